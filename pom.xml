@@ -16,6 +16,8 @@
     <module>actions/transfer</module>
     <module>actions/sqoop</module>
     <module>actions/basic</module>
+    <module>actions/hive</module>
+    <module>actions/cassandra</module>
     <module>app</module>
     <module>testing/test-support</module>
     <module>testing/test-cluster</module>
@@ -60,6 +62,16 @@
       <dependency>
         <groupId>dev.ladle</groupId>
         <artifactId>ladle-basic</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.ladle</groupId>
+        <artifactId>ladle-hive</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.ladle</groupId>
+        <artifactId>ladle-cassandra</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -27,6 +27,16 @@
       <scope>runtime</scope>
     </dependency>
     <dependency>
+      <groupId>dev.ladle</groupId>
+      <artifactId>ladle-hive</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.ladle</groupId>
+      <artifactId>ladle-cassandra</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
       <groupId>gg.jte</groupId>
       <artifactId>jte-runtime</artifactId>
     </dependency>

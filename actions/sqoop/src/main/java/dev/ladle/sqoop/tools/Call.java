@@ -57,11 +57,11 @@ public record Call(
         return new LocalFiles(workplace);
     }
 
-    Transfers transfers() {
+    public Transfers transfers() {
         return new Transfers(workplace, origin);
     }
 
-    ConnectionOptions connection() {
+    public ConnectionOptions connection() {
         return ConnectionFlags.of(command, workplace, console);
     }
 }

@@ -15,6 +15,7 @@ import dev.ladle.transfer.database.Database;
 import dev.ladle.transfer.verify.Verification;
 import java.io.IOException;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
 
 /** Hands a command to its tool. */
@@ -33,6 +34,10 @@ public final class Tools {
                 JobTool job = new JobTool(call);
                 // A later node may have deleted the job, and then it cannot be run again anyway.
                 return !job.exists() || outputIntact(job.execution());
+            }
+            Optional<Store> store = Store.namedBy(call.command());
+            if (store.isPresent()) {
+                return store.get().connector().outputIntact(call);
             }
             return switch (call.command().tool()) {
                 case IMPORT -> new ImportTool(call).outputIntact();
@@ -74,6 +79,10 @@ public final class Tools {
             JobTool job = new JobTool(call);
             Call execution = job.execution();
             return job.recorded(() -> run(execution));
+        }
+        Optional<Store> store = Store.namedBy(command);
+        if (store.isPresent()) {
+            return store.get().connector().run(call);
         }
         return switch (command.tool()) {
             case IMPORT -> new ImportTool(call).run();

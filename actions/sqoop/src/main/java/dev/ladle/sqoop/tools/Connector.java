@@ -1,0 +1,23 @@
+package dev.ladle.sqoop.tools;
+
+import dev.ladle.engine.action.ActionResult;
+import java.io.IOException;
+
+/**
+ * Runs the commands whose rows go to, or come from, a system that has a driver of its own. Implementations are found
+ * with {@link java.util.ServiceLoader}, and only for a command that names their system.
+ */
+public interface Connector {
+    Store store();
+
+    /**
+     * Runs a command that has passed Sqoop's own rules, and runs {@link Call#prepare} before it writes. After a crash
+     * it is called again with the same origin.
+     */
+    ActionResult run(Call call) throws IOException;
+
+    /** Whether what a command that succeeded has delivered is still as it left it. */
+    default boolean outputIntact(Call call) throws IOException {
+        return true;
+    }
+}
