@@ -21,6 +21,7 @@
     <module>app</module>
     <module>testing/test-support</module>
     <module>testing/test-cluster</module>
+    <module>testing/test-cassandra</module>
   </modules>
 
   <properties>
@@ -187,6 +188,26 @@
         <groupId>com.microsoft.sqlserver</groupId>
         <artifactId>mssql-jdbc</artifactId>
         <version>13.6.2.jre11</version>
+      </dependency>
+      <dependency>
+        <!-- Without the libraries for its metrics and its native clock, which Ladle turns off. -->
+        <groupId>org.apache.cassandra</groupId>
+        <artifactId>java-driver-core</artifactId>
+        <version>4.19.4</version>
+        <exclusions>
+          <exclusion>
+            <groupId>com.github.jnr</groupId>
+            <artifactId>*</artifactId>
+          </exclusion>
+          <exclusion>
+            <groupId>io.dropwizard.metrics</groupId>
+            <artifactId>*</artifactId>
+          </exclusion>
+          <exclusion>
+            <groupId>org.hdrhistogram</groupId>
+            <artifactId>*</artifactId>
+          </exclusion>
+        </exclusions>
       </dependency>
       <dependency>
         <groupId>io.airlift</groupId>

@@ -19,6 +19,10 @@
       <artifactId>ladle-sqoop</artifactId>
     </dependency>
     <dependency>
+      <groupId>org.apache.cassandra</groupId>
+      <artifactId>java-driver-core</artifactId>
+    </dependency>
+    <dependency>
       <groupId>dev.ladle</groupId>
       <artifactId>ladle-test-support</artifactId>
       <scope>test</scope>
