@@ -9,6 +9,7 @@ import dev.ladle.transfer.commit.Author;
 import dev.ladle.transfer.commit.Journal;
 import dev.ladle.transfer.cursor.Cursor;
 import dev.ladle.transfer.error.TransferException;
+import dev.ladle.transfer.importing.CatalogTable;
 import dev.ladle.transfer.importing.ImportPlan;
 import dev.ladle.transfer.importing.ImportResult;
 import dev.ladle.transfer.importing.Importer;
@@ -91,6 +92,11 @@ public final class Transfers {
     /** Runs {@code prepare} once the destination is this import's alone and any earlier commit is settled. */
     public ImportResult runImport(ImportPlan plan, Runnable prepare) {
         return explained(() -> importer("import", plan).run(plan, prepare));
+    }
+
+    /** As {@link #runImport}, into the directory of a table whose definition a catalog keeps. */
+    public ImportResult runImport(ImportPlan plan, CatalogTable table, Runnable prepare) {
+        return explained(() -> importer("import", plan).into(table).run(plan, prepare));
     }
 
     /** Answers {@link dev.ladle.engine.action.ActionType#outputCheck} for an import. It opens no source. */

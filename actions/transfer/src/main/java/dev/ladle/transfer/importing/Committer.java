@@ -22,11 +22,13 @@ final class Committer {
     private final Storage storage;
     private final Journal journal;
     private final Lease lease;
+    private final Optional<CatalogTable> table;
 
-    Committer(Site site, Journal journal, Lease lease) {
-        this.site = site;
+    Committer(Surroundings around, Lease lease) {
+        this.site = around.site();
         this.storage = site.storage();
-        this.journal = journal;
+        this.journal = around.journal();
+        this.table = around.table();
         this.lease = lease;
     }
 
@@ -136,7 +138,7 @@ final class Committer {
         // An outcome is recorded again before anything is deleted, in case its writer died before it was synced.
         Publisher.Verdict verdict = switch (commit.state()) {
             case BEGUN -> conclude(commit, new Publisher.Verdict(State.FAILED, "it was interrupted"));
-            case INTENDED -> conclude(commit, publisher.orElseThrow().publish());
+            case INTENDED -> conclude(commit, publish(commit, publisher.orElseThrow(), publication.orElseThrow()));
             case DONE, FAILED -> conclude(commit, new Publisher.Verdict(commit.state(), "it was discarded"));
             case UNKNOWN -> new Publisher.Verdict(State.UNKNOWN, "it has not been resolved");
         };
@@ -150,6 +152,24 @@ final class Committer {
         }
         tidy(commit, destination, verdict.state() == State.DONE ? publication : Optional.empty());
         return verdict;
+    }
+
+    /** A table's files count as published once its catalog knows of them. */
+    private Publisher.Verdict publish(Commit commit, Publisher publisher, Publication publication) throws IOException {
+        if (publication.entry().isEmpty()) {
+            return publisher.publish();
+        }
+        CatalogTable catalog = table.orElseThrow(() -> new TransferException("Commit " + commit.id()
+                + " into the table at " + commit.destination()
+                + " is still open. Run the import into that table again, which finishes it."));
+        Publisher.Verdict verdict = publisher.publish();
+        if (verdict.state() != State.DONE) {
+            return verdict;
+        }
+        return catalog.register(
+                        new Location(commit.destination()), publication.entry().get())
+                .map(obstacle -> new Publisher.Verdict(State.UNKNOWN, obstacle))
+                .orElse(verdict);
     }
 
     private Publisher.Verdict conclude(Commit commit, Publisher.Verdict verdict) {

@@ -28,7 +28,7 @@ record DirectoryStager(Storage storage, Location directory, Importer.Filler fill
         String name = new HiddenRecords(storage, directory).nextName(Optional.empty());
         Receipt receipt = new Receipt(
                 Receipt.VERSION,
-                new Publication(Publication.Style.CREATE, commit.id(), name, files, List.of()),
+                new Publication(Publication.Style.CREATE, commit.id(), name, files, List.of(), Optional.empty()),
                 false,
                 Optional.empty(),
                 Optional.empty(),

@@ -16,7 +16,9 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Does all of an import that nobody sees: prepares, reads, merges, and lays the files out with their record. */
 final class ImportStager implements Committer.Stager {
@@ -45,8 +47,11 @@ final class ImportStager implements Committer.Stager {
     public Committer.Staged stage(Commit commit) throws IOException {
         requireNotAroundWork();
         Optional<String> cleared = prepare(commit);
-        Landing target =
-                Landing.inspect(storage, plan, replayed.map(Receipt::of).map(Receipt::publication));
+        Landing target = Landing.inspect(
+                storage,
+                plan,
+                replayed.map(Receipt::of).map(Receipt::publication),
+                around.table().isPresent());
         Optional<HiddenRecord> own =
                 target.newest().isPresent() ? cursors.recordIn(target.records()) : Optional.empty();
         Formats formats = new Formats(storage, around.site().classLoader());
@@ -61,10 +66,12 @@ final class ImportStager implements Committer.Stager {
                     new Layout(source.schema(), plan.format()));
             requireMergeKeys(layout.schema());
             formats.extension(layout.options());
-            parts = new Parts(plan, around, staging, layout);
+            parts = new Parts(plan, around, staging, layout, encoding(target, layout));
             delivery = read(new Intake(plan, source, parts, cursors, around.site()), own);
         }
-        Output output = layOut(target, parts, delivery, formats.extension(layout.options()));
+        Output output = around.table().isPresent()
+                ? file(around.table().get(), commit, target, parts, delivery)
+                : layOut(target, parts, delivery, formats.extension(layout.options()));
         Receipt receipt = new Receipt(
                 Receipt.VERSION,
                 new Publication(
@@ -72,9 +79,10 @@ final class ImportStager implements Committer.Stager {
                         target.newest().map(HiddenRecord::generation).orElse(commit.id()),
                         target.records().nextName(cursors.recordKey()),
                         output.files(),
-                        target.retired()),
+                        output.retired(),
+                        output.entry()),
                 target.mode() == Destination.Mode.MERGE,
-                cleared,
+                output.replaces() ? target.newest().map(HiddenRecord::generation) : cleared,
                 delivery.window(),
                 replayed.map(earlier -> Receipt.of(earlier).replayOf().orElse(earlier.id())),
                 delivery.cursor().flatMap(Cursor::lastValue));
@@ -143,20 +151,50 @@ final class ImportStager implements Committer.Stager {
         }
     }
 
+    private Optional<CatalogTable.Encoding> encoding(Landing target, Layout layout) throws IOException {
+        return around.table().isEmpty()
+                ? Optional.empty()
+                : Optional.of(
+                        around.table().get().encoding(layout, target.newest().flatMap(HiddenRecord::layout)));
+    }
+
+    private static Output file(CatalogTable table, Commit commit, Landing target, Parts parts, Delivery delivery)
+            throws IOException {
+        CatalogTable.Filing filing = table.file(
+                delivery.parts().stream()
+                        .map(part -> part.directory().child(PartWork.DATA))
+                        .toList(),
+                commit.id());
+        List<Publication.DataFile> files = new ArrayList<>();
+        for (Map.Entry<String, Storage.Entry> file : filing.files().entrySet()) {
+            files.add(parts.move(file.getValue(), file.getKey()));
+        }
+        List<String> retired = Stream.concat(target.retired().stream(), filing.retired().stream())
+                .distinct()
+                .toList();
+        return new Output(
+                target.style(),
+                files,
+                retired,
+                Optional.of(filing.entry()),
+                !filing.retired().isEmpty(),
+                target.nextPart());
+    }
+
     private Output layOut(Landing target, Parts parts, Delivery delivery, String extension) throws IOException {
         int number = target.nextPart();
         if (plan.incremental().isPresent() && delivery.rows() == 0) {
-            return new Output(target.merges() ? Publication.Style.ADD : target.style(), List.of(), number);
+            return Output.of(target, target.merges() ? Publication.Style.ADD : target.style(), List.of(), number);
         }
         if (target.merges()) {
             PartWork.Result merged = parts.merge(target.files(), delivery.parts());
-            return new Output(Publication.Style.SWAP, parts.collect(merged, name('r', 0, extension)), number);
+            return Output.of(target, Publication.Style.SWAP, parts.collect(merged, name('r', 0, extension)), number);
         }
         List<Publication.DataFile> files = new ArrayList<>();
         for (PartWork.Result part : delivery.parts()) {
             files.addAll(parts.collect(part, name('m', number++, extension)));
         }
-        return new Output(target.style(), files, number);
+        return Output.of(target, target.style(), files, number);
     }
 
     private String name(char phase, int number, String extension) {
@@ -178,5 +216,20 @@ final class ImportStager implements Committer.Stager {
                 storage, incoming.child(HiddenRecords.DIRECTORY).child(publication.record()), Json.write(record));
     }
 
-    private record Output(Publication.Style style, List<Publication.DataFile> files, int nextPart) {}
+    /**
+     * The files that are ready.
+     *
+     * @param replaces whether files of other commits are among the retired
+     */
+    private record Output(
+            Publication.Style style,
+            List<Publication.DataFile> files,
+            List<String> retired,
+            Optional<String> entry,
+            boolean replaces,
+            int nextPart) {
+        static Output of(Landing target, Publication.Style style, List<Publication.DataFile> files, int nextPart) {
+            return new Output(style, files, target.retired(), Optional.empty(), false, nextPart);
+        }
+    }
 }

@@ -22,9 +22,18 @@ public final class Importer {
     private final Journal journal;
 
     public Importer(Site site, Workers workers, Journal journal, CursorLimits limits) {
-        this.around = new Surroundings(site, workers, journal, limits);
-        this.site = site;
-        this.journal = journal;
+        this(new Surroundings(site, workers, journal, limits, Optional.empty()));
+    }
+
+    private Importer(Surroundings around) {
+        this.around = around;
+        this.site = around.site();
+        this.journal = around.journal();
+    }
+
+    /** An importer for plans that append to this table's directory. */
+    public Importer into(CatalogTable table) {
+        return new Importer(new Surroundings(site, around.workers(), journal, around.limits(), Optional.of(table)));
     }
 
     /**
@@ -38,7 +47,7 @@ public final class Importer {
         Cursors cursors = new Cursors(plan, journal, site);
         ImportResult result;
         try (Lease lease = journal.lease(directory.text(), cursors.name())) {
-            Committer committer = new Committer(site, journal, lease);
+            Committer committer = new Committer(around, lease);
             noticeForgottenCommits(directory, cursors, committer);
             committer.recover();
             Optional<Commit> earlier = journal.lastOfStep(directory.text(), cursors.name());
@@ -93,7 +102,7 @@ public final class Importer {
         Location directory = plan.destination().directory();
         Cursors cursors = new Cursors(plan, journal, site);
         try (Lease lease = journal.lease(directory.text(), cursors.name())) {
-            Committer committer = new Committer(site, journal, lease);
+            Committer committer = new Committer(around, lease);
             noticeForgottenCommits(directory, cursors, committer);
             committer.recover();
             Commit scratch = lease.begin();
@@ -106,7 +115,7 @@ public final class Importer {
     /** Makes a new directory in one commit, from files that come from no database. */
     public ImportResult createDirectory(Location directory, Filler filler) throws IOException {
         try (Lease lease = journal.lease(directory.text(), Optional.empty())) {
-            Committer committer = new Committer(site, journal, lease);
+            Committer committer = new Committer(around, lease);
             committer.recover();
             Optional<Commit> made = journal.lastOfStep(directory.text(), Optional.empty())
                     .filter(commit ->
@@ -178,7 +187,7 @@ public final class Importer {
                         : journal.leaseIfFree(left.destination(), left.cursor());
                 if (free.isPresent()) {
                     try (Lease lease = free.get()) {
-                        new Committer(site, journal, lease).recover();
+                        new Committer(around, lease).recover();
                     }
                 }
             }

@@ -29,8 +29,13 @@ record Landing(
         Optional<HiddenRecord> newest) {
     private static final Pattern NUMBERED = Pattern.compile(".*-(\\d{5,9})(\\..*)?");
 
-    /** Refuses a directory that the plan may not write to. */
-    static Landing inspect(Storage storage, ImportPlan plan, Optional<Publication> replayed) throws IOException {
+    /**
+     * Refuses a directory that the plan may not write to.
+     *
+     * @param table whether it is a {@link CatalogTable}'s, whose definition speaks for its files. They are not listed
+     */
+    static Landing inspect(Storage storage, ImportPlan plan, Optional<Publication> replayed, boolean table)
+            throws IOException {
         Location directory = plan.destination().directory();
         Batches batches = new Batches(storage, directory);
         Destination.Mode mode = plan.destination().mode();
@@ -60,8 +65,8 @@ record Landing(
                 : batches.remains(replayed.get()).stream()
                         .map(Publication.DataFile::name)
                         .toList();
-        return new Landing(
-                directory, mode, true, InputFiles.below(storage, directory), retired, records, records.newest());
+        List<InputFile> files = table ? List.of() : InputFiles.below(storage, directory);
+        return new Landing(directory, mode, true, files, retired, records, records.newest());
     }
 
     /** Whether new rows are merged with old ones. */

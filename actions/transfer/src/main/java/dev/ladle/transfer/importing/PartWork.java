@@ -44,7 +44,7 @@ public final class PartWork implements Work {
         }
         Location directory = part.attempts().child(UUID.randomUUID().toString());
         Result result;
-        try (RowWriter writer = new Formats(storage, site.classLoader()).writer(directory.child(DATA), part.layout())) {
+        try (RowWriter writer = writer(part, directory.child(DATA), site)) {
             result = copy(part, directory, reader, sieve.orElse(null), writer, site);
         }
         if (sieve.isPresent()) {
@@ -52,6 +52,22 @@ public final class PartWork implements Work {
                     storage, directory.child(TALLY), Json.write(sieve.get().tally()));
         }
         return result;
+    }
+
+    private static RowWriter writer(Input part, Location data, Site site) throws IOException {
+        if (part.encoding().isEmpty()) {
+            return new Formats(site.storage(), site.classLoader()).writer(data, part.layout());
+        }
+        CatalogTable.Encoding encoding = part.encoding().get();
+        try {
+            return Class.forName(encoding.encoder(), true, site.classLoader())
+                    .asSubclass(PartEncoder.class)
+                    .getConstructor()
+                    .newInstance()
+                    .open(encoding.instructions(), data, site.storage());
+        } catch (ReflectiveOperationException e) {
+            throw new IllegalStateException(e);
+        }
     }
 
     private static Result copy(
@@ -80,7 +96,12 @@ public final class PartWork implements Work {
     }
 
     /** Holds the password. */
-    record Input(Split split, Layout layout, Location attempts, Optional<Location> selection) {}
+    record Input(
+            Split split,
+            Layout layout,
+            Optional<CatalogTable.Encoding> encoding,
+            Location attempts,
+            Optional<Location> selection) {}
 
     record Result(Location directory, long read, long written) {}
 }

@@ -28,14 +28,21 @@ final class Parts {
     private final Workers workers;
     private final Staging staging;
     private final Layout layout;
+    private final Optional<CatalogTable.Encoding> encoding;
 
-    Parts(ImportPlan plan, Surroundings around, Staging staging, Layout layout) {
+    Parts(
+            ImportPlan plan,
+            Surroundings around,
+            Staging staging,
+            Layout layout,
+            Optional<CatalogTable.Encoding> encoding) {
         this.plan = plan;
         this.site = around.site();
         this.storage = site.storage();
         this.workers = around.workers();
         this.staging = staging;
         this.layout = layout;
+        this.encoding = encoding;
     }
 
     /** Reads the selected rows or, given no selection, all. */
@@ -60,7 +67,7 @@ final class Parts {
     private List<PartWork.Result> run(Source source, List<Split> splits, Optional<Location> selection)
             throws IOException {
         Function<Split, PartWork.Input> input =
-                split -> new PartWork.Input(split, layout, staging.attempts(), selection);
+                split -> new PartWork.Input(split, layout, encoding, staging.attempts(), selection);
         Optional<List<PartWork.Result>> inOneSnapshot = workers.remote()
                 ? Optional.empty()
                 : source.readTogether(splits, (split, reader) -> {
@@ -115,7 +122,8 @@ final class Parts {
         return files;
     }
 
-    private Publication.DataFile move(Storage.Entry file, String name) throws IOException {
+    /** Moves a staged file to where it awaits publishing under the given name. */
+    Publication.DataFile move(Storage.Entry file, String name) throws IOException {
         Location to = staging.incoming().child(name);
         storage.createDirectories(to.parent());
         storage.rename(file.location(), to);

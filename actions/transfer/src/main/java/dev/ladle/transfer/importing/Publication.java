@@ -1,6 +1,7 @@
 package dev.ladle.transfer.importing;
 
 import java.util.List;
+import java.util.Optional;
 
 /**
  * How a commit's staged files become visible. Names are relative to the destination.
@@ -8,8 +9,15 @@ import java.util.List;
  * @param generation shared by the commits that built one directory. It tells their files from later ones of the same name
  * @param record the hidden record's name
  * @param retired what is left of the files that these replace
+ * @param entry for a {@link CatalogTable}, what its catalog is told once the files are in place
  */
-record Publication(Style style, String generation, String record, List<DataFile> files, List<String> retired) {
+record Publication(
+        Style style,
+        String generation,
+        String record,
+        List<DataFile> files,
+        List<String> retired,
+        Optional<String> entry) {
     Publication {
         files = List.copyOf(files);
         retired = List.copyOf(retired);

@@ -44,6 +44,12 @@ final class Publisher {
                     storage.delete(destination.child(file.name()));
                 }
             }
+            for (String name : publication.retired()) {
+                if (exists(staging.retired(name)) && !exists(destination.child(name))) {
+                    storage.createDirectories(destination.child(name).parent());
+                    storage.rename(staging.retired(name), destination.child(name));
+                }
+            }
             storage.delete(destination.child(recordName()));
         }
     }

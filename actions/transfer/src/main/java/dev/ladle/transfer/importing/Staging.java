@@ -1,5 +1,6 @@
 package dev.ladle.transfer.importing;
 
+import dev.ladle.transfer.cursor.Fingerprinter;
 import dev.ladle.transfer.storage.Location;
 import dev.ladle.transfer.storage.Storage;
 import java.io.IOException;
@@ -50,7 +51,8 @@ record Staging(Location root) {
 
     /** Where a file goes that has been taken out of the destination. */
     Location retired(String name) {
-        return root.child("retired-" + name.replace('/', '-'));
+        return root.child(
+                "retired-" + Fingerprinter.of(name) + "-" + root.child(name).name());
     }
 
     /** The directory that has been swapped out. */

@@ -4,6 +4,7 @@ import dev.ladle.transfer.commit.Journal;
 import dev.ladle.transfer.cursor.CursorLimits;
 import dev.ladle.transfer.work.Site;
 import dev.ladle.transfer.work.Workers;
+import java.util.Optional;
 
 /** What all imports of one {@link Importer} work with. */
-record Surroundings(Site site, Workers workers, Journal journal, CursorLimits limits) {}
+record Surroundings(Site site, Workers workers, Journal journal, CursorLimits limits, Optional<CatalogTable> table) {}

@@ -64,7 +64,7 @@ final class Verifier {
             Optional<Selection> due = plan.incremental().isPresent()
                     ? Optional.of(due(source, cursors.recordIn(records)))
                     : Optional.empty();
-            for (PartWork.Result part : new Parts(plan, around, staging, layout).read(source, due)) {
+            for (PartWork.Result part : new Parts(plan, around, staging, layout, Optional.empty()).read(source, due)) {
                 staged.addAll(InputFiles.below(storage, part.directory()));
             }
         }

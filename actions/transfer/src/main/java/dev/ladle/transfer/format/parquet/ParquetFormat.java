@@ -8,12 +8,16 @@ import dev.ladle.transfer.format.InputFile;
 import dev.ladle.transfer.format.Layout;
 import dev.ladle.transfer.format.RecordCopier;
 import dev.ladle.transfer.format.codec.Codec;
+import dev.ladle.transfer.format.typed.StoredField;
+import dev.ladle.transfer.format.typed.StoredType;
 import dev.ladle.transfer.format.value.Utf8;
 import dev.ladle.transfer.row.RowReader;
 import dev.ladle.transfer.row.RowWriter;
 import dev.ladle.transfer.storage.Location;
 import dev.ladle.transfer.storage.Storage;
 import java.io.IOException;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 
@@ -28,6 +32,15 @@ public final class ParquetFormat implements FileFormat {
             throw new TransferException("Parquet has no bzip2. Use --compression-codec snappy, gzip, zstd or none.");
         }
         return codec;
+    }
+
+    /** A writer for a table that finds its columns by their exact names, which therefore are not made safe for Java. */
+    public static RowWriter tableWriter(Storage storage, Location file, Layout layout, Map<String, String> footer)
+            throws IOException {
+        List<StoredField> fields = layout.schema().columns().stream()
+                .map(column -> new StoredField(column.name(), column.name(), StoredType.of(column, layout.options())))
+                .toList();
+        return new ParquetWriter(storage, file, layout, ParquetSchemas.of("table", fields), footer);
     }
 
     @Override

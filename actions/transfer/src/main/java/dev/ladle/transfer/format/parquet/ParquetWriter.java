@@ -12,6 +12,8 @@ import dev.ladle.transfer.storage.Location;
 import dev.ladle.transfer.storage.Storage;
 import java.io.IOException;
 import java.util.List;
+import java.util.Map;
+import org.apache.parquet.schema.MessageType;
 
 /** Parses rows into the columns of a new file. */
 final class ParquetWriter implements RowWriter {
@@ -20,15 +22,15 @@ final class ParquetWriter implements RowWriter {
     private final FieldEncoder[] encoders;
 
     ParquetWriter(Storage storage, Location file, Layout layout) throws IOException {
+        this(storage, file, layout, ParquetSchemas.of(layout), ParquetSchemas.metadata(layout));
+    }
+
+    ParquetWriter(Storage storage, Location file, Layout layout, MessageType schema, Map<String, String> metadata)
+            throws IOException {
         FormatOptions options = layout.options();
         List<Column> columns = layout.schema().columns();
         lobs = new LobWriter(storage, file, options.inlineLobLimit());
-        output = new ParquetOutput(
-                storage,
-                file,
-                ParquetSchemas.of(layout),
-                ParquetSchemas.metadata(layout),
-                ParquetFormat.codec(options));
+        output = new ParquetOutput(storage, file, schema, metadata, ParquetFormat.codec(options));
         encoders = new FieldEncoder[columns.size()];
         for (int i = 0; i < encoders.length; i++) {
             Column column = columns.get(i);
