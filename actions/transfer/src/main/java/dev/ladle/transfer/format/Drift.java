@@ -22,7 +22,11 @@ public final class Drift {
 
     static void check(Location existing, Layout recorded, Layout wanted, boolean namesColumns) {
         List<String> differences = columns(recorded.schema(), wanted.schema(), namesColumns);
-        if (wanted.options().format().equals(FormatOptions.TEXT)) {
+        if (recorded.options().sqoop2() != wanted.options().sqoop2()) {
+            differences.add("--sqoop2-records has changed");
+        }
+        if (wanted.options().format().equals(FormatOptions.TEXT)
+                || wanted.options().sqoop2()) {
             differences.addAll(
                     dialects(recorded.options().text(), wanted.options().text()));
             // Text does not record its zone, so no reader could tell the old instants from the new.

@@ -29,6 +29,8 @@ public record FormatOptions(
     public static final String AVRO = "avro";
     public static final String PARQUET = "parquet";
     public static final String SEQUENCE = "sequence";
+    public static final String SQOOP2_TEXT = "sqoop2-text";
+    public static final String SQOOP2_SEQUENCE = "sqoop2-sequence";
     public static final long DEFAULT_INLINE_LOB_LIMIT = 16L << 20;
 
     /** Uncompressed comma-separated text. */
@@ -48,6 +50,11 @@ public record FormatOptions(
     /** The codec that was named; failing that, a format's choice with and without {@code -z}. */
     public Codec codecOr(Codec whenCompressing, Codec otherwise) {
         return codec.orElse(compress ? whenCompressing : otherwise);
+    }
+
+    /** Whether text files and SequenceFiles hold Sqoop 2's records, which their first bytes do not tell. */
+    public boolean sqoop2() {
+        return format.equals(SQOOP2_TEXT) || format.equals(SQOOP2_SEQUENCE);
     }
 
     public FormatOptions withFormat(String name) {

@@ -79,7 +79,7 @@ final class Parts {
             return inOneSnapshot.get();
         }
         List<String> inputs = splits.stream().map(input).map(Json::write).toList();
-        return workers.run(PartWork.class, inputs, Math.max(1, plan.source().mappers()), true).stream()
+        return workers.run(PartWork.class, inputs, plan.source().parallelism(), true).stream()
                 .map(result -> Json.read(result, PartWork.Result.class))
                 .toList();
     }

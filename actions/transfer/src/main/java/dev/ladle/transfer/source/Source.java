@@ -19,6 +19,7 @@ import dev.ladle.transfer.work.Site;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.time.LocalDateTime;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
@@ -147,17 +148,30 @@ public final class Source implements AutoCloseable {
 
     /**
      * Reads the splits on threads of this process, if that is the only way for them to share a snapshot, as on MariaDB.
-     * The session moves to that snapshot too. Absent, with nothing read, if they may as well be opened one by one.
+     * The session moves to that snapshot too. A throttle that leaves no room for two readers has them
+     * read in turn on the session itself. Absent, with nothing read, if they may as well be opened one by one.
      */
     public <T> Optional<List<T>> readTogether(List<Split> splits, SplitTask<T> task) throws IOException {
         Optional<Alignment> alignment = splits.size() < 2
                 ? Optional.empty()
                 : ask(() -> database.dialect().reading().alignment(database, relation.table()));
+        Throttle throttle = relation.options().throttle();
+        int readers = throttle.readersBeside(alignment.isPresent() ? Throttle.SESSIONS_BESIDE_READERS : 1);
+        if (readers < 2) {
+            List<T> results = new ArrayList<>();
+            for (Split split : splits) {
+                results.add(task.run(split, split.read(database, () -> {})));
+            }
+            return Optional.of(results);
+        }
         if (alignment.isEmpty()) {
             return Optional.empty();
         }
         try (Crew crew = new Crew(site)) {
-            crew.gather(relation, Math.max(1, Math.min(relation.options().mappers(), splits.size())), alignment.get());
+            crew.gather(
+                    relation,
+                    Math.min(readers, Math.min(relation.options().parallelism(), splits.size())),
+                    alignment.get());
             return Optional.of(crew.read(splits, task));
         } catch (SQLException e) {
             throw failure(e);

@@ -25,13 +25,28 @@ public record SourceOptions(
         Optional<String> boundaryQuery,
         int mappers,
         OptionalLong splitLimit,
-        Map<String, String> javaTypes) {
+        Map<String, String> javaTypes,
+        Throttle throttle) {
     public SourceOptions {
         if (table.isPresent() == query.isPresent()) {
             throw new IllegalArgumentException("A source is either a table or a query");
         }
         columns = List.copyOf(columns);
         javaTypes = Map.copyOf(javaTypes);
+    }
+
+    /** Without a throttle. */
+    public SourceOptions(
+            Optional<String> table,
+            Optional<String> query,
+            List<String> columns,
+            Optional<String> where,
+            Optional<String> splitBy,
+            Optional<String> boundaryQuery,
+            int mappers,
+            OptionalLong splitLimit,
+            Map<String, String> javaTypes) {
+        this(table, query, columns, where, splitBy, boundaryQuery, mappers, splitLimit, javaTypes, Throttle.NONE);
     }
 
     /** A query that is read in one part. */
@@ -46,6 +61,11 @@ public record SourceOptions(
                 1,
                 OptionalLong.empty(),
                 Map.of());
+    }
+
+    /** How many tasks run at once, each on a connection of its own beside the planner's. */
+    public int parallelism() {
+        return Math.max(1, Math.min(mappers, throttle.readersBeside(1)));
     }
 
     /** For messages. */

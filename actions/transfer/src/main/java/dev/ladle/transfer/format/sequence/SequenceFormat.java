@@ -2,6 +2,7 @@ package dev.ladle.transfer.format.sequence;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.ladle.transfer.error.TransferException;
 import dev.ladle.transfer.format.Drift;
 import dev.ladle.transfer.format.FileFormat;
 import dev.ladle.transfer.format.FormatOptions;
@@ -49,6 +50,10 @@ public final class SequenceFormat implements FileFormat {
     public RowReader reader(Storage storage, InputFile file, Layout target, Consumer<String> notices)
             throws IOException {
         SequenceInput input = SequenceInput.open(storage, file.location());
+        if (input.header().holdsTextKeys()) {
+            input.close();
+            throw new TransferException(file.location() + " holds Sqoop 2's records. Read it with --sqoop2-records.");
+        }
         if (input.header().holdsText()) {
             TextValues lines = new TextValues(input, target.options().text().lineDelimiter());
             return TextFormat.reader(lines, storage, file, target, notices);
@@ -68,8 +73,8 @@ public final class SequenceFormat implements FileFormat {
             SequenceHeader header = input.header();
             List<WireType> now =
                     wanted.schema().columns().stream().map(WireType::of).toList();
-            if (header.holdsText()) {
-                throw Drift.refusal(existing.location(), List.of("its values are lines of text"));
+            if (header.holdsText() || header.holdsTextKeys()) {
+                throw Drift.refusal(existing.location(), List.of("its records are lines of text"));
             }
             if (header.types().isEmpty()) {
                 new SequenceReader(storage, existing.location(), input, wanted).next(new Row(now.size()));

@@ -22,7 +22,7 @@ import java.util.stream.Collectors;
  *
  * @param blocks whether records are compressed in blocks, and not one by one
  */
-record SequenceHeader(String valueClass, Codec codec, boolean blocks, Map<String, String> metadata) {
+record SequenceHeader(String keyClass, String valueClass, Codec codec, boolean blocks, Map<String, String> metadata) {
     static final String MAGIC = "SEQ\6";
     static final int SYNC_LENGTH = 16;
 
@@ -30,6 +30,8 @@ record SequenceHeader(String valueClass, Codec codec, boolean blocks, Map<String
     static final int SYNC_ESCAPE = -1;
 
     private static final String TYPES_KEY = "ladle.types";
+    private static final String TEXT = "org.apache.hadoop.io.Text";
+    private static final String NOTHING = "org.apache.hadoop.io.NullWritable";
 
     static SequenceHeader of(Layout layout) {
         Codec codec = layout.options().codecOr(Codec.GZIP, Codec.NONE);
@@ -37,6 +39,7 @@ record SequenceHeader(String valueClass, Codec codec, boolean blocks, Map<String
                 .map(column -> WireType.of(column).name())
                 .collect(Collectors.joining(","));
         return new SequenceHeader(
+                "org.apache.hadoop.io.LongWritable",
                 JavaNames.className(layout),
                 codec,
                 codec != Codec.NONE,
@@ -47,9 +50,13 @@ record SequenceHeader(String valueClass, Codec codec, boolean blocks, Map<String
                         layout.options().zone().getId()));
     }
 
+    static SequenceHeader ofTextKeys(Codec codec) {
+        return new SequenceHeader(TEXT, NOTHING, codec, codec != Codec.NONE, Map.of());
+    }
+
     static SequenceHeader read(DataInputStream in) throws IOException {
         in.skipNBytes(MAGIC.length());
-        Writables.readString(in);
+        String keyClass = Writables.readString(in);
         String valueClass = Writables.readString(in);
         boolean compressed = in.readBoolean();
         boolean blocks = in.readBoolean();
@@ -58,12 +65,12 @@ record SequenceHeader(String valueClass, Codec codec, boolean blocks, Map<String
         for (int left = in.readInt(); left > 0; left--) {
             metadata.put(Writables.readString(in), Writables.readString(in));
         }
-        return new SequenceHeader(valueClass, codec, blocks, metadata);
+        return new SequenceHeader(keyClass, valueClass, codec, blocks, metadata);
     }
 
     void write(Bytes out) {
         out.add(MAGIC);
-        Writables.writeString("org.apache.hadoop.io.LongWritable", out);
+        Writables.writeString(keyClass, out);
         Writables.writeString(valueClass, out);
         out.add(codec == Codec.NONE ? 0 : 1);
         out.add(blocks ? 1 : 0);
@@ -79,7 +86,12 @@ record SequenceHeader(String valueClass, Codec codec, boolean blocks, Map<String
 
     /** Hive's SequenceFile tables hold a line of delimited text in each value. */
     boolean holdsText() {
-        return valueClass.equals("org.apache.hadoop.io.Text");
+        return valueClass.equals(TEXT);
+    }
+
+    /** Sqoop 2's files hold a line in each key, and no values. */
+    boolean holdsTextKeys() {
+        return keyClass.equals(TEXT) && valueClass.equals(NOTHING);
     }
 
     /** Sqoop's files do not record their fields' types. */

@@ -18,7 +18,7 @@ import java.nio.channels.Channels;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
-/** The values of a SequenceFile, however they are compressed. Keys are passed over. */
+/** The values of a SequenceFile, however they are compressed. Keys are passed over, unless they stand in for the values. */
 final class SequenceInput implements Closeable {
     private static final int BUFFER_BYTES = 64 * 1024;
 
@@ -81,16 +81,31 @@ final class SequenceInput implements Closeable {
 
     private ByteBuffer readRecord(int length) throws IOException {
         int keyLength = in.readInt();
+        if (header.holdsTextKeys()) {
+            ByteBuffer key = ByteBuffer.wrap(take(keyLength));
+            in.skipNBytes((long) length - keyLength);
+            return key;
+        }
         in.skipNBytes(keyLength);
         return decompress(take((long) length - keyLength));
     }
 
     private void readBlock() throws IOException {
         leftInBlock = Writables.readNumber(in);
-        in.skipNBytes(Writables.readNumber(in));
-        in.skipNBytes(Writables.readNumber(in));
+        if (!header.holdsTextKeys()) {
+            skipHalfOfBlock();
+        }
         valueLengths = decompress(take(Writables.readNumber(in)));
         values = decompress(take(Writables.readNumber(in)));
+        if (header.holdsTextKeys()) {
+            skipHalfOfBlock();
+        }
+    }
+
+    /** The lengths and bytes of a block's keys, or of its values. */
+    private void skipHalfOfBlock() throws IOException {
+        in.skipNBytes(Writables.readNumber(in));
+        in.skipNBytes(Writables.readNumber(in));
     }
 
     private ByteBuffer decompress(byte[] stored) throws IOException {

@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.UUID;
 
 /**
- * A new SequenceFile whose keys count the records from 0. Hadoop's own writer would need the value's class, and a native
+ * A new SequenceFile. Hadoop's own writer would need the value's class, and a native
  * library for zstd.
  */
 final class SequenceOutput implements Closeable {
@@ -26,7 +26,7 @@ final class SequenceOutput implements Closeable {
     private final Bytes keys = new Bytes();
     private final Bytes valueLengths = new Bytes();
     private final Bytes values = new Bytes();
-    private long records;
+    private int recordsInBlock;
 
     SequenceOutput(OutputStream out, SequenceHeader header) {
         this.out = out;
@@ -38,10 +38,11 @@ final class SequenceOutput implements Closeable {
         pending.add(sync.array(), 0, sync.length());
     }
 
-    void append(Bytes value) throws IOException {
+    void append(Bytes key, Bytes value) throws IOException {
         if (header.blocks()) {
-            Writables.writeNumber(Long.BYTES, keyLengths);
-            keys.addBigEndian(records++, Long.BYTES);
+            Writables.writeNumber(key.length(), keyLengths);
+            keys.add(key.array(), 0, key.length());
+            recordsInBlock++;
             Writables.writeNumber(value.length(), valueLengths);
             values.add(value.array(), 0, value.length());
             if (keys.length() + values.length() >= BLOCK_BYTES) {
@@ -53,16 +54,16 @@ final class SequenceOutput implements Closeable {
             pending.drainTo(out);
             addSync();
         }
-        pending.addBigEndian(Math.addExact(Long.BYTES, value.length()), Integer.BYTES);
-        pending.addBigEndian(Long.BYTES, Integer.BYTES);
-        pending.addBigEndian(records++, Long.BYTES);
+        pending.addBigEndian(Math.addExact(key.length(), value.length()), Integer.BYTES);
+        pending.addBigEndian(key.length(), Integer.BYTES);
+        pending.add(key.array(), 0, key.length());
         pending.add(value.array(), 0, value.length());
     }
 
     @Override
     public void close() throws IOException {
         try (out) {
-            if (keys.length() > 0) {
+            if (recordsInBlock > 0) {
                 writeBlock();
             }
             if (pending.length() > 0) {
@@ -73,7 +74,8 @@ final class SequenceOutput implements Closeable {
 
     private void writeBlock() throws IOException {
         addSync();
-        Writables.writeNumber(keys.length() / Long.BYTES, pending);
+        Writables.writeNumber(recordsInBlock, pending);
+        recordsInBlock = 0;
         for (Bytes part : List.of(keyLengths, keys, valueLengths, values)) {
             ByteArrayOutputStream compressed = new ByteArrayOutputStream();
             try (OutputStream compressing = Compression.compress(header.codec(), compressed)) {

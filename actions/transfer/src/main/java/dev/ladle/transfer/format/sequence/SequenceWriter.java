@@ -16,12 +16,14 @@ import java.io.IOException;
 import java.math.BigInteger;
 import java.util.List;
 
-/** Serialises rows as their record class would, without that class. */
+/** Serialises rows as their record class would, without that class. The keys count the records from 0. */
 final class SequenceWriter implements RowWriter {
     private final Bytes record = new Bytes(1024);
     private final LobWriter lobs;
     private final FieldEncoder[] encoders;
     private final SequenceOutput output;
+    private final Bytes key = new Bytes();
+    private long records;
 
     SequenceWriter(Storage storage, Location file, Layout layout) throws IOException {
         List<Column> columns = layout.schema().columns();
@@ -42,7 +44,8 @@ final class SequenceWriter implements RowWriter {
         for (int i = 0; i < encoders.length; i++) {
             encoders[i].encode(row, i);
         }
-        output.append(record);
+        key.clear().addBigEndian(records++, Long.BYTES);
+        output.append(key, record);
     }
 
     @Override

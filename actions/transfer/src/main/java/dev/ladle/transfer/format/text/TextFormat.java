@@ -128,7 +128,8 @@ public final class TextFormat implements FileFormat {
         return new RecordScanner(text, file.location().toString(), marks, columns + SPARE_FIELDS, BUFFER_BYTES);
     }
 
-    private static InputStream open(Storage storage, InputFile file) throws IOException {
+    /** A file's text, unpacked as its name says. */
+    public static InputStream open(Storage storage, InputFile file) throws IOException {
         Codec codec = Codec.ofFile(file.location().name())
                 .filter(named -> file.length() > 0)
                 .orElse(Codec.NONE);

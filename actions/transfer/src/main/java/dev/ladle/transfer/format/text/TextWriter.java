@@ -146,7 +146,7 @@ final class TextWriter implements RowWriter {
     private boolean respell(Column column, byte[] value, int from, int to) throws IOException {
         spelled.clear();
         if (column.kind() == Kind.INSTANT) {
-            return respellInstant(value, from, to);
+            return dateTime.printInstant(value, from, to, zone, spelled);
         }
         if (column.kind() != Kind.STRING && column.kind() != Kind.BINARY) {
             return false;
@@ -182,18 +182,6 @@ final class TextWriter implements RowWriter {
         if (marks.quoteRequired()) {
             buffer.add(marks.quote);
         }
-    }
-
-    /** Only the first showing of a repeated hour gets an offset: without one, readers take the second. */
-    private boolean respellInstant(byte[] value, int from, int to) {
-        if (dateTime.parse(value, from, to) != DateTime.Form.REGULAR) {
-            return false;
-        }
-        long instant = dateTime.epochSecond();
-        int offset = zone.offsetAt(instant);
-        dateTime.set(instant + offset, dateTime.nano());
-        dateTime.printTimestamp(zone.toInstant(instant + offset) == instant ? DateTime.NO_OFFSET : offset, spelled);
-        return true;
     }
 
     private void replaceHiveDelimiters(byte[] value, int from, int to, byte[] replacement) {

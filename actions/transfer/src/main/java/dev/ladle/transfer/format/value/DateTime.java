@@ -82,6 +82,21 @@ public final class DateTime {
         return offset;
     }
 
+    /**
+     * Prints a row's instant as a zone's clocks showed it. Only the first showing of a repeated hour gets an offset:
+     * without one, readers take the second. Returns false, and prints nothing, for an odd value.
+     */
+    public boolean printInstant(byte[] value, int from, int to, Zone zone, Bytes out) {
+        if (parse(value, from, to) != Form.REGULAR) {
+            return false;
+        }
+        long instant = epochSecond();
+        int shift = zone.offsetAt(instant);
+        set(instant + shift, nano());
+        printTimestamp(zone.toInstant(instant + shift) == instant ? NO_OFFSET : shift, out);
+        return true;
+    }
+
     public void printDate(Bytes out) {
         if (printDay(out)) {
             printEra(out);

@@ -1,0 +1,136 @@
+package dev.ladle.transfer.format.sqoop2;
+
+import dev.ladle.transfer.format.Drift;
+import dev.ladle.transfer.format.FileFormat;
+import dev.ladle.transfer.format.FormatOptions;
+import dev.ladle.transfer.format.InputFile;
+import dev.ladle.transfer.format.Layout;
+import dev.ladle.transfer.format.codec.Codec;
+import dev.ladle.transfer.format.codec.Compression;
+import dev.ladle.transfer.format.sequence.KeyLines;
+import dev.ladle.transfer.format.text.TextFormat;
+import dev.ladle.transfer.row.RowReader;
+import dev.ladle.transfer.row.RowWriter;
+import dev.ladle.transfer.storage.Location;
+import dev.ladle.transfer.storage.Storage;
+import java.io.BufferedOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.util.List;
+import java.util.function.Consumer;
+
+/** Nothing in such a file's first bytes tells it from Sqoop 1's, so it is read only where the options ask for it. */
+public abstract sealed class Sqoop2Format implements FileFormat {
+
+    abstract InputStream lines(Storage storage, InputFile file) throws IOException;
+
+    /** What comes between a file's name and a line's number in messages. */
+    abstract String beforeNumber();
+
+    @Override
+    public boolean recognises(byte[] head) {
+        return false;
+    }
+
+    @Override
+    public boolean namesColumns() {
+        return false;
+    }
+
+    @Override
+    public RowReader reader(Storage storage, InputFile file, Layout target, Consumer<String> notices)
+            throws IOException {
+        return new RecordReader(scanner(storage, file), target, notices);
+    }
+
+    @Override
+    public FormatOptions continuing(Storage storage, InputFile existing, Layout wanted) throws IOException {
+        int columns = wanted.schema().columns().size();
+        try (FieldScanner scanner = scanner(storage, existing)) {
+            if (scanner.next(columns) && scanner.count() != columns) {
+                throw Drift.refusal(
+                        existing.location(),
+                        List.of("its records have " + scanner.count() + " fields, and the new ones would have "
+                                + columns));
+            }
+        }
+        return wanted.options();
+    }
+
+    private FieldScanner scanner(Storage storage, InputFile file) throws IOException {
+        return new FieldScanner(lines(storage, file), file.location() + beforeNumber());
+    }
+
+    private static Codec codec(FormatOptions options) {
+        return options.codecOr(Codec.GZIP, Codec.NONE);
+    }
+
+    /** One record to a line. */
+    public static final class Text extends Sqoop2Format {
+        private static final int BUFFER_BYTES = 128 * 1024;
+
+        @Override
+        public String name() {
+            return FormatOptions.SQOOP2_TEXT;
+        }
+
+        @Override
+        public String extension(FormatOptions options) {
+            return codec(options).extension();
+        }
+
+        @Override
+        public RowWriter writer(Storage storage, Location file, Layout layout) throws IOException {
+            OutputStream out = new BufferedOutputStream(
+                    Compression.compress(codec(layout.options()), storage.create(file)), BUFFER_BYTES);
+            return new RecordWriter(
+                    layout,
+                    record -> {
+                        record.add('\n');
+                        record.drainTo(out);
+                    },
+                    out);
+        }
+
+        @Override
+        InputStream lines(Storage storage, InputFile file) throws IOException {
+            return TextFormat.open(storage, file);
+        }
+
+        @Override
+        String beforeNumber() {
+            return ":";
+        }
+    }
+
+    /** Each record is a Text key without a value. */
+    public static final class Sequence extends Sqoop2Format {
+
+        @Override
+        public String name() {
+            return FormatOptions.SQOOP2_SEQUENCE;
+        }
+
+        @Override
+        public String extension(FormatOptions options) {
+            return ".seq";
+        }
+
+        @Override
+        public RowWriter writer(Storage storage, Location file, Layout layout) throws IOException {
+            KeyLines keys = new KeyLines(storage.create(file), codec(layout.options()));
+            return new RecordWriter(layout, keys::append, keys);
+        }
+
+        @Override
+        InputStream lines(Storage storage, InputFile file) throws IOException {
+            return KeyLines.read(storage, file.location());
+        }
+
+        @Override
+        String beforeNumber() {
+            return ", line ";
+        }
+    }
+}
