@@ -35,6 +35,7 @@
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <hadoop.version>3.5.0</hadoop.version>
+    <hive-jdbc.version>4.1.0</hive-jdbc.version>
     <jte.version>3.2.5</jte.version>
     <!-- Test JVMs are short-lived, so the optimising compiler costs more than it gives. -->
     <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xmx1g</argLine>

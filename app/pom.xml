@@ -164,6 +164,27 @@
               <silent>true</silent>
             </configuration>
           </execution>
+          <!-- Hive's driver lies beside the class path, and is loaded only by work that uses Hive. -->
+          <execution>
+            <id>hive-driver</id>
+            <phase>prepare-package</phase>
+            <goals>
+              <goal>copy</goal>
+            </goals>
+            <configuration>
+              <artifactItems>
+                <artifactItem>
+                  <groupId>org.apache.hive</groupId>
+                  <artifactId>hive-jdbc</artifactId>
+                  <version>${hive-jdbc.version}</version>
+                  <classifier>standalone</classifier>
+                </artifactItem>
+              </artifactItems>
+              <outputDirectory>${project.build.directory}/lib/hive</outputDirectory>
+              <stripVersion>true</stripVersion>
+              <silent>true</silent>
+            </configuration>
+          </execution>
           <!-- Jar by jar, at the versions that Oozie ships: its POMs name artifacts that Central does not have. -->
           <execution>
             <id>oozie-cli</id>

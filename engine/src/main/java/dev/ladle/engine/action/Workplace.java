@@ -16,6 +16,9 @@ public interface Workplace {
     /** The installation's settings under the action's configuration. */
     Settings settings();
 
+    /** The name of the user whose work this is. */
+    String user();
+
     /** The environment for child processes: Ladle's own, without the metastore's key. */
     Map<String, String> environment();
 

@@ -49,6 +49,11 @@ public final class OpenWorkplace implements Workplace, AutoCloseable {
     }
 
     @Override
+    public String user() {
+        return assignment.scope().user();
+    }
+
+    @Override
     public Map<String, String> environment() {
         return installation.environment();
     }

@@ -1,0 +1,57 @@
+package dev.ladle.hive.session;
+
+import dev.ladle.engine.error.LadleException;
+import dev.ladle.engine.settings.Settings;
+import dev.ladle.engine.workplace.Installation;
+import dev.ladle.engine.workplace.JarLoaders;
+import java.net.URISyntaxException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Driver;
+import java.util.List;
+
+/**
+ * Loads Hive's JDBC driver from jars that are not on the class path. It shares Ladle's Hadoop classes, and with them the
+ * Kerberos login.
+ */
+final class HiveDriver {
+    private static final String JARS = "ladle.hive.driver";
+    private static final String CLASS = "org.apache.hive.jdbc.HiveDriver";
+
+    /** For the life of the process, because DriverManager never lets go of a driver. */
+    private static final JarLoaders LOADERS = new JarLoaders();
+
+    private HiveDriver() {}
+
+    static Driver load(Settings settings) {
+        Path place = settings.text(JARS).map(Path::of).orElseGet(HiveDriver::shipped);
+        List<Path> jars = Files.isRegularFile(place) ? List.of(place) : Installation.jarsIn(place);
+        try {
+            return Class.forName(CLASS, true, LOADERS.over(jars))
+                    .asSubclass(Driver.class)
+                    .getConstructor()
+                    .newInstance();
+        } catch (ClassNotFoundException e) {
+            throw new LadleException(
+                    "Hive's JDBC driver is not in " + place + ". Set " + JARS
+                            + " to the standalone jar of org.apache.hive:hive-jdbc, or to a directory of jars",
+                    e);
+        } catch (ReflectiveOperationException | LinkageError e) {
+            throw new LadleException("cannot load Hive's JDBC driver from " + place + ": " + e, e);
+        }
+    }
+
+    /** The directory {@code hive} beside this module's jar. */
+    private static Path shipped() {
+        try {
+            return Path.of(HiveDriver.class
+                            .getProtectionDomain()
+                            .getCodeSource()
+                            .getLocation()
+                            .toURI())
+                    .resolveSibling("hive");
+        } catch (URISyntaxException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+}
