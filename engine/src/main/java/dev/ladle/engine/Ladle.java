@@ -21,6 +21,7 @@ import dev.ladle.engine.schedule.BundleDriver;
 import dev.ladle.engine.schedule.CoordinatorDriver;
 import dev.ladle.engine.schedule.InstanceChanges;
 import dev.ladle.engine.schedule.ScheduleChanges;
+import dev.ladle.engine.settings.JobStoreChoice;
 import dev.ladle.engine.settings.MetastoreChoice;
 import dev.ladle.engine.settings.SettingSources;
 import dev.ladle.engine.settings.Settings;
@@ -93,6 +94,7 @@ public final class Ladle implements AutoCloseable {
     private Ladle(Path home, Map<String, String> environment, Clock clock, List<ActionType> moreTypes) {
         Settings settings = SettingSources.load(home, environment);
         metastore = MetastoreChoice.open(home, settings, environment);
+        JobStore jobs = JobStoreChoice.open(home, settings, environment, metastore, clock);
         Map<String, ActionType> types = new HashMap<>();
         ServiceLoader.load(ActionType.class, Ladle.class.getClassLoader())
                 .forEach(type -> types.put(type.name(), type));
@@ -103,7 +105,8 @@ public final class Ladle implements AutoCloseable {
                 settings,
                 clock,
                 metastore,
-                new RehearsalStores(metastore, environment, clock),
+                jobs,
+                new RehearsalStores(jobs, environment, clock),
                 new Cluster(environment),
                 types);
         runs = new RunStore(metastore, clock, ProcessId.current());
@@ -208,7 +211,7 @@ public final class Ladle implements AutoCloseable {
             batch.forEach(new RunFiles(installation.home())::deleteAll);
             purged += batch.size();
         } while (!batch.isEmpty());
-        new JobStore(metastore, installation.clock()).purge(before);
+        installation.jobs().purge(before);
         return purged;
     }
 
@@ -312,6 +315,7 @@ public final class Ladle implements AutoCloseable {
         inUse.writeLock().lock();
         try {
             installation.rehearsals().close();
+            installation.jobs().close();
             metastore.close();
         } finally {
             inUse.writeLock().unlock();

@@ -5,48 +5,58 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.Optional;
+import java.util.stream.Stream;
 import org.jdbi.v3.core.Handle;
 
 /**
- * The data keys that seal values. A sealed value is a format byte, the number of its key, and what that key encrypted.
- * A rotation adds a key for all later values, and puts the older ones under the new master key.
+ * The data keys that seal values, numbered from 1. A sealed value is a format byte, the number of its key, and what that
+ * key encrypted. A rotation adds a key for all later values, and puts the older ones under the new master key.
  */
-record KeyRing(Map<Integer, AesKey> keys) {
+public record KeyRing(List<AesKey> keys) {
     private static final byte FORMAT = 1;
     private static final int HEADER = 1 + Integer.BYTES;
 
+    public static KeyRing first() {
+        return new KeyRing(List.of(AesKey.random()));
+    }
+
+    public static KeyRing unwrap(List<byte[]> wrapped, MasterKey masterKey) throws IOException {
+        AesKey master = masterKey.find(key -> key.decrypt(wrapped.get(0)).isPresent());
+        return new KeyRing(wrapped.stream()
+                .map(key -> new AesKey(master.decrypt(key).orElseThrow(KeyRing::damaged)))
+                .toList());
+    }
+
+    /** The metastore's own keys. */
     static KeyRing load(Handle handle, MasterKey masterKey) throws IOException {
-        List<Map.Entry<Integer, byte[]>> stored = handle.createQuery("SELECT id, wrapped FROM data_key")
-                .map((row, context) -> Map.entry(row.getInt(1), row.getBytes(2)))
+        List<byte[]> stored = handle.createQuery("SELECT wrapped FROM data_key ORDER BY id")
+                .mapTo(byte[].class)
                 .list();
-        if (stored.isEmpty()) {
-            return new KeyRing(Map.of()).extendedUnder(masterKey.obtain(), handle);
-        }
-        AesKey master =
-                masterKey.find(key -> key.decrypt(stored.get(0).getValue()).isPresent());
-        Map<Integer, AesKey> keys = new HashMap<>();
-        for (Map.Entry<Integer, byte[]> key : stored) {
-            keys.put(key.getKey(), new AesKey(master.decrypt(key.getValue()).orElseThrow(KeyRing::damaged)));
-        }
-        return new KeyRing(keys);
+        return stored.isEmpty() ? first().storedUnder(masterKey.obtain(), handle) : unwrap(stored, masterKey);
     }
 
-    /** Adds a key, and stores all of them under the given master key. */
-    KeyRing extendedUnder(AesKey master, Handle handle) {
-        Map<Integer, AesKey> extended = new HashMap<>(keys);
-        extended.put(keys.size() + 1, AesKey.random());
+    public KeyRing extended() {
+        return new KeyRing(
+                Stream.concat(keys.stream(), Stream.of(AesKey.random())).toList());
+    }
+
+    public List<byte[]> wrappedBy(AesKey master) {
+        return keys.stream().map(key -> master.encrypt(key.bytes())).toList();
+    }
+
+    /** Makes these the metastore's own keys. */
+    KeyRing storedUnder(AesKey master, Handle handle) {
         handle.execute("DELETE FROM data_key");
-        extended.forEach(
-                (id, key) -> handle.execute("INSERT INTO data_key VALUES (?, ?)", id, master.encrypt(key.bytes())));
-        return new KeyRing(extended);
+        List<byte[]> wrapped = wrappedBy(master);
+        for (int id = 1; id <= wrapped.size(); id++) {
+            handle.execute("INSERT INTO data_key VALUES (?, ?)", id, wrapped.get(id - 1));
+        }
+        return this;
     }
 
-    byte[] seal(String text) {
-        byte[] encrypted = key(keys.size()).encrypt(text.getBytes(UTF_8));
+    public byte[] seal(String text) {
+        byte[] encrypted = keys.get(keys.size() - 1).encrypt(text.getBytes(UTF_8));
         return ByteBuffer.allocate(HEADER + encrypted.length)
                 .put(FORMAT)
                 .putInt(keys.size())
@@ -55,13 +65,16 @@ record KeyRing(Map<Integer, AesKey> keys) {
     }
 
     boolean opens(byte[] sealed) {
-        return keys.containsKey(keyOf(sealed));
+        return keyOf(sealed) >= 1 && keyOf(sealed) <= keys.size();
     }
 
-    String unseal(byte[] sealed) {
-        AesKey key = key(keyOf(sealed));
-        byte[] plain =
-                key.decrypt(Arrays.copyOfRange(sealed, HEADER, sealed.length)).orElseThrow(KeyRing::damaged);
+    public String unseal(byte[] sealed) {
+        if (!opens(sealed)) {
+            throw damaged();
+        }
+        byte[] plain = keys.get(keyOf(sealed) - 1)
+                .decrypt(Arrays.copyOfRange(sealed, HEADER, sealed.length))
+                .orElseThrow(KeyRing::damaged);
         return new String(plain, UTF_8);
     }
 
@@ -69,12 +82,8 @@ record KeyRing(Map<Integer, AesKey> keys) {
         return ByteBuffer.wrap(sealed).getInt(1);
     }
 
-    private AesKey key(int id) {
-        return Optional.ofNullable(keys.get(id)).orElseThrow(KeyRing::damaged);
-    }
-
     private static MetastoreException damaged() {
         return new MetastoreException(
-                "a sealed value in the metastore is damaged. Bring back a backup with 'ladle restore'");
+                "a sealed value in the store is damaged. Bring back a backup: of the metastore, with 'ladle restore'");
     }
 }

@@ -7,27 +7,56 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Base64;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Predicate;
 
-/** The key that guards the store's data keys: 32 bytes in Base64, from the environment or a private file. */
+/** The key that guards a store's data keys: 32 bytes in Base64, from the environment or a private file. */
 public final class MasterKey {
     public static final String VARIABLE = "LADLE_KEY";
 
     /** Gives the key to rotate to, when the key comes from the environment. */
     public static final String NEXT_VARIABLE = "LADLE_NEXT_KEY";
 
+    private static final String JOB_STORE_VARIABLE = "LADLE_JOB_STORE_KEY";
+    private static final String NEXT_JOB_STORE_VARIABLE = "LADLE_NEXT_JOB_STORE_KEY";
+
+    /** All variables that may hold a key. */
+    public static final Set<String> VARIABLES =
+            Set.of(VARIABLE, NEXT_VARIABLE, JOB_STORE_VARIABLE, NEXT_JOB_STORE_VARIABLE);
+
+    private final Use use;
     private final Path file;
     private final Path nextFile;
     private final Map<String, String> environment;
 
-    MasterKey(Path file, Map<String, String> environment) {
-        this.file = file;
-        this.nextFile = file.resolveSibling(file.getFileName() + ".next");
+    private MasterKey(Use use, Path file, Map<String, String> environment) {
+        this.use = use;
+        this.file = file.toAbsolutePath();
+        this.nextFile = this.file.resolveSibling(file.getFileName() + ".next");
         this.environment = environment;
     }
 
+    static MasterKey ofMetastore(Path home, Map<String, String> environment) {
+        return new MasterKey(
+                new Use("metastore", VARIABLE, NEXT_VARIABLE, "Put the right file back"),
+                home.resolve("key"),
+                environment);
+    }
+
+    /** A shared job store has a key of its own, so that a home can join it and keep the one for its runs. */
+    public static MasterKey ofJobStore(Path home, Map<String, String> environment) {
+        return new MasterKey(
+                new Use(
+                        "job store",
+                        JOB_STORE_VARIABLE,
+                        NEXT_JOB_STORE_VARIABLE,
+                        "Copy job-store.key from a home that uses the store"),
+                home.resolve("job-store.key"),
+                environment);
+    }
+
     /** The key for a store that has sealed nothing yet. */
-    AesKey obtain() throws IOException {
+    public AesKey obtain() throws IOException {
         if (!fromEnvironment() && !Files.exists(file)) {
             PrivateFiles.createDirectories(file.resolveSibling("."));
             save(file, AesKey.random());
@@ -42,35 +71,39 @@ public final class MasterKey {
                 finishRotation();
             }
             if (!Files.exists(file)) {
-                throw new MetastoreException("the metastore's key " + file + " is missing. Put it back, or set "
-                        + VARIABLE + " to it. Saved jobs and runs cannot be read without it");
+                throw new MetastoreException("the " + use.store() + "'s key " + file
+                        + " is missing, and what it sealed cannot be read. " + use.advice());
             }
         }
-        AesKey key = fromEnvironment() ? parse(environment.getOrDefault(VARIABLE, ""), VARIABLE) : read(file);
+        AesKey key = fromEnvironment() ? variable(use.variable()) : read(file);
         if (!fits.test(key)) {
-            throw new MetastoreException("the key in " + (fromEnvironment() ? VARIABLE : file)
-                    + " is not the one that this metastore was sealed with");
+            throw new MetastoreException("the key in " + (fromEnvironment() ? use.variable() : file)
+                    + " is not the one that this " + use.store() + " was sealed with. " + use.advice());
         }
         return key;
     }
 
-    AesKey beginRotation() throws IOException {
+    public AesKey beginRotation() throws IOException {
         if (fromEnvironment()) {
-            return parse(environment.getOrDefault(NEXT_VARIABLE, ""), NEXT_VARIABLE);
+            return variable(use.nextVariable());
         }
         AesKey next = AesKey.random();
         save(nextFile, next);
         return next;
     }
 
-    void finishRotation() throws IOException {
+    public void finishRotation() throws IOException {
         if (!fromEnvironment()) {
             PrivateFiles.publish(nextFile, file);
         }
     }
 
     private boolean fromEnvironment() {
-        return !environment.getOrDefault(VARIABLE, "").isBlank();
+        return !environment.getOrDefault(use.variable(), "").isBlank();
+    }
+
+    private AesKey variable(String name) {
+        return parse(environment.getOrDefault(name, ""), name);
     }
 
     private static void save(Path file, AesKey key) throws IOException {
@@ -87,5 +120,11 @@ public final class MasterKey {
                     source + " must hold " + AesKey.LENGTH + " bytes in Base64, as 'openssl rand -base64 32' prints");
         }
         return new AesKey(Base64.getDecoder().decode(text.strip()));
+    }
+
+    private record Use(String store, String variable, String nextVariable, String remedy) {
+        String advice() {
+            return remedy + ", or set " + variable + " to the key";
+        }
     }
 }

@@ -48,7 +48,7 @@ public abstract sealed class SerialMetastore implements Metastore permits H2Meta
     private boolean closed;
 
     SerialMetastore(Path home, Map<String, String> environment) {
-        masterKey = new MasterKey(home.toAbsolutePath().resolve("key"), environment);
+        masterKey = MasterKey.ofMetastore(home, environment);
         executor = new ScheduledThreadPoolExecutor(1, work -> {
             Thread thread = new Thread(work, "ladle-metastore");
             thread.setDaemon(true);
@@ -92,7 +92,7 @@ public abstract sealed class SerialMetastore implements Metastore permits H2Meta
             forgetKeys();
             KeyRing current = transaction(this::keys);
             AesKey next = masterKey.beginRotation();
-            keys = transaction(handle -> current.extendedUnder(next, handle));
+            keys = transaction(handle -> current.extended().storedUnder(next, handle));
             sync();
             masterKey.finishRotation();
             return true;

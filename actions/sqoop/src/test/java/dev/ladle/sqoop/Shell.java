@@ -100,7 +100,8 @@ public final class Shell implements AutoCloseable {
                 new Settings(settings),
                 clock,
                 metastore,
-                new RehearsalStores(metastore, environment, clock),
+                jobs(),
+                new RehearsalStores(jobs(), environment, clock),
                 new Cluster(environment),
                 Map.of());
         Monitor monitor = new Monitor() {

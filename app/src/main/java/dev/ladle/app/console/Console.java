@@ -66,7 +66,7 @@ public final class Console {
     }
 
     private void addPages() {
-        JobStore jobs = new JobStore(services.ladle().installation().metastore(), clock);
+        JobStore jobs = services.ladle().installation().jobs();
         Summaries summaries = new Summaries(inspector, services.background()::rows);
         Headers headers = new Headers(inspector, services.audit());
         OverviewPage overview = new OverviewPage(inspector, summaries, jobs.commits(), clock);

@@ -42,5 +42,6 @@ public final class BackupCommand implements Runnable {
         }
         metastore.backUpTo(backup);
         invocation.err().println("Wrote " + backup + ". Restoring it also takes the present key; keep a copy of that.");
+        Stores.noteShared(invocation, "are not in this backup. Use 'nodetool snapshot', and keep a copy of their key.");
     }
 }

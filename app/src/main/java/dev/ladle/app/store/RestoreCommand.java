@@ -3,8 +3,10 @@ package dev.ladle.app.store;
 import dev.ladle.app.terminal.Invocation;
 import dev.ladle.engine.error.LadleException;
 import dev.ladle.metastore.SerialMetastore;
+import dev.ladle.metastore.jobs.JobStore;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Clock;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 
@@ -31,11 +33,15 @@ public final class RestoreCommand implements Runnable {
         }
         SerialMetastore metastore = invocation.ladle().metastore();
         metastore.restoreFrom(backup);
-        Stores.jobs(invocation).leases().releaseAll();
-        invocation
-                .err()
-                .println("Restored " + metastore.location() + " from " + backup + ".\n"
-                        + "Imports catch up from the hidden records beside their data. Exports made since the backup"
-                        + " are forgotten, and a rerun would repeat them.");
+        // Only the leases that the backup brought back: those in a shared job store are live.
+        new JobStore(metastore, Clock.systemUTC()).leases().releaseAll();
+        invocation.err().println("Restored " + metastore.location() + " from " + backup + ".");
+        Stores.noteShared(invocation, "were not restored, and are as they were.");
+        if (!Stores.jobs(invocation).isShared()) {
+            invocation
+                    .err()
+                    .println("Imports catch up from the hidden records beside their data. Exports made since the backup"
+                            + " are forgotten, and a rerun would repeat them.");
+        }
     }
 }

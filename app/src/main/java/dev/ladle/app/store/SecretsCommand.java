@@ -12,6 +12,7 @@ import java.io.Console;
 import java.io.IOException;
 import java.util.List;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(
@@ -49,7 +50,6 @@ public final class SecretsCommand implements Runnable {
         String name =
                 Stores.known(given, jobs.all().stream().map(JobName::key).toList(), "saved job", "sqoop job --list");
         jobs.secrets().set(name, password(name));
-        invocation.ladle().metastore().sync();
         invocation.err().println(Text.printable("Recorded the password of " + name + "."));
     }
 
@@ -59,10 +59,22 @@ public final class SecretsCommand implements Runnable {
         secrets.delete(Stores.known(given, secrets.names(), "recorded password", "secrets"));
     }
 
-    @Command(name = "rotate", description = "Replace the key that protects all that is stored encrypted.")
-    void rotate() {
+    @Command(name = "rotate", description = "Replace the key that protects what the metastore holds encrypted.")
+    void rotate(
+            @Option(names = "--job-store", description = "Replace the key of the job store in Cassandra instead.")
+                    boolean jobStore) {
+        JobStore jobs = Stores.jobs(invocation);
+        if (jobStore) {
+            jobs.rotateKey();
+            invocation
+                    .err()
+                    .println(
+                            "The job store's key is replaced. Every other home that uses the store needs the new one now.");
+            return;
+        }
         invocation.ladle().metastore().rotateKey();
         invocation.err().println("The key is replaced. Earlier backups still need the key that they were made under.");
+        Stores.noteShared(invocation, "have a key of their own, which 'ladle secrets rotate --job-store' replaces.");
     }
 
     /** It is never an argument, which other users and the shell's history would see. */

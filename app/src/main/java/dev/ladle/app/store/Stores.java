@@ -4,7 +4,6 @@ import dev.ladle.app.terminal.Invocation;
 import dev.ladle.engine.error.LadleException;
 import dev.ladle.metastore.jobs.JobName;
 import dev.ladle.metastore.jobs.JobStore;
-import java.time.Clock;
 import java.util.Collection;
 import java.util.stream.Stream;
 
@@ -13,7 +12,15 @@ final class Stores {
     private Stores() {}
 
     static JobStore jobs(Invocation invocation) {
-        return new JobStore(invocation.ladle().metastore(), Clock.systemUTC());
+        return invocation.ladle().installation().jobs();
+    }
+
+    /** Says what a command on the metastore has not done to a job store outside it. */
+    static void noteShared(Invocation invocation, String predicate) {
+        JobStore jobs = jobs(invocation);
+        if (jobs.isShared()) {
+            invocation.err().println("The saved jobs, passwords and cursors in " + jobs.location() + " " + predicate);
+        }
     }
 
     /** A job of the default group may be named without its prefix. */

@@ -5,7 +5,7 @@ import dev.ladle.engine.settings.Settings;
 import dev.ladle.engine.task.Cancellation;
 import dev.ladle.engine.task.Monitor;
 import dev.ladle.engine.task.TaskRunner;
-import dev.ladle.metastore.Metastore;
+import dev.ladle.metastore.jobs.JobStore;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.util.List;
@@ -36,7 +36,7 @@ public interface Workplace {
     TaskRunner tasks();
 
     /** Holds saved jobs, cursors and commits. In a rehearsal it is a copy. It opens on first use. */
-    Metastore jobs();
+    JobStore jobs();
 
     Monitor monitor();
 

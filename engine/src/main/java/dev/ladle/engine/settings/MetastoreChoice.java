@@ -9,7 +9,6 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 
 /** Opens the metastore that the settings name. */
 public final class MetastoreChoice {
@@ -30,7 +29,7 @@ public final class MetastoreChoice {
     /** The environment without what would let a child process into the metastore. */
     public static Map<String, String> withoutSecrets(Map<String, String> environment) {
         Map<String, String> inherited = new HashMap<>(environment);
-        inherited.keySet().removeAll(Set.of(MasterKey.VARIABLE, MasterKey.NEXT_VARIABLE));
+        inherited.keySet().removeAll(MasterKey.VARIABLES);
         inherited
                 .keySet()
                 .removeIf(name -> name.startsWith("LADLE_METASTORE_") || name.startsWith("LADLE_SERVER_KEYSTORE"));

@@ -17,8 +17,7 @@ public final class SettingSources {
     private static final String PREFIX = "LADLE_";
 
     /** Variables with the prefix that are not settings. */
-    private static final Set<String> OTHER_VARIABLES =
-            Set.of("LADLE_HOME", "LADLE_OPTS", MasterKey.VARIABLE, MasterKey.NEXT_VARIABLE);
+    private static final Set<String> OTHER_VARIABLES = Set.of("LADLE_HOME", "LADLE_OPTS");
 
     private SettingSources() {}
 
@@ -31,7 +30,7 @@ public final class SettingSources {
         values.putAll(read(home.resolve("sqoop-site.xml")));
         values.putAll(read(home.resolve("ladle.properties")));
         environment.forEach((name, value) -> {
-            if (name.startsWith(PREFIX) && !OTHER_VARIABLES.contains(name)) {
+            if (name.startsWith(PREFIX) && !OTHER_VARIABLES.contains(name) && !MasterKey.VARIABLES.contains(name)) {
                 values.put(name.toLowerCase(Locale.ROOT).replace('_', '.'), value);
             }
         });

@@ -7,6 +7,7 @@ import dev.ladle.engine.files.Scope;
 import dev.ladle.engine.files.ScopedFiles;
 import dev.ladle.engine.settings.Settings;
 import dev.ladle.metastore.Metastore;
+import dev.ladle.metastore.jobs.JobStore;
 import dev.ladle.schema.xml.DefinitionException;
 import dev.ladle.schema.xml.Element;
 import java.io.IOException;
@@ -32,6 +33,7 @@ public record Installation(
         Settings settings,
         Clock clock,
         Metastore metastore,
+        JobStore jobs,
         RehearsalStores rehearsals,
         Cluster cluster,
         Map<String, ActionType> actionTypes) {

@@ -4,6 +4,7 @@ import dev.ladle.engine.action.Workplace;
 import dev.ladle.engine.error.LadleException;
 import dev.ladle.engine.files.FileSystems;
 import dev.ladle.engine.files.ScopedFiles;
+import dev.ladle.engine.settings.JobStoreChoice;
 import dev.ladle.engine.settings.Settings;
 import dev.ladle.engine.task.Cancellation;
 import dev.ladle.engine.task.LocalRunner;
@@ -11,7 +12,7 @@ import dev.ladle.engine.task.Monitor;
 import dev.ladle.engine.task.TaskRunner;
 import dev.ladle.engine.task.TaskSite;
 import dev.ladle.engine.yarn.YarnRunner;
-import dev.ladle.metastore.Metastore;
+import dev.ladle.metastore.jobs.JobStore;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.util.List;
@@ -95,8 +96,9 @@ public final class OpenWorkplace implements Workplace, AutoCloseable {
     }
 
     @Override
-    public Metastore jobs() {
-        return assignment.scope().rehearsal().map(installation.rehearsals()::of).orElse(installation.metastore());
+    public JobStore jobs() {
+        JobStoreChoice.requireSame(installation.settings(), settings);
+        return assignment.scope().rehearsal().map(installation.rehearsals()::of).orElse(installation.jobs());
     }
 
     @Override

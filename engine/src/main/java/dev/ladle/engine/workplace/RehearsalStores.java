@@ -11,23 +11,29 @@ import java.util.Map;
 
 /** The copies of saved jobs and cursors that rehearsals keep below their local roots. */
 public final class RehearsalStores implements AutoCloseable {
-    private final Metastore real;
+    private final JobStore real;
     private final Clock clock;
     private final Map<String, String> environment;
     private final Map<String, Metastore> open = new HashMap<>();
 
-    public RehearsalStores(Metastore real, Map<String, String> environment, Clock clock) {
+    public RehearsalStores(JobStore real, Map<String, String> environment, Clock clock) {
         this.real = real;
         this.clock = clock;
         this.environment = Map.copyOf(environment);
     }
 
-    synchronized Metastore of(Rehearsal rehearsal) {
-        return open.computeIfAbsent(rehearsal.root(), root -> {
+    synchronized JobStore of(Rehearsal rehearsal) {
+        Metastore store = open.computeIfAbsent(rehearsal.root(), root -> {
             Metastore copy = new H2Metastore(Path.of(root, ".ladle"), environment);
-            new JobStore(real, clock).copyTo(new JobStore(copy, clock));
+            try {
+                real.copyTo(new JobStore(copy, clock));
+            } catch (RuntimeException e) {
+                copy.close();
+                throw e;
+            }
             return copy;
         });
+        return new JobStore(store, clock);
     }
 
     @Override

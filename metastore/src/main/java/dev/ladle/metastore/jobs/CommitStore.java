@@ -1,142 +1,124 @@
 package dev.ladle.metastore.jobs;
 
-import dev.ladle.metastore.Metastore;
 import dev.ladle.metastore.MetastoreException;
-import dev.ladle.metastore.runs.Columns;
-import java.sql.ResultSet;
-import java.sql.SQLException;
+import dev.ladle.metastore.jobs.CommitEntries.Untidy;
+import dev.ladle.metastore.storage.Shelf;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.function.Consumer;
-import org.jdbi.v3.core.Handle;
-import org.jdbi.v3.core.statement.StatementContext;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /** Commit records. A change needs the token of a lease that is still held, and can be repeated. */
 public final class CommitStore {
+    /** Where each open commit will put its cursor. */
+    private static final Shelf NEXT = new Shelf("next-cursor", true);
 
-    private final Metastore metastore;
+    private final Documents documents;
+    private final CommitEntries entries;
     private final LeaseStore leases;
     private final CursorStore cursors;
 
-    CommitStore(Metastore metastore, LeaseStore leases, CursorStore cursors) {
-        this.metastore = metastore;
+    CommitStore(Documents documents, CommitEntries entries, LeaseStore leases, CursorStore cursors) {
+        this.documents = documents;
+        this.entries = entries;
         this.leases = leases;
         this.cursors = cursors;
     }
 
     public Optional<CommitRecord> find(String id) {
-        return select("WHERE id = ?", id).stream().findFirst();
+        return entries.find(id).map(entries::read);
     }
 
     /** The commits that are open or may have left files behind, oldest first. */
     public List<CommitRecord> untidy() {
-        return select("JOIN untidy_commit USING (id) ORDER BY number");
+        return untidy(any -> true);
     }
 
-    /** The newest done commit of a step with this cursor or, given no cursor, to this destination. */
+    /** The untidy commits that the holder of a claim must settle. */
+    public List<CommitRecord> untidy(Claim claim) {
+        return untidy(commit -> commit.concerns(claim));
+    }
+
+    /** The untidy commits whose destinations start with a directory. */
+    public List<CommitRecord> untidyBelow(String directory) {
+        return untidy(commit -> commit.destination().startsWith(directory));
+    }
+
+    /** The newest done commit of a step of this home with this cursor or, given no cursor, to this destination. */
     public Optional<CommitRecord> lastOfStep(String step, String destination, Optional<String> cursor) {
-        // Asked for the cursor too, the database might scan all of that cursor's commits.
-        return select("WHERE step = ? AND state = 'DONE' ORDER BY number DESC", step).stream()
+        return onlyDone(entries.ofStep(step))
                 .filter(commit -> commit.cursor().equals(cursor))
                 .filter(commit -> cursor.isPresent() || commit.destination().equals(destination))
-                .findFirst();
+                .reduce((older, newer) -> newer);
     }
 
-    /** The done commits of a run, oldest first. */
+    /** The done commits of a run of this home, oldest first. */
     public List<CommitRecord> ofRun(String run) {
-        return select("WHERE run_id = ? AND state = 'DONE' ORDER BY number", run);
+        return onlyDone(entries.ofRun(run)).toList();
     }
 
     /** The done commits of a cursor that follow one of its commits, oldest first. */
     public List<CommitRecord> after(String id, String cursor) {
-        return select(
-                "WHERE cursor_name = ? AND number > (SELECT number FROM transfer_commit WHERE id = ?)"
-                        + " AND state = 'DONE' ORDER BY number",
-                cursor,
-                id);
+        return onlyDone(entries.find(id).stream().flatMap(entry -> entries.ofCursor(cursor, entry.number("number"))))
+                .toList();
     }
 
     /** The commits, in any state, that other steps have begun to the same destination since this one. */
     public List<CommitRecord> following(CommitRecord commit) {
-        return select(
-                "WHERE destination = ? AND number > (SELECT number FROM transfer_commit WHERE id = ?)"
-                        + " AND step <> ? ORDER BY number",
-                commit.destination(),
-                commit.id(),
-                commit.step());
+        return entries.find(commit.id()).stream()
+                .flatMap(entry -> entries.ofDestination(commit.destination(), entry.number("number")))
+                .map(entries::read)
+                .filter(later -> !later.step().equals(commit.step()))
+                .toList();
     }
 
     /** Enters a commit as it is given, in place of any record with its id. */
     public void put(String token, CommitRecord commit, Optional<CursorValue> next) {
-        durably(token, handle -> {
-            handle.execute("DELETE FROM transfer_commit WHERE id = ?", commit.id());
-            handle.execute(
-                    """
-                    INSERT INTO transfer_commit (id, state, run_id, node, step, pass, destination, cursor_name,
-                        row_count, detail, next_value, next_state)
-                    VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
-                    """,
-                    commit.id(),
-                    commit.state().name(),
-                    commit.run(),
-                    commit.node(),
-                    commit.step(),
-                    commit.pass(),
-                    commit.destination(),
-                    commit.cursor().orElse(null),
-                    commit.rows(),
-                    commit.detail(),
-                    next.flatMap(CursorValue::lastValue).orElse(null),
-                    next.flatMap(CursorValue::state).orElse(null));
-            handle.execute("INSERT INTO untidy_commit VALUES (?)", commit.id());
+        fenced(token, () -> {
+            entries.add(commit);
+            plan(commit.id(), next);
         });
     }
 
     /** Sets the detail of a commit that is only begun. */
     public void note(String token, String id, String detail) {
-        durably(
+        fenced(
                 token,
-                handle -> handle.execute(
-                        "UPDATE transfer_commit SET detail = ? WHERE id = ? AND state = 'BEGUN'", detail, id));
+                () -> entries.find(id)
+                        .filter(entry -> CommitEntries.state(entry) == CommitState.BEGUN)
+                        .ifPresent(entry -> entries.save(entry.set("detail", detail))));
     }
 
     /** Records what a commit will change, and where its cursor goes once it is done. */
     public void intend(String token, String id, long rows, String detail, Optional<CursorValue> next) {
-        durably(token, handle -> {
-            move(handle, id, CommitState.INTENDED);
-            handle.execute(
-                    "UPDATE transfer_commit SET row_count = ?, detail = ?, next_value = ?, next_state = ? WHERE id = ?",
-                    rows,
-                    detail,
-                    next.flatMap(CursorValue::lastValue).orElse(null),
-                    next.flatMap(CursorValue::state).orElse(null),
-                    id);
+        fenced(token, () -> {
+            entries.save(moved(id, CommitState.INTENDED).set("rows", rows).set("detail", detail));
+            plan(id, next);
         });
     }
 
     /** Marks a commit done and moves its cursor, in one transaction. */
     public void done(String token, String id) {
-        durably(token, handle -> end(handle, id, CommitState.DONE));
+        fenced(token, () -> end(id, CommitState.DONE));
     }
 
     public void failed(String token, String id) {
-        durably(token, handle -> end(handle, id, CommitState.FAILED));
+        fenced(token, () -> end(id, CommitState.FAILED));
     }
 
     public void unknown(String token, String id, String reason) {
-        durably(token, handle -> {
-            move(handle, id, CommitState.UNKNOWN);
-            handle.execute("UPDATE transfer_commit SET reason = ? WHERE id = ?", reason, id);
-        });
+        fenced(token, () -> entries.save(moved(id, CommitState.UNKNOWN).set("reason", reason)));
     }
 
     /** Is not synced: if a power cut loses it, the next writer tidies again. */
     public void tidied(String token, String id) {
-        metastore.update(handle -> {
+        documents.update(() -> {
             leases.require(token);
-            if (find(id).filter(commit -> commit.state().ended()).isPresent()) {
-                handle.execute("DELETE FROM untidy_commit WHERE id = ?", id);
+            if (entries.find(id)
+                    .map(CommitEntries::state)
+                    .filter(CommitState::ended)
+                    .isPresent()) {
+                entries.tidied(id);
             }
         });
     }
@@ -149,65 +131,56 @@ public final class CommitStore {
 
     /** Settles an unknown commit on an operator's word. Returns false if it is not unknown. */
     public boolean resolve(String id, boolean committed) {
-        boolean resolved = metastore.transaction(handle -> {
+        return documents.durably(() -> {
             if (find(id).filter(commit -> commit.state() == CommitState.UNKNOWN).isEmpty()) {
                 return false;
             }
-            end(handle, id, committed ? CommitState.DONE : CommitState.FAILED);
+            end(id, committed ? CommitState.DONE : CommitState.FAILED);
             return true;
         });
-        metastore.sync();
-        return resolved;
     }
 
-    private void end(Handle handle, String id, CommitState outcome) {
-        move(handle, id, outcome);
+    private List<CommitRecord> untidy(Predicate<Untidy> wanted) {
+        return entries.untidy().stream()
+                .filter(wanted)
+                .flatMap(commit -> find(commit.id()).stream())
+                .toList();
+    }
+
+    private Stream<CommitRecord> onlyDone(Stream<Document> found) {
+        return found.map(entries::read).filter(commit -> commit.state() == CommitState.DONE);
+    }
+
+    private void plan(String id, Optional<CursorValue> next) {
+        next.filter(value -> value.state().isPresent())
+                .ifPresentOrElse(
+                        value -> documents.put(NEXT, id, CursorStore.write(value)), () -> documents.delete(NEXT, id));
+    }
+
+    private void end(String id, CommitState outcome) {
+        Document entry = moved(id, outcome);
+        entries.save(entry);
         if (outcome == CommitState.DONE) {
-            handle.select("SELECT * FROM transfer_commit WHERE id = ? AND next_state IS NOT NULL", id)
-                    .map((row, context) -> Map.entry(
-                            row.getString("cursor_name"),
-                            new CursorValue(Columns.text(row, "next_value"), Columns.text(row, "next_state"))))
-                    .findOne()
-                    .ifPresent(next -> cursors.move(next.getKey(), next.getValue(), Optional.of(id)));
+            documents.get(NEXT, id).map(CursorStore::value).ifPresent(next -> cursors.advance(entry, next));
         }
-        handle.execute("UPDATE transfer_commit SET next_value = NULL, next_state = NULL WHERE id = ?", id);
+        documents.delete(NEXT, id);
     }
 
-    private void move(Handle handle, String id, CommitState next) {
-        CommitState current = find(id).map(CommitRecord::state)
-                .orElseThrow(() -> new MetastoreException("the metastore has no commit " + id));
+    private Document moved(String id, CommitState next) {
+        Document entry =
+                entries.find(id).orElseThrow(() -> new MetastoreException("the job store has no commit " + id));
+        CommitState current = CommitEntries.state(entry);
         if (current != next && !current.leadsTo(next)) {
             throw new MetastoreException("commit " + id + " is " + current + " and cannot become " + next);
         }
-        handle.execute("UPDATE transfer_commit SET state = ? WHERE id = ?", next.name(), id);
+        return entry.set("state", next.name());
     }
 
-    private void durably(String token, Consumer<Handle> change) {
-        metastore.update(handle -> {
+    private void fenced(String token, Runnable change) {
+        documents.durably(() -> {
             leases.require(token);
-            change.accept(handle);
+            change.run();
+            return true;
         });
-        metastore.sync();
-    }
-
-    private List<CommitRecord> select(String clauses, Object... arguments) {
-        return metastore.transaction(handle -> handle.select("SELECT * FROM transfer_commit " + clauses, arguments)
-                .map(CommitStore::read)
-                .list());
-    }
-
-    private static CommitRecord read(ResultSet row, StatementContext context) throws SQLException {
-        return new CommitRecord(
-                row.getString("id"),
-                CommitState.valueOf(row.getString("state")),
-                row.getString("run_id"),
-                row.getString("node"),
-                row.getString("step"),
-                row.getString("pass"),
-                row.getString("destination"),
-                Columns.text(row, "cursor_name"),
-                row.getLong("row_count"),
-                row.getString("detail"),
-                Columns.text(row, "reason"));
     }
 }

@@ -1,104 +1,119 @@
 package dev.ladle.metastore.jobs;
 
-import dev.ladle.metastore.Metastore;
-import dev.ladle.metastore.runs.Columns;
-import java.sql.ResultSet;
-import java.sql.SQLException;
+import dev.ladle.metastore.storage.Shelf;
 import java.time.Clock;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
-import org.jdbi.v3.core.statement.StatementContext;
+import java.util.Set;
+import java.util.stream.Collectors;
 
 /** Cursors and their history. An import moves one only through {@link CommitStore#done}. */
 public final class CursorStore {
-    private static final String TIME = "CAST(? AS TIMESTAMP WITH TIME ZONE)";
-    private static final String MOVES = """
-            SELECT m.*, c.run_id, c.destination, c.row_count
-            FROM cursor_move m LEFT JOIN transfer_commit c ON c.id = m.commit_id
-            """;
+    private static final Shelf CURSORS = new Shelf("cursor", true);
 
-    private final Metastore metastore;
+    private final Documents documents;
+    private final LeaseStore leases;
+    private final Home home;
     private final Clock clock;
+    private final Histories moves;
 
-    CursorStore(Metastore metastore, Clock clock) {
-        this.metastore = metastore;
+    CursorStore(Documents documents, LeaseStore leases, Home home, Clock clock) {
+        this.documents = documents;
+        this.leases = leases;
+        this.home = home;
         this.clock = clock;
+        this.moves = new Histories(documents, new Shelf("cursor-move", true));
     }
 
     public Optional<Cursor> find(String name) {
-        return metastore.transaction(handle -> handle.select("SELECT * FROM import_cursor WHERE name = ?", name)
-                .map((row, context) -> new Cursor(
-                        name,
-                        new CursorValue(Columns.text(row, "last_value"), Columns.text(row, "state")),
-                        Columns.time(row, "changed").orElseThrow()))
-                .findOne());
+        return documents.get(CURSORS, name).map(entry -> new Cursor(name, value(entry), entry.time("changed")));
     }
 
     /** In order. */
     public List<String> names() {
-        return metastore.transaction(handle -> handle.select("SELECT name FROM import_cursor ORDER BY name")
-                .mapTo(String.class)
-                .list());
+        return moves.newestOfEach().stream().map(move -> move.text("name")).toList();
     }
 
     /** The newest move of each cursor, in order of name. */
     public List<CursorMove> all() {
-        return metastore.transaction(handle -> handle.select(
-                        MOVES + "WHERE m.number IN (SELECT MAX(number) FROM cursor_move GROUP BY name) ORDER BY m.name")
-                .map(CursorStore::read)
-                .list());
+        return moves.newestOfEach().stream().map(this::read).toList();
     }
 
     /** Newest first. */
     public List<CursorMove> history(String name, int limit) {
-        return metastore.transaction(
-                handle -> handle.select(MOVES + "WHERE m.name = ? ORDER BY m.name, m.number DESC LIMIT ?", name, limit)
-                        .map(CursorStore::read)
-                        .list());
+        return moves.newest(name, limit).stream().map(this::read).toList();
     }
 
     /** Puts a cursor where a person says, up or down, and forgets what it knew of late rows. */
     public void set(String name, String lastValue) {
-        metastore.update(handle -> {
-            new LeaseStore(metastore, clock).requireIdle(name);
-            move(name, new CursorValue(Optional.of(lastValue), Optional.empty()), Optional.empty());
+        documents.durably(() -> {
+            leases.requireIdle(name);
+            place(name, new CursorValue(Optional.of(lastValue), Optional.empty()));
+            return true;
         });
-        metastore.sync();
     }
 
-    void move(String name, CursorValue value, Optional<String> commit) {
-        String now = Columns.utc(clock.instant());
-        metastore.update(handle -> {
-            Object[] row = {value.lastValue().orElse(null), value.state().orElse(null), now, name};
-            if (handle.execute(
-                            "UPDATE import_cursor SET last_value = ?, state = ?, changed = " + TIME + " WHERE name = ?",
-                            row)
-                    == 0) {
-                handle.execute(
-                        "INSERT INTO import_cursor (last_value, state, changed, name) VALUES (?, ?, " + TIME + ", ?)",
-                        row);
-            }
-            handle.execute(
-                    "INSERT INTO cursor_move (name, last_value, commit_id, changed) VALUES (?, ?, ?, " + TIME + ")",
-                    name,
-                    value.lastValue().orElse(null),
-                    commit.orElse(null),
-                    now);
-        });
+    /** Moves a cursor without a commit. */
+    void place(String name, CursorValue value) {
+        move(name, value, new Document());
+    }
+
+    /** Moves the cursor of a commit, given as its entry. */
+    void advance(Document commit, CursorValue value) {
+        move(
+                commit.text("cursor"),
+                value,
+                Home.signAs(commit, new Document())
+                        .set("commit", commit.text("id"))
+                        .set("run", commit.text("run"))
+                        .set("destination", commit.text("destination"))
+                        .set("rows", commit.number("rows")));
+    }
+
+    /** Forgets the moves before a time, but for each cursor's newest. Returns the commits that the others name. */
+    Set<String> purge(Instant before) {
+        List<String> names = names();
+        names.forEach(name -> moves.cutAll(name, 1, move -> move.time("changed").isBefore(before)));
+        return names.stream()
+                .flatMap(moves::all)
+                .flatMap(move -> move.optional("commit").stream())
+                .collect(Collectors.toSet());
+    }
+
+    /** Leaves a cursor only its newest move. A whole history could be too much for one transaction. */
+    void forgetHistory(String name) {
+        moves.cutAll(name, 1, any -> true);
     }
 
     void delete(String name) {
-        metastore.update(handle -> handle.execute("DELETE FROM import_cursor WHERE name = ?", name));
+        moves.cutAll(name, 0, any -> true);
+        documents.delete(CURSORS, name);
     }
 
-    private static CursorMove read(ResultSet row, StatementContext context) throws SQLException {
+    static Document write(CursorValue value) {
+        return new Document().set("lastValue", value.lastValue()).set("state", value.state());
+    }
+
+    static CursorValue value(Document entry) {
+        return new CursorValue(entry.optional("lastValue"), entry.optional("state"));
+    }
+
+    private void move(String name, CursorValue value, Document move) {
+        Instant now = clock.instant();
+        documents.put(CURSORS, name, write(value).set("changed", now));
+        moves.add(
+                name, move.set("name", name).set("lastValue", value.lastValue()).set("changed", now));
+    }
+
+    private CursorMove read(Document move) {
         return new CursorMove(
-                row.getString("name"),
-                Columns.text(row, "last_value"),
-                Columns.time(row, "changed").orElseThrow(),
-                Columns.text(row, "commit_id"),
-                Columns.text(row, "run_id").filter(run -> !run.isEmpty()),
-                Columns.text(row, "destination"),
-                row.getLong("row_count"));
+                move.text("name"),
+                move.optional("lastValue"),
+                move.time("changed"),
+                move.optional("commit"),
+                Optional.of(home.qualified(move, "run")).filter(run -> !run.isEmpty()),
+                move.optional("destination"),
+                move.number("rows"));
     }
 }

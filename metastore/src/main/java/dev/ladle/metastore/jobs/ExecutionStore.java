@@ -1,78 +1,57 @@
 package dev.ladle.metastore.jobs;
 
-import dev.ladle.metastore.Metastore;
-import dev.ladle.metastore.runs.Columns;
-import java.sql.ResultSet;
-import java.sql.SQLException;
+import dev.ladle.metastore.storage.Shelf;
 import java.util.List;
 import java.util.OptionalLong;
 
 /** The latest executions of each saved job. They are for operators to look at: no run depends on them. */
 public final class ExecutionStore {
-
     public static final int KEPT = 500;
 
-    private final Metastore metastore;
+    private final Documents documents;
+    private final Definitions definitions;
+    private final Home home;
+    private final Histories executions;
 
-    public ExecutionStore(Metastore metastore) {
-        this.metastore = metastore;
+    ExecutionStore(Documents documents, Definitions definitions, Home home) {
+        this.documents = documents;
+        this.definitions = definitions;
+        this.home = home;
+        this.executions = new Histories(documents, new Shelf("execution", false));
     }
 
     /** Does nothing if the job has been deleted meanwhile. */
     public void add(JobName job, Execution execution) {
-        metastore.update(handle -> {
-            if (handle.select("SELECT name FROM saved_job WHERE job_group = ? AND name = ?", job.group(), job.name())
-                    .mapTo(String.class)
-                    .findOne()
-                    .isEmpty()) {
-                return;
+        Document entry = home.sign(new Document())
+                .set("started", execution.started())
+                .set("ended", execution.ended())
+                .set("succeeded", execution.succeeded())
+                .set("run", execution.run())
+                .set("node", execution.node());
+        execution.rows().ifPresent(rows -> entry.set("rows", rows));
+        documents.update(() -> {
+            if (definitions.exists(job) && executions.add(job.key(), entry) > KEPT) {
+                executions.cutAll(job.key(), KEPT, any -> true);
             }
-            long number = handle.select(
-                            "SELECT COALESCE(MAX(number), 0) + 1 FROM job_execution WHERE job_group = ? AND name = ?",
-                            job.group(),
-                            job.name())
-                    .mapTo(Long.class)
-                    .one();
-            handle.execute(
-                    "INSERT INTO job_execution (job_group, name, number, started, ended, succeeded, row_count, run_id, node)"
-                            + " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
-                    job.group(),
-                    job.name(),
-                    number,
-                    Columns.utc(execution.started()),
-                    Columns.utc(execution.ended()),
-                    execution.succeeded(),
-                    execution.rows().isPresent() ? execution.rows().getAsLong() : null,
-                    execution.run().orElse(null),
-                    execution.node().orElse(null));
-            handle.execute(
-                    "DELETE FROM job_execution WHERE job_group = ? AND name = ? AND number <= ?",
-                    job.group(),
-                    job.name(),
-                    number - KEPT);
         });
     }
 
     /** Newest first. */
     public List<Execution> of(JobName job, int most) {
-        return metastore.transaction(handle -> handle.select(
-                        "SELECT * FROM job_execution WHERE job_group = ? AND name = ?"
-                                + " ORDER BY job_group DESC, name DESC, number DESC LIMIT ?",
-                        job.group(),
-                        job.name(),
-                        most)
-                .map((row, context) -> read(row))
-                .list());
+        return executions.newest(job.key(), most).stream().map(this::read).toList();
     }
 
-    private static Execution read(ResultSet row) throws SQLException {
-        Long rows = row.getObject("row_count", Long.class);
+    void delete(JobName job) {
+        executions.cutAll(job.key(), 0, any -> true);
+    }
+
+    private Execution read(Document entry) {
         return new Execution(
-                Columns.time(row, "started").orElseThrow(),
-                Columns.time(row, "ended").orElseThrow(),
-                row.getBoolean("succeeded"),
-                rows == null ? OptionalLong.empty() : OptionalLong.of(rows),
-                Columns.text(row, "run_id"),
-                Columns.text(row, "node"));
+                entry.time("started"),
+                entry.time("ended"),
+                entry.flag("succeeded"),
+                entry.has("rows") ? OptionalLong.of(entry.number("rows")) : OptionalLong.empty(),
+                entry.optional("run").map(run -> home.qualified(entry, "run")),
+                entry.optional("node"));
     }
 }

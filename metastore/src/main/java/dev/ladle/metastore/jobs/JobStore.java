@@ -1,102 +1,157 @@
 package dev.ladle.metastore.jobs;
 
-import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.ladle.metastore.MasterKey;
 import dev.ladle.metastore.Metastore;
-import java.io.UncheckedIOException;
+import dev.ladle.metastore.MetastoreException;
+import dev.ladle.metastore.storage.JobStorage;
+import dev.ladle.metastore.storage.SqlStorage;
 import java.time.Clock;
 import java.time.Instant;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
+import java.util.function.Supplier;
 
-/** Saved jobs, and the way to the stores of what they own. */
+/** Saved jobs, and the way to the stores of what they own. It touches its storage only when it is used. */
 public final class JobStore {
-    private static final int FORMAT = 1;
+    private final Documents documents;
+    private final Home home;
+    private final Optional<SharedKeys> ownKeys;
+    private final Definitions definitions;
+    private final SecretStore secrets;
+    private final CommitEntries commitEntries;
+    private final LeaseStore leases;
+    private final CursorStore cursors;
+    private final CommitStore commits;
+    private final ExecutionStore executions;
 
-    private final Metastore metastore;
-    private final Clock clock;
-
+    /** The store in the metastore, beside the runs and under the same key. */
     public JobStore(Metastore metastore, Clock clock) {
-        this.metastore = metastore;
-        this.clock = clock;
+        this(new SqlStorage(metastore), metastore, Optional.empty(), clock);
+    }
+
+    private JobStore(JobStorage storage, Metastore metastore, Optional<MasterKey> ownKey, Clock clock) {
+        documents = new Documents(storage);
+        home = new Home(metastore, ownKey.isPresent());
+        ownKeys = ownKey.map(key -> new SharedKeys(documents, key, metastore));
+        Sealer sealer = ownKeys.map(SharedKeys::sealer).orElseGet(() -> Sealer.of(metastore));
+        definitions = new Definitions(documents, sealer);
+        secrets = new SecretStore(documents, sealer);
+        commitEntries = new CommitEntries(documents, home);
+        leases = new LeaseStore(documents, commitEntries, clock);
+        cursors = new CursorStore(documents, leases, home, clock);
+        commits = new CommitStore(documents, commitEntries, leases, cursors);
+        executions = new ExecutionStore(documents, definitions, home);
+    }
+
+    /** A store that several homes may share, with a key of its own. This home's runs are in the given metastore. */
+    public static JobStore shared(JobStorage storage, Metastore runs, MasterKey key, Clock clock) {
+        return new JobStore(storage, runs, Optional.of(key), clock);
+    }
+
+    /** Whether it lies outside the metastore, whose backups and key then do not cover it. */
+    public boolean isShared() {
+        return home.shares();
+    }
+
+    /** Where the store is, for messages. */
+    public String location() {
+        return documents.storage().location();
     }
 
     public SecretStore secrets() {
-        return new SecretStore(metastore);
+        return secrets;
     }
 
     public CursorStore cursors() {
-        return new CursorStore(metastore, clock);
+        return cursors;
     }
 
     public CommitStore commits() {
-        return new CommitStore(metastore, leases(), cursors());
+        return commits;
     }
 
     public ExecutionStore executions() {
-        return new ExecutionStore(metastore);
+        return executions;
     }
 
     public LeaseStore leases() {
-        return new LeaseStore(metastore, clock);
+        return leases;
+    }
+
+    /** Makes one durable transaction of the calls that work makes on these stores; see {@link JobStorage#atomically}. */
+    public <T> T atomically(Supplier<T> work) {
+        return documents.durably(work);
     }
 
     /** Saves a job with its password, if that is to be recorded. Returns false if the name is taken. */
     public boolean create(SavedJob job, Optional<String> password) {
-        boolean created = metastore.transaction(handle -> {
-            if (names(job.name().group()).contains(job.name().name())) {
+        return documents.durably(() -> {
+            if (definitions.taken(job.name())) {
                 return false;
             }
-            handle.execute(
-                    "INSERT INTO saved_job VALUES (?, ?, ?)",
-                    job.name().group(),
-                    job.name().name(),
-                    metastore.seal(write(job)));
-            password.ifPresent(value -> secrets().set(job.name().key(), value));
+            definitions.put(job);
+            password.ifPresent(value -> secrets.put(job.name().key(), value));
             return true;
         });
-        metastore.sync();
-        return created;
+    }
+
+    /** Gives a job other arguments and settings, and leaves it all that it owns. Returns false if there is none. */
+    public boolean replace(SavedJob job) {
+        return documents.durably(() -> {
+            boolean found = definitions.exists(job.name());
+            if (found) {
+                definitions.put(job);
+            }
+            return found;
+        });
     }
 
     public Optional<SavedJob> find(JobName name) {
-        return metastore.transaction(handle -> handle.select(
-                        "SELECT sealed FROM saved_job WHERE job_group = ? AND name = ?", name.group(), name.name())
-                .mapTo(byte[].class)
-                .findOne()
-                .map(bytes -> read(name, metastore.unseal(bytes))));
+        return definitions.find(name);
     }
 
     /** The names in one group, in order. */
     public List<String> names(String group) {
-        return metastore.transaction(
-                handle -> handle.select("SELECT name FROM saved_job WHERE job_group = ? ORDER BY name", group)
-                        .mapTo(String.class)
-                        .list());
+        return all().stream()
+                .filter(name -> name.group().equals(group))
+                .map(JobName::name)
+                .toList();
     }
 
     /** The jobs of all groups, in order. */
     public List<JobName> all() {
-        return metastore.transaction(handle -> handle.select("SELECT job_group, name FROM saved_job ORDER BY 1, 2")
-                .map((row, context) -> new JobName(row.getString(1), row.getString(2)))
-                .list());
+        return definitions.all();
     }
 
-    /** Deletes a job with its password and cursor. Returns false if there is none. */
+    /** Deletes a job with its password, cursor and history. Returns false if there is none. */
     public boolean delete(JobName name) {
-        return metastore.transaction(handle -> {
-            leases().requireIdle(name.key());
-            secrets().delete(name.key());
-            cursors().delete(name.key());
-            return handle.execute("DELETE FROM saved_job WHERE job_group = ? AND name = ?", name.group(), name.name())
-                    > 0;
+        if (!documents.atomically(() -> deletable(name))) {
+            return false;
+        }
+        cursors.forgetHistory(name.key());
+        return documents.durably(() -> {
+            if (!deletable(name)) {
+                return false;
+            }
+            boolean found = definitions.exists(name);
+            secrets.delete(name.key());
+            cursors.delete(name.key());
+            executions.delete(name);
+            definitions.delete(name);
+            return found;
         });
     }
 
     /** Forgets the cursors' moves before a time, and the commits that no stored run can need. Cursors stay. */
     public void purge(Instant before) {
-        metastore.update(handle -> Purge.run(handle, before));
+        new Purge(documents, commitEntries, cursors, home).run(before);
+    }
+
+    /** Replaces the master key of a shared store. */
+    public void rotateKey() {
+        ownKeys.orElseThrow(() ->
+                        new MetastoreException("the saved jobs are in the metastore, and have no key of their own"))
+                .rotate();
     }
 
     /**
@@ -105,47 +160,31 @@ public final class JobStore {
      */
     public void copyTo(JobStore rehearsal) {
         for (JobName name : all()) {
-            Optional<Cursor> cursor = cursors().find(name.key());
+            Optional<Cursor> cursor = cursors.find(name.key());
             find(name).ifPresent(job -> rehearsal.receive(job, cursor));
         }
-        for (String name : secrets().names()) {
-            secrets().find(name).ifPresent(value -> rehearsal.secrets().set(name, value));
+        for (String name : secrets.names()) {
+            secrets.find(name).ifPresent(value -> rehearsal.secrets.put(name, value));
         }
+    }
+
+    /** Lets go of a shared store's storage. The metastore stays open. */
+    public void close() {
+        documents.storage().close();
+    }
+
+    /** A cursor may be there without its job, if that was deleted just as a run began. */
+    private boolean deletable(JobName name) {
+        leases.requireIdle(name.key());
+        return definitions.exists(name) || !definitions.taken(name);
     }
 
     private void receive(SavedJob job, Optional<Cursor> cursor) {
-        metastore.update(handle -> {
-            handle.execute(
-                    "DELETE FROM saved_job WHERE job_group = ? AND name = ?",
-                    job.name().group(),
-                    job.name().name());
-            handle.execute(
-                    "INSERT INTO saved_job VALUES (?, ?, ?)",
-                    job.name().group(),
-                    job.name().name(),
-                    metastore.seal(write(job)));
-            if (cursors().find(job.name().key()).isEmpty()) {
-                cursor.ifPresent(found -> cursors().move(found.name(), found.value(), Optional.empty()));
+        documents.update(() -> {
+            definitions.put(job);
+            if (cursors.find(job.name().key()).isEmpty()) {
+                cursor.ifPresent(found -> cursors.place(found.name(), found.value()));
             }
         });
     }
-
-    private static String write(SavedJob job) {
-        try {
-            return new ObjectMapper().writeValueAsString(new Definition(FORMAT, job.arguments(), job.settings()));
-        } catch (JsonProcessingException e) {
-            throw new UncheckedIOException(e);
-        }
-    }
-
-    private static SavedJob read(JobName name, String json) {
-        try {
-            Definition definition = new ObjectMapper().readValue(json, Definition.class);
-            return new SavedJob(name, definition.arguments(), definition.settings());
-        } catch (JsonProcessingException e) {
-            throw new UncheckedIOException(e);
-        }
-    }
-
-    record Definition(int version, List<String> arguments, Map<String, String> settings) {}
 }

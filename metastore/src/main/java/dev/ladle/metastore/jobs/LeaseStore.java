@@ -1,26 +1,30 @@
 package dev.ladle.metastore.jobs;
 
-import dev.ladle.metastore.Metastore;
 import dev.ladle.metastore.MetastoreException;
 import dev.ladle.metastore.ProcessId;
-import dev.ladle.metastore.runs.Columns;
+import dev.ladle.metastore.jobs.CommitEntries.Untidy;
+import dev.ladle.metastore.storage.Shelf;
 import java.time.Clock;
-import java.time.Instant;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.stream.Stream;
-import org.jdbi.v3.core.Handle;
 
 /** Lets one writer at a time have a destination or a cursor. */
 public final class LeaseStore {
-    private final Metastore metastore;
+    /** Each lease by its token. The token fences: a takeover deletes its entry. */
+    private static final Shelf LEASES = new Shelf("lease", true);
+
+    /** The token that holds each destination and cursor. */
+    private static final Shelf HELD = new Shelf("leased", true);
+
+    private final Documents documents;
+    private final CommitEntries commits;
     private final Clock clock;
 
-    LeaseStore(Metastore metastore, Clock clock) {
-        this.metastore = metastore;
+    LeaseStore(Documents documents, CommitEntries commits, Clock clock) {
+        this.documents = documents;
+        this.commits = commits;
         this.clock = clock;
     }
 
@@ -31,53 +35,43 @@ public final class LeaseStore {
      * @return who is in the way; absent if the lease was granted
      */
     public Optional<String> acquire(Claim claim) {
-        return metastore.transaction(handle -> {
-            Set<String> resources = resources(handle, claim);
-            List<Holder> rivals = resources.stream()
-                    .flatMap(resource -> holder(handle, resource).stream())
-                    .filter(holder -> !holder.token().equals(claim.token()))
+        return documents.atomically(() -> {
+            Set<String> resources = resources(claim);
+            List<Document> rivals = resources.stream()
+                    .flatMap(resource -> leaseOn(resource).stream())
+                    .filter(lease -> !lease.text("token").equals(claim.token()))
                     .toList();
-            Optional<Holder> active = rivals.stream().filter(this::active).findFirst();
+            Optional<Document> active = rivals.stream().filter(this::active).findFirst();
             if (active.isEmpty()) {
-                rivals.forEach(holder -> release(holder.token()));
+                rivals.forEach(this::end);
                 release(claim.token());
-                resources.forEach(resource -> handle.execute(
-                        "INSERT INTO lease VALUES (?, ?, ?, ?, CAST(? AS TIMESTAMP WITH TIME ZONE))",
-                        resource,
-                        claim.token(),
-                        claim.owner().stored(),
-                        claim.purpose(),
-                        expiry(claim)));
+                grant(claim, resources);
             }
-            return active.map(Holder::description);
+            return active.map(LeaseStore::holder);
         });
     }
 
     /** Returns false if the lease was taken over. One that expired but that nobody wanted is still its owner's. */
     public boolean renew(Claim claim) {
-        return metastore.transaction(handle -> handle.execute(
-                        "UPDATE lease SET expires = CAST(? AS TIMESTAMP WITH TIME ZONE) WHERE token = ?",
-                        expiry(claim),
-                        claim.token())
-                > 0);
+        return documents.atomically(() -> {
+            Optional<Document> lease = documents.get(LEASES, claim.token());
+            lease.ifPresent(held -> extend(held, claim));
+            return lease.isPresent();
+        });
     }
 
     public void release(String token) {
-        metastore.update(handle -> handle.execute("DELETE FROM lease WHERE token = ?", token));
+        documents.update(() -> documents.get(LEASES, token).ifPresent(this::end));
     }
 
     /** Ends every lease. Those in a restored backup belong to work that has long moved on. */
     public void releaseAll() {
-        metastore.update(handle -> handle.execute("DELETE FROM lease"));
+        documents.update(() -> documents.all(LEASES).toList().forEach(this::end));
     }
 
     /** Fails unless the lease is still held. Inside a transaction, it stays held until that ends. */
     public void require(String token) {
-        boolean held = metastore.transaction(handle -> handle.select("SELECT token FROM lease WHERE token = ?", token)
-                .mapTo(String.class)
-                .findFirst()
-                .isPresent());
-        if (!held) {
+        if (documents.get(LEASES, token).isEmpty()) {
             throw new MetastoreException("this run stood still for longer than its lease, and another took over its"
                     + " destination or cursor, so it may not commit. Run it again if you still need it");
         }
@@ -85,61 +79,76 @@ public final class LeaseStore {
 
     /** Fails if a run or an open commit may yet move a cursor. */
     void requireIdle(String cursor) {
-        metastore.update(handle -> {
-            Optional<Holder> holder = holder(handle, cursor);
-            if (holder.filter(this::active).isPresent()) {
+        documents.update(() -> {
+            Optional<Document> lease = leaseOn(cursor);
+            if (lease.filter(this::active).isPresent()) {
                 throw new MetastoreException(
-                        cursor + " is in use by " + holder.orElseThrow().description() + ". Try again when that ends");
+                        cursor + " is in use by " + holder(lease.orElseThrow()) + ". Try again when that ends");
             }
-            Optional<String> open = handle.select(
-                            "SELECT u.id FROM untidy_commit u JOIN transfer_commit USING (id)"
-                                    + " WHERE cursor_name = ? AND state IN ('INTENDED', 'UNKNOWN')",
-                            cursor)
-                    .mapTo(String.class)
-                    .findFirst();
-            if (open.isPresent()) {
-                throw new MetastoreException(cursor + " has the unfinished commit " + open.get()
-                        + ". Run the import again to settle it, then repeat this command");
+            for (Untidy commit : commits.untidy()) {
+                if (commit.cursor().equals(Optional.of(cursor)) && undecided(commit)) {
+                    throw new MetastoreException(cursor + " has the unfinished commit " + commit.id()
+                            + ". Run the import again to settle it, then repeat this command");
+                }
             }
-            holder.ifPresent(stale -> release(stale.token()));
+            lease.ifPresent(this::end);
         });
     }
 
     /** The writer settles what earlier ones left, so it needs their destinations and cursors as well. */
-    private static Set<String> resources(Handle handle, Claim claim) {
+    private Set<String> resources(Claim claim) {
         Set<String> resources = new TreeSet<>(Set.of(claim.destination()));
         claim.cursor().ifPresent(resources::add);
-        handle.select(
-                        "SELECT destination, cursor_name FROM untidy_commit JOIN transfer_commit USING (id)"
-                                + " WHERE destination = ? OR cursor_name = ?",
-                        claim.destination(),
-                        claim.cursor().orElse(null))
-                .map((row, context) -> Stream.of(row.getString(1), row.getString(2)))
-                .forEach(names -> names.filter(Objects::nonNull).forEach(resources::add));
+        for (Untidy commit : commits.untidy()) {
+            if (commit.concerns(claim)) {
+                resources.add(commit.destination());
+                commit.cursor().ifPresent(resources::add);
+            }
+        }
         return resources;
     }
 
-    private static Optional<Holder> holder(Handle handle, String resource) {
-        return handle.select("SELECT * FROM lease WHERE resource = ?", resource)
-                .map((row, context) -> new Holder(
-                        row.getString("token"),
-                        ProcessId.parse(row.getString("owner")),
-                        row.getString("purpose"),
-                        Columns.time(row, "expires").orElseThrow()))
-                .findOne();
+    private boolean undecided(Untidy commit) {
+        return commits.find(commit.id())
+                .map(CommitEntries::state)
+                .filter(state -> state == CommitState.INTENDED || state == CommitState.UNKNOWN)
+                .isPresent();
     }
 
-    private boolean active(Holder holder) {
-        return holder.expires().isAfter(clock.instant()) && !holder.owner().dead();
+    private Optional<Document> leaseOn(String resource) {
+        return documents.get(HELD, resource).flatMap(held -> documents.get(LEASES, held.text("token")));
     }
 
-    private String expiry(Claim claim) {
-        return Columns.utc(clock.instant().plus(claim.term()));
+    private void grant(Claim claim, Set<String> resources) {
+        resources.forEach(resource -> documents.put(HELD, resource, new Document().set("token", claim.token())));
+        extend(
+                new Document()
+                        .set("token", claim.token())
+                        .set("owner", claim.owner().stored())
+                        .set("purpose", claim.purpose())
+                        .setTexts("resources", resources),
+                claim);
     }
 
-    private record Holder(String token, ProcessId owner, String purpose, Instant expires) {
-        String description() {
-            return purpose + " (" + owner + ")";
-        }
+    private void extend(Document lease, Claim claim) {
+        documents.put(
+                LEASES, claim.token(), lease.set("expires", clock.instant().plus(claim.term())));
+    }
+
+    private void end(Document lease) {
+        lease.texts("resources").forEach(resource -> documents.delete(HELD, resource));
+        documents.delete(LEASES, lease.text("token"));
+    }
+
+    private boolean active(Document lease) {
+        return lease.time("expires").isAfter(clock.instant()) && !owner(lease).dead();
+    }
+
+    private static ProcessId owner(Document lease) {
+        return ProcessId.parse(lease.text("owner"));
+    }
+
+    private static String holder(Document lease) {
+        return lease.text("purpose") + " (" + owner(lease) + ")";
     }
 }

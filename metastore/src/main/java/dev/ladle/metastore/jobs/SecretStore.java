@@ -1,39 +1,47 @@
 package dev.ladle.metastore.jobs;
 
-import dev.ladle.metastore.Metastore;
+import dev.ladle.metastore.storage.Shelf;
 import java.util.List;
 import java.util.Optional;
 
 /** Passwords by name, stored encrypted. */
 public final class SecretStore {
-    private final Metastore metastore;
+    private static final Shelf SHELF = new Shelf("secret", false);
 
-    SecretStore(Metastore metastore) {
-        this.metastore = metastore;
+    private final Documents documents;
+    private final Sealer sealer;
+
+    SecretStore(Documents documents, Sealer sealer) {
+        this.documents = documents;
+        this.sealer = sealer;
     }
 
+    /** In order. */
     public List<String> names() {
-        return metastore.transaction(handle -> handle.select("SELECT name FROM secret ORDER BY name")
-                .mapTo(String.class)
-                .list());
+        return documents.all(SHELF).map(secret -> secret.text("name")).sorted().toList();
     }
 
     public Optional<String> find(String name) {
-        return metastore.transaction(handle -> handle.select("SELECT sealed FROM secret WHERE name = ?", name)
-                .mapTo(byte[].class)
-                .findOne()
-                .map(metastore::unseal));
+        return documents.get(SHELF, name).map(secret -> sealer.unseal(secret.text("sealed")));
     }
 
     public void set(String name, String value) {
-        metastore.update(handle -> {
-            delete(name);
-            handle.execute("INSERT INTO secret VALUES (?, ?)", name, metastore.seal(value));
-        });
+        put(name, value);
+        documents.storage().sync();
     }
 
     /** Returns false if there is no such secret. */
     public boolean delete(String name) {
-        return metastore.transaction(handle -> handle.execute("DELETE FROM secret WHERE name = ?", name) > 0);
+        return documents.atomically(() -> {
+            boolean found = documents.get(SHELF, name).isPresent();
+            if (found) {
+                documents.delete(SHELF, name);
+            }
+            return found;
+        });
+    }
+
+    void put(String name, String value) {
+        documents.put(SHELF, name, new Document().set("name", name).set("sealed", sealer.seal(value)));
     }
 }

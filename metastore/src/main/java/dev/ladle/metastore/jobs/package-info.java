@@ -1,4 +1,4 @@
-/** What transfers keep: saved jobs, secrets, cursors, commits and leases. */
+/** Saved jobs, secrets, cursors, commits and leases, and the rules that hold for them in any storage. */
 @NullMarked
 package dev.ladle.metastore.jobs;
 

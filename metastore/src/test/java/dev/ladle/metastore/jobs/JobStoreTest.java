@@ -1,6 +1,5 @@
 package dev.ladle.metastore.jobs;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -134,11 +133,11 @@ class JobStoreTest {
         assertThat(store.find(new JobName("hsql://elsewhere", "pull"))).isEmpty();
         assertThat(store.secrets().find(PULL.key())).contains("marker-password");
         store.cursors().set(PULL.key(), "5");
-        List<byte[]> stored = metastore.transaction(
-                handle -> handle.select("SELECT sealed FROM saved_job UNION ALL SELECT sealed FROM secret")
-                        .mapTo(byte[].class)
+        List<String> stored = metastore.transaction(
+                handle -> handle.select("SELECT content FROM job_entry WHERE shelf IN ('job', 'secret')")
+                        .mapTo(String.class)
                         .list());
-        assertThat(stored).hasSize(2).noneMatch(bytes -> new String(bytes, UTF_8).contains("marker"));
+        assertThat(stored).hasSize(2).noneMatch(content -> content.contains("marker"));
 
         assertThat(store.delete(PULL)).isTrue();
         assertThat(store.secrets().names()).isEmpty();

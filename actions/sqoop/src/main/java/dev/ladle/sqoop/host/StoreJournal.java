@@ -107,8 +107,7 @@ final class StoreJournal implements Journal {
 
     @Override
     public List<Commit> untidyBelow(String directory) {
-        return store.commits().untidy().stream()
-                .filter(commit -> commit.destination().startsWith(directory))
+        return store.commits().untidyBelow(directory).stream()
                 .map(Records::commit)
                 .toList();
     }

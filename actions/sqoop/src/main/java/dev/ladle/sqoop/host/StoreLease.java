@@ -46,11 +46,7 @@ final class StoreLease implements Lease {
 
     @Override
     public List<Commit> untidy() {
-        return commits.untidy().stream()
-                .filter(commit -> commit.destination().equals(claim.destination())
-                        || (claim.cursor().isPresent() && commit.cursor().equals(claim.cursor())))
-                .map(Records::commit)
-                .toList();
+        return commits.untidy(claim).stream().map(Records::commit).toList();
     }
 
     @Override

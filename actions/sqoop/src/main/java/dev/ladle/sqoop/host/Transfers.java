@@ -4,7 +4,6 @@ import dev.ladle.engine.action.Origin;
 import dev.ladle.engine.action.Workplace;
 import dev.ladle.engine.error.LadleException;
 import dev.ladle.metastore.MetastoreException;
-import dev.ladle.metastore.jobs.JobStore;
 import dev.ladle.transfer.commit.Author;
 import dev.ladle.transfer.commit.Journal;
 import dev.ladle.transfer.cursor.Cursor;
@@ -82,11 +81,7 @@ public final class Transfers {
     }
 
     public Journal journal() {
-        return new StoreJournal(jobs(), author, LeaseTerms.of(workplace.settings()), site());
-    }
-
-    public JobStore jobs() {
-        return new JobStore(workplace.jobs(), workplace.clock());
+        return new StoreJournal(workplace.jobs(), author, LeaseTerms.of(workplace.settings()), site());
     }
 
     /** Runs {@code prepare} once the destination is this import's alone and any earlier commit is settled. */

@@ -86,8 +86,8 @@ public final class Migration {
 
     /** In one transaction, so that a run that ends meanwhile is not set back. */
     private boolean advance(JobName name, Command here, Optional<String> theirs) {
-        CursorStore cursors = transfers.jobs().cursors();
-        return workplace.jobs().transaction(handle -> {
+        CursorStore cursors = workplace.jobs().cursors();
+        return workplace.jobs().atomically(() -> {
             Optional<String> ours = saved.lastValue(name, here);
             boolean listed = cursors.find(name.key()).isPresent();
             Optional<String> raised = theirs.filter(value -> ours.isEmpty()

@@ -2,6 +2,7 @@ package dev.ladle.sqoop.saved;
 
 import dev.ladle.engine.action.Workplace;
 import dev.ladle.engine.error.LadleException;
+import dev.ladle.engine.settings.JobStoreChoice;
 import dev.ladle.engine.settings.Settings;
 import dev.ladle.metastore.jobs.JobName;
 import dev.ladle.metastore.jobs.JobStore;
@@ -27,7 +28,7 @@ public final class SavedCommands {
 
     public SavedCommands(Workplace workplace) {
         this.workplace = workplace;
-        this.store = new JobStore(workplace.jobs(), workplace.clock());
+        this.store = workplace.jobs();
     }
 
     public static boolean recordsPasswords(Settings settings) {
@@ -40,7 +41,10 @@ public final class SavedCommands {
      */
     public boolean create(JobName name, Command command, boolean recordPassword) {
         Map<String, String> settings = new HashMap<>(command.generic().settings());
-        settings.keySet().removeIf(key -> key.startsWith("sqoop.metastore.") || key.equals("record.password"));
+        settings.keySet()
+                .removeIf(key -> key.startsWith("sqoop.metastore.")
+                        || key.equals("record.password")
+                        || JobStoreChoice.governs(key));
         GenericArguments generic = command.generic();
         Command stored = command.without(Flag.PASSWORD)
                 .withGeneric(new GenericArguments(

@@ -6,7 +6,6 @@ import dev.ladle.engine.action.Workplace;
 import dev.ladle.engine.error.LadleException;
 import dev.ladle.metastore.MetastoreException;
 import dev.ladle.metastore.jobs.Execution;
-import dev.ladle.metastore.jobs.ExecutionStore;
 import dev.ladle.metastore.jobs.JobName;
 import dev.ladle.sqoop.arguments.Command;
 import dev.ladle.sqoop.arguments.CommandParser;
@@ -116,7 +115,9 @@ final class JobTool {
     private void addToHistory(Instant started, Optional<ActionResult> result) {
         Workplace workplace = call.workplace();
         try {
-            new ExecutionStore(workplace.jobs())
+            workplace
+                    .jobs()
+                    .executions()
                     .add(
                             name(Flag.EXEC),
                             new Execution(

@@ -6,11 +6,10 @@ import java.sql.Statement;
 import java.util.List;
 import java.util.UUID;
 import java.util.function.Function;
-import java.util.stream.Stream;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.Jdbi;
 
-/** The real job tables in an H2 database in memory, for tests that need hundreds of stores. */
+/** The real job table in an H2 database in memory, for tests that need hundreds of stores. */
 final class MemoryMetastore implements Metastore {
     private final Handle handle = Jdbi.open("jdbc:h2:mem:" + UUID.randomUUID());
 
@@ -23,16 +22,15 @@ final class MemoryMetastore implements Metastore {
     /** Returns what puts the store back as it is now. */
     Runnable backUp() {
         List<String> script = handle.select("SCRIPT").mapTo(String.class).stream()
-                .filter(line -> line.startsWith("INSERT") && !line.contains("\"LEASE\""))
+                .filter(line -> line.startsWith("INSERT"))
                 .toList();
         return () -> {
             clear();
             try (Statement statement = handle.getConnection().createStatement()) {
-                statement.execute("SET REFERENTIAL_INTEGRITY FALSE");
                 for (String line : script) {
                     statement.execute(line);
                 }
-                statement.execute("SET REFERENTIAL_INTEGRITY TRUE");
+                statement.execute("DELETE FROM job_entry WHERE shelf IN ('lease', 'leased')");
             } catch (SQLException e) {
                 throw new AssertionError(e);
             }
@@ -40,7 +38,7 @@ final class MemoryMetastore implements Metastore {
     }
 
     void clear() {
-        Stream.of("lease", "transfer_commit", "import_cursor").forEach(table -> handle.execute("DELETE FROM " + table));
+        handle.execute("DELETE FROM job_entry");
     }
 
     @Override

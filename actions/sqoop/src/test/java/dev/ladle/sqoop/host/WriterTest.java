@@ -108,8 +108,10 @@ class WriterTest {
         Site site = Mockito.mock(Site.class);
         Journal journal = new StoreJournal(
                 rig.jobs(), Author.command(), new LeaseTerms(Duration.ofMillis(40), rig.patience), site);
-        Supplier<String> expiry = () -> rig.metastore.transaction(handle ->
-                handle.select("SELECT expires FROM lease").mapTo(String.class).one());
+        Supplier<String> expiry = () ->
+                rig.metastore.transaction(handle -> handle.select("SELECT content FROM job_entry WHERE shelf = 'lease'")
+                        .mapTo(String.class)
+                        .one());
         try (Lease ignored = journal.lease("place", Optional.empty())) {
             String first = expiry.get();
             Eventually.holds("the lease is extended", () -> !expiry.get().equals(first));

@@ -1,0 +1,82 @@
+package dev.ladle.metastore.jobs;
+
+import dev.ladle.metastore.Metastore;
+import dev.ladle.metastore.ProcessId;
+import dev.ladle.metastore.storage.Shelf;
+import dev.ladle.metastore.storage.SqlStorage;
+import java.util.HashSet;
+import java.util.Set;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The metastore that holds this process's runs. Each numbers its own, so in a job store that several share, an entry
+ * that names a run also says whose it is.
+ */
+final class Home {
+    private static final Shelf SHELF = new Shelf("home", true);
+    private static final String FIELD = "home";
+
+    private final Metastore metastore;
+    private final boolean shares;
+    private volatile @Nullable String id;
+
+    Home(Metastore metastore, boolean shares) {
+        this.metastore = metastore;
+        this.shares = shares;
+    }
+
+    boolean shares() {
+        return shares;
+    }
+
+    /** Empty where the jobs lie beside the runs. Otherwise the first host to use the home, and a random number. */
+    String id() {
+        String known = shares ? id : "";
+        if (known == null) {
+            known = storedId();
+            id = known;
+        }
+        return known;
+    }
+
+    Document sign(Document document) {
+        return document.set(FIELD, id());
+    }
+
+    /** Signs a document as another is signed. */
+    static Document signAs(Document signed, Document document) {
+        return document.set(FIELD, of(signed));
+    }
+
+    static String of(Document signed) {
+        return signed.text(FIELD);
+    }
+
+    boolean signed(Document document) {
+        return of(document).equals(id());
+    }
+
+    /** A field that names a run or a part of one. That of another home ends in {@code @HOME}, so it equals none of ours. */
+    String qualified(Document document, String field) {
+        String text = document.optional(field).orElse("");
+        return text.isEmpty() || signed(document) ? text : text + "@" + of(document);
+    }
+
+    Set<String> runs() {
+        return new HashSet<>(metastore.transaction(handle ->
+                handle.select("SELECT id FROM run").mapTo(String.class).list()));
+    }
+
+    private String storedId() {
+        Documents local = new Documents(new SqlStorage(metastore));
+        return local.durably(() -> local.get(SHELF, "id")
+                .map(stored -> stored.text("id"))
+                .orElseGet(() -> {
+                    String made = ProcessId.current().host() + "-"
+                            + UUID.randomUUID().toString().substring(0, 8);
+                    local.put(SHELF, "id", new Document().set("id", made));
+                    return made;
+                }));
+    }
+}

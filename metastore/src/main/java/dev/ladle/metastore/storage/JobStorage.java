@@ -1,0 +1,40 @@
+package dev.ladle.metastore.storage;
+
+import dev.ladle.metastore.MetastoreException;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+
+/**
+ * Text by shelf and key, with transactions. Any thread may use it, and several processes may share it. A key is never
+ * empty. Each method throws {@link MetastoreException} if the storage cannot be reached; a change may then have been
+ * made or not, but never in part.
+ */
+public interface JobStorage extends AutoCloseable {
+    /**
+     * Runs work as if nobody else used the storage meanwhile. The calls that it makes here, nested ones included, see
+     * each other's changes, and take effect together or not at all. Work may run on another thread and more than once,
+     * so it must be short, take no lock and have no other effect.
+     */
+    <T> T atomically(Supplier<T> work);
+
+    Optional<String> get(Shelf shelf, String key);
+
+    /** The first entries whose keys follow one. Digit strings of one length are in numeric order, others in any fixed one. */
+    List<Entry> page(Shelf shelf, String after, int limit);
+
+    void put(Shelf shelf, String key, String content);
+
+    void delete(Shelf shelf, String key);
+
+    /** Waits until the changes made so far are as safe from a power cut as the storage can make them. */
+    void sync();
+
+    /** Where the storage is, for messages. */
+    String location();
+
+    @Override
+    void close();
+
+    record Entry(String key, String content) {}
+}

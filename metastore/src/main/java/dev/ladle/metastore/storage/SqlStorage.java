@@ -1,0 +1,62 @@
+package dev.ladle.metastore.storage;
+
+import dev.ladle.metastore.Metastore;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+
+/** Entries in a table of the metastore, which stays open when this closes. */
+public record SqlStorage(Metastore metastore) implements JobStorage {
+    @Override
+    public <T> T atomically(Supplier<T> work) {
+        return metastore.transaction(handle -> work.get());
+    }
+
+    @Override
+    public Optional<String> get(Shelf shelf, String key) {
+        return metastore.transaction(
+                handle -> handle.select("SELECT content FROM job_entry WHERE shelf = ? AND name = ?", shelf.name(), key)
+                        .mapTo(String.class)
+                        .findOne());
+    }
+
+    @Override
+    public List<Entry> page(Shelf shelf, String after, int limit) {
+        return metastore.transaction(handle -> handle.select(
+                        "SELECT name, content FROM job_entry WHERE shelf = ? AND name > ? ORDER BY shelf, name LIMIT ?",
+                        shelf.name(),
+                        after,
+                        limit)
+                .map((row, context) -> new Entry(row.getString(1), row.getString(2)))
+                .list());
+    }
+
+    @Override
+    public void put(Shelf shelf, String key, String content) {
+        metastore.update(handle -> {
+            Object[] row = {content, shelf.name(), key};
+            if (handle.execute("UPDATE job_entry SET content = ? WHERE shelf = ? AND name = ?", row) == 0) {
+                handle.execute("INSERT INTO job_entry (content, shelf, name) VALUES (?, ?, ?)", row);
+            }
+        });
+    }
+
+    @Override
+    public void delete(Shelf shelf, String key) {
+        metastore.update(
+                handle -> handle.execute("DELETE FROM job_entry WHERE shelf = ? AND name = ?", shelf.name(), key));
+    }
+
+    @Override
+    public void sync() {
+        metastore.sync();
+    }
+
+    @Override
+    public String location() {
+        return metastore.location();
+    }
+
+    @Override
+    public void close() {}
+}
