@@ -29,6 +29,7 @@
     <module>testing/test-support</module>
     <module>testing/test-cluster</module>
     <module>testing/test-cassandra</module>
+    <module>testing/test-hive</module>
   </modules>
 
   <properties>
