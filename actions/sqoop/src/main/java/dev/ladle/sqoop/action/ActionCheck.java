@@ -11,6 +11,7 @@ import dev.ladle.sqoop.arguments.Rules;
 import dev.ladle.sqoop.arguments.Unsupported;
 import dev.ladle.sqoop.arguments.UnsupportedException;
 import dev.ladle.sqoop.arguments.Word;
+import dev.ladle.sqoop.options.HiveFlags;
 import dev.ladle.sqoop.options.TableFlags;
 import dev.ladle.transfer.database.Drivers;
 import dev.ladle.transfer.error.TransferException;
@@ -61,7 +62,8 @@ final class ActionCheck {
         Rules.checkValues(command);
         Rules.checkCombinations(command);
         TableFlags.javaTypes(command);
-        // Hive and HBase flags stand in for others, such as --target-dir.
+        HiveFlags.types(command);
+        // HBase flags stand in for others, such as --target-dir.
         if (partial.whole() && unsupported.isEmpty()) {
             Rules.checkCompleteness(command);
         }

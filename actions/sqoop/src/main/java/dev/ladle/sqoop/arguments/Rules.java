@@ -124,6 +124,7 @@ public final class Rules {
     public static void checkCombinations(Command command) {
         ALTERNATIVES.forEach(flags -> atMostOne(command, flags));
         CONFLICTS.forEach(flags -> atMostOne(command, flags));
+        HiveRules.checkCombinations(command);
     }
 
     public static void checkCompleteness(Command command) {
@@ -133,16 +134,18 @@ public final class Rules {
         switch (command.tool()) {
             case IMPORT -> checkImport(command);
             case CODEGEN -> atLeastOne(command, TABLE, QUERY);
+            case CREATE_HIVE_TABLE -> atLeastOne(command, TABLE);
             case EVAL -> atLeastOne(command, QUERY);
             case EXPORT -> {
                 atLeastOne(command, TABLE, CALL);
-                atLeastOne(command, EXPORT_DIR);
+                atLeastOne(command, EXPORT_DIR, Flag.HCATALOG_TABLE);
             }
             case MERGE ->
                 List.of(NEW_DATA, ONTO, TARGET_DIR, MERGE_KEY, JAR_FILE).forEach(flag -> atLeastOne(command, flag));
             case JOB -> checkJob(command);
             default -> {}
         }
+        HiveRules.checkCompleteness(command);
         for (Need need : NEEDS) {
             if (command.has(need.flag()) && !command.has(need.needed())) {
                 throw new LadleException(need.flag() + " needs " + need.needed());
@@ -165,7 +168,7 @@ public final class Rules {
 
     private static void checkImport(Command command) {
         atLeastOne(command, TABLE, QUERY);
-        if (command.has(QUERY) && !command.has(TARGET_DIR)) {
+        if (command.has(QUERY) && !command.has(TARGET_DIR) && !HiveRules.applyTo(command)) {
             throw new LadleException(QUERY + " needs " + TARGET_DIR + ", as no table names the directory");
         }
         if (command.has(QUERY)

@@ -13,12 +13,13 @@ public enum Tool {
     JOB("Save a command under a name, and run it from where it last stopped"),
     MERGE("Combine two imports, keeping the newer record for each key"),
     CODEGEN("Write a Java class for a table's records, and a jar of it"),
+    CREATE_HIVE_TABLE("Create an empty Hive table with a table's columns"),
     LIST_DATABASES("Print the names of a server's databases"),
     LIST_TABLES("Print the names of a database's tables"),
     METASTORE("Say where saved jobs are kept; sharing them needs no server"),
     HELP("Describe the tools, or one tool's flags"),
     VERSION("Print the Sqoop version that Ladle stands in for, and its own"),
-    CREATE_HIVE_TABLE("Not supported"),
+
     IMPORT_MAINFRAME("Not supported");
 
     private final String summary;
@@ -38,7 +39,7 @@ public enum Tool {
     }
 
     public boolean supported() {
-        return this != CREATE_HIVE_TABLE && this != IMPORT_MAINFRAME;
+        return this != IMPORT_MAINFRAME;
     }
 
     /** The name as it is typed. */

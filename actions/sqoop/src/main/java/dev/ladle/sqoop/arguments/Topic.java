@@ -1,6 +1,7 @@
 package dev.ladle.sqoop.arguments;
 
 import static dev.ladle.sqoop.arguments.Tool.CODEGEN;
+import static dev.ladle.sqoop.arguments.Tool.CREATE_HIVE_TABLE;
 import static dev.ladle.sqoop.arguments.Tool.EVAL;
 import static dev.ladle.sqoop.arguments.Tool.EXPORT;
 import static dev.ladle.sqoop.arguments.Tool.IMPORT;
@@ -21,7 +22,7 @@ public enum Topic {
     TARGET("Where files go", Support.IMPLEMENTED, IMPORT),
     LOAD("Loading", Support.IMPLEMENTED, EXPORT),
     FORMAT("File format", Support.IMPLEMENTED, IMPORT, IMPORT_ALL_TABLES),
-    TEXT_OUT("Writing text", Support.IMPLEMENTED, moving()),
+    TEXT_OUT("Writing text", Support.IMPLEMENTED, IMPORT, IMPORT_ALL_TABLES, EXPORT, CODEGEN, CREATE_HIVE_TABLE),
     TEXT_IN("Reading text", Support.IMPLEMENTED, moving()),
     RECORD("Record class", Support.IMPLEMENTED, moving()),
     RUNNING("Running", Support.IMPLEMENTED, IMPORT, IMPORT_ALL_TABLES, EXPORT),
@@ -30,8 +31,8 @@ public enum Topic {
     CONNECTOR("After a lone --", Support.IMPLEMENTED, connecting()),
     GENERAL("General", Support.IMPLEMENTED, Tool.values()),
     NO_EFFECT("Accepted and ignored", Support.IGNORED, connecting()),
-    HIVE("Hive", Support.REFUSED, moving()),
-    HCATALOG("HCatalog", Support.REFUSED, moving()),
+    HIVE("Hive", Support.IMPLEMENTED, IMPORT, IMPORT_ALL_TABLES, CREATE_HIVE_TABLE),
+    HCATALOG("HCatalog", Support.IMPLEMENTED, IMPORT, EXPORT),
     HBASE("HBase", Support.REFUSED, IMPORT, IMPORT_ALL_TABLES, IMPORT_MAINFRAME),
     ACCUMULO("Accumulo", Support.REFUSED, IMPORT, IMPORT_ALL_TABLES, IMPORT_MAINFRAME),
     MAINFRAME("mainframe data sets", Support.REFUSED, IMPORT_MAINFRAME);
@@ -60,8 +61,14 @@ public enum Topic {
         return tools;
     }
 
+    static Tool[] usingHive() {
+        return new Tool[] {IMPORT, IMPORT_ALL_TABLES, EXPORT, CREATE_HIVE_TABLE};
+    }
+
     private static Tool[] connecting() {
-        return new Tool[] {IMPORT, IMPORT_ALL_TABLES, EXPORT, EVAL, CODEGEN, LIST_DATABASES, LIST_TABLES};
+        return new Tool[] {
+            IMPORT, IMPORT_ALL_TABLES, EXPORT, EVAL, CODEGEN, CREATE_HIVE_TABLE, LIST_DATABASES, LIST_TABLES
+        };
     }
 
     private static Tool[] moving() {

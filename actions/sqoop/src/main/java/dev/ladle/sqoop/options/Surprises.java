@@ -51,6 +51,7 @@ public final class Surprises {
                 && ImportFlags.mode(command) != Destination.Mode.MERGE) {
             warnings.add("--merge-key merges only with --incremental lastmodified and without --append");
         }
+        warnings.addAll(HiveFlags.idle(command));
         return warnings;
     }
 }

@@ -53,7 +53,7 @@ public record Call(
         return new Call(other, place, console, origin, prepare, keeper);
     }
 
-    LocalFiles localFiles() {
+    public LocalFiles localFiles() {
         return new LocalFiles(workplace);
     }
 

@@ -10,9 +10,11 @@ import dev.ladle.metastore.jobs.JobName;
 import dev.ladle.sqoop.arguments.Command;
 import dev.ladle.sqoop.arguments.CommandParser;
 import dev.ladle.sqoop.arguments.Flag;
+import dev.ladle.sqoop.arguments.HiveRules;
 import dev.ladle.sqoop.arguments.Rules;
 import dev.ladle.sqoop.options.DriverParameters;
 import dev.ladle.sqoop.options.GenericSettings;
+import dev.ladle.sqoop.options.HiveFlags;
 import dev.ladle.sqoop.options.ImportFlags;
 import dev.ladle.sqoop.options.LocalFiles;
 import dev.ladle.sqoop.options.Passwords;
@@ -138,6 +140,14 @@ final class JobTool {
 
     private void refuseOwnDirectory(JobName name, Command job, Call run, Flag selecting) {
         Rules.check(run.command());
+        if (HiveFlags.sameTable(job, run.command())) {
+            throw new LadleException("This run overrides " + selecting + ", so it leaves the last value of job "
+                    + name.name() + " alone, and the job's next run could repeat its rows in the Hive table "
+                    + HiveFlags.table(job) + ". Give it another table");
+        }
+        if (HiveRules.applyTo(run.command())) {
+            return;
+        }
         Location own =
                 ImportFlags.directory(job, call.running(job, call.tracking()).transfers()::locate);
         if (ImportFlags.contains(own, ImportFlags.directory(run.command(), run.transfers()::locate))) {

@@ -2,7 +2,7 @@ package dev.ladle.sqoop.tools;
 
 import dev.ladle.engine.error.LadleException;
 import dev.ladle.sqoop.arguments.Command;
-import dev.ladle.sqoop.arguments.Tool;
+import dev.ladle.sqoop.arguments.HiveRules;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.ServiceLoader;
@@ -13,7 +13,7 @@ public enum Store {
     CASSANDRA;
 
     static Optional<Store> namedBy(Command command) {
-        if (command.tool() == Tool.CREATE_HIVE_TABLE) {
+        if (HiveRules.applyTo(command)) {
             return Optional.of(HIVE);
         }
         return Optional.empty();

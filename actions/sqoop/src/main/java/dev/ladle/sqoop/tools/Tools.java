@@ -56,6 +56,9 @@ public final class Tools {
                         + job.command().tool());
             }
             Rules.check(job.command());
+            if (Store.namedBy(job.command()).isPresent()) {
+                throw new LadleException("Only an import into a directory can be verified, and this job fills a table");
+            }
             return new ImportTool(job).verify(listed);
         });
     }

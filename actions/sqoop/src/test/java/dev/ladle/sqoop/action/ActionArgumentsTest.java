@@ -125,7 +125,7 @@ class ActionArgumentsTest {
                         .flatMap(body -> check(body).stream()))
                 .extracting(Finding::message)
                 .containsExactly(
-                        "export needs --export-dir",
+                        "export needs --export-dir or --hcatalog-table",
                         "--append and --delete-target-dir cannot be used together",
                         "import needs --table or --query");
     }
@@ -137,14 +137,13 @@ class ActionArgumentsTest {
                 .allMatch(finding -> finding.severity() == Finding.Severity.WARNING)
                 .extracting(Finding::subject)
                 .containsExactly(
-                        "sqoop flag --hive-import",
                         "sqoop flag --hbase-table",
                         "sqoop flag --batch-size",
                         "JDBC driver for jdbc:teradata:",
                         "codec lzo");
-        assertThat(check(command("create-hive-table --table t")))
+        assertThat(check(command("import-mainframe --dataset d")))
                 .extracting(Finding::subject)
-                .containsExactly("sqoop tool create-hive-table");
+                .containsExactly("sqoop tool import-mainframe");
     }
 
     @Test

@@ -157,10 +157,10 @@ class SqoopActionTest {
                 Files.createDirectories(directory.resolve("out")).resolve("kept"), "");
 
         RunReport report = run(workflow("<prepare><delete path='${out}'/></prepare>"
-                + command("import ${login} --table t --target-dir ${out} --hive-import")));
+                + command("import ${login} --table t --target-dir ${out} --hbase-table h")));
 
         assertThat(step(report, "a1").message().orElseThrow())
-                .containsPattern("workflow.xml:1:\\d+: Ladle does not support --hive-import");
+                .containsPattern("workflow.xml:1:\\d+: Ladle does not support --hbase-table");
         assertThat(kept).exists();
     }
 

@@ -116,7 +116,7 @@ class CommandParserTest {
                     import,\u200b--table,t       | no-break or invisible space (U+200B)
                     import,--where,\u201cid,>,3  | the value of --where starts with a curly quote (U+201C)
                     import,--escaped-by,\u2018^\u2019 | curly quote (U+2018)
-                    create-hive-table            | Ladle does not support the create-hive-table tool
+                    import-mainframe             | Ladle does not support the import-mainframe tool
                     """)
     void namesTheCauseOfAMistake(String words, String message) {
         assertThatThrownBy(() -> parse(words.split(",")))

@@ -4,7 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.ladle.sqoop.options.HiveFlags;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -33,7 +35,15 @@ class RulesTest {
                     import @ -e \\$CONDITIONS --target-dir d -m 1        | remove it here
                     import @ -e $CONDITIONS -m 1                         | --query needs --target-dir
                     import @ -e $CONDITIONS --target-dir d               | needs --split-by to run in parallel
-                    import @ --table t --hive-import                     | does not support --hive-import
+                    import @ --table t --hbase-table h                   | does not support --hbase-table
+                    import @ -e $CONDITIONS -m 1 --hive-import           | --query needs --hive-table
+                    import @ --table t --hive-import --hcatalog-table h  | cannot be used together
+                    import @ --table t --hive-import --as-avrodatafile   | cannot be used together
+                    import @ --table t --external-table-dir d            | needs --hive-import
+                    import @ --table t --hive-import --hive-partition-key k | needs --hive-partition-value
+                    import @ --table t --hive-import --incremental lastmodified --check-column c --merge-key k | cannot merge into a Hive table
+                    import-all-tables @ --hive-import --hive-table h     | would put all tables into one
+                    create-hive-table @                                  | create-hive-table needs --table
                     import @ --table t --connection-manager com.acme.M   | cannot load Sqoop's plug-ins
                     import @ --table t -- --table-hints NOLOCK           | does not support --table-hints after a lone --
                     import @ --table t -- --schema s --where x           | Move --where before it
@@ -53,6 +63,8 @@ class RulesTest {
                 "import @ --table t -m 0 --direct --skip-dist-cache --hadoop-mapred-home /opt/hadoop",
                 "import @ --table t --connection-manager org.apache.sqoop.manager.GenericJdbcManager",
                 "import @ --table t --validate --validator org.apache.sqoop.validation.RowCountValidator",
+                "import @ -e $CONDITIONS -m 1 --hcatalog-table h",
+                "export @ --table t --hcatalog-table h",
                 "eval @ -e select"
             })
     void acceptsWhatSqoopAccepts(String line) {
@@ -60,9 +72,8 @@ class RulesTest {
     }
 
     @Test
-    void aTypeWithACommaIsRefusedForHiveAndNotAsMalformed() {
-        assertThat(Unsupported.in(parse("import --map-column-hive p=DECIMAL(10,5),q=STRING --hbase-table t")))
-                .extracting(UnsupportedException::subject)
-                .containsExactly("sqoop flag --map-column-hive", "sqoop flag --hbase-table");
+    void aHiveTypeMayHoldAComma() {
+        assertThat(HiveFlags.types(parse("import --map-column-hive P=DECIMAL(10,5),q=STRING,r=DECIMAL(1%2C%201)")))
+                .isEqualTo(Map.of("p", "DECIMAL(10,5)", "q", "STRING", "r", "DECIMAL(1, 1)"));
     }
 }

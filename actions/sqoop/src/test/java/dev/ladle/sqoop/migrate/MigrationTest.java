@@ -93,9 +93,9 @@ class MigrationTest {
                         tuple("by-query", "", 0),
                         tuple("orders", "3", 0),
                         tuple("stock", "2021-06-01 04:44:56.107567", 0),
-                        tuple("to-hive", "41", 2),
+                        tuple("to-hive", "41", 0),
                         tuple("unrecorded", "", 1));
-        assertThat(jobs.get(3).notes().get(0)).contains("does not support --hive-import");
+        assertThat(shell.sqoop("job --show to-hive")).contains("hive.import = true");
         assertThat(jobs.get(4).notes().get(0)).contains("ladle secrets set job/unrecorded");
         assertThat(script).hasContent(before);
         assertThat(DataFiles.names(script.getParent())).hasSize(2);
@@ -136,7 +136,7 @@ class MigrationTest {
                 .containsExactly("part-m-00000.gz", "part-m-00001.gz");
         assertThat(shell.sqoop("job --show by-query"))
                 .contains("mapreduce.job.queuename = etl\n", "db.connect.params.ApplicationName = nightly\n");
-        assertThatThrownBy(() -> shell.sqoop("job --exec to-hive")).hasMessageContaining("--hive-import");
+        assertThatThrownBy(() -> shell.sqoop("job --exec to-hive")).hasMessageContaining("ladle-hive");
     }
 
     @Test

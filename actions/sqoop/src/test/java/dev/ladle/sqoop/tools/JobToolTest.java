@@ -215,7 +215,7 @@ class JobToolTest {
     @Test
     void savesNoCommandThatCouldNotRun() {
         assertThatThrownBy(() -> create("--tabel t")).hasMessageContaining("Did you mean --table?");
-        assertThatThrownBy(() -> create("--table t --hive-import")).hasMessageContaining("--hive-import");
+        assertThatThrownBy(() -> create("--table t --hbase-table h")).hasMessageContaining("--hbase-table");
         assertThatThrownBy(() -> shell.sqoop("job --create j -- list-tables --connect jdbc:h2:mem: --password-file x"))
                 .hasMessageContaining("does not exist");
 

@@ -44,8 +44,9 @@ class ToolsTest {
         assertThat(shell.sqoop("help")).contains("import-all-tables").doesNotContain("mainframe");
         assertThat(shell.sqoop("export --help"))
                 .isEqualTo(shell.sqoop("help export"))
-                .contains("--update-key", "-m, --num-mappers", "Not supported (HCatalog): --hcatalog-table")
+                .contains("--update-key", "-m, --num-mappers", "--hcatalog-table NAME")
                 .doesNotContain("--split-by");
+        assertThat(shell.sqoop("help import")).contains("Not supported (HBase): --hbase-table");
         assertThat(shell.home()).doesNotExist();
     }
 
