@@ -95,7 +95,6 @@ class MigrationTest {
                         tuple("stock", "2021-06-01 04:44:56.107567", 0),
                         tuple("to-hive", "41", 0),
                         tuple("unrecorded", "", 1));
-        assertThat(shell.sqoop("job --show to-hive")).contains("hive.import = true");
         assertThat(jobs.get(4).notes().get(0)).contains("ladle secrets set job/unrecorded");
         assertThat(script).hasContent(before);
         assertThat(DataFiles.names(script.getParent())).hasSize(2);
@@ -136,6 +135,7 @@ class MigrationTest {
                 .containsExactly("part-m-00000.gz", "part-m-00001.gz");
         assertThat(shell.sqoop("job --show by-query"))
                 .contains("mapreduce.job.queuename = etl\n", "db.connect.params.ApplicationName = nightly\n");
+        assertThat(shell.sqoop("job --show to-hive")).contains("hive.import = true");
         assertThatThrownBy(() -> shell.sqoop("job --exec to-hive")).hasMessageContaining("ladle-hive");
     }
 
