@@ -169,14 +169,18 @@ class CrashIT {
         Path data = directory.resolve("data");
         Stream<Path> targets = IMPORTS.keySet().stream().map(data::resolve);
         if (stage == Stage.PUBLISHING) {
-            return targets.flatMap(target -> entries(target.resolve(".ladle-commits")))
-                    .collect(Collectors.toSet());
+            return targets.flatMap(CrashIT::records).collect(Collectors.toSet());
         }
         return Stream.concat(Stream.of(data), targets)
                 .flatMap(CrashIT::entries)
                 .filter(entry -> entry.getFileName().toString().startsWith(".ladle-staging-"))
-                .filter(entry -> stage == Stage.READING || Files.exists(entry.resolve("new/.ladle-commits")))
+                .filter(entry -> stage == Stage.READING
+                        || records(entry.resolve("new")).findAny().isPresent())
                 .collect(Collectors.toSet());
+    }
+
+    private static Stream<Path> records(Path parent) {
+        return entries(parent).filter(entry -> entry.toString().endsWith(".crc"));
     }
 
     private static Stream<Path> entries(Path parent) {

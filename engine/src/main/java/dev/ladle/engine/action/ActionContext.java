@@ -17,6 +17,15 @@ public record ActionContext(
         configuration = Map.copyOf(configuration);
     }
 
+    public ActionContext inPass(String pass) {
+        return new ActionContext(
+                body,
+                configuration,
+                new Origin(origin.runId(), origin.node(), origin.step(), pass),
+                prepare,
+                workplace);
+    }
+
     @Override
     public String toString() {
         return origin.toString();

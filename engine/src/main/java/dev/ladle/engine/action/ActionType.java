@@ -28,7 +28,8 @@ public interface ActionType {
 
     /**
      * For a type that leaves output for later nodes: tells whether that is still there. It is asked of an action that
-     * succeeded, before a rerun starts the nodes after it. If the output is gone, the action runs again first.
+     * succeeded, before a rerun starts the nodes after it. If the output is gone, the action runs again first. It
+     * is also asked, and the answer ignored, when a run stops after an error.
      */
     default Optional<Predicate<ActionContext>> outputCheck() {
         return Optional.empty();

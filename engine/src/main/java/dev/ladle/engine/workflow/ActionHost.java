@@ -34,8 +34,15 @@ record ActionHost(Installation installation, String runId, LoadedWorkflow workfl
     /** An action of a type that leaves no output is not even resolved: its files and values may be long gone. */
     boolean outputIntact(Node.Action node, Supplier<ResolvedAction> action, History history, Monitor monitor) {
         ActionType type = installation.actionType(node.body());
+        String pass = runId + "@" + history.attempts().size();
         return type.outputCheck()
-                .map(check -> with(action.get(), type.needsFiles(), history, monitor, new Cancellation(), check::test))
+                .map(check -> with(
+                        action.get(),
+                        type.needsFiles(),
+                        history,
+                        monitor,
+                        new Cancellation(),
+                        context -> check.test(context.inPass(pass))))
                 .orElse(true);
     }
 

@@ -19,9 +19,12 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Puts a run in order that goes on after a break: a crash, a suspension, the wait for a retry, or a rerun. */
 record Recovery(ActionHost host, Run run, SubWorkflows subWorkflows, RunListener listener) {
+    private static final Logger LOG = LoggerFactory.getLogger(Recovery.class);
     private static final Outcome.Failure LOST = new Outcome.Failure("LOST", "the process that ran it died");
 
     /** Closes the attempts that a dead process left open, once what they started is stopped. */
@@ -39,7 +42,22 @@ record Recovery(ActionHost host, Run run, SubWorkflows subWorkflows, RunListener
 
     /** The actions that succeeded, but whose output is gone although later nodes still need it. */
     List<String> vanished(History history) {
-        return vanished(history, action -> leadsToUnfinishedWork(action, history));
+        return host.workflow().settings().flag("ladle.rerun.check-output", true)
+                ? vanished(history, action -> leadsToUnfinishedWork(action, history))
+                : List.of();
+    }
+
+    /** Lets the actions see their output as this run leaves it, so that they can later tell who removed it. */
+    void witnessOutput(History history) {
+        try {
+            vanished(history);
+        } catch (LadleException | DefinitionException | UncheckedIOException e) {
+            // A rerun looks again, and stops if it cannot tell.
+            LOG.debug(
+                    "Cannot look at the output of run {}: {}",
+                    run.id(),
+                    host.workflow().masker().mask(Failures.message(e)));
+        }
     }
 
     List<String> vanished(History history, Predicate<Node.Action> needed) {

@@ -76,6 +76,12 @@ final class WorkflowRun {
             History history = stopActions();
             store(state -> history);
             runs.liveChildren(run.id()).forEach(child -> subWorkflows.kill(child, listener));
+            // A kill must get through without the cluster.
+            if (reached.isPresent()
+                    && history.lastError().isPresent()
+                    && !runs.get(run.id()).killRequested()) {
+                recovery.witnessOutput(history);
+            }
             deadlines.check(history, Optional.of(ending));
             runs.end(run.id(), ending.status(), ending.error());
         } finally {

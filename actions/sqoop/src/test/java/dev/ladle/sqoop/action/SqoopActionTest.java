@@ -151,6 +151,29 @@ class SqoopActionTest {
         assertThat(database.query("SELECT id FROM later ORDER BY id")).containsExactly("1", "2", "3");
     }
 
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void aRerunTellsWhichRunRemovedItsBatch(boolean itsOwn) throws IOException {
+        String wipe = "<prepare><delete path='${out}'/></prepare>";
+        String pull = command("job --exec j");
+        String pass = command("eval ${login} -e 'SELECT 1'");
+        String gate = command("eval ${login} -e 'SELECT * FROM gate'");
+        succeed(
+                workflow(
+                        command(
+                                "job --create j -- import ${login} --table t --incremental append --check-column id --target-dir ${out}")));
+        RunReport monday = run(workflow(pull, (itsOwn ? wipe : "") + pass, gate));
+        database.execute("INSERT INTO t VALUES (3)", "CREATE TABLE gate (id int)");
+        succeed(workflow(wipe + pass, pull));
+        workflow(pull, pass, gate);
+
+        assertThat(monday.succeeded()).isFalse();
+        assertThat(ladle.rerun(monday.id(), Rerun.FAILED, RunListener.SILENT).succeeded())
+                .isTrue();
+        assertThat(DataFiles.lines(directory.resolve("out")))
+                .containsExactlyInAnyOrderElementsOf(itsOwn ? List.of("3") : List.of("1", "2", "3"));
+    }
+
     @Test
     void wrongArgumentsFailBeforePrepareDeletesAnything() throws IOException {
         Path kept = Files.writeString(

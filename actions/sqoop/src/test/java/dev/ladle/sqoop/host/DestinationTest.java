@@ -30,7 +30,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class DestinationTest {
-    private static final String RECORDS = ".ladle-commits";
+    private static final String RECORDS = ".ladle-0000000001-plain.crc";
 
     private Rig rig;
 
@@ -83,8 +83,7 @@ class DestinationTest {
         rig.pull().mode(Mode.APPEND).basename("birds").run();
         rig.storage.delete(rig.out.child("birds-m-00008"));
         rig.pull().mode(Mode.APPEND).run();
-        assertThat(rig.names(rig.out)).containsExactly(RECORDS, "part-m-00007", "part-m-00009");
-        assertThat(rig.names(rig.out.child(RECORDS))).containsExactly("0000000002-plain.json");
+        assertThat(rig.names(rig.out)).containsExactly(".ladle-0000000002-plain.crc", "part-m-00007", "part-m-00009");
     }
 
     @Test
@@ -148,7 +147,8 @@ class DestinationTest {
         rig.sql("INSERT INTO t VALUES (4, 'd')");
         pull.run();
         assertThat(rig.ids()).containsExactly(1L, 2L, 3L, 4L);
-        assertThat(rig.names(rig.out)).containsExactly(RECORDS, "_SUCCESS", "part-r-00000");
+        assertThat(rig.names(rig.out))
+                .containsExactly(".ladle-0000000002-51fb024a637990a0.crc", "_SUCCESS", "part-r-00000");
     }
 
     @Test
@@ -186,8 +186,8 @@ class DestinationTest {
             value = {"{\"version\":2}|written by a newer Ladle", "{\"version\":1,\"rows|is damaged", "{}|is damaged"})
     void aHiddenRecordThatCannotBeReadStopsTheRun(String text, String message) throws Exception {
         rig.pull().append("id").inline().run();
-        Location record = rig.storage.list(rig.out.child(RECORDS)).get(0).location();
-        rig.write(record, text);
+        Location record = rig.storage.list(rig.out).get(0).location();
+        rig.write(record.child(".record.json"), text);
         assertThatThrownBy(rig.pull().append("id").inline()::run).hasMessageContainingAll(record.text(), message);
         assertThat(rig.ids()).containsExactly(1L, 2L, 3L);
     }

@@ -1,6 +1,7 @@
 package dev.ladle.sqoop.host;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.ladle.metastore.jobs.JobName;
 import dev.ladle.testing.TestDatabase;
@@ -117,9 +118,15 @@ class FreshStartTest {
         add(1);
         Pull pull = rig.pull().append("id");
         pull.run(Rig.step("monday"));
+        assertThat(pull.outputIntact(Rig.step("monday")))
+                .as("when Monday stops")
+                .isTrue();
         rig.wipe();
         pull.run(Rig.step("tuesday"));
 
         assertThat(pull.outputIntact(Rig.step("monday"))).isFalse();
+        assertThatThrownBy(() -> pull.outputIntact(Rig.rerun("monday")))
+                .as("if it has gone on since, unseen")
+                .hasMessageContaining("no import deleted them");
     }
 }

@@ -25,6 +25,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What an import does when a node that has succeeded is run again. */
 class RerunTest {
@@ -131,6 +132,43 @@ class RerunTest {
         pull.run(Rig.step("tuesday"));
         rig.storage.rename(rig.out, rig.root.child("tuesday"));
         assertThat(pull.outputIntact(Rig.step("monday"))).isTrue();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"", "part-m-00000"})
+    void norIsItWhileALaterBatchLiesInItsPlace(String moved) throws Exception {
+        Pull pull = rig.pull().append("id");
+        add(1);
+        pull.run(Rig.step("monday"));
+        rig.storage.rename(moved.isEmpty() ? rig.out : rig.out.child(moved), rig.root.child("monday"));
+        assertThat(pull.outputIntact(Rig.step("monday")))
+                .as("when Monday stops")
+                .isTrue();
+        add(2);
+        pull.run(Rig.step("tuesday"));
+        assertThat(pull.outputIntact(Rig.step("monday"))).isTrue();
+        Importer export = rig.importer(Rig.rerun("monday"), rig.storage, rig.metastore, UnaryOperator.identity());
+        assertThatThrownBy(() -> export.hold(rig.out)).hasMessageContaining("'ladle rerun run-monday --from pull'");
+
+        add(3);
+        pull.prepare(rig::wipe).run(Rig.step("wednesday"));
+        assertThat(pull.outputIntact(Rig.step("monday"))).isTrue();
+        assertThat(pull.outputIntact(Rig.step("tuesday"))).isFalse();
+    }
+
+    @Test
+    void ifNobodySawWhoRemovedABatchAPersonDecides() throws Exception {
+        Pull pull = rig.pull().append("id");
+        add(1);
+        pull.run(Rig.step("monday"));
+        rig.storage.delete(rig.out.child("part-m-00000"));
+        add(2);
+        pull.run(Rig.step("tuesday"));
+        add(3);
+        pull.prepare(rig::wipe).run(Rig.step("wednesday"));
+
+        assertThatThrownBy(() -> pull.outputIntact(Rig.step("monday")))
+                .hasMessageContainingAll("no import deleted them", "--from pull", "ladle.rerun.check-output=false");
     }
 
     @Test

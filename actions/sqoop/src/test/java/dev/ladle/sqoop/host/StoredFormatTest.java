@@ -25,7 +25,7 @@ class StoredFormatTest {
                     "INSERT INTO t SELECT n, '2020-01-01 10:00:00' FROM generate_series(1, 3) n");
             rig.write(rig.out.child("part-m-00000"), "1,2020-01-01 10:00:00.0\n3,2020-01-01 10:00:00.0\n");
             rig.write(
-                    rig.out.child(".ladle-commits").child("0000000001-51fb024a637990a0.json"),
+                    rig.out.child(".ladle-0000000001-51fb024a637990a0.crc").child(".record.json"),
                     new String(record.readAllBytes(), UTF_8));
             rig.pull().append(check).run();
             assertThat(rig.ids()).containsExactly(1L, 2L, 3L);

@@ -21,6 +21,11 @@ final class UnsyncedStorage implements Storage {
     }
 
     @Override
+    public Location canonical(Location location) throws IOException {
+        return local.canonical(location);
+    }
+
+    @Override
     public List<Entry> list(Location directory) throws IOException {
         return local.list(directory);
     }

@@ -14,6 +14,7 @@ import dev.ladle.transfer.importing.Destination.Mode;
 import dev.ladle.transfer.importing.ImportResult;
 import dev.ladle.transfer.storage.Location;
 import dev.ladle.transfer.work.Site;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -77,6 +78,33 @@ class WriterTest {
         };
         rig.pull().append("id").prepare(rivals).run(Rig.step("monday"));
         assertThat(rig.names(rig.root)).containsExactly("out");
+    }
+
+    @Test
+    void aDirectoryIsHeldAndRecoveredUnderAnyOfItsNames() throws Exception {
+        rig.storage.createDirectories(rig.out);
+        Location link =
+                Location.of(Files.createSymbolicLink(rig.root.child("link").toPath(), rig.out.toPath()));
+        Runnable rivals = () -> List.of(link, link.child("x").child(".."))
+                .forEach(name -> assertThatThrownBy(rig.pull().mode(Mode.APPEND).into(name)::run)
+                        .hasMessageContaining("in use by"));
+        crash(rig.pull().append("id").inline().mappers(2).prepare(rivals), "rename.*/new/part-m-00001, ");
+
+        rig.pull().append("id").inline().into(link).run();
+        assertThat(rig.ids()).hasSize(100).doesNotHaveDuplicates();
+    }
+
+    @Test
+    void anImportDoesNotFollowALinkThatItsPrepareDeleted() throws Exception {
+        rig.storage.createDirectories(rig.out);
+        Path link = Files.createSymbolicLink(rig.root.child("link").toPath(), rig.out.toPath());
+        Pull pull = rig.pull()
+                .append("id")
+                .into(Location.of(link))
+                .prepare(() -> link.toFile().delete());
+
+        assertThatThrownBy(pull::run).hasMessageContaining("<prepare> deleted the link");
+        assertThat(rig.ids()).isEmpty();
     }
 
     @Test

@@ -39,26 +39,69 @@ final class Batches {
         return new HiddenRecords(storage, directory).generation().equals(Optional.of(publication.generation()));
     }
 
-    /** The generation of the directory's files. Absent if it has none, or none that Ladle wrote. */
-    Optional<String> occupant() throws IOException {
+    /** The directory's files. Absent if it has none, or none that Ladle wrote. */
+    Optional<Removal.Stock> stock() throws IOException {
         Optional<String> generation = new HiddenRecords(storage, directory).generation();
-        return generation.isPresent() && holdsData() ? generation : Optional.empty();
+        List<String> names = generation.isPresent() ? visibleNames() : List.of();
+        return generation
+                .filter(any -> !names.isEmpty())
+                .map(found -> Removal.Stock.of(
+                        found,
+                        Landing.partNumbers(names.stream()).sorted().distinct().toArray()));
     }
 
-    /**
-     * Whether a later run has deleted a commit's files or put its own in their place. Files that are merely gone may
-     * have been moved on by the commit's own run, and must not be imported twice.
-     */
-    boolean displaced(Commit commit, Journal journal) throws IOException {
+    Fate fate(Commit commit, Journal journal) throws IOException {
         Receipt receipt = Receipt.of(commit);
         Publication publication = receipt.publication();
         if (receipt.merged() ? sameGeneration(publication) : intact(publication)) {
-            return false;
+            return Fate.THERE;
         }
         List<Commit> later = journal.following(commit);
-        Optional<String> own = Optional.of(publication.generation());
-        return later.stream().map(Receipt.Clearing::by).anyMatch(own::equals)
-                || (!later.isEmpty() && (holdsData() || holdsEmptyBatchInPlaceOf(publication)));
+        Optional<Removal.Sighting> seen = lastSighting(commit, later);
+        boolean occupied = byOtherRuns(later) && (!visibleNames().isEmpty() || holdsEmptyBatchInPlaceOf(publication));
+        if (seen.filter(sighting -> !sighting.there()).isPresent()) {
+            return occupied ? Fate.HANDED_ON : Fate.GONE;
+        }
+        // Neither a merge nor an empty batch repeats a row when it is made again, whoever removed it.
+        boolean harmless = receipt.merged() || commit.rows() == 0;
+        if (later.stream().anyMatch(next -> deleted(next, publication, harmless))) {
+            return Fate.DELETED;
+        }
+        if (!occupied) {
+            return Fate.GONE;
+        }
+        boolean leftThere = seen.filter(
+                        sighting -> sighting.pass().equals(journal.author().pass()))
+                .isPresent();
+        // A later run that added to them may have moved them on with its own.
+        boolean joined = later.stream()
+                .flatMap(next -> Receipt.publicationOf(next).stream())
+                .anyMatch(next -> next.generation().equals(publication.generation()));
+        return harmless || (leftThere && !joined) ? Fate.DELETED : Fate.DOUBTFUL;
+    }
+
+    /** Whether a commit's {@code <prepare>} or its publication took away these files or, if that will do, any of their generation. */
+    private static boolean deleted(Commit later, Publication files, boolean anyWillDo) {
+        Optional<Removal.Stock> cleared =
+                Removal.of(later).cleared().filter(stock -> stock.generation().equals(files.generation()));
+        return cleared.filter(stock -> anyWillDo || stock.holds(files)).isPresent()
+                || Receipt.publicationOf(later)
+                        .filter(next -> next.generation().equals(files.generation()))
+                        .filter(next -> files.files().stream()
+                                .anyMatch(file -> next.retired().contains(file.name())))
+                        .isPresent();
+    }
+
+    static Optional<Removal.Sighting> lastSighting(Commit commit, List<Commit> later) {
+        return later.stream()
+                .flatMap(next -> Removal.of(next).seen().stream())
+                .filter(sighting -> sighting.commit().equals(commit.id()))
+                .reduce((older, newer) -> newer);
+    }
+
+    /** Whether any of these commits is more than a sighting. */
+    static boolean byOtherRuns(List<Commit> later) {
+        return later.stream().anyMatch(next -> Removal.of(next).seen().isEmpty());
     }
 
     private boolean holdsEmptyBatchInPlaceOf(Publication publication) throws IOException {
@@ -68,8 +111,29 @@ final class Batches {
                 .isPresent();
     }
 
-    private boolean holdsData() throws IOException {
+    private List<String> visibleNames() throws IOException {
         return storage.list(directory).stream()
-                .anyMatch(entry -> !entry.location().hidden());
+                .map(Storage.Entry::location)
+                .filter(file -> !file.hidden())
+                .map(Location::name)
+                .toList();
+    }
+
+    /** What has become of a commit's files. */
+    enum Fate {
+        THERE,
+        /** They are gone, and no other run's lie in their place. */
+        GONE,
+        /** Their own run moved them on, and another's lie in their place. */
+        HANDED_ON,
+        /** A later run deleted them. */
+        DELETED,
+        /** Another run's lie in their place, and nobody saw who removed them. */
+        DOUBTFUL;
+
+        /** Whether a reader of the directory would miss the rows through another run's doing, or get that run's. */
+        boolean displaced() {
+            return this != THERE && this != GONE;
+        }
     }
 }

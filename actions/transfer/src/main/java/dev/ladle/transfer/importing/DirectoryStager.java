@@ -5,7 +5,6 @@ import dev.ladle.transfer.cursor.Ranges;
 import dev.ladle.transfer.error.TransferException;
 import dev.ladle.transfer.storage.Location;
 import dev.ladle.transfer.storage.Storage;
-import dev.ladle.transfer.work.Json;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
@@ -47,7 +46,7 @@ record DirectoryStager(Storage storage, Location directory, Importer.Filler fill
                 0,
                 Optional.empty());
         TextFiles.write(storage, incoming.child(ImportStager.SUCCESS), "");
-        TextFiles.write(storage, incoming.child(HiddenRecords.DIRECTORY).child(name), Json.write(record));
+        HiddenRecords.write(storage, incoming, record);
         return new Committer.Staged(rows, receipt, Optional.empty());
     }
 }

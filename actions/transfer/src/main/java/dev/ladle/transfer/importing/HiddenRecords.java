@@ -1,6 +1,9 @@
 package dev.ladle.transfer.importing;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.ladle.transfer.cursor.Fingerprinter;
+import dev.ladle.transfer.error.TransferException;
 import dev.ladle.transfer.storage.Location;
 import dev.ladle.transfer.storage.Storage;
 import dev.ladle.transfer.work.Json;
@@ -13,38 +16,57 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 
 /**
- * The hidden records of a directory, as they stood when it was listed. They lie in a directory of their own, because
- * {@code hadoop fs -cat dir/*} and {@code -getmerge} would take a hidden file for data.
+ * The hidden records of a directory, as they stood when it was listed.
+ *
+ * <p>Hadoop's globs match hidden names, so {@code hadoop fs -cat dir/*} would print a hidden file and fail on a hidden
+ * directory. A record is therefore attached to an empty file. Where that cannot be done it lies in a directory, and the
+ * ending {@code .crc} keeps that out of the listings of Hadoop's local file system.
  */
 final class HiddenRecords {
-    static final String DIRECTORY = ".ladle-commits";
-
-    private static final Pattern NAME = Pattern.compile("(\\d{10})-(\\w+)\\.json");
+    private static final Pattern NAME = Pattern.compile("\\.ladle-(\\d{10})-(\\w+)\\.crc");
+    private static final String CONTENT = ".record.json";
 
     private final Storage storage;
-    private final List<Location> files;
-    private final Map<Location, HiddenRecord> loaded = new HashMap<>();
+    private final List<Storage.Entry> entries;
+    private final Map<Location, Optional<HiddenRecord>> loaded = new HashMap<>();
 
     HiddenRecords(Storage storage, Location destination) throws IOException {
         this.storage = storage;
         boolean directory =
                 storage.find(destination).filter(Storage.Entry::directory).isPresent();
-        files = !directory
+        entries = !directory
                 ? List.of()
-                : storage.list(destination.child(DIRECTORY)).stream()
-                        .map(Storage.Entry::location)
-                        .filter(file -> NAME.matcher(file.name()).matches())
+                : storage.list(destination).stream()
+                        .filter(entry -> NAME.matcher(entry.location().name()).matches())
                         .toList();
     }
 
-    Optional<HiddenRecord> newest() throws IOException {
-        return last(files);
+    /** Puts a record into a directory that is not published yet. */
+    static void write(Storage storage, Location directory, HiddenRecord record) throws IOException {
+        write(storage, directory.child(record.receipt().publication().record()), Json.write(record));
     }
 
+    private static void write(Storage storage, Location place, String json) throws IOException {
+        if (!storage.attach(place, json.getBytes(UTF_8))) {
+            TextFiles.write(storage, place.child(CONTENT), json);
+        }
+    }
+
+    /** Absent also if it was lost when the directory was copied. */
+    Optional<HiddenRecord> newest() throws IOException {
+        return entries.isEmpty() ? Optional.empty() : load(entries.get(entries.size() - 1));
+    }
+
+    /** Fails if a cursor's record was lost: starting afresh would bring the directory's rows again. */
     Optional<HiddenRecord> newestOf(Optional<String> cursor) throws IOException {
-        return last(files.stream()
-                .filter(file -> owner(file.name()).equals(owner(cursor)))
-                .toList());
+        Optional<Storage.Entry> last = ownedBy(owner(cursor)).stream().reduce((older, newer) -> newer);
+        Optional<HiddenRecord> record = last.isPresent() ? load(last.get()) : Optional.empty();
+        if (cursor.isPresent() && last.isPresent() && record.isEmpty()) {
+            throw new TransferException("The hidden record " + last.get().location() + " has lost its extended"
+                    + " attributes, which tell what this directory holds. Copy the directory again with -px, or delete"
+                    + " that file: a saved job then goes on from its cursor, any other import from --last-value.");
+        }
+        return record;
     }
 
     Optional<String> generation() throws IOException {
@@ -54,46 +76,57 @@ final class HiddenRecords {
     /** Whether a publication's record is here, or has been superseded by that of a later one. */
     boolean reached(Publication publication) throws IOException {
         return generation().equals(Optional.of(publication.generation()))
-                && files.stream()
-                        .map(Location::name)
-                        .anyMatch(name -> owner(name).equals(owner(publication.record()))
-                                && name.compareTo(publication.record()) >= 0);
+                && ownedBy(owner(publication.record())).stream()
+                        .anyMatch(entry -> entry.location().name().compareTo(publication.record()) >= 0);
     }
 
     String nextName(Optional<String> cursor) {
-        long last = files.isEmpty()
+        long last = entries.isEmpty()
                 ? 0
-                : Long.parseLong(part(files.get(files.size() - 1).name(), 1));
-        return String.format(Locale.ROOT, "%010d-%s.json", last + 1, owner(cursor));
+                : Long.parseLong(part(entries.get(entries.size() - 1).location().name(), 1));
+        return String.format(Locale.ROOT, ".ladle-%010d-%s.crc", last + 1, owner(cursor));
     }
 
     /** Deletes the records that the named one supersedes. */
     void prune(String name) throws IOException {
-        for (Location file : files) {
-            if (owner(file.name()).equals(owner(name)) && file.name().compareTo(name) < 0) {
-                storage.delete(file);
+        for (Storage.Entry entry : ownedBy(owner(name))) {
+            if (entry.location().name().compareTo(name) < 0) {
+                storage.delete(entry.location());
             }
         }
     }
 
     /** Carries the records over to a directory that is to take this one's place. */
     void copyTo(Location destination) throws IOException {
-        for (Location file : files) {
-            TextFiles.write(storage, destination.child(DIRECTORY).child(file.name()), TextFiles.read(storage, file));
+        for (Storage.Entry entry : entries) {
+            Optional<String> json = text(entry);
+            if (json.isPresent()) {
+                write(storage, destination.child(entry.location().name()), json.get());
+            }
         }
     }
 
-    private Optional<HiddenRecord> last(List<Location> candidates) throws IOException {
-        if (candidates.isEmpty()) {
-            return Optional.empty();
-        }
-        Location file = candidates.get(candidates.size() - 1);
-        if (!loaded.containsKey(file)) {
-            String json = TextFiles.read(storage, file);
+    private List<Storage.Entry> ownedBy(String owner) {
+        return entries.stream()
+                .filter(entry -> owner(entry.location().name()).equals(owner))
+                .toList();
+    }
+
+    private Optional<HiddenRecord> load(Storage.Entry entry) throws IOException {
+        Location place = entry.location();
+        if (!loaded.containsKey(place)) {
+            String what = "The hidden record " + place;
             loaded.put(
-                    file, Json.readStored(json, HiddenRecord.class, HiddenRecord.VERSION, "The hidden record " + file));
+                    place,
+                    text(entry).map(json -> Json.readStored(json, HiddenRecord.class, HiddenRecord.VERSION, what)));
         }
-        return Optional.ofNullable(loaded.get(file));
+        return loaded.getOrDefault(place, Optional.empty());
+    }
+
+    private Optional<String> text(Storage.Entry entry) throws IOException {
+        return entry.directory()
+                ? Optional.of(TextFiles.read(storage, entry.location().child(CONTENT)))
+                : storage.attachment(entry.location()).map(bytes -> new String(bytes, UTF_8));
     }
 
     private static String owner(Optional<String> cursor) {

@@ -16,4 +16,8 @@ public record ImportPlan(
         FormatOptions format,
         Destination destination,
         Optional<Incremental> incremental,
-        boolean validate) {}
+        boolean validate) {
+    ImportPlan into(Destination other) {
+        return new ImportPlan(connection, source, format, other, incremental, validate);
+    }
+}

@@ -11,7 +11,6 @@ import dev.ladle.transfer.row.Schema;
 import dev.ladle.transfer.source.Source;
 import dev.ladle.transfer.storage.Location;
 import dev.ladle.transfer.storage.Storage;
-import dev.ladle.transfer.work.Json;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -46,7 +45,7 @@ final class ImportStager implements Committer.Stager {
     @Override
     public Committer.Staged stage(Commit commit) throws IOException {
         requireNotAroundWork();
-        Optional<String> cleared = prepare(commit);
+        Optional<Removal.Stock> cleared = prepare(commit);
         Landing target = Landing.inspect(
                 storage,
                 plan,
@@ -82,7 +81,7 @@ final class ImportStager implements Committer.Stager {
                         output.retired(),
                         output.entry()),
                 target.mode() == Destination.Mode.MERGE,
-                output.replaces() ? target.newest().map(HiddenRecord::generation) : cleared,
+                cleared,
                 delivery.window(),
                 replayed.map(earlier -> Receipt.of(earlier).replayOf().orElse(earlier.id())),
                 delivery.cursor().flatMap(Cursor::lastValue));
@@ -120,18 +119,18 @@ final class ImportStager implements Committer.Stager {
     }
 
     /** Notes beforehand whose files it may delete, so that their run learns of it even if this one then dies. */
-    private Optional<String> prepare(Commit commit) throws IOException {
+    private Optional<Removal.Stock> prepare(Commit commit) throws IOException {
         Batches batches = new Batches(storage, plan.destination().directory());
-        Optional<String> before = batches.occupant();
+        Optional<Removal.Stock> before = batches.stock();
         if (before.isPresent()) {
-            lease.note(commit.id(), Json.write(new Receipt.Clearing(Receipt.VERSION, before)));
+            lease.note(commit.id(), Removal.clearing(before.get()));
         }
         prepare.run();
-        if (before.isEmpty() || !batches.occupant().equals(before)) {
+        if (before.isEmpty() || !batches.stock().equals(before)) {
             return before;
         }
         lease.note(commit.id(), "");
-        return before.filter(generation -> plan.destination().mode() == Destination.Mode.REPLACE);
+        return before.filter(stock -> plan.destination().mode() == Destination.Mode.REPLACE);
     }
 
     private Delivery read(Intake intake, Optional<HiddenRecord> own) throws IOException {
@@ -172,13 +171,7 @@ final class ImportStager implements Committer.Stager {
         List<String> retired = Stream.concat(target.retired().stream(), filing.retired().stream())
                 .distinct()
                 .toList();
-        return new Output(
-                target.style(),
-                files,
-                retired,
-                Optional.of(filing.entry()),
-                !filing.retired().isEmpty(),
-                target.nextPart());
+        return new Output(target.style(), files, retired, Optional.of(filing.entry()), target.nextPart());
     }
 
     private Output layOut(Landing target, Parts parts, Delivery delivery, String extension) throws IOException {
@@ -212,24 +205,19 @@ final class ImportStager implements Committer.Stager {
         if (publication.style() != Publication.Style.ADD && target.mode() != Destination.Mode.APPEND) {
             TextFiles.write(storage, incoming.child(SUCCESS), "");
         }
-        TextFiles.write(
-                storage, incoming.child(HiddenRecords.DIRECTORY).child(publication.record()), Json.write(record));
+        HiddenRecords.write(storage, incoming, record);
     }
 
-    /**
-     * The files that are ready.
-     *
-     * @param replaces whether files of other commits are among the retired
-     */
+    /** The files that are ready. */
     private record Output(
             Publication.Style style,
             List<Publication.DataFile> files,
             List<String> retired,
             Optional<String> entry,
-            boolean replaces,
+
             int nextPart) {
         static Output of(Landing target, Publication.Style style, List<Publication.DataFile> files, int nextPart) {
-            return new Output(style, files, target.retired(), Optional.empty(), false, nextPart);
+            return new Output(style, files, target.retired(), Optional.empty(), nextPart);
         }
     }
 }

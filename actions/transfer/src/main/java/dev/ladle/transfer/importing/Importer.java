@@ -1,6 +1,5 @@
 package dev.ladle.transfer.importing;
 
-import dev.ladle.transfer.commit.Author;
 import dev.ladle.transfer.commit.Commit;
 import dev.ladle.transfer.commit.Commit.State;
 import dev.ladle.transfer.commit.Journal;
@@ -13,6 +12,7 @@ import dev.ladle.transfer.work.Site;
 import dev.ladle.transfer.work.Workers;
 import java.io.Closeable;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.Optional;
 
 /** Runs imports so that each row lands once, whatever fails and whoever else is at work. */
@@ -42,7 +42,8 @@ public final class Importer {
      * @param prepare may delete files. It runs once the destination is this import's alone and earlier commits are
      *     settled, and not at all if an earlier commit's files are kept
      */
-    public ImportResult run(ImportPlan plan, Runnable prepare) throws IOException {
+    public ImportResult run(ImportPlan given, Runnable prepare) throws IOException {
+        ImportPlan plan = canonical(given);
         Location directory = plan.destination().directory();
         Cursors cursors = new Cursors(plan, journal, site);
         ImportResult result;
@@ -57,17 +58,24 @@ public final class Importer {
                 return Receipt.of(earlier.get()).result(earlier.get().rows());
             }
             Optional<Commit> replayed = earlier.filter(commit -> keepsWindow(plan, commit));
-            result = committer.commit(new ImportStager(plan, around, lease, prepare, replayed));
+            result = committer.commit(
+                    new ImportStager(plan, around, lease, keepingLinks(prepare, given, plan), replayed));
         }
         sweepBeside(directory);
         return result;
     }
 
-    /** Whether the author's last import is where it left it, or at least was not removed by a later run. */
-    public boolean outputIntact(ImportPlan plan) throws IOException {
+    /**
+     * Whether the author's last import need not be made again. Ask also when its run stops unfinished: files that are
+     * gone by then were moved on by that run, and those that go afterwards were not.
+     *
+     * @throws TransferException if that cannot be told
+     */
+    public boolean outputIntact(ImportPlan given) throws IOException {
+        ImportPlan plan = canonical(given);
         Optional<Commit> earlier =
                 journal.lastOfStep(plan.destination().directory().text(), new Cursors(plan, journal, site).name());
-        return earlier.isEmpty() || !displaced(earlier.get());
+        return earlier.isEmpty() || new Custody(site.storage(), journal).accountsFor(earlier.get());
     }
 
     /**
@@ -76,29 +84,12 @@ public final class Importer {
      * @throws TransferException if one has done so already
      */
     public Closeable hold(Location input) throws IOException {
-        Optional<Commit> batch = journal.ofRun().stream()
-                .filter(commit -> (input.text() + "/").startsWith(commit.destination() + "/"))
-                .reduce((older, newer) -> newer);
-        if (batch.isEmpty()) {
-            return () -> {};
-        }
-        Lease lease = journal.lease(batch.get().destination(), Optional.empty());
-        try {
-            if (displaced(batch.get())) {
-                Author author = batch.get().author();
-                throw new TransferException("Another run has replaced the files that " + author.node() + " imported to "
-                        + batch.get().destination() + ". 'ladle rerun " + author.run() + "' imports them again first."
-                        + " Runs that overlap need a directory each.");
-            }
-            return lease::close;
-        } catch (IOException | RuntimeException e) {
-            lease.close();
-            throw e;
-        }
+        return new Custody(site.storage(), journal).hold(input);
     }
 
     /** Compares the destination with the source. Imports to it wait meanwhile. */
-    public Verification verify(ImportPlan plan, int listed) throws IOException {
+    public Verification verify(ImportPlan given, int listed) throws IOException {
+        ImportPlan plan = canonical(given);
         Location directory = plan.destination().directory();
         Cursors cursors = new Cursors(plan, journal, site);
         try (Lease lease = journal.lease(directory.text(), cursors.name())) {
@@ -113,7 +104,8 @@ public final class Importer {
     }
 
     /** Makes a new directory in one commit, from files that come from no database. */
-    public ImportResult createDirectory(Location directory, Filler filler) throws IOException {
+    public ImportResult createDirectory(Location given, Filler filler) throws IOException {
+        Location directory = site.storage().canonical(given);
         try (Lease lease = journal.lease(directory.text(), Optional.empty())) {
             Committer committer = new Committer(around, lease);
             committer.recover();
@@ -132,13 +124,41 @@ public final class Importer {
         Publication publication = Receipt.of(earlier).publication();
         if (earlier.author().pass().equals(journal.author().pass())) {
             // The action has not succeeded, so no later node has moved its directory on: if that is gone, it is lost.
-            return batches.sameGeneration(publication) && !displaced(earlier);
+            return batches.sameGeneration(publication)
+                    && !batches.fate(earlier, journal).displaced();
         }
         return keepsWindow(plan, earlier) && batches.intact(publication);
     }
 
-    private boolean displaced(Commit commit) throws IOException {
-        return new Batches(site.storage(), new Location(commit.destination())).displaced(commit, journal);
+    /** Leases and commits know a directory by one name. A link that is to be replaced is not followed. */
+    private ImportPlan canonical(ImportPlan plan) throws IOException {
+        Destination given = plan.destination();
+        Location directory = given.mode() == Destination.Mode.REPLACE
+                ? site.storage()
+                        .canonical(given.directory().parent())
+                        .child(given.directory().name())
+                : site.storage().canonical(given.directory());
+        return plan.into(new Destination(directory, given.mode(), given.mergeKeys(), given.basename()));
+    }
+
+    /** Without the link that it followed, an import would land where its readers no longer look. */
+    private Runnable keepingLinks(Runnable prepare, ImportPlan given, ImportPlan followed) {
+        return given.equals(followed)
+                ? prepare
+                : () -> {
+                    prepare.run();
+                    try {
+                        if (!canonical(given).equals(followed)) {
+                            throw new TransferException(
+                                    "<prepare> deleted the link through which "
+                                            + given.destination().directory() + " led to "
+                                            + followed.destination().directory()
+                                            + ". Delete what the directory holds instead, or run the import again to make a new one.");
+                        }
+                    } catch (IOException e) {
+                        throw new UncheckedIOException(e);
+                    }
+                };
     }
 
     private static boolean keepsWindow(ImportPlan plan, Commit earlier) {

@@ -10,6 +10,8 @@ import java.util.List;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * The destination as an import finds it.
@@ -27,7 +29,7 @@ record Landing(
         List<String> retired,
         HiddenRecords records,
         Optional<HiddenRecord> newest) {
-    private static final Pattern NUMBERED = Pattern.compile(".*-(\\d{5,9})(\\..*)?");
+    private static final Pattern NUMBERED = Pattern.compile("[^/]*-(\\d{5,9})(\\..*)?");
 
     /**
      * Refuses a directory that the plan may not write to.
@@ -83,12 +85,15 @@ record Landing(
     }
 
     int nextPart() {
-        int afterFiles = files.stream()
-                .map(file -> NUMBERED.matcher(file.location().name()))
-                .filter(Matcher::matches)
-                .mapToInt(name -> Integer.parseInt(name.group(1)) + 1)
-                .max()
-                .orElse(0);
+        int afterFiles = partNumbers(files.stream().map(file -> file.location().name()))
+                        .max()
+                        .orElse(-1)
+                + 1;
         return Math.max(afterFiles, newest.map(HiddenRecord::nextPart).orElse(0));
+    }
+
+    /** The numbers of those files that are named as parts. A large object's is in a directory, and has none. */
+    static IntStream partNumbers(Stream<String> names) {
+        return names.map(NUMBERED::matcher).filter(Matcher::matches).mapToInt(name -> Integer.parseInt(name.group(1)));
     }
 }

@@ -50,7 +50,7 @@ final class Publisher {
                     storage.rename(staging.retired(name), destination.child(name));
                 }
             }
-            storage.delete(destination.child(recordName()));
+            storage.delete(destination.child(publication.record()));
         }
     }
 
@@ -88,7 +88,7 @@ final class Publisher {
     }
 
     private Verdict add() throws IOException {
-        boolean untouched = exists(staging.incoming().child(recordName()));
+        boolean untouched = exists(staging.incoming().child(publication.record()));
         for (Publication.DataFile file : publication.files()) {
             Optional<String> obstacle = obstacle(file, untouched);
             if (obstacle.isPresent()) {
@@ -96,7 +96,7 @@ final class Publisher {
             }
         }
         // The record goes first, so that no file is ever visible without it.
-        moveIn(recordName());
+        moveIn(publication.record());
         for (String name : publication.retired()) {
             if (exists(destination.child(name))) {
                 storage.rename(destination.child(name), staging.retired(name));
@@ -117,7 +117,7 @@ final class Publisher {
         }
         boolean damaged = staged.isPresent()
                 ? staged.get().length() != file.length()
-                : untouched && exists(staging.incoming().child(recordName()));
+                : untouched && exists(staging.incoming().child(publication.record()));
         return damaged ? Optional.of("its staged file " + file.name() + " is missing or cut short") : Optional.empty();
     }
 
@@ -126,10 +126,6 @@ final class Publisher {
             storage.createDirectories(destination.child(name).parent());
             storage.rename(staging.incoming().child(name), destination.child(name));
         }
-    }
-
-    private String recordName() {
-        return HiddenRecords.DIRECTORY + "/" + publication.record();
     }
 
     private boolean holds(Location directory, Publication.DataFile file) throws IOException {

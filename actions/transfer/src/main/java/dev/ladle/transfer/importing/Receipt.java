@@ -10,14 +10,14 @@ import java.util.Optional;
  * The detail of an import's commit.
  *
  * @param merged whether later commits carry its rows on in files of their own
- * @param cleared see {@link Clearing}
+ * @param cleared see {@link Removal}
  * @param replayOf the commit that first read the window, if this one read it again
  */
 record Receipt(
         int version,
         Publication publication,
         boolean merged,
-        Optional<String> cleared,
+        Optional<Removal.Stock> cleared,
         Optional<Window> window,
         Optional<String> replayOf,
         Optional<String> lastValue) {
@@ -42,18 +42,4 @@ record Receipt(
     }
 
     record Outline(Optional<Publication> publication) {}
-
-    /**
-     * The part of the detail that a commit has from before its {@code <prepare>} on, even if it fails.
-     *
-     * @param cleared the generation of the files that it deleted or replaced
-     */
-    record Clearing(int version, Optional<String> cleared) {
-        static Optional<String> by(Commit commit) {
-            return commit.detail().isEmpty()
-                    ? Optional.empty()
-                    : Json.readStored(commit.detail(), Clearing.class, VERSION, "Commit " + commit.id())
-                            .cleared();
-        }
-    }
 }

@@ -3,6 +3,7 @@ package dev.ladle.transfer.storage;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.net.URI;
 import java.nio.channels.SeekableByteChannel;
 import java.nio.file.FileAlreadyExistsException;
 import java.util.Arrays;
@@ -19,9 +20,12 @@ import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.fs.permission.FsCreateModes;
 import org.apache.hadoop.fs.permission.FsPermission;
+import org.jspecify.annotations.Nullable;
 
 /** Files in any of Hadoop's file systems. Those are cached for the whole process, so none is closed here. */
 public final class HadoopStorage implements Storage {
+    private static final int NAME_NODE_PORT = 8020;
+
     private final Supplier<Configuration> configuration;
 
     public HadoopStorage(Supplier<Configuration> configuration) {
@@ -35,6 +39,38 @@ public final class HadoopStorage implements Storage {
         } catch (FileNotFoundException e) {
             return Optional.empty();
         }
+    }
+
+    @Override
+    public Location canonical(Location location) throws IOException {
+        return resolved(path(location));
+    }
+
+    /** Follows links and the mount points of {@code viewfs}, as far as the path exists. */
+    private Location resolved(Path path) throws IOException {
+        FileSystem system = path.getFileSystem(configuration.get());
+        if (!path.isRoot() && (path.getName().isEmpty() || !system.exists(path))) {
+            Location parent = resolved(path.getParent());
+            return path.getName().isEmpty() ? parent : parent.child(path.getName());
+        }
+        Path real = system.resolvePath(path);
+        URI uri = real.toUri();
+        return new Location(new Path(uri.getScheme(), usualAuthority(real), uri.getPath()).toString());
+    }
+
+    /** The default file system's, for any name of that server. An address would not do: it can change. */
+    private @Nullable String usualAuthority(Path path) throws IOException {
+        Configuration settings = configuration.get();
+        URI uri = path.toUri();
+        URI usual = FileSystem.getDefaultUri(settings);
+        if (uri.getAuthority() == null) {
+            return null;
+        }
+        if (uri.getScheme().equals(usual.getScheme()) && !uri.getAuthority().equals(usual.getAuthority())) {
+            String service = path.getFileSystem(settings).getCanonicalServiceName();
+            uri = service != null && service.equals(FileSystem.get(settings).getCanonicalServiceName()) ? usual : uri;
+        }
+        return uri.getScheme().equals("hdfs") && uri.getPort() == NAME_NODE_PORT ? uri.getHost() : uri.getAuthority();
     }
 
     @Override
@@ -83,6 +119,21 @@ public final class HadoopStorage implements Storage {
                 (short) settings.getInt("dfs.replication", system.getDefaultReplication(path)),
                 settings.getLongBytes("dfs.blocksize", system.getDefaultBlockSize(path)),
                 null);
+    }
+
+    @Override
+    public boolean attach(Location file, byte[] content) throws IOException {
+        create(file).close();
+        boolean attached = Attachments.write(system(file), path(file), content);
+        if (!attached) {
+            delete(file);
+        }
+        return attached;
+    }
+
+    @Override
+    public Optional<byte[]> attachment(Location file) throws IOException {
+        return Attachments.read(system(file), path(file));
     }
 
     @Override

@@ -35,6 +35,17 @@ public final class LocalStorage implements Storage {
     }
 
     @Override
+    public Location canonical(Location location) throws IOException {
+        // As in Hadoop, ".." takes off the name before it even if that is a link.
+        Path path = location.toPath().normalize();
+        Path existing = path;
+        while (!Files.exists(existing) && existing.getParent() != null) {
+            existing = existing.getParent();
+        }
+        return Location.of(existing.toRealPath().resolve(existing.relativize(path)));
+    }
+
+    @Override
     public List<Entry> list(Location directory) throws IOException {
         List<Entry> entries = new ArrayList<>();
         try (DirectoryStream<Path> children = Files.newDirectoryStream(directory.toPath())) {

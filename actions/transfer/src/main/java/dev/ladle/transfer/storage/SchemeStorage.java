@@ -57,6 +57,21 @@ public final class SchemeStorage implements Storage {
         of(location).delete(location);
     }
 
+    @Override
+    public Location canonical(Location location) throws IOException {
+        return of(location).canonical(location);
+    }
+
+    @Override
+    public boolean attach(Location file, byte[] content) throws IOException {
+        return of(file).attach(file, content);
+    }
+
+    @Override
+    public Optional<byte[]> attachment(Location file) throws IOException {
+        return of(file).attachment(file);
+    }
+
     private Storage of(Location location) {
         return location.local() ? local : new HadoopStorage(hadoop);
     }

@@ -10,6 +10,9 @@ import java.util.Optional;
 public interface Storage {
     Optional<Entry> find(Location location) throws IOException;
 
+    /** The one spelling of a place, which need not exist: without links or dots, and with its host's usual name. */
+    Location canonical(Location location) throws IOException;
+
     /** A directory's entries in order of name, hidden ones included. A missing directory has none. */
     List<Entry> list(Location directory) throws IOException;
 
@@ -20,6 +23,19 @@ public interface Storage {
 
     /** Makes a new file and its parents. The caller buffers. Once the stream is closed, the file survives a power cut. */
     OutputStream create(Location file) throws IOException;
+
+    /**
+     * Makes an empty file, and its parents, that carries something in its attributes. Returns false, and makes no file,
+     * if the file system cannot keep that much there.
+     */
+    default boolean attach(Location file, byte[] content) throws IOException {
+        return false;
+    }
+
+    /** What was {@link #attach attached}. A copy of the file may have lost it. */
+    default Optional<byte[]> attachment(Location file) throws IOException {
+        return Optional.empty();
+    }
 
     void createDirectories(Location directory) throws IOException;
 

@@ -11,7 +11,9 @@ import java.nio.ByteBuffer;
 import java.nio.channels.SeekableByteChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.List;
+import java.util.Random;
 import org.apache.hadoop.conf.Configuration;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -74,6 +76,38 @@ class StorageTest {
         storage.rename(from, root.child("to"));
         assertThat(storage.find(root.child("to").child("part"))).isPresent();
         assertThatThrownBy(() -> storage.rename(from, root.child("again"))).isInstanceOf(IOException.class);
+    }
+
+    @Test
+    void allSpellingsOfALocalDirectoryAreOne() throws IOException {
+        Path real = Files.createDirectory(directory.toRealPath().resolve("real"));
+        Path link = Files.createSymbolicLink(directory.resolve("link"), real);
+        for (String text : List.of("file:" + link + "/new/day", "file://" + real + "/x/../new/./day/")) {
+            assertThat(storage.canonical(new Location(text))).isEqualTo(Location.of(real.resolve("new/day")));
+        }
+    }
+
+    @Test
+    void allNamesOfTheNameNodeAreOne() throws IOException {
+        Location usual = root("hdfs").child("day");
+        String byAddress = usual.text().replace("localhost", "127.0.0.1");
+        assertThat(byAddress).isNotEqualTo(usual.text());
+        for (String text : List.of(byAddress, usual.text().replace("localhost", "LOCALHOST"), usual + "/x/../")) {
+            assertThat(storage.canonical(new Location(text))).isEqualTo(usual);
+        }
+    }
+
+    @Test
+    void hdfsAttachesWhatFitsInItsAttributes() throws IOException {
+        Location root = root("hdfs");
+        byte[] noise = new byte[600_000];
+        new Random(1).nextBytes(noise);
+        byte[] fitting = Arrays.copyOf(noise, 500_000);
+
+        assertThat(storage.attach(root.child("large"), noise)).isFalse();
+        assertThat(storage.attach(root.child("small"), fitting)).isTrue();
+        assertThat(storage.list(root)).containsExactly(new Storage.Entry(root.child("small"), false, 0));
+        assertThat(storage.attachment(root.child("small"))).contains(fitting);
     }
 
     @Test
