@@ -7,11 +7,14 @@ import dev.ladle.metastore.MetastoreException;
 import dev.ladle.transfer.commit.Author;
 import dev.ladle.transfer.commit.Journal;
 import dev.ladle.transfer.cursor.Cursor;
+import dev.ladle.transfer.cursor.CursorLimits;
 import dev.ladle.transfer.error.TransferException;
 import dev.ladle.transfer.importing.CatalogTable;
 import dev.ladle.transfer.importing.ImportPlan;
 import dev.ladle.transfer.importing.ImportResult;
 import dev.ladle.transfer.importing.Importer;
+import dev.ladle.transfer.importing.SinkImporter;
+import dev.ladle.transfer.importing.SinkPlan;
 import dev.ladle.transfer.storage.FileErrors;
 import dev.ladle.transfer.storage.Location;
 import dev.ladle.transfer.storage.SchemeStorage;
@@ -92,6 +95,13 @@ public final class Transfers {
     /** As {@link #runImport}, into the directory of a table whose definition a catalog keeps. */
     public ImportResult runImport(ImportPlan plan, CatalogTable table, Runnable prepare) {
         return explained(() -> importer("import", plan).into(table).run(plan, prepare));
+    }
+
+    /** Runs {@code prepare} once the sink is this import's alone. */
+    public ImportResult runImport(SinkPlan plan, Runnable prepare) {
+        Workers workers = workers("import " + plan.source().table().orElse("query"));
+        CursorLimits limits = CursorSettings.limits(workplace.settings());
+        return explained(() -> new SinkImporter(site(), workers, journal(), limits).run(plan, prepare));
     }
 
     /** Answers {@link dev.ladle.engine.action.ActionType#outputCheck} for an import. It opens no source. */

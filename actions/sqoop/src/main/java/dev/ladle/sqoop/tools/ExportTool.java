@@ -8,38 +8,55 @@ import dev.ladle.sqoop.options.TableFlags;
 import dev.ladle.transfer.exporting.ExportPlan;
 import dev.ladle.transfer.exporting.ExportResult;
 import dev.ladle.transfer.exporting.Exporter;
+import dev.ladle.transfer.exporting.Supply;
+import dev.ladle.transfer.exporting.Target;
+import dev.ladle.transfer.storage.Location;
+import dev.ladle.transfer.work.Workers;
 import java.io.IOException;
 import java.util.Optional;
 
-/** {@code export}. */
-final class ExportTool {
+/** {@code export}, and the load of any other tool that exports. */
+public final class ExportTool {
     private final Call call;
+    private final Transfers transfers;
 
-    ExportTool(Call call) {
+    public ExportTool(Call call) {
         this.call = call;
+        this.transfers = call.transfers();
     }
 
     ActionResult run() throws IOException {
         Command command = call.command();
-        Transfers transfers = call.transfers();
+        Location directory = transfers.locateInput(command.required(Flag.EXPORT_DIR));
         ExportPlan plan = new ExportPlan(
                 call.connection(),
                 TableFlags.target(command),
-                transfers.locateInput(command.required(Flag.EXPORT_DIR)),
+                directory,
                 RecordFormats.input(call),
                 command.has(Flag.VALIDATE));
+        prepare(plan);
+        return transfers.reading(directory, () -> load(plan));
+    }
+
+    /** Exports records that come from elsewhere than files. */
+    public ActionResult run(Supply supply, Target target) throws IOException {
+        ExportPlan plan =
+                new ExportPlan(call.connection(), target, supply, call.command().has(Flag.VALIDATE));
+        prepare(plan);
+        return load(plan);
+    }
+
+    private void prepare(ExportPlan plan) {
         DatabaseWrites.permit(
                 plan.connection(),
                 call.workplace(),
                 "export to " + plan.target().name());
         call.prepare().run();
-        ExportResult result = transfers.reading(
-                plan.directory(),
-                () -> new Exporter(
-                                transfers.site(),
-                                transfers.workers("export " + plan.target().name()),
-                                transfers.journal())
-                        .run(plan));
+    }
+
+    private ActionResult load(ExportPlan plan) throws IOException {
+        Workers workers = transfers.workers("export " + plan.target().name());
+        ExportResult result = new Exporter(transfers.site(), workers, transfers.journal()).run(plan);
         // Scripts take their row counts from these words of Sqoop's.
         call.workplace().monitor().info("Exported " + result.records() + " records.");
         return Results.ofTransfer(result.records(), 0, Optional.empty());

@@ -5,9 +5,6 @@ import dev.ladle.transfer.database.Loader;
 import dev.ladle.transfer.database.TableName;
 import dev.ladle.transfer.database.column.ColumnType;
 import dev.ladle.transfer.error.TransferException;
-import dev.ladle.transfer.format.Formats;
-import dev.ladle.transfer.format.InputFile;
-import dev.ladle.transfer.format.Layout;
 import dev.ladle.transfer.row.Row;
 import dev.ladle.transfer.row.RowReader;
 import dev.ladle.transfer.row.ValueException;
@@ -29,17 +26,14 @@ final class Delivery {
     private final Database database;
     private final ExportPlan plan;
     private final Mapping mapping;
-    private final List<InputFile> files;
     private final Set<String> refusingNull;
     private final Site site;
 
-    Delivery(Database database, ExportPlan plan, Mapping mapping, List<InputFile> files, Site site)
-            throws SQLException {
+    Delivery(Database database, ExportPlan plan, Mapping mapping, Site site) throws SQLException {
         this.database = database;
         this.plan = plan;
         this.mapping = mapping;
         this.site = site;
-        this.files = files;
         refusingNull = plan.target().table().isPresent()
                 ? database.dialect().writing().refusingNull(database, mapping.table())
                 : Set.of();
@@ -154,8 +148,7 @@ final class Delivery {
     }
 
     private Input open(boolean reports) {
-        RowReader reader = new Formats(site.storage(), site.classLoader())
-                .reader(files, new Layout(mapping.input(), plan.format()), reports ? site::info : notice -> {});
+        RowReader reader = plan.supply().open(mapping.input(), site, reports ? site::info : notice -> {});
         return new Input(reader, database, mapping, refusingNull);
     }
 

@@ -5,17 +5,14 @@ import dev.ladle.transfer.commit.Journal;
 import dev.ladle.transfer.commit.Lease;
 import dev.ladle.transfer.database.Database;
 import dev.ladle.transfer.error.TransferException;
-import dev.ladle.transfer.format.InputFile;
-import dev.ladle.transfer.format.InputFiles;
 import dev.ladle.transfer.work.Site;
 import dev.ladle.transfer.work.Workers;
 import java.io.IOException;
 import java.sql.SQLException;
-import java.util.List;
 import java.util.Optional;
 
 /**
- * Loads files into a table: all or nothing, by one writer at a time, and never twice in one pass of a workflow's node.
+ * Loads records into a table: all or nothing, by one writer at a time, and never twice in one pass of a workflow's node.
  *
  * <p>The load runs in one transaction. Just before it commits, the journal records the intent, with what the database
  * needs to say later whether it did. A commit that was never intended has not happened; one that was is asked about.
@@ -47,8 +44,8 @@ public final class Exporter {
                 site.info("This export has already been committed, and is not made again.");
                 return new ExportResult(already.get().rows());
             }
-            List<InputFile> files = InputFiles.find(site.storage(), plan.directory());
-            return new ExportResult(attempt(new Order(plan, files, lease.begin().id()), lease, settlement));
+            ExportPlan pinned = plan.from(plan.supply().pinned(site));
+            return new ExportResult(attempt(new Order(pinned, lease.begin().id()), lease, settlement));
         }
     }
 

@@ -6,25 +6,21 @@ import dev.ladle.transfer.database.TableName;
 import dev.ladle.transfer.database.Transactions;
 import dev.ladle.transfer.database.Writing;
 import dev.ladle.transfer.error.TransferException;
-import dev.ladle.transfer.format.InputFile;
 import dev.ladle.transfer.work.Site;
 import java.io.IOException;
 import java.sql.SQLException;
-import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
 
 /** One attempt at an export, on one connection and in one transaction, in whichever process does the work. */
 final class Load implements Attempt {
     private final ExportPlan plan;
-    private final List<InputFile> files;
     private final String id;
     private final Site site;
     private Effect effect = Effect.NONE;
 
     Load(Order order, Site site) {
         this.plan = order.plan();
-        this.files = order.files();
         this.id = order.id();
         this.site = site;
     }
@@ -46,7 +42,7 @@ final class Load implements Attempt {
                 Writing writing = database.dialect().writing();
                 writing.prepare(database);
                 Mapping mapping = Mapping.of(database, plan.target());
-                Delivery delivery = new Delivery(database, plan, mapping, files, site);
+                Delivery delivery = new Delivery(database, plan, mapping, site);
                 return plan.target().procedure().isPresent() || writing.rollsBack(database, mapping.table())
                         ? inTransaction(database, mapping, delivery, gate)
                         : afterChecking(database, mapping, delivery, gate);

@@ -36,6 +36,10 @@ public record Target(
                 Optional.of(table), Optional.empty(), List.of(), List.of(), false, Optional.empty(), false, Map.of());
     }
 
+    public Target withColumns(List<String> others) {
+        return new Target(table, procedure, others, updateKey, allowInsert, stagingTable, clearStagingTable, javaTypes);
+    }
+
     public String name() {
         return table.or(() -> procedure).orElseThrow();
     }

@@ -18,51 +18,51 @@ import java.util.Optional;
 
 /** Applies the rules on whose cursor an import uses, and where that stands. */
 final class Cursors {
-    private final ImportPlan plan;
+    private final Route route;
     private final Journal journal;
     private final Site site;
 
     Cursors(ImportPlan plan, Journal journal, Site site) {
-        this.plan = plan;
+        this(Route.of(plan), journal, site);
+    }
+
+    Cursors(Route route, Journal journal, Site site) {
+        this.route = route;
         this.journal = journal;
         this.site = site;
     }
 
     /** The name under which the import's cursor is kept, if it is. */
     Optional<String> name() {
-        Tracking tracking = plan.incremental().map(Incremental::tracking).orElseGet(Tracking.None::new);
+        Tracking tracking = route.incremental().map(Incremental::tracking).orElseGet(Tracking.None::new);
         if (tracking instanceof Tracking.Saved saved) {
             return Optional.of(saved.cursor());
         }
         if (tracking instanceof Tracking.Inline) {
-            String key = String.join(
-                    "\0",
-                    plan.connection().address(),
-                    subject(),
-                    plan.destination().directory().text());
-            return Optional.of("inline/" + plan.source().table().orElse("query") + "/" + Fingerprinter.of(key));
+            String key = String.join("\0", route.connection().address(), subject(), route.destination());
+            return Optional.of("inline/" + route.source().table().orElse("query") + "/" + Fingerprinter.of(key));
         }
         return Optional.empty();
     }
 
     /** What its hidden records are filed under. A directory keeps them when it is moved or called by another name. */
     Optional<String> recordKey() {
-        return inline() ? Optional.of(plan.connection().address() + "\0" + subject()) : name();
+        return inline() ? Optional.of(route.connection().address() + "\0" + subject()) : name();
     }
 
     /** Stands for what is read, without showing a query's text. */
     String subject() {
         return Fingerprinter.of(String.join(
                 "\0",
-                plan.connection().schema().orElse(""),
-                plan.source().table().orElse(""),
-                plan.source().query().orElse("").strip().replaceAll("\\s+", " "),
-                plan.source().where().orElse("").strip().replaceAll("\\s+", " "),
-                plan.incremental().map(Incremental::checkColumn).orElse("").toLowerCase(Locale.ROOT)));
+                route.connection().schema().orElse(""),
+                route.source().table().orElse(""),
+                route.source().query().orElse("").strip().replaceAll("\\s+", " "),
+                route.source().where().orElse("").strip().replaceAll("\\s+", " "),
+                route.incremental().map(Incremental::checkColumn).orElse("").toLowerCase(Locale.ROOT)));
     }
 
     boolean inline() {
-        return plan.incremental()
+        return route.incremental()
                 .filter(given -> given.tracking() instanceof Tracking.Inline)
                 .isPresent();
     }
@@ -92,27 +92,37 @@ final class Cursors {
                 .filter(cursor ->
                         known.isEmpty() || !cursor.column().start(known.get()).above(cursor.position()));
         ahead.ifPresent(cursor -> site.warn("The metastore does not know commit " + record.commit() + " in "
-                + plan.destination().directory() + ", as if it were restored from a backup. The cursor goes on from"
+                + route.destination() + ", as if it were restored from a backup. The cursor goes on from"
                 + " that commit's last value, " + cursor.lastValue().orElse("none") + "."));
         return ahead.map(Cursors::toStore);
     }
 
     CheckColumn checkColumn(Source source) {
-        Incremental given = plan.incremental().orElseThrow();
+        Incremental given = route.incremental().orElseThrow();
         return CheckColumn.of(
-                source.column(given.checkColumn()),
-                given.mode() == Incremental.Mode.LAST_MODIFIED,
-                plan.format().zone());
+                source.column(given.checkColumn()), given.mode() == Incremental.Mode.LAST_MODIFIED, route.zone());
     }
 
     Start start(CheckColumn check, Optional<HiddenRecord> record) {
-        Incremental given = plan.incremental().orElseThrow();
-        boolean merged = plan.destination().mode() == Destination.Mode.MERGE;
-        Optional<Cursor> kept = kept(check, record);
+        boolean seeded = route.incremental().flatMap(Incremental::lastValue).isPresent();
+        return start(
+                check, kept(check, record), record, inline() && seeded ? Start.Keeping.UNTRIED : Start.Keeping.LASTING);
+    }
+
+    /** For a destination that keeps no hidden record, so that the journal alone knows the cursor. */
+    Start startByJournal(CheckColumn check) {
+        Optional<Cursor> kept = setByHand(check, route.incremental().flatMap(Incremental::lastValue))
+                .or(this::stored);
+        kept.ifPresent(found -> requireSameScale(found.column(), check));
+        return start(check, kept, Optional.empty(), Start.Keeping.LASTING);
+    }
+
+    private Start start(
+            CheckColumn check, Optional<Cursor> kept, Optional<HiddenRecord> record, Start.Keeping keeping) {
+        Incremental given = route.incremental().orElseThrow();
+        boolean merged = route.merged();
         if (kept.isEmpty()) {
             Cursor cursor = Cursor.startingAt(check, seed(check), given.lastValue());
-            Start.Keeping keeping =
-                    inline() && given.lastValue().isPresent() ? Start.Keeping.UNTRIED : Start.Keeping.LASTING;
             return new Start(
                     cursor,
                     cursor.unread(),
@@ -143,7 +153,7 @@ final class Cursors {
     }
 
     Cut seed(CheckColumn check) {
-        return plan.incremental()
+        return route.incremental()
                 .flatMap(Incremental::lastValue)
                 .map(check::start)
                 .orElse(Cut.LOWEST);
@@ -154,10 +164,9 @@ final class Cursors {
         if (inline() && beside.isEmpty()) {
             return Optional.empty();
         }
-        Optional<StoredCursor> stored = name().flatMap(journal::cursor);
-        if (stored.isPresent() && stored.get().state().isEmpty()) {
-            Cut set = check.start(stored.get().lastValue().orElseThrow());
-            return Optional.of(Cursor.startingAt(check, set, beside.flatMap(Cursor::seed)));
+        Optional<Cursor> set = setByHand(check, beside.flatMap(Cursor::seed));
+        if (set.isPresent()) {
+            return set;
         }
         // An inline cursor describes its directory, which may itself have come back from a backup.
         Optional<Cursor> cursor = inline() ? beside : stored().or(() -> beside.filter(this::stoppedAtLastValue));
@@ -165,10 +174,17 @@ final class Cursors {
         return cursor;
     }
 
+    private Optional<Cursor> setByHand(CheckColumn check, Optional<String> seed) {
+        return name().flatMap(journal::cursor)
+                .filter(stored -> stored.state().isEmpty())
+                .map(stored ->
+                        Cursor.startingAt(check, check.start(stored.lastValue().orElseThrow()), seed));
+    }
+
     /** A job that is made again with the last value that it showed goes on with its ties and gaps. */
     private boolean stoppedAtLastValue(Cursor former) {
         return former.lastValue().isPresent()
-                && former.lastValue().equals(plan.incremental().flatMap(Incremental::lastValue));
+                && former.lastValue().equals(route.incremental().flatMap(Incremental::lastValue));
     }
 
     private void requireSameScale(CheckColumn before, CheckColumn now) {

@@ -10,7 +10,6 @@ import dev.ladle.transfer.cursor.Ranges;
 import dev.ladle.transfer.cursor.Replay;
 import dev.ladle.transfer.cursor.Selection;
 import dev.ladle.transfer.cursor.Window;
-import dev.ladle.transfer.database.ConnectionOptions;
 import dev.ladle.transfer.source.Source;
 import dev.ladle.transfer.work.Site;
 import java.io.IOException;
@@ -45,7 +44,7 @@ final class Intake {
         for (PartWork.Result part : results) {
             advance.add(parts.tally(part));
         }
-        Advance.Outcome outcome = advance.finish(this::uncommitted);
+        Advance.Outcome outcome = advance.finish(() -> Route.of(plan).openUncommitted(site));
         return new Delivery(
                 results, advance.selection().whole(), Optional.of(outcome.window()), Optional.of(outcome.cursor()));
     }
@@ -95,19 +94,5 @@ final class Intake {
 
     private static List<Window> windows(Stream<Receipt> receipts) {
         return receipts.flatMap(receipt -> receipt.window().stream()).toList();
-    }
-
-    private Source uncommitted() {
-        ConnectionOptions given = plan.connection();
-        ConnectionOptions relaxed = new ConnectionOptions(
-                given.url(),
-                given.user(),
-                given.password(),
-                given.driver(),
-                given.properties(),
-                given.schema(),
-                given.fetchSize(),
-                true);
-        return Source.open(relaxed, plan.source(), site);
     }
 }

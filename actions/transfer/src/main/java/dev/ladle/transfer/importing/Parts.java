@@ -68,20 +68,7 @@ final class Parts {
             throws IOException {
         Function<Split, PartWork.Input> input =
                 split -> new PartWork.Input(split, layout, encoding, staging.attempts(), selection);
-        Optional<List<PartWork.Result>> inOneSnapshot = workers.remote()
-                ? Optional.empty()
-                : source.readTogether(splits, (split, reader) -> {
-                    try (reader) {
-                        return PartWork.write(input.apply(split), reader, site);
-                    }
-                });
-        if (inOneSnapshot.isPresent()) {
-            return inOneSnapshot.get();
-        }
-        List<String> inputs = splits.stream().map(input).map(Json::write).toList();
-        return workers.run(PartWork.class, inputs, plan.source().parallelism(), true).stream()
-                .map(result -> Json.read(result, PartWork.Result.class))
-                .toList();
+        return new PartWork().runAll(source, splits, input, workers, site);
     }
 
     Tally tally(PartWork.Result part) throws IOException {

@@ -71,8 +71,7 @@ abstract class ExportBehaviourTest {
         String table = table("a int, b int, name varchar(9)");
         exports.run(table, "1,1,old", "1,2,old", "1,2,twin");
         ExportPlan plan = exports.plan(Exports.updating(table, false, "a", "b"), "1,2,new", "1,1,old", "9,9,none");
-        assertThatThrownBy(() -> exports.run(
-                        new ExportPlan(plan.connection(), plan.target(), plan.directory(), plan.format(), true)))
+        assertThatThrownBy(() -> exports.run(new ExportPlan(plan.connection(), plan.target(), plan.supply(), true)))
                 .hasMessage("Validation failed: 1 of 3 records matched no row of " + table + ".");
         assertThat(exports.rows(table)).contains("1|2|twin");
         exports.run(plan);

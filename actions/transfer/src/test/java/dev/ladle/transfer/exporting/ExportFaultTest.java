@@ -222,7 +222,7 @@ class ExportFaultTest {
     }
 
     private static ExportPlan with(Fault fault, ExportPlan plan) {
-        return new ExportPlan(fault.on(plan.connection()), plan.target(), plan.directory(), plan.format(), false);
+        return new ExportPlan(fault.on(plan.connection()), plan.target(), plan.supply(), false);
     }
 
     private List<String> rows() {

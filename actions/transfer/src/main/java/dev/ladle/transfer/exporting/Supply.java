@@ -1,0 +1,25 @@
+package dev.ladle.transfer.exporting;
+
+import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import dev.ladle.transfer.row.RowReader;
+import dev.ladle.transfer.row.Schema;
+import dev.ladle.transfer.work.Site;
+import java.io.IOException;
+import java.util.function.Consumer;
+
+/** Where an export's records come from. An implementation is a record, which travels to the load as JSON. */
+@JsonTypeInfo(use = JsonTypeInfo.Id.CLASS)
+public interface Supply {
+    /** Settles what is to be read, in the planner, once the export is its table's only writer. */
+    default Supply pinned(Site site) throws IOException {
+        return this;
+    }
+
+    /**
+     * Reads the records. It may be called again to find one that was refused, and then keeps their order.
+     *
+     * @param columns what each record must hold, spelled as their kinds say
+     * @param notices takes what the user should know about the input
+     */
+    RowReader open(Schema columns, Site site, Consumer<String> notices);
+}

@@ -1,0 +1,43 @@
+package dev.ladle.transfer.importing;
+
+import dev.ladle.transfer.cursor.Sieve;
+import dev.ladle.transfer.row.Row;
+import dev.ladle.transfer.row.RowReader;
+import dev.ladle.transfer.row.RowWriter;
+import dev.ladle.transfer.row.Schema;
+import dev.ladle.transfer.row.ValueException;
+import dev.ladle.transfer.source.Split;
+import dev.ladle.transfer.work.Site;
+import java.io.IOException;
+import java.util.Optional;
+
+/** Moves the rows of a split that pass its sieve, less the columns that only the sieve needs. */
+record Copy(Split split, Schema schema, Optional<Sieve> sieve) {
+    private static final int ROWS_PER_REPORT = 4096;
+
+    Count run(RowReader reader, RowWriter writer, Site site) throws IOException {
+        Row row = new Row(split.columns().size());
+        Sieve filter = sieve.orElse(null);
+        int width = schema.columns().size();
+        long read = 0;
+        long written = 0;
+        try {
+            while (reader.next(row)) {
+                read++;
+                if (filter == null || filter.admits(row)) {
+                    row.truncate(width);
+                    writer.write(row);
+                    if (++written % ROWS_PER_REPORT == 0) {
+                        site.rows(ROWS_PER_REPORT);
+                    }
+                }
+            }
+        } catch (ValueException e) {
+            throw e.at(reader.place());
+        }
+        site.rows(written % ROWS_PER_REPORT);
+        return new Count(read, written);
+    }
+
+    record Count(long read, long written) {}
+}

@@ -1,0 +1,137 @@
+package dev.ladle.transfer.importing;
+
+import dev.ladle.transfer.commit.Commit;
+import dev.ladle.transfer.commit.Journal;
+import dev.ladle.transfer.commit.Lease;
+import dev.ladle.transfer.cursor.Advance;
+import dev.ladle.transfer.cursor.CheckColumn;
+import dev.ladle.transfer.cursor.Cursor;
+import dev.ladle.transfer.cursor.CursorLimits;
+import dev.ladle.transfer.cursor.Selection;
+import dev.ladle.transfer.source.Condition;
+import dev.ladle.transfer.source.Source;
+import dev.ladle.transfer.source.Split;
+import dev.ladle.transfer.work.Json;
+import dev.ladle.transfer.work.Site;
+import dev.ladle.transfer.work.Workers;
+import java.io.IOException;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+
+/**
+ * Imports into a {@link Sink}. Rows show as they are written, and a failure leaves those that were: the cursor moves
+ * only once all are acknowledged, so the next run writes them again.
+ *
+ * <p>The intent is recorded after the last acknowledgement. An intended commit is therefore always finished, one that
+ * is only begun is always given up, and no outcome is unknown. Like a merge, a rerun goes forward from the cursor.
+ */
+public final class SinkImporter {
+    private final Site site;
+    private final Workers workers;
+    private final Journal journal;
+    private final CursorLimits limits;
+
+    public SinkImporter(Site site, Workers workers, Journal journal, CursorLimits limits) {
+        this.site = site;
+        this.workers = workers;
+        this.journal = journal;
+        this.limits = limits;
+    }
+
+    /**
+     * Imports, unless the journal's author has done so in this pass.
+     *
+     * @param prepare runs once the sink is this import's alone
+     */
+    public ImportResult run(SinkPlan plan, Runnable prepare) throws IOException {
+        Cursors cursors = new Cursors(plan.route(), journal, site);
+        try (Lease lease = journal.lease(plan.sink().name(), cursors.name())) {
+            lease.untidy().forEach(left -> settle(left, lease));
+            Optional<Commit> made = journal.lastOfStep(plan.sink().name(), cursors.name())
+                    .filter(commit ->
+                            commit.author().pass().equals(journal.author().pass()));
+            if (made.isPresent()) {
+                site.info("Commit " + made.get().id() + " has already imported these "
+                        + made.get().rows() + " rows; nothing is read");
+                return result(made.get());
+            }
+            prepare.run();
+            return result(commit(plan, cursors, lease));
+        }
+    }
+
+    private Commit commit(SinkPlan plan, Cursors cursors, Lease lease) throws IOException {
+        String id = lease.begin().id();
+        try {
+            Written written = write(plan, cursors);
+            lease.intend(
+                    id,
+                    written.rows(),
+                    Json.write(new Detail(Detail.VERSION, written.cursor().flatMap(Cursor::lastValue))),
+                    written.cursor().filter(kept -> cursors.name().isPresent()).map(Cursors::toStore));
+        } catch (IOException | RuntimeException failure) {
+            try {
+                settle(journal.find(id).orElseThrow(), lease);
+            } catch (RuntimeException unsettled) {
+                failure.addSuppressed(unsettled);
+            }
+            throw failure;
+        }
+        Commit intended = journal.find(id).orElseThrow();
+        settle(intended, lease);
+        return intended;
+    }
+
+    private static void settle(Commit commit, Lease lease) {
+        switch (commit.state()) {
+            case INTENDED, DONE -> lease.done(commit.id());
+            case BEGUN, FAILED, UNKNOWN -> lease.failed(commit.id());
+        }
+        lease.tidied(commit.id());
+    }
+
+    private Written write(SinkPlan plan, Cursors cursors) throws IOException {
+        try (Source source = Source.open(plan.connection(), plan.source(), site)) {
+            if (plan.incremental().isEmpty()) {
+                return new Written(read(plan, source, Optional.empty()), Optional.empty());
+            }
+            CheckColumn check = cursors.checkColumn(source);
+            Advance advance = new Advance(source, check, cursors.startByJournal(check), limits, site);
+            List<SinkWork.Result> parts = read(plan, source, Optional.of(advance.selection()));
+            parts.forEach(part -> advance.add(part.tally().orElseThrow()));
+            return new Written(
+                    parts,
+                    Optional.of(advance.finish(() -> plan.route().openUncommitted(site))
+                            .cursor()));
+        }
+    }
+
+    private List<SinkWork.Result> read(SinkPlan plan, Source source, Optional<Selection> selection) throws IOException {
+        Condition due = selection.map(Selection::condition).orElse(Condition.ALL);
+        plan.sink().admit(source, due);
+        if (selection.filter(Selection::selectsNothing).isPresent()) {
+            return List.of();
+        }
+        List<Split> splits = source.splits(
+                due, selection.map(chosen -> chosen.extraColumns(source)).orElse(List.of()));
+        Function<Split, SinkWork.Input> input =
+                split -> new SinkWork.Input(split, source.schema(), plan.sink(), selection);
+        return new SinkWork().runAll(source, splits, input, workers, site);
+    }
+
+    private static ImportResult result(Commit commit) {
+        Detail detail = Json.readStored(commit.detail(), Detail.class, Detail.VERSION, "Commit " + commit.id());
+        return new ImportResult(commit.rows(), 0, 0, detail.lastValue());
+    }
+
+    private record Written(List<SinkWork.Result> parts, Optional<Cursor> cursor) {
+        long rows() {
+            return parts.stream().mapToLong(SinkWork.Result::written).sum();
+        }
+    }
+
+    record Detail(int version, Optional<String> lastValue) {
+        static final int VERSION = 1;
+    }
+}

@@ -1,0 +1,18 @@
+package dev.ladle.transfer.importing;
+
+import dev.ladle.transfer.database.ConnectionOptions;
+import dev.ladle.transfer.source.SourceOptions;
+import java.time.ZoneId;
+import java.util.Optional;
+
+/**
+ * One import into a {@link Sink}.
+ *
+ * @param zone the one in which last values are written
+ */
+public record SinkPlan(
+        ConnectionOptions connection, SourceOptions source, Sink sink, Optional<Incremental> incremental, ZoneId zone) {
+    Route route() {
+        return new Route(connection, source, incremental, sink.name() + " " + sink.generation(), true, zone);
+    }
+}

@@ -1,0 +1,40 @@
+package dev.ladle.transfer.importing;
+
+import dev.ladle.transfer.cursor.Selection;
+import dev.ladle.transfer.cursor.Sieve;
+import dev.ladle.transfer.cursor.Tally;
+import dev.ladle.transfer.row.RowReader;
+import dev.ladle.transfer.row.RowWriter;
+import dev.ladle.transfer.row.Schema;
+import dev.ladle.transfer.source.Split;
+import dev.ladle.transfer.work.Site;
+import java.io.IOException;
+import java.util.Optional;
+
+/** Reads one split into a {@link Sink}. Another attempt writes the same keys. */
+public final class SinkWork extends SplitWork<SinkWork.Input, SinkWork.Result> {
+    public SinkWork() {
+        super(Input.class, Result.class);
+    }
+
+    @Override
+    Split split(Input part) {
+        return part.split();
+    }
+
+    @Override
+    Result write(Input part, RowReader reader, Site site) throws IOException {
+        Optional<Sieve> sieve = part.selection()
+                .map(selection -> new Sieve(selection, part.split().names()));
+        Copy.Count count;
+        try (RowWriter writer = part.sink().open(part.schema(), site)) {
+            count = new Copy(part.split(), part.schema(), sieve).run(reader, writer, site);
+        }
+        return new Result(count.written(), sieve.map(Sieve::tally));
+    }
+
+    /** Holds passwords. */
+    record Input(Split split, Schema schema, Sink sink, Optional<Selection> selection) {}
+
+    record Result(long written, Optional<Tally> tally) {}
+}

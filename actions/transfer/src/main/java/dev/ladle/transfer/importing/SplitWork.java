@@ -1,0 +1,55 @@
+package dev.ladle.transfer.importing;
+
+import dev.ladle.transfer.row.RowReader;
+import dev.ladle.transfer.source.Source;
+import dev.ladle.transfer.source.Split;
+import dev.ladle.transfer.work.Json;
+import dev.ladle.transfer.work.Site;
+import dev.ladle.transfer.work.Work;
+import dev.ladle.transfer.work.Workers;
+import java.io.IOException;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+
+/** Work on the rows of one split, whose input and result travel as JSON. It may run more than once for a split. */
+abstract class SplitWork<I, R> implements Work {
+    private final Class<I> inputType;
+    private final Class<R> resultType;
+
+    SplitWork(Class<I> inputType, Class<R> resultType) {
+        this.inputType = inputType;
+        this.resultType = resultType;
+    }
+
+    abstract Split split(I input);
+
+    abstract R write(I input, RowReader reader, Site site) throws IOException;
+
+    @Override
+    public String run(String input, Site site) throws IOException {
+        I part = Json.read(input, inputType);
+        try (RowReader reader = split(part).open(site)) {
+            return Json.write(write(part, reader, site));
+        }
+    }
+
+    /** Hands the splits to the workers, unless only this process can read them in one snapshot. */
+    List<R> runAll(Source source, List<Split> splits, Function<Split, I> input, Workers workers, Site site)
+            throws IOException {
+        Optional<List<R>> inOneSnapshot = workers.remote()
+                ? Optional.empty()
+                : source.readTogether(splits, (split, reader) -> {
+                    try (reader) {
+                        return write(input.apply(split), reader, site);
+                    }
+                });
+        if (inOneSnapshot.isPresent()) {
+            return inOneSnapshot.get();
+        }
+        List<String> inputs = splits.stream().map(input).map(Json::write).toList();
+        return workers.run(getClass(), inputs, splits.get(0).source().parallelism(), true).stream()
+                .map(result -> Json.read(result, resultType))
+                .toList();
+    }
+}
