@@ -11,6 +11,7 @@ import dev.ladle.transfer.error.TransferException;
 import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.List;
+import java.util.Locale;
 
 /** Opens sessions that close at once and keep no JVM alive. A cluster that cannot be reached is an error. */
 public final class Sessions {
@@ -26,11 +27,17 @@ public final class Sessions {
         return open(cluster, settings().withBoolean(DefaultDriverOption.METADATA_SCHEMA_ENABLED, false));
     }
 
-    /** A session that knows one keyspace's tables, and sends each request to a node that has the data. */
+    /**
+     * A session that knows the tables of one keyspace, named as given or in lower case, and sends each request to a node
+     * that has the data.
+     */
     public static CqlSession open(Cluster cluster, String keyspace) {
         return open(
                 cluster,
-                settings().withStringList(DefaultDriverOption.METADATA_SCHEMA_REFRESHED_KEYSPACES, List.of(keyspace)));
+                settings()
+                        .withStringList(
+                                DefaultDriverOption.METADATA_SCHEMA_REFRESHED_KEYSPACES,
+                                List.of(keyspace, keyspace.toLowerCase(Locale.ROOT))));
     }
 
     private static CqlSession open(Cluster cluster, ProgrammaticDriverConfigLoaderBuilder settings) {

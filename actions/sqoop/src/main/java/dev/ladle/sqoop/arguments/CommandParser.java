@@ -52,7 +52,8 @@ public final class CommandParser {
     }
 
     private static Command parseOverrides(List<Word> words) {
-        Tool taking = Stream.of(Tool.IMPORT, Tool.IMPORT_ALL_TABLES, Tool.EXPORT, Tool.MERGE)
+        Tool taking = Stream.of(
+                        Tool.IMPORT, Tool.IMPORT_ALL_TABLES, Tool.EXPORT, Tool.MERGE, Tool.CQL_IMPORT, Tool.CQL_EXPORT)
                 .filter(tool -> words.stream()
                         .flatMap(word -> Spelling.of(word.text()).stream())
                         .allMatch(spelling -> spelling.flag().belongsTo(tool)))

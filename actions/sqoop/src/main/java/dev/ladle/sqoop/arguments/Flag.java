@@ -15,6 +15,8 @@ import static dev.ladle.sqoop.arguments.Operand.TEXT;
 import static dev.ladle.sqoop.arguments.Operand.UPDATE_POLICY;
 import static dev.ladle.sqoop.arguments.Operand.URL;
 import static dev.ladle.sqoop.arguments.Tool.CODEGEN;
+import static dev.ladle.sqoop.arguments.Tool.CQL_EXPORT;
+import static dev.ladle.sqoop.arguments.Tool.CQL_IMPORT;
 import static dev.ladle.sqoop.arguments.Tool.EVAL;
 import static dev.ladle.sqoop.arguments.Tool.EXPORT;
 import static dev.ladle.sqoop.arguments.Tool.IMPORT;
@@ -22,8 +24,10 @@ import static dev.ladle.sqoop.arguments.Tool.IMPORT_ALL_TABLES;
 import static dev.ladle.sqoop.arguments.Tool.MERGE;
 import static dev.ladle.sqoop.arguments.Tool.METASTORE;
 import static dev.ladle.sqoop.arguments.Topic.ACCUMULO;
+import static dev.ladle.sqoop.arguments.Topic.CASSANDRA;
 import static dev.ladle.sqoop.arguments.Topic.CONNECTION;
 import static dev.ladle.sqoop.arguments.Topic.CONNECTOR;
+import static dev.ladle.sqoop.arguments.Topic.DSE_KERBEROS;
 import static dev.ladle.sqoop.arguments.Topic.FORMAT;
 import static dev.ladle.sqoop.arguments.Topic.GENERAL;
 import static dev.ladle.sqoop.arguments.Topic.HBASE;
@@ -40,6 +44,7 @@ import static dev.ladle.sqoop.arguments.Topic.SOURCE;
 import static dev.ladle.sqoop.arguments.Topic.TARGET;
 import static dev.ladle.sqoop.arguments.Topic.TEXT_IN;
 import static dev.ladle.sqoop.arguments.Topic.TEXT_OUT;
+import static dev.ladle.sqoop.arguments.Topic.THRIFT;
 
 import java.util.Arrays;
 import java.util.List;
@@ -47,7 +52,7 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 
-/** Every flag of Sqoop 1.4.7, and Ladle's own. The parser, the help texts and the manual's table all come from here. */
+/** Every flag of Sqoop 1.4.7, DataStax and Ladle. The parser, the help texts and the manual's table come from here. */
 public enum Flag {
     CONNECT(CONNECTION, URL, "The database's JDBC URL"),
     USERNAME(CONNECTION, TEXT, "The user to log in as"),
@@ -61,14 +66,14 @@ public enum Flag {
     CONNECTION_MANAGER(CONNECTION, CLASS, "One of Sqoop's own managers; the URL decides the dialect"),
     RELAXED_ISOLATION(CONNECTION, NONE, "Let an import read rows that are not committed"),
 
-    TABLE(SOURCE, NAME, "The table or view", IMPORT, Tool.CREATE_HIVE_TABLE, EXPORT, CODEGEN),
-    QUERY(SOURCE, SQL, "The statement; for an import it holds $CONDITIONS", IMPORT, EVAL, CODEGEN),
-    COLUMNS(SOURCE, Operand.LIST, "The columns, in the order of the files' fields", IMPORT, EXPORT),
+    TABLE(SOURCE, NAME, "The table or view", IMPORT, Tool.CREATE_HIVE_TABLE, EXPORT, CQL_IMPORT, CQL_EXPORT, CODEGEN),
+    QUERY(SOURCE, SQL, "The statement; for an import it holds $CONDITIONS", IMPORT, CQL_IMPORT, EVAL, CODEGEN),
+    COLUMNS(SOURCE, Operand.LIST, "The columns, in the order of the files' fields", IMPORT, EXPORT, CQL_IMPORT),
     WHERE(SOURCE, TEXT, "Take only the table's rows that meet this SQL condition"),
     SPLIT_BY(SOURCE, COLUMN, "Divide the rows among tasks by this column, not by the primary key"),
     SPLIT_LIMIT(SOURCE, NUMBER, "The widest range of the split column that one task reads"),
     BOUNDARY_QUERY(SOURCE, SQL, "Selects the lowest and highest split value; rows outside are left out"),
-    FETCH_SIZE(SOURCE, NUMBER, "Rows to fetch in one round trip", IMPORT, IMPORT_ALL_TABLES),
+    FETCH_SIZE(SOURCE, NUMBER, "Rows to fetch in one round trip", IMPORT, IMPORT_ALL_TABLES, CQL_IMPORT),
     EXCLUDE_TABLES(SOURCE, Operand.LIST, "Tables to leave out", IMPORT_ALL_TABLES),
 
     INCREMENTAL(INCREMENT, INCREMENTAL_MODE, "Take only new rows, or new and changed ones"),
@@ -81,12 +86,12 @@ public enum Flag {
     APPEND(TARGET, NONE, "Add files to the directory if it exists"),
     DELETE_TARGET_DIR(TARGET, NONE, "Replace the directory, once the new data is whole"),
 
-    EXPORT_DIR(LOAD, PATH, "The directory, file or glob to load"),
+    EXPORT_DIR(LOAD, PATH, "The directory, file or glob to load", EXPORT),
     UPDATE_KEY(LOAD, Operand.LIST, "Update the rows that match on these columns"),
     UPDATE_MODE(LOAD, UPDATE_POLICY, "Whether records that match no row are inserted"),
     STAGING_TABLE(LOAD, NAME, "An empty table of the same shape to load first"),
     CLEAR_STAGING_TABLE(LOAD, NONE, "Empty the staging table before loading it"),
-    CALL(LOAD, NAME, "Pass each record to this procedure or function"),
+    CALL(LOAD, NAME, "Pass each record to this procedure or function", EXPORT),
 
     AS_TEXTFILE(FORMAT, NONE, "Delimited text (the default)"),
     AS_AVRODATAFILE(FORMAT, NONE, "Avro data files"),
@@ -138,11 +143,30 @@ public enum Flag {
 
     NUM_MAPPERS(RUNNING, NUMBER, "Parallel tasks (default: 4)"),
     MAPREDUCE_JOB_NAME(RUNNING, TEXT, "The name that YARN shows"),
-    VALIDATE(RUNNING, NONE, "Fail unless the table and the files have as many rows", IMPORT, EXPORT),
+    VALIDATE(RUNNING, NONE, "Fail unless the table and the files have as many rows", IMPORT, EXPORT, CQL_EXPORT),
     VALIDATOR(RUNNING, CLASS, "Only Sqoop's RowCountValidator", IMPORT, EXPORT),
     VALIDATION_THRESHOLD(RUNNING, CLASS, "Only Sqoop's AbsoluteValidationThreshold", IMPORT, EXPORT),
     VALIDATION_FAILUREHANDLER(RUNNING, CLASS, "Only Sqoop's AbortOnFailureHandler", IMPORT, EXPORT),
 
+    CASSANDRA_KEYSPACE(CASSANDRA, NAME, "The keyspace, which must exist"),
+    CASSANDRA_TABLE(CASSANDRA, NAME, "The table, which must exist"),
+    CASSANDRA_COLUMN_MAPPING(CASSANDRA, Operand.LIST, "Pairs such as id:order_id,tags:[a,b] (default: by name)"),
+    CQL_COLUMN_MAPPING(CASSANDRA, Operand.LIST, "Another name for --cassandra-column-mapping"),
+    CASSANDRA_OVERWRITE_DUPLICATES(CASSANDRA, NONE, "Of rows with one key, keep the last (Ladle only)", CQL_IMPORT),
+    CASSANDRA_SELECT_COLUMNS(CASSANDRA, Operand.LIST, "The columns to read (default: all)", CQL_EXPORT),
+    CASSANDRA_WHERE_CLAUSE(CASSANDRA, TEXT, "Take only the rows that meet this CQL condition", CQL_EXPORT),
+    CASSANDRA_PAGE_SIZE(CASSANDRA, NUMBER, "Rows to fetch in one round trip (default: 1000)", CQL_EXPORT),
+    CASSANDRA_CONSISTENCY_LEVEL(CASSANDRA, NAME, "How many replicas must answer (default: LOCAL_ONE)"),
+    CASSANDRA_HOST(CASSANDRA, Operand.LIST, "Nodes of one data centre (default: 127.0.0.1)"),
+    CASSANDRA_PORT(CASSANDRA, NUMBER, "Their port for CQL (default: 9042)"),
+    CASSANDRA_USERNAME(CASSANDRA, NAME, "The role to log in as"),
+    CASSANDRA_PASSWORD(CASSANDRA, SECRET, "Its password; without one, Ladle asks on the terminal"),
+    CASSANDRA_PASSWORD_FILE(CASSANDRA, PATH, "A file, local or on HDFS, that holds the password (Ladle only)"),
+    CASSANDRA_ENABLE_SSL(CASSANDRA, NONE, "Use TLS; each of the next four flags implies it"),
+    CASSANDRA_TRUSTSTORE_LOCATION(CASSANDRA, PATH, "A local JKS or PKCS12 file (default: what the JVM trusts)"),
+    CASSANDRA_TRUSTSTORE_PASSWORD(CASSANDRA, SECRET, "That file's password"),
+    CASSANDRA_TRUSTSTORE_CIPHERS(CASSANDRA, Operand.LIST, "The cipher suites to offer (default: the JVM's)"),
+    CASSANDRA_SSL_PROTOCOL(CASSANDRA, NAME, "The newest protocol to offer, such as TLSv1.2"),
     CREATE(SAVED, NAME, "Save the command that follows a lone --"),
     EXEC(SAVED, NAME, "Run a job; flags after a lone -- apply to this run only"),
     SHOW(SAVED, NAME, "Print a job's options and last value"),
@@ -161,14 +185,18 @@ public enum Flag {
 
     DIRECT(NO_EFFECT, NONE, "The files are the same with and without it", IMPORT, IMPORT_ALL_TABLES, EXPORT),
     DIRECT_SPLIT_SIZE(NO_EFFECT, NUMBER, "Each task writes one file", IMPORT, IMPORT_ALL_TABLES),
-    BATCH(NO_EFFECT, NONE, "Rows are always sent in batches", EXPORT),
-    AUTORESET_TO_ONE_MAPPER(NO_EFFECT, NONE, "A table with no key always gets one task", IMPORT, IMPORT_ALL_TABLES),
+    BATCH(NO_EFFECT, NONE, "Rows are always sent in batches", EXPORT, CQL_EXPORT),
+    AUTORESET_TO_ONE_MAPPER(
+            NO_EFFECT, NONE, "A table with no key always gets one task", IMPORT, IMPORT_ALL_TABLES, CQL_IMPORT),
     ESCAPE_MAPPING_COLUMN_NAMES(NO_EFFECT, BOOLEAN, "Mappings take a column's own name"),
     ORACLE_ESCAPING_DISABLED(NO_EFFECT, BOOLEAN, "Names are looked up, then quoted"),
     METADATA_TRANSACTION_ISOLATION_LEVEL(NO_EFFECT, NAME, "Tables are described in the import's own snapshot"),
     TEMPORARY_ROOTDIR(NO_EFFECT, PATH, "Files are staged beside their destination"),
     THROW_ON_ERROR(NO_EFFECT, NONE, "Every failure gives a non-zero exit"),
     SKIP_DIST_CACHE(NO_EFFECT, NONE, "Ladle ships the jars that its tasks need"),
+    CASSANDRA_PARTITIONER(NO_EFFECT, CLASS, "The cluster says which it has", CQL_IMPORT, CQL_EXPORT),
+    CASSANDRA_TRUSTSTORE_TYPE(NO_EFFECT, NAME, "The file says which it is", CQL_IMPORT, CQL_EXPORT),
+    CASSANDRA_TRUSTSTORE_ALGO(NO_EFFECT, NAME, "Certificates are checked as the JVM does", CQL_IMPORT, CQL_EXPORT),
     HADOOP_HOME(NO_EFFECT, TEXT, "Hadoop's client is built in"),
     HADOOP_MAPRED_HOME(NO_EFFECT, TEXT, "Hadoop's client is built in"),
     HIVE_HOME(NO_EFFECT, TEXT, "No Hive installation is used"),
@@ -195,6 +223,13 @@ public enum Flag {
     CREATE_HCATALOG_TABLE(HCATALOG, NONE, "Create the table, and fail if it exists", IMPORT),
     DROP_AND_CREATE_HCATALOG_TABLE(HCATALOG, NONE, "Replace the table once the new one is whole", IMPORT),
 
+    CASSANDRA_ENABLE_KERBEROS(DSE_KERBEROS, NONE),
+    CASSANDRA_KERBEROS_CONFIG_PATH(DSE_KERBEROS, PATH),
+    CASSANDRA_KERBEROS_SERVICE_PRINCIPAL(DSE_KERBEROS, NAME),
+    CASSANDRA_COLUMN_FAMILY(THRIFT, NAME),
+    CASSANDRA_ROW_KEY(THRIFT, COLUMN),
+    CASSANDRA_THRIFT_HOST(THRIFT, Operand.LIST),
+    CASSANDRA_CREATE_SCHEMA(THRIFT, NONE),
     HBASE_TABLE(HBASE, NAME),
     HBASE_ROW_KEY(HBASE, Operand.LIST),
     HBASE_CREATE_TABLE(HBASE, NONE),

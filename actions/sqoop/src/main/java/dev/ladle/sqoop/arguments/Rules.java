@@ -64,6 +64,8 @@ public final class Rules {
             List.of(LOGICAL_TYPES, SQOOP_TYPES),
             List.of(HIVE_DROP_IMPORT_DELIMS, HIVE_DELIMS_REPLACEMENT),
             List.of(CLASS_NAME, PACKAGE_NAME),
+            List.of(Flag.CASSANDRA_PASSWORD, Flag.CASSANDRA_PASSWORD_FILE),
+            List.of(Flag.CASSANDRA_COLUMN_MAPPING, Flag.CQL_COLUMN_MAPPING),
             List.of(CREATE, EXEC, SHOW, DELETE, LIST));
 
     /** Flags that set the same thing and that Sqoop lets stand together, the strongest first. */
@@ -82,6 +84,9 @@ public final class Rules {
             new Need(INCREMENTAL, CHECK_COLUMN),
             new Need(CHECK_COLUMN, INCREMENTAL),
             new Need(CLEAR_STAGING_TABLE, STAGING_TABLE),
+            new Need(Flag.CASSANDRA_PASSWORD, Flag.CASSANDRA_USERNAME),
+            new Need(Flag.CASSANDRA_PASSWORD_FILE, Flag.CASSANDRA_USERNAME),
+            new Need(Flag.CASSANDRA_TRUSTSTORE_PASSWORD, Flag.CASSANDRA_TRUSTSTORE_LOCATION),
             new Need(JAR_FILE, CLASS_NAME));
 
     /** Scripts that serve many tables pass these empty where a table has none. */
@@ -116,7 +121,7 @@ public final class Rules {
                 .isPresent()) {
             throw new LadleException(CONNECT + " takes a JDBC URL, which starts with jdbc:");
         }
-        if (command.tool() == Tool.IMPORT) {
+        if (command.tool() == Tool.IMPORT || command.tool() == Tool.CQL_IMPORT) {
             command.text(QUERY).ifPresent(Rules::checkQuery);
         }
     }
@@ -131,10 +136,14 @@ public final class Rules {
         if (CONNECT.belongsTo(command.tool())) {
             atLeastOne(command, CONNECT);
         }
+        if (Flag.CASSANDRA_TABLE.belongsTo(command.tool())) {
+            atLeastOne(command, Flag.CASSANDRA_KEYSPACE);
+            atLeastOne(command, Flag.CASSANDRA_TABLE);
+        }
         switch (command.tool()) {
-            case IMPORT -> checkImport(command);
+            case IMPORT, CQL_IMPORT -> checkImport(command);
             case CODEGEN -> atLeastOne(command, TABLE, QUERY);
-            case CREATE_HIVE_TABLE -> atLeastOne(command, TABLE);
+            case CQL_EXPORT, CREATE_HIVE_TABLE -> atLeastOne(command, TABLE);
             case EVAL -> atLeastOne(command, QUERY);
             case EXPORT -> {
                 atLeastOne(command, TABLE, CALL);
@@ -168,11 +177,15 @@ public final class Rules {
 
     private static void checkImport(Command command) {
         atLeastOne(command, TABLE, QUERY);
-        if (command.has(QUERY) && !command.has(TARGET_DIR) && !HiveRules.applyTo(command)) {
+        if (command.has(QUERY)
+                && TARGET_DIR.belongsTo(command.tool())
+                && !command.has(TARGET_DIR)
+                && !HiveRules.applyTo(command)) {
             throw new LadleException(QUERY + " needs " + TARGET_DIR + ", as no table names the directory");
         }
         if (command.has(QUERY)
                 && command.filled(SPLIT_BY).isEmpty()
+                && !command.has(Flag.CASSANDRA_OVERWRITE_DUPLICATES)
                 && command.number(NUM_MAPPERS).orElse(DEFAULT_MAPPERS) > 1) {
             throw new LadleException(QUERY + " needs " + SPLIT_BY + " to run in parallel. Name a column, or add -m 1");
         }

@@ -9,6 +9,8 @@ public enum Tool {
     IMPORT("Copy a table or a query's result to files"),
     IMPORT_ALL_TABLES("Copy every table of a database to files"),
     EXPORT("Load files into a table, all or nothing"),
+    CQL_IMPORT("Copy a table or a query's result into Cassandra"),
+    CQL_EXPORT("Load a Cassandra table into a table, all or nothing"),
     EVAL("Run one SQL statement and print its result"),
     JOB("Save a command under a name, and run it from where it last stopped"),
     MERGE("Combine two imports, keeping the newer record for each key"),
@@ -20,6 +22,7 @@ public enum Tool {
     HELP("Describe the tools, or one tool's flags"),
     VERSION("Print the Sqoop version that Ladle stands in for, and its own"),
 
+    THRIFT_IMPORT("Not supported"),
     IMPORT_MAINFRAME("Not supported");
 
     private final String summary;
@@ -39,7 +42,7 @@ public enum Tool {
     }
 
     public boolean supported() {
-        return this != IMPORT_MAINFRAME;
+        return this != THRIFT_IMPORT && this != IMPORT_MAINFRAME;
     }
 
     /** The name as it is typed. */

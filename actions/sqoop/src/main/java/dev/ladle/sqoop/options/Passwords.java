@@ -47,6 +47,20 @@ public final class Passwords {
         return password;
     }
 
+    /** For a command that names a Cassandra user. */
+    public String ofCassandra(Command command) {
+        String password = command.text(Flag.CASSANDRA_PASSWORD)
+                .or(() -> command.text(Flag.CASSANDRA_PASSWORD_FILE).map(this::fromFile))
+                .or(() -> console.askPassword("Cassandra password: "))
+                .orElseThrow(
+                        () -> new LadleException(Flag.CASSANDRA_USERNAME + " comes without a password, and there is"
+                                + " no terminal to ask on. Add " + Flag.CASSANDRA_PASSWORD_FILE + " FILE"));
+        if (!password.isEmpty()) {
+            workplace.conceal(password);
+        }
+        return password;
+    }
+
     private String fromTerminal() {
         return console.askPassword("Password: ")
                 .orElseThrow(() -> new LadleException("-P asks for the password, but there is no terminal."

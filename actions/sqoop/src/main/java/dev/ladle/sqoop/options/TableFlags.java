@@ -47,7 +47,7 @@ public final class TableFlags {
     }
 
     /** Sqoop takes {@code -m 0} for one. */
-    private static int mappers(Command command) {
+    public static int mappers(Command command) {
         return (int) Math.max(1, command.number(Flag.NUM_MAPPERS).orElse(Rules.DEFAULT_MAPPERS));
     }
 

@@ -46,7 +46,9 @@ public final class SavedCommands {
                         || key.equals("record.password")
                         || JobStoreChoice.governs(key));
         GenericArguments generic = command.generic();
-        Command stored = command.without(Flag.PASSWORD)
+        Command kept =
+                recordPassword ? command : command.without(Flag.CASSANDRA_PASSWORD, Flag.CASSANDRA_TRUSTSTORE_PASSWORD);
+        Command stored = kept.without(Flag.PASSWORD)
                 .withGeneric(new GenericArguments(
                         Map.of(), generic.configurations(), generic.jars(), generic.files(), generic.archives()));
         return store.create(

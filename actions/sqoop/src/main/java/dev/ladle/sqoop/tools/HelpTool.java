@@ -94,6 +94,8 @@ public final class HelpTool {
                     case IMPORT -> login + " --table orders --target-dir landing/orders";
                     case IMPORT_ALL_TABLES -> login + " --warehouse-dir landing";
                     case EXPORT -> login + " --table totals --export-dir reports/totals";
+                    case CQL_IMPORT, CQL_EXPORT ->
+                        login + " --table orders --cassandra-keyspace shop --cassandra-table orders";
                     case EVAL -> login + " --query 'SELECT count(*) FROM orders'";
                     case CODEGEN -> login + " --table orders --bindir classes";
                     case LIST_DATABASES, LIST_TABLES -> login;

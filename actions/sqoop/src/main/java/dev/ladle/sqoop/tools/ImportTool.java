@@ -12,7 +12,6 @@ import dev.ladle.transfer.database.Database;
 import dev.ladle.transfer.format.FormatOptions;
 import dev.ladle.transfer.importing.ImportPlan;
 import dev.ladle.transfer.importing.ImportResult;
-import dev.ladle.transfer.importing.Tracking;
 import dev.ladle.transfer.verify.Verification;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -33,13 +32,7 @@ final class ImportTool {
     ActionResult run() throws IOException {
         Command command = call.command();
         ImportResult result = runImport(plan(command, call.connection()), call.prepare());
-        if (command.has(Flag.INCREMENTAL) && call.tracking() instanceof Tracking.None) {
-            call.console().println("To continue from here, run the import with:");
-            call.console().println("  --incremental " + command.required(Flag.INCREMENTAL));
-            call.console().println("  --check-column " + command.required(Flag.CHECK_COLUMN));
-            result.lastValue().ifPresent(value -> call.console().println("  --last-value " + value));
-        }
-        return Results.ofTransfer(result.rows(), result.bytes(), result.lastValue());
+        return Results.ofImport(call, result);
     }
 
     /** Each table is a commit of its own. All plans are made first, so that a fault in one stops all. */

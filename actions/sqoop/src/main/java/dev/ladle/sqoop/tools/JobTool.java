@@ -97,7 +97,9 @@ final class JobTool {
             run = startingAt(run, sameColumn ? saved.lastValue(name, job) : Optional.empty());
         }
         Call detached = call.running(run, new Tracking.None());
-        refuseOwnDirectory(name, job, detached, selecting.get());
+        if (Flag.TARGET_DIR.belongsTo(job.tool())) {
+            refuseOwnDirectory(name, job, detached, selecting.get());
+        }
         return detached;
     }
 
@@ -183,6 +185,10 @@ final class JobTool {
             // This also finds a wrong file or alias now, and not on the first night.
             Optional<String> password = new Passwords(workplace, call.console()).of(job);
             job = job.has(Flag.P) ? job.without(Flag.P).with(Flag.PASSWORD, password.orElseThrow()) : job;
+        }
+        if (record && job.has(Flag.CASSANDRA_USERNAME)) {
+            String password = new Passwords(workplace, call.console()).ofCassandra(job);
+            job = job.has(Flag.CASSANDRA_PASSWORD_FILE) ? job : job.with(Flag.CASSANDRA_PASSWORD, password);
         }
         if (!saved.create(name, job, record)) {
             throw new LadleException("There is already a job " + name.name() + " in " + saved.place(name.group())

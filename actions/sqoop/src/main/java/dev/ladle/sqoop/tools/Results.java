@@ -1,6 +1,10 @@
 package dev.ladle.sqoop.tools;
 
 import dev.ladle.engine.action.ActionResult;
+import dev.ladle.sqoop.arguments.Command;
+import dev.ladle.sqoop.arguments.Flag;
+import dev.ladle.transfer.importing.ImportResult;
+import dev.ladle.transfer.importing.Tracking;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -8,7 +12,7 @@ import java.util.Optional;
 import java.util.OptionalLong;
 
 /** What tools leave for later nodes, with the counters under the names that MapReduce gave them. */
-final class Results {
+public final class Results {
     /** Oozie's {@code RECORDS} constant, and the group that replaced it. */
     private static final List<String> TASK_GROUPS =
             List.of("org.apache.hadoop.mapred.Task$Counter", "org.apache.hadoop.mapreduce.TaskCounter");
@@ -21,6 +25,18 @@ final class Results {
 
     static ActionResult ofTransfer(long rows, long bytesWritten, Optional<String> cursor) {
         return new ActionResult(Map.of(), counters(rows, bytesWritten), OptionalLong.of(rows), cursor);
+    }
+
+    /** Also tells the user of an incremental import that keeps no cursor how to go on. */
+    public static ActionResult ofImport(Call call, ImportResult result) {
+        Command command = call.command();
+        if (command.has(Flag.INCREMENTAL) && call.tracking() instanceof Tracking.None) {
+            call.console().println("To continue from here, run the import with:");
+            call.console().println("  --incremental " + command.required(Flag.INCREMENTAL));
+            call.console().println("  --check-column " + command.required(Flag.CHECK_COLUMN));
+            result.lastValue().ifPresent(value -> call.console().println("  --last-value " + value));
+        }
+        return ofTransfer(result.rows(), result.bytes(), result.lastValue());
     }
 
     static ActionResult ofStatement(Map<String, String> data, OptionalLong rows) {

@@ -3,6 +3,7 @@ package dev.ladle.sqoop.tools;
 import dev.ladle.engine.error.LadleException;
 import dev.ladle.sqoop.arguments.Command;
 import dev.ladle.sqoop.arguments.HiveRules;
+import dev.ladle.sqoop.arguments.Tool;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.ServiceLoader;
@@ -15,6 +16,9 @@ public enum Store {
     static Optional<Store> namedBy(Command command) {
         if (HiveRules.applyTo(command)) {
             return Optional.of(HIVE);
+        }
+        if (command.tool() == Tool.CQL_IMPORT || command.tool() == Tool.CQL_EXPORT) {
+            return Optional.of(CASSANDRA);
         }
         return Optional.empty();
     }

@@ -1,0 +1,83 @@
+package dev.ladle.cassandra.exporting;
+
+import com.datastax.oss.driver.api.core.cql.BoundStatement;
+import com.datastax.oss.driver.api.core.cql.PreparedStatement;
+import com.datastax.oss.driver.api.core.metadata.TokenMap;
+import com.datastax.oss.driver.api.core.metadata.schema.ColumnMetadata;
+import com.datastax.oss.driver.api.core.metadata.token.TokenRange;
+import dev.ladle.cassandra.table.OpenTable;
+import dev.ladle.transfer.error.TransferException;
+import java.util.Collection;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
+
+/** Divides a scan into queries that together read each row once. */
+final class Queries {
+    private static final Pattern ENDING = Pattern.compile("(?i)(\\sALLOW\\s++FILTERING\\s*+)?;?\\s*+$");
+
+    private final OpenTable table;
+    private final String select;
+    private final Optional<String> condition;
+
+    private Queries(OpenTable table, List<ColumnMetadata> columns, Scan scan) {
+        this.table = table;
+        select = "SELECT " + OpenTable.cql(columns) + " FROM " + table.cql();
+        // The line end closes a comment, which would otherwise swallow the token range.
+        condition = scan.where().map(where -> ENDING.matcher(where).replaceFirst("") + "\n");
+    }
+
+    static List<BoundStatement> of(OpenTable table, List<ColumnMetadata> columns, Scan scan) {
+        Queries queries = new Queries(table, columns, scan);
+        Optional<TokenMap> ring = table.session().getMetadata().getTokenMap();
+        List<BoundStatement> all = ring.isEmpty() || queries.namesPartitions()
+                ? List.of(queries.whole())
+                : queries.byRange(ring.get().getTokenRanges(), Math.min(scan.readers(), Pages.MOST_READERS));
+        return all.stream()
+                .map(query -> query.setConsistencyLevel(scan.consistency())
+                        .setPageSize(scan.pageSize())
+                        .setIdempotent(true))
+                .toList();
+    }
+
+    /** Such a condition chooses its own nodes, and Cassandra cannot always combine it with a range of tokens. */
+    private boolean namesPartitions() {
+        return condition.stream()
+                .anyMatch(where -> table.definition().getPartitionKey().stream()
+                        .map(column -> "(?i)(?<!\\w)" + Pattern.quote(OpenTable.name(column)) + "(?!\\w)")
+                        .anyMatch(name -> Pattern.compile(name).matcher(where).find()));
+    }
+
+    private BoundStatement whole() {
+        return prepare(select + condition.map(where -> " WHERE " + where).orElse(""), 0)
+                .bind();
+    }
+
+    private List<BoundStatement> byRange(Collection<TokenRange> ring, int readers) {
+        String token = "token(" + OpenTable.cql(table.definition().getPartitionKey()) + ")";
+        // The user's condition comes first, so that a LIMIT in it is refused and not applied to each range.
+        String above =
+                select + " WHERE " + condition.map(where -> where + "AND ").orElse("") + token + " > ?";
+        PreparedStatement last = prepare(above, 1);
+        PreparedStatement between = prepare(above + " AND " + token + " <= ?", 2);
+        int pieces = (readers + ring.size() - 1) / ring.size();
+        return ring.stream()
+                .flatMap(range -> range.splitEvenly(pieces).stream())
+                .flatMap(range -> range.unwrap().stream())
+                .filter(range -> !range.isEmpty())
+                .map(range -> (range.getEnd().compareTo(range.getStart()) > 0
+                                ? between.bind().setToken(1, range.getEnd())
+                                : last.bind())
+                        .setToken(0, range.getStart())
+                        .setRoutingToken(range.getEnd()))
+                .toList();
+    }
+
+    private PreparedStatement prepare(String query, int markers) {
+        PreparedStatement prepared = table.prepare(query + (condition.isPresent() ? " ALLOW FILTERING" : ""));
+        if (prepared.getVariableDefinitions().size() != markers) {
+            throw new TransferException("--cassandra-where-clause has a bind marker. Write the value in its place.");
+        }
+        return prepared;
+    }
+}

@@ -1,0 +1,144 @@
+package dev.ladle.cassandra.exporting;
+
+import dev.ladle.cassandra.exporting.Selection.Output;
+import dev.ladle.cassandra.table.OpenTable;
+import dev.ladle.cassandra.table.Shape;
+import dev.ladle.cassandra.value.Misfit;
+import dev.ladle.cassandra.value.Spelling;
+import dev.ladle.transfer.error.TransferException;
+import dev.ladle.transfer.row.Column;
+import dev.ladle.transfer.row.Row;
+import dev.ladle.transfer.row.RowReader;
+import dev.ladle.transfer.row.Schema;
+import dev.ladle.transfer.row.ValueException;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Turns a table's rows into records: one for each row, or one for each element of a collection. */
+final class TableReader implements RowReader {
+    private final OpenTable table;
+    private final Pages pages;
+    private final Selection selection;
+    private final Optional<Output> multiplier;
+    private final List<Column> columns;
+    private final Consumer<String> notices;
+
+    private final List<@Nullable Object> values = new ArrayList<>();
+    private Iterator<?> elements = Collections.emptyIterator();
+    private long withoutElements;
+
+    TableReader(OpenTable table, Pages pages, Selection selection, Schema record, Consumer<String> notices) {
+        this.table = table;
+        this.pages = pages;
+        this.selection = selection;
+        this.multiplier = selection.multiplier();
+        this.columns = record.columns();
+        this.notices = notices;
+    }
+
+    @Override
+    public boolean next(Row row) {
+        if (!(multiplier.isPresent() ? findElement(multiplier.get()) : readRow())) {
+            return false;
+        }
+        row.clear();
+        for (Output output : selection.outputs()) {
+            add(output, values.get(output.position()), row);
+        }
+        return true;
+    }
+
+    private boolean readRow() {
+        var next = pages.next();
+        if (next == null) {
+            return false;
+        }
+        values.clear();
+        for (int position = 0; position < next.size(); position++) {
+            values.add(next.getObject(position));
+        }
+        return true;
+    }
+
+    private boolean findElement(Output collection) {
+        while (!elements.hasNext()) {
+            if (!readRow()) {
+                if (withoutElements > 0) {
+                    notices.accept(withoutElements + " rows of " + table.name() + " have no element in "
+                            + collection.pairing().cql() + ", and gave no record.");
+                }
+                return false;
+            }
+            elements = elementsOf(values.get(collection.position())).iterator();
+            withoutElements += elements.hasNext() ? 0 : 1;
+        }
+        return true;
+    }
+
+    private static Collection<?> elementsOf(@Nullable Object value) {
+        return value instanceof Collection<?> collection ? collection : List.of();
+    }
+
+    private void add(Output output, @Nullable Object value, Row row) {
+        Shape shape = output.shape();
+        if (shape.form() == Shape.Form.SCALAR) {
+            addValue(value, row);
+        } else if (shape.form() == Shape.Form.MAP) {
+            shape.keys().forEach(key -> addValue(value instanceof Map<?, ?> map ? map.get(key) : null, row));
+        } else if (output.multiplies()) {
+            addValue(elements.next(), row);
+        } else {
+            spread(output, elementsOf(value), row);
+        }
+    }
+
+    private void spread(Output output, Collection<?> all, Row row) {
+        if (all.size() > output.width()) {
+            throw new TransferException(place() + ": " + output.pairing().cql() + " has " + all.size()
+                    + " elements, and the mapping has columns for " + output.width() + ".");
+        }
+        all.forEach(element -> addValue(element, row));
+        for (int missing = all.size(); missing < output.width(); missing++) {
+            row.addNull();
+        }
+    }
+
+    private void addValue(@Nullable Object value, Row row) {
+        if (value == null) {
+            row.addNull();
+            return;
+        }
+        Column column = columns.get(row.size());
+        try {
+            byte[] spelled = Spelling.as(column.kind(), value);
+            row.add(spelled, 0, spelled.length);
+        } catch (Misfit e) {
+            throw new ValueException(column, Spelling.shown(value) + " " + e.getMessage() + ".").at(place());
+        }
+    }
+
+    @Override
+    public String place() {
+        int keyColumns = table.definition().getPrimaryKey().size();
+        return values.isEmpty()
+                ? table.name()
+                : IntStream.range(0, keyColumns)
+                        .mapToObj(position -> OpenTable.name(selection.columns().get(position)) + " = "
+                                + Spelling.shown(values.get(position)))
+                        .collect(Collectors.joining(", ", table.name() + " (", ")"));
+    }
+
+    @Override
+    public void close() {
+        table.close();
+    }
+}

@@ -1,0 +1,71 @@
+package dev.ladle.cassandra.importing;
+
+import com.datastax.oss.driver.api.core.DefaultConsistencyLevel;
+import dev.ladle.cassandra.table.OpenTable;
+import dev.ladle.cassandra.table.Pairing;
+import dev.ladle.cassandra.table.TableAddress;
+import dev.ladle.transfer.error.TransferException;
+import dev.ladle.transfer.importing.Sink;
+import dev.ladle.transfer.row.RowWriter;
+import dev.ladle.transfer.row.Schema;
+import dev.ladle.transfer.source.Condition;
+import dev.ladle.transfer.source.Source;
+import dev.ladle.transfer.work.Site;
+import java.io.IOException;
+import java.util.List;
+import java.util.UUID;
+
+/**
+ * A Cassandra table as the destination of an import.
+ *
+ * @param name holds the cluster's own name, so that all spellings of its hosts lead to one lease
+ * @param generation the table's id
+ * @param mapping empty to pair all of the source's columns by name
+ * @param overwrites whether rows of one import may take each other's place
+ */
+public record TableSink(
+        TableAddress address,
+        String name,
+        String generation,
+        List<Pairing> mapping,
+        DefaultConsistencyLevel consistency,
+        boolean overwrites)
+        implements Sink {
+    static final String OVERWRITE_FLAG = "--cassandra-overwrite-duplicates";
+
+    public static TableSink of(
+            TableAddress address, List<Pairing> mapping, DefaultConsistencyLevel consistency, boolean overwrites) {
+        return OpenTable.with(address, table -> {
+            String cluster = table.session().getMetadata().getClusterName().orElse("");
+            return new TableSink(
+                    address,
+                    "cassandra:" + cluster + " " + table.name(),
+                    generation(table),
+                    List.copyOf(mapping),
+                    consistency,
+                    overwrites);
+        });
+    }
+
+    private static String generation(OpenTable table) {
+        return table.definition().getId().map(UUID::toString).orElse("");
+    }
+
+    @Override
+    public void admit(Source source, Condition due) throws IOException {
+        Insertion insertion = OpenTable.with(address, table -> Insertion.of(table, mapping, source.schema()));
+        if (!overwrites) {
+            new KeyCheck(insertion, source, due).run();
+        }
+    }
+
+    @Override
+    public RowWriter open(Schema schema, Site site) {
+        return OpenTable.handedTo(address, table -> {
+            if (!generation(table).equals(generation)) {
+                throw new TransferException(table.name() + " was created anew during the import. Run it again.");
+            }
+            return new TableWriter(table, Insertion.of(table, mapping, schema), consistency);
+        });
+    }
+}
