@@ -87,7 +87,7 @@ public final class SchedulerLoad {
             metastore.update(handle -> IntStream.range(0, size).forEach(n -> {
                 String id = runs.newId(RunKind.WORKFLOW);
                 runs.create(id, RunKind.WORKFLOW, "load", "etl", Optional.empty(), definition);
-                steps.forEach(step -> attempts.save(id, step));
+                steps.forEach(step -> attempts.add(id, step));
                 runs.end(id, RunStatus.SUCCEEDED, Optional.empty());
             }));
         }

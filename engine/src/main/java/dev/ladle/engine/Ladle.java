@@ -9,6 +9,7 @@ import dev.ladle.engine.background.Background;
 import dev.ladle.engine.files.Cluster;
 import dev.ladle.engine.files.Scope;
 import dev.ladle.engine.inspection.Inspector;
+import dev.ladle.engine.run.Audit;
 import dev.ladle.engine.run.Driver;
 import dev.ladle.engine.run.Rerun;
 import dev.ladle.engine.run.RunFiles;
@@ -34,10 +35,13 @@ import dev.ladle.engine.workplace.Installation;
 import dev.ladle.engine.workplace.RehearsalStores;
 import dev.ladle.metastore.ProcessId;
 import dev.ladle.metastore.SerialMetastore;
+import dev.ladle.metastore.access.AuditEntry;
 import dev.ladle.metastore.jobs.JobStore;
+import dev.ladle.metastore.runs.Notices;
 import dev.ladle.metastore.runs.Run;
 import dev.ladle.metastore.runs.RunFilter;
 import dev.ladle.metastore.runs.RunKind;
+import dev.ladle.metastore.runs.RunPurge;
 import dev.ladle.metastore.runs.RunStore;
 import dev.ladle.metastore.runs.SlaStore;
 import dev.ladle.schema.xml.Schemas;
@@ -74,7 +78,7 @@ import org.jspecify.annotations.Nullable;
  * {@link Failures} tells those from bugs. An id may be shortened to the number that starts it.
  */
 public final class Ladle implements AutoCloseable {
-    private static final int PURGE_BATCH = 500;
+
     private static final Duration COMMAND_PATIENCE = Duration.ofSeconds(30);
 
     private final SerialMetastore metastore;
@@ -110,9 +114,10 @@ public final class Ladle implements AutoCloseable {
                 new Cluster(environment),
                 types);
         runs = new RunStore(metastore, clock, ProcessId.current());
-        supervisor = new Supervisor(metastore, runs, kind -> Objects.requireNonNull(drivers.get(kind)));
-        coordinators = new CoordinatorDriver(installation, runs, supervisor, schemas);
-        drivers.put(RunKind.WORKFLOW, new WorkflowDriver(installation, runs, supervisor, schemas));
+        supervisor = new Supervisor(new Notices(metastore), runs, kind -> Objects.requireNonNull(drivers.get(kind)));
+        WorkflowDriver workflows = new WorkflowDriver(installation, runs, supervisor, schemas);
+        coordinators = new CoordinatorDriver(installation, runs, supervisor, schemas, workflows);
+        drivers.put(RunKind.WORKFLOW, workflows);
         drivers.put(RunKind.COORDINATOR, coordinators);
         drivers.put(RunKind.BUNDLE, new BundleDriver(installation, runs, supervisor, schemas, coordinators));
     }
@@ -145,7 +150,7 @@ public final class Ladle implements AutoCloseable {
     public Run submit(Request request) {
         Submission submission = locate(request);
         Supplier<Run> create = supervisor.driver(submission.kind()).prepare(submission, Optional.empty());
-        return metastore.transaction(handle -> {
+        return audit("run", "").with(() -> {
             String id = create.get().id();
             runs.release(id);
             return runs.serve(id);
@@ -170,22 +175,23 @@ public final class Ladle implements AutoCloseable {
 
     /** Runs parts of a run again, under the same id. Only a coordinator need not have ended. */
     public RunReport rerun(String id, Rerun rerun, RunListener listener) {
-        return reportAfter(() -> supervisor.rerun(id, rerun, listener));
+        return reportAfter(() -> supervisor.rerun(id, rerun, audit("rerun", rerun.toString()), listener));
     }
 
     /** Returns once the run has ended, whichever process drives it. */
     public RunReport kill(String id) {
-        return reportAfter(() -> supervisor.kill(id, RunListener.SILENT));
+        return reportAfter(() ->
+                supervisor.follow(supervisor.requestKill(id, audit("kill", "")).id(), RunListener.SILENT));
     }
 
     /** Lets running actions finish, and starts no others. */
     public RunReport suspend(String id) {
-        return report(supervisor.suspend(id));
+        return report(supervisor.setSuspended(id, true, audit("suspend", "")));
     }
 
     /** Lets a suspended run go on. A run whose process has died is taken over, and driven to its end. */
     public RunReport resume(String id, RunListener listener) {
-        return reportAfter(() -> supervisor.resume(id, listener));
+        return reportAfter(() -> supervisor.resume(id, audit("resume", ""), listener));
     }
 
     public List<Run> runs(RunFilter filter) {
@@ -204,13 +210,7 @@ public final class Ladle implements AutoCloseable {
 
     /** Deletes the runs that ended before a time, with their logs, and returns their number. Cursors stay. */
     public int purge(Instant before) {
-        int purged = 0;
-        List<String> batch;
-        do {
-            batch = runs.purge(before, PURGE_BATCH);
-            batch.forEach(new RunFiles(installation.home())::deleteAll);
-            purged += batch.size();
-        } while (!batch.isEmpty());
+        int purged = new RunPurge(metastore, before).run(new RunFiles(installation.home())::deleteAll);
         installation.jobs().purge(before);
         return purged;
     }
@@ -320,6 +320,10 @@ public final class Ladle implements AutoCloseable {
         } finally {
             inUse.writeLock().unlock();
         }
+    }
+
+    private Audit audit(String action, String detail) {
+        return new Audit(metastore, installation.clock(), AuditEntry.localCaller(), action, detail);
     }
 
     private Submission locate(Request request) {

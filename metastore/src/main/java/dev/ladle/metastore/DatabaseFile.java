@@ -48,6 +48,15 @@ final class DatabaseFile {
         }
     }
 
+    /** One more connection, while another is open. */
+    Connection openAgain() throws IOException {
+        try {
+            return connect(LIVE);
+        } catch (SQLException e) {
+            throw new IOException(e);
+        }
+    }
+
     void copyTo(Path backup) throws IOException {
         PrivateFiles.copy(file(LIVE), backup);
     }

@@ -25,7 +25,7 @@ public final class H2Metastore extends SerialMetastore {
     private static final Duration TURN = Duration.ofMillis(100);
     private static final Duration IDLE = Duration.ofMillis(500);
     /** Closing loses the cache, but it is also when H2 compacts the file, so even a server does it now and then. */
-    private static final Duration LONG_USE = Duration.ofSeconds(30);
+    private static final Duration LONG_USE = Duration.ofMinutes(5);
 
     private static final Duration WATCH = Duration.ofMillis(20);
 
@@ -132,6 +132,15 @@ public final class H2Metastore extends SerialMetastore {
     }
 
     @Override
+    Handle connectForSnapshots() throws IOException {
+        open();
+        usedAt = System.nanoTime();
+        Handle reader = Jdbi.open(file.openAgain());
+        reader.execute("SET SESSION CHARACTERISTICS AS TRANSACTION ISOLATION LEVEL SNAPSHOT");
+        return reader;
+    }
+
+    @Override
     void release() throws IOException {
         if (watch != null) {
             watch.cancel(false);
@@ -184,6 +193,7 @@ public final class H2Metastore extends SerialMetastore {
     }
 
     private void closeDatabase() {
+        closeSnapshots();
         Handle open = handle;
         handle = null;
         // Another process may restore a backup, with other keys, before this one's next turn.

@@ -89,9 +89,7 @@ public final class PostgresMetastore extends SerialMetastore {
 
     @Override
     <T> T exclusively(Function<Handle, T> work) {
-        if (handle != null && handle.isInTransaction()) {
-            return work.apply(handle);
-        }
+
         // Only this first step is tried again: nothing has been done yet that could then happen twice.
         Handle locked = reconnecting(open -> {
             open.begin().execute("SELECT pg_advisory_xact_lock(" + LOCK + ")");
@@ -103,7 +101,7 @@ public final class PostgresMetastore extends SerialMetastore {
             return result;
         } catch (RuntimeException | Error e) {
             // Closing rolls back, and also gets rid of a connection that has broken.
-            release();
+            disconnect();
             throw e;
         }
     }
@@ -132,7 +130,21 @@ public final class PostgresMetastore extends SerialMetastore {
     }
 
     @Override
+    Handle connectForSnapshots() {
+        return reconnecting(open -> {
+            Handle reader = jdbi.open();
+            reader.execute("SET SESSION CHARACTERISTICS AS TRANSACTION ISOLATION LEVEL REPEATABLE READ");
+            return reader;
+        });
+    }
+
+    @Override
     void release() {
+        closeSnapshots();
+        disconnect();
+    }
+
+    private void disconnect() {
         Handle open = handle;
         handle = null;
         if (open != null) {
@@ -152,7 +164,7 @@ public final class PostgresMetastore extends SerialMetastore {
                 handle = handle != null ? handle : connect();
                 return step.apply(handle);
             } catch (JdbiException e) {
-                release();
+                disconnect();
                 if (!reachedOnce || System.nanoTime() - deadline > 0) {
                     throw e;
                 }
@@ -178,7 +190,7 @@ public final class PostgresMetastore extends SerialMetastore {
                 Migrations.flyway().dataSource(source).schemas(SCHEMA).load().migrate();
             }
         } catch (SQLException | RuntimeException e) {
-            release();
+            disconnect();
             throw e instanceof RuntimeException failure
                     ? failure
                     : new MetastoreException("cannot use the metastore in " + location + ": " + reason(e), e);

@@ -1,59 +1,86 @@
 package dev.ladle.metastore;
 
+import java.io.FileInputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.net.InetAddress;
 import java.net.UnknownHostException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.time.Instant;
+import java.util.Optional;
 
-/** A process, told apart by its start time from a later one with the same number. */
-public record ProcessId(String host, long pid, Instant started) {
-    /** The system derives start times from its boot time, which drifts as the clock is adjusted. */
-    private static final Duration DRIFT = Duration.ofSeconds(5);
+/**
+ * A process.
+ *
+ * @param birth one word that tells it from every other process that has had its number
+ */
+public record ProcessId(String host, long pid, String birth) {
+    private static final Path BOOT_ID = Path.of("/proc/sys/kernel/random/boot_id");
+
+    /** Where a process's start time is in its {@code stat} file, counted from the field after its name. */
+    private static final int START_FIELD = 19;
 
     public static ProcessId current() {
-        ProcessHandle self = ProcessHandle.current();
-        return new ProcessId(hostName(), self.pid(), self.info().startInstant().orElse(Instant.EPOCH));
+        return of(ProcessHandle.current().pid()).orElseThrow();
+    }
+
+    /** The living process with a number on this machine. */
+    static Optional<ProcessId> of(long pid) {
+        Optional<String> birth = Files.exists(BOOT_ID)
+                ? birthOnLinux(pid)
+                : ProcessHandle.of(pid)
+                        .map(process -> process.info()
+                                .startInstant()
+                                .orElse(Instant.EPOCH)
+                                .toString());
+        return birth.map(known -> new ProcessId(hostName(), pid, known));
     }
 
     public static ProcessId parse(String stored) {
         String[] parts = stored.split(" ", 3);
-        return new ProcessId(parts[2], Long.parseLong(parts[0]), Instant.parse(parts[1]));
+        return new ProcessId(parts[2], Long.parseLong(parts[0]), parts[1]);
     }
 
     /** The form that {@link #parse} reads. */
     public String stored() {
-        return pid + " " + started + " " + host;
+        return pid + " " + birth + " " + host;
     }
 
     /** Whether this process is known to have ended. Nothing is known of one on another machine. */
     public boolean dead() {
-        return onThisHost()
-                && (ProcessHandle.of(pid).filter(this::startedTogether).isEmpty() || zombie());
+        return onThisHost() && !of(pid).equals(Optional.of(this));
     }
 
     boolean onThisHost() {
         return host.equals(hostName());
     }
 
-    /** Java counts an ended process as alive until it is reaped, which the first process of a container may never do. */
-    private boolean zombie() {
+    /**
+     * The boot, and the ticks from it to the process's start. Java's own start time is reckoned from the clock, and so
+     * moves when that is set. Java also counts an ended process as alive until it is reaped, which the first process
+     * of a container may never do.
+     */
+    private static Optional<String> birthOnLinux(long pid) {
+        Path process = Path.of("/proc", Long.toString(pid));
         try {
-            String stat = Files.readString(Path.of("/proc/" + pid + "/stat"), StandardCharsets.ISO_8859_1);
-            return stat.startsWith(") Z", stat.lastIndexOf(')'));
-        } catch (IOException notOnLinux) {
-            return false;
+            String stat = read(process.resolve("stat"));
+            String[] fields = stat.substring(stat.lastIndexOf(')') + 2).split(" ", -1);
+            return fields[0].equals("Z") ? Optional.empty() : Optional.of(read(BOOT_ID) + "+" + fields[START_FIELD]);
+        } catch (IOException e) {
+            if (Files.exists(process)) {
+                throw new MetastoreException("cannot tell whether process " + pid + " lives: " + e.getMessage(), e);
+            }
+            return Optional.empty();
         }
     }
 
-    private boolean startedTogether(ProcessHandle process) {
-        return process.info()
-                .startInstant()
-                .map(start -> Duration.between(start, started).abs().compareTo(DRIFT) <= 0)
-                .orElse(true);
+    /** Not through a channel, which an interrupt would close. */
+    private static String read(Path file) throws IOException {
+        try (InputStream in = new FileInputStream(file.toFile())) {
+            return new String(in.readAllBytes(), StandardCharsets.ISO_8859_1).strip();
+        }
     }
 
     private static String hostName() {

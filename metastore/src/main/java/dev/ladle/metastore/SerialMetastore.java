@@ -14,7 +14,6 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Future;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
-import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import org.flywaydb.core.api.FlywayException;
@@ -24,8 +23,8 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
 /**
- * What the H2 and PostgreSQL metastores share. All work runs on one thread of the store's own. That orders the
- * transactions, and keeps interrupts away from the database, whose file or socket an interrupt would close.
+ * What the H2 and PostgreSQL metastores share. All transactions run on one thread of the store's own. That
+ * orders them, and keeps interrupts away from the database, whose file or socket an interrupt would close.
  */
 public abstract sealed class SerialMetastore implements Metastore permits H2Metastore, PostgresMetastore {
     public static final Duration DEFAULT_PATIENCE = Duration.ofSeconds(60);
@@ -35,15 +34,16 @@ public abstract sealed class SerialMetastore implements Metastore permits H2Meta
 
     private static final Duration HEARTBEAT = Duration.ofSeconds(5);
 
-    /** Enough to keep the store's thread busy. */
-    private static final int MOST_QUEUED = 3;
-
-    private final Semaphore queuePlaces = new Semaphore(MOST_QUEUED, true);
     private final Set<Thread> hurried = ConcurrentHashMap.newKeySet();
+    private final Set<Thread> looking = ConcurrentHashMap.newKeySet();
+    private final GroupCommit transactions = new GroupCommit(this::forgetKeys);
+    private final Snapshots snapshots = new Snapshots();
+
     private final MasterKey masterKey;
     private final ScheduledThreadPoolExecutor executor;
     private volatile @Nullable Thread storeThread;
-    private @Nullable KeyRing keys;
+    private volatile @Nullable KeyRing keys;
+    private @Nullable Handle underWay;
     private @Nullable Future<?> heartbeat;
     private boolean closed;
 
@@ -59,15 +59,21 @@ public abstract sealed class SerialMetastore implements Metastore permits H2Meta
 
     @Override
     public final <T> T transaction(Function<Handle, T> work) {
-        return onStoreThread(() -> {
-            try {
-                return exclusively(work);
-            } catch (RuntimeException e) {
-                // The store's first key may have been rolled back with the rest.
-                forgetKeys();
-                throw e;
-            }
-        });
+        if (Thread.currentThread().equals(storeThread)) {
+            Handle outer = underWay;
+            return explained(() -> outer != null ? work.apply(outer) : begin(work));
+        }
+        if (looking.contains(Thread.currentThread())) {
+            return translated(() -> snapshots.read(work, () -> onStoreThread(this::openSnapshots)));
+        }
+        CompletableFuture<T> answer = transactions.add(
+                handle -> explained(() -> work.apply(handle)), hurried.contains(Thread.currentThread()));
+        try {
+            executor.execute(() -> transactions.commitNext(this::update));
+        } catch (RejectedExecutionException e) {
+            transactions.failAll(closedAlready());
+        }
+        return await(answer);
     }
 
     @Override
@@ -77,12 +83,18 @@ public abstract sealed class SerialMetastore implements Metastore permits H2Meta
 
     @Override
     public final String unseal(byte[] sealed) {
+        KeyRing known = keys;
+        if (known != null && known.opens(sealed)) {
+            return known.unseal(sealed);
+        }
+        // They have not been read yet, or another process has rotated the key.
         return transaction(handle -> {
-            if (!keys(handle).opens(sealed)) {
-                // Another process has rotated the key.
-                forgetKeys();
+            KeyRing loaded = load(handle);
+            // A snapshot's keys may be older than those that a transaction has just made.
+            if (!snapshots.underWay()) {
+                keys = loaded;
             }
-            return keys(handle).unseal(sealed);
+            return loaded.unseal(sealed);
         });
     }
 
@@ -113,12 +125,12 @@ public abstract sealed class SerialMetastore implements Metastore permits H2Meta
 
     /** Does work that a person waits for. Its transactions go ahead of the many that drivers queue when schedules fall due. */
     public final <T> T ahead(Callable<T> work) throws Exception {
-        hurried.add(Thread.currentThread());
-        try {
-            return work.call();
-        } finally {
-            hurried.remove(Thread.currentThread());
-        }
+        return among(hurried, work);
+    }
+
+    /** Does work that only reads. In place of a turn at the store, each of its transactions gets a snapshot of what was committed. */
+    public final <T> T looking(Callable<T> work) throws Exception {
+        return among(looking, work);
     }
 
     /** Says that this process will use the store for a long time, so that short pauses are no reason to let go of it. */
@@ -137,7 +149,7 @@ public abstract sealed class SerialMetastore implements Metastore permits H2Meta
 
     /** Whether a process that owns something here has ended. */
     public final boolean dead(ProcessId process) {
-        return process.onThisHost() ? process.dead() : onStoreThread(() -> silent(process));
+        return process.onThisHost() ? process.dead() : silent(process);
     }
 
     @Override
@@ -155,15 +167,23 @@ public abstract sealed class SerialMetastore implements Metastore permits H2Meta
         }
     }
 
-    /** Runs work in a transaction that no other process overlaps, or in the one that is under way. */
+    /** Runs work in a transaction that no other process overlaps. */
     abstract <T> T exclusively(Function<Handle, T> work) throws IOException;
 
     abstract void beat(ProcessId self) throws IOException;
 
-    abstract boolean silent(ProcessId process) throws IOException;
+    /** Any thread may ask. */
+    abstract boolean silent(ProcessId process);
+
+    /** Opens a further connection, each of whose transactions sees one state of the database. */
+    abstract Handle connectForSnapshots() throws IOException;
 
     /** Lets go of the database until its next use. */
     abstract void release() throws IOException;
+
+    final void closeSnapshots() {
+        snapshots.close();
+    }
 
     final void forgetKeys() {
         keys = null;
@@ -185,24 +205,54 @@ public abstract sealed class SerialMetastore implements Metastore permits H2Meta
         if (Thread.currentThread().equals(storeThread)) {
             return explained(work);
         }
-        boolean queues = !hurried.contains(Thread.currentThread());
-        if (queues) {
-            queuePlaces.acquireUninterruptibly();
+        if (snapshots.underWay()) {
+            // The store's thread may be waiting for this read to end.
+            throw new IllegalStateException("a snapshot takes only queries");
         }
         try {
-            return CompletableFuture.supplyAsync(() -> explained(work), executor)
-                    .join();
+            return await(CompletableFuture.supplyAsync(() -> explained(work), executor));
         } catch (RejectedExecutionException e) {
             throw closedAlready();
+        }
+    }
+
+    private <T> T begin(Function<Handle, T> work) throws IOException {
+        try {
+            return exclusively(handle -> {
+                underWay = handle;
+                return work.apply(handle);
+            });
+        } catch (RuntimeException | Error e) {
+            // The store's first key may have been rolled back with the rest.
+            forgetKeys();
+            throw e;
+        } finally {
+            underWay = null;
+        }
+    }
+
+    private boolean openSnapshots() throws IOException {
+        snapshots.open(connectForSnapshots());
+        return true;
+    }
+
+    private static <T> T among(Set<Thread> threads, Callable<T> work) throws Exception {
+        threads.add(Thread.currentThread());
+        try {
+            return work.call();
+        } finally {
+            threads.remove(Thread.currentThread());
+        }
+    }
+
+    private static <T> T await(CompletableFuture<T> answer) {
+        try {
+            return answer.join();
         } catch (CompletionException e) {
             if (e.getCause() instanceof RuntimeException failure) {
                 throw failure;
             }
             throw e.getCause() instanceof Error error ? error : new AssertionError(e);
-        } finally {
-            if (queues) {
-                queuePlaces.release();
-            }
         }
     }
 
@@ -211,6 +261,10 @@ public abstract sealed class SerialMetastore implements Metastore permits H2Meta
         if (closed) {
             throw closedAlready();
         }
+        return translated(work);
+    }
+
+    private <T> T translated(StoreWork<T> work) {
         try {
             return work.run();
         } catch (IOException | UncheckedIOException | JdbiException | FlywayException e) {
@@ -223,9 +277,15 @@ public abstract sealed class SerialMetastore implements Metastore permits H2Meta
     }
 
     private KeyRing keys(Handle handle) {
+        KeyRing known = keys;
+        KeyRing ring = known != null ? known : load(handle);
+        keys = ring;
+        return ring;
+    }
+
+    private KeyRing load(Handle handle) {
         try {
-            keys = keys != null ? keys : KeyRing.load(handle, masterKey);
-            return keys;
+            return KeyRing.load(handle, masterKey);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

@@ -18,15 +18,16 @@ class PostgresMetastoreTest {
     Path home;
 
     @Test
-    void aLostConnectionIsMadeAgain() {
+    void lostConnectionsAreMadeAgain() throws Exception {
         try (TestDatabase database = TestDatabase.postgresql();
-                Metastore store = TestStore.on(database, home, SerialMetastore.DEFAULT_PATIENCE)) {
+                SerialMetastore store = TestStore.on(database, home, SerialMetastore.DEFAULT_PATIENCE)) {
             increment(store);
+            assertThat(store.looking(() -> count(store))).isOne();
             database.query("SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity"
                     + " WHERE datname = current_database() AND application_name = 'ladle-metastore'");
             increment(store);
 
-            assertThat(count(store)).isEqualTo(2);
+            assertThat(store.looking(() -> count(store))).isEqualTo(2);
         }
     }
 

@@ -3,6 +3,9 @@ package dev.ladle.metastore;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.ladle.testing.Eventually;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 
 class ProcessIdTest {
@@ -13,10 +16,8 @@ class ProcessIdTest {
             ProcessHandle child = ProcessHandle.of(
                             Long.parseLong(parent.inputReader().readLine()))
                     .orElseThrow();
-            ProcessId id = new ProcessId(
-                    ProcessId.current().host(),
-                    child.pid(),
-                    child.info().startInstant().orElseThrow());
+            ProcessId id = ProcessId.of(child.pid()).orElseThrow();
+
             Eventually.holds(
                     "the shell is replaced",
                     () -> parent.info().command().orElse("").endsWith("sleep"));
@@ -28,5 +29,24 @@ class ProcessIdTest {
             parent.descendants().forEach(ProcessHandle::destroyForcibly);
             parent.destroyForcibly();
         }
+    }
+
+    @Test
+    void aProcessIsKnownByItsBootAndTicksWhichNoSettingOfTheClockMoves() throws IOException, InterruptedException {
+        ProcessId self = ProcessId.parse(ProcessId.current().stored());
+        Process ticks = new ProcessBuilder("awk", "{print $22}", "/proc/" + self.pid() + "/stat").start();
+
+        assertThat(self.birth())
+                .isEqualTo(Files.readString(Path.of("/proc/sys/kernel/random/boot_id"))
+                                .strip() + "+" + ticks.inputReader().readLine());
+        assertThat(ticks.waitFor()).isZero();
+        assertThat(self.dead()).isFalse();
+        assertThat(new ProcessId(
+                                self.host(),
+                                self.pid(),
+                                "another-boot"
+                                        + self.birth().substring(self.birth().indexOf('+')))
+                        .dead())
+                .isTrue();
     }
 }

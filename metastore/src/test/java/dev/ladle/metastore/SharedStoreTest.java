@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
@@ -80,7 +79,7 @@ class SharedStoreTest {
 
     @Test
     void aProcessOnAnotherHostLivesUntilItFallsSilent() throws IOException {
-        ProcessId far = new ProcessId("elsewhere", 1, Instant.EPOCH);
+        ProcessId far = new ProcessId("elsewhere", 1, "any");
         SerialMetastore observer = stores.open(home);
         try (SerialMetastore its = stores.open(home)) {
             its.keepAlive(far);

@@ -3,12 +3,14 @@ package dev.ladle.app.access;
 import dev.ladle.app.terminal.Invocation;
 import dev.ladle.app.terminal.Table;
 import dev.ladle.app.terminal.Text;
+import dev.ladle.metastore.Metastore;
 import dev.ladle.metastore.access.AuditEntry;
 import dev.ladle.metastore.access.AuditStore;
 import dev.ladle.metastore.access.Role;
 import dev.ladle.metastore.access.StoredToken;
 import java.time.Instant;
 import java.util.List;
+import java.util.function.Function;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -58,20 +60,27 @@ public final class TokensCommand implements Runnable {
                             description = "Let it submit and change jobs, and so run any command as the server's user.")
                     boolean operator) {
         Role role = operator ? Role.OPERATOR : Role.READER;
-        String token = tokens().create(name, role);
-        audit("create-token", name, describe(role));
+        String token = audited("create-token", name, describe(role), tokens -> tokens.create(name, role));
         invocation.out().println(token);
     }
 
     @Command(name = "revoke", description = "Make a token worthless.")
     void revoke(@Parameters(paramLabel = "NAME", description = "A name from the list.") String name) {
-        tokens().revoke(name);
-        audit("revoke-token", name, "");
+        audited("revoke-token", name, "", tokens -> {
+            tokens.revoke(name);
+            return name;
+        });
     }
 
-    private void audit(String action, String name, String detail) {
-        new AuditStore(invocation.ladle().metastore()).add(AuditEntry.local(Instant.now(), action, name, detail));
-        invocation.ladle().metastore().sync();
+    private String audited(String action, String name, String detail, Function<Tokens, String> change) {
+        Metastore metastore = invocation.ladle().metastore();
+        Tokens tokens = tokens();
+        String result = metastore.transaction(handle -> {
+            new AuditStore(metastore).add(AuditEntry.local(Instant.now(), action, name, detail));
+            return change.apply(tokens);
+        });
+        metastore.sync();
+        return result;
     }
 
     private Tokens tokens() {

@@ -3,15 +3,14 @@ package dev.ladle.app.control;
 import dev.ladle.app.access.Caller;
 import dev.ladle.app.http.Refusal;
 import dev.ladle.engine.background.Background;
+import dev.ladle.engine.run.Audit;
 import dev.ladle.engine.run.Rerun;
 import dev.ladle.engine.run.Submission;
+import dev.ladle.metastore.Metastore;
 import dev.ladle.metastore.access.AuditEntry;
 import dev.ladle.metastore.access.AuditStore;
 import dev.ladle.metastore.runs.Run;
 import java.time.Clock;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.function.Supplier;
 
 /**
  * Changes runs for a caller. Each method returns once the change is stored and recorded, and throws what stood in the
@@ -19,51 +18,49 @@ import java.util.function.Supplier;
  */
 public final class Control {
     private final Background background;
-    private final AuditStore audit;
+    private final Metastore metastore;
     private final Clock clock;
     private volatile boolean safeMode;
 
-    public Control(Background background, AuditStore audit, Clock clock) {
+    public Control(Background background, Metastore metastore, Clock clock) {
         this.background = background;
-        this.audit = audit;
+        this.metastore = metastore;
         this.clock = clock;
     }
 
     /** A workflow then waits to be started. */
     public Run submit(Caller caller, Submission submission) {
-        return change(caller, "submit", "", () -> background.submit(submission));
+        return background.submit(submission, admit(caller, "submit", ""));
     }
 
     public Run run(Caller caller, Submission submission) {
-        return change(caller, "run", "", () -> background.run(submission));
+        return background.run(submission, admit(caller, "run", ""));
     }
 
     public Run start(Caller caller, String id) {
-        return change(caller, "start", "", () -> background.start(id));
+        return background.start(id, admit(caller, "start", ""));
     }
 
     public Run rerun(Caller caller, String id, Rerun rerun) {
-        return change(caller, "rerun", describe(rerun), () -> background.rerun(id, rerun));
+        return background.rerun(id, rerun, admit(caller, "rerun", rerun.toString()));
     }
 
     public Run kill(Caller caller, String id) {
-        return change(caller, "kill", "", () -> background.kill(id));
+        return background.kill(id, admit(caller, "kill", ""));
     }
 
     public Run suspend(Caller caller, String id) {
-        return change(caller, "suspend", "", () -> background.suspend(id));
+        return background.suspend(id, admit(caller, "suspend", ""));
     }
 
     public Run resume(Caller caller, String id) {
-        return change(caller, "resume", "", () -> background.resume(id));
+        return background.resume(id, admit(caller, "resume", ""));
     }
 
-    /** Makes any other change to a run, under the same checks and with the same record. */
-    public Run change(Caller caller, String action, String detail, Supplier<Run> change) {
+    /** Makes the checks for any change to a run, and returns the entry that is to be stored with it. */
+    public Audit admit(Caller caller, String action, String detail) {
         requireChangesAllowed(caller);
-        Run run = change.get();
-        audit.add(new AuditEntry(clock.instant(), caller.name(), action, run.id(), detail));
-        return run;
+        return new Audit(metastore, clock, caller.name(), action, detail);
     }
 
     public void requireChangesAllowed(Caller caller) {
@@ -80,7 +77,8 @@ public final class Control {
 
     public void setSafeMode(Caller caller, boolean on) {
         requireOperator(caller);
-        audit.add(new AuditEntry(clock.instant(), caller.name(), "safe-mode", "server", on ? "on" : "off"));
+        new AuditStore(metastore)
+                .add(new AuditEntry(clock.instant(), caller.name(), "safe-mode", "server", on ? "on" : "off"));
         safeMode = on;
     }
 
@@ -88,12 +86,5 @@ public final class Control {
         if (!caller.mayChange()) {
             throw new Refusal(403, "the token " + caller.name() + " is read-only");
         }
-    }
-
-    private static String describe(Rerun rerun) {
-        List<String> parts = new ArrayList<>(List.of(rerun.toString()));
-        rerun.instances().numbers().ifPresent(numbers -> parts.add("instances " + numbers));
-        rerun.instances().dates().ifPresent(dates -> parts.add("dates " + dates));
-        return String.join("; ", parts);
     }
 }

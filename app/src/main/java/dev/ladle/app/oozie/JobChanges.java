@@ -6,7 +6,7 @@ import com.github.difflib.UnifiedDiffUtils;
 import dev.ladle.app.control.Control;
 import dev.ladle.app.control.Services;
 import dev.ladle.engine.Ladle;
-import dev.ladle.engine.run.Rerun;
+import dev.ladle.engine.run.Audit;
 import dev.ladle.engine.run.Submission;
 import dev.ladle.engine.schedule.Amendment;
 import dev.ladle.engine.schedule.ScheduleChanges;
@@ -19,7 +19,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.BiFunction;
 
 /** {@code PUT job/ID?action=...} */
 final class JobChanges {
@@ -71,7 +70,7 @@ final class JobChanges {
             control.kill(call.caller(), run.id());
             Kills.await(() -> ladle.runStore().get(run.id()).status().ended());
         } else {
-            changeInstances(call, run, "kill", ladle.instanceChanges()::kill);
+            ladle.instanceChanges().kill(run, call.scope(), ofInstances(call, "kill"));
             Kills.await(() -> chosen(call, run).stream()
                     .allMatch(instance -> instance.status().ended()));
             call.reply(ScheduleJson.instances(run, chosen(call, run)));
@@ -80,17 +79,15 @@ final class JobChanges {
 
     private void ignore(Call call, Run run) {
         if (call.context().queryParam("scope") == null) {
-            control.change(
-                    call.caller(), "ignore", "", () -> ladle.scheduleChanges().ignore(run));
+            ladle.scheduleChanges().ignore(run, control.admit(call.caller(), "ignore", ""));
         } else {
-            changeInstances(call, run, "ignore", ladle.instanceChanges()::ignore);
+            ladle.instanceChanges().ignore(run, call.scope(), ofInstances(call, "ignore"));
             call.reply(ScheduleJson.instances(run, chosen(call, run)));
         }
     }
 
-    private void changeInstances(Call call, Run run, String action, BiFunction<Run, Rerun.Instances, Run> change) {
-        control.change(
-                call.caller(), action, "instances " + call.required("scope"), () -> change.apply(run, call.scope()));
+    private Audit ofInstances(Call call, String action) {
+        return control.admit(call.caller(), action, "instances " + call.required("scope"));
     }
 
     private List<Instance> chosen(Call call, Run run) {
@@ -108,14 +105,9 @@ final class JobChanges {
                 terms.number("concurrency"),
                 status.equals(Optional.of("RUNNING")));
         if (status.isEmpty() || amendment.takeUp()) {
-            control.change(
-                    call.caller(),
-                    "change",
-                    value,
-                    () -> ladle.scheduleChanges().amend(run, amendment));
+            ladle.scheduleChanges().amend(run, amendment, control.admit(call.caller(), "change", value));
         } else if (value.matches("(?i)status=IGNORED;?")) {
-            control.change(
-                    call.caller(), "ignore", "", () -> ladle.scheduleChanges().ignore(run));
+            ladle.scheduleChanges().ignore(run, control.admit(call.caller(), "ignore", ""));
         } else {
             throw terms.refusal("status can be changed to RUNNING, or by itself to IGNORED");
         }
@@ -124,13 +116,11 @@ final class JobChanges {
     private void update(Call call, Run run) {
         Map<String, String> given = new HashMap<>(call.properties());
         given.remove(JobProperties.USER);
-        boolean dryRun = call.flag("dryrun", false);
+        Optional<Audit> audit =
+                call.flag("dryrun", false) ? Optional.empty() : Optional.of(control.admit(call.caller(), "update", ""));
         boolean showDiff = call.flag("diff", true);
         ScheduleChanges.Update update =
-                ladle.scheduleChanges().update(run, stored -> updated(run, stored, given), dryRun);
-        if (!dryRun) {
-            control.change(call.caller(), "update", "", () -> run);
-        }
+                ladle.scheduleChanges().update(run, stored -> updated(run, stored, given), audit);
         String diff = diff("definition", update.before().xml(), update.after().xml())
                 + diff(
                         "properties",

@@ -1,5 +1,6 @@
 package dev.ladle.app.oozie;
 
+import dev.ladle.engine.schedule.Timetable;
 import dev.ladle.metastore.runs.Page;
 import dev.ladle.metastore.runs.Run;
 import dev.ladle.metastore.runs.RunKind;
@@ -116,7 +117,7 @@ final class JobFilter {
             throw terms.refusal("unit must be minutes, hours, days or months, not '" + unit + "'");
         }
         if (!(schedule instanceof Series series)) {
-            return terms.values("frequency").contains(ScheduleJson.frequency(schedule));
+            return terms.values("frequency").contains(Timetable.frequency(schedule));
         }
         // Hours are kept as minutes.
         int scale = unit.equals("hours") ? 60 : 1;

@@ -7,7 +7,6 @@ import dev.ladle.app.oozie.Jobs.Target;
 import dev.ladle.app.runs.RunLog;
 import dev.ladle.app.terminal.Text;
 import dev.ladle.engine.Ladle;
-import dev.ladle.engine.run.RunReport;
 import dev.ladle.metastore.access.AuditEntry;
 import dev.ladle.metastore.access.AuditStore;
 import dev.ladle.metastore.runs.Run;
@@ -16,7 +15,7 @@ import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.function.Predicate;
+import java.util.Optional;
 import java.util.stream.Collectors;
 
 /** A job's logs as text. They are streamed, since a coordinator's hold those of all its workflows. */
@@ -34,16 +33,13 @@ final class JobLogs {
     }
 
     void send(Call call, Target target, LogFilter filter) {
-        Predicate<String> wanted = steps(call, target);
-        RunReport report = ladle.show(target.run().id());
+        Optional<List<String>> wanted = steps(call, target);
         PrintWriter out = new PrintWriter(
                 call.context().contentType("text/plain; charset=utf-8").outputStream(), false, UTF_8);
-        new RunLog(ladle, filter.before(out::println))
-                .print(
-                        report,
-                        report.steps().stream()
-                                .filter(step -> wanted.test(step.name()))
-                                .toList());
+        RunLog log = new RunLog(ladle, filter.before(out::println));
+        wanted.ifPresentOrElse(
+                names -> names.forEach(name -> log.print(target.run(), name)), () -> log.print(target.run()));
+
         out.flush();
     }
 
@@ -57,17 +53,17 @@ final class JobLogs {
                 .collect(Collectors.joining()));
     }
 
-    private Predicate<String> steps(Call call, Target target) {
+    /** Empty for the whole run. */
+    private Optional<List<String>> steps(Call call, Target target) {
         if (target.part().isPresent()) {
-            return target.run().kind() == RunKind.WORKFLOW
-                    ? jobs.attempts(target).get(0).node()::equals
-                    : Integer.toString(jobs.instances(target).get(0).number())::equals;
+            return Optional.of(List.of(
+                    target.run().kind() == RunKind.WORKFLOW
+                            ? jobs.attempts(target).get(0).node()
+                            : Integer.toString(jobs.instances(target).get(0).number())));
         }
-        if (call.text("scope").isEmpty()) {
-            return any -> true;
-        }
-        return ladle.instanceChanges().chosen(target.run(), call.scope()).stream()
-                .map(instance -> Integer.toString(instance.number()))
-                .collect(Collectors.toSet())::contains;
+        return call.text("scope")
+                .map(scope -> ladle.instanceChanges().chosen(target.run(), call.scope()).stream()
+                        .map(instance -> Integer.toString(instance.number()))
+                        .toList());
     }
 }

@@ -91,8 +91,7 @@ final class Reruns {
                 Map.of());
         String detail = "all" + (names.isEmpty() ? "" : "; coordinators " + String.join(",", names))
                 + dates.map("; dates "::concat).orElse("");
-        control.change(
-                call.caller(), "rerun", detail, () -> ladle.scheduleChanges().rerunMembers(run, names, rerun));
+        ladle.scheduleChanges().rerunMembers(run, names, rerun, control.admit(call.caller(), "rerun", detail));
     }
 
     private static void requireSameDefinition(Description stored, Submission named) {

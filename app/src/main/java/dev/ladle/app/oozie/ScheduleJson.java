@@ -7,9 +7,6 @@ import dev.ladle.metastore.runs.Page;
 import dev.ladle.metastore.runs.Run;
 import dev.ladle.metastore.schedules.Instance;
 import dev.ladle.metastore.schedules.InstanceStatus;
-import dev.ladle.schema.time.Cron;
-import dev.ladle.schema.time.Schedule;
-import dev.ladle.schema.time.Series;
 import java.util.List;
 
 /** Coordinators, their instances and bundles, under the keys that the client reads. */
@@ -30,8 +27,8 @@ final class ScheduleJson {
                 .put("coordJobName", run.name())
                 .put("coordJobPath", times.file())
                 .put("bundleId", run.parentId().orElse(null))
-                .put("frequency", frequency(times.schedule()))
-                .put("timeUnit", unit(times.schedule()))
+                .put("frequency", Timetable.frequency(times.schedule()))
+                .put("timeUnit", Timetable.unit(times.schedule()))
                 .put("timeZone", times.zone().getId())
                 .put("concurrency", concurrency == Integer.MAX_VALUE ? -1 : concurrency)
                 .put("mat_throttling", times.controls().throttle())
@@ -101,14 +98,6 @@ final class ScheduleJson {
                 .put("kickoffTime", Json.time(description.kickOff()))
                 .put("conf", Json.configuration(description.properties()));
         return Json.with(json, "bundleCoordJobs", jobs.members(run).stream().map(this::coordinator));
-    }
-
-    static String frequency(Schedule schedule) {
-        return schedule instanceof Series series ? Integer.toString(series.step()) : ((Cron) schedule).text();
-    }
-
-    static String unit(Schedule schedule) {
-        return schedule instanceof Series series ? series.unit().name() : "CRON";
     }
 
     private static ObjectNode common(Run run, String status) {

@@ -4,10 +4,13 @@ import dev.ladle.app.control.Control;
 import dev.ladle.app.control.Services;
 import dev.ladle.app.http.Refusal;
 import dev.ladle.engine.application.Definitions;
+import dev.ladle.engine.run.DryRun;
 import dev.ladle.engine.run.Submission;
 import dev.ladle.schema.properties.JobProperties;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** {@code POST jobs} and {@code POST validate}. */
 final class Submissions {
@@ -53,14 +56,17 @@ final class Submissions {
     }
 
     private String dryRun(Submission submission) {
-        String plan = String.join("\n", definitions.dryRun(submission));
+        DryRun result = definitions.dryRun(submission);
         return switch (submission.kind()) {
             case WORKFLOW -> "OK";
+            case BUNDLE -> result.definition() + "\n";
             case COORDINATOR ->
-                plan.replace(NEW_INSTANCE, "action for a new instance")
-                        .replaceAll("(?m)^(?=  instance \\d+ at )", NEW_INSTANCE);
-            // The command line knows a bundle by this tag.
-            case BUNDLE -> "<bundle-app>\n" + plan + "\n</bundle-app>";
+                Stream.concat(
+                                Stream.of(result.definition() + "\n***actions for instance***"),
+                                result.instances().stream())
+                        // The same text to an XML parser, but no place to cut.
+                        .map(xml -> xml.replace(NEW_INSTANCE, "action for new&#32;instance"))
+                        .collect(Collectors.joining(NEW_INSTANCE));
         };
     }
 }

@@ -24,6 +24,6 @@ public final class KillCommand implements Runnable {
 
     @Override
     public void run() {
-        report.print(invocation, Audited.change(invocation, "kill", "", ladle -> ladle.kill(id.value())), false);
+        report.print(invocation, invocation.ladle().kill(id.value()), false);
     }
 }

@@ -2,9 +2,7 @@ package dev.ladle.app.runs;
 
 import dev.ladle.app.terminal.Invocation;
 import dev.ladle.engine.error.LadleException;
-import dev.ladle.engine.run.RunReport;
-import dev.ladle.engine.run.Step;
-import java.util.List;
+import dev.ladle.metastore.runs.Run;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -31,15 +29,16 @@ public final class LogsCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
-        RunReport report = invocation.ladle().show(id.value());
-        List<Step> steps = report.steps().stream()
-                .filter(step -> node == null || step.name().equals(node))
-                .toList();
-        if (node != null && steps.isEmpty()) {
-            throw new LadleException("run " + report.id() + " has not come to a step " + node + ". 'ladle show "
+        Run run = invocation.ladle().runStore().get(id.value());
+        RunLog log = new RunLog(invocation.ladle(), invocation.out()::println);
+        if (node == null) {
+            log.print(run);
+        } else if (!log.print(run, node)) {
+
+            throw new LadleException("run " + run.id() + " has not come to a step " + node + ". 'ladle show "
                     + id.value() + "' lists its steps");
         }
-        new RunLog(invocation.ladle(), invocation.out()::println).print(report, steps);
+
         return 0;
     }
 }

@@ -83,10 +83,8 @@ public final class RerunCommand implements Callable<Integer> {
                 Optional.ofNullable(from),
                 new Rerun.Instances(Optional.ofNullable(numbers), Optional.ofNullable(dates), refresh, keepOutput),
                 properties);
-        RunReport after = report.watch(
-                invocation,
-                listener -> Audited.change(
-                        invocation, "rerun", rerun.toString(), ladle -> ladle.rerun(id.value(), rerun, listener)));
+        RunReport after =
+                report.watch(invocation, listener -> invocation.ladle().rerun(id.value(), rerun, listener));
         boolean goesOnWell =
                 after.status() == RunStatus.RUNNING && !after.run().abandoned() && !after.hasFailedInstances();
         return after.succeeded() || goesOnWell ? 0 : 1;

@@ -29,9 +29,8 @@ public final class ResumeCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
-        RunReport resumed = report.watch(
-                invocation,
-                listener -> Audited.change(invocation, "resume", "", ladle -> ladle.resume(id.value(), listener)));
+        RunReport resumed =
+                report.watch(invocation, listener -> invocation.ladle().resume(id.value(), listener));
         boolean goesOnElsewhere = !resumed.status().ended() && !resumed.run().abandoned();
         return resumed.succeeded() || goesOnElsewhere ? 0 : 1;
     }

@@ -7,6 +7,7 @@ import dev.ladle.engine.Ladle;
 import dev.ladle.engine.run.RunReport;
 import dev.ladle.engine.run.Step;
 import dev.ladle.metastore.runs.Run;
+import dev.ladle.metastore.runs.RunKind;
 import java.io.BufferedReader;
 import java.io.FileReader;
 import java.io.IOException;
@@ -18,6 +19,9 @@ import java.util.Set;
 
 /** Reads out the logs of a run's attempts, and of the runs that they started. */
 public record RunLog(Ladle ladle, Lines out) {
+    /** A coordinator may have years of instances, so only this many are read at a time. */
+    private static final int PAGE = 100;
+
     /** Takes text that holds no password and no control character. */
     public interface Lines {
         void line(String line);
@@ -28,15 +32,41 @@ public record RunLog(Ladle ladle, Lines out) {
         }
     }
 
-    public void print(RunReport report, List<Step> steps) {
+    public void print(Run run) {
+        if (run.kind() != RunKind.COORDINATOR) {
+            print(run, ladle.show(run.id()).steps());
+            return;
+        }
+        int first = 1;
+        List<Step> page;
+        do {
+            page = ladle.inspector().instanceSteps(run.id(), first, first + PAGE - 1);
+            print(run, page);
+            first += PAGE;
+        } while (!page.isEmpty());
+    }
+
+    /** Only one node, instance or coordinator of a run. Returns whether the run has come to it. */
+    public boolean print(Run run, String name) {
+        List<Step> steps = run.kind() == RunKind.COORDINATOR && name.matches("\\d{1,9}")
+                ? ladle.inspector().instanceSteps(run.id(), Integer.parseInt(name), Integer.parseInt(name))
+                : ladle.show(run.id()).steps().stream()
+                        .filter(step -> step.name().equals(name))
+                        .toList();
+        print(run, steps);
+        return !steps.isEmpty();
+    }
+
+    private void print(Run run, List<Step> steps) {
+
         Set<String> children = new LinkedHashSet<>();
         for (Step step : steps) {
             if (step.control() && step.message().isEmpty()) {
                 continue;
             }
             out.heading(Text.printable(
-                    "== " + report.id() + " " + step.name() + ", attempt " + step.attempt() + ": " + step.status()));
-            ladle.log(report, step)
+                    "== " + run.id() + " " + step.name() + ", attempt " + step.attempt() + ": " + step.status()));
+            ladle.log(new RunReport(run, List.of(step), List.of()), step)
                     .ifPresentOrElse(
                             this::print,
                             () -> step.message().stream()
@@ -45,10 +75,8 @@ public record RunLog(Ladle ladle, Lines out) {
                                     .forEach(out::line));
             step.externalId().filter(Run::isId).ifPresent(children::add);
         }
-        for (String child : children) {
-            RunReport below = ladle.show(child);
-            print(below, below.steps());
-        }
+        // A purge may have taken one meanwhile.
+        children.forEach(child -> ladle.runStore().find(child).ifPresent(this::print));
     }
 
     private void print(Path log) {

@@ -3,8 +3,6 @@ package dev.ladle.app.runs;
 import dev.ladle.app.terminal.ApplicationOptions;
 import dev.ladle.app.terminal.Invocation;
 import dev.ladle.engine.Ladle;
-import dev.ladle.metastore.access.AuditEntry;
-import dev.ladle.metastore.access.AuditStore;
 import dev.ladle.metastore.runs.Run;
 import java.time.Duration;
 import java.time.Instant;
@@ -41,7 +39,7 @@ public final class SubmitCommand implements Callable<Integer> {
     public Integer call() throws InterruptedException {
         Ladle ladle = invocation.ladle();
         Run run = ladle.submit(application.request());
-        new AuditStore(ladle.metastore()).add(AuditEntry.local(run.created(), "run", run.id(), ""));
+
         Instant deadline = Instant.now().plus(PATIENCE);
         while (run.abandoned() && Instant.now().isBefore(deadline)) {
             Thread.sleep(PAUSE.toMillis());

@@ -24,6 +24,6 @@ public final class SuspendCommand implements Runnable {
 
     @Override
     public void run() {
-        report.print(invocation, Audited.change(invocation, "suspend", "", ladle -> ladle.suspend(id.value())), false);
+        report.print(invocation, invocation.ladle().suspend(id.value()), false);
     }
 }

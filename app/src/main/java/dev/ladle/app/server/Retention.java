@@ -4,11 +4,11 @@ import dev.ladle.app.terminal.Text;
 import dev.ladle.engine.Ladle;
 import dev.ladle.engine.error.Failures;
 import dev.ladle.engine.error.LadleException;
+import dev.ladle.engine.run.Timers;
 import dev.ladle.engine.settings.Settings;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
-import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
@@ -22,11 +22,7 @@ final class Retention implements AutoCloseable {
     private final Journal journal;
     private final Optional<Duration> logs;
     private final Optional<Duration> runs;
-    private final ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor(work -> {
-        Thread thread = new Thread(work, "ladle-retention");
-        thread.setDaemon(true);
-        return thread;
-    });
+    private final ScheduledExecutorService timer = Timers.named("ladle-retention");
 
     Retention(Ladle ladle, Journal journal) {
         this.ladle = ladle;

@@ -11,6 +11,7 @@ import dev.ladle.app.oozie.OozieApi;
 import dev.ladle.engine.Ladle;
 import dev.ladle.engine.background.Background;
 import dev.ladle.engine.workplace.Installation;
+import dev.ladle.metastore.SerialMetastore;
 import dev.ladle.metastore.access.AuditStore;
 import io.javalin.Javalin;
 import io.javalin.compression.CompressionStrategy;
@@ -21,6 +22,7 @@ import io.javalin.http.HandlerType;
 import java.net.URI;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.Callable;
 import java.util.function.Consumer;
 
 /** Serves an engine over HTTP. Closing it closes the port; the runs stop with the engine. */
@@ -41,7 +43,7 @@ public final class Server implements AutoCloseable {
         this.services = new Services(
                 ladle,
                 background,
-                new Control(background, audit, installation.clock()),
+                new Control(background, installation.metastore(), installation.clock()),
                 new Tokens(installation),
                 audit);
         this.listener = listener;
@@ -100,11 +102,21 @@ public final class Server implements AutoCloseable {
         context.status(up ? 200 : 503).json(Map.of("status", up ? "UP" : "DOWN"));
     }
 
-    private Handler ahead(Handler handler) {
-        return context -> services.ladle().metastore().ahead(() -> {
-            handler.handle(context);
-            return true;
-        });
+    /** Nobody waits behind the drivers: a GET reads snapshots, and the transactions of any other request go first. */
+    private Handler unhindered(Route route) {
+        SerialMetastore metastore = services.ladle().metastore();
+        Handler handler = metrics.timed(route);
+        return context -> {
+            Callable<Boolean> work = () -> {
+                handler.handle(context);
+                return true;
+            };
+            if (route.method().equals(HandlerType.GET)) {
+                metastore.looking(work);
+            } else {
+                metastore.ahead(work);
+            }
+        };
     }
 
     private void configure(JavalinConfig config) {
@@ -116,7 +128,7 @@ public final class Server implements AutoCloseable {
         config.http.compressionStrategy = CompressionStrategy.NONE;
         config.jetty.addConnector(listener::connector);
         for (Route route : routes) {
-            Handler handler = ahead(metrics.timed(route));
+            Handler handler = unhindered(route);
             config.routes.addHttpHandler(route.method(), route.path(), handler);
             // Left to itself, Javalin answers every HEAD with 200, also a load balancer's for a server that is down.
             if (route.method().equals(HandlerType.GET)) {

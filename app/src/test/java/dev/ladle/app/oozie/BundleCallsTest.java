@@ -22,7 +22,9 @@ class BundleCallsTest extends WithClient {
 
     @Test
     void showsRerunsAndExtendsItsCoordinators() throws Exception {
-        assertThat(oozie.dryrun(bundle())).contains("<bundle-app", "coordinator east");
+        assertThat(oozie.dryrun(bundle()))
+                .startsWith("<bundle-app xmlns=\"uri:oozie:bundle:0.2\" name=\"both\">")
+                .contains("<coordinator name=\"east\">");
         probe.hold("west 2");
         String id = oozie.submit(bundle());
         oozie.start(id);

@@ -2,6 +2,11 @@ package dev.ladle.app.oozie;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.ladle.schema.properties.PropertyFiles;
+import dev.ladle.schema.xml.Element;
+import dev.ladle.schema.xml.XmlReader;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
@@ -29,10 +34,40 @@ class CoordinatorCallsTest extends WithClient {
     }
 
     @Test
+    void aDryRunShowsTheInstancesOfTheFirstHourAsXml() throws Exception {
+        Properties job = threeDays(waitingForInput());
+        Path file = directory.resolve("daily/coordinator.xml");
+        Files.writeString(
+                file,
+                Files.readString(file)
+                        .replaceFirst("\\$\\{coord:days\\(1\\)}", "30")
+                        .replace("name='daily'", "name='action for new instance'"));
+
+        String[] parts = oozie.dryrun(job).split("action for new instance", -1);
+
+        assertThat(parts).hasSize(3);
+        assertThat(parts[0])
+                .endsWith("</coordinator-app>\n***actions for instance***")
+                .contains("end=\"2020-01-04T00:00Z\"", "${coord:current(0)}");
+        Element second = XmlReader.read(parts[2].getBytes(StandardCharsets.UTF_8), "reply");
+        assertThat(second.attributes())
+                .containsEntry("name", "action for new instance")
+                .containsEntry("frequency", "30")
+                .containsEntry("freq_timeunit", "MINUTE")
+                .containsEntry("instance-number", "2")
+                .containsEntry("action-nominal-time", "2020-01-01T00:30Z")
+                .doesNotContainKeys("start", "end");
+        assertThat(second.requiredChild("input-events").requiredChild("data-in").childText("uris"))
+                .contains(directory + "/in/01");
+        assertThat(PropertyFiles.configurationIn(second.requiredChild("action").requiredChild("workflow")))
+                .containsEntry("day", "1");
+        assertThat(oozie.getCoordJobsInfo("", 1, 9)).isEmpty();
+    }
+
+    @Test
     void showsInstancesByPageOrderAndFilter() throws Exception {
         probe.failing.add("put 2");
-        assertThat(oozie.dryrun(threeDays("")).split("action for new instance", -1))
-                .hasSize(4);
+
         String id = oozie.submit(threeDays(""));
         await(id, "DONEWITHERROR");
 

@@ -5,7 +5,7 @@ import dev.ladle.engine.files.DefinitionFiles;
 import dev.ladle.engine.files.FileSystems;
 import dev.ladle.engine.files.Scope;
 import dev.ladle.engine.run.Description;
-import dev.ladle.engine.run.Driver;
+import dev.ladle.engine.run.DryRun;
 import dev.ladle.engine.run.Submission;
 import dev.ladle.engine.run.Supervisor;
 import dev.ladle.engine.workplace.Installation;
@@ -20,7 +20,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Supplier;
 import org.apache.hadoop.fs.Path;
 
 /** Finds, checks and shows applications, and runs none. */
@@ -60,11 +59,9 @@ public final class Definitions {
         return new Submission(RunKind.valueOf(path.kind().name()), definition.toString(), properties, runScope);
     }
 
-    /** Makes the checks that come before a run, and says what the run would do. */
-    public List<String> dryRun(Submission submission) {
-        Driver driver = supervisor.driver(submission.kind());
-        Supplier<Run> unused = driver.prepare(submission, Optional.empty());
-        return driver.plan(submission);
+    /** Makes the checks that come before a run, and starts none. */
+    public DryRun dryRun(Submission submission) {
+        return supervisor.driver(submission.kind()).dryRun(submission);
     }
 
     /** The file at a path or URI. */

@@ -1,12 +1,13 @@
 package dev.ladle.engine.background;
 
 import dev.ladle.engine.error.Failures;
-import dev.ladle.engine.error.LadleException;
+import dev.ladle.engine.run.Audit;
 import dev.ladle.engine.run.Driver;
 import dev.ladle.engine.run.Rerun;
 import dev.ladle.engine.run.RunListener;
 import dev.ladle.engine.run.Submission;
 import dev.ladle.engine.run.Supervisor;
+import dev.ladle.engine.run.Timers;
 import dev.ladle.engine.secrets.Masker;
 import dev.ladle.metastore.Metastore;
 import dev.ladle.metastore.runs.Run;
@@ -19,7 +20,6 @@ import java.util.OptionalLong;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
@@ -43,11 +43,8 @@ public final class Background implements AutoCloseable {
     private final RunListener listener;
     private final Set<String> resting = ConcurrentHashMap.newKeySet();
     private final CompletableFuture<Boolean> closed = new CompletableFuture<>();
-    private final ScheduledExecutorService watcher = Executors.newSingleThreadScheduledExecutor(work -> {
-        Thread thread = new Thread(work, "ladle-takeover");
-        thread.setDaemon(true);
-        return thread;
-    });
+    private final ScheduledExecutorService watcher = Timers.named("ladle-takeover");
+
     private volatile boolean healthy = true;
 
     public Background(Metastore metastore, RunStore runs, Supervisor supervisor, RunListener listener) {
@@ -65,53 +62,46 @@ public final class Background implements AutoCloseable {
     }
 
     /** Stores an application. A workflow stays PREP until it is started; the other kinds start by their own times. */
-    public Run submit(Submission submission) {
+    public Run submit(Submission submission, Audit audit) {
         if (submission.kind() != RunKind.WORKFLOW) {
-            return run(submission);
+            return run(submission, audit);
         }
         Supplier<Run> create = supervisor.driver(submission.kind()).prepare(submission, Optional.empty());
-        return metastore.transaction(handle -> runs.hold(create.get().id()));
+        return audit.with(() -> runs.hold(create.get().id()));
     }
 
     /** Stores an application and starts it. */
-    public Run run(Submission submission) {
-        return serve(supervisor.driver(submission.kind()).prepare(submission, Optional.empty()));
+    public Run run(Submission submission, Audit audit) {
+        return serve(supervisor.driver(submission.kind()).prepare(submission, Optional.empty()), audit);
     }
 
     /** Starts a workflow that was only submitted. */
-    public Run start(String id) {
-        return takeOver(metastore.transaction(
-                handle -> runs.serve(runs.start(runs.get(id).id()).id())));
+    public Run start(String id, Audit audit) {
+        return takeOver(
+                audit.with(() -> runs.serve(runs.start(runs.get(id).id()).id())));
     }
 
-    public Run rerun(String id, Rerun rerun) {
+    public Run rerun(String id, Rerun rerun, Audit audit) {
         Run run = runs.get(id);
         Driver driver = supervisor.driver(run.kind());
-
-        if (!run.status().ended() && driver.rerunLive(run, rerun).isPresent()) {
-            supervisor.notice(run.id());
+        if (!run.status().ended() && driver.rerunLive(run, rerun, audit).isPresent()) {
             return adopt(runs.get(run.id()));
         }
-        return serve(driver.prepareReopening(runs.get(run.id()), rerun));
+        return serve(driver.prepareReopening(runs.get(run.id()), rerun), audit);
     }
 
     /** The run ends once its actions have stopped. */
-    public Run kill(String id) {
-        Run run = runs.get(id);
-        if (run.status().ended()) {
-            throw new LadleException("run " + run.id() + " has already ended as " + run.status());
-        }
-        supervisor.requestKill(run.id());
-        return adopt(runs.get(run.id()));
+    public Run kill(String id, Audit audit) {
+        return adopt(supervisor.requestKill(id, audit));
     }
 
-    public Run suspend(String id) {
-        return supervisor.suspend(id);
+    public Run suspend(String id, Audit audit) {
+        return supervisor.setSuspended(id, true, audit);
     }
 
     /** Lets a suspended run go on. One that no process drives is served from now on. */
-    public Run resume(String id) {
-        return adopt(supervisor.setSuspended(id, false));
+    public Run resume(String id, Audit audit) {
+        return adopt(supervisor.setSuspended(id, false, audit));
     }
 
     /** The rows that a step's running attempt has moved so far, if this process runs it and it has moved any. */
@@ -170,8 +160,8 @@ public final class Background implements AutoCloseable {
     }
 
     /** One transaction, or a fault in between would leave a run that this process owns and nothing drives. */
-    private Run serve(Supplier<Run> prepared) {
-        return drive(metastore.transaction(handle -> runs.serve(prepared.get().id())));
+    private Run serve(Supplier<Run> prepared, Audit audit) {
+        return drive(audit.with(() -> runs.serve(prepared.get().id())));
     }
 
     private Run drive(Run run) {

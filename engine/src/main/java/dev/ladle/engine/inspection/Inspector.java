@@ -2,6 +2,8 @@ package dev.ladle.engine.inspection;
 
 import dev.ladle.engine.action.ActionResult;
 import dev.ladle.engine.run.RunFiles;
+import dev.ladle.engine.run.Step;
+import dev.ladle.engine.schedule.InstanceSteps;
 import dev.ladle.engine.schedule.Outlook;
 import dev.ladle.engine.workflow.StoredParts;
 import dev.ladle.engine.workplace.Installation;
@@ -13,6 +15,7 @@ import dev.ladle.metastore.runs.RunStore;
 import dev.ladle.metastore.runs.SlaMiss;
 import dev.ladle.metastore.runs.SlaStore;
 import dev.ladle.metastore.schedules.InstanceSearch;
+import dev.ladle.metastore.schedules.InstanceStore;
 import dev.ladle.schema.workflow.Workflow;
 import java.nio.file.Path;
 import java.util.List;
@@ -56,6 +59,12 @@ public final class Inspector {
     /** Where an attempt's log is, if it wrote one. */
     public Path log(String workflowId, Attempt attempt) {
         return new RunFiles(installation.home()).log(workflowId, attempt.node(), attempt.number());
+    }
+
+    /** Every attempt at a coordinator's instances from one number to another. */
+    public List<Step> instanceSteps(String coordinatorId, int first, int last) {
+        return new InstanceStore(installation.metastore(), coordinatorId)
+                .history(first, last).stream().map(InstanceSteps::of).toList();
     }
 
     public Outlook outlook(Run coordinator) {

@@ -1,41 +1,41 @@
 package dev.ladle.engine.run;
 
 import dev.ladle.metastore.MetastoreException;
-import dev.ladle.metastore.SerialMetastore;
+import dev.ladle.metastore.runs.Notices;
 import java.time.Duration;
+import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** Wakes the drivers of all processes that share a metastore when a run was killed, suspended or resumed. */
+/** Wakes whoever drives or follows a run that an operator has changed, in all processes that share the metastore. */
 final class Doorbell implements AutoCloseable {
     private static final Duration PERIOD = Duration.ofMillis(200);
 
-    private final SerialMetastore metastore;
-    private final Set<Wakeup> sleepers = ConcurrentHashMap.newKeySet();
-    private final ScheduledExecutorService watcher = Executors.newSingleThreadScheduledExecutor(work -> {
-        Thread thread = new Thread(work, "ladle-doorbell");
-        thread.setDaemon(true);
-        return thread;
-    });
+    private final Notices notices;
+    private final Map<Wakeup, String> sleepers = new ConcurrentHashMap<>();
+    private final ScheduledExecutorService watcher = Timers.named("ladle-doorbell");
     private @Nullable Future<?> watch;
-    private String heard = "";
+    private String lastPost = "";
+    private long lastNumber;
 
-    Doorbell(SerialMetastore metastore) {
-        this.metastore = metastore;
+    Doorbell(Notices notices) {
+        this.notices = notices;
     }
 
-    void ring() {
-        metastore.ring();
-        sleepers.forEach(Wakeup::wake);
+    /** It may be called in the transaction of the change: whoever is woken reads after that. */
+    void ring(Set<String> runIds) {
+        notices.post(runIds);
+        wake(runIds);
     }
 
-    synchronized void add(Wakeup sleeper) {
-        sleepers.add(sleeper);
+    synchronized void add(Wakeup sleeper, String runId) {
+        sleepers.put(sleeper, runId);
         if (watch == null) {
             watch = watcher.scheduleWithFixedDelay(
                     this::listen, PERIOD.toMillis(), PERIOD.toMillis(), TimeUnit.MILLISECONDS);
@@ -52,16 +52,24 @@ final class Doorbell implements AutoCloseable {
     }
 
     private void listen() {
-        String now;
         try {
-            now = metastore.lastRing();
+            String post = notices.lastPost();
+            if (!post.equals(lastPost)) {
+                List<Notices.Notice> news = notices.after(lastNumber);
+                lastPost = post;
+                news.forEach(notice -> lastNumber = notice.number());
+                wake(news.stream().map(Notices.Notice::runId).collect(Collectors.toSet()));
+            }
         } catch (MetastoreException e) {
             // The drivers meet the same fault themselves, and report it.
-            return;
         }
-        if (!now.equals(heard)) {
-            heard = now;
-            sleepers.forEach(Wakeup::wake);
-        }
+    }
+
+    private void wake(Set<String> runIds) {
+        sleepers.forEach((sleeper, runId) -> {
+            if (runIds.contains(runId)) {
+                sleeper.wake();
+            }
+        });
     }
 }

@@ -23,7 +23,7 @@ public interface Driver {
      * Stores a rerun for the process that still drives the run. The result tells whether the rerun has ended. It is
      * empty if the run has ended meanwhile, or is of a kind that must end first.
      */
-    default Optional<BooleanSupplier> rerunLive(Run run, Rerun rerun) {
+    default Optional<BooleanSupplier> rerunLive(Run run, Rerun rerun, Audit audit) {
         return Optional.empty();
     }
 
@@ -35,6 +35,9 @@ public interface Driver {
 
     /** The lines that say what a run would do, with passwords masked. */
     List<String> plan(Submission submission);
+
+    /** Makes the checks of {@link #prepare}, and shows what it would store. */
+    DryRun dryRun(Submission submission);
 
     /**
      * Checks a definition that has passed its XSD, without touching a database or cluster. The submission's properties

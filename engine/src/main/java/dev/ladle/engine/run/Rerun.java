@@ -30,7 +30,9 @@ public record Rerun(boolean all, Optional<String> from, Instances instances, Map
 
     @Override
     public String toString() {
-        return all ? "all" : from.map("from "::concat).orElse("failed");
+        return (all ? "all" : from.map("from "::concat).orElse("failed"))
+                + instances.numbers().map("; instances "::concat).orElse("")
+                + instances.dates().map("; dates "::concat).orElse("");
     }
 
     /**

@@ -2,12 +2,13 @@ package dev.ladle.engine.run;
 
 import dev.ladle.engine.error.LadleException;
 import dev.ladle.metastore.MetastoreException;
-import dev.ladle.metastore.SerialMetastore;
+import dev.ladle.metastore.runs.Notices;
 import dev.ladle.metastore.runs.Run;
 import dev.ladle.metastore.runs.RunKind;
 import dev.ladle.metastore.runs.RunStatus;
 import dev.ladle.metastore.runs.RunStore;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
@@ -31,9 +32,9 @@ public final class Supervisor implements AutoCloseable {
     private final Set<String> unreleased = ConcurrentHashMap.newKeySet();
     private boolean closed;
 
-    public Supervisor(SerialMetastore metastore, RunStore runs, Function<RunKind, Driver> drivers) {
+    public Supervisor(Notices notices, RunStore runs, Function<RunKind, Driver> drivers) {
         this.runs = runs;
-        this.doorbell = new Doorbell(metastore);
+        this.doorbell = new Doorbell(notices);
         this.drivers = drivers;
     }
 
@@ -43,7 +44,7 @@ public final class Supervisor implements AutoCloseable {
 
     /** Drives a run that this process owns, on the calling thread, and returns it as it then stands. */
     public Run drive(Run run, RunListener listener) {
-        Wakeup wakeup = enter();
+        Wakeup wakeup = enter(run.id());
         try {
             listener.runStarted(run);
             driver(run.kind()).drive(run.id(), wakeup, listener);
@@ -63,17 +64,16 @@ public final class Supervisor implements AutoCloseable {
     }
 
     /** Drives a run that has ended again. For one that takes reruns while it lives, waits until those have ended. */
-    public Run rerun(String id, Rerun rerun, RunListener listener) {
+    public Run rerun(String id, Rerun rerun, Audit audit, RunListener listener) {
         Run run = runs.get(id);
         Driver driver = driver(run.kind());
         Optional<BooleanSupplier> handedOver =
-                run.status().ended() || run.abandoned() ? Optional.empty() : driver.rerunLive(run, rerun);
+                run.status().ended() || run.abandoned() ? Optional.empty() : driver.rerunLive(run, rerun, audit);
         if (handedOver.isPresent()) {
-            doorbell.ring();
             listener.logged(run.id(), "", "the process that drives it runs the rerun");
             return await(run.id(), handedOver.get());
         }
-        return drive(driver.prepareReopening(runs.get(id), rerun).get(), listener);
+        return drive(audit.with(driver.prepareReopening(runs.get(id), rerun)), listener);
     }
 
     /**
@@ -81,7 +81,7 @@ public final class Supervisor implements AutoCloseable {
      * Returns early if the engine closes.
      */
     public Run follow(String id, RunListener listener) {
-        Wakeup wakeup = enter();
+        Wakeup wakeup = enter(id);
         try {
             Run run = runs.get(id);
             while (!run.status().ended() && !wakeup.closing()) {
@@ -100,32 +100,45 @@ public final class Supervisor implements AutoCloseable {
     /** Asks for a run to be killed, without waiting for that. */
     public void requestKill(String id) {
         runs.requestKill(id);
-        doorbell.ring();
+        doorbell.ring(Set.of(id));
     }
 
-    /** Returns once the run has ended. */
-    public Run kill(String id, RunListener listener) {
-        Run run = runs.get(id);
-        if (run.status().ended()) {
-            throw new LadleException("run " + run.id() + " has already ended as " + run.status());
-        }
-        requestKill(run.id());
-        return follow(run.id(), listener);
+    /** As {@link #requestKill(String)}, for an operator, who is told if it has ended. */
+    public Run requestKill(String id, Audit audit) {
+        return audit.with(() -> {
+            Run run = runs.get(id);
+            if (run.status().ended()) {
+                throw new LadleException("run " + run.id() + " has already ended as " + run.status());
+            }
+            requestKill(run.id());
+            return runs.get(id);
+        });
     }
 
-    public Run suspend(String id) {
-        return setSuspended(id, true);
+    /** Only stores the change, and tells the drivers. */
+    public Run setSuspended(String id, boolean suspended, Audit audit) {
+        return audit.with(() -> {
+            Run run = runs.get(id);
+            runs.setSuspended(run.id(), suspended);
+            notice(run);
+            return runs.get(id);
+        });
     }
 
     /** Lets a suspended run go on. If no process drives it, this one does, to its end. */
-    public Run resume(String id, RunListener listener) {
-        Run run = setSuspended(id, false);
+    public Run resume(String id, Audit audit, RunListener listener) {
+        Run run = setSuspended(id, false, audit);
         return runs.claim(run.id()) ? drive(runs.get(id), listener) : run;
     }
 
-    /** Makes the process that drives a run read it again. */
-    public void notice(String id) {
-        doorbell.ring();
+    /** Makes the drivers of a run, of its parent and of all that lives below it read again. Call it in the transaction of the change. */
+    public void notice(Run run) {
+        List<String> ids = new ArrayList<>(List.of(run.id()));
+        for (int next = 0; next < ids.size(); next++) {
+            runs.liveChildren(ids.get(next)).forEach(child -> ids.add(child.id()));
+        }
+        run.parentId().ifPresent(ids::add);
+        doorbell.ring(Set.copyOf(ids));
     }
 
     /** Gives up the runs that a fault in the metastore left owned by this process, with no driver. */
@@ -153,7 +166,7 @@ public final class Supervisor implements AutoCloseable {
 
     /** Also returns once nothing works towards the condition any more. */
     private Run await(String id, BooleanSupplier condition) {
-        Wakeup wakeup = enter();
+        Wakeup wakeup = enter(id);
         try {
             Run run = runs.get(id);
             while (run.status() == RunStatus.RUNNING
@@ -169,13 +182,6 @@ public final class Supervisor implements AutoCloseable {
         }
     }
 
-    /** Only stores the change, and tells the run's driver. */
-    public Run setSuspended(String id, boolean suspended) {
-        runs.setSuspended(runs.get(id).id(), suspended);
-        doorbell.ring();
-        return runs.get(id);
-    }
-
     private void releaseAfter(Throwable failure, Run run) {
         try {
             runs.release(run.id());
@@ -185,13 +191,13 @@ public final class Supervisor implements AutoCloseable {
         }
     }
 
-    private synchronized Wakeup enter() {
+    private synchronized Wakeup enter(String id) {
         Wakeup wakeup = new Wakeup();
         driving.add(wakeup);
         if (closed) {
             wakeup.close();
         } else {
-            doorbell.add(wakeup);
+            doorbell.add(wakeup, id);
         }
         return wakeup;
     }

@@ -14,16 +14,22 @@ public final class Wakeup {
         rings.release();
     }
 
-    /** Returns at a wake-up, or after the given time. An interrupt counts as the engine closing. */
-    public void await(Duration atMost) {
+    /**
+     * Returns at a wake-up, or after the given time. An interrupt counts as the engine closing.
+     *
+     * @return whether the time passed undisturbed
+     */
+    public boolean await(Duration atMost) {
         try {
-            if (rings.tryAcquire(atMost.toMillis() + 1, TimeUnit.MILLISECONDS)) {
-                rings.drainPermits();
+            if (!rings.tryAcquire(atMost.toMillis() + 1, TimeUnit.MILLISECONDS)) {
+                return true;
             }
+            rings.drainPermits();
         } catch (InterruptedException e) {
             interrupted = true;
             closing = true;
         }
+        return false;
     }
 
     /** Whether the driver must stop what it has started, and return. */

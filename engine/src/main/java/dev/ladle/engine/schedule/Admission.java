@@ -80,7 +80,8 @@ final class Admission {
         return looked;
     }
 
-    private Instance look(Instance instance, Instant now) {
+    /** An instance that waits, as it stands after a look for its inputs. Nothing is stored. */
+    Instance look(Instance instance, Instant now) {
         Details details = Details.of(instance);
         try {
             Inputs inputs =

@@ -2,8 +2,10 @@ package dev.ladle.engine.schedule;
 
 import dev.ladle.engine.action.Finding;
 import dev.ladle.engine.error.LadleException;
+import dev.ladle.engine.run.Audit;
 import dev.ladle.engine.run.Description;
 import dev.ladle.engine.run.Driver;
+import dev.ladle.engine.run.DryRun;
 import dev.ladle.engine.run.Parent;
 import dev.ladle.engine.run.Rerun;
 import dev.ladle.engine.run.RunListener;
@@ -19,6 +21,7 @@ import dev.ladle.metastore.runs.RunKind;
 import dev.ladle.metastore.runs.RunStatus;
 import dev.ladle.metastore.runs.RunStore;
 import dev.ladle.schema.bundle.Bundle;
+import dev.ladle.schema.expression.Evaluator;
 import dev.ladle.schema.time.TimeSettings;
 import dev.ladle.schema.xml.Element;
 import dev.ladle.schema.xml.Schemas;
@@ -59,7 +62,14 @@ public final class BundleDriver implements Driver {
     public Supplier<Run> prepare(Submission submission, Optional<Parent> parent) {
         LoadedBundle bundle = LoadedBundle.read(submission, installation, schemas, coordinators);
         Map<String, Function<Optional<String>, Run>> creations = new LinkedHashMap<>();
-        bundle.coordinators().forEach((name, stored) -> creations.put(name, coordinators.prepare(stored)));
+        Map<String, StoredCoordinator> checked = new LinkedHashMap<>();
+        bundle.coordinators().forEach((name, stored) -> checked.put(name, coordinators.checked(stored)));
+        // Each gets all of the bundle's properties, also those that only another uses as passwords.
+        List<String> secrets = checked.values().stream()
+                .flatMap(stored ->
+                        stored.masker().secretsAmong(bundle.properties().values()).stream())
+                .toList();
+        checked.forEach((name, stored) -> creations.put(name, coordinators.creation(stored.knowing(secrets))));
         return () -> installation.metastore().transaction(handle -> {
             String id = runs.newId(RunKind.BUNDLE);
             Run run = runs.create(
@@ -88,7 +98,7 @@ public final class BundleDriver implements Driver {
     }
 
     @Override
-    public Optional<BooleanSupplier> rerunLive(Run run, Rerun rerun) {
+    public Optional<BooleanSupplier> rerunLive(Run run, Rerun rerun, Audit audit) {
         throw new LadleException("the bundle " + run.id() + " is still " + run.status()
                 + ". Rerun its coordinators one by one; 'ladle show " + run.id() + "' names them");
     }
@@ -134,6 +144,19 @@ public final class BundleDriver implements Driver {
             coordinators.plan(stored).lines().forEach(line -> lines.add(line.isEmpty() ? line : "  " + line));
         });
         return lines;
+    }
+
+    @Override
+    public DryRun dryRun(Submission submission) {
+        LoadedBundle bundle = LoadedBundle.read(submission, installation, schemas, coordinators);
+        byte[] xml = XmlText.of(Evaluator.of(bundle.properties())
+                .lenient()
+                .resolve(bundle.definition().root()));
+        DefinitionMasker masker = new DefinitionMasker().learn(xml, bundle.properties());
+        bundle.coordinators()
+                .values()
+                .forEach(stored -> coordinators.checked(stored).teach(masker));
+        return new DryRun(masker.maskXml(xml), List.of());
     }
 
     @Override

@@ -2,9 +2,10 @@ package dev.ladle.engine.schedule;
 
 import dev.ladle.engine.action.Finding;
 import dev.ladle.engine.error.LadleException;
-import dev.ladle.engine.files.DefinitionFiles;
+import dev.ladle.engine.run.Audit;
 import dev.ladle.engine.run.Description;
 import dev.ladle.engine.run.Driver;
+import dev.ladle.engine.run.DryRun;
 import dev.ladle.engine.run.Parent;
 import dev.ladle.engine.run.Rerun;
 import dev.ladle.engine.run.RunListener;
@@ -14,6 +15,7 @@ import dev.ladle.engine.run.Submission;
 import dev.ladle.engine.run.Supervisor;
 import dev.ladle.engine.run.Wakeup;
 import dev.ladle.engine.secrets.DefinitionMasker;
+import dev.ladle.engine.workflow.WorkflowDriver;
 import dev.ladle.engine.workplace.Installation;
 import dev.ladle.metastore.runs.Run;
 import dev.ladle.metastore.runs.RunKind;
@@ -40,7 +42,6 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.apache.hadoop.fs.Path;
 
 /** Starts, reruns and drives coordinators. */
 public final class CoordinatorDriver implements Driver {
@@ -51,23 +52,30 @@ public final class CoordinatorDriver implements Driver {
     private final RunStore runs;
     private final Supervisor supervisor;
     private final Schemas schemas;
+    private final WorkflowDriver workflows;
 
-    public CoordinatorDriver(Installation installation, RunStore runs, Supervisor supervisor, Schemas schemas) {
+    public CoordinatorDriver(
+            Installation installation,
+            RunStore runs,
+            Supervisor supervisor,
+            Schemas schemas,
+            WorkflowDriver workflows) {
         this.installation = installation;
         this.runs = runs;
         this.supervisor = supervisor;
         this.schemas = schemas;
+        this.workflows = workflows;
     }
 
     @Override
     public Supplier<Run> prepare(Submission submission, Optional<Parent> parent) {
-        Function<Optional<String>, Run> create = prepare(read(submission));
+        Function<Optional<String>, Run> create = creation(checked(read(submission)));
         return () -> create.apply(parent.map(Parent::runId));
     }
 
     /** As {@link #prepare}, for the nominal times from start up to end, which must all have passed. */
     public Supplier<Run> prepareBackfill(Submission submission, String start, String end) {
-        Function<Optional<String>, Run> create = prepare(backfill(submission, start, end));
+        Function<Optional<String>, Run> create = creation(checked(backfill(submission, start, end)));
         return () -> create.apply(Optional.empty());
     }
 
@@ -85,7 +93,7 @@ public final class CoordinatorDriver implements Driver {
     }
 
     @Override
-    public Optional<BooleanSupplier> rerunLive(Run run, Rerun rerun) {
+    public Optional<BooleanSupplier> rerunLive(Run run, Rerun rerun, Audit audit) {
         List<Instance> attempts = attempts(run, rerun, true);
         if (attempts.isEmpty()) {
             throw nothingToRerun(run, rerun);
@@ -94,7 +102,11 @@ public final class CoordinatorDriver implements Driver {
             if (runs.get(run.id()).status().ended()) {
                 return Optional.empty();
             }
-            attempts.forEach(instances(run)::add);
+            audit.with(() -> {
+                attempts.forEach(instances(run)::add);
+                supervisor.notice(run);
+                return run;
+            });
             return Optional.of(allEnded(run, attempts));
         });
     }
@@ -115,6 +127,14 @@ public final class CoordinatorDriver implements Driver {
     @Override
     public List<String> plan(Submission submission) {
         return plan(read(submission)).lines();
+    }
+
+    @Override
+    public DryRun dryRun(Submission submission) {
+        return new CoordinatorDryRun(
+                        new LoadedCoordinator(NO_ID, checked(read(submission)), installation),
+                        installation.clock().instant())
+                .result();
     }
 
     @Override
@@ -139,18 +159,25 @@ public final class CoordinatorDriver implements Driver {
 
     @Override
     public Description describe(Run run) {
-        return StoredCoordinator.of(run.id(), runs).describe(new DefinitionMasker());
+        // Its workflow may have been edited since it was submitted, or have come to sub-workflows that only a run can
+        // find.
+        DefinitionMasker masker = instances(run)
+                .lastWorkflow()
+                .flatMap(runs::find)
+                .map(workflow -> workflows.describe(workflow).masker())
+                .orElseGet(DefinitionMasker::new);
+        return StoredCoordinator.of(run.id(), runs).describe(masker);
     }
 
     StoredCoordinator read(Submission submission) {
         return StoredCoordinator.read(submission, installation, schemas);
     }
 
-    /** Checks the coordinator and its first workflow. The result stores the run, given its parent's id. */
-    Function<Optional<String>, Run> prepare(StoredCoordinator read) {
-        StoredCoordinator stored = checked(read);
-        CoordinatorPlan plan = plan(stored);
-        String name = plan.coordinator().mask(plan.coordinator().model().name());
+    /** What stores the run of a coordinator that was checked, given its parent's id. */
+    Function<Optional<String>, Run> creation(StoredCoordinator stored) {
+        LoadedCoordinator coordinator = new LoadedCoordinator(NO_ID, stored, installation);
+        String name = coordinator.mask(coordinator.model().name());
+
         return parentId -> installation
                 .metastore()
                 .transaction(handle -> runs.create(
@@ -162,21 +189,16 @@ public final class CoordinatorDriver implements Driver {
                         StoredJson.write(stored)));
     }
 
-    /** Checks the first workflow, and notes which values that uses as passwords. */
+    /** Checks the first workflow, as one refusal now is kinder than a failed instance for every nominal time. */
     StoredCoordinator checked(StoredCoordinator stored) {
         Submission first = plan(stored).firstWorkflow();
-        // One refusal now is kinder than a failed instance for every nominal time.
-        supervisor.driver(RunKind.WORKFLOW).prepare(first, Optional.empty());
-        byte[] xml = new DefinitionFiles(installation.files(first.scope())).read(new Path(first.definition()));
-        return stored.withSecrets(new DefinitionMasker()
-                .learn(xml, first.properties())
-                .secretsAmong(first.properties().values()));
+        return stored.knowing(workflows.passwordsAmong(first));
     }
 
     CoordinatorPlan plan(StoredCoordinator stored) {
         return new CoordinatorPlan(
                 new LoadedCoordinator(NO_ID, stored, installation),
-                supervisor.driver(RunKind.WORKFLOW),
+                workflows,
                 installation.clock().instant());
     }
 
@@ -221,7 +243,7 @@ public final class CoordinatorDriver implements Driver {
 
     private List<Instance> attempts(Run run, Rerun rerun, boolean strict) {
         return new InstanceRerun(load(run.id()), rerun, installation.clock().instant())
-                .attempts(instances(run).current(), strict);
+                .attempts(instances(run), strict);
     }
 
     /** Deletes the outputs that a rerun has marked, for a coordinator that no process drives yet. */

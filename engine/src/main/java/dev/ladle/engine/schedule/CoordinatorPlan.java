@@ -53,9 +53,8 @@ record CoordinatorPlan(LoadedCoordinator coordinator, Driver workflows, Instant 
     }
 
     Submission firstWorkflow() {
-        Occurrence first = coordinator.occurrence(
+        return coordinator.assumedWorkflow(
                 instance(1, coordinator.model().firstTime().orElseThrow()));
-        return coordinator.workflow(first.launch(first.assumedInputs()));
     }
 
     private Instance instance(int number, Instant nominalTime) {

@@ -8,12 +8,15 @@ import dev.ladle.metastore.runs.Run;
 import dev.ladle.metastore.runs.RunKind;
 import dev.ladle.metastore.runs.RunStatus;
 import dev.ladle.metastore.runs.RunStore;
+import dev.ladle.metastore.schedules.Instance;
 import dev.ladle.metastore.schedules.InstanceStatus;
 import dev.ladle.metastore.schedules.InstanceStore;
 import dev.ladle.metastore.schedules.Overtaken;
 import java.time.Clock;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /**
  * Drives one coordinator. Each round reads the open instances and takes the first step that changes anything; when
@@ -31,7 +34,11 @@ final class CoordinatorRun {
     private final Creator creator;
     private final Admission admission;
     private final Launcher launcher;
+    private final LeadIn leadIn;
     private String lastNews = "";
+
+    /** What the last round read, if that was just before an instance fell due and nothing has happened since. */
+    private Optional<State> stillCurrent = Optional.empty();
 
     CoordinatorRun(
             String id,
@@ -53,6 +60,7 @@ final class CoordinatorRun {
         this.creator = new Creator(coordinator, ledger);
         this.admission = new Admission(coordinator, ledger);
         this.launcher = new Launcher(coordinator, ledger, supervisor.driver(RunKind.WORKFLOW), runs, children);
+        this.leadIn = new LeadIn(coordinator, supervisor.driver(RunKind.WORKFLOW));
     }
 
     private record State(Run run, OpenInstances open) {}
@@ -83,7 +91,8 @@ final class CoordinatorRun {
         if (children.reap()) {
             admission.lookAgain();
         }
-        State state = read();
+        State state = stillCurrent.orElseGet(this::read);
+        stillCurrent = Optional.empty();
         OpenInstances open = state.open();
         Alarm alarm = new Alarm(clock.instant());
         boolean killed = state.run().killRequested();
@@ -98,20 +107,40 @@ final class CoordinatorRun {
         if (killed ? open.running().isEmpty() : open.all().isEmpty() && creator.done()) {
             return end(killed);
         }
-        if (!killed && state.run().status() == RunStatus.RUNNING && advance(open, alarm)) {
+        boolean proceeds = !killed && state.run().status() == RunStatus.RUNNING;
+        if (proceeds && advance(open, alarm)) {
             return false;
         }
         open.all().forEach(instance -> ledger.checkSla(instance).ifPresent(alarm::ringAt));
         tellOfIdleness(state);
-        wakeup.await(Duration.between(clock.instant(), alarm.time()));
+        boolean dueSoon = proceeds
+                && creator.upcoming()
+                        .filter(instance -> leadIn.prepare(instance, alarm))
+                        .isPresent();
+        if (wakeup.await(Duration.between(clock.instant(), alarm.time())) && dueSoon) {
+            stillCurrent = Optional.of(state);
+        }
         return false;
     }
 
     private boolean advance(OpenInstances open, Alarm alarm) {
         return new OutputCleanup(coordinator, ledger).run(open.waiting(), alarm.now())
                 || admission.review(open, alarm)
-                || creator.create(open, alarm)
+                || create(open, alarm)
                 || launcher.launchNext(open, alarm.now());
+    }
+
+    /** An instance that has nothing to wait for is stored and started in one transaction. */
+    private boolean create(OpenInstances open, Alarm alarm) {
+        List<Instance> created = creator.create(open, alarm);
+        if (created.size() == 1 && open.waiting().isEmpty() && open.ready().isEmpty() && launcher.hasRoom(open)) {
+            Instance only = created.get(0);
+            Instance looked = only.status() == InstanceStatus.WAITING ? admission.look(only, alarm.now()) : only;
+            if (looked.status() == InstanceStatus.READY && launcher.launchNew(looked)) {
+                return true;
+            }
+        }
+        return ledger.store(List.of(), created);
     }
 
     private State read() {

@@ -13,14 +13,14 @@ final class Creator {
     private static final int BATCH = 500;
 
     private final LoadedCoordinator coordinator;
-    private final Ledger ledger;
+
     private int lastNumber;
     private Optional<Instant> next;
 
     /** The next time always follows from the last instance stored, so a crash can neither lose nor repeat one. */
     Creator(LoadedCoordinator coordinator, Ledger ledger) {
         this.coordinator = coordinator;
-        this.ledger = ledger;
+
         Optional<Instance> last = ledger.instances().last();
         this.lastNumber = last.map(Instance::number).orElse(0);
         this.next = coordinator.timeAfter(last);
@@ -38,12 +38,17 @@ final class Creator {
                 .map(course::due);
     }
 
+    /** The next instance, as it is if it is created on time. */
+    Optional<Instance> upcoming() {
+        return nextDue().map(due -> Instance.first(lastNumber + 1, next.orElseThrow(), due));
+    }
+
     boolean done() {
         return next.isEmpty() || coordinator.stored().course().halted();
     }
 
-    /** Returns whether it created any. */
-    boolean create(OpenInstances open, Alarm alarm) {
+    /** The new instances, which the caller must store. */
+    List<Instance> create(OpenInstances open, Alarm alarm) {
         Controls controls = coordinator.model().controls();
         boolean hasInputs = !coordinator.model().inputs().isEmpty();
         // Last in, first out needs every due instance. For the other orders a short queue is as good as a long one.
@@ -65,6 +70,6 @@ final class Creator {
             }
             next = coordinator.timeAfter(Optional.of(instance));
         }
-        return ledger.store(List.of(), created);
+        return created;
     }
 }

@@ -1,6 +1,7 @@
 package dev.ladle.engine.schedule;
 
 import dev.ladle.engine.error.LadleException;
+import dev.ladle.engine.run.Audit;
 import dev.ladle.engine.run.Rerun;
 import dev.ladle.engine.run.Supervisor;
 import dev.ladle.engine.workplace.Installation;
@@ -30,15 +31,12 @@ public final class InstanceChanges {
         StoredCoordinator stored = StoredCoordinator.of(
                 ScheduleChanges.requireCoordinator(coordinator).id(), runs);
         return InstanceChoice.among(
-                store(coordinator).current(),
-                choice,
-                stored.coordinator(Map.of()).processing(),
-                true);
+                store(coordinator), choice, stored.coordinator(Map.of()).processing(), true);
     }
 
     /** Those that have ended stay as they are. One that runs ends with its workflow. */
-    public Run kill(Run coordinator, Rerun.Instances choice) {
-        installation.metastore().update(handle -> {
+    public Run kill(Run coordinator, Rerun.Instances choice, Audit audit) {
+        return audit.with(() -> {
             for (Instance instance : chosen(coordinator, choice)) {
                 if (instance.status() == InstanceStatus.RUNNING) {
                     runs.requestKill(instance.workflowId().orElseThrow());
@@ -52,15 +50,15 @@ public final class InstanceChanges {
                                             Optional.of("killed on request")));
                 }
             }
+            supervisor.notice(coordinator);
+            return runs.get(coordinator.id());
         });
-        supervisor.notice(coordinator.id());
-        return runs.get(coordinator.id());
     }
 
     /** Marks instances that did not succeed as dealt with. They count as successes, and only a rerun that names them takes them. */
-    public Run ignore(Run coordinator, Rerun.Instances choice) {
+    public Run ignore(Run coordinator, Rerun.Instances choice, Audit audit) {
         InstanceStore instances = store(coordinator);
-        return installation.metastore().transaction(handle -> {
+        return audit.with(() -> {
             for (Instance instance : chosen(coordinator, choice)) {
                 if (!instance.status().unsuccessful()) {
                     throw new LadleException("instance " + instance.number() + " of " + coordinator.id() + " is "

@@ -3,6 +3,7 @@ package dev.ladle.engine.schedule;
 import dev.ladle.engine.error.LadleException;
 import dev.ladle.engine.run.Rerun;
 import dev.ladle.metastore.schedules.Instance;
+import dev.ladle.metastore.schedules.InstanceStore;
 import dev.ladle.schema.time.ProcessingZone;
 import dev.ladle.schema.xml.Place;
 import java.time.Instant;
@@ -11,7 +12,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Predicate;
+import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -31,43 +32,42 @@ final class InstanceChoice {
      *
      * @param strict whether a part that matches no instance is an error
      */
-    static List<Instance> among(List<Instance> instances, Rerun.Instances choice, ProcessingZone zone, boolean strict) {
+    static List<Instance> among(InstanceStore instances, Rerun.Instances choice, ProcessingZone zone, boolean strict) {
         if (!namesAny(choice)) {
-            return instances;
+            return instances.current();
         }
-        Map<String, Predicate<Instance>> parts = new LinkedHashMap<>();
-        split(choice.numbers()).forEach(part -> parts.put(part, numbers(part)));
-        split(choice.dates()).forEach(part -> parts.put(part, dates(part, zone)));
+        Map<String, List<Instance>> parts = new LinkedHashMap<>();
+        split(choice.numbers()).forEach(part -> parts.put(part, numbers(part, instances)));
+        split(choice.dates()).forEach(part -> parts.put(part, dates(part, zone, instances)));
+        Map<Integer, Instance> chosen = new TreeMap<>();
         parts.forEach((part, matches) -> {
-            if (strict && instances.stream().noneMatch(matches)) {
+            if (strict && matches.isEmpty()) {
                 throw new LadleException(
                         "the coordinator has no instance " + part + ". 'ladle show' lists those that it has");
             }
+            matches.forEach(instance -> chosen.put(instance.number(), instance));
         });
-        return instances.stream()
-                .filter(instance -> parts.values().stream().anyMatch(matches -> matches.test(instance)))
-                .toList();
+        return List.copyOf(chosen.values());
     }
 
     private static Stream<String> split(Optional<String> list) {
         return list.stream().flatMap(text -> Arrays.stream(text.split(",", -1))).map(String::strip);
     }
 
-    private static Predicate<Instance> numbers(String part) {
+    private static List<Instance> numbers(String part, InstanceStore instances) {
         Matcher range = NUMBERS.matcher(part);
         if (!range.matches()) {
             throw new LadleException("--action takes numbers and ranges, as in 3,8-11, not '" + part + "'");
         }
         int first = Integer.parseInt(range.group(1));
         int last = range.group(2) == null ? first : Integer.parseInt(range.group(2));
-        return instance -> instance.number() >= first && instance.number() <= last;
+        return instances.current(first, last);
     }
 
-    private static Predicate<Instance> dates(String part, ProcessingZone zone) {
+    private static List<Instance> dates(String part, ProcessingZone zone, InstanceStore instances) {
         String[] ends = part.split("::", 2);
         Instant first = zone.parse(ends[0], Place.of("--date"));
         Instant last = zone.parse(ends[ends.length - 1], Place.of("--date"));
-        return instance -> !instance.nominalTime().isBefore(first)
-                && !instance.nominalTime().isAfter(last);
+        return instances.current(first, last);
     }
 }

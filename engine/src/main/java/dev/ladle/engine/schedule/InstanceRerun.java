@@ -4,6 +4,7 @@ import dev.ladle.engine.error.LadleException;
 import dev.ladle.engine.run.Rerun;
 import dev.ladle.metastore.schedules.Instance;
 import dev.ladle.metastore.schedules.InstanceStatus;
+import dev.ladle.metastore.schedules.InstanceStore;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
@@ -29,9 +30,9 @@ record InstanceRerun(LoadedCoordinator coordinator, Rerun rerun, Instant now) {
     }
 
     /** The attempts to add. None if no chosen instance needs one. */
-    List<Instance> attempts(List<Instance> current, boolean strict) {
+    List<Instance> attempts(InstanceStore instances, boolean strict) {
         List<Instance> chosen = InstanceChoice.among(
-                current, rerun.instances(), coordinator.model().processing(), strict);
+                instances, rerun.instances(), coordinator.model().processing(), strict);
         if (rerun.all()) {
             chosen.stream()
                     .filter(instance -> !instance.status().ended())
@@ -52,7 +53,7 @@ record InstanceRerun(LoadedCoordinator coordinator, Rerun rerun, Instant now) {
                 .toList();
         // Also throws now what the new properties would otherwise fail each instance with.
         attempts.forEach(coordinator::occurrence);
-        requireOwnOutput(attempts, current);
+        requireOwnOutput(attempts, instances);
         return attempts;
     }
 
@@ -71,7 +72,7 @@ record InstanceRerun(LoadedCoordinator coordinator, Rerun rerun, Instant now) {
     }
 
     /** An hourly coordinator may write into a daily directory. Deleting that would lose the other hours. */
-    private void requireOwnOutput(List<Instance> attempts, List<Instance> current) {
+    private void requireOwnOutput(List<Instance> attempts, InstanceStore instances) {
         Set<Integer> rerunNumbers = attempts.stream().map(Instance::number).collect(Collectors.toSet());
         Set<String> deleted = attempts.stream()
                 .filter(attempt -> Details.of(attempt).cleanUp())
@@ -81,8 +82,9 @@ record InstanceRerun(LoadedCoordinator coordinator, Rerun rerun, Instant now) {
         if (deleted.isEmpty()) {
             return;
         }
-        for (Instance kept : current) {
-            if (rerunNumbers.contains(kept.number()) || kept.workflowId().isEmpty()) {
+        for (Instance kept : instances.current()) {
+            if (rerunNumbers.contains(kept.number())
+                    || (kept.workflowId().isEmpty() && kept.started().isEmpty())) {
                 continue;
             }
             coordinator.occurrence(kept).outputUris().values().stream()

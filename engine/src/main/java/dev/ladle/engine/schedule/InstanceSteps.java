@@ -14,7 +14,7 @@ import java.util.OptionalLong;
 import java.util.function.Supplier;
 
 /** A coordinator's instances as the lines of its report. */
-final class InstanceSteps {
+public final class InstanceSteps {
     /** Oozie's word for what has been submitted and is not due yet. */
     private static final String NOT_CREATED = "PREP";
 
@@ -24,7 +24,7 @@ final class InstanceSteps {
         return Integer.toString(instance.number());
     }
 
-    static Step of(Instance instance) {
+    public static Step of(Instance instance) {
         return step(instance, instance.status().name(), instance.message());
     }
 

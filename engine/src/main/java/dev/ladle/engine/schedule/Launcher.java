@@ -30,23 +30,36 @@ record Launcher(LoadedCoordinator coordinator, Ledger ledger, Driver workflows, 
 
     /** Starts the instance whose turn it is, if there is room. Returns whether it tried. */
     boolean launchNext(OpenInstances open, Instant now) {
-        int concurrency = Math.min(coordinator.model().controls().concurrency(), MAX_AT_ONCE);
-        if (open.ready().isEmpty() || open.running().size() >= concurrency) {
+        if (open.ready().isEmpty() || !hasRoom(open)) {
             return false;
         }
+
         Instance instance = open.ready().get(0);
         try {
-            Occurrence.Launch launch =
-                    coordinator.occurrence(instance).launch(Details.of(instance).inputs());
+            Occurrence.Launch launch = launchOf(instance);
             if (instance.workflowId().isPresent()) {
                 continueWorkflow(instance, launch, now);
             } else {
-                startWorkflow(instance, launch, now);
+                startWorkflow(instance, launch, running -> ledger.instances().change(instance, running));
             }
         } catch (DefinitionException | LadleException e) {
             ledger.store(List.of(new Change(instance, ledger.failed(instance, e, now))), List.of());
         }
         return true;
+    }
+
+    /** Stores a new instance that is ready together with its workflow. If that cannot start, it stores nothing and returns false. */
+    boolean launchNew(Instance instance) {
+        try {
+            return startWorkflow(instance, launchOf(instance), ledger.instances()::add);
+        } catch (DefinitionException | LadleException e) {
+            // The instance meets the fault again when it has been stored, and fails with it.
+            return false;
+        }
+    }
+
+    boolean hasRoom(OpenInstances open) {
+        return open.running().size() < Math.min(coordinator.model().controls().concurrency(), MAX_AT_ONCE);
     }
 
     /** Ends the instances whose workflows have ended, and returns whether any has. Others without a thread go to unended. */
@@ -75,22 +88,30 @@ record Launcher(LoadedCoordinator coordinator, Ledger ledger, Driver workflows, 
         return ledger.store(changes, continued);
     }
 
-    /** One transaction makes the workflow and links it, so a crash leaves both or neither. */
-    private void startWorkflow(Instance instance, Occurrence.Launch launch, Instant now) {
-        Supplier<Run> create = workflows.prepare(
-                coordinator.workflow(launch), Optional.of(new Parent(coordinator.id(), coordinator.idOf(instance))));
+    private Occurrence.Launch launchOf(Instance instance) {
+        return coordinator.occurrence(instance).launch(Details.of(instance).inputs());
+    }
+
+    /** One transaction makes the workflow and links it, so a crash leaves both or neither. Returns whether it did. */
+    private boolean startWorkflow(Instance instance, Occurrence.Launch launch, Consumer<Instance> link) {
+        Parent parent = new Parent(
+                coordinator.id(),
+                coordinator.idOf(instance),
+                coordinator.stored().secrets());
+        Supplier<Run> create = workflows.prepare(coordinator.workflow(launch), Optional.of(parent));
         Optional<Run> created = ledger.owned(state -> {
             if (state.status() != RunStatus.RUNNING || state.killRequested()) {
                 return Optional.empty();
             }
             Run workflow = create.get();
-            ledger.instances().change(instance, instance.running(workflow.id(), now));
+            link.accept(instance.running(workflow.id(), workflow.started()));
             return Optional.of(workflow);
         });
         created.ifPresent(workflow -> {
-            ledger.tell(instance.running(workflow.id(), now));
+            ledger.tell(instance.running(workflow.id(), workflow.started()));
             children.drive(workflow);
         });
+        return created.isPresent();
     }
 
     /** A workflow that has succeeded or runs by now was rerun by itself, or before a crash. It is only linked. */

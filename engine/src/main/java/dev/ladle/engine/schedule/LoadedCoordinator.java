@@ -114,6 +114,12 @@ final class LoadedCoordinator {
         return new Submission(RunKind.WORKFLOW, definition.toString(), launch.properties(), stored.scope());
     }
 
+    /** The workflow that an instance would start if all its inputs were there. */
+    Submission assumedWorkflow(Instance instance) {
+        Occurrence occurrence = occurrence(instance);
+        return workflow(occurrence.launch(occurrence.assumedInputs()));
+    }
+
     boolean exists(String uri) {
         return new DefinitionFiles(files).status(files.resolveForReading(uri)).isPresent();
     }

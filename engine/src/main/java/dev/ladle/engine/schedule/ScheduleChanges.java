@@ -1,6 +1,7 @@
 package dev.ladle.engine.schedule;
 
 import dev.ladle.engine.error.LadleException;
+import dev.ladle.engine.run.Audit;
 import dev.ladle.engine.run.Description;
 import dev.ladle.engine.run.Rerun;
 import dev.ladle.engine.run.StoredJson;
@@ -45,8 +46,8 @@ public final class ScheduleChanges {
     }
 
     /** Changes a coordinator, or all those of a bundle that were not killed. Either all are changed or none. */
-    public Run amend(Run run, Amendment amendment) {
-        return store(run, now -> {
+    public Run amend(Run run, Amendment amendment, Audit audit) {
+        return store(run, audit, now -> {
             if (now.kind() != RunKind.BUNDLE) {
                 amendCoordinator(requireCoordinator(now), amendment);
                 return;
@@ -62,30 +63,30 @@ public final class ScheduleChanges {
      * Reads a coordinator's definition anew. Instances that have not started follow the new one.
      *
      * @param submission makes the new submission from the stored one
+     * @param audit empty for a dry run, which changes nothing
      */
-    public Update update(Run run, UnaryOperator<Submission> submission, boolean dryRun) {
+    public Update update(Run run, UnaryOperator<Submission> submission, Optional<Audit> audit) {
         if (requireCoordinator(run).status().ended()) {
             throw new LadleException("coordinator " + run.id() + " has ended as " + run.status());
         }
         StoredCoordinator before = StoredCoordinator.of(run.id(), runs);
-        StoredCoordinator after = coordinators.checked(coordinators.read(submission.apply(before.submission())));
+        StoredCoordinator after = coordinators
+                .checked(coordinators.read(submission.apply(before.submission())))
+                .knowing(before.secrets());
         requireSameTimes(before.with(Course.WHOLE), after);
-        if (!dryRun) {
-            store(run, now -> {
-                Course course = StoredCoordinator.of(now.id(), runs).course();
-                runs.redefine(
-                        now.id(),
-                        StoredJson.write(
-                                after.with(course.with(course.amendments().withoutConcurrency()))));
-            });
-        }
+        audit.ifPresent(entry -> store(run, entry, now -> {
+            Course course = StoredCoordinator.of(now.id(), runs).course();
+            runs.redefine(
+                    now.id(),
+                    StoredJson.write(after.with(course.with(course.amendments().withoutConcurrency()))));
+        }));
         // Each hides the other's passwords too, since a changed value may have stopped being used as one.
         return new Update(before.describe(after.masker()), after.describe(before.masker()));
     }
 
     /** Marks a coordinator that did not succeed as dealt with, so that it no longer counts against its bundle. */
-    public Run ignore(Run run) {
-        return store(run, now -> {
+    public Run ignore(Run run, Audit audit) {
+        return store(run, audit, now -> {
             if (!requireCoordinator(now).status().ended() || now.status() == RunStatus.SUCCEEDED) {
                 throw new LadleException("coordinator " + now.id() + " is " + now.status()
                         + ". Only one that has ended without success can be ignored");
@@ -96,7 +97,7 @@ public final class ScheduleChanges {
     }
 
     /** Reruns instances in the named coordinators of a bundle, or in all if none is named. The bundle need not have ended. */
-    public Run rerunMembers(Run bundle, Set<String> names, Rerun rerun) {
+    public Run rerunMembers(Run bundle, Set<String> names, Rerun rerun, Audit audit) {
         if (bundle.kind() != RunKind.BUNDLE) {
             throw new LadleException("run " + bundle.id() + " is not a bundle");
         }
@@ -109,11 +110,11 @@ public final class ScheduleChanges {
         if (reruns.isEmpty()) {
             throw CoordinatorDriver.nothingToRerun(bundle, rerun);
         }
-        return store(bundle, now -> reruns.forEach(Runnable::run));
+        return store(bundle, audit, now -> reruns.forEach(Runnable::run));
     }
 
-    private Run store(Run run, Consumer<Run> change) {
-        Run changed = metastore.transaction(handle -> {
+    private Run store(Run run, Audit audit, Consumer<Run> change) {
+        return audit.with(() -> {
             change.accept(runs.get(run.id()));
             Run now = runs.get(run.id());
             if (now.kind() == RunKind.BUNDLE
@@ -121,10 +122,9 @@ public final class ScheduleChanges {
                     && !runs.liveChildren(now.id()).isEmpty()) {
                 runs.reopenForServers(now.id());
             }
+            supervisor.notice(now);
             return runs.get(run.id());
         });
-        supervisor.notice(run.id());
-        return changed;
     }
 
     private void amendCoordinator(Run run, Amendment amendment) {

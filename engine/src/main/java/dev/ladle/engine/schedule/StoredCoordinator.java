@@ -24,6 +24,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.apache.hadoop.fs.Path;
 
 /**
@@ -33,7 +34,7 @@ import org.apache.hadoop.fs.Path;
  * @param included the files of {@code <include>}, by the path that names them
  * @param defaults the properties in {@code coord-config-default.xml}
  * @param times the settings that decide how times are read
- * @param secrets the values that its workflow uses as passwords, which nothing in the coordinator may mark as such
+ * @param secrets the values that its workflows or its bundle use as passwords, which nothing in the coordinator may mark as such
  */
 record StoredCoordinator(
         Submission submission,
@@ -92,8 +93,10 @@ record StoredCoordinator(
         return new StoredCoordinator(submission, definition, included, defaults, times, secrets, newCourse);
     }
 
-    StoredCoordinator withSecrets(List<String> newSecrets) {
-        return new StoredCoordinator(submission, definition, included, defaults, times, newSecrets, course);
+    StoredCoordinator knowing(List<String> moreSecrets) {
+        List<String> all =
+                Stream.concat(secrets.stream(), moreSecrets.stream()).distinct().toList();
+        return new StoredCoordinator(submission, definition, included, defaults, times, all, course);
     }
 
     /** Knows this coordinator's passwords. */

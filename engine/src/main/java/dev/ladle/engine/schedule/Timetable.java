@@ -7,8 +7,10 @@ import dev.ladle.metastore.schedules.Instance;
 import dev.ladle.metastore.schedules.InstanceStore;
 import dev.ladle.schema.coordinator.Controls;
 import dev.ladle.schema.coordinator.Coordinator;
+import dev.ladle.schema.time.Cron;
 import dev.ladle.schema.time.ProcessingZone;
 import dev.ladle.schema.time.Schedule;
+import dev.ladle.schema.time.Series;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.util.Map;
@@ -52,6 +54,16 @@ public record Timetable(
     /** Only the pause time, which is quicker to read. */
     public static Optional<Instant> pauseOf(Run run, RunStore runs) {
         return StoredCoordinator.of(run.id(), runs).course().amendments().pauseTime();
+    }
+
+    /** As Oozie gives it: the number of units, or the cron text. */
+    public static String frequency(Schedule schedule) {
+        return schedule instanceof Series series ? Integer.toString(series.step()) : ((Cron) schedule).text();
+    }
+
+    /** As Oozie names it. */
+    public static String unit(Schedule schedule) {
+        return schedule instanceof Series series ? series.unit().name() : "CRON";
     }
 
     public boolean pausedAt(Instant now) {

@@ -89,12 +89,17 @@ record Advance(History history, List<Launch> launches, Optional<Ending> ending, 
         History history = before;
         List<Launch> launches = new ArrayList<>();
         List<Instant> retries = new ArrayList<>();
+        long room = workflow.mostAtOnce()
+                - before.attempts().stream()
+                        .filter(attempt -> attempt.outcome().isEmpty())
+                        .count();
         for (Node node : actions) {
             Optional<Attempt> last = history.current(node.name());
             Optional<Instant> retry =
                     last.flatMap(Attempt::outcome).flatMap(Outcome::retryAt).filter(now::isBefore);
             retry.ifPresent(retries::add);
-            if (retry.isPresent()
+            if (launches.size() >= room
+                    || retry.isPresent()
                     || last.filter(attempt -> attempt.outcome().isEmpty()).isPresent()) {
                 continue;
             }

@@ -1,6 +1,7 @@
 package dev.ladle.engine.workflow;
 
 import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * What a workflow has from the runs above it.
@@ -8,11 +9,22 @@ import java.util.List;
  * @param step what the run stands for, such as a coordinator's instance; see {@link Origin}
  * @param callers the definitions of the workflows above it, outermost first
  * @param global the {@code <global>} that it inherits
- * @param secrets the passwords that its caller knows, which may reach it under other names
+ * @param secrets the passwords of its callers and sub-workflows, which it may hold under other names
  */
 record Lineage(String step, List<String> callers, Shared global, List<String> secrets) {
+    /** For a workflow that no run has started, until it has its id. */
+    static final Lineage NONE = first("");
+
     static Lineage first(String step) {
         return new Lineage(step, List.of(), Shared.NONE, List.of());
+    }
+
+    Lineage knowing(List<String> moreSecrets) {
+        return new Lineage(
+                step,
+                callers,
+                global,
+                Stream.concat(secrets.stream(), moreSecrets.stream()).distinct().toList());
     }
 
     @Override

@@ -1,5 +1,6 @@
 package dev.ladle.engine.workflow;
 
+import dev.ladle.engine.error.LadleException;
 import dev.ladle.engine.files.FileSystems;
 import dev.ladle.engine.files.Scope;
 import dev.ladle.engine.files.ScopedFiles;
@@ -13,7 +14,6 @@ import dev.ladle.schema.sla.Sla;
 import dev.ladle.schema.time.ProcessingZone;
 import dev.ladle.schema.workflow.Workflow;
 import dev.ladle.schema.xml.Element;
-import dev.ladle.schema.xml.XmlReader;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -28,18 +28,20 @@ record LoadedWorkflow(
         Settings settings,
         FileSystems files,
         Masker masker) {
-    static LoadedWorkflow of(StoredWorkflow stored, Installation installation) {
+    private static final String PARALLEL = "ladle.actions.parallel";
+    private static final int DEFAULT_PARALLEL = 100;
+
+    static LoadedWorkflow of(StoredWorkflow stored, Workflow graph, Installation installation) {
         Submission submission = stored.submission();
         Path file = new Path(submission.definition());
-        String shown = ScopedFiles.shown(file);
-        Workflow graph = Workflow.of(XmlReader.read(stored.xml(), shown));
+
         Map<String, String> properties = JobProperties.resolve(
                 graph.parameters(),
                 List.of(
                         Map.of(JobProperties.WORKFLOW_PATH, file.getParent().toString()),
                         stored.defaults(),
                         submission.properties()),
-                shown);
+                stored.shownFile());
         Settings settings = installation.settingsFor(file, properties);
         Masker masker = new Masker();
         stored.lineage().secrets().forEach(masker::conceal);
@@ -59,6 +61,15 @@ record LoadedWorkflow(
 
     Scope scope() {
         return stored.submission().scope();
+    }
+
+    /** How many actions may run at once. Each takes a thread. */
+    long mostAtOnce() {
+        long most = settings.number(PARALLEL, DEFAULT_PARALLEL);
+        if (most < 1) {
+            throw new LadleException(PARALLEL + " must be at least 1, not " + most);
+        }
+        return most;
     }
 
     ProcessingZone zone() {

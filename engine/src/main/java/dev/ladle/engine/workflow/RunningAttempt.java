@@ -134,6 +134,6 @@ final class RunningAttempt {
     /** Stored at once, so that operators and a later process can find the work. */
     private void link(String externalId) {
         attempt = attempt.withExternalId(externalId);
-        new AttemptStore(host.installation().metastore()).save(host.runId(), attempt);
+        new AttemptStore(host.installation().metastore()).change(host.runId(), attempt);
     }
 }

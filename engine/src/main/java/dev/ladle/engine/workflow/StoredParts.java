@@ -4,7 +4,6 @@ import dev.ladle.engine.action.ActionResult;
 import dev.ladle.engine.run.StoredJson;
 import dev.ladle.metastore.runs.Attempt;
 import dev.ladle.schema.workflow.Workflow;
-import dev.ladle.schema.xml.XmlReader;
 
 /** Reads parts of what a workflow run has stored, without its settings or file systems. */
 public final class StoredParts {
@@ -12,8 +11,7 @@ public final class StoredParts {
     private StoredParts() {}
 
     public static Workflow graph(String storedDefinition) {
-        StoredWorkflow stored = StoredJson.read(storedDefinition, StoredWorkflow.class);
-        return Workflow.of(XmlReader.read(stored.xml(), stored.submission().definition()));
+        return StoredJson.read(storedDefinition, StoredWorkflow.class).parse();
     }
 
     public static ActionResult result(Attempt attempt) {

@@ -2,9 +2,11 @@ package dev.ladle.engine.workflow;
 
 import dev.ladle.engine.files.DefinitionFiles;
 import dev.ladle.engine.files.ScopedFiles;
+import dev.ladle.engine.run.StoredJson;
 import dev.ladle.engine.run.Submission;
+import dev.ladle.metastore.runs.RunStore;
 import dev.ladle.schema.workflow.Workflow;
-import dev.ladle.schema.xml.Schemas;
+import dev.ladle.schema.xml.XmlReader;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -28,13 +30,29 @@ record StoredWorkflow(
         Map<String, Integer> redoneFrom) {
     static final String DEFAULTS = "config-default.xml";
 
-    /** Reads an application, and throws the first fault in its definition. */
-    static StoredWorkflow read(Submission submission, Lineage lineage, DefinitionFiles files, Schemas schemas) {
+    static StoredWorkflow of(String id, RunStore runs) {
+        return StoredJson.read(runs.definition(id), StoredWorkflow.class);
+    }
+
+    static StoredWorkflow read(Submission submission, Lineage lineage, DefinitionFiles files) {
         Path file = new Path(submission.definition());
-        byte[] xml = files.read(file);
-        Workflow.read(xml, ScopedFiles.shown(file), schemas);
-        Map<String, String> defaults = files.properties(new Path(file.getParent(), DEFAULTS));
-        return new StoredWorkflow(submission, "", xml, defaults, lineage, Map.of());
+        return new StoredWorkflow(
+                submission,
+                "",
+                files.read(file),
+                files.properties(new Path(file.getParent(), DEFAULTS)),
+                lineage,
+                Map.of());
+    }
+
+    /** How messages name the definition. */
+    String shownFile() {
+        return ScopedFiles.shown(new Path(submission.definition()));
+    }
+
+    /** The graph, without any check. */
+    Workflow parse() {
+        return Workflow.of(XmlReader.read(xml, shownFile()));
     }
 
     /** The lineage of a workflow that this one calls. */

@@ -34,6 +34,8 @@ import org.apache.hadoop.fs.Path;
  * the child is not done twice.
  */
 final class SubWorkflows {
+    private static final String TYPE = "sub-workflow";
+
     private final WorkflowDriver driver;
     private final Supervisor supervisor;
     private final RunStore runs;
@@ -46,7 +48,11 @@ final class SubWorkflows {
     }
 
     static boolean runs(Node.Action action) {
-        return action.type().equals("sub-workflow");
+        return action.type().equals(TYPE);
+    }
+
+    static boolean ran(Attempt attempt) {
+        return attempt.type().equals(TYPE);
     }
 
     ActionResult run(
@@ -100,14 +106,16 @@ final class SubWorkflows {
                 .reduce((earlier, later) -> later);
         Optional<Run> earlier = linked.flatMap(Attempt::externalId)
                 .map(runs::get)
-                .filter(child ->
-                        driver.stored(child.id()).submission().definition().equals(submission.definition()));
+                .filter(child -> StoredWorkflow.of(child.id(), runs)
+                        .submission()
+                        .definition()
+                        .equals(submission.definition()));
         int redoneFrom = parent.workflow().stored().redoneFrom().getOrDefault(node, 0);
         boolean whole =
                 linked.filter(attempt -> attempt.position() < redoneFrom).isPresent();
 
         Optional<Supplier<Run>> start = earlier.isEmpty()
-                ? Optional.of(driver.prepare(submission, Optional.of(parent.runId()), Optional.of(call.lineage())))
+                ? Optional.of(driver.prepare(submission, Optional.of(parent.runId()), call.lineage()))
                 : again(earlier.get(), call, whole, listener);
         Run child = parent.installation().metastore().transaction(handle -> {
             Run started = start.map(Supplier::get).or(() -> earlier).orElseThrow();
@@ -141,7 +149,7 @@ final class SubWorkflows {
         }
     }
 
-    private static Submission submission(LoadedWorkflow parent, Element body) {
+    static Submission submission(LoadedWorkflow parent, Element body) {
         Map<String, String> properties = new HashMap<>(parent.properties());
         properties
                 .keySet()

@@ -2,10 +2,9 @@ package dev.ladle.engine.workflow;
 
 import dev.ladle.engine.action.Finding;
 import dev.ladle.engine.error.LadleException;
-import dev.ladle.engine.files.DefinitionFiles;
-import dev.ladle.engine.files.ScopedFiles;
 import dev.ladle.engine.run.Description;
 import dev.ladle.engine.run.Driver;
+import dev.ladle.engine.run.DryRun;
 import dev.ladle.engine.run.Parent;
 import dev.ladle.engine.run.Rerun;
 import dev.ladle.engine.run.RunListener;
@@ -14,19 +13,16 @@ import dev.ladle.engine.run.StoredJson;
 import dev.ladle.engine.run.Submission;
 import dev.ladle.engine.run.Supervisor;
 import dev.ladle.engine.run.Wakeup;
-import dev.ladle.engine.secrets.DefinitionMasker;
 import dev.ladle.engine.workplace.Installation;
+import dev.ladle.metastore.runs.Attempt;
 import dev.ladle.metastore.runs.AttemptStore;
 import dev.ladle.metastore.runs.Run;
 import dev.ladle.metastore.runs.RunKind;
 import dev.ladle.metastore.runs.RunStatus;
 import dev.ladle.metastore.runs.RunStore;
 import dev.ladle.schema.expression.Evaluator;
-import dev.ladle.schema.workflow.ForkJoins;
 import dev.ladle.schema.workflow.Node;
-import dev.ladle.schema.workflow.WorkflowGraph;
 import dev.ladle.schema.xml.Element;
-import dev.ladle.schema.xml.Problem;
 import dev.ladle.schema.xml.Schemas;
 import java.util.HashMap;
 import java.util.List;
@@ -34,35 +30,48 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
-import org.apache.hadoop.fs.Path;
 
 /** Starts, reruns and drives workflows. */
 public final class WorkflowDriver implements Driver {
     private final Installation installation;
     private final RunStore runs;
     private final AttemptStore attempts;
-    private final Schemas schemas;
+    private final WorkflowLoader loader;
     private final SubWorkflows subWorkflows;
 
     public WorkflowDriver(Installation installation, RunStore runs, Supervisor supervisor, Schemas schemas) {
         this.installation = installation;
         this.runs = runs;
         this.attempts = new AttemptStore(installation.metastore());
-        this.schemas = schemas;
+        this.loader = new WorkflowLoader(installation, schemas);
         this.subWorkflows = new SubWorkflows(this, supervisor, runs);
     }
 
     @Override
     public Supplier<Run> prepare(Submission submission, Optional<Parent> parent) {
-        return prepare(submission, parent.map(Parent::runId), parent.map(above -> Lineage.first(above.step())));
+        return prepare(
+                submission,
+                parent.map(Parent::runId),
+                parent.map(above -> Lineage.first(above.step()).knowing(above.secrets()))
+                        .orElse(Lineage.NONE));
     }
 
-    Supplier<Run> prepare(Submission submission, Optional<String> parentId, Optional<Lineage> lineage) {
-        LoadedWorkflow workflow = readRunnable(submission, lineage.orElse(Lineage.first("")));
+    /** Makes the checks of {@link #prepare}, and returns the properties' values that it or a sub-workflow uses as passwords. */
+    public List<String> passwordsAmong(Submission submission) {
+        LoadedWorkflow workflow = loader.readRunnable(submission, Lineage.NONE);
+        return Descriptions.maskerOf(workflow)
+                .secretsAmong(submission.properties().values());
+    }
+
+    Supplier<Run> prepare(Submission submission, Optional<String> parentId, Lineage lineage) {
+        LoadedWorkflow workflow = loader.readRunnable(submission, lineage);
+        Lineage known = workflow.stored().lineage();
+
         return () -> installation.metastore().transaction(handle -> {
             String id = runs.newId(RunKind.WORKFLOW);
             String name = nameOf(workflow, id);
-            StoredWorkflow stored = workflow.stored().with(name, lineage.orElse(Lineage.first(id)), Map.of());
+            StoredWorkflow stored = workflow.stored()
+                    .with(name, parentId.isPresent() ? known : Lineage.first(id).knowing(known.secrets()), Map.of());
             return runs.create(
                     id,
                     RunKind.WORKFLOW,
@@ -79,7 +88,7 @@ public final class WorkflowDriver implements Driver {
             throw new LadleException(
                     "run " + run.id() + " is a workflow; only a coordinator has instances to choose from");
         }
-        StoredWorkflow stored = stored(run.id());
+        StoredWorkflow stored = StoredWorkflow.of(run.id(), runs);
         Map<String, String> overrides = new HashMap<>(rerun.properties());
         overrides.keySet().removeAll(Set.of(RerunChoice.FAILED_ONLY, RerunChoice.SKIP));
         return prepareRerun(run, stored.submission().with(overrides), stored.lineage(), rerun, List.of());
@@ -87,7 +96,7 @@ public final class WorkflowDriver implements Driver {
 
     /** As {@link #prepare}, for a run that has ended. The definition is read anew, so that it can be mended first. */
     Supplier<Run> prepareRerun(Run run, Submission submission, Lineage lineage, Rerun rerun, List<String> also) {
-        LoadedWorkflow workflow = readRunnable(submission, lineage);
+        LoadedWorkflow workflow = loader.readRunnable(submission, lineage);
         return () -> installation.metastore().transaction(handle -> {
             RunStatus before = runs.get(run.id()).status();
             runs.reopen(run.id());
@@ -101,23 +110,41 @@ public final class WorkflowDriver implements Driver {
                         + " succeeded. To run some again all the same, add --from NODE or --all");
             }
             choice.superseded().forEach(node -> attempts.supersede(run.id(), node));
-            StoredWorkflow earlier = stored(run.id());
+            StoredWorkflow earlier = StoredWorkflow.of(run.id(), runs);
             Map<String, Integer> redoneFrom = new HashMap<>(earlier.redoneFrom());
             choice.chosen()
                     .forEach(node -> redoneFrom.put(node, history.attempts().size()));
-            runs.redefine(run.id(), StoredJson.write(workflow.stored().with(earlier.name(), lineage, redoneFrom)));
+            runs.redefine(
+                    run.id(),
+                    StoredJson.write(workflow.stored()
+                            .with(earlier.name(), workflow.stored().lineage(), redoneFrom)));
             return runs.get(run.id());
         });
     }
 
     @Override
     public void drive(String id, Wakeup wakeup, RunListener listener) {
-        new WorkflowRun(host(id), runs.get(id), runs, subWorkflows, wakeup, listener).drive();
+        record State(Run run, String definition, List<Attempt> attempts) {}
+        State state = installation
+                .metastore()
+                .transaction(handle -> new State(runs.owned(id), runs.definition(id), attempts.of(id)));
+        ActionHost host = host(id, StoredJson.read(state.definition(), StoredWorkflow.class));
+        new WorkflowRun(host, state.run(), runs, subWorkflows, wakeup, listener).drive(new History(state.attempts()));
     }
 
     @Override
     public List<String> plan(Submission submission) {
-        return new WorkflowPlan(installation, read(submission, Lineage.first(""))).lines();
+        return new WorkflowPlan(installation, loader.read(submission, Lineage.NONE)).lines();
+    }
+
+    @Override
+    public DryRun dryRun(Submission submission) {
+        LoadedWorkflow workflow = loader.readRunnable(submission, Lineage.NONE);
+        nameOf(workflow, "");
+        // Planning resolves every action, as far as can be before the run.
+        new WorkflowPlan(installation, workflow).lines();
+        return new DryRun(
+                Descriptions.maskerOf(workflow).maskXml(workflow.stored().xml()), List.of());
     }
 
     @Override
@@ -132,54 +159,16 @@ public final class WorkflowDriver implements Driver {
 
     @Override
     public Description describe(Run run) {
-        StoredWorkflow stored = stored(run.id());
-        LoadedWorkflow workflow = LoadedWorkflow.of(stored, installation);
-        // A sub-workflow may inherit a value that only its caller's definition uses as a password.
-        DefinitionMasker masker = run.parentId()
-                .map(runs::get)
-                .filter(parent -> parent.kind() == RunKind.WORKFLOW)
-                .map(parent -> describe(parent).masker())
-                .orElseGet(DefinitionMasker::new);
-        return Description.of(
-                        ScopedFiles.shown(new Path(stored.submission().definition())),
-                        stored.xml(),
-                        workflow.properties(),
-                        masker.conceal(stored.lineage().secrets()))
-                .with(run.parentId().map(any -> stored.lineage().step()), Optional.empty());
-    }
-
-    StoredWorkflow stored(String id) {
-        return StoredJson.read(runs.definition(id), StoredWorkflow.class);
+        return new Descriptions(loader, runs, attempts).of(run);
     }
 
     List<String> vanishedIn(Run run, RunListener listener) {
-        return new Recovery(host(run.id()), run, subWorkflows, listener)
+        return new Recovery(host(run.id(), StoredWorkflow.of(run.id(), runs)), run, subWorkflows, listener)
                 .vanished(new History(attempts.of(run.id())), action -> true);
     }
 
-    private ActionHost host(String id) {
-        return new ActionHost(installation, id, LoadedWorkflow.of(stored(id), installation));
-    }
-
-    /** An action that cannot run here is refused before the actions ahead of it have changed anything. */
-    private LoadedWorkflow readRunnable(Submission submission, Lineage lineage) {
-        LoadedWorkflow workflow = read(submission, lineage);
-        for (Node node : WorkflowGraph.reachable(workflow.graph())) {
-            if (node instanceof Node.Action action && !SubWorkflows.runs(action)) {
-                installation.actionType(action.body());
-            }
-        }
-        return workflow;
-    }
-
-    private LoadedWorkflow read(Submission submission, Lineage lineage) {
-        DefinitionFiles files = new DefinitionFiles(installation.files(submission.scope()));
-        LoadedWorkflow workflow =
-                LoadedWorkflow.of(StoredWorkflow.read(submission, lineage, files, schemas), installation);
-        if (ForkJoins.enabled(workflow.properties())) {
-            Problem.requireNoErrors(ForkJoins.check(workflow.graph()));
-        }
-        return workflow;
+    private ActionHost host(String id, StoredWorkflow stored) {
+        return new ActionHost(installation, id, loader.load(stored));
     }
 
     /** Also resolves the deadlines, the other thing that must have its value at submission. */

@@ -58,31 +58,31 @@ final class WorkflowRun {
         this.clock = host.installation().clock();
     }
 
-    void drive() {
+    void drive(History before) {
         RunFiles files = new RunFiles(host.installation().home());
         files.deleteWork(run.id());
-        stored = new History(attempts.of(run.id()));
+        stored = before;
         Deadlines deadlines = new Deadlines(host, run, evaluator(stored), listener);
         try {
             Optional<Ending> reached = runToEnding(deadlines);
             if (reached.isEmpty() && runs.served(run.id())) {
                 // It stays unfinished, and the next server repeats the actions that are cut short here.
                 running.forEach(RunningAttempt::interrupt);
-                History interrupted = stopActions();
-                store(state -> interrupted);
+                storeIfChanged(stopActions());
                 return;
             }
             Ending ending = reached.orElse(Ending.killed(Supervisor.STOPPED));
-            History history = stopActions();
-            store(state -> history);
-            runs.liveChildren(run.id()).forEach(child -> subWorkflows.kill(child, listener));
+            storeIfChanged(stopActions());
+            if (stored.attempts().stream().anyMatch(SubWorkflows::ran)) {
+                runs.liveChildren(run.id()).forEach(child -> subWorkflows.kill(child, listener));
+            }
             // A kill must get through without the cluster.
             if (reached.isPresent()
-                    && history.lastError().isPresent()
+                    && stored.lastError().isPresent()
                     && !runs.get(run.id()).killRequested()) {
-                recovery.witnessOutput(history);
+                recovery.witnessOutput(stored);
             }
-            deadlines.check(history, Optional.of(ending));
+            deadlines.check(stored, Optional.of(ending));
             runs.end(run.id(), ending.status(), ending.error());
         } finally {
             // Only a fault in the store leaves any. They must not go on while another process resumes the run.
@@ -93,8 +93,8 @@ final class WorkflowRun {
 
     /** Empty if the engine closes first. */
     private Optional<Ending> runToEnding(Deadlines deadlines) {
-        History recovered = recovery.withoutLostAttempts(stored);
-        Run state = store(any -> recovered);
+        storeIfChanged(recovery.withoutLostAttempts(stored));
+        Run state = run;
         while (!state.killRequested() && !wakeup.closing()) {
             boolean afterBreak = running.isEmpty();
             History known =
@@ -150,7 +150,13 @@ final class WorkflowRun {
         History before = stored;
         Run state = host.installation().metastore().transaction(handle -> {
             Run now = runs.owned(run.id());
-            choice.apply(now).changesSince(before).forEach(attempt -> attempts.save(run.id(), attempt));
+            for (Attempt attempt : choice.apply(now).changesSince(before)) {
+                if (attempt.position() < before.attempts().size()) {
+                    attempts.change(run.id(), attempt);
+                } else {
+                    attempts.add(run.id(), attempt);
+                }
+            }
             return now;
         });
         stored = choice.apply(state);
@@ -162,6 +168,12 @@ final class WorkflowRun {
             }
         }
         return state;
+    }
+
+    private void storeIfChanged(History history) {
+        if (!history.changesSince(stored).isEmpty()) {
+            store(any -> history);
+        }
     }
 
     private void start(Advance.Launch launch) {

@@ -20,6 +20,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeSet;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
@@ -37,6 +38,9 @@ public record Installation(
         RehearsalStores rehearsals,
         Cluster cluster,
         Map<String, ActionType> actionTypes) {
+    private static final Pattern SETTING = Pattern.compile(
+            "(ladle|sqoop|oozie\\.email|oozie\\.processing)\\..*|record\\.password|oozie\\.action\\.max\\.output\\.data");
+
     public Installation {
         environment = Map.copyOf(environment);
         actionTypes = Map.copyOf(actionTypes);
@@ -44,8 +48,7 @@ public record Installation(
 
     /** The job properties that are also settings. Others, as in Oozie, reach an action only through expressions. */
     public static boolean isSetting(String property) {
-        return property.matches(
-                "(ladle|sqoop|oozie\\.email|oozie\\.processing)\\..*|record\\.password|oozie\\.action\\.max\\.output\\.data");
+        return SETTING.matcher(property).matches();
     }
 
     /** The settings of a run. An application on HDFS has that as its default file system. */

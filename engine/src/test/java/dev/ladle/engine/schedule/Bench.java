@@ -10,7 +10,10 @@ import dev.ladle.engine.error.LadleException;
 import dev.ladle.engine.run.Rerun;
 import dev.ladle.engine.run.RunListener;
 import dev.ladle.engine.run.RunReport;
+import dev.ladle.metastore.runs.Notices;
 import dev.ladle.metastore.runs.Run;
+import dev.ladle.metastore.runs.RunFilter;
+import dev.ladle.metastore.runs.RunStatus;
 import dev.ladle.schema.time.ProcessingZone;
 import dev.ladle.schema.xml.Element;
 import dev.ladle.schema.xml.Place;
@@ -177,9 +180,12 @@ final class Bench implements ActionType, AutoCloseable {
     }
 
     void setClock(String time) {
-        now.set(time(time));
+        now.set(time.matches(".*:.*:.*") ? Instant.parse(time) : time(time));
         // Sleepers cannot know that the clock was set. The doorbell wakes them.
-        ladle.metastore().ring();
+        new Notices(ladle.metastore())
+                .post(ladle.runs(new RunFilter(Optional.of(RunStatus.RUNNING), Optional.empty(), 1000)).stream()
+                        .map(Run::id)
+                        .toList());
     }
 
     void restart() {

@@ -12,6 +12,8 @@ import dev.ladle.engine.run.RunReport;
 import dev.ladle.metastore.runs.RunFilter;
 import dev.ladle.metastore.runs.RunStatus;
 import dev.ladle.testing.Eventually;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
@@ -103,5 +105,37 @@ class CoordinatorControlTest extends WithBench {
 
         assertThat(statuses(bench.ladle.kill(live.id()))).containsExactly("KILLED", "KILLED");
         assertThat(bench.ran).containsExactly("a1");
+    }
+
+    @Test
+    void purgingTakesARunningCoordinatorsWorkflowsButNotOneThatARerunWouldContinue() throws Exception {
+        bench.setClock("2024-01-02T00:00Z");
+        bench.failing.add("b2");
+        Bench.Live live = bench.start(bench.daily(3, ""));
+        bench.awaitStatuses(live.id(), "SUCCEEDED", "KILLED", "PREP");
+
+        assertThat(bench.ladle.purge(Bench.time("2024-01-02T00:01Z"))).isOne();
+
+        assertThat(bench.ladle.show(live.id()).steps())
+                .map(step -> step.externalId().isPresent())
+                .containsExactly(false, true, false);
+        bench.rerun(live.id(), Rerun.FAILED);
+        assertThat(bench.ran).containsExactly("b2");
+        bench.setClock("2024-01-03T00:00Z");
+        assertThat(statuses(live.end())).containsExactly("SUCCEEDED", "SUCCEEDED", "SUCCEEDED");
+    }
+
+    @Test
+    void aWorkflowThatIsEditedJustBeforeItsTimeRunsAsEdited() throws Exception {
+        bench.setClock("2023-12-31T23:59:58Z");
+        Bench.Live live = bench.start(bench.daily(1, ""));
+        bench.awaitStatuses(live.id(), "PREP");
+        Path workflow = bench.directory.resolve("w/workflow.xml");
+        Files.writeString(workflow, Files.readString(workflow).replace("${v}", "${v}x"));
+
+        bench.setClock("2024-01-01T00:00Z");
+
+        assertThat(live.end().succeeded()).isTrue();
+        assertThat(bench.ran).containsExactly("a1x", "b1x");
     }
 }

@@ -97,4 +97,28 @@ class SubmissionTest extends WithBench {
         assertThat(bench.ladle.purge(Bench.time("2030-01-01T00:00Z"))).isEqualTo(3);
         assertThat(bench.ladle.runs(RunFilter.newest(10))).isEmpty();
     }
+
+    @Test
+    void aPasswordOfOneCoordinatorsSubWorkflowIsMaskedInAllOfItsBundle() throws IOException {
+        String workflow =
+                "<workflow-app xmlns='uri:oozie:workflow:0.5' name='w'><start to='a'/><action name='a'>%s<ok to='end'/><error to='end'/></action><end name='end'/></workflow-app>";
+        bench.file("login/workflow.xml", workflow.formatted("<note xmlns='urn:test'>--password ${opener}</note>"));
+        bench.file(
+                "caller/workflow.xml",
+                workflow.formatted(
+                        "<sub-workflow><app-path>../login</app-path><propagate-configuration/></sub-workflow>"));
+        bench.daily("east", 1, "", "1");
+        bench.edit(bench.daily("west", 1, "", "2"), "../w", "../caller");
+        Path bundle = bench.file(
+                "bundle.xml",
+                "<bundle-app xmlns='uri:oozie:bundle:0.2' name='both'><coordinator name='east'><app-path>east</app-path></coordinator><coordinator name='west'><app-path>west</app-path></coordinator></bundle-app>");
+
+        bench.ladle.run(bundle, Map.of("opener", "marker"));
+
+        assertThat(bench.ladle.runs(RunFilter.newest(10)))
+                .hasSize(6)
+                .allSatisfy(run -> assertThat(
+                                bench.ladle.definitions().describe(run).properties())
+                        .containsEntry("opener", "****"));
+    }
 }

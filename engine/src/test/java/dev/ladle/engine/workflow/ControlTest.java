@@ -15,6 +15,7 @@ import dev.ladle.testing.Eventually;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 
@@ -90,7 +91,7 @@ class ControlTest extends WithRig {
             handle.execute("UPDATE attempt SET status = 'RUNNING', ended = NULL, transition = NULL WHERE node = 'b'");
             handle.execute(
                     "UPDATE run SET status = 'RUNNING', ended = NULL, owner = ?",
-                    new ProcessId(self.host(), self.pid(), Instant.EPOCH).stored());
+                    new ProcessId(self.host(), self.pid(), "earlier").stored());
         });
         Files.delete(app.resolve("workflow.xml"));
         rig.behaviour.clear();
@@ -110,5 +111,27 @@ class ControlTest extends WithRig {
 
         assertThat(rig.ladle.purge(Instant.now().plusSeconds(1))).isOne();
         assertThat(log).doesNotExist();
+    }
+
+    @Test
+    void aForkRunsNoMoreActionsAtOnceThanTheSettingAllows() throws Exception {
+        Path app = rig.workflow(
+                "app",
+                "f",
+                Rig.fork("f", "a", "b", "c") + step("a", "j") + step("b", "j") + step("c", "j") + Rig.join("j", "end"));
+        CompletableFuture<ActionResult> first = rig.holds("a");
+        CompletableFuture<ActionResult> second = rig.holds("b");
+        CompletableFuture<RunReport> run = CompletableFuture.supplyAsync(
+                () -> rig.ladle.run(app, Map.of("ladle.actions.parallel", "2")), work -> new Thread(work).start());
+        rig.awaitStart("b");
+        assertThat(statuses(rig.ladle.show("1"))).containsExactly("a RUNNING", "b RUNNING");
+
+        second.complete(ActionResult.NONE);
+        rig.awaitStart("c");
+        first.complete(ActionResult.NONE);
+
+        assertThat(run.join().succeeded()).isTrue();
+        assertThatThrownBy(() -> rig.ladle.run(app, Map.of("ladle.actions.parallel", "0")))
+                .hasMessage("ladle.actions.parallel must be at least 1, not 0");
     }
 }

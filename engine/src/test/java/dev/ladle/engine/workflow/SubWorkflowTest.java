@@ -120,4 +120,50 @@ class SubWorkflowTest extends WithRig {
         assertThat(child.error()).contains("x: got ****");
         assertThat(rig.ladle.definitions().describe(child).properties()).containsEntry("p", "****");
     }
+
+    @Test
+    void aValueThatOnlyASubWorkflowUsesAsAPasswordIsMaskedAboveAndBesideItBeforeThatRuns() {
+        rig.workflow("login", "x", step("x", "end", "fail", "<arg>--password</arg><arg>${word}</arg>"));
+        rig.workflow(
+                "middle", "sub", call("sub", "end", "${wf:appPath()}/../login", configuration("word", "${opener}")));
+        rig.workflow("beside", "y", step("y", "end", "fail", "<arg>${opener}</arg>"));
+        rig.behaviour.put("y", context -> {
+            throw new LadleException("got " + context.body().childText("arg").orElseThrow());
+        });
+        String propagate = "<propagate-configuration/>";
+
+        rig.ladle.run(
+                rig.workflow(
+                        "parent",
+                        "a",
+                        call("a", "b", "../beside", propagate) + call("b", "end", "../middle", propagate)),
+                Map.of("opener", "marker", "plain", "shown"));
+
+        assertThat(rig.ran).containsExactly("y");
+        assertThat(rig.ladle.runs(RunFilter.newest(9))).hasSize(2).allSatisfy(run -> {
+            assertThat(run.error().orElseThrow()).endsWith("got ****");
+            assertThat(rig.ladle.definitions().describe(run).properties())
+                    .containsEntry("opener", "****")
+                    .containsEntry("plain", "shown");
+        });
+    }
+
+    @Test
+    void soIsOneOfASubWorkflowThatOnlyTheRunCanFindOnceThatHasStarted() {
+        rig.workflow("OK", "x", step("x", "end", "fail", "<arg>--password</arg><arg>${opener}</arg>"));
+        Path parent = rig.workflow(
+                "parent",
+                "a",
+                step("a", "b")
+                        + call(
+                                "b",
+                                "end",
+                                "../${wf:transition('a') eq 'b' ? 'OK' : 'none'}",
+                                "<propagate-configuration/>"));
+
+        RunReport report = rig.ladle.run(parent, Map.of("opener", "marker"));
+
+        assertThat(rig.ran).containsExactly("a", "x");
+        assertThat(rig.ladle.definitions().describe(report.run()).properties()).containsEntry("opener", "****");
+    }
 }

@@ -11,8 +11,12 @@ import java.time.Instant;
  * @param detail how it was asked for, without any property's value; may be empty
  */
 public record AuditEntry(Instant time, String caller, String action, String subject, String detail) {
-    /** A change made with a command on the machine itself. No token's name holds a colon. */
+    /** The caller of a change made on the machine itself. No token's name holds a colon. */
+    public static String localCaller() {
+        return "os:" + System.getProperty("user.name");
+    }
+
     public static AuditEntry local(Instant time, String action, String subject, String detail) {
-        return new AuditEntry(time, "os:" + System.getProperty("user.name"), action, subject, detail);
+        return new AuditEntry(time, localCaller(), action, subject, detail);
     }
 }

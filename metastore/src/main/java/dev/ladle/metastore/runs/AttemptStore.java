@@ -26,35 +26,39 @@ public final class AttemptStore {
                         .list());
     }
 
-    /** Stores a new attempt, or the new state of one that was running. */
-    public void save(String runId, Attempt attempt) {
-        Optional<Outcome> outcome = attempt.outcome();
+    /** Stores the new state of an attempt that was running. */
+    public void change(String runId, Attempt attempt) {
         metastore.update(handle -> {
             handle.execute(
                     "DELETE FROM attempt WHERE run_id = ? AND position = ? AND status = 'RUNNING'",
                     runId,
                     attempt.position());
             // An attempt that had ended is still there, and its key refuses the change.
-            handle.execute(
-                    "INSERT INTO attempt (run_id, position, node, type, number, retries, status, superseded, started, ended,"
-                            + " external_id, transition, retry_at, error_code, error_message, result)"
-                            + " VALUES (?, ?, ?, ?, ?, ?, ?, FALSE, ?, ?, ?, ?, ?, ?, ?, ?)",
-                    runId,
-                    attempt.position(),
-                    attempt.node(),
-                    attempt.type(),
-                    attempt.number(),
-                    attempt.retries(),
-                    attempt.status().name(),
-                    utc(attempt.started()),
-                    outcome.map(end -> utc(end.ended())).orElse(null),
-                    attempt.externalId().orElse(null),
-                    attempt.transition().orElse(null),
-                    outcome.flatMap(Outcome::retryAt).map(Columns::utc).orElse(null),
-                    attempt.failure().map(Outcome.Failure::code).orElse(null),
-                    attempt.failure().map(Outcome.Failure::message).orElse(null),
-                    outcome.flatMap(Outcome::result).map(metastore::seal).orElse(null));
+            add(runId, attempt);
         });
+    }
+
+    public void add(String runId, Attempt attempt) {
+        Optional<Outcome> outcome = attempt.outcome();
+        metastore.update(handle -> handle.execute(
+                "INSERT INTO attempt (run_id, position, node, type, number, retries, status, superseded, started, ended,"
+                        + " external_id, transition, retry_at, error_code, error_message, result)"
+                        + " VALUES (?, ?, ?, ?, ?, ?, ?, FALSE, ?, ?, ?, ?, ?, ?, ?, ?)",
+                runId,
+                attempt.position(),
+                attempt.node(),
+                attempt.type(),
+                attempt.number(),
+                attempt.retries(),
+                attempt.status().name(),
+                utc(attempt.started()),
+                outcome.map(end -> utc(end.ended())).orElse(null),
+                attempt.externalId().orElse(null),
+                attempt.transition().orElse(null),
+                outcome.flatMap(Outcome::retryAt).map(Columns::utc).orElse(null),
+                attempt.failure().map(Outcome.Failure::code).orElse(null),
+                attempt.failure().map(Outcome.Failure::message).orElse(null),
+                outcome.flatMap(Outcome::result).map(metastore::seal).orElse(null)));
     }
 
     /** Sets aside all that a node has done, so that it runs again. */

@@ -11,14 +11,17 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Clock;
 import java.time.Instant;
-import java.util.ArrayList;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import org.jdbi.v3.core.statement.StatementContext;
 import org.jspecify.annotations.Nullable;
 
 /** Runs, as one process sees and changes them. Each method is one transaction, or joins the caller's. */
 public final class RunStore {
+
+    private static final Pattern NUMBER = Pattern.compile("[0-9]{1,18}");
 
     private final SerialMetastore metastore;
     private final Clock clock;
@@ -49,6 +52,7 @@ public final class RunStore {
      * @param definition all that is needed to continue or rerun it. It is stored encrypted
      */
     public Run create(String id, RunKind kind, String name, String user, Optional<String> parentId, String definition) {
+        Instant now = clock.instant().truncatedTo(ChronoUnit.MILLIS);
         return metastore.transaction(handle -> {
             handle.execute(
                     "INSERT INTO run (id, number, kind, name, user_name, parent_id, status, owner, started)"
@@ -60,15 +64,29 @@ public final class RunStore {
                     user,
                     parentId.orElse(null),
                     owner(),
-                    utc(clock.instant()));
+                    utc(now));
             define(id, definition);
-            return get(id);
+            return new Run(
+                    id,
+                    kind,
+                    name,
+                    user,
+                    parentId,
+                    RunStatus.RUNNING,
+                    0,
+                    0,
+                    false,
+                    Optional.of(self),
+                    false,
+                    now,
+                    Optional.empty(),
+                    Optional.empty());
         });
     }
 
     /** Finds a run by its id, or by the number that starts the id. */
     public Optional<Run> find(String id) {
-        return select(id.matches("[0-9]{1,18}") ? "number = ?" : "id = ?", id).stream()
+        return select(NUMBER.matcher(id).matches() ? "number = ?" : "id = ?", id).stream()
                 .findFirst();
     }
 
@@ -200,13 +218,18 @@ public final class RunStore {
 
     public void end(String id, RunStatus status, Optional<String> error) {
         metastore.update(handle -> {
-            change(owned(id), status);
+            Run run = owned(id);
             handle.execute("DELETE FROM served_run WHERE run_id = ?", id);
-            handle.execute(
-                    "UPDATE run SET ended = ?, error = ?, owner = NULL, kill_requested = FALSE WHERE id = ?",
-                    utc(clock.instant()),
-                    error.orElse(null),
-                    id);
+            requireChanged(
+                    run,
+                    status,
+                    handle.execute(
+                            "UPDATE run SET status = ?, ended = ?, error = ?, owner = NULL, kill_requested = FALSE WHERE id = ? AND status = ?",
+                            status.name(),
+                            utc(clock.instant()),
+                            error.orElse(null),
+                            id,
+                            run.status().name()));
         });
     }
 
@@ -251,45 +274,25 @@ public final class RunStore {
         });
     }
 
-    /**
-     * Deletes some of the runs that ended before a time, with all below them. A run stays as long as its parent does.
-     *
-     * @return the ids that were deleted; none when no more are left
-     */
-    public List<String> purge(Instant before, int most) {
-        return metastore.transaction(handle -> {
-            List<String> ids = new ArrayList<>(handle.select(
-                            "SELECT id FROM run r WHERE parent_id IS NULL AND ended < ? AND NOT EXISTS"
-                                    + " (SELECT 1 FROM run c WHERE c.parent_id = r.id AND c.ended IS NULL) LIMIT ?",
-                            utc(before),
-                            most)
-                    .mapTo(String.class)
-                    .list());
-            List<String> roots = List.copyOf(ids);
-            for (int next = 0; next < ids.size(); next++) {
-                ids.addAll(handle.select("SELECT id FROM run WHERE parent_id = ?", ids.get(next))
-                        .mapTo(String.class)
-                        .list());
-            }
-            roots.forEach(id -> handle.execute("DELETE FROM run WHERE id = ?", id));
-            return ids;
-        });
-    }
-
     private void define(String id, String definition) {
         metastore.update(
                 handle -> handle.execute("INSERT INTO run_definition VALUES (?, ?)", id, metastore.seal(definition)));
     }
 
     private void change(Run run, RunStatus next) {
-        boolean changed = run.status().mayBecome(next)
-                && metastore.transaction(handle -> handle.execute(
-                                "UPDATE run SET status = ? WHERE id = ? AND status = ?",
-                                next.name(),
-                                run.id(),
-                                run.status().name()))
-                        == 1;
-        if (!changed) {
+        metastore.update(handle -> requireChanged(
+                run,
+                next,
+                handle.execute(
+                        "UPDATE run SET status = ? WHERE id = ? AND status = ?",
+                        next.name(),
+                        run.id(),
+                        run.status().name())));
+    }
+
+    private static void requireChanged(Run run, RunStatus next, int rows) {
+        if (rows != 1 || !run.status().mayBecome(next)) {
+
             throw new IllegalStateException("run " + run.id() + " cannot go from " + run.status() + " to " + next);
         }
     }

@@ -41,9 +41,24 @@ public final class InstanceStore {
         return select("ORDER BY number, attempt");
     }
 
+    /** As {@link #history}, for the numbers from first to last. */
+    public List<Instance> history(int first, int last) {
+        return select("AND number BETWEEN ? AND ? ORDER BY number, attempt", first, last);
+    }
+
     /** The latest attempt at each instance, by number. */
     public List<Instance> current() {
         return select("AND NOT superseded ORDER BY number");
+    }
+
+    /** As {@link #current}, for the numbers from first to last. */
+    public List<Instance> current(int first, int last) {
+        return select("AND number BETWEEN ? AND ? AND NOT superseded ORDER BY number", first, last);
+    }
+
+    /** As {@link #current}, for the nominal times from first to last. */
+    public List<Instance> current(Instant first, Instant last) {
+        return select("AND nominal_time BETWEEN ? AND ? AND NOT superseded ORDER BY number", utc(first), utc(last));
     }
 
     /** Every attempt at one instance, in order of making. */
@@ -81,6 +96,13 @@ public final class InstanceStore {
         return select("ORDER BY run_id DESC, number DESC LIMIT 1").stream().findFirst();
     }
 
+    /** The workflow of the latest instance that has one. */
+    public Optional<String> lastWorkflow() {
+        return select("AND workflow_id IS NOT NULL ORDER BY run_id DESC, number DESC LIMIT 1").stream()
+                .findFirst()
+                .flatMap(Instance::workflowId);
+    }
+
     /** How many instances have each status that any has. */
     public Map<InstanceStatus, Integer> counts() {
         return metastore.transaction(handle -> handle.select(
@@ -105,7 +127,7 @@ public final class InstanceStore {
             }
             handle.execute(
                     "INSERT INTO instance (run_id, number, attempt, nominal_time, actual_time, created, status, workflow_id,"
-                            + " ended, message, details) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                            + " started, ended, message, details) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
                     runId,
                     instance.number(),
                     instance.attempt(),
@@ -114,6 +136,7 @@ public final class InstanceStore {
                     utc(instance.created()),
                     instance.status().name(),
                     instance.workflowId().orElse(null),
+                    instance.started().map(Columns::utc).orElse(null),
                     instance.ended().map(Columns::utc).orElse(null),
                     instance.message().orElse(null),
                     sealed(instance));

@@ -73,3 +73,9 @@ CREATE TABLE sla_miss (
     due TIMESTAMP(3) WITH TIME ZONE NOT NULL,
     PRIMARY KEY (run_id, subject, event)
 );
+
+-- The runs that an operator has changed, for their drivers to read again.
+CREATE TABLE notice (
+    number BIGINT GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+    run_id VARCHAR NOT NULL UNIQUE REFERENCES run (id) ON DELETE CASCADE
+);

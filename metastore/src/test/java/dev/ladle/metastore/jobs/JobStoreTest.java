@@ -192,8 +192,8 @@ class JobStoreTest {
     @Test
     void aDeadOwnerOnThisMachineIsNotWaitedForButOneElsewhereIs() {
         ProcessId self = ProcessId.current();
-        store.leases().acquire(claim("a", "out", new ProcessId(self.host(), self.pid(), Instant.EPOCH)));
-        assertThat(store.leases().acquire(claim("b", "out", new ProcessId("elsewhere", 1, NOON))))
+        store.leases().acquire(claim("a", "out", new ProcessId(self.host(), self.pid(), "earlier")));
+        assertThat(store.leases().acquire(claim("b", "out", new ProcessId("elsewhere", 1, "any"))))
                 .isEmpty();
         assertThat(store.leases().acquire(claim("c", "out", self))).contains("b (process 1 on elsewhere)");
     }

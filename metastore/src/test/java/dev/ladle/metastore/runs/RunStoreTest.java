@@ -11,6 +11,7 @@ import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Instant;
 import java.time.ZoneOffset;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.junit.jupiter.api.BeforeEach;
@@ -58,7 +59,7 @@ class RunStoreTest {
     @Test
     void onlyADeadOwnersRunIsTakenOverAndThatOwnerIsFenced() {
         ProcessId self = ProcessId.current();
-        RunStore earlier = new RunStore(metastore, CLOCK, new ProcessId(self.host(), self.pid(), Instant.EPOCH));
+        RunStore earlier = new RunStore(metastore, CLOCK, new ProcessId(self.host(), self.pid(), "earlier"));
         Run orphan = create(earlier, Optional.empty());
 
         assertThat(runs.claim(orphan.id())).isTrue();
@@ -75,10 +76,10 @@ class RunStoreTest {
         assertThat(runs.get(child.id()).status()).isEqualTo(RunStatus.SUSPENDED);
 
         runs.end(child.id(), RunStatus.KILLED, Optional.empty());
-        assertThat(runs.purge(NOW.plusSeconds(1), 9)).isEmpty();
+        assertThat(purge(NOW.plusSeconds(1))).isEmpty();
         runs.end(parent.id(), RunStatus.KILLED, Optional.empty());
-        assertThat(runs.purge(NOW, 9)).isEmpty();
-        assertThat(runs.purge(NOW.plusSeconds(1), 9)).containsExactly(parent.id(), child.id());
+        assertThat(purge(NOW)).isEmpty();
+        assertThat(purge(NOW.plusSeconds(1))).containsExactly(parent.id(), child.id());
         assertThat(runs.list(RunFilter.newest(9))).isEmpty();
     }
 
@@ -88,10 +89,10 @@ class RunStoreTest {
         AttemptStore attempts = new AttemptStore(metastore);
         Attempt running = new Attempt(0, "a", "sqoop", 1, 0, false, NOW, Optional.empty(), Optional.empty());
         Attempt ended = running.endedWith(Outcome.ok(NOW, Optional.of("end"), Optional.of("data")));
-        attempts.save(id, running);
-        attempts.save(id, ended);
+        attempts.add(id, running);
+        attempts.change(id, ended);
 
-        assertThatThrownBy(() -> attempts.save(id, running)).isInstanceOf(MetastoreException.class);
+        assertThatThrownBy(() -> attempts.change(id, running)).isInstanceOf(MetastoreException.class);
         assertThat(attempts.of(id)).containsExactly(ended);
     }
 
@@ -107,5 +108,11 @@ class RunStoreTest {
 
     private static Run create(RunStore store, Optional<String> parent) {
         return store.create(store.newId(RunKind.WORKFLOW), RunKind.WORKFLOW, "name", "user", parent, "definition");
+    }
+
+    private List<String> purge(Instant before) {
+        List<String> deleted = new ArrayList<>();
+        assertThat(new RunPurge(metastore, before).run(deleted::add)).isEqualTo(deleted.size());
+        return deleted;
     }
 }

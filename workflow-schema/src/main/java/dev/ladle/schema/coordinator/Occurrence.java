@@ -117,11 +117,16 @@ public record Occurrence(Coordinator coordinator, String id, Instant nominalTime
                 .toList();
     }
 
-    /** The workflow gets all of the coordinator's properties, under those of the action's own configuration. */
-    public Launch launch(Inputs.Ready inputs) {
-        Element workflow = evaluator()
+    /** The action's {@code <workflow>}, with its expressions evaluated. */
+    public Element workflow(Inputs.Ready inputs) {
+        return evaluator()
                 .with(CoordinatorExpressions.data(inputUris(inputs), outputUris()))
                 .resolve(coordinator.action().requiredChild("workflow"));
+    }
+
+    /** The workflow gets all of the coordinator's properties, under those of the action's own configuration. */
+    public Launch launch(Inputs.Ready inputs) {
+        Element workflow = workflow(inputs);
         Element path = workflow.requiredChild("app-path");
         if (path.text().isEmpty()) {
             throw new DefinitionException(path.place(), "<app-path> is empty");

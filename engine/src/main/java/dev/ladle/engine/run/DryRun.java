@@ -1,0 +1,14 @@
+package dev.ladle.engine.run;
+
+import java.util.List;
+
+/**
+ * An application as it would be submitted, in XML with passwords masked.
+ *
+ * @param instances a coordinator's first ones
+ */
+public record DryRun(String definition, List<String> instances) {
+    public DryRun {
+        instances = List.copyOf(instances);
+    }
+}

@@ -1,0 +1,159 @@
+package dev.ladle.engine.schedule;
+
+import dev.ladle.engine.run.DryRun;
+import dev.ladle.engine.secrets.DefinitionMasker;
+import dev.ladle.metastore.schedules.Instance;
+import dev.ladle.schema.coordinator.Controls;
+import dev.ladle.schema.coordinator.Coordinator;
+import dev.ladle.schema.coordinator.DataEvent;
+import dev.ladle.schema.coordinator.Dataset;
+import dev.ladle.schema.coordinator.Inputs;
+import dev.ladle.schema.coordinator.Occurrence;
+import dev.ladle.schema.expression.Evaluator;
+import dev.ladle.schema.time.Schedule;
+import dev.ladle.schema.xml.Element;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** A coordinator and its first instances in the XML that Oozie makes of them, as if all inputs were there. */
+final class CoordinatorDryRun {
+    /** Oozie shows the instances that it would create in one go: those of this span, up to the throttle. */
+    private static final Duration WINDOW = Duration.ofHours(1);
+
+    private final LoadedCoordinator coordinator;
+    private final Coordinator model;
+    private final Element root;
+    private final Instant now;
+
+    CoordinatorDryRun(LoadedCoordinator coordinator, Instant now) {
+        this.coordinator = coordinator;
+        this.model = coordinator.model();
+        this.root = coordinator.stored().definition().root();
+        this.now = now;
+    }
+
+    DryRun result() {
+        Instant until = model.firstTime().orElseThrow().plus(WINDOW);
+        List<Instant> times = model.times()
+                .takeWhile(until::isAfter)
+                .limit(model.controls().throttle())
+                .toList();
+        List<byte[]> instances = IntStream.range(0, times.size())
+                .mapToObj(index -> XmlText.of(instance(
+                        Instance.first(index + 1, times.get(index), Collections.max(List.of(now, times.get(index)))))))
+                .toList();
+        DefinitionMasker masker = coordinator.stored().masker();
+        instances.forEach(xml -> masker.learn(xml, model.properties()));
+        return new DryRun(
+                masker.maskXml(XmlText.of(whole())),
+                instances.stream().map(masker::maskXml).toList());
+    }
+
+    private Element whole() {
+        return application(
+                Map.of("start", coordinator.format(model.start()), "end", coordinator.format(model.end())),
+                event -> event.element().children(),
+                event -> event.element().children(),
+                model.action());
+    }
+
+    private Element instance(Instance instance) {
+        Occurrence occurrence = coordinator.occurrence(instance);
+        Inputs.Ready inputs = occurrence.assumedInputs();
+        return application(
+                Map.of(
+                        "instance-number", Integer.toString(instance.number()),
+                        "action-nominal-time", coordinator.format(instance.nominalTime()),
+                        "action-actual-time", coordinator.format(instance.actualTime())),
+                uris(occurrence.inputUris(inputs)),
+                uris(occurrence.outputUris()),
+                model.action().withChildren(List.of(occurrence.workflow(inputs))));
+    }
+
+    private Function<DataEvent, List<Element>> uris(Map<String, List<String>> byEvent) {
+        return event -> List.of(text("uris", String.join("#", byEvent.getOrDefault(event.name(), List.of()))));
+    }
+
+    private Element application(
+            Map<String, String> own,
+            Function<DataEvent, List<Element>> input,
+            Function<DataEvent, List<Element>> output,
+            Element action) {
+        Map<String, String> attributes = attributes(model.name(), model.schedule(), model.zone());
+        attributes.putAll(own);
+        Stream<Element> parts = Stream.of(
+                controls(),
+                events("input-events", model.inputs(), input),
+                events("output-events", model.outputs(), output),
+                action);
+        return element(
+                root.name(),
+                attributes,
+                parts.filter(part -> !part.children().isEmpty()).toList());
+    }
+
+    private Element controls() {
+        Controls controls = model.controls();
+        return element(
+                "controls",
+                Map.of(),
+                List.of(
+                        text("timeout", controls.timeout().toMinutes()),
+                        text("concurrency", controls.concurrency() == Integer.MAX_VALUE ? -1 : controls.concurrency()),
+                        text("execution", controls.execution()),
+                        text("throttle", controls.throttle())));
+    }
+
+    /** Each event holds a copy of its dataset. */
+    private Element events(String name, List<DataEvent> events, Function<DataEvent, List<Element>> instances) {
+        return element(
+                name,
+                Map.of(),
+                events.stream()
+                        .map(event -> event.element()
+                                .withChildren(Stream.concat(
+                                                Stream.of(dataset(event.dataset())), instances.apply(event).stream())
+                                        .toList()))
+                        .toList());
+    }
+
+    private Element dataset(Dataset dataset) {
+        Map<String, String> attributes =
+                attributes(dataset.name(), dataset.series(), dataset.series().zone());
+        attributes.put("initial-instance", coordinator.format(dataset.series().origin()));
+        String template = Evaluator.of(model.properties())
+                .lenient()
+                .resolve(dataset.template())
+                .text();
+        return element(
+                "dataset", attributes, List.of(text("uri-template", template), text("done-flag", dataset.doneFlag())));
+    }
+
+    private static Map<String, String> attributes(String name, Schedule schedule, ZoneId zone) {
+        return new HashMap<>(Map.of(
+                "name",
+                name,
+                "frequency",
+                Timetable.frequency(schedule),
+                "freq_timeunit",
+                Timetable.unit(schedule),
+                "timezone",
+                zone.getId()));
+    }
+
+    private Element element(String name, Map<String, String> attributes, List<Element> children) {
+        return new Element(root.namespace(), name, attributes, "", children, root.place());
+    }
+
+    private Element text(String name, Object value) {
+        return new Element(root.namespace(), name, Map.of(), value.toString(), List.of(), root.place());
+    }
+}

@@ -1,0 +1,50 @@
+package dev.ladle.engine.schedule;
+
+import dev.ladle.engine.error.LadleException;
+import dev.ladle.engine.run.Driver;
+import dev.ladle.metastore.runs.Run;
+import dev.ladle.metastore.schedules.Instance;
+import dev.ladle.schema.xml.DefinitionException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Optional;
+import java.util.function.Supplier;
+
+/**
+ * Uses the seconds before an instance is due to read and check its workflow, so that little is left for the moment
+ * when many fall due together. The start reads the file again, and so never runs one that is out of date.
+ */
+final class LeadIn {
+    private static final Duration SHORTEST = Duration.ofSeconds(5);
+
+    /** Coordinators that are due together spread their work over this time. */
+    private static final Duration SPREAD = Duration.ofSeconds(10);
+
+    private final LoadedCoordinator coordinator;
+    private final Driver workflows;
+    private final Duration length;
+    private int lastPrepared;
+
+    LeadIn(LoadedCoordinator coordinator, Driver workflows) {
+        this.coordinator = coordinator;
+        this.workflows = workflows;
+        this.length = SHORTEST.plusMillis(Math.floorMod(coordinator.id().hashCode(), SPREAD.toMillis()));
+    }
+
+    /** Returns whether the lead-in of an instance, which is to be created at its actual time, is under way. */
+    boolean prepare(Instance upcoming, Alarm alarm) {
+        Instant due = upcoming.actualTime();
+        if (!alarm.reached(due.minus(length)) || alarm.reached(due)) {
+            return false;
+        }
+        if (upcoming.number() != lastPrepared) {
+            lastPrepared = upcoming.number();
+            try {
+                Supplier<Run> unused = workflows.prepare(coordinator.assumedWorkflow(upcoming), Optional.empty());
+            } catch (DefinitionException | LadleException e) {
+                // If the fault is still there at the start, it fails the instance.
+            }
+        }
+        return true;
+    }
+}

@@ -1,0 +1,112 @@
+package dev.ladle.metastore;
+
+import java.sql.SQLException;
+import java.sql.Savepoint;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentLinkedDeque;
+import java.util.concurrent.Future;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jdbi.v3.core.Handle;
+import org.jdbi.v3.core.transaction.TransactionException;
+
+/**
+ * The transactions that wait for their turn. They run one after another and share one commit, which costs more than
+ * most of them do. One that fails is rolled back alone, and no caller hears anything before the commit.
+ */
+final class GroupCommit {
+    /** A group takes in no more after this long, as its first members are waiting. */
+    private static final Duration LONGEST = Duration.ofMillis(25);
+
+    private final Deque<Member<?>> waiting = new ConcurrentLinkedDeque<>();
+    private final Runnable afterRollback;
+
+    GroupCommit(Runnable afterRollback) {
+        this.afterRollback = afterRollback;
+    }
+
+    <T> CompletableFuture<T> add(Function<Handle, T> work, boolean ahead) {
+        Member<T> member = new Member<>(work);
+        if (ahead) {
+            waiting.addFirst(member);
+        } else {
+            waiting.addLast(member);
+        }
+        return member.answer;
+    }
+
+    /** Runs the next group, if anything waits, in the one database transaction that it is given. */
+    void commitNext(Consumer<Consumer<Handle>> inTransaction) {
+        Member<?> first = waiting.poll();
+        if (first == null) {
+            return;
+        }
+        List<Member<?>> group = new ArrayList<>(List.of(first));
+        try {
+            inTransaction.accept(handle -> run(group, handle));
+            group.forEach(Member::tell);
+        } catch (RuntimeException | Error e) {
+            group.forEach(member -> member.answer.completeExceptionally(e));
+        }
+    }
+
+    void failAll(RuntimeException failure) {
+        Stream.generate(waiting::poll)
+                .takeWhile(Objects::nonNull)
+                .forEach(member -> member.answer.completeExceptionally(failure));
+    }
+
+    private void run(List<Member<?>> group, Handle handle) {
+        long start = System.nanoTime();
+        // It needs no savepoint: nothing else is lost if it takes the transaction with it.
+        group.get(0).run(handle);
+        while (System.nanoTime() - start < LONGEST.toNanos()) {
+            Member<?> next = waiting.poll();
+            if (next == null) {
+                return;
+            }
+            group.add(next);
+            try {
+                runOrUndo(next, handle);
+            } catch (SQLException e) {
+                throw new TransactionException(e);
+            }
+        }
+    }
+
+    private void runOrUndo(Member<?> member, Handle handle) throws SQLException {
+        Savepoint before = handle.getConnection().setSavepoint();
+        try {
+            member.run(handle);
+        } catch (RuntimeException e) {
+            handle.getConnection().rollback(before);
+            afterRollback.run();
+            member.outcome = CompletableFuture.failedFuture(e);
+        }
+    }
+
+    private static final class Member<T> {
+        private final Function<Handle, T> work;
+        private final CompletableFuture<T> answer = new CompletableFuture<>();
+        private CompletableFuture<T> outcome = new CompletableFuture<>();
+
+        Member(Function<Handle, T> work) {
+            this.work = work;
+        }
+
+        void run(Handle handle) {
+            outcome.complete(work.apply(handle));
+        }
+
+        void tell() {
+            Future<?> unused = outcome.handle((value, failure) ->
+                    failure == null ? answer.complete(value) : answer.completeExceptionally(failure));
+        }
+    }
+}

@@ -1,0 +1,80 @@
+package dev.ladle.metastore.runs;
+
+import static dev.ladle.metastore.runs.Columns.utc;
+
+import dev.ladle.metastore.Metastore;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jdbi.v3.core.Handle;
+
+/** Deletes the runs that ended before a time, a few in each transaction. */
+public final class RunPurge {
+    /** Few enough that instances which fall due meanwhile start on time. */
+    private static final int BATCH = 200;
+
+    private static final String NO_LIVE_CHILD =
+            "NOT EXISTS (SELECT 1 FROM run c WHERE c.parent_id = r.id AND c.ended IS NULL)";
+
+    /** A rerun continues the workflow of an instance that did not succeed. Without it, finished actions would run twice. */
+    private static final String SPENT_WORKFLOW = "parent_id LIKE '%-C' AND NOT EXISTS (SELECT 1 FROM instance i"
+            + " WHERE i.workflow_id = r.id AND NOT i.superseded AND i.status <> 'SUCCEEDED')";
+
+    private final Metastore metastore;
+    private final Instant before;
+
+    public RunPurge(Metastore metastore, Instant before) {
+        this.metastore = metastore;
+        this.before = before;
+    }
+
+    /**
+     * A run goes with all below it. One that another started stays as long as that does, except for a coordinator's
+     * workflow that no rerun would continue. Its instance stays, since the coordinator's ending depends on it.
+     *
+     * @param deleted is given the id of each run, once that is gone
+     * @return how many were deleted
+     */
+    public int run(Consumer<String> deleted) {
+        return deleteAll(SPENT_WORKFLOW, deleted) + deleteAll("parent_id IS NULL", deleted);
+    }
+
+    private int deleteAll(String condition, Consumer<String> deleted) {
+        int count = 0;
+        long newest = metastore.transaction(handle -> handle.select("SELECT COALESCE(MAX(number), 0) FROM run")
+                .mapTo(Long.class)
+                .one());
+        for (long passed = 0; passed < newest; passed += BATCH) {
+            long above = passed;
+            List<String> ids = metastore.transaction(handle -> delete(
+                    handle,
+                    handle.select(
+                                    "SELECT id FROM run r WHERE number > ? AND number <= ? AND ended < ? AND "
+                                            + condition + " AND " + NO_LIVE_CHILD,
+                                    above,
+                                    above + BATCH,
+                                    utc(before))
+                            .mapTo(String.class)
+                            .list()));
+            ids.forEach(deleted);
+            count += ids.size();
+        }
+        return count;
+    }
+
+    /** Returns the ids of these runs and of all below them. */
+    private static List<String> delete(Handle handle, List<String> tops) {
+        List<String> ids = new ArrayList<>(tops);
+        for (int next = 0; next < ids.size(); next++) {
+            ids.addAll(handle.select("SELECT id FROM run WHERE parent_id = ?", ids.get(next))
+                    .mapTo(String.class)
+                    .list());
+        }
+        for (String id : tops) {
+            handle.execute("UPDATE instance SET workflow_id = NULL WHERE workflow_id = ?", id);
+            handle.execute("DELETE FROM run WHERE id = ?", id);
+        }
+        return ids;
+    }
+}

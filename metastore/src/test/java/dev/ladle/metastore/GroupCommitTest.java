@@ -1,0 +1,143 @@
+package dev.ladle.metastore;
+
+import static dev.ladle.metastore.SharedStoreTest.count;
+import static dev.ladle.metastore.SharedStoreTest.increment;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.api.io.TempDir;
+
+@Tag("each-metastore")
+class GroupCommitTest {
+    @RegisterExtension
+    final TestStore stores = new TestStore();
+
+    @TempDir
+    Path home;
+
+    @Test
+    void aMemberThatFailsIsUndoneAloneAndNobodyHearsBeforeTheCommit() {
+        SerialMetastore store = stores.open(home);
+        GroupCommit group = new GroupCommit(() -> {});
+        List<CompletableFuture<Integer>> answers = IntStream.range(0, 4)
+                .mapToObj(n -> group.add(
+                        handle -> {
+                            increment(store);
+                            if (n == 1) {
+                                handle.execute("INSERT INTO counter VALUES ('run', 0)");
+                            }
+                            return count(store);
+                        },
+                        false))
+                .toList();
+
+        while (!answers.get(3).isDone()) {
+            List<CompletableFuture<Integer>> open =
+                    answers.stream().filter(answer -> !answer.isDone()).toList();
+            group.commitNext(work -> store.update(handle -> {
+                work.accept(handle);
+                assertThat(open).noneMatch(CompletableFuture::isDone);
+            }));
+        }
+
+        assertThat(answers.get(1)).isCompletedExceptionally();
+        assertThat(Stream.of(0, 2, 3).map(n -> answers.get(n).join())).containsExactly(1, 2, 3);
+        assertThat(count(stores.open(home))).isEqualTo(3);
+    }
+
+    @Test
+    void aCommitThatFailsFailsEveryMember() {
+        SerialMetastore store = stores.open(home);
+        GroupCommit group = new GroupCommit(() -> {});
+        List<CompletableFuture<Integer>> answers = Stream.generate(() -> group.add(
+                        handle -> {
+                            increment(store);
+                            return count(store);
+                        },
+                        false))
+                .limit(3)
+                .toList();
+
+        answers.forEach(any -> group.commitNext(work -> store.update(handle -> {
+            work.accept(handle);
+            throw new MetastoreException("the disk is full");
+        })));
+
+        assertThat(answers).allMatch(CompletableFuture::isCompletedExceptionally);
+        assertThat(count(store)).isZero();
+    }
+
+    @Test
+    void manyThreadsLoseNoUpdateAndKeepNoneThatFailed() {
+        SerialMetastore store = stores.open(home);
+        List<CompletableFuture<Void>> writers = IntStream.range(0, 200)
+                .mapToObj(n -> CompletableFuture.runAsync(
+                        () -> store.update(handle -> {
+                            increment(store);
+                            if (n % 20 == 0) {
+                                throw new IllegalStateException("stop");
+                            }
+                        }),
+                        work -> new Thread(work).start()))
+                .toList();
+
+        assertThat(writers.stream()
+                        .filter(writer -> writer.handle((done, failure) -> failure != null)
+                                .join()))
+                .hasSize(10);
+        assertThat(count(store)).isEqualTo(190);
+    }
+
+    @Test
+    void aSnapshotNeitherWaitsForATransactionNorSeesItNorTakesChanges() throws Exception {
+        SerialMetastore store = stores.open(home);
+        store.expectLongUse();
+        byte[] sealed = store.seal("text");
+        assertThat(store.looking(() -> count(store))).isZero();
+        var begun = new CompletableFuture<Boolean>();
+        var release = new CompletableFuture<Boolean>();
+        CompletableFuture<Void> writer = CompletableFuture.runAsync(
+                () -> store.update(handle -> {
+                    increment(store);
+                    begun.complete(true);
+                    release.orTimeout(1, TimeUnit.MINUTES).join();
+                }),
+                work -> new Thread(work).start());
+        begun.join();
+
+        store.looking(() -> store.transaction(handle -> {
+            assertThat(count(store)).isZero();
+            release.complete(true);
+            writer.join();
+            assertThat(count(store)).isZero();
+            return assertThat(store.unseal(sealed)).isEqualTo("text");
+        }));
+
+        assertThat(store.looking(() -> count(store))).isOne();
+        assertThatThrownBy(
+                        () -> store.looking(() -> store.transaction(handle -> handle.execute("DELETE FROM counter"))))
+                .hasMessageContaining("takes only queries");
+    }
+
+    @Test
+    void snapshotsKeepNobodyOutAndSeeWhatOthersWrote() throws Exception {
+        SerialMetastore reader = stores.open(home);
+        SerialMetastore other = stores.open(home);
+        assertThat(reader.looking(() -> count(reader))).isZero();
+
+        increment(other);
+        byte[] sealed = other.seal("theirs");
+
+        assertThat(reader.looking(() -> count(reader))).isOne();
+        assertThat(reader.looking(() -> reader.unseal(sealed))).isEqualTo("theirs");
+    }
+}
