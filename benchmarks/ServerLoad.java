@@ -1,14 +1,15 @@
 import dev.ladle.engine.Ladle;
-import dev.ladle.engine.application.Request;
-import dev.ladle.metastore.runs.Attempt;
-import dev.ladle.metastore.runs.AttemptStore;
-import dev.ladle.metastore.runs.RunKind;
+import dev.ladle.engine.run.RunReport;
+import dev.ladle.engine.schedule.Timetable;
+import dev.ladle.metastore.runs.Run;
+import dev.ladle.metastore.runs.RunFilter;
 import dev.ladle.metastore.runs.RunStatus;
-import dev.ladle.metastore.runs.RunStore;
 import dev.ladle.metastore.schedules.Instance;
 import dev.ladle.metastore.schedules.InstanceStatus;
 import dev.ladle.metastore.schedules.InstanceStore;
+import dev.ladle.schema.time.Schedule;
 import java.io.BufferedReader;
+import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.net.URI;
 import java.net.http.HttpClient;
@@ -25,137 +26,71 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 
-/** The body of {@code benchmarks/server}. */
+/** Runs a server on the store that {@code ServerSeed} made, and times it. */
 public final class ServerLoad {
     private static final Duration START_UP = Duration.ofSeconds(30);
-    private static final Duration LAST_WAIT = Duration.ofSeconds(40);
-    private static final Duration BETWEEN_REQUESTS = Duration.ofMillis(250);
-    /** One stored run in this many has failed. */
-    private static final int FAILURE_RATE = 50;
-
-    private static final String WORKFLOW = """
-            <workflow-app xmlns="uri:oozie:workflow:0.5" name="load">
-              <start to="mark"/>
-              <action name="mark"><fs><touchz path="${out}/${due}"/></fs><ok to="end"/><error to="fail"/></action>
-              <kill name="fail"><message>${wf:errorMessage(wf:lastErrorNode())}</message></kill>
-              <end name="end"/>
-            </workflow-app>
-            """;
-    private static final String COORDINATOR = """
-            <coordinator-app xmlns="uri:oozie:coordinator:0.4" name="${name}" frequency="${every}"
-                start="${start}" end="2100-01-01T00:00Z" timezone="UTC">
-              <action><workflow><app-path>workflow.xml</app-path><configuration>
-                <property><name>due</name><value>${coord:epochTime(coord:nominalTime(), 'false')}</value></property>
-              </configuration></workflow></action>
-            </coordinator-app>
-            """;
+    private static final Duration LAST_WAIT = Duration.ofSeconds(15);
+    private static final Duration BETWEEN_REQUESTS = Duration.ofMillis(100);
 
     private final Path scratch;
     private final Path home;
-    private final Duration period;
+    private final Instant from;
+    private final Instant last;
     private final List<Coordinator> coordinators = new ArrayList<>();
     private String someWorkflow = "";
 
-    private record Coordinator(String id, Instant start, Path out) {}
+    /** With the number of the last instance that the server finds, and the nominal times that it has to run. */
+    private record Coordinator(Run run, int lastNumber, List<Instant> due) {}
 
-    private ServerLoad(Path scratch, int spread) {
+    private ServerLoad(Path scratch, int minutes) {
         this.scratch = scratch;
         this.home = scratch.resolve("home");
-        this.period = Duration.ofMinutes(spread);
+        this.from = Instant.now().plus(START_UP).truncatedTo(ChronoUnit.MINUTES).plus(Duration.ofMinutes(1));
+        this.last = from.plus(Duration.ofMinutes(minutes - 1));
     }
 
     public static void main(String[] arguments) throws Exception {
-        ServerLoad load = new ServerLoad(Path.of(arguments[1]), Integer.parseInt(arguments[4]));
-        Instant from = load.fill(Integer.parseInt(arguments[2]), Integer.parseInt(arguments[3]));
-        Instant last = from.plus(Duration.ofMinutes(Integer.parseInt(arguments[5]) - 1));
-        load.serve(arguments[0], from, last.plus(LAST_WAIT));
-        load.reportLateness(from, last);
+        ServerLoad load = new ServerLoad(Path.of(arguments[1]), Integer.parseInt(arguments[3]));
+        System.out.println("the first instances are due at " + load.from);
+        load.skipToFirstMinute();
+        load.serve(arguments[0]);
+        load.reportLateness(Path.of(arguments[2]));
         System.out.printf(
                 "load average %.1f on %d processors%n",
                 ManagementFactory.getOperatingSystemMXBean().getSystemLoadAverage(),
                 Runtime.getRuntime().availableProcessors());
     }
 
-    /** Stores the coordinators with their history, and returns the first time that is left to the server. */
-    private Instant fill(int count, int history) throws Exception {
-        Path workflow = Files.writeString(scratch.resolve("workflow.xml"), WORKFLOW);
-        Path definition = Files.writeString(scratch.resolve("coordinator.xml"), COORDINATOR);
-        Instant first = Instant.now().truncatedTo(ChronoUnit.MINUTES).minus(period.multipliedBy(history / count + 1));
+    /** A coordinator goes on from its last instance, so a skipped one leaves it nothing to catch up on. */
+    private void skipToFirstMinute() {
         try (Ladle ladle = Ladle.open(home)) {
-            String original = ladle.run(workflow, Map.of("out", "file://" + scratch, "due", "0"))
-                    .id();
-            for (int n = 0; n < count; n++) {
-                Instant start = first.plus(Duration.ofMinutes(n % period.toMinutes()));
-                Path out = scratch.resolve("out/" + n);
-                Map<String, String> properties = Map.of(
-                        "name",
-                        "table-" + n,
-                        "every",
-                        Long.toString(period.toMinutes()),
-                        "start",
-                        start.toString().replace(":00Z", "Z"),
-                        "out",
-                        "file://" + out);
-                coordinators.add(new Coordinator(
-                        ladle.submit(Request.of(definition, properties)).id(), start, out));
-            }
-            copy(original, history / count, ladle);
-            Instant from =
-                    Instant.now().plus(START_UP).truncatedTo(ChronoUnit.MINUTES).plus(Duration.ofMinutes(1));
+            List<Run> running = ladle.runs(new RunFilter(Optional.of(RunStatus.RUNNING), Optional.empty(), 100_000));
             ladle.metastore()
-                    .update(handle -> coordinators.forEach(coordinator -> {
-                        for (int number = history / count + 1;
-                                time(coordinator, number).isBefore(from);
-                                number++) {
-                            new InstanceStore(ladle.metastore(), coordinator.id())
-                                    .add(Instance.first(number, time(coordinator, number), from)
-                                            .endedAs(InstanceStatus.SKIPPED, from, Optional.empty()));
-                        }
-                    }));
-            System.out.printf(
-                    "%,d coordinators, %,d stored runs, %,d due each minute%n",
-                    count, history / count * count, count / period.toMinutes());
-            return from;
-        }
-    }
-
-    /** Gives each coordinator instances whose workflows are copies of a real run, which is quicker than running them all. */
-    private void copy(String original, int each, Ladle ladle) {
-        RunStore runs = ladle.runStore();
-        AttemptStore attempts = new AttemptStore(ladle.metastore());
-        String definition = runs.definition(original);
-        List<Attempt> steps = attempts.of(original);
-        for (int next = 1; next <= each; next++) {
-            int number = next;
-            ladle.metastore()
-                    .update(handle -> coordinators.forEach(coordinator -> {
-                        String id = runs.newId(RunKind.WORKFLOW);
-                        boolean failed = Math.floorMod(id.hashCode(), FAILURE_RATE) == 0;
-                        Optional<String> error =
-                                Optional.of("connection refused").filter(any -> failed);
-                        runs.create(id, RunKind.WORKFLOW, "load", "etl", Optional.of(coordinator.id()), definition);
-                        steps.forEach(step -> attempts.save(id, step));
-                        runs.end(id, failed ? RunStatus.KILLED : RunStatus.SUCCEEDED, error);
-                        Instant time = time(coordinator, number);
-                        new InstanceStore(ladle.metastore(), coordinator.id())
-                                .add(Instance.first(number, time, time)
-                                        .running(id, time)
-                                        .endedAs(
-                                                failed ? InstanceStatus.FAILED : InstanceStatus.SUCCEEDED,
-                                                time,
-                                                error));
-                        someWorkflow = id;
+                    .update(handle -> running.forEach(run -> {
+                        Schedule schedule = Timetable.of(run, ladle.runStore(), ladle.installation())
+                                .schedule();
+                        InstanceStore instances = new InstanceStore(ladle.metastore(), run.id());
+                        Instance stored = instances.last().orElseThrow();
+                        List<Instant> times = Stream.iterate(
+                                        stored.nominalTime(),
+                                        time -> !time.isAfter(last),
+                                        time -> schedule.after(time).orElseThrow())
+                                .toList();
+                        List<Instant> due = times.stream()
+                                .filter(time -> !time.isBefore(from))
+                                .toList();
+                        instances.add(
+                                Instance.first(stored.number() + 1, times.get(times.size() - due.size() - 1), from)
+                                        .endedAs(InstanceStatus.SKIPPED, from, Optional.empty()));
+                        coordinators.add(new Coordinator(run, stored.number() + 1, due));
+                        someWorkflow = stored.workflowId().orElseThrow();
                     }));
         }
     }
 
-    private Instant time(Coordinator coordinator, int number) {
-        return coordinator.start().plus(period.multipliedBy(number - 1));
-    }
-
-    /** Asks for one page after another for as long as the server runs, also while instances start. */
-    private void serve(String launcher, Instant from, Instant until) throws Exception {
+    private void serve(String launcher) throws Exception {
         ProcessBuilder builder = new ProcessBuilder(launcher, "server", "--port", "0")
                 .redirectError(scratch.resolve("server.log").toFile());
         builder.environment().put("LADLE_HOME", home.toString());
@@ -167,34 +102,40 @@ public final class ServerLoad {
                 throw new IllegalStateException(
                         "the server did not start: " + Files.readString(scratch.resolve("server.log")));
             }
-            System.out.printf("start-up: %.1f s%n", secondsSince(start));
-            String address = line.replace("Listening on ", "");
-            String token = Files.readString(home.resolve("admin-token")).strip();
-            HttpClient client =
-                    HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
-            Map<String, List<Double>> times = new LinkedHashMap<>();
-            while (Instant.now().isBefore(until)) {
-                for (String page : pages()) {
-                    boolean warm = Instant.now().isAfter(from.minusSeconds(1));
-                    double seconds = time(client, address + page, token);
-                    if (warm) {
-                        times.computeIfAbsent(page.replaceAll("\\d+-\\d+-ladle-", "ID-"), any -> new ArrayList<>())
-                                .add(seconds * 1000);
-                    }
-                    Thread.sleep(BETWEEN_REQUESTS.toMillis());
-                }
-            }
-            times.forEach((page, all) -> System.out.printf("%-58s %s%n", page, summary(all)));
+            System.out.printf("start-up: %.1f s%n", millisSince(start) / 1000);
+            timePages(line.replace("Listening on ", ""));
+            System.out.printf(
+                    "the server's CPU time: %d s%n",
+                    server.info().totalCpuDuration().orElseThrow().toSeconds());
         } finally {
             long stop = System.nanoTime();
             server.destroy();
             server.waitFor();
-            System.out.printf("stop: %.1f s%n", secondsSince(stop));
+            System.out.printf("stop: %.1f s%n", millisSince(stop) / 1000);
         }
     }
 
+    /** Asks for one page after another, from the server's first moment on and also while instances start. */
+    private void timePages(String address) throws Exception {
+        String token = Files.readString(home.resolve("admin-token")).strip();
+        HttpClient client =
+                HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
+        // This client's own first request is slow.
+        time(client, address + "/health", token);
+        Map<String, List<Double>> times = new LinkedHashMap<>();
+        while (Instant.now().isBefore(last.plus(LAST_WAIT))) {
+            for (String page : pages()) {
+                times.computeIfAbsent(page.replaceAll("\\d+-\\d+-ladle-", "ID-"), any -> new ArrayList<>())
+                        .add(time(client, address + page, token));
+                Thread.sleep(BETWEEN_REQUESTS.toMillis());
+            }
+        }
+        times.forEach((page, all) -> System.out.printf(
+                "%-50s first %,5.0f ms, then %s%n", page, all.get(0), summary(all.subList(1, all.size()))));
+    }
+
     private List<String> pages() {
-        String coordinator = coordinators.get(0).id();
+        String coordinator = coordinators.get(0).run().id();
         return List.of(
                 "/",
                 "/runs",
@@ -220,28 +161,38 @@ public final class ServerLoad {
         if (reply.statusCode() != 200) {
             throw new IllegalStateException(url + " answered " + reply.statusCode() + ": " + reply.body());
         }
-        return secondsSince(start);
+        return millisSince(start);
     }
 
-    /** By the time of the file that each instance's action makes, so all that comes before an action counts. */
-    private void reportLateness(Instant from, Instant last) throws Exception {
-        Map<Instant, List<Double>> late = new TreeMap<>();
-        for (Coordinator coordinator : coordinators) {
-            for (Instant due = coordinator.start(); !due.isAfter(last); due = due.plus(period)) {
-                if (!due.isBefore(from)) {
-                    Instant made = Files.getLastModifiedTime(
-                                    coordinator.out().resolve(Long.toString(due.getEpochSecond())))
-                            .toInstant();
-                    late.computeIfAbsent(due, any -> new ArrayList<>())
-                            .add((double) Duration.between(due, made).toMillis());
+    /** The times at which each workflow was stored and began its action, and of the file that the action made. */
+    private void reportLateness(Path out) throws IOException {
+        Map<String, List<Double>> late = new TreeMap<>();
+        try (Ladle ladle = Ladle.open(home)) {
+            for (Coordinator coordinator : coordinators) {
+                InstanceStore instances =
+                        new InstanceStore(ladle.metastore(), coordinator.run().id());
+                List<Instance> ran = instances.current(coordinator.lastNumber() + 1, Integer.MAX_VALUE);
+                if (!ran.stream().map(Instance::nominalTime).toList().equals(coordinator.due())
+                        || !ran.stream().allMatch(instance -> instance.status() == InstanceStatus.SUCCEEDED)) {
+                    throw new IllegalStateException("due at " + coordinator.due() + ", but the server left " + ran);
+                }
+                for (Instance instance : ran) {
+                    Instant due = instance.nominalTime();
+                    RunReport workflow = ladle.show(instance.workflowId().orElseThrow());
+                    Path made = out.resolve(coordinator.run().name()).resolve(Long.toString(due.getEpochSecond()));
+                    String minute = "minute " + (Duration.between(from, due).toMinutes() + 1) + ": from due to ";
+                    Map.of(
+                                    "1. instance started", workflow.run().started(),
+                                    "2. first action begun",
+                                            workflow.steps().get(1).started().orElseThrow(),
+                                    "3. first action done",
+                                            Files.getLastModifiedTime(made).toInstant())
+                            .forEach((what, time) -> late.computeIfAbsent(minute + what, any -> new ArrayList<>())
+                                    .add((double) Duration.between(due, time).toMillis()));
                 }
             }
         }
-        late.forEach((due, all) -> System.out.printf(
-                "%-58s %s%n",
-                "from due to first action done, minute "
-                        + (Duration.between(from, due).toMinutes() + 1),
-                summary(all)));
+        late.forEach((what, all) -> System.out.printf("%-71s %s%n", what, summary(all)));
     }
 
     private static String summary(List<Double> millis) {
@@ -254,7 +205,7 @@ public final class ServerLoad {
                         sorted.size());
     }
 
-    private static double secondsSince(long start) {
-        return (System.nanoTime() - start) / 1e9;
+    private static double millisSince(long start) {
+        return (System.nanoTime() - start) / 1e6;
     }
 }
