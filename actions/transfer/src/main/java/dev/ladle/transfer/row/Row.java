@@ -34,9 +34,24 @@ public final class Row {
     }
 
     public void add(byte[] value, int offset, int length) {
+        int at = reserve(length);
+        ShortCopy.copy(value, offset, bytes, at, length);
+        addReserved(at + length);
+    }
+
+    /** Makes room in {@link #bytes} for a value of up to so many bytes, and returns where it starts. */
+    public int reserve(int length) {
+        if (length > bytes.length - used) {
+            bytes = Arrays.copyOf(bytes, Math.max(Math.addExact(used, length), bytes.length + bytes.length / 2));
+        }
+        return used;
+    }
+
+    /** Adds the value that the caller has written into the reserved room, up to a position. */
+    public void addReserved(int end) {
         offsets[size] = used;
-        lengths[size++] = 0;
-        extend(value, offset, length);
+        lengths[size++] = end - used;
+        used = end;
     }
 
     public void add(@Nullable String value) {
@@ -50,9 +65,7 @@ public final class Row {
 
     /** Lengthens the value that was added last. */
     public void extend(byte[] more, int offset, int length) {
-        if (length > bytes.length - used) {
-            bytes = Arrays.copyOf(bytes, Math.max(Math.addExact(used, length), bytes.length + bytes.length / 2));
-        }
+        reserve(length);
         System.arraycopy(more, offset, bytes, used, length);
         used += length;
         lengths[size - 1] += length;

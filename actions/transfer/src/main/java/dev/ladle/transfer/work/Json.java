@@ -29,6 +29,12 @@ public final class Json {
 
     private Json() {}
 
+    /** Has Jackson look a type over now, and not at its first use. */
+    public static void prepare(Class<?> type) {
+        MAPPER.readerFor(type);
+        MAPPER.writerFor(type);
+    }
+
     public static String write(Object value) {
         try {
             return MAPPER.writeValueAsString(value);

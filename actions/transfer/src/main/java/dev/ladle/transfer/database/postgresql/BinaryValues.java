@@ -1,180 +1,171 @@
 package dev.ladle.transfer.database.postgresql;
 
-import static java.nio.charset.StandardCharsets.US_ASCII;
-
+import dev.ladle.transfer.format.value.Numbers;
 import dev.ladle.transfer.row.Kind;
 import dev.ladle.transfer.row.Row;
-import java.nio.ByteBuffer;
 import java.time.LocalDate;
+import org.jspecify.annotations.Nullable;
 
-/** Spells PostgreSQL's binary values as rows carry them, without making an object for any but floating-point ones. */
+/**
+ * Spells PostgreSQL's binary values straight into rows, without making an object for any but floating-point ones. Each
+ * method that spells takes the position to start at, and returns the one after what it wrote.
+ */
 final class BinaryValues {
-    private static final long MICROS_PER_SECOND = 1_000_000;
-    private static final long MICROS_PER_DAY = 86_400 * MICROS_PER_SECOND;
-
-    /** PostgreSQL counts from 2000-01-01. */
-    private static final long EPOCH_DAY = 10_957;
-
-    private static final int NEGATIVE = 0x4000;
     private static final int NOT_A_NUMBER = 0xC000;
     private static final int INFINITY = 0xD000;
     private static final int MINUS_INFINITY = 0xF000;
 
-    private static final byte[] TRUE = "true".getBytes(US_ASCII);
-    private static final byte[] FALSE = "false".getBytes(US_ASCII);
+    /** Room for any value but a string or a numeric. */
+    private static final int LONGEST = 64;
 
-    private byte[] text = new byte[64];
-    private int size;
+    /** The days of eleven years, so that a table's dates seldom push each other out. */
+    private static final int REMEMBERED_DAYS = 4096;
 
-    void add(Kind kind, ByteBuffer fields, int at, int length, Row row) {
-        size = 0;
-        switch (kind) {
-            case STRING, BINARY -> {
-                row.add(fields.array(), fields.arrayOffset() + at, length);
-                return;
-            }
-            case BOOLEAN -> {
-                byte[] value = fields.get(at) == 0 ? FALSE : TRUE;
-                row.add(value, 0, value.length);
-                return;
-            }
-            case INT -> integer(length == Short.BYTES ? fields.getShort(at) : fields.getInt(at));
-            case LONG -> integer(fields.getLong(at));
-            case FLOAT -> append(Float.toString(fields.getFloat(at)));
-            case DOUBLE -> append(Double.toString(fields.getDouble(at)));
-            case DECIMAL -> numeric(fields, at);
-            case DATE -> date(fields.getInt(at));
-            case TIME -> time(fields.getLong(at), false);
-            case TIMESTAMP, INSTANT -> timestamp(fields.getLong(at));
-        }
-        row.add(text, 0, size);
-    }
+    private final @Nullable LocalDate[] dates = new LocalDate[REMEMBERED_DAYS];
+    private final int[] days = new int[REMEMBERED_DAYS];
 
-    private void integer(long value) {
-        if (value == Long.MIN_VALUE) {
-            append(Long.toString(value));
+    void add(Kind kind, byte[] message, int from, int length, Row row) {
+        if (kind == Kind.STRING || kind == Kind.BINARY) {
+            row.add(message, from, length);
             return;
         }
-        if (value < 0) {
-            text[size++] = '-';
-        }
-        digits(Math.abs(value), 1);
+        int at = row.reserve(kind == Kind.DECIMAL ? LONGEST + numericDigits(message, from) : LONGEST);
+        byte[] text = row.bytes();
+        row.addReserved(
+                switch (kind) {
+                    case BOOLEAN -> ascii(message[from] == 0 ? "false" : "true", text, at);
+                    case INT ->
+                        integer(
+                                length == Short.BYTES ? Wire.shortAt(message, from) : Wire.intAt(message, from),
+                                text,
+                                at);
+                    case LONG -> integer(Wire.longAt(message, from), text, at);
+                    case FLOAT -> ascii(Float.toString(Float.intBitsToFloat(Wire.intAt(message, from))), text, at);
+                    case DOUBLE ->
+                        ascii(Double.toString(Double.longBitsToDouble(Wire.longAt(message, from))), text, at);
+                    case DECIMAL -> numeric(message, from, text, at);
+                    case DATE -> date(Wire.intAt(message, from), text, at);
+                    case TIME -> time(Wire.longAt(message, from), false, text, at);
+                    default -> timestamp(Wire.longAt(message, from), text, at);
+                });
     }
 
-    /** A header of count, weight, sign and scale, and then digits in base 10,000. */
-    private void numeric(ByteBuffer fields, int at) {
-        int count = Short.toUnsignedInt(fields.getShort(at));
-        int weight = fields.getShort(at + 2);
-        int sign = Short.toUnsignedInt(fields.getShort(at + 4));
-        int scale = fields.getShort(at + 6);
+    private static int integer(long value, byte[] text, int at) {
+        if (value >= 0) {
+            return digits(value, 1, text, at);
+        }
+        return value == Long.MIN_VALUE
+                ? ascii(Long.toString(value), text, at)
+                : digits(-value, 1, text, put('-', text, at));
+    }
+
+    private static int numericDigits(byte[] message, int from) {
+        return 4 * Math.max(Wire.shortAt(message, from + 2), 0) + Wire.shortAt(message, from + 6);
+    }
+
+    private static int numeric(byte[] message, int from, byte[] text, int start) {
+        int count = Short.toUnsignedInt(Wire.shortAt(message, from));
+        int weight = Wire.shortAt(message, from + 2);
+        int sign = Short.toUnsignedInt(Wire.shortAt(message, from + 4));
+        int scale = Wire.shortAt(message, from + 6);
         if (sign == NOT_A_NUMBER || sign == INFINITY || sign == MINUS_INFINITY) {
-            append(sign == NOT_A_NUMBER ? "NaN" : sign == INFINITY ? "Infinity" : "-Infinity");
-            return;
+            return ascii(sign == NOT_A_NUMBER ? "NaN" : sign == INFINITY ? "Infinity" : "-Infinity", text, start);
         }
-        int longest = 4 * Math.max(weight + 1, 1) + scale + 6;
-        if (text.length < longest) {
-            text = new byte[longest];
+        int groups = from + Wire.NUMERIC_HEADER_BYTES;
+        int at = sign == Wire.NEGATIVE ? put('-', text, start) : start;
+        at = digits(weight >= 0 && count > 0 ? Wire.shortAt(message, groups) : 0, 1, text, at);
+        int group = Math.min(weight, 0) + 1;
+        for (; group <= weight; group++) {
+            at = quad(group < count ? Wire.shortAt(message, groups + 2 * group) : 0, text, at);
         }
-        if (sign == NEGATIVE) {
-            text[size++] = '-';
+        if (scale == 0) {
+            return at;
         }
-        if (weight < 0) {
-            text[size++] = '0';
+        at = put('.', text, at);
+        int end = at + scale;
+        for (; at < end; group++) {
+            at = quad(group >= 0 && group < count ? Wire.shortAt(message, groups + 2 * group) : 0, text, at);
         }
-        for (int group = 0; group <= weight; group++) {
-            digits(group < count ? fields.getShort(at + 8 + 2 * group) : 0, group == 0 ? 1 : 4);
-        }
-        if (scale > 0) {
-            text[size++] = '.';
-            int end = size + scale;
-            for (int group = weight + 1; size < end; group++) {
-                int value = group >= 0 && group < count ? fields.getShort(at + 8 + 2 * group) : 0;
-                pair(value / 100);
-                pair(value % 100);
-            }
-            size = end;
-        }
+        return end;
     }
 
-    private void date(int days) {
-        if (days == Integer.MAX_VALUE || days == Integer.MIN_VALUE) {
-            append(days > 0 ? "infinity" : "-infinity");
-            return;
+    private int date(int day, byte[] text, int at) {
+        if (day == Integer.MAX_VALUE || day == Integer.MIN_VALUE) {
+            return ascii(day > 0 ? "infinity" : "-infinity", text, at);
         }
-        LocalDate date = LocalDate.ofEpochDay(EPOCH_DAY + days);
-        day(date);
-        era(date);
+        LocalDate date = dateOf(day);
+        return era(date, text, day(date, text, at));
     }
 
-    private void timestamp(long micros) {
+    private int timestamp(long micros, byte[] text, int start) {
         if (micros == Long.MAX_VALUE || micros == Long.MIN_VALUE) {
-            append(micros > 0 ? "infinity" : "-infinity");
-            return;
+            return ascii(micros > 0 ? "infinity" : "-infinity", text, start);
         }
-        LocalDate date = LocalDate.ofEpochDay(EPOCH_DAY + Math.floorDiv(micros, MICROS_PER_DAY));
-        day(date);
-        text[size++] = ' ';
-        time(Math.floorMod(micros, MICROS_PER_DAY), true);
-        era(date);
+        long day = Math.floorDiv(micros, Wire.MICROS_PER_DAY);
+        LocalDate date = dateOf((int) day);
+        int at = put(' ', text, day(date, text, start));
+        return era(date, text, time(micros - day * Wire.MICROS_PER_DAY, true, text, at));
     }
 
-    private void day(LocalDate date) {
-        digits(date.getYear() > 0 ? date.getYear() : 1 - date.getYear(), 4);
-        text[size++] = '-';
-        pair(date.getMonthValue());
-        text[size++] = '-';
-        pair(date.getDayOfMonth());
+    private LocalDate dateOf(int day) {
+        int slot = day & (REMEMBERED_DAYS - 1);
+        LocalDate date = dates[slot];
+        if (date == null || days[slot] != day) {
+            date = LocalDate.ofEpochDay((long) Wire.EPOCH_DAY + day);
+            dates[slot] = date;
+            days[slot] = day;
+        }
+        return date;
     }
 
-    private void era(LocalDate date) {
-        if (date.getYear() <= 0) {
-            append(" BC");
-        }
+    private static int day(LocalDate date, byte[] text, int start) {
+        int year = date.getYear() > 0 ? date.getYear() : 1 - date.getYear();
+        int at = year < 10_000 ? quad(year, text, start) : digits(year, 4, text, start);
+        at = pair(date.getMonthValue(), text, put('-', text, at));
+        return pair(date.getDayOfMonth(), text, put('-', text, at));
     }
 
-    private void time(long micros, boolean alwaysFraction) {
-        int seconds = (int) (micros / MICROS_PER_SECOND);
-        long fraction = micros % MICROS_PER_SECOND;
-        pair(seconds / 3600);
-        text[size++] = ':';
-        pair(seconds / 60 % 60);
-        text[size++] = ':';
-        pair(seconds % 60);
-        if (fraction != 0) {
-            text[size++] = '.';
-            digits(fraction, 6);
-            while (text[size - 1] == '0') {
-                size--;
-            }
-        } else if (alwaysFraction) {
-            text[size++] = '.';
-            text[size++] = '0';
-        }
+    private static int era(LocalDate date, byte[] text, int at) {
+        return date.getYear() > 0 ? at : ascii(" BC", text, at);
     }
 
-    private void digits(long value, int leastWidth) {
-        int width = 1;
-        for (long limit = 10; width < 19 && value >= limit; limit *= 10) {
-            width++;
+    private static int time(long micros, boolean alwaysFraction, byte[] text, int start) {
+        int seconds = (int) (micros / Wire.MICROS_PER_SECOND);
+        long fraction = micros % Wire.MICROS_PER_SECOND;
+        int at = pair(seconds / 3600, text, start);
+        at = pair(seconds / 60 % 60, text, put(':', text, at));
+        at = pair(seconds % 60, text, put(':', text, at));
+        if (fraction == 0) {
+            return alwaysFraction ? put('0', text, put('.', text, at)) : at;
         }
-        int start = size;
-        size += Math.max(width, leastWidth);
-        long rest = value;
-        for (int at = size - 1; at >= start; at--) {
-            long quotient = rest / 10;
-            text[at] = (byte) ('0' + rest - quotient * 10);
-            rest = quotient;
+        at = digits(fraction, 6, text, put('.', text, at));
+        while (text[at - 1] == '0') {
+            at--;
         }
+        return at;
     }
 
-    private void pair(int value) {
-        text[size++] = (byte) ('0' + value / 10);
-        text[size++] = (byte) ('0' + value % 10);
+    private static int digits(long value, int leastWidth, byte[] text, int at) {
+        return Numbers.putDigits(value, leastWidth, text, at);
     }
 
-    private void append(String ascii) {
-        for (int at = 0; at < ascii.length(); at++) {
-            text[size++] = (byte) ascii.charAt(at);
+    private static int quad(int value, byte[] text, int at) {
+        return pair(value % 100, text, pair(value / 100, text, at));
+    }
+
+    private static int pair(int value, byte[] text, int at) {
+        return Numbers.putPair(value, text, at);
+    }
+
+    private static int put(char character, byte[] text, int at) {
+        text[at] = (byte) character;
+        return at + 1;
+    }
+
+    private static int ascii(String word, byte[] text, int at) {
+        for (int index = 0; index < word.length(); index++) {
+            text[at + index] = (byte) word.charAt(index);
         }
+        return at + word.length();
     }
 }

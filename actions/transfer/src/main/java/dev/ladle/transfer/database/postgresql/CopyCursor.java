@@ -4,7 +4,6 @@ import dev.ladle.transfer.database.Cursor;
 import dev.ladle.transfer.database.column.ColumnType;
 import dev.ladle.transfer.row.Kind;
 import dev.ladle.transfer.row.Row;
-import java.nio.ByteBuffer;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
@@ -13,17 +12,12 @@ import org.postgresql.copy.CopyOut;
 
 /** Reads {@code COPY TO} in its binary format, which spares the server its formatting. Each message holds one row. */
 final class CopyCursor implements Cursor {
-    /** The signature and the flags, which the length of an extension follows. */
-    private static final int HEADER_BYTES = 15;
-
-    private static final int END = -1;
-    private static final int NULL = -1;
-
     private final Connection connection;
     private final CopyOut copy;
     private final Kind[] kinds;
     private final BinaryValues values = new BinaryValues();
     private boolean started;
+    private boolean ended;
 
     CopyCursor(Connection connection, List<ColumnType> types, String select) throws SQLException {
         this.connection = connection;
@@ -46,15 +40,15 @@ final class CopyCursor implements Cursor {
     @Override
     public boolean next(Row row) throws SQLException {
         row.clear();
-        byte[] message = copy.isActive() ? copy.readFromCopy() : null;
+        byte[] message = ended ? null : copy.readFromCopy();
         if (message == null) {
+            ended = true;
             return false;
         }
-        ByteBuffer fields = ByteBuffer.wrap(message);
-        int at = started ? 0 : HEADER_BYTES + Integer.BYTES + fields.getInt(HEADER_BYTES);
+        int at = started ? 0 : Wire.HEADER_BYTES + Integer.BYTES + Wire.intAt(message, Wire.HEADER_BYTES);
         started = true;
-        int count = fields.getShort(at);
-        if (count == END) {
+        int count = Wire.shortAt(message, at);
+        if (count == Wire.END) {
             // Only the next answer says that the statement succeeded.
             return next(row);
         }
@@ -63,12 +57,12 @@ final class CopyCursor implements Cursor {
         }
         at += Short.BYTES;
         for (Kind kind : kinds) {
-            int length = fields.getInt(at);
+            int length = Wire.intAt(message, at);
             at += Integer.BYTES;
-            if (length == NULL) {
+            if (length == Wire.NULL) {
                 row.addNull();
             } else {
-                values.add(kind, fields, at, length, row);
+                values.add(kind, message, at, length, row);
                 at += length;
             }
         }

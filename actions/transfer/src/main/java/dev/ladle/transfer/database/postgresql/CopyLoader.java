@@ -4,22 +4,54 @@ import dev.ladle.transfer.database.Database;
 import dev.ladle.transfer.database.Loader;
 import dev.ladle.transfer.database.TabbedText;
 import dev.ladle.transfer.database.column.ColumnType;
+import dev.ladle.transfer.format.value.Bytes;
+import dev.ladle.transfer.row.Row;
 import java.io.IOException;
 import java.sql.SQLException;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 import org.postgresql.PGConnection;
 import org.postgresql.copy.CopyIn;
 
-/** Loads with {@code COPY FROM} in its text format, which rows nearly have already. */
+/** Loads with {@code COPY FROM}: in its binary format where the types and values allow, and otherwise as text. */
 final class CopyLoader implements Loader {
+    private static final int BLOCK_BYTES = 1 << 16;
+
     private final Database database;
     private final String sql;
     private final TabbedText text;
+    private final Optional<BinaryRows> binary;
+    private final Bytes block = new Bytes(2 * BLOCK_BYTES);
+
+    /** The row at which a binary copy ended, and with which a text copy starts. */
+    private @Nullable Row unusual;
 
     CopyLoader(Database database, String table, List<ColumnType> types) throws SQLException {
         this.database = database;
         sql = "COPY " + table + " (" + String.join(", ", database.quote(types)) + ") FROM STDIN";
         text = new TabbedText(types, "\\x");
+        binary = BinaryRows.of(types.stream().map(ColumnType::kind).toList(), lockedTypeIds(database, table, types));
+    }
+
+    /**
+     * The server would take a binary integer for a float without a word, so the types are looked up under a lock that
+     * lasts. Preparing an insert takes that lock, with no more rights than the load needs and without firing a trigger.
+     */
+    private static List<String> lockedTypeIds(Database database, String table, List<ColumnType> types)
+            throws SQLException {
+        database.strings("EXPLAIN INSERT INTO " + table + " ("
+                + database.quote(types.get(0).name()) + ") SELECT NULL WHERE false");
+        Map<String, String> ids = new HashMap<>();
+        for (String column : database.strings(
+                "SELECT atttypid || ' ' || attname FROM pg_catalog.pg_attribute WHERE attrelid = CAST(? AS regclass)",
+                table)) {
+            String[] idAndName = column.split(" ", 2);
+            ids.put(idAndName[1], idAndName[0]);
+        }
+        return types.stream().map(type -> ids.getOrDefault(type.name(), "")).toList();
     }
 
     @Override
@@ -29,12 +61,44 @@ final class CopyLoader implements Loader {
 
     @Override
     public long load(Records records) throws SQLException, IOException {
-        CopyIn copy =
-                database.connection().unwrap(PGConnection.class).getCopyAPI().copyIn(sql);
-        try {
-            while (text.fill(records)) {
-                copy.writeToCopy(text.bytes(), 0, text.length());
+        if (binary.isEmpty()) {
+            return copy(sql, copy -> sendText(records, copy));
+        }
+        long loaded = copy(sql + " (FORMAT binary)", copy -> sendBinary(binary.get(), records, copy));
+        return unusual == null ? loaded : loaded + copy(sql, copy -> sendText(() -> resumed(records), copy));
+    }
+
+    private void sendBinary(BinaryRows rows, Records records, CopyIn copy) throws SQLException, IOException {
+        rows.begin(block.clear());
+        Row row = records.next();
+        for (; row != null && rows.add(row, block); row = records.next()) {
+            if (block.length() >= BLOCK_BYTES) {
+                copy.writeToCopy(block.array(), 0, block.length());
+                block.clear();
             }
+        }
+        unusual = row;
+        rows.end(block);
+        copy.writeToCopy(block.array(), 0, block.length());
+    }
+
+    private void sendText(Records records, CopyIn copy) throws SQLException, IOException {
+        while (text.fill(records)) {
+            copy.writeToCopy(text.bytes(), 0, text.length());
+        }
+    }
+
+    private @Nullable Row resumed(Records records) throws IOException {
+        Row row = unusual == null ? records.next() : unusual;
+        unusual = null;
+        return row;
+    }
+
+    private long copy(String statement, Sender sender) throws SQLException, IOException {
+        CopyIn copy =
+                database.connection().unwrap(PGConnection.class).getCopyAPI().copyIn(statement);
+        try {
+            sender.send(copy);
             return copy.endCopy();
         } catch (SQLException | IOException | RuntimeException e) {
             // While a copy is open, the driver makes every other call on the connection wait for it.
@@ -43,5 +107,9 @@ final class CopyLoader implements Loader {
             }
             throw e;
         }
+    }
+
+    private interface Sender {
+        void send(CopyIn copy) throws SQLException, IOException;
     }
 }

@@ -2,6 +2,7 @@ package dev.ladle.transfer.format.value;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.ladle.transfer.row.ShortCopy;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.lang.invoke.MethodHandles;
@@ -65,7 +66,7 @@ public final class Bytes {
     }
 
     public void add(byte[] bytes, int from, int to) {
-        System.arraycopy(bytes, from, reserve(to - from), length, to - from);
+        ShortCopy.copy(bytes, from, reserve(to - from), length, to - from);
         length += to - from;
     }
 
@@ -101,17 +102,7 @@ public final class Bytes {
 
     /** Adds a number that is not negative, with zeros before it up to a width. */
     public void addDigits(long number, int width) {
-        int digits = width;
-        while (digits < Numbers.POWERS_OF_TEN.length && number >= Numbers.POWERS_OF_TEN[digits]) {
-            digits++;
-        }
-        reserve(digits);
-        long rest = number;
-        for (int at = length + digits - 1; at >= length; at--) {
-            array[at] = (byte) ('0' + rest % 10);
-            rest /= 10;
-        }
-        length += digits;
+        length = Numbers.putDigits(number, width, reserve(Math.max(width, Numbers.LONG_DIGITS + 1)), length);
     }
 
     /** Writes the bytes and forgets them. */

@@ -10,9 +10,15 @@ public final class DateTime {
     public static final int SECONDS_PER_DAY = 86_400;
     public static final int NO_OFFSET = Integer.MIN_VALUE;
 
+    static final int PLAIN_DATE = 10;
+
     private static final int DAYS_BEFORE_EPOCH = 719_468;
     private static final int DAYS_PER_400_YEARS = 146_097;
     private static final int MAX_OFFSET_HOURS = 18;
+    private static final int PLAIN_SECONDS = 19;
+
+    /** Stands for two characters that are not both digits, and is out of range wherever it goes. */
+    private static final int NO_PAIR = 10_000;
 
     private final Cursor cursor = new Cursor();
     private Form form = Form.INVALID;
@@ -34,15 +40,50 @@ public final class DateTime {
 
     /** Reads a date that starts with its year, then any of a time, an offset and {@code BC}. */
     public Form parse(byte[] text, int from, int to) {
+        if (parsePlain(text, from, to)) {
+            return form;
+        }
         cursor.reset(text, from, to);
         nanoOfDay = 0;
-        offset = NO_OFFSET;
         year = cursor.digits(4, 7);
         form = year == Cursor.NONE ? parseInfinity() : parseAfterYear();
         if (!cursor.atEnd()) {
             form = Form.INVALID;
         }
         return form;
+    }
+
+    /**
+     * Reads the commonest spellings without searching: a real date as {@code 2024-02-29}, alone or with whole seconds as
+     * {@code 2024-02-29 13:14:15} or {@code 2024-02-29 13:14:15.0}. Returns false for all others.
+     */
+    boolean parsePlain(byte[] text, int from, int to) {
+        offset = NO_OFFSET;
+        int length = to - from;
+        boolean timed =
+                length == PLAIN_SECONDS || (length == PLAIN_SECONDS + 2 && text[to - 2] == '.' && text[to - 1] == '0');
+        if ((!timed && length != PLAIN_DATE) || text[from + 4] != '-' || text[from + 7] != '-') {
+            return false;
+        }
+        if (timed && (text[from + 10] != ' ' || text[from + 13] != ':' || text[from + 16] != ':')) {
+            return false;
+        }
+        year = pair(text, from) * 100 + pair(text, from + 2);
+        month = pair(text, from + 5);
+        day = pair(text, from + 8);
+        int hour = timed ? pair(text, from + 11) : 0;
+        int minute = timed ? pair(text, from + 14) : 0;
+        int second = timed ? pair(text, from + 17) : 0;
+        nanoOfDay = (hour * 3600L + minute * 60L + second) * TimeOfDay.NANOS_PER_SECOND;
+        form = Form.REGULAR;
+        boolean realTime = hour < 24 && minute < 60 && second < 60;
+        return realTime && year > 0 && year < NO_PAIR && month > 0 && month <= 12 && day > 0 && dayExists();
+    }
+
+    private static int pair(byte[] text, int at) {
+        int tens = text[at] - '0';
+        int ones = text[at + 1] - '0';
+        return (tens | ones | (9 - tens) | (9 - ones)) < 0 ? NO_PAIR : tens * 10 + ones;
     }
 
     public void set(long epochSecond, int nano) {
@@ -71,6 +112,10 @@ public final class DateTime {
 
     public int nano() {
         return (int) (nanoOfDay % TimeOfDay.NANOS_PER_SECOND);
+    }
+
+    public long nanoOfDay() {
+        return nanoOfDay;
     }
 
     public boolean midnight() {
@@ -177,7 +222,11 @@ public final class DateTime {
         if (bc) {
             year = 1 - year;
         }
-        return day <= 28 || day <= Month.of(month).length(Year.isLeap(year)) ? Form.REGULAR : Form.INVALID;
+        return dayExists() ? Form.REGULAR : Form.INVALID;
+    }
+
+    private boolean dayExists() {
+        return day <= 28 || day <= Month.of(month).length(Year.isLeap(year));
     }
 
     private boolean skipDateSeparator() {

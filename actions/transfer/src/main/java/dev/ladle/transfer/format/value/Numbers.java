@@ -1,7 +1,10 @@
 package dev.ladle.transfer.format.value;
 
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
 import java.math.BigDecimal;
 import java.math.BigInteger;
+import java.nio.ByteOrder;
 
 /** Numbers to and from the spellings that rows carry. Common values make no object. */
 public final class Numbers {
@@ -11,7 +14,12 @@ public final class Numbers {
     /** Any number of this many digits fits a long. */
     public static final int LONG_DIGITS = 18;
 
-    static final long[] POWERS_OF_TEN = new long[LONG_DIGITS + 1];
+    private static final long[] POWERS_OF_TEN = new long[LONG_DIGITS + 1];
+
+    /** The two digits of each number below 100. */
+    private static final short[] PAIRS = new short[100];
+
+    private static final VarHandle PAIR = MethodHandles.byteArrayViewVarHandle(short[].class, ByteOrder.BIG_ENDIAN);
 
     private static final long EXACT_IN_DOUBLE = 1L << 53;
     private static final long EXACT_IN_FLOAT = 1L << 24;
@@ -21,6 +29,9 @@ public final class Numbers {
         POWERS_OF_TEN[0] = 1;
         for (int i = 1; i < POWERS_OF_TEN.length; i++) {
             POWERS_OF_TEN[i] = POWERS_OF_TEN[i - 1] * 10;
+        }
+        for (int i = 0; i < PAIRS.length; i++) {
+            PAIRS[i] = (short) (('0' + i / 10) << Byte.SIZE | ('0' + i % 10));
         }
     }
 
@@ -85,6 +96,29 @@ public final class Numbers {
         return digits != NOT_SMALL && digits != 0 && Math.abs(digits) < EXACT_IN_FLOAT && scale <= EXACT_FLOAT_POWERS
                 ? digits / (float) POWERS_OF_TEN[scale]
                 : Float.parseFloat(Utf8.decode(text, from, to));
+    }
+
+    /** Writes a number that is not negative, with zeros before it up to a width, and returns the position after it. */
+    public static int putDigits(long number, int width, byte[] text, int start) {
+        // The bits times log10(2) give the number of digits, or one less.
+        int nearly = (Long.SIZE - Long.numberOfLeadingZeros(number)) * 1233 >>> 12;
+        int digits = Math.max(width, number >= POWERS_OF_TEN[nearly] ? nearly + 1 : nearly);
+        long rest = number;
+        int at = start + digits;
+        for (; at > start + 1; rest /= 100) {
+            at -= 2;
+            putPair((int) (rest % 100), text, at);
+        }
+        if (at > start) {
+            text[start] = (byte) ('0' + rest);
+        }
+        return start + digits;
+    }
+
+    /** Writes a number below 100 as two digits, and returns the position after them. */
+    public static int putPair(int number, byte[] text, int at) {
+        PAIR.set(text, at, PAIRS[number]);
+        return at + 2;
     }
 
     public static void printDecimal(long unscaled, int scale, Bytes out) {

@@ -73,7 +73,8 @@ public final class ValueParser {
             case FLOAT -> NumberSpelling.shortFloat(text, from, to, FLOAT_DIGITS);
             case DOUBLE -> NumberSpelling.shortFloat(text, from, to, DOUBLE_DIGITS);
             case DECIMAL -> NumberSpelling.wholeDigits(text, from, to) > 0;
-            case STRING, BINARY, DATE, TIME, TIMESTAMP, INSTANT -> false;
+            case DATE -> to - from == DateTime.PLAIN_DATE && dateTime.parsePlain(text, from, to);
+            case STRING, BINARY, TIME, TIMESTAMP, INSTANT -> false;
         };
     }
 
