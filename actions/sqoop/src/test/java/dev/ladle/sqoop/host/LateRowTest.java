@@ -10,10 +10,13 @@ import dev.ladle.transfer.cursor.CursorLimits;
 import dev.ladle.transfer.format.FormatOptions;
 import dev.ladle.transfer.importing.Destination;
 import dev.ladle.transfer.importing.Destination.Mode;
+import dev.ladle.transfer.importing.Incremental;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.time.Duration;
+import java.time.LocalDate;
 import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -159,17 +162,6 @@ class LateRowTest {
     }
 
     @Test
-    void aFirstRunTakesTheRowsWithNoCheckValue() throws Exception {
-        try (Rig rig = rig(Kind.H2, "id INT, n INT").sql("INSERT INTO t VALUES (1, NULL)")) {
-            rig.pull().append("n").run();
-            rig.pull().append("n").run();
-            rig.sql("INSERT INTO t VALUES (2, -5)");
-            rig.pull().append("n").run();
-            assertThat(rig.ids()).containsExactly(1L, 2L);
-        }
-    }
-
-    @Test
     void sparseKeysKeepTheCursorSmall() throws Exception {
         try (Rig rig = rig(Kind.POSTGRESQL, "id BIGINT PRIMARY KEY")) {
             rig.sql("INSERT INTO t SELECT n * 4194304000000 FROM generate_series(1, 20000) n");
@@ -279,6 +271,40 @@ class LateRowTest {
                     .run();
             assertThat(rig.ids()).containsExactly(1L, 2L);
         }
+    }
+
+    @ParameterizedTest
+    @EnumSource(Incremental.Mode.class)
+    void aBareImportMissesNoTieOfWritersInAnotherZone(Incremental.Mode mode) throws Exception {
+        try (Rig rig = rig(Kind.H2, "id INT, stamp TIMESTAMP(0)")) {
+            String stamp = "DATE_TRUNC(SECOND, LOCALTIMESTAMP) - INTERVAL '5' HOUR";
+            Pull pull = incremental(rig, mode, "stamp");
+            for (int id = 1; id <= 3; id++) {
+                rig.sql("INSERT INTO t VALUES (" + id + ", " + stamp + ")");
+                pull.from(pull.run().lastValue().orElseThrow());
+            }
+            assertThat(rig.ids()).containsExactly(1L, 2L, 3L);
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource({"APPEND, APPEND", "LAST_MODIFIED, APPEND", "LAST_MODIFIED, MERGE"})
+    void aBareImportLeavesOpenADayThatIsNotOverForItsWriters(Incremental.Mode mode, Mode into) throws Exception {
+        try (Rig rig = rig(Kind.H2, "id INT, d DATE")) {
+            // The import's session is at least a day ahead of the writers, whatever the time.
+            LocalDate day = LocalDate.now(ZoneOffset.ofHours(-11));
+            Pull pull = incremental(rig, mode, "d").mode(into).url(rig.database.url() + ";TIME ZONE=+14:00");
+            rig.sql("INSERT INTO t VALUES (1, '2020-01-01'), (2, '" + day + "')");
+            pull.from(pull.run().lastValue().orElseThrow());
+            rig.sql("INSERT INTO t VALUES (3, '" + day + "'), (4, '" + day.plusDays(1) + "')");
+            pull.run();
+            assertThat(rig.ids()).startsWith(1L, 2L, 3L).doesNotHaveDuplicates();
+        }
+    }
+
+    private static Pull incremental(Rig rig, Incremental.Mode mode, String column) {
+        Pull pull = rig.pull().bare();
+        return mode == Incremental.Mode.APPEND ? pull.append(column) : pull.lastModified(column, Mode.APPEND);
     }
 
     @Test

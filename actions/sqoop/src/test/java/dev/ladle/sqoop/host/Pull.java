@@ -36,6 +36,7 @@ final class Pull {
     private Optional<String> boundaryQuery = Optional.empty();
     private Map<String, String> javaTypes = Map.of();
     private int mappers = 1;
+    private String url;
     private Location directory;
     private Destination.Mode mode = Destination.Mode.CREATE;
     private String basename = Destination.DEFAULT_BASENAME;
@@ -52,6 +53,12 @@ final class Pull {
     Pull(Rig rig) {
         this.rig = rig;
         directory = rig.out;
+        url = rig.database.url();
+    }
+
+    Pull url(String other) {
+        url = other;
+        return this;
     }
 
     Pull query(String sql) {
@@ -165,7 +172,7 @@ final class Pull {
 
     ImportPlan plan() {
         ConnectionOptions connection = new ConnectionOptions(
-                rig.database.url(),
+                url,
                 user.or(() -> Optional.of(rig.database.user())),
                 Optional.of(rig.database.password()),
                 driver,

@@ -22,6 +22,7 @@ public final class Advance {
     private final Selection selection;
     private final TieCollector seen;
     private final Optional<Holes> holes;
+    private final NullAdvance nulls;
 
     /** Leaves the source in the snapshot that the parts must read. */
     public Advance(Source source, CheckColumn check, Start start, CursorLimits limits, Site site) throws IOException {
@@ -37,7 +38,8 @@ public final class Advance {
                 ? Overlap.start(source, check, open, position, limits).min(bound.unsettledFrom())
                 : Cut.HIGHEST;
         Ranges fringe = open.intersect(Ranges.above(lookBack));
-        Identity identity = start.remembered() ? Identity.of(source, check, start.merged()) : Ties.NONE.identity();
+        Identity identity = Identity.of(source, check, start.merged());
+        nulls = new NullAdvance(source, check, start, identity, limits, site);
         Recognition found = Recognition.of(source, check, cursor.fringe().minus(whole), cursor.seen(), identity);
         SortedMap<BigDecimal, Selection.Pick> picks = new TreeMap<>();
         for (BigDecimal value : found.strangers()) {
@@ -55,7 +57,8 @@ public final class Advance {
         selection = new Selection(
                 check,
                 whole,
-                start.nulls(),
+                nulls.pick(),
+                nulls.strayed(),
                 picks,
                 identity,
                 fringe,
@@ -71,6 +74,7 @@ public final class Advance {
         tally.crowd().ifPresent(seen::add);
         tally.ties().forEach(seen::add);
         holes.ifPresent(known -> known.add(tally));
+        nulls.add(tally);
     }
 
     /**
@@ -103,12 +107,15 @@ public final class Advance {
                 selection.fringe().intersect(Ranges.above(listedFrom)),
                 new Ties(selection.identity(), seen.rows()),
                 crowd,
+                Optional.of(nulls.finish(position)),
                 cursor.proven().max(bound.proven()),
                 bound.pending());
         Ties shared = new Ties(selection.identity(), new TreeMap<>());
         selection.picks().forEach((value, pick) -> shared.rows().put(value, pick.except()));
         Ranges delivered = selection.whole().minus(remaining);
-        return new Outcome(next, new Window(cursor.epoch(), check, delivered, selection.nulls(), shared));
+        boolean allNulls = cursor.nulls().isEmpty() && selection.nulls().isPresent();
+        return new Outcome(
+                next, new Window(cursor.epoch(), check, delivered, allNulls, shared, Optional.of(nulls.share())));
     }
 
     /** The crowd's value, if it has gained or may have changed rows, and can be read again without harm. */

@@ -6,6 +6,7 @@ import dev.ladle.transfer.source.Condition;
 import dev.ladle.transfer.source.Source;
 import java.math.BigDecimal;
 import java.time.DateTimeException;
+import java.time.Duration;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
@@ -106,6 +107,14 @@ public record CheckColumn(String name, Scale scale, boolean byClock, ZoneId zone
         return Condition.or(IntStream.range(first, end)
                 .mapToObj(range -> within(ranges.from(range), ranges.to(range)))
                 .toList());
+    }
+
+    /** Whether a cut is what people write for "from the start": none, 0 or -1, or a day up to the first of 1970. */
+    public boolean isBeginning(Cut cut) {
+        return !cut.finite()
+                || (scale.dated()
+                        ? scale.earlier(cut.value(), Duration.ofDays(1)).signum() < 0
+                        : cut.value().signum() == 0 || cut.value().equals(BigDecimal.ONE.negate()));
     }
 
     boolean uniqueIn(Source source) {

@@ -17,6 +17,7 @@ import java.util.UUID;
  * @param fringe ranges below the position that are looked at again
  * @param seen the rows in the fringe that have been delivered
  * @param crowd a value at the fringe's lower end that has too many rows to list
+ * @param nulls the rows with no check value that have been delivered; absent before the first run
  * @param proven no transaction that could still write below it is open
  * @param pending bounds that are proven once their transactions have ended
  */
@@ -31,6 +32,7 @@ public record Cursor(
         Ranges fringe,
         Ties seen,
         Optional<Crowd> crowd,
+        Optional<NullRows> nulls,
         Cut proven,
         List<Pending> pending) {
     public static final int VERSION = 1;
@@ -50,6 +52,7 @@ public record Cursor(
                 Ranges.NONE,
                 Ranges.NONE,
                 Ties.NONE,
+                Optional.empty(),
                 Optional.empty(),
                 position,
                 List.of());
@@ -72,7 +75,15 @@ public record Cursor(
                 fringe,
                 seen,
                 crowd,
+                nulls,
                 proven,
+                pending);
+    }
+
+    /** This cursor, knowing what another knew of the rows with no check value. */
+    public Cursor knowing(Optional<NullRows> delivered) {
+        return new Cursor(
+                version, epoch, column, seed, position, heldBack, holes, fringe, seen, crowd, delivered, proven,
                 pending);
     }
 

@@ -6,6 +6,7 @@ import dev.ladle.transfer.source.Source;
 import dev.ladle.transfer.work.Pause;
 import dev.ladle.transfer.work.Site;
 import java.math.BigDecimal;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -36,8 +37,23 @@ final class Horizon {
     Bound find() {
         Optional<BigDecimal> now =
                 check.scale().dated() ? Optional.of(check.bound(source.now(check.name()))) : Optional.empty();
-        Cut reach = check.byClock() ? byClock(now.orElseThrow()) : highestBelow(Cut.HIGHEST);
-        Cut top = withoutCrowdedToday(reach, now);
+        Cut reach = check.byClock() ? Cut.after(now.orElseThrow()) : highestBelow(Cut.HIGHEST);
+        Cut top = reach;
+        if (start.remembered()) {
+            top = withoutCrowdedToday(reach, now);
+        } else if (now.isPresent()) {
+            Optional<BigDecimal> newest = Optional.of(highestBelow(Cut.after(now.get())))
+                    .filter(Cut::finite)
+                    .map(Cut::value);
+            BigDecimal writers = WritersClock.atLeast(check.scale(), now.get(), newest);
+            top = check.scale() == Scale.DATE ? beforeOpenDay(reach, writers) : afterLastTie(reach, now.get(), newest);
+            now = Optional.of(writers);
+        }
+        return pastTransactions(top, reach, now);
+    }
+
+    /** The clock is the one by which open transactions stamp their rows. */
+    private Bound pastTransactions(Cut top, Cut reach, Optional<BigDecimal> now) {
         Optional<Obstacle> obstacle = Optional.empty();
         if (PostgresTransactions.applyTo(source.database())) {
             obstacle = onPostgres(top, now);
@@ -55,15 +71,45 @@ final class Horizon {
                 .orElseGet(() -> new Bound(top, reach.above(top), Cut.HIGHEST, top, List.of()));
     }
 
-    /** More rows may come with the clock's present value. It is read only if they can be told from these. */
-    private Cut byClock(BigDecimal now) {
-        Cut clock = start.remembered() || start.merged() ? Cut.after(now) : Cut.before(now);
-        if (start.remembered() || check.scale() != Scale.TIMESTAMP) {
-            return clock;
+    /** A last value cannot stand inside a day. A merge may read that day again; else its rows wait until it is over. */
+    private Cut beforeOpenDay(Cut reach, BigDecimal day) {
+        if (check.byClock() && start.merged()) {
+            return Cut.after(day);
         }
-        // Writers in a zone behind this session's stamp their next rows before "now", but not before the newest row.
-        Cut newest = highestBelow(clock);
-        return newest.finite() ? clock.min(Cut.before(newest.value().add(MICROSECOND))) : newest;
+        long waiting = count(Cut.before(day).max(start.cursor().position()), reach);
+        if (waiting > 0) {
+            site.warn(
+                    waiting + " rows have a date in " + check.name()
+                            + " that may not be over where they are written. A last value could not tell them from those yet to come, so they wait for a later run. A saved job takes them at once.");
+        }
+        return stopAt(Cut.before(day));
+    }
+
+    /**
+     * A last value cannot stand between rows that tie. In any zone, the writers' clock has left the newest value one tick
+     * after a row showed it. Their next rows may still lie before this session's "now".
+     */
+    private Cut afterLastTie(Cut reach, BigDecimal now, Optional<BigDecimal> newest) {
+        if (check.byClock() && check.scale() == Scale.INSTANT) {
+            return start.merged() ? reach : Cut.before(now);
+        }
+        Optional<BigDecimal> last = check.byClock()
+                ? newest
+                : Optional.of(reach).filter(Cut::finite).map(Cut::value);
+        if (last.filter(value -> WritersClock.mayShow(check.scale(), now, value))
+                .isPresent()) {
+            // A program may keep fewer digits than its column.
+            Duration shown = Duration.ofMillis(Math.max(
+                    1,
+                    BigDecimal.ONE
+                            .movePointRight(3 - Math.max(0, last.get().scale()))
+                            .longValue()));
+            Duration kept = source.tick(check.name());
+            new Pause(site).sleep(kept.compareTo(shown) > 0 ? kept : shown);
+        }
+        return check.byClock()
+                ? last.map(value -> Cut.before(value.add(MICROSECOND))).orElse(Cut.LOWEST)
+                : reach;
     }
 
     private Cut highestBelow(Cut limit) {

@@ -26,10 +26,10 @@ record Recognition(Ties known, SortedSet<BigDecimal> strangers) {
     static Recognition of(Source source, CheckColumn check, Ranges ranges, Ties listed, Identity identity)
             throws IOException {
         Identity former = listed.identity().in(source);
-        SortedMap<BigDecimal, Group> groups = new TreeMap<>();
+        SortedMap<BigDecimal, Roll> rolls = new TreeMap<>();
         listed.rows().forEach((value, rows) -> {
             if (ranges.contains(value)) {
-                groups.put(value, new Group(rows));
+                rolls.put(value, new Roll(rows));
             }
         });
         List<String> columns = Stream.of(List.of(check.name()), former.columns(), identity.columns())
@@ -45,54 +45,29 @@ record Recognition(Ties known, SortedSet<BigDecimal> strangers) {
                             ? Optional.empty()
                             : check.scale().parse(row.text(0)).filter(ranges::contains);
                     if (value.isPresent()) {
-                        groups.computeIfAbsent(value.get(), key -> new Group(List.of()))
+                        rolls.computeIfAbsent(value.get(), key -> new Roll(List.of()))
                                 .meet(then.of(row), now.of(row));
                     }
                 }
             }
         }
         Recognition result = new Recognition(new Ties(identity, new TreeMap<>()), new TreeSet<>());
-        groups.forEach((value, group) -> result.enter(value, group, former, check.byClock()));
+        rolls.forEach((value, roll) -> result.enter(value, roll, former, check.byClock()));
         return result;
     }
 
-    private void enter(BigDecimal value, Group group, Identity former, boolean versioned) {
-        List<Long> rows = new ArrayList<>(group.matched);
-        List<Long> missing = group.unmet.rest();
-        if (!former.keyed() && group.others == missing.size()) {
-            // As many rows as before, and no key to tell by: these are the old ones, changed.
-            rows.addAll(group.firstOthers);
-        } else if (group.others > 0) {
+    private void enter(BigDecimal value, Roll roll, Identity former, boolean versioned) {
+        boolean changed = !former.keyed() && roll.balanced();
+        List<Long> rows = new ArrayList<>(changed ? roll.all() : roll.matched());
+        if (!changed && roll.others() > 0) {
             strangers.add(value);
         }
         if (!versioned && former.keyed() && former.equals(known.identity())) {
             // A row that is absent now must not count as new if it comes back. A version that comes back is news.
-            rows.addAll(missing);
+            rows.addAll(roll.missing());
         }
         if (!rows.isEmpty()) {
             known.rows().put(value, rows);
-        }
-    }
-
-    /** The rows of one value. */
-    private static final class Group {
-        private final Bag unmet;
-        private final int listed;
-        private final List<Long> matched = new ArrayList<>();
-        private final List<Long> firstOthers = new ArrayList<>();
-        private long others;
-
-        Group(List<Long> rows) {
-            unmet = new Bag(rows);
-            listed = rows.size();
-        }
-
-        void meet(long formerFingerprint, long fingerprint) {
-            if (unmet.take(formerFingerprint)) {
-                matched.add(fingerprint);
-            } else if (++others <= listed) {
-                firstOthers.add(fingerprint);
-            }
         }
     }
 }

@@ -45,12 +45,23 @@ public final class Replay {
         return new Selection(
                 window.column(),
                 window.ranges(),
-                window.nulls(),
+                replay.nulls(window.nullShare().map(Window.Nulls::delivered).orElse(NullRows.NONE)),
+                window.nullShare().map(Window.Nulls::strayed).orElse(List.of()),
                 replay.picks,
                 replay.identity,
                 Ranges.NONE,
                 0,
                 OptionalLong.empty());
+    }
+
+    private Optional<Selection.Pick> nulls(NullRows delivered) throws IOException {
+        if (!delivered.listed()) {
+            return Optional.of(Selection.Pick.ALL);
+        }
+        List<Long> left = delivered.count() == 0
+                ? List.of()
+                : NullCensus.of(source, check, delivered, identity, 0).known();
+        return left.isEmpty() ? Optional.empty() : Optional.of(new Selection.Pick(Optional.of(left), List.of()));
     }
 
     private void leaveOut(Ties earlier) throws IOException {

@@ -13,6 +13,8 @@ import java.util.stream.Stream;
  * Tells the parts of an incremental import which rows to deliver and what to note of them.
  *
  * @param whole the values of which every row is delivered, unless they have a pick
+ * @param nulls which of the rows with no value are; absent for none
+ * @param strayed the rows that are not, whatever their value, as they were delivered before they had one
  * @param picks the values of which only some rows are
  * @param fringe the values whose delivered rows are listed
  * @param holesAround if present, delivered integers are noted, those above this one apart from the rest
@@ -20,7 +22,8 @@ import java.util.stream.Stream;
 public record Selection(
         CheckColumn column,
         Ranges whole,
-        boolean nulls,
+        Optional<Pick> nulls,
+        List<Long> strayed,
         SortedMap<BigDecimal, Pick> picks,
         Identity identity,
         Ranges fringe,
@@ -31,11 +34,11 @@ public record Selection(
     /** Holds the rows to deliver, and perhaps others, which a {@link Sieve} turns away. */
     public Condition condition() {
         Condition inRanges = column.within(whole.union(coarse(Ranges.points(picks.keySet()))));
-        return nulls ? inRanges.or(Condition.isNull(column.name())) : inRanges;
+        return nulls.isPresent() ? inRanges.or(Condition.isNull(column.name())) : inRanges;
     }
 
     public boolean selectsNothing() {
-        return whole.isEmpty() && !nulls && picks.isEmpty();
+        return whole.isEmpty() && nulls.isEmpty() && picks.isEmpty();
     }
 
     /** What a sieve needs besides the columns that are written as the source has them. */
@@ -56,5 +59,7 @@ public record Selection(
      * @param among if present, no others
      * @param except not these
      */
-    public record Pick(Optional<List<Long>> among, List<Long> except) {}
+    public record Pick(Optional<List<Long>> among, List<Long> except) {
+        static final Pick ALL = new Pick(Optional.empty(), List.of());
+    }
 }

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.ladle.transfer.row.Row;
 import java.math.BigDecimal;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
@@ -19,8 +20,11 @@ public final class Sieve {
     private final int check;
     private final Fingerprinter fingerprinter;
     private final TieCollector ties;
-    private final Map<BigDecimal, Bag> among = new HashMap<>();
-    private final Map<BigDecimal, Bag> except = new HashMap<>();
+    private final Map<BigDecimal, Picker> pickers = new HashMap<>();
+    private final Optional<Picker> nullPicker;
+    private final NullRows.Collector nulls;
+    private final Bag strayed;
+    private final List<Long> met = new ArrayList<>();
     private final Runs late = new Runs(Runs.KEPT);
     private final Runs fresh = new Runs(Runs.KEPT);
 
@@ -36,6 +40,9 @@ public final class Sieve {
         check = columns.lastIndexOf(selection.column().name());
         fingerprinter = new Fingerprinter(selection.identity().columns(), columns);
         ties = new TieCollector(selection.rememberedRows());
+        nullPicker = selection.nulls().map(Picker::of);
+        nulls = new NullRows.Collector(selection.identity(), selection.rememberedRows());
+        strayed = new Bag(selection.strayed());
         Cut firstPick = selection.picks().isEmpty()
                 ? Cut.HIGHEST
                 : Cut.before(selection.picks().firstKey());
@@ -47,7 +54,7 @@ public final class Sieve {
     /** Whether to deliver the row. If so, it is noted as delivered. */
     public boolean admits(Row row) {
         if (row.isNull(check)) {
-            return true;
+            return admitsNull(fingerprinter.of(row));
         }
         if (!plainlyBelowThreshold(row) && !examine(row)) {
             return false;
@@ -56,11 +63,23 @@ public final class Sieve {
             long value = integer(row);
             (value > selection.holesAround().getAsLong() ? fresh : late).add(value);
         }
-        return true;
+        return selection.strayed().isEmpty() || !hasStrayed(fingerprinter.of(row));
+    }
+
+    private boolean admitsNull(long fingerprint) {
+        boolean admitted = nullPicker.isPresent() && nullPicker.get().takes(fingerprint);
+        if (admitted) {
+            nulls.add(fingerprint);
+        }
+        return admitted;
+    }
+
+    private boolean hasStrayed(long fingerprint) {
+        return strayed.take(fingerprint) && met.add(fingerprint);
     }
 
     public Tally tally() {
-        return new Tally(ties.rows(), ties.crowd(), late.summary(), fresh.summary());
+        return new Tally(ties.rows(), ties.crowd(), late.summary(), fresh.summary(), nulls.result(), met);
     }
 
     private boolean plainlyBelowThreshold(Row row) {
@@ -84,21 +103,13 @@ public final class Sieve {
         }
         BigDecimal value = parsed.get();
         Selection.Pick pick = selection.picks().get(value);
-        boolean admitted = pick == null ? selection.whole().contains(value) : picked(value, pick, row);
+        boolean admitted = pick == null
+                ? selection.whole().contains(value)
+                : pickers.computeIfAbsent(value, key -> Picker.of(pick)).takes(fingerprinter.of(row));
         if (admitted && selection.fringe().contains(value)) {
             ties.add(value, List.of(fingerprinter.of(row)));
         }
         return admitted;
-    }
-
-    private boolean picked(BigDecimal value, Selection.Pick pick, Row row) {
-        long fingerprint = fingerprinter.of(row);
-        boolean wanted = pick.among()
-                .map(listed ->
-                        among.computeIfAbsent(value, key -> new Bag(listed)).take(fingerprint))
-                .orElse(true);
-        return wanted
-                && !except.computeIfAbsent(value, key -> new Bag(pick.except())).take(fingerprint);
     }
 
     /** A value beyond 64 bits counts as the nearest within them. Holes are never kept out there. */
@@ -115,5 +126,15 @@ public final class Sieve {
             value = 10 * value + (bytes[at] - '0');
         }
         return negative ? -value : value;
+    }
+
+    private record Picker(Optional<Bag> among, Bag except) {
+        static Picker of(Selection.Pick pick) {
+            return new Picker(pick.among().map(Bag::new), new Bag(pick.except()));
+        }
+
+        boolean takes(long fingerprint) {
+            return among.map(listed -> listed.take(fingerprint)).orElse(true) && !except.take(fingerprint);
+        }
     }
 }

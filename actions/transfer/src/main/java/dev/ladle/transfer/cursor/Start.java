@@ -4,10 +4,9 @@ package dev.ladle.transfer.cursor;
  * Where an incremental import sets out from.
  *
  * @param wanted the values to read, up to whatever bound the import finds
- * @param nulls whether to take the rows that have no check value
  * @param merged whether a row that is delivered twice does no harm
  */
-public record Start(Cursor cursor, Ranges wanted, boolean nulls, Keeping keeping, boolean merged) {
+public record Start(Cursor cursor, Ranges wanted, Keeping keeping, boolean merged) {
     boolean remembered() {
         return keeping != Keeping.NONE;
     }

@@ -10,6 +10,12 @@ import java.util.SortedMap;
  *
  * @param late the integers that filled holes
  * @param fresh the integers above the cursor's old position
+ * @param strayed those of {@link Selection#strayed} that it met
  */
 public record Tally(
-        SortedMap<BigDecimal, List<Long>> ties, Optional<Cursor.Crowd> crowd, Runs.Summary late, Runs.Summary fresh) {}
+        SortedMap<BigDecimal, List<Long>> ties,
+        Optional<Cursor.Crowd> crowd,
+        Runs.Summary late,
+        Runs.Summary fresh,
+        NullRows nulls,
+        List<Long> strayed) {}

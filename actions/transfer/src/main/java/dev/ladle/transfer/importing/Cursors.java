@@ -67,12 +67,9 @@ final class Cursors {
                 .isPresent();
     }
 
-    /** The record of this import's cursor in the destination. Another job that once had its name does not count. */
+    /** This import's last record in the destination. Another job that once had its name does not count. */
     Optional<HiddenRecord> recordIn(HiddenRecords records) throws IOException {
-        return name().isEmpty()
-                ? Optional.empty()
-                : records.newestOf(recordKey())
-                        .filter(record -> record.subject().equals(subject()));
+        return records.newestOf(recordKey()).filter(record -> record.subject().equals(subject()));
     }
 
     /** The cursor as the journal has it, unless a person has set it. */
@@ -122,20 +119,18 @@ final class Cursors {
         Incremental given = route.incremental().orElseThrow();
         boolean merged = route.merged();
         if (kept.isEmpty()) {
-            Cursor cursor = Cursor.startingAt(check, seed(check), given.lastValue());
-            return new Start(
-                    cursor,
-                    cursor.unread(),
-                    given.lastValue().isEmpty(),
-                    name().isPresent() ? keeping : Start.Keeping.NONE,
-                    merged);
+            Cursor cursor = Cursor.startingAt(check, seed(check), given.lastValue())
+                    .knowing(record.flatMap(HiddenRecord::cursor)
+                            .filter(this::stoppedAtLastValue)
+                            .flatMap(Cursor::nulls));
+            return new Start(cursor, cursor.unread(), name().isPresent() ? keeping : Start.Keeping.NONE, merged);
         }
-        Cursor cursor = kept.get();
+        Cursor cursor = kept.get().nulls().isPresent() ? kept.get() : withNullsOf(record, kept.get());
         boolean redirected = given.tracking() instanceof Tracking.Saved saved
                 ? saved.overridden()
                 : !cursor.seed().equals(given.lastValue());
         if (!redirected) {
-            return new Start(cursor, cursor.unread(), false, Start.Keeping.LASTING, merged);
+            return new Start(cursor, cursor.unread(), Start.Keeping.LASTING, merged);
         }
         // A last value that moves on by the calendar does not know of the rows that were held back.
         Cut seed = cursor.heldBack() ? seed(check).min(cursor.position()) : seed(check);
@@ -145,11 +140,14 @@ final class Cursors {
                 .minus(covered.intersect(Ranges.below(cursor.position())))
                 .union(cursor.holes());
         return new Start(
-                inline() ? cursor.reseeded(given.lastValue(), seed) : cursor,
-                wanted,
-                false,
-                Start.Keeping.LASTING,
-                merged);
+                inline() ? cursor.reseeded(given.lastValue(), seed) : cursor, wanted, Start.Keeping.LASTING, merged);
+    }
+
+    /** A person who sets a last value says nothing of the rows that have none, unless it is the very beginning. */
+    private static Cursor withNullsOf(Optional<HiddenRecord> record, Cursor set) {
+        return set.knowing(record.flatMap(HiddenRecord::cursor)
+                .flatMap(Cursor::nulls)
+                .filter(rows -> rows.listed() && !set.column().isBeginning(set.position())));
     }
 
     Cut seed(CheckColumn check) {
@@ -161,7 +159,7 @@ final class Cursors {
 
     private Optional<Cursor> kept(CheckColumn check, Optional<HiddenRecord> record) {
         Optional<Cursor> beside = record.flatMap(HiddenRecord::cursor);
-        if (inline() && beside.isEmpty()) {
+        if (name().isEmpty() || (inline() && beside.isEmpty())) {
             return Optional.empty();
         }
         Optional<Cursor> set = setByHand(check, beside.flatMap(Cursor::seed));

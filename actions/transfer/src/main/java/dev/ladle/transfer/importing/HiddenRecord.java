@@ -10,6 +10,7 @@ import java.util.Optional;
  * What a directory knows of the last commit that a cursor, or any import without one, made to it.
  *
  * @param subject a digest of the table or query, its condition and its check column
+ * @param cursor where it stands. Of an import that keeps none, the next uses only what it knew of NULL check values
  * @param covered the check values that the cursor has read into this directory
  * @param nextPart numbers are not used twice, even when their files have been moved away
  * @param layout what the files hold

@@ -85,8 +85,7 @@ final class ImportStager implements Committer.Stager {
                 delivery.window(),
                 replayed.map(earlier -> Receipt.of(earlier).replayOf().orElse(earlier.id())),
                 delivery.cursor().flatMap(Cursor::lastValue));
-        Optional<Cursor> kept =
-                delivery.cursor().filter(cursor -> cursors.name().isPresent());
+
         boolean addsNothing = output.files().isEmpty() && !target.files().isEmpty();
         HiddenRecord record = new HiddenRecord(
                 HiddenRecord.VERSION,
@@ -96,7 +95,7 @@ final class ImportStager implements Committer.Stager {
                 receipt,
                 cursors.name(),
                 cursors.subject(),
-                kept,
+                delivery.cursor(),
                 own.map(HiddenRecord::covered).orElse(Ranges.NONE).union(delivery.read()),
                 output.nextPart(),
                 addsNothing ? target.newest().flatMap(HiddenRecord::layout) : Optional.of(layout));
@@ -104,7 +103,9 @@ final class ImportStager implements Committer.Stager {
         return new Committer.Staged(
                 delivery.rows(),
                 receipt,
-                kept.filter(cursor -> replayed.isEmpty()).map(Cursors::toStore));
+                delivery.cursor()
+                        .filter(cursor -> cursors.name().isPresent() && replayed.isEmpty())
+                        .map(Cursors::toStore));
     }
 
     /** A variable that came out empty must not make a target of the directory that the command runs in. */

@@ -170,7 +170,7 @@ public final class Importer {
     /** A metastore that was restored from a backup is behind the directory. */
     private void noticeForgottenCommits(Location directory, Cursors cursors, Committer committer) throws IOException {
         HiddenRecords records = new HiddenRecords(site.storage(), directory);
-        Optional<HiddenRecord> own = cursors.recordIn(records);
+        Optional<HiddenRecord> own = cursors.name().isPresent() ? cursors.recordIn(records) : Optional.empty();
         Optional<HiddenRecord> newest = records.newest();
         if (newest.isPresent() && !newest.equals(own) && forgotten(newest.get())) {
             HiddenRecord record = newest.get();

@@ -3,11 +3,8 @@ package dev.ladle.transfer.importing;
 import dev.ladle.transfer.commit.Commit;
 import dev.ladle.transfer.cursor.CheckColumn;
 import dev.ladle.transfer.cursor.Cursor;
-import dev.ladle.transfer.cursor.Cut;
-import dev.ladle.transfer.cursor.Ranges;
 import dev.ladle.transfer.cursor.Replay;
 import dev.ladle.transfer.cursor.Selection;
-import dev.ladle.transfer.cursor.Ties;
 import dev.ladle.transfer.cursor.Window;
 import dev.ladle.transfer.format.Formats;
 import dev.ladle.transfer.format.InputFile;
@@ -83,10 +80,7 @@ final class Verifier {
     private Selection due(Source source, Optional<HiddenRecord> record) throws IOException {
         CheckColumn check = cursors.checkColumn(source);
         Cursor cursor = cursors.start(check, record).cursor();
-        Cut seed = cursors.seed(check);
-        Ranges passed = Ranges.between(seed, cursor.position()).minus(cursor.holes());
-        Window all = new Window(cursor.epoch(), check, passed, !seed.finite(), Ties.NONE);
-        return Replay.of(source, all, List.of(), Optional.of(cursor));
+        return Replay.of(source, Window.passedBy(cursor, check, cursors.seed(check)), List.of(), Optional.of(cursor));
     }
 
     /** By the merge key or the primary key. Without one in the files, a row is its own key. */

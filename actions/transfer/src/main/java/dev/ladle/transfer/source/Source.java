@@ -18,6 +18,8 @@ import dev.ladle.transfer.row.Schema;
 import dev.ladle.transfer.work.Site;
 import java.io.IOException;
 import java.sql.SQLException;
+import java.time.Duration;
+import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.util.ArrayList;
 import java.util.List;
@@ -120,6 +122,12 @@ public final class Source implements AutoCloseable {
         LocalDateTime now =
                 Times.parse(ask(() -> Relation.firstRow(database, query)).get(0).orElseThrow());
         return type.roundedDown(now);
+    }
+
+    /** The least difference between two values of a timestamp column. */
+    public Duration tick(String name) {
+        LocalDateTime midnight = LocalDate.EPOCH.plusYears(30).atStartOfDay();
+        return Duration.between(Times.parse(relation.field(name).type().roundedDown(midnight.minusNanos(1))), midnight);
     }
 
     /**
