@@ -19,6 +19,7 @@ import dev.ladle.app.sqoop.MigrateCommand;
 import dev.ladle.app.sqoop.SqoopCommand;
 import dev.ladle.app.sqoop.VerifyCommand;
 import dev.ladle.app.store.BackupCommand;
+import dev.ladle.app.store.ConnectionsCommand;
 import dev.ladle.app.store.CursorsCommand;
 import dev.ladle.app.store.ResolveCommand;
 import dev.ladle.app.store.RestoreCommand;
@@ -117,6 +118,7 @@ public final class LadleCommand {
                 new ServerCommand(invocation),
                 new SubmitCommand(invocation),
                 new TokensCommand(invocation),
+                new ConnectionsCommand(invocation),
                 new CursorsCommand(invocation),
                 new SecretsCommand(invocation),
                 new VerifyCommand(invocation),

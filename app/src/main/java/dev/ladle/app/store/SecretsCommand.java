@@ -7,10 +7,11 @@ import dev.ladle.app.terminal.Text;
 import dev.ladle.engine.error.LadleException;
 import dev.ladle.metastore.jobs.JobName;
 import dev.ladle.metastore.jobs.JobStore;
-import dev.ladle.metastore.jobs.SecretStore;
 import java.io.Console;
 import java.io.IOException;
 import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -37,7 +38,7 @@ public final class SecretsCommand implements Runnable {
 
     @Command(name = "list", description = "List the names of the recorded passwords.")
     void list() {
-        List<String> names = Stores.jobs(invocation).secrets().names();
+        List<String> names = recorded(Stores.jobs(invocation));
         names.forEach(name -> invocation.out().println(Text.printable(name)));
         if (names.isEmpty()) {
             invocation.err().println("No password is recorded.");
@@ -55,8 +56,8 @@ public final class SecretsCommand implements Runnable {
 
     @Command(name = "delete", description = "Forget a recorded password.")
     void delete(@Parameters(paramLabel = "NAME", description = NAME) String given) {
-        SecretStore secrets = Stores.jobs(invocation).secrets();
-        secrets.delete(Stores.known(given, secrets.names(), "recorded password", "secrets"));
+        JobStore jobs = Stores.jobs(invocation);
+        jobs.secrets().delete(Stores.known(given, recorded(jobs), "recorded password", "secrets"));
     }
 
     @Command(name = "rotate", description = "Replace the key that protects what the metastore holds encrypted.")
@@ -77,9 +78,15 @@ public final class SecretsCommand implements Runnable {
         Stores.noteShared(invocation, "have a key of their own, which 'ladle secrets rotate --job-store' replaces.");
     }
 
+    /** The store's other secrets are named connections and their numbers. */
+    private static List<String> recorded(JobStore jobs) {
+        Set<String> ofJobs = jobs.all().stream().map(JobName::key).collect(Collectors.toSet());
+        return jobs.secrets().names().stream().filter(ofJobs::contains).toList();
+    }
+
     /** It is never an argument, which other users and the shell's history would see. */
     @SuppressWarnings("SystemConsoleNull") // On Java 17 there is none without a terminal.
-    private static String password(String name) throws IOException {
+    static String password(String name) throws IOException {
         Console console = System.console();
         char[] typed = console == null ? null : console.readPassword("Password for %s: ", name);
         String password = console == null

@@ -1,5 +1,6 @@
 package dev.ladle.cassandra.tools;
 
+import dev.ladle.sqoop.arguments.Rules;
 import com.datastax.oss.driver.api.core.DefaultConsistencyLevel;
 import dev.ladle.cassandra.exporting.Scan;
 import dev.ladle.cassandra.exporting.TableSupply;
@@ -69,7 +70,7 @@ public final class CassandraConnector implements Connector {
                 command.filled(Flag.CASSANDRA_WHERE_CLAUSE),
                 flags.consistency(),
                 flags.pageSize(),
-                TableFlags.mappers(command));
+                Rules.mappers(command));
         TableAddress table = flags.table();
         TableSupply supply = TableSupply.of(table, mapping, scan);
         List<String> columns = sqlColumns(supply.mapping()).toList();

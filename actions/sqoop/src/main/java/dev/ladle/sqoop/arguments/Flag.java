@@ -25,7 +25,6 @@ import static dev.ladle.sqoop.arguments.Tool.MERGE;
 import static dev.ladle.sqoop.arguments.Tool.METASTORE;
 import static dev.ladle.sqoop.arguments.Topic.ACCUMULO;
 import static dev.ladle.sqoop.arguments.Topic.CASSANDRA;
-import static dev.ladle.sqoop.arguments.Topic.CONNECTION;
 import static dev.ladle.sqoop.arguments.Topic.CONNECTOR;
 import static dev.ladle.sqoop.arguments.Topic.DSE_KERBEROS;
 import static dev.ladle.sqoop.arguments.Topic.FORMAT;
@@ -35,6 +34,7 @@ import static dev.ladle.sqoop.arguments.Topic.HCATALOG;
 import static dev.ladle.sqoop.arguments.Topic.HIVE;
 import static dev.ladle.sqoop.arguments.Topic.INCREMENT;
 import static dev.ladle.sqoop.arguments.Topic.LOAD;
+import static dev.ladle.sqoop.arguments.Topic.LOGIN;
 import static dev.ladle.sqoop.arguments.Topic.MERGING;
 import static dev.ladle.sqoop.arguments.Topic.NO_EFFECT;
 import static dev.ladle.sqoop.arguments.Topic.RECORD;
@@ -54,17 +54,19 @@ import java.util.Set;
 
 /** Every flag of Sqoop 1.4.7, DataStax and Ladle. The parser, the help texts and the manual's table come from here. */
 public enum Flag {
-    CONNECT(CONNECTION, URL, "The database's JDBC URL"),
-    USERNAME(CONNECTION, TEXT, "The user to log in as"),
-    PASSWORD(CONNECTION, SECRET, "The password; other users of the machine can see it in the process list"),
-    P(CONNECTION, NONE, "Ask for the password on the terminal"),
-    PASSWORD_FILE(CONNECTION, PATH, "A file, local or on HDFS, that holds the password"),
-    PASSWORD_ALIAS(CONNECTION, NAME, "The password's name in a Hadoop credential provider"),
-    CONNECTION_PARAM_FILE(CONNECTION, PATH, "A local properties file of settings for the JDBC driver"),
-    CONNECTION_PARAMS(CONNECTION, SECRET, "Such a file's text; saved jobs keep it this way (Ladle only)"),
-    DRIVER(CONNECTION, CLASS, "The JDBC driver, if the URL does not find it"),
-    CONNECTION_MANAGER(CONNECTION, CLASS, "One of Sqoop's own managers; the URL decides the dialect"),
-    RELAXED_ISOLATION(CONNECTION, NONE, "Let an import read rows that are not committed"),
+    CONNECT(LOGIN, URL, "The database's JDBC URL"),
+    CONNECTION(LOGIN, NAME, "A named connection, in place of URL, login and driver (Ladle only)"),
+    USERNAME(LOGIN, TEXT, "The user to log in as"),
+    PASSWORD(LOGIN, SECRET, "The password; other users of the machine can see it in the process list"),
+    P(LOGIN, NONE, "Ask for the password on the terminal"),
+    PASSWORD_FILE(LOGIN, PATH, "A file, local or on HDFS, that holds the password"),
+    PASSWORD_ALIAS(LOGIN, NAME, "The password's name in a Hadoop credential provider"),
+    CONNECTION_PARAM_FILE(LOGIN, PATH, "A local properties file of settings for the JDBC driver"),
+    CONNECTION_PARAMS(LOGIN, SECRET, "Such a file's text; saved jobs keep it this way (Ladle only)"),
+    DRIVER(LOGIN, CLASS, "The JDBC driver, if the URL does not find it"),
+    CONNECTION_MANAGER(LOGIN, CLASS, "One of Sqoop's own managers; the URL decides the dialect"),
+    MAX_CONNECTIONS(LOGIN, NUMBER, "The most sessions that the command has open at once (Ladle only)"),
+    RELAXED_ISOLATION(LOGIN, NONE, "Let an import read rows that are not committed"),
 
     TABLE(SOURCE, NAME, "The table or view", IMPORT, Tool.CREATE_HIVE_TABLE, EXPORT, CQL_IMPORT, CQL_EXPORT, CODEGEN),
     QUERY(SOURCE, SQL, "The statement; for an import it holds $CONDITIONS", IMPORT, CQL_IMPORT, EVAL, CODEGEN),
@@ -97,6 +99,7 @@ public enum Flag {
     AS_AVRODATAFILE(FORMAT, NONE, "Avro data files"),
     AS_PARQUETFILE(FORMAT, NONE, "Parquet files", IMPORT, IMPORT_ALL_TABLES, Tool.CREATE_HIVE_TABLE),
     AS_SEQUENCEFILE(FORMAT, NONE, "Hadoop SequenceFiles"),
+    SQOOP2_RECORDS(FORMAT, NONE, "Sqoop 2's text or SequenceFiles (Ladle only)", IMPORT, IMPORT_ALL_TABLES, EXPORT),
     COMPRESS(FORMAT, NONE, "Compress with the format's usual codec"),
     COMPRESSION_CODEC(FORMAT, NAME, "gzip, bzip2, deflate, snappy, zstd, or the Hadoop class of one"),
     INLINE_LOB_LIMIT(FORMAT, NUMBER, "A large object above this many bytes goes to a file below _lob"),
@@ -142,6 +145,7 @@ public enum Flag {
     BINDIR(RECORD, PATH, "Where codegen writes the class and jar; other tools generate nothing"),
 
     NUM_MAPPERS(RUNNING, NUMBER, "Parallel tasks (default: 4)"),
+    MAX_READERS(RUNNING, NUMBER, "The most tasks that read at once; also the default for -m (Ladle only)"),
     MAPREDUCE_JOB_NAME(RUNNING, TEXT, "The name that YARN shows"),
     VALIDATE(RUNNING, NONE, "Fail unless the table and the files have as many rows", IMPORT, EXPORT, CQL_EXPORT),
     VALIDATOR(RUNNING, CLASS, "Only Sqoop's RowCountValidator", IMPORT, EXPORT),

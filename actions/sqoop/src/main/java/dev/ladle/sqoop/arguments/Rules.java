@@ -10,11 +10,13 @@ import static dev.ladle.sqoop.arguments.Flag.CHECK_COLUMN;
 import static dev.ladle.sqoop.arguments.Flag.CLASS_NAME;
 import static dev.ladle.sqoop.arguments.Flag.CLEAR_STAGING_TABLE;
 import static dev.ladle.sqoop.arguments.Flag.CONNECT;
+import static dev.ladle.sqoop.arguments.Flag.CONNECTION;
 import static dev.ladle.sqoop.arguments.Flag.CONNECTION_PARAMS;
 import static dev.ladle.sqoop.arguments.Flag.CONNECTION_PARAM_FILE;
 import static dev.ladle.sqoop.arguments.Flag.CREATE;
 import static dev.ladle.sqoop.arguments.Flag.DELETE;
 import static dev.ladle.sqoop.arguments.Flag.DELETE_TARGET_DIR;
+import static dev.ladle.sqoop.arguments.Flag.DRIVER;
 import static dev.ladle.sqoop.arguments.Flag.ENCLOSED_BY;
 import static dev.ladle.sqoop.arguments.Flag.EXEC;
 import static dev.ladle.sqoop.arguments.Flag.EXPORT_DIR;
@@ -26,6 +28,8 @@ import static dev.ladle.sqoop.arguments.Flag.INPUT_OPTIONALLY_ENCLOSED_BY;
 import static dev.ladle.sqoop.arguments.Flag.JAR_FILE;
 import static dev.ladle.sqoop.arguments.Flag.LIST;
 import static dev.ladle.sqoop.arguments.Flag.LOGICAL_TYPES;
+import static dev.ladle.sqoop.arguments.Flag.MAX_CONNECTIONS;
+import static dev.ladle.sqoop.arguments.Flag.MAX_READERS;
 import static dev.ladle.sqoop.arguments.Flag.MERGE_KEY;
 import static dev.ladle.sqoop.arguments.Flag.NEW_DATA;
 import static dev.ladle.sqoop.arguments.Flag.NUM_MAPPERS;
@@ -39,25 +43,31 @@ import static dev.ladle.sqoop.arguments.Flag.PASSWORD_FILE;
 import static dev.ladle.sqoop.arguments.Flag.QUERY;
 import static dev.ladle.sqoop.arguments.Flag.SHOW;
 import static dev.ladle.sqoop.arguments.Flag.SPLIT_BY;
+import static dev.ladle.sqoop.arguments.Flag.SQOOP2_RECORDS;
 import static dev.ladle.sqoop.arguments.Flag.SQOOP_TYPES;
 import static dev.ladle.sqoop.arguments.Flag.STAGING_TABLE;
 import static dev.ladle.sqoop.arguments.Flag.TABLE;
 import static dev.ladle.sqoop.arguments.Flag.TARGET_DIR;
 import static dev.ladle.sqoop.arguments.Flag.UPDATE_KEY;
+import static dev.ladle.sqoop.arguments.Flag.USERNAME;
 import static dev.ladle.sqoop.arguments.Flag.VALIDATE;
 import static dev.ladle.sqoop.arguments.Flag.WAREHOUSE_DIR;
 
 import dev.ladle.engine.error.LadleException;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Collectors;
 
 /** Which flags a tool needs, and which go together. None of it needs a file or a database. */
 public final class Rules {
     /** Flags that set the same thing, of which a command has at most one. */
     public static final List<List<Flag>> ALTERNATIVES = List.of(
-            List.of(PASSWORD, PASSWORD_FILE, PASSWORD_ALIAS),
-            List.of(P, PASSWORD_FILE, PASSWORD_ALIAS),
-            List.of(CONNECTION_PARAM_FILE, CONNECTION_PARAMS),
+            List.of(CONNECTION, CONNECT),
+            List.of(CONNECTION, USERNAME),
+            List.of(CONNECTION, DRIVER),
+            List.of(CONNECTION, PASSWORD, PASSWORD_FILE, PASSWORD_ALIAS),
+            List.of(CONNECTION, P, PASSWORD_FILE, PASSWORD_ALIAS),
+            List.of(CONNECTION, CONNECTION_PARAM_FILE, CONNECTION_PARAMS),
             List.of(TABLE, QUERY, CALL),
             List.of(TARGET_DIR, WAREHOUSE_DIR),
             List.of(APPEND, DELETE_TARGET_DIR),
@@ -92,9 +102,15 @@ public final class Rules {
     /** Scripts that serve many tables pass these empty where a table has none. */
     private static final List<Flag> MAY_BE_BLANK = List.of(SPLIT_BY, Flag.BOUNDARY_QUERY);
 
-    public static final int DEFAULT_MAPPERS = 4;
+    /** Sqoop 2's records have one spelling, in two kinds of file. */
+    private static final Set<Flag> OTHER_RECORDS = Set.of(AS_AVRODATAFILE, AS_PARQUETFILE, JAR_FILE);
 
-    private static final int MOST_MAPPERS = 10_000;
+    private static final Set<Topic> TOPICS_OF_OTHER_RECORDS =
+            Set.of(Topic.TEXT_OUT, Topic.TEXT_IN, Topic.HIVE, Topic.HCATALOG);
+
+    private static final int DEFAULT_MAPPERS = 4;
+
+    public static final int MOST_MAPPERS = 10_000;
 
     private Rules() {}
 
@@ -106,16 +122,22 @@ public final class Rules {
         checkCompleteness(command);
     }
 
+    /** The parts into which an import's rows are divided. Sqoop takes {@code -m 0} for one. */
+    public static int mappers(Command command) {
+        return (int) Math.max(
+                1,
+                command.number(NUM_MAPPERS).orElse(command.number(MAX_READERS).orElse(DEFAULT_MAPPERS)));
+    }
+
     public static void checkValues(Command command) {
         command.flags().forEach((flag, value) -> {
             if (!value.isBlank() || !MAY_BE_BLANK.contains(flag)) {
                 flag.operand().check(flag, value);
             }
         });
-        long mappers = command.number(NUM_MAPPERS).orElse(1);
-        if (mappers < 0 || mappers > MOST_MAPPERS) {
-            throw new LadleException(NUM_MAPPERS + " takes a number up to " + MOST_MAPPERS + ", not " + mappers);
-        }
+        checkRange(command, NUM_MAPPERS, 0, MOST_MAPPERS);
+        checkRange(command, MAX_READERS, 1, MOST_MAPPERS);
+        checkRange(command, MAX_CONNECTIONS, 1, Integer.MAX_VALUE);
         if (command.text(CONNECT)
                 .filter(url -> !url.strip().startsWith("jdbc:"))
                 .isPresent()) {
@@ -130,11 +152,14 @@ public final class Rules {
         ALTERNATIVES.forEach(flags -> atMostOne(command, flags));
         CONFLICTS.forEach(flags -> atMostOne(command, flags));
         HiveRules.checkCombinations(command);
+        command.flags().keySet().stream()
+                .filter(flag -> OTHER_RECORDS.contains(flag) || TOPICS_OF_OTHER_RECORDS.contains(flag.topic()))
+                .forEach(flag -> atMostOne(command, List.of(SQOOP2_RECORDS, flag)));
     }
 
     public static void checkCompleteness(Command command) {
         if (CONNECT.belongsTo(command.tool())) {
-            atLeastOne(command, CONNECT);
+            atLeastOne(command, CONNECT, CONNECTION);
         }
         if (Flag.CASSANDRA_TABLE.belongsTo(command.tool())) {
             atLeastOne(command, Flag.CASSANDRA_KEYSPACE);
@@ -162,6 +187,14 @@ public final class Rules {
         }
     }
 
+    private static void checkRange(Command command, Flag flag, long least, long most) {
+        long number = command.number(flag).orElse(least);
+        if (number < least || number > most) {
+            throw new LadleException(flag + " takes a number " + (number > most ? "up to " + most : "from " + least)
+                    + ", not " + number);
+        }
+    }
+
     private static void checkJob(Command command) {
         atLeastOne(command, CREATE, EXEC, SHOW, DELETE, LIST);
         if (!command.has(CREATE)) {
@@ -186,7 +219,7 @@ public final class Rules {
         if (command.has(QUERY)
                 && command.filled(SPLIT_BY).isEmpty()
                 && !command.has(Flag.CASSANDRA_OVERWRITE_DUPLICATES)
-                && command.number(NUM_MAPPERS).orElse(DEFAULT_MAPPERS) > 1) {
+                && mappers(command) > 1) {
             throw new LadleException(QUERY + " needs " + SPLIT_BY + " to run in parallel. Name a column, or add -m 1");
         }
     }

@@ -18,7 +18,7 @@ import java.util.Set;
 
 /** A family of flags. It says what Ladle does with them, and which tools take them unless a flag names its own. */
 public enum Topic {
-    CONNECTION("Connection", Support.IMPLEMENTED, connecting()),
+    LOGIN("Connection", Support.IMPLEMENTED, connecting()),
     SOURCE("Tables and rows", Support.IMPLEMENTED, IMPORT, CQL_IMPORT),
     INCREMENT("Incremental imports", Support.IMPLEMENTED, IMPORT, CQL_IMPORT),
     TARGET("Where files go", Support.IMPLEMENTED, IMPORT),

@@ -42,6 +42,10 @@ public final class FormatFlags {
     }
 
     private static String format(Command command, Settings settings) {
+        if (command.has(Flag.SQOOP2_RECORDS)) {
+            boolean sequence = command.has(Flag.AS_SEQUENCEFILE) && !command.has(Flag.AS_TEXTFILE);
+            return sequence ? FormatOptions.SQOOP2_SEQUENCE : FormatOptions.SQOOP2_TEXT;
+        }
         if (command.has(Flag.AS_PARQUETFILE)) {
             return FormatOptions.PARQUET;
         }

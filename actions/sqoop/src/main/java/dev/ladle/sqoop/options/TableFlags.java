@@ -6,6 +6,7 @@ import dev.ladle.sqoop.arguments.Flag;
 import dev.ladle.sqoop.arguments.Rules;
 import dev.ladle.transfer.exporting.Target;
 import dev.ladle.transfer.source.SourceOptions;
+import dev.ladle.transfer.source.Throttle;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -24,9 +25,10 @@ public final class TableFlags {
                 where(command),
                 command.filled(Flag.SPLIT_BY),
                 command.filled(Flag.BOUNDARY_QUERY),
-                mappers(command),
+                Rules.mappers(command),
                 splitLimit.orElse(0) > 0 ? splitLimit : OptionalLong.empty(),
-                javaTypes(command));
+                javaTypes(command),
+                new Throttle(limit(command, Flag.MAX_READERS), limit(command, Flag.MAX_CONNECTIONS)));
     }
 
     public static Target target(Command command) {
@@ -46,9 +48,8 @@ public final class TableFlags {
                 javaTypes(command));
     }
 
-    /** Sqoop takes {@code -m 0} for one. */
-    public static int mappers(Command command) {
-        return (int) Math.max(1, command.number(Flag.NUM_MAPPERS).orElse(Rules.DEFAULT_MAPPERS));
+    private static int limit(Command command, Flag flag) {
+        return Math.toIntExact(command.number(flag).orElse(Integer.MAX_VALUE));
     }
 
     /** As in Sqoop, a query's own WHERE clause is the only one. */

@@ -18,10 +18,14 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Keeps commands as saved jobs. */
 public final class SavedCommands {
     public static final String RECORD_PASSWORD = "sqoop.metastore.client.record.password";
+
+    /** No {@code -D} can give a setting this name. */
+    private static final String NOTE = "=note";
 
     private final Workplace workplace;
     private final JobStore store;
@@ -40,20 +44,26 @@ public final class SavedCommands {
      * the job's secret if it is to be recorded at all.
      */
     public boolean create(JobName name, Command command, boolean recordPassword) {
-        Map<String, String> settings = new HashMap<>(command.generic().settings());
-        settings.keySet()
-                .removeIf(key -> key.startsWith("sqoop.metastore.")
-                        || key.equals("record.password")
-                        || JobStoreChoice.governs(key));
-        GenericArguments generic = command.generic();
         Command kept =
                 recordPassword ? command : command.without(Flag.CASSANDRA_PASSWORD, Flag.CASSANDRA_TRUSTSTORE_PASSWORD);
-        Command stored = kept.without(Flag.PASSWORD)
-                .withGeneric(new GenericArguments(
-                        Map.of(), generic.configurations(), generic.jars(), generic.files(), generic.archives()));
         return store.create(
-                new SavedJob(name, (command.has(Flag.PASSWORD) ? stored.with(Flag.P, "") : stored).words(), settings),
+                stored(name, kept, Optional.empty()),
                 command.text(Flag.PASSWORD).filter(password -> recordPassword));
+    }
+
+    /**
+     * Gives a job another command, and leaves it its password, cursor and history.
+     *
+     * @param note what the job's maker keeps with it. No run sees it
+     */
+    public void replace(JobName name, Command command, Optional<String> note) {
+        if (!store.replace(stored(name, command, note))) {
+            throw missing(name);
+        }
+    }
+
+    public Optional<String> note(JobName name) {
+        return store.find(name).map(job -> job.settings().get(NOTE));
     }
 
     /** The job's command as it was created, with its recorded password in place. */
@@ -62,8 +72,11 @@ public final class SavedCommands {
         List<Word> words = Word.numbered(job.arguments());
         Secrets.in(words).forEach(workplace::conceal);
         Command parsed = CommandParser.parse(words);
-        Command command = parsed.withGeneric(parsed.generic().with(GenericArguments.ofSettings(job.settings())));
-        if (command.has(Flag.PASSWORD_FILE) || command.has(Flag.PASSWORD_ALIAS) || !Flag.P.belongsTo(command.tool())) {
+        Map<String, String> settings = new HashMap<>(job.settings());
+        settings.remove(NOTE);
+        Command command = parsed.withGeneric(parsed.generic().with(GenericArguments.ofSettings(settings)));
+        if (Stream.of(Flag.PASSWORD_FILE, Flag.PASSWORD_ALIAS, Flag.CONNECTION).anyMatch(command::has)
+                || !Flag.P.belongsTo(command.tool())) {
             return command;
         }
         Optional<String> password = store.secrets().find(name.key());
@@ -94,6 +107,20 @@ public final class SavedCommands {
     public String place(String group) {
         return JobGroups.describe(group) + " of the metastore in "
                 + workplace.jobs().location();
+    }
+
+    private static SavedJob stored(JobName name, Command command, Optional<String> note) {
+        Map<String, String> settings = new HashMap<>(command.generic().settings());
+        settings.keySet()
+                .removeIf(key -> key.startsWith("sqoop.metastore.")
+                        || key.equals("record.password")
+                        || JobStoreChoice.governs(key));
+        note.ifPresent(text -> settings.put(NOTE, text));
+        GenericArguments generic = command.generic();
+        Command stored = command.without(Flag.PASSWORD)
+                .withGeneric(new GenericArguments(
+                        Map.of(), generic.configurations(), generic.jars(), generic.files(), generic.archives()));
+        return new SavedJob(name, (command.has(Flag.PASSWORD) ? stored.with(Flag.P, "") : stored).words(), settings);
     }
 
     private LadleException missing(JobName name) {

@@ -5,7 +5,9 @@ import dev.ladle.engine.action.Origin;
 import dev.ladle.engine.action.Workplace;
 import dev.ladle.sqoop.arguments.Command;
 import dev.ladle.sqoop.arguments.CommandParser;
+import dev.ladle.sqoop.arguments.Flag;
 import dev.ladle.sqoop.arguments.Word;
+import dev.ladle.sqoop.connections.Connections;
 import dev.ladle.sqoop.console.Console;
 import dev.ladle.sqoop.host.Transfers;
 import dev.ladle.sqoop.options.ConnectionFlags;
@@ -45,6 +47,18 @@ public record Call(
                 action.map(ActionContext::prepare).orElse(() -> {}),
                 action.isPresent() ? new Tracking.Inline() : new Tracking.None());
         return call.running(command, call.tracking());
+    }
+
+    /** This call with the flags that its {@code --connection} stands for, if it has one. */
+    Call loggingIn() {
+        return command.text(Flag.CONNECTION)
+                .map(name -> with(new Connections(workplace).get(name).access().applyTo(command)))
+                .orElse(this);
+    }
+
+    /** Another command under the same generic arguments. */
+    Call with(Command other) {
+        return new Call(other, workplace, console, origin, prepare, tracking);
     }
 
     /** Another command in this one's place, under its own generic arguments as well. */

@@ -12,6 +12,7 @@ import dev.ladle.sqoop.arguments.CommandParser;
 import dev.ladle.sqoop.arguments.Flag;
 import dev.ladle.sqoop.arguments.HiveRules;
 import dev.ladle.sqoop.arguments.Rules;
+import dev.ladle.sqoop.connections.Connections;
 import dev.ladle.sqoop.options.DriverParameters;
 import dev.ladle.sqoop.options.GenericSettings;
 import dev.ladle.sqoop.options.HiveFlags;
@@ -51,7 +52,8 @@ final class JobTool {
         } else if (command.has(Flag.SHOW)) {
             show(name(Flag.SHOW));
         } else if (command.has(Flag.DELETE)) {
-            saved.delete(name(Flag.DELETE));
+            JobName name = name(Flag.DELETE);
+            Once.change(call, "the saved " + name.key(), () -> saved.delete(name));
         } else {
             List<String> names = saved.names(group());
             call.console().println("Available jobs:");
@@ -190,7 +192,13 @@ final class JobTool {
             String password = new Passwords(workplace, call.console()).ofCassandra(job);
             job = job.has(Flag.CASSANDRA_PASSWORD_FILE) ? job : job.with(Flag.CASSANDRA_PASSWORD, password);
         }
-        if (!saved.create(name, job, record)) {
+        Command complete = job;
+        Once.change(call, "the saved " + name.key(), () -> store(name, complete, record));
+    }
+
+    private void store(JobName name, Command job, boolean recordPassword) {
+        job.text(Flag.CONNECTION).ifPresent(new Connections(call.workplace())::get);
+        if (!saved.create(name, job, recordPassword)) {
             throw new LadleException("There is already a job " + name.name() + " in " + saved.place(name.group())
                     + ". 'sqoop job --delete' removes it, with its last value");
         }

@@ -8,6 +8,10 @@ import dev.ladle.sqoop.arguments.Flag;
 import dev.ladle.sqoop.arguments.Rules;
 import dev.ladle.sqoop.arguments.Tool;
 import dev.ladle.sqoop.arguments.Unsupported;
+import dev.ladle.sqoop.connections.Connections;
+import dev.ladle.sqoop.connections.Demand;
+import dev.ladle.sqoop.connections.NamedConnection;
+import dev.ladle.sqoop.connections.Share;
 import dev.ladle.sqoop.host.Transfers;
 import dev.ladle.sqoop.options.Secrets;
 import dev.ladle.sqoop.options.Surprises;
@@ -35,6 +39,9 @@ public final class Tools {
                 // A later node may have deleted the job, and then it cannot be run again anyway.
                 return !job.exists() || outputIntact(job.execution());
             }
+            if (call.command().has(Flag.CONNECTION)) {
+                return outputIntact(call.loggingIn());
+            }
             Optional<Store> store = Store.namedBy(call.command());
             if (store.isPresent()) {
                 return store.get().connector().outputIntact(call);
@@ -59,7 +66,7 @@ public final class Tools {
             if (Store.namedBy(job.command()).isPresent()) {
                 throw new LadleException("Only an import into a directory can be verified, and this job fills a table");
             }
-            return new ImportTool(job).verify(listed);
+            return new ImportTool(job.loggingIn()).verify(listed);
         });
     }
 
@@ -70,6 +77,12 @@ public final class Tools {
             return ActionResult.NONE;
         }
         Rules.check(command);
+        command.number(Flag.MAX_CONNECTIONS)
+                .ifPresent(limit ->
+                        Demand.of(command, call.workplace()).requireWithin(limit, Flag.MAX_CONNECTIONS.toString()));
+        if (command.has(Flag.CONNECTION)) {
+            return dispatchWithinLimit(call);
+        }
         if (command.has(Flag.CONNECT)) {
             Unsupported.refuseAny(Unsupported.in(call.workplace().settings().asMap()));
         }
@@ -99,6 +112,18 @@ public final class Tools {
                 yield Results.NO_ROWS;
             }
         };
+    }
+
+    private static ActionResult dispatchWithinLimit(Call call) throws IOException {
+        Command command = call.command();
+        NamedConnection connection = new Connections(call.workplace())
+                .get(command.required(Flag.CONNECTION))
+                .requireEnabled();
+        Transfers transfers = call.transfers();
+        try (Share share =
+                Share.take(connection, Demand.of(command, call.workplace()), transfers.journal(), transfers.site())) {
+            return dispatch(call.with(share.applyTo(connection.access().applyTo(command))));
+        }
     }
 
     private static void runWithoutRows(Call call) throws IOException {

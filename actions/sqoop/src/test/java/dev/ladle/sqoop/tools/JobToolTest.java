@@ -3,16 +3,21 @@ package dev.ladle.sqoop.tools;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.ladle.engine.action.Origin;
 import dev.ladle.engine.error.LadleException;
 import dev.ladle.metastore.jobs.JobName;
 import dev.ladle.sqoop.DataFiles;
 import dev.ladle.sqoop.Shell;
+import dev.ladle.sqoop.arguments.CommandParser;
+import dev.ladle.sqoop.arguments.Word;
 import dev.ladle.testing.TestDatabase;
 import dev.ladle.testing.TestFiles;
+import dev.ladle.transfer.importing.Tracking;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -48,6 +53,32 @@ class JobToolTest {
 
     private List<String> lines(String name) {
         return DataFiles.lines(directory.resolve(name));
+    }
+
+    @Test
+    void anActionThatIsResumedDoesNotFailOverItsOwnChange() {
+        String create = "job --create j -- version";
+        inAction("maker", "1", create);
+        inAction("maker", "1", create);
+        assertThat(shell.jobs().names("")).containsExactly("j");
+        assertThatThrownBy(() -> inAction("maker", "2", create)).hasMessageContaining("already a job");
+        assertThatThrownBy(() -> inAction("maker", "2", create)).hasMessageContaining("already a job");
+
+        inAction("remover", "1", "job --delete j");
+        inAction("remover", "1", "job --delete j");
+        assertThat(shell.jobs().names("")).isEmpty();
+        assertThatThrownBy(() -> inAction("remover", "2", "job --delete j")).hasMessageContaining("no job j");
+        assertThat(shell.jobs().commits().untidy()).isEmpty();
+    }
+
+    private void inAction(String node, String pass, String command) {
+        shell.with(workplace -> Tools.run(new Call(
+                CommandParser.parse(Word.numbered(List.of(command.split(" ")))),
+                workplace,
+                line -> {},
+                Optional.of(new Origin("run", node, "run@" + node, pass)),
+                () -> {},
+                new Tracking.Inline())));
     }
 
     @Test

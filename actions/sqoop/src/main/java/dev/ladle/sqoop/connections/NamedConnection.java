@@ -1,0 +1,28 @@
+package dev.ladle.sqoop.connections;
+
+import dev.ladle.engine.error.LadleException;
+import dev.ladle.sqoop.saved.Registration;
+
+/** What {@code --connection NAME} stands for. */
+public record NamedConnection(String name, Registration registration, Access access) {
+
+    public NamedConnection {
+        Registration.requireFitName(name);
+    }
+
+    public long id() {
+        return registration.id();
+    }
+
+    public NamedConnection with(Registration other) {
+        return new NamedConnection(name, other, access);
+    }
+
+    public NamedConnection requireEnabled() {
+        if (!registration.enabled()) {
+            throw new LadleException(
+                    "The connection " + name + " is disabled. 'ladle connections set NAME --enabled' allows its use");
+        }
+        return this;
+    }
+}

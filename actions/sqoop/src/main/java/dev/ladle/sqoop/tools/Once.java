@@ -1,0 +1,37 @@
+package dev.ladle.sqoop.tools;
+
+import dev.ladle.transfer.commit.Journal;
+import dev.ladle.transfer.commit.Lease;
+import java.util.Optional;
+
+/** Changes to the job store that would fail if an action, resumed after a crash, made them again. */
+final class Once {
+
+    private Once() {}
+
+    /** Stores the change together with a commit that names this pass of the action, unless there is such a commit. */
+    static void change(Call call, String subject, Runnable change) {
+        if (call.origin().isEmpty()) {
+            change.run();
+            return;
+        }
+        Journal journal = call.transfers().journal();
+        try (Lease lease = journal.lease(subject, Optional.empty())) {
+            if (journal.lastOfStep(subject, Optional.empty())
+                    .filter(commit ->
+                            commit.author().pass().equals(journal.author().pass()))
+                    .isPresent()) {
+                call.workplace().monitor().info("An earlier attempt has already made this change.");
+                return;
+            }
+            call.workplace().jobs().atomically(() -> {
+                change.run();
+                String id = lease.begin().id();
+                lease.intend(id, 0, "", Optional.empty());
+                lease.done(id);
+                lease.tidied(id);
+                return id;
+            });
+        }
+    }
+}

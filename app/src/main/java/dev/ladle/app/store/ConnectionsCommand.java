@@ -1,0 +1,169 @@
+package dev.ladle.app.store;
+
+import dev.ladle.app.terminal.Invocation;
+import dev.ladle.app.terminal.Table;
+import dev.ladle.app.terminal.Text;
+import dev.ladle.engine.error.LadleException;
+import dev.ladle.engine.task.Monitor;
+import dev.ladle.metastore.access.AuditEntry;
+import dev.ladle.metastore.access.AuditStore;
+import dev.ladle.sqoop.connections.Access;
+import dev.ladle.sqoop.connections.Connections;
+import dev.ladle.sqoop.connections.NamedConnection;
+import dev.ladle.sqoop.saved.Registration;
+import dev.ladle.sqoop.saved.Registration.Stamp;
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.function.Function;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "connections",
+        description = "List or change the logins that 'sqoop --connection NAME' uses. No password is ever shown.",
+        footerHeading = "%nExamples:%n",
+        footer = {
+            "  ladle connections set shop --connect jdbc:postgresql://db/shop --username etl -P",
+            "  ladle connections set shop -P < new-password.txt",
+            "  ladle connections set shop --max-connections 8"
+        })
+public final class ConnectionsCommand implements Runnable {
+    private final Invocation invocation;
+
+    public ConnectionsCommand(Invocation invocation) {
+        this.invocation = invocation;
+    }
+
+    @Override
+    public void run() {
+        list();
+    }
+
+    @Command(name = "list", description = "List the connections.")
+    void list() {
+        List<NamedConnection> all = with(Connections::all);
+        Table table = new Table("ID", "NAME", "URL", "USER", "DRIVER", "PARAMETERS", "LIMIT", "STATE");
+        for (NamedConnection connection : all) {
+            Access access = connection.access();
+            table.add(
+                    Long.toString(connection.id()),
+                    connection.name(),
+                    access.shownUrl(),
+                    access.user().orElse(""),
+                    access.driver().orElse(""),
+                    access.parameters().isEmpty()
+                            ? ""
+                            : access.shownParameters().toString(),
+                    access.limit().isEmpty()
+                            ? ""
+                            : Integer.toString(access.limit().getAsInt()),
+                    connection.registration().enabled() ? "" : "disabled");
+        }
+        table.print(invocation.out());
+        if (all.isEmpty()) {
+            invocation.err().println("There is no connection. 'ladle connections set' makes one.");
+        }
+    }
+
+    @Command(
+            name = "set",
+            description = "Make a connection, or change the parts that are given. Empty text clears one.")
+    void set(@Parameters(paramLabel = "NAME") String name, @Mixin Changes changes) throws IOException {
+        Registration.requireFitName(name);
+        Optional<String> password = changes.askPassword ? Optional.of(SecretsCommand.password(name)) : Optional.empty();
+        Stamp now = now();
+        NamedConnection saved = with(connections -> {
+            Optional<NamedConnection> before = connections.find(name);
+            Access access = changes.over(before.map(NamedConnection::access), password);
+            Registration registration = before.orElseGet(() -> connections.create(Optional.of(name), access, now))
+                    .registration();
+            NamedConnection after = new NamedConnection(
+                    name, registration.updated(now).enabled(changes.enabled.orElse(registration.enabled())), access);
+            connections.replace(name, after);
+            return after;
+        });
+        record(now, "set", name);
+        invocation.err().println(Text.printable("Saved the connection " + name + " to " + saved.access() + "."));
+    }
+
+    @Command(name = "delete", description = "Forget a connection that no saved job uses.")
+    void delete(@Parameters(paramLabel = "NAME") String name) {
+        with(connections -> {
+            connections.delete(name);
+            return name;
+        });
+        record(now(), "delete", name);
+    }
+
+    private <T> T with(Function<Connections, T> work) {
+        return invocation
+                .ladle()
+                .command(
+                        Monitor.ofLines(invocation.err()::println),
+                        workplace -> work.apply(new Connections(workplace)));
+    }
+
+    private Stamp now() {
+        return new Stamp(
+                "os:" + System.getProperty("user.name"),
+                invocation.ladle().installation().clock().instant());
+    }
+
+    private void record(Stamp stamp, String action, String name) {
+        new AuditStore(invocation.ladle().metastore())
+                .add(new AuditEntry(stamp.time(), stamp.user(), action, "connection " + name, ""));
+    }
+
+    @SuppressWarnings("FieldCanBeFinal") // Picocli sets the options.
+    static final class Changes {
+        @Option(names = "--connect", paramLabel = "URL", description = "The database's JDBC URL.")
+        private Optional<String> url = Optional.empty();
+
+        @Option(names = "--username", paramLabel = "USER", description = "The user to log in as.")
+        private Optional<String> user = Optional.empty();
+
+        @Option(names = "-P", description = "Take the password from the terminal or standard input.")
+        private boolean askPassword;
+
+        @Option(names = "--no-password", description = "Forget the password.")
+        private boolean noPassword;
+
+        @Option(names = "--driver", paramLabel = "CLASS", description = "The JDBC driver, if the URL does not find it.")
+        private Optional<String> driver = Optional.empty();
+
+        @Option(names = "--param", paramLabel = "NAME=VALUE", description = "A setting for the JDBC driver.")
+        private Map<String, String> parameters = new HashMap<>();
+
+        @Option(
+                names = "--max-connections",
+                paramLabel = "N",
+                description = "The most sessions of all running commands together; 0 for no limit.")
+        private Optional<Integer> limit = Optional.empty();
+
+        @Option(names = "--enabled", negatable = true, description = "Whether commands may use it.")
+        private Optional<Boolean> enabled = Optional.empty();
+
+        Access over(Optional<Access> before, Optional<String> password) {
+            Map<String, String> merged =
+                    new HashMap<>(before.map(Access::parameters).orElse(Map.of()));
+            parameters.forEach((name, value) -> merged.compute(name, (same, old) -> value.isEmpty() ? null : value));
+            return new Access(
+                    url.map(String::strip)
+                            .or(() -> before.map(Access::url))
+                            .orElseThrow(() -> new LadleException("a new connection needs --connect URL")),
+                    driver.or(() -> before.flatMap(Access::driver)).filter(name -> !name.isEmpty()),
+                    user.or(() -> before.flatMap(Access::user)).filter(name -> !name.isEmpty()),
+                    password.or(() -> before.flatMap(Access::password).filter(kept -> !noPassword)),
+                    merged,
+                    limit.map(most -> most == 0 ? OptionalInt.empty() : OptionalInt.of(most))
+                            .or(() -> before.map(Access::limit))
+                            .orElse(OptionalInt.empty()));
+        }
+    }
+}
