@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.github.difflib.DiffUtils;
 import com.github.difflib.UnifiedDiffUtils;
 import dev.ladle.app.control.Control;
+import dev.ladle.app.control.Kills;
 import dev.ladle.app.control.Services;
 import dev.ladle.engine.Ladle;
 import dev.ladle.engine.run.Audit;

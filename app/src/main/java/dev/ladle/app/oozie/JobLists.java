@@ -2,6 +2,7 @@ package dev.ladle.app.oozie;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.ladle.app.control.Control;
+import dev.ladle.app.control.Kills;
 import dev.ladle.app.control.Services;
 import dev.ladle.engine.Ladle;
 import dev.ladle.engine.error.LadleException;

@@ -8,6 +8,7 @@ import dev.ladle.app.http.Route;
 import dev.ladle.app.http.Routes;
 import dev.ladle.app.http.TokenDoor;
 import dev.ladle.app.oozie.OozieApi;
+import dev.ladle.app.sqoop2.Sqoop2Api;
 import dev.ladle.engine.Ladle;
 import dev.ladle.engine.background.Background;
 import dev.ladle.engine.workplace.Installation;
@@ -19,6 +20,7 @@ import io.javalin.config.JavalinConfig;
 import io.javalin.http.Context;
 import io.javalin.http.Handler;
 import io.javalin.http.HandlerType;
+import io.javalin.router.EndpointNotFound;
 import java.net.URI;
 import java.util.List;
 import java.util.Map;
@@ -90,6 +92,7 @@ public final class Server implements AutoCloseable {
     private List<Routes> parts() {
         return List.of(
                 OozieApi.routes(services),
+                Sqoop2Api.routes(services),
                 Console.routes(services),
                 new Routes(new TokenDoor(services.tokens()))
                         .read("/metrics", (context, caller) -> metrics.scrape(context))
@@ -126,6 +129,10 @@ public final class Server implements AutoCloseable {
         config.http.maxRequestSize = Routes.MAX_BODY_BYTES;
         // The size of a compressed reply would tell an eavesdropper whether text of theirs matches a secret in it.
         config.http.compressionStrategy = CompressionStrategy.NONE;
+        // Javalin's own reply repeats the path, and that of a Sqoop 2 client holds a token.
+        config.routes.exception(
+                EndpointNotFound.class,
+                (unknown, context) -> context.status(404).result("not found\n"));
         config.jetty.addConnector(listener::connector);
         for (Route route : routes) {
             Handler handler = unhindered(route);

@@ -7,6 +7,7 @@ import dev.ladle.app.Bin;
 import dev.ladle.app.http.Route;
 import dev.ladle.app.http.Routes;
 import dev.ladle.app.oozie.Apps;
+import dev.ladle.app.sqoop2.StockClient;
 import dev.ladle.testing.TestFiles;
 import java.io.BufferedReader;
 import java.io.ByteArrayInputStream;
@@ -21,13 +22,19 @@ import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Base64;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.apache.oozie.client.OozieClient;
+import org.apache.sqoop.model.MConnection;
+import org.apache.sqoop.model.MJob;
+import org.apache.sqoop.validation.Status;
 import org.assertj.core.api.Assertions;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Tries every route that the server registers on {@code bin/ladle server}. */
 class GuardsIT {
@@ -71,7 +78,11 @@ class GuardsIT {
                 routes.stream().filter(route -> !name(route).matches(OPEN)).toList();
         assertThat(guarded)
                 .extracting(GuardsIT::name)
-                .contains("GET /metrics", "GET /oozie/versions", "PUT /oozie/v2/job/{id}");
+                .contains(
+                        "GET /sqoop/{token}/v1/job/{id}",
+                        "GET /metrics",
+                        "GET /oozie/versions",
+                        "PUT /oozie/v2/job/{id}");
         for (Route route : guarded) {
             for (String login : List.of(
                     "", "Bearer ", "Bearer " + reader + "0", "Basic !", basic("admin", ""), basic("admin", reader))) {
@@ -189,7 +200,99 @@ class GuardsIT {
     }
 
     @Test
-    void aLargeBodyIsRefusedBeforeItsEnd() throws Exception {
+    void aTokenInThePathKeepsItsRoleAndIsNeverRepeated() throws Exception {
+        List<Route> inPath = routes.stream()
+                .filter(route -> route.path().contains("{token}"))
+                .toList();
+        assertThat(inPath).extracting(GuardsIT::name).contains("POST /sqoop/{token}/v1/submission/action/{id}");
+
+        StringBuilder replies = new StringBuilder();
+        for (Route route : inPath) {
+            String method = route.method().name();
+            String path = route.path().replace("{id}", "all");
+            int readable = path.contains("/action/") ? 400 : 200;
+            assertThat(reply(method, path.replace("{token}", reader + "0"), replies))
+                    .as(name(route))
+                    .isEqualTo(401);
+            assertThat(reply(method, path.replace("{token}", reader), replies))
+                    .as(name(route))
+                    .isEqualTo(method.equals("GET") ? readable : 403);
+        }
+        for (String method : List.of("GET", "POST", "PATCH", "OPTIONS")) {
+            for (String path : List.of(
+                    "/sqoop/%s",
+                    "/sqoop/%s/v1/job/%<s",
+                    "/sqoop/%s//v1",
+                    "/sqoop2/%s/",
+                    "/sqoop/%s/%%2e%%2e/%%2f",
+                    "/sqoop/%s/../../..")) {
+                assertThat(reply(method, path.formatted(server.adminToken()), replies))
+                        .as(method + " " + path)
+                        .isBetween(400, 404);
+            }
+        }
+        assertThat(reply("GET", "/sqoop/" + server.adminToken() + "/version?" + "x".repeat(20_000), replies))
+                .isEqualTo(414);
+        for (String page : List.of("/metrics", "/activity")) {
+            replies.append(server.send(server.request("GET", page, reader)).body());
+        }
+
+        assertThat(replies + server.log())
+                .contains("route=\"/sqoop/{token}/version\"")
+                .doesNotContain(reader, server.adminToken());
+    }
+
+    @Test
+    void aConnectionsPasswordIsInNoReply() throws Exception {
+        StockClient client = new StockClient(server.address(), server.adminToken());
+        MConnection connection = client.connection(
+                "leaky",
+                "connection.jdbcDriver",
+                "org.h2.Driver",
+                "connection.connectionString",
+                "jdbc:h2:mem:y;IFEXISTS=TRUE;PASSWORD=" + MARKER + "-url",
+                "connection.password",
+                MARKER + "-own",
+                "connection.jdbcProperties",
+                Map.of("apiToken", MARKER + "-property"));
+        assertThat(client.createConnection(connection)).isEqualTo(Status.ACCEPTABLE);
+        long job = client.created(client.job(
+                "leaky",
+                connection.getPersistenceId(),
+                MJob.Type.IMPORT,
+                "table.tableName",
+                "t",
+                "output.outputDirectory",
+                "leaky-out"));
+        String run = client.run(job).getExternalId();
+
+        StringBuilder replies = new StringBuilder(
+                connection.getConnectorPart().getForms().get(0).getValidationMessage());
+        for (String path : List.of("connection/all", "job/all", "submission/history/all")) {
+            assertThat(reply("GET", "/sqoop/" + reader + "/v1/" + path, replies))
+                    .isEqualTo(200);
+        }
+        for (String page : List.of(
+                "/runs/" + run,
+                "/runs/" + run + "/definition",
+                "/job?name=job/leaky",
+                "/oozie/v2/job/" + run + "?show=log")) {
+            replies.append(server.send(server.request("GET", page, reader)).body());
+        }
+        HttpResponse<String> broken =
+                server.send(server.request("POST", "/sqoop/" + server.adminToken() + "/v1/connection")
+                        .POST(BodyPublishers.ofString("{\"all\": [" + MARKER + "]}")));
+
+        assertThat(broken.statusCode()).isEqualTo(400);
+        assertThat(replies + broken.body() + server.log())
+                .contains("PASSWORD%3D****", "\"FAILED\"")
+                .doesNotContain(MARKER);
+        assertThat(TestFiles.holding(MARKER + "-own", bin.home())).isEmpty();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"/oozie/v2/jobs", "/sqoop/v1/connection"})
+    void aLargeBodyIsRefusedBeforeItsEnd(String path) throws Exception {
         for (String framing : List.of("Content-Length: 5000000000", "Transfer-Encoding: chunked")) {
             URI address = URI.create(server.address());
             try (Socket socket = new Socket(address.getHost(), address.getPort())) {
@@ -197,15 +300,19 @@ class GuardsIT {
                 String start =
                         framing.contains("chunked") ? "fffffff\r\n" + "x".repeat(Routes.MAX_BODY_BYTES + 20_000) : "x";
                 socket.getOutputStream()
-                        .write(
-                                ("POST /oozie/v2/jobs HTTP/1.1\r\nHost: localhost\r\nContent-Type: application/xml\r\nAuthorization: Bearer "
-                                                + server.adminToken() + "\r\n" + framing + "\r\n\r\n" + start)
-                                        .getBytes(UTF_8));
+                        .write(("POST " + path
+                                        + " HTTP/1.1\r\nHost: localhost\r\nContent-Type: application/xml\r\nAuthorization: Bearer "
+                                        + server.adminToken() + "\r\n" + framing + "\r\n\r\n" + start)
+                                .getBytes(UTF_8));
                 assertThat(new BufferedReader(new InputStreamReader(socket.getInputStream(), UTF_8)).readLine())
                         .as(framing)
                         .startsWith("HTTP/1.1 413");
             }
         }
+    }
+
+    @Test
+    void aBodyAtTheLimitIsRead() throws Exception {
         byte[] atTheLimit = " "
                 .repeat(Routes.MAX_BODY_BYTES - "<configuration/>".length())
                 .concat("<configuration/>")
@@ -259,6 +366,13 @@ class GuardsIT {
         assertThat(server.send(server.request("GET", "/oozie/v2/job/" + id + "?show=auditlog", reader))
                         .body())
                 .containsSubsequence("admin submit " + id, "os:" + System.getProperty("user.name") + " kill " + id);
+    }
+
+    /** Sends no login but what the path holds. Returns the status. */
+    private static int reply(String method, String path, StringBuilder replies) throws Exception {
+        HttpResponse<String> reply = server.send(server.request(method, path));
+        replies.append(reply.headers().map()).append(reply.body());
+        return reply.statusCode();
     }
 
     private static String name(Route route) {

@@ -1,0 +1,91 @@
+package dev.ladle.app.sqoop2;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.ladle.engine.action.ActionResult;
+import dev.ladle.engine.inspection.Inspector;
+import dev.ladle.metastore.runs.Attempt;
+import dev.ladle.metastore.runs.Outcome;
+import dev.ladle.metastore.runs.Run;
+import dev.ladle.metastore.runs.RunStatus;
+import java.util.Optional;
+
+/** Shows a run as a submission. */
+final class SubmissionJson {
+    private static final String COUNTERS = "org.apache.sqoop.submission.counter.SqoopCounters";
+    private static final int EXECUTIONS_SEARCHED = 20;
+    private static final double ALMOST_DONE = 0.99;
+
+    private final Call call;
+    private final Inspector inspector;
+
+    SubmissionJson(Call call) {
+        this.call = call;
+        this.inspector = call.services().ladle().inspector();
+    }
+
+    static ObjectNode neverExecuted(Job job) {
+        return submission(job, "NEVER_EXECUTED", -1);
+    }
+
+    ObjectNode of(Job job, Run run) {
+        Optional<Attempt> attempt = inspector.attempts(run.id()).stream()
+                .filter(found -> found.type().equals("sqoop"))
+                .reduce((earlier, later) -> later);
+        ObjectNode json;
+        if (run.status() == RunStatus.SUCCEEDED) {
+            json = succeeded(job, attempt.map(inspector::result).orElse(ActionResult.NONE));
+        } else if (run.status().ended()) {
+            json = submission(job, "FAILED", -1).put("exception", reason(run, attempt));
+        } else {
+            json = attempt.map(found -> running(job, run, found)).orElseGet(() -> submission(job, "BOOTING", 0));
+        }
+        return json.put("creation-user", run.user())
+                .put("creation-date", run.created().toEpochMilli())
+                .put(
+                        "last-update-date",
+                        run.ended().orElseGet(call.workplace().clock()::instant).toEpochMilli())
+                .put("external-id", run.id())
+                .put(
+                        "external-link",
+                        call.context().scheme() + "://" + call.context().host() + "/runs/" + run.id());
+    }
+
+    private static ObjectNode succeeded(Job job, ActionResult result) {
+        ObjectNode json = submission(job, "SUCCEEDED", 1);
+        ObjectNode groups = counters(json, result.rows().orElse(0));
+        result.counters().forEach((group, counters) -> counters.forEach(groups.putObject(group)::put));
+        return json;
+    }
+
+    /** Rows are not counted beforehand, so progress is measured against the job's last success. */
+    private ObjectNode running(Job job, Run run, Attempt attempt) {
+        long rows = call.services().background().rows(run.id(), attempt.node()).orElse(0);
+        long expected = call.workplace().jobs().executions().of(job.name(), EXECUTIONS_SEARCHED).stream()
+                .flatMapToLong(execution -> execution.rows().stream())
+                .findFirst()
+                .orElse(0);
+        ObjectNode json =
+                submission(job, "RUNNING", expected == 0 ? 0 : Math.min(ALMOST_DONE, (double) rows / expected));
+        counters(json, rows);
+        return json;
+    }
+
+    private static String reason(Run run, Optional<Attempt> attempt) {
+        return attempt.filter(found -> found.transition().isPresent())
+                .flatMap(Attempt::failure)
+                .map(Outcome.Failure::message)
+                .or(() -> run.error().filter(error -> run.status() == RunStatus.FAILED))
+                .orElse("The submission was stopped");
+    }
+
+    private static ObjectNode counters(ObjectNode submission, long rows) {
+        ObjectNode groups = submission.putObject("counters");
+        groups.putObject(COUNTERS).put("ROWS_READ", rows);
+        return groups;
+    }
+
+    /** The client takes a progress of -1 for unknown. */
+    private static ObjectNode submission(Job job, String status, double progress) {
+        return Replies.object().put("job", job.id()).put("status", status).put("progress", progress);
+    }
+}
