@@ -58,7 +58,7 @@ final class ConnectionCalls implements Resource {
                     Call.nameOf(sent).orElse(before.name()),
                     before.registration().updated(call.stamp()),
                     form.access());
-            connections.replace(before.name(), after);
+            connections.replace(before, after);
             record("update", after);
         });
         return form.verdict().json();
@@ -68,8 +68,7 @@ final class ConnectionCalls implements Resource {
     public JsonNode enable(boolean on) {
         NamedConnection before = get(call.id());
         connections.replace(
-                before.name(),
-                before.with(before.registration().updated(call.stamp()).enabled(on)));
+                before, before.with(before.registration().updated(call.stamp()).enabled(on)));
         record(on ? "enable" : "disable", before);
         return Replies.object();
     }

@@ -81,11 +81,11 @@ public final class ConnectionsCommand implements Runnable {
         NamedConnection saved = with(connections -> {
             Optional<NamedConnection> before = connections.find(name);
             Access access = changes.over(before.map(NamedConnection::access), password);
-            Registration registration = before.orElseGet(() -> connections.create(Optional.of(name), access, now))
-                    .registration();
+            NamedConnection stored = before.orElseGet(() -> connections.create(Optional.of(name), access, now));
+            Registration registration = stored.registration();
             NamedConnection after = new NamedConnection(
                     name, registration.updated(now).enabled(changes.enabled.orElse(registration.enabled())), access);
-            connections.replace(name, after);
+            connections.replace(stored, after);
             return after;
         });
         record(now, "set", name);
@@ -111,7 +111,7 @@ public final class ConnectionsCommand implements Runnable {
 
     private Stamp now() {
         return new Stamp(
-                "os:" + System.getProperty("user.name"),
+                AuditEntry.localCaller(),
                 invocation.ladle().installation().clock().instant());
     }
 

@@ -1,6 +1,5 @@
 package dev.ladle.cassandra.tools;
 
-import dev.ladle.sqoop.arguments.Rules;
 import com.datastax.oss.driver.api.core.DefaultConsistencyLevel;
 import dev.ladle.cassandra.exporting.Scan;
 import dev.ladle.cassandra.exporting.TableSupply;
@@ -10,6 +9,7 @@ import dev.ladle.cassandra.table.TableAddress;
 import dev.ladle.engine.action.ActionResult;
 import dev.ladle.sqoop.arguments.Command;
 import dev.ladle.sqoop.arguments.Flag;
+import dev.ladle.sqoop.arguments.Rules;
 import dev.ladle.sqoop.arguments.Tool;
 import dev.ladle.sqoop.options.ImportFlags;
 import dev.ladle.sqoop.options.TableFlags;

@@ -64,10 +64,16 @@ public final class Connections {
         });
     }
 
-    /** Saved jobs follow a change of name. Commands that are running keep what they have read. */
-    public void replace(String name, NamedConnection changed) {
+    /**
+     * Fails if the connection has changed since it was read, or a new password could be undone. Saved jobs follow a
+     * change of name. Commands that are running keep what they have read.
+     */
+    public void replace(NamedConnection read, NamedConnection changed) {
+        String name = read.name();
         store.atomically(() -> {
-            get(name);
+            if (!get(name).equals(read)) {
+                throw new LadleException("The connection " + name + " was changed meanwhile. Try again");
+            }
             if (!changed.name().equals(name)) {
                 requireFree(changed.name());
                 for (JobName job : jobsOf(name)) {

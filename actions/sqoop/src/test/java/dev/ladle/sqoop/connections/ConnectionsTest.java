@@ -66,8 +66,13 @@ class ConnectionsTest {
             assertThat(TestFiles.holding("old-Pa55word", directory)).isEmpty();
             assertThat(shell.log()).contains("--password ****").doesNotContain("old-Pa55word");
 
-            change(connections -> connections.replace(
-                    "shop", new NamedConnection("store", connections.get("shop").registration(), right)));
+            NamedConnection shop = shell.with(workplace -> new Connections(workplace).get("shop"));
+            NamedConnection mended = new NamedConnection("shop", shop.registration(), right);
+            change(connections -> connections.replace(shop, mended));
+            assertThatThrownBy(() -> change(connections -> connections.replace(shop, shop)))
+                    .hasMessageContaining("changed meanwhile");
+            change(connections ->
+                    connections.replace(mended, new NamedConnection("store", shop.registration(), right)));
             shell.sqoop("job --exec all");
 
             assertThat(lines("all")).hasSize(ROWS);
