@@ -2,6 +2,8 @@ package dev.ladle.cassandra.tools;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.ladle.engine.application.Request;
+import dev.ladle.engine.run.RunListener;
 import dev.ladle.testing.Servers;
 import dev.ladle.testing.TestDatabase;
 import dev.ladle.testing.TestFiles;
@@ -150,10 +152,26 @@ class CqlCursorTest extends WithCassandra {
                 .contains("Retrieved 1 records.");
     }
 
+    @Test
+    void aRehearsalWritesToNeitherSide() throws IOException {
+        mariadb.execute("CREATE TABLE tried (id INT PRIMARY KEY)", "INSERT INTO tried VALUES (1)");
+        keyspace.execute("CREATE TABLE tried (id int PRIMARY KEY)", "INSERT INTO tried (id) VALUES (2)");
+
+        for (String tool : List.of("cql-import", "cql-export")) {
+            Request rehearsal = Request.of(workflow(tool + " --table tried", mariadb, "tried"), Map.of())
+                    .rehearsedIn(directory.resolve("root"));
+            assertThat(ladle.run(rehearsal, RunListener.SILENT).steps())
+                    .anyMatch(step -> step.message().orElse("").contains("--live"));
+        }
+
+        assertThat(keyspace.rows("SELECT id FROM tried")).containsExactly("2");
+        assertThat(mariadb.query("SELECT id FROM tried")).containsExactly("1");
+    }
+
     private Path workflow(String command, TestDatabase database, String table) throws IOException {
         String arguments = Stream.concat(Stream.of(command.split(" ")), between(database, table).stream())
                 .collect(Collectors.joining("</arg><arg>", "<arg>", "</arg>"));
-        Path application = Files.createDirectory(directory.resolve(table));
+        Path application = Files.createTempDirectory(directory, table);
         Files.writeString(application.resolve("workflow.xml"), """
                 <workflow-app xmlns="uri:oozie:workflow:1.0" name="w">
                   <start to="import"/>

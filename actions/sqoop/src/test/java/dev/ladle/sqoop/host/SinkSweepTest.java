@@ -1,0 +1,155 @@
+package dev.ladle.sqoop.host;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowable;
+
+import dev.ladle.engine.action.Origin;
+import dev.ladle.sqoop.Shell;
+import dev.ladle.testing.TestDatabase;
+import dev.ladle.transfer.commit.Journal;
+import dev.ladle.transfer.commit.Lease;
+import dev.ladle.transfer.commit.StoredCursor;
+import dev.ladle.transfer.cursor.CursorLimits;
+import dev.ladle.transfer.database.ConnectionOptions;
+import dev.ladle.transfer.importing.ImportResult;
+import dev.ladle.transfer.importing.Incremental;
+import dev.ladle.transfer.importing.Sink;
+import dev.ladle.transfer.importing.SinkImporter;
+import dev.ladle.transfer.importing.SinkPlan;
+import dev.ladle.transfer.importing.Tracking;
+import dev.ladle.transfer.row.Row;
+import dev.ladle.transfer.row.RowWriter;
+import dev.ladle.transfer.row.Schema;
+import dev.ladle.transfer.source.Condition;
+import dev.ladle.transfer.source.Source;
+import dev.ladle.transfer.source.SourceOptions;
+import dev.ladle.transfer.work.Site;
+import java.io.IOException;
+import java.lang.reflect.Proxy;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Lets an import into a keyed store die at each of its calls to the journal, and tries it again. */
+class SinkSweepTest {
+    private final TestDatabase source = TestDatabase.postgresql()
+            .execute("CREATE TABLE t (id INT PRIMARY KEY)", "INSERT INTO t VALUES (1), (2), (3)");
+    private Path directory;
+    private Shell shell;
+    private int callsLeft;
+
+    @BeforeEach
+    void open(@TempDir Path scratch) {
+        directory = scratch;
+        shell = new Shell(scratch);
+    }
+
+    @AfterEach
+    void close() {
+        try (source) {
+            shell.close();
+        }
+    }
+
+    @Test
+    void theCursorMovesOnlyOnceEveryRowIsThereAndARetryCommitsOnce() throws IOException {
+        int deaths = 0;
+        while (true) {
+            int calls = deaths;
+            String job = "job" + calls;
+            Path table = Files.createDirectory(directory.resolve(job));
+            Throwable death = catchThrowable(() -> run(job, table, calls));
+            if (death == null) {
+                break;
+            }
+            assertThat(death).isInstanceOf(Death.class);
+            if (lastValue(job).isPresent()) {
+                assertThat(table.toFile().list()).hasSize(3);
+            }
+
+            ImportResult retried = run(job, table, Integer.MAX_VALUE);
+
+            assertThat(retried.rows()).as(job).isEqualTo(3);
+            assertThat(table.toFile().list()).containsExactlyInAnyOrder("1", "2", "3");
+            assertThat(lastValue(job)).contains("3");
+            assertThat(shell.jobs().commits().ofRun(job)).hasSize(1);
+            assertThat(shell.jobs().commits().untidy()).isEmpty();
+            deaths++;
+        }
+        assertThat(deaths).isGreaterThan(5);
+    }
+
+    private ImportResult run(String job, Path table, int calls) {
+        callsLeft = calls;
+        SinkPlan plan = new SinkPlan(
+                ConnectionOptions.of(source.url(), source.user(), source.password()),
+                SourceOptions.ofTable("t", 1),
+                new FilePerKey(table.toString()),
+                Optional.of(new Incremental(
+                        Incremental.Mode.APPEND, "id", Optional.empty(), new Tracking.Saved(job, false))),
+                ZoneOffset.UTC);
+        return shell.with(workplace -> {
+            Transfers transfers = new Transfers(workplace, Optional.of(new Origin(job, "import", job, job)));
+            Journal journal = mortal(Journal.class, transfers.journal());
+            return Transfers.explained(
+                    () -> new SinkImporter(transfers.site(), transfers.workers(job), journal, CursorLimits.DEFAULT)
+                            .run(plan, () -> {}));
+        });
+    }
+
+    private Optional<String> lastValue(String job) {
+        return shell.with(workplace ->
+                        new Transfers(workplace, Optional.empty()).journal().cursor(job))
+                .flatMap(StoredCursor::lastValue);
+    }
+
+    /** Once its calls are used up, nothing more reaches the journal. Only the lease is let go, as by its expiry. */
+    private <T> T mortal(Class<T> type, T real) {
+        return type.cast(Proxy.newProxyInstance(
+                getClass().getClassLoader(), new Class<?>[] {type}, (proxy, method, arguments) -> {
+                    if (!method.getName().equals("close") && callsLeft-- <= 0) {
+                        throw new Death();
+                    }
+                    Object result = method.invoke(real, arguments);
+                    return result instanceof Lease lease ? mortal(Lease.class, lease) : result;
+                }));
+    }
+
+    private static final class Death extends Error {}
+
+    /** Holds rows back until its writer is closed, as a store does that has not yet acknowledged them. */
+    record FilePerKey(String name) implements Sink {
+        @Override
+        public String generation() {
+            return "";
+        }
+
+        @Override
+        public void admit(Source source, Condition due) {}
+
+        @Override
+        public RowWriter open(Schema schema, Site site) {
+            List<String> keys = new ArrayList<>();
+            return new RowWriter() {
+                @Override
+                public void write(Row row) {
+                    keys.add(row.text(0));
+                }
+
+                @Override
+                public void close() throws IOException {
+                    for (String key : keys) {
+                        Files.writeString(Path.of(name, key), "");
+                    }
+                }
+            };
+        }
+    }
+}
