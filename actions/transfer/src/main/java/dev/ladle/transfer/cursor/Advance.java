@@ -70,6 +70,15 @@ public final class Advance {
         return selection;
     }
 
+    /**
+     * Whether no part need be started. A cursor that has not moved only looks into its old gaps, which one query does at
+     * a fraction of the cost of a task.
+     */
+    public boolean nothingNew() {
+        return selection.selectsNothing()
+                || (position.equals(cursor.position()) && source.count(selection.condition()) == 0);
+    }
+
     public void add(Tally tally) {
         tally.crowd().ifPresent(seen::add);
         tally.ties().forEach(seen::add);

@@ -40,7 +40,8 @@ final class Intake {
     Delivery forward(Optional<HiddenRecord> record, CursorLimits limits) throws IOException {
         CheckColumn check = cursors.checkColumn(source);
         Advance advance = new Advance(source, check, cursors.start(check, record), limits, site);
-        List<PartWork.Result> results = parts.read(source, Optional.of(advance.selection()));
+        List<PartWork.Result> results =
+                advance.nothingNew() ? List.of() : parts.read(source, Optional.of(advance.selection()));
         for (PartWork.Result part : results) {
             advance.add(parts.tally(part));
         }

@@ -98,7 +98,8 @@ public final class SinkImporter {
             }
             CheckColumn check = cursors.checkColumn(source);
             Advance advance = new Advance(source, check, cursors.startByJournal(check), limits, site);
-            List<SinkWork.Result> parts = read(plan, source, Optional.of(advance.selection()));
+            List<SinkWork.Result> parts =
+                    advance.nothingNew() ? List.of() : read(plan, source, Optional.of(advance.selection()));
             parts.forEach(part -> advance.add(part.tally().orElseThrow()));
             return new Written(
                     parts,
