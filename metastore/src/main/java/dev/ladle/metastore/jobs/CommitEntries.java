@@ -145,9 +145,8 @@ record CommitEntries(Documents documents, Home home) {
 
     /** A commit that is open or may have left files behind. */
     record Untidy(String id, String destination, Optional<String> cursor) {
-        /** Whether the holder of this claim must settle it. */
-        boolean concerns(Claim claim) {
-            return destination.equals(claim.destination()) || (cursor.isPresent() && cursor.equals(claim.cursor()));
+        Resources resources() {
+            return Resources.of(destination, cursor);
         }
     }
 }

@@ -36,7 +36,7 @@ public final class CommitStore {
 
     /** The untidy commits that the holder of a claim must settle. */
     public List<CommitRecord> untidy(Claim claim) {
-        return untidy(commit -> commit.concerns(claim));
+        return untidy(commit -> commit.resources().overlaps(Resources.of(claim)));
     }
 
     /** The untidy commits whose destinations start with a directory. */
@@ -154,7 +154,7 @@ public final class CommitStore {
     private void plan(String id, Optional<CursorValue> next) {
         next.filter(value -> value.state().isPresent())
                 .ifPresentOrElse(
-                        value -> documents.put(NEXT, id, CursorStore.write(value)), () -> documents.delete(NEXT, id));
+                        value -> documents.put(NEXT, id, cursors.write(value)), () -> documents.delete(NEXT, id));
     }
 
     private void end(String id, CommitState outcome) {

@@ -91,8 +91,11 @@ public final class CursorStore {
         documents.delete(CURSORS, name);
     }
 
-    static Document write(CursorValue value) {
-        return new Document().set("lastValue", value.lastValue()).set("state", value.state());
+    Document write(CursorValue value) {
+        return new Document()
+                .set("lastValue", value.lastValue())
+                .set("state", value.state())
+                .set("changed", clock.instant());
     }
 
     static CursorValue value(Document entry) {
@@ -100,10 +103,11 @@ public final class CursorStore {
     }
 
     private void move(String name, CursorValue value, Document move) {
-        Instant now = clock.instant();
-        documents.put(CURSORS, name, write(value).set("changed", now));
+        Document cursor = write(value);
+        documents.put(CURSORS, name, cursor);
         moves.add(
-                name, move.set("name", name).set("lastValue", value.lastValue()).set("changed", now));
+                name,
+                move.set("name", name).set("lastValue", value.lastValue()).set("changed", cursor.time("changed")));
     }
 
     private CursorMove read(Document move) {

@@ -7,40 +7,55 @@ import dev.ladle.metastore.storage.SqlStorage;
 import java.util.HashSet;
 import java.util.Set;
 import java.util.UUID;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The metastore that holds this process's runs. Each numbers its own, so in a job store that several share, an entry
  * that names a run also says whose it is.
  */
 final class Home {
+    static final String SEPARATOR = "@";
+
     private static final Shelf SHELF = new Shelf("home", true);
+    private static final String KEY = "id";
     private static final String FIELD = "home";
 
     private final Metastore metastore;
     private final boolean shares;
-    private volatile @Nullable String id;
+    private final Documents local;
+    private volatile String id = "";
 
     Home(Metastore metastore, boolean shares) {
         this.metastore = metastore;
         this.shares = shares;
+        this.local = new Documents(new SqlStorage(metastore));
     }
 
     boolean shares() {
         return shares;
     }
 
-    /** Empty where the jobs lie beside the runs. Otherwise the first host to use the home, and a random number. */
+    /**
+     * The first host to use the home, and a random number. It is empty where the jobs lie beside the runs, and until
+     * the home has signed something, so that looking at a store writes nothing.
+     */
     String id() {
-        String known = shares ? id : "";
-        if (known == null) {
-            known = storedId();
-            id = known;
+        if (shares && id.isEmpty()) {
+            local.get(SHELF, KEY).ifPresent(stored -> id = stored.text(KEY));
         }
-        return known;
+        return id;
     }
 
     Document sign(Document document) {
+        if (shares && id().isEmpty()) {
+            String made = ProcessId.current().host() + "-"
+                    + UUID.randomUUID().toString().substring(0, 8);
+            local.durably(() -> {
+                if (local.get(SHELF, KEY).isEmpty()) {
+                    local.put(SHELF, KEY, new Document().set(KEY, made));
+                }
+                return true;
+            });
+        }
         return document.set(FIELD, id());
     }
 
@@ -60,23 +75,11 @@ final class Home {
     /** A field that names a run or a part of one. That of another home ends in {@code @HOME}, so it equals none of ours. */
     String qualified(Document document, String field) {
         String text = document.optional(field).orElse("");
-        return text.isEmpty() || signed(document) ? text : text + "@" + of(document);
+        return text.isEmpty() || signed(document) ? text : text + SEPARATOR + of(document);
     }
 
     Set<String> runs() {
         return new HashSet<>(metastore.transaction(handle ->
                 handle.select("SELECT id FROM run").mapTo(String.class).list()));
-    }
-
-    private String storedId() {
-        Documents local = new Documents(new SqlStorage(metastore));
-        return local.durably(() -> local.get(SHELF, "id")
-                .map(stored -> stored.text("id"))
-                .orElseGet(() -> {
-                    String made = ProcessId.current().host() + "-"
-                            + UUID.randomUUID().toString().substring(0, 8);
-                    local.put(SHELF, "id", new Document().set("id", made));
-                    return made;
-                }));
     }
 }

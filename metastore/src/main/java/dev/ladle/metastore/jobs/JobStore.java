@@ -53,6 +53,11 @@ public final class JobStore {
         return home.shares();
     }
 
+    /** Whether a run that a commit, move or execution names belongs to another home. It then reads {@code ID@HOME}. */
+    public static boolean ofAnotherHome(String run) {
+        return run.contains(Home.SEPARATOR);
+    }
+
     /** Where the store is, for messages. */
     public String location() {
         return documents.storage().location();

@@ -1,22 +1,25 @@
 package dev.ladle.metastore.jobs;
 
 import dev.ladle.metastore.MetastoreException;
-import dev.ladle.metastore.ProcessId;
 import dev.ladle.metastore.jobs.CommitEntries.Untidy;
 import dev.ladle.metastore.storage.Shelf;
 import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeSet;
 
-/** Lets one writer at a time have a destination or a cursor. */
+/** Lets one writer at a time have a destination or a cursor. A lease's token fences: a takeover forgets it. */
 public final class LeaseStore {
-    /** Each lease by its token. The token fences: a takeover deletes its entry. */
-    private static final Shelf LEASES = new Shelf("lease", true);
+    /** One entry lists all leases, since a claim must be compared with each. */
+    private static final Shelf SHELF = new Shelf("lease", true);
 
-    /** The token that holds each destination and cursor. */
-    private static final Shelf HELD = new Shelf("leased", true);
+    private static final String ALL = "all";
+
+    /** A lease that expired this long ago is dropped although nobody wants its resources, to keep the list short. */
+    private static final Duration ABANDONED = Duration.ofDays(1);
 
     private final Documents documents;
     private final CommitEntries commits;
@@ -36,76 +39,84 @@ public final class LeaseStore {
      */
     public Optional<String> acquire(Claim claim) {
         return documents.atomically(() -> {
-            Set<String> resources = resources(claim);
-            List<Document> rivals = resources.stream()
-                    .flatMap(resource -> leaseOn(resource).stream())
-                    .filter(lease -> !lease.text("token").equals(claim.token()))
-                    .toList();
-            Optional<Document> active = rivals.stream().filter(this::active).findFirst();
-            if (active.isEmpty()) {
-                rivals.forEach(this::end);
-                release(claim.token());
-                grant(claim, resources);
+            Instant now = clock.instant();
+            Resources needed = needed(claim);
+            List<Grant> others = allBut(claim.token());
+            Optional<Grant> rival = activeOn(needed, others);
+            if (rival.isEmpty()) {
+                others.removeIf(lease -> lease.resources().overlaps(needed)
+                        || lease.expires().plus(ABANDONED).isBefore(now));
+                others.add(new Grant(claim.token(), claim.owner(), claim.purpose(), needed, now.plus(claim.term())));
+                save(others);
             }
-            return active.map(LeaseStore::holder);
+            return rival.map(Grant::holder);
         });
     }
 
     /** Returns false if the lease was taken over. One that expired but that nobody wanted is still its owner's. */
     public boolean renew(Claim claim) {
         return documents.atomically(() -> {
-            Optional<Document> lease = documents.get(LEASES, claim.token());
-            lease.ifPresent(held -> extend(held, claim));
-            return lease.isPresent();
+            List<Grant> leases = all();
+            boolean held = holds(leases, claim.token());
+            if (held) {
+                Instant expiry = clock.instant().plus(claim.term());
+                leases.replaceAll(lease -> lease.token().equals(claim.token()) ? lease.until(expiry) : lease);
+                save(leases);
+            }
+            return held;
         });
     }
 
     public void release(String token) {
-        documents.update(() -> documents.get(LEASES, token).ifPresent(this::end));
+        documents.update(() -> save(allBut(token)));
     }
 
     /** Ends every lease. Those in a restored backup belong to work that has long moved on. */
     public void releaseAll() {
-        documents.update(() -> documents.all(LEASES).toList().forEach(this::end));
+        save(List.of());
     }
 
     /** Fails unless the lease is still held. Inside a transaction, it stays held until that ends. */
     public void require(String token) {
-        if (documents.get(LEASES, token).isEmpty()) {
+        if (!holds(all(), token)) {
             throw new MetastoreException("this run stood still for longer than its lease, and another took over its"
                     + " destination or cursor, so it may not commit. Run it again if you still need it");
         }
     }
 
-    /** Fails if a run or an open commit may yet move a cursor. */
+    /** Fails if a run or an open commit may yet move a cursor. Call it inside a transaction. */
     void requireIdle(String cursor) {
-        documents.update(() -> {
-            Optional<Document> lease = leaseOn(cursor);
-            if (lease.filter(this::active).isPresent()) {
-                throw new MetastoreException(
-                        cursor + " is in use by " + holder(lease.orElseThrow()) + ". Try again when that ends");
+        Resources wanted = new Resources(Set.of(), Set.of(cursor));
+        List<Grant> leases = all();
+        Optional<Grant> rival = activeOn(wanted, leases);
+        if (rival.isPresent()) {
+            throw new MetastoreException(
+                    cursor + " is in use by " + rival.get().holder() + ". Try again when that ends");
+        }
+        for (Untidy commit : commits.untidy()) {
+            if (commit.resources().overlaps(wanted) && undecided(commit)) {
+                throw new MetastoreException(cursor + " has the unfinished commit " + commit.id()
+                        + ". Run the import again to settle it, then repeat this command");
             }
-            for (Untidy commit : commits.untidy()) {
-                if (commit.cursor().equals(Optional.of(cursor)) && undecided(commit)) {
-                    throw new MetastoreException(cursor + " has the unfinished commit " + commit.id()
-                            + ". Run the import again to settle it, then repeat this command");
-                }
-            }
-            lease.ifPresent(this::end);
-        });
+        }
+        if (leases.removeIf(lease -> lease.resources().overlaps(wanted))) {
+            save(leases);
+        }
     }
 
     /** The writer settles what earlier ones left, so it needs their destinations and cursors as well. */
-    private Set<String> resources(Claim claim) {
-        Set<String> resources = new TreeSet<>(Set.of(claim.destination()));
-        claim.cursor().ifPresent(resources::add);
-        for (Untidy commit : commits.untidy()) {
-            if (commit.concerns(claim)) {
-                resources.add(commit.destination());
-                commit.cursor().ifPresent(resources::add);
-            }
-        }
-        return resources;
+    private Resources needed(Claim claim) {
+        Resources asked = Resources.of(claim);
+        return commits.untidy().stream()
+                .map(Untidy::resources)
+                .filter(asked::overlaps)
+                .reduce(asked, Resources::and);
+    }
+
+    private Optional<Grant> activeOn(Resources wanted, List<Grant> leases) {
+        return leases.stream()
+                .filter(lease -> lease.resources().overlaps(wanted) && lease.activeAt(clock.instant()))
+                .findFirst();
     }
 
     private boolean undecided(Untidy commit) {
@@ -115,40 +126,30 @@ public final class LeaseStore {
                 .isPresent();
     }
 
-    private Optional<Document> leaseOn(String resource) {
-        return documents.get(HELD, resource).flatMap(held -> documents.get(LEASES, held.text("token")));
+    private static boolean holds(List<Grant> leases, String token) {
+        return leases.stream().anyMatch(lease -> lease.token().equals(token));
     }
 
-    private void grant(Claim claim, Set<String> resources) {
-        resources.forEach(resource -> documents.put(HELD, resource, new Document().set("token", claim.token())));
-        extend(
-                new Document()
-                        .set("token", claim.token())
-                        .set("owner", claim.owner().stored())
-                        .set("purpose", claim.purpose())
-                        .setTexts("resources", resources),
-                claim);
+    private List<Grant> allBut(String token) {
+        List<Grant> leases = all();
+        leases.removeIf(lease -> lease.token().equals(token));
+        return leases;
     }
 
-    private void extend(Document lease, Claim claim) {
+    private List<Grant> all() {
+        List<Grant> leases = new ArrayList<>();
+        documents
+                .get(SHELF, ALL)
+                .ifPresent(entry -> entry.documents("leases").forEach(lease -> leases.add(Grant.read(lease))));
+        return leases;
+    }
+
+    private void save(List<Grant> leases) {
         documents.put(
-                LEASES, claim.token(), lease.set("expires", clock.instant().plus(claim.term())));
-    }
-
-    private void end(Document lease) {
-        lease.texts("resources").forEach(resource -> documents.delete(HELD, resource));
-        documents.delete(LEASES, lease.text("token"));
-    }
-
-    private boolean active(Document lease) {
-        return lease.time("expires").isAfter(clock.instant()) && !owner(lease).dead();
-    }
-
-    private static ProcessId owner(Document lease) {
-        return ProcessId.parse(lease.text("owner"));
-    }
-
-    private static String holder(Document lease) {
-        return lease.text("purpose") + " (" + owner(lease) + ")";
+                SHELF,
+                ALL,
+                new Document()
+                        .setDocuments(
+                                "leases", leases.stream().map(Grant::write).toList()));
     }
 }

@@ -30,7 +30,7 @@ final class MemoryMetastore implements Metastore {
                 for (String line : script) {
                     statement.execute(line);
                 }
-                statement.execute("DELETE FROM job_entry WHERE shelf IN ('lease', 'leased')");
+                statement.execute("DELETE FROM job_entry WHERE shelf = 'lease'");
             } catch (SQLException e) {
                 throw new AssertionError(e);
             }
