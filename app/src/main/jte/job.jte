@@ -42,7 +42,7 @@
                 <td class="nowrap">@template.parts.icon(Executions.state(execution)) ${Format.second(execution.started())}</td>
                 <td class="number">${Executions.outcome(execution)}</td>
                 <td class="number">${Format.duration(Executions.taken(execution))}</td>
-                <td class="quiet">@if(execution.run().isPresent())<a data-item href="${Executions.link(execution).orElseThrow().href()}">${Format.number(execution.run().get())}</a>@else command line@endif</td>
+                <td class="quiet">@if(Executions.link(execution).isPresent())<a data-item href="${Executions.link(execution).orElseThrow().href()}">${Format.number(execution.run().get())}</a>@else ${execution.run().orElse("command line")}@endif</td>
               </tr>
             @endfor
             </tbody>
@@ -62,7 +62,7 @@
                 <td class="nowrap">${Format.second(move.changed())}</td>
                 <td><code>${move.lastValue().orElse("none")}</code></td>
                 <td class="number">@if(move.commit().isPresent())${Format.count(move.rows())}@endif</td>
-                <td class="quiet">@if(move.run().isPresent())<a href="${Address.run(move.run().get()).href()}">${Format.number(move.run().get())}</a>@else${move.commit().isPresent() ? "command line" : "set by hand"}@endif</td>
+                <td class="quiet">@if(move.run().isPresent() && !JobStore.ofAnotherHome(move.run().get()))<a href="${Address.run(move.run().get()).href()}">${Format.number(move.run().get())}</a>@else${move.run().orElse(move.commit().isPresent() ? "command line" : "set by hand")}@endif</td>
               </tr>
             @endfor
             </tbody>

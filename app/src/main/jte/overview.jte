@@ -3,6 +3,7 @@
 @import dev.ladle.app.console.summary.Summary
 @import dev.ladle.metastore.jobs.CommitRecord
 @import dev.ladle.metastore.runs.Run
+@import dev.ladle.metastore.jobs.JobStore
 @param Visit visit
 @param OverviewView view
 @template.parts.frame(visit = visit, title = view.title(), section = "overview", refresh = 5, content = @`
@@ -12,7 +13,7 @@
       @template.parts.icon(State.FAILED)
       <div class="stack">
         <h2>Nobody knows whether ${Format.count(commit.rows(), "row")} reached ${commit.destination()}</h2>
-        <p>${commit.reason().orElse("")}@if(!commit.run().isEmpty()) See <a href="${Address.node(commit.run(), commit.node()).href()}">${commit.node()}</a>.@endif</p>
+        <p>${commit.reason().orElse("")}@if(JobStore.ofAnotherHome(commit.run())) See ${commit.node()} of ${commit.run()}.@elseif(!commit.run().isEmpty()) See <a href="${Address.node(commit.run(), commit.node()).href()}">${commit.node()}</a>.@endif</p>
         <p>Look at the destination, then run <code>ladle resolve ${commit.id()} --committed</code> or <code>--discard</code>.</p>
       </div>
     </div>

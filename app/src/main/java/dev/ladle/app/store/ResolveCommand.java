@@ -6,6 +6,7 @@ import dev.ladle.app.terminal.Text;
 import dev.ladle.engine.error.LadleException;
 import dev.ladle.metastore.jobs.CommitRecord;
 import dev.ladle.metastore.jobs.CommitStore;
+import dev.ladle.metastore.jobs.JobStore;
 import java.util.List;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -65,12 +66,24 @@ public final class ResolveCommand implements Runnable {
         invocation
                 .err()
                 .println("Commit " + commit.id() + (committed ? " counts as done." : " is discarded.")
-                        + (commit.run().isEmpty() ? "" : " Go on with: ladle rerun " + commit.run()));
+                        + advice(commit.run()));
+    }
+
+    private static String advice(String run) {
+        if (JobStore.ofAnotherHome(run)) {
+            return " Its run is " + run + ": rerun it in that home.";
+        }
+        return run.isEmpty() ? "" : " Go on with: ladle rerun " + run;
     }
 
     private static boolean names(String given, CommitRecord commit) {
         return (given.length() >= SHORTEST_PREFIX && commit.id().startsWith(given))
-                || (!given.isEmpty() && commit.run().matches("0*" + Pattern.quote(given) + "(-.*)?"));
+                || (!given.isEmpty() && namesRun(given, commit.run()));
+    }
+
+    /** A number stands for this home's run. */
+    private static boolean namesRun(String given, String run) {
+        return JobStore.ofAnotherHome(run) ? run.equals(given) : run.matches("0*" + Pattern.quote(given) + "(-.*)?");
     }
 
     private void list(List<CommitRecord> unknown) {

@@ -4,6 +4,7 @@ import dev.ladle.app.console.page.Address;
 import dev.ladle.app.console.page.Format;
 import dev.ladle.app.console.page.State;
 import dev.ladle.metastore.jobs.Execution;
+import dev.ladle.metastore.jobs.JobStore;
 import java.time.Duration;
 import java.util.Optional;
 
@@ -29,6 +30,9 @@ public final class Executions {
 
     /** The action that executed it, if any did. */
     public static Optional<Address> link(Execution execution) {
-        return execution.run().map(run -> Address.node(run, execution.node().orElse("")));
+        return execution
+                .run()
+                .filter(run -> !JobStore.ofAnotherHome(run))
+                .map(run -> Address.node(run, execution.node().orElse("")));
     }
 }

@@ -127,7 +127,7 @@ public final class JobPages {
                         move.rows(),
                         Format.count(move.rows(), "row"),
                         State.SUCCEEDED,
-                        move.run().map(Address::run)))
+                        move.run().filter(run -> !JobStore.ofAnotherHome(run)).map(Address::run)))
                 .toList();
         return bars.isEmpty() ? List.of() : List.of(Chart.ofRows(bars));
     }
