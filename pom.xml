@@ -27,6 +27,7 @@
     <module>actions/cassandra</module>
     <module>app</module>
     <module>testing/test-support</module>
+    <module>testing/job-store-suite</module>
     <module>testing/test-cluster</module>
     <module>testing/test-cassandra</module>
     <module>testing/test-hive</module>
@@ -86,8 +87,18 @@
       </dependency>
       <dependency>
         <groupId>dev.ladle</groupId>
+        <artifactId>ladle-job-store-suite</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.ladle</groupId>
         <artifactId>ladle-test-support</artifactId>
         <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.assertj</groupId>
+        <artifactId>assertj-core</artifactId>
+        <version>3.27.7</version>
       </dependency>
       <dependency>
         <groupId>com.fasterxml.jackson</groupId>
@@ -346,7 +357,6 @@
     <dependency>
       <groupId>org.assertj</groupId>
       <artifactId>assertj-core</artifactId>
-      <version>3.27.7</version>
       <scope>test</scope>
     </dependency>
     <dependency>

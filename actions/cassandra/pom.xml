@@ -27,5 +27,10 @@
       <artifactId>ladle-test-support</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>dev.ladle</groupId>
+      <artifactId>ladle-job-store-suite</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

@@ -15,8 +15,9 @@ import java.util.ServiceLoader;
 
 /** Opens the job store that the settings name. */
 public final class JobStoreChoice {
+    public static final String IMPLEMENTATIONS = "sqoop.job.storage.implementations";
+
     private static final String STORAGE = "sqoop.job.storage.";
-    private static final String IMPLEMENTATIONS = STORAGE + "implementations";
     private static final String CASSANDRA = "cassandra";
     private static final String CASSANDRA_SETTINGS = "sqoop.cassandra.";
     private static final List<String> ADDRESS =

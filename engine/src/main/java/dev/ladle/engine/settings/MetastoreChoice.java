@@ -15,8 +15,7 @@ public final class MetastoreChoice {
     private MetastoreChoice() {}
 
     public static SerialMetastore open(Path home, Settings settings, Map<String, String> environment) {
-        Duration patience = Duration.ofSeconds(
-                settings.number("ladle.metastore.wait", SerialMetastore.DEFAULT_PATIENCE.toSeconds()));
+        Duration patience = patience(settings);
         Optional<String> url = settings.text("ladle.metastore.url");
         if (url.isEmpty()) {
             return new H2Metastore(home, environment, patience);
@@ -24,6 +23,12 @@ public final class MetastoreChoice {
         PostgresMetastore.Login login = new PostgresMetastore.Login(
                 url.get(), settings.text("ladle.metastore.user"), settings.text("ladle.metastore.password"));
         return new PostgresMetastore(login, home, environment, patience);
+    }
+
+    /** How long a store waits for its turn, or for a server that has gone away. */
+    public static Duration patience(Settings settings) {
+        return Duration.ofSeconds(
+                settings.number("ladle.metastore.wait", SerialMetastore.DEFAULT_PATIENCE.toSeconds()));
     }
 
     /** The environment without what would let a child process into the metastore. */

@@ -1,0 +1,179 @@
+package dev.ladle.cassandra.store;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.datastax.oss.driver.api.core.ConsistencyLevel;
+import com.datastax.oss.driver.api.core.CqlSession;
+import com.datastax.oss.driver.api.core.DriverException;
+import dev.ladle.cassandra.cluster.Failures;
+import dev.ladle.metastore.MetastoreException;
+import dev.ladle.metastore.storage.JobStorage;
+import dev.ladle.metastore.storage.Shelf;
+import dev.ladle.transfer.error.TransferException;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Entries in a Cassandra table. It connects on first use. Its threads take turns, so only other processes compete. */
+final class CassandraStorage implements JobStorage {
+    /** A transaction has at most two large entries, and a node takes 16 MiB in one write unless it is set otherwise. */
+    static final int LARGEST_ENTRY = 6 << 20;
+
+    private final StoreSettings settings;
+    private final Supplier<CqlSession> sessions;
+    private final ReentrantLock turn = new ReentrantLock(true);
+    private @Nullable Partition partition;
+    private @Nullable Transaction current;
+    private boolean closed;
+
+    CassandraStorage(StoreSettings settings, Supplier<CqlSession> sessions) {
+        this.settings = settings;
+        this.sessions = sessions;
+    }
+
+    @Override
+    public <T> T atomically(Supplier<T> work) {
+        return inTurn(patience -> current != null ? work.get() : untilCommitted(work, patience));
+    }
+
+    @Override
+    public Optional<String> get(Shelf shelf, String key) {
+        return read(shelf, open -> open.get(shelf, key), (table, level) -> table.get(shelf, key, level));
+    }
+
+    @Override
+    public List<Entry> page(Shelf shelf, String after, int limit) {
+        return read(
+                shelf,
+                open -> open.page(shelf, after, limit),
+                (table, level) -> table.page(shelf, after, limit, level));
+    }
+
+    @Override
+    public void put(Shelf shelf, String key, String content) {
+        int size = content.getBytes(UTF_8).length;
+        if (size > LARGEST_ENTRY) {
+            throw new MetastoreException("the entry '" + key + "' of '" + shelf.name() + "' has " + size
+                    + " bytes, and the job store in Cassandra takes at most " + LARGEST_ENTRY
+                    + ". For a cursor, lower ladle.cursor.remembered-rows");
+        }
+        change(shelf, key, Optional.of(content));
+    }
+
+    @Override
+    public void delete(Shelf shelf, String key) {
+        change(shelf, key, Optional.empty());
+    }
+
+    /** Does nothing: the replicas have each change, and their own settings say when it reaches their disks. */
+    @Override
+    public void sync() {}
+
+    @Override
+    public String location() {
+        return settings.location();
+    }
+
+    @Override
+    public void close() {
+        inTurn(patience -> {
+            closed = true;
+            Optional.ofNullable(partition).ifPresent(Partition::close);
+            return true;
+        });
+    }
+
+    private void change(Shelf shelf, String key, Optional<String> content) {
+        atomically(() -> {
+            Objects.requireNonNull(current).set(shelf, key, content);
+            return true;
+        });
+    }
+
+    private <T> T read(Shelf shelf, Function<Transaction, T> within, BiFunction<Partition, ConsistencyLevel, T> alone) {
+        ConsistencyLevel level = shelf.serial() ? ConsistencyLevel.SERIAL : settings.reads();
+        return inTurn(patience -> {
+            if (current != null) {
+                return within.apply(current);
+            }
+            Partition table = partition();
+            return patience.insist(() -> alone.apply(table, level));
+        });
+    }
+
+    private <T> T untilCommitted(Supplier<T> work, Patience patience) {
+        do {
+            Transaction attempt = new Transaction(partition(), settings, patience);
+            T result;
+            current = attempt;
+            try {
+                result = work.get();
+            } catch (RuntimeException e) {
+                if (attempt.overtaken()) {
+                    continue;
+                }
+                throw e;
+            } finally {
+                current = null;
+            }
+            if (attempt.commit()) {
+                return result;
+            }
+        } while (patience.pause());
+        throw new MetastoreException("other writers kept the job store in " + location() + " busy for "
+                + settings.patience().toSeconds() + " seconds. Try again, or raise ladle.metastore.wait");
+    }
+
+    /** The time spent waiting for the turn counts, so that an outage does not cost each thread its full patience. */
+    private <T> T inTurn(Function<Patience, T> work) {
+        Patience patience = new Patience(settings.patience());
+        // The driver would swallow an interrupt while it connects.
+        boolean interrupted = Thread.interrupted();
+        turn.lock();
+        try {
+            return work.apply(patience);
+        } catch (DriverException e) {
+            throw unusable(Failures.of(e), e);
+        } finally {
+            turn.unlock();
+            if (interrupted) {
+                Thread.currentThread().interrupt();
+            }
+        }
+    }
+
+    /** A cluster that was never reached is an error at once. */
+    private Partition partition() {
+        if (closed) {
+            throw new MetastoreException("the job store in " + location() + " has been closed");
+        }
+        if (partition == null) {
+            CqlSession session = connect();
+            try {
+                partition = new Partition(session, StoreSchema.ensure(session, settings.keyspace()));
+            } catch (RuntimeException e) {
+                session.close();
+                throw e;
+            }
+        }
+        return partition;
+    }
+
+    private CqlSession connect() {
+        try {
+            return sessions.get();
+        } catch (TransferException e) {
+            throw new MetastoreException(
+                    "cannot use the job store that the sqoop.cassandra.* settings name. " + e.getMessage(), e);
+        }
+    }
+
+    private MetastoreException unusable(String reason, Throwable cause) {
+        return new MetastoreException("cannot use the job store in " + location() + ": " + reason, cause);
+    }
+}

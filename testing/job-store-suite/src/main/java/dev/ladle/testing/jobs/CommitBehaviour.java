@@ -1,0 +1,127 @@
+package dev.ladle.testing.jobs;
+
+import static dev.ladle.testing.jobs.Steps.AT_NOON;
+import static dev.ladle.testing.jobs.Steps.NOON;
+import static dev.ladle.testing.jobs.Steps.PULL;
+import static dev.ladle.testing.jobs.Steps.begun;
+import static dev.ladle.testing.jobs.Steps.claim;
+import static dev.ladle.testing.jobs.Steps.commit;
+import static dev.ladle.testing.jobs.Steps.history;
+import static dev.ladle.testing.jobs.Steps.intend;
+import static dev.ladle.testing.jobs.Steps.remaining;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.ladle.metastore.MetastoreException;
+import dev.ladle.metastore.ProcessId;
+import dev.ladle.metastore.jobs.CommitRecord;
+import dev.ladle.metastore.jobs.CommitState;
+import dev.ladle.metastore.jobs.CommitStore;
+import dev.ladle.metastore.jobs.Cursor;
+import dev.ladle.metastore.jobs.CursorMove;
+import dev.ladle.metastore.jobs.CursorValue;
+import dev.ladle.metastore.jobs.JobStore;
+import dev.ladle.metastore.runs.RunKind;
+import dev.ladle.metastore.runs.RunStore;
+import java.util.Optional;
+import org.junit.jupiter.api.Test;
+
+/** Commits and the cursors that they move. */
+interface CommitBehaviour extends Bench {
+
+    @Test
+    default void aCursorMovesOnceAndOnlyWithItsCommit() {
+        CommitStore commits = store().commits();
+        store().leases().acquire(claim("a", "out"));
+        intend(store(), "a", begun("first", "monday", "out"), "5");
+        assertThat(history(store())).isEmpty();
+        commits.done("a", "first");
+        intend(store(), "a", begun("second", "tuesday", "out"), "9");
+        commits.done("a", "second");
+        commits.done("a", "first");
+        intend(store(), "a", begun("third", "tuesday", "out"), "12");
+        commits.failed("a", "third");
+
+        assertThat(history(store())).containsExactly("9", "5");
+        CommitRecord first = commits.lastOfStep("monday/node", "any", Optional.of(PULL.key()))
+                .orElseThrow();
+        assertThat(commits.after("first", PULL.key())).map(CommitRecord::id).containsExactly("second");
+        assertThat(commits.following(first)).map(CommitRecord::id).containsExactly("second", "third");
+        assertThat(commits.ofRun("tuesday")).map(CommitRecord::id).containsExactly("second");
+        commits.tidied("a", "second");
+        assertThat(commits.untidy()).map(CommitRecord::id).containsExactly("first", "third");
+        assertThat(store().cursors().all())
+                .containsExactly(new CursorMove(
+                        PULL.key(),
+                        Optional.of("9"),
+                        NOON,
+                        Optional.of("second"),
+                        Optional.of("tuesday"),
+                        Optional.of("out"),
+                        7));
+        assertThatThrownBy(() -> commits.done("a", "third")).hasMessageContaining("cannot become DONE");
+    }
+
+    @Test
+    default void afterATimeoutTheCommitAndItsCursorAgreeAndRepeatingMovesNothing() {
+        store().leases().acquire(claim("a", "out"));
+        intend(store(), "a", begun("commit", "run", "out"), "5");
+        JobStore unlucky = backend().losingReply(AT_NOON);
+
+        assertThatThrownBy(() -> unlucky.commits().done("a", "commit")).isInstanceOf(MetastoreException.class);
+
+        assertThat(store().commits().find("commit").map(CommitRecord::state)).contains(CommitState.DONE);
+        assertThat(history(store())).containsExactly("5");
+        store().commits().done("a", "commit");
+        assertThat(history(store())).containsExactly("5");
+    }
+
+    @Test
+    default void anUnknownCommitHoldsItsCursorUntilItIsResolved() {
+        store().leases().acquire(claim("a", "out"));
+        intend(store(), "a", begun("open", "run", "out"), "5");
+        assertThat(store().commits().resolve("open", true)).isFalse();
+        store().commits().unknown("a", "open", "no reply");
+        store().commits().tidied("a", "open");
+        store().leases().release("a");
+
+        assertThat(store().commits().unknown()).map(CommitRecord::reason).containsExactly(Optional.of("no reply"));
+        assertThatThrownBy(() -> store().cursors().set(PULL.key(), "1")).hasMessageContaining("unfinished commit open");
+        assertThatThrownBy(() -> store().delete(PULL)).hasMessageContaining("unfinished commit open");
+        assertThat(store().commits().resolve("open", true)).isTrue();
+        assertThat(history(store())).containsExactly("5");
+    }
+
+    @Test
+    default void aCursorThatRemembersManyRowsIsKeptWhole() {
+        CursorValue large = new CursorValue(Optional.of("5"), Optional.of("\"0123456789abcdef\",".repeat(100_000)));
+        store().leases().acquire(claim("a", "out"));
+        store().commits().put("a", begun("commit", "run", "out"), Optional.empty());
+        store().commits().intend("a", "commit", 1, large.state().orElseThrow(), Optional.of(large));
+        store().commits().done("a", "commit");
+
+        assertThat(store().cursors().find(PULL.key()).map(Cursor::value).equals(Optional.of(large)))
+                .isTrue();
+    }
+
+    @Test
+    default void aPurgeKeepsWhatARerunConsultsAndWhatHiddenRecordsName() {
+        RunStore runs = new RunStore(backend().runs(), AT_NOON, ProcessId.current());
+        String kept = runs.newId(RunKind.WORKFLOW);
+        runs.create(kept, RunKind.WORKFLOW, "name", "user", Optional.empty(), "{}");
+        commit(store(), "1", "", "/a");
+        commit(store(), "2", "purged", "/a");
+        commit(store(), "3", kept, "/b");
+        commit(store(), "4", "", "/c");
+        commit(store(), "5", "", "/c");
+
+        store().purge(NOON);
+        assertThat(remaining(store(), "1", "2", "3", "4", "5")).containsExactly("1", "2", "3{}", "4{}", "5{}");
+        store().purge(NOON.plusSeconds(1));
+        assertThat(remaining(store(), "1", "2", "3", "4", "5")).containsExactly("2", "3{}", "4{}", "5{}");
+        backend().runs().update(handle -> handle.execute("DELETE FROM run"));
+        store().purge(NOON.plusSeconds(1));
+        assertThat(remaining(store(), "1", "2", "3", "4", "5")).containsExactly("2", "3", "5");
+        assertThat(history(store())).containsExactly("5");
+    }
+}

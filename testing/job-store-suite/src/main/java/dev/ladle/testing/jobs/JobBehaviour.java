@@ -1,0 +1,156 @@
+package dev.ladle.testing.jobs;
+
+import static dev.ladle.testing.jobs.Steps.AT_NOON;
+import static dev.ladle.testing.jobs.Steps.JOB;
+import static dev.ladle.testing.jobs.Steps.NOON;
+import static dev.ladle.testing.jobs.Steps.PULL;
+import static dev.ladle.testing.jobs.Steps.history;
+import static dev.ladle.testing.jobs.Steps.together;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.ladle.metastore.H2Metastore;
+import dev.ladle.metastore.jobs.Execution;
+import dev.ladle.metastore.jobs.ExecutionStore;
+import dev.ladle.metastore.jobs.JobName;
+import dev.ladle.metastore.jobs.JobStore;
+import dev.ladle.metastore.jobs.SavedJob;
+import dev.ladle.metastore.storage.Shelf;
+import java.util.Base64;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+/** Saved jobs and what they own. */
+interface JobBehaviour extends Bench {
+
+    @Test
+    default void jobsAreKeptByGroupEncryptedAndDeletedWithWhatTheyOwn() {
+        assertThat(store().create(JOB, Optional.of("marker-password"))).isTrue();
+        assertThat(store().create(JOB, Optional.of("other"))).isFalse();
+        assertThat(store().find(PULL)).contains(JOB);
+        assertThat(store().find(new JobName("hsql://elsewhere", "pull"))).isEmpty();
+        assertThat(store().secrets().find(PULL.key())).contains("marker-password");
+        store().cursors().set(PULL.key(), "5");
+        store().executions().add(PULL, execution(1));
+        assertThat(Stream.of("job", "secret").map(this::stored)).noneMatch(content -> content.contains("marker"));
+
+        assertThat(store().delete(PULL)).isTrue();
+        assertThat(store().secrets().names()).isEmpty();
+        assertThat(store().cursors().all()).isEmpty();
+        assertThat(store().cursors().find(PULL.key())).isEmpty();
+        store().executions().add(PULL, execution(2));
+        assertThat(store().executions().of(PULL, 9)).isEmpty();
+        assertThat(store().delete(PULL)).isFalse();
+    }
+
+    @Test
+    default void aReplacedJobKeepsWhatItOwns() {
+        SavedJob changed = new SavedJob(PULL, List.of("import", "--table", "nul\0here"), Map.of());
+        assertThat(store().replace(changed)).isFalse();
+        store().create(JOB, Optional.of("password"));
+        store().cursors().set(PULL.key(), "5");
+
+        assertThat(store().replace(changed)).isTrue();
+        assertThat(store().find(PULL)).contains(changed);
+        assertThat(store().secrets().find(PULL.key())).contains("password");
+        assertThat(history(store())).containsExactly("5");
+    }
+
+    @Test
+    default void aJobCannotTakeThePasswordOfAnotherWhoseKeyIsSpelledTheSame() {
+        JobName grouped = new JobName("group", "pull");
+        JobName lookalike = new JobName("", "pull@group");
+        store().create(new SavedJob(grouped, JOB.arguments(), Map.of()), Optional.of("password"));
+
+        assertThat(store().create(new SavedJob(lookalike, JOB.arguments(), Map.of()), Optional.empty()))
+                .isFalse();
+        assertThat(store().find(lookalike)).isEmpty();
+        assertThat(store().delete(lookalike)).isFalse();
+        assertThat(store().secrets().find(grouped.key())).contains("password");
+    }
+
+    @Test
+    default void ofProcessesThatCreateOneJobTogetherOneSucceeds() {
+        List<JobStore> processes = List.of(store(), inAnotherProcess(), inAnotherProcess());
+
+        List<Boolean> created = together(3, i -> processes.get(i).create(JOB, Optional.of("password " + i)));
+
+        assertThat(created).containsOnlyOnce(true);
+        assertThat(store().secrets().find(PULL.key())).contains("password " + created.indexOf(true));
+    }
+
+    @Test
+    default void historiesLongerThanAPageAreReadCutAndDeleted() {
+        store().create(JOB, Optional.empty());
+        store().atomically(() -> {
+            IntStream.rangeClosed(1, ExecutionStore.KEPT + 2)
+                    .forEach(i -> store().executions().add(PULL, execution(i)));
+            IntStream.rangeClosed(1, 250)
+                    .forEach(i -> at(NOON.plusSeconds(i)).cursors().set(PULL.key(), "v" + i));
+            return true;
+        });
+        assertThat(store().executions().of(PULL, 1000))
+                .hasSize(ExecutionStore.KEPT)
+                .startsWith(execution(ExecutionStore.KEPT + 2))
+                .endsWith(execution(3));
+
+        store().purge(NOON.plusSeconds(121));
+        assertThat(history(store())).hasSize(130).startsWith("v250").endsWith("v121");
+
+        store().delete(PULL);
+        assertThat(Stream.of("cursor-move", "execution"))
+                .allMatch(kind -> storage()
+                        .page(new Shelf(kind, true).of(PULL.key()), "", 1)
+                        .isEmpty());
+    }
+
+    @Test
+    default void aRehearsalGetsCopiesAndKeepsItsOwnProgress() {
+        store().create(JOB, Optional.of("secret"));
+        store().cursors().set(PULL.key(), "5");
+        try (H2Metastore other = new H2Metastore(directory().resolve("rehearsal"), Map.of())) {
+            JobStore rehearsal = new JobStore(other, AT_NOON);
+            store().copyTo(rehearsal);
+            rehearsal.cursors().set(PULL.key(), "9");
+            store().copyTo(rehearsal);
+            assertThat(rehearsal.find(PULL)).contains(JOB);
+            assertThat(rehearsal.secrets().find(PULL.key())).contains("secret");
+            assertThat(history(rehearsal)).containsExactly("9", "5");
+        }
+        assertThat(history(store())).containsExactly("5");
+    }
+
+    @Test
+    default void anEntryOfVersionOneIsReadAndANewerOrDamagedOneRefused() {
+        Shelf cursors = new Shelf("cursor", true);
+        storage().put(cursors, "old", "{\"lastValue\":\"7\",\"changed\":1709208000000,\"version\":1}");
+        storage().put(cursors, "new", "{\"version\":2}");
+        storage().put(cursors, "torn", "{\"vers");
+
+        assertThat(store().cursors().find("old").orElseThrow()).satisfies(cursor -> {
+            assertThat(cursor.value().lastValue()).contains("7");
+            assertThat(cursor.changed()).isEqualTo(NOON);
+        });
+        assertThatThrownBy(() -> store().cursors().find("new")).hasMessageContainingAll("'new'", "newer Ladle");
+        assertThatThrownBy(() -> store().cursors().find("torn")).hasMessageContainingAll("'torn'", "damaged");
+    }
+
+    /** The job's entry on a shelf, followed by the bytes of its sealed field. */
+    private String stored(String shelf) {
+        String json = storage().get(new Shelf(shelf, true), PULL.key()).orElseThrow();
+        return json
+                + new String(
+                        Base64.getDecoder().decode(json.replaceFirst(".*\"sealed\":\"([^\"]+).*", "$1")), ISO_8859_1);
+    }
+
+    private static Execution execution(long rows) {
+        return new Execution(
+                NOON, NOON.plusSeconds(1), true, OptionalLong.of(rows), Optional.of("run"), Optional.empty());
+    }
+}

@@ -1,0 +1,94 @@
+package dev.ladle.testing.jobs;
+
+import static dev.ladle.testing.jobs.Steps.together;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.ladle.metastore.storage.JobStorage;
+import dev.ladle.metastore.storage.JobStorage.Entry;
+import dev.ladle.metastore.storage.Shelf;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
+/** The contract of {@link JobStorage}. */
+interface StorageBehaviour extends Bench {
+    Shelf SHELF = new Shelf("test", true);
+
+    @Test
+    default void aTransactionSeesItsOwnChangesAndAFailedOneLeavesNone() {
+        List.of("1", "2", "3", "5").forEach(key -> storage().put(SHELF, key, "old"));
+        storage().put(SHELF.of("other"), "4", "old");
+
+        assertThatThrownBy(() -> storage().atomically(() -> {
+                    storage().delete(SHELF, "2");
+                    storage().put(SHELF, "3", "new");
+                    storage().atomically(() -> {
+                        storage().put(SHELF, "6", "new");
+                        return true;
+                    });
+                    assertThat(storage().get(SHELF, "2")).isEmpty();
+                    assertThat(storage().get(SHELF, "6")).contains("new");
+                    assertThat(storage().page(SHELF, "1", 2))
+                            .containsExactly(new Entry("3", "new"), new Entry("5", "old"));
+                    throw new IllegalStateException("stop");
+                }))
+                .hasMessage("stop");
+        assertThat(storage().page(SHELF, "", 9))
+                .map(entry -> entry.key() + entry.content())
+                .containsExactly("1old", "2old", "3old", "5old");
+    }
+
+    @Test
+    default void anyTextIsAKeyAndPagesBringEachOnce() {
+        List<String> keys =
+                List.of("a", "A", "a b", "ab", "it's", "\"; DROP TABLE x; --", "é", "\uFF5E", "🥄", "%", "?");
+        keys.forEach(key -> storage().put(SHELF.of("it's"), key, key));
+
+        List<String> found = new ArrayList<>();
+        for (List<Entry> page = storage().page(SHELF.of("it's"), "", 2);
+                !page.isEmpty();
+                page = storage()
+                        .page(SHELF.of("it's"), page.get(page.size() - 1).key(), 2)) {
+            page.forEach(entry -> found.add(entry.content()));
+        }
+        assertThat(found).containsExactlyInAnyOrderElementsOf(keys);
+    }
+
+    @Test
+    default void racingProcessesLoseNoUpdateAndSeeNoHalfOfOne() {
+        List<JobStorage> processes =
+                List.of(storage(), backend().connect(), backend().connect());
+
+        List<List<Integer>> seen = together(
+                processes.size(),
+                i -> IntStream.range(0, 15)
+                        .mapToObj(round -> increment(processes.get(i)))
+                        .toList());
+
+        assertThat(seen.stream().flatMap(List::stream).sorted())
+                .containsExactlyElementsOf(IntStream.range(0, 45).boxed().toList());
+    }
+
+    @Test
+    default void anInterruptedCallerStillWrites() {
+        Thread.currentThread().interrupt();
+        increment(storage());
+
+        assertThat(Thread.interrupted()).isTrue();
+        assertThat(storage().get(SHELF, "left")).contains("1");
+    }
+
+    private static int increment(JobStorage on) {
+        return on.atomically(() -> {
+            int left = Integer.parseInt(on.get(SHELF, "left").orElse("0"));
+            if (left != Integer.parseInt(on.get(SHELF, "right").orElse("0"))) {
+                throw new IllegalStateException("half of another transaction");
+            }
+            on.put(SHELF, "left", Integer.toString(left + 1));
+            on.put(SHELF, "right", Integer.toString(left + 1));
+            return left;
+        });
+    }
+}

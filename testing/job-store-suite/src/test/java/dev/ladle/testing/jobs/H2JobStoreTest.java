@@ -1,0 +1,12 @@
+package dev.ladle.testing.jobs;
+
+import dev.ladle.metastore.H2Metastore;
+import java.nio.file.Path;
+import java.util.Map;
+
+class H2JobStoreTest extends JobStoreSuite {
+    @Override
+    protected Backend create(Path home) {
+        return new SqlBackend(() -> new H2Metastore(home, Map.of()), () -> {});
+    }
+}
