@@ -40,7 +40,7 @@
     <hive-jdbc.version>4.1.0</hive-jdbc.version>
     <jte.version>3.2.5</jte.version>
     <!-- Test JVMs are short-lived, so the optimising compiler costs more than it gives. -->
-    <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xmx1g</argLine>
+    <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xmx1g -Dtest.jvm=${surefire.forkNumber}</argLine>
   </properties>
 
   <dependencyManagement>

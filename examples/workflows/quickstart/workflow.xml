@@ -1,6 +1,13 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <!-- Takes three new orders, imports the orders that it has not seen yet, and exports them to a second table. -->
 <workflow-app xmlns="uri:oozie:workflow:1.0" name="quickstart">
+  <parameters>
+    <property>
+      <name>table</name>
+      <value>orders</value>
+    </property>
+  </parameters>
+
   <global>
     <resource-manager>local</resource-manager>
     <name-node>file:///</name-node>
@@ -31,7 +38,7 @@
       <arg>--connect</arg>
       <arg>${jdbcUrl}</arg>
       <arg>--table</arg>
-      <arg>orders</arg>
+      <arg>${table}</arg>
       <arg>--incremental</arg>
       <arg>append</arg>
       <arg>--check-column</arg>

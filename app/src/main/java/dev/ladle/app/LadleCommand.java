@@ -1,6 +1,7 @@
 package dev.ladle.app;
 
 import dev.ladle.app.access.TokensCommand;
+import dev.ladle.app.completion.CompletionCommand;
 import dev.ladle.app.definitions.PlanCommand;
 import dev.ladle.app.definitions.ValidateCommand;
 import dev.ladle.app.runs.BackfillCommand;
@@ -27,16 +28,13 @@ import dev.ladle.app.store.SecretsCommand;
 import dev.ladle.app.terminal.Invocation;
 import dev.ladle.engine.error.Failures;
 import dev.ladle.engine.secrets.Masker;
-import java.io.PrintWriter;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.ScopeType;
-import picocli.CommandLine.UnmatchedArgumentException;
 
 /** The commands, and how their failures reach the user. */
 @Command(
@@ -54,7 +52,6 @@ import picocli.CommandLine.UnmatchedArgumentException;
 @SuppressWarnings("UnusedVariable") // Picocli acts on the options.
 public final class LadleCommand {
     private static final int FAILED = 1;
-    private static final int MISUSED = 2;
 
     @Option(
             names = {"-h", "--help"},
@@ -63,7 +60,10 @@ public final class LadleCommand {
             description = "Show this help.")
     private boolean help;
 
-    @Option(names = "--version", versionHelp = true, description = "Show the version.")
+    @Option(
+            names = {"-V", "--version"},
+            versionHelp = true,
+            description = "Show the version.")
     private boolean version;
 
     @Option(names = "--verbose", scope = ScopeType.INHERIT, description = "Show a stack trace with an error.")
@@ -77,8 +77,7 @@ public final class LadleCommand {
             return new SqoopCommand(invocation).execute(List.of(arguments).subList(1, arguments.length));
         }
         LadleCommand root = new LadleCommand();
-        CommandLine line = new CommandLine(root);
-        needed(commands(invocation), arguments).forEach(line::addSubcommand);
+        CommandLine line = with(root, needed(commands(invocation), arguments));
         line.getCommandSpec().version("Ladle " + LadleCommand.class.getPackage().getImplementationVersion());
         Masker masker = new Masker();
         masker.concealInWords(List.of(arguments));
@@ -87,7 +86,7 @@ public final class LadleCommand {
                 .setExpandAtFiles(false)
                 .setCaseInsensitiveEnumValuesAllowed(true)
                 .setUsageHelpWidth(100)
-                .setParameterExceptionHandler((misuse, given) -> explain(misuse, masker))
+                .setParameterExceptionHandler((misuse, given) -> Misuse.explain(misuse, masker))
                 .setExecutionExceptionHandler((failure, command, parsed) -> {
                     boolean trace = root.verbose || !Failures.expected(failure);
                     invocation
@@ -96,7 +95,13 @@ public final class LadleCommand {
                                     + (trace ? "\n" + Failures.trace(failure) : "")));
                     return FAILED;
                 })
-                .execute(withHelpAsOption(arguments));
+                .execute(withOptionForWord(arguments));
+    }
+
+    private static CommandLine with(LadleCommand root, List<Object> commands) {
+        CommandLine line = new CommandLine(root);
+        commands.forEach(line::addSubcommand);
+        return line;
     }
 
     private static List<Object> commands(Invocation invocation) {
@@ -124,7 +129,8 @@ public final class LadleCommand {
                 new VerifyCommand(invocation),
                 new ResolveCommand(invocation),
                 new BackupCommand(invocation),
-                new RestoreCommand(invocation));
+                new RestoreCommand(invocation),
+                new CompletionCommand(invocation, () -> with(new LadleCommand(), commands(invocation))));
     }
 
     /** Picocli takes a noticeable time over each command, so it gets them all only when none of them is named. */
@@ -140,24 +146,11 @@ public final class LadleCommand {
                 .orElse(commands);
     }
 
-    /** "ladle help run" is "ladle run --help". */
-    private static String[] withHelpAsOption(String[] arguments) {
-        return arguments.length > 0 && arguments[0].equals("help")
-                ? Stream.concat(Arrays.stream(arguments).skip(1), Stream.of("--help"))
+    /** "ladle help run" is "ladle run --help", and "ladle version" is "ladle --version". */
+    private static String[] withOptionForWord(String[] arguments) {
+        return arguments.length > 0 && List.of("help", "version").contains(arguments[0])
+                ? Stream.concat(Arrays.stream(arguments).skip(1), Stream.of("--" + arguments[0]))
                         .toArray(String[]::new)
                 : arguments;
-    }
-
-    private static int explain(ParameterException misuse, Masker masker) {
-        CommandLine command = misuse.getCommandLine();
-        PrintWriter err = command.getErr();
-        if (command.getParent() == null && !(misuse instanceof UnmatchedArgumentException)) {
-            command.usage(err);
-            return MISUSED;
-        }
-        err.println("ladle: " + masker.mask(String.valueOf(misuse.getMessage())));
-        UnmatchedArgumentException.printSuggestions(misuse, err);
-        err.println("See '" + command.getCommandSpec().qualifiedName() + " --help'.");
-        return MISUSED;
     }
 }

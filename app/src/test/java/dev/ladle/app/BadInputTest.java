@@ -100,7 +100,12 @@ class BadInputTest {
         "show 99, no run 99",
         "run absent, no such file",
         "runs --password marker, ****",
-        "rerun, ID"
+        "rerun, ID",
+        "import --table t, 'sqoop import'",
+        "job -info 1, ladle server",
+        "--password=marker, no option",
+        "migrate absent, no such file or directory",
+        "run app --live, --local-root"
     })
     void aWrongCommandLineIsExplained(String line, String help) {
         assertThat(ladle(line.split(" ", -1))).isNotZero();

@@ -68,26 +68,30 @@ public final class Bin {
         Arrays.stream(arguments)
                 .flatMap(argument -> argument instanceof List<?> list ? list.stream() : Stream.of(argument))
                 .forEach(word -> words.add(word.toString()));
-        try {
-            Path out = Files.createTempFile(directory, "out", ".txt");
-            Path err = Files.createTempFile(directory, "err", ".txt");
-            ProcessBuilder builder = new ProcessBuilder(words)
-                    .directory(directory.toFile())
-                    .redirectOutput(out.toFile())
-                    .redirectError(err.toFile());
-            builder.environment().keySet().removeIf(name -> name.matches("(HADOOP|LADLE|SQOOP)_.*"));
-            builder.environment().put("LADLE_HOME", home().toString());
-            builder.environment().putAll(environment);
-            Process process = builder.start();
-            process.getOutputStream().close();
-            return new Started(process, out, err, transcript);
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+        ProcessBuilder builder = new ProcessBuilder(words).directory(directory.toFile());
+        builder.environment().keySet().removeIf(name -> name.matches("(HADOOP|LADLE|SQOOP)_.*"));
+        builder.environment().put("LADLE_HOME", home().toString());
+        builder.environment().putAll(environment);
+        return Started.of(builder, directory, transcript);
     }
 
     /** A command that may still be running. */
     public record Started(Process process, Path out, Path err, StringBuffer transcript) {
+        /** Starts it with no input, and with its output in files of the scratch directory. */
+        public static Started of(ProcessBuilder builder, Path scratch, StringBuffer transcript) {
+            try {
+                Path out = Files.createTempFile(scratch, "out", ".txt");
+                Path err = Files.createTempFile(scratch, "err", ".txt");
+                Process process = builder.redirectOutput(out.toFile())
+                        .redirectError(err.toFile())
+                        .start();
+                process.getOutputStream().close();
+                return new Started(process, out, err, transcript);
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
+        }
+
         public String errSoFar() throws IOException {
             return Files.readString(err);
         }

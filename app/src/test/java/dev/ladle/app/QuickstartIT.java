@@ -1,6 +1,5 @@
 package dev.ladle.app;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
@@ -64,22 +63,5 @@ class QuickstartIT {
         assertThat(new Bin(directory).ladle("validate", EXAMPLES).succeeded().out())
                 .endsWith(" 0 invalid\n")
                 .doesNotContain("warning");
-    }
-
-    @Test
-    void aJavaProgramEmbedsTheEngine() throws Exception {
-        Process program = new ProcessBuilder(
-                        Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                        "-XX:TieredStopAtLevel=1",
-                        "-cp",
-                        "target/lib/*",
-                        EXAMPLES.resolve("embedding/RunWorkflow.java").toString(),
-                        directory.toString(),
-                        QUICKSTART.toString())
-                .redirectErrorStream(true)
-                .start();
-
-        assertThat(program.getInputStream()).asString(UTF_8).endsWith("import: 3\nexport: 3\nSUCCEEDED\n");
-        assertThat(program.waitFor()).isZero();
     }
 }

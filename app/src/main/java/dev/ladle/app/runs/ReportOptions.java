@@ -8,12 +8,12 @@ import java.util.function.Function;
 import picocli.CommandLine.Option;
 
 /** How a command shows a run: live while it goes, then as a summary or as JSON. */
-public final class ReportOptions {
+final class ReportOptions {
     @Option(names = "--json", description = "Print the run as one JSON object.")
     private boolean json;
 
     /** Drives a run with live progress, prints it, and returns the exit code. */
-    public int follow(Invocation invocation, Function<RunListener, RunReport> drive) {
+    int follow(Invocation invocation, Function<RunListener, RunReport> drive) {
         return watch(invocation, drive).succeeded() ? 0 : 1;
     }
 

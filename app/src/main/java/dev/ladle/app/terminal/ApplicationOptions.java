@@ -1,6 +1,7 @@
 package dev.ladle.app.terminal;
 
 import dev.ladle.engine.application.Request;
+import dev.ladle.engine.error.LadleException;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -33,6 +34,10 @@ public final class ApplicationOptions {
     private boolean live;
 
     public Request request() {
+        if (live && localRoot == null) {
+            throw new LadleException(
+                    "--live belongs to a rehearsal. Add --local-root DIR, or leave both out for a real run");
+        }
         return new Request(application, Optional.ofNullable(config), properties, Optional.ofNullable(localRoot), live);
     }
 }

@@ -1,5 +1,6 @@
 package dev.ladle.engine.settings;
 
+import dev.ladle.engine.error.LadleException;
 import dev.ladle.metastore.MasterKey;
 import dev.ladle.schema.properties.PropertyFiles;
 import java.io.IOException;
@@ -7,7 +8,6 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -31,15 +31,27 @@ public final class SettingSources {
         values.putAll(read(home.resolve("ladle.properties")));
         environment.forEach((name, value) -> {
             if (name.startsWith(PREFIX) && !OTHER_VARIABLES.contains(name) && !MasterKey.VARIABLES.contains(name)) {
-                values.put(name.toLowerCase(Locale.ROOT).replace('_', '.'), value);
+                values.put(spelledRight(SettingNames.ofVariable(name), name), value);
             }
         });
         return new Settings(values);
     }
 
+    /** A misspelt ladle.metastore.url, passed over, would start every cursor anew in another store. */
+    private static String spelledRight(String name, String source) {
+        Optional<String> meant = SettingNames.meantBy(name);
+        if (meant.isPresent()) {
+            throw new LadleException(source + ": there is no setting " + name + ". Did you mean " + meant.get() + "?");
+        }
+        return name;
+    }
+
     private static Map<String, String> read(Path file) {
         try {
-            return Files.exists(file) ? PropertyFiles.read(Files.readAllBytes(file), file.toString()) : Map.of();
+            Map<String, String> values =
+                    Files.exists(file) ? PropertyFiles.read(Files.readAllBytes(file), file.toString()) : Map.of();
+            values.keySet().forEach(name -> spelledRight(name, file.toString()));
+            return values;
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

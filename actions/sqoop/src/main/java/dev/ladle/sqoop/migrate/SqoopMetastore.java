@@ -50,8 +50,11 @@ final class SqoopMetastore {
         Path given = workingDirectory.resolve(location.replaceFirst("(?i)^jdbc:hsqldb:file:([^;]*).*", "$1"));
         Path base = Files.isDirectory(given) ? onlyStoreIn(given) : stem(given);
         if (!Files.isRegularFile(Path.of(base + ".properties"))) {
-            throw new LadleException("There is no Sqoop metastore at " + given + ": " + base.getFileName()
-                    + ".properties is missing. A user's own is in ~/.sqoop");
+            String lack =
+                    Files.exists(given) ? base.getFileName() + ".properties is missing" : "no such file or directory";
+            throw new LadleException(
+                    "There is no Sqoop metastore at " + given + ": " + lack
+                            + ". Sqoop keeps a user's own in that user's ~/.sqoop, and a shared one at sqoop.metastore.server.location");
         }
         return new SqoopMetastore(base);
     }

@@ -4,9 +4,12 @@ import java.nio.file.Path;
 import java.util.Map;
 
 /**
- * Runs an application inside this JVM. From the top of a checkout that is built:
+ * Runs an application inside this JVM. In the folder of this project's pom.xml:
  *
- * <pre>java -cp 'app/target/lib/*' examples/embedding/RunWorkflow.java ladle-home examples/workflows/quickstart</pre>
+ * <pre>
+ * mvn -q compile dependency:copy-dependencies
+ * java -cp 'target/classes:target/dependency/*' RunWorkflow target/home ../workflows/quickstart
+ * </pre>
  */
 public final class RunWorkflow {
     public static void main(String[] arguments) {

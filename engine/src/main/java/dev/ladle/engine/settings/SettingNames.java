@@ -1,0 +1,59 @@
+package dev.ladle.engine.settings;
+
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import org.apache.commons.text.similarity.LevenshteinDistance;
+
+/** The names of Ladle's own settings. Action types from other jars may read more. */
+public final class SettingNames {
+    public static final List<String> ALL = List.of(
+            "ladle.cron.zone",
+            "ladle.cursor.hold-back",
+            "ladle.cursor.overlap-seconds",
+            "ladle.cursor.remembered-rows",
+            "ladle.cursor.wait-seconds",
+            "ladle.format",
+            "ladle.lease.seconds",
+            "ladle.lease.wait-seconds",
+            "ladle.metastore.password",
+            "ladle.metastore.url",
+            "ladle.metastore.user",
+            "ladle.metastore.wait",
+            "ladle.retention.logs.days",
+            "ladle.retention.runs.days",
+            "ladle.runner",
+            "ladle.server.host",
+            "ladle.server.keystore",
+            "ladle.server.keystore.password",
+            "ladle.server.port",
+            "ladle.ssh.config",
+            "ladle.types",
+            "ladle.yarn.connect.timeout.seconds");
+
+    private static final int SLIP = 2;
+
+    private SettingNames() {}
+
+    /** The setting that a variable such as {@code LADLE_CURSOR_HOLD_BACK} sets. */
+    static String ofVariable(String variable) {
+        String dotted = variable.toLowerCase(Locale.ROOT).replace('_', '.');
+        return ALL.stream()
+                .filter(name -> name.replace('-', '.').equals(dotted))
+                .findFirst()
+                .orElse(dotted);
+    }
+
+    /** The setting that an unknown name misses by a slip of the hand. */
+    static Optional<String> meantBy(String name) {
+        if (ALL.contains(name)) {
+            return Optional.empty();
+        }
+        LevenshteinDistance distance = LevenshteinDistance.getDefaultInstance();
+        String lower = name.toLowerCase(Locale.ROOT);
+        return ALL.stream()
+                .filter(known -> distance.apply(known, lower) <= SLIP)
+                .min(Comparator.comparing(known -> distance.apply(known, lower)));
+    }
+}
