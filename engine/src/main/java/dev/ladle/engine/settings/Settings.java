@@ -34,6 +34,15 @@ public final class Settings {
         }
     }
 
+    /** A number that must lie between two bounds, both included. */
+    public int number(String name, long otherwise, int least, int most) {
+        long value = number(name, otherwise);
+        if (value < least || value > most) {
+            throw new LadleException(name + " must lie between " + least + " and " + most + ", not " + value);
+        }
+        return (int) value;
+    }
+
     /** These settings with stronger ones laid over them. */
     public Settings with(Map<String, String> stronger) {
         Map<String, String> merged = new HashMap<>(values);

@@ -1,14 +1,10 @@
 package dev.ladle.schema.expression;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
-import java.io.IOException;
-import java.io.StringWriter;
-import java.io.UncheckedIOException;
+import dev.ladle.schema.text.NamedValues;
 import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;
 import java.util.Map;
-import java.util.Properties;
-import java.util.stream.Collectors;
 
 /** Oozie's unprefixed functions and constants that depend on nothing but their arguments. */
 public final class BasicFunctions {
@@ -29,8 +25,8 @@ public final class BasicFunctions {
                     "toJsonStr",
                     1,
                     call -> new ObjectMapper().valueToTree(call.map(0)).toString())
-            .add("toPropertiesStr", 1, call -> properties(call.map(0)))
-            .add("toConfigurationStr", 1, call -> configuration(call.map(0)))
+            .add("toPropertiesStr", 1, call -> NamedValues.asProperties(call.map(0)) + "\n")
+            .add("toConfigurationStr", 1, call -> NamedValues.asConfiguration(call.map(0)))
             .build();
 
     private BasicFunctions() {}
@@ -39,32 +35,5 @@ public final class BasicFunctions {
         String[] items = BoundedRegex.split(list, delimiter);
         Evaluator.requireWithinLimit((long) items.length * (suffix.length() + delimiter.length()));
         return items.length == 0 ? "" : String.join(suffix + delimiter, items) + suffix;
-    }
-
-    private static String properties(Map<String, String> map) {
-        var properties = new Properties();
-        properties.putAll(map);
-        var text = new StringWriter();
-        try {
-            properties.store(text, null);
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
-        return text.toString()
-                .lines()
-                .filter(line -> !line.startsWith("#"))
-                .sorted()
-                .collect(Collectors.joining("\n", "", "\n"));
-    }
-
-    private static String configuration(Map<String, String> map) {
-        return map.entrySet().stream()
-                .map(entry -> "  <property>\n    <name>" + escape(entry.getKey()) + "</name>\n    <value>"
-                        + escape(entry.getValue()) + "</value>\n  </property>\n")
-                .collect(Collectors.joining("", "<configuration>\n", "</configuration>"));
-    }
-
-    private static String escape(String text) {
-        return text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;");
     }
 }

@@ -37,6 +37,11 @@ public final class Evaluator {
         return new Evaluator(properties, Map.of(), Functions.NONE, false);
     }
 
+    /** Whether text is the same under any evaluator. */
+    public static boolean isPlain(String text) {
+        return Template.isPlain(text);
+    }
+
     public Evaluator with(Functions more) {
         return new Evaluator(properties, constants, functions.and(more), lenient);
     }

@@ -1,18 +1,15 @@
 package dev.ladle.schema.properties;
 
+import dev.ladle.schema.text.NamedValues;
 import dev.ladle.schema.xml.DefinitionException;
 import dev.ladle.schema.xml.Element;
 import dev.ladle.schema.xml.Place;
 import dev.ladle.schema.xml.XmlReader;
-import java.io.IOException;
-import java.io.StringReader;
 import java.nio.charset.StandardCharsets;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Properties;
-import java.util.TreeMap;
 
 /** Reads the two formats that properties come in. References such as {@code ${a}} are left as they are. */
 public final class PropertyFiles {
@@ -32,26 +29,20 @@ public final class PropertyFiles {
     public static Map<String, String> properties(byte[] bytes, String file) {
         XmlReader.requireWithinLimit(bytes.length, file);
         String text = new String(bytes, StandardCharsets.UTF_8);
-        var properties = new Properties();
-        try {
-            properties.load(new StringReader(text.indexOf(BYTE_ORDER_MARK) == 0 ? text.substring(1) : text));
-        } catch (IOException | IllegalArgumentException e) {
-            throw new DefinitionException(
-                    firstLine(text, file, ".*\\\\u(?![0-9a-fA-F]{4}).*"),
-                    "\\u must be followed by four hexadecimal digits; write a backslash as \\\\");
-        }
-        var values = new TreeMap<String, String>();
-        for (String name : properties.stringPropertyNames()) {
-            String value = properties.getProperty(name);
+        Map<String, String> values = NamedValues.fromProperties(
+                        text.indexOf(BYTE_ORDER_MARK) == 0 ? text.substring(1) : text)
+                .orElseThrow(() -> new DefinitionException(
+                        firstLine(text, file, ".*\\\\u(?![0-9a-fA-F]{4}).*"),
+                        "\\u must be followed by four hexadecimal digits; write a backslash as \\\\"));
+        values.forEach((name, value) -> {
             // Such bytes do no harm in a comment.
             if ((name + value).indexOf(UNDECODABLE) >= 0 || name.indexOf(0) >= 0) {
                 throw new DefinitionException(
                         firstLine(text, file, ".*[\\x00" + UNDECODABLE + "].*"),
                         "the file is not UTF-8; save it as UTF-8");
             }
-            values.put(name, value);
-        }
-        return Collections.unmodifiableMap(values);
+        });
+        return values;
     }
 
     /** Reads a {@code <configuration>}, in document order. As in Oozie, a property with an empty value is left out. */

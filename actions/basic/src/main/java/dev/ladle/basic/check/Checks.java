@@ -1,6 +1,7 @@
 package dev.ladle.basic.check;
 
 import dev.ladle.engine.action.Finding;
+import dev.ladle.schema.expression.Evaluator;
 import dev.ladle.schema.xml.DefinitionException;
 import dev.ladle.schema.xml.Element;
 import java.util.ArrayList;
@@ -16,7 +17,7 @@ public final class Checks {
     public Checks each(List<Element> elements, Consumer<Element> reader) {
         for (Element element : elements) {
             boolean known = Stream.concat(Stream.of(element.text()), element.attributes().values().stream())
-                    .noneMatch(text -> text.contains("${") || text.contains("#{"));
+                    .allMatch(Evaluator::isPlain);
             try {
                 if (known) {
                     reader.accept(element);

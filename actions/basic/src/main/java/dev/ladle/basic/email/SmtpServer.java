@@ -1,7 +1,6 @@
 package dev.ladle.basic.email;
 
 import dev.ladle.engine.action.ActionException;
-import dev.ladle.engine.error.LadleException;
 import dev.ladle.engine.settings.Settings;
 import jakarta.mail.MessagingException;
 import jakarta.mail.Session;
@@ -19,24 +18,21 @@ final class SmtpServer {
 
     private final Settings settings;
     private final String host;
-    private final long port;
+    private final int port;
     private final boolean logIn;
     private final Session session;
 
     SmtpServer(Settings settings) {
         this.settings = settings;
         host = settings.text(PREFIX + "host").orElse("localhost");
-        port = settings.number(PREFIX + "port", 25);
-        if (port < 1 || port > 65535) {
-            throw new LadleException(PREFIX + "port must lie between 1 and 65535, not " + port);
-        }
+        port = settings.number(PREFIX + "port", 25, 1, 65535);
         logIn = settings.flag(PREFIX + "auth", false);
         String startTls = Boolean.toString(settings.flag(PREFIX + "starttls.enable", false));
         String timeout = Long.toString(settings.number(PREFIX + "socket.timeout.ms", 10_000));
 
         Properties properties = new Properties();
         properties.setProperty("mail.smtp.host", host);
-        properties.setProperty("mail.smtp.port", Long.toString(port));
+        properties.setProperty("mail.smtp.port", Integer.toString(port));
         properties.setProperty("mail.smtp.auth", Boolean.toString(logIn));
         properties.setProperty("mail.smtp.starttls.enable", startTls);
         // Otherwise a server that offers no TLS would get the password in the clear.

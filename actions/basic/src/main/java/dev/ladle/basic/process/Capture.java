@@ -3,14 +3,10 @@ package dev.ladle.basic.process;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.ladle.engine.action.ActionException;
-import dev.ladle.engine.error.LadleException;
 import dev.ladle.engine.settings.Settings;
+import dev.ladle.schema.text.NamedValues;
 import dev.ladle.schema.xml.Element;
-import java.io.IOException;
-import java.io.StringReader;
 import java.util.Map;
-import java.util.Properties;
-import java.util.stream.Collectors;
 
 /**
  * An action's {@code <capture-output/>}.
@@ -25,11 +21,8 @@ public record Capture(boolean wanted, int limit) {
     private static final int HIGHEST_LIMIT = 16 << 20;
 
     public static Capture of(Element body, Settings settings) {
-        long limit = settings.number(LIMIT, OOZIES_LIMIT);
-        if (limit < 0 || limit > HIGHEST_LIMIT) {
-            throw new LadleException(LIMIT + " must lie between 0 and " + HIGHEST_LIMIT + ", not " + limit);
-        }
-        return new Capture(body.child("capture-output").isPresent(), (int) limit);
+        int limit = settings.number(LIMIT, OOZIES_LIMIT, 0, HIGHEST_LIMIT);
+        return new Capture(body.child("capture-output").isPresent(), limit);
     }
 
     /** Reads captured text as Java properties. Too much of it fails with the given code: none is ever cut off. */
@@ -40,16 +33,10 @@ public record Capture(boolean wanted, int limit) {
                     "the captured output is longer than " + limit
                             + " bytes. Print other text to standard error, or raise " + LIMIT);
         }
-        Properties properties = new Properties();
-        try {
-            properties.load(new StringReader(output));
-        } catch (IOException | IllegalArgumentException e) {
-            throw new ActionException(
-                    errorCode,
-                    "the captured output is not in the format of Java properties, where a backslash is written twice: "
-                            + e.getMessage());
-        }
-        return properties.stringPropertyNames().stream()
-                .collect(Collectors.toMap(name -> name, properties::getProperty));
+        return NamedValues.fromProperties(output)
+                .orElseThrow(
+                        () -> new ActionException(
+                                errorCode,
+                                "the captured output is not in the format of Java properties, where a backslash is written twice: it has a broken \\u escape"));
     }
 }

@@ -1,50 +1,22 @@
 package dev.ladle.basic.process;
 
+import dev.ladle.schema.text.ShellWords;
 import dev.ladle.schema.xml.DefinitionException;
 import dev.ladle.schema.xml.Place;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
 
-/** Splits text into words as a shell does, but expands nothing. */
+/** The words of a command, from an element's text and for display. */
 public final class Words {
     private Words() {}
 
     /** A quote that is left open is an error at the given place. */
     public static List<String> split(String text, Place place) {
-        List<String> words = new ArrayList<>();
-        StringBuilder word = new StringBuilder();
-        boolean inWord = false;
-        char quote = 0;
-        for (int i = 0; i < text.length(); i++) {
-            char next = text.charAt(i);
-            if (quote == 0 && Character.isWhitespace(next)) {
-                if (inWord) {
-                    words.add(word.toString());
-                    word.setLength(0);
-                }
-                inWord = false;
-                continue;
-            }
-            inWord = true;
-            if (next == '\\' && i + 1 < text.length() && escapes(quote, text.charAt(i + 1))) {
-                word.append(text.charAt(++i));
-            } else if (quote == 0 && (next == '\'' || next == '"')) {
-                quote = next;
-            } else if (quote != 0 && next == quote) {
-                quote = 0;
-            } else {
-                word.append(next);
-            }
-        }
-        if (quote != 0) {
-            throw new DefinitionException(
-                    place, "a " + quote + " is not closed. Put a backslash before one that is meant as text");
-        }
-        if (inWord) {
-            words.add(word.toString());
-        }
-        return words;
+        return ShellWords.split(
+                text,
+                ShellWords.POSIX,
+                quote -> new DefinitionException(
+                        place, "a " + quote + " is not closed. Put a backslash before one that is meant as text"));
     }
 
     /** Joins words for display, with quotes round those that would not be seen as one. */
@@ -52,9 +24,5 @@ public final class Words {
         return words.stream()
                 .map(word -> word.isEmpty() || word.chars().anyMatch(Character::isWhitespace) ? "'" + word + "'" : word)
                 .collect(Collectors.joining(" "));
-    }
-
-    private static boolean escapes(char quote, char following) {
-        return quote == 0 || (quote == '"' && "\"\\$`".indexOf(following) >= 0);
     }
 }

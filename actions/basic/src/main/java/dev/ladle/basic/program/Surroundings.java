@@ -6,19 +6,15 @@ import dev.ladle.basic.process.Exit;
 import dev.ladle.basic.process.SupervisedCommand;
 import dev.ladle.engine.action.ActionContext;
 import dev.ladle.engine.task.TaskContext;
+import dev.ladle.schema.text.NamedValues;
 import java.io.File;
 import java.io.IOException;
-import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
-import javax.xml.stream.XMLOutputFactory;
-import javax.xml.stream.XMLStreamException;
-import javax.xml.stream.XMLStreamWriter;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -62,32 +58,7 @@ record Surroundings(
 
     /** Writes the configuration in Hadoop's format. It may hold passwords, so the directory must be private. */
     Path writeConfiguration(Path directory) throws IOException {
-        Path file = directory.resolve("action.xml");
-        try (Writer text = Files.newBufferedWriter(file)) {
-            XMLStreamWriter xml = XMLOutputFactory.newDefaultFactory().createXMLStreamWriter(text);
-            xml.writeStartDocument("UTF-8", "1.0");
-            xml.writeStartElement("configuration");
-            for (Map.Entry<String, String> property : new TreeMap<>(configuration).entrySet()) {
-                xml.writeCharacters("\n");
-                xml.writeStartElement("property");
-                writeElement(xml, "name", property.getKey());
-                writeElement(xml, "value", property.getValue());
-                xml.writeEndElement();
-            }
-            xml.writeCharacters("\n");
-            xml.writeEndDocument();
-            xml.flush();
-            text.write("\n");
-        } catch (XMLStreamException e) {
-            throw new IOException("cannot write " + file + ": " + e.getMessage(), e);
-        }
-        return file;
-    }
-
-    private static void writeElement(XMLStreamWriter xml, String name, String text) throws XMLStreamException {
-        xml.writeStartElement(name);
-        xml.writeCharacters(text);
-        xml.writeEndElement();
+        return Files.writeString(directory.resolve("action.xml"), NamedValues.asConfiguration(configuration) + "\n");
     }
 
     /** Runs a command in the task's working directory, with Ladle's variables under the action's own. */

@@ -1,7 +1,7 @@
 package dev.ladle.sqoop.action;
 
 import dev.ladle.engine.action.ActionException;
-import java.util.ArrayList;
+import dev.ladle.schema.text.ShellWords;
 import java.util.Arrays;
 import java.util.List;
 
@@ -31,44 +31,11 @@ final class CommandText {
                 (quote, next) -> "\"$`".indexOf(next) >= 0 || next == (quote == 0 ? '\'' : '\\'));
     }
 
-    private static List<String> split(String text, Escaping escaping) {
-        List<String> words = new ArrayList<>();
-        StringBuilder word = new StringBuilder();
-        boolean started = false;
-        char quote = 0;
-        int at = 0;
-        while (at < text.length()) {
-            char next = text.charAt(at++);
-            if (quote == 0 && Character.isWhitespace(next)) {
-                if (started) {
-                    words.add(word.toString());
-                }
-                word.setLength(0);
-                started = false;
-                continue;
-            }
-            started = true;
-            if (next == '\\' && quote != '\'' && at < text.length() && escaping.escapes(quote, text.charAt(at))) {
-                word.append(text.charAt(at++));
-            } else if (quote == 0 && (next == '"' || next == '\'')) {
-                quote = next;
-            } else if (quote != 0 && next == quote) {
-                quote = 0;
-            } else {
-                word.append(next);
-            }
-        }
-        if (quote != 0) {
-            throw new ActionException("SQOOP002", "<command> opens a " + quote + " quote and does not close it");
-        }
-        if (started) {
-            words.add(word.toString());
-        }
-        return words;
-    }
-
-    private interface Escaping {
-        /** @param quote the open quote, or 0 */
-        boolean escapes(char quote, char next);
+    private static List<String> split(String text, ShellWords.Escaping escaping) {
+        return ShellWords.split(
+                text,
+                escaping,
+                quote ->
+                        new ActionException("SQOOP002", "<command> opens a " + quote + " quote and does not close it"));
     }
 }

@@ -1,6 +1,5 @@
 package dev.ladle.sqoop.host;
 
-import dev.ladle.engine.error.LadleException;
 import dev.ladle.engine.settings.Settings;
 import dev.ladle.transfer.cursor.CursorLimits;
 import java.time.Duration;
@@ -24,10 +23,6 @@ final class CursorSettings {
     }
 
     private static int count(Settings settings, String name, long otherwise) {
-        long value = settings.number(name, otherwise);
-        if (value < 0 || value > Integer.MAX_VALUE) {
-            throw new LadleException(name + " must lie between 0 and " + Integer.MAX_VALUE + ", not " + value);
-        }
-        return (int) value;
+        return settings.number(name, otherwise, 0, Integer.MAX_VALUE);
     }
 }
