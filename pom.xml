@@ -40,7 +40,7 @@
     <hive-jdbc.version>4.1.0</hive-jdbc.version>
     <jte.version>3.2.5</jte.version>
     <!-- Test JVMs are short-lived, so the optimising compiler costs more than it gives. -->
-    <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xmx1g -Dtest.jvm=${surefire.forkNumber}</argLine>
+    <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xmx1g</argLine>
   </properties>
 
   <dependencyManagement>
@@ -424,11 +424,19 @@
           <version>3.5.2</version>
           <configuration>
             <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
+            <systemPropertyVariables>
+              <test.jvm>_${surefire.forkNumber}</test.jvm>
+            </systemPropertyVariables>
           </configuration>
         </plugin>
         <plugin>
           <artifactId>maven-failsafe-plugin</artifactId>
           <version>3.5.2</version>
+          <configuration>
+            <systemPropertyVariables>
+              <test.jvm>_${surefire.forkNumber}</test.jvm>
+            </systemPropertyVariables>
+          </configuration>
         </plugin>
         <plugin>
           <groupId>gg.jte</groupId>

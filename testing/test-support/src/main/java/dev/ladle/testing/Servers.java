@@ -9,7 +9,7 @@ public final class Servers {
      * that run side by side, the second prefers {@code NAME_2}, so that it can be given a server of its own.
      */
     public static String variable(String server, String name) {
-        String value = System.getenv().getOrDefault(name + "_" + System.getProperty("test.jvm"), System.getenv(name));
+        String value = System.getenv().getOrDefault(name + System.getProperty("test.jvm", ""), System.getenv(name));
         if (value == null || value.isEmpty()) {
             throw new IllegalStateException("This test needs " + server + ", but " + name + " is not set. Run"
                     + " scripts/test, or first: eval \"$(scripts/servers start " + server + ")\"");
