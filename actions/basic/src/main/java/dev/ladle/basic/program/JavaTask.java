@@ -62,7 +62,7 @@ public final class JavaTask implements Task {
             List<String> command = new ArrayList<>(List.of(
                     Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                     "-Dfile.encoding=UTF-8",
-                    "-Doozie.action.conf.xml=" + surroundings.writeConfiguration(scratch.path()),
+                    "-Doozie.action.conf.xml=" + ActionXml.write(surroundings.configuration(), scratch.path()),
                     "-Doozie.action.output.properties=" + output));
             for (String name : List.of(Surroundings.JOB_ID, Surroundings.ACTION_ID)) {
                 command.add("-D" + name + "=" + surroundings.configuration().get(name));

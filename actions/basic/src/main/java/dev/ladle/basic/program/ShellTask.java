@@ -45,7 +45,8 @@ public final class ShellTask implements Task {
             Map<String, String> variables = new HashMap<>();
             variables.put(
                     "OOZIE_ACTION_CONF_XML",
-                    input.surroundings().writeConfiguration(scratch.path()).toString());
+                    ActionXml.write(input.surroundings().configuration(), scratch.path())
+                            .toString());
             if (input.ownHadoopFiles()) {
                 writeSiteFiles(task.hadoop().get(), input.surroundings(), scratch.path());
                 variables.put("HADOOP_CONF_DIR", scratch.path().toString());

@@ -6,10 +6,8 @@ import dev.ladle.basic.process.Exit;
 import dev.ladle.basic.process.SupervisedCommand;
 import dev.ladle.engine.action.ActionContext;
 import dev.ladle.engine.task.TaskContext;
-import dev.ladle.schema.text.NamedValues;
 import java.io.File;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -54,11 +52,6 @@ record Surroundings(
     /** As under Oozie, the action's files are found first. */
     String searchPath(Path workingDirectory) {
         return workingDirectory + File.pathSeparator + environment().getOrDefault("PATH", "/usr/bin:/bin");
-    }
-
-    /** Writes the configuration in Hadoop's format. It may hold passwords, so the directory must be private. */
-    Path writeConfiguration(Path directory) throws IOException {
-        return Files.writeString(directory.resolve("action.xml"), NamedValues.asConfiguration(configuration) + "\n");
     }
 
     /** Runs a command in the task's working directory, with Ladle's variables under the action's own. */
