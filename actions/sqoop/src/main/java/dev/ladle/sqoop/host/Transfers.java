@@ -109,6 +109,11 @@ public final class Transfers {
         return explained(() -> importer("import", plan).outputIntact(plan));
     }
 
+    /** As {@link #outputIntact}, for imports whose directories the command does not name. */
+    public boolean importsIntact() {
+        return explained(() -> importer("import").importsIntact());
+    }
+
     /** Reads files while no other run can replace those that this one has imported there. */
     public <T> T reading(Location input, Attempt<T> work) throws IOException {
         try (Closeable ignored = importer("export").hold(input)) {

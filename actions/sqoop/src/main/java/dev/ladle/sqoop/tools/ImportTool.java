@@ -20,11 +20,11 @@ import java.util.List;
 import java.util.Optional;
 
 /** {@code import} and {@code import-all-tables}. */
-final class ImportTool {
+public final class ImportTool {
     private final Call call;
     private final Transfers transfers;
 
-    ImportTool(Call call) {
+    public ImportTool(Call call) {
         this.call = call;
         this.transfers = call.transfers();
     }
@@ -101,7 +101,8 @@ final class ImportTool {
                 command.has(Flag.VALIDATE));
     }
 
-    private List<String> tables(ConnectionOptions connection) {
+    /** The tables that {@code import-all-tables} reads. */
+    public List<String> tables(ConnectionOptions connection) {
         List<String> tables;
         try (Database database = Database.connect(connection, transfers.site())) {
             tables = new ArrayList<>(database.tables());

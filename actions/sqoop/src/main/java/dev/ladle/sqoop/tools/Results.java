@@ -23,7 +23,7 @@ public final class Results {
 
     private Results() {}
 
-    static ActionResult ofTransfer(long rows, long bytesWritten, Optional<String> cursor) {
+    public static ActionResult ofTransfer(long rows, long bytesWritten, Optional<String> cursor) {
         return new ActionResult(Map.of(), counters(rows, bytesWritten), OptionalLong.of(rows), cursor);
     }
 

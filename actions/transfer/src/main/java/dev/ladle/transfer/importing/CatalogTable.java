@@ -36,7 +36,7 @@ public interface CatalogTable {
      *
      * @return why the catalog will never show these files, if that is so. The commit's outcome is then unknown
      */
-    Optional<String> register(Location directory, String entry);
+    Optional<String> register(String entry);
 
     /**
      * An encoder with its instructions.

@@ -166,8 +166,7 @@ final class Committer {
         if (verdict.state() != State.DONE) {
             return verdict;
         }
-        return catalog.register(
-                        new Location(commit.destination()), publication.entry().get())
+        return catalog.register(publication.entry().get())
                 .map(obstacle -> new Publisher.Verdict(State.UNKNOWN, obstacle))
                 .orElse(verdict);
     }

@@ -13,6 +13,8 @@ import dev.ladle.transfer.work.Workers;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.Optional;
 
 /** Runs imports so that each row lands once, whatever fails and whoever else is at work. */
@@ -76,6 +78,19 @@ public final class Importer {
         Optional<Commit> earlier =
                 journal.lastOfStep(plan.destination().directory().text(), new Cursors(plan, journal, site).name());
         return earlier.isEmpty() || new Custody(site.storage(), journal).accountsFor(earlier.get());
+    }
+
+    /** As {@link #outputIntact}, for the author's last import to each destination, wherever those are. */
+    public boolean importsIntact() throws IOException {
+        Map<String, Commit> last = new HashMap<>();
+        journal.ofRun().stream()
+                .filter(commit -> commit.author().step().equals(journal.author().step()))
+                .forEach(commit -> last.put(commit.destination(), commit));
+        boolean intact = true;
+        for (Commit commit : last.values()) {
+            intact &= new Custody(site.storage(), journal).accountsFor(commit);
+        }
+        return intact;
     }
 
     /**

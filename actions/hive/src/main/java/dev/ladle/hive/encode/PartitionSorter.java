@@ -1,0 +1,146 @@
+package dev.ladle.hive.encode;
+
+import static java.nio.file.StandardOpenOption.DELETE_ON_CLOSE;
+import static java.nio.file.StandardOpenOption.READ;
+import static java.nio.file.StandardOpenOption.WRITE;
+
+import dev.ladle.transfer.error.TransferException;
+import dev.ladle.transfer.format.value.Bytes;
+import dev.ladle.transfer.row.Row;
+import dev.ladle.transfer.row.RowWriter;
+import dev.ladle.transfer.storage.Location;
+import dev.ladle.transfer.storage.Storage;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.Channels;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Gathers rows by partition, in memory and then on the local disk, and writes the partitions' files one after another.
+ * An open Parquet or ORC file for each would take memory without bound.
+ */
+final class PartitionSorter implements RowWriter {
+    static final int MEMORY_BYTES = 16 << 20;
+    static final int MOST_PARTITIONS = 10_000;
+
+    private static final int NULL = -1;
+
+    private final Fitter fitter;
+    private final TableFormat format;
+    private final Storage storage;
+    private final Location directory;
+    private final int memoryBytes;
+    private final FileChannel spill;
+    private final Map<List<String>, Pile> piles = new LinkedHashMap<>();
+    private long held;
+    private boolean failed;
+
+    PartitionSorter(Fitter fitter, TableFormat format, Storage storage, Location directory, int memoryBytes)
+            throws IOException {
+        this.fitter = fitter;
+        this.format = format;
+        this.storage = storage;
+        this.directory = directory;
+        this.memoryBytes = memoryBytes;
+        spill = FileChannel.open(Files.createTempFile("ladle-partitions", ""), READ, WRITE, DELETE_ON_CLOSE);
+    }
+
+    @Override
+    public void write(Row source) throws IOException {
+        failed = true;
+        Pile pile = piles.computeIfAbsent(fitter.partition(source), partition -> new Pile());
+        if (piles.size() > MOST_PARTITIONS) {
+            throw new TransferException(
+                    "The rows belong to more than " + MOST_PARTITIONS + " partitions, the most that a"
+                            + " task writes. Import fewer at a time with --where, or partition by a column with fewer values.");
+        }
+        Row row = fitter.columns(source);
+        format.check(row);
+        held += pile.add(row);
+        if (held > memoryBytes) {
+            for (Pile each : piles.values()) {
+                each.spill();
+            }
+            held = 0;
+        }
+        failed = false;
+    }
+
+    @Override
+    public void close() throws IOException {
+        try (spill) {
+            if (failed) {
+                return;
+            }
+            List<PartIndex.File> files = new ArrayList<>();
+            for (Map.Entry<List<String>, Pile> pile : piles.entrySet()) {
+                String name = Integer.toString(files.size());
+                try (RowWriter file = format.writer(storage, directory.child(name))) {
+                    pile.getValue().drainTo(file);
+                }
+                files.add(new PartIndex.File(name, pile.getKey(), pile.getValue().rows));
+            }
+            new PartIndex(files).write(storage, directory);
+        }
+    }
+
+    private record Run(long start, int length) {}
+
+    /** One partition's rows, each value after its length. */
+    private final class Pile {
+        private final List<Run> spilled = new ArrayList<>();
+        private Bytes recent = new Bytes();
+        private long rows;
+
+        int add(Row row) {
+            int before = recent.length();
+            for (int i = 0; i < row.size(); i++) {
+                recent.addBigEndian(row.isNull(i) ? NULL : row.length(i), Integer.BYTES);
+                if (!row.isNull(i)) {
+                    recent.add(row.bytes(), row.offset(i), row.offset(i) + row.length(i));
+                }
+            }
+            rows++;
+            return recent.length() - before;
+        }
+
+        void spill() throws IOException {
+            if (recent.length() > 0) {
+                spilled.add(new Run(spill.position(), recent.length()));
+                recent.drainTo(Channels.newOutputStream(spill));
+                recent = new Bytes();
+            }
+        }
+
+        void drainTo(RowWriter file) throws IOException {
+            for (Run run : spilled) {
+                byte[] bytes =
+                        Channels.newInputStream(spill.position(run.start())).readNBytes(run.length());
+                copy(ByteBuffer.wrap(bytes), file);
+            }
+            copy(ByteBuffer.wrap(recent.array(), 0, recent.length()), file);
+        }
+
+        private void copy(ByteBuffer values, RowWriter file) throws IOException {
+            Row row = new Row(fitter.width());
+            while (values.hasRemaining()) {
+                row.clear();
+                while (row.size() < fitter.width()) {
+                    int length = values.getInt();
+                    if (length == NULL) {
+                        row.addNull();
+                    } else {
+                        row.add(values.array(), values.position(), length);
+                        values.position(values.position() + length);
+                    }
+                }
+                file.write(row);
+            }
+        }
+    }
+}

@@ -1,0 +1,50 @@
+package dev.ladle.hive.encode;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.ladle.engine.error.LadleException;
+import dev.ladle.hive.table.HiveType;
+import dev.ladle.transfer.row.Column;
+import dev.ladle.transfer.row.Kind;
+import dev.ladle.transfer.row.Row;
+import dev.ladle.transfer.row.ValueException;
+import java.sql.Types;
+import java.time.ZoneOffset;
+import java.util.Optional;
+
+/** Which values can name a partition. */
+public final class PartitionValues {
+    /** A directory's name has at most 255 bytes, and holds the key too. */
+    private static final int LONGEST = 200;
+
+    private PartitionValues() {}
+
+    /** A value from the command line, spelled as Hive spells it for a key of this type. */
+    public static String fixed(String key, HiveType type, String given) {
+        Row row = new Row(1);
+        Row fitted = new Row(1);
+        row.add(given);
+        Slot.Feed feed = new Slot.Feed(0, new Column(key, Kind.STRING, Types.VARCHAR, "", 0, 0, false));
+        try {
+            new ValueFit(new Slot(key, type, Optional.of(feed), Optional.empty()), Optional.empty(), ZoneOffset.UTC)
+                    .add(row, fitted);
+        } catch (ValueException e) {
+            throw new LadleException(
+                    "The partition value '" + given + "' does not suit " + key + ", which is a " + type, e);
+        }
+        String value = fitted.text(0);
+        problem(value).ifPresent(problem -> {
+            throw new LadleException("The value '" + given + "' of " + key + " " + problem);
+        });
+        return value;
+    }
+
+    static Optional<String> problem(String value) {
+        if (value.isEmpty() || value.endsWith("__HIVE_DEFAULT_PARTITION__")) {
+            return Optional.of("cannot name a partition: Hive would take it for NULL");
+        }
+        return value.length() > LONGEST / 3 && value.getBytes(UTF_8).length > LONGEST
+                ? Optional.of("cannot name a partition: it has more than " + LONGEST + " bytes")
+                : Optional.empty();
+    }
+}

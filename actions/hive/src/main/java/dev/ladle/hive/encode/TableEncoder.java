@@ -1,0 +1,43 @@
+package dev.ladle.hive.encode;
+
+import dev.ladle.transfer.importing.PartEncoder;
+import dev.ladle.transfer.row.Row;
+import dev.ladle.transfer.row.RowWriter;
+import dev.ladle.transfer.storage.Location;
+import dev.ladle.transfer.storage.Storage;
+import dev.ladle.transfer.work.Json;
+import java.io.IOException;
+import java.util.List;
+
+/** Writes a task's rows as one file for each partition, and a {@link PartIndex} of them. */
+public final class TableEncoder implements PartEncoder {
+    @Override
+    public RowWriter open(String json, Location directory, Storage storage) throws IOException {
+        Instructions instructions = Json.read(json, Instructions.class);
+        Fitter fitter = new Fitter(instructions);
+        TableFormat format = TableFormat.of(instructions);
+        if (instructions.onlyPartition().isEmpty()) {
+            return new PartitionSorter(fitter, format, storage, directory, PartitionSorter.MEMORY_BYTES);
+        }
+        String name = "0";
+        RowWriter file = format.writer(storage, directory.child(name));
+        return new RowWriter() {
+            private long rows;
+
+            @Override
+            public void write(Row row) throws IOException {
+                fitter.partition(row);
+                file.write(fitter.columns(row));
+                rows++;
+            }
+
+            @Override
+            public void close() throws IOException {
+                file.close();
+                new PartIndex(List.of(new PartIndex.File(
+                                name, instructions.onlyPartition().orElseThrow(), rows)))
+                        .write(storage, directory);
+            }
+        };
+    }
+}

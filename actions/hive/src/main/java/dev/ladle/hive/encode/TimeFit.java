@@ -1,0 +1,101 @@
+package dev.ladle.hive.encode;
+
+import dev.ladle.transfer.format.value.Bytes;
+import dev.ladle.transfer.format.value.DateTime;
+import dev.ladle.transfer.format.value.TimeOfDay;
+import dev.ladle.transfer.format.value.Zone;
+import dev.ladle.transfer.row.Kind;
+import java.time.LocalDate;
+import java.time.ZoneId;
+
+/** One column's dates and times as Hive's types hold them. Those have no zone, so an instant shows its wall clock. */
+final class TimeFit {
+    private static final long FIRST_DAY = LocalDate.of(1, 1, 1).toEpochDay();
+    private static final long LAST_DAY = LocalDate.of(9999, 12, 31).toEpochDay();
+
+    /** Readers of Sqoop's milliseconds count earlier days in the Julian calendar. */
+    private static final long FIRST_GREGORIAN_DAY = LocalDate.of(1582, 10, 15).toEpochDay();
+
+    private static final int NANOS_PER_MILLI = 1_000_000;
+
+    private final Kind kind;
+    private final Zone zone;
+    private final DateTime time = new DateTime();
+    private final TimeOfDay timeOfDay = new TimeOfDay();
+
+    TimeFit(Kind kind, ZoneId zone) {
+        this.kind = kind;
+        this.zone = new Zone(zone);
+    }
+
+    boolean temporal() {
+        return kind == Kind.DATE || kind == Kind.TIME || kind == Kind.TIMESTAMP || kind == Kind.INSTANT;
+    }
+
+    void date(byte[] value, int from, int to, Bytes out) {
+        readWallClock(value, from, to);
+        if (!time.midnight()) {
+            throw new Misfit("it has a time of day");
+        }
+        time.printDate(out);
+    }
+
+    void timestamp(byte[] value, int from, int to, Bytes out) {
+        readWallClock(value, from, to);
+        time.printTimestamp(out);
+    }
+
+    /** As in text files, only the first showing of a repeated hour gets an offset. */
+    void instantAsText(byte[] value, int from, int to, Bytes out) {
+        if (zone.utc() || time.parse(value, from, to) != DateTime.Form.REGULAR) {
+            out.add(value, from, to);
+            return;
+        }
+        long instant = time.epochSecond();
+        int offset = zone.offsetAt(instant);
+        time.set(instant + offset, time.nano());
+        time.printTimestamp(zone.toInstant(instant + offset) == instant ? DateTime.NO_OFFSET : offset, out);
+    }
+
+    /** The milliseconds since 1970 that Sqoop put into BIGINT columns. */
+    long millis(byte[] value, int from, int to) {
+        if (kind == Kind.TIME) {
+            long nanos = timeOfDay.parse(value, from, to);
+            if (nanos < 0 || nanos >= TimeOfDay.NANOS_PER_DAY) {
+                throw new Misfit();
+            }
+            time.set(nanos / TimeOfDay.NANOS_PER_SECOND, (int) (nanos % TimeOfDay.NANOS_PER_SECOND));
+        } else if (time.parse(value, from, to) != DateTime.Form.REGULAR || time.epochDay() < FIRST_GREGORIAN_DAY) {
+            throw new Misfit();
+        }
+        if (time.nano() % NANOS_PER_MILLI != 0) {
+            throw new Misfit("it holds whole milliseconds");
+        }
+        // A date whose midnight was skipped starts a little later, and is still that date.
+        long second = switch (kind) {
+            case INSTANT -> time.epochSecond();
+            case DATE -> zone.toInstantLeniently(time.epochSecond());
+            default -> zone.toInstant(time.epochSecond());
+        };
+        if (second == Zone.SKIPPED) {
+            throw new Misfit("the clocks of " + zone + " skipped that time");
+        }
+        return second * 1000 + time.nano() / NANOS_PER_MILLI;
+    }
+
+    private void readWallClock(byte[] value, int from, int to) {
+        if (time.parse(value, from, to) != DateTime.Form.REGULAR || time.offset() != DateTime.NO_OFFSET) {
+            throw new Misfit();
+        }
+        if (kind == Kind.INSTANT && !zone.utc()) {
+            long instant = time.epochSecond();
+            time.set(zone.toWallClock(instant), time.nano());
+            if (zone.toInstant(time.epochSecond()) != instant) {
+                throw new Misfit("the clocks of " + zone + " show that time twice, which they do not under TZ=UTC");
+            }
+        }
+        if (time.epochDay() < FIRST_DAY || time.epochDay() > LAST_DAY) {
+            throw new Misfit("Hive's years run from 1 to 9999");
+        }
+    }
+}

@@ -1,0 +1,50 @@
+package dev.ladle.hive.load;
+
+import dev.ladle.engine.action.ActionResult;
+import dev.ladle.hive.session.HiveAddress;
+import dev.ladle.hive.session.HiveSession;
+import dev.ladle.hive.table.Catalog;
+import dev.ladle.sqoop.arguments.Command;
+import dev.ladle.sqoop.arguments.Flag;
+import dev.ladle.sqoop.arguments.Tool;
+import dev.ladle.sqoop.tools.Call;
+import dev.ladle.sqoop.tools.Connector;
+import dev.ladle.sqoop.tools.Store;
+import java.io.IOException;
+
+/** Runs the Sqoop commands that name a Hive table. Hive is reached first, so that no row is read without it. */
+public final class HiveConnector implements Connector {
+    @Override
+    public Store store() {
+        return Store.HIVE;
+    }
+
+    @Override
+    public ActionResult run(Call call) throws IOException {
+        try (HiveSession session = HiveSession.open(address(call), call.workplace())) {
+            Catalog catalog = new Catalog(session::lookUp);
+            return switch (call.command().tool()) {
+                case IMPORT -> new HiveImport(call, catalog).one();
+                case IMPORT_ALL_TABLES -> new HiveImport(call, catalog).all();
+                case CREATE_HIVE_TABLE -> new HiveImport(call, catalog).definitionOnly();
+                case EXPORT -> new HiveExport(call, session, catalog).run();
+                default -> throw new IllegalArgumentException(call.command().toString());
+            };
+        }
+    }
+
+    @Override
+    public boolean outputIntact(Call call) {
+        return call.command().tool() == Tool.EXPORT || call.transfers().importsIntact();
+    }
+
+    private static HiveAddress address(Call call) {
+        Command command = call.command();
+        HiveAddress found = HiveAddress.find(command.text(Flag.HS2_URL), call.workplace());
+        HiveAddress named = command.text(Flag.HS2_USER).map(found::withUser).orElse(found);
+        return command.text(Flag.HS2_KEYTAB)
+                .map(call.localFiles()::forReading)
+                .map(named::withKeytab)
+                .orElse(named);
+    }
+}

@@ -1,0 +1,109 @@
+package dev.ladle.hive.load;
+
+import dev.ladle.engine.action.ActionResult;
+import dev.ladle.engine.error.LadleException;
+import dev.ladle.hive.session.HiveSession;
+import dev.ladle.hive.table.Catalog;
+import dev.ladle.hive.table.Description;
+import dev.ladle.hive.table.TableName;
+import dev.ladle.sqoop.arguments.Command;
+import dev.ladle.sqoop.arguments.Flag;
+import dev.ladle.sqoop.arguments.Topic;
+import dev.ladle.sqoop.host.Transfers;
+import dev.ladle.sqoop.options.HiveFlags;
+import dev.ladle.sqoop.tools.Call;
+import dev.ladle.sqoop.tools.Tools;
+import dev.ladle.transfer.commit.Lease;
+import dev.ladle.transfer.cursor.Fingerprinter;
+import dev.ladle.transfer.database.ConnectionOptions;
+import dev.ladle.transfer.database.Database;
+import dev.ladle.transfer.database.Table;
+import dev.ladle.transfer.database.column.DeclaredColumn;
+import dev.ladle.transfer.storage.Location;
+import dev.ladle.transfer.storage.Storage;
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.util.List;
+
+/**
+ * {@code export --hcatalog-table}. Hive reads the table, whatever its format, and the rows go into a scratch file. An
+ * export may have to read its input twice, and must find it the same.
+ */
+final class HiveExport {
+    private final Call call;
+    private final Command command;
+    private final Transfers transfers;
+    private final HiveSession session;
+    private final Catalog catalog;
+
+    HiveExport(Call call, HiveSession session, Catalog catalog) {
+        this.call = call;
+        this.session = session;
+        this.catalog = catalog;
+        command = call.command();
+        transfers = call.transfers();
+    }
+
+    ActionResult run() throws IOException {
+        TableName name = catalog.name(HiveFlags.database(command), HiveFlags.table(command));
+        ConnectionOptions connection = call.connection();
+        List<String> wanted = targetColumns(connection);
+        Storage storage = transfers.site().storage();
+        Location scratch = scratchDirectory();
+        try (Closeable ignored = () -> storage.delete(scratch)) {
+            Location file = scratch.child(name.toString());
+            storage.delete(file);
+            try (Lease unchanging = TableImport.lease(transfers, name)) {
+                Description table =
+                        catalog.describe(name).orElseThrow(() -> new LadleException("There is no Hive table " + name));
+                TableCopy copy = new TableCopy(name, table, wanted, HiveFlags.partition(command));
+                transfers.reading(new Location(table.location()), () -> copy.write(session, storage, file));
+                unchanging.renew();
+            }
+            return Tools.run(new Call(
+                    fromFile(file, connection),
+                    call.workplace(),
+                    call.console(),
+                    call.origin(),
+                    call.prepare(),
+                    call.tracking()));
+        }
+    }
+
+    private List<String> targetColumns(ConnectionOptions connection) {
+        if (command.has(Flag.TABLE) && command.has(Flag.COLUMNS)) {
+            return command.list(Flag.COLUMNS);
+        }
+        try (Database database = Database.connect(connection, transfers.site())) {
+            Table target = command.has(Flag.TABLE)
+                    ? database.table(command.required(Flag.TABLE))
+                    : database.procedure(command.required(Flag.CALL));
+            return target.columns().stream().map(DeclaredColumn::name).toList();
+        }
+    }
+
+    /** A task on a cluster must see it. There its name is the step's, so that a retry removes what a crash has left. */
+    private Location scratchDirectory() throws IOException {
+        if (call.workplace().tasks().remote()) {
+            return transfers.locate(".ladle-export-"
+                    + Fingerprinter.of(transfers.journal().author().step()));
+        }
+        return Location.of(
+                call.origin().isPresent()
+                        ? Files.createTempDirectory(call.workplace().workingDirectory(), "hive")
+                        : Files.createTempDirectory("ladle-hive"));
+    }
+
+    /** The same export from a file, which does not ask for the password again. */
+    private Command fromFile(Location file, ConnectionOptions connection) {
+        Command plain = command.without(command.flags().keySet().stream()
+                        .filter(flag -> flag.topic() == Topic.HIVE || flag.topic() == Topic.HCATALOG)
+                        .toArray(Flag[]::new))
+                .with(Flag.EXPORT_DIR, file.text());
+        return plain.has(Flag.P)
+                ? plain.without(Flag.P)
+                        .with(Flag.PASSWORD, connection.password().orElse(""))
+                : plain;
+    }
+}

@@ -1,0 +1,153 @@
+package dev.ladle.hive.load;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.ladle.engine.error.LadleException;
+import dev.ladle.hive.encode.TextMarks;
+import dev.ladle.hive.table.HiveColumn;
+import dev.ladle.hive.table.HiveType;
+import dev.ladle.hive.table.HiveType.Base;
+import dev.ladle.hive.table.Hql;
+import dev.ladle.hive.table.TableName;
+import dev.ladle.sqoop.arguments.Command;
+import dev.ladle.sqoop.arguments.Flag;
+import dev.ladle.sqoop.options.HiveFlags;
+import dev.ladle.transfer.format.FormatOptions;
+import dev.ladle.transfer.format.Layout;
+import dev.ladle.transfer.format.TextDialect;
+import dev.ladle.transfer.format.TypeMode;
+import dev.ladle.transfer.format.typed.StoredType;
+import dev.ladle.transfer.row.Column;
+import dev.ladle.transfer.storage.Location;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Pattern;
+
+/** The definition of a table that can hold all of a source's values. */
+final class NewTable {
+    /** What the text flags are laid over. */
+    static final TextDialect HIVES_TEXT =
+            TextDialect.defaults().withDelimiters('\001', '\n').withNulls("\\N", "\\N");
+
+    /** For a number whose size the database does not declare. */
+    private static final HiveType ANY_DECIMAL = new HiveType(Base.DECIMAL, HiveType.WIDEST_DECIMAL, 18);
+
+    private final Command command;
+    private final List<Column> source;
+    private final FormatOptions options;
+    private final Map<String, String> mapped;
+    private final Set<String> keys;
+    private final boolean parquet;
+
+    NewTable(Command command, Layout wanted) {
+        this.command = command;
+        source = wanted.schema().columns();
+        options = wanted.options();
+        mapped = HiveFlags.types(command);
+        keys = HiveFlags.partition(command).keySet();
+        parquet = options.format().equals(FormatOptions.PARQUET);
+    }
+
+    static boolean stanzaHas(Command command, String keyword) {
+        String unquoted = command.text(Flag.HCATALOG_STORAGE_STANZA).orElse("").replaceAll("'[^']*'|\"[^\"]*\"", "");
+        return Pattern.compile("(?i)\\b" + keyword + "\\b").matcher(unquoted).find();
+    }
+
+    String statement(TableName name, Optional<String> comment, Optional<Location> external) {
+        for (String column : mapped.keySet()) {
+            if (!keys.contains(column)
+                    && source.stream().noneMatch(each -> each.name().equalsIgnoreCase(column))) {
+                throw new LadleException(
+                        Flag.MAP_COLUMN_HIVE + " names " + column + ", which is not among the imported columns: "
+                                + source.stream().map(Column::name).collect(joining(", ")));
+            }
+        }
+        StringBuilder sql =
+                new StringBuilder("CREATE " + (external.isPresent() ? "EXTERNAL " : "") + "TABLE " + name.sql());
+        sql.append(source.stream()
+                .filter(column -> !keys.contains(column.name().toLowerCase(Locale.ROOT)))
+                .map(column -> definition(column.name().toLowerCase(Locale.ROOT), type(column)))
+                .collect(joining(", ", " (", ")")));
+        comment.ifPresent(text -> sql.append(" COMMENT ").append(Hql.text(text)));
+        if (!keys.isEmpty()) {
+            sql.append(keys.stream()
+                    .map(key -> definition(key, HiveType.of(Base.STRING)))
+                    .collect(joining(", ", " PARTITIONED BY (", ")")));
+        }
+        sql.append(' ').append(storage());
+        external.ifPresent(directory -> sql.append(" LOCATION ").append(Hql.text(directory.text())));
+        // Some installations make tables transactional unless told otherwise.
+        return sql + (stanzaHas(command, "tblproperties") ? "" : "\nTBLPROPERTIES ('transactional'='false')");
+    }
+
+    private String definition(String name, HiveType usual) {
+        String given = mapped.get(name);
+        HiveType type = given == null
+                ? usual
+                : HiveType.parse(given)
+                        .orElseThrow(
+                                () -> new LadleException(
+                                        Flag.MAP_COLUMN_HIVE + " gives " + name + " the type '" + given
+                                                + "'. Ladle writes Hive's numbers, texts, BOOLEAN, BINARY, DATE and TIMESTAMP"));
+        return new HiveColumn(name, type.toString()).sql();
+    }
+
+    private HiveType type(Column column) {
+        StoredType stored = StoredType.of(column, options.withTypes(TypeMode.LOGICAL, false));
+        if (stored.form() == StoredType.Form.DECIMAL) {
+            return new HiveType(Base.DECIMAL, stored.precision(), stored.scale());
+        }
+        return switch (column.kind()) {
+            case BOOLEAN -> HiveType.of(Base.BOOLEAN);
+            case INT -> HiveType.of(Base.INT);
+            case LONG -> HiveType.of(Base.BIGINT);
+            case FLOAT -> HiveType.of(parquet ? Base.FLOAT : Base.DOUBLE);
+            case DOUBLE -> HiveType.of(Base.DOUBLE);
+            case DECIMAL -> column.precision() > HiveType.WIDEST_DECIMAL ? HiveType.of(Base.STRING) : ANY_DECIMAL;
+            case STRING -> HiveType.of(Base.STRING);
+            case BINARY -> HiveType.of(Base.BINARY);
+            case DATE -> time(Base.DATE);
+            case TIME -> time(Base.STRING);
+            case TIMESTAMP, INSTANT -> time(Base.TIMESTAMP);
+        };
+    }
+
+    /** Sqoop's text loses nothing and stays the default. Its milliseconds in Parquet do, and have to be asked for. */
+    private HiveType time(Base own) {
+        if (parquet) {
+            return HiveType.of(options.types() == TypeMode.SQOOP ? Base.BIGINT : own);
+        }
+        return HiveType.of(options.types() == TypeMode.LOGICAL ? own : Base.STRING);
+    }
+
+    private String storage() {
+        if (command.has(Flag.HCATALOG_TABLE)) {
+            return command.filled(Flag.HCATALOG_STORAGE_STANZA).orElse(parquet ? "STORED AS PARQUET" : "STORED AS ORC");
+        }
+        if (parquet) {
+            return "STORED AS PARQUET";
+        }
+        TextDialect text = options.text();
+        String delimiter = mark(Flag.FIELDS_TERMINATED_BY, text.fieldDelimiter());
+        return "ROW FORMAT SERDE " + Hql.text(Target.TEXT_SERDE) + " WITH SERDEPROPERTIES ("
+                + property(TextMarks.FIELD_DELIMITER, delimiter) + ", "
+                + property(TextMarks.FORMAT, delimiter) + ", "
+                + property(TextMarks.ESCAPE, mark(Flag.ESCAPED_BY, text.escape().orElse('\\'))) + ", "
+                + property(TextMarks.ESCAPE_LINE_ENDS, "true") + ") STORED AS TEXTFILE";
+    }
+
+    private static String mark(Flag flag, char character) {
+        if (character >= 0x80 || Character.isLetterOrDigit(character) || TextMarks.lineEnd((byte) character)) {
+            throw new LadleException(flag
+                    + " must be an ASCII character other than a letter, a digit or a line end for a new Hive table");
+        }
+        return String.valueOf(character);
+    }
+
+    private static String property(String name, String value) {
+        return Hql.text(name) + "=" + Hql.text(value);
+    }
+}

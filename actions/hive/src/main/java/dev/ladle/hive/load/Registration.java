@@ -1,0 +1,52 @@
+package dev.ladle.hive.load;
+
+import dev.ladle.engine.error.LadleException;
+import dev.ladle.hive.session.HiveException;
+import dev.ladle.hive.table.Catalog;
+import dev.ladle.hive.table.Description;
+import dev.ladle.hive.table.PartitionName;
+import dev.ladle.hive.table.TableName;
+import dev.ladle.transfer.work.Json;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * What Hive has to be told of a commit's files. The commit stores it, so that any later run can do the telling.
+ *
+ * @param location the table's, when the files were written
+ */
+record Registration(int version, TableName table, String location, List<PartitionName> partitions) {
+    static final int VERSION = 1;
+
+    static Registration read(String json) {
+        return Json.readStored(json, Registration.class, VERSION, "A commit's entry for Hive");
+    }
+
+    /** Can be repeated from any point. Returns why Hive will never show the files, if that is so. */
+    Optional<String> applyTo(Catalog catalog) {
+        try {
+            if (!catalog.describe(table).map(Description::location).equals(Optional.of(location))) {
+                return Optional.of(
+                        "the Hive table " + table + " has been dropped or moved since its files were written");
+            }
+            Set<PartitionName> existing = catalog.existing(table, partitions);
+            existing.forEach(partition -> catalog.distrustStatistics(table, partition));
+            List<PartitionName> added = partitions.stream()
+                    .filter(partition -> !existing.contains(partition))
+                    .toList();
+            catalog.add(table, added);
+            Set<PartitionName> known = catalog.existing(table, added);
+            return added.stream()
+                    .filter(partition -> !known.contains(partition))
+                    .findFirst()
+                    .map(lost -> "Hive does not list the partition " + lost.directory() + " of " + table
+                            + ", though it was added");
+        } catch (HiveException e) {
+            throw new LadleException(
+                    "The new files of " + table + " are in place, but Hive could not be told: " + e.getMessage()
+                            + ". The next import into the table finishes this commit first",
+                    e);
+        }
+    }
+}

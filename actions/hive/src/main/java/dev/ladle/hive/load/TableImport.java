@@ -1,0 +1,226 @@
+package dev.ladle.hive.load;
+
+import dev.ladle.engine.error.LadleException;
+import dev.ladle.engine.task.Monitor;
+import dev.ladle.hive.table.Catalog;
+import dev.ladle.hive.table.Description;
+import dev.ladle.hive.table.TableName;
+import dev.ladle.sqoop.arguments.Command;
+import dev.ladle.sqoop.arguments.Flag;
+import dev.ladle.sqoop.host.Transfers;
+import dev.ladle.sqoop.options.FormatFlags;
+import dev.ladle.sqoop.options.ImportFlags;
+import dev.ladle.sqoop.options.TableFlags;
+import dev.ladle.sqoop.options.TextFlags;
+import dev.ladle.sqoop.tools.Call;
+import dev.ladle.transfer.commit.Lease;
+import dev.ladle.transfer.database.ConnectionOptions;
+import dev.ladle.transfer.format.FormatOptions;
+import dev.ladle.transfer.format.Layout;
+import dev.ladle.transfer.format.TextDialect;
+import dev.ladle.transfer.importing.Destination;
+import dev.ladle.transfer.importing.ImportPlan;
+import dev.ladle.transfer.importing.ImportResult;
+import dev.ladle.transfer.importing.Tracking;
+import dev.ladle.transfer.source.Source;
+import dev.ladle.transfer.storage.Location;
+import dev.ladle.transfer.storage.Storage;
+import java.io.IOException;
+import java.time.ZoneId;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.regex.Pattern;
+
+/** One import into one Hive table: finds or makes the table, then commits files into its directory. */
+final class TableImport {
+    /** Marks the tables that imports create, so that a retry does not stumble over its own. */
+    private static final String COMMENT = "Imported by Ladle";
+
+    private static final String SUCCESSOR = "_ladle_";
+    private static final int SUCCESSOR_DIGITS = 8;
+
+    private final Call call;
+    private final Command command;
+    private final ConnectionOptions connection;
+    private final Catalog catalog;
+    private final Transfers transfers;
+    private final Storage storage;
+    private final Monitor monitor;
+    private final FormatOptions format;
+
+    TableImport(Call call, ConnectionOptions connection, Catalog catalog) {
+        this.call = call;
+        this.connection = connection;
+        this.catalog = catalog;
+        command = call.command();
+        transfers = call.transfers();
+        storage = transfers.site().storage();
+        monitor = call.workplace().monitor();
+        format = FormatFlags.of(
+                command,
+                TextFlags.output(command, NewTable.HIVES_TEXT),
+                call.workplace().settings(),
+                ZoneId.systemDefault());
+    }
+
+    /** A table that does not exist yet has no directory to lease, so its name is leased as well. */
+    static Lease lease(Transfers transfers, TableName name) {
+        return transfers.journal().lease("Hive table " + name, Optional.empty());
+    }
+
+    static LadleException alreadyThere(TableName name, Flag flag) {
+        return new LadleException("The Hive table " + name + " already exists. Leave out " + flag + " to use it");
+    }
+
+    ImportResult run(TableName name, Runnable prepare) throws IOException {
+        try (Lease lease = lease(transfers, name)) {
+            ImportResult result = command.has(Flag.HCATALOG_TABLE) && command.has(Flag.DROP_AND_CREATE_HCATALOG_TABLE)
+                    ? replace(name, lease, prepare)
+                    : fillOrCreate(name, prepare);
+            // Scripts take their row counts from these words of Sqoop's.
+            monitor.info("Retrieved " + result.rows() + " records.");
+            return result;
+        }
+    }
+
+    Description create(TableName name, Optional<String> comment) {
+        Layout wanted;
+        try (Source source = Source.open(connection, TableFlags.source(command), transfers.site())) {
+            wanted = new Layout(source.schema(), format);
+        }
+        Description created =
+                catalog.create(name, new NewTable(command, wanted).statement(name, comment, externalDirectory()));
+        monitor.info("Created the Hive table " + name + " in " + created.location());
+        return created;
+    }
+
+    private ImportResult fillOrCreate(TableName name, Runnable prepare) throws IOException {
+        Flag creating = command.has(Flag.HCATALOG_TABLE) ? Flag.CREATE_HCATALOG_TABLE : Flag.CREATE_HIVE_TABLE;
+        Optional<Description> found = catalog.describe(name);
+        if (found.isEmpty()) {
+            if (command.has(Flag.HCATALOG_TABLE) && !command.has(creating)) {
+                throw new LadleException("There is no Hive table " + name + ". Add " + creating + " to create it");
+            }
+            return createAndFill(name, prepare);
+        }
+        Description table = found.get();
+        if (externalDirectory()
+                .filter(given -> !given.text().equals(table.location()))
+                .isPresent()) {
+            monitor.warn(
+                    Flag.EXTERNAL_TABLE_DIR + " has no effect: " + name + " exists, and lies in " + table.location());
+        }
+        // This is asked once earlier commits are settled, and not at all if this very step has made one of them.
+        TableLoad.Admission admission = used -> {
+            if (command.has(creating)
+                    && (used || !COMMENT.equals(table.properties().get("comment")))) {
+                throw alreadyThere(name, creating);
+            }
+        };
+        return fill(name, table, admission, prepare);
+    }
+
+    /** A failure takes the empty table away again, so that other flags can make a better one. */
+    private ImportResult createAndFill(TableName name, Runnable prepare) throws IOException {
+        Description table = create(name, Optional.of(COMMENT));
+        try {
+            return fill(name, table, used -> {}, prepare);
+        } catch (IOException | RuntimeException e) {
+            try {
+                Location directory = new Location(table.location());
+                if (storage.find(directory).isPresent()
+                        && storage.list(directory).isEmpty()) {
+                    catalog.drop(name);
+                }
+            } catch (IOException | RuntimeException unremoved) {
+                e.addSuppressed(unremoved);
+            }
+            throw e;
+        }
+    }
+
+    /** The old table goes only when its successor is whole. After a crash all of this is simply done again. */
+    private ImportResult replace(TableName name, Lease lease, Runnable prepare) throws IOException {
+        if (NewTable.stanzaHas(command, "location")) {
+            throw new LadleException(
+                    Flag.DROP_AND_CREATE_HCATALOG_TABLE + " fills the new table beside the old one, so "
+                            + Flag.HCATALOG_STORAGE_STANZA + " cannot name a LOCATION");
+        }
+        String stem = name.table() + SUCCESSOR;
+        TableName successor = new TableName(
+                name.database(), stem + UUID.randomUUID().toString().substring(0, SUCCESSOR_DIGITS));
+        ImportResult result = createAndFill(successor, prepare);
+        lease.renew();
+        catalog.drop(name);
+        catalog.rename(successor, name);
+        for (String other : catalog.tables(name.database())) {
+            TableName left = new TableName(name.database(), other);
+            if (other.matches(Pattern.quote(stem) + "\\p{XDigit}{" + SUCCESSOR_DIGITS + "}")
+                    && catalog.describe(left)
+                            .filter(table -> COMMENT.equals(table.properties().get("comment")))
+                            .isPresent()) {
+                catalog.drop(left);
+            }
+        }
+        return result;
+    }
+
+    private ImportResult fill(TableName name, Description table, TableLoad.Admission admission, Runnable prepare)
+            throws IOException {
+        Target target = Target.of(name, table, catalog.serdeSettings(name, table), command, format);
+        target.overruled(command, format).forEach(monitor::warn);
+        requireShared(target);
+        boolean overwrite = overwrites(target);
+        // What an overwrite keeps depends on --last-value alone, as it does in a directory that <prepare> empties.
+        Tracking tracking =
+                overwrite && call.tracking() instanceof Tracking.Inline ? new Tracking.None() : call.tracking();
+        String basename =
+                call.workplace().settings().text("mapreduce.output.basename").orElse(Destination.DEFAULT_BASENAME);
+        ImportPlan plan = new ImportPlan(
+                connection,
+                TableFlags.source(command),
+                format.withText(TextDialect.defaults()),
+                new Destination(target.directory(), Destination.Mode.APPEND, List.of(), basename),
+                ImportFlags.incremental(command, tracking),
+                command.has(Flag.VALIDATE));
+        TableLoad load = new TableLoad(target, overwrite, basename, admission, catalog, transfers.site());
+        return transfers.runImport(plan, load, prepare);
+    }
+
+    /** Sqoop's directory was a stopover, and emptying it emptied the table only if the two were one. */
+    private boolean overwrites(Target target) {
+        if (command.has(Flag.HCATALOG_TABLE)) {
+            return false;
+        }
+        if (command.has(Flag.HIVE_OVERWRITE)) {
+            return true;
+        }
+        if (!command.has(Flag.DELETE_TARGET_DIR)
+                || !(command.has(Flag.TARGET_DIR) || command.has(Flag.WAREHOUSE_DIR))) {
+            return false;
+        }
+        Location stopover = ImportFlags.directory(command, transfers::locate);
+        return stopover.equals(target.directory())
+                || target.onlyPartition()
+                        .map(only -> target.directory().child(only.directory()))
+                        .equals(Optional.of(stopover));
+    }
+
+    /** A {@code file:} location is on HiveServer2's disk, which may not be this machine's. */
+    private void requireShared(Target target) throws IOException {
+        Location directory = target.directory();
+        if (directory.local() && storage.find(directory).isEmpty()) {
+            catalog.makeDirectory(target.name(), directory.text());
+            if (storage.find(directory).isEmpty()) {
+                throw new LadleException(
+                        "The Hive table " + target.name() + " lies in " + directory + " on HiveServer2's disk,"
+                                + " which this machine does not see. Ladle writes a table's files itself: put it on a shared file system");
+            }
+        }
+    }
+
+    private Optional<Location> externalDirectory() {
+        return command.text(Flag.EXTERNAL_TABLE_DIR).map(transfers::locate);
+    }
+}

@@ -1,0 +1,162 @@
+package dev.ladle.hive.load;
+
+import dev.ladle.engine.error.LadleException;
+import dev.ladle.hive.encode.PartIndex;
+import dev.ladle.hive.encode.TableEncoder;
+import dev.ladle.hive.table.Catalog;
+import dev.ladle.hive.table.Description;
+import dev.ladle.hive.table.PartitionName;
+import dev.ladle.transfer.format.InputFiles;
+import dev.ladle.transfer.format.Layout;
+import dev.ladle.transfer.importing.CatalogTable;
+import dev.ladle.transfer.row.Kind;
+import dev.ladle.transfer.storage.Location;
+import dev.ladle.transfer.storage.Storage;
+import dev.ladle.transfer.work.Json;
+import dev.ladle.transfer.work.Site;
+import java.io.IOException;
+import java.nio.file.NoSuchFileException;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * A Hive table's part in a commit. The files are renamed into its directories like any import's, and Hive is then told
+ * of them by statements that can be repeated. LOAD DATA or INSERT could not be: after a lost reply nobody would know
+ * whether the rows were there.
+ */
+final class TableLoad implements CatalogTable {
+    private final Target target;
+    private final boolean overwrite;
+    private final String basename;
+    private final Admission admission;
+    private final Catalog catalog;
+    private final Site site;
+
+    /** The directories, as prefixes of names, of the partitions that have been looked up. */
+    private final Map<PartitionName, String> places = new LinkedHashMap<>();
+
+    /** May refuse an import that is about to read. */
+    interface Admission {
+        void check(boolean directoryHasCommits);
+    }
+
+    TableLoad(Target target, boolean overwrite, String basename, Admission admission, Catalog catalog, Site site) {
+        this.target = target;
+        this.overwrite = overwrite;
+        this.basename = basename;
+        this.admission = admission;
+        this.catalog = catalog;
+        this.site = site;
+    }
+
+    @Override
+    public Encoding encoding(Layout wanted, Optional<Layout> last) {
+        admission.check(last.isPresent());
+        last.filter(earlier -> !overwrite || !target.keys().isEmpty())
+                .ifPresent(earlier -> requireSameZone(earlier, wanted));
+        String instructions = Json.write(new ColumnMatch(target, wanted).instructions(site::warn));
+        locate(target.onlyPartition().stream().toList());
+        return new Encoding(TableEncoder.class.getName(), instructions);
+    }
+
+    @Override
+    public Filing file(List<Location> parts, String commit) throws IOException {
+        Map<Location, PartIndex.File> written = new LinkedHashMap<>();
+        for (Location part : parts) {
+            for (PartIndex.File file : PartIndex.read(site.storage(), part).files()) {
+                // An overwrite keeps one file even without rows, by which its run can tell that nobody has replaced it.
+                if (file.rows() > 0 || (overwrite && written.isEmpty())) {
+                    written.put(part.child(file.name()), file);
+                }
+            }
+        }
+        locate(written.values().stream()
+                .map(file -> target.partition(file.partition()))
+                .distinct()
+                .filter(partition -> !places.containsKey(partition))
+                .toList());
+        Map<String, Storage.Entry> files = new LinkedHashMap<>();
+        for (Map.Entry<Location, PartIndex.File> file : written.entrySet()) {
+            String name = String.format(
+                    Locale.ROOT,
+                    "%s%s-m-%05d-%s%s",
+                    places.get(target.partition(file.getValue().partition())),
+                    basename,
+                    files.size(),
+                    commit,
+                    target.files().extension());
+            files.put(
+                    name,
+                    site.storage()
+                            .find(file.getKey())
+                            .orElseThrow(
+                                    () -> new NoSuchFileException(file.getKey().text())));
+        }
+        Registration registration = new Registration(
+                Registration.VERSION, target.name(), target.description().location(), List.copyOf(places.keySet()));
+        return new Filing(files, overwrite ? presentFiles() : List.of(), Json.write(registration));
+    }
+
+    @Override
+    public Optional<String> register(String entry) {
+        return Registration.read(entry).applyTo(catalog);
+    }
+
+    private void locate(List<PartitionName> partitions) {
+        Set<PartitionName> existing = catalog.existing(target.name(), partitions);
+        for (PartitionName partition : partitions) {
+            if (partition.keys().isEmpty()) {
+                places.put(partition, "");
+            } else {
+                places.put(partition, (existing.contains(partition) ? place(partition) : partition.directory()) + "/");
+            }
+        }
+    }
+
+    /** A partition keeps the definition that the table had when it was added, and may lie anywhere. */
+    private String place(PartitionName partition) {
+        Description described = catalog.describe(target.name(), partition);
+        String subject = "The partition " + partition.directory() + " of the Hive table " + target.name();
+        if (!described.storedLike(target.description())) {
+            throw new LadleException(subject + " has other columns or another format than the table. Alter it to match"
+                    + " (ALTER TABLE ... CASCADE), or drop it");
+        }
+        String root = target.directory().child("").text();
+        if (!described.location().startsWith(root)) {
+            throw new LadleException(subject + " lies in " + described.location()
+                    + ", and Ladle writes only below the table's own " + target.directory()
+                    + ". Import into that directory with --target-dir, or drop the partition");
+        }
+        return described.location().substring(root.length());
+    }
+
+    private List<String> presentFiles() throws IOException {
+        int root = target.directory().child("").text().length();
+        List<String> names = new ArrayList<>();
+        for (String place : places.values()) {
+            Location directory = place.isEmpty()
+                    ? target.directory()
+                    : target.directory().child(place.substring(0, place.length() - 1));
+            InputFiles.below(site.storage(), directory)
+                    .forEach(file -> names.add(file.location().text().substring(root)));
+        }
+        return names;
+    }
+
+    /** A table does not record the zone of its wall-clock times, so no reader could tell the old from the new. */
+    private void requireSameZone(Layout earlier, Layout wanted) {
+        ZoneId before = earlier.options().zone();
+        ZoneId now = wanted.options().zone();
+        if (!before.getRules().equals(now.getRules())
+                && wanted.schema().columns().stream().anyMatch(column -> column.kind() == Kind.INSTANT)) {
+            throw new LadleException("The Hive table " + target.name() + " shows its instants in the time zone "
+                    + before + ", and this run's is " + now + ". Run it with TZ=" + before);
+        }
+    }
+}

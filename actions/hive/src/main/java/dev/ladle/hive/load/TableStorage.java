@@ -1,0 +1,118 @@
+package dev.ladle.hive.load;
+
+import dev.ladle.engine.error.LadleException;
+import dev.ladle.hive.encode.FileLayout;
+import dev.ladle.hive.encode.TextMarks;
+import dev.ladle.hive.table.Description;
+import dev.ladle.hive.table.TableName;
+import dev.ladle.transfer.format.FormatOptions;
+import dev.ladle.transfer.format.codec.Codec;
+import java.util.HashMap;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+
+/** Reads from a table's definition how its files must be written. */
+final class TableStorage {
+    private static final String ORC_CODEC = "orc.compress";
+    private static final Set<String> TEXT_MARKS = Set.of(
+            TextMarks.FIELD_DELIMITER,
+            TextMarks.FORMAT,
+            TextMarks.ESCAPE,
+            TextMarks.ESCAPE_LINE_ENDS,
+            TextMarks.NULL_MARKER);
+
+    /** Properties under which Hive would misread Ladle's files, each with the values that do no harm. */
+    private static final Map<String, String> HARMLESS = new TreeMap<>(Map.of(
+            "skip.header.line.count", "0",
+            "skip.footer.line.count", "0",
+            "serialization.encoding", "utf-?8",
+            "line.delim", "\n|10",
+            "textinputformat.record.delimiter", "\n",
+            "hive.serialization.decode.binary.as.base64", "true",
+            "orc.encrypt", ""));
+
+    private final TableName name;
+    private final Description table;
+    private final Map<String, String> settings;
+
+    TableStorage(TableName name, Description table, Map<String, String> settings) {
+        this.name = name;
+        this.table = table;
+        this.settings = settings;
+    }
+
+    static LadleException refusal(TableName name, String reason) {
+        return new LadleException("Ladle cannot write the Hive table " + name + ": " + reason
+                + ". Import into another table, and copy the rows with INSERT ... SELECT in a hive2 action");
+    }
+
+    /** The flags choose only the codec. */
+    FileLayout layout(FormatOptions flags) {
+        requirePlainDirectory();
+        String serde = table.fact("SerDe Library");
+        String input = table.fact("InputFormat");
+        if (serde.equals(Target.TEXT_SERDE) && input.equals("org.apache.hadoop.mapred.TextInputFormat")) {
+            if (!TextMarks.of(settings).readable()) {
+                throw refusal(name, "its delimiter, escape character and NULL marker cannot be told apart");
+            }
+            return new FileLayout(
+                    FileLayout.Format.TEXT, flags.codecOr(Codec.GZIP, Codec.NONE), only(TEXT_MARKS::contains));
+        }
+        if (serde.endsWith(".ParquetHiveSerDe") && input.endsWith(".MapredParquetInputFormat")) {
+            String stated = settings.getOrDefault("parquet.compression", "").toLowerCase(Locale.ROOT);
+            Codec usual = Codec.named(stated.matches("uncompressed|gzip|zstd") ? stated : "snappy");
+            return new FileLayout(FileLayout.Format.PARQUET, flags.codecOr(usual, usual), Map.of());
+        }
+        if (serde.endsWith(".OrcSerde") && input.endsWith(".OrcInputFormat")) {
+            Map<String, String> properties = only(key -> key.startsWith("orc."));
+            properties.put(ORC_CODEC, orcCodec(flags));
+            return new FileLayout(FileLayout.Format.ORC, Codec.NONE, properties);
+        }
+        throw refusal(
+                name,
+                "it is read by " + serde + " and " + input + ", and Ladle writes delimited text, Parquet and ORC");
+    }
+
+    /** Only then are the table's rows just the files in its directories, whatever their names. */
+    private void requirePlainDirectory() {
+        if (!table.fact("Table Type").endsWith("_TABLE")) {
+            throw refusal(name, "it is a view");
+        }
+        if (Boolean.parseBoolean(settings.get("transactional"))) {
+            throw refusal(name, "it is transactional");
+        }
+        if (settings.containsKey("storage_handler")) {
+            throw refusal(name, "it is stored by " + settings.get("storage_handler"));
+        }
+        if (!table.fact("Num Buckets").matches("-1|0|")
+                || table.fact("Stored As SubDirectories").equals("Yes")) {
+            throw refusal(name, "it is bucketed");
+        }
+        if (Boolean.parseBoolean(settings.get("immutable"))) {
+            throw refusal(name, "it is immutable");
+        }
+        HARMLESS.forEach((property, values) -> {
+            String value = settings.get(property);
+            if (value != null && !value.toLowerCase(Locale.ROOT).matches(values)) {
+                throw refusal(name, "it sets " + property + " to '" + value + "'");
+            }
+        });
+    }
+
+    /** Each file names its own codec, so one that Ladle lacks is replaced by Hive's usual one. */
+    private String orcCodec(FormatOptions flags) {
+        String stated = settings.getOrDefault(
+                        ORC_CODEC, flags.codec().map(Codec::name).orElse(""))
+                .toUpperCase(Locale.ROOT);
+        return stated.matches("NONE|SNAPPY|ZSTD") ? stated : "ZLIB";
+    }
+
+    private Map<String, String> only(Predicate<String> wanted) {
+        Map<String, String> chosen = new HashMap<>(settings);
+        chosen.keySet().removeIf(wanted.negate());
+        return chosen;
+    }
+}

@@ -1,0 +1,129 @@
+package dev.ladle.hive.table;
+
+import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toSet;
+
+import dev.ladle.engine.error.LadleException;
+import dev.ladle.hive.session.HiveException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Hive's definitions of tables, as one session sees them. No statement here runs a job. */
+public final class Catalog {
+    private static final int NO_SUCH_TABLE = 10_001;
+    private static final int PARTITIONS_AT_ONCE = 100;
+    private static final Pattern BLANK_PROPERTY = Pattern.compile("\\s*'([^']+)'='( +)'[,)]\\s*");
+
+    private final Function<String, List<List<String>>> hive;
+
+    /** The function runs a statement, and returns its rows. */
+    public Catalog(Function<String, List<List<String>>> hive) {
+        this.hive = hive;
+    }
+
+    /** A table of the given database, or of the session's. */
+    public TableName name(Optional<String> database, String table) {
+        return new TableName(
+                database.orElseGet(
+                        () -> hive.apply("SELECT current_database()").get(0).get(0)),
+                table);
+    }
+
+    public Optional<Description> describe(TableName table) {
+        try {
+            return Optional.of(Description.parse(hive.apply("DESCRIBE FORMATTED " + table.sql())));
+        } catch (HiveException e) {
+            if (e.code() == NO_SUCH_TABLE) {
+                return Optional.empty();
+            }
+            throw new LadleException("Cannot look up the Hive table " + table + ": " + e.getMessage(), e);
+        }
+    }
+
+    public Description describe(TableName table, PartitionName partition) {
+        return Description.parse(hive.apply("DESCRIBE FORMATTED " + table.sql() + partition.sql()));
+    }
+
+    /** All that the table's SerDe is given. A blank differs from nothing here, as it does not in a description. */
+    public Map<String, String> serdeSettings(TableName table, Description described) {
+        Map<String, String> settings = new HashMap<>(described.serdeProperties());
+        settings.putAll(described.properties());
+        if (settings.containsValue("")) {
+            for (List<String> line : hive.apply("SHOW CREATE TABLE " + table.sql())) {
+                Matcher blank = BLANK_PROPERTY.matcher(line.get(0));
+                if (blank.matches()) {
+                    settings.replace(blank.group(1), "", blank.group(2));
+                }
+            }
+        }
+        return settings;
+    }
+
+    /** Those of the given partitions that the table has. A table without keys always has its one. */
+    public Set<PartitionName> existing(TableName table, List<PartitionName> wanted) {
+        if (wanted.isEmpty() || wanted.get(0).keys().isEmpty()) {
+            return Set.copyOf(wanted);
+        }
+        Set<String> found = Set.copyOf(firstColumn("SHOW PARTITIONS " + table.sql()));
+        return wanted.stream()
+                .filter(partition -> found.contains(partition.directory()))
+                .collect(toSet());
+    }
+
+    /** Each gets the directory that {@link PartitionName#directory} names. */
+    public void add(TableName table, List<PartitionName> partitions) {
+        for (int from = 0; from < partitions.size(); from += PARTITIONS_AT_ONCE) {
+            hive.apply(partitions.subList(from, Math.min(partitions.size(), from + PARTITIONS_AT_ONCE)).stream()
+                    .map(PartitionName::sql)
+                    .collect(joining("", "ALTER TABLE " + table.sql() + " ADD IF NOT EXISTS", "")));
+        }
+    }
+
+    /** Hive answers {@code count(*)} and {@code max} from its statistics for as long as it takes them to be accurate. */
+    public void distrustStatistics(TableName table, PartitionName partition) {
+        hive.apply("ALTER TABLE " + table.sql() + partition.sql()
+                + " UPDATE STATISTICS SET ('numRows'='-1', 'rawDataSize'='-1')");
+    }
+
+    /** Runs a CREATE TABLE statement, and returns what Hive made of it. */
+    public Description create(TableName table, String statement) {
+        try {
+            hive.apply(statement);
+        } catch (HiveException e) {
+            throw new LadleException("Cannot create the Hive table " + table + ": " + e.getMessage(), e);
+        }
+        return describe(table)
+                .orElseThrow(() -> new LadleException("The Hive table " + table + " was dropped meanwhile"));
+    }
+
+    /** Has HiveServer2 make a directory, as it does for any new table. */
+    public void makeDirectory(TableName beside, String location) {
+        TableName scratch = new TableName(
+                beside.database(), "ladle_" + UUID.randomUUID().toString().replace("-", ""));
+        hive.apply("CREATE TEMPORARY EXTERNAL TABLE " + scratch.sql() + " (unused int) LOCATION " + Hql.text(location));
+    }
+
+    /** The tables of a database. */
+    public List<String> tables(String database) {
+        return firstColumn("SHOW TABLES IN " + Hql.name(database));
+    }
+
+    public void drop(TableName table) {
+        hive.apply("DROP TABLE IF EXISTS " + table.sql());
+    }
+
+    public void rename(TableName from, TableName to) {
+        hive.apply("ALTER TABLE " + from.sql() + " RENAME TO " + to.sql());
+    }
+
+    private List<String> firstColumn(String statement) {
+        return hive.apply(statement).stream().map(row -> row.get(0)).toList();
+    }
+}

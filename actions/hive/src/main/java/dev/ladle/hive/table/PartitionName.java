@@ -1,0 +1,46 @@
+package dev.ladle.hive.table;
+
+import static java.util.stream.Collectors.joining;
+
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.IntStream;
+
+/** A value for each of a table's partition keys, in their order. A table without keys has one, with no values. */
+public record PartitionName(List<String> keys, List<String> values) {
+    private static final String ESCAPED = "\"#%'*/:=?\\\177{[]^";
+
+    public PartitionName {
+        keys = List.copyOf(keys);
+        values = List.copyOf(values);
+    }
+
+    /** The clause that follows the table's name, with a blank before it. */
+    public String sql() {
+        return keys.isEmpty()
+                ? ""
+                : IntStream.range(0, keys.size())
+                        .mapToObj(i -> Hql.name(keys.get(i)) + " = " + Hql.text(values.get(i)))
+                        .collect(joining(", ", " PARTITION (", ")"));
+    }
+
+    /** The directory, below the table's, that Hive gives to a new partition. */
+    public String directory() {
+        return IntStream.range(0, keys.size())
+                .mapToObj(i -> escape(keys.get(i)) + "=" + escape(values.get(i)))
+                .collect(joining("/"));
+    }
+
+    private static String escape(String text) {
+        StringBuilder escaped = new StringBuilder();
+        for (int i = 0; i < text.length(); i++) {
+            char c = text.charAt(i);
+            if (c < ' ' || ESCAPED.indexOf(c) >= 0) {
+                escaped.append(String.format(Locale.ROOT, "%%%02X", (int) c));
+            } else {
+                escaped.append(c);
+            }
+        }
+        return escaped.toString();
+    }
+}

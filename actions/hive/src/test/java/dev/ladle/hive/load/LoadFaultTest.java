@@ -1,0 +1,242 @@
+package dev.ladle.hive.load;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.ladle.engine.action.Origin;
+import dev.ladle.engine.action.Workplace;
+import dev.ladle.hive.session.HiveAddress;
+import dev.ladle.hive.session.HiveSession;
+import dev.ladle.hive.table.Catalog;
+import dev.ladle.hive.table.Description;
+import dev.ladle.hive.table.TableName;
+import dev.ladle.metastore.jobs.CommitRecord;
+import dev.ladle.metastore.jobs.JobStore;
+import dev.ladle.sqoop.arguments.Flag;
+import dev.ladle.sqoop.arguments.Word;
+import dev.ladle.sqoop.host.Transfers;
+import dev.ladle.sqoop.options.ImportFlags;
+import dev.ladle.sqoop.options.TableFlags;
+import dev.ladle.sqoop.tools.Call;
+import dev.ladle.transfer.commit.Journal;
+import dev.ladle.transfer.commit.Lease;
+import dev.ladle.transfer.cursor.CursorLimits;
+import dev.ladle.transfer.format.FormatOptions;
+import dev.ladle.transfer.importing.Destination;
+import dev.ladle.transfer.importing.ImportPlan;
+import dev.ladle.transfer.importing.Importer;
+import dev.ladle.transfer.importing.Tracking;
+import dev.ladle.transfer.storage.Storage;
+import dev.ladle.transfer.work.Site;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+/** Lets the process die after each step of a load into the real Hive, and then runs the same node again. */
+class LoadFaultTest extends WithHive {
+    private static final String INCREMENTAL = " --incremental append --check-column id";
+    private static final Predicate<String> NEVER = call -> false;
+
+    @Test
+    void anIncrementalImportLandsEachRowOnceAndMovesItsCursorOnlyThen() throws IOException {
+        source.execute("CREATE TABLE grown (id int PRIMARY KEY, k text)", "INSERT INTO grown VALUES (0, 'old')");
+        hive.execute("CREATE TABLE grown (id int) PARTITIONED BY (k string)");
+        String flags = "--table grown --hive-import" + INCREMENTAL;
+        load(flags, "first", NEVER);
+        List<String> struck = new ArrayList<>();
+
+        for (int step = 0; struck.size() == step; step++) {
+            String highest = Integer.toString(2 * step + 2);
+            source.execute(
+                    "INSERT INTO grown VALUES (%d, 'old'), (%s, 'new%s')".formatted(2 * step + 1, highest, highest));
+            List<String> all = inSource("SELECT * FROM grown");
+
+            load(flags, "grown" + step, nthChangeFromTheIntent(step)).ifPresent(struck::add);
+            if (lastValue("job/grown").equals(highest)) {
+                assertThat(hive.query("SELECT * FROM grown"))
+                        .as("once the cursor has moved, after %s", struck)
+                        .isEqualTo(all);
+            }
+            load(flags, "grown" + step, NEVER);
+
+            assertThat(hive.query("SELECT * FROM grown")).as("after %s", struck).isEqualTo(all);
+            assertThat(lastValue("job/grown")).isEqualTo(highest);
+        }
+
+        assertThat(struck.toString()).contains("intend", "rename", "UPDATE STATISTICS", "ADD IF NOT EXISTS", "done");
+        assertThat(leftovers("grown")).isEmpty();
+    }
+
+    @Test
+    void anOverwriteEndsWithTheNewRowsAloneAndNeverShowsAMix() throws IOException {
+        source.execute("CREATE TABLE swapped (id int PRIMARY KEY)", "INSERT INTO swapped VALUES (0)");
+        hive.execute("CREATE TABLE swapped (id int)");
+        String flags = "--table swapped --hive-import --hive-overwrite";
+        load(flags, "first", NEVER);
+        List<String> struck = new ArrayList<>();
+
+        for (int step = 0; struck.size() == step; step++) {
+            source.execute("UPDATE swapped SET id = id + 1");
+
+            load(flags, "swapped" + step, nthChangeFromTheIntent(step)).ifPresent(struck::add);
+            assertThat(hive.query("SELECT * FROM swapped"))
+                    .as("after %s", struck)
+                    .hasSizeLessThan(2);
+            load(flags, "swapped" + step, NEVER);
+
+            assertThat(hive.query("SELECT * FROM swapped"))
+                    .as("after %s", struck)
+                    .containsExactly(Integer.toString(step + 1));
+        }
+
+        assertThat(struck.toString()).contains("intend", "retired", "UPDATE STATISTICS", "done");
+        assertThat(leftovers("swapped")).isEmpty();
+    }
+
+    @Test
+    void aRetryDoesNotStumbleOverTheTableThatItCreated() {
+        source.execute("CREATE TABLE made (id int)", "INSERT INTO made VALUES (1)");
+        for (String statement : List.of("CREATE", "ALTER")) {
+            String flags = "--table made --hive-import --create-hive-table --hive-table made_" + statement;
+
+            assertThat(importing(flags, statement, call -> call.contains("[" + statement)))
+                    .isPresent();
+            importing(flags, statement, NEVER);
+            importing(flags, statement, NEVER);
+
+            assertThat(hive.query("SELECT * FROM made_" + statement)).containsExactly("1");
+        }
+    }
+
+    @Test
+    void aReplacementThatDiedBetweenTheTablesIsMadeAgain() {
+        source.execute("CREATE TABLE anew (id int)", "INSERT INTO anew VALUES (1)");
+        String flags = "--table anew --hcatalog-table anew --drop-and-create-hcatalog-table";
+
+        assertThat(importing(flags, "anew", call -> call.contains("[DROP"))).isPresent();
+        importing(flags, "anew", NEVER);
+
+        assertThat(hive.query("SELECT * FROM anew")).containsExactly("1");
+        assertThat(hive.query("SHOW TABLES LIKE 'anew*'")).containsExactly("anew");
+    }
+
+    @Test
+    void aCommitWhoseTableHasMovedWaitsForAPersonWhoCanHaveTheOldRowsBack() throws IOException {
+        source.execute("CREATE TABLE moved (id int PRIMARY KEY)", "INSERT INTO moved VALUES (1)");
+        hive.execute("CREATE EXTERNAL TABLE moved (id int)");
+        String flags = "--table moved --hive-import --hive-overwrite" + INCREMENTAL;
+        load(flags, "first", NEVER);
+        Path home = location("moved");
+        source.execute("INSERT INTO moved VALUES (2)");
+        assertThat(load(flags, "second", call -> call.contains("UPDATE STATISTICS")))
+                .isPresent();
+        hive.execute(
+                "ALTER TABLE moved SET LOCATION 'file:" + Files.createDirectory(directory.resolve("elsewhere")) + "'");
+
+        assertThatThrownBy(() -> load(flags, "second", NEVER))
+                .hasMessageContainingAll("dropped or moved", "ladle resolve");
+        assertThat(lastValue("job/moved")).isEqualTo("1");
+
+        hive.execute("ALTER TABLE moved SET LOCATION 'file:" + home + "'");
+        CommitRecord unknown = jobs().commits().unknown().get(0);
+        jobs().commits().resolve(unknown.id(), false);
+        assertThat(load(flags, "second", call -> call.startsWith("begin"))).isPresent();
+        assertThat(hive.query("SELECT * FROM moved")).containsExactly("1");
+
+        load(flags, "second", NEVER);
+        assertThat(hive.query("SELECT * FROM moved")).containsExactly("2");
+    }
+
+    private static Predicate<String> nthChangeFromTheIntent(int n) {
+        AtomicInteger changes = new AtomicInteger(-1);
+        return call -> (call.startsWith("intend")
+                        || (changes.get() >= 0 && call.matches("(?s)(rename|delete|done|run\\[ALTER).*")))
+                && changes.incrementAndGet() == n;
+    }
+
+    /** Loads a table that exists, with the file system, the journal and Hive all watched. Returns the call that it died after. */
+    private Optional<String> load(String flags, String pass, Predicate<String> last) {
+        return attempt(flags, pass, last, (call, catalog, crash) -> {
+            Transfers transfers = call.transfers();
+            TableName name = new TableName(hive.name(), call.command().required(Flag.TABLE));
+            Description table = catalog.describe(name).orElseThrow();
+            FormatOptions format = FormatOptions.defaults(ZoneOffset.UTC);
+            Target target = Target.of(name, table, Map.of(), call.command(), format);
+            Site site = crash.around(Site.class, transfers.site(), Storage.class);
+            ImportPlan plan = new ImportPlan(
+                    call.connection(),
+                    TableFlags.source(call.command()),
+                    format,
+                    Destination.of(target.directory(), Destination.Mode.APPEND),
+                    ImportFlags.incremental(call.command(), new Tracking.Saved("job/" + name.table(), false)),
+                    false);
+            return new Importer(
+                            site,
+                            transfers.workers("test"),
+                            crash.around(Journal.class, transfers.journal(), Lease.class),
+                            CursorLimits.DEFAULT)
+                    .into(new TableLoad(
+                            target, call.command().has(Flag.HIVE_OVERWRITE), "part", used -> {}, catalog, site))
+                    .run(plan, () -> {});
+        });
+    }
+
+    /** Runs the whole tool, with only Hive watched. */
+    private Optional<String> importing(String flags, String pass, Predicate<String> last) {
+        return attempt(flags, pass, last, (call, catalog, crash) -> new HiveImport(call, catalog).one());
+    }
+
+    private Optional<String> attempt(String flags, String pass, Predicate<String> last, Attempt work) {
+        Crash crash = new Crash(last);
+        try {
+            with(workplace -> {
+                Call parsed = Call.of(
+                        Word.numbered(words("import", flags + " -m 1")), workplace, log::append, Optional.empty());
+                Origin origin = new Origin("run-" + pass, "pull", pass, pass);
+                Call call = new Call(
+                        parsed.command(), workplace, log::append, Optional.of(origin), () -> {}, parsed.tracking());
+                try (HiveSession session =
+                        HiveSession.open(HiveAddress.find(Optional.of(hive.url()), workplace), workplace)) {
+                    Catalog catalog = new Catalog(crash.around(Statements.class, session::lookUp)::run);
+                    return Transfers.explained(() -> work.run(call, catalog, crash));
+                }
+            });
+        } catch (RuntimeException e) {
+            if (crash.struck().isEmpty()) {
+                throw e;
+            }
+        }
+        return crash.struck();
+    }
+
+    private JobStore jobs() {
+        return with(Workplace::jobs);
+    }
+
+    private String lastValue(String cursor) {
+        return jobs().cursors().find(cursor).orElseThrow().value().lastValue().orElseThrow();
+    }
+
+    private List<Path> leftovers(String table) throws IOException {
+        try (Stream<Path> files = Files.list(location(table))) {
+            return files.filter(file -> file.toString().contains("staging")).toList();
+        }
+    }
+
+    interface Statements {
+        List<List<String>> run(String sql);
+    }
+
+    private interface Attempt {
+        Object run(Call call, Catalog catalog, Crash crash) throws IOException;
+    }
+}

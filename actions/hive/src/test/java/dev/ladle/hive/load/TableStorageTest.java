@@ -1,0 +1,44 @@
+package dev.ladle.hive.load;
+
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.ladle.hive.table.Description;
+import dev.ladle.hive.table.TableName;
+import dev.ladle.transfer.format.FormatOptions;
+import java.time.ZoneOffset;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** Definitions that the test server cannot make, or that need none to be judged. */
+class TableStorageTest {
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            MANAGED_TABLE  | transactional             | TRUE       | it is transactional
+            EXTERNAL_TABLE | storage_handler           | a.Iceberg  | it is stored by a.Iceberg
+            VIRTUAL_VIEW   | comment                   | x          | it is a view
+            MANAGED_TABLE  | immutable                 | true       | it is immutable
+            MANAGED_TABLE  | serialization.encoding    | ISO-8859-1 | serialization.encoding
+            MANAGED_TABLE  | field.delim               | N          | cannot be told apart
+            MANAGED_TABLE  | escape.delim              | N          | cannot be told apart
+            """)
+    void refuses(String type, String property, String value, String reason) {
+        Description table = new Description(
+                List.of(),
+                List.of(),
+                Map.of(
+                        "Table Type",
+                        type,
+                        "SerDe Library",
+                        Target.TEXT_SERDE,
+                        "InputFormat",
+                        "org.apache.hadoop.mapred.TextInputFormat"),
+                Map.of(),
+                Map.of());
+
+        assertThatThrownBy(() -> new TableStorage(new TableName("d", "t"), table, Map.of(property, value))
+                        .layout(FormatOptions.defaults(ZoneOffset.UTC)))
+                .hasMessageContainingAll("cannot write the Hive table d.t", reason);
+    }
+}
