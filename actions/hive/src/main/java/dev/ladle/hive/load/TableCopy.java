@@ -1,5 +1,6 @@
 package dev.ladle.hive.load;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import dev.ladle.engine.error.LadleException;
@@ -26,6 +27,7 @@ import java.sql.SQLException;
 import java.sql.Types;
 import java.time.ZoneId;
 import java.util.ArrayList;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -57,8 +59,7 @@ final class TableCopy {
         List<String> conditions = new ArrayList<>();
         partition.forEach((key, value) -> {
             HiveType type = type(find(table.keys(), key, "partition key", ""));
-            conditions.add(Hql.name(key) + " = CAST(" + Hql.text(PartitionValues.fixed(key, type, value)) + " AS "
-                    + type + ")");
+            conditions.add(condition(key, type, PartitionValues.fixed(key, type, value)));
         });
         query = "SELECT " + String.join(", ", selected) + " FROM " + name.sql()
                 + (conditions.isEmpty() ? "" : " WHERE " + String.join(" AND ", conditions));
@@ -74,6 +75,14 @@ final class TableCopy {
         try (RowWriter writer = ParquetFormat.tableWriter(storage, file, layout, Map.of())) {
             return session.query(query, rows -> copy(rows, writer));
         }
+    }
+
+    /** Hive hands a plain comparison on to its metastore as text, where a value with quotes or backslashes finds nothing. */
+    private static String condition(String key, HiveType type, String value) {
+        return value.matches("[\\w :.+-]*")
+                ? Hql.name(key) + " = CAST(" + Hql.text(value) + " AS " + type + ")"
+                : "hex(" + Hql.name(key) + ") = '"
+                        + HexFormat.of().withUpperCase().formatHex(value.getBytes(UTF_8)) + "'";
     }
 
     private long copy(ResultSet rows, RowWriter writer) throws SQLException, IOException {

@@ -4,6 +4,7 @@ import dev.ladle.engine.error.LadleException;
 import dev.ladle.hive.encode.FileLayout;
 import dev.ladle.hive.encode.TextMarks;
 import dev.ladle.hive.table.Description;
+import dev.ladle.hive.table.HiveColumn;
 import dev.ladle.hive.table.TableName;
 import dev.ladle.transfer.format.FormatOptions;
 import dev.ladle.transfer.format.codec.Codec;
@@ -62,6 +63,7 @@ final class TableStorage {
                     FileLayout.Format.TEXT, flags.codecOr(Codec.GZIP, Codec.NONE), only(TEXT_MARKS::contains));
         }
         if (serde.endsWith(".ParquetHiveSerDe") && input.endsWith(".MapredParquetInputFormat")) {
+            requireParquetNames();
             String stated = settings.getOrDefault("parquet.compression", "").toLowerCase(Locale.ROOT);
             Codec usual = Codec.named(stated.matches("uncompressed|gzip|zstd") ? stated : "snappy");
             return new FileLayout(FileLayout.Format.PARQUET, flags.codecOr(usual, usual), Map.of());
@@ -100,6 +102,16 @@ final class TableStorage {
                 throw refusal(name, "it sets " + property + " to '" + value + "'");
             }
         });
+    }
+
+    /** Hive creates such a table, and then fails on every file in it. */
+    private void requireParquetNames() {
+        for (HiveColumn column : table.columns()) {
+            if (column.name().matches("(?s).*[\\s,;{}()=].*")) {
+                throw new LadleException("Hive cannot read a Parquet column called '" + column.name() + "', as " + name
+                        + " has. Rename it in a --query, or store the table as text or ORC");
+            }
+        }
     }
 
     /** Each file names its own codec, so one that Ladle lacks is replaced by Hive's usual one. */

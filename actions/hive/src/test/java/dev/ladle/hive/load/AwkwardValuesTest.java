@@ -12,17 +12,17 @@ import org.junit.jupiter.params.provider.CsvSource;
 class AwkwardValuesTest extends WithHive {
     private static final String IN_HIVE = """
             SELECT id, hex(`class`), CAST(price AS STRING), CAST(wide AS STRING), big, CAST(ratio AS STRING), flag,
-              hex(`raw bytes`), CAST(day AS STRING), CAST(stamp AS STRING) FROM\s""";
+              hex(raw), CAST(day AS STRING), CAST(stamp AS STRING) FROM\s""";
 
     private static final String IN_SOURCE = """
             SELECT id, upper(encode(convert_to(class, 'UTF8'), 'hex')), price, wide, big, spelled_ratio, flag::text,
-              upper(encode("raw bytes", 'hex')), day::text, stamp::text FROM awkward JOIN ratios USING (id)""";
+              upper(encode(raw, 'hex')), day::text, stamp::text FROM awkward JOIN ratios USING (id)""";
 
     @BeforeAll
     void fill() {
         source.execute("""
                 CREATE TABLE awkward (class text, id int PRIMARY KEY, price numeric(9,2), wide numeric(38,10), big bigint,
-                  ratio float8, flag boolean, "raw bytes" bytea, day date, stamp timestamp)""", """
+                  ratio float8, flag boolean, raw bytea, day date, stamp timestamp)""", """
                 INSERT INTO awkward VALUES
                   (U&'\\FEFFfirst', 0, 0.00, 0, 0, 0.1, true, '', '1970-01-01', '1969-12-31 23:59:58.5'),
                   (E'two\\nlines\\r\\n', 1, 1234567.89, 9999999999999999999999999999.9999999999, 9223372036854775807, 'NaN',
@@ -82,6 +82,17 @@ class AwkwardValuesTest extends WithHive {
         assertThat(hive.query("SELECT * FROM times"))
                 .containsExactly("infinity|2024-02-29 13:14:15.0|07:08:09|1.500000000000000000|a_b_c");
         assertThat(log).contains("--null-string is set aside");
+    }
+
+    @Test
+    void anOddNameIsKeptWhereHiveCanReadIt() {
+        source.execute("CREATE TABLE odd (\"Unit `Price`\" int)", "INSERT INTO odd VALUES (5)");
+
+        refused("import", "--table odd --hive-import --as-parquetfile")
+                .hasMessageContaining("cannot read a Parquet column");
+        sqoop("import", "--table odd --hcatalog-table odd --create-hcatalog-table");
+
+        assertThat(hive.query("SELECT `unit ``price``` FROM odd")).containsExactly("5");
     }
 
     @Test

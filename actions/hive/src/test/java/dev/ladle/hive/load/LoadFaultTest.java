@@ -126,7 +126,9 @@ class LoadFaultTest extends WithHive {
         importing(flags, "anew", NEVER);
 
         assertThat(hive.query("SELECT * FROM anew")).containsExactly("1");
-        assertThat(hive.query("SHOW TABLES LIKE 'anew*'")).containsExactly("anew");
+        assertThat(hive.query("SHOW TABLES"))
+                .filteredOn(table -> table.startsWith("anew"))
+                .containsExactly("anew");
     }
 
     @Test
