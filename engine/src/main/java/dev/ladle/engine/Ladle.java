@@ -76,6 +76,9 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>A run that fails is reported, not thrown. A definition that cannot start, or a fault in the metastore, is thrown;
  * {@link Failures} tells those from bugs. An id may be shortened to the number that starts it.
+ *
+ * <p>The methods from {@link #command} to {@link #metastore} serve the command line and the server, and may change in
+ * any version.
  */
 public final class Ladle implements AutoCloseable {
 
@@ -137,6 +140,7 @@ public final class Ladle implements AutoCloseable {
         return run(Request.of(application, properties), RunListener.SILENT);
     }
 
+    /** As {@link #run(Path, Map)}, with a properties file or a rehearsal, and with news on the way. */
     public RunReport run(Request request, RunListener listener) {
         Submission submission = locate(request);
         Run run = supervisor
@@ -194,10 +198,12 @@ public final class Ladle implements AutoCloseable {
         return reportAfter(() -> supervisor.resume(id, audit("resume", ""), listener));
     }
 
+    /** Newest first. */
     public List<Run> runs(RunFilter filter) {
         return runs.list(filter);
     }
 
+    /** A run as it stands now, whichever process drives it. */
     public RunReport show(String id) {
         return report(runs.get(id));
     }
