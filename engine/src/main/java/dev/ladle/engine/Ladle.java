@@ -114,7 +114,7 @@ public final class Ladle implements AutoCloseable {
                 metastore,
                 jobs,
                 new RehearsalStores(jobs, environment, clock),
-                new Cluster(environment),
+                new Cluster(environment, settings),
                 types);
         runs = new RunStore(metastore, clock, ProcessId.current());
         supervisor = new Supervisor(new Notices(metastore), runs, kind -> Objects.requireNonNull(drivers.get(kind)));

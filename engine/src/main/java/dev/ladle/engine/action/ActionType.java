@@ -26,6 +26,11 @@ public interface ActionType {
         return true;
     }
 
+    /** Whether the action's work goes to {@link Workplace#tasks}, and so to YARN where there is a cluster. */
+    default boolean runsTasks() {
+        return needsFiles();
+    }
+
     /**
      * For a type that leaves output for later nodes: tells whether that is still there. It is asked of an action that
      * succeeded, before a rerun starts the nodes after it. If the output is gone, the action runs again first. It

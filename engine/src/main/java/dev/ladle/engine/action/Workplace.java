@@ -1,6 +1,7 @@
 package dev.ladle.engine.action;
 
 import dev.ladle.engine.files.FileSystems;
+import dev.ladle.engine.kerberos.Kerberos;
 import dev.ladle.engine.settings.Settings;
 import dev.ladle.engine.task.Cancellation;
 import dev.ladle.engine.task.Monitor;
@@ -32,6 +33,8 @@ public interface Workplace {
     ClassLoader classLoader();
 
     FileSystems files();
+
+    Kerberos kerberos();
 
     TaskRunner tasks();
 

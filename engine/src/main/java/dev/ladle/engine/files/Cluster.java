@@ -1,6 +1,7 @@
 package dev.ladle.engine.files;
 
 import dev.ladle.engine.error.LadleException;
+import dev.ladle.engine.kerberos.Kerberos;
 import dev.ladle.engine.settings.Settings;
 import java.nio.file.Files;
 import java.util.List;
@@ -33,7 +34,15 @@ public final class Cluster {
     private final Supplier<Configuration> site = new Lazy<>(this::load);
     private final Supplier<FileSystem> localDisk = new Lazy<>(LocalDisk::open);
 
+    private final Kerberos kerberos;
+
     public Cluster(Map<String, String> environment) {
+        this(environment, new Settings(Map.of()));
+    }
+
+    /** Takes the installation's own settings, which say who Ladle is on a secured cluster. */
+    public Cluster(Map<String, String> environment, Settings installed) {
+        kerberos = new Kerberos(installed, environment, () -> secured(installed), () -> configuration(installed));
         directory = Optional.ofNullable(environment.get("HADOOP_CONF_DIR"))
                 .filter(name -> !name.isBlank())
                 .map(name -> java.nio.file.Path.of(name).toAbsolutePath());
@@ -42,6 +51,10 @@ public final class Cluster {
     /** A setting from the site files. Without any, Hadoop is not loaded to find out. */
     public Optional<String> siteSetting(String name) {
         return directory.map(present -> site.get().getTrimmed(name));
+    }
+
+    public Kerberos kerberos() {
+        return kerberos;
     }
 
     Configuration configuration(Settings settings) {
@@ -56,6 +69,14 @@ public final class Cluster {
 
     FileSystem localDisk() {
         return localDisk.get();
+    }
+
+    private boolean secured(Settings installed) {
+        return installed
+                .text(Kerberos.AUTHENTICATION)
+                .or(() -> siteSetting(Kerberos.AUTHENTICATION))
+                .orElse("")
+                .equalsIgnoreCase("kerberos");
     }
 
     private Configuration load() {

@@ -113,6 +113,9 @@ public final class ScopedFiles implements FileSystems {
 
     @Override
     public Configuration hadoop() {
+        if (scope.rehearsal().isEmpty()) {
+            cluster.kerberos().logInToCluster();
+        }
         return hadoop.get();
     }
 

@@ -47,6 +47,8 @@ final class ActionFiles {
                 for (String entry : entries(element.text())) {
                     fetch(element, entry);
                 }
+            } else if (element.name().equals("script")) {
+                fetch(element, element.text());
             }
         }
         fetchLibrary(new Path(application, "lib"));

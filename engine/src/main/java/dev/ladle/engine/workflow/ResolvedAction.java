@@ -36,7 +36,7 @@ record ResolvedAction(Node.Action node, Element body, Shared shared, Retry.Polic
             RunnerChoice.RESOURCE_MANAGER);
 
     /** The elements that hold one argument or variable each. */
-    private static final Set<String> WORDS = Set.of("arg", "argument", "env-var", "java-opt");
+    private static final Set<String> WORDS = Set.of("arg", "argument", "env-var", "java-opt", "param");
 
     static ResolvedAction of(Node.Action node, LoadedWorkflow workflow, Evaluator evaluator) {
         Element body = evaluator.resolve(node.body());
@@ -55,6 +55,7 @@ record ResolvedAction(Node.Action node, Element body, Shared shared, Retry.Polic
 
     static void conceal(Element body, Shared shared, Masker masker) {
         masker.concealIn(shared.configuration());
+        body.childTexts("password").forEach(masker::conceal);
         // Joined, so that a flag and its value in two <args> elements are seen together.
         masker.concealIn(body.children().stream().map(Element::text).collect(Collectors.joining(" ")));
         masker.concealInWords(body.children().stream()
@@ -63,7 +64,7 @@ record ResolvedAction(Node.Action node, Element body, Shared shared, Retry.Polic
                 .toList());
     }
 
-    /** Weakest first: the job-xml files, config-default.xml, then the global and the action's own configuration. */
+    /** Weakest first: the job-xml files, config-default.xml, the global and the action's own configuration, its credentials. */
     Map<String, String> configuration(LoadedWorkflow workflow, DefinitionFiles files) {
         List<Map<String, String>> layers = new ArrayList<>();
         for (String name : shared.jobXml()) {
@@ -74,7 +75,8 @@ record ResolvedAction(Node.Action node, Element body, Shared shared, Retry.Polic
         }
         layers.add(defaults(workflow));
         layers.add(shared.configuration());
-        return JobProperties.merge(layers);
+        return new Credentials(workflow.graph(), workflow.properties())
+                .over(JobProperties.merge(layers), node, evaluator);
     }
 
     private static Map<String, String> defaults(LoadedWorkflow workflow) {

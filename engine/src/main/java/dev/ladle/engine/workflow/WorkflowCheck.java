@@ -49,6 +49,7 @@ record WorkflowCheck(Installation installation, Submission submission) {
                     Element body = evaluator.resolve(action.body());
                     Shared shared = global.under(Shared.in(body));
                     ResolvedAction.conceal(body, shared, masker);
+                    findings.addAll(new Credentials(graph, properties).findings(action, shared.configuration()));
                     findings.addAll(check(body, shared, loaders));
                 }
             }

@@ -61,7 +61,7 @@ record WorkflowPlan(Installation installation, LoadedWorkflow workflow) {
         } else {
             details.addAll(type.describe(body, shared.configuration()));
             Settings settings = workflow.settings().with(shared.configuration()).with(shared.cluster());
-            if (type.needsFiles() && RunnerChoice.onYarn(settings, installation.cluster(), workflow.scope())) {
+            if (type.runsTasks() && RunnerChoice.onYarn(settings, installation.cluster(), workflow.scope())) {
                 where = ", on YARN";
             }
         }

@@ -4,6 +4,7 @@ import dev.ladle.engine.action.Workplace;
 import dev.ladle.engine.error.LadleException;
 import dev.ladle.engine.files.FileSystems;
 import dev.ladle.engine.files.ScopedFiles;
+import dev.ladle.engine.kerberos.Kerberos;
 import dev.ladle.engine.settings.JobStoreChoice;
 import dev.ladle.engine.settings.Settings;
 import dev.ladle.engine.task.Cancellation;
@@ -77,6 +78,11 @@ public final class OpenWorkplace implements Workplace, AutoCloseable {
     @Override
     public FileSystems files() {
         return files;
+    }
+
+    @Override
+    public Kerberos kerberos() {
+        return installation.cluster().kerberos();
     }
 
     @Override

@@ -35,6 +35,7 @@ public record HiveAddress(String url, String user, Optional<String> password, Op
         String url = givenUrl.map(String::strip)
                 .filter(given -> !given.isEmpty())
                 .or(() -> settings.text(URL))
+                .or(() -> settings.text("hive2.jdbc.url"))
                 .or(() -> HiveSite.url(workplace))
                 .orElseThrow(() -> new LadleException("no HiveServer2 is configured. Set " + URL
                         + " to its address, such as jdbc:hive2://HOST:10000/default, or supply a hive-site.xml that sets "

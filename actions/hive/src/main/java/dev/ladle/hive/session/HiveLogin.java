@@ -1,17 +1,31 @@
 package dev.ladle.hive.session;
 
 import dev.ladle.engine.action.Workplace;
+import dev.ladle.engine.kerberos.Kerberos;
+import dev.ladle.engine.kerberos.Keytab;
+import dev.ladle.engine.settings.Settings;
+import java.security.PrivilegedActionException;
+import java.security.PrivilegedExceptionAction;
 import java.sql.Connection;
 import java.sql.Driver;
 import java.sql.SQLException;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Properties;
 import java.util.concurrent.Callable;
+import java.util.regex.Pattern;
+import javax.security.auth.Subject;
+import org.ietf.jgss.GSSException;
 
-/** Prepares the call that opens a connection. */
+/** Prepares the call that opens a connection, with a password or with Kerberos. */
 final class HiveLogin {
+    private static final Pattern PRINCIPAL = Pattern.compile("^[^?#]*;principal=");
+    private static final Pattern CHOOSES_LOGIN =
+            Pattern.compile("^[^?#]*;(principal|auth|password|serviceDiscoveryMode)=");
+
     private HiveLogin() {}
 
-    static Callable<Connection> to(HiveAddress address, Workplace workplace) {
+    static Callable<Connection> to(HiveAddress address, Workplace workplace, Map<String, String> variables) {
         Driver driver = HiveDriver.load(workplace.settings());
         Properties login = new Properties();
         login.setProperty("user", address.user());
@@ -19,14 +33,81 @@ final class HiveLogin {
             workplace.conceal(password);
             login.setProperty("password", password);
         });
-        return () -> {
-            Thread.currentThread().setContextClassLoader(driver.getClass().getClassLoader());
-            return driver.connect(address.url(), login);
-        };
+        variables.forEach((name, value) -> login.setProperty("hivevar:" + name, value));
+
+        Kerberos kerberos = workplace.kerberos();
+        String url = url(address, workplace);
+        boolean named = PRINCIPAL.matcher(url).find();
+        Optional<Keytab> keytab = address.keytab().map(file -> new Keytab(address.user(), file));
+        if (keytab.isPresent() || (named && !kerberos.securesCluster())) {
+            // Left to itself, the driver would switch Hadoop's clients over to Kerberos as well.
+            Subject subject = kerberos.newLogin(keytab);
+            return () -> as(subject, () -> connect(driver, with(url, "kerberosAuthType=fromSubject"), login));
+        }
+        if (named || address.password().isEmpty()) {
+            kerberos.logInToCluster();
+        }
+        return () -> connect(driver, url, login);
     }
 
     /** The driver's reason for a failed connection, without the URL that it starts with. */
     static String reason(SQLException failure) {
-        return HiveException.reason(failure).replaceFirst("^Could not open client transport with JDBC Uri: \\S+: ", "");
+        String reason = HiveException.reason(failure)
+                .replaceFirst("^Could not open client transport with JDBC Uri: \\S+: ", "");
+        if (reason.contains("Unsupported mechanism type PLAIN")) {
+            return "it asks for Kerberos. Add ;principal=hive/_HOST@REALM, with the server's principal, to the URL";
+        }
+        if (reason.contains("Unsupported mechanism type GSSAPI")) {
+            return "it does not use Kerberos. Take ;principal= out of the URL";
+        }
+        return reason.contains("GSS initiate failed")
+                ? "Kerberos refused (" + deepest(failure) + "). Check that the principal in the URL is the server's"
+                : reason;
+    }
+
+    /** Ladle needs no delegation token, as it logs in itself. */
+    private static String url(HiveAddress address, Workplace workplace) {
+        String url = address.url().replace(";auth=delegationToken", "");
+        boolean open = !CHOOSES_LOGIN.matcher(url).find()
+                && address.password().isEmpty()
+                && (address.keytab().isPresent() || workplace.kerberos().configured());
+        return open
+                ? principal(workplace.settings())
+                        .map(principal -> with(url, "principal=" + principal))
+                        .orElse(url)
+                : url;
+    }
+
+    /** What the action's credentials say. HiveServer2 runs under the same service name as the metastore. */
+    private static Optional<String> principal(Settings settings) {
+        return settings.text("hive2.server.principal")
+                .or(() -> settings.text("hcat.metastore.principal")
+                        .or(() -> settings.text("hive.metastore.kerberos.principal"))
+                        .map(metastore -> metastore.replaceFirst("/[^@]*", "/_HOST")));
+    }
+
+    /** The driver's own parameters stand after the database, and before Hive's settings and variables. */
+    private static String with(String url, String parameter) {
+        String head = url.replaceFirst("(?s)[?#].*", "");
+        boolean hasPath = head.replaceFirst(";.*", "").indexOf('/', "jdbc:hive2://".length()) >= 0;
+        return (hasPath ? head : head.replaceFirst(";|$", "/$0")) + ";" + parameter + url.substring(head.length());
+    }
+
+    private static Connection connect(Driver driver, String url, Properties login) throws SQLException {
+        Thread.currentThread().setContextClassLoader(driver.getClass().getClassLoader());
+        return driver.connect(url, login);
+    }
+
+    private static Connection as(Subject subject, PrivilegedExceptionAction<Connection> connect) throws Exception {
+        try {
+            return Subject.doAs(subject, connect);
+        } catch (PrivilegedActionException e) {
+            throw e.getException();
+        }
+    }
+
+    private static String deepest(Throwable failure) {
+        Throwable cause = failure.getCause();
+        return cause == null || failure instanceof GSSException ? HiveException.reason(failure) : deepest(cause);
     }
 }

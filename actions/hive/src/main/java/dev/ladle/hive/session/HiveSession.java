@@ -14,6 +14,7 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CancellationException;
@@ -33,7 +34,7 @@ import org.slf4j.LoggerFactory;
  * <p>The driver cannot be interrupted, so its calls run on other threads, and a kill does not wait for a silent server.
  */
 public final class HiveSession implements AutoCloseable {
-    private static final String CONNECT_TIMEOUT = "ladle.hive.connect.timeout";
+    private static final String CONNECT_TIMEOUT = "ladle.hive.connect.timeout.seconds";
     private static final int LOG_MILLIS = 500;
 
     /** Hive answers a cancel only between its polls for the statement's state, which take up to five seconds. */
@@ -55,10 +56,15 @@ public final class HiveSession implements AutoCloseable {
 
     /** Connects. A rehearsal that is not live is refused. */
     public static HiveSession open(HiveAddress address, Workplace workplace) {
+        return open(address, workplace, Map.of());
+    }
+
+    /** Connects, with values for the variables that Hive replaces in statements. */
+    public static HiveSession open(HiveAddress address, Workplace workplace, Map<String, String> variables) {
         workplace.requireLive("use Hive");
         HiveSession session = new HiveSession(workplace);
         try {
-            session.connect(address);
+            session.connect(address, variables);
             return session;
         } catch (RuntimeException e) {
             session.close();
@@ -123,9 +129,9 @@ public final class HiveSession implements AutoCloseable {
         }
     }
 
-    private void connect(HiveAddress address) {
+    private void connect(HiveAddress address, Map<String, String> variables) {
         long seconds = workplace.settings().number(CONNECT_TIMEOUT, 120);
-        Callable<Connection> login = HiveLogin.to(address, workplace);
+        Callable<Connection> login = HiveLogin.to(address, workplace, variables);
         String failed = "cannot connect to HiveServer2 at " + address + ": ";
         try {
             await(seconds, () -> {

@@ -1,0 +1,23 @@
+package dev.ladle.hive.script;
+
+import dev.ladle.engine.error.LadleException;
+import java.util.Optional;
+
+/** A script that cannot run. None of its statements has been sent to Hive. */
+public final class ScriptException extends LadleException {
+    private final transient Optional<String> unsupported;
+
+    ScriptException(String place, String problem) {
+        this(place, problem, Optional.empty());
+    }
+
+    ScriptException(String place, String problem, Optional<String> unsupported) {
+        super(place + ": " + problem);
+        this.unsupported = unsupported;
+    }
+
+    /** What Ladle lacks, if Hive's own clients would run the script. */
+    public Optional<String> unsupported() {
+        return unsupported;
+    }
+}
