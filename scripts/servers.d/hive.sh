@@ -1,9 +1,8 @@
 # shellcheck shell=bash disable=SC2154 # scripts/servers sets $dir and $scripts
 
-# Starts HiveServer2 on a port. Further arguments are options for its JVM.
+# Starts the built HiveServer2 on a port. Further arguments are options for its JVM.
 launch_hive() {
   local port=$1 package opens=()
-  build_module test-hive "$dir/run"
   for package in java.{io,lang,math,net,nio,text,time} java.util{,.concurrent,.concurrent.atomic,.regex}; do
     opens+=("--add-opens=java.base/$package=ALL-UNNAMED")
   done
@@ -19,6 +18,7 @@ launch_hive() {
 start_hive() {
   local port
   port=$(free_port)
+  build_module test-hive "$dir/run"
   launch_hive "$port"
   publish HIVE_URL "jdbc:hive2://127.0.0.1:$port/default"
 }

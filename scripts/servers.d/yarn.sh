@@ -1,11 +1,16 @@
 # shellcheck shell=bash disable=SC2154 # scripts/servers sets $dir and $scripts
 
-start_yarn() {
+# Starts HDFS and YARN, whose site files appear in $dir/conf. Arguments are options for their JVM.
+launch_cluster() {
   build_module test-cluster "$dir/run"
   launch "${JAVA_HOME:+$JAVA_HOME/bin/}java" -Xmx1g -XX:TieredStopAtLevel=1 -XX:+UseSerialGC \
     -Djava.net.preferIPv4Stack=true -Djava.io.tmpdir="$dir/run" -Dtest.build.data="$dir/run" \
-    -Dladle.cluster.jars="$dir/run/jars" -cp "$dir/run/classes:$dir/run/jars/*" \
+    -Dladle.cluster.jars="$dir/run/jars" "$@" -cp "$dir/run/classes:$dir/run/jars/*" \
     dev.ladle.cluster.TestCluster "$dir/run" "$dir/conf"
   await test -d "$dir/conf"
+}
+
+start_yarn() {
+  launch_cluster
   publish HADOOP_CONF_DIR "$dir/conf"
 }

@@ -5,6 +5,7 @@
   <property><name>hive.server2.webui.port</name><value>0</value></property>
   <property><name>hive.server2.enable.doAs</name><value>false</value></property>
 
+  <property><name>fs.defaultFS</name><value>file:///</value></property>
   <property><name>hadoop.tmp.dir</name><value>${ladle.hive.data}/tmp</value></property>
   <property><name>hive.metastore.warehouse.dir</name><value>file://${ladle.hive.data}/warehouse</value></property>
   <property><name>hive.exec.scratchdir</name><value>${ladle.hive.data}/scratch</value></property>

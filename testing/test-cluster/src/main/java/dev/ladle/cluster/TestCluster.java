@@ -1,5 +1,10 @@
 package dev.ladle.cluster;
 
+import java.util.List;
+import java.util.Optional;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.permission.FsPermission;
+import org.apache.hadoop.security.UserGroupInformation;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.net.InetSocketAddress;
@@ -11,9 +16,13 @@ import org.apache.hadoop.mapreduce.v2.hs.JobHistoryServer;
 import org.apache.hadoop.yarn.conf.YarnConfiguration;
 import org.apache.hadoop.yarn.server.MiniYARNCluster;
 
-/** Runs HDFS, YARN and the job history server until the process is told to end. Jobs get real containers. */
+/**
+ * Runs HDFS, YARN and the job history server until the process is told to end. Jobs get real containers.
+ * With the system property {@value #KEYS}, a KDC runs too, and the daemons demand Kerberos.
+ */
 public final class TestCluster {
     private static final long START_TIMEOUT_MILLIS = 120_000;
+    private static final String KEYS = "ladle.cluster.keys";
 
     private TestCluster() {}
 
@@ -33,12 +42,25 @@ public final class TestCluster {
         Configuration daemons = new YarnConfiguration();
         daemons.addResource("cluster-daemons.xml");
         daemons.set("hadoop.tmp.dir", data.resolve("tmp").toString());
+        Configuration coreSite = new Configuration(false);
+        Optional<Path> keys = Optional.ofNullable(System.getProperty(KEYS)).map(Path::of);
+        if (keys.isPresent()) {
+            Realm.start(data.resolve("kdc"), keys.get());
+            coreSite.addResource("kerberos-site.xml");
+            daemons.addResource("kerberos-site.xml");
+            daemons.addResource("kerberos-daemons.xml");
+            UserGroupInformation.setConfiguration(daemons);
+        }
 
         MiniDFSCluster hdfs =
                 new MiniDFSCluster.Builder(daemons, data.resolve("hdfs").toFile()).build();
         hdfs.waitActive();
         daemons.set("fs.defaultFS", hdfs.getURI().toString());
         hdfs.getFileSystem().mkdirs(hdfs.getFileSystem().getHomeDirectory());
+        coreSite.set("fs.defaultFS", hdfs.getURI().toString());
+        if (keys.isPresent()) {
+            openToUsers(hdfs.getFileSystem());
+        }
 
         MiniYARNCluster yarn = new MiniYARNCluster("yarn", 1, 1, 1);
         yarn.init(daemons);
@@ -52,13 +74,20 @@ public final class TestCluster {
         history.start();
 
         Path draft = Files.createDirectory(data.resolve("site-files"));
-        write(draft.resolve("core-site.xml"), selected(daemons, "fs.defaultFS"));
+        write(draft.resolve("core-site.xml"), coreSite);
         write(draft.resolve("hdfs-site.xml"), hdfsSite());
         write(draft.resolve("yarn-site.xml"), yarnSite(yarn));
         write(
                 draft.resolve("mapred-site.xml"),
-                mapredSite(history.getClientService().getBindAddress(), siteFiles));
+                mapredSite(history.getClientService().getBindAddress(), siteFiles, keys));
         Files.move(draft, siteFiles);
+    }
+
+    /** On the secured cluster, the tests are not the superuser. */
+    private static void openToUsers(FileSystem hdfs) throws IOException {
+        for (String shared : List.of("/user", "/tmp", "/tmp/hadoop-yarn", "/tmp/hadoop-yarn/staging")) {
+            FileSystem.mkdirs(hdfs, new org.apache.hadoop.fs.Path(shared), new FsPermission("1777"));
+        }
     }
 
     private static Configuration hdfsSite() {
@@ -83,7 +112,7 @@ public final class TestCluster {
         return site;
     }
 
-    private static Configuration mapredSite(InetSocketAddress history, Path siteFiles) {
+    private static Configuration mapredSite(InetSocketAddress history, Path siteFiles, Optional<Path> keys) {
         Configuration site = new Configuration(false);
         site.addResource("cluster-jobs.xml");
         site.set("mapreduce.jobhistory.address", "127.0.0.1:" + history.getPort());
@@ -91,6 +120,12 @@ public final class TestCluster {
         String javaHome = "JAVA_HOME=" + System.getProperty("java.home");
         site.set("yarn.app.mapreduce.am.env", javaHome);
         site.set("mapreduce.map.env", javaHome);
+        // Containers get the realm's name, but no keytab and no ticket.
+        keys.ifPresent(directory -> {
+            for (String options : List.of("yarn.app.mapreduce.am.admin-command-opts", "mapreduce.admin.map.child.java.opts")) {
+                site.set(options, site.get(options) + " -Djava.security.krb5.conf=" + directory.resolve("krb5.conf"));
+            }
+        });
         return site;
     }
 
