@@ -2,9 +2,11 @@ package dev.ladle.engine.kerberos;
 
 import dev.ladle.engine.error.LadleException;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.security.PrivilegedAction;
 import java.util.Optional;
 import java.util.function.Supplier;
+import javax.security.auth.Subject;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.security.SecurityUtil;
 import org.apache.hadoop.security.UserGroupInformation;
@@ -20,6 +22,14 @@ final class HadoopLogin {
             configure(hadoop.get());
         }
         keytab.ifPresentOrElse(HadoopLogin::fromKeytab, HadoopLogin::fromCache);
+    }
+
+    static Subject subject() {
+        try {
+            return subjectOf(UserGroupInformation.getLoginUser());
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     private static void configure(Configuration hadoop) {
@@ -54,10 +64,10 @@ final class HadoopLogin {
             UserGroupInformation user = UserGroupInformation.getLoginUser();
             if (user.isFromKeytab()) {
                 user.checkTGTAndReloginFromKeytab();
-            } else if (user.getTokens().isEmpty() && !hasTicket(user)) {
+            } else if (user.getTokens().isEmpty() && !SingleLogin.hasTicket(subjectOf(user))) {
                 // Someone may have run kinit since.
                 UserGroupInformation.loginUserFromSubject(null);
-                if (!hasTicket(UserGroupInformation.getLoginUser())) {
+                if (!SingleLogin.hasTicket(subject())) {
                     throw Kerberos.noTicket();
                 }
             }
@@ -66,7 +76,7 @@ final class HadoopLogin {
         }
     }
 
-    private static boolean hasTicket(UserGroupInformation user) {
-        return user.doAs((PrivilegedAction<Boolean>) () -> SingleLogin.hasTicket(SubjectUtil.current()));
+    private static Subject subjectOf(UserGroupInformation user) {
+        return user.doAs((PrivilegedAction<Subject>) SubjectUtil::current);
     }
 }

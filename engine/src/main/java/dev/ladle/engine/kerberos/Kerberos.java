@@ -42,26 +42,25 @@ public final class Kerberos {
                 + KEYTAB + ", or run kinit with a ticket cache that is a file");
     }
 
-    /** Whether the cluster's settings ask for Kerberos. */
-    public boolean securesCluster() {
-        return secured.getAsBoolean();
-    }
-
     /** Whether the installation is set up for Kerberos at all. */
     public boolean configured() {
-        return securesCluster() || keytab().isPresent();
+        return secured.getAsBoolean() || keytab().isPresent();
     }
 
     /** Gives Hadoop's clients a ticket, or a new one if theirs nears its end. Without a secured cluster it does nothing. */
     public void logInToCluster() {
-        if (securesCluster()) {
+        if (secured.getAsBoolean()) {
             findRealms();
             HadoopLogin.ensure(keytab(), hadoop);
         }
     }
 
-    /** A new login for one connection, with the given keytab or else the installation's identity. */
-    public Subject newLogin(Optional<Keytab> other) {
+    /** A valid ticket for a service other than Hadoop, from the given keytab or else for the installation's identity. */
+    public Subject logIn(Optional<Keytab> other) {
+        if (other.isEmpty() && secured.getAsBoolean()) {
+            logInToCluster();
+            return HadoopLogin.subject();
+        }
         findRealms();
         return SingleLogin.of(other.or(this::keytab));
     }

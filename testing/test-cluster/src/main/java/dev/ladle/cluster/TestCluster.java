@@ -1,18 +1,18 @@
 package dev.ladle.cluster;
 
-import java.util.List;
-import java.util.Optional;
-import org.apache.hadoop.fs.FileSystem;
-import org.apache.hadoop.fs.permission.FsPermission;
-import org.apache.hadoop.security.UserGroupInformation;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.permission.FsPermission;
 import org.apache.hadoop.hdfs.MiniDFSCluster;
 import org.apache.hadoop.mapreduce.v2.hs.JobHistoryServer;
+import org.apache.hadoop.security.UserGroupInformation;
 import org.apache.hadoop.yarn.conf.YarnConfiguration;
 import org.apache.hadoop.yarn.server.MiniYARNCluster;
 
@@ -85,7 +85,8 @@ public final class TestCluster {
 
     /** On the secured cluster, the tests are not the superuser. */
     private static void openToUsers(FileSystem hdfs) throws IOException {
-        for (String shared : List.of("/user", "/tmp", "/tmp/hadoop-yarn", "/tmp/hadoop-yarn/staging")) {
+        String staging = "/tmp/hadoop-yarn/staging";
+        for (String shared : List.of("/user", "/tmp", "/tmp/hadoop-yarn", staging, staging + "/history")) {
             FileSystem.mkdirs(hdfs, new org.apache.hadoop.fs.Path(shared), new FsPermission("1777"));
         }
     }
@@ -122,7 +123,8 @@ public final class TestCluster {
         site.set("mapreduce.map.env", javaHome);
         // Containers get the realm's name, but no keytab and no ticket.
         keys.ifPresent(directory -> {
-            for (String options : List.of("yarn.app.mapreduce.am.admin-command-opts", "mapreduce.admin.map.child.java.opts")) {
+            for (String options :
+                    List.of("yarn.app.mapreduce.am.admin-command-opts", "mapreduce.admin.map.child.java.opts")) {
                 site.set(options, site.get(options) + " -Djava.security.krb5.conf=" + directory.resolve("krb5.conf"));
             }
         });

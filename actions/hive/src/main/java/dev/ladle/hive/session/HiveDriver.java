@@ -3,23 +3,21 @@ package dev.ladle.hive.session;
 import dev.ladle.engine.error.LadleException;
 import dev.ladle.engine.settings.Settings;
 import dev.ladle.engine.workplace.Installation;
-import dev.ladle.engine.workplace.JarLoaders;
 import java.net.URISyntaxException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Driver;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 
-/**
- * Loads Hive's JDBC driver from jars that are not on the class path. It shares Ladle's Hadoop classes, and with them the
- * Kerberos login.
- */
+/** Loads Hive's JDBC driver from jars that are not on the class path. */
 final class HiveDriver {
     private static final String JARS = "ladle.hive.driver";
     private static final String CLASS = "org.apache.hive.jdbc.HiveDriver";
 
     /** For the life of the process, because DriverManager never lets go of a driver. */
-    private static final JarLoaders LOADERS = new JarLoaders();
+    private static final Map<List<Path>, ClassLoader> LOADERS = new ConcurrentHashMap<>();
 
     private HiveDriver() {}
 
@@ -27,7 +25,7 @@ final class HiveDriver {
         Path place = settings.text(JARS).map(Path::of).orElseGet(HiveDriver::shipped);
         List<Path> jars = Files.isRegularFile(place) ? List.of(place) : Installation.jarsIn(place);
         try {
-            return Class.forName(CLASS, true, LOADERS.over(jars))
+            return Class.forName(CLASS, true, LOADERS.computeIfAbsent(jars, DriverLoader::new))
                     .asSubclass(Driver.class)
                     .getConstructor()
                     .newInstance();

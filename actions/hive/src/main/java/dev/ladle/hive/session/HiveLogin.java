@@ -1,7 +1,6 @@
 package dev.ladle.hive.session;
 
 import dev.ladle.engine.action.Workplace;
-import dev.ladle.engine.kerberos.Kerberos;
 import dev.ladle.engine.kerberos.Keytab;
 import dev.ladle.engine.settings.Settings;
 import java.security.PrivilegedActionException;
@@ -23,6 +22,9 @@ final class HiveLogin {
     private static final Pattern CHOOSES_LOGIN =
             Pattern.compile("^[^?#]*;(principal|auth|password|serviceDiscoveryMode)=");
 
+    /** The server that ZooKeeper names may ask for Kerberos. */
+    private static final String DISCOVERY = ";serviceDiscoveryMode=";
+
     private HiveLogin() {}
 
     static Callable<Connection> to(HiveAddress address, Workplace workplace, Map<String, String> variables) {
@@ -35,17 +37,11 @@ final class HiveLogin {
         });
         variables.forEach((name, value) -> login.setProperty("hivevar:" + name, value));
 
-        Kerberos kerberos = workplace.kerberos();
         String url = url(address, workplace);
-        boolean named = PRINCIPAL.matcher(url).find();
-        Optional<Keytab> keytab = address.keytab().map(file -> new Keytab(address.user(), file));
-        if (keytab.isPresent() || (named && !kerberos.securesCluster())) {
-            // Left to itself, the driver would switch Hadoop's clients over to Kerberos as well.
-            Subject subject = kerberos.newLogin(keytab);
+        if (PRINCIPAL.matcher(url).find() || (url.contains(DISCOVERY) && prefersKerberos(address, workplace))) {
+            Subject subject =
+                    workplace.kerberos().logIn(address.keytab().map(file -> new Keytab(address.user(), file)));
             return () -> as(subject, () -> connect(driver, with(url, "kerberosAuthType=fromSubject"), login));
-        }
-        if (named || address.password().isEmpty()) {
-            kerberos.logInToCluster();
         }
         return () -> connect(driver, url, login);
     }
@@ -68,14 +64,16 @@ final class HiveLogin {
     /** Ladle needs no delegation token, as it logs in itself. */
     private static String url(HiveAddress address, Workplace workplace) {
         String url = address.url().replace(";auth=delegationToken", "");
-        boolean open = !CHOOSES_LOGIN.matcher(url).find()
-                && address.password().isEmpty()
-                && (address.keytab().isPresent() || workplace.kerberos().configured());
-        return open
+        return !CHOOSES_LOGIN.matcher(url).find() && prefersKerberos(address, workplace)
                 ? principal(workplace.settings())
                         .map(principal -> with(url, "principal=" + principal))
                         .orElse(url)
                 : url;
+    }
+
+    private static boolean prefersKerberos(HiveAddress address, Workplace workplace) {
+        return address.keytab().isPresent()
+                || (address.password().isEmpty() && workplace.kerberos().configured());
     }
 
     /** What the action's credentials say. HiveServer2 runs under the same service name as the metastore. */

@@ -164,8 +164,9 @@ class HiveActionsTest {
     @Test
     void aKillCancelsTheStatementInHive() throws Exception {
         Path output = action.file("out/old", "").getParent();
-        String endless = "INSERT OVERWRITE DIRECTORY '" + output.toUri()
-                + "' SELECT reflect('java.lang.Thread', 'sleep', 3600000L)";
+        Path waits = action.file("waits.sh", "while [ -e \"$0\" ]; do sleep 0.2; done");
+        String endless =
+                "INSERT OVERWRITE DIRECTORY '" + output.toUri() + "' SELECT TRANSFORM(1) USING 'sh " + waits + "'";
 
         // Hive keeps a staging directory for as long as the statement runs.
         assertThat(action.killOnceItSays(

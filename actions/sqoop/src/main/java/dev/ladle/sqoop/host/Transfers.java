@@ -29,6 +29,8 @@ import java.util.Optional;
 
 /** The way from a tool to the transfer module. */
 public final class Transfers {
+    private static final String SHARED_DISK = "ladle.yarn.shared.disk";
+
     private final Workplace workplace;
     private final Author author;
 
@@ -67,6 +69,17 @@ public final class Transfers {
         return new Location(workplace.files().resolveForReading(path).toString());
     }
 
+    /** Refuses a path on this machine's disk for work in containers, each of which would use its own node's disk. */
+    public void requireReachable(Location location) {
+        if (location.local()
+                && workplace.tasks().remote()
+                && !workplace.settings().flag(SHARED_DISK, false)) {
+            throw new LadleException(location + " is on this machine's disk, which containers on YARN do not see. Use a"
+                    + " path on the cluster, or set ladle.runner=local. If every node has this directory mounted under"
+                    + " the same name, set " + SHARED_DISK + "=true");
+        }
+    }
+
     public Site site() {
         return new EngineSite(
                 new SchemeStorage(() -> workplace.files().hadoop()),
@@ -89,11 +102,13 @@ public final class Transfers {
 
     /** Runs {@code prepare} once the destination is this import's alone and any earlier commit is settled. */
     public ImportResult runImport(ImportPlan plan, Runnable prepare) {
+        requireReachable(plan.destination().directory());
         return explained(() -> importer("import", plan).run(plan, prepare));
     }
 
     /** As {@link #runImport}, into the directory of a table whose definition a catalog keeps. */
     public ImportResult runImport(ImportPlan plan, CatalogTable table, Runnable prepare) {
+        requireReachable(plan.destination().directory());
         return explained(() -> importer("import", plan).into(table).run(plan, prepare));
     }
 

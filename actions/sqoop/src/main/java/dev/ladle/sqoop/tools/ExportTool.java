@@ -28,6 +28,7 @@ public final class ExportTool {
     ActionResult run() throws IOException {
         Command command = call.command();
         Location directory = transfers.locateInput(command.required(Flag.EXPORT_DIR));
+        transfers.requireReachable(directory);
         ExportPlan plan = new ExportPlan(
                 call.connection(),
                 TableFlags.target(command),
