@@ -48,11 +48,12 @@ public record Command(Tool tool, GenericArguments generic, Map<Flag, String> fla
 
     /** A comma-separated value's items. An absent flag has none. */
     public List<String> list(Flag flag) {
-        return text(flag).stream()
-                .flatMap(text -> Arrays.stream(text.split(",")))
-                .map(String::strip)
-                .filter(item -> !item.isEmpty())
-                .toList();
+        return items(text(flag).orElse(""));
+    }
+
+    /** Whether a flag that takes one of a few words has this one, in any case. */
+    public boolean chooses(Flag flag, String choice) {
+        return text(flag).orElse("").strip().equalsIgnoreCase(choice);
     }
 
     public Command with(Flag flag, String value) {
@@ -85,6 +86,10 @@ public record Command(Tool tool, GenericArguments generic, Map<Flag, String> fla
             words.addAll(after);
         }
         return words;
+    }
+
+    static List<String> items(String commaSeparated) {
+        return Arrays.stream(commaSeparated.split(",")).map(String::strip).filter(item -> !item.isEmpty()).toList();
     }
 
     private static Map<Flag, String> copy(Map<Flag, String> flags) {

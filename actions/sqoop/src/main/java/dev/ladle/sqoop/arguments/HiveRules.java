@@ -34,11 +34,10 @@ public final class HiveRules {
     }
 
     static void checkCombinations(Command command) {
-        exclude(command, HIVE_IMPORT, HCATALOG_TABLE, AS_AVRODATAFILE, AS_SEQUENCEFILE);
-        exclude(command, HCATALOG_TABLE, AS_AVRODATAFILE, AS_SEQUENCEFILE, TARGET_DIR, WAREHOUSE_DIR, EXPORT_DIR);
-        exclude(command, DROP_AND_CREATE_HCATALOG_TABLE, CREATE_HCATALOG_TABLE, INCREMENTAL);
-        boolean lastModified = command.text(INCREMENTAL).orElse("").strip().equalsIgnoreCase("lastmodified");
-        if (applyTo(command) && lastModified && command.has(MERGE_KEY)) {
+        Rules.exclude(command, HIVE_IMPORT, HCATALOG_TABLE, AS_AVRODATAFILE, AS_SEQUENCEFILE);
+        Rules.exclude(command, HCATALOG_TABLE, AS_AVRODATAFILE, AS_SEQUENCEFILE, TARGET_DIR, WAREHOUSE_DIR, EXPORT_DIR);
+        Rules.exclude(command, DROP_AND_CREATE_HCATALOG_TABLE, CREATE_HCATALOG_TABLE, INCREMENTAL);
+        if (applyTo(command) && command.chooses(INCREMENTAL, "lastmodified") && command.has(MERGE_KEY)) {
             throw new LadleException(
                     MERGE_KEY + " cannot merge into a Hive table. Merge into a directory with " + TARGET_DIR
                             + " and put an external table over it, or leave the key out to add each version of a row");
@@ -55,34 +54,20 @@ public final class HiveRules {
 
     static void checkCompleteness(Command command) {
         if (command.tool() != Tool.CREATE_HIVE_TABLE) {
-            need(command, EXTERNAL_TABLE_DIR, HIVE_IMPORT);
+            Rules.need(command, EXTERNAL_TABLE_DIR, HIVE_IMPORT);
         }
         if (!applyTo(command)) {
             return;
         }
         if (command.has(HIVE_IMPORT)) {
-            need(command, QUERY, HIVE_TABLE);
+            Rules.need(command, QUERY, HIVE_TABLE);
         }
         if (command.tool() != Tool.CREATE_HIVE_TABLE) {
-            need(command, HIVE_PARTITION_KEY, HIVE_PARTITION_VALUE);
+            Rules.need(command, HIVE_PARTITION_KEY, HIVE_PARTITION_VALUE);
         }
-        need(command, HIVE_PARTITION_VALUE, HIVE_PARTITION_KEY);
-        need(command, HCATALOG_PARTITION_KEYS, HCATALOG_PARTITION_VALUES);
-        need(command, HCATALOG_PARTITION_VALUES, HCATALOG_PARTITION_KEYS);
-        need(command, HS2_KEYTAB, HS2_USER);
-    }
-
-    private static void exclude(Command command, Flag flag, Flag... others) {
-        for (Flag other : others) {
-            if (command.has(flag) && command.has(other)) {
-                throw new LadleException(flag + " and " + other + " cannot be used together");
-            }
-        }
-    }
-
-    private static void need(Command command, Flag flag, Flag needed) {
-        if (command.has(flag) && !command.has(needed)) {
-            throw new LadleException(flag + " needs " + needed);
-        }
+        Rules.need(command, HIVE_PARTITION_VALUE, HIVE_PARTITION_KEY);
+        Rules.need(command, HCATALOG_PARTITION_KEYS, HCATALOG_PARTITION_VALUES);
+        Rules.need(command, HCATALOG_PARTITION_VALUES, HCATALOG_PARTITION_KEYS);
+        Rules.need(command, HS2_KEYTAB, HS2_USER);
     }
 }

@@ -90,15 +90,6 @@ public final class Rules {
             List.of(INCREMENTAL, VALIDATE),
             List.of(STAGING_TABLE, UPDATE_KEY, CALL));
 
-    private static final List<Need> NEEDS = List.of(
-            new Need(INCREMENTAL, CHECK_COLUMN),
-            new Need(CHECK_COLUMN, INCREMENTAL),
-            new Need(CLEAR_STAGING_TABLE, STAGING_TABLE),
-            new Need(Flag.CASSANDRA_PASSWORD, Flag.CASSANDRA_USERNAME),
-            new Need(Flag.CASSANDRA_PASSWORD_FILE, Flag.CASSANDRA_USERNAME),
-            new Need(Flag.CASSANDRA_TRUSTSTORE_PASSWORD, Flag.CASSANDRA_TRUSTSTORE_LOCATION),
-            new Need(JAR_FILE, CLASS_NAME));
-
     /** Scripts that serve many tables pass these empty where a table has none. */
     private static final List<Flag> MAY_BE_BLANK = List.of(SPLIT_BY, Flag.BOUNDARY_QUERY);
 
@@ -154,7 +145,7 @@ public final class Rules {
         HiveRules.checkCombinations(command);
         command.flags().keySet().stream()
                 .filter(flag -> OTHER_RECORDS.contains(flag) || TOPICS_OF_OTHER_RECORDS.contains(flag.topic()))
-                .forEach(flag -> atMostOne(command, List.of(SQOOP2_RECORDS, flag)));
+                .forEach(flag -> exclude(command, SQOOP2_RECORDS, flag));
     }
 
     public static void checkCompleteness(Command command) {
@@ -180,11 +171,10 @@ public final class Rules {
             default -> {}
         }
         HiveRules.checkCompleteness(command);
-        for (Need need : NEEDS) {
-            if (command.has(need.flag()) && !command.has(need.needed())) {
-                throw new LadleException(need.flag() + " needs " + need.needed());
-            }
-        }
+        need(command, INCREMENTAL, CHECK_COLUMN);
+        need(command, CHECK_COLUMN, INCREMENTAL);
+        need(command, CLEAR_STAGING_TABLE, STAGING_TABLE);
+        need(command, JAR_FILE, CLASS_NAME);
     }
 
     private static void checkRange(Command command, Flag flag, long least, long most) {
@@ -249,5 +239,15 @@ public final class Rules {
         }
     }
 
-    private record Need(Flag flag, Flag needed) {}
+    static void exclude(Command command, Flag flag, Flag... others) {
+        for (Flag other : others) {
+            atMostOne(command, List.of(flag, other));
+        }
+    }
+
+    static void need(Command command, Flag flag, Flag needed) {
+        if (command.has(flag) && !command.has(needed)) {
+            throw new LadleException(flag + " needs " + needed);
+        }
+    }
 }

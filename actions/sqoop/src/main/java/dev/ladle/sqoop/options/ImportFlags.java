@@ -57,8 +57,13 @@ public final class ImportFlags {
         return command.filled(Flag.LAST_VALUE).map(String::strip);
     }
 
+    /** The command with this last value, or with none. */
+    public static Command startingAt(Command command, Optional<String> lastValue) {
+        return lastValue.map(value -> command.with(Flag.LAST_VALUE, value)).orElseGet(() -> command.without(Flag.LAST_VALUE));
+    }
+
     /** As in Sqoop, a merge key counts only for lastmodified, and {@code --append} outweighs it. */
-    public static Destination.Mode mode(Command command) {
+    static Destination.Mode mode(Command command) {
         if (command.has(Flag.DELETE_TARGET_DIR)) {
             return Destination.Mode.REPLACE;
         }
@@ -73,7 +78,7 @@ public final class ImportFlags {
 
     private static Optional<Incremental.Mode> incrementalMode(Command command) {
         return command.text(Flag.INCREMENTAL)
-                .map(mode -> mode.strip().equalsIgnoreCase("append")
+                .map(mode -> command.chooses(Flag.INCREMENTAL, "append")
                         ? Incremental.Mode.APPEND
                         : Incremental.Mode.LAST_MODIFIED);
     }

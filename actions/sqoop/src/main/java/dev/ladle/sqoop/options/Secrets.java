@@ -48,7 +48,7 @@ public final class Secrets {
                 .toList();
     }
 
-    public static boolean isSecretName(String name) {
+    static boolean isSecretName(String name) {
         return SECRET_NAME.matcher(name).matches();
     }
 

@@ -42,7 +42,7 @@ public final class TableFlags {
                 command.list(Flag.COLUMNS),
                 command.list(Flag.UPDATE_KEY),
                 command.has(Flag.UPDATE_KEY)
-                        && command.text(Flag.UPDATE_MODE).orElse("").strip().equalsIgnoreCase("allowinsert"),
+                        && command.chooses(Flag.UPDATE_MODE, "allowinsert"),
                 command.text(Flag.STAGING_TABLE),
                 command.has(Flag.CLEAR_STAGING_TABLE),
                 javaTypes(command));

@@ -12,23 +12,23 @@ import java.util.Objects;
 import java.util.stream.Collectors;
 
 /** {@code help} and {@code version}, which need nothing but a console. */
-public final class HelpTool {
+final class HelpTool {
     private static final String ROW = "  %-43s %s";
 
     private final Console console;
 
-    public HelpTool(Console console) {
+    HelpTool(Console console) {
         this.console = console;
     }
 
     /** Scripts look for Sqoop's own first line. */
-    public void version() {
+    void version() {
         console.println("Sqoop 1.4.7");
         console.println("as implemented by Ladle "
                 + Objects.requireNonNullElse(HelpTool.class.getPackage().getImplementationVersion(), "(unpackaged)"));
     }
 
-    public void help(List<Word> topic) {
+    void help(List<Word> topic) {
         if (topic.isEmpty()) {
             overview();
         } else {
@@ -47,7 +47,7 @@ public final class HelpTool {
         console.println("  " + example(Tool.IMPORT));
     }
 
-    public void describe(Tool tool) {
+    void describe(Tool tool) {
         console.println("usage: sqoop " + tool + " [GENERIC ARGUMENTS] [FLAGS]");
         console.println("");
         console.println(tool.summary() + ". For example:");
@@ -97,6 +97,7 @@ public final class HelpTool {
                     case CQL_IMPORT, CQL_EXPORT ->
                         login + " --table orders --cassandra-keyspace shop --cassandra-table orders";
                     case EVAL -> login + " --query 'SELECT count(*) FROM orders'";
+                    case CREATE_HIVE_TABLE -> login + " --table orders --hive-table shop.orders";
                     case CODEGEN -> login + " --table orders --bindir classes";
                     case LIST_DATABASES, LIST_TABLES -> login;
                     case JOB ->

@@ -32,7 +32,7 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.Supplier;
 
-/** {@code job} and {@code metastore}. */
+/** {@code metastore}, and all of {@code job} but {@code --exec}. */
 final class JobTool {
 
     private final Call call;
@@ -45,7 +45,6 @@ final class JobTool {
         this.saved = new SavedCommands(call.workplace());
     }
 
-    /** Does all but {@code --exec}. */
     void manage() {
         if (command.has(Flag.CREATE)) {
             create(name(Flag.CREATE));
@@ -68,105 +67,6 @@ final class JobTool {
         call.console()
                 .println("Saved jobs are in " + call.workplace().jobs().location()
                         + ". Each --meta-connect URL names a group of them.");
-    }
-
-    boolean exists() {
-        JobName name = name(Flag.EXEC);
-        return saved.names(name.group()).contains(name.name());
-    }
-
-    /** The call that {@code --exec} stands for. */
-    Call execution() {
-        JobName name = name(Flag.EXEC);
-        Command job = saved.get(name);
-        Command overrides = CommandParser.parse(job.tool(), command.trailing());
-        Command run = Overrides.apply(job.withGeneric(job.generic().with(command.generic())), overrides);
-        if (run.has(Flag.P) && !overrides.has(Flag.P)) {
-            run = run.without(Flag.P).with(Flag.PASSWORD, askForUnrecorded(name));
-        }
-        if (!job.has(Flag.INCREMENTAL)) {
-            return call.running(run, call.tracking());
-        }
-        Optional<Flag> selecting = Overrides.selectingOtherRows(job, run);
-        boolean ownStart = ImportFlags.lastValue(overrides).isPresent();
-        if (selecting.isEmpty()) {
-            return call.running(
-                    startingAt(run, ImportFlags.lastValue(ownStart ? overrides : job)),
-                    new Tracking.Saved(name.key(), ownStart));
-        }
-        if (!ownStart) {
-            boolean sameColumn = job.text(Flag.CHECK_COLUMN).equals(run.text(Flag.CHECK_COLUMN));
-            run = startingAt(run, sameColumn ? saved.lastValue(name, job) : Optional.empty());
-        }
-        Call detached = call.running(run, new Tracking.None());
-        if (Flag.TARGET_DIR.belongsTo(job.tool())) {
-            refuseOwnDirectory(name, job, detached, selecting.get());
-        }
-        return detached;
-    }
-
-    /** Does the work of {@code --exec}, and adds it to the job's history. */
-    ActionResult recorded(Supplier<ActionResult> work) {
-        Instant started = call.workplace().clock().instant();
-        Optional<ActionResult> result = Optional.empty();
-        try {
-            result = Optional.of(work.get());
-            return result.get();
-        } finally {
-            addToHistory(started, result);
-        }
-    }
-
-    /** A job that has committed must not fail over its history. */
-    private void addToHistory(Instant started, Optional<ActionResult> result) {
-        Workplace workplace = call.workplace();
-        try {
-            workplace
-                    .jobs()
-                    .executions()
-                    .add(
-                            name(Flag.EXEC),
-                            new Execution(
-                                    started,
-                                    workplace.clock().instant(),
-                                    result.isPresent(),
-                                    result.map(ActionResult::rows).orElse(OptionalLong.empty()),
-                                    call.origin().map(Origin::runId),
-                                    call.origin().map(Origin::node)));
-        } catch (MetastoreException e) {
-            workplace.monitor().warn("This run is missing from the job's history: " + e.getMessage());
-        }
-    }
-
-    private static Command startingAt(Command run, Optional<String> lastValue) {
-        return lastValue.map(value -> run.with(Flag.LAST_VALUE, value)).orElseGet(() -> run.without(Flag.LAST_VALUE));
-    }
-
-    private void refuseOwnDirectory(JobName name, Command job, Call run, Flag selecting) {
-        Rules.check(run.command());
-        if (HiveFlags.sameTable(job, run.command())) {
-            throw new LadleException("This run overrides " + selecting + ", so it leaves the last value of job "
-                    + name.name() + " alone, and the job's next run could repeat its rows in the Hive table "
-                    + HiveFlags.table(job) + ". Give it another table");
-        }
-        if (HiveRules.applyTo(run.command())) {
-            return;
-        }
-        Location own =
-                ImportFlags.directory(job, call.running(job, call.tracking()).transfers()::locate);
-        if (ImportFlags.contains(own, ImportFlags.directory(run.command(), run.transfers()::locate))) {
-            throw new LadleException("This run overrides " + selecting + ", so it leaves the last value of job "
-                    + name.name() + " alone, and the job's next run could repeat its rows in " + own
-                    + ". Give it another " + Flag.TARGET_DIR);
-        }
-    }
-
-    private String askForUnrecorded(JobName name) {
-        return call.console()
-                .askPassword("Password for job " + name.name() + ": ")
-                .orElseThrow(() -> new LadleException("The password of job " + name.name() + " was not recorded ("
-                        + SavedCommands.RECORD_PASSWORD + " was false), and there is no terminal to ask on. Record it"
-                        + " with 'ladle secrets set " + name.key() + "', or add '-- " + Flag.PASSWORD_FILE + " FILE'"));
     }
 
     private void create(JobName name) {
@@ -210,7 +110,7 @@ final class JobTool {
         call.console().println("Tool: " + job.tool());
         call.console().println("Options:");
         call.console().println("-".repeat(28));
-        JobProperties.show(startingAt(job, saved.lastValue(name, job)))
+        JobProperties.show(ImportFlags.startingAt(job, saved.lastValue(name, job)))
                 .forEach((property, value) -> call.console().println(property + " = " + value));
     }
 

@@ -35,9 +35,9 @@ public final class Tools {
     public static boolean outputIntact(Call call) {
         return Transfers.explained(() -> {
             if (call.command().has(Flag.EXEC)) {
-                JobTool job = new JobTool(call);
+                JobExecution job = new JobExecution(call);
                 // A later node may have deleted the job, and then it cannot be run again anyway.
-                return !job.exists() || outputIntact(job.execution());
+                return !job.exists() || outputIntact(job.resolved());
             }
             if (call.command().has(Flag.CONNECTION)) {
                 return outputIntact(call.loggingIn());
@@ -57,7 +57,7 @@ public final class Tools {
     /** Compares the destination of the import that a {@code job --exec} would run with its source. */
     public static Verification verify(Call call, int listed) {
         return Transfers.explained(() -> {
-            Call job = new JobTool(call).execution();
+            Call job = new JobExecution(call).resolved();
             if (job.command().tool() != Tool.IMPORT) {
                 throw new LadleException("Only an import can be verified, and this job runs "
                         + job.command().tool());
@@ -92,8 +92,8 @@ public final class Tools {
             Secrets.describe(command).forEach(monitor::info);
         }
         if (command.has(Flag.EXEC)) {
-            JobTool job = new JobTool(call);
-            Call execution = job.execution();
+            JobExecution job = new JobExecution(call);
+            Call execution = job.resolved();
             return job.recorded(() -> run(execution));
         }
         Optional<Store> store = Store.namedBy(command);

@@ -1,0 +1,143 @@
+package dev.ladle.sqoop.tools;
+
+import dev.ladle.engine.action.ActionResult;
+import dev.ladle.engine.action.Origin;
+import dev.ladle.engine.action.Workplace;
+import dev.ladle.engine.error.LadleException;
+import dev.ladle.metastore.MetastoreException;
+import dev.ladle.metastore.jobs.Execution;
+import dev.ladle.metastore.jobs.JobName;
+import dev.ladle.sqoop.arguments.Command;
+import dev.ladle.sqoop.arguments.CommandParser;
+import dev.ladle.sqoop.arguments.Flag;
+import dev.ladle.sqoop.arguments.HiveRules;
+import dev.ladle.sqoop.arguments.Rules;
+import dev.ladle.sqoop.connections.Connections;
+import dev.ladle.sqoop.options.DriverParameters;
+import dev.ladle.sqoop.options.GenericSettings;
+import dev.ladle.sqoop.options.HiveFlags;
+import dev.ladle.sqoop.options.ImportFlags;
+import dev.ladle.sqoop.options.LocalFiles;
+import dev.ladle.sqoop.options.Passwords;
+import dev.ladle.sqoop.options.Surprises;
+import dev.ladle.sqoop.saved.JobGroups;
+import dev.ladle.sqoop.saved.JobProperties;
+import dev.ladle.sqoop.saved.Overrides;
+import dev.ladle.sqoop.saved.SavedCommands;
+import dev.ladle.transfer.importing.Tracking;
+import dev.ladle.transfer.storage.Location;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.function.Supplier;
+
+/** {@code job --exec}. */
+final class JobExecution {
+
+    private final Call call;
+    private final Command command;
+    private final SavedCommands saved;
+    private final JobName name;
+
+    JobExecution(Call call) {
+        this.call = call;
+        this.command = call.command();
+        this.saved = new SavedCommands(call.workplace());
+        this.name = new JobName(JobGroups.chosen(command.text(Flag.META_CONNECT), call.workplace()), command.required(Flag.EXEC));
+    }
+
+    boolean exists() {
+        return call.workplace().jobs().find(name).isPresent();
+    }
+
+    /** The call that {@code --exec} stands for. */
+    Call resolved() {
+        Command job = saved.get(name);
+        Command overrides = CommandParser.parse(job.tool(), command.trailing());
+        Command run = Overrides.apply(job.withGeneric(job.generic().with(command.generic())), overrides);
+        if (run.has(Flag.P) && !overrides.has(Flag.P)) {
+            run = run.without(Flag.P).with(Flag.PASSWORD, askForUnrecorded());
+        }
+        if (!job.has(Flag.INCREMENTAL)) {
+            return call.running(run, call.tracking());
+        }
+        Optional<Flag> selecting = Overrides.selectingOtherRows(job, run);
+        boolean ownStart = ImportFlags.lastValue(overrides).isPresent();
+        if (selecting.isEmpty()) {
+            return call.running(
+                    ImportFlags.startingAt(run, ImportFlags.lastValue(ownStart ? overrides : job)),
+                    new Tracking.Saved(name.key(), ownStart));
+        }
+        if (!ownStart) {
+            boolean sameColumn = job.text(Flag.CHECK_COLUMN).equals(run.text(Flag.CHECK_COLUMN));
+            run = ImportFlags.startingAt(run, sameColumn ? saved.lastValue(name, job) : Optional.empty());
+        }
+        Call detached = call.running(run, new Tracking.None());
+        if (Flag.TARGET_DIR.belongsTo(job.tool())) {
+            refuseOwnDestination(job, detached, selecting.get());
+        }
+        return detached;
+    }
+
+    /** Does the work of {@code --exec}, and adds it to the job's history. */
+    ActionResult recorded(Supplier<ActionResult> work) {
+        Instant started = call.workplace().clock().instant();
+        Optional<ActionResult> result = Optional.empty();
+        try {
+            result = Optional.of(work.get());
+            return result.get();
+        } finally {
+            addToHistory(started, result);
+        }
+    }
+
+    /** A job that has committed must not fail over its history. */
+    private void addToHistory(Instant started, Optional<ActionResult> result) {
+        Workplace workplace = call.workplace();
+        try {
+            workplace
+                    .jobs()
+                    .executions()
+                    .add(
+                            name,
+                            new Execution(
+                                    started,
+                                    workplace.clock().instant(),
+                                    result.isPresent(),
+                                    result.map(ActionResult::rows).orElse(OptionalLong.empty()),
+                                    call.origin().map(Origin::runId),
+                                    call.origin().map(Origin::node)));
+        } catch (MetastoreException e) {
+            workplace.monitor().warn("This run is missing from the job's history: " + e.getMessage());
+        }
+    }
+
+    private void refuseOwnDestination(Command job, Call run, Flag selecting) {
+        Rules.check(run.command());
+        if (HiveFlags.sameTable(job, run.command())) {
+            throw wouldRepeat(selecting, "the Hive table " + HiveFlags.table(job), "table");
+        }
+        if (HiveRules.applyTo(run.command())) {
+            return;
+        }
+        Location own =
+                ImportFlags.directory(job, call.running(job, call.tracking()).transfers()::locate);
+        if (ImportFlags.contains(own, ImportFlags.directory(run.command(), run.transfers()::locate))) {
+            throw wouldRepeat(selecting, own.toString(), Flag.TARGET_DIR.toString());
+        }
+    }
+
+    private LadleException wouldRepeat(Flag selecting, String destination, String other) {
+        return new LadleException("This run overrides " + selecting + ", so it leaves the last value of job " + name.name()
+                + " alone, and the job's next run could repeat its rows in " + destination + ". Give it another " + other);
+    }
+
+    private String askForUnrecorded() {
+        return call.console()
+                .askPassword("Password for job " + name.name() + ": ")
+                .orElseThrow(() -> new LadleException("The password of job " + name.name() + " was not recorded ("
+                        + SavedCommands.RECORD_PASSWORD + " was false), and there is no terminal to ask on. Record it"
+                        + " with 'ladle secrets set " + name.key() + "', or add '-- " + Flag.PASSWORD_FILE + " FILE'"));
+    }
+}
