@@ -89,7 +89,10 @@ public record Command(Tool tool, GenericArguments generic, Map<Flag, String> fla
     }
 
     static List<String> items(String commaSeparated) {
-        return Arrays.stream(commaSeparated.split(",")).map(String::strip).filter(item -> !item.isEmpty()).toList();
+        return Arrays.stream(commaSeparated.split(","))
+                .map(String::strip)
+                .filter(item -> !item.isEmpty())
+                .toList();
     }
 
     private static Map<Flag, String> copy(Map<Flag, String> flags) {

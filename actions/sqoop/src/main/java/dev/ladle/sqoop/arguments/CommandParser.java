@@ -51,9 +51,10 @@ public final class CommandParser {
         return job.has(Flag.EXEC) ? Optional.of(parseOverrides(job.trailing())) : Optional.empty();
     }
 
+    /** The job's tool is unknown, so the first that takes all the flags stands in. Eval asks least of a query. */
     private static Command parseOverrides(List<Word> words) {
-        Tool taking = Stream.of(
-                        Tool.IMPORT, Tool.IMPORT_ALL_TABLES, Tool.EXPORT, Tool.MERGE, Tool.CQL_IMPORT, Tool.CQL_EXPORT)
+        Tool taking = Stream.concat(Stream.of(Tool.EVAL), Stream.of(Tool.values()))
+                .filter(tool -> tool.supported() && tool != Tool.JOB)
                 .filter(tool -> words.stream()
                         .flatMap(word -> Spelling.of(word.text()).stream())
                         .allMatch(spelling -> spelling.flag().belongsTo(tool)))
@@ -101,7 +102,7 @@ public final class CommandParser {
                 ? nextValue(word, flag)
                 : spelling.attached().orElse("");
         Typos.refusePastedQuotes(word, flag, value);
-        flags.putIfAbsent(flag, unquoted(value));
+        flags.putIfAbsent(flag, Word.unquoted(value));
         previous = Optional.of(flag);
     }
 
@@ -113,10 +114,5 @@ public final class CommandParser {
                     word, flag + " needs a value. One that looks like a flag is written " + flag + "=VALUE");
         }
         return words.removeFirst().text();
-    }
-
-    private static String unquoted(String value) {
-        boolean quoted = value.length() > 1 && value.startsWith("\"") && value.endsWith("\"");
-        return quoted ? value.substring(1, value.length() - 1) : value;
     }
 }

@@ -47,12 +47,17 @@ public record GenericArguments(
 
     List<String> words() {
         List<String> words = new ArrayList<>();
-        new TreeMap<>(settings).forEach((name, value) -> words.add("-D" + name + "=" + value));
-        configurations.forEach(path -> words.addAll(List.of("-conf", path)));
-        jars.forEach(path -> words.addAll(List.of("-libjars", path)));
-        files.forEach(path -> words.addAll(List.of("-files", path)));
-        archives.forEach(path -> words.addAll(List.of("-archives", path)));
+        new TreeMap<>(settings).forEach((name, value) -> words.add(quoted("D", name + "=" + value)));
+        configurations.forEach(path -> words.add(quoted("conf", path)));
+        jars.forEach(path -> words.add(quoted("libjars", path)));
+        files.forEach(path -> words.add(quoted("files", path)));
+        archives.forEach(path -> words.add(quoted("archives", path)));
         return words;
+    }
+
+    /** The parser strips one pair of quotes, so adding a pair keeps every value as it is. */
+    private static String quoted(String name, String value) {
+        return "-" + name + "=\"" + value + "\"";
     }
 
     private static List<String> both(List<String> first, List<String> second) {

@@ -1,7 +1,6 @@
 package dev.ladle.sqoop.arguments;
 
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
@@ -36,20 +35,26 @@ final class GenericParser {
             Word word = words.removeFirst();
             String name = matcher.group(1) == null ? "D" : matcher.group(1);
             String attached = matcher.group(name.equals("D") ? 3 : 2);
-            if (attached == null && words.isEmpty()) {
+            if (attached == null && (words.isEmpty() || words.getFirst().text().startsWith("--"))) {
                 throw new ArgumentException(word, "-" + name + " needs a value");
             }
-            parser.add(word, name, attached == null ? words.removeFirst().text() : attached);
+            parser.add(
+                    word,
+                    name,
+                    Word.unquoted(attached == null ? words.removeFirst().text() : attached));
         }
         return new GenericArguments(parser.settings, parser.configurations, parser.jars, parser.files, parser.archives);
     }
 
     private void add(Word word, String name, String value) {
+        if (value.isBlank() && List.of("conf", "fs", "jt").contains(name)) {
+            throw new ArgumentException(word, "-" + name + " has an empty value. Is a variable unset?");
+        }
         switch (name) {
             case "conf" -> configurations.add(value);
-            case "libjars" -> jars.addAll(commaSeparated(value));
-            case "files" -> files.addAll(commaSeparated(value));
-            case "archives" -> archives.addAll(commaSeparated(value));
+            case "libjars" -> jars.addAll(Command.items(value));
+            case "files" -> files.addAll(Command.items(value));
+            case "archives" -> archives.addAll(Command.items(value));
             case "fs" -> settings.put("fs.defaultFS", value.equals("local") ? "file:///" : value);
             case "jt" -> {
                 settings.put("yarn.resourcemanager.address", value);
@@ -65,12 +70,5 @@ final class GenericParser {
             throw new ArgumentException(word, "-D takes name=value");
         }
         settings.put(definition.substring(0, equals).strip(), definition.substring(equals + 1));
-    }
-
-    private static List<String> commaSeparated(String value) {
-        return Arrays.stream(value.split(","))
-                .map(String::strip)
-                .filter(item -> !item.isEmpty())
-                .toList();
     }
 }

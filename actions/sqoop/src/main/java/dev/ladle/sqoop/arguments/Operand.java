@@ -46,7 +46,8 @@ public enum Operand {
         }
         if (this == CHAR) {
             Escapes.character(flag, value);
-        } else if (value.isBlank()) {
+        } else if (value.isBlank()
+                || ((this == LIST || this == COLUMN) && Command.items(value).isEmpty())) {
             throw new LadleException(flag + " has an empty value. Is a variable unset?");
         } else if (this == NUMBER && !value.strip().matches("[-+]?\\d{1,18}")) {
             throw new LadleException(flag + " takes a whole number, not '" + value + "'");

@@ -66,7 +66,7 @@ final class Typos {
     /** The name of a connector argument, if it is safe to show. */
     static Optional<String> flagName(String text) {
         Matcher name = FLAG_NAME.matcher(text);
-        boolean safe = name.lookingAt() && !name.group(1).matches("(?i)p.*");
+        boolean safe = name.lookingAt() && !mayEndInPassword(name.group(1));
         return safe ? Optional.of(name.group()) : Optional.empty();
     }
 
@@ -117,11 +117,16 @@ final class Typos {
         // A value run together with its flag, as in -psecret, or the second half of a password with a blank in it.
         boolean risky =
                 (previous.filter(flag -> flag.operand() == Operand.SECRET).isPresent() && meant.isEmpty())
-                        || name.group(1).matches("(?i)p.*");
+                        || mayEndInPassword(name.group(1));
         return Optional.of(tool + " has no " + (risky ? "such flag" : "flag " + name.group()) + "."
                 + meant.flatMap(Flag::named)
                         .map(flag -> " Did you mean " + flag + "?")
                         .orElse(" 'sqoop help " + tool + "' lists its flags"));
+    }
+
+    /** As {@code -psecret} and {@code --cassandra-passwordsecret} do. */
+    private static boolean mayEndInPassword(String name) {
+        return name.matches("(?i)p.*|.*(pass|pwd).*");
     }
 
     private static String stray(Tool tool, Optional<Flag> previous) {

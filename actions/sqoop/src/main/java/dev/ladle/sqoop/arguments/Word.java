@@ -15,6 +15,12 @@ public record Word(String text, String place) {
                 .toList();
     }
 
+    /** A value without the one pair of double quotes that may stand around it. */
+    public static String unquoted(String value) {
+        boolean quoted = value.length() > 1 && value.startsWith("\"") && value.endsWith("\"");
+        return quoted ? value.substring(1, value.length() - 1) : value;
+    }
+
     boolean isSeparator() {
         return text.equals("--");
     }

@@ -59,7 +59,9 @@ public final class ImportFlags {
 
     /** The command with this last value, or with none. */
     public static Command startingAt(Command command, Optional<String> lastValue) {
-        return lastValue.map(value -> command.with(Flag.LAST_VALUE, value)).orElseGet(() -> command.without(Flag.LAST_VALUE));
+        return lastValue
+                .map(value -> command.with(Flag.LAST_VALUE, value))
+                .orElseGet(() -> command.without(Flag.LAST_VALUE));
     }
 
     /** As in Sqoop, a merge key counts only for lastmodified, and {@code --append} outweighs it. */

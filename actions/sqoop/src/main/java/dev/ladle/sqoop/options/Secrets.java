@@ -19,7 +19,7 @@ public final class Secrets {
 
     private static final Pattern SECRET_NAME =
             Pattern.compile("(?i)(?!.*record\\.password$).*(password|passwd|pwd|passphrase|secret|secret\\.key|token)");
-    private static final Pattern DEFINITION = Pattern.compile("(?:-D\\s*)?(\\w[\\w.-]*)=(.+)", Pattern.DOTALL);
+    private static final Pattern DEFINITION = Pattern.compile("(\\w[\\w.-]*)=(.+)", Pattern.DOTALL);
 
     private Secrets() {}
 
@@ -31,7 +31,7 @@ public final class Secrets {
             String text = word.text();
             Optional<Spelling> secretFlag =
                     Spelling.of(text).filter(spelling -> spelling.flag().operand() == Operand.SECRET);
-            Matcher definition = DEFINITION.matcher(text);
+            Matcher definition = DEFINITION.matcher(Word.unquoted(text.replaceFirst("^--?D=?\\s*", "")));
             if (awaited && Spelling.of(text).isEmpty()) {
                 secrets.add(text);
             } else if (text.contains("jdbc:")) {
@@ -43,7 +43,7 @@ public final class Secrets {
             awaited = secretFlag.filter(Spelling::awaitsValue).isPresent();
         }
         return secrets.stream()
-                .map(secret -> secret.replaceFirst("(?s)^\"(.*)\"$", "$1"))
+                .map(Word::unquoted)
                 .filter(secret -> !secret.isBlank())
                 .toList();
     }

@@ -41,8 +41,7 @@ public final class TableFlags {
                 command.text(Flag.CALL),
                 command.list(Flag.COLUMNS),
                 command.list(Flag.UPDATE_KEY),
-                command.has(Flag.UPDATE_KEY)
-                        && command.chooses(Flag.UPDATE_MODE, "allowinsert"),
+                command.has(Flag.UPDATE_KEY) && command.chooses(Flag.UPDATE_MODE, "allowinsert"),
                 command.text(Flag.STAGING_TABLE),
                 command.has(Flag.CLEAR_STAGING_TABLE),
                 javaTypes(command));

@@ -12,22 +12,14 @@ import dev.ladle.sqoop.arguments.CommandParser;
 import dev.ladle.sqoop.arguments.Flag;
 import dev.ladle.sqoop.arguments.HiveRules;
 import dev.ladle.sqoop.arguments.Rules;
-import dev.ladle.sqoop.connections.Connections;
-import dev.ladle.sqoop.options.DriverParameters;
-import dev.ladle.sqoop.options.GenericSettings;
 import dev.ladle.sqoop.options.HiveFlags;
 import dev.ladle.sqoop.options.ImportFlags;
-import dev.ladle.sqoop.options.LocalFiles;
-import dev.ladle.sqoop.options.Passwords;
-import dev.ladle.sqoop.options.Surprises;
 import dev.ladle.sqoop.saved.JobGroups;
-import dev.ladle.sqoop.saved.JobProperties;
 import dev.ladle.sqoop.saved.Overrides;
 import dev.ladle.sqoop.saved.SavedCommands;
 import dev.ladle.transfer.importing.Tracking;
 import dev.ladle.transfer.storage.Location;
 import java.time.Instant;
-import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.Supplier;
@@ -44,7 +36,8 @@ final class JobExecution {
         this.call = call;
         this.command = call.command();
         this.saved = new SavedCommands(call.workplace());
-        this.name = new JobName(JobGroups.chosen(command.text(Flag.META_CONNECT), call.workplace()), command.required(Flag.EXEC));
+        this.name = new JobName(
+                JobGroups.chosen(command.text(Flag.META_CONNECT), call.workplace()), command.required(Flag.EXEC));
     }
 
     boolean exists() {
@@ -129,8 +122,9 @@ final class JobExecution {
     }
 
     private LadleException wouldRepeat(Flag selecting, String destination, String other) {
-        return new LadleException("This run overrides " + selecting + ", so it leaves the last value of job " + name.name()
-                + " alone, and the job's next run could repeat its rows in " + destination + ". Give it another " + other);
+        return new LadleException("This run overrides " + selecting + ", so it leaves the last value of job "
+                + name.name() + " alone, and the job's next run could repeat its rows in " + destination
+                + ". Give it another " + other);
     }
 
     private String askForUnrecorded() {

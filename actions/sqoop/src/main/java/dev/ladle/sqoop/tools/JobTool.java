@@ -1,36 +1,24 @@
 package dev.ladle.sqoop.tools;
 
-import dev.ladle.engine.action.ActionResult;
-import dev.ladle.engine.action.Origin;
 import dev.ladle.engine.action.Workplace;
 import dev.ladle.engine.error.LadleException;
-import dev.ladle.metastore.MetastoreException;
-import dev.ladle.metastore.jobs.Execution;
 import dev.ladle.metastore.jobs.JobName;
 import dev.ladle.sqoop.arguments.Command;
 import dev.ladle.sqoop.arguments.CommandParser;
 import dev.ladle.sqoop.arguments.Flag;
-import dev.ladle.sqoop.arguments.HiveRules;
 import dev.ladle.sqoop.arguments.Rules;
 import dev.ladle.sqoop.connections.Connections;
 import dev.ladle.sqoop.options.DriverParameters;
 import dev.ladle.sqoop.options.GenericSettings;
-import dev.ladle.sqoop.options.HiveFlags;
 import dev.ladle.sqoop.options.ImportFlags;
 import dev.ladle.sqoop.options.LocalFiles;
 import dev.ladle.sqoop.options.Passwords;
 import dev.ladle.sqoop.options.Surprises;
 import dev.ladle.sqoop.saved.JobGroups;
 import dev.ladle.sqoop.saved.JobProperties;
-import dev.ladle.sqoop.saved.Overrides;
 import dev.ladle.sqoop.saved.SavedCommands;
-import dev.ladle.transfer.importing.Tracking;
-import dev.ladle.transfer.storage.Location;
-import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
-import java.util.OptionalLong;
-import java.util.function.Supplier;
 
 /** {@code metastore}, and all of {@code job} but {@code --exec}. */
 final class JobTool {

@@ -1,0 +1,144 @@
+package dev.ladle.sqoop.arguments;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.ladle.engine.error.LadleException;
+import dev.ladle.sqoop.options.Secrets;
+import dev.ladle.sqoop.options.Surprises;
+import dev.ladle.sqoop.saved.JobProperties;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Words as scripts produce them when a variable is unset or quotes reach the parser. */
+class AnyWordsTest {
+    private static final List<String> VALUES = List.of(
+            "",
+            " ",
+            ",",
+            "\"",
+            "\"\"",
+            "--",
+            "-",
+            "=",
+            "a=b",
+            "\"a=b\"",
+            "\"\"a\"\"",
+            "1",
+            "-1",
+            "99999999999",
+            "\\",
+            "\\0",
+            "\\u12",
+            "\n",
+            "é",
+            "😀",
+            "append",
+            "jdbc:x:y",
+            "$CONDITIONS",
+            "-D",
+            "-conf",
+            "-libjars",
+            "-Da=\"b\"");
+
+    @ParameterizedTest
+    @ValueSource(strings = {"-D \"db.password=hunter2\"", "-D\"db.password=hunter2\"", "--D=db.password=hunter2"})
+    void aSettingIsFoundInAnySpelling(String words) {
+        assertThat(parse("import " + words).generic().settings()).isEqualTo(Map.of("db.password", "hunter2"));
+        assertThat(Secrets.in(words(words))).containsExactly("hunter2");
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            value = {
+                "import -jt --append --table t | -jt needs a value",
+                "import -libjars --delete-target-dir | -libjars needs a value",
+                "import -fs= --table t | -fs has an empty value",
+                "export --update-key , | --update-key has an empty value",
+                "import --merge-key , | --merge-key has an empty value",
+                "import --columns , | --columns has an empty value",
+                "cql-import --cassandra-passwordhunter2 | cql-import has no such flag",
+                "import -- --hs2-passwordhunter2 | Ladle does not support argument 3"
+            })
+    void anUnsetVariableOrMissingBlankChangesNothingSilently(String words, String message) {
+        assertThatThrownBy(() -> Rules.check(parse(words)))
+                .hasMessageContaining(message)
+                .hasMessageNotContaining("hunter2");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "--query VACUUM, eval",
+        "--cassandra-host h --where 1=1, cql-import",
+        "--update-key id, export",
+        "-m 2, import"
+    })
+    void overridesAreValidatedForAToolThatTakesThem(String overrides, String tool) {
+        Command nested =
+                CommandParser.parseNested(parse("job --exec j -- " + overrides)).orElseThrow();
+
+        Rules.checkValues(nested);
+        assertThat(nested.tool()).hasToString(tool);
+    }
+
+    @Test
+    void anyWordsAreRefusedWithAMessageOrSurviveBeingSaved() {
+        Random random = new Random(1);
+        int accepted = 0;
+        for (int round = 0; round < 4000; round++) {
+            List<String> words = randomWords(random);
+            Command command;
+            try {
+                Secrets.in(Word.numbered(words));
+                command = CommandParser.parse(Word.numbered(words));
+                Rules.checkValues(command);
+                Surprises.in(command);
+                JobProperties.show(command);
+            } catch (LadleException refused) {
+                assertThat(refused).as("%s", words).message().isNotBlank();
+                continue;
+            }
+            accepted++;
+            assertThat(CommandParser.parse(Word.numbered(command.words())))
+                    .as("%s", words)
+                    .returns(command.flags(), Command::flags)
+                    .returns(command.generic(), Command::generic);
+        }
+        assertThat(accepted).isGreaterThan(500);
+    }
+
+    private static List<String> randomWords(Random random) {
+        Tool tool = pick(List.of(Tool.IMPORT, Tool.EXPORT, Tool.CQL_IMPORT, Tool.EVAL, Tool.MERGE), random);
+        List<String> words = new ArrayList<>(List.of(tool.toString()));
+        if (random.nextInt(3) == 0) {
+            words.addAll(List.of(pick(List.of("-D", "-conf", "-files", "-fs"), random), pick(VALUES, random)));
+        }
+        for (int left = random.nextInt(4); left > 0; left--) {
+            Flag flag = pick(Flag.of(tool), random);
+            words.add(flag.toString());
+            if (flag.takesValue()) {
+                words.add(pick(VALUES, random));
+            }
+        }
+        return words;
+    }
+
+    private static <T> T pick(List<T> choices, Random random) {
+        return choices.get(random.nextInt(choices.size()));
+    }
+
+    private static Command parse(String words) {
+        return CommandParser.parse(words(words));
+    }
+
+    private static List<Word> words(String text) {
+        return Word.numbered(List.of(text.split(" ")));
+    }
+}
