@@ -1,5 +1,6 @@
 package dev.ladle.app.sqoop2;
 
+import dev.ladle.metastore.runs.AttemptStatus;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.ladle.engine.action.ActionResult;
 import dev.ladle.engine.inspection.Inspector;
@@ -32,8 +33,9 @@ final class SubmissionJson {
                 .filter(found -> found.type().equals("sqoop"))
                 .reduce((earlier, later) -> later);
         ObjectNode json;
-        if (run.status() == RunStatus.SUCCEEDED) {
-            json = succeeded(job, attempt.map(inspector::result).orElse(ActionResult.NONE));
+        // A stop that comes after the transfer kills the run, but the rows have moved.
+        if (run.status().ended() && attempt.filter(found -> found.status() == AttemptStatus.OK).isPresent()) {
+            json = succeeded(job, inspector.result(attempt.get()));
         } else if (run.status().ended()) {
             json = submission(job, "FAILED", -1).put("exception", reason(run, attempt));
         } else {
