@@ -1,10 +1,10 @@
 package dev.ladle.app.sqoop2;
 
-import dev.ladle.metastore.runs.AttemptStatus;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.ladle.engine.action.ActionResult;
 import dev.ladle.engine.inspection.Inspector;
 import dev.ladle.metastore.runs.Attempt;
+import dev.ladle.metastore.runs.AttemptStatus;
 import dev.ladle.metastore.runs.Outcome;
 import dev.ladle.metastore.runs.Run;
 import dev.ladle.metastore.runs.RunStatus;
@@ -34,7 +34,8 @@ final class SubmissionJson {
                 .reduce((earlier, later) -> later);
         ObjectNode json;
         // A stop that comes after the transfer kills the run, but the rows have moved.
-        if (run.status().ended() && attempt.filter(found -> found.status() == AttemptStatus.OK).isPresent()) {
+        if (run.status().ended()
+                && attempt.filter(found -> found.status() == AttemptStatus.OK).isPresent()) {
             json = succeeded(job, inspector.result(attempt.get()));
         } else if (run.status().ended()) {
             json = submission(job, "FAILED", -1).put("exception", reason(run, attempt));

@@ -10,6 +10,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
+import dev.ladle.app.access.Caller;
 import dev.ladle.app.server.TestServer;
 import dev.ladle.engine.task.Monitor;
 import dev.ladle.metastore.access.AuditEntry;
@@ -235,6 +236,18 @@ class FormsTest {
         assertRefused(new SqoopClient(server.address() + "/sqoop/")::getJobs, "/sqoop/TOKEN/");
         assertRefused(new SqoopClient(server.address() + "/sqoop/" + token)::getJobs, "must end with a slash");
         assertRefused(new SqoopClient(server.address() + "/sqoop/" + token + "/v2/")::getJobs, "no such call");
+    }
+
+    @Test
+    void safeModeRefusesChanges() {
+        Caller admin = new Caller("admin", Role.OPERATOR);
+        server.services().control().setSafeMode(admin, true);
+        try {
+            assertRefused(() -> client.enableConnection(shop, false), "safe mode");
+            assertThat(client.getConnection(shop).getEnabled()).isTrue();
+        } finally {
+            server.services().control().setSafeMode(admin, false);
+        }
     }
 
     static void assertRefused(ThrowingCallable call, String message) {

@@ -198,6 +198,41 @@ class SubmissionsTest {
         }
     }
 
+    @Test
+    void aSubmissionOutlivesARestart() throws Exception {
+        Path home = directory.resolve("restarted");
+        Path files = directory.resolve("resumed");
+        long job;
+        String run;
+        try (Connection rival = database.connect();
+                TestServer first = new TestServer(home)) {
+            rival.createStatement().execute("SELECT pg_advisory_lock(8)");
+            StockClient before = new StockClient(first.address(), first.adminToken());
+            MJob held = before.job(
+                    null, before.created(before.connection("shop", database)), IMPORT, OUTPUT, files.toString());
+            fill(
+                    forms(held),
+                    "throttling.extractors",
+                    1,
+                    "table.sql",
+                    "SELECT 1, pg_advisory_xact_lock(8)::text WHERE ${CONDITIONS}");
+            job = before.created(held);
+            run = before.startSubmission(job).getExternalId();
+            Eventually.holds(
+                    "it waits for the lock",
+                    () -> !database.query(
+                                    "SELECT 1 FROM pg_locks WHERE objid = 8 AND NOT granted AND database = (SELECT oid FROM pg_database WHERE datname = current_database())")
+                            .isEmpty());
+        }
+
+        try (TestServer second = new TestServer(home)) {
+            assertThat(new StockClient(second.address(), second.adminToken()).awaitEnd(job))
+                    .returns(SubmissionStatus.SUCCEEDED, MSubmission::getStatus)
+                    .returns(run, MSubmission::getExternalId);
+        }
+        assertThat(files.resolve("part-m-00000")).hasContent("1,''");
+    }
+
     private static String log(String run) throws IOException {
         var report = server.ladle().show(run);
         var file = report.steps().stream()
