@@ -16,6 +16,7 @@ import java.util.Optional;
 
 /** Finds the files that hold rows: all but those whose name, or whose directory's, starts with a dot or an underscore. */
 public final class InputFiles {
+
     private InputFiles() {}
 
     /**
@@ -27,7 +28,9 @@ public final class InputFiles {
         Optional<Entry> exact = storage.find(input);
         List<Entry> matches = exact.isPresent()
                 ? List.of(exact.get())
-                : storage.glob(input).stream().filter(InputFiles::visible).toList();
+                : storage.glob(input).stream()
+                        .filter(match -> !hiddenFrom(input, match.location()))
+                        .toList();
         if (matches.isEmpty()) {
             throw new TransferException(
                     input + " does not exist. Name a directory, a file or a glob that matches one.");
@@ -53,15 +56,22 @@ public final class InputFiles {
             return;
         }
         for (Entry child : storage.list(entry.location())) {
-            if (visible(child)) {
+            if (!child.location().hidden()) {
                 collect(storage, child, files);
             }
         }
     }
 
-    private static boolean visible(Entry entry) {
-        String name = entry.location().name();
-        return !name.startsWith(".") && !name.startsWith("_");
+    /** Whether a wildcard has matched a hidden name, such as that of the directory in which an import stages its files. */
+    private static boolean hiddenFrom(Location glob, Location match) {
+        for (Location pattern = glob, found = match;
+                !pattern.equals(pattern.parent());
+                pattern = pattern.parent(), found = found.parent()) {
+            if (found.hidden() && !pattern.hidden()) {
+                return true;
+            }
+        }
+        return match.hidden();
     }
 
     private static Map<String, String> partition(Location directory) {

@@ -176,11 +176,24 @@ class OtherWritersTest {
             writer.append(new BytesWritable(), new Text("1\001wren"));
             writer.sync();
             writer.append(new BytesWritable(), new Text("2\001\\N"));
+            writer.append(new BytesWritable(), new Text("3\001two\r\nlines\n"));
         }
         TextDialect hive = TextDialect.defaults().withDelimiters('\001', '\n').withNulls("\\N", "\\N");
 
         assertThat(files.read(file, layout("id int, name string", UTC.withText(hive))))
-                .containsExactly(row("1", "wren"), row("2", null));
+                .containsExactly(row("1", "wren"), row("2", null), row("3", "two\r\nlines\n"));
+    }
+
+    @Test
+    void noWildcardLeadsIntoAHiddenDirectory() throws IOException {
+        for (String name : List.of("day/part", ".ladle-staging-1/new/part", "_temporary/part", "_kept/day/part")) {
+            Files.createDirectories(root.resolve(name).getParent());
+            Files.writeString(root.resolve(name), "1\n");
+        }
+        Layout layout = layout("id int", UTC);
+
+        assertThat(files.read(root.resolve("*/*"), layout)).hasSize(1);
+        assertThat(files.read(root.resolve("_kept/*/part"), layout)).hasSize(1);
     }
 
     private Path parquet(String name, WriterVersion version, Map<String, String> footer, Group... groups)

@@ -8,6 +8,7 @@ import dev.ladle.transfer.format.FileFormat;
 import dev.ladle.transfer.format.FormatOptions;
 import dev.ladle.transfer.format.InputFile;
 import dev.ladle.transfer.format.Layout;
+import dev.ladle.transfer.format.TextDialect;
 import dev.ladle.transfer.format.text.TextFormat;
 import dev.ladle.transfer.format.value.Utf8;
 import dev.ladle.transfer.row.Row;
@@ -21,6 +22,9 @@ import java.util.function.Consumer;
 
 /** SequenceFiles of records, compressed in blocks if at all. */
 public final class SequenceFormat implements FileFormat {
+    /** A Text value may hold line breaks. Unicode keeps this code for a program's own use. */
+    private static final char END_OF_VALUE = '\uffff';
+
     @Override
     public String name() {
         return FormatOptions.SEQUENCE;
@@ -55,8 +59,10 @@ public final class SequenceFormat implements FileFormat {
             throw new TransferException(file.location() + " holds Sqoop 2's records. Read it with --sqoop2-records.");
         }
         if (input.header().holdsText()) {
-            TextValues lines = new TextValues(input, target.options().text().lineDelimiter());
-            return TextFormat.reader(lines, storage, file, target, notices);
+            TextDialect given = target.options().text();
+            Layout ended =
+                    target.with(target.options().withText(given.withDelimiters(given.fieldDelimiter(), END_OF_VALUE)));
+            return TextFormat.reader(new TextValues(input, END_OF_VALUE), storage, file, ended, notices);
         }
         try {
             return new SequenceReader(storage, file.location(), input, target);

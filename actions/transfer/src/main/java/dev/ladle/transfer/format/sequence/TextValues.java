@@ -5,17 +5,20 @@ import dev.ladle.transfer.format.value.Writables;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
+import java.util.Locale;
 
-/** The Text values of a SequenceFile as one stream of lines. */
+/** The Text values of a SequenceFile as one stream of records. */
 final class TextValues extends InputStream {
+
     private final SequenceInput input;
-    private final String lineDelimiter;
+    private final char delimiter;
     private final Bytes line = new Bytes();
     private int position;
 
-    TextValues(SequenceInput input, char lineDelimiter) {
+    /** Unless the delimiter is a line feed, a value that holds it is refused. */
+    TextValues(SequenceInput input, char delimiter) {
         this.input = input;
-        this.lineDelimiter = String.valueOf(lineDelimiter);
+        this.delimiter = delimiter;
     }
 
     @Override
@@ -51,7 +54,11 @@ final class TextValues extends InputStream {
         int length = value.remaining();
         value.get(line.clear().reserve(length), 0, length);
         line.resize(length);
-        line.add(lineDelimiter);
+        if (delimiter != '\n' && line.toString().indexOf(delimiter) >= 0) {
+            throw new IOException(String.format(Locale.ROOT, "a record holds U+%04X", (int) delimiter));
+        }
+        // Readers pass over one line break after any other delimiter. This one keeps them from taking the next value's.
+        line.add(delimiter == '\n' ? "\n" : delimiter + "\n");
         position = 0;
         return true;
     }
