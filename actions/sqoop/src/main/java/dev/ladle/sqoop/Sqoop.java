@@ -4,9 +4,11 @@ import dev.ladle.engine.action.Workplace;
 import dev.ladle.sqoop.arguments.OptionsFiles;
 import dev.ladle.sqoop.arguments.Word;
 import dev.ladle.sqoop.console.Console;
+import dev.ladle.sqoop.host.Transfers;
 import dev.ladle.sqoop.options.LocalFiles;
 import dev.ladle.sqoop.tools.Call;
 import dev.ladle.sqoop.tools.Tools;
+import dev.ladle.transfer.exporting.OpenExports;
 import dev.ladle.transfer.verify.Verification;
 import java.util.List;
 import java.util.Optional;
@@ -43,5 +45,23 @@ public final class Sqoop {
         List<String> command =
                 Stream.concat(Stream.of("job", "--exec"), arguments.stream()).toList();
         return Tools.verify(Call.of(Word.numbered(command), workplace, console, Optional.empty()), listed);
+    }
+
+    /** The ids of the exports whose process is gone, and whose transaction may not have ended. */
+    public List<String> openExports() {
+        Transfers transfers = new Transfers(workplace, Optional.empty());
+        return Transfers.explained(() -> new OpenExports(transfers.site(), transfers.journal()).list());
+    }
+
+    /**
+     * Ends the transaction of one of the {@link #openExports}, as the next export to its table would.
+     *
+     * @param login {@code --connect} and the flags that go with it
+     */
+    public void settleExport(String commit, List<String> login) {
+        List<String> command =
+                Stream.concat(Stream.of("list-tables"), login.stream()).toList();
+        List<Word> words = OptionsFiles.expand(Word.numbered(command), new LocalFiles(workplace)::forReading);
+        Tools.settleExport(Call.of(words, workplace, console, Optional.empty()), commit);
     }
 }

@@ -57,7 +57,8 @@ public final class SqoopCommand implements Callable<Integer> {
         };
     }
 
-    record Terminal(PrintWriter out) implements Console {
+    /** The console of a command that a person runs. */
+    public record Terminal(PrintWriter out) implements Console {
         @Override
         public void println(String line) {
             out.println(line);

@@ -1,13 +1,19 @@
 package dev.ladle.app.store;
 
+import dev.ladle.app.sqoop.SqoopCommand;
 import dev.ladle.app.terminal.Invocation;
+import dev.ladle.app.terminal.Progress;
 import dev.ladle.app.terminal.Table;
 import dev.ladle.app.terminal.Text;
 import dev.ladle.engine.error.LadleException;
 import dev.ladle.metastore.jobs.CommitRecord;
+import dev.ladle.metastore.jobs.CommitState;
 import dev.ladle.metastore.jobs.CommitStore;
 import dev.ladle.metastore.jobs.JobStore;
+import dev.ladle.sqoop.Sqoop;
+import dev.ladle.transfer.exporting.OpenExports;
 import java.util.List;
+import java.util.function.Function;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -16,19 +22,32 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "resolve",
-        description = "Settle a commit whose outcome Ladle cannot establish. Without an ID, list such commits.",
+        description =
+                "Settle a commit whose outcome is unknown, or an export whose process is gone. Without an ID, list them.",
         footerHeading = "%nExamples:%n",
-        footer = {"  ladle resolve", "  ladle resolve 3f2a9c1e --committed", "  ladle resolve 3f2a9c1e --discard"})
+        footer = {
+            "  ladle resolve",
+            "  ladle resolve 3f2a9c1e --committed",
+            "  ladle resolve 3f2a9c1e --discard",
+            "  ladle resolve 3f2a9c1e -- --connect jdbc:mariadb://db/shop --username ladle -P"
+        })
 public final class ResolveCommand implements Runnable {
     private static final int SHORTEST_PREFIX = 8;
 
     private final Invocation invocation;
 
     @Parameters(
+            index = "0",
             arity = "0..1",
             paramLabel = "ID",
             description = "The commit's id or its first eight characters, or its run's id or number.")
     private @Nullable String id;
+
+    @Parameters(
+            index = "1..*",
+            paramLabel = "FLAG",
+            description = "After --: an export's --connect and login, to end its transaction now and free its locks.")
+    private List<String> login = List.of();
 
     @Option(names = "--committed", description = "Its rows are there. They are not written again.")
     private boolean committed;
@@ -43,30 +62,56 @@ public final class ResolveCommand implements Runnable {
     @Override
     public void run() {
         CommitStore commits = Stores.jobs(invocation).commits();
+        List<String> deserted = withSqoop(Sqoop::openExports);
+        List<CommitRecord> open = commits.untidy().stream()
+                .filter(commit -> commit.state() == CommitState.UNKNOWN || deserted.contains(commit.id()))
+                .toList();
         String given = id;
         if (given == null && !committed && !discard) {
-            list(commits.unknown());
+            list(open);
             return;
         }
-        if (given == null || committed == discard) {
-            throw new LadleException("give an ID and either --committed or --discard. 'ladle resolve' lists the IDs");
+        if (given == null || (committed && discard) || (!committed && !discard && login.isEmpty())) {
+            throw new LadleException(
+                    "give an ID and either --committed or --discard, or an export's login after --. 'ladle resolve' lists the IDs");
         }
-        List<CommitRecord> named = commits.unknown().stream()
-                .filter(commit -> names(given, commit))
-                .toList();
+        CommitRecord commit = named(given, open);
+        if (!login.isEmpty() && !deserted.contains(commit.id())) {
+            throw new LadleException(
+                    "commit " + commit.id() + " is no export whose process is gone, so it takes no login");
+        }
+        if (committed || discard) {
+            if (!commits.resolve(commit.id(), committed)) {
+                throw new LadleException(
+                        "commit " + commit.id() + " needs no decision. To settle it, run: " + settling(commit));
+            }
+            invocation
+                    .err()
+                    .println("Commit " + commit.id() + (committed ? " counts as done." : " is discarded.")
+                            + advice(commit.run()));
+        }
+        if (login.isEmpty()) {
+            warnOfLocks(commit);
+        } else {
+            withSqoop(sqoop -> {
+                sqoop.settleExport(commit.id(), login);
+                return commit;
+            });
+        }
+    }
+
+    private CommitRecord named(String given, List<CommitRecord> open) {
+        List<CommitRecord> named =
+                open.stream().filter(commit -> names(given, commit)).toList();
         if (named.size() > 1) {
             list(named);
             throw new LadleException(given + " stands for " + named.size() + " commits. Resolve each by its own id");
         }
-        if (named.isEmpty() || !commits.resolve(named.get(0).id(), committed)) {
+        if (named.isEmpty()) {
             throw new LadleException(
                     "no commit of unknown outcome goes by '" + given + "'. 'ladle resolve' lists them");
         }
-        CommitRecord commit = named.get(0);
-        invocation
-                .err()
-                .println("Commit " + commit.id() + (committed ? " counts as done." : " is discarded.")
-                        + advice(commit.run()));
+        return named.get(0);
     }
 
     private static String advice(String run) {
@@ -86,18 +131,45 @@ public final class ResolveCommand implements Runnable {
         return JobStore.ofAnotherHome(run) ? run.equals(given) : run.matches("0*" + Pattern.quote(given) + "(-.*)?");
     }
 
-    private void list(List<CommitRecord> unknown) {
+    private void list(List<CommitRecord> open) {
         Table table = new Table("ID", "RUN", "NODE", "ROWS", "DESTINATION", "REASON");
-        unknown.forEach(commit -> table.add(
+        open.forEach(commit -> table.add(
                 commit.id(),
                 commit.run(),
                 commit.node(),
                 Text.count(commit.rows()),
                 commit.destination(),
-                commit.reason().orElse("")));
+                commit.reason()
+                        .orElse("its process is gone"
+                                + (OpenExports.mayHoldLocks(commit.destination()) ? "; it may hold row locks" : ""))));
         table.print(invocation.out());
-        if (unknown.isEmpty()) {
+        open.forEach(this::warnOfLocks);
+        if (open.isEmpty()) {
             invocation.err().println("No commit has an unknown outcome.");
+        }
+    }
+
+    private void warnOfLocks(CommitRecord commit) {
+        if (OpenExports.mayHoldLocks(commit.destination())) {
+            invocation
+                    .err()
+                    .println("Any row locks stay until the next export to the table, a resume or rerun, or: "
+                            + settling(commit));
+        }
+    }
+
+    private static String settling(CommitRecord commit) {
+        return "ladle resolve " + commit.id() + " -- --connect "
+                + commit.destination().split(" ", 2)[0] + " --username USER -P";
+    }
+
+    private <T> T withSqoop(Function<Sqoop, T> work) {
+        try (Progress progress = invocation.progress()) {
+            return invocation
+                    .ladle()
+                    .command(
+                            progress.monitor("resolve"),
+                            workplace -> work.apply(new Sqoop(workplace, new SqoopCommand.Terminal(invocation.out()))));
         }
     }
 }

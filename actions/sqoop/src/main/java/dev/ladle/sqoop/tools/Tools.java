@@ -16,6 +16,7 @@ import dev.ladle.sqoop.host.Transfers;
 import dev.ladle.sqoop.options.Secrets;
 import dev.ladle.sqoop.options.Surprises;
 import dev.ladle.transfer.database.Database;
+import dev.ladle.transfer.exporting.OpenExports;
 import dev.ladle.transfer.verify.Verification;
 import java.io.IOException;
 import java.util.List;
@@ -67,6 +68,15 @@ public final class Tools {
                 throw new LadleException("Only an import into a directory can be verified, and this job fills a table");
             }
             return new ImportTool(job.loggingIn()).verify(listed);
+        });
+    }
+
+    /** Ends the transaction of an export whose process is gone, over the call's connection. */
+    public static void settleExport(Call call, String commit) {
+        Transfers.explained(() -> {
+            Rules.check(call.command());
+            new OpenExports(call.transfers().site(), call.transfers().journal()).settle(commit, call.connection());
+            return commit;
         });
     }
 

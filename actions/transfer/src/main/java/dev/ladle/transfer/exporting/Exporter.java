@@ -31,12 +31,8 @@ public final class Exporter {
     public ExportResult run(ExportPlan plan) throws IOException {
         String destination = destination(plan);
         try (Lease lease = journal.lease(destination, Optional.empty())) {
-            Settlement settlement = new Settlement(plan, lease, site);
-            for (Commit left : lease.untidy()) {
-                boolean done = settlement.settle(left, Attempt.Effect.IN_DOUBT);
-                site.info("An earlier export to " + plan.target().name() + ", commit " + left.id()
-                        + (done ? ", had committed its " + left.rows() + " records." : ", had changed nothing."));
-            }
+            Settlement settlement = new Settlement(plan.connection(), lease, site);
+            settlement.settleLeftovers();
             Optional<Commit> already = journal.lastOfStep(destination, Optional.empty())
                     .filter(commit ->
                             commit.author().pass().equals(journal.author().pass()));

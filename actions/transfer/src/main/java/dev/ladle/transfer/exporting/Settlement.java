@@ -2,6 +2,7 @@ package dev.ladle.transfer.exporting;
 
 import dev.ladle.transfer.commit.Commit;
 import dev.ladle.transfer.commit.Lease;
+import dev.ladle.transfer.database.ConnectionOptions;
 import dev.ladle.transfer.database.Database;
 import dev.ladle.transfer.database.Signals;
 import dev.ladle.transfer.database.Transactions;
@@ -21,15 +22,27 @@ final class Settlement {
     private static final Duration POLL = Duration.ofMillis(100);
     private static final int MOST_POLLS = 600;
 
-    private final ExportPlan plan;
+    private final ConnectionOptions connection;
     private final Lease lease;
     private final Site site;
 
     /** It carries on when the work is cancelled, since a transaction that is left prepared keeps its locks. */
-    Settlement(ExportPlan plan, Lease lease, Site site) {
-        this.plan = plan;
+    Settlement(ConnectionOptions connection, Lease lease, Site site) {
+        this.connection = connection;
         this.lease = lease;
         this.site = new Uncancellable(site);
+    }
+
+    /** Settles what earlier writers of the table left. */
+    void settleLeftovers() {
+        for (Commit left : lease.untidy()) {
+            boolean done = settle(left, Attempt.Effect.IN_DOUBT);
+            boolean released = OpenExports.mayHoldLocks(left.destination())
+                    && lease.untidy().stream().noneMatch(open -> open.id().equals(left.id()));
+            site.info("An earlier export to " + table(left) + ", commit " + left.id()
+                    + (done ? ", has committed its " + left.rows() + " records." : ", has changed nothing.")
+                    + (released ? " It holds no locks now." : ""));
+        }
     }
 
     /**
@@ -73,13 +86,13 @@ final class Settlement {
             reason =
                     "the database keeps no sure record of that, or the table cannot roll back and may hold a part of it.";
         } catch (TransferException e) {
-            reason = e.getMessage() + " The next run asks again.";
+            reason = e.getMessage() + " The next run asks again." + locks(commit);
         }
         if (commit.state() == Commit.State.INTENDED) {
             lease.unknown(commit.id(), reason);
         }
         throw new TransferException("It is unknown whether commit " + commit.id() + " reached "
-                + plan.target().name() + ": "
+                + table(commit) + ": "
                 + reason + " If the table has all of its records, run 'ladle resolve " + commit.id()
                 + " --committed'. If it has none, give --discard instead.");
     }
@@ -103,7 +116,7 @@ final class Settlement {
                 complete(commit, evidence.getAsLong());
             }
         } catch (TransferException e) {
-            site.warn(e.getMessage() + " The next export to this table will try again.");
+            site.warn(e.getMessage() + " The next export to this table will try again." + locks(commit));
             return;
         }
         lease.tidied(commit.id());
@@ -111,7 +124,7 @@ final class Settlement {
 
     /** The server may not have noticed that the writer is gone, or the writer may only be asleep. */
     private <T> T afterItsSession(Commit commit, Step<T> step) {
-        try (Database database = Database.connect(plan.connection(), site)) {
+        try (Database database = Database.connect(connection, site)) {
             try {
                 Writing writing = database.dialect().writing();
                 Optional<Signals> signals = writing.signals(database);
@@ -128,6 +141,17 @@ final class Settlement {
                 throw database.failure("Cannot settle commit " + commit.id(), e);
             }
         }
+    }
+
+    private String table(Commit commit) {
+        return commit.destination().substring(connection.address().length() + 1);
+    }
+
+    private String locks(Commit commit) {
+        return OpenExports.mayHoldLocks(commit.destination())
+                ? " Until then its transaction may hold row locks; 'ladle resolve " + commit.id() + " -- --connect "
+                        + connection.address() + " --username USER -P' also ends it."
+                : "";
     }
 
     private interface Step<T> {
