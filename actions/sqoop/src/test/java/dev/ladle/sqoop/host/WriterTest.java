@@ -108,6 +108,20 @@ class WriterTest {
     }
 
     @Test
+    void aDirectoryAndOneInsideItHaveOneWriterAndOneRecovery() throws Exception {
+        Location inner = rig.out.child("day");
+        Runnable rivals = () -> {
+            assertThatThrownBy(rig.pull().mode(Mode.REPLACE)::run).hasMessageContaining("in use by");
+            holds(() -> rig.pull().into(rig.root.child("outer")).run().rows() == 100);
+        };
+        crash(rig.pull().append("id").into(inner).prepare(rivals), "rename.*/new, ");
+
+        rig.pull().where("id < 0").mode(Mode.APPEND).run();
+        assertThat(rig.ids(inner)).hasSize(100);
+        assertThat(rig.lastValue()).contains("100");
+    }
+
+    @Test
     void aKillEndsTheWait() throws Exception {
         rig.patience = Optional.empty();
         Runnable killedWaiter = () -> {
