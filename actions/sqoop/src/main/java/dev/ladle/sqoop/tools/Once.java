@@ -17,10 +17,7 @@ final class Once {
         }
         Journal journal = call.transfers().journal();
         try (Lease lease = journal.lease(subject, Optional.empty())) {
-            if (journal.lastOfStep(subject, Optional.empty())
-                    .filter(commit ->
-                            commit.author().pass().equals(journal.author().pass()))
-                    .isPresent()) {
+            if (journal.lastOfPass(subject, Optional.empty()).isPresent()) {
                 call.workplace().monitor().info("An earlier attempt has already made this change.");
                 return;
             }

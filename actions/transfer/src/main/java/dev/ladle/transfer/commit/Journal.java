@@ -16,10 +16,15 @@ public interface Journal {
     Optional<Commit> find(String id);
 
     /**
-     * The newest done commit of this author's step with this cursor or, given no cursor, to this destination. If its
-     * pass is also this author's, the work must not be done again.
+     * The newest done commit of this author's step with this cursor or, given no cursor, to this destination.
      */
     Optional<Commit> lastOfStep(String destination, Optional<String> cursor);
+
+    /** As {@link #lastOfStep}, if it was made in this author's pass. That work must not be done again. */
+    default Optional<Commit> lastOfPass(String destination, Optional<String> cursor) {
+        return lastOfStep(destination, cursor)
+                .filter(commit -> commit.author().pass().equals(author().pass()));
+    }
 
     /** The done commits of this author's run, oldest first. A command outside any workflow has none. */
     List<Commit> ofRun();

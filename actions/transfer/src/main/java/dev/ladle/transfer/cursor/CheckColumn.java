@@ -117,6 +117,16 @@ public record CheckColumn(String name, Scale scale, boolean byClock, ZoneId zone
                         : cut.value().signum() == 0 || cut.value().equals(BigDecimal.ONE.negate()));
     }
 
+    /** Fails if a cursor was made when the column had another kind of type. */
+    public void requireScaleOf(CheckColumn before, String cursor) {
+        if (before.scale != scale) {
+            throw new TransferException("The check column " + name + " has changed its type from "
+                    + before.scale.name().toLowerCase(Locale.ROOT) + " to "
+                    + scale.name().toLowerCase(Locale.ROOT) + ". Say where to go on with 'ladle cursors set " + cursor
+                    + " VALUE'.");
+        }
+    }
+
     boolean uniqueIn(Source source) {
         return source.primaryKey().equals(List.of(name));
     }

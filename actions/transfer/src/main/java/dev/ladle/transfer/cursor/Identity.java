@@ -9,8 +9,8 @@ import java.util.stream.Stream;
  *
  * @param keyed whether another fingerprint always means a row to deliver. Without a key it may be an old row that changed
  */
-public record Identity(List<String> columns, boolean keyed) {
-    public Identity {
+record Identity(List<String> columns, boolean keyed) {
+    Identity {
         columns = List.copyOf(columns);
     }
 

@@ -16,7 +16,7 @@ import java.util.Locale;
 import java.util.Optional;
 
 /** Lays the values of a check column on the number line: days for dates, seconds for times. */
-public enum Scale {
+enum Scale {
     INTEGER,
     NUMBER,
     DATE,
@@ -31,7 +31,7 @@ public enum Scale {
             .toFormatter(Locale.ROOT);
 
     /** Absent for a column that cannot be a check column. */
-    public static Optional<Scale> of(Column column) {
+    static Optional<Scale> of(Column column) {
         return switch (column.kind()) {
             case INT, LONG -> Optional.of(INTEGER);
             case DECIMAL -> Optional.of(column.scale() == 0 && column.precision() > 0 ? INTEGER : NUMBER);
@@ -50,7 +50,7 @@ public enum Scale {
     }
 
     /** Reads a row's spelling. Absent for what has no place on the line, such as {@code infinity}. */
-    public Optional<BigDecimal> parse(String text) {
+    Optional<BigDecimal> parse(String text) {
         try {
             BigDecimal value = switch (this) {
                 case INTEGER, NUMBER -> new BigDecimal(text);
@@ -65,7 +65,7 @@ public enum Scale {
     }
 
     /** As a row would spell the value. */
-    public String spell(BigDecimal value) {
+    String spell(BigDecimal value) {
         return switch (this) {
             case INTEGER, NUMBER -> value.toPlainString();
             case DATE -> LocalDate.ofEpochDay(value.longValueExact()).toString();

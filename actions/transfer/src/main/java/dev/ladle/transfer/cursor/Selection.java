@@ -2,6 +2,7 @@ package dev.ladle.transfer.cursor;
 
 import dev.ladle.transfer.source.Condition;
 import dev.ladle.transfer.source.Source;
+import dev.ladle.transfer.source.Split;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Optional;
@@ -37,12 +38,17 @@ public record Selection(
         return nulls.isPresent() ? inRanges.or(Condition.isNull(column.name())) : inRanges;
     }
 
-    public boolean selectsNothing() {
+    boolean selectsNothing() {
         return whole.isEmpty() && nulls.isEmpty() && picks.isEmpty();
     }
 
+    /** The parts in which to read it: none if it selects nothing. */
+    public List<Split> splits(Source source) {
+        return selectsNothing() ? List.of() : source.splits(condition(), extraColumns(source));
+    }
+
     /** What a sieve needs besides the columns that are written as the source has them. */
-    public List<String> extraColumns(Source source) {
+    private List<String> extraColumns(Source source) {
         return Stream.concat(Stream.of(column.name()), identity.columns().stream())
                 .distinct()
                 .filter(name -> !source.schema().columns().contains(source.column(name)))

@@ -6,8 +6,8 @@ import java.util.List;
 import java.util.SortedMap;
 
 /** Rows that share check values with others, known by their fingerprints. A row that occurs twice is listed twice. */
-public record Ties(Identity identity, SortedMap<BigDecimal, List<Long>> rows) {
-    public static final Ties NONE = new Ties(new Identity(List.of(), false), Collections.emptySortedMap());
+record Ties(Identity identity, SortedMap<BigDecimal, List<Long>> rows) {
+    static final Ties NONE = new Ties(new Identity(List.of(), false), Collections.emptySortedMap());
 
     List<Long> at(BigDecimal value) {
         return rows.getOrDefault(value, List.of());

@@ -14,7 +14,7 @@ import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a query through standard JDBC, a few megabytes at a time. */
-public final class JdbcCursor implements Cursor {
+public final class JdbcCursor implements RowCursor {
     private static final int FETCH_BYTES = 4 << 20;
     private static final int MOST_ROWS = 2000;
 
@@ -50,7 +50,7 @@ public final class JdbcCursor implements Cursor {
     }
 
     /** A cursor that may break its connection if it is closed early, as a bulk one may. */
-    public static Cursor owning(Database database, List<ColumnType> types, Sql query) throws SQLException {
+    public static RowCursor owning(Database database, List<ColumnType> types, Sql query) throws SQLException {
         JdbcCursor cursor = new JdbcCursor(database, types, query);
         cursor.breakWhenClosed = database.dialect().reading().drainsOnClose() ? database.connection() : null;
         return cursor;

@@ -64,7 +64,7 @@ public interface Reading {
      * @param query makes the query from one expression for each column
      * @param names the columns as the query's expressions must name them
      */
-    default Optional<Cursor> bulk(
+    default Optional<RowCursor> bulk(
             Database database, List<ColumnType> types, List<String> names, Function<List<String>, Sql> query)
             throws SQLException {
         return Optional.empty();

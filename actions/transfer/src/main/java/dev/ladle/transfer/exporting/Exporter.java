@@ -33,9 +33,7 @@ public final class Exporter {
         try (Lease lease = journal.lease(destination, Optional.empty())) {
             Settlement settlement = new Settlement(plan.connection(), lease, site);
             settlement.settleLeftovers();
-            Optional<Commit> already = journal.lastOfStep(destination, Optional.empty())
-                    .filter(commit ->
-                            commit.author().pass().equals(journal.author().pass()));
+            Optional<Commit> already = journal.lastOfPass(destination, Optional.empty());
             if (already.isPresent()) {
                 site.info("This export has already been committed, and is not made again.");
                 return new ExportResult(already.get().rows());

@@ -66,11 +66,7 @@ final class UpsertLoader implements Loader {
     private static Row copy(Row row) {
         Row copy = new Row(row.size());
         for (int column = 0; column < row.size(); column++) {
-            if (row.isNull(column)) {
-                copy.addNull();
-            } else {
-                copy.add(row.bytes(), row.offset(column), row.length(column));
-            }
+            copy.addFrom(row, column);
         }
         return copy;
     }

@@ -39,11 +39,7 @@ public final class Partition {
     }
 
     public void addTo(Row row) {
-        if (value.isNull(0)) {
-            row.addNull();
-        } else {
-            row.add(value.bytes(), 0, value.length(0));
-        }
+        row.addFrom(value, 0);
     }
 
     private static Optional<String> text(InputFile file, Column column) {

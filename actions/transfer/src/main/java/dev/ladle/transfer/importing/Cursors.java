@@ -8,7 +8,6 @@ import dev.ladle.transfer.cursor.Cut;
 import dev.ladle.transfer.cursor.Fingerprinter;
 import dev.ladle.transfer.cursor.Ranges;
 import dev.ladle.transfer.cursor.Start;
-import dev.ladle.transfer.error.TransferException;
 import dev.ladle.transfer.source.Source;
 import dev.ladle.transfer.work.Json;
 import dev.ladle.transfer.work.Site;
@@ -110,7 +109,7 @@ final class Cursors {
     Start startByJournal(CheckColumn check) {
         Optional<Cursor> kept = setByHand(check, route.incremental().flatMap(Incremental::lastValue))
                 .or(this::stored);
-        kept.ifPresent(found -> requireSameScale(found.column(), check));
+        kept.ifPresent(found -> check.requireScaleOf(found.column(), name().orElseThrow()));
         return start(check, kept, Optional.empty(), Start.Keeping.LASTING);
     }
 
@@ -168,7 +167,7 @@ final class Cursors {
         }
         // An inline cursor describes its directory, which may itself have come back from a backup.
         Optional<Cursor> cursor = inline() ? beside : stored().or(() -> beside.filter(this::stoppedAtLastValue));
-        cursor.ifPresent(found -> requireSameScale(found.column(), check));
+        cursor.ifPresent(found -> check.requireScaleOf(found.column(), name().orElseThrow()));
         return cursor;
     }
 
@@ -183,14 +182,5 @@ final class Cursors {
     private boolean stoppedAtLastValue(Cursor former) {
         return former.lastValue().isPresent()
                 && former.lastValue().equals(route.incremental().flatMap(Incremental::lastValue));
-    }
-
-    private void requireSameScale(CheckColumn before, CheckColumn now) {
-        if (before.scale() != now.scale()) {
-            throw new TransferException("The check column " + now.name() + " has changed its type from "
-                    + before.scale().name().toLowerCase(Locale.ROOT) + " to "
-                    + now.scale().name().toLowerCase(Locale.ROOT) + ". Say where to go on with 'ladle cursors set "
-                    + name().orElseThrow() + " VALUE'.");
-        }
     }
 }

@@ -12,14 +12,9 @@ import dev.ladle.transfer.source.Source;
 import dev.ladle.transfer.storage.Location;
 import dev.ladle.transfer.storage.Storage;
 import java.io.IOException;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.Locale;
-import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
 
-/** Does all of an import that nobody sees: prepares, reads, merges, and lays the files out with their record. */
+/** Does all of an import that nobody sees: prepares, reads, lines the files up, and writes their record. */
 final class ImportStager implements Committer.Stager {
     static final String SUCCESS = "_SUCCESS";
 
@@ -28,11 +23,11 @@ final class ImportStager implements Committer.Stager {
     private final Storage storage;
     private final Cursors cursors;
     private final Lease lease;
-    private final Runnable prepare;
+    private final Preparation prepare;
     private final Optional<Commit> replayed;
 
     /** Given a commit to replay, it reads that one's window and leaves the cursor alone. */
-    ImportStager(ImportPlan plan, Surroundings around, Lease lease, Runnable prepare, Optional<Commit> replayed) {
+    ImportStager(ImportPlan plan, Surroundings around, Lease lease, Preparation prepare, Optional<Commit> replayed) {
         this.plan = plan;
         this.around = around;
         this.storage = around.site().storage();
@@ -56,6 +51,7 @@ final class ImportStager implements Committer.Stager {
         Formats formats = new Formats(storage, around.site().classLoader());
         Staging staging = Staging.of(target.directory(), commit.id(), target.style());
         Layout layout;
+        String extension;
         Parts parts;
         Delivery delivery;
         try (Source source = Source.open(plan.connection(), plan.source(), around.site())) {
@@ -64,29 +60,29 @@ final class ImportStager implements Committer.Stager {
                     target.newest().flatMap(HiddenRecord::layout),
                     new Layout(source.schema(), plan.format()));
             requireMergeKeys(layout.schema());
-            formats.extension(layout.options());
+            extension = formats.extension(layout.options());
             parts = new Parts(plan, around, staging, layout, encoding(target, layout));
             delivery = read(new Intake(plan, source, parts, cursors, around.site()), own);
         }
-        Output output = around.table().isPresent()
-                ? file(around.table().get(), commit, target, parts, delivery)
-                : layOut(target, parts, delivery, formats.extension(layout.options()));
+        Lineup lineup = around.table().isPresent()
+                ? Lineup.inTable(around.table().get(), commit.id(), target, parts, delivery)
+                : Lineup.inDirectory(plan, target, parts, delivery, extension);
         Receipt receipt = new Receipt(
                 Receipt.VERSION,
                 new Publication(
-                        output.style(),
+                        lineup.style(),
                         target.newest().map(HiddenRecord::generation).orElse(commit.id()),
                         target.records().nextName(cursors.recordKey()),
-                        output.files(),
-                        output.retired(),
-                        output.entry()),
+                        lineup.files(),
+                        lineup.retired(),
+                        lineup.entry()),
                 target.mode() == Destination.Mode.MERGE,
                 cleared,
                 delivery.window(),
                 replayed.map(earlier -> Receipt.of(earlier).replayOf().orElse(earlier.id())),
                 delivery.cursor().flatMap(Cursor::lastValue));
 
-        boolean addsNothing = output.files().isEmpty() && !target.files().isEmpty();
+        boolean addsNothing = lineup.files().isEmpty() && !target.files().isEmpty();
         HiddenRecord record = new HiddenRecord(
                 HiddenRecord.VERSION,
                 commit.id(),
@@ -97,7 +93,7 @@ final class ImportStager implements Committer.Stager {
                 cursors.subject(),
                 delivery.cursor(),
                 own.map(HiddenRecord::covered).orElse(Ranges.NONE).union(delivery.read()),
-                output.nextPart(),
+                lineup.nextPart(),
                 addsNothing ? target.newest().flatMap(HiddenRecord::layout) : Optional.of(layout));
         seal(target, record);
         return new Committer.Staged(
@@ -109,11 +105,13 @@ final class ImportStager implements Committer.Stager {
     }
 
     /** A variable that came out empty must not make a target of the directory that the command runs in. */
-    private void requireNotAroundWork() {
+    private void requireNotAroundWork() throws IOException {
         Location directory = plan.destination().directory();
         if (plan.destination().mode() == Destination.Mode.REPLACE
                 && directory.local()
-                && around.site().workingDirectory().toAbsolutePath().startsWith(directory.toPath())) {
+                && storage.canonical(Location.of(around.site().workingDirectory()))
+                        .toPath()
+                        .startsWith(directory.toPath())) {
             throw new TransferException("--delete-target-dir would delete " + directory
                     + ", which holds the working directory. Name a directory of the import's own.");
         }
@@ -158,43 +156,6 @@ final class ImportStager implements Committer.Stager {
                         around.table().get().encoding(layout, target.newest().flatMap(HiddenRecord::layout)));
     }
 
-    private static Output file(CatalogTable table, Commit commit, Landing target, Parts parts, Delivery delivery)
-            throws IOException {
-        CatalogTable.Filing filing = table.file(
-                delivery.parts().stream()
-                        .map(part -> part.directory().child(PartWork.DATA))
-                        .toList(),
-                commit.id());
-        List<Publication.DataFile> files = new ArrayList<>();
-        for (Map.Entry<String, Storage.Entry> file : filing.files().entrySet()) {
-            files.add(parts.move(file.getValue(), file.getKey()));
-        }
-        List<String> retired = Stream.concat(target.retired().stream(), filing.retired().stream())
-                .distinct()
-                .toList();
-        return new Output(target.style(), files, retired, Optional.of(filing.entry()), target.nextPart());
-    }
-
-    private Output layOut(Landing target, Parts parts, Delivery delivery, String extension) throws IOException {
-        int number = target.nextPart();
-        if (plan.incremental().isPresent() && delivery.rows() == 0) {
-            return Output.of(target, target.merges() ? Publication.Style.ADD : target.style(), List.of(), number);
-        }
-        if (target.merges()) {
-            PartWork.Result merged = parts.merge(target.files(), delivery.parts());
-            return Output.of(target, Publication.Style.SWAP, parts.collect(merged, name('r', 0, extension)), number);
-        }
-        List<Publication.DataFile> files = new ArrayList<>();
-        for (PartWork.Result part : delivery.parts()) {
-            files.addAll(parts.collect(part, name('m', number++, extension)));
-        }
-        return Output.of(target, target.style(), files, number);
-    }
-
-    private String name(char phase, int number, String extension) {
-        return String.format(Locale.ROOT, "%s-%c-%05d%s", plan.destination().basename(), phase, number, extension);
-    }
-
     /** Adds the hidden files. As under Sqoop, a directory that is appended to gets no {@code _SUCCESS}. */
     private void seal(Landing target, HiddenRecord record) throws IOException {
         Publication publication = record.receipt().publication();
@@ -209,16 +170,8 @@ final class ImportStager implements Committer.Stager {
         HiddenRecords.write(storage, incoming, record);
     }
 
-    /** The files that are ready. */
-    private record Output(
-            Publication.Style style,
-            List<Publication.DataFile> files,
-            List<String> retired,
-            Optional<String> entry,
-
-            int nextPart) {
-        static Output of(Landing target, Publication.Style style, List<Publication.DataFile> files, int nextPart) {
-            return new Output(style, files, target.retired(), Optional.empty(), nextPart);
-        }
+    /** The step that may delete files before anything is read. */
+    interface Preparation {
+        void run() throws IOException;
     }
 }

@@ -1,7 +1,6 @@
 package dev.ladle.transfer.importing;
 
 import dev.ladle.transfer.commit.Commit;
-import dev.ladle.transfer.commit.Commit.State;
 import dev.ladle.transfer.commit.Journal;
 import dev.ladle.transfer.commit.Lease;
 import dev.ladle.transfer.cursor.CursorLimits;
@@ -12,7 +11,6 @@ import dev.ladle.transfer.work.Site;
 import dev.ladle.transfer.work.Workers;
 import java.io.Closeable;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -22,6 +20,8 @@ public final class Importer {
     private final Surroundings around;
     private final Site site;
     private final Journal journal;
+    private final Recovery recovery;
+    private final Custody custody;
 
     public Importer(Site site, Workers workers, Journal journal, CursorLimits limits) {
         this(new Surroundings(site, workers, journal, limits, Optional.empty()));
@@ -31,6 +31,8 @@ public final class Importer {
         this.around = around;
         this.site = around.site();
         this.journal = around.journal();
+        recovery = new Recovery(around);
+        custody = new Custody(site.storage(), journal);
     }
 
     /** An importer for plans that append to this table's directory. */
@@ -50,9 +52,7 @@ public final class Importer {
         Cursors cursors = new Cursors(plan, journal, site);
         ImportResult result;
         try (Lease lease = journal.lease(directory.text(), cursors.name())) {
-            Committer committer = new Committer(around, lease);
-            noticeForgottenCommits(directory, cursors, committer);
-            committer.recover();
+            Committer committer = recovery.settle(lease, directory, cursors);
             Optional<Commit> earlier = journal.lastOfStep(directory.text(), cursors.name());
             if (earlier.isPresent() && stands(plan, earlier.get())) {
                 site.info("Commit " + earlier.get().id() + " has already imported these "
@@ -61,9 +61,9 @@ public final class Importer {
             }
             Optional<Commit> replayed = earlier.filter(commit -> keepsWindow(plan, commit));
             result = committer.commit(
-                    new ImportStager(plan, around, lease, keepingLinks(prepare, given, plan), replayed));
+                    new ImportStager(plan, around, lease, () -> prepareKeepingLinks(prepare, given, plan), replayed));
         }
-        sweepBeside(directory);
+        recovery.sweepBeside(directory);
         return result;
     }
 
@@ -77,7 +77,7 @@ public final class Importer {
         ImportPlan plan = canonical(given);
         Optional<Commit> earlier =
                 journal.lastOfStep(plan.destination().directory().text(), new Cursors(plan, journal, site).name());
-        return earlier.isEmpty() || new Custody(site.storage(), journal).accountsFor(earlier.get());
+        return earlier.isEmpty() || custody.accountsFor(earlier.get());
     }
 
     /** As {@link #outputIntact}, for the author's last import to each destination, wherever those are. */
@@ -88,7 +88,7 @@ public final class Importer {
                 .forEach(commit -> last.put(commit.destination(), commit));
         boolean intact = true;
         for (Commit commit : last.values()) {
-            intact &= new Custody(site.storage(), journal).accountsFor(commit);
+            intact &= custody.accountsFor(commit);
         }
         return intact;
     }
@@ -99,7 +99,7 @@ public final class Importer {
      * @throws TransferException if one has done so already
      */
     public Closeable hold(Location input) throws IOException {
-        return new Custody(site.storage(), journal).hold(input);
+        return custody.hold(input);
     }
 
     /** Compares the destination with the source. Imports to it wait meanwhile. */
@@ -108,9 +108,7 @@ public final class Importer {
         Location directory = plan.destination().directory();
         Cursors cursors = new Cursors(plan, journal, site);
         try (Lease lease = journal.lease(directory.text(), cursors.name())) {
-            Committer committer = new Committer(around, lease);
-            noticeForgottenCommits(directory, cursors, committer);
-            committer.recover();
+            Committer committer = recovery.settle(lease, directory, cursors);
             Commit scratch = lease.begin();
             try (Closeable ignored = () -> committer.discard(scratch)) {
                 return new Verifier(plan, around).verify(scratch, listed);
@@ -124,9 +122,7 @@ public final class Importer {
         try (Lease lease = journal.lease(directory.text(), Optional.empty())) {
             Committer committer = new Committer(around, lease);
             committer.recover();
-            Optional<Commit> made = journal.lastOfStep(directory.text(), Optional.empty())
-                    .filter(commit ->
-                            commit.author().pass().equals(journal.author().pass()));
+            Optional<Commit> made = journal.lastOfPass(directory.text(), Optional.empty());
             if (made.isPresent() && site.storage().find(directory).isPresent()) {
                 return Receipt.of(made.get()).result(made.get().rows());
             }
@@ -157,78 +153,20 @@ public final class Importer {
     }
 
     /** Without the link that it followed, an import would land where its readers no longer look. */
-    private Runnable keepingLinks(Runnable prepare, ImportPlan given, ImportPlan followed) {
-        return given.equals(followed)
-                ? prepare
-                : () -> {
-                    prepare.run();
-                    try {
-                        if (!canonical(given).equals(followed)) {
-                            throw new TransferException(
-                                    "<prepare> deleted the link through which "
-                                            + given.destination().directory() + " led to "
-                                            + followed.destination().directory()
-                                            + ". Delete what the directory holds instead, or run the import again to make a new one.");
-                        }
-                    } catch (IOException e) {
-                        throw new UncheckedIOException(e);
-                    }
-                };
+    private void prepareKeepingLinks(Runnable prepare, ImportPlan given, ImportPlan followed) throws IOException {
+        prepare.run();
+        if (!given.equals(followed) && !canonical(given).equals(followed)) {
+            throw new TransferException("<prepare> deleted the link through which "
+                    + given.destination().directory() + " led to "
+                    + followed.destination().directory()
+                    + ". Delete what the directory holds instead, or run the import again to make a new one.");
+        }
     }
 
     private static boolean keepsWindow(ImportPlan plan, Commit earlier) {
         return plan.incremental().isPresent()
                 && plan.destination().mode() != Destination.Mode.MERGE
                 && Receipt.of(earlier).window().isPresent();
-    }
-
-    /** A metastore that was restored from a backup is behind the directory. */
-    private void noticeForgottenCommits(Location directory, Cursors cursors, Committer committer) throws IOException {
-        HiddenRecords records = new HiddenRecords(site.storage(), directory);
-        Optional<HiddenRecord> own = cursors.name().isPresent() ? cursors.recordIn(records) : Optional.empty();
-        Optional<HiddenRecord> newest = records.newest();
-        if (newest.isPresent() && !newest.equals(own) && forgotten(newest.get())) {
-            HiddenRecord record = newest.get();
-            if (record.cursorName().isEmpty()) {
-                committer.adopt(directory, record, Optional::empty);
-            } else {
-                // Its cursor is not under this lease. Its own import adopts it; until then its files must be whole.
-                new Publisher(
-                                site.storage(),
-                                directory,
-                                record.commit(),
-                                record.receipt().publication())
-                        .publish();
-            }
-        }
-        if (own.isPresent() && forgotten(own.get())) {
-
-            committer.adopt(directory, own.get(), () -> cursors.toAdopt(own.get()));
-        }
-    }
-
-    private boolean forgotten(HiddenRecord record) {
-        return journal.find(record.commit())
-                .filter(commit -> commit.state() != State.BEGUN)
-                .isEmpty();
-    }
-
-    /** No later run comes to a dated directory, so what a crash left there is settled by its neighbours. */
-    private void sweepBeside(Location directory) {
-        try {
-            for (Commit left : journal.untidyBelow(directory.parent().child("").text())) {
-                Optional<Lease> free = left.state() == State.UNKNOWN || left.state() == State.INTENDED
-                        ? Optional.empty()
-                        : journal.leaseIfFree(left.destination(), left.cursor());
-                if (free.isPresent()) {
-                    try (Lease lease = free.get()) {
-                        new Committer(around, lease).recover();
-                    }
-                }
-            }
-        } catch (IOException | RuntimeException e) {
-            site.warn("Cannot remove what other runs left in " + directory.parent() + ": " + e.getMessage());
-        }
     }
 
     /** Writes files into a directory that nobody sees yet. */

@@ -47,28 +47,22 @@ final class Parts {
 
     /** Reads the selected rows or, given no selection, all. */
     List<PartWork.Result> read(Source source, Optional<Selection> selection) throws IOException {
-        if (selection.filter(Selection::selectsNothing).isPresent()) {
+        List<Split> splits = SplitWork.splits(source, selection);
+        if (splits.isEmpty()) {
             return List.of();
         }
-        Condition condition = selection.map(Selection::condition).orElse(Condition.ALL);
-        List<String> extra =
-                selection.map(chosen -> chosen.extraColumns(source)).orElse(List.of());
         if (selection.isPresent()) {
             TextFiles.write(storage, staging.selection(), Json.write(selection.get()));
         }
-        List<PartWork.Result> results =
-                run(source, source.splits(condition, extra), selection.map(chosen -> staging.selection()));
+        Function<Split, PartWork.Input> input = split -> new PartWork.Input(
+                split, layout, encoding, staging.attempts(), selection.map(chosen -> staging.selection()));
+        List<PartWork.Result> results = new PartWork().runAll(source, splits, input, workers, site);
         if (plan.validate()) {
-            validate(results.stream().mapToLong(PartWork.Result::read).sum(), source.count(condition));
+            validate(
+                    results.stream().mapToLong(PartWork.Result::read).sum(),
+                    source.count(selection.map(Selection::condition).orElse(Condition.ALL)));
         }
         return results;
-    }
-
-    private List<PartWork.Result> run(Source source, List<Split> splits, Optional<Location> selection)
-            throws IOException {
-        Function<Split, PartWork.Input> input =
-                split -> new PartWork.Input(split, layout, encoding, staging.attempts(), selection);
-        return new PartWork().runAll(source, splits, input, workers, site);
     }
 
     Tally tally(PartWork.Result part) throws IOException {

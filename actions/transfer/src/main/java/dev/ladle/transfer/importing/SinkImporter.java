@@ -48,9 +48,7 @@ public final class SinkImporter {
         Cursors cursors = new Cursors(plan.route(), journal, site);
         try (Lease lease = journal.lease(plan.sink().name(), cursors.name())) {
             lease.untidy().forEach(left -> settle(left, lease));
-            Optional<Commit> made = journal.lastOfStep(plan.sink().name(), cursors.name())
-                    .filter(commit ->
-                            commit.author().pass().equals(journal.author().pass()));
+            Optional<Commit> made = journal.lastOfPass(plan.sink().name(), cursors.name());
             if (made.isPresent()) {
                 site.info("Commit " + made.get().id() + " has already imported these "
                         + made.get().rows() + " rows; nothing is read");
@@ -111,11 +109,10 @@ public final class SinkImporter {
     private List<SinkWork.Result> read(SinkPlan plan, Source source, Optional<Selection> selection) throws IOException {
         Condition due = selection.map(Selection::condition).orElse(Condition.ALL);
         plan.sink().admit(source, due);
-        if (selection.filter(Selection::selectsNothing).isPresent()) {
+        List<Split> splits = SplitWork.splits(source, selection);
+        if (splits.isEmpty()) {
             return List.of();
         }
-        List<Split> splits = source.splits(
-                due, selection.map(chosen -> chosen.extraColumns(source)).orElse(List.of()));
         Function<Split, SinkWork.Input> input =
                 split -> new SinkWork.Input(split, source.schema(), plan.sink(), selection);
         return new SinkWork().runAll(source, splits, input, workers, site);

@@ -1,6 +1,8 @@
 package dev.ladle.transfer.importing;
 
+import dev.ladle.transfer.cursor.Selection;
 import dev.ladle.transfer.row.RowReader;
+import dev.ladle.transfer.source.Condition;
 import dev.ladle.transfer.source.Source;
 import dev.ladle.transfer.source.Split;
 import dev.ladle.transfer.work.Json;
@@ -32,6 +34,11 @@ abstract class SplitWork<I, R> implements Work {
         try (RowReader reader = split(part).open(site)) {
             return Json.write(write(part, reader, site));
         }
+    }
+
+    /** The splits of the selected rows or, given no selection, of all. */
+    static List<Split> splits(Source source, Optional<Selection> selection) {
+        return selection.isPresent() ? selection.get().splits(source) : source.splits(Condition.ALL, List.of());
     }
 
     /** Hands the splits to the workers, unless only this process can read them in one snapshot. */

@@ -56,11 +56,7 @@ final class DecodingCopier implements RecordCopier {
                 return false;
             }
             for (int column : plan.key()) {
-                if (whole.isNull(column)) {
-                    key.addNull();
-                } else {
-                    key.add(whole.bytes(), whole.offset(column), whole.length(column));
-                }
+                key.addFrom(whole, column);
             }
             return true;
         }

@@ -63,6 +63,15 @@ public final class Row {
         }
     }
 
+    /** Adds a value of another row, or its NULL. */
+    public void addFrom(Row other, int column) {
+        if (other.isNull(column)) {
+            addNull();
+        } else {
+            add(other.bytes, other.offsets[column], other.lengths[column]);
+        }
+    }
+
     /** Lengthens the value that was added last. */
     public void extend(byte[] more, int offset, int length) {
         reserve(length);

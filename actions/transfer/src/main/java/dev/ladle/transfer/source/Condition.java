@@ -30,10 +30,6 @@ public record Condition(Operator operator, Optional<String> column, Optional<Str
         return compare(column, Operator.BELOW, value);
     }
 
-    public static Condition equalTo(String column, String value) {
-        return compare(column, Operator.EQUAL, value);
-    }
-
     public static Condition isNull(String column) {
         return new Condition(Operator.IS_NULL, Optional.of(column), Optional.empty(), List.of());
     }
@@ -66,7 +62,7 @@ public record Condition(Operator operator, Optional<String> column, Optional<Str
         ABOVE(">"),
         AT_MOST("<="),
         BELOW("<"),
-        EQUAL("="),
+
         IS_NULL("IS NULL"),
         AND("AND"),
         OR("OR");

@@ -1,9 +1,9 @@
 package dev.ladle.transfer.source;
 
 import dev.ladle.transfer.database.ColumnNames;
-import dev.ladle.transfer.database.Cursor;
 import dev.ladle.transfer.database.Database;
 import dev.ladle.transfer.database.JdbcCursor;
+import dev.ladle.transfer.database.RowCursor;
 import dev.ladle.transfer.database.Table;
 import dev.ladle.transfer.database.TableName;
 import dev.ladle.transfer.database.column.ColumnType;
@@ -198,7 +198,7 @@ final class Relation {
 
     /** The values of the row that follows so many others; none if the result is shorter. */
     List<Optional<String>> rowAt(List<ColumnType> types, Sql query, long skipped) throws SQLException {
-        try (Cursor cursor = new JdbcCursor(database, types, query)) {
+        try (RowCursor cursor = new JdbcCursor(database, types, query)) {
             Row row = new Row(types.size());
             for (long read = 0; read <= skipped; read++) {
                 database.checkNotCancelled();

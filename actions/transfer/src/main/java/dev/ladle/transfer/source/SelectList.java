@@ -14,13 +14,13 @@ import java.util.Optional;
 import java.util.Set;
 
 /** The values of a row: where each comes from, and the type that it is given. */
-record Projection(List<Value> values) {
-    Projection {
+record SelectList(List<Value> values) {
+    SelectList {
         values = List.copyOf(values);
     }
 
     /** The columns that the source's options select, with the types that they ask for. */
-    static Projection selected(Relation relation) throws SQLException {
+    static SelectList selected(Relation relation) throws SQLException {
         SourceOptions options = relation.options();
         Map<Integer, JavaType> mapped = new HashMap<>();
         options.javaTypes()
@@ -47,14 +47,14 @@ record Projection(List<Value> values) {
         if (values.isEmpty()) {
             throw new TransferException("There are no columns in " + relation.label() + ".");
         }
-        return new Projection(values);
+        return new SelectList(values);
     }
 
     /** Adds columns as the database has them. */
-    Projection plus(Relation relation, List<String> names) {
+    SelectList plus(Relation relation, List<String> names) {
         List<Value> all = new ArrayList<>(values);
         names.forEach(name -> all.add(new Value(relation.field(name), Optional.empty())));
-        return new Projection(all);
+        return new SelectList(all);
     }
 
     List<Column> columns() {
@@ -81,14 +81,12 @@ record Projection(List<Value> values) {
         converted.clear();
         for (int index = 0; index < values.size(); index++) {
             Value value = values.get(index);
-            if (read.isNull(index)) {
-                converted.addNull();
-            } else if (value.conversion().isPresent()) {
+            if (value.conversion().isPresent() && !read.isNull(index)) {
                 converted.add(value.conversion()
                         .get()
                         .convert(read.text(index), value.field().type().column()));
             } else {
-                converted.add(read.bytes(), read.offset(index), read.length(index));
+                converted.addFrom(read, index);
             }
         }
     }

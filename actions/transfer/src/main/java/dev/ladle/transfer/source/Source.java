@@ -2,9 +2,9 @@ package dev.ladle.transfer.source;
 
 import dev.ladle.transfer.database.Alignment;
 import dev.ladle.transfer.database.ConnectionOptions;
-import dev.ladle.transfer.database.Cursor;
 import dev.ladle.transfer.database.Database;
 import dev.ladle.transfer.database.JdbcCursor;
+import dev.ladle.transfer.database.RowCursor;
 import dev.ladle.transfer.database.Syntax;
 import dev.ladle.transfer.database.Table;
 import dev.ladle.transfer.database.column.ColumnType;
@@ -29,7 +29,7 @@ import java.util.Optional;
 public final class Source implements AutoCloseable {
     private final Database database;
     private final Relation relation;
-    private final Projection selected;
+    private final SelectList selected;
     private final List<String> primaryKey;
     private final Site site;
 
@@ -44,7 +44,7 @@ public final class Source implements AutoCloseable {
             relation = Relation.ofQuery(database, options);
             primaryKey = List.of();
         }
-        selected = Projection.selected(relation);
+        selected = SelectList.selected(relation);
         database.connection().setAutoCommit(false);
         database.dialect().reading().begin(database, relation.table());
     }
@@ -191,11 +191,11 @@ public final class Source implements AutoCloseable {
      * reader is closed.
      */
     public RowReader read(List<String> columns, Condition condition) {
-        Projection projection = new Projection(List.of()).plus(relation, columns);
-        Sql query = relation.select(projection.selections(), relation.where(condition), Optional.empty());
-        Cursor cursor = ask(() -> new JdbcCursor(database, projection.types(), query));
+        SelectList selectList = new SelectList(List.of()).plus(relation, columns);
+        Sql query = relation.select(selectList.selections(), relation.where(condition), Optional.empty());
+        RowCursor cursor = ask(() -> new JdbcCursor(database, selectList.types(), query));
         return new SourceReader(
-                relation, projection, cursor, primaryKey.stream().findFirst(), () -> {});
+                relation, selectList, cursor, primaryKey.stream().findFirst(), () -> {});
     }
 
     private Statistics rows(Condition condition) {

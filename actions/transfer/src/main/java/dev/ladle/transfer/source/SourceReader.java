@@ -1,7 +1,7 @@
 package dev.ladle.transfer.source;
 
 import dev.ladle.transfer.database.ColumnNames;
-import dev.ladle.transfer.database.Cursor;
+import dev.ladle.transfer.database.RowCursor;
 import dev.ladle.transfer.database.column.ColumnType;
 import dev.ladle.transfer.row.Column;
 import dev.ladle.transfer.row.Row;
@@ -17,8 +17,8 @@ final class SourceReader implements RowReader {
     private static final int LONGEST_KEY = 80;
 
     private final Relation relation;
-    private final Projection projection;
-    private final Cursor cursor;
+    private final SelectList selectList;
+    private final RowCursor cursor;
     private final OptionalInt key;
     private final Runnable release;
     private final @Nullable Row unconverted;
@@ -30,16 +30,16 @@ final class SourceReader implements RowReader {
      * @param key the column that helps to find a row again
      * @param release runs when the reader is closed
      */
-    SourceReader(Relation relation, Projection projection, Cursor cursor, Optional<String> key, Runnable release) {
+    SourceReader(Relation relation, SelectList selectList, RowCursor cursor, Optional<String> key, Runnable release) {
         this.relation = relation;
-        this.projection = projection;
+        this.selectList = selectList;
         this.cursor = cursor;
         ColumnNames names = new ColumnNames(
                 relation.label(),
-                projection.columns().stream().map(Column::name).toList());
+                selectList.columns().stream().map(Column::name).toList());
         this.key = key.map(names::find).orElse(OptionalInt.empty());
         this.release = release;
-        this.unconverted = projection.converts() ? new Row(projection.values().size()) : null;
+        this.unconverted = selectList.converts() ? new Row(selectList.values().size()) : null;
     }
 
     @Override
@@ -54,7 +54,7 @@ final class SourceReader implements RowReader {
                 return false;
             }
             if (unconverted != null) {
-                projection.convert(unconverted, row);
+                selectList.convert(unconverted, row);
             }
             return true;
         } catch (ValueException e) {
@@ -63,9 +63,9 @@ final class SourceReader implements RowReader {
             failed = true;
             int column = read.size();
             // Values are added from left to right, so a row that is partly there says which one failed.
-            String where = column > 0 && column < projection.values().size()
+            String where = column > 0 && column < selectList.values().size()
                     ? " at " + place() + ", column "
-                            + projection.types().get(column).name()
+                            + selectList.types().get(column).name()
                     : count > 1 ? " after " + (count - 1) + " rows" : "";
             throw relation.database().failure("Cannot read " + relation.label() + where, e);
         }
@@ -78,7 +78,7 @@ final class SourceReader implements RowReader {
         if (row == null || index >= row.size() || row.isNull(index) || row.length(index) > LONGEST_KEY) {
             return "row " + count;
         }
-        ColumnType type = projection.types().get(index);
+        ColumnType type = selectList.types().get(index);
         return "row " + count + " (" + type.name() + " = " + type.text(row, index) + ")";
     }
 

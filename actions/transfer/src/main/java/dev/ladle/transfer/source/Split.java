@@ -1,9 +1,9 @@
 package dev.ladle.transfer.source;
 
 import dev.ladle.transfer.database.ConnectionOptions;
-import dev.ladle.transfer.database.Cursor;
 import dev.ladle.transfer.database.Database;
 import dev.ladle.transfer.database.JdbcCursor;
+import dev.ladle.transfer.database.RowCursor;
 import dev.ladle.transfer.database.Table;
 import dev.ladle.transfer.database.TableName;
 import dev.ladle.transfer.database.sql.Sql;
@@ -78,14 +78,14 @@ public record Split(
                         source,
                         new Table(table.get(), database.dialect().catalog().columns(database, table.get())))
                 : Relation.ofQuery(database, source);
-        Projection selected = Projection.selected(relation);
-        Projection projection = selected.plus(
+        SelectList selected = SelectList.selected(relation);
+        SelectList selectList = selected.plus(
                 relation,
                 columns.stream()
                         .skip(selected.values().size())
                         .map(Column::name)
                         .toList());
-        if (!projection.columns().equals(columns)) {
+        if (!selectList.columns().equals(columns)) {
             throw new TransferException(
                     "The columns of " + source.label() + " changed during the import. Run it again.");
         }
@@ -95,19 +95,19 @@ public record Split(
         Optional<Sql> where = Relation.both(
                 relation.where(condition),
                 splitKey.filter(found -> !found.inside()).flatMap(found -> found.where(range)));
-        Optional<Cursor> bulk = database.allowsBulk()
+        Optional<RowCursor> bulk = database.allowsBulk()
                 ? database.dialect()
                         .reading()
                         .bulk(
                                 database,
-                                projection.types(),
-                                projection.names(),
+                                selectList.types(),
+                                selectList.names(),
                                 expressions -> relation.select(expressions, where, inside))
                 : Optional.empty();
-        Cursor cursor = bulk.isPresent()
+        RowCursor cursor = bulk.isPresent()
                 ? bulk.get()
                 : JdbcCursor.owning(
-                        database, projection.types(), relation.select(projection.selections(), where, inside));
-        return new SourceReader(relation, projection, cursor, key, release);
+                        database, selectList.types(), relation.select(selectList.selections(), where, inside));
+        return new SourceReader(relation, selectList, cursor, key, release);
     }
 }

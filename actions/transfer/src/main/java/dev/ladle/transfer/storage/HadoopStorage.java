@@ -23,12 +23,12 @@ import org.apache.hadoop.fs.permission.FsPermission;
 import org.jspecify.annotations.Nullable;
 
 /** Files in any of Hadoop's file systems. Those are cached for the whole process, so none is closed here. */
-public final class HadoopStorage implements Storage {
+final class HadoopStorage implements Storage {
     private static final int NAME_NODE_PORT = 8020;
 
     private final Supplier<Configuration> configuration;
 
-    public HadoopStorage(Supplier<Configuration> configuration) {
+    HadoopStorage(Supplier<Configuration> configuration) {
         this.configuration = configuration;
     }
 

@@ -5,9 +5,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.ladle.testing.TestDatabase;
 import dev.ladle.transfer.database.ConnectionOptions;
-import dev.ladle.transfer.database.Cursor;
 import dev.ladle.transfer.database.Database;
 import dev.ladle.transfer.database.Fixtures;
+import dev.ladle.transfer.database.RowCursor;
 import dev.ladle.transfer.database.Surroundings;
 import dev.ladle.transfer.database.Table;
 import dev.ladle.transfer.database.TypeSamples;
@@ -121,7 +121,7 @@ class ColumnTypesTest {
                     List.of(database.dialect().columnType(table.columns().get(0), database));
             assertThat(database.dialect().writing().bulk(database, table.name(), types))
                     .isPresent();
-            try (Cursor cursor = database.dialect()
+            try (RowCursor cursor = database.dialect()
                     .reading()
                     .bulk(database, types, List.of("id"), expressions -> Sql.of("SELECT id FROM t"))
                     .orElseThrow()) {

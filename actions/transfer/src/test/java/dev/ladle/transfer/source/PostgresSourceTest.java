@@ -159,7 +159,7 @@ class PostgresSourceTest extends SourceBehaviourTest {
     void aBoundStaysTextInsideCopy() {
         try (Source source =
                 Source.open(connection, Reads.table("birds", 1).columns("id").options(), site)) {
-            Condition odd = Condition.equalTo("name", "\\' OR true --{fn ?}").or(Condition.equalTo("name", "a'b"));
+            Condition odd = equalTo("name", "\\' OR true --{fn ?}").or(equalTo("name", "a'b"));
             assertThat(Fixtures.splits(source, odd, site)).containsExactly(List.of("7"));
         }
     }
@@ -182,5 +182,9 @@ class PostgresSourceTest extends SourceBehaviourTest {
                 Condition.ALL,
                 Optional.empty());
         assertThatThrownBy(() -> late.open(site)).hasMessageContaining("changed during the import");
+    }
+
+    private static Condition equalTo(String column, String value) {
+        return Condition.atLeast(column, value).and(Condition.atMost(column, value));
     }
 }

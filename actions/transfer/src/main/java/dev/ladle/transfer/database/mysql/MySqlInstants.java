@@ -50,19 +50,17 @@ final class MySqlInstants {
                 .toPlainString();
     }
 
-    /** The test on seconds is exact. The looser ones on the wall clock let the server use an index. */
+    /** The test on seconds is exact. The looser one on the wall clock lets the server use an index. */
     private static Sql compare(ColumnType type, String name, String operator, String value) {
         Parameter seconds = type.parameter(value);
         List<Sql> tests = new ArrayList<>();
         tests.add(Sql.of("UNIX_TIMESTAMP(" + name + ") " + operator + " ").plus(Sql.of("?", seconds)));
         long whole = new BigDecimal(seconds.text()).longValue();
         if (whole > 2 * SLACK_SECONDS && whole < Integer.MAX_VALUE - 2 * SLACK_SECONDS) {
-            if (!operator.startsWith("<")) {
-                tests.add(Sql.of(name + " >= FROM_UNIXTIME(" + (whole - SLACK_SECONDS) + ")"));
-            }
-            if (!operator.startsWith(">")) {
-                tests.add(Sql.of(name + " <= FROM_UNIXTIME(" + (whole + SLACK_SECONDS) + ")"));
-            }
+            tests.add(Sql.of(
+                    operator.startsWith(">")
+                            ? name + " >= FROM_UNIXTIME(" + (whole - SLACK_SECONDS) + ")"
+                            : name + " <= FROM_UNIXTIME(" + (whole + SLACK_SECONDS) + ")"));
         }
         return Sql.join(" AND ", tests).within("(", ")");
     }

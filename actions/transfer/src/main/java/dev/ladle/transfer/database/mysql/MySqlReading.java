@@ -1,9 +1,9 @@
 package dev.ladle.transfer.database.mysql;
 
 import dev.ladle.transfer.database.Alignment;
-import dev.ladle.transfer.database.Cursor;
 import dev.ladle.transfer.database.Database;
 import dev.ladle.transfer.database.Reading;
+import dev.ladle.transfer.database.RowCursor;
 import dev.ladle.transfer.database.TableName;
 import dev.ladle.transfer.database.column.ColumnType;
 import dev.ladle.transfer.database.sql.Sql;
@@ -66,7 +66,7 @@ final class MySqlReading implements Reading {
     }
 
     @Override
-    public Optional<Cursor> bulk(
+    public Optional<RowCursor> bulk(
             Database database, List<ColumnType> types, List<String> names, Function<List<String>, Sql> query)
             throws SQLException {
         MySqlTypes own = new MySqlTypes(database.options());

@@ -1,7 +1,7 @@
 package dev.ladle.transfer.database.mysql;
 
-import dev.ladle.transfer.database.Cursor;
 import dev.ladle.transfer.database.Database;
+import dev.ladle.transfer.database.RowCursor;
 import dev.ladle.transfer.database.column.ColumnType;
 import dev.ladle.transfer.database.sql.Sql;
 import dev.ladle.transfer.row.Row;
@@ -13,7 +13,7 @@ import java.util.Arrays;
 import java.util.List;
 
 /** Reads rows from the packets of MySQL's text protocol, with one call to the driver for a row instead of each value. */
-final class PacketCursor implements Cursor {
+final class PacketCursor implements RowCursor {
     private static final int NULL = 0xFB;
     private static final int TWO_BYTES = 0xFC;
     private static final int THREE_BYTES = 0xFD;

@@ -1,6 +1,6 @@
 package dev.ladle.transfer.database.postgresql;
 
-import dev.ladle.transfer.database.Cursor;
+import dev.ladle.transfer.database.RowCursor;
 import dev.ladle.transfer.database.column.ColumnType;
 import dev.ladle.transfer.row.Kind;
 import dev.ladle.transfer.row.Row;
@@ -11,7 +11,7 @@ import org.postgresql.PGConnection;
 import org.postgresql.copy.CopyOut;
 
 /** Reads {@code COPY TO} in its binary format, which spares the server its formatting. Each message holds one row. */
-final class CopyCursor implements Cursor {
+final class CopyCursor implements RowCursor {
     private final Connection connection;
     private final CopyOut copy;
     private final Kind[] kinds;

@@ -1,8 +1,8 @@
 package dev.ladle.transfer.database.postgresql;
 
-import dev.ladle.transfer.database.Cursor;
 import dev.ladle.transfer.database.Database;
 import dev.ladle.transfer.database.Reading;
+import dev.ladle.transfer.database.RowCursor;
 import dev.ladle.transfer.database.TableName;
 import dev.ladle.transfer.database.column.ColumnType;
 import dev.ladle.transfer.database.sql.Sql;
@@ -88,7 +88,7 @@ final class PostgresReading implements Reading {
     }
 
     @Override
-    public Optional<Cursor> bulk(
+    public Optional<RowCursor> bulk(
             Database database, List<ColumnType> types, List<String> names, Function<List<String>, Sql> query)
             throws SQLException {
         Connection connection = database.connection();

@@ -93,7 +93,7 @@ final class PostgresTypes {
         };
     }
 
-    static boolean isText(String typeName) {
+    private static boolean isText(String typeName) {
         return TEXTS.contains(typeName);
     }
 

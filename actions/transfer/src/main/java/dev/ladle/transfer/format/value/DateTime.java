@@ -20,7 +20,7 @@ public final class DateTime {
     /** Stands for two characters that are not both digits, and is out of range wherever it goes. */
     private static final int NO_PAIR = 10_000;
 
-    private final Cursor cursor = new Cursor();
+    private final TimeText cursor = new TimeText();
     private Form form = Form.INVALID;
     private int year;
     private int month;
@@ -46,7 +46,7 @@ public final class DateTime {
         cursor.reset(text, from, to);
         nanoOfDay = 0;
         year = cursor.digits(4, 7);
-        form = year == Cursor.NONE ? parseInfinity() : parseAfterYear();
+        form = year == TimeText.NONE ? parseInfinity() : parseAfterYear();
         if (!cursor.atEnd()) {
             form = Form.INVALID;
         }
@@ -204,8 +204,8 @@ public final class DateTime {
     }
 
     private Form parseAfterYear() {
-        month = skipDateSeparator() ? cursor.digits(1, 2) : Cursor.NONE;
-        day = skipDateSeparator() ? cursor.digits(1, 2) : Cursor.NONE;
+        month = skipDateSeparator() ? cursor.digits(1, 2) : TimeText.NONE;
+        day = skipDateSeparator() ? cursor.digits(1, 2) : TimeText.NONE;
         boolean bc = cursor.skip(" bc");
         if (!bc && (cursor.skip(' ') || cursor.skip('T'))) {
             if (!parseTime() || !parseOffset()) {
@@ -237,7 +237,7 @@ public final class DateTime {
         int hour = cursor.digits(1, 2);
         long rest = cursor.minutesOnwards();
         nanoOfDay = cursor.afterMeridiem(hour) * TimeOfDay.NANOS_PER_HOUR + rest;
-        return hour != Cursor.NONE && hour < 24 && rest != Cursor.NONE;
+        return hour != TimeText.NONE && hour < 24 && rest != TimeText.NONE;
     }
 
     private boolean parseOffset() {

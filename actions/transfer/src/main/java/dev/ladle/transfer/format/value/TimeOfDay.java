@@ -8,7 +8,7 @@ public final class TimeOfDay {
 
     static final long NANOS_PER_HOUR = 3_600 * NANOS_PER_SECOND;
 
-    private final Cursor cursor = new Cursor();
+    private final TimeText cursor = new TimeText();
 
     /** Reads {@code [-]h:mm[:ss[.fraction]][ AM| PM]}, or gives {@link #INVALID}. */
     public long parse(byte[] text, int from, int to) {
@@ -17,7 +17,7 @@ public final class TimeOfDay {
         int hour = cursor.digits(1, 3);
         long rest = cursor.minutesOnwards();
         long nanos = cursor.afterMeridiem(hour) * NANOS_PER_HOUR + rest;
-        if (hour == Cursor.NONE || rest == Cursor.NONE || !cursor.atEnd()) {
+        if (hour == TimeText.NONE || rest == TimeText.NONE || !cursor.atEnd()) {
             return INVALID;
         }
         return negative ? -nanos : nanos;

@@ -1,7 +1,7 @@
 package dev.ladle.transfer.format.value;
 
 /** A position in the text of a date or time. */
-final class Cursor {
+final class TimeText {
     static final int NONE = -1;
     private static final int NANO_DIGITS = 9;
 

@@ -1,0 +1,65 @@
+package dev.ladle.transfer.importing;
+
+import dev.ladle.transfer.storage.Storage;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * What the tasks wrote, under the names that it gets and ready to be published.
+ *
+ * @param retired the files that these replace
+ * @param entry what a {@link CatalogTable}'s catalog is to be told
+ */
+record Lineup(
+        Publication.Style style,
+        List<Publication.DataFile> files,
+        List<String> retired,
+        Optional<String> entry,
+        int nextPart) {
+    /** Numbers the parts on from those that are there, or merges them with those. */
+    static Lineup inDirectory(ImportPlan plan, Landing target, Parts parts, Delivery delivery, String extension)
+            throws IOException {
+        String basename = plan.destination().basename();
+        Publication.Style style = target.style();
+        List<Publication.DataFile> files = new ArrayList<>();
+        int number = target.nextPart();
+        if (plan.incremental().isPresent() && delivery.rows() == 0) {
+            style = target.merges() ? Publication.Style.ADD : style;
+        } else if (target.merges()) {
+            PartWork.Result merged = parts.merge(target.files(), delivery.parts());
+            files.addAll(parts.collect(merged, name(basename, 'r', 0, extension)));
+        } else {
+            for (PartWork.Result part : delivery.parts()) {
+                files.addAll(parts.collect(part, name(basename, 'm', number++, extension)));
+            }
+        }
+        return new Lineup(style, files, target.retired(), Optional.empty(), number);
+    }
+
+    /** Puts the files where the table wants them. */
+    static Lineup inTable(CatalogTable table, String commit, Landing target, Parts parts, Delivery delivery)
+            throws IOException {
+        CatalogTable.Filing filing = table.file(
+                delivery.parts().stream()
+                        .map(part -> part.directory().child(PartWork.DATA))
+                        .toList(),
+                commit);
+        List<Publication.DataFile> files = new ArrayList<>();
+        for (Map.Entry<String, Storage.Entry> file : filing.files().entrySet()) {
+            files.add(parts.move(file.getValue(), file.getKey()));
+        }
+        List<String> retired = Stream.concat(target.retired().stream(), filing.retired().stream())
+                .distinct()
+                .toList();
+        return new Lineup(target.style(), files, retired, Optional.of(filing.entry()), target.nextPart());
+    }
+
+    private static String name(String basename, char phase, int number, String extension) {
+        return String.format(Locale.ROOT, "%s-%c-%05d%s", basename, phase, number, extension);
+    }
+}
