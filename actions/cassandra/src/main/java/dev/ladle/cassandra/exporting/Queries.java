@@ -60,16 +60,11 @@ final class Queries {
                 select + " WHERE " + condition.map(where -> where + "AND ").orElse("") + token + " > ?";
         PreparedStatement last = prepare(above, 1);
         PreparedStatement between = prepare(above + " AND " + token + " <= ?", 2);
-        int pieces = (readers + ring.size() - 1) / ring.size();
-        return ring.stream()
-                .flatMap(range -> range.splitEvenly(pieces).stream())
-                .flatMap(range -> range.unwrap().stream())
-                .filter(range -> !range.isEmpty())
-                .map(range -> (range.getEnd().compareTo(range.getStart()) > 0
-                                ? between.bind().setToken(1, range.getEnd())
-                                : last.bind())
-                        .setToken(0, range.getStart())
-                        .setRoutingToken(range.getEnd()))
+        return Slice.of(ring, readers).stream()
+                .map(slice -> slice.upTo()
+                        .map(end -> between.bind().setToken(1, end).setRoutingToken(end))
+                        .orElseGet(last::bind)
+                        .setToken(0, slice.above()))
                 .toList();
     }
 
