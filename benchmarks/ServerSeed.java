@@ -18,11 +18,14 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.IntStream;
 
 /** Stores the coordinators and the history that {@code benchmarks/server} serves. */
 public final class ServerSeed {
     /** One stored run in this many has failed. */
     private static final int FAILURE_RATE = 50;
+
+    private static final int ROUNDS_PER_TRANSACTION = 20;
 
     private static final String WORKFLOW = """
             <workflow-app xmlns="uri:oozie:workflow:0.5" name="load-%d">
@@ -73,11 +76,11 @@ public final class ServerSeed {
                 .id();
         String definition = ladle.runStore().definition(original);
         List<Attempt> steps = new AttemptStore(ladle.metastore()).of(original);
-        for (int next = 1; next <= instances; next++) {
-            int number = next;
+        for (int next = 1; next <= instances; next += ROUNDS_PER_TRANSACTION) {
+            IntStream numbers = IntStream.rangeClosed(next, instances).limit(ROUNDS_PER_TRANSACTION);
             ladle.metastore()
-                    .update(handle ->
-                            coordinators.forEach(coordinator -> addCopy(coordinator, number, definition, steps)));
+                    .update(handle -> numbers.forEach(number ->
+                            coordinators.forEach(coordinator -> addCopy(coordinator, number, definition, steps))));
         }
     }
 

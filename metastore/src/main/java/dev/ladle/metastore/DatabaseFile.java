@@ -5,12 +5,22 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
+import org.h2.engine.SessionLocal;
+import org.h2.jdbc.JdbcConnection;
 import org.h2.jdbcx.JdbcDataSource;
+import org.h2.mvstore.MVStore;
 
 /** The H2 file: making, upgrading, copying and opening it. Callers hold the {@link StoreLock}. */
 final class DatabaseFile {
     private static final String LIVE = "ladle";
     private static final String NEXT = "next";
+
+    /** Room for the indexes that lists of 100,000 runs go through, if the heap has it. */
+    private static final long CACHE_KB =
+            Math.min(128 * 1024, Runtime.getRuntime().maxMemory() / 8 / 1024);
+
+    private static final int LEAST_PERCENT_IN_USE = 50;
+    private static final int COMPACTED_BYTES = 512 * 1024;
 
     private final Path directory;
 
@@ -52,6 +62,23 @@ final class DatabaseFile {
     Connection openAgain() throws IOException {
         try {
             return connect(LIVE);
+        } catch (SQLException e) {
+            throw new IOException(e);
+        }
+    }
+
+    /**
+     * Moves what is still in use out of the emptiest parts of an open file, so that those can be written again. Without
+     * a write delay H2 has no thread that would.
+     */
+    static void compactALittle(Connection connection) throws IOException {
+        try {
+            SessionLocal session =
+                    (SessionLocal) connection.unwrap(JdbcConnection.class).getSession();
+            MVStore store = session.getDatabase().getStore().getMvStore();
+            if (store.compact(LEAST_PERCENT_IN_USE, COMPACTED_BYTES)) {
+                store.commit();
+            }
         } catch (SQLException e) {
             throw new IOException(e);
         }
@@ -109,7 +136,8 @@ final class DatabaseFile {
         JdbcDataSource source = new JdbcDataSource();
         // With H2's default write delay, a killed process loses what it committed in its last half second.
         source.setURL("jdbc:h2:file:" + directory.resolve(name)
-                + ";WRITE_DELAY=0;DB_CLOSE_ON_EXIT=FALSE;TRACE_LEVEL_FILE=0;QUERY_CACHE_SIZE=64");
+                + ";WRITE_DELAY=0;DB_CLOSE_ON_EXIT=FALSE;TRACE_LEVEL_FILE=0;QUERY_CACHE_SIZE=128;CACHE_SIZE="
+                + CACHE_KB);
         return source;
     }
 

@@ -9,7 +9,10 @@ import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedDeque;
+import java.util.concurrent.Executor;
 import java.util.concurrent.Future;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -25,12 +28,19 @@ final class GroupCommit {
     private static final Duration LONGEST = Duration.ofMillis(25);
 
     private final Deque<Member<?>> waiting = new ConcurrentLinkedDeque<>();
+    private final AtomicBoolean turnAsked = new AtomicBoolean();
+    private final Executor thread;
+    private final Consumer<Consumer<Handle>> inTransaction;
     private final Runnable afterRollback;
 
-    GroupCommit(Runnable afterRollback) {
+    /** The groups run on the thread, each in the one database transaction that {@code inTransaction} gives it. */
+    GroupCommit(Executor thread, Consumer<Consumer<Handle>> inTransaction, Runnable afterRollback) {
+        this.thread = thread;
+        this.inTransaction = inTransaction;
         this.afterRollback = afterRollback;
     }
 
+    /** The answer fails with a {@link RejectedExecutionException} once the thread takes no more work. */
     <T> CompletableFuture<T> add(Function<Handle, T> work, boolean ahead) {
         Member<T> member = new Member<>(work);
         if (ahead) {
@@ -38,11 +48,30 @@ final class GroupCommit {
         } else {
             waiting.addLast(member);
         }
+        askForTurn();
         return member.answer;
     }
 
-    /** Runs the next group, if anything waits, in the one database transaction that it is given. */
-    void commitNext(Consumer<Consumer<Handle>> inTransaction) {
+    /** One turn at a time, so that the thread's other work waits for one group and not for all. */
+    private void askForTurn() {
+        if (!waiting.isEmpty() && turnAsked.compareAndSet(false, true)) {
+            try {
+                thread.execute(() -> {
+                    commitNext();
+                    turnAsked.set(false);
+                    askForTurn();
+                });
+            } catch (RejectedExecutionException e) {
+                turnAsked.set(false);
+                Stream.generate(waiting::poll)
+                        .takeWhile(Objects::nonNull)
+                        .forEach(member -> member.answer.completeExceptionally(e));
+            }
+        }
+    }
+
+    private void commitNext() {
+
         Member<?> first = waiting.poll();
         if (first == null) {
             return;
@@ -54,12 +83,6 @@ final class GroupCommit {
         } catch (RuntimeException | Error e) {
             group.forEach(member -> member.answer.completeExceptionally(e));
         }
-    }
-
-    void failAll(RuntimeException failure) {
-        Stream.generate(waiting::poll)
-                .takeWhile(Objects::nonNull)
-                .forEach(member -> member.answer.completeExceptionally(failure));
     }
 
     private void run(List<Member<?>> group, Handle handle) {

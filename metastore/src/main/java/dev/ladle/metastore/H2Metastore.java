@@ -24,8 +24,7 @@ import org.jspecify.annotations.Nullable;
 public final class H2Metastore extends SerialMetastore {
     private static final Duration TURN = Duration.ofMillis(100);
     private static final Duration IDLE = Duration.ofMillis(500);
-    /** Closing loses the cache, but it is also when H2 compacts the file, so even a server does it now and then. */
-    private static final Duration LONG_USE = Duration.ofMinutes(5);
+    private static final Duration TIDY = Duration.ofMillis(700);
 
     private static final Duration WATCH = Duration.ofMillis(20);
 
@@ -39,7 +38,7 @@ public final class H2Metastore extends SerialMetastore {
     private @Nullable Future<?> watch;
     private long openedAt;
     private long usedAt;
-    private volatile Duration leastStay = Duration.ZERO;
+    private volatile boolean longUse;
 
     /** Touches no file until first use. The database lies in {@code home/metastore}, and its key in {@code home/key}. */
     public H2Metastore(Path home, Map<String, String> environment) {
@@ -59,9 +58,15 @@ public final class H2Metastore extends SerialMetastore {
         onStoreThread(() -> open().execute("CHECKPOINT SYNC"));
     }
 
+    /** Closing would lose the cache. It is also when H2 compacts the file, so that is done in pauses instead. */
     @Override
     public void expectLongUse() {
-        leastStay = LONG_USE;
+        longUse = true;
+        Future<?> unused = every(TIDY, () -> {
+            if (handle != null && System.nanoTime() - usedAt > TURN.toNanos()) {
+                DatabaseFile.compactALittle(handle.getConnection());
+            }
+        });
     }
 
     @Override
@@ -186,7 +191,7 @@ public final class H2Metastore extends SerialMetastore {
 
     private void yieldIfDue() throws IOException {
         long now = System.nanoTime();
-        boolean idle = now - usedAt > IDLE.toNanos() && now - openedAt > leastStay.toNanos();
+        boolean idle = !longUse && now - usedAt > IDLE.toNanos();
         if (idle || (now - openedAt > TURN.toNanos() && lock.wanted())) {
             release();
         }

@@ -36,7 +36,7 @@ public abstract sealed class SerialMetastore implements Metastore permits H2Meta
 
     private final Set<Thread> hurried = ConcurrentHashMap.newKeySet();
     private final Set<Thread> looking = ConcurrentHashMap.newKeySet();
-    private final GroupCommit transactions = new GroupCommit(this::forgetKeys);
+    private final GroupCommit transactions;
     private final Snapshots snapshots = new Snapshots();
 
     private final MasterKey masterKey;
@@ -55,6 +55,7 @@ public abstract sealed class SerialMetastore implements Metastore permits H2Meta
             storeThread = thread;
             return thread;
         });
+        transactions = new GroupCommit(executor, this::update, this::forgetKeys);
     }
 
     @Override
@@ -66,14 +67,12 @@ public abstract sealed class SerialMetastore implements Metastore permits H2Meta
         if (looking.contains(Thread.currentThread())) {
             return translated(() -> snapshots.read(work, () -> onStoreThread(this::openSnapshots)));
         }
-        CompletableFuture<T> answer = transactions.add(
-                handle -> explained(() -> work.apply(handle)), hurried.contains(Thread.currentThread()));
         try {
-            executor.execute(() -> transactions.commitNext(this::update));
+            return await(transactions.add(
+                    handle -> explained(() -> work.apply(handle)), hurried.contains(Thread.currentThread())));
         } catch (RejectedExecutionException e) {
-            transactions.failAll(closedAlready());
+            throw closedAlready();
         }
-        return await(answer);
     }
 
     @Override
@@ -133,7 +132,7 @@ public abstract sealed class SerialMetastore implements Metastore permits H2Meta
         return among(looking, work);
     }
 
-    /** Says that this process will use the store for a long time, so that short pauses are no reason to let go of it. */
+    /** Says that this process will use the store for a long time, so that it lets go only for others. */
     public void expectLongUse() {}
 
     /** Gives signs of life from now on, so that processes on other hosts leave this one's runs alone. */

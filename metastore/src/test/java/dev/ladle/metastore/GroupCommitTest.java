@@ -6,11 +6,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jdbi.v3.core.Handle;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -21,33 +26,32 @@ class GroupCommitTest {
     @RegisterExtension
     final TestStore stores = new TestStore();
 
+    private final Deque<Runnable> turns = new ArrayDeque<>();
+    private final List<CompletableFuture<Integer>> answers = new ArrayList<>();
+
     @TempDir
     Path home;
 
     @Test
     void aMemberThatFailsIsUndoneAloneAndNobodyHearsBeforeTheCommit() {
         SerialMetastore store = stores.open(home);
-        GroupCommit group = new GroupCommit(() -> {});
-        List<CompletableFuture<Integer>> answers = IntStream.range(0, 4)
-                .mapToObj(n -> group.add(
-                        handle -> {
-                            increment(store);
-                            if (n == 1) {
-                                handle.execute("INSERT INTO counter VALUES ('run', 0)");
-                            }
-                            return count(store);
-                        },
-                        false))
-                .toList();
+        GroupCommit group = new GroupCommit(
+                turns::add,
+                work -> {
+                    long told =
+                            answers.stream().filter(CompletableFuture::isDone).count();
+                    store.update(work);
+                    assertThat(answers).filteredOn(CompletableFuture::isDone).hasSize((int) told);
+                },
+                () -> {});
+        Function<Handle, Integer> failing = handle -> {
+            next(store);
+            return handle.execute("INSERT INTO counter VALUES ('run', 0)");
+        };
 
-        while (!answers.get(3).isDone()) {
-            List<CompletableFuture<Integer>> open =
-                    answers.stream().filter(answer -> !answer.isDone()).toList();
-            group.commitNext(work -> store.update(handle -> {
-                work.accept(handle);
-                assertThat(open).noneMatch(CompletableFuture::isDone);
-            }));
-        }
+        IntStream.range(0, 4).forEach(n -> answers.add(group.add(n == 1 ? failing : handle -> next(store), false)));
+        assertThat(turns).hasSize(1);
+        takeTurns();
 
         assertThat(answers.get(1)).isCompletedExceptionally();
         assertThat(Stream.of(0, 2, 3).map(n -> answers.get(n).join())).containsExactly(1, 2, 3);
@@ -57,20 +61,16 @@ class GroupCommitTest {
     @Test
     void aCommitThatFailsFailsEveryMember() {
         SerialMetastore store = stores.open(home);
-        GroupCommit group = new GroupCommit(() -> {});
-        List<CompletableFuture<Integer>> answers = Stream.generate(() -> group.add(
-                        handle -> {
-                            increment(store);
-                            return count(store);
-                        },
-                        false))
-                .limit(3)
-                .toList();
+        GroupCommit group = new GroupCommit(
+                turns::add,
+                work -> store.update(handle -> {
+                    work.accept(handle);
+                    throw new MetastoreException("the disk is full");
+                }),
+                () -> {});
 
-        answers.forEach(any -> group.commitNext(work -> store.update(handle -> {
-            work.accept(handle);
-            throw new MetastoreException("the disk is full");
-        })));
+        IntStream.range(0, 3).forEach(n -> answers.add(group.add(handle -> next(store), false)));
+        takeTurns();
 
         assertThat(answers).allMatch(CompletableFuture::isCompletedExceptionally);
         assertThat(count(store)).isZero();
@@ -139,5 +139,16 @@ class GroupCommitTest {
 
         assertThat(reader.looking(() -> count(reader))).isOne();
         assertThat(reader.looking(() -> reader.unseal(sealed))).isEqualTo("theirs");
+    }
+
+    private void takeTurns() {
+        while (!turns.isEmpty()) {
+            turns.remove().run();
+        }
+    }
+
+    private static int next(Metastore store) {
+        increment(store);
+        return count(store);
     }
 }

@@ -6,14 +6,20 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.ladle.metastore.schedules.InstanceStatus;
+import dev.ladle.metastore.schedules.InstanceStore;
+import dev.ladle.testing.Eventually;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
 import java.util.Map;
+import org.jdbi.v3.core.statement.SqlLogger;
+import org.jdbi.v3.core.statement.StatementContext;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -96,6 +102,68 @@ class H2MetastoreTest {
                     .hasMessageContaining("cannot open the metastore");
             store.restoreFrom(backup);
             assertThat(count(store)).isOne();
+        }
+    }
+
+    @Test
+    void aStoreInLongUseCompactsItsFileWhileItStaysOpen() throws Exception {
+        try (H2Metastore store = open()) {
+            store.expectLongUse();
+            // Each write leaves a little that lasts beside much that the next one replaces.
+            for (int n = 0; n < 200; n++) {
+                String lasting = n + "x".repeat(5000);
+                String passing = n + "y".repeat(50_000);
+                store.update(handle -> {
+                    handle.execute(
+                            "INSERT INTO audit (happened, caller, action, subject, detail) VALUES (NOW(), '', '', '', ?)",
+                            lasting);
+                    handle.execute("MERGE INTO access_token VALUES ('t', 'READER', ?, NOW())", passing);
+                });
+            }
+            store.update(handle -> handle.execute("SET RETENTION_TIME 0"));
+            assertThat(percentInUse(store)).isLessThan(40);
+
+            Eventually.holds("the file is compacted", () -> percentInUse(store) >= 40);
+
+            assertThat(store.<Integer>transaction(
+                            handle -> handle.select("SELECT COUNT(*) FROM audit WHERE LENGTH(detail) > 5000")
+                                    .mapTo(Integer.class)
+                                    .one()))
+                    .isEqualTo(200);
+        }
+    }
+
+    private static int percentInUse(H2Metastore store) throws Exception {
+        return store.looking(() -> store.transaction(handle -> handle.select(
+                        "SELECT setting_value FROM information_schema.settings WHERE setting_name = 'info.CHUNKS_FILL_RATE'")
+                .mapTo(Integer.class)
+                .one()));
+    }
+
+    @Test
+    void aCoordinatorFindsItsOpenInstancesWithoutReadingItsHistory() {
+        try (H2Metastore store = open()) {
+            store.update(handle -> {
+                handle.execute(
+                        "INSERT INTO instance (run_id, number, attempt, nominal_time, actual_time, created, status)"
+                                + " SELECT MOD(x, 20), x, 1, DATEADD(MINUTE, x, NOW()), NOW(), NOW(), 'SUCCEEDED' FROM SYSTEM_RANGE(1, 4000)");
+                List<String> queries = new ArrayList<>();
+                handle.setSqlLogger(new SqlLogger() {
+                    @Override
+                    public void logAfterExecution(StatementContext context) {
+                        queries.add(context.getRawSql());
+                    }
+                });
+                new InstanceStore(store, "7").oldest(InstanceStatus.READY, 100);
+                new InstanceStore(store, "7").newest(InstanceStatus.READY, 100);
+
+                assertThat(List.copyOf(queries))
+                        .hasSize(2)
+                        .allSatisfy(query -> assertThat(handle.select("EXPLAIN ANALYZE " + query, "7", "READY", 100)
+                                        .mapTo(String.class)
+                                        .one())
+                                .contains("scanCount: 1 "));
+            });
         }
     }
 

@@ -70,6 +70,11 @@ public final class Server implements AutoCloseable {
         return server;
     }
 
+    /** Makes the first request for each main page, which is the slowest. */
+    void warmUp() {
+        FirstRequests.send(javalin.jettyServer().server(), services);
+    }
+
     public URI address() {
         return listener.address(javalin.port());
     }

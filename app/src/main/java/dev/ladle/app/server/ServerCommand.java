@@ -46,6 +46,7 @@ public final class ServerCommand implements Runnable {
                         .println("warning: without TLS, tokens cross the network as plain text. Set "
                                 + Listener.KEY_STORE + ", or put a TLS proxy in front");
             }
+            server.warmUp();
             invocation.out().println("Listening on " + server.address());
             server.services().background().awaitClose();
         }

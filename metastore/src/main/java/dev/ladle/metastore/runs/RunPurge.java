@@ -17,6 +17,9 @@ public final class RunPurge {
     private static final String NO_LIVE_CHILD =
             "NOT EXISTS (SELECT 1 FROM run c WHERE c.parent_id = r.id AND c.ended IS NULL)";
 
+    /** Written so that H2 goes by the range of numbers, and not through all runs that have no parent. */
+    private static final String OUTERMOST = "COALESCE(parent_id, '') = ''";
+
     /** A rerun continues the workflow of an instance that did not succeed. Without it, finished actions would run twice. */
     private static final String SPENT_WORKFLOW = "parent_id LIKE '%-C' AND NOT EXISTS (SELECT 1 FROM instance i"
             + " WHERE i.workflow_id = r.id AND NOT i.superseded AND i.status <> 'SUCCEEDED')";
@@ -37,7 +40,7 @@ public final class RunPurge {
      * @return how many were deleted
      */
     public int run(Consumer<String> deleted) {
-        return deleteAll(SPENT_WORKFLOW, deleted) + deleteAll("parent_id IS NULL", deleted);
+        return deleteAll(SPENT_WORKFLOW, deleted) + deleteAll(OUTERMOST, deleted);
     }
 
     private int deleteAll(String condition, Consumer<String> deleted) {
@@ -71,8 +74,10 @@ public final class RunPurge {
                     .mapTo(String.class)
                     .list());
         }
-        for (String id : tops) {
+        for (String id : ids) {
             handle.execute("UPDATE instance SET workflow_id = NULL WHERE workflow_id = ?", id);
+            handle.execute("DELETE FROM instance WHERE run_id = ?", id);
+            handle.execute("DELETE FROM attempt WHERE run_id = ?", id);
             handle.execute("DELETE FROM run WHERE id = ?", id);
         }
         return ids;

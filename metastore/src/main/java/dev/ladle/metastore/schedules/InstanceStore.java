@@ -88,7 +88,10 @@ public final class InstanceStore {
     }
 
     public List<Instance> newest(InstanceStatus status, int most) {
-        return select("AND status = ? AND NOT superseded ORDER BY number DESC LIMIT ?", status.name(), most);
+        return select(
+                "AND status = ? AND NOT superseded ORDER BY run_id DESC, status DESC, number DESC LIMIT ?",
+                status.name(),
+                most);
     }
 
     /** An attempt at the instance with the latest nominal time. */

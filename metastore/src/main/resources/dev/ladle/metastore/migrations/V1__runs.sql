@@ -16,14 +16,15 @@ CREATE TABLE heartbeat (
     seen TIMESTAMP(3) WITH TIME ZONE NOT NULL
 );
 
--- Workflows, coordinators and bundles.
+-- Workflows, coordinators and bundles. Parents, attempts and instances have no foreign keys, so RunPurge deletes them
+-- itself. H2 would give each key an index of its own, and prefer that to the indexes that spare it reading a whole history.
 CREATE TABLE run (
     id VARCHAR PRIMARY KEY,
     number BIGINT NOT NULL,
     kind VARCHAR NOT NULL,
     name VARCHAR NOT NULL,
     user_name VARCHAR NOT NULL,
-    parent_id VARCHAR REFERENCES run (id) ON DELETE CASCADE,
+    parent_id VARCHAR,
     status VARCHAR NOT NULL,
     reruns INT DEFAULT 0 NOT NULL,
     revision INT DEFAULT 0 NOT NULL,
@@ -47,7 +48,7 @@ CREATE TABLE run_definition (
 
 -- Every attempt at a workflow's node. The ones not superseded by a retry or rerun are the workflow's state.
 CREATE TABLE attempt (
-    run_id VARCHAR NOT NULL REFERENCES run (id) ON DELETE CASCADE,
+    run_id VARCHAR NOT NULL,
     position INT NOT NULL,
     node VARCHAR NOT NULL,
     type VARCHAR NOT NULL,

@@ -1,6 +1,6 @@
 -- Every attempt at a coordinator's instance. A rerun adds a row and supersedes the one before.
 CREATE TABLE instance (
-    run_id VARCHAR NOT NULL REFERENCES run (id) ON DELETE CASCADE,
+    run_id VARCHAR NOT NULL,
     number INT NOT NULL,
     attempt INT NOT NULL,
     superseded BOOLEAN DEFAULT FALSE NOT NULL,

@@ -7,6 +7,8 @@ import dev.ladle.metastore.MetastoreException;
 import dev.ladle.metastore.ProcessId;
 import dev.ladle.metastore.SerialMetastore;
 import dev.ladle.metastore.TestStore;
+import dev.ladle.metastore.schedules.Instance;
+import dev.ladle.metastore.schedules.InstanceStore;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Instant;
@@ -76,11 +78,16 @@ class RunStoreTest {
         assertThat(runs.get(child.id()).status()).isEqualTo(RunStatus.SUSPENDED);
 
         runs.end(child.id(), RunStatus.KILLED, Optional.empty());
+        new AttemptStore(metastore)
+                .add(child.id(), new Attempt(0, "a", "fs", 1, 0, false, NOW, Optional.empty(), Optional.empty()));
+        new InstanceStore(metastore, parent.id()).add(Instance.first(1, NOW, NOW));
         assertThat(purge(NOW.plusSeconds(1))).isEmpty();
         runs.end(parent.id(), RunStatus.KILLED, Optional.empty());
         assertThat(purge(NOW)).isEmpty();
         assertThat(purge(NOW.plusSeconds(1))).containsExactly(parent.id(), child.id());
         assertThat(runs.list(RunFilter.newest(9))).isEmpty();
+        assertThat(new AttemptStore(metastore).of(child.id())).isEmpty();
+        assertThat(new InstanceStore(metastore, parent.id()).history()).isEmpty();
     }
 
     @Test
