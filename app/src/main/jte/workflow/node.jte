@@ -2,6 +2,7 @@
 @import dev.ladle.app.console.summary.Nodes
 @import dev.ladle.app.console.workflow.*
 @import dev.ladle.metastore.runs.*
+@import dev.ladle.engine.workflow.Steps
 @param Visit visit
 @param WorkflowView view
 !{NodePanel panel = view.panel();}
@@ -40,7 +41,7 @@
         !{Effort effort = panel.shown().get();}
         !{Attempt attempt = effort.attempt();}
         <div><dt>Started</dt><dd>${Format.second(attempt.started())}</dd></div>
-        @if(Nodes.isAction(attempt))<div><dt>Duration</dt><dd>${Format.duration(effort.taken())}</dd></div>@endif
+        @if(Steps.isAction(attempt))<div><dt>Duration</dt><dd>${Format.duration(effort.taken())}</dd></div>@endif
         @if(effort.rows().isPresent())<div><dt>${attempt.outcome().isPresent() ? "Rows" : "Rows so far"}</dt><dd>${effort.rowsText()}</dd></div>@endif
         @if(effort.cursor().isPresent())<div><dt>Cursor</dt><dd>${effort.cursor().get()}</dd></div>@endif
         @if(attempt.outcome().flatMap(Outcome::retryAt).isPresent())

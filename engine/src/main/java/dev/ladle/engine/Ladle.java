@@ -11,6 +11,7 @@ import dev.ladle.engine.files.Scope;
 import dev.ladle.engine.inspection.Inspector;
 import dev.ladle.engine.run.Audit;
 import dev.ladle.engine.run.Driver;
+import dev.ladle.engine.run.Purger;
 import dev.ladle.engine.run.Rerun;
 import dev.ladle.engine.run.RunFiles;
 import dev.ladle.engine.run.RunListener;
@@ -41,7 +42,6 @@ import dev.ladle.metastore.runs.Notices;
 import dev.ladle.metastore.runs.Run;
 import dev.ladle.metastore.runs.RunFilter;
 import dev.ladle.metastore.runs.RunKind;
-import dev.ladle.metastore.runs.RunPurge;
 import dev.ladle.metastore.runs.RunStore;
 import dev.ladle.metastore.runs.SlaStore;
 import dev.ladle.schema.xml.Schemas;
@@ -216,21 +216,12 @@ public final class Ladle implements AutoCloseable {
 
     /** Deletes the runs that ended before a time, with their logs, and returns their number. Cursors stay. */
     public int purge(Instant before) {
-        int purged = new RunPurge(metastore, before).run(new RunFiles(installation.home())::deleteAll);
-        installation.jobs().purge(before);
-        return purged;
+        return new Purger(installation, runs).runs(before);
     }
 
     /** Deletes only the logs of the runs that ended before a time, and returns the number of those runs. */
     public int purgeLogs(Instant before) {
-        RunFiles files = new RunFiles(installation.home());
-        List<String> old = files.withLogsBefore(before).stream()
-                .filter(id -> runs.find(id)
-                        .map(run -> run.ended().filter(before::isAfter).isPresent())
-                        .orElse(true))
-                .toList();
-        old.forEach(files::deleteAll);
-        return old.size();
+        return new Purger(installation, runs).logs(before);
     }
 
     /** Says what {@link #run} would do, and does nothing. */

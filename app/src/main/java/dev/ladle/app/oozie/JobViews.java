@@ -6,6 +6,7 @@ import dev.ladle.app.oozie.Jobs.Target;
 import dev.ladle.engine.Ladle;
 import dev.ladle.engine.run.Description;
 import dev.ladle.engine.run.Rerun;
+import dev.ladle.engine.workflow.Steps;
 import dev.ladle.metastore.runs.Attempt;
 import dev.ladle.metastore.runs.Page;
 import dev.ladle.metastore.runs.Run;
@@ -55,7 +56,8 @@ final class JobViews {
         return switch (run.kind()) {
             case WORKFLOW -> {
                 int length = call.number("len", 0);
-                List<Attempt> actions = WorkflowJson.current(jobs.attempts(run));
+                List<Attempt> actions =
+                        List.copyOf(Steps.current(jobs.attempts(run)).values());
                 yield WorkflowJson.whole(
                         run,
                         describe(run),

@@ -3,7 +3,6 @@ package dev.ladle.app.oozie;
 import dev.ladle.engine.Ladle;
 import dev.ladle.engine.schedule.Timetable;
 import dev.ladle.metastore.runs.Attempt;
-import dev.ladle.metastore.runs.AttemptStore;
 import dev.ladle.metastore.runs.Run;
 import dev.ladle.metastore.runs.RunKind;
 import dev.ladle.metastore.runs.RunStatus;
@@ -56,7 +55,7 @@ final class Jobs {
     }
 
     List<Attempt> attempts(Run workflow) {
-        return new AttemptStore(ladle.metastore()).of(workflow.id());
+        return ladle.inspector().attempts(workflow.id());
     }
 
     /** Every attempt at the instance that a target names, oldest first. */

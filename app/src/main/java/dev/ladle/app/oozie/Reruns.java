@@ -1,5 +1,8 @@
 package dev.ladle.app.oozie;
 
+import static dev.ladle.engine.run.Rerun.FAILED_ONLY;
+import static dev.ladle.engine.run.Rerun.SKIP;
+
 import dev.ladle.app.control.Control;
 import dev.ladle.app.control.Services;
 import dev.ladle.engine.Ladle;
@@ -24,8 +27,6 @@ import org.apache.hadoop.fs.Path;
 
 /** Oozie's three reruns. Unlike {@code ladle rerun}, each starts from scratch unless it is told to take only failures. */
 final class Reruns {
-    private static final String FAILED_ONLY = "oozie.wf.rerun.failnodes";
-    private static final String SKIP = "oozie.wf.rerun.skip.nodes";
 
     private final Ladle ladle;
     private final Control control;

@@ -3,7 +3,7 @@ package dev.ladle.app.oozie;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.ladle.engine.action.ActionResult;
 import dev.ladle.engine.run.Description;
-import dev.ladle.engine.run.StoredJson;
+import dev.ladle.engine.workflow.Steps;
 import dev.ladle.metastore.runs.Attempt;
 import dev.ladle.metastore.runs.AttemptStatus;
 import dev.ladle.metastore.runs.Outcome;
@@ -13,7 +13,6 @@ import dev.ladle.schema.properties.JobProperties;
 import java.io.IOException;
 import java.io.StringWriter;
 import java.io.UncheckedIOException;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
@@ -50,20 +49,9 @@ final class WorkflowJson {
         return Json.with(json, "actions", actions.stream().map(attempt -> action(run, description, attempt)));
     }
 
-    /** Oozie has one action for each node that the run has come to, and forgets those that a rerun sets aside. */
-    static List<Attempt> current(List<Attempt> attempts) {
-        Map<String, Attempt> latest = new LinkedHashMap<>();
-        attempts.stream()
-                .filter(attempt -> !attempt.superseded())
-                .forEach(attempt -> latest.put(attempt.node(), attempt));
-        return List.copyOf(latest.values());
-    }
-
     static ObjectNode action(Run run, Description description, Attempt attempt) {
-        ActionResult result = attempt.outcome()
-                .flatMap(Outcome::result)
-                .map(stored -> StoredJson.read(stored, ActionResult.class))
-                .orElse(ActionResult.NONE);
+        ActionResult result = Steps.resultOf(attempt);
+
         return Json.object()
                 .put("id", run.id() + "@" + attempt.node())
                 .put("name", attempt.node())

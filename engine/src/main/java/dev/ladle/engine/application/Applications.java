@@ -152,7 +152,7 @@ public final class Applications {
         return path.path().endsWith(".xml");
     }
 
-    private static String usualName(DocumentKind kind) {
+    static String usualName(DocumentKind kind) {
         return kind.name().toLowerCase(Locale.ROOT) + ".xml";
     }
 }

@@ -17,7 +17,6 @@ import dev.ladle.schema.xml.Problem;
 import dev.ladle.schema.xml.Schemas;
 import dev.ladle.schema.xml.XmlReader;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import org.apache.hadoop.fs.Path;
@@ -54,8 +53,7 @@ public final class Definitions {
                 properties.getOrDefault(JobProperties.USER, scope.user()).strip(), scope.directory(), Optional.empty());
         FileSystems fileSystems = installation.files(runScope);
         Path definition = new DefinitionFiles(fileSystems)
-                .definitionAt(
-                        fileSystems.resolve(path.path()), path.kind().name().toLowerCase(Locale.ROOT) + ".xml");
+                .definitionAt(fileSystems.resolve(path.path()), Applications.usualName(path.kind()));
         return new Submission(RunKind.valueOf(path.kind().name()), definition.toString(), properties, runScope);
     }
 

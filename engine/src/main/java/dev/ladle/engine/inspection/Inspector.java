@@ -5,7 +5,8 @@ import dev.ladle.engine.run.RunFiles;
 import dev.ladle.engine.run.Step;
 import dev.ladle.engine.schedule.InstanceSteps;
 import dev.ladle.engine.schedule.Outlook;
-import dev.ladle.engine.workflow.StoredParts;
+import dev.ladle.engine.workflow.Steps;
+import dev.ladle.engine.workflow.WorkflowDriver;
 import dev.ladle.engine.workplace.Installation;
 import dev.ladle.metastore.runs.Attempt;
 import dev.ladle.metastore.runs.AttemptStore;
@@ -48,12 +49,12 @@ public final class Inspector {
     }
 
     public ActionResult result(Attempt attempt) {
-        return StoredParts.result(attempt);
+        return Steps.resultOf(attempt);
     }
 
     /** The definition that the run last started with. Its elements are as written: do not show them. */
     public Workflow graph(String workflowId) {
-        return StoredParts.graph(runs.definition(workflowId));
+        return WorkflowDriver.graph(workflowId, runs);
     }
 
     /** Where an attempt's log is, if it wrote one. */

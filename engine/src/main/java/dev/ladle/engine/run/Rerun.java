@@ -11,6 +11,12 @@ import java.util.Optional;
  * @param properties laid over the stored ones
  */
 public record Rerun(boolean all, Optional<String> from, Instances instances, Map<String, String> properties) {
+    /** Starts the names of Oozie's properties that choose among a workflow's nodes. */
+    public static final String CHOICE_PREFIX = "oozie.wf.rerun.";
+
+    public static final String FAILED_ONLY = CHOICE_PREFIX + "failnodes";
+    public static final String SKIP = CHOICE_PREFIX + "skip.nodes";
+
     /** Only what did not succeed. */
     public static final Rerun FAILED = new Rerun(false, Optional.empty(), Instances.ANY, Map.of());
 

@@ -32,6 +32,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.Set;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -88,7 +89,7 @@ public final class BundleDriver implements Driver {
         List<Runnable> reruns = memberReruns(run, rerun);
         // Its coordinators may have been mended one by one, which leaves only the bundle's own status to renew.
         if (reruns.isEmpty() && (run.status() == RunStatus.SUCCEEDED || InstanceChoice.namesAny(rerun.instances()))) {
-            throw CoordinatorDriver.nothingToRerun(run, rerun);
+            throw CoordinatorReruns.nothingToRerun(run, rerun);
         }
         return () -> installation.metastore().transaction(handle -> {
             runs.reopen(run.id());
@@ -107,7 +108,7 @@ public final class BundleDriver implements Driver {
     public void drive(String id, Wakeup wakeup, RunListener listener) {
         Children children = new Children(supervisor, wakeup, listener);
         // All at the start, or one coordinator could read the old output that another is about to replace.
-        members(id).forEach(member -> coordinators.cleanUp(member.id(), listener));
+        members(id).forEach(member -> coordinators.reruns().cleanUp(member.id(), listener));
         try {
             while (!wakeup.closing()) {
                 children.reap();
@@ -195,7 +196,7 @@ public final class BundleDriver implements Driver {
         }
         List<Runnable> reruns = new ArrayList<>();
         for (Run member : members(run.id())) {
-            coordinators.prepareAnyRerun(member, rerun).ifPresent(reruns::add);
+            coordinators.reruns().prepareAnyRerun(member, rerun).ifPresent(reruns::add);
         }
         return reruns;
     }
@@ -213,9 +214,7 @@ public final class BundleDriver implements Driver {
     }
 
     private List<Run> members(String id) {
-        return stored(id).members().stream()
-                .map(member -> runs.get(member.runId()))
-                .toList();
+        return stored(id).coordinators(Set.of(), runs);
     }
 
     private StoredBundle stored(String id) {

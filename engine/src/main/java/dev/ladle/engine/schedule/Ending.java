@@ -53,9 +53,7 @@ record Ending(RunStatus status, Optional<String> error) {
     /** For when a coordinator's ending has changed after its bundle has ended. */
     static void renewBundleOf(Run coordinator, RunStore runs) {
         coordinator.parentId().map(runs::get).filter(Ending::followsFromParts).ifPresent(bundle -> {
-            List<Run> members = StoredBundle.of(bundle.id(), runs).named(Set.of()).stream()
-                    .map(runs::get)
-                    .toList();
+            List<Run> members = StoredBundle.of(bundle.id(), runs).coordinators(Set.of(), runs);
             if (members.stream().allMatch(member -> member.status().ended())) {
                 Ending ending = ofCoordinators(members);
                 runs.restate(bundle.id(), ending.status(), ending.error());

@@ -19,11 +19,10 @@ import java.util.stream.Stream;
  * its workflow at the nodes that failed. With {@code all}, each gets a new workflow and loses its output first.
  */
 record InstanceRerun(LoadedCoordinator coordinator, Rerun rerun, Instant now) {
-    static final String WORKFLOW_RERUN_PROPERTIES = "oozie.wf.rerun.";
 
     InstanceRerun {
         if (rerun.from().isPresent()
-                || rerun.properties().keySet().stream().anyMatch(name -> name.startsWith(WORKFLOW_RERUN_PROPERTIES))) {
+                || rerun.properties().keySet().stream().anyMatch(name -> name.startsWith(Rerun.CHOICE_PREFIX))) {
             throw new LadleException("only a workflow has nodes to choose from. 'ladle show " + coordinator.id()
                     + "' names the workflow of each instance");
         }

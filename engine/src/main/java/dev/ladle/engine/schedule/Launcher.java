@@ -122,7 +122,7 @@ record Launcher(LoadedCoordinator coordinator, Ledger ledger, Driver workflows, 
             Map<String, String> properties =
                     new HashMap<>(coordinator.workflow(launch).properties());
             // Those among the job's properties were not meant for this rerun.
-            properties.keySet().removeIf(name -> name.startsWith(InstanceRerun.WORKFLOW_RERUN_PROPERTIES));
+            properties.keySet().removeIf(name -> name.startsWith(Rerun.CHOICE_PREFIX));
             Run unused = workflows
                     .prepareReopening(workflow, Rerun.FAILED.with(properties))
                     .get();

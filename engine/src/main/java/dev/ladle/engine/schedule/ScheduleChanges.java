@@ -52,8 +52,7 @@ public final class ScheduleChanges {
                 amendCoordinator(requireCoordinator(now), amendment);
                 return;
             }
-            StoredBundle.of(now.id(), runs).members().stream()
-                    .map(member -> runs.get(member.runId()))
+            StoredBundle.of(now.id(), runs).coordinators(Set.of(), runs).stream()
                     .filter(member -> amendment.takeUp() || !stopped(member))
                     .forEach(member -> amendCoordinator(member, amendment));
         });
@@ -101,14 +100,12 @@ public final class ScheduleChanges {
         if (bundle.kind() != RunKind.BUNDLE) {
             throw new LadleException("run " + bundle.id() + " is not a bundle");
         }
-        List<Run> members = StoredBundle.of(bundle.id(), runs).named(names).stream()
-                .map(runs::get)
-                .toList();
+        List<Run> members = StoredBundle.of(bundle.id(), runs).coordinators(names, runs);
         List<Runnable> reruns = members.stream()
-                .flatMap(member -> coordinators.prepareAnyRerun(member, rerun).stream())
+                .flatMap(member -> coordinators.reruns().prepareAnyRerun(member, rerun).stream())
                 .toList();
         if (reruns.isEmpty()) {
-            throw CoordinatorDriver.nothingToRerun(bundle, rerun);
+            throw CoordinatorReruns.nothingToRerun(bundle, rerun);
         }
         return store(bundle, audit, now -> reruns.forEach(Runnable::run));
     }

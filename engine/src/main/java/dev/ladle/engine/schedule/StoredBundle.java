@@ -2,6 +2,7 @@ package dev.ladle.engine.schedule;
 
 import dev.ladle.engine.error.LadleException;
 import dev.ladle.engine.run.StoredJson;
+import dev.ladle.metastore.runs.Run;
 import dev.ladle.metastore.runs.RunStore;
 import java.util.List;
 import java.util.Map;
@@ -21,8 +22,8 @@ record StoredBundle(
         return StoredJson.read(runs.definition(id), StoredBundle.class);
     }
 
-    /** The ids of the coordinators with these names, or of all if there is no name. */
-    List<String> named(Set<String> names) {
+    /** The coordinators with these names, or of all if there is no name. */
+    List<Run> coordinators(Set<String> names, RunStore runs) {
         List<String> known = members.stream().map(Member::name).toList();
         names.stream().filter(name -> !known.contains(name)).findFirst().ifPresent(name -> {
             throw new LadleException(
@@ -30,7 +31,7 @@ record StoredBundle(
         });
         return members.stream()
                 .filter(member -> names.isEmpty() || names.contains(member.name()))
-                .map(Member::runId)
+                .map(member -> runs.get(member.runId()))
                 .toList();
     }
 

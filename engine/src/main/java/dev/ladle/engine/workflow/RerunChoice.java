@@ -1,5 +1,8 @@
 package dev.ladle.engine.workflow;
 
+import static dev.ladle.engine.run.Rerun.FAILED_ONLY;
+import static dev.ladle.engine.run.Rerun.SKIP;
+
 import dev.ladle.engine.error.LadleException;
 import dev.ladle.engine.run.Rerun;
 import dev.ladle.metastore.runs.Attempt;
@@ -20,8 +23,6 @@ import java.util.stream.Collectors;
  * @param superseded those, the ones that did not succeed, and the control nodes that must be passed anew
  */
 record RerunChoice(Set<String> chosen, Set<String> superseded) {
-    static final String FAILED_ONLY = "oozie.wf.rerun.failnodes";
-    static final String SKIP = "oozie.wf.rerun.skip.nodes";
 
     /** Oozie's two properties count only when given for this rerun: a stored "false" would repeat finished exports. */
     static RerunChoice of(Rerun rerun, Collection<String> also, Workflow workflow, History history) {

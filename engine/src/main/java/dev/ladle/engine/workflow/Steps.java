@@ -6,11 +6,14 @@ import dev.ladle.engine.run.StoredJson;
 import dev.ladle.metastore.runs.Attempt;
 import dev.ladle.metastore.runs.Outcome;
 import dev.ladle.schema.workflow.Node;
+import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 
 /** Attempts as reports show them. */
-final class Steps {
+public final class Steps {
     private static final String DECISION = "switch";
 
     private Steps() {}
@@ -25,7 +28,21 @@ final class Steps {
                 : ":" + node.getClass().getSimpleName().toUpperCase(Locale.ROOT) + ":";
     }
 
-    static ActionResult resultOf(Attempt attempt) {
+    /** Whether it does work, where other nodes only steer. */
+    public static boolean isAction(Attempt attempt) {
+        return !attempt.type().startsWith(":") && !attempt.type().equals(DECISION);
+    }
+
+    /** The attempt that stands for each node, in the order in which the nodes first started since they were last set aside. */
+    public static Map<String, Attempt> current(List<Attempt> attempts) {
+        Map<String, Attempt> latest = new LinkedHashMap<>();
+        attempts.stream()
+                .filter(attempt -> !attempt.superseded())
+                .forEach(attempt -> latest.put(attempt.node(), attempt));
+        return latest;
+    }
+
+    public static ActionResult resultOf(Attempt attempt) {
         return attempt.outcome()
                 .flatMap(Outcome::result)
                 .map(stored -> StoredJson.read(stored, ActionResult.class))
@@ -38,7 +55,7 @@ final class Steps {
         return new Step(
                 attempt.node(),
                 attempt.type(),
-                attempt.type().startsWith(":") || attempt.type().equals(DECISION),
+                !isAction(attempt),
                 attempt.status().name(),
                 attempt.number(),
                 Optional.empty(),

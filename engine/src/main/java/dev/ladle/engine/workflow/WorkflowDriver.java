@@ -22,6 +22,7 @@ import dev.ladle.metastore.runs.RunStatus;
 import dev.ladle.metastore.runs.RunStore;
 import dev.ladle.schema.expression.Evaluator;
 import dev.ladle.schema.workflow.Node;
+import dev.ladle.schema.workflow.Workflow;
 import dev.ladle.schema.xml.Element;
 import dev.ladle.schema.xml.Schemas;
 import java.util.HashMap;
@@ -54,6 +55,11 @@ public final class WorkflowDriver implements Driver {
                 parent.map(Parent::runId),
                 parent.map(above -> Lineage.first(above.step()).knowing(above.secrets()))
                         .orElse(Lineage.NONE));
+    }
+
+    /** The definition that a run last started with. */
+    public static Workflow graph(String id, RunStore runs) {
+        return StoredWorkflow.of(id, runs).parse();
     }
 
     /** Makes the checks of {@link #prepare}, and returns the properties' values that it or a sub-workflow uses as passwords. */
@@ -90,7 +96,7 @@ public final class WorkflowDriver implements Driver {
         }
         StoredWorkflow stored = StoredWorkflow.of(run.id(), runs);
         Map<String, String> overrides = new HashMap<>(rerun.properties());
-        overrides.keySet().removeAll(Set.of(RerunChoice.FAILED_ONLY, RerunChoice.SKIP));
+        overrides.keySet().removeAll(Set.of(Rerun.FAILED_ONLY, Rerun.SKIP));
         return prepareRerun(run, stored.submission().with(overrides), stored.lineage(), rerun, List.of());
     }
 

@@ -6,6 +6,7 @@ import dev.ladle.app.console.summary.Headers;
 import dev.ladle.app.console.summary.Nodes;
 import dev.ladle.engine.inspection.Inspector;
 import dev.ladle.engine.schedule.Outlook;
+import dev.ladle.engine.workflow.Steps;
 import dev.ladle.metastore.runs.Attempt;
 import dev.ladle.metastore.runs.Run;
 import dev.ladle.metastore.schedules.Instance;
@@ -82,8 +83,8 @@ public final class CoordinatorPage {
 
     private Column column(Instance instance, Outlook outlook) {
         List<Attempt> attempts = instance.workflowId().map(inspector::attempts).orElse(List.of());
-        Map<String, Attempt> actions = new LinkedHashMap<>(Nodes.current(attempts));
-        actions.values().removeIf(attempt -> !Nodes.isAction(attempt));
+        Map<String, Attempt> actions = new LinkedHashMap<>(Steps.current(attempts));
+        actions.values().removeIf(attempt -> !Steps.isAction(attempt));
         return new Column(
                 instance,
                 actions,

@@ -3,7 +3,7 @@ package dev.ladle.app.console.workflow;
 import dev.ladle.app.console.page.Format;
 import dev.ladle.app.console.page.Scale;
 import dev.ladle.app.console.page.State;
-import dev.ladle.app.console.summary.Nodes;
+import dev.ladle.engine.workflow.Steps;
 import dev.ladle.schema.workflow.Node;
 import java.time.Duration;
 import java.time.Instant;
@@ -44,7 +44,7 @@ public record Timeline(List<Pass> passes, Scale scale, int leftOut) {
 
     static Timeline of(List<Effort> efforts) {
         List<Effort> actions = efforts.stream()
-                .filter(effort -> Nodes.isAction(effort.attempt()))
+                .filter(effort -> Steps.isAction(effort.attempt()))
                 .toList();
         // What did not succeed is kept first, and then the latest.
         Set<Effort> shown = actions.stream()

@@ -10,6 +10,7 @@ import dev.ladle.app.console.summary.Nodes;
 import dev.ladle.app.http.Refusal;
 import dev.ladle.engine.action.ActionResult;
 import dev.ladle.engine.inspection.Inspector;
+import dev.ladle.engine.workflow.Steps;
 import dev.ladle.metastore.runs.Attempt;
 import dev.ladle.metastore.runs.Outcome;
 import dev.ladle.metastore.runs.Run;
@@ -49,7 +50,7 @@ public final class WorkflowPage {
         List<Effort> efforts =
                 attempts.stream().map(attempt -> effort(run, attempt)).toList();
         Map<String, Effort> current = new HashMap<>();
-        Nodes.current(attempts).forEach((node, attempt) -> current.put(node, efforts.get(attempt.position())));
+        Steps.current(attempts).forEach((node, attempt) -> current.put(node, efforts.get(attempt.position())));
         String chosen = query.text("node").orElseGet(() -> mostTelling(run, attempts));
         return new WorkflowView(
                 headers.of(run),
@@ -76,7 +77,7 @@ public final class WorkflowPage {
         Stream<Attempt> failed = run.status() == RunStatus.SUCCEEDED ? Stream.of() : Nodes.failures(attempts).stream();
         return Stream.concat(failed, Nodes.unfinished(attempts).stream())
                 .findFirst()
-                .or(() -> attempts.stream().filter(Nodes::isAction).reduce((earlier, later) -> later))
+                .or(() -> attempts.stream().filter(Steps::isAction).reduce((earlier, later) -> later))
                 .map(Attempt::node)
                 .orElse(Node.Start.NAME);
     }
@@ -84,7 +85,7 @@ public final class WorkflowPage {
     private static WorkflowView.Progress progress(Collection<Effort> current) {
         return new WorkflowView.Progress(
                 current.stream()
-                        .filter(effort -> Nodes.isAction(effort.attempt()) && effort.state() == State.SUCCEEDED)
+                        .filter(effort -> Steps.isAction(effort.attempt()) && effort.state() == State.SUCCEEDED)
                         .count(),
                 current.stream().flatMapToLong(effort -> effort.rows().stream()).reduce(Long::sum));
     }
@@ -108,7 +109,7 @@ public final class WorkflowPage {
                 own,
                 shown,
                 shown.map(Effort::attempt)
-                        .filter(Nodes::isAction)
+                        .filter(Steps::isAction)
                         .map(attempt -> LogExcerpt.read(
                                 inspector.log(run.id(), attempt), Long.MAX_VALUE, LOG_BYTES, LOG_LINES)));
     }
