@@ -25,7 +25,7 @@ import org.jdbi.v3.core.transaction.TransactionException;
  */
 final class GroupCommit {
     /** A group takes in no more after this long, as its first members are waiting. */
-    private static final Duration LONGEST = Duration.ofMillis(25);
+    private static final Duration LONGEST = Duration.ofMillis(50);
 
     private final Deque<Member<?>> waiting = new ConcurrentLinkedDeque<>();
     private final AtomicBoolean turnAsked = new AtomicBoolean();

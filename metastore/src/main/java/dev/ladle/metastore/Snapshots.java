@@ -28,10 +28,11 @@ final class Snapshots {
             return work.apply(Objects.requireNonNull(handle));
         }
         while (true) {
+            boolean interrupted = false;
             lock.lock();
-            // An interrupt would close the database's file.
-            boolean interrupted = Thread.interrupted();
             try {
+                // An interrupt would close the database's file.
+                interrupted = Thread.interrupted();
                 if (handle != null && answers(handle)) {
                     return handle.inTransaction(work::apply);
                 }

@@ -60,7 +60,7 @@ final class CoordinatorRun {
         this.creator = new Creator(coordinator, ledger);
         this.admission = new Admission(coordinator, ledger);
         this.launcher = new Launcher(coordinator, ledger, supervisor.driver(RunKind.WORKFLOW), runs, children);
-        this.leadIn = new LeadIn(coordinator, supervisor.driver(RunKind.WORKFLOW));
+        this.leadIn = new LeadIn(coordinator, supervisor.driver(RunKind.WORKFLOW), ledger);
     }
 
     private record State(Run run, OpenInstances open) {}
@@ -112,12 +112,12 @@ final class CoordinatorRun {
             return false;
         }
         open.all().forEach(instance -> ledger.checkSla(instance).ifPresent(alarm::ringAt));
-        tellOfIdleness(state);
         boolean dueSoon = proceeds
                 && creator.upcoming()
                         .filter(instance -> leadIn.prepare(instance, alarm))
                         .isPresent();
-        if (wakeup.await(Duration.between(clock.instant(), alarm.time())) && dueSoon) {
+        tellOfIdleness(state);
+if (wakeup.await(Duration.between(clock.instant(), alarm.time())) && dueSoon) {
             stillCurrent = Optional.of(state);
         }
         return false;

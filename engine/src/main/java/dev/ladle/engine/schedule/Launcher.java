@@ -94,11 +94,8 @@ record Launcher(LoadedCoordinator coordinator, Ledger ledger, Driver workflows, 
 
     /** One transaction makes the workflow and links it, so a crash leaves both or neither. Returns whether it did. */
     private boolean startWorkflow(Instance instance, Occurrence.Launch launch, Consumer<Instance> link) {
-        Parent parent = new Parent(
-                coordinator.id(),
-                coordinator.idOf(instance),
-                coordinator.stored().secrets());
-        Supplier<Run> create = workflows.prepare(coordinator.workflow(launch), Optional.of(parent));
+        
+        Supplier<Run> create = workflows.prepare(coordinator.workflow(launch), Optional.of(coordinator.parentFor(instance)));
         Optional<Run> created = ledger.owned(state -> {
             if (state.status() != RunStatus.RUNNING || state.killRequested()) {
                 return Optional.empty();

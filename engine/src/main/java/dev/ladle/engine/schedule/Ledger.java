@@ -23,7 +23,9 @@ import java.util.function.Function;
 
 /** Stores what becomes of a coordinator's instances, and tells the listener and the SLA of it. */
 final class Ledger {
-    private final LoadedCoordinator coordinator;
+    private static final String TRIAL = "trial";
+
+private final LoadedCoordinator coordinator;
     private final int revision;
     private final Metastore metastore;
     private final RunStore runs;
@@ -65,7 +67,17 @@ final class Ledger {
         return metastore.transaction(handle -> work.apply(unchanged()));
     }
 
-    /** Stores changes and new attempts together, and returns whether there were any. */
+    /** As {@link #owned}, and then takes back all that the work has stored. */
+void tryOut(Runnable work) {
+metastore.update(handle -> {
+ unchanged();
+ handle.savepoint(TRIAL);
+ work.run();
+ handle.rollbackToSavepoint(TRIAL);
+});
+}
+
+/** Stores changes and new attempts together, and returns whether there were any. */
     boolean store(List<Change> changes, List<Instance> added) {
         if (changes.isEmpty() && added.isEmpty()) {
             return false;

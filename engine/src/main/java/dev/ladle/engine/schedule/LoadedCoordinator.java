@@ -1,5 +1,6 @@
 package dev.ladle.engine.schedule;
 
+import dev.ladle.engine.run.Parent;
 import dev.ladle.engine.files.DefinitionFiles;
 import dev.ladle.engine.files.FileSystems;
 import dev.ladle.engine.files.ScopedFiles;
@@ -76,11 +77,14 @@ final class LoadedCoordinator {
     }
 
     /** Names an instance, the same through all its reruns. */
-    String idOf(Instance instance) {
+    private String idOf(Instance instance) {
         return id + "@" + instance.number();
     }
 
-    Occurrence occurrence(Instance instance) {
+    /** This coordinator as the parent of an instance's workflow. */
+Parent parentFor(Instance instance) { return new Parent(id, idOf(instance), stored.secrets()); }
+
+Occurrence occurrence(Instance instance) {
         return new Occurrence(
                 model(Details.of(instance).overrides()), idOf(instance), instance.nominalTime(), instance.actualTime());
     }

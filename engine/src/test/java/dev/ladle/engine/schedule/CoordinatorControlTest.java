@@ -1,5 +1,9 @@
 package dev.ladle.engine.schedule;
 
+import dev.ladle.engine.application.Request;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import static dev.ladle.engine.schedule.Bench.choosing;
 import static dev.ladle.engine.schedule.Bench.statuses;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -128,14 +132,19 @@ class CoordinatorControlTest extends WithBench {
     @Test
     void aWorkflowThatIsEditedJustBeforeItsTimeRunsAsEdited() throws Exception {
         bench.setClock("2023-12-31T23:59:58Z");
-        Bench.Live live = bench.start(bench.daily(1, ""));
-        bench.awaitStatuses(live.id(), "PREP");
+        Path app = bench.daily(1, "");
+var idle = new CompletableFuture<String>();
+RunListener listener = new RunListener() {
+  @Override public void logged(String runId, String step, String line) { idle.complete(runId); }
+};
+CompletableFuture<RunReport> result = bench.inBackground(() -> bench.ladle.run(Request.of(app, Map.of()), listener));
+assertThat(statuses(bench.ladle.show(idle.get(1, TimeUnit.MINUTES)))).containsExactly("PREP");
         Path workflow = bench.directory.resolve("w/workflow.xml");
         Files.writeString(workflow, Files.readString(workflow).replace("${v}", "${v}x"));
 
         bench.setClock("2024-01-01T00:00Z");
 
-        assertThat(live.end().succeeded()).isTrue();
-        assertThat(bench.ran).containsExactly("a1x", "b1x");
+        assertThat(result.join().succeeded()).isTrue(); assertThat(bench.ran).containsExactly("a1x", "b1x");
+assertThat(bench.ladle.runs(RunFilter.newest(9))).map(run -> run.id().substring(0, 7)).containsExactly("0000002", "0000001");
     }
 }

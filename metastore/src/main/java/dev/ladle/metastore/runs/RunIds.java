@@ -10,10 +10,13 @@ final class RunIds {
     private static final DateTimeFormatter TIME =
             DateTimeFormatter.ofPattern("yyMMddHHmmssSSS", Locale.ROOT).withZone(ZoneOffset.UTC);
 
-    private RunIds() {}
+    private static final int LEAST_DIGITS = 7;
+
+private RunIds() {}
 
     static String of(long number, Instant created, RunKind kind) {
-        return String.format(Locale.ROOT, "%07d-%s-ladle-%c", number, TIME.format(created), kind.letter());
+        String digits = Long.toString(number);
+return "0".repeat(Math.max(0, LEAST_DIGITS - digits.length())) + digits + "-" + TIME.format(created) + "-ladle-" + kind.letter();
     }
 
     static long number(String id) {
