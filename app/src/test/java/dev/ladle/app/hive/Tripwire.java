@@ -49,12 +49,14 @@ final class Tripwire implements AutoCloseable {
     }
 
     private void pass(Socket from, Socket to) throws IOException {
-        try (from; to) {
+        try (from;
+                to) {
             to.setTcpNoDelay(true);
             InputStream in = from.getInputStream();
             byte[] buffer = new byte[64 * 1024];
             for (int length = in.read(buffer); length >= 0; length = in.read(buffer)) {
-                if (awaited.filter(new String(buffer, 0, length, ISO_8859_1)::contains).isPresent()) {
+                if (awaited.filter(new String(buffer, 0, length, ISO_8859_1)::contains)
+                        .isPresent()) {
                     awaited = Optional.empty();
                     tripped = true;
                     in.readAllBytes();

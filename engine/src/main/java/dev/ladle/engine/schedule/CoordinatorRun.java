@@ -117,7 +117,7 @@ final class CoordinatorRun {
                         .filter(instance -> leadIn.prepare(instance, alarm))
                         .isPresent();
         tellOfIdleness(state);
-if (wakeup.await(Duration.between(clock.instant(), alarm.time())) && dueSoon) {
+        if (wakeup.await(Duration.between(clock.instant(), alarm.time())) && dueSoon) {
             stillCurrent = Optional.of(state);
         }
         return false;

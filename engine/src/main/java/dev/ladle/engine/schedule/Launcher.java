@@ -2,7 +2,6 @@ package dev.ladle.engine.schedule;
 
 import dev.ladle.engine.error.LadleException;
 import dev.ladle.engine.run.Driver;
-import dev.ladle.engine.run.Parent;
 import dev.ladle.engine.run.Rerun;
 import dev.ladle.engine.run.Supervisor;
 import dev.ladle.engine.schedule.Ledger.Change;
@@ -94,8 +93,9 @@ record Launcher(LoadedCoordinator coordinator, Ledger ledger, Driver workflows, 
 
     /** One transaction makes the workflow and links it, so a crash leaves both or neither. Returns whether it did. */
     private boolean startWorkflow(Instance instance, Occurrence.Launch launch, Consumer<Instance> link) {
-        
-        Supplier<Run> create = workflows.prepare(coordinator.workflow(launch), Optional.of(coordinator.parentFor(instance)));
+
+        Supplier<Run> create =
+                workflows.prepare(coordinator.workflow(launch), Optional.of(coordinator.parentFor(instance)));
         Optional<Run> created = ledger.owned(state -> {
             if (state.status() != RunStatus.RUNNING || state.killRequested()) {
                 return Optional.empty();

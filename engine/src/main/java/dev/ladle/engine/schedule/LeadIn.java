@@ -22,14 +22,14 @@ final class LeadIn {
 
     private final LoadedCoordinator coordinator;
     private final Driver workflows;
-private final Ledger ledger;
+    private final Ledger ledger;
     private final Duration length;
     private int lastPrepared;
 
     LeadIn(LoadedCoordinator coordinator, Driver workflows, Ledger ledger) {
         this.coordinator = coordinator;
         this.workflows = workflows;
-this.ledger = ledger;
+        this.ledger = ledger;
         this.length = SHORTEST.plusMillis(Math.floorMod(coordinator.id().hashCode(), SPREAD.toMillis()));
     }
 
@@ -41,12 +41,16 @@ this.ledger = ledger;
         }
         if (upcoming.number() != lastPrepared) {
             boolean first = lastPrepared == 0;
-lastPrepared = upcoming.number(); try {
-Supplier<Run> create = workflows.prepare(coordinator.assumedWorkflow(upcoming), Optional.of(coordinator.parentFor(upcoming)));
-if (first) {
-  // After a restart, the metastore's code and this coordinator's part of its indexes are still to be loaded.
-  ledger.tryOut(() -> ledger.instances().add(upcoming.running(create.get().id(), due)));
-}
+            lastPrepared = upcoming.number();
+            try {
+                Supplier<Run> create = workflows.prepare(
+                        coordinator.assumedWorkflow(upcoming), Optional.of(coordinator.parentFor(upcoming)));
+                if (first) {
+                    // After a restart, the metastore's code and this coordinator's part of its indexes are still to be
+                    // loaded.
+                    ledger.tryOut(() ->
+                            ledger.instances().add(upcoming.running(create.get().id(), due)));
+                }
             } catch (DefinitionException | LadleException e) {
                 // If the fault is still there at the start, it fails the instance.
             }

@@ -25,7 +25,7 @@ import java.util.function.Function;
 final class Ledger {
     private static final String TRIAL = "trial";
 
-private final LoadedCoordinator coordinator;
+    private final LoadedCoordinator coordinator;
     private final int revision;
     private final Metastore metastore;
     private final RunStore runs;
@@ -68,16 +68,16 @@ private final LoadedCoordinator coordinator;
     }
 
     /** As {@link #owned}, and then takes back all that the work has stored. */
-void tryOut(Runnable work) {
-metastore.update(handle -> {
- unchanged();
- handle.savepoint(TRIAL);
- work.run();
- handle.rollbackToSavepoint(TRIAL);
-});
-}
+    void tryOut(Runnable work) {
+        metastore.update(handle -> {
+            unchanged();
+            handle.savepoint(TRIAL);
+            work.run();
+            handle.rollbackToSavepoint(TRIAL);
+        });
+    }
 
-/** Stores changes and new attempts together, and returns whether there were any. */
+    /** Stores changes and new attempts together, and returns whether there were any. */
     boolean store(List<Change> changes, List<Instance> added) {
         if (changes.isEmpty() && added.isEmpty()) {
             return false;

@@ -1,9 +1,9 @@
 package dev.ladle.engine.schedule;
 
-import dev.ladle.engine.run.Parent;
 import dev.ladle.engine.files.DefinitionFiles;
 import dev.ladle.engine.files.FileSystems;
 import dev.ladle.engine.files.ScopedFiles;
+import dev.ladle.engine.run.Parent;
 import dev.ladle.engine.run.Submission;
 import dev.ladle.engine.secrets.Masker;
 import dev.ladle.engine.settings.Settings;
@@ -82,9 +82,11 @@ final class LoadedCoordinator {
     }
 
     /** This coordinator as the parent of an instance's workflow. */
-Parent parentFor(Instance instance) { return new Parent(id, idOf(instance), stored.secrets()); }
+    Parent parentFor(Instance instance) {
+        return new Parent(id, idOf(instance), stored.secrets());
+    }
 
-Occurrence occurrence(Instance instance) {
+    Occurrence occurrence(Instance instance) {
         return new Occurrence(
                 model(Details.of(instance).overrides()), idOf(instance), instance.nominalTime(), instance.actualTime());
     }

@@ -1,6 +1,5 @@
 package dev.ladle.engine.workflow;
 
-import dev.ladle.schema.workflow.WorkflowExpressions;
 import dev.ladle.engine.action.Finding;
 import dev.ladle.engine.error.LadleException;
 import dev.ladle.engine.run.Description;
@@ -24,6 +23,7 @@ import dev.ladle.metastore.runs.RunStore;
 import dev.ladle.schema.expression.Evaluator;
 import dev.ladle.schema.workflow.Node;
 import dev.ladle.schema.workflow.Workflow;
+import dev.ladle.schema.workflow.WorkflowExpressions;
 import dev.ladle.schema.xml.Element;
 import dev.ladle.schema.xml.Schemas;
 import java.util.HashMap;
@@ -73,15 +73,19 @@ public final class WorkflowDriver implements Driver {
     Supplier<Run> prepare(Submission submission, Optional<String> parentId, Lineage lineage) {
         LoadedWorkflow workflow = loader.readRunnable(submission, lineage);
         // Transactions take turns, so all that does not depend on the run's id is done before.
-Optional<Entry> early = nameBeforeRun(workflow).filter(name -> parentId.isPresent()).map(name -> Entry.of(workflow, name, lineage.step()));
-return () -> installation.metastore().transaction(handle -> {
-  String id = runs.newId(RunKind.WORKFLOW);
-  Entry entry = early.orElseGet(() -> Entry.of(workflow, nameOf(workflow, id), parentId.isPresent() ? lineage.step() : id));
-  return runs.create(id, RunKind.WORKFLOW, entry.shownName(), submission.scope().user(), parentId, entry.definition());
-});
-}
+        Optional<Entry> early = nameBeforeRun(workflow)
+                .filter(name -> parentId.isPresent())
+                .map(name -> Entry.of(workflow, name, lineage.step()));
+        return () -> installation.metastore().transaction(handle -> {
+            String id = runs.newId(RunKind.WORKFLOW);
+            Entry entry = early.orElseGet(
+                    () -> Entry.of(workflow, nameOf(workflow, id), parentId.isPresent() ? lineage.step() : id));
+            return runs.create(
+                    id, RunKind.WORKFLOW, entry.shownName(), submission.scope().user(), parentId, entry.definition());
+        });
+    }
 
-@Override
+    @Override
     public Supplier<Run> prepareReopening(Run run, Rerun rerun) {
         if (!rerun.instances().equals(Rerun.Instances.ANY)) {
             throw new LadleException(
@@ -177,22 +181,30 @@ return () -> installation.metastore().transaction(handle -> {
         return evaluator.evaluate(workflow.graph().name(), workflow.graph().place());
     }
 
-/** Empty if the name takes anything from the run, or deadlines have to be resolved with it. */
-private static Optional<String> nameBeforeRun(LoadedWorkflow workflow) {
-Workflow graph = workflow.graph();
-boolean hasDeadlines = graph.sla().isPresent() || graph.actions().stream().anyMatch(action -> action.sla().isPresent());
-String name = graph.name().contains("${") ? WorkflowExpressions.beforeRun(workflow.properties()).lenient().evaluate(graph.name(), graph.place()) : graph.name();
-return Optional.of(name).filter(known -> !hasDeadlines && !known.contains("${"));
-}
+    /** Empty if the name takes anything from the run, or deadlines have to be resolved with it. */
+    private static Optional<String> nameBeforeRun(LoadedWorkflow workflow) {
+        Workflow graph = workflow.graph();
+        boolean hasDeadlines = graph.sla().isPresent()
+                || graph.actions().stream().anyMatch(action -> action.sla().isPresent());
+        String name = graph.name().contains("${")
+                ? WorkflowExpressions.beforeRun(workflow.properties()).lenient().evaluate(graph.name(), graph.place())
+                : graph.name();
+        return Optional.of(name).filter(known -> !hasDeadlines && !known.contains("${"));
+    }
 
-/** What the metastore keeps of a new run. */
-private record Entry(String shownName, String definition) {
-static Entry of(LoadedWorkflow workflow, String name, String step) {
-  Lineage known = workflow.stored().lineage();
-  Lineage lineage = new Lineage(step, known.callers(), known.global(), known.secrets());
-  return new Entry(workflow.masker().mask(name), StoredJson.write(workflow.stored().with(name, lineage, Map.of())));
-}
+    /** What the metastore keeps of a new run. */
+    private record Entry(String shownName, String definition) {
+        static Entry of(LoadedWorkflow workflow, String name, String step) {
+            Lineage known = workflow.stored().lineage();
+            Lineage lineage = new Lineage(step, known.callers(), known.global(), known.secrets());
+            return new Entry(
+                    workflow.masker().mask(name),
+                    StoredJson.write(workflow.stored().with(name, lineage, Map.of())));
+        }
 
-@Override public String toString() { return shownName; }
-}
+        @Override
+        public String toString() {
+            return shownName;
+        }
+    }
 }

@@ -1,15 +1,12 @@
 package dev.ladle.engine.schedule;
 
-import dev.ladle.engine.application.Request;
-import java.util.Map;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.TimeUnit;
 import static dev.ladle.engine.schedule.Bench.choosing;
 import static dev.ladle.engine.schedule.Bench.statuses;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.ladle.engine.action.ActionResult;
+import dev.ladle.engine.application.Request;
 import dev.ladle.engine.run.Rerun;
 import dev.ladle.engine.run.RunListener;
 import dev.ladle.engine.run.RunReport;
@@ -18,6 +15,9 @@ import dev.ladle.metastore.runs.RunStatus;
 import dev.ladle.testing.Eventually;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
@@ -133,18 +133,25 @@ class CoordinatorControlTest extends WithBench {
     void aWorkflowThatIsEditedJustBeforeItsTimeRunsAsEdited() throws Exception {
         bench.setClock("2023-12-31T23:59:58Z");
         Path app = bench.daily(1, "");
-var idle = new CompletableFuture<String>();
-RunListener listener = new RunListener() {
-  @Override public void logged(String runId, String step, String line) { idle.complete(runId); }
-};
-CompletableFuture<RunReport> result = bench.inBackground(() -> bench.ladle.run(Request.of(app, Map.of()), listener));
-assertThat(statuses(bench.ladle.show(idle.get(1, TimeUnit.MINUTES)))).containsExactly("PREP");
+        var idle = new CompletableFuture<String>();
+        RunListener listener = new RunListener() {
+            @Override
+            public void logged(String runId, String step, String line) {
+                idle.complete(runId);
+            }
+        };
+        CompletableFuture<RunReport> result =
+                bench.inBackground(() -> bench.ladle.run(Request.of(app, Map.of()), listener));
+        assertThat(statuses(bench.ladle.show(idle.get(1, TimeUnit.MINUTES)))).containsExactly("PREP");
         Path workflow = bench.directory.resolve("w/workflow.xml");
         Files.writeString(workflow, Files.readString(workflow).replace("${v}", "${v}x"));
 
         bench.setClock("2024-01-01T00:00Z");
 
-        assertThat(result.join().succeeded()).isTrue(); assertThat(bench.ran).containsExactly("a1x", "b1x");
-assertThat(bench.ladle.runs(RunFilter.newest(9))).map(run -> run.id().substring(0, 7)).containsExactly("0000002", "0000001");
+        assertThat(result.join().succeeded()).isTrue();
+        assertThat(bench.ran).containsExactly("a1x", "b1x");
+        assertThat(bench.ladle.runs(RunFilter.newest(9)))
+                .map(run -> run.id().substring(0, 7))
+                .containsExactly("0000002", "0000001");
     }
 }

@@ -63,13 +63,12 @@ class RerunTest extends WithRig {
         rig.fails("c");
         RunReport first = rig.ladle.run(rig.workflow("app", "a", CHAIN), Map.of("x", "1", "y", "2"));
 
-        assertThatThrownBy(() -> rig.rerun(
-                        first, Rerun.FAILED.with(Map.of(RerunChoice.SKIP, "b", RerunChoice.FAILED_ONLY, "true"))))
+        assertThatThrownBy(
+                        () -> rig.rerun(first, Rerun.FAILED.with(Map.of(Rerun.SKIP, "b", Rerun.FAILED_ONLY, "true"))))
                 .hasMessageContaining("not both");
-        assertThatThrownBy(() -> rig.rerun(first, Rerun.FAILED.with(Map.of(RerunChoice.SKIP, "end"))))
+        assertThatThrownBy(() -> rig.rerun(first, Rerun.FAILED.with(Map.of(Rerun.SKIP, "end"))))
                 .hasMessageContaining("has not ended as OK or ERROR");
-        assertThat(rig.rerun(first, Rerun.FAILED.with(Map.of(RerunChoice.SKIP, "b")))
-                        .succeeded())
+        assertThat(rig.rerun(first, Rerun.FAILED.with(Map.of(Rerun.SKIP, "b"))).succeeded())
                 .isTrue();
         assertThat(rig.ran).containsExactly("a", "c");
     }

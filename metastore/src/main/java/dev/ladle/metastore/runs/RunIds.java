@@ -12,11 +12,12 @@ final class RunIds {
 
     private static final int LEAST_DIGITS = 7;
 
-private RunIds() {}
+    private RunIds() {}
 
     static String of(long number, Instant created, RunKind kind) {
         String digits = Long.toString(number);
-return "0".repeat(Math.max(0, LEAST_DIGITS - digits.length())) + digits + "-" + TIME.format(created) + "-ladle-" + kind.letter();
+        return "0".repeat(Math.max(0, LEAST_DIGITS - digits.length())) + digits + "-" + TIME.format(created) + "-ladle-"
+                + kind.letter();
     }
 
     static long number(String id) {
