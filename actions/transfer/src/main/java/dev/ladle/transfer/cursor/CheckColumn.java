@@ -114,7 +114,8 @@ public record CheckColumn(String name, Scale scale, boolean byClock, ZoneId zone
         return !cut.finite()
                 || (scale.dated()
                         ? scale.earlier(cut.value(), Duration.ofDays(1)).signum() < 0
-                        : cut.value().signum() == 0 || cut.value().equals(BigDecimal.ONE.negate()));
+                        : cut.value().signum() == 0
+                                || cut.value().add(BigDecimal.ONE).signum() == 0);
     }
 
     /** Fails if a cursor was made when the column had another kind of type. */

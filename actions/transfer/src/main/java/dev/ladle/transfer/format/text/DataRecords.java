@@ -215,7 +215,7 @@ final class DataRecords {
                     scanner.place() + ": the column names stand below a title row. " + Diagnosis.TITLE_REMEDY);
         }
         onlyTitlesSoFar =
-                texts.size() == 1 && inFile.size() > 1 && headerLine.isEmpty() && rows < Diagnosis.TITLE_LINES;
+                texts.size() <= 1 && inFile.size() > 1 && headerLine.isEmpty() && rows < Diagnosis.TITLE_LINES;
     }
 
     private List<Column> withoutPartition() {

@@ -129,6 +129,8 @@ class TextReaderTest {
         assertThat(read("\"code\",name\n,\n", CODES)).containsExactly(row("code", "name"), row("", ""));
         assertThatThrownBy(() -> read("Birds,\ncode,name\nw,wren\n", CODES))
                 .hasMessageContainingAll("data:2", "title row");
+        assertThatThrownBy(() -> read("Birds,\n,\ncode,name\nw,wren\n", CODES))
+                .hasMessageContainingAll("data:3", "title row");
     }
 
     @Test
