@@ -121,12 +121,13 @@ final class PartitionSorter implements RowWriter {
             for (Run run : spilled) {
                 byte[] bytes =
                         Channels.newInputStream(spill.position(run.start())).readNBytes(run.length());
-                copy(ByteBuffer.wrap(bytes), file);
+                copy(bytes, bytes.length, file);
             }
-            copy(ByteBuffer.wrap(recent.array(), 0, recent.length()), file);
+            copy(recent.array(), recent.length(), file);
         }
 
-        private void copy(ByteBuffer values, RowWriter file) throws IOException {
+        private void copy(byte[] bytes, int end, RowWriter file) throws IOException {
+ByteBuffer values = ByteBuffer.wrap(bytes, 0, end);
             Row row = new Row(fitter.width());
             while (values.hasRemaining()) {
                 row.clear();
@@ -135,7 +136,7 @@ final class PartitionSorter implements RowWriter {
                     if (length == NULL) {
                         row.addNull();
                     } else {
-                        row.add(values.array(), values.position(), length);
+                        row.add(bytes, values.position(), length);
                         values.position(values.position() + length);
                     }
                 }

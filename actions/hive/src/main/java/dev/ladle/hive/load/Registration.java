@@ -15,8 +15,9 @@ import java.util.Set;
  * What Hive has to be told of a commit's files. The commit stores it, so that any later run can do the telling.
  *
  * @param location the table's, when the files were written
+ * @param selection a digest of what the import read, and into which partition
  */
-record Registration(int version, TableName table, String location, List<PartitionName> partitions) {
+record Registration(int version, TableName table, String location, List<PartitionName> partitions, String selection) {
     static final int VERSION = 1;
 
     static Registration read(String json) {

@@ -184,7 +184,12 @@ final class TableImport {
                 new Destination(target.directory(), Destination.Mode.APPEND, List.of(), basename),
                 ImportFlags.incremental(command, tracking),
                 command.has(Flag.VALIDATE));
-        TableLoad load = new TableLoad(target, overwrite, basename, admission, catalog, transfers.site());
+        Runnable guard = overwrite ? () -> {} : Repetition.guard(plan, target, transfers);
+        TableLoad.Admission unlessRepeated = used -> {
+            guard.run();
+            admission.check(used);
+        };
+        TableLoad load = new TableLoad(target, plan, overwrite, unlessRepeated, catalog, transfers.site());
         return transfers.runImport(plan, load, prepare);
     }
 

@@ -9,6 +9,7 @@ import dev.ladle.hive.table.PartitionName;
 import dev.ladle.transfer.format.InputFiles;
 import dev.ladle.transfer.format.Layout;
 import dev.ladle.transfer.importing.CatalogTable;
+import dev.ladle.transfer.importing.ImportPlan;
 import dev.ladle.transfer.row.Kind;
 import dev.ladle.transfer.storage.Location;
 import dev.ladle.transfer.storage.Storage;
@@ -34,6 +35,7 @@ final class TableLoad implements CatalogTable {
     private final Target target;
     private final boolean overwrite;
     private final String basename;
+    private final String selection;
     private final Admission admission;
     private final Catalog catalog;
     private final Site site;
@@ -46,10 +48,11 @@ final class TableLoad implements CatalogTable {
         void check(boolean directoryHasCommits);
     }
 
-    TableLoad(Target target, boolean overwrite, String basename, Admission admission, Catalog catalog, Site site) {
+    TableLoad(Target target, ImportPlan plan, boolean overwrite, Admission admission, Catalog catalog, Site site) {
         this.target = target;
         this.overwrite = overwrite;
-        this.basename = basename;
+        this.basename = plan.destination().basename();
+        this.selection = Repetition.digest(plan, target);
         this.admission = admission;
         this.catalog = catalog;
         this.site = site;
@@ -99,7 +102,11 @@ final class TableLoad implements CatalogTable {
                                     () -> new NoSuchFileException(file.getKey().text())));
         }
         Registration registration = new Registration(
-                Registration.VERSION, target.name(), target.description().location(), List.copyOf(places.keySet()));
+                Registration.VERSION,
+                target.name(),
+                target.description().location(),
+                List.copyOf(places.keySet()),
+                selection);
         return new Filing(files, overwrite ? presentFiles() : List.of(), Json.write(registration));
     }
 

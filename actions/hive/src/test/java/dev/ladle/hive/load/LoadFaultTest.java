@@ -118,6 +118,21 @@ class LoadFaultTest extends WithHive {
     }
 
     @Test
+    void aCommandThatIsTypedAgainFinishesItsOwnCommitAndAddsNoMore() {
+        source.execute("CREATE TABLE twice (id int)", "INSERT INTO twice VALUES (1)");
+        String flags = "--table twice --hive-import --hive-partition-key day --hive-partition-value ";
+
+        assertThat(importing(flags + "mon", "one", call -> call.contains("[ALTER")))
+                .isPresent();
+        refused("import", flags + "mon").hasMessageContaining("has now been finished");
+        assertThat(importing(flags + "tue", "two", call -> call.contains("[ALTER")))
+                .isPresent();
+        sqoop("import", flags + "wed");
+
+        assertThat(hive.query("SELECT * FROM twice")).containsExactly("1|mon", "1|tue", "1|wed");
+    }
+
+    @Test
     void aReplacementThatDiedBetweenTheTablesIsMadeAgain() {
         source.execute("CREATE TABLE anew (id int)", "INSERT INTO anew VALUES (1)");
         String flags = "--table anew --hcatalog-table anew --drop-and-create-hcatalog-table";
@@ -187,7 +202,7 @@ class LoadFaultTest extends WithHive {
                             crash.around(Journal.class, transfers.journal(), Lease.class),
                             CursorLimits.DEFAULT)
                     .into(new TableLoad(
-                            target, call.command().has(Flag.HIVE_OVERWRITE), "part", used -> {}, catalog, site))
+                            target, plan, call.command().has(Flag.HIVE_OVERWRITE), used -> {}, catalog, site))
                     .run(plan, () -> {});
         });
     }
