@@ -127,7 +127,7 @@ final class PartitionSorter implements RowWriter {
         }
 
         private void copy(byte[] bytes, int end, RowWriter file) throws IOException {
-ByteBuffer values = ByteBuffer.wrap(bytes, 0, end);
+            ByteBuffer values = ByteBuffer.wrap(bytes, 0, end);
             Row row = new Row(fitter.width());
             while (values.hasRemaining()) {
                 row.clear();

@@ -64,7 +64,7 @@ final class HiveImport {
         return Results.ofTransfer(rows, bytes, Optional.empty());
     }
 
-    ActionResult definitionOnly() {
+    ActionResult definitionOnly() throws IOException {
         TableName name = name(call.command());
         call.prepare().run();
         if (catalog.describe(name).isEmpty()) {

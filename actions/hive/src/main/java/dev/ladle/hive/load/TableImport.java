@@ -84,13 +84,19 @@ final class TableImport {
         }
     }
 
-    Description create(TableName name, Optional<String> comment) {
+    Description create(TableName name, Optional<String> comment) throws IOException {
         Layout wanted;
         try (Source source = Source.open(connection, TableFlags.source(command), transfers.site())) {
             wanted = new Layout(source.schema(), format);
         }
-        Description created =
-                catalog.create(name, new NewTable(command, wanted).statement(name, comment, externalDirectory()));
+        Optional<Location> external = externalDirectory();
+        String statement = new NewTable(command, wanted).statement(name, comment, external);
+        // Hive may make the directory as its own user. A local one is left to it, which shows whether both see one
+        // disk.
+        if (external.isPresent() && !external.get().local()) {
+            storage.createDirectories(external.get());
+        }
+        Description created = catalog.create(name, statement);
         monitor.info("Created the Hive table " + name + " in " + created.location());
         return created;
     }
