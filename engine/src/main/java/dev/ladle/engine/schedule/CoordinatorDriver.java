@@ -41,6 +41,7 @@ public final class CoordinatorDriver implements Driver {
     private final Supervisor supervisor;
     private final Schemas schemas;
     private final WorkflowDriver workflows;
+    private final Turnstile turnstile = new Turnstile();
 
     public CoordinatorDriver(
             Installation installation,
@@ -87,7 +88,8 @@ public final class CoordinatorDriver implements Driver {
         try {
             boolean over = false;
             while (!over) {
-                over = new CoordinatorRun(id, children, installation, runs, supervisor, wakeup, listener).drive();
+                over = new CoordinatorRun(id, children, turnstile, installation, runs, supervisor, wakeup, listener)
+                        .drive();
             }
         } finally {
             children.stop();

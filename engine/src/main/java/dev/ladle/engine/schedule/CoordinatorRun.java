@@ -43,6 +43,7 @@ final class CoordinatorRun {
     CoordinatorRun(
             String id,
             Children children,
+            Turnstile turnstile,
             Installation installation,
             RunStore runs,
             Supervisor supervisor,
@@ -59,7 +60,8 @@ final class CoordinatorRun {
         this.children = children;
         this.creator = new Creator(coordinator, ledger);
         this.admission = new Admission(coordinator, ledger);
-        this.launcher = new Launcher(coordinator, ledger, supervisor.driver(RunKind.WORKFLOW), runs, children);
+        this.launcher =
+                new Launcher(coordinator, ledger, supervisor.driver(RunKind.WORKFLOW), runs, children, turnstile);
         this.leadIn = new LeadIn(coordinator, supervisor.driver(RunKind.WORKFLOW), ledger);
     }
 

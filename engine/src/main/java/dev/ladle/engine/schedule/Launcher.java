@@ -1,6 +1,7 @@
 package dev.ladle.engine.schedule;
 
 import dev.ladle.engine.error.LadleException;
+import dev.ladle.engine.files.ScopedFiles;
 import dev.ladle.engine.run.Driver;
 import dev.ladle.engine.run.Rerun;
 import dev.ladle.engine.run.Supervisor;
@@ -23,7 +24,13 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 
 /** Starts the workflows of ready instances, and ends instances as their workflows end. */
-record Launcher(LoadedCoordinator coordinator, Ledger ledger, Driver workflows, RunStore runs, Children children) {
+record Launcher(
+        LoadedCoordinator coordinator,
+        Ledger ledger,
+        Driver workflows,
+        RunStore runs,
+        Children children,
+        Turnstile turnstile) {
     /** Each running workflow takes threads, so "no limit" has one. */
     static final int MAX_AT_ONCE = 500;
 
@@ -35,11 +42,11 @@ record Launcher(LoadedCoordinator coordinator, Ledger ledger, Driver workflows, 
 
         Instance instance = open.ready().get(0);
         try {
-            Occurrence.Launch launch = launchOf(instance);
+
             if (instance.workflowId().isPresent()) {
-                continueWorkflow(instance, launch, now);
+                continueWorkflow(instance, launchOf(instance), now);
             } else {
-                startWorkflow(instance, launch, running -> ledger.instances().change(instance, running));
+                startWorkflow(instance, running -> ledger.instances().change(instance, running));
             }
         } catch (DefinitionException | LadleException e) {
             ledger.store(List.of(new Change(instance, ledger.failed(instance, e, now))), List.of());
@@ -50,7 +57,7 @@ record Launcher(LoadedCoordinator coordinator, Ledger ledger, Driver workflows, 
     /** Stores a new instance that is ready together with its workflow. If that cannot start, it stores nothing and returns false. */
     boolean launchNew(Instance instance) {
         try {
-            return startWorkflow(instance, launchOf(instance), ledger.instances()::add);
+            return startWorkflow(instance, ledger.instances()::add);
         } catch (DefinitionException | LadleException e) {
             // The instance meets the fault again when it has been stored, and fails with it.
             return false;
@@ -92,10 +99,13 @@ record Launcher(LoadedCoordinator coordinator, Ledger ledger, Driver workflows, 
     }
 
     /** One transaction makes the workflow and links it, so a crash leaves both or neither. Returns whether it did. */
-    private boolean startWorkflow(Instance instance, Occurrence.Launch launch, Consumer<Instance> link) {
-
+    private boolean startWorkflow(Instance instance, Consumer<Instance> link) {
+        Supplier<Supplier<Run>> preparation = () -> workflows.prepare(
+                coordinator.workflow(launchOf(instance)), Optional.of(coordinator.parentFor(instance)));
+        // With files on a cluster, the time goes into waiting for those.
         Supplier<Run> create =
-                workflows.prepare(coordinator.workflow(launch), Optional.of(coordinator.parentFor(instance)));
+                ScopedFiles.isLocal(coordinator.stored().file()) ? turnstile.pass(preparation) : preparation.get();
+
         Optional<Run> created = ledger.owned(state -> {
             if (state.status() != RunStatus.RUNNING || state.killRequested()) {
                 return Optional.empty();

@@ -9,6 +9,7 @@ import org.apache.commons.text.similarity.LevenshteinDistance;
 /** The names of Ladle's own settings. Action types from other jars may read more. */
 public final class SettingNames {
     public static final List<String> ALL = List.of(
+            "ladle.actions.parallel",
             "ladle.cron.zone",
             "ladle.cursor.hold-back",
             "ladle.cursor.overlap-seconds",
