@@ -80,6 +80,11 @@ public final class Transfers {
         }
     }
 
+    /** The one name of a place, by which two can be compared. */
+    public Location canonical(Location location) {
+        return explained(() -> site().storage().canonical(location));
+    }
+
     public Site site() {
         return new EngineSite(
                 new SchemeStorage(() -> workplace.files().hadoop()),

@@ -12,6 +12,7 @@ import dev.ladle.sqoop.arguments.CommandParser;
 import dev.ladle.sqoop.arguments.Flag;
 import dev.ladle.sqoop.arguments.HiveRules;
 import dev.ladle.sqoop.arguments.Rules;
+import dev.ladle.sqoop.host.Transfers;
 import dev.ladle.sqoop.options.HiveFlags;
 import dev.ladle.sqoop.options.ImportFlags;
 import dev.ladle.sqoop.saved.JobGroups;
@@ -116,7 +117,9 @@ final class JobExecution {
         }
         Location own =
                 ImportFlags.directory(job, call.running(job, call.tracking()).transfers()::locate);
-        if (ImportFlags.contains(own, ImportFlags.directory(run.command(), run.transfers()::locate))) {
+        Transfers transfers = run.transfers();
+        Location other = ImportFlags.directory(run.command(), transfers::locate);
+        if (ImportFlags.contains(transfers.canonical(own), transfers.canonical(other))) {
             throw wouldRepeat(selecting, own.toString(), Flag.TARGET_DIR.toString());
         }
     }

@@ -157,12 +157,13 @@ class JobToolTest {
     }
 
     @Test
-    void aRunOverOtherRowsLeavesTheCursorAndStaysOutOfTheJobsDirectory() {
+    void aRunOverOtherRowsLeavesTheCursorAndStaysOutOfTheJobsDirectory() throws IOException {
         create(INCREMENTAL);
         shell.sqoop("job --exec j");
         database.execute("INSERT INTO t VALUES (4), (5)");
+        Files.createSymbolicLink(directory.resolve("link"), directory.resolve("out"));
 
-        for (String place : List.of("", " --target-dir ./out/", " --target-dir out/extra")) {
+        for (String place : List.of("", " --target-dir ./out/", " --target-dir out/extra", " --target-dir link")) {
             assertThatThrownBy(() -> shell.sqoop("job --exec j -- --where id>4" + place))
                     .hasMessageContainingAll("overrides --where", "another --target-dir");
         }
