@@ -101,7 +101,7 @@ public final class Numbers {
     /** Writes a number that is not negative, with zeros before it up to a width, and returns the position after it. */
     public static int putDigits(long number, int width, byte[] text, int start) {
         // The bits times log10(2) give the number of digits, or one less.
-        int nearly = (Long.SIZE - Long.numberOfLeadingZeros(number)) * 1233 >>> 12;
+        int nearly = ((Long.SIZE - Long.numberOfLeadingZeros(number)) * 1233) >>> 12;
         int digits = Math.max(width, number >= POWERS_OF_TEN[nearly] ? nearly + 1 : nearly);
         long rest = number;
         int at = start + digits;
