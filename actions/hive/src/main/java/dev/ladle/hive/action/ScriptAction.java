@@ -44,6 +44,9 @@ abstract class ScriptAction implements ActionType {
             throw new LadleException(argument.place() + ": " + ActionCheck.refusal(argument));
         });
         List<ScriptStatement> statements = statements(body, arguments, workplace.workingDirectory());
+        if (statements.isEmpty()) {
+            workplace.monitor().warn("the script holds no statement");
+        }
         SessionSettings settings = settings(context, arguments);
         Map<String, String> variables = new HashMap<>(arguments.variables());
         variables.putAll(settings.carriers());

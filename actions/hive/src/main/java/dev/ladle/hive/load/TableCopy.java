@@ -73,7 +73,7 @@ final class TableCopy {
                         .withFormat(FormatOptions.PARQUET)
                         .withInlineLobLimit(Long.MAX_VALUE));
         try (RowWriter writer = ParquetFormat.tableWriter(storage, file, layout, Map.of())) {
-            return session.query(query, rows -> copy(rows, writer));
+            return session.query(query, rows -> copy(session, rows, writer));
         }
     }
 
@@ -85,10 +85,11 @@ final class TableCopy {
                         + HexFormat.of().withUpperCase().formatHex(value.getBytes(UTF_8)) + "'";
     }
 
-    private long copy(ResultSet rows, RowWriter writer) throws SQLException, IOException {
+    private long copy(HiveSession session, ResultSet rows, RowWriter writer) throws SQLException, IOException {
         Row row = new Row(columns.size());
         long count = 0;
         while (rows.next()) {
+            session.throwIfKilled();
             row.clear();
             for (int i = 1; i <= columns.size(); i++) {
                 Object value = rows.getObject(i);

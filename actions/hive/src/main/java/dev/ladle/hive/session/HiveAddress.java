@@ -44,7 +44,7 @@ public record HiveAddress(String url, String user, Optional<String> password, Op
                 url, settings.text(USER).orElse(workplace.user()), settings.text(PASSWORD), Optional.empty());
     }
 
-    /** @throws LadleException unless this is the URL of a HiveServer2 */
+    /** Refuses what is not the URL of a HiveServer2. */
     public static void requireUrl(String url) {
         if (!REMOTE.matcher(url).matches()) {
             throw new LadleException("'" + withoutParameters(url)

@@ -56,6 +56,9 @@ final class HiveLogin {
         if (reason.contains("Unsupported mechanism type GSSAPI")) {
             return "it does not use Kerberos. Take ;principal= out of the URL";
         }
+        if (reason.contains("getSubject is")) {
+            return "Hive's driver cannot use Kerberos on Java 23 or newer. Set JAVA_HOME to Java 17 or 21";
+        }
         return reason.contains("GSS initiate failed")
                 ? "Kerberos refused (" + deepest(failure) + "). Check that the principal in the URL is the server's"
                 : reason;

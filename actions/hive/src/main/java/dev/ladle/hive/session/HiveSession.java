@@ -77,15 +77,16 @@ public final class HiveSession implements AutoCloseable {
         execute(sql, rows -> true);
     }
 
-    /** As {@link #execute(String)}. The reader is called only if the statement gives rows. */
+    /** As {@link #execute(String)}. The reader is called only if the statement gives rows, and on another thread. */
     public void execute(String sql, RowReader<?> reader) {
         run(sql, workplace.monitor()::info, statement -> {
             ResultSet rows = statement.getResultSet();
-            return rows == null ? false : reader.read(rows);
+            // Hive may do a query's whole work while its first row is awaited.
+            return rows == null ? false : await(Long.MAX_VALUE, () -> reader.read(rows));
         });
     }
 
-    /** Runs a query and reads its rows as they arrive. Hive's log is passed on. */
+    /** Runs a query and passes Hive's log on. A reader of many rows calls {@link #throwIfKilled} as it goes. */
     public <T> T query(String sql, RowReader<T> reader) {
         return run(sql, workplace.monitor()::info, statement -> reader.read(statement.getResultSet()));
     }
@@ -104,6 +105,10 @@ public final class HiveSession implements AutoCloseable {
             }
             return found;
         });
+    }
+
+    public void throwIfKilled() {
+        workplace.cancellation().throwIfRequested();
     }
 
     /** Ends the session, and with it any statement that still runs. It never fails. */
@@ -182,11 +187,11 @@ public final class HiveSession implements AutoCloseable {
         }
     }
 
-    private void await(long seconds, Callable<Boolean> call) throws SQLException, TimeoutException {
-        workplace.cancellation().throwIfRequested();
-        Future<Boolean> answer = threads.submit(call);
+    private <T> T await(long seconds, Callable<T> call) throws SQLException, TimeoutException {
+        throwIfKilled();
+        Future<T> answer = threads.submit(call);
         try (Cancellation.Registration ignored = workplace.cancellation().onRequest(() -> answer.cancel(false))) {
-            answer.get(seconds, SECONDS);
+            return answer.get(seconds, SECONDS);
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
             throw new CancellationException("killed");
@@ -229,6 +234,6 @@ public final class HiveSession implements AutoCloseable {
     }
 
     private interface Outcome<T> {
-        T of(Statement statement) throws SQLException, IOException;
+        T of(Statement statement) throws SQLException, IOException, TimeoutException;
     }
 }

@@ -162,6 +162,16 @@ class HiveActionsTest {
     }
 
     @Test
+    void aBrokenConnectionIsToldFromARefusal() throws IOException {
+        try (Relay relay = new Relay(URI.create(url.substring("jdbc:".length())), "the_break")) {
+            action.properties.put("ladle.hive.url", relay.url());
+
+            assertThat(action.fails(hive("<query>SET a=1;\nSELECT 'the_break'</query>")))
+                    .contains("<query>:2: lost the connection to HiveServer2");
+        }
+    }
+
+    @Test
     void aKillCancelsTheStatementInHive() throws Exception {
         Path output = action.file("out/old", "").getParent();
         Path waits = action.file("waits.sh", "while [ -e \"$0\" ]; do sleep 0.2; done");
