@@ -10,6 +10,7 @@ import org.apache.hadoop.mapreduce.Job;
 import org.apache.hadoop.mapreduce.MRConfig;
 import org.apache.hadoop.mapreduce.MRJobConfig;
 import org.apache.hadoop.mapreduce.lib.output.NullOutputFormat;
+import org.apache.hadoop.util.ApplicationClassLoader;
 import org.apache.hadoop.yarn.conf.YarnConfiguration;
 
 /** Describes a {@link TaskJob} to MapReduce. */
@@ -44,6 +45,10 @@ final class MapOnlyJob {
         }
         // Ladle's Jackson, Avro and drivers win over the cluster's; Hadoop itself stays the cluster's.
         configuration.setBoolean(MRJobConfig.MAPREDUCE_JOB_CLASSLOADER, true);
+        // ORC's writer has classes below Hadoop's package, which would be sought among the cluster's jars alone.
+        String clusters = configuration.get(
+                MRJobConfig.MAPREDUCE_JOB_CLASSLOADER_SYSTEM_CLASSES, ApplicationClassLoader.SYSTEM_CLASSES_DEFAULT);
+        configuration.set(MRJobConfig.MAPREDUCE_JOB_CLASSLOADER_SYSTEM_CLASSES, "-org.apache.hadoop.hive.," + clusters);
         configuration.setBoolean(Job.USED_GENERIC_PARSER, true);
         List<String> allTags = new ArrayList<>(configuration.getTrimmedStringCollection(MRJobConfig.JOB_TAGS));
         allTags.addAll(List.of(tags.owner(), tags.process()));
