@@ -11,7 +11,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
-import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -21,10 +20,14 @@ public final class Catalog {
     private static final int PARTITIONS_AT_ONCE = 100;
     private static final Pattern BLANK_PROPERTY = Pattern.compile("\\s*'([^']+)'='( +)'[,)]\\s*");
 
-    private final Function<String, List<List<String>>> hive;
+    private final Session hive;
 
-    /** The function runs a statement, and returns its rows. */
-    public Catalog(Function<String, List<List<String>>> hive) {
+    /** Runs a statement, and returns its rows. */
+    public interface Session {
+        List<List<String>> run(String statement);
+    }
+
+    public Catalog(Session hive) {
         this.hive = hive;
     }
 
@@ -32,13 +35,13 @@ public final class Catalog {
     public TableName name(Optional<String> database, String table) {
         return new TableName(
                 database.orElseGet(
-                        () -> hive.apply("SELECT current_database()").get(0).get(0)),
+                        () -> hive.run("SELECT current_database()").get(0).get(0)),
                 table);
     }
 
     public Optional<Description> describe(TableName table) {
         try {
-            return Optional.of(Description.parse(hive.apply("DESCRIBE FORMATTED " + table.sql())));
+            return Optional.of(Description.parse(hive.run("DESCRIBE FORMATTED " + table.sql())));
         } catch (HiveException e) {
             if (e.code() == NO_SUCH_TABLE) {
                 return Optional.empty();
@@ -48,7 +51,7 @@ public final class Catalog {
     }
 
     public Description describe(TableName table, PartitionName partition) {
-        return Description.parse(hive.apply("DESCRIBE FORMATTED " + table.sql() + partition.sql()));
+        return Description.parse(hive.run("DESCRIBE FORMATTED " + table.sql() + partition.sql()));
     }
 
     /** All that the table's SerDe is given. A blank differs from nothing here, as it does not in a description. */
@@ -56,7 +59,7 @@ public final class Catalog {
         Map<String, String> settings = new HashMap<>(described.serdeProperties());
         settings.putAll(described.properties());
         if (settings.containsValue("")) {
-            for (List<String> line : hive.apply("SHOW CREATE TABLE " + table.sql())) {
+            for (List<String> line : hive.run("SHOW CREATE TABLE " + table.sql())) {
                 Matcher blank = BLANK_PROPERTY.matcher(line.get(0));
                 if (blank.matches()) {
                     settings.replace(blank.group(1), "", blank.group(2));
@@ -80,7 +83,7 @@ public final class Catalog {
     /** Each gets the directory that {@link PartitionName#directory} names. */
     public void add(TableName table, List<PartitionName> partitions) {
         for (int from = 0; from < partitions.size(); from += PARTITIONS_AT_ONCE) {
-            hive.apply(partitions.subList(from, Math.min(partitions.size(), from + PARTITIONS_AT_ONCE)).stream()
+            hive.run(partitions.subList(from, Math.min(partitions.size(), from + PARTITIONS_AT_ONCE)).stream()
                     .map(PartitionName::sql)
                     .collect(joining("", "ALTER TABLE " + table.sql() + " ADD IF NOT EXISTS", "")));
         }
@@ -88,14 +91,14 @@ public final class Catalog {
 
     /** Hive answers {@code count(*)} and {@code max} from its statistics for as long as it takes them to be accurate. */
     public void distrustStatistics(TableName table, PartitionName partition) {
-        hive.apply("ALTER TABLE " + table.sql() + partition.sql()
+        hive.run("ALTER TABLE " + table.sql() + partition.sql()
                 + " UPDATE STATISTICS SET ('numRows'='-1', 'rawDataSize'='-1')");
     }
 
     /** Runs a CREATE TABLE statement, and returns what Hive made of it. */
     public Description create(TableName table, String statement) {
         try {
-            hive.apply(statement);
+            hive.run(statement);
         } catch (HiveException e) {
             throw new LadleException("Cannot create the Hive table " + table + ": " + e.getMessage(), e);
         }
@@ -107,7 +110,7 @@ public final class Catalog {
     public void makeDirectory(TableName beside, String location) {
         TableName scratch = new TableName(
                 beside.database(), "ladle_" + UUID.randomUUID().toString().replace("-", ""));
-        hive.apply("CREATE TEMPORARY EXTERNAL TABLE " + scratch.sql() + " (unused int) LOCATION " + Hql.text(location));
+        hive.run("CREATE TEMPORARY EXTERNAL TABLE " + scratch.sql() + " (unused int) LOCATION " + Hql.text(location));
     }
 
     /** The tables of a database. */
@@ -116,14 +119,14 @@ public final class Catalog {
     }
 
     public void drop(TableName table) {
-        hive.apply("DROP TABLE IF EXISTS " + table.sql());
+        hive.run("DROP TABLE IF EXISTS " + table.sql());
     }
 
     public void rename(TableName from, TableName to) {
-        hive.apply("ALTER TABLE " + from.sql() + " RENAME TO " + to.sql());
+        hive.run("ALTER TABLE " + from.sql() + " RENAME TO " + to.sql());
     }
 
     private List<String> firstColumn(String statement) {
-        return hive.apply(statement).stream().map(row -> row.get(0)).toList();
+        return hive.run(statement).stream().map(row -> row.get(0)).toList();
     }
 }
