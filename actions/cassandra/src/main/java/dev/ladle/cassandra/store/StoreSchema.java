@@ -1,5 +1,6 @@
 package dev.ladle.cassandra.store;
 
+import dev.ladle.metastore.MetastoreException;
 import com.datastax.oss.driver.api.core.CqlIdentifier;
 import com.datastax.oss.driver.api.core.CqlSession;
 import com.datastax.oss.driver.api.core.metadata.Node;
@@ -30,9 +31,9 @@ final class StoreSchema {
                     .map(Node::getDatacenter)
                     .filter(Objects::nonNull)
                     .toList();
-            session.execute("CREATE KEYSPACE IF NOT EXISTS " + quoted + " WITH replication = " + replication(centres));
+            create(session, "CREATE KEYSPACE IF NOT EXISTS " + quoted + " WITH replication = " + replication(centres));
         }
-        session.execute("CREATE TABLE IF NOT EXISTS " + table
+        create(session, "CREATE TABLE IF NOT EXISTS " + table
                 + " (store int, shelf text, name text, content text, revision bigint STATIC,"
                 + " PRIMARY KEY (store, shelf, name)) WITH compaction = {'class': 'LeveledCompactionStrategy'}");
         return table;
@@ -47,6 +48,15 @@ final class StoreSchema {
                 .map(centre ->
                         ", " + TypeCodecs.TEXT.format(centre.getKey()) + ": " + Math.min(REPLICAS, centre.getValue()))
                 .collect(Collectors.joining("", "{'class': 'NetworkTopologyStrategy'", "}"));
+    }
+
+    /** A session that knows no schema does not wait by itself until the other nodes have a change to it. */
+    private static void create(CqlSession session, String statement) {
+        session.execute(statement);
+        if (!session.checkSchemaAgreement()) {
+            throw new MetastoreException("Cassandra's nodes do not yet agree on the job store's new keyspace or table."
+                    + " Try again; 'nodetool describecluster' shows which are behind");
+        }
     }
 
     private static boolean found(CqlSession session, String rows, Object... values) {
