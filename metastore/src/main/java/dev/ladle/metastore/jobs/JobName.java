@@ -6,7 +6,7 @@ package dev.ladle.metastore.jobs;
  * @param group what {@code --meta-connect} names, without credentials; empty for the default group
  */
 public record JobName(String group, String name) {
-    static final String PREFIX = "job/";
+    private static final String PREFIX = "job/";
 
     /** The name of the job's cursor, and of the secret that holds its password. */
     public String key() {

@@ -1,10 +1,10 @@
 package dev.ladle.cassandra.store;
 
-import dev.ladle.metastore.MetastoreException;
 import com.datastax.oss.driver.api.core.CqlIdentifier;
 import com.datastax.oss.driver.api.core.CqlSession;
 import com.datastax.oss.driver.api.core.metadata.Node;
 import com.datastax.oss.driver.api.core.type.codec.TypeCodecs;
+import dev.ladle.metastore.MetastoreException;
 import java.util.List;
 import java.util.Objects;
 import java.util.TreeMap;
@@ -33,9 +33,11 @@ final class StoreSchema {
                     .toList();
             create(session, "CREATE KEYSPACE IF NOT EXISTS " + quoted + " WITH replication = " + replication(centres));
         }
-        create(session, "CREATE TABLE IF NOT EXISTS " + table
-                + " (store int, shelf text, name text, content text, revision bigint STATIC,"
-                + " PRIMARY KEY (store, shelf, name)) WITH compaction = {'class': 'LeveledCompactionStrategy'}");
+        create(
+                session,
+                "CREATE TABLE IF NOT EXISTS " + table
+                        + " (store int, shelf text, name text, content text, revision bigint STATIC,"
+                        + " PRIMARY KEY (store, shelf, name)) WITH compaction = {'class': 'LeveledCompactionStrategy'}");
         return table;
     }
 

@@ -71,7 +71,11 @@ record StoreSettings(
     static StoreSettings of(Settings settings) {
         refuseUnknown(settings);
         return new StoreSettings(
-                new Cluster(hosts(settings), port(settings), login(settings), tls(settings)),
+                new Cluster(
+                        hosts(settings),
+                        settings.number(PORT, Cluster.DEFAULT_PORT, 1, HIGHEST_PORT),
+                        login(settings),
+                        tls(settings)),
                 keyspace(settings),
                 level(settings, READS, READ_LEVELS),
                 level(settings, WRITES, WRITE_LEVELS),
@@ -102,14 +106,6 @@ record StoreSettings(
                     HOST + " must list hosts, separated by commas, not '" + given + "'. The port goes in " + PORT);
         }
         return hosts;
-    }
-
-    private static int port(Settings settings) {
-        long port = settings.number(PORT, Cluster.DEFAULT_PORT);
-        if (port < 1 || port > HIGHEST_PORT) {
-            throw new LadleException(PORT + " must lie between 1 and " + HIGHEST_PORT + ", not " + port);
-        }
-        return (int) port;
     }
 
     private static String keyspace(Settings settings) {

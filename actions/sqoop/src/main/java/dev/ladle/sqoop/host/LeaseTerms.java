@@ -1,6 +1,5 @@
 package dev.ladle.sqoop.host;
 
-import dev.ladle.engine.error.LadleException;
 import dev.ladle.engine.settings.Settings;
 import java.time.Duration;
 import java.util.Optional;
@@ -16,12 +15,9 @@ record LeaseTerms(Duration term, Optional<Duration> patience) {
     static final String PATIENCE = "ladle.lease.wait-seconds";
 
     static LeaseTerms of(Settings settings) {
-        long term = settings.number(TERM, 120);
-        if (term < 1) {
-            throw new LadleException(TERM + " must be at least 1, not " + term);
-        }
         return new LeaseTerms(
-                Duration.ofSeconds(term),
-                settings.text(PATIENCE).map(given -> Duration.ofSeconds(settings.number(PATIENCE, 0))));
+                Duration.ofSeconds(settings.number(TERM, 120, 1, Integer.MAX_VALUE)),
+                settings.text(PATIENCE)
+                        .map(given -> Duration.ofSeconds(settings.number(PATIENCE, 0, 0, Integer.MAX_VALUE))));
     }
 }
