@@ -26,6 +26,7 @@ import org.eclipse.jetty.util.ssl.SslContextFactory;
  */
 public record Listener(String host, int port, Optional<Tls> tls) {
     static final String KEY_STORE = "ladle.server.keystore";
+    private static final String KEY_STORE_PASSWORD = "ladle.server.keystore.password";
 
     private static final String LOOPBACK = "127.0.0.1";
     private static final int OOZIE_PORT = 11_000;
@@ -51,9 +52,9 @@ public record Listener(String host, int port, Optional<Tls> tls) {
     /** What the command line does not say comes from the settings. */
     static Listener of(Optional<String> host, Optional<Integer> port, Installation installation) {
         Settings settings = installation.settings();
-        Optional<String> password = settings.text(KEY_STORE + ".password");
+        Optional<String> password = settings.text(KEY_STORE_PASSWORD);
         if (password.isPresent() != settings.text(KEY_STORE).isPresent()) {
-            throw new LadleException("TLS needs both " + KEY_STORE + " and " + KEY_STORE + ".password");
+            throw new LadleException("TLS needs both " + KEY_STORE + " and " + KEY_STORE_PASSWORD);
         }
         Optional<Tls> tls = settings.text(KEY_STORE)
                 .map(file -> new Tls(installation.home().resolve(file), password.orElseThrow()));

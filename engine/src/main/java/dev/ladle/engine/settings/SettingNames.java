@@ -16,12 +16,20 @@ public final class SettingNames {
             "ladle.cursor.remembered-rows",
             "ladle.cursor.wait-seconds",
             "ladle.format",
+            "ladle.hive.connect.timeout.seconds",
+            "ladle.hive.driver",
+            "ladle.hive.password",
+            "ladle.hive.url",
+            "ladle.hive.user",
+            "ladle.kerberos.keytab",
+            "ladle.kerberos.principal",
             "ladle.lease.seconds",
             "ladle.lease.wait-seconds",
             "ladle.metastore.password",
             "ladle.metastore.url",
             "ladle.metastore.user",
             "ladle.metastore.wait",
+            "ladle.rerun.check-output",
             "ladle.retention.logs.days",
             "ladle.retention.runs.days",
             "ladle.runner",
@@ -31,7 +39,8 @@ public final class SettingNames {
             "ladle.server.port",
             "ladle.ssh.config",
             "ladle.types",
-            "ladle.yarn.connect.timeout.seconds");
+            "ladle.yarn.connect.timeout.seconds",
+            "ladle.yarn.shared.disk");
 
     private static final int SLIP = 2;
 
