@@ -38,6 +38,7 @@ class ManualTest {
         List<String> read = mainSources().stream()
                 .filter(source -> READS_SETTINGS.matcher(source).find())
                 .flatMap(source -> found("\"((?:ladle|sqoop)\\.[\\w.-]*\\w)\"", source))
+                .filter(name -> !name.equals("sqoop.tool")) // A key in Sqoop's metastore.
                 .toList();
 
         assertThat(read).filteredOn(name -> name.startsWith("ladle.")).isSubsetOf(SettingNames.ALL);
