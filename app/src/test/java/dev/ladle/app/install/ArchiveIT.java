@@ -158,8 +158,11 @@ class ArchiveIT {
         List<String> noticed = Files.readAllLines(install.resolve("NOTICE")).stream()
                 .filter(line -> line.matches("\\S+\\.jar"))
                 .toList();
-        List<String> jars =
-                user.run("find lib -type f -printf '%P\\n'").out().lines().toList();
+        List<String> jars = user.run("find lib -type f -printf '%P\\n'")
+                .out()
+                .lines()
+                .map(jar -> jar.replace("-shaded-protobuf.jar", ".jar")) // The list names no classifiers.
+                .toList();
 
         assertThat(noticed).contains("mariadb-java-client.jar").isSubsetOf(jars);
         assertThat(jars).containsAll(named);
