@@ -122,7 +122,7 @@ enum Forms {
     }
 
     private int id(Input input) {
-        return 100 * (ordinal() + 1) + inputs.indexOf(input);
+        return inputs.indexOf(input) + 1;
     }
 
     private Input named(String key) {
