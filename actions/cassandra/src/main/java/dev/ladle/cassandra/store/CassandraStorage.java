@@ -155,7 +155,8 @@ final class CassandraStorage implements JobStorage {
         if (partition == null) {
             CqlSession session = connect();
             try {
-                partition = new Partition(session, StoreSchema.ensure(session, settings.keyspace()));
+                partition = new Partition(
+                        session, StoreSchema.ensure(session, settings.keyspace(), new Patience(settings.patience())));
             } catch (RuntimeException e) {
                 session.close();
                 throw e;

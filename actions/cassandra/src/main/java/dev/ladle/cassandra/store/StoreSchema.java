@@ -2,12 +2,16 @@ package dev.ladle.cassandra.store;
 
 import com.datastax.oss.driver.api.core.CqlIdentifier;
 import com.datastax.oss.driver.api.core.CqlSession;
+import com.datastax.oss.driver.api.core.cql.ResultSet;
+import com.datastax.oss.driver.api.core.cql.SimpleStatement;
+import com.datastax.oss.driver.api.core.loadbalancing.NodeDistance;
 import com.datastax.oss.driver.api.core.metadata.Node;
+import com.datastax.oss.driver.api.core.servererrors.InvalidQueryException;
 import com.datastax.oss.driver.api.core.type.codec.TypeCodecs;
-import dev.ladle.metastore.MetastoreException;
 import java.util.List;
 import java.util.Objects;
 import java.util.TreeMap;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 
 /** Creates the store's keyspace and table where they are missing. A role needs no right to create what is there. */
@@ -20,24 +24,32 @@ final class StoreSchema {
     private StoreSchema() {}
 
     /** Returns the table's name as CQL spells it. */
-    static String ensure(CqlSession session, String keyspace) {
+    static String ensure(CqlSession session, String keyspace, Patience patience) {
         String quoted = CqlIdentifier.fromInternal(keyspace).asCql(false);
         String table = quoted + "." + TABLE;
-        if (found(session, "tables WHERE keyspace_name = ? AND table_name = ?", keyspace, TABLE)) {
+        if (schema(session, "tables WHERE keyspace_name = ? AND table_name = ?", keyspace, TABLE)
+                        .one()
+                != null) {
             return table;
         }
-        if (!found(session, "keyspaces WHERE keyspace_name = ?", keyspace)) {
+        ResultSet known = schema(session, "keyspaces WHERE keyspace_name = ?", keyspace);
+        // Both statements go to one node, since the others learn of the keyspace only later.
+        Node maker = Objects.requireNonNull(known.getExecutionInfo().getCoordinator());
+        Consumer<String> create =
+                cql -> session.execute(SimpleStatement.newInstance(cql).setNode(maker));
+        if (known.one() == null) {
             List<String> centres = session.getMetadata().getNodes().values().stream()
                     .map(Node::getDatacenter)
                     .filter(Objects::nonNull)
                     .toList();
-            create(session, "CREATE KEYSPACE IF NOT EXISTS " + quoted + " WITH replication = " + replication(centres));
+            create.accept("CREATE KEYSPACE IF NOT EXISTS " + quoted + " WITH replication = " + replication(centres));
         }
-        create(
-                session,
-                "CREATE TABLE IF NOT EXISTS " + table
-                        + " (store int, shelf text, name text, content text, revision bigint STATIC,"
-                        + " PRIMARY KEY (store, shelf, name)) WITH compaction = {'class': 'LeveledCompactionStrategy'}");
+        create.accept("CREATE TABLE IF NOT EXISTS " + table
+                + " (store int, shelf text, name text, content text, revision bigint STATIC,"
+                + " PRIMARY KEY (store, shelf, name)) WITH compaction = {'class': 'LeveledCompactionStrategy'}");
+        session.getMetadata().getNodes().values().stream()
+                .filter(node -> node.getOpenConnections() > 0 && node.getDistance() != NodeDistance.IGNORED)
+                .forEach(node -> awaitTable(session, node, table, patience));
         return table;
     }
 
@@ -52,18 +64,22 @@ final class StoreSchema {
                 .collect(Collectors.joining("", "{'class': 'NetworkTopologyStrategy'", "}"));
     }
 
-    /** A session that knows no schema does not wait by itself until the other nodes have a change to it. */
-    private static void create(CqlSession session, String statement) {
-        session.execute(statement);
-        if (!session.checkSchemaAgreement()) {
-            throw new MetastoreException("Cassandra's nodes do not yet agree on the job store's new keyspace or table."
-                    + " Try again; 'nodetool describecluster' shows which are behind");
+    /** The driver's check for agreement is not enough: it asks one node, which may not have heard of the change yet. */
+    private static void awaitTable(CqlSession session, Node node, String table, Patience patience) {
+        SimpleStatement probe = SimpleStatement.newInstance("SELECT store FROM " + table + " LIMIT 1");
+        while (true) {
+            try {
+                patience.insist(() -> session.execute(probe.setNode(node)));
+                return;
+            } catch (InvalidQueryException unknownTable) {
+                if (!patience.pause()) {
+                    throw unknownTable;
+                }
+            }
         }
     }
 
-    private static boolean found(CqlSession session, String rows, Object... values) {
-        return session.execute("SELECT keyspace_name FROM system_schema." + rows, values)
-                        .one()
-                != null;
+    private static ResultSet schema(CqlSession session, String rows, Object... values) {
+        return session.execute("SELECT keyspace_name FROM system_schema." + rows, values);
     }
 }

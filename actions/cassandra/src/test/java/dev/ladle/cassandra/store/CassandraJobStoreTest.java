@@ -13,6 +13,7 @@ import dev.ladle.testing.jobs.Backend;
 import dev.ladle.testing.jobs.JobStoreSuite;
 import java.nio.file.Path;
 import java.time.Clock;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -25,7 +26,7 @@ class CassandraJobStoreTest extends JobStoreSuite {
     @BeforeAll
     static void createTable() {
         keyspace = TestKeyspace.create();
-        StoreSchema.ensure(keyspace.session(), keyspace.name());
+        StoreSchema.ensure(keyspace.session(), keyspace.name(), new Patience(Duration.ofMinutes(1)));
     }
 
     @AfterAll
