@@ -90,7 +90,7 @@ public final class DefinitionMasker {
         String content = ANY_REFERENCE
                 .matcher(written)
                 .replaceAll(found -> Matcher.quoteReplacement(properties.getOrDefault(found.group(1), found.group())));
-        masker.concealIn(content);
+        masker.concealInWords(List.of(previous, content));
         ASSIGNMENT
                 .matcher(content)
                 .results()

@@ -22,6 +22,9 @@ class DefinitionMaskerTest {
             strings = {
                 "<command>import --password @ --table t</command>",
                 "<arg>--password</arg>\n  <arg>@</arg>",
+                "<arg>--cassandra-password</arg><arg>@</arg>",
+                "<arg>--cassandra-truststore-password</arg><arg>@</arg>",
+                "<argument>--api-token</argument><argument>@</argument>",
                 "<arg>--password</arg><!-- the new one --><arg>@</arg>",
                 "<arg>--password</arg><arg><![CDATA[@]]></arg>",
                 "<!-- <name>password</name><value>@</value> -->",
@@ -57,6 +60,7 @@ class DefinitionMaskerTest {
     @ValueSource(
             strings = {
                 "<arg>--password</arg><arg>${opener}</arg>",
+                "<arg>--cassandra-password</arg><arg>${opener}</arg>",
                 "<command>eval --password \"${opener}\"</command>",
                 "<command>eval --password ${wf:conf('opener')}</command>",
                 "<property><name>db_password</name><value>${opener}</value></property>"
