@@ -11,6 +11,7 @@ import dev.ladle.transfer.row.Row;
 import dev.ladle.transfer.row.RowReader;
 import dev.ladle.transfer.row.Schema;
 import dev.ladle.transfer.row.ValueException;
+import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
@@ -93,12 +94,23 @@ final class TableReader implements RowReader {
         if (shape.form() == Shape.Form.SCALAR) {
             addValue(value, row);
         } else if (shape.form() == Shape.Form.MAP) {
-            shape.keys().forEach(key -> addValue(value instanceof Map<?, ?> map ? map.get(key) : null, row));
+            shape.keys().forEach(key -> addValue(value instanceof Map<?, ?> map ? entry(map, key) : null, row));
         } else if (output.multiplies()) {
             addValue(elements.next(), row);
         } else {
             spread(output, elementsOf(value), row);
         }
+    }
+
+    /** To Cassandra, 1.0 and 1.00 are one key. */
+    private static @Nullable Object entry(Map<?, ?> map, Object key) {
+        return key instanceof BigDecimal number
+                ? map.entrySet().stream()
+                        .filter(entry -> number.compareTo((BigDecimal) entry.getKey()) == 0)
+                        .findFirst()
+                        .map(Map.Entry::getValue)
+                        .orElse(null)
+                : map.get(key);
     }
 
     private void spread(Output output, Collection<?> all, Row row) {

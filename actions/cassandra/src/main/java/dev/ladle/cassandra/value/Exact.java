@@ -4,6 +4,7 @@ import dev.ladle.transfer.database.column.Times;
 import io.netty.util.NetUtil;
 import java.math.BigDecimal;
 import java.math.BigInteger;
+import java.net.Inet4Address;
 import java.net.InetAddress;
 import java.net.UnknownHostException;
 import java.time.DateTimeException;
@@ -132,8 +133,12 @@ final class Exact {
     static InetAddress address(String text) {
         String bare = ONE_HOST.matcher(text).matches() ? text.substring(0, text.lastIndexOf('/')) : text;
         try {
-            return InetAddress.getByAddress(
+            InetAddress address = InetAddress.getByAddress(
                     bare.contains("%") ? null : NetUtil.createByteArrayFromIpAddressString(bare));
+            if (bare.contains(":") && address instanceof Inet4Address) {
+                throw new Misfit("would become the IPv4 address " + address.getHostAddress());
+            }
+            return address;
         } catch (UnknownHostException e) {
             throw new Misfit("is not the IP address of one host");
         }

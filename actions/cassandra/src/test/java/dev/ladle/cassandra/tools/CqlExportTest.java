@@ -80,6 +80,18 @@ class CqlExportTest extends WithCassandra {
     }
 
     @Test
+    void findsADecimalKeyOfAMapHoweverItIsSpelled() {
+        keyspace.execute(
+                "CREATE TABLE rates (id int PRIMARY KEY, m map<decimal, text>)",
+                "INSERT INTO rates (id, m) VALUES (1, {1.50: 'low'})");
+        mariadb.execute("CREATE TABLE rates (id INT, a TEXT, b TEXT)");
+
+        sqoop("cql-export --table rates --cassandra-column-mapping id,m:[1.5:a,2:b]", between(mariadb, "rates"));
+
+        assertThat(mariadb.query("SELECT * FROM rates")).containsExactly("1|low|NULL");
+    }
+
+    @Test
     void updatesByKeyAndReadsCounters() {
         keyspace.execute(
                 "CREATE TABLE hits (page text PRIMARY KEY, n counter)",

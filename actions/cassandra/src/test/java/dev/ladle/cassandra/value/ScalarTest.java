@@ -57,6 +57,7 @@ class ScalarTest {
             UUID      | 1-1-1-1-1                            | is not a UUID
             TIMEUUID  | 123e4567-e89b-42d3-a456-426614174000 | version 1
             INET      | localhost                            | is not the IP address
+            INET      | ::ffff:10.0.0.1                      | would become the IPv4 address 10.0.0.1
             INET      | 10.0.0.0/8                           | is not the IP address
             INET      | 2001:db8::/32                        | is not the IP address
             """)
