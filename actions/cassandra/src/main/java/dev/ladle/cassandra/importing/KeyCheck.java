@@ -2,6 +2,7 @@ package dev.ladle.cassandra.importing;
 
 import dev.ladle.cassandra.table.Shape;
 import dev.ladle.cassandra.value.Spelling;
+import dev.ladle.transfer.cursor.Selection;
 import dev.ladle.transfer.error.TransferException;
 import dev.ladle.transfer.row.Column;
 import dev.ladle.transfer.row.Kind;
@@ -16,24 +17,33 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Refuses an import in which one row would take another's place, as Cassandra lets it do without a word. */
+/**
+ * Refuses an import in which one row would take another's place, as Cassandra lets it do without a word. The other may
+ * be a row of the source that an earlier run delivered.
+ */
 final class KeyCheck {
     private static final long FNV_BASIS = 0xcbf29ce484222325L;
     private static final long FNV_PRIME = 0x100000001b3L;
 
     private final Insertion insertion;
     private final Source source;
-    private final Condition due;
+    private final boolean includesEarlierRuns;
+    private final Condition compared;
     private final List<String> columns;
 
-    KeyCheck(Insertion insertion, Source source, Condition due) {
+    KeyCheck(Insertion insertion, Source source, Optional<Selection> increment) {
         this.insertion = insertion;
         this.source = source;
-        this.due = due;
+        // If the key holds the check column, rows that share a key are selected together.
+        Optional<Selection> apart =
+                increment.filter(selection -> distinguishes(selection.column().name()));
+        includesEarlierRuns = increment.isPresent() && apart.isEmpty();
+        compared = apart.map(Selection::condition).orElse(Condition.ALL);
         // The source's own key lets a message say which rows are meant.
         columns = Stream.concat(
                         insertion.key().stream()
@@ -73,7 +83,7 @@ final class KeyCheck {
     /** Compares hashes first, and then the keys behind those that occur twice. */
     private void compare() throws IOException {
         Set<Long> suspects;
-        try (Repeats hashes = new Repeats(source.count(due))) {
+        try (Repeats hashes = new Repeats(source.count(compared))) {
             read((key, reader) -> hashes.add(hash(identity(key))));
             suspects = hashes.find();
         }
@@ -97,12 +107,16 @@ final class KeyCheck {
         List<Binding> bindings =
                 insertion.key().stream().map(binding -> binding.among(columns)).toList();
         Row row = new Row(columns.size());
-        try (RowReader reader = source.read(columns, due)) {
+        try (RowReader reader = source.read(columns, compared)) {
             while (reader.next(row)) {
                 List<@Nullable Object> key = new ArrayList<>();
                 try {
                     bindings.forEach(binding -> key.add(binding.value(row)));
                 } catch (ValueException e) {
+                    // Such a row takes no other's place. If it is due at all, writing it fails.
+                    if (includesEarlierRuns) {
+                        continue;
+                    }
                     throw e.at(reader.place());
                 }
                 visitor.visit(key, reader);

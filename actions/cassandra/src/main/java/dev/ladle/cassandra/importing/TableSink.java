@@ -4,15 +4,17 @@ import com.datastax.oss.driver.api.core.DefaultConsistencyLevel;
 import dev.ladle.cassandra.table.OpenTable;
 import dev.ladle.cassandra.table.Pairing;
 import dev.ladle.cassandra.table.TableAddress;
+import dev.ladle.transfer.cursor.Selection;
 import dev.ladle.transfer.error.TransferException;
 import dev.ladle.transfer.importing.Sink;
 import dev.ladle.transfer.row.RowWriter;
 import dev.ladle.transfer.row.Schema;
-import dev.ladle.transfer.source.Condition;
 import dev.ladle.transfer.source.Source;
 import dev.ladle.transfer.work.Site;
 import java.io.IOException;
+import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import java.util.UUID;
 
 /**
@@ -21,7 +23,7 @@ import java.util.UUID;
  * @param name holds the cluster's own name, so that all spellings of its hosts lead to one lease
  * @param generation the table's id
  * @param mapping empty to pair all of the source's columns by name
- * @param overwrites whether rows of one import may take each other's place
+ * @param overwrites whether rows of the source may take each other's place
  */
 public record TableSink(
         TableAddress address,
@@ -52,20 +54,24 @@ public record TableSink(
     }
 
     @Override
-    public void admit(Source source, Condition due) throws IOException {
+    public void admit(Source source, Optional<Selection> increment) throws IOException {
         Insertion insertion = OpenTable.with(address, table -> Insertion.of(table, mapping, source.schema()));
         if (!overwrites) {
-            new KeyCheck(insertion, source, due).run();
+            new KeyCheck(insertion, source, increment).run();
         }
     }
 
     @Override
-    public RowWriter open(Schema schema, Site site) {
+    public RowWriter open(Schema schema, Instant begun, Site site) {
         return OpenTable.handedTo(address, table -> {
             if (!generation(table).equals(generation)) {
                 throw new TransferException(table.name() + " was created anew during the import. Run it again.");
             }
-            return new TableWriter(table, Insertion.of(table, mapping, schema), consistency);
+            return new TableWriter(
+                    table,
+                    Insertion.of(table, mapping, schema),
+                    consistency,
+                    new Stamps(begun, Instant.now(), overwrites));
         });
     }
 }

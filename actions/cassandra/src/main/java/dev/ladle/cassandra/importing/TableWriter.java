@@ -12,21 +12,13 @@ import dev.ladle.transfer.error.TransferException;
 import dev.ladle.transfer.row.Row;
 import dev.ladle.transfer.row.RowWriter;
 import java.nio.ByteBuffer;
-import java.time.Instant;
-import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Writes rows without waiting for each, while only so many await their acknowledgement.
- *
- * <p>Writes are stamped with the time at which the writer began, plus a microsecond for each row. A writer that stalls
- * and wakes after its successor has run therefore cannot undo the successor's rows. And no two attempts write a row
- * with the same stamp, which would double the elements of a list instead of replacing them.
- */
+/** Writes rows without waiting for each, while only so many await their acknowledgement. */
 final class TableWriter implements RowWriter {
     private static final int BYTES_IN_FLIGHT = 16 << 20;
     private static final int WRITES_IN_FLIGHT = 128;
@@ -34,17 +26,18 @@ final class TableWriter implements RowWriter {
     private final OpenTable table;
     private final Insertion insertion;
     private final ConsistencyLevel consistency;
+    private final Stamps stamps;
     private final PreparedStatement statement;
     private final List<TypeCodec<Object>> codecs;
     private final boolean mayResend;
     private final Semaphore room = new Semaphore(BYTES_IN_FLIGHT);
     private final AtomicReference<@Nullable Refusal> refusal = new AtomicReference<>();
-    private long stamp = ChronoUnit.MICROS.between(Instant.EPOCH, Instant.now());
 
-    TableWriter(OpenTable table, Insertion insertion, ConsistencyLevel consistency) {
+    TableWriter(OpenTable table, Insertion insertion, ConsistencyLevel consistency, Stamps stamps) {
         this.table = table;
         this.insertion = insertion;
         this.consistency = consistency;
+        this.stamps = stamps;
         statement = table.prepare(insertion.statement());
         codecs = insertion.bindings().stream()
                 .map(binding -> CodecRegistry.DEFAULT.<Object>codecFor(
@@ -73,7 +66,7 @@ final class TableWriter implements RowWriter {
         room.acquireUninterruptibly(share);
         table.session()
                 .executeAsync(write.setConsistencyLevel(consistency)
-                        .setQueryTimestamp(stamp++)
+                        .setQueryTimestamp(stamps.next())
                         .setIdempotence(mayResend)
                         .build())
                 .whenComplete((result, failure) -> {

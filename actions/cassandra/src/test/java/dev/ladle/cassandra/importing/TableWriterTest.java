@@ -14,6 +14,8 @@ import dev.ladle.transfer.row.Kind;
 import dev.ladle.transfer.row.Row;
 import dev.ladle.transfer.row.Schema;
 import java.sql.Types;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
@@ -21,6 +23,8 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 class TableWriterTest {
+    private static final Instant BEGUN = Instant.parse("2024-02-29T00:00:00Z");
+
     private final TestKeyspace keyspace = TestKeyspace.create();
 
     @BeforeEach
@@ -34,11 +38,12 @@ class TableWriterTest {
     }
 
     @Test
-    void aWriterThatWakesLateNeitherUndoesNorDoublesItsSuccessor() {
-        try (TableWriter stalled = writer()) {
-            try (TableWriter successor = writer()) {
-                successor.write(row("a", "new"));
-            }
+    void aTaskThatStartsOnlyAfterTheNextImportDoesNotUndoIt() {
+        Instant next = BEGUN.plus(Duration.ofMinutes(2));
+        try (TableWriter successor = writer(next, next)) {
+            successor.write(row("a", "new"));
+        }
+        try (TableWriter stalled = writer(BEGUN, BEGUN.plus(Duration.ofDays(1)))) {
             stalled.write(row("a", "old"));
         }
 
@@ -46,8 +51,22 @@ class TableWriterTest {
     }
 
     @Test
+    void anotherAttemptDoublesNoListInWhateverOrderItsRowsCome() {
+        try (TableWriter first = writer(BEGUN, BEGUN)) {
+            first.write(row("a", "x"));
+            first.write(row("b", "y"));
+        }
+        try (TableWriter second = writer(BEGUN, BEGUN.plusMillis(1))) {
+            second.write(row("b", "y"));
+            second.write(row("a", "x"));
+        }
+
+        assertThat(keyspace.rows("SELECT id, l FROM t")).containsExactly("'a'|['x']", "'b'|['y']");
+    }
+
+    @Test
     void closingReportsARefusalOfTheLastRow() {
-        TableWriter writer = writer();
+        TableWriter writer = writer(BEGUN, BEGUN);
         writer.write(row("a", "kept"));
         writer.write(row("", "no key"));
 
@@ -55,7 +74,7 @@ class TableWriterTest {
         assertThat(keyspace.rows("SELECT l FROM t")).containsExactly("['kept']");
     }
 
-    private TableWriter writer() {
+    private TableWriter writer(Instant importBegan, Instant taskBegan) {
         OpenTable table = OpenTable.at(
                 new TableAddress(Cluster.at(TestKeyspace.HOST, TestKeyspace.port()), keyspace.name(), "t"));
         Schema source = new Schema(
@@ -64,7 +83,10 @@ class TableWriterTest {
                         .map(name -> new Column(name, Kind.STRING, Types.VARCHAR, "text", 0, 0, true))
                         .toList());
         return new TableWriter(
-                table, Insertion.of(table, Pairing.parseAll("id,l:[v]"), source), DefaultConsistencyLevel.ONE);
+                table,
+                Insertion.of(table, Pairing.parseAll("id,l:[v]"), source),
+                DefaultConsistencyLevel.ONE,
+                new Stamps(importBegan, taskBegan, false));
     }
 
     private static Row row(String id, String value) {

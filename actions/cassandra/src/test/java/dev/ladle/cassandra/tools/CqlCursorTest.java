@@ -57,6 +57,30 @@ class CqlCursorTest extends WithCassandra {
     }
 
     @Test
+    void aNewRowMayNotTakeThePlaceOfOneThatAnEarlierRunBrought() {
+        mariadb.execute(
+                "CREATE TABLE visits (id INT PRIMARY KEY, who VARCHAR(9))",
+                "INSERT INTO visits VALUES (1, NULL), (2, 'ann')");
+        keyspace.execute("CREATE TABLE visits (who text PRIMARY KEY, id int)");
+        sqoop(
+                "job --create visits -- cql-import --table visits --incremental append --check-column id",
+                "--last-value 1",
+                between(mariadb, "visits"));
+        sqoop("job --exec visits");
+        mariadb.execute("INSERT INTO visits VALUES (3, 'bob'), (4, 'ann')");
+
+        refused("job --exec visits").hasMessageContainingAll("(id = 2) and", "(id = 4) would become one row");
+        assertThat(keyspace.rows("SELECT who, id FROM visits")).containsExactly("'ann'|2");
+
+        mariadb.execute("UPDATE visits SET who = NULL WHERE id = 4");
+        refused("job --exec visits").hasMessageContaining("(id = 4), column who: it is NULL");
+
+        mariadb.execute("UPDATE visits SET who = 'ann' WHERE id = 4");
+        sqoop("job --exec visits -- --cassandra-overwrite-duplicates");
+        assertThat(keyspace.rows("SELECT who, id FROM visits")).containsExactly("'ann'|4", "'bob'|3");
+    }
+
+    @Test
     void aRowThatCommitsLateArrives() throws SQLException {
         mariadb.execute("CREATE TABLE late (id INT PRIMARY KEY)", "INSERT INTO late VALUES (1), (3)");
         keyspace.execute("CREATE TABLE late (id int PRIMARY KEY)");

@@ -10,6 +10,7 @@ import dev.ladle.transfer.commit.Journal;
 import dev.ladle.transfer.commit.Lease;
 import dev.ladle.transfer.commit.StoredCursor;
 import dev.ladle.transfer.cursor.CursorLimits;
+import dev.ladle.transfer.cursor.Selection;
 import dev.ladle.transfer.database.ConnectionOptions;
 import dev.ladle.transfer.importing.ImportResult;
 import dev.ladle.transfer.importing.Incremental;
@@ -20,7 +21,6 @@ import dev.ladle.transfer.importing.Tracking;
 import dev.ladle.transfer.row.Row;
 import dev.ladle.transfer.row.RowWriter;
 import dev.ladle.transfer.row.Schema;
-import dev.ladle.transfer.source.Condition;
 import dev.ladle.transfer.source.Source;
 import dev.ladle.transfer.source.SourceOptions;
 import dev.ladle.transfer.work.Site;
@@ -28,6 +28,7 @@ import java.io.IOException;
 import java.lang.reflect.Proxy;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
@@ -132,10 +133,10 @@ class SinkSweepTest {
         }
 
         @Override
-        public void admit(Source source, Condition due) {}
+        public void admit(Source source, Optional<Selection> increment) {}
 
         @Override
-        public RowWriter open(Schema schema, Site site) {
+        public RowWriter open(Schema schema, Instant begun, Site site) {
             List<String> keys = new ArrayList<>();
             return new RowWriter() {
                 @Override

@@ -8,13 +8,13 @@ import dev.ladle.transfer.cursor.CheckColumn;
 import dev.ladle.transfer.cursor.Cursor;
 import dev.ladle.transfer.cursor.CursorLimits;
 import dev.ladle.transfer.cursor.Selection;
-import dev.ladle.transfer.source.Condition;
 import dev.ladle.transfer.source.Source;
 import dev.ladle.transfer.source.Split;
 import dev.ladle.transfer.work.Json;
 import dev.ladle.transfer.work.Site;
 import dev.ladle.transfer.work.Workers;
 import java.io.IOException;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
@@ -90,14 +90,15 @@ public final class SinkImporter {
     }
 
     private Written write(SinkPlan plan, Cursors cursors) throws IOException {
+        Instant begun = Instant.now();
         try (Source source = Source.open(plan.connection(), plan.source(), site)) {
             if (plan.incremental().isEmpty()) {
-                return new Written(read(plan, source, Optional.empty()), Optional.empty());
+                return new Written(read(plan, source, Optional.empty(), begun), Optional.empty());
             }
             CheckColumn check = cursors.checkColumn(source);
             Advance advance = new Advance(source, check, cursors.startByJournal(check), limits, site);
             List<SinkWork.Result> parts =
-                    advance.nothingNew() ? List.of() : read(plan, source, Optional.of(advance.selection()));
+                    advance.nothingNew() ? List.of() : read(plan, source, Optional.of(advance.selection()), begun);
             parts.forEach(part -> advance.add(part.tally().orElseThrow()));
             return new Written(
                     parts,
@@ -106,15 +107,15 @@ public final class SinkImporter {
         }
     }
 
-    private List<SinkWork.Result> read(SinkPlan plan, Source source, Optional<Selection> selection) throws IOException {
-        Condition due = selection.map(Selection::condition).orElse(Condition.ALL);
-        plan.sink().admit(source, due);
+    private List<SinkWork.Result> read(SinkPlan plan, Source source, Optional<Selection> selection, Instant begun)
+            throws IOException {
+        plan.sink().admit(source, selection);
         List<Split> splits = SplitWork.splits(source, selection);
         if (splits.isEmpty()) {
             return List.of();
         }
         Function<Split, SinkWork.Input> input =
-                split -> new SinkWork.Input(split, source.schema(), plan.sink(), selection);
+                split -> new SinkWork.Input(split, source.schema(), plan.sink(), selection, begun);
         return new SinkWork().runAll(source, splits, input, workers, site);
     }
 

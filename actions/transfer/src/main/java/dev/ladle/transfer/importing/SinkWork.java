@@ -9,6 +9,7 @@ import dev.ladle.transfer.row.Schema;
 import dev.ladle.transfer.source.Split;
 import dev.ladle.transfer.work.Site;
 import java.io.IOException;
+import java.time.Instant;
 import java.util.Optional;
 
 /** Reads one split into a {@link Sink}. Another attempt writes the same keys. */
@@ -27,14 +28,14 @@ public final class SinkWork extends SplitWork<SinkWork.Input, SinkWork.Result> {
         Optional<Sieve> sieve = part.selection()
                 .map(selection -> new Sieve(selection, part.split().names()));
         Copy.Count count;
-        try (RowWriter writer = part.sink().open(part.schema(), site)) {
+        try (RowWriter writer = part.sink().open(part.schema(), part.begun(), site)) {
             count = new Copy(part.split(), part.schema(), sieve).run(reader, writer, site);
         }
         return new Result(count.written(), sieve.map(Sieve::tally));
     }
 
     /** Holds passwords. */
-    record Input(Split split, Schema schema, Sink sink, Optional<Selection> selection) {}
+    record Input(Split split, Schema schema, Sink sink, Optional<Selection> selection, Instant begun) {}
 
     record Result(long written, Optional<Tally> tally) {}
 }
