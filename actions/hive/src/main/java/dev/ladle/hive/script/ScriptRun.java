@@ -54,10 +54,7 @@ public final class ScriptRun {
             return;
         }
         workplace.monitor().info(statement.place(1) + ":\n" + statement.shown());
-        // A value may name a variable that gets its own value later.
-        if (!statement.verb().equals("set")) {
-            variables.require(statement);
-        }
+        variables.check(statement);
         hive.execute(statement.text(), this::log);
     }
 

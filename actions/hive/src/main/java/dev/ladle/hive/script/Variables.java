@@ -3,10 +3,15 @@ package dev.ladle.hive.script;
 import dev.ladle.engine.error.LadleException;
 import dev.ladle.hive.session.HiveException;
 import dev.ladle.hive.session.HiveSession;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.regex.MatchResult;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
@@ -15,22 +20,40 @@ import java.util.regex.Pattern;
  */
 final class Variables {
     private static final Pattern REFERENCE = Pattern.compile("\\$\\{(?:(hivevar|hiveconf):)?([\\w.-]+)}");
+    private static final Pattern ASSIGNMENT = Pattern.compile("(?:(hivevar|hiveconf):)?([\\w.-]+)\\s*=");
     private static final String SWITCH = "hive.variable.substitute";
 
     private final HiveSession hive;
     private final Set<String> defined = new HashSet<>();
 
+    /** The latest SET of each variable, until that is used. Its value may name a variable that gets its own later. */
+    private final Map<String, ScriptStatement> unchecked = new HashMap<>();
+
     Variables(HiveSession hive) {
         this.hive = hive;
     }
 
-    void require(ScriptStatement statement) {
+    /** Is given each statement before it runs. */
+    void check(ScriptStatement statement) {
+        if (!statement.verb().equals("set")) {
+            require(statement);
+            return;
+        }
+        Matcher assignment = ASSIGNMENT.matcher(statement.operand());
+        if (assignment.lookingAt()) {
+            unchecked.put(
+                    Objects.requireNonNullElse(assignment.group(1), "hiveconf") + ":" + assignment.group(2), statement);
+        }
+    }
+
+    private void require(ScriptStatement statement) {
         for (MatchResult reference :
                 REFERENCE.matcher(statement.text()).results().toList()) {
             boolean setting = "hiveconf".equals(reference.group(1));
             String name = (setting ? "hiveconf:" : "hivevar:") + reference.group(2);
             if (defined.contains(name) || hasValue(name)) {
                 defined.add(name);
+                Optional.ofNullable(unchecked.remove(name)).ifPresent(this::require);
             } else if (!hive.lookUp("SET " + SWITCH).equals(List.of(List.of(SWITCH + "=false")))) {
                 int line = (int)
                         statement.text().substring(0, reference.end()).lines().count();

@@ -103,6 +103,16 @@ class HiveActionsTest {
     }
 
     @Test
+    void aVariableWithoutAValueIsFoundInsideAnother() throws IOException {
+        action.file("s.hql", "SET hivevar:a=${b};\nSET c=${a};\nSET hivevar:b=late;\nSELECT '${hiveconf:c}!'");
+        action.file("missing.hql", "SET hivevar:a=${day};\nSET c=${a};\nSELECT '${hiveconf:c}'");
+
+        assertThat(action.succeeds(hive2(jdbcUrl() + "<script>s.hql</script>"))).contains("late!");
+        assertThat(action.fails(hive2(jdbcUrl() + "<script>missing.hql</script>")))
+                .contains("missing.hql:1: ${day} has no value");
+    }
+
+    @Test
     void theHiveActionsConfigurationIsHives() throws IOException {
         action.properties.put("ladle.hive.url", url);
         action.file("shared.xml", configuration("hive.no.such.setting", "1", "hive.exec.reducers.max", "7"));
