@@ -43,6 +43,11 @@ public final class PartitionValues {
         if (value.isEmpty() || value.endsWith("__HIVE_DEFAULT_PARTITION__")) {
             return Optional.of("cannot name a partition: Hive would take it for NULL");
         }
+        char last = value.charAt(value.length() - 1);
+        // Hive describes such a partition's directory without the blank, and some metastores take the two for one.
+        if (last >= ' ' && Character.isWhitespace(last)) {
+            return Optional.of("cannot name a partition: it ends in a blank, which Hive would lose");
+        }
         return value.length() > LONGEST / 3 && value.getBytes(UTF_8).length > LONGEST
                 ? Optional.of("cannot name a partition: it has more than " + LONGEST + " bytes")
                 : Optional.empty();

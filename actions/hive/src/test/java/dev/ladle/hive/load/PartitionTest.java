@@ -63,6 +63,8 @@ class PartitionTest extends WithHive {
                 .hasMessageContaining("NULL cannot name a partition");
         refused("import", flags, "SELECT id, '' AS region FROM t WHERE $CONDITIONS")
                 .hasMessageContaining("would take it for NULL");
+        refused("import", flags, "SELECT id, region::char(9) AS region FROM t WHERE $CONDITIONS")
+                .hasMessageContaining("it ends in a blank");
         refused(
                         "import",
                         "--table t --columns id,region -m 1 --hcatalog-table picky --hive-partition-key region --hive-partition-value north")
