@@ -31,6 +31,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** One import into one Hive table: finds or makes the table, then commits files into its directory. */
 final class TableImport {
@@ -112,7 +113,7 @@ final class TableImport {
         }
         Description table = found.get();
         if (externalDirectory()
-                .filter(given -> !given.text().equals(table.location()))
+                .filter(given -> !table.location().isEmpty() && !samePlace(given, new Location(table.location())))
                 .isPresent()) {
             monitor.warn(
                     Flag.EXTERNAL_TABLE_DIR + " has no effect: " + name + " exists, and lies in " + table.location());
@@ -212,10 +213,15 @@ final class TableImport {
             return false;
         }
         Location stopover = ImportFlags.directory(command, transfers::locate);
-        return stopover.equals(target.directory())
-                || target.onlyPartition()
-                        .map(only -> target.directory().child(only.directory()))
-                        .equals(Optional.of(stopover));
+        return Stream.concat(
+                        Stream.of(target.directory()),
+                        target.onlyPartition().map(only -> target.directory().child(only.directory())).stream())
+                .anyMatch(own -> samePlace(own, stopover));
+    }
+
+    /** Hive may spell a directory otherwise than the command does: with the name node's port, or through a link. */
+    private boolean samePlace(Location one, Location other) {
+        return one.local() == other.local() && transfers.canonical(one).equals(transfers.canonical(other));
     }
 
     /** A {@code file:} location is on HiveServer2's disk, which may not be this machine's. */

@@ -59,7 +59,7 @@ class AwkwardValuesTest extends WithHive {
 
     /** A job reads files with other code than a plain SELECT does. */
     @Test
-    void aJobReadsTheSameAndNoStatisticsHideTheRows() {
+    void aJobReadsTheSame() {
         sqoop("import", "--table awkward -m 1 --hive-import --hive-table job_text --logical-types");
         sqoop("import", "--table awkward -m 1 --hive-import --hive-table job_parquet --as-parquetfile");
         sqoop("import", "--table awkward -m 1 --hcatalog-table job_orc --create-hcatalog-table --logical-types");
@@ -68,7 +68,6 @@ class AwkwardValuesTest extends WithHive {
         assertThat(hive.query(
                         String.join(" UNION ALL ", IN_HIVE + "job_text", IN_HIVE + "job_parquet", IN_HIVE + "job_orc")))
                 .isEqualTo(thrice);
-        assertThat(hive.query("SELECT count(*) FROM job_text")).containsExactly("7");
     }
 
     @Test

@@ -2,6 +2,10 @@ package dev.ladle.hive.load;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -97,6 +101,37 @@ class ExistingTableTest extends WithHive {
     }
 
     @Test
+    void theStopoverIsKnownUnderAnotherName() throws IOException {
+        hive.execute("CREATE TABLE linked (id int, item string, price double)");
+        Path link = Files.createSymbolicLink(directory.resolve("link"), location("linked"));
+        String flags = "--table t -m 1 --hive-import --hive-table linked --delete-target-dir --target-dir";
+
+        sqoop("import", flags, link.toString());
+        sqoop("import", flags, link.toString());
+
+        assertThat(hive.query("SELECT id FROM linked")).containsExactly("1", "2", "3");
+    }
+
+    /** Hive answers count(*) from statistics that it holds to be accurate. */
+    @Test
+    void statisticsOfTheTimeBeforeAreNoLongerTrusted() {
+        hive.execute(
+                "SET hive.stats.autogather=true",
+                "CREATE TABLE counted (id int, item string, price double)",
+                "CREATE TABLE counted_apart (id int, item string, price double) PARTITIONED BY (k string)",
+                "INSERT INTO counted_apart PARTITION (k = 'a') VALUES (9, 'old', 9)",
+                "SET hive.stats.autogather=false");
+        List<String> both = List.of("counted", "counted_apart PARTITION (k = 'a')");
+        assertThat(both).allMatch(this::hasAccurateStatistics);
+
+        String flags = "--table t -m 1 --hive-import --hive-table ";
+        sqoop("import", flags + "counted");
+        sqoop("import", flags + "counted_apart --hive-partition-key k --hive-partition-value a");
+
+        assertThat(both).noneMatch(this::hasAccurateStatistics);
+    }
+
+    @Test
     void aTableIsDroppedAndCreatedOnlyOnceItsSuccessorIsWhole() {
         String flags = "--table t -m 1 --hcatalog-table fresh --drop-and-create-hcatalog-table";
         sqoop("import", flags + " --columns id");
@@ -109,5 +144,9 @@ class ExistingTableTest extends WithHive {
         assertThat(hive.query("SHOW TABLES"))
                 .filteredOn(table -> table.startsWith("fresh"))
                 .containsExactly("fresh");
+    }
+
+    private boolean hasAccurateStatistics(String table) {
+        return hive.query("DESCRIBE FORMATTED " + table).toString().contains("COLUMN_STATS_ACCURATE");
     }
 }
