@@ -58,7 +58,7 @@ final class HiveExport {
                 Description table =
                         catalog.describe(name).orElseThrow(() -> new LadleException("There is no Hive table " + name));
                 TableCopy copy = new TableCopy(name, table, wanted, HiveFlags.partition(command));
-                transfers.reading(new Location(table.location()), () -> copy.write(session, storage, file));
+                new TableGuard(transfers, name, table).reading(() -> copy.write(session, storage, file));
                 unchanging.renew();
             }
             return Tools.run(new Call(

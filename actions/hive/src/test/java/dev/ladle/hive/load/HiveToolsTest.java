@@ -11,6 +11,7 @@ import dev.ladle.testing.TestDatabase;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -87,6 +88,38 @@ class HiveToolsTest extends WithHive {
     }
 
     @Test
+    void aRerunBringsBackTheDroppedPartitionOfAnExternalTable() throws IOException {
+        source.execute("CREATE TABLE outer_rows (id int PRIMARY KEY)", "INSERT INTO outer_rows VALUES (1), (2)");
+        RunReport run = succeeded(ladle.run(
+                workflow("--table outer_rows -m 1 --hive-import --incremental append --check-column id"
+                        + " --hive-partition-key day --hive-partition-value mon --external-table-dir "
+                        + directory.resolve("outer")),
+                RunListener.SILENT));
+        hive.execute("ALTER TABLE outer_rows DROP PARTITION (day = 'mon')");
+
+        succeeded(ladle.rerun(run.id(), Rerun.ALL, RunListener.SILENT));
+
+        assertThat(hive.query("SELECT * FROM outer_rows")).containsExactly("1|mon", "2|mon");
+    }
+
+    @Test
+    void aWorkflowExportsAViewOfWhatItHasImported() throws IOException {
+        source.execute(
+                "CREATE TABLE viewed (id int PRIMARY KEY)",
+                "INSERT INTO viewed VALUES (1), (2)",
+                "CREATE TABLE doubled (id int)");
+        hive.execute("CREATE TABLE viewed (id int)", "CREATE VIEW doubled AS SELECT 2 * id AS id FROM viewed");
+
+        succeeded(ladle.run(
+                workflow(List.of(
+                        words("import", "--table viewed -m 1 --hive-import"),
+                        words("export", "--table doubled --hcatalog-table doubled"))),
+                RunListener.SILENT));
+
+        assertThat(inSource("SELECT * FROM doubled")).containsExactly("2", "4");
+    }
+
+    @Test
     void anIncrementalOverwriteInAWorkflowKeepsAllAboveItsLastValue() throws IOException {
         source.execute("CREATE TABLE above (id int PRIMARY KEY)", "INSERT INTO above VALUES (1), (2)");
         Request request = workflow(
@@ -122,12 +155,22 @@ class HiveToolsTest extends WithHive {
     }
 
     private Request workflow(String flags) throws IOException {
+        return workflow(List.of(words("import", flags)));
+    }
+
+    /** Runs the commands one after another. */
+    private Request workflow(List<List<String>> commands) throws IOException {
+        StringBuilder xml = new StringBuilder("<workflow-app xmlns='uri:oozie:workflow:1.0' name='w'><start to='n0'/>");
+        Map<String, String> lines = new HashMap<>();
+        for (int i = 0; i < commands.size(); i++) {
+            lines.put("line" + i, String.join(" ", commands.get(i)));
+            xml.append("""
+                    <action name='n%1$d'><sqoop xmlns='uri:oozie:sqoop-action:1.0'><command>${line%1$d}</command></sqoop>
+                    <ok to='n%2$d'/><error to='fail'/></action>""".formatted(i, i + 1));
+        }
+        xml.append("<kill name='fail'><message>failed</message></kill><end name='n" + commands.size() + "'/>");
         Path application = Files.createTempDirectory(directory, "app");
-        Files.writeString(application.resolve("workflow.xml"), """
-                <workflow-app xmlns='uri:oozie:workflow:1.0' name='w'><start to='pull'/>
-                <action name='pull'><sqoop xmlns='uri:oozie:sqoop-action:1.0'><command>${line}</command></sqoop>
-                <ok to='end'/><error to='fail'/></action>
-                <kill name='fail'><message>failed</message></kill><end name='end'/></workflow-app>""");
-        return Request.of(application, Map.of("line", String.join(" ", words("import", flags))));
+        Files.writeString(application.resolve("workflow.xml"), xml + "</workflow-app>");
+        return Request.of(application, lines);
     }
 }

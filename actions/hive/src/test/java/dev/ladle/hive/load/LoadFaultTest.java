@@ -133,6 +133,25 @@ class LoadFaultTest extends WithHive {
     }
 
     @Test
+    void aTableThatIsHalfLoadedIsNotExported() throws IOException {
+        source.execute(
+                "CREATE TABLE half (id int PRIMARY KEY)",
+                "INSERT INTO half VALUES (1)",
+                "CREATE TABLE copied (id int)");
+        hive.execute("CREATE TABLE half (id int)");
+        String flags = "--table half --hive-import --hive-overwrite";
+        load(flags, "first", NEVER);
+        assertThat(load(flags, "second", call -> call.matches("(?s)rename.*retired.*")))
+                .isPresent();
+
+        refused("export", "--table copied --hcatalog-table half").hasMessageContaining("is still open");
+
+        load(flags, "second", NEVER);
+        sqoop("export", "--table copied --hcatalog-table half");
+        assertThat(source.query("SELECT * FROM copied")).containsExactly("1");
+    }
+
+    @Test
     void aReplacementThatDiedBetweenTheTablesIsMadeAgain() {
         source.execute("CREATE TABLE anew (id int)", "INSERT INTO anew VALUES (1)");
         String flags = "--table anew --hcatalog-table anew --drop-and-create-hcatalog-table";

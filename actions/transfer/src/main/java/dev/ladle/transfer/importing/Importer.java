@@ -55,6 +55,7 @@ public final class Importer {
             Committer committer = recovery.settle(lease, directory, cursors);
             Optional<Commit> earlier = journal.lastOfStep(directory.text(), cursors.name());
             if (earlier.isPresent() && stands(plan, earlier.get())) {
+                registerAgain(earlier.get());
                 site.info("Commit " + earlier.get().id() + " has already imported these "
                         + earlier.get().rows() + " rows; nothing is read");
                 return Receipt.of(earlier.get()).result(earlier.get().rows());
@@ -139,6 +140,15 @@ public final class Importer {
                     && !batches.fate(earlier, journal).displaced();
         }
         return keepsWindow(plan, earlier) && batches.intact(publication);
+    }
+
+    /** An external table's files outlive their partition, and then hold rows that no reader sees. */
+    private void registerAgain(Commit earlier) {
+        Optional<String> entry = Receipt.of(earlier).publication().entry();
+        around.table().flatMap(table -> entry.flatMap(table::register)).ifPresent(obstacle -> {
+            throw new TransferException("The files of commit " + earlier.id() + " are in " + earlier.destination()
+                    + ", but " + obstacle + ".");
+        });
     }
 
     /** Leases and commits know a directory by one name. A link that is to be replaced is not followed. */
