@@ -71,7 +71,6 @@ final class GroupCommit {
     }
 
     private void commitNext() {
-
         Member<?> first = waiting.poll();
         if (first == null) {
             return;
@@ -107,7 +106,7 @@ final class GroupCommit {
         Savepoint before = handle.getConnection().setSavepoint();
         try {
             member.run(handle);
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             handle.getConnection().rollback(before);
             afterRollback.run();
             member.outcome = CompletableFuture.failedFuture(e);

@@ -89,7 +89,6 @@ public final class PostgresMetastore extends SerialMetastore {
 
     @Override
     <T> T exclusively(Function<Handle, T> work) {
-
         // Only this first step is tried again: nothing has been done yet that could then happen twice.
         Handle locked = reconnecting(open -> {
             open.begin().execute("SELECT pg_advisory_xact_lock(" + LOCK + ")");

@@ -59,6 +59,23 @@ class GroupCommitTest {
     }
 
     @Test
+    void aMemberThatOverflowsItsStackIsUndoneAloneToo() {
+        SerialMetastore store = stores.open(home);
+        GroupCommit group = new GroupCommit(turns::add, store::update, () -> {});
+        Function<Handle, Integer> overflowing = handle -> {
+            next(store);
+            throw new StackOverflowError();
+        };
+
+        IntStream.range(0, 3).forEach(n -> answers.add(group.add(n == 1 ? overflowing : handle -> next(store), false)));
+        takeTurns();
+
+        assertThatThrownBy(answers.get(1)::join).hasCauseInstanceOf(StackOverflowError.class);
+        assertThat(Stream.of(0, 2).map(n -> answers.get(n).join())).containsExactly(1, 2);
+        assertThat(count(store)).isEqualTo(2);
+    }
+
+    @Test
     void aCommitThatFailsFailsEveryMember() {
         SerialMetastore store = stores.open(home);
         GroupCommit group = new GroupCommit(

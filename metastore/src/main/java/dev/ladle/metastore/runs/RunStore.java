@@ -292,7 +292,6 @@ public final class RunStore {
 
     private static void requireChanged(Run run, RunStatus next, int rows) {
         if (rows != 1 || !run.status().mayBecome(next)) {
-
             throw new IllegalStateException("run " + run.id() + " cannot go from " + run.status() + " to " + next);
         }
     }
