@@ -14,10 +14,12 @@ import java.util.Optional;
 /**
  * A process.
  *
- * @param birth one word that tells it from every other process that has had its number
+ * @param birth one word that tells it from every other process that has had its number. On Linux it is the space in
+ *     which that number was given out, a plus sign, and the ticks from the boot to the process's start
  */
 public record ProcessId(String host, long pid, String birth) {
     private static final Path BOOT_ID = Path.of("/proc/sys/kernel/random/boot_id");
+    private static final Path PID_NAMESPACE = Path.of("/proc/self/ns/pid");
 
     /** Where a process's start time is in its {@code stat} file, counted from the field after its name. */
     private static final int START_FIELD = 19;
@@ -48,26 +50,36 @@ public record ProcessId(String host, long pid, String birth) {
         return pid + " " + birth + " " + host;
     }
 
-    /** Whether this process is known to have ended. Nothing is known of one on another machine. */
+    /** Whether this process is known to have ended. Nothing is known of one on another machine or in another container. */
     public boolean dead() {
         return onThisHost() && !of(pid).equals(Optional.of(this));
     }
 
+    /** Whether its number can be looked up here. The name does not tell: two machines or containers may have the same. */
     boolean onThisHost() {
-        return host.equals(hostName());
+        return host.equals(hostName()) && (!birth.contains("+") || birth.startsWith(numberSpace() + "+"));
+    }
+
+    /** This boot of this machine, and this container on it. */
+    private static String numberSpace() {
+        try {
+            return (Files.exists(BOOT_ID) ? read(BOOT_ID) : "") + "/"
+                    + (Files.isSymbolicLink(PID_NAMESPACE) ? Files.readSymbolicLink(PID_NAMESPACE) : "");
+        } catch (IOException e) {
+            throw new MetastoreException("cannot tell which machine this is: " + e.getMessage(), e);
+        }
     }
 
     /**
-     * The boot, and the ticks from it to the process's start. Java's own start time is reckoned from the clock, and so
-     * moves when that is set. Java also counts an ended process as alive until it is reaped, which the first process
-     * of a container may never do.
+     * Java's own start time is reckoned from the clock, and so moves when that is set. Java also counts an ended process
+     * as alive until it is reaped, which the first process of a container may never do.
      */
     private static Optional<String> birthOnLinux(long pid) {
         Path process = Path.of("/proc", Long.toString(pid));
         try {
             String stat = read(process.resolve("stat"));
             String[] fields = stat.substring(stat.lastIndexOf(')') + 2).split(" ", -1);
-            return fields[0].equals("Z") ? Optional.empty() : Optional.of(read(BOOT_ID) + "+" + fields[START_FIELD]);
+            return fields[0].equals("Z") ? Optional.empty() : Optional.of(numberSpace() + "+" + fields[START_FIELD]);
         } catch (IOException e) {
             if (Files.exists(process)) {
                 throw new MetastoreException("cannot tell whether process " + pid + " lives: " + e.getMessage(), e);

@@ -45,6 +45,7 @@ public abstract sealed class SerialMetastore implements Metastore permits H2Meta
     private volatile @Nullable KeyRing keys;
     private @Nullable Handle underWay;
     private @Nullable Future<?> heartbeat;
+    private boolean firstBeatStored;
     private boolean closed;
 
     SerialMetastore(Path home, Map<String, String> environment) {
@@ -55,7 +56,7 @@ public abstract sealed class SerialMetastore implements Metastore permits H2Meta
             storeThread = thread;
             return thread;
         });
-        transactions = new GroupCommit(executor, this::update, this::forgetKeys);
+        transactions = new GroupCommit(executor, this::update, this::afterRollback);
     }
 
     @Override
@@ -138,8 +139,11 @@ public abstract sealed class SerialMetastore implements Metastore permits H2Meta
     /** Gives signs of life from now on, so that processes on other hosts leave this one's runs alone. */
     public final void keepAlive(ProcessId self) {
         onStoreThread(() -> {
-            if (heartbeat == null) {
+            if (!firstBeatStored) {
                 beat(self);
+                firstBeatStored = true;
+            }
+            if (heartbeat == null) {
                 heartbeat = every(HEARTBEAT, () -> beat(self));
             }
             return true;
@@ -222,12 +226,17 @@ public abstract sealed class SerialMetastore implements Metastore permits H2Meta
                 return work.apply(handle);
             });
         } catch (RuntimeException | Error e) {
-            // The store's first key may have been rolled back with the rest.
-            forgetKeys();
+            afterRollback();
             throw e;
         } finally {
             underWay = null;
         }
+    }
+
+    /** The store's first key, or this process's first sign of life, may have been taken back with the rest. */
+    private void afterRollback() {
+        forgetKeys();
+        firstBeatStored = false;
     }
 
     private boolean openSnapshots() throws IOException {

@@ -38,15 +38,20 @@ class ProcessIdTest {
 
         assertThat(self.birth())
                 .isEqualTo(Files.readString(Path.of("/proc/sys/kernel/random/boot_id"))
-                                .strip() + "+" + ticks.inputReader().readLine());
+                                .strip()
+                        + "/" + Files.readSymbolicLink(Path.of("/proc/self/ns/pid"))
+                        + "+" + ticks.inputReader().readLine());
         assertThat(ticks.waitFor()).isZero();
         assertThat(self.dead()).isFalse();
-        assertThat(new ProcessId(
-                                self.host(),
-                                self.pid(),
-                                "another-boot"
-                                        + self.birth().substring(self.birth().indexOf('+')))
-                        .dead())
+        assertThat(new ProcessId(self.host(), self.pid(), self.birth() + "0").dead())
                 .isTrue();
+    }
+
+    @Test
+    void nothingIsKnownOfAProcessInAnotherContainerWithThisHostName() {
+        ProcessId self = ProcessId.current();
+
+        assertThat(new ProcessId(self.host(), self.pid(), self.birth().replace("pid:[", "pid:[1")).dead())
+                .isFalse();
     }
 }

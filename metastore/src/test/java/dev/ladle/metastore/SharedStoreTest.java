@@ -95,6 +95,33 @@ class SharedStoreTest {
     }
 
     @Test
+    void aSignOfLifeThatWasRolledBackIsGivenAgain() {
+        ProcessId far = new ProcessId("elsewhere", 1, "any");
+        SerialMetastore its = stores.open(home);
+        assertThatThrownBy(() -> its.update(handle -> {
+                    its.keepAlive(far);
+                    throw new IllegalStateException("stop");
+                }))
+                .hasMessage("stop");
+
+        its.update(handle -> its.keepAlive(far));
+
+        assertThat(its.dead(far)).isFalse();
+    }
+
+    @Test
+    void aProcessOnAnotherHostOfTheSameNameIsJudgedByItsSignsOfLife() {
+        ProcessId self = ProcessId.current();
+        ProcessId namesake = new ProcessId(self.host(), self.pid(), "another-" + self.birth());
+        SerialMetastore observer = stores.open(home);
+        assertThat(observer.dead(namesake)).isTrue();
+
+        stores.open(home).keepAlive(namesake);
+
+        assertThat(observer.dead(namesake)).isFalse();
+    }
+
+    @Test
     void aStoreFromANewerVersionIsRefused() {
         try (Metastore store = stores.open(home)) {
             store.update(handle ->
