@@ -14,9 +14,6 @@ public final class RunPurge {
     /** Few enough that instances which fall due meanwhile start on time. */
     private static final int BATCH = 200;
 
-    private static final String NO_LIVE_CHILD =
-            "NOT EXISTS (SELECT 1 FROM run c WHERE c.parent_id = r.id AND c.ended IS NULL)";
-
     /** Written so that H2 goes by the range of numbers, and not through all runs that have no parent. */
     private static final String OUTERMOST = "COALESCE(parent_id, '') = ''";
 
@@ -33,8 +30,9 @@ public final class RunPurge {
     }
 
     /**
-     * A run goes with all below it. One that another started stays as long as that does, except for a coordinator's
-     * workflow that no rerun would continue. Its instance stays, since the coordinator's ending depends on it.
+     * A run goes with all below it, once those too have ended before the time: any may have been rerun by itself. One
+     * that another started stays as long as that does, except for a coordinator's workflow that no rerun would
+     * continue. Its instance stays, since the coordinator's ending depends on it.
      *
      * @param deleted is given the id of each run, once that is gone
      * @return how many were deleted
@@ -54,7 +52,7 @@ public final class RunPurge {
                     handle,
                     handle.select(
                                     "SELECT id FROM run r WHERE number > ? AND number <= ? AND ended < ? AND "
-                                            + condition + " AND " + NO_LIVE_CHILD,
+                                            + condition,
                                     above,
                                     above + BATCH,
                                     utc(before))
@@ -66,14 +64,29 @@ public final class RunPurge {
         return count;
     }
 
-    /** Returns the ids of these runs and of all below them. */
-    private static List<String> delete(Handle handle, List<String> tops) {
-        List<String> ids = new ArrayList<>(tops);
+    /** A run and all below it; none unless all of those are old. */
+    private List<String> oldFamily(Handle handle, String top) {
+        record Child(String id, boolean old) {}
+        List<String> ids = new ArrayList<>(List.of(top));
         for (int next = 0; next < ids.size(); next++) {
-            ids.addAll(handle.select("SELECT id FROM run WHERE parent_id = ?", ids.get(next))
-                    .mapTo(String.class)
-                    .list());
+            List<Child> children = handle.select(
+                            "SELECT id, COALESCE(ended < ?, FALSE) FROM run WHERE parent_id = ?",
+                            utc(before),
+                            ids.get(next))
+                    .map((row, context) -> new Child(row.getString(1), row.getBoolean(2)))
+                    .list();
+            if (!children.stream().allMatch(Child::old)) {
+                return List.of();
+            }
+            children.forEach(child -> ids.add(child.id()));
         }
+        return ids;
+    }
+
+    /** Returns the ids of all that it has deleted. */
+    private List<String> delete(Handle handle, List<String> tops) {
+        List<String> ids =
+                tops.stream().flatMap(top -> oldFamily(handle, top).stream()).toList();
         for (String id : ids) {
             handle.execute("UPDATE instance SET workflow_id = NULL WHERE workflow_id = ?", id);
             handle.execute("DELETE FROM instance WHERE run_id = ?", id);

@@ -91,6 +91,22 @@ class RunStoreTest {
     }
 
     @Test
+    void aRerunDeepBelowAnOldRunKeepsItFromThePurge() {
+        Run top = create(runs, Optional.empty());
+        Run middle = create(runs, Optional.of(top.id()));
+        Run bottom = create(runs, Optional.of(middle.id()));
+        List.of(bottom, middle, top).forEach(run -> runs.end(run.id(), RunStatus.KILLED, Optional.empty()));
+        RunStore later = new RunStore(metastore, Clock.fixed(NOW.plusSeconds(9), ZoneOffset.UTC), ProcessId.current());
+
+        later.reopen(bottom.id());
+        assertThat(purge(NOW.plusSeconds(1))).isEmpty();
+        later.end(bottom.id(), RunStatus.SUCCEEDED, Optional.empty());
+        assertThat(purge(NOW.plusSeconds(1))).isEmpty();
+
+        assertThat(purge(NOW.plusSeconds(10))).containsExactly(top.id(), middle.id(), bottom.id());
+    }
+
+    @Test
     void anAttemptThatHasEndedCannotChange() {
         String id = create(runs, Optional.empty()).id();
         AttemptStore attempts = new AttemptStore(metastore);
