@@ -32,11 +32,6 @@ final class Children {
         start(run.id(), () -> supervisor.drive(run, listener));
     }
 
-    /** As {@link #drive}, on the calling thread, for a run that is about to end. */
-    void finish(Run run) {
-        supervisor.drive(run, listener);
-    }
-
     /** Takes a run over if no process drives it, and otherwise waits for it. Following it twice does nothing. */
     void follow(String id) {
         if (!byId.containsKey(id)) {

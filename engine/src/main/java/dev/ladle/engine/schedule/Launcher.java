@@ -11,7 +11,6 @@ import dev.ladle.metastore.runs.RunStatus;
 import dev.ladle.metastore.runs.RunStore;
 import dev.ladle.metastore.schedules.Instance;
 import dev.ladle.metastore.schedules.InstanceStatus;
-import dev.ladle.metastore.schedules.Overtaken;
 import dev.ladle.schema.coordinator.Occurrence;
 import dev.ladle.schema.xml.DefinitionException;
 import java.time.Instant;
@@ -42,7 +41,6 @@ record Launcher(
 
         Instance instance = open.ready().get(0);
         try {
-
             if (instance.workflowId().isPresent()) {
                 continueWorkflow(instance, launchOf(instance), now);
             } else {
@@ -107,7 +105,7 @@ record Launcher(
                 ScopedFiles.isLocal(coordinator.stored().file()) ? turnstile.pass(preparation) : preparation.get();
 
         Optional<Run> created = ledger.owned(state -> {
-            if (state.status() != RunStatus.RUNNING || state.killRequested()) {
+            if (!mayStart(state)) {
                 return Optional.empty();
             }
             Run workflow = create.get();
@@ -121,45 +119,40 @@ record Launcher(
         return created.isPresent();
     }
 
-    /** A workflow that has succeeded or runs by now was rerun by itself, or before a crash. It is only linked. */
+    /**
+     * One transaction reopens the workflow and links it, or a fault in between would leave it with nothing to drive it.
+     * One that has succeeded or runs by now was rerun by itself, and is only linked.
+     */
     private void continueWorkflow(Instance instance, Occurrence.Launch launch, Instant now) {
         Run workflow = runs.get(instance.workflowId().orElseThrow());
-        boolean reopen = workflow.status().ended() && workflow.status() != RunStatus.SUCCEEDED;
-        if (reopen) {
-            Map<String, String> properties =
-                    new HashMap<>(coordinator.workflow(launch).properties());
-            // Those among the job's properties were not meant for this rerun.
-            properties.keySet().removeIf(name -> name.startsWith(Rerun.CHOICE_PREFIX));
-            Run unused = workflows
-                    .prepareReopening(workflow, Rerun.FAILED.with(properties))
-                    .get();
-        }
+        Optional<Supplier<Run>> reopening = workflow.status().ended() && workflow.status() != RunStatus.SUCCEEDED
+                ? Optional.of(workflows.prepareReopening(workflow, Rerun.FAILED.with(propertiesForRerun(launch))))
+                : Optional.empty();
         Instance running = instance.running(workflow.id(), now);
-        Run linked;
-        try {
-            linked = link(instance, running, reopen);
-        } catch (Overtaken changed) {
-            if (reopen) {
-                // Nothing else would drive it. If the instance still wants it, its next turn finds it killed again.
-                runs.requestKill(workflow.id());
-                children.finish(runs.get(workflow.id()));
+        Optional<Run> linked = ledger.owned(state -> {
+            if (!mayStart(state) || runs.get(workflow.id()).status() != workflow.status()) {
+                return Optional.empty();
             }
-            throw changed;
-        }
-        ledger.tell(running);
-        if (reopen) {
-            children.drive(linked);
-        }
+            ledger.instances().change(instance, running);
+            return Optional.of(reopening.map(Supplier::get).orElse(workflow));
+        });
+        linked.ifPresent(run -> {
+            ledger.tell(running);
+            if (reopening.isPresent()) {
+                children.drive(run);
+            }
+        });
     }
 
-    private Run link(Instance instance, Instance running, boolean reopen) {
-        String workflowId = running.workflowId().orElseThrow();
-        return ledger.owned(state -> {
-            ledger.instances().change(instance, running);
-            if (reopen && state.status() == RunStatus.SUSPENDED) {
-                runs.setSuspended(workflowId, true);
-            }
-            return runs.get(workflowId);
-        });
+    private Map<String, String> propertiesForRerun(Occurrence.Launch launch) {
+        Map<String, String> properties =
+                new HashMap<>(coordinator.workflow(launch).properties());
+        // Those among the job's properties were not meant for this rerun.
+        properties.keySet().removeIf(name -> name.startsWith(Rerun.CHOICE_PREFIX));
+        return properties;
+    }
+
+    private static boolean mayStart(Run coordinator) {
+        return coordinator.status() == RunStatus.RUNNING && !coordinator.killRequested();
     }
 }

@@ -9,6 +9,7 @@ import dev.ladle.engine.action.Origin;
 import dev.ladle.engine.run.Rerun;
 import dev.ladle.engine.run.RunReport;
 import dev.ladle.engine.run.Step;
+import dev.ladle.metastore.Metastore;
 import dev.ladle.metastore.runs.RunStatus;
 import java.nio.file.Path;
 import java.util.List;
@@ -52,6 +53,24 @@ class InstanceRerunTest extends WithBench {
         assertThat(bench.rerun(first.id(), Rerun.FAILED).succeeded()).isTrue();
         assertThat(bench.ran).containsExactly("b1");
         assertThat(bench.directory.resolve("data/01/part")).exists();
+    }
+
+    @Test
+    void aFaultInTheStoreDoesNotLeaveAReopenedWorkflowWithoutADriver() {
+        bench.failing.add("b1");
+        RunReport first = bench.run(bench.daily(1, ""));
+        String workflow = bench.origins.get("b1").runId();
+        Metastore store = bench.ladle.metastore();
+        store.update(handle ->
+                handle.execute("ALTER TABLE instance ADD CONSTRAINT fault CHECK (attempt = 1 OR status <> 'RUNNING')"));
+
+        assertThatThrownBy(() -> bench.rerun(first.id(), Rerun.FAILED))
+                .hasMessageContaining("cannot use the metastore");
+        assertThat(bench.ladle.show(workflow).status()).isEqualTo(RunStatus.KILLED);
+
+        store.update(handle -> handle.execute("ALTER TABLE instance DROP CONSTRAINT fault"));
+        assertThat(bench.resume(first.id()).end().succeeded()).isTrue();
+        assertThat(bench.ran).containsExactly("b1");
     }
 
     /** OOZIE-1514 */
