@@ -110,6 +110,30 @@ class FormsTest {
     }
 
     @Test
+    void storedPasswordsDoNotFollowAConnectionToAnotherAddress() {
+        MConnection made = client.connection("moving", database);
+        fill(forms(made), PROPERTIES, Map.of("sslpassword", "a-property-2"));
+        long id = client.created(made);
+        Access first = stored("moving");
+        String moved = database.url() + "?ApplicationName=moved";
+
+        Map.of(URL, moved, DRIVER, "org.h2.Driver", PROPERTIES, Map.of("sslpassword", "****", "ssl", "false"))
+                .forEach((input, value) -> {
+                    MConnection read = client.getConnection(id);
+                    fill(forms(read), input, value);
+                    assertThat(client.updateConnection(read)).isEqualTo(Status.UNACCEPTABLE);
+                    assertThat(messages(forms(read)).get("connection.password")).contains("Give the password again");
+                    assertThat(messages(forms(read)).get(PROPERTIES)).contains("in place of a password");
+                });
+        assertThat(stored("moving")).isEqualTo(first);
+
+        MConnection read = client.getConnection(id);
+        fill(forms(read), URL, moved, "connection.password", database.password(), PROPERTIES, first.parameters());
+        assertThat(client.updateConnection(read)).isEqualTo(Status.FINE);
+        assertThat(stored("moving").url()).isEqualTo(moved);
+    }
+
+    @Test
     void aWrongLoginIsAcceptableAndAWrongFormIsNot() {
         MConnection wrongLogin = client.connection("wrong login", database);
         fill(forms(wrongLogin), "connection.password", "not-the-Pa55word");

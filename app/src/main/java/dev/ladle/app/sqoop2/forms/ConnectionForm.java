@@ -9,13 +9,13 @@ import dev.ladle.transfer.database.Drivers;
 import dev.ladle.transfer.error.TransferException;
 import dev.ladle.transfer.work.Site;
 import java.util.EnumMap;
-import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 
 /**
  * A connection's forms as a client has filled them in. Clients never get a password, so an empty or masked one that
- * they send back stands for the one that is stored.
+ * they send back stands for the one that is stored. It does so only while the URL, driver and properties stay as they
+ * are: each of those can send the password to a server of the client's choice.
  */
 public final class ConnectionForm {
     private static final String MASKED = "This holds " + Masker.MASK + " in place of a password. Give the password";
@@ -23,23 +23,21 @@ public final class ConnectionForm {
     private final Verdict verdict = new Verdict(Forms.CONNECTION);
     private final Values values;
     private final Optional<Access> before;
+    private final boolean sameAddress;
     private final String url;
-    private final Map<String, String> parameters = new HashMap<>();
+    private final Map<String, String> parameters;
 
     /** Checks the forms, and tries the login if they are acceptable. */
     public ConnectionForm(JsonNode connection, Optional<Access> before, Site site) {
         this.values = Forms.CONNECTION.read(connection, verdict);
         this.before = before;
-        String sent = values.filled(Input.URL).orElse("");
-        this.url = before.filter(old -> old.shownUrl().equals(sent))
-                .map(Access::url)
-                .orElse(sent);
-        values.properties()
-                .forEach((name, value) -> parameters.put(
-                        name,
-                        before.filter(old -> value.equals(old.shownParameters().get(name)))
-                                .map(old -> old.parameters().get(name))
-                                .orElse(value)));
+        String sentUrl = values.filled(Input.URL).orElse("");
+        Optional<Access> same = before.filter(old -> sentUrl.equals(old.shownUrl())
+                && values.filled(Input.DRIVER).equals(old.driver())
+                && values.properties().equals(old.shownParameters()));
+        this.sameAddress = same.isPresent();
+        this.url = same.map(Access::url).orElse(sentUrl);
+        this.parameters = same.map(Access::parameters).orElse(values.properties());
         check(site.classLoader());
         verdict.proceed(() -> logIn(site));
     }
@@ -84,6 +82,12 @@ public final class ConnectionForm {
         } else {
             verdict.refuse(Input.URL, "Give a JDBC URL, such as jdbc:postgresql://host/name");
         }
+        verdict.refuseIf(
+                !sameAddress
+                        && values.exact(Input.PASSWORD).isEmpty()
+                        && before.flatMap(Access::password).isPresent(),
+                Input.PASSWORD,
+                "The URL, driver or properties have changed. Give the password again");
         verdict.refuseIf(url.contains(Masker.MASK), Input.URL, MASKED);
         verdict.refuseIf(
                 parameters.values().stream().anyMatch(value -> value.contains(Masker.MASK)), Input.PROPERTIES, MASKED);
