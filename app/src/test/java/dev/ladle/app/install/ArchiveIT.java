@@ -116,6 +116,23 @@ class ArchiveIT {
                 .contains("dev.ladle.app.Main source: file:");
     }
 
+    @Test
+    void aFirstStartThatIsInterruptedDoesNotBlockTheNext() throws IOException {
+        user.run("mkdir -p ~/halting/bin; echo \"$1\" >~/halting/bin/java; chmod +x ~/halting/bin/java", """
+                        #!/bin/sh
+                        case $1 in -XX:ArchiveClassesAtExit=*) [ -z "$INTERRUPT" ] || kill $PPID; exit 1 ;; esac
+                        exec "$REAL_JAVA_HOME/bin/java" "$@"
+                        """)
+                .succeeded();
+        Shell halting =
+                user.with("JAVA_HOME", home.resolve("halting")).with("REAL_JAVA_HOME", System.getProperty("java.home"));
+
+        assertThat(halting.with("INTERRUPT", "yes").run("sqoop-version").exitCode())
+                .isEqualTo(143);
+
+        assertThat(halting.run("sqoop-version").succeeded().out()).contains("Sqoop 1.4.7");
+    }
+
     /** On a machine with one JDK, that is the one that runs this test. */
     @Test
     void theNewestJavaAtHandRunsItWithoutAWarning() throws IOException {
