@@ -1,5 +1,7 @@
 package dev.ladle.sqoop.host;
 
+import static java.nio.file.StandardOpenOption.APPEND;
+import static java.nio.file.StandardOpenOption.CREATE;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
@@ -87,12 +89,29 @@ class SinkSweepTest {
         assertThat(deaths).isGreaterThan(5);
     }
 
+    @Test
+    void everyTaskLearnsOneTimeFromBeforeTheSourceWasRead() throws IOException {
+        Path times = Files.createDirectory(directory.resolve("times"));
+        Instant before = Instant.now();
+
+        run("job", new Witness(times.toString()), 3, Integer.MAX_VALUE);
+
+        Instant admitted = Instant.parse(Files.readString(times.resolve("admitted")));
+        List<String> begun = Files.readAllLines(times.resolve("begun"));
+        assertThat(begun).hasSize(3).containsOnly(begun.get(0));
+        assertThat(Instant.parse(begun.get(0))).isBetween(before, admitted);
+    }
+
     private ImportResult run(String job, Path table, int calls) {
+        return run(job, new FilePerKey(table.toString()), 1, calls);
+    }
+
+    private ImportResult run(String job, Sink sink, int mappers, int calls) {
         callsLeft = calls;
         SinkPlan plan = new SinkPlan(
                 ConnectionOptions.of(source.url(), source.user(), source.password()),
-                SourceOptions.ofTable("t", 1),
-                new FilePerKey(table.toString()),
+                SourceOptions.ofTable("t", mappers),
+                sink,
                 Optional.of(new Incremental(
                         Incremental.Mode.APPEND, "id", Optional.empty(), new Tracking.Saved(job, false))),
                 ZoneOffset.UTC);
@@ -124,6 +143,32 @@ class SinkSweepTest {
     }
 
     private static final class Death extends Error {}
+
+    /** Notes when it was asked to admit the source, and the time that each task was given. */
+    record Witness(String name) implements Sink {
+        @Override
+        public String generation() {
+            return "";
+        }
+
+        @Override
+        public void admit(Source source, Optional<Selection> increment) throws IOException {
+            Files.writeString(Path.of(name, "admitted"), Instant.now().toString());
+        }
+
+        @Override
+        public RowWriter open(Schema schema, Instant begun, Site site) {
+            return new RowWriter() {
+                @Override
+                public void write(Row row) {}
+
+                @Override
+                public void close() throws IOException {
+                    Files.writeString(Path.of(name, "begun"), begun + "\n", CREATE, APPEND);
+                }
+            };
+        }
+    }
 
     /** Holds rows back until its writer is closed, as a store does that has not yet acknowledged them. */
     record FilePerKey(String name) implements Sink {
