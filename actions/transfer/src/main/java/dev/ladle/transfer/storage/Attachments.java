@@ -23,7 +23,7 @@ final class Attachments {
 
     private Attachments() {}
 
-    /** Returns false if they do not fit, or the file system has no such attributes. Some pieces may then be left. */
+    /** Returns false if they do not fit, or the file system does not give them back. Some pieces may then be left. */
     static boolean write(FileSystem system, Path file, byte[] content) throws IOException {
         ByteArrayOutputStream buffer = new ByteArrayOutputStream();
         try (OutputStream out = new GZIPOutputStream(buffer)) {
@@ -38,7 +38,10 @@ final class Attachments {
                 system.setXAttr(
                         file, NAME + (at / PIECE), Arrays.copyOfRange(packed, at, Math.min(at + PIECE, packed.length)));
             }
-            return true;
+            // Some object stores take attributes, but cannot list them.
+            return read(system, file)
+                    .filter(kept -> Arrays.equals(kept, content))
+                    .isPresent();
         } catch (UnsupportedOperationException | IOException refusal) {
             // A name node that has them switched off, or lower limits, says so in no exception of its own.
             return false;

@@ -24,6 +24,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Files in any of Hadoop's file systems. Those are cached for the whole process, so none is closed here. */
 final class HadoopStorage implements Storage {
+    private static final String HDFS = "hdfs";
     private static final int NAME_NODE_PORT = 8020;
 
     private final Supplier<Configuration> configuration;
@@ -58,19 +59,22 @@ final class HadoopStorage implements Storage {
         return new Location(new Path(uri.getScheme(), usualAuthority(real), uri.getPath()).toString());
     }
 
-    /** The default file system's, for any name of that server. An address would not do: it can change. */
+    /**
+     * The default file system's, for any name of that name node. An address would not do: it can change. Outside HDFS
+     * one service may stand for many file systems, such as the containers of an account.
+     */
     private @Nullable String usualAuthority(Path path) throws IOException {
         Configuration settings = configuration.get();
         URI uri = path.toUri();
         URI usual = FileSystem.getDefaultUri(settings);
-        if (uri.getAuthority() == null) {
-            return null;
+        if (uri.getAuthority() == null || !HDFS.equals(uri.getScheme())) {
+            return uri.getAuthority();
         }
-        if (uri.getScheme().equals(usual.getScheme()) && !uri.getAuthority().equals(usual.getAuthority())) {
+        if (HDFS.equals(usual.getScheme()) && !uri.getAuthority().equals(usual.getAuthority())) {
             String service = path.getFileSystem(settings).getCanonicalServiceName();
             uri = service != null && service.equals(FileSystem.get(settings).getCanonicalServiceName()) ? usual : uri;
         }
-        return uri.getScheme().equals("hdfs") && uri.getPort() == NAME_NODE_PORT ? uri.getHost() : uri.getAuthority();
+        return uri.getPort() == NAME_NODE_PORT ? uri.getHost() : uri.getAuthority();
     }
 
     @Override

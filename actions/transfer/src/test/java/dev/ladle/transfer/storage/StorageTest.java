@@ -15,6 +15,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileSystem;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -108,6 +109,36 @@ class StorageTest {
         assertThat(storage.attach(root.child("small"), fitting)).isTrue();
         assertThat(storage.list(root)).containsExactly(new Storage.Entry(root.child("small"), false, 0));
         assertThat(storage.attachment(root.child("small"))).contains(fitting);
+    }
+
+    @Test
+    void theContainersOfOneAccountStayApart() throws IOException {
+        Location other = new Location("store://raw@account" + directory + "/day");
+        assertThat(objectStore().canonical(other)).isEqualTo(other);
+    }
+
+    @Test
+    void nothingIsAttachedWhereItCannotBeReadBack() throws IOException {
+        Location file = new Location("store://usual@account" + directory + "/record");
+        assertThat(objectStore().attach(file, new byte[] {1})).isFalse();
+        assertThat(directory).isEmptyDirectory();
+    }
+
+    @Test
+    void aMountOfViewfsIsTheDirectoryBehindIt() throws IOException {
+        Location real = new Location(TestHadoop.newDirectory().toString());
+        storage.createDirectories(real);
+        String table = directory.getFileName().toString();
+        cluster.set("fs.viewfs.mounttable." + table + ".link./data", real.text());
+        assertThat(storage.canonical(new Location("viewfs://" + table + "/data/new/day")))
+                .isEqualTo(real.child("new").child("day"));
+    }
+
+    private static Storage objectStore() {
+        Configuration settings = new Configuration(false);
+        settings.setClass("fs.store.impl", ObjectStore.class, FileSystem.class);
+        settings.set("fs.defaultFS", "store://usual@account");
+        return new SchemeStorage(() -> settings);
     }
 
     @Test
