@@ -92,15 +92,18 @@ class PostgresExportTest extends ExportBehaviourTest {
 
     @Test
     void needsOnlyTheRightToInsert() {
-        String table = table("id int");
+        exports.execute(
+                "CREATE FUNCTION guarded() RETURNS int LANGUAGE plpgsql AS 'BEGIN RETURN 0; END'",
+                "REVOKE EXECUTE ON FUNCTION guarded FROM PUBLIC");
+        String table = table("id int, n int DEFAULT guarded()");
         String user = database.name() + "_writer";
         exports.execute(
                 "CREATE USER " + user + " PASSWORD 'writer-password'", "GRANT INSERT ON " + table + " TO " + user);
         try {
             Exports writer = new Exports(exports.site(), ConnectionOptions.of(database.url(), user, "writer-password"));
-            writer.run(table, "1");
-            writer.run(writer.plan(Target.ofTable(table), "2"), writer.remote(), new MemoryJournal());
-            assertThat(exports.rows(table)).containsExactly("1", "2");
+            writer.run(table, "1,5");
+            writer.run(writer.plan(Target.ofTable(table), "2,6"), writer.remote(), new MemoryJournal());
+            assertThat(exports.rows(table)).containsExactly("1|5", "2|6");
         } finally {
             exports.execute("DROP OWNED BY " + user, "DROP USER " + user);
         }

@@ -8,6 +8,7 @@ import dev.ladle.transfer.format.value.Bytes;
 import dev.ladle.transfer.row.Row;
 import java.io.IOException;
 import java.sql.SQLException;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -39,11 +40,12 @@ final class CopyLoader implements Loader {
     /**
      * The server would take a binary integer for a float without a word, so the types are looked up under a lock that
      * lasts. Preparing an insert takes that lock, with no more rights than the load needs and without firing a trigger.
+     * It names the load's own columns, or it would need the right to call their defaults.
      */
     private static List<String> lockedTypeIds(Database database, String table, List<ColumnType> types)
             throws SQLException {
-        database.strings("EXPLAIN INSERT INTO " + table + " ("
-                + database.quote(types.get(0).name()) + ") SELECT NULL WHERE false");
+        database.strings("EXPLAIN INSERT INTO " + table + " (" + String.join(", ", database.quote(types)) + ") SELECT "
+                + String.join(", ", Collections.nCopies(types.size(), "NULL")) + " WHERE false");
         Map<String, String> ids = new HashMap<>();
         for (String column : database.strings(
                 "SELECT atttypid || ' ' || attname FROM pg_catalog.pg_attribute WHERE attrelid = CAST(? AS regclass)",
