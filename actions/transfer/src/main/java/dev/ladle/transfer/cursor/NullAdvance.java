@@ -97,7 +97,8 @@ final class NullAdvance {
         }
         if (start.keeping() != Start.Keeping.LASTING && limits.holdBack()) {
             throw new TransferException(having(present) + ", and --last-value cannot tell whether they have been"
-                    + " imported. Use a saved job, which remembers them," + WAYS_OUT.formatted(check.name()));
+                    + " imported. Use a saved job, which remembers them," + WAYS_OUT.formatted(check.name())
+                    + " With ladle.cursor.hold-back=false they are passed over, as under Sqoop.");
         }
         site.warn(having(present) + ". They count as lying below the last value, and are not imported.");
     }
