@@ -45,6 +45,7 @@ record Mapping(TableName table, List<ColumnType> types, List<Integer> keys, Sche
                 throw new TransferException("--staging-table needs an export that inserts into another table.");
             }
             staging = Optional.of(new Staging(stage.name(), types(database, stage, exported.names())));
+            staging.get().requireCarries(types);
         }
         return new Mapping(
                 table.name(),
@@ -98,5 +99,31 @@ record Mapping(TableName table, List<ColumnType> types, List<Integer> keys, Sche
         return staging.map(stage -> own.and(stage.types().get(column).check())).orElse(own);
     }
 
-    record Staging(TableName table, List<ColumnType> types) {}
+    record Staging(TableName table, List<ColumnType> types) {
+        /** Values are spelled for the target. A column of another kind would misread them, or round them unchecked. */
+        private void requireCarries(List<ColumnType> target) {
+            for (int at = 0; at < types.size(); at++) {
+                Column own = types.get(at).column();
+                Column wanted = target.get(at).column();
+                if (!carries(own.kind(), wanted.kind())) {
+                    throw new TransferException("The column " + own.name() + " is " + own.typeName()
+                            + " in the staging table " + table + " and " + wanted.typeName()
+                            + " in the target, which could change its values. Give it the target's type, or leave"
+                            + " --staging-table out: an export is all or nothing without it.");
+                }
+            }
+        }
+
+        private static boolean carries(Kind staged, Kind value) {
+            return staged == value
+                    || switch (value) {
+                        case INT, LONG ->
+                            Set.of(Kind.INT, Kind.LONG, Kind.DECIMAL, Kind.STRING)
+                                    .contains(staged);
+                        case DATE -> staged == Kind.TIMESTAMP || staged == Kind.STRING;
+                        case DOUBLE, DECIMAL, TIME, TIMESTAMP -> staged == Kind.STRING;
+                        case BOOLEAN, FLOAT, STRING, BINARY, INSTANT -> false;
+                    };
+        }
+    }
 }

@@ -1,6 +1,7 @@
 package dev.ladle.transfer.exporting;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.ladle.testing.TestDatabase;
 import dev.ladle.transfer.database.Fixtures;
@@ -67,6 +68,30 @@ class BinaryCopyTest {
         lines[2] = String.join(",", fields);
         assertSameRows(lines);
         assertThat(plain.rows("formats")).containsExactlyInAnyOrder("true", "false");
+    }
+
+    @Test
+    void domainsKeepTheirChecksAndPartitionsGetTheirRows() {
+        bulk.execute(
+                "CREATE DOMAIN positive AS int NOT NULL CHECK (VALUE > 0)",
+                "CREATE TABLE checked (n positive, m positive)",
+                "CREATE TABLE parted (n int, x float8) PARTITION BY RANGE (n)",
+                "CREATE TABLE reversed (x float8, n int)",
+                "ALTER TABLE parted ATTACH PARTITION reversed FOR VALUES FROM (0) TO (9)");
+        bulk.run("checked", "1,2");
+        bulk.run("parted", "3,0.5");
+        assertThatThrownBy(() -> bulk.run("checked", "3,4", "5,-6")).hasMessageContainingAll("data:2", "positive");
+        assertThat(plain.rows("checked")).containsExactly("1|2");
+        assertThat(plain.rows("reversed")).containsExactly("0.5|3");
+    }
+
+    @Test
+    void aDateMayBeStagedAsATimestampButNotTheReverse() {
+        bulk.execute("CREATE TABLE days (seen date)", "CREATE TABLE times (seen timestamp)");
+        assertThatThrownBy(() -> bulk.run(Exports.staged("times", "days", false), "2024-02-29 13:14:15"))
+                .hasMessageContainingAll("seen is date in the staging table", "timestamp in the target");
+        bulk.run(Exports.staged("days", "times", false), "2024-02-29");
+        assertThat(plain.rows("days")).containsExactly("2024-02-29");
     }
 
     private void assertSameRows(String[] lines) {

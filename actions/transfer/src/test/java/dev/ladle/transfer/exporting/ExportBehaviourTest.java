@@ -116,6 +116,16 @@ abstract class ExportBehaviourTest {
     }
 
     @Test
+    void aStagingTableMayBeWiderButNeverChangesAValue() {
+        String table = table("n int, x double precision");
+        Target unlike = Exports.staged(table, table("n int, x decimal(30,9)"), false);
+        assertThatThrownBy(() -> exports.run(unlike, "7,1.0E10"))
+                .hasMessageMatching("(?i)The column x is \\w+ in the staging table .+");
+        exports.run(Exports.staged(table, table("n decimal(12,0), x double precision"), false), "7,1.0E10");
+        assertThat(exports.rows(table)).containsExactly("7|1.0E10");
+    }
+
+    @Test
     void isNotMadeTwiceInOnePass() {
         String table = table("id int");
         ExportPlan plan = exports.plan(Target.ofTable(table), "1", "2");
