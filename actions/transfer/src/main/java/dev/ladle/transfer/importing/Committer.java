@@ -183,7 +183,6 @@ final class Committer {
     /** A commit that is over does not fail for its leftovers. The next writer tries again. */
     private void tidy(Commit commit, Location destination, Optional<Publication> published) {
         try {
-
             if (published.isPresent()) {
                 HiddenRecords records = new HiddenRecords(storage, destination);
                 if (records.reached(published.get())) {

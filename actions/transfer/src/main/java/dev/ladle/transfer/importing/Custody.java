@@ -60,8 +60,10 @@ record Custody(Storage storage, Journal journal) {
         }
     }
 
-    /** Notes whether the files are there, as a commit that changes nothing. It has a step of its own, so that it
-     * follows the one it tells of. */
+    /**
+     * Notes whether the files are there, as a commit that changes nothing. It has a step of its own, so that it follows
+     * the one it tells of.
+     */
     private void note(Commit commit) throws IOException {
         Optional<Lease> free = journal.leaseIfFree(commit.destination(), Optional.empty());
         if (free.isEmpty()) {

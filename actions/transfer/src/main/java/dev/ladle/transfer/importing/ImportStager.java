@@ -41,48 +41,48 @@ final class ImportStager implements Committer.Stager {
     public Committer.Staged stage(Commit commit) throws IOException {
         requireNotAroundWork();
         Optional<Removal.Stock> cleared = prepare(commit);
-        Landing target = Landing.inspect(
+        Landing landing = Landing.inspect(
                 storage,
                 plan,
                 replayed.map(Receipt::of).map(Receipt::publication),
                 around.table().isPresent());
         Optional<HiddenRecord> own =
-                target.newest().isPresent() ? cursors.recordIn(target.records()) : Optional.empty();
+                landing.newest().isPresent() ? cursors.recordIn(landing.records()) : Optional.empty();
         Formats formats = new Formats(storage, around.site().classLoader());
-        Staging staging = Staging.of(target.directory(), commit.id(), target.style());
+        Staging staging = Staging.of(landing.directory(), commit.id(), landing.style());
         Layout layout;
         String extension;
         Parts parts;
         Delivery delivery;
         try (Source source = Source.open(plan.connection(), plan.source(), around.site())) {
             layout = formats.continuing(
-                    target.files(),
-                    target.newest().flatMap(HiddenRecord::layout),
+                    landing.files(),
+                    landing.newest().flatMap(HiddenRecord::layout),
                     new Layout(source.schema(), plan.format()));
             requireMergeKeys(layout.schema());
             extension = formats.extension(layout.options());
-            parts = new Parts(plan, around, staging, layout, encoding(target, layout));
+            parts = new Parts(plan, around, staging, layout, encoding(landing, layout));
             delivery = read(new Intake(plan, source, parts, cursors, around.site()), own);
         }
         Lineup lineup = around.table().isPresent()
-                ? Lineup.inTable(around.table().get(), commit.id(), target, parts, delivery)
-                : Lineup.inDirectory(plan, target, parts, delivery, extension);
+                ? Lineup.inTable(around.table().get(), commit.id(), landing, parts, delivery)
+                : Lineup.inDirectory(plan, landing, parts, delivery, extension);
         Receipt receipt = new Receipt(
                 Receipt.VERSION,
                 new Publication(
                         lineup.style(),
-                        target.newest().map(HiddenRecord::generation).orElse(commit.id()),
-                        target.records().nextName(cursors.recordKey()),
+                        landing.newest().map(HiddenRecord::generation).orElse(commit.id()),
+                        landing.records().nextName(cursors.recordKey()),
                         lineup.files(),
                         lineup.retired(),
                         lineup.entry()),
-                target.mode() == Destination.Mode.MERGE,
+                landing.mode() == Destination.Mode.MERGE,
                 cleared,
                 delivery.window(),
                 replayed.map(earlier -> Receipt.of(earlier).replayOf().orElse(earlier.id())),
                 delivery.cursor().flatMap(Cursor::lastValue));
 
-        boolean addsNothing = lineup.files().isEmpty() && !target.files().isEmpty();
+        boolean addsNothing = lineup.files().isEmpty() && !landing.files().isEmpty();
         HiddenRecord record = new HiddenRecord(
                 HiddenRecord.VERSION,
                 commit.id(),
@@ -94,8 +94,8 @@ final class ImportStager implements Committer.Stager {
                 delivery.cursor(),
                 own.map(HiddenRecord::covered).orElse(Ranges.NONE).union(delivery.read()),
                 lineup.nextPart(),
-                addsNothing ? target.newest().flatMap(HiddenRecord::layout) : Optional.of(layout));
-        seal(target, record);
+                addsNothing ? landing.newest().flatMap(HiddenRecord::layout) : Optional.of(layout));
+        seal(landing, record);
         return new Committer.Staged(
                 delivery.rows(),
                 receipt,
@@ -149,22 +149,22 @@ final class ImportStager implements Committer.Stager {
         }
     }
 
-    private Optional<CatalogTable.Encoding> encoding(Landing target, Layout layout) throws IOException {
+    private Optional<CatalogTable.Encoding> encoding(Landing landing, Layout layout) throws IOException {
         return around.table().isEmpty()
                 ? Optional.empty()
                 : Optional.of(
-                        around.table().get().encoding(layout, target.newest().flatMap(HiddenRecord::layout)));
+                        around.table().get().encoding(layout, landing.newest().flatMap(HiddenRecord::layout)));
     }
 
     /** Adds the hidden files. As under Sqoop, a directory that is appended to gets no {@code _SUCCESS}. */
-    private void seal(Landing target, HiddenRecord record) throws IOException {
+    private void seal(Landing landing, HiddenRecord record) throws IOException {
         Publication publication = record.receipt().publication();
-        Location incoming = Staging.of(target.directory(), record.commit(), publication.style())
+        Location incoming = Staging.of(landing.directory(), record.commit(), publication.style())
                 .incoming();
-        if (publication.style() == Publication.Style.SWAP && target.merges()) {
-            target.records().copyTo(incoming);
+        if (publication.style() == Publication.Style.SWAP && landing.merges()) {
+            landing.records().copyTo(incoming);
         }
-        if (publication.style() != Publication.Style.ADD && target.mode() != Destination.Mode.APPEND) {
+        if (publication.style() != Publication.Style.ADD && landing.mode() != Destination.Mode.APPEND) {
             TextFiles.write(storage, incoming.child(SUCCESS), "");
         }
         HiddenRecords.write(storage, incoming, record);

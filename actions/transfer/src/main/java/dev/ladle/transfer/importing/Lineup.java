@@ -22,27 +22,27 @@ record Lineup(
         Optional<String> entry,
         int nextPart) {
     /** Numbers the parts on from those that are there, or merges them with those. */
-    static Lineup inDirectory(ImportPlan plan, Landing target, Parts parts, Delivery delivery, String extension)
+    static Lineup inDirectory(ImportPlan plan, Landing landing, Parts parts, Delivery delivery, String extension)
             throws IOException {
         String basename = plan.destination().basename();
-        Publication.Style style = target.style();
+        Publication.Style style = landing.style();
         List<Publication.DataFile> files = new ArrayList<>();
-        int number = target.nextPart();
+        int number = landing.nextPart();
         if (plan.incremental().isPresent() && delivery.rows() == 0) {
-            style = target.merges() ? Publication.Style.ADD : style;
-        } else if (target.merges()) {
-            PartWork.Result merged = parts.merge(target.files(), delivery.parts());
+            style = landing.merges() ? Publication.Style.ADD : style;
+        } else if (landing.merges()) {
+            PartWork.Result merged = parts.merge(landing.files(), delivery.parts());
             files.addAll(parts.collect(merged, name(basename, 'r', 0, extension)));
         } else {
             for (PartWork.Result part : delivery.parts()) {
                 files.addAll(parts.collect(part, name(basename, 'm', number++, extension)));
             }
         }
-        return new Lineup(style, files, target.retired(), Optional.empty(), number);
+        return new Lineup(style, files, landing.retired(), Optional.empty(), number);
     }
 
     /** Puts the files where the table wants them. */
-    static Lineup inTable(CatalogTable table, String commit, Landing target, Parts parts, Delivery delivery)
+    static Lineup inTable(CatalogTable table, String commit, Landing landing, Parts parts, Delivery delivery)
             throws IOException {
         CatalogTable.Filing filing = table.file(
                 delivery.parts().stream()
@@ -53,10 +53,10 @@ record Lineup(
         for (Map.Entry<String, Storage.Entry> file : filing.files().entrySet()) {
             files.add(parts.move(file.getValue(), file.getKey()));
         }
-        List<String> retired = Stream.concat(target.retired().stream(), filing.retired().stream())
+        List<String> retired = Stream.concat(landing.retired().stream(), filing.retired().stream())
                 .distinct()
                 .toList();
-        return new Lineup(target.style(), files, retired, Optional.of(filing.entry()), target.nextPart());
+        return new Lineup(landing.style(), files, retired, Optional.of(filing.entry()), landing.nextPart());
     }
 
     private static String name(String basename, char phase, int number, String extension) {

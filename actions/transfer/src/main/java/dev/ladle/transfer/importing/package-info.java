@@ -1,4 +1,27 @@
-/** Imports: reading a source into staged files, and committing those with their cursor. */
+/**
+ * Imports: reading a source into staged files, and committing those with their cursor.
+ *
+ * <p>One {@code ImportPlan} goes this way:
+ *
+ * <ol>
+ *   <li>{@code Importer.run} leases the destination and the cursor that {@code Cursors} names. {@code Recovery} settles
+ *       what earlier runs left.
+ *   <li>{@code Committer.commit} begins the commit. {@code ImportStager} runs {@code <prepare>} and looks at the
+ *       destination, which gives a {@code Landing}.
+ *   <li>{@code Intake} decides which rows are due. {@code Parts} has a {@code PartWork} copy each split into the
+ *       {@code Staging} directory. The result is a {@code Delivery}.
+ *   <li>{@code Lineup} numbers or merges the files. A {@code Publication} says how they become visible. It goes, in a
+ *       {@code Receipt}, both to the journal and into the {@code HiddenRecord} beside the data.
+ *   <li>{@code Committer} records the intent, has {@code Publisher} rename, and moves the cursor.
+ * </ol>
+ *
+ * <p>Reruns ask {@code Custody} whether an import's files still count. {@code Batches} works that out from the directory
+ * and from each later commit's {@code Removal}.
+ *
+ * <p>Other work takes a part of that way. A {@code CatalogTable} encodes and places the files for Hive.
+ * {@code SinkImporter} reads into a keyed store, and stages nothing. {@code DirectoryStager} commits files that come from
+ * no database. {@code Verifier} stages rows only to compare them.
+ */
 @NullMarked
 package dev.ladle.transfer.importing;
 
