@@ -111,7 +111,8 @@ public final class Connections {
     }
 
     private void put(NamedConnection connection) {
-        if (connection.access().password().isPresent() && !SavedCommands.recordsPasswords(workplace.settings())) {
+        if (!connection.access().options().secrets().isEmpty()
+                && !SavedCommands.recordsPasswords(workplace.settings())) {
             throw new LadleException(
                     SavedCommands.RECORD_PASSWORD + " is false, so a connection cannot keep a password");
         }

@@ -102,11 +102,16 @@ class ConnectionsTest {
     @Test
     void keepsNoPasswordWhereRecordingIsOff() {
         shell.set("sqoop.metastore.client.record.password", "false");
-        Access access = new Access(
-                "jdbc:h2:mem:", Optional.empty(), Optional.empty(), Optional.of("x"), Map.of(), OptionalInt.empty());
+        String url = "jdbc:h2:mem:";
+        Optional<String> none = Optional.empty();
 
-        assertThatThrownBy(() -> change(connections -> connections.create(Optional.empty(), access, NOW)))
-                .hasMessageContaining("cannot keep a password");
+        for (Access access : List.of(
+                new Access(url, none, none, Optional.of("x"), Map.of(), OptionalInt.empty()),
+                new Access(url + ";PASSWORD=x", none, none, none, Map.of(), OptionalInt.empty()),
+                new Access(url, none, none, none, Map.of("password", "x"), OptionalInt.empty()))) {
+            assertThatThrownBy(() -> change(connections -> connections.create(Optional.empty(), access, NOW)))
+                    .hasMessageContaining("cannot keep a password");
+        }
         assertThat(shell.jobs().secrets().names()).isEmpty();
     }
 
