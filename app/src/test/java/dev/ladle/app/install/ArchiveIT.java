@@ -11,6 +11,7 @@ import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
 import java.util.Map;
@@ -118,19 +119,29 @@ class ArchiveIT {
 
     @Test
     void aFirstStartThatIsInterruptedDoesNotBlockTheNext() throws IOException {
-        user.run("mkdir -p ~/halting/bin; echo \"$1\" >~/halting/bin/java; chmod +x ~/halting/bin/java", """
-                        #!/bin/sh
-                        case $1 in -XX:ArchiveClassesAtExit=*) [ -z "$INTERRUPT" ] || kill $PPID; exit 1 ;; esac
-                        exec "$REAL_JAVA_HOME/bin/java" "$@"
-                        """)
-                .succeeded();
-        Shell halting =
-                user.with("JAVA_HOME", home.resolve("halting")).with("REAL_JAVA_HOME", System.getProperty("java.home"));
+        Shell halting = withJavaThatArchivesNothing("halting");
 
         assertThat(halting.with("INTERRUPT", "yes").run("sqoop-version").exitCode())
                 .isEqualTo(143);
 
         assertThat(halting.run("sqoop-version").succeeded().out()).contains("Sqoop 1.4.7");
+    }
+
+    @Test
+    void anotherInstallationLosesItsOldClassArchiveButNotTheLinkToItsJars() throws IOException {
+        Path other = home.resolve("swept/ladle/classes-1");
+        user.run("umask 077; mkdir -p \"$1\"; : >\"$1/archive.jsa\"; ln -s \"$PWD/lib\" \"$1/lib\"", other)
+                .succeeded();
+        for (Path old : List.of(other.resolve("archive.jsa"), other)) {
+            Files.setLastModifiedTime(old, FileTime.fromMillis(0));
+        }
+
+        withJavaThatArchivesNothing("sweeping")
+                .with("XDG_CACHE_HOME", home.resolve("swept"))
+                .run("sqoop-version")
+                .succeeded();
+
+        assertThat(other.toFile().list()).containsExactly("lib");
     }
 
     /** On a machine with one JDK, that is the one that runs this test. */
@@ -187,6 +198,17 @@ class ArchiveIT {
         assertThat(install.resolve("LICENSE")).content().contains("Apache License");
         assertThat(install.resolve("licenses/LGPL-2.1.txt")).content().contains("LESSER GENERAL PUBLIC LICENSE");
         assertThat(install.getParent().toFile().list()).containsExactly(TOP);
+    }
+
+    /** With {@code INTERRUPT} set, it also stops the script that asks it for a class archive. */
+    private static Shell withJavaThatArchivesNothing(String name) throws IOException {
+        user.run("mkdir -p ~/$1/bin; echo \"$2\" >~/$1/bin/java; chmod +x ~/$1/bin/java", name, """
+                        #!/bin/sh
+                        case $1 in -XX:ArchiveClassesAtExit=*) [ -z "$INTERRUPT" ] || kill $PPID; exit 1 ;; esac
+                        exec "$REAL_JAVA_HOME/bin/java" "$@"
+                        """)
+                .succeeded();
+        return user.with("JAVA_HOME", home.resolve(name)).with("REAL_JAVA_HOME", System.getProperty("java.home"));
     }
 
     private static void assertServes(Bin.Started server) throws Exception {
