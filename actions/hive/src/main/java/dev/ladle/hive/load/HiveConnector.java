@@ -2,7 +2,7 @@ package dev.ladle.hive.load;
 
 import dev.ladle.engine.action.ActionResult;
 import dev.ladle.hive.session.HiveAddress;
-import dev.ladle.hive.session.HiveSession;
+import dev.ladle.hive.session.LastingSession;
 import dev.ladle.hive.table.Catalog;
 import dev.ladle.sqoop.arguments.Command;
 import dev.ladle.sqoop.arguments.Flag;
@@ -21,7 +21,7 @@ public final class HiveConnector implements Connector {
 
     @Override
     public ActionResult run(Call call) throws IOException {
-        try (HiveSession session = HiveSession.open(address(call), call.workplace())) {
+        try (LastingSession session = new LastingSession(address(call), call.workplace())) {
             Catalog catalog = new Catalog(session::lookUp);
             return switch (call.command().tool()) {
                 case IMPORT -> new HiveImport(call, catalog).one();

@@ -2,7 +2,7 @@ package dev.ladle.hive.load;
 
 import dev.ladle.engine.action.ActionResult;
 import dev.ladle.engine.error.LadleException;
-import dev.ladle.hive.session.HiveSession;
+import dev.ladle.hive.session.LastingSession;
 import dev.ladle.hive.table.Catalog;
 import dev.ladle.hive.table.Description;
 import dev.ladle.hive.table.TableName;
@@ -34,10 +34,10 @@ final class HiveExport {
     private final Call call;
     private final Command command;
     private final Transfers transfers;
-    private final HiveSession session;
+    private final LastingSession session;
     private final Catalog catalog;
 
-    HiveExport(Call call, HiveSession session, Catalog catalog) {
+    HiveExport(Call call, LastingSession session, Catalog catalog) {
         this.call = call;
         this.session = session;
         this.catalog = catalog;
@@ -58,7 +58,7 @@ final class HiveExport {
                 Description table =
                         catalog.describe(name).orElseThrow(() -> new LadleException("There is no Hive table " + name));
                 TableCopy copy = new TableCopy(name, table, wanted, HiveFlags.partition(command));
-                new TableGuard(transfers, name, table).reading(() -> copy.write(session, storage, file));
+                new TableGuard(transfers, name, table).reading(() -> copy.write(session.current(), storage, file));
                 unchanging.renew();
             }
             return Tools.run(new Call(

@@ -27,6 +27,11 @@ public final class HiveException extends LadleException {
         return answered;
     }
 
+    /** Whether the session is over, because its connection broke or Hive has closed it for lying idle. */
+    boolean sessionLost() {
+        return !answered || String.valueOf(getMessage()).contains("Invalid SessionHandle");
+    }
+
     /** Hive's message, without the stack trace that it may hold. */
     static String reason(Throwable failure) {
         return Objects.requireNonNullElse(failure.getMessage(), failure.toString())

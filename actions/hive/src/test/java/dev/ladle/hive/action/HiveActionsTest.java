@@ -2,6 +2,7 @@ package dev.ladle.hive.action;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.ladle.hive.session.Relay;
 import dev.ladle.testing.Eventually;
 import dev.ladle.testing.Servers;
 import java.io.IOException;
@@ -173,7 +174,7 @@ class HiveActionsTest {
 
     @Test
     void aBrokenConnectionIsToldFromARefusal() throws IOException {
-        try (Relay relay = new Relay(URI.create(url.substring("jdbc:".length())), "the_break")) {
+        try (Relay relay = new Relay(url, "the_break")) {
             action.properties.put("ladle.hive.url", relay.url());
 
             assertThat(action.fails(hive("<query>SET a=1;\nSELECT 'the_break'</query>")))

@@ -2,6 +2,10 @@ package dev.ladle.hive.load;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.ladle.hive.session.Relay;
+import java.io.IOException;
+import java.util.Collections;
+import java.util.List;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 
@@ -52,6 +56,21 @@ class PartitionTest extends WithHive {
                         "3|7|north|2024-03-01",
                         "3|7|north|2024-03-01");
         assertThat(hive.query("SHOW PARTITIONS mixed")).hasSize(3);
+    }
+
+    @Test
+    void aSessionThatIsLostWhileRowsAreReadIsOpenedAgain() throws IOException {
+        hive.execute("CREATE TABLE late (id int) PARTITIONED BY (day date)");
+
+        try (Relay relay = new Relay(hive.url(), "SHOW PARTITIONS")) {
+            List<String> words = words("import", "--table t --columns id,day -m 1 --hcatalog-table late");
+            Collections.replaceAll(words, hive.url(), relay.url());
+            sqoop(words);
+        }
+
+        assertThat(log).contains("Connecting to HiveServer2 again");
+        assertThat(hive.query("SELECT id, CAST(day AS STRING) FROM late"))
+                .containsExactly("1|2024-02-29", "2|2024-02-29", "3|2024-03-01");
     }
 
     @Test
