@@ -7,7 +7,8 @@ launch_hive() {
     opens+=("--add-opens=java.base/$package=ALL-UNNAMED")
   done
   # The jars are in Maven's order, as hive-exec holds copies of some of the others.
-  launch "${JAVA_HOME:+$JAVA_HOME/bin/}java" -Xmx1g -XX:TieredStopAtLevel=1 -XX:+UseSerialGC "${opens[@]}" \
+  # A zone that is not the client's shows up any time that is shifted on its way.
+  TZ=America/Los_Angeles launch "${JAVA_HOME:+$JAVA_HOME/bin/}java" -Xmx1g -XX:TieredStopAtLevel=1 -XX:+UseSerialGC "${opens[@]}" \
     -Djava.net.preferIPv4Stack=true -Djava.io.tmpdir="$dir/run" -Dderby.system.home="$dir/run" -Dfile.encoding=UTF-8 \
     -Dladle.hive.data="$dir/run" -Dhive.server2.thrift.port="$port" "${@:2}" \
     -cp "$dir/run/classes:$(<"$dir/run/classpath")" dev.ladle.hiveserver.TestHiveServer "$dir/run/started"
