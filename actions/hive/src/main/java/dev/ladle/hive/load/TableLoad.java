@@ -6,6 +6,7 @@ import dev.ladle.hive.encode.TableEncoder;
 import dev.ladle.hive.table.Catalog;
 import dev.ladle.hive.table.Description;
 import dev.ladle.hive.table.PartitionName;
+import dev.ladle.transfer.format.InputFile;
 import dev.ladle.transfer.format.InputFiles;
 import dev.ladle.transfer.format.Layout;
 import dev.ladle.transfer.importing.CatalogTable;
@@ -20,11 +21,13 @@ import java.nio.file.NoSuchFileException;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Pattern;
 
 /**
  * A Hive table's part in a commit. The files are renamed into its directories like any import's, and Hive is then told
@@ -32,6 +35,9 @@ import java.util.Set;
  * whether the rows were there.
  */
 final class TableLoad implements CatalogTable {
+    /** The names that {@link #file} gives. Such a file holds the rows of one commit. */
+    private static final Pattern OWN_FILE = Pattern.compile(".*-m-\\d{5,}-.+");
+
     private final Target target;
     private final boolean overwrite;
     private final String basename;
@@ -66,6 +72,32 @@ final class TableLoad implements CatalogTable {
         String instructions = Json.write(new ColumnMatch(target, wanted).instructions(site::warn));
         locate(target.onlyPartition().stream().toList());
         return new Encoding(TableEncoder.class.getName(), instructions);
+    }
+
+    /** CONCATENATE and INSERT OVERWRITE move rows into files of Hive's own, in place of those that they remove. */
+    @Override
+    public void admitReplay(String commit, List<String> files) throws IOException {
+        if (overwrite) {
+            return;
+        }
+        Set<Location> directories = new LinkedHashSet<>();
+        for (String name : files) {
+            Location file = target.directory().child(name);
+            if (site.storage().find(file).isEmpty()) {
+                directories.add(file.parent());
+            }
+        }
+        for (Location directory : directories) {
+            for (InputFile other : InputFiles.below(site.storage(), directory)) {
+                if (other.length() > 0
+                        && !OWN_FILE.matcher(other.location().name()).matches()) {
+                    throw new LadleException("Files of commit " + commit + " are gone from the Hive table "
+                            + target.name() + ", but Hive may have moved their rows into " + other.location()
+                            + ", and reading them again could add them twice. If they are in the table, rerun from"
+                            + " the next node with --from. If not, import them with --where first");
+                }
+            }
+        }
     }
 
     @Override

@@ -88,6 +88,24 @@ class HiveToolsTest extends WithHive {
     }
 
     @Test
+    void aRerunDoesNotRepeatRowsThatHiveHasRewritten() throws IOException {
+        source.execute("CREATE TABLE redone (id int PRIMARY KEY)", "INSERT INTO redone VALUES (1), (2)");
+        RunReport run = succeeded(ladle.run(
+                workflow("--table redone -m 1 --hive-import --incremental append --check-column id"),
+                RunListener.SILENT));
+        hive.execute("INSERT OVERWRITE TABLE redone SELECT * FROM redone");
+
+        RunReport again = ladle.rerun(run.id(), Rerun.ALL, RunListener.SILENT);
+
+        assertThat(again.steps().toString()).contains("could add them twice");
+        assertThat(hive.query("SELECT * FROM redone")).containsExactly("1", "2");
+
+        hive.execute("INSERT OVERWRITE TABLE redone SELECT * FROM redone WHERE id < 0");
+        succeeded(ladle.rerun(run.id(), Rerun.ALL, RunListener.SILENT));
+        assertThat(hive.query("SELECT * FROM redone")).containsExactly("1", "2");
+    }
+
+    @Test
     void aRerunBringsBackTheDroppedPartitionOfAnExternalTable() throws IOException {
         source.execute("CREATE TABLE outer_rows (id int PRIMARY KEY)", "INSERT INTO outer_rows VALUES (1), (2)");
         RunReport run = succeeded(ladle.run(

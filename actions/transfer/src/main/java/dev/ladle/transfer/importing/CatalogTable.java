@@ -23,6 +23,13 @@ public interface CatalogTable {
     Encoding encoding(Layout wanted, Optional<Layout> last) throws IOException;
 
     /**
+     * Refuses to have a commit's window read again while the table may hold its rows in other files.
+     *
+     * @param files the names that the commit published
+     */
+    void admitReplay(String commit, List<String> files) throws IOException;
+
+    /**
      * Says where the staged files belong. It changes nothing that a reader sees.
      *
      * @param parts the directory of each {@link PartEncoder}

@@ -12,6 +12,7 @@ import dev.ladle.transfer.source.Source;
 import dev.ladle.transfer.storage.Location;
 import dev.ladle.transfer.storage.Storage;
 import java.io.IOException;
+import java.util.List;
 import java.util.Optional;
 
 /** Does all of an import that nobody sees: prepares, reads, lines the files up, and writes their record. */
@@ -41,6 +42,7 @@ final class ImportStager implements Committer.Stager {
     public Committer.Staged stage(Commit commit) throws IOException {
         requireNotAroundWork();
         Optional<Removal.Stock> cleared = prepare(commit);
+        admitReplay();
         Landing landing = Landing.inspect(
                 storage,
                 plan,
@@ -130,6 +132,15 @@ final class ImportStager implements Committer.Stager {
         }
         lease.note(commit.id(), "");
         return before.filter(stock -> plan.destination().mode() == Destination.Mode.REPLACE);
+    }
+
+    private void admitReplay() throws IOException {
+        if (replayed.isPresent() && around.table().isPresent()) {
+            List<String> files = Receipt.of(replayed.get()).publication().files().stream()
+                    .map(Publication.DataFile::name)
+                    .toList();
+            around.table().get().admitReplay(replayed.get().id(), files);
+        }
     }
 
     private Delivery read(Intake intake, Optional<HiddenRecord> own) throws IOException {
