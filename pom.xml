@@ -585,6 +585,8 @@
             <artifactId>spotless-maven-plugin</artifactId>
             <executions>
               <execution>
+                <!-- Unlike the plugin's settings for the root, above. -->
+                <inherited>true</inherited>
                 <phase>validate</phase>
                 <goals>
                   <goal>check</goal>
@@ -596,6 +598,8 @@
             <artifactId>maven-checkstyle-plugin</artifactId>
             <executions>
               <execution>
+                <!-- Unlike the plugin's settings for the root, above. -->
+                <inherited>true</inherited>
                 <phase>validate</phase>
                 <goals>
                   <goal>check</goal>

@@ -10,7 +10,6 @@ import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.Executor;
-import java.util.concurrent.Future;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
@@ -78,7 +77,7 @@ final class GroupCommit {
         List<Member<?>> group = new ArrayList<>(List.of(first));
         try {
             inTransaction.accept(handle -> run(group, handle));
-            group.forEach(Member::tell);
+            group.forEach(member -> member.telling.run());
         } catch (RuntimeException | Error e) {
             group.forEach(member -> member.answer.completeExceptionally(e));
         }
@@ -109,26 +108,24 @@ final class GroupCommit {
         } catch (RuntimeException | Error e) {
             handle.getConnection().rollback(before);
             afterRollback.run();
-            member.outcome = CompletableFuture.failedFuture(e);
+            member.telling = () -> member.answer.completeExceptionally(e);
         }
     }
 
     private static final class Member<T> {
         private final Function<Handle, T> work;
         private final CompletableFuture<T> answer = new CompletableFuture<>();
-        private CompletableFuture<T> outcome = new CompletableFuture<>();
+
+        /** Gives the answer, once the group is committed. */
+        private Runnable telling = () -> {};
 
         Member(Function<Handle, T> work) {
             this.work = work;
         }
 
         void run(Handle handle) {
-            outcome.complete(work.apply(handle));
-        }
-
-        void tell() {
-            Future<?> unused = outcome.handle((value, failure) ->
-                    failure == null ? answer.complete(value) : answer.completeExceptionally(failure));
+            T value = work.apply(handle);
+            telling = () -> answer.complete(value);
         }
     }
 }

@@ -38,7 +38,9 @@ public final class H2Metastore extends SerialMetastore {
     private @Nullable Future<?> watch;
     private long openedAt;
     private long usedAt;
-    private volatile boolean longUse;
+
+    /** Only for long use. */
+    private volatile @Nullable Future<?> tidying;
 
     /** Touches no file until first use. The database lies in {@code home/metastore}, and its key in {@code home/key}. */
     public H2Metastore(Path home, Map<String, String> environment) {
@@ -61,8 +63,7 @@ public final class H2Metastore extends SerialMetastore {
     /** Closing would lose the cache. It is also when H2 compacts the file, so that is done in pauses instead. */
     @Override
     public void expectLongUse() {
-        longUse = true;
-        Future<?> unused = every(TIDY, () -> {
+        tidying = every(TIDY, () -> {
             if (handle != null && System.nanoTime() - usedAt > TURN.toNanos()) {
                 DatabaseFile.compactALittle(handle.getConnection());
             }
@@ -191,7 +192,7 @@ public final class H2Metastore extends SerialMetastore {
 
     private void yieldIfDue() throws IOException {
         long now = System.nanoTime();
-        boolean idle = !longUse && now - usedAt > IDLE.toNanos();
+        boolean idle = tidying == null && now - usedAt > IDLE.toNanos();
         if (idle || (now - openedAt > TURN.toNanos() && lock.wanted())) {
             release();
         }

@@ -12,6 +12,7 @@ import java.util.Optional;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
 /** Deletes old logs and runs, at the start and then every hour. Nothing is deleted unless a setting asks for it. */
 final class Retention implements AutoCloseable {
@@ -23,6 +24,7 @@ final class Retention implements AutoCloseable {
     private final Optional<Duration> logs;
     private final Optional<Duration> runs;
     private final ScheduledExecutorService timer = Timers.named("ladle-retention");
+    private @Nullable Future<?> sweeping;
 
     Retention(Ladle ladle, Journal journal) {
         this.ladle = ladle;
@@ -32,7 +34,9 @@ final class Retention implements AutoCloseable {
     }
 
     void start() {
-        Future<?> unused = timer.scheduleWithFixedDelay(this::sweep, 0, 1, TimeUnit.HOURS);
+        if (sweeping == null) {
+            sweeping = timer.scheduleWithFixedDelay(this::sweep, 0, 1, TimeUnit.HOURS);
+        }
     }
 
     void sweep() {

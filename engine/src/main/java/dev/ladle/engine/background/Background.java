@@ -24,6 +24,7 @@ import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
 /**
@@ -46,6 +47,7 @@ public final class Background implements AutoCloseable {
     private final ScheduledExecutorService watcher = Timers.named("ladle-takeover");
 
     private volatile boolean healthy = true;
+    private @Nullable Future<?> watch;
 
     public Background(Metastore metastore, RunStore runs, Supervisor supervisor, RunListener listener) {
         this.metastore = metastore;
@@ -57,8 +59,10 @@ public final class Background implements AutoCloseable {
     /** Takes over the served runs that no process drives, now and from now on. */
     public void watch() {
         takeOverAbandoned();
-        Future<?> unused = watcher.scheduleWithFixedDelay(
-                this::look, WATCH_PERIOD.toMillis(), WATCH_PERIOD.toMillis(), TimeUnit.MILLISECONDS);
+        if (watch == null) {
+            watch = watcher.scheduleWithFixedDelay(
+                    this::look, WATCH_PERIOD.toMillis(), WATCH_PERIOD.toMillis(), TimeUnit.MILLISECONDS);
+        }
     }
 
     /** Stores an application. A workflow stays PREP until it is started; the other kinds start by their own times. */
@@ -177,8 +181,8 @@ public final class Background implements AutoCloseable {
                 warn("Run " + run.id() + " was interrupted, and is taken up again shortly", e);
                 resting.add(run.id());
                 listener.runEnded(run);
-                Future<?> unused = watcher.schedule(
-                        () -> resting.remove(run.id()), REST_AFTER_FAULT.toMillis(), TimeUnit.MILLISECONDS);
+                CompletableFuture.delayedExecutor(REST_AFTER_FAULT.toMillis(), TimeUnit.MILLISECONDS, Runnable::run)
+                        .execute(() -> resting.remove(run.id()));
             }
         }
     }
