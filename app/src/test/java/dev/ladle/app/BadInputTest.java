@@ -68,6 +68,7 @@ class BadInputTest {
                     "-Durl=" + database.url(),
                     "-Duser=" + database.user(),
                     "-Dpassword=" + database.password(),
+                    "-Dladle.yarn.shared.disk=true",
                     "-Dout=" + directory.resolve("out"));
 
             assertThat(exitCode).isOne();
