@@ -16,6 +16,7 @@ public final class Main {
     private Main() {}
 
     public static void main(String[] arguments) {
+        HeadStart.begin();
         // PostgreSQL's driver logs a URL that it cannot parse, password and all.
         LogManager.getLogManager().reset();
         Invocation invocation = new Invocation(

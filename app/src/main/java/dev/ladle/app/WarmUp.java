@@ -39,6 +39,7 @@ public final class WarmUp {
     private WarmUp() {}
 
     public static void main(String[] arguments) throws IOException {
+        HeadStart.run();
         Path directory = Files.createTempDirectory("ladle-warm-up");
         try (InputStream workflow = Objects.requireNonNull(WarmUp.class.getResourceAsStream("warm-up.xml"))) {
             Files.copy(workflow, directory.resolve("workflow.xml"));
