@@ -139,6 +139,19 @@ class DuckDbTest {
         assertThat(query("SELECT word FROM '" + file + "' WHERE id = 129999")).containsExactly(row("word 129999"));
     }
 
+    /** The writer compares eight bytes at a time. */
+    @Test
+    void valuesThatDifferOnlyLateStayApartAndInOrder() throws Exception {
+        List<String> words = List.of("12345678a\0", "12345678", "12345678é", "12345678a", "1234567", "1234567\0");
+        List<List<String>> rows =
+                IntStream.range(0, 600).mapToObj(i -> row(words.get(i % 6))).toList();
+        Path file = new TestFiles(root).write(layout("word string", UTC.withFormat("parquet")), rows);
+
+        assertThat(query("SELECT word FROM '" + file + "'")).isEqualTo(rows);
+        assertThat(query("SELECT stats_min_value, stats_max_value FROM parquet_metadata('" + file + "')"))
+                .containsExactly(row("1234567", "12345678é"));
+    }
+
     private void assertValues(RandomTable table, String from, String toHex) throws SQLException {
         List<Column> columns = table.schema.columns();
         for (int i = 0; i < columns.size(); i++) {

@@ -1,6 +1,9 @@
 package dev.ladle.transfer.format.parquet;
 
 import dev.ladle.transfer.format.value.Bytes;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
 import java.util.Arrays;
 import org.apache.parquet.column.statistics.Statistics;
 import org.apache.parquet.io.api.Binary;
@@ -10,6 +13,8 @@ import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
 
 /** Byte arrays, kept in their PLAIN encoding: each after its length, unless the length is fixed. */
 final class BinaryValues extends Values {
+    private static final VarHandle WORD = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+
     private final PrimitiveType type;
     private final int prefix;
     private final Bytes plain = new Bytes();
@@ -29,6 +34,8 @@ final class BinaryValues extends Values {
         plain.addLittleEndian(to - from, prefix);
         plain.add(value, from, to);
         starts[++count] = plain.length();
+        // So that a whole word can be read at any byte of the value.
+        plain.reserve(Long.BYTES);
     }
 
     @Override
@@ -44,10 +51,10 @@ final class BinaryValues extends Values {
 
     @Override
     int hash(int index) {
-        byte[] bytes = plain.array();
+        int end = to(index);
         long hash = 0;
-        for (int at = from(index); at < to(index); at++) {
-            hash = hash * 257 + bytes[at];
+        for (int at = from(index); at < end; at += Long.BYTES) {
+            hash = hash * 0x9e3779b97f4a7c15L + word(at, end);
         }
         return spread(hash);
     }
@@ -99,20 +106,26 @@ final class BinaryValues extends Values {
         statistics.updateStats(Binary.fromReusedByteArray(plain.array(), from(index), to(index) - from(index)));
     }
 
-    /** Most values differ in their first bytes, where a plain loop beats Arrays.compareUnsigned. */
+    /** Most values end or differ within their first word, where this beats Arrays.compareUnsigned. */
     private int compare(int index, BinaryValues other, int otherIndex) {
-        byte[] mine = plain.array();
-        byte[] theirs = other.plain.array();
         int at = from(index);
         int end = to(index);
         int otherAt = other.from(otherIndex);
         int otherEnd = other.to(otherIndex);
-        for (; at < end && otherAt < otherEnd; at++, otherAt++) {
-            if (mine[at] != theirs[otherAt]) {
-                return (mine[at] & 0xff) - (theirs[otherAt] & 0xff);
+        for (; at < end && otherAt < otherEnd; at += Long.BYTES, otherAt += Long.BYTES) {
+            long mine = word(at, end);
+            long theirs = other.word(otherAt, otherEnd);
+            if (mine != theirs) {
+                return Long.compareUnsigned(Long.reverseBytes(mine), Long.reverseBytes(theirs));
             }
         }
         return (end - at) - (otherEnd - otherAt);
+    }
+
+    /** Eight bytes of a value, the first one lowest, with zeros for those past its end. */
+    private long word(int at, int end) {
+        int absent = Math.max(Long.BYTES - (end - at), 0);
+        return (long) WORD.get(plain.array(), at) & (-1L >>> (Byte.SIZE * absent));
     }
 
     private int from(int index) {
