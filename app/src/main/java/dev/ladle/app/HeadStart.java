@@ -2,8 +2,6 @@ package dev.ladle.app;
 
 import dev.ladle.transfer.importing.ImportRecords;
 import java.security.GeneralSecurityException;
-import java.security.Security;
-import java.text.Normalizer;
 import javax.crypto.Cipher;
 import jdk.jfr.FlightRecorder;
 import org.jdbi.v3.core.Jdbi;
@@ -34,8 +32,5 @@ final class HeadStart {
             throw new IllegalStateException(e);
         }
         ImportRecords.prepare();
-        // A login by SCRAM looks through every provider, and normalises its password.
-        Security.getProviders();
-        Normalizer.normalize("", Normalizer.Form.NFKC);
     }
 }
