@@ -1,6 +1,7 @@
 # shellcheck shell=bash disable=SC2154 # scripts/servers sets $dir and $scripts
 
 # Starts HDFS and YARN, whose site files appear in $dir/conf. Arguments are options for their JVM.
+# shellcheck disable=SC2120 # kerberos.sh passes arguments
 launch_cluster() {
   build_module test-cluster "$dir/run"
   launch "${JAVA_HOME:+$JAVA_HOME/bin/}java" -Xmx1g -XX:TieredStopAtLevel=1 -XX:+UseSerialGC \
