@@ -4,7 +4,7 @@
 . "$scripts/servers.d/yarn.sh"
 
 start_kerberos() {
-  launch_cluster -Dladle.cluster.keys="$dir/run/keys" -Djava.security.krb5.conf="$dir/run/keys/krb5.conf"
+  launch_cluster -Xmx1g -Dladle.cluster.keys="$dir/run/keys" -Djava.security.krb5.conf="$dir/run/keys/krb5.conf"
   publish KERBEROS_CONF_DIR "$dir/conf"
   publish KERBEROS_KEYS "$dir/run/keys"
 }

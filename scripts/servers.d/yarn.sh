@@ -1,10 +1,9 @@
 # shellcheck shell=bash disable=SC2154 # scripts/servers sets $dir and $scripts
 
 # Starts HDFS and YARN, whose site files appear in $dir/conf. Arguments are options for their JVM.
-# shellcheck disable=SC2120 # kerberos.sh passes arguments
 launch_cluster() {
   build_module test-cluster "$dir/run"
-  launch "${JAVA_HOME:+$JAVA_HOME/bin/}java" -Xmx1g -XX:TieredStopAtLevel=1 -XX:+UseSerialGC \
+  launch "${JAVA_HOME:+$JAVA_HOME/bin/}java" -XX:TieredStopAtLevel=1 -XX:+UseSerialGC \
     -Djava.net.preferIPv4Stack=true -Djava.io.tmpdir="$dir/run" -Dtest.build.data="$dir/run" \
     -Dladle.cluster.jars="$dir/run/jars" "$@" -cp "$dir/run/classes:$dir/run/jars/*" \
     dev.ladle.cluster.TestCluster "$dir/run" "$dir/conf"
@@ -12,6 +11,6 @@ launch_cluster() {
 }
 
 start_yarn() {
-  launch_cluster
+  launch_cluster -Xmx1g
   publish HADOOP_CONF_DIR "$dir/conf"
 }
