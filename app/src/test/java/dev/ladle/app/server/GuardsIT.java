@@ -14,6 +14,7 @@ import java.io.ByteArrayInputStream;
 import java.io.InputStreamReader;
 import java.net.Socket;
 import java.net.URI;
+import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpRequest.BodyPublishers;
 import java.net.http.HttpResponse;
@@ -370,7 +371,11 @@ class GuardsIT {
 
     /** Sends no login but what the path holds. Returns the status. */
     private static int reply(String method, String path, StringBuilder replies) throws Exception {
-        HttpResponse<String> reply = server.send(server.request(method, path));
+        // The server hangs up after a malformed address, and a shared client would race to use that connection again.
+        HttpResponse<String> reply = HttpClient.newBuilder()
+                .version(HttpClient.Version.HTTP_1_1)
+                .build()
+                .send(server.request(method, path).build(), HttpResponse.BodyHandlers.ofString());
         replies.append(reply.headers().map()).append(reply.body());
         return reply.statusCode();
     }
