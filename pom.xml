@@ -17,6 +17,7 @@
   </licenses>
 
   <modules>
+    <module>secrets</module>
     <module>workflow-schema</module>
     <module>metastore</module>
     <module>engine</module>
@@ -45,6 +46,11 @@
 
   <dependencyManagement>
     <dependencies>
+      <dependency>
+        <groupId>dev.ladle</groupId>
+        <artifactId>ladle-secrets</artifactId>
+        <version>${project.version}</version>
+      </dependency>
       <dependency>
         <groupId>dev.ladle</groupId>
         <artifactId>ladle-workflow-schema</artifactId>

@@ -14,6 +14,10 @@
 
   <dependencies>
     <dependency>
+      <groupId>dev.ladle</groupId>
+      <artifactId>ladle-secrets</artifactId>
+    </dependency>
+    <dependency>
       <groupId>org.apache.commons</groupId>
       <artifactId>commons-text</artifactId>
     </dependency>

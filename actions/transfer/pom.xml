@@ -15,6 +15,10 @@
 
   <dependencies>
     <dependency>
+      <groupId>dev.ladle</groupId>
+      <artifactId>ladle-secrets</artifactId>
+    </dependency>
+    <dependency>
       <groupId>org.apache.hadoop</groupId>
       <artifactId>hadoop-client-api</artifactId>
     </dependency>

@@ -19,8 +19,8 @@ import org.apache.commons.text.StringEscapeUtils;
 public final class DefinitionMasker {
     private static final String REFERENCE = "\\$\\{\\s*+(?:\\w++:conf\\(['\"])?([\\w.-]++)(?:['\"]\\))?\\s*+}";
     private static final Pattern ANY_REFERENCE = Pattern.compile(REFERENCE);
-    private static final Pattern PASSWORD_REFERENCE =
-            Pattern.compile("(?i)(?:-password\\s++|password=)[\"']?" + REFERENCE);
+    private static final Pattern NAMED_REFERENCE =
+            Pattern.compile("(?<![\\w.-])(-[\\w.-]++\\s++|[\\w.-]++=)[\"']?" + REFERENCE);
     private static final Pattern ASSIGNMENT = Pattern.compile("(?<![\\w.-])([\\w.-]++)=(\\S++)");
     private static final Pattern ATTRIBUTE =
             Pattern.compile("(\\s(?!xmlns)[\\w:.-]++\\s*+=\\s*+)(?:\"([^\"]*+)\"|'([^']*+)')");
@@ -95,10 +95,11 @@ public final class DefinitionMasker {
                 .matcher(content)
                 .results()
                 .forEach(found -> masker.concealIn(Map.of(found.group(1), found.group(2))));
-        PASSWORD_REFERENCE
+        NAMED_REFERENCE
                 .matcher(written)
                 .results()
-                .forEach(found -> masker.conceal(properties.getOrDefault(found.group(1), "")));
+                .forEach(
+                        found -> masker.concealIn(Map.of(found.group(1), properties.getOrDefault(found.group(2), ""))));
         if (previous.matches("--?password") || closingTag.matches("</(\\w+:)?password\\s*>")) {
             masker.conceal(content);
         } else if (closingTag.matches("</(\\w+:)?value\\s*>")) {

@@ -1,14 +1,12 @@
 package dev.ladle.engine.secrets;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import java.net.URLEncoder;
-import java.util.Comparator;
+import dev.ladle.secrets.SecretFinder;
+import dev.ladle.secrets.SecretNames;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -19,35 +17,22 @@ import java.util.regex.Pattern;
 public final class Masker {
     public static final String MASK = "****";
 
-    /** A shorter secret is masked only as a whole word, or it would eat the words that happen to hold it. */
-    private static final int DISTINCTIVE_LENGTH = 8;
-
-    private static final Pattern SECRET_NAME =
-            Pattern.compile("(?i)(password|passwd|pwd|(?<![a-z])pass|secret|token|secret.?key|api.?key)[0-9]*$");
-
     private static final String QUOTED = "\"[^\"\\s][^\"\\n]{0,255}\"|'[^'\\s][^'\\n]{0,255}'";
-
-    /** Group 1 of each is the secret. */
-    private static final List<Pattern> GIVEAWAYS = List.of(
-            Pattern.compile("(?i)(?:password|passwd|pwd)=(\\{[^}]{0,256}}|" + QUOTED + "|[^&;\\s\"']+)"),
-            Pattern.compile("://[^/:@\\s]{0,128}:([^/\\s;?]{1,256})@"),
-            Pattern.compile("(?i)jdbc:oracle:[a-z0-9]{1,8}:[^/@\\s]{1,128}/(\\S{1,256})@"));
 
     /** It gives a password away only in a command line: messages say "give --password or -P". */
     private static final Pattern FLAG_AND_VALUE =
             Pattern.compile("(?<![\\w-])(-[\\w.-]++)(?=(?:=|\\s++(?!--))(" + QUOTED + "|\\S+))");
 
-    private static final Pattern SWITCH = Pattern.compile("--?(no|skip|ask|prompt)-.*");
     private static final Pattern ASSIGNMENT = Pattern.compile("(?s)([\\w.-]++)=(.+)");
 
     private final Set<String> secrets = ConcurrentHashMap.newKeySet();
+    private final Set<KnownSecret> spellings = ConcurrentHashMap.newKeySet();
 
     /** Also conceals what a program or a URL may make of it. */
     public void conceal(String secret) {
-        String written = secret.strip();
-        String bare = written.matches("(?s)\".*\"|'.*'|\\{.*}") ? written.substring(1, written.length() - 1) : written;
-        if (!bare.isBlank()) {
-            secrets.addAll(List.of(written, bare.strip(), URLEncoder.encode(bare, UTF_8)));
+        if (!secrets.contains(secret)) {
+            spellings.addAll(KnownSecret.spellings(secret));
+            secrets.add(secret);
         }
     }
 
@@ -66,7 +51,11 @@ public final class Masker {
 
     /** Conceals the passwords in a URL or a command line. */
     public void concealIn(String text) {
-        GIVEAWAYS.forEach(giveaway -> giveaway.matcher(text).results().forEach(found -> conceal(found.group(1))));
+        SecretFinder.IN_TEXT.find(text).forEach(found -> conceal(found.of(text)));
+        String url = text.strip();
+        if (url.startsWith("jdbc:")) {
+            SecretFinder.IN_URL.find(url).forEach(found -> conceal(found.of(url)));
+        }
         FLAG_AND_VALUE.matcher(text).results().forEach(found -> concealIfNamedSo(found.group(1), found.group(2)));
     }
 
@@ -87,34 +76,23 @@ public final class Masker {
     }
 
     public String mask(String text) {
-        String masked = text;
-        // The longest first, so that a secret inside another leaves no rest of the longer one.
-        for (String secret : secrets.stream()
-                .filter(text::contains)
-                .sorted(Comparator.comparingInt(String::length).reversed())
-                .toList()) {
-            masked = secret.length() >= DISTINCTIVE_LENGTH
-                    ? masked.replace(secret, MASK)
-                    : masked.replaceAll("(?<![A-Za-z0-9])" + Pattern.quote(secret) + "(?![A-Za-z0-9])", MASK);
+        // Secrets may overlap, so all are found before any is replaced.
+        BitSet hidden = new BitSet();
+        String plain = KnownSecret.withoutQuoting(text);
+        spellings.forEach(secret -> secret.markIn(text, plain, hidden));
+        SecretFinder.IN_TEXT.find(text).forEach(found -> hidden.set(found.start(), found.end()));
+        StringBuilder masked = new StringBuilder();
+        int shownFrom = 0;
+        for (int at = hidden.nextSetBit(0); at >= 0; at = hidden.nextSetBit(shownFrom)) {
+            masked.append(text, shownFrom, at).append(MASK);
+            shownFrom = hidden.nextClearBit(at);
         }
-        for (Pattern giveaway : GIVEAWAYS) {
-            masked = giveaway.matcher(masked).replaceAll(Masker::withoutSecret);
-        }
-        return masked;
+        return masked.append(text, shownFrom, text.length()).toString();
     }
 
     private void concealIfNamedSo(String name, String value) {
-        if (SECRET_NAME.matcher(name).find()
-                && !SWITCH.matcher(name).matches()
-                && !value.strip().matches("(?i)true|false")) {
+        if (SecretNames.isSecret(name, value)) {
             conceal(value);
         }
-    }
-
-    private static String withoutSecret(MatchResult found) {
-        String whole = found.group();
-        return Matcher.quoteReplacement(whole.substring(0, found.start(1) - found.start())
-                + MASK
-                + whole.substring(found.end(1) - found.start()));
     }
 }

@@ -1,5 +1,6 @@
 package dev.ladle.engine.yarn;
 
+import dev.ladle.secrets.SecretNames;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -21,8 +22,6 @@ import org.apache.hadoop.yarn.conf.YarnConfiguration;
 record JobSettings(JobConf all, JobConf published, Map<String, String> sealed) {
     private static final Pattern HADOOPS_OWN =
             Pattern.compile("(mapreduce|mapred|yarn|fs|dfs|hadoop|ipc|io|net|ha)\\..*|tmpfiles|tmparchives");
-    private static final Pattern SECRET_NAME = Pattern.compile(
-            "(?i).*(password|passwd|secret|access\\.key|account\\.key|[.-]token$|mapreduce\\.jdbc\\.).*");
     private static final Pattern HADOOPS_FILES = Pattern.compile(".*(core|hdfs|yarn|mapred)-(site|default)\\.xml");
     private static final Pattern DEFAULTS = Pattern.compile(".*-default\\.xml");
 
@@ -70,7 +69,8 @@ record JobSettings(JobConf all, JobConf published, Map<String, String> sealed) {
         boolean publishable() {
             return !fromAction
                     || (HADOOPS_OWN.matcher(name).matches()
-                            && !SECRET_NAME.matcher(name).matches());
+                            && !name.startsWith("mapreduce.jdbc.")
+                            && !SecretNames.isSecret(name, value));
         }
     }
 }

@@ -1,12 +1,15 @@
 package dev.ladle.engine.secrets;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.OutputStream;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class MaskerTest {
     @ParameterizedTest
@@ -67,5 +70,122 @@ class MaskerTest {
         masker.concealInWords(List.of(words.split(";", -1)));
 
         assertThat(masker.mask(text)).isEqualTo(shown);
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "dbPass",
+                "DBPASS",
+                "dbpass2",
+                "PASSDB",
+                "password_prod",
+                "PASSWORDPROD",
+                "passwordDb",
+                "mysqlPw",
+                "MYSQLPW",
+                "pw_prod",
+                "dbPWProd",
+                "sftpPassphrase",
+                "ora.pwd.live",
+                "DERBYPASS",
+                "standby_pass",
+                "password_profile",
+                "clientSecretProd",
+                "secret_id",
+                "authTokenEu",
+                "API_KEY_1",
+                "fs.s3a.secret.key",
+                "fs.azure.account.key.a.blob.core.windows.net",
+                "bypassPassword",
+                "passenger_db_pass",
+                "db_credentials"
+            })
+    void aSecretsWordCountsAnywhereInAName(String name) {
+        Masker masker = new Masker();
+        masker.concealIn(Map.of(name, "Marker123"));
+
+        assertThat(masker.mask("got Marker123")).isEqualTo("got ****");
+        assertThat(new Masker().mask("+ " + name + "=Marker123 run")).isEqualTo("+ " + name + "=**** run");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "bypass",
+                "cacheByPass",
+                "compass",
+                "passenger_table",
+                "passengers",
+                "passport",
+                "passiveFtp",
+                "passthrough",
+                "password.file",
+                "PGPASSFILE",
+                "passwordAlias",
+                "secretKeyPath",
+                "secretary",
+                "tokenizer",
+                "tokenUrl",
+                "stopwords",
+                "upward",
+                "pass_count",
+                "hadoop.security.credential.provider.path",
+                "mapreduce.job.hdfs-servers.token-renewal.exclude"
+            })
+    void aHarmlessNameHidesNothing(String name) {
+        Masker masker = new Masker();
+        masker.concealIn(Map.of(name, "orders"));
+
+        assertThat(masker.mask(name + "=orders")).isEqualTo(name + "=orders");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            jdbc:mysql://h/d?user=u&password=x;tail        | jdbc:mysql://h/d?user=u&password=****
+            jdbc:mysql://h/d?password=x;y=tail&ssl=1 fails | jdbc:mysql://h/d?password=****&ssl=1 fails
+            jdbc:mysql://h/d?password=x&tail&ssl=1         | jdbc:mysql://h/d?password=****&ssl=1
+            jdbc:sqlserver://h;password=x&y=tail;user=u    | jdbc:sqlserver://h;password=****;user=u
+            jdbc:sqlserver://h;password=x;tail;user=u      | jdbc:sqlserver://h;password=****;user=u
+            jdbc:sqlserver://h;password={x}}tail};user=u   | jdbc:sqlserver://h;password=****;user=u
+            jdbc:mysql://(host=h,password=x,tail)/d        | jdbc:mysql://(host=h,password=****)/d
+            bad 'password=x;ta'il', sorry                  | bad 'password=****', sorry
+            + PGPASSWORD='x'\\''tail' psql                 | + PGPASSWORD=**** psql
+            jdbc:mysql://user:pa/ss@host/d                 | jdbc:mysql://user:****@host/d
+            jdbc:mysql://user:12/ss@host/d                 | jdbc:mysql://user:****@host/d
+            sftp://me@corp:p?a;s#s@host/d?from=a@b         | sftp://me@corp:****@host/d?from=a@b
+            hdfs://h:8020/user/a@b                         | hdfs://h:8020/user/a@b
+            jdbc:mysql://h:3306/d?user=a@b                 | jdbc:mysql://h:3306/d?user=a@b
+            """)
+    void aSeparatorInsideAPasswordLeavesNoTail(String text, String shown) {
+        assertThat(new Masker().mask(text)).isEqualTo(shown);
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "Left'Right",
+                "Left\"$`\\Right",
+                "Left  Right!",
+                "'LeftRight",
+                "LeftéRight",
+                "Left\tRight",
+                "Left and\nthen Right"
+            })
+    void aPasswordThatAShellHasRequotedIsMasked(String password) throws Exception {
+        Masker masker = new Masker();
+        masker.conceal(password);
+        // The password comes through standard input, which keeps its bytes in any locale.
+        String script = "X=$(cat); set -x; : \"$X\" $X \"a$X\"; printf '%q\\n' \"$X\"; declare -p X";
+        ProcessBuilder bash = new ProcessBuilder("bash", "-c", script).redirectErrorStream(true);
+        bash.environment().put("LC_ALL", "C");
+        Process process = bash.start();
+        try (OutputStream in = process.getOutputStream()) {
+            in.write(password.getBytes(UTF_8));
+        }
+        List<String> printed = process.inputReader(UTF_8).lines().toList();
+
+        assertThat(printed).anyMatch(line -> line.contains("Right"));
+        assertThat(printed.stream().map(masker::mask)).noneMatch(line -> line.matches(".*(Left|Right).*"));
     }
 }

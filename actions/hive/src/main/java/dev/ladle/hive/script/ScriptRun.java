@@ -4,6 +4,7 @@ import dev.ladle.engine.action.ActionException;
 import dev.ladle.engine.action.Workplace;
 import dev.ladle.hive.session.HiveException;
 import dev.ladle.hive.session.HiveSession;
+import dev.ladle.secrets.SecretNames;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.List;
@@ -17,12 +18,11 @@ import java.util.regex.Pattern;
 public final class ScriptRun {
     private static final int LOGGED_ROWS = 1000;
     private static final Pattern HIVES_LINE = Pattern.compile("(?i)\\bline (\\d{1,9}):-?\\d+ ");
-    private static final String SECRET_NAME = "(?:password|passwd|pwd|secret|token|(?:secret|api|account).?key)";
 
-    /** Group 1 of each is a password: in a SET, or among a table's properties. */
-    private static final List<Pattern> SECRETS = List.of(
-            Pattern.compile("(?is)^set\\s[^=]*" + SECRET_NAME + "\\s*=(.+)"),
-            Pattern.compile("(?i)" + SECRET_NAME + "['\"]\\s*=\\s*('[^']+'|\"[^\"]+\")"));
+    /** Each finds a name and its value: in a SET, or among a table's properties. */
+    private static final List<Pattern> ASSIGNMENTS = List.of(
+            Pattern.compile("(?is)^set\\s([^=]++)=(.+)"),
+            Pattern.compile("(?<![\\w.-])([\\w.-]++)['\"]\\s*=\\s*('[^']+'|\"[^\"]+\")"));
 
     private final HiveSession hive;
     private final Workplace workplace;
@@ -38,8 +38,10 @@ public final class ScriptRun {
 
     public void run(List<ScriptStatement> statements) {
         for (ScriptStatement statement : statements) {
-            SECRETS.forEach(secret ->
-                    secret.matcher(statement.text()).results().forEach(found -> workplace.conceal(found.group(1))));
+            ASSIGNMENTS.stream()
+                    .flatMap(assignment -> assignment.matcher(statement.text()).results())
+                    .filter(found -> SecretNames.isSecret(found.group(1), found.group(2)))
+                    .forEach(found -> workplace.conceal(found.group(2)));
             try {
                 run(statement);
             } catch (HiveException e) {

@@ -2,6 +2,7 @@ package dev.ladle.sqoop.options;
 
 import dev.ladle.engine.error.LadleException;
 import dev.ladle.schema.text.NamedValues;
+import dev.ladle.secrets.SecretNames;
 import dev.ladle.sqoop.arguments.Command;
 import dev.ladle.sqoop.arguments.Flag;
 import dev.ladle.sqoop.arguments.SmallFiles;
@@ -35,6 +36,6 @@ public final class DriverParameters {
 
     /** A driver would take {@code ssl=true } with its unseen blank for false. A password keeps its blanks. */
     private static String value(String name, String value) {
-        return Secrets.isSecretName(name) ? value : value.stripTrailing();
+        return SecretNames.isSecret(name) ? value : value.stripTrailing();
     }
 }

@@ -1,6 +1,7 @@
 package dev.ladle.sqoop.options;
 
 import dev.ladle.engine.secrets.Masker;
+import dev.ladle.secrets.SecretNames;
 import dev.ladle.sqoop.arguments.Command;
 import dev.ladle.sqoop.arguments.Flag;
 import dev.ladle.sqoop.arguments.Operand;
@@ -17,8 +18,6 @@ import java.util.stream.Collectors;
 /** Finds the passwords in arguments, and shows commands without them. */
 public final class Secrets {
 
-    private static final Pattern SECRET_NAME =
-            Pattern.compile("(?i)(?!.*record\\.password$).*(password|passwd|pwd|passphrase|secret|secret\\.key|token)");
     private static final Pattern DEFINITION = Pattern.compile("(\\w[\\w.-]*)=(.+)", Pattern.DOTALL);
 
     private Secrets() {}
@@ -36,7 +35,7 @@ public final class Secrets {
                 secrets.add(text);
             } else if (text.contains("jdbc:")) {
                 secrets.addAll(inUrl(text.substring(text.indexOf("jdbc:")).replaceFirst("\"$", "")));
-            } else if (definition.matches() && isSecretName(definition.group(1))) {
+            } else if (definition.matches() && SecretNames.isSecret(definition.group(1), definition.group(2))) {
                 secrets.add(definition.group(2));
             }
             secretFlag.flatMap(Spelling::attached).ifPresent(secrets::add);
@@ -48,10 +47,6 @@ public final class Secrets {
                 .toList();
     }
 
-    static boolean isSecretName(String name) {
-        return SECRET_NAME.matcher(name).matches();
-    }
-
     /** A flag's value as it may be shown. */
     public static String shown(Flag flag, String value) {
         return flag.operand() == Operand.SECRET ? Masker.MASK : withoutUrlSecrets(value);
@@ -59,7 +54,7 @@ public final class Secrets {
 
     /** A setting's or driver parameter's value as it may be shown. */
     public static String shown(String name, String value) {
-        return isSecretName(name) ? Masker.MASK : withoutUrlSecrets(value);
+        return SecretNames.isSecret(name, value) ? Masker.MASK : withoutUrlSecrets(value);
     }
 
     /** One line for the tool, and one for each setting and flag. Words that were not understood are left out. */

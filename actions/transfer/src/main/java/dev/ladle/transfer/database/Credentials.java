@@ -2,21 +2,16 @@ package dev.ladle.transfer.database;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.ladle.secrets.SecretFinder;
+import dev.ladle.secrets.SecretNames;
 import java.net.URLEncoder;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Keeps passwords out of what is shown. Drivers repeat URLs, and pieces of them, in their messages. */
 final class Credentials {
-    private static final String SECRET_NAME = "[\\w.-]*(?:password|passwd|pwd|secret|token)[\\w.-]*";
-    private static final Pattern SECRET_PROPERTY = Pattern.compile(SECRET_NAME, Pattern.CASE_INSENSITIVE);
-    private static final Pattern SECRET_PARAMETER = Pattern.compile(
-            "(?:[?&]%1$s=([^&]*))|(?:[;:]\\s*%1$s\\s*=(\\{(?:[^}]|}})*+}|[^;]*))|(?:[(,]%1$s=([^),]*))"
-                    .formatted(SECRET_NAME),
-            Pattern.CASE_INSENSITIVE);
     private static final Pattern ORACLE_LOGIN = Pattern.compile("^(jdbc:oracle:\\w+:)[^/@]*/(.*)@");
     private static final Pattern USER_INFO = Pattern.compile("(//)[^/:@;?=\\[]*:(?!\\d+[/;?,])(.*)@");
     private static final Pattern DATABASE_PARAMETER = Pattern.compile(
@@ -28,7 +23,7 @@ final class Credentials {
     static String address(String url) {
         String bare =
                 USER_INFO.matcher(ORACLE_LOGIN.matcher(url).replaceFirst("$1@")).replaceFirst("$1");
-        bare = SECRET_PARAMETER.matcher(bare).replaceAll(found -> found.group().substring(0, 1));
+        bare = withoutSecretParameters(bare);
         StringBuilder address = new StringBuilder(bare.split("[?;]", 2)[0]);
         DATABASE_PARAMETER.matcher(bare).results().forEach(found -> address.append(found.group()));
         return address.toString();
@@ -58,25 +53,27 @@ final class Credentials {
             secrets.add(URLEncoder.encode(password, UTF_8));
         });
         options.properties().forEach((name, value) -> {
-            if (SECRET_PROPERTY.matcher(name).matches()) {
+            if (SecretNames.isSecret(name, value)) {
                 secrets.add(value);
             }
         });
-        SECRET_PARAMETER.matcher(options.url()).results().forEach(found -> {
-            for (int group = 1; group <= found.groupCount(); group++) {
-                if (found.group(group) != null) {
-                    secrets.add(found.group(group));
-                }
-            }
-        });
-        for (Pattern login : List.of(ORACLE_LOGIN, USER_INFO)) {
-            Matcher found = login.matcher(options.url());
-            if (found.find()) {
-                secrets.add(found.group(2));
-            }
-        }
+        SecretFinder.IN_URL.find(options.url()).forEach(found -> secrets.add(found.of(options.url())));
         secrets.removeIf(String::isEmpty);
         secrets.sort(Comparator.comparingInt(String::length).reversed());
         return secrets;
+    }
+
+    /** An address is part of stored keys, so it leaves out even a parameter that only tells where a secret is. */
+    private static String withoutSecretParameters(String url) {
+        StringBuilder rest = new StringBuilder();
+        int from = 0;
+        for (SecretFinder.Parameter parameter : SecretFinder.IN_URL.parameters(url, SecretNames::mentionsSecret)) {
+            int start = parameter.name().start();
+            if (start > 0 && "?&;:(,".indexOf(url.charAt(start - 1)) >= 0) {
+                rest.append(url, from, start);
+                from = parameter.value().end();
+            }
+        }
+        return rest.append(url, from, url.length()).toString();
     }
 }

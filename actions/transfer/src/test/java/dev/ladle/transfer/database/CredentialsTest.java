@@ -21,6 +21,9 @@ class CredentialsTest {
             jdbc:oracle:thin:scott/canary77@//h:1521/svc                  | jdbc:oracle:thin:@//h:1521/svc
             jdbc:db2://h:50000/d:password=canary77;                       | jdbc:db2://h:50000/d:
             jdbc:teradata://h/DATABASE=d,PASSWORD=canary77                | jdbc:teradata://h/DATABASE=d,
+            jdbc:mysql://h/db?password=a;canary77                         | jdbc:mysql://h/db
+            jdbc:mysql://h/db?sslPassphrase=canary77&passwordFile=/f      | jdbc:mysql://h/db
+            jdbc:teradata://h/DATABASE=d,PW=canary77,TMODE=ANSI           | jdbc:teradata://h/DATABASE=d,,TMODE=ANSI
             jdbc:h2:./x;PASSWORD=canary77                                 | jdbc:h2:./x
             """)
     void aPasswordInAUrlIsNeverShown(String url, String address) {
