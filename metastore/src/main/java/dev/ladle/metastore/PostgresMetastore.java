@@ -2,25 +2,33 @@ package dev.ladle.metastore;
 
 import java.nio.file.Path;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.sql.Types;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Function;
+import org.jdbi.v3.core.ConnectionException;
 import org.jdbi.v3.core.Handle;
+import org.jdbi.v3.core.HandleCallback;
 import org.jdbi.v3.core.Jdbi;
 import org.jdbi.v3.core.JdbiException;
 import org.jdbi.v3.core.argument.AbstractArgumentFactory;
 import org.jdbi.v3.core.argument.Argument;
 import org.jdbi.v3.core.config.ConfigRegistry;
+import org.jdbi.v3.core.transaction.DelegatingTransactionHandler;
+import org.jdbi.v3.core.transaction.LocalTransactionHandler;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.Driver;
+import org.postgresql.PGConnection;
 import org.postgresql.ds.PGSimpleDataSource;
 
 /**
  * A metastore in the schema {@code ladle} of a PostgreSQL database, which processes on several machines can share. An
  * advisory lock gives each transaction the store to itself, as the file lock does for H2.
+ *
+ * <p>Locks and settings end with each transaction, because a pooler may run the next one in another session.
  */
 public final class PostgresMetastore extends SerialMetastore {
     private static final String SCHEMA = "ladle";
@@ -28,12 +36,19 @@ public final class PostgresMetastore extends SerialMetastore {
     /** "ladle" in ASCII. */
     private static final long LOCK = 0x6c61646c65L;
 
+    private static final String SEARCH_PATH = "SET LOCAL search_path = " + SCHEMA;
+
+    /** A wait for the database that is this long may have kept other processes from storing their heartbeats too. */
+    private static final Duration STALL = SILENCE.dividedBy(4);
+
     private static final Duration RECONNECT_PAUSE = Duration.ofMillis(500);
 
     private final PGSimpleDataSource source = new PGSimpleDataSource();
     private final Jdbi jdbi = Jdbi.create(source).registerArgument(new TextWithoutNul());
     private final String location;
     private final Duration patience;
+    private final int prepareThreshold;
+    private volatile long graceEnds = System.nanoTime();
     private @Nullable Handle handle;
     private boolean reachedOnce;
 
@@ -48,7 +63,9 @@ public final class PostgresMetastore extends SerialMetastore {
         source.setUrl(login.url());
         login.user().ifPresent(source::setUser);
         login.password().ifPresent(source::setPassword);
-        source.setCurrentSchema(SCHEMA);
+        // A named statement would stay in a pooled session, and clash with one of the pool's next client.
+        prepareThreshold = source.getPrepareThreshold();
+        source.setPrepareThreshold(0);
         source.setApplicationName("ladle-metastore");
         // Lets the server take a text argument for the time or number that its column holds, as H2 does.
         source.setStringType("unspecified");
@@ -81,19 +98,24 @@ public final class PostgresMetastore extends SerialMetastore {
 
     @Override
     public String lastRing() {
-        return onStoreThread(
-                () -> reconnecting(open -> open.select("SELECT last_value FROM counter WHERE name = 'doorbell'")
+        return onStoreThread(() -> reconnecting(
+                open -> open.select("SELECT last_value FROM " + SCHEMA + ".counter WHERE name = 'doorbell'")
                         .mapTo(String.class)
                         .one()));
+    }
+
+    /** A server may start just as an outage ends. It can wait, because it keeps looking for runs to take over. */
+    @Override
+    public void expectLongUse() {
+        beginGrace();
     }
 
     @Override
     <T> T exclusively(Function<Handle, T> work) {
         // Only this first step is tried again: nothing has been done yet that could then happen twice.
-        Handle locked = reconnecting(open -> {
-            open.begin().execute("SELECT pg_advisory_xact_lock(" + LOCK + ")");
-            return open;
-        });
+        // A paused process loses its turn, and with it its connection, before others give up waiting.
+        Handle locked = reconnecting(open -> lock(open, patience.dividedBy(2)));
+        long start = System.nanoTime();
         try {
             T result = work.apply(locked);
             locked.commit();
@@ -102,16 +124,30 @@ public final class PostgresMetastore extends SerialMetastore {
             // Closing rolls back, and also gets rid of a connection that has broken.
             disconnect();
             throw e;
+        } finally {
+            noticeStallSince(start);
         }
     }
 
+    /** Begins a transaction, and waits for its turn. */
+    private Handle lock(Handle open, Duration idleLimit) {
+        open.begin()
+                .execute("SET TRANSACTION ISOLATION LEVEL READ COMMITTED; " + SEARCH_PATH
+                        + "; SET LOCAL synchronous_commit = on"
+                        + "; SET LOCAL lock_timeout = " + patience.toMillis()
+                        + "; SET LOCAL idle_in_transaction_session_timeout = " + idleLimit.toMillis()
+                        + "; SELECT pg_advisory_xact_lock(" + LOCK + ")");
+        return open;
+    }
+
+    /** Old heartbeats stay for a day, so that a process which is late after an outage is not taken for an unknown one. */
     @Override
     void beat(ProcessId self) {
         update(open -> {
             open.execute(
-                    "DELETE FROM heartbeat WHERE owner = ? OR seen < now() - make_interval(secs => ?)",
+                    "DELETE FROM heartbeat WHERE owner = ? OR (? AND seen < now() - interval '1 day')",
                     self.stored(),
-                    SILENCE.toSeconds());
+                    !inGrace());
             open.execute("INSERT INTO heartbeat VALUES (?, clock_timestamp())", self.stored());
         });
     }
@@ -120,21 +156,35 @@ public final class PostgresMetastore extends SerialMetastore {
     @Override
     boolean silent(ProcessId process) {
         return transaction(open -> open.select(
-                        "SELECT 1 FROM heartbeat WHERE owner = ? AND seen >= now() - make_interval(secs => ?)",
-                        process.stored(),
-                        SILENCE.toSeconds())
-                .mapTo(Integer.class)
+                        "SELECT seen < now() - make_interval(secs => ?) FROM heartbeat WHERE owner = ?",
+                        SILENCE.toSeconds(),
+                        process.stored())
+                .mapTo(Boolean.class)
                 .findOne()
-                .isEmpty());
+                .map(late -> late && !inGrace())
+                .orElse(true));
+    }
+
+    /** Nobody can store a heartbeat while the database is away, so after an outage each process gets its time anew. */
+    private void beginGrace() {
+        graceEnds = System.nanoTime() + SILENCE.toNanos();
+    }
+
+    private boolean inGrace() {
+        return System.nanoTime() - graceEnds < 0;
+    }
+
+    private void noticeStallSince(long start) {
+        if (System.nanoTime() - start > STALL.toNanos()) {
+            beginGrace();
+        }
     }
 
     @Override
     Handle connectForSnapshots() {
-        return reconnecting(open -> {
-            Handle reader = jdbi.open();
-            reader.execute("SET SESSION CHARACTERISTICS AS TRANSACTION ISOLATION LEVEL REPEATABLE READ");
-            return reader;
-        });
+        return reconnecting(open -> open(Jdbi.create(source)
+                .registerArgument(new TextWithoutNul())
+                .setTransactionHandler(new SnapshotTransactions())));
     }
 
     @Override
@@ -157,36 +207,40 @@ public final class PostgresMetastore extends SerialMetastore {
 
     /** Waits out a restart of the database. One that was never reached is an error at once. */
     private <T> T reconnecting(Function<Handle, T> step) {
-        long deadline = System.nanoTime() + patience.toNanos();
+        long start = System.nanoTime();
         while (true) {
             try {
                 handle = handle != null ? handle : connect();
                 return step.apply(handle);
             } catch (JdbiException e) {
+                beginGrace();
                 disconnect();
-                if (!reachedOnce || System.nanoTime() - deadline > 0) {
+                if (!reachedOnce || System.nanoTime() - start > patience.toNanos()) {
                     throw e;
                 }
                 LockSupport.parkNanos(RECONNECT_PAUSE.toNanos());
+            } finally {
+                noticeStallSince(start);
             }
         }
     }
 
     private Handle connect() {
-        Handle open = jdbi.open();
+        Handle open = open(jdbi);
         handle = open;
-        open.execute("SET synchronous_commit = on");
-        open.execute("SET SESSION CHARACTERISTICS AS TRANSACTION ISOLATION LEVEL READ COMMITTED");
-        open.execute("SET lock_timeout = " + patience.toMillis());
-        // A paused process loses its turn, and with it its connection, before others give up waiting.
-        open.execute("SET idle_in_transaction_session_timeout = " + patience.toMillis() / 2);
-        open.execute("SELECT pg_advisory_lock(" + LOCK + ")");
+        lock(open, Duration.ZERO);
         try {
             boolean made = open.select("SELECT to_regclass('flyway_schema_history') IS NOT NULL")
                     .mapTo(Boolean.class)
                     .one();
             if (!made || !Migrations.upToDate(open.getConnection(), location)) {
-                Migrations.flyway().dataSource(source).schemas(SCHEMA).load().migrate();
+                Migrations.flyway()
+                        .dataSource(new SingleTransaction(open.getConnection()))
+                        .schemas(SCHEMA)
+                        .load()
+                        .migrate();
+                // Flyway sets these for the whole session.
+                open.execute("RESET search_path; RESET ROLE");
             }
         } catch (SQLException | RuntimeException e) {
             disconnect();
@@ -194,9 +248,24 @@ public final class PostgresMetastore extends SerialMetastore {
                     ? failure
                     : new MetastoreException("cannot use the metastore in " + location + ": " + reason(e), e);
         }
-        open.execute("SELECT pg_advisory_unlock(" + LOCK + ")");
+        open.commit();
         reachedOnce = true;
         return open;
+    }
+
+    /** Statements are kept on the server only without a pooler, which makes up the process id that it reports at the login. */
+    private Handle open(Jdbi database) {
+        Handle open = database.open();
+        try {
+            PGConnection connection = open.getConnection().unwrap(PGConnection.class);
+            if (open.select("SELECT pg_backend_pid()").mapTo(Integer.class).one() == connection.getBackendPID()) {
+                connection.setPrepareThreshold(prepareThreshold);
+            }
+            return open;
+        } catch (SQLException | JdbiException e) {
+            open.close();
+            throw new ConnectionException(e);
+        }
     }
 
     /** How to reach the database. Its text is the URL without parameters, which may hold a password. */
@@ -204,6 +273,25 @@ public final class PostgresMetastore extends SerialMetastore {
         @Override
         public String toString() {
             return url.replaceFirst("\\?.*", "");
+        }
+    }
+
+    /** Lets each transaction see one state of the database. */
+    private static final class SnapshotTransactions extends DelegatingTransactionHandler {
+        SnapshotTransactions() {
+            super(new LocalTransactionHandler());
+        }
+
+        @Override
+        public <R, X extends Exception> R inTransaction(Handle reader, HandleCallback<R, X> work) throws X {
+            return super.inTransaction(reader, open -> {
+                try (Statement statement = open.getConnection().createStatement()) {
+                    statement.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ; " + SEARCH_PATH);
+                } catch (SQLException e) {
+                    throw new ConnectionException(e);
+                }
+                return work.withHandle(open);
+            });
         }
     }
 
