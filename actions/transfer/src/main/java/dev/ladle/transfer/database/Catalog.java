@@ -3,14 +3,18 @@ package dev.ladle.transfer.database;
 import dev.ladle.transfer.database.column.DeclaredColumn;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
+import java.sql.PreparedStatement;
 import java.sql.ResultSet;
+import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.SQLFeatureNotSupportedException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /** What a database holds. */
 public interface Catalog {
@@ -42,6 +46,11 @@ public interface Catalog {
         return names;
     }
 
+    /** What to read of these {@link #tables} to get each of their rows once. A table that another includes has no share. */
+    default List<TableShare> shares(Database database, List<String> tables) throws SQLException {
+        return tables.stream().map(TableShare::whole).toList();
+    }
+
     /** The schema of names that have none; empty if the driver cannot tell. */
     default String defaultSchema(Database database) throws SQLException {
         try {
@@ -54,6 +63,16 @@ public interface Catalog {
     /** The columns of a table or view. Where the database allows it, this needs no right to read them. */
     default List<DeclaredColumn> columns(Database database, TableName table) throws SQLException {
         return database.describe("SELECT * FROM " + database.sql(table) + " WHERE 1 = 0");
+    }
+
+    /** The columns that a query would return, found without running it. Null if the driver cannot tell. */
+    default @Nullable ResultSetMetaData resultColumns(PreparedStatement query) throws SQLException {
+        return query.getMetaData();
+    }
+
+    /** The columns that the database computes from the rest of the row, and takes no values for. */
+    default Set<String> generatedColumns(Database database, TableName table) throws SQLException {
+        return GeneratedColumns.of(database, table, table.schema().orElse(defaultSchema(database)));
     }
 
     default List<String> primaryKey(Database database, TableName table) throws SQLException {

@@ -86,6 +86,15 @@ public final class Database implements AutoCloseable {
         }
     }
 
+    /** See {@link Catalog#shares}. */
+    public List<TableShare> shares(List<String> tables) {
+        try {
+            return dialect.catalog().shares(this, tables);
+        } catch (SQLException e) {
+            throw failure("Cannot list the tables' partitions", e);
+        }
+    }
+
     public List<String> databases() {
         try {
             return dialect.catalog().databases(this).stream().sorted().toList();
@@ -164,7 +173,7 @@ public final class Database implements AutoCloseable {
         try (PreparedStatement statement = prepare(Sql.of(query))) {
             ResultSetMetaData foreseen;
             try {
-                foreseen = statement.getMetaData();
+                foreseen = dialect.catalog().resultColumns(statement);
             } catch (SQLException e) {
                 if (e.getSQLState() != null && !e.getSQLState().startsWith("0A")) {
                     throw e;

@@ -14,6 +14,14 @@ import java.util.function.Function;
 /** How a database is read consistently and fast. Auto-commit is off in all these calls. */
 public interface Reading {
     /**
+     * What the database says if a security policy may hide rows of the query from this user. It is asked before {@link
+     * #begin}, and leaves no transaction open.
+     */
+    default Optional<String> rowSecurity(Database database, String query) throws SQLException {
+        return Optional.empty();
+    }
+
+    /**
      * Starts the transaction in which the connection reads.
      *
      * @param table what will be read, if it is a table

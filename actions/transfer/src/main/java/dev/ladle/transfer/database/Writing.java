@@ -42,6 +42,11 @@ public interface Writing {
         return false;
     }
 
+    /** What follows the columns of an INSERT so that an identity column takes the value that it is given. */
+    default String overridingClause(Database database) throws SQLException {
+        return "";
+    }
+
     /** The statement for {@code prepareCall}. */
     default String call(Database database, TableName procedure, String arguments) throws SQLException {
         return "{call " + database.sql(procedure) + "(" + arguments + ")}";

@@ -88,7 +88,7 @@ final class Delivery {
     }
 
     private Tally pass(TableName table, List<ColumnType> types, Manner manner) throws SQLException, IOException {
-        Statements statements = new Statements(database, table, types);
+        Statements statements = new Statements(database, table, types, mapping.generated());
         Optional<Loader> bulk = manner.bulk()
                         && plan.target().table().isPresent()
                         && mapping.keys().isEmpty()
@@ -149,7 +149,7 @@ final class Delivery {
 
     private Input open(boolean reports) {
         RowReader reader = plan.supply().open(mapping.input(), site, reports ? site::info : notice -> {});
-        return new Input(reader, database, mapping, refusingNull);
+        return new Input(mapping.sentValues(reader), database, mapping, refusingNull);
     }
 
     /** How many records there were, and how many of them became or found a row. */

@@ -42,6 +42,10 @@ final class Load implements Attempt {
                 Writing writing = database.dialect().writing();
                 writing.prepare(database);
                 Mapping mapping = Mapping.of(database, plan.target());
+                if (!mapping.generated().isEmpty()) {
+                    site.info(plan.target().name() + " computes " + String.join(", ", mapping.generated())
+                            + " itself, so the input's values for that are not stored.");
+                }
                 Delivery delivery = new Delivery(database, plan, mapping, site);
                 return plan.target().procedure().isPresent() || writing.rollsBack(database, mapping.table())
                         ? inTransaction(database, mapping, delivery, gate)

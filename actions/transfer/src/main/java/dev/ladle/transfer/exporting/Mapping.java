@@ -10,6 +10,7 @@ import dev.ladle.transfer.database.column.ValueCheck;
 import dev.ladle.transfer.error.TransferException;
 import dev.ladle.transfer.row.Column;
 import dev.ladle.transfer.row.Kind;
+import dev.ladle.transfer.row.RowReader;
 import dev.ladle.transfer.row.Schema;
 import java.sql.SQLException;
 import java.sql.Types;
@@ -22,20 +23,35 @@ import java.util.Set;
  * The columns that the fields of a record go to.
  *
  * @param table the table, view or procedure
+ * @param types the columns whose values are sent: all but the generated ones that are no key
  * @param keys the positions, among the types, of the columns that match a record to its row
+ * @param input all fields of a record
+ * @param generated the names of the fields whose columns the database computes
  * @param staging where the records go first, with that table's own types for them
  */
-record Mapping(TableName table, List<ColumnType> types, List<Integer> keys, Schema input, Optional<Staging> staging) {
+record Mapping(
+        TableName table,
+        List<ColumnType> types,
+        List<Integer> keys,
+        Schema input,
+        List<String> generated,
+        Optional<Staging> staging) {
     /** Looks the target up. This must be done outside a transaction. */
     static Mapping of(Database database, Target target) throws SQLException {
         Table table = target.table().isPresent() ? database.table(target.name()) : database.procedure(target.name());
-        List<ColumnType> types = types(database, table, target.procedure().isPresent() ? List.of() : target.columns());
-        ColumnNames exported = new ColumnNames(
-                target.columns().isEmpty() ? target.name() : "--columns",
-                types.stream().map(ColumnType::name).toList());
-        if (Set.copyOf(exported.names()).size() < types.size()) {
+        List<ColumnType> fields = types(database, table, target.procedure().isPresent() ? List.of() : target.columns());
+        ColumnNames exported = new ColumnNames(target.columns().isEmpty() ? target.name() : "--columns", names(fields));
+        if (Set.copyOf(exported.names()).size() < fields.size()) {
             throw new TransferException("--columns names a column twice: " + String.join(",", target.columns()) + ".");
         }
+        List<String> generated = generated(database, target, table.name(), exported.names());
+        List<String> keys = target.updateKey().stream()
+                .map(key -> exported.names().get(exported.indexOf(key)))
+                .distinct()
+                .toList();
+        List<ColumnType> types = fields.stream()
+                .filter(type -> !generated.contains(type.name()) || keys.contains(type.name()))
+                .toList();
         Optional<Staging> staging = Optional.empty();
         if (target.stagingTable().isPresent()) {
             Table stage = database.table(target.stagingTable().get());
@@ -44,15 +60,44 @@ record Mapping(TableName table, List<ColumnType> types, List<Integer> keys, Sche
                     || mayBeOne(database, stage.name(), table.name())) {
                 throw new TransferException("--staging-table needs an export that inserts into another table.");
             }
-            staging = Optional.of(new Staging(stage.name(), types(database, stage, exported.names())));
+            staging = Optional.of(new Staging(stage.name(), types(database, stage, names(types))));
             staging.get().requireCarries(types);
         }
         return new Mapping(
                 table.name(),
                 types,
-                target.updateKey().stream().map(exported::indexOf).distinct().toList(),
-                new Schema(target.table(), inputColumns(types, target, exported)),
+                keys.stream().map(names(types)::indexOf).toList(),
+                new Schema(target.table(), inputColumns(fields, target, exported)),
+                generated,
                 staging);
+    }
+
+    /** Reduces records of the {@link #input} to the values of the {@link #types}. */
+    RowReader sentValues(RowReader records) {
+        List<String> fields = input.columns().stream().map(Column::name).toList();
+        return fields.size() == types.size()
+                ? records
+                : new FieldSelection(
+                        records,
+                        fields.size(),
+                        names(types).stream().map(fields::indexOf).toList());
+    }
+
+    private static List<String> generated(Database database, Target target, TableName table, List<String> fields)
+            throws SQLException {
+        if (target.procedure().isPresent()) {
+            return List.of();
+        }
+        Set<String> columns = database.dialect().catalog().generatedColumns(database, table);
+        if (!columns.isEmpty() && columns.containsAll(fields)) {
+            throw new TransferException("There is nothing to export to " + target.name() + ", because the database"
+                    + " computes " + String.join(", ", fields) + " itself.");
+        }
+        return fields.stream().filter(columns::contains).toList();
+    }
+
+    private static List<String> names(List<ColumnType> types) {
+        return types.stream().map(ColumnType::name).toList();
     }
 
     /** Emptying the staging table must never empty the target, under whichever name. */

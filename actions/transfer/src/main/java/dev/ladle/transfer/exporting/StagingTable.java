@@ -4,6 +4,7 @@ import dev.ladle.transfer.database.Database;
 import dev.ladle.transfer.error.TransferException;
 import java.io.IOException;
 import java.sql.SQLException;
+import java.util.List;
 
 /** Takes the records through {@code --staging-table}, all within the export's transaction. */
 final class StagingTable {
@@ -27,8 +28,9 @@ final class StagingTable {
             undo.run();
             database.execute("DELETE FROM " + name);
         });
-        long moved = database.execute(new Statements(database, mapping.table(), mapping.types()).insertInto()
-                + " SELECT " + new Statements(database, stage.table(), stage.types()).names() + " FROM " + name);
+        long moved = database.execute(
+                new Statements(database, mapping.table(), mapping.types(), List.of()).insertInto() + " SELECT "
+                        + new Statements(database, stage.table(), stage.types(), List.of()).names() + " FROM " + name);
         if (database.execute("DELETE FROM " + name) != staged.accepted() || moved > staged.accepted()) {
             throw new TransferException(
                     "Something else wrote to the staging table " + stage.table()

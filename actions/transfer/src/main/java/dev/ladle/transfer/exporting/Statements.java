@@ -10,10 +10,14 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** Writes the statements that take a record to a table. */
-record Statements(Database database, TableName table, List<ColumnType> types) {
+/**
+ * Writes the statements that take a record to a table.
+ *
+ * @param generated the columns that may find a row, but are never written
+ */
+record Statements(Database database, TableName table, List<ColumnType> types, List<String> generated) {
     RecordStatement insert() throws SQLException {
-        return prepare(insertInto() + " VALUES (" + placeholders() + ")", all());
+        return prepare(insertInto() + " VALUES (" + placeholders() + ")", written());
     }
 
     /** Inserts only if no row has the record's key, even one that the same batch has just inserted. */
@@ -21,14 +25,14 @@ record Statements(Database database, TableName table, List<ColumnType> types) {
         return prepare(
                 insertInto() + " SELECT " + placeholders() + " FROM (SELECT COUNT(*) AS ladle_rows FROM "
                         + database.sql(table) + " WHERE " + pairs(keys, " AND ") + ") ladle_found WHERE ladle_rows = 0",
-                concat(all(), keys));
+                concat(written(), keys));
     }
 
     /** If all columns are keys they are set to themselves, since the count of rows still matters. */
     RecordStatement update(List<Integer> keys) throws SQLException {
         List<Integer> others =
-                all().stream().filter(column -> !keys.contains(column)).toList();
-        List<Integer> set = others.isEmpty() ? keys : others;
+                written().stream().filter(column -> !keys.contains(column)).toList();
+        List<Integer> set = others.isEmpty() ? written() : others;
         return prepare(
                 "UPDATE " + database.sql(table) + " SET " + pairs(set, ", ") + " WHERE " + pairs(keys, " AND "),
                 concat(set, keys));
@@ -36,19 +40,21 @@ record Statements(Database database, TableName table, List<ColumnType> types) {
 
     RecordStatement call() throws SQLException {
         String sql = database.dialect().writing().call(database, table, placeholders());
-        return new RecordStatement(database.connection().prepareCall(sql), types, all());
+        return new RecordStatement(database.connection().prepareCall(sql), types, written());
     }
 
     String insertInto() throws SQLException {
-        return "INSERT INTO " + database.sql(table) + " (" + names() + ")";
+        return "INSERT INTO " + database.sql(table) + " (" + names() + ")"
+                + database.dialect().writing().overridingClause(database);
     }
 
     String names() throws SQLException {
-        return String.join(", ", database.quote(types));
+        return String.join(
+                ", ", database.quote(written().stream().map(types::get).toList()));
     }
 
     private String placeholders() {
-        return types.stream().map(ColumnType::placeholder).collect(Collectors.joining(", "));
+        return written().stream().map(types::get).map(ColumnType::placeholder).collect(Collectors.joining(", "));
     }
 
     private String pairs(List<Integer> columns, String separator) throws SQLException {
@@ -58,8 +64,11 @@ record Statements(Database database, TableName table, List<ColumnType> types) {
                 .collect(Collectors.joining(separator));
     }
 
-    private List<Integer> all() {
-        return IntStream.range(0, types.size()).boxed().toList();
+    private List<Integer> written() {
+        return IntStream.range(0, types.size())
+                .filter(column -> !generated.contains(types.get(column).name()))
+                .boxed()
+                .toList();
     }
 
     private static List<Integer> concat(List<Integer> first, List<Integer> second) {

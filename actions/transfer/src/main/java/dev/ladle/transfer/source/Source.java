@@ -46,7 +46,17 @@ public final class Source implements AutoCloseable {
         }
         selected = SelectList.selected(relation);
         database.connection().setAutoCommit(false);
+        warnOfRowSecurity();
         database.dialect().reading().begin(database, relation.table());
+    }
+
+    private void warnOfRowSecurity() throws SQLException {
+        Sql all = relation.select(selected.selections(), Optional.empty(), Optional.empty());
+        database.dialect()
+                .reading()
+                .rowSecurity(database, all.text())
+                .ifPresent(finding -> site.warn("Row-level security applies to " + relation.label()
+                        + ", so only the rows that this user may see are read. The database says: " + finding + "."));
     }
 
     public static Source open(ConnectionOptions connection, SourceOptions options, Site site) {

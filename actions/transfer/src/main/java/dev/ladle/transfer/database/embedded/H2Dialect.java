@@ -88,6 +88,11 @@ public final class H2Dialect implements Dialect {
     public Writing writing() {
         return new Writing() {
             @Override
+            public String overridingClause(Database database) {
+                return " OVERRIDING SYSTEM VALUE";
+            }
+
+            @Override
             public boolean insertsFromSelect() {
                 return true;
             }

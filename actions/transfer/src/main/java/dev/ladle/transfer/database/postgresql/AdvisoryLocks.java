@@ -13,7 +13,7 @@ final class AdvisoryLocks implements Signals {
     public void raise(Database database, String name) throws SQLException {
         if (database.connection().getAutoCommit()) {
             database.connection().setAutoCommit(false);
-            database.execute(PostgresReading.READER_SETTINGS);
+            LocalSettings.forReading(database);
         }
         database.strings("SELECT pg_advisory_xact_lock(" + key(name) + ")");
     }
@@ -23,9 +23,15 @@ final class AdvisoryLocks implements Signals {
         return !database.strings("SELECT 1" + holders(name)).isEmpty();
     }
 
+    /**
+     * A pooled session could end its transaction, and pass to another client, between being found and being terminated.
+     * It is left to the pooler, which closes it when its client goes.
+     */
     @Override
     public void evict(Database database, String name) throws SQLException {
-        database.strings("SELECT pg_terminate_backend(pid)" + holders(name));
+        if (!PostgresConnector.isPooled(database)) {
+            database.strings("SELECT pg_terminate_backend(pid)" + holders(name));
+        }
     }
 
     private static String holders(String name) {

@@ -44,8 +44,9 @@ final class CopyLoader implements Loader {
      */
     private static List<String> lockedTypeIds(Database database, String table, List<ColumnType> types)
             throws SQLException {
-        database.strings("EXPLAIN INSERT INTO " + table + " (" + String.join(", ", database.quote(types)) + ") SELECT "
-                + String.join(", ", Collections.nCopies(types.size(), "NULL")) + " WHERE false");
+        database.strings("EXPLAIN INSERT INTO " + table + " (" + String.join(", ", database.quote(types))
+                + ") OVERRIDING SYSTEM VALUE SELECT " + String.join(", ", Collections.nCopies(types.size(), "NULL"))
+                + " WHERE false");
         Map<String, String> ids = new HashMap<>();
         for (String column : database.strings(
                 "SELECT atttypid || ' ' || attname FROM pg_catalog.pg_attribute WHERE attrelid = CAST(? AS regclass)",

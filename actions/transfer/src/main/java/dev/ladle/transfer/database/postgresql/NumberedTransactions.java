@@ -13,10 +13,12 @@ import java.util.OptionalLong;
 final class NumberedTransactions implements Transactions {
     private static final int NUMBER_BITS = 44;
     private static final int LIFE_BITS = Long.SIZE - 1 - NUMBER_BITS;
+    private static final String INVALID_PARAMETER_VALUE = "22023";
 
     @Override
     public void begin(Database database, String id) throws SQLException {
         database.connection().setAutoCommit(false);
+        LocalSettings.forWriting(database);
         // A commit that is reported but not yet on disk could be lost after the journal has called it done.
         database.strings("SELECT set_config('synchronous_commit', 'local', true)"
                 + " WHERE current_setting('synchronous_commit') = 'off'");
@@ -26,6 +28,8 @@ final class NumberedTransactions implements Transactions {
     @Override
     public OptionalLong ready(Database database, String id) throws SQLException {
         database.execute("SET CONSTRAINTS ALL IMMEDIATE");
+        // If the writer stalls from here on, the server ends the doubt. Behind a pooler nobody else may.
+        database.execute("SET LOCAL idle_in_transaction_session_timeout = '5min'");
         long number = Long.parseLong(database.strings("SELECT txid_current()").get(0));
         return OptionalLong.of((life(database) << NUMBER_BITS) | number);
     }
@@ -33,13 +37,27 @@ final class NumberedTransactions implements Transactions {
     @Override
     public Optional<Boolean> complete(Database database, String id, long evidence) throws SQLException {
         long number = evidence & ((1L << NUMBER_BITS) - 1);
-        // The server forgets old transactions, and then answers NULL.
-        Optional<Boolean> committed = database.strings("SELECT txid_status(" + number + ")").stream()
+        Optional<Boolean> committed = status(database, number)
                 .filter(status -> !status.equals("in progress"))
-                .map("committed"::equals)
-                .findFirst();
+                .map("committed"::equals);
         // Whoever had the number, "aborted" means that the export did not commit.
         return committed.orElse(false) && life(database) != evidence >>> NUMBER_BITS ? Optional.empty() : committed;
+    }
+
+    /**
+     * Absent for a transaction that the server has forgotten, and for a number that it has not reached. The latter proves
+     * nothing: a logical replica that has taken over holds the same rows under other numbers.
+     */
+    private static Optional<String> status(Database database, long number) throws SQLException {
+        try {
+            return database.strings("SELECT txid_status(" + number + ")").stream()
+                    .findFirst();
+        } catch (SQLException e) {
+            if (INVALID_PARAMETER_VALUE.equals(e.getSQLState())) {
+                return Optional.empty();
+            }
+            throw e;
+        }
     }
 
     /** Recovery from a crash resets the statistics, a clean restart does not, and each standby has its own. */

@@ -3,13 +3,23 @@ package dev.ladle.transfer.database.postgresql;
 import dev.ladle.transfer.database.Catalog;
 import dev.ladle.transfer.database.Database;
 import dev.ladle.transfer.database.TableName;
+import dev.ladle.transfer.database.TableShare;
 import dev.ladle.transfer.database.column.DeclaredColumn;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import org.postgresql.core.BaseStatement;
+import org.postgresql.core.QueryExecutor;
 
 /** PostgreSQL's catalog, asked directly so that names follow the search path as they do in SQL. */
 final class PostgresCatalog implements Catalog {
+    private static final int FIRST_WITH_GENERATED_COLUMNS = 12;
+
     @Override
     public List<String> databases(Database database) throws SQLException {
         return database.strings("SELECT datname FROM pg_catalog.pg_database");
@@ -23,9 +33,47 @@ final class PostgresCatalog implements Catalog {
                         .isEmpty()) {
             throw new SQLException("there is no schema " + schema.get());
         }
-        return database.strings(
-                "SELECT tablename FROM pg_catalog.pg_tables WHERE schemaname = ?",
-                schema.isPresent() ? schema.get() : defaultSchema(database));
+        return database.strings("SELECT tablename FROM pg_catalog.pg_tables WHERE schemaname = ?", schema(database));
+    }
+
+    @Override
+    public List<TableShare> shares(Database database, List<String> tables) throws SQLException {
+        return PostgresDialect.isModern(database)
+                ? Inheritance.shares(database, schema(database), tables)
+                : Catalog.super.shares(database, tables);
+    }
+
+    private String schema(Database database) throws SQLException {
+        Optional<String> named = database.options().schema();
+        return named.isPresent() ? named.get() : defaultSchema(database);
+    }
+
+    /**
+     * The driver's own method makes a named statement whatever {@code prepareThreshold} says, and that would stay in a
+     * pooled session. This sends the same request for an unnamed one. Running the query would need the right to SELECT.
+     */
+    @Override
+    public @Nullable ResultSetMetaData resultColumns(PreparedStatement query) throws SQLException {
+        if (!query.isWrapperFor(BaseStatement.class)) {
+            return Catalog.super.resultColumns(query);
+        }
+        query.unwrap(BaseStatement.class)
+                .executeWithFlags(QueryExecutor.QUERY_ONESHOT
+                        | QueryExecutor.QUERY_DESCRIBE_ONLY
+                        | QueryExecutor.QUERY_SUPPRESS_BEGIN);
+        ResultSet description = query.getResultSet();
+        return description == null ? null : description.getMetaData();
+    }
+
+    @Override
+    public Set<String> generatedColumns(Database database, TableName table) throws SQLException {
+        if (!PostgresDialect.isModern(database)
+                || database.connection().getMetaData().getDatabaseMajorVersion() < FIRST_WITH_GENERATED_COLUMNS) {
+            return Set.of();
+        }
+        return Set.copyOf(database.strings(
+                "SELECT attname FROM pg_catalog.pg_attribute WHERE attrelid = CAST(? AS regclass) AND attgenerated <> ''",
+                database.sql(table)));
     }
 
     @Override

@@ -17,17 +17,32 @@ import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.postgresql.PGConnection;
+import org.postgresql.util.PSQLException;
+import org.postgresql.util.ServerErrorMessage;
 
 /** Reads PostgreSQL in one snapshot, however many connections and processes take part. */
 final class PostgresReading implements Reading {
     private static final Pattern ESTIMATE = Pattern.compile("\\.\\.[\\d.]+ rows=(\\d{1,18}) width=");
 
-    /**
-     * The planning session idles while the readers work, and must outlast them. The name tells other imports, which wait
-     * for open transactions, that this one writes nothing.
-     */
-    static final String READER_SETTINGS =
-            "SET LOCAL idle_in_transaction_session_timeout = 0; SET LOCAL application_name = 'ladle-reader'";
+    /** With row security off, the server refuses to parse a query to which a policy applies, also through a view. */
+    @Override
+    public Optional<String> rowSecurity(Database database, String query) throws SQLException {
+        if (!PostgresDialect.isModern(database)) {
+            return Optional.empty();
+        }
+        database.execute("SET LOCAL row_security = off");
+        Optional<String> finding = Optional.empty();
+        try {
+            database.describe(query);
+        } catch (PSQLException e) {
+            // Any other fault of the query shows again when it is run.
+            finding = Optional.ofNullable(e.getServerErrorMessage())
+                    .filter(error -> "check_enable_rls".equals(error.getRoutine()))
+                    .map(ServerErrorMessage::getMessage);
+        }
+        database.connection().rollback();
+        return finding;
+    }
 
     @Override
     public void begin(Database database, Optional<TableName> table) throws SQLException {
@@ -35,7 +50,7 @@ final class PostgresReading implements Reading {
         if (!PostgresDialect.isModern(database)) {
             return;
         }
-        database.execute(READER_SETTINGS);
+        LocalSettings.forReading(database);
         if (table.isPresent()) {
             lock(database, table.get());
         }
@@ -71,13 +86,13 @@ final class PostgresReading implements Reading {
     @Override
     public void join(Database database, String shared) throws SQLException {
         String[] snapshotAndZone = shared.split(" ", 2);
-        // DDL that waits for the planning session also holds up this reader, for which that session waits. The server
-        // cannot see that deadlock.
         database.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ;"
                 + " SET TRANSACTION SNAPSHOT " + literal(snapshotAndZone[0]) + ";"
-                + " SET LOCAL TimeZone = " + literal(snapshotAndZone[1]) + ";"
-                + READER_SETTINGS + ";"
-                + " SET LOCAL lock_timeout = '30s'");
+                + " SET LOCAL TimeZone = " + literal(snapshotAndZone[1]));
+        LocalSettings.forReading(database);
+        // DDL that waits for the planning session also holds up this reader, for which that session waits. The server
+        // cannot see that deadlock.
+        database.execute("SET LOCAL lock_timeout = '30s'");
     }
 
     @Override

@@ -15,6 +15,13 @@ import org.postgresql.PGConnection;
 /** Loads PostgreSQL, which remembers the outcome of each transaction and tells anyone who asks. */
 final class PostgresWriting implements Writing {
     @Override
+    public void prepare(Database database) throws SQLException {
+        if (PostgresDialect.isModern(database)) {
+            PostgresConnector.reuseStatements(database);
+        }
+    }
+
+    @Override
     public Transactions transactions(Database database) throws SQLException {
         return PostgresDialect.isModern(database) ? new NumberedTransactions() : new Transactions() {};
     }
@@ -29,6 +36,12 @@ final class PostgresWriting implements Writing {
         return true;
     }
 
+    /** As in {@code COPY}, an identity column takes the record's number even if it is {@code GENERATED ALWAYS}. */
+    @Override
+    public String overridingClause(Database database) throws SQLException {
+        return PostgresDialect.isModern(database) ? " OVERRIDING SYSTEM VALUE" : "";
+    }
+
     /** The driver makes a SELECT of JDBC's escape, which suits a function but not a procedure. */
     @Override
     public String call(Database database, TableName procedure, String arguments) throws SQLException {
@@ -38,7 +51,7 @@ final class PostgresWriting implements Writing {
         return isFunction ? "{call " + name + "(" + arguments + ")}" : "CALL " + name + "(" + arguments + ")";
     }
 
-    /** COPY ignores rules and {@code GENERATED ALWAYS}, and refuses views and row security. INSERT does not. */
+    /** COPY ignores rules, and refuses views and row security. INSERT does not. */
     @Override
     public Optional<Loader> bulk(Database database, TableName table, List<ColumnType> types) throws SQLException {
         if (!PostgresDialect.isModern(database)
@@ -50,11 +63,6 @@ final class PostgresWriting implements Writing {
         List<String> plainTable = database.strings("""
                 SELECT 1 FROM pg_catalog.pg_class WHERE oid = CAST(? AS regclass)
                 AND relkind IN ('r', 'p') AND NOT relhasrules AND NOT relrowsecurity""", name);
-        List<String> generated = database.strings(
-                "SELECT attname FROM pg_catalog.pg_attribute WHERE attrelid = CAST(? AS regclass) AND attidentity = 'a'",
-                name);
-        return plainTable.isEmpty() || types.stream().map(ColumnType::name).anyMatch(generated::contains)
-                ? Optional.empty()
-                : Optional.of(new CopyLoader(database, name, types));
+        return plainTable.isEmpty() ? Optional.empty() : Optional.of(new CopyLoader(database, name, types));
     }
 }
