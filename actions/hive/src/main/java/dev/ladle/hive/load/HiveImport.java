@@ -37,8 +37,8 @@ final class HiveImport {
     /** Each table is a commit of its own. */
     ActionResult all() throws IOException {
         Map<TableName, Command> commands = new LinkedHashMap<>();
-        for (String table : new ImportTool(call).tables(connection)) {
-            Command command = call.command().with(Flag.TABLE, table);
+        for (Command command : new ImportTool(call).tableCommands(connection)) {
+            String table = command.required(Flag.TABLE);
             TableName name = name(command);
             Command rival = commands.put(name, command);
             if (rival != null) {

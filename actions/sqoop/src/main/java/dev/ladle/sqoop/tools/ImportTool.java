@@ -9,6 +9,7 @@ import dev.ladle.sqoop.options.ImportFlags;
 import dev.ladle.sqoop.options.TableFlags;
 import dev.ladle.transfer.database.ConnectionOptions;
 import dev.ladle.transfer.database.Database;
+import dev.ladle.transfer.database.TableShare;
 import dev.ladle.transfer.format.FormatOptions;
 import dev.ladle.transfer.importing.ImportPlan;
 import dev.ladle.transfer.importing.ImportResult;
@@ -18,6 +19,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
 /** {@code import} and {@code import-all-tables}. */
 public final class ImportTool {
@@ -68,8 +70,8 @@ public final class ImportTool {
 
     private List<ImportPlan> planAll(ConnectionOptions connection) throws IOException {
         List<ImportPlan> plans = new ArrayList<>();
-        for (String table : tables(connection)) {
-            plans.add(plan(call.command().with(Flag.TABLE, table), connection));
+        for (Command table : tableCommands(connection)) {
+            plans.add(plan(table, connection));
         }
         return plans;
     }
@@ -101,12 +103,26 @@ public final class ImportTool {
                 command.has(Flag.VALIDATE));
     }
 
-    /** The tables that {@code import-all-tables} reads. */
-    public List<String> tables(ConnectionOptions connection) {
-        List<String> tables;
+    /** The import of each table that {@code import-all-tables} reads. No row is part of two of them. */
+    public List<Command> tableCommands(ConnectionOptions connection) {
+        List<TableShare> shares;
+        List<String> chosen;
         try (Database database = Database.connect(connection, transfers.site())) {
-            tables = new ArrayList<>(database.tables());
+            chosen = withoutExcluded(database.tables());
+            shares = database.shares(chosen);
         }
+        Set<String> chosenNames = Set.copyOf(chosen);
+        List<Command> commands = new ArrayList<>();
+        for (TableShare share : shares) {
+            reportIncluded(share, chosenNames);
+            Command command = call.command().with(Flag.TABLE, share.table());
+            commands.add(share.where().map(sql -> command.with(Flag.WHERE, sql)).orElse(command));
+        }
+        return commands;
+    }
+
+    private List<String> withoutExcluded(List<String> all) {
+        List<String> tables = new ArrayList<>(all);
         for (String excluded : call.command().list(Flag.EXCLUDE_TABLES)) {
             // A table that was meant to stay out must not be copied over a difference in case.
             if (!tables.remove(excluded) && !tables.removeIf(excluded::equalsIgnoreCase)) {
@@ -114,5 +130,23 @@ public final class ImportTool {
             }
         }
         return tables;
+    }
+
+    private void reportIncluded(TableShare share, Set<String> chosen) {
+        if (share.includes().isEmpty()) {
+            return;
+        }
+        call.workplace()
+                .monitor()
+                .info("The rows of " + String.join(", ", share.includes()) + " are imported with " + share.table());
+        List<String> excluded =
+                share.includes().stream().filter(name -> !chosen.contains(name)).toList();
+        if (!excluded.isEmpty()) {
+            call.workplace()
+                    .monitor()
+                    .warn(Flag.EXCLUDE_TABLES + " names " + String.join(", ", excluded)
+                            + ", whose rows are also rows of " + share.table() + ". To leave them out, exclude "
+                            + share.table() + " too");
+        }
     }
 }
