@@ -205,6 +205,11 @@ public final class Trial implements AutoCloseable {
             }
 
             @Override
+            public List<String> deletedPaths(Element body) {
+                return real.deletedPaths(body);
+            }
+
+            @Override
             public List<String> describe(Element body, Map<String, String> configuration) {
                 return real.describe(body, configuration);
             }

@@ -50,6 +50,15 @@ public interface ActionType {
         return List.of();
     }
 
+    /**
+     * The paths that {@link #run} would delete or replace, apart from those in {@code <prepare>}. The engine fails the
+     * action beforehand if an expression whose value is empty has widened one of them. In the body that it gives, a
+     * placeholder character stands for each such expression.
+     */
+    default List<String> deletedPaths(Element body) {
+        return List.of();
+    }
+
     /** Says in a few lines what {@link #run} would do. The engine masks passwords in them. */
     List<String> describe(Element body, Map<String, String> configuration);
 }

@@ -50,7 +50,12 @@ public final class Definitions {
                         new LadleException("the properties name no application. Set " + JobProperties.WORKFLOW_PATH
                                 + ", " + JobProperties.COORDINATOR_PATH + " or " + JobProperties.BUNDLE_PATH));
         Scope runScope = new Scope(
-                properties.getOrDefault(JobProperties.USER, scope.user()).strip(), scope.directory(), Optional.empty());
+                        properties
+                                .getOrDefault(JobProperties.USER, scope.user())
+                                .strip(),
+                        scope.directory(),
+                        Optional.empty())
+                .withImplicitDirectory();
         FileSystems fileSystems = installation.files(runScope);
         Path definition = new DefinitionFiles(fileSystems)
                 .definitionAt(fileSystems.resolve(path.path()), Applications.usualName(path.kind()));

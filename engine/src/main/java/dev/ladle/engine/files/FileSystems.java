@@ -24,10 +24,23 @@ public interface FileSystems {
     /** As {@link #resolveForReading}, for a part of an application. A stand-in does not hide the application's own. */
     Path resolveDefinition(String path);
 
-    /** What a user's path or glob matches, for deleting or changing it. An empty or root path is refused. */
+    /**
+     * What a user's path or glob matches, for moving or changing it. An empty path is refused, and so is one that takes
+     * in a root, a home directory or the directory where relative paths start.
+     */
     List<FileStatus> matchesToChange(String pattern) throws IOException;
 
-    /** Deletes what {@link #matchesToChange} finds, if anything. */
+    /** As {@link #matchesToChange}, and also refuses a path that does not clearly name what it would delete. */
+    List<FileStatus> matchesToDelete(String pattern) throws IOException;
+
+    /**
+     * Refuses to have a directory replaced that {@link #matchesToDelete} would refuse. Its path is no glob.
+     *
+     * @param named whether the user gave the path, as opposed to Ladle deriving it, such as from a table's name
+     */
+    void requireReplaceable(String directory, boolean named) throws IOException;
+
+    /** Deletes what {@link #matchesToDelete} finds, if anything. */
     void delete(String pattern) throws IOException;
 
     /** The file system of a resolved path. It is shared: do not close it. */

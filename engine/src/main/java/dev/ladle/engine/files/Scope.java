@@ -7,5 +7,15 @@ import java.util.Optional;
  * from another directory finds the same files.
  *
  * @param directory where relative paths on local disk start
+ * @param implicitDirectory whether that directory is only where a process happened to start, as a server's is for its
+ *     clients. A relative path then deletes nothing there but the output of jobs
  */
-public record Scope(String user, String directory, Optional<Rehearsal> rehearsal) {}
+public record Scope(String user, String directory, Optional<Rehearsal> rehearsal, boolean implicitDirectory) {
+    public Scope(String user, String directory, Optional<Rehearsal> rehearsal) {
+        this(user, directory, rehearsal, false);
+    }
+
+    public Scope withImplicitDirectory() {
+        return new Scope(user, directory, rehearsal, true);
+    }
+}

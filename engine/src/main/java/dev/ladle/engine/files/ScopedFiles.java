@@ -24,9 +24,11 @@ public final class ScopedFiles implements FileSystems {
     private final Cluster cluster;
     private final Settings settings;
     private final Scope scope;
+    private final ProtectedPaths protectedPaths;
     private final Supplier<Configuration> hadoop;
 
-    public ScopedFiles(Cluster cluster, Settings settings, Scope scope) {
+    public ScopedFiles(Cluster cluster, Settings settings, Scope scope, ProtectedPaths protectedPaths) {
+        this.protectedPaths = protectedPaths;
         this.cluster = cluster;
         this.settings = settings;
         this.scope = scope;
@@ -122,25 +124,42 @@ public final class ScopedFiles implements FileSystems {
     @Override
     public List<FileStatus> matchesToChange(String pattern) throws IOException {
         Path resolved = resolve(pattern);
-        refuseVital(pattern, resolved);
-        // With empty variables, "${dir}/*" would take all that the root holds, and "${prefix}*" all in the working
-        // directory.
-        Path swept = resolved;
-        while (swept.getName().matches("[*?]+")) {
-            swept = swept.getParent();
-        }
-        refuseRoot(pattern, swept);
-        if (!parse(pattern).getPath().startsWith("/")) {
-            refuseVital(pattern, swept);
-        }
+        ChangeGuard guard = guard(pattern);
+        guard.checkPattern(resolved, isRelative(pattern));
         List<FileStatus> matches = matches(resolved);
-        matches.forEach(match -> refuseVital(pattern, match.getPath()));
+        for (FileStatus match : matches) {
+            guard.checkMatch(resolved, match.getPath());
+        }
         return matches;
     }
 
     @Override
+    public List<FileStatus> matchesToDelete(String pattern) throws IOException {
+        List<FileStatus> matches = matchesToChange(pattern);
+        ChangeGuard guard = guard(pattern);
+        guard.refuseParentReference();
+        if (scope.implicitDirectory() && startsInLocalDirectory(pattern)) {
+            for (FileStatus match : matches) {
+                guard.requireOnlyJobOutput(match.getPath());
+            }
+        }
+        return matches;
+    }
+
+    @Override
+    public void requireReplaceable(String directory, boolean named) throws IOException {
+        Path resolved = resolve(directory);
+        ChangeGuard guard = guard(directory);
+        guard.checkPath(resolved);
+        guard.refuseParentReference();
+        if ((!named || scope.implicitDirectory()) && startsInLocalDirectory(directory)) {
+            guard.requireOnlyJobOutput(resolved);
+        }
+    }
+
+    @Override
     public void delete(String pattern) throws IOException {
-        for (FileStatus match : matchesToChange(pattern)) {
+        for (FileStatus match : matchesToDelete(pattern)) {
             FileSystem fileSystem = of(match.getPath());
             if (!fileSystem.delete(match.getPath(), true) && fileSystem.exists(match.getPath())) {
                 throw new LadleException("cannot delete " + shown(match.getPath()));
@@ -167,19 +186,25 @@ public final class ScopedFiles implements FileSystems {
         }
     }
 
-    private void refuseVital(String pattern, Path resolved) {
-        refuseRoot(pattern, resolved);
-        if ((resolve(".") + "/").startsWith(resolved + "/")) {
-            throw new LadleException("refusing to delete or change '" + pattern
-                    + "', which takes in the whole working directory. Is a variable in the path empty?");
-        }
+    private ChangeGuard guard(String written) {
+        return new ChangeGuard(written, resolve("/"), resolve("."), protectedPaths, this::isHomeOnCluster);
     }
 
-    private void refuseRoot(String pattern, Path resolved) {
-        if (resolved.isRoot() || (scope.rehearsal().isPresent() && resolved.equals(resolve("/")))) {
-            throw new LadleException("refusing to delete or change '" + pattern
-                    + "', which is the root of a file system. Is a variable in the path empty?");
-        }
+    /** People also keep plain data directly below {@code /user}. A home is owned by the user whose name it has. */
+    private boolean isHomeOnCluster(Path directory) {
+        return directory.getName().equals(scope.user())
+                || new DefinitionFiles(this)
+                        .status(directory)
+                        .filter(found -> found.getOwner().equals(directory.getName()))
+                        .isPresent();
+    }
+
+    private boolean startsInLocalDirectory(String path) {
+        return scope.rehearsal().isEmpty() && isRelative(path) && isLocal(resolve(path));
+    }
+
+    private static boolean isRelative(String path) {
+        return !parse(path).getPath().startsWith("/");
     }
 
     private URI defaultFileSystem() {

@@ -1,10 +1,12 @@
 package dev.ladle.engine.schedule;
 
+import dev.ladle.engine.error.Failures;
 import dev.ladle.engine.error.LadleException;
 import dev.ladle.engine.run.Rerun;
 import dev.ladle.metastore.schedules.Instance;
 import dev.ladle.metastore.schedules.InstanceStatus;
 import dev.ladle.metastore.schedules.InstanceStore;
+import java.io.IOException;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
@@ -52,6 +54,7 @@ record InstanceRerun(LoadedCoordinator coordinator, Rerun rerun, Instant now) {
                 .toList();
         // Also throws now what the new properties would otherwise fail each instance with.
         attempts.forEach(coordinator::occurrence);
+        attempts.stream().filter(attempt -> Details.of(attempt).cleanUp()).forEach(this::requireDeletableOutput);
         requireOwnOutput(attempts, instances);
         return attempts;
     }
@@ -68,6 +71,17 @@ record InstanceRerun(LoadedCoordinator coordinator, Rerun rerun, Instant now) {
                 now,
                 rerun.all() ? Optional.empty() : instance.workflowId(),
                 new Details(refresh ? Map.of() : before.found(), overrides, cleanUp).stored());
+    }
+
+    private void requireDeletableOutput(Instance attempt) {
+        try {
+            for (String uri : coordinator.occurrence(attempt).urisToCleanUp()) {
+                coordinator.requireDeletableOutput(uri);
+            }
+        } catch (IOException | LadleException e) {
+            throw new LadleException(coordinator.mask("cannot clean up for instance " + attempt.number() + ": "
+                    + Failures.message(e) + ". To rerun without deleting, add --no-cleanup"));
+        }
     }
 
     /** An hourly coordinator may write into a daily directory. Deleting that would lose the other hours. */

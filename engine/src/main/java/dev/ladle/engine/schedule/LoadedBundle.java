@@ -54,7 +54,7 @@ record LoadedBundle(
         Settings settings = installation.settingsFor(file, properties);
         ProcessingZone zone = TimeSettings.of(settings::text).processing();
         Bundle bundle = Bundle.of(root, properties, zone);
-        var files = new DefinitionFiles(new ScopedFiles(installation.cluster(), settings, submission.scope()));
+        var files = new DefinitionFiles(installation.files(settings, submission.scope()));
         Map<String, StoredCoordinator> coordinators = new LinkedHashMap<>();
         for (Bundle.Member member : bundle.members()) {
             Path definition =

@@ -1,5 +1,6 @@
 package dev.ladle.engine.schedule;
 
+import dev.ladle.engine.error.LadleException;
 import dev.ladle.engine.files.DefinitionFiles;
 import dev.ladle.engine.files.FileSystems;
 import dev.ladle.engine.files.ScopedFiles;
@@ -41,7 +42,8 @@ final class LoadedCoordinator {
         stored.secrets().forEach(masker::conceal);
         this.model = model(Map.of());
         this.settings = installation.settingsFor(stored.file(), model.properties());
-        this.files = new ScopedFiles(installation.cluster(), settings, stored.scope());
+        // Nobody types a dataset's URI with the directory in mind in which the coordinator will be started.
+        this.files = installation.files(settings, stored.scope().withImplicitDirectory());
     }
 
     static LoadedCoordinator of(String id, RunStore runs, Installation installation) {
@@ -130,8 +132,18 @@ final class LoadedCoordinator {
         return new DefinitionFiles(files).status(files.resolveForReading(uri)).isPresent();
     }
 
+    /** Throws what {@link #deleteOutput} would refuse, and deletes nothing. */
+    void requireDeletableOutput(String uri) throws IOException {
+        Path application = stored.file().getParent();
+        if ((application + "/").startsWith(files.resolve(uri) + "/")) {
+            throw new LadleException("refusing to delete '" + uri + "', which holds the coordinator's definition");
+        }
+        files.requireReplaceable(uri, true);
+    }
+
     /** Deletes a dataset's directory, whose name is never a glob. */
-    void delete(String uri) throws IOException {
+    void deleteOutput(String uri) throws IOException {
+        requireDeletableOutput(uri);
         files.delete(uri.replaceAll("[\\\\*?\\[\\]{}]", "\\\\$0"));
     }
 

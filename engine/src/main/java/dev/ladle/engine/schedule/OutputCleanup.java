@@ -24,7 +24,7 @@ record OutputCleanup(LoadedCoordinator coordinator, Ledger ledger) {
         try {
             for (String uri : coordinator.occurrence(instance).urisToCleanUp()) {
                 ledger.log(instance, "deleting its output " + uri);
-                coordinator.delete(uri);
+                coordinator.deleteOutput(uri);
             }
             return instance.withDetails(Details.of(instance).cleanedUp().stored());
         } catch (IOException | LadleException | DefinitionException e) {

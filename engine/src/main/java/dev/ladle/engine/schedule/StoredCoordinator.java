@@ -4,7 +4,6 @@ import dev.ladle.engine.error.Failures;
 import dev.ladle.engine.error.LadleException;
 import dev.ladle.engine.files.DefinitionFiles;
 import dev.ladle.engine.files.Scope;
-import dev.ladle.engine.files.ScopedFiles;
 import dev.ladle.engine.run.Description;
 import dev.ladle.engine.run.StoredJson;
 import dev.ladle.engine.run.Submission;
@@ -60,7 +59,7 @@ record StoredCoordinator(
         Map<String, String> properties = properties(root, defaults, submission, Map.of());
         Settings settings = installation.settingsFor(file, properties);
         TimeSettings times = TimeSettings.of(settings::text);
-        var files = new DefinitionFiles(new ScopedFiles(installation.cluster(), settings, submission.scope()));
+        var files = new DefinitionFiles(installation.files(settings, submission.scope()));
         Map<String, StoredFile> included = new HashMap<>();
         Coordinator.of(root, properties, times, (path, place) -> {
             try {

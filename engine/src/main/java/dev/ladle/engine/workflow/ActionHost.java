@@ -6,7 +6,6 @@ import dev.ladle.engine.action.ActionType;
 import dev.ladle.engine.action.Origin;
 import dev.ladle.engine.files.DefinitionFiles;
 import dev.ladle.engine.files.FileSystems;
-import dev.ladle.engine.files.ScopedFiles;
 import dev.ladle.engine.run.RunFiles;
 import dev.ladle.engine.settings.Settings;
 import dev.ladle.engine.task.Cancellation;
@@ -28,6 +27,7 @@ import java.util.function.Supplier;
 record ActionHost(Installation installation, String runId, LoadedWorkflow workflow) {
     ActionResult run(ResolvedAction action, History history, Monitor monitor, Cancellation cancellation) {
         ActionType type = installation.actionType(action.body());
+        action.refuseWidenedDeletes(type);
         return with(action, type.needsFiles(), history, monitor, cancellation, type::run);
     }
 
@@ -100,6 +100,6 @@ record ActionHost(Installation installation, String runId, LoadedWorkflow workfl
     }
 
     private FileSystems files(Settings settings) {
-        return new ScopedFiles(installation.cluster(), settings, workflow.scope());
+        return installation.files(settings, workflow.scope());
     }
 }

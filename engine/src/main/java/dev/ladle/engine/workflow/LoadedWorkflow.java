@@ -3,7 +3,6 @@ package dev.ladle.engine.workflow;
 import dev.ladle.engine.error.LadleException;
 import dev.ladle.engine.files.FileSystems;
 import dev.ladle.engine.files.Scope;
-import dev.ladle.engine.files.ScopedFiles;
 import dev.ladle.engine.run.Submission;
 import dev.ladle.engine.secrets.Masker;
 import dev.ladle.engine.settings.Settings;
@@ -47,12 +46,7 @@ record LoadedWorkflow(
         stored.lineage().secrets().forEach(masker::conceal);
         masker.concealIn(properties);
         return new LoadedWorkflow(
-                stored,
-                graph,
-                properties,
-                settings,
-                new ScopedFiles(installation.cluster(), settings, submission.scope()),
-                masker);
+                stored, graph, properties, settings, installation.files(settings, submission.scope()), masker);
     }
 
     Path directory() {

@@ -1,10 +1,12 @@
 package dev.ladle.engine.workflow;
 
 import dev.ladle.engine.action.ActionException;
+import dev.ladle.engine.action.ActionType;
 import dev.ladle.engine.files.DefinitionFiles;
 import dev.ladle.engine.files.ScopedFiles;
 import dev.ladle.engine.secrets.Masker;
 import dev.ladle.engine.workplace.RunnerChoice;
+import dev.ladle.schema.expression.EmptyValues;
 import dev.ladle.schema.expression.Evaluator;
 import dev.ladle.schema.properties.JobProperties;
 import dev.ladle.schema.properties.PropertyFiles;
@@ -62,6 +64,21 @@ record ResolvedAction(Node.Action node, Element body, Shared shared, Retry.Polic
                 .filter(child -> WORDS.contains(child.name()))
                 .map(Element::text)
                 .toList());
+    }
+
+    /** Refuses to delete a path from which an empty expression has taken a name. */
+    void refuseWidenedDeletes(ActionType type) {
+        // Leniently, since this second evaluation must not fail an action that the first one let through.
+        Element marked = evaluator.lenient().markingEmpty().resolve(node.body());
+        if (marked.equals(body)) {
+            return;
+        }
+        for (Element prepare : marked.children("prepare")) {
+            for (Element delete : prepare.children("delete")) {
+                EmptyValues.requireWholePath(delete.attribute("path").orElse(""), delete.place());
+            }
+        }
+        type.deletedPaths(marked).forEach(path -> EmptyValues.requireWholePath(path, body.place()));
     }
 
     /** Weakest first: the job-xml files, config-default.xml, the global and the action's own configuration, its credentials. */

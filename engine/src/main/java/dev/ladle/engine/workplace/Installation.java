@@ -3,6 +3,7 @@ package dev.ladle.engine.workplace;
 import dev.ladle.engine.action.ActionType;
 import dev.ladle.engine.files.Cluster;
 import dev.ladle.engine.files.FileSystems;
+import dev.ladle.engine.files.ProtectedPaths;
 import dev.ladle.engine.files.Scope;
 import dev.ladle.engine.files.ScopedFiles;
 import dev.ladle.engine.settings.Settings;
@@ -64,7 +65,11 @@ public record Installation(
 
     /** The file systems before any run's own settings. */
     public FileSystems files(Scope scope) {
-        return new ScopedFiles(cluster, settings, scope);
+        return files(settings, scope);
+    }
+
+    public FileSystems files(Settings ofRun, Scope scope) {
+        return new ScopedFiles(cluster, ofRun, scope, ProtectedPaths.of(home, environment));
     }
 
     public ActionType actionType(Element body) {

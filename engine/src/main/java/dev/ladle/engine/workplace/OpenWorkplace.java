@@ -3,7 +3,6 @@ package dev.ladle.engine.workplace;
 import dev.ladle.engine.action.Workplace;
 import dev.ladle.engine.error.LadleException;
 import dev.ladle.engine.files.FileSystems;
-import dev.ladle.engine.files.ScopedFiles;
 import dev.ladle.engine.kerberos.Kerberos;
 import dev.ladle.engine.settings.JobStoreChoice;
 import dev.ladle.engine.settings.Settings;
@@ -41,7 +40,7 @@ public final class OpenWorkplace implements Workplace, AutoCloseable {
         this.settings = settings;
         this.jars = jars;
         this.loaders = loaders;
-        this.files = new ScopedFiles(installation.cluster(), settings, assignment.scope());
+        this.files = installation.files(settings, assignment.scope());
         assignment.masker().concealIn(settings.asMap());
     }
 

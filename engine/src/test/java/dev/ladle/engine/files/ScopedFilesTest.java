@@ -4,10 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.ladle.engine.error.LadleException;
+import dev.ladle.engine.run.StoredJson;
 import dev.ladle.engine.settings.Settings;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
@@ -89,6 +91,85 @@ class ScopedFilesTest {
         assertThat(data).exists();
     }
 
+    /** These only ask what would be deleted, so a broken guard harms nothing. */
+    @ParameterizedTest
+    @CsvSource({
+        "@/people/me, user's home",
+        "@/people/me/*, user's home",
+        "@/people, user's home",
+        "@/peo*, user's home",
+        "@/to-people/me, user's home",
+        "@/to-me/*, user's home",
+        "/home/someone-else, user's home",
+        "@/state, Ladle's home",
+        "@/state/ladle/*, Ladle's home",
+        "@/state/ladle/metastore, Ladle's own",
+        "@/to-top/start, working directory",
+        "*.*, working directory",
+        "@/data/2024/.., ends in '..'",
+        "@/data/*/notes, through the link"
+    })
+    void whatTheUserCannotHaveMeantIsNotDeleted(String pattern, String reason) throws IOException {
+        FileSystems files = filesAmongLinks();
+
+        assertThatThrownBy(() -> files.matchesToDelete(pattern.replace("@", directory.toString())))
+                .isInstanceOf(LadleException.class)
+                .hasMessageContaining(reason);
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "@/people/me/notes",
+                "@/to-me",
+                "@/to-me/no*",
+                "@/data/2024/../2024",
+                "@/data/20*",
+                "../data/2024"
+            })
+    void whatIsClearlyNamedMayBeDeleted(String pattern) throws IOException {
+        assertThat(filesAmongLinks().matchesToDelete(pattern.replace("@", directory.toString())))
+                .hasSize(1);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"/user/other", "hdfs://nn:1/user/etl/*", "hdfs://alias/user/etl"})
+    void aHomeOnTheClusterIsRefusedBeforeTheClusterIsAsked(String pattern) {
+        // Only the guard runs, so no name node is needed.
+        Path unused = directory.resolve("unused");
+        FileSystems files = files("hdfs://nn:1", "/start", Optional.empty());
+        ChangeGuard guard = new ChangeGuard(
+                pattern, files.resolve("/"), files.resolve("."), new ProtectedPaths(unused, List.of()), home -> true);
+
+        assertThatThrownBy(() -> guard.checkPattern(files.resolve(pattern), false))
+                .hasMessageContaining("user's home");
+    }
+
+    @Test
+    void inADirectoryThatNobodyChoseARelativePathDeletesOnlyTheOutputOfJobs() throws IOException {
+        Path jar = Files.createFile(
+                Files.createDirectories(directory.resolve("lib")).resolve("driver.jar"));
+        Files.createFile(Files.createDirectories(directory.resolve("out/day=1")).resolve("part-m-00000"));
+        FileSystems files = new ScopedFiles(
+                new Cluster(Map.of()),
+                new Settings(Map.of()),
+                new Scope("etl", directory.toString(), Optional.empty()).withImplicitDirectory(),
+                new ProtectedPaths(directory.resolve("home"), List.of()));
+
+        files.delete("out");
+
+        assertThat(directory.resolve("out")).doesNotExist();
+        assertThatThrownBy(() -> files.delete("lib")).hasMessageContaining(jar + ", which does not look like");
+        assertThatThrownBy(() -> files.requireReplaceable("lib", true)).hasMessageContaining("absolute path");
+        assertThat(files.matchesToDelete(jar.getParent().toString())).hasSize(1);
+    }
+
+    @Test
+    void aScopeThatTheFirstVersionStoredIsRead() {
+        assertThat(StoredJson.read("{\"user\":\"etl\",\"directory\":\"/start\",\"rehearsal\":null}", Scope.class))
+                .isEqualTo(new Scope("etl", "/start", Optional.empty()));
+    }
+
     @Test
     void deletingALinkLeavesWhatItPointsTo() throws IOException {
         Path kept = Files.createFile(
@@ -118,10 +199,22 @@ class ScopedFilesTest {
         assertThat(files.resolveDefinition("hdfs://nn:1/apps/x")).hasToString("file:" + app);
     }
 
-    private static FileSystems files(String defaultFileSystem, String start, Optional<Rehearsal> rehearsal) {
+    private FileSystems filesAmongLinks() throws IOException {
+        for (String name : List.of("people/me/notes", "state/ladle/metastore", "start", "data/2024")) {
+            Files.createDirectories(directory.resolve(name));
+        }
+        Files.createSymbolicLink(directory.resolve("to-top"), directory);
+        Files.createSymbolicLink(directory.resolve("to-people"), directory.resolve("people"));
+        Files.createSymbolicLink(directory.resolve("to-me"), directory.resolve("people/me"));
+        Files.createSymbolicLink(directory.resolve("data/link"), directory.resolve("people/me"));
+        return files("local", directory.resolve("start").toString(), Optional.empty());
+    }
+
+    private FileSystems files(String defaultFileSystem, String start, Optional<Rehearsal> rehearsal) {
         return new ScopedFiles(
                 new Cluster(Map.of()),
                 new Settings(Map.of("fs.defaultFS", defaultFileSystem)),
-                new Scope("etl", start, rehearsal));
+                new Scope("etl", start, rehearsal),
+                new ProtectedPaths(directory.resolve("state/ladle"), List.of(directory.resolve("people/me"))));
     }
 }

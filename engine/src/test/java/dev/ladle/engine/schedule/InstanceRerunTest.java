@@ -114,7 +114,7 @@ class InstanceRerunTest extends WithBench {
 
     @Test
     void anOutputThatHoldsTheOutputOfOtherInstancesIsNotDeleted() {
-        String id = bench.run(bench.daily(2, bench.output("all/${DAY == 1 ? '' : DAY}")))
+        String id = bench.run(bench.daily(2, bench.output("${DAY == 1 ? 'all' : concat('all/', DAY)}")))
                 .id();
 
         assertThatThrownBy(() -> bench.rerun(id, choosing(true, "1", false, false)))

@@ -20,6 +20,7 @@ import java.util.zip.ZipOutputStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ActionSetUpTest extends WithRig {
     @Test
@@ -218,5 +219,35 @@ class ActionSetUpTest extends WithRig {
 
         assertThat(rig.seen.get("a").workplace().settings().text("oozie.action.max.output.data"))
                 .contains("9000");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "/${wf:conf('unset')}",
+                "/${wf:conf('unset')}/",
+                "/${trim(' ')}/day=1",
+                "/day=${wf:conf('unset')}*"
+            })
+    void anEmptyExpressionDoesNotWidenWhatPrepareDeletes(String rest) {
+        Path kept = rig.file("data/day=1/part-0", "rows");
+        String prepare = "<prepare><delete path=\"" + rig.directory.resolve("data") + rest + "\"/></prepare>";
+
+        RunReport report = rig.run(rig.workflow("app", "a", step("a", "end", "fail", prepare)));
+
+        assertThat(kept).exists();
+        assertThat(report.run().error().orElseThrow()).contains("workflow.xml:", "whose value is empty");
+    }
+
+    @Test
+    void anEmptySuffixLeavesAPathWhole() {
+        Path old = rig.file("data/part-0", "rows");
+        String prepare = "<prepare><delete path=\"" + old.getParent() + "${wf:conf('suffix')}\"/></prepare>";
+
+        assertThat(rig.run(rig.workflow("app", "a", step("a", "end", "fail", prepare)))
+                        .succeeded())
+                .isTrue();
+
+        assertThat(old).doesNotExist();
     }
 }

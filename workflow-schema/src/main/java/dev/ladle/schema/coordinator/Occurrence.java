@@ -1,5 +1,6 @@
 package dev.ladle.schema.coordinator;
 
+import dev.ladle.schema.expression.EmptyValues;
 import dev.ladle.schema.expression.Evaluator;
 import dev.ladle.schema.properties.JobProperties;
 import dev.ladle.schema.properties.PropertyFiles;
@@ -16,6 +17,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
@@ -25,6 +27,9 @@ import java.util.stream.Stream;
  * @param actualTime when the instance was created, from which {@code coord:latest} counts back
  */
 public record Occurrence(Coordinator coordinator, String id, Instant nominalTime, Instant actualTime) {
+    /** Many coordinators have a dataset such as <code>${YEAR}-${MONTH}</code> only to hand their workflow a date. */
+    private static final Pattern ONLY_A_TIME = Pattern.compile("(?!/)[\\d\\W_TZ]+");
+
     /** The workflow to start, and the properties to submit it with. */
     public record Launch(String applicationPath, Map<String, String> properties, Place place) {
         public Launch {
@@ -99,21 +104,20 @@ public record Occurrence(Coordinator coordinator, String id, Instant nominalTime
         Evaluator evaluator = evaluator();
         var uris = new LinkedHashMap<String, List<String>>();
         for (DataEvent event : coordinator.outputs()) {
-            List<Selection> selections = Selections.of(this, evaluator, event);
-            if (!selections.stream().allMatch(Selection.Fixed.class::isInstance)) {
-                throw new DefinitionException(event.element().place(), "an output cannot use latest or future");
-            }
-            uris.put(event.name(), uris(event, fixed(selections), evaluator));
+            uris.put(event.name(), uris(event, outputInstances(event, evaluator), evaluator));
         }
         return uris;
     }
 
     /** The directories that a rerun from scratch deletes. */
     public List<String> urisToCleanUp() {
-        Map<String, List<String>> uris = outputUris();
+        Evaluator evaluator = evaluator();
         return coordinator.outputs().stream()
                 .filter(DataEvent::cleanedUp)
-                .flatMap(event -> uris.getOrDefault(event.name(), List.of()).stream())
+                .flatMap(event -> uris(event, outputInstances(event, evaluator), evaluator.markingEmpty()).stream()
+                        .map(uri -> EmptyValues.requireWholePath(
+                                uri, event.dataset().template().place())))
+                .filter(uri -> !ONLY_A_TIME.matcher(uri).matches())
                 .toList();
     }
 
@@ -153,6 +157,14 @@ public record Occurrence(Coordinator coordinator, String id, Instant nominalTime
     private Evaluator evaluator() {
         return CoordinatorExpressions.general(coordinator.properties(), coordinator.processing())
                 .with(CoordinatorExpressions.occurrence(() -> this));
+    }
+
+    private List<Instant> outputInstances(DataEvent event, Evaluator evaluator) {
+        List<Selection> selections = Selections.of(this, evaluator, event);
+        if (!selections.stream().allMatch(Selection.Fixed.class::isInstance)) {
+            throw new DefinitionException(event.element().place(), "an output cannot use latest or future");
+        }
+        return fixed(selections);
     }
 
     private InputSearch search(DataEvent event, Evaluator evaluator, Predicate<String> exists) {

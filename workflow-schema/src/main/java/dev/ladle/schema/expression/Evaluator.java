@@ -23,18 +23,24 @@ public final class Evaluator {
     private final Map<String, Object> constants;
     private final Functions functions;
     private final boolean lenient;
+    private final String emptyValue;
 
     private Evaluator(
-            Map<String, String> properties, Map<String, Object> constants, Functions functions, boolean lenient) {
+            Map<String, String> properties,
+            Map<String, Object> constants,
+            Functions functions,
+            boolean lenient,
+            String emptyValue) {
         this.properties = Map.copyOf(properties);
         this.constants = Map.copyOf(constants);
         this.functions = functions;
         this.lenient = lenient;
+        this.emptyValue = emptyValue;
     }
 
     /** Knows job properties as variables, and nothing else. */
     public static Evaluator of(Map<String, String> properties) {
-        return new Evaluator(properties, Map.of(), Functions.NONE, false);
+        return new Evaluator(properties, Map.of(), Functions.NONE, false, "");
     }
 
     /** Whether text is the same under any evaluator. */
@@ -43,19 +49,24 @@ public final class Evaluator {
     }
 
     public Evaluator with(Functions more) {
-        return new Evaluator(properties, constants, functions.and(more), lenient);
+        return new Evaluator(properties, constants, functions.and(more), lenient, emptyValue);
     }
 
     /** Constants hide properties of the same name. */
     public Evaluator withConstants(Map<String, ?> more) {
         var all = new HashMap<>(constants);
         all.putAll(more);
-        return new Evaluator(properties, all, functions, lenient);
+        return new Evaluator(properties, all, functions, lenient, emptyValue);
     }
 
     /** An evaluator that leaves each expression that it cannot evaluate as it is written. */
     public Evaluator lenient() {
-        return new Evaluator(properties, constants, functions, true);
+        return new Evaluator(properties, constants, functions, true, emptyValue);
+    }
+
+    /** An evaluator that leaves a mark for {@link EmptyValues} in place of each expression whose value is blank. */
+    public Evaluator markingEmpty() {
+        return new Evaluator(properties, constants, functions, lenient, EmptyValues.MARK);
     }
 
     /** A failure is a {@link DefinitionException} at the given place that names the expression. */
@@ -141,7 +152,8 @@ public final class Evaluator {
 
     private String value(Template.Part part) {
         Object value = parse(part).value(new Expression.Names(this::variable, this::function));
-        return value == null ? "" : value.toString();
+        String text = value == null ? "" : value.toString();
+        return text.isBlank() ? text + emptyValue : text;
     }
 
     private static Expression parse(Template.Part part) {

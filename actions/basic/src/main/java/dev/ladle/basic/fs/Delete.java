@@ -15,7 +15,7 @@ record Delete(String pattern, boolean skipTrash) implements Operation {
             files.delete(pattern);
             return;
         }
-        for (FileStatus match : files.matchesToChange(pattern)) {
+        for (FileStatus match : files.matchesToDelete(pattern)) {
             if (!Trash.moveToAppropriateTrash(files.of(match.getPath()), match.getPath(), files.hadoop())) {
                 throw new ActionException(
                         "FS005",

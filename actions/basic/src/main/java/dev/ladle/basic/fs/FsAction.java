@@ -112,6 +112,13 @@ public final class FsAction implements ActionType {
     }
 
     @Override
+    public List<String> deletedPaths(Element body) {
+        return body.children("delete").stream()
+                .flatMap(delete -> delete.attribute("path").stream())
+                .toList();
+    }
+
+    @Override
     public List<String> describe(Element body, Map<String, String> configuration) {
         return body.children().stream().flatMap(FsAction::describe).toList();
     }

@@ -40,14 +40,19 @@ class LocalFsTest extends FsBehaviour {
         trial.rehearsedIn(directory.resolve("data"));
 
         for (String step : List.of(
-                "<delete path=\"${trim('')}/\"/>",
-                "<delete path=\"${trim('')}/*\"/>",
+                "<delete path=\"${trim('/')}\"/>",
+                "<delete path=\"${trim('/')}*\"/>",
                 "<delete path=\"/keep/..\" skip-trash=\"false\"/>",
                 "<move source=\"${trim('')}/*\" target=\"/moved\"/>",
                 "<chmod path=\"${trim('')}/\" permissions=\"777\"/>")) {
             assertThat(run(step).failedWith("JA009")).contains("refusing");
         }
-        assertThat(run("<delete path=\"${trim('')}\"/>").failedWith("1")).contains("empty path");
+        for (String rest : List.of("", "/", "/*")) {
+            assertThat(run("<delete path=\"${trim('')}" + rest + "\"/>").failedWith("1"))
+                    .contains("whose value is empty");
+        }
+        assertThat(run("<delete path=\"/keep/${wf:conf('unset')}\"/>").failedWith("1"))
+                .contains("whose value is empty");
         assertThat(files(base)).contains("keep/file");
     }
 

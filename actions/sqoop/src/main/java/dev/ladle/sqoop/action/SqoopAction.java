@@ -11,6 +11,7 @@ import dev.ladle.sqoop.arguments.Command;
 import dev.ladle.sqoop.arguments.Flag;
 import dev.ladle.sqoop.arguments.OptionsFiles;
 import dev.ladle.sqoop.arguments.Rules;
+import dev.ladle.sqoop.arguments.Spelling;
 import dev.ladle.sqoop.arguments.Word;
 import dev.ladle.sqoop.options.LocalFiles;
 import dev.ladle.sqoop.options.Secrets;
@@ -49,6 +50,26 @@ public final class SqoopAction implements ActionType {
     @Override
     public List<Finding> check(Element body, Map<String, String> configuration, ClassLoader classLoader) {
         return new ActionCheck(body, classLoader).findings(configuration);
+    }
+
+    /** The words are not parsed, because a placeholder among them would make the parser refuse the command. */
+    @Override
+    public List<String> deletedPaths(Element body) {
+        List<String> words = body.childText("command")
+                .map(command -> List.of(command.split("[\\s\"']+", -1)))
+                .orElseGet(() -> body.childTexts("arg"));
+        List<String> directories = new ArrayList<>();
+        boolean deletes = false;
+        for (int index = 0; index < words.size(); index++) {
+            Optional<Spelling> spelling = Spelling.of(words.get(index));
+            deletes |= spelling.filter(found -> found.flag() == Flag.DELETE_TARGET_DIR)
+                    .isPresent();
+            if (spelling.filter(found -> found.flag() == Flag.TARGET_DIR || found.flag() == Flag.WAREHOUSE_DIR)
+                    .isPresent()) {
+                directories.add(spelling.get().attached().orElse(index + 1 < words.size() ? words.get(index + 1) : ""));
+            }
+        }
+        return deletes ? directories : List.of();
     }
 
     @Override

@@ -1,6 +1,7 @@
 package dev.ladle.sqoop.options;
 
 import dev.ladle.engine.error.LadleException;
+import dev.ladle.engine.files.FileSystems;
 import dev.ladle.engine.settings.Settings;
 import dev.ladle.sqoop.arguments.Command;
 import dev.ladle.sqoop.arguments.Flag;
@@ -8,6 +9,7 @@ import dev.ladle.transfer.importing.Destination;
 import dev.ladle.transfer.importing.Incremental;
 import dev.ladle.transfer.importing.Tracking;
 import dev.ladle.transfer.storage.Location;
+import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
@@ -29,13 +31,24 @@ public final class ImportFlags {
         return locate.apply(command.text(Flag.WAREHOUSE_DIR).orElse(".")).child(table);
     }
 
+    /** Refuses to replace a directory that the user cannot have meant. A merge replaces its directory too. */
+    public static void requireReplaceable(Command command, FileSystems files) throws IOException {
+        Destination.Mode mode = mode(command);
+        if (mode == Destination.Mode.REPLACE || mode == Destination.Mode.MERGE) {
+            String directory = command.text(Flag.TARGET_DIR)
+                    .orElseGet(
+                            () -> command.text(Flag.WAREHOUSE_DIR).orElse(".").replaceFirst("/?$", "/")
+                                    + command.required(Flag.TABLE));
+            // A merge keeps the rows that it finds, and refuses files that are not rows.
+            boolean named =
+                    command.has(Flag.TARGET_DIR) || command.has(Flag.WAREHOUSE_DIR) || mode == Destination.Mode.MERGE;
+            files.requireReplaceable(directory, named);
+        }
+    }
+
     public static Destination destination(Command command, Settings settings, Function<String, Location> locate) {
         Location directory = directory(command, locate);
         Destination.Mode mode = mode(command);
-        if (mode == Destination.Mode.REPLACE && contains(directory, locate.apply("."))) {
-            throw new LadleException(Flag.DELETE_TARGET_DIR + " would delete " + directory
-                    + ", which is or holds the working directory. Is a variable in the path empty?");
-        }
         return new Destination(
                 directory,
                 mode,

@@ -11,6 +11,7 @@ import dev.ladle.transfer.database.ConnectionOptions;
 import dev.ladle.transfer.database.Database;
 import dev.ladle.transfer.database.TableShare;
 import dev.ladle.transfer.format.FormatOptions;
+import dev.ladle.transfer.importing.Destination;
 import dev.ladle.transfer.importing.ImportPlan;
 import dev.ladle.transfer.importing.ImportResult;
 import dev.ladle.transfer.verify.Verification;
@@ -94,11 +95,14 @@ public final class ImportTool {
     }
 
     private ImportPlan plan(Command command, ConnectionOptions connection) throws IOException {
+        Destination destination =
+                ImportFlags.destination(command, call.workplace().settings(), transfers::locate);
+        ImportFlags.requireReplaceable(command, call.workplace().files());
         return new ImportPlan(
                 connection,
                 TableFlags.source(command),
                 RecordFormats.output(call),
-                ImportFlags.destination(command, call.workplace().settings(), transfers::locate),
+                destination,
                 ImportFlags.incremental(command, call.tracking()),
                 command.has(Flag.VALIDATE));
     }

@@ -188,6 +188,18 @@ class SqoopActionTest {
     }
 
     @Test
+    void anEmptyExpressionDoesNotWidenTheDirectoryThatIsReplaced() throws IOException {
+        Path kept = Files.writeString(
+                Files.createDirectories(directory.resolve("out/day=1")).resolve("part-m-00000"), "");
+
+        RunReport report = run(workflow(
+                command("import ${login} --table t -m 1 --delete-target-dir --target-dir ${out}/${wf:conf('day')}")));
+
+        assertThat(kept).exists();
+        assertThat(step(report, "a1").message().orElseThrow()).contains("whose value is empty");
+    }
+
+    @Test
     void readsAPasswordFileThatTheActionFetched() throws IOException {
         Request request = workflow(
                 command("list-tables --password-file pw --connect " + database.url() + " --username " + database.user())

@@ -72,6 +72,17 @@ class ToolsTest {
     }
 
     @Test
+    void aTablesNameAloneReplacesOnlyTheOutputOfAnImport() throws IOException {
+        run("import", "--table t -m 1 --delete-target-dir");
+        run("import", "--table t -m 1 --delete-target-dir");
+        Path kept = Files.writeString(directory.resolve("t/notes.txt"), "");
+
+        assertThatThrownBy(() -> run("import", "--table t -m 1 --delete-target-dir"))
+                .hasMessageContaining("notes.txt, which does not look like a job's output");
+        assertThat(kept).exists();
+    }
+
+    @Test
     void aTablesNameCannotLeadOutOfTheWarehouse() {
         database.execute("CREATE TABLE \"../up\" (id int)", "CREATE TABLE \"a:b c\" AS SELECT 7");
 

@@ -1,0 +1,74 @@
+package dev.ladle.engine.schedule;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.ladle.engine.files.Scope;
+import dev.ladle.engine.run.Audit;
+import dev.ladle.engine.run.Rerun;
+import dev.ladle.engine.run.RunListener;
+import dev.ladle.engine.run.Submission;
+import dev.ladle.metastore.runs.RunKind;
+import dev.ladle.testing.Eventually;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.util.Map;
+import java.util.Optional;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class OutputCleanupTest extends WithBench {
+    @ParameterizedTest
+    @CsvSource({"${YEAR}, 2024", "./${YEAR}/${MONTH}, 2024/01", "${YEAR}${MONTH}${DAY}T${HOUR}, 20240101T00"})
+    void aDatasetThatOnlyFormatsADateDeletesNothing(String template, String directory) throws Exception {
+        Path kept = bench.file("start/" + directory + "/part-0", "mine");
+
+        assertThat(bench.rerun(runWithOutput(template), Rerun.ALL).succeeded()).isTrue();
+
+        assertThat(kept).exists();
+    }
+
+    @Test
+    void aRelativeOutputIsDeletedIfAJobWroteIt() throws Exception {
+        Path written = bench.file("start/out/2024/part-m-00000", "rows");
+
+        assertThat(bench.rerun(runWithOutput("out/${YEAR}"), Rerun.ALL).succeeded())
+                .isTrue();
+
+        assertThat(written).doesNotExist();
+    }
+
+    @ParameterizedTest
+    @CsvSource(quoteCharacter = '`', textBlock = """
+            photos/${YEAR},                  start/photos/2024/cat.png, does not look like a job's output
+            @/data/${coord:conf('unset')},   data/other/part-0,         whose value is empty
+            @/data/${YEAR}/..,               data/other/part-0,         ends in '..'
+            @/c,                             c/notes,                   holds the coordinator's definition
+            """)
+    void aRerunThatWouldDeleteWhatWasNotNamedIsRefused(String template, String file, String reason) throws Exception {
+        Path kept = bench.file(file, "mine");
+        String id = runWithOutput(template.replace("@", bench.directory.toString()));
+
+        assertThatThrownBy(() -> bench.rerun(id, Rerun.ALL)).hasMessageContaining(reason);
+
+        assertThat(kept).exists();
+        assertThat(bench.rerun(id, Bench.choosing(true, null, false, true)).succeeded())
+                .isTrue();
+    }
+
+    /** Runs a coordinator as if it had been started in the directory {@code start}. */
+    private String runWithOutput(String template) throws Exception {
+        Path app = bench.daily(1, bench.output("@").replace(bench.directory + "/data/@", template));
+        Scope scope = new Scope("etl", bench.directory.resolve("start").toString(), Optional.empty());
+        Submission submission =
+                new Submission(RunKind.COORDINATOR, "file:" + app.resolve("coordinator.xml"), Map.of(), scope);
+        String id = bench.ladle
+                .background(RunListener.SILENT)
+                .run(submission, new Audit(bench.ladle.metastore(), Clock.systemUTC(), "test", "run", ""))
+                .id();
+        bench.awaitStatuses(id, "SUCCEEDED");
+        Eventually.holds("the coordinator ends", () -> bench.ladle.show(id).succeeded());
+        return id;
+    }
+}
