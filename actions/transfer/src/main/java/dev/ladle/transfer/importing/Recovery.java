@@ -3,6 +3,7 @@ package dev.ladle.transfer.importing;
 import dev.ladle.transfer.commit.Commit;
 import dev.ladle.transfer.commit.Commit.State;
 import dev.ladle.transfer.commit.Lease;
+import dev.ladle.transfer.error.TransferException;
 import dev.ladle.transfer.storage.Location;
 import dev.ladle.transfer.storage.Storage;
 import java.io.IOException;
@@ -49,16 +50,26 @@ record Recovery(Surroundings around) {
                 committer.adopt(directory, record, Optional::empty);
             } else {
                 // Its cursor is not under this lease. Its own import adopts it; until then its files must be whole.
-                new Publisher(
-                                storage,
-                                directory,
-                                record.commit(),
-                                record.receipt().publication())
-                        .publish();
+                finishPublishing(directory, record);
             }
         }
         if (own.isPresent() && forgotten(own.get())) {
             committer.adopt(directory, own.get(), () -> cursors.toAdopt(own.get()));
+        }
+    }
+
+    /** Going on would add to half a commit, or replace the directory together with the files that are still staged. */
+    private void finishPublishing(Location directory, HiddenRecord record) throws IOException {
+        Publication publication = record.receipt().publication();
+        Publisher.Verdict verdict =
+                new Publisher(around.site().storage(), directory, record.commit(), publication).publish();
+        if (verdict.state() != State.DONE) {
+            throw new TransferException(
+                    "Commit " + record.commit() + " of " + record.cursorName().orElseThrow()
+                            + " is only partly in " + directory + ", and cannot be finished: " + verdict.reason()
+                            + ". Run that import first, which says how to resolve it. If it is no longer used, move what you need out of "
+                            + Staging.of(directory, record.commit(), publication.style())
+                                    .root() + " and delete that directory.");
         }
     }
 
