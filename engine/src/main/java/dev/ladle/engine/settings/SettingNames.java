@@ -25,6 +25,7 @@ public final class SettingNames {
             "ladle.kerberos.principal",
             "ladle.lease.seconds",
             "ladle.lease.wait-seconds",
+            "ladle.log.max-megabytes",
             "ladle.metastore.password",
             "ladle.metastore.url",
             "ladle.metastore.user",

@@ -1,22 +1,15 @@
 package dev.ladle.engine.workflow;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.ladle.engine.error.Failures;
 import dev.ladle.engine.secrets.Masker;
 import dev.ladle.engine.task.Monitor;
-import dev.ladle.metastore.PrivateFiles;
-import java.io.FileWriter;
 import java.io.IOException;
-import java.io.Writer;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.temporal.ChronoUnit;
-import java.util.Objects;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.function.LongConsumer;
-import org.jspecify.annotations.Nullable;
 
 /** Writes what an attempt has to tell into its log file and passes it to the listener, masked. */
 final class AttemptLog implements Monitor, AutoCloseable {
@@ -27,10 +20,12 @@ final class AttemptLog implements Monitor, AutoCloseable {
     private final LongConsumer moved;
     private final Consumer<String> submitted;
     private final AtomicLong rows = new AtomicLong();
-    private @Nullable Writer writer;
+    private final CappedLogFile log;
+    private boolean complained;
 
     AttemptLog(
             Path file,
+            int mostMegabytes,
             Masker masker,
             Clock clock,
             Consumer<String> lines,
@@ -42,6 +37,13 @@ final class AttemptLog implements Monitor, AutoCloseable {
         this.lines = lines;
         this.moved = moved;
         this.submitted = submitted;
+        this.log = new CappedLogFile(
+                file,
+                (long) mostMegabytes << 20,
+                omitted -> entry(
+                        "WARN",
+                        omitted + " bytes of this log were left out here, to keep it within " + mostMegabytes + " MB. "
+                                + LoadedWorkflow.LOG_LIMIT + " sets that limit"));
     }
 
     @Override
@@ -72,9 +74,7 @@ final class AttemptLog implements Monitor, AutoCloseable {
     @Override
     public synchronized void close() {
         try {
-            if (writer != null) {
-                writer.close();
-            }
+            log.close();
         } catch (IOException e) {
             cannotWrite(e);
         }
@@ -83,20 +83,22 @@ final class AttemptLog implements Monitor, AutoCloseable {
     private synchronized String write(String level, String message) {
         String masked = masker.mask(message);
         try {
-            if (writer == null) {
-                PrivateFiles.createDirectories(Objects.requireNonNull(file.getParent()));
-                writer = new FileWriter(file.toFile(), UTF_8, true);
-            }
-            writer.write(clock.instant().truncatedTo(ChronoUnit.SECONDS) + " " + level + " " + masked + "\n");
-            writer.flush();
+            log.append(entry(level, masked));
         } catch (IOException e) {
             cannotWrite(e);
         }
         return masked;
     }
 
-    /** An action that has committed must not fail over its log. */
+    private String entry(String level, String message) {
+        return clock.instant().truncatedTo(ChronoUnit.SECONDS) + " " + level + " " + message + "\n";
+    }
+
+    /** An action that has committed must not fail over its log, nor repeat the warning for every line. */
     private void cannotWrite(IOException cause) {
-        lines.accept("warning: cannot write " + file + ": " + Failures.message(cause));
+        if (!complained) {
+            complained = true;
+            lines.accept("warning: cannot write " + file + ": " + Failures.message(cause));
+        }
     }
 }

@@ -27,6 +27,9 @@ record LoadedWorkflow(
         Settings settings,
         FileSystems files,
         Masker masker) {
+    static final String LOG_LIMIT = "ladle.log.max-megabytes";
+
+    private static final int DEFAULT_LOG_MEGABYTES = 64;
     private static final String PARALLEL = "ladle.actions.parallel";
     private static final int DEFAULT_PARALLEL = 100;
 
@@ -64,6 +67,11 @@ record LoadedWorkflow(
             throw new LadleException(PARALLEL + " must be at least 1, not " + most);
         }
         return most;
+    }
+
+    /** The size that the log of each attempt stays within. */
+    int mostLogMegabytes() {
+        return settings.number(LOG_LIMIT, DEFAULT_LOG_MEGABYTES, 1, Integer.MAX_VALUE);
     }
 
     ProcessingZone zone() {

@@ -97,6 +97,7 @@ final class RunningAttempt {
         Clock clock = host.installation().clock();
         try (AttemptLog log = new AttemptLog(
                 new RunFiles(host.installation().home()).log(host.runId(), node, attempt.number()),
+                host.workflow().mostLogMegabytes(),
                 host.workflow().masker(),
                 clock,
                 line -> listener.logged(host.runId(), node, line),

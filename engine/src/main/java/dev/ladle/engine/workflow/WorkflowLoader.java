@@ -48,6 +48,7 @@ final class WorkflowLoader {
             }
         }
         workflow.mostAtOnce();
+        workflow.mostLogMegabytes();
         List<String> secrets = Callees.secrets(workflow, this::read, installation.clock());
         return secrets.isEmpty() ? workflow : load(workflow.stored().with("", lineage.knowing(secrets), Map.of()));
     }
