@@ -17,7 +17,7 @@ public final class Main {
 
     public static void main(String[] arguments) {
         HeadStart.begin();
-        // PostgreSQL's driver logs a URL that it cannot parse, password and all.
+        // Drivers log to standard error, where Ladle reports the same faults in its own words.
         LogManager.getLogManager().reset();
         Invocation invocation = new Invocation(
                 System.getenv(),

@@ -6,11 +6,13 @@ import dev.ladle.engine.application.Applications;
 import dev.ladle.engine.application.Definitions;
 import dev.ladle.engine.application.Request;
 import dev.ladle.engine.background.Background;
+import dev.ladle.engine.error.LadleException;
 import dev.ladle.engine.files.Cluster;
 import dev.ladle.engine.files.Scope;
 import dev.ladle.engine.inspection.Inspector;
 import dev.ladle.engine.run.Audit;
 import dev.ladle.engine.run.Driver;
+import dev.ladle.engine.run.GuardedListener;
 import dev.ladle.engine.run.Purger;
 import dev.ladle.engine.run.Rerun;
 import dev.ladle.engine.run.RunFiles;
@@ -23,6 +25,7 @@ import dev.ladle.engine.schedule.BundleDriver;
 import dev.ladle.engine.schedule.CoordinatorDriver;
 import dev.ladle.engine.schedule.InstanceChanges;
 import dev.ladle.engine.schedule.ScheduleChanges;
+import dev.ladle.engine.secrets.DriverLogs;
 import dev.ladle.engine.settings.JobStoreChoice;
 import dev.ladle.engine.settings.MetastoreChoice;
 import dev.ladle.engine.settings.SettingSources;
@@ -99,6 +102,7 @@ public final class Ladle implements AutoCloseable {
     private volatile @Nullable Background background;
 
     private Ladle(Path home, Map<String, String> environment, Clock clock, List<ActionType> moreTypes) {
+        DriverLogs.maskUrls();
         Settings settings = SettingSources.load(home, environment);
         metastore = MetastoreChoice.open(home, settings, environment);
         JobStore jobs = JobStoreChoice.open(home, settings, environment, metastore, clock);
@@ -147,7 +151,7 @@ public final class Ladle implements AutoCloseable {
                 .driver(submission.kind())
                 .prepare(submission, Optional.empty())
                 .get();
-        return reportAfter(() -> supervisor.drive(run, listener));
+        return reportAfter(() -> supervisor.drive(run, new GuardedListener(listener)));
     }
 
     /** Stores an application for a server to run, be it one that is up or the next to start. */
@@ -169,7 +173,7 @@ public final class Ladle implements AutoCloseable {
      */
     public RunReport backfill(Request request, String start, String end, RunListener listener) {
         Run run = coordinators.prepareBackfill(locate(request), start, end).get();
-        return reportAfter(() -> supervisor.drive(run, listener));
+        return reportAfter(() -> supervisor.drive(run, new GuardedListener(listener)));
     }
 
     /** Says what {@link #backfill} would do, and does nothing. */
@@ -179,13 +183,22 @@ public final class Ladle implements AutoCloseable {
 
     /** Runs parts of a run again, under the same id. Only a coordinator need not have ended. */
     public RunReport rerun(String id, Rerun rerun, RunListener listener) {
-        return reportAfter(() -> supervisor.rerun(id, rerun, audit("rerun", rerun.toString()), listener));
+        if (GuardedListener.isCalling() && !runs.get(id).status().ended()) {
+            throw new LadleException(
+                    "a listener cannot wait for the rerun of a run that has not ended. Call rerun on another thread");
+        }
+        return reportAfter(
+                () -> supervisor.rerun(id, rerun, audit("rerun", rerun.toString()), new GuardedListener(listener)));
     }
 
-    /** Returns once the run has ended, whichever process drives it. */
+    /** Returns once the run has ended, whichever process drives it. Called from a listener, it does not wait for that. */
     public RunReport kill(String id) {
-        return reportAfter(() ->
-                supervisor.follow(supervisor.requestKill(id, audit("kill", "")).id(), RunListener.SILENT));
+        return reportAfter(() -> {
+            Run run = supervisor.requestKill(id, audit("kill", ""));
+            return GuardedListener.isCalling() && !run.abandoned()
+                    ? run
+                    : supervisor.follow(run.id(), RunListener.SILENT);
+        });
     }
 
     /** Lets running actions finish, and starts no others. */
@@ -195,7 +208,7 @@ public final class Ladle implements AutoCloseable {
 
     /** Lets a suspended run go on. A run whose process has died is taken over, and driven to its end. */
     public RunReport resume(String id, RunListener listener) {
-        return reportAfter(() -> supervisor.resume(id, audit("resume", ""), listener));
+        return reportAfter(() -> supervisor.resume(id, audit("resume", ""), new GuardedListener(listener)));
     }
 
     /** Newest first. */
@@ -258,7 +271,7 @@ public final class Ladle implements AutoCloseable {
             throw new IllegalStateException("the engine already drives runs in the background");
         }
         metastore.expectLongUse();
-        Background started = new Background(installation.metastore(), runs, supervisor, listener);
+        Background started = new Background(installation.metastore(), runs, supervisor, new GuardedListener(listener));
         background = started;
         return started;
     }
@@ -297,9 +310,13 @@ public final class Ladle implements AutoCloseable {
 
     /**
      * Kills the workflows and commands that this instance is running, and waits for them to clear up. Runs that were
-     * handed to a server are only interrupted.
+     * handed to a server are only interrupted. Called from a listener, it returns at once and another thread waits.
      */
     public void stop() {
+        if (GuardedListener.isCalling()) {
+            finishElsewhere(this::stop);
+            return;
+        }
         Optional.ofNullable(background).ifPresent(Background::close);
         supervisor.close();
         commands.forEach(command -> command.stop(COMMAND_PATIENCE));
@@ -308,6 +325,10 @@ public final class Ladle implements AutoCloseable {
     /** Calls {@link #stop()}, then lets go of the metastore. */
     @Override
     public void close() {
+        if (GuardedListener.isCalling()) {
+            finishElsewhere(this::close);
+            return;
+        }
         stop();
         inUse.writeLock().lock();
         try {
@@ -317,6 +338,12 @@ public final class Ladle implements AutoCloseable {
         } finally {
             inUse.writeLock().unlock();
         }
+    }
+
+    /** A listener's thread is one of those that stopping waits for. */
+    private void finishElsewhere(Runnable stopping) {
+        supervisor.requestStop();
+        new Thread(stopping, "ladle-stop").start();
     }
 
     private Audit audit(String action, String detail) {

@@ -2,7 +2,10 @@ package dev.ladle.engine.run;
 
 import dev.ladle.metastore.runs.Run;
 
-/** Follows a run and those that it starts. Any thread may call it. Passwords are masked. */
+/**
+ * Follows a run and those that it starts. Any thread may call it. Passwords are masked. What it throws is
+ * logged, and does not affect the run.
+ */
 public interface RunListener {
     RunListener SILENT = new RunListener() {};
 

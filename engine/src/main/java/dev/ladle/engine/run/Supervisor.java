@@ -149,11 +149,16 @@ public final class Supervisor implements AutoCloseable {
         }
     }
 
+    /** Makes all drivers stop, without waiting for them. */
+    public synchronized void requestStop() {
+        closed = true;
+        driving.forEach(Wakeup::close);
+    }
+
     /** Makes all drivers stop, and waits for them. */
     @Override
     public synchronized void close() {
-        closed = true;
-        driving.forEach(Wakeup::close);
+        requestStop();
         try {
             while (!driving.isEmpty()) {
                 wait();
