@@ -18,7 +18,7 @@
     @if(run.ended().isPresent())<div><dt>Ended</dt><dd>${Format.second(run.ended().get())}</dd></div>@endif
   `)
   @if(run.error().isPresent())
-    <div class="alert failed" id="failure">@template.parts.icon(State.FAILED)<p>${run.error().get()}</p></div>
+    <div class="alert failed" id="failure">@template.parts.icon(State.FAILED)<p>${visit.redact(run, run.error().get())}</p></div>
   @endif
   <section class="card" id="coordinators">
     <header><h2>Coordinators</h2></header>

@@ -48,12 +48,12 @@
     @if(view.grid().columns().isEmpty())
       <div class="empty"><h2>${view.total() == 0 ? "No instance is due yet" : "No instance has this status"}</h2></div>
     @else
-      @template.coordinator.grid(visit, view.grid())
+      @template.coordinator.grid(visit, view.header().run(), view.grid())
       @if(visit.operator())
         @template.coordinator.bulk(visit, run)
       @endif
     @endif
   </section>
-  @template.coordinator.reasons(view)
+  @template.coordinator.reasons(visit, view)
   @template.parts.who(view.header())
 `)

@@ -32,7 +32,7 @@
     @if(log.lines().isEmpty())
       <p class="empty">There is nothing here.</p>
     @else
-      @template.parts.lines(excerpt = log, key = "log", whole = true)
+      @template.parts.lines(visit = visit, run = view.run(), excerpt = log, key = "log", whole = true)
     @endif
   </section>
 `)

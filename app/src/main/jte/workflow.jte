@@ -35,15 +35,15 @@
       <div class="stack">
         @for(Attempt failure : view.failures().stream().limit(3).toList())
           <h2><a data-in-place href="${view.href(failure.node())}">${failure.node()}</a> failed</h2>
-          <pre>${Format.shortened(Nodes.error(failure), 400)}</pre>
+          <pre>${Format.shortened(visit.redact(run, Nodes.error(failure)), 400)}</pre>
         @else
-          <pre>${Format.shortened(run.error().orElse(run.status().name()), 2000)}</pre>
+          <pre>${Format.shortened(visit.redact(run, run.error().orElse(run.status().name())), 2000)}</pre>
         @endfor
         @if(view.failures().size() > 3)
           <p class="quiet">and ${Format.count(view.failures().size() - 3, "more action")}</p>
         @endif
         @if(!view.failures().isEmpty() && run.error().filter(error -> !error.contains(Nodes.error(view.failures().get(0)))).isPresent())
-          <p class="quiet">The run ended with: ${Format.shortened(run.error().get(), 400)}</p>
+          <p class="quiet">The run ended with: ${Format.shortened(visit.redact(run, run.error().get()), 400)}</p>
         @endif
       </div>
     </div>

@@ -1,7 +1,9 @@
 @import dev.ladle.app.console.coordinator.*
 @import dev.ladle.app.console.page.*
 @import dev.ladle.metastore.runs.Attempt
+@import dev.ladle.metastore.runs.Run
 @param Visit visit
+@param Run coordinator
 @param Grid grid
 <div class="scroll" data-start-right>
   <table class="grid">
@@ -31,7 +33,7 @@
     <tr class="instances" id="states">
       <th scope="row">Instance ${grid.columns().get(0).instance().number()} – ${grid.columns().get(grid.columns().size() - 1).instance().number()}</th>
       @for(Column column : grid.columns())
-        <td data-key="${column.instance().number()}"><a class="cell" data-item href="${column.href()}" title="${column.description()}">@template.parts.icon(column.state())</a></td>
+        <td data-key="${column.instance().number()}"><a class="cell" data-item href="${column.href()}" title="${column.redacted(visit, coordinator).description()}">@template.parts.icon(column.state())</a></td>
       @endfor
     </tr>
     @for(String action : grid.actions())

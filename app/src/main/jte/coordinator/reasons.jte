@@ -1,5 +1,6 @@
 @import dev.ladle.app.console.coordinator.*
 @import dev.ladle.app.console.page.*
+@param Visit visit
 @param CoordinatorView view
 !{var notable = view.grid().notable();}
 !{var next = view.outlook().next().filter(step -> view.newer().isEmpty() && view.group().isEmpty());}
@@ -15,7 +16,7 @@
             <td class="tight">@template.parts.badge(State.NONE, "NEXT")</td>
             <td class="tight number">${next.get().name()}</td>
             <td class="tight">${next.get().nominalTime().map(Format::minute).orElse("")}</td>
-            <td class="why">${next.get().message().orElse("")}</td>
+            <td class="why">${visit.redact(view.header().run(), next.get().message().orElse(""))}</td>
           </tr>
         @endif
         @for(Column column : notable)
@@ -24,7 +25,7 @@
             <td class="tight">@template.parts.badge(column.state(), instance.status().name())</td>
             <td class="tight number">${instance.number()}</td>
             <td class="tight">@if(instance.workflowId().isPresent())<a href="${column.href()}">${Format.minute(instance.nominalTime())}</a>@else${Format.minute(instance.nominalTime())}@endif</td>
-            <td class="why">${Format.shortened(column.reason().orElse(""), 500)}</td>
+            <td class="why">${Format.shortened(column.redacted(visit, view.header().run()).reason().orElse(""), 500)}</td>
           </tr>
         @endfor
         </tbody>

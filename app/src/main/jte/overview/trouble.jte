@@ -19,9 +19,9 @@
       </span>
     </div>
     @for(Attempt failure : trouble.failures().stream().limit(2).toList())
-      <pre class="error-text"><a href="${Address.node(trouble.workflow().orElseThrow().run().id(), failure.node()).href()}"><b>${failure.node()}</b></a>  ${Format.shortened(Nodes.error(failure), 400)}</pre>
+      <pre class="error-text"><a href="${Address.node(trouble.workflow().orElseThrow().run().id(), failure.node()).href()}"><b>${failure.node()}</b></a>  ${Format.shortened(visit.redact(trouble.workflow().orElseThrow().run(), Nodes.error(failure)), 400)}</pre>
     @else
-      <pre class="error-text">${Format.shortened(trouble.error(), 400)}</pre>
+      <pre class="error-text">${Format.shortened(trouble.error(visit), 400)}</pre>
     @endfor
     @if(trouble.failures().size() > 2)
       <p class="quiet">and ${Format.count(trouble.failures().size() - 2, "more action")}</p>

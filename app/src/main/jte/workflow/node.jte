@@ -69,7 +69,7 @@
       !{Attempt attempt = panel.shown().get().attempt();}
       @if(attempt.failure().isPresent())
         <h3 id="error-title">${panel.kind().equals("kill") ? "Message" : "Error"} <span class="quiet">code ${attempt.failure().get().code()}</span></h3>
-        <pre class="error-text" id="error" tabindex="0">${Format.shortened(Nodes.error(attempt), 20_000)}</pre>
+        <pre class="error-text" id="error" tabindex="0">${Format.shortened(visit.redact(run, Nodes.error(attempt)), 20_000)}</pre>
       @endif
       @if(panel.log().isPresent())
         !{var log = panel.log().get();}
@@ -80,7 +80,7 @@
         @if(log.size() == 0)
           <p class="quiet">This attempt ${attempt.outcome().isPresent() ? "wrote nothing" : "has written nothing yet"}.</p>
         @else
-          @template.parts.lines(excerpt = log, key = "log-" + attempt.position())
+          @template.parts.lines(visit = visit, run = run, excerpt = log, key = "log-" + attempt.position())
         @endif
       @endif
     @endif

@@ -1,5 +1,7 @@
 package dev.ladle.app.console;
 
+import dev.ladle.app.access.Caller;
+import dev.ladle.app.access.Redactor;
 import dev.ladle.app.console.activity.ActivityView;
 import dev.ladle.app.console.changes.Changes;
 import dev.ladle.app.console.coordinator.CoordinatorPage;
@@ -30,6 +32,7 @@ import dev.ladle.metastore.runs.Run;
 import io.javalin.http.HandlerType;
 import java.time.Clock;
 import java.util.Map;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 
 /** Puts the console's pages and changes at their addresses. */
@@ -88,14 +91,16 @@ public final class Console {
             };
         });
         page("/runs/{id}/log", context -> log.view(run(context), query(context)));
-        routes.read("/runs/{id}/log/whole", (context, caller) -> log.download(run(context), query(context), context));
-        page("/runs/{id}/definition", context -> {
+        routes.read(
+                "/runs/{id}/log/whole",
+                (context, caller) -> log.download(run(context), query(context), redactor(caller), context));
+        page("/runs/{id}/definition", (context, caller) -> {
             Run run = run(context);
-            return DefinitionView.of(run, services.ladle().definitions().describe(run));
+            return DefinitionView.of(run, redactor(caller).describe(run));
         });
         page("/schedules", context -> schedules.view(query(context)));
         page("/jobs", context -> jobPages.list(query(context)));
-        page("/job", context -> jobPages.one(query(context)));
+        page("/job", (context, caller) -> jobPages.one(query(context), caller));
         page("/activity", context -> ActivityView.of(services.audit()));
     }
 
@@ -117,10 +122,18 @@ public final class Console {
     }
 
     private void page(String path, Function<io.javalin.http.Context, View> page) {
+        page(path, (context, caller) -> page.apply(context));
+    }
+
+    private void page(String path, BiFunction<io.javalin.http.Context, Caller, View> page) {
         routes.read(path, (context, caller) -> {
-            View view = page.apply(context);
-            templates.render(context, door.visit(context, caller), view);
+            View view = page.apply(context, caller);
+            templates.render(context, door.visit(context, caller, redactor(caller)), view);
         });
+    }
+
+    private Redactor redactor(Caller caller) {
+        return new Redactor(services.ladle(), caller);
     }
 
     private Run run(io.javalin.http.Context context) {

@@ -2,6 +2,7 @@ package dev.ladle.app.oozie;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.ladle.app.access.Redactor;
 import dev.ladle.app.control.Services;
 import dev.ladle.app.oozie.Jobs.Target;
 import dev.ladle.app.runs.RunLog;
@@ -36,7 +37,7 @@ final class JobLogs {
         Optional<List<String>> wanted = steps(call, target);
         PrintWriter out = new PrintWriter(
                 call.context().contentType("text/plain; charset=utf-8").outputStream(), false, UTF_8);
-        RunLog log = new RunLog(ladle, filter.before(out::println));
+        RunLog log = new RunLog(ladle, new Redactor(ladle, call.caller())::redact, filter.before(out::println));
         wanted.ifPresentOrElse(
                 names -> names.forEach(name -> log.print(target.run(), name)), () -> log.print(target.run()));
 

@@ -1,10 +1,10 @@
 package dev.ladle.app.oozie;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.ladle.app.access.Redactor;
 import dev.ladle.app.control.Services;
 import dev.ladle.app.oozie.Jobs.Target;
 import dev.ladle.engine.Ladle;
-import dev.ladle.engine.run.Description;
 import dev.ladle.engine.run.Rerun;
 import dev.ladle.engine.workflow.Steps;
 import dev.ladle.metastore.runs.Attempt;
@@ -33,10 +33,12 @@ final class JobViews {
 
     void show(Call call) {
         Target target = jobs.target(call);
+        Redactor redactor = new Redactor(ladle, call.caller());
         switch (call.text("show").orElse("info")) {
-            case "info" -> call.reply(target.part().isPresent() ? action(target) : job(call, target.run()));
-            case "status" -> call.reply(Json.object().put("status", status(target)));
-            case "definition" -> call.reply(describe(target.run()).xml());
+            case "info" ->
+                call.reply(target.part().isPresent() ? action(target, redactor) : job(call, target.run(), redactor));
+            case "status" -> call.reply(Json.object().put("status", status(target, redactor)));
+            case "definition" -> call.reply(redactor.describe(target.run()).xml());
             case "log" ->
                 logs.send(call, target, LogFilter.parse(call.text("logfilter").orElse(""), jobs.now()));
             case "errorlog" -> logs.send(call, target, LogFilter.ERRORS);
@@ -44,7 +46,7 @@ final class JobViews {
             case "allruns" -> call.reply(allRuns(target));
             case "retries" ->
                 call.reply(Json.listOf("retries", jobs.attempts(target).stream().map(WorkflowJson::retry)));
-            case "missing-dependencies" -> call.reply(missingInputs(call, target));
+            case "missing-dependencies" -> call.reply(missingInputs(call, target, redactor));
             default ->
                 throw call.invalid(
                         "show",
@@ -52,7 +54,7 @@ final class JobViews {
         }
     }
 
-    private ObjectNode job(Call call, Run run) {
+    private ObjectNode job(Call call, Run run, Redactor redactor) {
         return switch (run.kind()) {
             case WORKFLOW -> {
                 int length = call.number("len", 0);
@@ -60,12 +62,13 @@ final class JobViews {
                         List.copyOf(Steps.current(jobs.attempts(run)).values());
                 yield WorkflowJson.whole(
                         run,
-                        describe(run),
+                        redactor.describe(run),
                         Page.of(actions, call.skip(), length > 0 ? length : actions.size())
                                 .items());
             }
-            case COORDINATOR -> new ScheduleJson(jobs).coordinator(run, describe(run), instances(call, run));
-            case BUNDLE -> new ScheduleJson(jobs).bundle(run, describe(run));
+            case COORDINATOR ->
+                new ScheduleJson(jobs).coordinator(run, redactor.describe(run), instances(call, run), redactor);
+            case BUNDLE -> new ScheduleJson(jobs).bundle(run, redactor.describe(run));
         };
     }
 
@@ -86,14 +89,16 @@ final class JobViews {
                 .page(criteria, order.equalsIgnoreCase("desc"), call.skip(), length < 0 ? DEFAULT_INSTANCES : length);
     }
 
-    private ObjectNode action(Target target) {
+    private ObjectNode action(Target target, Redactor redactor) {
         return target.run().kind() == RunKind.WORKFLOW
-                ? WorkflowJson.action(target.run(), describe(target.run()), latest(jobs.attempts(target)))
-                : ScheduleJson.instance(target.run(), latest(jobs.instances(target)));
+                ? WorkflowJson.action(target.run(), redactor.describe(target.run()), latest(jobs.attempts(target)))
+                : ScheduleJson.instance(target.run(), latest(jobs.instances(target)), redactor);
     }
 
-    private String status(Target target) {
-        return target.part().isPresent() ? action(target).get("status").asText() : jobs.status(target.run());
+    private String status(Target target, Redactor redactor) {
+        return target.part().isPresent()
+                ? action(target, redactor).get("status").asText()
+                : jobs.status(target.run());
     }
 
     private ObjectNode allRuns(Target target) {
@@ -106,7 +111,7 @@ final class JobViews {
                                 WorkflowJson.summary(ladle.runStore().get(id)).put("parentId", target.id())));
     }
 
-    private ObjectNode missingInputs(Call call, Target target) {
+    private ObjectNode missingInputs(Call call, Target target, Redactor redactor) {
         List<Instance> chosen = target.part().isPresent()
                 ? List.of(latest(jobs.instances(target)))
                 : ladle.instanceChanges()
@@ -119,11 +124,12 @@ final class JobViews {
                         .filter(instance -> instance.status() == InstanceStatus.WAITING)
                         .map(instance -> Json.object()
                                 .put("id", target.run().id() + "@" + instance.number())
-                                .put("blockedOn", instance.message().orElse(null))));
-    }
-
-    private Description describe(Run run) {
-        return ladle.definitions().describe(run);
+                                .put(
+                                        "blockedOn",
+                                        instance.message()
+                                                .map(text -> redactor.redact(
+                                                        target.run().id(), text))
+                                                .orElse(null))));
     }
 
     private static <T> T latest(List<T> attempts) {

@@ -1,6 +1,7 @@
 package dev.ladle.app.oozie;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.ladle.app.access.Redactor;
 import dev.ladle.engine.run.Description;
 import dev.ladle.engine.schedule.Timetable;
 import dev.ladle.metastore.runs.Page;
@@ -8,6 +9,7 @@ import dev.ladle.metastore.runs.Run;
 import dev.ladle.metastore.schedules.Instance;
 import dev.ladle.metastore.schedules.InstanceStatus;
 import java.util.List;
+import java.util.Optional;
 
 /** Coordinators, their instances and bundles, under the keys that the client reads. */
 final class ScheduleJson {
@@ -44,18 +46,27 @@ final class ScheduleJson {
         return json;
     }
 
-    ObjectNode coordinator(Run run, Description description, Page<Instance> page) {
+    ObjectNode coordinator(Run run, Description description, Page<Instance> page, Redactor redactor) {
         ObjectNode json = coordinator(run)
                 .put("conf", Json.configuration(description.properties()))
                 .put("total", page.total());
-        return Json.with(json, "actions", page.items().stream().map(instance -> instance(run, instance)));
+        return Json.with(json, "actions", page.items().stream().map(instance -> instance(run, instance, redactor)));
     }
 
+    /** For the reply to a change, which only an operator can make. */
     static ObjectNode instances(Run coordinator, List<Instance> instances) {
-        return Json.listOf("actions", instances.stream().map(instance -> instance(coordinator, instance)));
+        return Json.listOf(
+                "actions", instances.stream().map(instance -> instance(coordinator, instance, instance.message())));
     }
 
-    static ObjectNode instance(Run coordinator, Instance instance) {
+    static ObjectNode instance(Run coordinator, Instance instance, Redactor redactor) {
+        return instance(
+                coordinator,
+                instance,
+                instance.message().map(text -> redactor.redact(coordinator.id(), instance, text)));
+    }
+
+    private static ObjectNode instance(Run coordinator, Instance instance, Optional<String> message) {
         boolean waiting = instance.status() == InstanceStatus.WAITING;
         boolean lacksInput = waiting || instance.status() == InstanceStatus.TIMEDOUT;
         return Json.object()
@@ -69,10 +80,8 @@ final class ScheduleJson {
                         "lastModifiedTime",
                         Json.time(instance.ended().or(instance::started).orElse(instance.created())))
                 .put("externalId", instance.workflowId().orElse(null))
-                .put(
-                        "missingDependencies",
-                        instance.message().filter(any -> lacksInput).orElse(null))
-                .put("errorMessage", instance.message().filter(any -> !waiting).orElse(null))
+                .put("missingDependencies", message.filter(any -> lacksInput).orElse(null))
+                .put("errorMessage", message.filter(any -> !waiting).orElse(null))
                 .put(
                         "toString",
                         "CoordinatorAction name[" + coordinator.id() + "@" + instance.number() + "] status["

@@ -30,7 +30,7 @@ public final class LogsCommand implements Callable<Integer> {
     @Override
     public Integer call() {
         Run run = invocation.ladle().runStore().get(id.value());
-        RunLog log = new RunLog(invocation.ladle(), invocation.out()::println);
+        RunLog log = new RunLog(invocation.ladle(), (runId, line) -> line, invocation.out()::println);
         if (node == null) {
             log.print(run);
         } else if (!log.print(run, node)) {

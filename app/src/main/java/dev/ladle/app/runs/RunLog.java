@@ -16,9 +16,14 @@ import java.nio.file.Path;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.BinaryOperator;
 
-/** Reads out the logs of a run's attempts, and of the runs that they started. */
-public record RunLog(Ladle ladle, Lines out) {
+/**
+ * Reads out the logs of a run's attempts, and of the runs that they started.
+ *
+ * @param redaction takes a run's id and a text of that run, and gives what the reader may see of it
+ */
+public record RunLog(Ladle ladle, BinaryOperator<String> redaction, Lines out) {
     /** A coordinator may have years of instances, so only this many are read at a time. */
     private static final int PAGE = 100;
 
@@ -68,8 +73,13 @@ public record RunLog(Ladle ladle, Lines out) {
                     "== " + run.id() + " " + step.name() + ", attempt " + step.attempt() + ": " + step.status()));
             ladle.log(new RunReport(run, List.of(step), List.of()), step)
                     .ifPresentOrElse(
-                            this::print,
+                            log -> print(run, log),
                             () -> step.message().stream()
+                                    .map(text -> step.externalId()
+                                            .filter(Run::isId)
+                                            .map(child -> redaction.apply(child, text))
+                                            .orElse(text))
+                                    .map(text -> redaction.apply(run.id(), text))
                                     .flatMap(String::lines)
                                     .map(Text::printable)
                                     .forEach(out::line));
@@ -79,9 +89,12 @@ public record RunLog(Ladle ladle, Lines out) {
         children.forEach(child -> ladle.runStore().find(child).ifPresent(this::print));
     }
 
-    private void print(Path log) {
+    private void print(Run run, Path log) {
         try (BufferedReader lines = new BufferedReader(new FileReader(log.toFile(), UTF_8))) {
-            lines.lines().map(Text::printable).forEach(out::line);
+            lines.lines()
+                    .map(line -> redaction.apply(run.id(), line))
+                    .map(Text::printable)
+                    .forEach(out::line);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

@@ -29,7 +29,10 @@ final class ConnectionCalls implements Resource {
     public JsonNode read() {
         return Replies.all(call.chosen(this::get, connections::all).stream()
                 .map(connection -> ConnectionForm.write(
-                        connection.access(), Replies.registered(connection.name(), connection.registration()))));
+                        call.caller().mayChange()
+                                ? connection.access()
+                                : connection.access().restricted(),
+                        Replies.registered(connection.name(), connection.registration()))));
     }
 
     @Override

@@ -1,6 +1,7 @@
 package dev.ladle.app.sqoop2;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.ladle.app.access.Redactor;
 import dev.ladle.engine.action.ActionResult;
 import dev.ladle.engine.inspection.Inspector;
 import dev.ladle.metastore.runs.Attempt;
@@ -38,7 +39,11 @@ final class SubmissionJson {
                 && attempt.filter(found -> found.status() == AttemptStatus.OK).isPresent()) {
             json = succeeded(job, inspector.result(attempt.get()));
         } else if (run.status().ended()) {
-            json = submission(job, "FAILED", -1).put("exception", reason(run, attempt));
+            json = submission(job, "FAILED", -1)
+                    .put(
+                            "exception",
+                            new Redactor(call.services().ladle(), call.caller())
+                                    .redact(run.id(), reason(run, attempt)));
         } else {
             json = attempt.map(found -> running(job, run, found)).orElseGet(() -> submission(job, "BOOTING", 0));
         }

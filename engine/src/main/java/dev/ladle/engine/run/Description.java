@@ -33,6 +33,12 @@ public record Description(
                 masker);
     }
 
+    /** For those who may only look: with no property value that is not known to be harmless. */
+    public Description restricted() {
+        DefinitionMasker strict = masker.restricted();
+        return new Description(strict.mask(file), strict.maskXml(xml), strict.mask(properties), step, kickOff, strict);
+    }
+
     public Description with(Optional<String> newStep, Optional<Instant> newKickOff) {
         return new Description(file, xml, properties, newStep, newKickOff, masker);
     }

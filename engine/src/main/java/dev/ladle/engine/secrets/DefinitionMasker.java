@@ -3,9 +3,11 @@ package dev.ladle.engine.secrets;
 import dev.ladle.engine.secrets.XmlPieces.Piece;
 import java.util.Collection;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -25,11 +27,49 @@ public final class DefinitionMasker {
     private static final Pattern ATTRIBUTE =
             Pattern.compile("(\\s(?!xmlns)[\\w:.-]++\\s*+=\\s*+)(?:\"([^\"]*+)\"|'([^']*+)')");
 
+    private static final Pattern EXPRESSION = Pattern.compile("\\$\\{[^}]{0,1024}}");
+
+    /** A name and its value: as all of an element's text, after {@code -D}, or as a URL's parameter. */
+    private static final List<Pattern> SETTINGS = List.of(
+            Pattern.compile("(?s)^([\\w.-]++)=(.++)"),
+            Pattern.compile("(?<!\\S)-D\\s*+([\\w.-]++)=(\\S++)"),
+            Pattern.compile("[?&;]([\\w.-]++)=([^&;\\s]++)"));
+
     private final Masker masker = new Masker();
+
+    /** The values met so far that are not known to be harmless. */
+    private final Set<String> doubtful = new HashSet<>();
+
+    private final boolean restricted;
+
+    public DefinitionMasker() {
+        this(false);
+    }
+
+    private DefinitionMasker(boolean restricted) {
+        this.restricted = restricted;
+    }
+
+    /** A masker that also hides each property value met so far, unless it is known to be harmless. */
+    public DefinitionMasker restricted() {
+        // A log holds a value with its password already masked.
+        List<String> asLogged = doubtful.stream().map(masker::mask).toList();
+        return new DefinitionMasker(true)
+                .conceal(masker.secrets())
+                .conceal(doubtful)
+                .conceal(asLogged);
+    }
+
+    /** Takes note of values that a run has been given or has produced, and finds the passwords among them. */
+    public DefinitionMasker learn(Map<String, String> values) {
+        masker.concealIn(values);
+        values.forEach(this::note);
+        return this;
+    }
 
     /** Finds the passwords of a definition that runs with these properties. */
     public DefinitionMasker learn(byte[] xml, Map<String, String> properties) {
-        masker.concealIn(properties);
+        learn(properties);
         learn(XmlPieces.decode(xml), properties);
         return this;
     }
@@ -51,7 +91,8 @@ public final class DefinitionMasker {
     public Map<String, String> mask(Map<String, String> values) {
         masker.concealIn(values);
         Map<String, String> masked = new TreeMap<>();
-        values.forEach((name, value) -> masked.put(name, masker.mask(value)));
+        (restricted ? HarmlessValues.only(values) : values)
+                .forEach((name, value) -> masked.put(name, masker.mask(value)));
         return Collections.unmodifiableMap(masked);
     }
 
@@ -104,10 +145,26 @@ public final class DefinitionMasker {
             masker.conceal(content);
         } else if (closingTag.matches("</(\\w+:)?value\\s*>")) {
             masker.concealIn(Map.of(previous, content));
+            noteLiterals(previous, written);
+        }
+        for (Pattern setting : SETTINGS) {
+            setting.matcher(written).results().forEach(found -> noteLiterals(found.group(1), found.group(2)));
         }
     }
 
-    private String maskXml(String xml) {
+    /** The values of the expressions between them are noted as the properties that they come from. */
+    private void noteLiterals(String name, String written) {
+        EXPRESSION.splitAsStream(written).forEach(literal -> note(name, literal));
+    }
+
+    private void note(String name, String value) {
+        if (!HarmlessValues.isHarmless(name, value)) {
+            doubtful.add(value);
+        }
+    }
+
+    /** As {@link #maskXml(byte[])}, for a document that has been decoded. */
+    public String maskXml(String xml) {
         return XmlPieces.of(xml).stream()
                 .map(piece -> switch (piece.kind()) {
                     case COMMENT -> maskXml(piece.text());

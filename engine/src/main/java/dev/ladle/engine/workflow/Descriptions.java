@@ -2,10 +2,12 @@ package dev.ladle.engine.workflow;
 
 import dev.ladle.engine.run.Description;
 import dev.ladle.engine.secrets.DefinitionMasker;
+import dev.ladle.metastore.runs.Attempt;
 import dev.ladle.metastore.runs.AttemptStore;
 import dev.ladle.metastore.runs.Run;
 import dev.ladle.metastore.runs.RunKind;
 import dev.ladle.metastore.runs.RunStore;
+import java.util.List;
 import java.util.Optional;
 
 /** Says what workflow runs were given, without their passwords. */
@@ -41,7 +43,9 @@ record Descriptions(WorkflowLoader loader, RunStore runs, AttemptStore attempts)
     private void teachTree(DefinitionMasker masker, String id) {
         teach(masker, loader.load(StoredWorkflow.of(id, runs)));
 
-        attempts.of(id).stream()
+        List<Attempt> made = attempts.of(id);
+        made.forEach(attempt -> masker.learn(Steps.resultOf(attempt).data()));
+        made.stream()
                 .filter(SubWorkflows::ran)
                 .flatMap(attempt -> attempt.externalId().stream())
                 .distinct()

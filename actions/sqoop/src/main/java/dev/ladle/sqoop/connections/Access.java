@@ -1,6 +1,7 @@
 package dev.ladle.sqoop.connections;
 
 import dev.ladle.engine.error.LadleException;
+import dev.ladle.engine.secrets.HarmlessValues;
 import dev.ladle.engine.secrets.Masker;
 import dev.ladle.sqoop.arguments.Command;
 import dev.ladle.sqoop.arguments.Flag;
@@ -58,6 +59,11 @@ public record Access(
         parameters.forEach(
                 (name, value) -> shown.put(name, secrets.contains(value) ? Masker.MASK : new Masker().mask(value)));
         return shown;
+    }
+
+    /** For showing to those who may only look: no password, and no parameter's value unless it is known to be harmless. */
+    public Access restricted() {
+        return new Access(options().address(), driver, user, Optional.empty(), HarmlessValues.only(parameters), limit);
     }
 
     /** The command with these flags in place of its {@code --connection}. */

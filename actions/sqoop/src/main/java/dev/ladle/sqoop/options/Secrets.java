@@ -1,5 +1,6 @@
 package dev.ladle.sqoop.options;
 
+import dev.ladle.engine.secrets.HarmlessValues;
 import dev.ladle.engine.secrets.Masker;
 import dev.ladle.secrets.SecretNames;
 import dev.ladle.sqoop.arguments.Command;
@@ -10,6 +11,7 @@ import dev.ladle.sqoop.arguments.Word;
 import dev.ladle.transfer.database.ConnectionOptions;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -59,8 +61,26 @@ public final class Secrets {
 
     /** One line for the tool, and one for each setting and flag. Words that were not understood are left out. */
     public static List<String> describe(Command command) {
+        return describe(command, command.generic().settings());
+    }
+
+    /** As {@link #describe}, without any setting's or driver parameter's value that is not known to be harmless. */
+    public static List<String> describeRestricted(Command command) {
+        Command restricted = command;
+        for (Map.Entry<Flag, String> given : command.flags().entrySet()) {
+            if (given.getKey().operand() == Operand.URL) {
+                restricted = restricted.with(
+                        given.getKey(), ConnectionOptions.of(given.getValue()).address());
+            } else if (given.getKey() == Flag.CONNECTION_PARAMS) {
+                restricted = restricted.with(given.getKey(), Masker.MASK);
+            }
+        }
+        return describe(restricted, HarmlessValues.only(command.generic().settings()));
+    }
+
+    private static List<String> describe(Command command, Map<String, String> settings) {
         List<String> lines = new ArrayList<>(List.of("sqoop " + command.tool()));
-        command.generic().settings().entrySet().stream()
+        settings.entrySet().stream()
                 .map(setting -> "  -D " + setting.getKey() + "=" + shown(setting.getKey(), setting.getValue()))
                 .sorted()
                 .forEach(lines::add);

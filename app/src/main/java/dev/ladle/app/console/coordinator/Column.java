@@ -3,7 +3,9 @@ package dev.ladle.app.console.coordinator;
 import dev.ladle.app.console.page.Address;
 import dev.ladle.app.console.page.Format;
 import dev.ladle.app.console.page.State;
+import dev.ladle.app.console.page.Visit;
 import dev.ladle.metastore.runs.Attempt;
+import dev.ladle.metastore.runs.Run;
 import dev.ladle.metastore.schedules.Instance;
 import java.time.Duration;
 import java.util.Map;
@@ -26,6 +28,11 @@ public record Column(
     /** Its workflow, or else its line below the grid. */
     public String href() {
         return instance.workflowId().map(id -> Address.run(id).href()).orElse("#instance-" + instance.number());
+    }
+
+    /** This column with its reason as a visitor may see it. */
+    public Column redacted(Visit visit, Run coordinator) {
+        return new Column(instance, actions, reason.map(text -> visit.redact(coordinator, instance, text)), taken);
     }
 
     public String description() {

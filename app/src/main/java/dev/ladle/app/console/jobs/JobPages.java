@@ -1,5 +1,6 @@
 package dev.ladle.app.console.jobs;
 
+import dev.ladle.app.access.Caller;
 import dev.ladle.app.console.page.Address;
 import dev.ladle.app.console.page.Format;
 import dev.ladle.app.console.page.Parameters;
@@ -12,6 +13,7 @@ import dev.ladle.metastore.jobs.Execution;
 import dev.ladle.metastore.jobs.JobName;
 import dev.ladle.metastore.jobs.JobStore;
 import dev.ladle.metastore.jobs.SavedJob;
+import dev.ladle.sqoop.arguments.Command;
 import dev.ladle.sqoop.arguments.CommandParser;
 import dev.ladle.sqoop.arguments.Word;
 import dev.ladle.sqoop.options.Secrets;
@@ -59,7 +61,7 @@ public final class JobPages {
                         : Optional.empty());
     }
 
-    public JobView one(Parameters query) {
+    public JobView one(Parameters query, Caller caller) {
         String key = query.required("name");
         Optional<JobName> job = Optional.ofNullable(savedByKey().get(key));
         List<CursorMove> moves = jobs.cursors().history(key, HISTORY);
@@ -70,7 +72,7 @@ public final class JobPages {
         return new JobView(
                 key,
                 job,
-                job.flatMap(jobs::find).map(JobPages::command).orElse(List.of()),
+                job.flatMap(jobs::find).map(saved -> command(saved, caller)).orElse(List.of()),
                 executions,
                 moves,
                 executions.isEmpty() ? chartsOfMoves(oldestFirst(moves)) : charts(oldestFirst(executions)));
@@ -91,13 +93,13 @@ public final class JobPages {
         return job.map(name -> jobs.executions().of(name, most)).orElse(List.of());
     }
 
-    private static List<String> command(SavedJob job) {
+    private static List<String> command(SavedJob job, Caller caller) {
         List<Word> words = Word.numbered(job.arguments());
         Masker masker = new Masker();
         Secrets.in(words).forEach(masker::conceal);
-        return Secrets.describe(CommandParser.parse(words)).stream()
-                .map(masker::mask)
-                .toList();
+        Command command = CommandParser.parse(words);
+        return (caller.mayChange() ? Secrets.describe(command) : Secrets.describeRestricted(command))
+                .stream().map(masker::mask).toList();
     }
 
     private static List<Chart> charts(List<Execution> executions) {

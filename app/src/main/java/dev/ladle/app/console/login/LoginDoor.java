@@ -1,6 +1,7 @@
 package dev.ladle.app.console.login;
 
 import dev.ladle.app.access.Caller;
+import dev.ladle.app.access.Redactor;
 import dev.ladle.app.access.Tokens;
 import dev.ladle.app.console.login.Logins.Login;
 import dev.ladle.app.console.page.Address;
@@ -91,7 +92,7 @@ public final class LoginDoor implements Door {
         login(context).ifPresent(login -> logins.leaveNotice(login, notice));
     }
 
-    public Visit visit(Context context, Caller caller) {
+    public Visit visit(Context context, Caller caller, Redactor redactor) {
         Optional<Login> login = login(context);
         return new Visit(
                 caller.name(),
@@ -99,7 +100,8 @@ public final class LoginDoor implements Door {
                 login.map(Login::formKey).orElse(""),
                 address(context),
                 clock.instant(),
-                login.flatMap(logins::takeNotice));
+                login.flatMap(logins::takeNotice),
+                Optional.of(redactor));
     }
 
     private void askForToken(Context context, String next, boolean wrongToken) {

@@ -1,12 +1,19 @@
 package dev.ladle.app.console.logs;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.ladle.app.access.Redactor;
 import dev.ladle.app.console.page.Parameters;
 import dev.ladle.app.http.Refusal;
 import dev.ladle.engine.inspection.Inspector;
 import dev.ladle.metastore.runs.Attempt;
 import dev.ladle.metastore.runs.Run;
+import java.io.BufferedReader;
+import java.io.BufferedWriter;
+import java.io.FileReader;
 import java.io.IOException;
-import java.io.InputStream;
+import java.io.OutputStreamWriter;
+import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Optional;
@@ -31,13 +38,22 @@ public final class LogPage {
     }
 
     /** Streams the file. */
-    public void download(Run run, Parameters query, io.javalin.http.Context context) throws IOException {
+    public void download(Run run, Parameters query, Redactor redactor, io.javalin.http.Context context)
+            throws IOException {
         Attempt attempt = attempt(run, query);
         Path file = inspector.log(run.id(), attempt);
         String name = (run.id() + "." + attempt.node() + "." + attempt.number()).replaceAll("[^\\w.-]", "_");
         context.contentType("text/plain; charset=utf-8")
-                .header("Content-Disposition", "attachment; filename=\"" + name + ".log\"")
-                .result(Files.exists(file) ? Files.newInputStream(file) : InputStream.nullInputStream());
+                .header("Content-Disposition", "attachment; filename=\"" + name + ".log\"");
+        if (Files.exists(file)) {
+            Writer out = new BufferedWriter(new OutputStreamWriter(context.outputStream(), UTF_8));
+            try (BufferedReader log = new BufferedReader(new FileReader(file.toFile(), UTF_8))) {
+                for (String line = log.readLine(); line != null; line = log.readLine()) {
+                    out.write(redactor.redact(run.id(), line) + "\n");
+                }
+            }
+            out.flush();
+        }
     }
 
     private Attempt attempt(Run run, Parameters query) {

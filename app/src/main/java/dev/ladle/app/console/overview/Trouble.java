@@ -2,6 +2,7 @@ package dev.ladle.app.console.overview;
 
 import dev.ladle.app.console.page.Address;
 import dev.ladle.app.console.page.Format;
+import dev.ladle.app.console.page.Visit;
 import dev.ladle.app.console.summary.RerunOffer;
 import dev.ladle.app.console.summary.Summary;
 import dev.ladle.metastore.runs.Attempt;
@@ -25,11 +26,13 @@ public record Trouble(Run run, Instant when, List<Instance> instances, int count
     }
 
     /** What is known when no node failed. */
-    public String error() {
+    public String error(Visit visit) {
         return instances.stream()
                 .findFirst()
-                .map(instance -> instance.message().orElse(instance.status().name()))
-                .or(run::error)
+                .map(instance -> instance.message()
+                        .map(text -> visit.redact(run, instance, text))
+                        .orElse(instance.status().name()))
+                .or(() -> run.error().map(text -> visit.redact(run, text)))
                 .orElse(run.status().name());
     }
 

@@ -1,5 +1,8 @@
 package dev.ladle.app.console.page;
 
+import dev.ladle.app.access.Redactor;
+import dev.ladle.metastore.runs.Run;
+import dev.ladle.metastore.schedules.Instance;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
@@ -12,16 +15,33 @@ import java.util.Optional;
  * @param formKey proves that a form came from one of this login's pages
  * @param address what the browser asked for
  * @param notice what the last change did, shown once
+ * @param redactor absent before login
  */
 public record Visit(
-        String user, boolean operator, String formKey, String address, Instant now, Optional<String> notice) {
+        String user,
+        boolean operator,
+        String formKey,
+        String address,
+        Instant now,
+        Optional<String> notice,
+        Optional<Redactor> redactor) {
 
     public static Visit anonymous(Instant now) {
-        return new Visit("", false, "", "", now, Optional.empty());
+        return new Visit("", false, "", "", now, Optional.empty(), Optional.empty());
     }
 
     public boolean loggedIn() {
         return !user.isEmpty();
+    }
+
+    /** A message or a log line of a run, as this visitor may see it. Every such text on a page goes through here. */
+    public String redact(Run run, String text) {
+        return redactor.orElseThrow().redact(run.id(), text);
+    }
+
+    /** As {@link #redact(Run, String)}, for the message of a coordinator's instance. */
+    public String redact(Run coordinator, Instance instance, String text) {
+        return redactor.orElseThrow().redact(coordinator.id(), instance, text);
     }
 
     /** How long something took, or has taken so far. */
