@@ -41,6 +41,10 @@ class ReleasedDataIT {
         return archives().stream().filter(archive -> !archive.store().equals("postgresql"));
     }
 
+    static Stream<Fixture.Archive> archivesOnH2() throws IOException {
+        return archives().stream().filter(archive -> archive.store().equals("h2"));
+    }
+
     @AfterEach
     void close() throws Exception {
         if (fixture != null) {
@@ -74,6 +78,17 @@ class ReleasedDataIT {
         theFailedRunIsRerun(idOf(bin.ladle("runs", "--json").succeeded().json(), "nightly"));
         addRows();
         theJobsBringEachRowOnce(Map.of());
+    }
+
+    @ParameterizedTest
+    @MethodSource("archivesOnH2")
+    void anExportNoticesDamageToWhatTheReleaseImported(Fixture.Archive archive) throws Exception {
+        open(archive);
+        Files.delete(fixture.path("data/orders/part-m-00000"));
+        List<String> export = List.of("export", "--connection", "shop", "--table", "order_archive", "--export-dir");
+
+        assertThat(bin.sqoop(export, "data/orders").failed().err()).contains("part-m-00000 is missing");
+        assertThat(bin.sqoop(export, "data/events").failed().err()).contains("has published only some of its files");
     }
 
     private void open(Fixture.Archive archive) throws Exception {

@@ -21,6 +21,8 @@ public final class SettingNames {
             "ladle.hive.password",
             "ladle.hive.url",
             "ladle.hive.user",
+            "ladle.input.check-files",
+            "ladle.input.recorded-layout",
             "ladle.kerberos.keytab",
             "ladle.kerberos.principal",
             "ladle.lease.seconds",

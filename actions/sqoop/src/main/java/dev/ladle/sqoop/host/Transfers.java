@@ -9,6 +9,7 @@ import dev.ladle.transfer.commit.Journal;
 import dev.ladle.transfer.cursor.Cursor;
 import dev.ladle.transfer.cursor.CursorLimits;
 import dev.ladle.transfer.error.TransferException;
+import dev.ladle.transfer.format.InputChecks;
 import dev.ladle.transfer.importing.CatalogTable;
 import dev.ladle.transfer.importing.ImportPlan;
 import dev.ladle.transfer.importing.ImportResult;
@@ -105,6 +106,13 @@ public final class Transfers {
         return new StoreJournal(workplace.jobs(), author, LeaseTerms.of(workplace.settings()), site());
     }
 
+    /** How far readers are held to what imports have recorded, as the settings say. */
+    public InputChecks inputChecks() {
+        return new InputChecks(
+                workplace.settings().flag(InputChecks.FILES, true),
+                workplace.settings().flag(InputChecks.LAYOUT, true));
+    }
+
     /** Runs {@code prepare} once the destination is this import's alone and any earlier commit is settled. */
     public ImportResult runImport(ImportPlan plan, Runnable prepare) {
         requireReachable(plan.destination().directory());
@@ -156,7 +164,8 @@ public final class Transfers {
     }
 
     private Importer importer(String name) {
-        return new Importer(site(), workers(name), journal(), CursorSettings.limits(workplace.settings()));
+        return new Importer(site(), workers(name), journal(), CursorSettings.limits(workplace.settings()))
+                .checking(inputChecks());
     }
 
     /** Work that may touch files. */

@@ -34,6 +34,7 @@ public final class ExportTool {
                 TableFlags.target(command),
                 directory,
                 RecordFormats.input(call),
+                transfers.inputChecks(),
                 command.has(Flag.VALIDATE));
         prepare(plan);
         return transfers.reading(directory, () -> load(plan));

@@ -6,9 +6,11 @@ import dev.ladle.sqoop.host.Transfers;
 import dev.ladle.transfer.format.FormatOptions;
 import dev.ladle.transfer.format.Formats;
 import dev.ladle.transfer.format.InputFile;
-import dev.ladle.transfer.format.InputFiles;
 import dev.ladle.transfer.format.Layout;
+import dev.ladle.transfer.format.RecordedLayout;
 import dev.ladle.transfer.importing.ImportResult;
+import dev.ladle.transfer.importing.Importer;
+import dev.ladle.transfer.importing.RecordedInput;
 import dev.ladle.transfer.merge.Merge;
 import dev.ladle.transfer.merge.MergePlan;
 import dev.ladle.transfer.storage.Location;
@@ -39,24 +41,60 @@ final class MergeTool {
         return Results.ofTransfer(result.rows(), result.bytes(), Optional.empty());
     }
 
-    private long merge(Layout declared, Location directory) throws IOException {
-        List<InputFile> older = files(Flag.ONTO);
-        List<InputFile> newer = files(Flag.NEW_DATA);
-        List<InputFile> all = Stream.concat(older.stream(), newer.stream())
-                .filter(file -> file.length() > 0)
-                .toList();
+    private Importer.Filled merge(Layout declared, Location directory) throws IOException {
+        RecordedInput older = input(Flag.ONTO);
+        RecordedInput newer = input(Flag.NEW_DATA);
+        List<RecordedInput> inputs = List.of(older, newer);
+        List<InputFile> all = inputs.stream().flatMap(MergeTool::filled).toList();
         Formats formats = new Formats(site.storage(), site.classLoader());
-        FormatOptions options = all.isEmpty()
-                ? declared.options()
-                : declared.options()
-                        .withFormat(formats.of(all.get(0).location()).name());
-        Layout layout = formats.continuing(all, Optional.empty(), declared.with(options));
+        Layout layout = formats.continuing(all, Optional.empty(), inputLayout(declared, inputs, formats));
+        for (RecordedInput input : inputs) {
+            for (InputFile file : filled(input).toList()) {
+                if (input.layoutOf(file).isPresent()) {
+                    formats.continuing(List.of(file), input.layoutOf(file), layout);
+                }
+            }
+        }
         Location output = directory.child("part-r-00000" + formats.extension(layout.options()));
-        return Merge.run(new MergePlan(older, newer, call.command().list(Flag.MERGE_KEY), output, layout), site);
+        long rows = Merge.run(
+                new MergePlan(older.files(), newer.files(), call.command().list(Flag.MERGE_KEY), output, layout), site);
+        // Records are copied as they are, so a jar's NULL markers need not be those of files that no import recorded.
+        boolean certain = !all.isEmpty() && all.stream().allMatch(InputFile::imported);
+        return new Importer.Filled(rows, Optional.of(layout).filter(any -> certain));
     }
 
-    private List<InputFile> files(Flag flag) throws IOException {
-        return InputFiles.find(
-                site.storage(), transfers.locateInput(call.command().required(flag)));
+    /** The layout that the newest import among the inputs has recorded. Failing that, the jar's in the files' format. */
+    private Layout inputLayout(Layout declared, List<RecordedInput> inputs, Formats formats) throws IOException {
+        List<InputFile> all = inputs.stream().flatMap(MergeTool::filled).toList();
+        Optional<Layout> recorded = inputs.stream()
+                .flatMap(input -> filled(input).flatMap(file -> input.layoutOf(file).stream()))
+                .reduce((earlier, later) -> later);
+        if (recorded.isEmpty()) {
+            return all.isEmpty()
+                    ? declared
+                    : declared.with(declared.options()
+                            .withFormat(formats.of(all.get(0).location()).name()));
+        }
+        for (InputFile file : all) {
+            RecordedLayout layout =
+                    new RecordedLayout(file.location().parent(), recorded.get(), transfers.inputChecks());
+            layout.requireKnownLayout(file, layout.differences(declared.options()));
+        }
+        // The record says how the files are read. It does not choose the merged file's codec.
+        FormatOptions written = recorded.get().options();
+        return recorded.get()
+                .with(declared.options()
+                        .withFormat(written.format())
+                        .withText(written.text())
+                        .withZone(written.zone()));
+    }
+
+    private static Stream<InputFile> filled(RecordedInput input) {
+        return input.files().stream().filter(file -> file.length() > 0);
+    }
+
+    private RecordedInput input(Flag flag) throws IOException {
+        Location location = transfers.locateInput(call.command().required(flag));
+        return RecordedInput.find(location, transfers.inputChecks(), site, transfers.journal());
     }
 }

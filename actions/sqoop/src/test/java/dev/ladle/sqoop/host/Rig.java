@@ -121,9 +121,13 @@ final class Rig implements AutoCloseable {
     }
 
     Importer importer(Author author, Storage files, Metastore store, UnaryOperator<Workers> workers) {
-        Site site = new EngineSite(files, getClass().getClassLoader(), workingDirectory, monitor(), cancellation);
+        Site site = site(files);
         Journal journal = new StoreJournal(jobs(store), author, new LeaseTerms(Duration.ofHours(1), patience), site);
         return new Importer(site, workers.apply(new SameThread(site)), journal, limits);
+    }
+
+    Site site(Storage files) {
+        return new EngineSite(files, getClass().getClassLoader(), workingDirectory, monitor(), cancellation);
     }
 
     /** Lets every lease run out. */

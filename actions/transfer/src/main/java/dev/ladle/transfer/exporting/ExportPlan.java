@@ -2,8 +2,9 @@ package dev.ladle.transfer.exporting;
 
 import dev.ladle.transfer.database.ConnectionOptions;
 import dev.ladle.transfer.format.FormatOptions;
+import dev.ladle.transfer.format.InputChecks;
+import dev.ladle.transfer.importing.RecordedInput;
 import dev.ladle.transfer.storage.Location;
-import java.util.List;
 
 /**
  * One export. As JSON it holds the password.
@@ -15,11 +16,31 @@ public record ExportPlan(ConnectionOptions connection, Target target, Supply sup
      * An export of files.
      *
      * @param directory a directory, a file or a glob
-     * @param format how text is read; each file's format is recognised by its content
+     * @param format how text is read where no import has recorded its layout
      */
     public ExportPlan(
             ConnectionOptions connection, Target target, Location directory, FormatOptions format, boolean validate) {
-        this(connection, target, new FileSupply(directory, format, List.of()), validate);
+        this(connection, target, directory, format, InputChecks.ALL, validate);
+    }
+
+    /** An export of files that are held only so far to what their import recorded. */
+    public ExportPlan(
+            ConnectionOptions connection,
+            Target target,
+            Location directory,
+            FormatOptions format,
+            InputChecks checks,
+            boolean validate) {
+        this(
+                connection,
+                target,
+                new FileSupply(
+                        directory,
+                        format,
+                        target.procedure().isPresent() || !target.columns().isEmpty(),
+                        checks,
+                        RecordedInput.NONE),
+                validate);
     }
 
     ExportPlan from(Supply other) {

@@ -38,7 +38,7 @@ public final class Exporter {
                 site.info("This export has already been committed, and is not made again.");
                 return new ExportResult(already.get().rows());
             }
-            ExportPlan pinned = plan.from(plan.supply().pinned(site));
+            ExportPlan pinned = plan.from(plan.supply().pinned(site, journal));
             return new ExportResult(attempt(new Order(pinned, lease.begin().id()), lease, settlement));
         }
     }

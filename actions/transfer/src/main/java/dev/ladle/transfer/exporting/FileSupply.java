@@ -1,31 +1,55 @@
 package dev.ladle.transfer.exporting;
 
+import dev.ladle.transfer.commit.Journal;
+import dev.ladle.transfer.format.ChainedReader;
 import dev.ladle.transfer.format.FormatOptions;
 import dev.ladle.transfer.format.Formats;
-import dev.ladle.transfer.format.InputFile;
-import dev.ladle.transfer.format.InputFiles;
+import dev.ladle.transfer.format.InputChecks;
 import dev.ladle.transfer.format.Layout;
+import dev.ladle.transfer.format.RecordedLayout;
+import dev.ladle.transfer.importing.RecordedInput;
 import dev.ladle.transfer.row.RowReader;
 import dev.ladle.transfer.row.Schema;
 import dev.ladle.transfer.storage.Location;
 import dev.ladle.transfer.work.Site;
 import java.io.IOException;
-import java.util.List;
+import java.util.HashSet;
+import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 
 /**
  * Records in files.
  *
- * @param files as the planner found them, so that a machine which sees other files at that path fails
+ * @param format how files are read where no import has recorded their layout
+ * @param byPosition whether the user has said which column each field goes to
+ * @param input as the planner found it, so that a machine which sees other files at that path fails
  */
-record FileSupply(Location directory, FormatOptions format, List<InputFile> files) implements Supply {
+record FileSupply(Location directory, FormatOptions format, boolean byPosition, InputChecks checks, RecordedInput input)
+        implements Supply {
     @Override
-    public Supply pinned(Site site) throws IOException {
-        return new FileSupply(directory, format, InputFiles.find(site.storage(), directory));
+    public Supply pinned(Site site, Journal journal) throws IOException {
+        return new FileSupply(
+                directory, format, byPosition, checks, RecordedInput.find(directory, checks, site, journal));
     }
 
     @Override
     public RowReader open(Schema columns, Site site, Consumer<String> notices) {
-        return new Formats(site.storage(), site.classLoader()).reader(files, new Layout(columns, format), notices);
+        Formats formats = new Formats(site.storage(), site.classLoader());
+        Layout given = new Layout(columns, format);
+        // Every file of a directory gives the same notice about its layout.
+        Set<String> told = new HashSet<>();
+        Consumer<String> once = notice -> {
+            if (told.add(notice)) {
+                notices.accept(notice);
+            }
+        };
+        return new ChainedReader(input.files(), file -> {
+            Optional<Layout> recorded = input.layoutOf(file);
+            return recorded.isEmpty()
+                    ? formats.reader(file, given, notices)
+                    : new RecordedLayout(file.location().parent(), recorded.get(), checks)
+                            .reader(formats, site.storage(), file, given, byPosition, once);
+        });
     }
 }

@@ -1,6 +1,7 @@
 package dev.ladle.transfer.exporting;
 
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import dev.ladle.transfer.commit.Journal;
 import dev.ladle.transfer.row.RowReader;
 import dev.ladle.transfer.row.Schema;
 import dev.ladle.transfer.work.Site;
@@ -11,7 +12,7 @@ import java.util.function.Consumer;
 @JsonTypeInfo(use = JsonTypeInfo.Id.CLASS)
 public interface Supply {
     /** Settles what is to be read, in the planner, once the export is its table's only writer. */
-    default Supply pinned(Site site) throws IOException {
+    default Supply pinned(Site site, Journal journal) throws IOException {
         return this;
     }
 

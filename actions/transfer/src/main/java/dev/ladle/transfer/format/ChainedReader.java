@@ -8,13 +8,13 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The rows of several files, with one file open at a time. */
-final class ChainedReader implements RowReader {
+public final class ChainedReader implements RowReader {
     private final Iterator<InputFile> files;
     private final Opener opener;
     private @Nullable RowReader current;
     private String lastPlace = "the start of the input";
 
-    ChainedReader(List<InputFile> files, Opener opener) {
+    public ChainedReader(List<InputFile> files, Opener opener) {
         this.files = files.iterator();
         this.opener = opener;
     }
@@ -46,7 +46,8 @@ final class ChainedReader implements RowReader {
         }
     }
 
-    interface Opener {
+    /** Opens a file when its turn comes. */
+    public interface Opener {
         RowReader open(InputFile file) throws IOException;
     }
 }

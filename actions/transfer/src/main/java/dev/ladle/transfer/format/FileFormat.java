@@ -48,6 +48,18 @@ public interface FileFormat {
     RowReader reader(Storage storage, InputFile file, Layout target, Consumer<String> notices) throws IOException;
 
     /**
+     * As {@link #reader}, for a file whose layout an import has recorded. A format whose files describe themselves has
+     * no use for that.
+     *
+     * @param target unless the format {@link #namesColumns names columns}, it starts with the file's, in their order
+     */
+    default RowReader recordedReader(
+            Storage storage, InputFile file, Layout recorded, Layout target, Consumer<String> notices)
+            throws IOException {
+        return reader(storage, file, target, notices);
+    }
+
+    /**
      * The options with which new files will agree with one that is already there.
      *
      * @throws TransferException with the difference, if they cannot agree

@@ -46,6 +46,22 @@ public final class Formats {
                 .orElseGet(() -> named(FormatOptions.TEXT));
     }
 
+    /** The format that an import has recorded for a file, or else the one that its first bytes and the options tell. */
+    public FileFormat of(InputFile file, FormatOptions options) throws IOException {
+        if (file.importedFormat().isPresent()) {
+            return named(file.importedFormat().get());
+        }
+        FileFormat found = of(file.location());
+        if (!options.sqoop2()) {
+            return found;
+        }
+        return switch (found.name()) {
+            case FormatOptions.TEXT -> named(FormatOptions.SQOOP2_TEXT);
+            case FormatOptions.SEQUENCE -> named(FormatOptions.SQOOP2_SEQUENCE);
+            default -> found;
+        };
+    }
+
     /** See {@link FileFormat#extension}. */
     public String extension(FormatOptions options) {
         return named(options.format()).extension(options);
@@ -58,7 +74,7 @@ public final class Formats {
 
     /** Reads a file of any format. See {@link FileFormat#reader}. */
     public RowReader reader(InputFile file, Layout target, Consumer<String> notices) throws IOException {
-        return of(file.location(), target.options()).reader(storage, file, target, notices);
+        return of(file, target.options()).reader(storage, file, target, notices);
     }
 
     /** Reads the files one after another, opening each when its turn comes. */
@@ -82,23 +98,11 @@ public final class Formats {
         // Each file was checked against the one before it, so the last speaks for all.
         InputFile last = filled.get(filled.size() - 1);
         FileFormat format = named(wanted.options().format());
-        String found = of(last.location(), wanted.options()).name();
+        String found = of(last, wanted.options()).name();
         if (!found.equals(format.name())) {
             throw Drift.refusal(last.location(), List.of("it is in the " + found + " format, not " + format.name()));
         }
         recorded.ifPresent(before -> Drift.check(last.location(), before, wanted, format.namesColumns()));
         return wanted.with(format.continuing(storage, last, wanted));
-    }
-
-    private FileFormat of(Location file, FormatOptions options) throws IOException {
-        FileFormat found = of(file);
-        if (!options.sqoop2()) {
-            return found;
-        }
-        return switch (found.name()) {
-            case FormatOptions.TEXT -> named(FormatOptions.SQOOP2_TEXT);
-            case FormatOptions.SEQUENCE -> named(FormatOptions.SQOOP2_SEQUENCE);
-            default -> found;
-        };
     }
 }

@@ -25,6 +25,19 @@ public final class InputFiles {
      * @throws TransferException if it names nothing
      */
     public static List<InputFile> find(Storage storage, Location input) throws IOException {
+        List<InputFile> files = new ArrayList<>();
+        for (Entry match : matches(storage, input)) {
+            collect(storage, match, files);
+        }
+        return List.copyOf(files);
+    }
+
+    /**
+     * The files and directories that a path or a glob names, in order of name.
+     *
+     * @throws TransferException if it names nothing
+     */
+    public static List<Entry> matches(Storage storage, Location input) throws IOException {
         Optional<Entry> exact = storage.find(input);
         List<Entry> matches = exact.isPresent()
                 ? List.of(exact.get())
@@ -35,11 +48,7 @@ public final class InputFiles {
             throw new TransferException(
                     input + " does not exist. Name a directory, a file or a glob that matches one.");
         }
-        List<InputFile> files = new ArrayList<>();
-        for (Entry match : matches) {
-            collect(storage, match, files);
-        }
-        return List.copyOf(files);
+        return matches;
     }
 
     /** The files in and below a directory, in order of name. A missing directory has none. */
@@ -49,10 +58,15 @@ public final class InputFiles {
         return List.copyOf(files);
     }
 
+    /** The file of a listing's entry, with the partition that its directories name. */
+    public static InputFile of(Entry file) {
+        return new InputFile(
+                file.location(), file.length(), partition(file.location().parent()));
+    }
+
     private static void collect(Storage storage, Entry entry, List<InputFile> files) throws IOException {
         if (!entry.directory()) {
-            files.add(new InputFile(
-                    entry.location(), entry.length(), partition(entry.location().parent())));
+            files.add(of(entry));
             return;
         }
         for (Entry child : storage.list(entry.location())) {

@@ -19,7 +19,7 @@ record DirectoryStager(Storage storage, Location directory, Importer.Filler fill
         Location incoming =
                 Staging.of(directory, commit.id(), Publication.Style.CREATE).incoming();
         storage.createDirectories(incoming);
-        long rows = filler.fill(incoming);
+        Importer.Filled filled = filler.fill(incoming);
         List<Publication.DataFile> files = storage.list(incoming).stream()
                 .filter(entry -> !entry.directory())
                 .map(entry -> new Publication.DataFile(entry.location().name(), entry.length()))
@@ -37,16 +37,17 @@ record DirectoryStager(Storage storage, Location directory, Importer.Filler fill
                 HiddenRecord.VERSION,
                 commit.id(),
                 commit.author(),
-                rows,
+                filled.rows(),
                 receipt,
                 Optional.empty(),
                 "",
                 Optional.empty(),
                 Ranges.NONE,
                 0,
-                Optional.empty());
+                filled.layout(),
+                Optional.of(Manifest.EMPTY));
         TextFiles.write(storage, incoming.child(ImportStager.SUCCESS), "");
         HiddenRecords.write(storage, incoming, record);
-        return new Committer.Staged(rows, receipt, Optional.empty());
+        return new Committer.Staged(filled.rows(), receipt, Optional.empty());
     }
 }

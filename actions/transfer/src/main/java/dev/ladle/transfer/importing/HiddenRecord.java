@@ -14,6 +14,8 @@ import java.util.Optional;
  * @param covered the check values that the cursor has read into this directory
  * @param nextPart numbers are not used twice, even when their files have been moved away
  * @param layout what the files hold
+ * @param earlier the files of earlier commits that the directory should still hold. The first release did not
+ *     record them. Nor does a table, which would have to list all its partitions to learn which are gone
  */
 record HiddenRecord(
         int version,
@@ -26,8 +28,14 @@ record HiddenRecord(
         Optional<Cursor> cursor,
         Ranges covered,
         int nextPart,
-        Optional<Layout> layout) {
+        Optional<Layout> layout,
+        Optional<Manifest> earlier) {
     static final int VERSION = 1;
+
+    /** Whether the directory is a {@link CatalogTable}'s. */
+    boolean ofTable() {
+        return receipt.publication().entry().isPresent();
+    }
 
     String generation() {
         return receipt.publication().generation();

@@ -31,14 +31,21 @@ final class HiddenRecords {
     private final Map<Location, Optional<HiddenRecord>> loaded = new HashMap<>();
 
     HiddenRecords(Storage storage, Location destination) throws IOException {
+        this(storage, listing(storage, destination));
+    }
+
+    /** The records among a directory's entries. */
+    HiddenRecords(Storage storage, List<Storage.Entry> listing) {
         this.storage = storage;
+        entries = listing.stream()
+                .filter(entry -> NAME.matcher(entry.location().name()).matches())
+                .toList();
+    }
+
+    private static List<Storage.Entry> listing(Storage storage, Location destination) throws IOException {
         boolean directory =
                 storage.find(destination).filter(Storage.Entry::directory).isPresent();
-        entries = !directory
-                ? List.of()
-                : storage.list(destination).stream()
-                        .filter(entry -> NAME.matcher(entry.location().name()).matches())
-                        .toList();
+        return directory ? storage.list(destination) : List.of();
     }
 
     /** Puts a record into a directory that is not published yet. */
@@ -50,6 +57,10 @@ final class HiddenRecords {
         if (!storage.attach(place, json.getBytes(UTF_8))) {
             TextFiles.write(storage, place.child(CONTENT), json);
         }
+    }
+
+    boolean isEmpty() {
+        return entries.isEmpty();
     }
 
     /** Absent also if it was lost when the directory was copied. */

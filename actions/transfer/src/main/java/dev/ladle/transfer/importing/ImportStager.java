@@ -43,11 +43,8 @@ final class ImportStager implements Committer.Stager {
         requireNotAroundWork();
         Optional<Removal.Stock> cleared = prepare(commit);
         admitReplay();
-        Landing landing = Landing.inspect(
-                storage,
-                plan,
-                replayed.map(Receipt::of).map(Receipt::publication),
-                around.table().isPresent());
+        Landing landing =
+                Landing.inspect(around, plan, replayed.map(Receipt::of).map(Receipt::publication));
         Optional<HiddenRecord> own =
                 landing.newest().isPresent() ? cursors.recordIn(landing.records()) : Optional.empty();
         Formats formats = new Formats(storage, around.site().classLoader());
@@ -96,7 +93,9 @@ final class ImportStager implements Committer.Stager {
                 delivery.cursor(),
                 own.map(HiddenRecord::covered).orElse(Ranges.NONE).union(delivery.read()),
                 lineup.nextPart(),
-                addsNothing ? landing.newest().flatMap(HiddenRecord::layout) : Optional.of(layout));
+                addsNothing ? landing.newest().flatMap(HiddenRecord::layout) : Optional.of(layout),
+                Optional.of(lineup.style() == Publication.Style.ADD ? landing.recorded() : Manifest.EMPTY)
+                        .filter(any -> around.table().isEmpty()));
         seal(landing, record);
         return new Committer.Staged(
                 delivery.rows(),

@@ -5,6 +5,8 @@ import dev.ladle.transfer.commit.Journal;
 import dev.ladle.transfer.commit.Lease;
 import dev.ladle.transfer.cursor.CursorLimits;
 import dev.ladle.transfer.error.TransferException;
+import dev.ladle.transfer.format.InputChecks;
+import dev.ladle.transfer.format.Layout;
 import dev.ladle.transfer.storage.Location;
 import dev.ladle.transfer.verify.Verification;
 import dev.ladle.transfer.work.Site;
@@ -24,7 +26,7 @@ public final class Importer {
     private final Custody custody;
 
     public Importer(Site site, Workers workers, Journal journal, CursorLimits limits) {
-        this(new Surroundings(site, workers, journal, limits, Optional.empty()));
+        this(new Surroundings(site, workers, journal, limits, InputChecks.ALL, Optional.empty()));
     }
 
     private Importer(Surroundings around) {
@@ -37,7 +39,13 @@ public final class Importer {
 
     /** An importer for plans that append to this table's directory. */
     public Importer into(CatalogTable table) {
-        return new Importer(new Surroundings(site, around.workers(), journal, around.limits(), Optional.of(table)));
+        return new Importer(new Surroundings(
+                site, around.workers(), journal, around.limits(), around.checks(), Optional.of(table)));
+    }
+
+    /** An importer that holds the files which it merges or adds to only so far to their record. */
+    public Importer checking(InputChecks checks) {
+        return new Importer(new Surroundings(site, around.workers(), journal, around.limits(), checks, around.table()));
     }
 
     /**
@@ -181,7 +189,13 @@ public final class Importer {
 
     /** Writes files into a directory that nobody sees yet. */
     public interface Filler {
-        /** Returns how many rows it wrote. */
-        long fill(Location directory) throws IOException;
+        Filled fill(Location directory) throws IOException;
     }
+
+    /**
+     * What a {@link Filler} wrote.
+     *
+     * @param layout present only if it is certain, since it then decides how the files are read
+     */
+    public record Filled(long rows, Optional<Layout> layout) {}
 }

@@ -20,6 +20,7 @@ import java.util.stream.Stream;
  * @param files those that stay, to be added to or merged with
  * @param retired what is left of an earlier reading of the same window
  * @param newest the last hidden record, if the directory lives on
+ * @param recorded the recorded files that the directory should still hold once new ones are added
  */
 record Landing(
         Location directory,
@@ -28,16 +29,16 @@ record Landing(
         List<InputFile> files,
         List<String> retired,
         HiddenRecords records,
-        Optional<HiddenRecord> newest) {
+        Optional<HiddenRecord> newest,
+        Manifest recorded) {
     private static final Pattern NUMBERED = Pattern.compile("[^/]*-(\\d{5,9})(\\..*)?");
 
     /**
-     * Refuses a directory that the plan may not write to.
-     *
-     * @param table whether it is a {@link CatalogTable}'s, whose definition speaks for its files. They are not listed
+     * Refuses a directory that the plan may not write to, or whose damaged files it would merge. The files of a {@link
+     * CatalogTable} are not listed, since its definition speaks for them.
      */
-    static Landing inspect(Storage storage, ImportPlan plan, Optional<Publication> replayed, boolean table)
-            throws IOException {
+    static Landing inspect(Surroundings around, ImportPlan plan, Optional<Publication> replayed) throws IOException {
+        Storage storage = around.site().storage();
         Location directory = plan.destination().directory();
         Batches batches = new Batches(storage, directory);
         Destination.Mode mode = plan.destination().mode();
@@ -57,7 +58,15 @@ record Landing(
         }
         HiddenRecords records = new HiddenRecords(storage, directory);
         if (found.isEmpty() || mode == Destination.Mode.REPLACE) {
-            return new Landing(directory, mode, found.isPresent(), List.of(), List.of(), records, Optional.empty());
+            return new Landing(
+                    directory,
+                    mode,
+                    found.isPresent(),
+                    List.of(),
+                    List.of(),
+                    records,
+                    Optional.empty(),
+                    Manifest.EMPTY);
         }
         if (!found.get().directory()) {
             throw new TransferException(directory + " is a file. Name a directory.");
@@ -67,8 +76,31 @@ record Landing(
                 : batches.remains(replayed.get()).stream()
                         .map(Publication.DataFile::name)
                         .toList();
-        List<InputFile> files = table ? List.of() : InputFiles.below(storage, directory);
-        return new Landing(directory, mode, true, files, retired, records, records.newest());
+        Optional<HiddenRecord> newest = records.newest();
+        List<InputFile> files = around.table().isPresent() ? List.of() : InputFiles.below(storage, directory);
+        if (newest.isEmpty() || around.table().isPresent()) {
+            return new Landing(directory, mode, true, files, retired, records, newest, Manifest.EMPTY);
+        }
+        RecordedDirectory recorded =
+                RecordedDirectory.of(directory, storage.list(directory), newest.get(), around.journal());
+        if (mode == Destination.Mode.MERGE
+                && !files.isEmpty()
+                && around.checks().files()) {
+            recorded.requireIntact(name -> true);
+        }
+        Manifest kept = recorded.carriedOver(around.checks());
+        if (replayed.isPresent() && batches.sameGeneration(replayed.get())) {
+            kept = kept.without(replayed.get());
+        }
+        return new Landing(
+                directory,
+                mode,
+                true,
+                files.stream().map(recorded::recognise).toList(),
+                retired,
+                records,
+                newest,
+                kept);
     }
 
     /** Whether new rows are merged with old ones. */

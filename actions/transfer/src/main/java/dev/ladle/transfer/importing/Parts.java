@@ -69,13 +69,19 @@ final class Parts {
         return Json.read(TextFiles.read(storage, part.directory().child(PartWork.TALLY)), Tally.class);
     }
 
-    PartWork.Result merge(List<InputFile> older, List<PartWork.Result> parts) throws IOException {
-        List<InputFile> newer = new ArrayList<>();
+    /** The files that the tasks have written, where they lie before they are collected. */
+    List<InputFile> files(List<PartWork.Result> parts) throws IOException {
+        List<InputFile> files = new ArrayList<>();
         for (PartWork.Result part : parts) {
-            newer.addAll(InputFiles.below(storage, part.directory()));
+            InputFiles.below(storage, part.directory())
+                    .forEach(file -> files.add(file.importedAs(layout.options().format())));
         }
+        return files;
+    }
+
+    PartWork.Result merge(List<InputFile> older, List<PartWork.Result> parts) throws IOException {
         MergeWork.Input input =
-                new MergeWork.Input(older, newer, plan.destination().mergeKeys(), layout, staging.attempts());
+                new MergeWork.Input(older, files(parts), plan.destination().mergeKeys(), layout, staging.attempts());
         return Json.read(
                 workers.run(MergeWork.class, List.of(Json.write(input)), 1, true)
                         .get(0),

@@ -7,8 +7,8 @@ import dev.ladle.transfer.cursor.Replay;
 import dev.ladle.transfer.cursor.Selection;
 import dev.ladle.transfer.cursor.Window;
 import dev.ladle.transfer.format.Formats;
+import dev.ladle.transfer.format.InputChecks;
 import dev.ladle.transfer.format.InputFile;
-import dev.ladle.transfer.format.InputFiles;
 import dev.ladle.transfer.format.Layout;
 import dev.ladle.transfer.row.Column;
 import dev.ladle.transfer.row.Kind;
@@ -21,7 +21,6 @@ import dev.ladle.transfer.verify.Comparison;
 import dev.ladle.transfer.verify.KeyRanges;
 import dev.ladle.transfer.verify.Verification;
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
@@ -45,10 +44,13 @@ final class Verifier {
     /** Uses the staging directory of a commit that the caller then discards. */
     Verification verify(Commit scratch, int listed) throws IOException {
         Location directory = plan.destination().directory();
-        List<InputFile> published = InputFiles.find(storage, directory);
+        // Damaged files do not stop it, since its job is to tell which rows they lack.
+        List<InputFile> published = RecordedInput.find(
+                        directory, new InputChecks(false, true), around.site(), around.journal())
+                .files();
         HiddenRecords records = new HiddenRecords(storage, directory);
         Formats formats = new Formats(storage, around.site().classLoader());
-        List<InputFile> staged = new ArrayList<>();
+        List<InputFile> staged;
         Layout layout;
         KeyRanges ranges;
         try (Source source = Source.open(plan.connection(), plan.source(), around.site())) {
@@ -61,9 +63,8 @@ final class Verifier {
             Optional<Selection> due = plan.incremental().isPresent()
                     ? Optional.of(due(source, cursors.recordIn(records)))
                     : Optional.empty();
-            for (PartWork.Result part : new Parts(plan, around, staging, layout, Optional.empty()).read(source, due)) {
-                staged.addAll(InputFiles.below(storage, part.directory()));
-            }
+            Parts parts = new Parts(plan, around, staging, layout, Optional.empty());
+            staged = parts.files(parts.read(source, due));
         }
         boolean versioned = plan.destination().mode() != Destination.Mode.MERGE
                 && plan.incremental()

@@ -3,13 +3,20 @@ package dev.ladle.transfer.storage;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.FileSystemException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.NotDirectoryException;
 import java.util.Objects;
+import org.apache.hadoop.security.AccessControlException;
 
 /** Words a file system's failures for users. */
 public final class FileErrors {
     private FileErrors() {}
+
+    /** Whether the file system has refused an operation, as opposed to failing for a while. */
+    public static boolean refused(IOException failure) {
+        return failure instanceof FileSystemException || failure instanceof AccessControlException;
+    }
 
     /** NIO's messages give only the path, and those from HDFS go on with the server's stack trace. */
     public static String describe(IOException failure) {

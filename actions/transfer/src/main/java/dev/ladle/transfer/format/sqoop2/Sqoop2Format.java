@@ -45,6 +45,13 @@ public abstract sealed class Sqoop2Format implements FileFormat {
     }
 
     @Override
+    public RowReader recordedReader(
+            Storage storage, InputFile file, Layout recorded, Layout target, Consumer<String> notices)
+            throws IOException {
+        return reader(storage, file, target.with(recorded.options()), notices);
+    }
+
+    @Override
     public FormatOptions continuing(Storage storage, InputFile existing, Layout wanted) throws IOException {
         int columns = wanted.schema().columns().size();
         try (FieldScanner scanner = scanner(storage, existing)) {

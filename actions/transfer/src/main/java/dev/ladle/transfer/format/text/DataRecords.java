@@ -15,7 +15,10 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 
-/** The records of a text file that hold rows: without header and blank lines, and each with the right number of fields. */
+/**
+ * The records of a text file that hold rows: without header and blank lines, and each with the right number of fields.
+ * In a file that is as an import wrote it, every record is a row.
+ */
 final class DataRecords {
     /** The field of a column whose value is in a directory's name. */
     static final int NOT_IN_FILE = -1;
@@ -32,7 +35,7 @@ final class DataRecords {
     private Header header;
     private List<String> headerLine = List.of();
     private int width;
-    private boolean onlyTitlesSoFar = true;
+    private boolean onlyTitlesSoFar;
     private long rows;
     private long blankLines;
     private long emptyRows;
@@ -54,18 +57,16 @@ final class DataRecords {
         fields = IntStream.range(0, columns.size()).toArray();
         inFile = columns;
         header = new Header(columns);
+        onlyTitlesSoFar = !file.imported();
     }
 
     /** Moves the scanner to the next row. */
     boolean next() {
         while (scanner.next()) {
-            if (isBlank()) {
-                blankLines++;
-            } else if (isEmptyRow()) {
-                emptyRows++;
-            } else if (namesDelimiter()) {
-                notices.accept(scanner.place() + ": skipped the line that names the separator.");
-            } else if (width == 0 ? !readFirstRecord() : !repeatsHeader()) {
+            if (!file.imported() && skipsFiller()) {
+                continue;
+            }
+            if (width == 0 ? !readFirstRecord() : !repeatsHeader()) {
                 checkRow();
                 rows++;
                 return true;
@@ -82,6 +83,20 @@ final class DataRecords {
 
     TransferException explain(ValueException problem) {
         return diagnosis(rows == 1).badValue(problem);
+    }
+
+    /** Returns true if the record is one that an editor or a spreadsheet has added, and notes that it was skipped. */
+    private boolean skipsFiller() {
+        if (isBlank()) {
+            blankLines++;
+        } else if (isEmptyRow()) {
+            emptyRows++;
+        } else if (namesDelimiter()) {
+            notices.accept(scanner.place() + ": skipped the line that names the separator.");
+        } else {
+            return false;
+        }
+        return true;
     }
 
     private boolean isBlank() {
@@ -122,7 +137,8 @@ final class DataRecords {
         }
         // Some programs end every line with a delimiter, and a spreadsheet pads lines to its widest.
         width = Math.max(scanner.visibleCount(), inFile.size());
-        Optional<List<Integer>> named = header.match(scanner.texts()).filter(positions -> !isDataDespiteNames());
+        Optional<List<Integer>> named =
+                header.match(scanner.texts()).filter(positions -> !file.imported() && !isDataDespiteNames());
         int next = 0;
         for (int i = 0; i < fields.length; i++) {
             boolean present = inFile.size() == columns.size() || !Partition.covers(file, columns.get(i));

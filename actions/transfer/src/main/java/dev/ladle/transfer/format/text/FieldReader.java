@@ -15,6 +15,7 @@ import java.io.IOException;
 
 /** Turns one column's fields into values, NULLs and large objects. */
 final class FieldReader {
+    private final Column source;
     private final Column column;
     private final RecordScanner scanner;
     private final Marks marks;
@@ -25,15 +26,17 @@ final class FieldReader {
     private final boolean mayBeLarge;
     private final boolean quoteRequired;
 
-    FieldReader(Column column, RecordScanner scanner, Marks marks, LobReader lobs, Zone zone) {
+    /** The source is the column that the fields were written from. Its type decided how NULL is spelled. */
+    FieldReader(Column source, Column column, RecordScanner scanner, Marks marks, LobReader lobs, Zone zone) {
+        this.source = source;
         this.column = column;
         this.scanner = scanner;
         this.marks = marks;
         this.lobs = lobs;
         printer = new FieldPrinter(marks);
         parser = new ValueParser(column, zone);
-        marker = marks.nullMarker(column).getBytes(UTF_8);
-        mayBeLarge = column.kind() == Kind.STRING || column.kind() == Kind.BINARY;
+        marker = marks.nullMarker(source).getBytes(UTF_8);
+        mayBeLarge = holdsAnyBytes(column);
         quoteRequired = marks.quoteRequired();
     }
 
@@ -64,7 +67,11 @@ final class FieldReader {
                 && !scanner.spelled(field, marker)) {
             return false;
         }
-        return !scanner.quoted(field) || !mayBeLarge || !quotesMeanText();
+        return !scanner.quoted(field) || !holdsAnyBytes(source) || !quotesMeanText();
+    }
+
+    private static boolean holdsAnyBytes(Column column) {
+        return column.kind() == Kind.STRING || column.kind() == Kind.BINARY;
     }
 
     private boolean quotesMeanText() {
@@ -72,7 +79,7 @@ final class FieldReader {
             return !printer.needsQuotes(marker, 0, marker.length);
         }
         return printer.canSingleOut()
-                && marks.nullMarker(column).equals(TextDialect.DEFAULT_NULL)
+                && marks.nullMarker(source).equals(TextDialect.DEFAULT_NULL)
                 && !everythingIsEnclosed();
     }
 

@@ -62,7 +62,7 @@ final class TextCopier implements RecordCopier {
             scanner = TextFormat.scanner(storage, file, marks, columns.size());
             records = new DataRecords(scanner, marks, file, columns, false, skipped -> {});
             keyReaders = plan.keyLayout().schema().columns().stream()
-                    .map(column -> new FieldReader(column, scanner, marks, lobs, zone))
+                    .map(column -> new FieldReader(column, column, scanner, marks, lobs, zone))
                     .toArray(FieldReader[]::new);
         }
 

@@ -70,15 +70,29 @@ public final class TextFormat implements FileFormat {
         return reader(open(storage, file), storage, file, target, notices);
     }
 
+    @Override
+    public RowReader recordedReader(
+            Storage storage, InputFile file, Layout recorded, Layout target, Consumer<String> notices)
+            throws IOException {
+        return reader(open(storage, file), storage, file, recorded, target, notices);
+    }
+
     /** Reads text that another format holds. The reader owns the stream. */
     public static RowReader reader(
             InputStream text, Storage storage, InputFile file, Layout target, Consumer<String> notices)
             throws IOException {
+        return reader(text, storage, file, target, target, notices);
+    }
+
+    private static RowReader reader(
+            InputStream text, Storage storage, InputFile file, Layout written, Layout target, Consumer<String> notices)
+            throws IOException {
         try {
-            Marks marks = new Marks(target.options().text());
+            Marks marks = new Marks(written.options().text());
             RecordScanner scanner =
                     scanner(text, file, marks, target.schema().columns().size());
-            return new TextReader(scanner, marks, new LobReader(storage, file.location()), file, target, notices);
+            LobReader lobs = new LobReader(storage, file.location());
+            return new TextReader(scanner, marks, lobs, file, written, target, notices);
         } catch (TransferException e) {
             text.close();
             throw e;

@@ -6,6 +6,7 @@ import dev.ladle.transfer.format.Partition;
 import dev.ladle.transfer.format.lob.LobReader;
 import dev.ladle.transfer.format.value.Zone;
 import dev.ladle.transfer.row.Column;
+import dev.ladle.transfer.row.Kind;
 import dev.ladle.transfer.row.Row;
 import dev.ladle.transfer.row.RowReader;
 import dev.ladle.transfer.row.ValueException;
@@ -21,20 +22,28 @@ final class TextReader implements RowReader {
     private final FieldReader[] readers;
     private final List<Optional<Partition>> partitions;
 
+    /** The written layout is the one in which the file was made. Where that is not known, it is the target. */
     TextReader(
             RecordScanner scanner,
             Marks marks,
             LobReader lobs,
             InputFile file,
-            Layout layout,
+            Layout written,
+            Layout target,
             Consumer<String> notices) {
-        List<Column> columns = layout.schema().columns();
-        Zone zone = new Zone(layout.options().zone());
+        List<Column> columns = target.schema().columns();
+        Zone zone = new Zone(target.options().zone());
+        Zone writtenZone = new Zone(written.options().zone());
+        List<Column> sources = written.schema().columns();
         this.scanner = scanner;
         records = new DataRecords(scanner, marks, file, columns, true, notices);
-        readers = columns.stream()
-                .map(column -> new FieldReader(column, scanner, marks, lobs, zone))
-                .toArray(FieldReader[]::new);
+        readers = new FieldReader[columns.size()];
+        for (int i = 0; i < readers.length; i++) {
+            Column source = i < sources.size() ? sources.get(i) : columns.get(i);
+            // Only instants were printed in the writer's zone. A wall-clock time has none.
+            Zone printedIn = source.kind() == Kind.INSTANT ? writtenZone : zone;
+            readers[i] = new FieldReader(source, columns.get(i), scanner, marks, lobs, printedIn);
+        }
         partitions =
                 columns.stream().map(column -> Partition.of(file, column, zone)).toList();
     }

@@ -1,0 +1,17 @@
+package dev.ladle.transfer.format;
+
+/**
+ * How far the reader of a directory is held to what imports have recorded there.
+ *
+ * @param files whether files that are missing or have changed stop the reader
+ * @param layout whether the recorded layout outweighs the reader's flags
+ */
+public record InputChecks(boolean files, boolean layout) {
+    public static final InputChecks ALL = new InputChecks(true, true);
+
+    /** The setting that turns off {@link #files}. */
+    public static final String FILES = "ladle.input.check-files";
+
+    /** The setting that turns off {@link #layout}. */
+    public static final String LAYOUT = "ladle.input.recorded-layout";
+}

@@ -1,0 +1,176 @@
+package dev.ladle.transfer.format;
+
+import dev.ladle.transfer.error.TransferException;
+import dev.ladle.transfer.row.Column;
+import dev.ladle.transfer.row.Kind;
+import dev.ladle.transfer.row.RowReader;
+import dev.ladle.transfer.row.Schema;
+import dev.ladle.transfer.storage.Location;
+import dev.ladle.transfer.storage.Storage;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** The layout that an import has recorded for a directory. It outweighs a reader's flags, which may not repeat it. */
+public final class RecordedLayout {
+    private final Location directory;
+    private final Layout recorded;
+    private final InputChecks checks;
+
+    public RecordedLayout(Location directory, Layout recorded, InputChecks checks) {
+        this.directory = directory;
+        this.recorded = recorded;
+        this.checks = checks;
+    }
+
+    /**
+     * Reads one of the directory's files as rows of the given layout's columns.
+     *
+     * @param given the reader's own columns and flags
+     * @param byPosition whether the user has said which column each field goes to
+     */
+    public RowReader reader(
+            Formats formats,
+            Storage storage,
+            InputFile file,
+            Layout given,
+            boolean byPosition,
+            Consumer<String> notices)
+            throws IOException {
+        FileFormat format = formats.of(file, recorded.options());
+        if (format.namesColumns()
+                || file.length() == 0
+                || !format.name().equals(recorded.options().format())) {
+            return formats.reader(file, given, notices);
+        }
+        List<String> differences = new ArrayList<>(differences(given.options()));
+        List<Column> columns = given.schema().columns();
+        List<Column> fields = columnsInFile(file, columns);
+        if (!byPosition && anyMisplaced(fields)) {
+            fields = matchedByName(fields);
+            differences.add("its columns are in the order " + recordedNames());
+        }
+        requireKnownLayout(file, differences);
+        if (!differences.isEmpty()) {
+            notices.accept("Reading " + directory + " as its import wrote it: " + String.join("; ", differences) + ".");
+        }
+        if (!file.imported() && checks.files()) {
+            return format.reader(storage, file, given, notices);
+        }
+        List<Column> order =
+                Stream.concat(fields.stream(), columns.stream()).distinct().toList();
+        Layout target = new Layout(new Schema(given.schema().table(), order), given.options());
+        RowReader reader = format.recordedReader(storage, file, recorded, target, notices);
+        return order.equals(columns)
+                ? reader
+                : new ReorderedReader(
+                        reader, columns.stream().map(order::indexOf).toList());
+    }
+
+    /**
+     * Stops at a file that the import did not write, if it matters whether it has the import's layout or the reader's.
+     *
+     * @param differences how those two differ
+     */
+    public void requireKnownLayout(InputFile file, List<String> differences) {
+        if (!file.imported() && checks.files() && !differences.isEmpty()) {
+            throw new TransferException(file.location() + " is not among the files that imports have recorded in its"
+                    + " directory, and their layout is not this command's: " + String.join("; ", differences)
+                    + ". If the file has their layout, give -D " + InputChecks.FILES + "=false. To read the directory"
+                    + " as this command's flags say, give -D " + InputChecks.LAYOUT + "=false.");
+        }
+    }
+
+    /** What the recorded layout has, wherever a reader with these options would assume something else. */
+    public List<String> differences(FormatOptions given) {
+        FormatOptions written = recorded.options();
+        List<String> differences = new ArrayList<>();
+        if (written.sqoop2() != given.sqoop2()) {
+            differences.add(written.sqoop2() ? "it has Sqoop 2's records" : "it does not have Sqoop 2's records");
+        }
+        boolean text = written.format().equals(FormatOptions.TEXT);
+        if (text) {
+            differences.addAll(differences(written.text(), given.text()));
+        }
+        if ((text || written.sqoop2())
+                && !written.zone().getRules().equals(given.zone().getRules())
+                && recorded.schema().columns().stream().anyMatch(column -> column.kind() == Kind.INSTANT)) {
+            differences.add("its instants are in the time zone " + written.zone());
+        }
+        return differences;
+    }
+
+    private static List<String> differences(TextDialect written, TextDialect given) {
+        List<String> differences = new ArrayList<>();
+        if (written.fieldDelimiter() != given.fieldDelimiter() || written.lineDelimiter() != given.lineDelimiter()) {
+            differences.add("fields end with " + shown(written.fieldDelimiter()) + " and records with "
+                    + shown(written.lineDelimiter()));
+        }
+        if (written.quoting() != given.quoting()
+                || written.quote() != given.quote()
+                || !written.escape().equals(given.escape())) {
+            differences.add("it has other enclosing or escaping flags");
+        }
+        if (!written.nullString().equals(given.nullString())
+                || !written.nullNonString().equals(given.nullNonString())) {
+            differences.add("NULL is '" + written.nullString() + "' in text columns and '" + written.nullNonString()
+                    + "' in others");
+        }
+        return differences;
+    }
+
+    private static String shown(char delimiter) {
+        return switch (delimiter) {
+            case '\n' -> "'\\n'";
+            case '\t' -> "'\\t'";
+            default ->
+                Character.isISOControl(delimiter) ? "'\\0%02o'".formatted((int) delimiter) : "'" + delimiter + "'";
+        };
+    }
+
+    /** A directory such as {@code day=2} stands in for a column that its files lack. */
+    private List<Column> columnsInFile(InputFile file, List<Column> columns) {
+        return columns.size() == recorded.schema().columns().size()
+                ? columns
+                : columns.stream()
+                        .filter(column -> !Partition.covers(file, column))
+                        .toList();
+    }
+
+    /** Whether a field would go to another column than the one of its own name. Columns may well have other names. */
+    private boolean anyMisplaced(List<Column> columns) {
+        List<String> names = recorded.schema().names();
+        return names.size() == columns.size()
+                && IntStream.range(0, names.size())
+                        .anyMatch(i ->
+                                !names.get(i).equalsIgnoreCase(columns.get(i).name())
+                                        && !named(names.get(i), columns).isEmpty());
+    }
+
+    private List<Column> matchedByName(List<Column> columns) {
+        List<List<Column>> matches = recorded.schema().names().stream()
+                .map(name -> named(name, columns))
+                .toList();
+        if (matches.stream().anyMatch(match -> match.size() != 1)
+                || matches.stream().distinct().count() < columns.size()) {
+            throw new TransferException("The files in " + directory + " have the columns " + recordedNames()
+                    + ". The target has some of these names in other places: "
+                    + String.join(", ", columns.stream().map(Column::name).toList())
+                    + ". Give --columns with the target's columns in the order of the files' fields.");
+        }
+        return matches.stream().map(match -> match.get(0)).toList();
+    }
+
+    private static List<Column> named(String name, List<Column> columns) {
+        return columns.stream()
+                .filter(column -> column.name().equalsIgnoreCase(name))
+                .toList();
+    }
+
+    private String recordedNames() {
+        return String.join(", ", recorded.schema().names());
+    }
+}
