@@ -16,7 +16,8 @@ public interface Lease extends AutoCloseable {
     Commit begin();
 
     /**
-     * Records that the destination is about to change. Nothing visible may change before this returns.
+     * Records that the destination is about to change. Nothing visible may change before this returns. Until the
+     * commit has ended, a second call replaces what the first recorded.
      *
      * @param cursor where the cursor goes when the commit is done; absent to leave it alone
      */

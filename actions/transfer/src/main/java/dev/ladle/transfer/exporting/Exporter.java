@@ -10,6 +10,7 @@ import dev.ladle.transfer.work.Workers;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.util.Optional;
+import java.util.OptionalLong;
 
 /**
  * Loads records into a table: all or nothing, by one writer at a time, and never twice in one pass of a workflow's node.
@@ -59,7 +60,10 @@ public final class Exporter {
         String id = order.id();
         Gate gate = (database, records, evidence) -> Intent.record(lease, id, records, evidence);
         // In this process the load runs on the calling thread, where the gate is a plain call.
-        Attempt attempt = workers.remote() ? new RemoteLoad(order, site, workers) : new Load(order, site);
+        Attempt attempt = workers.remote()
+                ? new RemoteLoad(
+                        order, site, workers, records -> Intent.record(lease, id, records, OptionalLong.empty()))
+                : new Load(order, site);
         try {
             long records = attempt.run(gate);
             lease.done(id);

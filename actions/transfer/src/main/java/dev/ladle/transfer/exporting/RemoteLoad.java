@@ -14,6 +14,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
+import java.util.function.LongConsumer;
 
 /** Runs a load on a cluster, and keeps its gate here, where the journal is. */
 final class RemoteLoad implements Attempt {
@@ -23,13 +24,17 @@ final class RemoteLoad implements Attempt {
     private final ExportPlan plan;
     private final Site site;
     private final Workers workers;
+    private final LongConsumer recount;
     private Effect effect = Effect.IN_DOUBT;
+    private boolean intendedBeforeLoad;
 
-    RemoteLoad(Order order, Site site, Workers workers) {
+    /** {@code recount} puts the number of records into an intent that was recorded before they were counted. */
+    RemoteLoad(Order order, Site site, Workers workers, LongConsumer recount) {
         this.order = order;
         this.plan = order.plan();
         this.site = site;
         this.workers = workers;
+        this.recount = recount;
     }
 
     @Override
@@ -54,6 +59,9 @@ final class RemoteLoad implements Attempt {
         }
         effect = report.effect();
         if (report.failure().isEmpty()) {
+            if (intendedBeforeLoad) {
+                recount.accept(report.records());
+            }
             return report.records();
         }
         try {
@@ -73,6 +81,7 @@ final class RemoteLoad implements Attempt {
             Optional<Signals> signals = database.dialect().writing().signals(database);
             if (signals.isEmpty()) {
                 gate.pass(database, 0, OptionalLong.empty());
+                intendedBeforeLoad = true;
                 database.close();
                 return CompletableFuture.completedFuture(true);
             }

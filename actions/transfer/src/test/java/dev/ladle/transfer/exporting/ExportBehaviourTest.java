@@ -147,12 +147,17 @@ abstract class ExportBehaviourTest {
                 .isEqualTo(3);
         assertThat(exports.rows(table)).containsExactly("1", "2", "3");
         assertThat(journal.commits()).extracting(Commit::state).containsExactly(Commit.State.FAILED, Commit.State.DONE);
+        assertThat(journal.commits().get(1).rows()).isEqualTo(3);
     }
 
     String table(String columns) {
         String name = "t" + tables++;
-        exports.execute("CREATE TABLE " + name + " (" + columns + ")");
+        execute("CREATE TABLE " + name + " (" + columns + ")");
         return name;
+    }
+
+    void execute(String sql) {
+        exports.execute(sql);
     }
 
     /** Each line reads {@code type | value | part of the reason}. */

@@ -62,6 +62,19 @@ interface CommitBehaviour extends Bench {
         assertThatThrownBy(() -> commits.done("a", "third")).hasMessageContaining("cannot become DONE");
     }
 
+    /** An export on a cluster may have to record its intent before it has counted its records. */
+    @Test
+    default void aSecondIntentReplacesTheNumberOfRows() {
+        CommitStore commits = store().commits();
+        store().leases().acquire(claim("a", "out"));
+        intend(store(), "a", begun("commit", "run", "out"), "5");
+
+        commits.intend("a", "commit", 300, "", Optional.empty());
+        commits.done("a", "commit");
+
+        assertThat(commits.find("commit").map(CommitRecord::rows)).contains(300L);
+    }
+
     @Test
     default void afterATimeoutTheCommitAndItsCursorAgreeAndRepeatingMovesNothing() {
         store().leases().acquire(claim("a", "out"));
