@@ -29,6 +29,7 @@
     <module>app</module>
     <module>testing/test-support</module>
     <module>testing/job-store-suite</module>
+    <module>testing/vendor-sql</module>
     <module>testing/test-cluster</module>
     <module>testing/test-cassandra</module>
     <module>testing/test-hive</module>
@@ -94,6 +95,11 @@
       <dependency>
         <groupId>dev.ladle</groupId>
         <artifactId>ladle-job-store-suite</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.ladle</groupId>
+        <artifactId>ladle-vendor-sql</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

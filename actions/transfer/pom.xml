@@ -101,6 +101,11 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <groupId>dev.ladle</groupId>
+      <artifactId>ladle-vendor-sql</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>org.duckdb</groupId>
       <artifactId>duckdb_jdbc</artifactId>
       <scope>test</scope>
@@ -130,6 +135,25 @@
                 </artifactItem>
               </artifactItems>
               <markersDirectory>${project.build.outputDirectory}/META-INF/hsqldb-1.8</markersDirectory>
+            </configuration>
+          </execution>
+          <!-- A test loads this driver as a user's jar, so it stays off the class path. -->
+          <execution>
+            <id>copy-old-oracle-driver</id>
+            <phase>generate-test-resources</phase>
+            <goals>
+              <goal>copy</goal>
+            </goals>
+            <configuration>
+              <artifactItems>
+                <artifactItem>
+                  <groupId>com.oracle.database.jdbc</groupId>
+                  <artifactId>ojdbc6</artifactId>
+                  <version>11.2.0.4</version>
+                  <outputDirectory>${project.build.directory}/drivers</outputDirectory>
+                  <destFileName>ojdbc6.jar</destFileName>
+                </artifactItem>
+              </artifactItems>
             </configuration>
           </execution>
         </executions>

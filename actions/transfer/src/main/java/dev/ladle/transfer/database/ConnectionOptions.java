@@ -1,5 +1,6 @@
 package dev.ladle.transfer.database;
 
+import java.time.ZoneId;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -23,6 +24,9 @@ public record ConnectionOptions(
         Optional<String> schema,
         OptionalInt fetchSize,
         boolean relaxedIsolation) {
+    /** The property that holds {@link #sessionZone}. */
+    public static final String SESSION_ZONE = "ladle.session.zone";
+
     public ConnectionOptions {
         properties = Map.copyOf(properties);
     }
@@ -43,6 +47,11 @@ public record ConnectionOptions(
     /** The URL without credentials and parameters. It is safe to show, and names the database in keys. */
     public String address() {
         return Credentials.address(url);
+    }
+
+    /** The time zone that Oracle's sessions are given. Last values are then written in it. */
+    public Optional<ZoneId> sessionZone() {
+        return Optional.ofNullable(properties.get(SESSION_ZONE)).map(ZoneId::of);
     }
 
     /** The password, and whatever looks like one in the URL or the properties, the longest first. */

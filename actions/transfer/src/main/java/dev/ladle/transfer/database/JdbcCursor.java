@@ -93,8 +93,15 @@ public final class JdbcCursor implements RowCursor {
     public void close() throws SQLException {
         if (breakWhenClosed == null) {
             statement.close();
-        } else {
+            return;
+        }
+        try {
             breakWhenClosed.abort(Runnable::run);
+        } catch (AbstractMethodError e) {
+            // A driver from before JDBC 4.1 can only ask the server to stop sending.
+            try (statement) {
+                statement.cancel();
+            }
         }
     }
 }

@@ -55,6 +55,11 @@ public interface Reading {
         return OptionalLong.empty();
     }
 
+    /** What follows a table's name where the rows of a split are read. The planner's queries go without it. */
+    default String tableHints(Database database) {
+        return "";
+    }
+
     /** Whether the driver reads a result to its end when it is closed early, which only breaking the connection avoids. */
     default boolean drainsOnClose() {
         return false;

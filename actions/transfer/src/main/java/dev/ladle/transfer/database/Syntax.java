@@ -31,6 +31,11 @@ public interface Syntax {
         return Optional.empty();
     }
 
+    /** Counts rows, however many there are. */
+    default String countRows() {
+        return "COUNT(*)";
+    }
+
     default String isNull(String expression) {
         return expression + " IS NULL";
     }

@@ -47,6 +47,21 @@ public interface Writing {
         return "";
     }
 
+    /** Whether such a select list takes every value of this column. */
+    default boolean bindsInSelectList(ColumnType type) {
+        return true;
+    }
+
+    /** What follows the name of the table that an INSERT fills. */
+    default String tableHints(Database database) {
+        return "";
+    }
+
+    /** Lets the session insert values into these columns, until the result is closed. */
+    default Inserting startInserting(Database database, TableName table, List<ColumnType> types) throws SQLException {
+        return () -> {};
+    }
+
     /** The statement for {@code prepareCall}. */
     default String call(Database database, TableName procedure, String arguments) throws SQLException {
         return "{call " + database.sql(procedure) + "(" + arguments + ")}";
@@ -55,5 +70,12 @@ public interface Writing {
     /** A faster way than INSERT to the same rows, if there is one for this table. */
     default Optional<Loader> bulk(Database database, TableName table, List<ColumnType> types) throws SQLException {
         return Optional.empty();
+    }
+
+    /** Undoes {@link #startInserting}. */
+    @FunctionalInterface
+    interface Inserting extends AutoCloseable {
+        @Override
+        void close() throws SQLException;
     }
 }

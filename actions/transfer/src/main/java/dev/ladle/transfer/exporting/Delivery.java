@@ -3,6 +3,7 @@ package dev.ladle.transfer.exporting;
 import dev.ladle.transfer.database.Database;
 import dev.ladle.transfer.database.Loader;
 import dev.ladle.transfer.database.TableName;
+import dev.ladle.transfer.database.Writing;
 import dev.ladle.transfer.database.column.ColumnType;
 import dev.ladle.transfer.error.TransferException;
 import dev.ladle.transfer.row.Row;
@@ -96,7 +97,11 @@ final class Delivery {
                 ? database.dialect().writing().bulk(database, table, types)
                 : Optional.empty();
         long accepted = 0;
-        try (Input input = open(manner.reports());
+        boolean inserts = plan.target().table().isPresent()
+                && (mapping.keys().isEmpty() || plan.target().allowInsert());
+        Writing.Inserting inserting = inserts ? statements.startInserting() : () -> {};
+        try (inserting;
+                Input input = open(manner.reports());
                 Loader single = loader(statements)) {
             while (input.taken() < manner.last() && input.hasMore()) {
                 long beforeSuspects = manner.firstSuspect() - 1 - input.taken();

@@ -1,6 +1,7 @@
 package dev.ladle.transfer.exporting;
 
 import dev.ladle.transfer.database.Database;
+import dev.ladle.transfer.database.Writing;
 import dev.ladle.transfer.error.TransferException;
 import java.io.IOException;
 import java.sql.SQLException;
@@ -28,9 +29,7 @@ final class StagingTable {
             undo.run();
             database.execute("DELETE FROM " + name);
         });
-        long moved = database.execute(
-                new Statements(database, mapping.table(), mapping.types(), List.of()).insertInto() + " SELECT "
-                        + new Statements(database, stage.table(), stage.types(), List.of()).names() + " FROM " + name);
+        long moved = move();
         if (database.execute("DELETE FROM " + name) != staged.accepted() || moved > staged.accepted()) {
             throw new TransferException(
                     "Something else wrote to the staging table " + stage.table()
@@ -39,9 +38,18 @@ final class StagingTable {
         return new Delivery.Tally(staged.records(), moved);
     }
 
+    private long move() throws SQLException {
+        Statements target = new Statements(database, mapping.table(), mapping.types(), List.of());
+        String columns = new Statements(database, stage.table(), stage.types(), List.of()).names();
+        Writing.Inserting inserting = target.startInserting();
+        try (inserting) {
+            return database.execute(target.insertInto() + " SELECT " + columns + " FROM " + name);
+        }
+    }
+
     private void empty() throws SQLException {
-        long rows =
-                Long.parseLong(database.strings("SELECT COUNT(*) FROM " + name).get(0));
+        String count = "SELECT " + database.dialect().syntax().countRows() + " FROM " + name;
+        long rows = Long.parseLong(database.strings(count).get(0));
         if (rows == 0) {
             return;
         }

@@ -2,6 +2,7 @@ package dev.ladle.transfer.exporting;
 
 import dev.ladle.transfer.database.Database;
 import dev.ladle.transfer.database.TableName;
+import dev.ladle.transfer.database.Writing;
 import dev.ladle.transfer.database.column.ColumnType;
 import dev.ladle.transfer.database.sql.Sql;
 import java.sql.SQLException;
@@ -39,18 +40,34 @@ record Statements(Database database, TableName table, List<ColumnType> types, Li
     }
 
     RecordStatement call() throws SQLException {
-        String sql = database.dialect().writing().call(database, table, placeholders());
+        String sql = writing().call(database, table, placeholders());
         return new RecordStatement(database.connection().prepareCall(sql), types, written());
     }
 
     String insertInto() throws SQLException {
-        return "INSERT INTO " + database.sql(table) + " (" + names() + ")"
-                + database.dialect().writing().overridingClause(database);
+        return "INSERT INTO " + database.sql(table) + writing().tableHints(database) + " (" + names() + ")"
+                + writing().overridingClause(database);
+    }
+
+    /** Keep the result open while any of the inserts runs. */
+    Writing.Inserting startInserting() throws SQLException {
+        return writing()
+                .startInserting(
+                        database, table, written().stream().map(types::get).toList());
+    }
+
+    /** Whether the database takes {@link #insertIfAbsent} for these columns. */
+    boolean canInsertIfAbsent() {
+        return writing().insertsFromSelect() && types.stream().allMatch(writing()::bindsInSelectList);
     }
 
     String names() throws SQLException {
         return String.join(
                 ", ", database.quote(written().stream().map(types::get).toList()));
+    }
+
+    private Writing writing() {
+        return database.dialect().writing();
     }
 
     private String placeholders() {

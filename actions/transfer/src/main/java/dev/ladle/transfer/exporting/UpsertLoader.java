@@ -20,7 +20,7 @@ final class UpsertLoader implements Loader {
     private final boolean insertChecksKey;
 
     UpsertLoader(Statements statements, List<Integer> keys) throws SQLException {
-        insertChecksKey = statements.database().dialect().writing().insertsFromSelect();
+        insertChecksKey = statements.canInsertIfAbsent();
         update = statements.update(keys);
         insert = insertChecksKey ? statements.insertIfAbsent(keys) : statements.insert();
     }

@@ -6,6 +6,7 @@ import dev.ladle.transfer.row.RowWriter;
 import dev.ladle.transfer.storage.Location;
 import dev.ladle.transfer.storage.Storage;
 import java.io.IOException;
+import java.time.ZoneId;
 import java.util.Optional;
 import java.util.function.Consumer;
 
@@ -65,6 +66,11 @@ public interface FileFormat {
      * @throws TransferException with the difference, if they cannot agree
      */
     FormatOptions continuing(Storage storage, InputFile existing, Layout wanted) throws IOException;
+
+    /** The time zone that a file records for its times, or else the reader's. */
+    default ZoneId zone(Storage storage, InputFile file, ZoneId readersZone) throws IOException {
+        return readersZone;
+    }
 
     /** A way to merge these files without decoding their records, if there is one. It creates the plan's output. */
     default Optional<RecordCopier> copier(Storage storage, CopyPlan plan) throws IOException {

@@ -96,7 +96,9 @@ final class Cursors {
     CheckColumn checkColumn(Source source) {
         Incremental given = route.incremental().orElseThrow();
         return CheckColumn.of(
-                source.column(given.checkColumn()), given.mode() == Incremental.Mode.LAST_MODIFIED, route.zone());
+                source.column(given.checkColumn()),
+                given.mode() == Incremental.Mode.LAST_MODIFIED,
+                route.connection().sessionZone().orElse(route.zone()));
     }
 
     Start start(CheckColumn check, Optional<HiddenRecord> record) {

@@ -11,7 +11,7 @@ import java.util.Optional;
  * What a cursor needs to know of an import, whatever kind of destination that has.
  *
  * @param merged whether a row that is delivered twice does no harm
- * @param zone the one in which last values are written
+ * @param zone the one in which last values are written, unless the connection has a session zone
  */
 record Route(
         ConnectionOptions connection,

@@ -37,12 +37,17 @@ final class Relation {
     private final String tableSql;
     private final boolean renamed;
 
-    private Relation(Database database, SourceOptions options, Optional<TableName> table, List<DeclaredColumn> found)
+    private Relation(
+            Database database,
+            SourceOptions options,
+            Optional<TableName> table,
+            String hints,
+            List<DeclaredColumn> found)
             throws SQLException {
         this.database = database;
         this.options = options;
         this.table = table;
-        tableSql = table.isPresent() ? database.sql(table.get()) : "";
+        tableSql = table.isPresent() ? database.sql(table.get()) + hints : "";
         declared = database.dialect().syntax().renamesColumns() ? withDistinctNames(found) : found;
         renamed = !declared.equals(found);
         names = new ColumnNames(
@@ -54,7 +59,13 @@ final class Relation {
     }
 
     static Relation ofTable(Database database, SourceOptions options, Table table) throws SQLException {
-        return new Relation(database, options, Optional.of(table.name()), table.columns());
+        return new Relation(database, options, Optional.of(table.name()), "", table.columns());
+    }
+
+    /** The table as a split reads it. A planner that took the user's locking hints would block its own readers. */
+    static Relation ofHintedTable(Database database, SourceOptions options, Table table) throws SQLException {
+        String hints = database.dialect().reading().tableHints(database);
+        return new Relation(database, options, Optional.of(table.name()), hints, table.columns());
     }
 
     /** Drivers take a column's word for it that it is never NULL, even on the far side of an outer join. */
@@ -64,6 +75,7 @@ final class Relation {
                 database,
                 options,
                 Optional.empty(),
+                "",
                 columns.stream().map(DeclaredColumn::orNull).toList());
     }
 

@@ -73,7 +73,7 @@ public record Split(
 
     private RowReader query(Database database, Runnable release) throws SQLException {
         Relation relation = table.isPresent()
-                ? Relation.ofTable(
+                ? Relation.ofHintedTable(
                         database,
                         source,
                         new Table(table.get(), database.dialect().catalog().columns(database, table.get())))

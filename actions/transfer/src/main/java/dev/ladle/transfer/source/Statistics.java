@@ -34,7 +34,9 @@ final class Statistics {
     }
 
     long count() throws SQLException {
-        try (PreparedStatement statement = relation.database().prepare(select("COUNT(*)"));
+        Database database = relation.database();
+        try (PreparedStatement statement =
+                        database.prepare(select(database.dialect().syntax().countRows()));
                 ResultSet result = statement.executeQuery()) {
             result.next();
             return result.getLong(1);

@@ -1,6 +1,7 @@
 package dev.ladle.transfer.database;
 
 import dev.ladle.testing.TestDatabase;
+import dev.ladle.testing.vendors.VendorDatabase;
 import dev.ladle.transfer.row.Column;
 import dev.ladle.transfer.row.Kind;
 import dev.ladle.transfer.row.Row;
@@ -42,6 +43,10 @@ public final class Fixtures {
                 Optional.empty(),
                 OptionalInt.empty(),
                 false);
+    }
+
+    public static ConnectionOptions options(VendorDatabase database) {
+        return withDriver(ConnectionOptions.of(database.url()), VendorDatabase.DRIVER);
     }
 
     public static ConnectionOptions withDriver(ConnectionOptions options, String driver) {

@@ -104,6 +104,12 @@ class VendorTypesTest {
         assertThat(typeOf(new SqlServerDialect(), Types.TIMESTAMP, "smalldatetime", 16)
                         .roundedDown(now))
                 .isEqualTo("2024-01-02 03:04:00.0");
+        ColumnType datetime = new SqlServerDialect()
+                .columnType(
+                        new DeclaredColumn("c", Types.TIMESTAMP, "datetime", 23, 3, true),
+                        Mockito.mock(Database.class));
+        assertThat(datetime.roundedDown(LocalDateTime.parse("2024-01-02T03:04:20.999")))
+                .isEqualTo("2024-01-02 03:04:20.99");
         assertThat(typeOf(new OracleDialect(), Types.TIMESTAMP, "DATE", 7).roundedDown(now))
                 .isEqualTo("2024-01-02 03:04:20.0");
     }

@@ -1,17 +1,29 @@
 package dev.ladle.transfer.exporting;
 
-import dev.ladle.transfer.database.ConnectionOptions;
-import dev.ladle.transfer.database.DisguisedH2;
+import static org.assertj.core.api.Assertions.assertThat;
 
-/** Oracle's dialect against H2's imitation of it. This checks the SQL's form, not the real server or its driver. */
+import dev.ladle.testing.vendors.Vendor;
+import dev.ladle.testing.vendors.VendorDatabase;
+import dev.ladle.transfer.database.ConnectionOptions;
+import dev.ladle.transfer.database.Fixtures;
+
+/** Oracle's dialect against its grammar and H2. This checks the SQL's form, not the real server or its driver. */
 class OracleModeExportTest extends ExportBehaviourTest {
+    private final VendorDatabase database = VendorDatabase.create(Vendor.ORACLE);
+
     @Override
     ConnectionOptions start() {
-        return DisguisedH2.options("jdbc:oracle:thin:@host:1521/db", "Oracle");
+        return Fixtures.options(database);
+    }
+
+    @Override
+    void execute(String sql) {
+        database.execute(sql);
     }
 
     @Override
     void stop() {
-        exports.execute("SHUTDOWN");
+        database.close();
+        assertThat(database.refusals()).isEmpty();
     }
 }

@@ -1,14 +1,20 @@
 package dev.ladle.transfer.source;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.ladle.testing.vendors.Vendor;
+import dev.ladle.testing.vendors.VendorDatabase;
 import dev.ladle.transfer.database.ConnectionOptions;
-import dev.ladle.transfer.database.DisguisedH2;
+import dev.ladle.transfer.database.Fixtures;
 import java.nio.file.Path;
 
-/** Oracle's dialect against H2's imitation of it. This checks the SQL's form, not the real server or its driver. */
+/** Oracle's dialect against its grammar and H2. This checks the SQL's form, not the real server or its driver. */
 class OracleModeSourceTest extends SourceBehaviourTest {
+    private final VendorDatabase database = VendorDatabase.create(Vendor.ORACLE);
+
     @Override
     ConnectionOptions start(Path directory) {
-        return DisguisedH2.options("jdbc:oracle:thin:@host:1521/db", "Oracle");
+        return Fixtures.options(database);
     }
 
     @Override
@@ -17,7 +23,15 @@ class OracleModeSourceTest extends SourceBehaviourTest {
     }
 
     @Override
+    void execute(String... statements) {
+        database.execute(statements);
+    }
+
+    @Override
     void stop() {
-        execute("SHUTDOWN");
+        database.close();
+        assertThat(database.refusals())
+                .as("only the condition that a test gets wrong on purpose")
+                .allMatch(sql -> sql.contains("id >>> ("));
     }
 }

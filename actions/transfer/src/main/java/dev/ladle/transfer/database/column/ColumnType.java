@@ -13,6 +13,7 @@ import java.time.temporal.ChronoUnit;
 import java.util.HexFormat;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
 
 /**
  * All that a dialect knows about one column.
@@ -33,6 +34,8 @@ public record ColumnType(
         ValueWriter writer,
         Optional<Comparison> comparison) {
     public static final String PLAIN_PLACEHOLDER = "?";
+
+    private static final int NANOS_PER_HUNDREDTH = 10_000_000;
 
     /** A column that is selected by its name and compared with a parameter, with the limits that it declares. */
     public static ColumnType of(Column column, ValueReader reader, ValueWriter writer) {
@@ -98,11 +101,14 @@ public record ColumnType(
             return Times.spell(time.toLocalDate());
         }
         int unit = (int) Math.pow(10, 9 - Math.max(0, Math.min(column.scale(), 9)));
-        String cut = Times.spell(time.withNano(time.get(ChronoField.NANO_OF_SECOND) / unit * unit));
-        // Some types are coarser than their scale says. The coarsest keeps minutes.
-        return check.problem(cut.getBytes(UTF_8), 0, cut.length()).isEmpty()
-                ? cut
-                : Times.spell(time.truncatedTo(ChronoUnit.MINUTES));
+        // Some types are coarser than their scale says: SQL Server's datetime keeps all hundredths of a second, but
+        // not all milliseconds. The coarsest keeps minutes.
+        return IntStream.of(unit, Math.max(unit, NANOS_PER_HUNDREDTH))
+                .mapToObj(step -> Times.spell(time.withNano(time.get(ChronoField.NANO_OF_SECOND) / step * step)))
+                .filter(cut ->
+                        check.problem(cut.getBytes(UTF_8), 0, cut.length()).isEmpty())
+                .findFirst()
+                .orElseGet(() -> Times.spell(time.truncatedTo(ChronoUnit.MINUTES)));
     }
 
     public Parameter parameter(String value) {

@@ -1,11 +1,9 @@
 package dev.ladle.transfer.database.oracle;
 
 import dev.ladle.transfer.database.Catalog;
-import dev.ladle.transfer.database.ConnectionOptions;
 import dev.ladle.transfer.database.Connector;
 import dev.ladle.transfer.database.Database;
 import dev.ladle.transfer.database.Dialect;
-import dev.ladle.transfer.database.Drivers;
 import dev.ladle.transfer.database.Syntax;
 import dev.ladle.transfer.database.Writing;
 import dev.ladle.transfer.database.column.ColumnType;
@@ -15,17 +13,14 @@ import dev.ladle.transfer.database.column.ValueChecks;
 import dev.ladle.transfer.database.column.ValueReader;
 import dev.ladle.transfer.database.sql.Sql;
 import dev.ladle.transfer.row.Kind;
-import dev.ladle.transfer.work.Site;
 import java.math.BigDecimal;
-import java.sql.Connection;
-import java.sql.Driver;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Types;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.Properties;
+import java.util.Set;
 
 /** Oracle Database 12c or later, with a driver of version 12.2 or later. */
 public final class OracleDialect implements Dialect {
@@ -40,6 +35,9 @@ public final class OracleDialect implements Dialect {
     private static final int FLOATING_SCALE = -127;
 
     private static final int NUMBER_DIGITS = 38;
+
+    private static final Set<Integer> LARGE_OBJECTS =
+            Set.of(Types.CLOB, Types.NCLOB, Types.BLOB, Types.LONGVARCHAR, Types.LONGVARBINARY, Types.SQLXML);
 
     @Override
     public String name() {
@@ -107,20 +105,7 @@ public final class OracleDialect implements Dialect {
 
     @Override
     public Connector connector() {
-        return new Connector() {
-            @Override
-            public Driver driver(ConnectionOptions options, ClassLoader loader) throws SQLException {
-                return Drivers.find(options, loader, "oracle.jdbc.OracleDriver");
-            }
-
-            @Override
-            public Connection connect(ConnectionOptions options, Site site) throws SQLException {
-                Properties properties = Drivers.properties(options);
-                // Or else a BINARY_DOUBLE would travel as a NUMBER, which has a smaller range and no NaN.
-                properties.putIfAbsent("SetFloatAndDoubleUseBinary", "true");
-                return Drivers.connect(driver(options, site.classLoader()), options.url(), properties);
-            }
-        };
+        return new OracleConnector();
     }
 
     @Override
@@ -129,6 +114,12 @@ public final class OracleDialect implements Dialect {
             @Override
             public boolean insertsFromSelect() {
                 return true;
+            }
+
+            /** A value of over 4,000 bytes may be bound only where it goes straight to a column (ORA-01461). */
+            @Override
+            public boolean bindsInSelectList(ColumnType type) {
+                return !LARGE_OBJECTS.contains(type.column().sqlType());
             }
         };
     }
@@ -141,7 +132,7 @@ public final class OracleDialect implements Dialect {
                 return Optional.of(ordered.plus(" OFFSET " + skipped + " ROWS FETCH NEXT 1 ROWS ONLY"));
             }
 
-            /** The server's zone, as for SYSDATE. LOCALTIMESTAMP would follow the session's, and so this JVM's. */
+            /** The server's zone, as for SYSDATE. LOCALTIMESTAMP would follow the session's. */
             @Override
             public String wallClock() {
                 return "CAST(SYSTIMESTAMP AS TIMESTAMP)";

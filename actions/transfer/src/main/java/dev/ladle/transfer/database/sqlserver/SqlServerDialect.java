@@ -5,6 +5,7 @@ import dev.ladle.transfer.database.Connector;
 import dev.ladle.transfer.database.Database;
 import dev.ladle.transfer.database.Dialect;
 import dev.ladle.transfer.database.Drivers;
+import dev.ladle.transfer.database.Reading;
 import dev.ladle.transfer.database.Syntax;
 import dev.ladle.transfer.database.Writing;
 import dev.ladle.transfer.database.column.ColumnType;
@@ -24,6 +25,12 @@ import java.util.stream.Stream;
 
 /** SQL Server 2012 or later, through Microsoft's driver. */
 public final class SqlServerDialect implements Dialect {
+    /** The connection property that holds {@code --table-hints}. */
+    public static final String TABLE_HINTS = "ladle.sqlserver.table-hints";
+
+    /** The connection property that is true for {@code --identity-insert}. */
+    public static final String IDENTITY_INSERT = "ladle.sqlserver.identity-insert";
+
     @Override
     public String name() {
         return "sqlserver";
@@ -37,7 +44,8 @@ public final class SqlServerDialect implements Dialect {
     @Override
     public ColumnType columnType(DeclaredColumn declared, Database database) {
         return switch (declared.typeName().toLowerCase(Locale.ROOT)) {
-            case "tinyint" -> StandardTypes.of(declared).checkedBy(ValueChecks.unsigned(8));
+            // The second name is the one that jTDS reports for an identity column.
+            case "tinyint", "tinyint identity" -> StandardTypes.of(declared).checkedBy(ValueChecks.unsigned(8));
             case "datetimeoffset" -> StandardTypes.instant(declared);
             // It counts 300ths of a second, and so equals no datetime2 parameter that ends in 3 or 7.
             case "datetime" ->
@@ -89,13 +97,24 @@ public final class SqlServerDialect implements Dialect {
     }
 
     @Override
-    public Writing writing() {
-        return new Writing() {
+    public Reading reading() {
+        return new Reading() {
             @Override
-            public boolean insertsFromSelect() {
+            public String tableHints(Database database) {
+                String hints = database.options().properties().get(TABLE_HINTS);
+                return hints == null ? "" : TableHints.forReading(hints).clause();
+            }
+
+            @Override
+            public boolean drainsOnClose() {
                 return true;
             }
         };
+    }
+
+    @Override
+    public Writing writing() {
+        return new SqlServerWriting();
     }
 
     @Override
@@ -121,6 +140,12 @@ public final class SqlServerDialect implements Dialect {
             @Override
             public Optional<Sql> rowAt(Sql ordered, long skipped) {
                 return Optional.of(ordered.plus(" OFFSET " + skipped + " ROWS FETCH NEXT 1 ROWS ONLY"));
+            }
+
+            /** COUNT gives an int, and fails when there are more rows. */
+            @Override
+            public String countRows() {
+                return "COUNT_BIG(*)";
             }
 
             @Override

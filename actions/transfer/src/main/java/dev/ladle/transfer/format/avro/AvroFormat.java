@@ -12,6 +12,7 @@ import dev.ladle.transfer.row.RowWriter;
 import dev.ladle.transfer.storage.Location;
 import dev.ladle.transfer.storage.Storage;
 import java.io.IOException;
+import java.time.ZoneId;
 import java.util.Optional;
 import java.util.function.Consumer;
 
@@ -48,6 +49,13 @@ public final class AvroFormat implements FileFormat {
     public RowReader reader(Storage storage, InputFile file, Layout target, Consumer<String> notices)
             throws IOException {
         return AvroReader.open(storage, file, target, notices);
+    }
+
+    @Override
+    public ZoneId zone(Storage storage, InputFile file, ZoneId readersZone) throws IOException {
+        try (AvroInput input = AvroInput.open(storage, file.location())) {
+            return input.layout(readersZone).provenance().zone();
+        }
     }
 
     @Override

@@ -16,6 +16,7 @@ import dev.ladle.transfer.row.RowWriter;
 import dev.ladle.transfer.storage.Location;
 import dev.ladle.transfer.storage.Storage;
 import java.io.IOException;
+import java.time.ZoneId;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -73,6 +74,13 @@ public final class ParquetFormat implements FileFormat {
     public RowReader reader(Storage storage, InputFile file, Layout target, Consumer<String> notices)
             throws IOException {
         return ParquetReader.open(storage, file, target, false, notices);
+    }
+
+    @Override
+    public ZoneId zone(Storage storage, InputFile file, ZoneId readersZone) throws IOException {
+        try (ParquetInput input = ParquetInput.open(storage, file)) {
+            return input.layout(readersZone).provenance().zone();
+        }
     }
 
     @Override

@@ -17,6 +17,7 @@ import dev.ladle.transfer.row.RowWriter;
 import dev.ladle.transfer.storage.Location;
 import dev.ladle.transfer.storage.Storage;
 import java.io.IOException;
+import java.time.ZoneId;
 import java.util.List;
 import java.util.function.Consumer;
 
@@ -73,6 +74,13 @@ public final class SequenceFormat implements FileFormat {
     }
 
     /** New files name the class that the old ones do, since one reader must take both. */
+    @Override
+    public ZoneId zone(Storage storage, InputFile file, ZoneId readersZone) throws IOException {
+        try (SequenceInput input = SequenceInput.open(storage, file.location())) {
+            return input.header().provenance(readersZone).zone();
+        }
+    }
+
     @Override
     public FormatOptions continuing(Storage storage, InputFile existing, Layout wanted) throws IOException {
         try (SequenceInput input = SequenceInput.open(storage, existing.location())) {
