@@ -31,6 +31,11 @@
       <artifactId>ladle-test-support</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>dev.ladle</groupId>
+      <artifactId>ladle-vendor-sql</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>

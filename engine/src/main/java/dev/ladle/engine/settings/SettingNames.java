@@ -15,6 +15,7 @@ public final class SettingNames {
             "ladle.cursor.overlap-seconds",
             "ladle.cursor.remembered-rows",
             "ladle.cursor.wait-seconds",
+            "ladle.files.zone",
             "ladle.format",
             "ladle.hive.connect.timeout.seconds",
             "ladle.hive.driver",

@@ -18,12 +18,13 @@ import dev.ladle.sqoop.tools.Connector;
 import dev.ladle.sqoop.tools.ExportTool;
 import dev.ladle.sqoop.tools.Results;
 import dev.ladle.sqoop.tools.Store;
+import dev.ladle.sqoop.tools.ZoneCheck;
 import dev.ladle.transfer.database.ColumnNames;
 import dev.ladle.transfer.importing.ImportResult;
 import dev.ladle.transfer.importing.SinkPlan;
 import java.io.IOException;
-import java.time.ZoneId;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /** {@code cql-import} and {@code cql-export}. */
@@ -54,7 +55,8 @@ public final class CassandraConnector implements Connector {
                 TableFlags.source(reading.with(Flag.COLUMNS, String.join(",", columns))),
                 TableSink.of(flags.table(), mapping, consistency, overwrites),
                 ImportFlags.incremental(command, call.tracking()),
-                ZoneId.systemDefault());
+                call.zones().files());
+        new ZoneCheck(call).beforeImport(plan.connection(), plan.source(), Optional.empty());
         ImportResult result = call.transfers().runImport(plan, call.prepare());
         // Scripts take their row counts from these words of Sqoop's.
         call.workplace().monitor().info("Retrieved " + result.rows() + " records.");

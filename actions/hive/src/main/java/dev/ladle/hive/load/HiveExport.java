@@ -58,7 +58,9 @@ final class HiveExport {
                 Description table =
                         catalog.describe(name).orElseThrow(() -> new LadleException("There is no Hive table " + name));
                 TableCopy copy = new TableCopy(name, table, wanted, HiveFlags.partition(command));
-                new TableGuard(transfers, name, table).reading(() -> copy.write(session.current(), storage, file));
+                new TableGuard(transfers, name, table)
+                        .reading(() -> copy.write(
+                                session.current(), storage, file, call.zones().files()));
                 unchanging.renew();
             }
             return Tools.run(new Call(

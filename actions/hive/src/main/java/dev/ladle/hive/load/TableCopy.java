@@ -66,12 +66,10 @@ final class TableCopy {
     }
 
     /** Returns the number of rows. */
-    long write(HiveSession session, Storage storage, Location file) throws IOException {
+    long write(HiveSession session, Storage storage, Location file, ZoneId zone) throws IOException {
         Layout layout = new Layout(
                 new Schema(Optional.of(name.table()), columns),
-                FormatOptions.defaults(ZoneId.systemDefault())
-                        .withFormat(FormatOptions.PARQUET)
-                        .withInlineLobLimit(Long.MAX_VALUE));
+                FormatOptions.defaults(zone).withFormat(FormatOptions.PARQUET).withInlineLobLimit(Long.MAX_VALUE));
         try (RowWriter writer = ParquetFormat.tableWriter(storage, file, layout, Map.of())) {
             return session.query(query, rows -> copy(session, rows, writer));
         }

@@ -13,6 +13,7 @@ import dev.ladle.sqoop.options.ImportFlags;
 import dev.ladle.sqoop.options.TableFlags;
 import dev.ladle.sqoop.options.TextFlags;
 import dev.ladle.sqoop.tools.Call;
+import dev.ladle.sqoop.tools.ZoneCheck;
 import dev.ladle.transfer.commit.Lease;
 import dev.ladle.transfer.database.ConnectionOptions;
 import dev.ladle.transfer.format.FormatOptions;
@@ -26,7 +27,6 @@ import dev.ladle.transfer.source.Source;
 import dev.ladle.transfer.storage.Location;
 import dev.ladle.transfer.storage.Storage;
 import java.io.IOException;
-import java.time.ZoneId;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
@@ -62,7 +62,7 @@ final class TableImport {
                 command,
                 TextFlags.output(command, NewTable.HIVES_TEXT),
                 call.workplace().settings(),
-                ZoneId.systemDefault());
+                call.zones().files());
     }
 
     /** A table that does not exist yet has no directory to lease, so its name is leased as well. */
@@ -75,6 +75,7 @@ final class TableImport {
     }
 
     ImportResult run(TableName name, Runnable prepare) throws IOException {
+        new ZoneCheck(call).beforeImport(connection, TableFlags.source(command), Optional.of(format));
         try (Lease lease = lease(transfers, name)) {
             ImportResult result = command.has(Flag.HCATALOG_TABLE) && command.has(Flag.DROP_AND_CREATE_HCATALOG_TABLE)
                     ? replace(name, lease, prepare)

@@ -64,7 +64,7 @@ record PartialCommand(Command command, boolean allWordsKnown, boolean whole) {
     }
 
     private static Command assume(Command command, Flag flag, String value) {
-        if (flag == Flag.MAP_COLUMN_JAVA || flag == Flag.COMPRESSION_CODEC) {
+        if (flag == Flag.MAP_COLUMN_JAVA || flag == Flag.COMPRESSION_CODEC || flag == Flag.TABLE_HINTS) {
             return command.without(flag);
         }
         return switch (flag.operand()) {

@@ -183,6 +183,10 @@ public enum Flag {
     ONTO(MERGING, PATH, "The older import"),
 
     SCHEMA(CONNECTOR, NAME, "The schema that holds the tables"),
+    TABLE_HINTS(CONNECTOR, Operand.LIST, "SQL Server: hints for the table that is read or inserted into"),
+    IDENTITY_INSERT(
+            CONNECTOR, NONE, "SQL Server: insert the records' own values into an identity column", EXPORT, CQL_EXPORT),
+    NON_RESILIENT(CONNECTOR, NONE, "No effect: a task never goes on over a new connection"),
 
     HELP(GENERAL, NONE, "Print the tool's flags"),
     VERBOSE(GENERAL, NONE, "Also log the command as it was understood"),

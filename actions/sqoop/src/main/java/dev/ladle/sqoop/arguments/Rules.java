@@ -126,6 +126,7 @@ public final class Rules {
                 flag.operand().check(flag, value);
             }
         });
+        SqlServerRules.checkHints(command);
         checkRange(command, NUM_MAPPERS, 0, MOST_MAPPERS);
         checkRange(command, MAX_READERS, 1, MOST_MAPPERS);
         checkRange(command, MAX_CONNECTIONS, 1, Integer.MAX_VALUE);

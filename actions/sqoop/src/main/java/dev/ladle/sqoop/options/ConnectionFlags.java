@@ -3,8 +3,13 @@ package dev.ladle.sqoop.options;
 import dev.ladle.engine.action.Workplace;
 import dev.ladle.sqoop.arguments.Command;
 import dev.ladle.sqoop.arguments.Flag;
+import dev.ladle.sqoop.arguments.SqlServerRules;
 import dev.ladle.sqoop.console.Console;
 import dev.ladle.transfer.database.ConnectionOptions;
+import dev.ladle.transfer.database.sqlserver.SqlServerDialect;
+import java.time.ZoneId;
+import java.util.HashMap;
+import java.util.Map;
 
 /** The flags that say how to reach a database. */
 public final class ConnectionFlags {
@@ -12,12 +17,13 @@ public final class ConnectionFlags {
 
     /** Reads or asks for the password, so call it once for a command. */
     public static ConnectionOptions of(Command command, Workplace workplace, Console console) {
+        SqlServerRules.checkDatabase(command);
         ConnectionOptions options = new ConnectionOptions(
                 command.required(Flag.CONNECT).strip(),
                 command.text(Flag.USERNAME),
                 new Passwords(workplace, console).of(command),
                 command.text(Flag.DRIVER).map(String::strip),
-                DriverParameters.of(command, new LocalFiles(workplace)),
+                properties(command, workplace),
                 command.text(Flag.SCHEMA),
                 // MySQL users pass Integer.MIN_VALUE to ask for streaming, which they always get.
                 command.number(Flag.FETCH_SIZE).stream()
@@ -34,5 +40,25 @@ public final class ConnectionFlags {
             }
         });
         return options;
+    }
+
+    /** The driver's parameters, and those that are meant for the dialect. They reach a task on a cluster together. */
+    private static Map<String, String> properties(Command command, Workplace workplace) {
+        Map<String, String> properties = new HashMap<>(DriverParameters.of(command, new LocalFiles(workplace)));
+        SqlServerRules.usedHints(command).ifPresent(hints -> properties.put(SqlServerDialect.TABLE_HINTS, hints));
+        if (command.has(Flag.IDENTITY_INSERT)) {
+            properties.put(SqlServerDialect.IDENTITY_INSERT, "true");
+        }
+        new TimeZones(command, workplace.settings()).session().ifPresent(zone -> {
+            properties.put(ConnectionOptions.SESSION_ZONE, zone.getId());
+            if (!TimeZones.agree(zone, ZoneId.systemDefault())) {
+                workplace
+                        .monitor()
+                        .info("Oracle's sessions are in the time zone " + zone
+                                + ", and so are CURRENT_DATE and last values with a zone. This JVM's is "
+                                + ZoneId.systemDefault());
+            }
+        });
+        return properties;
     }
 }

@@ -4,6 +4,7 @@ import dev.ladle.sqoop.arguments.Command;
 import dev.ladle.sqoop.arguments.Flag;
 import dev.ladle.sqoop.arguments.Operand;
 import dev.ladle.sqoop.arguments.Rules;
+import dev.ladle.sqoop.arguments.SqlServerRules;
 import dev.ladle.sqoop.arguments.Tool;
 import dev.ladle.transfer.importing.Destination;
 import java.util.ArrayList;
@@ -51,6 +52,7 @@ public final class Surprises {
                 && ImportFlags.mode(command) != Destination.Mode.MERGE) {
             warnings.add("--merge-key merges only with --incremental lastmodified and without --append");
         }
+        SqlServerRules.warning(command).ifPresent(warnings::add);
         warnings.addAll(HiveFlags.idle(command));
         return warnings;
     }

@@ -10,6 +10,7 @@ import dev.ladle.sqoop.arguments.Flag;
 import dev.ladle.sqoop.arguments.GenericArguments;
 import dev.ladle.sqoop.arguments.Operand;
 import dev.ladle.sqoop.arguments.Tool;
+import dev.ladle.sqoop.arguments.Topic;
 import dev.ladle.sqoop.arguments.Word;
 import dev.ladle.sqoop.options.DriverParameters;
 import dev.ladle.sqoop.options.Secrets;
@@ -155,14 +156,15 @@ public final class JobProperties {
                 new TreeMap<>(Map.of(FILE_FORMAT, "TextFile", "db.require.password", "false"));
         DEFAULTS.forEach((flag, value) -> shown.put(name(flag), value));
         command.generic().settings().forEach((name, value) -> shown.put(name, Secrets.shown(name, value)));
+        List<String> connector = new ArrayList<>();
         command.flags().forEach((flag, value) -> {
             if (flag == Flag.CONNECTION_PARAMS) {
                 DriverParameters.parse(value)
                         .forEach((name, text) -> shown.put(PARAMETERS + name, Secrets.shown(name, text)));
             } else if (flag == Flag.MAP_COLUMN_JAVA) {
                 TableFlags.javaTypes(command).forEach((column, type) -> shown.put(JAVA_TYPES + column, type));
-            } else if (flag == Flag.SCHEMA) {
-                shown.putAll(Map.of("tool.arguments.0", flag.toString(), "tool.arguments.1", value));
+            } else if (flag.topic() == Topic.CONNECTOR) {
+                connector.addAll(flag.takesValue() ? List.of(flag.toString(), value) : List.of(flag.toString()));
             } else if (FILE_FORMATS.containsKey(flag)) {
                 shown.put(FILE_FORMAT, FILE_FORMATS.get(flag));
             } else if (REQUIRED_QUOTES.containsKey(flag)) {
@@ -172,6 +174,9 @@ public final class JobProperties {
                 shown.put(name(flag), stored(flag, value));
             }
         });
+        for (int index = 0; index < connector.size(); index++) {
+            shown.put("tool.arguments." + index, connector.get(index));
+        }
         return shown;
     }
 

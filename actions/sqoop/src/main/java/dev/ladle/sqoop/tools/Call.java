@@ -14,6 +14,7 @@ import dev.ladle.sqoop.options.ConnectionFlags;
 import dev.ladle.sqoop.options.GenericSettings;
 import dev.ladle.sqoop.options.LocalFiles;
 import dev.ladle.sqoop.options.Secrets;
+import dev.ladle.sqoop.options.TimeZones;
 import dev.ladle.transfer.database.ConnectionOptions;
 import dev.ladle.transfer.importing.Tracking;
 import java.util.List;
@@ -69,6 +70,10 @@ public record Call(
 
     public LocalFiles localFiles() {
         return new LocalFiles(workplace);
+    }
+
+    public TimeZones zones() {
+        return new TimeZones(command, workplace.settings());
     }
 
     public Transfers transfers() {

@@ -36,6 +36,7 @@ public final class ExportTool {
                 RecordFormats.input(call),
                 transfers.inputChecks(),
                 command.has(Flag.VALIDATE));
+        new ZoneCheck(call).beforeExport(plan.connection(), plan.target(), directory);
         prepare(plan);
         return transfers.reading(directory, () -> load(plan));
     }

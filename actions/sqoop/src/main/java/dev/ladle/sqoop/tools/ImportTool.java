@@ -34,7 +34,9 @@ public final class ImportTool {
 
     ActionResult run() throws IOException {
         Command command = call.command();
-        ImportResult result = runImport(plan(command, call.connection()), call.prepare());
+        ImportPlan plan = plan(command, call.connection());
+        requireKnownZone(plan);
+        ImportResult result = runImport(plan, call.prepare());
         return Results.ofImport(call, result);
     }
 
@@ -42,6 +44,7 @@ public final class ImportTool {
     ActionResult runAll() throws IOException {
         ConnectionOptions connection = call.connection();
         List<ImportPlan> plans = planAll(connection);
+        plans.forEach(this::requireKnownZone);
         long rows = 0;
         long bytes = 0;
         Runnable prepare = call.prepare();
@@ -79,6 +82,10 @@ public final class ImportTool {
 
     Verification verify(int listed) throws IOException {
         return transfers.verify(plan(call.command(), call.connection()), listed);
+    }
+
+    private void requireKnownZone(ImportPlan plan) {
+        new ZoneCheck(call).beforeImport(plan.connection(), plan.source(), Optional.of(plan.format()));
     }
 
     private ImportResult runImport(ImportPlan plan, Runnable prepare) {

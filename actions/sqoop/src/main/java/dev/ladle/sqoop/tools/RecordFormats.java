@@ -11,7 +11,6 @@ import dev.ladle.transfer.format.TextDialect;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.ZoneId;
 
 /** The format options of a command: its flags, over what the class in its {@code --jar-file} was generated with. */
 final class RecordFormats {
@@ -31,7 +30,8 @@ final class RecordFormats {
             throw new LadleException(Flag.JAR_FILE + " names " + jar + ", which does not exist."
                     + " 'sqoop codegen' writes one; imports generate no code");
         }
-        return RecordJar.describe(jar, call.command().required(Flag.CLASS_NAME), ZoneId.systemDefault());
+        return RecordJar.describe(
+                jar, call.command().required(Flag.CLASS_NAME), call.zones().files());
     }
 
     private static TextDialect baseDialect(Call call) throws IOException {
@@ -46,6 +46,7 @@ final class RecordFormats {
     }
 
     private static FormatOptions options(Call call, TextDialect text) {
-        return FormatFlags.of(call.command(), text, call.workplace().settings(), ZoneId.systemDefault());
+        return FormatFlags.of(
+                call.command(), text, call.workplace().settings(), call.zones().files());
     }
 }

@@ -45,7 +45,7 @@ class RulesTest {
                     import-all-tables @ --hive-import --hive-table h     | would put all tables into one
                     create-hive-table @                                  | create-hive-table needs --table
                     import @ --table t --connection-manager com.acme.M   | cannot load Sqoop's plug-ins
-                    import @ --table t -- --table-hints NOLOCK           | does not support --table-hints after a lone --
+                    import @ --table t -- --lock-tables                  | does not support --lock-tables after a lone --
                     import @ --table t -- --schema s --where x           | Move --where before it
                     export @ --table t                                   | export needs --export-dir
                     export @ --table t --call p --export-dir d           | --table and --call cannot

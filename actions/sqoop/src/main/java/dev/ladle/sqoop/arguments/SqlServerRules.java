@@ -1,0 +1,64 @@
+package dev.ladle.sqoop.arguments;
+
+import dev.ladle.engine.error.LadleException;
+import dev.ladle.transfer.database.sqlserver.JtdsDialect;
+import dev.ladle.transfer.database.sqlserver.SqlServerDialect;
+import dev.ladle.transfer.database.sqlserver.TableHints;
+import dev.ladle.transfer.error.TransferException;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** The rules for the flags of Sqoop's SQL Server connector. */
+public final class SqlServerRules {
+    private SqlServerRules() {}
+
+    /** For a command whose URL is known. */
+    public static void checkDatabase(Command command) {
+        String url = command.required(Flag.CONNECT).strip();
+        boolean sqlServer = new SqlServerDialect().serves(url) || new JtdsDialect().serves(url);
+        for (Flag flag : List.of(Flag.TABLE_HINTS, Flag.IDENTITY_INSERT)) {
+            if (command.has(flag) && !sqlServer) {
+                throw new LadleException(flag + " is only for SQL Server");
+            }
+        }
+    }
+
+    static void checkHints(Command command) {
+        try {
+            usedHints(command).ifPresent(hints -> parse(command, hints));
+        } catch (TransferException e) {
+            throw new LadleException(String.valueOf(e.getMessage()), e);
+        }
+    }
+
+    /** The hints, if the command is of a kind in which Sqoop uses them. */
+    public static Optional<String> usedHints(Command command) {
+        return command.text(Flag.TABLE_HINTS)
+                .filter(hints -> flagWithoutHints(command).isEmpty());
+    }
+
+    /** What a user should know about the hints of a command that has passed the rules. */
+    public static Optional<String> warning(Command command) {
+        if (usedHints(command).isEmpty()) {
+            return flagWithoutHints(command)
+                    .filter(flag -> command.has(Flag.TABLE_HINTS))
+                    .map(flag -> Flag.TABLE_HINTS + " has no effect with " + flag);
+        }
+        return parse(command, command.required(Flag.TABLE_HINTS))
+                .dirtyRead()
+                .map(hint -> Flag.TABLE_HINTS + " " + hint
+                        + " reads rows that are not committed, and can miss or repeat rows that are being changed");
+    }
+
+    private static Optional<Flag> flagWithoutHints(Command command) {
+        return Stream.of(Flag.QUERY, Flag.UPDATE_KEY, Flag.CALL)
+                .filter(command::has)
+                .findFirst();
+    }
+
+    private static TableHints parse(Command command, String hints) {
+        boolean exports = command.tool() == Tool.EXPORT || command.tool() == Tool.CQL_EXPORT;
+        return exports ? TableHints.forInserting(hints) : TableHints.forReading(hints);
+    }
+}
