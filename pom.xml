@@ -40,9 +40,15 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <hadoop.version>3.5.0</hadoop.version>
     <hive-jdbc.version>4.1.0</hive-jdbc.version>
+    <connector-j.version>9.7.0</connector-j.version>
     <jte.version>3.2.5</jte.version>
     <!-- Test JVMs are short-lived, so the optimising compiler costs more than it gives. -->
     <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xmx1g</argLine>
+    <!-- No test, and no step before or after one, may take longer. -->
+    <test.timeout>10m</test.timeout>
+    <!-- scripts/test sets these two. An empty expression chooses all tests. -->
+    <test.tags/>
+    <test.without-servers>false</test.without-servers>
   </properties>
 
   <dependencyManagement>
@@ -506,10 +512,33 @@
           <version>3.5.2</version>
           <configuration>
             <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
+            <groups>${test.tags}</groups>
             <systemPropertyVariables>
               <test.jvm>_${surefire.forkNumber}</test.jvm>
+              <junit.jupiter.execution.timeout.default>${test.timeout}</junit.jupiter.execution.timeout.default>
             </systemPropertyVariables>
           </configuration>
+          <executions>
+            <!-- A module runs this by giving it the goal. -->
+            <execution>
+              <id>with-connector-j</id>
+              <configuration>
+                <skipExec>${test.without-servers}</skipExec>
+                <groups>each-mysql-driver</groups>
+                <reportNameSuffix>connector-j</reportNameSuffix>
+                <additionalClasspathDependencies>
+                  <dependency>
+                    <groupId>com.mysql</groupId>
+                    <artifactId>mysql-connector-j</artifactId>
+                    <version>${connector-j.version}</version>
+                  </dependency>
+                </additionalClasspathDependencies>
+                <systemPropertyVariables>
+                  <test.connector-j>true</test.connector-j>
+                </systemPropertyVariables>
+              </configuration>
+            </execution>
+          </executions>
         </plugin>
         <plugin>
           <artifactId>maven-failsafe-plugin</artifactId>
@@ -517,6 +546,7 @@
           <configuration>
             <systemPropertyVariables>
               <test.jvm>_${surefire.forkNumber}</test.jvm>
+              <junit.jupiter.execution.timeout.default>${test.timeout}</junit.jupiter.execution.timeout.default>
             </systemPropertyVariables>
           </configuration>
         </plugin>

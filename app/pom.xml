@@ -258,6 +258,26 @@
               <silent>true</silent>
             </configuration>
           </execution>
+          <!-- Tests put it where a user would. It is never shipped. -->
+          <execution>
+            <id>connector-j</id>
+            <phase>pre-integration-test</phase>
+            <goals>
+              <goal>copy</goal>
+            </goals>
+            <configuration>
+              <artifactItems>
+                <artifactItem>
+                  <groupId>com.mysql</groupId>
+                  <artifactId>mysql-connector-j</artifactId>
+                  <version>${connector-j.version}</version>
+                </artifactItem>
+              </artifactItems>
+              <outputDirectory>${project.build.directory}/connector-j</outputDirectory>
+              <stripVersion>true</stripVersion>
+              <silent>true</silent>
+            </configuration>
+          </execution>
           <!-- Jar by jar, at the versions that Oozie ships: its POMs name artifacts that Central does not have. -->
           <execution>
             <id>oozie-cli</id>
@@ -340,6 +360,7 @@
               <goal>test</goal>
             </goals>
             <configuration>
+              <skipExec>${test.without-servers}</skipExec>
               <groups>each-metastore</groups>
               <reportNameSuffix>postgresql</reportNameSuffix>
               <systemPropertyVariables>

@@ -64,6 +64,7 @@
               <goal>test</goal>
             </goals>
             <configuration>
+              <skipExec>${test.without-servers}</skipExec>
               <groups>each-metastore</groups>
               <reportNameSuffix>postgresql</reportNameSuffix>
               <systemPropertyVariables>

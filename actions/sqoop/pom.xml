@@ -48,6 +48,14 @@
             <TZ>UTC</TZ>
           </environmentVariables>
         </configuration>
+        <executions>
+          <execution>
+            <id>with-connector-j</id>
+            <goals>
+              <goal>test</goal>
+            </goals>
+          </execution>
+        </executions>
       </plugin>
     </plugins>
   </build>

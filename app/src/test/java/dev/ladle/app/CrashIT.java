@@ -2,6 +2,7 @@ package dev.ladle.app;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.ladle.testing.OnDatabases;
 import dev.ladle.testing.TestDatabase;
 import java.io.File;
 import java.io.IOException;
@@ -27,8 +28,6 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
 
 /**
  * Kills {@code bin/ladle} at random moments while writers commit slowly and roll back. {@code scripts/crash-test} runs
@@ -50,8 +49,7 @@ class CrashIT {
 
     private final AtomicBoolean writing = new AtomicBoolean(true);
 
-    @ParameterizedTest
-    @EnumSource(names = {"POSTGRESQL", "MARIADB"})
+    @OnDatabases
     void everyCommittedRowLandsOnce(TestDatabase.Kind kind) throws Exception {
         ExecutorService threads = Executors.newFixedThreadPool(WRITERS);
         try (TestDatabase database = TestDatabase.create(kind)) {

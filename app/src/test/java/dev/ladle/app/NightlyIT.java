@@ -2,17 +2,19 @@ package dev.ladle.app;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.ladle.testing.OnDatabases;
 import dev.ladle.testing.TestDatabase;
 import dev.ladle.testing.TestFiles;
+import dev.ladle.testing.TestHadoop;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
 
 /** An eval, a saved incremental import and an export, night after night, on the real servers. */
 class NightlyIT {
@@ -23,6 +25,13 @@ class NightlyIT {
 
     private Bin bin;
     private TestDatabase database;
+    private String landing;
+
+    @BeforeEach
+    void useLocalDisk() {
+        bin = new Bin(directory);
+        landing = directory.resolve("landing").toString();
+    }
 
     @AfterEach
     void thePasswordShowedNowhere() throws IOException {
@@ -31,10 +40,38 @@ class NightlyIT {
         assertThat(TestFiles.holding(database.password(), directory)).isEmpty();
     }
 
-    @ParameterizedTest
-    @EnumSource(names = {"POSTGRESQL", "MARIADB"})
+    @OnDatabases
     void eachRowIsExportedOnceThroughFailuresAndReruns(TestDatabase.Kind kind) {
         setUp(kind);
+        runFailAndRerun();
+    }
+
+    @Test
+    void theSameHoldsOnMySqlWithConnectorJ() throws IOException {
+        Path jar = Path.of("target/connector-j/mysql-connector-j.jar");
+        Files.copy(jar, Files.createDirectories(bin.home().resolve("lib")).resolve(jar.getFileName()));
+        setUp(TestDatabase.Kind.MYSQL);
+        // This shows which driver is used, since only Connector/J takes a TLS option for one host.
+        String url = database.url().replaceFirst("//(.*):(\\d+)/", "//(host=$1,port=$2,sslMode=REQUIRED)/");
+        bin.sqoop("list-tables", "--connect", url, "--username", database.user(), "--password", database.password())
+                .succeeded();
+        runFailAndRerun();
+    }
+
+    @Test
+    void theSameHoldsOnMySqlInYarnContainers() throws IOException {
+        bin = bin.with("HADOOP_CONF_DIR", TestHadoop.siteFiles());
+        landing = TestHadoop.newDirectory() + "/landing";
+        setUp(TestDatabase.Kind.MYSQL);
+        Bin.Result rerun = runFailAndRerun();
+        for (String step : List.of("import", "export")) {
+            assertThat(rerun.step(step).get("externalId").asText()).startsWith("application_");
+        }
+        assertThat(TestHadoop.filesHolding(database.password())).isEmpty();
+    }
+
+    /** Returns the last rerun. */
+    private Bin.Result runFailAndRerun() {
         assertThat(run().succeeded().step("import").get("rows").asInt()).isEqualTo(3);
 
         database.execute("INSERT INTO orders VALUES (4, 'lid'), (5, NULL)");
@@ -61,6 +98,7 @@ class NightlyIT {
         assertExportedOnce();
         assertThat(bin.ladle("runs", "--json").json().findValuesAsText("status"))
                 .containsExactly("SUCCEEDED", "KILLED", "SUCCEEDED", "SUCCEEDED");
+        return rerun;
     }
 
     @Test
@@ -90,8 +128,8 @@ class NightlyIT {
 
         assertThat(rehearsal.step("import").get("rows").asInt()).isEqualTo(3);
         assertThat(rehearsal.step("export").get("message").asText()).contains("--live");
-        assertThat(root.resolve(landing().toString().substring(1))).isNotEmptyDirectory();
-        assertThat(landing()).doesNotExist();
+        assertThat(root.resolve(landing.substring(1))).isNotEmptyDirectory();
+        assertThat(Path.of(landing)).doesNotExist();
         assertThat(run("--local-root", root)
                         .failed()
                         .step("eval")
@@ -105,7 +143,6 @@ class NightlyIT {
     }
 
     private void setUp(TestDatabase.Kind kind) {
-        bin = new Bin(directory);
         database = TestDatabase.create(kind);
         database.execute(
                 "CREATE TABLE orders (id int PRIMARY KEY, item varchar(20))",
@@ -128,9 +165,9 @@ class NightlyIT {
                         "--check-column",
                         "id",
                         "--target-dir",
-                        landing())
+                        landing)
                 .succeeded();
-        bin.sqoop("job", "--create", "push", "--", "export", login, "--table", "report", "--export-dir", landing())
+        bin.sqoop("job", "--create", "push", "--", "export", login, "--table", "report", "--export-dir", landing)
                 .succeeded();
     }
 
@@ -142,12 +179,8 @@ class NightlyIT {
                 "-Durl=" + database.url(),
                 "-Duser=" + database.user(),
                 "-Dpassword=" + database.password(),
-                "-Dlanding=" + landing(),
+                "-Dlanding=" + landing,
                 List.of(more));
-    }
-
-    private Path landing() {
-        return directory.resolve("landing");
     }
 
     private void assertExportedOnce() {

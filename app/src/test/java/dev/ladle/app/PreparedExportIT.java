@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.ladle.testing.Eventually;
+import dev.ladle.testing.OnDatabases;
 import dev.ladle.testing.TestDatabase;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -17,18 +18,21 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Predicate;
 import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
 
-/** Kills an export to MariaDB between its XA PREPARE and its COMMIT, which leaves its rows locked. */
+/** Kills an export to MariaDB or MySQL between its XA PREPARE and its COMMIT, which leaves its rows locked. */
 class PreparedExportIT {
     @TempDir
     Path directory;
 
-    @ParameterizedTest
-    @CsvSource({"XA PREPARE, resume, 1", "XA COMMIT, rerun, 1", "XA PREPARE, resolve, 0", "XA COMMIT, resolve, 1"})
-    void theOperatorIsToldAndEachWayOnReleasesTheLocks(String statement, String way, String rows) throws Exception {
-        try (TestDatabase database = TestDatabase.mariadb().execute("CREATE TABLE t (id int)");
+    @OnDatabases(
+            postgresql = false,
+            with = {"XA PREPARE, resume, 1", "XA COMMIT, rerun, 1", "XA PREPARE, resolve, 0", "XA COMMIT, resolve, 1"})
+    void theOperatorIsToldAndEachWayOnReleasesTheLocks(TestDatabase.Kind kind, String story) throws Exception {
+        String[] parts = story.split(", ");
+        String statement = parts[0];
+        String way = parts[1];
+        String rows = parts[2];
+        try (TestDatabase database = TestDatabase.create(kind).execute("CREATE TABLE t (id int)");
                 Relay relay = new Relay(URI.create(database.url().substring("jdbc:".length())), statement)) {
             Bin bin = new Bin(directory);
             List<String> login =
@@ -37,7 +41,8 @@ class PreparedExportIT {
             Eventually.holds(
                     "the transaction is prepared",
                     () -> relay.held.get() != null
-                            && database.query("XA RECOVER").stream().anyMatch(line -> line.contains(relay.held.get())));
+                            && database.asAdministrator().query("XA RECOVER").stream()
+                                    .anyMatch(line -> line.contains(relay.held.get())));
             run.process().destroyForcibly().waitFor();
             String commit = relay.held.get();
 
@@ -50,8 +55,8 @@ class PreparedExportIT {
             Bin.Result after = way.equals("resolve") ? bin.ladle(way, commit, "--", login) : bin.ladle(way, "1");
 
             assertThat(after.succeeded().err()).contains(commit, "holds no locks");
-            assertThat(database.query("XA RECOVER")).noneMatch(line -> line.contains(commit));
-            assertThat(database.query("SELECT COUNT(*) FROM t LOCK IN SHARE MODE NOWAIT"))
+            assertThat(database.asAdministrator().query("XA RECOVER")).noneMatch(line -> line.contains(commit));
+            assertThat(database.query("SELECT COUNT(*) FROM t FOR UPDATE NOWAIT"))
                     .containsExactly(rows);
         }
     }
@@ -84,7 +89,9 @@ class PreparedExportIT {
         }
 
         String url() {
-            return "jdbc:mariadb://127.0.0.1:" + listener.getLocalPort() + server.getPath();
+            // The relay must read what passes, so there is no TLS.
+            return "jdbc:mariadb://127.0.0.1:" + listener.getLocalPort() + server.getPath()
+                    + "?allowPublicKeyRetrieval=true";
         }
 
         private void accept() throws IOException {

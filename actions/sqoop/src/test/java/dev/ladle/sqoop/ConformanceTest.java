@@ -6,7 +6,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.ladle.engine.error.LadleException;
+import dev.ladle.testing.OnDatabases;
 import dev.ladle.testing.TestDatabase;
+import dev.ladle.testing.TestDatabase.Kind;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -18,33 +20,48 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** Runs the cases in {@code conformance/}, whose README gives their form, against the real servers. */
+@Tag("servers")
+@Tag("each-mysql-driver")
 class ConformanceTest {
     private static final Path ROOT = Path.of("src/test/resources/conformance");
 
     @TempDir
     Path directory;
 
-    static List<String> cases() throws IOException {
+    static List<Arguments> cases() throws IOException {
+        List<Arguments> cases = new ArrayList<>();
         try (Stream<Path> files = Files.walk(ROOT)) {
-            return files.filter(file -> file.endsWith("case.json"))
-                    .map(file -> ROOT.relativize(file.getParent()).toString())
-                    .sorted()
-                    .toList();
+            for (Path file :
+                    files.filter(found -> found.endsWith("case.json")).sorted().toList()) {
+                String name = ROOT.relativize(file.getParent()).toString();
+                List<Kind> kinds = read(name).get("db").asText().equals("mysql")
+                        ? List.of(Kind.MARIADB, Kind.MYSQL)
+                        : List.of(Kind.POSTGRESQL);
+                kinds.stream()
+                        .filter(kind -> kind == Kind.MYSQL || !OnDatabases.Source.CONNECTOR_J)
+                        .forEach(kind -> cases.add(Arguments.of(name, kind)));
+            }
         }
+        return cases;
     }
 
-    @ParameterizedTest(name = "{0}")
-    @MethodSource("cases")
-    void conforms(String name) throws IOException, SQLException {
-        JsonNode spec = new ObjectMapper()
+    private static JsonNode read(String name) throws IOException {
+        return new ObjectMapper()
                 .readTree(ROOT.resolve(name).resolve("case.json").toFile());
-        boolean mysql = spec.get("db").asText().equals("mysql");
-        try (TestDatabase database = mysql ? TestDatabase.mariadb() : TestDatabase.postgresql();
+    }
+
+    @ParameterizedTest(name = "{0} on {1}")
+    @MethodSource("cases")
+    void conforms(String name, Kind kind) throws IOException, SQLException {
+        JsonNode spec = read(name);
+        try (TestDatabase database = TestDatabase.create(kind);
                 Shell shell = new Shell(directory)) {
             CaseRun run = new CaseRun(database, shell, directory);
             run.execute(spec.get("setup"));
@@ -85,7 +102,10 @@ class ConformanceTest {
         }
 
         void execute(JsonNode statements) {
-            database.execute(texts(statements).toArray(String[]::new));
+            // By default MySQL stores no zero date, which one case needs.
+            Stream<String> mode = Stream.of("SET sql_mode = REPLACE(@@sql_mode, 'NO_ZERO_DATE', '')")
+                    .filter(sql -> database.kind() == Kind.MYSQL);
+            database.execute(Stream.concat(mode, texts(statements).stream()).toArray(String[]::new));
         }
 
         String expand(String text) {
@@ -111,7 +131,14 @@ class ConformanceTest {
                 throw new AssertionError(label + ": " + e.getMessage(), e);
             }
             texts(step.path("stdout_has"))
-                    .forEach(text -> assertThat(out).as(label).contains(expand(text)));
+                    .forEach(text -> assertThat(comparable(out)).as(label).contains(comparable(expand(text))));
+        }
+
+        /** Columns of eval are as wide as the driver says, and Connector/J has changed that since the recorded version. */
+        private static String comparable(String output) {
+            return OnDatabases.Source.CONNECTOR_J
+                    ? output.replaceAll(" +\\|", " |").replaceAll("-{4,}", "----")
+                    : output;
         }
 
         private List<List<String>> rows(String query) throws SQLException {

@@ -5,29 +5,39 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
-import java.sql.DriverManager;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.Properties;
 import java.util.StringJoiner;
 import java.util.UUID;
 
 /** An empty database that belongs to one test and is dropped when it is closed. */
 public final class TestDatabase implements AutoCloseable {
-    /** The databases that tests can run against, for {@code @EnumSource}. */
+    /** The databases that tests can run against, for {@link OnDatabases}. */
     public enum Kind {
         POSTGRESQL,
         MARIADB,
+        MYSQL,
         /** Kept in a file that is open only during a connection, so that another process can take its turn. */
-        H2
+        H2;
+
+        /** Whether it is MySQL or MariaDB, which share most of their SQL. */
+        public boolean speaksMySql() {
+            return this == MARIADB || this == MYSQL;
+        }
     }
 
     private record Login(String url, String user, String password) {
         Connection connect() throws SQLException {
-            return DriverManager.getConnection(url, user, password);
+            Properties login = new Properties();
+            login.setProperty("user", user);
+            login.setProperty("password", password);
+            return TestDriver.connectWithShippedDriver(url, login);
         }
 
         void execute(String... statements) {
@@ -45,12 +55,18 @@ public final class TestDatabase implements AutoCloseable {
     private final Kind kind;
     private final String name;
     private final Login login;
+    private final Login administrator;
     private final Runnable drop;
 
     private TestDatabase(Kind kind, String name, Login login, Runnable drop) {
+        this(kind, name, login, login, drop);
+    }
+
+    private TestDatabase(Kind kind, String name, Login login, Login administrator, Runnable drop) {
         this.kind = kind;
         this.name = name;
         this.login = login;
+        this.administrator = administrator;
         this.drop = drop;
     }
 
@@ -58,6 +74,7 @@ public final class TestDatabase implements AutoCloseable {
         return switch (kind) {
             case POSTGRESQL -> postgresql();
             case MARIADB -> mariadb();
+            case MYSQL -> mysql();
             case H2 -> h2();
         };
     }
@@ -94,6 +111,30 @@ public final class TestDatabase implements AutoCloseable {
                 () -> admin.execute("SET lock_wait_timeout = 30", "DROP DATABASE IF EXISTS " + name));
     }
 
+    /** The URL starts with {@code jdbc:mysql:}. The user is an ordinary one, with rights on this database alone. */
+    public static TestDatabase mysql() {
+        String server = "jdbc:mysql://" + Servers.variable("mysql", "MYSQLD_HOST") + ":"
+                + Servers.variable("mysql", "MYSQLD_PORT") + "/";
+        String root = Servers.variable("mysql", "MYSQLD_USER");
+        String rootPassword = Servers.variable("mysql", "MYSQLD_PASSWORD");
+        String name = newName();
+        Login owner = new Login(server + name, name + "_owner", "pw-" + UUID.randomUUID());
+        Login admin = new Login(server, root, rootPassword);
+        admin.execute(
+                "CREATE DATABASE " + name,
+                "CREATE USER " + owner.user() + " IDENTIFIED BY '" + owner.password() + "'",
+                "GRANT ALL ON " + name + ".* TO " + owner.user());
+        return new TestDatabase(
+                Kind.MYSQL,
+                name,
+                owner,
+                new Login(server + name, root, rootPassword),
+                () -> admin.execute(
+                        "SET lock_wait_timeout = 30",
+                        "DROP USER IF EXISTS " + owner.user(),
+                        "DROP DATABASE IF EXISTS " + name));
+    }
+
     public static TestDatabase h2() {
         String name = newName();
         Path base = Path.of(System.getProperty("java.io.tmpdir"), name);
@@ -121,9 +162,20 @@ public final class TestDatabase implements AutoCloseable {
         return name;
     }
 
+    /** The same database, as a user who may manage accounts and see the whole server. */
+    public TestDatabase asAdministrator() {
+        return new TestDatabase(kind, name, administrator, drop);
+    }
+
     /** The JDBC URL, without credentials. */
     public String url() {
         return login.url();
+    }
+
+    /** On MySQL or MariaDB, a URL whose sessions are in a zone with daylight saving, which this adds to the server. */
+    public String urlInZone(String zone) {
+        administrator.execute(MySqlZones.statements(name, ZoneId.of(zone)));
+        return url() + "?sessionVariables=time_zone='" + name + "'";
     }
 
     public String user() {

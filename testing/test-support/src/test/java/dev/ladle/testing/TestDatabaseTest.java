@@ -5,13 +5,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.sql.DriverManager;
 import java.sql.SQLException;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
 
 /** Tests about passwords and text prove nothing unless the servers check the one and can hold the other. */
 class TestDatabaseTest {
-    @ParameterizedTest
-    @EnumSource(TestDatabase.Kind.class)
+    @OnDatabases(h2 = true)
     void checksPasswordsHoldsAnyTextAndIsDroppedOnClose(TestDatabase.Kind kind) {
         TestDatabase database = TestDatabase.create(kind);
         try (database) {

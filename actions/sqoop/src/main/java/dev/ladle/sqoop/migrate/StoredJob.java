@@ -2,6 +2,7 @@ package dev.ladle.sqoop.migrate;
 
 import dev.ladle.engine.error.LadleException;
 import dev.ladle.sqoop.arguments.Command;
+import dev.ladle.sqoop.arguments.Flag;
 import dev.ladle.sqoop.arguments.Tool;
 import dev.ladle.sqoop.saved.JobProperties;
 import java.util.HashMap;
@@ -33,6 +34,8 @@ record StoredJob(String name, String tool, Map<String, String> options, Map<Stri
     private static final Pattern BOOKKEEPING = Pattern.compile(
             "sqoop\\.(metastore\\..*|job\\.storage\\..*|oracle\\.escaping\\.disabled)|.*genericoptionsparser.used");
 
+    private static final String ZERO_DATES = "zeroDateTimeBehavior";
+
     private static final List<String> ALWAYS_STORED = List.of(
             "incremental.mode",
             "hdfs.file.format",
@@ -53,7 +56,22 @@ record StoredJob(String name, String tool, Map<String, String> options, Map<Stri
         settings.keySet().removeIf(WORTH_KEEPING.asMatchPredicate().negate());
         Tool known = Tool.named(tool)
                 .orElseThrow(() -> new LadleException("Ladle does not support its tool, '" + tool + "'"));
-        return JobProperties.read(known, options, settings);
+        return withSqoopsDriverOptions(JobProperties.read(known, options, settings));
+    }
+
+    /** When Sqoop imported a MySQL table, it told the driver by itself to make NULL of zero dates. */
+    private static Command withSqoopsDriverOptions(Command command) {
+        String url = command.text(Flag.CONNECT).orElse("");
+        boolean importsTables =
+                command.tool() == Tool.IMPORT_ALL_TABLES || (command.tool() == Tool.IMPORT && command.has(Flag.TABLE));
+        if (!importsTables
+                || !url.startsWith("jdbc:mysql:")
+                || url.contains(ZERO_DATES)
+                || command.has(Flag.DRIVER)
+                || command.has(Flag.DIRECT)) {
+            return command;
+        }
+        return command.with(Flag.CONNECT, url + (url.contains("?") ? "&" : "?") + ZERO_DATES + "=convertToNull");
     }
 
     List<String> settingsLeftBehind() {

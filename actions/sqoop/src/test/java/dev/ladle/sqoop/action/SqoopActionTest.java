@@ -12,6 +12,7 @@ import dev.ladle.metastore.runs.RunStatus;
 import dev.ladle.sqoop.DataFiles;
 import dev.ladle.sqoop.Shell;
 import dev.ladle.testing.Eventually;
+import dev.ladle.testing.OnDatabases;
 import dev.ladle.testing.TestDatabase;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -25,7 +26,6 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Runs sqoop actions in real workflows. */
@@ -213,8 +213,7 @@ class SqoopActionTest {
                 .contains("copy");
     }
 
-    @ParameterizedTest
-    @EnumSource(names = {"POSTGRESQL", "MARIADB"})
+    @OnDatabases
     void killingARunStopsItsStatementInTheServer(TestDatabase.Kind kind) throws Exception {
         boolean postgres = kind == TestDatabase.Kind.POSTGRESQL;
         try (TestDatabase slow = TestDatabase.create(kind).execute("CREATE TABLE t (id int)")) {

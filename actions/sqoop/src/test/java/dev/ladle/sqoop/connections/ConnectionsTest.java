@@ -7,6 +7,7 @@ import dev.ladle.sqoop.Shell;
 import dev.ladle.sqoop.host.Transfers;
 import dev.ladle.sqoop.saved.Registration.Stamp;
 import dev.ladle.testing.Eventually;
+import dev.ladle.testing.OnDatabases;
 import dev.ladle.testing.TestDatabase;
 import dev.ladle.testing.TestFiles;
 import java.io.IOException;
@@ -29,7 +30,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.EnumSource;
 
 class ConnectionsTest {
     private static final Stamp NOW = new Stamp("etl", Instant.EPOCH);
@@ -116,7 +116,7 @@ class ConnectionsTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"POSTGRESQL, 1", "POSTGRESQL, 4", "MARIADB, 1", "MARIADB, 5"})
+    @CsvSource({"POSTGRESQL, 1", "POSTGRESQL, 4", "MARIADB, 1", "MARIADB, 5", "MYSQL, 5"})
     void allRunningCommandsTogetherKeepToTheLimit(TestDatabase.Kind kind, int limit) throws IOException {
         try (TestDatabase database = birds(TestDatabase.create(kind))) {
             database.execute("CREATE TABLE copy (id INT, name VARCHAR(20))");
@@ -137,15 +137,14 @@ class ConnectionsTest {
         }
     }
 
-    @ParameterizedTest
-    @EnumSource(names = {"POSTGRESQL", "MARIADB"})
+    @OnDatabases
     void fewReadersStillWriteAFileForEachMapper(TestDatabase.Kind kind) throws IOException {
         try (TestDatabase database = birds(TestDatabase.create(kind))) {
             createCounted(database, OptionalInt.empty());
 
             shell.sqoop("import --connection c --table birds -m 8 --max-readers 2 --target-dir out");
 
-            assertThat(CountingDriver.MOST.get()).isBetween(2, kind == TestDatabase.Kind.MARIADB ? 4 : 3);
+            assertThat(CountingDriver.MOST.get()).isBetween(2, kind.speaksMySql() ? 4 : 3);
             assertThat(parts("out")).hasSize(8);
             assertThat(lines("out")).hasSize(ROWS).doesNotHaveDuplicates();
         }

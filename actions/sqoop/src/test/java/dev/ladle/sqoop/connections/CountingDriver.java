@@ -4,7 +4,6 @@ import dev.ladle.testing.TestDriver;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Proxy;
 import java.sql.Connection;
-import java.sql.Driver;
 import java.sql.SQLException;
 import java.util.Properties;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -18,9 +17,7 @@ public final class CountingDriver extends TestDriver {
     @Override
     public Connection connect(String url, Properties properties) throws SQLException {
         MOST.accumulateAndGet(OPEN.incrementAndGet(), Math::max);
-        Driver driver =
-                url.startsWith("jdbc:postgresql:") ? new org.postgresql.Driver() : new org.mariadb.jdbc.Driver();
-        Connection real = driver.connect(url.replace("jdbc:mysql:", "jdbc:mariadb:"), properties);
+        Connection real = connectDirectly(url, properties);
         AtomicBoolean closed = new AtomicBoolean();
         return (Connection) Proxy.newProxyInstance(
                 getClass().getClassLoader(), new Class<?>[] {Connection.class}, (proxy, method, arguments) -> {

@@ -2,14 +2,13 @@ package dev.ladle.sqoop.host;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.ladle.testing.OnDatabases;
 import dev.ladle.testing.TestDatabase;
 import dev.ladle.testing.TestDatabase.Kind;
 import dev.ladle.transfer.importing.Destination.Mode;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
 
 /** Check values that mislead: those that stay when their row changes, and those that lie ahead of the clock. */
 class ChangedRowTest {
@@ -25,8 +24,7 @@ class ChangedRowTest {
         return rig.lines().stream().map(line -> line.split(",")[1]).toList();
     }
 
-    @ParameterizedTest
-    @EnumSource(names = {"POSTGRESQL", "MARIADB"})
+    @OnDatabases
     void aRowThatChangesBackOnTheSameDayIsMergedAgain(Kind kind) throws Exception {
         try (Rig rig = rig(kind).sql("INSERT INTO t VALUES (1, '', '2020-01-01')")) {
             for (String value : List.of("open", "closed", "open")) {
@@ -37,8 +35,7 @@ class ChangedRowTest {
         }
     }
 
-    @ParameterizedTest
-    @EnumSource(names = {"POSTGRESQL", "MARIADB"})
+    @OnDatabases
     void aQuerysRowThatChangesOnTheSameDayIsMerged(Kind kind) throws Exception {
         try (Rig rig = rig(kind).sql("INSERT INTO t VALUES (1, 'open', '2020-01-01')")) {
             Pull pull = rig.pull().query("SELECT * FROM t WHERE $CONDITIONS").lastModified("d", Mode.MERGE);
@@ -51,8 +48,7 @@ class ChangedRowTest {
         }
     }
 
-    @ParameterizedTest
-    @EnumSource(names = {"POSTGRESQL", "MARIADB"})
+    @OnDatabases
     void aDayThatWasTooFullToListAndStillFillingIsMergedAgain(Kind kind) throws Exception {
         try (Rig rig = rig(kind)) {
             rig.limits = Rig.limits(1, 10);
@@ -65,8 +61,7 @@ class ChangedRowTest {
         }
     }
 
-    @ParameterizedTest
-    @EnumSource(names = {"POSTGRESQL", "MARIADB"})
+    @OnDatabases
     void aRowDatedInTheFutureHidesNoLaterRow(Kind kind) throws Exception {
         try (Rig rig = rig(kind).sql("INSERT INTO t VALUES (1, '', '2999-01-01'), (2, '', '2020-01-01')")) {
             for (int id = 3; id <= 5; id++) {

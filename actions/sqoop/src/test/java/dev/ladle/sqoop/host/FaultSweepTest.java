@@ -3,6 +3,7 @@ package dev.ladle.sqoop.host;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.ladle.metastore.MetastoreException;
+import dev.ladle.testing.OnDatabases;
 import dev.ladle.testing.TestDatabase;
 import dev.ladle.transfer.commit.Author;
 import dev.ladle.transfer.error.TransferException;
@@ -146,8 +147,7 @@ class FaultSweepTest {
     }
 
     /** Nothing that an import asks of its source has an effect, so a failure after a call equals one before the next. */
-    @ParameterizedTest
-    @EnumSource
+    @OnDatabases(h2 = true)
     void everyJdbcCall(TestDatabase.Kind kind) throws Exception {
         try (Rig rig = rig(TestDatabase.create(kind))) {
             Scenario scenario = Scenario.APPEND_WITH_TIES;

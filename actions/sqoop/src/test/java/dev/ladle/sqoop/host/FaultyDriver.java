@@ -2,7 +2,6 @@ package dev.ladle.sqoop.host;
 
 import dev.ladle.testing.TestDriver;
 import java.sql.Connection;
-import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.util.Properties;
 import java.util.concurrent.atomic.AtomicReference;
@@ -13,6 +12,6 @@ public final class FaultyDriver extends TestDriver {
 
     @Override
     public Connection connect(String url, Properties properties) throws SQLException {
-        return FAULTS.get().around(DriverManager.getConnection(url, properties));
+        return FAULTS.get().around(connectDirectly(url, properties));
     }
 }

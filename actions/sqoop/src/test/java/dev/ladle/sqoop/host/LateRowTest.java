@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.ladle.testing.Eventually;
+import dev.ladle.testing.OnDatabases;
 import dev.ladle.testing.TestDatabase;
 import dev.ladle.testing.TestDatabase.Kind;
 import dev.ladle.transfer.cursor.CursorLimits;
@@ -18,6 +19,8 @@ import java.time.LocalDate;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -31,12 +34,11 @@ class LateRowTest {
     Path directory;
 
     private Rig rig(Kind kind, String columns) {
-        String spelled = kind == Kind.MARIADB ? columns.replace(" TIMESTAMP", " DATETIME") : columns;
+        String spelled = kind.speaksMySql() ? columns.replace(" TIMESTAMP", " DATETIME") : columns;
         return new Rig(TestDatabase.create(kind), directory).sql("CREATE TABLE t (" + spelled + ")");
     }
 
-    @ParameterizedTest
-    @EnumSource
+    @OnDatabases(h2 = true)
     void aLowerKeyThatCommitsLateArrivesOnce(Kind kind) throws Exception {
         try (Rig rig = rig(kind, "id INT PRIMARY KEY");
                 Connection slow = rig.open("INSERT INTO t VALUES (1), (9)")) {
@@ -52,8 +54,9 @@ class LateRowTest {
         }
     }
 
-    @ParameterizedTest
-    @CsvSource({"POSTGRESQL, APPEND", "POSTGRESQL, MERGE", "MARIADB, APPEND", "MARIADB, MERGE", "H2, APPEND"})
+    @OnDatabases(
+            h2 = true,
+            with = {"APPEND", "MERGE"})
     void anEarlierStampThatCommitsLateArrivesOnce(Kind kind, Mode mode) throws Exception {
         try (Rig rig = rig(kind, "id INT PRIMARY KEY, stamp TIMESTAMP(6) DEFAULT LOCALTIMESTAMP(6)");
                 Connection slow = rig.open("INSERT INTO t (id) VALUES (1)")) {
@@ -69,11 +72,14 @@ class LateRowTest {
         }
     }
 
-    @ParameterizedTest
-    @EnumSource(names = {"POSTGRESQL", "MARIADB"})
+    @OnDatabases
     void aTransactionThatOutlastsTheOverlapIsWaitedFor(Kind kind) throws Exception {
         try (Rig rig = rig(kind, "id INT PRIMARY KEY, stamp TIMESTAMP(6) DEFAULT LOCALTIMESTAMP(6)");
                 Connection slow = rig.open("INSERT INTO t (id) VALUES (1)")) {
+            if (kind == Kind.MYSQL) {
+                // Without this right, which MariaDB's test user has too, only the overlap catches late rows.
+                rig.database.asAdministrator().execute("GRANT PROCESS ON *.* TO " + rig.database.user());
+            }
             rig.limits = new CursorLimits(Duration.ZERO, Duration.ZERO, 100, 100, true);
             String oneSecondOn = "SELECT COUNT(*) FROM t WHERE stamp + INTERVAL '1' SECOND < LOCALTIMESTAMP(6)";
             rig.sql("INSERT INTO t (id) VALUES (2)");
@@ -87,8 +93,7 @@ class LateRowTest {
         }
     }
 
-    @ParameterizedTest
-    @EnumSource
+    @OnDatabases(h2 = true)
     void aRowOneSecondBelowTheHighestStampArrives(Kind kind) throws Exception {
         try (Rig rig = rig(kind, "id INT, stamp TIMESTAMP")) {
             rig.sql("INSERT INTO t VALUES (1, '2020-01-01 10:00:00')");
@@ -99,8 +104,7 @@ class LateRowTest {
         }
     }
 
-    @ParameterizedTest
-    @EnumSource
+    @OnDatabases(h2 = true)
     void rowsAddedLaterTheSameDayLandOnceEvenIfTheyAreEqual(Kind kind) throws Exception {
         try (Rig rig = rig(kind, "id INT, d DATE")) {
             for (int round = 1; round <= 3; round++) {
@@ -173,13 +177,15 @@ class LateRowTest {
         }
     }
 
-    @Test
-    void onMariaDbAGapWithAnUncommittedRowOutlivesAnyNumberOfOthers() throws Exception {
-        try (Rig rig = rig(Kind.MARIADB, "id INT PRIMARY KEY");
+    @OnDatabases(postgresql = false)
+    void onInnoDbAGapWithAnUncommittedRowOutlivesAnyNumberOfOthers(Kind kind) throws Exception {
+        try (Rig rig = rig(kind, "id INT PRIMARY KEY");
                 Connection slow = rig.open("INSERT INTO t VALUES (3)")) {
             rig.limits = Rig.limits(100, 5);
-            for (String range : List.of("2_to_100_step_2", "102_to_200_step_2")) {
-                rig.sql("INSERT INTO t SELECT seq FROM seq_" + range);
+            for (int base : List.of(0, 100)) {
+                rig.sql(IntStream.rangeClosed(1, 50)
+                        .mapToObj(n -> "(" + (base + 2 * n) + ")")
+                        .collect(Collectors.joining(", ", "INSERT INTO t VALUES ", "")));
                 rig.pull().append("id").run();
             }
             slow.commit();
@@ -188,9 +194,9 @@ class LateRowTest {
         }
     }
 
-    @Test
-    void unsignedKeysBeyondALongAreReadOnce() throws Exception {
-        try (Rig rig = rig(Kind.MARIADB, "id BIGINT UNSIGNED PRIMARY KEY")) {
+    @OnDatabases(postgresql = false)
+    void unsignedKeysBeyondALongAreReadOnce(Kind kind) throws Exception {
+        try (Rig rig = rig(kind, "id BIGINT UNSIGNED PRIMARY KEY")) {
             for (String id : List.of("0", "9223372036854775807", "18446744073709551614", "5", "18446744073709551615")) {
                 rig.sql("INSERT INTO t VALUES (" + id + ")");
                 assertThat(rig.pull().append("id").run().rows()).as(id).isEqualTo(1);
@@ -226,14 +232,17 @@ class LateRowTest {
         }
     }
 
-    @ParameterizedTest
-    @CsvSource({"POSTGRESQL, TIMESTAMPTZ, +00", "MARIADB, TIMESTAMP, ''"})
-    void aCursorOnInstantsIsShownInTheUsersZoneAndTellsTheRepeatedHourApart(Kind kind, String type, String utc)
-            throws Exception {
+    @OnDatabases
+    void aCursorOnInstantsIsShownInTheUsersZoneAndTellsTheRepeatedHourApart(Kind kind) throws Exception {
+        String type = kind.speaksMySql() ? "TIMESTAMP" : "TIMESTAMPTZ";
+        String utc = kind.speaksMySql() ? "" : "+00";
         try (Rig rig =
                 new Rig(TestDatabase.create(kind), directory).sql("CREATE TABLE t (id INT, stamp " + type + ")")) {
             Pull pull = rig.pull().append("stamp").format(FormatOptions.defaults(ZoneId.of("America/New_York")));
-            rig.sql(kind == Kind.MARIADB ? "SET time_zone = '+00:00'" : "SELECT 1");
+            if (kind == Kind.MYSQL) {
+                pull.url(rig.database.urlInZone("America/New_York"));
+            }
+            rig.sql(kind.speaksMySql() ? "SET time_zone = '+00:00'" : "SELECT 1");
             rig.sql("INSERT INTO t VALUES (1, '2024-11-03 05:30:00" + utc + "')");
             assertThat(pull.run().lastValue()).contains("2024-11-03 01:30:00.0-04:00");
             rig.sql("INSERT INTO t VALUES (2, '2024-11-03 06:30:00" + utc + "')");
@@ -244,10 +253,9 @@ class LateRowTest {
         }
     }
 
-    @ParameterizedTest
-    @CsvSource({"POSTGRESQL, TIMESTAMP", "MARIADB, DATETIME"})
-    void aBareImportFollowsWritersWhoseClockIsBehindItsOwn(Kind kind, String type) throws Exception {
-        try (Rig rig = rig(kind, "id INT, stamp " + type)) {
+    @OnDatabases
+    void aBareImportFollowsWritersWhoseClockIsBehindItsOwn(Kind kind) throws Exception {
+        try (Rig rig = rig(kind, "id INT, stamp TIMESTAMP")) {
             rig.sql("INSERT INTO t VALUES (1, LOCALTIMESTAMP - INTERVAL '20' HOUR)");
             String lastValue = rig.pull()
                     .lastModified("stamp", Destination.Mode.APPEND)

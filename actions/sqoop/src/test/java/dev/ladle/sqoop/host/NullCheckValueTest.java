@@ -3,6 +3,7 @@ package dev.ladle.sqoop.host;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.ladle.testing.OnDatabases;
 import dev.ladle.testing.TestDatabase;
 import dev.ladle.testing.TestDatabase.Kind;
 import dev.ladle.transfer.importing.Destination.Mode;
@@ -28,8 +29,7 @@ class NullCheckValueTest {
         return new Rig(TestDatabase.create(kind), directory).sql("CREATE TABLE t (" + columns + ")");
     }
 
-    @ParameterizedTest
-    @EnumSource
+    @OnDatabases(h2 = true)
     void anAppendDeliversEachRowOnceWhetherItGetsItsValueEarlyLateOrNever(Kind kind) throws Exception {
         try (Rig rig = rig(kind, "id INT PRIMARY KEY, n INT")) {
             Random random = new Random(SEED);

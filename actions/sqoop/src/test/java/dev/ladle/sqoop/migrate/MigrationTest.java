@@ -222,4 +222,24 @@ class MigrationTest {
     void ordersLastValuesByMeaning(String candidate, String current, boolean after) {
         assertThat(LastValues.isAfter(candidate, current)).isEqualTo(after);
     }
+
+    @Test
+    void jobsOnMySqlGoOnWithSqoopsZeroDatesAndItsLastValue() throws IOException {
+        try (TestDatabase mysql = TestDatabase.mysql()) {
+            mysql.execute(
+                    "SET sql_mode = '', time_zone = '+08:00'",
+                    "CREATE TABLE orders (id timestamp PRIMARY KEY, shipped date)",
+                    "INSERT INTO orders VALUES ('2024-01-05 09:00', 0), ('2024-01-05 12:00', 0)");
+            edit(database.url(), mysql.url() + "?sessionVariables=time_zone=''+08:00''");
+            edit("'" + database.user() + "'", "'" + mysql.user() + "'");
+            edit(database.password(), mysql.password());
+            edit("'incremental.last.value','3'", "'incremental.last.value','2024-01-05 10:00:00.0'");
+
+            migrate(".sqoop");
+            shell.sqoop("job --exec orders");
+
+            assertThat(DataFiles.lines(directory.resolve("landing/orders")))
+                    .containsExactly("2024-01-05 04:00:00.0,null");
+        }
+    }
 }

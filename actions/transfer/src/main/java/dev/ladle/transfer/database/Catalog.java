@@ -75,6 +75,11 @@ public interface Catalog {
         return GeneratedColumns.of(database, table, table.schema().orElse(defaultSchema(database)));
     }
 
+    /** The columns that {@code SELECT *} leaves out, but that can be named. */
+    default List<DeclaredColumn> invisibleColumns(Database database, TableName table) throws SQLException {
+        return List.of();
+    }
+
     default List<String> primaryKey(Database database, TableName table) throws SQLException {
         Connection connection = database.connection();
         DatabaseMetaData catalog = connection.getMetaData();

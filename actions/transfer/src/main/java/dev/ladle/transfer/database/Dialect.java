@@ -39,6 +39,10 @@ public interface Dialect {
         return new Reading() {};
     }
 
+    default SqoopParity sqoopParity() {
+        return new SqoopParity() {};
+    }
+
     default Writing writing() {
         return new Writing() {};
     }

@@ -13,6 +13,11 @@ public interface Transactions {
         database.connection().setAutoCommit(false);
     }
 
+    /** Whether the vendor's error code says that only a plain transaction allows what the load tried. */
+    default boolean needsPlainTransaction(int errorCode) {
+        return false;
+    }
+
     /** Undoes a transaction that was never {@link #ready}. */
     default void rollBack(Database database, String id) throws SQLException {
         database.connection().rollback();

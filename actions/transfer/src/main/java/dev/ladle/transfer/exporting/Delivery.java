@@ -122,8 +122,12 @@ final class Delivery {
             return new BatchLoader(statements.insert(), true);
         }
         return plan.target().allowInsert()
-                ? new UpsertLoader(statements, mapping.keys())
+                ? new UpsertLoader(statements, mapping.keys(), isScratchCopy(statements.table()))
                 : new BatchLoader(statements.update(mapping.keys()), true);
+    }
+
+    private boolean isScratchCopy(TableName table) {
+        return mapping.staging().isEmpty() && !table.equals(mapping.table());
     }
 
     private long send(Input input, Loader loader, int size) throws SQLException, IOException {
@@ -148,7 +152,11 @@ final class Delivery {
                         firstPlace + " to " + input.place() + ": " + name + " refused a record: " + database.answer(e);
             }
             throw new RefusedBatch(
-                    String.valueOf(message), state, first, size == 1 ? first : Math.max(input.taken(), first + 1));
+                    String.valueOf(message),
+                    state,
+                    e.getErrorCode(),
+                    first,
+                    size == 1 ? first : Math.max(input.taken(), first + 1));
         }
     }
 
@@ -167,16 +175,23 @@ final class Delivery {
     /** Records count from 1. Those from the first suspect on are sent one by one, and none after the last. */
     private record Manner(boolean bulk, boolean reports, long firstSuspect, long last) {}
 
-    private static final class RefusedBatch extends TransferException {
+    /** The database refused one of the records from the first to the last. */
+    static final class RefusedBatch extends TransferException {
         private final String state;
+        private final int errorCode;
         private final long first;
         private final long last;
 
-        RefusedBatch(String message, String state, long first, long last) {
+        RefusedBatch(String message, String state, int errorCode, long first, long last) {
             super(message);
             this.state = state;
+            this.errorCode = errorCode;
             this.first = first;
             this.last = last;
+        }
+
+        int errorCode() {
+            return errorCode;
         }
     }
 }

@@ -13,6 +13,7 @@ import dev.ladle.transfer.row.Schema;
 import dev.ladle.transfer.storage.Location;
 import dev.ladle.transfer.work.Site;
 import java.io.IOException;
+import java.time.ZoneId;
 import java.util.HashSet;
 import java.util.Optional;
 import java.util.Set;
@@ -31,6 +32,16 @@ record FileSupply(Location directory, FormatOptions format, boolean byPosition, 
     public Supply pinned(Site site, Journal journal) throws IOException {
         return new FileSupply(
                 directory, format, byPosition, checks, RecordedInput.find(directory, checks, site, journal));
+    }
+
+    @Override
+    public ZoneId zone() {
+        return format.zone();
+    }
+
+    @Override
+    public boolean hasForeignFiles() {
+        return input.files().stream().anyMatch(file -> input.layoutOf(file).isEmpty());
     }
 
     @Override

@@ -2,6 +2,7 @@ package dev.ladle.transfer.exporting;
 
 import dev.ladle.transfer.database.Database;
 import dev.ladle.transfer.database.Signals;
+import dev.ladle.transfer.database.SqoopParity;
 import dev.ladle.transfer.database.TableName;
 import dev.ladle.transfer.database.Transactions;
 import dev.ladle.transfer.database.Writing;
@@ -46,6 +47,7 @@ final class Load implements Attempt {
                     site.info(plan.target().name() + " computes " + String.join(", ", mapping.generated())
                             + " itself, so the input's values for that are not stored.");
                 }
+                requireSqoopParity(database, mapping);
                 Delivery delivery = new Delivery(database, plan, mapping, site);
                 return plan.target().procedure().isPresent() || writing.rollsBack(database, mapping.table())
                         ? inTransaction(database, mapping, delivery, gate)
@@ -56,9 +58,37 @@ final class Load implements Attempt {
         }
     }
 
+    private void requireSqoopParity(Database database, Mapping mapping) throws SQLException {
+        SqoopParity.Transfer transfer = new SqoopParity.Transfer(
+                mapping.input().columns(),
+                Optional.empty(),
+                plan.supply().zone(),
+                plan.supply().hasForeignFiles());
+        Optional<String> difference = database.dialect().sqoopParity().difference(database, transfer);
+        if (difference.isPresent()) {
+            throw new TransferException("Cannot export to " + plan.target().name() + ". " + difference.get());
+        }
+    }
+
     private long inTransaction(Database database, Mapping mapping, Delivery delivery, Gate gate)
             throws SQLException, IOException {
-        Transactions transactions = database.dialect().writing().transactions(database);
+        Transactions preferred = database.dialect().writing().transactions(database);
+        try {
+            return loadAndCommit(database, preferred, mapping, delivery, gate);
+        } catch (Delivery.RefusedBatch refused) {
+            if (!preferred.needsPlainTransaction(refused.errorCode())) {
+                throw refused;
+            }
+            preferred.rollBack(database, id);
+            site.info(plan.target().name()
+                    + " cannot be loaded in a two-phase transaction, so the export starts again in a plain one.");
+            return loadAndCommit(database, new Transactions() {}, mapping, delivery, gate);
+        }
+    }
+
+    private long loadAndCommit(
+            Database database, Transactions transactions, Mapping mapping, Delivery delivery, Gate gate)
+            throws SQLException, IOException {
         transactions.begin(database, id);
         announce(database);
         Delivery.Undo undo = () -> {

@@ -111,12 +111,16 @@ record Mapping(
     }
 
     private static List<ColumnType> types(Database database, Table table, List<String> chosen) throws SQLException {
+        List<DeclaredColumn> columns = new ArrayList<>(table.columns());
+        if (!chosen.isEmpty()) {
+            columns.addAll(database.dialect().catalog().invisibleColumns(database, table.name()));
+        }
         ColumnNames names = new ColumnNames(
                 table.name().toString(),
-                table.columns().stream().map(DeclaredColumn::name).toList());
+                columns.stream().map(DeclaredColumn::name).toList());
         List<ColumnType> types = new ArrayList<>();
         for (String name : chosen.isEmpty() ? names.names() : chosen) {
-            types.add(database.dialect().columnType(table.columns().get(names.indexOf(name)), database));
+            types.add(database.dialect().columnType(columns.get(names.indexOf(name)), database));
         }
         return types;
     }

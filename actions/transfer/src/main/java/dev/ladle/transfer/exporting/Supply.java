@@ -6,6 +6,7 @@ import dev.ladle.transfer.row.RowReader;
 import dev.ladle.transfer.row.Schema;
 import dev.ladle.transfer.work.Site;
 import java.io.IOException;
+import java.time.ZoneId;
 import java.util.function.Consumer;
 
 /** Where an export's records come from. An implementation is a record, which travels to the load as JSON. */
@@ -14,6 +15,16 @@ public interface Supply {
     /** Settles what is to be read, in the planner, once the export is its table's only writer. */
     default Supply pinned(Site site, Journal journal) throws IOException {
         return this;
+    }
+
+    /** The zone of times that do not name one. */
+    default ZoneId zone() {
+        return ZoneId.systemDefault();
+    }
+
+    /** Whether some of the records are in files that no import of Ladle's has recorded. */
+    default boolean hasForeignFiles() {
+        return false;
     }
 
     /**

@@ -19,8 +19,9 @@ final class UpsertLoader implements Loader {
     private final RecordStatement insert;
     private final boolean insertChecksKey;
 
-    UpsertLoader(Statements statements, List<Integer> keys) throws SQLException {
-        insertChecksKey = statements.canInsertIfAbsent();
+    /** MySQL lets a statement name a temporary table only once, so an insert into one cannot check the key. */
+    UpsertLoader(Statements statements, List<Integer> keys, boolean temporaryTable) throws SQLException {
+        insertChecksKey = !temporaryTable && statements.canInsertIfAbsent();
         update = statements.update(keys);
         insert = insertChecksKey ? statements.insertIfAbsent(keys) : statements.insert();
     }

@@ -98,7 +98,8 @@ final class Cursors {
         return CheckColumn.of(
                 source.column(given.checkColumn()),
                 given.mode() == Incremental.Mode.LAST_MODIFIED,
-                route.connection().sessionZone().orElse(route.zone()));
+                source.lastValueZone(
+                        given.checkColumn(), route.connection().sessionZone().orElse(route.zone())));
     }
 
     Start start(CheckColumn check, Optional<HiddenRecord> record) {
@@ -119,11 +120,18 @@ final class Cursors {
             CheckColumn check, Optional<Cursor> kept, Optional<HiddenRecord> record, Start.Keeping keeping) {
         Incremental given = route.incremental().orElseThrow();
         boolean merged = route.merged();
+        Optional<Cursor> printedIt = record.flatMap(HiddenRecord::cursor).filter(this::stoppedAtLastValue);
+        // A last value means what it meant to the run that printed it, even if the time zone has changed since.
+        CheckColumn asPrinted = printedIt
+                .map(former -> new CheckColumn(
+                        check.name(),
+                        check.scale(),
+                        check.byClock(),
+                        former.column().zone()))
+                .orElse(check);
         if (kept.isEmpty()) {
-            Cursor cursor = Cursor.startingAt(check, seed(check), given.lastValue())
-                    .knowing(record.flatMap(HiddenRecord::cursor)
-                            .filter(this::stoppedAtLastValue)
-                            .flatMap(Cursor::nulls));
+            Cursor cursor = Cursor.startingAt(check, seed(asPrinted), given.lastValue())
+                    .knowing(printedIt.flatMap(Cursor::nulls));
             return new Start(cursor, cursor.unread(), name().isPresent() ? keeping : Start.Keeping.NONE, merged);
         }
         Cursor cursor = kept.get().nulls().isPresent() ? kept.get() : withNullsOf(record, kept.get());
@@ -134,7 +142,7 @@ final class Cursors {
             return new Start(cursor, cursor.unread(), Start.Keeping.LASTING, merged);
         }
         // A last value that moves on by the calendar does not know of the rows that were held back.
-        Cut seed = cursor.heldBack() ? seed(check).min(cursor.position()) : seed(check);
+        Cut seed = cursor.heldBack() ? seed(asPrinted).min(cursor.position()) : seed(asPrinted);
         Ranges covered =
                 record.filter(found -> !merged).map(HiddenRecord::covered).orElse(Ranges.NONE);
         Ranges wanted = Ranges.above(seed)

@@ -41,6 +41,7 @@ final class ImportStager implements Committer.Stager {
     @Override
     public Committer.Staged stage(Commit commit) throws IOException {
         requireNotAroundWork();
+        requireSqoopParityOnTakeover();
         Optional<Removal.Stock> cleared = prepare(commit);
         admitReplay();
         Landing landing =
@@ -54,6 +55,7 @@ final class ImportStager implements Committer.Stager {
         Parts parts;
         Delivery delivery;
         try (Source source = Source.open(plan.connection(), plan.source(), around.site())) {
+            source.requireSqoopParity(plan.format().zone(), false);
             layout = formats.continuing(
                     landing.files(),
                     landing.newest().flatMap(HiddenRecord::layout),
@@ -116,6 +118,24 @@ final class ImportStager implements Committer.Stager {
             throw new TransferException("--delete-target-dir would delete " + directory
                     + ", which holds the working directory. Name a directory of the import's own.");
         }
+    }
+
+    /** This comes before the preparation, which may delete the files that show who ran the job before. */
+    private void requireSqoopParityOnTakeover() throws IOException {
+        if (holdsForeignFiles()) {
+            try (Source source = Source.open(plan.connection(), plan.source(), around.site())) {
+                source.requireSqoopParity(plan.format().zone(), true);
+            }
+        }
+    }
+
+    /** Whether this is Ladle's first import into a directory that another program, most often Sqoop, has filled. */
+    private boolean holdsForeignFiles() throws IOException {
+        Location directory = plan.destination().directory();
+        return storage.find(directory).filter(Storage.Entry::directory).isPresent()
+                && new HiddenRecords(storage, directory).newest().isEmpty()
+                && storage.list(directory).stream()
+                        .anyMatch(entry -> !entry.location().name().matches("[._].*"));
     }
 
     /** Notes beforehand whose files it may delete, so that their run learns of it even if this one then dies. */

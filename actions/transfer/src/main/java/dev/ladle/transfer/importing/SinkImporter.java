@@ -92,6 +92,7 @@ public final class SinkImporter {
     private Written write(SinkPlan plan, Cursors cursors) throws IOException {
         Instant begun = Instant.now();
         try (Source source = Source.open(plan.connection(), plan.source(), site)) {
+            source.requireSqoopParity(plan.zone(), false);
             if (plan.incremental().isEmpty()) {
                 return new Written(read(plan, source, Optional.empty(), begun), Optional.empty());
             }

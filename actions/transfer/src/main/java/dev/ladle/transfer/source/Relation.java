@@ -36,14 +36,20 @@ final class Relation {
     private final ColumnNames names;
     private final String tableSql;
     private final boolean renamed;
+    private final int visibleColumns;
 
     private Relation(
             Database database,
             SourceOptions options,
             Optional<TableName> table,
             String hints,
-            List<DeclaredColumn> found)
+            List<DeclaredColumn> visible)
             throws SQLException {
+        List<DeclaredColumn> found = new ArrayList<>(visible);
+        if (table.isPresent()) {
+            found.addAll(database.dialect().catalog().invisibleColumns(database, table.get()));
+        }
+        visibleColumns = visible.size();
         this.database = database;
         this.options = options;
         this.table = table;
@@ -117,6 +123,11 @@ final class Relation {
 
     ColumnNames names() {
         return names;
+    }
+
+    /** The columns that are read unless the user names some. */
+    List<String> visibleNames() {
+        return names.names().subList(0, visibleColumns);
     }
 
     /** For messages. */

@@ -25,7 +25,7 @@ record SelectList(List<Value> values) {
         Map<Integer, JavaType> mapped = new HashMap<>();
         options.javaTypes()
                 .forEach((name, type) -> mapped.put(relation.names().indexOf(name), JavaType.named(type, name)));
-        List<String> names = options.columns().isEmpty() ? relation.names().names() : options.columns();
+        List<String> names = options.columns().isEmpty() ? relation.visibleNames() : options.columns();
         Set<Integer> taken = new HashSet<>();
         List<Value> values = new ArrayList<>();
         for (String name : names) {

@@ -5,6 +5,7 @@ import dev.ladle.transfer.database.ConnectionOptions;
 import dev.ladle.transfer.database.Database;
 import dev.ladle.transfer.database.JdbcCursor;
 import dev.ladle.transfer.database.RowCursor;
+import dev.ladle.transfer.database.SqoopParity;
 import dev.ladle.transfer.database.Syntax;
 import dev.ladle.transfer.database.Table;
 import dev.ladle.transfer.database.column.ColumnType;
@@ -21,6 +22,7 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
+import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -94,6 +96,27 @@ public final class Source implements AutoCloseable {
     /** The session's connection, inside the snapshot's transaction. */
     public Database database() {
         return database;
+    }
+
+    /**
+     * Fails if the job may be one that Sqoop ran, and would now write other values.
+     *
+     * @param foreignFiles whether the destination holds files that Ladle did not write
+     */
+    public void requireSqoopParity(ZoneId filesZone, boolean foreignFiles) {
+        SqoopParity.Transfer transfer =
+                new SqoopParity.Transfer(selected.columns(), relation.table(), filesZone, foreignFiles);
+        Optional<String> difference = ask(() -> database.dialect().sqoopParity().difference(database, transfer));
+        if (difference.isPresent()) {
+            throw new TransferException("Cannot import " + relation.label() + ". " + difference.get());
+        }
+    }
+
+    /** The zone in which last values of a check column are written. */
+    public ZoneId lastValueZone(String column, ZoneId filesZone) {
+        return column(column).kind() == Kind.INSTANT
+                ? ask(() -> database.dialect().sqoopParity().lastValueZone(database, filesZone))
+                : filesZone;
     }
 
     /** Leaves the snapshot for one that sees what has been committed since. Earlier splits become unreadable. */

@@ -3,6 +3,7 @@ package dev.ladle.transfer.database;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.ladle.testing.OnDatabases;
 import dev.ladle.testing.TestDatabase;
 import dev.ladle.transfer.work.TestSite;
 import java.io.IOException;
@@ -19,15 +20,13 @@ import java.util.OptionalInt;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class ConnectionTest {
     @TempDir
     Path directory;
 
-    @ParameterizedTest
-    @EnumSource
+    @OnDatabases(h2 = true)
     void aWrongPasswordIsNamedAsTheCauseAndNotShown(TestDatabase.Kind kind) {
         try (TestDatabase database = TestDatabase.create(kind)) {
             String url = database.url()

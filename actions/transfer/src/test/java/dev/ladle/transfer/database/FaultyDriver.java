@@ -5,7 +5,6 @@ import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
 import java.sql.Connection;
-import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.HashMap;
@@ -81,7 +80,7 @@ public final class FaultyDriver extends TestDriver {
         if (fault.happened && fault.lasting) {
             throw new SQLException("the server is out of reach", "08001");
         }
-        Connection connection = DriverManager.getConnection(url, real);
+        Connection connection = connectDirectly(url, real);
         return (Connection) wrap(Connection.class, connection, connection, fault);
     }
 

@@ -61,6 +61,21 @@ public final class Fixtures {
                 false);
     }
 
+    /** A query for the numbers from 1 to the count, in order, as the column {@code n}. MySQL has no function for that. */
+    public static String series(int count) {
+        String digits = IntStream.range(0, 10)
+                .mapToObj(digit -> "SELECT " + digit + " AS digit")
+                .collect(Collectors.joining(" UNION ALL ", "(", ")"));
+        List<Integer> places = IntStream.iterate(1, place -> place < Math.max(count, 2), place -> place * 10)
+                .boxed()
+                .toList();
+        return places.stream()
+                        .map(place -> "d" + place + ".digit * " + place)
+                        .collect(Collectors.joining(" + ", "SELECT 1 + ", " AS n"))
+                + places.stream().map(place -> digits + " d" + place).collect(Collectors.joining(", ", " FROM ", ""))
+                + " ORDER BY n LIMIT " + count;
+    }
+
     /** The rows of each split, which travels as JSON as it does to a task. */
     public static List<List<String>> splits(ConnectionOptions connection, SourceOptions options, Site site) {
         try (Source source = Source.open(connection, options, site)) {

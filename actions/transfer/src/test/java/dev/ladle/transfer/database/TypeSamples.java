@@ -58,7 +58,7 @@ public record TypeSamples(String type, List<String> literals, List<String> spell
             positive: 1.50; 20.00
             """;
 
-    private static final String MARIADB = """
+    private static final String MYSQL_AND_MARIADB = """
             tinyint: -128; 127
             tinyint unsigned: 255; 0
             tinyint(1): 1 => true; 0 => false; 4; -5
@@ -94,13 +94,21 @@ public record TypeSamples(String type, List<String> literals, List<String> spell
             longtext: REPEAT('x', 70000) => LONG70000; short
             enum('lo','hi','it''s','2','a\\\\b'): hi; lo; it's; 2; 'a\\\\b' => a\\b
             set('p','q'): p,q; '' => ; q
-            json: {"k":  1}; [7]
             binary(4): x'00ff' => 00ff0000; x'5c090a0d' => 5c090a0d
             varbinary(8): x'00ff10ab' => 00ff10ab; x'' => ; x'e95c' => e95c
             blob: x'cafe' => cafe
             point: POINT(1, 2) => 000000000101000000000000000000f03f0000000000000040
+            """;
+
+    private static final String MARIADB = MYSQL_AND_MARIADB + """
+            json: {"k":  1}; [7]
             uuid: 00000000-0000-4000-8000-00000000002a; ffffffff-0000-4000-8000-000000000001
             inet6: 2001:db8::1; ::1
+            """;
+
+    private static final String MYSQL = MYSQL_AND_MARIADB + """
+            json: {"k": 1, "é": "😀"}; [7]
+            vector(2): STRING_TO_VECTOR('[1, 2]') => 0000803f00000040
             """;
 
     private static final String H2 = """
@@ -136,6 +144,7 @@ public record TypeSamples(String type, List<String> literals, List<String> spell
         String table = switch (database.kind()) {
             case POSTGRESQL -> POSTGRESQL;
             case MARIADB -> MARIADB;
+            case MYSQL -> MYSQL;
             case H2 -> H2;
         };
         return table.lines().map(TypeSamples::parse).toList();
@@ -154,6 +163,13 @@ public record TypeSamples(String type, List<String> literals, List<String> spell
         literals.add("NULL");
         spellings.add("NULL");
         return new TypeSamples(typeAndValues[0], literals, spellings);
+    }
+
+    /** Runs statements that store samples. By default MySQL takes no zero date, but its users' old rows hold them. */
+    public static void store(TestDatabase database, Stream<String> statements) {
+        Stream<String> lax = Stream.of("SET sql_mode = 'STRICT_ALL_TABLES'")
+                .filter(sql -> database.kind().speaksMySql());
+        database.execute(Stream.concat(lax, statements).toArray(String[]::new));
     }
 
     /** The statements that make a table of the samples: a value {@code v}, then its number {@code id}. */

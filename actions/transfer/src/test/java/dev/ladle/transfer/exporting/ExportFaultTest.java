@@ -3,6 +3,7 @@ package dev.ladle.transfer.exporting;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.ladle.testing.OnDatabases;
 import dev.ladle.testing.TestDatabase;
 import dev.ladle.transfer.commit.Author;
 import dev.ladle.transfer.commit.Commit;
@@ -24,9 +25,6 @@ import org.assertj.core.api.Assertions;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.EnumSource;
 import org.mockito.AdditionalAnswers;
 import org.mockito.Mockito;
 
@@ -50,23 +48,17 @@ class ExportFaultTest {
     @AfterEach
     void leavesNothingPrepared() {
         try (TestDatabase closing = database) {
-            if (closing.kind() == TestDatabase.Kind.MARIADB) {
-                assertThat(closing.query("XA RECOVER"))
+            if (closing.kind().speaksMySql()) {
+                assertThat(closing.asAdministrator().query("XA RECOVER"))
                         .noneMatch(line -> journal.commits().stream().anyMatch(commit -> line.contains(commit.id())));
             }
         }
     }
 
-    @ParameterizedTest
-    @CsvSource({
-        "POSTGRESQL, false, true",
-        "POSTGRESQL, true, false",
-        "MARIADB, false, true",
-        "MARIADB, true, true",
-        "MARIADB, true, false"
-    })
-    void aConnectionCutAtAnyCallLeavesAllOrNothingAndARetryAppliesItOnce(
-            TestDatabase.Kind kind, boolean afterEffect, boolean lasting) {
+    @OnDatabases(with = {"before its effect, lasting", "after its effect, lasting", "after its effect"})
+    void aConnectionCutAtAnyCallLeavesAllOrNothingAndARetryAppliesItOnce(TestDatabase.Kind kind, String cut) {
+        boolean afterEffect = cut.startsWith("after");
+        boolean lasting = cut.endsWith("lasting");
         ExportPlan plan = start(kind);
         int call = 0;
         Fault fault;
@@ -89,8 +81,7 @@ class ExportFaultTest {
         assertThat(call).isGreaterThan(5);
     }
 
-    @ParameterizedTest
-    @CsvSource({"POSTGRESQL, false", "POSTGRESQL, true", "MARIADB, false", "MARIADB, true"})
+    @OnDatabases(with = {"false", "true"})
     void aLostReplyToCommitIsResolvedAtOnce(TestDatabase.Kind kind, boolean remote) {
         ExportPlan plan = start(kind);
         Fault fault = Fault.atCommit(true, false);
@@ -101,8 +92,7 @@ class ExportFaultTest {
         assertThat(journal.commits()).extracting(Commit::state).containsExactly(Commit.State.DONE);
     }
 
-    @ParameterizedTest
-    @EnumSource(names = {"POSTGRESQL", "MARIADB"})
+    @OnDatabases
     void aCutDuringRecoveryOnlyPutsItOff(TestDatabase.Kind kind) {
         ExportPlan plan = start(kind);
         assertThatThrownBy(() -> exports.run(with(Fault.atCommit(true, true), plan), exports.site(), journal))
@@ -119,9 +109,9 @@ class ExportFaultTest {
         assertThat(journal.commits()).extracting(Commit::state).containsExactly(Commit.State.DONE);
     }
 
-    @Test
-    void aPreparedTransactionThatWasRolledBackByHandIsNotTakenForCommitted() {
-        ExportPlan plan = start(TestDatabase.Kind.MARIADB);
+    @OnDatabases(postgresql = false)
+    void aPreparedTransactionThatWasRolledBackByHandIsNotTakenForCommitted(TestDatabase.Kind kind) {
+        ExportPlan plan = start(kind);
         assertThatThrownBy(() -> exports.run(with(Fault.atCommit(false, true), plan), exports.site(), journal))
                 .hasMessageContaining("It is unknown whether commit");
         Commit doubtful = journal.commits().get(0);
@@ -171,8 +161,7 @@ class ExportFaultTest {
         assertThat(rows()).isEqualTo(ONCE);
     }
 
-    @ParameterizedTest
-    @CsvSource({"POSTGRESQL, false", "POSTGRESQL, true", "MARIADB, false", "MARIADB, true"})
+    @OnDatabases(with = {"false", "true"})
     void aWriterThatCannotRecordItsIntentDoesNotCommit(TestDatabase.Kind kind, boolean remote) {
         ExportPlan plan = start(kind);
         Journal fenced = atIntent(lease -> {
@@ -183,8 +172,7 @@ class ExportFaultTest {
         assertThat(rows()).isEmpty();
     }
 
-    @ParameterizedTest
-    @EnumSource(names = {"POSTGRESQL", "MARIADB"})
+    @OnDatabases
     void aWriterThatSleepsBetweenIntentAndCommitIsOvertakenAndAddsNothing(TestDatabase.Kind kind) {
         ExportPlan plan = start(kind);
         Journal sleepy = atIntent(record -> {

@@ -1,5 +1,6 @@
 package dev.ladle.transfer.exporting;
 
+import dev.ladle.testing.OnDatabases;
 import dev.ladle.testing.TestDatabase;
 import dev.ladle.transfer.database.Fixtures;
 import dev.ladle.transfer.database.Surroundings;
@@ -17,28 +18,31 @@ import dev.ladle.transfer.work.TestSite;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.assertj.core.api.SoftAssertions;
 import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
 
 class RoundTripTest {
     @TempDir
     Path directory;
 
     /** One wide table for all types keeps the number of exports down. Types that stop a bulk load get their own. */
-    @ParameterizedTest
-    @EnumSource
+    @OnDatabases(h2 = true)
     void everyTypeComesBackFromTextInBulkByInsertAndByUpsert(TestDatabase.Kind kind) throws IOException {
         SoftAssertions softly = new SoftAssertions();
         try (TestDatabase database = TestDatabase.create(kind);
                 Surroundings surroundings = new Surroundings()) {
-            Exports bulk = new Exports(new TestSite(directory), Fixtures.options(database));
-            Exports plain = new Exports(bulk.site(), Fixtures.options(database, Fixtures.PLAIN_JDBC));
+            // MySQL's default mode forbids the zero dates among the samples.
+            Map<String, String> settings = new HashMap<>(
+                    kind == TestDatabase.Kind.MYSQL ? Map.of("sessionVariables", "sql_mode=''") : Map.of());
+            Exports bulk = new Exports(new TestSite(directory), Fixtures.options(database, settings));
+            settings.putAll(Fixtures.PLAIN_JDBC);
+            Exports plain = new Exports(bulk.site(), Fixtures.options(database, settings));
             Map<Boolean, List<TypeSamples>> groups = TypeSamples.of(database).stream()
                     .collect(Collectors.partitioningBy(samples -> samples.type().equals("money")));
             for (List<TypeSamples> types : groups.values()) {
@@ -87,7 +91,7 @@ class RoundTripTest {
                 values.append(", ").append(samples.literals().get(sample));
                 line.append('|').append(samples.spellings().get(sample));
             }
-            database.execute("INSERT INTO " + table + " VALUES (" + values + ")");
+            TypeSamples.store(database, Stream.of("INSERT INTO " + table + " VALUES (" + values + ")"));
             lines.add(line.toString());
         }
         return lines;

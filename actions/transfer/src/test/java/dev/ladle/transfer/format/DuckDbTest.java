@@ -6,6 +6,7 @@ import static dev.ladle.transfer.format.TestFiles.layout;
 import static dev.ladle.transfer.format.TestFiles.row;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.ladle.testing.OnDatabases;
 import dev.ladle.testing.TestDatabase;
 import dev.ladle.transfer.format.codec.Codec;
 import dev.ladle.transfer.row.Column;
@@ -28,8 +29,6 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
 
 /** A reader that shares no code with Ladle must find the source's values in its files. */
 class DuckDbTest {
@@ -52,8 +51,7 @@ class DuckDbTest {
         duck.close();
     }
 
-    @ParameterizedTest
-    @EnumSource(names = {"POSTGRESQL", "MARIADB"})
+    @OnDatabases
     void readsImportedTables(TestDatabase.Kind kind) throws Exception {
         try (TestDatabase database = TestDatabase.create(kind)) {
             for (int seed = 0; seed < 3; seed++) {

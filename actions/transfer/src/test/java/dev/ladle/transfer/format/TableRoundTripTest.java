@@ -3,6 +3,7 @@ package dev.ladle.transfer.format;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.ladle.testing.OnDatabases;
 import dev.ladle.testing.TestDatabase;
 import dev.ladle.transfer.format.codec.Codec;
 import java.io.IOException;
@@ -13,8 +14,6 @@ import java.util.Locale;
 import java.util.TimeZone;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
 
 /** Random tables go from a real database through every format and back, under awkward zones and locales. */
 class TableRoundTripTest {
@@ -37,8 +36,7 @@ class TableRoundTripTest {
         Locale.setDefault(locale);
     }
 
-    @ParameterizedTest
-    @EnumSource(names = {"POSTGRESQL", "MARIADB"})
+    @OnDatabases
     void everyFormatGivesTheTableBack(TestDatabase.Kind kind) throws IOException {
         try (TestDatabase database = TestDatabase.create(kind)) {
             for (int seed = 0; seed < SEEDS; seed++) {

@@ -3,6 +3,7 @@ package dev.ladle.transfer.source;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.ladle.testing.OnDatabases;
 import dev.ladle.testing.TestDatabase;
 import dev.ladle.transfer.database.ConnectionOptions;
 import dev.ladle.transfer.database.Database;
@@ -32,18 +33,18 @@ class ColumnTypesTest {
     @TempDir
     Path directory;
 
-    @ParameterizedTest
-    @EnumSource
+    @OnDatabases(h2 = true)
     void everyTypeKeepsItsValuesOnBothPathsAndAsASplitKey(TestDatabase.Kind kind) {
         TestSite site = new TestSite(directory);
         SoftAssertions softly = new SoftAssertions();
         try (TestDatabase database = TestDatabase.create(kind);
                 Surroundings surroundings = new Surroundings()) {
             List<TypeSamples> types = TypeSamples.of(database);
-            database.execute(IntStream.range(0, types.size())
-                    .boxed()
-                    .flatMap(at -> types.get(at).table("t" + at))
-                    .toArray(String[]::new));
+            TypeSamples.store(
+                    database,
+                    IntStream.range(0, types.size())
+                            .boxed()
+                            .flatMap(at -> types.get(at).table("t" + at)));
             for (int at = 0; at < types.size(); at++) {
                 TypeSamples samples = types.get(at);
                 SourceOptions options = Reads.table("t" + at, 2).splitBy("v").options();
@@ -68,7 +69,7 @@ class ColumnTypesTest {
 
     /** What a cursor relies on: a value that was read, given back as a bound, is the same value. */
     private static void checkEachValueFindsItself(Source source, TypeSamples samples, SoftAssertions softly) {
-        if (samples.type().matches("json|xml|point|pair|.*\\[]|clob|blob|enum\\('lo', 'hi'\\)")) {
+        if (samples.type().matches("json|xml|point|vector.*|pair|.*\\[]|clob|blob|enum\\('lo', 'hi'\\)")) {
             return;
         }
         for (String value : samples.spellings().subList(0, samples.spellings().size() - 1)) {
@@ -87,14 +88,13 @@ class ColumnTypesTest {
         }
     }
 
-    @Test
-    void theTypesOfAMariaDbQueryAreThoseOfItsTable() {
+    @OnDatabases(postgresql = false)
+    void theTypesOfAQueryAreThoseOfItsTable(TestDatabase.Kind kind) {
         TestSite site = new TestSite(directory);
         SoftAssertions softly = new SoftAssertions();
-        try (TestDatabase database = TestDatabase.mariadb()) {
+        try (TestDatabase database = TestDatabase.create(kind)) {
             for (TypeSamples samples : TypeSamples.of(database)) {
-                database.execute(Stream.concat(Stream.of("DROP TABLE IF EXISTS t"), samples.table("t"))
-                        .toArray(String[]::new));
+                TypeSamples.store(database, Stream.concat(Stream.of("DROP TABLE IF EXISTS t"), samples.table("t")));
                 softly.assertThat(Fixtures.rows(
                                 Fixtures.options(database),
                                 SourceOptions.ofQuery("SELECT * FROM t ORDER BY id DESC"),
@@ -112,7 +112,7 @@ class ColumnTypesTest {
 
     /** Were a fast path to fall back unnoticed, the comparisons here would compare JDBC with itself. */
     @ParameterizedTest
-    @EnumSource(names = {"POSTGRESQL", "MARIADB"})
+    @EnumSource(names = {"POSTGRESQL", "MARIADB", "MYSQL"})
     void theFastPathsAreThere(TestDatabase.Kind kind) throws SQLException {
         try (TestDatabase server = TestDatabase.create(kind).execute("CREATE TABLE t (id int)");
                 Database database = Database.connect(Fixtures.options(server), new TestSite(directory))) {
@@ -176,10 +176,11 @@ class ColumnTypesTest {
         }
     }
 
-    @Test
-    void connectorJsOptionsForTypesAreHonoured() {
-        try (TestDatabase database = TestDatabase.mariadb()) {
+    @OnDatabases(postgresql = false)
+    void connectorJsOptionsForTypesAreHonoured(TestDatabase.Kind kind) {
+        try (TestDatabase database = TestDatabase.create(kind)) {
             database.execute(
+                    "SET sql_mode = ''",
                     "CREATE TABLE t (a tinyint(1), b datetime NOT NULL, c timestamp NULL, d date, e varbinary(9), f datetime)",
                     "INSERT INTO t VALUES (1, 0, 0, '2024-01-02', 'é', '2024-01-02')");
             for (String bulk : List.of("true", "false")) {

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.ladle.testing.Eventually;
+import dev.ladle.testing.OnDatabases;
 import dev.ladle.testing.TestDatabase;
 import dev.ladle.transfer.database.Fixtures;
 import dev.ladle.transfer.database.SteeredSite;
@@ -15,8 +16,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
 
 class ReadingFaultTest {
     @TempDir
@@ -27,11 +26,10 @@ class ReadingFaultTest {
         return SourceOptions.ofQuery(
                 kind == TestDatabase.Kind.POSTGRESQL
                         ? "SELECT repeat('x', 100000) AS v, generate_series(1, 1000000) AS n"
-                        : "SELECT REPEAT('x', 100000) AS v, seq AS n FROM seq_1_to_1000000");
+                        : "SELECT REPEAT('x', 100000) AS v, n FROM (" + Fixtures.series(100_000) + ") numbers");
     }
 
-    @ParameterizedTest
-    @CsvSource({"POSTGRESQL, true", "POSTGRESQL, false", "MARIADB, true", "MARIADB, false"})
+    @OnDatabases(with = {"true", "false"})
     void wideRowsStreamAndACutConnectionIsAnErrorAndNoEnd(TestDatabase.Kind kind, String bulk) throws Exception {
         TestSite site = new TestSite(directory);
         try (TestDatabase database = TestDatabase.create(kind);
@@ -59,8 +57,7 @@ class ReadingFaultTest {
         }
     }
 
-    @ParameterizedTest
-    @CsvSource({"POSTGRESQL, true", "POSTGRESQL, false", "MARIADB, true", "MARIADB, false"})
+    @OnDatabases(with = {"true", "false"})
     void aReaderThatIsClosedEarlyDoesNotReadTheRest(TestDatabase.Kind kind, String bulk) throws Exception {
         TestSite site = new TestSite(directory);
         try (TestDatabase database = TestDatabase.create(kind)) {
@@ -76,12 +73,11 @@ class ReadingFaultTest {
         }
     }
 
-    @ParameterizedTest
-    @CsvSource({
-        "POSTGRESQL, SELECT 1 AS n FROM pg_sleep(600)",
-        "MARIADB, SELECT n FROM (SELECT sleep(600) AS n UNION SELECT 2) s"
-    })
-    void cancellingStopsAQueryOnTheServer(TestDatabase.Kind kind, String sleeper) throws Exception {
+    @OnDatabases
+    void cancellingStopsAQueryOnTheServer(TestDatabase.Kind kind) throws Exception {
+        String sleeper = kind == TestDatabase.Kind.POSTGRESQL
+                ? "SELECT 1 AS n FROM pg_sleep(600)"
+                : "SELECT n FROM (SELECT sleep(600) AS n UNION SELECT 2) s";
         SteeredSite site = new SteeredSite(directory, getClass().getClassLoader());
         try (TestDatabase database = TestDatabase.create(kind)) {
             CompletableFuture<List<String>> reading = CompletableFuture.supplyAsync(

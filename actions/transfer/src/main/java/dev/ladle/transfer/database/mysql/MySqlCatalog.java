@@ -42,11 +42,21 @@ final class MySqlCatalog implements Catalog {
 
     @Override
     public List<DeclaredColumn> columns(Database database, TableName table) throws SQLException {
+        return columns(database, table, false);
+    }
+
+    @Override
+    public List<DeclaredColumn> invisibleColumns(Database database, TableName table) throws SQLException {
+        return columns(database, table, true);
+    }
+
+    private static List<DeclaredColumn> columns(Database database, TableName table, boolean invisible)
+            throws SQLException {
         List<DeclaredColumn> columns = new ArrayList<>();
         try (PreparedStatement statement = database.prepare(Sql.of("SHOW COLUMNS FROM " + database.sql(table)));
                 ResultSet found = statement.executeQuery()) {
             while (found.next()) {
-                if (!found.getString("Extra").contains("INVISIBLE")) {
+                if (found.getString("Extra").contains("INVISIBLE") == invisible) {
                     columns.add(declared(
                             found.getString("Field"),
                             found.getString("Type"),

@@ -12,13 +12,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Properties;
 import java.util.SortedMap;
-import java.util.TreeMap;
 import java.util.stream.Stream;
 
 /** Connects with Connector/J if the user supplied it for a {@code jdbc:mysql:} URL, and else with MariaDB's driver. */
 final class MySqlConnector implements Connector {
-    private static final String MYSQL_SCHEME = "jdbc:mysql:";
-    private static final String MARIADB_DRIVER = "org.mariadb.jdbc.Driver";
     private static final List<String> CONNECTOR_J =
             List.of("com.mysql.cj.jdbc.Driver", "com.mysql.jdbc.Driver", "org.gjt.mm.mysql.Driver");
 
@@ -27,8 +24,8 @@ final class MySqlConnector implements Connector {
         if (options.driver().filter(name -> !isConnectorJ(name)).isPresent()) {
             return Drivers.find(options, loader);
         }
-        List<String> connectorJ = options.url().startsWith(MYSQL_SCHEME) ? CONNECTOR_J : List.of();
-        return Stream.concat(connectorJ.stream(), Stream.of(MARIADB_DRIVER))
+        List<String> connectorJ = UrlOptions.forConnectorJ(options) ? CONNECTOR_J : List.of();
+        return Stream.concat(connectorJ.stream(), Stream.of(MariaDbDriver.CLASS_NAME))
                 .flatMap(name -> Drivers.load(name, loader).stream())
                 .findFirst()
                 .orElseThrow();
@@ -41,22 +38,39 @@ final class MySqlConnector implements Connector {
     @Override
     public Connection connect(ConnectionOptions options, Site site) throws SQLException {
         Driver driver = driver(options, site.classLoader());
-        if (driver.getClass().getName().equals(MARIADB_DRIVER)) {
-            return connectWithMariaDb(driver, options);
+        try {
+            return driver.getClass().getName().equals(MariaDbDriver.CLASS_NAME)
+                    ? connectWithMariaDb(driver, options)
+                    : connectWithAnother(driver, options);
+        } catch (SQLException e) {
+            throw TlsOptions.withRemedy(e);
         }
+    }
+
+    private static Connection connectWithAnother(Driver driver, ConnectionOptions options) throws SQLException {
         Properties properties = Drivers.properties(options);
         if (isConnectorJ(driver.getClass().getName())) {
             properties.putIfAbsent("rewriteBatchedStatements", "true");
             // Connector/J 5.1 would use the server's character set, and turn what that lacks into question marks.
             properties.putIfAbsent("characterEncoding", "UTF-8");
+            // It would lower the session's net_write_timeout before each query that streams.
+            properties.put("netTimeoutForStreamingResults", "0");
+            // An export tells from these counts whether a record matched a row.
+            properties.put("useAffectedRows", "false");
         }
-        return Drivers.connect(driver, options.url(), properties);
+        return Drivers.connect(driver, UrlOptions.url(options), properties);
     }
 
     private static Connection connectWithMariaDb(Driver driver, ConnectionOptions options) throws SQLException {
-        boolean translated = options.url().startsWith(MYSQL_SCHEME);
-        String url = ServerUrl.of(options, translated).base().replaceFirst("^" + MYSQL_SCHEME, "jdbc:mariadb:");
-        SortedMap<String, String> settings = settings(options);
+        boolean translated = UrlOptions.forConnectorJ(options);
+        String url =
+                ServerUrl.of(options, translated).base().replaceFirst("^" + UrlOptions.MYSQL_SCHEME, "jdbc:mariadb:");
+        if (url.startsWith("jdbc:mariadb:aurora:")) {
+            throw new SQLException(
+                    "the aurora mode was part of version 2 of MariaDB's driver, and is gone. Leave 'aurora:' out of the URL, and name the cluster's endpoint");
+        }
+        UrlOptions given = new UrlOptions(options);
+        SortedMap<String, String> settings = given.toMap();
         // An export tells from these counts whether a record matched a row.
         settings.put("useAffectedRows", "false");
         settings.put("useBulkStmts", "false");
@@ -64,6 +78,14 @@ final class MySqlConnector implements Connector {
         // MySqlTypes decides what is a boolean. The driver would take an unsigned tinyint(1) for one too.
         settings.put("tinyInt1isBit", "false");
         settings.putIfAbsent("cacheCodecs", "true");
+        if (translated) {
+            // Connector/J has two names for this option, and sets the session's zone only when it is asked to.
+            given.connectionTimeZone().ifPresent(zone -> settings.put("connectionTimeZone", zone));
+            if (!given.forcesTimeZoneToSession()) {
+                settings.remove("connectionTimeZone");
+            }
+        }
+        MariaDbDriver.addVectorType();
         boolean optional = TlsOptions.translate(url, settings, translated);
         try {
             return Drivers.connect(driver, url, properties(settings));
@@ -74,17 +96,6 @@ final class MySqlConnector implements Connector {
             settings.put(TlsOptions.MODE, "disable");
             return Drivers.connect(driver, url, properties(settings));
         }
-    }
-
-    /** The driver's settings from the properties and the URL, by names in any case. */
-    static SortedMap<String, String> settings(ConnectionOptions options) {
-        SortedMap<String, String> settings = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
-        Drivers.properties(options).forEach((name, value) -> settings.put(name.toString(), value.toString()));
-        if (options.url().contains("?")) {
-            settings.putAll(ServerUrl.of(options, options.url().startsWith(MYSQL_SCHEME))
-                    .parameters());
-        }
-        return settings;
     }
 
     private static Properties properties(Map<String, String> settings) {

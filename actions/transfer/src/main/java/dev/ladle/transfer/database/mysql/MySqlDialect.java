@@ -5,6 +5,7 @@ import dev.ladle.transfer.database.Connector;
 import dev.ladle.transfer.database.Database;
 import dev.ladle.transfer.database.Dialect;
 import dev.ladle.transfer.database.Reading;
+import dev.ladle.transfer.database.SqoopParity;
 import dev.ladle.transfer.database.Syntax;
 import dev.ladle.transfer.database.Writing;
 import dev.ladle.transfer.database.column.ColumnType;
@@ -84,6 +85,11 @@ public final class MySqlDialect implements Dialect {
     @Override
     public Catalog catalog() {
         return new MySqlCatalog();
+    }
+
+    @Override
+    public SqoopParity sqoopParity() {
+        return new MySqlParity();
     }
 
     @Override

@@ -28,9 +28,10 @@ final class MySqlReading implements Reading {
         database.connection()
                 .setTransactionIsolation(
                         relaxed ? Connection.TRANSACTION_READ_UNCOMMITTED : Connection.TRANSACTION_REPEATABLE_READ);
-        // The server hangs up on a reader that pauses for a minute, as one does while its file system stalls.
-        database.execute("SET SESSION net_write_timeout = GREATEST(@@net_write_timeout, 3600),"
-                + " wait_timeout = GREATEST(@@wait_timeout, 604800), sql_select_limit = 18446744073709551615");
+        // In that mode MySQL makes a zero date of 2024-03-00 as it passes through the subquery around a user's query.
+        database.execute(
+                "SET SESSION sql_select_limit = 18446744073709551615, sql_mode = REPLACE(@@sql_mode, 'NO_ZERO_IN_DATE', '')");
+        SessionTimeouts.lengthen(database);
         database.execute(relaxed ? "START TRANSACTION" : START_SNAPSHOT);
     }
 
@@ -42,7 +43,8 @@ final class MySqlReading implements Reading {
     /** For a range of an index, the server looks at the index itself, so this needs no statistics. */
     @Override
     public OptionalLong estimate(Database database, Sql query) throws SQLException {
-        try (PreparedStatement statement = database.prepare(query.within("EXPLAIN ", ""));
+        // MySQL 9 answers with a tree of text unless it is asked for the table.
+        try (PreparedStatement statement = database.prepare(query.within("EXPLAIN FORMAT=TRADITIONAL ", ""));
                 ResultSet plan = statement.executeQuery()) {
             long rows = plan.next() ? plan.getLong("rows") : 0;
             // The plan of a join has a line for each table, and none for the result.
@@ -62,7 +64,7 @@ final class MySqlReading implements Reading {
     /** The server sends all rows unasked. The size only says how many of them the driver holds. */
     @Override
     public OptionalInt fixedFetchSize(Database database) throws SQLException {
-        return OptionalInt.of(usesMariaDbDriver(database) ? 1 : Integer.MIN_VALUE);
+        return OptionalInt.of(MariaDbDriver.serves(database) ? 1 : Integer.MIN_VALUE);
     }
 
     @Override
@@ -70,9 +72,7 @@ final class MySqlReading implements Reading {
             Database database, List<ColumnType> types, List<String> names, Function<List<String>, Sql> query)
             throws SQLException {
         MySqlTypes own = new MySqlTypes(database.options());
-        if (!usesMariaDbDriver(database)
-                || !PacketCursor.isAvailable(database)
-                || !types.stream().allMatch(own::needsNoReader)) {
+        if (!PacketCursor.isAvailable(database) || !types.stream().allMatch(own::needsNoReader)) {
             return Optional.empty();
         }
         List<String> expressions = new ArrayList<>();
@@ -80,9 +80,5 @@ final class MySqlReading implements Reading {
             expressions.add(own.expression(types.get(index).column(), names.get(index)));
         }
         return Optional.of(new PacketCursor(database, types, query.apply(expressions)));
-    }
-
-    static boolean usesMariaDbDriver(Database database) throws SQLException {
-        return database.connection().isWrapperFor(org.mariadb.jdbc.Connection.class);
     }
 }

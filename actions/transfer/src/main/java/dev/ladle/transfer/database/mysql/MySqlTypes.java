@@ -17,8 +17,9 @@ import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.sql.Types;
+import java.time.LocalDate;
+import java.time.format.DateTimeParseException;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -31,11 +32,13 @@ final class MySqlTypes {
 
     private final boolean tinyIntIsBoolean;
     private final boolean zeroDatesAreNull;
+    private final boolean timestampIsInstant;
 
     MySqlTypes(ConnectionOptions options) {
-        Map<String, String> settings = MySqlConnector.settings(options);
-        tinyIntIsBoolean = !settings.getOrDefault("tinyInt1isBit", "").matches("(?i)false|no|0");
-        zeroDatesAreNull = settings.getOrDefault("zeroDateTimeBehavior", "").matches("(?i)convert_?to_?null");
+        UrlOptions given = new UrlOptions(options);
+        tinyIntIsBoolean = given.tinyIntIsBoolean();
+        zeroDatesAreNull = given.zeroDatesAreNull();
+        timestampIsInstant = given.preservesInstants().orElse(true);
     }
 
     ColumnType of(DeclaredColumn declared) {
@@ -59,11 +62,14 @@ final class MySqlTypes {
                         // The server compares and range-checks a float as the double that it widens to.
                         .respelledBy(value -> Double.toString(Float.parseFloat(value)));
             case "DOUBLE" -> floating(declared.as(Kind.DOUBLE, Types.DOUBLE));
-            case "DATE" -> viaText(dated(declared).as(Kind.DATE, Types.DATE), ValueWriter.TEXT);
+            case "DATE" -> calendar(dated(declared).as(Kind.DATE, Types.DATE));
             case "TIME" -> viaText(declared.as(Kind.TIME, Types.TIME), ValueWriter.TEXT);
-            case "DATETIME" -> viaText(dated(declared).as(Kind.TIMESTAMP, Types.TIMESTAMP), ValueWriter.TEXT);
+            case "DATETIME" -> calendar(dated(declared).as(Kind.TIMESTAMP, Types.TIMESTAMP));
             case "TIMESTAMP" ->
-                MySqlInstants.of(viaText(dated(declared).as(Kind.INSTANT, Types.TIMESTAMP), ValueWriter.NUMBER));
+                timestampIsInstant
+                        ? MySqlInstants.of(
+                                viaText(dated(declared).as(Kind.INSTANT, Types.TIMESTAMP), ValueWriter.NUMBER))
+                        : calendar(dated(declared).as(Kind.TIMESTAMP, Types.TIMESTAMP));
             default -> stringType(declared);
         };
     }
@@ -164,9 +170,29 @@ final class MySqlTypes {
                 spelling.add(text, 0, text.length, row);
             }
         };
-        boolean driversAgree = spelling == TextValue.NUMBER && column.sqlType() != Types.DATE;
+        // Connector/J makes a date of a year, and gives a small decimal an exponent.
+        boolean driversAgree =
+                (column.kind() == Kind.INT || column.kind() == Kind.LONG) && column.sqlType() != Types.DATE;
         return ColumnType.of(column, reader, writer)
                 .selectedAs(name -> driversAgree ? expression(column, name) : asChar(expression(column, name)));
+    }
+
+    /** MySQL refuses to compare with a day that no calendar has, such as a zero date. As a number it takes any. */
+    private ColumnType calendar(Column column) {
+        ColumnType type = viaText(column, ValueWriter.TEXT);
+        ColumnType.Comparison asDate = type.comparison().orElseThrow();
+        return type.comparedBy((self, name, operator, value) -> isInCalendar(value)
+                ? asDate.sql(self, name, operator, value)
+                : Sql.of(name + " + 0 " + operator + " "
+                        + new BigDecimal(value.replaceAll("[- :]", "")).toPlainString()));
+    }
+
+    private static boolean isInCalendar(String value) {
+        try {
+            return LocalDate.parse(value.split(" ", 2)[0]).getYear() > 0;
+        } catch (DateTimeParseException e) {
+            return false;
+        }
     }
 
     private static String asChar(String expression) {
@@ -235,7 +261,7 @@ final class MySqlTypes {
         return ColumnType.of(declared.as(Kind.BINARY, sqlType), ValueReader.BYTES, ValueWriter.BYTES);
     }
 
-    private static String base(String typeName) {
+    static String base(String typeName) {
         return typeName.split("[ (]", 2)[0].toUpperCase(Locale.ROOT);
     }
 }

@@ -11,7 +11,6 @@ import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import org.mariadb.jdbc.Connection;
 
 /** Loads MySQL, whose habit of storing the nearest value and warning about it is turned off. */
 final class MySqlWriting implements Writing {
@@ -22,7 +21,8 @@ final class MySqlWriting implements Writing {
 
     @Override
     public void prepare(Database database) throws SQLException {
-        database.execute("SET SESSION net_read_timeout = GREATEST(@@net_read_timeout, 3600), sql_mode = CONCAT("
+        SessionTimeouts.lengthen(database);
+        database.execute("SET SESSION sql_mode = CONCAT("
                 + "REPLACE(@@sql_mode, 'EMPTY_STRING_IS_NULL', ''), ',STRICT_ALL_TABLES,NO_AUTO_VALUE_ON_ZERO')");
     }
 
@@ -32,16 +32,15 @@ final class MySqlWriting implements Writing {
         boolean xa = !"false".equalsIgnoreCase(database.options().properties().get("ladle.xa"))
                 && (server.isMariaDbAtLeast(10, 5) || server.isMySqlAtLeast(5, 7))
                 // Galera has no XA.
-                && database.strings("SHOW VARIABLES WHERE Variable_name = 'wsrep_on' AND Value = 'ON'")
-                        .isEmpty();
+                && !isGalera(database);
         return xa ? new XaTransactions() : new Transactions() {};
     }
 
-    /** Older servers let a session hold only one named lock. */
+    /** Older servers let a session hold only one named lock. Galera refuses such locks, or keeps them to one node. */
     @Override
     public Optional<Signals> signals(Database database) throws SQLException {
         ServerVersion server = ServerVersion.of(database);
-        return server.isMariaDbAtLeast(10, 1) || server.isMySqlAtLeast(5, 7)
+        return (server.isMariaDbAtLeast(10, 1) || server.isMySqlAtLeast(5, 7)) && !isGalera(database)
                 ? Optional.of(new NamedLocks())
                 : Optional.empty();
     }
@@ -89,13 +88,15 @@ final class MySqlWriting implements Writing {
 
     @Override
     public Optional<Loader> bulk(Database database, TableName table, List<ColumnType> types) throws SQLException {
-        boolean allowed = MySqlReading.usesMariaDbDriver(database)
-                && database.connection()
-                        .unwrap(Connection.class)
-                        .getContext()
-                        .getConf()
-                        .allowLocalInfile()
+        boolean infile = MariaDbDriver.serves(database)
+                && MariaDbDriver.configuration(database).allowLocalInfile()
                 && database.strings("SELECT @@local_infile + 0").contains("1");
-        return allowed ? Optional.of(new InfileLoader(database, table, types)) : Optional.empty();
+        return Optional.of(
+                infile ? new InfileLoader(database, table, types) : new MultiRowLoader(database, table, types));
+    }
+
+    private static boolean isGalera(Database database) throws SQLException {
+        return !database.strings("SHOW VARIABLES WHERE Variable_name = 'wsrep_on' AND Value = 'ON'")
+                .isEmpty();
     }
 }

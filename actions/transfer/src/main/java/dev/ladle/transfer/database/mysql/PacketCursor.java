@@ -39,10 +39,10 @@ final class PacketCursor implements RowCursor {
 
     /** The driver looks for codecs with its own class loader, which may not be Ladle's. */
     static boolean isAvailable(Database database) throws SQLException {
-        var settings = database.connection()
-                .unwrap(org.mariadb.jdbc.Connection.class)
-                .getContext()
-                .getConf();
+        if (!MariaDbDriver.servesInTestedVersion(database)) {
+            return false;
+        }
+        var settings = MariaDbDriver.configuration(database);
         return !settings.useServerPrepStmts()
                 && Arrays.stream(settings.codecs()).anyMatch(PacketCodec.class::isInstance);
     }

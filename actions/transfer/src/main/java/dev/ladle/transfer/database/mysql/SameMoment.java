@@ -16,7 +16,7 @@ import java.util.Objects;
 import java.util.Optional;
 
 /**
- * Starts MariaDB's snapshots at a moment when nothing commits to the table. No writer is ever made to queue: a moment is
+ * Starts several snapshots at a moment when nothing commits to the table. No writer is ever made to queue: a moment is
  * tried, and if it turns out wrong, another one is.
  */
 final class SameMoment implements Alignment {
@@ -32,13 +32,19 @@ final class SameMoment implements Alignment {
         this.lockable = lockable;
     }
 
-    /** MySQL itself has neither a snapshot's position nor a lock that does not wait. */
     static Optional<Alignment> of(Database database, Optional<TableName> table) throws SQLException {
         if (database.options().relaxedIsolation()) {
             return Optional.empty();
         }
+        ServerVersion server = ServerVersion.of(database);
+        // MySQL has neither a snapshot's position nor a lock that does not wait.
+        if (server.isMySqlAtLeast(5, 7)) {
+            return database.strings("SELECT @@GLOBAL.gtid_mode").contains("ON")
+                    ? Optional.of(SameMoment::byGtids)
+                    : Optional.empty();
+        }
         boolean logged = position(database).stream().anyMatch(part -> !part.isEmpty() && !part.equals("0"));
-        Optional<TableName> lockable = ServerVersion.of(database).isMariaDbAtLeast(10, 3) ? table : Optional.empty();
+        Optional<TableName> lockable = server.isMariaDbAtLeast(10, 3) ? table : Optional.empty();
         return logged || lockable.isPresent() ? Optional.of(new SameMoment(logged, lockable)) : Optional.empty();
     }
 
@@ -53,6 +59,24 @@ final class SameMoment implements Alignment {
         for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
             restart(sessions);
             if (position(sessions.get(0)).equals(position(sessions.get(sessions.size() - 1)))) {
+                return true;
+            }
+            new Pause(site).sleep(BETWEEN_ATTEMPTS);
+        }
+        return false;
+    }
+
+    /**
+     * A transaction owns its GTID from before others can see it until the GTID counts as executed. So none became visible
+     * while the snapshots started if afterwards none is owned and, read after that, the executed ones are as they were.
+     */
+    private static boolean byGtids(List<Database> sessions, Site site) throws SQLException {
+        Database asked = sessions.get(0);
+        for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
+            List<String> executed = asked.strings("SELECT @@GLOBAL.gtid_executed");
+            restart(sessions);
+            if (asked.strings("SELECT @@GLOBAL.gtid_owned").contains("")
+                    && asked.strings("SELECT @@GLOBAL.gtid_executed").equals(executed)) {
                 return true;
             }
             new Pause(site).sleep(BETWEEN_ATTEMPTS);

@@ -1,10 +1,14 @@
 package dev.ladle.transfer.database.mysql;
 
 import dev.ladle.transfer.error.TransferException;
+import java.sql.SQLException;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Says Connector/J's TLS options in the words of MariaDB's driver, which ignores options that it does not know. */
 final class TlsOptions {
@@ -50,6 +54,29 @@ final class TlsOptions {
         boolean optional = mode.equalsIgnoreCase("preferred");
         settings.put(MODE, optional ? "trust" : mode);
         return optional;
+    }
+
+    /** Adds the way on to a failed login, if TLS or its absence was the cause. */
+    static SQLException withRemedy(SQLException failure) {
+        String causes = Stream.<Throwable>iterate(failure, Objects::nonNull, Throwable::getCause)
+                .map(Throwable::toString)
+                .collect(Collectors.joining("\n"));
+        String remedy;
+        if (causes.matches("(?is).*(PKIX|certificate|trustAnchors).*")) {
+            remedy = "The server's certificate is not trusted. Add it to a trust store that the URL names, or give"
+                    + " sslMode=REQUIRED to encrypt without checking it";
+        } else if (causes.contains("SSLHandshakeException") || causes.contains("SSLException")) {
+            remedy =
+                    "The TLS handshake failed. MySQL before 5.7.28 may offer only TLS 1.1, which Java refuses; for such a"
+                            + " server give sslMode=DISABLED";
+        } else if (causes.matches("(?is).*public key.*")) {
+            remedy = "This account's login needs TLS or the server's key. Take useSSL=false or sslMode=DISABLED out of"
+                    + " the URL, or add sslMode=REQUIRED or allowPublicKeyRetrieval=true";
+        } else {
+            return failure;
+        }
+        return new SQLException(
+                String.valueOf(failure.getMessage()).replaceFirst("\\.?\\s*$", ". ") + remedy, "08001", failure);
     }
 
     private static String mode(Map<String, String> settings, boolean connectorJ) {

@@ -19,6 +19,8 @@ final class XaTransactions implements Transactions {
     /** Also the answer for a prepared transaction that changed nothing and has lost its session. */
     private static final int ROLLED_BACK = 1402;
 
+    private static final int TEMPORARY_TABLE_IN_XA = 4091;
+
     private static final int NO_RIGHT = 1227;
     private static final int RESOURCE_MANAGER_ERROR = 1401;
 
@@ -32,6 +34,12 @@ final class XaTransactions implements Transactions {
                     e.getSQLState(),
                     e);
         }
+    }
+
+    /** MySQL allows no temporary table inside XA, and a procedure or a trigger may use one. */
+    @Override
+    public boolean needsPlainTransaction(int errorCode) {
+        return errorCode == TEMPORARY_TABLE_IN_XA;
     }
 
     @Override

@@ -27,7 +27,7 @@ class TlsOptionsTest {
             mariadb://h/d?requireSSL=true                          | trust           | false
             """)
     void isNeverWeakerThanWhatWasAskedFor(String url, String mode, boolean optional) {
-        Map<String, String> settings = MySqlConnector.settings(ConnectionOptions.of("jdbc:" + url));
+        Map<String, String> settings = new UrlOptions(ConnectionOptions.of("jdbc:" + url)).toMap();
         assertThat(TlsOptions.translate("jdbc:mariadb://h/d", settings, url.startsWith("mysql")))
                 .isEqualTo(optional);
         assertThat(settings).containsOnly(Map.entry("sslMode", mode));
@@ -35,9 +35,10 @@ class TlsOptionsTest {
 
     @Test
     void renamesWhatItCanAndRefusesTheRest() {
-        Map<String, String> settings = MySqlConnector.settings(
-                ConnectionOptions.of(
-                        "jdbc:mysql://h/d?sslMode=VERIFY_CA&enabledTLSProtocols=TLSv1.3&trustCertificateKeyStoreUrl=file%3A/ca.p12"));
+        Map<String, String> settings = new UrlOptions(
+                        ConnectionOptions.of(
+                                "jdbc:mysql://h/d?sslMode=VERIFY_CA&enabledTLSProtocols=TLSv1.3&trustCertificateKeyStoreUrl=file%3A/ca.p12"))
+                .toMap();
         TlsOptions.translate("jdbc:mariadb://h/d", settings, true);
         assertThat(settings)
                 .containsEntry("enabledSslProtocolSuites", "TLSv1.3")

@@ -1,0 +1,32 @@
+package dev.ladle.transfer.database;
+
+import dev.ladle.transfer.row.Column;
+import java.sql.SQLException;
+import java.time.ZoneId;
+import java.util.List;
+import java.util.Optional;
+
+/** Keeps a job that Sqoop ran from going on with other rows or values, where Sqoop's driver had habits of its own. */
+public interface SqoopParity {
+    /** The zone in which Sqoop's last value for a column of instants was written. */
+    default ZoneId lastValueZone(Database database, ZoneId filesZone) throws SQLException {
+        return filesZone;
+    }
+
+    /** What Sqoop did differently with these columns and how to go on, if the transfer must stop for that. */
+    default Optional<String> difference(Database database, Transfer transfer) throws SQLException {
+        return Optional.empty();
+    }
+
+    /**
+     * An import or export that is about to start.
+     *
+     * @param importedTable absent for a query and for an export
+     * @param foreignFiles whether it adds to, replaces or reads files that Ladle did not write
+     */
+    record Transfer(List<Column> columns, Optional<TableName> importedTable, ZoneId filesZone, boolean foreignFiles) {
+        public Transfer {
+            columns = List.copyOf(columns);
+        }
+    }
+}
