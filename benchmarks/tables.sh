@@ -2,15 +2,32 @@
 # The databases and tables of benchmarks/run. A table is made on first use, with the checksum of its client's dump.
 
 start_databases() {
-  eval "$("$root/scripts/servers" start postgresql mariadb)"
+  eval "$("$root/scripts/servers" start postgresql)"
   pg_url=jdbc:postgresql://$PGHOST:$PGPORT/bench
   pg=(--connect "$pg_url" --username "$PGUSER" --password "$PGPASSWORD")
-  maria_url="jdbc:mysql://$MYSQL_HOST:$MYSQL_TCP_PORT/bench?useSSL=false"
-  maria=(--connect "$maria_url" --username "$MYSQL_USER" --password "$MYSQL_PWD")
-  mariadb=(mariadb --no-defaults --protocol tcp --user "$MYSQL_USER" --batch --skip-column-names)
   psql -qX -d postgres -c "CREATE DATABASE bench"
-  "${mariadb[@]}" -e "CREATE DATABASE bench"
-  mariadb+=(--database bench)
+}
+
+use_mariadb() {
+  eval "$("$root/scripts/servers" start mariadb)"
+  use_server mariadb "$MYSQL_HOST:$MYSQL_TCP_PORT" "$MYSQL_USER" "$MYSQL_PWD" mariadb --no-defaults --protocol tcp
+}
+
+use_mysql() {
+  eval "$("$root/scripts/servers" start mysql)"
+  use_server mysql "$MYSQLD_HOST:$MYSQLD_PORT" "$MYSQLD_USER" "$MYSQLD_PASSWORD" \
+    "$MYSQLD_CLIENT" --ssl-mode=DISABLED --get-server-public-key
+}
+
+# use_server NAME ADDRESS USER PASSWORD CLIENT...: sets the variables that start with my. No tool uses TLS, since the
+# driver of Sqoop's day cannot agree on a version of it with MySQL.
+use_server() {
+  my_server=$1 my_user=$3 my_password=$4
+  my_url="jdbc:mysql://$2/bench?useSSL=false&allowPublicKeyRetrieval=true"
+  my=(--connect "$my_url" --username "$my_user" --password "$my_password")
+  my_client=(env MYSQL_PWD="$my_password" "${@:5}" --user "$my_user" --batch --skip-column-names)
+  "${my_client[@]}" -e "CREATE DATABASE IF NOT EXISTS bench"
+  my_client+=(--database bench)
 }
 
 sql() {
@@ -21,8 +38,8 @@ pg_dump_to_out() {
   empty_output && psql -qX -d bench -o "$out/data" -c "COPY $1 TO STDOUT (FORMAT csv, NULL 'null')"
 }
 
-maria_dump_to_out() {
-  empty_output && "${mariadb[@]}" --quick -e "SELECT * FROM $1" >"$out/data"
+my_dump_to_out() {
+  empty_output && "${my_client[@]}" --quick -e "SELECT * FROM $1" >"$out/data"
 }
 
 pg_table() {
@@ -39,11 +56,11 @@ pg_table() {
   checksum csv >"$1.checksum"
 }
 
-maria_table() {
-  [ ! -f maria.checksum ] || return 0
-  sed "s/5000000/$rows/" "$here/lineitem-mariadb.sql" | "${mariadb[@]}"
-  maria_dump_to_out lineitem
-  checksum tsv >maria.checksum
+my_table() {
+  [ ! -f "$my_server.checksum" ] || return 0
+  sed "s/5000000/$rows/" "$here/lineitem-mysql.sql" | "${my_client[@]}" --comments
+  my_dump_to_out lineitem
+  checksum tsv >"$my_server.checksum"
 }
 
 export_input() {
