@@ -19,6 +19,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.mockito.Mockito;
 
@@ -121,6 +122,27 @@ public class VendorStatementsTest {
                 "-m 1 --target-dir bare --incremental append --check-column MADE",
                 List.of("--last-value", "2024-01-08 12:00:00"));
         assertThat(ids("bare")).containsExactly(10);
+    }
+
+    /** The dialects cast a bound to the column's type, which must not round it down onto the newest value. */
+    @ParameterizedTest
+    @CsvSource({
+        "ORACLE, COARSE, 2024-01-08 03:04:01.0",
+        "SQL_SERVER, MADE, 2024-01-08 03:04:05.137",
+        "JTDS, MADE, 2024-01-08 03:04:05.137"
+    })
+    void aCommandWithoutACursorTakesTheNewestRow(Vendor vendor, String column, String nextLastValue)
+            throws IOException {
+        start(vendor);
+
+        String printed = sqoop.run(
+                "import",
+                "--table SIGHTINGS --where ID<9 --target-dir out --incremental lastmodified --check-column",
+                column,
+                "--last-value 2024-01-07");
+
+        assertThat(ids("out")).containsExactlyInAnyOrder(7, 8);
+        assertThat(printed).contains("--last-value " + nextLastValue);
     }
 
     @ParameterizedTest

@@ -108,8 +108,15 @@ final class Horizon {
             new Pause(site).sleep(kept.compareTo(shown) > 0 ? kept : shown);
         }
         return check.byClock()
-                ? last.map(value -> Cut.before(value.add(MICROSECOND))).orElse(Cut.LOWEST)
+                ? last.map(value -> Cut.before(value.add(leastStep()))).orElse(Cut.LOWEST)
                 : reach;
+    }
+
+    /** A bound must lie this many seconds above a value for the database to see it there. */
+    private BigDecimal leastStep() {
+        return source.castsBounds(check.name())
+                ? BigDecimal.valueOf(source.tick(check.name()).toNanos(), 9).max(MICROSECOND)
+                : MICROSECOND;
     }
 
     private Cut highestBelow(Cut limit) {

@@ -163,6 +163,11 @@ public final class Source implements AutoCloseable {
         return Duration.between(Times.parse(relation.field(name).type().roundedDown(midnight.minusNanos(1))), midnight);
     }
 
+    /** Whether a bound is cast to the column's type, so that the database cannot tell bounds within a {@link #tick} apart. */
+    public boolean castsBounds(String name) {
+        return !relation.field(name).type().placeholder().equals(ColumnType.PLAIN_PLACEHOLDER);
+    }
+
     /**
      * At least one split. Together they hold each row that meets the condition once.
      *
