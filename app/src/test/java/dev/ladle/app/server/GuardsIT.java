@@ -270,8 +270,10 @@ class GuardsIT {
         StringBuilder replies = new StringBuilder(
                 connection.getConnectorPart().getForms().get(0).getValidationMessage());
         for (String path : List.of("connection/all", "job/all", "submission/history/all")) {
-            assertThat(reply("GET", "/sqoop/" + reader + "/v1/" + path, replies))
-                    .isEqualTo(200);
+            for (String token : List.of(reader, server.adminToken())) {
+                String address = "/sqoop/" + token + "/v1/" + path;
+                assertThat(reply("GET", address, replies)).isEqualTo(200);
+            }
         }
         for (String page : List.of(
                 "/runs/" + run,
