@@ -71,7 +71,8 @@ record ChangeGuard(
     /** Checks one path, in which no character is a wildcard. */
     void checkPath(Path path) throws IOException {
         refuseRoot(path);
-        boolean holdsStart = ScopedFiles.isLocal(path) && ScopedFiles.isLocal(start)
+        boolean local = ScopedFiles.isLocal(path) && ScopedFiles.isLocal(start);
+        boolean holdsStart = local
                 ? ProtectedPaths.holds(ScopedFiles.toLocal(path), ScopedFiles.toLocal(start))
                 : (start + "/").startsWith(path + "/");
         if (holdsStart) {
