@@ -46,7 +46,10 @@ final class EvalTool {
                 execute(database.connection(), sql);
             } catch (SQLException e) {
                 call.workplace().cancellation().throwIfRequested();
-                throw database.failure("The statement failed", e);
+                // A statement whose connection was lost may have been committed.
+                boolean inDoubt = String.valueOf(e.getSQLState()).startsWith("08") && !ReadOnlySql.onlyReads(sql);
+                throw database.failure(
+                        inDoubt ? "It is unknown whether the statement took effect" : "The statement failed", e);
             }
         }
         return Results.ofStatement(data, rows);

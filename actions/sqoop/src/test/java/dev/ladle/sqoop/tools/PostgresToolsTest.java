@@ -1,11 +1,15 @@
 package dev.ladle.sqoop.tools;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.ladle.sqoop.DataFiles;
 import dev.ladle.sqoop.Shell;
+import dev.ladle.testing.FreezingRelay;
 import dev.ladle.testing.TestDatabase;
 import dev.ladle.testing.TestPool;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -13,9 +17,10 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
-/** The tools on PostgreSQL's table hierarchies, and behind its pooler. */
+/** The tools on PostgreSQL's table hierarchies, behind its pooler, and on a connection that freezes. */
 @Tag("servers")
 class PostgresToolsTest {
     @TempDir
@@ -111,6 +116,23 @@ class PostgresToolsTest {
             }
         }
         assertThat(pool.leftovers()).isEmpty();
+    }
+
+    @Test
+    @Timeout(value = 120, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+    void evalGivesUpOnAFrozenConnectionAndDoesNotCallAChangeFailed() throws IOException {
+        database.execute("CREATE TABLE t (id int)");
+        Files.writeString(directory.resolve("quick"), "ladle.probe.seconds=0.2");
+        try (FreezingRelay relay = new FreezingRelay(
+                database.url(), FreezingRelay.Outage.ONE_CONNECTION, FreezingRelay.afterText("INSERT"))) {
+            List<String> login =
+                    List.of("--connect", relay.url(), "--username", database.user(), "--password", database.password());
+
+            assertThatThrownBy(() -> shell.sqoop(
+                            "eval", login, "--connection-param-file quick", List.of("-e", "INSERT INTO t VALUES (1)")))
+                    .hasMessageContainingAll("It is unknown whether the statement took effect", "stopped answering");
+        }
+        assertThat(database.query("SELECT id FROM t")).containsExactly("1");
     }
 
     /** Each imported row, after the name of its directory. */

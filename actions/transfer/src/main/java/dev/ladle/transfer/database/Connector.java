@@ -15,6 +15,11 @@ public interface Connector {
         return Drivers.connect(driver(options, site.classLoader()), options.url(), Drivers.properties(options));
     }
 
+    /** Identifies the session of a new connection, so that another one can tell a slow query from a dead peer. */
+    default SessionProbe probe(Database database) throws SQLException {
+        return SessionProbe.NONE;
+    }
+
     /** Ends what the connection is doing, from another thread. The connection is of no use afterwards. */
     default void interrupt(Connection connection) throws SQLException {
         connection.abort(Runnable::run);

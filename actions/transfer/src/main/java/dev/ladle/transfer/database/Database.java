@@ -23,28 +23,47 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** One open connection, for one thread at a time. Cancelling the work breaks it. */
+/** One open connection, for one thread at a time. Cancelling the work breaks it, and so does a dead peer. */
 public final class Database implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Database.class);
 
     private final ConnectionOptions options;
     private final Dialect dialect;
     private final Connection connection;
+    private final Watchdog watchdog;
     private final Site.Watch watch;
     private volatile boolean cancelled;
     private volatile @Nullable Statement latest;
 
-    private Database(ConnectionOptions options, Dialect dialect, Connection connection, Site site) {
+    private Database(ConnectionOptions options, Dialect dialect, Connection connection, Watchdog watchdog, Site site) {
         this.options = options;
         this.dialect = dialect;
         this.connection = connection;
+        this.watchdog = watchdog;
         this.watch = site.onCancel(this::cancel);
     }
 
     /** Connects in auto-commit mode. */
     public static Database connect(ConnectionOptions options, Site site) {
         Dialect dialect = dialectOf(options.url(), site.classLoader());
-        return new Database(options, dialect, Login.connect(dialect.connector(), options, site), site);
+        Watchdog watchdog = new Watchdog(dialect.connector(), options, site);
+        Connection connection = Login.connect(dialect.connector(), options, site);
+        if (!watchdog.isNeeded()) {
+            return new Database(options, dialect, connection, watchdog, site);
+        }
+        Database database = new Database(options, dialect, watchdog.start(connection), watchdog, site);
+        watchdog.probeWith(database.probe());
+        return database;
+    }
+
+    /** If the connection itself has failed, its next use says so. */
+    private SessionProbe probe() {
+        try {
+            return dialect.connector().probe(this);
+        } catch (SQLException e) {
+            LOG.debug("Cannot identify the session at {}: {}", options.address(), answer(e));
+            return SessionProbe.NONE;
+        }
     }
 
     /** A user's jars come after Ladle's, so the last dialect that serves a URL wins. */
@@ -58,6 +77,10 @@ public final class Database implements AutoCloseable {
 
     public Connection connection() {
         return connection;
+    }
+
+    public Watchdog watchdog() {
+        return watchdog;
     }
 
     public ConnectionOptions options() {
@@ -173,7 +196,8 @@ public final class Database implements AutoCloseable {
         try (PreparedStatement statement = prepare(Sql.of(query))) {
             ResultSetMetaData foreseen;
             try {
-                foreseen = dialect.catalog().resultColumns(statement);
+                foreseen = watchdog.awaiting(
+                        "the columns of a query", () -> dialect.catalog().resultColumns(statement));
             } catch (SQLException e) {
                 if (e.getSQLState() != null && !e.getSQLState().startsWith("0A")) {
                     throw e;
@@ -268,6 +292,7 @@ public final class Database implements AutoCloseable {
     @Override
     public void close() {
         watch.close();
+        watchdog.hurry();
         quietly(() -> {
             if (!connection.isClosed() && !connection.getAutoCommit()) {
                 // Some drivers commit when they are closed.
@@ -275,6 +300,7 @@ public final class Database implements AutoCloseable {
             }
         });
         quietly(connection::close);
+        watchdog.stop();
     }
 
     private void quietly(Step step) {

@@ -10,6 +10,7 @@ import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Objects;
 import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
 
@@ -23,6 +24,7 @@ public final class JdbcCursor implements RowCursor {
 
     private final PreparedStatement statement;
     private final ResultSet result;
+    private final Watchdog watchdog;
     private final ValueReader[] readers;
     private final boolean adapts;
     private int fetchSize;
@@ -39,10 +41,11 @@ public final class JdbcCursor implements RowCursor {
         adapts = chosen.isEmpty() && width >= FETCH_BYTES;
         fetchSize = chosen.orElse((int) Math.max(1, Math.min(MOST_ROWS, FETCH_BYTES / width)));
         leftInFetch = fetchSize;
+        watchdog = database.watchdog();
         statement = database.prepare(query);
         try {
             statement.setFetchSize(fetchSize);
-            result = statement.executeQuery();
+            result = WatchedCalls.unwatched(statement.executeQuery());
         } catch (SQLException e) {
             Database.closeAfter(e, statement);
             throw e;
@@ -65,6 +68,10 @@ public final class JdbcCursor implements RowCursor {
 
     @Override
     public boolean next(Row row) throws SQLException {
+        return Objects.requireNonNull(watchdog.awaiting(AWAITED, () -> read(row)));
+    }
+
+    private boolean read(Row row) throws SQLException {
         row.clear();
         if (!result.next()) {
             breakWhenClosed = null;

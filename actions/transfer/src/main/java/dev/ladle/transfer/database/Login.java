@@ -63,7 +63,7 @@ final class Login {
         }
     }
 
-    private static int seconds(ConnectionOptions options) {
+    static int seconds(ConnectionOptions options) {
         String value = options.properties().getOrDefault(PATIENCE, Integer.toString(DEFAULT_SECONDS));
         if (!value.matches("[1-9]\\d{0,5}")) {
             throw new TransferException(

@@ -3,6 +3,7 @@ package dev.ladle.transfer.exporting;
 import dev.ladle.transfer.database.Database;
 import dev.ladle.transfer.database.Loader;
 import dev.ladle.transfer.database.TableName;
+import dev.ladle.transfer.database.Watchdog;
 import dev.ladle.transfer.database.Writing;
 import dev.ladle.transfer.database.column.ColumnType;
 import dev.ladle.transfer.error.TransferException;
@@ -13,6 +14,7 @@ import dev.ladle.transfer.work.Site;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
@@ -135,7 +137,9 @@ final class Delivery {
         String firstPlace = input.place();
         Loader.Records batch = input.batch(size);
         try {
-            return loader.load(batch);
+            Watchdog watchdog = database.watchdog();
+            return Objects.requireNonNull(
+                    watchdog.awaiting("a batch of records to be taken", () -> loader.load(watchdog.unwatched(batch))));
         } catch (ValueException e) {
             throw e.at(input.place());
         } catch (SQLException e) {

@@ -1,31 +1,36 @@
 package dev.ladle.transfer.database.postgresql;
 
+import dev.ladle.transfer.database.Database;
 import dev.ladle.transfer.database.RowCursor;
+import dev.ladle.transfer.database.Watchdog;
 import dev.ladle.transfer.database.column.ColumnType;
 import dev.ladle.transfer.row.Kind;
 import dev.ladle.transfer.row.Row;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Objects;
 import org.postgresql.PGConnection;
+import org.postgresql.copy.CopyManager;
 import org.postgresql.copy.CopyOut;
 
 /** Reads {@code COPY TO} in its binary format, which spares the server its formatting. Each message holds one row. */
 final class CopyCursor implements RowCursor {
     private final Connection connection;
+    private final Watchdog watchdog;
     private final CopyOut copy;
     private final Kind[] kinds;
     private final BinaryValues values = new BinaryValues();
     private boolean started;
     private boolean ended;
 
-    CopyCursor(Connection connection, List<ColumnType> types, String select) throws SQLException {
-        this.connection = connection;
+    CopyCursor(Database database, List<ColumnType> types, String select) throws SQLException {
+        connection = database.connection();
+        watchdog = database.watchdog();
         kinds = types.stream().map(ColumnType::kind).toArray(Kind[]::new);
-        copy = connection
-                .unwrap(PGConnection.class)
-                .getCopyAPI()
-                .copyOut("COPY (" + select + "\n) TO STDOUT (FORMAT binary)");
+        CopyManager copies = connection.unwrap(PGConnection.class).getCopyAPI();
+        String sql = "COPY (" + select + "\n) TO STDOUT (FORMAT binary)";
+        copy = Objects.requireNonNull(watchdog.awaiting(AWAITED, () -> copies.copyOut(sql)));
     }
 
     /** An expression whose binary form is the usual one for the column's kind. */
@@ -40,7 +45,7 @@ final class CopyCursor implements RowCursor {
     @Override
     public boolean next(Row row) throws SQLException {
         row.clear();
-        byte[] message = ended ? null : copy.readFromCopy();
+        byte[] message = ended ? null : watchdog.awaiting(AWAITED, copy::readFromCopy);
         if (message == null) {
             ended = true;
             return false;

@@ -5,6 +5,7 @@ import dev.ladle.transfer.database.Connector;
 import dev.ladle.transfer.database.Database;
 import dev.ladle.transfer.database.Drivers;
 import dev.ladle.transfer.database.ServerUrl;
+import dev.ladle.transfer.database.SessionProbe;
 import dev.ladle.transfer.work.Site;
 import java.sql.Connection;
 import java.sql.Driver;
@@ -42,6 +43,11 @@ final class PostgresConnector implements Connector {
     }
 
     @Override
+    public SessionProbe probe(Database database) throws SQLException {
+        return PostgresDialect.isModern(database) ? ActivityProbe.of(database) : SessionProbe.NONE;
+    }
+
+    @Override
     public void interrupt(Connection connection) throws SQLException {
         try {
             // The server notices a closed socket only when it has rows to send.
@@ -58,13 +64,17 @@ final class PostgresConnector implements Connector {
         return properties;
     }
 
-    /** A pooler makes up the process id that it reports at the login, because no one process will serve the client. */
     static boolean isPooled(Database database) throws SQLException {
+        return isPooled(
+                database,
+                Integer.parseInt(database.strings("SELECT pg_backend_pid()").get(0)));
+    }
+
+    /** A pooler makes up the process id that it reports at the login, because no one process will serve the client. */
+    static boolean isPooled(Database database, int serverProcess) throws SQLException {
         Connection connection = database.connection();
         return !connection.isWrapperFor(PGConnection.class)
-                || !database.strings("SELECT pg_backend_pid()")
-                        .contains(Integer.toString(
-                                connection.unwrap(PGConnection.class).getBackendPID()));
+                || connection.unwrap(PGConnection.class).getBackendPID() != serverProcess;
     }
 
     /** Spares the server the planning of each record's statement, where the session is the connection's own. */

@@ -116,7 +116,7 @@ final class PostgresReading implements Reading {
         }
         // COPY takes no parameters, and bypasses the driver's handling of JDBC escapes.
         String select = connection.nativeSQL(query.apply(expressions).textWith(PostgresReading::literal));
-        return Optional.of(new CopyCursor(connection, types, select));
+        return Optional.of(new CopyCursor(database, types, select));
     }
 
     /** An escape string means the same whatever {@code standard_conforming_strings} says. */
