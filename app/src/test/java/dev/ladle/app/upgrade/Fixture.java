@@ -1,11 +1,11 @@
 package dev.ladle.app.upgrade;
 
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
-import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.ladle.app.Bin;
 import dev.ladle.testing.Servers;
 import dev.ladle.testing.TestDatabase;
+import dev.ladle.testing.TestHadoop;
 import dev.ladle.testing.TestKeyspace;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
@@ -19,6 +19,8 @@ import java.util.Comparator;
 import java.util.Deque;
 import java.util.List;
 import java.util.stream.Stream;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.XAttrCodec;
 
 /**
  * What a release has stored, unpacked and loaded into the test servers. See {@code src/test/releases/README.md}.
@@ -31,6 +33,7 @@ final class Fixture implements AutoCloseable {
     static final String URL = "jdbc:postgresql://?service=shop";
 
     private static final Path RELEASES = Bin.PROJECT.resolve("app/src/test/releases");
+    private static final String FILE_HEADING = "# file: ";
 
     private final Deque<AutoCloseable> resources = new ArrayDeque<>();
     private final Path root;
@@ -43,14 +46,15 @@ final class Fixture implements AutoCloseable {
         owner = "fixture_" + archive.release().replaceAll("[.-]", "_") + "_" + archive.store();
     }
 
-    /** The archives of every release. */
-    static List<Archive> archives() throws IOException {
+    /** Every release's archives for these stores. */
+    static List<Archive> archives(String... stores) throws IOException {
         try (Stream<Path> files = Files.walk(RELEASES, 2)) {
             return files.filter(file -> file.toString().endsWith(".tar.gz"))
                     .sorted()
                     .map(file -> new Archive(
                             file.getParent().getFileName().toString(),
                             file.getFileName().toString().replace(".tar.gz", "")))
+                    .filter(archive -> List.of(stores).contains(archive.store()))
                     .toList();
         }
     }
@@ -86,6 +90,25 @@ final class Fixture implements AutoCloseable {
 
     Path path(String relative) {
         return root.resolve(relative);
+    }
+
+    /** Puts the files of the HDFS archive, and the attributes that {@code getfattr} listed, into a new directory. */
+    String copyOrdersToHdfs() throws IOException {
+        FileSystem hdfs = TestHadoop.hdfs();
+        String parent = TestHadoop.newDirectory().toString();
+        hdfs.copyFromLocalFile(
+                new org.apache.hadoop.fs.Path(path("orders").toUri()), new org.apache.hadoop.fs.Path(parent));
+        org.apache.hadoop.fs.Path file = null;
+        for (String line : Files.readAllLines(path("attributes.txt"))) {
+            if (line.startsWith(FILE_HEADING)) {
+                file = new org.apache.hadoop.fs.Path(parent + line.substring(FILE_HEADING.length()));
+                hdfs.createNewFile(file);
+            } else {
+                String[] attribute = line.split("=", 2);
+                hdfs.setXAttr(file, attribute[0], XAttrCodec.decodeValue(attribute[1]));
+            }
+        }
+        return parent + "/orders";
     }
 
     /** The lock file stays, since a waiting JVM may have it open, and so every user must be able to lock it. */
@@ -152,8 +175,6 @@ final class Fixture implements AutoCloseable {
                     List.of(
                             "sqoop.cassandra.port=" + TestKeyspace.port(),
                             "sqoop.cassandra.keyspace=" + keyspace.name()));
-        } else {
-            assertThat(store).isEqualTo("h2");
         }
     }
 

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.ladle.app.Bin;
 import dev.ladle.app.server.ServerProcess;
 import dev.ladle.testing.TestDatabase;
+import dev.ladle.testing.TestHadoop;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -33,16 +34,20 @@ class ReleasedDataIT {
     private TestDatabase shop;
 
     static List<Fixture.Archive> archives() throws IOException {
-        return Fixture.archives();
+        return Fixture.archives("h2", "postgresql", "cassandra");
     }
 
     /** With the job store in Cassandra, a backup holds only the runs. */
-    static Stream<Fixture.Archive> archivesWithBackup() throws IOException {
-        return archives().stream().filter(archive -> !archive.store().equals("postgresql"));
+    static List<Fixture.Archive> archivesWithBackup() throws IOException {
+        return Fixture.archives("h2", "cassandra");
     }
 
-    static Stream<Fixture.Archive> archivesOnH2() throws IOException {
-        return archives().stream().filter(archive -> archive.store().equals("h2"));
+    static List<Fixture.Archive> archivesOnH2() throws IOException {
+        return Fixture.archives("h2");
+    }
+
+    static List<Fixture.Archive> archivesOnHdfs() throws IOException {
+        return Fixture.archives("hdfs");
     }
 
     @AfterEach
@@ -89,6 +94,27 @@ class ReleasedDataIT {
 
         assertThat(bin.sqoop(export, "data/orders").failed().err()).contains("part-m-00000 is missing");
         assertThat(bin.sqoop(export, "data/events").failed().err()).contains("has published only some of its files");
+    }
+
+    @ParameterizedTest
+    @MethodSource("archivesOnHdfs")
+    void onHdfsAnImportGoesOnFromTheRecordInExtendedAttributes(Fixture.Archive archive) throws Exception {
+        open(archive);
+        String target = fixture.copyOrdersToHdfs();
+        bin = bin.with("HADOOP_CONF_DIR", TestHadoop.siteFiles()).with("LADLE_RUNNER", "local");
+        addRows();
+
+        bin.ladle("run", "apps/inline", "-Dtarget=" + target, loginProperties()).succeeded();
+
+        List<String> login =
+                List.of("--connect", Fixture.URL, "--username", fixture.owner(), "--password", Fixture.PASSWORD);
+        bin.sqoop("export", login, "--table", "order_archive", "--export-dir", target)
+                .succeeded();
+        assertThat(rows("order_archive")).hasSize(9).isEqualTo(rows("orders"));
+    }
+
+    private List<String> loginProperties() {
+        return List.of("-Durl=" + Fixture.URL, "-Duser=" + fixture.owner(), "-Dpassword=" + Fixture.PASSWORD);
     }
 
     private void open(Fixture.Archive archive) throws Exception {
@@ -179,13 +205,7 @@ class ReleasedDataIT {
     }
 
     private void theWorkflowGoesOn() {
-        bin.ladle(
-                        "run",
-                        "apps/nightly",
-                        "-Ddata=" + fixture.path("data"),
-                        "-Durl=" + Fixture.URL,
-                        "-Duser=" + fixture.owner(),
-                        "-Dpassword=" + Fixture.PASSWORD)
+        bin.ladle("run", "apps/nightly", "-Ddata=" + fixture.path("data"), loginProperties())
                 .succeeded();
 
         assertThat(rows("order_archive")).isEqualTo(rows("orders"));
