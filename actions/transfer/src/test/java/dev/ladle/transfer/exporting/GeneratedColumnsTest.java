@@ -66,15 +66,17 @@ class GeneratedColumnsTest {
         String schema = database.name() + "_other";
         String plain = " (id int, twice int, name varchar(9))";
         create("a1b");
-        database.execute(
+        TestDatabase server = database.asAdministrator();
+        Exports anywhere = new Exports(exports.site(), Fixtures.options(server));
+        server.execute(
                 "CREATE TABLE a_b" + plain, "CREATE SCHEMA " + schema, "CREATE TABLE " + schema + ".a1b" + plain);
         try {
             for (String table : new String[] {"a_b", schema + ".a1b"}) {
-                exports.run(table, "1,7,wren");
-                assertThat(exports.rows(table)).containsExactly("1|7|wren");
+                anywhere.run(table, "1,7,wren");
+                assertThat(anywhere.rows(table)).containsExactly("1|7|wren");
             }
         } finally {
-            database.execute("DROP TABLE " + schema + ".a1b", "DROP SCHEMA " + schema);
+            server.execute("DROP TABLE " + schema + ".a1b", "DROP SCHEMA " + schema);
         }
     }
 
