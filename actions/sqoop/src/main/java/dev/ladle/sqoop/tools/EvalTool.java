@@ -43,7 +43,7 @@ final class EvalTool {
         call.prepare().run();
         try (Database database = Database.connect(options, call.transfers().site())) {
             try {
-                execute(database.connection(), sql);
+                execute(database, sql);
             } catch (SQLException e) {
                 call.workplace().cancellation().throwIfRequested();
                 // A statement whose connection was lost may have been committed.
@@ -55,11 +55,12 @@ final class EvalTool {
         return Results.ofStatement(data, rows);
     }
 
-    private void execute(Connection connection, String sql) throws SQLException {
+    private void execute(Database database, String sql) throws SQLException {
+        Connection connection = database.connection();
         // PostgreSQL streams a result only inside a transaction, and runs VACUUM and its like only outside one.
         boolean query = QUERY.matcher(sql).matches();
         connection.setAutoCommit(!query);
-        try (Statement statement = connection.createStatement();
+        try (Statement statement = database.createStatement();
                 Cancellation.Registration unused = call.workplace()
                         .cancellation()
                         .onRequest(() -> new Thread(() -> cancel(statement), "ladle-cancel").start())) {

@@ -228,11 +228,17 @@ public final class Database implements AutoCloseable {
         }
     }
 
+    /** A statement which cancelling the work will stop on the server, before it breaks the connection. */
+    public Statement createStatement() throws SQLException {
+        checkNotCancelled();
+        Statement statement = connection.createStatement();
+        latest = statement;
+        return statement;
+    }
+
     /** Returns the number of rows changed. */
     public long execute(String sql) throws SQLException {
-        checkNotCancelled();
-        try (Statement statement = connection.createStatement()) {
-            latest = statement;
+        try (Statement statement = createStatement()) {
             return statement.executeUpdate(sql);
         }
     }

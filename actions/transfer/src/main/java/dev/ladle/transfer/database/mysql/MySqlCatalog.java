@@ -7,6 +7,7 @@ import dev.ladle.transfer.database.column.DeclaredColumn;
 import dev.ladle.transfer.database.sql.Sql;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
+import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.Types;
 import java.util.ArrayList;
@@ -15,6 +16,7 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
  * MySQL's catalog. {@code SHOW COLUMNS} needs no right to read a table, and tells more than the drivers do: they call
@@ -65,6 +67,12 @@ final class MySqlCatalog implements Catalog {
             }
         }
         return columns;
+    }
+
+    /** Connector/J would run the query to answer, on a statement of its own that nothing can cancel. */
+    @Override
+    public @Nullable ResultSetMetaData resultColumns(PreparedStatement query) throws SQLException {
+        return query.isWrapperFor(org.mariadb.jdbc.Statement.class) ? query.getMetaData() : null;
     }
 
     @Override
