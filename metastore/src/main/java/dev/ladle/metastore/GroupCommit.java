@@ -56,9 +56,12 @@ final class GroupCommit {
         if (!waiting.isEmpty() && turnAsked.compareAndSet(false, true)) {
             try {
                 thread.execute(() -> {
-                    commitNext();
-                    turnAsked.set(false);
-                    askForTurn();
+                    try {
+                        commitNext();
+                    } finally {
+                        turnAsked.set(false);
+                        askForTurn();
+                    }
                 });
             } catch (RejectedExecutionException e) {
                 turnAsked.set(false);

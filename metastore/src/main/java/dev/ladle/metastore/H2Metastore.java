@@ -34,7 +34,7 @@ public final class H2Metastore extends SerialMetastore {
 
     private @Nullable Jdbi jdbi;
     private @Nullable Connection connection;
-    private @Nullable Handle handle;
+    private volatile @Nullable OpenDatabase database;
     private @Nullable Future<?> watch;
     private long openedAt;
     private long usedAt;
@@ -55,17 +55,21 @@ public final class H2Metastore extends SerialMetastore {
         file = new DatabaseFile(directory);
     }
 
+    /** Does nothing, because each commit has waited for the disk. */
     @Override
-    public void sync() {
-        onStoreThread(() -> open().execute("CHECKPOINT SYNC"));
-    }
+    public void sync() {}
 
-    /** Closing would lose the cache. It is also when H2 compacts the file, so that is done in pauses instead. */
+    /** Closing would lose the cache. It is also when the file is compacted, so that is done in pauses instead. */
     @Override
     public void expectLongUse() {
         tidying = every(TIDY, () -> {
-            if (handle != null && System.nanoTime() - usedAt > TURN.toNanos()) {
-                DatabaseFile.compactALittle(handle.getConnection());
+            OpenDatabase open = database;
+            if (open != null && System.nanoTime() - usedAt > TURN.toNanos()) {
+                try {
+                    open.compactALittle();
+                } finally {
+                    closeIfFailed();
+                }
             }
         });
     }
@@ -114,9 +118,10 @@ public final class H2Metastore extends SerialMetastore {
     @Override
     <T> T exclusively(Function<Handle, T> work) throws IOException {
         try {
-            return open().inTransaction(work::apply);
+            return open().inTransaction(work);
         } finally {
             usedAt = System.nanoTime();
+            closeIfFailed();
         }
     }
 
@@ -147,6 +152,18 @@ public final class H2Metastore extends SerialMetastore {
     }
 
     @Override
+    void awaitCommit() throws IOException {
+        Objects.requireNonNull(database).awaitCommit();
+    }
+
+    @Override
+    String describe(Exception failure) {
+        return DamagedFileException.explains(failure)
+                ? "its file is damaged (" + reason(failure) + "). " + file.remedy()
+                : reason(failure);
+    }
+
+    @Override
     void release() throws IOException {
         if (watch != null) {
             watch.cancel(false);
@@ -170,15 +187,18 @@ public final class H2Metastore extends SerialMetastore {
         return System.currentTimeMillis() - sign.toFile().lastModified() > SILENCE.toMillis();
     }
 
-    private Handle open() throws IOException {
+    private OpenDatabase open() throws IOException {
         acquire();
-        if (handle == null) {
+        closeIfFailed();
+        OpenDatabase open = database;
+        if (open == null) {
             connection = file.open();
             // One Jdbi outlives the connections, as it is costly to set up and keeps parsed statements.
             jdbi = jdbi != null ? jdbi : Jdbi.create(() -> Objects.requireNonNull(connection));
-            handle = jdbi.open();
+            open = new OpenDatabase(jdbi.open(), file);
+            database = open;
         }
-        return handle;
+        return open;
     }
 
     private void acquire() throws IOException {
@@ -198,10 +218,18 @@ public final class H2Metastore extends SerialMetastore {
         }
     }
 
+    /** The next use opens the file again, and works if the fault is over. */
+    private void closeIfFailed() {
+        OpenDatabase open = database;
+        if (open != null && open.failed()) {
+            closeDatabase();
+        }
+    }
+
     private void closeDatabase() {
         closeSnapshots();
-        Handle open = handle;
-        handle = null;
+        OpenDatabase open = database;
+        database = null;
         // Another process may restore a backup, with other keys, before this one's next turn.
         forgetKeys();
         if (open != null) {

@@ -36,6 +36,10 @@ public final class PrivateFiles {
             for (long copied = 0; copied < source.size(); ) {
                 copied += source.transferTo(copied, source.size() - copied, target);
             }
+        } catch (IOException e) {
+            // A copy that has filled the disk must not keep it full.
+            Files.deleteIfExists(draft);
+            throw e;
         }
         publish(draft, to);
     }

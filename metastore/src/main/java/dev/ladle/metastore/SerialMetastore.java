@@ -13,14 +13,13 @@ import java.util.concurrent.CompletionException;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Future;
 import java.util.concurrent.RejectedExecutionException;
-import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import org.flywaydb.core.api.FlywayException;
+import org.h2.mvstore.MVStoreException;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.JdbiException;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.LoggerFactory;
 
 /**
  * What the H2 and PostgreSQL metastores share. All transactions run on one thread of the store's own. That
@@ -40,7 +39,7 @@ public abstract sealed class SerialMetastore implements Metastore permits H2Meta
     private final Snapshots snapshots = new Snapshots();
 
     private final MasterKey masterKey;
-    private final ScheduledThreadPoolExecutor executor;
+    private final ChoreExecutor executor;
     private volatile @Nullable Thread storeThread;
     private volatile @Nullable KeyRing keys;
     private @Nullable Handle underWay;
@@ -50,7 +49,7 @@ public abstract sealed class SerialMetastore implements Metastore permits H2Meta
 
     SerialMetastore(Path home, Map<String, String> environment) {
         masterKey = MasterKey.ofMetastore(home, environment);
-        executor = new ScheduledThreadPoolExecutor(1, work -> {
+        executor = new ChoreExecutor(work -> {
             Thread thread = new Thread(work, "ladle-metastore");
             thread.setDaemon(true);
             storeThread = thread;
@@ -66,7 +65,8 @@ public abstract sealed class SerialMetastore implements Metastore permits H2Meta
             return explained(() -> outer != null ? work.apply(outer) : begin(work));
         }
         if (looking.contains(Thread.currentThread())) {
-            return translated(() -> snapshots.read(work, () -> onStoreThread(this::openSnapshots)));
+            return translated(() ->
+                    snapshots.read(handle -> readCommitted(work, handle), () -> onStoreThread(this::openSnapshots)));
         }
         try {
             return await(transactions.add(
@@ -181,6 +181,14 @@ public abstract sealed class SerialMetastore implements Metastore permits H2Meta
     /** Opens a further connection, each of whose transactions sees one state of the database. */
     abstract Handle connectForSnapshots() throws IOException;
 
+    /** Returns once all that a snapshot may have shown would survive a crash. Readers call it on their own threads. */
+    void awaitCommit() throws IOException {}
+
+    /** What went wrong, and what to do about it if that is known. */
+    String describe(Exception failure) {
+        return reason(failure);
+    }
+
     /** Lets go of the database until its next use. */
     abstract void release() throws IOException;
 
@@ -194,14 +202,11 @@ public abstract sealed class SerialMetastore implements Metastore permits H2Meta
 
     /** Repeats a chore on the store's thread, between transactions. */
     final Future<?> every(Duration period, Chore chore) {
-        Runnable guarded = () -> {
-            try {
-                chore.run();
-            } catch (IOException | RuntimeException e) {
-                LoggerFactory.getLogger(SerialMetastore.class).warn("Metastore {}: {}", location(), reason(e));
-            }
-        };
-        return executor.scheduleWithFixedDelay(guarded, period.toMillis(), period.toMillis(), TimeUnit.MILLISECONDS);
+        Runnable task = () -> translated(() -> {
+            chore.run();
+            return true;
+        });
+        return executor.scheduleWithFixedDelay(task, period.toMillis(), period.toMillis(), TimeUnit.MILLISECONDS);
     }
 
     final <T> T onStoreThread(StoreWork<T> work) {
@@ -237,6 +242,14 @@ public abstract sealed class SerialMetastore implements Metastore permits H2Meta
     private void afterRollback() {
         forgetKeys();
         firstBeatStored = false;
+    }
+
+    private <T> T readCommitted(Function<Handle, T> work, Handle snapshot) {
+        T seen = work.apply(snapshot);
+        return translated(() -> {
+            awaitCommit();
+            return seen;
+        });
     }
 
     private boolean openSnapshots() throws IOException {
@@ -275,8 +288,8 @@ public abstract sealed class SerialMetastore implements Metastore permits H2Meta
     private <T> T translated(StoreWork<T> work) {
         try {
             return work.run();
-        } catch (IOException | UncheckedIOException | JdbiException | FlywayException e) {
-            throw new MetastoreException("cannot use the metastore in " + location() + ": " + reason(e), e);
+        } catch (IOException | UncheckedIOException | JdbiException | FlywayException | MVStoreException e) {
+            throw new MetastoreException("cannot use the metastore in " + location() + ": " + describe(e), e);
         }
     }
 
@@ -299,14 +312,27 @@ public abstract sealed class SerialMetastore implements Metastore permits H2Meta
         }
     }
 
-    /** The deepest cause says what happened, such as a full disk; the database's own messages go on with SQL and codes. */
+    /** The deepest cause says what happened; the database's own messages go on with SQL and codes. */
     static String reason(Throwable failure) {
-        Throwable cause = failure;
-        while (cause.getCause() != null) {
-            cause = cause.getCause();
+        if (diskIsFull(failure)) {
+            return "the disk is full. Make room on it, and try again";
         }
-        String text = cause instanceof SQLException ? String.valueOf(cause.getMessage()) : cause.toString();
+        Throwable cause = deepestCause(failure);
+        boolean standsAlone = cause instanceof SQLException
+                || cause instanceof MVStoreException
+                || cause instanceof DamagedFileException;
+        String text = standsAlone ? String.valueOf(cause.getMessage()) : cause.toString();
         return text.lines().findFirst().orElse(text);
+    }
+
+    /** Java tells it only by the system's own words. */
+    static boolean diskIsFull(Throwable failure) {
+        return deepestCause(failure) instanceof IOException cause
+                && String.valueOf(cause.getMessage()).matches(".*(No space left on device|Disk quota exceeded)");
+    }
+
+    private static Throwable deepestCause(Throwable failure) {
+        return failure.getCause() == null ? failure : deepestCause(failure.getCause());
     }
 
     interface StoreWork<T> {

@@ -11,7 +11,7 @@ import org.jdbi.v3.core.statement.StatementContext;
 import org.jdbi.v3.core.statement.StatementCustomizer;
 import org.jspecify.annotations.Nullable;
 
-/** A second connection, on which callers read what was last committed. They and the transactions never wait for each other. */
+/** A second connection, on which callers read what was last committed without waiting for a turn at the store. */
 final class Snapshots {
     private static final int PING_SECONDS = 10;
 

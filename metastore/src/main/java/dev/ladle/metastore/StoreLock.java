@@ -67,7 +67,11 @@ final class StoreLock {
                 turnstile.release();
             }
         }
-        Files.writeString(directory.resolve("holder"), ProcessId.current().toString());
+        try {
+            Files.writeString(directory.resolve("holder"), ProcessId.current().toString());
+        } catch (IOException diskMayBeFull) {
+            // The name only serves a waiter's message, and the store can still be read.
+        }
     }
 
     boolean held() {
@@ -93,7 +97,7 @@ final class StoreLock {
 
     private String holder() throws IOException {
         Path holder = directory.resolve("holder");
-        return Files.exists(holder) ? Files.readString(holder) : "another process";
+        return holder.toFile().length() > 0 ? Files.readString(holder) : "another process";
     }
 
     private static @Nullable FileLock tryLock(FileChannel channel, long position) throws IOException {

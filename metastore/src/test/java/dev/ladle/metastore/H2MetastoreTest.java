@@ -18,6 +18,8 @@ import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
 import org.jdbi.v3.core.statement.SqlLogger;
 import org.jdbi.v3.core.statement.StatementContext;
 import org.junit.jupiter.api.Test;
@@ -37,6 +39,19 @@ class H2MetastoreTest {
                     .isInstanceOf(MetastoreException.class)
                     .hasMessageContaining(
                             "held by process " + ProcessHandle.current().pid()));
+        }
+    }
+
+    @Test
+    void aChoreSuchAsTheHeartbeatGoesOnAfterAnError() throws InterruptedException {
+        CountDownLatch runs = new CountDownLatch(3);
+        try (H2Metastore store = open()) {
+            store.every(Duration.ofMillis(1), () -> {
+                runs.countDown();
+                throw new OutOfMemoryError();
+            });
+
+            assertThat(runs.await(1, TimeUnit.MINUTES)).isTrue();
         }
     }
 

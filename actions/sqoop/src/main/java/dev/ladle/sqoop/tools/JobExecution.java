@@ -103,7 +103,10 @@ final class JobExecution {
                                     call.origin().map(Origin::runId),
                                     call.origin().map(Origin::node)));
         } catch (MetastoreException e) {
-            workplace.monitor().warn("This run is missing from the job's history: " + e.getMessage());
+            // A run that failed has an error of its own, which for a fault in the metastore is this very one.
+            if (result.isPresent()) {
+                workplace.monitor().warn("This run is missing from the job's history: " + e.getMessage());
+            }
         }
     }
 

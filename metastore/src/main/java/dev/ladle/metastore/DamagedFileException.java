@@ -1,0 +1,30 @@
+package dev.ladle.metastore;
+
+import java.io.EOFException;
+import java.io.IOException;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.h2.mvstore.DataUtils;
+import org.h2.mvstore.MVStoreException;
+
+/** An H2 file does not hold what was written to it. */
+final class DamagedFileException extends IOException {
+    private static final Set<Integer> H2_CODES = Set.of(DataUtils.ERROR_FILE_CORRUPT, DataUtils.ERROR_CHUNK_NOT_FOUND);
+
+    DamagedFileException(String message) {
+        super(message);
+    }
+
+    static DamagedFileException partMissing() {
+        return new DamagedFileException("the file is cut short or damaged");
+    }
+
+    /** Whether damage caused a failure. H2 meets most of it only when it reads the page. */
+    static boolean explains(Throwable failure) {
+        return Stream.iterate(failure, Objects::nonNull, Throwable::getCause)
+                .anyMatch(cause -> cause instanceof DamagedFileException
+                        || cause instanceof EOFException
+                        || (cause instanceof MVStoreException h2 && H2_CODES.contains(h2.getErrorCode())));
+    }
+}
