@@ -56,9 +56,10 @@ final class Doorbell implements AutoCloseable {
             String post = notices.lastPost();
             if (!post.equals(lastPost)) {
                 List<Notices.Notice> news = notices.after(lastNumber);
-                lastPost = post;
-                news.forEach(notice -> lastNumber = notice.number());
                 wake(news.stream().map(Notices.Notice::runId).collect(Collectors.toSet()));
+                // Only now do they count as seen, so that a failure above does not lose them.
+                news.forEach(notice -> lastNumber = notice.number());
+                lastPost = post;
             }
         } catch (MetastoreException e) {
             // The drivers meet the same fault themselves, and report it.

@@ -1,15 +1,15 @@
 package dev.ladle.engine.run;
 
-import java.util.concurrent.Executors;
+import dev.ladle.metastore.ChoreExecutor;
 import java.util.concurrent.ScheduledExecutorService;
 
 /** Makes the threads for chores that repeat. */
 public final class Timers {
     private Timers() {}
 
-    /** One thread, which does not keep the JVM alive. */
+    /** One thread, which does not keep the JVM alive, and which repeats a chore also after it has failed. */
     public static ScheduledExecutorService named(String name) {
-        return Executors.newSingleThreadScheduledExecutor(work -> {
+        return new ChoreExecutor(work -> {
             Thread thread = new Thread(work, name);
             thread.setDaemon(true);
             return thread;

@@ -2,6 +2,8 @@ package dev.ladle.engine.run;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.mockito.Mockito.mock;
+import static org.mockito.Mockito.when;
 
 import dev.ladle.metastore.H2Metastore;
 import dev.ladle.metastore.MetastoreException;
@@ -43,6 +45,21 @@ class SupervisorTest {
                     .as("slept through the ring")
                     .isFalse();
             assertThat(other.await(Duration.ZERO)).as("slept on").isTrue();
+        }
+    }
+
+    @Test
+    void theDoorbellStillWorksAfterAnError() {
+        Notices notices = mock(Notices.class);
+        when(notices.lastPost()).thenThrow(new OutOfMemoryError()).thenReturn("posted");
+        when(notices.after(0)).thenReturn(List.of(new Notices.Notice(1, "run")));
+        try (Doorbell doorbell = new Doorbell(notices)) {
+            Wakeup sleeper = new Wakeup();
+            doorbell.add(sleeper, "run");
+
+            assertThat(sleeper.await(Duration.ofMinutes(1)))
+                    .as("slept through the ring")
+                    .isFalse();
         }
     }
 

@@ -1,5 +1,6 @@
 package dev.ladle.sqoop.host;
 
+import dev.ladle.engine.run.Timers;
 import dev.ladle.metastore.MetastoreException;
 import dev.ladle.metastore.jobs.Claim;
 import dev.ladle.metastore.jobs.CommitStore;
@@ -13,7 +14,6 @@ import dev.ladle.transfer.work.Site;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
-import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
@@ -27,11 +27,7 @@ final class StoreLease implements Lease {
     private final Claim claim;
     private final Author author;
     private final Site site;
-    private final ScheduledExecutorService heart = Executors.newSingleThreadScheduledExecutor(work -> {
-        Thread thread = new Thread(work, "ladle-lease");
-        thread.setDaemon(true);
-        return thread;
-    });
+    private final ScheduledExecutorService heart = Timers.named("ladle-lease");
     private final Future<?> beats;
 
     StoreLease(JobStore store, Claim claim, Author author, Site site) {
