@@ -37,7 +37,7 @@ public final class JobStore {
         definitions = new Definitions(documents, sealer);
         secrets = new SecretStore(documents, sealer);
         commitEntries = new CommitEntries(documents, home);
-        leases = new LeaseStore(documents, commitEntries, clock);
+        leases = new LeaseStore(documents, commitEntries);
         cursors = new CursorStore(documents, leases, home, clock);
         commits = new CommitStore(documents, commitEntries, leases, cursors);
         executions = new ExecutionStore(documents, definitions, home);

@@ -3,7 +3,6 @@ package dev.ladle.metastore.jobs;
 import dev.ladle.metastore.MetastoreException;
 import dev.ladle.metastore.jobs.CommitEntries.Untidy;
 import dev.ladle.metastore.storage.Shelf;
-import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -23,12 +22,10 @@ public final class LeaseStore {
 
     private final Documents documents;
     private final CommitEntries commits;
-    private final Clock clock;
 
-    LeaseStore(Documents documents, CommitEntries commits, Clock clock) {
+    LeaseStore(Documents documents, CommitEntries commits) {
         this.documents = documents;
         this.commits = commits;
-        this.clock = clock;
     }
 
     /**
@@ -39,7 +36,7 @@ public final class LeaseStore {
      */
     public Optional<String> acquire(Claim claim) {
         return documents.atomically(() -> {
-            Instant now = clock.instant();
+            Instant now = now();
             Resources needed = needed(claim);
             List<Grant> others = allBut(claim.token());
             Optional<Grant> rival = activeOn(needed, others);
@@ -59,7 +56,7 @@ public final class LeaseStore {
             List<Grant> leases = all();
             boolean held = holds(leases, claim.token());
             if (held) {
-                Instant expiry = clock.instant().plus(claim.term());
+                Instant expiry = now().plus(claim.term());
                 leases.replaceAll(lease -> lease.token().equals(claim.token()) ? lease.until(expiry) : lease);
                 save(leases);
             }
@@ -104,6 +101,11 @@ public final class LeaseStore {
         }
     }
 
+    /** By the storage's clock, so that the clocks of the hosts that share it need not agree. */
+    private Instant now() {
+        return documents.storage().now();
+    }
+
     /** The writer settles what earlier ones left, so it needs their destinations and cursors as well. */
     private Resources needed(Claim claim) {
         Resources asked = Resources.of(claim);
@@ -115,7 +117,7 @@ public final class LeaseStore {
 
     private Optional<Grant> activeOn(Resources wanted, List<Grant> leases) {
         return leases.stream()
-                .filter(lease -> lease.resources().overlaps(wanted) && lease.activeAt(clock.instant()))
+                .filter(lease -> lease.resources().overlaps(wanted) && lease.activeAt(now()))
                 .findFirst();
     }
 

@@ -1,6 +1,7 @@
 package dev.ladle.metastore.storage;
 
 import dev.ladle.metastore.MetastoreException;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -29,6 +30,9 @@ public interface JobStorage extends AutoCloseable {
 
     /** Waits until the changes made so far are as safe from a power cut as the storage can make them. */
     void sync();
+
+    /** The time on the storage's own clock. */
+    Instant now();
 
     /** Where the storage is, for messages. */
     String location();

@@ -1,6 +1,8 @@
 package dev.ladle.metastore.storage;
 
 import dev.ladle.metastore.Metastore;
+import java.time.Instant;
+import java.time.OffsetDateTime;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -50,6 +52,13 @@ public record SqlStorage(Metastore metastore) implements JobStorage {
     @Override
     public void sync() {
         metastore.sync();
+    }
+
+    @Override
+    public Instant now() {
+        return metastore.transaction(handle -> handle.select("SELECT CURRENT_TIMESTAMP")
+                .map((row, context) -> row.getObject(1, OffsetDateTime.class).toInstant())
+                .one());
     }
 
     @Override

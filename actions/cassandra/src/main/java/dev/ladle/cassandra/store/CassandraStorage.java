@@ -10,6 +10,7 @@ import dev.ladle.metastore.MetastoreException;
 import dev.ladle.metastore.storage.JobStorage;
 import dev.ladle.metastore.storage.Shelf;
 import dev.ladle.transfer.error.TransferException;
+import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -73,6 +74,14 @@ final class CassandraStorage implements JobStorage {
     /** Does nothing: the replicas have each change, and their own settings say when it reaches their disks. */
     @Override
     public void sync() {}
+
+    @Override
+    public Instant now() {
+        return inTurn(patience -> {
+            Partition table = partition();
+            return patience.insist(table::now);
+        });
+    }
 
     @Override
     public String location() {

@@ -11,6 +11,7 @@ import com.datastax.oss.driver.api.core.cql.Row;
 import dev.ladle.cassandra.store.Changes.Change;
 import dev.ladle.metastore.storage.JobStorage.Entry;
 import dev.ladle.metastore.storage.Shelf;
+import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -27,6 +28,7 @@ final class Partition {
     private final PreparedStatement raise;
     private final PreparedStatement put;
     private final PreparedStatement delete;
+    private final PreparedStatement now;
 
     Partition(CqlSession session, String table) {
         this.session = session;
@@ -37,6 +39,7 @@ final class Partition {
         raise = session.prepare("UPDATE " + table + " SET revision = ? WHERE store = 0 IF revision = ?");
         put = session.prepare("UPDATE " + table + " SET content = ? WHERE store = 0 AND shelf = ? AND name = ?");
         delete = session.prepare("DELETE FROM " + table + " WHERE store = 0 AND shelf = ? AND name = ?");
+        now = session.prepare("SELECT toTimestamp(now()) FROM system.local WHERE key = 'local'");
     }
 
     /** A serial read. It finishes any change that is half made, so that a quorum then has all up to this revision. */
@@ -57,6 +60,13 @@ final class Partition {
                 .map(row ->
                         new Entry(Objects.requireNonNull(row.getString(0)), Objects.requireNonNull(row.getString(1))))
                 .all();
+    }
+
+    /** The time on the node that answers. */
+    Instant now() {
+        Row row = session.execute(now.bind().setConsistencyLevel(ConsistencyLevel.LOCAL_ONE))
+                .one();
+        return Objects.requireNonNull(Objects.requireNonNull(row).getInstant(0));
     }
 
     /** Makes all changes if the revision is still the one given, and else none. The level is for the commit phase. */

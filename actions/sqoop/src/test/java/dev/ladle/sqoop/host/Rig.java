@@ -30,16 +30,12 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Clock;
 import java.time.Duration;
-import java.time.Instant;
-import java.time.ZoneId;
-import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.UnaryOperator;
 
 /** Imports from a test's database into its directory, through the real journal. */
@@ -57,8 +53,6 @@ final class Rig implements AutoCloseable {
 
     /** Keeps an embedded database open between imports. */
     private final Connection connection;
-
-    private final AtomicReference<Duration> skew = new AtomicReference<>(Duration.ZERO);
 
     Rig(TestDatabase database, Path directory) {
         this(database, Location.of(directory), new LocalStorage());
@@ -132,7 +126,10 @@ final class Rig implements AutoCloseable {
 
     /** Lets every lease run out. */
     void passTime() {
-        skew.updateAndGet(now -> now.plusHours(2));
+        metastore.update(handle -> handle.execute(
+                "UPDATE job_entry SET content = REGEXP_REPLACE(content, ?, ?) WHERE shelf = 'lease'",
+                "\"expires\":\\d+",
+                "\"expires\":" + Clock.systemUTC().instant().minusSeconds(1).toEpochMilli()));
     }
 
     Optional<String> lastValue() {
@@ -197,22 +194,7 @@ final class Rig implements AutoCloseable {
     }
 
     private JobStore jobs(Metastore store) {
-        return new JobStore(store, new Clock() {
-            @Override
-            public Instant instant() {
-                return Instant.now().plus(skew.get());
-            }
-
-            @Override
-            public ZoneId getZone() {
-                return ZoneOffset.UTC;
-            }
-
-            @Override
-            public Clock withZone(ZoneId zone) {
-                throw new UnsupportedOperationException();
-            }
-        });
+        return new JobStore(store, Clock.systemUTC());
     }
 
     private Monitor monitor() {

@@ -15,9 +15,10 @@ import dev.ladle.metastore.ProcessId;
 import dev.ladle.metastore.jobs.Claim;
 import dev.ladle.metastore.jobs.CommitRecord;
 import dev.ladle.metastore.jobs.JobStore;
+import dev.ladle.metastore.storage.Shelf;
 import java.time.Duration;
 import java.util.List;
-import java.util.Optional;
+import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 
 /** One writer at a time. */
@@ -29,16 +30,32 @@ interface LeaseBehaviour extends Bench {
         Claim second = claim("b", "elsewhere");
         assertThat(store().leases().acquire(first)).isEmpty();
         intend(store(), "a", begun("commit", "run", "out"), "5");
-        assertThat(at(NOON.plusSeconds(59)).leases().renew(first)).isTrue();
-        assertThat(at(NOON.plusSeconds(118)).leases().acquire(second)).isPresent();
+        pass(Duration.ofMinutes(50));
+        assertThat(store().leases().renew(first)).isTrue();
+        pass(Duration.ofMinutes(50));
+        assertThat(store().leases().acquire(second)).isPresent();
 
-        assertThat(at(NOON.plusSeconds(120)).leases().acquire(second)).isEmpty();
+        pass(Duration.ofMinutes(11));
+        assertThat(store().leases().acquire(second)).isEmpty();
         assertThat(store().leases().renew(first)).isFalse();
         assertThatThrownBy(() -> store().commits().done("a", "commit")).hasMessageContaining("another took over");
         assertThat(history(store())).isEmpty();
         assertThat(store().leases().acquire(withoutCursor("c", "out")))
                 .as("the destination of the commit that b must settle")
                 .isPresent();
+    }
+
+    @Test
+    default void hostsWhoseClocksDisagreeAgreeOnWhenALeaseExpires() {
+        JobStore behind = at(NOON.minus(Duration.ofDays(2)));
+        JobStore ahead = at(NOON.plus(Duration.ofDays(2)));
+        behind.leases().acquire(claim("a", "out"));
+        assertThat(ahead.leases().acquire(claim("b", "out"))).isPresent();
+        assertThatThrownBy(() -> ahead.cursors().set(PULL.key(), "1")).hasMessageContaining("in use by a");
+
+        assertThat(ahead.leases().renew(claim("a", "out"))).isTrue();
+        pass(Duration.ofMinutes(61));
+        assertThat(behind.leases().acquire(claim("b", "out"))).isEmpty();
     }
 
     @Test
@@ -91,7 +108,8 @@ interface LeaseBehaviour extends Bench {
         store().leases().acquire(claim("a", "out"));
         assertThatThrownBy(() -> store().cursors().set(PULL.key(), "1")).hasMessageContaining("in use by a");
 
-        at(NOON.plusSeconds(61)).cursors().set(PULL.key(), "1");
+        pass(Duration.ofMinutes(61));
+        store().cursors().set(PULL.key(), "1");
         assertThat(store().leases().renew(claim("a", "out"))).isFalse();
     }
 
@@ -99,11 +117,21 @@ interface LeaseBehaviour extends Bench {
     default void anExpiredLeaseThatNobodyWantsLastsADay() {
         Claim idle = claim("a", "out");
         store().leases().acquire(idle);
-        at(NOON.plus(Duration.ofHours(23))).leases().acquire(withoutCursor("b", "other"));
+        pass(Duration.ofHours(24));
+        store().leases().acquire(withoutCursor("b", "other"));
         assertThat(store().leases().renew(idle)).isTrue();
 
-        assertThat(at(NOON.plus(Duration.ofHours(25))).leases().acquire(withoutCursor("b", "other")))
-                .isEqualTo(Optional.empty());
+        pass(Duration.ofHours(26));
+        assertThat(store().leases().acquire(withoutCursor("b", "other"))).isEmpty();
         assertThat(store().leases().renew(idle)).isFalse();
+    }
+
+    /** A test cannot set the storage's clock forward, so it sets each lease's expiry back. */
+    private void pass(Duration time) {
+        Shelf shelf = new Shelf("lease", true);
+        String earlier = Pattern.compile("(?<=\"expires\":)\\d+")
+                .matcher(storage().get(shelf, "all").orElseThrow())
+                .replaceAll(expiry -> Long.toString(Long.parseLong(expiry.group()) - time.toMillis()));
+        storage().put(shelf, "all", earlier);
     }
 }

@@ -33,11 +33,11 @@ final class Steps {
     }
 
     static Claim claim(String token, String destination, ProcessId owner) {
-        return new Claim(token, destination, Optional.of(PULL.key()), owner, token, Duration.ofMinutes(1));
+        return new Claim(token, destination, Optional.of(PULL.key()), owner, token, Duration.ofHours(1));
     }
 
     static Claim withoutCursor(String token, String destination) {
-        return new Claim(token, destination, Optional.empty(), ProcessId.current(), token, Duration.ofMinutes(1));
+        return new Claim(token, destination, Optional.empty(), ProcessId.current(), token, Duration.ofHours(1));
     }
 
     /** A commit whose step and pass are named after its run. */
