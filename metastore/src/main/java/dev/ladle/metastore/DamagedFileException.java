@@ -2,9 +2,7 @@ package dev.ladle.metastore;
 
 import java.io.EOFException;
 import java.io.IOException;
-import java.util.Objects;
 import java.util.Set;
-import java.util.stream.Stream;
 import org.h2.mvstore.DataUtils;
 import org.h2.mvstore.MVStoreException;
 
@@ -22,9 +20,10 @@ final class DamagedFileException extends IOException {
 
     /** Whether damage caused a failure. H2 meets most of it only when it reads the page. */
     static boolean explains(Throwable failure) {
-        return Stream.iterate(failure, Objects::nonNull, Throwable::getCause)
-                .anyMatch(cause -> cause instanceof DamagedFileException
-                        || cause instanceof EOFException
-                        || (cause instanceof MVStoreException h2 && H2_CODES.contains(h2.getErrorCode())));
+        Throwable cause = failure.getCause();
+        return failure instanceof DamagedFileException
+                || failure instanceof EOFException
+                || (failure instanceof MVStoreException h2 && H2_CODES.contains(h2.getErrorCode()))
+                || (cause != null && explains(cause));
     }
 }

@@ -39,8 +39,7 @@ final class OpenDatabase {
         opened = StoreVersion.of(store);
         recorded = StoreVersion.read(file.versionFile());
         compactedAt = opened.commit();
-        // H2 keeps replaced chunks for 45 s in the hope that newer ones reach the disk meanwhile. Here they already
-        // have.
+        // H2 keeps replaced chunks for 45 s so that newer ones may reach the disk. Here those have been synced.
         store.setRetentionTime(0);
     }
 
@@ -72,9 +71,12 @@ final class OpenDatabase {
     /** H2 shows a commit to other connections before it writes it. A reader calls this before it tells what it saw. */
     void awaitCommit() throws IOException {
         committing.lock();
-        committing.unlock();
-        if (failed()) {
-            throw new IOException("a commit failed", store.getPanicException());
+        try {
+            if (failed()) {
+                throw new IOException("a commit failed", store.getPanicException());
+            }
+        } finally {
+            committing.unlock();
         }
     }
 

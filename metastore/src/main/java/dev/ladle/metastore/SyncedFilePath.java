@@ -67,7 +67,9 @@ public class SyncedFilePath extends FilePathWrapper {
             return length;
         }
 
+        /** A read at a position needs no lock, and so need not wait for a sync. */
         @Override
+        @SuppressWarnings("UnsynchronizedOverridesSynchronized")
         public int read(ByteBuffer bytes, long position) throws IOException {
             return file.read(bytes, position);
         }

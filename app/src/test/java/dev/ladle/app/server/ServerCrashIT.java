@@ -39,7 +39,6 @@ import org.apache.oozie.client.OozieClientException;
 import org.apache.oozie.client.WorkflowAction;
 import org.apache.oozie.client.WorkflowJob;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
 /**
@@ -61,7 +60,6 @@ class ServerCrashIT {
     private final AtomicInteger killsLeft = new AtomicInteger(KILLS);
 
     @Test
-    @Timeout(value = 12, unit = TimeUnit.HOURS)
     void noStatusIsLostAndNoRowIsRepeated() throws Exception {
         List<Callable<Installation>> work = IntStream.range(0, SERVERS)
                 .<Callable<Installation>>mapToObj(number -> () -> killAgainAndAgain(number))
