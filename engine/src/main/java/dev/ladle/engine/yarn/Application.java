@@ -143,10 +143,16 @@ final class Application implements AutoCloseable {
         }
         // A job that failed leaves its application FINISHED. FAILED means that its master did not run to the end.
         String why = status.get().getYarnApplicationState() == YarnApplicationState.FINISHED
-                ? taskDiagnostics().orElse(said)
-                : said + "\nLadle needs the cluster's site files in HADOOP_CONF_DIR, and Java 17 or newer on its nodes";
+                ? withAdvice(taskDiagnostics().orElse(said))
+                : said + "\nLadle needs the cluster's site files in HADOOP_CONF_DIR";
         return new LadleException(job.name() + ": " + id + " failed. " + why
                 + "\nFor the containers' logs: yarn logs -applicationId " + id);
+    }
+
+    private static String withAdvice(String diagnostics) {
+        return diagnostics.contains("class file version") || diagnostics.contains("Unsupported major.minor version")
+                ? diagnostics + "\nLadle's tasks need Java 17 or newer. Set JAVA_HOME=... in mapreduce.map.env"
+                : diagnostics;
     }
 
     /** Only the job history knows why a container died. Not every cluster runs one. */

@@ -31,6 +31,7 @@ import org.apache.hadoop.mapreduce.JobContext;
 final class JobDirectory {
     private static final String PATH_SETTING = "ladle.yarn.job.directory";
     private static final String KEY_ALIAS = "ladle.job.key";
+    private static final int BUFFER_BYTES = 4096;
     private static final ObjectMapper JSON = new ObjectMapper();
 
     private final FileSystem files;
@@ -126,7 +127,8 @@ final class JobDirectory {
 
     /** Creates no directory, so that a late task cannot bring a removed job directory back. */
     private void write(Path file, Object value) throws IOException {
-        try (OutputStream out = files.createFile(file).overwrite(true).build()) {
+        try (OutputStream out = files.createNonRecursive(
+                file, true, BUFFER_BYTES, files.getDefaultReplication(file), files.getDefaultBlockSize(file), null)) {
             out.write(key.encrypt(JSON.writeValueAsBytes(value)));
         }
     }

@@ -38,7 +38,15 @@ record JobSettings(JobConf all, JobConf published, Map<String, String> sealed) {
                 sealed.put(entry.name(), entry.value());
             }
         }
+        withoutTimelineService(all);
+        withoutTimelineService(published);
         return new JobSettings(all, published, Map.copyOf(sealed));
+    }
+
+    /** Ladle asks that service nothing, and Hadoop's client jars lack the library with which they would call it. */
+    private static void withoutTimelineService(Configuration configuration) {
+        configuration.setBoolean(YarnConfiguration.TIMELINE_SERVICE_ENABLED, false);
+        configuration.setBoolean(YarnConfiguration.APPLICATION_HISTORY_ENABLED, false);
     }
 
     /** A value may be there under both an old name and a new one. The one set last counts. */

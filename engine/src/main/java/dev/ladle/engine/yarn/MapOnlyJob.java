@@ -54,6 +54,7 @@ final class MapOnlyJob {
         allTags.addAll(List.of(tags.owner(), tags.process()));
         configuration.set(MRJobConfig.JOB_TAGS, String.join(",", allTags));
         nameSchedulerHost(configuration);
+        ContainerOptions.applyTo(configuration);
         return job;
     }
 

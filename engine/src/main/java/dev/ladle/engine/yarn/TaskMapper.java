@@ -17,10 +17,13 @@ import org.apache.hadoop.io.IntWritable;
 import org.apache.hadoop.io.NullWritable;
 import org.apache.hadoop.mapreduce.Mapper;
 import org.apache.hadoop.util.ShutdownHookManager;
+import org.apache.hadoop.util.VersionInfo;
+import org.apache.hadoop.util.VersionUtil;
 
 /** Runs one task in its container. It is public for MapReduce's sake. */
 public final class TaskMapper extends Mapper<IntWritable, NullWritable, NullWritable, NullWritable> {
     private static final Duration AWAIT_KILL = Duration.ofSeconds(30);
+    private static final String LEAST_HADOOP = "2.7";
 
     @Override
     protected void map(IntWritable number, NullWritable none, Context container)
@@ -34,6 +37,7 @@ public final class TaskMapper extends Mapper<IntWritable, NullWritable, NullWrit
         Reporter reporter = new Reporter(directory, task, container, cancellation);
         Report.Event outcome;
         try {
+            requireSupportedHadoop();
             // MapReduce starts a pre-empted task again, whatever the job's limit on attempts.
             if (!assignment.repeatable() && !directory.claim(task)) {
                 throw new LadleException("YARN took away the container of a task that must not run twice. It may have"
@@ -53,6 +57,14 @@ public final class TaskMapper extends Mapper<IntWritable, NullWritable, NullWrit
         if (outcome.kind() != Report.Kind.SUCCEEDED) {
             // The cause may quote a password, which only the engine can mask.
             throw new IOException("The task did not succeed; the action's log in Ladle says why");
+        }
+    }
+
+    /** Only a container can tell the cluster's version. Before 2.7 a job cannot limit how many tasks run at once. */
+    private static void requireSupportedHadoop() {
+        if (VersionUtil.compareVersions(VersionInfo.getVersion(), LEAST_HADOOP) < 0) {
+            throw new LadleException("The cluster runs Hadoop " + VersionInfo.getVersion() + ", and Ladle's tasks need "
+                    + LEAST_HADOOP + " or newer. With ladle.runner=local they run in Ladle's own process instead.");
         }
     }
 

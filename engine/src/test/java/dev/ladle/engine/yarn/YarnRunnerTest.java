@@ -98,6 +98,25 @@ class YarnRunnerTest {
         assertNothingIsLeft();
     }
 
+    /** The cluster has no such service. KerberosIT meets version 1.5 with Kerberos, where a client asks it for a token. */
+    @Test
+    void runsWhereTheSiteFilesTurnTheTimelineServiceOn() throws Exception {
+        Path site = Files.writeString(shared.resolve("yarn-site.xml"), """
+                <configuration>
+                  <property><name>yarn.timeline-service.enabled</name><value>true</value></property>
+                  <property><name>yarn.timeline-service.versions</name><value>1.5f,2.0f</value></property>
+                  <property><name>yarn.timeline-service.version</name><value>2.0f</value></property>
+                  <property><name>yarn.timeline-service.generic-application-history.enabled</name><value>true</value></property>
+                  <property><name>yarn.timeline-service.address</name><value>${yarn.resourcemanager.address}</value></property>
+                  <property><name>yarn.timeline-service.webapp.address</name><value>${yarn.resourcemanager.webapp.address}</value></property>
+                </configuration>""");
+        hadoop.addResource(site.toUri().toURL());
+        hadoop.set("mapreduce.job.emit-timeline-data", "true");
+        Files.createFile(shared.resolve("died"));
+
+        assertThat(runner().run(job(1, true, "die-once"))).containsExactly("survived");
+    }
+
     @Test
     void showsTheErrorOfAFailedTaskAndStopsTheOthers() throws Exception {
         assertThatThrownBy(() -> runner().run(job(2, true, "block", "fail")))

@@ -3,11 +3,16 @@ package dev.ladle.cluster;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.net.InetSocketAddress;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.security.NoSuchAlgorithmException;
 import java.util.List;
 import java.util.Optional;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.crypto.key.KeyProvider;
+import org.apache.hadoop.crypto.key.KeyProviderFactory;
+import org.apache.hadoop.fs.CommonConfigurationKeysPublic;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.permission.FsPermission;
 import org.apache.hadoop.hdfs.MiniDFSCluster;
@@ -23,6 +28,7 @@ import org.apache.hadoop.yarn.server.MiniYARNCluster;
 public final class TestCluster {
     private static final long START_TIMEOUT_MILLIS = 120_000;
     private static final String KEYS = "ladle.cluster.keys";
+    private static final String ENCRYPTION_KEY = "test-key";
 
     private TestCluster() {}
 
@@ -50,6 +56,8 @@ public final class TestCluster {
             daemons.addResource("kerberos-site.xml");
             daemons.addResource("kerberos-daemons.xml");
             UserGroupInformation.setConfiguration(daemons);
+        } else {
+            createEncryptionKey(daemons, data.resolve("zones.jceks"));
         }
 
         MiniDFSCluster hdfs =
@@ -76,11 +84,24 @@ public final class TestCluster {
         Path draft = Files.createDirectory(data.resolve("site-files"));
         write(draft.resolve("core-site.xml"), coreSite);
         write(draft.resolve("hdfs-site.xml"), hdfsSite());
-        write(draft.resolve("yarn-site.xml"), yarnSite(yarn));
+        Configuration yarnSite = yarnSite(yarn);
+        if (keys.isPresent()) {
+            yarnSite.addResource("timeline-site.xml");
+        }
+        write(draft.resolve("yarn-site.xml"), yarnSite);
         write(
                 draft.resolve("mapred-site.xml"),
                 mapredSite(history.getClientService().getBindAddress(), siteFiles, keys));
         Files.move(draft, siteFiles);
+    }
+
+    /** Tests make encryption zones with it. The name node tells its clients where the key store is. */
+    private static void createEncryptionKey(Configuration daemons, Path store)
+            throws IOException, NoSuchAlgorithmException {
+        daemons.set(CommonConfigurationKeysPublic.HADOOP_SECURITY_KEY_PROVIDER_PATH, "jceks://file" + store);
+        KeyProvider provider = KeyProviderFactory.get(URI.create("jceks://file" + store), daemons);
+        provider.createKey(ENCRYPTION_KEY, KeyProvider.options(daemons));
+        provider.flush();
     }
 
     /** On the secured cluster, the tests are not the superuser. */
