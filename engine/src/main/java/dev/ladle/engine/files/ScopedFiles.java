@@ -110,6 +110,15 @@ public final class ScopedFiles implements FileSystems {
                     "cannot reach the file system of " + path + ": " + e.getMessage()
                             + ". To try a cluster application on this machine, add --local-root DIR",
                     e);
+        } catch (RuntimeException e) {
+            // Hadoop's defaults name classes that its client jars lack.
+            if (e.getCause() instanceof ClassNotFoundException missing) {
+                throw new LadleException(
+                        "cannot reach " + path + ": Ladle's class path has no connector for "
+                                + path.toUri().getScheme() + " (" + missing.getMessage() + ")",
+                        e);
+            }
+            throw e;
         }
     }
 

@@ -59,6 +59,15 @@ class ScopedFilesTest {
         assertThat(files.resolve(resolved)).hasToString(resolved);
     }
 
+    @Test
+    void aSchemeWithoutAClassGetsAMessage() {
+        FileSystems files = files("local", "/start", Optional.empty());
+
+        assertThatThrownBy(() -> files.of(files.resolve("s3a://bucket/data")))
+                .isInstanceOf(LadleException.class)
+                .hasMessageContainingAll("s3a://bucket/data", "no connector for s3a");
+    }
+
     /** In a rehearsal's root, so that a broken guard deletes only this test's file. */
     @ParameterizedTest
     @ValueSource(

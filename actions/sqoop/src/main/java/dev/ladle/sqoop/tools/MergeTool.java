@@ -34,8 +34,10 @@ final class MergeTool {
 
     ActionResult run() throws IOException {
         Layout declared = RecordFormats.recordClass(call);
-        call.prepare().run();
         Location target = transfers.locate(call.command().required(Flag.TARGET_DIR));
+        // Before <prepare> deletes what this would fail to replace.
+        site.storage().requireAtomicRename(target);
+        call.prepare().run();
         ImportResult result = transfers.createDirectory(target, staged -> merge(declared, staged));
         call.workplace().monitor().info("Merged into " + result.rows() + " records.");
         return Results.ofTransfer(result.rows(), result.bytes(), Optional.empty());

@@ -42,6 +42,7 @@ final class ImportStager implements Committer.Stager {
     public Committer.Staged stage(Commit commit) throws IOException {
         requireNotAroundWork();
         requireSqoopParityOnTakeover();
+        Staging.requireSameEncryptionZone(storage, plan.destination());
         Optional<Removal.Stock> cleared = prepare(commit);
         admitReplay();
         Landing landing =

@@ -55,6 +55,7 @@ public final class Importer {
      *     settled, and not at all if an earlier commit's files are kept
      */
     public ImportResult run(ImportPlan given, Runnable prepare) throws IOException {
+        site.storage().requireAtomicRename(given.destination().directory());
         ImportPlan plan = canonical(given);
         Location directory = plan.destination().directory();
         Cursors cursors = new Cursors(plan, journal, site);
@@ -127,6 +128,7 @@ public final class Importer {
 
     /** Makes a new directory in one commit, from files that come from no database. */
     public ImportResult createDirectory(Location given, Filler filler) throws IOException {
+        site.storage().requireAtomicRename(given);
         Location directory = site.storage().canonical(given);
         try (Lease lease = journal.lease(directory.text(), Optional.empty())) {
             Committer committer = new Committer(around, lease);

@@ -1,6 +1,7 @@
 package dev.ladle.transfer.importing;
 
 import dev.ladle.transfer.cursor.Fingerprinter;
+import dev.ladle.transfer.error.TransferException;
 import dev.ladle.transfer.storage.Location;
 import dev.ladle.transfer.storage.Storage;
 import java.io.IOException;
@@ -17,6 +18,16 @@ record Staging(Location root) {
     static Staging of(Location destination, String commit, Publication.Style style) {
         Location parent = style == Publication.Style.ADD ? destination : destination.parent();
         return new Staging(parent.child(PREFIX + commit));
+    }
+
+    /** Refuses to swap a directory for one that would be staged outside its encryption zone, and stay outside. */
+    static void requireSameEncryptionZone(Storage storage, Destination destination) throws IOException {
+        boolean swaps = destination.mode() == Destination.Mode.REPLACE || destination.mode() == Destination.Mode.MERGE;
+        if (swaps && storage.startsEncryptionZone(destination.directory())) {
+            throw new TransferException(destination.directory() + " is the root of an encryption zone. Replacing or"
+                    + " merging it would put a directory in its place that lies outside the zone. Import into a"
+                    + " directory inside it, or give --append.");
+        }
     }
 
     /** Removes a commit's directory, wherever it is. */

@@ -14,12 +14,13 @@ import java.util.Optional;
 import java.util.function.Supplier;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.CommonConfigurationKeysPublic;
+import org.apache.hadoop.fs.CommonPathCapabilities;
 import org.apache.hadoop.fs.CreateFlag;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
-import org.apache.hadoop.fs.permission.FsCreateModes;
 import org.apache.hadoop.fs.permission.FsPermission;
+import org.apache.hadoop.hdfs.DistributedFileSystem;
 import org.jspecify.annotations.Nullable;
 
 /** Files in any of Hadoop's file systems. Those are cached for the whole process, so none is closed here. */
@@ -49,7 +50,7 @@ final class HadoopStorage implements Storage {
 
     /** Follows links and the mount points of {@code viewfs}, as far as the path exists. */
     private Location resolved(Path path) throws IOException {
-        FileSystem system = path.getFileSystem(configuration.get());
+        FileSystem system = system(path);
         if (!path.isRoot() && (path.getName().isEmpty() || !system.exists(path))) {
             Location parent = resolved(path.getParent());
             return path.getName().isEmpty() ? parent : parent.child(path.getName());
@@ -112,10 +113,14 @@ final class HadoopStorage implements Storage {
         FileSystem system = system(file);
         Configuration settings = configuration.get();
         Path path = path(file);
+        // HDFS applies the umask itself, unless the directory has a default ACL.
+        FsPermission permission = HDFS.equals(system.getUri().getScheme())
+                ? FsPermission.getFileDefault()
+                : FsPermission.getFileDefault().applyUMask(FsPermission.getUMask(settings));
         // Without SYNC_BLOCK a data node leaves a closed block in its page cache.
         return system.create(
                 path,
-                FsCreateModes.applyUMask(FsPermission.getFileDefault(), FsPermission.getUMask(settings)),
+                permission,
                 EnumSet.of(CreateFlag.CREATE, CreateFlag.SYNC_BLOCK),
                 settings.getInt(
                         CommonConfigurationKeysPublic.IO_FILE_BUFFER_SIZE_KEY,
@@ -138,6 +143,27 @@ final class HadoopStorage implements Storage {
     @Override
     public Optional<byte[]> attachment(Location file) throws IOException {
         return Attachments.read(system(file), path(file));
+    }
+
+    @Override
+    public void requireAtomicRename(Location destination) throws IOException {
+        // The name is judged first, since that needs neither the store's connector nor its answer.
+        Location real = ObjectStores.holds(destination) ? destination : canonical(destination);
+        // Only an account with a hierarchical namespace has ACLs.
+        if (ObjectStores.holds(real)
+                || (ObjectStores.dependsOnNamespace(real)
+                        && !system(real).hasPathCapability(path(real), CommonPathCapabilities.FS_ACLS))) {
+            throw ObjectStores.refusal(real);
+        }
+    }
+
+    @Override
+    public boolean startsEncryptionZone(Location directory) throws IOException {
+        Path path = path(directory);
+        return system(directory) instanceof DistributedFileSystem hdfs
+                && hdfs.exists(path)
+                && hdfs.getFileStatus(path).isEncrypted()
+                && hdfs.getEZForPath(path).getPath().equals(path.toUri().getPath());
     }
 
     @Override
@@ -168,7 +194,23 @@ final class HadoopStorage implements Storage {
     }
 
     private FileSystem system(Location location) throws IOException {
-        return path(location).getFileSystem(configuration.get());
+        return system(path(location));
+    }
+
+    private FileSystem system(Path path) throws IOException {
+        try {
+            return path.getFileSystem(configuration.get());
+        } catch (IOException | RuntimeException e) {
+            // Hadoop's defaults name classes that its client jars lack.
+            if (e.getCause() instanceof ClassNotFoundException
+                    || String.valueOf(e.getMessage()).startsWith("No FileSystem for scheme")) {
+                throw new IOException(
+                        "cannot reach " + path + ": Ladle's class path has no connector for "
+                                + path.toUri().getScheme() + " (" + e.getMessage() + ")",
+                        e);
+            }
+            throw e;
+        }
     }
 
     private static Path path(Location location) {

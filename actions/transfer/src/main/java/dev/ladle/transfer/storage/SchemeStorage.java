@@ -72,6 +72,16 @@ public final class SchemeStorage implements Storage {
         return of(file).attachment(file);
     }
 
+    @Override
+    public void requireAtomicRename(Location destination) throws IOException {
+        of(destination).requireAtomicRename(destination);
+    }
+
+    @Override
+    public boolean startsEncryptionZone(Location directory) throws IOException {
+        return of(directory).startsEncryptionZone(directory);
+    }
+
     private Storage of(Location location) {
         return location.local() ? local : new HadoopStorage(hadoop);
     }

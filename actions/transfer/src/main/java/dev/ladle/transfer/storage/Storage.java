@@ -37,6 +37,18 @@ public interface Storage {
         return Optional.empty();
     }
 
+    /**
+     * Refuses a place whose file system cannot {@link #rename} atomically, on which every commit relies.
+     *
+     * @throws dev.ladle.transfer.error.TransferException that names the place
+     */
+    default void requireAtomicRename(Location destination) throws IOException {}
+
+    /** Whether a directory is the root of an encryption zone, so that what is made beside it lies outside that zone. */
+    default boolean startsEncryptionZone(Location directory) throws IOException {
+        return false;
+    }
+
     void createDirectories(Location directory) throws IOException;
 
     /** Moves a file or directory atomically and durably. Fails if the destination exists or its parent does not. */

@@ -11,11 +11,13 @@ import java.nio.ByteBuffer;
 import java.nio.channels.SeekableByteChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.permission.AclEntry;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -86,6 +88,23 @@ class StorageTest {
         for (String text : List.of("file:" + link + "/new/day", "file://" + real + "/x/../new/./day/")) {
             assertThat(storage.canonical(new Location(text))).isEqualTo(Location.of(real.resolve("new/day")));
         }
+    }
+
+    @Test
+    void aNewFileFollowsTheUmaskOrItsDirectorysDefaultAcl() throws IOException {
+        org.apache.hadoop.fs.Path shared = TestHadoop.newDirectory();
+        FileSystem hdfs = TestHadoop.hdfs();
+        write(new Location(shared + "/before"), "x");
+        hdfs.modifyAclEntries(shared, AclEntry.parseAclSpec("default:group:analysts:rw-,default:other::---", true));
+        write(new Location(shared + "/after"), "x");
+        objectStore()
+                .create(new Location("store://usual@account" + directory + "/file"))
+                .close();
+
+        assertThat(hdfs.getFileStatus(shared.suffix("/before")).getPermission()).hasToString("rw-r--r--");
+        assertThat(hdfs.getFileStatus(shared.suffix("/after")).getPermission()).hasToString("rw-rw----");
+        assertThat(Files.getPosixFilePermissions(directory.resolve("file")))
+                .isEqualTo(PosixFilePermissions.fromString("rw-r--r--"));
     }
 
     @Test
