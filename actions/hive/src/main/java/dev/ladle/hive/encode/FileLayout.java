@@ -1,5 +1,6 @@
 package dev.ladle.hive.encode;
 
+import dev.ladle.hive.table.HiveGeneration;
 import dev.ladle.transfer.format.codec.Codec;
 import java.util.Map;
 
@@ -8,8 +9,9 @@ import java.util.Map;
  *
  * @param codec for text and Parquet; ORC's is among the properties
  * @param properties those of the table and its SerDe that bear on the format
+ * @param hive the server that is to read them
  */
-public record FileLayout(Format format, Codec codec, Map<String, String> properties) {
+public record FileLayout(Format format, Codec codec, Map<String, String> properties, HiveGeneration hive) {
     public FileLayout {
         properties = Map.copyOf(properties);
     }

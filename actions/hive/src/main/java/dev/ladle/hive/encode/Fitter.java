@@ -66,7 +66,11 @@ final class Fitter {
 
     private static ValueFit[] fits(List<Slot> slots, Instructions instructions) {
         return slots.stream()
-                .map(slot -> new ValueFit(slot, instructions.replacement(), instructions.zone()))
+                .map(slot -> new ValueFit(
+                        slot,
+                        instructions.replacement(),
+                        instructions.zone(),
+                        instructions.files().hive()))
                 .toArray(ValueFit[]::new);
     }
 }

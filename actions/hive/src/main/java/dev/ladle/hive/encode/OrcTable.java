@@ -1,5 +1,6 @@
 package dev.ladle.hive.encode;
 
+import dev.ladle.hive.table.HiveGeneration;
 import dev.ladle.hive.table.HiveType;
 import dev.ladle.transfer.format.value.DateTime;
 import dev.ladle.transfer.format.value.Numbers;
@@ -38,11 +39,13 @@ final class OrcTable implements TableFormat {
     private static final int NANOS_PER_MILLI = 1_000_000;
 
     private final List<Slot> columns;
+    private final HiveGeneration hive;
     private final Properties properties = new Properties();
     private final DateTime time = new DateTime();
 
     OrcTable(Instructions instructions) {
         columns = instructions.columns();
+        hive = instructions.files().hive();
         properties.putAll(instructions.files().properties());
     }
 
@@ -64,13 +67,16 @@ final class OrcTable implements TableFormat {
         OrcFile.WriterOptions options = OrcFile.writerOptions(properties, new Configuration(false))
                 .setSchema(schema)
                 .useUTCTimestamp(true)
-                .setProlepticGregorian(true)
+                .setProlepticGregorian(hive != HiveGeneration.HIVE_2)
                 .blockPadding(false)
                 .fileSystem(new RawLocalFileSystem());
         OutputStream out = new BufferedOutputStream(storage.create(file));
         try {
+            FSDataOutputStream counted = new FSDataOutputStream(out, null);
             options.physicalWriter(
-                    new PhysicalFsWriter(new FSDataOutputStream(out, null), options, new WriterEncryptionVariant[0]));
+                    hive == HiveGeneration.HIVE_4
+                            ? new PhysicalFsWriter(counted, options, new WriterEncryptionVariant[0])
+                            : new OldReadersOrcWriter(counted, options));
             return new Batches(OrcFile.createWriter(new Path(file.text()), options), schema.createRowBatch(), out);
         } catch (IOException | RuntimeException e) {
             out.close();
@@ -111,6 +117,15 @@ final class OrcTable implements TableFormat {
             throw columns.get(index)
                     .refusal("'" + row.text(index) + "' lies in the last second of 1969, which ORC reads back"
                             + " a second later. Store the table as Parquet, or make the column a STRING.");
+        }
+        if (hive != HiveGeneration.HIVE_4
+                && time.epochSecond() < 0
+                && time.nano() > 0
+                && time.nano() < NANOS_PER_MILLI) {
+            throw columns.get(index)
+                    .refusal("'" + row.text(index) + "' lies before 1970 and less than a millisecond after a full"
+                            + " second, which Hive before version 4 may read from ORC a second early. Store the table as"
+                            + " Parquet, or make the column a STRING.");
         }
     }
 

@@ -5,6 +5,8 @@ import dev.ladle.transfer.format.FormatOptions;
 import dev.ladle.transfer.format.Layout;
 import dev.ladle.transfer.format.TypeMode;
 import dev.ladle.transfer.format.parquet.ParquetFormat;
+import dev.ladle.transfer.format.parquet.TableTimes;
+import dev.ladle.transfer.format.typed.Provenance;
 import dev.ladle.transfer.row.Column;
 import dev.ladle.transfer.row.Kind;
 import dev.ladle.transfer.row.Row;
@@ -20,20 +22,25 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
 
-/** Parquet files with the table's own names and types. Timestamps are wall-clock microseconds. */
+/** Parquet files with the table's own names and types. Timestamps are wall-clock times. */
 final class ParquetTable implements TableFormat {
-    /** Without these Hive counts old dates in the Julian calendar, and shifts times by its own zone. */
-    private static final Map<String, String> FOOTER =
-            Map.of("writer.date.proleptic", "true", "writer.time.zone", "UTC");
+    /** Without this Hive shifts times by its own zone. */
+    private static final Map<String, String> FOOTER = Map.of(Provenance.HIVE_ZONE_KEY, "UTC");
 
     private static final int LONGEST_TIMESTAMP = "2024-02-29 13:14:15.123456".length();
 
     private final List<Slot> columns;
     private final int[] timestamps;
+    private final TableTimes times;
     private final Layout layout;
 
     ParquetTable(Instructions instructions) {
         columns = instructions.columns();
+        times = switch (instructions.files().hive()) {
+            case HIVE_2 -> TableTimes.INT96_JULIAN;
+            case HIVE_3 -> TableTimes.INT96;
+            case HIVE_4 -> TableTimes.STANDARD;
+        };
         timestamps = IntStream.range(0, columns.size())
                 .filter(i -> columns.get(i).type().base() == HiveType.Base.TIMESTAMP)
                 .toArray();
@@ -61,7 +68,7 @@ final class ParquetTable implements TableFormat {
 
     @Override
     public RowWriter writer(Storage storage, Location file) throws IOException {
-        RowWriter parquet = ParquetFormat.tableWriter(storage, file, layout, FOOTER);
+        RowWriter parquet = ParquetFormat.tableWriter(storage, file, layout, times, FOOTER);
         return new RowWriter() {
             @Override
             public void write(Row row) throws IOException {

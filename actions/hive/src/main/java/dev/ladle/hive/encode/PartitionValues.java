@@ -3,6 +3,7 @@ package dev.ladle.hive.encode;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.ladle.engine.error.LadleException;
+import dev.ladle.hive.table.HiveGeneration;
 import dev.ladle.hive.table.HiveType;
 import dev.ladle.transfer.row.Column;
 import dev.ladle.transfer.row.Kind;
@@ -26,7 +27,11 @@ public final class PartitionValues {
         row.add(given);
         Slot.Feed feed = new Slot.Feed(0, new Column(key, Kind.STRING, Types.VARCHAR, "", 0, 0, false));
         try {
-            new ValueFit(new Slot(key, type, Optional.of(feed), Optional.empty()), Optional.empty(), ZoneOffset.UTC)
+            new ValueFit(
+                            new Slot(key, type, Optional.of(feed), Optional.empty()),
+                            Optional.empty(),
+                            ZoneOffset.UTC,
+                            HiveGeneration.HIVE_4)
                     .add(row, fitted);
         } catch (ValueException e) {
             throw new LadleException(

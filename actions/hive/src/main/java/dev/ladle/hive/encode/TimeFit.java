@@ -1,5 +1,6 @@
 package dev.ladle.hive.encode;
 
+import dev.ladle.hive.table.HiveGeneration;
 import dev.ladle.transfer.format.value.Bytes;
 import dev.ladle.transfer.format.value.DateTime;
 import dev.ladle.transfer.format.value.TimeOfDay;
@@ -16,15 +17,19 @@ final class TimeFit {
     /** Readers of Sqoop's milliseconds count earlier days in the Julian calendar. */
     private static final long FIRST_GREGORIAN_DAY = LocalDate.of(1582, 10, 15).toEpochDay();
 
+    private static final long LAST_JULIAN_DAY = LocalDate.of(1582, 10, 4).toEpochDay();
+
     private static final int NANOS_PER_MILLI = 1_000_000;
 
     private final Kind kind;
     private final Zone zone;
+    private final HiveGeneration hive;
     private final DateTime time = new DateTime();
     private final TimeOfDay timeOfDay = new TimeOfDay();
 
-    TimeFit(Kind kind, ZoneId zone) {
+    TimeFit(Kind kind, ZoneId zone, HiveGeneration hive) {
         this.kind = kind;
+        this.hive = hive;
         this.zone = new Zone(zone);
     }
 
@@ -96,6 +101,11 @@ final class TimeFit {
         }
         if (time.epochDay() < FIRST_DAY || time.epochDay() > LAST_DAY) {
             throw new Misfit("Hive's years run from 1 to 9999");
+        }
+        if (hive == HiveGeneration.HIVE_2
+                && time.epochDay() > LAST_JULIAN_DAY
+                && time.epochDay() < FIRST_GREGORIAN_DAY) {
+            throw new Misfit("before version 3.1, Hive's calendar lacks 5 to 14 October 1582");
         }
     }
 }

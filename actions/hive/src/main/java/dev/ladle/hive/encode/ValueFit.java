@@ -2,6 +2,7 @@ package dev.ladle.hive.encode;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.ladle.hive.table.HiveGeneration;
 import dev.ladle.hive.table.HiveType;
 import dev.ladle.transfer.format.value.Bytes;
 import dev.ladle.transfer.format.value.Hex;
@@ -23,13 +24,13 @@ final class ValueFit {
     private final TimeFit times;
     private final Bytes spelled = new Bytes();
 
-    ValueFit(Slot slot, Optional<String> replacement, ZoneId zone) {
+    ValueFit(Slot slot, Optional<String> replacement, ZoneId zone, HiveGeneration hive) {
         this.slot = slot;
         this.replacement = replacement.map(text -> text.getBytes(UTF_8)).orElse(null);
         type = slot.type();
         position = slot.feed().map(Slot.Feed::position).orElse(-1);
         kind = slot.feed().map(feed -> feed.column().kind()).orElse(Kind.STRING);
-        times = new TimeFit(kind, zone);
+        times = new TimeFit(kind, zone, hive);
     }
 
     void add(Row source, Row fitted) {

@@ -4,6 +4,7 @@ import dev.ladle.engine.action.ActionResult;
 import dev.ladle.hive.session.HiveAddress;
 import dev.ladle.hive.session.LastingSession;
 import dev.ladle.hive.table.Catalog;
+import dev.ladle.hive.table.HiveGeneration;
 import dev.ladle.sqoop.arguments.Command;
 import dev.ladle.sqoop.arguments.Flag;
 import dev.ladle.sqoop.arguments.Tool;
@@ -24,9 +25,9 @@ public final class HiveConnector implements Connector {
         try (LastingSession session = new LastingSession(address(call), call.workplace())) {
             Catalog catalog = new Catalog(session::lookUp);
             return switch (call.command().tool()) {
-                case IMPORT -> new HiveImport(call, catalog).one();
-                case IMPORT_ALL_TABLES -> new HiveImport(call, catalog).all();
-                case CREATE_HIVE_TABLE -> new HiveImport(call, catalog).definitionOnly();
+                case IMPORT -> importing(call, session, catalog).one();
+                case IMPORT_ALL_TABLES -> importing(call, session, catalog).all();
+                case CREATE_HIVE_TABLE -> importing(call, session, catalog).definitionOnly();
                 case EXPORT -> new HiveExport(call, session, catalog).run();
                 default -> throw new IllegalArgumentException(call.command().toString());
             };
@@ -36,6 +37,14 @@ public final class HiveConnector implements Connector {
     @Override
     public boolean outputIntact(Call call) {
         return call.command().tool() == Tool.EXPORT || call.transfers().importsIntact();
+    }
+
+    private static HiveImport importing(Call call, LastingSession session, Catalog catalog) {
+        return new HiveImport(
+                call,
+                catalog,
+                HiveGeneration.of(
+                        session.current().serverVersion(), catalog.hasSetting(HiveGeneration.HIVE_4_SETTING)));
     }
 
     private static HiveAddress address(Call call) {

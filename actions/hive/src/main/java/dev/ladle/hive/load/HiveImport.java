@@ -3,6 +3,7 @@ package dev.ladle.hive.load;
 import dev.ladle.engine.action.ActionResult;
 import dev.ladle.engine.error.LadleException;
 import dev.ladle.hive.table.Catalog;
+import dev.ladle.hive.table.HiveGeneration;
 import dev.ladle.hive.table.TableName;
 import dev.ladle.sqoop.arguments.Command;
 import dev.ladle.sqoop.arguments.Flag;
@@ -21,11 +22,13 @@ import java.util.Optional;
 final class HiveImport {
     private final Call call;
     private final Catalog catalog;
+    private final HiveGeneration hive;
     private final ConnectionOptions connection;
 
-    HiveImport(Call call, Catalog catalog) {
+    HiveImport(Call call, Catalog catalog, HiveGeneration hive) {
         this.call = call;
         this.catalog = catalog;
+        this.hive = hive;
         this.connection = call.connection();
     }
 
@@ -81,7 +84,8 @@ final class HiveImport {
         return new TableImport(
                 new Call(command, call.workplace(), call.console(), call.origin(), call.prepare(), call.tracking()),
                 connection,
-                catalog);
+                catalog,
+                hive);
     }
 
     private TableName name(Command command) {

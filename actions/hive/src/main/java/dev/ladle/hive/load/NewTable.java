@@ -24,6 +24,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** The definition of a table that can hold all of a source's values. */
@@ -34,6 +35,9 @@ final class NewTable {
 
     /** For a number whose size the database does not declare. */
     private static final HiveType ANY_DECIMAL = new HiveType(Base.DECIMAL, HiveType.WIDEST_DECIMAL, 18);
+
+    private static final Pattern QUOTED_OR_PROPERTIES =
+            Pattern.compile("(?is)'(?:[^'\\\\]|\\\\.)*+'|\"(?:[^\"\\\\]|\\\\.)*+\"|(\\btblproperties\\s*\\()");
 
     private final Command command;
     private final List<Column> source;
@@ -56,7 +60,17 @@ final class NewTable {
         return Pattern.compile("(?i)\\b" + keyword + "\\b").matcher(unquoted).find();
     }
 
-    String statement(TableName name, Optional<String> comment, Optional<Location> external) {
+    /** The statement for a managed table, or for an external one in the given directory. */
+    String statement(TableName name, Optional<String> comment, Optional<Location> directory) {
+        return statement(name, comment, directory.isPresent(), directory);
+    }
+
+    /** The statement for an external table in the directory that Hive chooses. */
+    String externalStatement(TableName name, Optional<String> comment) {
+        return statement(name, comment, true, Optional.empty());
+    }
+
+    private String statement(TableName name, Optional<String> comment, boolean external, Optional<Location> directory) {
         for (String column : mapped.keySet()) {
             if (!keys.contains(column)
                     && source.stream().noneMatch(each -> each.name().equalsIgnoreCase(column))) {
@@ -65,8 +79,7 @@ final class NewTable {
                                 + source.stream().map(Column::name).collect(joining(", ")));
             }
         }
-        StringBuilder sql =
-                new StringBuilder("CREATE " + (external.isPresent() ? "EXTERNAL " : "") + "TABLE " + name.sql());
+        StringBuilder sql = new StringBuilder("CREATE " + (external ? "EXTERNAL " : "") + "TABLE " + name.sql());
         sql.append(source.stream()
                 .filter(column -> !keys.contains(column.name().toLowerCase(Locale.ROOT)))
                 .map(column -> definition(column.name().toLowerCase(Locale.ROOT), type(column)))
@@ -77,10 +90,21 @@ final class NewTable {
                     .map(key -> definition(key, HiveType.of(Base.STRING)))
                     .collect(joining(", ", " PARTITIONED BY (", ")")));
         }
-        sql.append(' ').append(storage());
-        external.ifPresent(directory -> sql.append(" LOCATION ").append(Hql.text(directory.text())));
-        // Some installations make tables transactional unless told otherwise.
-        return sql + (stanzaHas(command, "tblproperties") ? "" : "\nTBLPROPERTIES ('transactional'='false')");
+        String location =
+                directory.map(given -> " LOCATION " + Hql.text(given.text())).orElse("");
+        return sql + " " + notTransactional(storage() + location);
+    }
+
+    /** Some installations make tables transactional unless told otherwise. Of two values, the stanza's later one counts. */
+    private static String notTransactional(String storage) {
+        String property = property("transactional", "false");
+        Matcher parts = QUOTED_OR_PROPERTIES.matcher(storage);
+        while (parts.find()) {
+            if (parts.group(1) != null) {
+                return storage.substring(0, parts.end()) + property + ", " + storage.substring(parts.end());
+            }
+        }
+        return storage + "\nTBLPROPERTIES (" + property + ")";
     }
 
     private String definition(String name, HiveType usual) {

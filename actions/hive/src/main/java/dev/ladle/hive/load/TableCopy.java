@@ -14,6 +14,7 @@ import dev.ladle.hive.table.TableName;
 import dev.ladle.transfer.format.FormatOptions;
 import dev.ladle.transfer.format.Layout;
 import dev.ladle.transfer.format.parquet.ParquetFormat;
+import dev.ladle.transfer.format.parquet.TableTimes;
 import dev.ladle.transfer.row.Column;
 import dev.ladle.transfer.row.Kind;
 import dev.ladle.transfer.row.Row;
@@ -70,7 +71,7 @@ final class TableCopy {
         Layout layout = new Layout(
                 new Schema(Optional.of(name.table()), columns),
                 FormatOptions.defaults(zone).withFormat(FormatOptions.PARQUET).withInlineLobLimit(Long.MAX_VALUE));
-        try (RowWriter writer = ParquetFormat.tableWriter(storage, file, layout, Map.of())) {
+        try (RowWriter writer = ParquetFormat.tableWriter(storage, file, layout, TableTimes.STANDARD, Map.of())) {
             return session.query(query, rows -> copy(session, rows, writer));
         }
     }

@@ -4,6 +4,7 @@ import dev.ladle.engine.error.LadleException;
 import dev.ladle.engine.task.Monitor;
 import dev.ladle.hive.table.Catalog;
 import dev.ladle.hive.table.Description;
+import dev.ladle.hive.table.HiveGeneration;
 import dev.ladle.hive.table.TableName;
 import dev.ladle.sqoop.arguments.Command;
 import dev.ladle.sqoop.arguments.Flag;
@@ -45,15 +46,17 @@ final class TableImport {
     private final Command command;
     private final ConnectionOptions connection;
     private final Catalog catalog;
+    private final HiveGeneration hive;
     private final Transfers transfers;
     private final Storage storage;
     private final Monitor monitor;
     private final FormatOptions format;
 
-    TableImport(Call call, ConnectionOptions connection, Catalog catalog) {
+    TableImport(Call call, ConnectionOptions connection, Catalog catalog, HiveGeneration hive) {
         this.call = call;
         this.connection = connection;
         this.catalog = catalog;
+        this.hive = hive;
         command = call.command();
         transfers = call.transfers();
         storage = transfers.site().storage();
@@ -92,14 +95,43 @@ final class TableImport {
             wanted = new Layout(source.schema(), format);
         }
         Optional<Location> external = externalDirectory();
-        String statement = new NewTable(command, wanted).statement(name, comment, external);
+        NewTable definition = new NewTable(command, wanted);
+        String statement = definition.statement(name, comment, external);
         // Hive may make the directory as its own user. A local one is left to it, which shows whether both see one
         // disk.
         if (external.isPresent() && !external.get().local()) {
             storage.createDirectories(external.get());
         }
-        Description created = catalog.create(name, statement);
+        Description created;
+        try {
+            created = catalog.create(name, statement);
+        } catch (Catalog.ManagedTableRefused e) {
+            created = createInPlaceOfManaged(name, definition.externalStatement(name, comment));
+        }
         monitor.info("Created the Hive table " + name + " in " + created.location());
+        return created;
+    }
+
+    /**
+     * An external table that owns its files. It must start empty: what lies in its directory was left by another table,
+     * and would be read as this one's rows and deleted with it.
+     */
+    private Description createInPlaceOfManaged(TableName name, String statement) throws IOException {
+        Description created = catalog.create(name, statement);
+        try {
+            if (!NewTable.stanzaHas(command, "location")
+                    && !storage.list(new Location(created.location())).isEmpty()) {
+                throw new LadleException("Cannot create the Hive table " + name + ": Hive allows it only as an external"
+                        + " table, and its directory " + created.location() + " holds the files of an earlier one."
+                        + " Delete them, or keep them as its rows with " + Flag.EXTERNAL_TABLE_DIR);
+            }
+        } catch (IOException | RuntimeException e) {
+            catalog.drop(name);
+            throw e;
+        }
+        catalog.purgeOnDrop(name);
+        monitor.info("Hive allows only transactional tables to be managed, so " + name
+                + " is an external table whose files are deleted when it is dropped");
         return created;
     }
 
@@ -131,6 +163,10 @@ final class TableImport {
 
     /** A failure takes the empty table away again, so that other flags can make a better one. */
     private ImportResult createAndFill(TableName name, Runnable prepare) throws IOException {
+        Optional<Location> external = externalDirectory();
+        if (external.isPresent()) {
+            storage.requireAtomicRename(external.get());
+        }
         Description table = create(name, Optional.of(COMMENT));
         try {
             return fill(name, table, used -> {}, prepare);
@@ -176,8 +212,9 @@ final class TableImport {
 
     private ImportResult fill(TableName name, Description table, TableLoad.Admission admission, Runnable prepare)
             throws IOException {
-        Target target = Target.of(name, table, catalog.serdeSettings(name, table), command, format);
+        Target target = Target.of(name, table, catalog.serdeSettings(name, table), command, format, hive);
         target.overruled(command, format).forEach(monitor::warn);
+        storage.requireAtomicRename(target.directory());
         requireShared(target);
         boolean overwrite = overwrites(target);
         // What an overwrite keeps depends on --last-value alone, as it does in a directory that <prepare> empties.

@@ -5,6 +5,7 @@ import dev.ladle.hive.encode.FileLayout;
 import dev.ladle.hive.encode.TextMarks;
 import dev.ladle.hive.table.Description;
 import dev.ladle.hive.table.HiveColumn;
+import dev.ladle.hive.table.HiveGeneration;
 import dev.ladle.hive.table.TableName;
 import dev.ladle.transfer.format.FormatOptions;
 import dev.ladle.transfer.format.codec.Codec;
@@ -51,7 +52,7 @@ final class TableStorage {
     }
 
     /** The flags choose only the codec. */
-    FileLayout layout(FormatOptions flags) {
+    FileLayout layout(FormatOptions flags, HiveGeneration hive) {
         requirePlainDirectory();
         String serde = table.fact("SerDe Library");
         String input = table.fact("InputFormat");
@@ -60,18 +61,20 @@ final class TableStorage {
                 throw refusal(name, "its delimiter, escape character and NULL marker cannot be told apart");
             }
             return new FileLayout(
-                    FileLayout.Format.TEXT, flags.codecOr(Codec.GZIP, Codec.NONE), only(TEXT_MARKS::contains));
+                    FileLayout.Format.TEXT, flags.codecOr(Codec.GZIP, Codec.NONE), only(TEXT_MARKS::contains), hive);
         }
         if (serde.endsWith(".ParquetHiveSerDe") && input.endsWith(".MapredParquetInputFormat")) {
             requireParquetNames();
             String stated = settings.getOrDefault("parquet.compression", "").toLowerCase(Locale.ROOT);
             Codec usual = Codec.named(stated.matches("uncompressed|gzip|zstd") ? stated : "snappy");
-            return new FileLayout(FileLayout.Format.PARQUET, flags.codecOr(usual, usual), Map.of());
+            Codec codec = flags.codecOr(usual, usual);
+            boolean unreadable = codec == Codec.ZSTD && hive != HiveGeneration.HIVE_4;
+            return new FileLayout(FileLayout.Format.PARQUET, unreadable ? Codec.SNAPPY : codec, Map.of(), hive);
         }
         if (serde.endsWith(".OrcSerde") && input.endsWith(".OrcInputFormat")) {
             Map<String, String> properties = only(key -> key.startsWith("orc."));
-            properties.put(ORC_CODEC, orcCodec(flags));
-            return new FileLayout(FileLayout.Format.ORC, Codec.NONE, properties);
+            properties.put(ORC_CODEC, orcCodec(flags, hive));
+            return new FileLayout(FileLayout.Format.ORC, Codec.NONE, properties, hive);
         }
         throw refusal(
                 name,
@@ -114,12 +117,12 @@ final class TableStorage {
         }
     }
 
-    /** Each file names its own codec, so one that Ladle lacks is replaced by Hive's usual one. */
-    private String orcCodec(FormatOptions flags) {
+    /** Each file names its own codec, so one that Ladle or this Hive lacks is replaced by Hive's usual one. */
+    private String orcCodec(FormatOptions flags, HiveGeneration hive) {
         String stated = settings.getOrDefault(
                         ORC_CODEC, flags.codec().map(Codec::name).orElse(""))
                 .toUpperCase(Locale.ROOT);
-        return stated.matches("NONE|SNAPPY|ZSTD") ? stated : "ZLIB";
+        return stated.matches(hive == HiveGeneration.HIVE_4 ? "NONE|SNAPPY|ZSTD" : "NONE|SNAPPY") ? stated : "ZLIB";
     }
 
     private Map<String, String> only(Predicate<String> wanted) {

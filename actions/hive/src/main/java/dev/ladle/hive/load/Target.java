@@ -7,6 +7,7 @@ import dev.ladle.hive.encode.Slot;
 import dev.ladle.hive.encode.TextMarks;
 import dev.ladle.hive.table.Description;
 import dev.ladle.hive.table.HiveColumn;
+import dev.ladle.hive.table.HiveGeneration;
 import dev.ladle.hive.table.HiveType;
 import dev.ladle.hive.table.HiveType.Base;
 import dev.ladle.hive.table.PartitionName;
@@ -44,8 +45,13 @@ record Target(
 
     /** Refuses a table whose definition Ladle cannot follow. */
     static Target of(
-            TableName name, Description table, Map<String, String> settings, Command command, FormatOptions flags) {
-        FileLayout files = new TableStorage(name, table, settings).layout(flags);
+            TableName name,
+            Description table,
+            Map<String, String> settings,
+            Command command,
+            FormatOptions flags,
+            HiveGeneration hive) {
+        FileLayout files = new TableStorage(name, table, settings).layout(flags, hive);
         Map<String, String> fixed = HiveFlags.partition(command);
         List<String> keyNames = table.keys().stream().map(HiveColumn::name).toList();
         for (String key : fixed.keySet()) {

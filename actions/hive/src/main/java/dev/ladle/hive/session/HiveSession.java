@@ -107,6 +107,18 @@ public final class HiveSession implements AutoCloseable {
         });
     }
 
+    /** The server's release, such as {@code 3.1.3}. */
+    public String serverVersion() {
+        Connection open = Objects.requireNonNull(connection);
+        try {
+            return await(Long.MAX_VALUE, () -> open.getMetaData().getDatabaseProductVersion());
+        } catch (SQLException e) {
+            throw new HiveException(e);
+        } catch (TimeoutException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+
     public void throwIfKilled() {
         workplace.cancellation().throwIfRequested();
     }

@@ -18,6 +18,7 @@ import java.util.regex.Pattern;
 public final class Catalog {
     private static final int NO_SUCH_TABLE = 10_001;
     private static final int PARTITIONS_AT_ONCE = 100;
+    private static final String STRICT_REFUSAL = "failed strict managed table checks";
     private static final Pattern BLANK_PROPERTY = Pattern.compile("\\s*'([^']+)'='( +)'[,)]\\s*");
 
     private final Session hive;
@@ -25,6 +26,13 @@ public final class Catalog {
     /** Runs a statement, and returns its rows. */
     public interface Session {
         List<List<String>> run(String statement);
+    }
+
+    /** Under {@code hive.strict.managed.tables}, a managed table must be transactional. */
+    public static final class ManagedTableRefused extends LadleException {
+        ManagedTableRefused(String message, Throwable cause) {
+            super(message, cause);
+        }
     }
 
     public Catalog(Session hive) {
@@ -37,6 +45,11 @@ public final class Catalog {
                 database.orElseGet(
                         () -> hive.run("SELECT current_database()").get(0).get(0)),
                 table);
+    }
+
+    /** Hive answers with the setting's name and value, or says that it is undefined. */
+    public boolean hasSetting(String name) {
+        return firstColumn("SET " + name).stream().anyMatch(line -> line.startsWith(name + "="));
     }
 
     public Optional<Description> describe(TableName table) {
@@ -100,7 +113,10 @@ public final class Catalog {
         try {
             hive.run(statement);
         } catch (HiveException e) {
-            throw new LadleException("Cannot create the Hive table " + table + ": " + e.getMessage(), e);
+            String message = "Cannot create the Hive table " + table + ": " + e.getMessage();
+            throw message.contains(STRICT_REFUSAL)
+                    ? new ManagedTableRefused(message, e)
+                    : new LadleException(message, e);
         }
         return describe(table)
                 .orElseThrow(() -> new LadleException("The Hive table " + table + " was dropped meanwhile"));
@@ -116,6 +132,11 @@ public final class Catalog {
     /** The tables of a database. */
     public List<String> tables(String database) {
         return firstColumn("SHOW TABLES IN " + Hql.name(database));
+    }
+
+    /** Has an external table's files deleted with the table or their partition, as a managed table's are. */
+    public void purgeOnDrop(TableName table) {
+        hive.run("ALTER TABLE " + table.sql() + " SET TBLPROPERTIES ('external.table.purge'='true')");
     }
 
     public void drop(TableName table) {

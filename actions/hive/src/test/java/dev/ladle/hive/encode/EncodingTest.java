@@ -3,6 +3,7 @@ package dev.ladle.hive.encode;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.ladle.hive.table.HiveGeneration;
 import dev.ladle.hive.table.HiveType;
 import dev.ladle.transfer.format.codec.Codec;
 import dev.ladle.transfer.row.Column;
@@ -97,6 +98,26 @@ class EncodingTest {
                 .hasMessageStartingWith("column c0: '" + value + "'");
     }
 
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            TEXT    | DATE      | 1582-10-05                 | date
+            PARQUET | DATE      | 1582-10-14                 | date
+            ORC     | TIMESTAMP | 1582-10-10 12:00:00.0      | timestamp
+            ORC     | TIMESTAMP | 1960-01-01 00:00:00.000001 | timestamp
+            """)
+    void aValueThatOnlyHive2WouldChangeIsRefusedForIt(FileLayout.Format format, Kind kind, String value, String type) {
+        Instructions instructions = new Instructions(
+                List.of(slot(0, kind, type)),
+                List.of(),
+                new FileLayout(format, Codec.NONE, Map.of(), HiveGeneration.HIVE_2),
+                Optional.empty(),
+                ZONE);
+
+        assertThatThrownBy(() -> TableFormat.of(instructions).check(new Fitter(instructions).columns(row(value))))
+                .isInstanceOf(ValueException.class)
+                .hasMessageStartingWith("column c0: '" + value + "'");
+    }
+
     @Test
     void rowsThatOutgrowTheMemoryReachTheirPartitionsInOrder(@TempDir Path directory) throws IOException {
         Instructions instructions = instructions(
@@ -130,7 +151,11 @@ class EncodingTest {
     private static Instructions instructions(
             FileLayout.Format format, Map<String, String> properties, Slot column, Slot... keys) {
         return new Instructions(
-                List.of(column), List.of(keys), new FileLayout(format, Codec.NONE, properties), Optional.empty(), ZONE);
+                List.of(column),
+                List.of(keys),
+                new FileLayout(format, Codec.NONE, properties, HiveGeneration.HIVE_4),
+                Optional.empty(),
+                ZONE);
     }
 
     private static Slot slot(int position, Kind kind, String type) {

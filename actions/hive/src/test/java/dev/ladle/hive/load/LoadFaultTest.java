@@ -9,6 +9,7 @@ import dev.ladle.hive.session.HiveAddress;
 import dev.ladle.hive.session.HiveSession;
 import dev.ladle.hive.table.Catalog;
 import dev.ladle.hive.table.Description;
+import dev.ladle.hive.table.HiveGeneration;
 import dev.ladle.hive.table.TableName;
 import dev.ladle.metastore.jobs.CommitRecord;
 import dev.ladle.metastore.jobs.JobStore;
@@ -206,7 +207,7 @@ class LoadFaultTest extends WithHive {
             TableName name = new TableName(hive.name(), call.command().required(Flag.TABLE));
             Description table = catalog.describe(name).orElseThrow();
             FormatOptions format = FormatOptions.defaults(ZoneOffset.UTC);
-            Target target = Target.of(name, table, Map.of(), call.command(), format);
+            Target target = Target.of(name, table, Map.of(), call.command(), format, HiveGeneration.HIVE_4);
             Site site = crash.around(Site.class, transfers.site(), Storage.class);
             ImportPlan plan = new ImportPlan(
                     call.connection(),
@@ -228,7 +229,11 @@ class LoadFaultTest extends WithHive {
 
     /** Runs the whole tool, with only Hive watched. */
     private Optional<String> importing(String flags, String pass, Predicate<String> last) {
-        return attempt(flags, pass, last, (call, catalog, crash) -> new HiveImport(call, catalog).one());
+        return attempt(
+                flags,
+                pass,
+                last,
+                (call, catalog, crash) -> new HiveImport(call, catalog, HiveGeneration.HIVE_4).one());
     }
 
     private Optional<String> attempt(String flags, String pass, Predicate<String> last, Attempt work) {

@@ -1,10 +1,13 @@
 package dev.ladle.hive.load;
 
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.ladle.hive.table.Description;
+import dev.ladle.hive.table.HiveGeneration;
 import dev.ladle.hive.table.TableName;
 import dev.ladle.transfer.format.FormatOptions;
+import dev.ladle.transfer.format.codec.Codec;
 import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Map;
@@ -13,6 +16,25 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** Definitions that the test server cannot make, or that need none to be judged. */
 class TableStorageTest {
+    @ParameterizedTest
+    @CsvSource({"HIVE_2, SNAPPY, ZLIB", "HIVE_3, SNAPPY, ZLIB", "HIVE_4, ZSTD, ZSTD"})
+    void zstandardIsWrittenOnlyForAHiveThatReadsIt(HiveGeneration hive, Codec parquet, String orc) {
+        FormatOptions flags = FormatOptions.defaults(ZoneOffset.UTC).withCodec(Codec.ZSTD);
+
+        assertThat(storage(".ParquetHiveSerDe", ".MapredParquetInputFormat")
+                        .layout(flags, hive)
+                        .codec())
+                .isEqualTo(parquet);
+        assertThat(storage(".OrcSerde", ".OrcInputFormat").layout(flags, hive).properties())
+                .containsEntry("orc.compress", orc);
+    }
+
+    private static TableStorage storage(String serde, String input) {
+        Map<String, String> facts = Map.of("Table Type", "MANAGED_TABLE", "SerDe Library", serde, "InputFormat", input);
+        return new TableStorage(
+                new TableName("d", "t"), new Description(List.of(), List.of(), facts, Map.of(), Map.of()), Map.of());
+    }
+
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             MANAGED_TABLE  | transactional             | TRUE       | it is transactional
@@ -38,7 +60,7 @@ class TableStorageTest {
                 Map.of());
 
         assertThatThrownBy(() -> new TableStorage(new TableName("d", "t"), table, Map.of(property, value))
-                        .layout(FormatOptions.defaults(ZoneOffset.UTC)))
+                        .layout(FormatOptions.defaults(ZoneOffset.UTC), HiveGeneration.HIVE_4))
                 .hasMessageContainingAll("cannot write the Hive table d.t", reason);
     }
 }

@@ -25,10 +25,13 @@ import java.util.Properties;
 import java.util.Random;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** A reader that shares no code with Ladle must find the source's values in its files. */
 class DuckDbTest {
@@ -148,6 +151,22 @@ class DuckDbTest {
         assertThat(query("SELECT word FROM '" + file + "'")).isEqualTo(rows);
         assertThat(query("SELECT stats_min_value, stats_max_value FROM parquet_metadata('" + file + "')"))
                 .containsExactly(row("1234567", "12345678é"));
+    }
+
+    /** Readers skip row groups by these bounds. */
+    @ParameterizedTest
+    @ValueSource(ints = {3, 9, 18, 20, 38})
+    void aDecimalsBoundsFollowItsSign(int digits) throws Exception {
+        String most = "9".repeat(digits);
+        List<List<String>> rows = Stream.of("1", "-1", "128", most, "-129", "-" + most, "0", "255")
+                .map(value -> row(value))
+                .toList();
+        Layout layout = layout(
+                "amount decimal " + digits + " 0", UTC.withFormat("parquet").withTypes(TypeMode.LOGICAL, false));
+        Path file = new TestFiles(root).write(layout, rows);
+
+        assertThat(query("SELECT type, stats_min_value, stats_max_value FROM parquet_metadata('" + file + "')"))
+                .containsExactly(row("FIXED_LEN_BYTE_ARRAY", "-" + most, most));
     }
 
     private void assertValues(RandomTable table, String from, String toHex) throws SQLException {

@@ -17,6 +17,10 @@ final class BinaryValues extends Values {
 
     private final PrimitiveType type;
     private final int prefix;
+
+    /** Flipping a decimal's sign bit makes those of one length compare as unsigned bytes do. */
+    private final long signBit;
+
     private final Bytes plain = new Bytes();
 
     /** Value {@code i} ends where value {@code i + 1}'s length starts. */
@@ -25,6 +29,7 @@ final class BinaryValues extends Values {
     BinaryValues(PrimitiveType type) {
         this.type = type;
         prefix = type.getPrimitiveTypeName() == PrimitiveTypeName.BINARY ? Integer.BYTES : 0;
+        signBit = type.getLogicalTypeAnnotation() instanceof DecimalLogicalTypeAnnotation ? 0x80 : 0;
     }
 
     void add(byte[] value, int from, int to) {
@@ -76,8 +81,8 @@ final class BinaryValues extends Values {
 
     @Override
     void describe(int[] indexes, int length, Statistics<?> statistics) {
-        if (type.getLogicalTypeAnnotation() instanceof DecimalLogicalTypeAnnotation) {
-            // Decimals are ordered as signed numbers, which Parquet's comparator knows.
+        if (signBit != 0 && prefix > 0) {
+            // Parquet's comparator knows the order of decimals whose lengths differ.
             for (int i = 0; i < length; i++) {
                 report(indexes[i], statistics);
             }
@@ -112,11 +117,11 @@ final class BinaryValues extends Values {
         int end = to(index);
         int otherAt = other.from(otherIndex);
         int otherEnd = other.to(otherIndex);
-        for (; at < end && otherAt < otherEnd; at += Long.BYTES, otherAt += Long.BYTES) {
+        for (long flip = signBit; at < end && otherAt < otherEnd; at += Long.BYTES, otherAt += Long.BYTES, flip = 0) {
             long mine = word(at, end);
             long theirs = other.word(otherAt, otherEnd);
             if (mine != theirs) {
-                return Long.compareUnsigned(Long.reverseBytes(mine), Long.reverseBytes(theirs));
+                return Long.compareUnsigned(Long.reverseBytes(mine ^ flip), Long.reverseBytes(theirs ^ flip));
             }
         }
         return (end - at) - (otherEnd - otherAt);

@@ -10,6 +10,7 @@ import org.apache.parquet.column.Encoding;
 import org.apache.parquet.column.page.DictionaryPage;
 import org.apache.parquet.column.page.PageWriter;
 import org.apache.parquet.column.statistics.Statistics;
+import org.apache.parquet.io.api.Binary;
 import org.apache.parquet.schema.PrimitiveType;
 import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
 import org.apache.parquet.schema.Type.Repetition;
@@ -41,9 +42,7 @@ final class ColumnEncoder implements ValueSink {
         PrimitiveTypeName physical = type.getPrimitiveTypeName();
         numbers = new NumberValues(physical);
         binaries = new BinaryValues(type);
-        page = physical == PrimitiveTypeName.BINARY || physical == PrimitiveTypeName.FIXED_LEN_BYTE_ARRAY
-                ? binaries
-                : numbers;
+        page = physical.javaType == Binary.class ? binaries : numbers;
         dictionary = new Dictionary(page);
         numbering = allowsDictionary();
     }
@@ -89,12 +88,8 @@ final class ColumnEncoder implements ValueSink {
 
     @Override
     public void putDecimal(long unscaled, int scale) {
-        if (page == numbers) {
-            numbers.add(unscaled);
-        } else {
-            fixed.clear().addBigEndian(unscaled, type.getTypeLength());
-            binaries.add(fixed.array(), 0, fixed.length());
-        }
+        fixed.clear().addBigEndian(unscaled, type.getTypeLength());
+        binaries.add(fixed.array(), 0, fixed.length());
     }
 
     @Override

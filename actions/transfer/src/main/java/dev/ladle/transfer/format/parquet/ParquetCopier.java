@@ -44,6 +44,7 @@ final class ParquetCopier implements RecordCopier {
             return Optional.empty();
         }
         metadata.put(Provenance.ZONE_KEY, options.zone().getId());
+        metadata.put(Provenance.HIVE_GREGORIAN_KEY, "true");
         ParquetOutput output = new ParquetOutput(
                 storage, plan.output(), schemas.iterator().next(), metadata, ParquetFormat.codec(options));
         return Optional.of(new ParquetCopier(storage, plan, output));

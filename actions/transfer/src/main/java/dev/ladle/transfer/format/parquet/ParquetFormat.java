@@ -36,12 +36,20 @@ public final class ParquetFormat implements FileFormat {
     }
 
     /** A writer for a table that finds its columns by their exact names, which therefore are not made safe for Java. */
-    public static RowWriter tableWriter(Storage storage, Location file, Layout layout, Map<String, String> footer)
+    public static RowWriter tableWriter(
+            Storage storage, Location file, Layout layout, TableTimes times, Map<String, String> footer)
             throws IOException {
         List<StoredField> fields = layout.schema().columns().stream()
-                .map(column -> new StoredField(column.name(), column.name(), StoredType.of(column, layout.options())))
+                .map(column -> new StoredField(
+                        column.name(), column.name(), times.adapt(StoredType.of(column, layout.options()))))
                 .toList();
-        return new ParquetWriter(storage, file, layout, ParquetSchemas.of("table", fields), footer);
+        return new ParquetWriter(
+                storage,
+                file,
+                layout,
+                ParquetSchemas.of("table", fields),
+                ParquetSchemas.metadata(times, footer),
+                times);
     }
 
     @Override

@@ -16,6 +16,7 @@ import org.apache.parquet.column.page.PageWriter;
 import org.apache.parquet.hadoop.ColumnChunkPageWriteStore;
 import org.apache.parquet.hadoop.ParquetFileWriter;
 import org.apache.parquet.schema.MessageType;
+import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
 
 /** A new file of flat columns, whose pages all end at the same rows. It holds one compressed row group in memory. */
 final class ParquetOutput implements Closeable {
@@ -31,6 +32,7 @@ final class ParquetOutput implements Closeable {
     private final ParquetProperties properties = ParquetProperties.builder().build();
     private final PageCompressor compressor;
     private final OutputStream out;
+    private final RenamedWriterStream renamed;
     private final ParquetFileWriter file;
     private final ColumnEncoder[] columns;
     private final int[] scratch;
@@ -51,8 +53,9 @@ final class ParquetOutput implements Closeable {
                 .toArray(ColumnEncoder[]::new);
         scratch = new int[Math.max(1, Math.min(PAGE_ROWS, PAGE_BYTES / Long.BYTES / columns.length))];
         out = storage.create(location);
+        renamed = new RenamedWriterStream(out);
         file = new ParquetFileWriter(
-                new StorageFiles.Output(out),
+                new StorageFiles.Output(renamed),
                 schema,
                 ParquetFileWriter.Mode.CREATE,
                 ROW_GROUP_BYTES,
@@ -87,7 +90,12 @@ final class ParquetOutput implements Closeable {
             if (groupRows > 0) {
                 writeRowGroup();
             }
-            file.end(metadata);
+            if (descriptors.stream()
+                    .anyMatch(column -> column.getPrimitiveType().getPrimitiveTypeName() == PrimitiveTypeName.INT96)) {
+                renamed.endRenamed(file, metadata);
+            } else {
+                file.end(metadata);
+            }
         }
     }
 

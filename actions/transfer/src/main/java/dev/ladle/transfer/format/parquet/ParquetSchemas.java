@@ -8,10 +8,10 @@ import dev.ladle.transfer.format.typed.StoredField;
 import dev.ladle.transfer.format.typed.StoredLayout;
 import dev.ladle.transfer.format.typed.StoredType;
 import dev.ladle.transfer.format.typed.StoredType.Form;
-import dev.ladle.transfer.format.value.Numbers;
 import java.math.BigInteger;
 import java.time.ZoneId;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -39,10 +39,11 @@ import org.jspecify.annotations.Nullable;
 final class ParquetSchemas {
     private static final String AVRO_SCHEMA = "parquet.avro.schema";
 
-    /** Parquet's Avro reader fails if it is promised bytes for a decimal that is an integer, so it is promised nothing. */
+    /** Where the first release, which stored small decimals as integers, put the Avro schema of a file with decimals. */
     private static final String AVRO_SCHEMA_WITH_DECIMALS = "ladle.avro.schema";
 
-    private static final int INT_DIGITS = 9;
+    /** Present if the file's INT96 values are wall-clock times, and not instants. */
+    private static final String LOCAL_INT96 = "ladle.int96.local";
 
     private ParquetSchemas() {}
 
@@ -57,19 +58,32 @@ final class ParquetSchemas {
                 name,
                 fields.stream()
                         .<Type>map(field -> builder(field.type())
-                                .columnOrder(ColumnOrder.typeDefined())
+                                .columnOrder(
+                                        field.type().form() == Form.LOCAL_INT96
+                                                ? ColumnOrder.undefined()
+                                                : ColumnOrder.typeDefined())
                                 .named(field.name()))
                         .toList());
     }
 
     static Map<String, String> metadata(Layout layout) {
-        boolean decimals =
-                StoredField.of(layout).stream().anyMatch(field -> field.type().form() == Form.DECIMAL);
         return Map.of(
-                decimals ? AVRO_SCHEMA_WITH_DECIMALS : AVRO_SCHEMA,
+                AVRO_SCHEMA,
                 AvroSchemas.json(layout),
                 Provenance.ZONE_KEY,
-                layout.options().zone().getId());
+                layout.options().zone().getId(),
+                Provenance.HIVE_GREGORIAN_KEY,
+                "true");
+    }
+
+    /** The footer of a table's file. */
+    static Map<String, String> metadata(TableTimes times, Map<String, String> given) {
+        Map<String, String> footer = new HashMap<>(given);
+        footer.put(Provenance.HIVE_GREGORIAN_KEY, Boolean.toString(times != TableTimes.INT96_JULIAN));
+        if (times != TableTimes.STANDARD) {
+            footer.put(LOCAL_INT96, "true");
+        }
+        return footer;
     }
 
     /** The Avro schema in the footer, if there is one, tells the columns' own names and which longs are times. */
@@ -81,6 +95,9 @@ final class ParquetSchemas {
         List<StoredField> fields = new ArrayList<>();
         for (Type type : schema.getFields()) {
             StoredType stored = typeOf(type);
+            if (stored.form() == Form.INT96 && metadata.containsKey(LOCAL_INT96)) {
+                stored = TableTimes.INT96_TYPE;
+            }
             StoredField known =
                     described.getOrDefault(type.getName(), new StoredField(type.getName(), type.getName(), stored));
             boolean millis = stored.form() == Form.LONG && known.type().sqoopMillis();
@@ -98,24 +115,20 @@ final class ParquetSchemas {
             case DOUBLE -> Types.optional(PrimitiveTypeName.DOUBLE);
             case STRING -> Types.optional(PrimitiveTypeName.BINARY).as(LogicalTypeAnnotation.stringType());
             case BYTES -> Types.optional(PrimitiveTypeName.BINARY);
+            // Hive before version 4 reads no decimal that is stored as an integer.
             case DECIMAL ->
-                holding(type.precision()).as(LogicalTypeAnnotation.decimalType(type.scale(), type.precision()));
+                Types.optional(PrimitiveTypeName.FIXED_LEN_BYTE_ARRAY)
+                        .length(BigInteger.TEN.pow(type.precision()).bitLength() / 8 + 1)
+                        .as(LogicalTypeAnnotation.decimalType(type.scale(), type.precision()));
             case DATE -> Types.optional(PrimitiveTypeName.INT32).as(LogicalTypeAnnotation.dateType());
             case TIME ->
                 Types.optional(PrimitiveTypeName.INT64).as(LogicalTypeAnnotation.timeType(false, TimeUnit.MICROS));
             case TIMESTAMP, INSTANT ->
                 Types.optional(PrimitiveTypeName.INT64)
                         .as(LogicalTypeAnnotation.timestampType(type.form() == Form.INSTANT, TimeUnit.MICROS));
+            case LOCAL_INT96 -> Types.optional(PrimitiveTypeName.INT96);
             default -> throw new IllegalArgumentException("No column is written as " + type);
         };
-    }
-
-    private static Types.PrimitiveBuilder<PrimitiveType> holding(int digits) {
-        if (digits <= Numbers.LONG_DIGITS) {
-            return Types.optional(digits <= INT_DIGITS ? PrimitiveTypeName.INT32 : PrimitiveTypeName.INT64);
-        }
-        return Types.optional(PrimitiveTypeName.FIXED_LEN_BYTE_ARRAY)
-                .length(BigInteger.TEN.pow(digits).bitLength() / 8 + 1);
     }
 
     private static StoredType typeOf(Type type) {

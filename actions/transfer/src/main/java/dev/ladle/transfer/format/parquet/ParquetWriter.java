@@ -22,10 +22,16 @@ final class ParquetWriter implements RowWriter {
     private final FieldEncoder[] encoders;
 
     ParquetWriter(Storage storage, Location file, Layout layout) throws IOException {
-        this(storage, file, layout, ParquetSchemas.of(layout), ParquetSchemas.metadata(layout));
+        this(storage, file, layout, ParquetSchemas.of(layout), ParquetSchemas.metadata(layout), TableTimes.STANDARD);
     }
 
-    ParquetWriter(Storage storage, Location file, Layout layout, MessageType schema, Map<String, String> metadata)
+    ParquetWriter(
+            Storage storage,
+            Location file,
+            Layout layout,
+            MessageType schema,
+            Map<String, String> metadata,
+            TableTimes times)
             throws IOException {
         FormatOptions options = layout.options();
         List<Column> columns = layout.schema().columns();
@@ -34,7 +40,9 @@ final class ParquetWriter implements RowWriter {
         encoders = new FieldEncoder[columns.size()];
         for (int i = 0; i < encoders.length; i++) {
             Column column = columns.get(i);
-            encoders[i] = new FieldEncoder(column, StoredType.of(column, options), options, lobs, output.sink(i));
+            StoredType type = times.adapt(StoredType.of(column, options));
+            encoders[i] =
+                    new FieldEncoder(column, type, options, lobs, output.sink(i), times == TableTimes.INT96_JULIAN);
         }
     }
 

@@ -133,7 +133,7 @@ public final class FieldDecoder implements ValueSink {
     public void putBytes(byte[] value, int from, int to) {
         switch (type.form()) {
             case DECIMAL -> putTwosComplement(value, from, to);
-            case INT96 -> kind = times.spellInt96(value, from, to, spelled.clear());
+            case INT96, LOCAL_INT96 -> kind = times.spellInt96(value, from, to, spelled.clear());
             case UUID -> putUuid(value, from, to);
             default -> spell(Kind.BINARY).add(value, from, to);
         }

@@ -26,6 +26,12 @@ public final class FieldEncoder {
     private final @Nullable TimeEncoder times;
 
     public FieldEncoder(Column column, StoredType type, FormatOptions options, LobWriter lobs, ValueSink sink) {
+        this(column, type, options, lobs, sink, false);
+    }
+
+    /** @param julian whether dates and INT96 before 15 October 1582 are counted in the Julian calendar */
+    public FieldEncoder(
+            Column column, StoredType type, FormatOptions options, LobWriter lobs, ValueSink sink, boolean julian) {
         this.column = column;
         this.type = type;
         this.sink = sink;
@@ -33,7 +39,7 @@ public final class FieldEncoder {
         cuts = options.types() == TypeMode.SQOOP;
         mayBeLarge = column.kind() == Kind.BINARY || LobReference.appliesTo(column);
         times = switch (column.kind()) {
-            case DATE, TIME, TIMESTAMP, INSTANT -> new TimeEncoder(column, type, options, sink);
+            case DATE, TIME, TIMESTAMP, INSTANT -> new TimeEncoder(column, type, options, sink, julian);
             default -> null;
         };
     }

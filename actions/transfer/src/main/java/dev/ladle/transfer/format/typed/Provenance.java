@@ -19,7 +19,13 @@ public record Provenance(ZoneId zone, boolean julian, boolean julianInt96) {
     /** The metadata key under which files record {@link FormatOptions#zone()}. */
     public static final String ZONE_KEY = "ladle.zone";
 
-    private static final List<String> ZONE_KEYS = List.of(ZONE_KEY, "writer.time.zone", "org.apache.spark.timeZone");
+    /** Where Hive looks for a Parquet file's zone. */
+    public static final String HIVE_ZONE_KEY = "writer.time.zone";
+
+    /** Unless this is {@code true}, Hive 4 counts a Parquet file's old dates in the Julian calendar. */
+    public static final String HIVE_GREGORIAN_KEY = "writer.date.proleptic";
+
+    private static final List<String> ZONE_KEYS = List.of(ZONE_KEY, HIVE_ZONE_KEY, "org.apache.spark.timeZone");
 
     /** A file that names no zone, as Sqoop's do not, is taken to be from the reader's. */
     public static Provenance of(Function<String, @Nullable String> metadata, ZoneId readersZone) {
@@ -31,7 +37,7 @@ public record Provenance(ZoneId zone, boolean julian, boolean julianInt96) {
         String spark = metadata.apply("org.apache.spark.version");
         boolean julian = (spark != null && spark.startsWith("2."))
                 || metadata.apply("org.apache.spark.legacyDateTime") != null
-                || "false".equals(metadata.apply("writer.date.proleptic"))
+                || "false".equals(metadata.apply(HIVE_GREGORIAN_KEY))
                 || "false".equals(metadata.apply("writer.proleptic"));
         boolean julianInt96 = spark == null
                 ? julian
@@ -45,7 +51,7 @@ public record Provenance(ZoneId zone, boolean julian, boolean julianInt96) {
     boolean countsJulian(StoredType type) {
         return switch (type.form()) {
             case DATE, INSTANT -> julian;
-            case INT96 -> julianInt96;
+            case INT96, LOCAL_INT96 -> julianInt96;
             default -> type.sqoopMillis();
         };
     }

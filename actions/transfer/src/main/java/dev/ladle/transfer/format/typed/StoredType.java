@@ -45,6 +45,8 @@ public record StoredType(Form form, int precision, int scale) {
         INSTANT,
         /** Parquet's old instant: nanoseconds of the day, then the Julian day number. */
         INT96,
+        /** The same on a wall clock, as Hive before version 4 needs it. */
+        LOCAL_INT96,
         /** What {@code java.sql.Date.getTime()} gives. */
         SQOOP_DATE,
         SQOOP_TIME,

@@ -16,7 +16,7 @@ import java.nio.ByteOrder;
 
 /** Spells the numbers that a file stores for dates and times. Each method returns the kind of its spelling. */
 final class TimeDecoder {
-    private static final int JULIAN_DAY_OF_1970 = 2_440_588;
+    static final int JULIAN_DAY_OF_1970 = 2_440_588;
 
     private final Column column;
     private final StoredType type;
@@ -58,7 +58,7 @@ final class TimeDecoder {
         ByteBuffer parts = ByteBuffer.wrap(value, from, to - from).order(ByteOrder.LITTLE_ENDIAN);
         long nanoOfDay = parts.getLong();
         long day = (long) parts.getInt() - JULIAN_DAY_OF_1970;
-        return spellInstant(
+        return spell(
                 day * DateTime.SECONDS_PER_DAY + Math.floorDiv(nanoOfDay, TimeOfDay.NANOS_PER_SECOND),
                 (int) Math.floorMod(nanoOfDay, TimeOfDay.NANOS_PER_SECOND),
                 out);
@@ -77,7 +77,7 @@ final class TimeDecoder {
             case TIME -> spellTime(second, nano, out);
             case SQOOP_TIME -> spellTime(Math.floorMod(zone.toWallClock(second), DateTime.SECONDS_PER_DAY), nano, out);
             case SQOOP_DATE -> spellDate(startOfDay(second, nano), out);
-            case TIMESTAMP -> spellWallClock(second, nano, out);
+            case TIMESTAMP, LOCAL_INT96 -> spellWallClock(second, nano, out);
             default -> spellInstant(second, nano, out);
         };
     }

@@ -3,6 +3,7 @@ package dev.ladle.transfer.format.typed;
 import dev.ladle.transfer.format.FormatOptions;
 import dev.ladle.transfer.format.TypeMode;
 import dev.ladle.transfer.format.typed.StoredType.Form;
+import dev.ladle.transfer.format.value.Bytes;
 import dev.ladle.transfer.format.value.DateTime;
 import dev.ladle.transfer.format.value.Numbers;
 import dev.ladle.transfer.format.value.TimeOfDay;
@@ -19,15 +20,18 @@ final class TimeEncoder {
     private final StoredType type;
     private final ValueSink sink;
     private final Zone zone;
+    private final boolean julian;
     private final boolean cuts;
     private final long nanosPerUnit;
     private final DateTime dateTime = new DateTime();
     private final TimeOfDay timeOfDay = new TimeOfDay();
+    private final Bytes int96 = new Bytes();
 
-    TimeEncoder(Column column, StoredType type, FormatOptions options, ValueSink sink) {
+    TimeEncoder(Column column, StoredType type, FormatOptions options, ValueSink sink, boolean julian) {
         this.column = column;
         this.type = type;
         this.sink = sink;
+        this.julian = julian;
         zone = new Zone(options.zone());
         cuts = options.types() == TypeMode.SQOOP;
         nanosPerUnit = Numbers.powerOfTen(StoredType.NANOS - type.scale());
@@ -42,7 +46,9 @@ final class TimeEncoder {
         if (form != DateTime.Form.REGULAR) {
             encodeOdd(form, value, from, to);
         } else if (type.form() == Form.DATE) {
-            sink.putInt(Math.toIntExact(dateTime.epochDay()));
+            sink.putInt(countedDay(value, from, to));
+        } else if (type.form() == Form.LOCAL_INT96) {
+            encodeInt96(countedDay(value, from, to));
         } else {
             requireWholeUnits(dateTime.nano(), value, from, to);
             if (type.sqoopMillis()) {
@@ -51,6 +57,24 @@ final class TimeEncoder {
                 encodeUnits(value, from, to);
             }
         }
+    }
+
+    private int countedDay(byte[] value, int from, int to) {
+        if (!julian) {
+            return Math.toIntExact(dateTime.epochDay());
+        }
+        if (HybridCalendar.dropped(dateTime.epochSecond())) {
+            throw onlyAsText(value, from, to);
+        }
+        return Math.toIntExact(
+                Math.floorDiv(HybridCalendar.fromGregorian(dateTime.epochSecond()), DateTime.SECONDS_PER_DAY));
+    }
+
+    private void encodeInt96(int day) {
+        long secondOfDay = Math.floorMod(dateTime.epochSecond(), DateTime.SECONDS_PER_DAY);
+        int96.clear().addLittleEndian(secondOfDay * TimeOfDay.NANOS_PER_SECOND + dateTime.nano(), Long.BYTES);
+        int96.addLittleEndian((long) day + TimeDecoder.JULIAN_DAY_OF_1970, Integer.BYTES);
+        sink.putBytes(int96.array(), 0, int96.length());
     }
 
     private void encodeTime(byte[] value, int from, int to) {
