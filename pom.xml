@@ -33,6 +33,7 @@
     <module>testing/test-cluster</module>
     <module>testing/test-cassandra</module>
     <module>testing/test-hive</module>
+    <module>testing/old-releases</module>
   </modules>
 
   <properties>

@@ -1,0 +1,57 @@
+package dev.ladle.oldreleases;
+
+import dev.ladle.engine.task.Task;
+import dev.ladle.engine.task.TaskContext;
+import dev.ladle.hive.encode.FileLayout;
+import dev.ladle.hive.table.HiveGeneration;
+import dev.ladle.transfer.format.FormatOptions;
+import dev.ladle.transfer.format.Formats;
+import dev.ladle.transfer.format.InputFile;
+import dev.ladle.transfer.format.codec.Codec;
+import dev.ladle.transfer.row.Kind;
+import dev.ladle.transfer.row.Row;
+import dev.ladle.transfer.row.RowReader;
+import dev.ladle.transfer.storage.Location;
+import dev.ladle.transfer.storage.SchemeStorage;
+import dev.ladle.transfer.storage.Storage;
+import java.io.IOException;
+import java.time.ZoneOffset;
+import java.util.List;
+import java.util.Map;
+import java.util.StringJoiner;
+import org.apache.hadoop.util.VersionInfo;
+
+/** Writes a value in each format into the directory that is its input, and tells what it reads back, and where it ran. */
+public final class EveryFormatTask implements Task {
+    @Override
+    public String run(String input, TaskContext context) throws IOException {
+        Storage storage = new SchemeStorage(context.hadoop());
+        Location directory = new Location(input);
+        SampleTable table = new SampleTable().with(Kind.STRING, "string", "spoon");
+        StringJoiner said = new StringJoiner("\n")
+                .add("Hadoop " + VersionInfo.getVersion())
+                .add("heap above 700 MB: " + (Runtime.getRuntime().maxMemory() > 700 << 20));
+        for (String format :
+                List.of(FormatOptions.TEXT, FormatOptions.AVRO, FormatOptions.PARQUET, FormatOptions.SEQUENCE)) {
+            for (Codec codec : List.of(Codec.GZIP, Codec.SNAPPY, Codec.ZSTD)) {
+                FormatOptions options = FormatOptions.defaults(ZoneOffset.UTC)
+                        .withFormat(format)
+                        .withCodec(codec);
+                Formats formats = new Formats(storage, context.classLoader());
+                Location file = directory.child(format + "-" + codec + formats.extension(options));
+                table.write(storage, file, options);
+                InputFile written =
+                        new InputFile(file, storage.find(file).orElseThrow().length(), Map.of());
+                Row row = new Row(1);
+                try (RowReader reader = formats.reader(written, table.layout(options), notice -> {})) {
+                    said.add(reader.next(row) ? row.text(0) : "no row in " + file);
+                }
+            }
+        }
+        table.writeForHive(
+                storage,
+                directory.child("orc"),
+                new FileLayout(FileLayout.Format.ORC, Codec.NONE, Map.of(), HiveGeneration.HIVE_2));
+        return said.toString();
+    }
+}
