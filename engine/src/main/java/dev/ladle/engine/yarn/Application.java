@@ -29,6 +29,8 @@ final class Application implements AutoCloseable {
     private static final Duration POLL = Duration.ofMillis(400);
     private static final Duration EXPLAIN_WAIT_AFTER = Duration.ofSeconds(30);
     private static final Duration TIME_TO_STOP = Duration.ofSeconds(8);
+    private static final String JAVA_ADVICE =
+            "No task started. Tasks need Java 17 or newer: name it with JAVA_HOME=... in mapreduce.map.env";
 
     private final ClusterClient cluster;
     private final TaskSite site;
@@ -143,16 +145,10 @@ final class Application implements AutoCloseable {
         }
         // A job that failed leaves its application FINISHED. FAILED means that its master did not run to the end.
         String why = status.get().getYarnApplicationState() == YarnApplicationState.FINISHED
-                ? withAdvice(taskDiagnostics().orElse(said))
-                : said + "\nLadle needs the cluster's site files in HADOOP_CONF_DIR";
+                ? taskDiagnostics().orElse(said) + (attempts.anyStarted() ? "" : "\n" + JAVA_ADVICE)
+                : said + "\nLadle needs the cluster's site files in HADOOP_CONF_DIR, and Java 17 or newer on its nodes";
         return new LadleException(job.name() + ": " + id + " failed. " + why
                 + "\nFor the containers' logs: yarn logs -applicationId " + id);
-    }
-
-    private static String withAdvice(String diagnostics) {
-        return diagnostics.contains("class file version") || diagnostics.contains("Unsupported major.minor version")
-                ? diagnostics + "\nLadle's tasks need Java 17 or newer. Set JAVA_HOME=... in mapreduce.map.env"
-                : diagnostics;
     }
 
     /** Only the job history knows why a container died. Not every cluster runs one. */

@@ -57,6 +57,10 @@ final class Attempts {
         }
     }
 
+    boolean anyStarted() {
+        return !started.isEmpty();
+    }
+
     boolean anyRunning() {
         return !running.isEmpty();
     }

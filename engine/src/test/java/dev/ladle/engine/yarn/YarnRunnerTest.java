@@ -135,6 +135,7 @@ class YarnRunnerTest {
         assertThatThrownBy(() -> runner().run(job(1, false, "die")))
                 .isInstanceOf(LadleException.class)
                 .hasMessageContaining("137")
+                .hasMessageNotContaining("JAVA_HOME=...")
                 .hasMessageContaining("yarn logs -applicationId " + monitor.applications.get(0));
 
         assertThat(shared.resolve("died")).hasContent("once");
@@ -216,6 +217,14 @@ class YarnRunnerTest {
         assertThat(run.get()).as("the thread's interrupt flag").isTrue();
         assertThat(application().getFinalApplicationStatus()).isEqualTo(FinalApplicationStatus.KILLED);
         assertNothingIsLeft();
+    }
+
+    @Test
+    void saysWhereToNameTheJavaOfTasksThatCouldNotStart() {
+        hadoop.set("mapreduce.map.env", "JAVA_HOME=" + shared);
+
+        assertThatThrownBy(() -> runner().run(job(1, false, "inspect")))
+                .hasMessageContaining("JAVA_HOME=... in mapreduce.map.env");
     }
 
     @Test
