@@ -34,7 +34,7 @@ final class ContainerOptions {
         JobConf sizes = new JobConf(job);
         job.setInt(MRJobConfig.MAP_MEMORY_MB, sizes.getMemoryRequired(TaskType.MAP));
         int heap = JobConf.parseMaximumHeapSizeMB(sizes.getTaskJavaOpts(TaskType.MAP));
-        String own = job.get(MRJobConfig.MAP_JAVA_OPTS, job.get(JobConf.MAPRED_TASK_JAVA_OPTS, ""));
+        String own = job.get(MRJobConfig.MAP_JAVA_OPTS, job.get("mapred.child.java.opts", ""));
         if (heap > 0 && !own.contains("-Xmx")) {
             job.set(MRJobConfig.MAP_JAVA_OPTS, own + " -Xmx" + heap + "m");
         }

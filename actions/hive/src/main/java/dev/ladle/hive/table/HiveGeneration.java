@@ -24,6 +24,8 @@ public enum HiveGeneration {
     private static final Pattern MAJOR_AND_MINOR = Pattern.compile("(\\d{1,4})\\.(\\d{1,4})\\b");
 
     /**
+     * The generation of a server.
+     *
      * @param version as HiveServer2 states it, such as {@code 2.3.9} or {@code 3.1.0.3.1.4.0-315}
      * @throws LadleException if Ladle cannot write for that version
      */
