@@ -122,6 +122,7 @@ class SqoopParityTest {
         }
         sqoop("import", EAST + "&preserveInstants=false", "--target-dir", "out", "--append");
         assertThat(lines("out")).containsExactly("1,2024-01-05 09:00:00.0", "2,2024-01-05 12:00:00.0");
+        assertThatThrownBy(() -> sqoop("export", EAST, "--export-dir", "out")).hasMessageContaining("time zone of at");
     }
 
     @OnDatabases(postgresql = false)
@@ -156,6 +157,14 @@ class SqoopParityTest {
                 .hasMessageContaining("does not support zeroDateTimeBehavior=round");
         sqoop("import", "?zeroDateTimeBehavior=convertToNull", "--target-dir", "out", "--append");
         assertThat(lines("out")).containsExactly("1,2024-01-04,null", "2,2024-01-05,null");
+    }
+
+    @OnDatabases(postgresql = false)
+    void zeroDatesInRowsThatAreNotImportedStopNothing(Kind kind) throws IOException {
+        start(kind, "seen date", "(2, '2024-01-05'), (3, 0)");
+        leftBySqoop("1,2024-01-04");
+        sqoop("import", "", "--target-dir", "out", "--append", "--where", "id = 2");
+        assertThat(lines("out")).containsExactly("1,2024-01-04", "2,2024-01-05");
     }
 
     @OnDatabases(postgresql = false)

@@ -216,8 +216,17 @@ public final class Database implements AutoCloseable {
 
     /** A statement with its parameters set, which cancelling the work will stop. */
     public PreparedStatement prepare(Sql sql) throws SQLException {
+        return prepare(connection, sql);
+    }
+
+    /** As {@link #prepare}, for a second thread. The watchdog follows only the first, which must wait for this one. */
+    public PreparedStatement prepareInBackground(Sql sql) throws SQLException {
+        return prepare(WatchedCalls.unwatched(Connection.class, connection), sql);
+    }
+
+    private PreparedStatement prepare(Connection through, Sql sql) throws SQLException {
         checkNotCancelled();
-        PreparedStatement statement = connection.prepareStatement(sql.text());
+        PreparedStatement statement = through.prepareStatement(sql.text());
         latest = statement;
         try {
             sql.bind(statement);

@@ -15,6 +15,9 @@ final class PeerCheck {
     /** With these states a server or pooler turns a login away, so it is there. */
     private static final Set<String> REJECTIONS = Set.of("08004", "08P01");
 
+    /** Oracle's and SQL Server's error numbers. Their drivers do not give the standard's state for it. */
+    private static final Set<Integer> WRONG_PASSWORD = Set.of(1017, 18456);
+
     private final Connector connector;
     private final ConnectionOptions options;
     private final Site site;
@@ -55,7 +58,8 @@ final class PeerCheck {
         try (Connection other = connector.connect(options, site)) {
             return login.complete(other) ? probe.activity(other, period) : Activity.UNKNOWN;
         } catch (SQLException e) {
-            passwordRefused = String.valueOf(e.getSQLState()).startsWith("28");
+            passwordRefused =
+                    String.valueOf(e.getSQLState()).startsWith("28") || WRONG_PASSWORD.contains(e.getErrorCode());
             return !login.isDone() && isNetworkFailure(e) ? Activity.UNREACHABLE : Activity.UNKNOWN;
         } catch (RuntimeException e) {
             return Activity.UNKNOWN;

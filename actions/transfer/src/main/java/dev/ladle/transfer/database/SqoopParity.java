@@ -1,5 +1,6 @@
 package dev.ladle.transfer.database;
 
+import dev.ladle.transfer.database.sql.Sql;
 import dev.ladle.transfer.row.Column;
 import java.sql.SQLException;
 import java.time.ZoneId;
@@ -21,10 +22,10 @@ public interface SqoopParity {
     /**
      * An import or export that is about to start.
      *
-     * @param importedTable absent for a query and for an export
-     * @param foreignFiles whether it adds to, replaces or reads files that Ladle did not write
+     * @param tableRows selects those columns of the table that is imported; absent for a query and for an export
+     * @param foreignFiles whether it adds to, replaces or reads files whose values may be as Sqoop wrote them
      */
-    record Transfer(List<Column> columns, Optional<TableName> importedTable, ZoneId filesZone, boolean foreignFiles) {
+    record Transfer(List<Column> columns, Optional<Sql> tableRows, ZoneId filesZone, boolean foreignFiles) {
         public Transfer {
             columns = List.copyOf(columns);
         }

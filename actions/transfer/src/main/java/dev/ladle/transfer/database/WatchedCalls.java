@@ -36,11 +36,12 @@ final class WatchedCalls implements InvocationHandler {
         return (Connection) proxy(Connection.class, connection, watchdog);
     }
 
-    /** The driver's own result, for a caller that reads many values and tells the watchdog once for each row. */
-    static ResultSet unwatched(ResultSet result) {
-        return Proxy.isProxyClass(result.getClass()) && Proxy.getInvocationHandler(result) instanceof WatchedCalls calls
-                ? (ResultSet) calls.target
-                : result;
+    /** The driver's own object, for a caller that tells the watchdog itself when it waits. */
+    static <T> T unwatched(Class<T> type, T watched) {
+        return Proxy.isProxyClass(watched.getClass())
+                        && Proxy.getInvocationHandler(watched) instanceof WatchedCalls calls
+                ? type.cast(calls.target)
+                : watched;
     }
 
     private static Object proxy(Class<?> type, Object target, Watchdog watchdog) {

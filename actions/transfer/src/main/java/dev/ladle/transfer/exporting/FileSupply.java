@@ -8,6 +8,7 @@ import dev.ladle.transfer.format.InputChecks;
 import dev.ladle.transfer.format.Layout;
 import dev.ladle.transfer.format.RecordedLayout;
 import dev.ladle.transfer.importing.RecordedInput;
+import dev.ladle.transfer.row.Kind;
 import dev.ladle.transfer.row.RowReader;
 import dev.ladle.transfer.row.Schema;
 import dev.ladle.transfer.storage.Location;
@@ -40,8 +41,18 @@ record FileSupply(Location directory, FormatOptions format, boolean byPosition, 
     }
 
     @Override
-    public boolean hasForeignFiles() {
-        return input.files().stream().anyMatch(file -> input.layoutOf(file).isEmpty());
+    public boolean knowsInstants(Schema columns) {
+        return input.files().stream()
+                .allMatch(file -> file.imported()
+                        && input.layoutOf(file)
+                                .filter(layout -> instants(layout.schema()) >= instants(columns))
+                                .isPresent());
+    }
+
+    private static long instants(Schema schema) {
+        return schema.columns().stream()
+                .filter(column -> column.kind() == Kind.INSTANT)
+                .count();
     }
 
     @Override

@@ -63,7 +63,7 @@ final class Load implements Attempt {
                 mapping.input().columns(),
                 Optional.empty(),
                 plan.supply().zone(),
-                plan.supply().hasForeignFiles());
+                !plan.supply().knowsInstants(mapping.input()));
         Optional<String> difference = database.dialect().sqoopParity().difference(database, transfer);
         if (difference.isPresent()) {
             throw new TransferException("Cannot export to " + plan.target().name() + ". " + difference.get());

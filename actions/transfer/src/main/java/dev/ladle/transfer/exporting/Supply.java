@@ -22,9 +22,9 @@ public interface Supply {
         return ZoneId.systemDefault();
     }
 
-    /** Whether some of the records are in files that no import of Ladle's has recorded. */
-    default boolean hasForeignFiles() {
-        return false;
+    /** Whether the values for these columns' instants are known to be instants too, and not times on some wall clock. */
+    default boolean knowsInstants(Schema columns) {
+        return true;
     }
 
     /**

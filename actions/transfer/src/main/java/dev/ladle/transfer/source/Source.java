@@ -53,10 +53,11 @@ public final class Source implements AutoCloseable {
     }
 
     private void warnOfRowSecurity() throws SQLException {
-        Sql all = relation.select(selected.selections(), Optional.empty(), Optional.empty());
+        // In some of its modes the driver runs a query that it is asked to describe.
+        Sql none = relation.select(selected.selections(), relation.where(Condition.or(List.of())), Optional.empty());
         database.dialect()
                 .reading()
-                .rowSecurity(database, all.text())
+                .rowSecurity(database, none.text())
                 .ifPresent(finding -> site.warn("Row-level security applies to " + relation.label()
                         + ", so only the rows that this user may see are read. The database says: " + finding + "."));
     }
@@ -104,8 +105,9 @@ public final class Source implements AutoCloseable {
      * @param foreignFiles whether the destination holds files that Ladle did not write
      */
     public void requireSqoopParity(ZoneId filesZone, boolean foreignFiles) {
-        SqoopParity.Transfer transfer =
-                new SqoopParity.Transfer(selected.columns(), relation.table(), filesZone, foreignFiles);
+        Optional<Sql> rows =
+                relation.table().map(table -> relation.select(selected.names(), Optional.empty(), Optional.empty()));
+        SqoopParity.Transfer transfer = new SqoopParity.Transfer(selected.columns(), rows, filesZone, foreignFiles);
         Optional<String> difference = ask(() -> database.dialect().sqoopParity().difference(database, transfer));
         if (difference.isPresent()) {
             throw new TransferException("Cannot import " + relation.label() + ". " + difference.get());

@@ -15,6 +15,7 @@ import dev.ladle.transfer.commit.MemoryJournal;
 import dev.ladle.transfer.database.ConnectionOptions;
 import dev.ladle.transfer.database.Database;
 import dev.ladle.transfer.database.Fixtures;
+import dev.ladle.transfer.database.postgresql.PostgresDialect;
 import dev.ladle.transfer.row.Row;
 import dev.ladle.transfer.row.RowReader;
 import dev.ladle.transfer.row.Schema;
@@ -27,6 +28,7 @@ import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
@@ -53,6 +55,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class DeadPeerTest {
     private static final String GAVE_UP = "the database has stopped answering";
     private static final int MEGABYTE = 1 << 20;
+    private static final int DEFAULT_POOL_SIZE = 20;
 
     private TestSite site;
     private TestDatabase database;
@@ -177,6 +180,40 @@ class DeadPeerTest {
 
         assertThat(read(options, "SELECT 1 AS n FROM pg_sleep(2)")).containsExactly("1");
         assertThat(site.messages()).isNotEmpty().allMatch(message -> message.startsWith("No answer from"));
+    }
+
+    @Test
+    void anExportToMySqlGivesUpWhileItsSecondThreadSends() throws IOException {
+        database = TestDatabase.mysql().execute("CREATE TABLE t (filler text)");
+        String[] lines = Collections.nCopies(4000, "x".repeat(1000)).toArray(String[]::new);
+        try (FreezingRelay relay = new FreezingRelay(database.url(), Outage.ALL_REFUSED, afterBytes(MEGABYTE))) {
+            assertThatThrownBy(() -> new Exports(site, options(relay.url())).run("t", lines))
+                    .hasMessageContainingAll(GAVE_UP, "a batch of records");
+        }
+        assertThat(database.query("SELECT 1 FROM t")).isEmpty();
+    }
+
+    /** A check whose login queued for a session would take a busy pool for a dead server. */
+    @Test
+    void aLoginNeedsNoSessionOfAFullPool() throws SQLException {
+        database = TestDatabase.postgresql();
+        String url = new TestPool(database).url();
+        List<Connection> clients = new ArrayList<>();
+        try {
+            while (clients.size() < DEFAULT_POOL_SIZE) {
+                Connection client = DriverManager.getConnection(url, database.user(), database.password());
+                clients.add(client);
+                client.setAutoCommit(false);
+                client.createStatement().execute("SELECT 1");
+            }
+            try (Connection check = new PostgresDialect().connector().connect(options(url), site)) {
+                assertThat(check.isClosed()).isFalse();
+            }
+        } finally {
+            for (Connection client : clients) {
+                client.close();
+            }
+        }
     }
 
     @Test

@@ -3,7 +3,10 @@ package dev.ladle.transfer.source;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.ladle.testing.TestDatabase;
+import dev.ladle.transfer.database.ConnectionOptions;
+import dev.ladle.transfer.database.Fixtures;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
@@ -35,5 +38,17 @@ class MySqlSourceTest extends MySqlFamilySourceTest {
                         "INSERT INTO keyless VALUES ('wren'), ('rook')");
         assertThat(splits(Reads.table("keyless", 2))).containsExactly(List.of("wren"), List.of("rook"));
         assertThat(rows(Reads.table("keyless", 1).columns("my_row_id", "name"))).containsExactly("1|wren", "2|rook");
+    }
+
+    @Test
+    void aDateWithoutADayPassesThroughAQueryInTheStrictestMode() {
+        execute(
+                "SET sql_mode = ''",
+                "CREATE TABLE vague (id int, seen date)",
+                "INSERT INTO vague VALUES (1, '2024-03-00')");
+        ConnectionOptions strict =
+                Fixtures.options(database, Map.of("sessionVariables", "sql_mode='TRADITIONAL'", "ladle.bulk", "false"));
+        assertThat(Fixtures.rows(strict, SourceOptions.ofQuery("SELECT * FROM vague LIMIT 5"), site))
+                .containsExactly("1|2024-03-00");
     }
 }

@@ -79,7 +79,7 @@ final class MultiRowLoader implements Loader {
     }
 
     private long execute(Sql sql) {
-        try (PreparedStatement statement = database.prepare(sql)) {
+        try (PreparedStatement statement = database.prepareInBackground(sql)) {
             return statement.executeUpdate();
         } catch (SQLException e) {
             throw new CompletionException(e);

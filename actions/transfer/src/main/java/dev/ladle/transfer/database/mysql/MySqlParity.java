@@ -3,6 +3,7 @@ package dev.ladle.transfer.database.mysql;
 import dev.ladle.transfer.database.ConnectionOptions;
 import dev.ladle.transfer.database.Database;
 import dev.ladle.transfer.database.SqoopParity;
+import dev.ladle.transfer.database.sql.Sql;
 import dev.ladle.transfer.error.TransferException;
 import dev.ladle.transfer.row.Column;
 import dev.ladle.transfer.row.Kind;
@@ -78,8 +79,8 @@ final class MySqlParity implements SqoopParity {
                                     + " preserveInstants=false to the URL. To go on with moved times, also convert them in a --query or a view, with CONVERT_TZ.");
         }
         return misread.filter(column -> undecided)
-                .map(column -> "Ladle did not write these files, so it cannot tell the time zone of "
-                        + column.name() + " in them. Sqoop used the session's zone"
+                .map(column -> "The files do not record the time zone of "
+                        + column.name() + ". Sqoop used the session's zone"
                         + session.map(zone -> ", " + zone).orElse("") + ", and Ladle runs in " + files
                         + ". Add preserveInstants=false to the URL to go on as Sqoop did, or preserveInstants=true for times in "
                         + files + ".");
@@ -98,22 +99,27 @@ final class MySqlParity implements SqoopParity {
             return Optional.of("Ladle does not support zeroDateTimeBehavior=round, which made 0001-01-01 of zero dates."
                     + " Take it out of the URL to keep them as they are, or give convertToNull.");
         }
-        if (!transfer.foreignFiles() || transfer.importedTable().isEmpty()) {
+        // Only Sqoop's own support for MySQL asked for NULL, and only for a table and if the URL did not decide.
+        boolean sqoopWroteNull = transfer.tableRows().isPresent()
+                && database.options().driver().isEmpty()
+                && !options.namesZeroDateBehaviour();
+        if (!transfer.foreignFiles() || !sqoopWroteNull) {
             return Optional.empty();
         }
         StringJoiner firstZero = new StringJoiner(" ", "CASE ", " END");
         for (int at = 0; at < dated.size(); at++) {
             firstZero.add("WHEN " + database.quote(dated.get(at).name()) + " + 0 = 0 THEN " + at);
         }
-        return database
-                .strings("SELECT " + firstZero + " FROM "
-                        + database.sql(transfer.importedTable().get()) + " WHERE " + firstZero + " IS NOT NULL LIMIT 1")
-                .stream()
+        Sql query = transfer.tableRows()
+                .get()
+                .within("SELECT " + firstZero + " FROM (", ") ladle_rows WHERE " + firstZero + " IS NOT NULL LIMIT 1");
+        return database.strings(query.text()).stream()
                 .findFirst()
-                .map(at -> "The column " + dated.get(Integer.parseInt(at)).name()
-                        + " holds zero dates, which Sqoop wrote as NULL"
-                        + " and Ladle keeps. Ladle did not write the files that are there. Add zeroDateTimeBehavior=convertToNull"
-                        + " to the URL to go on as Sqoop did, or import into a new directory.");
+                .map(at ->
+                        "The column " + dated.get(Integer.parseInt(at)).name() + " holds zero dates, which Ladle keeps."
+                                + " It did not write the files that are there, and Sqoop wrote such dates as NULL. Add"
+                                + " zeroDateTimeBehavior=convertToNull to the URL to go on so. To keep them, as Sqoop did with --direct,"
+                                + " give zeroDateTimeBehavior=exception.");
     }
 
     private static Optional<Column> first(Transfer transfer, Kind kind) {

@@ -49,6 +49,10 @@ final class UrlOptions {
         return flag("tinyInt1isBit").orElse(true);
     }
 
+    boolean namesZeroDateBehaviour() {
+        return values.containsKey("zeroDateTimeBehavior");
+    }
+
     boolean zeroDatesAreNull() {
         return values.getOrDefault("zeroDateTimeBehavior", "").matches("(?i)convert_?to_?null");
     }

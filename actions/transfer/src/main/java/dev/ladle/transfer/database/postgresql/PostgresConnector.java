@@ -28,6 +28,8 @@ final class PostgresConnector implements Connector {
     public Connection connect(ConnectionOptions options, Site site) throws SQLException {
         Properties properties = properties(options);
         properties.putIfAbsent("ApplicationName", "Ladle");
+        // The driver then sends that name with the login. A statement that set it would queue for a pooler's session.
+        properties.putIfAbsent("assumeMinServerVersion", "9.0");
         properties.putIfAbsent("tcpKeepAlive", "true");
         // A named statement would stay in a pooled session, and clash with one of the pool's next client.
         properties.putIfAbsent(PREPARE_THRESHOLD, "0");
