@@ -12,7 +12,7 @@ public final class SecretNames {
             Pattern.compile("[^A-Za-z]+|(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])");
 
     /** The patterns below are matched against a name's words, in lower case and with one blank between them. */
-    private static final String CERTAIN_WORDS = "pass ?(?:word|wd|phrase|code)|pwd|pswd?|pword\\b|\\bpw|pw\\b|secret"
+    private static final String CERTAIN_WORDS = "pass ?(?:word|wd|phrase|code)|pwd|pswd?|pword\\b|dbpw|pw\\b|secret"
             + "|(?:api|access|account|private|encryption) ?key|credentials?$";
 
     private static final Pattern CERTAIN = Pattern.compile(CERTAIN_WORDS);
@@ -26,11 +26,19 @@ public final class SecretNames {
                     + "|pass(?:enger|ive|port|age|ion|able|(?:ed|es|ing)\\b| ?thr(?:ough|u))"
                     + "|secret(?:ar|ion)|token(?:i[sz]|s\\b| renew)");
 
-    /** A last word which says that the value tells something about a secret, as in {@code password.file}. */
-    private static final Pattern DESCRIPTION = Pattern.compile("(?: |pass(?:word|wd)?|pwd?|secret|token|key)"
-            + "(?:file(?:name)?|path|dir(?:ectory)?|location|alias|provider|class|script|command|url|uri|endpoint"
+    private static final String DESCRIBING_WORD = "(?: ?(?:min|max))? ?"
+            + "(?:file|path|dir(?:ectory)?|location|alias|provider|class|script|command|url|uri|endpoint"
             + "|name|table|col(?:umn)?|field|type|format|encoding|mode|method|policy|prompt|status|enabled|required"
-            + "|count|len(?:gth)?|size|limit|rate|timeout|interval|lifetime|ttl|expiry|date|time|days|seconds)s?$");
+            + "|count|len(?:gth)?|size|limit|rate|timeout|interval|lifetime|ttl|expiry|date|time|days|seconds)s?";
+
+    /** All that follows the secret's word says that the value tells something about it, as in {@code password.file}. */
+    private static final Pattern DESCRIPTION =
+            Pattern.compile("(?:pass(?: ?(?:word|wd|phrase|code))?|pwd?|pswd?|pword|secret|token|key)(?:"
+                    + DESCRIBING_WORD + "){1,4}$");
+
+    /** An ending which shows that "pass" or "token" has its everyday meaning, as in {@code firstPassOutput}. */
+    private static final Pattern EVERYDAY_ENDING = Pattern.compile(
+            "(?: |pass|token)(?:id|input|output|separator|delimiter)s?(?:" + DESCRIBING_WORD + "){0,4}$");
 
     private static final Pattern SWITCH_NAME = Pattern.compile("--?(no|skip|ask|prompt)-.*");
     private static final Pattern SWITCH_VALUE = Pattern.compile("(?i)true|false");
@@ -43,6 +51,8 @@ public final class SecretNames {
         String words = words(name);
         return SECRET.matcher(words).find()
                 && !DESCRIPTION.matcher(words).find()
+                && (CERTAIN.matcher(words).find()
+                        || !EVERYDAY_ENDING.matcher(words).find())
                 && !SWITCH_NAME.matcher(name).matches();
     }
 

@@ -64,6 +64,8 @@ class MaskerTest {
             --no-password;orders         | orders             | orders
             --password-file;/etc/pw      | /etc/pw            | /etc/pw
             --where;day=1 and pass=2     | 1 and 2            | 1 and 2
+            --where;token_id=1000        | 1000 rows          | 1000 rows
+            /t/token_id=5571/dt=x        | token_id=5571/dt=x | token_id=5571/dt=x
             """)
     void aCommandGivesItsPasswordsAwayInAnySpelling(String words, String text, String shown) {
         Masker masker = new Masker();
@@ -86,6 +88,10 @@ class MaskerTest {
                 "MYSQLPW",
                 "pw_prod",
                 "dbPWProd",
+                "DBPWPROD",
+                "PASSWORD_ACTIVE_DIRECTORY",
+                "password_real_time",
+                "dbPassMadrid",
                 "sftpPassphrase",
                 "ora.pwd.live",
                 "DERBYPASS",
@@ -130,6 +136,15 @@ class MaskerTest {
                 "stopwords",
                 "upward",
                 "pass_count",
+                "firstPassOutput",
+                "first_pass_output_dir",
+                "pwc_db",
+                "token_id",
+                "tokenSeparator",
+                "TOKEN_DELIMITER",
+                "password.file.path",
+                "passphraseFileName",
+                "password_min_length",
                 "hadoop.security.credential.provider.path",
                 "mapreduce.job.hdfs-servers.token-renewal.exclude"
             })
