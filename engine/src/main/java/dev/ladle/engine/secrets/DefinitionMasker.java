@@ -12,6 +12,7 @@ import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.commons.text.StringEscapeUtils;
 
 /**
@@ -52,12 +53,24 @@ public final class DefinitionMasker {
 
     /** A masker that also hides each property value met so far, unless it is known to be harmless. */
     public DefinitionMasker restricted() {
+        return new DefinitionMasker(true).conceal(restrictedValues());
+    }
+
+    /** All that {@link #restricted()} hides, sorted. */
+    public List<String> restrictedValues() {
         // A log holds a value with its password already masked.
         List<String> asLogged = doubtful.stream().map(masker::mask).toList();
-        return new DefinitionMasker(true)
-                .conceal(masker.secrets())
-                .conceal(doubtful)
-                .conceal(asLogged);
+        return Stream.of(masker.secrets(), doubtful, asLogged)
+                .flatMap(Collection::stream)
+                .distinct()
+                .sorted()
+                .toList();
+    }
+
+    /** Adds values that only {@link #restricted()} is to hide. */
+    public DefinitionMasker restrict(Collection<String> values) {
+        doubtful.addAll(values);
+        return this;
     }
 
     /** Takes note of values that a run has been given or has produced, and finds the passwords among them. */

@@ -22,13 +22,14 @@ record Descriptions(WorkflowLoader loader, RunStore runs, AttemptStore attempts)
                 .with(run.parentId().map(any -> stored.lineage().step()), Optional.empty());
     }
 
-    /** Knows the passwords of a workflow that has not run. */
+    /** Knows the passwords of a workflow, but not those that its actions produce. */
     static DefinitionMasker maskerOf(LoadedWorkflow workflow) {
         return teach(new DefinitionMasker(), workflow);
     }
 
     private static DefinitionMasker teach(DefinitionMasker masker, LoadedWorkflow workflow) {
         return masker.conceal(workflow.stored().lineage().secrets())
+                .restrict(workflow.stored().earlierValues())
                 .learn(workflow.stored().xml(), workflow.properties());
     }
 

@@ -9,6 +9,7 @@ import dev.ladle.schema.workflow.Workflow;
 import dev.ladle.schema.xml.XmlReader;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.stream.Stream;
 import org.apache.hadoop.fs.Path;
 
@@ -19,6 +20,7 @@ import org.apache.hadoop.fs.Path;
  * @param xml the definition as it was read at the start, or at the last rerun
  * @param defaults the properties in {@code config-default.xml}
  * @param redoneFrom for each node that an operator chose to rerun, the position of the first attempt after that
+ * @param earlierValues what read-only tokens could not see before the last rerun, which older logs may still quote
  */
 @SuppressWarnings("ArrayRecordComponent") // Never compared, and JSON carries the bytes as they are.
 record StoredWorkflow(
@@ -27,8 +29,14 @@ record StoredWorkflow(
         byte[] xml,
         Map<String, String> defaults,
         Lineage lineage,
-        Map<String, Integer> redoneFrom) {
+        Map<String, Integer> redoneFrom,
+        List<String> earlierValues) {
     static final String DEFAULTS = "config-default.xml";
+
+    StoredWorkflow {
+        // Version 0.1.0 stored none.
+        earlierValues = Objects.requireNonNullElse(earlierValues, List.of());
+    }
 
     static StoredWorkflow of(String id, RunStore runs) {
         return StoredJson.read(runs.definition(id), StoredWorkflow.class);
@@ -42,7 +50,8 @@ record StoredWorkflow(
                 files.read(file),
                 files.properties(new Path(file.getParent(), DEFAULTS)),
                 lineage,
-                Map.of());
+                Map.of(),
+                List.of());
     }
 
     /** How messages name the definition. */
@@ -66,7 +75,11 @@ record StoredWorkflow(
     }
 
     StoredWorkflow with(String newName, Lineage newLineage, Map<String, Integer> newRedoneFrom) {
-        return new StoredWorkflow(submission, newName, xml, defaults, newLineage, newRedoneFrom);
+        return new StoredWorkflow(submission, newName, xml, defaults, newLineage, newRedoneFrom, earlierValues);
+    }
+
+    StoredWorkflow withEarlierValues(List<String> values) {
+        return new StoredWorkflow(submission, name, xml, defaults, lineage, redoneFrom, values);
     }
 
     @Override

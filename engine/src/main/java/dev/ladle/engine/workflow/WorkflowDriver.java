@@ -117,10 +117,13 @@ public final class WorkflowDriver implements Driver {
             Map<String, Integer> redoneFrom = new HashMap<>(earlier.redoneFrom());
             choice.chosen()
                     .forEach(node -> redoneFrom.put(node, history.attempts().size()));
+            List<String> earlierValues =
+                    Descriptions.maskerOf(loader.load(earlier)).restrictedValues();
             runs.redefine(
                     run.id(),
                     StoredJson.write(workflow.stored()
-                            .with(earlier.name(), workflow.stored().lineage(), redoneFrom)));
+                            .with(earlier.name(), workflow.stored().lineage(), redoneFrom)
+                            .withEarlierValues(earlierValues)));
             return runs.get(run.id());
         });
     }

@@ -7,11 +7,14 @@ import static dev.ladle.engine.workflow.Rig.step;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.ladle.engine.action.ActionResult;
 import dev.ladle.engine.action.Origin;
 import dev.ladle.engine.run.Rerun;
 import dev.ladle.engine.run.RunListener;
 import dev.ladle.engine.run.RunReport;
+import dev.ladle.engine.run.StoredJson;
 import dev.ladle.metastore.runs.RunStatus;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -39,6 +42,32 @@ class RerunTest extends WithRig {
         assertThat(statuses(second)).containsExactly("a OK", "b ERROR", "b OK", "c OK");
         assertThat(rig.seen.get("b").body().childText("arg")).contains("1-3-1");
         assertThat(rig.seen.get("b").origin().pass()).isEqualTo(pass);
+    }
+
+    @Test
+    void valuesThatRerunsHaveReplacedStayHiddenFromThoseWhoMayOnlyLook() {
+        RunReport first = rig.ladle.run(
+                rig.workflow("app", "a", step("a", "end", "fail", "<arg>key=written</arg>")),
+                Map.of("dbLogin", "oldest"));
+        rig.workflow("app", "a", step("a", "end"));
+        rig.rerun(first, Rerun.ALL.with(Map.of("dbLogin", "older")));
+        rig.rerun(first, Rerun.ALL.with(Map.of("dbLogin", "newest")));
+
+        var description = rig.ladle.definitions().describe(first.run());
+        String line = "tried oldest older newest written";
+        assertThat(description.restricted().masker().mask(line)).isEqualTo("tried **** **** **** ****");
+        assertThat(description.masker().mask(line)).isEqualTo(line);
+    }
+
+    @Test
+    void aRunThatWasStoredWithoutReplacedValuesOpens() throws IOException {
+        RunReport first = rig.run(rig.workflow("app", "a", step("a", "end")));
+        ObjectNode stored =
+                (ObjectNode) new ObjectMapper().readTree(rig.ladle.runStore().definition(first.id()));
+        stored.retain("submission", "name", "xml", "defaults", "lineage", "redoneFrom");
+
+        assertThat(StoredJson.write(StoredJson.read(stored.toString(), StoredWorkflow.class)))
+                .isEqualTo(rig.ladle.runStore().definition(first.id()));
     }
 
     @Test
