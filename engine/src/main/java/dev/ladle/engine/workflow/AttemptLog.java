@@ -40,6 +40,7 @@ final class AttemptLog implements Monitor, AutoCloseable {
         this.log = new CappedLogFile(
                 file,
                 (long) mostMegabytes << 20,
+                clock,
                 omitted -> entry(
                         "WARN",
                         omitted + " bytes of this log were left out here, to keep it within " + mostMegabytes + " MB. "

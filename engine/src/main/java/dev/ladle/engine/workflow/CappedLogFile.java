@@ -11,6 +11,9 @@ import java.io.RandomAccessFile;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.Objects;
 import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
@@ -23,9 +26,11 @@ import org.jspecify.annotations.Nullable;
  */
 final class CappedLogFile implements Closeable {
     private static final int BUFFER_BYTES = 128 * 1024;
+    private static final Duration RETRY_DELAY = Duration.ofMinutes(1);
 
     private final Path file;
     private final long limit;
+    private final Clock clock;
     private final LongFunction<String> notice;
     private @Nullable OutputStream out;
     private long size;
@@ -36,15 +41,22 @@ final class CappedLogFile implements Closeable {
     private long noticeEnd;
     private long omitted;
 
+    /** Shortening copies half the limit, so after a failure it is not tried again before this time. */
+    private Instant nextRetry = Instant.MIN;
+
+    /** The bytes that were not written because the file could not be shortened. */
+    private long dropped;
+
     /**
      * Opens nothing yet.
      *
      * @param limit in bytes, at least a megabyte
-     * @param notice makes the line that says how many bytes have been left out in all
+     * @param notice makes the line that says how many bytes have been left out at its place
      */
-    CappedLogFile(Path file, long limit, LongFunction<String> notice) {
+    CappedLogFile(Path file, long limit, Clock clock, LongFunction<String> notice) {
         this.file = file;
         this.limit = limit;
+        this.clock = clock;
         this.notice = notice;
     }
 
@@ -52,15 +64,22 @@ final class CappedLogFile implements Closeable {
     void append(String text) throws IOException {
         if (size > limit) {
             // The last attempt to shorten it failed, as on a full disk. It must not grow further.
+            int length = text.getBytes(UTF_8).length;
+            dropped += length;
+            if (clock.instant().isBefore(nextRetry)) {
+                return;
+            }
             shorten();
+            dropped -= length;
         }
         if (out == null) {
             PrivateFiles.createDirectories(Objects.requireNonNull(file.getParent()));
             out = new FileOutputStream(file.toFile(), true);
             size = Files.size(file);
         }
-        byte[] bytes = text.getBytes(UTF_8);
+        byte[] bytes = (dropped > 0 ? notice.apply(dropped) + text : text).getBytes(UTF_8);
         out.write(bytes);
+        dropped = 0;
         size += bytes.length;
         if (size > limit) {
             shorten();
@@ -77,6 +96,7 @@ final class CappedLogFile implements Closeable {
     }
 
     private void shorten() throws IOException {
+        nextRetry = clock.instant().plus(RETRY_DELAY);
         close();
         Path draft = file.resolveSibling(file.getFileName() + ".draft");
         try (RandomAccessFile old = new RandomAccessFile(file.toFile(), "r")) {
