@@ -227,7 +227,12 @@ class ActionSetUpTest extends WithRig {
                 "/${wf:conf('unset')}",
                 "/${wf:conf('unset')}/",
                 "/${trim(' ')}/day=1",
-                "/day=${wf:conf('unset')}*"
+                "/day=${wf:conf('unset')}*",
+                "/${wf:conf('unset')}/day=1/*",
+                "/${wf:conf('unset')}/day=1/.",
+                "/${wf:conf('unset')}/day=1/",
+                "${concat('/', wf:conf('unset'))}",
+                "${concat(concat('/', wf:conf('unset')), '/day=1')}"
             })
     void anEmptyExpressionDoesNotWidenWhatPrepareDeletes(String rest) {
         Path kept = rig.file("data/day=1/part-0", "rows");
@@ -237,6 +242,25 @@ class ActionSetUpTest extends WithRig {
 
         assertThat(kept).exists();
         assertThat(report.run().error().orElseThrow()).contains("workflow.xml:", "whose value is empty");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "${wf:conf('sandbox')}@/data/orders",
+                "@/${wf:conf('sandbox')}/data/orders",
+                "${concat(wf:conf('sandbox'), '@/data/orders')}",
+                "@/data/${concat(wf:conf('sandbox'), 'a') eq 'a' ? 'orders' : ''}",
+                "@/data/${concat(wf:conf('sandbox'), '1') + 1 eq 2 ? 'orders' : ''}"
+            })
+    void anOptionalPrefixLeavesAPathWhole(String path) {
+        Path old = rig.file("data/orders/part-0", "rows");
+        String prepare = "<prepare><delete path=\"" + path.replace("@", rig.directory.toString()) + "\"/></prepare>";
+
+        RunReport report = rig.run(rig.workflow("app", "a", step("a", "end", "fail", prepare)));
+
+        assertThat(report.run().error()).isEmpty();
+        assertThat(old).doesNotExist();
     }
 
     @Test

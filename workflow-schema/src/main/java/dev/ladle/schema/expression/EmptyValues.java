@@ -12,9 +12,15 @@ public final class EmptyValues {
     /** A Unicode noncharacter, which no ordinary text holds. */
     static final String MARK = "\uFDD0";
 
-    /** The mark is a whole name in the path, or stands next to a wildcard. */
-    private static final Pattern WIDENING =
-            Pattern.compile("(?:^|/)[.\\s]*+%1$s(?:%1$s|\\s)*+(?:/|$)|%1$s[*?]|[*?]%1$s".formatted(MARK));
+    /** A slash and a name that is more than dots, and has neither a wildcard nor a mark. */
+    private static final String PLAIN_NAME = "/++[.\\s]*+[^/*?\\[{" + MARK + "]++(?=/|$)";
+
+    /**
+     * The mark is a whole name in the path, or stands next to a wildcard. Where two plain names follow, it is an optional
+     * prefix, and the path still says what it means.
+     */
+    private static final Pattern WIDENING = Pattern.compile(
+            "(?:^|/)[.\\s]*+%1$s(?:%1$s|\\s)*+(?=/|$)(?!%2$s%2$s)|%1$s[*?]|[*?]%1$s".formatted(MARK, PLAIN_NAME));
 
     private EmptyValues() {}
 

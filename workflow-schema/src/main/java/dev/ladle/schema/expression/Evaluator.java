@@ -11,6 +11,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Replaces {@code ${...}} in text by its value. A value is never evaluated again and never becomes markup. Immutable.
@@ -18,6 +19,8 @@ import java.util.function.BiConsumer;
 public final class Evaluator {
     /** The most characters that expressions may yield in one call of this class. */
     public static final int MAX_RESULT = 16 * 1024 * 1024;
+
+    private static final String CONCAT = "concat";
 
     private final Map<String, String> properties;
     private final Map<String, Object> constants;
@@ -64,7 +67,7 @@ public final class Evaluator {
         return new Evaluator(properties, constants, functions, true, emptyValue);
     }
 
-    /** An evaluator that leaves a mark for {@link EmptyValues} in place of each expression whose value is blank. */
+    /** An evaluator that leaves a mark for {@link EmptyValues} in place of each blank value, also within {@code concat}. */
     public Evaluator markingEmpty() {
         return new Evaluator(properties, constants, functions, lenient, EmptyValues.MARK);
     }
@@ -151,9 +154,29 @@ public final class Evaluator {
     }
 
     private String value(Template.Part part) {
-        Object value = parse(part).value(new Expression.Names(this::variable, this::function));
-        String text = value == null ? "" : value.toString();
+        String text = text(parse(part).value(new Expression.Names(this::variable, this::function)));
+        return marked(!emptyValue.isEmpty() && part.text().contains(CONCAT) ? markedWithinConcat(part, text) : text);
+    }
+
+    /** Marks could change a comparison or a sum, so they count only if the value is otherwise the same. */
+    private String markedWithinConcat(Template.Part part, String unmarked) {
+        Functions.Body concat = arguments -> marked(arguments.text(0)) + marked(arguments.text(1));
+        try {
+            String text = text(parse(part)
+                    .value(new Expression.Names(
+                            this::variable, call -> call.name().equals(CONCAT) ? concat : function(call))));
+            return text.replace(emptyValue, "").equals(unmarked) ? text : unmarked;
+        } catch (ExpressionException e) {
+            return unmarked;
+        }
+    }
+
+    private String marked(String text) {
         return text.isBlank() ? text + emptyValue : text;
+    }
+
+    private static String text(@Nullable Object value) {
+        return value == null ? "" : value.toString();
     }
 
     private static Expression parse(Template.Part part) {
