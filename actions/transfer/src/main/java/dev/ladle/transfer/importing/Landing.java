@@ -83,9 +83,7 @@ record Landing(
         }
         RecordedDirectory recorded =
                 RecordedDirectory.of(directory, storage.list(directory), newest.get(), around.journal());
-        if (mode == Destination.Mode.MERGE
-                && !files.isEmpty()
-                && around.checks().files()) {
+        if (mode == Destination.Mode.MERGE && around.checks().files()) {
             recorded.requireIntact(name -> true);
         }
         Manifest kept = recorded.carriedOver(around.checks());
