@@ -8,6 +8,7 @@ import dev.ladle.transfer.format.Formats;
 import dev.ladle.transfer.format.InputFile;
 import dev.ladle.transfer.format.Layout;
 import dev.ladle.transfer.format.RecordedLayout;
+import dev.ladle.transfer.format.TextDialect;
 import dev.ladle.transfer.importing.ImportResult;
 import dev.ladle.transfer.importing.Importer;
 import dev.ladle.transfer.importing.RecordedInput;
@@ -77,13 +78,19 @@ final class MergeTool {
                     : declared.with(declared.options()
                             .withFormat(formats.of(all.get(0).location()).name()));
         }
+        FormatOptions written = recorded.get().options();
+        TextDialect stated = declared.options().text();
+        if (!RecordFormats.statesNullMarkers(call)) {
+            stated =
+                    stated.withNulls(written.text().nullString(), written.text().nullNonString());
+        }
         for (InputFile file : all) {
             RecordedLayout layout =
                     new RecordedLayout(file.location().parent(), recorded.get(), transfers.inputChecks());
-            layout.requireKnownLayout(file, layout.differences(declared.options()));
+            layout.requireKnownLayout(
+                    file, layout.differences(declared.options().withText(stated)));
         }
         // The record says how the files are read. It does not choose the merged file's codec.
-        FormatOptions written = recorded.get().options();
         return recorded.get()
                 .with(declared.options()
                         .withFormat(written.format())

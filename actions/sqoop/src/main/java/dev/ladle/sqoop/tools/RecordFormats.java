@@ -34,6 +34,12 @@ final class RecordFormats {
                 jar, call.command().required(Flag.CLASS_NAME), call.zones().files());
     }
 
+    static boolean statesNullMarkers(Call call) throws IOException {
+        return RecordJar.isLadles(
+                call.localFiles().forReading(call.command().required(Flag.JAR_FILE)),
+                call.command().required(Flag.CLASS_NAME));
+    }
+
     private static TextDialect baseDialect(Call call) throws IOException {
         if (!call.command().has(Flag.JAR_FILE)) {
             return TextDialect.defaults();

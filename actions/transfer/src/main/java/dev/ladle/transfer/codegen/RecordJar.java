@@ -78,6 +78,13 @@ public record RecordJar(String className, Path source, Path jar) {
         }
     }
 
+    /** Whether Ladle generated the class. Of one that Sqoop generated, only the columns and delimiters are known. */
+    public static boolean isLadles(Path jar, String className) throws IOException {
+        try (JarFile file = new JarFile(jar.toFile())) {
+            return file.getEntry(description(className)) != null;
+        }
+    }
+
     private static String path(String className) {
         return className.replace('.', '/');
     }
