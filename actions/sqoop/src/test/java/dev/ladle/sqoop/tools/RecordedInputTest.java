@@ -18,6 +18,8 @@ import java.nio.file.StandardOpenOption;
 import java.util.Arrays;
 import java.util.List;
 import java.util.TimeZone;
+import java.util.jar.JarEntry;
+import java.util.jar.JarOutputStream;
 import java.util.stream.Stream;
 import org.apache.hadoop.fs.FileSystem;
 import org.assertj.core.api.AbstractThrowableAssert;
@@ -29,6 +31,8 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.objectweb.asm.ClassWriter;
+import org.objectweb.asm.Opcodes;
 
 /** What an import has recorded in a directory decides how exports and merges read it. */
 @Tag("servers")
@@ -123,6 +127,38 @@ class RecordedInputTest {
         Files.copy(part(0), directory.resolve("out/part-m-00000~"));
 
         refusedExport("out").hasMessageContaining("part-m-00000~ seems to be a copy of part-m-00000");
+    }
+
+    @Test
+    void aFileMayBeRenamedWithinItsDirectory() throws IOException {
+        run("import", "--table t --target-dir out -m 2 --fields-terminated-by ;");
+        Path renamed = Files.move(part(0), directory.resolve("out/orders.csv"));
+        Files.move(part(1), directory.resolve("out/part-m-00001.csv"));
+
+        assertExportGivesTheSource();
+
+        cutShort(renamed);
+        refusedExport("out").hasMessageContaining("part-m-00000 is missing");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"part-m-00001.bak", "part-m-00001_copy_1", "part-m-00007"})
+    void anotherPartOfTheSameLengthDoesNotPassForAMissingOne(String name) throws IOException {
+        run("import", "--table t --target-dir out -m 2");
+        Files.copy(part(1), directory.resolve("out").resolve(name));
+        Files.delete(part(0));
+
+        refusedExport("out").hasMessageContaining("part-m-00000 is missing");
+    }
+
+    @Test
+    void aFileThatHiveHasNumberedIsNotTakenForACopy() throws IOException {
+        run("import", "--table t --target-dir out -m 1");
+        Files.writeString(directory.resolve("out/part-m-00000_copy_1"), "5,0\n");
+
+        run("export", "--table back --export-dir out");
+
+        assertThat(ids()).containsExactly("1", "2", "3", "4", "5");
     }
 
     @Test
@@ -232,6 +268,44 @@ class RecordedInputTest {
     }
 
     @Test
+    void aMergeDoesNotStartOverWhenItsOnlyFileIsGone() throws IOException {
+        database.execute("ALTER TABLE t ADD day date DEFAULT '2020-01-01'", "ALTER TABLE back ADD day date");
+        String merge = "--table t --target-dir out --incremental lastmodified --check-column day --merge-key id -m 1";
+        run("import", merge);
+        database.execute("UPDATE t SET amount = 7, day = '2021-01-01' WHERE id = 4");
+        run("import", merge + " --last-value 2020-06-01");
+        database.execute("UPDATE t SET amount = 8, day = '2022-01-01' WHERE id = 3");
+        Files.delete(directory.resolve("out/part-r-00000"));
+
+        assertThatThrownBy(() -> run("import", merge + " --last-value 2021-06-01"))
+                .hasMessageContaining("part-r-00000 is missing");
+
+        Files.move(directory.resolve("out"), directory.resolve("gone"));
+        run("import", merge);
+        assertExportGivesTheSource();
+    }
+
+    @Test
+    void sqoopsJarIsNotHeldToNullMarkersThatItCannotState() throws IOException {
+        Files.writeString(Files.createDirectory(directory.resolve("old")).resolve("part-r-00000"), "1,\\N\n2,5\n");
+        database.execute("UPDATE t SET amount = NULL WHERE id = 2");
+        String flags = "--table t --where id=2 -m 1 --null-string \\\\N --null-non-string \\\\N";
+        run("import", flags + " --target-dir new");
+        run("import", flags + " --target-dir other --fields-terminated-by ;");
+        writeJarLikeSqoops("sqoop.jar");
+        run("codegen", "--table t --class-name T");
+        String merge = "merge --onto old --merge-key id --class-name T --target-dir out";
+
+        assertThatThrownBy(() -> shell.sqoop(merge, "--new-data other --jar-file sqoop.jar"))
+                .hasMessageContaining("fields end with ';'");
+        assertThatThrownBy(() -> shell.sqoop(merge, "--new-data new --jar-file T.jar"))
+                .hasMessageContaining("NULL is '\\N'");
+        shell.sqoop(merge, "--new-data new --jar-file sqoop.jar");
+
+        assertThat(directory.resolve("out/part-r-00000")).hasContent("1,\\N\n2,\\N\n");
+    }
+
+    @Test
     void theMergeToolFollowsTheRecordsOfItsInputs() throws IOException {
         String flags = "--table t --columns amount,id --fields-terminated-by ; --null-non-string NA -m 2";
         run("import", flags + " --target-dir old");
@@ -241,7 +315,8 @@ class RecordedInputTest {
         String merge = "merge --onto old --new-data new --merge-key id --jar-file T.jar --class-name T --target-dir ";
 
         shell.sqoop(merge + "out");
-        assertExportGivesTheSource();
+        run("export", "--table back --export-dir out --columns amount,id");
+        assertThat(rows("back")).isEqualTo(rows("t"));
 
         cutShort(directory.resolve("old/part-m-00001"));
         assertThatThrownBy(() -> shell.sqoop(merge + "again")).hasMessageContaining("part-m-00001 has");
@@ -312,9 +387,10 @@ class RecordedInputTest {
 
     @ParameterizedTest
     @ValueSource(strings = {"--as-textfile", "--as-sequencefile", "--sqoop2-records"})
-    void fieldsGoToTheColumnsOfTheirNamesUnlessTheUserSaysOtherwise(String format) {
+    void whereNamesAndPositionsDisagreeTheUserChooses(String format) {
         run("import", "--table t --target-dir out -m 1 --where id=1 --columns amount,id " + format);
-        run("export", "--table back --export-dir out");
+        refusedExport("out").hasMessageContainingAll("have the columns amount, id", "--columns");
+        run("export", "--table back --export-dir out --columns amount,id");
         run("export", "--table back --export-dir out --columns id,amount");
         assertThat(database.query("SELECT * FROM back ORDER BY id")).containsExactly("1|123456", "123456|1");
 
@@ -328,12 +404,12 @@ class RecordedInputTest {
 
     @Test
     void aDirectorysNameStillFillsAColumnThatItsFilesLack() {
-        replaceTables("a text, n int", "n int, day int, a text", "(NULL, NULL), ('x', 1)");
+        replaceTables("a text, n int", "a text, day int, n int", "(NULL, NULL), ('x', 1)");
         run("import", "--table t --target-dir out/day=2 -m 1 --null-string S --null-non-string N");
 
         run("export", "--table back --export-dir out");
 
-        assertThat(rows("back")).containsExactly("1|2|x", "NULL|2|NULL");
+        assertThat(rows("back")).containsExactly("NULL|2|NULL", "x|2|1");
     }
 
     @Test
@@ -416,6 +492,19 @@ class RecordedInputTest {
                 "CREATE TABLE t (" + source + ")",
                 "CREATE TABLE back (" + target + ")",
                 "INSERT INTO t VALUES " + values);
+    }
+
+    /** The class has the fields of the table t, and the default delimiters. */
+    private void writeJarLikeSqoops(String name) throws IOException {
+        ClassWriter record = new ClassWriter(0);
+        record.visit(Opcodes.V1_8, Opcodes.ACC_PUBLIC, "T", null, "org/apache/sqoop/lib/SqoopRecord", null);
+        for (String field : List.of("id", "amount")) {
+            record.visitField(Opcodes.ACC_PRIVATE, field, "Ljava/lang/Integer;", null, null);
+        }
+        try (JarOutputStream jar = new JarOutputStream(Files.newOutputStream(directory.resolve(name)))) {
+            jar.putNextEntry(new JarEntry("T.class"));
+            jar.write(record.toByteArray());
+        }
     }
 
     private void keepOnlyWhatTheFirstReleaseRecorded() throws IOException {

@@ -78,16 +78,13 @@ public final class Drift {
 
     private static List<String> dialects(TextDialect before, TextDialect now) {
         List<String> differences = new ArrayList<>();
-        if (before.fieldDelimiter() != now.fieldDelimiter() || before.lineDelimiter() != now.lineDelimiter()) {
+        if (!before.sameDelimiters(now)) {
             differences.add("--fields-terminated-by or --lines-terminated-by has changed");
         }
-        if (before.quoting() != now.quoting()
-                || before.quote() != now.quote()
-                || !before.escape().equals(now.escape())) {
+        if (!before.sameQuoting(now)) {
             differences.add("the enclosing or escaping flags have changed");
         }
-        if (!before.nullString().equals(now.nullString())
-                || !before.nullNonString().equals(now.nullNonString())) {
+        if (!before.sameNulls(now)) {
             differences.add("--null-string or --null-non-string has changed");
         }
         return differences;

@@ -46,12 +46,11 @@ public final class RecordedLayout {
                 || !format.name().equals(recorded.options().format())) {
             return formats.reader(file, given, notices);
         }
-        List<String> differences = new ArrayList<>(differences(given.options()));
+        List<String> differences = differences(given.options());
         List<Column> columns = given.schema().columns();
         List<Column> fields = columnsInFile(file, columns);
         if (!byPosition && anyMisplaced(fields)) {
-            fields = matchedByName(fields);
-            differences.add("its columns are in the order " + recordedNames());
+            throw ambiguousOrder(fields);
         }
         requireKnownLayout(file, differences);
         if (!differences.isEmpty()) {
@@ -105,17 +104,14 @@ public final class RecordedLayout {
 
     private static List<String> differences(TextDialect written, TextDialect given) {
         List<String> differences = new ArrayList<>();
-        if (written.fieldDelimiter() != given.fieldDelimiter() || written.lineDelimiter() != given.lineDelimiter()) {
+        if (!written.sameDelimiters(given)) {
             differences.add("fields end with " + shown(written.fieldDelimiter()) + " and records with "
                     + shown(written.lineDelimiter()));
         }
-        if (written.quoting() != given.quoting()
-                || written.quote() != given.quote()
-                || !written.escape().equals(given.escape())) {
+        if (!written.sameQuoting(given)) {
             differences.add("it has other enclosing or escaping flags");
         }
-        if (!written.nullString().equals(given.nullString())
-                || !written.nullNonString().equals(given.nullNonString())) {
+        if (!written.sameNulls(given)) {
             differences.add("NULL is '" + written.nullString() + "' in text columns and '" + written.nullNonString()
                     + "' in others");
         }
@@ -147,30 +143,19 @@ public final class RecordedLayout {
                 && IntStream.range(0, names.size())
                         .anyMatch(i ->
                                 !names.get(i).equalsIgnoreCase(columns.get(i).name())
-                                        && !named(names.get(i), columns).isEmpty());
+                                        && hasName(names.get(i), columns));
     }
 
-    private List<Column> matchedByName(List<Column> columns) {
-        List<List<Column>> matches = recorded.schema().names().stream()
-                .map(name -> named(name, columns))
-                .toList();
-        if (matches.stream().anyMatch(match -> match.size() != 1)
-                || matches.stream().distinct().count() < columns.size()) {
-            throw new TransferException("The files in " + directory + " have the columns " + recordedNames()
-                    + ". The target has some of these names in other places: "
-                    + String.join(", ", columns.stream().map(Column::name).toList())
-                    + ". Give --columns with the target's columns in the order of the files' fields.");
-        }
-        return matches.stream().map(match -> match.get(0)).toList();
+    /** Either order may be meant, and a wrong guess would swap the columns' values without an error. */
+    private TransferException ambiguousOrder(List<Column> columns) {
+        return new TransferException("The files in " + directory + " have the columns "
+                + String.join(", ", recorded.schema().names())
+                + ". The target has some of these names in other places: "
+                + String.join(", ", columns.stream().map(Column::name).toList())
+                + ". Give --columns with the target's columns in the order of the files' fields.");
     }
 
-    private static List<Column> named(String name, List<Column> columns) {
-        return columns.stream()
-                .filter(column -> column.name().equalsIgnoreCase(name))
-                .toList();
-    }
-
-    private String recordedNames() {
-        return String.join(", ", recorded.schema().names());
+    private static boolean hasName(String name, List<Column> columns) {
+        return columns.stream().anyMatch(column -> column.name().equalsIgnoreCase(name));
     }
 }

@@ -73,6 +73,19 @@ public record TextDialect(
         return quoting == Quoting.UNSTATED && escape.isEmpty() && fieldDelimiter == ',';
     }
 
+    boolean sameDelimiters(TextDialect other) {
+        return fieldDelimiter == other.fieldDelimiter && lineDelimiter == other.lineDelimiter;
+    }
+
+    /** Whether both enclose and escape alike. */
+    boolean sameQuoting(TextDialect other) {
+        return quoting == other.quoting && quote == other.quote && escape.equals(other.escape);
+    }
+
+    boolean sameNulls(TextDialect other) {
+        return nullString.equals(other.nullString) && nullNonString.equals(other.nullNonString);
+    }
+
     /** Which fields are enclosed. */
     public enum Quoting {
         /** No flag was given. See {@link TextDialect#csv()}. */

@@ -8,21 +8,36 @@ import dev.ladle.transfer.format.Layout;
 import dev.ladle.transfer.storage.Location;
 import dev.ladle.transfer.storage.Storage;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.function.Predicate;
+import java.util.regex.Pattern;
 
 /** Compares the files that lie in a directory with those that its newest hidden record says it should hold. */
 final class RecordedDirectory {
     private static final int PROBLEMS_SHOWN = 5;
+    private static final Pattern PART = Pattern.compile("part-[mr]-\\d{5,}.*");
+
+    /** What Hive's LOAD DATA adds to the name of a different file, when that name is taken. */
+    private static final Pattern HIVE_SUFFIX = Pattern.compile("(?:_copy_\\d++)++");
 
     private final Location directory;
     private final HiddenRecord record;
     private final Manifest manifest;
     private final Map<String, Long> recorded;
+
+    /** The lengths of the files that are there. One that was renamed stands under its recorded name. */
     private final Map<String, Long> present = new HashMap<>();
+
+    /** The recorded names of renamed files, by their present names. */
+    private final Map<String, String> renamed = new HashMap<>();
+
     private final boolean publishing;
 
     /**
@@ -42,10 +57,38 @@ final class RecordedDirectory {
                 present.put(entry.location().name(), entry.length());
             }
         }
+        if (!record.ofTable()) {
+            findRenamed();
+        }
         String staging = Staging.of(directory, record.commit(), Publication.Style.ADD)
                 .root()
                 .name();
         publishing = listing.stream().anyMatch(entry -> entry.location().name().equals(staging));
+    }
+
+    /**
+     * Takes an unrecorded file for a missing one of the same length, unless it is named as another part. The newest are
+     * matched first, since the oldest may have been removed.
+     */
+    private void findRenamed() {
+        Map<Long, List<String>> unrecorded = new HashMap<>();
+        new TreeMap<>(present).forEach((name, length) -> {
+            if (!recorded.containsKey(name) && originalOf(name).isEmpty()) {
+                unrecorded.computeIfAbsent(length, any -> new ArrayList<>()).add(name);
+            }
+        });
+        List<String> missing = new ArrayList<>(recorded.keySet());
+        missing.removeIf(present::containsKey);
+        Collections.reverse(missing);
+        for (String old : missing) {
+            unrecorded.getOrDefault(recorded.get(old), List.of()).stream()
+                    .filter(name -> !renamed.containsKey(name))
+                    .filter(name ->
+                            name.startsWith(old + ".") || !PART.matcher(name).matches())
+                    .min(Comparator.comparing(name -> !name.startsWith(old + ".")))
+                    .ifPresent(name -> renamed.put(name, old));
+        }
+        renamed.forEach((name, old) -> present.put(old, Objects.requireNonNull(present.remove(name))));
     }
 
     /** A directory with a record of its own. */
@@ -66,8 +109,8 @@ final class RecordedDirectory {
     /** Whether a file of this directory has its recorded length. */
     boolean intact(InputFile file) {
         Location location = file.location();
-        return location.equals(directory.child(location.name()))
-                && recorded.getOrDefault(location.name(), -1L) == file.length();
+        String name = renamed.getOrDefault(location.name(), location.name());
+        return location.equals(directory.child(location.name())) && recorded.getOrDefault(name, -1L) == file.length();
     }
 
     /** Marks a file of this directory as {@link InputFile#imported() imported} if it is intact and its layout is known. */
@@ -139,7 +182,7 @@ final class RecordedDirectory {
         for (int end = name.length() - 1; end > 0; end--) {
             String start = name.substring(0, end);
             if (recorded.containsKey(start) && present.containsKey(start)) {
-                return Optional.of(start);
+                return HIVE_SUFFIX.matcher(name.substring(end)).matches() ? Optional.empty() : Optional.of(start);
             }
         }
         return Optional.empty();
