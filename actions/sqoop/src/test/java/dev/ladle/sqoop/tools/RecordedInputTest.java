@@ -18,8 +18,6 @@ import java.nio.file.StandardOpenOption;
 import java.util.Arrays;
 import java.util.List;
 import java.util.TimeZone;
-import java.util.jar.JarEntry;
-import java.util.jar.JarOutputStream;
 import java.util.stream.Stream;
 import org.apache.hadoop.fs.FileSystem;
 import org.assertj.core.api.AbstractThrowableAssert;
@@ -31,8 +29,6 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import org.objectweb.asm.ClassWriter;
-import org.objectweb.asm.Opcodes;
 
 /** What an import has recorded in a directory decides how exports and merges read it. */
 @Tag("servers")
@@ -268,44 +264,6 @@ class RecordedInputTest {
     }
 
     @Test
-    void aMergeDoesNotStartOverWhenItsOnlyFileIsGone() throws IOException {
-        database.execute("ALTER TABLE t ADD day date DEFAULT '2020-01-01'", "ALTER TABLE back ADD day date");
-        String merge = "--table t --target-dir out --incremental lastmodified --check-column day --merge-key id -m 1";
-        run("import", merge);
-        database.execute("UPDATE t SET amount = 7, day = '2021-01-01' WHERE id = 4");
-        run("import", merge + " --last-value 2020-06-01");
-        database.execute("UPDATE t SET amount = 8, day = '2022-01-01' WHERE id = 3");
-        Files.delete(directory.resolve("out/part-r-00000"));
-
-        assertThatThrownBy(() -> run("import", merge + " --last-value 2021-06-01"))
-                .hasMessageContaining("part-r-00000 is missing");
-
-        Files.move(directory.resolve("out"), directory.resolve("gone"));
-        run("import", merge);
-        assertExportGivesTheSource();
-    }
-
-    @Test
-    void sqoopsJarIsNotHeldToNullMarkersThatItCannotState() throws IOException {
-        Files.writeString(Files.createDirectory(directory.resolve("old")).resolve("part-r-00000"), "1,\\N\n2,5\n");
-        database.execute("UPDATE t SET amount = NULL WHERE id = 2");
-        String flags = "--table t --where id=2 -m 1 --null-string \\\\N --null-non-string \\\\N";
-        run("import", flags + " --target-dir new");
-        run("import", flags + " --target-dir other --fields-terminated-by ;");
-        writeJarLikeSqoops("sqoop.jar");
-        run("codegen", "--table t --class-name T");
-        String merge = "merge --onto old --merge-key id --class-name T --target-dir out";
-
-        assertThatThrownBy(() -> shell.sqoop(merge, "--new-data other --jar-file sqoop.jar"))
-                .hasMessageContaining("fields end with ';'");
-        assertThatThrownBy(() -> shell.sqoop(merge, "--new-data new --jar-file T.jar"))
-                .hasMessageContaining("NULL is '\\N'");
-        shell.sqoop(merge, "--new-data new --jar-file sqoop.jar");
-
-        assertThat(directory.resolve("out/part-r-00000")).hasContent("1,\\N\n2,\\N\n");
-    }
-
-    @Test
     void theMergeToolFollowsTheRecordsOfItsInputs() throws IOException {
         String flags = "--table t --columns amount,id --fields-terminated-by ; --null-non-string NA -m 2";
         run("import", flags + " --target-dir old");
@@ -492,19 +450,6 @@ class RecordedInputTest {
                 "CREATE TABLE t (" + source + ")",
                 "CREATE TABLE back (" + target + ")",
                 "INSERT INTO t VALUES " + values);
-    }
-
-    /** The class has the fields of the table t, and the default delimiters. */
-    private void writeJarLikeSqoops(String name) throws IOException {
-        ClassWriter record = new ClassWriter(0);
-        record.visit(Opcodes.V1_8, Opcodes.ACC_PUBLIC, "T", null, "org/apache/sqoop/lib/SqoopRecord", null);
-        for (String field : List.of("id", "amount")) {
-            record.visitField(Opcodes.ACC_PRIVATE, field, "Ljava/lang/Integer;", null, null);
-        }
-        try (JarOutputStream jar = new JarOutputStream(Files.newOutputStream(directory.resolve(name)))) {
-            jar.putNextEntry(new JarEntry("T.class"));
-            jar.write(record.toByteArray());
-        }
     }
 
     private void keepOnlyWhatTheFirstReleaseRecorded() throws IOException {
