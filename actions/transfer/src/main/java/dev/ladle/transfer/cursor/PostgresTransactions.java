@@ -1,6 +1,7 @@
 package dev.ladle.transfer.cursor;
 
 import dev.ladle.transfer.database.Database;
+import dev.ladle.transfer.database.postgresql.PostgresDialect;
 import dev.ladle.transfer.work.Pause;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -15,7 +16,6 @@ import java.util.stream.Collectors;
 
 /** The transactions that could still commit a row below a bound. Any role may read what this needs. */
 final class PostgresTransactions {
-    private static final int FIRST_WITH_SEQUENCE_LOCKS = 10;
     private static final Duration POLL = Duration.ofMillis(50);
 
     // Every transaction locks its own virtual id, whereas a snapshot omits those that have not written yet. Another
@@ -47,8 +47,7 @@ final class PostgresTransactions {
 
     static boolean applyTo(Database database) {
         try {
-            return database.dialectName().equals("postgresql")
-                    && database.connection().getMetaData().getDatabaseMajorVersion() >= FIRST_WITH_SEQUENCE_LOCKS;
+            return database.dialectName().equals("postgresql") && PostgresDialect.isModern(database);
         } catch (SQLException e) {
             throw database.failure("Cannot ask for the server's version", e);
         }

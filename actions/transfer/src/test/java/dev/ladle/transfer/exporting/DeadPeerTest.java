@@ -75,6 +75,8 @@ class DeadPeerTest {
         "POSTGRESQL, ONE_CONNECTION, true, is not working for this one",
         "POSTGRESQL, ONE_CONNECTION, false, is not working for this one",
         "POSTGRESQL, ALL_REFUSED, true, does not answer a new connection",
+        "MARIADB, ONE_CONNECTION, true, is not working for this one",
+        "MYSQL, ONE_CONNECTION, true, is not working for this one",
         "MARIADB, ALL_REFUSED, true, does not answer a new connection"
     })
     void anImportGivesUpAndSaysWhatItWaitedFor(TestDatabase.Kind kind, Outage outage, String bulk, String finding)
@@ -216,6 +218,15 @@ class DeadPeerTest {
         }
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"MARIADB", "MYSQL"})
+    void aSlowQueryInTheProcessListIsLeftAlone(TestDatabase.Kind kind) {
+        database = TestDatabase.create(kind);
+
+        assertThat(read(options(database.url()), "SELECT SLEEP(2) AS n")).containsExactly("0");
+        assertThat(site.messages()).isNotEmpty().allMatch(message -> message.endsWith("is working on it."));
+    }
+
     @Test
     void aServerThatTurnsLoginsAwayIsNotDead() throws SQLException {
         database = TestDatabase.postgresql();
@@ -240,7 +251,7 @@ class DeadPeerTest {
     private String manyRows() {
         return database.kind() == TestDatabase.Kind.POSTGRESQL
                 ? "SELECT repeat('x', 1000) AS v FROM generate_series(1, 100000)"
-                : "SELECT REPEAT('x', 1000) AS v FROM seq_1_to_100000";
+                : "SELECT REPEAT('x', 1000) AS v FROM (" + Fixtures.series(100_000) + ") numbers";
     }
 
     private List<String> read(ConnectionOptions options, String query) {

@@ -2,8 +2,10 @@ package dev.ladle.transfer.database.mysql;
 
 import dev.ladle.transfer.database.ConnectionOptions;
 import dev.ladle.transfer.database.Connector;
+import dev.ladle.transfer.database.Database;
 import dev.ladle.transfer.database.Drivers;
 import dev.ladle.transfer.database.ServerUrl;
+import dev.ladle.transfer.database.SessionProbe;
 import dev.ladle.transfer.work.Site;
 import java.sql.Connection;
 import java.sql.Driver;
@@ -29,6 +31,11 @@ final class MySqlConnector implements Connector {
                 .flatMap(name -> Drivers.load(name, loader).stream())
                 .findFirst()
                 .orElseThrow();
+    }
+
+    @Override
+    public SessionProbe probe(Database database) throws SQLException {
+        return ProcessListProbe.of(database);
     }
 
     private static boolean isConnectorJ(String className) {
