@@ -12,6 +12,7 @@ import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -54,6 +55,7 @@ class BadInputTest {
             ${out}         | hdfs://${nobody}/out             | a:               | cannot reach the cluster
             <command>      | <job-tracker>${nobody}</job-tracker><command> | a:  | 127.0.0.1:
             """)
+    @Tag("servers")
     void aRunFailsWithThePlaceAndCauseAndWritesNothing(String right, String wrong, String place, String cause)
             throws IOException {
         Files.writeString(directory.resolve("workflow.xml"), WORKFLOW.replace(right, wrong));

@@ -21,12 +21,14 @@ import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.Jdbi;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The H2 metastore opens at its last acknowledged commit, or not at all. */
+@Tag("slow")
 class CrashRecoveryTest {
     private static final int COMMITS = 30;
     private static final int BLOCK = 4096;

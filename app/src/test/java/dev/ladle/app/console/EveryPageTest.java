@@ -12,9 +12,11 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.jsoup.nodes.Document;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Follows every link of a console whose names, logs and errors hold markup and passwords. */
+@Tag("servers")
 class EveryPageTest extends WithConsole {
     @Test
     void usersTextStaysTextNoPasswordShowsAndNothingComesFromElsewhere() throws IOException {

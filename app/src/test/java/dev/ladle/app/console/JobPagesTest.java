@@ -6,8 +6,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.ladle.engine.error.LadleException;
 import dev.ladle.testing.TestDatabase;
 import org.jsoup.nodes.Document;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
+@Tag("servers")
 class JobPagesTest extends WithConsole {
     @Test
     void showsRowsAndDurationOfEachRunAndEachMoveOfTheCursor() {

@@ -35,6 +35,7 @@ import org.apache.sqoop.validation.Status;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -42,6 +43,7 @@ import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** Connections and jobs, as the stock client makes and reads them. */
+@Tag("servers")
 class FormsTest {
     private static final String URL = "connection.connectionString";
     private static final String DRIVER = "connection.jdbcDriver";

@@ -24,12 +24,14 @@ import org.apache.sqoop.submission.SubmissionStatus;
 import org.apache.sqoop.validation.Status;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** Jobs that the stock client starts, polls and stops. */
+@Tag("servers")
 class SubmissionsTest {
     private static final String TABLE = "table.tableName";
     private static final String OUTPUT = "output.outputDirectory";

@@ -14,6 +14,7 @@ import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -23,6 +24,7 @@ class ConnectionsCommandTest {
     Path directory;
 
     @Test
+    @Tag("servers")
     void aWorkflowFollowsItsConnectionsChanges() throws IOException {
         Path app = Files.writeString(directory.resolve("workflow.xml"), """
                 <workflow-app xmlns="uri:oozie:workflow:1.0" name="named">

@@ -11,9 +11,11 @@ import java.time.Clock;
 import java.time.Duration;
 import org.apache.hadoop.fs.FileSystem;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
+@Tag("servers")
 class JarCacheTest {
     @TempDir
     Path local;

@@ -34,12 +34,14 @@ import org.apache.hadoop.mapreduce.Job;
 import org.apache.hadoop.mapreduce.TaskAttemptID;
 import org.apache.hadoop.yarn.api.records.ApplicationReport;
 import org.apache.hadoop.yarn.api.records.FinalApplicationStatus;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** Runs on the real cluster. Each application costs many seconds, so each test looks at several things. */
+@Tag("servers")
 class YarnRunnerTest {
     private final String secret = "marker-" + UUID.randomUUID();
     private final String owner = "test " + UUID.randomUUID();

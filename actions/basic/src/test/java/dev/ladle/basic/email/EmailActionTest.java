@@ -18,6 +18,7 @@ import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 class EmailActionTest extends TrialTest {
@@ -78,6 +79,7 @@ class EmailActionTest extends TrialTest {
     }
 
     @Test
+    @Tag("servers")
     void attachesFilesFromDiskAndHdfsByteForByte() throws Exception {
         byte[] content = {'a', '\n', 'b', '\r', '\n'};
         Path local = Files.write(directory.resolve("rejected rows.txt"), content);

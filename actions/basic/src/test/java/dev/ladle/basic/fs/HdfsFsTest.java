@@ -7,8 +7,10 @@ import dev.ladle.testing.TestHadoop;
 import java.io.IOException;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.Path;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
+@Tag("servers")
 class HdfsFsTest extends FsBehaviour {
     @Override
     void choose() throws IOException {

@@ -12,6 +12,7 @@ import java.util.Map;
 import javax.tools.ToolProvider;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -94,6 +95,7 @@ class JavaActionTest extends TrialTest {
     }
 
     @Test
+    @Tag("servers")
     void doesTheSameInAContainerOfTheLaunchersQueue() throws IOException {
         Trial.Result result =
                 trial.variable("HADOOP_CONF_DIR", TestHadoop.siteFiles()).run(REPORT);

@@ -12,8 +12,10 @@ import java.nio.file.Path;
 import java.util.Base64;
 import java.util.List;
 import java.util.Map;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
+@Tag("slow")
 class ShellActionTest extends TrialTest {
     /** A plain child, an orphan, one in a process group of its own, and one that ignores TERM. */
     private static final String FAMILY = """

@@ -13,9 +13,11 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Runs the system's client against a real server. */
+@Tag("servers")
 class SshActionTest extends TrialTest {
     private static final String SHOW = "<command>printf '[%s]\\n'</command>";
 

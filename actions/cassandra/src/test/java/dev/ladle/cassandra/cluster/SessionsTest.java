@@ -15,8 +15,10 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import org.assertj.core.api.AbstractThrowableAssert;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
+@Tag("servers")
 class SessionsTest {
     private final Path truststore = Path.of(variable("TRUSTSTORE"));
     private final Login login = new Login(variable("USER"), variable("PASSWORD"));

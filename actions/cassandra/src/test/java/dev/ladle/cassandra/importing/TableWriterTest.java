@@ -20,8 +20,10 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
+@Tag("servers")
 class TableWriterTest {
     private static final Instant BEGUN = Instant.parse("2024-02-29T00:00:00Z");
 

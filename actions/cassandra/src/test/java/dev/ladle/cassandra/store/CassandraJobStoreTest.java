@@ -19,7 +19,9 @@ import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 
+@Tag("servers")
 class CassandraJobStoreTest extends JobStoreSuite {
     private static TestKeyspace keyspace;
 

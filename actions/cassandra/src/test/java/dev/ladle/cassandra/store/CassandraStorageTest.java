@@ -30,10 +30,12 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** What only Cassandra can do to a store: lose a request or its reply, deliver one late, or read weakly. */
+@Tag("servers")
 class CassandraStorageTest {
     private static TestKeyspace keyspace;
     private static JobStorage rival;

@@ -18,9 +18,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Incremental imports, as saved jobs and in workflows. */
+@Tag("servers")
 class CqlCursorTest extends WithCassandra {
     @Test
     void aFailureLeavesTheCursorAndTheNextRunBringsEveryRow() throws IOException {

@@ -3,8 +3,10 @@ package dev.ladle.cassandra.tools;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
+@Tag("servers")
 class CqlImportTest extends WithCassandra {
     @Test
     void everyScalarTypeGoesInAndComesBack() {

@@ -4,11 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** Values that Hive is apt to change, read back through Hive and exported again. */
+@Tag("servers")
 class AwkwardValuesTest extends WithHive {
     private static final String IN_HIVE = """
             SELECT id, hex(`class`), CAST(price AS STRING), CAST(wide AS STRING), big, CAST(ratio AS STRING), flag,

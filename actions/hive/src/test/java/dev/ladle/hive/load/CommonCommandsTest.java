@@ -3,11 +3,13 @@ package dev.ladle.hive.load;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** Command lines as they stand in scripts that were written for Sqoop. */
+@Tag("servers")
 class CommonCommandsTest extends WithHive {
 
     @BeforeAll

@@ -15,9 +15,11 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Hive as the destination of the other tools, of saved jobs and of workflows. */
+@Tag("servers")
 class HiveToolsTest extends WithHive {
     @Test
     void importAllTablesAndCreateHiveTable() {

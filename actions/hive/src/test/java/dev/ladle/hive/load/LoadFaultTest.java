@@ -40,9 +40,11 @@ import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Lets the process die after each step of a load into the real Hive, and then runs the same node again. */
+@Tag("servers")
 class LoadFaultTest extends WithHive {
     private static final String INCREMENTAL = " --incremental append --check-column id";
     private static final Predicate<String> NEVER = call -> false;

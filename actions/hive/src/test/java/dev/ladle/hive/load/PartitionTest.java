@@ -7,8 +7,10 @@ import java.io.IOException;
 import java.util.Collections;
 import java.util.List;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
+@Tag("servers")
 class PartitionTest extends WithHive {
     private static final String HOSTILE = "x'); DROP TABLE t; -- ${env:HOME} \\ ../é%41=\"`";
 

@@ -26,6 +26,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -52,6 +53,7 @@ class ConnectionsTest {
     }
 
     @Test
+    @Tag("servers")
     void oneChangeOfPasswordOrNameReachesEveryJob() throws IOException {
         try (TestDatabase database = birds(TestDatabase.postgresql())) {
             Access right = access(database, Optional.empty(), OptionalInt.empty());
@@ -117,6 +119,7 @@ class ConnectionsTest {
 
     @ParameterizedTest
     @CsvSource({"POSTGRESQL, 1", "POSTGRESQL, 4", "MARIADB, 1", "MARIADB, 5", "MYSQL, 5"})
+    @Tag("servers")
     void allRunningCommandsTogetherKeepToTheLimit(TestDatabase.Kind kind, int limit) throws IOException {
         try (TestDatabase database = birds(TestDatabase.create(kind))) {
             database.execute("CREATE TABLE copy (id INT, name VARCHAR(20))");
@@ -151,6 +154,7 @@ class ConnectionsTest {
     }
 
     @Test
+    @Tag("servers")
     void aCommandWaitsUntilASessionIsFree() throws Exception {
         try (TestDatabase database = birds(TestDatabase.postgresql())) {
             createCounted(database, OptionalInt.of(2));

@@ -24,6 +24,7 @@ import java.util.function.UnaryOperator;
 import org.apache.hadoop.conf.Configuration;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -193,6 +194,7 @@ class DestinationTest {
     }
 
     @Test
+    @Tag("servers")
     void hdfsServesEveryKindOfCommitAndItsRecovery() throws Exception {
         Configuration cluster = TestHadoop.configuration();
         Location root = new Location(TestHadoop.newDirectory().toString());

@@ -21,6 +21,7 @@ import java.time.ZoneOffset;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -166,6 +167,7 @@ class LateRowTest {
     }
 
     @Test
+    @Tag("servers")
     void sparseKeysKeepTheCursorSmall() throws Exception {
         try (Rig rig = rig(Kind.POSTGRESQL, "id BIGINT PRIMARY KEY")) {
             rig.sql("INSERT INTO t SELECT n * 4194304000000 FROM generate_series(1, 20000) n");
@@ -316,6 +318,7 @@ class LateRowTest {
     }
 
     @Test
+    @Tag("servers")
     void aZonelessCursorKeepsItsWallClockValueInAnyZone() throws Exception {
         try (Rig rig = rig(Kind.POSTGRESQL, "id INT, stamp TIMESTAMP")) {
             rig.sql("INSERT INTO t VALUES (1, '2024-03-10 02:30:00.000001')");
@@ -328,6 +331,7 @@ class LateRowTest {
     }
 
     @Test
+    @Tag("servers")
     void infinityIsRefusedAsALastValue() throws Exception {
         try (Rig rig = rig(Kind.POSTGRESQL, "id INT, stamp TIMESTAMP").sql("INSERT INTO t VALUES (1, 'infinity')")) {
             assertThatThrownBy(rig.pull().append("stamp")::run).hasMessageContaining("holds infinity");

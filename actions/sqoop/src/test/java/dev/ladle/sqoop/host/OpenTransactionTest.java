@@ -12,10 +12,12 @@ import java.sql.Connection;
 import java.sql.Statement;
 import java.time.Duration;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Imports beside open transactions, by a user who may only SELECT and cannot see when those began. */
+@Tag("servers")
 class OpenTransactionTest {
     private Rig rig;
     private String reader;

@@ -37,10 +37,12 @@ import java.util.List;
 import java.util.Optional;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Lets an import into a keyed store die at each of its calls to the journal, and tries it again. */
+@Tag("servers")
 class SinkSweepTest {
     private final TestDatabase source = TestDatabase.postgresql()
             .execute("CREATE TABLE t (id INT PRIMARY KEY)", "INSERT INTO t VALUES (1), (2), (3)");

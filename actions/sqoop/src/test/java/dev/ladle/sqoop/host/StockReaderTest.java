@@ -16,12 +16,14 @@ import org.apache.hadoop.fs.FsShell;
 import org.apache.hadoop.mapred.FileInputFormat;
 import org.apache.hadoop.mapred.JobConf;
 import org.apache.hadoop.mapred.TextInputFormat;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** Hadoop's own tools find an import's rows, and nothing of its hidden record. */
+@Tag("servers")
 class StockReaderTest {
     private final Configuration cluster = TestHadoop.configuration();
 

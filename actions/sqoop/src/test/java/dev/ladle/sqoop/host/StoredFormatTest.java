@@ -6,11 +6,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.ladle.testing.TestDatabase;
 import java.io.InputStream;
 import java.nio.file.Path;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** The records in this test's resources are what users have on disk. They must never be regenerated. */
+@Tag("servers")
 class StoredFormatTest {
     @TempDir
     Path directory;

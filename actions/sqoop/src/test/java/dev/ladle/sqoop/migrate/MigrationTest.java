@@ -16,12 +16,14 @@ import java.util.List;
 import java.util.Optional;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** Migrates a metastore that Apache Sqoop 1.4.7 wrote, pointed at this test's database. */
+@Tag("servers")
 class MigrationTest {
     private static final Path FIXTURE = Path.of("src/test/resources/metastore");
 

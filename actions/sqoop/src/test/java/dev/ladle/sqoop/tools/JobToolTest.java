@@ -20,11 +20,13 @@ import java.util.List;
 import java.util.Optional;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
+@Tag("servers")
 class JobToolTest {
     private static final String INCREMENTAL = "--table t -m 1 --incremental append --check-column id --target-dir out";
     private static final String SHARED = "jdbc:hsqldb:hsql://meta:16000/sqoop";

@@ -36,6 +36,7 @@ import org.apache.hadoop.io.LongWritable;
 import org.apache.hadoop.io.SequenceFile;
 import org.apache.hadoop.io.Writable;
 import org.apache.hadoop.mapreduce.lib.db.DBWritable;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -100,6 +101,7 @@ class RecordJarTest {
     }
 
     @Test
+    @Tag("servers")
     void movesARowThroughJdbc() throws Exception {
         Layout layout = layout("id int, price decimal, at timestamp, raw binary, name string", OPTIONS);
         try (URLClassLoader loader = load(generate(layout));

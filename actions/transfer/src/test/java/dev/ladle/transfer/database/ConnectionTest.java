@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -83,6 +84,7 @@ class ConnectionTest {
     }
 
     @Test
+    @Tag("servers")
     void aDemandForTlsIsNotDropped() {
         try (TestDatabase database = TestDatabase.mariadb()) {
             assertThat(database.query("SELECT @@have_ssl"))

@@ -20,6 +20,7 @@ import java.net.URLClassLoader;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Types;
 import java.util.List;
@@ -116,6 +117,7 @@ class VendorDriversTest {
                 Database real = Database.connect(Fixtures.options(server), new TestSite(directory))) {
             Database database = Mockito.spy(real);
             PreparedStatement statement = Mockito.mock(PreparedStatement.class);
+            Mockito.when(statement.executeQuery()).thenReturn(Mockito.mock(ResultSet.class));
             Mockito.doReturn(statement).when(database).prepare(Mockito.any());
 
             JdbcCursor.owning(database, oneInteger(), Sql.of("SELECT 1")).close();

@@ -19,12 +19,14 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** The binary format in both directions, against plain JDBC. */
+@Tag("servers")
 class BinaryCopyTest {
     private static final String COLUMNS = "(id int, a smallint, b bigint, c real, d float8, e numeric, f numeric(20,5),"
             + " g boolean, h date, i timestamp, j timestamptz, k text, l char(3), m bytea)";

@@ -23,6 +23,7 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import org.assertj.core.api.Assertions;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.mockito.AdditionalAnswers;
@@ -128,6 +129,7 @@ class ExportFaultTest {
     }
 
     @Test
+    @Tag("servers")
     void aTransactionNumberFromBeforeTheServersCrashProvesNoCommit() throws SQLException {
         ExportPlan plan = start(TestDatabase.Kind.POSTGRESQL);
         long otherLife = 1L << 50;

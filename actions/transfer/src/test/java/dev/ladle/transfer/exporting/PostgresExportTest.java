@@ -8,8 +8,10 @@ import dev.ladle.transfer.commit.MemoryJournal;
 import dev.ladle.transfer.database.ConnectionOptions;
 import dev.ladle.transfer.database.Fixtures;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
+@Tag("servers")
 class PostgresExportTest extends ExportBehaviourTest {
     private TestDatabase database;
 

@@ -18,12 +18,14 @@ import java.util.Random;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.permission.AclEntry;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The same behaviour on local disk and HDFS. */
+@Tag("servers")
 class StorageTest {
     private final Configuration cluster = TestHadoop.configuration();
     private final Storage storage = new SchemeStorage(() -> cluster);
