@@ -29,6 +29,9 @@ import java.util.regex.Pattern;
 
 /** The definition of a table that can hold all of a source's values. */
 final class NewTable {
+    /** A table's property, true until Ladle has seen that its directory holds no files of an earlier table. */
+    static final String UNCHECKED = "ladle.directory.unchecked";
+
     /** What the text flags are laid over. */
     static final TextDialect HIVES_TEXT =
             TextDialect.defaults().withDelimiters('\001', '\n').withNulls("\\N", "\\N");
@@ -62,15 +65,20 @@ final class NewTable {
 
     /** The statement for a managed table, or for an external one in the given directory. */
     String statement(TableName name, Optional<String> comment, Optional<Location> directory) {
-        return statement(name, comment, directory.isPresent(), directory);
+        return statement(name, comment, directory.isPresent(), directory, "");
     }
 
-    /** The statement for an external table in the directory that Hive chooses. */
+    /** The statement for an external table in the directory that Hive chooses, marked as {@link #UNCHECKED}. */
     String externalStatement(TableName name, Optional<String> comment) {
-        return statement(name, comment, true, Optional.empty());
+        return statement(name, comment, true, Optional.empty(), ", " + property(UNCHECKED, "true"));
     }
 
-    private String statement(TableName name, Optional<String> comment, boolean external, Optional<Location> directory) {
+    private String statement(
+            TableName name,
+            Optional<String> comment,
+            boolean external,
+            Optional<Location> directory,
+            String moreProperties) {
         for (String column : mapped.keySet()) {
             if (!keys.contains(column)
                     && source.stream().noneMatch(each -> each.name().equalsIgnoreCase(column))) {
@@ -92,12 +100,12 @@ final class NewTable {
         }
         String location =
                 directory.map(given -> " LOCATION " + Hql.text(given.text())).orElse("");
-        return sql + " " + notTransactional(storage() + location);
+        return sql + " " + notTransactional(storage() + location, moreProperties);
     }
 
     /** Some installations make tables transactional unless told otherwise. Of two values, the stanza's later one counts. */
-    private static String notTransactional(String storage) {
-        String property = property("transactional", "false");
+    private static String notTransactional(String storage, String moreProperties) {
+        String property = property("transactional", "false") + moreProperties;
         Matcher parts = QUOTED_OR_PROPERTIES.matcher(storage);
         while (parts.find()) {
             if (parts.group(1) != null) {

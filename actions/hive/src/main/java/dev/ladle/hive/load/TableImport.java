@@ -126,18 +126,31 @@ final class TableImport {
                         + " Delete them, or keep them as its rows with " + Flag.EXTERNAL_TABLE_DIR);
             }
         } catch (IOException | RuntimeException e) {
-            catalog.drop(name);
+            dropKeepingFiles(name);
             throw e;
         }
-        catalog.purgeOnDrop(name);
+        catalog.purgeOnDrop(name, true);
+        catalog.setProperty(name, NewTable.UNCHECKED, "false");
         monitor.info("Hive allows only transactional tables to be managed, so " + name
                 + " is an external table whose files are deleted when it is dropped");
         return created;
     }
 
+    /** The user's storage stanza may have asked for a purge. */
+    private void dropKeepingFiles(TableName name) {
+        catalog.purgeOnDrop(name, false);
+        catalog.drop(name);
+    }
+
     private ImportResult fillOrCreate(TableName name, Runnable prepare) throws IOException {
         Flag creating = command.has(Flag.HCATALOG_TABLE) ? Flag.CREATE_HCATALOG_TABLE : Flag.CREATE_HIVE_TABLE;
         Optional<Description> found = catalog.describe(name);
+        if (found.filter(table -> "true".equals(table.properties().get(NewTable.UNCHECKED)))
+                .isPresent()) {
+            // An earlier run died while it was creating this table.
+            dropKeepingFiles(name);
+            found = Optional.empty();
+        }
         if (found.isEmpty()) {
             if (command.has(Flag.HCATALOG_TABLE) && !command.has(creating)) {
                 throw new LadleException("There is no Hive table " + name + ". Add " + creating + " to create it");

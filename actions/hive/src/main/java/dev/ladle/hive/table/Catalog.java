@@ -134,9 +134,13 @@ public final class Catalog {
         return firstColumn("SHOW TABLES IN " + Hql.name(database));
     }
 
-    /** Has an external table's files deleted with the table or their partition, as a managed table's are. */
-    public void purgeOnDrop(TableName table) {
-        hive.run("ALTER TABLE " + table.sql() + " SET TBLPROPERTIES ('external.table.purge'='true')");
+    /** Sets whether an external table's files are deleted with the table or their partition, as a managed table's are. */
+    public void purgeOnDrop(TableName table, boolean purge) {
+        setProperty(table, "external.table.purge", Boolean.toString(purge));
+    }
+
+    public void setProperty(TableName table, String name, String value) {
+        hive.run("ALTER TABLE " + table.sql() + " SET TBLPROPERTIES (" + Hql.text(name) + "=" + Hql.text(value) + ")");
     }
 
     public void drop(TableName table) {

@@ -35,7 +35,7 @@ public enum HiveGeneration {
             throw new LadleException("HiveServer2 is of version " + version + ", and Ladle writes tables for Hive 2.3"
                     + " or newer. Import into a directory with --target-dir, and load that in a hive2 action");
         }
-        if (hasHive4Setting || atLeast(numbers, 4, 0)) {
+        if (atLeast(numbers, 4, 0) || (hasHive4Setting && atLeast(numbers, 3, 1))) {
             return HIVE_4;
         }
         return atLeast(numbers, 3, 1) ? HIVE_3 : HIVE_2;

@@ -82,4 +82,30 @@ class StrictManagedTest extends WithHive {
         assertThat(left).exists();
         assertThat(hive.query("SHOW TABLES")).doesNotContain("earlier");
     }
+
+    @Test
+    void aStanzaThatPurgesDoesNotTakeThoseFilesWithTheRefusedTable() throws IOException {
+        hive.execute("CREATE EXTERNAL TABLE purging (id int)");
+        Path left = Files.writeString(location("purging").resolve("000000_0"), "7\n");
+        hive.execute("DROP TABLE purging");
+
+        refused(
+                        "import",
+                        "--table t -m 1 --hcatalog-table purging --create-hcatalog-table --hcatalog-storage-stanza",
+                        "stored as orc tblproperties ('external.table.purge'='true')")
+                .hasMessageContaining("holds the files of an earlier one");
+
+        assertThat(left).exists();
+    }
+
+    @Test
+    void aTableThatACrashLeftUncheckedIsCheckedByTheNextRun() throws IOException {
+        hive.execute("CREATE EXTERNAL TABLE crashed (id int) TBLPROPERTIES ('" + NewTable.UNCHECKED + "'='true')");
+        Path left = Files.writeString(location("crashed").resolve("000000_0"), "7\n");
+
+        refused("import", "--table t -m 1 --hive-import --hive-table crashed")
+                .hasMessageContaining("holds the files of an earlier one");
+
+        assertThat(left).exists();
+    }
 }

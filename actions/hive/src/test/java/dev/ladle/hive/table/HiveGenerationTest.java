@@ -13,6 +13,7 @@ class HiveGenerationTest {
     @CsvSource({
         "2.3.9, false, HIVE_2",
         "2.3.6-amzn-2, false, HIVE_2",
+        "2.3.9, true, HIVE_2",
         "3.0.0, false, HIVE_2",
         "3.1.0.3.1.4.0-315, false, HIVE_3",
         "3.1.3000.7.1.7.0-551, true, HIVE_4",
