@@ -167,9 +167,14 @@ final class DatabaseFile {
         return directory.resolve(name + ".mv.db");
     }
 
-    /** The remedy is given unless the disk is merely full, since H2 reports some damage as errors of other kinds. */
+    /** H2 reports some damage as errors of other kinds, so the remedy is given for those too, with a condition. */
     private static MetastoreException cannotOpen(Path file, Exception cause, String remedy) {
-        String advice = SerialMetastore.diskIsFull(cause) ? "" : ". " + remedy;
+        String advice = SerialMetastore.diskIsFull(cause)
+                ? ""
+                : (DamagedFileException.explains(cause)
+                                ? ". "
+                                : ". If no other program has the file open and its disk has room, it may be damaged. ")
+                        + remedy;
         return new MetastoreException(
                 "cannot open the metastore " + file + ": " + SerialMetastore.reason(cause) + advice, cause);
     }

@@ -115,6 +115,8 @@ final class OpenDatabase {
     private void requireRoomForFirstChange() throws IOException {
         if (!diskHadRoom && sessionOf(handle.getConnection()).hasPendingTransaction()) {
             file.requireRoom();
+            // If this file cannot be written, the change must fail now and not after it has been committed.
+            recorded.write(file.versionFile());
             diskHadRoom = true;
         }
     }

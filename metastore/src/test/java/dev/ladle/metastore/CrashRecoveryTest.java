@@ -7,6 +7,7 @@ import static dev.ladle.metastore.NumberedCommits.last;
 import static java.nio.file.StandardCopyOption.REPLACE_EXISTING;
 import static java.nio.file.StandardOpenOption.APPEND;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
@@ -53,6 +54,29 @@ class CrashRecoveryTest {
         }
 
         assertThat(killed).map(CrashRecoveryTest::lastIn).isEqualTo(numbersUpTo(COMMITS));
+    }
+
+    @Test
+    void aChangeWhoseVersionCannotBeRecordedFailsBeforeItCommits() throws IOException {
+        try (H2Metastore store = open(home)) {
+            commit(store, 1, 1);
+        }
+        Path version = home.resolve("metastore/ladle.version");
+        try (H2Metastore store = open(home)) {
+            assertThatThrownBy(() -> store.update(handle -> {
+                        NumberedCommits.write(handle, 2);
+                        // A link that leads nowhere cannot be written even by root.
+                        assertThatCode(() -> {
+                                    Files.delete(version);
+                                    Files.createSymbolicLink(version, home.resolve("absent/file"));
+                                })
+                                .doesNotThrowAnyException();
+                    }))
+                    .isInstanceOf(MetastoreException.class);
+        }
+        Files.delete(version);
+
+        assertThat(lastIn(home)).isOne();
     }
 
     @Test
