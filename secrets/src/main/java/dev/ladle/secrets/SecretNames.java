@@ -24,7 +24,7 @@ public final class SecretNames {
     private static final Pattern LOOKALIKE =
             Pattern.compile("\\b(?:by ?|(?:en)?com|sur|tres|over|under|im)pass(?!w|ph|c)"
                     + "|pass(?:enger|ive|port|age|ion|able|(?:ed|es|ing)\\b| ?thr(?:ough|u))"
-                    + "|secret(?:ar|ion)|token(?:i[sz]|s\\b| renew)");
+                    + "|secret(?:ar|ion)|token(?:i[sz]|s\\b| renew| conf\\b)");
 
     private static final String DESCRIBING_WORD = "(?: ?(?:min|max))? ?"
             + "(?:file|path|dir(?:ectory)?|location|alias|provider|class|script|command|url|uri|endpoint"

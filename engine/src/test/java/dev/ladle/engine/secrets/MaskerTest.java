@@ -132,6 +132,7 @@ class MaskerTest {
                 "secretKeyPath",
                 "secretary",
                 "tokenizer",
+                "mapreduce.job.send-token-conf",
                 "tokenUrl",
                 "stopwords",
                 "upward",

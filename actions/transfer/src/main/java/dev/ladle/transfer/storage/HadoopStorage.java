@@ -11,6 +11,7 @@ import java.util.Comparator;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Supplier;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.CommonConfigurationKeysPublic;
@@ -26,6 +27,7 @@ import org.jspecify.annotations.Nullable;
 /** Files in any of Hadoop's file systems. Those are cached for the whole process, so none is closed here. */
 final class HadoopStorage implements Storage {
     private static final String HDFS = "hdfs";
+    private static final Set<String> SERVED_BY_HDFS = Set.of(HDFS, "webhdfs", "swebhdfs");
     private static final int NAME_NODE_PORT = 8020;
 
     private final Supplier<Configuration> configuration;
@@ -114,7 +116,7 @@ final class HadoopStorage implements Storage {
         Configuration settings = configuration.get();
         Path path = path(file);
         // HDFS applies the umask itself, unless the directory has a default ACL.
-        FsPermission permission = HDFS.equals(system.getUri().getScheme())
+        FsPermission permission = SERVED_BY_HDFS.contains(system.getUri().getScheme())
                 ? FsPermission.getFileDefault()
                 : FsPermission.getFileDefault().applyUMask(FsPermission.getUMask(settings));
         // Without SYNC_BLOCK a data node leaves a closed block in its page cache.
