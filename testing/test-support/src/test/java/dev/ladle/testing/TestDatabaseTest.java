@@ -3,8 +3,9 @@ package dev.ladle.testing;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import java.sql.DriverManager;
 import java.sql.SQLException;
+import java.util.Map;
+import java.util.Properties;
 
 /** Tests about passwords and text prove nothing unless the servers check the one and can hold the other. */
 class TestDatabaseTest {
@@ -15,7 +16,9 @@ class TestDatabaseTest {
             database.execute("CREATE TABLE t (a VARCHAR(9), b INT)", "INSERT INTO t VALUES ('ü日🥄', NULL)");
 
             assertThat(database.query("SELECT * FROM t")).containsExactly("ü日🥄|NULL");
-            assertThatThrownBy(() -> DriverManager.getConnection(database.url(), database.user(), "wrong"))
+            Properties wrong = new Properties();
+            wrong.putAll(Map.of("user", database.user(), "password", "wrong"));
+            assertThatThrownBy(() -> TestDriver.connectDirectly(database.url(), wrong))
                     .isInstanceOfSatisfying(
                             SQLException.class, e -> assertThat(e.getSQLState()).startsWith("28"));
         }
