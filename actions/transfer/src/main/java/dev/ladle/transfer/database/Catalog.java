@@ -75,9 +75,9 @@ public interface Catalog {
         return GeneratedColumns.of(database, table, table.schema().orElse(defaultSchema(database)));
     }
 
-    /** The columns that {@code SELECT *} leaves out, but that can be named. */
-    default List<DeclaredColumn> invisibleColumns(Database database, TableName table) throws SQLException {
-        return List.of();
+    /** A table with its {@link #columns}, and with its invisible ones where the database has such. */
+    default Table table(Database database, TableName table) throws SQLException {
+        return new Table(table, columns(database, table));
     }
 
     default List<String> primaryKey(Database database, TableName table) throws SQLException {

@@ -128,12 +128,15 @@ public final class Database implements AutoCloseable {
 
     /** Finds the table or view that a user named. Call it outside a transaction, which a wrong guess could end. */
     public Table table(String typed) {
-        return find("table", typed, dialect.catalog()::columns);
+        return find("table", typed, dialect.catalog()::table);
     }
 
     /** As {@link #table}, for a procedure. */
     public Table procedure(String typed) {
-        return find("procedure", typed, dialect.catalog()::parameters);
+        return find(
+                "procedure",
+                typed,
+                (database, name) -> new Table(name, dialect.catalog().parameters(database, name)));
     }
 
     private Table find(String what, String typed, Lookup lookup) {
@@ -141,7 +144,7 @@ public final class Database implements AutoCloseable {
             List<SQLException> refusals = new ArrayList<>();
             for (TableName name : TableName.readings(typed, options.schema(), folding())) {
                 try {
-                    return new Table(name, lookup.columns(this, name));
+                    return lookup.find(this, name);
                 } catch (SQLException e) {
                     refusals.add(e);
                 }
@@ -342,6 +345,6 @@ public final class Database implements AutoCloseable {
     }
 
     private interface Lookup {
-        List<DeclaredColumn> columns(Database database, TableName name) throws SQLException;
+        Table find(Database database, TableName name) throws SQLException;
     }
 }

@@ -113,7 +113,7 @@ record Mapping(
     private static List<ColumnType> types(Database database, Table table, List<String> chosen) throws SQLException {
         List<DeclaredColumn> columns = new ArrayList<>(table.columns());
         if (!chosen.isEmpty()) {
-            columns.addAll(database.dialect().catalog().invisibleColumns(database, table.name()));
+            columns.addAll(table.invisibleColumns());
         }
         ColumnNames names = new ColumnNames(
                 table.name().toString(),

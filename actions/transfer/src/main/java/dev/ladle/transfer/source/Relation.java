@@ -43,12 +43,11 @@ final class Relation {
             SourceOptions options,
             Optional<TableName> table,
             String hints,
-            List<DeclaredColumn> visible)
+            List<DeclaredColumn> visible,
+            List<DeclaredColumn> invisible)
             throws SQLException {
         List<DeclaredColumn> found = new ArrayList<>(visible);
-        if (table.isPresent()) {
-            found.addAll(database.dialect().catalog().invisibleColumns(database, table.get()));
-        }
+        found.addAll(invisible);
         visibleColumns = visible.size();
         this.database = database;
         this.options = options;
@@ -65,13 +64,15 @@ final class Relation {
     }
 
     static Relation ofTable(Database database, SourceOptions options, Table table) throws SQLException {
-        return new Relation(database, options, Optional.of(table.name()), "", table.columns());
+        return new Relation(
+                database, options, Optional.of(table.name()), "", table.columns(), table.invisibleColumns());
     }
 
     /** The table as a split reads it. A planner that took the user's locking hints would block its own readers. */
     static Relation ofHintedTable(Database database, SourceOptions options, Table table) throws SQLException {
         String hints = database.dialect().reading().tableHints(database);
-        return new Relation(database, options, Optional.of(table.name()), hints, table.columns());
+        return new Relation(
+                database, options, Optional.of(table.name()), hints, table.columns(), table.invisibleColumns());
     }
 
     /** Drivers take a column's word for it that it is never NULL, even on the far side of an outer join. */
@@ -82,7 +83,8 @@ final class Relation {
                 options,
                 Optional.empty(),
                 "",
-                columns.stream().map(DeclaredColumn::orNull).toList());
+                columns.stream().map(DeclaredColumn::orNull).toList(),
+                List.of());
     }
 
     /** The first row of a query that is not the source, with each value as {@link ColumnType#text} gives it. */

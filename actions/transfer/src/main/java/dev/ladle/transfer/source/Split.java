@@ -4,7 +4,6 @@ import dev.ladle.transfer.database.ConnectionOptions;
 import dev.ladle.transfer.database.Database;
 import dev.ladle.transfer.database.JdbcCursor;
 import dev.ladle.transfer.database.RowCursor;
-import dev.ladle.transfer.database.Table;
 import dev.ladle.transfer.database.TableName;
 import dev.ladle.transfer.database.sql.Sql;
 import dev.ladle.transfer.error.TransferException;
@@ -74,9 +73,7 @@ public record Split(
     private RowReader query(Database database, Runnable release) throws SQLException {
         Relation relation = table.isPresent()
                 ? Relation.ofHintedTable(
-                        database,
-                        source,
-                        new Table(table.get(), database.dialect().catalog().columns(database, table.get())))
+                        database, source, database.dialect().catalog().table(database, table.get()))
                 : Relation.ofQuery(database, source);
         SelectList selected = SelectList.selected(relation);
         SelectList selectList = selected.plus(

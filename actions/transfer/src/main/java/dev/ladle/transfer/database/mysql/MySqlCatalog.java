@@ -2,6 +2,7 @@ package dev.ladle.transfer.database.mysql;
 
 import dev.ladle.transfer.database.Catalog;
 import dev.ladle.transfer.database.Database;
+import dev.ladle.transfer.database.Table;
 import dev.ladle.transfer.database.TableName;
 import dev.ladle.transfer.database.column.DeclaredColumn;
 import dev.ladle.transfer.database.sql.Sql;
@@ -44,29 +45,24 @@ final class MySqlCatalog implements Catalog {
 
     @Override
     public List<DeclaredColumn> columns(Database database, TableName table) throws SQLException {
-        return columns(database, table, false);
+        return table(database, table).columns();
     }
 
     @Override
-    public List<DeclaredColumn> invisibleColumns(Database database, TableName table) throws SQLException {
-        return columns(database, table, true);
-    }
-
-    private static List<DeclaredColumn> columns(Database database, TableName table, boolean invisible)
-            throws SQLException {
-        List<DeclaredColumn> columns = new ArrayList<>();
+    public Table table(Database database, TableName table) throws SQLException {
+        List<DeclaredColumn> visible = new ArrayList<>();
+        List<DeclaredColumn> invisible = new ArrayList<>();
         try (PreparedStatement statement = database.prepare(Sql.of("SHOW COLUMNS FROM " + database.sql(table)));
                 ResultSet found = statement.executeQuery()) {
             while (found.next()) {
-                if (found.getString("Extra").contains("INVISIBLE") == invisible) {
-                    columns.add(declared(
-                            found.getString("Field"),
-                            found.getString("Type"),
-                            found.getString("Null").equals("YES")));
-                }
+                List<DeclaredColumn> columns = found.getString("Extra").contains("INVISIBLE") ? invisible : visible;
+                columns.add(declared(
+                        found.getString("Field"),
+                        found.getString("Type"),
+                        found.getString("Null").equals("YES")));
             }
         }
-        return columns;
+        return new Table(table, visible, invisible);
     }
 
     /** Connector/J would run the query to answer, on a statement of its own that nothing can cancel. */
