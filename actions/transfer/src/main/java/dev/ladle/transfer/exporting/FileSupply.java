@@ -1,7 +1,6 @@
 package dev.ladle.transfer.exporting;
 
 import dev.ladle.transfer.commit.Journal;
-import dev.ladle.transfer.format.ChainedReader;
 import dev.ladle.transfer.format.FormatOptions;
 import dev.ladle.transfer.format.Formats;
 import dev.ladle.transfer.format.InputChecks;
@@ -66,7 +65,7 @@ record FileSupply(Location directory, FormatOptions format, boolean byPosition, 
                 notices.accept(notice);
             }
         };
-        return new ChainedReader(input.files(), file -> {
+        return input.reader(file -> {
             Optional<Layout> recorded = input.layoutOf(file);
             return recorded.isEmpty()
                     ? formats.reader(file, given, notices)

@@ -14,10 +14,13 @@ import dev.ladle.transfer.work.Site;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 
 /** One walk through a reader's input, which holds each directory to its hidden record. */
 final class InputSearch {
@@ -28,6 +31,7 @@ final class InputSearch {
     private final Formats formats;
     private final List<InputFile> files = new ArrayList<>();
     private final Map<String, Layout> layouts = new HashMap<>();
+    private final Set<RecordedInput.Batch> batches = new LinkedHashSet<>();
     private final Map<Location, Optional<RecordedDirectory>> parents = new HashMap<>();
     private final Map<Location, Optional<Table>> tables = new HashMap<>();
 
@@ -49,7 +53,9 @@ final class InputSearch {
                 addFile(match, name -> !named || name.equals(input.name()));
             }
         }
-        return new RecordedInput(files, layouts);
+        Set<Location> found = files.stream().map(InputFile::location).collect(Collectors.toSet());
+        batches.removeIf(batch -> !found.containsAll(batch.files()));
+        return new RecordedInput(files, layouts, List.copyOf(batches));
     }
 
     /** Files and record come from one listing, so that an import which appends meanwhile cannot come between. */
@@ -103,6 +109,10 @@ final class InputSearch {
                 : tableAbove(directory).map(table -> table.partition(directory, listing));
         if (recorded.isPresent() && checks.files()) {
             recorded.get().requireIntact(read);
+            // The flags of a user who sets the recorded layout aside may rightly find another number of records.
+            if (own.isPresent() && checks.layout()) {
+                recorded.get().newestBatch().ifPresent(batches::add);
+            }
             int removed = recorded.get().removed();
             if (removed > 0) {
                 site.info("The oldest batches in " + directory + " have been moved or deleted, and are not read."

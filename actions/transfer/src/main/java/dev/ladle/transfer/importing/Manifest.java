@@ -66,7 +66,7 @@ record Manifest(List<List<DataFile>> batches) {
         return new Manifest(List.copyOf(byWindow.values()));
     }
 
-    private static List<DataFile> batchOf(Publication publication) {
+    static List<DataFile> batchOf(Publication publication) {
         return publication.files().stream()
                 .filter(file -> file.length() > 0 && !file.name().startsWith(LobReference.DIRECTORY + "/"))
                 .toList();

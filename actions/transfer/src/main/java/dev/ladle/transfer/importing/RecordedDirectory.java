@@ -121,6 +121,22 @@ final class RecordedDirectory {
     }
 
     /**
+     * The files of the newest commit, with the number of rows that it wrote. The record has no such number for earlier
+     * commits, nor for a merge, whose files hold older rows as well.
+     */
+    Optional<RecordedInput.Batch> newestBatch() {
+        Map<String, String> presentNames = new HashMap<>();
+        renamed.forEach((name, old) -> presentNames.put(old, name));
+        List<Location> files = Manifest.batchOf(record.receipt().publication()).stream()
+                .map(file -> presentNames.getOrDefault(file.name(), file.name()))
+                .map(directory::child)
+                .toList();
+        return files.isEmpty() || record.receipt().merged()
+                ? Optional.empty()
+                : Optional.of(new RecordedInput.Batch(files, record.rows()));
+    }
+
+    /**
      * What the next record is to list before its own files. A loss stays on record until a user accepts it, so that an
      * import which only adds files does not hide it from later readers.
      */
