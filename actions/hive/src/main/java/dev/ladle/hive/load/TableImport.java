@@ -247,7 +247,14 @@ final class TableImport {
             guard.run();
             admission.check(used);
         };
-        TableLoad load = new TableLoad(target, plan, overwrite, unlessRepeated, catalog, transfers.site());
+        TableLoad load = new TableLoad(
+                target,
+                plan,
+                overwrite,
+                unlessRepeated,
+                catalog,
+                transfers.site(),
+                call.workplace().files());
         return transfers.runImport(plan, load, prepare);
     }
 

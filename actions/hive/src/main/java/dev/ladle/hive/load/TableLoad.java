@@ -1,6 +1,7 @@
 package dev.ladle.hive.load;
 
 import dev.ladle.engine.error.LadleException;
+import dev.ladle.engine.files.FileSystems;
 import dev.ladle.hive.encode.PartIndex;
 import dev.ladle.hive.encode.TableEncoder;
 import dev.ladle.hive.table.Catalog;
@@ -45,6 +46,7 @@ final class TableLoad implements CatalogTable {
     private final Admission admission;
     private final Catalog catalog;
     private final Site site;
+    private final FileSystems fileSystems;
 
     /** The directories, as prefixes of names, of the partitions that have been looked up. */
     private final Map<PartitionName, String> places = new LinkedHashMap<>();
@@ -54,7 +56,14 @@ final class TableLoad implements CatalogTable {
         void check(boolean directoryHasCommits);
     }
 
-    TableLoad(Target target, ImportPlan plan, boolean overwrite, Admission admission, Catalog catalog, Site site) {
+    TableLoad(
+            Target target,
+            ImportPlan plan,
+            boolean overwrite,
+            Admission admission,
+            Catalog catalog,
+            Site site,
+            FileSystems fileSystems) {
         this.target = target;
         this.overwrite = overwrite;
         this.basename = plan.destination().basename();
@@ -62,6 +71,7 @@ final class TableLoad implements CatalogTable {
         this.admission = admission;
         this.catalog = catalog;
         this.site = site;
+        this.fileSystems = fileSystems;
     }
 
     @Override
@@ -182,6 +192,8 @@ final class TableLoad implements CatalogTable {
             Location directory = place.isEmpty()
                     ? target.directory()
                     : target.directory().child(place.substring(0, place.length() - 1));
+            // A table or partition may have been given any location, such as a home directory.
+            fileSystems.requireReplaceable(directory.text(), true);
             InputFiles.below(site.storage(), directory)
                     .forEach(file -> names.add(file.location().text().substring(root)));
         }

@@ -23,6 +23,19 @@ class ExistingTableTest extends WithHive {
     }
 
     @Test
+    void aTableThatLiesInAProtectedDirectoryIsNotOverwritten() throws IOException {
+        Path kept = Files.writeString(
+                Files.createDirectories(directory.resolve("home/lib")).resolve("a.jar"), "kept");
+        hive.execute("CREATE EXTERNAL TABLE misplaced (id int, item string, price double) LOCATION 'file:"
+                + kept.getParent() + "'");
+
+        refused("import", "--table t -m 1 --hive-import --hive-table misplaced --hive-overwrite")
+                .hasMessageContainingAll("refusing to delete", "Ladle's own files");
+
+        assertThat(kept.getParent().toFile().list()).containsExactly("a.jar");
+    }
+
+    @Test
     void itsDelimiterEscapeNullMarkerAndOrderOfColumnsAreFollowed() {
         hive.execute("""
                 CREATE TABLE own (price double, extra int, item varchar(4), id tinyint) ROW FORMAT DELIMITED

@@ -224,7 +224,13 @@ class LoadFaultTest extends WithHive {
                             crash.around(Journal.class, transfers.journal(), Lease.class),
                             CursorLimits.DEFAULT)
                     .into(new TableLoad(
-                            target, plan, call.command().has(Flag.HIVE_OVERWRITE), used -> {}, catalog, site))
+                            target,
+                            plan,
+                            call.command().has(Flag.HIVE_OVERWRITE),
+                            used -> {},
+                            catalog,
+                            site,
+                            call.workplace().files()))
                     .run(plan, () -> {});
         });
     }
