@@ -24,6 +24,9 @@ public final class SecretFinder {
     private static final Pattern ENCLOSED = Pattern.compile(
             REFERENCE + "|\\{(?:[^}]{1,256}+|}}){0,16}+}|\"[^\"\\s][^\"\\n]{0,4095}\"|'[^'\\s][^'\\n]{0,4095}'");
 
+    /** The ends of the schemes whose URLs commonly have a port, and an @ in their path. */
+    private static final String PATH_SCHEMES = "(?:hdfs|viewfs|hcat|http|https)";
+
     private static final Pattern NEXT_PARAMETER = Pattern.compile("\\s*+[\\w.-]++\\s*+=|\\s|$");
     private static final String AFTER_CLOSING_QUOTE = ",;:.)]}>/";
 
@@ -41,10 +44,14 @@ public final class SecretFinder {
         // A password may hold an @ itself, so it runs to the last one before the URL's parameters.
         String password = "((?:(?![?;&]\\w++=)%1$s){1,256}|%1$s{1,256})@".formatted(any);
         String port = "(?:\\d{1,5}|" + REFERENCE + ")(?:[/;?,)'\"\\s]|$)";
+        String user = "[^/:;?=\\[\\s]{1,128}";
         this.logins = List.of(
                 Pattern.compile("://[^/:;?=\\[\\s]{0,128}:(?!" + port + ")" + password),
-                // What looks like a port and a database's name is a password if a host follows it.
-                Pattern.compile("jdbc:[\\w:]{1,40}//[^/:;?=\\[\\s]{1,128}:(\\d{1,5}[/;?,][^=\\s]{0,256})@"),
+                // What looks like a port and a path is a password if a host follows it.
+                Pattern.compile("://(?<!" + PATH_SCHEMES + "://)" + user + ":(\\d{1,5}[/;?,][^=\\s]{0,256})@"),
+                // The paths of web addresses hold an @ as well, such as the ids of actions, but seldom in the first
+                // name.
+                Pattern.compile("https?://" + user + ":(\\d{1,5}[/;?,][^=/\\s]{0,256})@"),
                 Pattern.compile("(?i)jdbc:oracle:[a-z0-9]{1,8}:[^/@\\s]{1,128}/(" + any + "{1,256})@"));
     }
 

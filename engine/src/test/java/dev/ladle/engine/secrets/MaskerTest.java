@@ -170,6 +170,11 @@ class MaskerTest {
             jdbc:mysql://user:pa/ss@host/d                 | jdbc:mysql://user:****@host/d
             jdbc:mysql://user:12/ss@host/d                 | jdbc:mysql://user:****@host/d
             sftp://me@corp:p?a;s#s@host/d?from=a@b         | sftp://me@corp:****@host/d?from=a@b
+            sftp://u:12/ss@h                               | sftp://u:****@h
+            ftp://u:12/s/s?@h/d                            | ftp://u:****@h/d
+            https://u:12/ss@h/d                            | https://u:****@h/d
+            http://h:11000/oozie/v2/job/1-W@a              | http://h:11000/oozie/v2/job/1-W@a
+            webhdfs://h:9870/a@b                           | webhdfs://h:9870/a@b
             hdfs://h:8020/user/a@b                         | hdfs://h:8020/user/a@b
             jdbc:mysql://h:3306/d?user=a@b                 | jdbc:mysql://h:3306/d?user=a@b
             """)
