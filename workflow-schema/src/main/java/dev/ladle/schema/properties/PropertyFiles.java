@@ -21,7 +21,7 @@ public final class PropertyFiles {
     /** Reads Hadoop's XML if the name ends in {@code .xml}, and Java properties otherwise. */
     public static Map<String, String> read(byte[] bytes, String file) {
         return file.toLowerCase(Locale.ROOT).endsWith(".xml")
-                ? configuration(XmlReader.read(bytes, file))
+                ? configuration(XmlReader.readKeepingBlanks(bytes, file))
                 : properties(bytes, file);
     }
 
@@ -57,7 +57,7 @@ public final class PropertyFiles {
                 case "configuration" -> values.putAll(configuration(child));
                 case "property" -> {
                     String name = field(child, "name");
-                    if (name.isEmpty()) {
+                    if (name.isBlank()) {
                         throw new DefinitionException(child.place(), "<property> needs a <name>");
                     }
                     if (!field(child, "value").isEmpty()) {

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.UnaryOperator;
 import javax.xml.XMLConstants;
 import javax.xml.parsers.ParserConfigurationException;
 import javax.xml.parsers.SAXParserFactory;
@@ -22,6 +23,7 @@ import org.xml.sax.SAXException;
 import org.xml.sax.SAXParseException;
 import org.xml.sax.XMLReader;
 import org.xml.sax.ext.DefaultHandler2;
+import org.xml.sax.ext.Locator2;
 
 /** Turns the bytes of an XML file into elements. It never opens another file or address. */
 public final class XmlReader {
@@ -39,15 +41,25 @@ public final class XmlReader {
      * @param file how messages name the document
      */
     public static Element read(byte[] bytes, String file) {
+        return read(bytes, file, String::trim);
+    }
+
+    /** As {@link #read}, but a text of nothing but white space is kept, so that it differs from none. */
+    public static Element readKeepingBlanks(byte[] bytes, String file) {
+        return read(bytes, file, text -> text.isBlank() ? text : text.trim());
+    }
+
+    private static Element read(byte[] bytes, String file, UnaryOperator<String> trimming) {
         requireWithinLimit(bytes.length, file);
         if (bytes.length == 0) {
             throw new DefinitionException(Place.of(file), "the file is empty");
         }
-        var tree = new TreeBuilder(file);
+        var tree = new TreeBuilder(file, trimming);
         try {
             parser(tree).parse(new InputSource(new ByteArrayInputStream(bytes)));
             return Objects.requireNonNull(tree.root);
         } catch (SAXParseException e) {
+            requireMatchingEncoding(bytes, tree.encodingAtFailure, file);
             throw new DefinitionException(
                     new Place(file, Math.max(0, e.getLineNumber()), Math.max(0, e.getColumnNumber())),
                     "not well-formed XML: " + explain(String.valueOf(e.getMessage())));
@@ -82,6 +94,18 @@ public final class XmlReader {
         }
     }
 
+    /** The parser itself says only that it found content in the prolog. */
+    private static void requireMatchingEncoding(byte[] bytes, @Nullable String declared, String file) {
+        // In UTF-16, every second byte of "<?xml" is zero.
+        boolean utf16 = bytes.length > 3 && (bytes[2] == 0 || bytes[3] == 0);
+        if (declared != null && utf16 != declared.toUpperCase(Locale.ROOT).startsWith("UTF-16")) {
+            throw new DefinitionException(
+                    new Place(file, 1, 0),
+                    "the file is " + (utf16 ? "" : "not ") + "saved as UTF-16, but its declared encoding is " + declared
+                            + "; save it as UTF-8, with <?xml ... encoding=\"UTF-8\"?>");
+        }
+    }
+
     private static String explain(String message) {
         // The parser's own words would quote what follows the ampersand, which may be part of a password.
         if (message.contains("entity")) {
@@ -103,13 +127,16 @@ public final class XmlReader {
 
     private static final class TreeBuilder extends DefaultHandler2 {
         private final String file;
+        private final UnaryOperator<String> trimming;
         private final Deque<Open> open = new ArrayDeque<>();
         private @Nullable Locator locator;
         private @Nullable Element root;
+        private @Nullable String encodingAtFailure;
         private int elements;
 
-        TreeBuilder(String file) {
+        TreeBuilder(String file, UnaryOperator<String> trimming) {
             this.file = file;
+            this.trimming = trimming;
         }
 
         Place place() {
@@ -121,6 +148,12 @@ public final class XmlReader {
         @Override
         public void setDocumentLocator(Locator locator) {
             this.locator = locator;
+        }
+
+        @Override
+        public void fatalError(SAXParseException failure) throws SAXParseException {
+            encodingAtFailure = locator instanceof Locator2 known ? known.getEncoding() : null;
+            throw failure;
         }
 
         @Override
@@ -166,7 +199,7 @@ public final class XmlReader {
                     namespace,
                     name,
                     ended.attributes(),
-                    ended.text().toString().trim(),
+                    trimming.apply(ended.text().toString()),
                     ended.children(),
                     ended.place());
             if (open.isEmpty()) {

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.nio.charset.Charset;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -56,5 +57,18 @@ class XmlReaderTest {
     })
     void kindsAreToldApart(String xml, DocumentKind kind) {
         assertThat(DocumentKind.of(element(xml))).isEqualTo(kind);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            UTF-16         | UTF-8      | is saved as UTF-16, but its declared encoding is UTF-8
+            x-UTF-16LE-BOM | UTF-8      | is saved as UTF-16, but its declared encoding is UTF-8
+            UTF-16LE       | ISO-8859-1 | is saved as UTF-16, but its declared encoding is ISO-8859-1
+            UTF-8          | utf-16     | is not saved as UTF-16, but its declared encoding is utf-16
+            """)
+    void anEncodingThatIsNotTheDeclaredOneIsNamed(Charset saved, String declared, String message) {
+        byte[] bytes = ("<?xml version='1.0' encoding='" + declared + "'?>\n<a/>").getBytes(saved);
+
+        assertThatThrownBy(() -> XmlReader.read(bytes, "w.xml")).hasMessageContainingAll("w.xml:1:", message);
     }
 }
