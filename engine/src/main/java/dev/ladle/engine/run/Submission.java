@@ -2,25 +2,39 @@ package dev.ladle.engine.run;
 
 import dev.ladle.engine.files.Scope;
 import dev.ladle.metastore.runs.RunKind;
+import dev.ladle.schema.expression.EmptyValues;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Objects;
 
 /**
  * An application to run.
  *
  * @param definition the resolved path of its XML file
  * @param properties as submitted, with references between them still unresolved
+ * @param markedProperties see {@link EmptyValues}. Only those that spell one of the properties are kept
  */
-public record Submission(RunKind kind, String definition, Map<String, String> properties, Scope scope) {
+public record Submission(
+        RunKind kind,
+        String definition,
+        Map<String, String> properties,
+        Scope scope,
+        Map<String, String> markedProperties) {
     public Submission {
         properties = Map.copyOf(properties);
+        // Version 0.1.0 stored none.
+        markedProperties = EmptyValues.markedAmong(Objects.requireNonNullElse(markedProperties, Map.of()), properties);
+    }
+
+    public Submission(RunKind kind, String definition, Map<String, String> properties, Scope scope) {
+        this(kind, definition, properties, scope, Map.of());
     }
 
     /** This submission with stronger properties laid over its own. */
     public Submission with(Map<String, String> stronger) {
         Map<String, String> merged = new HashMap<>(properties);
         merged.putAll(stronger);
-        return new Submission(kind, definition, merged, scope);
+        return new Submission(kind, definition, merged, scope, markedProperties);
     }
 
     @Override

@@ -47,13 +47,13 @@ record LoadedBundle(
         Element root = schemas.read(stored.bytes(), shown, DocumentKind.BUNDLE);
         Map<String, String> own =
                 Map.of(JobProperties.BUNDLE_PATH, file.getParent().toString());
-        Map<String, String> properties = JobProperties.resolve(
-                Parameter.allIn(root),
-                List.of(own, anywhere.properties(new Path(file.getParent(), DEFAULTS)), submission.properties()),
-                shown);
+        List<Map<String, String>> layers =
+                List.of(own, anywhere.properties(new Path(file.getParent(), DEFAULTS)), submission.properties());
+        Map<String, String> properties = JobProperties.resolve(Parameter.allIn(root), layers, shown);
+        Map<String, String> marked = JobProperties.marked(Parameter.allIn(root), layers, Map.of(), shown);
         Settings settings = installation.settingsFor(file, properties);
         ProcessingZone zone = TimeSettings.of(settings::text).processing();
-        Bundle bundle = Bundle.of(root, properties, zone);
+        Bundle bundle = Bundle.of(root, properties, marked, zone);
         var files = new DefinitionFiles(installation.files(settings, submission.scope()));
         Map<String, StoredCoordinator> coordinators = new LinkedHashMap<>();
         for (Bundle.Member member : bundle.members()) {
@@ -63,8 +63,12 @@ record LoadedBundle(
                 throw new DefinitionException(
                         member.place(), "there is no coordinator at " + ScopedFiles.shown(definition));
             }
-            var coordinator =
-                    new Submission(RunKind.COORDINATOR, definition.toString(), member.properties(), submission.scope());
+            var coordinator = new Submission(
+                    RunKind.COORDINATOR,
+                    definition.toString(),
+                    member.properties(),
+                    submission.scope(),
+                    member.markedProperties());
             coordinators.put(member.name(), driver.read(coordinator).with(Course.kickedOffAt(bundle.kickOff())));
         }
         Masker masker = new Masker();

@@ -35,6 +35,7 @@ final class LoadedCoordinator {
     private final FileSystems files;
     private final Masker masker = new Masker();
     private final Map<Map<String, String>, Coordinator> byOverrides = new HashMap<>();
+    private final Map<Map<String, String>, Map<String, String>> markedByOverrides = new HashMap<>();
 
     LoadedCoordinator(String id, StoredCoordinator stored, Installation installation) {
         this.id = id;
@@ -89,8 +90,13 @@ final class LoadedCoordinator {
     }
 
     Occurrence occurrence(Instance instance) {
+        Map<String, String> overrides = Details.of(instance).overrides();
         return new Occurrence(
-                model(Details.of(instance).overrides()), idOf(instance), instance.nominalTime(), instance.actualTime());
+                model(overrides),
+                idOf(instance),
+                instance.nominalTime(),
+                instance.actualTime(),
+                markedByOverrides.computeIfAbsent(overrides, stored::markedProperties));
     }
 
     /** The nominal time that follows the last instance created. */
@@ -119,7 +125,12 @@ final class LoadedCoordinator {
             throw new DefinitionException(
                     launch.place(), mask("there is no workflow at " + ScopedFiles.shown(definition)));
         }
-        return new Submission(RunKind.WORKFLOW, definition.toString(), launch.properties(), stored.scope());
+        return new Submission(
+                RunKind.WORKFLOW,
+                definition.toString(),
+                launch.properties(),
+                stored.scope(),
+                launch.markedProperties());
     }
 
     /** The workflow that an instance would start if all its inputs were there. */

@@ -12,6 +12,7 @@ import dev.ladle.engine.settings.Settings;
 import dev.ladle.engine.workplace.Installation;
 import dev.ladle.metastore.runs.RunStore;
 import dev.ladle.schema.coordinator.Coordinator;
+import dev.ladle.schema.expression.EmptyValues;
 import dev.ladle.schema.properties.JobProperties;
 import dev.ladle.schema.properties.Parameter;
 import dev.ladle.schema.time.TimeSettings;
@@ -88,6 +89,15 @@ record StoredCoordinator(
                 }));
     }
 
+    /** See {@link EmptyValues}. */
+    Map<String, String> markedProperties(Map<String, String> overrides) {
+        return JobProperties.marked(
+                Parameter.allIn(definition.root()),
+                layers(defaults, submission, overrides),
+                submission.markedProperties(),
+                definition.name());
+    }
+
     StoredCoordinator with(Course newCourse) {
         return new StoredCoordinator(submission, definition, included, defaults, times, secrets, newCourse);
     }
@@ -128,12 +138,17 @@ record StoredCoordinator(
 
     private static Map<String, String> properties(
             Element root, Map<String, String> defaults, Submission submission, Map<String, String> overrides) {
+        return JobProperties.resolve(
+                Parameter.allIn(root),
+                layers(defaults, submission, overrides),
+                root.place().file());
+    }
+
+    private static List<Map<String, String>> layers(
+            Map<String, String> defaults, Submission submission, Map<String, String> overrides) {
         Map<String, String> own = Map.of(
                 JobProperties.COORDINATOR_PATH,
                 new Path(submission.definition()).getParent().toString());
-        return JobProperties.resolve(
-                Parameter.allIn(root),
-                List.of(own, defaults, submission.properties(), overrides),
-                root.place().file());
+        return List.of(own, defaults, submission.properties(), overrides);
     }
 }

@@ -27,7 +27,7 @@ import java.util.function.Supplier;
 record ActionHost(Installation installation, String runId, LoadedWorkflow workflow) {
     ActionResult run(ResolvedAction action, History history, Monitor monitor, Cancellation cancellation) {
         ActionType type = installation.actionType(action.body());
-        action.refuseWidenedDeletes(type);
+        action.refuseWidenedDeletes(type, workflow);
         return with(action, type.needsFiles(), history, monitor, cancellation, type::run);
     }
 

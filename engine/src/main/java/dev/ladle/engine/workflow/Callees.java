@@ -6,6 +6,7 @@ import dev.ladle.engine.secrets.DefinitionMasker;
 import dev.ladle.schema.expression.Evaluator;
 import dev.ladle.schema.workflow.Node;
 import dev.ladle.schema.xml.DefinitionException;
+import dev.ladle.schema.xml.Element;
 import java.time.Clock;
 import java.util.HashSet;
 import java.util.List;
@@ -54,7 +55,8 @@ final class Callees {
         Evaluator evaluator = new WorkflowFacts("", "", 0, caller, History.EMPTY, clock)
                 .evaluator()
                 .lenient();
-        Submission submission = SubWorkflows.submission(caller, evaluator.resolve(action.body()));
+        Element body = evaluator.resolve(action.body());
+        Submission submission = SubWorkflows.submission(caller, body, body);
         Lineage lineage = caller.stored().below("", Shared.NONE, List.of());
         LoadedWorkflow callee = reader.apply(submission, lineage);
         masker.learn(callee.stored().xml(), callee.properties());

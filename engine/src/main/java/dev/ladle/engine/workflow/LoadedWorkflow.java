@@ -7,6 +7,7 @@ import dev.ladle.engine.run.Submission;
 import dev.ladle.engine.secrets.Masker;
 import dev.ladle.engine.settings.Settings;
 import dev.ladle.engine.workplace.Installation;
+import dev.ladle.schema.expression.EmptyValues;
 import dev.ladle.schema.expression.Evaluator;
 import dev.ladle.schema.properties.JobProperties;
 import dev.ladle.schema.sla.Sla;
@@ -14,7 +15,6 @@ import dev.ladle.schema.time.ProcessingZone;
 import dev.ladle.schema.workflow.Workflow;
 import dev.ladle.schema.xml.Element;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import org.apache.hadoop.fs.Path;
@@ -37,19 +37,19 @@ record LoadedWorkflow(
         Submission submission = stored.submission();
         Path file = new Path(submission.definition());
 
-        Map<String, String> properties = JobProperties.resolve(
-                graph.parameters(),
-                List.of(
-                        Map.of(JobProperties.WORKFLOW_PATH, file.getParent().toString()),
-                        stored.defaults(),
-                        submission.properties()),
-                stored.shownFile());
+        Map<String, String> properties = JobProperties.resolve(graph.parameters(), stored.layers(), stored.shownFile());
         Settings settings = installation.settingsFor(file, properties);
         Masker masker = new Masker();
         stored.lineage().secrets().forEach(masker::conceal);
         masker.concealIn(properties);
         return new LoadedWorkflow(
                 stored, graph, properties, settings, installation.files(settings, submission.scope()), masker);
+    }
+
+    /** See {@link EmptyValues}. */
+    Map<String, String> markedProperties() {
+        return JobProperties.marked(
+                graph.parameters(), stored.layers(), stored.submission().markedProperties(), stored.shownFile());
     }
 
     Path directory() {

@@ -66,10 +66,15 @@ record ResolvedAction(Node.Action node, Element body, Shared shared, Retry.Polic
                 .toList());
     }
 
-    /** Refuses to delete a path from which an empty expression has taken a name. */
-    void refuseWidenedDeletes(ActionType type) {
+    /** The body with the marks of {@link EmptyValues}. */
+    Element markedBody(LoadedWorkflow workflow) {
         // Leniently, since this second evaluation must not fail an action that the first one let through.
-        Element marked = evaluator.lenient().markingEmpty().resolve(node.body());
+        return evaluator.lenient().markingEmpty(workflow.markedProperties()).resolve(node.body());
+    }
+
+    /** Refuses to delete a path from which an empty expression has taken a name. */
+    void refuseWidenedDeletes(ActionType type, LoadedWorkflow workflow) {
+        Element marked = markedBody(workflow);
         if (marked.equals(body)) {
             return;
         }

@@ -5,6 +5,7 @@ import dev.ladle.engine.files.ScopedFiles;
 import dev.ladle.engine.run.StoredJson;
 import dev.ladle.engine.run.Submission;
 import dev.ladle.metastore.runs.RunStore;
+import dev.ladle.schema.properties.JobProperties;
 import dev.ladle.schema.workflow.Workflow;
 import dev.ladle.schema.xml.XmlReader;
 import java.util.List;
@@ -57,6 +58,12 @@ record StoredWorkflow(
     /** How messages name the definition. */
     String shownFile() {
         return ScopedFiles.shown(new Path(submission.definition()));
+    }
+
+    /** The layers of its properties, weakest first. */
+    List<Map<String, String>> layers() {
+        String directory = new Path(submission.definition()).getParent().toString();
+        return List.of(Map.of(JobProperties.WORKFLOW_PATH, directory), defaults, submission.properties());
     }
 
     /** The graph, without any check. */

@@ -62,7 +62,7 @@ final class SubWorkflows {
             Monitor monitor,
             Cancellation cancellation,
             RunListener listener) {
-        Submission submission = submission(parent.workflow(), action.body());
+        Submission submission = submission(parent.workflow(), action.body(), action.markedBody(parent.workflow()));
         Lineage lineage = parent.workflow()
                 .stored()
                 .below(
@@ -149,7 +149,7 @@ final class SubWorkflows {
         }
     }
 
-    static Submission submission(LoadedWorkflow parent, Element body) {
+    static Submission submission(LoadedWorkflow parent, Element body, Element markedBody) {
         Map<String, String> properties = new HashMap<>(parent.properties());
         properties
                 .keySet()
@@ -162,7 +162,9 @@ final class SubWorkflows {
         DefinitionFiles files = new DefinitionFiles(parent.files());
         Path definition = files.definitionAt(
                 files.resolve(parent.directory(), body.requiredChild("app-path").text()), "workflow.xml");
-        return new Submission(RunKind.WORKFLOW, definition.toString(), properties, parent.scope());
+        Map<String, String> marked = new HashMap<>(parent.markedProperties());
+        marked.putAll(PropertyFiles.configurationIn(markedBody));
+        return new Submission(RunKind.WORKFLOW, definition.toString(), properties, parent.scope(), marked);
     }
 
     private static boolean propagates(Element body) {

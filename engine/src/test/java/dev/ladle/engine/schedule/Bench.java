@@ -216,6 +216,7 @@ final class Bench implements ActionType, AutoCloseable {
 
     @Override
     public ActionResult run(ActionContext context) {
+        context.prepare().run();
         String note = context.origin().node() + context.body().text();
         origins.put(note, context.origin());
         CompletableFuture<ActionResult> release =

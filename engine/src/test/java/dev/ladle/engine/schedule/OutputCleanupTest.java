@@ -10,6 +10,7 @@ import dev.ladle.engine.run.RunListener;
 import dev.ladle.engine.run.Submission;
 import dev.ladle.metastore.runs.RunKind;
 import dev.ladle.testing.Eventually;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.util.Map;
@@ -55,6 +56,29 @@ class OutputCleanupTest extends WithBench {
         assertThat(kept).exists();
         assertThat(bench.rerun(id, Bench.choosing(true, null, false, true)).succeeded())
                 .isTrue();
+    }
+
+    @ParameterizedTest
+    @CsvSource(quoteCharacter = '`', textBlock = """
+            ${YEAR},                @/data/${coord:conf('unset')}
+            ${coord:conf('unset')}, ${coord:dataOut('out')}
+            ${YEAR},                ${fromBundle}
+            """)
+    void anEmptyExpressionAboveAWorkflowDoesNotWidenWhatItDeletes(String template, String passed) throws Exception {
+        Path kept = bench.file("data/other/part-0", "mine");
+        bench.daily("c", 1, bench.output(template), passed.replace("@", bench.directory.toString()));
+        Path workflow = bench.directory.resolve("w/workflow.xml");
+        Files.writeString(
+                workflow, Files.readString(workflow).replace("${v}", "<prepare><delete path='${v}'/></prepare>"));
+        Path bundle = bench.file("b/bundle.xml", """
+                <bundle-app xmlns='uri:oozie:bundle:0.2' name='b'><coordinator name='c'><app-path>../c</app-path>
+                <configuration><property><name>fromBundle</name><value>%s/data/${bundle:conf('unset')}</value>
+                </property></configuration></coordinator></bundle-app>""".formatted(bench.directory));
+
+        bench.run(bundle.getParent());
+
+        assertThat(kept).exists();
+        assertThat(bench.ladle.show("3").run().error().orElseThrow()).contains("whose value is empty");
     }
 
     /** Runs a coordinator as if it had been started in the directory {@code start}. */

@@ -263,6 +263,44 @@ class ActionSetUpTest extends WithRig {
         assertThat(old).doesNotExist();
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"${dir}", "${wf:conf('dir')}/day=1", "${concat(dir, '*')}", "${derived}"})
+    void anEmptyExpressionInACallerDoesNotWidenWhatASubWorkflowDeletes(String path) {
+        Path kept = rig.file("data/day=1/part-0", "rows");
+        rig.file("inner/config-default.xml", configuration("derived", "${dir}/day=1"));
+        rig.workflow("inner", "a", step("a", "end", "fail", "<prepare><delete path=\"" + path + "\"/></prepare>"));
+        rig.workflow("middle", "call", call("inner", "<propagate-configuration/>"));
+        String passed = configuration("dir", rig.directory + "/data/${wf:conf('day')}");
+        Path app = rig.workflow("app", "call", call("middle", passed));
+
+        RunReport report = rig.run(app);
+        assertThat(report.run().error().orElseThrow()).contains("inner/workflow.xml:", "whose value is empty");
+        assertThat(rig.rerun(report, Rerun.FAILED).succeeded()).isFalse();
+        assertThat(kept).exists();
+
+        assertThat(rig.rerun(report, Rerun.FAILED.with(Map.of("day", "day=2"))).succeeded())
+                .isTrue();
+    }
+
+    @Test
+    void aBlankDefaultIsAnEmptyVariableThatWidensNoPath() {
+        Path kept = rig.file("data/day=1/part-0", "rows");
+        rig.file("app/config-default.xml", configuration("blank", " ", "dir", rig.directory + "/data/${blank}"));
+        String nodes = step("a", "b", "fail", "<arg>x${blank}y</arg>")
+                + step("b", "end", "fail", "<prepare><delete path='${dir}'/></prepare>");
+
+        RunReport report = rig.run(rig.workflow("app", "a", nodes));
+
+        assertThat(rig.seen.get("a").body().childTexts("arg")).containsExactly("xy");
+        assertThat(report.run().error().orElseThrow()).contains("whose value is empty");
+        assertThat(kept).exists();
+    }
+
+    private static String call(String app, String body) {
+        return "<action name='call'><sub-workflow><app-path>../" + app + "</app-path>" + body
+                + "</sub-workflow><ok to='end'/><error to='fail'/></action>";
+    }
+
     @Test
     void anEmptySuffixLeavesAPathWhole() {
         Path old = rig.file("data/part-0", "rows");

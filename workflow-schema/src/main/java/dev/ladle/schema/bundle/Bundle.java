@@ -1,6 +1,7 @@
 package dev.ladle.schema.bundle;
 
 import dev.ladle.schema.expression.BasicFunctions;
+import dev.ladle.schema.expression.EmptyValues;
 import dev.ladle.schema.expression.Evaluator;
 import dev.ladle.schema.expression.Functions;
 import dev.ladle.schema.expression.PropertyText;
@@ -33,7 +34,12 @@ public record Bundle(String name, Optional<Instant> kickOff, List<Member> member
     }
 
     /** A coordinator of a bundle, and the properties to submit it with. */
-    public record Member(String name, String applicationPath, Map<String, String> properties, Place place) {
+    public record Member(
+            String name,
+            String applicationPath,
+            Map<String, String> properties,
+            Map<String, String> markedProperties,
+            Place place) {
         public Member {
             properties = Map.copyOf(properties);
         }
@@ -44,13 +50,24 @@ public record Bundle(String name, Optional<Instant> kickOff, List<Member> member
         }
     }
 
-    /** Builds the model of an element that passed its XSD, with the job's resolved properties. */
-    public static Bundle of(Element root, Map<String, String> properties, ProcessingZone processing) {
+    /**
+     * Builds the model of an element that passed its XSD, with the job's resolved properties.
+     *
+     * @param markedProperties see {@link EmptyValues}
+     */
+    public static Bundle of(
+            Element root,
+            Map<String, String> properties,
+            Map<String, String> markedProperties,
+            ProcessingZone processing) {
         Evaluator evaluator = evaluator(properties);
         var members = new LinkedHashMap<String, Member>();
         for (Element written : root.children("coordinator")) {
             if (enabled(written, evaluator)) {
-                Member member = member(evaluator.resolve(written), properties);
+                var marked = new HashMap<>(markedProperties);
+                marked.putAll(PropertyFiles.configurationIn(
+                        evaluator.markingEmpty(markedProperties).resolve(written)));
+                Member member = member(evaluator.resolve(written), properties, marked);
                 if (members.put(member.name(), member) != null) {
                     throw nameTaken(written, member.name()).exception();
                 }
@@ -108,13 +125,19 @@ public record Bundle(String name, Optional<Instant> kickOff, List<Member> member
         return Boolean.parseBoolean(enabled);
     }
 
-    private static Member member(Element coordinator, Map<String, String> bundleProperties) {
+    private static Member member(
+            Element coordinator, Map<String, String> bundleProperties, Map<String, String> marked) {
         Element path = coordinator.requiredChild("app-path");
         var properties = new HashMap<>(bundleProperties);
         properties.putAll(PropertyFiles.configurationIn(coordinator));
         properties.keySet().removeAll(Set.of(JobProperties.BUNDLE_PATH, JobProperties.WORKFLOW_PATH));
         properties.put(JobProperties.COORDINATOR_PATH, path.text());
-        return new Member(coordinator.requiredAttribute("name"), path.text(), properties, path.place());
+        return new Member(
+                coordinator.requiredAttribute("name"),
+                path.text(),
+                properties,
+                EmptyValues.markedAmong(marked, properties),
+                path.place());
     }
 
     private static Problem nameTaken(Element coordinator, String name) {

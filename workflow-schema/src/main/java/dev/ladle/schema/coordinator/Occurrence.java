@@ -25,13 +25,24 @@ import java.util.stream.Stream;
  *
  * @param id what {@code coord:actionId()} yields
  * @param actualTime when the instance was created, from which {@code coord:latest} counts back
+ * @param markedProperties the coordinator's; see {@link EmptyValues}
  */
-public record Occurrence(Coordinator coordinator, String id, Instant nominalTime, Instant actualTime) {
+public record Occurrence(
+        Coordinator coordinator,
+        String id,
+        Instant nominalTime,
+        Instant actualTime,
+        Map<String, String> markedProperties) {
     /** Many coordinators have a dataset such as <code>${YEAR}-${MONTH}</code> only to hand their workflow a date. */
     private static final Pattern ONLY_A_TIME = Pattern.compile("(?!/)[\\d\\W_TZ]+");
 
+    public Occurrence(Coordinator coordinator, String id, Instant nominalTime, Instant actualTime) {
+        this(coordinator, id, nominalTime, actualTime, Map.of());
+    }
+
     /** The workflow to start, and the properties to submit it with. */
-    public record Launch(String applicationPath, Map<String, String> properties, Place place) {
+    public record Launch(
+            String applicationPath, Map<String, String> properties, Map<String, String> markedProperties, Place place) {
         public Launch {
             properties = Map.copyOf(properties);
         }
@@ -85,6 +96,10 @@ public record Occurrence(Coordinator coordinator, String id, Instant nominalTime
 
     /** The URIs of each {@code <data-in>}. */
     public Map<String, List<String>> inputUris(Inputs.Ready inputs) {
+        return inputUris(inputs, evaluator());
+    }
+
+    private Map<String, List<String>> inputUris(Inputs.Ready inputs, Evaluator templates) {
         Evaluator evaluator = evaluator();
         var uris = new LinkedHashMap<String, List<String>>();
         for (DataEvent event : coordinator.inputs()) {
@@ -94,17 +109,21 @@ public record Occurrence(Coordinator coordinator, String id, Instant nominalTime
                     uris(
                             event,
                             instances != null ? instances : fixed(Selections.of(this, evaluator, event)),
-                            evaluator));
+                            templates));
         }
         return uris;
     }
 
     /** The URIs of each {@code <data-out>}. */
     public Map<String, List<String>> outputUris() {
+        return outputUris(evaluator());
+    }
+
+    private Map<String, List<String>> outputUris(Evaluator templates) {
         Evaluator evaluator = evaluator();
         var uris = new LinkedHashMap<String, List<String>>();
         for (DataEvent event : coordinator.outputs()) {
-            uris.put(event.name(), uris(event, outputInstances(event, evaluator), evaluator));
+            uris.put(event.name(), uris(event, outputInstances(event, evaluator), templates));
         }
         return uris;
     }
@@ -114,17 +133,23 @@ public record Occurrence(Coordinator coordinator, String id, Instant nominalTime
         Evaluator evaluator = evaluator();
         return coordinator.outputs().stream()
                 .filter(DataEvent::cleanedUp)
-                .flatMap(event -> uris(event, outputInstances(event, evaluator), evaluator.markingEmpty()).stream()
-                        .map(uri -> EmptyValues.requireWholePath(
-                                uri, event.dataset().template().place())))
+                .flatMap(event ->
+                        uris(event, outputInstances(event, evaluator), evaluator.markingEmpty(markedProperties))
+                                .stream()
+                                .map(uri -> EmptyValues.requireWholePath(
+                                        uri, event.dataset().template().place())))
                 .filter(uri -> !ONLY_A_TIME.matcher(uri).matches())
                 .toList();
     }
 
     /** The action's {@code <workflow>}, with its expressions evaluated. */
     public Element workflow(Inputs.Ready inputs) {
-        return evaluator()
-                .with(CoordinatorExpressions.data(inputUris(inputs), outputUris()))
+        return workflow(inputs, evaluator());
+    }
+
+    private Element workflow(Inputs.Ready inputs, Evaluator evaluator) {
+        return evaluator
+                .with(CoordinatorExpressions.data(inputUris(inputs, evaluator), outputUris(evaluator)))
                 .resolve(coordinator.action().requiredChild("workflow"));
     }
 
@@ -139,7 +164,10 @@ public record Occurrence(Coordinator coordinator, String id, Instant nominalTime
         properties.putAll(PropertyFiles.configurationIn(workflow));
         properties.keySet().removeAll(Set.of(JobProperties.COORDINATOR_PATH, JobProperties.BUNDLE_PATH));
         properties.put(JobProperties.WORKFLOW_PATH, path.text());
-        return new Launch(path.text(), properties, path.place());
+        var marked = new HashMap<>(markedProperties);
+        marked.putAll(PropertyFiles.configurationIn(
+                workflow(inputs, evaluator().lenient().markingEmpty(markedProperties))));
+        return new Launch(path.text(), properties, EmptyValues.markedAmong(marked, properties), path.place());
     }
 
     public Optional<Sla> sla() {

@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.BiConsumer;
@@ -26,24 +27,26 @@ public final class Evaluator {
     private final Map<String, Object> constants;
     private final Functions functions;
     private final boolean lenient;
-    private final String emptyValue;
+
+    /** Null unless this evaluator marks empty values. */
+    private final @Nullable Map<String, String> markedProperties;
 
     private Evaluator(
             Map<String, String> properties,
             Map<String, Object> constants,
             Functions functions,
             boolean lenient,
-            String emptyValue) {
+            @Nullable Map<String, String> markedProperties) {
         this.properties = Map.copyOf(properties);
         this.constants = Map.copyOf(constants);
         this.functions = functions;
         this.lenient = lenient;
-        this.emptyValue = emptyValue;
+        this.markedProperties = markedProperties;
     }
 
     /** Knows job properties as variables, and nothing else. */
     public static Evaluator of(Map<String, String> properties) {
-        return new Evaluator(properties, Map.of(), Functions.NONE, false, "");
+        return new Evaluator(properties, Map.of(), Functions.NONE, false, null);
     }
 
     /** Whether text is the same under any evaluator. */
@@ -52,24 +55,27 @@ public final class Evaluator {
     }
 
     public Evaluator with(Functions more) {
-        return new Evaluator(properties, constants, functions.and(more), lenient, emptyValue);
+        return new Evaluator(properties, constants, functions.and(more), lenient, markedProperties);
     }
 
     /** Constants hide properties of the same name. */
     public Evaluator withConstants(Map<String, ?> more) {
         var all = new HashMap<>(constants);
         all.putAll(more);
-        return new Evaluator(properties, all, functions, lenient, emptyValue);
+        return new Evaluator(properties, all, functions, lenient, markedProperties);
     }
 
     /** An evaluator that leaves each expression that it cannot evaluate as it is written. */
     public Evaluator lenient() {
-        return new Evaluator(properties, constants, functions, true, emptyValue);
+        return new Evaluator(properties, constants, functions, true, markedProperties);
     }
 
-    /** An evaluator that leaves a mark for {@link EmptyValues} in place of each blank value, also within {@code concat}. */
-    public Evaluator markingEmpty() {
-        return new Evaluator(properties, constants, functions, lenient, EmptyValues.MARK);
+    /**
+     * An evaluator that leaves a mark for {@link EmptyValues} in place of each blank value, also within {@code concat},
+     * and keeps the marks of the job's marked properties.
+     */
+    public Evaluator markingEmpty(Map<String, String> marked) {
+        return new Evaluator(properties, constants, functions, lenient, Map.copyOf(marked));
     }
 
     /** A failure is a {@link DefinitionException} at the given place that names the expression. */
@@ -155,24 +161,34 @@ public final class Evaluator {
 
     private String value(Template.Part part) {
         String text = text(parse(part).value(new Expression.Names(this::variable, this::function)));
-        return marked(!emptyValue.isEmpty() && part.text().contains(CONCAT) ? markedWithinConcat(part, text) : text);
+        if (markedProperties == null) {
+            return text;
+        }
+        return marked(part.text().contains(CONCAT) ? markedWithinConcat(part, text) : text, part);
     }
 
     /** Marks could change a comparison or a sum, so they count only if the value is otherwise the same. */
     private String markedWithinConcat(Template.Part part, String unmarked) {
-        Functions.Body concat = arguments -> marked(arguments.text(0)) + marked(arguments.text(1));
+        Functions.Body concat = arguments -> marked(arguments.text(0), part) + marked(arguments.text(1), part);
         try {
             String text = text(parse(part)
                     .value(new Expression.Names(
                             this::variable, call -> call.name().equals(CONCAT) ? concat : function(call))));
-            return text.replace(emptyValue, "").equals(unmarked) ? text : unmarked;
+            return EmptyValues.withoutMarks(text).equals(unmarked) ? text : unmarked;
         } catch (ExpressionException e) {
             return unmarked;
         }
     }
 
-    private String marked(String text) {
-        return text.isBlank() ? text + emptyValue : text;
+    /** A value keeps the marks of a property that the expression names and whose value it is. */
+    private String marked(String value, Template.Part part) {
+        Map<String, String> marked = Objects.requireNonNull(markedProperties);
+        return marked.keySet().stream()
+                .filter(part.text()::contains)
+                .filter(name -> PropertyText.in(properties, name).equals(Optional.of(value)))
+                .flatMap(name -> PropertyText.in(marked, name).stream())
+                .findFirst()
+                .orElseGet(() -> EmptyValues.markIfBlank(value));
     }
 
     private static String text(@Nullable Object value) {

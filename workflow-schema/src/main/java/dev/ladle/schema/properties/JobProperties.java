@@ -1,5 +1,6 @@
 package dev.ladle.schema.properties;
 
+import dev.ladle.schema.expression.EmptyValues;
 import dev.ladle.schema.xml.DefinitionException;
 import dev.ladle.schema.xml.DocumentKind;
 import dev.ladle.schema.xml.Place;
@@ -53,6 +54,27 @@ public final class JobProperties {
      */
     public static Map<String, String> resolve(
             List<Parameter> parameters, List<Map<String, String>> layers, String source) {
+        return substitute(unresolved(parameters, layers, source), source);
+    }
+
+    /**
+     * The marked properties, as {@link EmptyValues} describes them, of a job that {@link #resolve} accepts.
+     *
+     * @param received the marked properties that the job was started with
+     */
+    public static Map<String, String> marked(
+            List<Parameter> parameters, List<Map<String, String>> layers, Map<String, String> received, String source) {
+        Map<String, String> plain = unresolved(parameters, layers, source);
+        var marked = new TreeMap<>(plain);
+        marked.replaceAll((name, value) -> EmptyValues.markIfBlank(value));
+        marked.putAll(EmptyValues.markedAmong(received, plain));
+        return marked.equals(plain)
+                ? Map.of()
+                : EmptyValues.markedAmong(substitute(marked, source), substitute(plain, source));
+    }
+
+    private static Map<String, String> unresolved(
+            List<Parameter> parameters, List<Map<String, String>> layers, String source) {
         var values = new TreeMap<>(merge(layers));
         List<Parameter> missing = parameters.stream()
                 .filter(parameter -> parameter.defaultValue().isEmpty() && !values.containsKey(parameter.name()))
@@ -73,7 +95,7 @@ public final class JobProperties {
                         Place.of(source), "the property " + name + " has the name of a built-in constant; rename it");
             }
         }
-        return substitute(values, source);
+        return values;
     }
 
     /** Lays properties over each other, weakest first. As in Oozie, an empty value counts as not given. */

@@ -21,7 +21,7 @@ class BundleTest {
     @Test
     void enabledCoordinatorsGetTheBundlesPropertiesUnderTheirOwn() {
         var properties = Map.of("at", "2024-01-01T00:00Z", "apps.root", "/apps", JobProperties.BUNDLE_PATH, "/b");
-        Bundle bundle = Bundle.of(element(XML), properties, ProcessingZone.UTC);
+        Bundle bundle = Bundle.of(element(XML), properties, Map.of(), ProcessingZone.UTC);
         assertThat(bundle.kickOff()).contains(time("2024-01-01T00:00Z"));
         assertThat(bundle.members())
                 .extracting(Bundle.Member::properties)
