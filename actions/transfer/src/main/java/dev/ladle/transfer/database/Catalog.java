@@ -80,6 +80,7 @@ public interface Catalog {
         return new Table(table, columns(database, table));
     }
 
+    /** Empty if the table has none, or if the dialect knows that the user may not read all of it. */
     default List<String> primaryKey(Database database, TableName table) throws SQLException {
         Connection connection = database.connection();
         DatabaseMetaData catalog = connection.getMetaData();

@@ -45,7 +45,7 @@ final class Statistics {
 
     OptionalLong estimate() throws SQLException {
         Database database = relation.database();
-        return database.dialect().reading().estimate(database, select("*"));
+        return database.dialect().reading().estimate(database, select("1"));
     }
 
     Optional<String> min(Field field) throws SQLException {

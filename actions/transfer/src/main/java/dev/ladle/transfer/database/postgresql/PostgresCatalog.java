@@ -87,6 +87,7 @@ final class PostgresCatalog implements Catalog {
                 CROSS JOIN unnest(c.conkey) WITH ORDINALITY k (number, place)
                 JOIN pg_catalog.pg_attribute a ON a.attrelid = c.conrelid AND a.attnum = k.number
                 WHERE c.conrelid = CAST(? AS regclass) AND c.contype = 'p'
+                AND true = ALL (SELECT has_column_privilege(c.conrelid, n, 'SELECT') FROM unnest(c.conkey) n)
                 ORDER BY k.place""", database.sql(table));
     }
 

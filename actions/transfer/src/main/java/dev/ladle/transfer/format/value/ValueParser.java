@@ -82,9 +82,9 @@ public final class ValueParser {
         spelled.clear();
         return switch (kind) {
             case BOOLEAN -> spell(truth(Utf8.decode(text, from, to)));
-            case INT, LONG -> spell(integer(Utf8.decode(text, from, to)));
+            case INT, LONG -> spell(integer(truthAsDigit(text, from, to)));
             case FLOAT, DOUBLE -> spell(NumberSpelling.floating(Utf8.decode(text, from, to), kind == Kind.FLOAT));
-            case DECIMAL -> spell(NumberSpelling.decimal(Utf8.decode(text, from, to)));
+            case DECIMAL -> spell(NumberSpelling.decimal(truthAsDigit(text, from, to)));
             case BINARY -> Hex.parse(text, from, to, spelled);
             case DATE -> spellDate(text, from, to);
             case TIME -> spellTime(text, from, to);
@@ -96,6 +96,13 @@ public final class ValueParser {
     private boolean spell(Optional<String> spelling) {
         spelling.ifPresent(spelled::add);
         return spelling.isPresent();
+    }
+
+    /** An import spells a {@code tinyint(1)} or a {@code bit(1)} as a boolean, and its target may be a plain number. */
+    private static String truthAsDigit(byte[] text, int from, int to) {
+        return Utf8.equal(text, from, to, TRUE)
+                ? "1"
+                : Utf8.equal(text, from, to, FALSE) ? "0" : Utf8.decode(text, from, to);
     }
 
     private Optional<String> truth(String text) {
