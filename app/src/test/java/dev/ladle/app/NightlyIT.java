@@ -116,7 +116,9 @@ class NightlyIT {
                         .get("rows")
                         .asInt())
                 .isEqualTo(3);
-        assertThat(run().succeeded().step("export").get("rows").asInt()).isOne();
+        var export = run().succeeded().step("export");
+        assertThat(export.get("rows").asInt()).isOne();
+        assertThat(export.at("/counters/dev.ladle.export/SUPERSEDED").asInt(-1)).isZero();
         assertExportedOnce();
     }
 

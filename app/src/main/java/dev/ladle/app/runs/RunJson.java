@@ -53,6 +53,9 @@ final class RunJson {
         put(json, "ended", step.ended());
         put(json, "externalId", step.externalId());
         step.rows().ifPresent(rows -> json.put("rows", rows));
+        step.counters()
+                .forEach((group, counters) ->
+                        counters.forEach(json.withObjectProperty("counters").putObject(group)::put));
         put(json, "cursor", step.cursor());
         put(json, "errorCode", step.errorCode());
         put(json, "message", step.message());

@@ -1,6 +1,7 @@
 package dev.ladle.engine.run;
 
 import java.time.Instant;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 
@@ -12,6 +13,7 @@ import java.util.OptionalLong;
  * @param nominalTime the time that an instance stands for
  * @param externalId the cluster application or the run that does the work
  * @param message the error, or what the step waits for
+ * @param counters an action's counters, by group and name
  */
 public record Step(
         String name,
@@ -26,4 +28,37 @@ public record Step(
         OptionalLong rows,
         Optional<String> cursor,
         Optional<String> errorCode,
-        Optional<String> message) {}
+        Optional<String> message,
+        Map<String, Map<String, Long>> counters) {
+    /** A step without counters. */
+    public Step(
+            String name,
+            String type,
+            boolean control,
+            String status,
+            int attempt,
+            Optional<Instant> nominalTime,
+            Optional<Instant> started,
+            Optional<Instant> ended,
+            Optional<String> externalId,
+            OptionalLong rows,
+            Optional<String> cursor,
+            Optional<String> errorCode,
+            Optional<String> message) {
+        this(
+                name,
+                type,
+                control,
+                status,
+                attempt,
+                nominalTime,
+                started,
+                ended,
+                externalId,
+                rows,
+                cursor,
+                errorCode,
+                message,
+                Map.of());
+    }
+}

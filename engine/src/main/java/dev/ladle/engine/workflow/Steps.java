@@ -65,6 +65,7 @@ public final class Steps {
                 result.rows(),
                 result.cursor(),
                 attempt.failure().map(Outcome.Failure::code),
-                attempt.failure().map(failure -> failure.message() + retry.orElse("")));
+                attempt.failure().map(failure -> failure.message() + retry.orElse("")),
+                result.counters());
     }
 }

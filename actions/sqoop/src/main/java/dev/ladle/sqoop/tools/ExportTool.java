@@ -13,7 +13,6 @@ import dev.ladle.transfer.exporting.Target;
 import dev.ladle.transfer.storage.Location;
 import dev.ladle.transfer.work.Workers;
 import java.io.IOException;
-import java.util.Optional;
 
 /** {@code export}, and the load of any other tool that exports. */
 public final class ExportTool {
@@ -62,6 +61,11 @@ public final class ExportTool {
         ExportResult result = new Exporter(transfers.site(), workers, transfers.journal()).run(plan);
         // Scripts take their row counts from these words of Sqoop's.
         call.workplace().monitor().info("Exported " + result.records() + " records.");
-        return Results.ofTransfer(result.records(), 0, Optional.empty());
+        result.rows()
+                .ifPresent(rows -> call.workplace()
+                        .monitor()
+                        .info("Rows inserted: " + rows.inserted() + ", updated: " + rows.updated()
+                                + ". Records superseded: " + rows.superseded() + "."));
+        return Results.ofExport(result);
     }
 }

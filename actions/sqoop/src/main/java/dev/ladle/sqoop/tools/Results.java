@@ -3,6 +3,7 @@ package dev.ladle.sqoop.tools;
 import dev.ladle.engine.action.ActionResult;
 import dev.ladle.sqoop.arguments.Command;
 import dev.ladle.sqoop.arguments.Flag;
+import dev.ladle.transfer.exporting.ExportResult;
 import dev.ladle.transfer.importing.ImportResult;
 import dev.ladle.transfer.importing.Tracking;
 import java.util.HashMap;
@@ -18,6 +19,8 @@ public final class Results {
             List.of("org.apache.hadoop.mapred.Task$Counter", "org.apache.hadoop.mapreduce.TaskCounter");
 
     private static final String OUTPUT_GROUP = "org.apache.hadoop.mapreduce.lib.output.FileOutputFormatCounter";
+
+    private static final String EXPORT_GROUP = "dev.ladle.export";
 
     static final ActionResult NO_ROWS = ofStatement(Map.of(), OptionalLong.empty());
 
@@ -37,6 +40,21 @@ public final class Results {
             result.lastValue().ifPresent(value -> call.console().println("  --last-value " + value));
         }
         return ofTransfer(result.rows(), result.bytes(), result.lastValue());
+    }
+
+    static ActionResult ofExport(ExportResult result) {
+        Map<String, Map<String, Long>> groups = counters(result.records(), 0);
+        result.rows()
+                .ifPresent(rows -> groups.put(
+                        EXPORT_GROUP,
+                        Map.of(
+                                "INSERTED",
+                                rows.inserted(),
+                                "UPDATED",
+                                rows.updated(),
+                                "SUPERSEDED",
+                                rows.superseded())));
+        return new ActionResult(Map.of(), groups, OptionalLong.of(result.records()), Optional.empty());
     }
 
     static ActionResult ofStatement(Map<String, String> data, OptionalLong rows) {

@@ -96,6 +96,19 @@ class SqoopActionTest {
     }
 
     @Test
+    void anExportCountsWhatBecameOfItsRecords() throws IOException {
+        Path input = Files.writeString(directory.resolve("records"), "1\n7\n7\n7\n8\n9\n");
+
+        Step export = step(
+                succeed(workflow(command(
+                        "export ${login} --table t --update-key id --update-mode allowinsert --export-dir " + input))),
+                "a1");
+
+        assertThat(export.counters().get("dev.ladle.export"))
+                .isEqualTo(Map.of("INSERTED", 3L, "UPDATED", 1L, "SUPERSEDED", 2L));
+    }
+
+    @Test
     void anInlineImportKeepsACursorAndServesCounters() throws IOException {
         Request request = workflow(
                 command("sqoop import ${login} --table t --incremental append --check-column id --target-dir ${out}"),

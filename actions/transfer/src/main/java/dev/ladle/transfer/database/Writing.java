@@ -37,6 +37,16 @@ public interface Writing {
         return Set.of();
     }
 
+    /**
+     * Present where Sqoop's {@code allowinsert} matched records on the table's unique keys, whatever the update key was.
+     *
+     * @param columns those that the export fills
+     */
+    default Optional<UniqueKeyUpsert> uniqueKeyUpsert(
+            Database database, TableName table, List<String> columns, List<String> updateKey) throws SQLException {
+        return Optional.empty();
+    }
+
     /** Whether {@code INSERT ... SELECT ?} takes a parameter's type from the column that it goes to. */
     default boolean insertsFromSelect() {
         return false;

@@ -4,8 +4,7 @@ import java.io.IOException;
 
 /** One try at loading and committing an export. */
 interface Attempt {
-    /** Returns the number of records. */
-    long run(Gate gate) throws IOException;
+    ExportResult run(Gate gate) throws IOException;
 
     /** What the attempt knows it has done to the table, also after a failure. */
     Effect effect();

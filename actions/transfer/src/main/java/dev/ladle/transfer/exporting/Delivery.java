@@ -56,7 +56,7 @@ final class Delivery {
                     throw e.at(input.place());
                 }
             }
-            return new Tally(input.taken(), input.taken());
+            return Tally.ofInserts(input.taken(), input.taken());
         }
     }
 
@@ -94,13 +94,13 @@ final class Delivery {
         Statements statements = new Statements(database, table, types, mapping.generated());
         Optional<Loader> bulk = manner.bulk()
                         && plan.target().table().isPresent()
-                        && mapping.keys().isEmpty()
+                        && mapping.matching().isEmpty()
                         && database.allowsBulk()
                 ? database.dialect().writing().bulk(database, table, types)
                 : Optional.empty();
         long accepted = 0;
         boolean inserts = plan.target().table().isPresent()
-                && (mapping.keys().isEmpty() || plan.target().allowInsert());
+                && (mapping.matching().isEmpty() || plan.target().allowInsert());
         Writing.Inserting inserting = inserts ? statements.startInserting() : () -> {};
         try (inserting;
                 Input input = open(manner.reports());
@@ -112,7 +112,9 @@ final class Delivery {
                 accepted += send(input, loader, (int) Math.max(1, Math.min(loader.batchSize(), beforeSuspects)));
                 site.rows(manner.reports() ? input.taken() - before : 0);
             }
-            return new Tally(input.taken(), accepted);
+            return single instanceof KeyedLoader keyed
+                    ? keyed.tally(input.taken())
+                    : Tally.ofInserts(input.taken(), accepted);
         }
     }
 
@@ -120,12 +122,9 @@ final class Delivery {
         if (plan.target().procedure().isPresent()) {
             return new BatchLoader(statements.call(), false);
         }
-        if (mapping.keys().isEmpty()) {
-            return new BatchLoader(statements.insert(), true);
-        }
-        return plan.target().allowInsert()
-                ? new UpsertLoader(statements, mapping.keys(), isScratchCopy(statements.table()))
-                : new BatchLoader(statements.update(mapping.keys()), true);
+        return mapping.matching().isPresent()
+                ? new KeyedLoader(statements, mapping.matching().get(), isScratchCopy(statements.table()))
+                : new BatchLoader(statements.insert(""), true);
     }
 
     private boolean isScratchCopy(TableName table) {
@@ -168,9 +167,6 @@ final class Delivery {
         RowReader reader = plan.supply().open(mapping.input(), site, reports ? site::info : notice -> {});
         return new Input(mapping.sentValues(reader), database, mapping, refusingNull);
     }
-
-    /** How many records there were, and how many of them became or found a row. */
-    record Tally(long records, long accepted) {}
 
     interface Undo {
         void run() throws SQLException;

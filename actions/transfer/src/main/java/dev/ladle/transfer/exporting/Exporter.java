@@ -37,10 +37,10 @@ public final class Exporter {
             Optional<Commit> already = journal.lastOfPass(destination, Optional.empty());
             if (already.isPresent()) {
                 site.info("This export has already been committed, and is not made again.");
-                return new ExportResult(already.get().rows());
+                return Intent.resultOf(already.get());
             }
             ExportPlan pinned = plan.from(plan.supply().pinned(site, journal));
-            return new ExportResult(attempt(new Order(pinned, lease.begin().id()), lease, settlement));
+            return attempt(new Order(pinned, lease.begin().id()), lease, settlement);
         }
     }
 
@@ -56,19 +56,18 @@ public final class Exporter {
         }
     }
 
-    private long attempt(Order order, Lease lease, Settlement settlement) throws IOException {
+    private ExportResult attempt(Order order, Lease lease, Settlement settlement) throws IOException {
         String id = order.id();
-        Gate gate = (database, records, evidence) -> Intent.record(lease, id, records, evidence);
+        Gate gate = (database, loaded, evidence) -> Intent.record(lease, id, loaded, evidence);
         // In this process the load runs on the calling thread, where the gate is a plain call.
         Attempt attempt = workers.remote()
-                ? new RemoteLoad(
-                        order, site, workers, records -> Intent.record(lease, id, records, OptionalLong.empty()))
+                ? new RemoteLoad(order, site, workers, loaded -> Intent.record(lease, id, loaded, OptionalLong.empty()))
                 : new Load(order, site);
         try {
-            long records = attempt.run(gate);
+            ExportResult result = attempt.run(gate);
             lease.done(id);
             lease.tidied(id);
-            return records;
+            return result;
         } catch (IOException | RuntimeException failure) {
             Commit commit;
             boolean done;
@@ -83,7 +82,7 @@ public final class Exporter {
                 throw failure;
             }
             site.warn(failure.getMessage() + " The export was committed all the same.");
-            return commit.rows();
+            return Intent.resultOf(commit);
         }
     }
 }

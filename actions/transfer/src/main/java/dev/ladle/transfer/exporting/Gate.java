@@ -12,5 +12,5 @@ interface Gate {
      *
      * @param evidence what the database needs to tell the outcome later, if it can
      */
-    void pass(Database database, long records, OptionalLong evidence) throws SQLException;
+    void pass(Database database, ExportResult result, OptionalLong evidence) throws SQLException;
 }

@@ -6,6 +6,7 @@ import dev.ladle.transfer.work.Pause;
 import dev.ladle.transfer.work.Site;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.Optional;
 import java.util.OptionalLong;
 
 /**
@@ -27,8 +28,14 @@ final class Handshake {
     }
 
     /** The load's side. */
-    void awaitPermission(long records, OptionalLong evidence, Site site) throws SQLException {
-        post("records", records);
+    void awaitPermission(ExportResult result, OptionalLong evidence, Site site) throws SQLException {
+        post("records", result.records());
+        if (result.rows().isPresent()) {
+            signals.raise(database, prefix + "counted");
+            post("inserted", result.rows().get().inserted());
+            post("updated", result.rows().get().updated());
+            post("superseded", result.rows().get().superseded());
+        }
         post("evidence", evidence.orElse(0));
         signals.raise(database, prefix + "ready");
         while (!signals.isRaised(database, prefix + "go")) {
@@ -53,13 +60,17 @@ final class Handshake {
         if (!signals.isRaised(database, prefix + "ready")) {
             return false;
         }
-        long records = read("records");
+        ExportResult result = new ExportResult(
+                read("records"),
+                signals.isRaised(database, prefix + "counted")
+                        ? Optional.of(new RowCounts(read("inserted"), read("updated"), read("superseded")))
+                        : Optional.empty());
         long evidence = read("evidence");
         // If the load's session ended while its numbers were read, some of their bits are missing.
         if (!signals.isRaised(database, prefix + "ready")) {
             return false;
         }
-        gate.pass(database, records, evidence == 0 ? OptionalLong.empty() : OptionalLong.of(evidence));
+        gate.pass(database, result, evidence == 0 ? OptionalLong.empty() : OptionalLong.of(evidence));
         signals.raise(database, prefix + "go");
         return true;
     }

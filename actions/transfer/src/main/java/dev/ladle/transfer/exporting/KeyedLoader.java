@@ -1,5 +1,6 @@
 package dev.ladle.transfer.exporting;
 
+import dev.ladle.transfer.database.Database;
 import dev.ladle.transfer.database.Loader;
 import dev.ladle.transfer.row.Row;
 import java.io.IOException;
@@ -8,40 +9,118 @@ import java.sql.SQLFeatureNotSupportedException;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Updates the rows with a record's key, or inserts it if there are none. The database compares the keys, so no unique
- * index is needed and its collation holds. Of records with one key, the last wins.
+ * Updates the rows with a record's key and, if that is allowed, inserts a record that has none. Of the records for one
+ * row, the last wins. To count the others, it remembers the stored keys of the rows that it has written.
  */
-final class UpsertLoader implements Loader {
-    private final RecordStatement update;
-    private final RecordStatement insert;
+final class KeyedLoader implements Loader {
+    private final Database database;
+    private final Matching matching;
+    private final RecordStatement write;
+    private final @Nullable RecordStatement insert;
     private final boolean insertChecksKey;
+    private final KeyLookup lookup;
+    private final FingerprintSet written = new FingerprintSet();
+    private long accepted;
+    private long inserted;
+    private long superseded;
+    private long olderRowsFound;
 
     /** MySQL lets a statement name a temporary table only once, so an insert into one cannot check the key. */
-    UpsertLoader(Statements statements, List<Integer> keys, boolean temporaryTable) throws SQLException {
+    KeyedLoader(Statements statements, Matching matching, boolean temporaryTable) throws SQLException {
+        this.matching = matching;
+        database = statements.database();
+        lookup = new KeyLookup(statements, matching.keys());
         insertChecksKey = !temporaryTable && statements.canInsertIfAbsent();
-        update = statements.update(keys);
-        insert = insertChecksKey ? statements.insertIfAbsent(keys) : statements.insert();
+        if (matching.upsert().isPresent()) {
+            database.execute(matching.upsert().get().resetMatches());
+            write = statements.insert(matching.upsert().get().clause());
+            insert = null;
+        } else {
+            List<Integer> key = matching.keys().get(0);
+            write = statements.update(key);
+            insert = !matching.allowInsert()
+                    ? null
+                    : insertChecksKey ? statements.insertIfAbsent(key) : statements.insert("");
+        }
     }
 
     /** Two new records in one batch may share a key, which only an insert that checks the key notices. */
     @Override
     public int batchSize() {
-        return insertChecksKey ? BatchLoader.BATCH_SIZE : 1;
+        return insert == null || insertChecksKey ? BatchLoader.BATCH_SIZE : 1;
     }
 
     @Override
     public long load(Records records) throws SQLException, IOException {
         List<Row> batch = new ArrayList<>();
         for (Row row = records.next(); row != null; row = records.next()) {
-            update.add(row);
+            write.add(row);
             batch.add(copy(row));
         }
-        List<Row> unmatched = missed(batch, update.run());
-        List<Row> repeated = run(insert, unmatched);
-        return (long) batch.size() - run(update, repeated).size();
+        long taken = matching.upsert().isPresent() ? upsert(batch) : update(batch);
+        accepted += taken;
+        return taken;
+    }
+
+    /** The counts for all batches so far, which held so many records. */
+    Tally tally(long records) throws SQLException {
+        long matched = matching.upsert().isPresent()
+                ? Long.parseLong(database.strings(matching.upsert().get().selectMatches())
+                        .get(0))
+                : accepted - inserted;
+        // A trigger that changes a key hides the row from the lookup, which must not make an insert look superseded.
+        long overwritten = Math.min(superseded, matched);
+        long updated = matched - overwritten;
+        long untraced = matching.untraceableKeys().isEmpty() ? 0 : Math.max(0, updated - olderRowsFound);
+        return new Tally(records, new RowCounts(accepted - matched, updated, overwritten), untraced);
+    }
+
+    /** The database's own upsert also overwrites keys, so a row that was written is recognised before it changes. */
+    private long upsert(List<Row> batch) throws SQLException, IOException {
+        Set<Long> before = lookup.rowsOf(batch);
+        long writtenBefore = before.stream().filter(written::contains).count();
+        write.run();
+        Set<Long> after = lookup.rowsOf(batch);
+        remember(after);
+        olderRowsFound += before.size() - writtenBefore;
+        superseded += Math.max(0, batch.size() - withoutKey(batch) - (after.size() - writtenBefore));
+        return batch.size();
+    }
+
+    private long update(List<Row> batch) throws SQLException, IOException {
+        int[] counts = write.run();
+        if (insert == null && IntStream.of(counts).anyMatch(count -> count == Statement.SUCCESS_NO_INFO)) {
+            return batch.size();
+        }
+        List<Row> unmatched = missed(batch, counts);
+        long keyless = 0;
+        if (insert != null) {
+            List<Row> repeated = run(insert, unmatched);
+            inserted += unmatched.size() - repeated.size();
+            keyless = withoutKey(batch);
+            unmatched = run(write, repeated);
+        }
+        long taken = (long) batch.size() - unmatched.size();
+        superseded += Math.max(0, taken - keyless - remember(lookup.rowsOf(batch)));
+        return taken;
+    }
+
+    private long withoutKey(List<Row> batch) {
+        return batch.stream().filter(record -> !lookup.canMatch(record)).count();
+    }
+
+    /** Returns how many of the rows had not been written before. */
+    private long remember(Set<Long> rows) throws IOException {
+        long added = 0;
+        for (long row : rows) {
+            added += written.add(row) ? 1 : 0;
+        }
+        return added;
     }
 
     /** Returns the records that changed no row. */
@@ -75,7 +154,7 @@ final class UpsertLoader implements Loader {
     @Override
     public void close() throws SQLException {
         try (insert) {
-            update.close();
+            write.close();
         }
     }
 }

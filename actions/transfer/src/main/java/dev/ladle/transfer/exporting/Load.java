@@ -5,13 +5,17 @@ import dev.ladle.transfer.database.Signals;
 import dev.ladle.transfer.database.SqoopParity;
 import dev.ladle.transfer.database.TableName;
 import dev.ladle.transfer.database.Transactions;
+import dev.ladle.transfer.database.UniqueKeyUpsert;
 import dev.ladle.transfer.database.Writing;
 import dev.ladle.transfer.error.TransferException;
 import dev.ladle.transfer.work.Site;
 import java.io.IOException;
 import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.stream.Collectors;
 
 /** One attempt at an export, on one connection and in one transaction, in whichever process does the work. */
 final class Load implements Attempt {
@@ -37,7 +41,7 @@ final class Load implements Attempt {
     }
 
     @Override
-    public long run(Gate gate) throws IOException {
+    public ExportResult run(Gate gate) throws IOException {
         try (Database database = Database.connect(plan.connection(), site)) {
             try {
                 Writing writing = database.dialect().writing();
@@ -47,6 +51,7 @@ final class Load implements Attempt {
                     site.info(plan.target().name() + " computes " + String.join(", ", mapping.generated())
                             + " itself, so the input's values for that are not stored.");
                 }
+                mapping.matching().flatMap(Matching::upsert).ifPresent(this::explain);
                 requireSqoopParity(database, mapping);
                 Delivery delivery = new Delivery(database, plan, mapping, site);
                 return plan.target().procedure().isPresent() || writing.rollsBack(database, mapping.table())
@@ -70,7 +75,7 @@ final class Load implements Attempt {
         }
     }
 
-    private long inTransaction(Database database, Mapping mapping, Delivery delivery, Gate gate)
+    private ExportResult inTransaction(Database database, Mapping mapping, Delivery delivery, Gate gate)
             throws SQLException, IOException {
         Transactions preferred = database.dialect().writing().transactions(database);
         try {
@@ -86,7 +91,7 @@ final class Load implements Attempt {
         }
     }
 
-    private long loadAndCommit(
+    private ExportResult loadAndCommit(
             Database database, Transactions transactions, Mapping mapping, Delivery delivery, Gate gate)
             throws SQLException, IOException {
         transactions.begin(database, id);
@@ -95,11 +100,11 @@ final class Load implements Attempt {
             transactions.rollBack(database, id);
             transactions.begin(database, id);
         };
-        Delivery.Tally tally = mapping.staging().isPresent()
+        Tally tally = mapping.staging().isPresent()
                 ? new StagingTable(database, mapping, plan.target().clearStagingTable()).load(delivery, undo)
                 : delivery.load(mapping.table(), mapping.types(), undo);
-        review(tally);
-        gate.pass(database, tally.records(), transactions.ready(database, id));
+        review(tally, mapping);
+        gate.pass(database, result(tally), transactions.ready(database, id));
         database.checkNotCancelled();
         effect = Effect.IN_DOUBT;
         try {
@@ -110,25 +115,29 @@ final class Load implements Attempt {
             throw e;
         }
         effect = Effect.COMMITTED;
-        return tally.records();
+        return result(tally);
     }
 
     /** A staging table would add nothing here: the move from it could no more be undone than the load. */
-    private long afterChecking(Database database, Mapping mapping, Delivery delivery, Gate gate)
+    private ExportResult afterChecking(Database database, Mapping mapping, Delivery delivery, Gate gate)
             throws SQLException, IOException {
         site.warn(plan.target().name() + " cannot roll back, so the whole input is checked before it is loaded.");
         announce(database);
         Writing writing = database.dialect().writing();
         Optional<TableName> scratch = writing.scratchCopy(database, mapping.table());
-        Delivery.Tally tried = scratch.isPresent()
+        Tally tried = scratch.isPresent()
                 ? delivery.load(scratch.get(), mapping.types(), () -> writing.scratchCopy(database, mapping.table()))
                 : delivery.check();
-        gate.pass(database, tried.records(), OptionalLong.empty());
+        if (plan.validate()) {
+            // The copy may lack the table's rows, so only the load itself can tell which records match none.
+            report(collapsed(tried, mapping));
+        }
+        gate.pass(database, new ExportResult(tried.records(), Optional.empty()), OptionalLong.empty());
         effect = Effect.IN_DOUBT;
-        Delivery.Tally tally = delivery.loadForGood(mapping.table());
-        review(tally);
+        Tally tally = delivery.loadForGood(mapping.table());
+        review(tally, mapping);
         effect = Effect.COMMITTED;
-        return tally.records();
+        return result(tally);
     }
 
     private void announce(Database database) throws SQLException {
@@ -138,19 +147,58 @@ final class Load implements Attempt {
         }
     }
 
-    private void review(Delivery.Tally tally) {
-        long missed = tally.records() - tally.accepted();
-        if (missed == 0) {
-            return;
+    private void explain(UniqueKeyUpsert upsert) {
+        String name = plan.target().name();
+        if (upsert.keys().isEmpty()) {
+            site.warn("As in Sqoop, allowinsert matches records on the unique keys of " + name + " and not on"
+                    + " --update-key. Each of them has an AUTO_INCREMENT column that is not exported, so every record is"
+                    + " inserted. To update rows, give the table a unique index on the columns that identify them.");
+        } else {
+            site.info("Records are matched on the unique keys of " + name + ": "
+                    + upsert.keys().stream().map(UniqueKeyUpsert.Key::name).collect(Collectors.joining(", ")) + ".");
         }
-        String finding = missed + " of " + tally.records() + " records "
-                + (plan.target().updateKey().isEmpty()
-                        ? "were turned away or redirected by a trigger or rule of "
-                        : "matched no row of ")
-                + plan.target().name();
-        if (plan.validate()) {
-            throw new TransferException("Validation failed: " + finding + ".");
+    }
+
+    private ExportResult result(Tally tally) {
+        return new ExportResult(tally.records(), plan.target().table().map(table -> tally.rows()));
+    }
+
+    private void review(Tally tally, Mapping mapping) {
+        long missed = tally.records() - tally.rows().total();
+        List<String> findings = new ArrayList<>();
+        if (missed > 0) {
+            findings.add(missed + " of " + tally.records() + " records "
+                    + (plan.target().updateKey().isEmpty()
+                            ? "were turned away or redirected by a trigger or rule of "
+                            : "matched no row of ")
+                    + plan.target().name() + ".");
         }
-        site.warn(finding + ".");
+        findings.addAll(collapsed(tally, mapping));
+        report(findings);
+    }
+
+    /** The findings about records that shared a row. */
+    private List<String> collapsed(Tally tally, Mapping mapping) {
+        String ofAll = " of " + tally.records() + " records ";
+        List<String> findings = new ArrayList<>();
+        if (tally.rows().superseded() > 0) {
+            findings.add(tally.rows().superseded() + ofAll + "were superseded by a later record for the same row of "
+                    + plan.target().name() + ".");
+        }
+        if (tally.untraced() > 0) {
+            findings.add(tally.untraced() + ofAll + "found a row of "
+                    + plan.target().name() + " through "
+                    + String.join(" or ", mapping.matching().orElseThrow().untraceableKeys())
+                    + ", which does not consist of whole exported columns. Ladle cannot tell whether they superseded"
+                    + " other records of this export.");
+        }
+        return findings;
+    }
+
+    private void report(List<String> findings) {
+        if (plan.validate() && !findings.isEmpty()) {
+            throw new TransferException("Validation failed: " + String.join(" ", findings));
+        }
+        findings.forEach(site::warn);
     }
 }

@@ -16,20 +16,20 @@ public final class LoadWork implements Work {
         Order order = Json.read(input, Order.class);
         Load load = new Load(order, site);
         try {
-            long records = load.run((database, count, evidence) -> {
+            ExportResult result = load.run((database, loaded, evidence) -> {
                 Optional<Signals> signals = database.dialect().writing().signals(database);
                 if (signals.isPresent()) {
-                    new Handshake(signals.get(), database, order.id()).awaitPermission(count, evidence, site);
+                    new Handshake(signals.get(), database, order.id()).awaitPermission(loaded, evidence, site);
                 }
             });
-            return Json.write(new Report(records, load.effect(), Optional.empty()));
+            return Json.write(new Report(Optional.of(result), load.effect(), Optional.empty()));
         } catch (TransferException e) {
-            return Json.write(new Report(0, load.effect(), Optional.ofNullable(e.getMessage())));
+            return Json.write(new Report(Optional.empty(), load.effect(), Optional.ofNullable(e.getMessage())));
         } catch (IOException e) {
-            return Json.write(
-                    new Report(0, load.effect(), Optional.of("Cannot read the input: " + FileErrors.describe(e))));
+            return Json.write(new Report(
+                    Optional.empty(), load.effect(), Optional.of("Cannot read the input: " + FileErrors.describe(e))));
         }
     }
 
-    record Report(long records, Attempt.Effect effect, Optional<String> failure) {}
+    record Report(Optional<ExportResult> result, Attempt.Effect effect, Optional<String> failure) {}
 }

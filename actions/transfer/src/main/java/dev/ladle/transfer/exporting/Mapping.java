@@ -4,6 +4,7 @@ import dev.ladle.transfer.database.ColumnNames;
 import dev.ladle.transfer.database.Database;
 import dev.ladle.transfer.database.Table;
 import dev.ladle.transfer.database.TableName;
+import dev.ladle.transfer.database.UniqueKeyUpsert;
 import dev.ladle.transfer.database.column.ColumnType;
 import dev.ladle.transfer.database.column.DeclaredColumn;
 import dev.ladle.transfer.database.column.ValueCheck;
@@ -24,7 +25,7 @@ import java.util.Set;
  *
  * @param table the table, view or procedure
  * @param types the columns whose values are sent: all but the generated ones that are no key
- * @param keys the positions, among the types, of the columns that match a record to its row
+ * @param matching absent if every record is inserted
  * @param input all fields of a record
  * @param generated the names of the fields whose columns the database computes
  * @param staging where the records go first, with that table's own types for them
@@ -32,7 +33,7 @@ import java.util.Set;
 record Mapping(
         TableName table,
         List<ColumnType> types,
-        List<Integer> keys,
+        Optional<Matching> matching,
         Schema input,
         List<String> generated,
         Optional<Staging> staging) {
@@ -45,10 +46,19 @@ record Mapping(
             throw new TransferException("--columns names a column twice: " + String.join(",", target.columns()) + ".");
         }
         List<String> generated = generated(database, target, table.name(), exported.names());
-        List<String> keys = target.updateKey().stream()
-                .map(key -> exported.names().get(exported.indexOf(key)))
-                .distinct()
+        List<String> written = exported.names().stream()
+                .filter(name -> !generated.contains(name))
                 .toList();
+        Optional<UniqueKeyUpsert> upsert = target.allowInsert()
+                        && target.table().isPresent()
+                ? database.dialect().writing().uniqueKeyUpsert(database, table.name(), written, target.updateKey())
+                : Optional.empty();
+        List<String> keys = upsert.isPresent()
+                ? List.of()
+                : target.updateKey().stream()
+                        .map(key -> exported.names().get(exported.indexOf(key)))
+                        .distinct()
+                        .toList();
         List<ColumnType> types = fields.stream()
                 .filter(type -> !generated.contains(type.name()) || keys.contains(type.name()))
                 .toList();
@@ -66,7 +76,9 @@ record Mapping(
         return new Mapping(
                 table.name(),
                 types,
-                keys.stream().map(names(types)::indexOf).toList(),
+                keys.isEmpty()
+                        ? upsert.map(own -> Matching.onUniqueKeys(own, written))
+                        : Optional.of(Matching.onUpdateKey(keys, target.allowInsert(), names(types))),
                 new Schema(target.table(), inputColumns(fields, target, exported)),
                 generated,
                 staging);

@@ -14,7 +14,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
-import java.util.function.LongConsumer;
+import java.util.function.Consumer;
 
 /** Runs a load on a cluster, and keeps its gate here, where the journal is. */
 final class RemoteLoad implements Attempt {
@@ -24,12 +24,12 @@ final class RemoteLoad implements Attempt {
     private final ExportPlan plan;
     private final Site site;
     private final Workers workers;
-    private final LongConsumer recount;
+    private final Consumer<ExportResult> recount;
     private Effect effect = Effect.IN_DOUBT;
     private boolean intendedBeforeLoad;
 
     /** {@code recount} puts the number of records into an intent that was recorded before they were counted. */
-    RemoteLoad(Order order, Site site, Workers workers, LongConsumer recount) {
+    RemoteLoad(Order order, Site site, Workers workers, Consumer<ExportResult> recount) {
         this.order = order;
         this.plan = order.plan();
         this.site = site;
@@ -43,7 +43,7 @@ final class RemoteLoad implements Attempt {
     }
 
     @Override
-    public long run(Gate gate) {
+    public ExportResult run(Gate gate) {
         CountDownLatch over = new CountDownLatch(1);
         CompletableFuture<Boolean> keeper = keep(gate, over);
         LoadWork.Report report;
@@ -60,9 +60,9 @@ final class RemoteLoad implements Attempt {
         effect = report.effect();
         if (report.failure().isEmpty()) {
             if (intendedBeforeLoad) {
-                recount.accept(report.records());
+                recount.accept(report.result().orElseThrow());
             }
-            return report.records();
+            return report.result().orElseThrow();
         }
         try {
             keeper.join();
@@ -80,7 +80,7 @@ final class RemoteLoad implements Attempt {
         try {
             Optional<Signals> signals = database.dialect().writing().signals(database);
             if (signals.isEmpty()) {
-                gate.pass(database, 0, OptionalLong.empty());
+                gate.pass(database, new ExportResult(0, Optional.empty()), OptionalLong.empty());
                 intendedBeforeLoad = true;
                 database.close();
                 return CompletableFuture.completedFuture(true);

@@ -23,19 +23,20 @@ final class StagingTable {
         name = database.sql(stage.table());
     }
 
-    Delivery.Tally load(Delivery delivery, Delivery.Undo undo) throws SQLException, IOException {
+    Tally load(Delivery delivery, Delivery.Undo undo) throws SQLException, IOException {
         empty();
-        Delivery.Tally staged = delivery.load(stage.table(), stage.types(), () -> {
+        Tally staged = delivery.load(stage.table(), stage.types(), () -> {
             undo.run();
             database.execute("DELETE FROM " + name);
         });
         long moved = move();
-        if (database.execute("DELETE FROM " + name) != staged.accepted() || moved > staged.accepted()) {
+        if (database.execute("DELETE FROM " + name) != staged.rows().inserted()
+                || moved > staged.rows().inserted()) {
             throw new TransferException(
                     "Something else wrote to the staging table " + stage.table()
                             + " during the export. Give each export its own, or none: an export is all or nothing without one.");
         }
-        return new Delivery.Tally(staged.records(), moved);
+        return Tally.ofInserts(staged.records(), moved);
     }
 
     private long move() throws SQLException {

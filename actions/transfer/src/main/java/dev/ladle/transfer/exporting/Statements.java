@@ -17,8 +17,9 @@ import java.util.stream.Stream;
  * @param generated the columns that may find a row, but are never written
  */
 record Statements(Database database, TableName table, List<ColumnType> types, List<String> generated) {
-    RecordStatement insert() throws SQLException {
-        return prepare(insertInto() + " VALUES (" + placeholders() + ")", written());
+    /** The ending follows the values. */
+    RecordStatement insert(String ending) throws SQLException {
+        return prepare(insertInto() + " VALUES (" + placeholders() + ")" + ending, written());
     }
 
     /** Inserts only if no row has the record's key, even one that the same batch has just inserted. */

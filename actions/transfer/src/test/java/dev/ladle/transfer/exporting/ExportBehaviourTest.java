@@ -9,7 +9,9 @@ import dev.ladle.transfer.commit.MemoryJournal;
 import dev.ladle.transfer.database.ConnectionOptions;
 import dev.ladle.transfer.work.TestSite;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -88,6 +90,56 @@ abstract class ExportBehaviourTest {
         for (int round = 0; round < 2; round++) {
             exports.run(plan);
             assertThat(exports.rows(table)).containsExactly("a|1", "b|3", "c|NULL", "same|7");
+        }
+    }
+
+    @Test
+    void countsInsertedUpdatedAndSupersededRecords() {
+        for (String key : List.of("k int", "k int PRIMARY KEY")) {
+            String table = table(key + ", n int");
+            assertThat(exports.counts(Target.ofTable(table), "1,0", "2,0", "3,3"))
+                    .isEqualTo(new RowCounts(3, 0, 0));
+            // The last records repeat keys of an earlier batch and of their own.
+            String[] lines = Stream.concat(
+                            IntStream.rangeClosed(1, 1100).mapToObj(k -> k + "," + k),
+                            Stream.of("1,7", "9,9", "1100,7"))
+                    .toArray(String[]::new);
+
+            assertThat(exports.counts(Exports.updating(table, true, "k"), lines))
+                    .isEqualTo(new RowCounts(1097, 3, 3));
+            assertThat(exports.counts(Exports.updating(table, false, "k"), "1,8", "1,9", "2,9", "0,0"))
+                    .isEqualTo(new RowCounts(0, 2, 1));
+            assertThat(exports.rows(table)).hasSize(1100).contains("1|9", "1100|7");
+        }
+    }
+
+    @Test
+    void validationFailsAndChangesNothingIfRecordsShareARow() {
+        String table = table("k varchar(5), price decimal(5,2), n int");
+        exports.run(table, "a,1,0");
+
+        for (boolean allowInsert : List.of(true, false)) {
+            assertThatThrownBy(() -> exports.validated(
+                            Exports.updating(table, allowInsert, "k", "price"), "a,1.0,1", "a,1.00,2"))
+                    .hasMessage(
+                            "Validation failed: 1 of 2 records were superseded by a later record for the same row of "
+                                    + table + ".");
+        }
+        assertThat(exports.rows(table)).singleElement().asString().endsWith("|0");
+
+        exports.validated(Exports.updating(table, true, "k"), "a,1,1", "b,1,1", "null,1,1", "null,1,1");
+        assertThat(exports.rows(table)).hasSize(4);
+    }
+
+    @Test
+    void theCountsComeBackFromAnotherProcessAndFromTheJournal() {
+        String table = table("k int PRIMARY KEY");
+        exports.run(table, "1", "2");
+        ExportPlan plan = exports.plan(Exports.updating(table, true, "k"), "1", "2", "3", "3", "3", "3");
+        MemoryJournal journal = new MemoryJournal().as(new Author("run", "node", "step", "first"));
+
+        for (int attempt = 0; attempt < 2; attempt++) {
+            assertThat(exports.result(plan, exports.remote(), journal).rows()).contains(new RowCounts(1, 2, 3));
         }
     }
 

@@ -92,8 +92,20 @@ record Exports(TestSite site, ConnectionOptions connection) {
     }
 
     long run(ExportPlan plan, Workers workers, Journal journal) {
+        return result(plan, workers, journal).records();
+    }
+
+    RowCounts counts(Target target, String... lines) {
+        return result(plan(target, lines), site, new MemoryJournal()).rows().orElseThrow();
+    }
+
+    long validated(Target target, String... lines) {
+        return run(new ExportPlan(connection, target, plan(target, lines).supply(), true));
+    }
+
+    ExportResult result(ExportPlan plan, Workers workers, Journal journal) {
         try {
-            return new Exporter(site, workers, journal).run(plan).records();
+            return new Exporter(site, workers, journal).run(plan);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

@@ -84,6 +84,15 @@ abstract class MySqlFamilyExportTest extends ExportBehaviourTest {
     }
 
     @Test
+    void aNumberColumnTakesWhatAnImportMadeOfATinyint() {
+        String table = table("a tinyint, b bigint unsigned, c decimal(3,1), d bit(4)");
+
+        exports.run(table, "true,true,true,true", "false,false,false,false", "4,4,4,4");
+
+        assertThat(exports.rows(table)).containsExactly("0|0|0.0|0", "1|1|1.0|1", "4|4|4.0|4");
+    }
+
+    @Test
     void callsAProcedure() {
         exports.execute(
                 "CREATE TABLE called (id int, price decimal(5,2))",

@@ -35,7 +35,7 @@ final class InfileLoader implements Loader {
         // too.
         List<String> counters = types.stream().allMatch(InfileLoader::isPlain)
                 ? List.of()
-                : database.strings("SHOW COLUMNS FROM " + database.sql(table) + " WHERE Extra LIKE '%auto_increment%'");
+                : MySqlCatalog.autoIncrementColumns(database, table);
         List<String> fields = new ArrayList<>();
         List<String> assignments = new ArrayList<>();
         for (ColumnType type : types) {

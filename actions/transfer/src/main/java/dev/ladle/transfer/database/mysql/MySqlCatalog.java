@@ -15,6 +15,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.Set;
+import java.util.StringJoiner;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -25,6 +27,8 @@ import org.jspecify.annotations.Nullable;
  */
 final class MySqlCatalog implements Catalog {
     private static final Pattern TYPE = Pattern.compile("(\\w+)(?:\\((\\d+)(?:,(\\d+))?\\))?(.*)", Pattern.DOTALL);
+
+    private static final Set<Integer> ACCESS_DENIED = Set.of(1142, 1143);
 
     @Override
     public List<String> databases(Database database) throws SQLException {
@@ -65,6 +69,10 @@ final class MySqlCatalog implements Catalog {
         return new Table(table, visible, invisible);
     }
 
+    static List<String> autoIncrementColumns(Database database, TableName table) throws SQLException {
+        return database.strings("SHOW COLUMNS FROM " + database.sql(table) + " WHERE Extra LIKE '%auto_increment%'");
+    }
+
     /** Connector/J would run the query to answer, on a statement of its own that nothing can cancel. */
     @Override
     public @Nullable ResultSetMetaData resultColumns(PreparedStatement query) throws SQLException {
@@ -81,7 +89,23 @@ final class MySqlCatalog implements Catalog {
                 columns.add(found.getString("Column_name"));
             }
         }
-        return columns;
+        return columns.isEmpty() || mayRead(database, table, columns) ? columns : List.of();
+    }
+
+    static boolean mayRead(Database database, TableName table, List<String> columns) throws SQLException {
+        StringJoiner names = new StringJoiner(", ");
+        for (String column : columns) {
+            names.add(database.quote(column));
+        }
+        try {
+            database.strings("SELECT " + names + " FROM " + database.sql(table) + " LIMIT 0");
+            return true;
+        } catch (SQLException e) {
+            if (ACCESS_DENIED.contains(e.getErrorCode())) {
+                return false;
+            }
+            throw e;
+        }
     }
 
     @Override

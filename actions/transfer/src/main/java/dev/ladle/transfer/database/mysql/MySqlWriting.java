@@ -5,6 +5,7 @@ import dev.ladle.transfer.database.Loader;
 import dev.ladle.transfer.database.Signals;
 import dev.ladle.transfer.database.TableName;
 import dev.ladle.transfer.database.Transactions;
+import dev.ladle.transfer.database.UniqueKeyUpsert;
 import dev.ladle.transfer.database.Writing;
 import dev.ladle.transfer.database.column.ColumnType;
 import java.sql.SQLException;
@@ -79,6 +80,12 @@ final class MySqlWriting implements Writing {
         return Set.copyOf(database.strings("SHOW COLUMNS FROM " + database.sql(table)
                 + " WHERE `Null` = 'NO' AND Extra NOT LIKE '%auto_increment%'"
                 + (rollsBack(database, table) ? " AND Type LIKE 'timestamp%'" : "")));
+    }
+
+    @Override
+    public Optional<UniqueKeyUpsert> uniqueKeyUpsert(
+            Database database, TableName table, List<String> columns, List<String> updateKey) throws SQLException {
+        return OnDuplicateKey.of(database, table, columns, updateKey);
     }
 
     @Override

@@ -1,0 +1,109 @@
+package dev.ladle.transfer.exporting;
+
+import dev.ladle.transfer.database.Database;
+import dev.ladle.transfer.database.JdbcCursor;
+import dev.ladle.transfer.database.RowCursor;
+import dev.ladle.transfer.database.column.ColumnType;
+import dev.ladle.transfer.database.sql.Sql;
+import dev.ladle.transfer.row.Row;
+import java.nio.ByteBuffer;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/** Finds the rows that have the keys of some records. The database compares, so its collations and types hold. */
+final class KeyLookup {
+    /** Few enough for every database's limits on parameters and on the depth of an expression. */
+    private static final int VALUES_PER_QUERY = 200;
+
+    private final Statements statements;
+    private final List<List<Integer>> keys;
+    private final List<ColumnType> identity;
+    private final MessageDigest digest;
+    private long queries;
+
+    /** Each key is a list of positions among the statements' types. A row is found by any one of them. */
+    KeyLookup(Statements statements, List<List<Integer>> keys) {
+        this.statements = statements;
+        this.keys = keys;
+        identity = keys.stream()
+                .flatMap(List::stream)
+                .distinct()
+                .map(statements.types()::get)
+                .toList();
+        try {
+            digest = MessageDigest.getInstance("SHA-256");
+        } catch (NoSuchAlgorithmException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+
+    /** Whether the record has a key without a NULL in it. */
+    boolean canMatch(Row record) {
+        return keys.stream().anyMatch(key -> isComplete(record, key));
+    }
+
+    /** A fingerprint of the stored keys of each row that is found. Rows that agree in all keys count as one. */
+    Set<Long> rowsOf(List<Row> records) throws SQLException {
+        Set<Long> found = new HashSet<>();
+        Row row = new Row(identity.size());
+        for (List<Integer> key : keys) {
+            List<Row> keyed =
+                    records.stream().filter(record -> isComplete(record, key)).toList();
+            int step = Math.max(1, VALUES_PER_QUERY / key.size());
+            for (int from = 0; from < keyed.size(); from += step) {
+                Sql query = query(key, keyed.subList(from, Math.min(from + step, keyed.size())));
+                try (RowCursor rows = new JdbcCursor(statements.database(), identity, query)) {
+                    while (rows.next(row)) {
+                        found.add(fingerprint(row));
+                    }
+                }
+            }
+        }
+        return found;
+    }
+
+    private static boolean isComplete(Row record, List<Integer> key) {
+        return key.stream().noneMatch(record::isNull);
+    }
+
+    private Sql query(List<Integer> key, List<Row> records) throws SQLException {
+        Database database = statements.database();
+        List<String> names = database.quote(statements.types());
+        List<Sql> matches = new ArrayList<>();
+        for (Row record : records) {
+            List<Sql> tests = new ArrayList<>();
+            for (int column : key) {
+                ColumnType type = statements.types().get(column);
+                tests.add(Sql.of(type.placeholder(), type.parameter(type.text(record, column)))
+                        .within(names.get(column) + " = ", ""));
+            }
+            matches.add(Sql.join(" AND ", tests));
+        }
+        List<String> grouped = database.quote(identity);
+        String selected = IntStream.range(0, identity.size())
+                .mapToObj(at -> identity.get(at).selection().apply(grouped.get(at)))
+                .collect(Collectors.joining(", "));
+        // The number keeps the database from reusing a plan that scans the table, made while that was still small.
+        return Sql.join(" OR ", matches)
+                .within(
+                        "SELECT " + selected + " /* lookup " + ++queries + " */ FROM "
+                                + database.sql(statements.table()) + " WHERE ",
+                        " GROUP BY " + String.join(", ", grouped));
+    }
+
+    private long fingerprint(Row row) {
+        for (int column = 0; column < row.size(); column++) {
+            int length = row.isNull(column) ? -1 : row.length(column);
+            digest.update(ByteBuffer.allocate(Integer.BYTES).putInt(length).array());
+            digest.update(row.bytes(), row.offset(column), Math.max(length, 0));
+        }
+        return ByteBuffer.wrap(digest.digest()).getLong();
+    }
+}
