@@ -139,7 +139,7 @@ public final class RecordedLayout {
     /** Whether a field would go to another column than the one of its own name. Columns may well have other names. */
     private boolean anyMisplaced(List<Column> columns) {
         List<String> names = recorded.schema().names();
-        return names.size() == columns.size()
+        return names.size() <= columns.size()
                 && IntStream.range(0, names.size())
                         .anyMatch(i ->
                                 !names.get(i).equalsIgnoreCase(columns.get(i).name())

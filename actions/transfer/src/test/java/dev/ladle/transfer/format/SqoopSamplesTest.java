@@ -86,10 +86,19 @@ class SqoopSamplesTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"id int, v string", "id long, v string, d decimal", "id int, v string, d decimal, e int"})
+    @ValueSource(strings = {"id int, v string", "id long, v string, d decimal"})
     void refusesASequenceFileWithOtherFields(String columns) {
         assertThatThrownBy(() -> read("int-text-decimal.seq", columns))
                 .hasMessageContainingAll("record 1", "class t does not have the fields", "--columns");
+    }
+
+    @Test
+    void readsASequenceFileThatLacksTheLastColumn() throws Exception {
+        assertThat(read("int-text-decimal.seq", "id int, v string, d decimal, e int"))
+                .isNotEmpty()
+                .isEqualTo(read("int-text-decimal.seq", "id int, v string, d decimal").stream()
+                        .map(row -> row + "|null")
+                        .toList());
     }
 
     @Test

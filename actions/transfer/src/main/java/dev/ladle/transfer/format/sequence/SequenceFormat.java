@@ -66,7 +66,7 @@ public final class SequenceFormat implements FileFormat {
             return TextFormat.reader(new TextValues(input, END_OF_VALUE), storage, file, ended, notices);
         }
         try {
-            return new SequenceReader(storage, file.location(), input, target);
+            return new SequenceReader(storage, file.location(), input, target, notices);
         } catch (RuntimeException e) {
             input.close();
             throw e;
@@ -91,7 +91,13 @@ public final class SequenceFormat implements FileFormat {
                 throw Drift.refusal(existing.location(), List.of("its records are lines of text"));
             }
             if (header.types().isEmpty()) {
-                new SequenceReader(storage, existing.location(), input, wanted).next(new Row(now.size()));
+                SequenceReader reader = new SequenceReader(storage, existing.location(), input, wanted, notice -> {});
+                reader.next(new Row(now.size()));
+                if (!reader.missing().isEmpty()) {
+                    throw Drift.refusal(
+                            existing.location(),
+                            List.of("column " + reader.missing().get(0).name() + " is new"));
+                }
             } else if (!header.types().get().equals(now)) {
                 throw Drift.refusal(
                         existing.location(),

@@ -23,6 +23,7 @@ import java.nio.BufferUnderflowException;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
@@ -36,22 +37,28 @@ final class SequenceReader implements RowReader {
     private final List<Column> columns;
     private final List<WireType> types;
     private final FieldDecoder[] decoders;
+    private final Consumer<String> notices;
+    private final boolean typesStated;
+    private int width;
     private long record;
 
-    SequenceReader(Storage storage, Location file, SequenceInput input, Layout target) {
+    SequenceReader(Storage storage, Location file, SequenceInput input, Layout target, Consumer<String> notices) {
+        this.notices = notices;
         this.file = file;
         this.input = input;
         columns = target.schema().columns();
         types = input.header()
                 .types()
                 .orElseGet(() -> columns.stream().map(WireType::of).toList());
-        if (types.size() != columns.size()) {
+        typesStated = input.header().types().isPresent();
+        width = types.size();
+        if (width > columns.size() || !nullableFrom(width)) {
             throw new TransferException(file + " has " + types.size() + " fields where " + columns.size()
                     + " are expected. Name the file's columns, in its order, with --columns.");
         }
         Provenance provenance = input.header().provenance(target.options().zone());
         LobReader lobs = new LobReader(storage, file);
-        decoders = new FieldDecoder[columns.size()];
+        decoders = new FieldDecoder[width];
         for (int i = 0; i < decoders.length; i++) {
             decoders[i] = new FieldDecoder(columns.get(i), types.get(i).stored(), provenance, target.options(), lobs);
         }
@@ -71,7 +78,11 @@ final class SequenceReader implements RowReader {
             return false;
         }
         try {
-            for (int i = 0; i < decoders.length; i++) {
+            for (int i = 0; i < width; i++) {
+                if (record == 1 && i > 0 && !typesStated && !value.hasRemaining() && nullableFrom(i)) {
+                    width = i;
+                    break;
+                }
                 read(value, types.get(i), decoders[i]);
                 decoders[i].addTo(row);
             }
@@ -83,7 +94,24 @@ final class SequenceReader implements RowReader {
         if (value.hasRemaining()) {
             throw mismatch();
         }
+        if (record == 1 && !missing().isEmpty()) {
+            notices.accept(file + " has no field for "
+                    + missing().stream().map(Column::name).collect(Collectors.joining(", "))
+                    + ". Its rows have NULL there.");
+        }
+        while (row.size() < columns.size()) {
+            row.addNull();
+        }
         return true;
+    }
+
+    /** The trailing columns that the records lack, as far as is known. They are read as NULL. */
+    List<Column> missing() {
+        return columns.subList(width, columns.size());
+    }
+
+    private boolean nullableFrom(int first) {
+        return columns.stream().skip(first).allMatch(Column::nullable);
     }
 
     @Override

@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The records of a text file that hold rows: without header and blank lines, and each with the right number of fields.
@@ -23,15 +24,21 @@ final class DataRecords {
     /** The field of a column whose value is in a directory's name. */
     static final int NOT_IN_FILE = -1;
 
+    /** The field of a trailing column that all of the file's records lack. */
+    static final int MISSING = -2;
+
     private final RecordScanner scanner;
     private final Marks marks;
     private final InputFile file;
     private final List<Column> columns;
     private final Consumer<String> notices;
-    private final boolean dropsAnyHeader;
+    private final boolean decodes;
     private final int[] fields;
 
     private List<Column> inFile;
+    private List<Column> missing = List.of();
+    private @Nullable QuoteCheck quotes;
+    private long firstLine;
     private Header header;
     private List<String> headerLine = List.of();
     private int width;
@@ -40,20 +47,23 @@ final class DataRecords {
     private long blankLines;
     private long emptyRows;
 
-    /** @param dropsAnyHeader whether to skip a line of column names even where it could be a row */
+    /**
+     * @param decodes whether the records are read as rows, and not copied. Then a line of column names is skipped even
+     *     where it could be a row, and records may lack trailing columns.
+     */
     DataRecords(
             RecordScanner scanner,
             Marks marks,
             InputFile file,
             List<Column> columns,
-            boolean dropsAnyHeader,
+            boolean decodes,
             Consumer<String> notices) {
         this.scanner = scanner;
         this.marks = marks;
         this.file = file;
         this.columns = columns;
         this.notices = notices;
-        this.dropsAnyHeader = dropsAnyHeader;
+        this.decodes = decodes;
         fields = IntStream.range(0, columns.size()).toArray();
         inFile = columns;
         header = new Header(columns);
@@ -72,11 +82,14 @@ final class DataRecords {
                 return true;
             }
         }
+        if (quotes != null) {
+            quotes.finish();
+        }
         reportSkips();
         return false;
     }
 
-    /** Which field holds a column, or {@link #NOT_IN_FILE}. */
+    /** Which field holds a column, or {@link #NOT_IN_FILE}, or {@link #MISSING}. */
     int fieldOf(int column) {
         return fields[column];
     }
@@ -131,8 +144,14 @@ final class DataRecords {
 
     /** Learns from the first record which columns the file has, and in which order. Returns true if it was a header. */
     private boolean readFirstRecord() {
-        if (scanner.count() == withoutPartition().size()) {
-            inFile = withoutPartition();
+        firstLine = scanner.line();
+        boolean partitioned = scanner.count() <= withoutPartition().size();
+        List<Column> whole = partitioned ? withoutPartition() : columns;
+        inFile = whole;
+        header = new Header(inFile);
+        if (mayLackTrailingColumns()) {
+            missing = whole.subList(scanner.count(), whole.size());
+            inFile = whole.subList(0, scanner.count());
             header = new Header(inFile);
         }
         // Some programs end every line with a delimiter, and a spreadsheet pads lines to its widest.
@@ -141,9 +160,21 @@ final class DataRecords {
                 header.match(scanner.texts()).filter(positions -> !file.imported() && !isDataDespiteNames());
         int next = 0;
         for (int i = 0; i < fields.length; i++) {
-            boolean present = inFile.size() == columns.size() || !Partition.covers(file, columns.get(i));
-            int position = present ? next++ : NOT_IN_FILE;
-            fields[i] = present && named.isPresent() ? named.get().get(position) : position;
+            if (partitioned && Partition.covers(file, columns.get(i))) {
+                fields[i] = NOT_IN_FILE;
+            } else if (next == inFile.size()) {
+                fields[i] = MISSING;
+            } else {
+                fields[i] = named.isPresent() ? named.get().get(next) : next;
+                next++;
+            }
+        }
+        if (!file.imported()) {
+            List<Column> byField = IntStream.range(0, inFile.size())
+                    .mapToObj(
+                            field -> inFile.get(named.isPresent() ? named.get().indexOf(field) : field))
+                    .toList();
+            quotes = new QuoteCheck(scanner, marks, whole, byField, named.isPresent());
         }
         if (named.isPresent()) {
             headerLine = scanner.texts();
@@ -154,6 +185,24 @@ final class DataRecords {
             followSpacing();
         }
         return named.isPresent();
+    }
+
+    /**
+     * Whether the first record may be from before the table gained its last columns. A record is also short if it was cut
+     * off, or if it is a header of other columns.
+     */
+    private boolean mayLackTrailingColumns() {
+        int count = scanner.count();
+        if (!decodes || count >= inFile.size() || !inFile.stream().skip(count).allMatch(Column::nullable)) {
+            return false;
+        }
+        List<String> texts = scanner.texts();
+        return file.imported()
+                || (scanner.terminated()
+                        && (!header.namesAny(texts)
+                                || new Header(inFile.subList(0, count))
+                                        .match(texts)
+                                        .isPresent()));
     }
 
     /** No column's name starts with a space, so a header such as {@code id, name} shows how the file is laid out. */
@@ -170,7 +219,7 @@ final class DataRecords {
         if (!couldBeRow()) {
             return false;
         }
-        if (!dropsAnyHeader) {
+        if (!decodes) {
             return true;
         }
         FieldPrinter printer = new FieldPrinter(marks);
@@ -215,18 +264,36 @@ final class DataRecords {
         for (int field = inFile.size(); fits && field < count; field++) {
             fits = scanner.empty(field);
         }
-        if (!fits) {
+        if (!missing.isEmpty() && !file.imported()) {
+            checkShortRow(fits);
+        } else if (!fits) {
             throw diagnosis(rows == 0).wrongCount();
+        }
+        if (quotes != null) {
+            quotes.examine();
         }
         if (onlyTitlesSoFar) {
             refuseTitle();
         }
     }
 
+    /** Under the wrong delimiter a whole line is one field, which a text column would take without complaint. */
+    private void checkShortRow(boolean fits) {
+        if (!fits) {
+            throw diagnosis(false).unlikeFirstRecord(firstLine, inFile.size());
+        }
+        if (inFile.get(0).kind() == Kind.STRING && (rows == 0 || inFile.size() == 1)) {
+            Diagnosis diagnosis = diagnosis(rows == 0);
+            if (diagnosis.suggestsOtherLayout()) {
+                throw diagnosis.wrongCount();
+            }
+        }
+    }
+
     /** In a table of text alone, a title padded with delimiters passes for a row until the header below gives it away. */
     private void refuseTitle() {
         List<String> texts = scanner.texts();
-        if (rows > 0 && dropsAnyHeader && header.match(texts).isPresent()) {
+        if (rows > 0 && decodes && header.match(texts).isPresent()) {
             throw new TransferException(
                     scanner.place() + ": the column names stand below a title row. " + Diagnosis.TITLE_REMEDY);
         }
@@ -241,10 +308,16 @@ final class DataRecords {
     }
 
     private Diagnosis diagnosis(boolean firstRow) {
-        return new Diagnosis(scanner, marks, header, inFile.size(), firstRow && headerLine.isEmpty());
+        Header whole = missing.isEmpty() ? header : new Header(withoutPartition());
+        return new Diagnosis(scanner, marks, whole, inFile.size() + missing.size(), firstRow && headerLine.isEmpty());
     }
 
     private void reportSkips() {
+        if (!missing.isEmpty()) {
+            notices.accept(
+                    file.location() + " has no field for " + new Header(missing) + ". Its rows have NULL there.");
+            missing = List.of();
+        }
         if (blankLines > 0) {
             notices.accept(file.location() + ": skipped " + blank(blankLines) + ".");
         }

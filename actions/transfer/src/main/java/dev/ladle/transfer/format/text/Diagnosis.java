@@ -6,6 +6,7 @@ import dev.ladle.transfer.format.value.Utf8;
 import dev.ladle.transfer.row.ValueException;
 import java.util.List;
 import java.util.Optional;
+import java.util.regex.Pattern;
 
 /** Looks for the cause of a bad record in the way that the whole file was saved. It may read on, so the scanner is spent. */
 final class Diagnosis {
@@ -16,6 +17,10 @@ final class Diagnosis {
 
     private static final int EXAMINED_BYTES = 64 * 1024;
     private static final String USUAL_SEPARATORS = ",;\t|\001";
+    private static final Pattern ANY_SEPARATOR = Pattern.compile("[,;|~^\\p{Cntrl}]");
+    private static final Pattern JSON =
+            Pattern.compile("\\s*(\\[\\s*)?\\{\\s*\"[^\"]*\"\\s*:|\\s*(\\[\\s*\\{?|\\{)\\s*$");
+    private static final Pattern MARKUP = Pattern.compile("(?i)\\s*<(\\?xml|!doctype|html)");
 
     private final RecordScanner scanner;
     private final Marks marks;
@@ -37,20 +42,51 @@ final class Diagnosis {
 
     TransferException wrongCount() {
         int found = scanner.count();
-        String problem = place + ": the record " + Utf8.shown(record.array(), 0, record.length()) + " has " + found
-                + (found == 1 ? " field" : " fields") + " where " + expected + " are expected (" + header + "). ";
+        String problem = place + ": the record " + Utf8.shown(record.array(), 0, record.length()) + " has "
+                + fields(found) + " where " + expected + " are expected (" + header + "). ";
         String usual = found > expected
                 ? "Enclose values that hold the delimiter, or name the file's columns with --columns."
                 : "If the file has fewer columns, name them with --columns.";
         if (found > expected && record.toString().matches("(?s).*\\d,\\d.*")) {
             usual += " A decimal comma or a thousands separator splits a number in two.";
         }
-        return new TransferException(
-                problem + encoding().or(this::separator).or(this::heading).orElse(usual));
+        if (found < expected && marks.dialect.csv() && record.toString().contains("\"")) {
+            usual += " If quotes are ordinary text in this file, add --input-enclosed-by '\\000'.";
+        } else if (marks.quote.length == 0 && record.toString().contains("\"")) {
+            usual += " If quotes enclose fields in this file, add --input-optionally-enclosed-by '\"'.";
+        }
+        return new TransferException(problem
+                + encoding()
+                        .or(this::notation)
+                        .or(this::separator)
+                        .or(this::heading)
+                        .orElse(usual));
+    }
+
+    /** The first record had too few fields, and this one has yet another number. */
+    TransferException unlikeFirstRecord(long firstLine, int firstCount) {
+        return new TransferException(place + ": the record has " + fields(scanner.count()) + ", and that in line "
+                + firstLine + " has " + firstCount + " where " + expected + " are expected (" + header + "). "
+                + (firstCount == 1
+                        ? "That line looks like a title row. " + TITLE_REMEDY
+                        : "A file may lack its last columns only in all of its records."));
+    }
+
+    /** Whether a record seems to be short only because it has another separator, or is no delimited text. */
+    boolean suggestsOtherLayout() {
+        return notation().or(this::separator).isPresent()
+                || (scanner.count() == 1
+                        && !scanner.quoted(0)
+                        && ANY_SEPARATOR.matcher(record.toString()).find());
     }
 
     TransferException badValue(ValueException problem) {
-        String cause = encoding().or(this::heading).map(text -> " " + text).orElse("");
+        String cause = encoding()
+                .or(this::notation)
+                .or(this::unsplit)
+                .or(this::heading)
+                .map(text -> " " + text)
+                .orElse("");
         return new TransferException(place + ", " + problem.getMessage() + cause, problem);
     }
 
@@ -60,6 +96,24 @@ final class Diagnosis {
                 ? Optional.of("The file is in another encoding than UTF-8, such as UTF-16 or Windows-1252, or is no"
                         + " text at all. Save it as UTF-8 text.")
                 : Optional.empty();
+    }
+
+    private static String fields(int count) {
+        return count + (count == 1 ? " field" : " fields");
+    }
+
+    private Optional<String> notation() {
+        String line = record.toString();
+        if (JSON.matcher(line).lookingAt()) {
+            return Optional.of("The file is JSON, which Ladle does not read. Save it as delimited text.");
+        }
+        return MARKUP.matcher(line).lookingAt()
+                ? Optional.of("The file is XML or HTML, which Ladle does not read. Save it as delimited text.")
+                : Optional.empty();
+    }
+
+    private Optional<String> unsplit() {
+        return scanner.count() < expected ? separator() : Optional.empty();
     }
 
     private Optional<String> separator() {

@@ -2,6 +2,7 @@ package dev.ladle.transfer.format.text;
 
 import dev.ladle.transfer.row.Column;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -31,6 +32,10 @@ final class Header {
     boolean resembles(List<String> fields) {
         List<String> given = simplified(fields);
         return simplified(names).stream().filter(given::contains).count() * 2 >= names.size();
+    }
+
+    boolean namesAny(List<String> fields) {
+        return !Collections.disjoint(simplified(names), simplified(fields));
     }
 
     private static Optional<List<Integer>> positions(List<String> wanted, List<String> fields) {

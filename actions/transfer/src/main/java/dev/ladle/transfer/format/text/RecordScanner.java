@@ -105,6 +105,11 @@ final class RecordScanner implements Closeable {
         return file + ":" + line;
     }
 
+    /** Whether a line end follows the record. */
+    boolean terminated() {
+        return nextStart > recordEnd;
+    }
+
     int count() {
         return count;
     }

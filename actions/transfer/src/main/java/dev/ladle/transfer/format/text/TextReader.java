@@ -59,6 +59,8 @@ final class TextReader implements RowReader {
                 int field = records.fieldOf(column);
                 if (field == DataRecords.NOT_IN_FILE) {
                     partitions.get(column).orElseThrow().addTo(row);
+                } else if (field == DataRecords.MISSING) {
+                    row.addNull();
                 } else {
                     readers[column].add(field, row);
                 }

@@ -45,8 +45,13 @@ public final class DateTime {
         }
         cursor.reset(text, from, to);
         nanoOfDay = 0;
-        year = cursor.digits(4, 7);
-        form = year == TimeText.NONE ? parseInfinity() : parseAfterYear();
+        int compact = cursor.digits(8, 8);
+        if (compact != TimeText.NONE) {
+            form = parseAfterCompactDate(compact);
+        } else {
+            year = cursor.digits(4, 7);
+            form = year == TimeText.NONE ? parseInfinity() : parseAfterYear();
+        }
         if (!cursor.atEnd()) {
             form = Form.INVALID;
         }
@@ -223,6 +228,27 @@ public final class DateTime {
             year = 1 - year;
         }
         return dayExists() ? Form.REGULAR : Form.INVALID;
+    }
+
+    /** After {@code 20240229} may come a time, with or without its colons. */
+    private Form parseAfterCompactDate(int date) {
+        year = date / 10_000;
+        month = date / 100 % 100;
+        day = date % 100;
+        boolean separated = cursor.skip(' ') || cursor.skip('T');
+        int time = cursor.digits(6, 6);
+        if (time != TimeText.NONE) {
+            int hour = time / 10_000;
+            int minute = time / 100 % 100;
+            int second = time % 100;
+            nanoOfDay = (hour * 3600L + minute * 60L + second) * TimeOfDay.NANOS_PER_SECOND;
+            if (hour > 23 || minute > 59 || second > 59 || !parseOffset()) {
+                return Form.INVALID;
+            }
+        } else if (separated && !(parseTime() && parseOffset())) {
+            return Form.INVALID;
+        }
+        return year > 0 && month > 0 && month <= 12 && day > 0 && dayExists() ? Form.REGULAR : Form.INVALID;
     }
 
     private boolean dayExists() {

@@ -19,6 +19,7 @@ final class Misspelling {
             Pattern.compile("(?i).*(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec).*");
     private static final Pattern ERROR_CELL = Pattern.compile("#[A-Z/0]+[!?]");
     private static final Pattern TOTAL = Pattern.compile("(?i)(grand |sub)?totals?:?|sum:?");
+    private static final Pattern TIME_WITH_OFFSET = Pattern.compile("\\d+:[\\d:.]+ ?(Z|UTC|[+-][\\d:]+)");
     private static final Pattern SERIAL_DATE = Pattern.compile("\\d{5}(\\.\\d+)?");
 
     private Misspelling() {}
@@ -63,7 +64,12 @@ final class Misspelling {
         return switch (column.kind()) {
             case INT, LONG, FLOAT, DOUBLE, DECIMAL -> numberCause(value);
             case DATE, TIMESTAMP, INSTANT -> dateCause(value);
-            case BOOLEAN, STRING, BINARY, TIME -> "";
+            case TIME ->
+                TIME_WITH_OFFSET.matcher(value).matches()
+                        ? " It has an offset, and the column has no time zone. That is ambiguous: remove the offset, or"
+                                + " use a column with a time zone."
+                        : "";
+            case BOOLEAN, STRING, BINARY -> "";
         };
     }
 

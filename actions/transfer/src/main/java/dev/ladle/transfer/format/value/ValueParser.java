@@ -26,7 +26,7 @@ public final class ValueParser {
     private final DateTime dateTime = new DateTime();
     private final TimeOfDay timeOfDay = new TimeOfDay();
 
-    /** The zone is that of instants that state no offset, and of the wall-clock times of those that do. */
+    /** The zone is that of times that state no offset. */
     public ValueParser(Column column, Zone zone) {
         this.column = column;
         this.kind = column.kind();
@@ -137,6 +137,7 @@ public final class ValueParser {
             throw new ValueException(
                     column, Utf8.shown(text, from, to) + " has a time of day, which a date column would lose.");
         }
+        requireOwnOffset(text, from, to);
         dateTime.printDate(spelled);
         return true;
     }
@@ -155,10 +156,11 @@ public final class ValueParser {
         if (form == DateTime.Form.INVALID) {
             return false;
         }
-        if (form == DateTime.Form.REGULAR && dateTime.offset() != DateTime.NO_OFFSET) {
-            long instant = dateTime.epochSecond() - dateTime.offset();
-            dateTime.set(kind == Kind.INSTANT ? instant : zone.toWallClock(instant), dateTime.nano());
-        } else if (form == DateTime.Form.REGULAR && kind == Kind.INSTANT && !zone.utc()) {
+        if (kind == Kind.TIMESTAMP) {
+            requireOwnOffset(text, from, to);
+        } else if (form == DateTime.Form.REGULAR && dateTime.offset() != DateTime.NO_OFFSET) {
+            dateTime.set(dateTime.epochSecond() - dateTime.offset(), dateTime.nano());
+        } else if (form == DateTime.Form.REGULAR && !zone.utc()) {
             long instant = zone.toInstant(dateTime.epochSecond());
             if (instant == Zone.SKIPPED) {
                 throw new ValueException(
@@ -170,5 +172,19 @@ public final class ValueParser {
         }
         dateTime.printTimestamp(spelled);
         return true;
+    }
+
+    /** A column without a zone could get the time as it is written, or converted. Only the zone's own offset leaves no doubt. */
+    private void requireOwnOffset(byte[] text, int from, int to) {
+        int offset = dateTime.offset();
+        if (offset != DateTime.NO_OFFSET && offset != zone.offsetAt(dateTime.epochSecond() - offset)) {
+            throw new ValueException(
+                    column,
+                    Utf8.shown(text, from, to)
+                            + " has an offset, and the column has no time zone. That is ambiguous: the"
+                            + " time could be kept as it is written, or converted to " + zone + ". To keep it, remove"
+                            + " the offset, or name the zone that it stands for with -D ladle.files.zone. To keep the"
+                            + " instant, use a column with a time zone.");
+        }
     }
 }

@@ -55,7 +55,13 @@ class ValueParserTest {
             timestamp | 2024-01-05                    | 2024-01-05 00:00:00.0
             timestamp | 2024-03-10T02:30              | 2024-03-10 02:30:00.0
             timestamp | 2024-01-05 1:02 PM            | 2024-01-05 13:02:00.0
-            timestamp | 2024-01-05T12:00:00.000Z      | 2024-01-05 07:00:00.0
+            timestamp | 2024-01-05T12:00:00-05:00     | 2024-01-05 12:00:00.0
+            timestamp | 2024-11-03 01:30:00.0-04:00   | 2024-11-03 01:30:00.0
+            date      | 20200229                      | 2020-02-29
+            timestamp | 20200229                      | 2020-02-29 00:00:00.0
+            timestamp | 20200229131415                | 2020-02-29 13:14:15.0
+            timestamp | 20200229 13:14:15.5           | 2020-02-29 13:14:15.5
+            instant   | 20200229T131415+0100          | 2020-02-29 12:14:15.0
             timestamp | 0000-00-00 00:00:00.0         | 0000-00-00 00:00:00.0
             instant   | 2024-06-01 12:00:00           | 2024-06-01 16:00:00.0
             instant   | 2024-06-01 12:00:00+02        | 2024-06-01 10:00:00.0
@@ -89,6 +95,11 @@ class ValueParserTest {
             date      | 1900-02-29
             date      | 2024-13-01
             date      | 24-01-05
+            date      | 20210229
+            date      | 20200100
+            date      | 01022020
+            timestamp | 1577836800
+            timestamp | 20200101240000
             date      | 2024-01-05 10:00:00
             time      | 10:60:00
             time      | 10:00:00.1234567891
@@ -100,6 +111,19 @@ class ValueParserTest {
         assertThatThrownBy(() -> parse(kind, text))
                 .isInstanceOf(ValueException.class)
                 .hasMessageStartingWith("column c: '" + text + "' ");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            time      | 13:14:15+02:00
+            time      | 13:14:15Z
+            date      | 2024-01-05T00:00:00+02:00
+            timestamp | 2024-01-05 13:14:15+02:00
+            timestamp | 2024-01-05T12:00:00.000Z
+            timestamp | 2024-07-05 12:00:00-05
+            """)
+    void namesAnOffsetOnItsWayIntoAColumnWithoutAZone(String kind, String text) {
+        assertThatThrownBy(() -> parse(kind, text)).hasMessageContainingAll(text, "has an offset", "ambiguous");
     }
 
     @Property(seed = "1", tries = 3000)
