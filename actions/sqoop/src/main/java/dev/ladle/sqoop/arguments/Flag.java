@@ -113,10 +113,12 @@ public enum Flag {
     SQOOP_TYPES(
             FORMAT,
             NONE,
-            "Avro and Parquet: cut what Sqoop's types cannot hold (Ladle only)",
+            "Cut or round what a file's type or a column cannot hold, as Sqoop did (Ladle only)",
             IMPORT,
             IMPORT_ALL_TABLES,
-            Tool.CREATE_HIVE_TABLE),
+            Tool.CREATE_HIVE_TABLE,
+            EXPORT,
+            CQL_EXPORT),
 
     FIELDS_TERMINATED_BY(TEXT_OUT, CHAR, "Separates fields (default: comma)"),
     LINES_TERMINATED_BY(TEXT_OUT, CHAR, "Ends records (default: \\n)"),

@@ -60,7 +60,7 @@ public final class FormatFlags {
                 : settings.text("ladle.format").orElse(FormatOptions.TEXT);
     }
 
-    private static TypeMode types(Command command, Settings settings) {
+    public static TypeMode types(Command command, Settings settings) {
         if (command.has(Flag.LOGICAL_TYPES)) {
             return TypeMode.LOGICAL;
         }

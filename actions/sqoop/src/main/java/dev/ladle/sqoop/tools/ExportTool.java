@@ -4,12 +4,14 @@ import dev.ladle.engine.action.ActionResult;
 import dev.ladle.sqoop.arguments.Command;
 import dev.ladle.sqoop.arguments.Flag;
 import dev.ladle.sqoop.host.Transfers;
+import dev.ladle.sqoop.options.FormatFlags;
 import dev.ladle.sqoop.options.TableFlags;
 import dev.ladle.transfer.exporting.ExportPlan;
 import dev.ladle.transfer.exporting.ExportResult;
 import dev.ladle.transfer.exporting.Exporter;
 import dev.ladle.transfer.exporting.Supply;
 import dev.ladle.transfer.exporting.Target;
+import dev.ladle.transfer.format.TypeMode;
 import dev.ladle.transfer.storage.Location;
 import dev.ladle.transfer.work.Workers;
 import java.io.IOException;
@@ -58,7 +60,9 @@ public final class ExportTool {
 
     private ActionResult load(ExportPlan plan) throws IOException {
         Workers workers = transfers.workers("export " + plan.target().name());
-        ExportResult result = new Exporter(transfers.site(), workers, transfers.journal()).run(plan);
+        boolean rounds = FormatFlags.types(call.command(), call.workplace().settings()) == TypeMode.SQOOP;
+        ExportResult result =
+                new Exporter(transfers.site(), workers, transfers.journal()).run(plan.withRounding(rounds));
         // Scripts take their row counts from these words of Sqoop's.
         call.workplace().monitor().info("Exported " + result.records() + " records.");
         result.rows()

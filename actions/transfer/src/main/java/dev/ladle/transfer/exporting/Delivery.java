@@ -165,7 +165,7 @@ final class Delivery {
 
     private Input open(boolean reports) {
         RowReader reader = plan.supply().open(mapping.input(), site, reports ? site::info : notice -> {});
-        return new Input(mapping.sentValues(reader), database, mapping, refusingNull);
+        return new Input(mapping.sentValues(reader), database, mapping, refusingNull, plan.rounds());
     }
 
     interface Undo {

@@ -10,8 +10,14 @@ import dev.ladle.transfer.storage.Location;
  * One export. As JSON it holds the password.
  *
  * @param validate whether every record must become, or find, a row
+ * @param rounds whether a number or a time with more digits than its column is rounded, and not refused
  */
-public record ExportPlan(ConnectionOptions connection, Target target, Supply supply, boolean validate) {
+public record ExportPlan(ConnectionOptions connection, Target target, Supply supply, boolean validate, boolean rounds) {
+    /** An export that changes no value. */
+    public ExportPlan(ConnectionOptions connection, Target target, Supply supply, boolean validate) {
+        this(connection, target, supply, validate, false);
+    }
+
     /**
      * An export of files.
      *
@@ -43,7 +49,11 @@ public record ExportPlan(ConnectionOptions connection, Target target, Supply sup
                 validate);
     }
 
+    public ExportPlan withRounding(boolean accepted) {
+        return new ExportPlan(connection, target, supply, validate, accepted);
+    }
+
     ExportPlan from(Supply other) {
-        return new ExportPlan(connection, target, other, validate);
+        return new ExportPlan(connection, target, other, validate, rounds);
     }
 }

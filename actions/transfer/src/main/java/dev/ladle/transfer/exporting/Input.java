@@ -4,6 +4,7 @@ import dev.ladle.transfer.database.Database;
 import dev.ladle.transfer.database.Loader;
 import dev.ladle.transfer.database.column.ColumnType;
 import dev.ladle.transfer.database.column.ValueCheck;
+import dev.ladle.transfer.row.Kind;
 import dev.ladle.transfer.row.Row;
 import dev.ladle.transfer.row.RowReader;
 import dev.ladle.transfer.row.ValueException;
@@ -29,6 +30,7 @@ final class Input implements Closeable {
     private final List<ColumnType> types;
     private final ValueCheck[] checks;
     private final boolean[] refusesNull;
+    private final boolean rounds;
     private final Row row;
     private boolean ahead;
     private boolean ended;
@@ -36,7 +38,8 @@ final class Input implements Closeable {
     private int leftInBatch;
     private long bytesInBatch;
 
-    Input(RowReader reader, Database database, Mapping mapping, Set<String> refusingNull) {
+    Input(RowReader reader, Database database, Mapping mapping, Set<String> refusingNull, boolean rounds) {
+        this.rounds = rounds;
         this.reader = reader;
         this.database = database;
         types = mapping.types();
@@ -114,10 +117,22 @@ final class Input implements Closeable {
         int length = row.length(column);
         bytesInBatch += length;
         Optional<String> problem = checks[column].problem(row.bytes(), start, start + length);
-        if (problem.isPresent()) {
-            ColumnType type = types.get(column);
-            throw new ValueException(type.column(), shown(type, row, column) + " " + problem.get() + ".");
+        if (problem.isEmpty()) {
+            return;
         }
+        ColumnType type = types.get(column);
+        Optional<String> rounded =
+                type.kind() == Kind.BINARY ? Optional.empty() : checks[column].rounded(row.text(column));
+        if (!rounds || rounded.isEmpty()) {
+            throw new ValueException(
+                    type.column(),
+                    shown(type, row, column) + " " + problem.get() + "."
+                            + (rounded.isEmpty()
+                                    ? ""
+                                    : " To have it rounded, as it was under Sqoop, add --sqoop-types, or set"
+                                            + " ladle.types=sqoop for all jobs."));
+        }
+        row.replace(column, rounded.get());
     }
 
     @Override

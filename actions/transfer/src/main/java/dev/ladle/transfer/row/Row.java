@@ -80,6 +80,14 @@ public final class Row {
         lengths[size - 1] += length;
     }
 
+    /** Gives one column another value. */
+    public void replace(int column, String value) {
+        int whole = size;
+        size = column;
+        add(value);
+        size = whole;
+    }
+
     /** Drops the values after the first few. */
     public void truncate(int columns) {
         size = columns;

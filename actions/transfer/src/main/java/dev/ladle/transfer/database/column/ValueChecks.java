@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.ladle.transfer.row.Column;
 import java.math.BigDecimal;
 import java.math.BigInteger;
+import java.math.RoundingMode;
 import java.sql.Types;
 import java.util.Optional;
 import java.util.function.Predicate;
@@ -63,7 +64,7 @@ public final class ValueChecks {
                             || (value.scale() <= scale && value.precision() - value.scale() <= precision - scale);
                 },
                 "does not fit " + precision + " digits, " + scale + " of them after the point, without rounding");
-        return (bytes, start, end) -> {
+        ValueCheck quick = (bytes, start, end) -> {
             if (bytes[end - 1] > '9') {
                 // NaN and the infinities: a database without them says so.
                 return Optional.empty();
@@ -72,6 +73,9 @@ public final class ValueChecks {
             boolean fits = point - start <= precision - scale && Math.max(end - point - 1, 0) <= scale;
             return fits ? Optional.empty() : exact.problem(bytes, start, end);
         };
+        // Databases round half away from zero. It is done here, since the result may still be too large.
+        return quick.roundedBy(text -> exact.rounded(
+                new BigDecimal(text).setScale(scale, RoundingMode.HALF_UP).toPlainString()));
     }
 
     /** A time with at most so many digits after the point. */
@@ -80,7 +84,7 @@ public final class ValueChecks {
                 scale == 0
                         ? "has a fraction of a second, and the column keeps whole seconds"
                         : "is more exact than the column's " + scale + " digits after the point");
-        return (bytes, start, end) -> {
+        ValueCheck exact = (bytes, start, end) -> {
             int point = indexOfPoint(bytes, start, end);
             for (int at = point + 1; at < end && bytes[at] >= '0' && bytes[at] <= '9'; at++) {
                 if (at - point > scale && bytes[at] != '0') {
@@ -89,6 +93,7 @@ public final class ValueChecks {
             }
             return Optional.empty();
         };
+        return exact.roundedByDatabase();
     }
 
     /** Databases cut surplus blanks off silently. That changes nothing only in a column that pads with blanks. */

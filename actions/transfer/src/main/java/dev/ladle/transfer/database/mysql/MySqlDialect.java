@@ -10,9 +10,12 @@ import dev.ladle.transfer.database.Syntax;
 import dev.ladle.transfer.database.Writing;
 import dev.ladle.transfer.database.column.ColumnType;
 import dev.ladle.transfer.database.column.DeclaredColumn;
+import dev.ladle.transfer.database.column.ValueCheck;
 import dev.ladle.transfer.database.sql.Outline;
 import dev.ladle.transfer.database.sql.Sql;
+import dev.ladle.transfer.row.Kind;
 import java.sql.Connection;
+import java.sql.SQLException;
 import java.util.Optional;
 
 /** MySQL and MariaDB. */
@@ -28,8 +31,20 @@ public final class MySqlDialect implements Dialect {
     }
 
     @Override
-    public ColumnType columnType(DeclaredColumn declared, Database database) {
-        return new MySqlTypes(database.options()).of(declared);
+    public ColumnType columnType(DeclaredColumn declared, Database database) throws SQLException {
+        ColumnType type = new MySqlTypes(database.options()).of(declared);
+        boolean timed = type.kind() == Kind.TIME || type.kind() == Kind.TIMESTAMP || type.kind() == Kind.INSTANT;
+        if (!timed
+                || !database.connection()
+                        .getMetaData()
+                        .getDatabaseProductVersion()
+                        .contains("MariaDB")) {
+            return type;
+        }
+        // MariaDB cuts a fraction where MySQL rounds it, and warns of digits beyond the sixth.
+        ValueCheck exact = type.check()::problem;
+        return type.checkedBy(
+                exact.roundedBy(text -> type.check().rounded(text.replaceFirst("(\\.\\d{6})\\d+", "$1"))));
     }
 
     @Override

@@ -240,8 +240,9 @@ final class MySqlTypes {
                 text -> Double.isFinite(Double.parseDouble(text)), "is not a number that this database can store");
         if (column.precision() > 0 && column.scale() <= MOST_FLOAT_DECIMALS) {
             check = check.and(ValueChecks.that(
-                    text -> new BigDecimal(text).stripTrailingZeros().scale() <= column.scale(),
-                    "is more exact than the column's " + column.scale() + " digits after the point"));
+                            text -> new BigDecimal(text).stripTrailingZeros().scale() <= column.scale(),
+                            "is more exact than the column's " + column.scale() + " digits after the point")
+                    .roundedByDatabase());
         }
         return viaText(column, (statement, index, value) -> statement.setDouble(index, Double.parseDouble(value)))
                 .checkedBy(check);

@@ -98,9 +98,13 @@ public final class OracleDialect implements Dialect {
                 declared.precision() == 0 ? NUMBER_DIGITS + 2 : (int) Math.ceil(declared.precision() * Math.log10(2));
         return StandardTypes.decimal(declared.sized(0, 0))
                 .checkedBy(ValueChecks.that(
-                        text -> Character.isDigit(text.charAt(text.length() - 1))
-                                && new BigDecimal(text).stripTrailingZeros().precision() <= digits,
-                        "is not a number of at most " + digits + " digits"));
+                                text -> Character.isDigit(text.charAt(text.length() - 1))
+                                        && new BigDecimal(text)
+                                                        .stripTrailingZeros()
+                                                        .precision()
+                                                <= digits,
+                                "is not a number of at most " + digits + " digits")
+                        .roundedBy(text -> Optional.of(text).filter(number -> number.matches("[-.\\d]+"))));
     }
 
     @Override

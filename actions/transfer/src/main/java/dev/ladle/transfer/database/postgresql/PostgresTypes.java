@@ -116,8 +116,9 @@ final class PostgresTypes {
             int scale = Math.max(scale(declared), 0);
             Pattern finer = Pattern.compile("\\.\\d{" + scale + "}0*[1-9]");
             type = type.checkedBy(ValueChecks.that(
-                    text -> !finer.matcher(text).find(),
-                    "is more exact than the column's " + scale + " digits after the point"));
+                            text -> !finer.matcher(text).find(),
+                            "is more exact than the column's " + scale + " digits after the point")
+                    .roundedByDatabase());
         }
         boolean ordered = !WITHOUT_ORDER.contains(name) && !name.startsWith("_") && declared.sqlType() != Types.STRUCT;
         return ordered ? type : type.unordered();

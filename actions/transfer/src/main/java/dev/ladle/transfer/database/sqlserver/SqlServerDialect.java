@@ -52,13 +52,15 @@ public final class SqlServerDialect implements Dialect {
                 StandardTypes.timestamp(declared)
                         .writtenAs("CAST(? AS datetime)")
                         .checkedBy(ValueChecks.that(
-                                text -> text.matches(".*\\.(\\d|\\d\\d|\\d\\d[37])"),
-                                "would be rounded: a datetime keeps milliseconds that end in 0, 3 or 7"));
+                                        text -> text.matches(".*\\.(\\d|\\d\\d|\\d\\d[37])"),
+                                        "would be rounded: a datetime keeps milliseconds that end in 0, 3 or 7")
+                                .roundedByDatabase());
             case "smalldatetime" ->
                 StandardTypes.timestamp(declared)
                         .checkedBy(ValueChecks.that(
-                                text -> text.endsWith(":00.0"),
-                                "would be rounded: a smalldatetime keeps whole minutes"));
+                                        text -> text.endsWith(":00.0"),
+                                        "would be rounded: a smalldatetime keeps whole minutes")
+                                .roundedByDatabase());
             case "geometry", "geography", "hierarchyid" ->
                 StandardTypes.bytes(declared.sized(0, 0)).unordered();
             case "sql_variant" -> StandardTypes.text(declared.sized(0, 0)).unordered();
