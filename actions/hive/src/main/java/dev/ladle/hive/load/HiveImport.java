@@ -3,18 +3,23 @@ package dev.ladle.hive.load;
 import dev.ladle.engine.action.ActionResult;
 import dev.ladle.engine.error.LadleException;
 import dev.ladle.hive.table.Catalog;
+import dev.ladle.hive.table.Description;
 import dev.ladle.hive.table.HiveGeneration;
 import dev.ladle.hive.table.TableName;
 import dev.ladle.sqoop.arguments.Command;
 import dev.ladle.sqoop.arguments.Flag;
+import dev.ladle.sqoop.host.Transfers;
 import dev.ladle.sqoop.options.HiveFlags;
+import dev.ladle.sqoop.tools.AllTables;
 import dev.ladle.sqoop.tools.Call;
 import dev.ladle.sqoop.tools.ImportTool;
 import dev.ladle.sqoop.tools.Results;
 import dev.ladle.transfer.database.ConnectionOptions;
 import dev.ladle.transfer.importing.ImportResult;
+import dev.ladle.transfer.storage.Location;
 import java.io.IOException;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
@@ -33,12 +38,11 @@ final class HiveImport {
     }
 
     ActionResult one() throws IOException {
-        ImportResult result = table(call.command()).run(name(call.command()), call.prepare());
+        ImportResult result = table(call.command(), call.transfers()).run(name(call.command()), call.prepare());
         return Results.ofImport(call, result);
     }
 
-    /** Each table is a commit of its own. */
-    ActionResult all() throws IOException {
+    ActionResult all() {
         Map<TableName, Command> commands = new LinkedHashMap<>();
         for (Command command : new ImportTool(call).tableCommands(connection)) {
             String table = command.required(Flag.TABLE);
@@ -50,28 +54,14 @@ final class HiveImport {
                         + ", and import it with " + Flag.HIVE_TABLE);
             }
         }
-        long rows = 0;
-        long bytes = 0;
-        Runnable prepare = call.prepare();
-        for (Map.Entry<TableName, Command> table : commands.entrySet()) {
-            call.workplace().monitor().info("Importing " + table.getValue().required(Flag.TABLE));
-            ImportResult result = table(table.getValue()).run(table.getKey(), prepare);
-            prepare = () -> {};
-            rows += result.rows();
-            bytes += result.bytes();
-        }
-        if (commands.isEmpty()) {
-            call.workplace().monitor().warn(connection.address() + " has no table to import");
-            prepare.run();
-        }
-        return Results.ofTransfer(rows, bytes, Optional.empty());
+        return new AllTables(call, connection, new IntoTables()).run(List.copyOf(commands.values()));
     }
 
     ActionResult definitionOnly() throws IOException {
         TableName name = name(call.command());
         call.prepare().run();
         if (catalog.describe(name).isEmpty()) {
-            table(call.command()).create(name, Optional.empty());
+            table(call.command(), call.transfers()).create(name, Optional.empty());
         } else if (call.command().has(Flag.CREATE_HIVE_TABLE)) {
             throw TableImport.alreadyThere(name, Flag.CREATE_HIVE_TABLE);
         } else {
@@ -80,9 +70,10 @@ final class HiveImport {
         return Results.ofTransfer(0, 0, Optional.empty());
     }
 
-    private TableImport table(Command command) {
+    private TableImport table(Command command, Transfers transfers) {
         return new TableImport(
                 new Call(command, call.workplace(), call.console(), call.origin(), call.prepare(), call.tracking()),
+                transfers,
                 connection,
                 catalog,
                 hive);
@@ -90,5 +81,32 @@ final class HiveImport {
 
     private TableName name(Command command) {
         return catalog.name(HiveFlags.database(command), HiveFlags.table(command));
+    }
+
+    private final class IntoTables implements AllTables.TableImporter {
+        @Override
+        public Optional<String> lastingDestination() {
+            Command command = call.command();
+            if (command.has(Flag.HIVE_OVERWRITE)) {
+                return Optional.empty();
+            }
+            String database =
+                    catalog.name(command.text(Flag.HIVE_DATABASE), "any").database();
+            return Optional.of("Hive database " + database + " "
+                    + command.text(Flag.HIVE_PARTITION_VALUE).orElse(""));
+        }
+
+        @Override
+        public Optional<Location> directory(Command table) {
+            return catalog.describe(name(table))
+                    .map(Description::location)
+                    .filter(location -> !location.isEmpty())
+                    .map(Location::new);
+        }
+
+        @Override
+        public ImportResult run(Command table, Transfers transfers, Runnable prepare) throws IOException {
+            return table(table, transfers).run(name(table), prepare);
+        }
     }
 }

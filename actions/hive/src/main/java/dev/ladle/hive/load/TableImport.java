@@ -52,13 +52,13 @@ final class TableImport {
     private final Monitor monitor;
     private final FormatOptions format;
 
-    TableImport(Call call, ConnectionOptions connection, Catalog catalog, HiveGeneration hive) {
+    TableImport(Call call, Transfers transfers, ConnectionOptions connection, Catalog catalog, HiveGeneration hive) {
         this.call = call;
+        this.transfers = transfers;
         this.connection = connection;
         this.catalog = catalog;
         this.hive = hive;
         command = call.command();
-        transfers = call.transfers();
         storage = transfers.site().storage();
         monitor = call.workplace().monitor();
         format = FormatFlags.of(

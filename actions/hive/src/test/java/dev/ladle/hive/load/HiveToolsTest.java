@@ -54,6 +54,24 @@ class HiveToolsTest extends WithHive {
     }
 
     @Test
+    void allTablesGoOnPastOneThatFailsAndARetryAddsNoRowTwice() {
+        source.execute(
+                "CREATE SCHEMA pair",
+                "CREATE TABLE pair.misfit AS SELECT 1 AS id",
+                "CREATE TABLE pair.readable AS SELECT 2 AS id");
+        hive.execute("CREATE VIEW misfit AS SELECT 0 AS id");
+        String flags = "--hive-import -- --schema pair";
+
+        refused("import-all-tables", flags).hasMessageContainingAll("Imported 1 of 2 tables", "misfit: ");
+        assertThat(hive.query("SELECT * FROM readable")).containsExactly("2");
+
+        hive.execute("DROP VIEW misfit");
+        sqoop("import-all-tables", flags);
+        assertThat(hive.query("SELECT * FROM misfit")).containsExactly("1");
+        assertThat(hive.query("SELECT * FROM readable")).containsExactly("2");
+    }
+
+    @Test
     void aSavedJobGoesOnAndKeepsOtherRowsOutOfItsTable() {
         source.execute("CREATE TABLE saved (id int PRIMARY KEY)", "INSERT INTO saved VALUES (1), (3)");
         sqoop(

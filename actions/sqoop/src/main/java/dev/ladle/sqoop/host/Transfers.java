@@ -37,9 +37,15 @@ public final class Transfers {
 
     /** The origin is absent for a command outside any workflow. */
     public Transfers(Workplace workplace, Optional<Origin> origin) {
+        this(
+                workplace,
+                origin.map(from -> new Author(from.runId(), from.node(), from.step(), from.pass()))
+                        .orElseGet(Author::command));
+    }
+
+    public Transfers(Workplace workplace, Author author) {
         this.workplace = workplace;
-        this.author = origin.map(from -> new Author(from.runId(), from.node(), from.step(), from.pass()))
-                .orElseGet(Author::command);
+        this.author = author;
     }
 
     /** Runs work, and turns what a user can mend into a {@link LadleException}. */

@@ -14,6 +14,7 @@ import dev.ladle.transfer.format.FormatOptions;
 import dev.ladle.transfer.importing.Destination;
 import dev.ladle.transfer.importing.ImportPlan;
 import dev.ladle.transfer.importing.ImportResult;
+import dev.ladle.transfer.storage.Location;
 import dev.ladle.transfer.verify.Verification;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -28,38 +29,21 @@ public final class ImportTool {
     private final Transfers transfers;
 
     public ImportTool(Call call) {
+        this(call, call.transfers());
+    }
+
+    private ImportTool(Call call, Transfers transfers) {
         this.call = call;
-        this.transfers = call.transfers();
+        this.transfers = transfers;
     }
 
     ActionResult run() throws IOException {
-        Command command = call.command();
-        ImportPlan plan = plan(command, call.connection());
-        requireKnownZone(plan);
-        ImportResult result = runImport(plan, call.prepare());
-        return Results.ofImport(call, result);
+        return Results.ofImport(call, runImport(plan(call.command(), call.connection()), call.prepare()));
     }
 
-    /** Each table is a commit of its own. All plans are made first, so that a fault in one stops all. */
-    ActionResult runAll() throws IOException {
+    ActionResult runAll() {
         ConnectionOptions connection = call.connection();
-        List<ImportPlan> plans = planAll(connection);
-        plans.forEach(this::requireKnownZone);
-        long rows = 0;
-        long bytes = 0;
-        Runnable prepare = call.prepare();
-        for (ImportPlan plan : plans) {
-            call.workplace().monitor().info("Importing " + plan.source().table().orElseThrow());
-            ImportResult result = runImport(plan, prepare);
-            prepare = () -> {};
-            rows += result.rows();
-            bytes += result.bytes();
-        }
-        if (plans.isEmpty()) {
-            call.workplace().monitor().warn(connection.address() + " has no table to import");
-            prepare.run();
-        }
-        return Results.ofTransfer(rows, bytes, Optional.empty());
+        return new AllTables(call, connection, new IntoDirectories(connection)).run(tableCommands(connection));
     }
 
     /** No source is opened, so no password is fetched. */
@@ -84,11 +68,8 @@ public final class ImportTool {
         return transfers.verify(plan(call.command(), call.connection()), listed);
     }
 
-    private void requireKnownZone(ImportPlan plan) {
-        new ZoneCheck(call).beforeImport(plan.connection(), plan.source(), Optional.of(plan.format()));
-    }
-
     private ImportResult runImport(ImportPlan plan, Runnable prepare) {
+        new ZoneCheck(call).beforeImport(plan.connection(), plan.source(), Optional.of(plan.format()));
         ImportResult result = transfers.runImport(plan, prepare);
         // Scripts take their row counts from these words of Sqoop's.
         call.workplace().monitor().info("Retrieved " + result.rows() + " records.");
@@ -158,6 +139,31 @@ public final class ImportTool {
                     .warn(Flag.EXCLUDE_TABLES + " names " + String.join(", ", excluded)
                             + ", whose rows are also rows of " + share.table() + ". To leave them out, exclude "
                             + share.table() + " too");
+        }
+    }
+
+    private final class IntoDirectories implements AllTables.TableImporter {
+        private final ConnectionOptions connection;
+
+        IntoDirectories(ConnectionOptions connection) {
+            this.connection = connection;
+        }
+
+        @Override
+        public Optional<String> lastingDestination() {
+            Location warehouse =
+                    transfers.locate(call.command().text(Flag.WAREHOUSE_DIR).orElse("."));
+            return Optional.of(transfers.canonical(warehouse).text());
+        }
+
+        @Override
+        public Optional<Location> directory(Command table) {
+            return Optional.of(ImportFlags.directory(table, transfers::locate));
+        }
+
+        @Override
+        public ImportResult run(Command table, Transfers ofPass, Runnable prepare) throws IOException {
+            return new ImportTool(call, ofPass).runImport(plan(table, connection), prepare);
         }
     }
 }

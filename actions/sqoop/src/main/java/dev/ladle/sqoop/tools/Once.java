@@ -1,5 +1,6 @@
 package dev.ladle.sqoop.tools;
 
+import dev.ladle.engine.action.Workplace;
 import dev.ladle.transfer.commit.Journal;
 import dev.ladle.transfer.commit.Lease;
 import java.util.Optional;
@@ -21,14 +22,19 @@ final class Once {
                 call.workplace().monitor().info("An earlier attempt has already made this change.");
                 return;
             }
-            call.workplace().jobs().atomically(() -> {
-                change.run();
-                String id = lease.begin().id();
-                lease.intend(id, 0, "", Optional.empty());
-                lease.done(id);
-                lease.tidied(id);
-                return id;
-            });
+            record(call.workplace(), lease, "", change);
         }
+    }
+
+    /** Makes a change to the job store and a finished commit in one transaction. */
+    static void record(Workplace workplace, Lease lease, String detail, Runnable change) {
+        workplace.jobs().atomically(() -> {
+            change.run();
+            String id = lease.begin().id();
+            lease.intend(id, 0, detail, Optional.empty());
+            lease.done(id);
+            lease.tidied(id);
+            return id;
+        });
     }
 }

@@ -96,12 +96,15 @@ class OracleZonesTest {
     }
 
     @Test
-    void noTableIsImportedIfOneOfThemStops() {
+    void ofAllTablesOnlyTheOneThatDependsOnTheZoneStops() {
         sqoop.database.execute("CREATE TABLE ants (id int PRIMARY KEY)");
 
         assertThatThrownBy(() -> sqoop.run("import-all-tables", "--warehouse-dir all"))
                 .hasMessageContaining(STOP);
-        assertThat(directory.resolve("all")).doesNotExist();
+        assertThat(directory.resolve("all").toFile().list())
+                .singleElement()
+                .asString()
+                .isEqualToIgnoringCase("ants");
     }
 
     @ParameterizedTest
