@@ -114,7 +114,7 @@
 
   <build>
     <plugins>
-      <!-- HSQLDB 1.8 stays off the class path, where it would clash with a user's HSQLDB 2. See BundledHsqldb. -->
+      <!-- Both versions of HSQLDB stay off the class path, where they would clash with any other. See BundledHsqldb. -->
       <plugin>
         <artifactId>maven-dependency-plugin</artifactId>
         <executions>
@@ -132,6 +132,13 @@
                   <version>1.8.0.10</version>
                   <excludes>org/hsqldb/util/**,META-INF/**</excludes>
                   <outputDirectory>${project.build.outputDirectory}/META-INF/hsqldb-1.8</outputDirectory>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.hsqldb</groupId>
+                  <artifactId>hsqldb</artifactId>
+                  <version>2.7.4</version>
+                  <excludes>org/hsqldb/util/**,META-INF/**,module-info.class</excludes>
+                  <outputDirectory>${project.build.outputDirectory}/META-INF/hsqldb-2</outputDirectory>
                 </artifactItem>
               </artifactItems>
               <markersDirectory>${project.build.outputDirectory}/META-INF/hsqldb-1.8</markersDirectory>

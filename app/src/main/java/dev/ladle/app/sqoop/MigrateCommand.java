@@ -4,6 +4,7 @@ import dev.ladle.app.terminal.Invocation;
 import dev.ladle.app.terminal.Progress;
 import dev.ladle.app.terminal.Table;
 import dev.ladle.app.terminal.Text;
+import dev.ladle.sqoop.migrate.MetastoreLogin;
 import dev.ladle.sqoop.migrate.MigratedJob;
 import dev.ladle.sqoop.migrate.Migration;
 import java.util.List;
@@ -18,21 +19,39 @@ import picocli.CommandLine.Parameters;
         name = "migrate",
         description = {
             "Bring saved jobs, last values and recorded passwords over from Sqoop's metastore.",
-            "The files are only read. Repeating it never moves a last value back."
+            "That metastore is only read. Repeating it never moves a last value back."
         },
         footerHeading = "%nExamples:%n",
         footer = {
             "  ladle migrate ~/.sqoop",
-            "  ladle migrate shared-metastore --meta-connect jdbc:hsqldb:hsql://meta:16000/sqoop"
+            "  ladle migrate shared-metastore --meta-connect jdbc:hsqldb:hsql://meta:16000/sqoop",
+            "  ladle migrate jdbc:mysql://meta/sqoop --meta-username sqoop --password-file secret"
         })
 public final class MigrateCommand implements Callable<Integer> {
     private final Invocation invocation;
 
-    @Parameters(paramLabel = "SQOOP_METASTORE", description = "The metastore's directory, or its .script file.")
+    @Parameters(
+            paramLabel = "SQOOP_METASTORE",
+            description = "The metastore's directory, its .script file, or its JDBC URL.")
     private String location = "";
 
     @Option(names = "--meta-connect", paramLabel = "URL", description = "The URL by which commands reach these jobs.")
     private Optional<String> metaConnect = Optional.empty();
+
+    @Option(
+            names = {"--meta-username", "--username"},
+            paramLabel = "NAME",
+            description = "The metastore's user.")
+    private Optional<String> user = Optional.empty();
+
+    @Option(
+            names = {"--meta-password", "--password"},
+            paramLabel = "PASSWORD",
+            description = "That user's password.")
+    private Optional<String> password = Optional.empty();
+
+    @Option(names = "--password-file", paramLabel = "FILE", description = "A file that holds that password.")
+    private Optional<String> passwordFile = Optional.empty();
 
     public MigrateCommand(Invocation invocation) {
         this.invocation = invocation;
@@ -46,7 +65,8 @@ public final class MigrateCommand implements Callable<Integer> {
                     .ladle()
                     .command(
                             progress.monitor("migrate"),
-                            workplace -> new Migration(workplace).run(location, metaConnect));
+                            workplace -> new Migration(workplace)
+                                    .run(location, metaConnect, new MetastoreLogin(user, password, passwordFile)));
         }
         Table table = new Table("JOB", "RESULT", "LAST VALUE");
         jobs.forEach(job -> table.add(

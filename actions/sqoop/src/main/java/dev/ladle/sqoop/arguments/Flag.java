@@ -179,6 +179,8 @@ public enum Flag {
     DELETE(SAVED, NAME, "Forget a job and its last value"),
     LIST(SAVED, NONE, "Print the jobs' names"),
     META_CONNECT(SAVED, URL, "Names a group of saved jobs"),
+    META_USERNAME(SAVED, NAME, "Has no effect, since nothing connects to Sqoop's metastore"),
+    META_PASSWORD(SAVED, SECRET, "Has no effect either"),
     SHUTDOWN(SAVED, NONE, "Succeeds; there is no server to stop", METASTORE),
 
     NEW_DATA(MERGING, PATH, "The newer import"),

@@ -17,9 +17,12 @@ import dev.ladle.sqoop.saved.JobGroups;
 import dev.ladle.sqoop.saved.Overrides;
 import dev.ladle.sqoop.saved.SavedCommands;
 import dev.ladle.transfer.database.ConnectionOptions;
+import dev.ladle.transfer.database.Database;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalInt;
 
 /** Copies Sqoop's saved jobs. It can be repeated: a job that is here keeps its definition, and its cursor never falls. */
 public final class Migration {
@@ -38,18 +41,42 @@ public final class Migration {
     /**
      * Migrates every job that it can, and reports on each.
      *
-     * @param location the metastore's directory or one of its files, which are only read
-     * @param metaConnect the URL under which commands reach these jobs; by default that of a plain {@code sqoop job}
+     * @param location the JDBC URL of a database server, or an HSQLDB metastore's directory or file. It is only read
+     * @param metaConnect the URL under which commands reach these jobs. By default that is the server's, and for files
+     *     that of a plain {@code sqoop job}
      */
-    public List<MigratedJob> run(String location, Optional<String> metaConnect) {
+    public List<MigratedJob> run(String location, Optional<String> metaConnect, MetastoreLogin login) {
         return Transfers.explained(() -> {
-            String group = JobGroups.chosen(metaConnect, workplace);
-            return SqoopMetastore.at(location, workplace.workingDirectory())
-                    .jobs(workplace.settings(), transfers.site())
-                    .stream()
+            Optional<String> server = Optional.of(location).filter(url -> url.matches("(?is)jdbc:(?!hsqldb:).*"));
+            String group = JobGroups.chosen(metaConnect.or(() -> server), workplace);
+            List<StoredJob> jobs = server.isPresent()
+                    ? onServer(location, login)
+                    : MetastoreFiles.at(location, workplace.workingDirectory())
+                            .jobs(
+                                    login.user(workplace),
+                                    login.password(workplace),
+                                    workplace.settings(),
+                                    transfers.site());
+            return jobs.stream()
                     .map(job -> migrate(new JobName(group, job.name()), job))
                     .toList();
         });
+    }
+
+    private List<StoredJob> onServer(String url, MetastoreLogin login) {
+        ConnectionOptions options = new ConnectionOptions(
+                url,
+                login.user(workplace),
+                login.password(workplace),
+                Optional.empty(),
+                Map.of(),
+                Optional.empty(),
+                OptionalInt.empty(),
+                false);
+        options.secrets().forEach(workplace::conceal);
+        try (Database database = Database.connect(options, transfers.site())) {
+            return new JobTables(database, options.address(), workplace.settings()).jobs();
+        }
     }
 
     private MigratedJob migrate(JobName name, StoredJob job) {
@@ -104,6 +131,7 @@ public final class Migration {
         if (command.has(Flag.P)) {
             notes.add("Its password is not recorded. For unattended runs: ladle secrets set " + name.key());
         }
+        job.optionsLeftBehind().forEach(flag -> notes.add("Ladle lacks its option " + flag + ", which is left behind"));
         List<String> left = job.settingsLeftBehind();
         if (!left.isEmpty()) {
             notes.add("Settings left behind: "

@@ -9,6 +9,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /**
  * A job as Sqoop's metastore holds it.
@@ -72,6 +73,14 @@ record StoredJob(String name, String tool, Map<String, String> options, Map<Stri
             return command;
         }
         return command.with(Flag.CONNECT, url + (url.contains("?") ? "&" : "?") + ZERO_DATES + "=convertToNull");
+    }
+
+    /** The flags that only builds after Sqoop 1.4 have, as far as the job uses them. */
+    List<String> optionsLeftBehind() {
+        return Stream.of("hcatalog.external.table", "hs2.password")
+                .filter(name -> !options.getOrDefault(name, "false").equals("false"))
+                .map(name -> "--" + name.replace('.', '-'))
+                .toList();
     }
 
     List<String> settingsLeftBehind() {

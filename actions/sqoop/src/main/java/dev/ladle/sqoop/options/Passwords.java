@@ -67,7 +67,8 @@ public final class Passwords {
                         + " Use --password-file or --password-alias, or save the command as a job"));
     }
 
-    private String fromFile(String name) {
+    /** The one line of a password file. */
+    public String fromFile(String name) {
         Path file = workplace.files().resolveForReading(name);
         String description = "password file " + ScopedFiles.shown(file);
         String text = SmallFiles.read(description, () -> open(file, name));

@@ -68,7 +68,8 @@ class MigrationTest {
     }
 
     private List<MigratedJob> migrate(String location) {
-        return shell.with(workplace -> new Migration(workplace).run(location, Optional.empty()));
+        return shell.with(
+                workplace -> new Migration(workplace).run(location, Optional.empty(), MetastoreLogin.FROM_SETTINGS));
     }
 
     private MigratedJob migrated(String name) {

@@ -3,17 +3,18 @@ package dev.ladle.transfer.database.embedded;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URL;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Loads HSQLDB 1.8 from a corner of Ladle's jar. On the class path it would clash with a user's HSQLDB 2. */
+/** Loads a version of HSQLDB from a directory in Ladle's jar. On the class path it would clash with any other version. */
 final class BundledHsqldb extends ClassLoader {
-    /** One for the process, since the driver keeps track of its open databases in static fields. */
-    static final ClassLoader LOADER = new BundledHsqldb();
+    /** One loader of each version for the process, since the driver keeps track of its open databases in static fields. */
+    static final Map<String, ClassLoader> LOADERS = Map.of(
+            HsqldbDialect.BUNDLED_DRIVER, new BundledHsqldb(HsqldbDialect.BUNDLED_DRIVER),
+            HsqldbDialect.BUNDLED_DRIVER_2, new BundledHsqldb(HsqldbDialect.BUNDLED_DRIVER_2));
 
-    private static final String CORNER = "/META-INF/hsqldb-1.8/";
-
-    private BundledHsqldb() {
-        super("hsqldb-1.8", getPlatformClassLoader());
+    private BundledHsqldb(String directory) {
+        super(directory, getPlatformClassLoader());
     }
 
     @Override
@@ -31,6 +32,6 @@ final class BundledHsqldb extends ClassLoader {
 
     @Override
     protected @Nullable URL findResource(String name) {
-        return BundledHsqldb.class.getResource(CORNER + name);
+        return BundledHsqldb.class.getResource("/META-INF/" + getName() + "/" + name);
     }
 }

@@ -15,6 +15,7 @@ import java.sql.Connection;
 import java.sql.Driver;
 import java.sql.SQLException;
 import java.sql.Types;
+import java.util.Objects;
 import java.util.Properties;
 
 /** HSQLDB: the user's version if there is one, or else 1.8, the only one that opens Sqoop's and Oozie's files. */
@@ -22,14 +23,17 @@ public final class HsqldbDialect implements Dialect {
     /** As {@link ConnectionOptions#driver}, this chooses version 1.8 whatever other version the user has. */
     public static final String BUNDLED_DRIVER = "hsqldb-1.8";
 
+    /** As {@link #BUNDLED_DRIVER}, for the shipped version 2. */
+    public static final String BUNDLED_DRIVER_2 = "hsqldb-2";
+
     private static final String SCHEME = "jdbc:hsqldb:";
 
     /** All versions have this class. */
     private static final String DRIVER = "org.hsqldb.jdbcDriver";
 
-    private static Driver bundledDriver() {
-        return Drivers.load(DRIVER, BundledHsqldb.LOADER)
-                .orElseThrow(() -> new IllegalStateException("The build left HSQLDB 1.8 out"));
+    private static Driver bundledDriver(String name) {
+        return Drivers.load(DRIVER, Objects.requireNonNull(BundledHsqldb.LOADERS.get(name)))
+                .orElseThrow(() -> new IllegalStateException("The build left " + name + " out"));
     }
 
     @Override
@@ -62,11 +66,11 @@ public final class HsqldbDialect implements Dialect {
         return new Connector() {
             @Override
             public Driver driver(ConnectionOptions options, ClassLoader loader) throws SQLException {
-                if (options.driver().filter(BUNDLED_DRIVER::equals).isPresent()) {
-                    return bundledDriver();
+                if (options.driver().filter(BundledHsqldb.LOADERS::containsKey).isPresent()) {
+                    return bundledDriver(options.driver().get());
                 }
                 return options.driver().orElse(DRIVER).equals(DRIVER)
-                        ? Drivers.load(DRIVER, loader).orElseGet(HsqldbDialect::bundledDriver)
+                        ? Drivers.load(DRIVER, loader).orElseGet(() -> bundledDriver(BUNDLED_DRIVER))
                         : Drivers.find(options, loader);
             }
 
