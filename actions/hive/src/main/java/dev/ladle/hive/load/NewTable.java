@@ -32,6 +32,9 @@ final class NewTable {
     /** A table's property, true until Ladle has seen that its directory holds no files of an earlier table. */
     static final String UNCHECKED = "ladle.directory.unchecked";
 
+    /** A table's property, true until the first import into it is committed. */
+    static final String AWAITS_IMPORT = "ladle.awaits.first.import";
+
     /** What the text flags are laid over. */
     static final TextDialect HIVES_TEXT =
             TextDialect.defaults().withDelimiters('\001', '\n').withNulls("\\N", "\\N");
@@ -44,6 +47,7 @@ final class NewTable {
 
     private final Command command;
     private final List<Column> source;
+    private final List<String> names;
     private final FormatOptions options;
     private final Map<String, String> mapped;
     private final Set<String> keys;
@@ -52,6 +56,7 @@ final class NewTable {
     NewTable(Command command, Layout wanted) {
         this.command = command;
         source = wanted.schema().columns();
+        names = ColumnHistory.names(wanted);
         options = wanted.options();
         mapped = HiveFlags.types(command);
         keys = HiveFlags.partition(command).keySet();
@@ -100,7 +105,9 @@ final class NewTable {
         }
         String location =
                 directory.map(given -> " LOCATION " + Hql.text(given.text())).orElse("");
-        return sql + " " + notTransactional(storage() + location, moreProperties);
+        String history = ", " + property(ColumnHistory.IMPORTED, ColumnHistory.format(names)) + ", "
+                + property(AWAITS_IMPORT, "true");
+        return sql + " " + notTransactional(storage() + location, history + moreProperties);
     }
 
     /** Some installations make tables transactional unless told otherwise. Of two values, the stanza's later one counts. */

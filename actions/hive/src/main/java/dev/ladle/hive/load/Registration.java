@@ -6,8 +6,13 @@ import dev.ladle.hive.table.Catalog;
 import dev.ladle.hive.table.Description;
 import dev.ladle.hive.table.PartitionName;
 import dev.ladle.hive.table.TableName;
+import dev.ladle.transfer.storage.Location;
+import dev.ladle.transfer.storage.Storage;
 import dev.ladle.transfer.work.Json;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
@@ -16,8 +21,17 @@ import java.util.Set;
  *
  * @param location the table's, when the files were written
  * @param selection a digest of what the import read, and into which partition
+ * @param properties those of the table that the import changes, if any
+ * @param columns the table's, when the files were written. The first release did not record them
  */
-record Registration(int version, TableName table, String location, List<PartitionName> partitions, String selection) {
+record Registration(
+        int version,
+        TableName table,
+        String location,
+        List<PartitionName> partitions,
+        String selection,
+        Optional<Map<String, String>> properties,
+        Optional<List<String>> columns) {
     static final int VERSION = 1;
 
     static Registration read(String json) {
@@ -25,11 +39,15 @@ record Registration(int version, TableName table, String location, List<Partitio
     }
 
     /** Can be repeated from any point. Returns why Hive will never show the files, if that is so. */
-    Optional<String> applyTo(Catalog catalog) {
+    Optional<String> applyTo(Catalog catalog, Storage storage) {
         try {
             if (!catalog.describe(table).map(Description::location).equals(Optional.of(location))) {
                 return Optional.of(
                         "the Hive table " + table + " has been dropped or moved since its files were written");
+            }
+            properties.ifPresent(changed -> catalog.setProperties(table, changed));
+            if (columns.isPresent()) {
+                new FileColumns(storage, new Location(location)).write(columns.get());
             }
             Set<PartitionName> existing = catalog.existing(table, partitions);
             existing.forEach(partition -> catalog.distrustStatistics(table, partition));
@@ -43,6 +61,8 @@ record Registration(int version, TableName table, String location, List<Partitio
                     .findFirst()
                     .map(lost -> "Hive does not list the partition " + lost.directory() + " of " + table
                             + ", though it was added");
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
         } catch (HiveException e) {
             throw new LadleException(
                     "The new files of " + table + " are in place, but Hive could not be told: " + e.getMessage()

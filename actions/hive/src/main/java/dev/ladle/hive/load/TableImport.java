@@ -29,6 +29,7 @@ import dev.ladle.transfer.storage.Location;
 import dev.ladle.transfer.storage.Storage;
 import java.io.IOException;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.regex.Pattern;
@@ -71,6 +72,11 @@ final class TableImport {
     /** A table that does not exist yet has no directory to lease, so its name is leased as well. */
     static Lease lease(Transfers transfers, TableName name) {
         return transfers.journal().lease("Hive table " + name, Optional.empty());
+    }
+
+    /** Whether an import created the table. */
+    static boolean created(Description table) {
+        return COMMENT.equals(table.properties().get("comment"));
     }
 
     static LadleException alreadyThere(TableName name, Flag flag) {
@@ -130,7 +136,7 @@ final class TableImport {
             throw e;
         }
         catalog.purgeOnDrop(name, true);
-        catalog.setProperty(name, NewTable.UNCHECKED, "false");
+        catalog.setProperties(name, Map.of(NewTable.UNCHECKED, "false"));
         monitor.info("Hive allows only transactional tables to be managed, so " + name
                 + " is an external table whose files are deleted when it is dropped");
         return created;
@@ -166,8 +172,7 @@ final class TableImport {
         }
         // This is asked once earlier commits are settled, and not at all if this very step has made one of them.
         TableLoad.Admission admission = used -> {
-            if (command.has(creating)
-                    && (used || !COMMENT.equals(table.properties().get("comment")))) {
+            if (command.has(creating) && (used || !created(table))) {
                 throw alreadyThere(name, creating);
             }
         };
@@ -189,6 +194,9 @@ final class TableImport {
                 if (storage.find(directory).isPresent()
                         && storage.list(directory).isEmpty()) {
                     catalog.drop(name);
+                } else if (e instanceof FileColumns.Mismatch
+                        && table.fact("Table Type").equals("EXTERNAL_TABLE")) {
+                    dropKeepingFiles(name);
                 }
             } catch (IOException | RuntimeException unremoved) {
                 e.addSuppressed(unremoved);
@@ -214,9 +222,7 @@ final class TableImport {
         for (String other : catalog.tables(name.database())) {
             TableName left = new TableName(name.database(), other);
             if (other.matches(Pattern.quote(stem) + "\\p{XDigit}{" + SUCCESSOR_DIGITS + "}")
-                    && catalog.describe(left)
-                            .filter(table -> COMMENT.equals(table.properties().get("comment")))
-                            .isPresent()) {
+                    && catalog.describe(left).filter(TableImport::created).isPresent()) {
                 catalog.drop(left);
             }
         }

@@ -2,7 +2,9 @@ package dev.ladle.hive.load;
 
 import dev.ladle.engine.error.LadleException;
 import dev.ladle.engine.files.FileSystems;
+import dev.ladle.hive.encode.FileLayout;
 import dev.ladle.hive.encode.PartIndex;
+import dev.ladle.hive.encode.Slot;
 import dev.ladle.hive.encode.TableEncoder;
 import dev.ladle.hive.table.Catalog;
 import dev.ladle.hive.table.Description;
@@ -28,6 +30,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.regex.Pattern;
 
 /**
@@ -50,6 +53,9 @@ final class TableLoad implements CatalogTable {
 
     /** The directories, as prefixes of names, of the partitions that have been looked up. */
     private final Map<PartitionName, String> places = new LinkedHashMap<>();
+
+    /** The table's properties as this import's commit is to leave them. */
+    private final Map<String, String> properties = new TreeMap<>();
 
     /** May refuse an import that is about to read. */
     interface Admission {
@@ -75,13 +81,18 @@ final class TableLoad implements CatalogTable {
     }
 
     @Override
-    public Encoding encoding(Layout wanted, Optional<Layout> last) {
+    public Encoding encoding(Layout wanted, Optional<Layout> last) throws IOException {
         admission.check(last.isPresent());
         last.filter(earlier -> !overwrite || !target.keys().isEmpty())
                 .ifPresent(earlier -> requireSameZone(earlier, wanted));
-        String instructions = Json.write(new ColumnMatch(target, wanted).instructions(site::warn));
+        ColumnMatch match = new ColumnMatch(target, wanted, last, site::warn);
+        properties.putAll(match.history().properties());
         locate(target.onlyPartition().stream().toList());
-        return new Encoding(TableEncoder.class.getName(), instructions);
+        if ("true".equals(target.description().properties().get(NewTable.AWAITS_IMPORT))) {
+            requireEarlierFilesFit(last);
+            properties.put(NewTable.AWAITS_IMPORT, "false");
+        }
+        return new Encoding(TableEncoder.class.getName(), Json.write(match.instructions()));
     }
 
     /** CONCATENATE and INSERT OVERWRITE move rows into files of Hive's own, in place of those that they remove. */
@@ -148,13 +159,39 @@ final class TableLoad implements CatalogTable {
                 target.name(),
                 target.description().location(),
                 List.copyOf(places.keySet()),
-                selection);
+                selection,
+                Optional.of(properties)
+                        .filter(all ->
+                                !target.description().properties().entrySet().containsAll(all.entrySet())),
+                Optional.of(columns()));
         return new Filing(files, overwrite ? presentFiles() : List.of(), Json.write(registration));
     }
 
     @Override
     public Optional<String> register(String entry) {
-        return Registration.read(entry).applyTo(catalog);
+        return Registration.read(entry).applyTo(catalog, site.storage());
+    }
+
+    private List<String> columns() {
+        return target.columns().stream().map(Slot::name).toList();
+    }
+
+    /** Looks at what a dropped table has left in a new one's directory. Parquet alone is read by name. */
+    private void requireEarlierFilesFit(Optional<Layout> last) throws IOException {
+        List<String> keys = target.keys().stream().map(Slot::name).toList();
+        List<String> inFiles = new FileColumns(site.storage(), target.directory())
+                .read()
+                .orElseGet(() -> last.map(ColumnHistory::names).orElse(List.of()).stream()
+                        .filter(name -> !keys.contains(name))
+                        .toList());
+        if (target.files().format() == FileLayout.Format.PARQUET
+                || columns().stream().limit(inFiles.size()).toList().equals(inFiles)) {
+            return;
+        }
+        int replaced = overwrite ? presentFiles().size() : 0;
+        if (InputFiles.below(site.storage(), target.directory()).size() > replaced) {
+            throw new FileColumns.Mismatch(target, inFiles, columns());
+        }
     }
 
     private void locate(List<PartitionName> partitions) {

@@ -136,11 +136,11 @@ public final class Catalog {
 
     /** Sets whether an external table's files are deleted with the table or their partition, as a managed table's are. */
     public void purgeOnDrop(TableName table, boolean purge) {
-        setProperty(table, "external.table.purge", Boolean.toString(purge));
+        setProperties(table, Map.of("external.table.purge", Boolean.toString(purge)));
     }
 
-    public void setProperty(TableName table, String name, String value) {
-        hive.run("ALTER TABLE " + table.sql() + " SET TBLPROPERTIES (" + Hql.text(name) + "=" + Hql.text(value) + ")");
+    public void setProperties(TableName table, Map<String, String> properties) {
+        hive.run(Hql.setProperties(table, properties));
     }
 
     public void drop(TableName table) {

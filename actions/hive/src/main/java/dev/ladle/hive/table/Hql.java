@@ -1,7 +1,10 @@
 package dev.ladle.hive.table;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.ladle.engine.error.LadleException;
 import java.util.Locale;
+import java.util.Map;
 
 /** Puts names and values into HiveQL so that they stay names and values. */
 public final class Hql {
@@ -13,6 +16,12 @@ public final class Hql {
             throw new LadleException("'" + name + "' cannot be a name in Hive");
         }
         return "`" + name.replace("`", "``") + "`";
+    }
+
+    public static String setProperties(TableName table, Map<String, String> properties) {
+        return properties.entrySet().stream()
+                .map(property -> text(property.getKey()) + "=" + text(property.getValue()))
+                .collect(joining(", ", "ALTER TABLE " + table.sql() + " SET TBLPROPERTIES (", ")"));
     }
 
     /** All that could end the text, start a comment or name a variable is spelled in octal. */
