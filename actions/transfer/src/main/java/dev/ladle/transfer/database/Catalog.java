@@ -75,6 +75,11 @@ public interface Catalog {
         return GeneratedColumns.of(database, table, table.schema().orElse(defaultSchema(database)));
     }
 
+    /** The columns that an insert may fill, but that no update may set. */
+    default Set<String> unchangeableColumns(Database database, TableName table) throws SQLException {
+        return Set.of();
+    }
+
     /** A table with its {@link #columns}, and with its invisible ones where the database has such. */
     default Table table(Database database, TableName table) throws SQLException {
         return new Table(table, columns(database, table));

@@ -1,15 +1,33 @@
 package dev.ladle.transfer.database;
 
 import dev.ladle.transfer.database.column.ColumnType;
+import dev.ladle.transfer.row.Column;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 
 /** How a database is loaded exactly, all or nothing, and fast. */
 public interface Writing {
     /** Makes the session refuse what it would otherwise store as something else. */
     default void prepare(Database database) throws SQLException {}
+
+    /**
+     * Makes the session take back all that these columns can hold.
+     *
+     * @param types the columns that are sent
+     * @param imported tells those whose values an import read from a column of the same type
+     */
+    default StoredOddities admitOddities(Database database, List<ColumnType> types, Predicate<Column> imported)
+            throws SQLException {
+        return StoredOddities.NONE;
+    }
+
+    /** Whether the database's own text for an instant is the session's wall clock, so that only the database can read it. */
+    default boolean spellsInstantsWithoutZone() {
+        return false;
+    }
 
     default Transactions transactions(Database database) throws SQLException {
         return new Transactions() {};

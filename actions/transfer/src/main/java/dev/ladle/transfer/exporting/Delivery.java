@@ -2,6 +2,7 @@ package dev.ladle.transfer.exporting;
 
 import dev.ladle.transfer.database.Database;
 import dev.ladle.transfer.database.Loader;
+import dev.ladle.transfer.database.StoredOddities;
 import dev.ladle.transfer.database.TableName;
 import dev.ladle.transfer.database.Watchdog;
 import dev.ladle.transfer.database.Writing;
@@ -9,6 +10,7 @@ import dev.ladle.transfer.database.column.ColumnType;
 import dev.ladle.transfer.error.TransferException;
 import dev.ladle.transfer.row.Row;
 import dev.ladle.transfer.row.RowReader;
+import dev.ladle.transfer.row.Schema;
 import dev.ladle.transfer.row.ValueException;
 import dev.ladle.transfer.work.Site;
 import java.io.IOException;
@@ -30,6 +32,7 @@ final class Delivery {
     private final ExportPlan plan;
     private final Mapping mapping;
     private final Set<String> refusingNull;
+    private final StoredOddities oddities;
     private final Site site;
 
     Delivery(Database database, ExportPlan plan, Mapping mapping, Site site) throws SQLException {
@@ -40,6 +43,12 @@ final class Delivery {
         refusingNull = plan.target().table().isPresent()
                 ? database.dialect().writing().refusingNull(database, mapping.table())
                 : Set.of();
+        oddities = database.dialect()
+                .writing()
+                .admitOddities(
+                        database,
+                        mapping.types(),
+                        column -> plan.supply().importedAs(column).isPresent());
     }
 
     /** Only reads and checks. */
@@ -91,7 +100,7 @@ final class Delivery {
     }
 
     private Tally pass(TableName table, List<ColumnType> types, Manner manner) throws SQLException, IOException {
-        Statements statements = new Statements(database, table, types, mapping.generated());
+        Statements statements = new Statements(database, table, types, mapping.generated(), oddities);
         Optional<Loader> bulk = manner.bulk()
                         && plan.target().table().isPresent()
                         && mapping.matching().isEmpty()
@@ -107,9 +116,10 @@ final class Delivery {
                 Loader single = loader(statements)) {
             while (input.taken() < manner.last() && input.hasMore()) {
                 long beforeSuspects = manner.firstSuspect() - 1 - input.taken();
-                Loader loader = beforeSuspects > 0 ? bulk.orElse(single) : single;
+                boolean alone = beforeSuspects <= 0 || input.needsLeniency();
+                Loader loader = alone ? single : bulk.orElse(single);
                 long before = input.taken();
-                accepted += send(input, loader, (int) Math.max(1, Math.min(loader.batchSize(), beforeSuspects)));
+                accepted += send(input, loader, alone ? 1 : (int) Math.min(loader.batchSize(), beforeSuspects));
                 site.rows(manner.reports() ? input.taken() - before : 0);
             }
             return single instanceof KeyedLoader keyed
@@ -164,8 +174,11 @@ final class Delivery {
     }
 
     private Input open(boolean reports) {
-        RowReader reader = plan.supply().open(mapping.input(), site, reports ? site::info : notice -> {});
-        return new Input(mapping.sentValues(reader), database, mapping, refusingNull, plan.rounds());
+        Schema fields = new Schema(
+                mapping.input().table(),
+                mapping.input().columns().stream().map(oddities::input).toList());
+        RowReader reader = plan.supply().open(fields, site, reports ? site::info : notice -> {});
+        return new Input(mapping.sentValues(reader), database, mapping, refusingNull, oddities, plan.rounds());
     }
 
     interface Undo {

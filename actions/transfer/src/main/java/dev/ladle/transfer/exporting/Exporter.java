@@ -49,7 +49,7 @@ public final class Exporter {
         try (Database database = Database.connect(plan.connection(), site)) {
             try {
                 return plan.connection().address() + " "
-                        + Mapping.of(database, plan.target()).table();
+                        + Mapping.of(database, plan.target(), plan.supply()).table();
             } catch (SQLException e) {
                 throw database.failure("Cannot export to " + plan.target().name(), e);
             }

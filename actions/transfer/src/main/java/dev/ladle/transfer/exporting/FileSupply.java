@@ -7,6 +7,7 @@ import dev.ladle.transfer.format.InputChecks;
 import dev.ladle.transfer.format.Layout;
 import dev.ladle.transfer.format.RecordedLayout;
 import dev.ladle.transfer.importing.RecordedInput;
+import dev.ladle.transfer.row.Column;
 import dev.ladle.transfer.row.Kind;
 import dev.ladle.transfer.row.RowReader;
 import dev.ladle.transfer.row.Schema;
@@ -15,6 +16,7 @@ import dev.ladle.transfer.work.Site;
 import java.io.IOException;
 import java.time.ZoneId;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -46,6 +48,24 @@ record FileSupply(Location directory, FormatOptions format, boolean byPosition, 
                         && input.layoutOf(file)
                                 .filter(layout -> instants(layout.schema()) >= instants(columns))
                                 .isPresent());
+    }
+
+    @Override
+    public Optional<Column> importedAs(Column column) {
+        List<Optional<Column>> sources = input.files().stream()
+                .map(file -> input.layoutOf(file).filter(layout -> file.imported()).stream()
+                        .flatMap(layout -> layout.schema().columns().stream())
+                        .filter(source -> source.name().equalsIgnoreCase(column.name())
+                                && source.typeName().equals(column.typeName()))
+                        .findFirst())
+                .toList();
+        return sources.stream()
+                                .map(source -> source.map(Column::kind))
+                                .distinct()
+                                .count()
+                        == 1
+                ? sources.get(0)
+                : Optional.empty();
     }
 
     private static long instants(Schema schema) {

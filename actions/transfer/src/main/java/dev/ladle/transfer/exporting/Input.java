@@ -2,6 +2,7 @@ package dev.ladle.transfer.exporting;
 
 import dev.ladle.transfer.database.Database;
 import dev.ladle.transfer.database.Loader;
+import dev.ladle.transfer.database.StoredOddities;
 import dev.ladle.transfer.database.column.ColumnType;
 import dev.ladle.transfer.database.column.ValueCheck;
 import dev.ladle.transfer.row.Kind;
@@ -30,15 +31,24 @@ final class Input implements Closeable {
     private final List<ColumnType> types;
     private final ValueCheck[] checks;
     private final boolean[] refusesNull;
+    private final StoredOddities oddities;
     private final boolean rounds;
     private final Row row;
     private boolean ahead;
     private boolean ended;
     private long taken;
+    private long takenBeforeBatch;
     private int leftInBatch;
     private long bytesInBatch;
 
-    Input(RowReader reader, Database database, Mapping mapping, Set<String> refusingNull, boolean rounds) {
+    Input(
+            RowReader reader,
+            Database database,
+            Mapping mapping,
+            Set<String> refusingNull,
+            StoredOddities oddities,
+            boolean rounds) {
+        this.oddities = oddities;
         this.rounds = rounds;
         this.reader = reader;
         this.database = database;
@@ -60,9 +70,15 @@ final class Input implements Closeable {
         return ahead;
     }
 
-    /** The next records, up to so many. */
+    /** Whether the record that {@link #hasMore} found must go in a batch of its own. */
+    boolean needsLeniency() {
+        return oddities.needsLeniency(row);
+    }
+
+    /** The next records, up to so many. They end before one that {@link #needsLeniency}. */
     Loader.Records batch(int size) throws SQLException {
         database.checkNotCancelled();
+        takenBeforeBatch = taken;
         leftInBatch = size;
         bytesInBatch = 0;
         return this::next;
@@ -94,7 +110,10 @@ final class Input implements Closeable {
     }
 
     private @Nullable Row next() throws IOException {
-        if (leftInBatch == 0 || bytesInBatch >= BATCH_BYTES || !hasMore()) {
+        if (leftInBatch == 0
+                || bytesInBatch >= BATCH_BYTES
+                || !hasMore()
+                || (taken > takenBeforeBatch && needsLeniency())) {
             return null;
         }
         ahead = false;
@@ -117,7 +136,7 @@ final class Input implements Closeable {
         int length = row.length(column);
         bytesInBatch += length;
         Optional<String> problem = checks[column].problem(row.bytes(), start, start + length);
-        if (problem.isEmpty()) {
+        if (problem.isEmpty() || oddities.needsLeniency(row, column)) {
             return;
         }
         ColumnType type = types.get(column);

@@ -46,7 +46,7 @@ final class Load implements Attempt {
             try {
                 Writing writing = database.dialect().writing();
                 writing.prepare(database);
-                Mapping mapping = Mapping.of(database, plan.target());
+                Mapping mapping = Mapping.of(database, plan.target(), plan.supply());
                 if (!mapping.generated().isEmpty()) {
                     site.info(plan.target().name() + " computes " + String.join(", ", mapping.generated())
                             + " itself, so the input's values for that are not stored.");

@@ -38,9 +38,10 @@ record Mapping(
         List<String> generated,
         Optional<Staging> staging) {
     /** Looks the target up. This must be done outside a transaction. */
-    static Mapping of(Database database, Target target) throws SQLException {
+    static Mapping of(Database database, Target target, Supply supply) throws SQLException {
         Table table = target.table().isPresent() ? database.table(target.name()) : database.procedure(target.name());
-        List<ColumnType> fields = types(database, table, target.procedure().isPresent() ? List.of() : target.columns());
+        List<ColumnType> fields =
+                types(database, table, target.procedure().isPresent() ? List.of() : target.columns(), supply);
         ColumnNames exported = new ColumnNames(target.columns().isEmpty() ? target.name() : "--columns", names(fields));
         if (Set.copyOf(exported.names()).size() < fields.size()) {
             throw new TransferException("--columns names a column twice: " + String.join(",", target.columns()) + ".");
@@ -70,7 +71,7 @@ record Mapping(
                     || mayBeOne(database, stage.name(), table.name())) {
                 throw new TransferException("--staging-table needs an export that inserts into another table.");
             }
-            staging = Optional.of(new Staging(stage.name(), types(database, stage, names(types))));
+            staging = Optional.of(new Staging(stage.name(), types(database, stage, names(types), supply)));
             staging.get().requireCarries(types);
         }
         return new Mapping(
@@ -122,7 +123,8 @@ record Mapping(
                                 .equalsIgnoreCase(other.schema().orElse(usual)));
     }
 
-    private static List<ColumnType> types(Database database, Table table, List<String> chosen) throws SQLException {
+    private static List<ColumnType> types(Database database, Table table, List<String> chosen, Supply supply)
+            throws SQLException {
         List<DeclaredColumn> columns = new ArrayList<>(table.columns());
         if (!chosen.isEmpty()) {
             columns.addAll(table.invisibleColumns());
@@ -132,7 +134,15 @@ record Mapping(
                 columns.stream().map(DeclaredColumn::name).toList());
         List<ColumnType> types = new ArrayList<>();
         for (String name : chosen.isEmpty() ? names.names() : chosen) {
-            types.add(database.dialect().columnType(columns.get(names.indexOf(name)), database));
+            DeclaredColumn declared = columns.get(names.indexOf(name));
+            ColumnType type = database.dialect().columnType(declared, database);
+            // An instant that was imported as a String goes back as that text, and not as a time in the files' zone.
+            boolean asText = type.kind() == Kind.INSTANT
+                    && database.dialect().writing().spellsInstantsWithoutZone()
+                    && supply.importedAs(type.column())
+                            .filter(source -> source.kind() == Kind.STRING)
+                            .isPresent();
+            types.add(asText ? database.dialect().textType(declared, database) : type);
         }
         return types;
     }

@@ -1,5 +1,6 @@
 package dev.ladle.transfer.exporting;
 
+import dev.ladle.transfer.database.StoredOddities;
 import dev.ladle.transfer.database.column.ColumnType;
 import dev.ladle.transfer.row.Row;
 import dev.ladle.transfer.row.ValueException;
@@ -16,10 +17,14 @@ final class RecordStatement implements AutoCloseable {
     private final PreparedStatement statement;
     private final List<ColumnType> types;
     private final int[] columnOfParameter;
+    private final StoredOddities oddities;
     private int waiting;
+    private boolean lenient;
 
     /** The statement has the placeholders of these columns, in this order. */
-    RecordStatement(PreparedStatement statement, List<ColumnType> types, List<Integer> columns) {
+    RecordStatement(
+            PreparedStatement statement, List<ColumnType> types, List<Integer> columns, StoredOddities oddities) {
+        this.oddities = oddities;
         this.statement = statement;
         this.types = types;
         columnOfParameter = columns.stream()
@@ -50,13 +55,15 @@ final class RecordStatement implements AutoCloseable {
         }
         statement.addBatch();
         waiting++;
+        lenient = oddities.needsLeniency(row);
     }
 
     /** Runs what was added. Returns for each record the rows that it changed, or {@link Statement#SUCCESS_NO_INFO}. */
     int[] run() throws SQLException {
         int added = waiting;
         waiting = 0;
-        int[] counts = added == 0 ? new int[0] : statement.executeBatch();
+        int[] counts =
+                added == 0 ? new int[0] : lenient ? oddities.executeLeniently(statement) : statement.executeBatch();
         if (counts.length != added || IntStream.of(counts).anyMatch(count -> count == Statement.EXECUTE_FAILED)) {
             throw new BatchUpdateException("the driver did not run every statement of a batch", counts);
         }

@@ -1,6 +1,7 @@
 package dev.ladle.transfer.exporting;
 
 import dev.ladle.transfer.database.Database;
+import dev.ladle.transfer.database.StoredOddities;
 import dev.ladle.transfer.database.Writing;
 import dev.ladle.transfer.error.TransferException;
 import java.io.IOException;
@@ -40,8 +41,8 @@ final class StagingTable {
     }
 
     private long move() throws SQLException {
-        Statements target = new Statements(database, mapping.table(), mapping.types(), List.of());
-        String columns = new Statements(database, stage.table(), stage.types(), List.of()).names();
+        Statements target = new Statements(database, mapping.table(), mapping.types(), List.of(), StoredOddities.NONE);
+        String columns = new Statements(database, stage.table(), stage.types(), List.of(), StoredOddities.NONE).names();
         Writing.Inserting inserting = target.startInserting();
         try (inserting) {
             return database.execute(target.insertInto() + " SELECT " + columns + " FROM " + name);

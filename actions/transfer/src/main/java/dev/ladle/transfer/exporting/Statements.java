@@ -1,12 +1,14 @@
 package dev.ladle.transfer.exporting;
 
 import dev.ladle.transfer.database.Database;
+import dev.ladle.transfer.database.StoredOddities;
 import dev.ladle.transfer.database.TableName;
 import dev.ladle.transfer.database.Writing;
 import dev.ladle.transfer.database.column.ColumnType;
 import dev.ladle.transfer.database.sql.Sql;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -16,7 +18,8 @@ import java.util.stream.Stream;
  *
  * @param generated the columns that may find a row, but are never written
  */
-record Statements(Database database, TableName table, List<ColumnType> types, List<String> generated) {
+record Statements(
+        Database database, TableName table, List<ColumnType> types, List<String> generated, StoredOddities oddities) {
     /** The ending follows the values. */
     RecordStatement insert(String ending) throws SQLException {
         return prepare(insertInto() + " VALUES (" + placeholders() + ")" + ending, written());
@@ -30,11 +33,18 @@ record Statements(Database database, TableName table, List<ColumnType> types, Li
                 concat(written(), keys));
     }
 
-    /** If all columns are keys they are set to themselves, since the count of rows still matters. */
+    /**
+     * If all columns are keys they are set to themselves, since the count of rows still matters. A row keeps its number
+     * in an identity column that the database does not let change.
+     */
     RecordStatement update(List<Integer> keys) throws SQLException {
+        Set<String> fixed = database.dialect().catalog().unchangeableColumns(database, table);
+        List<Integer> changeable = written().stream()
+                .filter(column -> !fixed.contains(types.get(column).name()))
+                .toList();
         List<Integer> others =
-                written().stream().filter(column -> !keys.contains(column)).toList();
-        List<Integer> set = others.isEmpty() ? written() : others;
+                changeable.stream().filter(column -> !keys.contains(column)).toList();
+        List<Integer> set = !others.isEmpty() ? others : !changeable.isEmpty() ? changeable : written();
         return prepare(
                 "UPDATE " + database.sql(table) + " SET " + pairs(set, ", ") + " WHERE " + pairs(keys, " AND "),
                 concat(set, keys));
@@ -42,7 +52,7 @@ record Statements(Database database, TableName table, List<ColumnType> types, Li
 
     RecordStatement call() throws SQLException {
         String sql = writing().call(database, table, placeholders());
-        return new RecordStatement(database.connection().prepareCall(sql), types, written());
+        return new RecordStatement(database.connection().prepareCall(sql), types, written(), oddities);
     }
 
     String insertInto() throws SQLException {
@@ -94,6 +104,6 @@ record Statements(Database database, TableName table, List<ColumnType> types, Li
     }
 
     private RecordStatement prepare(String sql, List<Integer> columns) throws SQLException {
-        return new RecordStatement(database.prepare(Sql.of(sql)), types, columns);
+        return new RecordStatement(database.prepare(Sql.of(sql)), types, columns, oddities);
     }
 }

@@ -2,11 +2,13 @@ package dev.ladle.transfer.exporting;
 
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import dev.ladle.transfer.commit.Journal;
+import dev.ladle.transfer.row.Column;
 import dev.ladle.transfer.row.RowReader;
 import dev.ladle.transfer.row.Schema;
 import dev.ladle.transfer.work.Site;
 import java.io.IOException;
 import java.time.ZoneId;
+import java.util.Optional;
 import java.util.function.Consumer;
 
 /** Where an export's records come from. An implementation is a record, which travels to the load as JSON. */
@@ -25,6 +27,11 @@ public interface Supply {
     /** Whether the values for these columns' instants are known to be instants too, and not times on some wall clock. */
     default boolean knowsInstants(Schema columns) {
         return true;
+    }
+
+    /** The column as an import wrote it, if all its values come from a column of the same name and type. */
+    default Optional<Column> importedAs(Column column) {
+        return Optional.empty();
     }
 
     /**

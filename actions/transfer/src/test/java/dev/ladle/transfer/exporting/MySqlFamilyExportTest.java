@@ -49,6 +49,8 @@ abstract class MySqlFamilyExportTest extends ExportBehaviourTest {
                 varchar(9) character set latin1 | 雪 | Incorrect string value
                 binary(4) | 00 ff | exactly 4
                 enum('lo','hi') | 2 | not among the members
+                enum('lo','hi') | "" | not among the members
+                date | 2023-02-30 | not a date of the calendar
                 set('p','q') | r | not among the members
                 datetime | 2024-01-01 00:00:00.5 | whole seconds
                 time | 900:00:00 | Incorrect time value

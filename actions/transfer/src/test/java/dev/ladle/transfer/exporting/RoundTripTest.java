@@ -1,115 +1,268 @@
 package dev.ladle.transfer.exporting;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.ladle.testing.OnDatabases;
 import dev.ladle.testing.TestDatabase;
+import dev.ladle.transfer.commit.MemoryJournal;
+import dev.ladle.transfer.cursor.CursorLimits;
+import dev.ladle.transfer.database.ConnectionOptions;
 import dev.ladle.transfer.database.Fixtures;
 import dev.ladle.transfer.database.Surroundings;
-import dev.ladle.transfer.database.TypeSamples;
-import dev.ladle.transfer.format.Formats;
-import dev.ladle.transfer.format.Layout;
-import dev.ladle.transfer.row.Row;
-import dev.ladle.transfer.row.RowReader;
-import dev.ladle.transfer.row.RowWriter;
-import dev.ladle.transfer.source.Condition;
-import dev.ladle.transfer.source.Source;
+import dev.ladle.transfer.error.TransferException;
+import dev.ladle.transfer.format.FormatOptions;
+import dev.ladle.transfer.format.TypeMode;
+import dev.ladle.transfer.importing.Destination;
+import dev.ladle.transfer.importing.ImportPlan;
+import dev.ladle.transfer.importing.Importer;
 import dev.ladle.transfer.source.SourceOptions;
 import dev.ladle.transfer.storage.Location;
 import dev.ladle.transfer.work.TestSite;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.ArrayList;
+import java.time.ZoneId;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.assertj.core.api.SoftAssertions;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.io.TempDir;
 
+/** What Ladle imports, it exports into a table of the same definition, whatever the format and the sessions' settings. */
+@Tag("slow")
 class RoundTripTest {
+    private static final long SEED = Long.getLong("ladle.test.seed", 1);
+    private static final Pattern REMEDY =
+            Pattern.compile("column (\\w+): .*(?:--map-column-java \\1=(\\w+)|Keep it with --logical-types)");
+
+    /** All that changes how PostgreSQL prints or reads a value. The money formats need locales that few machines have. */
+    private static final List<String> POSTGRESQL_SETTINGS = List.of(
+            "DateStyle = 'SQL, DMY'; IntervalStyle = sql_standard; extra_float_digits = -15; bytea_output = escape;"
+                    + " TimeZone = 'Asia/Kathmandu'; timezone_abbreviations = 'India'; client_encoding = LATIN1",
+            "array_nulls = off; xmloption = document; xmlbinary = hex; standard_conforming_strings = off;"
+                    + " backslash_quote = off; transform_null_equals = on; quote_all_identifiers = on",
+            "DateStyle = 'German, YMD'; IntervalStyle = iso_8601; extra_float_digits = 0; search_path = pg_catalog, public;"
+                    + " default_text_search_config = 'pg_catalog.german'");
+
+    private static final List<String> MYSQL_SETTINGS = List.of(
+            "sql_mode='ANSI,NO_BACKSLASH_ESCAPES,PAD_CHAR_TO_FULL_LENGTH,NO_UNSIGNED_SUBTRACTION,HIGH_NOT_PRECEDENCE'",
+            "sql_mode='TRADITIONAL',time_zone='-09:30',div_precision_increment=4,lc_time_names='ar_EG',sql_notes=0",
+            "sql_mode='',sql_select_limit=1,sql_auto_is_null=1,unique_checks=0,max_sort_length=64,auto_increment_increment=5",
+            "character_set_results=utf8mb3,character_set_client=utf8mb3,collation_connection=utf8mb3_bin");
+
+    private static final List<String> MARIADB_SETTINGS = List.of(
+            "sql_mode='ORACLE,EMPTY_STRING_IS_NULL,TIME_ROUND_FRACTIONAL',max_error_count=0",
+            "sql_mode='MAXDB,MYSQL323',old_mode='ZERO_DATE_TIME_CAST',explicit_defaults_for_timestamp=0");
+
     @TempDir
     Path directory;
 
-    /** One wide table for all types keeps the number of exports down. Types that stop a bulk load get their own. */
-    @OnDatabases(h2 = true)
-    void everyTypeComesBackFromTextInBulkByInsertAndByUpsert(TestDatabase.Kind kind) throws IOException {
-        SoftAssertions softly = new SoftAssertions();
-        try (TestDatabase database = TestDatabase.create(kind);
-                Surroundings surroundings = new Surroundings()) {
-            // MySQL's default mode forbids the zero dates among the samples.
-            Map<String, String> settings = new HashMap<>(
-                    kind == TestDatabase.Kind.MYSQL ? Map.of("sessionVariables", "sql_mode=''") : Map.of());
-            Exports bulk = new Exports(new TestSite(directory), Fixtures.options(database, settings));
-            settings.putAll(Fixtures.PLAIN_JDBC);
-            Exports plain = new Exports(bulk.site(), Fixtures.options(database, settings));
-            Map<Boolean, List<TypeSamples>> groups = TypeSamples.of(database).stream()
-                    .collect(Collectors.partitioningBy(samples -> samples.type().equals("money")));
-            for (List<TypeSamples> types : groups.values()) {
-                String table = "t" + types.size();
-                List<String> expected = fill(database, table, types);
-                Location file = importText(bulk, table);
-                Map<String, Runnable> ways = Map.of(
-                        "bulk", () -> bulk.run(plan(bulk, Target.ofTable(table), file)),
-                        "insert", () -> plain.run(plan(plain, Target.ofTable(table), file)),
-                        "upsert", () -> bulk.run(plan(bulk, Exports.updating(table, true, "id"), file)));
-                ways.forEach((way, export) -> {
-                    database.execute("DELETE FROM " + table);
-                    export.run();
-                    softly.assertThat(bulk.rows(table)).as(way).containsExactlyInAnyOrderElementsOf(expected);
-                });
-                ways.get("upsert").run();
-                softly.assertThat(plain.rows(table)).as("update").containsExactlyInAnyOrderElementsOf(expected);
-            }
-        }
+    private final SoftAssertions softly = new SoftAssertions();
+    private final Map<String, String> mapped = new HashMap<>();
+    private TestDatabase database;
+    private WideTable table;
+    private TestSite site;
+    private List<String> expected;
+    private int imports;
+
+    private void create(TestDatabase.Kind kind, boolean withMoney) {
+        database = TestDatabase.create(kind);
+        table = new WideTable(database, SEED, withMoney);
+        site = new TestSite(directory);
+        expected = table.content("t");
+    }
+
+    @AfterEach
+    void drop() {
+        database.close();
         softly.assertAll();
     }
 
-    private static ExportPlan plan(Exports exports, Target target, Location file) {
-        return new ExportPlan(exports.connection(), target, file, Exports.CSV, true);
+    @OnDatabases(h2 = true)
+    void textComesBackByEveryWayOfLoading(TestDatabase.Kind kind) throws IOException {
+        try (Surroundings surroundings = new Surroundings()) {
+            create(kind, false);
+            Location files = importAll(Fixtures.options(database), FormatOptions.defaults(ZoneId.systemDefault()));
+
+            assertEveryWayRestores(files, Map.of(), "default settings");
+        }
     }
 
-    /** Row n holds the nth sample of each type, or NULL. Returns the rows as they must be read. */
-    private static List<String> fill(TestDatabase database, String table, List<TypeSamples> types) {
-        database.execute("CREATE TABLE " + table + " (id int"
-                + IntStream.range(0, types.size())
-                        .mapToObj(at -> ", c" + at + " " + types.get(at).type())
-                        .collect(Collectors.joining())
-                + ")");
-        List<String> lines = new ArrayList<>();
-        for (int id = 0;
-                id
-                        < types.stream()
-                                .mapToInt(samples -> samples.literals().size())
-                                .max()
-                                .orElse(1);
-                id++) {
-            StringBuilder values = new StringBuilder().append(id);
-            StringBuilder line = new StringBuilder().append(id);
-            for (TypeSamples samples : types) {
-                int sample = Math.min(id, samples.literals().size() - 1);
-                values.append(", ").append(samples.literals().get(sample));
-                line.append('|').append(samples.spellings().get(sample));
+    @OnDatabases
+    void everyFormatComesBack(TestDatabase.Kind kind) throws IOException {
+        try (Surroundings surroundings = new Surroundings()) {
+            create(kind, true);
+            // The mappings add up, so the formats that refuse least come first.
+            for (String name :
+                    List.of("avro logical", "parquet logical", "sequence default", "avro default", "parquet default")) {
+                FormatOptions format = FormatOptions.defaults(ZoneId.systemDefault())
+                        .withFormat(name.split(" ", 2)[0])
+                        .withTypes(name.endsWith("logical") ? TypeMode.LOGICAL : TypeMode.DEFAULT, false)
+                        .withInlineLobLimit(16);
+                Location files = importAll(Fixtures.options(database), format);
+
+                database.execute("DELETE FROM back");
+                assertRestores(files, Fixtures.options(database), Target.ofTable("back"), name);
             }
-            TypeSamples.store(database, Stream.of("INSERT INTO " + table + " VALUES (" + values + ")"));
-            lines.add(line.toString());
         }
-        return lines;
     }
 
-    private Location importText(Exports exports, String table) throws IOException {
-        Location file = Location.of(directory.resolve(table));
-        TestSite site = exports.site();
-        try (Source source = Source.open(exports.connection(), SourceOptions.ofTable(table, 1), site);
-                RowReader reader =
-                        source.splits(Condition.ALL, List.of()).get(0).open(site);
-                RowWriter writer = new Formats(site.storage(), site.classLoader())
-                        .writer(file, new Layout(source.schema(), Exports.CSV))) {
-            Row row = new Row(source.schema().columns().size());
-            while (reader.next(row)) {
-                writer.write(row);
+    @OnDatabases(postgresql = false)
+    void anEmptyEnumValueLetsNoOtherValueOfItsRowChange(TestDatabase.Kind kind) throws IOException {
+        database = TestDatabase.create(kind)
+                .execute(
+                        "SET sql_mode = ''",
+                        "CREATE TABLE t (e enum('a'), name varchar(4) CHARACTER SET utf8mb4)",
+                        "CREATE TABLE back (e enum('a'), name varchar(4) CHARACTER SET latin1)",
+                        "INSERT INTO t VALUES ('', 'wren'), ('', '雪')");
+        site = new TestSite(directory);
+        Location files = Location.of(directory.resolve("files"));
+        importTo(files, Fixtures.options(database), SourceOptions.ofTable("t", 1), Exports.CSV);
+        Exports exports = new Exports(site, Fixtures.options(database));
+
+        assertThatThrownBy(() -> exports.run(
+                        new ExportPlan(exports.connection(), Target.ofTable("back"), files, Exports.CSV, false)))
+                .hasMessageContaining("part-m-00000:2")
+                .hasMessageContaining("Incorrect string value");
+        assertThat(exports.rows("back")).isEmpty();
+    }
+
+    @OnDatabases
+    void noSettingChangesAValue(TestDatabase.Kind kind) throws IOException {
+        create(kind, false);
+        Location usual = importAll(Fixtures.options(database), Exports.CSV);
+        List<String> unusual = switch (kind) {
+            case POSTGRESQL -> POSTGRESQL_SETTINGS;
+            case MARIADB ->
+                Stream.concat(MYSQL_SETTINGS.stream(), MARIADB_SETTINGS.stream())
+                        .toList();
+            default -> MYSQL_SETTINGS;
+        };
+        for (String settings : unusual) {
+            Map<String, String> properties = kind.speaksMySql() ? Map.of("sessionVariables", settings) : Map.of();
+            alterDatabase("SET " + settings.replace("; ", "; SET "));
+            List<Location> imported = List.of(
+                    importAll(connection(properties, "true"), Exports.CSV),
+                    importAll(connection(properties, "false"), Exports.CSV));
+            assertEveryWayRestores(usual, properties, settings);
+            alterDatabase("RESET ALL");
+            for (Location files : imported) {
+                database.execute("DELETE FROM back");
+                assertRestores(files, Fixtures.options(database), Target.ofTable("back"), "import under " + settings);
             }
         }
-        return file;
+    }
+
+    private void alterDatabase(String change) {
+        if (database.kind() == TestDatabase.Kind.POSTGRESQL) {
+            database.execute(Stream.of(change.split("; "))
+                    .map(part -> "ALTER DATABASE " + database.name() + " " + part)
+                    .toArray(String[]::new));
+        }
+    }
+
+    private ConnectionOptions connection(Map<String, String> properties, String bulk) {
+        Map<String, String> all = new HashMap<>(properties);
+        all.put("ladle.bulk", bulk);
+        return Fixtures.options(database, all);
+    }
+
+    private void assertEveryWayRestores(Location files, Map<String, String> properties, String settings)
+            throws IOException {
+        ConnectionOptions bulk = connection(properties, "true");
+        Map<String, Target> ways = new LinkedHashMap<>();
+        ways.put("bulk", Target.ofTable("back"));
+        ways.put("insert", Target.ofTable("back"));
+        ways.put("staging", Exports.staged("back", "stage", false));
+        ways.put("upsert", Exports.updating("back", true, "id"));
+        for (Map.Entry<String, Target> way : ways.entrySet()) {
+            database.execute("DELETE FROM back");
+            assertRestores(
+                    files,
+                    way.getKey().equals("insert") ? connection(properties, "false") : bulk,
+                    way.getValue(),
+                    way.getKey() + " under " + settings);
+        }
+        assertRestores(files, bulk, Exports.updating("back", true, "id"), "upsert of old rows under " + settings);
+        assertRestores(files, bulk, Exports.updating("back", false, "id"), "update under " + settings);
+    }
+
+    private void assertRestores(Location files, ConnectionOptions connection, Target target, String how)
+            throws IOException {
+        try {
+            new Exporter(site, site, new MemoryJournal())
+                    .run(new ExportPlan(
+                            connection,
+                            target.withColumns(table.names()),
+                            files,
+                            FormatOptions.defaults(ZoneId.systemDefault()),
+                            true));
+        } catch (TransferException e) {
+            softly.fail(how + ": " + table.explained(e.getMessage()));
+            return;
+        }
+        List<String> restored = table.content("back");
+        softly.assertThat(restored.size()).as(how).isEqualTo(expected.size());
+        softly.assertThat(IntStream.range(0, Math.min(restored.size(), expected.size()))
+                        .filter(at -> !restored.get(at).equals(expected.get(at)))
+                        .mapToObj(at -> expected.get(at) + " came back as " + restored.get(at))
+                        .collect(Collectors.toMap(line -> line.split(" ", 4)[2], line -> line, (first, later) -> first))
+                        .values())
+                .as(how)
+                .isEmpty();
+    }
+
+    /** A format may refuse a value that its types cannot hold. The column is then mapped, as the message advises. */
+    private Location importAll(ConnectionOptions connection, FormatOptions format) throws IOException {
+        while (true) {
+            Location files = Location.of(directory.resolve("import" + imports++));
+            SourceOptions source = new SourceOptions(
+                    Optional.of("t"),
+                    Optional.empty(),
+                    table.names(),
+                    Optional.empty(),
+                    Optional.empty(),
+                    Optional.empty(),
+                    1,
+                    OptionalLong.empty(),
+                    mapped);
+            try {
+                importTo(files, connection, source, format);
+                return files;
+            } catch (TransferException e) {
+                Matcher remedy = REMEDY.matcher(e.getMessage());
+                if (format.format().equals(FormatOptions.TEXT)
+                        || !remedy.find()
+                        || mapped.containsKey(remedy.group(1))) {
+                    throw e;
+                }
+                mapped.put(remedy.group(1), Objects.requireNonNullElse(remedy.group(2), "String"));
+            }
+        }
+    }
+
+    private void importTo(Location files, ConnectionOptions connection, SourceOptions source, FormatOptions format)
+            throws IOException {
+        new Importer(site, site, new MemoryJournal(), CursorLimits.DEFAULT)
+                .run(
+                        new ImportPlan(
+                                connection,
+                                source,
+                                format,
+                                Destination.of(files, Destination.Mode.CREATE),
+                                Optional.empty(),
+                                true),
+                        () -> {});
     }
 }

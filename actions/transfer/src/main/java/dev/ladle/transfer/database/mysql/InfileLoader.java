@@ -31,6 +31,11 @@ final class InfileLoader implements Loader {
     InfileLoader(Database database, TableName table, List<ColumnType> types) throws SQLException {
         this.database = database;
         text = new TabbedText(types, "");
+        // The server notes each value that it rounds for a generated column. Such notes would crowd out real warnings.
+        if (!database.strings("SHOW COLUMNS FROM " + database.sql(table) + " WHERE Extra LIKE '% GENERATED%'")
+                .isEmpty()) {
+            database.execute("SET SESSION sql_notes = 0");
+        }
         // A SET clause makes the server forget that a zero was given for an AUTO_INCREMENT column, unless it sets that
         // too.
         List<String> counters = types.stream().allMatch(InfileLoader::isPlain)

@@ -8,16 +8,19 @@ import dev.ladle.transfer.database.column.ValueWriter;
 import dev.ladle.transfer.row.Column;
 import dev.ladle.transfer.row.Kind;
 import java.sql.Types;
-import java.util.List;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Enums and sets. The server would take a number as a member's position, and order members by that position. */
 final class Members {
     private static final Pattern MEMBER = Pattern.compile("'((?:[^']|'')*+)'");
     private static final Pattern ESCAPE = Pattern.compile("\\\\(.)");
+
+    private static final Pattern FOUR_BYTES = Pattern.compile("[\\x{10000}-\\x{10FFFF}]");
 
     private Members() {}
 
@@ -26,6 +29,9 @@ final class Members {
                 .results()
                 .map(found -> unescape(found.group(1)))
                 .collect(Collectors.toUnmodifiableSet());
+        // The catalog shows a question mark for each character that takes four bytes.
+        Predicate<String> isMember = text -> members.contains(text)
+                || members.contains(FOUR_BYTES.matcher(text).replaceAll("?"));
         boolean isSet = declared.typeName().startsWith("SET");
         // Without its members in the name, a new one does not look like a change of type.
         Column column =
@@ -33,8 +39,9 @@ final class Members {
         return ColumnType.of(column, ValueReader.TEXT, ValueWriter.TEXT)
                 .checkedBy(ValueChecks.that(
                         text -> isSet
-                                ? text.isEmpty() || members.containsAll(List.of(text.split(",", -1)))
-                                : members.contains(text),
+                                ? text.isEmpty()
+                                        || Stream.of(text.split(",", -1)).allMatch(isMember)
+                                : isMember.test(text),
                         "is not among the members of " + declared.typeName()));
     }
 

@@ -10,6 +10,7 @@ import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.sql.Types;
 import java.util.ArrayList;
 import java.util.List;
@@ -73,10 +74,19 @@ final class MySqlCatalog implements Catalog {
         return database.strings("SHOW COLUMNS FROM " + database.sql(table) + " WHERE Extra LIKE '%auto_increment%'");
     }
 
-    /** Connector/J would run the query to answer, on a statement of its own that nothing can cancel. */
+    /** Connector/J would run the query to answer, on a statement of its own that nothing can cancel. So it is run here. */
     @Override
     public @Nullable ResultSetMetaData resultColumns(PreparedStatement query) throws SQLException {
-        return query.isWrapperFor(org.mariadb.jdbc.Statement.class) ? query.getMetaData() : null;
+        if (query.isWrapperFor(org.mariadb.jdbc.Statement.class)) {
+            return query.getMetaData();
+        }
+        query.setMaxRows(1);
+        ResultSetMetaData columns = query.executeQuery().getMetaData();
+        // After a query with a limit of its own, the driver would go back to the server's limit.
+        try (Statement statement = query.getConnection().createStatement()) {
+            statement.execute(SessionDefaults.LIFT_ROW_LIMIT);
+        }
+        return columns;
     }
 
     @Override
@@ -127,7 +137,7 @@ final class MySqlCatalog implements Catalog {
 
     /** Reads a type such as {@code decimal(7,1) unsigned} into the form that drivers use. An enum keeps its members. */
     private static DeclaredColumn declared(String name, String type, boolean nullable) {
-        Matcher parts = TYPE.matcher(type);
+        Matcher parts = TYPE.matcher(type.replaceFirst("^mariadb_schema\\.", ""));
         if (!parts.matches()) {
             return new DeclaredColumn(name, Types.OTHER, type, 0, 0, nullable);
         }

@@ -45,12 +45,20 @@ final class MySqlConnector implements Connector {
     @Override
     public Connection connect(ConnectionOptions options, Site site) throws SQLException {
         Driver driver = driver(options, site.classLoader());
+        Connection connection;
         try {
-            return driver.getClass().getName().equals(MariaDbDriver.CLASS_NAME)
+            connection = driver.getClass().getName().equals(MariaDbDriver.CLASS_NAME)
                     ? connectWithMariaDb(driver, options)
                     : connectWithAnother(driver, options);
         } catch (SQLException e) {
             throw TlsOptions.withRemedy(e);
+        }
+        try {
+            SessionDefaults.restore(connection);
+            return connection;
+        } catch (SQLException e) {
+            connection.close();
+            throw e;
         }
     }
 
@@ -59,7 +67,7 @@ final class MySqlConnector implements Connector {
         if (isConnectorJ(driver.getClass().getName())) {
             properties.putIfAbsent("rewriteBatchedStatements", "true");
             // Connector/J 5.1 would use the server's character set, and turn what that lacks into question marks.
-            properties.putIfAbsent("characterEncoding", "UTF-8");
+            properties.put("characterEncoding", "UTF-8");
             // It would lower the session's net_write_timeout before each query that streams.
             properties.put("netTimeoutForStreamingResults", "0");
             // An export tells from these counts whether a record matched a row.

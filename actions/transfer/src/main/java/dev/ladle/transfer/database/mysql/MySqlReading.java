@@ -28,9 +28,8 @@ final class MySqlReading implements Reading {
         database.connection()
                 .setTransactionIsolation(
                         relaxed ? Connection.TRANSACTION_READ_UNCOMMITTED : Connection.TRANSACTION_REPEATABLE_READ);
-        // In these modes MySQL makes a zero date of 2024-03-00 as it passes through the subquery around a user's query.
-        database.execute(
-                "SET SESSION sql_select_limit = 18446744073709551615, sql_mode = REPLACE(REPLACE(@@sql_mode, 'NO_ZERO_IN_DATE', ''), 'TRADITIONAL', '')");
+        // In this mode MySQL makes a zero date of 2024-03-00 as it passes through the subquery around a user's query.
+        SqlMode.of(database).keepingText().without("NO_ZERO_IN_DATE").set(database);
         SessionTimeouts.lengthen(database);
         database.execute(relaxed ? "START TRANSACTION" : START_SNAPSHOT);
     }

@@ -16,6 +16,8 @@ import dev.ladle.transfer.row.ValueException;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
+import java.sql.PreparedStatement;
+import java.sql.SQLException;
 import java.sql.Types;
 import java.time.LocalDate;
 import java.time.format.DateTimeParseException;
@@ -244,8 +246,16 @@ final class MySqlTypes {
                             "is more exact than the column's " + column.scale() + " digits after the point")
                     .roundedByDatabase());
         }
-        return viaText(column, (statement, index, value) -> statement.setDouble(index, Double.parseDouble(value)))
-                .checkedBy(check);
+        return viaText(column, MySqlTypes::setFloating).checkedBy(check);
+    }
+
+    /** Drivers write a negative zero as a decimal, which has no such value. */
+    private static void setFloating(PreparedStatement statement, int index, String value) throws SQLException {
+        if (value.equals("-0.0")) {
+            statement.setString(index, value);
+        } else {
+            statement.setDouble(index, Double.parseDouble(value));
+        }
     }
 
     private static ColumnType text(DeclaredColumn declared, int sqlType) {

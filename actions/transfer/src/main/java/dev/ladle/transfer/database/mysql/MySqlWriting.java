@@ -3,19 +3,23 @@ package dev.ladle.transfer.database.mysql;
 import dev.ladle.transfer.database.Database;
 import dev.ladle.transfer.database.Loader;
 import dev.ladle.transfer.database.Signals;
+import dev.ladle.transfer.database.StoredOddities;
 import dev.ladle.transfer.database.TableName;
 import dev.ladle.transfer.database.Transactions;
 import dev.ladle.transfer.database.UniqueKeyUpsert;
 import dev.ladle.transfer.database.Writing;
 import dev.ladle.transfer.database.column.ColumnType;
+import dev.ladle.transfer.row.Column;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 
 /** Loads MySQL, whose habit of storing the nearest value and warning about it is turned off. */
 final class MySqlWriting implements Writing {
     private static final String SCRATCH = "ladle_rehearsal";
+    private static final int LEAST_WARNINGS = 64;
 
     /** A larger table's own rows are left out of its scratch copy, which would cost more than the load. */
     private static final int MOST_ROWS_COPIED = 1_000_000;
@@ -23,8 +27,28 @@ final class MySqlWriting implements Writing {
     @Override
     public void prepare(Database database) throws SQLException {
         SessionTimeouts.lengthen(database);
-        database.execute("SET SESSION sql_mode = CONCAT("
-                + "REPLACE(@@sql_mode, 'EMPTY_STRING_IS_NULL', ''), ',STRICT_ALL_TABLES,NO_AUTO_VALUE_ON_ZERO')");
+        // An upsert assigns its first column twice, which MariaDB's imitation of Oracle forbids.
+        SqlMode.of(database)
+                .keepingText()
+                .without("ORACLE", "SIMULTANEOUS_ASSIGNMENT")
+                .with("STRICT_ALL_TABLES", "NO_AUTO_VALUE_ON_ZERO")
+                .set(database);
+        database.execute("SET SESSION unique_checks = 1");
+        // MySQL lets only administrators change this.
+        if (!showsWarnings(database) && ServerVersion.of(database).mariaDb()) {
+            database.execute("SET SESSION max_error_count = " + LEAST_WARNINGS);
+        }
+    }
+
+    @Override
+    public StoredOddities admitOddities(Database database, List<ColumnType> types, Predicate<Column> imported)
+            throws SQLException {
+        return new MySqlOddities(database, types, imported);
+    }
+
+    /** A warning is the only sign that {@code LOAD DATA} has changed a value. */
+    private static boolean showsWarnings(Database database) throws SQLException {
+        return Long.parseLong(database.strings("SELECT @@max_error_count").get(0)) >= LEAST_WARNINGS;
     }
 
     @Override
@@ -89,6 +113,11 @@ final class MySqlWriting implements Writing {
     }
 
     @Override
+    public boolean spellsInstantsWithoutZone() {
+        return true;
+    }
+
+    @Override
     public boolean insertsFromSelect() {
         return true;
     }
@@ -97,7 +126,8 @@ final class MySqlWriting implements Writing {
     public Optional<Loader> bulk(Database database, TableName table, List<ColumnType> types) throws SQLException {
         boolean infile = MariaDbDriver.serves(database)
                 && MariaDbDriver.configuration(database).allowLocalInfile()
-                && database.strings("SELECT @@local_infile + 0").contains("1");
+                && database.strings("SELECT @@local_infile + 0").contains("1")
+                && showsWarnings(database);
         return Optional.of(
                 infile ? new InfileLoader(database, table, types) : new MultiRowLoader(database, table, types));
     }

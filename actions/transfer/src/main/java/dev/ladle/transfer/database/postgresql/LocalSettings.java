@@ -15,13 +15,24 @@ final class LocalSettings {
 
     private LocalSettings() {}
 
-    /** The name tells other imports, which wait for open transactions, that this one writes nothing. */
+    /**
+     * The name tells other imports, which wait for open transactions, that this one writes nothing. The styles are those
+     * whose text means the same to every session. The last setting would let an index return only a sample of its rows.
+     */
     static void forReading(Database database) throws SQLException {
-        apply(database, List.of("application_name = 'ladle-reader'", "extra_float_digits = 3"));
+        apply(
+                database,
+                List.of(
+                        "application_name = 'ladle-reader'",
+                        "extra_float_digits = 3",
+                        "IntervalStyle = postgres",
+                        "bytea_output = hex",
+                        "gin_fuzzy_search_limit = 0"));
     }
 
+    /** Otherwise a NULL in an array could be stored as the text 'NULL', and XML with several roots be refused. */
     static void forWriting(Database database) throws SQLException {
-        apply(database, List.of());
+        apply(database, List.of("array_nulls = on", "xmloption = content"));
     }
 
     /**

@@ -77,6 +77,15 @@ final class PostgresCatalog implements Catalog {
     }
 
     @Override
+    public Set<String> unchangeableColumns(Database database, TableName table) throws SQLException {
+        return !PostgresDialect.isModern(database)
+                ? Set.of()
+                : Set.copyOf(database.strings(
+                        "SELECT attname FROM pg_catalog.pg_attribute WHERE attrelid = CAST(? AS regclass) AND attidentity = 'a'",
+                        database.sql(table)));
+    }
+
+    @Override
     public List<String> primaryKey(Database database, TableName table) throws SQLException {
         if (!PostgresDialect.isModern(database)) {
             return Catalog.super.primaryKey(database, table);

@@ -9,11 +9,13 @@ import dev.ladle.transfer.row.ValueException;
 import java.math.BigInteger;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.regex.Pattern;
 
 /** Checks the text of one column's values, and adds them to rows in the spelling of the column's kind. */
 public final class ValueParser {
     private static final byte[] TRUE = "true".getBytes(UTF_8);
     private static final byte[] FALSE = "false".getBytes(UTF_8);
+    private static final Pattern ANY_DAY = Pattern.compile("\\d{4}-\\d\\d-\\d\\d( [\\d:.]+)?");
     private static final int INT_DIGITS = 9;
     private static final int UNSIGNED_LONG_CHARACTERS = 20;
     private static final int FLOAT_DIGITS = 6;
@@ -60,6 +62,9 @@ public final class ValueParser {
             row.add(text, from, to - from);
         } else if (respell(text, from, to)) {
             row.add(spelled.array(), 0, spelled.length());
+        } else if (column.takesImpossibleDays()
+                && ANY_DAY.matcher(Utf8.decode(text, from, to)).matches()) {
+            row.add(text, from, to - from);
         } else {
             throw Misspelling.of(column, text, from, to);
         }

@@ -1,0 +1,35 @@
+package dev.ladle.transfer.database.mysql;
+
+import dev.ladle.transfer.database.Database;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** A value of {@code sql_mode}. */
+record SqlMode(List<String> modes) {
+    /** The session's mode. The server lists the parts of {@code TRADITIONAL} too, and that name would bring them back. */
+    static SqlMode of(Database database) throws SQLException {
+        String modes = String.join("", database.strings("SELECT @@sql_mode"));
+        return new SqlMode(List.of(modes.split(",", -1))).without("", "TRADITIONAL");
+    }
+
+    SqlMode without(String... others) {
+        return new SqlMode(
+                modes.stream().filter(mode -> !List.of(others).contains(mode)).toList());
+    }
+
+    SqlMode with(String... more) {
+        return new SqlMode(
+                Stream.concat(modes.stream(), Stream.of(more)).distinct().toList());
+    }
+
+    /** Without the modes in which text is read with other blanks than it has, or an empty text is NULL. */
+    SqlMode keepingText() {
+        return without("PAD_CHAR_TO_FULL_LENGTH", "EMPTY_STRING_IS_NULL");
+    }
+
+    /** No mode at all is given as a number, because the present one may read an empty text as NULL. */
+    void set(Database database) throws SQLException {
+        database.execute("SET SESSION sql_mode = " + (modes.isEmpty() ? "0" : "'" + String.join(",", modes) + "'"));
+    }
+}
