@@ -10,6 +10,8 @@ import java.util.Map;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 @Tag("each-mysql-driver")
 class MySqlExportTest extends MySqlFamilyExportTest {
@@ -54,7 +56,7 @@ class MySqlExportTest extends MySqlFamilyExportTest {
         String table = table("id int PRIMARY KEY, name varchar(40)");
         String inserts =
                 "SELECT COALESCE(SUM(count_star), 0) FROM performance_schema.events_statements_summary_by_user_by_event_name"
-                        + " WHERE event_name = 'statement/sql/insert' AND user = '" + database.user() + "'";
+                        + " WHERE event_name LIKE 'statement/sql/insert%' AND user = '" + database.user() + "'";
         long before = Long.parseLong(database.asAdministrator().query(inserts).get(0));
         exports.run(
                 table,
@@ -64,6 +66,36 @@ class MySqlExportTest extends MySqlFamilyExportTest {
         assertThat(database.query("SELECT COUNT(*), SUM(id) FROM " + table)).containsExactly("20000|199990000");
         assertThat(Long.parseLong(database.asAdministrator().query(inserts).get(0)) - before)
                 .isBetween(2L, 20L);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"~", "~ ", " ", "a ", " a", "", "a\"b", "?", "é", "7e"})
+    void aValueThatLooksLikePaddingOrTheMarkOfNullIsKept(String value) {
+        String table = table("id int, name varchar(9) CHARACTER SET utf16");
+
+        exports.run(table, "1," + value, "2,null", "10,longest");
+
+        assertThat(database.query("SELECT CONCAT('<', name, '>') FROM " + table + " WHERE id <> 2 ORDER BY id"))
+                .containsExactly("<" + value + ">", "<longest>");
+        assertThat(database.query("SELECT id FROM " + table + " WHERE name IS NULL"))
+                .containsExactly("2");
+    }
+
+    @Test
+    void rowsArriveInOrderAndTheServerNumbersThemWithoutGaps() {
+        exports.execute("CREATE TABLE chain (id int PRIMARY KEY, next int, FOREIGN KEY (next) REFERENCES chain (id))");
+        String numbered = table("id int AUTO_INCREMENT PRIMARY KEY, n int");
+
+        exports.run(
+                "chain",
+                IntStream.range(0, 30_000)
+                        .mapToObj(n -> -n + "," + (n == 0 ? "null" : 1 - n))
+                        .toArray(String[]::new));
+        exports.run(
+                numbered, IntStream.range(0, 30_000).mapToObj(n -> "null," + n).toArray(String[]::new));
+
+        assertThat(database.query("SELECT COUNT(*) FROM chain")).containsExactly("30000");
+        assertThat(database.query("SELECT COUNT(*), MAX(id) FROM " + numbered)).containsExactly("30000|30000");
     }
 
     @Test

@@ -1,29 +1,24 @@
 package dev.ladle.transfer.database.mysql;
 
-import static java.nio.charset.StandardCharsets.US_ASCII;
-
 import dev.ladle.transfer.database.Database;
 import dev.ladle.transfer.database.Loader;
 import dev.ladle.transfer.database.TableName;
 import dev.ladle.transfer.database.column.ColumnType;
-import dev.ladle.transfer.database.sql.Parameter;
 import dev.ladle.transfer.database.sql.Sql;
-import dev.ladle.transfer.row.Kind;
 import dev.ladle.transfer.row.Row;
 import java.io.IOException;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Loads with INSERT statements of many rows each, where {@code LOAD DATA LOCAL} is not allowed, as on MySQL by default.
  * The server's one thread sets the pace, so the next statement is built while it runs the last.
- *
- * <p>Only values that need no escaping in any SQL mode or character set are written into the statement. The driver gets
- * all others as parameters.
  */
 final class MultiRowLoader implements Loader {
     /** Larger statements are no faster, and this one fits the smallest default of {@code max_allowed_packet}, 1 MB. */
@@ -32,16 +27,15 @@ final class MultiRowLoader implements Loader {
     private final Database database;
     private final List<ColumnType> types;
     private final String insertInto;
-    /** For each column, the SQL around the places where its value goes. */
-    private final String[][] placeholders;
+    private final ValuesList values;
+    private final Optional<PackedRows> packed;
 
     MultiRowLoader(Database database, TableName table, List<ColumnType> types) throws SQLException {
         this.database = database;
         this.types = types;
-        insertInto =
-                "INSERT INTO " + database.sql(table) + " (" + String.join(", ", database.quote(types)) + ") VALUES ";
-        placeholders =
-                types.stream().map(type -> type.placeholder().split("\\?", -1)).toArray(String[][]::new);
+        insertInto = "INSERT INTO " + database.sql(table) + " (" + String.join(", ", database.quote(types)) + ") ";
+        values = new ValuesList(types);
+        packed = PackedRows.of(database, table, types);
     }
 
     @Override
@@ -53,9 +47,9 @@ final class MultiRowLoader implements Loader {
     public long load(Records records) throws SQLException, IOException {
         CompletableFuture<Long> loaded = CompletableFuture.completedFuture(0L);
         try {
-            for (Insert next = read(records); next.rows > 0; next = read(records)) {
+            for (List<@Nullable String[]> rows = read(records); !rows.isEmpty(); rows = read(records)) {
+                Sql sql = insert(rows);
                 long before = await(loaded);
-                Sql sql = next.sql();
                 loaded = CompletableFuture.supplyAsync(
                         () -> before + execute(sql), task -> new Thread(task, "ladle-insert").start());
             }
@@ -66,16 +60,28 @@ final class MultiRowLoader implements Loader {
         return await(loaded);
     }
 
-    private Insert read(Records records) throws IOException {
-        Insert insert = new Insert();
-        while (insert.bytes() < STATEMENT_BYTES) {
+    /** The rows for one statement, with each value as {@link ColumnType#text} gives it. */
+    private List<@Nullable String[]> read(Records records) throws IOException {
+        List<@Nullable String[]> rows = new ArrayList<>();
+        long bytes = 0;
+        while (bytes < STATEMENT_BYTES) {
             Row row = records.next();
             if (row == null) {
                 break;
             }
-            insert.add(row);
+            @Nullable String[] texts = new String[types.size()];
+            for (int column = 0; column < texts.length; column++) {
+                texts[column] = row.isNull(column) ? null : types.get(column).text(row, column);
+                bytes += values.bytesAround(column) + (row.isNull(column) ? 0 : row.length(column));
+            }
+            rows.add(texts);
         }
-        return insert;
+        return rows;
+    }
+
+    private Sql insert(List<@Nullable String[]> rows) {
+        return Sql.of(insertInto)
+                .plus(packed.flatMap(packing -> packing.select(rows)).orElseGet(() -> values.of(rows)));
     }
 
     private long execute(Sql sql) {
@@ -95,83 +101,5 @@ final class MultiRowLoader implements Loader {
             }
             throw e;
         }
-    }
-
-    /** One statement while it is built. */
-    private final class Insert {
-        private final List<String> fragments = new ArrayList<>();
-        private final List<Parameter> parameters = new ArrayList<>();
-        private final StringBuilder text = new StringBuilder(insertInto);
-        private long earlierBytes;
-        private int rows;
-
-        void add(Row row) {
-            text.append(rows++ == 0 ? "(" : ",(");
-            for (int column = 0; column < placeholders.length; column++) {
-                String[] around = placeholders[column];
-                text.append(column == 0 ? "" : ",").append(around[0]);
-                for (int place = 1; place < around.length; place++) {
-                    addValue(row, column);
-                    text.append(around[place]);
-                }
-            }
-            text.append(')');
-        }
-
-        private void addValue(Row row, int column) {
-            ColumnType type = types.get(column);
-            if (row.isNull(column)) {
-                text.append("NULL");
-                return;
-            }
-            byte[] bytes = row.bytes();
-            int start = row.offset(column);
-            int length = row.length(column);
-            if (type.kind() == Kind.BINARY || type.respelling().isPresent() || !isPlain(bytes, start, length)) {
-                parameters.add(type.parameter(type.text(row, column)));
-                earlierBytes += text.length() + length;
-                fragments.add(text.toString());
-                text.setLength(0);
-            } else if (isExactNumber(type.kind()) && isDigits(bytes, start, length)) {
-                text.append(new String(bytes, start, length, US_ASCII));
-            } else {
-                text.append('\'')
-                        .append(new String(bytes, start, length, US_ASCII))
-                        .append('\'');
-            }
-        }
-
-        long bytes() {
-            return earlierBytes + text.length();
-        }
-
-        Sql sql() {
-            fragments.add(text.toString());
-            return new Sql(fragments, parameters);
-        }
-    }
-
-    private static boolean isExactNumber(Kind kind) {
-        return kind == Kind.INT || kind == Kind.LONG || kind == Kind.DECIMAL;
-    }
-
-    /** Whether the bytes are digits and decimal points, after at most one minus sign. */
-    private static boolean isDigits(byte[] bytes, int start, int length) {
-        for (int at = start; at < start + length; at++) {
-            if ((bytes[at] < '0' || bytes[at] > '9') && bytes[at] != '.' && (bytes[at] != '-' || at > start)) {
-                return false;
-            }
-        }
-        return length > 0;
-    }
-
-    /** Whether the bytes are printable ASCII with no quote and no backslash. */
-    private static boolean isPlain(byte[] bytes, int start, int length) {
-        for (int at = start; at < start + length; at++) {
-            if (bytes[at] < ' ' || bytes[at] == '\'' || bytes[at] == '\\') {
-                return false;
-            }
-        }
-        return true;
     }
 }
