@@ -1,5 +1,6 @@
 package dev.ladle.schema.properties;
 
+import dev.ladle.schema.text.InvisibleSpaces;
 import dev.ladle.schema.text.NamedValues;
 import dev.ladle.schema.xml.DefinitionException;
 import dev.ladle.schema.xml.Element;
@@ -10,11 +11,17 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** Reads the two formats that properties come in. References such as {@code ${a}} are left as they are. */
 public final class PropertyFiles {
     private static final char BYTE_ORDER_MARK = '\uFEFF';
     private static final char UNDECODABLE = '\uFFFD';
+
+    /** The start of a line that is neither blank nor a comment, up to the end of its name. */
+    private static final Pattern NAME = Pattern.compile("[\\s" + InvisibleSpaces.ONE + "]*+[^#!][^=:\\s]*+");
 
     private PropertyFiles() {}
 
@@ -42,7 +49,25 @@ public final class PropertyFiles {
                         "the file is not UTF-8; save it as UTF-8");
             }
         });
+        requireVisibleNames(text, file);
         return values;
+    }
+
+    /** A property whose name holds an invisible space would be passed over, and nobody could see why. */
+    private static void requireVisibleNames(String text, String file) {
+        int number = 0;
+        boolean continued = false;
+        for (String line : text.replaceFirst("^" + BYTE_ORDER_MARK, "").lines().toList()) {
+            number++;
+            Matcher name = NAME.matcher(line);
+            Optional<String> space =
+                    !continued && name.lookingAt() ? InvisibleSpaces.in(name.group()) : Optional.empty();
+            if (space.isPresent()) {
+                throw new DefinitionException(
+                        new Place(file, number, 0), "a property's name holds " + space.get() + "; type it again");
+            }
+            continued = line.endsWith("\\");
+        }
     }
 
     /** Reads a {@code <configuration>}, in document order. As in Oozie, a property with an empty value is left out. */

@@ -1,5 +1,6 @@
 package dev.ladle.schema.xml;
 
+import dev.ladle.schema.text.InvisibleSpaces;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -86,7 +87,11 @@ final class SchemaValidation extends DefaultHandler {
                         misplaced() + "; check its spelling and the order of the elements";
                     case "cvc-complex-type.2.1" -> tag + " must be empty";
                     case "cvc-complex-type.2.2", "cvc-type.3.1.2" -> tag + " holds text only, not elements";
-                    case "cvc-complex-type.2.3" -> tag + " holds elements only, but has text between them";
+                    case "cvc-complex-type.2.3" ->
+                        tag + " holds elements only, but has text between them"
+                                + InvisibleSpaces.in(current.text())
+                                        .map(". It holds "::concat)
+                                        .orElse("");
                     case "cvc-complex-type.3.2.2" ->
                         tag + " has no attribute " + attribute(message) + " in " + current.namespace();
                     case "cvc-type.3.1.1" -> tag + " takes no attributes";

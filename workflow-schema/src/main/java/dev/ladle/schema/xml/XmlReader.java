@@ -1,8 +1,10 @@
 package dev.ladle.schema.xml;
 
+import dev.ladle.schema.text.InvisibleSpaces;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.UnsupportedEncodingException;
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -62,7 +64,8 @@ public final class XmlReader {
             requireMatchingEncoding(bytes, tree.encodingAtFailure, file);
             throw new DefinitionException(
                     new Place(file, Math.max(0, e.getLineNumber()), Math.max(0, e.getColumnNumber())),
-                    "not well-formed XML: " + explain(String.valueOf(e.getMessage())));
+                    "not well-formed XML: " + explain(String.valueOf(e.getMessage()))
+                            + invisibleSpace(bytes, e.getLineNumber()));
         } catch (UnsupportedEncodingException e) {
             throw new DefinitionException(new Place(file, 1, 0), "unknown encoding " + e.getMessage());
         } catch (SAXException | IOException e) {
@@ -106,7 +109,21 @@ public final class XmlReader {
         }
     }
 
+    private static String invisibleSpace(byte[] bytes, int line) {
+        return new String(bytes, StandardCharsets.UTF_8)
+                .replaceFirst("^\uFEFF", "")
+                .lines()
+                .skip(Math.max(0, line - 1))
+                .findFirst()
+                .flatMap(InvisibleSpaces::in)
+                .map(" The line holds "::concat)
+                .orElse("");
+    }
+
     private static String explain(String message) {
+        if (message.contains("must start and end within the same entity")) {
+            return "the file ends before all its elements are closed. Was it cut short?";
+        }
         // The parser's own words would quote what follows the ampersand, which may be part of a password.
         if (message.contains("entity")) {
             return "write & as &amp;, or put the text in <![CDATA[...]]>";

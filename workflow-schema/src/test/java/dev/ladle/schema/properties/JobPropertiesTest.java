@@ -69,4 +69,15 @@ class JobPropertiesTest {
         assertThatThrownBy(() -> PropertyFiles.properties("a=1\ndir=C:\\users".getBytes(UTF_8), "f"))
                 .hasMessageStartingWith("f:2: ");
     }
+
+    @Test
+    void anInvisibleSpaceInANameIsRefusedAtItsLine() {
+        String harmless = "\u00a0\n\u00a0# note\n\u00a0 # other\na=1\u00a0000\n";
+        assertThat(PropertyFiles.properties(harmless.getBytes(UTF_8), "f")).containsEntry("a", "1\u00a0000");
+
+        for (String line : List.of("\u00a0b=2", "\u00a0 b=2", "b\u00a0= 2", "\ufeffb=2")) {
+            assertThatThrownBy(() -> PropertyFiles.properties((harmless + line + "\n\u00a0").getBytes(UTF_8), "f"))
+                    .hasMessageStartingWith("f:5: a property's name holds a no-break or invisible space");
+        }
+    }
 }

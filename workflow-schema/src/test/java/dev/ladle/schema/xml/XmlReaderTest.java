@@ -2,6 +2,7 @@ package dev.ladle.schema.xml;
 
 import static dev.ladle.schema.Definitions.element;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -70,5 +71,13 @@ class XmlReaderTest {
         byte[] bytes = ("<?xml version='1.0' encoding='" + declared + "'?>\n<a/>").getBytes(saved);
 
         assertThatThrownBy(() -> XmlReader.read(bytes, "w.xml")).hasMessageContainingAll("w.xml:1:", message);
+    }
+
+    @Test
+    void aFileThatIsCutShortOrHoldsANoBreakSpaceSaysSo() {
+        assertThatThrownBy(() -> XmlReader.read("<a>\n<b>te".getBytes(UTF_8), "w.xml"))
+                .hasMessageContainingAll("w.xml:2:", "cut short");
+        assertThatThrownBy(() -> XmlReader.read("<a b='1'\n\u00a0c='2'/>".getBytes(UTF_8), "w.xml"))
+                .hasMessageContainingAll("w.xml:2:", "no-break or invisible space (U+00A0)");
     }
 }

@@ -106,7 +106,7 @@ final class Splitter {
     }
 
     private void append(char next) {
-        boolean blank = Character.isWhitespace(next);
+        boolean blank = Character.isWhitespace(next) || Character.isSpaceChar(next);
         if (current.isEmpty()) {
             firstLine = line;
         }

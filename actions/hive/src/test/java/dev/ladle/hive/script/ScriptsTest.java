@@ -2,6 +2,7 @@ package dev.ladle.hive.script;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_16LE;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -64,6 +65,11 @@ class ScriptsTest {
         assertThatThrownBy(() -> read("\nSELECT 'é'".getBytes(ISO_8859_1)))
                 .hasMessage("s:2: the file is not UTF-8; save it as UTF-8");
         assertThatThrownBy(() -> read("SELECT 1".getBytes(UTF_16LE))).hasMessageContaining("not UTF-8");
+    }
+
+    @Test
+    void noBreakSpacesBetweenStatementsAreBlanks() throws IOException {
+        assertThat(read("\u00a0-- a\n\u00a0SET a=1;\n\u00a0".getBytes(UTF_8))).containsExactly("2 SET a=1");
     }
 
     @Test

@@ -1,11 +1,15 @@
 package dev.ladle.sqoop.options;
 
 import dev.ladle.engine.error.LadleException;
+import dev.ladle.schema.properties.PropertyFiles;
 import dev.ladle.schema.text.NamedValues;
+import dev.ladle.schema.xml.DefinitionException;
 import dev.ladle.secrets.SecretNames;
 import dev.ladle.sqoop.arguments.Command;
 import dev.ladle.sqoop.arguments.Flag;
 import dev.ladle.sqoop.arguments.SmallFiles;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
 
@@ -15,10 +19,19 @@ public final class DriverParameters {
 
     public static Map<String, String> of(Command command, LocalFiles files) {
         return command.text(Flag.CONNECTION_PARAM_FILE)
-                .map(name -> SmallFiles.read("connection parameter file", files.forReading(name)))
+                .map(name -> read(files.forReading(name)))
                 .or(() -> command.text(Flag.CONNECTION_PARAMS))
                 .map(DriverParameters::parse)
                 .orElse(Map.of());
+    }
+
+    private static String read(Path file) {
+        String text = SmallFiles.read("connection parameter file", file);
+        try {
+            return spell(PropertyFiles.properties(text.getBytes(StandardCharsets.UTF_8), file.toString()));
+        } catch (DefinitionException e) {
+            throw new LadleException(String.valueOf(e.getMessage()), e);
+        }
     }
 
     public static Map<String, String> parse(String text) {

@@ -3,6 +3,7 @@ package dev.ladle.sqoop.options;
 import dev.ladle.engine.action.Workplace;
 import dev.ladle.engine.error.LadleException;
 import dev.ladle.engine.files.ScopedFiles;
+import dev.ladle.schema.text.InvisibleSpaces;
 import dev.ladle.sqoop.arguments.Command;
 import dev.ladle.sqoop.arguments.Flag;
 import dev.ladle.sqoop.arguments.SmallFiles;
@@ -84,6 +85,8 @@ public final class Passwords {
         if (!password.equals(password.strip())) {
             workplace.monitor().warn("The " + description + " starts or ends with a blank, which is sent too");
         }
+        InvisibleSpaces.in(password)
+                .ifPresent(space -> workplace.monitor().warn("The " + description + " holds " + space));
         return password;
     }
 

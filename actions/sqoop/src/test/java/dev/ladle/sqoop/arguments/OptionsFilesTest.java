@@ -1,6 +1,7 @@
 package dev.ladle.sqoop.arguments;
 
 import static java.nio.charset.StandardCharsets.UTF_16;
+import static java.nio.charset.StandardCharsets.UTF_16LE;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -59,6 +60,9 @@ class OptionsFilesTest {
         assertThatThrownBy(this::expand).hasMessageEndingWith("opts does not exist");
 
         Files.writeString(directory.resolve("opts"), "import", UTF_16);
+        assertThatThrownBy(this::expand).hasMessageContaining("is not UTF-8");
+
+        Files.writeString(directory.resolve("opts"), "import", UTF_16LE);
         assertThatThrownBy(this::expand).hasMessageContaining("is not UTF-8");
 
         Files.writeString(directory.resolve("opts"), "#".repeat((1 << 20) + 1));
