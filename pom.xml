@@ -269,6 +269,16 @@
         <version>1.28.0</version>
       </dependency>
       <dependency>
+        <groupId>org.tukaani</groupId>
+        <artifactId>xz</artifactId>
+        <version>1.12</version>
+      </dependency>
+      <dependency>
+        <groupId>at.yawk.lz4</groupId>
+        <artifactId>lz4-java</artifactId>
+        <version>1.14.1</version>
+      </dependency>
+      <dependency>
         <groupId>org.ow2.asm</groupId>
         <artifactId>asm</artifactId>
         <version>9.11.1</version>
@@ -278,7 +288,7 @@
         <artifactId>avro</artifactId>
         <version>1.12.2</version>
       </dependency>
-      <!-- ORC's writer, piece by piece: its POMs name other repositories, and codecs that Ladle does not write. -->
+      <!-- ORC, piece by piece: its POMs name other repositories, and a codec that Ladle does without. -->
       <dependency>
         <groupId>org.apache.orc</groupId>
         <artifactId>orc-core</artifactId>

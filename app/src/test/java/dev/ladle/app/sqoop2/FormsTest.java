@@ -168,7 +168,6 @@ class FormsTest {
                 arguments(IMPORT, List.of(SQL, query, OUTPUT, "o"), "table.partitionColumn", "needs a column"),
                 arguments(IMPORT, List.of(SQL, query, "table.schemaName", "s"), "table.schemaName", "in the query"),
                 arguments(IMPORT, List.of(TABLE, "t".repeat(256)), TABLE, "at most 255 characters"),
-                arguments(IMPORT, List.of("output.compression", "LZO"), "output.compression", "not supported"),
                 arguments(IMPORT, List.of("throttling.extractors", 0), "throttling.extractors", "from 1"),
                 arguments(EXPORT, List.of("throttling.loaders", 10_001), "throttling.loaders", "up to 10000"),
                 arguments(EXPORT, List.of(TABLE, "t"), INPUT, "Name the directory"),

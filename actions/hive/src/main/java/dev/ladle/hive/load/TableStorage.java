@@ -19,6 +19,10 @@ import java.util.function.Predicate;
 /** Reads from a table's definition how its files must be written. */
 final class TableStorage {
     private static final String ORC_CODEC = "orc.compress";
+
+    /** Hive has these only if someone added a library. Without it, Hive may take a text file's bytes for its rows. */
+    private static final Set<Codec> ADD_ON_CODECS = Set.of(Codec.LZ4, Codec.LZO, Codec.LZOP, Codec.XZ);
+
     private static final Set<String> TEXT_MARKS = Set.of(
             TextMarks.FIELD_DELIMITER,
             TextMarks.FORMAT,
@@ -60,15 +64,20 @@ final class TableStorage {
             if (!TextMarks.of(settings).readable()) {
                 throw refusal(name, "its delimiter, escape character and NULL marker cannot be told apart");
             }
+            Codec codec = flags.codecOr(Codec.GZIP, Codec.NONE);
             return new FileLayout(
-                    FileLayout.Format.TEXT, flags.codecOr(Codec.GZIP, Codec.NONE), only(TEXT_MARKS::contains), hive);
+                    FileLayout.Format.TEXT,
+                    ADD_ON_CODECS.contains(codec) ? Codec.GZIP : codec,
+                    only(TEXT_MARKS::contains),
+                    hive);
         }
         if (serde.endsWith(".ParquetHiveSerDe") && input.endsWith(".MapredParquetInputFormat")) {
             requireParquetNames();
             String stated = settings.getOrDefault("parquet.compression", "").toLowerCase(Locale.ROOT);
             Codec usual = Codec.named(stated.matches("uncompressed|gzip|zstd") ? stated : "snappy");
             Codec codec = flags.codecOr(usual, usual);
-            boolean unreadable = codec == Codec.ZSTD && hive != HiveGeneration.HIVE_4;
+            boolean unreadable =
+                    ADD_ON_CODECS.contains(codec) || (codec == Codec.ZSTD && hive != HiveGeneration.HIVE_4);
             return new FileLayout(FileLayout.Format.PARQUET, unreadable ? Codec.SNAPPY : codec, Map.of(), hive);
         }
         if (serde.endsWith(".OrcSerde") && input.endsWith(".OrcInputFormat")) {

@@ -44,7 +44,31 @@ class TableDirectoryExportTest extends WithHive {
         assertThat(source.query("SELECT count(*) FROM back")).containsExactly("6");
     }
 
+    @Test
+    void exportsEveryTypeFromTheOrcFilesThatHiveWrites() {
+        source.execute("CREATE TABLE every (b boolean, t smallint, s smallint, i int, l bigint, f real, d float8,"
+                + " n numeric(38,4), c text, v text, x text, y bytea, day date, at timestamp, dt date)");
+        hive.execute("CREATE EXTERNAL TABLE every (b boolean, t tinyint, s smallint, i int, l bigint, f float,"
+                + " d double, n decimal(38,4), c char(4), v varchar(4), x string, y binary, `day` date, `at` timestamp)"
+                + " PARTITIONED BY (dt string) STORED AS ORC");
+        hive.execute("INSERT INTO every PARTITION (dt = '20200101') VALUES (true, -128, 32767, -1, 9007199254740993,"
+                + " 0.1, 1e300, 1234567890123456789012345678901234.5, 'ab', 'cd', 'a,\"b', 'AB', '1000-03-01',"
+                + " '1960-01-01 02:30:15.123456'), (" + "NULL, ".repeat(13) + "NULL)");
+
+        export("every", location("every"));
+
+        assertThat(inSource("SELECT concat_ws('|', b, t, s, i, l, f, d, n, c, v, x, y, day, at, dt) FROM every"))
+                .containsExactly(
+                        "2020-01-01",
+                        "t|-128|32767|-1|9007199254740993|0.1|1e+300|1234567890123456789012345678901234.5000|ab|cd|a,\"b"
+                                + "|\\x4142|1000-03-01|1960-01-01 02:30:15.123456|2020-01-01");
+    }
+
     private void export(Path input) {
+        export("back", input);
+    }
+
+    private void export(String table, Path input) {
         sqoop(List.of(
                 "export",
                 "--connect",
@@ -54,7 +78,7 @@ class TableDirectoryExportTest extends WithHive {
                 "--password",
                 source.password(),
                 "--table",
-                "back",
+                table,
                 "--input-fields-terminated-by",
                 "\\001",
                 "--export-dir",

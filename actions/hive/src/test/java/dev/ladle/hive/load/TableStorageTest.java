@@ -29,6 +29,17 @@ class TableStorageTest {
                 .containsEntry("orc.compress", orc);
     }
 
+    @ParameterizedTest
+    @CsvSource({"LZ4", "LZO", "LZOP", "XZ"})
+    void aCodecThatHiveMayLackIsNotWritten(Codec codec) {
+        FormatOptions flags = FormatOptions.defaults(ZoneOffset.UTC).withCodec(codec);
+
+        assertThat(storage(Target.TEXT_SERDE, "org.apache.hadoop.mapred.TextInputFormat")
+                        .layout(flags, HiveGeneration.HIVE_4)
+                        .codec())
+                .isEqualTo(Codec.GZIP);
+    }
+
     private static TableStorage storage(String serde, String input) {
         Map<String, String> facts = Map.of("Table Type", "MANAGED_TABLE", "SerDe Library", serde, "InputFormat", input);
         return new TableStorage(

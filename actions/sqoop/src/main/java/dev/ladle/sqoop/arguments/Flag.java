@@ -101,7 +101,8 @@ public enum Flag {
     AS_SEQUENCEFILE(FORMAT, NONE, "Hadoop SequenceFiles"),
     SQOOP2_RECORDS(FORMAT, NONE, "Sqoop 2's text or SequenceFiles (Ladle only)", IMPORT, IMPORT_ALL_TABLES, EXPORT),
     COMPRESS(FORMAT, NONE, "Compress with the format's usual codec"),
-    COMPRESSION_CODEC(FORMAT, NAME, "gzip, bzip2, deflate, snappy, zstd, or the Hadoop class of one"),
+    COMPRESSION_CODEC(
+            FORMAT, NAME, "gzip, bzip2, deflate, snappy, zstd, lz4, lzo, lzop, xz, or the Hadoop class of one"),
     INLINE_LOB_LIMIT(FORMAT, NUMBER, "A large object above this many bytes goes to a file below _lob"),
     LOGICAL_TYPES(
             FORMAT,

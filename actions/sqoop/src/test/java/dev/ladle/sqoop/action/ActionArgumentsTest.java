@@ -133,14 +133,14 @@ class ActionArgumentsTest {
     @Test
     void whatWouldNotRunHereIsAWarning() {
         assertThat(check(command("import --connect jdbc:teradata://${host}/x --table t --hive-import --hbase-table h"
-                        + " --compression-codec lzo -- --batch-size 9")))
+                        + " --compression-codec brotli -- --batch-size 9")))
                 .allMatch(finding -> finding.severity() == Finding.Severity.WARNING)
                 .extracting(Finding::subject)
                 .containsExactly(
                         "sqoop flag --hbase-table",
                         "sqoop flag --batch-size",
                         "JDBC driver for jdbc:teradata:",
-                        "codec lzo");
+                        "codec brotli");
         assertThat(check(command("import-mainframe --dataset d")))
                 .extracting(Finding::subject)
                 .containsExactly("sqoop tool import-mainframe");

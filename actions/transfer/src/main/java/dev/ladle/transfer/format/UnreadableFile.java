@@ -10,9 +10,16 @@ public final class UnreadableFile extends TransferException {
     }
 
     private static String reason(Exception cause) {
-        if (cause instanceof EOFException) {
+        if (cause instanceof EOFException || cause.getCause() instanceof EOFException) {
             return "it ends too early";
         }
-        return cause.getMessage() == null ? cause.toString() : cause.getMessage();
+        // Decoders run into these when a length or an index in the file is wrong, and their messages do not say so.
+        boolean stumbled = cause instanceof IndexOutOfBoundsException
+                || cause instanceof NegativeArraySizeException
+                || cause instanceof NullPointerException
+                || cause instanceof ArithmeticException;
+        return stumbled || cause.getMessage() == null
+                ? "its contents are damaged"
+                : cause.getMessage().replaceFirst("[.!]$", "");
     }
 }

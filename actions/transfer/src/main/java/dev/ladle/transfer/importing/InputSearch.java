@@ -7,6 +7,7 @@ import dev.ladle.transfer.format.InputChecks;
 import dev.ladle.transfer.format.InputFile;
 import dev.ladle.transfer.format.InputFiles;
 import dev.ladle.transfer.format.Layout;
+import dev.ladle.transfer.format.TableDirectories;
 import dev.ladle.transfer.storage.FileErrors;
 import dev.ladle.transfer.storage.Location;
 import dev.ladle.transfer.storage.Storage;
@@ -61,6 +62,7 @@ final class InputSearch {
     /** Files and record come from one listing, so that an import which appends meanwhile cannot come between. */
     private void addDirectory(Location directory) throws IOException {
         List<Storage.Entry> listing = storage.list(directory);
+        TableDirectories.requirePlain(directory, listing);
         Optional<RecordedDirectory> recorded = check(directory, listing, name -> true);
         for (Storage.Entry entry : listing) {
             if (entry.location().hidden()) {
@@ -84,6 +86,7 @@ final class InputSearch {
 
     private void add(Storage.Entry entry, Optional<RecordedDirectory> recorded) throws IOException {
         InputFile file = InputFiles.of(entry);
+        TableDirectories.requireNoAcidPart(file.location().parent());
         if (recorded.isEmpty() || !checks.layout()) {
             files.add(file);
             return;

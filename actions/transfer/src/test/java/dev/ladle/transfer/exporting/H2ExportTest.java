@@ -1,10 +1,36 @@
 package dev.ladle.transfer.exporting;
 
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.ladle.transfer.database.ConnectionOptions;
+import dev.ladle.transfer.storage.Location;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.UUID;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class H2ExportTest extends ExportBehaviourTest {
+    @ParameterizedTest
+    @CsvSource({
+        "dt=1/delta_0000002_0000002_0000/000000_0, ACID",
+        "base_0000005_v0000012/000000_0, ACID",
+        "_delta_log/00000000000000000000.json, Delta Lake",
+        ".hoodie/hoodie.properties, Hudi",
+        "metadata/v1.metadata.json, Iceberg"
+    })
+    void refusesATableWhoseFilesKeepOldRows(String file, String name, @TempDir Path directory) throws IOException {
+        Files.createDirectories(directory.resolve(file).getParent());
+        Files.writeString(directory.resolve(file), "1\n");
+        ExportPlan plan = new ExportPlan(
+                exports.connection(), Target.ofTable(table("id int")), Location.of(directory), Exports.CSV, false);
+
+        assertThatThrownBy(() -> exports.run(plan)).hasMessageContaining(name);
+    }
+
     @Override
     ConnectionOptions start() {
         return ConnectionOptions.of("jdbc:h2:mem:" + UUID.randomUUID() + ";DB_CLOSE_DELAY=-1");

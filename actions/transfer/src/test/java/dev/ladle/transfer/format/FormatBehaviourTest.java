@@ -22,6 +22,7 @@ import java.util.EnumSet;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -85,9 +86,9 @@ class FormatBehaviourTest {
         long plainSize = Files.size(files.write(plain, rows));
         for (Codec codec : EnumSet.complementOf(EnumSet.of(Codec.NONE))) {
             Layout layout = plain.with(options.withCodec(codec));
-            if (format.equals(FormatOptions.PARQUET) && codec == Codec.BZIP2) {
+            if (lackedCodecs().contains(codec)) {
                 assertThatThrownBy(() -> files.formats.extension(layout.options()))
-                        .hasMessageContaining("no bzip2");
+                        .hasMessageContaining("no " + codec.label());
                 continue;
             }
             Path file = files.write(layout, rows);
@@ -95,6 +96,15 @@ class FormatBehaviourTest {
             assertThat(files.read(file, plain.with(UTC))).as(codec.label()).isEqualTo(rows);
             assertThat(files.read(files.write(layout, List.of()), plain)).isEmpty();
         }
+    }
+
+    private Set<Codec> lackedCodecs() {
+        return switch (format) {
+            case FormatOptions.AVRO -> Set.of(Codec.LZ4, Codec.LZO, Codec.LZOP);
+            case FormatOptions.PARQUET -> Set.of(Codec.BZIP2, Codec.LZ4, Codec.LZO, Codec.LZOP, Codec.XZ);
+            case FormatOptions.SEQUENCE -> Set.of(Codec.LZOP, Codec.XZ);
+            default -> Set.of();
+        };
     }
 
     @Test

@@ -6,6 +6,7 @@ import dev.ladle.transfer.format.FormatOptions;
 import dev.ladle.transfer.format.InputFile;
 import dev.ladle.transfer.format.Layout;
 import dev.ladle.transfer.format.RecordCopier;
+import dev.ladle.transfer.format.codec.Codec;
 import dev.ladle.transfer.format.value.Utf8;
 import dev.ladle.transfer.row.RowReader;
 import dev.ladle.transfer.row.RowWriter;
@@ -13,12 +14,18 @@ import dev.ladle.transfer.storage.Location;
 import dev.ladle.transfer.storage.Storage;
 import java.io.IOException;
 import java.time.ZoneId;
+import java.util.EnumSet;
 import java.util.Optional;
 import java.util.function.Consumer;
 
 /** Avro data files, compressed block by block under one extension. */
 public final class AvroFormat implements FileFormat {
     private static final byte[] MAGIC = {'O', 'b', 'j', 1};
+
+    static Codec codec(FormatOptions options) {
+        return options.codecOr(Codec.DEFLATE, Codec.NONE)
+                .requireAmong(EnumSet.complementOf(EnumSet.of(Codec.LZ4, Codec.LZO, Codec.LZOP)), "Avro files");
+    }
 
     @Override
     public String name() {
@@ -27,6 +34,7 @@ public final class AvroFormat implements FileFormat {
 
     @Override
     public String extension(FormatOptions options) {
+        codec(options);
         return ".avro";
     }
 

@@ -22,12 +22,14 @@ import org.apache.avro.io.BinaryData;
 
 /** An open data file, read block by block. */
 final class AvroInput implements Closeable {
+    private final Location file;
     private final DataFileReader<Object> container;
     private final long length;
     private final byte[] scratch = new byte[10];
     private long consumed;
 
-    private AvroInput(SeekableByteChannel channel) throws IOException {
+    private AvroInput(Location file, SeekableByteChannel channel) throws IOException {
+        this.file = file;
         length = channel.size();
         container = new DataFileReader<>(new Seekable(channel), new GenericDatumReader<>());
         consumed = container.previousSync();
@@ -37,7 +39,7 @@ final class AvroInput implements Closeable {
         SeekableByteChannel channel = storage.read(file);
         AvroInput input;
         try {
-            input = new AvroInput(channel);
+            input = new AvroInput(file, channel);
         } catch (IOException | RuntimeException e) {
             channel.close();
             throw new UnreadableFile(file.toString(), "Avro", e);
@@ -55,7 +57,11 @@ final class AvroInput implements Closeable {
     }
 
     StoredLayout layout(ZoneId readersZone) {
-        return new StoredLayout(AvroSchemas.fields(schema()), Provenance.of(container::getMetaString, readersZone));
+        try {
+            return new StoredLayout(AvroSchemas.fields(schema()), Provenance.of(container::getMetaString, readersZone));
+        } catch (RuntimeException e) {
+            throw new UnreadableFile(file.toString(), "Avro", e);
+        }
     }
 
     /** The next block, decompressed. Avro takes a block that is cut short for the end, so the bytes are counted here. */

@@ -2,6 +2,7 @@ package dev.ladle.transfer.format.avro;
 
 import dev.ladle.transfer.format.FormatOptions;
 import dev.ladle.transfer.format.codec.Codec;
+import dev.ladle.transfer.format.codec.Compression;
 import dev.ladle.transfer.format.typed.Provenance;
 import dev.ladle.transfer.storage.Location;
 import dev.ladle.transfer.storage.Storage;
@@ -20,7 +21,7 @@ final class AvroOutput implements Closeable {
     private final OutputStream out;
 
     AvroOutput(Storage storage, Location file, Schema schema, FormatOptions options) throws IOException {
-        container.setCodec(codec(options.codecOr(Codec.DEFLATE, Codec.NONE)));
+        container.setCodec(factory(AvroFormat.codec(options)));
         container.setMeta(Provenance.ZONE_KEY, options.zone().getId());
         container.setFlushOnEveryBlock(false);
         out = storage.create(file);
@@ -43,13 +44,15 @@ final class AvroOutput implements Closeable {
         }
     }
 
-    private static CodecFactory codec(Codec codec) {
+    private static CodecFactory factory(Codec codec) {
         return switch (codec) {
             case NONE -> CodecFactory.nullCodec();
             case GZIP, DEFLATE -> CodecFactory.deflateCodec(CodecFactory.DEFAULT_DEFLATE_LEVEL);
             case BZIP2 -> CodecFactory.bzip2Codec();
             case SNAPPY -> CodecFactory.snappyCodec();
             case ZSTD -> CodecFactory.zstandardCodec(CodecFactory.DEFAULT_ZSTANDARD_LEVEL, true);
+            case XZ -> CodecFactory.xzCodec(Compression.XZ_LEVEL);
+            case LZ4, LZO, LZOP -> throw new IllegalArgumentException("Avro has no " + codec.label());
         };
     }
 }

@@ -4,39 +4,46 @@ import dev.ladle.transfer.error.TransferException;
 import java.util.Arrays;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 
 /** A way to compress files. */
 public enum Codec {
     NONE("", ""),
-    GZIP(".gz", "GzipCodec"),
-    BZIP2(".bz2", "BZip2Codec"),
-    DEFLATE(".deflate", "DefaultCodec"),
-    SNAPPY(".snappy", "SnappyCodec"),
-    ZSTD(".zst", "ZStandardCodec");
-
-    private static final String HADOOP_PACKAGE = "org.apache.hadoop.io.compress.";
+    GZIP(".gz", "org.apache.hadoop.io.compress.GzipCodec"),
+    BZIP2(".bz2", "org.apache.hadoop.io.compress.BZip2Codec"),
+    DEFLATE(".deflate", "org.apache.hadoop.io.compress.DefaultCodec"),
+    SNAPPY(".snappy", "org.apache.hadoop.io.compress.SnappyCodec"),
+    ZSTD(".zst", "org.apache.hadoop.io.compress.ZStandardCodec"),
+    LZ4(".lz4", "org.apache.hadoop.io.compress.Lz4Codec"),
+    LZO(".lzo_deflate", "com.hadoop.compression.lzo.LzoCodec"),
+    LZOP(".lzo", "com.hadoop.compression.lzo.LzopCodec"),
+    /** Hadoop has no class for it. */
+    XZ(".xz", "");
 
     private final String extension;
-    private final String simpleClassName;
+    private final String hadoopClassName;
 
-    Codec(String extension, String simpleClassName) {
+    Codec(String extension, String hadoopClassName) {
         this.extension = extension;
-        this.simpleClassName = simpleClassName;
+        this.hadoopClassName = hadoopClassName;
     }
 
     /** Takes what {@code --compression-codec} takes: a short name, or the name of Hadoop's class. */
     public static Codec named(String name) {
-        String bare = name.startsWith(HADOOP_PACKAGE) ? name.substring(HADOOP_PACKAGE.length()) : name;
-        return switch (bare.toLowerCase(Locale.ROOT).replaceFirst("codec$", "")) {
-            case "none", "uncompressed" -> NONE;
-            case "gzip" -> GZIP;
-            case "bzip2" -> BZIP2;
-            case "deflate", "default" -> DEFLATE;
-            case "snappy" -> SNAPPY;
-            case "zstd", "zstandard" -> ZSTD;
+        String label = name.toLowerCase(Locale.ROOT)
+                .replaceFirst("^(org\\.apache\\.hadoop\\.io\\.compress|com\\.hadoop\\.compression\\.lzo)\\.", "")
+                .replaceFirst("codec$", "");
+        return switch (label) {
+            case "uncompressed" -> NONE;
+            case "default" -> DEFLATE;
+            case "zstandard" -> ZSTD;
             default ->
-                throw new TransferException("The compression codec " + name
-                        + " is not supported. Use gzip, bzip2, deflate, snappy, zstd or none.");
+                Arrays.stream(values())
+                        .filter(codec -> codec.label().equals(label))
+                        .findFirst()
+                        .orElseThrow(() -> new TransferException("The compression codec " + name
+                                + " is not supported. Ladle has " + labels(Set.of(values())) + "."));
         };
     }
 
@@ -47,16 +54,29 @@ public enum Codec {
                 .findFirst();
     }
 
+    /** Returns this codec, or refuses it by name if it is not among those with which a format is written. */
+    public Codec requireAmong(Set<Codec> supported, String format) {
+        if (!supported.contains(this)) {
+            throw new TransferException("Ladle writes no " + label() + " into " + format
+                    + ". Give --compression-codec one of " + labels(supported) + ".");
+        }
+        return this;
+    }
+
     /** What a compressed text file's name ends in. */
     public String extension() {
         return extension;
     }
 
     public String hadoopClassName() {
-        return HADOOP_PACKAGE + simpleClassName;
+        return hadoopClassName;
     }
 
     public String label() {
         return name().toLowerCase(Locale.ROOT);
+    }
+
+    private static String labels(Set<Codec> codecs) {
+        return codecs.stream().sorted().map(Codec::label).collect(Collectors.joining(", "));
     }
 }

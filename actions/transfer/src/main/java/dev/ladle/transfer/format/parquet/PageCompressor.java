@@ -27,7 +27,7 @@ final class PageCompressor implements BytesInputCompressor {
             case GZIP, DEFLATE -> CompressionCodecName.GZIP;
             case SNAPPY -> CompressionCodecName.SNAPPY;
             case ZSTD -> CompressionCodecName.ZSTD;
-            case BZIP2 -> throw new IllegalArgumentException("Parquet has no bzip2");
+            case BZIP2, LZ4, LZO, LZOP, XZ -> throw new IllegalArgumentException("Not for Parquet: " + codec.label());
         };
     }
 

@@ -1,6 +1,5 @@
 package dev.ladle.transfer.format.parquet;
 
-import dev.ladle.transfer.error.TransferException;
 import dev.ladle.transfer.format.CopyPlan;
 import dev.ladle.transfer.format.FileFormat;
 import dev.ladle.transfer.format.FormatOptions;
@@ -20,6 +19,7 @@ import java.time.ZoneId;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 
 /** Parquet files, compressed with Snappy unless another codec is named. */
@@ -28,11 +28,8 @@ public final class ParquetFormat implements FileFormat {
     private static final byte[] HEAD = {'P', 'A', 'R', '1', 0x15};
 
     static Codec codec(FormatOptions options) {
-        Codec codec = options.codecOr(Codec.SNAPPY, Codec.SNAPPY);
-        if (codec == Codec.BZIP2) {
-            throw new TransferException("Parquet has no bzip2. Use --compression-codec snappy, gzip, zstd or none.");
-        }
-        return codec;
+        return options.codecOr(Codec.SNAPPY, Codec.SNAPPY)
+                .requireAmong(Set.of(Codec.NONE, Codec.GZIP, Codec.DEFLATE, Codec.SNAPPY, Codec.ZSTD), "Parquet files");
     }
 
     /** A writer for a table that finds its columns by their exact names, which therefore are not made safe for Java. */

@@ -1,21 +1,28 @@
 package dev.ladle.transfer.format.parquet;
 
+import dev.ladle.transfer.error.TransferException;
 import dev.ladle.transfer.format.InputFile;
 import dev.ladle.transfer.format.UnreadableFile;
 import dev.ladle.transfer.format.typed.StoredLayout;
 import dev.ladle.transfer.format.typed.ValueSink;
+import dev.ladle.transfer.storage.Location;
 import dev.ladle.transfer.storage.Storage;
 import java.io.Closeable;
 import java.io.IOException;
 import java.time.ZoneId;
 import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import org.apache.parquet.ParquetReadOptions;
+import org.apache.parquet.column.ColumnDescriptor;
 import org.apache.parquet.column.ColumnReader;
 import org.apache.parquet.column.impl.ColumnReadStoreImpl;
 import org.apache.parquet.column.page.PageReadStore;
 import org.apache.parquet.conf.PlainParquetConfiguration;
 import org.apache.parquet.hadoop.ParquetFileReader;
+import org.apache.parquet.hadoop.metadata.ColumnChunkMetaData;
+import org.apache.parquet.hadoop.metadata.CompressionCodecName;
 import org.apache.parquet.io.api.Converter;
 import org.apache.parquet.io.api.GroupConverter;
 import org.apache.parquet.io.api.PrimitiveConverter;
@@ -23,12 +30,14 @@ import org.apache.parquet.schema.MessageType;
 
 /** An open file, whose chosen top-level columns are read side by side. It holds one row group of them in memory. */
 final class ParquetInput implements Closeable {
+    private final Location location;
     private final ParquetFileReader file;
     private MessageType chosen;
     private ColumnReader[] readers = {};
     private long leftInGroup;
 
-    private ParquetInput(ParquetFileReader file) {
+    private ParquetInput(Location location, ParquetFileReader file) {
+        this.location = location;
         this.file = file;
         chosen = schema();
     }
@@ -39,6 +48,7 @@ final class ParquetInput implements Closeable {
                 .build();
         try {
             return new ParquetInput(
+                    file.location(),
                     ParquetFileReader.open(new StorageFiles.Input(storage, file.location(), file.length()), options));
         } catch (IOException | RuntimeException e) {
             throw new UnreadableFile(file.location().toString(), "Parquet", e);
@@ -54,7 +64,11 @@ final class ParquetInput implements Closeable {
     }
 
     StoredLayout layout(ZoneId readersZone) {
-        return ParquetSchemas.layout(schema(), metadata(), readersZone);
+        try {
+            return ParquetSchemas.layout(schema(), metadata(), readersZone);
+        } catch (RuntimeException e) {
+            throw new UnreadableFile(location.toString(), "Parquet", e);
+        }
     }
 
     /** From now on, columns are numbered as in this list of fields. */
@@ -63,6 +77,22 @@ final class ParquetInput implements Closeable {
         chosen = new MessageType(
                 all.getName(), Arrays.stream(fields).mapToObj(all::getType).toList());
         file.setRequestedSchema(chosen);
+    }
+
+    /** Parquet finds a codec's class by its name, and those of LZO and Brotli are not shipped. */
+    void requireCodecs() {
+        List<CompressionCodecName> codecs = file.getRowGroups().stream()
+                .flatMap(group -> group.getColumns().stream())
+                .map(ColumnChunkMetaData::getCodec)
+                .distinct()
+                .toList();
+        for (CompressionCodecName codec : codecs) {
+            if (codec != CompressionCodecName.UNCOMPRESSED && codec.getHadoopCompressionCodecClass() == null) {
+                throw new TransferException(
+                        location + " is Parquet with the codec " + codec.name().toLowerCase(Locale.ROOT)
+                                + ", which Ladle does not read. Write it again with snappy, gzip, zstd or lz4.");
+            }
+        }
     }
 
     boolean nextRow() throws IOException {
@@ -84,6 +114,12 @@ final class ParquetInput implements Closeable {
                     pages, new NoConversion(), chosen, file.getFileMetaData().getCreatedBy());
             readers = chosen.getColumns().stream().map(store::getColumnReader).toArray(ColumnReader[]::new);
             leftInGroup = pages.getRowCount();
+            // Past its last value a column gives NULLs, so a wrong count would add rows.
+            for (ColumnDescriptor column : chosen.getColumns()) {
+                if (pages.getPageReader(column).getTotalValueCount() != leftInGroup) {
+                    throw new IOException("a row group and its column " + column.getPath()[0] + " differ in length");
+                }
+            }
         }
         leftInGroup--;
         return true;

@@ -37,6 +37,7 @@ final class ParquetReader implements RowReader {
             throws IOException {
         ParquetInput input = ParquetInput.open(storage, file);
         try {
+            input.requireCodecs();
             Projection projection =
                     new Projection(storage, file, input.layout(target.options().zone()), target, notices);
             return new ParquetReader(file.location(), input, projection, copying);

@@ -9,6 +9,7 @@ import dev.ladle.transfer.format.FormatOptions;
 import dev.ladle.transfer.format.InputFile;
 import dev.ladle.transfer.format.Layout;
 import dev.ladle.transfer.format.TextDialect;
+import dev.ladle.transfer.format.codec.Codec;
 import dev.ladle.transfer.format.text.TextFormat;
 import dev.ladle.transfer.format.value.Utf8;
 import dev.ladle.transfer.row.Row;
@@ -18,6 +19,7 @@ import dev.ladle.transfer.storage.Location;
 import dev.ladle.transfer.storage.Storage;
 import java.io.IOException;
 import java.time.ZoneId;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.function.Consumer;
 
@@ -26,6 +28,12 @@ public final class SequenceFormat implements FileFormat {
     /** A Text value may hold line breaks. Unicode keeps this code for a program's own use. */
     private static final char END_OF_VALUE = '\uffff';
 
+    /** The header names a class of Hadoop's. There is none for xz, and that of lzop is for whole files. */
+    public static Codec codec(FormatOptions options) {
+        return options.codecOr(Codec.GZIP, Codec.NONE)
+                .requireAmong(EnumSet.complementOf(EnumSet.of(Codec.LZOP, Codec.XZ)), "SequenceFiles");
+    }
+
     @Override
     public String name() {
         return FormatOptions.SEQUENCE;
@@ -33,6 +41,7 @@ public final class SequenceFormat implements FileFormat {
 
     @Override
     public String extension(FormatOptions options) {
+        codec(options);
         return "";
     }
 

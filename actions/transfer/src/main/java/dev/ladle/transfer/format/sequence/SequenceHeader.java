@@ -1,5 +1,6 @@
 package dev.ladle.transfer.format.sequence;
 
+import dev.ladle.transfer.error.TransferException;
 import dev.ladle.transfer.format.Layout;
 import dev.ladle.transfer.format.codec.Codec;
 import dev.ladle.transfer.format.typed.JavaNames;
@@ -8,7 +9,9 @@ import dev.ladle.transfer.format.value.Bytes;
 import dev.ladle.transfer.format.value.Writables;
 import java.io.DataInputStream;
 import java.io.IOException;
+import java.time.DateTimeException;
 import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
@@ -34,7 +37,7 @@ record SequenceHeader(String keyClass, String valueClass, Codec codec, boolean b
     private static final String NOTHING = "org.apache.hadoop.io.NullWritable";
 
     static SequenceHeader of(Layout layout) {
-        Codec codec = layout.options().codecOr(Codec.GZIP, Codec.NONE);
+        Codec codec = SequenceFormat.codec(layout.options());
         String types = layout.schema().columns().stream()
                 .map(column -> WireType.of(column).name())
                 .collect(Collectors.joining(","));
@@ -58,6 +61,10 @@ record SequenceHeader(String keyClass, String valueClass, Codec codec, boolean b
         in.skipNBytes(MAGIC.length());
         String keyClass = Writables.readString(in);
         String valueClass = Writables.readString(in);
+        if (keyClass.endsWith(".RCFile$KeyBuffer")) {
+            throw new TransferException(
+                    "It is an RCFile, which Ladle does not read. Store the table as ORC or Parquet.");
+        }
         boolean compressed = in.readBoolean();
         boolean blocks = in.readBoolean();
         Codec codec = compressed ? Codec.named(Writables.readString(in)) : Codec.NONE;
@@ -65,7 +72,14 @@ record SequenceHeader(String keyClass, String valueClass, Codec codec, boolean b
         for (int left = in.readInt(); left > 0; left--) {
             metadata.put(Writables.readString(in), Writables.readString(in));
         }
-        return new SequenceHeader(keyClass, valueClass, codec, blocks, metadata);
+        SequenceHeader header = new SequenceHeader(keyClass, valueClass, codec, blocks, metadata);
+        try {
+            header.types();
+            header.provenance(ZoneOffset.UTC);
+        } catch (IllegalArgumentException | DateTimeException e) {
+            throw new IOException("its header names an unknown type or time zone", e);
+        }
+        return header;
     }
 
     void write(Bytes out) {

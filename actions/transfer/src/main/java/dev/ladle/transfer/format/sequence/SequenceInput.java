@@ -1,5 +1,6 @@
 package dev.ladle.transfer.format.sequence;
 
+import dev.ladle.transfer.error.TransferException;
 import dev.ladle.transfer.format.UnreadableFile;
 import dev.ladle.transfer.format.codec.Codec;
 import dev.ladle.transfer.format.codec.Compression;
@@ -39,6 +40,9 @@ final class SequenceInput implements Closeable {
         InputStream stored = Channels.newInputStream(storage.read(file));
         try {
             return new SequenceInput(new DataInputStream(new BufferedInputStream(stored, BUFFER_BYTES)));
+        } catch (TransferException e) {
+            stored.close();
+            throw new TransferException(file + " cannot be read. " + e.getMessage(), e);
         } catch (IOException | RuntimeException e) {
             stored.close();
             throw new UnreadableFile(file.toString(), "a SequenceFile", e);

@@ -43,9 +43,14 @@ final class TextValues extends InputStream {
     }
 
     private boolean fill() throws IOException {
-        if (position < line.length()) {
-            return true;
+        try {
+            return position < line.length() || nextLine();
+        } catch (RuntimeException e) {
+            throw new IOException("a record has an impossible length", e);
         }
+    }
+
+    private boolean nextLine() throws IOException {
         ByteBuffer value = input.next();
         if (value == null) {
             return false;

@@ -8,6 +8,7 @@ import dev.ladle.transfer.format.Layout;
 import dev.ladle.transfer.format.codec.Codec;
 import dev.ladle.transfer.format.codec.Compression;
 import dev.ladle.transfer.format.sequence.KeyLines;
+import dev.ladle.transfer.format.sequence.SequenceFormat;
 import dev.ladle.transfer.format.text.TextFormat;
 import dev.ladle.transfer.row.RowReader;
 import dev.ladle.transfer.row.RowWriter;
@@ -121,12 +122,13 @@ public abstract sealed class Sqoop2Format implements FileFormat {
 
         @Override
         public String extension(FormatOptions options) {
+            SequenceFormat.codec(options);
             return ".seq";
         }
 
         @Override
         public RowWriter writer(Storage storage, Location file, Layout layout) throws IOException {
-            KeyLines keys = new KeyLines(storage.create(file), codec(layout.options()));
+            KeyLines keys = new KeyLines(storage.create(file), SequenceFormat.codec(layout.options()));
             return new RecordWriter(layout, keys::append, keys);
         }
 

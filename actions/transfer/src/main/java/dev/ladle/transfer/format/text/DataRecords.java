@@ -72,7 +72,7 @@ final class DataRecords {
 
     /** Moves the scanner to the next row. */
     boolean next() {
-        while (scanner.next()) {
+        while (scan()) {
             if (!file.imported() && skipsFiller()) {
                 continue;
             }
@@ -96,6 +96,14 @@ final class DataRecords {
 
     TransferException explain(ValueException problem) {
         return diagnosis(rows == 1).badValue(problem);
+    }
+
+    private boolean scan() {
+        try {
+            return scanner.next();
+        } catch (StrayQuote e) {
+            throw rows == 0 ? diagnosis(true).strayQuote(e) : e;
+        }
     }
 
     /** Returns true if the record is one that an editor or a spreadsheet has added, and notes that it was skipped. */

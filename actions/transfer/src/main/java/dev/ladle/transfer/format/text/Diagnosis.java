@@ -63,6 +63,12 @@ final class Diagnosis {
                         .orElse(usual));
     }
 
+    TransferException strayQuote(StrayQuote problem) {
+        return notation()
+                .map(cause -> new TransferException(place + ": " + cause, problem))
+                .orElse(problem);
+    }
+
     /** The first record had too few fields, and this one has yet another number. */
     TransferException unlikeFirstRecord(long firstLine, int firstCount) {
         return new TransferException(place + ": the record has " + fields(scanner.count()) + ", and that in line "

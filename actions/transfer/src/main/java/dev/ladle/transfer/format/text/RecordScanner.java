@@ -5,7 +5,6 @@ import dev.ladle.transfer.format.UnreadableFile;
 import dev.ladle.transfer.format.lob.LobReference;
 import dev.ladle.transfer.format.value.Bytes;
 import dev.ladle.transfer.format.value.Utf8;
-import io.airlift.compress.MalformedInputException;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
@@ -180,7 +179,7 @@ final class RecordScanner implements Closeable {
 
     /** As {@link #copyRecord}, but stops between two characters near the given length. */
     void copyRecordStart(Bytes out, int length) {
-        int end = Math.min(recordEnd, recordStart + length);
+        int end = Math.max(recordStart, Math.min(recordEnd, recordStart + length));
         while (end < recordEnd && (buffer[end] & 0xc0) == 0x80) {
             end++;
         }
@@ -336,7 +335,7 @@ final class RecordScanner implements Closeable {
             int read = in.readNBytes(buffer, kept, room);
             exhausted = read < room;
             limit = kept + read;
-        } catch (IOException | MalformedInputException e) {
+        } catch (IOException e) {
             throw new UnreadableFile(place(), "text", e);
         }
         buffer[limit] = '\n';

@@ -17,9 +17,11 @@ import dev.ladle.transfer.row.RowReader;
 import dev.ladle.transfer.row.RowWriter;
 import dev.ladle.transfer.storage.Location;
 import dev.ladle.transfer.storage.Storage;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.io.SequenceInputStream;
 import java.nio.channels.Channels;
 import java.util.List;
 import java.util.Optional;
@@ -149,10 +151,19 @@ public final class TextFormat implements FileFormat {
                 .orElse(Codec.NONE);
         InputStream stored = Channels.newInputStream(storage.read(file.location()));
         try {
-            return Compression.decompress(codec, stored);
+            InputStream text = Compression.decompress(codec, stored);
+            if (file.imported()) {
+                return text;
+            }
+            byte[] head = text.readNBytes(OtherFormats.HEAD_LENGTH);
+            OtherFormats.refuse(file.location(), head);
+            return new SequenceInputStream(new ByteArrayInputStream(head), text);
         } catch (IOException e) {
             stored.close();
-            throw new UnreadableFile(file.location().toString(), codec.label(), e);
+            throw new UnreadableFile(file.location().toString(), codec == Codec.NONE ? "text" : codec.label(), e);
+        } catch (TransferException e) {
+            stored.close();
+            throw e;
         }
     }
 

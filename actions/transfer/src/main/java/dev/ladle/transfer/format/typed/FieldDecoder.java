@@ -112,7 +112,7 @@ public final class FieldDecoder implements ValueSink {
 
     @Override
     public void putTimestamp(long millis, int nanoOfSecond) {
-        if (type.sqoopMillis()) {
+        if (type.sqoopMillis() || type.form() == Form.TIMESTAMP || type.form() == Form.INSTANT) {
             kind = times.spellTimestamp(millis, nanoOfSecond, spelled.clear());
         } else {
             putLong(millis);

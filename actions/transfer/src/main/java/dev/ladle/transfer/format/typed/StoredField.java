@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 
 /**
- * A field of an Avro or Parquet file.
+ * A field of an Avro, Parquet or ORC file.
  *
  * @param column the name of the column that it came from; its own name if the file does not say
  */

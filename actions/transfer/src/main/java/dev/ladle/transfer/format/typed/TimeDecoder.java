@@ -13,6 +13,7 @@ import dev.ladle.transfer.row.Kind;
 import dev.ladle.transfer.row.ValueException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.time.DateTimeException;
 
 /** Spells the numbers that a file stores for dates and times. Each method returns the kind of its spelling. */
 final class TimeDecoder {
@@ -134,6 +135,10 @@ final class TimeDecoder {
         if (gregorian == HybridCalendar.MISSING) {
             throw new ValueException(column, "the date is a 29 February that only the Julian calendar has.");
         }
-        dateTime.set(gregorian, nano);
+        try {
+            dateTime.set(gregorian, nano);
+        } catch (DateTimeException e) {
+            throw new ValueException(column, "the file holds a time beyond the years of any calendar.");
+        }
     }
 }

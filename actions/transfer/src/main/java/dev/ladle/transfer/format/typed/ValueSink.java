@@ -25,7 +25,7 @@ public interface ValueSink {
 
     void putDecimal(BigInteger unscaled, int scale);
 
-    /** A {@code java.sql.Timestamp}. Only SequenceFiles keep the nanoseconds of its second beside its milliseconds. */
+    /** A {@code java.sql.Timestamp}. Only SequenceFiles and ORC keep the nanoseconds of its second beside its milliseconds. */
     default void putTimestamp(long millis, int nanoOfSecond) {
         putLong(millis);
     }

@@ -9,6 +9,8 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.SequenceInputStream;
+import java.nio.charset.StandardCharsets;
+import java.util.Base64;
 import java.util.List;
 import java.util.Random;
 import org.apache.hadoop.conf.Configuration;
@@ -21,7 +23,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 
 class CompressionTest {
     @ParameterizedTest
-    @EnumSource(names = {"GZIP", "BZIP2", "DEFLATE", "SNAPPY"})
+    @EnumSource(names = {"GZIP", "BZIP2", "DEFLATE", "SNAPPY", "LZ4"})
     void agreesWithHadoopsCodec(Codec codec) throws IOException {
         CompressionCodec hadoop =
                 new CompressionCodecFactory(new Configuration()).getCodecByClassName(codec.hadoopClassName());
@@ -47,7 +49,7 @@ class CompressionTest {
     }
 
     @ParameterizedTest
-    @EnumSource(names = {"GZIP", "BZIP2", "DEFLATE", "SNAPPY", "ZSTD"})
+    @EnumSource
     void readsFilesThatWereJoinedEndToEnd(Codec codec) throws IOException {
         InputStream joined =
                 new SequenceInputStream(compressed(codec, new byte[] {1}), compressed(codec, new byte[] {2}));
@@ -61,15 +63,37 @@ class CompressionTest {
         "org.apache.hadoop.io.compress.DefaultCodec, DEFLATE",
         "Snappy, SNAPPY",
         "org.apache.hadoop.io.compress.ZStandardCodec, ZSTD",
+        "com.hadoop.compression.lzo.LzopCodec, LZOP",
+        "lzo, LZO",
+        "org.apache.hadoop.io.compress.Lz4Codec, LZ4",
         "none, NONE"
     })
     void knowsCodecsByEitherName(String name, Codec codec) {
         assertThat(Codec.named(name)).isEqualTo(codec);
     }
 
+    /** The output of lzop, lzop -9 --crc32, lz4 and xz. */
+    @ParameterizedTest
+    @CsvSource({
+        "LZOP, iUxaTwANChoKEEAgoAlAAQUDAAANAAAAAGs2isgAAAAAAC1FA2MAAACMAAAAIcYzKr0EMSx3cmVuCiBTGAAOZW4KMSx3cmVuCjEsd3JlbgoRAAAAAAAA",
+        "LZOP, iUxaTwANChoKEEAgoBABAwkDABEMAAAAAGs2isgAAAAAAO/6WcYAAACMAAAAD/CrxpsYMSx3cmVuCiBkGAARAAAAAAAA",
+        "LZ4, BCJNGGRApxEAAAB/MSx3cmVuCgcAbVB3cmVuCgAAAADcZhn+",
+        "XZ, /Td6WFoAAATm1rRGAgAhARYAAAB0L+Wj4ACLAA5dABiLC2dphHm4V5TkKAAAAAAAKma9kuSvAdMAASqMAQAAAHvIyKmxxGf7AgAAAAAEWVo=",
+    })
+    void readsAndVerifiesWhatTheCommandsWrite(Codec codec, String base64) throws IOException {
+        byte[] stored = Base64.getDecoder().decode(base64);
+        InputStream twice = new SequenceInputStream(new ByteArrayInputStream(stored), new ByteArrayInputStream(stored));
+        assertThat(Compression.decompress(codec, twice)).hasContent("1,wren\n".repeat(40));
+
+        stored[new String(stored, StandardCharsets.ISO_8859_1).indexOf(codec == Codec.XZ ? "YZ" : "wren")] ^= 1;
+        assertThatThrownBy(() -> Compression.decompress(codec, new ByteArrayInputStream(stored))
+                        .readAllBytes())
+                .isInstanceOf(IOException.class);
+    }
+
     @Test
     void refusesAnUnknownCodec() {
-        assertThatThrownBy(() -> Codec.named("lzo")).hasMessageContainingAll("lzo is not supported", "snappy");
+        assertThatThrownBy(() -> Codec.named("brotli")).hasMessageContainingAll("brotli is not supported", "snappy");
     }
 
     private static InputStream compressed(Codec codec, byte[] plain) throws IOException {
