@@ -97,11 +97,19 @@ class ContainerLinkageTest {
                             .filter(reference -> SHIPPED.hierarchy(reference.owner()).stream()
                                     .anyMatch(ContainerLinkageTest::fromCluster))
                             .filter(reference -> links(SHIPPED, reference) && !links(old, reference))
+                            .filter(reference -> !isOrcsVectoredRead(reference))
                             .map(reference -> container.path(reference).stream()
                                     .map(Reference::toString)
                                     .collect(joining("\n  from "))))
                     .isEmpty();
         }
+    }
+
+    /** ORC calls this method only if Hadoop's version has what it needs. {@link OldContainersTest} reads ORC on 2.7. */
+    private static boolean isOrcsVectoredRead(Reference reference) {
+        return container.path(reference).stream()
+                .anyMatch(caller -> caller.owner().equals("org/apache/orc/impl/RecordReaderUtils")
+                        && caller.member().startsWith("readDiskRangesVectored("));
     }
 
     private static boolean links(ClassFiles classes, Reference reference) {

@@ -7,6 +7,7 @@ import dev.ladle.hive.table.HiveGeneration;
 import dev.ladle.transfer.format.FormatOptions;
 import dev.ladle.transfer.format.Formats;
 import dev.ladle.transfer.format.InputFile;
+import dev.ladle.transfer.format.Layout;
 import dev.ladle.transfer.format.codec.Codec;
 import dev.ladle.transfer.row.Kind;
 import dev.ladle.transfer.row.Row;
@@ -26,6 +27,7 @@ public final class EveryFormatTask implements Task {
     @Override
     public String run(String input, TaskContext context) throws IOException {
         Storage storage = new SchemeStorage(context.hadoop());
+        Formats formats = new Formats(storage, context.classLoader());
         Location directory = new Location(input);
         SampleTable table = new SampleTable().with(Kind.STRING, "string", "spoon");
         StringJoiner said = new StringJoiner("\n")
@@ -37,21 +39,25 @@ public final class EveryFormatTask implements Task {
                 FormatOptions options = FormatOptions.defaults(ZoneOffset.UTC)
                         .withFormat(format)
                         .withCodec(codec);
-                Formats formats = new Formats(storage, context.classLoader());
                 Location file = directory.child(format + "-" + codec + formats.extension(options));
                 table.write(storage, file, options);
-                InputFile written =
-                        new InputFile(file, storage.find(file).orElseThrow().length(), Map.of());
-                Row row = new Row(1);
-                try (RowReader reader = formats.reader(written, table.layout(options), notice -> {})) {
-                    said.add(reader.next(row) ? row.text(0) : "no row in " + file);
-                }
+                said.add(firstValue(storage, formats, file, table.layout(options)));
             }
         }
-        table.writeForHive(
+        Location orc = table.writeForHive(
                 storage,
                 directory.child("orc"),
                 new FileLayout(FileLayout.Format.ORC, Codec.NONE, Map.of(), HiveGeneration.HIVE_2));
+        said.add(firstValue(storage, formats, orc, table.layout(FormatOptions.defaults(ZoneOffset.UTC))));
         return said.toString();
+    }
+
+    private static String firstValue(Storage storage, Formats formats, Location file, Layout layout)
+            throws IOException {
+        InputFile written = new InputFile(file, storage.find(file).orElseThrow().length(), Map.of());
+        Row row = new Row(1);
+        try (RowReader reader = formats.reader(written, layout, notice -> {})) {
+            return reader.next(row) ? row.text(0) : "no row in " + file;
+        }
     }
 }

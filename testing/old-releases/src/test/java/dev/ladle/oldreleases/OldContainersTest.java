@@ -41,7 +41,7 @@ class OldContainersTest {
         List<String> said = run(directory, release).lines().toList();
 
         assertThat(said).startsWith("Hadoop " + version, "heap above 700 MB: true");
-        assertThat(said.subList(2, said.size())).hasSize(12).containsOnly("spoon");
+        assertThat(said.subList(2, said.size())).hasSize(13).containsOnly("spoon");
         assertThat(TestHadoop.hdfs().open(directory.suffix("/orc/0")).readNBytes(3))
                 .asString()
                 .isEqualTo("ORC");
