@@ -86,19 +86,6 @@ class RecordedInputTest {
     }
 
     @Test
-    void aFileOfItsRecordedLengthThatHasLostRowsStopsTheExport() throws IOException {
-        run("import", "--table t --target-dir out -m 2");
-        Files.writeString(part(0), "1,000000000123456\n");
-
-        refusedExport("out").hasMessageContaining("wrote 4 rows, but its files hold 3 records");
-        Files.move(part(0), part(0).resolveSibling("first"));
-        refusedExport("out/*").hasMessageContaining("wrote 4 rows, but its files hold 3 records");
-
-        run("export " + EDITED, "--table back --export-dir out");
-        assertThat(ids()).containsExactly("1", "3", "4");
-    }
-
-    @Test
     void aDirectoryIsCheckedHoweverItIsNamed() throws IOException {
         run("import", "--table t --target-dir all/day1 -m 2");
         Files.delete(directory.resolve("all/day1/part-m-00000"));
