@@ -6,6 +6,7 @@ import dev.ladle.transfer.format.Formats;
 import dev.ladle.transfer.format.InputChecks;
 import dev.ladle.transfer.format.Layout;
 import dev.ladle.transfer.format.RecordedLayout;
+import dev.ladle.transfer.format.text.TextFormat;
 import dev.ladle.transfer.importing.RecordedInput;
 import dev.ladle.transfer.row.Column;
 import dev.ladle.transfer.row.Kind;
@@ -85,12 +86,18 @@ record FileSupply(Location directory, FormatOptions format, boolean byPosition, 
                 notices.accept(notice);
             }
         };
+        boolean oneFile =
+                input.files().stream().filter(file -> file.length() > 0).count() == 1;
         return input.reader(file -> {
             Optional<Layout> recorded = input.layoutOf(file);
-            return recorded.isEmpty()
+            RowReader reader = recorded.isEmpty()
                     ? formats.reader(file, given, notices)
                     : new RecordedLayout(file.location().parent(), recorded.get(), checks)
                             .reader(formats, site.storage(), file, given, byPosition, once);
+            if (oneFile) {
+                TextFormat.markAsWholeInput(reader);
+            }
+            return reader;
         });
     }
 }

@@ -1,5 +1,6 @@
 package dev.ladle.transfer.exporting;
 
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.ladle.transfer.database.ConnectionOptions;
@@ -14,6 +15,14 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class H2ExportTest extends ExportBehaviourTest {
+    @Test
+    void takesShortRecordsButNotALoneOne() {
+        String table = table("id int, name varchar(9), added int");
+        assertThatThrownBy(() -> exports.run(table, "1,wren")).hasMessageContaining("data:1: the only record");
+        exports.run(table, "1,wren", "2,coot");
+        assertThat(exports.rows(table)).containsExactly("1|wren|NULL", "2|coot|NULL");
+    }
+
     @ParameterizedTest
     @CsvSource({
         "dt=1/delta_0000002_0000002_0000/000000_0, ACID",

@@ -42,7 +42,7 @@ public final class MySqlDialect implements Dialect {
             return type;
         }
         // MariaDB cuts a fraction where MySQL rounds it, and warns of digits beyond the sixth.
-        ValueCheck exact = type.check()::problem;
+        ValueCheck exact = (bytes, start, end) -> type.check().problem(bytes, start, end);
         return type.checkedBy(
                 exact.roundedBy(text -> type.check().rounded(text.replaceFirst("(\\.\\d{6})\\d+", "$1"))));
     }

@@ -39,6 +39,7 @@ final class DataRecords {
     private List<Column> missing = List.of();
     private @Nullable QuoteCheck quotes;
     private long firstLine;
+    private boolean wholeInput;
     private Header header;
     private List<String> headerLine = List.of();
     private int width;
@@ -85,8 +86,17 @@ final class DataRecords {
         if (quotes != null) {
             quotes.finish();
         }
+        if (wholeInput && rows == 1 && !missing.isEmpty() && headerLine.isEmpty() && !file.imported()) {
+            throw new TransferException(file.location() + ":" + firstLine + ": the only record has no field for "
+                    + new Header(missing) + ", and may have been cut short. If it is whole, name its columns with"
+                    + " --columns.");
+        }
         reportSkips();
         return false;
+    }
+
+    void markAsWholeInput() {
+        wholeInput = true;
     }
 
     /** Which field holds a column, or {@link #NOT_IN_FILE}, or {@link #MISSING}. */

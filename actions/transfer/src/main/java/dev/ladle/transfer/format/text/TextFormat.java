@@ -79,6 +79,16 @@ public final class TextFormat implements FileFormat {
         return reader(open(storage, file), storage, file, recorded, target, notices);
     }
 
+    /**
+     * Tells a reader that no other file is read with its own. A lone short record is then an error, since nothing shows
+     * that it was not cut off. Readers of other formats are left as they are.
+     */
+    public static void markAsWholeInput(RowReader reader) {
+        if (reader instanceof TextReader text) {
+            text.markAsWholeInput();
+        }
+    }
+
     /** Reads text that another format holds. The reader owns the stream. */
     public static RowReader reader(
             InputStream text, Storage storage, InputFile file, Layout target, Consumer<String> notices)

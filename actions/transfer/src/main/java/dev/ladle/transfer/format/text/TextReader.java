@@ -71,6 +71,10 @@ final class TextReader implements RowReader {
         return true;
     }
 
+    void markAsWholeInput() {
+        records.markAsWholeInput();
+    }
+
     @Override
     public String place() {
         return scanner.place();
