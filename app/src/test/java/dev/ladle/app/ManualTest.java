@@ -17,6 +17,8 @@ import org.junit.jupiter.api.Test;
 
 /** Holds the manual to the code. Sqoop's flag tables have a test in that module. */
 class ManualTest {
+    private static final List<String> KEYS_IN_SQOOPS_METASTORE =
+            List.of("sqoop.tool", "sqoop.job.info.table", "sqoop.hsqldb.job.info.table");
     private static final Path DOCS = Bin.PROJECT.resolve("docs");
     private static final Pattern READS_SETTINGS = Pattern.compile("[sS]ettings(\\(\\))?\\s*\\.(text|flag|number)\\(");
 
@@ -38,7 +40,7 @@ class ManualTest {
         List<String> read = mainSources().stream()
                 .filter(source -> READS_SETTINGS.matcher(source).find())
                 .flatMap(source -> found("\"((?:ladle|sqoop)\\.[\\w.-]*\\w)\"", source))
-                .filter(name -> !name.equals("sqoop.tool")) // A key in Sqoop's metastore.
+                .filter(name -> !KEYS_IN_SQOOPS_METASTORE.contains(name))
                 .toList();
 
         assertThat(read).filteredOn(name -> name.startsWith("ladle.")).isSubsetOf(SettingNames.ALL);
