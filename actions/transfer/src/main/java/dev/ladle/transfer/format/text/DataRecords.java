@@ -138,7 +138,7 @@ final class DataRecords {
                 && scanner.valueEnd() - scanner.valueStart() <= Header.LONGEST_NAME;
     }
 
-    /** A spreadsheet saves an empty row as delimiters alone. No import does, unless NULL is spelled as nothing. */
+    /** A spreadsheet saves an empty row as delimiters alone. An import does so only where NULL is spelled as nothing or all columns are text, and it writes no header. */
     private boolean isEmptyRow() {
         if (scanner.count() == 1 || scanner.count() > scanner.visibleCount()) {
             return false;
@@ -149,7 +149,9 @@ final class DataRecords {
             }
         }
         return !marks.dialect.nullNonString().isEmpty()
-                && inFile.stream().anyMatch(column -> column.kind() != Kind.STRING && column.kind() != Kind.BINARY);
+                && (!headerLine.isEmpty()
+                        || inFile.stream()
+                                .anyMatch(column -> column.kind() != Kind.STRING && column.kind() != Kind.BINARY));
     }
 
     /** A spreadsheet may open a file with {@code sep=,}. */

@@ -125,6 +125,7 @@ class TextReaderTest {
     @Test
     void tellsAHeaderFromARowWhenAllColumnsAreText() throws IOException {
         assertThat(read("code,name\nw,wren\n", CODES)).containsExactly(row("w", "wren"));
+        assertThat(read("code,name\n,\nw,wren\n", CODES)).containsExactly(row("w", "wren"));
         assertThat(read("\"code\",\"name\"\nw,wren\n", CODES)).containsExactly(row("w", "wren"));
         assertThat(read("\"code\",name\n,\n", CODES)).containsExactly(row("code", "name"), row("", ""));
         assertThatThrownBy(() -> read("Birds,\ncode,name\nw,wren\n", CODES))
