@@ -9,14 +9,19 @@ import java.io.UncheckedIOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.NoSuchFileException;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.CancellationException;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Tells the failures that users can mend from bugs. */
 public final class Failures {
     /** How Hadoop says that a server does not answer. */
     private static final Pattern UNANSWERED_CALL =
             Pattern.compile("Call From \\S+ to (\\S+) failed on [^:]+: \\S+: ([^;]*); For more details see: +\\S+");
+
+    /** A chain of causes may be a circle. */
+    private static final int MOST_CAUSES = 20;
 
     private Failures() {}
 
@@ -26,7 +31,16 @@ public final class Failures {
                 || failure instanceof MetastoreException
                 || failure instanceof CancellationException
                 || failure instanceof IOException
-                || failure instanceof UncheckedIOException;
+                || failure instanceof UncheckedIOException
+                || lackOfMemory(failure).isPresent();
+    }
+
+    /** Libraries and other threads hand the error on as the cause of their own. */
+    private static Optional<Throwable> lackOfMemory(Throwable failure) {
+        return Stream.<Throwable>iterate(failure, Objects::nonNull, Throwable::getCause)
+                .limit(MOST_CAUSES)
+                .filter(OutOfMemoryError.class::isInstance)
+                .findFirst();
     }
 
     /** One message for the user. It may still hold a password. */
@@ -40,8 +54,9 @@ public final class Failures {
         if (failure instanceof AccessDeniedException denied) {
             return denied.getFile() + ": permission denied";
         }
-        if (failure instanceof OutOfMemoryError) {
-            return "out of memory (" + failure.getMessage() + "). Raise -Xmx in LADLE_OPTS, or use fewer mappers";
+        Optional<Throwable> lack = failure instanceof LadleException ? Optional.empty() : lackOfMemory(failure);
+        if (lack.isPresent()) {
+            return "out of memory (" + lack.get().getMessage() + "). Raise -Xmx in LADLE_OPTS, or use fewer mappers";
         }
         String message = failure.getMessage();
         return expected(failure) && message != null

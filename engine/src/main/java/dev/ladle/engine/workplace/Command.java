@@ -43,10 +43,8 @@ public final class Command {
             return work.apply(workplace);
         } catch (RuntimeException | OutOfMemoryError e) {
             // The causes stay behind, as a driver's own message may hold the password.
-            throw new LadleException(masker.mask(
-                    Failures.expected(e) || e instanceof Error
-                            ? Failures.message(e)
-                            : "internal error: " + Failures.trace(e)));
+            throw new LadleException(
+                    masker.mask(Failures.expected(e) ? Failures.message(e) : "internal error: " + Failures.trace(e)));
         } finally {
             ended.complete(true);
         }

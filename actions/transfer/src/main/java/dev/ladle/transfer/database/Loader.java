@@ -10,6 +10,14 @@ public interface Loader extends AutoCloseable {
     /** The most records that one call of {@link #load} should get. */
     int batchSize();
 
+    /**
+     * Whether the records may be {@link Row#streaming} rows. One that holds a large value is the last of its batch, and
+     * that value stays valid until {@link #load} returns. Otherwise such records are inserted one by one.
+     */
+    default boolean takesLargeValues() {
+        return false;
+    }
+
     /** Sends all the records, and returns how many of them the database took or found a row for. */
     long load(Records records) throws SQLException, IOException;
 

@@ -5,10 +5,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.ladle.transfer.database.column.ColumnType;
 import dev.ladle.transfer.row.Kind;
+import dev.ladle.transfer.row.LargeValue;
 import dev.ladle.transfer.row.Row;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Writes rows as the bulk loaders of PostgreSQL and MySQL read them: tabs, line feeds, backslash escapes and {@code \N}. */
 public final class TabbedText {
@@ -20,6 +22,12 @@ public final class TabbedText {
     private byte[] bytes = new byte[2 * BLOCK_BYTES];
     private int length;
 
+    /** The record that the last text ended in, with the column and the byte of its value at which to go on. */
+    private @Nullable Row unfinished;
+
+    private int nextColumn;
+    private long nextByte;
+
     /** Binary values are written in hexadecimal, after the prefix. */
     public TabbedText(List<ColumnType> types, String binaryPrefix) {
         this.types = types.toArray(ColumnType[]::new);
@@ -30,16 +38,43 @@ public final class TabbedText {
     public boolean fill(Loader.Records records) throws IOException {
         length = 0;
         while (length < BLOCK_BYTES) {
-            Row row = records.next();
+            Row row = unfinished == null ? records.next() : unfinished;
             if (row == null) {
                 break;
             }
-            for (int column = 0; column < types.length; column++) {
-                add(types[column], row, column);
-                bytes[length++] = (byte) (column == types.length - 1 ? '\n' : '\t');
-            }
+            unfinished = addRest(row) ? null : row;
         }
         return length > 0;
+    }
+
+    /** Returns false if it stopped after a piece of a large value. */
+    private boolean addRest(Row row) {
+        for (int column = nextColumn; column < types.length; column++) {
+            LargeValue large = types[column].respelling().isPresent() ? null : row.large(column);
+            if (large == null) {
+                add(types[column], row, column);
+            } else if (!addPiece(types[column], large)) {
+                nextColumn = column;
+                return false;
+            }
+            bytes[length++] = (byte) (column == types.length - 1 ? '\n' : '\t');
+        }
+        nextColumn = 0;
+        return true;
+    }
+
+    /** Returns true after the last piece. */
+    private boolean addPiece(ColumnType type, LargeValue value) {
+        byte[] piece = new byte[(int) Math.min(BLOCK_BYTES, value.length() - nextByte)];
+        value.read(nextByte, piece, 0, piece.length);
+        if (type.kind() == Kind.BINARY) {
+            addEscaped(binaryPrefix, 0, nextByte == 0 ? binaryPrefix.length : 0);
+            addHex(piece, 0, piece.length);
+        } else {
+            addEscaped(piece, 0, piece.length);
+        }
+        nextByte = nextByte + piece.length == value.length() ? 0 : nextByte + piece.length;
+        return nextByte == 0;
     }
 
     public byte[] bytes() {

@@ -38,6 +38,11 @@ public interface Writing {
         return Optional.empty();
     }
 
+    /** Absent if no setting of the server limits the size of a record. */
+    default Optional<SizeLimit> sizeLimit(Database database) throws SQLException {
+        return Optional.empty();
+    }
+
     default boolean rollsBack(Database database, TableName table) throws SQLException {
         return true;
     }
@@ -99,6 +104,9 @@ public interface Writing {
     default Optional<Loader> bulk(Database database, TableName table, List<ColumnType> types) throws SQLException {
         return Optional.empty();
     }
+
+    /** A setting that limits the bytes in one statement or value. */
+    record SizeLimit(String setting, long bytes) {}
 
     /** Undoes {@link #startInserting}. */
     @FunctionalInterface

@@ -10,6 +10,7 @@ import dev.ladle.transfer.database.column.ColumnType;
 import dev.ladle.transfer.error.TransferException;
 import dev.ladle.transfer.row.Row;
 import dev.ladle.transfer.row.RowReader;
+import dev.ladle.transfer.row.RowTooLarge;
 import dev.ladle.transfer.row.Schema;
 import dev.ladle.transfer.row.ValueException;
 import dev.ladle.transfer.work.Site;
@@ -33,6 +34,7 @@ final class Delivery {
     private final Mapping mapping;
     private final Set<String> refusingNull;
     private final StoredOddities oddities;
+    private final Optional<Writing.SizeLimit> sizeLimit;
     private final Site site;
 
     Delivery(Database database, ExportPlan plan, Mapping mapping, Site site) throws SQLException {
@@ -40,6 +42,7 @@ final class Delivery {
         this.plan = plan;
         this.mapping = mapping;
         this.site = site;
+        sizeLimit = database.dialect().writing().sizeLimit(database);
         refusingNull = plan.target().table().isPresent()
                 ? database.dialect().writing().refusingNull(database, mapping.table())
                 : Set.of();
@@ -55,7 +58,7 @@ final class Delivery {
     Tally check() throws SQLException, IOException {
         try (Input input = open(true)) {
             while (input.hasMore()) {
-                Loader.Records batch = input.batch(BatchLoader.BATCH_SIZE);
+                Loader.Records batch = input.batch(BatchLoader.BATCH_SIZE, true);
                 try {
                     Row row;
                     do {
@@ -116,8 +119,9 @@ final class Delivery {
                 Loader single = loader(statements)) {
             while (input.taken() < manner.last() && input.hasMore()) {
                 long beforeSuspects = manner.firstSuspect() - 1 - input.taken();
-                boolean alone = beforeSuspects <= 0 || input.needsLeniency();
-                Loader loader = alone ? single : bulk.orElse(single);
+                Loader usual = bulk.orElse(single);
+                boolean alone = beforeSuspects <= 0 || input.goesAlone(usual.takesLargeValues());
+                Loader loader = alone ? single : usual;
                 long before = input.taken();
                 accepted += send(input, loader, alone ? 1 : (int) Math.min(loader.batchSize(), beforeSuspects));
                 site.rows(manner.reports() ? input.taken() - before : 0);
@@ -144,14 +148,17 @@ final class Delivery {
     private long send(Input input, Loader loader, int size) throws SQLException, IOException {
         long first = input.taken() + 1;
         String firstPlace = input.place();
-        Loader.Records batch = input.batch(size);
+        Loader.Records batch = input.batch(size, loader.takesLargeValues());
         try {
             Watchdog watchdog = database.watchdog();
             return Objects.requireNonNull(
                     watchdog.awaiting("a batch of records to be taken", () -> loader.load(watchdog.unwatched(batch))));
         } catch (ValueException e) {
             throw e.at(input.place());
+        } catch (OutOfMemoryError e) {
+            throw new RowTooLarge(input.place());
         } catch (SQLException e) {
+            requireWithinSizeLimit(input, e);
             String state = String.valueOf(e.getSQLState());
             String name = plan.target().name();
             String message;
@@ -170,6 +177,21 @@ final class Delivery {
                     e.getErrorCode(),
                     first,
                     size == 1 ? first : Math.max(input.taken(), first + 1));
+        }
+    }
+
+    /** A server may hang up on a statement that is too long, without saying why. Escapes can double a record's size. */
+    private void requireWithinSizeLimit(Input input, SQLException failure) {
+        Optional<Writing.SizeLimit> exceeded = sizeLimit
+                .filter(limit -> 2 * input.longest() > limit.bytes())
+                .filter(limit -> String.valueOf(failure.getSQLState()).startsWith("08")
+                        || database.answer(failure).contains(limit.setting()));
+        if (exceeded.isPresent()) {
+            throw new TransferException(
+                    input.placeOfLongest() + ": the record has " + input.longest() + " bytes, and the server's "
+                            + exceeded.get().setting() + " is " + exceeded.get().bytes()
+                            + ". Raise that to twice the record's size."
+                            + " The database said: " + database.answer(failure));
         }
     }
 

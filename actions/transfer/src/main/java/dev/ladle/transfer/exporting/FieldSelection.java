@@ -14,7 +14,7 @@ final class FieldSelection implements RowReader {
     FieldSelection(RowReader records, int width, List<Integer> fields) {
         this.records = records;
         this.fields = fields.stream().mapToInt(Integer::intValue).toArray();
-        record = new Row(width);
+        record = Row.streaming(width);
     }
 
     @Override

@@ -1,17 +1,21 @@
 package dev.ladle.transfer.exporting;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.ladle.transfer.database.Database;
 import dev.ladle.transfer.database.Loader;
 import dev.ladle.transfer.database.StoredOddities;
 import dev.ladle.transfer.database.column.ColumnType;
 import dev.ladle.transfer.database.column.ValueCheck;
 import dev.ladle.transfer.row.Kind;
+import dev.ladle.transfer.row.LargeValue;
 import dev.ladle.transfer.row.Row;
 import dev.ladle.transfer.row.RowReader;
 import dev.ladle.transfer.row.ValueException;
 import java.io.Closeable;
 import java.io.IOException;
 import java.sql.SQLException;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -23,6 +27,9 @@ import org.jspecify.annotations.Nullable;
 final class Input implements Closeable {
     /** Drivers hold a batch in memory, several times over. */
     private static final int BATCH_BYTES = 8 << 20;
+
+    /** No database's limit on a statement is near this. */
+    private static final int SHORT_RECORD = 256 << 10;
 
     private static final int LONGEST_SHOWN = 80;
 
@@ -40,6 +47,9 @@ final class Input implements Closeable {
     private long takenBeforeBatch;
     private int leftInBatch;
     private long bytesInBatch;
+    private boolean streams;
+    private long longest;
+    private String placeOfLongest = "";
 
     Input(
             RowReader reader,
@@ -58,7 +68,7 @@ final class Input implements Closeable {
         for (int column = 0; column < refusesNull.length; column++) {
             refusesNull[column] = refusingNull.contains(types.get(column).name());
         }
-        row = new Row(types.size());
+        row = Row.streaming(types.size());
     }
 
     /** Whether there is another record. If so, {@link #place} is that record's. */
@@ -70,13 +80,15 @@ final class Input implements Closeable {
         return ahead;
     }
 
-    /** Whether the record that {@link #hasMore} found must go in a batch of its own. */
-    boolean needsLeniency() {
-        return oddities.needsLeniency(row);
+    /** Whether the record that {@link #hasMore} found needs a statement of its own, beside a loader of this kind. */
+    boolean goesAlone(boolean takesLargeValues) {
+        return oddities.needsLeniency(row) || (row.holdsLargeValues() && !takesLargeValues);
     }
 
-    /** The next records, up to so many. They end before one that {@link #needsLeniency}. */
-    Loader.Records batch(int size) throws SQLException {
+    /** The next records, up to so many. They end before one that {@link #goesAlone}. */
+    Loader.Records batch(int size, boolean takesLargeValues) throws SQLException {
+        streams = takesLargeValues;
+        longest = 0;
         database.checkNotCancelled();
         takenBeforeBatch = taken;
         leftInBatch = size;
@@ -92,6 +104,15 @@ final class Input implements Closeable {
         return reader.place();
     }
 
+    /** The bytes in the longest record of the batch; 0 if all are short. */
+    long longest() {
+        return longest;
+    }
+
+    String placeOfLongest() {
+        return placeOfLongest;
+    }
+
     /** The values of the last record taken, for a message. */
     String shownRecord() {
         return IntStream.range(0, Math.min(types.size(), 12))
@@ -104,7 +125,11 @@ final class Input implements Closeable {
         if (row.isNull(column)) {
             return "NULL";
         }
-        String text = type.text(row, column);
+        int from = row.offset(column);
+        int to = from + Math.min(row.length(column), 4 * LONGEST_SHOWN + 1);
+        String text = type.kind() == Kind.BINARY
+                ? HexFormat.of().formatHex(row.bytes(), from, to)
+                : new String(row.bytes(), from, to - from, UTF_8);
         String start = text.length() > LONGEST_SHOWN ? text.substring(0, LONGEST_SHOWN) + "..." : text;
         return "'" + start.replaceAll("\\p{Cntrl}", "\uFFFD") + "'";
     }
@@ -113,14 +138,22 @@ final class Input implements Closeable {
         if (leftInBatch == 0
                 || bytesInBatch >= BATCH_BYTES
                 || !hasMore()
-                || (taken > takenBeforeBatch && needsLeniency())) {
+                || (taken > takenBeforeBatch && goesAlone(streams))) {
             return null;
         }
         ahead = false;
         taken++;
         leftInBatch--;
+        long before = bytesInBatch;
         for (int column = 0; column < checks.length; column++) {
             check(column);
+        }
+        if (bytesInBatch - before > Math.max(longest, SHORT_RECORD)) {
+            longest = bytesInBatch - before;
+            placeOfLongest = place();
+        }
+        if (row.holdsLargeValues()) {
+            leftInBatch = 0;
         }
         return row;
     }
@@ -132,6 +165,12 @@ final class Input implements Closeable {
             }
             return;
         }
+        LargeValue large = row.large(column);
+        if (large != null && checks[column].equals(ValueCheck.NONE)) {
+            bytesInBatch += large.length();
+            return;
+        }
+        row.load(column);
         int start = row.offset(column);
         int length = row.length(column);
         bytesInBatch += length;

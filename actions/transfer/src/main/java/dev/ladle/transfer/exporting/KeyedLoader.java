@@ -56,6 +56,11 @@ final class KeyedLoader implements Loader {
     }
 
     @Override
+    public boolean takesLargeValues() {
+        return true;
+    }
+
+    @Override
     public long load(Records records) throws SQLException, IOException {
         List<Row> batch = new ArrayList<>();
         for (Row row = records.next(); row != null; row = records.next()) {
@@ -144,7 +149,7 @@ final class KeyedLoader implements Loader {
     }
 
     private static Row copy(Row row) {
-        Row copy = new Row(row.size());
+        Row copy = Row.streaming(row.size());
         for (int column = 0; column < row.size(); column++) {
             copy.addFrom(row, column);
         }

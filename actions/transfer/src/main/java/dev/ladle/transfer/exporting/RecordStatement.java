@@ -45,7 +45,7 @@ final class RecordStatement implements AutoCloseable {
                 continue;
             }
             try {
-                type.writer().write(statement, parameter + 1, type.input(type.text(row, column)));
+                type.parameter(row, column).binder().bind(statement, parameter + 1);
             } catch (IllegalArgumentException | DateTimeException e) {
                 throw new ValueException(
                         type.column(),

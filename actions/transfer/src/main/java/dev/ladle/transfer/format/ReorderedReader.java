@@ -15,7 +15,7 @@ final class ReorderedReader implements RowReader {
     ReorderedReader(RowReader reader, List<Integer> positions) {
         this.reader = reader;
         this.positions = positions.stream().mapToInt(Integer::intValue).toArray();
-        read = new Row(positions.size());
+        read = Row.streaming(positions.size());
     }
 
     @Override

@@ -3,6 +3,7 @@ package dev.ladle.transfer.importing;
 import dev.ladle.transfer.cursor.Sieve;
 import dev.ladle.transfer.row.Row;
 import dev.ladle.transfer.row.RowReader;
+import dev.ladle.transfer.row.RowTooLarge;
 import dev.ladle.transfer.row.RowWriter;
 import dev.ladle.transfer.row.Schema;
 import dev.ladle.transfer.row.ValueException;
@@ -16,7 +17,8 @@ record Copy(Split split, Schema schema, Optional<Sieve> sieve) {
     private static final int ROWS_PER_REPORT = 4096;
 
     Count run(RowReader reader, RowWriter writer, Site site) throws IOException {
-        Row row = new Row(split.columns().size());
+        int columns = split.columns().size();
+        Row row = writer.takesLargeValues() && sieve.isEmpty() ? Row.streaming(columns) : new Row(columns);
         Sieve filter = sieve.orElse(null);
         int width = schema.columns().size();
         long read = 0;
@@ -34,6 +36,8 @@ record Copy(Split split, Schema schema, Optional<Sieve> sieve) {
             }
         } catch (ValueException e) {
             throw e.at(reader.place());
+        } catch (OutOfMemoryError e) {
+            throw new RowTooLarge(reader.place());
         }
         site.rows(written % ROWS_PER_REPORT);
         return new Count(read, written);

@@ -2,30 +2,56 @@ package dev.ladle.transfer.row;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
  * One row's values, each spelled as its {@link Kind} says. A row is filled from left to right and reused, so that moving
  * data makes no object for a value.
+ *
+ * <p>An ordinary row holds every value in its buffer. A {@link #streaming} one leaves each {@link LargeValue} in its
+ * file, and has only its start in the buffer. It goes only to code that asks for {@link #large} values first.
  */
 public final class Row {
     private static final int NULL = -1;
+
+    /** Enough for a message, and more than any column's name or NULL marker. */
+    private static final int START_OF_LARGE = 2048;
 
     private final int[] offsets;
     private final int[] lengths;
     private byte[] bytes = new byte[1024];
     private int used;
     private int size;
+    private boolean streams;
+
+    /** Null while the row holds no large value. */
+    private @Nullable LargeValue @Nullable [] large;
+
+    /** The large values that end with the row's content. The others belong to the rows that they were copied from. */
+    private final List<LargeValue> owned = new ArrayList<>(0);
 
     public Row(int columns) {
         offsets = new int[columns];
         lengths = new int[columns];
     }
 
+    public static Row streaming(int columns) {
+        Row row = new Row(columns);
+        row.streams = true;
+        return row;
+    }
+
     public void clear() {
         used = 0;
         size = 0;
+        if (large != null) {
+            large = null;
+            owned.forEach(LargeValue::close);
+            owned.clear();
+        }
     }
 
     public void addNull() {
@@ -42,7 +68,9 @@ public final class Row {
     /** Makes room in {@link #bytes} for a value of up to so many bytes, and returns where it starts. */
     public int reserve(int length) {
         if (length > bytes.length - used) {
-            bytes = Arrays.copyOf(bytes, Math.max(Math.addExact(used, length), bytes.length + bytes.length / 2));
+            bytes = Arrays.copyOf(
+                    bytes,
+                    Math.max((int) Math.min((long) used + length, Integer.MAX_VALUE), bytes.length + bytes.length / 2));
         }
         return used;
     }
@@ -63,9 +91,59 @@ public final class Row {
         }
     }
 
+    /** Adds a large value, which the row closes when it has no more use for it. */
+    public void addLarge(LargeValue value) {
+        addBorrowed(value);
+        if (streams) {
+            owned.add(value);
+        } else {
+            value.close();
+        }
+    }
+
+    private void addBorrowed(LargeValue value) {
+        if (streams) {
+            large = large == null ? new LargeValue[offsets.length] : large;
+            large[size] = value;
+        }
+        copy(value, streams ? START_OF_LARGE : Integer.MAX_VALUE);
+    }
+
+    private void copy(LargeValue value, int mostBytes) {
+        int length = (int) Math.min(value.length(), mostBytes);
+        int at = reserve(length);
+        value.read(0, bytes, at, at + length);
+        addReserved(at + length);
+    }
+
+    /** Null unless the column's value lies in a file. It is valid until the row that it was first added to is cleared. */
+    public @Nullable LargeValue large(int column) {
+        return large == null ? null : large[column];
+    }
+
+    public boolean holdsLargeValues() {
+        return large != null;
+    }
+
+    /** Moves a column's value into the buffer, if it lies in a file. */
+    public void load(int column) {
+        LargeValue[] values = large;
+        LargeValue value = large(column);
+        if (values != null && value != null) {
+            int whole = size;
+            size = column;
+            copy(value, Integer.MAX_VALUE);
+            size = whole;
+            values[column] = null;
+        }
+    }
+
     /** Adds a value of another row, or its NULL. */
     public void addFrom(Row other, int column) {
-        if (other.isNull(column)) {
+        LargeValue value = other.large(column);
+        if (value != null) {
+            addBorrowed(value);
+        } else if (other.isNull(column)) {
             addNull();
         } else {
             add(other.bytes, other.offsets[column], other.lengths[column]);
@@ -117,6 +195,7 @@ public final class Row {
 
     /** A value that is neither NULL nor binary. */
     public String text(int column) {
+        load(column);
         return new String(bytes, offsets[column], lengths[column], UTF_8);
     }
 }

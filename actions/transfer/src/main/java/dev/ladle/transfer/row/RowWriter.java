@@ -11,4 +11,9 @@ public interface RowWriter extends Closeable {
      * @throws ValueException if a value cannot be written exactly
      */
     void write(Row row) throws IOException;
+
+    /** Whether {@link #write} may be given a {@link Row#streaming} row. */
+    default boolean takesLargeValues() {
+        return false;
+    }
 }

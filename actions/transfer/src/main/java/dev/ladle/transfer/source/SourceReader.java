@@ -39,7 +39,8 @@ final class SourceReader implements RowReader {
                 selectList.columns().stream().map(Column::name).toList());
         this.key = key.map(names::find).orElse(OptionalInt.empty());
         this.release = release;
-        this.unconverted = selectList.converts() ? new Row(selectList.values().size()) : null;
+        this.unconverted =
+                selectList.converts() ? Row.streaming(selectList.values().size()) : null;
     }
 
     @Override

@@ -6,6 +6,7 @@ import dev.ladle.transfer.database.sql.Parameter;
 import dev.ladle.transfer.database.sql.Sql;
 import dev.ladle.transfer.row.Column;
 import dev.ladle.transfer.row.Kind;
+import dev.ladle.transfer.row.LargeValue;
 import dev.ladle.transfer.row.Row;
 import java.time.LocalDateTime;
 import java.time.temporal.ChronoField;
@@ -85,6 +86,7 @@ public record ColumnType(
 
     /** A value that is not NULL as a string, in hexadecimal if it is binary. */
     public String text(Row row, int index) {
+        row.load(index);
         return kind() == Kind.BINARY
                 ? HexFormat.of().formatHex(row.bytes(), row.offset(index), row.offset(index) + row.length(index))
                 : row.text(index);
@@ -114,6 +116,14 @@ public record ColumnType(
     public Parameter parameter(String value) {
         String input = input(value);
         return new Parameter(input, (statement, index) -> writer.write(statement, index, input));
+    }
+
+    /** A value that is not NULL. One that lies in a file is streamed from there, if the writer can do that. */
+    public Parameter parameter(Row row, int index) {
+        LargeValue large = row.large(index);
+        return large != null && respelling.isEmpty() && writer instanceof ValueWriter.Streaming streaming
+                ? new Parameter("", (statement, at) -> streaming.write(statement, at, large))
+                : parameter(text(row, index));
     }
 
     /** Writes a test of a column against a value. It must agree with the database's {@code ORDER BY}. */

@@ -30,6 +30,9 @@ public interface ValueCheck {
     }
 
     default ValueCheck and(ValueCheck other) {
+        if (other.equals(NONE)) {
+            return this;
+        }
         ValueCheck both = (bytes, start, end) -> {
             Optional<String> problem = problem(bytes, start, end);
             return problem.isPresent() ? problem : other.problem(bytes, start, end);

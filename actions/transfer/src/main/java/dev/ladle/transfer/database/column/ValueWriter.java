@@ -1,5 +1,6 @@
 package dev.ladle.transfer.database.column;
 
+import dev.ladle.transfer.row.LargeValue;
 import java.math.BigDecimal;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
@@ -10,8 +11,17 @@ import java.util.HexFormat;
 public interface ValueWriter {
     ValueWriter TEXT = PreparedStatement::setString;
 
-    ValueWriter BYTES = (statement, index, value) ->
+    ValueWriter BYTES = new Streaming() {
+        @Override
+        public void write(PreparedStatement statement, int index, String value) throws SQLException {
             statement.setBytes(index, HexFormat.of().parseHex(value));
+        }
+
+        @Override
+        public void write(PreparedStatement statement, int index, LargeValue value) throws SQLException {
+            statement.setBinaryStream(index, value.open(), (int) Math.min(value.length(), Integer.MAX_VALUE));
+        }
+    };
 
     ValueWriter NUMBER = (statement, index, value) -> statement.setBigDecimal(index, new BigDecimal(value));
 
@@ -19,5 +29,10 @@ public interface ValueWriter {
 
     default void writeNull(PreparedStatement statement, int index, int sqlType) throws SQLException {
         statement.setNull(index, sqlType);
+    }
+
+    /** A writer that can also send a value from its file. */
+    interface Streaming extends ValueWriter {
+        void write(PreparedStatement statement, int index, LargeValue value) throws SQLException;
     }
 }

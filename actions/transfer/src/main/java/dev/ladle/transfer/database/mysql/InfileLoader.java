@@ -69,6 +69,11 @@ final class InfileLoader implements Loader {
     }
 
     @Override
+    public boolean takesLargeValues() {
+        return true;
+    }
+
+    @Override
     public long load(Records records) throws SQLException, IOException {
         Feed feed = new Feed(records);
         try (Statement statement = database.connection().createStatement()) {

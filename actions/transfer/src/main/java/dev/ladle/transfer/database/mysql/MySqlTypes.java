@@ -12,7 +12,9 @@ import dev.ladle.transfer.database.column.ValueWriter;
 import dev.ladle.transfer.database.sql.Sql;
 import dev.ladle.transfer.row.Column;
 import dev.ladle.transfer.row.Kind;
+import dev.ladle.transfer.row.LargeValue;
 import dev.ladle.transfer.row.ValueException;
+import java.io.InputStreamReader;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
@@ -31,6 +33,18 @@ import org.jspecify.annotations.Nullable;
  */
 final class MySqlTypes {
     private static final int MOST_FLOAT_DECIMALS = 30;
+
+    private static final ValueWriter STREAMED_TEXT = new ValueWriter.Streaming() {
+        @Override
+        public void write(PreparedStatement statement, int index, String value) throws SQLException {
+            statement.setString(index, value);
+        }
+
+        @Override
+        public void write(PreparedStatement statement, int index, LargeValue value) throws SQLException {
+            statement.setCharacterStream(index, new InputStreamReader(value.open(), UTF_8));
+        }
+    };
 
     private final boolean tinyIntIsBoolean;
     private final boolean zeroDatesAreNull;
@@ -259,7 +273,7 @@ final class MySqlTypes {
     }
 
     private static ColumnType text(DeclaredColumn declared, int sqlType) {
-        return ColumnType.of(declared.as(Kind.STRING, sqlType), ValueReader.TEXT, ValueWriter.TEXT);
+        return ColumnType.of(declared.as(Kind.STRING, sqlType), ValueReader.TEXT, STREAMED_TEXT);
     }
 
     /** The limit is in bytes of the column's character set, so this catches only what no character set would fit. */

@@ -118,6 +118,13 @@ final class MySqlWriting implements Writing {
     }
 
     @Override
+    public Optional<SizeLimit> sizeLimit(Database database) throws SQLException {
+        return Optional.of(new SizeLimit(
+                "max_allowed_packet",
+                Long.parseLong(database.strings("SELECT @@max_allowed_packet").get(0))));
+    }
+
+    @Override
     public boolean insertsFromSelect() {
         return true;
     }

@@ -11,28 +11,39 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.Arrays;
 import java.util.List;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Reads rows from the packets of MySQL's text protocol, with one call to the driver for a row instead of each value. */
 final class PacketCursor implements RowCursor {
-    private static final int NULL = 0xFB;
+    static final int NULL = 0xFB;
     private static final int TWO_BYTES = 0xFC;
     private static final int THREE_BYTES = 0xFD;
+
+    private static final Pattern MAY_BE_LARGE = Pattern.compile("(LONG|MEDIUM)(BLOB|TEXT)|JSON");
 
     private final Connection connection;
     private final PreparedStatement statement;
     private final ResultSet result;
     private final TextValue[] spellings;
+    private final @Nullable LargeRows largeRows;
     private boolean finished;
 
     PacketCursor(Database database, List<ColumnType> types, Sql query) throws SQLException {
         connection = database.connection();
         spellings = types.stream().map(type -> TextValue.of(type.kind())).toArray(TextValue[]::new);
         statement = database.prepare(query);
+        largeRows = types.stream()
+                        .anyMatch(type ->
+                                MAY_BE_LARGE.matcher(type.column().typeName()).matches())
+                ? LargeRows.install(connection, spellings)
+                : null;
         try {
             statement.setFetchSize(1);
             result = statement.executeQuery();
         } catch (SQLException e) {
             Database.closeAfter(e, statement);
+            removeLargeRows();
             throw e;
         }
     }
@@ -57,6 +68,9 @@ final class PacketCursor implements RowCursor {
         // The driver answers for a NULL by itself, without showing the packet.
         for (int column = 1; column <= spellings.length; column++) {
             PacketCodec.Packet packet = result.getObject(column, PacketCodec.Packet.class);
+            if (packet != null && largeRows != null && largeRows.replace(packet, row)) {
+                break;
+            }
             if (packet != null) {
                 spellings[column - 1].add(packet.bytes, packet.start, packet.length, row);
                 addFrom(column, packet.bytes, packet.start + packet.length, row);
@@ -76,7 +90,7 @@ final class PacketCursor implements RowCursor {
                 continue;
             }
             if (length > NULL) {
-                int width = length == TWO_BYTES ? 2 : length == THREE_BYTES ? 3 : 8;
+                int width = widthAfter(length);
                 length = 0;
                 for (int place = Math.min(width, Integer.BYTES) - 1; place >= 0; place--) {
                     length = (length << 8) | (packet[at + place] & 0xFF);
@@ -88,10 +102,22 @@ final class PacketCursor implements RowCursor {
         }
     }
 
+    /** The bytes in which a value's length follows this first one. */
+    static int widthAfter(int first) {
+        return first == TWO_BYTES ? 2 : first == THREE_BYTES ? 3 : 8;
+    }
+
+    private void removeLargeRows() {
+        if (largeRows != null) {
+            largeRows.remove();
+        }
+    }
+
     /** The driver would read an unfinished result to its end. */
     @Override
     public void close() throws SQLException {
         if (finished) {
+            removeLargeRows();
             statement.close();
         } else {
             connection.abort(Runnable::run);

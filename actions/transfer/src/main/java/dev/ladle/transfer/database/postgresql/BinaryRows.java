@@ -58,8 +58,11 @@ final class BinaryRows {
         out.addBigEndian(Wire.END, Short.BYTES);
     }
 
-    /** Returns false, and adds nothing, if the row holds an unusual value, such as NaN, infinity or a year BC. */
+    /** Returns false, and adds nothing, if the row holds an unusual value, such as NaN, a year BC or a large one. */
     boolean add(Row row, Bytes out) {
+        if (row.holdsLargeValues()) {
+            return false;
+        }
         int last = forms.length - 1;
         int text = row.offset(last) + (row.isNull(last) ? 0 : row.length(last));
         byte[] fields = out.reserve(Math.addExact(text, forms.length * OVERHEAD));

@@ -4,8 +4,12 @@ import dev.ladle.transfer.database.Database;
 import dev.ladle.transfer.database.RowCursor;
 import dev.ladle.transfer.database.Watchdog;
 import dev.ladle.transfer.database.column.ColumnType;
+import dev.ladle.transfer.format.value.Bytes;
 import dev.ladle.transfer.row.Kind;
+import dev.ladle.transfer.row.LargeValue;
 import dev.ladle.transfer.row.Row;
+import java.io.EOFException;
+import java.io.IOException;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
@@ -19,6 +23,8 @@ final class CopyCursor implements RowCursor {
     private final Connection connection;
     private final Watchdog watchdog;
     private final CopyOut copy;
+    private final CopyMessages messages;
+    private final Bytes buffer = new Bytes();
     private final Kind[] kinds;
     private final BinaryValues values = new BinaryValues();
     private boolean started;
@@ -31,6 +37,7 @@ final class CopyCursor implements RowCursor {
         CopyManager copies = connection.unwrap(PGConnection.class).getCopyAPI();
         String sql = "COPY (" + select + "\n) TO STDOUT (FORMAT binary)";
         copy = Objects.requireNonNull(watchdog.awaiting(AWAITED, () -> copies.copyOut(sql)));
+        messages = new CopyMessages(connection, copy);
     }
 
     /** An expression whose binary form is the usual one for the column's kind. */
@@ -45,22 +52,47 @@ final class CopyCursor implements RowCursor {
     @Override
     public boolean next(Row row) throws SQLException {
         row.clear();
-        byte[] message = ended ? null : watchdog.awaiting(AWAITED, copy::readFromCopy);
-        if (message == null) {
+        return Objects.requireNonNull(watchdog.awaiting(AWAITED, () -> {
+            try {
+                return read(row);
+            } catch (IOException e) {
+                throw new SQLException("the connection to the database failed", "08006", e);
+            }
+        }));
+    }
+
+    private boolean read(Row row) throws SQLException, IOException {
+        int length = ended ? -1 : messages.next();
+        if (length < 0) {
             ended = true;
             return false;
         }
-        int at = started ? 0 : Wire.HEADER_BYTES + Integer.BYTES + Wire.intAt(message, Wire.HEADER_BYTES);
-        started = true;
-        int count = Wire.shortAt(message, at);
+        if (!started) {
+            int extension = Wire.intAt(take(Wire.HEADER_BYTES + Integer.BYTES), Wire.HEADER_BYTES);
+            take(extension);
+            length -= Wire.HEADER_BYTES + Integer.BYTES + extension;
+            started = true;
+        }
+        boolean small = length < LargeValue.LEAST_BYTES;
+        byte[] message = take(small ? length : Short.BYTES);
+        int count = Wire.shortAt(message, 0);
         if (count == Wire.END) {
             // Only the next answer says that the statement succeeded.
-            return next(row);
+            return read(row);
         }
         if (count != kinds.length) {
             throw new SQLException("the columns changed during the import");
         }
-        at += Short.BYTES;
+        if (small) {
+            addFields(message, row);
+        } else {
+            streamFields(row);
+        }
+        return true;
+    }
+
+    private void addFields(byte[] message, Row row) {
+        int at = Short.BYTES;
         for (Kind kind : kinds) {
             int length = Wire.intAt(message, at);
             at += Integer.BYTES;
@@ -71,7 +103,29 @@ final class CopyCursor implements RowCursor {
                 at += length;
             }
         }
-        return true;
+    }
+
+    /** Only text and bytes can be large. */
+    private void streamFields(Row row) throws IOException {
+        for (Kind kind : kinds) {
+            int length = Wire.intAt(take(Integer.BYTES), 0);
+            if (length == Wire.NULL) {
+                row.addNull();
+            } else if (length >= LargeValue.LEAST_BYTES) {
+                row.addLarge(LargeValue.copyOf(messages, length));
+            } else {
+                values.add(kind, take(length), 0, length, row);
+            }
+        }
+    }
+
+    /** The next bytes of the message, at the start of an array that is reused. */
+    private byte[] take(int length) throws IOException {
+        byte[] bytes = buffer.reserve(length);
+        if (messages.read(bytes, 0, length) < length) {
+            throw new EOFException();
+        }
+        return bytes;
     }
 
     /** The driver would read an unfinished copy to its end, or wait for it, before it did anything else. */

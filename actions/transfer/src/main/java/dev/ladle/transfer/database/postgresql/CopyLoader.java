@@ -63,6 +63,11 @@ final class CopyLoader implements Loader {
     }
 
     @Override
+    public boolean takesLargeValues() {
+        return true;
+    }
+
+    @Override
     public long load(Records records) throws SQLException, IOException {
         if (binary.isEmpty()) {
             return copy(sql, copy -> sendText(records, copy));
@@ -103,12 +108,11 @@ final class CopyLoader implements Loader {
         try {
             sender.send(copy);
             return copy.endCopy();
-        } catch (SQLException | IOException | RuntimeException e) {
+        } finally {
             // While a copy is open, the driver makes every other call on the connection wait for it.
             if (copy.isActive()) {
                 database.connection().abort(Runnable::run);
             }
-            throw e;
         }
     }
 

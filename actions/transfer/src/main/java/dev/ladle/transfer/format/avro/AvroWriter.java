@@ -33,6 +33,11 @@ final class AvroWriter implements RowWriter {
     }
 
     @Override
+    public boolean takesLargeValues() {
+        return true;
+    }
+
+    @Override
     public void write(Row row) throws IOException {
         record.clear();
         for (int i = 0; i < encoders.length; i++) {

@@ -46,12 +46,13 @@ final class LobFileWriter implements Closeable {
         addProperty("EntryEncoding", value);
     }
 
-    LobReference add(byte[] value, int from, int to, long claimedLength) throws IOException {
+    /** The content writes so many bytes. The claimed length is in characters for a CLOB. */
+    LobReference add(long bytes, long claimedLength, Content content) throws IOException {
         long offset = open(objects);
         Writables.writeNumber(claimedLength, pending);
-        written += pending.length() + (long) (to - from);
+        written += pending.length() + bytes;
         pending.drainTo(out);
-        out.write(value, from, to - from);
+        content.writeTo(out);
         if (objects % ENTRIES_PER_SEGMENT == 0) {
             segments.add(new Segment(objects, offset));
         }
@@ -95,6 +96,10 @@ final class LobFileWriter implements Closeable {
         Writables.writeString(key, pending);
         pending.addBigEndian(value.length(), Integer.BYTES);
         pending.add(value.array(), 0, value.length());
+    }
+
+    interface Content {
+        void writeTo(OutputStream out) throws IOException;
     }
 
     private static final class Segment {

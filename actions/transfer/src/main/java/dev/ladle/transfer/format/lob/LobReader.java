@@ -6,6 +6,7 @@ import dev.ladle.transfer.format.value.Utf8;
 import dev.ladle.transfer.format.value.Writables;
 import dev.ladle.transfer.row.Column;
 import dev.ladle.transfer.row.Kind;
+import dev.ladle.transfer.row.LargeValue;
 import dev.ladle.transfer.row.Row;
 import dev.ladle.transfer.row.ValueException;
 import dev.ladle.transfer.storage.Location;
@@ -18,6 +19,7 @@ import java.nio.channels.Channels;
 import java.nio.channels.SeekableByteChannel;
 import java.util.Arrays;
 import java.util.Optional;
+import java.util.function.ObjIntConsumer;
 
 /** Fetches the large objects that one data file refers to. */
 public final class LobReader {
@@ -61,7 +63,9 @@ public final class LobReader {
         }
         int added = row.size() - 1;
         int from = row.offset(added);
-        if (column.kind() == Kind.STRING && !Utf8.valid(row.bytes(), from, from + row.length(added))) {
+        LargeValue large = row.large(added);
+        if (column.kind() == Kind.STRING
+                && !(large == null ? Utf8.valid(row.bytes(), from, from + row.length(added)) : Utf8.valid(large))) {
             throw new ValueException(column, "its value in " + file + " is not UTF-8 text.");
         }
     }
@@ -87,33 +91,42 @@ public final class LobReader {
                 || Writables.readNumber(in) != reference.length()) {
             return false;
         }
-        row.add(NOTHING, 0, 0);
+        LargeValue large = reference.length() < LargeValue.LEAST_BYTES ? null : new LargeValue();
+        ObjIntConsumer<byte[]> sink = large == null
+                ? (chunk, size) -> row.extend(chunk, 0, size)
+                : (chunk, size) -> large.append(chunk, 0, size);
+        if (large == null) {
+            row.add(NOTHING, 0, 0);
+        }
         if (characters) {
-            copyCharacters(in, reference.length(), row);
+            copyCharacters(in, reference.length(), sink);
         } else {
-            copyBytes(in, reference.length(), row);
+            copyBytes(in, reference.length(), sink);
+        }
+        if (large != null) {
+            row.addLarge(large);
         }
         return Arrays.equals(in.readNBytes(mark.length), mark);
     }
 
-    private static void copyBytes(DataInputStream in, long length, Row row) throws IOException {
+    private static void copyBytes(DataInputStream in, long length, ObjIntConsumer<byte[]> sink) throws IOException {
         byte[] chunk = new byte[(int) Math.min(CHUNK, length)];
         for (long left = length; left > 0; left -= chunk.length) {
             int size = (int) Math.min(chunk.length, left);
             in.readFully(chunk, 0, size);
-            row.extend(chunk, 0, size);
+            sink.accept(chunk, size);
         }
     }
 
     /** Each unit takes at least a byte, so reading as many bytes as units are left never overshoots. */
-    private static void copyCharacters(DataInputStream in, long units, Row row) throws IOException {
+    private static void copyCharacters(DataInputStream in, long units, ObjIntConsumer<byte[]> sink) throws IOException {
         byte[] chunk = new byte[CHUNK];
         long left = units;
         int owed = 0;
         while (left + owed > 0) {
             int size = (int) Math.min(chunk.length, left + owed);
             in.readFully(chunk, 0, size);
-            row.extend(chunk, 0, size);
+            sink.accept(chunk, size);
             for (int i = 0; i < size; i++) {
                 int leadingOnes = Integer.numberOfLeadingZeros(~chunk[i] << 24);
                 if (leadingOnes == 1) {

@@ -2,6 +2,7 @@ package dev.ladle.transfer.format.lob;
 
 import dev.ladle.transfer.row.Column;
 import dev.ladle.transfer.row.Kind;
+import dev.ladle.transfer.row.LargeValue;
 import dev.ladle.transfer.storage.Location;
 import dev.ladle.transfer.storage.Storage;
 import java.io.Closeable;
@@ -10,6 +11,7 @@ import java.util.EnumMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.concurrent.atomic.LongAdder;
 
 /** Takes the large objects of one data file. It creates nothing until the first arrives. */
 public final class LobWriter implements Closeable {
@@ -25,7 +27,7 @@ public final class LobWriter implements Closeable {
     }
 
     /** Whether a value is too large for its row, or a reader would take it for a reference. */
-    public boolean takes(Column column, byte[] value, int from, int to) {
+    private boolean takes(Column column, byte[] value, int from, int to) {
         boolean lob = LobReference.appliesTo(column);
         if (!lob && column.kind() != Kind.BINARY) {
             return false;
@@ -39,13 +41,30 @@ public final class LobWriter implements Closeable {
         if (!takes(column, value, from, to)) {
             return Optional.empty();
         }
+        return Optional.of(
+                file(column).add(to - from, length(column, value, from, to), out -> out.write(value, from, to - from)));
+    }
+
+    /** Stores a value if it is too large for its row. */
+    public Optional<LobReference> storeIfNeeded(Column column, LargeValue value) throws IOException {
+        if (!LobReference.appliesTo(column)) {
+            return Optional.empty();
+        }
+        LongAdder units = new LongAdder();
+        value.forEachChunk((chunk, end, first) -> units.add(length(column, chunk, 0, end)));
+        return units.sum() > inlineLimit
+                ? Optional.of(file(column).add(value.length(), units.sum(), value.open()::transferTo))
+                : Optional.empty();
+    }
+
+    private LobFileWriter file(Column column) throws IOException {
         LobFileWriter file = files.get(column.kind());
         if (file == null) {
             String name = "large_obj_" + UUID.randomUUID() + ".lob";
             file = new LobFileWriter(name, storage.create(directory.child(name)), column.kind() == Kind.STRING);
             files.put(column.kind(), file);
         }
-        return Optional.of(file.add(value, from, to, length(column, value, from, to)));
+        return file;
     }
 
     @Override

@@ -47,6 +47,11 @@ final class ParquetWriter implements RowWriter {
     }
 
     @Override
+    public boolean takesLargeValues() {
+        return true;
+    }
+
+    @Override
     public void write(Row row) throws IOException {
         for (int i = 0; i < encoders.length; i++) {
             encoders[i].encode(row, i);

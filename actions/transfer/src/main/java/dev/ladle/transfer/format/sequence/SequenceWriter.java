@@ -39,6 +39,11 @@ final class SequenceWriter implements RowWriter {
     }
 
     @Override
+    public boolean takesLargeValues() {
+        return true;
+    }
+
+    @Override
     public void write(Row row) throws IOException {
         record.clear();
         for (int i = 0; i < encoders.length; i++) {

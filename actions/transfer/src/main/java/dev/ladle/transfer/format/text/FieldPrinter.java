@@ -52,6 +52,11 @@ final class FieldPrinter {
         return true;
     }
 
+    /** Whether {@link #print} would enclose the value. */
+    boolean encloses(byte[] value, int from, int to, boolean singleOut) {
+        return encloses && (singleOut || marks.quoteRequired() || needsQuotes(value, from, to));
+    }
+
     boolean needsQuotes(byte[] value, int from, int to) {
         // Some CSV readers, DuckDB among them, skip spaces to find an opening quote.
         int start = from;
@@ -91,7 +96,7 @@ final class FieldPrinter {
         return Marks.isAt(marks.field, value, at, to) || marks.endsRecord(value, at, to);
     }
 
-    private void printProtected(byte[] value, int from, int to, Bytes out) {
+    void printProtected(byte[] value, int from, int to, Bytes out) {
         int copied = from;
         for (int at = from; at < to; at++) {
             if (starts[value[at] & 0xff] && needsEscape(value, at, to)) {

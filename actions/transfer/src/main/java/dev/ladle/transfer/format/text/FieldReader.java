@@ -9,6 +9,7 @@ import dev.ladle.transfer.format.value.ValueParser;
 import dev.ladle.transfer.format.value.Zone;
 import dev.ladle.transfer.row.Column;
 import dev.ladle.transfer.row.Kind;
+import dev.ladle.transfer.row.LargeValue;
 import dev.ladle.transfer.row.Row;
 import dev.ladle.transfer.row.ValueException;
 import java.io.IOException;
@@ -55,7 +56,10 @@ final class FieldReader {
                     Utf8.shown(value, from, to) + " is not enclosed, as --input-enclosed-by demands. If only some"
                             + " fields are, use --input-optionally-enclosed-by.");
         }
-        if (!mayBeLarge || !lobs.addIfReference(column, value, from, to, row)) {
+        LargeValue large = scanner.takeLong(field);
+        if (large != null) {
+            parser.add(large, row);
+        } else if (!mayBeLarge || !lobs.addIfReference(column, value, from, to, row)) {
             parser.add(value, from, to, row);
         }
     }

@@ -5,19 +5,26 @@ import dev.ladle.transfer.format.UnreadableFile;
 import dev.ladle.transfer.format.lob.LobReference;
 import dev.ladle.transfer.format.value.Bytes;
 import dev.ladle.transfer.format.value.Utf8;
+import dev.ladle.transfer.row.Column;
+import dev.ladle.transfer.row.Kind;
+import dev.ladle.transfer.row.LargeValue;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Splits a stream into records and fields. The current record lies whole and unchanged in a buffer; one that runs past
- * the buffer's end is scanned again once more has been read.
+ * the buffer's end is scanned again once more has been read. The exception is {@link LongFields}, where they are allowed.
  */
 final class RecordScanner implements Closeable {
     static final int RECORD_LIMIT = 64 << 20;
+
+    /** The size of a record from which on its long fields leave the buffer. */
+    private static final int MOVE_AT = 4 * LargeValue.LEAST_BYTES;
 
     private static final int INCOMPLETE = -1;
 
@@ -32,6 +39,7 @@ final class RecordScanner implements Closeable {
     private final boolean[] quoted;
     private final boolean[] escaped;
     private final Bytes unescaped = new Bytes();
+    private final LongFields longFields = new LongFields();
 
     /** One byte longer than what it holds, for a sentinel that stops the innermost loop. */
     private byte[] buffer;
@@ -48,6 +56,12 @@ final class RecordScanner implements Closeable {
     private boolean fieldEscaped;
     private boolean inQuotes;
     private boolean spaced;
+    private boolean allowsLongFields;
+
+    /** The part of an unfinished field that has been scanned. It never ends within an escape. */
+    private int openFrom;
+
+    private int openTo;
 
     private byte[] value = {};
     private int valueStart;
@@ -68,6 +82,7 @@ final class RecordScanner implements Closeable {
     boolean next() {
         recordStart = nextStart;
         boolean first = line == 0;
+        nextLine += longFields.clear();
         line = nextLine;
         if (first) {
             refill();
@@ -89,6 +104,23 @@ final class RecordScanner implements Closeable {
     /** From the next record on, one space after a delimiter belongs to the delimiter. */
     void skipSpaceAfterDelimiters() {
         spaced = true;
+    }
+
+    /** Lets a field exceed the limit of a record, if one of the columns could hold it. Ask for it with {@link #takeLong}. */
+    void allowLongFields(List<Column> columns) {
+        allowsLongFields = columns.stream()
+                .anyMatch(column -> (column.kind() == Kind.STRING || column.kind() == Kind.BINARY)
+                        && (column.precision() == 0 || column.precision() > MOVE_AT));
+    }
+
+    /** The whole of a field, if its start has left the buffer. The caller closes it. */
+    @Nullable
+    LargeValue takeLong(int field) {
+        if (!longFields.has(field)) {
+            return null;
+        }
+        select(field);
+        return longFields.take(field, value, valueStart, valueEnd);
     }
 
     boolean spaced() {
@@ -134,7 +166,7 @@ final class RecordScanner implements Closeable {
     /** Points {@link #value()} at a field, without its quotes and escapes. */
     void select(int field) {
         if (escaped[field]) {
-            unescape(field);
+            unescape(starts[field], ends[field], quoted[field]);
             value = unescaped.array();
             valueStart = 0;
             valueEnd = unescaped.length();
@@ -188,6 +220,7 @@ final class RecordScanner implements Closeable {
 
     @Override
     public void close() throws IOException {
+        longFields.clear();
         in.close();
     }
 
@@ -195,6 +228,7 @@ final class RecordScanner implements Closeable {
         int at = recordStart;
         count = 0;
         innerLines = 0;
+        openTo = 0;
         inQuotes = false;
         while (!tooCloseToEnd(at)) {
             fieldEscaped = false;
@@ -202,6 +236,7 @@ final class RecordScanner implements Closeable {
             int from = enclosed ? at + marks.quote.length : at;
             int to = enclosed ? closingQuote(from) : bareEnd(from);
             if (to == INCOMPLETE) {
+                openFrom = from;
                 return false;
             }
             if (count < starts.length) {
@@ -233,6 +268,7 @@ final class RecordScanner implements Closeable {
                 at++;
             }
             if (tooCloseToEnd(at)) {
+                openTo = at;
                 return INCOMPLETE;
             }
             if (at == limit || Marks.isAt(marks.field, text, at, limit) || marks.endsRecord(text, at, limit)) {
@@ -263,6 +299,7 @@ final class RecordScanner implements Closeable {
                 at++;
             }
             if (tooCloseToEnd(at)) {
+                openTo = at;
                 return INCOMPLETE;
             }
             if (at == limit) {
@@ -317,12 +354,12 @@ final class RecordScanner implements Closeable {
     }
 
     private void refill() {
+        if (allowsLongFields && limit - recordStart >= MOVE_AT && openTo - openFrom >= LargeValue.LEAST_BYTES) {
+            moveOpenField();
+        }
         int kept = limit - recordStart;
         if (kept >= RECORD_LIMIT) {
-            throw failure("the record is longer than the limit of " + (RECORD_LIMIT >> 20) + " MiB. "
-                    + (inQuotes
-                            ? "Field " + (count + 1) + " opens a quote that may never be closed." + StrayQuote.REMEDY
-                            : "Check --input-lines-terminated-by; Avro and Parquet hold larger rows."));
+            throw tooLong("the record is longer than the limit of " + (RECORD_LIMIT >> 20) + " MiB.");
         }
         if (kept == buffer.length - 1) {
             buffer = Arrays.copyOf(buffer, Math.min(2 * kept, RECORD_LIMIT) + 1);
@@ -341,14 +378,30 @@ final class RecordScanner implements Closeable {
         buffer[limit] = '\n';
     }
 
-    private void unescape(int field) {
+    private void moveOpenField() {
+        unescape(longFields.has(count) ? openFrom + 1 : openFrom, openTo, inQuotes);
+        if (!longFields.append(count, unescaped, inQuotes)) {
+            throw tooLong("field " + (count + 1) + " is longer than the limit of 1 GiB.");
+        }
+        buffer[openFrom] = LongFields.STAND_IN;
+        System.arraycopy(buffer, openTo, buffer, openFrom + 1, limit - openTo);
+        limit -= openTo - openFrom - 1;
+    }
+
+    private TransferException tooLong(String problem) {
+        return failure(problem
+                + (inQuotes
+                        ? " Field " + (count + 1) + " opens a quote that may never be closed." + StrayQuote.REMEDY
+                        : " Check --input-lines-terminated-by."));
+    }
+
+    private void unescape(int from, int end, boolean enclosed) {
         unescaped.clear();
-        int end = ends[field];
-        int at = starts[field];
+        int at = from;
         while (at < end) {
             if (Marks.isAt(marks.escape, buffer, at, end)) {
                 at += marks.escape.length;
-            } else if (quoted[field] && Marks.isAt(marks.quote, buffer, at, end)) {
+            } else if (enclosed && Marks.isAt(marks.quote, buffer, at, end)) {
                 at += marks.quote.length;
             }
             unescaped.add(buffer[at++]);

@@ -121,6 +121,7 @@ public final class TextFormat implements FileFormat {
         int found = 0;
         try (RecordScanner scanner =
                 scanner(storage, existing, new Marks(wanted.options().text()), columns)) {
+            scanner.allowLongFields(wanted.schema().columns());
             for (int i = 0; i < RECORDS_COMPARED && scanner.next(); i++) {
                 if (scanner.count() == columns) {
                     return wanted.options();

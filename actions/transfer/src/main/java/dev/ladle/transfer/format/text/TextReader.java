@@ -36,6 +36,7 @@ final class TextReader implements RowReader {
         Zone writtenZone = new Zone(written.options().zone());
         List<Column> sources = written.schema().columns();
         this.scanner = scanner;
+        scanner.allowLongFields(columns);
         records = new DataRecords(scanner, marks, file, columns, true, notices);
         readers = new FieldReader[columns.size()];
         for (int i = 0; i < readers.length; i++) {

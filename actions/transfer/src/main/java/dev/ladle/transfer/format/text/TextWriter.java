@@ -14,12 +14,14 @@ import dev.ladle.transfer.format.value.Utf8;
 import dev.ladle.transfer.format.value.Zone;
 import dev.ladle.transfer.row.Column;
 import dev.ladle.transfer.row.Kind;
+import dev.ladle.transfer.row.LargeValue;
 import dev.ladle.transfer.row.Row;
 import dev.ladle.transfer.row.RowWriter;
 import dev.ladle.transfer.row.ValueException;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -81,6 +83,11 @@ final class TextWriter implements RowWriter {
     }
 
     @Override
+    public boolean takesLargeValues() {
+        return true;
+    }
+
+    @Override
     public void write(Row row) throws IOException {
         byte[] bytes = row.bytes();
         for (int i = 0; i < columns.length; i++) {
@@ -118,11 +125,17 @@ final class TextWriter implements RowWriter {
         byte[] value = row.bytes();
         int from = row.offset(index);
         int to = from + row.length(index);
-        if (kind == Kind.BINARY
-                && to - from > FLUSH_BYTES
-                && !lobs.takes(column, value, from, to)
-                && !marksOccurInNumbers(marks)) {
-            writeLongHex(value, from, to);
+        LargeValue large = row.large(index);
+        if (large != null) {
+            writeLarge(index, large);
+            return;
+        }
+        if (kind == Kind.BINARY && to - from >= LargeValue.LEAST_BYTES) {
+            // Hex is three times its value's size, so it is never held whole.
+            try (LargeValue copy = new LargeValue()) {
+                copy.append(value, from, to);
+                writeLarge(index, copy);
+            }
             return;
         }
         if (respell(column, value, from, to)) {
@@ -132,6 +145,10 @@ final class TextWriter implements RowWriter {
         }
         boolean singleOut = (kind == Kind.STRING && mistakable(index, value, from, to))
                 || (firstRow && index == 0 && namesColumns(row));
+        print(column, value, from, to, singleOut);
+    }
+
+    private void print(Column column, byte[] value, int from, int to, boolean singleOut) {
         if (!printer.print(value, from, to, singleOut, buffer)) {
             throw new ValueException(
                     column,
@@ -164,23 +181,51 @@ final class TextWriter implements RowWriter {
         return true;
     }
 
-    /** Hex is three times its value's size, so it is never held whole. */
-    private void writeLongHex(byte[] value, int from, int to) throws IOException {
-        if (marks.quoteRequired()) {
-            buffer.add(marks.quote);
+    /** Writes a value that lies in a file, piece by piece. */
+    private void writeLarge(int index, LargeValue value) throws IOException {
+        Column column = columns[index];
+        Optional<LobReference> reference = lobs.storeIfNeeded(column, value);
+        if (reference.isPresent()) {
+            byte[] spelling = reference.get().spelling().getBytes(UTF_8);
+            print(column, spelling, 0, spelling.length, false);
+            return;
         }
-        int at = from;
-        while (at < to) {
-            if (at > from) {
-                buffer.add(' ');
+        AtomicBoolean enclosed = new AtomicBoolean(marks.quoteRequired());
+        if (column.kind() == Kind.STRING || marksOccurInNumbers(marks)) {
+            value.forEachChunk((chunk, length, first) -> {
+                spellPiece(column, chunk, length, first);
+                if (printer.encloses(
+                        spelled.array(),
+                        0,
+                        spelled.length(),
+                        first && mistakable(index, spelled.array(), 0, spelled.length()))) {
+                    enclosed.set(true);
+                }
+            });
+        }
+        byte[] quote = enclosed.get() ? marks.quote : new byte[0];
+        buffer.add(quote);
+        value.forEachChunk((chunk, length, first) -> {
+            spellPiece(column, chunk, length, first);
+            if (enclosed.get()) {
+                printer.printProtected(spelled.array(), 0, spelled.length(), buffer);
+            } else {
+                print(column, spelled.array(), 0, spelled.length(), false);
             }
-            int end = at + Math.min(to - at, FLUSH_BYTES / 3);
-            Hex.print(value, at, end, buffer);
             buffer.drainTo(out);
-            at = end;
-        }
-        if (marks.quoteRequired()) {
-            buffer.add(marks.quote);
+        });
+        buffer.add(quote);
+    }
+
+    private void spellPiece(Column column, byte[] piece, int length, boolean first) {
+        spelled.clear();
+        if (column.kind() == Kind.BINARY) {
+            spelled.add(first ? "" : " ");
+            Hex.print(piece, 0, length, spelled);
+        } else if (hiveReplacement != null) {
+            replaceHiveDelimiters(piece, 0, length, hiveReplacement);
+        } else {
+            spelled.add(piece, 0, length);
         }
     }
 

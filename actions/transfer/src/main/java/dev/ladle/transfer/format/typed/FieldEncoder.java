@@ -8,6 +8,7 @@ import dev.ladle.transfer.format.value.Numbers;
 import dev.ladle.transfer.format.value.Utf8;
 import dev.ladle.transfer.row.Column;
 import dev.ladle.transfer.row.Kind;
+import dev.ladle.transfer.row.LargeValue;
 import dev.ladle.transfer.row.Row;
 import dev.ladle.transfer.row.ValueException;
 import java.io.IOException;
@@ -50,6 +51,13 @@ public final class FieldEncoder {
             sink.putNull();
             return;
         }
+        LargeValue large = row.large(index);
+        Optional<LobReference> stored = large == null ? Optional.empty() : lobs.storeIfNeeded(column, large);
+        if (stored.isPresent()) {
+            sink.putReference(stored.get());
+            return;
+        }
+        row.load(index);
         byte[] value = row.bytes();
         int from = row.offset(index);
         int to = from + row.length(index);

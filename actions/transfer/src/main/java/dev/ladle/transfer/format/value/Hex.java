@@ -1,8 +1,15 @@
 package dev.ladle.transfer.format.value;
 
+import dev.ladle.transfer.row.LargeValue;
+import java.io.IOException;
+import java.io.InputStream;
+
 /** Binary values in text: {@code 00 ff}. */
 public final class Hex {
     private static final String DIGITS = "0123456789abcdef";
+
+    /** Holds whole bytes, whether each takes two characters or three. */
+    private static final int PIECE = 6 << 13;
 
     private Hex() {}
 
@@ -17,9 +24,30 @@ public final class Hex {
         }
     }
 
+    /** As the other {@code parse}, piece by piece. */
+    static boolean parse(LargeValue text, LargeValue out) throws IOException {
+        InputStream in = text.open();
+        byte[] piece = new byte[2 + PIECE];
+        text.read(0, piece, 0, 2);
+        // Each piece keeps the prefix before it, if the text has one.
+        int from = isUnbroken(piece, 0, 2) ? in.readNBytes(piece, 0, 2) : 0;
+        Bytes parsed = new Bytes();
+        for (int read = in.readNBytes(piece, from, PIECE); read > 0; read = in.readNBytes(piece, from, PIECE)) {
+            if ((from == 0 && isUnbroken(piece, 0, read)) || !parse(piece, 0, from + read, parsed.clear())) {
+                return false;
+            }
+            out.append(parsed.array(), 0, parsed.length());
+        }
+        return true;
+    }
+
+    private static boolean isUnbroken(byte[] text, int from, int to) {
+        return to - from >= 2 && text[from] == '\\' && text[from + 1] == 'x';
+    }
+
     /** Also reads PostgreSQL's {@code \x00ff}. Returns false if the text is neither. */
     static boolean parse(byte[] text, int from, int to, Bytes out) {
-        boolean unbroken = to - from >= 2 && text[from] == '\\' && text[from + 1] == 'x';
+        boolean unbroken = isUnbroken(text, from, to);
         int step = unbroken ? 2 : 3;
         for (int at = unbroken ? from + 2 : from; at < to; at += step) {
             int high = Character.digit(text[at], 16);

@@ -2,6 +2,9 @@ package dev.ladle.transfer.format.value;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.ladle.transfer.row.LargeValue;
+import java.io.IOException;
+import java.io.InputStreamReader;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.util.Arrays;
@@ -19,6 +22,15 @@ public final class Utf8 {
             }
         }
         return true;
+    }
+
+    public static boolean valid(LargeValue text) throws IOException {
+        try {
+            new InputStreamReader(text.open(), UTF_8.newDecoder()).skip(Long.MAX_VALUE);
+            return true;
+        } catch (CharacterCodingException e) {
+            return false;
+        }
     }
 
     public static boolean equal(byte[] text, int from, int to, byte[] other) {

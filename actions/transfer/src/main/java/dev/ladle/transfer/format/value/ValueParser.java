@@ -4,8 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.ladle.transfer.row.Column;
 import dev.ladle.transfer.row.Kind;
+import dev.ladle.transfer.row.LargeValue;
 import dev.ladle.transfer.row.Row;
 import dev.ladle.transfer.row.ValueException;
+import java.io.IOException;
 import java.math.BigInteger;
 import java.util.Locale;
 import java.util.Optional;
@@ -68,6 +70,26 @@ public final class ValueParser {
         } else {
             throw Misspelling.of(column, text, from, to);
         }
+    }
+
+    /** As the other {@code add}, for text that lies in a file. It closes that, or leaves it to the row. */
+    public void add(LargeValue text, Row row) throws IOException {
+        if (kind == Kind.STRING && Utf8.valid(text)) {
+            row.addLarge(text);
+            return;
+        }
+        LargeValue bytes = new LargeValue();
+        try (text) {
+            if (kind == Kind.BINARY && Hex.parse(text, bytes)) {
+                row.addLarge(bytes);
+                return;
+            }
+        }
+        bytes.close();
+        String wanted = kind == Kind.STRING
+                ? "UTF-8 text"
+                : kind == Kind.BINARY ? "bytes in hexadecimal" : "a value of the type " + column.typeName();
+        throw new ValueException(column, "the field, which has " + text.length() + " bytes, is not " + wanted + ".");
     }
 
     private boolean alreadySpelled(byte[] text, int from, int to) {

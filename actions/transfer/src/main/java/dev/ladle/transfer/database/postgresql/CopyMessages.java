@@ -1,0 +1,83 @@
+package dev.ladle.transfer.database.postgresql;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.ByteBuffer;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import org.postgresql.copy.CopyOut;
+import org.postgresql.core.BaseConnection;
+import org.postgresql.core.PGStream;
+import org.postgresql.core.QueryExecutor;
+import org.postgresql.core.QueryExecutorBase;
+
+/**
+ * The messages of a {@code COPY TO}, as one stream. The driver would hold each message whole, and a message is a row of
+ * any size. So messages with data are read from the driver's own stream, and only all others are left to it.
+ */
+final class CopyMessages extends InputStream {
+    private static final int COPY_DATA = 'd';
+
+    private final CopyOut copy;
+
+    /** Null if the driver is of a version that keeps its stream elsewhere. */
+    private final @Nullable PGStream stream;
+
+    /** The present message, if the driver has read it. */
+    private @Nullable ByteBuffer whole;
+
+    private int left;
+
+    CopyMessages(Connection connection, CopyOut copy) throws SQLException {
+        this.copy = copy;
+        stream = streamOf(connection.unwrap(BaseConnection.class).getQueryExecutor());
+    }
+
+    private static @Nullable PGStream streamOf(QueryExecutor executor) {
+        try {
+            var field = QueryExecutorBase.class.getDeclaredField("pgStream");
+            field.setAccessible(true);
+            return (PGStream) field.get(executor);
+        } catch (ReflectiveOperationException | IllegalArgumentException e) {
+            return null;
+        }
+    }
+
+    /** Moves to the next message, once the last has been read. Returns its length, or -1 if the statement has succeeded. */
+    int next() throws SQLException, IOException {
+        if (stream != null && stream.peekChar() == COPY_DATA) {
+            whole = null;
+            stream.receiveChar();
+            left = stream.receiveInteger4() - Integer.BYTES;
+            return left;
+        }
+        byte[] message = copy.readFromCopy();
+        whole = message == null ? null : ByteBuffer.wrap(message);
+        left = message == null ? -1 : message.length;
+        return left;
+    }
+
+    @Override
+    public int read() throws IOException {
+        byte[] one = new byte[1];
+        return read(one, 0, 1) < 0 ? -1 : one[0] & 0xFF;
+    }
+
+    /** Reads all that is wanted, unless the message ends. */
+    @Override
+    public int read(byte[] into, int offset, int wanted) throws IOException {
+        if (left <= 0) {
+            return wanted == 0 ? 0 : -1;
+        }
+        int count = Math.min(wanted, left);
+        if (whole != null) {
+            whole.get(into, offset, count);
+        } else {
+            Objects.requireNonNull(stream).receive(into, offset, count);
+        }
+        left -= count;
+        return count;
+    }
+}
