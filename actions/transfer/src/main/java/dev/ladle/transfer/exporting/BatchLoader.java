@@ -25,11 +25,6 @@ final class BatchLoader implements Loader {
     }
 
     @Override
-    public boolean takesLargeValues() {
-        return true;
-    }
-
-    @Override
     public long load(Records records) throws SQLException, IOException {
         for (Row row = records.next(); row != null; row = records.next()) {
             statement.add(row);

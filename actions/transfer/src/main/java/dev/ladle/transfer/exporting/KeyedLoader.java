@@ -56,11 +56,6 @@ final class KeyedLoader implements Loader {
     }
 
     @Override
-    public boolean takesLargeValues() {
-        return true;
-    }
-
-    @Override
     public long load(Records records) throws SQLException, IOException {
         List<Row> batch = new ArrayList<>();
         for (Row row = records.next(); row != null; row = records.next()) {

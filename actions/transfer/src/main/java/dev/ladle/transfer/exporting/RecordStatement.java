@@ -2,6 +2,7 @@ package dev.ladle.transfer.exporting;
 
 import dev.ladle.transfer.database.StoredOddities;
 import dev.ladle.transfer.database.column.ColumnType;
+import dev.ladle.transfer.row.LargeValue;
 import dev.ladle.transfer.row.Row;
 import dev.ladle.transfer.row.ValueException;
 import java.sql.BatchUpdateException;
@@ -45,7 +46,10 @@ final class RecordStatement implements AutoCloseable {
                 continue;
             }
             try {
-                type.parameter(row, column).binder().bind(statement, parameter + 1);
+                LargeValue large = row.large(column);
+                if (large == null || !type.writer().stream(statement, parameter + 1, large)) {
+                    type.writer().write(statement, parameter + 1, type.input(type.text(row, column)));
+                }
             } catch (IllegalArgumentException | DateTimeException e) {
                 throw new ValueException(
                         type.column(),

@@ -6,7 +6,6 @@ import dev.ladle.transfer.database.sql.Parameter;
 import dev.ladle.transfer.database.sql.Sql;
 import dev.ladle.transfer.row.Column;
 import dev.ladle.transfer.row.Kind;
-import dev.ladle.transfer.row.LargeValue;
 import dev.ladle.transfer.row.Row;
 import java.time.LocalDateTime;
 import java.time.temporal.ChronoField;
@@ -116,14 +115,6 @@ public record ColumnType(
     public Parameter parameter(String value) {
         String input = input(value);
         return new Parameter(input, (statement, index) -> writer.write(statement, index, input));
-    }
-
-    /** A value that is not NULL. One that lies in a file is streamed from there, if the writer can do that. */
-    public Parameter parameter(Row row, int index) {
-        LargeValue large = row.large(index);
-        return large != null && respelling.isEmpty() && writer instanceof ValueWriter.Streaming streaming
-                ? new Parameter("", (statement, at) -> streaming.write(statement, at, large))
-                : parameter(text(row, index));
     }
 
     /** Writes a test of a column against a value. It must agree with the database's {@code ORDER BY}. */

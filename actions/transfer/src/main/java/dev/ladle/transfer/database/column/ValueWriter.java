@@ -1,6 +1,9 @@
 package dev.ladle.transfer.database.column;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.ladle.transfer.row.LargeValue;
+import java.io.InputStreamReader;
 import java.math.BigDecimal;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
@@ -11,17 +14,8 @@ import java.util.HexFormat;
 public interface ValueWriter {
     ValueWriter TEXT = PreparedStatement::setString;
 
-    ValueWriter BYTES = new Streaming() {
-        @Override
-        public void write(PreparedStatement statement, int index, String value) throws SQLException {
+    ValueWriter BYTES = (statement, index, value) ->
             statement.setBytes(index, HexFormat.of().parseHex(value));
-        }
-
-        @Override
-        public void write(PreparedStatement statement, int index, LargeValue value) throws SQLException {
-            statement.setBinaryStream(index, value.open(), (int) Math.min(value.length(), Integer.MAX_VALUE));
-        }
-    };
 
     ValueWriter NUMBER = (statement, index, value) -> statement.setBigDecimal(index, new BigDecimal(value));
 
@@ -31,8 +25,41 @@ public interface ValueWriter {
         statement.setNull(index, sqlType);
     }
 
-    /** A writer that can also send a value from its file. */
-    interface Streaming extends ValueWriter {
-        void write(PreparedStatement statement, int index, LargeValue value) throws SQLException;
+    /**
+     * Sets a parameter to a stream of the value, for a batch of one record. Returns false if the driver is not known to
+     * read such a stream only once, and in pieces.
+     */
+    default boolean stream(PreparedStatement statement, int index, LargeValue value) throws SQLException {
+        return false;
+    }
+
+    /** This writer, with a way to {@link #stream} for the driver whose statements are of the given class. */
+    default ValueWriter streamedBy(Class<?> driversStatement, Streamer streamer) {
+        ValueWriter whole = this;
+        return new ValueWriter() {
+            @Override
+            public void write(PreparedStatement statement, int index, String value) throws SQLException {
+                whole.write(statement, index, value);
+            }
+
+            @Override
+            public boolean stream(PreparedStatement statement, int index, LargeValue value) throws SQLException {
+                boolean known = statement.isWrapperFor(driversStatement);
+                if (known) {
+                    streamer.set(statement, index, value);
+                }
+                return known;
+            }
+        };
+    }
+
+    /** Sets a parameter to a stream. */
+    @FunctionalInterface
+    interface Streamer {
+        Streamer BYTES = (statement, index, value) -> statement.setBinaryStream(index, value.open(), value.length());
+        Streamer TEXT = (statement, index, value) ->
+                statement.setCharacterStream(index, new InputStreamReader(value.open(), UTF_8));
+
+        void set(PreparedStatement statement, int index, LargeValue value) throws SQLException;
     }
 }

@@ -12,9 +12,7 @@ import dev.ladle.transfer.database.column.ValueWriter;
 import dev.ladle.transfer.database.sql.Sql;
 import dev.ladle.transfer.row.Column;
 import dev.ladle.transfer.row.Kind;
-import dev.ladle.transfer.row.LargeValue;
 import dev.ladle.transfer.row.ValueException;
-import java.io.InputStreamReader;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
@@ -34,17 +32,11 @@ import org.jspecify.annotations.Nullable;
 final class MySqlTypes {
     private static final int MOST_FLOAT_DECIMALS = 30;
 
-    private static final ValueWriter STREAMED_TEXT = new ValueWriter.Streaming() {
-        @Override
-        public void write(PreparedStatement statement, int index, String value) throws SQLException {
-            statement.setString(index, value);
-        }
-
-        @Override
-        public void write(PreparedStatement statement, int index, LargeValue value) throws SQLException {
-            statement.setCharacterStream(index, new InputStreamReader(value.open(), UTF_8));
-        }
-    };
+    // Connector/J reads a stream of text twice, and sends the second, empty reading.
+    private static final ValueWriter STREAMED_TEXT =
+            ValueWriter.TEXT.streamedBy(org.mariadb.jdbc.Statement.class, ValueWriter.Streamer.TEXT);
+    private static final ValueWriter STREAMED_BYTES =
+            ValueWriter.BYTES.streamedBy(org.mariadb.jdbc.Statement.class, ValueWriter.Streamer.BYTES);
 
     private final boolean tinyIntIsBoolean;
     private final boolean zeroDatesAreNull;
@@ -283,7 +275,7 @@ final class MySqlTypes {
     }
 
     private static ColumnType bytes(DeclaredColumn declared, int sqlType) {
-        return ColumnType.of(declared.as(Kind.BINARY, sqlType), ValueReader.BYTES, ValueWriter.BYTES);
+        return ColumnType.of(declared.as(Kind.BINARY, sqlType), ValueReader.BYTES, STREAMED_BYTES);
     }
 
     static String base(String typeName) {

@@ -34,6 +34,9 @@ final class MySqlWriting implements Writing {
                 .with("STRICT_ALL_TABLES", "NO_AUTO_VALUE_ON_ZERO")
                 .set(database);
         database.execute("SET SESSION unique_checks = 1");
+        if (!MariaDbDriver.serves(database)) {
+            ConnectorJ.allowBackslashEscapes(database);
+        }
         // MySQL lets only administrators change this.
         if (!showsWarnings(database) && ServerVersion.of(database).mariaDb()) {
             database.execute("SET SESSION max_error_count = " + LEAST_WARNINGS);

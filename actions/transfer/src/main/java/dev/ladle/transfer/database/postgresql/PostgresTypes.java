@@ -18,6 +18,7 @@ import java.sql.SQLException;
 import java.sql.Types;
 import java.util.Set;
 import java.util.regex.Pattern;
+import org.postgresql.PGStatement;
 
 /**
  * PostgreSQL's types. Values go to the server as text of no declared type, which it reads as the column's own. Dates
@@ -75,7 +76,10 @@ final class PostgresTypes {
                         .selectedAs(name -> "CAST(" + name + " AT TIME ZONE 'UTC' AS text)")
                         .respelledBy(value -> value.endsWith("infinity") ? value : value + " +00");
             case "bytea" ->
-                StandardTypes.bytes(declared)
+                ColumnType.of(
+                                declared.as(Kind.BINARY),
+                                ValueReader.BYTES,
+                                ValueWriter.BYTES.streamedBy(PGStatement.class, ValueWriter.Streamer.BYTES))
                         .comparedBy((type, name, operator, value) ->
                                 Sql.of(name + " " + operator + " ").plus(Sql.of("?", untyped("\\x" + value))));
             case "name" ->
