@@ -5,6 +5,7 @@ import dev.ladle.transfer.database.JdbcCursor;
 import dev.ladle.transfer.database.RowCursor;
 import dev.ladle.transfer.database.column.ColumnType;
 import dev.ladle.transfer.database.sql.Sql;
+import dev.ladle.transfer.row.Kind;
 import dev.ladle.transfer.row.Row;
 import java.nio.ByteBuffer;
 import java.security.MessageDigest;
@@ -22,21 +23,26 @@ final class KeyLookup {
     /** Few enough for every database's limits on parameters and on the depth of an expression. */
     private static final int VALUES_PER_QUERY = 200;
 
+    private static final Set<Kind> ONE_SPELLING = Set.of(Kind.INT, Kind.LONG, Kind.DATE);
+
     private final Statements statements;
     private final List<List<Integer>> keys;
     private final List<ColumnType> identity;
+    private final boolean spelledOneWay;
     private final MessageDigest digest;
     private long queries;
 
-    /** Each key is a list of positions among the statements' types. A row is found by any one of them. */
-    KeyLookup(Statements statements, List<List<Integer>> keys) {
+    KeyLookup(Statements statements, Matching matching) {
         this.statements = statements;
-        this.keys = keys;
+        keys = matching.keys();
         identity = keys.stream()
                 .flatMap(List::stream)
                 .distinct()
                 .map(statements.types()::get)
                 .toList();
+        spelledOneWay = keys.size() == 1
+                && matching.untraceableKeys().isEmpty()
+                && identity.stream().allMatch(type -> ONE_SPELLING.contains(type.kind()));
         try {
             digest = MessageDigest.getInstance("SHA-256");
         } catch (NoSuchAlgorithmException e) {
@@ -49,13 +55,23 @@ final class KeyLookup {
         return keys.stream().anyMatch(key -> isComplete(record, key));
     }
 
-    /** A fingerprint of the stored keys of each row that is found. Rows that agree in all keys count as one. */
+    /** A fingerprint of the stored keys of each row that is found. Rows that agree in all keys count as one. If a
+     * record's own bytes identify its row, the database is not asked, and the row is taken to be there.
+     */
     Set<Long> rowsOf(List<Row> records) throws SQLException {
         Set<Long> found = new HashSet<>();
         Row row = new Row(identity.size());
         for (List<Integer> key : keys) {
             List<Row> keyed =
                     records.stream().filter(record -> isComplete(record, key)).toList();
+            if (spelledOneWay) {
+                for (Row record : keyed) {
+                    row.clear();
+                    key.forEach(column -> row.addFrom(record, column));
+                    found.add(fingerprint(row));
+                }
+                continue;
+            }
             int step = Math.max(1, VALUES_PER_QUERY / key.size());
             for (int from = 0; from < keyed.size(); from += step) {
                 Sql query = query(key, keyed.subList(from, Math.min(from + step, keyed.size())));

@@ -34,7 +34,7 @@ final class KeyedLoader implements Loader {
     KeyedLoader(Statements statements, Matching matching, boolean temporaryTable) throws SQLException {
         this.matching = matching;
         database = statements.database();
-        lookup = new KeyLookup(statements, matching.keys());
+        lookup = new KeyLookup(statements, matching);
         insertChecksKey = !temporaryTable && statements.canInsertIfAbsent();
         if (matching.upsert().isPresent()) {
             database.execute(matching.upsert().get().resetMatches());
@@ -105,7 +105,8 @@ final class KeyedLoader implements Loader {
             keyless = withoutKey(batch);
             unmatched = run(write, repeated);
         }
-        long taken = (long) batch.size() - unmatched.size();
+        batch.removeAll(Set.copyOf(unmatched));
+        long taken = batch.size();
         superseded += Math.max(0, taken - keyless - remember(lookup.rowsOf(batch)));
         return taken;
     }

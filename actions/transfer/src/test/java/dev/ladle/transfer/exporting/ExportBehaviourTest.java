@@ -95,14 +95,14 @@ abstract class ExportBehaviourTest {
 
     @Test
     void countsInsertedUpdatedAndSupersededRecords() {
-        for (String key : List.of("k int", "k int PRIMARY KEY")) {
+        for (String key : List.of("k int", "k decimal(4,0) PRIMARY KEY", "k int PRIMARY KEY")) {
             String table = table(key + ", n int");
             assertThat(exports.counts(Target.ofTable(table), "1,0", "2,0", "3,3"))
                     .isEqualTo(new RowCounts(3, 0, 0));
             // The last records repeat keys of an earlier batch and of their own.
             String[] lines = Stream.concat(
                             IntStream.rangeClosed(1, 1100).mapToObj(k -> k + "," + k),
-                            Stream.of("1,7", "9,9", "1100,7"))
+                            Stream.of("1,7", "09,9", "1100,7"))
                     .toArray(String[]::new);
 
             assertThat(exports.counts(Exports.updating(table, true, "k"), lines))
