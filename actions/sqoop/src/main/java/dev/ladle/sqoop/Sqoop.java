@@ -42,9 +42,18 @@ public final class Sqoop {
      * @param listed the most keys to list for each kind of difference
      */
     public Verification verify(List<String> arguments, int listed) {
+        return verify(arguments, listed, false);
+    }
+
+    /** As {@link #verify}, after importing the rows that are new or missing. */
+    public Verification repair(List<String> arguments, int listed) {
+        return verify(arguments, listed, true);
+    }
+
+    private Verification verify(List<String> arguments, int listed, boolean repair) {
         List<String> command =
                 Stream.concat(Stream.of("job", "--exec"), arguments.stream()).toList();
-        return Tools.verify(Call.of(Word.numbered(command), workplace, console, Optional.empty()), listed);
+        return Tools.verify(Call.of(Word.numbered(command), workplace, console, Optional.empty()), listed, repair);
     }
 
     /** The ids of the exports whose process is gone, and whose transaction may not have ended. */

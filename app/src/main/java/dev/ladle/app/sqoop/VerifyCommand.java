@@ -25,7 +25,11 @@ import picocli.CommandLine.Parameters;
         description =
                 "Compare a saved import's files with its source. Exit 1 if a row is missing, repeated or changed.",
         footerHeading = "%nExamples:%n",
-        footer = {"  ladle verify orders", "  ladle verify orders -n 1000 --json -- --target-dir /data/orders"})
+        footer = {
+            "  ladle verify orders",
+            "  ladle verify orders --repair",
+            "  ladle verify orders -n 1000 --json -- --target-dir /data/orders"
+        })
 public final class VerifyCommand implements Callable<Integer> {
     private final Invocation invocation;
 
@@ -43,6 +47,9 @@ public final class VerifyCommand implements Callable<Integer> {
             paramLabel = "COUNT",
             description = "List at most this many keys of each kind (default: ${DEFAULT-VALUE}).")
     private int limit = 20;
+
+    @Option(names = "--repair", description = "First import the rows that are new or missing, however old they are.")
+    private boolean repair;
 
     @Option(names = "--json", description = "Print one object.")
     private boolean json;
@@ -66,12 +73,10 @@ public final class VerifyCommand implements Callable<Integer> {
         }
         Verification result;
         try (Progress progress = invocation.progress()) {
-            result = invocation
-                    .ladle()
-                    .command(
-                            progress.monitor("verify"),
-                            workplace -> new Sqoop(workplace, new SqoopCommand.Terminal(invocation.out()))
-                                    .verify(arguments, limit));
+            result = invocation.ladle().command(progress.monitor("verify"), workplace -> {
+                Sqoop sqoop = new Sqoop(workplace, new SqoopCommand.Terminal(invocation.out()));
+                return repair ? sqoop.repair(arguments, limit) : sqoop.verify(arguments, limit);
+            });
         }
         if (json) {
             invocation.print(toJson(result));

@@ -11,10 +11,11 @@ public final class SettingNames {
     public static final List<String> ALL = List.of(
             "ladle.actions.parallel",
             "ladle.cron.zone",
+            "ladle.cursor.compared-rows",
+            "ladle.cursor.doubtful-rows",
             "ladle.cursor.hold-back",
+            "ladle.cursor.landing-directory",
             "ladle.cursor.overlap-seconds",
-            "ladle.cursor.remembered-rows",
-            "ladle.cursor.wait-seconds",
             "ladle.files.zone",
             "ladle.format",
             "ladle.hive.connect.timeout.seconds",

@@ -17,6 +17,7 @@ public final class CursorStore {
     private final Home home;
     private final Clock clock;
     private final Histories moves;
+    private final CursorPages pages;
 
     CursorStore(Documents documents, LeaseStore leases, Home home, Clock clock) {
         this.documents = documents;
@@ -24,6 +25,11 @@ public final class CursorStore {
         this.home = home;
         this.clock = clock;
         this.moves = new Histories(documents, new Shelf("cursor-move", true));
+        this.pages = new CursorPages(documents, leases, clock);
+    }
+
+    public CursorPages pages() {
+        return pages;
     }
 
     public Optional<Cursor> find(String name) {
@@ -45,13 +51,15 @@ public final class CursorStore {
         return moves.newest(name, limit).stream().map(this::read).toList();
     }
 
-    /** Puts a cursor where a person says, up or down, and forgets what it knew of late rows. */
+    /** Puts a cursor where a person says, up or down, and forgets which rows it has delivered. */
     public void set(String name, String lastValue) {
+        Instant now = clock.instant();
         documents.durably(() -> {
             leases.requireIdle(name);
             place(name, new CursorValue(Optional.of(lastValue), Optional.empty()));
             return true;
         });
+        pages.forget(name, now);
     }
 
     /** Moves a cursor without a commit. */
@@ -73,6 +81,7 @@ public final class CursorStore {
 
     /** Forgets the moves before a time, but for each cursor's newest. Returns the commits that the others name. */
     Set<String> purge(Instant before) {
+        pages.purge(before);
         List<String> names = names();
         names.forEach(name -> moves.cutAll(name, 1, move -> move.time("changed").isBefore(before)));
         return names.stream()

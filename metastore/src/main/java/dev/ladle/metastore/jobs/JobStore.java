@@ -134,7 +134,7 @@ public final class JobStore {
             return false;
         }
         cursors.forgetHistory(name.key());
-        return documents.durably(() -> {
+        boolean deleted = documents.durably(() -> {
             if (!deletable(name)) {
                 return false;
             }
@@ -145,6 +145,8 @@ public final class JobStore {
             definitions.delete(name);
             return found;
         });
+        cursors.pages().release(name.key());
+        return deleted;
     }
 
     /** Forgets the cursors' moves before a time, and the commits that no stored run can need. Cursors stay. */
@@ -166,6 +168,9 @@ public final class JobStore {
     public void copyTo(JobStore rehearsal) {
         for (JobName name : all()) {
             Optional<Cursor> cursor = cursors.find(name.key());
+            if (cursor.isPresent() && rehearsal.cursors.find(name.key()).isEmpty()) {
+                cursors.pages().copyTo(rehearsal.cursors.pages(), name.key());
+            }
             find(name).ifPresent(job -> rehearsal.receive(job, cursor));
         }
         for (String name : secrets.names()) {

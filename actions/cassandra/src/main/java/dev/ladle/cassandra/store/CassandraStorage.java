@@ -61,7 +61,7 @@ final class CassandraStorage implements JobStorage {
         if (size > LARGEST_ENTRY) {
             throw new MetastoreException("the entry '" + key + "' of '" + shelf.name() + "' has " + size
                     + " bytes, and the job store in Cassandra takes at most " + LARGEST_ENTRY
-                    + ". For a cursor, lower ladle.cursor.remembered-rows");
+                    + ". A cursor grows more slowly with a higher ladle.cursor.compared-rows");
         }
         change(shelf, key, Optional.of(content));
     }

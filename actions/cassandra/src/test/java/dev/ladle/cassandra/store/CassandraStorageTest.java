@@ -173,7 +173,7 @@ class CassandraStorageTest {
         });
         assertThat(rival.get(shelf, "two").map(String::length)).contains(largest.length());
         assertThatThrownBy(() -> rival.put(shelf, "three", largest + "x"))
-                .hasMessageContainingAll("'three'", "ladle.cursor.remembered-rows");
+                .hasMessageContainingAll("'three'", "ladle.cursor.compared-rows");
     }
 
     @Test

@@ -6,7 +6,6 @@ import dev.ladle.transfer.commit.Commit;
 import dev.ladle.transfer.cursor.Fingerprinter;
 import dev.ladle.transfer.importing.ImportPlan;
 import dev.ladle.transfer.importing.Incremental;
-import dev.ladle.transfer.importing.Tracking;
 import dev.ladle.transfer.storage.Location;
 import dev.ladle.transfer.work.Json;
 import java.io.IOException;
@@ -34,9 +33,7 @@ final class Repetition {
 
     /** Asked before the open commits are settled. The result refuses the import if one of them was its like, and is done. */
     static Runnable guard(ImportPlan plan, Target target, Transfers transfers) throws IOException {
-        if (plan.incremental()
-                .filter(given -> !(given.tracking() instanceof Tracking.None))
-                .isPresent()) {
+        if (plan.incremental().isPresent()) {
             return () -> {};
         }
         Location directory = transfers.site().storage().canonical(target.directory());

@@ -238,7 +238,7 @@ final class TableImport {
         boolean overwrite = overwrites(target);
         // What an overwrite keeps depends on --last-value alone, as it does in a directory that <prepare> empties.
         Tracking tracking =
-                overwrite && call.tracking() instanceof Tracking.Inline ? new Tracking.None() : call.tracking();
+                overwrite && !(call.tracking() instanceof Tracking.Saved) ? new Tracking.None() : call.tracking();
         String basename =
                 call.workplace().settings().text("mapreduce.output.basename").orElse(Destination.DEFAULT_BASENAME);
         ImportPlan plan = new ImportPlan(

@@ -1,8 +1,11 @@
 package dev.ladle.sqoop.host;
 
+import dev.ladle.engine.error.LadleException;
 import dev.ladle.engine.settings.Settings;
 import dev.ladle.transfer.cursor.CursorLimits;
+import dev.ladle.transfer.cursor.Doubt;
 import java.time.Duration;
+import java.util.stream.Stream;
 
 /** The settings on what incremental imports spend on late rows. */
 final class CursorSettings {
@@ -11,18 +14,19 @@ final class CursorSettings {
     static CursorLimits limits(Settings settings) {
         CursorLimits usual = CursorLimits.DEFAULT;
         return new CursorLimits(
-                Duration.ofSeconds(count(
-                        settings,
-                        "ladle.cursor.overlap-seconds",
-                        usual.overlap().toSeconds())),
-                Duration.ofSeconds(count(
-                        settings, "ladle.cursor.wait-seconds", usual.patience().toSeconds())),
-                count(settings, "ladle.cursor.remembered-rows", usual.rememberedRows()),
-                usual.holes(),
-                settings.flag("ladle.cursor.hold-back", usual.holdBack()));
+                Duration.ofSeconds(settings.number(
+                        "ladle.cursor.overlap-seconds", usual.overlap().toSeconds(), 0, Integer.MAX_VALUE)),
+                settings.number("ladle.cursor.compared-rows", usual.comparedRows(), 1000, 10_000_000),
+                settings.text(Doubt.SETTING).map(CursorSettings::doubt).orElse(usual.doubt()),
+                settings.flag("ladle.cursor.hold-back", usual.stopAtNulls()),
+                settings.flag(CursorLimits.LANDING, usual.landing()));
     }
 
-    private static int count(Settings settings, String name, long otherwise) {
-        return settings.number(name, otherwise, 0, Integer.MAX_VALUE);
+    private static Doubt doubt(String given) {
+        return Stream.of(Doubt.values())
+                .filter(answer -> answer.name().equalsIgnoreCase(given.strip()))
+                .findFirst()
+                .orElseThrow(
+                        () -> new LadleException(Doubt.SETTING + " is '" + given + "'. Give stop, skip or import"));
     }
 }

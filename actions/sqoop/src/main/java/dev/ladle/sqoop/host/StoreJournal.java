@@ -2,6 +2,7 @@ package dev.ladle.sqoop.host;
 
 import dev.ladle.metastore.ProcessId;
 import dev.ladle.metastore.jobs.Claim;
+import dev.ladle.metastore.jobs.CursorMove;
 import dev.ladle.metastore.jobs.JobStore;
 import dev.ladle.transfer.commit.Author;
 import dev.ladle.transfer.commit.Commit;
@@ -12,6 +13,7 @@ import dev.ladle.transfer.error.TransferException;
 import dev.ladle.transfer.work.Pause;
 import dev.ladle.transfer.work.Site;
 import java.time.Duration;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
@@ -20,6 +22,7 @@ import java.util.UUID;
 final class StoreJournal implements Journal {
     private static final long FIRST_PAUSE_MILLIS = 25;
     private static final long LONGEST_PAUSE_MILLIS = 2000;
+    private static final int MOVES_CONSULTED = 1000;
 
     private final JobStore store;
     private final Author author;
@@ -118,6 +121,26 @@ final class StoreJournal implements Journal {
                 .find(name)
                 .map(found -> new StoredCursor(
                         found.value().lastValue(), found.value().state()));
+    }
+
+    @Override
+    public List<Move> lastMoves(String prefix) {
+        return store.cursors().all().stream()
+                .filter(move -> move.name().startsWith(prefix))
+                .sorted(Comparator.comparing(CursorMove::changed).reversed())
+                .map(StoreJournal::move)
+                .toList();
+    }
+
+    @Override
+    public List<Move> moves(String cursor) {
+        return store.cursors().history(cursor, MOVES_CONSULTED).stream()
+                .map(StoreJournal::move)
+                .toList();
+    }
+
+    private static Move move(CursorMove move) {
+        return new Move(move.name(), move.lastValue(), move.destination(), move.run(), move.rows());
     }
 
     private Claim claim(String destination, Optional<String> cursor) {

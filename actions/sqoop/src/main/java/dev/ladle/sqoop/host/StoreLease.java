@@ -4,12 +4,15 @@ import dev.ladle.engine.run.Timers;
 import dev.ladle.metastore.MetastoreException;
 import dev.ladle.metastore.jobs.Claim;
 import dev.ladle.metastore.jobs.CommitStore;
+import dev.ladle.metastore.jobs.CursorPages;
+import dev.ladle.metastore.jobs.CursorStore;
 import dev.ladle.metastore.jobs.JobStore;
 import dev.ladle.metastore.jobs.LeaseStore;
 import dev.ladle.transfer.commit.Author;
 import dev.ladle.transfer.commit.Commit;
 import dev.ladle.transfer.commit.Lease;
 import dev.ladle.transfer.commit.StoredCursor;
+import dev.ladle.transfer.cursor.index.Pages;
 import dev.ladle.transfer.work.Site;
 import java.util.List;
 import java.util.Optional;
@@ -24,6 +27,7 @@ final class StoreLease implements Lease {
 
     private final LeaseStore leases;
     private final CommitStore commits;
+    private final CursorStore cursors;
     private final Claim claim;
     private final Author author;
     private final Site site;
@@ -33,6 +37,7 @@ final class StoreLease implements Lease {
     StoreLease(JobStore store, Claim claim, Author author, Site site) {
         this.leases = store.leases();
         this.commits = store.commits();
+        this.cursors = store.cursors();
         this.claim = claim;
         this.author = author;
         this.site = site;
@@ -86,6 +91,14 @@ final class StoreLease implements Lease {
     @Override
     public void adopt(Commit commit, Optional<StoredCursor> cursor) {
         commits.put(claim.token(), Records.stored(commit), cursor.map(Records::stored));
+    }
+
+    @Override
+    public Pages pages(String epoch, boolean savedJob) {
+        return new StorePages(
+                cursors.pages(),
+                claim.token(),
+                new CursorPages.User(claim.cursor().orElse(""), epoch, savedJob));
     }
 
     @Override

@@ -14,6 +14,7 @@ import dev.ladle.transfer.importing.CatalogTable;
 import dev.ladle.transfer.importing.ImportPlan;
 import dev.ladle.transfer.importing.ImportResult;
 import dev.ladle.transfer.importing.Importer;
+import dev.ladle.transfer.importing.Preparation;
 import dev.ladle.transfer.importing.SinkImporter;
 import dev.ladle.transfer.importing.SinkPlan;
 import dev.ladle.transfer.storage.FileErrors;
@@ -120,7 +121,7 @@ public final class Transfers {
     }
 
     /** Runs {@code prepare} once the destination is this import's alone and any earlier commit is settled. */
-    public ImportResult runImport(ImportPlan plan, Runnable prepare) {
+    public ImportResult runImport(ImportPlan plan, Preparation prepare) {
         requireReachable(plan.destination().directory());
         return explained(() -> importer("import", plan).run(plan, prepare));
     }
@@ -128,7 +129,7 @@ public final class Transfers {
     /** As {@link #runImport}, into the directory of a table whose definition a catalog keeps. */
     public ImportResult runImport(ImportPlan plan, CatalogTable table, Runnable prepare) {
         requireReachable(plan.destination().directory());
-        return explained(() -> importer("import", plan).into(table).run(plan, prepare));
+        return explained(() -> importer("import", plan).into(table).run(plan, prepare::run));
     }
 
     /** Runs {@code prepare} once the sink is this import's alone. */
@@ -158,6 +159,12 @@ public final class Transfers {
     /** Compares an import's destination with its source, and lists up to so many keys of each difference. */
     public Verification verify(ImportPlan plan, int listed) {
         return explained(() -> importer("verify", plan).verify(plan, listed));
+    }
+
+    /** Imports what an incremental import's destination lacks, and returns how many rows that was. */
+    public long repair(ImportPlan plan) {
+        requireReachable(plan.destination().directory());
+        return explained(() -> importer("repair", plan).repair(plan));
     }
 
     /** Makes a directory in one commit. The filler writes its files out of sight. */

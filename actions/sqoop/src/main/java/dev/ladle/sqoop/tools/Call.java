@@ -16,6 +16,7 @@ import dev.ladle.sqoop.options.LocalFiles;
 import dev.ladle.sqoop.options.Secrets;
 import dev.ladle.sqoop.options.TimeZones;
 import dev.ladle.transfer.database.ConnectionOptions;
+import dev.ladle.transfer.importing.Preparation;
 import dev.ladle.transfer.importing.Tracking;
 import java.util.List;
 import java.util.Optional;
@@ -33,7 +34,7 @@ public record Call(
         Workplace workplace,
         Console console,
         Optional<Origin> origin,
-        Runnable prepare,
+        Preparation prepare,
         Tracking tracking) {
 
     /** Parses words whose options files have been expanded. */
@@ -45,8 +46,8 @@ public record Call(
                 workplace,
                 console,
                 action.map(ActionContext::origin),
-                action.map(ActionContext::prepare).orElse(() -> {}),
-                action.isPresent() ? new Tracking.Inline() : new Tracking.None());
+                action.<Preparation>map(ActionPreparation::new).orElse(() -> {}),
+                action.isPresent() ? new Tracking.Inline() : new Tracking.Bare());
         return call.running(command, call.tracking());
     }
 

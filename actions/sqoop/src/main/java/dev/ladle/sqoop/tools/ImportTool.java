@@ -14,6 +14,7 @@ import dev.ladle.transfer.format.FormatOptions;
 import dev.ladle.transfer.importing.Destination;
 import dev.ladle.transfer.importing.ImportPlan;
 import dev.ladle.transfer.importing.ImportResult;
+import dev.ladle.transfer.importing.Preparation;
 import dev.ladle.transfer.storage.Location;
 import dev.ladle.transfer.verify.Verification;
 import java.io.IOException;
@@ -64,11 +65,16 @@ public final class ImportTool {
         return plans;
     }
 
-    Verification verify(int listed) throws IOException {
-        return transfers.verify(plan(call.command(), call.connection()), listed);
+    Verification verify(int listed, boolean repair) throws IOException {
+        ImportPlan plan = plan(call.command(), call.connection());
+        if (repair) {
+            new ZoneCheck(call).beforeImport(plan.connection(), plan.source(), Optional.of(plan.format()));
+            call.workplace().monitor().info("Retrieved " + transfers.repair(plan) + " records.");
+        }
+        return transfers.verify(plan, listed);
     }
 
-    private ImportResult runImport(ImportPlan plan, Runnable prepare) {
+    private ImportResult runImport(ImportPlan plan, Preparation prepare) {
         new ZoneCheck(call).beforeImport(plan.connection(), plan.source(), Optional.of(plan.format()));
         ImportResult result = transfers.runImport(plan, prepare);
         // Scripts take their row counts from these words of Sqoop's.
@@ -163,7 +169,7 @@ public final class ImportTool {
 
         @Override
         public ImportResult run(Command table, Transfers ofPass, Runnable prepare) throws IOException {
-            return new ImportTool(call, ofPass).runImport(plan(table, connection), prepare);
+            return new ImportTool(call, ofPass).runImport(plan(table, connection), prepare::run);
         }
     }
 }

@@ -67,7 +67,7 @@ final class JobExecution {
             boolean sameColumn = job.text(Flag.CHECK_COLUMN).equals(run.text(Flag.CHECK_COLUMN));
             run = ImportFlags.startingAt(run, sameColumn ? saved.lastValue(name, job) : Optional.empty());
         }
-        Call detached = call.running(run, new Tracking.None());
+        Call detached = call.running(run, new Tracking.Bare());
         if (Flag.TARGET_DIR.belongsTo(job.tool())) {
             refuseOwnDestination(job, detached, selecting.get());
         }

@@ -30,10 +30,10 @@ public final class Results {
         return new ActionResult(Map.of(), counters(rows, bytesWritten), OptionalLong.of(rows), cursor);
     }
 
-    /** Also tells the user of an incremental import that keeps no cursor how to go on. */
+    /** Also tells the user of an incremental import outside any job or workflow how to go on. */
     public static ActionResult ofImport(Call call, ImportResult result) {
         Command command = call.command();
-        if (command.has(Flag.INCREMENTAL) && call.tracking() instanceof Tracking.None) {
+        if (command.has(Flag.INCREMENTAL) && call.tracking() instanceof Tracking.Bare) {
             call.console().println("To continue from here, run the import with:");
             call.console().println("  --incremental " + command.required(Flag.INCREMENTAL));
             call.console().println("  --check-column " + command.required(Flag.CHECK_COLUMN));

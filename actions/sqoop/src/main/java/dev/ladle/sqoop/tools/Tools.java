@@ -55,8 +55,8 @@ public final class Tools {
         });
     }
 
-    /** Compares the destination of the import that a {@code job --exec} would run with its source. */
-    public static Verification verify(Call call, int listed) {
+    /** Compares the destination of the import that a {@code job --exec} would run with its source, after a repair if asked. */
+    public static Verification verify(Call call, int listed, boolean repair) {
         return Transfers.explained(() -> {
             Call job = new JobExecution(call).resolved();
             if (job.command().tool() != Tool.IMPORT) {
@@ -67,7 +67,7 @@ public final class Tools {
             if (Store.namedBy(job.command()).isPresent()) {
                 throw new LadleException("Only an import into a directory can be verified, and this job fills a table");
             }
-            return new ImportTool(job.loggingIn()).verify(listed);
+            return new ImportTool(job.loggingIn()).verify(listed, repair);
         });
     }
 

@@ -49,15 +49,17 @@ class ChangedRowTest {
     }
 
     @OnDatabases
-    void aDayThatWasTooFullToListAndStillFillingIsMergedAgain(Kind kind) throws Exception {
+    void aDayWithMoreRowsThanARunComparesIsMergedAgainWhileItFills(Kind kind) throws Exception {
         try (Rig rig = rig(kind)) {
-            rig.limits = Rig.limits(1, 10);
-            rig.sql("INSERT INTO t VALUES (1, 'open', CURRENT_DATE), (2, 'open', CURRENT_DATE)");
+            rig.compareOnly(4);
+            for (int id = 1; id <= 5; id++) {
+                rig.sql("INSERT INTO t VALUES (" + id + ", 'open', CURRENT_DATE)");
+            }
             rig.pull().lastModified("d", Mode.MERGE).run();
             rig.sql("UPDATE t SET v = 'closed', d = CURRENT_DATE");
             rig.pull().lastModified("d", Mode.MERGE).run();
 
-            assertThat(values(rig)).containsExactly("closed", "closed");
+            assertThat(values(rig)).hasSize(5).containsOnly("closed");
         }
     }
 

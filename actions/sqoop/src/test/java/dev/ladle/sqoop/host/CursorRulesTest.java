@@ -80,12 +80,14 @@ class CursorRulesTest {
     }
 
     @Test
-    void aBareImportKeepsNoCursor() throws Exception {
+    void aBareImportGoesOnFromItsDirectory() throws Exception {
         Pull pull = rig.pull().append("id").from("3").bare();
         assertThat(pull.run().lastValue()).contains("5");
+        add(6);
+
         pull.run();
-        assertThat(rig.ids()).containsExactly(4L, 4L, 5L, 5L);
-        assertThat(rig.jobs().cursors().all()).isEmpty();
+
+        assertThat(rig.ids()).containsExactly(4L, 5L, 6L);
     }
 
     @Test

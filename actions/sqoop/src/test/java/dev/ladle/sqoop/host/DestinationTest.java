@@ -184,7 +184,7 @@ class DestinationTest {
     @ParameterizedTest
     @CsvSource(
             delimiter = '|',
-            value = {"{\"version\":2}|written by a newer Ladle", "{\"version\":1,\"rows|is damaged", "{}|is damaged"})
+            value = {"{\"version\":3}|written by a newer Ladle", "{\"version\":1,\"rows|is damaged", "{}|is damaged"})
     void aHiddenRecordThatCannotBeReadStopsTheRun(String text, String message) throws Exception {
         rig.pull().append("id").inline().run();
         Location record = rig.storage.list(rig.out).get(0).location();

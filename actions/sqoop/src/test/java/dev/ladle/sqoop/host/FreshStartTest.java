@@ -67,7 +67,7 @@ class FreshStartTest {
         assertThat(rig.ids()).containsExactly(1L, 2L, 3L, 4L);
 
         deleteJob();
-        assertThat(rig.pull().append("id").from("3").run().rows()).isEqualTo(1);
+        assertThatThrownBy(rig.pull().append("id").from("3")::run).hasMessageContaining("up to the last value 4");
     }
 
     @ParameterizedTest

@@ -7,14 +7,12 @@ import dev.ladle.testing.Eventually;
 import dev.ladle.testing.OnDatabases;
 import dev.ladle.testing.TestDatabase;
 import dev.ladle.testing.TestDatabase.Kind;
-import dev.ladle.transfer.cursor.CursorLimits;
 import dev.ladle.transfer.format.FormatOptions;
 import dev.ladle.transfer.importing.Destination;
 import dev.ladle.transfer.importing.Destination.Mode;
 import dev.ladle.transfer.importing.Incremental;
 import java.nio.file.Path;
 import java.sql.Connection;
-import java.time.Duration;
 import java.time.LocalDate;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
@@ -74,19 +72,15 @@ class LateRowTest {
     }
 
     @OnDatabases
-    void aTransactionThatOutlastsTheOverlapIsWaitedFor(Kind kind) throws Exception {
+    void aTransactionThatOutlastsTheOverlapNeedsNoPrivilege(Kind kind) throws Exception {
         try (Rig rig = rig(kind, "id INT PRIMARY KEY, stamp TIMESTAMP(6) DEFAULT LOCALTIMESTAMP(6)");
                 Connection slow = rig.open("INSERT INTO t (id) VALUES (1)")) {
-            if (kind == Kind.MYSQL) {
-                // Without this right, which MariaDB's test user has too, only the overlap catches late rows.
-                rig.database.asAdministrator().execute("GRANT PROCESS ON *.* TO " + rig.database.user());
-            }
-            rig.limits = new CursorLimits(Duration.ZERO, Duration.ZERO, 100, 100, true);
+            rig.compareOnly(100);
             String oneSecondOn = "SELECT COUNT(*) FROM t WHERE stamp + INTERVAL '1' SECOND < LOCALTIMESTAMP(6)";
             rig.sql("INSERT INTO t (id) VALUES (2)");
             Eventually.holds(
                     "a second has passed", () -> rig.database.query(oneSecondOn).equals(List.of("1")));
-            Pull pull = rig.pull().lastModified("stamp", Mode.APPEND);
+            Pull pull = rig.pull().user(rig.reader()).lastModified("stamp", Mode.APPEND);
             pull.run();
             slow.commit();
             pull.run();
@@ -153,46 +147,19 @@ class LateRowTest {
         }
     }
 
-    @Test
-    void theOverlapNarrowsToWhatCanBeListed() throws Exception {
-        try (Rig rig = rig(Kind.H2, "id INT PRIMARY KEY, stamp TIMESTAMP")) {
-            rig.limits = Rig.limits(50, 10);
-            rig.sql(
-                    "INSERT INTO t SELECT x, DATEADD(SECOND, x, TIMESTAMP '2020-01-01 00:00:00') FROM SYSTEM_RANGE(1, 600)");
-            rig.pull().append("stamp").mappers(3).run();
-            rig.sql("INSERT INTO t VALUES (0, '2020-01-01 00:09:30')");
-            rig.pull().append("stamp").mappers(3).run();
-            assertThat(rig.ids()).hasSize(601).doesNotHaveDuplicates();
-        }
-    }
-
-    @Test
-    @Tag("servers")
-    void sparseKeysKeepTheCursorSmall() throws Exception {
-        try (Rig rig = rig(Kind.POSTGRESQL, "id BIGINT PRIMARY KEY")) {
-            rig.sql("INSERT INTO t SELECT n * 4194304000000 FROM generate_series(1, 20000) n");
-            rig.pull().append("id").mappers(3).run();
-            rig.sql("INSERT INTO t VALUES (20000 * 4194304000000 - 1)");
-            assertThat(rig.pull().append("id").mappers(3).run().rows()).isEqualTo(1);
-            assertThat(rig.jobs().cursors().find(Pull.JOB).orElseThrow().value().state())
-                    .hasValueSatisfying(state -> assertThat(state).hasSizeLessThan(120_000));
-        }
-    }
-
     @OnDatabases(postgresql = false)
-    void onInnoDbAGapWithAnUncommittedRowOutlivesAnyNumberOfOthers(Kind kind) throws Exception {
+    void aGapWithAnUncommittedRowOutlivesAnyNumberOfOthers(Kind kind) throws Exception {
         try (Rig rig = rig(kind, "id INT PRIMARY KEY");
                 Connection slow = rig.open("INSERT INTO t VALUES (3)")) {
-            rig.limits = Rig.limits(100, 5);
-            for (int base : List.of(0, 100)) {
-                rig.sql(IntStream.rangeClosed(1, 50)
+            for (int base : List.of(0, 2000)) {
+                rig.sql(IntStream.rangeClosed(1, 1000)
                         .mapToObj(n -> "(" + (base + 2 * n) + ")")
                         .collect(Collectors.joining(", ", "INSERT INTO t VALUES ", "")));
                 rig.pull().append("id").run();
             }
             slow.commit();
             rig.pull().append("id").run();
-            assertThat(rig.ids()).hasSize(101).doesNotHaveDuplicates().contains(3L);
+            assertThat(rig.ids()).hasSize(2001).doesNotHaveDuplicates().contains(3L);
         }
     }
 
@@ -204,33 +171,6 @@ class LateRowTest {
                 assertThat(rig.pull().append("id").run().rows()).as(id).isEqualTo(1);
             }
             assertThat(rig.lastValue()).contains("18446744073709551615");
-        }
-    }
-
-    @Test
-    void moreTiesThanCanBeListedStopTheJobOnlyIfTheyGrow() throws Exception {
-        try (Rig rig = rig(Kind.H2, "id INT PRIMARY KEY, batch INT")) {
-            rig.limits = Rig.limits(3, 10);
-            Pull pull = rig.pull().append("batch").mappers(2);
-            for (int batch = 1; batch <= 2; batch++) {
-                rig.sql("INSERT INTO t SELECT " + 10 * batch + " + x, " + batch + " FROM SYSTEM_RANGE(1, 7)");
-                assertThat(pull.run().rows()).isEqualTo(7);
-                assertThat(pull.run().rows()).isZero();
-            }
-            rig.sql("INSERT INTO t VALUES (99, 2)");
-            assertThatThrownBy(pull::run).hasMessageContaining("came after 7 such rows");
-        }
-    }
-
-    @Test
-    void aDayThatIsStillFillingAndTooFullToListWaits() throws Exception {
-        try (Rig rig = rig(Kind.H2, "id INT PRIMARY KEY, d DATE")) {
-            rig.limits = Rig.limits(3, 10);
-            rig.sql(
-                    "INSERT INTO t VALUES (0, '2020-01-01')",
-                    "INSERT INTO t SELECT x, CURRENT_DATE + 1 FROM SYSTEM_RANGE(1, 7)");
-            assertThat(rig.pull().append("d").run().lastValue()).contains("2020-01-01");
-            assertThat(rig.messages).anyMatch(message -> message.contains("wait for a run on a later day"));
         }
     }
 
@@ -250,7 +190,11 @@ class LateRowTest {
             rig.sql("INSERT INTO t VALUES (2, '2024-11-03 06:30:00" + utc + "')");
             assertThat(pull.run().lastValue()).contains("2024-11-03 01:30:00.0-05:00");
             assertThat(pull.run().rows()).isZero();
-            assertThat(pull.bare().from("2024-11-03 01:30:00.0-04:00").run().rows())
+            assertThat(pull.bare()
+                            .into(rig.root.child("other"))
+                            .from("2024-11-03 01:30:00.0-04:00")
+                            .run()
+                            .rows())
                     .isEqualTo(1);
         }
     }
@@ -265,14 +209,6 @@ class LateRowTest {
                     .run()
                     .lastValue()
                     .orElseThrow();
-            assertThat(rig.pull()
-                            .lastModified("stamp", Destination.Mode.APPEND)
-                            .bare()
-                            .from(lastValue)
-                            .run()
-                            .lastValue())
-                    .contains(lastValue);
-
             rig.sql("INSERT INTO t VALUES (2, LOCALTIMESTAMP - INTERVAL '19' HOUR)");
             rig.pull()
                     .lastModified("stamp", Destination.Mode.APPEND)

@@ -91,8 +91,7 @@ class NullCheckValueTest {
                 pull.run(Rig.rerun(day));
                 batches.add(rig.ids());
             }
-            assertThat(batches).containsExactly(List.of(1L), List.of(3L, 4L));
-            assertThat(rig.messages).anyMatch(message -> message.contains("first held 2 rows and now holds 1"));
+            assertThat(batches).containsExactly(List.of(1L, 2L), List.of(3L, 4L));
         }
     }
 
@@ -121,28 +120,40 @@ class NullCheckValueTest {
             next.run();
 
             assertThat(rig.ids()).containsExactly(1L, 2L, 3L);
-            assertThatThrownBy(next.into(rig.root.child("other"))::run)
+            assertThatThrownBy(next.from("4").into(rig.root.child("other"))::run)
                     .hasMessageContainingAll("2 rows have a NULL N", "--where 'N IS NOT NULL'");
         }
     }
 
     @ParameterizedTest
     @EnumSource(names = {"APPEND", "MERGE"})
-    void moreThanCanBeListedStopAnAppendOnlyWhenTheyChange(Mode mode) throws Exception {
+    void moreThanARunComparesMayComeAndGo(Mode mode) throws Exception {
         try (Rig rig = rig(Kind.H2, "id INT PRIMARY KEY, n INT")) {
-            rig.limits = Rig.limits(3, 10);
+            rig.compareOnly(4);
             rig.sql("INSERT INTO t SELECT x, NULL FROM SYSTEM_RANGE(1, 7)");
             Pull pull = rig.pull().append("n").mode(mode).mappers(2);
             assertThat(pull.run().rows()).isEqualTo(7);
             assertThat(pull.run().rows()).isZero();
 
             rig.sql("DELETE FROM t WHERE id = 1", "INSERT INTO t VALUES (8, NULL)");
-            if (mode == Mode.MERGE) {
-                pull.run();
-                assertThat(rig.ids()).hasSize(8).doesNotHaveDuplicates();
-            } else {
-                assertThatThrownBy(pull::run).hasMessageContaining("too many to tell the new from the old");
-            }
+
+            assertThat(pull.run().rows()).isEqualTo(1);
+            assertThat(rig.ids()).hasSize(8).doesNotHaveDuplicates();
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"n = 1", "n = 1, status = 'shipped'"})
+    void aRowWithNoKeyIsNotRepeatedWhenItGetsItsValue(String change) throws Exception {
+        try (Rig rig = rig(Kind.H2, "v INT, status VARCHAR(9), n INT")) {
+            rig.sql("INSERT INTO t VALUES (1, 'open', NULL), (2, 'open', NULL), (3, 'shipped', 0)");
+            rig.pull().append("n").run();
+
+            rig.sql("UPDATE t SET " + change + " WHERE v = 1", "INSERT INTO t VALUES (4, 'shipped', 1)");
+            rig.pull().append("n").run();
+            rig.pull().append("n").run();
+
+            assertThat(rig.ids()).containsExactly(1L, 2L, 3L, 4L);
         }
     }
 }

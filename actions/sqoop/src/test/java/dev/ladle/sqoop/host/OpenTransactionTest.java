@@ -4,17 +4,17 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.ladle.testing.TestDatabase;
-import dev.ladle.transfer.cursor.CursorLimits;
 import dev.ladle.transfer.importing.Destination.Mode;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.Statement;
-import java.time.Duration;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Imports beside open transactions, by a user who may only SELECT and cannot see when those began. */
 @Tag("servers")
@@ -27,21 +27,12 @@ class OpenTransactionTest {
 
     private void postgresql() {
         rig = new Rig(TestDatabase.postgresql(), directory);
-        reader = rig.database.name() + "_reader";
-        rig.sql(
-                "CREATE TABLE t (id BIGSERIAL PRIMARY KEY, stamp TIMESTAMPTZ DEFAULT now())",
-                "CREATE ROLE " + reader + " LOGIN PASSWORD '" + rig.database.password() + "'",
-                "GRANT SELECT ON t TO " + reader);
-        rig.limits = new CursorLimits(Duration.ZERO, Duration.ofMillis(100), 5, 2, true);
+        rig.sql("CREATE TABLE t (id BIGSERIAL PRIMARY KEY, stamp TIMESTAMPTZ DEFAULT now())");
+        reader = rig.reader();
     }
 
     @AfterEach
-    void dropReader() throws Exception {
-        if (rig.database.kind() == TestDatabase.Kind.POSTGRESQL) {
-            rig.sql("DROP OWNED BY " + reader, "DROP ROLE " + reader);
-        } else {
-            rig.sql("DROP USER " + reader);
-        }
+    void close() throws Exception {
         rig.close();
     }
 
@@ -53,27 +44,29 @@ class OpenTransactionTest {
         assertThat(rig.ids()).map(String::valueOf).isEqualTo(rig.database.query("SELECT id FROM t ORDER BY id"));
     }
 
-    @Test
-    void aTransactionThatHasOnlyReadSoFarHoldsATimestampBack() throws Exception {
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aTransactionThatHasOnlyReadSoFarHoldsNoRowBack(boolean bare) throws Exception {
         postgresql();
-        Pull pull = rig.pull().user(reader).lastModified("stamp", Mode.APPEND);
-        insert(10);
-        pull.run();
+        Pull pull = (bare ? rig.pull().bare() : rig.pull().inline())
+                .user(reader)
+                .lastModified("stamp", Mode.APPEND)
+                .from("2020-01-01");
         try (Connection idle = rig.open("SELECT 1");
                 Statement statement = idle.createStatement()) {
             insert(10);
-            assertThat(pull.run().rows()).isZero();
-            assertThat(rig.messages)
-                    .anyMatch(text -> text.matches("Still open: the transaction in pid \\d+ of .* 10 rows wait .*"));
+            assertThat(pull.run().rows()).isEqualTo(10);
             statement.execute("SAVEPOINT s; INSERT INTO t DEFAULT VALUES");
             idle.commit();
         }
+
         pull.run();
+
         assertAllRowsOnce();
     }
 
     @Test
-    void fewRowsFlowPastAnOpenTransactionAndItsOwnFollow() throws Exception {
+    void rowsFlowPastAnOpenTransactionAndItsOwnFollow() throws Exception {
         postgresql();
         Pull pull = rig.pull().user(reader).lastModified("stamp", Mode.APPEND);
         try (Connection slow = rig.open("INSERT INTO t DEFAULT VALUES")) {
@@ -88,7 +81,7 @@ class OpenTransactionTest {
     }
 
     @Test
-    void aKeyThatIsOnlyDrawnHoldsBackMoreGapsThanAreRemembered() throws Exception {
+    void aKeyThatIsOnlyDrawnArrivesOnceItIsWritten() throws Exception {
         postgresql();
         rig.sql("ALTER SEQUENCE t_id_seq INCREMENT 10");
         Pull pull = rig.pull().user(reader).append("id");
@@ -97,7 +90,7 @@ class OpenTransactionTest {
         try (Connection slow = rig.open("SELECT nextval('t_id_seq')");
                 Statement statement = slow.createStatement()) {
             insert(10);
-            assertThat(pull.run().rows()).isZero();
+            assertThat(pull.run().rows()).isEqualTo(10);
             statement.execute("INSERT INTO t VALUES (currval('t_id_seq'))");
             slow.commit();
         }
@@ -121,13 +114,13 @@ class OpenTransactionTest {
     }
 
     @Test
-    void transactionsThatAlwaysOverlapDelayRowsByOneRun() throws Exception {
+    void transactionsThatAlwaysOverlapDelayOnlyTheirOwnRows() throws Exception {
         postgresql();
         Pull pull = rig.pull().user(reader).lastModified("stamp", Mode.APPEND);
         for (int run = 0; run < 3; run++) {
             try (Connection slow = rig.open("INSERT INTO t DEFAULT VALUES")) {
                 insert(10);
-                assertThat(pull.run().rows()).isEqualTo(run == 0 ? 0 : 11);
+                assertThat(pull.run().rows()).isEqualTo(run == 0 ? 10 : 11);
                 slow.commit();
             }
         }
@@ -136,35 +129,39 @@ class OpenTransactionTest {
     }
 
     @Test
-    void rowsThatWereHeldBackOutliveALastValueThatMovesOn() throws Exception {
+    void aLateRowOutlivesALastValueThatMovesOn() throws Exception {
         postgresql();
         Pull pull = rig.pull().user(reader).inline().lastModified("stamp", Mode.APPEND);
-        pull.from("2020-01-01").run();
-        try (Connection idle = rig.open("SELECT 1")) {
+        try (Connection slow = rig.open("INSERT INTO t DEFAULT VALUES")) {
             insert(10);
-            assertThat(pull.run().rows()).isZero();
-            idle.rollback();
+            pull.from("2020-01-01").run();
+            slow.commit();
         }
+
         pull.from(rig.database.query("SELECT now()").get(0)).run();
+
         assertAllRowsOnce();
     }
 
-    @Test
-    void aDatedDirectoryIsNeverLeftShortOfRows() throws Exception {
+    @ParameterizedTest
+    @ValueSource(strings = {"id", "stamp"})
+    void aLateRowArrivesInTheDirectoryOfTheRunThatIsGivenThePrintedValueAlsoOnItsSecondTry(String check)
+            throws Exception {
         postgresql();
-        Pull pull = rig.pull()
-                .user(reader)
-                .inline()
-                .lastModified("stamp", Mode.CREATE)
-                .from("2020-01-01");
-        try (Connection idle = rig.open("SELECT 1")) {
-            insert(10);
-            assertThatThrownBy(pull::run).hasMessageContainingAll("Still open", "hold-back=false", "pg_read_all_stats");
-            rig.limits = new CursorLimits(Duration.ZERO, Duration.ZERO, 5, 2, false);
-            pull.run();
-            idle.rollback();
+        Pull pull = rig.pull().user(reader).bare();
+        pull = check.equals("id") ? pull.append("id") : pull.lastModified("stamp", Mode.CREATE);
+        try (Connection slow = rig.open("INSERT INTO t DEFAULT VALUES")) {
+            insert(2);
+            pull.from(pull.into(rig.root.child("monday")).run().lastValue().orElseThrow());
+            slow.commit();
         }
-        assertAllRowsOnce();
+        insert(1);
+
+        for (int attempt = 0; attempt < 2; attempt++) {
+            rig.wipe();
+            pull.into(rig.out).run();
+            assertThat(rig.ids()).containsExactly(1L, 4L);
+        }
     }
 
     @Test
@@ -198,13 +195,10 @@ class OpenTransactionTest {
     }
 
     @Test
-    void mariaDbsOverlapNeedsNoPrivilege() throws Exception {
+    void onMariaDbALateStampNeedsNoPrivilege() throws Exception {
         rig = new Rig(TestDatabase.mariadb(), directory);
-        reader = rig.database.name() + "_r";
-        rig.sql(
-                "CREATE TABLE t (id SERIAL, stamp TIMESTAMP DEFAULT CURRENT_TIMESTAMP)",
-                "CREATE USER " + reader + " IDENTIFIED BY '" + rig.database.password() + "'",
-                "GRANT SELECT ON t TO " + reader);
+        rig.sql("CREATE TABLE t (id SERIAL, stamp TIMESTAMP DEFAULT CURRENT_TIMESTAMP)");
+        reader = rig.reader();
         Pull pull = rig.pull().user(reader).lastModified("stamp", Mode.APPEND);
         try (Connection slow = rig.open("INSERT INTO t () VALUES ()")) {
             rig.sql("INSERT INTO t () VALUES (), ()");

@@ -8,6 +8,7 @@ import dev.ladle.transfer.importing.Destination;
 import dev.ladle.transfer.importing.ImportPlan;
 import dev.ladle.transfer.importing.ImportResult;
 import dev.ladle.transfer.importing.Incremental;
+import dev.ladle.transfer.importing.Preparation;
 import dev.ladle.transfer.importing.Tracking;
 import dev.ladle.transfer.source.SourceOptions;
 import dev.ladle.transfer.storage.Location;
@@ -47,7 +48,7 @@ final class Pull {
     private FormatOptions format = FormatOptions.defaults(ZoneOffset.UTC);
     private Optional<String> driver = Optional.empty();
     private Optional<String> user = Optional.empty();
-    private Runnable prepare = () -> {};
+    private Preparation prepare = () -> {};
     private UnaryOperator<Workers> workers = UnaryOperator.identity();
 
     Pull(Rig rig) {
@@ -145,7 +146,7 @@ final class Pull {
     }
 
     Pull bare() {
-        tracking = new Tracking.None();
+        tracking = new Tracking.Bare();
         return this;
     }
 
@@ -160,7 +161,7 @@ final class Pull {
         return this;
     }
 
-    Pull prepare(Runnable step) {
+    Pull prepare(Preparation step) {
         prepare = step;
         return this;
     }
@@ -213,6 +214,11 @@ final class Pull {
 
     boolean outputIntact(Author author) throws IOException {
         return rig.importer(author, rig.storage, rig.metastore, workers).outputIntact(plan());
+    }
+
+    long repair() throws IOException {
+        return rig.importer(Author.command(), rig.storage, rig.metastore, workers)
+                .repair(plan());
     }
 
     Verification verify() throws IOException {

@@ -10,6 +10,7 @@ import dev.ladle.testing.TestDatabase;
 import dev.ladle.transfer.commit.Author;
 import dev.ladle.transfer.commit.Journal;
 import dev.ladle.transfer.cursor.CursorLimits;
+import dev.ladle.transfer.cursor.Doubt;
 import dev.ladle.transfer.format.InputFile;
 import dev.ladle.transfer.format.InputFiles;
 import dev.ladle.transfer.importing.Importer;
@@ -47,12 +48,14 @@ final class Rig implements AutoCloseable {
     final MemoryMetastore metastore = new MemoryMetastore();
     final List<String> messages = new CopyOnWriteArrayList<>();
     final Cancellation cancellation = new Cancellation();
-    CursorLimits limits = limits(CursorLimits.DEFAULT.rememberedRows(), CursorLimits.DEFAULT.holes());
+    CursorLimits limits = CursorLimits.DEFAULT;
     Path workingDirectory = Path.of("");
     Optional<Duration> patience = Optional.of(Duration.ZERO);
 
     /** Keeps an embedded database open between imports. */
     private final Connection connection;
+
+    private final List<String> undo = new ArrayList<>();
 
     Rig(TestDatabase database, Path directory) {
         this(database, Location.of(directory), new LocalStorage());
@@ -70,8 +73,26 @@ final class Rig implements AutoCloseable {
         }
     }
 
-    static CursorLimits limits(int rememberedRows, int holes) {
-        return new CursorLimits(CursorLimits.DEFAULT.overlap(), Duration.ZERO, rememberedRows, holes, true);
+    /** Has each run compare only so many old rows, in segments of a quarter of that. */
+    void compareOnly(int rows) {
+        limits = new CursorLimits(Duration.ZERO, rows, limits.doubt(), true, false);
+    }
+
+    void inDoubt(Doubt answer) {
+        limits = limits.inDoubt(answer);
+    }
+
+    /** Makes a user who may only read the table {@code t}, and returns the name. */
+    String reader() {
+        String name = database.name() + "_r";
+        boolean mySql = database.kind().speaksMySql();
+        database.asAdministrator()
+                .execute(
+                        "CREATE USER " + name + (mySql ? " IDENTIFIED BY '" : " PASSWORD '") + database.password()
+                                + "'",
+                        "GRANT SELECT ON t TO " + name);
+        undo.addAll(mySql ? List.of("DROP USER " + name) : List.of("DROP OWNED BY " + name, "DROP USER " + name));
+        return name;
     }
 
     /** A workflow's node in its first pass. */
@@ -189,6 +210,7 @@ final class Rig implements AutoCloseable {
     @Override
     public void close() throws SQLException {
         connection.close();
+        undo.forEach(statement -> database.asAdministrator().execute(statement));
         database.close();
         metastore.close();
     }

@@ -15,6 +15,8 @@ import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 
 class VerifyTest {
     @TempDir
@@ -54,8 +56,8 @@ class VerifyTest {
             pull.run();
             rig.sql("INSERT INTO t VALUES (2, 0), (3, 1), (4, 0)");
             assertThat(pull.verify().findings()).isEmpty();
-            rig.sql("INSERT INTO t VALUES (1, 5)");
-            assertThat(pull.verify().findings()).isEqualTo(Map.of(MISSING, new Findings(1, List.of("1, 5"))));
+            rig.write(rig.out.child("part-m-00000"), "1,0\n3,0\n");
+            assertThat(pull.verify().findings()).isEqualTo(Map.of(MISSING, new Findings(1, List.of("1, 0"))));
         }
     }
 
@@ -69,6 +71,48 @@ class VerifyTest {
             pull.run();
             assertThat(rig.ids()).containsExactly(1L, 1L);
             assertThat(pull.verify().findings()).isEmpty();
+        }
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"APPEND", "MERGE"})
+    void aRepairBringsBackTheRowsThatTheFilesLack(Mode mode) throws Exception {
+        try (Rig rig = new Rig(TestDatabase.h2(), directory)) {
+            rig.sql("CREATE TABLE t (id INT PRIMARY KEY)", "INSERT INTO t VALUES (1), (2), (3)");
+            Pull pull = rig.pull().append("id").mode(mode).mappers(3);
+            pull.run();
+            rig.storage.delete(rig.out.child("part-m-00001"));
+            rig.sql("INSERT INTO t VALUES (4)");
+
+            assertThat(pull.repair()).isEqualTo(2);
+
+            assertThat(rig.ids()).containsExactly(1L, 2L, 3L, 4L);
+            assertThat(pull.run().rows()).isZero();
+        }
+    }
+
+    @Test
+    void aRepairOfALandingDirectoryLeavesOutEarlierBatches() throws Exception {
+        try (Rig rig = new Rig(TestDatabase.h2(), directory)) {
+            Pull pull = rig.pull().append("id").prepare(rig::wipe);
+            rig.sql("CREATE TABLE t (id INT PRIMARY KEY)", "INSERT INTO t VALUES (1)");
+            pull.run();
+            rig.sql("INSERT INTO t VALUES (2)");
+            pull.run();
+
+            assertThat(pull.repair()).isZero();
+        }
+    }
+
+    @Test
+    void aQuerysRowThatIsThereInTwoStatesIsRepeated() throws Exception {
+        try (Rig rig = new Rig(TestDatabase.h2(), directory)) {
+            rig.sql("CREATE TABLE t (id INT, v INT)", "INSERT INTO t VALUES (1, 1)");
+            Pull pull = rig.pull().query("SELECT * FROM t WHERE $CONDITIONS").append("id");
+            pull.run();
+            rig.write(rig.out.child("extra"), "1,0\n");
+
+            assertThat(pull.verify().findings()).containsOnlyKeys(REPEATED);
         }
     }
 }

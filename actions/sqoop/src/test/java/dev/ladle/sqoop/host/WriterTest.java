@@ -12,6 +12,7 @@ import dev.ladle.transfer.commit.Lease;
 import dev.ladle.transfer.error.TransferException;
 import dev.ladle.transfer.importing.Destination.Mode;
 import dev.ladle.transfer.importing.ImportResult;
+import dev.ladle.transfer.importing.Preparation;
 import dev.ladle.transfer.storage.Location;
 import dev.ladle.transfer.work.Site;
 import java.nio.file.Files;
@@ -53,7 +54,7 @@ class WriterTest {
     void runsOfOneJobWaitForEachOther() throws Exception {
         rig.patience = Optional.empty();
         ExecutorService threads = Executors.newCachedThreadPool();
-        Runnable untilOthersWait =
+        Preparation untilOthersWait =
                 () -> holds(() -> rig.messages.stream().anyMatch(text -> text.startsWith("Waiting")));
         List<Callable<ImportResult>> runs = IntStream.range(0, 4)
                 .<Callable<ImportResult>>mapToObj(run ->
@@ -70,7 +71,7 @@ class WriterTest {
 
     @Test
     void bothTheCursorAndTheDestinationAreHeld() throws Exception {
-        Runnable rivals = () -> {
+        Preparation rivals = () -> {
             assertThatThrownBy(rig.pull().append("id").into(rig.root.child("other"))::run)
                     .hasMessageContaining("in use by pull of run run-monday");
             assertThatThrownBy(rig.pull().mode(Mode.REPLACE)::run).hasMessageContaining("in use by");
@@ -85,7 +86,7 @@ class WriterTest {
         rig.storage.createDirectories(rig.out);
         Location link =
                 Location.of(Files.createSymbolicLink(rig.root.child("link").toPath(), rig.out.toPath()));
-        Runnable rivals = () -> List.of(link, link.child("x").child(".."))
+        Preparation rivals = () -> List.of(link, link.child("x").child(".."))
                 .forEach(name -> assertThatThrownBy(rig.pull().mode(Mode.APPEND).into(name)::run)
                         .hasMessageContaining("in use by"));
         crash(rig.pull().append("id").inline().mappers(2).prepare(rivals), "rename.*/new/part-m-00001, ");
@@ -110,7 +111,7 @@ class WriterTest {
     @Test
     void aDirectoryAndOneInsideItHaveOneWriterAndOneRecovery() throws Exception {
         Location inner = rig.out.child("day");
-        Runnable rivals = () -> {
+        Preparation rivals = () -> {
             assertThatThrownBy(rig.pull().mode(Mode.REPLACE)::run).hasMessageContaining("in use by");
             holds(() -> rig.pull().into(rig.root.child("outer")).run().rows() == 100);
         };
@@ -124,7 +125,7 @@ class WriterTest {
     @Test
     void aKillEndsTheWait() throws Exception {
         rig.patience = Optional.empty();
-        Runnable killedWaiter = () -> {
+        Preparation killedWaiter = () -> {
             rig.cancellation.request();
             assertThatThrownBy(rig.pull()::run).isInstanceOf(CancellationException.class);
             throw new TransferException("enough");

@@ -53,13 +53,13 @@ class ToolsTest {
     }
 
     @Test
-    void aBareIncrementalImportPrintsWhereToContinueAndKeepsNoCursor() {
+    void aBareIncrementalImportPrintsWhereToContinueAndKeepsACursorForItsDirectory() {
         String out = run("import", "--table t --incremental append --check-column id --last-value= --target-dir a/b/c");
 
         assertThat(out).endsWith("  --last-value 2\n");
         assertThat(shell.log()).contains("Retrieved 2 records.");
         assertThat(DataFiles.lines(directory.resolve("a/b/c"))).containsExactly("1,a", "2,null");
-        assertThat(shell.jobs().cursors().all()).isEmpty();
+        assertThat(shell.jobs().cursors().names()).singleElement().asString().startsWith("inline/t/");
     }
 
     @Test

@@ -126,23 +126,16 @@ public class VendorStatementsTest {
 
     /** The dialects cast a bound to the column's type, which must not round it down onto the newest value. */
     @ParameterizedTest
-    @CsvSource({
-        "ORACLE, COARSE, 2024-01-08 03:04:01.0",
-        "SQL_SERVER, MADE, 2024-01-08 03:04:05.137",
-        "JTDS, MADE, 2024-01-08 03:04:05.137"
-    })
-    void aCommandWithoutACursorTakesTheNewestRow(Vendor vendor, String column, String nextLastValue)
-            throws IOException {
+    @CsvSource({"ORACLE, COARSE", "SQL_SERVER, MADE", "JTDS, MADE"})
+    void aBareCommandTakesTheNewestRowOnce(Vendor vendor, String column) throws IOException {
         start(vendor);
+        String flags =
+                "--table SIGHTINGS --where ID<9 --target-dir out --append --incremental lastmodified --check-column";
 
-        String printed = sqoop.run(
-                "import",
-                "--table SIGHTINGS --where ID<9 --target-dir out --incremental lastmodified --check-column",
-                column,
-                "--last-value 2024-01-07");
+        sqoop.run("import", flags, column, "--last-value 2024-01-07");
+        sqoop.run("import", flags, column, "--last-value 2024-01-08");
 
         assertThat(ids("out")).containsExactlyInAnyOrder(7, 8);
-        assertThat(printed).contains("--last-value " + nextLastValue);
     }
 
     @ParameterizedTest

@@ -39,4 +39,18 @@ public interface Journal {
     List<Commit> untidyBelow(String directory);
 
     Optional<StoredCursor> cursor(String name);
+
+    /** The last move of each cursor whose name starts with a prefix, newest first. */
+    List<Move> lastMoves(String prefix);
+
+    /** A cursor's latest moves, newest first. */
+    List<Move> moves(String cursor);
+
+    /**
+     * One move of a cursor.
+     *
+     * @param destination absent if a person set the cursor
+     */
+    record Move(
+            String cursor, Optional<String> lastValue, Optional<String> destination, Optional<String> run, long rows) {}
 }

@@ -1,5 +1,6 @@
 package dev.ladle.transfer.commit;
 
+import dev.ladle.transfer.cursor.index.Pages;
 import java.util.List;
 import java.util.Optional;
 
@@ -39,6 +40,13 @@ public interface Lease extends AutoCloseable {
 
     /** Enters as intended a commit that the destination knows and the journal has forgotten. */
     void adopt(Commit commit, Optional<StoredCursor> cursor);
+
+    /**
+     * The pages of an epoch of the leased cursor's index, or of another's to be read.
+     *
+     * @param savedJob whether they are kept however long the cursor rests
+     */
+    Pages pages(String epoch, boolean savedJob);
 
     /** Fails if the lease has been taken over, and otherwise extends it. */
     void renew();

@@ -3,7 +3,6 @@ package dev.ladle.transfer.cursor;
 import dev.ladle.transfer.error.TransferException;
 import dev.ladle.transfer.row.Column;
 import dev.ladle.transfer.source.Condition;
-import dev.ladle.transfer.source.Source;
 import java.math.BigDecimal;
 import java.time.DateTimeException;
 import java.time.Duration;
@@ -89,6 +88,14 @@ public record CheckColumn(String name, Scale scale, boolean byClock, ZoneId zone
                 scale.spell(Scale.seconds(local.toLocalDateTime())) + (repeatedHour ? local.getOffset() : ""));
     }
 
+    /** True for the rows whose value lies in the ranges and, if asked, for those that have none. */
+    Condition within(Ranges ranges, boolean nulls) {
+        if (!nulls) {
+            return within(ranges);
+        }
+        return ranges.isEmpty() ? Condition.isNull(name) : within(ranges).or(Condition.isNull(name));
+    }
+
     /** True for the rows whose value lies in the ranges. */
     public Condition within(Ranges ranges) {
         if (ranges.count() <= RANGES_PER_GROUP) {
@@ -128,8 +135,18 @@ public record CheckColumn(String name, Scale scale, boolean byClock, ZoneId zone
         }
     }
 
-    boolean uniqueIn(Source source) {
-        return source.primaryKey().equals(List.of(name));
+    Ordinals ordinals() {
+        return new Ordinals(scale);
+    }
+
+    /** Whether its values can be set beside another's. */
+    public boolean matches(CheckColumn other) {
+        return name.equalsIgnoreCase(other.name) && scale == other.scale;
+    }
+
+    /** Whether a last value is a day that is read again, as a whole, by the import that is given it. */
+    public boolean readsLastDayAgain() {
+        return byClock && scale == Scale.DATE;
     }
 
     /** Reads a value that is to bound a window. */
@@ -149,7 +166,7 @@ public record CheckColumn(String name, Scale scale, boolean byClock, ZoneId zone
             String high = scale.spell(to.value());
             limits.add(to.side() == Cut.Side.BEFORE ? Condition.below(name, high) : Condition.atMost(name, high));
         }
-        return Condition.and(limits);
+        return limits.isEmpty() ? Condition.isNotNull(name) : Condition.and(limits);
     }
 
     private Cut startAt(TemporalAccessor given) {

@@ -1,65 +1,69 @@
 package dev.ladle.transfer.cursor;
 
+import dev.ladle.transfer.cursor.index.DeliveryIndex;
+import dev.ladle.transfer.cursor.index.IndexEntry;
+import dev.ladle.transfer.cursor.index.Segment;
 import dev.ladle.transfer.work.Json;
-import java.math.BigDecimal;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
 
 /**
- * How far an incremental import has come, and where below that a row may still appear.
+ * How far an incremental import has come, and which rows it has delivered.
  *
  * @param epoch changes when the cursor starts afresh, from a seed or from a value that a person set
- * @param seed the {@code --last-value} that an inline import was last given
+ * @param origin a digest of the server and of what is read from it
+ * @param seed the {@code --last-value} that an import without a saved job was last given
  * @param position nothing above it has been read
- * @param heldBack whether rows above the position were left for a later run
- * @param holes ranges of integers below the position from which no row has come
- * @param fringe ranges below the position that are looked at again
- * @param seen the rows in the fringe that have been delivered
- * @param crowd a value at the fringe's lower end that has too many rows to list
- * @param nulls the rows with no check value that have been delivered; absent before the first run
- * @param proven no transaction that could still write below it is open
- * @param pending bounds that are proven once their transactions have ended
+ * @param covered the values that have been read. A row that turns up among them is late
+ * @param batch the number of the last commit; 0 before the first
+ * @param identity absent before the first commit
+ * @param settled below this ordinal, rows are no longer being written as a matter of course
+ * @param sample some rows of a source whose check column is its key
+ * @param unconverted what the first format knew of the delivered rows, until they are in the index
  */
 public record Cursor(
         int version,
         String epoch,
+        String origin,
         CheckColumn column,
         Optional<String> seed,
         Cut position,
-        boolean heldBack,
-        Ranges holes,
-        Ranges fringe,
-        Ties seen,
-        Optional<Crowd> crowd,
-        Optional<NullRows> nulls,
-        Cut proven,
-        List<Pending> pending) {
-    public static final int VERSION = 1;
+        Ranges covered,
+        int batch,
+        Optional<RowIdentity> identity,
+        DeliveryIndex index,
+        long settled,
+        Rotation rotation,
+        Optional<KeySample> sample,
+        Optional<VersionOneCursor> unconverted) {
 
-    public Cursor {
-        pending = List.copyOf(pending);
-    }
+    public static final int VERSION = 2;
 
     public static Cursor startingAt(CheckColumn column, Cut position, Optional<String> seed) {
         return new Cursor(
                 VERSION,
                 UUID.randomUUID().toString(),
+                "",
                 column,
                 seed,
                 position,
-                false,
                 Ranges.NONE,
-                Ranges.NONE,
-                Ties.NONE,
+                0,
                 Optional.empty(),
+                DeliveryIndex.EMPTY,
+                IndexEntry.LOWEST,
+                Rotation.START,
                 Optional.empty(),
-                position,
-                List.of());
+                Optional.empty());
     }
 
+    /** Reads any version. The name stands in messages. */
     public static Cursor read(String json, String name) {
-        return Json.readStored(json, Cursor.class, VERSION, "The cursor " + name);
+        String what = "The cursor " + name;
+        return Json.readStored(json, Json.Versioned.class, VERSION, what).version() == 1
+                ? Json.readStored(json, VersionOneCursor.class, 1, what).upgraded()
+                : Json.readStored(json, Cursor.class, VERSION, what);
     }
 
     /** This cursor after its import was given another {@code --last-value}. */
@@ -67,38 +71,50 @@ public record Cursor(
         return new Cursor(
                 version,
                 epoch,
+                origin,
                 column,
                 given,
                 position.max(start),
-                heldBack,
-                holes,
-                fringe,
-                seen,
-                crowd,
-                nulls,
-                proven,
-                pending);
+                covered,
+                batch,
+                identity,
+                index,
+                settled,
+                rotation,
+                sample,
+                unconverted);
     }
 
-    /** This cursor, knowing what another knew of the rows with no check value. */
-    public Cursor knowing(Optional<NullRows> delivered) {
+    /** This fresh cursor, knowing what another knew of the rows with no check value, if that is at hand. */
+    public Cursor knowingNullsOf(Cursor other) {
+        Segment nulls = other.index.segment(DeliveryIndex.NULLS);
+        if (other.identity.isEmpty() || !nulls.pages().isEmpty()) {
+            return this;
+        }
         return new Cursor(
-                version, epoch, column, seed, position, heldBack, holes, fringe, seen, crowd, delivered, proven,
-                pending);
+                version,
+                epoch,
+                origin,
+                column,
+                seed,
+                position,
+                covered,
+                other.batch,
+                other.identity,
+                new DeliveryIndex(List.of(nulls, index.segment(index.top()))),
+                settled,
+                rotation,
+                sample,
+                unconverted);
     }
 
-    /** The values of which no row has been delivered. */
-    public Ranges unread() {
-        return holes.union(Ranges.above(position));
+    /** Whether it has yet to decide on the rows that have no check value. */
+    boolean fresh() {
+        return identity.isEmpty()
+                && unconverted.flatMap(VersionOneCursor::nulls).isEmpty();
     }
 
     public Optional<String> lastValue() {
         return column.lastValue(position);
     }
-
-    /** How many rows with one value have been delivered. */
-    public record Crowd(BigDecimal value, long rows) {}
-
-    /** A bound, and the transactions that were open when it was taken. */
-    public record Pending(Cut bound, List<String> transactions) {}
 }

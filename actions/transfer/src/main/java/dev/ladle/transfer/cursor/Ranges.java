@@ -41,6 +41,21 @@ public record Ranges(List<Cut> edges) {
                         .toList());
     }
 
+    /** Joins sets that come in rising order and do not overlap. */
+    static Ranges joined(List<Ranges> parts) {
+        List<Cut> edges = new ArrayList<>();
+        for (Ranges part : parts) {
+            boolean touches = !part.isEmpty()
+                    && !edges.isEmpty()
+                    && edges.get(edges.size() - 1).equals(part.start());
+            if (touches) {
+                edges.remove(edges.size() - 1);
+            }
+            edges.addAll(part.edges.subList(touches ? 1 : 0, part.edges.size()));
+        }
+        return new Ranges(edges);
+    }
+
     public boolean isEmpty() {
         return edges.isEmpty();
     }
@@ -77,15 +92,6 @@ public record Ranges(List<Cut> edges) {
         return isEmpty() ? Cut.HIGHEST : from(0);
     }
 
-    /** The one range that spans them all. */
-    Ranges hull() {
-        return isEmpty() ? NONE : between(start(), to(count() - 1));
-    }
-
-    Ranges highest(int ranges) {
-        return new Ranges(edges.subList(2 * Math.max(0, count() - ranges), edges.size()));
-    }
-
     /** Without the ranges that lie between two neighbouring whole numbers. */
     Ranges holdingIntegers() {
         return new Ranges(IntStream.range(0, count())
@@ -96,7 +102,7 @@ public record Ranges(List<Cut> edges) {
                 .toList());
     }
 
-    private boolean holdsAbove(Cut cut) {
+    boolean holdsAbove(Cut cut) {
         int found = Collections.binarySearch(edges, cut);
         int edgesPassed = found >= 0 ? found + 1 : -found - 1;
         return edgesPassed % 2 == 1;

@@ -1,87 +1,125 @@
 package dev.ladle.transfer.cursor;
 
-import dev.ladle.transfer.source.Source;
+import dev.ladle.transfer.cursor.index.DeliveryIndex;
+import dev.ladle.transfer.cursor.index.IndexEntry;
+import dev.ladle.transfer.cursor.index.Segment;
+import dev.ladle.transfer.error.TransferException;
 import java.io.IOException;
-import java.math.BigDecimal;
 import java.util.List;
+import java.util.NavigableSet;
 import java.util.Optional;
-import java.util.OptionalLong;
-import java.util.SortedMap;
-import java.util.TreeMap;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
-/** Selects the rows of an earlier window again, and none that an earlier or later commit delivered or will deliver. */
-public final class Replay {
-    private final Source source;
-    private final CheckColumn check;
-    private final Identity identity;
-    private final SortedMap<BigDecimal, Selection.Pick> picks = new TreeMap<>();
-    private Ranges unlimited;
+/**
+ * Selects the rows of an earlier window again, and none that an earlier or later commit delivered or will deliver.
+ *
+ * @param later the windows that its cursor has committed since, oldest first
+ * @param present the check values whose rows have come back into the destination in another way
+ * @param nullsPresent whether the rows with no check value have
+ */
+public record Replay(Window window, List<Window> later, Ranges present, boolean nullsPresent) {
 
-    private Replay(Source source, Window window) {
-        this.source = source;
-        check = window.column();
-        identity = Identity.of(source, check, false);
-        unlimited = window.ranges().union(window.shared().values());
+    /** Plans the reading, given where the window's cursor stands now. */
+    public Selection select(CursorContext context, Optional<Cursor> cursor) throws IOException {
+        Optional<Cursor> own = cursor.filter(found -> found.epoch().equals(window.epoch()));
+        IndexedSource indexed = IndexedSource.open(
+                context, own.orElseGet(() -> Cursor.startingAt(context.check(), Cut.LOWEST, Optional.empty())));
+        VersionOneWindow first = new VersionOneWindow(window, sameEpoch());
+        Ranges ranges = window.ranges().union(first.sharedValues()).minus(present);
+        boolean nulls = (window.nulls() || first.hasNulls()) && !nullsPresent;
+        if (own.isEmpty() || (indexed.rebuilt() && own.get().unconverted().isEmpty())) {
+            requireNoSingleRows(context);
+        }
+        try (SelectionBuilder selection = new SelectionBuilder(indexed)) {
+            first.excludeOthers(indexed, ranges, nulls, selection);
+            if (own.isEmpty()) {
+                selection.takeWhole(ranges);
+                return selection.build(Ranges.NONE, nulls, IndexEntry.LOWEST);
+            }
+            Ranges sought = own.get().covered().union(ranges).minus(present);
+            NavigableSet<Integer> segments = indexed.segmentsIn(ranges);
+            IntStream.rangeClosed(DeliveryIndex.NULLS + 1, indexed.index().top())
+                    .filter(number -> holdsBatch(indexed.index().segment(number)))
+                    .forEach(segments::add);
+            RowMatcher.Listener listener = new OwnRows(indexed.check().ordinals(), selection, ranges, nulls);
+            if (!nullsPresent) {
+                indexed.compareNulls(listener);
+            }
+            indexed.compare(segments, number -> indexed.range(number).intersect(sought), listener);
+            return selection.build(sought, false, own.get().settled());
+        }
     }
 
-    /**
-     * Plans the reading.
-     *
-     * @param later the windows that its cursor has committed since, oldest first
-     * @param cursor where that cursor stands now
-     */
-    public static Selection of(Source source, Window window, List<Window> later, Optional<Cursor> cursor)
-            throws IOException {
-        Replay replay = new Replay(source, window);
-        replay.leaveOut(window.shared());
-        for (Window next : later) {
-            if (next.epoch().equals(window.epoch())) {
-                replay.limitTo(next.shared(), next.shared().values());
+    private List<Window> sameEpoch() {
+        return later.stream()
+                .filter(next -> next.epoch().equals(window.epoch()))
+                .toList();
+    }
+
+    private boolean holdsBatch(Segment segment) {
+        return window.batch() > 0 && segment.batches().holds(window.batch());
+    }
+
+    /** Only the index tells which commit brought a late row. */
+    private void requireNoSingleRows(CursorContext context) {
+        if (!window.ranges().minus(present).isEmpty() || present.isEmpty()) {
+            long late = window.singleRows()
+                    + sameEpoch().stream().mapToLong(Window::singleRows).sum();
+            if (late > 0 && context.limits().doubt() == Doubt.STOP) {
+                throw new TransferException("This import and those after it brought " + late
+                        + " rows that were late, and"
+                        + " the cursor has since been set or lost, so Ladle cannot tell which of them to read again."
+                        + " To read all rows with the check values that this import passed, give -D " + Doubt.SETTING
+                        + "=import, which may repeat or miss late rows.");
             }
         }
-        if (cursor.isPresent() && cursor.get().epoch().equals(window.epoch())) {
-            replay.limitTo(cursor.get().seen(), cursor.get().fringe());
-        }
-        return new Selection(
-                window.column(),
-                window.ranges(),
-                replay.nulls(window.nullShare().map(Window.Nulls::delivered).orElse(NullRows.NONE)),
-                window.nullShare().map(Window.Nulls::strayed).orElse(List.of()),
-                replay.picks,
-                replay.identity,
-                Ranges.NONE,
-                0,
-                OptionalLong.empty());
     }
 
-    private Optional<Selection.Pick> nulls(NullRows delivered) throws IOException {
-        if (!delivered.listed()) {
-            return Optional.of(Selection.Pick.ALL);
-        }
-        List<Long> left = delivered.count() == 0
-                ? List.of()
-                : NullCensus.of(source, check, delivered, identity, 0).known();
-        return left.isEmpty() ? Optional.empty() : Optional.of(new Selection.Pick(Optional.of(left), List.of()));
-    }
+    /** Picks the rows that the index lists under the window's commit. */
+    private final class OwnRows implements RowMatcher.Listener {
+        private final Ordinals ordinals;
+        private final SelectionBuilder selection;
+        private final Ranges ranges;
+        private final boolean nulls;
 
-    private void leaveOut(Ties earlier) throws IOException {
-        Ties known = Recognition.of(source, check, earlier.values(), earlier, identity)
-                .known();
-        for (BigDecimal value : earlier.rows().keySet()) {
-            picks.put(value, new Selection.Pick(Optional.empty(), known.at(value)));
+        OwnRows(Ordinals ordinals, SelectionBuilder selection, Ranges ranges, boolean nulls) {
+            this.ordinals = ordinals;
+            this.selection = selection;
+            this.ranges = ranges;
+            this.nulls = nulls;
         }
-    }
 
-    /** The first list of a value's rows that was made after the window holds just those delivered up to its end. */
-    private void limitTo(Ties delivered, Ranges values) throws IOException {
-        Recognition found = Recognition.of(source, check, values.intersect(unlimited), delivered, identity);
-        for (BigDecimal value : found.strangers()) {
-            Selection.Pick before = picks.get(value);
-            picks.put(
-                    value,
-                    new Selection.Pick(
-                            Optional.of(found.known().at(value)), before == null ? List.of() : before.except()));
+        @Override
+        public void segment(int number) {
+            selection.segment(number);
         }
-        unlimited = unlimited.minus(values);
+
+        @Override
+        public void missing(IndexEntry row, boolean byKey) {
+            selection.pass(row);
+        }
+
+        @Override
+        public void known(IndexEntry row, boolean byKey, @Nullable IndexEntry delivered) {
+            if (isOwn(row.value(), delivered == null ? 0 : delivered.batch())) {
+                selection.pick(row, byKey);
+            } else {
+                selection.pass(row);
+            }
+        }
+
+        @Override
+        public void vanished(IndexEntry delivered, boolean forGood) {
+            selection.pass(delivered);
+        }
+
+        private boolean isOwn(long value, int batch) {
+            if (batch == 0) {
+                return value == IndexEntry.NULL ? nulls : ordinals.within(ranges, value);
+            }
+            return batch == window.batch()
+                    || (batch < window.batch() && ordinals.within(window.again().orElse(Ranges.NONE), value));
+        }
     }
 }

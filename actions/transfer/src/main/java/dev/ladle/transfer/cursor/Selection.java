@@ -3,43 +3,39 @@ package dev.ladle.transfer.cursor;
 import dev.ladle.transfer.source.Condition;
 import dev.ladle.transfer.source.Source;
 import dev.ladle.transfer.source.Split;
-import java.math.BigDecimal;
 import java.util.List;
-import java.util.Optional;
-import java.util.OptionalLong;
-import java.util.SortedMap;
-import java.util.stream.Stream;
 
 /**
- * Tells the parts of an incremental import which rows to deliver and what to note of them.
+ * Tells the tasks of an incremental import which rows to deliver.
  *
- * @param whole the values of which every row is delivered, unless they have a pick
- * @param nulls which of the rows with no value are; absent for none
- * @param strayed the rows that are not, whatever their value, as they were delivered before they had one
- * @param picks the values of which only some rows are
- * @param fringe the values whose delivered rows are listed
- * @param holesAround if present, delivered integers are noted, those above this one apart from the rest
+ * @param settled see {@link Cursor#settled}
+ * @param ranges the check values to read
+ * @param nulls whether the rows with no check value are read too
+ * @param sparse the first and last ordinal of each span in which only the picked rows are delivered, in rising order
+ * @param picked an {@link EntrySet}
+ * @param excluded an {@link EntrySet} of rows that are not delivered, wherever they lie
  */
 public record Selection(
         CheckColumn column,
-        Ranges whole,
-        Optional<Pick> nulls,
-        List<Long> strayed,
-        SortedMap<BigDecimal, Pick> picks,
-        Identity identity,
-        Ranges fringe,
-        int rememberedRows,
-        OptionalLong holesAround) {
-    private static final int MOST_POINTS_IN_SQL = 40;
+        RowIdentity identity,
+        long settled,
+        Ranges ranges,
+        boolean nulls,
+        List<Long> sparse,
+        String picked,
+        String excluded) {
 
-    /** Holds the rows to deliver, and perhaps others, which a {@link Sieve} turns away. */
-    public Condition condition() {
-        Condition inRanges = column.within(whole.union(coarse(Ranges.points(picks.keySet()))));
-        return nulls.isPresent() ? inRanges.or(Condition.isNull(column.name())) : inRanges;
+    public Selection {
+        sparse = List.copyOf(sparse);
     }
 
-    boolean selectsNothing() {
-        return whole.isEmpty() && nulls.isEmpty() && picks.isEmpty();
+    /** Holds the rows to deliver, and perhaps others, which a {@link RowFilter} turns away. */
+    public Condition condition() {
+        return column.within(ranges, nulls);
+    }
+
+    public boolean selectsNothing() {
+        return ranges.isEmpty() && !nulls;
     }
 
     /** The parts in which to read it: none if it selects nothing. */
@@ -47,25 +43,10 @@ public record Selection(
         return selectsNothing() ? List.of() : source.splits(condition(), extraColumns(source));
     }
 
-    /** What a sieve needs besides the columns that are written as the source has them. */
+    /** What a filter needs besides the columns that are written as the source has them. */
     private List<String> extraColumns(Source source) {
-        return Stream.concat(Stream.of(column.name()), identity.columns().stream())
-                .distinct()
+        return identity.columns(column, true).stream()
                 .filter(name -> !source.schema().columns().contains(source.column(name)))
                 .toList();
-    }
-
-    static Ranges coarse(Ranges ranges) {
-        return ranges.count() > MOST_POINTS_IN_SQL ? ranges.hull() : ranges;
-    }
-
-    /**
-     * Some of the rows that share a value.
-     *
-     * @param among if present, no others
-     * @param except not these
-     */
-    public record Pick(Optional<List<Long>> among, List<Long> except) {
-        static final Pick ALL = new Pick(Optional.empty(), List.of());
     }
 }

@@ -1,22 +1,20 @@
 package dev.ladle.transfer.cursor;
 
+import java.util.Optional;
+
 /**
  * Where an incremental import sets out from.
  *
- * @param wanted the values to read, up to whatever bound the import finds
- * @param merged whether a row that is delivered twice does no harm
+ * @param name the cursor's, if it is kept
+ * @param origin see {@link Cursor#origin}
+ * @param wanted the values of which every row is to be read, up to whatever bound the import finds
+ * @param continued whether the next run is sure to go on from this one's cursor
+ * @param wholeDays whether the rows of a date that is not over wait for a later run
  */
-public record Start(Cursor cursor, Ranges wanted, Keeping keeping, boolean merged) {
-    boolean remembered() {
-        return keeping != Keeping.NONE;
-    }
+public record Start(
+        Cursor cursor, Optional<String> name, String origin, Ranges wanted, boolean continued, boolean wholeDays) {
 
-    /** What the next run will know of this one. */
-    public enum Keeping {
-        /** Only the last value, which its user passes on. */
-        NONE,
-        /** The cursor, unless each run has a new directory and a last value of its own. */
-        UNTRIED,
-        LASTING
+    public Start inWholeDays() {
+        return new Start(cursor, name, origin, wanted, continued, true);
     }
 }

@@ -46,6 +46,22 @@ public interface Catalog {
         return names;
     }
 
+    /** Whether a name stands for a view, and not for a table. */
+    default boolean isView(Database database, TableName name) throws SQLException {
+        Connection connection = database.connection();
+        try (ResultSet found = connection
+                .getMetaData()
+                .getTables(name.catalog().orElse(null), name.schema().orElse(null), name.name(), null)) {
+            while (found.next()) {
+                if (name.name().equals(found.getString("TABLE_NAME"))
+                        && String.valueOf(found.getString("TABLE_TYPE")).contains("VIEW")) {
+                    return true;
+                }
+            }
+        }
+        return false;
+    }
+
     /** What to read of these {@link #tables} to get each of their rows once. A table that another includes has no share. */
     default List<TableShare> shares(Database database, List<String> tables) throws SQLException {
         return tables.stream().map(TableShare::whole).toList();

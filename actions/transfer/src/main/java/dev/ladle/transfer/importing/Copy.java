@@ -1,6 +1,6 @@
 package dev.ladle.transfer.importing;
 
-import dev.ladle.transfer.cursor.Sieve;
+import dev.ladle.transfer.cursor.RowFilter;
 import dev.ladle.transfer.row.Row;
 import dev.ladle.transfer.row.RowReader;
 import dev.ladle.transfer.row.RowTooLarge;
@@ -12,21 +12,21 @@ import dev.ladle.transfer.work.Site;
 import java.io.IOException;
 import java.util.Optional;
 
-/** Moves the rows of a split that pass its sieve, less the columns that only the sieve needs. */
-record Copy(Split split, Schema schema, Optional<Sieve> sieve) {
+/** Moves the rows of a split that pass its filter, less the columns that only the filter needs. */
+record Copy(Split split, Schema schema, Optional<RowFilter> filter) {
     private static final int ROWS_PER_REPORT = 4096;
 
     Count run(RowReader reader, RowWriter writer, Site site) throws IOException {
         int columns = split.columns().size();
-        Row row = writer.takesLargeValues() && sieve.isEmpty() ? Row.streaming(columns) : new Row(columns);
-        Sieve filter = sieve.orElse(null);
+        Row row = writer.takesLargeValues() ? Row.streaming(columns) : new Row(columns);
+        RowFilter test = filter.orElse(null);
         int width = schema.columns().size();
         long read = 0;
         long written = 0;
         try {
             while (reader.next(row)) {
                 read++;
-                if (filter == null || filter.admits(row)) {
+                if (test == null || test.admits(row)) {
                     row.truncate(width);
                     writer.write(row);
                     if (++written % ROWS_PER_REPORT == 0) {

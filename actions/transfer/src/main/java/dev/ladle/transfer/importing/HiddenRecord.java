@@ -1,5 +1,6 @@
 package dev.ladle.transfer.importing;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.ladle.transfer.commit.Author;
 import dev.ladle.transfer.cursor.Cursor;
 import dev.ladle.transfer.cursor.Ranges;
@@ -10,7 +11,7 @@ import java.util.Optional;
  * What a directory knows of the last commit that a cursor, or any import without one, made to it.
  *
  * @param subject a digest of the table or query, its condition and its check column
- * @param cursor where it stands. Of an import that keeps none, the next uses only what it knew of NULL check values
+ * @param cursor where it stands, in a format with versions of its own
  * @param covered the check values that the cursor has read into this directory
  * @param nextPart numbers are not used twice, even when their files have been moved away
  * @param layout what the files hold
@@ -25,16 +26,20 @@ record HiddenRecord(
         Receipt receipt,
         Optional<String> cursorName,
         String subject,
-        Optional<Cursor> cursor,
+        Optional<JsonNode> cursor,
         Ranges covered,
         int nextPart,
         Optional<Layout> layout,
         Optional<Manifest> earlier) {
-    static final int VERSION = 1;
+    static final int VERSION = 2;
 
     /** Whether the directory is a {@link CatalogTable}'s. */
     boolean ofTable() {
         return receipt.publication().entry().isPresent();
+    }
+
+    Optional<Cursor> readCursor() {
+        return cursor.filter(JsonNode::isObject).map(json -> Cursor.read(json.toString(), "of commit " + commit));
     }
 
     String generation() {

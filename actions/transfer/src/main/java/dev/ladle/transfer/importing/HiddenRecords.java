@@ -8,11 +8,14 @@ import dev.ladle.transfer.storage.Location;
 import dev.ladle.transfer.storage.Storage;
 import dev.ladle.transfer.work.Json;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Pattern;
 
 /**
@@ -78,6 +81,18 @@ final class HiddenRecords {
                     + " that file: a saved job then goes on from its cursor, any other import from --last-value.");
         }
         return record;
+    }
+
+    /** The newest record of each import that has written here, the newest of them first. */
+    List<HiddenRecord> all() throws IOException {
+        List<HiddenRecord> records = new ArrayList<>();
+        Set<String> owners = new HashSet<>();
+        for (int i = entries.size() - 1; i >= 0; i--) {
+            if (owners.add(owner(entries.get(i).location().name()))) {
+                load(entries.get(i)).ifPresent(records::add);
+            }
+        }
+        return records;
     }
 
     Optional<String> generation() throws IOException {

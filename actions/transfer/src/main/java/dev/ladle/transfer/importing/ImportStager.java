@@ -11,6 +11,7 @@ import dev.ladle.transfer.row.Schema;
 import dev.ladle.transfer.source.Source;
 import dev.ladle.transfer.storage.Location;
 import dev.ladle.transfer.storage.Storage;
+import dev.ladle.transfer.work.Json;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
@@ -25,17 +26,18 @@ final class ImportStager implements Committer.Stager {
     private final Cursors cursors;
     private final Lease lease;
     private final Preparation prepare;
+    private final Scope scope;
     private final Optional<Commit> replayed;
 
-    /** Given a commit to replay, it reads that one's window and leaves the cursor alone. */
-    ImportStager(ImportPlan plan, Surroundings around, Lease lease, Preparation prepare, Optional<Commit> replayed) {
+    ImportStager(ImportPlan plan, Surroundings around, Lease lease, Preparation prepare, Scope scope) {
         this.plan = plan;
         this.around = around;
         this.storage = around.site().storage();
         this.cursors = new Cursors(plan, around.journal(), around.site());
         this.lease = lease;
         this.prepare = prepare;
-        this.replayed = replayed;
+        this.scope = scope;
+        this.replayed = scope instanceof Scope.Again again ? Optional.of(again.commit()) : Optional.empty();
     }
 
     @Override
@@ -47,8 +49,7 @@ final class ImportStager implements Committer.Stager {
         admitReplay();
         Landing landing =
                 Landing.inspect(around, plan, replayed.map(Receipt::of).map(Receipt::publication));
-        Optional<HiddenRecord> own =
-                landing.newest().isPresent() ? cursors.recordIn(landing.records()) : Optional.empty();
+        Contents contents = Contents.of(around, landing, cursors);
         Formats formats = new Formats(storage, around.site().classLoader());
         Staging staging = Staging.of(landing.directory(), commit.id(), landing.style());
         Layout layout;
@@ -64,7 +65,7 @@ final class ImportStager implements Committer.Stager {
             requireMergeKeys(layout.schema());
             extension = formats.extension(layout.options());
             parts = new Parts(plan, around, staging, layout, encoding(landing, layout));
-            delivery = read(new Intake(plan, source, parts, cursors, around.site()), own);
+            delivery = read(new Intake(around, source, parts, cursors, lease, contents));
         }
         Lineup lineup = around.table().isPresent()
                 ? Lineup.inTable(around.table().get(), commit.id(), landing, parts, delivery)
@@ -93,8 +94,8 @@ final class ImportStager implements Committer.Stager {
                 receipt,
                 cursors.name(),
                 cursors.subject(),
-                delivery.cursor(),
-                own.map(HiddenRecord::covered).orElse(Ranges.NONE).union(delivery.read()),
+                delivery.cursor().map(Json::tree),
+                contents.own().map(HiddenRecord::covered).orElse(Ranges.NONE).union(delivery.read()),
                 lineup.nextPart(),
                 addsNothing ? landing.newest().flatMap(HiddenRecord::layout) : Optional.of(layout),
                 Optional.of(lineup.style() == Publication.Style.ADD ? landing.recorded() : Manifest.EMPTY)
@@ -104,7 +105,7 @@ final class ImportStager implements Committer.Stager {
                 delivery.rows(),
                 receipt,
                 delivery.cursor()
-                        .filter(cursor -> cursors.name().isPresent() && replayed.isEmpty())
+                        .filter(cursor -> cursors.name().isPresent() && scope instanceof Scope.New)
                         .map(Cursors::toStore));
     }
 
@@ -163,11 +164,11 @@ final class ImportStager implements Committer.Stager {
         }
     }
 
-    private Delivery read(Intake intake, Optional<HiddenRecord> own) throws IOException {
-        if (replayed.isPresent()) {
-            return intake.again(replayed.get(), own, around.journal());
+    private Delivery read(Intake intake) throws IOException {
+        if (scope instanceof Scope.New fresh) {
+            return plan.incremental().isPresent() ? intake.forward(fresh.thorough()) : intake.all();
         }
-        return plan.incremental().isPresent() ? intake.forward(own, around.limits()) : intake.all();
+        return replayed.isPresent() ? intake.again(replayed.get()) : intake.missing(new Verifier(plan, around));
     }
 
     /** A first import has nothing to merge with, and would let a wrong key pass until the second. */
@@ -199,10 +200,5 @@ final class ImportStager implements Committer.Stager {
             TextFiles.write(storage, incoming.child(SUCCESS), "");
         }
         HiddenRecords.write(storage, incoming, record);
-    }
-
-    /** The step that may delete files before anything is read. */
-    interface Preparation {
-        void run() throws IOException;
     }
 }

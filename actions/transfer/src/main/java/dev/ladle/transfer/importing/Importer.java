@@ -13,7 +13,9 @@ import dev.ladle.transfer.work.Site;
 import dev.ladle.transfer.work.Workers;
 import java.io.Closeable;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
@@ -54,7 +56,7 @@ public final class Importer {
      * @param prepare may delete files. It runs once the destination is this import's alone and earlier commits are
      *     settled, and not at all if an earlier commit's files are kept
      */
-    public ImportResult run(ImportPlan given, Runnable prepare) throws IOException {
+    public ImportResult run(ImportPlan given, Preparation prepare) throws IOException {
         site.storage().requireAtomicRename(given.destination().directory());
         ImportPlan plan = canonical(given);
         Location directory = plan.destination().directory();
@@ -69,9 +71,14 @@ public final class Importer {
                         + earlier.get().rows() + " rows; nothing is read");
                 return Receipt.of(earlier.get()).result(earlier.get().rows());
             }
-            Optional<Commit> replayed = earlier.filter(commit -> keepsWindow(plan, commit));
+            Scope scope = earlier.filter(commit -> keepsWindow(plan, commit))
+                    .<Scope>map(Scope.Again::new)
+                    .orElse(new Scope.New(false));
+            if (earlier.isEmpty()) {
+                new PeriodGuard(around, cursors.route()).requireNoLostPeriod(directory, prepare);
+            }
             result = committer.commit(
-                    new ImportStager(plan, around, lease, () -> prepareKeepingLinks(prepare, given, plan), replayed));
+                    new ImportStager(plan, around, lease, () -> prepareKeepingLinks(prepare, given, plan), scope));
         }
         recovery.sweepBeside(directory);
         return result;
@@ -121,8 +128,43 @@ public final class Importer {
             Committer committer = recovery.settle(lease, directory, cursors);
             Commit scratch = lease.begin();
             try (Closeable ignored = () -> committer.discard(scratch)) {
-                return new Verifier(plan, around).verify(scratch, listed);
+                return new Verifier(plan, around).verify(lease, scratch, listed);
             }
+        }
+    }
+
+    /**
+     * Imports the rows that are new, those that are late at any depth, and then those that the directory's files lack.
+     *
+     * @return how many rows that was
+     */
+    public long repair(ImportPlan given) throws IOException {
+        site.storage().requireAtomicRename(given.destination().directory());
+        ImportPlan plan = canonical(given);
+        Location directory = plan.destination().directory();
+        Cursors cursors = new Cursors(plan, journal, site);
+        if (cursors.name().isEmpty()) {
+            throw new TransferException("Only an incremental import can be repaired. Run this job again instead.");
+        }
+        // A repair adds to what the job has made, whatever its flags say about a directory that exists.
+        ImportPlan adding = plan.destination().mode() == Destination.Mode.MERGE
+                ? plan
+                : plan.into(new Destination(
+                        directory,
+                        Destination.Mode.APPEND,
+                        List.of(),
+                        plan.destination().basename()));
+        try (Lease lease = journal.lease(directory.text(), cursors.name())) {
+            Committer committer = recovery.settle(lease, directory, cursors);
+            // Missing files do not stop it, since it is to bring their rows back.
+            Surroundings lenient = checking(new InputChecks(false, true)).around;
+            long rows = 0;
+            for (Scope scope : List.of(new Scope.New(true), new Scope.Missing())) {
+                rows += committer
+                        .commit(new ImportStager(adding, lenient, lease, () -> {}, scope))
+                        .rows();
+            }
+            return rows;
         }
     }
 
@@ -173,13 +215,21 @@ public final class Importer {
     }
 
     /** Without the link that it followed, an import would land where its readers no longer look. */
-    private void prepareKeepingLinks(Runnable prepare, ImportPlan given, ImportPlan followed) throws IOException {
+    private void prepareKeepingLinks(Runnable prepare, ImportPlan given, ImportPlan followed) {
         prepare.run();
-        if (!given.equals(followed) && !canonical(given).equals(followed)) {
+        if (!given.equals(followed) && !leadsTo(given, followed)) {
             throw new TransferException("<prepare> deleted the link through which "
                     + given.destination().directory() + " led to "
                     + followed.destination().directory()
                     + ". Delete what the directory holds instead, or run the import again to make a new one.");
+        }
+    }
+
+    private boolean leadsTo(ImportPlan given, ImportPlan followed) {
+        try {
+            return canonical(given).equals(followed);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
         }
     }
 

@@ -2,59 +2,69 @@ package dev.ladle.transfer.importing;
 
 import dev.ladle.transfer.commit.Commit;
 import dev.ladle.transfer.commit.Journal;
-import dev.ladle.transfer.cursor.Advance;
-import dev.ladle.transfer.cursor.CheckColumn;
+import dev.ladle.transfer.commit.Lease;
 import dev.ladle.transfer.cursor.Cursor;
-import dev.ladle.transfer.cursor.CursorLimits;
+import dev.ladle.transfer.cursor.CursorContext;
+import dev.ladle.transfer.cursor.IncrementalRead;
 import dev.ladle.transfer.cursor.Ranges;
 import dev.ladle.transfer.cursor.Replay;
-import dev.ladle.transfer.cursor.Selection;
+import dev.ladle.transfer.cursor.Start;
 import dev.ladle.transfer.cursor.Window;
 import dev.ladle.transfer.source.Source;
-import dev.ladle.transfer.work.Site;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 
-/** Reads the rows that are due from one source: all, the new ones, or those of an earlier window. */
+/** Reads the rows that are due from one source: all, the new ones, those of an earlier window, or the missing ones. */
 final class Intake {
-    private final ImportPlan plan;
+    private final Surroundings around;
     private final Source source;
     private final Parts parts;
     private final Cursors cursors;
-    private final Site site;
+    private final Lease lease;
+    private final Contents directory;
 
-    Intake(ImportPlan plan, Source source, Parts parts, Cursors cursors, Site site) {
-        this.plan = plan;
+    Intake(Surroundings around, Source source, Parts parts, Cursors cursors, Lease lease, Contents directory) {
+        this.around = around;
         this.source = source;
         this.parts = parts;
         this.cursors = cursors;
-        this.site = site;
+        this.lease = lease;
+        this.directory = directory;
     }
 
     Delivery all() throws IOException {
         return new Delivery(parts.read(source, Optional.empty()), Ranges.NONE, Optional.empty(), Optional.empty());
     }
 
-    Delivery forward(Optional<HiddenRecord> record, CursorLimits limits) throws IOException {
-        CheckColumn check = cursors.checkColumn(source);
-        Advance advance = new Advance(source, check, cursors.start(check, record), limits, site);
-        List<PartWork.Result> results =
-                advance.nothingNew() ? List.of() : parts.read(source, Optional.of(advance.selection()));
-        for (PartWork.Result part : results) {
-            advance.add(parts.tally(part));
+    /** Reads the new rows and the late ones; if thorough, at any depth. */
+    Delivery forward(boolean thorough) throws IOException {
+        CursorContext context = context();
+        Start start = new StartRules(cursors, context).in(directory);
+        try (IncrementalRead read = new IncrementalRead(context, start)) {
+            List<PartWork.Result> results = parts.read(source, Optional.of(read.select(thorough)));
+            RepeatGuard guard = new RepeatGuard(cursors, context);
+            if (!results.isEmpty() && guard.needsFiles(start, directory)) {
+                guard.requireNoEqualRows(
+                        parts.compareWholeRows(results, directory.landing().files()));
+            }
+            for (PartWork.Result part : results) {
+                parts.forEachEntry(part, read::delivered);
+            }
+            IncrementalRead.Outcome outcome = read.finish(
+                    results.stream().mapToLong(PartWork.Result::bytesHashed).sum());
+            return new Delivery(
+                    results, outcome.window().ranges(), Optional.of(outcome.window()), Optional.of(outcome.cursor()));
         }
-        Advance.Outcome outcome = advance.finish(() -> Route.of(plan).openUncommitted(site));
-        return new Delivery(
-                results, advance.selection().whole(), Optional.of(outcome.window()), Optional.of(outcome.cursor()));
     }
 
     /** Reads the window of an earlier commit again. The cursor stays where it is. */
-    Delivery again(Commit earlier, Optional<HiddenRecord> record, Journal journal) throws IOException {
+    Delivery again(Commit earlier) throws IOException {
+        Journal journal = around.journal();
         Receipt receipt = Receipt.of(earlier);
-        Window window = receipt.window().orElseThrow();
-        Optional<Cursor> cursor = record.flatMap(HiddenRecord::cursor)
+        Optional<Cursor> cursor = directory
+                .own()
+                .flatMap(HiddenRecord::readCursor)
                 .filter(beside -> cursors.inline())
                 .or(cursors::stored);
         Commit first = receipt.replayOf().flatMap(journal::find).orElse(earlier);
@@ -64,36 +74,69 @@ final class Intake {
                         .map(Receipt::of)
                         .filter(next -> next.replayOf().isEmpty())
                         .toList();
-        Window due = record.map(beside -> stillDue(receipt, later, beside)).orElse(window);
-        site.info("The files of commit " + earlier.id() + " are gone; reading its window again");
-        Selection selection = Replay.of(source, due, windows(later.stream()), cursor);
-        Delivery delivery =
-                new Delivery(parts.read(source, Optional.of(selection)), due.ranges(), Optional.of(window), cursor);
-        if (delivery.rows() != first.rows() && due.equals(window)) {
-            site.warn("The window first held " + first.rows() + " rows and now holds " + delivery.rows() + ": "
-                    + Math.abs(first.rows() - delivery.rows())
-                    + (delivery.rows() < first.rows()
-                            ? " have since been deleted or changed in the source."
-                            : " have since been added to the source."));
+        Replay replay = replay(receipt, later);
+        around.site().info("The files of commit " + earlier.id() + " are gone; reading its window again");
+        Delivery delivery = new Delivery(
+                parts.read(source, Optional.of(replay.select(context(), cursor))),
+                replay.window().ranges().minus(replay.present()),
+                receipt.window(),
+                cursor);
+        if (delivery.rows() != first.rows()
+                && delivery.read().equals(replay.window().ranges())) {
+            around.site()
+                    .warn("The window first held " + first.rows() + " rows and now holds " + delivery.rows() + ": "
+                            + Math.abs(first.rows() - delivery.rows())
+                            + (delivery.rows() < first.rows()
+                                    ? " have since been deleted or changed in the source."
+                                    : " have since been added to the source."));
         }
         return delivery;
     }
 
-    /** A window less what has come back into the directory since, by a fresh start or a lower last value. */
-    private static Window stillDue(Receipt receipt, List<Receipt> later, HiddenRecord beside) {
+    /** Reads the rows that the cursor has delivered into this directory, and that its files lack. */
+    Delivery missing(Verifier verifier) throws IOException {
+        // A later directory may hold late rows from this one's ranges.
+        Optional<String> here = Optional.of(cursors.route().destination());
+        boolean wentOnElsewhere = around.journal().moves(cursors.name().orElseThrow()).stream()
+                .dropWhile(move -> move.destination().equals(here))
+                .dropWhile(move -> !move.destination().equals(here))
+                .anyMatch(move -> move.rows() > 0);
+        Ranges covered = directory
+                .own()
+                .filter(any -> !wentOnElsewhere)
+                .map(HiddenRecord::covered)
+                .orElse(Ranges.NONE);
+        return new Delivery(
+                verifier.missingRows(
+                        context(), parts, covered, directory.landing().files()),
+                Ranges.NONE,
+                Optional.empty(),
+                cursors.stored());
+    }
+
+    private CursorContext context() {
+        return cursors.context(source, around.limits(), lease);
+    }
+
+    /** Leaves out what has come back into the directory since, by a fresh start or a lower last value. */
+    private Replay replay(Receipt receipt, List<Receipt> later) {
         Window window = receipt.window().orElseThrow();
+        List<Window> following =
+                later.stream().flatMap(next -> next.window().stream()).toList();
+        if (directory.own().isEmpty()) {
+            return new Replay(window, following, Ranges.NONE, false);
+        }
+        HiddenRecord beside = directory.own().get();
         // Other windows that were read again are not among the later ones, and show only in what is covered.
         boolean coveredAnew = !beside.generation().equals(receipt.publication().generation())
                 && !beside.covered().intersect(window.ranges()).isEmpty();
-        Window due = coveredAnew ? window.less(beside.covered(), false) : window;
-        for (Window brought : windows(
-                later.stream().filter(next -> next.publication().generation().equals(beside.generation())))) {
-            due = due.less(brought.ranges(), brought.nulls());
-        }
-        return due;
-    }
-
-    private static List<Window> windows(Stream<Receipt> receipts) {
-        return receipts.flatMap(receipt -> receipt.window().stream()).toList();
+        List<Window> brought = later.stream()
+                .filter(next -> next.publication().generation().equals(beside.generation()))
+                .flatMap(next -> next.window().stream())
+                .toList();
+        Ranges present = brought.stream()
+                .map(next -> next.takenAgain(window))
+                .reduce(coveredAnew ? beside.covered() : Ranges.NONE, Ranges::union);
+        return new Replay(window, following, present, brought.stream().anyMatch(Window::nulls));
     }
 }

@@ -30,6 +30,10 @@ record Lineup(
         int number = landing.nextPart();
         if (plan.incremental().isPresent() && delivery.rows() == 0) {
             style = landing.merges() ? Publication.Style.ADD : style;
+            // A step that follows, such as Hive's LOAD DATA, fails on a directory that holds no file.
+            if (landing.files().size() <= landing.retired().size()) {
+                files.addAll(parts.collect(parts.empty(), name(basename, 'm', number++, extension)));
+            }
         } else if (landing.merges()) {
             PartWork.Result merged = parts.merge(landing.files(), delivery.parts());
             files.addAll(parts.collect(merged, name(basename, 'r', 0, extension)));

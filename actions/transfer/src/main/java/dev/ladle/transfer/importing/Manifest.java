@@ -32,9 +32,10 @@ record Manifest(List<List<DataFile>> batches) {
 
     /** What a directory and those below it should hold, going by its newest record. */
     static Manifest of(HiddenRecord record, Journal journal) {
-        return record.earlier()
-                .orElseGet(() -> earlierInJournal(record, journal))
-                .plus(record.receipt().publication());
+        Manifest earlier = record.earlier().orElseGet(() -> earlierInJournal(record, journal));
+        // The file of an incremental import that found no rows is empty, though it may have a header.
+        boolean rowless = record.rows() == 0 && record.receipt().window().isPresent();
+        return rowless ? earlier : earlier.plus(record.receipt().publication());
     }
 
     /** Where a record lists only its own commit's files, the journal has the others until it is purged. */

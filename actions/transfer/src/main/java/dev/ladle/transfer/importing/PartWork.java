@@ -1,7 +1,8 @@
 package dev.ladle.transfer.importing;
 
+import dev.ladle.transfer.cursor.RowFilter;
 import dev.ladle.transfer.cursor.Selection;
-import dev.ladle.transfer.cursor.Sieve;
+import dev.ladle.transfer.cursor.index.EntryCodec;
 import dev.ladle.transfer.format.Formats;
 import dev.ladle.transfer.format.Layout;
 import dev.ladle.transfer.row.RowReader;
@@ -12,13 +13,16 @@ import dev.ladle.transfer.storage.Storage;
 import dev.ladle.transfer.work.Json;
 import dev.ladle.transfer.work.Site;
 import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.UUID;
 
 /** Reads one split into a directory that is this attempt's alone, so that no other attempt can add to it. */
 public final class PartWork extends SplitWork<PartWork.Input, PartWork.Result> {
     static final String DATA = "data";
-    static final String TALLY = "_tally.json";
+    /** The index entries of the rows that an incremental import has written. */
+    static final String ENTRIES = "_entries";
 
     public PartWork() {
         super(Input.class, Result.class);
@@ -31,23 +35,31 @@ public final class PartWork extends SplitWork<PartWork.Input, PartWork.Result> {
 
     @Override
     Result write(Input part, RowReader reader, Site site) throws IOException {
-        Storage storage = site.storage();
-        Optional<Sieve> sieve = Optional.empty();
-        if (part.selection().isPresent()) {
-            Selection selection =
-                    Json.read(TextFiles.read(storage, part.selection().get()), Selection.class);
-            sieve = Optional.of(new Sieve(selection, part.split().names()));
-        }
         Location directory = part.attempts().child(UUID.randomUUID().toString());
+        if (part.selection().isEmpty()) {
+            return copy(part, reader, Optional.empty(), directory, site);
+        }
+        Storage storage = site.storage();
+        Selection selection = Json.read(TextFiles.read(storage, part.selection().get()), Selection.class);
+        try (EntryCodec.Writer entries = new EntryCodec.Writer(storage.create(directory.child(ENTRIES)))) {
+            RowFilter filter = new RowFilter(selection, part.split().names(), entries::add);
+            return copy(part, reader, Optional.of(filter), directory, site);
+        } catch (UncheckedIOException e) {
+            throw Objects.requireNonNull(e.getCause());
+        }
+    }
+
+    private static Result copy(Input part, RowReader reader, Optional<RowFilter> filter, Location directory, Site site)
+            throws IOException {
         Copy.Count count;
         try (RowWriter writer = writer(part, directory.child(DATA), site)) {
-            count = new Copy(part.split(), part.layout().schema(), sieve).run(reader, writer, site);
+            count = new Copy(part.split(), part.layout().schema(), filter).run(reader, writer, site);
         }
-        if (sieve.isPresent()) {
-            TextFiles.write(
-                    storage, directory.child(TALLY), Json.write(sieve.get().tally()));
-        }
-        return new Result(directory, count.read(), count.written());
+        return new Result(
+                directory,
+                count.read(),
+                count.written(),
+                filter.map(RowFilter::bytesHashed).orElse(0L));
     }
 
     private static RowWriter writer(Input part, Location data, Site site) throws IOException {
@@ -74,5 +86,10 @@ public final class PartWork extends SplitWork<PartWork.Input, PartWork.Result> {
             Location attempts,
             Optional<Location> selection) {}
 
-    record Result(Location directory, long read, long written) {}
+    /** @param bytesHashed see {@link RowFilter#bytesHashed} */
+    record Result(Location directory, long read, long written, long bytesHashed) {
+        Result(Location directory, long read, long written) {
+            this(directory, read, written, 0);
+        }
+    }
 }

@@ -1,24 +1,39 @@
 package dev.ladle.transfer.importing;
 
 import dev.ladle.transfer.cursor.Selection;
-import dev.ladle.transfer.cursor.Tally;
+import dev.ladle.transfer.cursor.index.EntryCodec;
+import dev.ladle.transfer.cursor.index.IndexEntry;
 import dev.ladle.transfer.error.TransferException;
+import dev.ladle.transfer.format.Formats;
 import dev.ladle.transfer.format.InputFile;
 import dev.ladle.transfer.format.InputFiles;
 import dev.ladle.transfer.format.Layout;
+import dev.ladle.transfer.row.Row;
+import dev.ladle.transfer.row.RowReader;
+import dev.ladle.transfer.row.RowWriter;
+import dev.ladle.transfer.row.Schema;
 import dev.ladle.transfer.source.Condition;
 import dev.ladle.transfer.source.Source;
 import dev.ladle.transfer.source.Split;
 import dev.ladle.transfer.storage.Location;
 import dev.ladle.transfer.storage.Storage;
+import dev.ladle.transfer.verify.Comparison;
+import dev.ladle.transfer.verify.KeyRanges;
+import dev.ladle.transfer.verify.Verification;
 import dev.ladle.transfer.work.Json;
 import dev.ladle.transfer.work.Site;
 import dev.ladle.transfer.work.Workers;
+import java.io.BufferedInputStream;
 import java.io.IOException;
+import java.io.InputStream;
+import java.nio.channels.Channels;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.UUID;
+import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Predicate;
 
 /** Has the workers fill a staging directory. */
 final class Parts {
@@ -65,8 +80,48 @@ final class Parts {
         return results;
     }
 
-    Tally tally(PartWork.Result part) throws IOException {
-        return Json.read(TextFiles.read(storage, part.directory().child(PartWork.TALLY)), Tally.class);
+    void forEachEntry(PartWork.Result part, Consumer<IndexEntry> action) throws IOException {
+        try (InputStream in = new BufferedInputStream(
+                Channels.newInputStream(storage.read(part.directory().child(PartWork.ENTRIES))))) {
+            EntryCodec.read(in).forEach(action);
+        }
+    }
+
+    /** Writes a part here, without a task. */
+    PartWork.Result write(RowReader rows, Predicate<Row> wanted) throws IOException {
+        Location directory = staging.attempts().child(UUID.randomUUID().toString());
+        long written = 0;
+        try (rows;
+                RowWriter writer = formats().writer(directory.child(PartWork.DATA), layout)) {
+            for (Row row = new Row(layout.schema().columns().size()); rows.next(row); ) {
+                if (wanted.test(row)) {
+                    writer.write(row);
+                    written++;
+                }
+            }
+        }
+        return new PartWork.Result(directory, written, written);
+    }
+
+    /** A file of the import's format that holds no rows. */
+    PartWork.Result empty() throws IOException {
+        return write(reader(List.of()), row -> false);
+    }
+
+    RowReader reader(List<InputFile> files) {
+        return formats().reader(files, layout, site::info);
+    }
+
+    /** Compares what the tasks have written with other files, taking each row as its own key. */
+    Verification compareWholeRows(List<PartWork.Result> parts, List<InputFile> others) throws IOException {
+        Schema schema = layout.schema();
+        List<InputFile> staged = files(parts);
+        return new Comparison(schema, new KeyRanges(schema, schema.names(), Optional.empty()), false)
+                .of(() -> reader(staged), () -> reader(others), 1, checksum -> {});
+    }
+
+    Layout layout() {
+        return layout;
     }
 
     /** The files that the tasks have written, where they lie before they are collected. */
@@ -115,6 +170,10 @@ final class Parts {
         storage.createDirectories(to.parent());
         storage.rename(file.location(), to);
         return new Publication.DataFile(name, file.length());
+    }
+
+    private Formats formats() {
+        return new Formats(storage, site.classLoader());
     }
 
     private void validate(long read, long counted) {

@@ -21,7 +21,7 @@ record Receipt(
         Optional<Window> window,
         Optional<String> replayOf,
         Optional<String> lastValue) {
-    static final int VERSION = 1;
+    static final int VERSION = 2;
 
     static Receipt of(Commit commit) {
         return Json.readStored(commit.detail(), Receipt.class, VERSION, "Commit " + commit.id());

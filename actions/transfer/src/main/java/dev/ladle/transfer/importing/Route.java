@@ -1,16 +1,15 @@
 package dev.ladle.transfer.importing;
 
 import dev.ladle.transfer.database.ConnectionOptions;
-import dev.ladle.transfer.source.Source;
 import dev.ladle.transfer.source.SourceOptions;
-import dev.ladle.transfer.work.Site;
 import java.time.ZoneId;
+import java.util.List;
 import java.util.Optional;
 
 /**
  * What a cursor needs to know of an import, whatever kind of destination that has.
  *
- * @param merged whether a row that is delivered twice does no harm
+ * @param mergeKeys as for a {@link CursorContext}
  * @param zone the one in which last values are written, unless the connection has a session zone
  */
 record Route(
@@ -18,29 +17,30 @@ record Route(
         SourceOptions source,
         Optional<Incremental> incremental,
         String destination,
-        boolean merged,
+        Optional<List<String>> mergeKeys,
         ZoneId zone) {
+
     static Route of(ImportPlan plan) {
+        Destination destination = plan.destination();
         return new Route(
                 plan.connection(),
                 plan.source(),
                 plan.incremental(),
-                plan.destination().directory().text(),
-                plan.destination().mode() == Destination.Mode.MERGE,
+                destination.directory().text(),
+                Optional.of(destination.mergeKeys()).filter(keys -> destination.mode() == Destination.Mode.MERGE),
                 plan.format().zone());
     }
 
-    /** Opens the source so that it also reads rows that are not committed. */
-    Source openUncommitted(Site site) {
-        ConnectionOptions relaxed = new ConnectionOptions(
-                connection.url(),
-                connection.user(),
-                connection.password(),
-                connection.driver(),
-                connection.properties(),
-                connection.schema(),
-                connection.fetchSize(),
-                true);
-        return Source.open(relaxed, source, site);
+    Tracking tracking() {
+        return incremental.map(Incremental::tracking).orElseGet(Tracking.None::new);
+    }
+
+    Optional<String> lastValue() {
+        return incremental.flatMap(Incremental::lastValue);
+    }
+
+    /** Whether another destination's name differs from this one's at most in its digits, as those of two days do. */
+    boolean isOfSameSeries(String other) {
+        return other.replaceAll("\\d+", "0").equals(destination.replaceAll("\\d+", "0"));
     }
 }

@@ -3,10 +3,10 @@ package dev.ladle.transfer.importing;
 import dev.ladle.transfer.commit.Commit;
 import dev.ladle.transfer.commit.Journal;
 import dev.ladle.transfer.commit.Lease;
-import dev.ladle.transfer.cursor.Advance;
-import dev.ladle.transfer.cursor.CheckColumn;
 import dev.ladle.transfer.cursor.Cursor;
+import dev.ladle.transfer.cursor.CursorContext;
 import dev.ladle.transfer.cursor.CursorLimits;
+import dev.ladle.transfer.cursor.IncrementalRead;
 import dev.ladle.transfer.cursor.Selection;
 import dev.ladle.transfer.source.Source;
 import dev.ladle.transfer.source.Split;
@@ -62,7 +62,7 @@ public final class SinkImporter {
     private Commit commit(SinkPlan plan, Cursors cursors, Lease lease) throws IOException {
         String id = lease.begin().id();
         try {
-            Written written = write(plan, cursors);
+            Written written = write(plan, cursors, lease);
             lease.intend(
                     id,
                     written.rows(),
@@ -89,22 +89,22 @@ public final class SinkImporter {
         lease.tidied(commit.id());
     }
 
-    private Written write(SinkPlan plan, Cursors cursors) throws IOException {
+    private Written write(SinkPlan plan, Cursors cursors, Lease lease) throws IOException {
         Instant begun = Instant.now();
         try (Source source = Source.open(plan.connection(), plan.source(), site)) {
             source.requireSqoopParity(plan.zone(), false);
             if (plan.incremental().isEmpty()) {
                 return new Written(read(plan, source, Optional.empty(), begun), Optional.empty());
             }
-            CheckColumn check = cursors.checkColumn(source);
-            Advance advance = new Advance(source, check, cursors.startByJournal(check), limits, site);
-            List<SinkWork.Result> parts =
-                    advance.nothingNew() ? List.of() : read(plan, source, Optional.of(advance.selection()), begun);
-            parts.forEach(part -> advance.add(part.tally().orElseThrow()));
-            return new Written(
-                    parts,
-                    Optional.of(advance.finish(() -> plan.route().openUncommitted(site))
-                            .cursor()));
+            CursorContext context = cursors.context(source, limits, lease);
+            try (IncrementalRead read = new IncrementalRead(context, new StartRules(cursors, context).byJournal())) {
+                Selection selection = read.select(false);
+                // A sink's tasks have no directory in which to list their rows.
+                long bytesHashed = read.assumeDelivered(selection);
+                List<SinkWork.Result> parts =
+                        selection.selectsNothing() ? List.of() : read(plan, source, Optional.of(selection), begun);
+                return new Written(parts, Optional.of(read.finish(bytesHashed).cursor()));
+            }
         }
     }
 

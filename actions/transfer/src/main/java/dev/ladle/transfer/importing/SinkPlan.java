@@ -3,6 +3,7 @@ package dev.ladle.transfer.importing;
 import dev.ladle.transfer.database.ConnectionOptions;
 import dev.ladle.transfer.source.SourceOptions;
 import java.time.ZoneId;
+import java.util.List;
 import java.util.Optional;
 
 /**
@@ -13,6 +14,7 @@ import java.util.Optional;
 public record SinkPlan(
         ConnectionOptions connection, SourceOptions source, Sink sink, Optional<Incremental> incremental, ZoneId zone) {
     Route route() {
-        return new Route(connection, source, incremental, sink.name() + " " + sink.generation(), true, zone);
+        return new Route(
+                connection, source, incremental, sink.name() + " " + sink.generation(), Optional.of(List.of()), zone);
     }
 }

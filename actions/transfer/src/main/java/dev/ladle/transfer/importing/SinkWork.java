@@ -1,8 +1,7 @@
 package dev.ladle.transfer.importing;
 
+import dev.ladle.transfer.cursor.RowFilter;
 import dev.ladle.transfer.cursor.Selection;
-import dev.ladle.transfer.cursor.Sieve;
-import dev.ladle.transfer.cursor.Tally;
 import dev.ladle.transfer.row.RowReader;
 import dev.ladle.transfer.row.RowWriter;
 import dev.ladle.transfer.row.Schema;
@@ -25,17 +24,17 @@ public final class SinkWork extends SplitWork<SinkWork.Input, SinkWork.Result> {
 
     @Override
     Result write(Input part, RowReader reader, Site site) throws IOException {
-        Optional<Sieve> sieve = part.selection()
-                .map(selection -> new Sieve(selection, part.split().names()));
+        Optional<RowFilter> filter = part.selection()
+                .map(selection -> new RowFilter(selection, part.split().names(), entry -> {}));
         Copy.Count count;
         try (RowWriter writer = part.sink().open(part.schema(), part.begun(), site)) {
-            count = new Copy(part.split(), part.schema(), sieve).run(reader, writer, site);
+            count = new Copy(part.split(), part.schema(), filter).run(reader, writer, site);
         }
-        return new Result(count.written(), sieve.map(Sieve::tally));
+        return new Result(count.written());
     }
 
     /** Holds passwords. */
     record Input(Split split, Schema schema, Sink sink, Optional<Selection> selection, Instant begun) {}
 
-    record Result(long written, Optional<Tally> tally) {}
+    record Result(long written) {}
 }

@@ -2,11 +2,17 @@ package dev.ladle.transfer.importing;
 
 /** Who keeps an incremental import's cursor. */
 public sealed interface Tracking {
-    /** Nobody: a bare command, or a saved job run on another table, query, condition or check column. */
+    /** Nobody, since each run replaces what the one before it wrote. */
     record None() implements Tracking {}
 
     /** An import written in a workflow. Its cursor holds for as long as the destination keeps its hidden record. */
     record Inline() implements Tracking {}
+
+    /**
+     * A command on its own, or a saved job run on another table, query, condition or check column. It is like {@link
+     * Inline}, but reads its rows again once their files are gone.
+     */
+    record Bare() implements Tracking {}
 
     /**
      * A saved job, which owns its cursor wherever it writes.

@@ -1,11 +1,15 @@
 package dev.ladle.transfer.importing;
 
 import dev.ladle.transfer.commit.Commit;
-import dev.ladle.transfer.cursor.CheckColumn;
-import dev.ladle.transfer.cursor.Cursor;
-import dev.ladle.transfer.cursor.Replay;
+import dev.ladle.transfer.commit.Lease;
+import dev.ladle.transfer.cursor.CursorContext;
+import dev.ladle.transfer.cursor.Cut;
+import dev.ladle.transfer.cursor.Fingerprinter;
+import dev.ladle.transfer.cursor.PassedRows;
+import dev.ladle.transfer.cursor.Ranges;
 import dev.ladle.transfer.cursor.Selection;
-import dev.ladle.transfer.cursor.Window;
+import dev.ladle.transfer.cursor.index.EntrySet;
+import dev.ladle.transfer.cursor.index.IndexEntry;
 import dev.ladle.transfer.format.Formats;
 import dev.ladle.transfer.format.InputChecks;
 import dev.ladle.transfer.format.InputFile;
@@ -42,7 +46,7 @@ final class Verifier {
     }
 
     /** Uses the staging directory of a commit that the caller then discards. */
-    Verification verify(Commit scratch, int listed) throws IOException {
+    Verification verify(Lease lease, Commit scratch, int listed) throws IOException {
         Location directory = plan.destination().directory();
         // Damaged files do not stop it, since its job is to tell which rows they lack.
         List<InputFile> published = RecordedInput.find(
@@ -51,45 +55,73 @@ final class Verifier {
         HiddenRecords records = new HiddenRecords(storage, directory);
         Formats formats = new Formats(storage, around.site().classLoader());
         List<InputFile> staged;
-        Layout layout;
-        KeyRanges ranges;
+        Parts parts;
+        Comparison comparison;
         try (Source source = Source.open(plan.connection(), plan.source(), around.site())) {
-            layout = formats.continuing(
+            Layout layout = formats.continuing(
                     published,
                     records.newest().flatMap(HiddenRecord::layout),
                     new Layout(source.schema(), plan.format()));
-            ranges = ranges(source);
-            Staging staging = Staging.of(directory, scratch.id(), Publication.Style.ADD);
+            comparison = comparison(source, layout);
             Optional<Selection> due = plan.incremental().isPresent()
-                    ? Optional.of(due(source, cursors.recordIn(records)))
+                    ? Optional.of(due(
+                            cursors.context(source, around.limits(), lease),
+                            cursors.recordIn(records),
+                            Ranges.above(Cut.LOWEST),
+                            false))
                     : Optional.empty();
-            Parts parts = new Parts(plan, around, staging, layout, Optional.empty());
+            Staging staging = Staging.of(directory, scratch.id(), Publication.Style.ADD);
+            parts = new Parts(plan, around, staging, layout, Optional.empty());
             staged = parts.files(parts.read(source, due));
         }
+        return comparison.of(() -> parts.reader(staged), () -> parts.reader(published), listed, checksum -> {});
+    }
+
+    /** Stages the due rows with some check values that the published files lack. */
+    List<PartWork.Result> missingRows(CursorContext context, Parts parts, Ranges values, List<InputFile> published)
+            throws IOException {
+        Source source = context.source();
+        List<InputFile> staged =
+                parts.files(parts.read(source, Optional.of(due(context, Optional.empty(), values, true))));
+        EntrySet.Builder found = new EntrySet.Builder();
+        comparison(source, parts.layout())
+                .of(
+                        () -> parts.reader(staged),
+                        () -> parts.reader(published),
+                        1,
+                        checksum -> found.add(entry(checksum)));
+        EntrySet missing = new EntrySet(found.build());
+        List<String> names = parts.layout().schema().names();
+        Fingerprinter checksums = new Fingerprinter(names, names);
+        return List.of(parts.write(parts.reader(staged), row -> missing.take(entry(checksums.of(row)))));
+    }
+
+    private static IndexEntry entry(long checksum) {
+        return new IndexEntry(0, checksum, IndexEntry.ANY_CONTENT, 0);
+    }
+
+    private Comparison comparison(Source source, Layout layout) {
         boolean versioned = plan.destination().mode() != Destination.Mode.MERGE
                 && plan.incremental()
                         .filter(given -> given.mode() == Incremental.Mode.LAST_MODIFIED)
                         .isPresent();
-        return new Comparison(layout.schema(), ranges, versioned)
-                .of(
-                        () -> formats.reader(staged, layout, around.site()::info),
-                        () -> formats.reader(published, layout, around.site()::info),
-                        listed);
+        return new Comparison(layout.schema(), ranges(source), versioned);
     }
 
-    /** The rows that the cursor has passed. Those that it still expects are not missing. */
-    private Selection due(Source source, Optional<HiddenRecord> record) throws IOException {
-        CheckColumn check = cursors.checkColumn(source);
-        Cursor cursor = cursors.start(check, record).cursor();
-        return Replay.of(source, Window.passedBy(cursor, check, cursors.seed(check)), List.of(), Optional.of(cursor));
+    private Selection due(CursorContext context, Optional<HiddenRecord> record, Ranges values, boolean deliveredOnly)
+            throws IOException {
+        StartRules rules = new StartRules(cursors, context);
+        return new PassedRows(context, rules.cursorOfJob(record))
+                .due(values.intersect(Ranges.above(rules.seed())), deliveredOnly);
     }
 
-    /** By the merge key or the primary key. Without one in the files, a row is its own key. */
+    /** By the merge key, the primary key, or a column named id. Without one in the files, a row is its own key. */
     private KeyRanges ranges(Source source) {
         Schema schema = source.schema();
-        List<String> wanted = plan.destination().mergeKeys().isEmpty()
+        List<String> declared = plan.destination().mergeKeys().isEmpty()
                 ? source.primaryKey()
                 : plan.destination().mergeKeys();
+        List<String> wanted = declared.isEmpty() ? List.of("id") : declared;
         List<Column> key = schema.columns().stream()
                 .filter(column -> wanted.stream().anyMatch(column.name()::equalsIgnoreCase))
                 .toList();

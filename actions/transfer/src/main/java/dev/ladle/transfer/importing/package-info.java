@@ -8,7 +8,7 @@
  *       what earlier runs left.
  *   <li>{@code Committer.commit} begins the commit. {@code ImportStager} runs {@code <prepare>} and looks at the
  *       destination, which gives a {@code Landing}.
- *   <li>{@code Intake} decides which rows are due. {@code Parts} has a {@code PartWork} copy each split into the
+ *   <li>{@code Intake} decides which rows are due, from the cursor that {@code StartRules} finds. {@code Parts} has a {@code PartWork} copy each split into the
  *       {@code Staging} directory. The result is a {@code Delivery}.
  *   <li>{@code Lineup} numbers or merges the files. A {@code Publication} says how they become visible. It goes, in a
  *       {@code Receipt}, both to the journal and into the {@code HiddenRecord} beside the data.

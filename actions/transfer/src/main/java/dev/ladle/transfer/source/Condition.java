@@ -34,6 +34,10 @@ public record Condition(Operator operator, Optional<String> column, Optional<Str
         return new Condition(Operator.IS_NULL, Optional.of(column), Optional.empty(), List.of());
     }
 
+    public static Condition isNotNull(String column) {
+        return new Condition(Operator.IS_NOT_NULL, Optional.of(column), Optional.empty(), List.of());
+    }
+
     /** True if there are no parts. */
     public static Condition and(List<Condition> parts) {
         return new Condition(Operator.AND, Optional.empty(), Optional.empty(), parts);
@@ -64,6 +68,7 @@ public record Condition(Operator operator, Optional<String> column, Optional<Str
         BELOW("<"),
 
         IS_NULL("IS NULL"),
+        IS_NOT_NULL("IS NOT NULL"),
         AND("AND"),
         OR("OR");
 

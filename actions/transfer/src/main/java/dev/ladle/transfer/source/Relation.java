@@ -171,6 +171,9 @@ final class Relation {
             }
             case IS_NULL ->
                 Optional.of(fields.apply(condition.column().orElseThrow()).isNull());
+            case IS_NOT_NULL ->
+                Optional.of(
+                        Sql.of(fields.apply(condition.column().orElseThrow()).sql() + " IS NOT NULL"));
             default ->
                 Optional.of(fields.apply(condition.column().orElseThrow())
                         .compare(condition.operator().sql(), condition.value().orElseThrow()));

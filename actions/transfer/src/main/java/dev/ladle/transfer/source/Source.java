@@ -19,13 +19,12 @@ import dev.ladle.transfer.row.Schema;
 import dev.ladle.transfer.work.Site;
 import java.io.IOException;
 import java.sql.SQLException;
-import java.time.Duration;
-import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** A table or query, seen in one snapshot. Values are spelled as rows carry them, binary ones in hexadecimal. */
 public final class Source implements AutoCloseable {
@@ -34,6 +33,7 @@ public final class Source implements AutoCloseable {
     private final SelectList selected;
     private final List<String> primaryKey;
     private final Site site;
+    private @Nullable Boolean filtered;
 
     private Source(Database database, SourceOptions options, Site site) throws SQLException {
         this.database = database;
@@ -89,6 +89,33 @@ public final class Source implements AutoCloseable {
         return relation.field(name).type().column();
     }
 
+    public boolean hasColumn(String name) {
+        return relation.names().names().contains(name);
+    }
+
+    /** The column that {@code --split-by} names, unless that is an expression or lies inside a query. */
+    public Optional<String> splitColumn() {
+        return relation.options()
+                .splitBy()
+                .filter(name -> relation.names().find(name).isPresent())
+                .map(name -> column(name).name());
+    }
+
+    /** Whether a query, view or condition decides which rows it has, so that a row may leave it and come back. */
+    public boolean filtered() {
+        Boolean known = filtered;
+        if (known == null) {
+            known = relation.table().isEmpty()
+                    || relation.options().where().isPresent()
+                    || (primaryKey.isEmpty()
+                            && ask(() -> database.dialect()
+                                    .catalog()
+                                    .isView(database, relation.table().get())));
+            filtered = known;
+        }
+        return known;
+    }
+
     /** Empty for a query or a table without one. */
     public List<String> primaryKey() {
         return primaryKey;
@@ -121,16 +148,6 @@ public final class Source implements AutoCloseable {
                 : filesZone;
     }
 
-    /** Leaves the snapshot for one that sees what has been committed since. Earlier splits become unreadable. */
-    public void renewSnapshot() {
-        try {
-            database.connection().rollback();
-            database.dialect().reading().begin(database, relation.table());
-        } catch (SQLException e) {
-            throw failure(e);
-        }
-    }
-
     public Optional<String> min(String column, Condition condition) {
         return ask(() -> rows(condition).min(relation.field(column)));
     }
@@ -157,17 +174,6 @@ public final class Source implements AutoCloseable {
         LocalDateTime now =
                 Times.parse(ask(() -> Relation.firstRow(database, query)).get(0).orElseThrow());
         return type.roundedDown(now);
-    }
-
-    /** The least difference between two values of a timestamp column. */
-    public Duration tick(String name) {
-        LocalDateTime midnight = LocalDate.EPOCH.plusYears(30).atStartOfDay();
-        return Duration.between(Times.parse(relation.field(name).type().roundedDown(midnight.minusNanos(1))), midnight);
-    }
-
-    /** Whether a bound is cast to the column's type, so that the database cannot tell bounds within a {@link #tick} apart. */
-    public boolean castsBounds(String name) {
-        return !relation.field(name).type().placeholder().equals(ColumnType.PLAIN_PLACEHOLDER);
     }
 
     /**

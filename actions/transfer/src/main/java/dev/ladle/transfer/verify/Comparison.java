@@ -7,6 +7,7 @@ import dev.ladle.transfer.row.Schema;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.function.LongConsumer;
 import java.util.function.Supplier;
 
 /** Counts and sums up each range of the key on both sides, then pairs the rows of the ranges that differ. */
@@ -24,8 +25,14 @@ public final class Comparison {
         checksum = new Fingerprinter(schema.names(), schema.names());
     }
 
-    /** Opens each side once if they agree, and twice if not. Lists at most {@code listed} keys of each difference. */
-    public Verification of(Supplier<RowReader> source, Supplier<RowReader> destination, int listed) throws IOException {
+    /**
+     * Opens each side once if they agree, and twice if not. Lists at most {@code listed} keys of each difference.
+     *
+     * @param missing gets the fingerprint of all the columns of each missing row
+     */
+    public Verification of(
+            Supplier<RowReader> source, Supplier<RowReader> destination, int listed, LongConsumer missing)
+            throws IOException {
         Totals expected = total(source);
         Totals found = total(destination);
         BitSet differing = new BitSet();
@@ -38,7 +45,7 @@ public final class Comparison {
                 doubtful += expected.rows[range] + found.rows[range];
             }
         }
-        Ledger ledger = new Ledger(versioned, listed);
+        Ledger ledger = new Ledger(versioned, listed, missing);
         if (doubtful > 0) {
             try (Pairing pairing = new Pairing(doubtful)) {
                 spill(source, true, differing, pairing);

@@ -2,6 +2,7 @@ package dev.ladle.transfer.verify;
 
 import dev.ladle.transfer.verify.Verification.Difference;
 import dev.ladle.transfer.verify.Verification.Findings;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.HashMap;
@@ -9,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.LongConsumer;
 
 /** Tells what is amiss with each key, and keeps the totals and the first keys. */
 final class Ledger {
@@ -18,10 +20,12 @@ final class Ledger {
 
     private final boolean versioned;
     private final int listed;
+    private final LongConsumer missing;
     private final Map<Difference, Long> rows = new EnumMap<>(Difference.class);
     private final Map<Difference, TreeSet<String>> keys = new EnumMap<>(Difference.class);
 
-    Ledger(boolean versioned, int listed) {
+    Ledger(boolean versioned, int listed, LongConsumer missing) {
+        this.missing = missing;
         this.versioned = versioned;
         this.listed = listed;
     }
@@ -44,6 +48,10 @@ final class Ledger {
         int changed = Math.min(lacking, others);
         int left = others - changed;
         int unmatched = pair.source().isEmpty() ? 1 : 0;
+        balance.entrySet().stream()
+                .flatMap(entry -> Collections.nCopies(Math.max(0, -entry.getValue()), entry.getKey()).stream())
+                .limit(lacking - changed)
+                .forEach(missing::accept);
         enter(Difference.MISSING, pair, lacking - changed);
         enter(Difference.CHANGED, pair, changed);
         enter(Difference.ONLY_IN_DESTINATION, pair, unmatched);

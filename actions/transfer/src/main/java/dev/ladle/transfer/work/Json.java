@@ -6,6 +6,7 @@ import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.SerializationFeature;
 import com.fasterxml.jackson.databind.json.JsonMapper;
@@ -43,6 +44,11 @@ public final class Json {
         }
     }
 
+    /** A value as a part of a stored record, to be read only when it is needed. */
+    public static JsonNode tree(Object value) {
+        return MAPPER.valueToTree(value);
+    }
+
     /**
      * Reads what an earlier run stored with a {@code version}.
      *
@@ -74,5 +80,6 @@ public final class Json {
         }
     }
 
-    record Versioned(int version) {}
+    /** What every stored record starts with. */
+    public record Versioned(int version) {}
 }

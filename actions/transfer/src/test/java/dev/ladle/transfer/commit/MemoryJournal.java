@@ -1,6 +1,7 @@
 package dev.ladle.transfer.commit;
 
 import dev.ladle.transfer.commit.Commit.State;
+import dev.ladle.transfer.cursor.index.Pages;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -102,6 +103,16 @@ public final class MemoryJournal implements Journal {
         return Optional.ofNullable(contents.cursors.get(name));
     }
 
+    @Override
+    public List<Move> lastMoves(String prefix) {
+        throw new UnsupportedOperationException("Incremental imports are tested with the real journal");
+    }
+
+    @Override
+    public List<Move> moves(String cursor) {
+        throw new UnsupportedOperationException("Incremental imports are tested with the real journal");
+    }
+
     private static final class Contents {
         final Map<String, Commit> commits = new LinkedHashMap<>();
         final Map<String, StoredCursor> intendedCursors = new HashMap<>();
@@ -169,6 +180,11 @@ public final class MemoryJournal implements Journal {
         public void adopt(Commit commit, Optional<StoredCursor> next) {
             contents.commits.put(commit.id(), commit);
             next.ifPresent(value -> contents.intendedCursors.put(commit.id(), value));
+        }
+
+        @Override
+        public Pages pages(String epoch, boolean savedJob) {
+            throw new UnsupportedOperationException("Incremental imports are tested with the real journal");
         }
 
         @Override

@@ -13,7 +13,7 @@ import org.junit.jupiter.api.io.TempDir;
 /** Extend it once for each storage. */
 @SuppressWarnings("NullAway.Init")
 public abstract class JobStoreSuite
-        implements StorageBehaviour, JobBehaviour, CommitBehaviour, LeaseBehaviour, SharingBehaviour {
+        implements StorageBehaviour, JobBehaviour, CommitBehaviour, PageBehaviour, LeaseBehaviour, SharingBehaviour {
     private final Map<String, SerialMetastore> homes = new HashMap<>();
     private Path directory;
     private Backend backend;

@@ -1,0 +1,31 @@
+package dev.ladle.sqoop.host;
+
+import dev.ladle.metastore.jobs.CursorPages;
+import dev.ladle.transfer.cursor.index.Pages;
+import dev.ladle.transfer.error.TransferException;
+import java.util.Set;
+
+/** The pages of one epoch of a cursor, in the job store. */
+record StorePages(CursorPages store, String token, CursorPages.User user) implements Pages {
+    @Override
+    public Set<String> names() {
+        return store.names(user.epoch());
+    }
+
+    @Override
+    public String read(String name) {
+        return store.find(user.epoch(), name)
+                .orElseThrow(() -> new TransferException("A part of the cursor " + user.cursor()
+                        + " was deleted during the import. Nothing was imported."));
+    }
+
+    @Override
+    public void write(String name, String page) {
+        store.put(token, user, name, page);
+    }
+
+    @Override
+    public void retain(Set<String> names) {
+        store.retain(token, user, names);
+    }
+}

@@ -1,0 +1,107 @@
+package dev.ladle.transfer.cursor;
+
+import dev.ladle.transfer.cursor.index.DeliveryIndex;
+import dev.ladle.transfer.cursor.index.Segment;
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableSet;
+import java.util.Optional;
+import java.util.TreeSet;
+
+/** Which check values a run compares with the index, segment by segment. */
+final class ComparisonPlan {
+    /** Looking into the gaps around a dense segment costs as much as reading about this share of its rows. */
+    private static final int DENSE_DISCOUNT = 20;
+
+    private final IndexedSource indexed;
+    private final DeliveryIndex index;
+    private final Ranges within;
+    private final Map<Integer, Ranges> parts = new HashMap<>();
+    private final NavigableSet<Integer> chosen = new TreeSet<>();
+
+    /** No value outside the given ones is compared. */
+    ComparisonPlan(IndexedSource indexed, Ranges within) {
+        this.indexed = indexed;
+        this.index = indexed.index();
+        this.within = within;
+    }
+
+    void addAll(Ranges ranges) {
+        chosen.addAll(indexed.segmentsIn(ranges));
+    }
+
+    /**
+     * Adds the newest segments, and those below the clock if rows are dated in the future.
+     *
+     * @param budget see {@link Rotation#budget}
+     */
+    void addRecent(Optional<BigDecimal> now, long budget) {
+        List<Long> anchors = new ArrayList<>(List.of(Long.MAX_VALUE));
+        now.map(indexed.check().ordinals()::of).ifPresent(anchors::add);
+        indexed.cursor().rotation().recent(index, anchors, budget, this::cost).stream()
+                .filter(number -> cost(number) <= budget || mayHaveChanged(number))
+                .forEach(chosen::add);
+    }
+
+    /** Adds the segments whose turn it is, and returns where the next run goes on. */
+    Rotation addTurn(long budget) {
+        return indexed.cursor().rotation().turn(index, chosen, budget, this::cost);
+    }
+
+    Ranges ranges() {
+        return Ranges.joined(chosen.stream().map(this::part).toList());
+    }
+
+    void compare(RowMatcher.Listener listener) throws IOException {
+        indexed.compare(chosen, this::part, listener);
+    }
+
+    /** So many rows share a value here that only their number is checked in each run. Their turn checks the rest. */
+    private boolean mayHaveChanged(int number) {
+        Segment segment = index.segment(number);
+        Cut position = indexed.cursor().position();
+        CheckColumn check = indexed.check();
+        if (check.byClock() && position.finite()) {
+            BigDecimal present = check.scale()
+                    .earlier(position.value(), indexed.context().limits().overlap());
+            if (segment.values().greatest() >= check.ordinals().of(present)) {
+                return true;
+            }
+        }
+        return indexed.context().count(part(number)) != segment.rows();
+    }
+
+    private long cost(int number) {
+        long rows = index.segment(number).rows();
+        return part(number).isEmpty() ? 0 : isFull(number) ? rows / DENSE_DISCOUNT : rows;
+    }
+
+    private Ranges part(int number) {
+        return parts.computeIfAbsent(number, any -> {
+            Ranges range = indexed.range(number).intersect(within);
+            if (!isFull(number)) {
+                return range;
+            }
+            Segment.Span values = index.segment(number).values();
+            return range.minus(Ranges.between(
+                            Cut.before(BigDecimal.valueOf(values.least())),
+                            Cut.after(BigDecimal.valueOf(values.greatest()))))
+                    .holdingIntegers();
+        });
+    }
+
+    /** Whether the segment has every key from its first to its last, which leaves no room for a late row among them. */
+    private boolean isFull(int number) {
+        Segment segment = index.segment(number);
+        return indexed.identity().declared()
+                && indexed.identity().isCheckColumn(indexed.check())
+                && indexed.check().scale() == Scale.INTEGER
+                && segment.dense()
+                && Ordinals.isOwnOrdinal(segment.values().least())
+                && Ordinals.isOwnOrdinal(segment.values().greatest());
+    }
+}

@@ -1,0 +1,61 @@
+package dev.ladle.transfer.cursor;
+
+import dev.ladle.transfer.cursor.index.Pages;
+import dev.ladle.transfer.row.Row;
+import dev.ladle.transfer.row.RowReader;
+import dev.ladle.transfer.source.Source;
+import dev.ladle.transfer.work.Site;
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Function;
+
+/**
+ * What all work on a cursor needs.
+ *
+ * @param mergeKeys absent for an append. A destination that merges rows by a key of its own has a list with no names
+ * @param pages gives the pages of a cursor's epoch
+ */
+public record CursorContext(
+        Source source,
+        CheckColumn check,
+        Optional<List<String>> mergeKeys,
+        CursorLimits limits,
+        Function<String, Pages> pages,
+        Site site) {
+
+    public boolean merged() {
+        return mergeKeys.isPresent();
+    }
+
+    public long count(Ranges ranges) {
+        return ranges.isEmpty() ? 0 : source.count(check.within(ranges));
+    }
+
+    /** The identity that a fresh cursor gets. */
+    RowIdentity identity() {
+        return RowIdentity.of(source, check, mergeKeys.orElse(List.of()));
+    }
+
+    /** The database's clock, if the check column holds dates or timestamps. */
+    Optional<BigDecimal> now() {
+        return check.scale().dated() ? Optional.of(check.bound(source.now(check.name()))) : Optional.empty();
+    }
+
+    boolean nullable() {
+        return source.column(check.name()).nullable();
+    }
+
+    /** Reads some columns of some rows on the source's own connection. */
+    void read(List<String> columns, Ranges ranges, boolean nulls, Consumer<Row> each) throws IOException {
+        if (!ranges.isEmpty() || nulls) {
+            try (RowReader reader = source.read(columns, check.within(ranges, nulls))) {
+                for (Row row = new Row(columns.size()); reader.next(row); ) {
+                    each.accept(row);
+                }
+            }
+        }
+    }
+}

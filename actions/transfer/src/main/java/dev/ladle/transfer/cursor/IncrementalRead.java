@@ -1,0 +1,250 @@
+package dev.ladle.transfer.cursor;
+
+import dev.ladle.transfer.cursor.index.DeliveryIndex;
+import dev.ladle.transfer.cursor.index.IndexEntry;
+import dev.ladle.transfer.error.TransferException;
+import dev.ladle.transfer.source.Condition;
+import java.io.Closeable;
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.time.LocalDate;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** One step of a cursor: plans what to read, takes in what the tasks delivered, and gives the next cursor. */
+public final class IncrementalRead implements Closeable {
+    private static final ZoneOffset WESTMOST = ZoneOffset.ofHours(-12);
+
+    private final CursorContext context;
+    private final CheckColumn check;
+    private final Start start;
+    private final Cursor cursor;
+    private final IndexedSource indexed;
+    private final MovedRows moved;
+    private final IndexChanges changes = new IndexChanges();
+    private final Optional<BigDecimal> now;
+    private final Cut position;
+    private final Ranges wanted;
+    private final long settled;
+    private final boolean hasNewRows;
+    private boolean allNulls;
+    private Rotation rotation;
+    private List<Long> latePlaces = List.of();
+    private Optional<KeySample> unchangedSample = Optional.empty();
+    private long lateRows;
+    private long delivered;
+
+    public IncrementalRead(CursorContext context, Start start) throws IOException {
+        this.context = context;
+        this.check = context.check();
+        this.start = start;
+        cursor = start.cursor();
+        if (start.name().isPresent()) {
+            context.pages().apply(cursor.epoch()).retain(cursor.index().pageNames());
+        }
+        indexed = IndexedSource.open(context, cursor);
+        moved = new MovedRows(indexed);
+        rotation = cursor.rotation();
+        now = context.now();
+
+        Cut limit = check.byClock() ? Cut.after(now.orElseThrow()) : Cut.HIGHEST;
+        if (start.wholeDays() && check.scale() == Scale.DATE) {
+            limit = beforeOpenDay(now.orElseThrow(), limit);
+        }
+        Optional<BigDecimal> highest = highestBelow(limit);
+        Cut reach = check.byClock() ? limit : highest.map(Cut::after).orElse(Cut.LOWEST);
+        position = cursor.position().max(reach);
+        wanted = start.wanted().intersect(Ranges.below(position));
+        settled = Math.max(cursor.settled(), highest.map(this::settledBelow).orElse(IndexEntry.LOWEST));
+        hasNewRows = highest.filter(wanted::contains).isPresent()
+                || context.count(wanted.intersect(Ranges.below(cursor.position()))) > 0;
+    }
+
+    /**
+     * Compares the index with the source, and tells what the tasks are to read. Call it once.
+     *
+     * @param thorough whether to compare all that the cursor has passed, and not only this run's share
+     */
+    public Selection select(boolean thorough) throws IOException {
+        if (cursor.sample().isPresent() && context.limits().doubt() != Doubt.SKIP) {
+            unchangedSample = cursor.sample().get().check(indexed, start.name().orElse(""));
+        }
+        try (SelectionBuilder selection = new SelectionBuilder(indexed)) {
+            if (cursor.fresh()) {
+                startWithNulls();
+            } else {
+                indexed.compareNulls(new LateRows(indexed, selection, changes, moved, Ranges.NONE));
+            }
+            // Any new row may be one that was delivered without a value. The new rows are then compared too.
+            Ranges alsoCompared = moved.expected() ? wanted.minus(cursor.covered()) : Ranges.NONE;
+            if (moved.expected()) {
+                selection.listAll();
+            }
+            selection.takeWhole(hasNewRows ? wanted.minus(alsoCompared) : Ranges.NONE);
+
+            ComparisonPlan plan =
+                    new ComparisonPlan(indexed, cursor.covered().minus(wanted).union(alsoCompared));
+            plan.addAll(thorough || indexed.rebuilt() ? cursor.covered().union(alsoCompared) : alsoCompared);
+            long budget = budget();
+            plan.addRecent(now, budget);
+            rotation = plan.addTurn(budget);
+            plan.compare(new LateRows(indexed, selection, changes, moved, plan.ranges()));
+
+            moved.exclude(selection, changes);
+            latePlaces = selection.places();
+            lateRows = selection.rows();
+            return selection.build(cursor.covered().union(wanted), allNulls, settled);
+        }
+    }
+
+    /** Takes in a row that a task has delivered. */
+    public void delivered(IndexEntry row) {
+        moved.delivered(row);
+        delivered++;
+        if (start.name().isPresent()) {
+            changes.add(row.inBatch(cursor.batch() + 1));
+        }
+    }
+
+    /**
+     * For tasks that cannot report their rows, takes in those that this session sees. Call it before the tasks read, so
+     * that they see no fewer.
+     *
+     * @return see {@link RowFilter#bytesHashed}
+     */
+    public long assumeDelivered(Selection selection) throws IOException {
+        List<RowFilter> filters = new ArrayList<>();
+        if (start.name().isPresent()) {
+            indexed.read(selection.ranges(), selection.nulls(), settled, columns -> {
+                RowFilter filter = new RowFilter(selection, columns, this::delivered);
+                filters.add(filter);
+                return filter::admits;
+            });
+        }
+        return filters.stream().mapToLong(RowFilter::bytesHashed).sum();
+    }
+
+    /** Writes the new pages of the index. They count once the cursor that names them is committed. */
+    public Outcome finish(long bytesHashed) throws IOException {
+        moved.requireNoneDelivered();
+        Ranges again = wanted.intersect(cursor.covered());
+        Ranges covered = cursor.covered().union(wanted);
+        Rotation next = rotation.after(
+                latePlaces, delivered, bytesHashed, indexed.index().rows());
+        DeliveryIndex index = indexed.writer(next, delivered)
+                .apply(indexed.index(), changes.sorted(value -> check.ordinals().within(again, value), this::kept));
+        int batch = cursor.batch() + 1;
+        return new Outcome(
+                new Cursor(
+                        Cursor.VERSION,
+                        cursor.epoch(),
+                        start.origin(),
+                        check,
+                        cursor.seed(),
+                        position,
+                        covered,
+                        batch,
+                        Optional.of(indexed.identity()),
+                        index,
+                        settled,
+                        next,
+                        sample(index, covered),
+                        Optional.empty()),
+                Window.of(cursor.epoch(), check, wanted, allNulls, batch, again, lateRows));
+    }
+
+    @Override
+    public void close() throws IOException {
+        try (moved) {
+            changes.close();
+        }
+    }
+
+    private Optional<KeySample> sample(DeliveryIndex index, Ranges covered) throws IOException {
+        if (start.name().isEmpty() || (delivered == 0 && unchangedSample.isPresent())) {
+            return unchangedSample;
+        }
+        return KeySample.take(indexed, index, covered);
+    }
+
+    /** Looks no lower than the newest segment, unless rows are wanted from there. */
+    private Optional<BigDecimal> highestBelow(Cut limit) {
+        Ranges sought = indexed.range(indexed.index().top())
+                .intersect(cursor.covered())
+                .union(start.wanted())
+                .intersect(Ranges.below(limit));
+        Optional<String> highest = context.source().max(check.name(), check.within(sought));
+        // Under lastmodified the clock is the bound, and an odd value such as 0000-00-00 only shows that there are
+        // rows.
+        return check.byClock()
+                ? highest.map(text -> check.scale().parse(text).orElse(limit.value()))
+                : highest.map(check::bound);
+    }
+
+    /** A day is over once a later day has a row, or once it is over in every time zone. */
+    private Cut beforeOpenDay(BigDecimal today, Cut limit) {
+        BigDecimal everywhere = BigDecimal.valueOf(LocalDate.now(WESTMOST).toEpochDay());
+        Cut open = Cut.before(highestBelow(Cut.after(today))
+                .orElse(everywhere)
+                .max(everywhere)
+                .min(today));
+        long waiting = context.count(start.wanted().intersect(Ranges.between(open, limit)));
+        if (waiting > 0) {
+            context.site()
+                    .warn(waiting + " rows have a date in " + check.name() + " that may not be over where they are"
+                            + " written. A last value could not tell them from those yet to come, so they wait for a later run. A"
+                            + " saved job takes them at once.");
+        }
+        return open;
+    }
+
+    /** Dates and times count from the newest row and not from the clock, since a writer's clock or a replica may lag. */
+    private long settledBelow(BigDecimal highest) {
+        return check.ordinals()
+                .of(now.map(clock -> check.scale()
+                                .earlier(clock.min(highest), context.limits().overlap()))
+                        .orElse(highest));
+    }
+
+    /** A run that has much to deliver can afford to compare more. */
+    private long budget() {
+        long usual = rotation.budget(context.limits());
+        return hasNewRows && indexed.index().rows() > usual ? Math.max(usual, context.count(wanted) / 2) : usual;
+    }
+
+    /** A last value says nothing of the rows that have none. */
+    private void startWithNulls() throws IOException {
+        if (!context.nullable() || context.merged() || check.isBeginning(cursor.position())) {
+            allNulls = context.nullable();
+            return;
+        }
+        long rows = context.source().count(Condition.isNull(check.name()));
+        if (rows == 0) {
+            return;
+        }
+        String having = rows + " rows have a NULL " + check.name();
+        if (!start.continued() && context.limits().stopAtNulls()) {
+            throw new TransferException(having + ", and --last-value cannot tell whether they have been imported. Use a"
+                    + " saved job, which remembers them, merge them with --merge-key, or leave them out with --where '"
+                    + check.name()
+                    + " IS NOT NULL'. With ladle.cursor.hold-back=false they are passed over, as under Sqoop.");
+        }
+        context.site().warn(having + ". They count as lying below the last value, and are not imported.");
+        if (start.name().isPresent()) {
+            indexed.scan(Ranges.NONE, true, changes::add);
+        }
+    }
+
+    /** Under a declared key, the content of a row matters only while its check value is recent. */
+    private IndexEntry kept(IndexEntry entry) {
+        boolean old = entry.value() < settled && entry.value() != IndexEntry.NULL;
+        return old && indexed.identity().declared() && entry.content() != IndexEntry.ANY_CONTENT
+                ? entry.withoutContent()
+                : entry;
+    }
+
+    /** Where the cursor stands once the window's rows are committed. */
+    public record Outcome(Cursor cursor, Window window) {}
+}

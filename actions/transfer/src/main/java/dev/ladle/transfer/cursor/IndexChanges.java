@@ -1,0 +1,41 @@
+package dev.ladle.transfer.cursor;
+
+import dev.ladle.transfer.cursor.index.EntrySorter;
+import dev.ladle.transfer.cursor.index.IndexEntry;
+import dev.ladle.transfer.cursor.index.IndexWriter;
+import java.io.Closeable;
+import java.io.IOException;
+import java.util.function.LongPredicate;
+import java.util.function.UnaryOperator;
+
+/** Collects what a run learns for the index: the rows that it delivers, and what became of those delivered before. */
+final class IndexChanges implements Closeable {
+    private final EntrySorter added = new EntrySorter();
+    private final EntrySorter removed = new EntrySorter();
+
+    void add(IndexEntry entry) {
+        added.add(entry);
+    }
+
+    void remove(IndexEntry entry) {
+        removed.add(entry);
+    }
+
+    void replace(IndexEntry old, IndexEntry entry) {
+        if (!old.equals(entry)) {
+            remove(old);
+            add(entry);
+        }
+    }
+
+    IndexWriter.Changes sorted(LongPredicate readAgain, UnaryOperator<IndexEntry> kept) throws IOException {
+        return new IndexWriter.Changes(added.sorted(), removed.sorted(), readAgain, kept);
+    }
+
+    @Override
+    public void close() throws IOException {
+        try (added) {
+            removed.close();
+        }
+    }
+}

@@ -1,0 +1,227 @@
+package dev.ladle.transfer.cursor;
+
+import dev.ladle.transfer.cursor.index.DeliveryIndex;
+import dev.ladle.transfer.cursor.index.EntrySorter;
+import dev.ladle.transfer.cursor.index.EntryStream;
+import dev.ladle.transfer.cursor.index.IndexEntry;
+import dev.ladle.transfer.cursor.index.IndexWriter;
+import dev.ladle.transfer.cursor.index.Pages;
+import dev.ladle.transfer.cursor.index.Segment;
+import dev.ladle.transfer.row.Row;
+import java.io.IOException;
+import java.util.HashSet;
+import java.util.List;
+import java.util.LongSummaryStatistics;
+import java.util.NavigableSet;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A source beside the index of what a cursor has delivered from it.
+ *
+ * @param rebuilt whether a part of the index has just been made from the source, and so lacks its commits' numbers
+ */
+record IndexedSource(CursorContext context, Cursor cursor, RowIdentity identity, DeliveryIndex index, boolean rebuilt) {
+    private static final int SEGMENTS_IN_A_QUERY = 200;
+    private static final int USUAL_SEGMENTS = 2000;
+    private static final int MOST_SEGMENT_ROWS = 500_000;
+
+    /** Puts the index in order first, if it is in the first format, has lost pages, or knows rows by other columns. */
+    static IndexedSource open(CursorContext context, Cursor cursor) throws IOException {
+        IndexedSource stored = asStored(context, cursor);
+        if (cursor.unconverted().isPresent()) {
+            try (EntrySorter delivered = new EntrySorter()) {
+                cursor.unconverted().get().listDelivered(stored, delivered::add);
+                return stored.rebuiltWith(stored.index, delivered.sorted());
+            }
+        }
+        NavigableSet<Integer> unusable = stored.unusableSegments();
+        return unusable.isEmpty() ? stored : stored.relisted(unusable);
+    }
+
+    /** Absent if it would have to be put in order first. */
+    static Optional<IndexedSource> ifUsable(CursorContext context, Cursor cursor) {
+        return Optional.of(asStored(context, cursor))
+                .filter(stored -> cursor.unconverted().isEmpty()
+                        && stored.unusableSegments().isEmpty());
+    }
+
+    private static IndexedSource asStored(CursorContext context, Cursor cursor) {
+        RowIdentity fresh = context.identity();
+        RowIdentity identity = cursor.identity()
+                .filter(former -> former.servesAs(fresh, context.source()))
+                .map(former -> former.updatedBy(fresh, context.source(), context.merged()))
+                .orElse(fresh);
+        return new IndexedSource(context, cursor, identity, cursor.index(), false);
+    }
+
+    CheckColumn check() {
+        return context.check();
+    }
+
+    Pages pages() {
+        return context.pages().apply(cursor.epoch());
+    }
+
+    /** The segments of a very large index grow with it, so that the cursor that lists them stays small. */
+    IndexWriter writer(Rotation rotation, long moreRows) {
+        long share = Math.min(MOST_SEGMENT_ROWS, (index.rows() + moreRows) / USUAL_SEGMENTS);
+        return new IndexWriter(pages(), (int) Math.max(rotation.segmentRows(context.limits()), share));
+    }
+
+    /** The check values of a segment other than that for NULL. */
+    Ranges range(int number) {
+        return check().ordinals().between(index.segment(number).from(), index.end(number));
+    }
+
+    /** The segments that hold some of the ranges. */
+    NavigableSet<Integer> segmentsIn(Ranges ranges) {
+        NavigableSet<Integer> numbers = new TreeSet<>();
+        for (int range = 0; range < ranges.count(); range++) {
+            IntStream.rangeClosed(
+                            index.segmentOf(check().ordinals().of(ranges.from(range))),
+                            index.segmentOf(check().ordinals().of(ranges.to(range))))
+                    .forEach(numbers::add);
+        }
+        return numbers;
+    }
+
+    /** Reads the entries of the source's rows, and of those only the columns that the entries need. */
+    void scan(Ranges ranges, boolean nulls, Consumer<IndexEntry> each) throws IOException {
+        read(ranges, nulls, cursor.settled(), columns -> {
+            RowHasher hasher = hasher(columns);
+            return row -> each.accept(hasher.entry(row, 0));
+        });
+    }
+
+    /** @param handler gives what is to be done with rows that hold some columns */
+    void read(Ranges ranges, boolean nulls, long settled, Function<List<String>, Consumer<Row>> handler)
+            throws IOException {
+        Ranges byKeyAlone = identity.declared() && !identity.content().isEmpty()
+                ? ranges.intersect(Ranges.below(check().ordinals().start(settled)))
+                : Ranges.NONE;
+        List<String> keys = identity.columns(check(), false);
+        List<String> all = identity.columns(check(), true);
+        context.read(keys, byKeyAlone, false, handler.apply(keys));
+        context.read(all, ranges.minus(byKeyAlone), nulls, handler.apply(all));
+    }
+
+    RowHasher hasher(List<String> columns) {
+        return new RowHasher(check(), identity, cursor.settled(), columns);
+    }
+
+    /** Tells a listener how the rows with no check value differ from those that were delivered. */
+    void compareNulls(RowMatcher.Listener listener) throws IOException {
+        compare(List.of(DeliveryIndex.NULLS), Ranges.NONE, context.nullable(), listener);
+    }
+
+    /**
+     * Tells a listener how some segments differ from the source.
+     *
+     * @param part gives the values to read of each segment
+     */
+    void compare(NavigableSet<Integer> segments, IntFunction<Ranges> part, RowMatcher.Listener listener)
+            throws IOException {
+        List<Integer> due = segments.stream()
+                .filter(number -> !part.apply(number).isEmpty())
+                .toList();
+        for (int first = 0; first < due.size(); first += SEGMENTS_IN_A_QUERY) {
+            List<Integer> some = due.subList(first, Math.min(due.size(), first + SEGMENTS_IN_A_QUERY));
+            compare(some, Ranges.joined(some.stream().map(part::apply).toList()), false, listener);
+        }
+    }
+
+    private void compare(List<Integer> segments, Ranges ranges, boolean nulls, RowMatcher.Listener listener)
+            throws IOException {
+        RowMatcher matcher = new RowMatcher(this, listener);
+        try (EntrySorter present = new EntrySorter()) {
+            scan(ranges, nulls, present::add);
+            EntryStream rows = present.sorted();
+            for (int number : segments) {
+                Segment segment = index.segment(number);
+                EntryStream slice = rows.slice(segment.from(), index.end(number));
+                // Only an append under a declared key has nothing to learn from rows that have gone.
+                if (slice.hasNext() || number == DeliveryIndex.NULLS || !identity.declared() || context.merged()) {
+                    listener.segment(number);
+                    matcher.match(slice, index.entries(number, pages()));
+                }
+            }
+        }
+    }
+
+    /** Whether the source has a delivered row in some ranges. */
+    boolean hasDeliveredRows(Ranges ranges) throws IOException {
+        AtomicBoolean found = new AtomicBoolean();
+        compare(segmentsIn(ranges), number -> range(number).intersect(ranges), new RowMatcher.Listener() {
+            @Override
+            public void known(IndexEntry row, boolean byKey, @Nullable IndexEntry delivered) {
+                found.set(true);
+            }
+        });
+        return found.get();
+    }
+
+    private NavigableSet<Integer> unusableSegments() {
+        boolean otherColumns = cursor.identity()
+                .filter(former -> !former.servesAs(context.identity(), context.source()))
+                .isPresent();
+        Set<String> kept = index.pageNames().isEmpty() ? Set.of() : pages().names();
+        NavigableSet<Integer> unusable = new TreeSet<>();
+        for (int number = 0; number <= index.top(); number++) {
+            Segment segment = index.segment(number);
+            if (segment.rows() > 0 && (otherColumns || !kept.containsAll(segment.pages()))) {
+                unusable.add(number);
+            }
+        }
+        return unusable;
+    }
+
+    /** Lists some segments anew. The source's rows count as the delivered ones if they have the same check values. */
+    private IndexedSource relisted(NavigableSet<Integer> segments) throws IOException {
+        Ranges ranges = Ranges.joined(segments.tailSet(DeliveryIndex.NULLS + 1).stream()
+                .map(this::range)
+                .toList());
+        Set<Integer> delivered = new HashSet<>();
+        try (EntrySorter present = new EntrySorter()) {
+            scan(ranges.intersect(cursor.covered()), segments.contains(DeliveryIndex.NULLS), present::add);
+            EntryStream rows = present.sorted();
+            for (int number : segments) {
+                Segment segment = index.segment(number);
+                LongSummaryStatistics found = new LongSummaryStatistics();
+                rows.slice(segment.from(), index.end(number)).forEach(row -> found.accept(IndexEntry.mix(row.value())));
+                boolean same = found.getCount() == segment.rows() && found.getSum() == segment.checksum();
+                if (same || (found.getCount() > 0 && !context.merged() && !importsOrStops(segment, found.getCount()))) {
+                    delivered.add(number);
+                }
+            }
+            return rebuiltWith(
+                    index.emptied(segments),
+                    present.sorted().filter(row -> delivered.contains(index.segmentOf(row.value()))));
+        }
+    }
+
+    private boolean importsOrStops(Segment segment, long present) {
+        Ordinals ordinals = check().ordinals();
+        return context.limits()
+                .doubt()
+                .importsOrStops(
+                        () -> "The cursor's list of the " + segment.rows() + " rows with " + check().name() + " from "
+                                + ordinals.spell(segment.values().least()) + " to "
+                                + ordinals.spell(segment.values().greatest())
+                                + " cannot be used: it is not in this job store, or the source's key or columns have changed."
+                                + " The " + present + " rows that the source has there now are not the same ones. After"
+                                + " skipping them, 'ladle verify --repair' brings any that a saved job's directory lacks.");
+    }
+
+    private IndexedSource rebuiltWith(DeliveryIndex rest, EntryStream delivered) {
+        DeliveryIndex whole = writer(cursor.rotation(), 0).apply(rest, IndexWriter.Changes.adding(delivered));
+        return new IndexedSource(context, cursor, identity, whole, true);
+    }
+}

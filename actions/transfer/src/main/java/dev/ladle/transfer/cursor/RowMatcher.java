@@ -1,0 +1,205 @@
+package dev.ladle.transfer.cursor;
+
+import dev.ladle.transfer.cursor.index.EntryStream;
+import dev.ladle.transfer.cursor.index.IndexEntry;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Pairs the rows that a source has with those that were delivered. Both come sorted, so little is held in memory.
+ *
+ * <p>A declared key settles everything, and a merge takes whatever differs. Otherwise a row that has appeared where another
+ * has vanished may be that row, changed. {@link KeylessRules} decides that.
+ */
+final class RowMatcher {
+    private static final int MOST_WAITING = 100_000;
+
+    private final KeylessRules rules;
+    private final boolean declared;
+    private final boolean guesses;
+    private final boolean filtered;
+    private final Listener listener;
+
+    // The rows of one check value and key that are on one side only.
+    private final List<IndexEntry> appeared = new ArrayList<>();
+    private final List<IndexEntry> vanished = new ArrayList<>();
+
+    // The rows of one check value whose keys are on one side only. A likely key may be a column that changes.
+    private final List<IndexEntry> newKeys = new ArrayList<>();
+    private final List<IndexEntry> lostKeys = new ArrayList<>();
+    private boolean waiting;
+    private boolean anyKeyKept;
+    private long newKeyCount;
+    private long lostKeyCount;
+
+    RowMatcher(IndexedSource indexed, Listener listener) {
+        rules = new KeylessRules(indexed);
+        declared = indexed.identity().declared();
+        guesses = !declared && !indexed.context().merged();
+        filtered = indexed.context().source().filtered();
+        this.listener = listener;
+    }
+
+    void match(EntryStream source, EntryStream delivered) {
+        while (source.hasNext() || delivered.hasNext()) {
+            long value = lower(source, delivered).value();
+            boolean keyMayChange = guesses && rules.keyMayChange(value) && source.isAt(value) && delivered.isAt(value);
+            waiting = keyMayChange;
+            anyKeyKept = false;
+            newKeyCount = 0;
+            lostKeyCount = 0;
+            while (source.isAt(value) || delivered.isAt(value)) {
+                matchKey(source, delivered, value, lower(source, delivered).key());
+            }
+            if (keyMayChange && newKeyCount > 0 && lostKeyCount > 0) {
+                decideValue(value);
+            }
+            stopWaiting();
+        }
+    }
+
+    private static IndexEntry lower(EntryStream one, EntryStream other) {
+        return !other.hasNext() || (one.hasNext() && one.peek().compareTo(other.peek()) <= 0)
+                ? one.peek()
+                : other.peek();
+    }
+
+    private void matchKey(EntryStream source, EntryStream delivered, long value, long key) {
+        if (!delivered.isAt(value, key)) {
+            newKeyCount++;
+            hasNewKey(source.next());
+            return;
+        }
+        if (!source.isAt(value, key)) {
+            lostKeyCount += delivered.peek().gone() ? 0 : 1;
+            hasLostKey(delivered.next());
+            return;
+        }
+        anyKeyKept = true;
+        boolean someKept = false;
+        while (source.isAt(value, key) && delivered.isAt(value, key)) {
+            if (source.peek().sameRow(delivered.peek())) {
+                someKept = true;
+                isEqual(source.next(), delivered.next());
+            } else if (source.peek().content() < delivered.peek().content()) {
+                appeared.add(source.next());
+            } else {
+                vanished.add(delivered.next());
+            }
+        }
+        while (source.isAt(value, key)) {
+            appeared.add(source.next());
+        }
+        while (delivered.isAt(value, key)) {
+            vanished.add(delivered.next());
+        }
+        if (!appeared.isEmpty() || !vanished.isEmpty()) {
+            decideKey(value, someKept);
+        }
+    }
+
+    private void isEqual(IndexEntry row, IndexEntry delivered) {
+        if (guesses && delivered.gone() && rules.isNewThoughEqual(row.value())) {
+            listener.replaced(delivered);
+            listener.missing(row, false);
+        } else {
+            listener.known(row, declared, delivered);
+        }
+    }
+
+    private void decideKey(long value, boolean someKept) {
+        vanished.stream().filter(IndexEntry::gone).forEach(entry -> listener.vanished(entry, true));
+        vanished.removeIf(IndexEntry::gone);
+        // If no row is left as it was, the key alone names the rows, even those whose content differs at each reading.
+        boolean byKey = !someKept || declared;
+        if (appeared.isEmpty() || vanished.isEmpty()) {
+            vanished.forEach(entry -> listener.vanished(entry, someKept || !filtered));
+            appeared.forEach(row -> listener.missing(row, byKey));
+        } else if (!guesses || rules.areNewUnderOneKey(value, appeared.size(), vanished.size(), someKept)) {
+            appeared.forEach(row -> listener.missing(row, byKey));
+            vanished.forEach(listener::replaced);
+        } else {
+            pair(appeared, vanished, byKey);
+        }
+        appeared.clear();
+        vanished.clear();
+    }
+
+    private void decideValue(long value) {
+        Set<Long> lostContents = lostKeys.stream().map(IndexEntry::content).collect(Collectors.toSet());
+        boolean sameContent = newKeys.stream().anyMatch(row -> lostContents.contains(row.content()));
+        if (!rules.areNewUnderOtherKeys(value, newKeyCount, lostKeyCount, anyKeyKept, sameContent)) {
+            if (!waiting) {
+                throw rules.tooManyToPair(value);
+            }
+            pair(newKeys, lostKeys, true);
+            newKeys.clear();
+            lostKeys.clear();
+        }
+    }
+
+    /** Takes rows for the delivered ones, changed. */
+    private void pair(List<IndexEntry> rows, List<IndexEntry> delivered, boolean byKey) {
+        for (int i = 0; i < rows.size(); i++) {
+            listener.known(rows.get(i), byKey, i < delivered.size() ? delivered.get(i) : null);
+        }
+        delivered.stream().skip(rows.size()).forEach(listener::replaced);
+    }
+
+    private void hasNewKey(IndexEntry row) {
+        if (waiting) {
+            await(row, newKeys);
+        } else {
+            listener.missing(row, true);
+        }
+    }
+
+    private void hasLostKey(IndexEntry delivered) {
+        if (waiting && !delivered.gone()) {
+            await(delivered, lostKeys);
+        } else {
+            listener.vanished(delivered, !filtered);
+        }
+    }
+
+    private void await(IndexEntry entry, List<IndexEntry> list) {
+        list.add(entry);
+        if (list.size() > MOST_WAITING) {
+            stopWaiting();
+        }
+    }
+
+    private void stopWaiting() {
+        if (waiting) {
+            waiting = false;
+            newKeys.forEach(this::hasNewKey);
+            lostKeys.forEach(this::hasLostKey);
+            newKeys.clear();
+            lostKeys.clear();
+        }
+    }
+
+    /**
+     * Hears what became of each row, in order of check value. Where {@code byKey} is set, the row's check value and key
+     * are enough to find it again.
+     */
+    interface Listener {
+        /** Comes before a segment's rows. */
+        default void segment(int number) {}
+
+        /** A row that has not been delivered. */
+        default void missing(IndexEntry row, boolean byKey) {}
+
+        /** A row that counts as delivered, though it may have changed since. A doubtful one may have no entry. */
+        default void known(IndexEntry row, boolean byKey, @Nullable IndexEntry delivered) {}
+
+        /** A delivered row that is not there. Unless it is gone for good, a query or condition may only be hiding it. */
+        default void vanished(IndexEntry delivered, boolean forGood) {}
+
+        /** A delivered row whose place another has taken. */
+        default void replaced(IndexEntry delivered) {}
+    }
+}

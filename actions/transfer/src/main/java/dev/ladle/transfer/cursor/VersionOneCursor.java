@@ -1,0 +1,151 @@
+package dev.ladle.transfer.cursor;
+
+import dev.ladle.transfer.cursor.index.DeliveryIndex;
+import dev.ladle.transfer.cursor.index.IndexEntry;
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.LongSummaryStatistics;
+import java.util.Map;
+import java.util.Optional;
+import java.util.SortedMap;
+import java.util.function.Consumer;
+import java.util.function.ObjLongConsumer;
+
+/**
+ * A cursor in the first stored format, which listed only the rows near its position. Its next run makes an index of it.
+ *
+ * @param heldBack whether rows above the position were left for a later run
+ * @param holes ranges of integers below the position from which no row has come
+ * @param fringe ranges below the position in which only the listed rows have been delivered
+ * @param seen those rows
+ * @param crowd a value at the fringe's lower end that had too many rows to list
+ * @param nulls the rows with no check value that have been delivered; absent before the first run
+ */
+public record VersionOneCursor(
+        String epoch,
+        CheckColumn column,
+        Optional<String> seed,
+        Cut position,
+        boolean heldBack,
+        Ranges holes,
+        Ranges fringe,
+        Ties seen,
+        Optional<Crowd> crowd,
+        Optional<NullRows> nulls) {
+
+    Cursor upgraded() {
+        Cut start = seed.map(column::start).filter(position::above).orElse(Cut.LOWEST);
+        return new Cursor(
+                Cursor.VERSION,
+                epoch,
+                "",
+                column,
+                seed,
+                position,
+                Ranges.between(start, position).union(holes).union(fringe),
+                0,
+                Optional.empty(),
+                DeliveryIndex.EMPTY,
+                column.ordinals().of(fringe.start().min(position)),
+                Rotation.START,
+                Optional.empty(),
+                Optional.of(this));
+    }
+
+    /** Reads the entries of the source's rows that this cursor counts as delivered. */
+    void listDelivered(IndexedSource indexed, Consumer<IndexEntry> each) throws IOException {
+        CursorContext context = indexed.context();
+        Ranges listed = fringe.minus(holes);
+        Ranges whole = indexed.cursor().covered().minus(holes).minus(fringe).minus(changedCrowd(context));
+        indexed.scan(whole, false, each);
+
+        VersionOneRows rows = new VersionOneRows(indexed, seen.identity(), seen.byOrdinal(column));
+        rows.read(listed, false, (entry, fingerprint) -> {
+            if (rows.take(entry.value(), fingerprint)) {
+                each.accept(entry);
+            }
+        });
+        if (nulls.isPresent()) {
+            listNulls(indexed, nulls.get(), Ranges.above(Cut.LOWEST).minus(whole), each);
+        }
+    }
+
+    private Ranges changedCrowd(CursorContext context) {
+        if (crowd.isEmpty()) {
+            return Ranges.NONE;
+        }
+        Ranges value = Ranges.points(List.of(crowd.get().value()));
+        boolean wasFilling =
+                column.byClock() && position.equals(Cut.after(crowd.get().value()));
+        String place = column.name() + " = " + column.scale().spell(crowd.get().value());
+        return (context.merged() && wasFilling)
+                        || (context.count(value) > crowd.get().rows() && deliversAgain(context, place))
+                ? value
+                : Ranges.NONE;
+    }
+
+    /** A listed row that has a value now stays on the list, so that it is known when it turns up among the new rows. */
+    private void listNulls(IndexedSource indexed, NullRows delivered, Ranges elsewhere, Consumer<IndexEntry> each)
+            throws IOException {
+        CursorContext context = indexed.context();
+        VersionOneRows rows =
+                new VersionOneRows(indexed, delivered.identity(), Map.of(IndexEntry.NULL, delivered.rows()));
+        if (!delivered.listed()) {
+            LongSummaryStatistics present = new LongSummaryStatistics();
+            rows.read(Ranges.NONE, true, (entry, fingerprint) -> present.accept(fingerprint));
+            if (present.getSum() == delivered.sum() || !deliversAgain(context, "a NULL " + column.name())) {
+                indexed.scan(Ranges.NONE, true, each);
+            }
+            return;
+        }
+        ObjLongConsumer<IndexEntry> listed = (entry, fingerprint) -> {
+            if (rows.take(IndexEntry.NULL, fingerprint)) {
+                each.accept(new IndexEntry(IndexEntry.NULL, entry.key(), entry.content(), 0));
+            }
+        };
+        rows.read(Ranges.NONE, context.nullable(), listed);
+        if (rows.anyLeft() && delivered.identity().keyed() && !column.byClock() && !context.merged()) {
+            rows.read(elsewhere, false, listed);
+        }
+    }
+
+    private static boolean deliversAgain(CursorContext context, String place) {
+        return context.merged()
+                || context.limits()
+                        .doubt()
+                        .importsOrStops(() -> "The rows with " + place + " have changed, and an earlier version of"
+                                + " Ladle kept only their number.");
+    }
+
+    /** The columns of a fingerprint, and whether another fingerprint always means a row to deliver. */
+    public record Identity(List<String> columns, boolean keyed) {}
+
+    /** The {@link Fingerprinter fingerprints} of rows, by check value. A row that occurs twice is listed twice. */
+    public record Ties(Identity identity, SortedMap<BigDecimal, List<Long>> rows) {
+        Map<Long, List<Long>> byOrdinal(CheckColumn column) {
+            Map<Long, List<Long>> lists = new HashMap<>();
+            rows.forEach((value, fingerprints) -> lists.computeIfAbsent(
+                            column.ordinals().of(value), ordinal -> new ArrayList<>())
+                    .addAll(fingerprints));
+            return lists;
+        }
+    }
+
+    /** How many rows with one value have been delivered. */
+    public record Crowd(BigDecimal value, long rows) {}
+
+    /**
+     * Rows that have no check value.
+     *
+     * @param rows their fingerprints; none if they were too many to list
+     * @param sum that of all their fingerprints
+     */
+    public record NullRows(Identity identity, List<Long> rows, long count, long sum) {
+        boolean listed() {
+            return rows.size() == count;
+        }
+    }
+}

@@ -1,0 +1,106 @@
+package dev.ladle.transfer.cursor;
+
+import dev.ladle.transfer.cursor.index.IndexEntry;
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.ObjLongConsumer;
+import java.util.stream.Stream;
+
+/** Rows that the first stored format lists by fingerprint, to be struck off as the source shows them. */
+final class VersionOneRows {
+    private final IndexedSource indexed;
+    private final List<String> fingerprinted;
+    private final Map<Long, List<Long>> lists;
+    private final Set<Long> wholeValues = new HashSet<>();
+    private Map<Listed, Integer> left = new HashMap<>();
+
+    /** The lists go by the ordinals of check values. */
+    VersionOneRows(IndexedSource indexed, VersionOneCursor.Identity identity, Map<Long, List<Long>> lists)
+            throws IOException {
+        this.indexed = indexed;
+        this.lists = lists;
+        fingerprinted = identity.columns().stream()
+                .filter(indexed.context().source()::hasColumn)
+                .toList();
+        refill();
+        boolean keyed = identity.keyed() && fingerprinted.equals(identity.columns());
+        if (!keyed && !left.isEmpty() && !indexed.context().merged()) {
+            findChangedValues();
+            refill();
+        }
+    }
+
+    /** Gives each row's entry and fingerprint. */
+    void read(Ranges ranges, boolean nulls, ObjLongConsumer<IndexEntry> each) throws IOException {
+        List<String> columns = Stream.concat(
+                        indexed.identity().columns(indexed.check(), true).stream(), fingerprinted.stream())
+                .distinct()
+                .toList();
+        RowHasher hasher = indexed.hasher(columns);
+        Fingerprinter fingerprinter = new Fingerprinter(fingerprinted, columns);
+        indexed.context().read(columns, ranges, nulls, row -> each.accept(hasher.entry(row, 0), fingerprinter.of(row)));
+    }
+
+    boolean hasList(long value) {
+        return lists.containsKey(value);
+    }
+
+    /** Whether a row is listed, or has taken the place of one that is. */
+    boolean take(long value, long fingerprint) {
+        Listed row = new Listed(value, fingerprint);
+        boolean listed = left.containsKey(row);
+        left.computeIfPresent(row, (same, count) -> count == 1 ? null : count - 1);
+        return listed || wholeValues.contains(value);
+    }
+
+    boolean anyLeft() {
+        return !left.isEmpty();
+    }
+
+    private void refill() {
+        left = new HashMap<>();
+        lists.forEach((value, list) -> list.forEach(row -> left.merge(new Listed(value, row), 1, Integer::sum)));
+    }
+
+    /** Without a key, a value that has as many rows as before has the same ones, changed or not. */
+    private void findChangedValues() throws IOException {
+        Ordinals ordinals = indexed.check().ordinals();
+        long lowest = lists.keySet().stream()
+                .filter(value -> value != IndexEntry.NULL)
+                .min(Long::compare)
+                .orElse(Long.MAX_VALUE);
+        Map<Long, Integer> others = new HashMap<>();
+        read(
+                Ranges.between(ordinals.start(lowest), indexed.cursor().position()),
+                hasList(IndexEntry.NULL),
+                (entry, fingerprint) -> {
+                    if (hasList(entry.value()) && !take(entry.value(), fingerprint)) {
+                        others.merge(entry.value(), 1, Integer::sum);
+                    }
+                });
+        Map<Long, Integer> gone = new HashMap<>();
+        left.forEach((row, count) -> gone.merge(row.value(), count, Integer::sum));
+        gone.forEach((value, count) -> {
+            int found = others.getOrDefault(value, 0);
+            if (found == count || (found > 0 && !importsOrStops(ordinals.spell(value), count, found))) {
+                wholeValues.add(value);
+            }
+        });
+    }
+
+    private boolean importsOrStops(String value, int gone, int found) {
+        return indexed.context()
+                .limits()
+                .doubt()
+                .importsOrStops(() -> "Of the rows with " + indexed.check().name() + " = " + value
+                        + " that the former release"
+                        + " imported, " + gone + " are gone, and " + found + " others are there. Without a primary key"
+                        + " Ladle cannot tell changed rows from new ones.");
+    }
+
+    private record Listed(long value, long fingerprint) {}
+}

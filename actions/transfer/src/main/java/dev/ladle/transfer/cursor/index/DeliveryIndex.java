@@ -1,0 +1,83 @@
+package dev.ladle.transfer.cursor.index;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The rows that a cursor has delivered, in order of check value.
+ *
+ * @param segments the one for NULL, and then at least one more. Together they span all ordinals
+ */
+public record DeliveryIndex(List<Segment> segments) {
+    /** The number of the segment that holds the rows with no check value. */
+    public static final int NULLS = 0;
+
+    public static final DeliveryIndex EMPTY =
+            new DeliveryIndex(List.of(Segment.empty(IndexEntry.NULL), Segment.empty(IndexEntry.LOWEST)));
+
+    public DeliveryIndex {
+        segments = List.copyOf(segments);
+    }
+
+    public Segment segment(int number) {
+        return segments.get(number);
+    }
+
+    /** The number of the segment with the highest values. */
+    public int top() {
+        return segments.size() - 1;
+    }
+
+    /** The ordinal at which the next segment starts. */
+    public long end(int number) {
+        return number == top() ? Long.MAX_VALUE : segment(number + 1).from();
+    }
+
+    /** The number of the segment whose range holds an ordinal. */
+    public int segmentOf(long value) {
+        int found = Collections.binarySearch(segments, Segment.empty(value), Comparator.comparingLong(Segment::from));
+        return found >= 0 ? found : -found - 2;
+    }
+
+    public long rows() {
+        return segments.stream().mapToLong(Segment::rows).sum();
+    }
+
+    public Set<String> pageNames() {
+        return segments.stream().flatMap(segment -> segment.pages().stream()).collect(Collectors.toSet());
+    }
+
+    /** This index with no rows in some segments. */
+    public DeliveryIndex emptied(Set<Integer> numbers) {
+        List<Segment> left = new ArrayList<>(segments);
+        numbers.forEach(number -> left.set(number, Segment.empty(segment(number).from())));
+        return new DeliveryIndex(left);
+    }
+
+    /** A segment's entries, in order. One page is in memory at a time. */
+    public EntryStream entries(int number, Pages pages) {
+        Segment segment = segment(number);
+        if (segment.inline().isPresent()) {
+            return EntryCodec.unpack(segment.inline().get());
+        }
+        Iterator<String> names = segment.pages().iterator();
+        return new EntryStream(new Supplier<@Nullable IndexEntry>() {
+            private EntryStream page = EntryStream.of(List.of());
+
+            @Override
+            public @Nullable IndexEntry get() {
+                if (!page.hasNext() && names.hasNext()) {
+                    page = EntryCodec.unpack(pages.read(names.next()));
+                }
+                return page.hasNext() ? page.next() : null;
+            }
+        });
+    }
+}

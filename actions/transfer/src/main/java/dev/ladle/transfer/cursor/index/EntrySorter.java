@@ -1,0 +1,80 @@
+package dev.ladle.transfer.cursor.index;
+
+import static java.nio.file.StandardOpenOption.DELETE_ON_CLOSE;
+import static java.nio.file.StandardOpenOption.READ;
+import static java.nio.file.StandardOpenOption.WRITE;
+
+import java.io.BufferedInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.channels.Channels;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Sorts any number of entries in little memory, through temporary files that leave no name behind. */
+public final class EntrySorter implements Closeable {
+    private static final int MOST_IN_MEMORY = 400_000;
+
+    private final int mostInMemory;
+    private final List<IndexEntry> buffer = new ArrayList<>();
+    private final List<FileChannel> runs = new ArrayList<>();
+    private @Nullable IndexEntry lastSpilled;
+
+    public EntrySorter() {
+        this(MOST_IN_MEMORY);
+    }
+
+    EntrySorter(int mostInMemory) {
+        this.mostInMemory = mostInMemory;
+    }
+
+    public void add(IndexEntry entry) {
+        buffer.add(entry);
+        if (buffer.size() == mostInMemory) {
+            try {
+                spill();
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
+        }
+    }
+
+    /** All entries so far. The stream is valid until this sorter is used again. */
+    public EntryStream sorted() throws IOException {
+        Collections.sort(buffer);
+        List<EntryStream> streams = new ArrayList<>(List.of(EntryStream.of(buffer)));
+        for (FileChannel run : runs) {
+            streams.add(EntryCodec.read(new BufferedInputStream(Channels.newInputStream(run.position(0)))));
+        }
+        return EntryStream.merge(streams);
+    }
+
+    @Override
+    public void close() throws IOException {
+        for (FileChannel run : runs) {
+            run.close();
+        }
+    }
+
+    /** Rows often come in order, and then all go into one run. */
+    private void spill() throws IOException {
+        Collections.sort(buffer);
+        if (lastSpilled == null || buffer.get(0).compareTo(lastSpilled) < 0) {
+            runs.add(FileChannel.open(Files.createTempFile("ladle-sort", null), READ, WRITE, DELETE_ON_CLOSE));
+        }
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+        try (EntryCodec.Writer writer = new EntryCodec.Writer(bytes)) {
+            buffer.forEach(writer::add);
+        }
+        FileChannel run = runs.get(runs.size() - 1);
+        bytes.writeTo(Channels.newOutputStream(run.position(run.size())));
+        lastSpilled = buffer.get(buffer.size() - 1);
+        buffer.clear();
+    }
+}

@@ -1,0 +1,66 @@
+package dev.ladle.transfer.cursor.index;
+
+/**
+ * One row, as a cursor knows it.
+ *
+ * @param value the ordinal of its check value
+ * @param key its key: the number itself, or a hash
+ * @param content a hash of its other columns, or {@link #ANY_CONTENT}
+ * @param mark the number of the commit that delivered it, or the complement of that if the row has left the source
+ */
+public record IndexEntry(long value, long key, long content, int mark) implements Comparable<IndexEntry> {
+    /** The ordinal of NULL. */
+    public static final long NULL = Long.MIN_VALUE;
+    /** The ordinal of the values below all others, such as {@code -infinity} and {@code 0000-00-00}. */
+    public static final long LOWEST = NULL + 1;
+    /** The content of a row that is known by its key alone. */
+    public static final long ANY_CONTENT = 0;
+
+    /** The number of the commit that delivered the row; 0 if that is not known. */
+    public int batch() {
+        return gone() ? ~mark : mark;
+    }
+
+    public boolean gone() {
+        return mark < 0;
+    }
+
+    public IndexEntry inBatch(int batch) {
+        return new IndexEntry(value, key, content, batch);
+    }
+
+    public IndexEntry asGone() {
+        return new IndexEntry(value, key, content, ~batch());
+    }
+
+    public IndexEntry withoutContent() {
+        return new IndexEntry(value, key, ANY_CONTENT, mark);
+    }
+
+    /** Whether both stand for equal rows, whichever commit delivered them. */
+    public boolean sameRow(IndexEntry other) {
+        return value == other.value
+                && key == other.key
+                && (content == other.content || content == ANY_CONTENT || other.content == ANY_CONTENT);
+    }
+
+    /** Of equal rows, those that have left the source come last. */
+    @Override
+    public int compareTo(IndexEntry other) {
+        if (value != other.value) {
+            return Long.compare(value, other.value);
+        }
+        if (key != other.key) {
+            return Long.compare(key, other.key);
+        }
+        return content != other.content ? Long.compare(content, other.content) : Integer.compare(other.mark, mark);
+    }
+
+    /** Spreads each bit of a number over all 64, as SplitMix64 does. The results are stored: never change it. */
+    public static long mix(long number) {
+        long mixed = number + 0x9e3779b97f4a7c15L;
+        mixed = (mixed ^ (mixed >>> 30)) * 0xbf58476d1ce4e5b9L;
+        mixed = (mixed ^ (mixed >>> 27)) * 0x94d049bb133111ebL;
+        return mixed ^ (mixed >>> 31);
+    }
+}

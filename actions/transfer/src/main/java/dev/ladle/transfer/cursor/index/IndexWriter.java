@@ -1,0 +1,154 @@
+package dev.ladle.transfer.cursor.index;
+
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.LongSummaryStatistics;
+import java.util.Optional;
+import java.util.Queue;
+import java.util.UUID;
+import java.util.function.LongPredicate;
+import java.util.function.UnaryOperator;
+
+/** Makes a new index from an old one and its changes. Only the segments that change are written again. */
+public final class IndexWriter {
+    private static final int MOST_IN_A_PAGE = 100_000;
+    // The lengths, as text, up to which entries stay in the cursor: those of dense keys, and those that change in most
+    // runs.
+    private static final int SHORT_INLINE = 200;
+    private static final int LONG_INLINE = 64_000;
+
+    private final Pages pages;
+    private final int segmentRows;
+    private final String prefix = UUID.randomUUID().toString().substring(0, 8);
+    private int written;
+
+    /** A segment gets about so many rows, or all that share a check value. */
+    public IndexWriter(Pages pages, int segmentRows) {
+        this.pages = pages;
+        this.segmentRows = segmentRows;
+    }
+
+    public DeliveryIndex apply(DeliveryIndex index, Changes changes) {
+        List<Segment> segments = new ArrayList<>();
+        for (int number = 0; number <= index.top(); number++) {
+            Segment old = index.segment(number);
+            long end = index.end(number);
+            if (changes.added().hasBelow(end) || changes.removed().hasBelow(end)) {
+                EntryStream entries = changes.appliedTo(index.entries(number, pages), old.from(), end);
+                cut(entries, old.from(), number == DeliveryIndex.NULLS || number == index.top(), segments);
+            } else {
+                segments.add(old);
+            }
+        }
+        // The range of an empty segment falls to the one before it.
+        segments.removeIf(segment -> segment.rows() == 0 && segment.from() > IndexEntry.LOWEST);
+        return new DeliveryIndex(segments);
+    }
+
+    /** Looks ahead, so that a late row in a full segment does not split off a tiny one. */
+    private void cut(EntryStream entries, long from, boolean changesOften, List<Segment> segments) {
+        int least = Math.max(1, segmentRows / 2);
+        Queue<IndexEntry> ahead = new ArrayDeque<>();
+        Builder builder = new Builder(from);
+        while (entries.hasNext()) {
+            ahead.add(entries.next());
+            if (ahead.size() == least) {
+                IndexEntry entry = ahead.remove();
+                if (builder.rows >= segmentRows && entry.value() != builder.values.getMax()) {
+                    segments.add(builder.build(SHORT_INLINE));
+                    builder = new Builder(entry.value());
+                }
+                builder.add(entry);
+            }
+        }
+        ahead.forEach(builder::add);
+        segments.add(builder.build(changesOften ? LONG_INLINE : SHORT_INLINE));
+    }
+
+    private String store(String page) {
+        String name = prefix + "-" + written++;
+        pages.write(name, page);
+        return name;
+    }
+
+    /**
+     * What a run has changed. Both streams are sorted.
+     *
+     * @param readAgain the ordinals at which an added row may be in the index already, and is then not listed twice
+     * @param kept gives the form in which an entry is kept
+     */
+    public record Changes(
+            EntryStream added, EntryStream removed, LongPredicate readAgain, UnaryOperator<IndexEntry> kept) {
+
+        public static Changes adding(EntryStream added) {
+            return new Changes(added, EntryStream.of(List.of()), value -> false, UnaryOperator.identity());
+        }
+
+        private EntryStream appliedTo(EntryStream old, long from, long end) {
+            EntryStream more = added.slice(from, end);
+            EntryStream less = removed.slice(from, end);
+            return new EntryStream(() -> {
+                while (old.hasNext() && less.hasNext() && less.peek().compareTo(old.peek()) <= 0) {
+                    if (less.next().equals(old.peek())) {
+                        old.next();
+                    }
+                }
+                if (!old.hasNext() || !more.hasNext()) {
+                    return old.hasNext() ? kept.apply(old.next()) : more.hasNext() ? kept.apply(more.next()) : null;
+                }
+                if (old.peek().sameRow(more.peek()) && readAgain.test(old.peek().value())) {
+                    return kept.apply(more.next().inBatch(old.next().batch()));
+                }
+                return kept.apply(old.peek().compareTo(more.peek()) <= 0 ? old.next() : more.next());
+            });
+        }
+    }
+
+    private final class Builder {
+        private final long from;
+        private final List<IndexEntry> page = new ArrayList<>();
+        private final List<String> names = new ArrayList<>();
+        private final LongSummaryStatistics values = new LongSummaryStatistics();
+        private final LongSummaryStatistics keys = new LongSummaryStatistics();
+        private final LongSummaryStatistics batches = new LongSummaryStatistics();
+        private long rows;
+        private long checksum;
+        private boolean distinct = true;
+
+        Builder(long from) {
+            this.from = from;
+        }
+
+        void add(IndexEntry entry) {
+            if (page.size() == MOST_IN_A_PAGE) {
+                names.add(store(EntryCodec.pack(page)));
+                page.clear();
+            }
+            page.add(entry);
+            distinct &= rows == 0 || entry.value() != values.getMax();
+            rows++;
+            checksum += IndexEntry.mix(entry.value());
+            values.accept(entry.value());
+            keys.accept(entry.key());
+            batches.accept(entry.batch());
+        }
+
+        Segment build(int longestInline) {
+            if (rows == 0) {
+                return Segment.empty(from);
+            }
+            String last = EntryCodec.pack(page);
+            Optional<String> inline =
+                    Optional.of(last).filter(text -> names.isEmpty() && text.length() <= longestInline);
+            if (inline.isEmpty()) {
+                names.add(store(last));
+            }
+            return new Segment(from, rows, checksum, distinct, span(values), span(keys), span(batches), names, inline);
+        }
+
+        private static Segment.Span span(LongSummaryStatistics numbers) {
+            return new Segment.Span(numbers.getMin(), numbers.getMax());
+        }
+    }
+}

@@ -1,0 +1,15 @@
+package dev.ladle.transfer.cursor.index;
+
+import java.util.Set;
+
+/** Where one cursor keeps the entries that are too large to stay in it. A page never changes. */
+public interface Pages {
+    Set<String> names();
+
+    String read(String name);
+
+    void write(String name, String page);
+
+    /** Gives up the pages that are not named. */
+    void retain(Set<String> names);
+}
