@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
@@ -53,11 +54,11 @@ public final class CursorPages {
         return documents.get(PAGES.of(epoch), name).map(entry -> entry.text("page"));
     }
 
-    /** Is not synced: the intent of the commit that needs the page does that. */
-    public void put(String token, User user, String name, String page) {
+    /** Is not synced: the intent of the commit that needs the pages does that. */
+    public void put(String token, User user, Map<String, String> pages) {
         documents.update(() -> {
             leases.require(token);
-            add(user, name, page);
+            add(user, pages);
         });
     }
 
@@ -125,15 +126,16 @@ public final class CursorPages {
         documents.get(USERS, cursor).ifPresent(entry -> {
             User user = new User(cursor, entry.text("epoch"), true);
             for (String name : listOf(user.epoch(), cursor)) {
-                find(user.epoch(), name).ifPresent(page -> other.documents.update(() -> other.add(user, name, page)));
+                find(user.epoch(), name)
+                        .ifPresent(page -> other.documents.update(() -> other.add(user, Map.of(name, page))));
             }
         });
     }
 
-    private void add(User user, String name, String page) {
-        documents.put(PAGES.of(user.epoch()), name, new Document().set("page", page));
+    private void add(User user, Map<String, String> pages) {
+        pages.forEach((name, page) -> documents.put(PAGES.of(user.epoch()), name, new Document().set("page", page)));
         Set<String> names = listOf(user.epoch(), user.cursor());
-        names.add(name);
+        names.addAll(pages.keySet());
         boolean continued = documents
                 .get(USERS, user.cursor())
                 .filter(entry -> entry.flag("continued"))

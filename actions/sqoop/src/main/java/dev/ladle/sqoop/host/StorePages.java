@@ -3,6 +3,7 @@ package dev.ladle.sqoop.host;
 import dev.ladle.metastore.jobs.CursorPages;
 import dev.ladle.transfer.cursor.index.Pages;
 import dev.ladle.transfer.error.TransferException;
+import java.util.Map;
 import java.util.Set;
 
 /** The pages of one epoch of a cursor, in the job store. */
@@ -20,8 +21,8 @@ record StorePages(CursorPages store, String token, CursorPages.User user) implem
     }
 
     @Override
-    public void write(String name, String page) {
-        store.put(token, user, name, page);
+    public void write(Map<String, String> pages) {
+        store.put(token, user, pages);
     }
 
     @Override

@@ -1,11 +1,10 @@
 package dev.ladle.transfer.cursor;
 
-import dev.ladle.transfer.row.LargeValue;
-import java.io.UncheckedIOException;
-import java.io.IOException;
-
 import dev.ladle.transfer.cursor.index.IndexEntry;
+import dev.ladle.transfer.row.LargeValue;
 import dev.ladle.transfer.row.Row;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.zip.CRC32;
 import java.util.zip.CRC32C;

@@ -1,10 +1,9 @@
 package dev.ladle.transfer.cursor;
 
-import dev.ladle.transfer.row.LargeValue;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.ladle.transfer.cursor.index.IndexEntry;
+import dev.ladle.transfer.row.LargeValue;
 import dev.ladle.transfer.row.Row;
 import java.math.BigDecimal;
 import java.math.BigInteger;

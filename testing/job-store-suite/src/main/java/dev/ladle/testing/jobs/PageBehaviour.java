@@ -33,8 +33,8 @@ interface PageBehaviour extends Bench {
         CursorPages pages = leased();
         User monday = new User("monday", "e", false);
         User tuesday = new User("tuesday", "e", false);
-        pages.put("a", monday, "old", "1");
-        pages.put("a", monday, "shared", "2");
+        pages.put("a", monday, Map.of("old", "1"));
+        pages.put("a", monday, Map.of("shared", "2"));
         pages.retain("a", tuesday, Set.of("shared"));
 
         pages.retain("a", new User("monday", "afresh", false), Set.of());
@@ -48,20 +48,20 @@ interface PageBehaviour extends Bench {
     default void aWriterThatHasLostItsLeaseChangesNoPage() {
         CursorPages pages = leased();
         User job = new User(PULL.key(), "e", true);
-        pages.put("a", job, "page", "1");
+        pages.put("a", job, Map.of("page", "1"));
         store().leases().release("a");
 
         assertThatThrownBy(() -> pages.retain("a", job, Set.of())).hasMessageContaining("another took over");
-        assertThatThrownBy(() -> pages.put("a", job, "more", "2")).hasMessageContaining("another took over");
+        assertThatThrownBy(() -> pages.put("a", job, Map.of("more", "2"))).hasMessageContaining("another took over");
         assertThat(pages.names("e")).containsExactly("page");
     }
 
     @Test
     default void aPurgeDeletesThePagesThatNoImportHasComeBackFor() {
         CursorPages pages = leased();
-        pages.put("a", new User(PULL.key(), "job", true), "page", "");
-        pages.put("a", new User("once", "once", false), "page", "");
-        pages.put("a", new User("twice", "twice", false), "page", "");
+        pages.put("a", new User(PULL.key(), "job", true), Map.of("page", ""));
+        pages.put("a", new User("once", "once", false), Map.of("page", ""));
+        pages.put("a", new User("twice", "twice", false), Map.of("page", ""));
         pages.retain("a", new User("twice", "twice", false), Set.of("page"));
         List<String> epochs = List.of("job", "once", "twice");
 
@@ -84,7 +84,7 @@ interface PageBehaviour extends Bench {
     default void aRehearsalGetsAJobsPages() {
         store().create(JOB, Optional.empty());
         store().cursors().set(PULL.key(), "5");
-        leased().put("a", new User(PULL.key(), "e", true), "page", "1");
+        leased().put("a", new User(PULL.key(), "e", true), Map.of("page", "1"));
         try (H2Metastore other = new H2Metastore(directory().resolve("rehearsal"), Map.of())) {
             JobStore rehearsal = new JobStore(other, AT_NOON);
 

@@ -1,9 +1,6 @@
 package dev.ladle.transfer.cursor.index;
 
-import static java.nio.file.StandardOpenOption.DELETE_ON_CLOSE;
-import static java.nio.file.StandardOpenOption.READ;
-import static java.nio.file.StandardOpenOption.WRITE;
-
+import dev.ladle.transfer.row.TemporaryFiles;
 import java.io.BufferedInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.Closeable;
@@ -11,7 +8,6 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
-import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -66,7 +62,7 @@ public final class EntrySorter implements Closeable {
     private void spill() throws IOException {
         Collections.sort(buffer);
         if (lastSpilled == null || buffer.get(0).compareTo(lastSpilled) < 0) {
-            runs.add(FileChannel.open(Files.createTempFile("ladle-sort", null), READ, WRITE, DELETE_ON_CLOSE));
+            runs.add(TemporaryFiles.open());
         }
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
         try (EntryCodec.Writer writer = new EntryCodec.Writer(bytes)) {

@@ -2,8 +2,10 @@ package dev.ladle.transfer.cursor.index;
 
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.LongSummaryStatistics;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Queue;
 import java.util.UUID;
@@ -18,9 +20,14 @@ public final class IndexWriter {
     private static final int SHORT_INLINE = 200;
     private static final int LONG_INLINE = 64_000;
 
+    /** Each transaction of a store also rewrites the neighbours of what it adds, so pages go several at a time. */
+    private static final int WRITTEN_AT_ONCE = 3_000_000;
+
     private final Pages pages;
     private final int segmentRows;
     private final String prefix = UUID.randomUUID().toString().substring(0, 8);
+    private final Map<String, String> unwritten = new HashMap<>();
+    private long unwrittenLength;
     private int written;
 
     /** A segment gets about so many rows, or all that share a check value. */
@@ -41,6 +48,7 @@ public final class IndexWriter {
                 segments.add(old);
             }
         }
+        flush();
         // The range of an empty segment falls to the one before it.
         segments.removeIf(segment -> segment.rows() == 0 && segment.from() > IndexEntry.LOWEST);
         return new DeliveryIndex(segments);
@@ -68,8 +76,20 @@ public final class IndexWriter {
 
     private String store(String page) {
         String name = prefix + "-" + written++;
-        pages.write(name, page);
+        unwritten.put(name, page);
+        unwrittenLength += page.length();
+        if (unwrittenLength >= WRITTEN_AT_ONCE) {
+            flush();
+        }
         return name;
+    }
+
+    private void flush() {
+        if (!unwritten.isEmpty()) {
+            pages.write(Map.copyOf(unwritten));
+            unwritten.clear();
+            unwrittenLength = 0;
+        }
     }
 
     /**

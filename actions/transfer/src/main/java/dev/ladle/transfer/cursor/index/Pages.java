@@ -1,5 +1,6 @@
 package dev.ladle.transfer.cursor.index;
 
+import java.util.Map;
 import java.util.Set;
 
 /** Where one cursor keeps the entries that are too large to stay in it. A page never changes. */
@@ -8,7 +9,8 @@ public interface Pages {
 
     String read(String name);
 
-    void write(String name, String page);
+    /** Stores pages under their names. */
+    void write(Map<String, String> pages);
 
     /** Gives up the pages that are not named. */
     void retain(Set<String> names);

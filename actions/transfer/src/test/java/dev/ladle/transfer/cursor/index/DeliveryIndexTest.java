@@ -33,8 +33,8 @@ class DeliveryIndexTest {
         }
 
         @Override
-        public void write(String name, String page) {
-            assertThat(stored.put(name, page)).isNull();
+        public void write(Map<String, String> more) {
+            more.forEach((name, page) -> assertThat(stored.put(name, page)).isNull());
         }
 
         @Override
