@@ -16,8 +16,12 @@ import dev.ladle.transfer.row.ValueException;
 import dev.ladle.transfer.storage.Location;
 import dev.ladle.transfer.storage.Storage;
 import java.io.IOException;
+import java.nio.channels.Channels;
 import java.nio.channels.SeekableByteChannel;
+import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
 import java.util.List;
+import java.util.Locale;
 import java.util.function.Consumer;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
@@ -25,7 +29,6 @@ import org.apache.hadoop.hive.ql.exec.vector.VectorizedRowBatch;
 import org.apache.orc.OrcConf;
 import org.apache.orc.OrcFile;
 import org.apache.orc.Reader;
-import org.apache.orc.RecordReader;
 import org.apache.orc.TypeDescription;
 
 /** Reads an ORC file as rows. It holds one stripe of the wanted columns in memory. */
@@ -34,7 +37,7 @@ final class OrcReader implements RowReader {
     private final SeekableByteChannel channel;
     private final List<StoredField> fields;
     private final Projection projection;
-    private final RecordReader batches;
+    private final Batches batches;
     private final VectorizedRowBatch batch;
     private int nextInBatch;
     private long record;
@@ -45,15 +48,10 @@ final class OrcReader implements RowReader {
         this.file = input.location();
         this.channel = channel;
         Configuration settings = new Configuration(false);
-        // With these options a timestamp is the writer's wall-clock time, and a date is spelled as the writer spelled
-        // it.
+        OneFileSystem files = new OneFileSystem(channel);
+        Path path = new Path("data");
         Reader reader = OrcFile.createReader(
-                new Path("data"),
-                OrcFile.readerOptions(settings)
-                        .filesystem(new OneFileSystem(channel))
-                        .maxLength(input.length())
-                        .useUTCTimestamp(true)
-                        .convertToProlepticGregorian(true));
+                path, OrcFile.readerOptions(settings).filesystem(files).maxLength(input.length()));
         // Where a file names no calendar, Java's writer counted old dates in the Julian one, and no other writer did.
         OrcConf.PROLEPTIC_GREGORIAN_DEFAULT.setBoolean(
                 settings, reader.getWriterVersion().getWriterImplementation() != OrcFile.WriterImplementation.ORC_JAVA);
@@ -72,7 +70,7 @@ final class OrcReader implements RowReader {
         for (int field = 0; field < fields.size(); field++) {
             included[schema.getChildren().get(field).getId()] = projection.sink(field) != null;
         }
-        batches = reader.rows(reader.options().include(included));
+        batches = new Batches(reader, files, path, included);
         batch = schema.createRowBatch();
     }
 
@@ -86,13 +84,22 @@ final class OrcReader implements RowReader {
         } catch (IOException | RuntimeException e) {
             channel.close();
             // The footer is compressed too, so a codec that is not shipped fails before its name can be asked for.
-            if (String.valueOf(e.getCause()).contains("brotli")) {
+            if (String.valueOf(e.getCause()).toLowerCase(Locale.ROOT).contains("brotli") && endsAsOrc(storage, file)) {
                 throw new TransferException(
                         file.location()
                                 + " is ORC with the codec brotli, which Ladle does not read. Write it again with another codec.",
                         e);
             }
             throw new UnreadableFile(file.location().toString(), "ORC", e);
+        }
+    }
+
+    /** The end of a file that was cut short may name any codec by chance. A whole one has ORC before its last byte. */
+    private static boolean endsAsOrc(Storage storage, InputFile file) throws IOException {
+        byte[] magic = OrcFile.MAGIC.getBytes(StandardCharsets.US_ASCII);
+        try (SeekableByteChannel channel = storage.read(file.location())) {
+            channel.position(file.length() - magic.length - 1);
+            return Arrays.equals(Channels.newInputStream(channel).readNBytes(magic.length), magic);
         }
     }
 
@@ -103,7 +110,7 @@ final class OrcReader implements RowReader {
         try {
             if (nextInBatch == batch.size) {
                 nextInBatch = 0;
-                if (!batches.nextBatch(batch)) {
+                if (!batches.next(batch)) {
                     return false;
                 }
             }

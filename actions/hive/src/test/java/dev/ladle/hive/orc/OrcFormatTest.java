@@ -27,16 +27,21 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.hive.ql.exec.vector.BytesColumnVector;
 import org.apache.hadoop.hive.ql.exec.vector.LongColumnVector;
 import org.apache.hadoop.hive.ql.exec.vector.VectorizedRowBatch;
 import org.apache.orc.CompressionKind;
+import org.apache.orc.OrcConf;
 import org.apache.orc.OrcFile;
 import org.apache.orc.TypeDescription;
 import org.apache.orc.Writer;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.Timeout.ThreadMode;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -94,23 +99,52 @@ class OrcFormatTest {
     }
 
     @Test
-    void namesAFileThatIsCutShortOrDamagedAtItsEnd() throws IOException {
+    void namesAFileThatIsCutShort() throws IOException {
         byte[] whole = arrowSample();
         for (int at = 16; at < whole.length; at += 7) {
             Files.write(root.resolve("data"), Arrays.copyOf(whole, at));
             assertThatThrownBy(() -> read(ARROW_COLUMNS)).hasMessageContaining("data cannot be read as ORC");
         }
-        int postscript = whole.length - 1 - whole[whole.length - 1];
-        for (int at = postscript; at < whole.length; at++) {
-            byte[] damaged = whole.clone();
-            damaged[at] ^= 0x18;
-            Files.write(root.resolve("data"), damaged);
-            try {
-                assertThat(read(ARROW_COLUMNS)).as("byte %d", at).hasSize(3);
-            } catch (TransferException e) {
-                assertThat(e).hasMessageContaining(root.resolve("data").toString());
+    }
+
+    /** A decoder that spins does not notice an interrupt, so the test needs a thread of its own. */
+    @ParameterizedTest
+    @EnumSource(names = {"NONE", "ZLIB", "SNAPPY", "LZO", "LZ4", "ZSTD"})
+    @Timeout(value = 2, unit = TimeUnit.MINUTES, threadMode = ThreadMode.SEPARATE_THREAD)
+    void aWrongByteAnywhereGivesAMessageOrAsManyRows(CompressionKind codec) throws IOException {
+        write("data", "struct<id:int,name:string>", codec, 3);
+        damageEachByte("id INT, name STRING");
+    }
+
+    @Test
+    @Timeout(value = 2, unit = TimeUnit.MINUTES, threadMode = ThreadMode.SEPARATE_THREAD)
+    void aWrongByteAnywhereAmongAllTypesGivesAMessageOrAsManyRows() throws IOException {
+        Files.write(root.resolve("data"), arrowSample());
+        damageEachByte(ARROW_COLUMNS);
+    }
+
+    @Test
+    void readsAllStripesAndTheirDictionaries() throws IOException {
+        TypeDescription schema = TypeDescription.fromString("struct<name:string>");
+        Configuration settings = new Configuration();
+        OrcConf.STRIPE_ROW_COUNT.setLong(settings, 1500);
+        OrcConf.ROWS_BETWEEN_CHECKS.setLong(settings, 1);
+        List<String> names =
+                IntStream.range(0, 4000).mapToObj(row -> "bird " + row / 100).toList();
+        org.apache.hadoop.fs.Path file =
+                new org.apache.hadoop.fs.Path(root.resolve("data").toUri());
+        try (Writer writer =
+                OrcFile.createWriter(file, OrcFile.writerOptions(settings).setSchema(schema))) {
+            VectorizedRowBatch batch = schema.createRowBatch(1);
+            for (String name : names) {
+                batch.reset();
+                ((BytesColumnVector) batch.cols[0]).setVal(batch.size++, name.getBytes(UTF_8));
+                writer.addRowBatch(batch);
             }
+            assertThat(writer.getStripes()).hasSizeGreaterThan(1);
         }
+
+        assertThat(read("name STRING")).isEqualTo(names);
     }
 
     @Test
@@ -122,12 +156,36 @@ class OrcFormatTest {
         Files.write(root.resolve("data"), bytes);
 
         assertThatThrownBy(() -> read("id INT")).hasMessageContaining("ORC with the codec brotli");
+        assertThatThrownBy(() -> read("id INT"))
+                .as("once the codec's class has failed to load")
+                .hasMessageContaining("ORC with the codec brotli");
     }
 
     @Test
     void takesTextThatStartsWithOrcForText() {
         assertThat(new OrcFormat().recognises("ORC\1Orchid\r\n".getBytes(UTF_8)))
                 .isFalse();
+    }
+
+    /** The file has three rows. Without its first bytes it would be taken for text. */
+    private void damageEachByte(String columns) throws IOException {
+        Path file = root.resolve("data");
+        byte[] whole = Files.readAllBytes(file);
+        int refused = 0;
+        for (int at = OrcFile.MAGIC.length(); at < whole.length; at++) {
+            for (int bits : new int[] {0x18, 0xc1}) {
+                byte[] damaged = whole.clone();
+                damaged[at] ^= (byte) bits;
+                Files.write(file, damaged);
+                try {
+                    assertThat(read(columns)).as("byte %d", at).hasSize(3);
+                } catch (TransferException e) {
+                    assertThat(e).hasMessageContaining(file.toString());
+                    refused++;
+                }
+            }
+        }
+        assertThat(refused).isPositive();
     }
 
     private byte[] arrowSample() throws IOException {

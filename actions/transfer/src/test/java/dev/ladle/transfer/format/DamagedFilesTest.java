@@ -21,7 +21,7 @@ class DamagedFilesTest {
 
     /** Not every format has checksums, so some damage passes as other values. */
     @ParameterizedTest
-    @CsvSource({"text, LZOP", "text, XZ", "avro, NONE", "parquet, NONE", "sequence, NONE"})
+    @CsvSource({"text, LZOP", "text, LZO", "text, LZ4", "text, XZ", "avro, NONE", "parquet, NONE", "sequence, NONE"})
     void aWrongByteAnywhereGivesAMessageAndAddsNoRows(String format, Codec codec) throws IOException {
         TestFiles files = new TestFiles(root);
         Layout layout = layout(
