@@ -13,6 +13,7 @@ import dev.ladle.transfer.error.TransferException;
 import dev.ladle.transfer.importing.ImportResult;
 import dev.ladle.transfer.storage.Location;
 import java.io.IOException;
+import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -34,7 +35,7 @@ public final class AllTables {
 
     /** Imports single tables into one kind of destination. */
     public interface TableImporter {
-        /** Names where the tables go, or is absent if every run replaces what it finds there. */
+        /** Names where and in which form the tables are written, or is absent if every run replaces what it finds there. */
         Optional<String> lastingDestination();
 
         /** Where a table's files lie, if that is known yet. */
@@ -69,10 +70,25 @@ public final class AllTables {
         if (destination.isEmpty()) {
             return importEach(tables, call.transfers(), false);
         }
-        try (CommandPass pass = CommandPass.open(call.workplace(), connection, destination.get())) {
+        try (CommandPass pass = CommandPass.open(call.workplace(), source(), destination.get())) {
             ActionResult result = importEach(tables, pass.transfers(), true);
             pass.finish();
             return result;
+        }
+    }
+
+    /** One address can lead to the tables of several schemas, since an account or a parameter may choose the schema. */
+    private String source() {
+        return connection.address() + "\n" + connection.schema().orElseGet(this::defaultSchema);
+    }
+
+    private String defaultSchema() {
+        try (Database database = Database.connect(connection, call.transfers().site())) {
+            try {
+                return database.dialect().catalog().defaultSchema(database);
+            } catch (SQLException e) {
+                throw database.failure("Cannot find the session's schema", e);
+            }
         }
     }
 

@@ -7,7 +7,6 @@ import dev.ladle.transfer.commit.Commit;
 import dev.ladle.transfer.commit.Journal;
 import dev.ladle.transfer.commit.Lease;
 import dev.ladle.transfer.cursor.Fingerprinter;
-import dev.ladle.transfer.database.ConnectionOptions;
 import java.util.Optional;
 import java.util.UUID;
 
@@ -29,10 +28,8 @@ final class CommandPass implements AutoCloseable {
     }
 
     /** Continues the pass of an unfinished command with this source and destination, or begins a new one. */
-    static CommandPass open(Workplace workplace, ConnectionOptions source, String destination) {
-        String subject = "import-all-tables "
-                + Fingerprinter.of(
-                        String.join("\n", source.address(), source.schema().orElse(""), destination));
+    static CommandPass open(Workplace workplace, String source, String destination) {
+        String subject = "import-all-tables " + Fingerprinter.of(source + "\n" + destination);
         Journal journal = inPass(workplace, subject).journal();
         Lease lease = journal.lease(subject, Optional.empty());
         try {

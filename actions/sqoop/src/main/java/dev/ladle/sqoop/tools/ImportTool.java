@@ -11,6 +11,7 @@ import dev.ladle.transfer.database.ConnectionOptions;
 import dev.ladle.transfer.database.Database;
 import dev.ladle.transfer.database.TableShare;
 import dev.ladle.transfer.format.FormatOptions;
+import dev.ladle.transfer.format.TypeMode;
 import dev.ladle.transfer.importing.Destination;
 import dev.ladle.transfer.importing.ImportPlan;
 import dev.ladle.transfer.importing.ImportResult;
@@ -42,9 +43,10 @@ public final class ImportTool {
         return Results.ofImport(call, runImport(plan(call.command(), call.connection()), call.prepare()));
     }
 
-    ActionResult runAll() {
+    ActionResult runAll() throws IOException {
         ConnectionOptions connection = call.connection();
-        return new AllTables(call, connection, new IntoDirectories(connection)).run(tableCommands(connection));
+        IntoDirectories importer = new IntoDirectories(connection, RecordFormats.output(call));
+        return new AllTables(call, connection, importer).run(tableCommands(connection));
     }
 
     /** No source is opened, so no password is fetched. */
@@ -150,16 +152,21 @@ public final class ImportTool {
 
     private final class IntoDirectories implements AllTables.TableImporter {
         private final ConnectionOptions connection;
+        private final FormatOptions format;
 
-        IntoDirectories(ConnectionOptions connection) {
+        IntoDirectories(ConnectionOptions connection, FormatOptions format) {
             this.connection = connection;
+            this.format = format;
         }
 
         @Override
         public Optional<String> lastingDestination() {
             Location warehouse =
                     transfers.locate(call.command().text(Flag.WAREHOUSE_DIR).orElse("."));
-            return Optional.of(transfers.canonical(warehouse).text());
+            // A table that arrived without --sqoop-types would be written just the same with it.
+            TypeMode types = format.types() == TypeMode.SQOOP ? TypeMode.DEFAULT : format.types();
+            return Optional.of(
+                    transfers.canonical(warehouse).text() + "\n" + format.withTypes(types, format.avroDecimals()));
         }
 
         @Override

@@ -73,6 +73,48 @@ class AllTablesTest {
     }
 
     @Test
+    void tablesThatArrivedInAnotherFormatDoNotCountAsImported() {
+        try (Shell shell = new Shell(directory)) {
+            assertThatThrownBy(() -> shell.sqoop("import-all-tables", login, "--warehouse-dir wh"))
+                    .hasMessageContaining("Imported 2 of 4 tables");
+            mendAndAddRows();
+
+            assertThatThrownBy(() -> shell.sqoop("import-all-tables", login, "--warehouse-dir wh --as-parquetfile"))
+                    .hasMessageContainingAll("\n  b: ", "\n  d: ", "already exists");
+        }
+    }
+
+    @Test
+    void aRetryMayAddSqoopsTypes() {
+        try (Shell shell = new Shell(directory)) {
+            String flags = "--warehouse-dir wh --as-parquetfile";
+            assertThatThrownBy(() -> shell.sqoop("import-all-tables", login, flags))
+                    .hasMessageContaining("Imported 2 of 4 tables");
+            mendAndAddRows();
+
+            shell.sqoop("import-all-tables", login, flags + " --sqoop-types");
+
+            assertThat(directory.resolve("wh").toFile().list()).contains("a", "b", "c", "d");
+        }
+    }
+
+    @Test
+    void tablesThatArrivedFromAnotherSchemaDoNotCountAsImported() {
+        try (Shell shell = new Shell(directory)) {
+            Runnable command = () -> shell.sqoop("import-all-tables", login, "--warehouse-dir wh");
+            assertThatThrownBy(command::run).hasMessageContaining("Imported 2 of 4 tables");
+            database.execute(
+                    "CREATE SCHEMA tenant",
+                    "CREATE TABLE tenant.b AS SELECT 7 AS id",
+                    "GRANT USAGE ON SCHEMA tenant TO " + reader,
+                    "GRANT SELECT ON tenant.b TO " + reader,
+                    "ALTER ROLE " + reader + " SET search_path = tenant");
+
+            assertThatThrownBy(command::run).hasMessageContainingAll("Imported 0 of 1 tables", "already exists");
+        }
+    }
+
+    @Test
     void anActionsRetryDoesNotPrepareAwayTheTablesThatArrived() throws IOException {
         Path stale = Files.createDirectories(directory.resolve("wh/b/yesterday"));
         try (Ladle ladle = Ladle.open(directory.resolve("home"), Map.of(), Clock.systemUTC(), List.of())) {
