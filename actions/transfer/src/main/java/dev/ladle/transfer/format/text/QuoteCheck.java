@@ -12,6 +12,7 @@ import dev.ladle.transfer.row.ValueException;
 import java.nio.charset.StandardCharsets;
 import java.time.ZoneOffset;
 import java.util.List;
+import java.util.Optional;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -91,7 +92,7 @@ final class QuoteCheck {
         Column column = fields.get(field);
         boolean text = column.kind() == Kind.STRING;
         scanner.select(field);
-        boolean splits = false;
+        boolean splits = scanner.longFields().holdsSeparator(field);
         boolean holdsQuote = false;
         for (int at = scanner.valueStart(); at < scanner.valueEnd(); at++) {
             byte character = scanner.value()[at];
@@ -119,13 +120,25 @@ final class QuoteCheck {
         Bytes record = new Bytes();
         scanner.copyRecord(record);
         String[] lines = LINE_BREAK.split(record.toString(), -1);
-        if (!isRowWithoutQuoting(lines[0]) || !isRowWithoutQuoting(lines[lines.length - 1])) {
+        String last = lines[lines.length - 1];
+        Optional<String> start = scanner.longFields().recordStart();
+        boolean firstFits = start.map(this::mayStartWithRow).orElseGet(() -> isRowWithoutQuoting(lines[0]));
+        // The byte that stands in for a moved part decodes as U+FFFD. A line that lacks a part rules nothing out.
+        boolean lastFits = (start.isPresent() && last.contains("\uFFFD")) || isRowWithoutQuoting(last);
+        if (!firstFits || !lastFits) {
             settled = true;
         } else if (doubt == null) {
+            int count = lines.length + scanner.longFields().lines();
             doubt = scanner.place() + ": quotes "
-                    + (lines.length > 1 ? "join " + lines.length + " lines into one record" : "join fields into one")
+                    + (count > 1 ? "join " + count + " lines into one record" : "join fields into one")
                     + ", but the file also fits its columns if they are ordinary text.";
         }
+    }
+
+    /** If the text ends within its first line, only too many fields show that this line is no row. */
+    private boolean mayStartWithRow(String text) {
+        String[] lines = LINE_BREAK.split(text, 2);
+        return lines.length > 1 ? isRowWithoutQuoting(lines[0]) : text.split(",", all.size() + 1).length <= all.size();
     }
 
     private boolean isRowWithoutQuoting(String line) {

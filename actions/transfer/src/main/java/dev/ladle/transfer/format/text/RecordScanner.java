@@ -123,6 +123,11 @@ final class RecordScanner implements Closeable {
         return longFields.take(field, value, valueStart, valueEnd);
     }
 
+    /** What has left the buffer of the current record. */
+    LongFields longFields() {
+        return longFields;
+    }
+
     boolean spaced() {
         return spaced;
     }
@@ -379,6 +384,7 @@ final class RecordScanner implements Closeable {
     }
 
     private void moveOpenField() {
+        longFields.keepRecordStart(buffer, recordStart);
         unescape(longFields.has(count) ? openFrom + 1 : openFrom, openTo, inQuotes);
         if (!longFields.append(count, unescaped, inQuotes)) {
             throw tooLong("field " + (count + 1) + " is longer than the limit of 1 GiB.");

@@ -37,6 +37,26 @@ class QuoteCheckTest {
                 .hasMessageContainingAll("data:1", "--input-enclosed-by '\\000'", "--input-optionally-enclosed-by");
     }
 
+    /** The length of the first word decides where in a line the start of the field leaves the buffer. */
+    @ParameterizedTest
+    @ValueSource(strings = {"hello", "hello people"})
+    void stopsAtQuotesThatAreMegabytesApart(String word) {
+        String start = "1,\"" + word + ",10\n" + "2,plain,20\n".repeat(500_000);
+        for (String end : List.of("3,nail 5\",30\n", "3," + "x".repeat(9 << 20) + "\",30\n")) {
+            assertThatThrownBy(() -> read(start + end, COMMAS)).hasMessageContainingAll("data:1", "join 500002 lines");
+        }
+        assertThatThrownBy(() -> read("1,\"" + "x".repeat(9 << 20) + ",10\n3,nail 5\",30\n", COMMAS))
+                .hasMessageContainingAll("data:1", "join 2 lines");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"abc", "ab,", "ab\n"})
+    void readsALongValueThatFitsInNoOtherWay(String part) throws IOException {
+        String value = part.repeat(2 << 20);
+        assertThat(read("1,\"" + value + "\",10\n", COMMAS).equals(List.of(row("1", value, "10"))))
+                .isTrue();
+    }
+
     @Test
     void eitherFlagSettlesIt() throws IOException {
         assertThat(read(STRAY, COMMAS.withQuote('\0', true)))
