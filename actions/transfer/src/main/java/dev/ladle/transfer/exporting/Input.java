@@ -38,6 +38,7 @@ final class Input implements Closeable {
     private final List<ColumnType> types;
     private final ValueCheck[] checks;
     private final boolean[] refusesNull;
+    private final Set<Integer> keyColumns;
     private final StoredOddities oddities;
     private final boolean rounds;
     private final Row row;
@@ -68,6 +69,10 @@ final class Input implements Closeable {
         for (int column = 0; column < refusesNull.length; column++) {
             refusesNull[column] = refusingNull.contains(types.get(column).name());
         }
+        keyColumns = mapping.matching().stream()
+                .flatMap(matching -> matching.keys().stream())
+                .flatMap(List::stream)
+                .collect(Collectors.toSet());
         row = Row.streaming(types.size());
     }
 
@@ -181,6 +186,13 @@ final class Input implements Closeable {
         ColumnType type = types.get(column);
         Optional<String> rounded =
                 type.kind() == Kind.BINARY ? Optional.empty() : checks[column].rounded(row.text(column));
+        if (keyColumns.contains(column) && rounded.isPresent() && isInexact(column, rounded.get())) {
+            throw new ValueException(
+                    type.column(),
+                    shown(type, row, column) + " " + problem.get() + ". The column is part of a key by which records"
+                            + " find their rows, and the value would not equal the one that the database stores."
+                            + " Round it in the input, or give the column more digits.");
+        }
         if (!rounds || rounded.isEmpty()) {
             throw new ValueException(
                     type.column(),
@@ -191,6 +203,12 @@ final class Input implements Closeable {
                                             + " ladle.types=sqoop for all jobs."));
         }
         row.replace(column, rounded.get());
+    }
+
+    /** Whether the database would still have to round the value. */
+    private boolean isInexact(int column, String value) {
+        byte[] bytes = value.getBytes(UTF_8);
+        return checks[column].problem(bytes, 0, bytes.length).isPresent();
     }
 
     @Override

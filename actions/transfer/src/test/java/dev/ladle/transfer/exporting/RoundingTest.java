@@ -57,4 +57,23 @@ class RoundingTest {
             }
         }
     }
+
+    @OnDatabases(with = {"", ", PRIMARY KEY (d, at)"})
+    void refusesAKeyThatOnlyTheDatabaseCouldRound(TestDatabase.Kind kind, String index) {
+        try (TestDatabase database = TestDatabase.create(kind)) {
+            Exports exports = new Exports(new TestSite(directory), Fixtures.options(database));
+            String time = kind.speaksMySql() ? "datetime" : "timestamp(0)";
+            exports.execute("CREATE TABLE t (d decimal(4,2), at " + time + ", v int" + index + ")");
+            Target target = Exports.updating("t", true, "d", "at");
+
+            assertThatThrownBy(() -> exports.run(
+                            exports.plan(target, "1,2020-01-01 10:00:00.4,1").withRounding(true)))
+                    .hasMessageContainingAll("data:1, column at", "key")
+                    .hasMessageNotContaining("add --sqoop-types");
+            for (String line : List.of("1.004,2020-01-01 10:00:00,1", "1.004,2020-01-01 10:00:00,2")) {
+                exports.run(exports.plan(target, line).withRounding(true));
+            }
+            assertThat(exports.rows("t")).containsExactly("1.00|2020-01-01 10:00:00.0|2");
+        }
+    }
 }
