@@ -7,6 +7,7 @@ import dev.ladle.transfer.database.column.ColumnType;
 import dev.ladle.transfer.database.sql.Sql;
 import dev.ladle.transfer.row.Kind;
 import dev.ladle.transfer.row.Row;
+import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
@@ -14,6 +15,7 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -24,6 +26,7 @@ final class KeyLookup {
     private static final int VALUES_PER_QUERY = 200;
 
     private static final Set<Kind> ONE_SPELLING = Set.of(Kind.INT, Kind.LONG, Kind.DATE);
+    private static final Set<Kind> NUMBERS = Set.of(Kind.INT, Kind.LONG, Kind.DECIMAL);
 
     private final Statements statements;
     private final List<List<Integer>> keys;
@@ -59,12 +62,37 @@ final class KeyLookup {
      * record's own bytes identify its row, the database is not asked, and the row is taken to be there.
      */
     Set<Long> rowsOf(List<Row> records) throws SQLException {
+        return rowsOf(records, Optional.empty());
+    }
+
+    /**
+     * If a record leaves a numeric key to the database, returns an SQL condition that holds for the present rows, and for
+     * no row that the database numbers from now on.
+     */
+    Optional<String> beforeGeneratedNumbers(List<Row> records) throws SQLException {
+        Database database = statements.database();
+        for (int column : keys.stream().flatMap(List::stream).toList()) {
+            ColumnType type = statements.types().get(column);
+            if (NUMBERS.contains(type.kind())
+                    && !type.column().nullable()
+                    && records.stream().anyMatch(record -> record.isNull(column))) {
+                String name = database.quote(type.name());
+                List<String> highest = database.strings(
+                        "SELECT COALESCE(MAX(" + name + "), 0) FROM " + database.sql(statements.table()));
+                return Optional.of(name + " <= " + new BigDecimal(highest.get(0)).toPlainString());
+            }
+        }
+        return Optional.empty();
+    }
+
+    /** With an SQL condition that the rows must meet, the database is always asked. */
+    Set<Long> rowsOf(List<Row> records, Optional<String> condition) throws SQLException {
         Set<Long> found = new HashSet<>();
         Row row = new Row(identity.size());
         for (List<Integer> key : keys) {
             List<Row> keyed =
                     records.stream().filter(record -> isComplete(record, key)).toList();
-            if (spelledOneWay) {
+            if (spelledOneWay && condition.isEmpty()) {
                 for (Row record : keyed) {
                     row.clear();
                     key.forEach(column -> row.addFrom(record, column));
@@ -74,7 +102,7 @@ final class KeyLookup {
             }
             int step = Math.max(1, VALUES_PER_QUERY / key.size());
             for (int from = 0; from < keyed.size(); from += step) {
-                Sql query = query(key, keyed.subList(from, Math.min(from + step, keyed.size())));
+                Sql query = query(key, keyed.subList(from, Math.min(from + step, keyed.size())), condition);
                 try (RowCursor rows = new JdbcCursor(statements.database(), identity, query)) {
                     while (rows.next(row)) {
                         found.add(fingerprint(row));
@@ -89,7 +117,7 @@ final class KeyLookup {
         return key.stream().noneMatch(record::isNull);
     }
 
-    private Sql query(List<Integer> key, List<Row> records) throws SQLException {
+    private Sql query(List<Integer> key, List<Row> records, Optional<String> condition) throws SQLException {
         Database database = statements.database();
         List<String> names = database.quote(statements.types());
         List<Sql> matches = new ArrayList<>();
@@ -110,8 +138,8 @@ final class KeyLookup {
         return Sql.join(" OR ", matches)
                 .within(
                         "SELECT " + selected + " /* lookup " + ++queries + " */ FROM "
-                                + database.sql(statements.table()) + " WHERE ",
-                        " GROUP BY " + String.join(", ", grouped));
+                                + database.sql(statements.table()) + " WHERE (",
+                        ")" + condition.map(" AND "::concat).orElse("") + " GROUP BY " + String.join(", ", grouped));
     }
 
     private long fingerprint(Row row) {

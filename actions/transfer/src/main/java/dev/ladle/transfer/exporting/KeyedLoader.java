@@ -9,6 +9,7 @@ import java.sql.SQLFeatureNotSupportedException;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -29,6 +30,9 @@ final class KeyedLoader implements Loader {
     private long inserted;
     private long superseded;
     private long olderRowsFound;
+
+    /** From the first record on whose key the database generates: the condition that leaves out rows with such keys. */
+    private Optional<String> notGenerated = Optional.empty();
 
     /** MySQL lets a statement name a temporary table only once, so an insert into one cannot check the key. */
     KeyedLoader(Statements statements, Matching matching, boolean temporaryTable) throws SQLException {
@@ -62,17 +66,48 @@ final class KeyedLoader implements Loader {
             write.add(row);
             batch.add(copy(row));
         }
+        if (matching.allowInsert() && notGenerated.isEmpty()) {
+            notGenerated = lookup.beforeGeneratedNumbers(batch);
+        }
+        return notGenerated.isPresent() ? storeAmongGeneratedKeys(batch) : store(batch);
+    }
+
+    private long store(List<Row> batch) throws SQLException, IOException {
         long taken = matching.upsert().isPresent() ? upsert(batch) : update(batch);
         accepted += taken;
         return taken;
     }
 
-    /** The counts for all batches so far, which held so many records. */
-    Tally tally(long records) throws SQLException {
-        long matched = matching.upsert().isPresent()
+    /**
+     * Generated keys are not among those that are remembered, so the batch is counted in another way: a record that found
+     * a row has superseded another, unless it was the first to find a row that is older than this export.
+     */
+    private long storeAmongGeneratedKeys(List<Row> batch) throws SQLException, IOException {
+        long older = lookup.rowsOf(batch, notGenerated).stream()
+                .filter(row -> !written.contains(row))
+                .count();
+        long matchedBefore = matched();
+        long supersededBefore = superseded;
+        long olderBefore = olderRowsFound;
+        long taken = store(batch);
+        olderRowsFound = olderBefore + older;
+        if (matching.untraceableKeys().isEmpty()) {
+            superseded = supersededBefore + Math.max(0, matched() - matchedBefore - older);
+        }
+        return taken;
+    }
+
+    /** How many records so far have found a row. */
+    private long matched() throws SQLException {
+        return matching.upsert().isPresent()
                 ? Long.parseLong(database.strings(matching.upsert().get().selectMatches())
                         .get(0))
                 : accepted - inserted;
+    }
+
+    /** The counts for all batches so far, which held so many records. */
+    Tally tally(long records) throws SQLException {
+        long matched = matched();
         // A trigger that changes a key hides the row from the lookup, which must not make an insert look superseded.
         long overwritten = Math.min(superseded, matched);
         long updated = matched - overwritten;

@@ -125,12 +125,18 @@ final class Load implements Attempt {
         announce(database);
         Writing writing = database.dialect().writing();
         Optional<TableName> scratch = writing.scratchCopy(database, mapping.table());
+        if (scratch.isEmpty() && plan.validate() && mapping.matching().isPresent()) {
+            throw new TransferException(plan.target().name() + " cannot roll back, so --validate with --update-key must"
+                    + " try the load on a temporary copy first, and the database did not make one. That needs the rights"
+                    + " CREATE TEMPORARY TABLES and SELECT, and a table without partitions."
+                    + " Otherwise, leave --validate out.");
+        }
         Tally tried = scratch.isPresent()
                 ? delivery.load(scratch.get(), mapping.types(), () -> writing.scratchCopy(database, mapping.table()))
                 : delivery.check();
-        if (plan.validate()) {
-            // The copy may lack the table's rows, so only the load itself can tell which records match none.
-            report(collapsed(tried, mapping));
+        // The copy holds all of the table's rows or none. If no record found a row, only the load itself can tell why.
+        if (plan.validate() && tried.rows().total() > 0) {
+            review(tried, mapping);
         }
         gate.pass(database, new ExportResult(tried.records(), Optional.empty()), OptionalLong.empty());
         effect = Effect.IN_DOUBT;

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.ladle.testing.OnDatabases;
 import dev.ladle.testing.TestDatabase;
+import dev.ladle.transfer.database.ConnectionOptions;
 import dev.ladle.transfer.database.Fixtures;
 import dev.ladle.transfer.work.TestSite;
 import java.nio.file.Path;
@@ -106,5 +107,68 @@ class UniqueKeyUpsertTest {
         assertThatThrownBy(() -> exports.validated(Exports.updating("t", true, "n"), "1,1", "1,2"))
                 .hasMessageContaining("1 of 2 records were superseded");
         assertThat(exports.rows("t")).isEmpty();
+    }
+
+    @OnDatabases(
+            postgresql = false,
+            with = {"PRIMARY KEY", "KEY"})
+    void aRecordThatMeetsAGeneratedNumberSupersedesThatRow(TestDatabase.Kind kind, String index) {
+        create(kind, "(id int AUTO_INCREMENT, v text, " + index + " (id))");
+        Target target = Exports.updating("t", true, "id");
+        String[] farApart = Stream.of(
+                        Stream.of("null,a"), IntStream.range(5000, 6200).mapToObj(n -> n + ",x"), Stream.of("1,b"))
+                .flatMap(lines -> lines)
+                .toArray(String[]::new);
+
+        assertThatThrownBy(() -> exports.validated(target, "null,a", "1,b"))
+                .hasMessageContaining("1 of 2 records were superseded");
+        assertThat(exports.rows("t")).isEmpty();
+
+        database.execute("TRUNCATE TABLE t");
+        assertThat(exports.counts(target, farApart)).isEqualTo(new RowCounts(1201, 0, 1));
+        assertThat(exports.counts(target, "null,c", "1,d", "7,e", "null,f", "90000,g"))
+                .isEqualTo(new RowCounts(4, 1, 0));
+    }
+
+    @OnDatabases(postgresql = false)
+    void updatesRowsWhoseRequiredColumnIsNotExported(TestDatabase.Kind kind) {
+        create(kind, "(id int PRIMARY KEY, name varchar(9) NOT NULL, score int)");
+        exports.run("t", "1,wren,0", "2,coot,0");
+        Target target = Exports.updating("t", true, "id").withColumns(List.of("id", "score"));
+
+        assertThat(exports.counts(target, "1,5", "2,6")).isEqualTo(new RowCounts(0, 2, 0));
+        assertThatThrownBy(() -> exports.run(target, "1,7", "3,7")).hasMessageContainingAll("data:2", "'name'");
+        assertThat(exports.rows("t")).containsExactly("1|wren|5", "2|coot|6");
+    }
+
+    @OnDatabases(postgresql = false)
+    void validationFindsAMissingRowBeforeItWritesWhatCannotRollBack(TestDatabase.Kind kind) {
+        create(kind, "(k int PRIMARY KEY, n int, twice int AS (2 * n) STORED) ENGINE MyISAM");
+        exports.run("t", "1,0,0");
+
+        assertThatThrownBy(() -> exports.validated(Exports.updating("t", false, "k"), "1,1,2", "2,2,4"))
+                .hasMessageContaining("1 of 2 records matched no row");
+        assertThat(exports.rows("t")).containsExactly("1|0|0");
+    }
+
+    @OnDatabases(postgresql = false)
+    void validationNeedsATemporaryCopyOfWhatCannotRollBack(TestDatabase.Kind kind) {
+        create(kind, "(k int PRIMARY KEY, n int) ENGINE MyISAM");
+        String user = database.name() + "_writer";
+        database.asAdministrator()
+                .execute(
+                        "CREATE USER " + user + " IDENTIFIED BY 'writer-password'",
+                        "GRANT SELECT, INSERT, UPDATE ON t TO " + user);
+        try {
+            Exports writer = new Exports(exports.site(), ConnectionOptions.of(database.url(), user, "writer-password"));
+            Target target = Exports.updating("t", true, "k");
+
+            assertThatThrownBy(() -> writer.validated(target, "1,1", "1,2"))
+                    .hasMessageContaining("CREATE TEMPORARY TABLES");
+            assertThat(exports.rows("t")).isEmpty();
+            assertThat(writer.counts(target, "1,1", "1,2")).isEqualTo(new RowCounts(1, 0, 1));
+        } finally {
+            database.asAdministrator().execute("DROP USER " + user);
+        }
     }
 }

@@ -74,6 +74,13 @@ final class MySqlCatalog implements Catalog {
         return database.strings("SHOW COLUMNS FROM " + database.sql(table) + " WHERE Extra LIKE '%auto_increment%'");
     }
 
+    /** The columns that an INSERT must name. An enum without a default takes its first member. */
+    static List<String> requiredColumns(Database database, TableName table) throws SQLException {
+        return database.strings("SHOW COLUMNS FROM " + database.sql(table)
+                + " WHERE `Null` = 'NO' AND `Default` IS NULL AND Type NOT LIKE 'enum%'"
+                + " AND Extra NOT LIKE '%auto_increment%' AND Extra NOT LIKE '%GENERATED%'");
+    }
+
     /** Connector/J would run the query to answer, on a statement of its own that nothing can cancel. So it is run here. */
     @Override
     public @Nullable ResultSetMetaData resultColumns(PreparedStatement query) throws SQLException {

@@ -14,6 +14,7 @@ import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.StringJoiner;
 import java.util.function.Predicate;
 
 /** Loads MySQL, whose habit of storing the nearest value and warning about it is turned off. */
@@ -90,7 +91,13 @@ final class MySqlWriting implements Writing {
             database.execute("CREATE TEMPORARY TABLE " + database.sql(copy) + " LIKE " + database.sql(table));
             if (database.strings("SELECT 1 FROM " + database.sql(table) + " LIMIT 1 OFFSET " + MOST_ROWS_COPIED)
                     .isEmpty()) {
-                database.execute("INSERT IGNORE INTO " + database.sql(copy) + " SELECT * FROM " + database.sql(table));
+                StringJoiner columns = new StringJoiner(", ");
+                for (String column : database.strings("SHOW COLUMNS FROM " + database.sql(table)
+                        + " WHERE Extra NOT LIKE '%VIRTUAL GENERATED%' AND Extra NOT LIKE '%STORED GENERATED%'")) {
+                    columns.add(database.quote(column));
+                }
+                database.execute("INSERT IGNORE INTO " + database.sql(copy) + " (" + columns + ") SELECT " + columns
+                        + " FROM " + database.sql(table));
             }
             return Optional.of(copy);
         } catch (SQLException e) {

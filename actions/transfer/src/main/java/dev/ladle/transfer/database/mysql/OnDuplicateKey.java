@@ -43,8 +43,11 @@ final class OnDuplicateKey {
         for (String column : columns) {
             quoted.add(database.quote(column));
         }
-        // The clause needs the right to read every column. A match on the update key needs that only for the key.
-        if (keys.stream().anyMatch(key -> isNamed(key, updateKey)) && !MySqlCatalog.mayRead(database, table, columns)) {
+        // The clause needs the right to read every column, and a value for every required one even if the row exists.
+        // A match on the update key needs neither.
+        if (keys.stream().anyMatch(key -> isNamed(key, updateKey))
+                && (!MySqlCatalog.mayRead(database, table, columns)
+                        || !columns.containsAll(MySqlCatalog.requiredColumns(database, table)))) {
             return Optional.empty();
         }
         return Optional.of(
