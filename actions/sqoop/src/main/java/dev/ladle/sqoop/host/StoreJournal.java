@@ -140,7 +140,7 @@ final class StoreJournal implements Journal {
     }
 
     private static Move move(CursorMove move) {
-        return new Move(move.name(), move.lastValue(), move.destination(), move.run(), move.rows());
+        return new Move(move.name(), move.lastValue(), move.commit(), move.destination(), move.run(), move.rows());
     }
 
     private Claim claim(String destination, Optional<String> cursor) {

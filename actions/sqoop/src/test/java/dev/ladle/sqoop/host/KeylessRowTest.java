@@ -218,4 +218,41 @@ class KeylessRowTest {
             assertThat(rig.ids()).containsExactly(1L);
         }
     }
+
+    @Test
+    void aTableWithAConditionGetsTheRowThatReplacesItsOnlyOne() throws Exception {
+        try (Rig rig = rig(Kind.H2, "d DATE, v VARCHAR(9)").sql("INSERT INTO t VALUES ('2020-01-01', 'a')")) {
+            Pull pull = rig.pull().where("v <> ''").append("d");
+            pull.run();
+
+            rig.sql("DELETE FROM t", "INSERT INTO t VALUES ('2020-01-01', 'new')");
+
+            assertThat(pull.run().rows()).isEqualTo(1);
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"amount = 30 WHERE amount = 20", "store = 2 WHERE amount = 5"})
+    void aTableWhoseFirstColumnNamesNoRowStopsWhenARowIsReplaced(String change) throws Exception {
+        try (Rig rig = rig(Kind.H2, "store INT, d DATE, amount INT")) {
+            rig.sql("INSERT INTO t VALUES (1, '2020-01-01', 10), (1, '2020-01-01', 20), (1, '2020-01-09', 5)");
+            rig.pull().append("d").run();
+
+            rig.sql("UPDATE t SET " + change);
+
+            assertThatThrownBy(rig.pull().append("d")::run).hasMessageContaining("cannot tell changed rows from new");
+        }
+    }
+
+    @Test
+    void neitherACorrectedValueNorARepairRepeatsARow() throws Exception {
+        try (Rig rig = rig(Kind.H2, "number INT, d DATE, status VARCHAR(9)")) {
+            rig.sql("INSERT INTO t VALUES (1, '2020-01-09', 'new'), (2, '2020-01-09', 'new')");
+            rig.pull().append("d").run();
+
+            rig.sql("UPDATE t SET d = '2020-01-01' WHERE number = 1", "UPDATE t SET status = 'paid' WHERE number = 2");
+
+            assertThat(rig.pull().append("d").repair()).isZero();
+        }
+    }
 }

@@ -307,4 +307,25 @@ class OccupiedDirectoryTest {
                 .hasMessageContaining("'ladle rerun run-first'")
                 .hasMessageNotContaining("--last-value");
     }
+
+    @Test
+    void aPeriodThatBroughtLateRowsIsNotToldToReadFromALastValue() throws Exception {
+        add(5);
+        emptying(rig.root.child("day=1")).run(Rig.step("first"));
+        add(4);
+        emptying(rig.root.child("day=2")).run(Rig.step("second"));
+
+        assertThatThrownBy(emptying(rig.root.child("day=2"))::run)
+                .hasMessageContaining("'ladle rerun run-second'")
+                .hasMessageNotContaining("--last-value");
+    }
+
+    @Test
+    void rowsWhoseOnlyColumnHasChangedAreNotTakenForAnotherShards() throws Exception {
+        rig.sql("UPDATE t SET v = 'new'");
+        inline().run();
+        rig.sql("UPDATE t SET v = 'done'");
+
+        assertThatThrownBy(respelled("condition")::run).hasMessageContaining("rows already");
+    }
 }

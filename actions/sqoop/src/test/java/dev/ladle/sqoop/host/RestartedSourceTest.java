@@ -3,13 +3,17 @@ package dev.ladle.sqoop.host;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.ladle.testing.OnDatabases;
 import dev.ladle.testing.TestDatabase;
 import dev.ladle.testing.TestDatabase.Kind;
 import dev.ladle.transfer.cursor.Doubt;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -95,5 +99,57 @@ class RestartedSourceTest {
         rig.sql("DELETE FROM t WHERE id > 1000", load.formatted("new", 3, 50));
 
         assertThatThrownBy(pull::run).hasMessageContaining("started over");
+    }
+
+    @OnDatabases(h2 = true)
+    void aPlainTableThatIsTruncatedAndFilledPastTheCursorStopsTheJob(Kind kind) throws Exception {
+        try (Rig other = new Rig(TestDatabase.create(kind), rig.root.child("other"), rig.storage)) {
+            other.sql("CREATE TABLE t (id INT PRIMARY KEY, v VARCHAR(9))", rows(100, "'old'"));
+            other.pull().append("id").run();
+
+            other.sql("TRUNCATE TABLE t", rows(150, "'new'"));
+
+            assertThatThrownBy(other.pull().append("id")::run).hasMessageContaining("started over");
+        }
+    }
+
+    @Test
+    @Tag("servers")
+    void onPostgresAnUpdateOfAllOfAPlainTableIsToldFromThat() throws Exception {
+        try (Rig other = new Rig(TestDatabase.postgresql(), rig.root.child("other"), rig.storage)) {
+            other.sql("CREATE TABLE t (id INT PRIMARY KEY, v VARCHAR(9))", rows(100, "'old'"));
+            Pull job = other.pull().user(other.reader()).append("id");
+            job.run();
+
+            other.sql("UPDATE t SET v = 'new'");
+
+            assertThat(job.run().rows()).isZero();
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource({"2020-01-01, true", "2020-01-02, false"})
+    void keysThatStartOverUnderADateStopTheJobOnlyIfTheirRowsWouldBeMissed(String day, boolean stops) throws Exception {
+        try (Rig other = new Rig(TestDatabase.h2(), rig.root.child("other"), rig.storage)) {
+            other.sql("CREATE TABLE t (id INT PRIMARY KEY, v VARCHAR(9), d DATE)", rows(100, "'old', '2020-01-01'"));
+            Pull job = other.pull().append("d");
+            job.run();
+
+            other.sql("TRUNCATE TABLE t", rows(50, "'new', '" + day + "'"));
+
+            if (stops) {
+                assertThatThrownBy(job::run).hasMessageContaining("started over");
+            } else {
+                assertThat(job.run().rows()).isEqualTo(50);
+                other.sql("INSERT INTO t VALUES (51, 'late', '" + day + "')");
+                assertThat(job.run().rows()).isEqualTo(1);
+            }
+        }
+    }
+
+    private static String rows(int count, String values) {
+        return IntStream.rangeClosed(1, count)
+                .mapToObj(id -> "(" + id + ", " + values + ")")
+                .collect(Collectors.joining(", ", "INSERT INTO t VALUES ", ""));
     }
 }

@@ -52,5 +52,10 @@ public interface Journal {
      * @param destination absent if a person set the cursor
      */
     record Move(
-            String cursor, Optional<String> lastValue, Optional<String> destination, Optional<String> run, long rows) {}
+            String cursor,
+            Optional<String> lastValue,
+            Optional<String> commit,
+            Optional<String> destination,
+            Optional<String> run,
+            long rows) {}
 }

@@ -19,7 +19,7 @@ import java.util.UUID;
  * @param batch the number of the last commit; 0 before the first
  * @param identity absent before the first commit
  * @param settled below this ordinal, rows are no longer being written as a matter of course
- * @param sample some rows of a source whose check column is its key
+ * @param sample some rows of a source that has an integer key
  * @param unconverted what the first format knew of the delivered rows, until they are in the index
  */
 public record Cursor(

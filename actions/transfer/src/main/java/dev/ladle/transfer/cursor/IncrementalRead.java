@@ -28,6 +28,7 @@ public final class IncrementalRead implements Closeable {
     private final Cut position;
     private final Ranges wanted;
     private final long settled;
+    private final int sinceBatch;
     private final boolean hasNewRows;
     private boolean allNulls;
     private Rotation rotation;
@@ -45,7 +46,9 @@ public final class IncrementalRead implements Closeable {
             context.pages().apply(cursor.epoch()).retain(cursor.index().pageNames());
         }
         indexed = IndexedSource.open(context, cursor);
-        moved = new MovedRows(indexed);
+        sinceBatch =
+                cursor.sample().map(sample -> sample.sinceBatchNow(indexed)).orElse(0);
+        moved = new MovedRows(indexed, sinceBatch);
         rotation = cursor.rotation();
         now = context.now();
 
@@ -163,10 +166,14 @@ public final class IncrementalRead implements Closeable {
     }
 
     private Optional<KeySample> sample(DeliveryIndex index, Ranges covered) throws IOException {
-        if (start.name().isEmpty() || (delivered == 0 && unchangedSample.isPresent())) {
+        if (start.name().isEmpty()
+                || (delivered == 0
+                        && unchangedSample
+                                .filter(sample -> sample.sinceBatch() == sinceBatch)
+                                .isPresent())) {
             return unchangedSample;
         }
-        return KeySample.take(indexed, index, covered);
+        return KeySample.take(indexed, index, covered, sinceBatch);
     }
 
     /** Looks no lower than the newest segment, unless rows are wanted from there. */

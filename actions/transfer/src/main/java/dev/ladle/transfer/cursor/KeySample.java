@@ -5,14 +5,15 @@ import dev.ladle.transfer.cursor.index.EntryStream;
 import dev.ladle.transfer.cursor.index.Segment;
 import dev.ladle.transfer.error.TransferException;
 import dev.ladle.transfer.row.Kind;
+import dev.ladle.transfer.row.Row;
+import dev.ladle.transfer.row.RowReader;
+import dev.ladle.transfer.source.Condition;
 import dev.ladle.transfer.source.Source;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.util.ArrayDeque;
-import java.util.Comparator;
 import java.util.HexFormat;
 import java.util.List;
-import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Objects;
 import java.util.Optional;
@@ -24,50 +25,59 @@ import java.util.stream.Stream;
 import java.util.zip.CRC32;
 
 /**
- * The lowest and highest rows of a source whose check column is its integer key. The index knows such rows by that key
- * alone, so only this sample shows when the keys have been given out again, as after a TRUNCATE or a restore.
+ * The rows of a source that have its lowest and highest integer keys. The index knows rows by their keys alone, so only this
+ * sample shows when the keys have been given out again, as after a TRUNCATE or a restore.
  *
- * @param extent the lowest and highest key; absent if the source had no rows
+ * @param key the column
+ * @param extent its lowest and highest value; absent if the source had no rows
  * @param ends the keys that were sampled
  * @param rows by key, a short hash of each column
+ * @param storage see {@link Source#storageId}
+ * @param sinceBatch rows that earlier commits delivered may have had their keys before the table was last emptied
  */
 public record KeySample(
-        Optional<Segment.Span> extent, Ranges ends, List<String> columns, NavigableMap<Long, String> rows) {
+        CheckColumn key,
+        Optional<Segment.Span> extent,
+        Ranges ends,
+        List<String> columns,
+        NavigableMap<Long, String> rows,
+        Optional<String> storage,
+        int sinceBatch) {
+
     private static final int KEYS_AT_EACH_END = 32;
     private static final int MOST_COLUMNS = 12;
     private static final int HASH_LENGTH = 4;
 
-    // While the highest key has not fallen, the newest rows count as replaced only if more has changed in them than an
-    // ordinary update changes: a few columns of many rows, or more columns of a few.
+    // With no other sign, rows count as replaced only if more has changed in them than an ordinary update changes: a
+    // few
+    // columns of many rows, or more columns of a few.
     private static final int MANY_ROWS = 20;
     private static final int FEW_COLUMNS = 2;
 
-    /** Samples the rows in the given values, unless the source has no such key. */
-    static Optional<KeySample> take(IndexedSource indexed, DeliveryIndex index, Ranges covered) throws IOException {
-        CheckColumn check = indexed.check();
-        RowIdentity identity = indexed.identity();
-        if (check.scale() != Scale.INTEGER
-                || !identity.isCheckColumn(check)
-                || !index.segments().stream().skip(1).allMatch(Segment::distinct)) {
+    /** Samples the rows with the given check values, unless no integer names the source's rows. */
+    static Optional<KeySample> take(IndexedSource indexed, DeliveryIndex index, Ranges covered, int sinceBatch)
+            throws IOException {
+        Source source = indexed.context().source();
+        Optional<CheckColumn> key = integerKey(indexed, index);
+        if (key.isEmpty()) {
             return Optional.empty();
         }
-        Source source = indexed.context().source();
+        boolean byCheck = indexed.identity().isCheckColumn(indexed.check());
+        Optional<Segment.Span> extent = byCheck ? extentOfCheck(indexed, index, covered) : extent(source, key.get());
+        if (extent.filter(span -> !Ordinals.isOwnOrdinal(span.least()) || !Ordinals.isOwnOrdinal(span.greatest()))
+                .isPresent()) {
+            return Optional.empty();
+        }
+        Ranges ends = extent.map(span -> byCheck ? deliveredEnds(indexed, index, span) : ends(span))
+                .orElse(Ranges.NONE);
         List<String> columns = source.schema().names().stream()
                 .filter(name ->
-                        !name.equals(check.name()) && source.column(name).kind() != Kind.BINARY)
+                        !name.equals(key.get().name()) && source.column(name).kind() != Kind.BINARY)
                 .distinct()
                 .limit(MOST_COLUMNS)
                 .toList();
-        Optional<Segment.Span> extent = extent(indexed, index, covered);
-        if (extent.isEmpty()) {
-            return Optional.of(new KeySample(extent, Ranges.NONE, columns, new TreeMap<>()));
-        }
-        if (!Ordinals.isOwnOrdinal(extent.get().least())
-                || !Ordinals.isOwnOrdinal(extent.get().greatest())) {
-            return Optional.empty();
-        }
-        Ranges ends = ends(indexed, index, extent.get());
-        return Optional.of(new KeySample(extent, ends, columns, read(indexed.context(), ends, columns)));
+        KeySample plan = new KeySample(key.get(), extent, ends, columns, new TreeMap<>(), Optional.empty(), sinceBatch);
+        return Optional.of(plan.readAgain(indexed.context(), covered));
     }
 
     /**
@@ -79,105 +89,175 @@ public record KeySample(
     Optional<KeySample> check(IndexedSource indexed, String cursor) throws IOException {
         CursorContext context = indexed.context();
         Ranges covered = indexed.cursor().covered();
-        Ranges present = extent.map(span -> span(span.least(), span.greatest())).orElse(Ranges.NONE);
-        Ranges vacant = covered.minus(present).holdingIntegers();
-        String key = indexed.check().name();
-        boolean table = !context.source().filtered();
-        if (table && indexed.identity().declared() && context.count(vacant) > 0 && indexed.hasDeliveredRows(vacant)) {
-            throw startedOver("values of " + key + " that were imported and then deleted are in use again", cursor);
+        if (indexed.identity().declared()
+                && indexed.identity().isCheckColumn(indexed.check())
+                && !context.source().filtered()) {
+            Ranges present =
+                    extent.map(span -> span(span.least(), span.greatest())).orElse(Ranges.NONE);
+            Ranges vacant = covered.minus(present).holdingIntegers();
+            if (context.count(vacant) > 0 && indexed.hasDeliveredRows(vacant)) {
+                throw startedOver(
+                        "values of " + key.name() + " that were imported and then deleted are in use again", cursor);
+            }
         }
-        NavigableMap<Long, String> now = read(context, ends, columns);
-        requireNotReplaced(indexed, now, cursor);
-        boolean sameExtent = !now.isEmpty() && now.keySet().equals(rows.keySet());
-        return sameExtent ? Optional.of(new KeySample(extent, ends, columns, now)) : Optional.empty();
+        KeySample now = readAgain(context, covered);
+        List<Long> changed = now.rows.descendingKeySet().stream()
+                .filter(rows::containsKey)
+                .takeWhile(each -> !Objects.equals(rows.get(each), now.rows.get(each)))
+                .toList();
+        if (!changed.isEmpty() && !keepsAnyColumn(changed, now) && areReplaced(context.source(), changed.size(), now)) {
+            throw startedOver(
+                    "the values of " + key.name() + " up to " + changed.get(0) + " hold other rows now", cursor);
+        }
+        return Optional.of(now)
+                .filter(any -> !rows.isEmpty() && now.rows.keySet().equals(rows.keySet()));
     }
 
-    private void requireNotReplaced(IndexedSource indexed, NavigableMap<Long, String> now, String cursor) {
-        CursorContext context = indexed.context();
-        Ranges covered = indexed.cursor().covered();
-        String key = indexed.check().name();
-        List<Long> replaced = now.keySet().stream()
-                .filter(rows::containsKey)
-                .sorted(Comparator.reverseOrder())
-                .takeWhile(each -> !Objects.equals(rows.get(each), now.get(each)))
-                .toList();
-        if (replaced.isEmpty() || varyingColumns().anyMatch(column -> isKept(column, replaced, now))) {
-            return;
+    /**
+     * The first commit whose rows still have their keys. A table that is emptied and numbered anew before each load does no
+     * harm if its check values go on rising, but its keys then say nothing of earlier rows.
+     */
+    int sinceBatchNow(IndexedSource indexed) {
+        Source source = indexed.context().source();
+        if (indexed.identity().isCheckColumn(indexed.check()) || !source.hasColumn(key.name())) {
+            return sinceBatch;
         }
-        boolean fell = context.count(covered.intersect(Ranges.above(Cut.before(number(rows.lastKey()))))) == 0;
-        if (fell) {
-            throw startedOver(
-                    "its highest " + key + " is below " + rows.lastKey() + ", and lower ones hold other rows now",
-                    cursor);
-        }
-        long columnsChanged = varyingColumns().count();
-        boolean telling = replaced.size() >= MANY_ROWS
-                ? columnsChanged >= FEW_COLUMNS
-                : columnsChanged > FEW_COLUMNS && replaced.size() > 1;
-        if (!context.source().filtered() && telling) {
-            throw startedOver("the values of " + key + " up to " + replaced.get(0) + " hold other rows now", cursor);
-        }
+        long stillThere = source.count(
+                key.within(ends).and(indexed.check().within(indexed.cursor().covered())));
+        boolean emptied =
+                extent.isEmpty() || (!rows.isEmpty() && (stillThere == 0 || !storage.equals(source.storageId())));
+        return emptied ? indexed.cursor().batch() + 1 : sinceBatch;
     }
 
     /** Whether a source has rows with the sampled keys, none of them like the sampled one, as another shard would. */
-    boolean isOfAnotherSource(CursorContext context) throws IOException {
-        NavigableMap<Long, String> now = read(context, ends, columns);
-        List<Long> shared = now.keySet().stream().filter(rows::containsKey).toList();
+    boolean isOfAnotherSource(CursorContext context, Ranges covered) throws IOException {
+        KeySample now = readAgain(context, covered);
+        List<Long> shared = now.rows.keySet().stream().filter(rows::containsKey).toList();
         return !shared.isEmpty()
-                && shared.stream().noneMatch(key -> Objects.equals(rows.get(key), now.get(key)))
-                && varyingColumns().noneMatch(column -> isKept(column, shared, now));
+                && shared.stream().noneMatch(each -> Objects.equals(rows.get(each), now.rows.get(each)))
+                && varyingColumns().findAny().isPresent()
+                && !keepsAnyColumn(shared, now);
+    }
+
+    /** Tells new rows from updated ones, given that the highest few have nothing left of what set them apart. */
+    private boolean areReplaced(Source source, int changed, KeySample now) {
+        boolean storageKnown = storage.isPresent() && now.storage.isPresent();
+        if (storageKnown && !storage.equals(now.storage)) {
+            return true;
+        }
+        if (source.count(key.within(Ranges.above(Cut.before(BigDecimal.valueOf(rows.lastKey()))))) == 0) {
+            return true;
+        }
+        long columnsChanged = varyingColumns().count();
+        if (changed < MANY_ROWS) {
+            return !source.derived() && changed > 1 && columnsChanged > FEW_COLUMNS;
+        }
+        // Where the database cannot say that the table is the same, an update of all its rows looks like a new table.
+        return columnsChanged >= FEW_COLUMNS || (!source.derived() && !storageKnown && changed == now.rows.size());
     }
 
     private static TransferException startedOver(String sign, String cursor) {
         return new TransferException("The source seems to have started over, as after a TRUNCATE or a restore: " + sign
                 + ". Nothing was imported. Say above which value its rows are new with 'ladle cursors set " + cursor
-                + " VALUE' or, for a new directory, with --last-value. If they are the old rows, changed or put back, give -D "
-                + Doubt.SETTING + "=skip.");
+                + " VALUE' or, for a new directory, with --last-value. If they are the old rows, changed or put back,"
+                + " give -D " + Doubt.SETTING + "=skip.");
     }
 
     /** The columns in which no value is shared by more than half of the rows. */
     private IntStream varyingColumns() {
         return IntStream.range(0, columns.size())
-                .filter(column -> rows.values().stream()
+                .filter(column -> rows.keySet().stream()
                         .collect(Collectors.groupingBy(row -> hash(row, column), Collectors.counting()))
                         .values()
                         .stream()
                         .allMatch(count -> 2 * count <= rows.size()));
     }
 
-    private boolean isKept(int column, List<Long> keys, Map<Long, String> now) {
-        long kept = keys.stream()
-                .filter(key -> hash(rows.getOrDefault(key, ""), column).equals(hash(now.getOrDefault(key, ""), column)))
-                .count();
-        return 4 * kept > 3L * keys.size();
+    /** Whether a varying column is as it was in most of some rows. */
+    private boolean keepsAnyColumn(List<Long> keys, KeySample now) {
+        return varyingColumns().anyMatch(column -> {
+            long kept = keys.stream()
+                    .filter(row -> hash(row, column).equals(now.hash(row, column)))
+                    .count();
+            return 4 * kept > 3L * keys.size();
+        });
     }
 
-    private static String hash(String row, int column) {
-        return row.substring(column * HASH_LENGTH, (column + 1) * HASH_LENGTH);
+    private String hash(long row, int column) {
+        return rows.getOrDefault(row, "").substring(column * HASH_LENGTH, (column + 1) * HASH_LENGTH);
+    }
+
+    /** The same keys as the source has them now. Rows that the cursor has yet to pass arrive anyway, and are left out. */
+    private KeySample readAgain(CursorContext context, Ranges covered) throws IOException {
+        Source source = context.source();
+        NavigableMap<Long, String> found = new TreeMap<>();
+        List<String> names =
+                Stream.concat(Stream.of(key.name()), columns.stream()).toList();
+        if (!ends.isEmpty() && !columns.isEmpty() && names.stream().allMatch(source::hasColumn)) {
+            CRC32 checksum = new CRC32();
+            try (RowReader reader =
+                    source.read(names, key.within(ends).and(context.check().within(covered)))) {
+                for (Row row = new Row(names.size()); reader.next(row); ) {
+                    StringBuilder hashes = new StringBuilder();
+                    for (int column = 1; column < names.size(); column++) {
+                        checksum.reset();
+                        checksum.update(row.bytes(), row.offset(column), row.isNull(column) ? 0 : row.length(column));
+                        hashes.append(HexFormat.of().toHexDigits((short) checksum.getValue()));
+                    }
+                    found.put(key.ordinals().of(row, 0), hashes.toString());
+                }
+            }
+        }
+        return new KeySample(key, extent, ends, columns, found, source.storageId(), sinceBatch);
+    }
+
+    /** The check column if it is the key or, for an append, an integer primary key. */
+    private static Optional<CheckColumn> integerKey(IndexedSource indexed, DeliveryIndex index) {
+        CheckColumn check = indexed.check();
+        Source source = indexed.context().source();
+        Optional<CheckColumn> key = Optional.empty();
+        if (indexed.identity().isCheckColumn(check)) {
+            key = Optional.of(check)
+                    .filter(any -> index.segments().stream().skip(1).allMatch(Segment::distinct));
+        } else if (source.primaryKey().size() == 1
+                && !check.byClock()
+                && !indexed.context().merged()) {
+            String name = source.primaryKey().get(0);
+            key = Scale.of(source.column(name)).map(scale -> new CheckColumn(name, scale, false, check.zone()));
+        }
+        return key.filter(column -> column.scale() == Scale.INTEGER);
+    }
+
+    private static Optional<Segment.Span> extent(Source source, CheckColumn key) {
+        return ordinal(key, source.min(key.name(), Condition.ALL))
+                .flatMap(least -> ordinal(key, source.max(key.name(), Condition.ALL))
+                        .map(greatest -> new Segment.Span(least, greatest)));
     }
 
     /** The least of a query's rows could cost a run of all of it, so the least delivered key stands in for that. */
-    private static Optional<Segment.Span> extent(IndexedSource indexed, DeliveryIndex index, Ranges covered) {
+    private static Optional<Segment.Span> extentOfCheck(IndexedSource indexed, DeliveryIndex index, Ranges covered) {
         Source source = indexed.context().source();
         CheckColumn check = indexed.check();
-        Ordinals ordinals = check.ordinals();
         Ranges newest = covered.intersect(
-                Ranges.above(ordinals.start(index.segment(index.top()).from())));
-        Optional<Long> highest = source.max(check.name(), check.within(newest))
-                .or(() -> newest.equals(covered) ? Optional.empty() : source.max(check.name(), check.within(covered)))
-                .map(text -> ordinals.of(check.bound(text)));
-        return highest.map(greatest -> {
+                Ranges.above(check.ordinals().start(index.segment(index.top()).from())));
+        Optional<String> highest = source.max(check.name(), check.within(newest))
+                .or(() -> newest.equals(covered) ? Optional.empty() : source.max(check.name(), check.within(covered)));
+        return ordinal(check, highest).map(greatest -> {
             long least = source.filtered() || !indexed.identity().declared()
                     ? index.segment(DeliveryIndex.NULLS + 1).values().least()
-                    : source.min(check.name(), check.within(covered))
-                            .map(text -> ordinals.of(check.bound(text)))
+                    : ordinal(check, source.min(check.name(), check.within(covered)))
                             .orElse(greatest);
             return new Segment.Span(Math.min(least, greatest), greatest);
         });
     }
 
+    private static Ranges ends(Segment.Span extent) {
+        return span(extent.least(), Math.min(extent.greatest(), extent.least() + KEYS_AT_EACH_END - 1))
+                .union(span(Math.max(extent.least(), extent.greatest() - KEYS_AT_EACH_END + 1), extent.greatest()));
+    }
+
     /** The first and last few delivered keys of an extent, however far apart they lie. */
-    private static Ranges ends(IndexedSource indexed, DeliveryIndex index, Segment.Span extent) {
+    private static Ranges deliveredEnds(IndexedSource indexed, DeliveryIndex index, Segment.Span extent) {
         EntryStream first = index.entries(index.segmentOf(extent.least()), indexed.pages())
                 .slice(extent.least(), extent.greatest());
         long lowEnd = extent.least();
@@ -197,33 +277,11 @@ public record KeySample(
                 .union(span(last.isEmpty() ? extent.greatest() : last.element(), extent.greatest()));
     }
 
-    /** No rows if a column is gone. */
-    private static NavigableMap<Long, String> read(CursorContext context, Ranges ends, List<String> columns)
-            throws IOException {
-        NavigableMap<Long, String> rows = new TreeMap<>();
-        if (columns.isEmpty() || !columns.stream().allMatch(context.source()::hasColumn)) {
-            return rows;
-        }
-        List<String> names = Stream.concat(Stream.of(context.check().name()), columns.stream())
-                .toList();
-        CRC32 checksum = new CRC32();
-        context.read(names, ends, false, row -> {
-            StringBuilder hashes = new StringBuilder();
-            for (int column = 1; column < names.size(); column++) {
-                checksum.reset();
-                checksum.update(row.bytes(), row.offset(column), row.isNull(column) ? 0 : row.length(column));
-                hashes.append(HexFormat.of().toHexDigits((short) checksum.getValue()));
-            }
-            rows.put(context.check().ordinals().of(row, 0), hashes.toString());
-        });
-        return rows;
+    private static Optional<Long> ordinal(CheckColumn key, Optional<String> text) {
+        return text.map(found -> key.ordinals().of(key.bound(found)));
     }
 
     private static Ranges span(long least, long greatest) {
-        return Ranges.between(Cut.before(number(least)), Cut.after(number(greatest)));
-    }
-
-    private static BigDecimal number(long key) {
-        return BigDecimal.valueOf(key);
+        return Ranges.between(Cut.before(BigDecimal.valueOf(least)), Cut.after(BigDecimal.valueOf(greatest)));
     }
 }

@@ -24,12 +24,12 @@ final class KeylessRules {
     private static final int MOST_SAMPLED = 10_000;
 
     private final IndexedSource indexed;
-    private final boolean filtered;
+    private final boolean derived;
     private final Map<Integer, Boolean> unique = new HashMap<>();
 
     KeylessRules(IndexedSource indexed) {
         this.indexed = indexed;
-        filtered = indexed.context().source().filtered();
+        derived = indexed.context().source().derived();
     }
 
     /** Whether a row with this check value may have got another key. */
@@ -39,7 +39,7 @@ final class KeylessRules {
 
     /** Judges a row that is equal to one that was delivered, and then seen to be gone. */
     boolean isNewThoughEqual(long value) {
-        return !filtered
+        return !indexed.context().source().filtered()
                 && doubt().importsOrStops(() -> "Rows with " + place(value) + " were imported and deleted, and equal"
                         + " ones are there now. Without a primary key Ladle cannot tell whether they are new.");
     }
@@ -51,8 +51,8 @@ final class KeylessRules {
      */
     boolean areNewUnderOneKey(long value, int rows, int gone, boolean someKept) {
         boolean keyNamesThem =
-                !someKept && (filtered || indexed.identity().isCheckColumn(indexed.check()) || keyLooksUnique(value));
-        boolean changed = rows <= gone && (keyNamesThem || isSettled(value));
+                !someKept && (derived || indexed.identity().isCheckColumn(indexed.check()) || keyLooksUnique(value));
+        boolean changed = rows <= gone && (keyNamesThem || (isSettled(value) && (derived || !someKept)));
         return !changed && inDoubt(value, rows, gone);
     }
 
@@ -66,17 +66,17 @@ final class KeylessRules {
         Segment segment = indexed.index().segment(indexed.index().segmentOf(value));
         boolean alone = !anyKeyKept && rows == 1 && gone == 1;
         // A query's check column is often its true key. Of a table it takes more rows to believe that.
-        if (alone && segment.distinct() && (filtered || segment.rows() >= ROWS_THAT_PROVE_A_KEY)) {
+        if (alone && segment.distinct() && (derived || segment.rows() >= ROWS_THAT_PROVE_A_KEY)) {
             return false;
         }
         // A query's first column may even differ at each reading.
-        if (!anyKeyKept && (filtered ? gone > 1 && rows >= gone : gone >= MANY_ROWS && rows == gone)) {
+        if (!anyKeyKept && (derived ? gone > 1 && rows >= gone : gone >= MANY_ROWS && rows == gone)) {
             return inDoubt(value, rows, gone);
         }
         if (keyLooksUnique(value)) {
             return true;
         }
-        if (alone && sameContent) {
+        if (alone && sameContent && indexed.check().scale() != Scale.DATE) {
             return false;
         }
         return !(sameContent || isSettled(value)) || inDoubt(value, rows, gone);

@@ -32,17 +32,23 @@ import java.util.stream.LongStream;
 final class MovedRows implements Closeable {
     private static final int MOST_VALUES_IN_A_QUERY = 500;
 
+    /** Keys that lie closer together than this are numbers, and not hashes. */
+    private static final double WIDEST_NUMBERED_SPAN = 1e11;
+
     private final IndexedSource indexed;
     private final KeylessRules rules;
     private final boolean declared;
     private final boolean applies;
+    private final int sinceBatch;
     private final EntrySorter former = new EntrySorter();
     private final EntrySorter stillNull = new EntrySorter();
     private final EntrySorter delivered = new EntrySorter();
     private boolean anyStillNull;
     private boolean expected;
 
-    MovedRows(IndexedSource indexed) {
+    /** The keys of rows that were delivered before the given commit are not trusted. */
+    MovedRows(IndexedSource indexed, int sinceBatch) {
+        this.sinceBatch = sinceBatch;
         this.indexed = indexed;
         rules = new KeylessRules(indexed);
         declared = indexed.identity().declared();
@@ -76,7 +82,7 @@ final class MovedRows implements Closeable {
 
     /** Takes the moved rows out of those that were picked. Call it once, after the comparison. */
     void exclude(SelectionBuilder selection, IndexChanges changes) throws IOException {
-        if (applies && (declared || indexed.identity().namedId())) {
+        if (applies) {
             findEarlierValues(selection);
         }
         EntryStream entries = former.sorted();
@@ -121,8 +127,8 @@ final class MovedRows implements Closeable {
     }
 
     /**
-     * Looks the picked rows' keys up in the index. Rows that are merely late are common, so their keys are sought only among
-     * the newest values, from which a row could have come down to theirs.
+     * Looks the picked rows' keys up in the index. Hashed keys could lie in any segment, and rows that are merely late are
+     * common, so theirs are sought only among the newest values.
      */
     private void findEarlierValues(SelectionBuilder selection) throws IOException {
         Cursor cursor = indexed.cursor();
@@ -132,13 +138,14 @@ final class MovedRows implements Closeable {
         long[] all = keys(selection.picked().slice(IndexEntry.NULL, position + 1));
         List<IndexEntry> unproven = new ArrayList<>();
         for (int number = DeliveryIndex.NULLS + 1; number <= index.top(); number++) {
-            long[] sought = number >= index.segmentOf(cursor.settled()) ? all : backdated;
             Segment.Span span = index.segment(number).keys();
+            boolean numbered = (double) span.greatest() - span.least() < WIDEST_NUMBERED_SPAN;
+            long[] sought = numbered || number >= index.segmentOf(cursor.settled()) ? all : backdated;
             int place = Arrays.binarySearch(sought, span.least());
             int first = place >= 0 ? place : -place - 1;
             if (first < sought.length && span.holds(sought[first])) {
                 index.entries(number, indexed.pages())
-                        .filter(entry -> Arrays.binarySearch(sought, entry.key()) >= 0)
+                        .filter(entry -> entry.batch() >= sinceBatch && Arrays.binarySearch(sought, entry.key()) >= 0)
                         .filter(entry -> declared || (!entry.gone() && rules.keyLooksUnique(entry.value())))
                         .forEach(declared ? entry -> former.add(swapped(entry)) : unproven::add);
             }
@@ -202,6 +209,9 @@ final class MovedRows implements Closeable {
 
     private boolean areNew(Queue<IndexEntry> entries, List<IndexEntry> rows) {
         long value = entries.element().value();
+        if (value != IndexEntry.NULL && !indexed.identity().namedId()) {
+            return true;
+        }
         boolean keyNamesIt =
                 indexed.identity().namedId() || (indexed.index().rows() > 1 && rules.keyLooksUnique(value));
         return !(entries.size() == 1 && rows.size() == 1 && keyNamesIt)

@@ -43,8 +43,8 @@ public record PassedRows(CursorContext context, Cursor cursor) {
         Ranges shared = wanted.intersect(cursor.covered());
         if (context.count(shared) == 0
                 || (cursor.sample().isPresent()
-                        && !context.source().filtered()
-                        && cursor.sample().get().isOfAnotherSource(context))) {
+                        && !context.source().derived()
+                        && cursor.sample().get().isOfAnotherSource(context, cursor.covered()))) {
             return false;
         }
         CursorContext lenient = new CursorContext(

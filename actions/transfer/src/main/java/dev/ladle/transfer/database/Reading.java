@@ -50,6 +50,11 @@ public interface Reading {
         return Optional.empty();
     }
 
+    /** Something that changes when the table is truncated or made anew, and never for an update. Absent if not known. */
+    default Optional<String> storageId(Database database, TableName table) throws SQLException {
+        return Optional.empty();
+    }
+
     /** The number of rows that the database expects of a query, if it can tell without running it. */
     default OptionalLong estimate(Database database, Sql query) throws SQLException {
         return OptionalLong.empty();

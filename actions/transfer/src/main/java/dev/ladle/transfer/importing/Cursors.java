@@ -19,8 +19,6 @@ import java.util.stream.Stream;
 
 /** Names the cursor of an import, and finds it in the journal and in the destination. */
 final class Cursors {
-    private static final int SERIES_CONSULTED = 50;
-
     private final Route route;
     private final Journal journal;
     private final Site site;
@@ -81,8 +79,8 @@ final class Cursors {
     }
 
     /**
-     * The latest cursors of imports like this one, newest first. If some of them wrote to a directory whose name differs
-     * from this one's only in its digits, the others belong to other pipelines.
+     * The cursors of imports like this one, from the newest back to those that stand at its last value. If some wrote to a
+     * directory whose name differs from this one's only in its digits, the others belong to other pipelines.
      */
     Stream<Cursor> ofSameSeries() {
         List<Journal.Move> all = journal.lastMoves(inlinePrefix());
@@ -90,9 +88,12 @@ final class Cursors {
                 .filter(move -> move.destination().filter(route::isOfSameSeries).isPresent())
                 .toList();
         boolean onlyItself = series.stream().allMatch(move -> name().equals(Optional.of(move.cursor())));
-        return Stream.concat(series.stream(), onlyItself ? all.stream() : Stream.empty())
+        List<Journal.Move> candidates = Stream.concat(series.stream(), onlyItself ? all.stream() : Stream.empty())
                 .distinct()
-                .limit(SERIES_CONSULTED)
+                .toList();
+        int oldest = candidates.stream().map(Journal.Move::lastValue).toList().lastIndexOf(route.lastValue());
+        return candidates.stream()
+                .limit(oldest + 1L)
                 .flatMap(move -> stored(move.cursor()).stream())
                 .filter(cursor -> cursor.origin().equals(origin()));
     }

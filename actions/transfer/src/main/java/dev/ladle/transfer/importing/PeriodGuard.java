@@ -66,7 +66,7 @@ record PeriodGuard(Surroundings around, Route route) {
                                         .isPresent()));
     }
 
-    /** A lower last value reads up to the present, so it suits only the job's latest directory. */
+    /** A lower last value reads up to the present, and no rows below itself. It suits only the job's latest directory. */
     private String advice(List<Journal.Move> moves, Journal.Move first, String cursor) {
         int number = moves.lastIndexOf(first);
         boolean wholeHistory = around.journal()
@@ -79,11 +79,21 @@ record PeriodGuard(Surroundings around, Route route) {
                 : Optional.of(route.lastValue().orElse("0")).filter(any -> wholeHistory);
         List<String> ways = new ArrayList<>();
         first.run().ifPresent(run -> ways.add("use 'ladle rerun " + run + "'"));
-        before.filter(any -> moves.stream().limit(number).allMatch(this::wentHere))
+        before.filter(any ->
+                        moves.stream().limit(number + 1L).allMatch(move -> wentHere(move) && broughtNoLateRows(move)))
                 .ifPresent(value -> ways.add("run the job with --last-value '" + value + "'"));
         return "To import them again, "
                 + (ways.isEmpty() ? "select them with --where in an import of their own" : String.join(", or ", ways))
                 + ".";
+    }
+
+    private boolean broughtNoLateRows(Journal.Move move) {
+        return move.commit()
+                .flatMap(around.journal()::find)
+                .filter(commit -> !commit.detail().isEmpty())
+                .flatMap(commit -> Receipt.of(commit).window())
+                .filter(window -> window.batch() > 0 && window.singleRows() == 0)
+                .isPresent();
     }
 
     private boolean wentHere(Journal.Move move) {

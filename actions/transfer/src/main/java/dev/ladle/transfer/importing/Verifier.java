@@ -84,12 +84,18 @@ final class Verifier {
         List<InputFile> staged =
                 parts.files(parts.read(source, Optional.of(due(context, Optional.empty(), values, true))));
         EntrySet.Builder found = new EntrySet.Builder();
-        comparison(source, parts.layout())
+        Verification result = comparison(source, parts.layout())
                 .of(
                         () -> parts.reader(staged),
                         () -> parts.reader(published),
                         1,
                         checksum -> found.add(entry(checksum)));
+        // Where whole rows are the keys, a row that has changed since it was delivered looks like a missing one.
+        if (result.key().equals(parts.layout().schema().names())
+                && !result.key().equals(source.primaryKey())
+                && result.findings().containsKey(Verification.Difference.ONLY_IN_DESTINATION)) {
+            return List.of();
+        }
         EntrySet missing = new EntrySet(found.build());
         List<String> names = parts.layout().schema().names();
         Fingerprinter checksums = new Fingerprinter(names, names);

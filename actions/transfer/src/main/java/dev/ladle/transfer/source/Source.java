@@ -33,7 +33,7 @@ public final class Source implements AutoCloseable {
     private final SelectList selected;
     private final List<String> primaryKey;
     private final Site site;
-    private @Nullable Boolean filtered;
+    private @Nullable Boolean derived;
 
     private Source(Database database, SourceOptions options, Site site) throws SQLException {
         this.database = database;
@@ -103,17 +103,27 @@ public final class Source implements AutoCloseable {
 
     /** Whether a query, view or condition decides which rows it has, so that a row may leave it and come back. */
     public boolean filtered() {
-        Boolean known = filtered;
+        return relation.options().where().isPresent() || derived();
+    }
+
+    /** Whether it is a query or a view, whose columns may be computed. */
+    public boolean derived() {
+        Boolean known = derived;
         if (known == null) {
             known = relation.table().isEmpty()
-                    || relation.options().where().isPresent()
                     || (primaryKey.isEmpty()
                             && ask(() -> database.dialect()
                                     .catalog()
                                     .isView(database, relation.table().get())));
-            filtered = known;
+            derived = known;
         }
         return known;
+    }
+
+    /** See {@link dev.ladle.transfer.database.Reading#storageId}. */
+    public Optional<String> storageId() {
+        return relation.table()
+                .flatMap(table -> ask(() -> database.dialect().reading().storageId(database, table)));
     }
 
     /** Empty for a query or a table without one. */

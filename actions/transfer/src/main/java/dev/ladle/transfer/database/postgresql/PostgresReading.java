@@ -74,6 +74,19 @@ final class PostgresReading implements Reading {
         connection.releaseSavepoint(before);
     }
 
+    /** A partitioned table or a view has no file of its own. */
+    @Override
+    public Optional<String> storageId(Database database, TableName table) throws SQLException {
+        return PostgresDialect.isModern(database)
+                ? database
+                        .strings(
+                                "SELECT relfilenode FROM pg_class WHERE oid = CAST(CAST(? AS text) AS regclass) AND relkind = 'r'",
+                                database.sql(table))
+                        .stream()
+                        .findFirst()
+                : Optional.empty();
+    }
+
     /** The zone goes along: it decides what a time in the user's SQL means, and each JVM would bring its own. */
     @Override
     public Optional<String> share(Database database) throws SQLException {
