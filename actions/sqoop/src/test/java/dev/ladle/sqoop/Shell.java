@@ -14,6 +14,7 @@ import dev.ladle.sqoop.console.Console;
 import dev.ladle.testing.TestDatabase;
 import java.nio.file.Path;
 import java.time.Clock;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.Deque;
@@ -30,6 +31,7 @@ public final class Shell implements AutoCloseable {
     private final Map<String, String> settings = new HashMap<>();
     private final Deque<String> typed = new ArrayDeque<>();
     private final StringBuffer log = new StringBuffer();
+    private Duration ahead = Duration.ZERO;
 
     public Shell(Path directory) {
         this.directory = directory;
@@ -91,9 +93,14 @@ public final class Shell implements AutoCloseable {
         });
     }
 
+    /** Has later commands see a clock that is so far ahead. */
+    public void skip(Duration time) {
+        ahead = time;
+    }
+
     public <T> T with(Function<Workplace, T> work) {
         Map<String, String> environment = Map.of("HOME", directory.toString());
-        Clock clock = Clock.systemUTC();
+        Clock clock = Clock.offset(Clock.systemUTC(), ahead);
         Installation installation = new Installation(
                 home(),
                 environment,

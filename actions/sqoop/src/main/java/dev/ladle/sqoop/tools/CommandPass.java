@@ -7,6 +7,8 @@ import dev.ladle.transfer.commit.Commit;
 import dev.ladle.transfer.commit.Journal;
 import dev.ladle.transfer.commit.Lease;
 import dev.ladle.transfer.cursor.Fingerprinter;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.Optional;
 import java.util.UUID;
 
@@ -16,6 +18,9 @@ import java.util.UUID;
  */
 final class CommandPass implements AutoCloseable {
     private static final String FINISHED = "";
+
+    /** A command that comes later than this is the next night's, and must not leave the tables as the last one read them. */
+    private static final Duration LONGEST_RETRY = Duration.ofHours(18);
 
     private final Workplace workplace;
     private final Lease lease;
@@ -33,11 +38,13 @@ final class CommandPass implements AutoCloseable {
         Journal journal = inPass(workplace, subject).journal();
         Lease lease = journal.lease(subject, Optional.empty());
         try {
+            Instant now = workplace.clock().instant();
             Optional<String> unfinished = journal.lastOfStep(subject, Optional.empty())
                     .map(Commit::detail)
-                    .filter(detail -> !detail.equals(FINISHED));
-            CommandPass opened = new CommandPass(
-                    workplace, lease, unfinished.orElse(UUID.randomUUID().toString()));
+                    .filter(detail -> !detail.equals(FINISHED)
+                            && begun(detail).plus(LONGEST_RETRY).isAfter(now));
+            CommandPass opened =
+                    new CommandPass(workplace, lease, unfinished.orElse(now.toEpochMilli() + " " + UUID.randomUUID()));
             if (unfinished.isPresent()) {
                 workplace
                         .monitor()
@@ -69,6 +76,10 @@ final class CommandPass implements AutoCloseable {
 
     private void store(String detail) {
         Once.record(workplace, lease, detail, () -> {});
+    }
+
+    private static Instant begun(String pass) {
+        return Instant.ofEpochMilli(Long.parseLong(pass.substring(0, pass.indexOf(' '))));
     }
 
     private static Transfers inPass(Workplace workplace, String pass) {

@@ -14,6 +14,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.AfterEach;
@@ -80,6 +81,19 @@ class AllTablesTest {
             mendAndAddRows();
 
             assertThatThrownBy(() -> shell.sqoop("import-all-tables", login, "--warehouse-dir wh --as-parquetfile"))
+                    .hasMessageContainingAll("\n  b: ", "\n  d: ", "already exists");
+        }
+    }
+
+    @Test
+    void theNextNightsCommandIsNoRetry() {
+        try (Shell shell = new Shell(directory)) {
+            assertThatThrownBy(() -> shell.sqoop("import-all-tables", login, "--warehouse-dir wh"))
+                    .hasMessageContaining("Imported 2 of 4 tables");
+            mendAndAddRows();
+            shell.skip(Duration.ofHours(24));
+
+            assertThatThrownBy(() -> shell.sqoop("import-all-tables", login, "--warehouse-dir wh"))
                     .hasMessageContainingAll("\n  b: ", "\n  d: ", "already exists");
         }
     }
