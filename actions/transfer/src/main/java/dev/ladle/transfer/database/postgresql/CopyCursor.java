@@ -17,6 +17,8 @@ import java.util.Objects;
 import org.postgresql.PGConnection;
 import org.postgresql.copy.CopyManager;
 import org.postgresql.copy.CopyOut;
+import org.postgresql.core.BaseConnection;
+import org.postgresql.core.QueryExecutor;
 
 /** Reads {@code COPY TO} in its binary format, which spares the server its formatting. Each message holds one row. */
 final class CopyCursor implements RowCursor {
@@ -36,8 +38,11 @@ final class CopyCursor implements RowCursor {
         kinds = types.stream().map(ColumnType::kind).toArray(Kind[]::new);
         CopyManager copies = connection.unwrap(PGConnection.class).getCopyAPI();
         String sql = "COPY (" + select + "\n) TO STDOUT (FORMAT binary)";
+        // Nothing may fail once the copy has begun: without a cursor to end it, the connection would wait for it for
+        // ever.
+        QueryExecutor executor = connection.unwrap(BaseConnection.class).getQueryExecutor();
         copy = Objects.requireNonNull(watchdog.awaiting(AWAITED, () -> copies.copyOut(sql)));
-        messages = new CopyMessages(connection, copy);
+        messages = new CopyMessages(executor, copy);
     }
 
     /** An expression whose binary form is the usual one for the column's kind. */

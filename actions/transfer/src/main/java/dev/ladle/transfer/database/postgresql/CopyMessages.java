@@ -3,12 +3,10 @@ package dev.ladle.transfer.database.postgresql;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
-import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.copy.CopyOut;
-import org.postgresql.core.BaseConnection;
 import org.postgresql.core.PGStream;
 import org.postgresql.core.QueryExecutor;
 import org.postgresql.core.QueryExecutorBase;
@@ -30,9 +28,9 @@ final class CopyMessages extends InputStream {
 
     private int left;
 
-    CopyMessages(Connection connection, CopyOut copy) throws SQLException {
+    CopyMessages(QueryExecutor executor, CopyOut copy) {
         this.copy = copy;
-        stream = streamOf(connection.unwrap(BaseConnection.class).getQueryExecutor());
+        stream = streamOf(executor);
     }
 
     private static @Nullable PGStream streamOf(QueryExecutor executor) {
