@@ -2,7 +2,6 @@ import dev.ladle.engine.Ladle;
 import dev.ladle.engine.run.RunReport;
 import dev.ladle.metastore.ProcessId;
 import dev.ladle.metastore.SerialMetastore;
-import dev.ladle.metastore.runs.Attempt;
 import dev.ladle.metastore.runs.AttemptStore;
 import dev.ladle.metastore.runs.RunKind;
 import dev.ladle.metastore.runs.RunStatus;

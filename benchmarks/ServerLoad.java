@@ -1,10 +1,8 @@
 import dev.ladle.engine.Ladle;
 import dev.ladle.engine.run.RunReport;
-import dev.ladle.engine.schedule.Timetable;
 import dev.ladle.metastore.runs.Run;
 import dev.ladle.metastore.runs.RunFilter;
 import dev.ladle.metastore.runs.RunStatus;
-import dev.ladle.metastore.schedules.Instance;
 import dev.ladle.metastore.schedules.InstanceStatus;
 import dev.ladle.metastore.schedules.InstanceStore;
 import dev.ladle.schema.time.Schedule;

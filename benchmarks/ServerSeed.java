@@ -1,11 +1,9 @@
 import dev.ladle.engine.Ladle;
 import dev.ladle.engine.application.Request;
-import dev.ladle.metastore.runs.Attempt;
 import dev.ladle.metastore.runs.AttemptStore;
 import dev.ladle.metastore.runs.RunKind;
 import dev.ladle.metastore.runs.RunStatus;
 import dev.ladle.metastore.runs.RunStore;
-import dev.ladle.metastore.schedules.Instance;
 import dev.ladle.metastore.schedules.InstanceStatus;
 import dev.ladle.metastore.schedules.InstanceStore;
 import java.io.IOException;

@@ -16,7 +16,7 @@
   <dependencies>
     <dependency>
       <groupId>dev.ladle</groupId>
-      <artifactId>ladle-secrets</artifactId>
+      <artifactId>ladle-engine</artifactId>
     </dependency>
     <dependency>
       <groupId>org.apache.hadoop</groupId>

@@ -1,6 +1,6 @@
 @import dev.ladle.app.console.activity.ActivityView
 @import dev.ladle.app.console.page.*
-@param Visit visit
+@param PageContext visit
 @param ActivityView view
 @template.parts.frame(visit = visit, title = "Activity", section = "activity", refresh = 10, content = @`
   <h1>Activity</h1>

@@ -1,6 +1,6 @@
 @import dev.ladle.app.console.page.*
 @import dev.ladle.app.console.schedules.BundleView
-@param Visit visit
+@param PageContext visit
 @param BundleView view
 !{var run = view.header().run();}
 @template.parts.frame(visit = visit, title = run.name(), section = "schedules", refresh = 5, content = @`
@@ -15,10 +15,10 @@
       </details>
     @endif
   `, facts = @`
-    @if(run.ended().isPresent())<div><dt>Ended</dt><dd>${Format.second(run.ended().get())}</dd></div>@endif
+    @if(run.ended().isPresent())<div><dt>Ended</dt><dd>${DisplayFormat.second(run.ended().get())}</dd></div>@endif
   `)
   @if(run.error().isPresent())
-    <div class="alert failed" id="failure">@template.parts.icon(State.FAILED)<p>${visit.redact(run, run.error().get())}</p></div>
+    <div class="alert failed" id="failure">@template.parts.icon(StatusBadge.FAILED)<p>${visit.redact(run, run.error().get())}</p></div>
   @endif
   <section class="card" id="coordinators">
     <header><h2>Coordinators</h2></header>

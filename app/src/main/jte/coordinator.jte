@@ -2,39 +2,39 @@
 @import dev.ladle.app.console.page.*
 @import dev.ladle.app.console.summary.RerunOffer
 @import dev.ladle.metastore.runs.*
-@param Visit visit
+@param PageContext visit
 @param CoordinatorView view
 !{Run run = view.header().run();}
 !{var outlook = view.outlook();}
 @template.parts.frame(visit = visit, title = run.name(), section = "schedules", refresh = view.header().refresh(), content = @`
   @template.parts.heading(visit = visit, header = view.header(), buttons = @`
-    @if(view.count(Group.FAILED) > 0 || run.status() == RunStatus.KILLED)
+    @if(view.count(StatusGroup.FAILED) > 0 || run.status() == RunStatus.KILLED)
       <details class="menu" id="rerun-failed">
-        <summary class="button primary" data-rerun>Rerun ${Format.count(view.count(Group.FAILED))} failed…</summary>
+        <summary class="button primary" data-rerun>Rerun ${DisplayFormat.count(view.count(StatusGroup.FAILED))} failed…</summary>
         <div class="stack">
           <p>Each continues at the action that failed.@if(run.status() == RunStatus.KILLED) The coordinator was killed, so its schedule is also taken up again.@endif</p>
-          @template.parts.rerun(visit = visit, offer = RerunOffer.of(run), label = "Rerun " + Format.count(view.count(Group.FAILED), "instance"))
+          @template.parts.rerun(visit = visit, offer = RerunOffer.of(run), label = "Rerun " + DisplayFormat.count(view.count(StatusGroup.FAILED), "instance"))
         </div>
       </details>
     @endif
   `, facts = @`
     <div><dt>Runs</dt><dd>${outlook.schedule()}</dd></div>
-    <div><dt>From, until</dt><dd>${Format.minute(outlook.start())} – ${Format.minute(outlook.end())}</dd></div>
+    <div><dt>From, until</dt><dd>${DisplayFormat.minute(outlook.start())} – ${DisplayFormat.minute(outlook.end())}</dd></div>
     <div><dt>At once</dt><dd>${outlook.controls().concurrency()}, ${outlook.controls().execution()}</dd></div>
   `)
   <section class="card" id="instances">
     <header>
       <nav class="tabs" aria-label="Status">
-        <a href="${view.address().without("status").href()}" aria-current="${view.group().isEmpty() ? "true" : null}">all ${Format.count(view.total())}</a>
-        @for(Group group : Group.values())
+        <a href="${view.address().without("status").href()}" aria-current="${view.group().isEmpty() ? "true" : null}">all ${DisplayFormat.count(view.total())}</a>
+        @for(StatusGroup group : StatusGroup.values())
           @if(view.count(group) > 0 || view.group().orElse(null) == group)
-            <a href="${view.address().with("status", Format.lower(group)).href()}" data-key="${group}" aria-current="${view.group().orElse(null) == group ? "true" : null}">@template.parts.icon(group.state())${Format.lower(group)} ${Format.count(view.count(group))}</a>
+            <a href="${view.address().with("status", DisplayFormat.lower(group)).href()}" data-key="${group}" aria-current="${view.group().orElse(null) == group ? "true" : null}">@template.parts.icon(group.state())${DisplayFormat.lower(group)} ${DisplayFormat.count(view.count(group))}</a>
           @endif
         @endfor
       </nav>
       @if(view.older().isPresent() || view.newer().isPresent())
         <form class="row push" action="${view.address().path()}">
-          @if(view.group().isPresent())<input type="hidden" name="status" value="${Format.lower(view.group().get())}">@endif
+          @if(view.group().isPresent())<input type="hidden" name="status" value="${DisplayFormat.lower(view.group().get())}">@endif
           <input type="date" name="from" aria-label="Go to a day" required>
           <button>Go</button>
           @if(view.older().isPresent())<a class="button" rel="prev" href="${view.older().get().href()}">‹ Older</a>@endif

@@ -1,11 +1,11 @@
 @import dev.ladle.app.console.definition.DefinitionView
 @import dev.ladle.app.console.page.*
-@param Visit visit
+@param PageContext visit
 @param DefinitionView view
 @template.parts.frame(visit = visit, title = "Definition of " + view.run().name(), content = @`
   <div class="stack">
     <nav class="crumbs" aria-label="Path">
-      <a href="${Address.run(view.run().id()).href()}">${Format.lower(view.run().kind())} ${Format.number(view.run().id())}</a> / definition
+      <a href="${PageLink.run(view.run().id()).href()}">${DisplayFormat.lower(view.run().kind())} ${DisplayFormat.number(view.run().id())}</a> / definition
     </nav>
     <h1>${view.run().name()}</h1>
   </div>

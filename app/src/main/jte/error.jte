@@ -1,5 +1,5 @@
 @import dev.ladle.app.console.page.*
-@param Visit visit
+@param PageContext visit
 @param ErrorView view
 @template.parts.frame(visit = visit, title = view.title(), content = @`
   <div class="card stack alone">

@@ -1,7 +1,7 @@
 @import dev.ladle.app.console.jobs.*
 @import dev.ladle.app.console.page.*
 @import dev.ladle.metastore.jobs.*
-@param Visit visit
+@param PageContext visit
 @param JobView view
 @template.parts.frame(visit = visit, title = view.title(), section = "jobs", refresh = 15, content = @`
   <div class="stack">
@@ -21,7 +21,7 @@
     <section class="card empty" id="unused"><h2>It has not run yet</h2><p>Rows and durations show here after the first <code>sqoop job --exec</code>.</p></section>
   @else
     <div class="halves" id="charts">
-      @for(Chart chart : view.charts())
+      @for(ExecutionChart chart : view.charts())
         @template.job.chart(chart)
       @endfor
     </div>
@@ -37,12 +37,12 @@
           <table class="list">
             <thead><tr><th>Started</th><th class="number">Result</th><th class="number">Duration</th><th>By</th></tr></thead>
             <tbody>
-            @for(Execution execution : view.executions())
+            @for(JobExecutionRecord execution : view.executions())
               <tr>
-                <td class="nowrap">@template.parts.icon(Executions.state(execution)) ${Format.second(execution.started())}</td>
-                <td class="number">${Executions.outcome(execution)}</td>
-                <td class="number">${Format.duration(Executions.taken(execution))}</td>
-                <td class="quiet">@if(Executions.link(execution).isPresent())<a data-item href="${Executions.link(execution).orElseThrow().href()}">${Format.number(execution.run().get())}</a>@else ${execution.run().orElse("command line")}@endif</td>
+                <td class="nowrap">@template.parts.icon(ExecutionRows.state(execution)) ${DisplayFormat.second(execution.started())}</td>
+                <td class="number">${ExecutionRows.outcome(execution)}</td>
+                <td class="number">${DisplayFormat.duration(ExecutionRows.taken(execution))}</td>
+                <td class="quiet">@if(ExecutionRows.link(execution).isPresent())<a data-item href="${ExecutionRows.link(execution).orElseThrow().href()}">${DisplayFormat.number(execution.run().get())}</a>@else ${execution.run().orElse("command line")}@endif</td>
               </tr>
             @endfor
             </tbody>
@@ -59,10 +59,10 @@
             <tbody>
             @for(CursorMove move : view.moves())
               <tr>
-                <td class="nowrap">${Format.second(move.changed())}</td>
+                <td class="nowrap">${DisplayFormat.second(move.changed())}</td>
                 <td><code>${move.lastValue().orElse("none")}</code></td>
-                <td class="number">@if(move.commit().isPresent())${Format.count(move.rows())}@endif</td>
-                <td class="quiet">@if(move.run().isPresent() && !JobStore.ofAnotherHome(move.run().get()))<a href="${Address.run(move.run().get()).href()}">${Format.number(move.run().get())}</a>@else${move.run().orElse(move.commit().isPresent() ? "command line" : "set by hand")}@endif</td>
+                <td class="number">@if(move.commit().isPresent())${DisplayFormat.count(move.rows())}@endif</td>
+                <td class="quiet">@if(move.run().isPresent() && !JobStore.ofAnotherHome(move.run().get()))<a href="${PageLink.run(move.run().get()).href()}">${DisplayFormat.number(move.run().get())}</a>@else${move.run().orElse(move.commit().isPresent() ? "command line" : "set by hand")}@endif</td>
               </tr>
             @endfor
             </tbody>

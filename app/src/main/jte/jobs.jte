@@ -1,7 +1,7 @@
 @import dev.ladle.app.console.jobs.*
 @import dev.ladle.app.console.page.*
 @import dev.ladle.metastore.jobs.*
-@param Visit visit
+@param PageContext visit
 @param JobsView view
 @template.parts.frame(visit = visit, title = "Saved jobs", section = "jobs", refresh = 15, content = @`
   <h1>Saved jobs</h1>
@@ -21,22 +21,22 @@
           @for(JobsView.Line line : view.lines())
             <tr data-key="${line.key()}">
               <td>
-                <a class="name" data-item href="${Address.job(line.key()).href()}">${line.job().map(JobName::name).orElse(Format.shortened(line.key(), 48))}</a>
+                <a class="name" data-item href="${PageLink.job(line.key()).href()}">${line.job().map(JobName::name).orElse(DisplayFormat.shortened(line.key(), 48))}</a>
                 <span class="quiet">${line.job().map(JobName::group).orElse("")}</span>
               </td>
-              <td><code>${Format.shortened(line.cursor().flatMap(cursor -> cursor.value().lastValue()).orElse(""), 60)}</code></td>
+              <td><code>${DisplayFormat.shortened(line.cursor().flatMap(cursor -> cursor.value().lastValue()).orElse(""), 60)}</code></td>
               <td class="quiet optional">@if(line.cursor().isPresent())@template.parts.ago(visit, line.cursor().get().changed())@endif</td>
               <td>
                 <div class="strip">
-                  @for(Execution execution : line.latest())
-                    !{String said = Format.second(execution.started()) + ": " + Executions.outcome(execution);}
-                    <a href="${Executions.link(execution).orElse(Address.job(line.key())).href()}" title="${said}" aria-label="${said}" tabindex="-1">@template.parts.icon(Executions.state(execution))</a>
+                  @for(JobExecutionRecord execution : line.latest())
+                    !{String said = DisplayFormat.second(execution.started()) + ": " + ExecutionRows.outcome(execution);}
+                    <a href="${ExecutionRows.link(execution).orElse(PageLink.job(line.key())).href()}" title="${said}" aria-label="${said}" tabindex="-1">@template.parts.icon(ExecutionRows.state(execution))</a>
                   @endfor
                 </div>
               </td>
               <td class="tight">
                 @if(line.last().isPresent())
-                  ${Executions.outcome(line.last().get())} <span class="quiet">@template.parts.ago(visit, line.last().get().ended())</span>
+                  ${ExecutionRows.outcome(line.last().get())} <span class="quiet">@template.parts.ago(visit, line.last().get().ended())</span>
                 @elseif(line.job().isPresent())
                   <span class="quiet">never</span>
                 @endif

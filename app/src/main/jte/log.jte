@@ -1,26 +1,26 @@
 @import dev.ladle.app.console.logs.*
 @import dev.ladle.app.console.page.*
-@param Visit visit
+@param PageContext visit
 @param LogView view
 !{var attempt = view.attempt();}
 !{LogExcerpt log = view.excerpt();}
 @template.parts.frame(visit = visit, title = "Log of " + attempt.node(), section = "runs", refresh = view.growing() ? 2 : 0, content = @`
   <div class="stack">
     <nav class="crumbs" aria-label="Path">
-      <a href="/runs">Runs</a> / <a href="${Address.node(view.run().id(), attempt.node()).href()}">${view.run().name()} ${Format.number(view.run().id())}</a> / log
+      <a href="/runs">Runs</a> / <a href="${PageLink.node(view.run().id(), attempt.node()).href()}">${view.run().name()} ${DisplayFormat.number(view.run().id())}</a> / log
     </nav>
     <div class="row">
       <h1>${attempt.node()} <span class="quiet">try ${attempt.number()}</span></h1>
-      @template.parts.badge(State.of(attempt.status()), attempt.status().name())
+      @template.parts.badge(StatusBadge.of(attempt.status()), attempt.status().name())
     </div>
   </div>
   <section class="card">
     <header>
       <span class="quiet">
         @if(log.start() == 0 && log.end() == log.size())
-          ${Format.count(log.lines().size(), "line")}
+          ${DisplayFormat.count(log.lines().size(), "line")}
         @else
-          Bytes ${Format.count(log.start())} to ${Format.count(log.end())} of ${Format.count(log.size())}
+          Bytes ${DisplayFormat.count(log.start())} to ${DisplayFormat.count(log.end())} of ${DisplayFormat.count(log.size())}
         @endif
       </span>
       <div class="row push">

@@ -1,12 +1,12 @@
 @import dev.ladle.app.console.login.LoginView
 @import dev.ladle.app.console.page.*
-@param Visit visit
+@param PageContext visit
 @param LoginView view
 @template.parts.frame(visit = visit, title = "Log in", content = @`
   <form class="card stack alone" method="post" action="/login">
     <h1>Log in</h1>
     @if(view.wrongToken())
-      <div class="alert failed" role="alert">@template.parts.icon(State.FAILED)<p>That token is not valid. It may have been revoked.</p></div>
+      <div class="alert failed" role="alert">@template.parts.icon(StatusBadge.FAILED)<p>That token is not valid. It may have been revoked.</p></div>
     @endif
     <input type="hidden" name="next" value="${view.next()}">
     <label class="stack">Token <input id="token" type="password" name="token" autocomplete="current-password" required autofocus></label>

@@ -1,19 +1,19 @@
 @import dev.ladle.app.console.overview.*
 @import dev.ladle.app.console.page.*
-@import dev.ladle.app.console.summary.Summary
+@import dev.ladle.app.console.summary.RunLine
 @import dev.ladle.metastore.jobs.CommitRecord
 @import dev.ladle.metastore.runs.Run
 @import dev.ladle.metastore.jobs.JobStore
-@param Visit visit
+@param PageContext visit
 @param OverviewView view
 @template.parts.frame(visit = visit, title = view.title(), section = "overview", refresh = 5, content = @`
   <h1>Overview</h1>
   @for(CommitRecord commit : view.unknownCommits())
     <div class="alert failed" data-key="${commit.id()}">
-      @template.parts.icon(State.FAILED)
+      @template.parts.icon(StatusBadge.FAILED)
       <div class="stack">
-        <h2>Nobody knows whether ${Format.count(commit.rows(), "row")} reached ${commit.destination()}</h2>
-        <p>${commit.reason().orElse("")}@if(JobStore.ofAnotherHome(commit.run())) See ${commit.node()} of ${commit.run()}.@elseif(!commit.run().isEmpty()) See <a href="${Address.node(commit.run(), commit.node()).href()}">${commit.node()}</a>.@endif</p>
+        <h2>Nobody knows whether ${DisplayFormat.count(commit.rows(), "row")} reached ${commit.destination()}</h2>
+        <p>${commit.reason().orElse("")}@if(JobStore.ofAnotherHome(commit.run())) See ${commit.node()} of ${commit.run()}.@elseif(!commit.run().isEmpty()) See <a href="${PageLink.node(commit.run(), commit.node()).href()}">${commit.node()}</a>.@endif</p>
         <p>Look at the destination, then run <code>ladle resolve ${commit.id()} --committed</code> or <code>--discard</code>.</p>
       </div>
     </div>
@@ -30,14 +30,14 @@
         <h2>Failed, and not rerun since</h2>
         <nav class="tabs push" aria-label="Period">
           @for(OverviewView.Period period : OverviewView.Period.values())
-            <a href="${Address.of("/").with("period", Format.lower(period)).href()}" aria-current="${period == view.period() ? "true" : null}">${period.label()}</a>
+            <a href="${PageLink.of("/").with("period", DisplayFormat.lower(period)).href()}" aria-current="${period == view.period() ? "true" : null}">${period.label()}</a>
           @endfor
         </nav>
       </header>
-      @for(Trouble trouble : view.troubles())
+      @for(FailureSummary trouble : view.troubles())
         @template.overview.trouble(visit, trouble)
       @else
-        <div class="empty">@template.parts.icon(State.SUCCEEDED)<h2>Nothing needs you</h2><p>No failure of the last ${view.period().label()} still stands.</p></div>
+        <div class="empty">@template.parts.icon(StatusBadge.SUCCEEDED)<h2>Nothing needs you</h2><p>No failure of the last ${view.period().label()} still stands.</p></div>
       @endfor
       @if(view.moreTroubles())
         <p class="foot">More have failed. <a href="/runs?status=failed">See all failed runs</a></p>
@@ -47,11 +47,11 @@
       <section class="card" id="live">
         <header><h2>Running now</h2>@if(view.moreLive())<a class="push" href="/runs?status=active">See all</a>@endif</header>
         <table class="list">
-          @for(Summary summary : view.live())
+          @for(RunLine summary : view.live())
             !{Run run = summary.run();}
             <tr data-key="${run.id()}">
-              <td class="tight" title="${run.status()}">@template.parts.icon(State.of(run.status()))<span class="unseen">${run.status()}</span></td>
-              <td><a class="name" data-item href="${Address.run(run.id()).href()}">${run.name()}</a> <span class="quiet">${Format.number(run.id())}</span><div class="why">@template.parts.working(summary)</div></td>
+              <td class="tight" title="${run.status()}">@template.parts.icon(StatusBadge.of(run.status()))<span class="unseen">${run.status()}</span></td>
+              <td><a class="name" data-item href="${PageLink.run(run.id()).href()}">${run.name()}</a> <span class="quiet">${DisplayFormat.number(run.id())}</span><div class="why">@template.parts.working(summary)</div></td>
               <td class="number quiet">${visit.elapsed(run.started(), run.ended())}</td>
             </tr>
           @else
@@ -64,8 +64,8 @@
         <table class="list">
           @for(Run run : view.succeeded())
             <tr data-key="${run.id()}">
-              <td class="tight">@template.parts.icon(State.SUCCEEDED)</td>
-              <td><a class="name" data-item href="${Address.run(run.id()).href()}">${run.name()}</a> <span class="quiet">${Format.number(run.id())}</span></td>
+              <td class="tight">@template.parts.icon(StatusBadge.SUCCEEDED)</td>
+              <td><a class="name" data-item href="${PageLink.run(run.id()).href()}">${run.name()}</a> <span class="quiet">${DisplayFormat.number(run.id())}</span></td>
               <td class="number quiet">${visit.elapsed(run.started(), run.ended())}</td>
               <td class="number quiet">@template.parts.ago(visit, run.ended().orElse(run.started()))</td>
             </tr>

@@ -1,8 +1,8 @@
 @import dev.ladle.app.console.page.*
 @import dev.ladle.app.console.runs.RunsView
-@import dev.ladle.app.console.summary.Summary
+@import dev.ladle.app.console.summary.RunLine
 @import dev.ladle.metastore.runs.*
-@param Visit visit
+@param PageContext visit
 @param RunsView view
 <%-- A search reads through all names, so it is not repeated unasked. --%>
 @template.parts.frame(visit = visit, title = "Runs", section = "runs", refresh = view.parameter("q").isEmpty() ? 5 : 0, content = @`
@@ -12,7 +12,7 @@
       <nav class="tabs" aria-label="Status">
         <a href="${view.address().without("status").href()}" aria-current="${view.standing().isEmpty() ? "true" : null}">all</a>
         @for(RunsView.Standing standing : RunsView.Standing.values())
-          <a href="${view.address().with("status", Format.lower(standing)).href()}" aria-current="${view.standing().orElse(null) == standing ? "true" : null}">${Format.lower(standing)}</a>
+          <a href="${view.address().with("status", DisplayFormat.lower(standing)).href()}" aria-current="${view.standing().orElse(null) == standing ? "true" : null}">${DisplayFormat.lower(standing)}</a>
         @endfor
       </nav>
       <form class="row push" action="/runs">
@@ -21,7 +21,7 @@
         <select name="kind" aria-label="Kind">
           <option value="">every kind</option>
           @for(RunKind kind : RunKind.values())
-            <option value="${Format.lower(kind)}" selected="${view.kind().orElse(null) == kind}">${Format.lower(kind)}s</option>
+            <option value="${DisplayFormat.lower(kind)}" selected="${view.kind().orElse(null) == kind}">${DisplayFormat.lower(kind)}s</option>
           @endfor
         </select>
         <label>started up to <input type="date" name="until" value="${view.parameter("until")}"></label>
@@ -41,16 +41,16 @@
         <table class="list wraps" id="runs">
           <thead><tr><th>Status</th><th>Name</th><th class="optional">Kind</th><th>Started</th><th class="number optional">Duration</th><th class="optional">User</th></tr></thead>
           <tbody>
-          @for(Summary summary : view.runs())
+          @for(RunLine summary : view.runs())
             !{Run run = summary.run();}
             <tr data-key="${run.id()}">
-              <td class="tight">@template.parts.badge(State.of(run.status()), run.status().name())</td>
+              <td class="tight">@template.parts.badge(StatusBadge.of(run.status()), run.status().name())</td>
               <td>
-                <a class="name" data-item href="${Address.run(run.id()).href()}">${run.name()}</a> <span class="quiet">${Format.number(run.id())}</span>
-                <div class="why">@if(summary.why().isPresent())${Format.shortened(summary.why().get(), 160)}@else@template.parts.working(summary)@endif</div>
+                <a class="name" data-item href="${PageLink.run(run.id()).href()}">${run.name()}</a> <span class="quiet">${DisplayFormat.number(run.id())}</span>
+                <div class="why">@if(summary.why().isPresent())${DisplayFormat.shortened(summary.why().get(), 160)}@else@template.parts.working(summary)@endif</div>
               </td>
-              <td class="tight quiet optional">${Format.lower(run.kind())}@if(run.parentId().isPresent()) of <a href="${Address.run(run.parentId().get()).href()}">${Format.number(run.parentId().get())}</a>@endif</td>
-              <td class="tight">${Format.second(run.started())}</td>
+              <td class="tight quiet optional">${DisplayFormat.lower(run.kind())}@if(run.parentId().isPresent()) of <a href="${PageLink.run(run.parentId().get()).href()}">${DisplayFormat.number(run.parentId().get())}</a>@endif</td>
+              <td class="tight">${DisplayFormat.second(run.started())}</td>
               <td class="tight number optional">${visit.elapsed(run.started(), run.ended())}</td>
               <td class="tight quiet optional">${run.user()}</td>
             </tr>

@@ -1,8 +1,8 @@
 @import dev.ladle.app.console.page.*
-@import dev.ladle.app.console.summary.Nodes
+@import dev.ladle.app.console.summary.NodeAttempts
 @import dev.ladle.app.console.workflow.*
 @import dev.ladle.metastore.runs.*
-@param Visit visit
+@param PageContext visit
 @param WorkflowView view
 !{Run run = view.run();}
 @template.parts.frame(visit = visit, title = run.name() + " " + run.status(), section = "runs", refresh = view.header().refresh(), content = @`
@@ -23,27 +23,27 @@
     @endif
   `, facts = @`
     <div><dt>Duration</dt><dd>${visit.elapsed(run.started(), run.ended())}</dd></div>
-    <div><dt>Actions</dt><dd>${Format.count(view.progress().succeeded())} succeeded@if(!view.failures().isEmpty()), ${view.failures().size()} failed@endif</dd></div>
+    <div><dt>Actions</dt><dd>${DisplayFormat.count(view.progress().succeeded())} succeeded@if(!view.failures().isEmpty()), ${view.failures().size()} failed@endif</dd></div>
     @if(view.progress().rows().isPresent())
-      <div><dt>Rows moved</dt><dd id="rows">${Format.count(view.progress().rows().getAsLong())}</dd></div>
+      <div><dt>Rows moved</dt><dd id="rows">${DisplayFormat.count(view.progress().rows().getAsLong())}</dd></div>
     @endif
-    <div><dt>History</dt><dd><a href="${Address.of("/runs").with("q", run.name()).with("kind", "workflow").href()}">Runs of this name</a></dd></div>
+    <div><dt>History</dt><dd><a href="${PageLink.of("/runs").with("q", run.name()).with("kind", "workflow").href()}">Runs of this name</a></dd></div>
   `)
-  @if(State.of(run.status()) == State.FAILED)
+  @if(StatusBadge.of(run.status()) == StatusBadge.FAILED)
     <div class="alert failed" id="failure">
-      @template.parts.icon(State.FAILED)
+      @template.parts.icon(StatusBadge.FAILED)
       <div class="stack">
-        @for(Attempt failure : view.failures().stream().limit(3).toList())
+        @for(NodeAttempt failure : view.failures().stream().limit(3).toList())
           <h2><a data-in-place href="${view.href(failure.node())}">${failure.node()}</a> failed</h2>
-          <pre>${Format.shortened(visit.redact(run, Nodes.error(failure)), 400)}</pre>
+          <pre>${DisplayFormat.shortened(visit.redact(run, NodeAttempts.error(failure)), 400)}</pre>
         @else
-          <pre>${Format.shortened(visit.redact(run, run.error().orElse(run.status().name())), 2000)}</pre>
+          <pre>${DisplayFormat.shortened(visit.redact(run, run.error().orElse(run.status().name())), 2000)}</pre>
         @endfor
         @if(view.failures().size() > 3)
-          <p class="quiet">and ${Format.count(view.failures().size() - 3, "more action")}</p>
+          <p class="quiet">and ${DisplayFormat.count(view.failures().size() - 3, "more action")}</p>
         @endif
-        @if(!view.failures().isEmpty() && run.error().filter(error -> !error.contains(Nodes.error(view.failures().get(0)))).isPresent())
-          <p class="quiet">The run ended with: ${Format.shortened(visit.redact(run, run.error().get()), 400)}</p>
+        @if(!view.failures().isEmpty() && run.error().filter(error -> !error.contains(NodeAttempts.error(view.failures().get(0)))).isPresent())
+          <p class="quiet">The run ended with: ${DisplayFormat.shortened(visit.redact(run, run.error().get()), 400)}</p>
         @endif
       </div>
     </div>

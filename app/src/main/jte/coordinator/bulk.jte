@@ -1,8 +1,8 @@
 @import dev.ladle.app.console.page.*
 @import dev.ladle.metastore.runs.Run
-@param Visit visit
+@param PageContext visit
 @param Run run
-<form class="foot row" id="bulk" method="post" action="${Address.run(run.id()).href()}/rerun">
+<form class="foot row" id="bulk" method="post" action="${PageLink.run(run.id()).href()}/rerun">
   <input type="hidden" name="key" value="${visit.formKey()}">
   <input type="hidden" name="back" value="${visit.address()}">
   <input type="hidden" name="choosing" value="yes">

@@ -1,10 +1,10 @@
 @import dev.ladle.app.console.coordinator.*
 @import dev.ladle.app.console.page.*
-@import dev.ladle.metastore.runs.Attempt
+@import dev.ladle.metastore.runs.NodeAttempt
 @import dev.ladle.metastore.runs.Run
-@param Visit visit
+@param PageContext visit
 @param Run coordinator
-@param Grid grid
+@param InstanceGrid grid
 <div class="scroll" data-start-right>
   <table class="grid">
     <caption class="unseen">A column for each instance, oldest first, and a row for each action</caption>
@@ -12,14 +12,14 @@
       <th scope="row" class="quiet">Nominal time</th>
       @for(int index = 0; index < grid.columns().size(); index++)
         !{var time = grid.columns().get(index).instance().nominalTime();}
-        <td>@if(grid.labelled(index))<span>${Format.day(time)}<br>${Format.clock(time)}</span>@endif</td>
+        <td>@if(grid.labelled(index))<span>${DisplayFormat.day(time)}<br>${DisplayFormat.clock(time)}</span>@endif</td>
       @endfor
     </tr>
     @if(grid.anyStarted())
       <tr class="durations" id="durations">
         <th scope="row" class="quiet">Duration, to ${grid.durations().ticks().get(grid.durations().ticks().size() - 1).label()}</th>
-        @for(Column column : grid.columns())
-          <td title="${column.taken().map(Format::duration).orElse(null)}">
+        @for(InstanceColumn column : grid.columns())
+          <td title="${column.taken().map(DisplayFormat::duration).orElse(null)}">
             <svg width="14" height="56" aria-hidden="true">
               @if(column.taken().isPresent())
                 !{int height = grid.barHeight(column.taken().get(), 54);}
@@ -32,34 +32,34 @@
     @endif
     <tr class="instances" id="states">
       <th scope="row">Instance ${grid.columns().get(0).instance().number()} – ${grid.columns().get(grid.columns().size() - 1).instance().number()}</th>
-      @for(Column column : grid.columns())
+      @for(InstanceColumn column : grid.columns())
         <td data-key="${column.instance().number()}"><a class="cell" data-item href="${column.href()}" title="${column.redacted(visit, coordinator).description()}">@template.parts.icon(column.state())</a></td>
       @endfor
     </tr>
     @for(String action : grid.actions())
       <tr class="action" data-key="${action}">
-        <th scope="row" title="${action}">${Format.abridged(action, 30)}</th>
-        @for(Column column : grid.columns())
-          !{Attempt attempt = column.actions().get(action);}
+        <th scope="row" title="${action}">${DisplayFormat.abridged(action, 30)}</th>
+        @for(InstanceColumn column : grid.columns())
+          !{NodeAttempt attempt = column.actions().get(action);}
           @if(attempt == null)
             <td class="gap"></td>
           @else
-            <td><a class="cell" tabindex="-1" href="${Address.node(column.instance().workflowId().orElseThrow(), action).href()}" title="${action}, ${Format.minute(column.instance().nominalTime())}: ${attempt.status()}, ${visit.elapsed(attempt.started(), attempt.outcome().map(outcome -> outcome.ended()))}">@template.parts.icon(State.of(attempt.status()))</a></td>
+            <td><a class="cell" tabindex="-1" href="${PageLink.node(column.instance().workflowId().orElseThrow(), action).href()}" title="${action}, ${DisplayFormat.minute(column.instance().nominalTime())}: ${attempt.status()}, ${visit.elapsed(attempt.started(), attempt.outcome().map(outcome -> outcome.ended()))}">@template.parts.icon(StatusBadge.of(attempt.status()))</a></td>
           @endif
         @endfor
       </tr>
     @endfor
     @if(grid.hiddenActions() > 0)
-      <tr id="hidden-actions"><th scope="row" class="quiet">and ${Format.count(grid.hiddenActions(), "more action")}</th></tr>
+      <tr id="hidden-actions"><th scope="row" class="quiet">and ${DisplayFormat.count(grid.hiddenActions(), "more action")}</th></tr>
     @endif
     @if(visit.operator())
       <tr id="choices">
         <th scope="row" class="quiet">Choose</th>
-        @for(Column column : grid.columns())
+        @for(InstanceColumn column : grid.columns())
           <%-- The key keeps a tick with its instance when a new one shifts the columns. --%>
           <td data-key="${column.instance().number()}">
             @if(column.instance().status().ended())
-              <input type="checkbox" form="bulk" name="instance" value="${column.instance().number()}" data-failed="${column.instance().status().unsuccessful() ? "true" : null}" aria-label="Choose instance ${column.instance().number()}, ${Format.minute(column.instance().nominalTime())}">
+              <input type="checkbox" form="bulk" name="instance" value="${column.instance().number()}" data-failed="${column.instance().status().unsuccessful() ? "true" : null}" aria-label="Choose instance ${column.instance().number()}, ${DisplayFormat.minute(column.instance().nominalTime())}">
             @endif
           </td>
         @endfor

@@ -1,6 +1,6 @@
 @import dev.ladle.app.console.coordinator.*
 @import dev.ladle.app.console.page.*
-@param Visit visit
+@param PageContext visit
 @param CoordinatorView view
 !{var notable = view.grid().notable();}
 !{var next = view.outlook().next().filter(step -> view.newer().isEmpty() && view.group().isEmpty());}
@@ -13,19 +13,19 @@
         <tbody>
         @if(next.isPresent())
           <tr id="next">
-            <td class="tight">@template.parts.badge(State.NONE, "NEXT")</td>
+            <td class="tight">@template.parts.badge(StatusBadge.NONE, "NEXT")</td>
             <td class="tight number">${next.get().name()}</td>
-            <td class="tight">${next.get().nominalTime().map(Format::minute).orElse("")}</td>
+            <td class="tight">${next.get().nominalTime().map(DisplayFormat::minute).orElse("")}</td>
             <td class="why">${visit.redact(view.header().run(), next.get().message().orElse(""))}</td>
           </tr>
         @endif
-        @for(Column column : notable)
+        @for(InstanceColumn column : notable)
           !{var instance = column.instance();}
           <tr id="instance-${instance.number()}">
             <td class="tight">@template.parts.badge(column.state(), instance.status().name())</td>
             <td class="tight number">${instance.number()}</td>
-            <td class="tight">@if(instance.workflowId().isPresent())<a href="${column.href()}">${Format.minute(instance.nominalTime())}</a>@else${Format.minute(instance.nominalTime())}@endif</td>
-            <td class="why">${Format.shortened(column.redacted(visit, view.header().run()).reason().orElse(""), 500)}</td>
+            <td class="tight">@if(instance.workflowId().isPresent())<a href="${column.href()}">${DisplayFormat.minute(instance.nominalTime())}</a>@else${DisplayFormat.minute(instance.nominalTime())}@endif</td>
+            <td class="why">${DisplayFormat.shortened(column.redacted(visit, view.header().run()).reason().orElse(""), 500)}</td>
           </tr>
         @endfor
         </tbody>

@@ -1,30 +1,30 @@
-@import dev.ladle.app.console.overview.Trouble
+@import dev.ladle.app.console.overview.FailureSummary
 @import dev.ladle.app.console.page.*
-@import dev.ladle.app.console.summary.Nodes
-@import dev.ladle.metastore.runs.Attempt
-@param Visit visit
-@param Trouble trouble
+@import dev.ladle.app.console.summary.NodeAttempts
+@import dev.ladle.metastore.runs.NodeAttempt
+@param PageContext visit
+@param FailureSummary trouble
 <article class="trouble" data-key="${trouble.run().id()}">
-  @template.parts.icon(State.FAILED)
+  @template.parts.icon(StatusBadge.FAILED)
   <div class="stack">
     <div class="row">
       <a class="name" data-item href="${trouble.address().href()}">${trouble.run().name()}</a>
       <span class="quiet">
-        ${Format.lower(trouble.run().kind())} ${Format.number(trouble.run().id())} ·
+        ${DisplayFormat.lower(trouble.run().kind())} ${DisplayFormat.number(trouble.run().id())} ·
         @if(trouble.count() > 0)
-          <a href="${trouble.address().with("status", "failed").href()}">${Format.count(trouble.count(), "instance")}</a>,
-          ${trouble.count() > 1 ? "the newest for" : "for"} ${Format.minute(trouble.instances().get(0).nominalTime())} ·
+          <a href="${trouble.address().with("status", "failed").href()}">${DisplayFormat.count(trouble.count(), "instance")}</a>,
+          ${trouble.count() > 1 ? "the newest for" : "for"} ${DisplayFormat.minute(trouble.instances().get(0).nominalTime())} ·
         @endif
         @template.parts.ago(visit, trouble.when())
       </span>
     </div>
-    @for(Attempt failure : trouble.failures().stream().limit(2).toList())
-      <pre class="error-text"><a href="${Address.node(trouble.workflow().orElseThrow().run().id(), failure.node()).href()}"><b>${failure.node()}</b></a>  ${Format.shortened(visit.redact(trouble.workflow().orElseThrow().run(), Nodes.error(failure)), 400)}</pre>
+    @for(NodeAttempt failure : trouble.failures().stream().limit(2).toList())
+      <pre class="error-text"><a href="${PageLink.node(trouble.workflow().orElseThrow().run().id(), failure.node()).href()}"><b>${failure.node()}</b></a>  ${DisplayFormat.shortened(visit.redact(trouble.workflow().orElseThrow().run(), NodeAttempts.error(failure)), 400)}</pre>
     @else
-      <pre class="error-text">${Format.shortened(trouble.error(visit), 400)}</pre>
+      <pre class="error-text">${DisplayFormat.shortened(trouble.error(visit), 400)}</pre>
     @endfor
     @if(trouble.failures().size() > 2)
-      <p class="quiet">and ${Format.count(trouble.failures().size() - 2, "more action")}</p>
+      <p class="quiet">and ${DisplayFormat.count(trouble.failures().size() - 2, "more action")}</p>
     @endif
   </div>
   @if(visit.operator())

@@ -1,4 +1,4 @@
-@import dev.ladle.app.console.page.State
-@param State state
+@import dev.ladle.app.console.page.StatusBadge
+@param StatusBadge state
 @param String text
 <span class="badge ${state.style()}">@template.parts.icon(state)${text}</span>

@@ -1,12 +1,12 @@
 @import dev.ladle.app.console.page.*
 @import gg.jte.Content
 <%-- A form that changes a run, and comes back to this page unless told where to go. --%>
-@param Visit visit
+@param PageContext visit
 @param String runId
 @param String verb
 @param String back = null
 @param Content content
-<form class="stack" method="post" action="${Address.run(runId).href()}/${verb}" data-key="${verb}">
+<form class="stack" method="post" action="${PageLink.run(runId).href()}/${verb}" data-key="${verb}">
   <input type="hidden" name="key" value="${visit.formKey()}">
   <input type="hidden" name="back" value="${back == null ? visit.address() : back}">
   ${content}

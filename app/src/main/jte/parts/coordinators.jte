@@ -1,29 +1,29 @@
 @import dev.ladle.app.console.page.*
 @import dev.ladle.app.console.schedules.ScheduleLine
-@import dev.ladle.metastore.schedules.Instance
-@param Visit visit
+@import dev.ladle.metastore.schedules.CoordinatorInstance
+@param PageContext visit
 @param java.util.List<ScheduleLine> lines
 <div class="scroll">
   <table class="list wraps">
     <thead><tr><th>Status</th><th>Name</th><th class="optional">Runs</th><th>Latest instances</th><th>Next</th></tr></thead>
     <tbody>
     @for(ScheduleLine line : lines)
-      !{Address address = Address.run(line.run().id());}
+      !{PageLink address = PageLink.run(line.run().id());}
       <tr data-key="${line.run().id()}">
-        <td class="tight">@template.parts.badge(State.of(line.run().status()), line.run().status().name())</td>
-        <td><a class="name" data-item href="${address.href()}">${line.run().name()}</a> <span class="quiet">${Format.number(line.run().id())}</span>
-          @if(line.run().abandoned())<div class="why">@template.parts.icon(State.WAITING) No process drives it, so nothing starts until it is resumed</div>@endif
+        <td class="tight">@template.parts.badge(StatusBadge.of(line.run().status()), line.run().status().name())</td>
+        <td><a class="name" data-item href="${address.href()}">${line.run().name()}</a> <span class="quiet">${DisplayFormat.number(line.run().id())}</span>
+          @if(line.run().abandoned())<div class="why">@template.parts.icon(StatusBadge.WAITING) No process drives it, so nothing starts until it is resumed</div>@endif
         </td>
         <td class="why optional">${line.outlook().map(outlook -> outlook.schedule()).orElse("a bundle of coordinators")}</td>
         <td>
           <div class="strip">
-            @for(Instance instance : line.latest())
-              !{String said = Format.minute(instance.nominalTime()) + ": " + instance.status();}
-              <a href="${instance.workflowId().map(Address::run).orElse(address).href()}" title="${said}" aria-label="${said}" tabindex="-1">@template.parts.icon(State.of(instance.status()))</a>
+            @for(CoordinatorInstance instance : line.latest())
+              !{String said = DisplayFormat.minute(instance.nominalTime()) + ": " + instance.status();}
+              <a href="${instance.workflowId().map(PageLink::run).orElse(address).href()}" title="${said}" aria-label="${said}" tabindex="-1">@template.parts.icon(StatusBadge.of(instance.status()))</a>
             @endfor
           </div>
         </td>
-        <td class="tight">@if(line.next().isPresent())${Format.minute(line.next().get())} <span class="quiet">${Format.relative(line.next().get(), visit.now())}</span>@endif</td>
+        <td class="tight">@if(line.next().isPresent())${DisplayFormat.minute(line.next().get())} <span class="quiet">${DisplayFormat.relative(line.next().get(), visit.now())}</span>@endif</td>
       </tr>
     @endfor
     </tbody>

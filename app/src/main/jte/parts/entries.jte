@@ -8,11 +8,11 @@
     <tbody>
     @for(AuditEntry entry : entries)
       <tr>
-        <td class="tight">${Format.second(entry.time())}</td>
+        <td class="tight">${DisplayFormat.second(entry.time())}</td>
         <td class="tight name">${entry.caller()}</td>
         <td class="tight">${entry.action()}</td>
-        <td class="tight">@if(Run.isId(entry.subject()))<a href="${Address.run(entry.subject()).href()}">${entry.subject()}</a>@else${entry.subject()}@endif</td>
-        <td class="why">${Format.shortened(entry.detail(), 200)}</td>
+        <td class="tight">@if(Run.isId(entry.subject()))<a href="${PageLink.run(entry.subject()).href()}">${entry.subject()}</a>@else${entry.subject()}@endif</td>
+        <td class="why">${DisplayFormat.shortened(entry.detail(), 200)}</td>
       </tr>
     @endfor
     </tbody>

@@ -1,6 +1,6 @@
 @import dev.ladle.app.console.page.*
 @import gg.jte.Content
-@param Visit visit
+@param PageContext visit
 @param String title
 @param String section = ""
 <%-- Seconds until the script fetches the page again; 0 for never. --%>
@@ -12,15 +12,15 @@
   <meta charset="utf-8">
   <meta name="viewport" content="width=device-width, initial-scale=1">
   <title>${title} · Ladle</title>
-  <link rel="icon" href="${Assets.ICON.href()}">
-  <link rel="stylesheet" href="${Assets.STYLE.href()}">
-  <script src="${Assets.SCRIPT.href()}"></script>
+  <link rel="icon" href="${StaticAssets.ICON.href()}">
+  <link rel="stylesheet" href="${StaticAssets.STYLE.href()}">
+  <script src="${StaticAssets.SCRIPT.href()}"></script>
 </head>
 <body>
 @template.parts.icons()
 <a class="skip" href="#main">Skip to the content</a>
 <header class="top">
-  <a class="brand" href="/"><img src="${Assets.ICON.href()}" width="24" height="24" alt="">Ladle</a>
+  <a class="brand" href="/"><img src="${StaticAssets.ICON.href()}" width="24" height="24" alt="">Ladle</a>
   @if(visit.loggedIn())
     <nav aria-label="Sections">
       <a href="/" aria-current="${section.equals("overview") ? "page" : null}">Overview</a>
@@ -51,7 +51,7 @@
   ${content}
 </main>
 @if(visit.notice().isPresent())
-  <p class="toast passing" role="status">${Format.shortened(visit.notice().get(), 120)}</p>
+  <p class="toast passing" role="status">${DisplayFormat.shortened(visit.notice().get(), 120)}</p>
 @endif
 <p id="stale" class="toast" role="alert" hidden>The server does not answer. This page may be out of date.</p>
 @if(visit.loggedIn())

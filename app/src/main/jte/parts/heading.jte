@@ -1,10 +1,10 @@
 @import dev.ladle.app.console.page.*
-@import dev.ladle.app.console.summary.Header
+@import dev.ladle.app.console.summary.RunHeader
 @import dev.ladle.metastore.runs.*
 @import gg.jte.Content
 <%-- The top of a run's page. Each kind of run adds its own buttons and facts. --%>
-@param Visit visit
-@param Header header
+@param PageContext visit
+@param RunHeader header
 @param Content buttons
 @param Content facts
 !{Run run = header.run();}
@@ -16,16 +16,16 @@
       <a href="/schedules">Schedules</a>
     @endif
     @for(Run above : header.ancestors())
-      / <a href="${Address.run(above.id()).href()}">${above.name()}</a>
+      / <a href="${PageLink.run(above.id()).href()}">${above.name()}</a>
       @if(above.kind() == RunKind.COORDINATOR && header.instance().isPresent())
-        / instance ${header.instance().get().number()}, ${Format.minute(header.instance().get().nominalTime())}
+        / instance ${header.instance().get().number()}, ${DisplayFormat.minute(header.instance().get().nominalTime())}
       @endif
     @endfor
-    / ${Format.lower(run.kind())} ${Format.number(run.id())}
+    / ${DisplayFormat.lower(run.kind())} ${DisplayFormat.number(run.id())}
   </nav>
   <div class="row">
     <h1>${run.name()}</h1>
-    <span id="status">@template.parts.badge(State.of(run.status()), run.status().name())</span>
+    <span id="status">@template.parts.badge(StatusBadge.of(run.status()), run.status().name())</span>
     @if(visit.operator())
       <div class="row push actions">
         ${buttons}
@@ -34,26 +34,26 @@
     @endif
   </div>
   <dl class="facts">
-    <div><dt>${run.reruns() == 0 ? "Started" : "Rerun " + run.reruns() + " started"}</dt><dd>${Format.second(run.started())} <span class="quiet">${Format.relative(run.started(), visit.now())}</span></dd></div>
+    <div><dt>${run.reruns() == 0 ? "Started" : "Rerun " + run.reruns() + " started"}</dt><dd>${DisplayFormat.second(run.started())} <span class="quiet">${DisplayFormat.relative(run.started(), visit.now())}</span></dd></div>
     ${facts}
-    <div><dt>Given</dt><dd><a href="${Address.definition(run.id()).href()}">Definition and properties</a></dd></div>
+    <div><dt>Given</dt><dd><a href="${PageLink.definition(run.id()).href()}">Definition and properties</a></dd></div>
     <div><dt>User</dt><dd>${run.user()}</dd></div>
     <div><dt>Id</dt><dd><code>${run.id()}</code></dd></div>
   </dl>
 </div>
 @if(run.killRequested())
-  <div class="alert waiting" id="dying">@template.parts.icon(State.WAITING)<p>It is being killed, and ends once its actions have stopped.</p></div>
+  <div class="alert waiting" id="dying">@template.parts.icon(StatusBadge.WAITING)<p>It is being killed, and ends once its actions have stopped.</p></div>
 @elseif(run.status() == RunStatus.RUNNING && run.abandoned())
-  <div class="alert waiting" id="abandoned">@template.parts.icon(State.WAITING)<p>The process that ran it is gone. Resume continues it on this server.</p></div>
+  <div class="alert waiting" id="abandoned">@template.parts.icon(StatusBadge.WAITING)<p>The process that ran it is gone. Resume continues it on this server.</p></div>
 @endif
 @if(!header.missedDeadlines().isEmpty())
   !{var misses = header.missedDeadlines();}
   <div class="alert waiting" id="deadlines">
-    @template.parts.icon(State.WAITING)
+    @template.parts.icon(StatusBadge.WAITING)
     <div class="stack">
-      <h2>${Format.count(misses.size(), "missed deadline")}</h2>
+      <h2>${DisplayFormat.count(misses.size(), "missed deadline")}</h2>
       @for(SlaMiss miss : misses.subList(Math.max(0, misses.size() - 3), misses.size()))
-        <p>${miss.event()}@if(!miss.subject().isEmpty()) of ${miss.subject()}@endif, due ${Format.second(miss.due())}</p>
+        <p>${miss.event()}@if(!miss.subject().isEmpty()) of ${miss.subject()}@endif, due ${DisplayFormat.second(miss.due())}</p>
       @endfor
     </div>
   </div>

@@ -1,3 +1,3 @@
-@import dev.ladle.app.console.page.State
-@param State state
+@import dev.ladle.app.console.page.StatusBadge
+@param StatusBadge state
 <svg class="icon ${state.style()}" aria-hidden="true"><use href="#i-${state.style()}"/></svg>

@@ -1,7 +1,7 @@
 @import dev.ladle.app.console.logs.LogExcerpt
-@import dev.ladle.app.console.page.Visit
+@import dev.ladle.app.console.page.PageContext
 @import dev.ladle.metastore.runs.Run
-@param Visit visit
+@param PageContext visit
 @param Run run
 @param LogExcerpt excerpt
 @param String key

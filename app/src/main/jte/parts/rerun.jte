@@ -1,6 +1,6 @@
 @import dev.ladle.app.console.page.*
 @import dev.ladle.app.console.summary.RerunOffer
-@param Visit visit
+@param PageContext visit
 @param RerunOffer offer
 @param String label
 @param String back = null

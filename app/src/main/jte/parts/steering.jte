@@ -1,6 +1,6 @@
 @import dev.ladle.app.console.page.*
 @import dev.ladle.metastore.runs.*
-@param Visit visit
+@param PageContext visit
 @param Run run
 @if(!run.status().ended() && !run.killRequested())
   @if(run.status() == RunStatus.PREP)
@@ -19,7 +19,7 @@
         @else
           <p>Stops all running workflows, and ends the schedule: no more instances are created.</p>
         @endif
-        <button class="danger">Kill this ${Format.lower(run.kind())}</button>
+        <button class="danger">Kill this ${DisplayFormat.lower(run.kind())}</button>
       `)
     </div>
   </details>

@@ -1,5 +1,5 @@
-@import dev.ladle.app.console.summary.Header
-@param Header header
+@import dev.ladle.app.console.summary.RunHeader
+@param RunHeader header
 @if(!header.activity().isEmpty())
   <section class="card" id="activity">
     <header><h2>Who did what</h2></header>

@@ -1,22 +1,22 @@
-@import dev.ladle.app.console.graph.Drawing
+@import dev.ladle.app.console.graph.GraphDrawing
 @import dev.ladle.app.console.page.*
 @import dev.ladle.app.console.workflow.*
 @param WorkflowView view
 <section class="card" id="graph">
   @if(view.graph().isEmpty())
     <header><h2>Graph</h2></header>
-    <p class="empty">This workflow has more than ${Graph.MOST_NODES} nodes, which is too many to draw. The timeline lists its actions.</p>
+    <p class="empty">This workflow has more than ${WorkflowGraphView.MOST_NODES} nodes, which is too many to draw. The timeline lists its actions.</p>
   @else
-    !{Graph graph = view.graph().get();}
-    !{Drawing drawing = graph.drawing();}
-    !{Address here = view.address().with("node", view.panel().name());}
+    !{WorkflowGraphView graph = view.graph().get();}
+    !{GraphDrawing drawing = graph.drawing();}
+    !{PageLink here = view.address().with("node", view.panel().name());}
     <header>
       <h2>Graph</h2>
       <label class="push"><input type="checkbox" id="fit"> Fit</label>
       @if(view.allErrors())
         <a data-in-place href="${here.without("errors").href()}">Hide unused error paths</a>
       @elseif(graph.hiddenErrors() > 0)
-        <a data-in-place href="${here.with("errors", "all").href()}">Show ${Format.count(graph.hiddenErrors(), "unused error path")}</a>
+        <a data-in-place href="${here.with("errors", "all").href()}">Show ${DisplayFormat.count(graph.hiddenErrors(), "unused error path")}</a>
       @endif
     </header>
     <div class="graph">
@@ -27,11 +27,11 @@
           @endfor
         </defs>
         <g id="edges">
-          @for(Drawing.Line line : drawing.lines())
+          @for(GraphDrawing.Line line : drawing.lines())
             <path class="edge${line.error() ? " error" : ""}${line.taken() ? " taken" : ""}${line.head() ? " head" : ""}" d="${line.path()}"/>
           @endfor
         </g>
-        @for(Drawing.Box box : drawing.boxes())
+        @for(GraphDrawing.Box box : drawing.boxes())
           !{GraphNode node = graph.node(box);}
           !{int width = box.shape().width();}
           !{int height = box.shape().height();}

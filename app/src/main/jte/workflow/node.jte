@@ -1,9 +1,9 @@
 @import dev.ladle.app.console.page.*
-@import dev.ladle.app.console.summary.Nodes
+@import dev.ladle.app.console.summary.NodeAttempts
 @import dev.ladle.app.console.workflow.*
 @import dev.ladle.metastore.runs.*
-@import dev.ladle.engine.workflow.Steps
-@param Visit visit
+@import dev.ladle.engine.workflow.AttemptSteps
+@param PageContext visit
 @param WorkflowView view
 !{NodePanel panel = view.panel();}
 !{Run run = view.run();}
@@ -12,7 +12,7 @@
     <h2>${panel.name()}</h2>
     <span class="quiet">${panel.kind()}</span>
     @if(panel.shown().isPresent())
-      !{Effort effort = panel.shown().get();}
+      !{AttemptView effort = panel.shown().get();}
       @template.parts.badge(effort.state(), effort.status())
     @endif
     @if(visit.operator() && run.status().ended() && panel.action().isPresent() && panel.shown().isPresent())
@@ -31,24 +31,24 @@
   <div class="body stack">
     @if(panel.attempts().size() > 1)
       <nav class="tabs" id="attempts" aria-label="Attempts">
-        @for(Effort effort : panel.attempts())
+        @for(AttemptView effort : panel.attempts())
           <a data-in-place href="${view.href(effort.attempt())}" title="${effort.attempt().status()}" aria-current="${effort.equals(panel.shown().orElse(null)) ? "true" : null}">@template.parts.icon(effort.state())try ${effort.attempt().number()}</a>
         @endfor
       </nav>
     @endif
     <dl class="facts" id="node-facts">
       @if(panel.shown().isPresent())
-        !{Effort effort = panel.shown().get();}
-        !{Attempt attempt = effort.attempt();}
-        <div><dt>Started</dt><dd>${Format.second(attempt.started())}</dd></div>
-        @if(Steps.isAction(attempt))<div><dt>Duration</dt><dd>${Format.duration(effort.taken())}</dd></div>@endif
+        !{AttemptView effort = panel.shown().get();}
+        !{NodeAttempt attempt = effort.attempt();}
+        <div><dt>Started</dt><dd>${DisplayFormat.second(attempt.started())}</dd></div>
+        @if(AttemptSteps.isAction(attempt))<div><dt>Duration</dt><dd>${DisplayFormat.duration(effort.taken())}</dd></div>@endif
         @if(effort.rows().isPresent())<div><dt>${attempt.outcome().isPresent() ? "Rows" : "Rows so far"}</dt><dd>${effort.rowsText()}</dd></div>@endif
         @if(effort.cursor().isPresent())<div><dt>Cursor</dt><dd>${effort.cursor().get()}</dd></div>@endif
-        @if(attempt.outcome().flatMap(Outcome::retryAt).isPresent())
-          <div><dt>Next try</dt><dd>${Format.second(attempt.outcome().get().retryAt().get())}</dd></div>
+        @if(attempt.outcome().flatMap(AttemptOutcome::retryAt).isPresent())
+          <div><dt>Next try</dt><dd>${DisplayFormat.second(attempt.outcome().get().retryAt().get())}</dd></div>
         @endif
         @if(attempt.externalId().filter(Run::isId).isPresent())
-          <div><dt>Sub-workflow</dt><dd><a href="${Address.run(attempt.externalId().get()).href()}">${Format.number(attempt.externalId().get())}</a></dd></div>
+          <div><dt>Sub-workflow</dt><dd><a href="${PageLink.run(attempt.externalId().get()).href()}">${DisplayFormat.number(attempt.externalId().get())}</a></dd></div>
         @elseif(attempt.externalId().isPresent())
           <div><dt>External id</dt><dd><code>${attempt.externalId().get()}</code></dd></div>
         @endif
@@ -60,22 +60,22 @@
       @endif
       @if(panel.node().isPresent())
         !{int line = panel.node().get().place().line();}
-        <div><dt>Defined at</dt><dd><a href="${Address.definition(run.id()).href()}#line-${line}">line ${line}</a></dd></div>
+        <div><dt>Defined at</dt><dd><a href="${PageLink.definition(run.id()).href()}#line-${line}">line ${line}</a></dd></div>
       @endif
     </dl>
     @if(panel.shown().isEmpty())
       <p class="empty">The run ${run.status().ended() ? "did not reach" : "has not reached"} this node.</p>
     @else
-      !{Attempt attempt = panel.shown().get().attempt();}
+      !{NodeAttempt attempt = panel.shown().get().attempt();}
       @if(attempt.failure().isPresent())
         <h3 id="error-title">${panel.kind().equals("kill") ? "Message" : "Error"} <span class="quiet">code ${attempt.failure().get().code()}</span></h3>
-        <pre class="error-text" id="error" tabindex="0">${Format.shortened(visit.redact(run, Nodes.error(attempt)), 20_000)}</pre>
+        <pre class="error-text" id="error" tabindex="0">${DisplayFormat.shortened(visit.redact(run, NodeAttempts.error(attempt)), 20_000)}</pre>
       @endif
       @if(panel.log().isPresent())
         !{var log = panel.log().get();}
         <div class="row" id="log-title">
-          <h3>Log @if(log.start() > 0)<span class="quiet">its last ${Format.count(log.lines().size(), "line")}</span>@endif</h3>
-          @if(log.size() > 0)<a class="push" href="${Address.log(run.id(), attempt.node(), attempt.number()).href()}">Open the whole log</a>@endif
+          <h3>Log @if(log.start() > 0)<span class="quiet">its last ${DisplayFormat.count(log.lines().size(), "line")}</span>@endif</h3>
+          @if(log.size() > 0)<a class="push" href="${PageLink.log(run.id(), attempt.node(), attempt.number()).href()}">Open the whole log</a>@endif
         </div>
         @if(log.size() == 0)
           <p class="quiet">This attempt ${attempt.outcome().isPresent() ? "wrote nothing" : "has written nothing yet"}.</p>

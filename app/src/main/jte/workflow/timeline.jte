@@ -1,7 +1,7 @@
 @import dev.ladle.app.console.page.*
 @import dev.ladle.app.console.workflow.*
 @param WorkflowView view
-!{Timeline timeline = view.timeline();}
+!{ActionTimeline timeline = view.timeline();}
 @if(!timeline.passes().isEmpty())
   <section class="card" id="timeline">
     <header><h2>Timeline</h2></header>
@@ -12,31 +12,31 @@
           <th>Action</th><th class="number">Duration</th><th class="number">Rows</th>
           <th class="track">
             <svg height="14" role="img" aria-label="Time since the start">
-              @for(Scale.Tick tick : timeline.scale().ticks())
-                <text class="tick" x="${Format.percent(tick.share())}" y="11" text-anchor="middle">${tick.label()}</text>
+              @for(ChartAxis.Tick tick : timeline.scale().ticks())
+                <text class="tick" x="${DisplayFormat.percent(tick.share())}" y="11" text-anchor="middle">${tick.label()}</text>
               @endfor
             </svg>
           </th>
         </tr>
         </thead>
-        @for(Timeline.Pass pass : timeline.passes())
+        @for(ActionTimeline.Pass pass : timeline.passes())
           <tbody data-key="${pass.number()}">
           @if(timeline.rerun())
-            <tr><th colspan="4" scope="rowgroup">${pass.number() == 0 ? "First run" : "Rerun " + pass.number()}, ${Format.second(pass.started())}</th></tr>
+            <tr><th colspan="4" scope="rowgroup">${pass.number() == 0 ? "First run" : "Rerun " + pass.number()}, ${DisplayFormat.second(pass.started())}</th></tr>
           @endif
-          @for(Effort effort : pass.efforts())
+          @for(AttemptView effort : pass.efforts())
             !{var attempt = effort.attempt();}
             <tr data-key="${attempt.position()}">
               <td class="nowrap">
                 @template.parts.icon(effort.state())
-                <a class="name" data-in-place href="${view.href(attempt)}" title="${attempt.node()}">${Format.abridged(attempt.node(), 48)}</a>
-                <span class="quiet">@if(attempt.number() > 1)try ${attempt.number()} @endif<span class="${effort.state() == State.SUCCEEDED ? "unseen" : null}">${attempt.status()}</span></span>
+                <a class="name" data-in-place href="${view.href(attempt)}" title="${attempt.node()}">${DisplayFormat.abridged(attempt.node(), 48)}</a>
+                <span class="quiet">@if(attempt.number() > 1)try ${attempt.number()} @endif<span class="${effort.state() == StatusBadge.SUCCEEDED ? "unseen" : null}">${attempt.status()}</span></span>
               </td>
-              <td class="number">${Format.duration(effort.taken())}</td>
+              <td class="number">${DisplayFormat.duration(effort.taken())}</td>
               <td class="number">${effort.rowsText()}</td>
               <td class="track">
                 <svg height="32" class="${effort.state().style()}" aria-hidden="true">
-                  @for(Scale.Tick tick : timeline.scale().ticks())<line class="rule" x1="${Format.percent(tick.share())}" x2="${Format.percent(tick.share())}" y2="32"/>@endfor
+                  @for(ChartAxis.Tick tick : timeline.scale().ticks())<line class="rule" x1="${DisplayFormat.percent(tick.share())}" x2="${DisplayFormat.percent(tick.share())}" y2="32"/>@endfor
                   !{String start = timeline.at(pass.offset(effort));}
                   <%-- The pin shows an attempt that is too short for a bar. --%>
                   <line class="pin" x1="${start}" x2="${start}" y1="9" y2="23"/>
@@ -50,7 +50,7 @@
       </table>
     </div>
     @if(timeline.leftOut() > 0)
-      <p class="foot quiet">${Format.count(timeline.leftOut(), "earlier attempt")} not shown. <code>ladle show ${view.run().id()}</code> lists all.</p>
+      <p class="foot quiet">${DisplayFormat.count(timeline.leftOut(), "earlier attempt")} not shown. <code>ladle show ${view.run().id()}</code> lists all.</p>
     @endif
   </section>
 @endif

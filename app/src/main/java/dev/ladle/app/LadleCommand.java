@@ -17,7 +17,7 @@ import dev.ladle.app.runs.SubmitCommand;
 import dev.ladle.app.runs.SuspendCommand;
 import dev.ladle.app.server.ServerCommand;
 import dev.ladle.app.sqoop.MigrateCommand;
-import dev.ladle.app.sqoop.SqoopCommand;
+import dev.ladle.app.sqoop.SqoopLauncher;
 import dev.ladle.app.sqoop.VerifyCommand;
 import dev.ladle.app.store.BackupCommand;
 import dev.ladle.app.store.ConnectionsCommand;
@@ -25,9 +25,9 @@ import dev.ladle.app.store.CursorsCommand;
 import dev.ladle.app.store.ResolveCommand;
 import dev.ladle.app.store.RestoreCommand;
 import dev.ladle.app.store.SecretsCommand;
-import dev.ladle.app.terminal.Invocation;
+import dev.ladle.app.terminal.CliInvocation;
 import dev.ladle.engine.error.Failures;
-import dev.ladle.engine.secrets.Masker;
+import dev.ladle.engine.secrets.SecretMasker;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
@@ -72,21 +72,21 @@ public final class LadleCommand {
     private LadleCommand() {}
 
     /** Returns the exit code. */
-    public static int execute(Invocation invocation, String... arguments) {
-        if (arguments.length > 0 && arguments[0].equals(SqoopCommand.NAME)) {
-            return new SqoopCommand(invocation).execute(List.of(arguments).subList(1, arguments.length));
+    public static int execute(CliInvocation invocation, String... arguments) {
+        if (arguments.length > 0 && arguments[0].equals(SqoopLauncher.NAME)) {
+            return new SqoopLauncher(invocation).execute(List.of(arguments).subList(1, arguments.length));
         }
         LadleCommand root = new LadleCommand();
         CommandLine line = with(root, needed(commands(invocation), arguments));
         line.getCommandSpec().version("Ladle " + LadleCommand.class.getPackage().getImplementationVersion());
-        Masker masker = new Masker();
+        SecretMasker masker = new SecretMasker();
         masker.concealInWords(List.of(arguments));
         return line.setOut(invocation.out())
                 .setErr(invocation.err())
                 .setExpandAtFiles(false)
                 .setCaseInsensitiveEnumValuesAllowed(true)
                 .setUsageHelpWidth(100)
-                .setParameterExceptionHandler((misuse, given) -> Misuse.explain(misuse, masker))
+                .setParameterExceptionHandler((misuse, given) -> UsageErrors.explain(misuse, masker))
                 .setExecutionExceptionHandler((failure, command, parsed) -> {
                     boolean trace = root.verbose || !Failures.expected(failure);
                     invocation
@@ -104,12 +104,12 @@ public final class LadleCommand {
         return line;
     }
 
-    private static List<Object> commands(Invocation invocation) {
+    private static List<Object> commands(CliInvocation invocation) {
         return List.of(
                 new RunCommand(invocation),
                 new ValidateCommand(invocation),
                 new PlanCommand(invocation),
-                new SqoopCommand(invocation),
+                new SqoopLauncher(invocation),
                 new MigrateCommand(invocation),
                 new RunsCommand(invocation),
                 new ShowCommand(invocation),

@@ -2,7 +2,7 @@ package dev.ladle.app;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.ladle.app.terminal.Invocation;
+import dev.ladle.app.terminal.CliInvocation;
 import java.io.PrintWriter;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
@@ -16,10 +16,10 @@ public final class Main {
     private Main() {}
 
     public static void main(String[] arguments) {
-        HeadStart.begin();
+        LibraryPreloader.begin();
         // Drivers log to standard error, where Ladle reports the same faults in its own words.
         LogManager.getLogManager().reset();
-        Invocation invocation = new Invocation(
+        CliInvocation invocation = new CliInvocation(
                 System.getenv(),
                 new PrintWriter(System.out, true, UTF_8),
                 new PrintWriter(System.err, true, UTF_8),

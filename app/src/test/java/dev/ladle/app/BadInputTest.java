@@ -2,7 +2,7 @@ package dev.ladle.app;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.ladle.app.terminal.Invocation;
+import dev.ladle.app.terminal.CliInvocation;
 import dev.ladle.testing.TestDatabase;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -122,8 +122,8 @@ class BadInputTest {
 
     private int ladle(String... arguments) {
         PrintWriter both = new PrintWriter(output);
-        try (Invocation invocation =
-                new Invocation(Map.of("LADLE_HOME", directory.resolve("home").toString()), both, both, false)) {
+        try (CliInvocation invocation =
+                new CliInvocation(Map.of("LADLE_HOME", directory.resolve("home").toString()), both, both, false)) {
             return LadleCommand.execute(invocation, arguments);
         }
     }

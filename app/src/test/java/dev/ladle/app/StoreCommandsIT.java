@@ -6,10 +6,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.ladle.metastore.H2Metastore;
 import dev.ladle.metastore.ProcessId;
-import dev.ladle.metastore.jobs.Claim;
 import dev.ladle.metastore.jobs.CommitRecord;
 import dev.ladle.metastore.jobs.CommitState;
 import dev.ladle.metastore.jobs.JobStore;
+import dev.ladle.metastore.jobs.LeaseRequest;
 import dev.ladle.testing.TestDatabase;
 import dev.ladle.testing.TestFiles;
 import java.io.OutputStream;
@@ -71,7 +71,7 @@ class StoreCommandsIT {
         try (H2Metastore metastore = new H2Metastore(bin.home(), Map.of())) {
             JobStore jobs = new JobStore(metastore, Clock.systemUTC());
             Optional<String> none = Optional.empty();
-            jobs.leases().acquire(new Claim("token", "table", none, ProcessId.current(), "", Duration.ZERO));
+            jobs.leases().acquire(new LeaseRequest("token", "table", none, ProcessId.current(), "", Duration.ZERO));
             jobs.commits()
                     .put(
                             "token",

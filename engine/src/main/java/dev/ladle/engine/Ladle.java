@@ -2,52 +2,52 @@ package dev.ladle.engine;
 
 import dev.ladle.engine.action.ActionType;
 import dev.ladle.engine.action.Workplace;
-import dev.ladle.engine.application.Applications;
-import dev.ladle.engine.application.Definitions;
+import dev.ladle.engine.application.ApplicationLocator;
+import dev.ladle.engine.application.DefinitionService;
 import dev.ladle.engine.application.Request;
-import dev.ladle.engine.background.Background;
+import dev.ladle.engine.background.BackgroundRunner;
 import dev.ladle.engine.error.LadleException;
-import dev.ladle.engine.files.Cluster;
-import dev.ladle.engine.files.Scope;
-import dev.ladle.engine.inspection.Inspector;
-import dev.ladle.engine.run.Audit;
-import dev.ladle.engine.run.Driver;
+import dev.ladle.engine.files.HadoopSiteSettings;
+import dev.ladle.engine.files.PathScope;
+import dev.ladle.engine.inspection.RunInspector;
+import dev.ladle.engine.run.AuditedChange;
 import dev.ladle.engine.run.GuardedListener;
-import dev.ladle.engine.run.Purger;
 import dev.ladle.engine.run.Rerun;
+import dev.ladle.engine.run.RunDriver;
 import dev.ladle.engine.run.RunFiles;
 import dev.ladle.engine.run.RunListener;
+import dev.ladle.engine.run.RunPurger;
 import dev.ladle.engine.run.RunReport;
+import dev.ladle.engine.run.RunSupervisor;
 import dev.ladle.engine.run.Step;
 import dev.ladle.engine.run.Submission;
-import dev.ladle.engine.run.Supervisor;
 import dev.ladle.engine.schedule.BundleDriver;
 import dev.ladle.engine.schedule.CoordinatorDriver;
 import dev.ladle.engine.schedule.InstanceChanges;
 import dev.ladle.engine.schedule.ScheduleChanges;
-import dev.ladle.engine.secrets.DriverLogs;
-import dev.ladle.engine.settings.JobStoreChoice;
-import dev.ladle.engine.settings.MetastoreChoice;
+import dev.ladle.engine.secrets.DriverLogFilter;
+import dev.ladle.engine.settings.JobStoreFactory;
+import dev.ladle.engine.settings.MetastoreFactory;
 import dev.ladle.engine.settings.SettingSources;
 import dev.ladle.engine.settings.Settings;
 import dev.ladle.engine.task.Monitor;
-import dev.ladle.engine.validation.Validator;
+import dev.ladle.engine.validation.DefinitionValidator;
 import dev.ladle.engine.validation.Verdict;
 import dev.ladle.engine.workflow.WorkflowDriver;
-import dev.ladle.engine.workplace.Command;
 import dev.ladle.engine.workplace.Installation;
 import dev.ladle.engine.workplace.RehearsalStores;
+import dev.ladle.engine.workplace.StandaloneCommand;
 import dev.ladle.metastore.ProcessId;
 import dev.ladle.metastore.SerialMetastore;
 import dev.ladle.metastore.access.AuditEntry;
 import dev.ladle.metastore.jobs.JobStore;
-import dev.ladle.metastore.runs.Notices;
 import dev.ladle.metastore.runs.Run;
+import dev.ladle.metastore.runs.RunChangeNotices;
 import dev.ladle.metastore.runs.RunFilter;
 import dev.ladle.metastore.runs.RunKind;
 import dev.ladle.metastore.runs.RunStore;
 import dev.ladle.metastore.runs.SlaStore;
-import dev.ladle.schema.xml.Schemas;
+import dev.ladle.schema.xml.SchemaValidator;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
@@ -89,39 +89,40 @@ public final class Ladle implements AutoCloseable {
 
     private final SerialMetastore metastore;
     private final Installation installation;
-    private final Scope scope = new Scope(
+    private final PathScope scope = new PathScope(
             System.getProperty("user.name"), Path.of("").toAbsolutePath().toString(), Optional.empty());
-    private final Schemas schemas = new Schemas();
+    private final SchemaValidator schemas = new SchemaValidator();
     private final RunStore runs;
-    private final Supervisor supervisor;
+    private final RunSupervisor supervisor;
     private final CoordinatorDriver coordinators;
-    private final Map<RunKind, Driver> drivers = new EnumMap<>(RunKind.class);
+    private final Map<RunKind, RunDriver> drivers = new EnumMap<>(RunKind.class);
     private final ReadWriteLock inUse = new ReentrantReadWriteLock();
-    private final Set<Command> commands = ConcurrentHashMap.newKeySet();
+    private final Set<StandaloneCommand> commands = ConcurrentHashMap.newKeySet();
 
-    private volatile @Nullable Background background;
+    private volatile @Nullable BackgroundRunner background;
 
     private Ladle(Path home, Map<String, String> environment, Clock clock, List<ActionType> moreTypes) {
-        DriverLogs.maskUrls();
+        DriverLogFilter.maskUrls();
         Settings settings = SettingSources.load(home, environment);
-        metastore = MetastoreChoice.open(home, settings, environment);
-        JobStore jobs = JobStoreChoice.open(home, settings, environment, metastore, clock);
+        metastore = MetastoreFactory.open(home, settings, environment);
+        JobStore jobs = JobStoreFactory.open(home, settings, environment, metastore, clock);
         Map<String, ActionType> types = new HashMap<>();
         ServiceLoader.load(ActionType.class, Ladle.class.getClassLoader())
                 .forEach(type -> types.put(type.name(), type));
         moreTypes.forEach(type -> types.put(type.name(), type));
         installation = new Installation(
                 home,
-                MetastoreChoice.withoutSecrets(environment),
+                MetastoreFactory.withoutSecrets(environment),
                 settings,
                 clock,
                 metastore,
                 jobs,
                 new RehearsalStores(jobs, environment, clock),
-                new Cluster(environment, settings),
+                new HadoopSiteSettings(environment, settings),
                 types);
         runs = new RunStore(metastore, clock, ProcessId.current());
-        supervisor = new Supervisor(new Notices(metastore), runs, kind -> Objects.requireNonNull(drivers.get(kind)));
+        supervisor = new RunSupervisor(
+                new RunChangeNotices(metastore), runs, kind -> Objects.requireNonNull(drivers.get(kind)));
         WorkflowDriver workflows = new WorkflowDriver(installation, runs, supervisor, schemas);
         coordinators = new CoordinatorDriver(installation, runs, supervisor, schemas, workflows);
         drivers.put(RunKind.WORKFLOW, workflows);
@@ -229,12 +230,12 @@ public final class Ladle implements AutoCloseable {
 
     /** Deletes the runs that ended before a time, with their logs, and returns their number. Cursors stay. */
     public int purge(Instant before) {
-        return new Purger(installation, runs).runs(before);
+        return new RunPurger(installation, runs).runs(before);
     }
 
     /** Deletes only the logs of the runs that ended before a time, and returns the number of those runs. */
     public int purgeLogs(Instant before) {
-        return new Purger(installation, runs).logs(before);
+        return new RunPurger(installation, runs).logs(before);
     }
 
     /** Says what {@link #run} would do, and does nothing. */
@@ -245,18 +246,18 @@ public final class Ladle implements AutoCloseable {
 
     /** Checks a definition, or all below a directory, without touching a database or cluster. */
     public List<Verdict> validate(Path path, Map<String, String> properties) {
-        return new Validator(
+        return new DefinitionValidator(
                         schemas,
                         supervisor::driver,
                         scope,
-                        new Applications(installation, scope).supplied(),
+                        new ApplicationLocator(installation, scope).supplied(),
                         properties)
                 .validate(path);
     }
 
     /** Does work outside any workflow, in the current directory. Messages and failures come back masked. */
     public <T> T command(Monitor monitor, Function<Workplace, T> work) {
-        Command command = new Command(installation, scope);
+        StandaloneCommand command = new StandaloneCommand(installation, scope);
         commands.add(command);
         try {
             return command.run(monitor, work);
@@ -266,18 +267,19 @@ public final class Ladle implements AutoCloseable {
     }
 
     /** Drives runs without making the caller wait, as a server does. It can be started once, and stops with the engine. */
-    public synchronized Background background(RunListener listener) {
+    public synchronized BackgroundRunner background(RunListener listener) {
         if (background != null) {
             throw new IllegalStateException("the engine already drives runs in the background");
         }
         metastore.expectLongUse();
-        Background started = new Background(installation.metastore(), runs, supervisor, new GuardedListener(listener));
+        BackgroundRunner started =
+                new BackgroundRunner(installation.metastore(), runs, supervisor, new GuardedListener(listener));
         background = started;
         return started;
     }
 
-    public Definitions definitions() {
-        return new Definitions(installation, scope, supervisor, schemas);
+    public DefinitionService definitions() {
+        return new DefinitionService(installation, scope, supervisor, schemas);
     }
 
     public ScheduleChanges scheduleChanges() {
@@ -294,8 +296,8 @@ public final class Ladle implements AutoCloseable {
     }
 
     /** Searches runs, and reads the parts of one. */
-    public Inspector inspector() {
-        return new Inspector(installation, runs);
+    public RunInspector inspector() {
+        return new RunInspector(installation, runs);
     }
 
     /** The home directory, settings, clock and stores. */
@@ -317,7 +319,7 @@ public final class Ladle implements AutoCloseable {
             finishElsewhere(this::stop);
             return;
         }
-        Optional.ofNullable(background).ifPresent(Background::close);
+        Optional.ofNullable(background).ifPresent(BackgroundRunner::close);
         supervisor.close();
         commands.forEach(command -> command.stop(COMMAND_PATIENCE));
     }
@@ -346,8 +348,8 @@ public final class Ladle implements AutoCloseable {
         new Thread(stopping, "ladle-stop").start();
     }
 
-    private Audit audit(String action, String detail) {
-        return new Audit(metastore, installation.clock(), AuditEntry.localCaller(), action, detail);
+    private AuditedChange audit(String action, String detail) {
+        return new AuditedChange(metastore, installation.clock(), AuditEntry.localCaller(), action, detail);
     }
 
     private Submission locate(Request request) {

@@ -30,11 +30,11 @@ public final class H2Metastore extends SerialMetastore {
 
     private final Path directory;
     private final StoreLock lock;
-    private final DatabaseFile file;
+    private final H2DatabaseFile file;
 
     private @Nullable Jdbi jdbi;
     private @Nullable Connection connection;
-    private volatile @Nullable OpenDatabase database;
+    private volatile @Nullable H2Session database;
     private @Nullable Future<?> watch;
     private long openedAt;
     private long usedAt;
@@ -52,7 +52,7 @@ public final class H2Metastore extends SerialMetastore {
         super(home, environment);
         directory = home.toAbsolutePath().resolve("metastore");
         lock = new StoreLock(directory, patience);
-        file = new DatabaseFile(directory);
+        file = new H2DatabaseFile(directory);
     }
 
     /** Does nothing, because each commit has waited for the disk. */
@@ -63,7 +63,7 @@ public final class H2Metastore extends SerialMetastore {
     @Override
     public void expectLongUse() {
         tidying = every(TIDY, () -> {
-            OpenDatabase open = database;
+            H2Session open = database;
             if (open != null && System.nanoTime() - usedAt > TURN.toNanos()) {
                 try {
                     open.compactALittle();
@@ -187,15 +187,15 @@ public final class H2Metastore extends SerialMetastore {
         return System.currentTimeMillis() - sign.toFile().lastModified() > SILENCE.toMillis();
     }
 
-    private OpenDatabase open() throws IOException {
+    private H2Session open() throws IOException {
         acquire();
         closeIfFailed();
-        OpenDatabase open = database;
+        H2Session open = database;
         if (open == null) {
             connection = file.open();
             // One Jdbi outlives the connections, as it is costly to set up and keeps parsed statements.
             jdbi = jdbi != null ? jdbi : Jdbi.create(() -> Objects.requireNonNull(connection));
-            open = new OpenDatabase(jdbi.open(), file);
+            open = new H2Session(jdbi.open(), file);
             database = open;
         }
         return open;
@@ -220,7 +220,7 @@ public final class H2Metastore extends SerialMetastore {
 
     /** The next use opens the file again, and works if the fault is over. */
     private void closeIfFailed() {
-        OpenDatabase open = database;
+        H2Session open = database;
         if (open != null && open.failed()) {
             closeDatabase();
         }
@@ -228,7 +228,7 @@ public final class H2Metastore extends SerialMetastore {
 
     private void closeDatabase() {
         closeSnapshots();
-        OpenDatabase open = database;
+        H2Session open = database;
         database = null;
         // Another process may restore a backup, with other keys, before this one's next turn.
         forgetKeys();

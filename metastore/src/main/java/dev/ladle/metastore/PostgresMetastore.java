@@ -233,8 +233,8 @@ public final class PostgresMetastore extends SerialMetastore {
             boolean made = open.select("SELECT to_regclass('flyway_schema_history') IS NOT NULL")
                     .mapTo(Boolean.class)
                     .one();
-            if (!made || !Migrations.upToDate(open.getConnection(), location)) {
-                Migrations.flyway()
+            if (!made || !SchemaMigrations.upToDate(open.getConnection(), location)) {
+                SchemaMigrations.flyway()
                         .dataSource(new SingleTransaction(open.getConnection()))
                         .schemas(SCHEMA)
                         .load()

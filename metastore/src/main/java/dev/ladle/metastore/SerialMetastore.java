@@ -36,10 +36,10 @@ public abstract sealed class SerialMetastore implements Metastore permits H2Meta
     private final Set<Thread> hurried = ConcurrentHashMap.newKeySet();
     private final Set<Thread> looking = ConcurrentHashMap.newKeySet();
     private final GroupCommit transactions;
-    private final Snapshots snapshots = new Snapshots();
+    private final SnapshotReadConnection snapshots = new SnapshotReadConnection();
 
     private final MasterKey masterKey;
-    private final ChoreExecutor executor;
+    private final PeriodicTaskExecutor executor;
     private volatile @Nullable Thread storeThread;
     private volatile @Nullable KeyRing keys;
     private @Nullable Handle underWay;
@@ -49,7 +49,7 @@ public abstract sealed class SerialMetastore implements Metastore permits H2Meta
 
     SerialMetastore(Path home, Map<String, String> environment) {
         masterKey = MasterKey.ofMetastore(home, environment);
-        executor = new ChoreExecutor(work -> {
+        executor = new PeriodicTaskExecutor(work -> {
             Thread thread = new Thread(work, "ladle-metastore");
             thread.setDaemon(true);
             storeThread = thread;

@@ -21,7 +21,7 @@ class ReleasedMigrationsTest {
         "V4__access.sql, 5a3940fe8dc7813ef569de50f41df12fea3b2ae41e5742d5f9256a39d46073d2"
     })
     void aReleasedScriptKeepsItsBytes(String name, String sha256) throws Exception {
-        try (InputStream script = Migrations.class.getResourceAsStream("migrations/" + name)) {
+        try (InputStream script = SchemaMigrations.class.getResourceAsStream("migrations/" + name)) {
             assertThat(script)
                     .as("%s is released, and must keep its name", name)
                     .isNotNull();

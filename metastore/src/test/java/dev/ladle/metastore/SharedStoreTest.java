@@ -139,7 +139,7 @@ class SharedStoreTest {
                                 .mapTo(Integer.class)
                                 .one());
 
-        assertThat(newest).isEqualTo(Migrations.VERSION);
+        assertThat(newest).isEqualTo(SchemaMigrations.VERSION);
     }
 
     static void increment(Metastore store) {

@@ -35,7 +35,7 @@ public final class SecretFinder {
     private final List<Pattern> logins;
 
     /** Where a {@code name=value} stands in a text. The value may be empty. */
-    public record Parameter(Span name, Span value) {}
+    public record Parameter(TextSpan name, TextSpan value) {}
 
     private SecretFinder(boolean wholeUrl) {
         this.wholeUrl = wholeUrl;
@@ -56,11 +56,11 @@ public final class SecretFinder {
     }
 
     /** Where the passwords are. Where one may end at either of two places, there is a span for each. */
-    public List<Span> find(String text) {
-        List<Span> found = new ArrayList<>();
+    public List<TextSpan> find(String text) {
+        List<TextSpan> found = new ArrayList<>();
         if (text.contains("=")) {
             for (Parameter parameter : parameters(text, SecretNames::isSecret)) {
-                Span value = parameter.value();
+                TextSpan value = parameter.value();
                 if (value.end() > value.start()
                         && SecretNames.isSecret(parameter.name().of(text), value.of(text))
                         && !ONLY_REFERENCE.matcher(value.of(text)).matches()) {
@@ -71,7 +71,7 @@ public final class SecretFinder {
         }
         if (text.contains("@")) {
             for (Pattern login : logins) {
-                login.matcher(text).results().forEach(match -> found.add(new Span(match.start(1), match.end(1))));
+                login.matcher(text).results().forEach(match -> found.add(new TextSpan(match.start(1), match.end(1))));
             }
         }
         return found;
@@ -85,8 +85,8 @@ public final class SecretFinder {
         while (next.find(from)) {
             from = next.end();
             if (wanted.test(next.group(1))) {
-                Span value = new Span(from, valueEnd(text, from, separators(text, next.start())));
-                parameters.add(new Parameter(new Span(next.start(), next.end(1)), value));
+                TextSpan value = new TextSpan(from, valueEnd(text, from, separators(text, next.start())));
+                parameters.add(new Parameter(new TextSpan(next.start(), next.end(1)), value));
                 from = value.end();
             }
         }
@@ -94,12 +94,12 @@ public final class SecretFinder {
     }
 
     /** In {@code PGPASSWORD=abc;psql} the password does end at the separator. */
-    private static void addFirstPart(String text, Parameter parameter, List<Span> found) {
-        Span value = parameter.value();
+    private static void addFirstPart(String text, Parameter parameter, List<TextSpan> found) {
+        TextSpan value = parameter.value();
         String separators = separators(text, parameter.name().start());
         for (int at = enclosedEnd(text, value.start()); at < value.end(); at++) {
             if (at > value.start() && separators.indexOf(text.charAt(at)) >= 0) {
-                found.add(new Span(value.start(), at));
+                found.add(new TextSpan(value.start(), at));
                 return;
             }
         }

@@ -11,7 +11,7 @@ import dev.ladle.schema.xml.DocumentKind;
 import dev.ladle.schema.xml.Element;
 import dev.ladle.schema.xml.Place;
 import dev.ladle.schema.xml.Problem;
-import dev.ladle.schema.xml.Schemas;
+import dev.ladle.schema.xml.SchemaValidator;
 import dev.ladle.schema.xml.XmlReader;
 import java.time.Instant;
 import java.util.List;
@@ -19,7 +19,7 @@ import java.util.Map;
 
 /** Builds small definitions for tests. */
 public final class Definitions {
-    public static final Schemas SCHEMAS = new Schemas();
+    public static final SchemaValidator SCHEMAS = new SchemaValidator();
     public static final Place HERE = new Place("test.xml", 3, 7);
 
     private Definitions() {}

@@ -14,19 +14,19 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.ladle.schema.expression.Evaluator;
+import dev.ladle.schema.expression.ExpressionEvaluator;
 import dev.ladle.schema.properties.JobProperties;
 import dev.ladle.schema.properties.PropertyFiles;
 import dev.ladle.schema.time.ProcessingZone;
 import dev.ladle.schema.time.TimeSettings;
-import dev.ladle.schema.workflow.ForkJoins;
-import dev.ladle.schema.workflow.Node;
+import dev.ladle.schema.workflow.ForkJoinValidator;
 import dev.ladle.schema.workflow.Workflow;
 import dev.ladle.schema.workflow.WorkflowExpressions;
-import dev.ladle.schema.workflow.WorkflowGraph;
+import dev.ladle.schema.workflow.WorkflowGraphValidator;
+import dev.ladle.schema.workflow.WorkflowNode;
 import dev.ladle.schema.xml.DocumentKind;
 import dev.ladle.schema.xml.Element;
-import dev.ladle.schema.xml.Schemas;
+import dev.ladle.schema.xml.SchemaValidator;
 import dev.ladle.schema.xml.XmlReader;
 import java.nio.charset.Charset;
 import java.util.List;
@@ -38,7 +38,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** The untidy things that published Oozie applications hold. */
 class OdditiesTest {
-    private static final Evaluator EVALUATOR =
+    private static final ExpressionEvaluator EVALUATOR =
             WorkflowExpressions.beforeRun(Map.of("a", "A", "n", "1", "a.b", "dotted"));
 
     private static String command(String text) {
@@ -138,7 +138,7 @@ class OdditiesTest {
     void killMayComeFirstOrBeAbsent() {
         assertThat(workflow("<kill name='k'><message>m</message></kill>" + action("a", "end", "k"))
                         .node("k"))
-                .isInstanceOf(Node.Kill.class);
+                .isInstanceOf(WorkflowNode.Kill.class);
         assertThat(read(workflowXml(action("a", "end", "end")).replaceAll("<kill.*</kill>", ""))
                         .nodes())
                 .hasSize(3);
@@ -146,14 +146,15 @@ class OdditiesTest {
 
     @Test
     void okAndErrorMayLeadToOneNode() {
-        assertThat(ForkJoins.check(workflow(action("a", "b", "b") + action("b", "end", "end"))))
+        assertThat(ForkJoinValidator.check(workflow(action("a", "b", "b") + action("b", "end", "end"))))
                 .isEmpty();
     }
 
     @Test
     void unreachableNodesAreNotChecked() {
-        assertThat(WorkflowGraph.reachable(workflow(action("a", "end", "fail") + action("old", "gone", "old"))))
-                .extracting(Node::name)
+        assertThat(WorkflowGraphValidator.reachable(
+                        workflow(action("a", "end", "fail") + action("old", "gone", "old"))))
+                .extracting(WorkflowNode::name)
                 .containsExactly(":start:", "a", "fail", "end");
     }
 
@@ -187,7 +188,7 @@ class OdditiesTest {
     void aSitesOwnActionIsValidAndMarked() {
         Workflow workflow = workflow(
                 "<action name='a'><command xmlns='uri:custom:command-action:0.1'><x/></command><ok to='end'/><error to='fail'/></action>");
-        assertThat(Schemas.isForeign(workflow.actions().get(0).body())).isTrue();
+        assertThat(SchemaValidator.isForeign(workflow.actions().get(0).body())).isTrue();
     }
 
     @Test
@@ -285,9 +286,11 @@ class OdditiesTest {
 
     @Test
     void trueMayBeCapitalised() {
-        assertThat(ForkJoins.enabled(Map.of(ForkJoins.PROPERTY, "False"))).isFalse();
-        assertThat(Evaluator.of(Map.of("on", "True")).test("${on}", HERE)).isTrue();
-        assertThat(Evaluator.of(Map.of("on", "True")).test("${on == true and on}", HERE))
+        assertThat(ForkJoinValidator.enabled(Map.of(ForkJoinValidator.PROPERTY, "False")))
+                .isFalse();
+        assertThat(ExpressionEvaluator.of(Map.of("on", "True")).test("${on}", HERE))
+                .isTrue();
+        assertThat(ExpressionEvaluator.of(Map.of("on", "True")).test("${on == true and on}", HERE))
                 .isTrue();
     }
 

@@ -1,14 +1,14 @@
 package dev.ladle.sqoop;
 
 import dev.ladle.engine.action.Workplace;
+import dev.ladle.sqoop.arguments.Argument;
 import dev.ladle.sqoop.arguments.OptionsFiles;
-import dev.ladle.sqoop.arguments.Word;
-import dev.ladle.sqoop.console.Console;
+import dev.ladle.sqoop.console.UserConsole;
 import dev.ladle.sqoop.host.Transfers;
-import dev.ladle.sqoop.options.LocalFiles;
-import dev.ladle.sqoop.tools.Call;
-import dev.ladle.sqoop.tools.Tools;
-import dev.ladle.transfer.exporting.OpenExports;
+import dev.ladle.sqoop.options.LocalPathResolver;
+import dev.ladle.sqoop.tools.ToolDispatcher;
+import dev.ladle.sqoop.tools.ToolInvocation;
+import dev.ladle.transfer.load.OpenExports;
 import dev.ladle.transfer.verify.Verification;
 import java.util.List;
 import java.util.Optional;
@@ -17,9 +17,9 @@ import java.util.stream.Stream;
 /** Runs Sqoop command lines. */
 public final class Sqoop {
     private final Workplace workplace;
-    private final Console console;
+    private final UserConsole console;
 
-    public Sqoop(Workplace workplace, Console console) {
+    public Sqoop(Workplace workplace, UserConsole console) {
         this.workplace = workplace;
         this.console = console;
     }
@@ -31,8 +31,9 @@ public final class Sqoop {
      * @throws LadleException for all that a user can mend
      */
     public void run(List<String> arguments) {
-        List<Word> words = OptionsFiles.expand(Word.numbered(arguments), new LocalFiles(workplace)::forReading);
-        Tools.run(Call.of(words, workplace, console, Optional.empty()));
+        List<Argument> words =
+                OptionsFiles.expand(Argument.numbered(arguments), new LocalPathResolver(workplace)::forReading);
+        ToolDispatcher.run(ToolInvocation.of(words, workplace, console, Optional.empty()));
     }
 
     /**
@@ -53,7 +54,8 @@ public final class Sqoop {
     private Verification verify(List<String> arguments, int listed, boolean repair) {
         List<String> command =
                 Stream.concat(Stream.of("job", "--exec"), arguments.stream()).toList();
-        return Tools.verify(Call.of(Word.numbered(command), workplace, console, Optional.empty()), listed, repair);
+        return ToolDispatcher.verify(
+                ToolInvocation.of(Argument.numbered(command), workplace, console, Optional.empty()), listed, repair);
     }
 
     /** The ids of the exports whose process is gone, and whose transaction may not have ended. */
@@ -70,7 +72,8 @@ public final class Sqoop {
     public void settleExport(String commit, List<String> login) {
         List<String> command =
                 Stream.concat(Stream.of("list-tables"), login.stream()).toList();
-        List<Word> words = OptionsFiles.expand(Word.numbered(command), new LocalFiles(workplace)::forReading);
-        Tools.settleExport(Call.of(words, workplace, console, Optional.empty()), commit);
+        List<Argument> words =
+                OptionsFiles.expand(Argument.numbered(command), new LocalPathResolver(workplace)::forReading);
+        ToolDispatcher.settleExport(ToolInvocation.of(words, workplace, console, Optional.empty()), commit);
     }
 }

@@ -1,16 +1,16 @@
 package dev.ladle.sqoop;
 
 import dev.ladle.engine.action.Workplace;
-import dev.ladle.engine.files.Cluster;
-import dev.ladle.engine.files.Scope;
+import dev.ladle.engine.files.HadoopSiteSettings;
+import dev.ladle.engine.files.PathScope;
 import dev.ladle.engine.settings.Settings;
 import dev.ladle.engine.task.Monitor;
-import dev.ladle.engine.workplace.Command;
 import dev.ladle.engine.workplace.Installation;
 import dev.ladle.engine.workplace.RehearsalStores;
+import dev.ladle.engine.workplace.StandaloneCommand;
 import dev.ladle.metastore.H2Metastore;
 import dev.ladle.metastore.jobs.JobStore;
-import dev.ladle.sqoop.console.Console;
+import dev.ladle.sqoop.console.UserConsole;
 import dev.ladle.testing.TestDatabase;
 import java.nio.file.Path;
 import java.time.Clock;
@@ -76,7 +76,7 @@ public final class Shell implements AutoCloseable {
                         : Arrays.stream(argument.toString().split(" ")))
                 .toList();
         StringBuilder out = new StringBuilder();
-        Console console = new Console() {
+        UserConsole console = new UserConsole() {
             @Override
             public void println(String line) {
                 out.append(line).append('\n');
@@ -109,7 +109,7 @@ public final class Shell implements AutoCloseable {
                 metastore,
                 jobs(),
                 new RehearsalStores(jobs(), environment, clock),
-                new Cluster(environment),
+                new HadoopSiteSettings(environment),
                 Map.of());
         Monitor monitor = new Monitor() {
             @Override
@@ -125,7 +125,8 @@ public final class Shell implements AutoCloseable {
             @Override
             public void rows(long added) {}
         };
-        return new Command(installation, new Scope("etl", directory.toString(), Optional.empty())).run(monitor, work);
+        return new StandaloneCommand(installation, new PathScope("etl", directory.toString(), Optional.empty()))
+                .run(monitor, work);
     }
 
     @Override

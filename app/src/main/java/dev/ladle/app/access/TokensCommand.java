@@ -1,8 +1,8 @@
 package dev.ladle.app.access;
 
-import dev.ladle.app.terminal.Invocation;
-import dev.ladle.app.terminal.Table;
-import dev.ladle.app.terminal.Text;
+import dev.ladle.app.terminal.CliInvocation;
+import dev.ladle.app.terminal.TerminalFormat;
+import dev.ladle.app.terminal.TextTable;
 import dev.ladle.metastore.Metastore;
 import dev.ladle.metastore.access.AuditEntry;
 import dev.ladle.metastore.access.AuditStore;
@@ -25,9 +25,9 @@ import picocli.CommandLine.Parameters;
             "  ladle tokens revoke deploy"
         })
 public final class TokensCommand implements Runnable {
-    private final Invocation invocation;
+    private final CliInvocation invocation;
 
-    public TokensCommand(Invocation invocation) {
+    public TokensCommand(CliInvocation invocation) {
         this.invocation = invocation;
     }
 
@@ -39,8 +39,8 @@ public final class TokensCommand implements Runnable {
     @Command(name = "list", description = "List the named tokens.")
     void list() {
         List<StoredToken> named = tokens().named();
-        Table table = new Table("NAME", "ROLE", "CREATED");
-        named.forEach(token -> table.add(token.name(), describe(token.role()), Text.time(token.created())));
+        TextTable table = new TextTable("NAME", "ROLE", "CREATED");
+        named.forEach(token -> table.add(token.name(), describe(token.role()), TerminalFormat.time(token.created())));
         table.print(invocation.out());
         if (named.isEmpty()) {
             invocation
@@ -72,9 +72,9 @@ public final class TokensCommand implements Runnable {
         });
     }
 
-    private String audited(String action, String name, String detail, Function<Tokens, String> change) {
+    private String audited(String action, String name, String detail, Function<TokenService, String> change) {
         Metastore metastore = invocation.ladle().metastore();
-        Tokens tokens = tokens();
+        TokenService tokens = tokens();
         String result = metastore.transaction(handle -> {
             new AuditStore(metastore).add(AuditEntry.local(Instant.now(), action, name, detail));
             return change.apply(tokens);
@@ -83,8 +83,8 @@ public final class TokensCommand implements Runnable {
         return result;
     }
 
-    private Tokens tokens() {
-        return new Tokens(invocation.ladle().installation());
+    private TokenService tokens() {
+        return new TokenService(invocation.ladle().installation());
     }
 
     private static String describe(Role role) {

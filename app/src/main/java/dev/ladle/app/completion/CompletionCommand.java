@@ -1,9 +1,9 @@
 package dev.ladle.app.completion;
 
-import dev.ladle.app.terminal.Invocation;
+import dev.ladle.app.terminal.CliInvocation;
 import dev.ladle.sqoop.arguments.Flag;
+import dev.ladle.sqoop.arguments.FlagGroup;
 import dev.ladle.sqoop.arguments.Tool;
-import dev.ladle.sqoop.arguments.Topic;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
@@ -19,11 +19,11 @@ import picocli.CommandLine.Model.OptionSpec;
         footerHeading = "%nExample:%n",
         footer = {"  ladle completion > ~/.ladle-completion", "  echo '. ~/.ladle-completion' >> ~/.bashrc"})
 public final class CompletionCommand implements Runnable {
-    private final Invocation invocation;
+    private final CliInvocation invocation;
     private final Supplier<CommandLine> ladle;
 
     /** {@code ladle} gives the command line with all its commands. */
-    public CompletionCommand(Invocation invocation, Supplier<CommandLine> ladle) {
+    public CompletionCommand(CliInvocation invocation, Supplier<CommandLine> ladle) {
         this.invocation = invocation;
         this.ladle = ladle;
     }
@@ -41,7 +41,7 @@ public final class CompletionCommand implements Runnable {
             if (tool.supported()) {
                 CommandSpec spec = CommandSpec.create();
                 Flag.of(tool).stream()
-                        .filter(flag -> flag.topic().support() == Topic.Support.IMPLEMENTED)
+                        .filter(flag -> flag.topic().support() == FlagGroup.Support.IMPLEMENTED)
                         .forEach(flag -> spec.addOption(option(flag)));
                 sqoop.addSubcommand(tool.toString(), spec);
             }

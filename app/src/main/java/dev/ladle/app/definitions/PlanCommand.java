@@ -1,8 +1,8 @@
 package dev.ladle.app.definitions;
 
 import dev.ladle.app.terminal.ApplicationOptions;
-import dev.ladle.app.terminal.Invocation;
-import dev.ladle.app.terminal.Text;
+import dev.ladle.app.terminal.CliInvocation;
+import dev.ladle.app.terminal.TerminalFormat;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
@@ -12,12 +12,12 @@ import picocli.CommandLine.Mixin;
         footerHeading = "%nExample:%n",
         footer = "  ladle plan nightly/job.properties -D table=orders")
 public final class PlanCommand implements Runnable {
-    private final Invocation invocation;
+    private final CliInvocation invocation;
 
     @Mixin
     private ApplicationOptions application = new ApplicationOptions();
 
-    public PlanCommand(Invocation invocation) {
+    public PlanCommand(CliInvocation invocation) {
         this.invocation = invocation;
     }
 
@@ -26,6 +26,6 @@ public final class PlanCommand implements Runnable {
         invocation
                 .ladle()
                 .plan(application.request())
-                .forEach(line -> invocation.out().println(Text.printable(line)));
+                .forEach(line -> invocation.out().println(TerminalFormat.printable(line)));
     }
 }

@@ -3,9 +3,9 @@ package dev.ladle.app.definitions;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.ladle.app.terminal.Invocation;
-import dev.ladle.app.terminal.Table;
-import dev.ladle.app.terminal.Text;
+import dev.ladle.app.terminal.CliInvocation;
+import dev.ladle.app.terminal.TerminalFormat;
+import dev.ladle.app.terminal.TextTable;
 import dev.ladle.engine.action.Finding;
 import dev.ladle.engine.error.LadleException;
 import dev.ladle.engine.validation.Verdict;
@@ -34,7 +34,7 @@ import picocli.CommandLine.Parameters;
         footerHeading = "%nExamples:%n",
         footer = {"  ladle validate ~/oozie-apps", "  ladle validate orders/workflow.xml -D table=orders"})
 public final class ValidateCommand implements Callable<Integer> {
-    private final Invocation invocation;
+    private final CliInvocation invocation;
 
     @Parameters(arity = "1..*", paramLabel = "PATH", description = "A file, or a directory to search.")
     private List<Path> paths = new ArrayList<>();
@@ -45,7 +45,7 @@ public final class ValidateCommand implements Callable<Integer> {
     @Option(names = "--json", description = "Print a list with one object for each file.")
     private boolean json;
 
-    public ValidateCommand(Invocation invocation) {
+    public ValidateCommand(CliInvocation invocation) {
         this.invocation = invocation;
     }
 
@@ -70,10 +70,11 @@ public final class ValidateCommand implements Callable<Integer> {
         Map<String, Set<Path>> unsupported = new TreeMap<>();
         for (Verdict verdict : verdicts) {
             if (verdict.findings().isEmpty()) {
-                out.println(Text.printable(verdict.file() + ": valid"));
+                out.println(TerminalFormat.printable(verdict.file() + ": valid"));
             }
             for (Finding finding : verdict.findings()) {
-                out.println(Text.printable(finding.place() + ": " + severity(finding) + ": " + finding.message()));
+                out.println(TerminalFormat.printable(
+                        finding.place() + ": " + severity(finding) + ": " + finding.message()));
                 if (finding.severity() == Finding.Severity.WARNING) {
                     unsupported
                             .computeIfAbsent(finding.subject(), subject -> new HashSet<>())
@@ -83,10 +84,10 @@ public final class ValidateCommand implements Callable<Integer> {
         }
         long valid = verdicts.stream().filter(Verdict::valid).count();
         out.println();
-        out.println(Text.count(verdicts.size(), "file") + ": " + valid + " valid, " + (verdicts.size() - valid)
-                + " invalid");
-        Table summary = new Table("WOULD NOT RUN HERE", "FILES");
-        unsupported.forEach((subject, files) -> summary.add(subject, Text.count(files.size())));
+        out.println(TerminalFormat.count(verdicts.size(), "file") + ": " + valid + " valid, "
+                + (verdicts.size() - valid) + " invalid");
+        TextTable summary = new TextTable("WOULD NOT RUN HERE", "FILES");
+        unsupported.forEach((subject, files) -> summary.add(subject, TerminalFormat.count(files.size())));
         summary.print(out);
     }
 

@@ -1,6 +1,6 @@
 package dev.ladle.app.oozie;
 
-import dev.ladle.app.oozie.Terms.Term;
+import dev.ladle.app.oozie.NameValueList.Term;
 import dev.ladle.metastore.schedules.InstanceStatus;
 import dev.ladle.metastore.schedules.InstanceStore;
 import dev.ladle.schema.time.ProcessingZone;
@@ -24,7 +24,7 @@ final class InstanceFilter {
     private InstanceFilter() {}
 
     static InstanceStore.Criteria parse(String filter, Supplier<ProcessingZone> zone, Instant now) {
-        Terms terms = new Terms(filter, List.of("status", "nominaltime"), ErrorCode.BAD_FILTER);
+        NameValueList terms = new NameValueList(filter, List.of("status", "nominaltime"), OozieErrorCode.BAD_FILTER);
         Instant from = Instant.EPOCH.minus(Duration.ofDays(100_000));
         Instant until = Instant.parse("9999-12-31T23:59:59Z");
         for (Term term : terms.named("nominaltime")) {
@@ -43,7 +43,7 @@ final class InstanceFilter {
         return new InstanceStore.Criteria(statuses(terms), from, until);
     }
 
-    private static Set<InstanceStatus> statuses(Terms terms) {
+    private static Set<InstanceStatus> statuses(NameValueList terms) {
         Set<String> known =
                 Arrays.stream(InstanceStatus.values()).map(Enum::name).collect(Collectors.toSet());
         Set<String> wanted = new HashSet<>();

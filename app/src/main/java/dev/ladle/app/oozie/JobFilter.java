@@ -1,14 +1,14 @@
 package dev.ladle.app.oozie;
 
-import dev.ladle.engine.schedule.Timetable;
-import dev.ladle.metastore.runs.Page;
+import dev.ladle.engine.schedule.EffectiveSchedule;
+import dev.ladle.metastore.runs.ResultPage;
 import dev.ladle.metastore.runs.Run;
 import dev.ladle.metastore.runs.RunKind;
 import dev.ladle.metastore.runs.RunListing;
 import dev.ladle.metastore.runs.RunStatus;
+import dev.ladle.schema.time.FixedIntervalSchedule;
 import dev.ladle.schema.time.ProcessingZone;
 import dev.ladle.schema.time.Schedule;
-import dev.ladle.schema.time.Series;
 import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
@@ -35,13 +35,13 @@ final class JobFilter {
     private static final String NEVER_HELD = "PREMATER|PREP(SUSPENDED|PAUSED)|(RUNNING|SUSPENDED|PAUSED)WITHERROR";
 
     private final RunKind kind;
-    private final Terms terms;
+    private final NameValueList terms;
     private final Set<String> statuses;
-    private final Jobs jobs;
+    private final OozieJobLookup jobs;
 
-    JobFilter(RunKind kind, String filter, Jobs jobs) {
+    JobFilter(RunKind kind, String filter, OozieJobLookup jobs) {
         this.kind = kind;
-        this.terms = new Terms(filter, NAMES, ErrorCode.BAD_FILTER);
+        this.terms = new NameValueList(filter, NAMES, OozieErrorCode.BAD_FILTER);
         this.statuses = terms.values("status").stream()
                 .map(status -> status.toUpperCase(Locale.ROOT))
                 .collect(Collectors.toSet());
@@ -75,7 +75,7 @@ final class JobFilter {
                 .allMatch(name -> terms.named(name).isEmpty());
     }
 
-    Page<Run> page(RunListing listing, ProcessingZone zone, int skip, int most) {
+    ResultPage<Run> page(RunListing listing, ProcessingZone zone, int skip, int most) {
         boolean tellsPaused =
                 kind != RunKind.WORKFLOW && statuses.contains(PAUSED) != statuses.contains(RunStatus.RUNNING.name());
         if (!tellsPaused && terms.values("frequency").isEmpty()) {
@@ -87,7 +87,7 @@ final class JobFilter {
                 .filter(run -> terms.values("frequency").isEmpty()
                         || hasFrequency(jobs.timetable(run).schedule()))
                 .toList();
-        return Page.of(matching, skip, most);
+        return ResultPage.of(matching, skip, most);
     }
 
     private RunListing.Criteria criteria(ProcessingZone zone) {
@@ -116,8 +116,8 @@ final class JobFilter {
         if (!unit.matches("minutes|hours|days|months")) {
             throw terms.refusal("unit must be minutes, hours, days or months, not '" + unit + "'");
         }
-        if (!(schedule instanceof Series series)) {
-            return terms.values("frequency").contains(Timetable.frequency(schedule));
+        if (!(schedule instanceof FixedIntervalSchedule series)) {
+            return terms.values("frequency").contains(EffectiveSchedule.frequency(schedule));
         }
         // Hours are kept as minutes.
         int scale = unit.equals("hours") ? 60 : 1;

@@ -1,6 +1,6 @@
 package dev.ladle.app.oozie;
 
-import dev.ladle.app.runs.RunLog;
+import dev.ladle.app.runs.RunLogReader;
 import dev.ladle.schema.time.ProcessingZone;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -26,7 +26,8 @@ record LogFilter(Set<String> levels, String text, Instant from, long limit) {
             Pattern.compile("(\\d{4}-\\d\\d-\\d\\dT\\d\\d:\\d\\d:\\d\\dZ) (INFO|WARN|ERROR) ");
 
     static LogFilter parse(String filter, Instant now) {
-        Terms terms = new Terms(filter, List.of("loglevel", "text", "limit", "recent"), ErrorCode.BAD_FILTER);
+        NameValueList terms =
+                new NameValueList(filter, List.of("loglevel", "text", "limit", "recent"), OozieErrorCode.BAD_FILTER);
         Set<String> levels = terms.values("loglevel").stream()
                 .flatMap(list -> Arrays.stream(list.toUpperCase(Locale.ROOT).split("\\|", -1)))
                 .collect(Collectors.toSet());
@@ -43,9 +44,9 @@ record LogFilter(Set<String> levels, String text, Instant from, long limit) {
     }
 
     /** Passes on the lines that match, and under them their headings. */
-    RunLog.Lines before(Consumer<String> out) {
+    RunLogReader.Lines before(Consumer<String> out) {
         boolean everything = levels.isEmpty() && text.isEmpty() && from.equals(Instant.MIN);
-        return new RunLog.Lines() {
+        return new RunLogReader.Lines() {
             private Optional<String> heading = Optional.empty();
             private boolean entryMatches;
             private long sent;

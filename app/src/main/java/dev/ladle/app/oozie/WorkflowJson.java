@@ -2,11 +2,11 @@ package dev.ladle.app.oozie;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.ladle.engine.action.ActionResult;
-import dev.ladle.engine.run.Description;
-import dev.ladle.engine.workflow.Steps;
-import dev.ladle.metastore.runs.Attempt;
+import dev.ladle.engine.run.RunDescription;
+import dev.ladle.engine.workflow.AttemptSteps;
+import dev.ladle.metastore.runs.AttemptOutcome;
 import dev.ladle.metastore.runs.AttemptStatus;
-import dev.ladle.metastore.runs.Outcome;
+import dev.ladle.metastore.runs.NodeAttempt;
 import dev.ladle.metastore.runs.Run;
 import dev.ladle.metastore.runs.RunStatus;
 import dev.ladle.schema.properties.JobProperties;
@@ -23,44 +23,46 @@ final class WorkflowJson {
 
     /** What lists show. */
     static ObjectNode summary(Run run) {
-        ObjectNode json = Json.object()
+        ObjectNode json = OozieJson.object()
                 .put("id", run.id())
                 .put("appName", run.name())
                 .put("status", run.status().name())
                 .put("user", run.user())
                 .put("run", run.reruns())
                 .put("parentId", run.parentId().orElse(null))
-                .put("createdTime", Json.time(run.created()))
-                .put("startTime", run.status() == RunStatus.PREP ? null : Json.time(run.started()))
-                .put("endTime", Json.time(run.ended()))
-                .put("lastModTime", Json.time(run.ended().orElse(run.started())))
+                .put("createdTime", OozieJson.time(run.created()))
+                .put("startTime", run.status() == RunStatus.PREP ? null : OozieJson.time(run.started()))
+                .put("endTime", OozieJson.time(run.ended()))
+                .put("lastModTime", OozieJson.time(run.ended().orElse(run.started())))
                 .put("toString", "Workflow id[" + run.id() + "] status[" + run.status() + "]");
         json.putArray("actions");
         return json;
     }
 
-    static ObjectNode whole(Run run, Description description, List<Attempt> actions) {
+    static ObjectNode whole(Run run, RunDescription description, List<NodeAttempt> actions) {
         ObjectNode json = summary(run)
                 .put("appPath", description.properties().getOrDefault(JobProperties.WORKFLOW_PATH, description.file()))
-                .put("conf", Json.configuration(description.properties()));
+                .put("conf", OozieJson.configuration(description.properties()));
         if (run.parentId().filter(parent -> parent.endsWith("-C")).isPresent()) {
             json.put("parentId", description.step().orElse(null));
         }
-        return Json.with(json, "actions", actions.stream().map(attempt -> action(run, description, attempt)));
+        return OozieJson.with(json, "actions", actions.stream().map(attempt -> action(run, description, attempt)));
     }
 
-    static ObjectNode action(Run run, Description description, Attempt attempt) {
-        ActionResult result = Steps.resultOf(attempt);
+    static ObjectNode action(Run run, RunDescription description, NodeAttempt attempt) {
+        ActionResult result = AttemptSteps.resultOf(attempt);
 
-        return Json.object()
+        return OozieJson.object()
                 .put("id", run.id() + "@" + attempt.node())
                 .put("name", attempt.node())
                 .put("type", attempt.type())
                 .put("status", attempt.status().name())
                 .put("transition", attempt.transition().orElse(null))
-                .put("startTime", Json.time(attempt.started()))
-                .put("endTime", Json.time(attempt.outcome().map(Outcome::ended)))
-                .put("errorCode", attempt.failure().map(Outcome.Failure::code).orElse(null))
+                .put("startTime", OozieJson.time(attempt.started()))
+                .put("endTime", OozieJson.time(attempt.outcome().map(AttemptOutcome::ended)))
+                .put(
+                        "errorCode",
+                        attempt.failure().map(AttemptOutcome.Failure::code).orElse(null))
                 .put(
                         "errorMessage",
                         attempt.failure()
@@ -80,11 +82,11 @@ final class WorkflowJson {
     }
 
     /** The client takes only text here. */
-    static ObjectNode retry(Attempt attempt) {
-        return Json.object()
+    static ObjectNode retry(NodeAttempt attempt) {
+        return OozieJson.object()
                 .put("attempt", Integer.toString(attempt.number()))
-                .put("startTime", Json.time(attempt.started()))
-                .put("endTime", Json.time(attempt.outcome().map(Outcome::ended)))
+                .put("startTime", OozieJson.time(attempt.started()))
+                .put("endTime", OozieJson.time(attempt.outcome().map(AttemptOutcome::ended)))
                 .put("externalChildIDs", attempt.externalId().orElse(null));
     }
 
@@ -97,7 +99,7 @@ final class WorkflowJson {
     }
 
     private static String counters(ActionResult result) {
-        ObjectNode groups = Json.object();
+        ObjectNode groups = OozieJson.object();
         result.counters().forEach((group, counters) -> counters.forEach(groups.putObject(group)::put));
         return groups.toString();
     }

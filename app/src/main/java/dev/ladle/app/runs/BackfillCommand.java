@@ -1,8 +1,8 @@
 package dev.ladle.app.runs;
 
 import dev.ladle.app.terminal.ApplicationOptions;
-import dev.ladle.app.terminal.Invocation;
-import dev.ladle.app.terminal.Text;
+import dev.ladle.app.terminal.CliInvocation;
+import dev.ladle.app.terminal.TerminalFormat;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -20,7 +20,7 @@ import picocli.CommandLine.Option;
             "  ladle backfill nightly --start 2024-01-01T06:00Z --end 2024-01-02T00:00Z --plan"
         })
 public final class BackfillCommand implements Callable<Integer> {
-    private final Invocation invocation;
+    private final CliInvocation invocation;
 
     @Mixin
     private ApplicationOptions application = new ApplicationOptions();
@@ -45,7 +45,7 @@ public final class BackfillCommand implements Callable<Integer> {
     @Option(names = "--plan", description = "Print the instances, and run nothing.")
     private boolean plan;
 
-    public BackfillCommand(Invocation invocation) {
+    public BackfillCommand(CliInvocation invocation) {
         this.invocation = invocation;
     }
 
@@ -55,7 +55,7 @@ public final class BackfillCommand implements Callable<Integer> {
             invocation
                     .ladle()
                     .planBackfill(application.request(), start, end)
-                    .forEach(line -> invocation.out().println(Text.printable(line)));
+                    .forEach(line -> invocation.out().println(TerminalFormat.printable(line)));
             return 0;
         }
         return report.follow(

@@ -1,6 +1,6 @@
 package dev.ladle.app.runs;
 
-import dev.ladle.app.terminal.Invocation;
+import dev.ladle.app.terminal.CliInvocation;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
@@ -10,15 +10,15 @@ import picocli.CommandLine.Mixin;
         footerHeading = "%nExample:%n",
         footer = "  ladle kill 12")
 public final class KillCommand implements Runnable {
-    private final Invocation invocation;
+    private final CliInvocation invocation;
 
     @Mixin
-    private RunId id = new RunId();
+    private RunIdParameter id = new RunIdParameter();
 
     @Mixin
     private ReportOptions report = new ReportOptions();
 
-    public KillCommand(Invocation invocation) {
+    public KillCommand(CliInvocation invocation) {
         this.invocation = invocation;
     }
 

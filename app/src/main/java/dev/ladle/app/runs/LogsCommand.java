@@ -1,6 +1,6 @@
 package dev.ladle.app.runs;
 
-import dev.ladle.app.terminal.Invocation;
+import dev.ladle.app.terminal.CliInvocation;
 import dev.ladle.engine.error.LadleException;
 import dev.ladle.metastore.runs.Run;
 import java.util.concurrent.Callable;
@@ -15,22 +15,22 @@ import picocli.CommandLine.Parameters;
         footerHeading = "%nExamples:%n",
         footer = {"  ladle logs 12", "  ladle logs 12 export"})
 public final class LogsCommand implements Callable<Integer> {
-    private final Invocation invocation;
+    private final CliInvocation invocation;
 
     @Mixin
-    private RunId id = new RunId();
+    private RunIdParameter id = new RunIdParameter();
 
     @Parameters(index = "1", arity = "0..1", paramLabel = "NODE", description = "Only this step.")
     private @Nullable String node;
 
-    public LogsCommand(Invocation invocation) {
+    public LogsCommand(CliInvocation invocation) {
         this.invocation = invocation;
     }
 
     @Override
     public Integer call() {
         Run run = invocation.ladle().runStore().get(id.value());
-        RunLog log = new RunLog(invocation.ladle(), (runId, line) -> line, invocation.out()::println);
+        RunLogReader log = new RunLogReader(invocation.ladle(), (runId, line) -> line, invocation.out()::println);
         if (node == null) {
             log.print(run);
         } else if (!log.print(run, node)) {

@@ -1,7 +1,7 @@
 package dev.ladle.app.runs;
 
-import dev.ladle.app.terminal.Invocation;
-import dev.ladle.app.terminal.Text;
+import dev.ladle.app.terminal.CliInvocation;
+import dev.ladle.app.terminal.TerminalFormat;
 import dev.ladle.engine.error.LadleException;
 import java.time.Duration;
 import java.time.Instant;
@@ -14,7 +14,7 @@ import picocli.CommandLine.Option;
         footerHeading = "%nExample:%n",
         footer = "  ladle purge --older-than 90")
 public final class PurgeCommand implements Runnable {
-    private final Invocation invocation;
+    private final CliInvocation invocation;
 
     @Option(
             names = "--older-than",
@@ -23,7 +23,7 @@ public final class PurgeCommand implements Runnable {
             description = "Delete the runs that ended more than DAYS days ago.")
     private int days;
 
-    public PurgeCommand(Invocation invocation) {
+    public PurgeCommand(CliInvocation invocation) {
         this.invocation = invocation;
     }
 
@@ -33,6 +33,6 @@ public final class PurgeCommand implements Runnable {
             throw new LadleException("--older-than cannot be negative");
         }
         int purged = invocation.ladle().purge(Instant.now().minus(Duration.ofDays(days)));
-        invocation.out().println("Deleted " + Text.count(purged, "run") + ".");
+        invocation.out().println("Deleted " + TerminalFormat.count(purged, "run") + ".");
     }
 }

@@ -1,7 +1,7 @@
 package dev.ladle.app.runs;
 
-import dev.ladle.app.terminal.Invocation;
-import dev.ladle.app.terminal.Progress;
+import dev.ladle.app.terminal.CliInvocation;
+import dev.ladle.app.terminal.ProgressDisplay;
 import dev.ladle.engine.run.RunListener;
 import dev.ladle.engine.run.RunReport;
 import java.util.function.Function;
@@ -13,20 +13,20 @@ final class ReportOptions {
     private boolean json;
 
     /** Drives a run with live progress, prints it, and returns the exit code. */
-    int follow(Invocation invocation, Function<RunListener, RunReport> drive) {
+    int follow(CliInvocation invocation, Function<RunListener, RunReport> drive) {
         return watch(invocation, drive).succeeded() ? 0 : 1;
     }
 
-    RunReport watch(Invocation invocation, Function<RunListener, RunReport> drive) {
+    RunReport watch(CliInvocation invocation, Function<RunListener, RunReport> drive) {
         RunReport report;
-        try (Progress progress = invocation.progress()) {
-            report = drive.apply(new LiveRun(progress));
+        try (ProgressDisplay progress = invocation.progress()) {
+            report = drive.apply(new RunProgressPrinter(progress));
         }
         print(invocation, report, false);
         return report;
     }
 
-    void print(Invocation invocation, RunReport report, boolean everyStep) {
+    void print(CliInvocation invocation, RunReport report, boolean everyStep) {
         if (json) {
             invocation.print(RunJson.of(report));
         } else {

@@ -1,6 +1,6 @@
 package dev.ladle.app.runs;
 
-import dev.ladle.app.terminal.Invocation;
+import dev.ladle.app.terminal.CliInvocation;
 import dev.ladle.engine.error.LadleException;
 import dev.ladle.engine.run.Rerun;
 import dev.ladle.engine.run.RunReport;
@@ -27,10 +27,10 @@ import picocli.CommandLine.Option;
             "  ladle rerun 7 --action 3,8-11"
         })
 public final class RerunCommand implements Callable<Integer> {
-    private final Invocation invocation;
+    private final CliInvocation invocation;
 
     @Mixin
-    private RunId id = new RunId();
+    private RunIdParameter id = new RunIdParameter();
 
     @Mixin
     private ReportOptions report = new ReportOptions();
@@ -69,7 +69,7 @@ public final class RerunCommand implements Callable<Integer> {
             description = "With --all, keep the instances' output directories.")
     private boolean keepOutput;
 
-    public RerunCommand(Invocation invocation) {
+    public RerunCommand(CliInvocation invocation) {
         this.invocation = invocation;
     }
 

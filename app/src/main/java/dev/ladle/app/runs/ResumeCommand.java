@@ -1,6 +1,6 @@
 package dev.ladle.app.runs;
 
-import dev.ladle.app.terminal.Invocation;
+import dev.ladle.app.terminal.CliInvocation;
 import dev.ladle.engine.run.RunReport;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
@@ -15,15 +15,15 @@ import picocli.CommandLine.Mixin;
         footerHeading = "%nExample:%n",
         footer = "  ladle resume 12")
 public final class ResumeCommand implements Callable<Integer> {
-    private final Invocation invocation;
+    private final CliInvocation invocation;
 
     @Mixin
-    private RunId id = new RunId();
+    private RunIdParameter id = new RunIdParameter();
 
     @Mixin
     private ReportOptions report = new ReportOptions();
 
-    public ResumeCommand(Invocation invocation) {
+    public ResumeCommand(CliInvocation invocation) {
         this.invocation = invocation;
     }
 

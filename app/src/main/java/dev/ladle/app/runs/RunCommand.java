@@ -1,7 +1,7 @@
 package dev.ladle.app.runs;
 
 import dev.ladle.app.terminal.ApplicationOptions;
-import dev.ladle.app.terminal.Invocation;
+import dev.ladle.app.terminal.CliInvocation;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -16,7 +16,7 @@ import picocli.CommandLine.Mixin;
             "  ladle run cluster-app --local-root /tmp/trial"
         })
 public final class RunCommand implements Callable<Integer> {
-    private final Invocation invocation;
+    private final CliInvocation invocation;
 
     @Mixin
     private ApplicationOptions application = new ApplicationOptions();
@@ -24,7 +24,7 @@ public final class RunCommand implements Callable<Integer> {
     @Mixin
     private ReportOptions report = new ReportOptions();
 
-    public RunCommand(Invocation invocation) {
+    public RunCommand(CliInvocation invocation) {
         this.invocation = invocation;
     }
 

@@ -1,7 +1,7 @@
 package dev.ladle.app.runs;
 
-import dev.ladle.app.terminal.Table;
-import dev.ladle.app.terminal.Text;
+import dev.ladle.app.terminal.TerminalFormat;
+import dev.ladle.app.terminal.TextTable;
 import dev.ladle.engine.run.RunReport;
 import dev.ladle.engine.run.Step;
 import dev.ladle.metastore.runs.Run;
@@ -23,14 +23,14 @@ final class RunSummary {
     static void print(RunReport report, boolean everyStep, PrintWriter out) {
         Run run = report.run();
         Instant now = Instant.now();
-        out.println(Text.printable("%s %s (%s): %s, started %s, %s"
+        out.println(TerminalFormat.printable("%s %s (%s): %s, started %s, %s"
                 .formatted(
                         run.kind().name().toLowerCase(Locale.ROOT),
                         run.name(),
                         run.id(),
                         status(run),
-                        Text.time(run.started()),
-                        Text.duration(run.started(), run.ended().orElse(now)))));
+                        TerminalFormat.time(run.started()),
+                        TerminalFormat.duration(run.started(), run.ended().orElse(now)))));
         run.parentId().ifPresent(parent -> out.println("started by " + parent));
 
         Map<String, Step> latest = new LinkedHashMap<>();
@@ -39,8 +39,8 @@ final class RunSummary {
                 ? report.steps()
                 : latest.values().stream().filter(step -> !step.control()).toList();
         boolean repeated = shown.stream().anyMatch(step -> step.attempt() > 1);
-        Table table =
-                new Table("STEP", "TYPE", "NOMINAL TIME", "STATUS", "ATTEMPT", "TIME", "ROWS", "CURSOR", "RUNS AS");
+        TextTable table =
+                new TextTable("STEP", "TYPE", "NOMINAL TIME", "STATUS", "ATTEMPT", "TIME", "ROWS", "CURSOR", "RUNS AS");
         for (Step step : shown) {
             table.add(
                     step.name(),
@@ -49,9 +49,10 @@ final class RunSummary {
                     step.status(),
                     repeated ? Integer.toString(step.attempt()) : "",
                     step.started()
-                            .map(start -> Text.duration(start, step.ended().orElse(now)))
+                            .map(start ->
+                                    TerminalFormat.duration(start, step.ended().orElse(now)))
                             .orElse(""),
-                    step.rows().isPresent() ? Text.count(step.rows().getAsLong()) : "",
+                    step.rows().isPresent() ? TerminalFormat.count(step.rows().getAsLong()) : "",
                     step.cursor().orElse(""),
                     step.externalId().orElse(""));
         }
@@ -60,7 +61,7 @@ final class RunSummary {
         List<String> notes = notes(report, shown, everyStep);
         if (!notes.isEmpty()) {
             out.println();
-            notes.forEach(note -> out.println(Text.printable(note)));
+            notes.forEach(note -> out.println(TerminalFormat.printable(note)));
         }
     }
 
@@ -91,7 +92,7 @@ final class RunSummary {
         run.error().filter(error -> told.stream().noneMatch(error::contains)).ifPresent(notes::add);
         report.missedDeadlines()
                 .forEach(miss -> notes.add(("missed deadline: " + miss.event() + " " + miss.subject()).strip()
-                        + ", due " + Text.time(miss.due())));
+                        + ", due " + TerminalFormat.time(miss.due())));
         if (run.abandoned() || run.status() == RunStatus.SUSPENDED) {
             notes.add("To continue: ladle resume " + run.id());
         } else if (run.status().ended() ? !report.succeeded() : report.hasFailedInstances()) {

@@ -1,9 +1,9 @@
 package dev.ladle.app.runs;
 
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
-import dev.ladle.app.terminal.Invocation;
-import dev.ladle.app.terminal.Table;
-import dev.ladle.app.terminal.Text;
+import dev.ladle.app.terminal.CliInvocation;
+import dev.ladle.app.terminal.TerminalFormat;
+import dev.ladle.app.terminal.TextTable;
 import dev.ladle.engine.error.LadleException;
 import dev.ladle.metastore.runs.Run;
 import dev.ladle.metastore.runs.RunFilter;
@@ -20,7 +20,7 @@ import picocli.CommandLine.Option;
         footerHeading = "%nExamples:%n",
         footer = {"  ladle runs", "  ladle runs --status killed --name orders -n 200"})
 public final class RunsCommand implements Runnable {
-    private final Invocation invocation;
+    private final CliInvocation invocation;
 
     @Option(
             names = {"-n", "--limit"},
@@ -37,7 +37,7 @@ public final class RunsCommand implements Runnable {
     @Option(names = "--json", description = "Print a list with one object for each run.")
     private boolean json;
 
-    public RunsCommand(Invocation invocation) {
+    public RunsCommand(CliInvocation invocation) {
         this.invocation = invocation;
     }
 
@@ -54,13 +54,15 @@ public final class RunsCommand implements Runnable {
                     .addAll(runs.stream().map(RunJson::of).toList()));
             return;
         }
-        Table table = new Table("ID", "NAME", "STATUS", "STARTED", "TIME", "STARTED BY");
+        TextTable table = new TextTable("ID", "NAME", "STATUS", "STARTED", "TIME", "STARTED BY");
         runs.forEach(run -> table.add(
                 run.id(),
                 run.name(),
                 RunSummary.status(run),
-                Text.time(run.started()),
-                run.ended().map(end -> Text.duration(run.started(), end)).orElse(""),
+                TerminalFormat.time(run.started()),
+                run.ended()
+                        .map(end -> TerminalFormat.duration(run.started(), end))
+                        .orElse(""),
                 run.parentId().map(RunSummary::number).orElse("")));
         table.print(invocation.out());
         if (runs.isEmpty() || runs.size() == limit) {

@@ -1,6 +1,6 @@
 package dev.ladle.app.runs;
 
-import dev.ladle.app.terminal.Invocation;
+import dev.ladle.app.terminal.CliInvocation;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -11,10 +11,10 @@ import picocli.CommandLine.Option;
         footerHeading = "%nExamples:%n",
         footer = {"  ladle show 12", "  ladle show 12 --all"})
 public final class ShowCommand implements Runnable {
-    private final Invocation invocation;
+    private final CliInvocation invocation;
 
     @Mixin
-    private RunId id = new RunId();
+    private RunIdParameter id = new RunIdParameter();
 
     @Mixin
     private ReportOptions report = new ReportOptions();
@@ -22,7 +22,7 @@ public final class ShowCommand implements Runnable {
     @Option(names = "--all", description = "Also show control nodes and earlier attempts.")
     private boolean everyStep;
 
-    public ShowCommand(Invocation invocation) {
+    public ShowCommand(CliInvocation invocation) {
         this.invocation = invocation;
     }
 

@@ -1,7 +1,7 @@
 package dev.ladle.app.runs;
 
 import dev.ladle.app.terminal.ApplicationOptions;
-import dev.ladle.app.terminal.Invocation;
+import dev.ladle.app.terminal.CliInvocation;
 import dev.ladle.engine.Ladle;
 import dev.ladle.metastore.runs.Run;
 import java.time.Duration;
@@ -23,7 +23,7 @@ public final class SubmitCommand implements Callable<Integer> {
     private static final Duration PATIENCE = Duration.ofSeconds(5);
     private static final Duration PAUSE = Duration.ofMillis(700);
 
-    private final Invocation invocation;
+    private final CliInvocation invocation;
 
     @Mixin
     private ApplicationOptions application = new ApplicationOptions();
@@ -31,7 +31,7 @@ public final class SubmitCommand implements Callable<Integer> {
     @Option(names = "--json", description = "Print the run as one JSON object.")
     private boolean json;
 
-    public SubmitCommand(Invocation invocation) {
+    public SubmitCommand(CliInvocation invocation) {
         this.invocation = invocation;
     }
 

@@ -1,16 +1,16 @@
 package dev.ladle.app.server;
 
-import dev.ladle.app.access.Tokens;
-import dev.ladle.app.console.Console;
-import dev.ladle.app.control.Control;
-import dev.ladle.app.control.Services;
+import dev.ladle.app.access.TokenService;
+import dev.ladle.app.console.ConsoleRoutes;
+import dev.ladle.app.control.RunControl;
+import dev.ladle.app.control.ServerServices;
 import dev.ladle.app.http.Route;
-import dev.ladle.app.http.Routes;
-import dev.ladle.app.http.TokenDoor;
+import dev.ladle.app.http.RouteRegistry;
+import dev.ladle.app.http.TokenAuthenticator;
 import dev.ladle.app.oozie.OozieApi;
 import dev.ladle.app.sqoop2.Sqoop2Api;
 import dev.ladle.engine.Ladle;
-import dev.ladle.engine.background.Background;
+import dev.ladle.engine.background.BackgroundRunner;
 import dev.ladle.engine.workplace.Installation;
 import dev.ladle.metastore.SerialMetastore;
 import dev.ladle.metastore.access.AuditStore;
@@ -29,24 +29,24 @@ import java.util.function.Consumer;
 
 /** Serves an engine over HTTP. Closing it closes the port; the runs stop with the engine. */
 public final class Server implements AutoCloseable {
-    private final Services services;
-    private final Listener listener;
-    private final Metrics metrics = new Metrics();
-    private final Retention retention;
+    private final ServerServices services;
+    private final ListenAddress listener;
+    private final ServerMetrics metrics = new ServerMetrics();
+    private final RetentionTask retention;
     private final List<Route> routes;
     private final Javalin javalin;
 
-    private Server(Ladle ladle, Listener listener, Consumer<String> log) {
+    private Server(Ladle ladle, ListenAddress listener, Consumer<String> log) {
         Installation installation = ladle.installation();
-        Journal journal = new Journal(log, installation.clock());
-        this.retention = new Retention(ladle, journal);
-        Background background = ladle.background(metrics.and(journal));
+        ServerLog journal = new ServerLog(log, installation.clock());
+        this.retention = new RetentionTask(ladle, journal);
+        BackgroundRunner background = ladle.background(metrics.and(journal));
         AuditStore audit = new AuditStore(installation.metastore());
-        this.services = new Services(
+        this.services = new ServerServices(
                 ladle,
                 background,
-                new Control(background, installation.metastore(), installation.clock()),
-                new Tokens(installation),
+                new RunControl(background, installation.metastore(), installation.clock()),
+                new TokenService(installation),
                 audit);
         this.listener = listener;
         this.routes = parts().stream().flatMap(part -> part.all().stream()).toList();
@@ -54,7 +54,7 @@ public final class Server implements AutoCloseable {
     }
 
     /** Opens the port, and takes over the runs that an earlier server left. */
-    public static Server start(Ladle ladle, Listener listener, Consumer<String> log) {
+    public static Server start(Ladle ladle, ListenAddress listener, Consumer<String> log) {
         Server server = new Server(ladle, listener, log);
         server.services.tokens().ensureAdmin();
         try {
@@ -72,14 +72,14 @@ public final class Server implements AutoCloseable {
 
     /** Makes the first request for each main page, which is the slowest. */
     void warmUp() {
-        FirstRequests.send(javalin.jettyServer().server(), services);
+        PageWarmUp.send(javalin.jettyServer().server(), services);
     }
 
     public URI address() {
         return listener.address(javalin.port());
     }
 
-    public Services services() {
+    public ServerServices services() {
         return services;
     }
 
@@ -94,12 +94,12 @@ public final class Server implements AutoCloseable {
         javalin.stop();
     }
 
-    private List<Routes> parts() {
+    private List<RouteRegistry> parts() {
         return List.of(
                 OozieApi.routes(services),
                 Sqoop2Api.routes(services),
-                Console.routes(services),
-                new Routes(new TokenDoor(services.tokens()))
+                ConsoleRoutes.routes(services),
+                new RouteRegistry(new TokenAuthenticator(services.tokens()))
                         .read("/metrics", (context, caller) -> metrics.scrape(context))
                         .open(HandlerType.GET, "/health", this::health));
     }
@@ -131,7 +131,7 @@ public final class Server implements AutoCloseable {
         config.startup.showJavalinBanner = false;
         config.startup.showOldJavalinVersionWarning = false;
         config.startup.startupWatcherEnabled = false;
-        config.http.maxRequestSize = Routes.MAX_BODY_BYTES;
+        config.http.maxRequestSize = RouteRegistry.MAX_BODY_BYTES;
         // The size of a compressed reply would tell an eavesdropper whether text of theirs matches a secret in it.
         config.http.compressionStrategy = CompressionStrategy.NONE;
         // Javalin's own reply repeats the path, and that of a Sqoop 2 client holds a token.

@@ -1,6 +1,6 @@
 package dev.ladle.app.server;
 
-import dev.ladle.app.terminal.Invocation;
+import dev.ladle.app.terminal.CliInvocation;
 import dev.ladle.engine.Ladle;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -16,7 +16,7 @@ import picocli.CommandLine.Option;
         footerHeading = "%nExample:%n",
         footer = "  ladle server --port 11000")
 public final class ServerCommand implements Runnable {
-    private final Invocation invocation;
+    private final CliInvocation invocation;
 
     @Option(names = "--port", paramLabel = "PORT", description = "Listen here; 0 takes any free port. Default: 11000.")
     private @Nullable Integer port;
@@ -27,14 +27,15 @@ public final class ServerCommand implements Runnable {
             description = "Listen on this address. Default: 127.0.0.1, which only this machine reaches.")
     private @Nullable String host;
 
-    public ServerCommand(Invocation invocation) {
+    public ServerCommand(CliInvocation invocation) {
         this.invocation = invocation;
     }
 
     @Override
     public void run() {
         Ladle ladle = invocation.ladle();
-        Listener listener = Listener.of(Optional.ofNullable(host), Optional.ofNullable(port), ladle.installation());
+        ListenAddress listener =
+                ListenAddress.of(Optional.ofNullable(host), Optional.ofNullable(port), ladle.installation());
         try (Server server = Server.start(ladle, listener, invocation.err()::println)) {
             invocation
                     .err()
@@ -44,7 +45,7 @@ public final class ServerCommand implements Runnable {
                 invocation
                         .err()
                         .println("warning: without TLS, tokens cross the network as plain text. Set "
-                                + Listener.KEY_STORE + ", or put a TLS proxy in front");
+                                + ListenAddress.KEY_STORE + ", or put a TLS proxy in front");
             }
             server.warmUp();
             invocation.out().println("Listening on " + server.address());

@@ -1,12 +1,12 @@
 package dev.ladle.app.sqoop;
 
-import dev.ladle.app.terminal.Invocation;
-import dev.ladle.app.terminal.Progress;
-import dev.ladle.app.terminal.Table;
-import dev.ladle.app.terminal.Text;
-import dev.ladle.sqoop.migrate.MetastoreLogin;
+import dev.ladle.app.terminal.CliInvocation;
+import dev.ladle.app.terminal.ProgressDisplay;
+import dev.ladle.app.terminal.TerminalFormat;
+import dev.ladle.app.terminal.TextTable;
+import dev.ladle.sqoop.migrate.JobMigration;
 import dev.ladle.sqoop.migrate.MigratedJob;
-import dev.ladle.sqoop.migrate.Migration;
+import dev.ladle.sqoop.migrate.SqoopMetastoreLogin;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -28,7 +28,7 @@ import picocli.CommandLine.Parameters;
             "  ladle migrate jdbc:mysql://meta/sqoop --meta-username sqoop --password-file secret"
         })
 public final class MigrateCommand implements Callable<Integer> {
-    private final Invocation invocation;
+    private final CliInvocation invocation;
 
     @Parameters(
             paramLabel = "SQOOP_METASTORE",
@@ -53,33 +53,36 @@ public final class MigrateCommand implements Callable<Integer> {
     @Option(names = "--password-file", paramLabel = "FILE", description = "A file that holds that password.")
     private Optional<String> passwordFile = Optional.empty();
 
-    public MigrateCommand(Invocation invocation) {
+    public MigrateCommand(CliInvocation invocation) {
         this.invocation = invocation;
     }
 
     @Override
     public Integer call() {
         List<MigratedJob> jobs;
-        try (Progress progress = invocation.progress()) {
+        try (ProgressDisplay progress = invocation.progress()) {
             jobs = invocation
                     .ladle()
                     .command(
                             progress.monitor("migrate"),
-                            workplace -> new Migration(workplace)
-                                    .run(location, metaConnect, new MetastoreLogin(user, password, passwordFile)));
+                            workplace -> new JobMigration(workplace)
+                                    .run(location, metaConnect, new SqoopMetastoreLogin(user, password, passwordFile)));
         }
-        Table table = new Table("JOB", "RESULT", "LAST VALUE");
+        TextTable table = new TextTable("JOB", "RESULT", "LAST VALUE");
         jobs.forEach(job -> table.add(
                 job.name(),
                 job.outcome().name().toLowerCase(Locale.ROOT),
                 job.lastValue().orElse("")));
         table.print(invocation.out());
-        jobs.forEach(job ->
-                job.notes().forEach(note -> invocation.out().println(Text.printable(job.name() + ": " + note))));
+        jobs.forEach(job -> job.notes()
+                .forEach(note -> invocation.out().println(TerminalFormat.printable(job.name() + ": " + note))));
         long skipped = jobs.stream()
                 .filter(job -> job.outcome() == MigratedJob.Outcome.SKIPPED)
                 .count();
-        invocation.out().println("Migrated " + (jobs.size() - skipped) + " of " + Text.count(jobs.size(), "job") + ".");
+        invocation
+                .out()
+                .println("Migrated " + (jobs.size() - skipped) + " of " + TerminalFormat.count(jobs.size(), "job")
+                        + ".");
         return skipped == 0 ? 0 : 1;
     }
 }

@@ -2,9 +2,9 @@ package dev.ladle.app.sqoop;
 
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.ladle.app.terminal.Invocation;
-import dev.ladle.app.terminal.Progress;
-import dev.ladle.app.terminal.Text;
+import dev.ladle.app.terminal.CliInvocation;
+import dev.ladle.app.terminal.ProgressDisplay;
+import dev.ladle.app.terminal.TerminalFormat;
 import dev.ladle.engine.error.LadleException;
 import dev.ladle.sqoop.Sqoop;
 import dev.ladle.transfer.verify.Verification;
@@ -31,7 +31,7 @@ import picocli.CommandLine.Parameters;
             "  ladle verify orders -n 1000 --json -- --target-dir /data/orders"
         })
 public final class VerifyCommand implements Callable<Integer> {
-    private final Invocation invocation;
+    private final CliInvocation invocation;
 
     @Parameters(index = "0", paramLabel = "JOB", description = "The saved job.")
     private String job = "";
@@ -54,7 +54,7 @@ public final class VerifyCommand implements Callable<Integer> {
     @Option(names = "--json", description = "Print one object.")
     private boolean json;
 
-    public VerifyCommand(Invocation invocation) {
+    public VerifyCommand(CliInvocation invocation) {
         this.invocation = invocation;
     }
 
@@ -72,9 +72,9 @@ public final class VerifyCommand implements Callable<Integer> {
             arguments.addAll(overrides);
         }
         Verification result;
-        try (Progress progress = invocation.progress()) {
+        try (ProgressDisplay progress = invocation.progress()) {
             result = invocation.ladle().command(progress.monitor("verify"), workplace -> {
-                Sqoop sqoop = new Sqoop(workplace, new SqoopCommand.Terminal(invocation.out()));
+                Sqoop sqoop = new Sqoop(workplace, new SqoopLauncher.Terminal(invocation.out()));
                 return repair ? sqoop.repair(arguments, limit) : sqoop.verify(arguments, limit);
             });
         }
@@ -88,16 +88,19 @@ public final class VerifyCommand implements Callable<Integer> {
 
     private void print(Verification result) {
         PrintWriter out = invocation.out();
-        out.println(Text.printable(Text.count(result.sourceRows(), "row") + " due from the source, "
-                + Text.count(result.destinationRows()) + " in the destination. " + Text.count(result.differingRanges())
+        out.println(TerminalFormat.printable(TerminalFormat.count(result.sourceRows(), "row") + " due from the source, "
+                + TerminalFormat.count(result.destinationRows()) + " in the destination. "
+                + TerminalFormat.count(result.differingRanges())
                 + " of "
-                + Text.count(result.ranges(), "range") + " of (" + String.join(", ", result.key()) + ") differ."));
+                + TerminalFormat.count(result.ranges(), "range") + " of (" + String.join(", ", result.key())
+                + ") differ."));
         for (Difference difference : Difference.values()) {
             Findings found = result.findings().get(difference);
             if (found != null) {
-                out.println(label(difference) + ": " + Text.count(found.rows(), "row"));
+                out.println(label(difference) + ": " + TerminalFormat.count(found.rows(), "row"));
                 found.keys()
-                        .forEach(key -> out.println("  " + Text.printable(key).replace('\n', ' ')));
+                        .forEach(key ->
+                                out.println("  " + TerminalFormat.printable(key).replace('\n', ' ')));
             }
         }
     }

@@ -1,12 +1,12 @@
 package dev.ladle.app.sqoop2;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.ladle.app.access.Redactor;
+import dev.ladle.app.access.RunRedactor;
 import dev.ladle.engine.action.ActionResult;
-import dev.ladle.engine.inspection.Inspector;
-import dev.ladle.metastore.runs.Attempt;
+import dev.ladle.engine.inspection.RunInspector;
+import dev.ladle.metastore.runs.AttemptOutcome;
 import dev.ladle.metastore.runs.AttemptStatus;
-import dev.ladle.metastore.runs.Outcome;
+import dev.ladle.metastore.runs.NodeAttempt;
 import dev.ladle.metastore.runs.Run;
 import dev.ladle.metastore.runs.RunStatus;
 import java.util.Optional;
@@ -17,20 +17,20 @@ final class SubmissionJson {
     private static final int EXECUTIONS_SEARCHED = 20;
     private static final double ALMOST_DONE = 0.99;
 
-    private final Call call;
-    private final Inspector inspector;
+    private final Sqoop2Request call;
+    private final RunInspector inspector;
 
-    SubmissionJson(Call call) {
+    SubmissionJson(Sqoop2Request call) {
         this.call = call;
         this.inspector = call.services().ladle().inspector();
     }
 
-    static ObjectNode neverExecuted(Job job) {
+    static ObjectNode neverExecuted(NumberedJob job) {
         return submission(job, "NEVER_EXECUTED", -1);
     }
 
-    ObjectNode of(Job job, Run run) {
-        Optional<Attempt> attempt = inspector.attempts(run.id()).stream()
+    ObjectNode of(NumberedJob job, Run run) {
+        Optional<NodeAttempt> attempt = inspector.attempts(run.id()).stream()
                 .filter(found -> found.type().equals("sqoop"))
                 .reduce((earlier, later) -> later);
         ObjectNode json;
@@ -42,7 +42,7 @@ final class SubmissionJson {
             json = submission(job, "FAILED", -1)
                     .put(
                             "exception",
-                            new Redactor(call.services().ladle(), call.caller())
+                            new RunRedactor(call.services().ladle(), call.caller())
                                     .redact(run.id(), reason(run, attempt)));
         } else {
             json = attempt.map(found -> running(job, run, found)).orElseGet(() -> submission(job, "BOOTING", 0));
@@ -58,7 +58,7 @@ final class SubmissionJson {
                         call.context().scheme() + "://" + call.context().host() + "/runs/" + run.id());
     }
 
-    private static ObjectNode succeeded(Job job, ActionResult result) {
+    private static ObjectNode succeeded(NumberedJob job, ActionResult result) {
         ObjectNode json = submission(job, "SUCCEEDED", 1);
         ObjectNode groups = counters(json, result.rows().orElse(0));
         result.counters().forEach((group, counters) -> counters.forEach(groups.putObject(group)::put));
@@ -66,7 +66,7 @@ final class SubmissionJson {
     }
 
     /** Rows are not counted beforehand, so progress is measured against the job's last success. */
-    private ObjectNode running(Job job, Run run, Attempt attempt) {
+    private ObjectNode running(NumberedJob job, Run run, NodeAttempt attempt) {
         long rows = call.services().background().rows(run.id(), attempt.node()).orElse(0);
         long expected = call.workplace().jobs().executions().of(job.name(), EXECUTIONS_SEARCHED).stream()
                 .flatMapToLong(execution -> execution.rows().stream())
@@ -78,10 +78,10 @@ final class SubmissionJson {
         return json;
     }
 
-    private static String reason(Run run, Optional<Attempt> attempt) {
+    private static String reason(Run run, Optional<NodeAttempt> attempt) {
         return attempt.filter(found -> found.transition().isPresent())
-                .flatMap(Attempt::failure)
-                .map(Outcome.Failure::message)
+                .flatMap(NodeAttempt::failure)
+                .map(AttemptOutcome.Failure::message)
                 .or(() -> run.error().filter(error -> run.status() == RunStatus.FAILED))
                 .orElse("The submission was stopped");
     }
@@ -93,7 +93,7 @@ final class SubmissionJson {
     }
 
     /** The client takes a progress of -1 for unknown. */
-    private static ObjectNode submission(Job job, String status, double progress) {
-        return Replies.object().put("job", job.id()).put("status", status).put("progress", progress);
+    private static ObjectNode submission(NumberedJob job, String status, double progress) {
+        return Sqoop2Replies.object().put("job", job.id()).put("status", status).put("progress", progress);
     }
 }

@@ -1,6 +1,6 @@
 package dev.ladle.app.store;
 
-import dev.ladle.app.terminal.Invocation;
+import dev.ladle.app.terminal.CliInvocation;
 import dev.ladle.engine.error.LadleException;
 import dev.ladle.metastore.SerialMetastore;
 import java.nio.file.Files;
@@ -15,7 +15,7 @@ import picocli.CommandLine.Parameters;
         footerHeading = "%nExamples:%n",
         footer = "  ladle backup /backups/ladle-monday.db")
 public final class BackupCommand implements Runnable {
-    private final Invocation invocation;
+    private final CliInvocation invocation;
 
     @Parameters(paramLabel = "FILE", description = "The file to write.")
     private Path file = Path.of("");
@@ -23,7 +23,7 @@ public final class BackupCommand implements Runnable {
     @Option(names = "--overwrite", description = "Replace the file if it exists.")
     private boolean overwrite;
 
-    public BackupCommand(Invocation invocation) {
+    public BackupCommand(CliInvocation invocation) {
         this.invocation = invocation;
     }
 
@@ -42,6 +42,7 @@ public final class BackupCommand implements Runnable {
         }
         metastore.backUpTo(backup);
         invocation.err().println("Wrote " + backup + ". Restoring it also takes the present key; keep a copy of that.");
-        Stores.noteShared(invocation, "are not in this backup. Use 'nodetool snapshot', and keep a copy of their key.");
+        StoreOpener.noteShared(
+                invocation, "are not in this backup. Use 'nodetool snapshot', and keep a copy of their key.");
     }
 }

@@ -1,17 +1,17 @@
 package dev.ladle.app.store;
 
-import dev.ladle.app.terminal.Invocation;
-import dev.ladle.app.terminal.Table;
-import dev.ladle.app.terminal.Text;
+import dev.ladle.app.terminal.CliInvocation;
+import dev.ladle.app.terminal.TerminalFormat;
+import dev.ladle.app.terminal.TextTable;
 import dev.ladle.engine.error.LadleException;
 import dev.ladle.engine.task.Monitor;
 import dev.ladle.metastore.access.AuditEntry;
 import dev.ladle.metastore.access.AuditStore;
-import dev.ladle.sqoop.connections.Access;
-import dev.ladle.sqoop.connections.Connections;
+import dev.ladle.sqoop.connections.ConnectionProfile;
+import dev.ladle.sqoop.connections.ConnectionStore;
 import dev.ladle.sqoop.connections.NamedConnection;
-import dev.ladle.sqoop.saved.Registration;
-import dev.ladle.sqoop.saved.Registration.Stamp;
+import dev.ladle.sqoop.saved.Sqoop2Metadata;
+import dev.ladle.sqoop.saved.Sqoop2Metadata.Stamp;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.List;
@@ -34,9 +34,9 @@ import picocli.CommandLine.Parameters;
             "  ladle connections set shop --max-connections 8"
         })
 public final class ConnectionsCommand implements Runnable {
-    private final Invocation invocation;
+    private final CliInvocation invocation;
 
-    public ConnectionsCommand(Invocation invocation) {
+    public ConnectionsCommand(CliInvocation invocation) {
         this.invocation = invocation;
     }
 
@@ -47,10 +47,10 @@ public final class ConnectionsCommand implements Runnable {
 
     @Command(name = "list", description = "List the connections.")
     void list() {
-        List<NamedConnection> all = with(Connections::all);
-        Table table = new Table("ID", "NAME", "URL", "USER", "DRIVER", "PARAMETERS", "LIMIT", "STATE");
+        List<NamedConnection> all = with(ConnectionStore::all);
+        TextTable table = new TextTable("ID", "NAME", "URL", "USER", "DRIVER", "PARAMETERS", "LIMIT", "STATE");
         for (NamedConnection connection : all) {
-            Access access = connection.access();
+            ConnectionProfile access = connection.access();
             table.add(
                     Long.toString(connection.id()),
                     connection.name(),
@@ -75,21 +75,23 @@ public final class ConnectionsCommand implements Runnable {
             name = "set",
             description = "Make a connection, or change the parts that are given. Empty text clears one.")
     void set(@Parameters(paramLabel = "NAME") String name, @Mixin Changes changes) throws IOException {
-        Registration.requireFitName(name);
+        Sqoop2Metadata.requireFitName(name);
         Optional<String> password = changes.askPassword ? Optional.of(SecretsCommand.password(name)) : Optional.empty();
         Stamp now = now();
         NamedConnection saved = with(connections -> {
             Optional<NamedConnection> before = connections.find(name);
-            Access access = changes.over(before.map(NamedConnection::access), password);
+            ConnectionProfile access = changes.over(before.map(NamedConnection::access), password);
             NamedConnection stored = before.orElseGet(() -> connections.create(Optional.of(name), access, now));
-            Registration registration = stored.registration();
+            Sqoop2Metadata registration = stored.registration();
             NamedConnection after = new NamedConnection(
                     name, registration.updated(now).enabled(changes.enabled.orElse(registration.enabled())), access);
             connections.replace(stored, after);
             return after;
         });
         record(now, "set", name);
-        invocation.err().println(Text.printable("Saved the connection " + name + " to " + saved.access() + "."));
+        invocation
+                .err()
+                .println(TerminalFormat.printable("Saved the connection " + name + " to " + saved.access() + "."));
     }
 
     @Command(name = "delete", description = "Forget a connection that no saved job uses.")
@@ -101,12 +103,12 @@ public final class ConnectionsCommand implements Runnable {
         record(now(), "delete", name);
     }
 
-    private <T> T with(Function<Connections, T> work) {
+    private <T> T with(Function<ConnectionStore, T> work) {
         return invocation
                 .ladle()
                 .command(
                         Monitor.ofLines(invocation.err()::println),
-                        workplace -> work.apply(new Connections(workplace)));
+                        workplace -> work.apply(new ConnectionStore(workplace)));
     }
 
     private Stamp now() {
@@ -149,20 +151,21 @@ public final class ConnectionsCommand implements Runnable {
         @Option(names = "--enabled", negatable = true, description = "Whether commands may use it.")
         private Optional<Boolean> enabled = Optional.empty();
 
-        Access over(Optional<Access> before, Optional<String> password) {
+        ConnectionProfile over(Optional<ConnectionProfile> before, Optional<String> password) {
             Map<String, String> merged =
-                    new HashMap<>(before.map(Access::parameters).orElse(Map.of()));
+                    new HashMap<>(before.map(ConnectionProfile::parameters).orElse(Map.of()));
             parameters.forEach((name, value) -> merged.compute(name, (same, old) -> value.isEmpty() ? null : value));
-            return new Access(
+            return new ConnectionProfile(
                     url.map(String::strip)
-                            .or(() -> before.map(Access::url))
+                            .or(() -> before.map(ConnectionProfile::url))
                             .orElseThrow(() -> new LadleException("a new connection needs --connect URL")),
-                    driver.or(() -> before.flatMap(Access::driver)).filter(name -> !name.isEmpty()),
-                    user.or(() -> before.flatMap(Access::user)).filter(name -> !name.isEmpty()),
-                    password.or(() -> before.flatMap(Access::password).filter(kept -> !noPassword)),
+                    driver.or(() -> before.flatMap(ConnectionProfile::driver)).filter(name -> !name.isEmpty()),
+                    user.or(() -> before.flatMap(ConnectionProfile::user)).filter(name -> !name.isEmpty()),
+                    password.or(
+                            () -> before.flatMap(ConnectionProfile::password).filter(kept -> !noPassword)),
                     merged,
                     limit.map(most -> most == 0 ? OptionalInt.empty() : OptionalInt.of(most))
-                            .or(() -> before.map(Access::limit))
+                            .or(() -> before.map(ConnectionProfile::limit))
                             .orElse(OptionalInt.empty()));
         }
     }

@@ -2,16 +2,16 @@ package dev.ladle.app.store;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
-import dev.ladle.app.terminal.Invocation;
-import dev.ladle.app.terminal.Table;
-import dev.ladle.app.terminal.Text;
+import dev.ladle.app.terminal.CliInvocation;
+import dev.ladle.app.terminal.TerminalFormat;
+import dev.ladle.app.terminal.TextTable;
 import dev.ladle.engine.error.LadleException;
-import dev.ladle.metastore.jobs.Cursor;
 import dev.ladle.metastore.jobs.CursorMove;
 import dev.ladle.metastore.jobs.CursorStore;
 import dev.ladle.metastore.jobs.CursorValue;
 import dev.ladle.metastore.jobs.JobName;
 import dev.ladle.metastore.jobs.JobStore;
+import dev.ladle.metastore.jobs.StoredCursor;
 import dev.ladle.sqoop.host.Transfers;
 import java.util.List;
 import java.util.Optional;
@@ -33,12 +33,12 @@ import picocli.CommandLine.ScopeType;
 public final class CursorsCommand implements Runnable {
     private static final String NAME = "A cursor's name, or a saved job's.";
 
-    private final Invocation invocation;
+    private final CliInvocation invocation;
 
     @Option(names = "--json", scope = ScopeType.INHERIT, description = "Print a list of objects.")
     private boolean json;
 
-    public CursorsCommand(Invocation invocation) {
+    public CursorsCommand(CliInvocation invocation) {
         this.invocation = invocation;
     }
 
@@ -49,7 +49,7 @@ public final class CursorsCommand implements Runnable {
 
     @Command(name = "list", description = "List each cursor with its last value.")
     void list() {
-        print(Stores.jobs(invocation).cursors().all());
+        print(StoreOpener.jobs(invocation).cursors().all());
     }
 
     @Command(name = "history", description = "List a cursor's moves, newest first.")
@@ -64,7 +64,7 @@ public final class CursorsCommand implements Runnable {
         if (limit < 1) {
             throw new LadleException("--limit must be 1 or more");
         }
-        print(Stores.jobs(invocation).cursors().history(name(given), limit));
+        print(StoreOpener.jobs(invocation).cursors().history(name(given), limit));
     }
 
     @Command(
@@ -74,24 +74,24 @@ public final class CursorsCommand implements Runnable {
     void set(
             @Parameters(paramLabel = "NAME", description = NAME) String given,
             @Parameters(paramLabel = "VALUE", description = "As --last-value would be written.") String value) {
-        CursorStore cursors = Stores.jobs(invocation).cursors();
+        CursorStore cursors = StoreOpener.jobs(invocation).cursors();
         String name = name(given);
-        Optional<CursorValue> before = cursors.find(name).map(Cursor::value);
+        Optional<CursorValue> before = cursors.find(name).map(StoredCursor::value);
         before.flatMap(CursorValue::state).ifPresent(state -> Transfers.requireLastValue(name, state, value));
         cursors.set(name, value);
         invocation
                 .err()
-                .println(Text.printable(name + " moved from "
+                .println(TerminalFormat.printable(name + " moved from "
                         + before.flatMap(CursorValue::lastValue).orElse("its start") + " to " + value + "."));
     }
 
     private String name(String given) {
-        JobStore jobs = Stores.jobs(invocation);
+        JobStore jobs = StoreOpener.jobs(invocation);
         List<String> names = Stream.concat(
                         jobs.cursors().all().stream().map(CursorMove::name),
                         jobs.all().stream().map(JobName::key))
                 .toList();
-        return Stores.known(given, names, "cursor or saved job", "cursors");
+        return StoreOpener.known(given, names, "cursor or saved job", "cursors");
     }
 
     private void print(List<CursorMove> moves) {
@@ -108,12 +108,12 @@ public final class CursorsCommand implements Runnable {
             invocation.print(list);
             return;
         }
-        Table table = new Table("NAME", "LAST VALUE", "CHANGED", "ROWS", "BY", "DESTINATION");
+        TextTable table = new TextTable("NAME", "LAST VALUE", "CHANGED", "ROWS", "BY", "DESTINATION");
         moves.forEach(move -> table.add(
                 move.name(),
                 move.lastValue().orElse("none"),
-                Text.time(move.changed()),
-                move.commit().isPresent() ? Text.count(move.rows()) : "",
+                TerminalFormat.time(move.changed()),
+                move.commit().isPresent() ? TerminalFormat.count(move.rows()) : "",
                 move.run().orElse(move.commit().isPresent() ? "sqoop" : "set"),
                 move.destination().orElse("")));
         table.print(invocation.out());

@@ -1,17 +1,17 @@
 package dev.ladle.app.store;
 
-import dev.ladle.app.sqoop.SqoopCommand;
-import dev.ladle.app.terminal.Invocation;
-import dev.ladle.app.terminal.Progress;
-import dev.ladle.app.terminal.Table;
-import dev.ladle.app.terminal.Text;
+import dev.ladle.app.sqoop.SqoopLauncher;
+import dev.ladle.app.terminal.CliInvocation;
+import dev.ladle.app.terminal.ProgressDisplay;
+import dev.ladle.app.terminal.TerminalFormat;
+import dev.ladle.app.terminal.TextTable;
 import dev.ladle.engine.error.LadleException;
 import dev.ladle.metastore.jobs.CommitRecord;
 import dev.ladle.metastore.jobs.CommitState;
 import dev.ladle.metastore.jobs.CommitStore;
 import dev.ladle.metastore.jobs.JobStore;
 import dev.ladle.sqoop.Sqoop;
-import dev.ladle.transfer.exporting.OpenExports;
+import dev.ladle.transfer.load.OpenExports;
 import java.util.List;
 import java.util.function.Function;
 import java.util.regex.Pattern;
@@ -34,7 +34,7 @@ import picocli.CommandLine.Parameters;
 public final class ResolveCommand implements Runnable {
     private static final int SHORTEST_PREFIX = 8;
 
-    private final Invocation invocation;
+    private final CliInvocation invocation;
 
     @Parameters(
             index = "0",
@@ -55,13 +55,13 @@ public final class ResolveCommand implements Runnable {
     @Option(names = "--discard", description = "Its rows are not there. The next attempt writes them.")
     private boolean discard;
 
-    public ResolveCommand(Invocation invocation) {
+    public ResolveCommand(CliInvocation invocation) {
         this.invocation = invocation;
     }
 
     @Override
     public void run() {
-        CommitStore commits = Stores.jobs(invocation).commits();
+        CommitStore commits = StoreOpener.jobs(invocation).commits();
         List<String> deserted = withSqoop(Sqoop::openExports);
         List<CommitRecord> open = commits.untidy().stream()
                 .filter(commit -> commit.state() == CommitState.UNKNOWN || deserted.contains(commit.id()))
@@ -132,12 +132,12 @@ public final class ResolveCommand implements Runnable {
     }
 
     private void list(List<CommitRecord> open) {
-        Table table = new Table("ID", "RUN", "NODE", "ROWS", "DESTINATION", "REASON");
+        TextTable table = new TextTable("ID", "RUN", "NODE", "ROWS", "DESTINATION", "REASON");
         open.forEach(commit -> table.add(
                 commit.id(),
                 commit.run(),
                 commit.node(),
-                Text.count(commit.rows()),
+                TerminalFormat.count(commit.rows()),
                 commit.destination(),
                 commit.reason()
                         .orElse("its process is gone"
@@ -164,12 +164,13 @@ public final class ResolveCommand implements Runnable {
     }
 
     private <T> T withSqoop(Function<Sqoop, T> work) {
-        try (Progress progress = invocation.progress()) {
+        try (ProgressDisplay progress = invocation.progress()) {
             return invocation
                     .ladle()
                     .command(
                             progress.monitor("resolve"),
-                            workplace -> work.apply(new Sqoop(workplace, new SqoopCommand.Terminal(invocation.out()))));
+                            workplace ->
+                                    work.apply(new Sqoop(workplace, new SqoopLauncher.Terminal(invocation.out()))));
         }
     }
 }

@@ -1,6 +1,6 @@
 package dev.ladle.app.store;
 
-import dev.ladle.app.terminal.Invocation;
+import dev.ladle.app.terminal.CliInvocation;
 import dev.ladle.engine.error.LadleException;
 import dev.ladle.metastore.SerialMetastore;
 import dev.ladle.metastore.jobs.JobStore;
@@ -16,12 +16,12 @@ import picocli.CommandLine.Parameters;
         footerHeading = "%nExamples:%n",
         footer = "  ladle restore /backups/ladle-monday.db")
 public final class RestoreCommand implements Runnable {
-    private final Invocation invocation;
+    private final CliInvocation invocation;
 
     @Parameters(paramLabel = "FILE", description = "A file that 'ladle backup' wrote.")
     private Path file = Path.of("");
 
-    public RestoreCommand(Invocation invocation) {
+    public RestoreCommand(CliInvocation invocation) {
         this.invocation = invocation;
     }
 
@@ -36,8 +36,8 @@ public final class RestoreCommand implements Runnable {
         // Only the leases that the backup brought back: those in a shared job store are live.
         new JobStore(metastore, Clock.systemUTC()).leases().releaseAll();
         invocation.err().println("Restored " + metastore.location() + " from " + backup + ".");
-        Stores.noteShared(invocation, "were not restored, and are as they were.");
-        if (!Stores.jobs(invocation).isShared()) {
+        StoreOpener.noteShared(invocation, "were not restored, and are as they were.");
+        if (!StoreOpener.jobs(invocation).isShared()) {
             invocation
                     .err()
                     .println("Imports catch up from the hidden records beside their data. Exports made since the backup"

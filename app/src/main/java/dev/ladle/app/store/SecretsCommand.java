@@ -2,8 +2,8 @@ package dev.ladle.app.store;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.ladle.app.terminal.Invocation;
-import dev.ladle.app.terminal.Text;
+import dev.ladle.app.terminal.CliInvocation;
+import dev.ladle.app.terminal.TerminalFormat;
 import dev.ladle.engine.error.LadleException;
 import dev.ladle.metastore.jobs.JobName;
 import dev.ladle.metastore.jobs.JobStore;
@@ -25,9 +25,9 @@ public final class SecretsCommand implements Runnable {
     private static final String NAME = "A saved job's name, or a name from the list.";
     private static final int LONGEST_PASSWORD = 64 * 1024;
 
-    private final Invocation invocation;
+    private final CliInvocation invocation;
 
-    public SecretsCommand(Invocation invocation) {
+    public SecretsCommand(CliInvocation invocation) {
         this.invocation = invocation;
     }
 
@@ -38,8 +38,8 @@ public final class SecretsCommand implements Runnable {
 
     @Command(name = "list", description = "List the names of the recorded passwords.")
     void list() {
-        List<String> names = recorded(Stores.jobs(invocation));
-        names.forEach(name -> invocation.out().println(Text.printable(name)));
+        List<String> names = recorded(StoreOpener.jobs(invocation));
+        names.forEach(name -> invocation.out().println(TerminalFormat.printable(name)));
         if (names.isEmpty()) {
             invocation.err().println("No password is recorded.");
         }
@@ -47,24 +47,24 @@ public final class SecretsCommand implements Runnable {
 
     @Command(name = "set", description = "Record a saved job's password, from the terminal or standard input.")
     void set(@Parameters(paramLabel = "NAME", description = NAME) String given) throws IOException {
-        JobStore jobs = Stores.jobs(invocation);
-        String name =
-                Stores.known(given, jobs.all().stream().map(JobName::key).toList(), "saved job", "sqoop job --list");
+        JobStore jobs = StoreOpener.jobs(invocation);
+        String name = StoreOpener.known(
+                given, jobs.all().stream().map(JobName::key).toList(), "saved job", "sqoop job --list");
         jobs.secrets().set(name, password(name));
-        invocation.err().println(Text.printable("Recorded the password of " + name + "."));
+        invocation.err().println(TerminalFormat.printable("Recorded the password of " + name + "."));
     }
 
     @Command(name = "delete", description = "Forget a recorded password.")
     void delete(@Parameters(paramLabel = "NAME", description = NAME) String given) {
-        JobStore jobs = Stores.jobs(invocation);
-        jobs.secrets().delete(Stores.known(given, recorded(jobs), "recorded password", "secrets"));
+        JobStore jobs = StoreOpener.jobs(invocation);
+        jobs.secrets().delete(StoreOpener.known(given, recorded(jobs), "recorded password", "secrets"));
     }
 
     @Command(name = "rotate", description = "Replace the key that protects what the metastore holds encrypted.")
     void rotate(
             @Option(names = "--job-store", description = "Replace the key of the job store in Cassandra instead.")
                     boolean jobStore) {
-        JobStore jobs = Stores.jobs(invocation);
+        JobStore jobs = StoreOpener.jobs(invocation);
         if (jobStore) {
             jobs.rotateKey();
             invocation
@@ -75,7 +75,8 @@ public final class SecretsCommand implements Runnable {
         }
         invocation.ladle().metastore().rotateKey();
         invocation.err().println("The key is replaced. Earlier backups still need the key that they were made under.");
-        Stores.noteShared(invocation, "have a key of their own, which 'ladle secrets rotate --job-store' replaces.");
+        StoreOpener.noteShared(
+                invocation, "have a key of their own, which 'ladle secrets rotate --job-store' replaces.");
     }
 
     /** The store's other secrets are named connections and their numbers. */

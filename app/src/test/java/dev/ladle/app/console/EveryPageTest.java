@@ -3,7 +3,7 @@ package dev.ladle.app.console;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.ladle.app.console.Client.Reply;
-import dev.ladle.app.console.page.Address;
+import dev.ladle.app.console.page.PageLink;
 import dev.ladle.testing.TestDatabase;
 import java.io.IOException;
 import java.util.ArrayDeque;
@@ -56,7 +56,7 @@ class EveryPageTest extends WithConsole {
     private Map<String, Reply> crawl() {
         Map<String, Reply> replies = new HashMap<>();
         Deque<String> open = new ArrayDeque<>(
-                List.of("/", Address.of("/runs").with("q", Scene.MARKUP).href()));
+                List.of("/", PageLink.of("/runs").with("q", Scene.MARKUP).href()));
         while (!open.isEmpty()) {
             String address = open.remove().replaceFirst("#.*", "");
             assertThat(address).matches("/(?!/).*");

@@ -14,7 +14,7 @@ class LoginTest extends WithConsole {
     @Test
     void everyRouteButTheEntranceAsksForAToken() {
         Client stranger = new Client(server.address());
-        List<Route> routes = Console.routes(server.services()).all();
+        List<Route> routes = ConsoleRoutes.routes(server.services()).all();
 
         assertThat(routes.stream().filter(route -> route.role().isEmpty()))
                 .allMatch(route -> route.path().matches("/login|/assets/.*"));

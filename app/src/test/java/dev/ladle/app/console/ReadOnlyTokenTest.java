@@ -6,9 +6,9 @@ import dev.ladle.engine.run.RunReport;
 import dev.ladle.engine.task.Monitor;
 import dev.ladle.metastore.access.Role;
 import dev.ladle.sqoop.Sqoop;
-import dev.ladle.sqoop.connections.Access;
-import dev.ladle.sqoop.connections.Connections;
-import dev.ladle.sqoop.saved.Registration.Stamp;
+import dev.ladle.sqoop.connections.ConnectionProfile;
+import dev.ladle.sqoop.connections.ConnectionStore;
+import dev.ladle.sqoop.saved.Sqoop2Metadata.Stamp;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -78,10 +78,10 @@ class ReadOnlyTokenTest extends WithConsole {
     void noRouteShowsAReaderTheParametersOfAConnectionOrSavedJob() {
         String url = "jdbc:postgresql://localhost/shop?options=HiddenInUrl";
         server.ladle().command(Monitor.ofLines(line -> {}), workplace -> {
-            new Connections(workplace)
+            new ConnectionStore(workplace)
                     .create(
                             Optional.of("shop"),
-                            new Access(
+                            new ConnectionProfile(
                                     url,
                                     Optional.empty(),
                                     Optional.empty(),

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.ladle.app.LadleCommand;
-import dev.ladle.app.terminal.Invocation;
+import dev.ladle.app.terminal.CliInvocation;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Path;
@@ -22,7 +22,7 @@ class CompletionTest {
     @BeforeAll
     static void writeScript() throws IOException {
         try (PrintWriter script = new PrintWriter(directory.resolve("script").toFile(), UTF_8);
-                Invocation invocation = new Invocation(Map.of(), script, script, false)) {
+                CliInvocation invocation = new CliInvocation(Map.of(), script, script, false)) {
             assertThat(LadleCommand.execute(invocation, "completion")).isZero();
         }
     }

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.ladle.app.Bin;
 import dev.ladle.app.http.Route;
-import dev.ladle.app.http.Routes;
+import dev.ladle.app.http.RouteRegistry;
 import dev.ladle.app.oozie.Apps;
 import dev.ladle.app.sqoop2.StockClient;
 import dev.ladle.testing.TestFiles;
@@ -300,8 +300,9 @@ class GuardsIT {
             URI address = URI.create(server.address());
             try (Socket socket = new Socket(address.getHost(), address.getPort())) {
                 // The body never ends, so only a refusal in mid-body brings a reply.
-                String start =
-                        framing.contains("chunked") ? "fffffff\r\n" + "x".repeat(Routes.MAX_BODY_BYTES + 20_000) : "x";
+                String start = framing.contains("chunked")
+                        ? "fffffff\r\n" + "x".repeat(RouteRegistry.MAX_BODY_BYTES + 20_000)
+                        : "x";
                 socket.getOutputStream()
                         .write(("POST " + path
                                         + " HTTP/1.1\r\nHost: localhost\r\nContent-Type: application/xml\r\nAuthorization: Bearer "
@@ -317,7 +318,7 @@ class GuardsIT {
     @Test
     void aBodyAtTheLimitIsRead() throws Exception {
         byte[] atTheLimit = " "
-                .repeat(Routes.MAX_BODY_BYTES - "<configuration/>".length())
+                .repeat(RouteRegistry.MAX_BODY_BYTES - "<configuration/>".length())
                 .concat("<configuration/>")
                 .getBytes(UTF_8);
         assertThat(server.send(server.request("POST", "/oozie/v2/jobs", server.adminToken())

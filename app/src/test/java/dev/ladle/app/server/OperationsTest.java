@@ -221,12 +221,13 @@ class OperationsTest {
     }
 
     private static Server start(Ladle ladle, int port) {
-        return Server.start(ladle, Listener.of(Optional.empty(), Optional.of(port), ladle.installation()), line -> {});
+        return Server.start(
+                ladle, ListenAddress.of(Optional.empty(), Optional.of(port), ladle.installation()), line -> {});
     }
 
     private int runsAfterSweep(Duration ahead, String... variables) {
         try (Ladle ladle = open(ahead, variables);
-                Retention retention = new Retention(ladle, new Journal(line -> {}, Clock.systemUTC()))) {
+                RetentionTask retention = new RetentionTask(ladle, new ServerLog(line -> {}, Clock.systemUTC()))) {
             retention.sweep();
             return ladle.runs(RunFilter.newest(9)).size();
         }

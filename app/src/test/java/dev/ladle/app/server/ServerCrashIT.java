@@ -5,9 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.ladle.app.Bin;
 import dev.ladle.metastore.H2Metastore;
 import dev.ladle.metastore.ProcessId;
-import dev.ladle.metastore.runs.Attempt;
 import dev.ladle.metastore.runs.AttemptStatus;
 import dev.ladle.metastore.runs.AttemptStore;
+import dev.ladle.metastore.runs.NodeAttempt;
 import dev.ladle.metastore.runs.RunStatus;
 import dev.ladle.metastore.runs.RunStore;
 import dev.ladle.testing.Eventually;
@@ -179,7 +179,7 @@ class ServerCrashIT {
                     assertThat(new AttemptStore(store).of(id))
                             .as("the actions of %s, seed %d", id, SEED)
                             .filteredOn(attempt -> attempt.status() == AttemptStatus.OK)
-                            .map(Attempt::node)
+                            .map(NodeAttempt::node)
                             .containsAll(actionsToldOk.getOrDefault(id, List.of()));
                 }
             }

@@ -1,6 +1,6 @@
 package dev.ladle.app.server;
 
-import dev.ladle.app.control.Services;
+import dev.ladle.app.control.ServerServices;
 import dev.ladle.app.http.Route;
 import dev.ladle.engine.Ladle;
 import java.net.URI;
@@ -20,14 +20,14 @@ public final class TestServer implements AutoCloseable {
 
     public TestServer(Ladle ladle) {
         this.ladle = ladle;
-        this.server = Server.start(ladle, Listener.loopback(0), line -> {});
+        this.server = Server.start(ladle, ListenAddress.loopback(0), line -> {});
     }
 
     public Ladle ladle() {
         return ladle;
     }
 
-    public Services services() {
+    public ServerServices services() {
         return server.services();
     }
 

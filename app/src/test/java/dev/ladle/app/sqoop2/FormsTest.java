@@ -16,8 +16,8 @@ import dev.ladle.engine.task.Monitor;
 import dev.ladle.metastore.access.AuditEntry;
 import dev.ladle.metastore.access.Role;
 import dev.ladle.metastore.jobs.JobName;
-import dev.ladle.sqoop.connections.Access;
-import dev.ladle.sqoop.connections.Connections;
+import dev.ladle.sqoop.connections.ConnectionProfile;
+import dev.ladle.sqoop.connections.ConnectionStore;
 import dev.ladle.testing.TestDatabase;
 import java.nio.file.Path;
 import java.util.List;
@@ -100,8 +100,8 @@ class FormsTest {
         fill(forms(read), "security.maxConnections", 7);
         assertThat(client.updateConnection(read)).isEqualTo(Status.FINE);
         assertThat(stored("secrets"))
-                .returns(url, Access::url)
-                .returns(Optional.of(database.password()), Access::password)
+                .returns(url, ConnectionProfile::url)
+                .returns(Optional.of(database.password()), ConnectionProfile::password)
                 .returns("a-property-2", access -> access.parameters().get("sslpassword"))
                 .returns(7, access -> access.limit().orElseThrow());
 
@@ -116,7 +116,7 @@ class FormsTest {
         MConnection made = client.connection("moving", database);
         fill(forms(made), PROPERTIES, Map.of("sslpassword", "a-property-2"));
         long id = client.created(made);
-        Access first = stored("moving");
+        ConnectionProfile first = stored("moving");
         String moved = database.url() + "?ApplicationName=moved";
 
         Map.of(URL, moved, DRIVER, "org.h2.Driver", PROPERTIES, Map.of("sslpassword", "****", "ssl", "false"))
@@ -303,10 +303,10 @@ class FormsTest {
         });
     }
 
-    private static Access stored(String name) {
+    private static ConnectionProfile stored(String name) {
         return server.ladle()
                 .command(
                         Monitor.ofLines(line -> {}),
-                        workplace -> new Connections(workplace).get(name).access());
+                        workplace -> new ConnectionStore(workplace).get(name).access());
     }
 }

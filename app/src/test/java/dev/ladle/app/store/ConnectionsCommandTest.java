@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.ladle.app.LadleCommand;
-import dev.ladle.app.terminal.Invocation;
+import dev.ladle.app.terminal.CliInvocation;
 import dev.ladle.testing.TestDatabase;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -97,8 +97,8 @@ class ConnectionsCommandTest {
     private String ladle(int exitCode, String command) {
         StringWriter output = new StringWriter();
         PrintWriter both = new PrintWriter(output);
-        try (Invocation invocation =
-                new Invocation(Map.of("LADLE_HOME", directory.resolve("home").toString()), both, both, false)) {
+        try (CliInvocation invocation =
+                new CliInvocation(Map.of("LADLE_HOME", directory.resolve("home").toString()), both, both, false)) {
             assertThat(LadleCommand.execute(invocation, command.split(" ")))
                     .as("%s: %s", command, output)
                     .isEqualTo(exitCode);

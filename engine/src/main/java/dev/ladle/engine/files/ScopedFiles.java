@@ -21,13 +21,13 @@ public final class ScopedFiles implements FileSystems {
 
     private static final URI LOCAL = URI.create("file:///");
 
-    private final Cluster cluster;
+    private final HadoopSiteSettings cluster;
     private final Settings settings;
-    private final Scope scope;
+    private final PathScope scope;
     private final ProtectedPaths protectedPaths;
     private final Supplier<Configuration> hadoop;
 
-    public ScopedFiles(Cluster cluster, Settings settings, Scope scope, ProtectedPaths protectedPaths) {
+    public ScopedFiles(HadoopSiteSettings cluster, Settings settings, PathScope scope, ProtectedPaths protectedPaths) {
         this.protectedPaths = protectedPaths;
         this.cluster = cluster;
         this.settings = settings;
@@ -133,7 +133,7 @@ public final class ScopedFiles implements FileSystems {
     @Override
     public List<FileStatus> matchesToChange(String pattern) throws IOException {
         Path resolved = resolve(pattern);
-        ChangeGuard guard = guard(pattern);
+        DestructivePathGuard guard = guard(pattern);
         guard.checkPattern(resolved, isRelative(pattern));
         List<FileStatus> matches = matches(resolved);
         for (FileStatus match : matches) {
@@ -145,7 +145,7 @@ public final class ScopedFiles implements FileSystems {
     @Override
     public List<FileStatus> matchesToDelete(String pattern) throws IOException {
         List<FileStatus> matches = matchesToChange(pattern);
-        ChangeGuard guard = guard(pattern);
+        DestructivePathGuard guard = guard(pattern);
         guard.refuseParentReference();
         if (scope.implicitDirectory() && startsInLocalDirectory(pattern)) {
             for (FileStatus match : matches) {
@@ -158,7 +158,7 @@ public final class ScopedFiles implements FileSystems {
     @Override
     public void requireReplaceable(String directory, boolean named) throws IOException {
         Path resolved = resolve(directory);
-        ChangeGuard guard = guard(directory);
+        DestructivePathGuard guard = guard(directory);
         guard.checkPath(resolved);
         guard.refuseParentReference();
         if ((!named || scope.implicitDirectory()) && startsInLocalDirectory(directory)) {
@@ -195,8 +195,8 @@ public final class ScopedFiles implements FileSystems {
         }
     }
 
-    private ChangeGuard guard(String written) {
-        return new ChangeGuard(written, resolve("/"), resolve("."), protectedPaths, this::isHomeOnCluster);
+    private DestructivePathGuard guard(String written) {
+        return new DestructivePathGuard(written, resolve("/"), resolve("."), protectedPaths, this::isHomeOnCluster);
     }
 
     /** People also keep plain data directly below {@code /user}. A home is owned by the user whose name it has. */

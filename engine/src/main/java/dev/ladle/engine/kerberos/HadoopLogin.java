@@ -64,10 +64,10 @@ final class HadoopLogin {
             UserGroupInformation user = UserGroupInformation.getLoginUser();
             if (user.isFromKeytab()) {
                 user.checkTGTAndReloginFromKeytab();
-            } else if (user.getTokens().isEmpty() && !SingleLogin.hasTicket(subjectOf(user))) {
+            } else if (user.getTokens().isEmpty() && !IsolatedLogin.hasTicket(subjectOf(user))) {
                 // Someone may have run kinit since.
                 UserGroupInformation.loginUserFromSubject(null);
-                if (!SingleLogin.hasTicket(subject())) {
+                if (!IsolatedLogin.hasTicket(subject())) {
                     throw Kerberos.noTicket();
                 }
             }

@@ -62,7 +62,7 @@ public final class Kerberos {
             return HadoopLogin.subject();
         }
         findRealms();
-        return SingleLogin.of(other.or(this::keytab));
+        return IsolatedLogin.of(other.or(this::keytab));
     }
 
     private Optional<Keytab> keytab() {

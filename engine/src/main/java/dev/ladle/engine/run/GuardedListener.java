@@ -1,7 +1,7 @@
 package dev.ladle.engine.run;
 
 import dev.ladle.engine.error.Failures;
-import dev.ladle.engine.secrets.Masker;
+import dev.ladle.engine.secrets.SecretMasker;
 import dev.ladle.metastore.runs.Run;
 import org.slf4j.LoggerFactory;
 
@@ -63,7 +63,7 @@ public final class GuardedListener implements RunListener {
                 LoggerFactory.getLogger(GuardedListener.class)
                         .warn(
                                 "A run's listener failed. The run goes on, and further failures are not logged: {}",
-                                new Masker().mask(Failures.trace(e)));
+                                new SecretMasker().mask(Failures.trace(e)));
             }
         } finally {
             CALLING.set(nested);

@@ -25,6 +25,6 @@ public interface RunListener {
 
     /** Tells this listener, and then the other. */
     default RunListener and(RunListener other) {
-        return new BothListeners(this, other);
+        return new CompositeListener(this, other);
     }
 }

@@ -1,8 +1,8 @@
 package dev.ladle.engine.run;
 
-import dev.ladle.engine.files.Scope;
+import dev.ladle.engine.files.PathScope;
 import dev.ladle.metastore.runs.RunKind;
-import dev.ladle.schema.expression.EmptyValues;
+import dev.ladle.schema.expression.EmptyPathSegmentCheck;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
@@ -12,21 +12,22 @@ import java.util.Objects;
  *
  * @param definition the resolved path of its XML file
  * @param properties as submitted, with references between them still unresolved
- * @param markedProperties see {@link EmptyValues}. Only those that spell one of the properties are kept
+ * @param markedProperties see {@link EmptyPathSegmentCheck}. Only those that spell one of the properties are kept
  */
 public record Submission(
         RunKind kind,
         String definition,
         Map<String, String> properties,
-        Scope scope,
+        PathScope scope,
         Map<String, String> markedProperties) {
     public Submission {
         properties = Map.copyOf(properties);
         // Version 0.1.0 stored none.
-        markedProperties = EmptyValues.markedAmong(Objects.requireNonNullElse(markedProperties, Map.of()), properties);
+        markedProperties =
+                EmptyPathSegmentCheck.markedAmong(Objects.requireNonNullElse(markedProperties, Map.of()), properties);
     }
 
-    public Submission(RunKind kind, String definition, Map<String, String> properties, Scope scope) {
+    public Submission(RunKind kind, String definition, Map<String, String> properties, PathScope scope) {
         this(kind, definition, properties, scope, Map.of());
     }
 

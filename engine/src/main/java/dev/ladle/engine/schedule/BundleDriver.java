@@ -2,18 +2,18 @@ package dev.ladle.engine.schedule;
 
 import dev.ladle.engine.action.Finding;
 import dev.ladle.engine.error.LadleException;
-import dev.ladle.engine.run.Audit;
-import dev.ladle.engine.run.Description;
-import dev.ladle.engine.run.Driver;
+import dev.ladle.engine.run.AuditedChange;
 import dev.ladle.engine.run.DryRun;
-import dev.ladle.engine.run.Parent;
+import dev.ladle.engine.run.ParentRun;
 import dev.ladle.engine.run.Rerun;
+import dev.ladle.engine.run.RunDescription;
+import dev.ladle.engine.run.RunDriver;
 import dev.ladle.engine.run.RunListener;
+import dev.ladle.engine.run.RunSupervisor;
 import dev.ladle.engine.run.Step;
 import dev.ladle.engine.run.StoredJson;
 import dev.ladle.engine.run.Submission;
-import dev.ladle.engine.run.Supervisor;
-import dev.ladle.engine.run.Wakeup;
+import dev.ladle.engine.run.WakeUpSignal;
 import dev.ladle.engine.secrets.DefinitionMasker;
 import dev.ladle.engine.workplace.Installation;
 import dev.ladle.metastore.runs.Run;
@@ -21,10 +21,10 @@ import dev.ladle.metastore.runs.RunKind;
 import dev.ladle.metastore.runs.RunStatus;
 import dev.ladle.metastore.runs.RunStore;
 import dev.ladle.schema.bundle.Bundle;
-import dev.ladle.schema.expression.Evaluator;
+import dev.ladle.schema.expression.ExpressionEvaluator;
 import dev.ladle.schema.time.TimeSettings;
 import dev.ladle.schema.xml.Element;
-import dev.ladle.schema.xml.Schemas;
+import dev.ladle.schema.xml.SchemaValidator;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -38,18 +38,18 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 
 /** Starts, reruns and drives bundles. */
-public final class BundleDriver implements Driver {
+public final class BundleDriver implements RunDriver {
     private final Installation installation;
     private final RunStore runs;
-    private final Supervisor supervisor;
-    private final Schemas schemas;
+    private final RunSupervisor supervisor;
+    private final SchemaValidator schemas;
     private final CoordinatorDriver coordinators;
 
     public BundleDriver(
             Installation installation,
             RunStore runs,
-            Supervisor supervisor,
-            Schemas schemas,
+            RunSupervisor supervisor,
+            SchemaValidator schemas,
             CoordinatorDriver coordinators) {
         this.installation = installation;
         this.runs = runs;
@@ -60,7 +60,7 @@ public final class BundleDriver implements Driver {
 
     /** All coordinators are stored with the bundle in one transaction, and with no owner: driving it takes them over. */
     @Override
-    public Supplier<Run> prepare(Submission submission, Optional<Parent> parent) {
+    public Supplier<Run> prepare(Submission submission, Optional<ParentRun> parent) {
         LoadedBundle bundle = LoadedBundle.read(submission, installation, schemas, coordinators);
         Map<String, Function<Optional<String>, Run>> creations = new LinkedHashMap<>();
         Map<String, StoredCoordinator> checked = new LinkedHashMap<>();
@@ -74,7 +74,7 @@ public final class BundleDriver implements Driver {
         return () -> installation.metastore().transaction(handle -> {
             String id = runs.newId(RunKind.BUNDLE);
             Run run = runs.create(
-                    id, RunKind.BUNDLE, bundle.name(), submission.scope().user(), parent.map(Parent::runId), "");
+                    id, RunKind.BUNDLE, bundle.name(), submission.scope().user(), parent.map(ParentRun::runId), "");
             List<StoredBundle.Member> members = new ArrayList<>();
             creations.forEach((name, create) -> members.add(
                     new StoredBundle.Member(name, create.apply(Optional.of(id)).id())));
@@ -88,7 +88,7 @@ public final class BundleDriver implements Driver {
     public Supplier<Run> prepareReopening(Run run, Rerun rerun) {
         List<Runnable> reruns = memberReruns(run, rerun);
         // Its coordinators may have been mended one by one, which leaves only the bundle's own status to renew.
-        if (reruns.isEmpty() && (run.status() == RunStatus.SUCCEEDED || InstanceChoice.namesAny(rerun.instances()))) {
+        if (reruns.isEmpty() && (run.status() == RunStatus.SUCCEEDED || InstanceSelector.namesAny(rerun.instances()))) {
             throw CoordinatorReruns.nothingToRerun(run, rerun);
         }
         return () -> installation.metastore().transaction(handle -> {
@@ -99,14 +99,14 @@ public final class BundleDriver implements Driver {
     }
 
     @Override
-    public Optional<BooleanSupplier> rerunLive(Run run, Rerun rerun, Audit audit) {
+    public Optional<BooleanSupplier> rerunLive(Run run, Rerun rerun, AuditedChange audit) {
         throw new LadleException("the bundle " + run.id() + " is still " + run.status()
                 + ". Rerun its coordinators one by one; 'ladle show " + run.id() + "' names them");
     }
 
     @Override
-    public void drive(String id, Wakeup wakeup, RunListener listener) {
-        Children children = new Children(supervisor, wakeup, listener);
+    public void drive(String id, WakeUpSignal wakeup, RunListener listener) {
+        ChildRuns children = new ChildRuns(supervisor, wakeup, listener);
         // All at the start, or one coordinator could read the old output that another is about to replace.
         members(id).forEach(member -> coordinators.reruns().cleanUp(member.id(), listener));
         try {
@@ -123,7 +123,7 @@ public final class BundleDriver implements Driver {
                     }
                     children.follow(coordinator.id());
                 }
-                wakeup.await(Alarm.LONGEST_SLEEP);
+                wakeup.await(NextWakeUp.LONGEST_SLEEP);
             }
         } finally {
             children.stop();
@@ -150,7 +150,7 @@ public final class BundleDriver implements Driver {
     @Override
     public DryRun dryRun(Submission submission) {
         LoadedBundle bundle = LoadedBundle.read(submission, installation, schemas, coordinators);
-        byte[] xml = XmlText.of(Evaluator.of(bundle.properties())
+        byte[] xml = IndentedXmlWriter.of(ExpressionEvaluator.of(bundle.properties())
                 .lenient()
                 .resolve(bundle.definition().root()));
         DefinitionMasker masker = new DefinitionMasker().learn(xml, bundle.properties());
@@ -180,12 +180,12 @@ public final class BundleDriver implements Driver {
     }
 
     @Override
-    public Description describe(Run run) {
+    public RunDescription describe(Run run) {
         StoredBundle stored = stored(run.id());
         DefinitionMasker masker = new DefinitionMasker();
         stored.members()
                 .forEach(member -> StoredCoordinator.of(member.runId(), runs).teach(masker));
-        return Description.of(stored.definition().name(), stored.definition().bytes(), stored.properties(), masker)
+        return RunDescription.of(stored.definition().name(), stored.definition().bytes(), stored.properties(), masker)
                 .with(Optional.empty(), stored.kickOff().map(Instant::ofEpochSecond));
     }
 
@@ -207,7 +207,7 @@ public final class BundleDriver implements Driver {
             if (!runs.liveChildren(id).isEmpty()) {
                 return false;
             }
-            Ending ending = killed ? Ending.KILLED : Ending.ofCoordinators(members(id));
+            ScheduleOutcome ending = killed ? ScheduleOutcome.KILLED : ScheduleOutcome.ofCoordinators(members(id));
             runs.end(id, ending.status(), ending.error());
             return true;
         });

@@ -2,18 +2,18 @@ package dev.ladle.engine.schedule;
 
 import dev.ladle.engine.action.Finding;
 import dev.ladle.engine.error.LadleException;
-import dev.ladle.engine.run.Audit;
-import dev.ladle.engine.run.Description;
-import dev.ladle.engine.run.Driver;
+import dev.ladle.engine.run.AuditedChange;
 import dev.ladle.engine.run.DryRun;
-import dev.ladle.engine.run.Parent;
+import dev.ladle.engine.run.ParentRun;
 import dev.ladle.engine.run.Rerun;
+import dev.ladle.engine.run.RunDescription;
+import dev.ladle.engine.run.RunDriver;
 import dev.ladle.engine.run.RunListener;
+import dev.ladle.engine.run.RunSupervisor;
 import dev.ladle.engine.run.Step;
 import dev.ladle.engine.run.StoredJson;
 import dev.ladle.engine.run.Submission;
-import dev.ladle.engine.run.Supervisor;
-import dev.ladle.engine.run.Wakeup;
+import dev.ladle.engine.run.WakeUpSignal;
 import dev.ladle.engine.secrets.DefinitionMasker;
 import dev.ladle.engine.workflow.WorkflowDriver;
 import dev.ladle.engine.workplace.Installation;
@@ -21,10 +21,10 @@ import dev.ladle.metastore.runs.Run;
 import dev.ladle.metastore.runs.RunKind;
 import dev.ladle.metastore.runs.RunStore;
 import dev.ladle.metastore.schedules.InstanceStore;
-import dev.ladle.schema.coordinator.CoordinatorCheck;
+import dev.ladle.schema.coordinator.CoordinatorValidator;
 import dev.ladle.schema.time.TimeSettings;
 import dev.ladle.schema.xml.Element;
-import dev.ladle.schema.xml.Schemas;
+import dev.ladle.schema.xml.SchemaValidator;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
@@ -32,22 +32,22 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 
 /** Starts, reruns and drives coordinators. */
-public final class CoordinatorDriver implements Driver {
+public final class CoordinatorDriver implements RunDriver {
     /** Stands for a run's id where none exists yet. */
     private static final String NO_ID = "ID";
 
     private final Installation installation;
     private final RunStore runs;
-    private final Supervisor supervisor;
-    private final Schemas schemas;
+    private final RunSupervisor supervisor;
+    private final SchemaValidator schemas;
     private final WorkflowDriver workflows;
-    private final Turnstile turnstile = new Turnstile();
+    private final StartLimiter turnstile = new StartLimiter();
 
     public CoordinatorDriver(
             Installation installation,
             RunStore runs,
-            Supervisor supervisor,
-            Schemas schemas,
+            RunSupervisor supervisor,
+            SchemaValidator schemas,
             WorkflowDriver workflows) {
         this.installation = installation;
         this.runs = runs;
@@ -57,9 +57,9 @@ public final class CoordinatorDriver implements Driver {
     }
 
     @Override
-    public Supplier<Run> prepare(Submission submission, Optional<Parent> parent) {
+    public Supplier<Run> prepare(Submission submission, Optional<ParentRun> parent) {
         Function<Optional<String>, Run> create = creation(checked(read(submission)));
-        return () -> create.apply(parent.map(Parent::runId));
+        return () -> create.apply(parent.map(ParentRun::runId));
     }
 
     /** As {@link #prepare}, for the nominal times from start up to end, which must all have passed. */
@@ -78,13 +78,13 @@ public final class CoordinatorDriver implements Driver {
     }
 
     @Override
-    public Optional<BooleanSupplier> rerunLive(Run run, Rerun rerun, Audit audit) {
+    public Optional<BooleanSupplier> rerunLive(Run run, Rerun rerun, AuditedChange audit) {
         return reruns().rerunLive(run, rerun, audit);
     }
 
     @Override
-    public void drive(String id, Wakeup wakeup, RunListener listener) {
-        Children children = new Children(supervisor, wakeup, listener);
+    public void drive(String id, WakeUpSignal wakeup, RunListener listener) {
+        ChildRuns children = new ChildRuns(supervisor, wakeup, listener);
         try {
             boolean over = false;
             while (!over) {
@@ -114,7 +114,7 @@ public final class CoordinatorDriver implements Driver {
         return KnownProperties.check(
                 root,
                 submission,
-                properties -> CoordinatorCheck.check(
+                properties -> CoordinatorValidator.check(
                         root,
                         properties,
                         TimeSettings.of(installation.settings().with(properties)::text)));
@@ -130,7 +130,7 @@ public final class CoordinatorDriver implements Driver {
     }
 
     @Override
-    public Description describe(Run run) {
+    public RunDescription describe(Run run) {
         // Its workflow may have been edited since it was submitted, or have come to sub-workflows that only a run can
         // find.
         DefinitionMasker masker = instances(run)
@@ -182,7 +182,8 @@ public final class CoordinatorDriver implements Driver {
         if (submission.kind() != RunKind.COORDINATOR) {
             throw new LadleException("only a coordinator can be backfilled, and " + submission + " is not one");
         }
-        return Backfill.of(read(submission), start, end, installation.clock().instant());
+        return BackfillRange.of(
+                read(submission), start, end, installation.clock().instant());
     }
 
     private InstanceStore instances(Run run) {

@@ -2,14 +2,14 @@ package dev.ladle.engine.schedule;
 
 import dev.ladle.engine.run.DryRun;
 import dev.ladle.engine.secrets.DefinitionMasker;
-import dev.ladle.metastore.schedules.Instance;
-import dev.ladle.schema.coordinator.Controls;
+import dev.ladle.metastore.schedules.CoordinatorInstance;
 import dev.ladle.schema.coordinator.Coordinator;
+import dev.ladle.schema.coordinator.CoordinatorControls;
+import dev.ladle.schema.coordinator.CoordinatorOccurrence;
 import dev.ladle.schema.coordinator.DataEvent;
 import dev.ladle.schema.coordinator.Dataset;
-import dev.ladle.schema.coordinator.Inputs;
-import dev.ladle.schema.coordinator.Occurrence;
-import dev.ladle.schema.expression.Evaluator;
+import dev.ladle.schema.coordinator.InputAvailability;
+import dev.ladle.schema.expression.ExpressionEvaluator;
 import dev.ladle.schema.time.Schedule;
 import dev.ladle.schema.xml.Element;
 import java.time.Duration;
@@ -47,13 +47,13 @@ final class CoordinatorDryRun {
                 .limit(model.controls().throttle())
                 .toList();
         List<byte[]> instances = IntStream.range(0, times.size())
-                .mapToObj(index -> XmlText.of(instance(
-                        Instance.first(index + 1, times.get(index), Collections.max(List.of(now, times.get(index)))))))
+                .mapToObj(index -> IndentedXmlWriter.of(instance(CoordinatorInstance.first(
+                        index + 1, times.get(index), Collections.max(List.of(now, times.get(index)))))))
                 .toList();
         DefinitionMasker masker = coordinator.stored().masker();
         instances.forEach(xml -> masker.learn(xml, model.properties()));
         return new DryRun(
-                masker.maskXml(XmlText.of(whole())),
+                masker.maskXml(IndentedXmlWriter.of(whole())),
                 instances.stream().map(masker::maskXml).toList());
     }
 
@@ -65,9 +65,9 @@ final class CoordinatorDryRun {
                 model.action());
     }
 
-    private Element instance(Instance instance) {
-        Occurrence occurrence = coordinator.occurrence(instance);
-        Inputs.Ready inputs = occurrence.assumedInputs();
+    private Element instance(CoordinatorInstance instance) {
+        CoordinatorOccurrence occurrence = coordinator.occurrence(instance);
+        InputAvailability.Ready inputs = occurrence.assumedInputs();
         return application(
                 Map.of(
                         "instance-number", Integer.toString(instance.number()),
@@ -101,7 +101,7 @@ final class CoordinatorDryRun {
     }
 
     private Element controls() {
-        Controls controls = model.controls();
+        CoordinatorControls controls = model.controls();
         return element(
                 "controls",
                 Map.of(),
@@ -129,7 +129,7 @@ final class CoordinatorDryRun {
         Map<String, String> attributes =
                 attributes(dataset.name(), dataset.series(), dataset.series().zone());
         attributes.put("initial-instance", coordinator.format(dataset.series().origin()));
-        String template = Evaluator.of(model.properties())
+        String template = ExpressionEvaluator.of(model.properties())
                 .lenient()
                 .resolve(dataset.template())
                 .text();
@@ -142,9 +142,9 @@ final class CoordinatorDryRun {
                 "name",
                 name,
                 "frequency",
-                Timetable.frequency(schedule),
+                EffectiveSchedule.frequency(schedule),
                 "freq_timeunit",
-                Timetable.unit(schedule),
+                EffectiveSchedule.unit(schedule),
                 "timezone",
                 zone.getId()));
     }

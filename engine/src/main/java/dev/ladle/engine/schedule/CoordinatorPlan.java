@@ -1,12 +1,12 @@
 package dev.ladle.engine.schedule;
 
-import dev.ladle.engine.run.Driver;
+import dev.ladle.engine.run.RunDriver;
 import dev.ladle.engine.run.Submission;
-import dev.ladle.metastore.schedules.Instance;
-import dev.ladle.schema.coordinator.Controls;
+import dev.ladle.metastore.schedules.CoordinatorInstance;
 import dev.ladle.schema.coordinator.Coordinator;
-import dev.ladle.schema.coordinator.Inputs;
-import dev.ladle.schema.coordinator.Occurrence;
+import dev.ladle.schema.coordinator.CoordinatorControls;
+import dev.ladle.schema.coordinator.CoordinatorOccurrence;
+import dev.ladle.schema.coordinator.InputAvailability;
 import dev.ladle.schema.properties.JobProperties;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -16,13 +16,13 @@ import java.util.Map;
 import java.util.TreeMap;
 
 /** Says what a coordinator would do, as if all its inputs were there. */
-record CoordinatorPlan(LoadedCoordinator coordinator, Driver workflows, Instant now) {
+record CoordinatorPlan(LoadedCoordinator coordinator, RunDriver workflows, Instant now) {
     private static final int LISTED = 100;
     private static final int COUNTED = 100_000;
 
     List<String> lines() {
         Coordinator model = coordinator.model();
-        Controls controls = model.controls();
+        CoordinatorControls controls = model.controls();
         List<Instant> times = model.times().limit(COUNTED + 1).toList();
         List<String> lines = new ArrayList<>();
         lines.add("coordinator " + model.name() + " ("
@@ -36,7 +36,7 @@ record CoordinatorPlan(LoadedCoordinator coordinator, Driver workflows, Instant 
         lines.add("  execution %s, concurrency %d, throttle %d, timeout %d min"
                 .formatted(
                         controls.execution(),
-                        Math.min(controls.concurrency(), Launcher.MAX_AT_ONCE),
+                        Math.min(controls.concurrency(), InstanceLauncher.MAX_AT_ONCE),
                         controls.throttle(),
                         controls.timeout().toMinutes()));
         for (int i = 0; i < Math.min(times.size(), LISTED); i++) {
@@ -57,17 +57,17 @@ record CoordinatorPlan(LoadedCoordinator coordinator, Driver workflows, Instant 
                 instance(1, coordinator.model().firstTime().orElseThrow()));
     }
 
-    private Instance instance(int number, Instant nominalTime) {
-        return Instance.first(number, nominalTime, Collections.max(List.of(now, nominalTime)));
+    private CoordinatorInstance instance(int number, Instant nominalTime) {
+        return CoordinatorInstance.first(number, nominalTime, Collections.max(List.of(now, nominalTime)));
     }
 
-    private List<String> describe(Instance instance) {
+    private List<String> describe(CoordinatorInstance instance) {
         String heading = "  instance " + instance.number() + " at " + coordinator.format(instance.nominalTime());
         if (coordinator.skipTime(instance).filter(time -> !now.isBefore(time)).isPresent()) {
             return List.of(heading + " is skipped");
         }
-        Occurrence occurrence = coordinator.occurrence(instance);
-        Inputs.Ready inputs = occurrence.assumedInputs();
+        CoordinatorOccurrence occurrence = coordinator.occurrence(instance);
+        InputAvailability.Ready inputs = occurrence.assumedInputs();
         Map<String, String> properties = new TreeMap<>(occurrence.launch(inputs).properties());
         coordinator.conceal(properties);
         properties.entrySet().removeAll(coordinator.model().properties().entrySet());

@@ -1,19 +1,19 @@
 package dev.ladle.engine.schedule;
 
 import dev.ladle.engine.error.LadleException;
-import dev.ladle.engine.run.Audit;
+import dev.ladle.engine.run.AuditedChange;
 import dev.ladle.engine.run.Rerun;
 import dev.ladle.engine.run.RunListener;
+import dev.ladle.engine.run.RunSupervisor;
 import dev.ladle.engine.run.StoredJson;
-import dev.ladle.engine.run.Supervisor;
 import dev.ladle.engine.workplace.Installation;
 import dev.ladle.metastore.runs.Run;
 import dev.ladle.metastore.runs.RunStatus;
 import dev.ladle.metastore.runs.RunStore;
-import dev.ladle.metastore.schedules.Instance;
+import dev.ladle.metastore.schedules.ConcurrentChangeException;
+import dev.ladle.metastore.schedules.CoordinatorInstance;
 import dev.ladle.metastore.schedules.InstanceStatus;
 import dev.ladle.metastore.schedules.InstanceStore;
-import dev.ladle.metastore.schedules.Overtaken;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -23,7 +23,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Stores reruns of a coordinator's instances, whether the coordinator has ended or lives. */
-record CoordinatorReruns(Installation installation, RunStore runs, Supervisor supervisor) {
+record CoordinatorReruns(Installation installation, RunStore runs, RunSupervisor supervisor) {
     Supplier<Run> prepareReopening(Run run, Rerun rerun) {
         Runnable reopening = prepareRerun(run, rerun, true).orElseThrow(() -> nothingToRerun(run, rerun));
         return () -> installation.metastore().transaction(handle -> {
@@ -32,8 +32,8 @@ record CoordinatorReruns(Installation installation, RunStore runs, Supervisor su
         });
     }
 
-    Optional<BooleanSupplier> rerunLive(Run run, Rerun rerun, Audit audit) {
-        List<Instance> attempts = attempts(run, rerun, true);
+    Optional<BooleanSupplier> rerunLive(Run run, Rerun rerun, AuditedChange audit) {
+        List<CoordinatorInstance> attempts = attempts(run, rerun, true);
         if (attempts.isEmpty()) {
             throw nothingToRerun(run, rerun);
         }
@@ -52,11 +52,11 @@ record CoordinatorReruns(Installation installation, RunStore runs, Supervisor su
 
     /** What reopens a coordinator that has ended, to be run in a transaction. Empty if it would have nothing to do. */
     private Optional<Runnable> prepareRerun(Run run, Rerun rerun, boolean strict) {
-        List<Instance> attempts = attempts(run, rerun, strict);
+        List<CoordinatorInstance> attempts = attempts(run, rerun, strict);
         LoadedCoordinator coordinator = load(run.id());
         // Whoever names some instances of a killed coordinator does not mean to set its schedule going again.
         boolean killed = run.status() == RunStatus.KILLED || run.status() == RunStatus.IGNORED;
-        boolean halted = killed && InstanceChoice.namesAny(rerun.instances());
+        boolean halted = killed && InstanceSelector.namesAny(rerun.instances());
         // Only a kill leaves nominal times without an instance.
         boolean goesOn = !halted && run.status() == RunStatus.KILLED;
         if (attempts.isEmpty() && !goesOn && run.status().ended()) {
@@ -78,18 +78,18 @@ record CoordinatorReruns(Installation installation, RunStore runs, Supervisor su
                 runs.release(run.id());
             });
         }
-        List<Instance> attempts = attempts(run, rerun, false);
+        List<CoordinatorInstance> attempts = attempts(run, rerun, false);
         return attempts.isEmpty()
                 ? Optional.empty()
                 : Optional.of(() -> {
                     if (runs.get(run.id()).status().ended()) {
-                        throw new Overtaken("coordinator " + run.id());
+                        throw new ConcurrentChangeException("coordinator " + run.id());
                     }
                     attempts.forEach(instances(run)::add);
                 });
     }
 
-    private List<Instance> attempts(Run run, Rerun rerun, boolean strict) {
+    private List<CoordinatorInstance> attempts(Run run, Rerun rerun, boolean strict) {
         return new InstanceRerun(load(run.id()), rerun, installation.clock().instant())
                 .attempts(instances(run), strict);
     }
@@ -100,7 +100,8 @@ record CoordinatorReruns(Installation installation, RunStore runs, Supervisor su
             try {
                 int revision = runs.get(id).revision();
                 LoadedCoordinator coordinator = load(id);
-                Ledger ledger = new Ledger(coordinator, revision, installation, runs, listener);
+                InstanceStateWriter ledger =
+                        new InstanceStateWriter(coordinator, revision, installation, runs, listener);
                 new OutputCleanup(coordinator, ledger)
                         .run(
                                 ledger.instances().oldest(InstanceStatus.WAITING, Integer.MAX_VALUE),
@@ -112,12 +113,14 @@ record CoordinatorReruns(Installation installation, RunStore runs, Supervisor su
     }
 
     static LadleException nothingToRerun(Run run, Rerun rerun) {
-        return new LadleException("no " + (InstanceChoice.namesAny(rerun.instances()) ? "chosen " : "") + "instance of "
-                + run.id() + (rerun.all() ? " exists" : " has failed. To run instances again from scratch, add --all"));
+        return new LadleException(
+                "no " + (InstanceSelector.namesAny(rerun.instances()) ? "chosen " : "") + "instance of " + run.id()
+                        + (rerun.all() ? " exists" : " has failed. To run instances again from scratch, add --all"));
     }
 
-    private BooleanSupplier allEnded(Run run, List<Instance> attempts) {
-        Set<Integer> numbers = attempts.stream().map(Instance::number).collect(Collectors.toSet());
+    private BooleanSupplier allEnded(Run run, List<CoordinatorInstance> attempts) {
+        Set<Integer> numbers =
+                attempts.stream().map(CoordinatorInstance::number).collect(Collectors.toSet());
         return () -> Stream.of(InstanceStatus.WAITING, InstanceStatus.READY, InstanceStatus.RUNNING)
                 .flatMap(status -> instances(run).oldest(status, Integer.MAX_VALUE).stream())
                 .noneMatch(instance -> numbers.contains(instance.number()));

@@ -1,17 +1,17 @@
 package dev.ladle.engine.schedule;
 
 import dev.ladle.engine.run.RunListener;
-import dev.ladle.engine.run.Supervisor;
-import dev.ladle.engine.run.Wakeup;
+import dev.ladle.engine.run.RunSupervisor;
+import dev.ladle.engine.run.WakeUpSignal;
 import dev.ladle.engine.workplace.Installation;
 import dev.ladle.metastore.runs.Run;
 import dev.ladle.metastore.runs.RunKind;
 import dev.ladle.metastore.runs.RunStatus;
 import dev.ladle.metastore.runs.RunStore;
-import dev.ladle.metastore.schedules.Instance;
+import dev.ladle.metastore.schedules.ConcurrentChangeException;
+import dev.ladle.metastore.schedules.CoordinatorInstance;
 import dev.ladle.metastore.schedules.InstanceStatus;
 import dev.ladle.metastore.schedules.InstanceStore;
-import dev.ladle.metastore.schedules.Overtaken;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
@@ -25,16 +25,16 @@ import java.util.Optional;
 final class CoordinatorRun {
     private final LoadedCoordinator coordinator;
     private final RunStore runs;
-    private final Supervisor supervisor;
-    private final Wakeup wakeup;
+    private final RunSupervisor supervisor;
+    private final WakeUpSignal wakeup;
     private final RunListener listener;
     private final Clock clock;
-    private final Ledger ledger;
-    private final Children children;
-    private final Creator creator;
-    private final Admission admission;
-    private final Launcher launcher;
-    private final LeadIn leadIn;
+    private final InstanceStateWriter ledger;
+    private final ChildRuns children;
+    private final InstanceMaterializer creator;
+    private final InstanceAdmission admission;
+    private final InstanceLauncher launcher;
+    private final DefinitionPrefetcher leadIn;
     private String lastNews = "";
 
     /** What the last round read, if that was just before an instance fell due and nothing has happened since. */
@@ -42,12 +42,12 @@ final class CoordinatorRun {
 
     CoordinatorRun(
             String id,
-            Children children,
-            Turnstile turnstile,
+            ChildRuns children,
+            StartLimiter turnstile,
             Installation installation,
             RunStore runs,
-            Supervisor supervisor,
-            Wakeup wakeup,
+            RunSupervisor supervisor,
+            WakeUpSignal wakeup,
             RunListener listener) {
         int revision = runs.get(id).revision();
         this.coordinator = LoadedCoordinator.of(id, runs, installation);
@@ -56,13 +56,13 @@ final class CoordinatorRun {
         this.wakeup = wakeup;
         this.listener = listener;
         this.clock = installation.clock();
-        this.ledger = new Ledger(coordinator, revision, installation, runs, listener);
+        this.ledger = new InstanceStateWriter(coordinator, revision, installation, runs, listener);
         this.children = children;
-        this.creator = new Creator(coordinator, ledger);
-        this.admission = new Admission(coordinator, ledger);
-        this.launcher =
-                new Launcher(coordinator, ledger, supervisor.driver(RunKind.WORKFLOW), runs, children, turnstile);
-        this.leadIn = new LeadIn(coordinator, supervisor.driver(RunKind.WORKFLOW), ledger);
+        this.creator = new InstanceMaterializer(coordinator, ledger);
+        this.admission = new InstanceAdmission(coordinator, ledger);
+        this.launcher = new InstanceLauncher(
+                coordinator, ledger, supervisor.driver(RunKind.WORKFLOW), runs, children, turnstile);
+        this.leadIn = new DefinitionPrefetcher(coordinator, supervisor.driver(RunKind.WORKFLOW), ledger);
     }
 
     private record State(Run run, OpenInstances open) {}
@@ -72,7 +72,7 @@ final class CoordinatorRun {
         try {
             driveUntilEndOrClose();
             return true;
-        } catch (Overtaken changed) {
+        } catch (ConcurrentChangeException changed) {
             return false;
         }
     }
@@ -96,7 +96,7 @@ final class CoordinatorRun {
         State state = stillCurrent.orElseGet(this::read);
         stillCurrent = Optional.empty();
         OpenInstances open = state.open();
-        Alarm alarm = new Alarm(clock.instant());
+        NextWakeUp alarm = new NextWakeUp(clock.instant());
         boolean killed = state.run().killRequested();
         if (killed) {
             runs.liveChildren(coordinator.id()).stream()
@@ -125,7 +125,7 @@ final class CoordinatorRun {
         return false;
     }
 
-    private boolean advance(OpenInstances open, Alarm alarm) {
+    private boolean advance(OpenInstances open, NextWakeUp alarm) {
         return new OutputCleanup(coordinator, ledger).run(open.waiting(), alarm.now())
                 || admission.review(open, alarm)
                 || create(open, alarm)
@@ -133,11 +133,12 @@ final class CoordinatorRun {
     }
 
     /** An instance that has nothing to wait for is stored and started in one transaction. */
-    private boolean create(OpenInstances open, Alarm alarm) {
-        List<Instance> created = creator.create(open, alarm);
+    private boolean create(OpenInstances open, NextWakeUp alarm) {
+        List<CoordinatorInstance> created = creator.create(open, alarm);
         if (created.size() == 1 && open.waiting().isEmpty() && open.ready().isEmpty() && launcher.hasRoom(open)) {
-            Instance only = created.get(0);
-            Instance looked = only.status() == InstanceStatus.WAITING ? admission.look(only, alarm.now()) : only;
+            CoordinatorInstance only = created.get(0);
+            CoordinatorInstance looked =
+                    only.status() == InstanceStatus.WAITING ? admission.look(only, alarm.now()) : only;
             if (looked.status() == InstanceStatus.READY && launcher.launchNew(looked)) {
                 return true;
             }
@@ -161,7 +162,9 @@ final class CoordinatorRun {
             if (!counts.keySet().stream().allMatch(InstanceStatus::ended)) {
                 return false;
             }
-            Ending ending = killed ? Ending.KILLED : creator.timesLeft() ? Ending.HALTED : Ending.ofInstances(counts);
+            ScheduleOutcome ending = killed
+                    ? ScheduleOutcome.KILLED
+                    : creator.timesLeft() ? ScheduleOutcome.HALTED : ScheduleOutcome.ofInstances(counts);
             runs.end(run.id(), ending.status(), ending.error());
             return true;
         });

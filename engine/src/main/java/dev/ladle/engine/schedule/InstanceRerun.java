@@ -3,7 +3,7 @@ package dev.ladle.engine.schedule;
 import dev.ladle.engine.error.Failures;
 import dev.ladle.engine.error.LadleException;
 import dev.ladle.engine.run.Rerun;
-import dev.ladle.metastore.schedules.Instance;
+import dev.ladle.metastore.schedules.CoordinatorInstance;
 import dev.ladle.metastore.schedules.InstanceStatus;
 import dev.ladle.metastore.schedules.InstanceStore;
 import java.io.IOException;
@@ -31,8 +31,8 @@ record InstanceRerun(LoadedCoordinator coordinator, Rerun rerun, Instant now) {
     }
 
     /** The attempts to add. None if no chosen instance needs one. */
-    List<Instance> attempts(InstanceStore instances, boolean strict) {
-        List<Instance> chosen = InstanceChoice.among(
+    List<CoordinatorInstance> attempts(InstanceStore instances, boolean strict) {
+        List<CoordinatorInstance> chosen = InstanceSelector.among(
                 instances, rerun.instances(), coordinator.model().processing(), strict);
         if (rerun.all()) {
             chosen.stream()
@@ -44,8 +44,8 @@ record InstanceRerun(LoadedCoordinator coordinator, Rerun rerun, Instant now) {
                                 + ". Choose instances that have ended, with --action or --date");
                     });
         }
-        boolean named = InstanceChoice.namesAny(rerun.instances());
-        List<Instance> attempts = chosen.stream()
+        boolean named = InstanceSelector.namesAny(rerun.instances());
+        List<CoordinatorInstance> attempts = chosen.stream()
                 .filter(instance -> rerun.all()
                         || instance.status().unsuccessful()
                         || (named && instance.status() == InstanceStatus.SKIPPED)
@@ -54,13 +54,15 @@ record InstanceRerun(LoadedCoordinator coordinator, Rerun rerun, Instant now) {
                 .toList();
         // Also throws now what the new properties would otherwise fail each instance with.
         attempts.forEach(coordinator::occurrence);
-        attempts.stream().filter(attempt -> Details.of(attempt).cleanUp()).forEach(this::requireDeletableOutput);
+        attempts.stream()
+                .filter(attempt -> InstanceDetails.of(attempt).cleanUp())
+                .forEach(this::requireDeletableOutput);
         requireOwnOutput(attempts, instances);
         return attempts;
     }
 
-    private Instance next(Instance instance) {
-        Details before = Details.of(instance);
+    private CoordinatorInstance next(CoordinatorInstance instance) {
+        InstanceDetails before = InstanceDetails.of(instance);
         boolean refresh = rerun.instances().refresh();
         Map<String, String> overrides = new HashMap<>(before.overrides());
         overrides.putAll(rerun.properties());
@@ -70,10 +72,10 @@ record InstanceRerun(LoadedCoordinator coordinator, Rerun rerun, Instant now) {
                 refresh ? now : instance.actualTime(),
                 now,
                 rerun.all() ? Optional.empty() : instance.workflowId(),
-                new Details(refresh ? Map.of() : before.found(), overrides, cleanUp).stored());
+                new InstanceDetails(refresh ? Map.of() : before.found(), overrides, cleanUp).stored());
     }
 
-    private void requireDeletableOutput(Instance attempt) {
+    private void requireDeletableOutput(CoordinatorInstance attempt) {
         try {
             for (String uri : coordinator.occurrence(attempt).urisToCleanUp()) {
                 coordinator.requireDeletableOutput(uri);
@@ -85,17 +87,18 @@ record InstanceRerun(LoadedCoordinator coordinator, Rerun rerun, Instant now) {
     }
 
     /** An hourly coordinator may write into a daily directory. Deleting that would lose the other hours. */
-    private void requireOwnOutput(List<Instance> attempts, InstanceStore instances) {
-        Set<Integer> rerunNumbers = attempts.stream().map(Instance::number).collect(Collectors.toSet());
+    private void requireOwnOutput(List<CoordinatorInstance> attempts, InstanceStore instances) {
+        Set<Integer> rerunNumbers =
+                attempts.stream().map(CoordinatorInstance::number).collect(Collectors.toSet());
         Set<String> deleted = attempts.stream()
-                .filter(attempt -> Details.of(attempt).cleanUp())
+                .filter(attempt -> InstanceDetails.of(attempt).cleanUp())
                 .flatMap(attempt -> coordinator.occurrence(attempt).urisToCleanUp().stream())
                 .map(InstanceRerun::withoutLastSlash)
                 .collect(Collectors.toSet());
         if (deleted.isEmpty()) {
             return;
         }
-        for (Instance kept : instances.current()) {
+        for (CoordinatorInstance kept : instances.current()) {
             if (rerunNumbers.contains(kept.number())
                     || (kept.workflowId().isEmpty() && kept.started().isEmpty())) {
                 continue;

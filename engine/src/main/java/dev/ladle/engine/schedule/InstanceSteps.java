@@ -3,9 +3,9 @@ package dev.ladle.engine.schedule;
 import dev.ladle.engine.run.Step;
 import dev.ladle.metastore.runs.Run;
 import dev.ladle.metastore.runs.RunStatus;
-import dev.ladle.metastore.schedules.Instance;
+import dev.ladle.metastore.schedules.CoordinatorInstance;
 import dev.ladle.metastore.schedules.InstanceStatus;
-import dev.ladle.schema.coordinator.Controls;
+import dev.ladle.schema.coordinator.CoordinatorControls;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -20,26 +20,26 @@ public final class InstanceSteps {
 
     private InstanceSteps() {}
 
-    static String name(Instance instance) {
+    static String name(CoordinatorInstance instance) {
         return Integer.toString(instance.number());
     }
 
-    public static Step of(Instance instance) {
+    public static Step of(CoordinatorInstance instance) {
         return step(instance, instance.status().name(), instance.message());
     }
 
     /** Every attempt and, while the coordinator lives, the instance that comes next. */
-    static List<Step> of(Run run, List<Instance> history, Supplier<LoadedCoordinator> loader, Instant now) {
+    static List<Step> of(Run run, List<CoordinatorInstance> history, Supplier<LoadedCoordinator> loader, Instant now) {
         if (run.status().ended()) {
             return history.stream().map(InstanceSteps::of).toList();
         }
         LoadedCoordinator coordinator = loader.get();
-        Controls controls = coordinator.model().controls();
-        Optional<Instance> nextInLine = history.stream()
+        CoordinatorControls controls = coordinator.model().controls();
+        Optional<CoordinatorInstance> nextInLine = history.stream()
                 .filter(instance -> instance.status() == InstanceStatus.READY)
-                .reduce((first, later) -> controls.execution() == Controls.Execution.LIFO ? later : first);
+                .reduce((first, later) -> controls.execution() == CoordinatorControls.Execution.LIFO ? later : first);
         List<Step> steps = new ArrayList<>();
-        for (Instance instance : history) {
+        for (CoordinatorInstance instance : history) {
             Optional<String> message = instance.message();
             if (instance.status() == InstanceStatus.WAITING) {
                 message = Optional.of(message.orElse("its inputs have not been looked for yet") + "; it times out at "
@@ -48,7 +48,7 @@ public final class InstanceSteps {
                 message = Optional.of(hindrance(
                         run,
                         "it waits for a running instance to end, under <concurrency> "
-                                + Math.min(controls.concurrency(), Launcher.MAX_AT_ONCE)));
+                                + Math.min(controls.concurrency(), InstanceLauncher.MAX_AT_ONCE)));
             }
             steps.add(step(instance, instance.status().name(), message));
         }
@@ -57,9 +57,9 @@ public final class InstanceSteps {
     }
 
     private static Optional<Step> upcoming(
-            Run run, List<Instance> history, LoadedCoordinator coordinator, Instant now) {
-        Optional<Instance> last = history.stream().reduce((earlier, later) -> later);
-        Course course = coordinator.stored().course();
+            Run run, List<CoordinatorInstance> history, LoadedCoordinator coordinator, Instant now) {
+        Optional<CoordinatorInstance> last = history.stream().reduce((earlier, later) -> later);
+        MaterializationRange course = coordinator.stored().course();
         int throttle = coordinator.model().controls().throttle();
         long waiting = history.stream()
                 .filter(instance -> instance.status() == InstanceStatus.WAITING)
@@ -76,7 +76,8 @@ public final class InstanceSteps {
                                             ? "it is held back by <throttle> " + throttle
                                             : "it follows the instances before it");
             return step(
-                    Instance.first(last.map(Instance::number).orElse(0) + 1, time, now),
+                    CoordinatorInstance.first(
+                            last.map(CoordinatorInstance::number).orElse(0) + 1, time, now),
                     NOT_CREATED,
                     Optional.of(reason));
         });
@@ -89,7 +90,7 @@ public final class InstanceSteps {
         return run.abandoned() ? "no process drives the coordinator" : otherwise;
     }
 
-    private static Step step(Instance instance, String status, Optional<String> message) {
+    private static Step step(CoordinatorInstance instance, String status, Optional<String> message) {
         return new Step(
                 name(instance),
                 "instance",

@@ -2,8 +2,8 @@ package dev.ladle.engine.schedule;
 
 import dev.ladle.engine.action.Finding;
 import dev.ladle.engine.run.Submission;
+import dev.ladle.schema.properties.DeclaredParameter;
 import dev.ladle.schema.properties.JobProperties;
-import dev.ladle.schema.properties.Parameter;
 import dev.ladle.schema.xml.DefinitionException;
 import dev.ladle.schema.xml.Element;
 import dev.ladle.schema.xml.Problem;
@@ -19,7 +19,7 @@ final class KnownProperties {
     static List<Finding> check(
             Element root, Submission submission, Function<Map<String, String>, List<Problem>> check) {
         try {
-            List<Parameter> defaults = Parameter.allIn(root).stream()
+            List<DeclaredParameter> defaults = DeclaredParameter.allIn(root).stream()
                     .filter(parameter -> parameter.defaultValue().isPresent())
                     .toList();
             Map<String, String> properties = JobProperties.resolve(

@@ -3,19 +3,19 @@ package dev.ladle.engine.schedule;
 import dev.ladle.engine.files.DefinitionFiles;
 import dev.ladle.engine.files.ScopedFiles;
 import dev.ladle.engine.run.Submission;
-import dev.ladle.engine.secrets.Masker;
+import dev.ladle.engine.secrets.SecretMasker;
 import dev.ladle.engine.settings.Settings;
 import dev.ladle.engine.workplace.Installation;
 import dev.ladle.metastore.runs.RunKind;
 import dev.ladle.schema.bundle.Bundle;
+import dev.ladle.schema.properties.DeclaredParameter;
 import dev.ladle.schema.properties.JobProperties;
-import dev.ladle.schema.properties.Parameter;
 import dev.ladle.schema.time.ProcessingZone;
 import dev.ladle.schema.time.TimeSettings;
 import dev.ladle.schema.xml.DefinitionException;
 import dev.ladle.schema.xml.DocumentKind;
 import dev.ladle.schema.xml.Element;
-import dev.ladle.schema.xml.Schemas;
+import dev.ladle.schema.xml.SchemaValidator;
 import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -39,7 +39,7 @@ record LoadedBundle(
 
     /** Reads the bundle and all its coordinators, and throws the first fault in any. */
     static LoadedBundle read(
-            Submission submission, Installation installation, Schemas schemas, CoordinatorDriver driver) {
+            Submission submission, Installation installation, SchemaValidator schemas, CoordinatorDriver driver) {
         Path file = new Path(submission.definition());
         String shown = ScopedFiles.shown(file);
         var anywhere = new DefinitionFiles(installation.files(submission.scope()));
@@ -49,8 +49,8 @@ record LoadedBundle(
                 Map.of(JobProperties.BUNDLE_PATH, file.getParent().toString());
         List<Map<String, String>> layers =
                 List.of(own, anywhere.properties(new Path(file.getParent(), DEFAULTS)), submission.properties());
-        Map<String, String> properties = JobProperties.resolve(Parameter.allIn(root), layers, shown);
-        Map<String, String> marked = JobProperties.marked(Parameter.allIn(root), layers, Map.of(), shown);
+        Map<String, String> properties = JobProperties.resolve(DeclaredParameter.allIn(root), layers, shown);
+        Map<String, String> marked = JobProperties.marked(DeclaredParameter.allIn(root), layers, Map.of(), shown);
         Settings settings = installation.settingsFor(file, properties);
         ProcessingZone zone = TimeSettings.of(settings::text).processing();
         Bundle bundle = Bundle.of(root, properties, marked, zone);
@@ -69,9 +69,10 @@ record LoadedBundle(
                     member.properties(),
                     submission.scope(),
                     member.markedProperties());
-            coordinators.put(member.name(), driver.read(coordinator).with(Course.kickedOffAt(bundle.kickOff())));
+            coordinators.put(
+                    member.name(), driver.read(coordinator).with(MaterializationRange.kickedOffAt(bundle.kickOff())));
         }
-        Masker masker = new Masker();
+        SecretMasker masker = new SecretMasker();
         masker.concealIn(properties);
         return new LoadedBundle(masker.mask(bundle.name()), stored, properties, bundle.kickOff(), zone, coordinators);
     }

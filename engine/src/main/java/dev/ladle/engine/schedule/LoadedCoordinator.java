@@ -4,16 +4,16 @@ import dev.ladle.engine.error.LadleException;
 import dev.ladle.engine.files.DefinitionFiles;
 import dev.ladle.engine.files.FileSystems;
 import dev.ladle.engine.files.ScopedFiles;
-import dev.ladle.engine.run.Parent;
+import dev.ladle.engine.run.ParentRun;
 import dev.ladle.engine.run.Submission;
-import dev.ladle.engine.secrets.Masker;
+import dev.ladle.engine.secrets.SecretMasker;
 import dev.ladle.engine.settings.Settings;
 import dev.ladle.engine.workplace.Installation;
 import dev.ladle.metastore.runs.RunKind;
 import dev.ladle.metastore.runs.RunStore;
-import dev.ladle.metastore.schedules.Instance;
+import dev.ladle.metastore.schedules.CoordinatorInstance;
 import dev.ladle.schema.coordinator.Coordinator;
-import dev.ladle.schema.coordinator.Occurrence;
+import dev.ladle.schema.coordinator.CoordinatorOccurrence;
 import dev.ladle.schema.xml.DefinitionException;
 import java.io.IOException;
 import java.time.Duration;
@@ -33,7 +33,7 @@ final class LoadedCoordinator {
     private final Coordinator model;
     private final Settings settings;
     private final FileSystems files;
-    private final Masker masker = new Masker();
+    private final SecretMasker masker = new SecretMasker();
     private final Map<Map<String, String>, Coordinator> byOverrides = new HashMap<>();
     private final Map<Map<String, String>, Map<String, String>> markedByOverrides = new HashMap<>();
 
@@ -80,18 +80,18 @@ final class LoadedCoordinator {
     }
 
     /** Names an instance, the same through all its reruns. */
-    private String idOf(Instance instance) {
+    private String idOf(CoordinatorInstance instance) {
         return id + "@" + instance.number();
     }
 
     /** This coordinator as the parent of an instance's workflow. */
-    Parent parentFor(Instance instance) {
-        return new Parent(id, idOf(instance), stored.secrets());
+    ParentRun parentFor(CoordinatorInstance instance) {
+        return new ParentRun(id, idOf(instance), stored.secrets());
     }
 
-    Occurrence occurrence(Instance instance) {
-        Map<String, String> overrides = Details.of(instance).overrides();
-        return new Occurrence(
+    CoordinatorOccurrence occurrence(CoordinatorInstance instance) {
+        Map<String, String> overrides = InstanceDetails.of(instance).overrides();
+        return new CoordinatorOccurrence(
                 model(overrides),
                 idOf(instance),
                 instance.nominalTime(),
@@ -100,12 +100,12 @@ final class LoadedCoordinator {
     }
 
     /** The nominal time that follows the last instance created. */
-    Optional<Instant> timeAfter(Optional<Instance> last) {
+    Optional<Instant> timeAfter(Optional<CoordinatorInstance> last) {
         return last.isPresent() ? model.timeAfter(last.get().nominalTime()) : model.firstTime();
     }
 
     /** When the execution order gives up on an instance that has not started. A rerun was asked for, and always runs. */
-    Optional<Instant> skipTime(Instance instance) {
+    Optional<Instant> skipTime(CoordinatorInstance instance) {
         if (instance.attempt() > 1) {
             return Optional.empty();
         }
@@ -116,7 +116,7 @@ final class LoadedCoordinator {
         };
     }
 
-    Submission workflow(Occurrence.Launch launch) {
+    Submission workflow(CoordinatorOccurrence.Launch launch) {
         conceal(launch.properties());
         var definitions = new DefinitionFiles(files);
         Path definition = definitions.definitionAt(
@@ -134,8 +134,8 @@ final class LoadedCoordinator {
     }
 
     /** The workflow that an instance would start if all its inputs were there. */
-    Submission assumedWorkflow(Instance instance) {
-        Occurrence occurrence = occurrence(instance);
+    Submission assumedWorkflow(CoordinatorInstance instance) {
+        CoordinatorOccurrence occurrence = occurrence(instance);
         return workflow(occurrence.launch(occurrence.assumedInputs()));
     }
 

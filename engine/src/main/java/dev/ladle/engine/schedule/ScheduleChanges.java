@@ -1,18 +1,18 @@
 package dev.ladle.engine.schedule;
 
 import dev.ladle.engine.error.LadleException;
-import dev.ladle.engine.run.Audit;
-import dev.ladle.engine.run.Description;
+import dev.ladle.engine.run.AuditedChange;
 import dev.ladle.engine.run.Rerun;
+import dev.ladle.engine.run.RunDescription;
+import dev.ladle.engine.run.RunSupervisor;
 import dev.ladle.engine.run.StoredJson;
 import dev.ladle.engine.run.Submission;
-import dev.ladle.engine.run.Supervisor;
 import dev.ladle.metastore.Metastore;
 import dev.ladle.metastore.runs.Run;
 import dev.ladle.metastore.runs.RunKind;
 import dev.ladle.metastore.runs.RunStatus;
 import dev.ladle.metastore.runs.RunStore;
-import dev.ladle.metastore.schedules.Instance;
+import dev.ladle.metastore.schedules.CoordinatorInstance;
 import dev.ladle.metastore.schedules.InstanceStore;
 import dev.ladle.schema.coordinator.Coordinator;
 import dev.ladle.schema.time.ProcessingZone;
@@ -32,13 +32,14 @@ import java.util.function.UnaryOperator;
 public final class ScheduleChanges {
     private final Metastore metastore;
     private final RunStore runs;
-    private final Supervisor supervisor;
+    private final RunSupervisor supervisor;
     private final CoordinatorDriver coordinators;
 
     /** A coordinator before and after an update. */
-    public record Update(Description before, Description after) {}
+    public record Update(RunDescription before, RunDescription after) {}
 
-    public ScheduleChanges(Metastore metastore, RunStore runs, Supervisor supervisor, CoordinatorDriver coordinators) {
+    public ScheduleChanges(
+            Metastore metastore, RunStore runs, RunSupervisor supervisor, CoordinatorDriver coordinators) {
         this.metastore = metastore;
         this.runs = runs;
         this.supervisor = supervisor;
@@ -46,7 +47,7 @@ public final class ScheduleChanges {
     }
 
     /** Changes a coordinator, or all those of a bundle that were not killed. Either all are changed or none. */
-    public Run amend(Run run, Amendment amendment, Audit audit) {
+    public Run amend(Run run, ScheduleEdit amendment, AuditedChange audit) {
         return store(run, audit, now -> {
             if (now.kind() != RunKind.BUNDLE) {
                 amendCoordinator(requireCoordinator(now), amendment);
@@ -64,7 +65,7 @@ public final class ScheduleChanges {
      * @param submission makes the new submission from the stored one
      * @param audit empty for a dry run, which changes nothing
      */
-    public Update update(Run run, UnaryOperator<Submission> submission, Optional<Audit> audit) {
+    public Update update(Run run, UnaryOperator<Submission> submission, Optional<AuditedChange> audit) {
         if (requireCoordinator(run).status().ended()) {
             throw new LadleException("coordinator " + run.id() + " has ended as " + run.status());
         }
@@ -72,9 +73,9 @@ public final class ScheduleChanges {
         StoredCoordinator after = coordinators
                 .checked(coordinators.read(submission.apply(before.submission())))
                 .knowing(before.secrets());
-        requireSameTimes(before.with(Course.WHOLE), after);
+        requireSameTimes(before.with(MaterializationRange.WHOLE), after);
         audit.ifPresent(entry -> store(run, entry, now -> {
-            Course course = StoredCoordinator.of(now.id(), runs).course();
+            MaterializationRange course = StoredCoordinator.of(now.id(), runs).course();
             runs.redefine(
                     now.id(),
                     StoredJson.write(after.with(course.with(course.amendments().withoutConcurrency()))));
@@ -84,19 +85,19 @@ public final class ScheduleChanges {
     }
 
     /** Marks a coordinator that did not succeed as dealt with, so that it no longer counts against its bundle. */
-    public Run ignore(Run run, Audit audit) {
+    public Run ignore(Run run, AuditedChange audit) {
         return store(run, audit, now -> {
             if (!requireCoordinator(now).status().ended() || now.status() == RunStatus.SUCCEEDED) {
                 throw new LadleException("coordinator " + now.id() + " is " + now.status()
                         + ". Only one that has ended without success can be ignored");
             }
             runs.restate(now.id(), RunStatus.IGNORED, Optional.empty());
-            Ending.renewBundleOf(now, runs);
+            ScheduleOutcome.renewBundleOf(now, runs);
         });
     }
 
     /** Reruns instances in the named coordinators of a bundle, or in all if none is named. The bundle need not have ended. */
-    public Run rerunMembers(Run bundle, Set<String> names, Rerun rerun, Audit audit) {
+    public Run rerunMembers(Run bundle, Set<String> names, Rerun rerun, AuditedChange audit) {
         if (bundle.kind() != RunKind.BUNDLE) {
             throw new LadleException("run " + bundle.id() + " is not a bundle");
         }
@@ -110,7 +111,7 @@ public final class ScheduleChanges {
         return store(bundle, audit, now -> reruns.forEach(Runnable::run));
     }
 
-    private Run store(Run run, Audit audit, Consumer<Run> change) {
+    private Run store(Run run, AuditedChange audit, Consumer<Run> change) {
         return audit.with(() -> {
             change.accept(runs.get(run.id()));
             Run now = runs.get(run.id());
@@ -124,14 +125,14 @@ public final class ScheduleChanges {
         });
     }
 
-    private void amendCoordinator(Run run, Amendment amendment) {
+    private void amendCoordinator(Run run, ScheduleEdit amendment) {
         if (stopped(run) && !amendment.takeUp()) {
             throw new LadleException(
                     "coordinator " + run.id() + " is " + run.status() + ". To take it up again, add status=RUNNING");
         }
         StoredCoordinator before = StoredCoordinator.of(run.id(), runs);
         ProcessingZone zone = before.coordinator(Map.of()).processing();
-        Course course = before.course()
+        MaterializationRange course = before.course()
                 .with(before.course().amendments().and(amendment, zone))
                 .withHalted(before.course().halted() && !amendment.takeUp());
         Coordinator model = before.with(course).coordinator(Map.of());
@@ -142,7 +143,7 @@ public final class ScheduleChanges {
         InstanceStore instances = new InstanceStore(metastore, run.id());
         instances.dropUnstartedFrom(
                 course.amendments().pauseTime().filter(model.end()::isAfter).orElse(model.end()));
-        Optional<Instant> last = instances.last().map(Instance::nominalTime);
+        Optional<Instant> last = instances.last().map(CoordinatorInstance::nominalTime);
         last.filter(time -> !time.isBefore(model.end())).ifPresent(time -> {
             throw new LadleException("coordinator " + run.id() + " has already run its instance for "
                     + zone.format(time) + ". The end must be later");

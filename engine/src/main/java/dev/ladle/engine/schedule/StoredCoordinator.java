@@ -3,8 +3,8 @@ package dev.ladle.engine.schedule;
 import dev.ladle.engine.error.Failures;
 import dev.ladle.engine.error.LadleException;
 import dev.ladle.engine.files.DefinitionFiles;
-import dev.ladle.engine.files.Scope;
-import dev.ladle.engine.run.Description;
+import dev.ladle.engine.files.PathScope;
+import dev.ladle.engine.run.RunDescription;
 import dev.ladle.engine.run.StoredJson;
 import dev.ladle.engine.run.Submission;
 import dev.ladle.engine.secrets.DefinitionMasker;
@@ -12,14 +12,14 @@ import dev.ladle.engine.settings.Settings;
 import dev.ladle.engine.workplace.Installation;
 import dev.ladle.metastore.runs.RunStore;
 import dev.ladle.schema.coordinator.Coordinator;
-import dev.ladle.schema.expression.EmptyValues;
+import dev.ladle.schema.expression.EmptyPathSegmentCheck;
+import dev.ladle.schema.properties.DeclaredParameter;
 import dev.ladle.schema.properties.JobProperties;
-import dev.ladle.schema.properties.Parameter;
 import dev.ladle.schema.time.TimeSettings;
 import dev.ladle.schema.xml.DefinitionException;
 import dev.ladle.schema.xml.DocumentKind;
 import dev.ladle.schema.xml.Element;
-import dev.ladle.schema.xml.Schemas;
+import dev.ladle.schema.xml.SchemaValidator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -43,7 +43,7 @@ record StoredCoordinator(
         Map<String, String> defaults,
         Map<String, String> times,
         List<String> secrets,
-        Course course) {
+        MaterializationRange course) {
     static final String DEFAULTS = "coord-config-default.xml";
 
     static StoredCoordinator of(String id, RunStore runs) {
@@ -51,7 +51,7 @@ record StoredCoordinator(
     }
 
     /** Reads an application, and throws the first fault in its definition. */
-    static StoredCoordinator read(Submission submission, Installation installation, Schemas schemas) {
+    static StoredCoordinator read(Submission submission, Installation installation, SchemaValidator schemas) {
         Path file = new Path(submission.definition());
         var anywhere = new DefinitionFiles(installation.files(submission.scope()));
         StoredFile definition = StoredFile.read(file, anywhere);
@@ -72,7 +72,13 @@ record StoredCoordinator(
             }
         });
         return new StoredCoordinator(
-                submission, definition, included, defaults, times.asProperties(), List.of(), Course.WHOLE);
+                submission,
+                definition,
+                included,
+                defaults,
+                times.asProperties(),
+                List.of(),
+                MaterializationRange.WHOLE);
     }
 
     /** The model, with a rerun's properties laid over the stored ones. */
@@ -89,16 +95,16 @@ record StoredCoordinator(
                 }));
     }
 
-    /** See {@link EmptyValues}. */
+    /** See {@link EmptyPathSegmentCheck}. */
     Map<String, String> markedProperties(Map<String, String> overrides) {
         return JobProperties.marked(
-                Parameter.allIn(definition.root()),
+                DeclaredParameter.allIn(definition.root()),
                 layers(defaults, submission, overrides),
                 submission.markedProperties(),
                 definition.name());
     }
 
-    StoredCoordinator with(Course newCourse) {
+    StoredCoordinator with(MaterializationRange newCourse) {
         return new StoredCoordinator(submission, definition, included, defaults, times, secrets, newCourse);
     }
 
@@ -118,8 +124,8 @@ record StoredCoordinator(
                 .learn(definition.bytes(), coordinator(Map.of()).properties());
     }
 
-    Description describe(DefinitionMasker masker) {
-        return Description.of(
+    RunDescription describe(DefinitionMasker masker) {
+        return RunDescription.of(
                 definition.name(), definition.bytes(), coordinator(Map.of()).properties(), masker.conceal(secrets));
     }
 
@@ -127,7 +133,7 @@ record StoredCoordinator(
         return new Path(submission.definition());
     }
 
-    Scope scope() {
+    PathScope scope() {
         return submission.scope();
     }
 
@@ -139,7 +145,7 @@ record StoredCoordinator(
     private static Map<String, String> properties(
             Element root, Map<String, String> defaults, Submission submission, Map<String, String> overrides) {
         return JobProperties.resolve(
-                Parameter.allIn(root),
+                DeclaredParameter.allIn(root),
                 layers(defaults, submission, overrides),
                 root.place().file());
     }

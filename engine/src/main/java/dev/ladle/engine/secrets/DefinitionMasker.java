@@ -1,6 +1,6 @@
 package dev.ladle.engine.secrets;
 
-import dev.ladle.engine.secrets.XmlPieces.Piece;
+import dev.ladle.engine.secrets.XmlTokenizer.Piece;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.HashSet;
@@ -16,7 +16,7 @@ import java.util.stream.Stream;
 import org.apache.commons.text.StringEscapeUtils;
 
 /**
- * Masks definitions and their properties for display. Besides what a {@link Masker} knows, a value is a password if a
+ * Masks definitions and their properties for display. Besides what a {@link SecretMasker} knows, a value is a password if a
  * definition uses it as one, whatever the property that holds it is called. Comments are masked like the rest.
  */
 public final class DefinitionMasker {
@@ -36,7 +36,7 @@ public final class DefinitionMasker {
             Pattern.compile("(?<!\\S)-D\\s*+([\\w.-]++)=(\\S++)"),
             Pattern.compile("[?&;]([\\w.-]++)=([^&;\\s]++)"));
 
-    private final Masker masker = new Masker();
+    private final SecretMasker masker = new SecretMasker();
 
     /** The values met so far that are not known to be harmless. */
     private final Set<String> doubtful = new HashSet<>();
@@ -83,7 +83,7 @@ public final class DefinitionMasker {
     /** Finds the passwords of a definition that runs with these properties. */
     public DefinitionMasker learn(byte[] xml, Map<String, String> properties) {
         learn(properties);
-        learn(XmlPieces.decode(xml), properties);
+        learn(XmlTokenizer.decode(xml), properties);
         return this;
     }
 
@@ -95,7 +95,7 @@ public final class DefinitionMasker {
     /** The values that are nothing but a password. */
     public List<String> secretsAmong(Collection<String> values) {
         return values.stream()
-                .filter(value -> masker.mask(value).equals(Masker.MASK))
+                .filter(value -> masker.mask(value).equals(SecretMasker.MASK))
                 .distinct()
                 .toList();
     }
@@ -115,13 +115,13 @@ public final class DefinitionMasker {
 
     /** The document as it was written, but for its passwords. */
     public String maskXml(byte[] xml) {
-        return maskXml(XmlPieces.decode(xml));
+        return maskXml(XmlTokenizer.decode(xml));
     }
 
     private void learn(String xml, Map<String, String> properties) {
         StringBuilder text = new StringBuilder();
         String previous = "";
-        for (Piece piece : XmlPieces.of(xml + "<>")) {
+        for (Piece piece : XmlTokenizer.of(xml + "<>")) {
             switch (piece.kind()) {
                 case COMMENT -> learn(piece.text(), properties);
                 case TEXT -> text.append(StringEscapeUtils.unescapeXml(piece.text()));
@@ -178,7 +178,7 @@ public final class DefinitionMasker {
 
     /** As {@link #maskXml(byte[])}, for a document that has been decoded. */
     public String maskXml(String xml) {
-        return XmlPieces.of(xml).stream()
+        return XmlTokenizer.of(xml).stream()
                 .map(piece -> switch (piece.kind()) {
                     case COMMENT -> maskXml(piece.text());
                     case TEXT -> maskEscaped(piece.text());

@@ -37,7 +37,7 @@ public final class HarmlessValues {
     /** The values, sorted by name, with a mask for each that is not known to be harmless. */
     public static Map<String, String> only(Map<String, String> values) {
         Map<String, String> shown = new TreeMap<>(values);
-        shown.replaceAll((name, value) -> isHarmless(name, value) ? value : Masker.MASK);
+        shown.replaceAll((name, value) -> isHarmless(name, value) ? value : SecretMasker.MASK);
         return shown;
     }
 }

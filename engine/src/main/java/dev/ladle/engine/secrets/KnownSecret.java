@@ -78,7 +78,7 @@ record KnownSecret(String text, String plain) {
 
     @Override
     public String toString() {
-        return Masker.MASK;
+        return SecretMasker.MASK;
     }
 
     private void mark(String shown, int start, int end, BitSet hidden) {

@@ -12,9 +12,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs tasks on threads of this process. */
 public final class LocalRunner implements TaskRunner {
-    private final TaskSite site;
+    private final TaskEnvironment site;
 
-    public LocalRunner(TaskSite site) {
+    public LocalRunner(TaskEnvironment site) {
         this.site = site;
     }
 

@@ -1,7 +1,7 @@
 package dev.ladle.engine.workflow;
 
 import dev.ladle.engine.error.Failures;
-import dev.ladle.engine.secrets.Masker;
+import dev.ladle.engine.secrets.SecretMasker;
 import dev.ladle.engine.task.Monitor;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -14,7 +14,7 @@ import java.util.function.LongConsumer;
 /** Writes what an attempt has to tell into its log file and passes it to the listener, masked. */
 final class AttemptLog implements Monitor, AutoCloseable {
     private final Path file;
-    private final Masker masker;
+    private final SecretMasker masker;
     private final Clock clock;
     private final Consumer<String> lines;
     private final LongConsumer moved;
@@ -26,7 +26,7 @@ final class AttemptLog implements Monitor, AutoCloseable {
     AttemptLog(
             Path file,
             int mostMegabytes,
-            Masker masker,
+            SecretMasker masker,
             Clock clock,
             Consumer<String> lines,
             LongConsumer moved,

@@ -2,13 +2,13 @@ package dev.ladle.engine.workflow;
 
 import dev.ladle.engine.error.LadleException;
 import dev.ladle.engine.files.FileSystems;
-import dev.ladle.engine.files.Scope;
+import dev.ladle.engine.files.PathScope;
 import dev.ladle.engine.run.Submission;
-import dev.ladle.engine.secrets.Masker;
+import dev.ladle.engine.secrets.SecretMasker;
 import dev.ladle.engine.settings.Settings;
 import dev.ladle.engine.workplace.Installation;
-import dev.ladle.schema.expression.EmptyValues;
-import dev.ladle.schema.expression.Evaluator;
+import dev.ladle.schema.expression.EmptyPathSegmentCheck;
+import dev.ladle.schema.expression.ExpressionEvaluator;
 import dev.ladle.schema.properties.JobProperties;
 import dev.ladle.schema.sla.Sla;
 import dev.ladle.schema.time.ProcessingZone;
@@ -26,7 +26,7 @@ record LoadedWorkflow(
         Map<String, String> properties,
         Settings settings,
         FileSystems files,
-        Masker masker) {
+        SecretMasker masker) {
     static final String LOG_LIMIT = "ladle.log.max-megabytes";
 
     private static final int DEFAULT_LOG_MEGABYTES = 64;
@@ -39,14 +39,14 @@ record LoadedWorkflow(
 
         Map<String, String> properties = JobProperties.resolve(graph.parameters(), stored.layers(), stored.shownFile());
         Settings settings = installation.settingsFor(file, properties);
-        Masker masker = new Masker();
+        SecretMasker masker = new SecretMasker();
         stored.lineage().secrets().forEach(masker::conceal);
         masker.concealIn(properties);
         return new LoadedWorkflow(
                 stored, graph, properties, settings, installation.files(settings, submission.scope()), masker);
     }
 
-    /** See {@link EmptyValues}. */
+    /** See {@link EmptyPathSegmentCheck}. */
     Map<String, String> markedProperties() {
         return JobProperties.marked(
                 graph.parameters(), stored.layers(), stored.submission().markedProperties(), stored.shownFile());
@@ -56,7 +56,7 @@ record LoadedWorkflow(
         return new Path(stored.submission().definition()).getParent();
     }
 
-    Scope scope() {
+    PathScope scope() {
         return stored.submission().scope();
     }
 
@@ -79,14 +79,14 @@ record LoadedWorkflow(
     }
 
     /** The workflow's {@code <global>}, over the one it inherits. */
-    Shared global(Evaluator evaluator) {
+    SharedActionElements global(ExpressionEvaluator evaluator) {
         return graph.global()
-                .map(global -> stored.lineage().global().under(Shared.in(evaluator.resolve(global))))
+                .map(global -> stored.lineage().global().under(SharedActionElements.in(evaluator.resolve(global))))
                 .orElse(stored.lineage().global());
     }
 
     /** The deadlines by node, the workflow's own under the empty name. */
-    Map<String, Sla> deadlines(Evaluator evaluator) {
+    Map<String, Sla> deadlines(ExpressionEvaluator evaluator) {
         Map<String, Element> elements = new HashMap<>();
         graph.sla().ifPresent(sla -> elements.put("", sla));
         graph.actions().forEach(action -> action.sla().ifPresent(sla -> elements.put(action.name(), sla)));

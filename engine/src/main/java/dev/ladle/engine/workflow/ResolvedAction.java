@@ -4,14 +4,14 @@ import dev.ladle.engine.action.ActionException;
 import dev.ladle.engine.action.ActionType;
 import dev.ladle.engine.files.DefinitionFiles;
 import dev.ladle.engine.files.ScopedFiles;
-import dev.ladle.engine.secrets.Masker;
-import dev.ladle.engine.workplace.RunnerChoice;
-import dev.ladle.schema.expression.EmptyValues;
-import dev.ladle.schema.expression.Evaluator;
+import dev.ladle.engine.secrets.SecretMasker;
+import dev.ladle.engine.workplace.TaskRunnerFactory;
+import dev.ladle.schema.expression.EmptyPathSegmentCheck;
+import dev.ladle.schema.expression.ExpressionEvaluator;
 import dev.ladle.schema.properties.JobProperties;
 import dev.ladle.schema.properties.PropertyFiles;
-import dev.ladle.schema.workflow.Node;
-import dev.ladle.schema.workflow.Retry;
+import dev.ladle.schema.workflow.RetryAttributes;
+import dev.ladle.schema.workflow.WorkflowNode;
 import dev.ladle.schema.xml.Element;
 import dev.ladle.schema.xml.XmlReader;
 import java.util.ArrayList;
@@ -28,21 +28,26 @@ import org.apache.hadoop.fs.Path;
  * @param shared its cluster and configuration, over the global ones
  * @param evaluator as the run stood when the action started
  */
-record ResolvedAction(Node.Action node, Element body, Shared shared, Retry.Policy retry, Evaluator evaluator) {
+record ResolvedAction(
+        WorkflowNode.Action node,
+        Element body,
+        SharedActionElements shared,
+        RetryAttributes.Policy retry,
+        ExpressionEvaluator evaluator) {
     /** Oozie refuses these, because the action's own elements set them. */
     private static final Set<String> FIXED = Set.of(
             JobProperties.USER,
             "fs.default.name",
             "mapred.job.tracker",
             "mapreduce.jobtracker.address",
-            RunnerChoice.RESOURCE_MANAGER);
+            TaskRunnerFactory.RESOURCE_MANAGER);
 
     /** The elements that hold one argument or variable each. */
     private static final Set<String> WORDS = Set.of("arg", "argument", "env-var", "java-opt", "param");
 
-    static ResolvedAction of(Node.Action node, LoadedWorkflow workflow, Evaluator evaluator) {
+    static ResolvedAction of(WorkflowNode.Action node, LoadedWorkflow workflow, ExpressionEvaluator evaluator) {
         Element body = evaluator.resolve(node.body());
-        Shared shared = workflow.global(evaluator).under(Shared.in(body));
+        SharedActionElements shared = workflow.global(evaluator).under(SharedActionElements.in(body));
         conceal(body, shared, workflow.masker());
         for (String name : shared.configuration().keySet()) {
             if (FIXED.contains(name) && !SubWorkflows.runs(node)) {
@@ -55,7 +60,7 @@ record ResolvedAction(Node.Action node, Element body, Shared shared, Retry.Polic
         return new ResolvedAction(node, body, shared, node.retry().resolve(evaluator), evaluator);
     }
 
-    static void conceal(Element body, Shared shared, Masker masker) {
+    static void conceal(Element body, SharedActionElements shared, SecretMasker masker) {
         masker.concealIn(shared.configuration());
         body.childTexts("password").forEach(masker::conceal);
         // Joined, so that a flag and its value in two <args> elements are seen together.
@@ -66,7 +71,7 @@ record ResolvedAction(Node.Action node, Element body, Shared shared, Retry.Polic
                 .toList());
     }
 
-    /** The body with the marks of {@link EmptyValues}. */
+    /** The body with the marks of {@link EmptyPathSegmentCheck}. */
     Element markedBody(LoadedWorkflow workflow) {
         // Leniently, since this second evaluation must not fail an action that the first one let through.
         return evaluator.lenient().markingEmpty(workflow.markedProperties()).resolve(node.body());
@@ -80,10 +85,10 @@ record ResolvedAction(Node.Action node, Element body, Shared shared, Retry.Polic
         }
         for (Element prepare : marked.children("prepare")) {
             for (Element delete : prepare.children("delete")) {
-                EmptyValues.requireWholePath(delete.attribute("path").orElse(""), delete.place());
+                EmptyPathSegmentCheck.requireWholePath(delete.attribute("path").orElse(""), delete.place());
             }
         }
-        type.deletedPaths(marked).forEach(path -> EmptyValues.requireWholePath(path, body.place()));
+        type.deletedPaths(marked).forEach(path -> EmptyPathSegmentCheck.requireWholePath(path, body.place()));
     }
 
     /** Weakest first: the job-xml files, config-default.xml, the global and the action's own configuration, its credentials. */
@@ -97,7 +102,7 @@ record ResolvedAction(Node.Action node, Element body, Shared shared, Retry.Polic
         }
         layers.add(defaults(workflow));
         layers.add(shared.configuration());
-        return new Credentials(workflow.graph(), workflow.properties())
+        return new WorkflowCredentials(workflow.graph(), workflow.properties())
                 .over(JobProperties.merge(layers), node, evaluator);
     }
 

@@ -6,12 +6,12 @@ import dev.ladle.engine.error.Failures;
 import dev.ladle.engine.run.RunFiles;
 import dev.ladle.engine.run.RunListener;
 import dev.ladle.engine.run.StoredJson;
-import dev.ladle.engine.run.Wakeup;
+import dev.ladle.engine.run.WakeUpSignal;
 import dev.ladle.engine.task.Cancellation;
-import dev.ladle.metastore.runs.Attempt;
+import dev.ladle.metastore.runs.AttemptOutcome;
 import dev.ladle.metastore.runs.AttemptStatus;
 import dev.ladle.metastore.runs.AttemptStore;
-import dev.ladle.metastore.runs.Outcome;
+import dev.ladle.metastore.runs.NodeAttempt;
 import java.time.Clock;
 import java.time.Instant;
 import java.util.Optional;
@@ -24,24 +24,24 @@ final class RunningAttempt {
 
     private static final String BUG = "JA018";
 
-    private final ActionHost host;
+    private final ActionExecutor host;
     private final SubWorkflows subWorkflows;
     private final ResolvedAction action;
-    private final History history;
-    private final Wakeup wakeup;
+    private final AttemptHistory history;
+    private final WakeUpSignal wakeup;
     private final RunListener listener;
     private final Cancellation cancellation = new Cancellation();
-    private final CompletableFuture<Attempt> ended = new CompletableFuture<>();
-    private volatile Attempt attempt;
+    private final CompletableFuture<NodeAttempt> ended = new CompletableFuture<>();
+    private volatile NodeAttempt attempt;
     private boolean interrupted;
     private final Thread thread;
 
     RunningAttempt(
-            ActionHost host,
+            ActionExecutor host,
             SubWorkflows subWorkflows,
-            Advance.Launch launch,
-            History history,
-            Wakeup wakeup,
+            SchedulingDecision.Launch launch,
+            AttemptHistory history,
+            WakeUpSignal wakeup,
             RunListener listener) {
         this.host = host;
         this.subWorkflows = subWorkflows;
@@ -78,13 +78,13 @@ final class RunningAttempt {
     }
 
     /** Waits for the attempt to end, and returns it as it ended. */
-    Attempt await() {
+    NodeAttempt await() {
         return ended.join();
     }
 
     private void work() {
         try {
-            Outcome outcome = run();
+            AttemptOutcome outcome = run();
             ended.complete(attempt.endedWith(outcome));
         } catch (RuntimeException | Error e) {
             ended.completeExceptionally(e);
@@ -92,7 +92,7 @@ final class RunningAttempt {
         wakeup.wake();
     }
 
-    private Outcome run() {
+    private AttemptOutcome run() {
         String node = attempt.node();
         Clock clock = host.installation().clock();
         try (AttemptLog log = new AttemptLog(
@@ -108,7 +108,7 @@ final class RunningAttempt {
                         ? subWorkflows.run(host, action, history, log, cancellation, listener)
                         : host.run(action, history, log, cancellation);
                 // Also after a cancellation: what the action has done must not be done again.
-                return Outcome.ok(
+                return AttemptOutcome.ok(
                         clock.instant(), Optional.of(action.node().ok()), Optional.of(StoredJson.write(result)));
             } catch (RuntimeException | Error e) {
                 log.error(Failures.expected(e) ? Failures.message(e) : Failures.trace(e));
@@ -117,19 +117,19 @@ final class RunningAttempt {
         }
     }
 
-    private Outcome failed(Throwable cause, Instant now) {
+    private AttemptOutcome failed(Throwable cause, Instant now) {
         String code =
                 cause instanceof ActionException coded ? coded.code() : Failures.expected(cause) ? PROGRAM_FAILED : BUG;
-        Outcome.Failure failure =
-                new Outcome.Failure(code, host.workflow().masker().mask(Failures.message(cause)));
+        AttemptOutcome.Failure failure =
+                new AttemptOutcome.Failure(code, host.workflow().masker().mask(Failures.message(cause)));
         // What fails while the engine closes is not the action's fault, and must not lead down its error path.
         if (cancellation.requested() || wakeup.closing()) {
-            return Outcome.stop(AttemptStatus.KILLED, now, failure);
+            return AttemptOutcome.stop(AttemptStatus.KILLED, now, failure);
         }
         return action.retry()
                 .delayAfter(attempt.retries() + 1)
-                .map(delay -> Outcome.retry(now, now.plus(delay), failure))
-                .orElseGet(() -> Outcome.error(now, action.node().error(), failure));
+                .map(delay -> AttemptOutcome.retry(now, now.plus(delay), failure))
+                .orElseGet(() -> AttemptOutcome.error(now, action.node().error(), failure));
     }
 
     /** Stored at once, so that operators and a later process can find the work. */

@@ -29,7 +29,7 @@ record StoredWorkflow(
         String name,
         byte[] xml,
         Map<String, String> defaults,
-        Lineage lineage,
+        ParentContext lineage,
         Map<String, Integer> redoneFrom,
         List<String> earlierValues) {
     static final String DEFAULTS = "config-default.xml";
@@ -43,7 +43,7 @@ record StoredWorkflow(
         return StoredJson.read(runs.definition(id), StoredWorkflow.class);
     }
 
-    static StoredWorkflow read(Submission submission, Lineage lineage, DefinitionFiles files) {
+    static StoredWorkflow read(Submission submission, ParentContext lineage, DefinitionFiles files) {
         Path file = new Path(submission.definition());
         return new StoredWorkflow(
                 submission,
@@ -72,8 +72,8 @@ record StoredWorkflow(
     }
 
     /** The lineage of a workflow that this one calls. */
-    Lineage below(String step, Shared global, List<String> secrets) {
-        return new Lineage(
+    ParentContext below(String step, SharedActionElements global, List<String> secrets) {
+        return new ParentContext(
                 step,
                 Stream.concat(lineage.callers().stream(), Stream.of(submission.definition()))
                         .toList(),
@@ -81,7 +81,7 @@ record StoredWorkflow(
                 secrets);
     }
 
-    StoredWorkflow with(String newName, Lineage newLineage, Map<String, Integer> newRedoneFrom) {
+    StoredWorkflow with(String newName, ParentContext newLineage, Map<String, Integer> newRedoneFrom) {
         return new StoredWorkflow(submission, newName, xml, defaults, newLineage, newRedoneFrom, earlierValues);
     }
 

@@ -6,20 +6,20 @@ import dev.ladle.engine.error.LadleException;
 import dev.ladle.engine.files.DefinitionFiles;
 import dev.ladle.engine.run.Rerun;
 import dev.ladle.engine.run.RunListener;
+import dev.ladle.engine.run.RunSupervisor;
 import dev.ladle.engine.run.Submission;
-import dev.ladle.engine.run.Supervisor;
 import dev.ladle.engine.task.Cancellation;
 import dev.ladle.engine.task.Monitor;
 import dev.ladle.engine.workplace.Installation;
 import dev.ladle.metastore.MetastoreException;
-import dev.ladle.metastore.runs.Attempt;
+import dev.ladle.metastore.runs.NodeAttempt;
 import dev.ladle.metastore.runs.Run;
 import dev.ladle.metastore.runs.RunKind;
 import dev.ladle.metastore.runs.RunStatus;
 import dev.ladle.metastore.runs.RunStore;
 import dev.ladle.schema.properties.JobProperties;
 import dev.ladle.schema.properties.PropertyFiles;
-import dev.ladle.schema.workflow.Node;
+import dev.ladle.schema.workflow.WorkflowNode;
 import dev.ladle.schema.xml.Element;
 import java.io.UncheckedIOException;
 import java.util.HashMap;
@@ -37,37 +37,39 @@ final class SubWorkflows {
     private static final String TYPE = "sub-workflow";
 
     private final WorkflowDriver driver;
-    private final Supervisor supervisor;
+    private final RunSupervisor supervisor;
     private final RunStore runs;
-    private final Recursion recursion = new Recursion();
+    private final RecursionGuard recursion = new RecursionGuard();
 
-    SubWorkflows(WorkflowDriver driver, Supervisor supervisor, RunStore runs) {
+    SubWorkflows(WorkflowDriver driver, RunSupervisor supervisor, RunStore runs) {
         this.driver = driver;
         this.supervisor = supervisor;
         this.runs = runs;
     }
 
-    static boolean runs(Node.Action action) {
+    static boolean runs(WorkflowNode.Action action) {
         return action.type().equals(TYPE);
     }
 
-    static boolean ran(Attempt attempt) {
+    static boolean ran(NodeAttempt attempt) {
         return attempt.type().equals(TYPE);
     }
 
     ActionResult run(
-            ActionHost parent,
+            ActionExecutor parent,
             ResolvedAction action,
-            History history,
+            AttemptHistory history,
             Monitor monitor,
             Cancellation cancellation,
             RunListener listener) {
         Submission submission = submission(parent.workflow(), action.body(), action.markedBody(parent.workflow()));
-        Lineage lineage = parent.workflow()
+        ParentContext lineage = parent.workflow()
                 .stored()
                 .below(
                         parent.step(action.node().name()),
-                        propagates(action.body()) ? parent.workflow().global(action.evaluator()) : Shared.NONE,
+                        propagates(action.body())
+                                ? parent.workflow().global(action.evaluator())
+                                : SharedActionElements.NONE,
                         parent.workflow().masker().secrets());
         Call call = new Call(parent, action.node().name(), submission, lineage);
         Run child = recursion.limited(
@@ -97,14 +99,15 @@ final class SubWorkflows {
         supervisor.follow(child.id(), listener);
     }
 
-    private Run drive(Call call, History history, Monitor monitor, Cancellation cancellation, RunListener listener) {
-        ActionHost parent = call.parent();
+    private Run drive(
+            Call call, AttemptHistory history, Monitor monitor, Cancellation cancellation, RunListener listener) {
+        ActionExecutor parent = call.parent();
         String node = call.node();
         Submission submission = call.submission();
-        Optional<Attempt> linked = history.at(node)
+        Optional<NodeAttempt> linked = history.at(node)
                 .filter(attempt -> attempt.externalId().isPresent())
                 .reduce((earlier, later) -> later);
-        Optional<Run> earlier = linked.flatMap(Attempt::externalId)
+        Optional<Run> earlier = linked.flatMap(NodeAttempt::externalId)
                 .map(runs::get)
                 .filter(child -> StoredWorkflow.of(child.id(), runs)
                         .submission()
@@ -171,5 +174,5 @@ final class SubWorkflows {
         return body.child("propagate-configuration").isPresent();
     }
 
-    private record Call(ActionHost parent, String node, Submission submission, Lineage lineage) {}
+    private record Call(ActionExecutor parent, String node, Submission submission, ParentContext lineage) {}
 }

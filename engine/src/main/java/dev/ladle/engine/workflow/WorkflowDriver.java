@@ -2,30 +2,30 @@ package dev.ladle.engine.workflow;
 
 import dev.ladle.engine.action.Finding;
 import dev.ladle.engine.error.LadleException;
-import dev.ladle.engine.run.Description;
-import dev.ladle.engine.run.Driver;
 import dev.ladle.engine.run.DryRun;
-import dev.ladle.engine.run.Parent;
+import dev.ladle.engine.run.ParentRun;
 import dev.ladle.engine.run.Rerun;
+import dev.ladle.engine.run.RunDescription;
+import dev.ladle.engine.run.RunDriver;
 import dev.ladle.engine.run.RunListener;
+import dev.ladle.engine.run.RunSupervisor;
 import dev.ladle.engine.run.Step;
 import dev.ladle.engine.run.StoredJson;
 import dev.ladle.engine.run.Submission;
-import dev.ladle.engine.run.Supervisor;
-import dev.ladle.engine.run.Wakeup;
+import dev.ladle.engine.run.WakeUpSignal;
 import dev.ladle.engine.workplace.Installation;
-import dev.ladle.metastore.runs.Attempt;
 import dev.ladle.metastore.runs.AttemptStore;
+import dev.ladle.metastore.runs.NodeAttempt;
 import dev.ladle.metastore.runs.Run;
 import dev.ladle.metastore.runs.RunKind;
 import dev.ladle.metastore.runs.RunStatus;
 import dev.ladle.metastore.runs.RunStore;
-import dev.ladle.schema.expression.Evaluator;
-import dev.ladle.schema.workflow.Node;
+import dev.ladle.schema.expression.ExpressionEvaluator;
 import dev.ladle.schema.workflow.Workflow;
 import dev.ladle.schema.workflow.WorkflowExpressions;
+import dev.ladle.schema.workflow.WorkflowNode;
 import dev.ladle.schema.xml.Element;
-import dev.ladle.schema.xml.Schemas;
+import dev.ladle.schema.xml.SchemaValidator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -34,14 +34,14 @@ import java.util.Set;
 import java.util.function.Supplier;
 
 /** Starts, reruns and drives workflows. */
-public final class WorkflowDriver implements Driver {
+public final class WorkflowDriver implements RunDriver {
     private final Installation installation;
     private final RunStore runs;
     private final AttemptStore attempts;
     private final WorkflowLoader loader;
     private final SubWorkflows subWorkflows;
 
-    public WorkflowDriver(Installation installation, RunStore runs, Supervisor supervisor, Schemas schemas) {
+    public WorkflowDriver(Installation installation, RunStore runs, RunSupervisor supervisor, SchemaValidator schemas) {
         this.installation = installation;
         this.runs = runs;
         this.attempts = new AttemptStore(installation.metastore());
@@ -50,12 +50,12 @@ public final class WorkflowDriver implements Driver {
     }
 
     @Override
-    public Supplier<Run> prepare(Submission submission, Optional<Parent> parent) {
+    public Supplier<Run> prepare(Submission submission, Optional<ParentRun> parent) {
         return prepare(
                 submission,
-                parent.map(Parent::runId),
-                parent.map(above -> Lineage.first(above.step()).knowing(above.secrets()))
-                        .orElse(Lineage.NONE));
+                parent.map(ParentRun::runId),
+                parent.map(above -> ParentContext.first(above.step()).knowing(above.secrets()))
+                        .orElse(ParentContext.NONE));
     }
 
     /** The definition that a run last started with. */
@@ -65,12 +65,12 @@ public final class WorkflowDriver implements Driver {
 
     /** Makes the checks of {@link #prepare}, and returns the properties' values that it or a sub-workflow uses as passwords. */
     public List<String> passwordsAmong(Submission submission) {
-        LoadedWorkflow workflow = loader.readRunnable(submission, Lineage.NONE);
-        return Descriptions.maskerOf(workflow)
+        LoadedWorkflow workflow = loader.readRunnable(submission, ParentContext.NONE);
+        return WorkflowDescriber.maskerOf(workflow)
                 .secretsAmong(submission.properties().values());
     }
 
-    Supplier<Run> prepare(Submission submission, Optional<String> parentId, Lineage lineage) {
+    Supplier<Run> prepare(Submission submission, Optional<String> parentId, ParentContext lineage) {
         LoadedWorkflow workflow = loader.readRunnable(submission, lineage);
         // Transactions take turns, so all that does not depend on the run's id is done before.
         Optional<Entry> early = nameBeforeRun(workflow)
@@ -98,17 +98,19 @@ public final class WorkflowDriver implements Driver {
     }
 
     /** As {@link #prepare}, for a run that has ended. The definition is read anew, so that it can be mended first. */
-    Supplier<Run> prepareRerun(Run run, Submission submission, Lineage lineage, Rerun rerun, List<String> also) {
+    Supplier<Run> prepareRerun(Run run, Submission submission, ParentContext lineage, Rerun rerun, List<String> also) {
         LoadedWorkflow workflow = loader.readRunnable(submission, lineage);
         return () -> installation.metastore().transaction(handle -> {
             RunStatus before = runs.get(run.id()).status();
             runs.reopen(run.id());
             // Only to throw now what would otherwise stop the run after it was reopened.
             nameOf(workflow, run.id());
-            History history = new History(attempts.of(run.id()));
-            RerunChoice choice = RerunChoice.of(rerun, also, workflow.graph(), history);
+            AttemptHistory history = new AttemptHistory(attempts.of(run.id()));
+            RerunSelection choice = RerunSelection.of(rerun, also, workflow.graph(), history);
             if (before == RunStatus.SUCCEEDED
-                    && workflow.graph().actions().stream().map(Node::name).noneMatch(choice.superseded()::contains)) {
+                    && workflow.graph().actions().stream()
+                            .map(WorkflowNode::name)
+                            .noneMatch(choice.superseded()::contains)) {
                 throw new LadleException("every action of run " + run.id()
                         + " succeeded. To run some again all the same, add --from NODE or --all");
             }
@@ -118,7 +120,7 @@ public final class WorkflowDriver implements Driver {
             choice.chosen()
                     .forEach(node -> redoneFrom.put(node, history.attempts().size()));
             List<String> earlierValues =
-                    Descriptions.maskerOf(loader.load(earlier)).restrictedValues();
+                    WorkflowDescriber.maskerOf(loader.load(earlier)).restrictedValues();
             runs.redefine(
                     run.id(),
                     StoredJson.write(workflow.stored()
@@ -129,57 +131,59 @@ public final class WorkflowDriver implements Driver {
     }
 
     @Override
-    public void drive(String id, Wakeup wakeup, RunListener listener) {
-        record State(Run run, String definition, List<Attempt> attempts) {}
+    public void drive(String id, WakeUpSignal wakeup, RunListener listener) {
+        record State(Run run, String definition, List<NodeAttempt> attempts) {}
         State state = installation
                 .metastore()
                 .transaction(handle -> new State(runs.owned(id), runs.definition(id), attempts.of(id)));
-        ActionHost host = host(id, StoredJson.read(state.definition(), StoredWorkflow.class));
-        new WorkflowRun(host, state.run(), runs, subWorkflows, wakeup, listener).drive(new History(state.attempts()));
+        ActionExecutor host = host(id, StoredJson.read(state.definition(), StoredWorkflow.class));
+        new WorkflowRun(host, state.run(), runs, subWorkflows, wakeup, listener)
+                .drive(new AttemptHistory(state.attempts()));
     }
 
     @Override
     public List<String> plan(Submission submission) {
-        return new WorkflowPlan(installation, loader.read(submission, Lineage.NONE)).lines();
+        return new WorkflowPlan(installation, loader.read(submission, ParentContext.NONE)).lines();
     }
 
     @Override
     public DryRun dryRun(Submission submission) {
-        LoadedWorkflow workflow = loader.readRunnable(submission, Lineage.NONE);
+        LoadedWorkflow workflow = loader.readRunnable(submission, ParentContext.NONE);
         nameOf(workflow, "");
         // Planning resolves every action, as far as can be before the run.
         new WorkflowPlan(installation, workflow).lines();
         return new DryRun(
-                Descriptions.maskerOf(workflow).maskXml(workflow.stored().xml()), List.of());
+                WorkflowDescriber.maskerOf(workflow).maskXml(workflow.stored().xml()), List.of());
     }
 
     @Override
     public List<Finding> check(Element root, Submission submission) {
-        return new WorkflowCheck(installation, submission).findings(root);
+        return new WorkflowValidator(installation, submission).findings(root);
     }
 
     @Override
     public List<Step> steps(Run run) {
-        return attempts.of(run.id()).stream().map(Steps::of).toList();
+        return attempts.of(run.id()).stream().map(AttemptSteps::of).toList();
     }
 
     @Override
-    public Description describe(Run run) {
-        return new Descriptions(loader, runs, attempts).of(run);
+    public RunDescription describe(Run run) {
+        return new WorkflowDescriber(loader, runs, attempts).of(run);
     }
 
     List<String> vanishedIn(Run run, RunListener listener) {
-        return new Recovery(host(run.id(), StoredWorkflow.of(run.id(), runs)), run, subWorkflows, listener)
-                .vanished(new History(attempts.of(run.id())), action -> true);
+        return new RunRecovery(host(run.id(), StoredWorkflow.of(run.id(), runs)), run, subWorkflows, listener)
+                .vanished(new AttemptHistory(attempts.of(run.id())), action -> true);
     }
 
-    private ActionHost host(String id, StoredWorkflow stored) {
-        return new ActionHost(installation, id, loader.load(stored));
+    private ActionExecutor host(String id, StoredWorkflow stored) {
+        return new ActionExecutor(installation, id, loader.load(stored));
     }
 
     /** Also resolves the deadlines, the other thing that must have its value at submission. */
     private String nameOf(LoadedWorkflow workflow, String id) {
-        Evaluator evaluator = new WorkflowFacts(id, "", 0, workflow, History.EMPTY, installation.clock()).evaluator();
+        ExpressionEvaluator evaluator =
+                new WorkflowFacts(id, "", 0, workflow, AttemptHistory.EMPTY, installation.clock()).evaluator();
         workflow.deadlines(evaluator);
         return evaluator.evaluate(workflow.graph().name(), workflow.graph().place());
     }
@@ -198,8 +202,8 @@ public final class WorkflowDriver implements Driver {
     /** What the metastore keeps of a new run. */
     private record Entry(String shownName, String definition) {
         static Entry of(LoadedWorkflow workflow, String name, String step) {
-            Lineage known = workflow.stored().lineage();
-            Lineage lineage = new Lineage(step, known.callers(), known.global(), known.secrets());
+            ParentContext known = workflow.stored().lineage();
+            ParentContext lineage = new ParentContext(step, known.callers(), known.global(), known.secrets());
             return new Entry(
                     workflow.masker().mask(name),
                     StoredJson.write(workflow.stored().with(name, lineage, Map.of())));

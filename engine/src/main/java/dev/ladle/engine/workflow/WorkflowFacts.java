@@ -1,25 +1,25 @@
 package dev.ladle.engine.workflow;
 
 import dev.ladle.engine.action.ActionResult;
-import dev.ladle.metastore.runs.Attempt;
+import dev.ladle.metastore.runs.AttemptOutcome;
 import dev.ladle.metastore.runs.AttemptStatus;
-import dev.ladle.metastore.runs.Outcome;
+import dev.ladle.metastore.runs.NodeAttempt;
 import dev.ladle.metastore.runs.Run;
-import dev.ladle.schema.expression.Evaluator;
-import dev.ladle.schema.workflow.Node;
+import dev.ladle.schema.expression.ExpressionEvaluator;
 import dev.ladle.schema.workflow.RunFacts;
 import dev.ladle.schema.workflow.WorkflowExpressions;
+import dev.ladle.schema.workflow.WorkflowNode;
 import java.time.Clock;
 import java.util.Optional;
 
 /** Answers the {@code wf:} functions from a run's history. */
-record WorkflowFacts(String id, String name, int run, LoadedWorkflow workflow, History history, Clock clock)
+record WorkflowFacts(String id, String name, int run, LoadedWorkflow workflow, AttemptHistory history, Clock clock)
         implements RunFacts {
-    static WorkflowFacts of(Run run, LoadedWorkflow workflow, History history, Clock clock) {
+    static WorkflowFacts of(Run run, LoadedWorkflow workflow, AttemptHistory history, Clock clock) {
         return new WorkflowFacts(run.id(), workflow.stored().name(), run.reruns(), workflow, history, clock);
     }
 
-    Evaluator evaluator() {
+    ExpressionEvaluator evaluator() {
         return WorkflowExpressions.of(
                 workflow.properties(), this, new StoredFileFacts(workflow.files()), clock, workflow.zone());
     }
@@ -31,7 +31,7 @@ record WorkflowFacts(String id, String name, int run, LoadedWorkflow workflow, H
 
     @Override
     public Optional<String> lastErrorNode() {
-        return history.lastError().map(Attempt::node);
+        return history.lastError().map(NodeAttempt::node);
     }
 
     @Override
@@ -39,12 +39,14 @@ record WorkflowFacts(String id, String name, int run, LoadedWorkflow workflow, H
         return history.current(node)
                 .filter(attempt -> attempt.outcome().isPresent())
                 .map(attempt -> {
-                    ActionResult result = Steps.resultOf(attempt);
+                    ActionResult result = AttemptSteps.resultOf(attempt);
                     workflow.masker().concealIn(result.data());
                     return new NodeFacts(
                             attempt.transition().orElse(""),
-                            attempt.failure().map(Outcome.Failure::code).orElse(""),
-                            attempt.failure().map(Outcome.Failure::message).orElse(""),
+                            attempt.failure().map(AttemptOutcome.Failure::code).orElse(""),
+                            attempt.failure()
+                                    .map(AttemptOutcome.Failure::message)
+                                    .orElse(""),
                             result.data(),
                             result.counters(),
                             attempt.externalId().orElse(""),
@@ -54,10 +56,11 @@ record WorkflowFacts(String id, String name, int run, LoadedWorkflow workflow, H
     }
 
     private String resourceManager(String node) {
-        Evaluator known = WorkflowExpressions.beforeRun(workflow.properties()).lenient();
-        return workflow.graph().nodes().get(node) instanceof Node.Action action
+        ExpressionEvaluator known =
+                WorkflowExpressions.beforeRun(workflow.properties()).lenient();
+        return workflow.graph().nodes().get(node) instanceof WorkflowNode.Action action
                 ? workflow.global(known)
-                        .under(Shared.in(known.resolve(action.body())))
+                        .under(SharedActionElements.in(known.resolve(action.body())))
                         .resourceManager()
                         .orElse("local")
                 : "";

@@ -3,12 +3,12 @@ package dev.ladle.engine.workflow;
 import dev.ladle.engine.action.ActionType;
 import dev.ladle.engine.settings.Settings;
 import dev.ladle.engine.workplace.Installation;
-import dev.ladle.engine.workplace.RunnerChoice;
-import dev.ladle.schema.expression.Evaluator;
-import dev.ladle.schema.workflow.Node;
+import dev.ladle.engine.workplace.TaskRunnerFactory;
+import dev.ladle.schema.expression.ExpressionEvaluator;
 import dev.ladle.schema.workflow.Workflow;
 import dev.ladle.schema.workflow.WorkflowExpressions;
-import dev.ladle.schema.workflow.WorkflowGraph;
+import dev.ladle.schema.workflow.WorkflowGraphValidator;
+import dev.ladle.schema.workflow.WorkflowNode;
 import dev.ladle.schema.xml.Element;
 import java.util.ArrayList;
 import java.util.List;
@@ -18,34 +18,34 @@ import java.util.stream.Stream;
 /** Says what a workflow would do. Expressions whose value only a run knows stay as they are written. */
 record WorkflowPlan(Installation installation, LoadedWorkflow workflow) {
     List<String> lines() {
-        Evaluator evaluator =
+        ExpressionEvaluator evaluator =
                 WorkflowExpressions.beforeRun(workflow.properties()).lenient();
         Workflow graph = workflow.graph();
         List<String> lines = new ArrayList<>();
         lines.add("workflow " + evaluator.evaluate(graph.name(), graph.place()) + " ("
                 + graph.place().file() + ")");
-        for (String name : WorkflowGraph.from(graph, Node.Start.NAME)) {
-            Node node = graph.node(name);
-            if (node instanceof Node.Action action) {
+        for (String name : WorkflowGraphValidator.from(graph, WorkflowNode.Start.NAME)) {
+            WorkflowNode node = graph.node(name);
+            if (node instanceof WorkflowNode.Action action) {
                 lines.addAll(describe(action, evaluator));
-            } else if (node instanceof Node.Decision decision) {
+            } else if (node instanceof WorkflowNode.Decision decision) {
                 lines.add("  decision " + name);
                 decision.cases()
                         .forEach(branch -> lines.add("      if "
                                 + evaluator.evaluate(branch.predicate(), branch.place()) + " -> " + branch.to()));
                 lines.add("      else -> " + decision.otherwise());
             } else {
-                String kind = Steps.typeOf(node).replace(":", "").toLowerCase(Locale.ROOT);
+                String kind = AttemptSteps.typeOf(node).replace(":", "").toLowerCase(Locale.ROOT);
                 String targets = node.targets().isEmpty() ? "" : " -> " + String.join(", ", node.targets());
-                lines.add("  " + kind + (node instanceof Node.Start ? "" : " " + name) + targets);
+                lines.add("  " + kind + (node instanceof WorkflowNode.Start ? "" : " " + name) + targets);
             }
         }
         return lines.stream().map(workflow.masker()::mask).toList();
     }
 
-    private List<String> describe(Node.Action action, Evaluator evaluator) {
+    private List<String> describe(WorkflowNode.Action action, ExpressionEvaluator evaluator) {
         Element body = evaluator.resolve(action.body());
-        Shared shared = workflow.global(evaluator).under(Shared.in(body));
+        SharedActionElements shared = workflow.global(evaluator).under(SharedActionElements.in(body));
         ResolvedAction.conceal(body, shared, workflow.masker());
         List<String> details = new ArrayList<>();
         body.child("prepare")
@@ -61,7 +61,7 @@ record WorkflowPlan(Installation installation, LoadedWorkflow workflow) {
         } else {
             details.addAll(type.describe(body, shared.configuration()));
             Settings settings = workflow.settings().with(shared.configuration()).with(shared.cluster());
-            if (type.runsTasks() && RunnerChoice.onYarn(settings, installation.cluster(), workflow.scope())) {
+            if (type.runsTasks() && TaskRunnerFactory.onYarn(settings, installation.cluster(), workflow.scope())) {
                 where = ", on YARN";
             }
         }

@@ -4,14 +4,14 @@ import dev.ladle.engine.error.Failures;
 import dev.ladle.engine.error.LadleException;
 import dev.ladle.engine.run.RunFiles;
 import dev.ladle.engine.run.RunListener;
-import dev.ladle.engine.run.Supervisor;
-import dev.ladle.engine.run.Wakeup;
-import dev.ladle.metastore.runs.Attempt;
+import dev.ladle.engine.run.RunSupervisor;
+import dev.ladle.engine.run.WakeUpSignal;
 import dev.ladle.metastore.runs.AttemptStore;
+import dev.ladle.metastore.runs.NodeAttempt;
 import dev.ladle.metastore.runs.Run;
 import dev.ladle.metastore.runs.RunStatus;
 import dev.ladle.metastore.runs.RunStore;
-import dev.ladle.schema.expression.Evaluator;
+import dev.ladle.schema.expression.ExpressionEvaluator;
 import dev.ladle.schema.xml.DefinitionException;
 import java.io.UncheckedIOException;
 import java.time.Clock;
@@ -32,46 +32,51 @@ final class WorkflowRun {
     /** A long sleep is cut into pieces, so that a change of the system's clock is noticed. */
     private static final Duration LONGEST_SLEEP = Duration.ofMinutes(1);
 
-    private final ActionHost host;
+    private final ActionExecutor host;
     private final Run run;
     private final RunStore runs;
     private final AttemptStore attempts;
     private final SubWorkflows subWorkflows;
-    private final Recovery recovery;
-    private final Wakeup wakeup;
+    private final RunRecovery recovery;
+    private final WakeUpSignal wakeup;
     private final RunListener listener;
     private final Clock clock;
     private final List<RunningAttempt> running = new ArrayList<>();
 
-    private History stored = History.EMPTY;
+    private AttemptHistory stored = AttemptHistory.EMPTY;
 
     WorkflowRun(
-            ActionHost host, Run run, RunStore runs, SubWorkflows subWorkflows, Wakeup wakeup, RunListener listener) {
+            ActionExecutor host,
+            Run run,
+            RunStore runs,
+            SubWorkflows subWorkflows,
+            WakeUpSignal wakeup,
+            RunListener listener) {
         this.host = host;
         this.run = run;
         this.runs = runs;
         this.attempts = new AttemptStore(host.installation().metastore());
         this.subWorkflows = subWorkflows;
-        this.recovery = new Recovery(host, run, subWorkflows, listener);
+        this.recovery = new RunRecovery(host, run, subWorkflows, listener);
         this.wakeup = wakeup;
         this.listener = listener;
         this.clock = host.installation().clock();
     }
 
-    void drive(History before) {
+    void drive(AttemptHistory before) {
         RunFiles files = new RunFiles(host.installation().home());
         files.deleteWork(run.id());
         stored = before;
-        Deadlines deadlines = new Deadlines(host, run, evaluator(stored), listener);
+        WorkflowSlas deadlines = new WorkflowSlas(host, run, evaluator(stored), listener);
         try {
-            Optional<Ending> reached = runToEnding(deadlines);
+            Optional<WorkflowOutcome> reached = runToEnding(deadlines);
             if (reached.isEmpty() && runs.served(run.id())) {
                 // It stays unfinished, and the next server repeats the actions that are cut short here.
                 running.forEach(RunningAttempt::interrupt);
                 storeIfChanged(stopActions());
                 return;
             }
-            Ending ending = reached.orElse(Ending.killed(Supervisor.STOPPED));
+            WorkflowOutcome ending = reached.orElse(WorkflowOutcome.killed(RunSupervisor.STOPPED));
             storeIfChanged(stopActions());
             if (stored.attempts().stream().anyMatch(SubWorkflows::ran)) {
                 runs.liveChildren(run.id()).forEach(child -> subWorkflows.kill(child, listener));
@@ -92,16 +97,16 @@ final class WorkflowRun {
     }
 
     /** Empty if the engine closes first. */
-    private Optional<Ending> runToEnding(Deadlines deadlines) {
+    private Optional<WorkflowOutcome> runToEnding(WorkflowSlas deadlines) {
         storeIfChanged(recovery.withoutLostAttempts(stored));
         Run state = run;
         while (!state.killRequested() && !wakeup.closing()) {
             boolean afterBreak = running.isEmpty();
-            History known =
+            AttemptHistory known =
                     withEnded(running.stream().filter(RunningAttempt::done).toList());
-            Advance advance = proceeds(state) ? advance(known, afterBreak) : Advance.none(known);
+            SchedulingDecision advance = proceeds(state) ? advance(known, afterBreak) : SchedulingDecision.none(known);
             // After a break, working out the advance may have set stored attempts aside.
-            History halted = afterBreak ? stored : known;
+            AttemptHistory halted = afterBreak ? stored : known;
             RunStatus before = state.status();
             // Nothing starts once a kill or a suspension is stored, because the same transaction looks for them.
             state = store(now -> proceeds(now) ? advance.history() : halted);
@@ -117,11 +122,11 @@ final class WorkflowRun {
                 sleep(advance.nextRetry(), deadlines.check(stored, Optional.empty()));
             }
         }
-        return state.killRequested() ? Optional.of(Ending.killed("killed on request")) : Optional.empty();
+        return state.killRequested() ? Optional.of(WorkflowOutcome.killed("killed on request")) : Optional.empty();
     }
 
-    private Advance advance(History known, boolean afterBreak) {
-        Advance advance = Advance.from(known, host.workflow(), this::evaluator, clock.instant());
+    private SchedulingDecision advance(AttemptHistory known, boolean afterBreak) {
+        SchedulingDecision advance = SchedulingDecision.from(known, host.workflow(), this::evaluator, clock.instant());
         if (!afterBreak || advance.history().equals(known)) {
             return advance;
         }
@@ -130,9 +135,9 @@ final class WorkflowRun {
             vanished = recovery.vanished(known);
         } catch (LadleException | DefinitionException | UncheckedIOException e) {
             String message = "cannot tell whether the output of earlier actions is still there: " + Failures.message(e);
-            Ending failed = new Ending(
+            WorkflowOutcome failed = new WorkflowOutcome(
                     RunStatus.FAILED, Optional.of(host.workflow().masker().mask(message)));
-            return new Advance(known, List.of(), Optional.of(failed), Optional.empty());
+            return new SchedulingDecision(known, List.of(), Optional.of(failed), Optional.empty());
         }
         if (vanished.isEmpty()) {
             return advance;
@@ -141,16 +146,16 @@ final class WorkflowRun {
             listener.logged(run.id(), node, "its output is gone, so it runs again");
             attempts.supersede(run.id(), node);
         }
-        stored = new History(attempts.of(run.id()));
-        return Advance.from(stored, host.workflow(), this::evaluator, clock.instant());
+        stored = new AttemptHistory(attempts.of(run.id()));
+        return SchedulingDecision.from(stored, host.workflow(), this::evaluator, clock.instant());
     }
 
     /** Stores the history chosen for the run's present state, and returns that state. */
-    private Run store(Function<Run, History> choice) {
-        History before = stored;
+    private Run store(Function<Run, AttemptHistory> choice) {
+        AttemptHistory before = stored;
         Run state = host.installation().metastore().transaction(handle -> {
             Run now = runs.owned(run.id());
-            for (Attempt attempt : choice.apply(now).changesSince(before)) {
+            for (NodeAttempt attempt : choice.apply(now).changesSince(before)) {
                 if (attempt.position() < before.attempts().size()) {
                     attempts.change(run.id(), attempt);
                 } else {
@@ -160,35 +165,35 @@ final class WorkflowRun {
             return now;
         });
         stored = choice.apply(state);
-        for (Attempt attempt : stored.changesSince(before)) {
+        for (NodeAttempt attempt : stored.changesSince(before)) {
             if (attempt.outcome().isPresent()) {
-                listener.stepEnded(run.id(), Steps.of(attempt));
+                listener.stepEnded(run.id(), AttemptSteps.of(attempt));
             } else {
-                listener.stepStarted(run.id(), Steps.of(attempt));
+                listener.stepStarted(run.id(), AttemptSteps.of(attempt));
             }
         }
         return state;
     }
 
-    private void storeIfChanged(History history) {
+    private void storeIfChanged(AttemptHistory history) {
         if (!history.changesSince(stored).isEmpty()) {
             store(any -> history);
         }
     }
 
-    private void start(Advance.Launch launch) {
+    private void start(SchedulingDecision.Launch launch) {
         RunningAttempt attempt = new RunningAttempt(host, subWorkflows, launch, stored, wakeup, listener);
         running.add(attempt);
         attempt.start();
     }
 
-    private History stopActions() {
+    private AttemptHistory stopActions() {
         running.forEach(RunningAttempt::cancel);
         return withEnded(List.copyOf(running));
     }
 
-    private History withEnded(List<RunningAttempt> ending) {
-        History history = stored;
+    private AttemptHistory withEnded(List<RunningAttempt> ending) {
+        AttemptHistory history = stored;
         for (RunningAttempt attempt : ending) {
             running.remove(attempt);
             history = history.with(attempt.await());
@@ -205,7 +210,7 @@ final class WorkflowRun {
                 .orElse(LONGEST_SLEEP));
     }
 
-    private Evaluator evaluator(History history) {
+    private ExpressionEvaluator evaluator(AttemptHistory history) {
         return WorkflowFacts.of(run, host.workflow(), history, clock).evaluator();
     }
 

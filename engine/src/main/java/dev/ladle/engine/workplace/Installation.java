@@ -1,10 +1,10 @@
 package dev.ladle.engine.workplace;
 
 import dev.ladle.engine.action.ActionType;
-import dev.ladle.engine.files.Cluster;
 import dev.ladle.engine.files.FileSystems;
+import dev.ladle.engine.files.HadoopSiteSettings;
+import dev.ladle.engine.files.PathScope;
 import dev.ladle.engine.files.ProtectedPaths;
-import dev.ladle.engine.files.Scope;
 import dev.ladle.engine.files.ScopedFiles;
 import dev.ladle.engine.settings.Settings;
 import dev.ladle.metastore.Metastore;
@@ -37,7 +37,7 @@ public record Installation(
         Metastore metastore,
         JobStore jobs,
         RehearsalStores rehearsals,
-        Cluster cluster,
+        HadoopSiteSettings cluster,
         Map<String, ActionType> actionTypes) {
     private static final Pattern SETTING = Pattern.compile(
             "(ladle|sqoop|oozie\\.email|oozie\\.processing)\\..*|record\\.password|oozie\\.action\\.max\\.output\\.data");
@@ -64,11 +64,11 @@ public record Installation(
     }
 
     /** The file systems before any run's own settings. */
-    public FileSystems files(Scope scope) {
+    public FileSystems files(PathScope scope) {
         return files(settings, scope);
     }
 
-    public FileSystems files(Settings ofRun, Scope scope) {
+    public FileSystems files(Settings ofRun, PathScope scope) {
         return new ScopedFiles(cluster, ofRun, scope, ProtectedPaths.of(home, environment));
     }
 

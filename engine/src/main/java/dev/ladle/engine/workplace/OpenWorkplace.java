@@ -4,13 +4,13 @@ import dev.ladle.engine.action.Workplace;
 import dev.ladle.engine.error.LadleException;
 import dev.ladle.engine.files.FileSystems;
 import dev.ladle.engine.kerberos.Kerberos;
-import dev.ladle.engine.settings.JobStoreChoice;
+import dev.ladle.engine.settings.JobStoreFactory;
 import dev.ladle.engine.settings.Settings;
 import dev.ladle.engine.task.Cancellation;
 import dev.ladle.engine.task.LocalRunner;
 import dev.ladle.engine.task.Monitor;
+import dev.ladle.engine.task.TaskEnvironment;
 import dev.ladle.engine.task.TaskRunner;
-import dev.ladle.engine.task.TaskSite;
 import dev.ladle.engine.yarn.YarnRunner;
 import dev.ladle.metastore.jobs.JobStore;
 import java.nio.file.Path;
@@ -22,19 +22,23 @@ import java.util.stream.Stream;
 /** The workplace of one attempt or command. Close it when the work is done. */
 public final class OpenWorkplace implements Workplace, AutoCloseable {
     private final Installation installation;
-    private final Assignment assignment;
+    private final WorkScope assignment;
     private final Settings settings;
     private final List<Path> jars;
-    private final JarLoaders loaders;
+    private final UserJarLoaders loaders;
     private final FileSystems files;
 
     /** The given jars come before the installation's. */
-    public OpenWorkplace(Installation installation, Assignment assignment, Settings settings, List<Path> jars) {
-        this(installation, assignment, settings, joined(jars, installation.jars()), new JarLoaders());
+    public OpenWorkplace(Installation installation, WorkScope assignment, Settings settings, List<Path> jars) {
+        this(installation, assignment, settings, joined(jars, installation.jars()), new UserJarLoaders());
     }
 
     private OpenWorkplace(
-            Installation installation, Assignment assignment, Settings settings, List<Path> jars, JarLoaders loaders) {
+            Installation installation,
+            WorkScope assignment,
+            Settings settings,
+            List<Path> jars,
+            UserJarLoaders loaders) {
         this.installation = installation;
         this.assignment = assignment;
         this.settings = settings;
@@ -86,7 +90,7 @@ public final class OpenWorkplace implements Workplace, AutoCloseable {
 
     @Override
     public TaskRunner tasks() {
-        TaskSite site = new TaskSite(
+        TaskEnvironment site = new TaskEnvironment(
                 assignment.owner(),
                 workingDirectory(),
                 assignment.files(),
@@ -95,14 +99,14 @@ public final class OpenWorkplace implements Workplace, AutoCloseable {
                 files::hadoop,
                 monitor(),
                 cancellation());
-        return RunnerChoice.onYarn(settings, installation.cluster(), assignment.scope())
+        return TaskRunnerFactory.onYarn(settings, installation.cluster(), assignment.scope())
                 ? new YarnRunner(site)
                 : new LocalRunner(site);
     }
 
     @Override
     public JobStore jobs() {
-        JobStoreChoice.requireSame(installation.settings(), settings);
+        JobStoreFactory.requireSame(installation.settings(), settings);
         return assignment.scope().rehearsal().map(installation.rehearsals()::of).orElse(installation.jobs());
     }
 

@@ -68,7 +68,7 @@ final class ClusterClient implements AutoCloseable {
 
     private static <T> T reach(String what, Duration timeout, Callable<T> call) {
         try {
-            return Deadline.call(timeout, call);
+            return TimeLimitedCall.call(timeout, call);
         } catch (IOException e) {
             throw new LadleException(
                     "cannot use " + what + ": " + e.getMessage() + "\nCheck that it is running, and the addresses in"
@@ -131,12 +131,12 @@ final class ClusterClient implements AutoCloseable {
         return new Path(staging, "ladle/jars");
     }
 
-    Path newJobDirectory(Tags tags) {
+    Path newJobDirectory(ApplicationTags tags) {
         return new Path(staging, "ladle/jobs/" + tags.owner() + "_" + tags.process() + "_" + UUID.randomUUID());
     }
 
     /** Removes those of other processes for this owner, and old ones whose owner never came back. */
-    void removeAbandonedJobDirectories(Tags tags) throws IOException {
+    void removeAbandonedJobDirectories(ApplicationTags tags) throws IOException {
         long oldest = Instant.now().minus(ABANDONED_AFTER).toEpochMilli();
         for (FileStatus directory : files.globStatus(new Path(staging, "ladle/jobs/*"))) {
             String name = directory.getPath().getName();
@@ -157,11 +157,12 @@ final class ClusterClient implements AutoCloseable {
     }
 
     /** This user's applications for the tags' owner that other processes submitted. */
-    List<ApplicationId> unfinished(Tags tags) throws IOException {
+    List<ApplicationId> unfinished(ApplicationTags tags) throws IOException {
         EnumSet<YarnApplicationState> unfinished = EnumSet.complementOf(
                 EnumSet.of(YarnApplicationState.FINISHED, YarnApplicationState.FAILED, YarnApplicationState.KILLED));
         String user = UserGroupInformation.getCurrentUser().getShortUserName();
-        return Deadline.call(timeout, () -> yarn.getApplications(Set.of(), unfinished, Set.of(tags.owner()))).stream()
+        return TimeLimitedCall.call(timeout, () -> yarn.getApplications(Set.of(), unfinished, Set.of(tags.owner())))
+                .stream()
                 .filter(report -> report.getUser().equals(user))
                 .filter(report -> !report.getApplicationTags().contains(tags.process()))
                 .map(ApplicationReport::getApplicationId)
@@ -182,7 +183,7 @@ final class ClusterClient implements AutoCloseable {
     /** Also removes the job's staging files, which its application master no longer can. */
     void kill(ApplicationId id) throws IOException {
         JobID job = new JobID(Long.toString(id.getClusterTimestamp()), id.getId());
-        Deadline.call(KILL_TIMEOUT, () -> {
+        TimeLimitedCall.call(KILL_TIMEOUT, () -> {
             if (report(id).isPresent()) {
                 yarn.killApplication(id);
             }

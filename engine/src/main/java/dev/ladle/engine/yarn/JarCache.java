@@ -82,7 +82,7 @@ final class JarCache {
 
     private static void write(java.nio.file.Path entry, OutputStream out) throws IOException {
         if (Files.isDirectory(entry)) {
-            Zips.write(entry, List.of(entry), out);
+            ReproducibleZip.write(entry, List.of(entry), out);
         } else {
             Files.copy(entry, out);
         }

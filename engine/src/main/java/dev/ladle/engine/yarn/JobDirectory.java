@@ -70,13 +70,13 @@ final class JobDirectory {
         return files.create(file, false);
     }
 
-    void assign(Assignment work) throws IOException {
+    void assign(TaskAssignment work) throws IOException {
         files.mkdirs(reports);
         write(assignment, work);
     }
 
-    Assignment assignment() throws IOException {
-        return read(assignment, Assignment.class);
+    TaskAssignment assignment() throws IOException {
+        return read(assignment, TaskAssignment.class);
     }
 
     void withdraw() throws IOException {
@@ -97,7 +97,7 @@ final class JobDirectory {
         }
     }
 
-    void send(Report report, long sequence) throws IOException {
+    void send(TaskReport report, long sequence) throws IOException {
         String name = String.format(Locale.ROOT, "%s-%012d", report.attempt(), sequence);
         Path draft = new Path(path, name);
         write(draft, report);
@@ -107,7 +107,7 @@ final class JobDirectory {
     }
 
     /** Hands over each attempt's new reports in the order in which it sent them. */
-    void takeReports(Consumer<Report> reader) throws IOException {
+    void takeReports(Consumer<TaskReport> reader) throws IOException {
         FileStatus[] waiting;
         try {
             waiting = files.listStatus(reports);
@@ -116,7 +116,7 @@ final class JobDirectory {
         }
         Arrays.sort(waiting);
         for (FileStatus report : waiting) {
-            reader.accept(read(report.getPath(), Report.class));
+            reader.accept(read(report.getPath(), TaskReport.class));
             files.delete(report.getPath(), false);
         }
     }

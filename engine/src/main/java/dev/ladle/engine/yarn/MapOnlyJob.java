@@ -19,12 +19,13 @@ final class MapOnlyJob {
 
     private MapOnlyJob() {}
 
-    static Job define(Configuration published, TaskJob tasks, Tags tags, JobDirectory directory) throws IOException {
+    static Job define(Configuration published, TaskJob tasks, ApplicationTags tags, JobDirectory directory)
+            throws IOException {
         Job job = Job.getInstance(published);
         if (job.getJobName().isBlank()) {
             job.setJobName(tasks.name());
         }
-        job.setInputFormatClass(TaskNumbers.class);
+        job.setInputFormatClass(TaskNumberInputFormat.class);
         job.setMapperClass(TaskMapper.class);
         job.setNumReduceTasks(0);
         job.setOutputFormatClass(NullOutputFormat.class);
@@ -35,7 +36,7 @@ final class MapOnlyJob {
         directory.describeIn(job);
 
         Configuration configuration = job.getConfiguration();
-        TaskNumbers.setCount(configuration, tasks.inputs().size());
+        TaskNumberInputFormat.setCount(configuration, tasks.inputs().size());
         configuration.set(MRConfig.FRAMEWORK_NAME, MRConfig.YARN_FRAMEWORK_NAME);
         configuration.setInt(MRJobConfig.JOB_RUNNING_MAP_LIMIT, tasks.parallelism());
         configuration.setInt(MRJobConfig.MAP_FAILURES_MAX_PERCENT, 0);

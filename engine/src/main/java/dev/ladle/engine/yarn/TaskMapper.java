@@ -30,12 +30,12 @@ public final class TaskMapper extends Mapper<IntWritable, NullWritable, NullWrit
             throws IOException, InterruptedException {
         int task = number.get();
         JobDirectory directory = JobDirectory.of(container);
-        Assignment assignment = directory.assignment();
+        TaskAssignment assignment = directory.assignment();
         Cancellation cancellation = new Cancellation();
         ShutdownHookManager.get().addShutdownHook(cancellation::request, FileSystem.SHUTDOWN_HOOK_PRIORITY + 1);
 
-        Reporter reporter = new Reporter(directory, task, container, cancellation);
-        Report.Event outcome;
+        TaskReporter reporter = new TaskReporter(directory, task, container, cancellation);
+        TaskReport.Event outcome;
         try {
             requireSupportedHadoop();
             // MapReduce starts a pre-empted task again, whatever the job's limit on attempts.
@@ -44,17 +44,19 @@ public final class TaskMapper extends Mapper<IntWritable, NullWritable, NullWrit
                         + " done part of its work.");
             }
             reporter.start();
-            outcome = Report.Event.of(Report.Kind.SUCCEEDED, run(assignment, task, container, reporter, cancellation));
+            outcome = TaskReport.Event.of(
+                    TaskReport.Kind.SUCCEEDED, run(assignment, task, container, reporter, cancellation));
         } catch (Throwable failure) {
-            outcome =
-                    cancellation.requested() ? Report.Event.of(Report.Kind.STOPPED, "") : Report.Event.failure(failure);
+            outcome = cancellation.requested()
+                    ? TaskReport.Event.of(TaskReport.Kind.STOPPED, "")
+                    : TaskReport.Event.failure(failure);
         }
         reporter.finish(outcome);
-        if (outcome.kind() == Report.Kind.STOPPED) {
+        if (outcome.kind() == TaskReport.Kind.STOPPED) {
             // The engine is about to kill the application. Failing first would start the task again.
             Thread.sleep(AWAIT_KILL.toMillis());
         }
-        if (outcome.kind() != Report.Kind.SUCCEEDED) {
+        if (outcome.kind() != TaskReport.Kind.SUCCEEDED) {
             // The cause may quote a password, which only the engine can mask.
             throw new IOException("The task did not succeed; the action's log in Ladle says why");
         }
@@ -69,10 +71,10 @@ public final class TaskMapper extends Mapper<IntWritable, NullWritable, NullWrit
     }
 
     private static String run(
-            Assignment assignment, int task, Context container, Monitor monitor, Cancellation cancellation)
+            TaskAssignment assignment, int task, Context container, Monitor monitor, Cancellation cancellation)
             throws Exception {
         String attempt = container.getTaskAttemptID().toString();
-        List<Path> jars = Luggage.userJars();
+        List<Path> jars = LocalResources.userJars();
         URL[] urls = new URL[jars.size()];
         for (int i = 0; i < urls.length; i++) {
             urls[i] = jars.get(i).toUri().toURL();
@@ -85,7 +87,13 @@ public final class TaskMapper extends Mapper<IntWritable, NullWritable, NullWrit
         Thread.currentThread().setContextClassLoader(classLoader);
 
         TaskContext context = new TaskContext(
-                attempt, Luggage.workingDirectory(attempt), jars, classLoader, () -> hadoop, monitor, cancellation);
+                attempt,
+                LocalResources.workingDirectory(attempt),
+                jars,
+                classLoader,
+                () -> hadoop,
+                monitor,
+                cancellation);
         Task work = Class.forName(assignment.task(), true, classLoader)
                 .asSubclass(Task.class)
                 .getConstructor()

@@ -1,9 +1,9 @@
 package dev.ladle.engine.yarn;
 
 import dev.ladle.engine.error.LadleException;
+import dev.ladle.engine.task.TaskEnvironment;
 import dev.ladle.engine.task.TaskJob;
 import dev.ladle.engine.task.TaskRunner;
-import dev.ladle.engine.task.TaskSite;
 import java.io.IOException;
 import java.util.List;
 import java.util.concurrent.CancellationException;
@@ -16,9 +16,9 @@ import org.apache.hadoop.yarn.api.records.ApplicationId;
  * where any user of the cluster may read it. It goes through a {@link JobDirectory} instead.
  */
 public final class YarnRunner implements TaskRunner {
-    private final TaskSite site;
+    private final TaskEnvironment site;
 
-    public YarnRunner(TaskSite site) {
+    public YarnRunner(TaskEnvironment site) {
         this.site = site;
     }
 
@@ -31,7 +31,7 @@ public final class YarnRunner implements TaskRunner {
         JobSettings settings = JobSettings.of(site.hadoop().get());
         try (ClusterClient cluster = ClusterClient.connect(settings.all())) {
             killLeftovers(cluster);
-            try (Application application = new Application(cluster, site, job)) {
+            try (YarnApplication application = new YarnApplication(cluster, site, job)) {
                 application.submit(settings);
                 return application.awaitResults();
             }
@@ -39,10 +39,10 @@ public final class YarnRunner implements TaskRunner {
             throw interrupted();
         } catch (IOException e) {
             site.cancellation().throwIfRequested();
-            if (Thread.currentThread().isInterrupted() || Interrupts.caused(e)) {
+            if (Thread.currentThread().isInterrupted() || InterruptDetection.caused(e)) {
                 throw interrupted();
             }
-            throw new LadleException("cannot run " + job.name() + " on YARN: " + Diagnostics.of(e), e);
+            throw new LadleException("cannot run " + job.name() + " on YARN: " + YarnDiagnostics.of(e), e);
         }
     }
 
@@ -65,12 +65,12 @@ public final class YarnRunner implements TaskRunner {
         } catch (InterruptedException e) {
             throw interrupted();
         } catch (IOException e) {
-            throw new LadleException("cannot end what an earlier attempt left on YARN: " + Diagnostics.of(e), e);
+            throw new LadleException("cannot end what an earlier attempt left on YARN: " + YarnDiagnostics.of(e), e);
         }
     }
 
     private void killLeftovers(ClusterClient cluster) throws IOException, InterruptedException {
-        Tags tags = Tags.of(site.owner());
+        ApplicationTags tags = ApplicationTags.of(site.owner());
         List<ApplicationId> leftovers = cluster.unfinished(tags);
         for (ApplicationId leftover : leftovers) {
             site.monitor().warn("killing " + leftover + ", which an earlier attempt left running");

@@ -147,7 +147,7 @@ class ScopedFilesTest {
         // Only the guard runs, so no name node is needed.
         Path unused = directory.resolve("unused");
         FileSystems files = files("hdfs://nn:1", "/start", Optional.empty());
-        ChangeGuard guard = new ChangeGuard(
+        DestructivePathGuard guard = new DestructivePathGuard(
                 pattern, files.resolve("/"), files.resolve("."), new ProtectedPaths(unused, List.of()), home -> true);
 
         assertThatThrownBy(() -> guard.checkPattern(files.resolve(pattern), false))
@@ -160,9 +160,9 @@ class ScopedFilesTest {
                 Files.createDirectories(directory.resolve("lib")).resolve("driver.jar"));
         Files.createFile(Files.createDirectories(directory.resolve("out/day=1")).resolve("part-m-00000"));
         FileSystems files = new ScopedFiles(
-                new Cluster(Map.of()),
+                new HadoopSiteSettings(Map.of()),
                 new Settings(Map.of()),
-                new Scope("etl", directory.toString(), Optional.empty()).withImplicitDirectory(),
+                new PathScope("etl", directory.toString(), Optional.empty()).withImplicitDirectory(),
                 new ProtectedPaths(directory.resolve("home"), List.of()));
 
         files.delete("out");
@@ -175,8 +175,8 @@ class ScopedFilesTest {
 
     @Test
     void aScopeThatTheFirstVersionStoredIsRead() {
-        assertThat(StoredJson.read("{\"user\":\"etl\",\"directory\":\"/start\",\"rehearsal\":null}", Scope.class))
-                .isEqualTo(new Scope("etl", "/start", Optional.empty()));
+        assertThat(StoredJson.read("{\"user\":\"etl\",\"directory\":\"/start\",\"rehearsal\":null}", PathScope.class))
+                .isEqualTo(new PathScope("etl", "/start", Optional.empty()));
     }
 
     @Test
@@ -221,9 +221,9 @@ class ScopedFilesTest {
 
     private FileSystems files(String defaultFileSystem, String start, Optional<Rehearsal> rehearsal) {
         return new ScopedFiles(
-                new Cluster(Map.of()),
+                new HadoopSiteSettings(Map.of()),
                 new Settings(Map.of("fs.defaultFS", defaultFileSystem)),
-                new Scope("etl", start, rehearsal),
+                new PathScope("etl", start, rehearsal),
                 new ProtectedPaths(directory.resolve("state/ladle"), List.of(directory.resolve("people/me"))));
     }
 }

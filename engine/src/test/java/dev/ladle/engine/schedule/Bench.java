@@ -10,8 +10,8 @@ import dev.ladle.engine.error.LadleException;
 import dev.ladle.engine.run.Rerun;
 import dev.ladle.engine.run.RunListener;
 import dev.ladle.engine.run.RunReport;
-import dev.ladle.metastore.runs.Notices;
 import dev.ladle.metastore.runs.Run;
+import dev.ladle.metastore.runs.RunChangeNotices;
 import dev.ladle.metastore.runs.RunFilter;
 import dev.ladle.metastore.runs.RunStatus;
 import dev.ladle.schema.time.ProcessingZone;
@@ -182,7 +182,7 @@ final class Bench implements ActionType, AutoCloseable {
     void setClock(String time) {
         now.set(time.matches(".*:.*:.*") ? Instant.parse(time) : time(time));
         // Sleepers cannot know that the clock was set. The doorbell wakes them.
-        new Notices(ladle.metastore())
+        new RunChangeNotices(ladle.metastore())
                 .post(ladle.runs(new RunFilter(Optional.of(RunStatus.RUNNING), Optional.empty(), 1000)).stream()
                         .map(Run::id)
                         .toList());

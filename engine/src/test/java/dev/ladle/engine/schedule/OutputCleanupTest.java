@@ -3,8 +3,8 @@ package dev.ladle.engine.schedule;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.ladle.engine.files.Scope;
-import dev.ladle.engine.run.Audit;
+import dev.ladle.engine.files.PathScope;
+import dev.ladle.engine.run.AuditedChange;
 import dev.ladle.engine.run.Rerun;
 import dev.ladle.engine.run.RunListener;
 import dev.ladle.engine.run.Submission;
@@ -84,12 +84,12 @@ class OutputCleanupTest extends WithBench {
     /** Runs a coordinator as if it had been started in the directory {@code start}. */
     private String runWithOutput(String template) throws Exception {
         Path app = bench.daily(1, bench.output("@").replace(bench.directory + "/data/@", template));
-        Scope scope = new Scope("etl", bench.directory.resolve("start").toString(), Optional.empty());
+        PathScope scope = new PathScope("etl", bench.directory.resolve("start").toString(), Optional.empty());
         Submission submission =
                 new Submission(RunKind.COORDINATOR, "file:" + app.resolve("coordinator.xml"), Map.of(), scope);
         String id = bench.ladle
                 .background(RunListener.SILENT)
-                .run(submission, new Audit(bench.ladle.metastore(), Clock.systemUTC(), "test", "run", ""))
+                .run(submission, new AuditedChange(bench.ladle.metastore(), Clock.systemUTC(), "test", "run", ""))
                 .id();
         bench.awaitStatuses(id, "SUCCEEDED");
         Eventually.holds("the coordinator ends", () -> bench.ladle.show(id).succeeded());

@@ -15,7 +15,7 @@ import org.junit.jupiter.api.Test;
 
 class LocalRunnerTest {
     private final Cancellation cancellation = new Cancellation();
-    private final TaskRunner runner = new LocalRunner(new TaskSite(
+    private final TaskRunner runner = new LocalRunner(new TaskEnvironment(
             "owner",
             Path.of("."),
             List.of(),

@@ -2,7 +2,7 @@ package dev.ladle.engine.workflow;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.ladle.engine.secrets.Masker;
+import dev.ladle.engine.secrets.SecretMasker;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -23,7 +23,7 @@ class AttemptLogTest {
         InstantSource time = now::get;
 
         try (AttemptLog log = new AttemptLog(
-                file, 1, new Masker(), time.withZone(ZoneOffset.UTC), line -> {}, rows -> {}, id -> {})) {
+                file, 1, new SecretMasker(), time.withZone(ZoneOffset.UTC), line -> {}, rows -> {}, id -> {})) {
             log.info("x".repeat(1 << 20));
             long full = Files.size(file);
             assertThat(full).isGreaterThan(1 << 20);

@@ -7,8 +7,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.ladle.engine.error.LadleException;
 import dev.ladle.engine.task.Cancellation;
+import dev.ladle.engine.task.TaskEnvironment;
 import dev.ladle.engine.task.TaskJob;
-import dev.ladle.engine.task.TaskSite;
 import dev.ladle.testing.Eventually;
 import dev.ladle.testing.TestHadoop;
 import java.io.IOException;
@@ -94,7 +94,7 @@ class YarnRunnerTest {
         assertThat(application().getName()).isEqualTo("orders");
         assertThat(application().getFinalApplicationStatus()).isEqualTo(FinalApplicationStatus.SUCCEEDED);
         assertThat(TestHadoop.filesHolding(secret)).isEmpty();
-        assertThat(TestHadoop.filesHolding(Tags.of(owner).owner()))
+        assertThat(TestHadoop.filesHolding(ApplicationTags.of(owner).owner()))
                 .as("the search does reach the job's configuration")
                 .anyMatch(file -> file.endsWith("_conf.xml"));
         assertNothingIsLeft();
@@ -168,7 +168,8 @@ class YarnRunnerTest {
     void removesTheJobDirectoriesOfDeadProcesses() throws Exception {
         FileSystem hdfs = TestHadoop.hdfs();
         String jobs = "/tmp/hadoop-yarn/staging/" + System.getProperty("user.name") + "/.staging/ladle/jobs/";
-        var ofThisOwner = new org.apache.hadoop.fs.Path(jobs + Tags.of(owner).owner() + "_dead");
+        var ofThisOwner =
+                new org.apache.hadoop.fs.Path(jobs + ApplicationTags.of(owner).owner() + "_dead");
         var ofAnother = new org.apache.hadoop.fs.Path(jobs + UUID.randomUUID());
         var forgotten = new org.apache.hadoop.fs.Path(jobs + UUID.randomUUID());
         for (var directory : List.of(ofThisOwner, ofAnother, forgotten)) {
@@ -248,7 +249,7 @@ class YarnRunnerTest {
                 .isInstanceOf(LadleException.class)
                 .hasMessageContaining("unknown queue: nightly")
                 .hasMessageNotContaining("org.apache");
-        assertThat(leftovers(Tags.of(owner).owner())).isEmpty();
+        assertThat(leftovers(ApplicationTags.of(owner).owner())).isEmpty();
     }
 
     @ParameterizedTest
@@ -276,7 +277,7 @@ class YarnRunnerTest {
     }
 
     private YarnRunner runner() {
-        return new YarnRunner(new TaskSite(
+        return new YarnRunner(new TaskEnvironment(
                 owner, work, files, jars, getClass().getClassLoader(), () -> hadoop, monitor, cancellation));
     }
 
@@ -293,7 +294,7 @@ class YarnRunnerTest {
 
     private void assertNothingIsLeft() throws IOException {
         assertThat(application().getFinalApplicationStatus()).isNotEqualTo(FinalApplicationStatus.UNDEFINED);
-        assertThat(leftovers(Tags.of(owner).owner())).isEmpty();
+        assertThat(leftovers(ApplicationTags.of(owner).owner())).isEmpty();
         assertThat(leftovers(monitor.applications.get(0).replace("application", "job")))
                 .isEmpty();
     }

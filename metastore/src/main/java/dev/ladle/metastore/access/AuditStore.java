@@ -1,7 +1,7 @@
 package dev.ladle.metastore.access;
 
-import static dev.ladle.metastore.runs.Columns.time;
-import static dev.ladle.metastore.runs.Columns.utc;
+import static dev.ladle.metastore.runs.SqlColumns.time;
+import static dev.ladle.metastore.runs.SqlColumns.utc;
 
 import dev.ladle.metastore.Metastore;
 import java.util.List;

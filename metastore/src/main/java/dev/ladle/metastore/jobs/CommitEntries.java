@@ -1,6 +1,6 @@
 package dev.ladle.metastore.jobs;
 
-import dev.ladle.metastore.storage.Shelf;
+import dev.ladle.metastore.storage.Namespace;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -10,13 +10,13 @@ import java.util.stream.Stream;
  * The entries of commits, and the indexes that lead to them. A commit's number gives its place among all others. Make
  * changes inside a transaction.
  */
-record CommitEntries(Documents documents, Home home) {
-    private static final Shelf COMMITS = new Shelf("commit", true);
-    private static final Shelf OF_STEP = new Shelf("commit-of-step", true);
-    private static final Shelf OF_RUN = new Shelf("commit-of-run", true);
-    private static final Shelf OF_CURSOR = new Shelf("commit-of-cursor", true);
-    private static final Shelf OF_DESTINATION = new Shelf("commit-of-destination", true);
-    private static final Shelf SUMMARY = new Shelf("commit-summary", true);
+record CommitEntries(Documents documents, HomeIdentity home) {
+    private static final Namespace COMMITS = new Namespace("commit", true);
+    private static final Namespace OF_STEP = new Namespace("commit-of-step", true);
+    private static final Namespace OF_RUN = new Namespace("commit-of-run", true);
+    private static final Namespace OF_CURSOR = new Namespace("commit-of-cursor", true);
+    private static final Namespace OF_DESTINATION = new Namespace("commit-of-destination", true);
+    private static final Namespace SUMMARY = new Namespace("commit-summary", true);
     private static final String COUNTER = "counter";
 
     /** One entry lists them all: a shelf of them would be mostly deleted entries, which Cassandra reads slowly. */
@@ -114,13 +114,13 @@ record CommitEntries(Documents documents, Home home) {
         return CommitState.valueOf(entry.text("state"));
     }
 
-    private Stream<Document> listed(Shelf index, long after) {
+    private Stream<Document> listed(Namespace index, long after) {
         return documents.after(index, Documents.key(after)).flatMap(line -> find(line.text("id")).stream());
     }
 
-    private static List<Shelf> indexes(Document entry) {
-        String owner = Home.of(entry);
-        List<Shelf> indexes = new ArrayList<>();
+    private static List<Namespace> indexes(Document entry) {
+        String owner = HomeIdentity.of(entry);
+        List<Namespace> indexes = new ArrayList<>();
         indexes.add(OF_STEP.of(owner).of(entry.text("step")));
         indexes.add(OF_DESTINATION.of(entry.text("destination")));
         entry.optional("cursor").map(OF_CURSOR::of).ifPresent(indexes::add);
@@ -145,8 +145,8 @@ record CommitEntries(Documents documents, Home home) {
 
     /** A commit that is open or may have left files behind. */
     record Untidy(String id, String destination, Optional<String> cursor) {
-        Resources resources() {
-            return Resources.of(destination, cursor);
+        LeasedResources resources() {
+            return LeasedResources.of(destination, cursor);
         }
     }
 }

@@ -2,7 +2,7 @@ package dev.ladle.metastore.jobs;
 
 import dev.ladle.metastore.MetastoreException;
 import dev.ladle.metastore.jobs.CommitEntries.Untidy;
-import dev.ladle.metastore.storage.Shelf;
+import dev.ladle.metastore.storage.Namespace;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
@@ -11,7 +11,7 @@ import java.util.stream.Stream;
 /** Commit records. A change needs the token of a lease that is still held, and can be repeated. */
 public final class CommitStore {
     /** Where each open commit will put its cursor. */
-    private static final Shelf NEXT = new Shelf("next-cursor", true);
+    private static final Namespace NEXT = new Namespace("next-cursor", true);
 
     private final Documents documents;
     private final CommitEntries entries;
@@ -35,8 +35,8 @@ public final class CommitStore {
     }
 
     /** The untidy commits that the holder of a claim must settle. */
-    public List<CommitRecord> untidy(Claim claim) {
-        return untidy(commit -> commit.resources().overlaps(Resources.of(claim)));
+    public List<CommitRecord> untidy(LeaseRequest claim) {
+        return untidy(commit -> commit.resources().overlaps(LeasedResources.of(claim)));
     }
 
     /** The untidy commits whose destinations start with a directory. */

@@ -1,6 +1,6 @@
 package dev.ladle.metastore.jobs;
 
-import dev.ladle.metastore.storage.Shelf;
+import dev.ladle.metastore.storage.Namespace;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
@@ -21,11 +21,11 @@ import java.util.stream.Collectors;
  */
 public final class CursorPages {
     /** By epoch, and then by name. */
-    private static final Shelf PAGES = new Shelf("cursor-page", true);
+    private static final Namespace PAGES = new Namespace("cursor-page", true);
     /** By epoch, and then by cursor: the names of its pages. */
-    private static final Shelf LISTS = new Shelf("cursor-page-list", true);
+    private static final Namespace LISTS = new Namespace("cursor-page-list", true);
     /** By cursor: its epoch, and when it was last used. */
-    private static final Shelf USERS = new Shelf("cursor-page-user", true);
+    private static final Namespace USERS = new Namespace("cursor-page-user", true);
 
     /** Imports into dated directories make a cursor each. Only the last few can be gone on from. */
     private static final int MOST_USERS = 8;

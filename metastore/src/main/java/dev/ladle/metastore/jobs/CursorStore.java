@@ -1,6 +1,6 @@
 package dev.ladle.metastore.jobs;
 
-import dev.ladle.metastore.storage.Shelf;
+import dev.ladle.metastore.storage.Namespace;
 import java.time.Clock;
 import java.time.Instant;
 import java.util.List;
@@ -10,21 +10,21 @@ import java.util.stream.Collectors;
 
 /** Cursors and their history. An import moves one only through {@link CommitStore#done}. */
 public final class CursorStore {
-    private static final Shelf CURSORS = new Shelf("cursor", true);
+    private static final Namespace CURSORS = new Namespace("cursor", true);
 
     private final Documents documents;
     private final LeaseStore leases;
-    private final Home home;
+    private final HomeIdentity home;
     private final Clock clock;
-    private final Histories moves;
+    private final EventLogs moves;
     private final CursorPages pages;
 
-    CursorStore(Documents documents, LeaseStore leases, Home home, Clock clock) {
+    CursorStore(Documents documents, LeaseStore leases, HomeIdentity home, Clock clock) {
         this.documents = documents;
         this.leases = leases;
         this.home = home;
         this.clock = clock;
-        this.moves = new Histories(documents, new Shelf("cursor-move", true));
+        this.moves = new EventLogs(documents, new Namespace("cursor-move", true));
         this.pages = new CursorPages(documents, leases, clock);
     }
 
@@ -32,8 +32,8 @@ public final class CursorStore {
         return pages;
     }
 
-    public Optional<Cursor> find(String name) {
-        return documents.get(CURSORS, name).map(entry -> new Cursor(name, value(entry), entry.time("changed")));
+    public Optional<StoredCursor> find(String name) {
+        return documents.get(CURSORS, name).map(entry -> new StoredCursor(name, value(entry), entry.time("changed")));
     }
 
     /** In order. */
@@ -72,7 +72,7 @@ public final class CursorStore {
         move(
                 commit.text("cursor"),
                 value,
-                Home.signAs(commit, new Document())
+                HomeIdentity.signAs(commit, new Document())
                         .set("commit", commit.text("id"))
                         .set("run", commit.text("run"))
                         .set("destination", commit.text("destination"))

@@ -2,7 +2,7 @@ package dev.ladle.metastore.jobs;
 
 import dev.ladle.metastore.storage.JobStorage;
 import dev.ladle.metastore.storage.JobStorage.Entry;
-import dev.ladle.metastore.storage.Shelf;
+import dev.ladle.metastore.storage.Namespace;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -37,22 +37,22 @@ record Documents(JobStorage storage) {
         return result;
     }
 
-    Optional<Document> get(Shelf shelf, String key) {
+    Optional<Document> get(Namespace shelf, String key) {
         return storage.get(shelf, key).map(json -> parse(shelf, key, json));
     }
 
-    List<Document> page(Shelf shelf, String after, int limit) {
+    List<Document> page(Namespace shelf, String after, int limit) {
         return storage.page(shelf, after, limit).stream()
                 .map(entry -> parse(shelf, entry.key(), entry.content()))
                 .toList();
     }
 
-    Stream<Document> all(Shelf shelf) {
+    Stream<Document> all(Namespace shelf) {
         return after(shelf, "");
     }
 
     /** Outside a transaction, the stream may show changes that are made while it is read. */
-    Stream<Document> after(Shelf shelf, String key) {
+    Stream<Document> after(Namespace shelf, String key) {
         return Stream.iterate(
                         storage.page(shelf, key, PAGE),
                         page -> !page.isEmpty(),
@@ -63,15 +63,15 @@ record Documents(JobStorage storage) {
                 .map(entry -> parse(shelf, entry.key(), entry.content()));
     }
 
-    void put(Shelf shelf, String key, Document document) {
+    void put(Namespace shelf, String key, Document document) {
         storage.put(shelf, key, document.json());
     }
 
-    void delete(Shelf shelf, String key) {
+    void delete(Namespace shelf, String key) {
         storage.delete(shelf, key);
     }
 
-    private Document parse(Shelf shelf, String key, String json) {
+    private Document parse(Namespace shelf, String key, String json) {
         return Document.parse(json, "the entry '" + key + "' of '" + shelf.name() + "' in " + storage.location());
     }
 }

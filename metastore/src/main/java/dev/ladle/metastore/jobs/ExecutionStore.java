@@ -1,6 +1,6 @@
 package dev.ladle.metastore.jobs;
 
-import dev.ladle.metastore.storage.Shelf;
+import dev.ladle.metastore.storage.Namespace;
 import java.util.List;
 import java.util.OptionalLong;
 
@@ -9,19 +9,19 @@ public final class ExecutionStore {
     public static final int KEPT = 500;
 
     private final Documents documents;
-    private final Definitions definitions;
-    private final Home home;
-    private final Histories executions;
+    private final SavedJobEntries definitions;
+    private final HomeIdentity home;
+    private final EventLogs executions;
 
-    ExecutionStore(Documents documents, Definitions definitions, Home home) {
+    ExecutionStore(Documents documents, SavedJobEntries definitions, HomeIdentity home) {
         this.documents = documents;
         this.definitions = definitions;
         this.home = home;
-        this.executions = new Histories(documents, new Shelf("execution", false));
+        this.executions = new EventLogs(documents, new Namespace("execution", false));
     }
 
     /** Does nothing if the job has been deleted meanwhile. */
-    public void add(JobName job, Execution execution) {
+    public void add(JobName job, JobExecutionRecord execution) {
         Document entry = home.sign(new Document())
                 .set("started", execution.started())
                 .set("ended", execution.ended())
@@ -37,7 +37,7 @@ public final class ExecutionStore {
     }
 
     /** Newest first. */
-    public List<Execution> of(JobName job, int most) {
+    public List<JobExecutionRecord> of(JobName job, int most) {
         return executions.newest(job.key(), most).stream().map(this::read).toList();
     }
 
@@ -45,8 +45,8 @@ public final class ExecutionStore {
         executions.cutAll(job.key(), 0, any -> true);
     }
 
-    private Execution read(Document entry) {
-        return new Execution(
+    private JobExecutionRecord read(Document entry) {
+        return new JobExecutionRecord(
                 entry.time("started"),
                 entry.time("ended"),
                 entry.flag("succeeded"),

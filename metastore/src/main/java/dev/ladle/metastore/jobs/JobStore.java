@@ -14,9 +14,9 @@ import java.util.function.Supplier;
 /** Saved jobs, and the way to the stores of what they own. It touches its storage only when it is used. */
 public final class JobStore {
     private final Documents documents;
-    private final Home home;
+    private final HomeIdentity home;
     private final Optional<SharedKeys> ownKeys;
-    private final Definitions definitions;
+    private final SavedJobEntries definitions;
     private final SecretStore secrets;
     private final CommitEntries commitEntries;
     private final LeaseStore leases;
@@ -31,10 +31,10 @@ public final class JobStore {
 
     private JobStore(JobStorage storage, Metastore metastore, Optional<MasterKey> ownKey, Clock clock) {
         documents = new Documents(storage);
-        home = new Home(metastore, ownKey.isPresent());
+        home = new HomeIdentity(metastore, ownKey.isPresent());
         ownKeys = ownKey.map(key -> new SharedKeys(documents, key, metastore));
-        Sealer sealer = ownKeys.map(SharedKeys::sealer).orElseGet(() -> Sealer.of(metastore));
-        definitions = new Definitions(documents, sealer);
+        FieldEncryptor sealer = ownKeys.map(SharedKeys::sealer).orElseGet(() -> FieldEncryptor.of(metastore));
+        definitions = new SavedJobEntries(documents, sealer);
         secrets = new SecretStore(documents, sealer);
         commitEntries = new CommitEntries(documents, home);
         leases = new LeaseStore(documents, commitEntries);
@@ -55,7 +55,7 @@ public final class JobStore {
 
     /** Whether a run that a commit, move or execution names belongs to another home. It then reads {@code ID@HOME}. */
     public static boolean ofAnotherHome(String run) {
-        return run.contains(Home.SEPARATOR);
+        return run.contains(HomeIdentity.SEPARATOR);
     }
 
     /** Where the store is, for messages. */
@@ -151,7 +151,7 @@ public final class JobStore {
 
     /** Forgets the cursors' moves before a time, and the commits that no stored run can need. Cursors stay. */
     public void purge(Instant before) {
-        new Purge(documents, commitEntries, cursors, home).run(before);
+        new JobStorePurge(documents, commitEntries, cursors, home).run(before);
     }
 
     /** Replaces the master key of a shared store. */
@@ -167,7 +167,7 @@ public final class JobStore {
      */
     public void copyTo(JobStore rehearsal) {
         for (JobName name : all()) {
-            Optional<Cursor> cursor = cursors.find(name.key());
+            Optional<StoredCursor> cursor = cursors.find(name.key());
             if (cursor.isPresent() && rehearsal.cursors.find(name.key()).isEmpty()) {
                 cursors.pages().copyTo(rehearsal.cursors.pages(), name.key());
             }
@@ -189,7 +189,7 @@ public final class JobStore {
         return definitions.exists(name) || !definitions.taken(name);
     }
 
-    private void receive(SavedJob job, Optional<Cursor> cursor) {
+    private void receive(SavedJob job, Optional<StoredCursor> cursor) {
         documents.update(() -> {
             definitions.put(job);
             if (cursors.find(job.name().key()).isEmpty()) {

@@ -2,7 +2,7 @@ package dev.ladle.metastore.jobs;
 
 import dev.ladle.metastore.MetastoreException;
 import dev.ladle.metastore.jobs.CommitEntries.Untidy;
-import dev.ladle.metastore.storage.Shelf;
+import dev.ladle.metastore.storage.Namespace;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -13,7 +13,7 @@ import java.util.Set;
 /** Lets one writer at a time have a destination or a cursor. A lease's token fences: a takeover forgets it. */
 public final class LeaseStore {
     /** One entry lists all leases, since a claim must be compared with each. */
-    private static final Shelf SHELF = new Shelf("lease", true);
+    private static final Namespace SHELF = new Namespace("lease", true);
 
     private static final String ALL = "all";
 
@@ -34,26 +34,27 @@ public final class LeaseStore {
      *
      * @return who is in the way; absent if the lease was granted
      */
-    public Optional<String> acquire(Claim claim) {
+    public Optional<String> acquire(LeaseRequest claim) {
         return documents.atomically(() -> {
             Instant now = now();
-            Resources needed = needed(claim);
-            List<Grant> others = allBut(claim.token());
-            Optional<Grant> rival = activeOn(needed, others);
+            LeasedResources needed = needed(claim);
+            List<GrantedLease> others = allBut(claim.token());
+            Optional<GrantedLease> rival = activeOn(needed, others);
             if (rival.isEmpty()) {
                 others.removeIf(lease -> lease.resources().overlaps(needed)
                         || lease.expires().plus(ABANDONED).isBefore(now));
-                others.add(new Grant(claim.token(), claim.owner(), claim.purpose(), needed, now.plus(claim.term())));
+                others.add(new GrantedLease(
+                        claim.token(), claim.owner(), claim.purpose(), needed, now.plus(claim.term())));
                 save(others);
             }
-            return rival.map(Grant::holder);
+            return rival.map(GrantedLease::holder);
         });
     }
 
     /** Returns false if the lease was taken over. One that expired but that nobody wanted is still its owner's. */
-    public boolean renew(Claim claim) {
+    public boolean renew(LeaseRequest claim) {
         return documents.atomically(() -> {
-            List<Grant> leases = all();
+            List<GrantedLease> leases = all();
             boolean held = holds(leases, claim.token());
             if (held) {
                 Instant expiry = now().plus(claim.term());
@@ -83,9 +84,9 @@ public final class LeaseStore {
 
     /** Fails if a run or an open commit may yet move a cursor. Call it inside a transaction. */
     void requireIdle(String cursor) {
-        Resources wanted = new Resources(Set.of(), Set.of(cursor));
-        List<Grant> leases = all();
-        Optional<Grant> rival = activeOn(wanted, leases);
+        LeasedResources wanted = new LeasedResources(Set.of(), Set.of(cursor));
+        List<GrantedLease> leases = all();
+        Optional<GrantedLease> rival = activeOn(wanted, leases);
         if (rival.isPresent()) {
             throw new MetastoreException(
                     cursor + " is in use by " + rival.get().holder() + ". Try again when that ends");
@@ -107,15 +108,15 @@ public final class LeaseStore {
     }
 
     /** The writer settles what earlier ones left, so it needs their destinations and cursors as well. */
-    private Resources needed(Claim claim) {
-        Resources asked = Resources.of(claim);
+    private LeasedResources needed(LeaseRequest claim) {
+        LeasedResources asked = LeasedResources.of(claim);
         return commits.untidy().stream()
                 .map(Untidy::resources)
                 .filter(asked::overlaps)
-                .reduce(asked, Resources::and);
+                .reduce(asked, LeasedResources::and);
     }
 
-    private Optional<Grant> activeOn(Resources wanted, List<Grant> leases) {
+    private Optional<GrantedLease> activeOn(LeasedResources wanted, List<GrantedLease> leases) {
         return leases.stream()
                 .filter(lease -> lease.resources().overlaps(wanted) && lease.activeAt(now()))
                 .findFirst();
@@ -128,30 +129,31 @@ public final class LeaseStore {
                 .isPresent();
     }
 
-    private static boolean holds(List<Grant> leases, String token) {
+    private static boolean holds(List<GrantedLease> leases, String token) {
         return leases.stream().anyMatch(lease -> lease.token().equals(token));
     }
 
-    private List<Grant> allBut(String token) {
-        List<Grant> leases = all();
+    private List<GrantedLease> allBut(String token) {
+        List<GrantedLease> leases = all();
         leases.removeIf(lease -> lease.token().equals(token));
         return leases;
     }
 
-    private List<Grant> all() {
-        List<Grant> leases = new ArrayList<>();
+    private List<GrantedLease> all() {
+        List<GrantedLease> leases = new ArrayList<>();
         documents
                 .get(SHELF, ALL)
-                .ifPresent(entry -> entry.documents("leases").forEach(lease -> leases.add(Grant.read(lease))));
+                .ifPresent(entry -> entry.documents("leases").forEach(lease -> leases.add(GrantedLease.read(lease))));
         return leases;
     }
 
-    private void save(List<Grant> leases) {
+    private void save(List<GrantedLease> leases) {
         documents.put(
                 SHELF,
                 ALL,
                 new Document()
                         .setDocuments(
-                                "leases", leases.stream().map(Grant::write).toList()));
+                                "leases",
+                                leases.stream().map(GrantedLease::write).toList()));
     }
 }

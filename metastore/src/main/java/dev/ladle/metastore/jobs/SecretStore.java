@@ -1,17 +1,17 @@
 package dev.ladle.metastore.jobs;
 
-import dev.ladle.metastore.storage.Shelf;
+import dev.ladle.metastore.storage.Namespace;
 import java.util.List;
 import java.util.Optional;
 
 /** Passwords by name, stored encrypted. */
 public final class SecretStore {
-    private static final Shelf SHELF = new Shelf("secret", false);
+    private static final Namespace SHELF = new Namespace("secret", false);
 
     private final Documents documents;
-    private final Sealer sealer;
+    private final FieldEncryptor sealer;
 
-    SecretStore(Documents documents, Sealer sealer) {
+    SecretStore(Documents documents, FieldEncryptor sealer) {
         this.documents = documents;
         this.sealer = sealer;
     }

@@ -5,7 +5,7 @@ import dev.ladle.metastore.KeyRing;
 import dev.ladle.metastore.MasterKey;
 import dev.ladle.metastore.Metastore;
 import dev.ladle.metastore.MetastoreException;
-import dev.ladle.metastore.storage.Shelf;
+import dev.ladle.metastore.storage.Namespace;
 import java.io.IOException;
 import java.util.Base64;
 import java.util.List;
@@ -16,7 +16,7 @@ import java.util.Optional;
  * read for each use, as another host may have rotated them.
  */
 final class SharedKeys {
-    private static final Shelf SHELF = new Shelf("keys", true);
+    private static final Namespace SHELF = new Namespace("keys", true);
     private static final String KEY = "ring";
 
     private final Documents documents;
@@ -29,8 +29,8 @@ final class SharedKeys {
         this.home = home;
     }
 
-    Sealer sealer() {
-        return new Sealer(text -> ring().seal(text), bytes -> ring().unseal(bytes));
+    FieldEncryptor sealer() {
+        return new FieldEncryptor(text -> ring().seal(text), bytes -> ring().unseal(bytes));
     }
 
     void rotate() {

@@ -1,8 +1,8 @@
 package dev.ladle.metastore.runs;
 
-import static dev.ladle.metastore.runs.Columns.text;
-import static dev.ladle.metastore.runs.Columns.time;
-import static dev.ladle.metastore.runs.Columns.utc;
+import static dev.ladle.metastore.runs.SqlColumns.text;
+import static dev.ladle.metastore.runs.SqlColumns.time;
+import static dev.ladle.metastore.runs.SqlColumns.utc;
 
 import dev.ladle.metastore.Metastore;
 import java.sql.ResultSet;
@@ -19,7 +19,7 @@ public final class AttemptStore {
     }
 
     /** In order of starting. */
-    public List<Attempt> of(String runId) {
+    public List<NodeAttempt> of(String runId) {
         return metastore.transaction(
                 handle -> handle.select("SELECT * FROM attempt WHERE run_id = ? ORDER BY position", runId)
                         .map((row, context) -> read(row))
@@ -27,7 +27,7 @@ public final class AttemptStore {
     }
 
     /** Stores the new state of an attempt that was running. */
-    public void change(String runId, Attempt attempt) {
+    public void change(String runId, NodeAttempt attempt) {
         metastore.update(handle -> {
             handle.execute(
                     "DELETE FROM attempt WHERE run_id = ? AND position = ? AND status = 'RUNNING'",
@@ -38,8 +38,8 @@ public final class AttemptStore {
         });
     }
 
-    public void add(String runId, Attempt attempt) {
-        Optional<Outcome> outcome = attempt.outcome();
+    public void add(String runId, NodeAttempt attempt) {
+        Optional<AttemptOutcome> outcome = attempt.outcome();
         metastore.update(handle -> handle.execute(
                 "INSERT INTO attempt (run_id, position, node, type, number, retries, status, superseded, started, ended,"
                         + " external_id, transition, retry_at, error_code, error_message, result)"
@@ -55,10 +55,10 @@ public final class AttemptStore {
                 outcome.map(end -> utc(end.ended())).orElse(null),
                 attempt.externalId().orElse(null),
                 attempt.transition().orElse(null),
-                outcome.flatMap(Outcome::retryAt).map(Columns::utc).orElse(null),
-                attempt.failure().map(Outcome.Failure::code).orElse(null),
-                attempt.failure().map(Outcome.Failure::message).orElse(null),
-                outcome.flatMap(Outcome::result).map(metastore::seal).orElse(null)));
+                outcome.flatMap(AttemptOutcome::retryAt).map(SqlColumns::utc).orElse(null),
+                attempt.failure().map(AttemptOutcome.Failure::code).orElse(null),
+                attempt.failure().map(AttemptOutcome.Failure::message).orElse(null),
+                outcome.flatMap(AttemptOutcome::result).map(metastore::seal).orElse(null)));
     }
 
     /** Sets aside all that a node has done, so that it runs again. */
@@ -67,9 +67,9 @@ public final class AttemptStore {
                 handle.execute("UPDATE attempt SET superseded = TRUE WHERE run_id = ? AND node = ?", runId, node));
     }
 
-    private Attempt read(ResultSet row) throws SQLException {
+    private NodeAttempt read(ResultSet row) throws SQLException {
         AttemptStatus status = AttemptStatus.valueOf(row.getString("status"));
-        return new Attempt(
+        return new NodeAttempt(
                 row.getInt("position"),
                 row.getString("node"),
                 row.getString("type"),
@@ -81,14 +81,14 @@ public final class AttemptStore {
                 status == AttemptStatus.RUNNING ? Optional.empty() : Optional.of(outcome(status, row)));
     }
 
-    private Outcome outcome(AttemptStatus status, ResultSet row) throws SQLException {
+    private AttemptOutcome outcome(AttemptStatus status, ResultSet row) throws SQLException {
         Optional<String> message = text(row, "error_message");
-        return new Outcome(
+        return new AttemptOutcome(
                 status,
                 time(row, "ended").orElseThrow(),
                 text(row, "transition"),
                 time(row, "retry_at"),
-                text(row, "error_code").map(code -> new Outcome.Failure(code, message.orElse(""))),
+                text(row, "error_code").map(code -> new AttemptOutcome.Failure(code, message.orElse(""))),
                 Optional.ofNullable(row.getBytes("result")).map(metastore::unseal));
     }
 }

@@ -43,7 +43,7 @@ public final class RunListing {
         this.runs = runs;
     }
 
-    public Page<Run> page(Criteria criteria, int skip, int most) {
+    public ResultPage<Run> page(Criteria criteria, int skip, int most) {
         return metastore.transaction(handle -> {
             List<Object> arguments = new ArrayList<>();
             String from = " FROM run WHERE " + condition(criteria, arguments);
@@ -61,7 +61,7 @@ public final class RunListing {
                                     arguments.toArray())
                             .mapTo(String.class)
                             .list();
-            return new Page<>(numbers.stream().map(runs::get).toList(), total);
+            return new ResultPage<>(numbers.stream().map(runs::get).toList(), total);
         });
     }
 

@@ -1,6 +1,6 @@
 package dev.ladle.metastore.runs;
 
-import static dev.ladle.metastore.runs.Columns.utc;
+import static dev.ladle.metastore.runs.SqlColumns.utc;
 
 import dev.ladle.metastore.Metastore;
 import java.time.Instant;

@@ -1,9 +1,9 @@
 package dev.ladle.metastore.schedules;
 
-import static dev.ladle.metastore.runs.Columns.utc;
+import static dev.ladle.metastore.runs.SqlColumns.utc;
 
 import dev.ladle.metastore.Metastore;
-import dev.ladle.metastore.runs.Columns;
+import dev.ladle.metastore.runs.SqlColumns;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -45,25 +45,25 @@ public final class InstanceSearch {
     }
 
     /** The instances with the highest numbers, in ascending order. */
-    public List<Instance> newest(String coordinatorId, Set<InstanceStatus> statuses, int most) {
+    public List<CoordinatorInstance> newest(String coordinatorId, Set<InstanceStatus> statuses, int most) {
         return below(coordinatorId, statuses, Integer.MAX_VALUE, most);
     }
 
     /** The instances just below a number, in ascending order. */
-    public List<Instance> below(String coordinatorId, Set<InstanceStatus> statuses, int number, int most) {
-        List<Instance> found = nearest(coordinatorId, statuses, number, most, "<", "DESC");
+    public List<CoordinatorInstance> below(String coordinatorId, Set<InstanceStatus> statuses, int number, int most) {
+        List<CoordinatorInstance> found = nearest(coordinatorId, statuses, number, most, "<", "DESC");
         return found.subList(Math.max(0, found.size() - most), found.size());
     }
 
     /** The instances just above a number, in ascending order. */
-    public List<Instance> above(String coordinatorId, Set<InstanceStatus> statuses, int number, int most) {
+    public List<CoordinatorInstance> above(String coordinatorId, Set<InstanceStatus> statuses, int number, int most) {
         return nearest(coordinatorId, statuses, number, most, ">", "ASC").stream()
                 .limit(most)
                 .toList();
     }
 
     /** The first instance whose nominal time is not before a time. */
-    public Optional<Instance> firstFrom(String coordinatorId, Instant time) {
+    public Optional<CoordinatorInstance> firstFrom(String coordinatorId, Instant time) {
         return new InstanceStore(metastore, coordinatorId)
                         .select(
                                 "AND nominal_time >= ? AND NOT superseded ORDER BY run_id, nominal_time LIMIT 1",
@@ -73,7 +73,7 @@ public final class InstanceSearch {
     }
 
     /** The instance that a workflow runs for, unless a rerun has given the instance another. */
-    public Optional<Instance> running(String coordinatorId, String workflowId) {
+    public Optional<CoordinatorInstance> running(String coordinatorId, String workflowId) {
         return new InstanceStore(metastore, coordinatorId)
                 .select("AND workflow_id = ? AND NOT superseded", workflowId).stream()
                         .findFirst();
@@ -92,7 +92,7 @@ public final class InstanceSearch {
                                 .map((row, context) -> new Failures(
                                         row.getString("run_id"),
                                         row.getInt("failed"),
-                                        Columns.time(row, "latest").orElseThrow()))
+                                        SqlColumns.time(row, "latest").orElseThrow()))
                                 .list())
                         .forEach(failures -> found.merge(failures.coordinatorId(), failures, Failures::plus)));
         return found.values().stream()
@@ -101,7 +101,7 @@ public final class InstanceSearch {
     }
 
     /** Those that {@link #failures} counts for one coordinator, highest number first. */
-    public List<Instance> failed(String coordinatorId, Instant since, int most) {
+    public List<CoordinatorInstance> failed(String coordinatorId, Instant since, int most) {
         InstanceStore store = new InstanceStore(metastore, coordinatorId);
         return unsuccessful()
                 .flatMap(status -> store
@@ -111,18 +111,18 @@ public final class InstanceSearch {
                                 utc(since),
                                 most)
                         .stream())
-                .sorted(Comparator.comparingInt(Instance::number).reversed())
+                .sorted(Comparator.comparingInt(CoordinatorInstance::number).reversed())
                 .limit(most)
                 .toList();
     }
 
-    private List<Instance> nearest(
+    private List<CoordinatorInstance> nearest(
             String coordinatorId, Set<InstanceStatus> statuses, int number, int most, String side, String order) {
         InstanceStore store = new InstanceStore(metastore, coordinatorId);
         String bound = "AND number " + side + " ? AND NOT superseded ORDER BY run_id " + order;
         String last = ", number " + order + " LIMIT ?";
         // One transaction, or an instance that changes its status could be found twice.
-        List<Instance> found = metastore.transaction(handle -> statuses.equals(ANY_STATUS)
+        List<CoordinatorInstance> found = metastore.transaction(handle -> statuses.equals(ANY_STATUS)
                 ? store.select(bound + last, number, most)
                 : statuses.stream()
                         .flatMap(status -> store
@@ -133,7 +133,9 @@ public final class InstanceSearch {
                                         most)
                                 .stream())
                         .toList());
-        return found.stream().sorted(Comparator.comparingInt(Instance::number)).toList();
+        return found.stream()
+                .sorted(Comparator.comparingInt(CoordinatorInstance::number))
+                .toList();
     }
 
     private static Stream<InstanceStatus> unsuccessful() {

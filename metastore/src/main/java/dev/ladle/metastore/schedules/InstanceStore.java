@@ -1,12 +1,12 @@
 package dev.ladle.metastore.schedules;
 
-import static dev.ladle.metastore.runs.Columns.text;
-import static dev.ladle.metastore.runs.Columns.time;
-import static dev.ladle.metastore.runs.Columns.utc;
+import static dev.ladle.metastore.runs.SqlColumns.text;
+import static dev.ladle.metastore.runs.SqlColumns.time;
+import static dev.ladle.metastore.runs.SqlColumns.utc;
 
 import dev.ladle.metastore.Metastore;
-import dev.ladle.metastore.runs.Columns;
-import dev.ladle.metastore.runs.Page;
+import dev.ladle.metastore.runs.ResultPage;
+import dev.ladle.metastore.runs.SqlColumns;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
@@ -37,37 +37,37 @@ public final class InstanceStore {
     }
 
     /** Every attempt, by number and then in order of making. */
-    public List<Instance> history() {
+    public List<CoordinatorInstance> history() {
         return select("ORDER BY number, attempt");
     }
 
     /** As {@link #history}, for the numbers from first to last. */
-    public List<Instance> history(int first, int last) {
+    public List<CoordinatorInstance> history(int first, int last) {
         return select("AND number BETWEEN ? AND ? ORDER BY number, attempt", first, last);
     }
 
     /** The latest attempt at each instance, by number. */
-    public List<Instance> current() {
+    public List<CoordinatorInstance> current() {
         return select("AND NOT superseded ORDER BY number");
     }
 
     /** As {@link #current}, for the numbers from first to last. */
-    public List<Instance> current(int first, int last) {
+    public List<CoordinatorInstance> current(int first, int last) {
         return select("AND number BETWEEN ? AND ? AND NOT superseded ORDER BY number", first, last);
     }
 
     /** As {@link #current}, for the nominal times from first to last. */
-    public List<Instance> current(Instant first, Instant last) {
+    public List<CoordinatorInstance> current(Instant first, Instant last) {
         return select("AND nominal_time BETWEEN ? AND ? AND NOT superseded ORDER BY number", utc(first), utc(last));
     }
 
     /** Every attempt at one instance, in order of making. */
-    public List<Instance> attempts(int number) {
+    public List<CoordinatorInstance> attempts(int number) {
         return select("AND number = ? ORDER BY attempt", number);
     }
 
     /** Some of the latest attempts, by number. */
-    public Page<Instance> page(Criteria criteria, boolean newestFirst, int skip, int most) {
+    public ResultPage<CoordinatorInstance> page(Criteria criteria, boolean newestFirst, int skip, int most) {
         String condition = "AND NOT superseded AND nominal_time BETWEEN ? AND ? AND status IN (''"
                 + criteria.statuses().stream()
                         .map(status -> ", '" + status + "'")
@@ -75,7 +75,7 @@ public final class InstanceStore {
         String order = newestFirst ? " ORDER BY run_id DESC, number DESC" : " ORDER BY run_id, number";
         String from = utc(criteria.from());
         String until = utc(criteria.until());
-        return metastore.transaction(handle -> new Page<>(
+        return metastore.transaction(handle -> new ResultPage<>(
                 select(condition + order + " LIMIT ? OFFSET ?", from, until, most, skip),
                 handle.select("SELECT COUNT(*) FROM instance WHERE run_id = ? " + condition, runId, from, until)
                         .mapTo(Integer.class)
@@ -83,11 +83,11 @@ public final class InstanceStore {
     }
 
     /** The latest attempts that have a status, oldest nominal time first. */
-    public List<Instance> oldest(InstanceStatus status, int most) {
+    public List<CoordinatorInstance> oldest(InstanceStatus status, int most) {
         return select("AND status = ? AND NOT superseded ORDER BY run_id, status, number LIMIT ?", status.name(), most);
     }
 
-    public List<Instance> newest(InstanceStatus status, int most) {
+    public List<CoordinatorInstance> newest(InstanceStatus status, int most) {
         return select(
                 "AND status = ? AND NOT superseded ORDER BY run_id DESC, status DESC, number DESC LIMIT ?",
                 status.name(),
@@ -95,7 +95,7 @@ public final class InstanceStore {
     }
 
     /** An attempt at the instance with the latest nominal time. */
-    public Optional<Instance> last() {
+    public Optional<CoordinatorInstance> last() {
         return select("ORDER BY run_id DESC, number DESC LIMIT 1").stream().findFirst();
     }
 
@@ -103,7 +103,7 @@ public final class InstanceStore {
     public Optional<String> lastWorkflow() {
         return select("AND workflow_id IS NOT NULL ORDER BY run_id DESC, number DESC LIMIT 1").stream()
                 .findFirst()
-                .flatMap(Instance::workflowId);
+                .flatMap(CoordinatorInstance::workflowId);
     }
 
     /** How many instances have each status that any has. */
@@ -116,7 +116,7 @@ public final class InstanceStore {
     }
 
     /** Stores a new attempt, which supersedes the one before. The table refuses a nominal time a second time. */
-    public void add(Instance instance) {
+    public void add(CoordinatorInstance instance) {
         metastore.update(handle -> {
             if (instance.attempt() > 1) {
                 requireOne(
@@ -139,15 +139,15 @@ public final class InstanceStore {
                     utc(instance.created()),
                     instance.status().name(),
                     instance.workflowId().orElse(null),
-                    instance.started().map(Columns::utc).orElse(null),
-                    instance.ended().map(Columns::utc).orElse(null),
+                    instance.started().map(SqlColumns::utc).orElse(null),
+                    instance.ended().map(SqlColumns::utc).orElse(null),
                     instance.message().orElse(null),
                     sealed(instance));
         });
     }
 
     /** Changes an attempt, provided that it still has the status that it was read with. */
-    public void change(Instance before, Instance after) {
+    public void change(CoordinatorInstance before, CoordinatorInstance after) {
         if (!before.status().mayBecome(after.status())) {
             throw new IllegalStateException(before + " cannot become " + after.status());
         }
@@ -158,8 +158,8 @@ public final class InstanceStore {
                                 + " WHERE run_id = ? AND number = ? AND attempt = ? AND status = ?",
                         after.status().name(),
                         after.workflowId().orElse(null),
-                        after.started().map(Columns::utc).orElse(null),
-                        after.ended().map(Columns::utc).orElse(null),
+                        after.started().map(SqlColumns::utc).orElse(null),
+                        after.ended().map(SqlColumns::utc).orElse(null),
                         after.message().orElse(null),
                         sealed(after),
                         runId,
@@ -190,25 +190,25 @@ public final class InstanceStore {
                 runId));
     }
 
-    private void requireOne(Instance instance, int changed) {
+    private void requireOne(CoordinatorInstance instance, int changed) {
         if (changed != 1) {
-            throw new Overtaken("instance " + instance.number() + " of " + runId);
+            throw new ConcurrentChangeException("instance " + instance.number() + " of " + runId);
         }
     }
 
-    private byte @Nullable [] sealed(Instance instance) {
+    private byte @Nullable [] sealed(CoordinatorInstance instance) {
         return instance.details().isEmpty() ? null : metastore.seal(instance.details());
     }
 
-    List<Instance> select(String rest, Object... arguments) {
+    List<CoordinatorInstance> select(String rest, Object... arguments) {
         Object[] all = Stream.concat(Stream.of(runId), Arrays.stream(arguments)).toArray();
         return metastore.transaction(handle -> handle.select("SELECT * FROM instance WHERE run_id = ? " + rest, all)
                 .map((row, context) -> read(row))
                 .list());
     }
 
-    private Instance read(ResultSet row) throws SQLException {
-        return new Instance(
+    private CoordinatorInstance read(ResultSet row) throws SQLException {
+        return new CoordinatorInstance(
                 row.getInt("number"),
                 row.getInt("attempt"),
                 time(row, "nominal_time").orElseThrow(),

@@ -19,14 +19,14 @@ public interface JobStorage extends AutoCloseable {
      */
     <T> T atomically(Supplier<T> work);
 
-    Optional<String> get(Shelf shelf, String key);
+    Optional<String> get(Namespace shelf, String key);
 
     /** The first entries whose keys follow one. Digit strings of one length are in numeric order, others in any fixed one. */
-    List<Entry> page(Shelf shelf, String after, int limit);
+    List<Entry> page(Namespace shelf, String after, int limit);
 
-    void put(Shelf shelf, String key, String content);
+    void put(Namespace shelf, String key, String content);
 
-    void delete(Shelf shelf, String key);
+    void delete(Namespace shelf, String key);
 
     /** Waits until the changes made so far are as safe from a power cut as the storage can make them. */
     void sync();

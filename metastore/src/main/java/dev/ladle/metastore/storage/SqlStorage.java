@@ -15,7 +15,7 @@ public record SqlStorage(Metastore metastore) implements JobStorage {
     }
 
     @Override
-    public Optional<String> get(Shelf shelf, String key) {
+    public Optional<String> get(Namespace shelf, String key) {
         return metastore.transaction(
                 handle -> handle.select("SELECT content FROM job_entry WHERE shelf = ? AND name = ?", shelf.name(), key)
                         .mapTo(String.class)
@@ -23,7 +23,7 @@ public record SqlStorage(Metastore metastore) implements JobStorage {
     }
 
     @Override
-    public List<Entry> page(Shelf shelf, String after, int limit) {
+    public List<Entry> page(Namespace shelf, String after, int limit) {
         return metastore.transaction(handle -> handle.select(
                         "SELECT name, content FROM job_entry WHERE shelf = ? AND name > ? ORDER BY shelf, name LIMIT ?",
                         shelf.name(),
@@ -34,7 +34,7 @@ public record SqlStorage(Metastore metastore) implements JobStorage {
     }
 
     @Override
-    public void put(Shelf shelf, String key, String content) {
+    public void put(Namespace shelf, String key, String content) {
         metastore.update(handle -> {
             Object[] row = {content, shelf.name(), key};
             if (handle.execute("UPDATE job_entry SET content = ? WHERE shelf = ? AND name = ?", row) == 0) {
@@ -44,7 +44,7 @@ public record SqlStorage(Metastore metastore) implements JobStorage {
     }
 
     @Override
-    public void delete(Shelf shelf, String key) {
+    public void delete(Namespace shelf, String key) {
         metastore.update(
                 handle -> handle.execute("DELETE FROM job_entry WHERE shelf = ? AND name = ?", shelf.name(), key));
     }

@@ -7,7 +7,7 @@ import dev.ladle.metastore.MetastoreException;
 import dev.ladle.metastore.ProcessId;
 import dev.ladle.metastore.SerialMetastore;
 import dev.ladle.metastore.TestStore;
-import dev.ladle.metastore.schedules.Instance;
+import dev.ladle.metastore.schedules.CoordinatorInstance;
 import dev.ladle.metastore.schedules.InstanceStore;
 import java.nio.file.Path;
 import java.time.Clock;
@@ -79,8 +79,8 @@ class RunStoreTest {
 
         runs.end(child.id(), RunStatus.KILLED, Optional.empty());
         new AttemptStore(metastore)
-                .add(child.id(), new Attempt(0, "a", "fs", 1, 0, false, NOW, Optional.empty(), Optional.empty()));
-        new InstanceStore(metastore, parent.id()).add(Instance.first(1, NOW, NOW));
+                .add(child.id(), new NodeAttempt(0, "a", "fs", 1, 0, false, NOW, Optional.empty(), Optional.empty()));
+        new InstanceStore(metastore, parent.id()).add(CoordinatorInstance.first(1, NOW, NOW));
         assertThat(purge(NOW.plusSeconds(1))).isEmpty();
         runs.end(parent.id(), RunStatus.KILLED, Optional.empty());
         assertThat(purge(NOW)).isEmpty();
@@ -110,8 +110,8 @@ class RunStoreTest {
     void anAttemptThatHasEndedCannotChange() {
         String id = create(runs, Optional.empty()).id();
         AttemptStore attempts = new AttemptStore(metastore);
-        Attempt running = new Attempt(0, "a", "sqoop", 1, 0, false, NOW, Optional.empty(), Optional.empty());
-        Attempt ended = running.endedWith(Outcome.ok(NOW, Optional.of("end"), Optional.of("data")));
+        NodeAttempt running = new NodeAttempt(0, "a", "sqoop", 1, 0, false, NOW, Optional.empty(), Optional.empty());
+        NodeAttempt ended = running.endedWith(AttemptOutcome.ok(NOW, Optional.of("end"), Optional.of("data")));
         attempts.add(id, running);
         attempts.change(id, ended);
 

@@ -46,37 +46,52 @@ class InstanceSearchTest {
         ran(2, InstanceStatus.SUCCEEDED);
         store.add(ran(3, InstanceStatus.KILLED).next(hour(3), hour(9), Optional.of("w3"), ""));
         ran(4, InstanceStatus.FAILED);
-        store.add(Instance.first(5, hour(5), hour(5)).endedAs(InstanceStatus.TIMEDOUT, hour(5), Optional.empty()));
-        store.add(Instance.first(6, hour(6), hour(6)).endedAs(InstanceStatus.KILLED, hour(6), Optional.empty()));
+        store.add(CoordinatorInstance.first(5, hour(5), hour(5))
+                .endedAs(InstanceStatus.TIMEDOUT, hour(5), Optional.empty()));
+        store.add(CoordinatorInstance.first(6, hour(6), hour(6))
+                .endedAs(InstanceStatus.KILLED, hour(6), Optional.empty()));
     }
 
     @Test
     void readsAStretchOfLatestAttempts() {
         Set<InstanceStatus> failed = Set.of(InstanceStatus.KILLED, InstanceStatus.FAILED);
 
-        assertThat(search.newest(id, ANY_STATUS, 4)).map(Instance::number).containsExactly(3, 4, 5, 6);
-        assertThat(search.below(id, ANY_STATUS, 4, 2)).map(Instance::attempt).containsExactly(1, 2);
-        assertThat(search.above(id, ANY_STATUS, 1, 2)).map(Instance::number).containsExactly(2, 3);
-        assertThat(search.newest(id, failed, 2)).map(Instance::number).containsExactly(4, 6);
-        assertThat(search.above(id, failed, 0, 2)).map(Instance::number).containsExactly(1, 4);
+        assertThat(search.newest(id, ANY_STATUS, 4))
+                .map(CoordinatorInstance::number)
+                .containsExactly(3, 4, 5, 6);
+        assertThat(search.below(id, ANY_STATUS, 4, 2))
+                .map(CoordinatorInstance::attempt)
+                .containsExactly(1, 2);
+        assertThat(search.above(id, ANY_STATUS, 1, 2))
+                .map(CoordinatorInstance::number)
+                .containsExactly(2, 3);
+        assertThat(search.newest(id, failed, 2))
+                .map(CoordinatorInstance::number)
+                .containsExactly(4, 6);
+        assertThat(search.above(id, failed, 0, 2))
+                .map(CoordinatorInstance::number)
+                .containsExactly(1, 4);
         assertThat(search.firstFrom(id, hour(2).plusSeconds(1)))
-                .map(Instance::number)
+                .map(CoordinatorInstance::number)
                 .contains(3);
-        assertThat(search.running(id, "w3")).map(Instance::attempt).contains(2);
+        assertThat(search.running(id, "w3")).map(CoordinatorInstance::attempt).contains(2);
     }
 
     @Test
     void failuresLeaveOutWhatWasRerunOrKilledBeforeItStarted() {
         assertThat(search.failures(START)).containsExactly(new InstanceSearch.Failures(id, 3, hour(5)));
-        assertThat(search.failed(id, START, 9)).map(Instance::number).containsExactly(5, 4, 1);
-        assertThat(search.failed(id, hour(2), 9)).map(Instance::number).containsExactly(5, 4);
+        assertThat(search.failed(id, START, 9)).map(CoordinatorInstance::number).containsExactly(5, 4, 1);
+        assertThat(search.failed(id, hour(2), 9))
+                .map(CoordinatorInstance::number)
+                .containsExactly(5, 4);
         assertThat(search.failures(hour(6))).isEmpty();
     }
 
-    private Instance ran(int number, InstanceStatus end) {
-        Instance ready = Instance.first(number, hour(number), hour(number)).ready();
-        Instance running = ready.running("w" + number, hour(number));
-        Instance ended = running.endedAs(end, hour(number), Optional.empty());
+    private CoordinatorInstance ran(int number, InstanceStatus end) {
+        CoordinatorInstance ready =
+                CoordinatorInstance.first(number, hour(number), hour(number)).ready();
+        CoordinatorInstance running = ready.running("w" + number, hour(number));
+        CoordinatorInstance ended = running.endedAs(end, hour(number), Optional.empty());
         store.add(ready);
         store.change(ready, running);
         store.change(running, ended);

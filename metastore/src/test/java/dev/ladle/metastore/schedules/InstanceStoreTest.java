@@ -38,16 +38,16 @@ class InstanceStoreTest {
 
     @Test
     void aNominalTimeIsStoredOnce() {
-        store.add(Instance.first(1, NOW, NOW));
+        store.add(CoordinatorInstance.first(1, NOW, NOW));
 
-        assertThatThrownBy(() -> store.add(Instance.first(2, NOW, NOW)))
+        assertThatThrownBy(() -> store.add(CoordinatorInstance.first(2, NOW, NOW)))
                 .message()
                 .containsIgnoringCase("each_nominal_time_once");
     }
 
     @Test
     void aChangeNeedsTheStatusThatWasRead() {
-        Instance waiting = Instance.first(1, NOW, NOW);
+        CoordinatorInstance waiting = CoordinatorInstance.first(1, NOW, NOW);
         store.add(waiting);
         store.killUnstarted(NOW);
 
@@ -58,8 +58,9 @@ class InstanceStoreTest {
 
     @Test
     void ofTwoRerunsOfOneAttemptOnlyTheFirstIsStored() {
-        Instance failed = Instance.first(1, NOW, NOW).endedAs(InstanceStatus.FAILED, NOW, Optional.of("broke"));
-        Instance again = failed.next(NOW, NOW, Optional.of("w"), "details");
+        CoordinatorInstance failed =
+                CoordinatorInstance.first(1, NOW, NOW).endedAs(InstanceStatus.FAILED, NOW, Optional.of("broke"));
+        CoordinatorInstance again = failed.next(NOW, NOW, Optional.of("w"), "details");
         store.add(failed);
         store.add(again);
 

@@ -5,13 +5,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.ladle.engine.task.Task;
 import dev.ladle.engine.yarn.TaskMapper;
-import dev.ladle.engine.yarn.TaskNumbers;
+import dev.ladle.engine.yarn.TaskNumberInputFormat;
 import dev.ladle.oldreleases.ClassFiles.Reference;
 import dev.ladle.transfer.database.Dialect;
-import dev.ladle.transfer.exporting.Supply;
+import dev.ladle.transfer.directory.PartEncoder;
+import dev.ladle.transfer.directory.Sink;
 import dev.ladle.transfer.format.FileFormat;
-import dev.ladle.transfer.importing.PartEncoder;
-import dev.ladle.transfer.importing.Sink;
+import dev.ladle.transfer.load.Supply;
 import dev.ladle.transfer.work.Work;
 import java.io.File;
 import java.io.IOException;
@@ -42,7 +42,7 @@ class ContainerLinkageTest {
     /** What a container instantiates by name: these classes, and those of Ladle's that implement them. */
     private static final List<String> ENTRY_POINTS = Stream.of(
                     TaskMapper.class,
-                    TaskNumbers.class,
+                    TaskNumberInputFormat.class,
                     Task.class,
                     Work.class,
                     PartEncoder.class,

@@ -2,10 +2,10 @@ package dev.ladle.oldreleases;
 
 import dev.ladle.engine.task.Task;
 import dev.ladle.engine.task.TaskContext;
-import dev.ladle.hive.encode.FileLayout;
+import dev.ladle.hive.encode.HiveFileLayout;
 import dev.ladle.hive.table.HiveGeneration;
 import dev.ladle.transfer.format.FormatOptions;
-import dev.ladle.transfer.format.Formats;
+import dev.ladle.transfer.format.FormatRegistry;
 import dev.ladle.transfer.format.InputFile;
 import dev.ladle.transfer.format.Layout;
 import dev.ladle.transfer.format.codec.Codec;
@@ -27,7 +27,7 @@ public final class EveryFormatTask implements Task {
     @Override
     public String run(String input, TaskContext context) throws IOException {
         Storage storage = new SchemeStorage(context.hadoop());
-        Formats formats = new Formats(storage, context.classLoader());
+        FormatRegistry formats = new FormatRegistry(storage, context.classLoader());
         Location directory = new Location(input);
         SampleTable table = new SampleTable().with(Kind.STRING, "string", "spoon");
         StringJoiner said = new StringJoiner("\n")
@@ -47,12 +47,12 @@ public final class EveryFormatTask implements Task {
         Location orc = table.writeForHive(
                 storage,
                 directory.child("orc"),
-                new FileLayout(FileLayout.Format.ORC, Codec.NONE, Map.of(), HiveGeneration.HIVE_2));
+                new HiveFileLayout(HiveFileLayout.Format.ORC, Codec.NONE, Map.of(), HiveGeneration.HIVE_2));
         said.add(firstValue(storage, formats, orc, table.layout(FormatOptions.defaults(ZoneOffset.UTC))));
         return said.toString();
     }
 
-    private static String firstValue(Storage storage, Formats formats, Location file, Layout layout)
+    private static String firstValue(Storage storage, FormatRegistry formats, Location file, Layout layout)
             throws IOException {
         InputFile written = new InputFile(file, storage.find(file).orElseThrow().length(), Map.of());
         Row row = new Row(1);

@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.ladle.engine.task.Cancellation;
 import dev.ladle.engine.task.Monitor;
+import dev.ladle.engine.task.TaskEnvironment;
 import dev.ladle.engine.task.TaskJob;
-import dev.ladle.engine.task.TaskSite;
 import dev.ladle.engine.yarn.YarnRunner;
 import dev.ladle.testing.TestHadoop;
 import java.io.IOException;
@@ -69,7 +69,7 @@ class OldContainersTest {
             classPath.append(',').append(OldJars.directory(release)).append("/*");
         }
         hadoop.set("mapreduce.application.classpath", classPath.toString());
-        TaskSite site = new TaskSite(
+        TaskEnvironment site = new TaskEnvironment(
                 "test " + UUID.randomUUID(),
                 work,
                 List.of(),

@@ -2,8 +2,8 @@ package dev.ladle.oldreleases;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.ladle.hive.encode.FileLayout;
-import dev.ladle.hive.encode.FileLayout.Format;
+import dev.ladle.hive.encode.HiveFileLayout;
+import dev.ladle.hive.encode.HiveFileLayout.Format;
 import dev.ladle.hive.table.HiveGeneration;
 import dev.ladle.transfer.format.FormatOptions;
 import dev.ladle.transfer.format.TypeMode;
@@ -60,11 +60,13 @@ class OldHiveReadersTest {
                 generation == HiveGeneration.HIVE_2 ? List.of("parquet") : List.of("parquet", "vectorized");
         for (Codec codec : List.of(Codec.SNAPPY, Codec.GZIP)) {
             Location file = table.writeForHive(
-                    storage, place("parquet-" + codec), new FileLayout(Format.PARQUET, codec, Map.of(), generation));
+                    storage,
+                    place("parquet-" + codec),
+                    new HiveFileLayout(Format.PARQUET, codec, Map.of(), generation));
             parquetReaders.forEach(reader -> readings.add(new Reading(reader, file, table)));
         }
         for (String codec : List.of("ZLIB", "SNAPPY")) {
-            FileLayout orc = new FileLayout(Format.ORC, Codec.NONE, Map.of("orc.compress", codec), generation);
+            HiveFileLayout orc = new HiveFileLayout(Format.ORC, Codec.NONE, Map.of("orc.compress", codec), generation);
             Location file = table.writeForHive(storage, place("orc-" + codec), orc);
             readings.add(new Reading("orc", file, table));
             readings.add(new Reading("orc-filtered", file, table));

@@ -1,9 +1,9 @@
 package dev.ladle.schema.bundle;
 
 import dev.ladle.schema.expression.BasicFunctions;
-import dev.ladle.schema.expression.EmptyValues;
-import dev.ladle.schema.expression.Evaluator;
-import dev.ladle.schema.expression.Functions;
+import dev.ladle.schema.expression.EmptyPathSegmentCheck;
+import dev.ladle.schema.expression.ExpressionEvaluator;
+import dev.ladle.schema.expression.FunctionRegistry;
 import dev.ladle.schema.expression.PropertyText;
 import dev.ladle.schema.properties.JobProperties;
 import dev.ladle.schema.properties.PropertyFiles;
@@ -53,14 +53,14 @@ public record Bundle(String name, Optional<Instant> kickOff, List<Member> member
     /**
      * Builds the model of an element that passed its XSD, with the job's resolved properties.
      *
-     * @param markedProperties see {@link EmptyValues}
+     * @param markedProperties see {@link EmptyPathSegmentCheck}
      */
     public static Bundle of(
             Element root,
             Map<String, String> properties,
             Map<String, String> markedProperties,
             ProcessingZone processing) {
-        Evaluator evaluator = evaluator(properties);
+        ExpressionEvaluator evaluator = evaluator(properties);
         var members = new LinkedHashMap<String, Member>();
         for (Element written : root.children("coordinator")) {
             if (enabled(written, evaluator)) {
@@ -84,7 +84,7 @@ public record Bundle(String name, Optional<Instant> kickOff, List<Member> member
 
     /** Checks a {@code <bundle-app>} that passed its XSD, as far as the given properties let it be known. */
     public static List<Problem> check(Element root, Map<String, String> properties, ProcessingZone processing) {
-        Evaluator lenient = evaluator(properties).lenient();
+        ExpressionEvaluator lenient = evaluator(properties).lenient();
         var problems = new ArrayList<>(lenient.check(root.without("parameters")));
         kickOff(root, lenient)
                 .filter(time -> !time.text().contains("${"))
@@ -99,24 +99,26 @@ public record Bundle(String name, Optional<Instant> kickOff, List<Member> member
         return problems;
     }
 
-    private static Evaluator evaluator(Map<String, String> properties) {
-        Functions own = Functions.builder()
+    private static ExpressionEvaluator evaluator(Map<String, String> properties) {
+        FunctionRegistry own = FunctionRegistry.builder()
                 .add(
                         "bundle:conf",
                         1,
                         call -> PropertyText.in(properties, call.text(0)).orElse(null))
                 .build();
-        return Evaluator.of(properties).withConstants(BasicFunctions.SIZES).with(BasicFunctions.ALL.and(own));
+        return ExpressionEvaluator.of(properties)
+                .withConstants(BasicFunctions.SIZES)
+                .with(BasicFunctions.ALL.and(own));
     }
 
-    private static Optional<Element> kickOff(Element root, Evaluator evaluator) {
+    private static Optional<Element> kickOff(Element root, ExpressionEvaluator evaluator) {
         return root.child("controls")
                 .flatMap(controls -> controls.child("kick-off-time"))
                 .map(evaluator::resolve)
                 .filter(time -> !time.text().isEmpty());
     }
 
-    private static boolean enabled(Element coordinator, Evaluator evaluator) {
+    private static boolean enabled(Element coordinator, ExpressionEvaluator evaluator) {
         String enabled = evaluator.evaluate(coordinator.attribute("enabled").orElse("true"), coordinator.place());
         if (!enabled.matches("(?i)true|false")) {
             throw new DefinitionException(
@@ -136,7 +138,7 @@ public record Bundle(String name, Optional<Instant> kickOff, List<Member> member
                 coordinator.requiredAttribute("name"),
                 path.text(),
                 properties,
-                EmptyValues.markedAmong(marked, properties),
+                EmptyPathSegmentCheck.markedAmong(marked, properties),
                 path.place());
     }
 

@@ -23,7 +23,7 @@ public record Coordinator(
         Instant start,
         Instant end,
         ZoneId zone,
-        Controls controls,
+        CoordinatorControls controls,
         List<DataEvent> inputs,
         List<DataEvent> outputs,
         Element action,
@@ -42,7 +42,7 @@ public record Coordinator(
      * @throws DefinitionException also for what is valid but cannot run here
      */
     public static Coordinator of(
-            Element root, Map<String, String> properties, TimeSettings settings, Includes includes) {
+            Element root, Map<String, String> properties, TimeSettings settings, IncludeReader includes) {
         return new CoordinatorParser(root, properties, settings).parse(includes);
     }
 
@@ -62,14 +62,16 @@ public record Coordinator(
 
     /** The same schedule over another range, with every instance run however late it is, and no SLA to miss. */
     public Coordinator backfill(Instant from, Instant until) {
-        var order = controls.execution() == Controls.Execution.LIFO ? Controls.Execution.LIFO : Controls.Execution.FIFO;
+        var order = controls.execution() == CoordinatorControls.Execution.LIFO
+                ? CoordinatorControls.Execution.LIFO
+                : CoordinatorControls.Execution.FIFO;
         return new Coordinator(
                 name,
                 schedule,
                 from,
                 until,
                 zone,
-                new Controls(controls.timeout(), controls.concurrency(), order, controls.throttle()),
+                new CoordinatorControls(controls.timeout(), controls.concurrency(), order, controls.throttle()),
                 inputs,
                 outputs,
                 action.withChildren(action.children("workflow")),

@@ -1,14 +1,14 @@
 package dev.ladle.schema.coordinator;
 
 import dev.ladle.schema.expression.BasicFunctions;
-import dev.ladle.schema.expression.Evaluator;
+import dev.ladle.schema.expression.ExpressionEvaluator;
 import dev.ladle.schema.expression.ExpressionException;
-import dev.ladle.schema.expression.Functions;
+import dev.ladle.schema.expression.FunctionRegistry;
 import dev.ladle.schema.expression.PropertyText;
 import dev.ladle.schema.properties.JobProperties;
 import dev.ladle.schema.time.CalendarUnit;
+import dev.ladle.schema.time.OozieTimeZones;
 import dev.ladle.schema.time.ProcessingZone;
-import dev.ladle.schema.time.Zones;
 import dev.ladle.schema.xml.DefinitionException;
 import dev.ladle.schema.xml.Place;
 import java.text.SimpleDateFormat;
@@ -48,8 +48,8 @@ final class CoordinatorExpressions {
 
     private CoordinatorExpressions() {}
 
-    static Evaluator general(Map<String, String> properties, ProcessingZone processing) {
-        Functions.Builder functions = Functions.builder()
+    static ExpressionEvaluator general(Map<String, String> properties, ProcessingZone processing) {
+        FunctionRegistry.Builder functions = FunctionRegistry.builder()
                 .add(
                         "coord:conf",
                         1,
@@ -77,15 +77,15 @@ final class CoordinatorExpressions {
                 .refuse("hadoop:conf", 2, "hadoop:conf is not supported in a coordinator; call it in the workflow");
         HCATALOG_ARITIES.forEach((name, arity) -> functions.refuse(
                 "coord:" + name, arity, "coord:" + name + " is not supported, because Ladle does not read HCatalog"));
-        return Evaluator.of(properties)
+        return ExpressionEvaluator.of(properties)
                 .withConstants(BasicFunctions.SIZES)
                 .withConstants(BasicFunctions.DURATIONS)
                 .with(BasicFunctions.ALL.and(functions.build()));
     }
 
     /** What an occurrence knows before its inputs do. */
-    static Functions occurrence(Supplier<Occurrence> occurrence) {
-        return Functions.builder()
+    static FunctionRegistry occurrence(Supplier<CoordinatorOccurrence> occurrence) {
+        return FunctionRegistry.builder()
                 .add(
                         "coord:nominalTime",
                         0,
@@ -99,8 +99,8 @@ final class CoordinatorExpressions {
                 .build();
     }
 
-    static Functions data(Map<String, List<String>> inputs, Map<String, List<String>> outputs) {
-        return Functions.builder()
+    static FunctionRegistry data(Map<String, List<String>> inputs, Map<String, List<String>> outputs) {
+        return FunctionRegistry.builder()
                 .add("coord:dataIn", 1, call -> uris(inputs, "data-in", call.text(0)))
                 .add("coord:dataOut", 1, call -> uris(outputs, "data-out", call.text(0)))
                 .build();
@@ -110,7 +110,7 @@ final class CoordinatorExpressions {
      * For frequencies, URI templates and instances. Oozie fills in their variables at submission and evaluates them
      * again later, so a property may hold {@code /logs/${YEAR}} or {@code ${coord:current(0)}}.
      */
-    static String evaluateTwice(Evaluator evaluator, String text, Place place) {
+    static String evaluateTwice(ExpressionEvaluator evaluator, String text, Place place) {
         return evaluator.evaluate(evaluator.evaluate(text, place), place).trim();
     }
 
@@ -149,7 +149,7 @@ final class CoordinatorExpressions {
     /** A zone's wall-clock time, written as if it were in the processing zone. */
     private static String wallClock(Instant time, String zone, ProcessingZone processing) {
         try {
-            return processing.format(time.atZone(Zones.parse(zone, Place.of("")))
+            return processing.format(time.atZone(OozieTimeZones.parse(zone, Place.of("")))
                     .toLocalDateTime()
                     .toInstant(processing.offset()));
         } catch (DefinitionException e) {

@@ -1,10 +1,10 @@
 package dev.ladle.schema.coordinator;
 
-import dev.ladle.schema.expression.Evaluator;
+import dev.ladle.schema.expression.ExpressionEvaluator;
+import dev.ladle.schema.time.FixedIntervalSchedule;
+import dev.ladle.schema.time.OozieTimeZones;
 import dev.ladle.schema.time.Schedule;
-import dev.ladle.schema.time.Series;
 import dev.ladle.schema.time.TimeSettings;
-import dev.ladle.schema.time.Zones;
 import dev.ladle.schema.xml.DefinitionException;
 import dev.ladle.schema.xml.Element;
 import dev.ladle.schema.xml.Place;
@@ -19,7 +19,7 @@ final class CoordinatorParser {
     private final Element root;
     private final Map<String, String> properties;
     private final TimeSettings settings;
-    private final Evaluator evaluator;
+    private final ExpressionEvaluator evaluator;
 
     CoordinatorParser(Element root, Map<String, String> properties, TimeSettings settings) {
         this.root = root;
@@ -28,15 +28,15 @@ final class CoordinatorParser {
         this.evaluator = CoordinatorExpressions.general(properties, settings.processing());
     }
 
-    Coordinator parse(Includes includes) {
+    Coordinator parse(IncludeReader includes) {
         Place place = root.place();
-        CoordinatorCheck.unsupportedElements(root).stream().findFirst().ifPresent(problem -> {
+        CoordinatorValidator.unsupportedElements(root).stream().findFirst().ifPresent(problem -> {
             throw problem.exception();
         });
         Instant start = settings.processing().parse(attribute("start"), place);
         Instant end = settings.processing().parse(attribute("end"), place);
         requireOrdered(start, end, place);
-        ZoneId zone = Zones.parse(attribute("timezone"), place);
+        ZoneId zone = OozieTimeZones.parse(attribute("timezone"), place);
         Map<String, Element> datasets = DatasetElements.of(root, evaluator, includes);
         Schedule schedule = Frequency.evaluate(root.requiredAttribute("frequency"), evaluator, place)
                 .schedule(start, zone, settings);
@@ -44,10 +44,10 @@ final class CoordinatorParser {
                 attribute("name"),
                 schedule,
                 // An end-of frequency begins at the next boundary, even if the start is on one.
-                schedule instanceof Series series ? series.origin() : start,
+                schedule instanceof FixedIntervalSchedule series ? series.origin() : start,
                 end,
                 zone,
-                Controls.of(root, evaluator),
+                CoordinatorControls.of(root, evaluator),
                 events("input-events", datasets),
                 events("output-events", datasets),
                 root.requiredChild("action"),
@@ -56,7 +56,7 @@ final class CoordinatorParser {
         Instant first = coordinator
                 .firstTime()
                 .orElseThrow(() -> new DefinitionException(place, "the frequency gives no time between start and end"));
-        var trial = new Occurrence(coordinator, "", first, first);
+        var trial = new CoordinatorOccurrence(coordinator, "", first, first);
         trial.launch(trial.assumedInputs());
         trial.sla();
         return coordinator;
@@ -87,11 +87,11 @@ final class CoordinatorParser {
         String name = evaluator.evaluate(event.requiredAttribute("dataset"), event.place());
         Element element = datasets.get(name);
         if (element == null) {
-            throw CoordinatorCheck.noSuchDataset(name, event).exception();
+            throw CoordinatorValidator.noSuchDataset(name, event).exception();
         }
         Dataset dataset = Dataset.of(element, evaluator, settings.processing());
         if (Dataset.isHCatalog(dataset.uri(dataset.series().origin(), evaluator, settings.processing()))) {
-            throw CoordinatorCheck.hCatalog(element).exception();
+            throw CoordinatorValidator.hCatalog(element).exception();
         }
         return dataset;
     }

@@ -1,9 +1,9 @@
 package dev.ladle.schema.coordinator;
 
-import dev.ladle.schema.expression.Evaluator;
+import dev.ladle.schema.expression.ExpressionEvaluator;
+import dev.ladle.schema.time.FixedIntervalSchedule;
+import dev.ladle.schema.time.OozieTimeZones;
 import dev.ladle.schema.time.ProcessingZone;
-import dev.ladle.schema.time.Series;
-import dev.ladle.schema.time.Zones;
 import dev.ladle.schema.xml.Element;
 import dev.ladle.schema.xml.Place;
 import java.time.Instant;
@@ -17,14 +17,14 @@ import java.util.function.UnaryOperator;
  * @param template the {@code <uri-template>} as written
  * @param doneFlag the file that marks an instance as complete; empty when the directory itself does
  */
-public record Dataset(String name, Series series, Element template, String doneFlag) {
-    static Dataset of(Element dataset, Evaluator evaluator, ProcessingZone processing) {
+public record Dataset(String name, FixedIntervalSchedule series, Element template, String doneFlag) {
+    static Dataset of(Element dataset, ExpressionEvaluator evaluator, ProcessingZone processing) {
         Place place = dataset.place();
         UnaryOperator<String> attribute = name -> evaluator.evaluate(dataset.requiredAttribute(name), place);
-        Series series = Frequency.evaluate(dataset.requiredAttribute("frequency"), evaluator, place)
+        FixedIntervalSchedule series = Frequency.evaluate(dataset.requiredAttribute("frequency"), evaluator, place)
                 .series(
                         processing.parse(attribute.apply("initial-instance"), place),
-                        Zones.parse(attribute.apply("timezone"), place));
+                        OozieTimeZones.parse(attribute.apply("timezone"), place));
         return new Dataset(
                 dataset.requiredAttribute("name"),
                 series,
@@ -38,7 +38,7 @@ public record Dataset(String name, Series series, Element template, String doneF
         return uri.regionMatches(true, 0, "hcat:", 0, "hcat:".length());
     }
 
-    String uri(Instant instance, Evaluator evaluator, ProcessingZone processing) {
+    String uri(Instant instance, ExpressionEvaluator evaluator, ProcessingZone processing) {
         OffsetDateTime time = instance.atOffset(processing.offset());
         var fields = Map.of(
                 "YEAR", String.valueOf(time.getYear()),

@@ -1,6 +1,6 @@
 package dev.ladle.schema.coordinator;
 
-import dev.ladle.schema.expression.Evaluator;
+import dev.ladle.schema.expression.ExpressionEvaluator;
 import dev.ladle.schema.xml.DefinitionException;
 import dev.ladle.schema.xml.Element;
 import dev.ladle.schema.xml.Place;
@@ -13,18 +13,18 @@ import java.util.Set;
 final class DatasetElements {
     static final int MAX_INCLUDES = 100;
 
-    private final Evaluator evaluator;
-    private final Includes includes;
+    private final ExpressionEvaluator evaluator;
+    private final IncludeReader includes;
     private final Set<String> files = new HashSet<>();
     private final Map<String, Element> included = new HashMap<>();
 
-    private DatasetElements(Evaluator evaluator, Includes includes) {
+    private DatasetElements(ExpressionEvaluator evaluator, IncludeReader includes) {
         this.evaluator = evaluator;
         this.includes = includes;
     }
 
     /** By name. A coordinator's own dataset replaces an included one. */
-    static Map<String, Element> of(Element root, Evaluator evaluator, Includes includes) {
+    static Map<String, Element> of(Element root, ExpressionEvaluator evaluator, IncludeReader includes) {
         var gathering = new DatasetElements(evaluator, includes);
         var own = new HashMap<String, Element>();
         root.child("datasets").ifPresent(datasets -> gathering.gather(datasets, own));

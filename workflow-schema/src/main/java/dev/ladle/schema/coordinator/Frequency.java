@@ -1,13 +1,13 @@
 package dev.ladle.schema.coordinator;
 
-import dev.ladle.schema.expression.Arguments;
-import dev.ladle.schema.expression.Evaluator;
+import dev.ladle.schema.expression.ExpressionEvaluator;
 import dev.ladle.schema.expression.ExpressionException;
-import dev.ladle.schema.expression.Functions;
+import dev.ladle.schema.expression.FunctionArguments;
+import dev.ladle.schema.expression.FunctionRegistry;
 import dev.ladle.schema.time.CalendarUnit;
-import dev.ladle.schema.time.Cron;
+import dev.ladle.schema.time.CronSchedule;
+import dev.ladle.schema.time.FixedIntervalSchedule;
 import dev.ladle.schema.time.Schedule;
-import dev.ladle.schema.time.Series;
 import dev.ladle.schema.time.TimeSettings;
 import dev.ladle.schema.xml.DefinitionException;
 import dev.ladle.schema.xml.Place;
@@ -25,7 +25,7 @@ import java.util.function.Consumer;
  * @param fromBoundary whether times fall on the ends of days, weeks or months
  */
 record Frequency(String text, CalendarUnit unit, boolean fromBoundary, Place place) {
-    static Frequency evaluate(String written, Evaluator evaluator, Place place) {
+    static Frequency evaluate(String written, ExpressionEvaluator evaluator, Place place) {
         // As in Oozie, the functions yield a plain number that can be calculated with, and set the unit on the side.
         var last = new AtomicReference<>(new Frequency("", CalendarUnit.MINUTE, false, place));
         String text = CoordinatorExpressions.evaluateTwice(evaluator.with(functions(last::set, place)), written, place);
@@ -33,8 +33,8 @@ record Frequency(String text, CalendarUnit unit, boolean fromBoundary, Place pla
         return new Frequency(text, called.unit, called.fromBoundary, place);
     }
 
-    static Functions functions(Consumer<Frequency> called, Place place) {
-        var functions = Functions.builder();
+    static FunctionRegistry functions(Consumer<Frequency> called, Place place) {
+        var functions = FunctionRegistry.builder();
         functions.add("coord:minutes", 1, call -> positive(call));
         functions.add("coord:hours", 1, call -> positive(call) * 60L);
         Map.of(
@@ -50,7 +50,7 @@ record Frequency(String text, CalendarUnit unit, boolean fromBoundary, Place pla
         return functions.build();
     }
 
-    private static int positive(Arguments call) {
+    private static int positive(FunctionArguments call) {
         if (call.integer(0) < 1) {
             throw new ExpressionException("the argument must be at least 1");
         }
@@ -58,10 +58,12 @@ record Frequency(String text, CalendarUnit unit, boolean fromBoundary, Place pla
     }
 
     Schedule schedule(Instant start, ZoneId zone, TimeSettings settings) {
-        return text.matches("-?[\\d.]+") ? series(start, zone) : Cron.parse(text, settings.cronZone(zone), place);
+        return text.matches("-?[\\d.]+")
+                ? series(start, zone)
+                : CronSchedule.parse(text, settings.cronZone(zone), place);
     }
 
-    Series series(Instant start, ZoneId zone) {
+    FixedIntervalSchedule series(Instant start, ZoneId zone) {
         long longest = 100 * CalendarUnit.YEAR.minutes() / unit.minutes();
         if (!text.matches("\\d{1,9}") || Long.parseLong(text) < 1 || Long.parseLong(text) > longest) {
             throw new DefinitionException(
@@ -69,7 +71,8 @@ record Frequency(String text, CalendarUnit unit, boolean fromBoundary, Place pla
                     "the frequency must be a whole number of minutes, days or months, from one minute to 100 years, but is '"
                             + text + "'");
         }
-        return new Series(fromBoundary ? unit.end(start, 0, zone) : start, Integer.parseInt(text), unit, zone);
+        return new FixedIntervalSchedule(
+                fromBoundary ? unit.end(start, 0, zone) : start, Integer.parseInt(text), unit, zone);
     }
 
     long minutes() {

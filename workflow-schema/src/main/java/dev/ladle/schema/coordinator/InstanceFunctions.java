@@ -1,10 +1,10 @@
 package dev.ladle.schema.coordinator;
 
 import dev.ladle.schema.expression.ExpressionException;
-import dev.ladle.schema.expression.Functions;
+import dev.ladle.schema.expression.FunctionRegistry;
 import dev.ladle.schema.time.CalendarUnit;
+import dev.ladle.schema.time.FixedIntervalSchedule;
 import dev.ladle.schema.time.ProcessingZone;
-import dev.ladle.schema.time.Series;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -19,14 +19,15 @@ import org.jspecify.annotations.Nullable;
 final class InstanceFunctions {
     static final int MAX_INSTANCES = 100_000;
 
-    private final Series series;
+    private final FixedIntervalSchedule series;
     private final Instant nominalTime;
     private final ZoneId coordinatorZone;
     private final ProcessingZone processing;
     private @Nullable Instant lastTime;
-    private @Nullable Selection lastSearch;
+    private @Nullable DatasetInstances lastSearch;
 
-    InstanceFunctions(Series series, Instant nominalTime, ZoneId coordinatorZone, ProcessingZone processing) {
+    InstanceFunctions(
+            FixedIntervalSchedule series, Instant nominalTime, ZoneId coordinatorZone, ProcessingZone processing) {
         this.series = series;
         this.nominalTime = nominalTime;
         this.coordinatorZone = coordinatorZone;
@@ -39,12 +40,12 @@ final class InstanceFunctions {
     }
 
     /** Present if the last call was of {@code latest} or {@code future}, which have no value until files are seen. */
-    Optional<Selection> search() {
+    Optional<DatasetInstances> search() {
         return Optional.ofNullable(lastSearch);
     }
 
-    Functions functions() {
-        return Functions.builder()
+    FunctionRegistry functions() {
+        return FunctionRegistry.builder()
                 .add("coord:current", 1, call -> aim(current(call.integer(0))))
                 .add(
                         "coord:offset",
@@ -86,19 +87,19 @@ final class InstanceFunctions {
                 .toList();
     }
 
-    static Selection latest(int oldest, int newest) {
+    static DatasetInstances latest(int oldest, int newest) {
         if (newest > 0 || oldest > newest) {
             throw new ExpressionException("latest counts back from 0, and a range names its oldest instance first");
         }
-        return new Selection.Latest(oldest, newest);
+        return new DatasetInstances.Latest(oldest, newest);
     }
 
-    static Selection future(int first, int last, int limit) {
+    static DatasetInstances future(int first, int last, int limit) {
         if (first < 0 || first > last || limit < 1 || limit > MAX_INSTANCES) {
             throw new ExpressionException(
                     "future counts forward from 0, and looks 1 to " + MAX_INSTANCES + " instances ahead");
         }
-        return new Selection.Future(first, last, limit);
+        return new DatasetInstances.Future(first, last, limit);
     }
 
     private boolean begun() {
@@ -140,7 +141,7 @@ final class InstanceFunctions {
         return between(from, to).stream().map(processing::format).collect(Collectors.joining("#"));
     }
 
-    private String note(Selection search) {
+    private String note(DatasetInstances search) {
         lastSearch = search;
         return "";
     }

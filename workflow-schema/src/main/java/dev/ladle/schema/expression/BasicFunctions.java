@@ -14,7 +14,7 @@ public final class BasicFunctions {
     /** In minutes, for SLAs and timeouts. */
     public static final Map<String, Object> DURATIONS = Map.of("MINUTES", 1, "HOURS", 60, "DAYS", 24 * 60);
 
-    public static final Functions ALL = Functions.builder()
+    public static final FunctionRegistry ALL = FunctionRegistry.builder()
             .add("firstNotNull", 2, call -> call.value(0) != null ? call.value(0) : call.value(1))
             .add("concat", 2, call -> call.text(0) + call.text(1))
             .add("replaceAll", 3, call -> BoundedRegex.replaceAll(call.text(0), call.text(1), call.text(2)))
@@ -33,7 +33,7 @@ public final class BasicFunctions {
 
     private static String appendAll(String list, String suffix, String delimiter) {
         String[] items = BoundedRegex.split(list, delimiter);
-        Evaluator.requireWithinLimit((long) items.length * (suffix.length() + delimiter.length()));
+        ExpressionEvaluator.requireWithinLimit((long) items.length * (suffix.length() + delimiter.length()));
         return items.length == 0 ? "" : String.join(suffix + delimiter, items) + suffix;
     }
 }

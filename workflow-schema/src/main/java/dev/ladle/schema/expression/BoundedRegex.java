@@ -13,11 +13,12 @@ final class BoundedRegex {
         var matcher = compile(regex).matcher(new Metered(text));
         var result = new StringBuilder();
         // Each $n in the replacement can copy the whole text.
-        Evaluator.requireWithinLimit(replacement.chars().filter(c -> c == '$').count() * text.length());
+        ExpressionEvaluator.requireWithinLimit(
+                replacement.chars().filter(c -> c == '$').count() * text.length());
         try {
             while (matcher.find()) {
                 matcher.appendReplacement(result, replacement);
-                Evaluator.requireWithinLimit(result.length());
+                ExpressionEvaluator.requireWithinLimit(result.length());
             }
             return matcher.appendTail(result).toString();
         } catch (IllegalArgumentException | IndexOutOfBoundsException e) {

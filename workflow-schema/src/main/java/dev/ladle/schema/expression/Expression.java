@@ -50,7 +50,7 @@ final class Expression {
     record Call(String name, int arity) {}
 
     /** Gives an expression its variables and functions. */
-    record Names(Function<String, @Nullable Object> variables, Function<Call, Functions.Body> functions) {}
+    record Names(Function<String, @Nullable Object> variables, Function<Call, FunctionRegistry.Body> functions) {}
 
     List<Call> calls() {
         return List.copyOf(calls);
@@ -173,12 +173,12 @@ final class Expression {
 
         @Override
         public @Nullable Object getValue(EvaluationContext context) {
-            Functions.Body body = names(context).functions().apply(call);
+            FunctionRegistry.Body body = names(context).functions().apply(call);
             List<@Nullable Object> values = new ArrayList<>();
             arguments.forEach(argument -> values.add(argument.getValue(context)));
-            Object result = body.apply(new Arguments(values));
+            Object result = body.apply(new FunctionArguments(values));
             if (result instanceof String text) {
-                Evaluator.requireWithinLimit(text.length());
+                ExpressionEvaluator.requireWithinLimit(text.length());
             }
             return result;
         }

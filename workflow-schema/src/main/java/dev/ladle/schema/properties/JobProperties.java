@@ -1,6 +1,6 @@
 package dev.ladle.schema.properties;
 
-import dev.ladle.schema.expression.EmptyValues;
+import dev.ladle.schema.expression.EmptyPathSegmentCheck;
 import dev.ladle.schema.xml.DefinitionException;
 import dev.ladle.schema.xml.DocumentKind;
 import dev.ladle.schema.xml.Place;
@@ -53,30 +53,33 @@ public final class JobProperties {
      * @param source how messages name where the properties came from
      */
     public static Map<String, String> resolve(
-            List<Parameter> parameters, List<Map<String, String>> layers, String source) {
+            List<DeclaredParameter> parameters, List<Map<String, String>> layers, String source) {
         return substitute(unresolved(parameters, layers, source), source);
     }
 
     /**
-     * The marked properties, as {@link EmptyValues} describes them, of a job that {@link #resolve} accepts.
+     * The marked properties, as {@link EmptyPathSegmentCheck} describes them, of a job that {@link #resolve} accepts.
      *
      * @param received the marked properties that the job was started with
      */
     public static Map<String, String> marked(
-            List<Parameter> parameters, List<Map<String, String>> layers, Map<String, String> received, String source) {
+            List<DeclaredParameter> parameters,
+            List<Map<String, String>> layers,
+            Map<String, String> received,
+            String source) {
         Map<String, String> plain = unresolved(parameters, layers, source);
         var marked = new TreeMap<>(plain);
-        marked.replaceAll((name, value) -> EmptyValues.markIfBlank(value));
-        marked.putAll(EmptyValues.markedAmong(received, plain));
+        marked.replaceAll((name, value) -> EmptyPathSegmentCheck.markIfBlank(value));
+        marked.putAll(EmptyPathSegmentCheck.markedAmong(received, plain));
         return marked.equals(plain)
                 ? Map.of()
-                : EmptyValues.markedAmong(substitute(marked, source), substitute(plain, source));
+                : EmptyPathSegmentCheck.markedAmong(substitute(marked, source), substitute(plain, source));
     }
 
     private static Map<String, String> unresolved(
-            List<Parameter> parameters, List<Map<String, String>> layers, String source) {
+            List<DeclaredParameter> parameters, List<Map<String, String>> layers, String source) {
         var values = new TreeMap<>(merge(layers));
-        List<Parameter> missing = parameters.stream()
+        List<DeclaredParameter> missing = parameters.stream()
                 .filter(parameter -> parameter.defaultValue().isEmpty() && !values.containsKey(parameter.name()))
                 .toList();
         if (!missing.isEmpty()) {
@@ -84,7 +87,10 @@ public final class JobProperties {
                     missing.get(0).place(),
                     "no value for the " + (missing.size() == 1 ? "parameter " : "parameters ")
                             + String.join(
-                                    ", ", missing.stream().map(Parameter::name).toList())
+                                    ", ",
+                                    missing.stream()
+                                            .map(DeclaredParameter::name)
+                                            .toList())
                             + "; give one in job.properties or with -D NAME=VALUE");
         }
         parameters.forEach(

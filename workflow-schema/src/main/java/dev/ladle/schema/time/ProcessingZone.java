@@ -25,7 +25,7 @@ public record ProcessingZone(ZoneOffset offset) {
     /** Reads the value of {@link #SETTING}: {@code UTC}, or an offset such as {@code GMT+0800}. */
     public static ProcessingZone of(String setting) {
         Place place = Place.of(SETTING);
-        if (Zones.parse(setting, place).normalized() instanceof ZoneOffset offset) {
+        if (OozieTimeZones.parse(setting, place).normalized() instanceof ZoneOffset offset) {
             return new ProcessingZone(offset);
         }
         throw new DefinitionException(

@@ -1,11 +1,11 @@
 package dev.ladle.schema.workflow;
 
-import dev.ladle.schema.properties.Parameter;
+import dev.ladle.schema.properties.DeclaredParameter;
 import dev.ladle.schema.xml.DocumentKind;
 import dev.ladle.schema.xml.Element;
 import dev.ladle.schema.xml.Place;
 import dev.ladle.schema.xml.Problem;
-import dev.ladle.schema.xml.Schemas;
+import dev.ladle.schema.xml.SchemaValidator;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -19,10 +19,10 @@ import java.util.Optional;
  */
 public record Workflow(
         String name,
-        List<Parameter> parameters,
+        List<DeclaredParameter> parameters,
         Optional<Element> global,
         Map<String, Credential> credentials,
-        Map<String, Node> nodes,
+        Map<String, WorkflowNode> nodes,
         Optional<Element> sla,
         Place place) {
     public static final int MAX_NODES = 10_000;
@@ -36,34 +36,34 @@ public record Workflow(
     /** A {@code <credential>}, whose element holds its properties. */
     public record Credential(String name, String type, Element element) {}
 
-    /** Reads a workflow that passes its XSDs and {@link WorkflowGraph}. {@link ForkJoins} is left to the caller. */
-    public static Workflow read(byte[] bytes, String file, Schemas schemas) {
+    /** Reads a workflow that passes its XSDs and {@link WorkflowGraphValidator}. {@link ForkJoinValidator} is left to the caller. */
+    public static Workflow read(byte[] bytes, String file, SchemaValidator schemas) {
         Workflow workflow = of(schemas.read(bytes, file, DocumentKind.WORKFLOW));
-        Problem.requireNoErrors(WorkflowGraph.check(workflow));
+        Problem.requireNoErrors(WorkflowGraphValidator.check(workflow));
         return workflow;
     }
 
-    /** Builds the model of an element that passed {@link Schemas#check}. A name used twice is an error. */
+    /** Builds the model of an element that passed {@link SchemaValidator#check}. A name used twice is an error. */
     public static Workflow of(Element root) {
         return WorkflowParser.parse(root);
     }
 
-    public Node.Start start() {
-        return (Node.Start) node(Node.Start.NAME);
+    public WorkflowNode.Start start() {
+        return (WorkflowNode.Start) node(WorkflowNode.Start.NAME);
     }
 
-    public Node node(String node) {
-        Node found = nodes.get(node);
+    public WorkflowNode node(String node) {
+        WorkflowNode found = nodes.get(node);
         if (found == null) {
             throw new IllegalArgumentException("The workflow has no node " + node);
         }
         return found;
     }
 
-    public List<Node.Action> actions() {
+    public List<WorkflowNode.Action> actions() {
         return nodes.values().stream()
-                .filter(Node.Action.class::isInstance)
-                .map(Node.Action.class::cast)
+                .filter(WorkflowNode.Action.class::isInstance)
+                .map(WorkflowNode.Action.class::cast)
                 .toList();
     }
 

@@ -1,10 +1,10 @@
 package dev.ladle.schema.workflow;
 
-import dev.ladle.schema.expression.Arguments;
 import dev.ladle.schema.expression.BasicFunctions;
-import dev.ladle.schema.expression.Evaluator;
+import dev.ladle.schema.expression.ExpressionEvaluator;
 import dev.ladle.schema.expression.ExpressionException;
-import dev.ladle.schema.expression.Functions;
+import dev.ladle.schema.expression.FunctionArguments;
+import dev.ladle.schema.expression.FunctionRegistry;
 import dev.ladle.schema.expression.PropertyText;
 import dev.ladle.schema.properties.JobProperties;
 import dev.ladle.schema.time.ProcessingZone;
@@ -34,16 +34,16 @@ public final class WorkflowExpressions {
     private WorkflowExpressions() {}
 
     /** For a run. Facts are asked for when an expression needs them, so one evaluator can serve the whole run. */
-    public static Evaluator of(
+    public static ExpressionEvaluator of(
             Map<String, String> properties, RunFacts run, FileFacts files, Clock clock, ProcessingZone zone) {
         return evaluator(properties, () -> run, () -> files, () -> zone.format(clock.instant()));
     }
 
     /**
      * For the time before a run exists: what depends on the run, the clock or a file has no value. Validation and
-     * planning use its {@link Evaluator#lenient} form.
+     * planning use its {@link ExpressionEvaluator#lenient} form.
      */
-    public static Evaluator beforeRun(Map<String, String> properties) {
+    public static ExpressionEvaluator beforeRun(Map<String, String> properties) {
         return evaluator(
                 properties,
                 () -> {
@@ -67,10 +67,10 @@ public final class WorkflowExpressions {
         return new ExpressionException("it has no value before the workflow runs");
     }
 
-    private static Evaluator evaluator(
+    private static ExpressionEvaluator evaluator(
             Map<String, String> properties, Supplier<RunFacts> run, Supplier<FileFacts> files, Supplier<String> now) {
         String group = properties.containsKey("oozie.job.acl") ? "oozie.job.acl" : "group.name";
-        Functions functions = Functions.builder()
+        FunctionRegistry functions = FunctionRegistry.builder()
                 .add("timestamp", 0, call -> now.get())
                 .add(
                         "wf:conf",
@@ -85,15 +85,15 @@ public final class WorkflowExpressions {
                 .refuse("wf:callback", 1, "wf:callback is not supported, because actions do not report over HTTP")
                 .refuse("hcat:exists", 1, "hcat:exists is not supported, because Ladle does not read HCatalog")
                 .build();
-        return Evaluator.of(properties)
+        return ExpressionEvaluator.of(properties)
                 .withConstants(BasicFunctions.SIZES)
                 .withConstants(BasicFunctions.DURATIONS)
                 .withConstants(COUNTER_NAMES)
                 .with(BasicFunctions.ALL.and(functions).and(runFunctions(run)).and(fileFunctions(files)));
     }
 
-    private static Functions runFunctions(Supplier<RunFacts> run) {
-        return Functions.builder()
+    private static FunctionRegistry runFunctions(Supplier<RunFacts> run) {
+        return FunctionRegistry.builder()
                 .add("wf:id", 0, call -> run.get().id())
                 .add("wf:name", 0, call -> run.get().name())
                 .add("wf:appPath", 0, call -> run.get().applicationPath())
@@ -117,7 +117,7 @@ public final class WorkflowExpressions {
     }
 
     /** Null where there is none, which is what {@code firstNotNull} and {@code == null} look for. */
-    private static Functions.Body nodeText(Supplier<RunFacts> run, Function<NodeFacts, String> field) {
+    private static FunctionRegistry.Body nodeText(Supplier<RunFacts> run, Function<NodeFacts, String> field) {
         return call -> run.get()
                 .node(call.text(0))
                 .map(field)
@@ -138,8 +138,8 @@ public final class WorkflowExpressions {
         return groups;
     }
 
-    private static Functions fileFunctions(Supplier<FileFacts> files) {
-        return Functions.builder()
+    private static FunctionRegistry fileFunctions(Supplier<FileFacts> files) {
+        return FunctionRegistry.builder()
                 .add("fs:exists", 1, call -> ask(files, call, FileFacts::exists))
                 .add("fs:isDir", 1, call -> ask(files, call, FileFacts::isDirectory))
                 .add("fs:dirSize", 1, call -> ask(files, call, FileFacts::directorySize))
@@ -158,7 +158,7 @@ public final class WorkflowExpressions {
         Object ask(FileFacts files, String path) throws IOException;
     }
 
-    private static Object ask(Supplier<FileFacts> files, Arguments call, FileQuestion question) {
+    private static Object ask(Supplier<FileFacts> files, FunctionArguments call, FileQuestion question) {
         String path = call.text(0).trim();
         if (path.isEmpty()) {
             throw new ExpressionException("the path is empty");

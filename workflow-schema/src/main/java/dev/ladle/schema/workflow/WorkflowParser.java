@@ -1,6 +1,6 @@
 package dev.ladle.schema.workflow;
 
-import dev.ladle.schema.properties.Parameter;
+import dev.ladle.schema.properties.DeclaredParameter;
 import dev.ladle.schema.sla.Sla;
 import dev.ladle.schema.xml.DefinitionException;
 import dev.ladle.schema.xml.Element;
@@ -15,13 +15,13 @@ final class WorkflowParser {
     private WorkflowParser() {}
 
     static Workflow parse(Element root) {
-        var nodes = new LinkedHashMap<String, Node>();
+        var nodes = new LinkedHashMap<String, WorkflowNode>();
         for (Element child : root.children()) {
             node(child).ifPresent(node -> add(node, nodes));
         }
         return new Workflow(
                 root.requiredAttribute("name"),
-                Parameter.allIn(root),
+                DeclaredParameter.allIn(root),
                 root.child("global"),
                 credentials(root),
                 nodes,
@@ -29,8 +29,8 @@ final class WorkflowParser {
                 root.place());
     }
 
-    private static void add(Node node, Map<String, Node> nodes) {
-        Node earlier = nodes.putIfAbsent(node.name(), node);
+    private static void add(WorkflowNode node, Map<String, WorkflowNode> nodes) {
+        WorkflowNode earlier = nodes.putIfAbsent(node.name(), node);
         if (earlier != null) {
             throw new DefinitionException(
                     node.place(),
@@ -43,30 +43,31 @@ final class WorkflowParser {
         }
     }
 
-    private static Optional<Node> node(Element element) {
+    private static Optional<WorkflowNode> node(Element element) {
         String name = element.attribute("name").orElse("");
         return Optional.ofNullable(
                 switch (element.name()) {
-                    case "start" -> new Node.Start(to(element), element.place());
+                    case "start" -> new WorkflowNode.Start(to(element), element.place());
                     case "action" -> action(name, element);
                     case "decision" -> decision(name, element);
                     case "fork" ->
-                        new Node.Fork(
+                        new WorkflowNode.Fork(
                                 name,
                                 element.children("path").stream()
                                         .map(path -> path.requiredAttribute("start"))
                                         .toList(),
                                 element.place());
-                    case "join" -> new Node.Join(name, to(element), element.place());
+                    case "join" -> new WorkflowNode.Join(name, to(element), element.place());
                     case "kill" ->
-                        new Node.Kill(name, element.requiredChild("message").text(), element.place());
-                    case "end" -> new Node.End(name, element.place());
+                        new WorkflowNode.Kill(
+                                name, element.requiredChild("message").text(), element.place());
+                    case "end" -> new WorkflowNode.End(name, element.place());
                     default -> null;
                 });
     }
 
-    private static Node action(String name, Element action) {
-        var retry = new Retry(
+    private static WorkflowNode action(String name, Element action) {
+        var retry = new RetryAttributes(
                 action.attribute("retry-max").orElse(""),
                 action.attribute("retry-interval").orElse(""),
                 action.attribute("retry-policy").orElse(""),
@@ -76,7 +77,7 @@ final class WorkflowParser {
                 .map(String::trim)
                 .filter(credential -> !credential.isEmpty() && !credential.equals("null"))
                 .toList();
-        return new Node.Action(
+        return new WorkflowNode.Action(
                 name,
                 action.children().get(0),
                 to(action.requiredChild("ok")),
@@ -87,12 +88,12 @@ final class WorkflowParser {
                 action.place());
     }
 
-    private static Node decision(String name, Element decision) {
+    private static WorkflowNode decision(String name, Element decision) {
         Element choices = decision.requiredChild("switch");
-        return new Node.Decision(
+        return new WorkflowNode.Decision(
                 name,
                 choices.children("case").stream()
-                        .map(choice -> new Node.Case(choice.text(), to(choice), choice.place()))
+                        .map(choice -> new WorkflowNode.Case(choice.text(), to(choice), choice.place()))
                         .toList(),
                 to(choices.requiredChild("default")),
                 decision.place());

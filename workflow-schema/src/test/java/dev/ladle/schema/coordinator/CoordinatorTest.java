@@ -9,11 +9,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.ladle.schema.Definitions;
-import dev.ladle.schema.expression.Evaluator;
+import dev.ladle.schema.expression.ExpressionEvaluator;
 import dev.ladle.schema.properties.JobProperties;
 import dev.ladle.schema.time.CalendarUnit;
+import dev.ladle.schema.time.FixedIntervalSchedule;
 import dev.ladle.schema.time.ProcessingZone;
-import dev.ladle.schema.time.Series;
 import dev.ladle.schema.time.TimeSettings;
 import dev.ladle.schema.xml.Problem;
 import java.time.Duration;
@@ -55,19 +55,22 @@ class CoordinatorTest {
                 : "<start-instance>" + first + "</start-instance><end-instance>" + last + "</end-instance>";
     }
 
-    private static Occurrence occurrence(String xml) {
-        return new Occurrence(
+    private static CoordinatorOccurrence occurrence(String xml) {
+        return new CoordinatorOccurrence(
                 coordinator(xml, PROPERTIES, TimeSettings.DEFAULT),
                 "7-C@1",
                 time("2024-07-10T06:00Z"),
                 time("2024-07-20T12:00Z"));
     }
 
-    private static String value(Occurrence occurrence, Predicate<String> exists) {
-        Inputs inputs = occurrence.inputs(Map.of(), exists);
-        return inputs instanceof Inputs.Waiting waiting
+    private static String value(CoordinatorOccurrence occurrence, Predicate<String> exists) {
+        InputAvailability inputs = occurrence.inputs(Map.of(), exists);
+        return inputs instanceof InputAvailability.Waiting waiting
                 ? waiting.reason()
-                : occurrence.launch((Inputs.Ready) inputs).properties().getOrDefault("v", "none");
+                : occurrence
+                        .launch((InputAvailability.Ready) inputs)
+                        .properties()
+                        .getOrDefault("v", "none");
     }
 
     @ParameterizedTest
@@ -110,9 +113,9 @@ class CoordinatorTest {
 
     @Test
     void whatLatestFoundEarlierIsKept() {
-        Occurrence occurrence = occurrence(xml(input("<instance>${coord:latest(0)}</instance>"), "x"));
+        CoordinatorOccurrence occurrence = occurrence(xml(input("<instance>${coord:latest(0)}</instance>"), "x"));
         var earlier = Map.of("in", List.of(time("2024-07-02T00:00Z")));
-        assertThat(occurrence.inputs(earlier, path -> true)).isEqualTo(new Inputs.Ready(earlier));
+        assertThat(occurrence.inputs(earlier, path -> true)).isEqualTo(new InputAvailability.Ready(earlier));
     }
 
     @ParameterizedTest
@@ -125,16 +128,17 @@ class CoordinatorTest {
     /** OOZIE-1573 */
     @Test
     void tzOffsetFollowsDaylightSaving() {
-        var series = new Series(time("2024-01-01T00:00Z"), 1, CalendarUnit.DAY, ZoneId.of("America/Los_Angeles"));
+        var series = new FixedIntervalSchedule(
+                time("2024-01-01T00:00Z"), 1, CalendarUnit.DAY, ZoneId.of("America/Los_Angeles"));
         var functions = new InstanceFunctions(series, time("2024-07-10T00:00Z"), ZoneOffset.UTC, ProcessingZone.UTC)
                 .functions();
-        assertThat(Evaluator.of(Map.of()).with(functions).evaluate("${coord:tzOffset()}", Definitions.HERE))
+        assertThat(ExpressionEvaluator.of(Map.of()).with(functions).evaluate("${coord:tzOffset()}", Definitions.HERE))
                 .isEqualTo("-420");
     }
 
     @Test
     void theWorkflowGetsTheCoordinatorsPropertiesAndTheActions() {
-        Occurrence occurrence = occurrence(
+        CoordinatorOccurrence occurrence = occurrence(
                 xml(
                         "",
                         "${coord:formatTime(coord:dateOffset(coord:nominalTime(), -1, 'MONTH'), 'yyyyMMdd EEE')} "
@@ -167,7 +171,7 @@ class CoordinatorTest {
                 .replace("<datasets>", "<datasets><include>a.xml</include>");
         Coordinator coordinator = Coordinator.of(
                 element(xml(inside, "x")), PROPERTIES, TimeSettings.DEFAULT, (path, place) -> element(files.get(path)));
-        var occurrence = new Occurrence(coordinator, "", coordinator.start(), coordinator.start());
+        var occurrence = new CoordinatorOccurrence(coordinator, "", coordinator.start(), coordinator.start());
         assertThat(occurrence.inputUris(occurrence.assumedInputs()))
                 .isEqualTo(Map.of("in", List.of("/d/0710"), "other", List.of("/nested")));
     }
@@ -175,11 +179,12 @@ class CoordinatorTest {
     @Test
     void controlsHaveOoziesDefaultsAndBounds() {
         assertThat(occurrence(xml("", "x")).coordinator().controls())
-                .isEqualTo(new Controls(Duration.ofHours(2), 1, Controls.Execution.FIFO, 12));
+                .isEqualTo(new CoordinatorControls(Duration.ofHours(2), 1, CoordinatorControls.Execution.FIFO, 12));
         String controls =
                 "<controls><timeout>%s</timeout><concurrency>-1</concurrency><execution>lifo</execution><throttle>0</throttle></controls>";
         assertThat(occurrence(xml(controls.formatted("-1"), "x")).coordinator().controls())
-                .isEqualTo(new Controls(Duration.ofDays(60), Integer.MAX_VALUE, Controls.Execution.LIFO, 500));
+                .isEqualTo(new CoordinatorControls(
+                        Duration.ofDays(60), Integer.MAX_VALUE, CoordinatorControls.Execution.LIFO, 500));
         assertThat(occurrence(xml(controls.formatted("${coord:days(2)}"), "x"))
                         .coordinator()
                         .controls()
@@ -217,7 +222,7 @@ class CoordinatorTest {
         for (String inside : List.of(
                 events + "<input-logic><data-in dataset='in'/></input-logic>",
                 events.replace("${path}", "hcat://h/db/t/d=${DAY}"))) {
-            assertThat(CoordinatorCheck.check(element(xml(inside, "x")), Map.of(), TimeSettings.DEFAULT))
+            assertThat(CoordinatorValidator.check(element(xml(inside, "x")), Map.of(), TimeSettings.DEFAULT))
                     .hasSize(1)
                     .noneMatch(Problem::isError);
             assertThatThrownBy(() -> occurrence(xml(inside, "x"))).hasMessageContaining("not supported");
@@ -233,7 +238,7 @@ class CoordinatorTest {
                 "${zone}",
                 "<controls><timeout>${t}</timeout></controls>" + input("<instance>${coord:latest(0)}</instance>"),
                 "${coord:dataIn('in')}");
-        assertThat(CoordinatorCheck.check(element(unknown), Map.of(), TimeSettings.DEFAULT))
+        assertThat(CoordinatorValidator.check(element(unknown), Map.of(), TimeSettings.DEFAULT))
                 .isEmpty();
         String wrong = coordinatorXml(
                 "${coord:days(0)}",
@@ -243,7 +248,7 @@ class CoordinatorTest {
                 "<controls><execution>ANY</execution></controls>"
                         + input("<instance>${coord:curent(0)}</instance>").replace("dataset='d'", "dataset='x'"),
                 "${coord:current(0)}");
-        assertThat(messages(CoordinatorCheck.check(element(wrong), Map.of(), TimeSettings.DEFAULT)))
+        assertThat(messages(CoordinatorValidator.check(element(wrong), Map.of(), TimeSettings.DEFAULT)))
                 .zipSatisfy(
                         List.of(
                                 "not a date",

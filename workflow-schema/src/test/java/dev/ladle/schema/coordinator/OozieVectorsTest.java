@@ -5,9 +5,9 @@ import static dev.ladle.schema.Definitions.time;
 import static dev.ladle.schema.Definitions.times;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.ladle.schema.expression.Evaluator;
+import dev.ladle.schema.expression.ExpressionEvaluator;
+import dev.ladle.schema.time.FixedIntervalSchedule;
 import dev.ladle.schema.time.ProcessingZone;
-import dev.ladle.schema.time.Series;
 import dev.ladle.schema.time.TimeSettings;
 import java.time.ZoneId;
 import java.util.Map;
@@ -55,9 +55,9 @@ class OozieVectorsTest {
             assertThat(String.join(",", times(frequency, nominal, end, zone, TimeSettings.DEFAULT)))
                     .isEqualTo(UNSHIFTED.getOrDefault(frequency, expected));
         } else {
-            Evaluator evaluator = CoordinatorExpressions.general(Map.of(), ProcessingZone.UTC);
+            ExpressionEvaluator evaluator = CoordinatorExpressions.general(Map.of(), ProcessingZone.UTC);
             if (!period.equals("-")) {
-                Series series =
+                FixedIntervalSchedule series =
                         Frequency.evaluate(period, evaluator, HERE).series(time(initial), ZoneId.of(datasetZone));
                 evaluator = evaluator.with(
                         new InstanceFunctions(series, time(nominal), ZoneId.of(zone), ProcessingZone.UTC).functions());

@@ -14,7 +14,7 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 class JobPropertiesTest {
-    private static final List<Parameter> PARAMETERS = Parameter.allIn(element("""
+    private static final List<DeclaredParameter> PARAMETERS = DeclaredParameter.allIn(element("""
             <app><parameters>
             <property><name>table</name></property>
             <property><name>dir</name><value>/data/${table}</value></property>

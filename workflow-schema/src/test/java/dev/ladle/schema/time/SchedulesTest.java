@@ -119,7 +119,7 @@ class SchedulesTest {
             @ForAll CalendarUnit unit,
             @ForAll @IntRange(min = 1, max = 40) int step,
             @ForAll @IntRange(min = -9_000_000, max = 9_000_000) int minutes) {
-        var series = new Series(time("2010-01-31T10:00Z"), step, unit, ZoneId.of("America/Los_Angeles"));
+        var series = new FixedIntervalSchedule(time("2010-01-31T10:00Z"), step, unit, ZoneId.of("America/Los_Angeles"));
         Instant time = series.origin().plus(Duration.ofMinutes(minutes));
         assertThat(series.at(series.floor(time))).isBeforeOrEqualTo(time);
         assertThat(series.after(time).orElseThrow()).isAfter(time);

@@ -6,7 +6,7 @@ import static dev.ladle.schema.Definitions.workflow;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.ladle.schema.expression.Evaluator;
+import dev.ladle.schema.expression.ExpressionEvaluator;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
@@ -38,7 +38,7 @@ class GraphChecksTest {
     }
 
     private static List<String> faults(String... nodes) {
-        return messages(ForkJoins.check(workflow(String.join("", nodes))));
+        return messages(ForkJoinValidator.check(workflow(String.join("", nodes))));
     }
 
     @Test
@@ -115,14 +115,14 @@ class GraphChecksTest {
     void retryAttributesAreResolved() {
         Workflow workflow = workflow(step("a", "end")
                 .replace("name='a'", "name='a' retry-max='${n}' retry-interval='2' retry-policy='Exponential'"));
-        Retry retry = workflow.actions().get(0).retry();
-        Retry.Policy policy = retry.resolve(Evaluator.of(Map.of("n", "3")));
+        RetryAttributes retry = workflow.actions().get(0).retry();
+        RetryAttributes.Policy policy = retry.resolve(ExpressionEvaluator.of(Map.of("n", "3")));
         assertThat(IntStream.rangeClosed(1, 4)
                         .mapToObj(policy::delayAfter)
                         .flatMap(Optional::stream)
                         .map(Duration::toMinutes))
                 .containsExactly(2L, 4L, 8L);
-        assertThatThrownBy(() -> retry.resolve(Evaluator.of(Map.of("n", "many"))))
+        assertThatThrownBy(() -> retry.resolve(ExpressionEvaluator.of(Map.of("n", "many"))))
                 .hasMessageContaining("retry-max must be a whole number");
     }
 }

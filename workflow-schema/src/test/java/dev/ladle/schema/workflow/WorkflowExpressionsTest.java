@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.ladle.schema.Definitions;
-import dev.ladle.schema.expression.Evaluator;
+import dev.ladle.schema.expression.ExpressionEvaluator;
 import dev.ladle.schema.time.ProcessingZone;
 import dev.ladle.schema.workflow.RunFacts.NodeFacts;
 import dev.ladle.schema.xml.Problem;
@@ -75,7 +75,7 @@ class WorkflowExpressionsTest {
         }
     }
 
-    private final Evaluator evaluator = WorkflowExpressions.of(
+    private final ExpressionEvaluator evaluator = WorkflowExpressions.of(
             PROPERTIES,
             new Run("1-W", "nightly", "/apps/n", 2, Optional.of("bad")),
             new Disk(),

@@ -2,7 +2,7 @@ package dev.ladle.basic.email;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.ladle.basic.check.Checks;
+import dev.ladle.basic.check.FindingCollector;
 import dev.ladle.engine.action.ActionContext;
 import dev.ladle.engine.action.ActionException;
 import dev.ladle.engine.action.ActionResult;
@@ -70,13 +70,13 @@ public final class EmailAction implements ActionType {
         message.addRecipients(RecipientType.TO, recipients(body, "to"));
         message.addRecipients(RecipientType.CC, recipients(body, "cc"));
         message.addRecipients(RecipientType.BCC, recipients(body, "bcc"));
-        message.setSubject(Headers.oneLine(body.childText("subject").orElse("")), UTF_8.name());
+        message.setSubject(EmailHeaders.oneLine(body.childText("subject").orElse("")), UTF_8.name());
     }
 
     private static InternetAddress sender(Settings settings) {
         String from = settings.text(FROM).orElse("oozie@localhost");
         try {
-            List<InternetAddress> senders = Headers.addresses(from);
+            List<InternetAddress> senders = EmailHeaders.addresses(from);
             if (senders.size() != 1) {
                 throw new AddressException("it names " + senders.size());
             }
@@ -89,7 +89,7 @@ public final class EmailAction implements ActionType {
     private static Address[] recipients(Element body, String kind) {
         try {
             return body.children(kind).stream()
-                    .flatMap(list -> Headers.addresses(list).stream())
+                    .flatMap(list -> EmailHeaders.addresses(list).stream())
                     .toArray(Address[]::new);
         } catch (DefinitionException e) {
             throw new ActionException("EM004", e.place() + ": " + e.problem());
@@ -105,7 +105,7 @@ public final class EmailAction implements ActionType {
             text += "\n\n" + note;
             names = List.of();
         }
-        String type = body.child("content_type").map(Headers::contentType).orElse("text/plain; charset=UTF-8");
+        String type = body.child("content_type").map(EmailHeaders::contentType).orElse("text/plain; charset=UTF-8");
         DataHandler content = new DataHandler(new ByteArrayDataSource(text.getBytes(UTF_8), type));
         if (names.isEmpty()) {
             message.setDataHandler(content);
@@ -116,7 +116,7 @@ public final class EmailAction implements ActionType {
         MimeMultipart parts = new MimeMultipart(first);
         for (String name : names) {
             try {
-                parts.addBodyPart(Attachment.open(name, workplace.files()).part());
+                parts.addBodyPart(EmailAttachment.open(name, workplace.files()).part());
             } catch (IOException e) {
                 throw new ActionException(
                         "EM008",
@@ -136,25 +136,25 @@ public final class EmailAction implements ActionType {
 
     @Override
     public List<Finding> check(Element body, Map<String, String> configuration, ClassLoader classLoader) {
-        return new Checks()
+        return new FindingCollector()
                 .each(body.children("to"), to -> {
-                    if (Headers.addresses(to).isEmpty()) {
+                    if (EmailHeaders.addresses(to).isEmpty()) {
                         throw new DefinitionException(to.place(), "<to> names no recipient");
                     }
                 })
-                .each(body.children("cc"), Headers::addresses)
-                .each(body.children("bcc"), Headers::addresses)
-                .each(body.children("content_type"), Headers::contentType)
+                .each(body.children("cc"), EmailHeaders::addresses)
+                .each(body.children("bcc"), EmailHeaders::addresses)
+                .each(body.children("content_type"), EmailHeaders::contentType)
                 .findings();
     }
 
     @Override
     public List<String> describe(Element body, Map<String, String> configuration) {
         List<String> lines = new ArrayList<>();
-        lines.add(
-                "send an e-mail to " + Headers.oneLine(body.requiredChild("to").text()));
+        lines.add("send an e-mail to "
+                + EmailHeaders.oneLine(body.requiredChild("to").text()));
         for (String part : List.of("cc", "bcc", "subject", "attachment")) {
-            body.childText(part).ifPresent(text -> lines.add(part + ": " + Headers.oneLine(text)));
+            body.childText(part).ifPresent(text -> lines.add(part + ": " + EmailHeaders.oneLine(text)));
         }
         return lines;
     }

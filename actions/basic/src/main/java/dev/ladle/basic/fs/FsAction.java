@@ -1,6 +1,6 @@
 package dev.ladle.basic.fs;
 
-import dev.ladle.basic.check.Checks;
+import dev.ladle.basic.check.FindingCollector;
 import dev.ladle.engine.action.ActionContext;
 import dev.ladle.engine.action.ActionException;
 import dev.ladle.engine.action.ActionResult;
@@ -27,7 +27,7 @@ public final class FsAction implements ActionType {
     private static final Pattern ROOT = Pattern.compile("(\\w+:(//[^/]*)?)?/+\\**|\\w+://[^/]*");
 
     /** An operation with the element that asks for it. */
-    private record Step(Element element, Operation operation) {}
+    private record Step(Element element, FsOperation operation) {}
 
     private interface Work {
         void run() throws IOException;
@@ -47,7 +47,7 @@ public final class FsAction implements ActionType {
     public ActionResult run(ActionContext context) {
         Workplace workplace = context.workplace();
         List<Step> steps = context.body().children().stream()
-                .flatMap(element -> Operation.of(element).map(operation -> new Step(element, operation)).stream())
+                .flatMap(element -> FsOperation.of(element).map(operation -> new Step(element, operation)).stream())
                 .toList();
         requireSources(steps, workplace.files());
         for (Step step : steps) {
@@ -66,7 +66,7 @@ public final class FsAction implements ActionType {
         List<String> created = new ArrayList<>();
         for (Step step : steps) {
             attempt(step, () -> {
-                if (step.operation() instanceof Move move
+                if (step.operation() instanceof MoveOperation move
                         && created.stream().noneMatch(path -> move.mayTake(path, files))) {
                     move.sources(files);
                 }
@@ -98,7 +98,7 @@ public final class FsAction implements ActionType {
 
     @Override
     public List<Finding> check(Element body, Map<String, String> configuration, ClassLoader classLoader) {
-        Checks checks = new Checks().each(body.children(), Operation::of);
+        FindingCollector checks = new FindingCollector().each(body.children(), FsOperation::of);
         for (Element delete : body.children("delete")) {
             String path = delete.attribute("path").orElse("").strip();
             if (ROOT.matcher(path).matches()) {
@@ -126,7 +126,7 @@ public final class FsAction implements ActionType {
     /** A value that an earlier action will supply cannot be read yet. */
     private static Stream<String> describe(Element step) {
         try {
-            return Operation.of(step).map(Operation::describe).stream();
+            return FsOperation.of(step).map(FsOperation::describe).stream();
         } catch (DefinitionException e) {
             return Stream.of(step.name() + " " + new TreeMap<>(step.attributes()));
         }

@@ -42,11 +42,11 @@ public final class ChildProcess {
      *
      * @throws CancellationException after ending it and its children, on a cancellation or an interrupt
      */
-    public Exit run(ProcessBuilder shell, SupervisedCommand command, Capture capture) throws IOException {
+    public ProcessExit run(ProcessBuilder shell, SupervisedCommand command, OutputCapture capture) throws IOException {
         cancellation.throwIfRequested();
         byte[] script = command.script();
         Process process = shell.start();
-        Output output = new Output(monitor, capture);
+        ProcessOutput output = new ProcessOutput(monitor, capture);
         CompletableFuture<Void> read = CompletableFuture.allOf(
                 inBackground(() -> output.readStandardOutput(process.getInputStream())),
                 inBackground(() -> output.readStandardError(process.getErrorStream())));

@@ -1,8 +1,8 @@
 package dev.ladle.basic.program;
 
-import dev.ladle.basic.check.Checks;
-import dev.ladle.basic.process.Capture;
-import dev.ladle.basic.process.Words;
+import dev.ladle.basic.check.FindingCollector;
+import dev.ladle.basic.process.CommandWords;
+import dev.ladle.basic.process.OutputCapture;
 import dev.ladle.engine.action.ActionContext;
 import dev.ladle.engine.action.ActionException;
 import dev.ladle.engine.action.ActionResult;
@@ -28,15 +28,15 @@ public final class JavaAction implements ActionType {
     @Override
     public ActionResult run(ActionContext context) {
         Element body = context.body();
-        Capture capture = Capture.of(body, context.workplace().settings());
-        Programs programs = new Programs(context);
+        OutputCapture capture = OutputCapture.of(body, context.workplace().settings());
+        ProgramRunner programs = new ProgramRunner(context);
         String mainClass = mainClass(body.requiredChild("main-class"));
         List<String> options = new ArrayList<>();
         if (programs.inContainer()) {
             // YARN kills a container that outgrows its memory, and the JVM would size its heap for the whole node.
             options.addAll(List.of("-XX:MaxRAM=" + programs.launcher().memoryMb() + "m", "-XX:MaxRAMPercentage=65"));
         }
-        options.addAll(Words.split(programs.launcher().javaOptions(), body.place()));
+        options.addAll(CommandWords.split(programs.launcher().javaOptions(), body.place()));
         optionElements(body).forEach(element -> options.addAll(options(element)));
         JavaTask.Input input = new JavaTask.Input(
                 mainClass, options, body.childTexts("arg"), programs.surroundings(List.of()), capture);
@@ -54,7 +54,7 @@ public final class JavaAction implements ActionType {
 
     @Override
     public List<Finding> check(Element body, Map<String, String> configuration, ClassLoader classLoader) {
-        Checks checks = new Checks().each(optionElements(body), JavaAction::options);
+        FindingCollector checks = new FindingCollector().each(optionElements(body), JavaAction::options);
         return checks.each(body.children("main-class"), element -> {
                     String name = mainClass(element);
                     if (classLoader.getResource(name.replace('.', '/') + ".class") == null) {
@@ -72,7 +72,7 @@ public final class JavaAction implements ActionType {
         List<String> parts = new ArrayList<>(List.of("run java"));
         optionElements(body).forEach(element -> parts.add(element.text()));
         parts.addAll(body.childTexts("main-class"));
-        parts.add(Words.shown(body.childTexts("arg")));
+        parts.add(CommandWords.shown(body.childTexts("arg")));
         return List.of(String.join(" ", parts).strip());
     }
 
@@ -89,6 +89,6 @@ public final class JavaAction implements ActionType {
     }
 
     private static List<String> options(Element options) {
-        return Words.split(options.text(), options.place());
+        return CommandWords.split(options.text(), options.place());
     }
 }

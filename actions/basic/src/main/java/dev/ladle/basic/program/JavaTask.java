@@ -2,8 +2,8 @@ package dev.ladle.basic.program;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.ladle.basic.process.Capture;
-import dev.ladle.basic.process.Exit;
+import dev.ladle.basic.process.OutputCapture;
+import dev.ladle.basic.process.ProcessExit;
 import dev.ladle.engine.task.Task;
 import dev.ladle.engine.task.TaskContext;
 import java.io.File;
@@ -28,8 +28,8 @@ public final class JavaTask implements Task {
             String mainClass,
             List<String> options,
             List<String> arguments,
-            Surroundings surroundings,
-            Capture capture) {
+            ProgramEnvironment surroundings,
+            OutputCapture capture) {
         @Override
         public String toString() {
             return mainClass;
@@ -42,7 +42,7 @@ public final class JavaTask implements Task {
      * @param thrown what escaped from its main method, or nothing
      * @param properties what it wrote for capture, cut off only beyond the limit
      */
-    record Result(Exit exit, String thrown, String properties) {
+    record Result(ProcessExit exit, String thrown, String properties) {
         @Override
         public String toString() {
             return exit.toString();
@@ -54,17 +54,18 @@ public final class JavaTask implements Task {
 
     @Override
     public String run(String json, TaskContext task) throws IOException, URISyntaxException {
-        Input input = Programs.read(json, Input.class);
-        Surroundings surroundings = input.surroundings();
-        try (Scratch scratch = Scratch.in(task.workingDirectory())) {
+        Input input = ProgramRunner.read(json, Input.class);
+        ProgramEnvironment surroundings = input.surroundings();
+        try (ScratchDirectory scratch = ScratchDirectory.in(task.workingDirectory())) {
             Path output = scratch.path().resolve("output.properties");
             Path thrown = scratch.path().resolve("thrown.txt");
             List<String> command = new ArrayList<>(List.of(
                     Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                     "-Dfile.encoding=UTF-8",
-                    "-Doozie.action.conf.xml=" + ActionXml.write(surroundings.configuration(), scratch.path()),
+                    "-Doozie.action.conf.xml="
+                            + ActionConfigurationXml.write(surroundings.configuration(), scratch.path()),
                     "-Doozie.action.output.properties=" + output));
-            for (String name : List.of(Surroundings.JOB_ID, Surroundings.ACTION_ID)) {
+            for (String name : List.of(ProgramEnvironment.JOB_ID, ProgramEnvironment.ACTION_ID)) {
                 command.add("-D" + name + "=" + surroundings.configuration().get(name));
             }
             command.addAll(input.options());
@@ -72,15 +73,15 @@ public final class JavaTask implements Task {
             Stream.concat(Stream.of(thrown.toString(), input.mainClass()), input.arguments().stream())
                     .forEach(argument -> command.add(URLEncoder.encode(argument, UTF_8)));
 
-            Exit exit = surroundings.run(command, Map.of(), Capture.NONE, task);
+            ProcessExit exit = surroundings.run(command, Map.of(), OutputCapture.NONE, task);
             String properties =
                     input.capture().wanted() ? head(output, input.capture().limit() + 1) : "";
-            return Programs.write(new Result(exit, head(thrown, LONGEST_FAILURE), properties));
+            return ProgramRunner.write(new Result(exit, head(thrown, LONGEST_FAILURE), properties));
         }
     }
 
     /** The user's jars come first. This process's own class path brings Hadoop: the cluster's, or Ladle's copy. */
-    private static String classPath(TaskContext task, Surroundings surroundings) throws URISyntaxException {
+    private static String classPath(TaskContext task, ProgramEnvironment surroundings) throws URISyntaxException {
         List<Path> entries = new ArrayList<>(List.of(task.workingDirectory()));
         entries.addAll(task.jars());
         Optional.ofNullable(surroundings.environment().get("HADOOP_CONF_DIR"))

@@ -1,9 +1,9 @@
 package dev.ladle.basic.program;
 
-import dev.ladle.basic.check.Checks;
-import dev.ladle.basic.process.Capture;
-import dev.ladle.basic.process.Exit;
-import dev.ladle.basic.process.Words;
+import dev.ladle.basic.check.FindingCollector;
+import dev.ladle.basic.process.CommandWords;
+import dev.ladle.basic.process.OutputCapture;
+import dev.ladle.basic.process.ProcessExit;
 import dev.ladle.engine.action.ActionContext;
 import dev.ladle.engine.action.ActionException;
 import dev.ladle.engine.action.ActionResult;
@@ -29,8 +29,8 @@ public final class ShellAction implements ActionType {
     public ActionResult run(ActionContext context) {
         Element body = context.body();
         Settings settings = context.workplace().settings();
-        Capture capture = Capture.of(body, settings);
-        Programs programs = new Programs(context);
+        OutputCapture capture = OutputCapture.of(body, settings);
+        ProgramRunner programs = new ProgramRunner(context);
         String exec = exec(body.requiredChild("exec"));
         ShellTask.Input input = new ShellTask.Input(
                 exec,
@@ -41,7 +41,7 @@ public final class ShellAction implements ActionType {
                 capture,
                 settings.flag(OWN_HADOOP_FILES, false));
 
-        Exit exit = programs.run(ShellTask.class, input, Exit.class);
+        ProcessExit exit = programs.run(ShellTask.class, input, ProcessExit.class);
         if (exit.status() != 0) {
             // Oozie gives every status the code 1, and workflows test for it.
             throw new ActionException("1", exit.describe(exec));
@@ -51,7 +51,7 @@ public final class ShellAction implements ActionType {
 
     @Override
     public List<Finding> check(Element body, Map<String, String> configuration, ClassLoader classLoader) {
-        return new Checks()
+        return new FindingCollector()
                 .each(body.children("exec"), ShellAction::exec)
                 .each(body.children("env-var"), ShellAction::variable)
                 .findings();
@@ -62,7 +62,7 @@ public final class ShellAction implements ActionType {
         List<String> words = new ArrayList<>(body.childTexts("env-var"));
         words.addAll(body.childTexts("exec"));
         words.addAll(body.childTexts("argument"));
-        return List.of("run " + Words.shown(words));
+        return List.of("run " + CommandWords.shown(words));
     }
 
     private static String exec(Element exec) {
@@ -73,6 +73,6 @@ public final class ShellAction implements ActionType {
     }
 
     private static String variable(Element variable) {
-        return Programs.variable(variable.text(), variable.place());
+        return ProgramRunner.variable(variable.text(), variable.place());
     }
 }

@@ -1,6 +1,6 @@
 package dev.ladle.basic.program;
 
-import dev.ladle.basic.process.Capture;
+import dev.ladle.basic.process.OutputCapture;
 import dev.ladle.engine.error.LadleException;
 import dev.ladle.engine.task.Task;
 import dev.ladle.engine.task.TaskContext;
@@ -28,7 +28,11 @@ public final class ShellTask implements Task {
      * @param ownHadoopFiles whether Hadoop's commands in the script are to use the action's configuration
      */
     record Input(
-            String exec, List<String> arguments, Surroundings surroundings, Capture capture, boolean ownHadoopFiles) {
+            String exec,
+            List<String> arguments,
+            ProgramEnvironment surroundings,
+            OutputCapture capture,
+            boolean ownHadoopFiles) {
         @Override
         public String toString() {
             return exec;
@@ -37,22 +41,22 @@ public final class ShellTask implements Task {
 
     @Override
     public String run(String json, TaskContext task) throws IOException {
-        Input input = Programs.read(json, Input.class);
+        Input input = ProgramRunner.read(json, Input.class);
         List<String> command = new ArrayList<>();
         command.add(locate(input, task.workingDirectory()).toString());
         command.addAll(input.arguments());
-        try (Scratch scratch = Scratch.in(task.workingDirectory())) {
+        try (ScratchDirectory scratch = ScratchDirectory.in(task.workingDirectory())) {
             Map<String, String> variables = new HashMap<>();
             variables.put(
                     "OOZIE_ACTION_CONF_XML",
-                    ActionXml.write(input.surroundings().configuration(), scratch.path())
+                    ActionConfigurationXml.write(input.surroundings().configuration(), scratch.path())
                             .toString());
             if (input.ownHadoopFiles()) {
                 writeSiteFiles(task.hadoop().get(), input.surroundings(), scratch.path());
                 variables.put("HADOOP_CONF_DIR", scratch.path().toString());
                 variables.put("YARN_CONF_DIR", scratch.path().toString());
             }
-            return Programs.write(input.surroundings().run(command, variables, input.capture(), task));
+            return ProgramRunner.write(input.surroundings().run(command, variables, input.capture(), task));
         }
     }
 
@@ -72,7 +76,7 @@ public final class ShellTask implements Task {
                                 + " in an <argument> of its own"));
     }
 
-    private static void writeSiteFiles(Configuration cluster, Surroundings surroundings, Path directory)
+    private static void writeSiteFiles(Configuration cluster, ProgramEnvironment surroundings, Path directory)
             throws IOException {
         Configuration merged = new Configuration(cluster);
         surroundings.configuration().forEach(merged::set);

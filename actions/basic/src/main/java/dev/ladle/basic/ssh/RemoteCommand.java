@@ -1,6 +1,6 @@
 package dev.ladle.basic.ssh;
 
-import dev.ladle.basic.process.Words;
+import dev.ladle.basic.process.CommandWords;
 import dev.ladle.schema.xml.DefinitionException;
 import dev.ladle.schema.xml.Element;
 import java.util.ArrayList;
@@ -33,7 +33,7 @@ record RemoteCommand(String line, List<String> arguments) {
 
     /** Oozie's rule for {@code <args>}: quotes are removed, and then every blank separates, even one that they held. */
     static List<String> split(Element args) {
-        return Words.split(args.text(), args.place()).stream()
+        return CommandWords.split(args.text(), args.place()).stream()
                 .flatMap(Pattern.compile("\\s+")::splitAsStream)
                 .filter(word -> !word.isEmpty())
                 .toList();

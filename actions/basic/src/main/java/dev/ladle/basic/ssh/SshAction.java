@@ -1,11 +1,11 @@
 package dev.ladle.basic.ssh;
 
-import dev.ladle.basic.check.Checks;
-import dev.ladle.basic.process.Capture;
+import dev.ladle.basic.check.FindingCollector;
 import dev.ladle.basic.process.ChildProcess;
-import dev.ladle.basic.process.Exit;
+import dev.ladle.basic.process.CommandWords;
+import dev.ladle.basic.process.OutputCapture;
+import dev.ladle.basic.process.ProcessExit;
 import dev.ladle.basic.process.SupervisedCommand;
-import dev.ladle.basic.process.Words;
 import dev.ladle.engine.action.ActionContext;
 import dev.ladle.engine.action.ActionException;
 import dev.ladle.engine.action.ActionResult;
@@ -57,7 +57,7 @@ public final class SshAction implements ActionType {
         Workplace workplace = context.workplace();
         String host = host(body.requiredChild("host"));
         RemoteCommand command = RemoteCommand.of(body);
-        Capture capture = Capture.of(body, workplace.settings());
+        OutputCapture capture = OutputCapture.of(body, workplace.settings());
         workplace.requireLive("run commands over ssh");
         for (Element argument : RemoteCommand.onceExpanded(body)) {
             workplace
@@ -66,7 +66,7 @@ public final class SshAction implements ActionType {
                             + " expand $, ~ or *, as it did under Oozie, move it into <command>");
         }
 
-        Exit exit;
+        ProcessExit exit;
         try {
             exit = new ChildProcess(workplace.monitor(), workplace.cancellation())
                     .run(client(host, workplace), SupervisedCommand.remotely(command.words()), capture);
@@ -88,7 +88,7 @@ public final class SshAction implements ActionType {
         return ChildProcess.inEnvironment(new ProcessBuilder(words), workplace.environment());
     }
 
-    private static ActionException failure(String host, Exit exit) {
+    private static ActionException failure(String host, ProcessExit exit) {
         String said = String.join("\n", exit.lastErrors());
         return REFUSALS.stream()
                 .filter(refusal -> exit.status() == SSH_FAILED && said.contains(refusal.text()))
@@ -102,7 +102,7 @@ public final class SshAction implements ActionType {
 
     @Override
     public List<Finding> check(Element body, Map<String, String> configuration, ClassLoader classLoader) {
-        return new Checks()
+        return new FindingCollector()
                 .each(body.children("host"), SshAction::host)
                 .each(body.children("command"), RemoteCommand::line)
                 .each(body.children("args"), RemoteCommand::split)
@@ -113,7 +113,7 @@ public final class SshAction implements ActionType {
     public List<String> describe(Element body, Map<String, String> configuration) {
         List<String> parts = new ArrayList<>(body.childTexts("command"));
         parts.addAll(body.childTexts("args"));
-        parts.add(Words.shown(body.childTexts("arg")));
+        parts.add(CommandWords.shown(body.childTexts("arg")));
         return List.of("run on " + body.requiredChild("host").text() + ": "
                 + String.join(" ", parts).strip());
     }

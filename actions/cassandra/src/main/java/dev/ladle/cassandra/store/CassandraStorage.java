@@ -5,10 +5,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.datastax.oss.driver.api.core.ConsistencyLevel;
 import com.datastax.oss.driver.api.core.CqlSession;
 import com.datastax.oss.driver.api.core.DriverException;
-import dev.ladle.cassandra.cluster.Failures;
+import dev.ladle.cassandra.cluster.DriverFailures;
 import dev.ladle.metastore.MetastoreException;
 import dev.ladle.metastore.storage.JobStorage;
-import dev.ladle.metastore.storage.Shelf;
+import dev.ladle.metastore.storage.Namespace;
 import dev.ladle.transfer.error.TransferException;
 import java.time.Instant;
 import java.util.List;
@@ -28,8 +28,8 @@ final class CassandraStorage implements JobStorage {
     private final StoreSettings settings;
     private final Supplier<CqlSession> sessions;
     private final ReentrantLock turn = new ReentrantLock(true);
-    private @Nullable Partition partition;
-    private @Nullable Transaction current;
+    private @Nullable EntryStatements partition;
+    private @Nullable OptimisticTransaction current;
     private boolean closed;
 
     CassandraStorage(StoreSettings settings, Supplier<CqlSession> sessions) {
@@ -43,12 +43,12 @@ final class CassandraStorage implements JobStorage {
     }
 
     @Override
-    public Optional<String> get(Shelf shelf, String key) {
+    public Optional<String> get(Namespace shelf, String key) {
         return read(shelf, open -> open.get(shelf, key), (table, level) -> table.get(shelf, key, level));
     }
 
     @Override
-    public List<Entry> page(Shelf shelf, String after, int limit) {
+    public List<Entry> page(Namespace shelf, String after, int limit) {
         return read(
                 shelf,
                 open -> open.page(shelf, after, limit),
@@ -56,7 +56,7 @@ final class CassandraStorage implements JobStorage {
     }
 
     @Override
-    public void put(Shelf shelf, String key, String content) {
+    public void put(Namespace shelf, String key, String content) {
         int size = content.getBytes(UTF_8).length;
         if (size > LARGEST_ENTRY) {
             throw new MetastoreException("the entry '" + key + "' of '" + shelf.name() + "' has " + size
@@ -67,7 +67,7 @@ final class CassandraStorage implements JobStorage {
     }
 
     @Override
-    public void delete(Shelf shelf, String key) {
+    public void delete(Namespace shelf, String key) {
         change(shelf, key, Optional.empty());
     }
 
@@ -78,7 +78,7 @@ final class CassandraStorage implements JobStorage {
     @Override
     public Instant now() {
         return inTurn(patience -> {
-            Partition table = partition();
+            EntryStatements table = partition();
             return patience.insist(table::now);
         });
     }
@@ -92,32 +92,35 @@ final class CassandraStorage implements JobStorage {
     public void close() {
         inTurn(patience -> {
             closed = true;
-            Optional.ofNullable(partition).ifPresent(Partition::close);
+            Optional.ofNullable(partition).ifPresent(EntryStatements::close);
             return true;
         });
     }
 
-    private void change(Shelf shelf, String key, Optional<String> content) {
+    private void change(Namespace shelf, String key, Optional<String> content) {
         atomically(() -> {
             Objects.requireNonNull(current).set(shelf, key, content);
             return true;
         });
     }
 
-    private <T> T read(Shelf shelf, Function<Transaction, T> within, BiFunction<Partition, ConsistencyLevel, T> alone) {
+    private <T> T read(
+            Namespace shelf,
+            Function<OptimisticTransaction, T> within,
+            BiFunction<EntryStatements, ConsistencyLevel, T> alone) {
         ConsistencyLevel level = shelf.serial() ? ConsistencyLevel.SERIAL : settings.reads();
         return inTurn(patience -> {
             if (current != null) {
                 return within.apply(current);
             }
-            Partition table = partition();
+            EntryStatements table = partition();
             return patience.insist(() -> alone.apply(table, level));
         });
     }
 
-    private <T> T untilCommitted(Supplier<T> work, Patience patience) {
+    private <T> T untilCommitted(Supplier<T> work, RetryBudget patience) {
         do {
-            Transaction attempt = new Transaction(partition(), settings, patience);
+            OptimisticTransaction attempt = new OptimisticTransaction(partition(), settings, patience);
             T result;
             current = attempt;
             try {
@@ -139,15 +142,15 @@ final class CassandraStorage implements JobStorage {
     }
 
     /** The time spent waiting for the turn counts, so that an outage does not cost each thread its full patience. */
-    private <T> T inTurn(Function<Patience, T> work) {
-        Patience patience = new Patience(settings.patience());
+    private <T> T inTurn(Function<RetryBudget, T> work) {
+        RetryBudget patience = new RetryBudget(settings.patience());
         // The driver would swallow an interrupt while it connects.
         boolean interrupted = Thread.interrupted();
         turn.lock();
         try {
             return work.apply(patience);
         } catch (DriverException e) {
-            throw unusable(Failures.of(e), e);
+            throw unusable(DriverFailures.of(e), e);
         } finally {
             turn.unlock();
             if (interrupted) {
@@ -157,15 +160,16 @@ final class CassandraStorage implements JobStorage {
     }
 
     /** A cluster that was never reached is an error at once. */
-    private Partition partition() {
+    private EntryStatements partition() {
         if (closed) {
             throw new MetastoreException("the job store in " + location() + " has been closed");
         }
         if (partition == null) {
             CqlSession session = connect();
             try {
-                partition = new Partition(
-                        session, StoreSchema.ensure(session, settings.keyspace(), new Patience(settings.patience())));
+                partition = new EntryStatements(
+                        session,
+                        StoreSchema.ensure(session, settings.keyspace(), new RetryBudget(settings.patience())));
             } catch (RuntimeException e) {
                 session.close();
                 throw e;

@@ -1,6 +1,6 @@
 package dev.ladle.cassandra.store;
 
-import dev.ladle.cassandra.cluster.Sessions;
+import dev.ladle.cassandra.cluster.CqlSessions;
 import dev.ladle.engine.settings.JobStorageType;
 import dev.ladle.engine.settings.Settings;
 import dev.ladle.metastore.storage.JobStorage;
@@ -15,6 +15,6 @@ public final class CassandraStorageType implements JobStorageType {
     @Override
     public JobStorage open(Settings settings) {
         StoreSettings chosen = StoreSettings.of(settings);
-        return new CassandraStorage(chosen, () -> Sessions.open(chosen.cluster()));
+        return new CassandraStorage(chosen, () -> CqlSessions.open(chosen.cluster()));
     }
 }

@@ -24,7 +24,7 @@ final class StoreSchema {
     private StoreSchema() {}
 
     /** Returns the table's name as CQL spells it. */
-    static String ensure(CqlSession session, String keyspace, Patience patience) {
+    static String ensure(CqlSession session, String keyspace, RetryBudget patience) {
         String quoted = CqlIdentifier.fromInternal(keyspace).asCql(false);
         String table = quoted + "." + TABLE;
         if (schema(session, "tables WHERE keyspace_name = ? AND table_name = ?", keyspace, TABLE)
@@ -65,7 +65,7 @@ final class StoreSchema {
     }
 
     /** The driver's check for agreement is not enough: it asks one node, which may not have heard of the change yet. */
-    private static void awaitTable(CqlSession session, Node node, String table, Patience patience) {
+    private static void awaitTable(CqlSession session, Node node, String table, RetryBudget patience) {
         SimpleStatement probe = SimpleStatement.newInstance("SELECT store FROM " + table + " LIMIT 1");
         while (true) {
             try {

@@ -12,11 +12,11 @@ import static com.datastax.oss.driver.api.core.ConsistencyLevel.THREE;
 import static com.datastax.oss.driver.api.core.ConsistencyLevel.TWO;
 
 import com.datastax.oss.driver.api.core.ConsistencyLevel;
-import dev.ladle.cassandra.cluster.Cluster;
-import dev.ladle.cassandra.cluster.Tls;
+import dev.ladle.cassandra.cluster.ClusterAddress;
+import dev.ladle.cassandra.cluster.TlsSettings;
 import dev.ladle.engine.error.LadleException;
-import dev.ladle.engine.settings.JobStoreChoice;
-import dev.ladle.engine.settings.MetastoreChoice;
+import dev.ladle.engine.settings.JobStoreFactory;
+import dev.ladle.engine.settings.MetastoreFactory;
 import dev.ladle.engine.settings.Settings;
 import dev.ladle.sqoop.host.Transfers;
 import java.nio.file.Path;
@@ -36,7 +36,7 @@ import java.util.stream.Collectors;
  * @param patience how long to try while other writers get in the way or nodes do not answer
  */
 record StoreSettings(
-        Cluster cluster, String keyspace, ConsistencyLevel reads, ConsistencyLevel writes, Duration patience) {
+        ClusterAddress cluster, String keyspace, ConsistencyLevel reads, ConsistencyLevel writes, Duration patience) {
     private static final String HOST = "sqoop.cassandra.host";
     private static final String PORT = "sqoop.cassandra.port";
     private static final String KEYSPACE = "sqoop.cassandra.keyspace";
@@ -58,7 +58,7 @@ record StoreSettings(
             TRUSTSTORE_PASSWORD,
             READS,
             WRITES,
-            JobStoreChoice.IMPLEMENTATIONS);
+            JobStoreFactory.IMPLEMENTATIONS);
 
     /** Not LOCAL_SERIAL: a read at that level could decide another writer's transaction in one data centre alone. */
     private static final List<ConsistencyLevel> READ_LEVELS =
@@ -71,15 +71,15 @@ record StoreSettings(
     static StoreSettings of(Settings settings) {
         refuseUnknown(settings);
         return new StoreSettings(
-                new Cluster(
+                new ClusterAddress(
                         hosts(settings),
-                        settings.number(PORT, Cluster.DEFAULT_PORT, 1, HIGHEST_PORT),
+                        settings.number(PORT, ClusterAddress.DEFAULT_PORT, 1, HIGHEST_PORT),
                         login(settings),
                         tls(settings)),
                 keyspace(settings),
                 level(settings, READS, READ_LEVELS),
                 level(settings, WRITES, WRITE_LEVELS),
-                MetastoreChoice.patience(settings));
+                MetastoreFactory.patience(settings));
     }
 
     String location() {
@@ -89,7 +89,7 @@ record StoreSettings(
     /** A misspelled name would mean another store, or a password sent without TLS. */
     private static void refuseUnknown(Settings settings) {
         for (String name : new TreeSet<>(settings.asMap().keySet())) {
-            if (JobStoreChoice.governs(name) && !KNOWN.contains(name)) {
+            if (JobStoreFactory.governs(name) && !KNOWN.contains(name)) {
                 throw new LadleException(
                         name + " is not a setting of the job store. Those are " + String.join(", ", KNOWN));
             }
@@ -97,7 +97,7 @@ record StoreSettings(
     }
 
     private static List<String> hosts(Settings settings) {
-        String given = settings.text(HOST).orElse(Cluster.DEFAULT_HOST);
+        String given = settings.text(HOST).orElse(ClusterAddress.DEFAULT_HOST);
         List<String> hosts = Arrays.stream(given.split("[,\\s]+"))
                 .filter(host -> !host.isEmpty())
                 .toList();
@@ -117,18 +117,20 @@ record StoreSettings(
         return name.toLowerCase(Locale.ROOT);
     }
 
-    private static Optional<Cluster.Login> login(Settings settings) {
+    private static Optional<ClusterAddress.Login> login(Settings settings) {
         if (settings.text(USER).isPresent() != settings.text(PASSWORD).isPresent()) {
             throw new LadleException("set both " + USER + " and " + PASSWORD + ", or neither");
         }
         return settings.text(USER)
-                .map(user -> new Cluster.Login(user, settings.text(PASSWORD).orElseThrow()));
+                .map(user ->
+                        new ClusterAddress.Login(user, settings.text(PASSWORD).orElseThrow()));
     }
 
-    private static Optional<Tls> tls(Settings settings) {
+    private static Optional<TlsSettings> tls(Settings settings) {
         Optional<Path> truststore = settings.text(TRUSTSTORE).map(Path::of);
         return settings.flag(TLS, truststore.isPresent())
-                ? Optional.of(Transfers.explained(() -> Tls.trusting(truststore, settings.text(TRUSTSTORE_PASSWORD))))
+                ? Optional.of(
+                        Transfers.explained(() -> TlsSettings.trusting(truststore, settings.text(TRUSTSTORE_PASSWORD))))
                 : Optional.empty();
     }
 

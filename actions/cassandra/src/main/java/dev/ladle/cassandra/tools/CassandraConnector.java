@@ -1,27 +1,27 @@
 package dev.ladle.cassandra.tools;
 
 import com.datastax.oss.driver.api.core.DefaultConsistencyLevel;
-import dev.ladle.cassandra.exporting.Scan;
-import dev.ladle.cassandra.exporting.TableSupply;
-import dev.ladle.cassandra.importing.TableSink;
-import dev.ladle.cassandra.table.Pairing;
+import dev.ladle.cassandra.exporting.CassandraSource;
+import dev.ladle.cassandra.exporting.CqlScanOptions;
+import dev.ladle.cassandra.importing.CassandraDestination;
+import dev.ladle.cassandra.table.ColumnPairing;
 import dev.ladle.cassandra.table.TableAddress;
 import dev.ladle.engine.action.ActionResult;
-import dev.ladle.sqoop.arguments.Command;
+import dev.ladle.sqoop.arguments.CommandRules;
 import dev.ladle.sqoop.arguments.Flag;
-import dev.ladle.sqoop.arguments.Rules;
+import dev.ladle.sqoop.arguments.SqoopCommand;
 import dev.ladle.sqoop.arguments.Tool;
 import dev.ladle.sqoop.options.ImportFlags;
 import dev.ladle.sqoop.options.TableFlags;
-import dev.ladle.sqoop.tools.Call;
 import dev.ladle.sqoop.tools.Connector;
 import dev.ladle.sqoop.tools.ExportTool;
-import dev.ladle.sqoop.tools.Results;
 import dev.ladle.sqoop.tools.Store;
-import dev.ladle.sqoop.tools.ZoneCheck;
+import dev.ladle.sqoop.tools.TimeZoneCheck;
+import dev.ladle.sqoop.tools.ToolInvocation;
+import dev.ladle.sqoop.tools.ToolResults;
 import dev.ladle.transfer.database.ColumnNames;
-import dev.ladle.transfer.importing.ImportResult;
-import dev.ladle.transfer.importing.SinkPlan;
+import dev.ladle.transfer.directory.ImportResult;
+import dev.ladle.transfer.directory.SinkPlan;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
@@ -35,52 +35,52 @@ public final class CassandraConnector implements Connector {
     }
 
     @Override
-    public ActionResult run(Call call) throws IOException {
+    public ActionResult run(ToolInvocation call) throws IOException {
         return call.command().tool() == Tool.CQL_IMPORT ? runImport(call) : runExport(call);
     }
 
-    private static ActionResult runImport(Call call) {
-        Command command = call.command();
+    private static ActionResult runImport(ToolInvocation call) {
+        SqoopCommand command = call.command();
         CassandraFlags flags = new CassandraFlags(call);
-        List<Pairing> mapping = flags.mapping(command.list(Flag.COLUMNS), Pairing::sqlColumns);
+        List<ColumnPairing> mapping = flags.mapping(command.list(Flag.COLUMNS), ColumnPairing::sqlColumns);
         DefaultConsistencyLevel consistency = flags.consistency();
         call.workplace().requireLive("write to the Cassandra table " + flags.tableName());
 
         boolean overwrites = command.has(Flag.CASSANDRA_OVERWRITE_DUPLICATES);
         // Only with one reader is there a last row among those that share a key.
-        Command reading = overwrites ? command.with(Flag.NUM_MAPPERS, "1") : command;
+        SqoopCommand reading = overwrites ? command.with(Flag.NUM_MAPPERS, "1") : command;
         List<String> columns = sqlColumns(mapping).distinct().toList();
         SinkPlan plan = new SinkPlan(
                 call.connection(),
                 TableFlags.source(reading.with(Flag.COLUMNS, String.join(",", columns))),
-                TableSink.of(flags.table(), mapping, consistency, overwrites),
+                CassandraDestination.of(flags.table(), mapping, consistency, overwrites),
                 ImportFlags.incremental(command, call.tracking()),
                 call.zones().files());
-        new ZoneCheck(call).beforeImport(plan.connection(), plan.source(), Optional.empty());
+        new TimeZoneCheck(call).beforeImport(plan.connection(), plan.source(), Optional.empty());
         ImportResult result = call.transfers().runImport(plan, call.prepare());
         // Scripts take their row counts from these words of Sqoop's.
         call.workplace().monitor().info("Retrieved " + result.rows() + " records.");
-        return Results.ofImport(call, result);
+        return ToolResults.ofImport(call, result);
     }
 
-    private static ActionResult runExport(Call call) throws IOException {
-        Command command = call.command();
+    private static ActionResult runExport(ToolInvocation call) throws IOException {
+        SqoopCommand command = call.command();
         CassandraFlags flags = new CassandraFlags(call);
-        List<Pairing> mapping =
+        List<ColumnPairing> mapping =
                 flags.mapping(command.list(Flag.CASSANDRA_SELECT_COLUMNS), pairing -> List.of(pairing.cql()));
-        Scan scan = new Scan(
+        CqlScanOptions scan = new CqlScanOptions(
                 command.filled(Flag.CASSANDRA_WHERE_CLAUSE),
                 flags.consistency(),
                 flags.pageSize(),
-                Rules.mappers(command));
+                CommandRules.mappers(command));
         TableAddress table = flags.table();
-        TableSupply supply = TableSupply.of(table, mapping, scan);
+        CassandraSource supply = CassandraSource.of(table, mapping, scan);
         List<String> columns = sqlColumns(supply.mapping()).toList();
         command.list(Flag.UPDATE_KEY).forEach(new ColumnNames("what is exported", columns)::indexOf);
         return new ExportTool(call).run(supply, TableFlags.target(command).withColumns(columns));
     }
 
-    private static Stream<String> sqlColumns(List<Pairing> mapping) {
+    private static Stream<String> sqlColumns(List<ColumnPairing> mapping) {
         return mapping.stream().flatMap(pairing -> pairing.sqlColumns().stream());
     }
 }

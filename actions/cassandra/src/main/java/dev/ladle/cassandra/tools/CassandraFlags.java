@@ -1,17 +1,17 @@
 package dev.ladle.cassandra.tools;
 
 import com.datastax.oss.driver.api.core.DefaultConsistencyLevel;
-import dev.ladle.cassandra.cluster.Cluster;
-import dev.ladle.cassandra.cluster.Tls;
-import dev.ladle.cassandra.table.Pairing;
+import dev.ladle.cassandra.cluster.ClusterAddress;
+import dev.ladle.cassandra.cluster.TlsSettings;
+import dev.ladle.cassandra.table.ColumnPairing;
 import dev.ladle.cassandra.table.TableAddress;
 import dev.ladle.engine.error.LadleException;
-import dev.ladle.sqoop.arguments.Command;
 import dev.ladle.sqoop.arguments.Flag;
+import dev.ladle.sqoop.arguments.SqoopCommand;
 import dev.ladle.sqoop.arguments.Tool;
-import dev.ladle.sqoop.options.LocalFiles;
-import dev.ladle.sqoop.options.Passwords;
-import dev.ladle.sqoop.tools.Call;
+import dev.ladle.sqoop.options.LocalPathResolver;
+import dev.ladle.sqoop.options.PasswordResolver;
+import dev.ladle.sqoop.tools.ToolInvocation;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -26,10 +26,10 @@ final class CassandraFlags {
     private static final int LARGEST_PAGE_SIZE = 1_000_000;
     private static final int HIGHEST_PORT = 65_535;
 
-    private final Call call;
-    private final Command command;
+    private final ToolInvocation call;
+    private final SqoopCommand command;
 
-    CassandraFlags(Call call) {
+    CassandraFlags(ToolInvocation call) {
         this.call = call;
         this.command = call.command();
     }
@@ -47,18 +47,18 @@ final class CassandraFlags {
                         + "'. Give the port with " + Flag.CASSANDRA_PORT);
             }
         }
-        Cluster cluster = new Cluster(
-                hosts.isEmpty() ? List.of(Cluster.DEFAULT_HOST) : hosts,
-                number(Flag.CASSANDRA_PORT, Cluster.DEFAULT_PORT, HIGHEST_PORT),
+        ClusterAddress cluster = new ClusterAddress(
+                hosts.isEmpty() ? List.of(ClusterAddress.DEFAULT_HOST) : hosts,
+                number(Flag.CASSANDRA_PORT, ClusterAddress.DEFAULT_PORT, HIGHEST_PORT),
                 command.text(Flag.CASSANDRA_USERNAME)
-                        .map(user -> new Cluster.Login(
-                                user, new Passwords(call.workplace(), call.console()).ofCassandra(command))),
+                        .map(user -> new ClusterAddress.Login(
+                                user, new PasswordResolver(call.workplace(), call.console()).ofCassandra(command))),
                 tls());
         return new TableAddress(cluster, name(Flag.CASSANDRA_KEYSPACE), name(Flag.CASSANDRA_TABLE));
     }
 
     /** Any of these flags turns TLS on, so that a forgotten one does not send the password in clear. */
-    private Optional<Tls> tls() {
+    private Optional<TlsSettings> tls() {
         if (Stream.of(
                         Flag.CASSANDRA_ENABLE_SSL,
                         Flag.CASSANDRA_TRUSTSTORE_LOCATION,
@@ -67,10 +67,11 @@ final class CassandraFlags {
                 .noneMatch(command::has)) {
             return Optional.empty();
         }
-        Tls usual = Tls.trusting(
-                command.text(Flag.CASSANDRA_TRUSTSTORE_LOCATION).map(new LocalFiles(call.workplace())::forReading),
+        TlsSettings usual = TlsSettings.trusting(
+                command.text(Flag.CASSANDRA_TRUSTSTORE_LOCATION)
+                        .map(new LocalPathResolver(call.workplace())::forReading),
                 command.text(Flag.CASSANDRA_TRUSTSTORE_PASSWORD));
-        return Optional.of(new Tls(
+        return Optional.of(new TlsSettings(
                 usual.trusted(),
                 command.text(Flag.CASSANDRA_SSL_PROTOCOL).map(String::strip).orElse(usual.protocol()),
                 command.list(Flag.CASSANDRA_TRUSTSTORE_CIPHERS)));
@@ -81,16 +82,16 @@ final class CassandraFlags {
      *
      * @param side the names in a pairing that columns are chosen by
      */
-    List<Pairing> mapping(List<String> chosen, Function<Pairing, List<String>> side) {
-        List<Pairing> mapping = new ArrayList<>(command.text(Flag.CASSANDRA_COLUMN_MAPPING)
+    List<ColumnPairing> mapping(List<String> chosen, Function<ColumnPairing, List<String>> side) {
+        List<ColumnPairing> mapping = new ArrayList<>(command.text(Flag.CASSANDRA_COLUMN_MAPPING)
                 .or(() -> command.text(Flag.CQL_COLUMN_MAPPING))
-                .map(Pairing::parseAll)
+                .map(ColumnPairing::parseAll)
                 .orElse(List.of()));
         List<String> mentioned =
                 mapping.stream().map(side).flatMap(List::stream).toList();
         chosen.stream()
                 .filter(name -> mentioned.stream().noneMatch(name::equalsIgnoreCase))
-                .map(Pairing::byName)
+                .map(ColumnPairing::byName)
                 .forEach(mapping::add);
         return mapping;
     }

@@ -28,7 +28,7 @@ class CassandraJobStoreTest extends JobStoreSuite {
     @BeforeAll
     static void createTable() {
         keyspace = TestKeyspace.create();
-        StoreSchema.ensure(keyspace.session(), keyspace.name(), new Patience(Duration.ofMinutes(1)));
+        StoreSchema.ensure(keyspace.session(), keyspace.name(), new RetryBudget(Duration.ofMinutes(1)));
     }
 
     @AfterAll

@@ -11,10 +11,10 @@ import dev.ladle.metastore.H2Metastore;
 import dev.ladle.metastore.MasterKey;
 import dev.ladle.metastore.MetastoreException;
 import dev.ladle.metastore.ProcessId;
-import dev.ladle.metastore.jobs.Claim;
 import dev.ladle.metastore.jobs.JobStore;
+import dev.ladle.metastore.jobs.LeaseRequest;
 import dev.ladle.metastore.storage.JobStorage;
-import dev.ladle.metastore.storage.Shelf;
+import dev.ladle.metastore.storage.Namespace;
 import dev.ladle.testing.Servers;
 import dev.ladle.testing.TestKeyspace;
 import java.nio.file.Path;
@@ -40,14 +40,14 @@ class CassandraStorageTest {
     private static TestKeyspace keyspace;
     private static JobStorage rival;
 
-    private final Shelf shelf = new Shelf(UUID.randomUUID().toString(), true);
+    private final Namespace shelf = new Namespace(UUID.randomUUID().toString(), true);
 
     @BeforeAll
     static void letTheStoreCreateItsKeyspace() {
         keyspace = TestKeyspace.create();
         keyspace.execute("DROP KEYSPACE " + keyspace.name());
         rival = Wire.CLEAR.to(keyspace.name(), Map.of());
-        rival.get(new Shelf("any", true), "any");
+        rival.get(new Namespace("any", true), "any");
     }
 
     @AfterAll
@@ -94,12 +94,14 @@ class CassandraStorageTest {
 
     @Test
     void aWriterWhoseLeaseIsTakenBetweenItsCheckAndItsWriteIsFenced(@TempDir Path home) {
-        Claim claim = new Claim("mine", shelf.name(), Optional.empty(), ProcessId.current(), "", Duration.ZERO);
+        LeaseRequest claim =
+                new LeaseRequest("mine", shelf.name(), Optional.empty(), ProcessId.current(), "", Duration.ZERO);
         try (H2Metastore runs = new H2Metastore(home, Map.of())) {
             JobStore other = JobStore.shared(rival, runs, MasterKey.ofJobStore(home, Map.of()), Clock.systemUTC());
             other.leases().acquire(claim);
             Wire stalling = beforeFirstWrite(batch -> other.leases()
-                    .acquire(new Claim("theirs", shelf.name(), Optional.empty(), claim.owner(), "", Duration.ZERO)));
+                    .acquire(new LeaseRequest(
+                            "theirs", shelf.name(), Optional.empty(), claim.owner(), "", Duration.ZERO)));
             try (JobStorage storage = stalling.to(keyspace.name(), Map.of())) {
                 JobStore mine = JobStore.shared(storage, runs, MasterKey.ofJobStore(home, Map.of()), Clock.systemUTC());
 

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.ladle.engine.error.LadleException;
-import dev.ladle.engine.settings.JobStoreChoice;
+import dev.ladle.engine.settings.JobStoreFactory;
 import dev.ladle.engine.settings.Settings;
 import dev.ladle.metastore.H2Metastore;
 import dev.ladle.metastore.MetastoreException;
@@ -67,10 +67,10 @@ class StoreChoiceTest {
         Settings local = parse("ladle.format=text");
         Settings shared = parse("sqoop.cassandra.host=a");
 
-        assertThatThrownBy(() -> JobStoreChoice.requireSame(local, shared)).hasMessageContaining("another job store");
-        assertThatThrownBy(() -> JobStoreChoice.requireSame(shared, parse("sqoop.cassandra.host=b")))
+        assertThatThrownBy(() -> JobStoreFactory.requireSame(local, shared)).hasMessageContaining("another job store");
+        assertThatThrownBy(() -> JobStoreFactory.requireSame(shared, parse("sqoop.cassandra.host=b")))
                 .hasMessageContaining("another job store");
-        assertThatCode(() -> JobStoreChoice.requireSame(shared, shared.with(Map.of("sqoop.cassandra.tls", "false"))))
+        assertThatCode(() -> JobStoreFactory.requireSame(shared, shared.with(Map.of("sqoop.cassandra.tls", "false"))))
                 .doesNotThrowAnyException();
     }
 
@@ -88,7 +88,8 @@ class StoreChoiceTest {
     }
 
     private JobStore open(String settings) {
-        return JobStoreChoice.open(home, parse(settings), Map.of(), new H2Metastore(home, Map.of()), Clock.systemUTC());
+        return JobStoreFactory.open(
+                home, parse(settings), Map.of(), new H2Metastore(home, Map.of()), Clock.systemUTC());
     }
 
     private static Settings parse(String pairs) {

@@ -3,7 +3,7 @@ package dev.ladle.cassandra.store;
 import com.datastax.oss.driver.api.core.CqlSession;
 import com.datastax.oss.driver.api.core.cql.ResultSet;
 import com.datastax.oss.driver.api.core.cql.Statement;
-import dev.ladle.cassandra.cluster.Sessions;
+import dev.ladle.cassandra.cluster.CqlSessions;
 import dev.ladle.engine.settings.Settings;
 import dev.ladle.testing.TestKeyspace;
 import java.lang.reflect.InvocationTargetException;
@@ -29,7 +29,7 @@ interface Wire {
 
     default CassandraStorage to(String keyspace, Map<String, String> more) {
         StoreSettings settings = StoreSettings.of(settings(keyspace, more));
-        return new CassandraStorage(settings, () -> around(Sessions.open(settings.cluster())));
+        return new CassandraStorage(settings, () -> around(CqlSessions.open(settings.cluster())));
     }
 
     private CqlSession around(CqlSession real) {

@@ -6,7 +6,7 @@ import dev.ladle.engine.Ladle;
 import dev.ladle.engine.error.LadleException;
 import dev.ladle.engine.task.Monitor;
 import dev.ladle.sqoop.Sqoop;
-import dev.ladle.sqoop.console.Console;
+import dev.ladle.sqoop.console.UserConsole;
 import dev.ladle.testing.TestDatabase;
 import dev.ladle.testing.TestKeyspace;
 import java.nio.file.Path;
@@ -81,7 +81,7 @@ abstract class WithCassandra {
         return assertThatThrownBy(() -> sqoop(arguments)).isInstanceOf(LadleException.class);
     }
 
-    private final class Transcript implements Monitor, Console {
+    private final class Transcript implements Monitor, UserConsole {
         @Override
         public void println(String line) {
             printed.append(line + "\n");

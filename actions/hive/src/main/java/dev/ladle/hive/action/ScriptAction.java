@@ -6,9 +6,9 @@ import dev.ladle.engine.action.ActionType;
 import dev.ladle.engine.action.Finding;
 import dev.ladle.engine.action.Workplace;
 import dev.ladle.engine.error.LadleException;
-import dev.ladle.hive.script.ScriptRun;
+import dev.ladle.hive.script.ScriptLoader;
+import dev.ladle.hive.script.ScriptRunner;
 import dev.ladle.hive.script.ScriptStatement;
-import dev.ladle.hive.script.Scripts;
 import dev.ladle.hive.session.HiveAddress;
 import dev.ladle.hive.session.HiveException;
 import dev.ladle.hive.session.HiveSession;
@@ -39,9 +39,9 @@ abstract class ScriptAction implements ActionType {
         Element body = context.body();
         Workplace workplace = context.workplace();
         workplace.requireLive("use Hive");
-        Arguments arguments = Arguments.of(body.children("param"), body.children("argument"));
+        ScriptArguments arguments = ScriptArguments.of(body.children("param"), body.children("argument"));
         arguments.refused().ifPresent(argument -> {
-            throw new LadleException(argument.place() + ": " + ActionCheck.refusal(argument));
+            throw new LadleException(argument.place() + ": " + HiveActionValidator.refusal(argument));
         });
         List<ScriptStatement> statements = statements(body, arguments, workplace.workingDirectory());
         if (statements.isEmpty()) {
@@ -54,7 +54,7 @@ abstract class ScriptAction implements ActionType {
             settings.apply(hive, workplace.monitor());
             context.prepare().run();
             arguments.database().ifPresent(name -> hive.execute("USE `" + name.replace("`", "``") + "`"));
-            new ScriptRun(hive, workplace, this::errorCode).run(statements);
+            new ScriptRunner(hive, workplace, this::errorCode).run(statements);
         }
         return ActionResult.NONE;
     }
@@ -66,7 +66,7 @@ abstract class ScriptAction implements ActionType {
 
     @Override
     public List<Finding> check(Element body, Map<String, String> configuration, ClassLoader classLoader) {
-        return ActionCheck.findings(body);
+        return HiveActionValidator.findings(body);
     }
 
     @Override
@@ -82,21 +82,21 @@ abstract class ScriptAction implements ActionType {
         return lines;
     }
 
-    private static List<ScriptStatement> statements(Element body, Arguments arguments, Path directory) {
-        Scripts scripts = new Scripts(directory);
+    private static List<ScriptStatement> statements(Element body, ScriptArguments arguments, Path directory) {
+        ScriptLoader scripts = new ScriptLoader(directory);
         arguments.firstScripts().forEach(first -> scripts.addFile(first.place().toString(), first.text()));
         Optional<String> script = body.childText("script");
         if (script.isPresent()) {
             // The engine has fetched it as it would a <file>.
             Path copy = directory.resolve(script.get().replaceFirst("#$", "").replaceFirst("^[^#]*#|^[^#]*/", ""));
-            scripts.addText(script.get(), Scripts.read(script.get(), copy));
+            scripts.addText(script.get(), ScriptLoader.read(script.get(), copy));
         } else {
             scripts.addText(QUERY, body.requiredChild("query").text());
         }
         return scripts.statements();
     }
 
-    private SessionSettings settings(ActionContext context, Arguments arguments) {
+    private SessionSettings settings(ActionContext context, ScriptArguments arguments) {
         Map<String, String> values = new HashMap<>(sessionSettings(context.configuration()));
         values.putAll(arguments.settings());
         Set<String> required =

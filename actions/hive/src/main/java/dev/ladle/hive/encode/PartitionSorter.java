@@ -5,7 +5,7 @@ import static java.nio.file.StandardOpenOption.READ;
 import static java.nio.file.StandardOpenOption.WRITE;
 
 import dev.ladle.transfer.error.TransferException;
-import dev.ladle.transfer.format.value.Bytes;
+import dev.ladle.transfer.format.value.ByteBuilder;
 import dev.ladle.transfer.row.Row;
 import dev.ladle.transfer.row.RowWriter;
 import dev.ladle.transfer.storage.Location;
@@ -30,7 +30,7 @@ final class PartitionSorter implements RowWriter {
 
     private static final int NULL = -1;
 
-    private final Fitter fitter;
+    private final HiveRowConverter fitter;
     private final TableFormat format;
     private final Storage storage;
     private final Location directory;
@@ -40,7 +40,7 @@ final class PartitionSorter implements RowWriter {
     private long held;
     private boolean failed;
 
-    PartitionSorter(Fitter fitter, TableFormat format, Storage storage, Location directory, int memoryBytes)
+    PartitionSorter(HiveRowConverter fitter, TableFormat format, Storage storage, Location directory, int memoryBytes)
             throws IOException {
         this.fitter = fitter;
         this.format = format;
@@ -77,15 +77,15 @@ final class PartitionSorter implements RowWriter {
             if (failed) {
                 return;
             }
-            List<PartIndex.File> files = new ArrayList<>();
+            List<WrittenFileIndex.File> files = new ArrayList<>();
             for (Map.Entry<List<String>, Pile> pile : piles.entrySet()) {
                 String name = Integer.toString(files.size());
                 try (RowWriter file = format.writer(storage, directory.child(name))) {
                     pile.getValue().drainTo(file);
                 }
-                files.add(new PartIndex.File(name, pile.getKey(), pile.getValue().rows));
+                files.add(new WrittenFileIndex.File(name, pile.getKey(), pile.getValue().rows));
             }
-            new PartIndex(files).write(storage, directory);
+            new WrittenFileIndex(files).write(storage, directory);
         }
     }
 
@@ -94,7 +94,7 @@ final class PartitionSorter implements RowWriter {
     /** One partition's rows, each value after its length. */
     private final class Pile {
         private final List<Run> spilled = new ArrayList<>();
-        private Bytes recent = new Bytes();
+        private ByteBuilder recent = new ByteBuilder();
         private long rows;
 
         int add(Row row) {
@@ -113,7 +113,7 @@ final class PartitionSorter implements RowWriter {
             if (recent.length() > 0) {
                 spilled.add(new Run(spill.position(), recent.length()));
                 recent.drainTo(Channels.newOutputStream(spill));
-                recent = new Bytes();
+                recent = new ByteBuilder();
             }
         }
 

@@ -25,10 +25,11 @@ public final class PartitionValues {
         Row row = new Row(1);
         Row fitted = new Row(1);
         row.add(given);
-        Slot.Feed feed = new Slot.Feed(0, new Column(key, Kind.STRING, Types.VARCHAR, "", 0, 0, false));
+        ColumnAssignment.Feed feed =
+                new ColumnAssignment.Feed(0, new Column(key, Kind.STRING, Types.VARCHAR, "", 0, 0, false));
         try {
-            new ValueFit(
-                            new Slot(key, type, Optional.of(feed), Optional.empty()),
+            new HiveValueConverter(
+                            new ColumnAssignment(key, type, Optional.of(feed), Optional.empty()),
                             Optional.empty(),
                             ZoneOffset.UTC,
                             HiveGeneration.HIVE_4)

@@ -1,6 +1,6 @@
 package dev.ladle.hive.encode;
 
-import dev.ladle.transfer.importing.PartEncoder;
+import dev.ladle.transfer.directory.PartEncoder;
 import dev.ladle.transfer.row.Row;
 import dev.ladle.transfer.row.RowWriter;
 import dev.ladle.transfer.storage.Location;
@@ -9,12 +9,12 @@ import dev.ladle.transfer.work.Json;
 import java.io.IOException;
 import java.util.List;
 
-/** Writes a task's rows as one file for each partition, and a {@link PartIndex} of them. */
+/** Writes a task's rows as one file for each partition, and a {@link WrittenFileIndex} of them. */
 public final class TableEncoder implements PartEncoder {
     @Override
     public RowWriter open(String json, Location directory, Storage storage) throws IOException {
-        Instructions instructions = Json.read(json, Instructions.class);
-        Fitter fitter = new Fitter(instructions);
+        TableWriteSpec instructions = Json.read(json, TableWriteSpec.class);
+        HiveRowConverter fitter = new HiveRowConverter(instructions);
         TableFormat format = TableFormat.of(instructions);
         if (instructions.onlyPartition().isEmpty()) {
             return new PartitionSorter(fitter, format, storage, directory, PartitionSorter.MEMORY_BYTES);
@@ -34,7 +34,7 @@ public final class TableEncoder implements PartEncoder {
             @Override
             public void close() throws IOException {
                 file.close();
-                new PartIndex(List.of(new PartIndex.File(
+                new WrittenFileIndex(List.of(new WrittenFileIndex.File(
                                 name, instructions.onlyPartition().orElseThrow(), rows)))
                         .write(storage, directory);
             }

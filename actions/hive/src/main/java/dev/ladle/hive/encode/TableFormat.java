@@ -7,13 +7,13 @@ import dev.ladle.transfer.storage.Location;
 import dev.ladle.transfer.storage.Storage;
 import java.io.IOException;
 
-/** Writes rows that a {@link Fitter} has made, for one thread. */
+/** Writes rows that a {@link HiveRowConverter} has made, for one thread. */
 interface TableFormat {
-    static TableFormat of(Instructions instructions) {
+    static TableFormat of(TableWriteSpec instructions) {
         return switch (instructions.files().format()) {
-            case TEXT -> new TextTable(instructions);
-            case PARQUET -> new ParquetTable(instructions);
-            case ORC -> new OrcTable(instructions);
+            case TEXT -> new TextTableFormat(instructions);
+            case PARQUET -> new ParquetTableFormat(instructions);
+            case ORC -> new OrcTableFormat(instructions);
         };
     }
 

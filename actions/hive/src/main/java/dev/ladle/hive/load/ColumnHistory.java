@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import dev.ladle.engine.error.LadleException;
-import dev.ladle.hive.table.TableName;
+import dev.ladle.hive.table.HiveTableName;
 import dev.ladle.transfer.format.Layout;
 import java.net.URLDecoder;
 import java.net.URLEncoder;
@@ -32,7 +32,7 @@ record ColumnHistory(Optional<List<String>> imported, Map<String, String> mappin
         mapping = Collections.unmodifiableMap(new TreeMap<>(mapping));
     }
 
-    static ColumnHistory of(TableName table, Map<String, String> properties) {
+    static ColumnHistory of(HiveTableName table, Map<String, String> properties) {
         try {
             Map<String, String> mapping = new TreeMap<>();
             for (String pair : items(properties.getOrDefault(MAPPING, ""))) {

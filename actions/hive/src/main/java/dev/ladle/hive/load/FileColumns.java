@@ -22,7 +22,7 @@ import java.util.Optional;
 record FileColumns(Storage storage, Location directory) {
     /** A new table would show the values of earlier files in the wrong columns. */
     static final class Mismatch extends LadleException {
-        Mismatch(Target target, List<String> inFiles, List<String> inTable) {
+        Mismatch(WritableHiveTable target, List<String> inFiles, List<String> inTable) {
             super(target.directory() + " holds files with the columns " + String.join(", ", inFiles)
                     + ", which Hive reads by position, and the new table " + target.name() + " has "
                     + String.join(", ", inTable) + ". Import into another directory, or delete those files. To keep"

@@ -2,15 +2,15 @@ package dev.ladle.hive.load;
 
 import dev.ladle.engine.action.ActionResult;
 import dev.ladle.hive.session.HiveAddress;
-import dev.ladle.hive.session.LastingSession;
-import dev.ladle.hive.table.Catalog;
+import dev.ladle.hive.session.ReconnectingSession;
+import dev.ladle.hive.table.HiveCatalog;
 import dev.ladle.hive.table.HiveGeneration;
-import dev.ladle.sqoop.arguments.Command;
 import dev.ladle.sqoop.arguments.Flag;
+import dev.ladle.sqoop.arguments.SqoopCommand;
 import dev.ladle.sqoop.arguments.Tool;
-import dev.ladle.sqoop.tools.Call;
 import dev.ladle.sqoop.tools.Connector;
 import dev.ladle.sqoop.tools.Store;
+import dev.ladle.sqoop.tools.ToolInvocation;
 import java.io.IOException;
 
 /** Runs the Sqoop commands that name a Hive table. Hive is reached first, so that no row is read without it. */
@@ -21,9 +21,9 @@ public final class HiveConnector implements Connector {
     }
 
     @Override
-    public ActionResult run(Call call) throws IOException {
-        try (LastingSession session = new LastingSession(address(call), call.workplace())) {
-            Catalog catalog = new Catalog(session::lookUp);
+    public ActionResult run(ToolInvocation call) throws IOException {
+        try (ReconnectingSession session = new ReconnectingSession(address(call), call.workplace())) {
+            HiveCatalog catalog = new HiveCatalog(session::lookUp);
             return switch (call.command().tool()) {
                 case IMPORT -> importing(call, session, catalog).one();
                 case IMPORT_ALL_TABLES -> importing(call, session, catalog).all();
@@ -35,11 +35,11 @@ public final class HiveConnector implements Connector {
     }
 
     @Override
-    public boolean outputIntact(Call call) {
+    public boolean outputIntact(ToolInvocation call) {
         return call.command().tool() == Tool.EXPORT || call.transfers().importsIntact();
     }
 
-    private static HiveImport importing(Call call, LastingSession session, Catalog catalog) {
+    private static HiveImport importing(ToolInvocation call, ReconnectingSession session, HiveCatalog catalog) {
         return new HiveImport(
                 call,
                 catalog,
@@ -47,8 +47,8 @@ public final class HiveConnector implements Connector {
                         session.current().serverVersion(), catalog.hasSetting(HiveGeneration.HIVE_4_SETTING)));
     }
 
-    private static HiveAddress address(Call call) {
-        Command command = call.command();
+    private static HiveAddress address(ToolInvocation call) {
+        SqoopCommand command = call.command();
         HiveAddress found = HiveAddress.find(command.text(Flag.HS2_URL), call.workplace());
         HiveAddress named = command.text(Flag.HS2_USER).map(found::withUser).orElse(found);
         return command.text(Flag.HS2_KEYTAB)

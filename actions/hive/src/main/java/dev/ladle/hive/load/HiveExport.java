@@ -2,17 +2,17 @@ package dev.ladle.hive.load;
 
 import dev.ladle.engine.action.ActionResult;
 import dev.ladle.engine.error.LadleException;
-import dev.ladle.hive.session.LastingSession;
-import dev.ladle.hive.table.Catalog;
-import dev.ladle.hive.table.Description;
-import dev.ladle.hive.table.TableName;
-import dev.ladle.sqoop.arguments.Command;
+import dev.ladle.hive.session.ReconnectingSession;
+import dev.ladle.hive.table.HiveCatalog;
+import dev.ladle.hive.table.HiveTableName;
+import dev.ladle.hive.table.TableDescription;
 import dev.ladle.sqoop.arguments.Flag;
-import dev.ladle.sqoop.arguments.Topic;
+import dev.ladle.sqoop.arguments.FlagGroup;
+import dev.ladle.sqoop.arguments.SqoopCommand;
 import dev.ladle.sqoop.host.Transfers;
 import dev.ladle.sqoop.options.HiveFlags;
-import dev.ladle.sqoop.tools.Call;
-import dev.ladle.sqoop.tools.Tools;
+import dev.ladle.sqoop.tools.ToolDispatcher;
+import dev.ladle.sqoop.tools.ToolInvocation;
 import dev.ladle.transfer.commit.Lease;
 import dev.ladle.transfer.cursor.Fingerprinter;
 import dev.ladle.transfer.database.ConnectionOptions;
@@ -31,13 +31,13 @@ import java.util.List;
  * export may have to read its input twice, and must find it the same.
  */
 final class HiveExport {
-    private final Call call;
-    private final Command command;
+    private final ToolInvocation call;
+    private final SqoopCommand command;
     private final Transfers transfers;
-    private final LastingSession session;
-    private final Catalog catalog;
+    private final ReconnectingSession session;
+    private final HiveCatalog catalog;
 
-    HiveExport(Call call, LastingSession session, Catalog catalog) {
+    HiveExport(ToolInvocation call, ReconnectingSession session, HiveCatalog catalog) {
         this.call = call;
         this.session = session;
         this.catalog = catalog;
@@ -46,7 +46,7 @@ final class HiveExport {
     }
 
     ActionResult run() throws IOException {
-        TableName name = catalog.name(HiveFlags.database(command), HiveFlags.table(command));
+        HiveTableName name = catalog.name(HiveFlags.database(command), HiveFlags.table(command));
         ConnectionOptions connection = call.connection();
         List<String> wanted = targetColumns(connection);
         Storage storage = transfers.site().storage();
@@ -55,15 +55,15 @@ final class HiveExport {
             Location file = scratch.child(name.toString());
             storage.delete(file);
             try (Lease unchanging = TableImport.lease(transfers, name)) {
-                Description table =
+                TableDescription table =
                         catalog.describe(name).orElseThrow(() -> new LadleException("There is no Hive table " + name));
-                TableCopy copy = new TableCopy(name, table, wanted, HiveFlags.partition(command));
-                new TableGuard(transfers, name, table)
+                TableSnapshotWriter copy = new TableSnapshotWriter(name, table, wanted, HiveFlags.partition(command));
+                new PartialLoadGuard(transfers, name, table)
                         .reading(() -> copy.write(
                                 session.current(), storage, file, call.zones().files()));
                 unchanging.renew();
             }
-            return Tools.run(new Call(
+            return ToolDispatcher.run(new ToolInvocation(
                     fromFile(file, connection),
                     call.workplace(),
                     call.console(),
@@ -98,9 +98,9 @@ final class HiveExport {
     }
 
     /** The same export from a file, which does not ask for the password again. */
-    private Command fromFile(Location file, ConnectionOptions connection) {
-        Command plain = command.without(command.flags().keySet().stream()
-                        .filter(flag -> flag.topic() == Topic.HIVE || flag.topic() == Topic.HCATALOG)
+    private SqoopCommand fromFile(Location file, ConnectionOptions connection) {
+        SqoopCommand plain = command.without(command.flags().keySet().stream()
+                        .filter(flag -> flag.topic() == FlagGroup.HIVE || flag.topic() == FlagGroup.HCATALOG)
                         .toArray(Flag[]::new))
                 .with(Flag.EXPORT_DIR, file.text());
         return plain.has(Flag.P)

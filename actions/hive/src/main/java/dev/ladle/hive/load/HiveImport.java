@@ -2,20 +2,20 @@ package dev.ladle.hive.load;
 
 import dev.ladle.engine.action.ActionResult;
 import dev.ladle.engine.error.LadleException;
-import dev.ladle.hive.table.Catalog;
-import dev.ladle.hive.table.Description;
+import dev.ladle.hive.table.HiveCatalog;
 import dev.ladle.hive.table.HiveGeneration;
-import dev.ladle.hive.table.TableName;
-import dev.ladle.sqoop.arguments.Command;
+import dev.ladle.hive.table.HiveTableName;
+import dev.ladle.hive.table.TableDescription;
 import dev.ladle.sqoop.arguments.Flag;
+import dev.ladle.sqoop.arguments.SqoopCommand;
 import dev.ladle.sqoop.host.Transfers;
 import dev.ladle.sqoop.options.HiveFlags;
-import dev.ladle.sqoop.tools.AllTables;
-import dev.ladle.sqoop.tools.Call;
+import dev.ladle.sqoop.tools.AllTablesImport;
 import dev.ladle.sqoop.tools.ImportTool;
-import dev.ladle.sqoop.tools.Results;
+import dev.ladle.sqoop.tools.ToolInvocation;
+import dev.ladle.sqoop.tools.ToolResults;
 import dev.ladle.transfer.database.ConnectionOptions;
-import dev.ladle.transfer.importing.ImportResult;
+import dev.ladle.transfer.directory.ImportResult;
 import dev.ladle.transfer.storage.Location;
 import java.io.IOException;
 import java.util.LinkedHashMap;
@@ -25,12 +25,12 @@ import java.util.Optional;
 
 /** {@code import} and {@code import-all-tables} into Hive, and {@code create-hive-table}. */
 final class HiveImport {
-    private final Call call;
-    private final Catalog catalog;
+    private final ToolInvocation call;
+    private final HiveCatalog catalog;
     private final HiveGeneration hive;
     private final ConnectionOptions connection;
 
-    HiveImport(Call call, Catalog catalog, HiveGeneration hive) {
+    HiveImport(ToolInvocation call, HiveCatalog catalog, HiveGeneration hive) {
         this.call = call;
         this.catalog = catalog;
         this.hive = hive;
@@ -39,26 +39,26 @@ final class HiveImport {
 
     ActionResult one() throws IOException {
         ImportResult result = table(call.command(), call.transfers()).run(name(call.command()), call.prepare());
-        return Results.ofImport(call, result);
+        return ToolResults.ofImport(call, result);
     }
 
     ActionResult all() {
-        Map<TableName, Command> commands = new LinkedHashMap<>();
-        for (Command command : new ImportTool(call).tableCommands(connection)) {
+        Map<HiveTableName, SqoopCommand> commands = new LinkedHashMap<>();
+        for (SqoopCommand command : new ImportTool(call).tableCommands(connection)) {
             String table = command.required(Flag.TABLE);
-            TableName name = name(command);
-            Command rival = commands.put(name, command);
+            HiveTableName name = name(command);
+            SqoopCommand rival = commands.put(name, command);
             if (rival != null) {
                 throw new LadleException("The tables " + rival.required(Flag.TABLE) + " and " + table
                         + " would both go into the Hive table " + name + ". Leave one out with " + Flag.EXCLUDE_TABLES
                         + ", and import it with " + Flag.HIVE_TABLE);
             }
         }
-        return new AllTables(call, connection, new IntoTables()).run(List.copyOf(commands.values()));
+        return new AllTablesImport(call, connection, new IntoTables()).run(List.copyOf(commands.values()));
     }
 
     ActionResult definitionOnly() throws IOException {
-        TableName name = name(call.command());
+        HiveTableName name = name(call.command());
         call.prepare().run();
         if (catalog.describe(name).isEmpty()) {
             table(call.command(), call.transfers()).create(name, Optional.empty());
@@ -67,26 +67,27 @@ final class HiveImport {
         } else {
             call.workplace().monitor().info("The Hive table " + name + " exists, and is left as it is");
         }
-        return Results.ofTransfer(0, 0, Optional.empty());
+        return ToolResults.ofTransfer(0, 0, Optional.empty());
     }
 
-    private TableImport table(Command command, Transfers transfers) {
+    private TableImport table(SqoopCommand command, Transfers transfers) {
         return new TableImport(
-                new Call(command, call.workplace(), call.console(), call.origin(), call.prepare(), call.tracking()),
+                new ToolInvocation(
+                        command, call.workplace(), call.console(), call.origin(), call.prepare(), call.tracking()),
                 transfers,
                 connection,
                 catalog,
                 hive);
     }
 
-    private TableName name(Command command) {
+    private HiveTableName name(SqoopCommand command) {
         return catalog.name(HiveFlags.database(command), HiveFlags.table(command));
     }
 
-    private final class IntoTables implements AllTables.TableImporter {
+    private final class IntoTables implements AllTablesImport.TableImporter {
         @Override
         public Optional<String> lastingDestination() {
-            Command command = call.command();
+            SqoopCommand command = call.command();
             if (command.has(Flag.HIVE_OVERWRITE)) {
                 return Optional.empty();
             }
@@ -97,15 +98,15 @@ final class HiveImport {
         }
 
         @Override
-        public Optional<Location> directory(Command table) {
+        public Optional<Location> directory(SqoopCommand table) {
             return catalog.describe(name(table))
-                    .map(Description::location)
+                    .map(TableDescription::location)
                     .filter(location -> !location.isEmpty())
                     .map(Location::new);
         }
 
         @Override
-        public ImportResult run(Command table, Transfers transfers, Runnable prepare) throws IOException {
+        public ImportResult run(SqoopCommand table, Transfers transfers, Runnable prepare) throws IOException {
             return table(table, transfers).run(name(table), prepare);
         }
     }

@@ -2,29 +2,29 @@ package dev.ladle.hive.load;
 
 import dev.ladle.engine.error.LadleException;
 import dev.ladle.engine.task.Monitor;
-import dev.ladle.hive.table.Catalog;
-import dev.ladle.hive.table.Description;
+import dev.ladle.hive.table.HiveCatalog;
 import dev.ladle.hive.table.HiveGeneration;
-import dev.ladle.hive.table.TableName;
-import dev.ladle.sqoop.arguments.Command;
+import dev.ladle.hive.table.HiveTableName;
+import dev.ladle.hive.table.TableDescription;
 import dev.ladle.sqoop.arguments.Flag;
+import dev.ladle.sqoop.arguments.SqoopCommand;
 import dev.ladle.sqoop.host.Transfers;
 import dev.ladle.sqoop.options.FormatFlags;
 import dev.ladle.sqoop.options.ImportFlags;
 import dev.ladle.sqoop.options.TableFlags;
 import dev.ladle.sqoop.options.TextFlags;
-import dev.ladle.sqoop.tools.Call;
-import dev.ladle.sqoop.tools.ZoneCheck;
+import dev.ladle.sqoop.tools.TimeZoneCheck;
+import dev.ladle.sqoop.tools.ToolInvocation;
 import dev.ladle.transfer.commit.Lease;
 import dev.ladle.transfer.database.ConnectionOptions;
+import dev.ladle.transfer.directory.CursorOwner;
+import dev.ladle.transfer.directory.DirectoryTarget;
+import dev.ladle.transfer.directory.ImportPlan;
+import dev.ladle.transfer.directory.ImportResult;
 import dev.ladle.transfer.format.FormatOptions;
 import dev.ladle.transfer.format.Layout;
 import dev.ladle.transfer.format.TextDialect;
-import dev.ladle.transfer.importing.Destination;
-import dev.ladle.transfer.importing.ImportPlan;
-import dev.ladle.transfer.importing.ImportResult;
-import dev.ladle.transfer.importing.Tracking;
-import dev.ladle.transfer.source.Source;
+import dev.ladle.transfer.source.SourceSession;
 import dev.ladle.transfer.storage.Location;
 import dev.ladle.transfer.storage.Storage;
 import java.io.IOException;
@@ -43,17 +43,22 @@ final class TableImport {
     private static final String SUCCESSOR = "_ladle_";
     private static final int SUCCESSOR_DIGITS = 8;
 
-    private final Call call;
-    private final Command command;
+    private final ToolInvocation call;
+    private final SqoopCommand command;
     private final ConnectionOptions connection;
-    private final Catalog catalog;
+    private final HiveCatalog catalog;
     private final HiveGeneration hive;
     private final Transfers transfers;
     private final Storage storage;
     private final Monitor monitor;
     private final FormatOptions format;
 
-    TableImport(Call call, Transfers transfers, ConnectionOptions connection, Catalog catalog, HiveGeneration hive) {
+    TableImport(
+            ToolInvocation call,
+            Transfers transfers,
+            ConnectionOptions connection,
+            HiveCatalog catalog,
+            HiveGeneration hive) {
         this.call = call;
         this.transfers = transfers;
         this.connection = connection;
@@ -64,27 +69,27 @@ final class TableImport {
         monitor = call.workplace().monitor();
         format = FormatFlags.of(
                 command,
-                TextFlags.output(command, NewTable.HIVES_TEXT),
+                TextFlags.output(command, CreateTableStatement.HIVES_TEXT),
                 call.workplace().settings(),
                 call.zones().files());
     }
 
     /** A table that does not exist yet has no directory to lease, so its name is leased as well. */
-    static Lease lease(Transfers transfers, TableName name) {
+    static Lease lease(Transfers transfers, HiveTableName name) {
         return transfers.journal().lease("Hive table " + name, Optional.empty());
     }
 
     /** Whether an import created the table. */
-    static boolean created(Description table) {
+    static boolean created(TableDescription table) {
         return COMMENT.equals(table.properties().get("comment"));
     }
 
-    static LadleException alreadyThere(TableName name, Flag flag) {
+    static LadleException alreadyThere(HiveTableName name, Flag flag) {
         return new LadleException("The Hive table " + name + " already exists. Leave out " + flag + " to use it");
     }
 
-    ImportResult run(TableName name, Runnable prepare) throws IOException {
-        new ZoneCheck(call).beforeImport(connection, TableFlags.source(command), Optional.of(format));
+    ImportResult run(HiveTableName name, Runnable prepare) throws IOException {
+        new TimeZoneCheck(call).beforeImport(connection, TableFlags.source(command), Optional.of(format));
         try (Lease lease = lease(transfers, name)) {
             ImportResult result = command.has(Flag.HCATALOG_TABLE) && command.has(Flag.DROP_AND_CREATE_HCATALOG_TABLE)
                     ? replace(name, lease, prepare)
@@ -95,23 +100,23 @@ final class TableImport {
         }
     }
 
-    Description create(TableName name, Optional<String> comment) throws IOException {
+    TableDescription create(HiveTableName name, Optional<String> comment) throws IOException {
         Layout wanted;
-        try (Source source = Source.open(connection, TableFlags.source(command), transfers.site())) {
+        try (SourceSession source = SourceSession.open(connection, TableFlags.source(command), transfers.site())) {
             wanted = new Layout(source.schema(), format);
         }
         Optional<Location> external = externalDirectory();
-        NewTable definition = new NewTable(command, wanted);
+        CreateTableStatement definition = new CreateTableStatement(command, wanted);
         String statement = definition.statement(name, comment, external);
         // Hive may make the directory as its own user. A local one is left to it, which shows whether both see one
         // disk.
         if (external.isPresent() && !external.get().local()) {
             storage.createDirectories(external.get());
         }
-        Description created;
+        TableDescription created;
         try {
             created = catalog.create(name, statement);
-        } catch (Catalog.ManagedTableRefused e) {
+        } catch (HiveCatalog.ManagedTableRefused e) {
             created = createInPlaceOfManaged(name, definition.externalStatement(name, comment));
         }
         monitor.info("Created the Hive table " + name + " in " + created.location());
@@ -122,10 +127,10 @@ final class TableImport {
      * An external table that owns its files. It must start empty: what lies in its directory was left by another table,
      * and would be read as this one's rows and deleted with it.
      */
-    private Description createInPlaceOfManaged(TableName name, String statement) throws IOException {
-        Description created = catalog.create(name, statement);
+    private TableDescription createInPlaceOfManaged(HiveTableName name, String statement) throws IOException {
+        TableDescription created = catalog.create(name, statement);
         try {
-            if (!NewTable.stanzaHas(command, "location")
+            if (!CreateTableStatement.stanzaHas(command, "location")
                     && !storage.list(new Location(created.location())).isEmpty()) {
                 throw new LadleException("Cannot create the Hive table " + name + ": Hive allows it only as an external"
                         + " table, and its directory " + created.location() + " holds the files of an earlier one."
@@ -136,22 +141,22 @@ final class TableImport {
             throw e;
         }
         catalog.purgeOnDrop(name, true);
-        catalog.setProperties(name, Map.of(NewTable.UNCHECKED, "false"));
+        catalog.setProperties(name, Map.of(CreateTableStatement.UNCHECKED, "false"));
         monitor.info("Hive allows only transactional tables to be managed, so " + name
                 + " is an external table whose files are deleted when it is dropped");
         return created;
     }
 
     /** The user's storage stanza may have asked for a purge. */
-    private void dropKeepingFiles(TableName name) {
+    private void dropKeepingFiles(HiveTableName name) {
         catalog.purgeOnDrop(name, false);
         catalog.drop(name);
     }
 
-    private ImportResult fillOrCreate(TableName name, Runnable prepare) throws IOException {
+    private ImportResult fillOrCreate(HiveTableName name, Runnable prepare) throws IOException {
         Flag creating = command.has(Flag.HCATALOG_TABLE) ? Flag.CREATE_HCATALOG_TABLE : Flag.CREATE_HIVE_TABLE;
-        Optional<Description> found = catalog.describe(name);
-        if (found.filter(table -> "true".equals(table.properties().get(NewTable.UNCHECKED)))
+        Optional<TableDescription> found = catalog.describe(name);
+        if (found.filter(table -> "true".equals(table.properties().get(CreateTableStatement.UNCHECKED)))
                 .isPresent()) {
             // An earlier run died while it was creating this table.
             dropKeepingFiles(name);
@@ -163,7 +168,7 @@ final class TableImport {
             }
             return createAndFill(name, prepare);
         }
-        Description table = found.get();
+        TableDescription table = found.get();
         if (externalDirectory()
                 .filter(given -> !table.location().isEmpty() && !samePlace(given, new Location(table.location())))
                 .isPresent()) {
@@ -180,12 +185,12 @@ final class TableImport {
     }
 
     /** A failure takes the empty table away again, so that other flags can make a better one. */
-    private ImportResult createAndFill(TableName name, Runnable prepare) throws IOException {
+    private ImportResult createAndFill(HiveTableName name, Runnable prepare) throws IOException {
         Optional<Location> external = externalDirectory();
         if (external.isPresent()) {
             storage.requireAtomicRename(external.get());
         }
-        Description table = create(name, Optional.of(COMMENT));
+        TableDescription table = create(name, Optional.of(COMMENT));
         try {
             return fill(name, table, used -> {}, prepare);
         } catch (IOException | RuntimeException e) {
@@ -206,21 +211,21 @@ final class TableImport {
     }
 
     /** The old table goes only when its successor is whole. After a crash all of this is simply done again. */
-    private ImportResult replace(TableName name, Lease lease, Runnable prepare) throws IOException {
-        if (NewTable.stanzaHas(command, "location")) {
+    private ImportResult replace(HiveTableName name, Lease lease, Runnable prepare) throws IOException {
+        if (CreateTableStatement.stanzaHas(command, "location")) {
             throw new LadleException(
                     Flag.DROP_AND_CREATE_HCATALOG_TABLE + " fills the new table beside the old one, so "
                             + Flag.HCATALOG_STORAGE_STANZA + " cannot name a LOCATION");
         }
         String stem = name.table() + SUCCESSOR;
-        TableName successor = new TableName(
+        HiveTableName successor = new HiveTableName(
                 name.database(), stem + UUID.randomUUID().toString().substring(0, SUCCESSOR_DIGITS));
         ImportResult result = createAndFill(successor, prepare);
         lease.renew();
         catalog.drop(name);
         catalog.rename(successor, name);
         for (String other : catalog.tables(name.database())) {
-            TableName left = new TableName(name.database(), other);
+            HiveTableName left = new HiveTableName(name.database(), other);
             if (other.matches(Pattern.quote(stem) + "\\p{XDigit}{" + SUCCESSOR_DIGITS + "}")
                     && catalog.describe(left).filter(TableImport::created).isPresent()) {
                 catalog.drop(left);
@@ -229,26 +234,28 @@ final class TableImport {
         return result;
     }
 
-    private ImportResult fill(TableName name, Description table, TableLoad.Admission admission, Runnable prepare)
+    private ImportResult fill(
+            HiveTableName name, TableDescription table, TableLoad.Admission admission, Runnable prepare)
             throws IOException {
-        Target target = Target.of(name, table, catalog.serdeSettings(name, table), command, format, hive);
+        WritableHiveTable target =
+                WritableHiveTable.of(name, table, catalog.serdeSettings(name, table), command, format, hive);
         target.overruled(command, format).forEach(monitor::warn);
         storage.requireAtomicRename(target.directory());
         requireShared(target);
         boolean overwrite = overwrites(target);
         // What an overwrite keeps depends on --last-value alone, as it does in a directory that <prepare> empties.
-        Tracking tracking =
-                overwrite && !(call.tracking() instanceof Tracking.Saved) ? new Tracking.None() : call.tracking();
+        CursorOwner tracking =
+                overwrite && !(call.tracking() instanceof CursorOwner.Saved) ? new CursorOwner.None() : call.tracking();
         String basename =
-                call.workplace().settings().text("mapreduce.output.basename").orElse(Destination.DEFAULT_BASENAME);
+                call.workplace().settings().text("mapreduce.output.basename").orElse(DirectoryTarget.DEFAULT_BASENAME);
         ImportPlan plan = new ImportPlan(
                 connection,
                 TableFlags.source(command),
                 format.withText(TextDialect.defaults()),
-                new Destination(target.directory(), Destination.Mode.APPEND, List.of(), basename),
+                new DirectoryTarget(target.directory(), DirectoryTarget.Mode.APPEND, List.of(), basename),
                 ImportFlags.incremental(command, tracking),
                 command.has(Flag.VALIDATE));
-        Runnable guard = overwrite ? () -> {} : Repetition.guard(plan, target, transfers);
+        Runnable guard = overwrite ? () -> {} : RepeatedImportGuard.guard(plan, target, transfers);
         TableLoad.Admission unlessRepeated = used -> {
             guard.run();
             admission.check(used);
@@ -265,7 +272,7 @@ final class TableImport {
     }
 
     /** Sqoop's directory was a stopover, and emptying it emptied the table only if the two were one. */
-    private boolean overwrites(Target target) {
+    private boolean overwrites(WritableHiveTable target) {
         if (command.has(Flag.HCATALOG_TABLE)) {
             return false;
         }
@@ -289,7 +296,7 @@ final class TableImport {
     }
 
     /** A {@code file:} location is on HiveServer2's disk, which may not be this machine's. */
-    private void requireShared(Target target) throws IOException {
+    private void requireShared(WritableHiveTable target) throws IOException {
         Location directory = target.directory();
         if (directory.local() && storage.find(directory).isEmpty()) {
             catalog.makeDirectory(target.name(), directory.text());

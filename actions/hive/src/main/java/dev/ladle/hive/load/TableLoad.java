@@ -2,18 +2,18 @@ package dev.ladle.hive.load;
 
 import dev.ladle.engine.error.LadleException;
 import dev.ladle.engine.files.FileSystems;
-import dev.ladle.hive.encode.FileLayout;
-import dev.ladle.hive.encode.PartIndex;
-import dev.ladle.hive.encode.Slot;
+import dev.ladle.hive.encode.ColumnAssignment;
+import dev.ladle.hive.encode.HiveFileLayout;
 import dev.ladle.hive.encode.TableEncoder;
-import dev.ladle.hive.table.Catalog;
-import dev.ladle.hive.table.Description;
+import dev.ladle.hive.encode.WrittenFileIndex;
+import dev.ladle.hive.table.HiveCatalog;
 import dev.ladle.hive.table.PartitionName;
+import dev.ladle.hive.table.TableDescription;
+import dev.ladle.transfer.directory.CatalogTable;
+import dev.ladle.transfer.directory.ImportPlan;
 import dev.ladle.transfer.format.InputFile;
 import dev.ladle.transfer.format.InputFiles;
 import dev.ladle.transfer.format.Layout;
-import dev.ladle.transfer.importing.CatalogTable;
-import dev.ladle.transfer.importing.ImportPlan;
 import dev.ladle.transfer.row.Kind;
 import dev.ladle.transfer.storage.Location;
 import dev.ladle.transfer.storage.Storage;
@@ -42,12 +42,12 @@ final class TableLoad implements CatalogTable {
     /** The names that {@link #file} gives. Such a file holds the rows of one commit. */
     private static final Pattern OWN_FILE = Pattern.compile(".*-m-\\d{5,}-.+");
 
-    private final Target target;
+    private final WritableHiveTable target;
     private final boolean overwrite;
     private final String basename;
     private final String selection;
     private final Admission admission;
-    private final Catalog catalog;
+    private final HiveCatalog catalog;
     private final Site site;
     private final FileSystems fileSystems;
 
@@ -63,17 +63,17 @@ final class TableLoad implements CatalogTable {
     }
 
     TableLoad(
-            Target target,
+            WritableHiveTable target,
             ImportPlan plan,
             boolean overwrite,
             Admission admission,
-            Catalog catalog,
+            HiveCatalog catalog,
             Site site,
             FileSystems fileSystems) {
         this.target = target;
         this.overwrite = overwrite;
         this.basename = plan.destination().basename();
-        this.selection = Repetition.digest(plan, target);
+        this.selection = RepeatedImportGuard.digest(plan, target);
         this.admission = admission;
         this.catalog = catalog;
         this.site = site;
@@ -85,12 +85,12 @@ final class TableLoad implements CatalogTable {
         admission.check(last.isPresent());
         last.filter(earlier -> !overwrite || !target.keys().isEmpty())
                 .ifPresent(earlier -> requireSameZone(earlier, wanted));
-        ColumnMatch match = new ColumnMatch(target, wanted, last, site::warn);
+        ColumnMatcher match = new ColumnMatcher(target, wanted, last, site::warn);
         properties.putAll(match.history().properties());
         locate(target.onlyPartition().stream().toList());
-        if ("true".equals(target.description().properties().get(NewTable.AWAITS_IMPORT))) {
+        if ("true".equals(target.description().properties().get(CreateTableStatement.AWAITS_IMPORT))) {
             requireEarlierFilesFit(last);
-            properties.put(NewTable.AWAITS_IMPORT, "false");
+            properties.put(CreateTableStatement.AWAITS_IMPORT, "false");
         }
         return new Encoding(TableEncoder.class.getName(), Json.write(match.instructions()));
     }
@@ -123,9 +123,10 @@ final class TableLoad implements CatalogTable {
 
     @Override
     public Filing file(List<Location> parts, String commit) throws IOException {
-        Map<Location, PartIndex.File> written = new LinkedHashMap<>();
+        Map<Location, WrittenFileIndex.File> written = new LinkedHashMap<>();
         for (Location part : parts) {
-            for (PartIndex.File file : PartIndex.read(site.storage(), part).files()) {
+            for (WrittenFileIndex.File file :
+                    WrittenFileIndex.read(site.storage(), part).files()) {
                 // An overwrite keeps one file even without rows, by which its run can tell that nobody has replaced it.
                 if (file.rows() > 0 || (overwrite && written.isEmpty())) {
                     written.put(part.child(file.name()), file);
@@ -138,7 +139,7 @@ final class TableLoad implements CatalogTable {
                 .filter(partition -> !places.containsKey(partition))
                 .toList());
         Map<String, Storage.Entry> files = new LinkedHashMap<>();
-        for (Map.Entry<Location, PartIndex.File> file : written.entrySet()) {
+        for (Map.Entry<Location, WrittenFileIndex.File> file : written.entrySet()) {
             String name = String.format(
                     Locale.ROOT,
                     "%s%s-m-%05d-%s%s",
@@ -154,8 +155,8 @@ final class TableLoad implements CatalogTable {
                             .orElseThrow(
                                     () -> new NoSuchFileException(file.getKey().text())));
         }
-        Registration registration = new Registration(
-                Registration.VERSION,
+        PartitionRegistration registration = new PartitionRegistration(
+                PartitionRegistration.VERSION,
                 target.name(),
                 target.description().location(),
                 List.copyOf(places.keySet()),
@@ -169,22 +170,22 @@ final class TableLoad implements CatalogTable {
 
     @Override
     public Optional<String> register(String entry) {
-        return Registration.read(entry).applyTo(catalog, site.storage());
+        return PartitionRegistration.read(entry).applyTo(catalog, site.storage());
     }
 
     private List<String> columns() {
-        return target.columns().stream().map(Slot::name).toList();
+        return target.columns().stream().map(ColumnAssignment::name).toList();
     }
 
     /** Looks at what a dropped table has left in a new one's directory. Parquet alone is read by name. */
     private void requireEarlierFilesFit(Optional<Layout> last) throws IOException {
-        List<String> keys = target.keys().stream().map(Slot::name).toList();
+        List<String> keys = target.keys().stream().map(ColumnAssignment::name).toList();
         List<String> inFiles = new FileColumns(site.storage(), target.directory())
                 .read()
                 .orElseGet(() -> last.map(ColumnHistory::names).orElse(List.of()).stream()
                         .filter(name -> !keys.contains(name))
                         .toList());
-        if (target.files().format() == FileLayout.Format.PARQUET
+        if (target.files().format() == HiveFileLayout.Format.PARQUET
                 || columns().stream().limit(inFiles.size()).toList().equals(inFiles)) {
             return;
         }
@@ -207,7 +208,7 @@ final class TableLoad implements CatalogTable {
 
     /** A partition keeps the definition that the table had when it was added, and may lie anywhere. */
     private String place(PartitionName partition) {
-        Description described = catalog.describe(target.name(), partition);
+        TableDescription described = catalog.describe(target.name(), partition);
         String subject = "The partition " + partition.directory() + " of the Hive table " + target.name();
         if (!described.storedLike(target.description())) {
             throw new LadleException(subject + " has other columns or another format than the table. Alter it to match"

@@ -2,8 +2,8 @@ package dev.ladle.hive.orc;
 
 import dev.ladle.transfer.error.TransferException;
 import dev.ladle.transfer.format.InputFile;
-import dev.ladle.transfer.format.Partition;
-import dev.ladle.transfer.format.TableDirectories;
+import dev.ladle.transfer.format.PartitionValue;
+import dev.ladle.transfer.format.TableDirectoryGuard;
 import dev.ladle.transfer.format.typed.StoredField;
 import dev.ladle.transfer.format.typed.StoredType;
 import dev.ladle.transfer.format.typed.StoredType.Form;
@@ -33,7 +33,7 @@ final class OrcColumns {
                     file.location() + " holds values of the ORC type " + schema + ". Only structs can be rows.");
         }
         if (schema.getFieldNames().equals(ACID_FIELDS)) {
-            throw TableDirectories.acid(file.location());
+            throw TableDirectoryGuard.acid(file.location());
         }
         List<String> names = names(file, schema.getFieldNames(), target);
         return IntStream.range(0, names.size())
@@ -48,7 +48,7 @@ final class OrcColumns {
             return stored;
         }
         List<String> names = target.stream()
-                .filter(column -> target.size() == stored.size() || !Partition.covers(file, column))
+                .filter(column -> target.size() == stored.size() || !PartitionValue.covers(file, column))
                 .map(Column::name)
                 .toList();
         if (names.size() < stored.size()) {

@@ -3,11 +3,11 @@ package dev.ladle.hive.orc;
 import dev.ladle.transfer.error.TransferException;
 import dev.ladle.transfer.format.InputFile;
 import dev.ladle.transfer.format.Layout;
-import dev.ladle.transfer.format.UnreadableFile;
-import dev.ladle.transfer.format.typed.Projection;
-import dev.ladle.transfer.format.typed.Provenance;
+import dev.ladle.transfer.format.UnreadableFileException;
+import dev.ladle.transfer.format.typed.ColumnProjection;
 import dev.ladle.transfer.format.typed.StoredField;
 import dev.ladle.transfer.format.typed.StoredLayout;
+import dev.ladle.transfer.format.typed.TimeMetadata;
 import dev.ladle.transfer.format.typed.ValueSink;
 import dev.ladle.transfer.row.Row;
 import dev.ladle.transfer.row.RowReader;
@@ -36,8 +36,8 @@ final class OrcReader implements RowReader {
     private final Location file;
     private final SeekableByteChannel channel;
     private final List<StoredField> fields;
-    private final Projection projection;
-    private final Batches batches;
+    private final ColumnProjection projection;
+    private final OrcBatchReader batches;
     private final VectorizedRowBatch batch;
     private int nextInBatch;
     private long record;
@@ -48,7 +48,7 @@ final class OrcReader implements RowReader {
         this.file = input.location();
         this.channel = channel;
         Configuration settings = new Configuration(false);
-        OneFileSystem files = new OneFileSystem(channel);
+        SingleFileSystem files = new SingleFileSystem(channel);
         Path path = new Path("data");
         Reader reader = OrcFile.createReader(
                 path, OrcFile.readerOptions(settings).filesystem(files).maxLength(input.length()));
@@ -63,14 +63,14 @@ final class OrcReader implements RowReader {
         boolean empty = reader.getNumberOfRows() == 0 && schema.getMaximumId() == 0;
         Layout wanted = empty ? new Layout(new Schema(target.schema().table(), List.of()), target.options()) : target;
         fields = OrcColumns.fields(input, schema, wanted.schema().columns());
-        Provenance provenance = new Provenance(target.options().zone(), false, false);
-        projection = new Projection(storage, input, new StoredLayout(fields, provenance), wanted, notices);
+        TimeMetadata provenance = new TimeMetadata(target.options().zone(), false, false);
+        projection = new ColumnProjection(storage, input, new StoredLayout(fields, provenance), wanted, notices);
         boolean[] included = new boolean[schema.getMaximumId() + 1];
         included[0] = true;
         for (int field = 0; field < fields.size(); field++) {
             included[schema.getChildren().get(field).getId()] = projection.sink(field) != null;
         }
-        batches = new Batches(reader, files, path, included);
+        batches = new OrcBatchReader(reader, files, path, included);
         batch = schema.createRowBatch();
     }
 
@@ -90,7 +90,7 @@ final class OrcReader implements RowReader {
                                 + " is ORC with the codec brotli, which Ladle does not read. Write it again with another codec.",
                         e);
             }
-            throw new UnreadableFile(file.location().toString(), "ORC", e);
+            throw new UnreadableFileException(file.location().toString(), "ORC", e);
         }
     }
 
@@ -126,7 +126,7 @@ final class OrcReader implements RowReader {
         } catch (ValueException e) {
             throw e.at(place());
         } catch (IOException | RuntimeException e) {
-            throw new UnreadableFile(place(), "ORC", e);
+            throw new UnreadableFileException(place(), "ORC", e);
         }
     }
 

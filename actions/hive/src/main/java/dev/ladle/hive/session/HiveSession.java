@@ -168,7 +168,7 @@ public final class HiveSession implements AutoCloseable {
             Statement statement = Objects.requireNonNull(connection).createStatement();
             running = statement;
             try {
-                follow(statement, sql, new HiveLog(statement, lines));
+                follow(statement, sql, new HiveLogForwarder(statement, lines));
                 return outcome.of(statement);
             } finally {
                 if (!killed()) {
@@ -184,7 +184,7 @@ public final class HiveSession implements AutoCloseable {
         }
     }
 
-    private void follow(Statement statement, String sql, HiveLog log) throws SQLException, TimeoutException {
+    private void follow(Statement statement, String sql, HiveLogForwarder log) throws SQLException, TimeoutException {
         Future<?> follower = threads.scheduleWithFixedDelay(log::forward, LOG_MILLIS, LOG_MILLIS, MILLISECONDS);
         try {
             await(Long.MAX_VALUE, () -> {

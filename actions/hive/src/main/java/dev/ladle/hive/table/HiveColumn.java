@@ -7,6 +7,6 @@ package dev.ladle.hive.table;
  */
 public record HiveColumn(String name, String type) {
     public String sql() {
-        return Hql.name(name) + " " + type;
+        return HqlQuoting.name(name) + " " + type;
     }
 }

@@ -20,7 +20,7 @@ public record PartitionName(List<String> keys, List<String> values) {
         return keys.isEmpty()
                 ? ""
                 : IntStream.range(0, keys.size())
-                        .mapToObj(i -> Hql.name(keys.get(i)) + " = " + Hql.text(values.get(i)))
+                        .mapToObj(i -> HqlQuoting.name(keys.get(i)) + " = " + HqlQuoting.text(values.get(i)))
                         .collect(joining(", ", " PARTITION (", ")"));
     }
 

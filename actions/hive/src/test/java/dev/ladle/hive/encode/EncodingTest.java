@@ -56,9 +56,10 @@ class EncodingTest {
             INSTANT   | 2024-11-03 05:30:00.0   | string       | 2024-11-03 01:30:00.0-04:00
             """)
     void aValueThatFitsIsSpelledForItsType(Kind kind, String value, String type, String spelled) {
-        Instructions instructions = instructions(FileLayout.Format.TEXT, Map.of(), slot(0, kind, type));
+        TableWriteSpec instructions = instructions(HiveFileLayout.Format.TEXT, Map.of(), slot(0, kind, type));
 
-        assertThat(new Fitter(instructions).columns(row(value)).text(0)).isEqualTo(spelled);
+        assertThat(new HiveRowConverter(instructions).columns(row(value)).text(0))
+                .isEqualTo(spelled);
     }
 
     @ParameterizedTest
@@ -90,10 +91,12 @@ class EncodingTest {
             PARQUET | TIMESTAMP | 2024-02-29 00:00:00.1234567   | timestamp
             ORC     | TIMESTAMP | 1969-12-31 23:59:59.5         | timestamp
             """)
-    void aValueThatHiveWouldChangeIsRefused(FileLayout.Format format, Kind kind, String value, String type) {
-        Instructions instructions = instructions(format, Map.of(TextMarks.NULL_MARKER, "-1"), slot(0, kind, type));
+    void aValueThatHiveWouldChangeIsRefused(HiveFileLayout.Format format, Kind kind, String value, String type) {
+        TableWriteSpec instructions =
+                instructions(format, Map.of(SerdeDelimiters.NULL_MARKER, "-1"), slot(0, kind, type));
 
-        assertThatThrownBy(() -> TableFormat.of(instructions).check(new Fitter(instructions).columns(row(value))))
+        assertThatThrownBy(() ->
+                        TableFormat.of(instructions).check(new HiveRowConverter(instructions).columns(row(value))))
                 .isInstanceOf(ValueException.class)
                 .hasMessageStartingWith("column c0: '" + value + "'");
     }
@@ -105,28 +108,30 @@ class EncodingTest {
             ORC     | TIMESTAMP | 1582-10-10 12:00:00.0      | timestamp
             ORC     | TIMESTAMP | 1960-01-01 00:00:00.000001 | timestamp
             """)
-    void aValueThatOnlyHive2WouldChangeIsRefusedForIt(FileLayout.Format format, Kind kind, String value, String type) {
-        Instructions instructions = new Instructions(
+    void aValueThatOnlyHive2WouldChangeIsRefusedForIt(
+            HiveFileLayout.Format format, Kind kind, String value, String type) {
+        TableWriteSpec instructions = new TableWriteSpec(
                 List.of(slot(0, kind, type)),
                 List.of(),
-                new FileLayout(format, Codec.NONE, Map.of(), HiveGeneration.HIVE_2),
+                new HiveFileLayout(format, Codec.NONE, Map.of(), HiveGeneration.HIVE_2),
                 Optional.empty(),
                 ZONE);
 
-        assertThatThrownBy(() -> TableFormat.of(instructions).check(new Fitter(instructions).columns(row(value))))
+        assertThatThrownBy(() ->
+                        TableFormat.of(instructions).check(new HiveRowConverter(instructions).columns(row(value))))
                 .isInstanceOf(ValueException.class)
                 .hasMessageStartingWith("column c0: '" + value + "'");
     }
 
     @Test
     void rowsThatOutgrowTheMemoryReachTheirPartitionsInOrder(@TempDir Path directory) throws IOException {
-        Instructions instructions = instructions(
-                FileLayout.Format.TEXT, Map.of(), slot(0, Kind.STRING, "string"), slot(1, Kind.INT, "int"));
+        TableWriteSpec instructions = instructions(
+                HiveFileLayout.Format.TEXT, Map.of(), slot(0, Kind.STRING, "string"), slot(1, Kind.INT, "int"));
         Random random = new Random(8);
         Map<List<String>, List<String>> expected = new HashMap<>();
 
         try (RowWriter writer = new PartitionSorter(
-                new Fitter(instructions),
+                new HiveRowConverter(instructions),
                 TableFormat.of(instructions),
                 new LocalStorage(),
                 Location.of(directory),
@@ -141,29 +146,32 @@ class EncodingTest {
         }
 
         Map<List<String>, List<String>> written = new HashMap<>();
-        for (PartIndex.File file :
-                PartIndex.read(new LocalStorage(), Location.of(directory)).files()) {
+        for (WrittenFileIndex.File file : WrittenFileIndex.read(new LocalStorage(), Location.of(directory))
+                .files()) {
             written.put(file.partition(), Files.readAllLines(directory.resolve(file.name())));
         }
         assertThat(written).isEqualTo(expected);
     }
 
-    private static Instructions instructions(
-            FileLayout.Format format, Map<String, String> properties, Slot column, Slot... keys) {
-        return new Instructions(
+    private static TableWriteSpec instructions(
+            HiveFileLayout.Format format,
+            Map<String, String> properties,
+            ColumnAssignment column,
+            ColumnAssignment... keys) {
+        return new TableWriteSpec(
                 List.of(column),
                 List.of(keys),
-                new FileLayout(format, Codec.NONE, properties, HiveGeneration.HIVE_4),
+                new HiveFileLayout(format, Codec.NONE, properties, HiveGeneration.HIVE_4),
                 Optional.empty(),
                 ZONE);
     }
 
-    private static Slot slot(int position, Kind kind, String type) {
+    private static ColumnAssignment slot(int position, Kind kind, String type) {
         Column column = new Column("c" + position, kind, Types.OTHER, "", 0, 0, true);
-        return new Slot(
+        return new ColumnAssignment(
                 column.name(),
                 HiveType.parse(type).orElseThrow(),
-                Optional.of(new Slot.Feed(position, column)),
+                Optional.of(new ColumnAssignment.Feed(position, column)),
                 Optional.empty());
     }
 

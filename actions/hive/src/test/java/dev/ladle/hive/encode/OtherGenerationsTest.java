@@ -6,7 +6,7 @@ import dev.ladle.hive.table.HiveGeneration;
 import dev.ladle.hive.table.HiveType;
 import dev.ladle.testing.TestHive;
 import dev.ladle.transfer.format.FormatOptions;
-import dev.ladle.transfer.format.Formats;
+import dev.ladle.transfer.format.FormatRegistry;
 import dev.ladle.transfer.format.InputFile;
 import dev.ladle.transfer.format.Layout;
 import dev.ladle.transfer.format.TypeMode;
@@ -47,7 +47,8 @@ class OtherGenerationsTest {
             "2024-03-10|2024-03-10 02:30:00.123456");
 
     private final Storage storage = new LocalStorage();
-    private final Formats formats = new Formats(storage, getClass().getClassLoader());
+    private final FormatRegistry formats =
+            new FormatRegistry(storage, getClass().getClassLoader());
     private final List<Column> columns = List.of(column("day", Kind.DATE), column("stamp", Kind.TIMESTAMP));
 
     @TempDir
@@ -55,7 +56,7 @@ class OtherGenerationsTest {
 
     @ParameterizedTest
     @CsvSource({"HIVE_2, PARQUET", "HIVE_2, ORC", "HIVE_3, ORC"})
-    void aTableReadsTheSameAfterHivesUpgrade(HiveGeneration generation, FileLayout.Format format) throws Exception {
+    void aTableReadsTheSameAfterHivesUpgrade(HiveGeneration generation, HiveFileLayout.Format format) throws Exception {
         write(generation, format);
 
         assertThat(inHive(format)).isEqualTo(ROWS);
@@ -65,28 +66,31 @@ class OtherGenerationsTest {
     void aTableOverAPlainDirectoryHasItsOldDates() throws Exception {
         fill(formats.writer(Location.of(directory.resolve("0")), layout(columns)));
 
-        assertThat(inHive(FileLayout.Format.PARQUET)).isEqualTo(ROWS);
+        assertThat(inHive(HiveFileLayout.Format.PARQUET)).isEqualTo(ROWS);
     }
 
     @ParameterizedTest
     @EnumSource
     void ladleReadsATablesParquetAsWallClockTimes(HiveGeneration generation) throws IOException {
-        write(generation, FileLayout.Format.PARQUET);
+        write(generation, HiveFileLayout.Format.PARQUET);
 
         assertThat(inLadle(columns)).isEqualTo(ROWS);
         assertThat(inLadle(List.of(columns.get(0), column("stamp", Kind.INSTANT))))
                 .endsWith("2024-03-10|2024-03-09 17:30:00.123456");
     }
 
-    private void write(HiveGeneration generation, FileLayout.Format format) throws IOException {
-        List<Slot> slots = new ArrayList<>();
+    private void write(HiveGeneration generation, HiveFileLayout.Format format) throws IOException {
+        List<ColumnAssignment> slots = new ArrayList<>();
         for (Column column : columns) {
             HiveType type = HiveType.parse(column.kind().name()).orElseThrow();
-            slots.add(
-                    new Slot(column.name(), type, Optional.of(new Slot.Feed(slots.size(), column)), Optional.empty()));
+            slots.add(new ColumnAssignment(
+                    column.name(),
+                    type,
+                    Optional.of(new ColumnAssignment.Feed(slots.size(), column)),
+                    Optional.empty()));
         }
-        FileLayout files = new FileLayout(format, Codec.SNAPPY, Map.of(), generation);
-        fill(TableFormat.of(new Instructions(slots, List.of(), files, Optional.empty(), ZONE))
+        HiveFileLayout files = new HiveFileLayout(format, Codec.SNAPPY, Map.of(), generation);
+        fill(TableFormat.of(new TableWriteSpec(slots, List.of(), files, Optional.empty(), ZONE))
                 .writer(storage, Location.of(directory.resolve("0"))));
     }
 
@@ -100,7 +104,7 @@ class OtherGenerationsTest {
         }
     }
 
-    private List<String> inHive(FileLayout.Format format) throws SQLException {
+    private List<String> inHive(HiveFileLayout.Format format) throws SQLException {
         try (TestHive hive = new TestHive()) {
             return hive.execute("CREATE EXTERNAL TABLE t (day date, stamp timestamp) STORED AS " + format
                             + " LOCATION '" + directory.toUri() + "'")

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.ladle.hive.session.HiveAddress;
 import dev.ladle.hive.session.HiveSession;
-import dev.ladle.hive.table.Catalog;
+import dev.ladle.hive.table.HiveCatalog;
 import dev.ladle.transfer.storage.LocalStorage;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -234,7 +234,7 @@ class ChangedColumnsTest extends WithHive {
         Optional<String> problem = with(workplace -> {
             try (HiveSession session =
                     HiveSession.open(HiveAddress.find(Optional.of(hive.url()), workplace), workplace)) {
-                return Registration.read(entry).applyTo(new Catalog(session::lookUp), new LocalStorage());
+                return PartitionRegistration.read(entry).applyTo(new HiveCatalog(session::lookUp), new LocalStorage());
             }
         });
 

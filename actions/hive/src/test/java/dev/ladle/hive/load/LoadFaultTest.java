@@ -7,26 +7,26 @@ import dev.ladle.engine.action.Origin;
 import dev.ladle.engine.action.Workplace;
 import dev.ladle.hive.session.HiveAddress;
 import dev.ladle.hive.session.HiveSession;
-import dev.ladle.hive.table.Catalog;
-import dev.ladle.hive.table.Description;
+import dev.ladle.hive.table.HiveCatalog;
 import dev.ladle.hive.table.HiveGeneration;
-import dev.ladle.hive.table.TableName;
+import dev.ladle.hive.table.HiveTableName;
+import dev.ladle.hive.table.TableDescription;
 import dev.ladle.metastore.jobs.CommitRecord;
 import dev.ladle.metastore.jobs.JobStore;
+import dev.ladle.sqoop.arguments.Argument;
 import dev.ladle.sqoop.arguments.Flag;
-import dev.ladle.sqoop.arguments.Word;
 import dev.ladle.sqoop.host.Transfers;
 import dev.ladle.sqoop.options.ImportFlags;
 import dev.ladle.sqoop.options.TableFlags;
-import dev.ladle.sqoop.tools.Call;
+import dev.ladle.sqoop.tools.ToolInvocation;
 import dev.ladle.transfer.commit.Journal;
 import dev.ladle.transfer.commit.Lease;
 import dev.ladle.transfer.cursor.CursorLimits;
+import dev.ladle.transfer.directory.CursorOwner;
+import dev.ladle.transfer.directory.DirectoryTarget;
+import dev.ladle.transfer.directory.ImportPlan;
+import dev.ladle.transfer.directory.Importer;
 import dev.ladle.transfer.format.FormatOptions;
-import dev.ladle.transfer.importing.Destination;
-import dev.ladle.transfer.importing.ImportPlan;
-import dev.ladle.transfer.importing.Importer;
-import dev.ladle.transfer.importing.Tracking;
 import dev.ladle.transfer.storage.Storage;
 import dev.ladle.transfer.work.Site;
 import java.io.IOException;
@@ -206,17 +206,18 @@ class LoadFaultTest extends WithHive {
     private Optional<String> load(String flags, String pass, Predicate<String> last) {
         return attempt(flags, pass, last, (call, catalog, crash) -> {
             Transfers transfers = call.transfers();
-            TableName name = new TableName(hive.name(), call.command().required(Flag.TABLE));
-            Description table = catalog.describe(name).orElseThrow();
+            HiveTableName name = new HiveTableName(hive.name(), call.command().required(Flag.TABLE));
+            TableDescription table = catalog.describe(name).orElseThrow();
             FormatOptions format = FormatOptions.defaults(ZoneOffset.UTC);
-            Target target = Target.of(name, table, Map.of(), call.command(), format, HiveGeneration.HIVE_4);
+            WritableHiveTable target =
+                    WritableHiveTable.of(name, table, Map.of(), call.command(), format, HiveGeneration.HIVE_4);
             Site site = crash.around(Site.class, transfers.site(), Storage.class);
             ImportPlan plan = new ImportPlan(
                     call.connection(),
                     TableFlags.source(call.command()),
                     format,
-                    Destination.of(target.directory(), Destination.Mode.APPEND),
-                    ImportFlags.incremental(call.command(), new Tracking.Saved("job/" + name.table(), false)),
+                    DirectoryTarget.of(target.directory(), DirectoryTarget.Mode.APPEND),
+                    ImportFlags.incremental(call.command(), new CursorOwner.Saved("job/" + name.table(), false)),
                     false);
             return new Importer(
                             site,
@@ -248,14 +249,14 @@ class LoadFaultTest extends WithHive {
         Crash crash = new Crash(last);
         try {
             with(workplace -> {
-                Call parsed = Call.of(
-                        Word.numbered(words("import", flags + " -m 1")), workplace, log::append, Optional.empty());
+                ToolInvocation parsed = ToolInvocation.of(
+                        Argument.numbered(words("import", flags + " -m 1")), workplace, log::append, Optional.empty());
                 Origin origin = new Origin("run-" + pass, "pull", pass, pass);
-                Call call = new Call(
+                ToolInvocation call = new ToolInvocation(
                         parsed.command(), workplace, log::append, Optional.of(origin), () -> {}, parsed.tracking());
                 try (HiveSession session =
                         HiveSession.open(HiveAddress.find(Optional.of(hive.url()), workplace), workplace)) {
-                    Catalog catalog = new Catalog(crash.around(Statements.class, session::lookUp)::run);
+                    HiveCatalog catalog = new HiveCatalog(crash.around(Statements.class, session::lookUp)::run);
                     return Transfers.explained(() -> work.run(call, catalog, crash));
                 }
             });
@@ -286,6 +287,6 @@ class LoadFaultTest extends WithHive {
     }
 
     private interface Attempt {
-        Object run(Call call, Catalog catalog, Crash crash) throws IOException;
+        Object run(ToolInvocation call, HiveCatalog catalog, Crash crash) throws IOException;
     }
 }

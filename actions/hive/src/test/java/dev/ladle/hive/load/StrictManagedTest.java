@@ -100,7 +100,8 @@ class StrictManagedTest extends WithHive {
 
     @Test
     void aTableThatACrashLeftUncheckedIsCheckedByTheNextRun() throws IOException {
-        hive.execute("CREATE EXTERNAL TABLE crashed (id int) TBLPROPERTIES ('" + NewTable.UNCHECKED + "'='true')");
+        hive.execute("CREATE EXTERNAL TABLE crashed (id int) TBLPROPERTIES ('" + CreateTableStatement.UNCHECKED
+                + "'='true')");
         Path left = Files.writeString(location("crashed").resolve("000000_0"), "7\n");
 
         refused("import", "--table t -m 1 --hive-import --hive-table crashed")

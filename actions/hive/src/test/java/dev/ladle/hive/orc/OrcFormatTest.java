@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.ladle.transfer.error.TransferException;
 import dev.ladle.transfer.format.FormatOptions;
-import dev.ladle.transfer.format.Formats;
+import dev.ladle.transfer.format.FormatRegistry;
 import dev.ladle.transfer.format.InputFiles;
 import dev.ladle.transfer.format.Layout;
 import dev.ladle.transfer.row.Column;
@@ -224,7 +224,7 @@ class OrcFormatTest {
         Storage storage = new LocalStorage();
         List<String> rows = new ArrayList<>();
         Row row = new Row(columns.size());
-        try (RowReader reader = new Formats(storage, getClass().getClassLoader())
+        try (RowReader reader = new FormatRegistry(storage, getClass().getClassLoader())
                 .reader(InputFiles.find(storage, Location.of(root)), layout, notice -> {})) {
             while (reader.next(row)) {
                 rows.add(IntStream.range(0, row.size())

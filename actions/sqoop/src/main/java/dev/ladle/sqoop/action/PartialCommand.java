@@ -1,12 +1,12 @@
 package dev.ladle.sqoop.action;
 
 import dev.ladle.schema.xml.Element;
-import dev.ladle.sqoop.arguments.Command;
+import dev.ladle.sqoop.arguments.Argument;
 import dev.ladle.sqoop.arguments.CommandParser;
 import dev.ladle.sqoop.arguments.Flag;
+import dev.ladle.sqoop.arguments.FlagToken;
 import dev.ladle.sqoop.arguments.OptionsFiles;
-import dev.ladle.sqoop.arguments.Spelling;
-import dev.ladle.sqoop.arguments.Word;
+import dev.ladle.sqoop.arguments.SqoopCommand;
 import java.net.URL;
 import java.util.ArrayList;
 import java.util.List;
@@ -22,15 +22,15 @@ import java.util.regex.Pattern;
  * @param allWordsKnown whether no word had to be left out
  * @param whole whether a flag that is absent is really missing
  */
-record PartialCommand(Command command, boolean allWordsKnown, boolean whole) {
+record PartialCommand(SqoopCommand command, boolean allWordsKnown, boolean whole) {
     static final String UNKNOWN = "${...}";
 
     private static final Pattern EXPRESSION = Pattern.compile("(?<!\\\\)[$#]\\{(?:[^}'\"]++|'[^']*+'|\"[^\"]*+\")*+}");
 
     /** Empty if not even the tool is known. */
     static Optional<PartialCommand> of(Element body, Map<String, String> configuration) {
-        List<Word> all = new ArrayList<>();
-        List<Word> known = new ActionWords(PartialCommand::blankOut, words -> {
+        List<Argument> all = new ArrayList<>();
+        List<Argument> known = new ActionArguments(PartialCommand::blankOut, words -> {
                     all.clear();
                     all.addAll(words);
                     return known(words);
@@ -53,8 +53,8 @@ record PartialCommand(Command command, boolean allWordsKnown, boolean whole) {
     }
 
     /** The command with a harmless value in place of each unknown one, so that rules find only real faults. */
-    Command assumed() {
-        Command assumed = command;
+    SqoopCommand assumed() {
+        SqoopCommand assumed = command;
         for (Map.Entry<Flag, String> given : command.flags().entrySet()) {
             if (given.getValue().contains(UNKNOWN)) {
                 assumed = assume(assumed, given.getKey(), given.getValue());
@@ -63,7 +63,7 @@ record PartialCommand(Command command, boolean allWordsKnown, boolean whole) {
         return assumed;
     }
 
-    private static Command assume(Command command, Flag flag, String value) {
+    private static SqoopCommand assume(SqoopCommand command, Flag flag, String value) {
         if (flag == Flag.MAP_COLUMN_JAVA || flag == Flag.COMPRESSION_CODEC || flag == Flag.TABLE_HINTS) {
             return command.without(flag);
         }
@@ -82,25 +82,25 @@ record PartialCommand(Command command, boolean allWordsKnown, boolean whole) {
         return EXPRESSION.matcher(text).replaceAll(Matcher.quoteReplacement(UNKNOWN));
     }
 
-    private static boolean creates(List<Word> words) {
+    private static boolean creates(List<Argument> words) {
         return words.stream()
-                .flatMap(word -> Spelling.of(word.text()).stream())
+                .flatMap(word -> FlagToken.of(word.text()).stream())
                 .anyMatch(spelling -> spelling.flag() == Flag.CREATE);
     }
 
     /** Leaves out each unknown word that stands where a flag could, with the values that may belong to it. */
-    private static List<Word> known(List<Word> words) {
-        List<Word> known = new ArrayList<>();
+    private static List<Argument> known(List<Argument> words) {
+        List<Argument> known = new ArrayList<>();
         boolean skipping = false;
         for (int index = 0; index < words.size(); index++) {
             String text = words.get(index).text();
             String before = index == 0 ? "" : words.get(index - 1).text();
-            boolean value = Spelling.of(before).filter(Spelling::awaitsValue).isPresent()
+            boolean value = FlagToken.of(before).filter(FlagToken::awaitsValue).isPresent()
                     || before.matches("--?(conf|fs|jt|libjars|files|archives)");
             boolean unknownDefinition = text.equals("-D")
                     && index + 1 < words.size()
                     && words.get(index + 1).text().contains(UNKNOWN);
-            boolean unknown = text.contains(UNKNOWN) && Spelling.of(text).isEmpty();
+            boolean unknown = text.contains(UNKNOWN) && FlagToken.of(text).isEmpty();
             skipping = !value
                     && (unknown
                             || unknownDefinition

@@ -7,16 +7,16 @@ import dev.ladle.engine.action.Finding;
 import dev.ladle.engine.action.Workplace;
 import dev.ladle.engine.error.LadleException;
 import dev.ladle.schema.xml.Element;
-import dev.ladle.sqoop.arguments.Command;
+import dev.ladle.sqoop.arguments.Argument;
+import dev.ladle.sqoop.arguments.CommandRules;
 import dev.ladle.sqoop.arguments.Flag;
+import dev.ladle.sqoop.arguments.FlagToken;
 import dev.ladle.sqoop.arguments.OptionsFiles;
-import dev.ladle.sqoop.arguments.Rules;
-import dev.ladle.sqoop.arguments.Spelling;
-import dev.ladle.sqoop.arguments.Word;
-import dev.ladle.sqoop.options.LocalFiles;
-import dev.ladle.sqoop.options.Secrets;
-import dev.ladle.sqoop.tools.Call;
-import dev.ladle.sqoop.tools.Tools;
+import dev.ladle.sqoop.arguments.SqoopCommand;
+import dev.ladle.sqoop.options.ArgumentSecrets;
+import dev.ladle.sqoop.options.LocalPathResolver;
+import dev.ladle.sqoop.tools.ToolDispatcher;
+import dev.ladle.sqoop.tools.ToolInvocation;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -32,24 +32,24 @@ public final class SqoopAction implements ActionType {
 
     @Override
     public ActionResult run(ActionContext context) {
-        Call call = call(context);
+        ToolInvocation call = call(context);
         // The tool checks too, but only here can a fault be given its place in the workflow.
         try {
-            Rules.check(call.command());
+            CommandRules.check(call.command());
         } catch (LadleException e) {
-            throw new LadleException(ActionWords.place(context.body()) + ": " + e.getMessage(), e);
+            throw new LadleException(ActionArguments.place(context.body()) + ": " + e.getMessage(), e);
         }
-        return Tools.run(call);
+        return ToolDispatcher.run(call);
     }
 
     @Override
     public Optional<Predicate<ActionContext>> outputCheck() {
-        return Optional.of(context -> Tools.outputIntact(call(context)));
+        return Optional.of(context -> ToolDispatcher.outputIntact(call(context)));
     }
 
     @Override
     public List<Finding> check(Element body, Map<String, String> configuration, ClassLoader classLoader) {
-        return new ActionCheck(body, classLoader).findings(configuration);
+        return new SqoopActionValidator(body, classLoader).findings(configuration);
     }
 
     /** The words are not parsed, because a placeholder among them would make the parser refuse the command. */
@@ -61,7 +61,7 @@ public final class SqoopAction implements ActionType {
         List<String> directories = new ArrayList<>();
         boolean deletes = false;
         for (int index = 0; index < words.size(); index++) {
-            Optional<Spelling> spelling = Spelling.of(words.get(index));
+            Optional<FlagToken> spelling = FlagToken.of(words.get(index));
             deletes |= spelling.filter(found -> found.flag() == Flag.DELETE_TARGET_DIR)
                     .isPresent();
             if (spelling.filter(found -> found.flag() == Flag.TARGET_DIR || found.flag() == Flag.WAREHOUSE_DIR)
@@ -77,10 +77,10 @@ public final class SqoopAction implements ActionType {
         Optional<PartialCommand> partial = PartialCommand.of(body, configuration);
         List<String> lines = new ArrayList<>();
         partial.ifPresent(known -> {
-            Command command = known.command();
-            lines.addAll(Secrets.describe(command));
+            SqoopCommand command = known.command();
+            lines.addAll(ArgumentSecrets.describe(command));
             known.nested()
-                    .ifPresent(nested -> Secrets.describe(nested.command()).stream()
+                    .ifPresent(nested -> ArgumentSecrets.describe(nested.command()).stream()
                             .skip(command.has(Flag.EXEC) ? 1 : 0)
                             .forEach(line -> lines.add("  " + line)));
         });
@@ -90,11 +90,11 @@ public final class SqoopAction implements ActionType {
         return lines;
     }
 
-    private static Call call(ActionContext context) {
+    private static ToolInvocation call(ActionContext context) {
         Workplace workplace = context.workplace();
-        List<Word> words = new ActionWords(
-                        text -> text, given -> OptionsFiles.expand(given, new LocalFiles(workplace)::forReading))
+        List<Argument> words = new ActionArguments(
+                        text -> text, given -> OptionsFiles.expand(given, new LocalPathResolver(workplace)::forReading))
                 .of(context.body(), context.configuration());
-        return Call.of(words, workplace, workplace.monitor()::info, Optional.of(context));
+        return ToolInvocation.of(words, workplace, workplace.monitor()::info, Optional.of(context));
     }
 }

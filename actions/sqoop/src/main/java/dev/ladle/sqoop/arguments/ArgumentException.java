@@ -4,16 +4,16 @@ import dev.ladle.engine.error.LadleException;
 
 /** A word that the parser cannot take. */
 public final class ArgumentException extends LadleException {
-    private final transient Word word;
+    private final transient Argument word;
     private final String problem;
 
-    ArgumentException(Word word, String problem) {
+    ArgumentException(Argument word, String problem) {
         super(word.place() + ": " + problem);
         this.word = word;
         this.problem = problem;
     }
 
-    public Word word() {
+    public Argument word() {
         return word;
     }
 

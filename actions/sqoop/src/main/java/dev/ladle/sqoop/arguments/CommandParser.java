@@ -13,27 +13,27 @@ import java.util.stream.Stream;
 /** Reads words the way Sqoop does. Its errors give a word's place, and never repeat what might be a password. */
 public final class CommandParser {
     private final Tool tool;
-    private final Deque<Word> words;
+    private final Deque<Argument> words;
     private final Map<Flag, String> flags = new EnumMap<>(Flag.class);
-    private final List<Word> trailing = new ArrayList<>();
+    private final List<Argument> trailing = new ArrayList<>();
     private Optional<Flag> previous = Optional.empty();
 
-    private CommandParser(Tool tool, List<Word> words) {
+    private CommandParser(Tool tool, List<Argument> words) {
         this.tool = tool;
         this.words = new ArrayDeque<>(words);
     }
 
     /** Parses words that start with the tool's name. Options files must have been expanded. */
-    public static Command parse(List<Word> words) {
+    public static SqoopCommand parse(List<Argument> words) {
         if (words.isEmpty()) {
             throw new LadleException("No tool is named. 'sqoop help' lists them");
         }
-        Tool tool = Tool.named(words.get(0).text()).orElseThrow(() -> Typos.unknownTool(words.get(0)));
+        Tool tool = Tool.named(words.get(0).text()).orElseThrow(() -> TypoDiagnosis.unknownTool(words.get(0)));
         return parse(tool, words.subList(1, words.size()));
     }
 
     /** Parses what follows the tool's name. */
-    public static Command parse(Tool tool, List<Word> words) {
+    public static SqoopCommand parse(Tool tool, List<Argument> words) {
         if (!tool.supported()) {
             throw new UnsupportedException("sqoop tool " + tool, "Ladle does not support the " + tool + " tool");
         }
@@ -44,7 +44,7 @@ public final class CommandParser {
      * What follows the separator of a {@code job} command, without looking at any saved job: the command that it
      * creates, or the overrides for the one that it runs.
      */
-    public static Optional<Command> parseNested(Command job) {
+    public static Optional<SqoopCommand> parseNested(SqoopCommand job) {
         if (job.has(Flag.CREATE) && !job.trailing().isEmpty()) {
             return Optional.of(parse(job.trailing()));
         }
@@ -52,48 +52,48 @@ public final class CommandParser {
     }
 
     /** The job's tool is unknown, so the first that takes all the flags stands in. Eval asks least of a query. */
-    private static Command parseOverrides(List<Word> words) {
+    private static SqoopCommand parseOverrides(List<Argument> words) {
         Tool taking = Stream.concat(Stream.of(Tool.EVAL), Stream.of(Tool.values()))
                 .filter(tool -> tool.supported() && tool != Tool.JOB)
                 .filter(tool -> words.stream()
-                        .flatMap(word -> Spelling.of(word.text()).stream())
+                        .flatMap(word -> FlagToken.of(word.text()).stream())
                         .allMatch(spelling -> spelling.flag().belongsTo(tool)))
                 .findFirst()
                 .orElse(Tool.IMPORT);
         return parse(taking, words);
     }
 
-    private Command command() {
+    private SqoopCommand command() {
         GenericArguments generic = GenericParser.take(words);
         if (tool == Tool.HELP) {
-            return new Command(tool, generic, flags, List.copyOf(words));
+            return new SqoopCommand(tool, generic, flags, List.copyOf(words));
         }
         while (!words.isEmpty() && !words.getFirst().isSeparator()) {
-            Word word = words.removeFirst();
+            Argument word = words.removeFirst();
             // An unset variable leaves an empty word.
             if (!word.text().isEmpty()) {
-                take(word, own(word, false).orElseThrow(() -> Typos.unexpected(word, tool, previous)));
+                take(word, own(word, false).orElseThrow(() -> TypoDiagnosis.unexpected(word, tool, previous)));
             }
         }
         words.pollFirst();
         while (!words.isEmpty()) {
-            Word word = words.removeFirst();
+            Argument word = words.removeFirst();
             if (tool == Tool.JOB) {
                 trailing.add(word);
             } else if (!word.isSeparator() && !word.text().isEmpty()) {
                 own(word, true).ifPresentOrElse(spelling -> take(word, spelling), () -> trailing.add(word));
             }
         }
-        return new Command(tool, generic, flags, trailing);
+        return new SqoopCommand(tool, generic, flags, trailing);
     }
 
-    private Optional<Spelling> own(Word word, boolean afterSeparator) {
-        return Spelling.of(word.text())
+    private Optional<FlagToken> own(Argument word, boolean afterSeparator) {
+        return FlagToken.of(word.text())
                 .filter(spelling -> spelling.flag().belongsTo(tool))
-                .filter(spelling -> (spelling.flag().topic() == Topic.CONNECTOR) == afterSeparator);
+                .filter(spelling -> (spelling.flag().topic() == FlagGroup.CONNECTOR) == afterSeparator);
     }
 
-    private void take(Word word, Spelling spelling) {
+    private void take(Argument word, FlagToken spelling) {
         Flag flag = spelling.flag();
         if (!flag.takesValue() && spelling.attached().isPresent()) {
             throw new ArgumentException(word, flag + " takes no value");
@@ -101,12 +101,12 @@ public final class CommandParser {
         String value = spelling.awaitsValue()
                 ? nextValue(word, flag)
                 : spelling.attached().orElse("");
-        Typos.refusePastedQuotes(word, flag, value);
-        flags.putIfAbsent(flag, Word.unquoted(value));
+        TypoDiagnosis.refusePastedQuotes(word, flag, value);
+        flags.putIfAbsent(flag, Argument.unquoted(value));
         previous = Optional.of(flag);
     }
 
-    private String nextValue(Word word, Flag flag) {
+    private String nextValue(Argument word, Flag flag) {
         if (words.isEmpty()
                 || words.getFirst().isSeparator()
                 || own(words.getFirst(), false).isPresent()) {

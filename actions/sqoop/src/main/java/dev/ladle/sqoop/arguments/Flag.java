@@ -1,19 +1,41 @@
 package dev.ladle.sqoop.arguments;
 
-import static dev.ladle.sqoop.arguments.Operand.BOOLEAN;
-import static dev.ladle.sqoop.arguments.Operand.CHAR;
-import static dev.ladle.sqoop.arguments.Operand.CLASS;
-import static dev.ladle.sqoop.arguments.Operand.COLUMN;
-import static dev.ladle.sqoop.arguments.Operand.INCREMENTAL_MODE;
-import static dev.ladle.sqoop.arguments.Operand.NAME;
-import static dev.ladle.sqoop.arguments.Operand.NONE;
-import static dev.ladle.sqoop.arguments.Operand.NUMBER;
-import static dev.ladle.sqoop.arguments.Operand.PATH;
-import static dev.ladle.sqoop.arguments.Operand.SECRET;
-import static dev.ladle.sqoop.arguments.Operand.SQL;
-import static dev.ladle.sqoop.arguments.Operand.TEXT;
-import static dev.ladle.sqoop.arguments.Operand.UPDATE_POLICY;
-import static dev.ladle.sqoop.arguments.Operand.URL;
+import static dev.ladle.sqoop.arguments.FlagGroup.ACCUMULO;
+import static dev.ladle.sqoop.arguments.FlagGroup.CASSANDRA;
+import static dev.ladle.sqoop.arguments.FlagGroup.CONNECTOR;
+import static dev.ladle.sqoop.arguments.FlagGroup.DSE_KERBEROS;
+import static dev.ladle.sqoop.arguments.FlagGroup.FORMAT;
+import static dev.ladle.sqoop.arguments.FlagGroup.GENERAL;
+import static dev.ladle.sqoop.arguments.FlagGroup.HBASE;
+import static dev.ladle.sqoop.arguments.FlagGroup.HCATALOG;
+import static dev.ladle.sqoop.arguments.FlagGroup.HIVE;
+import static dev.ladle.sqoop.arguments.FlagGroup.INCREMENT;
+import static dev.ladle.sqoop.arguments.FlagGroup.LOAD;
+import static dev.ladle.sqoop.arguments.FlagGroup.LOGIN;
+import static dev.ladle.sqoop.arguments.FlagGroup.MERGING;
+import static dev.ladle.sqoop.arguments.FlagGroup.NO_EFFECT;
+import static dev.ladle.sqoop.arguments.FlagGroup.RECORD;
+import static dev.ladle.sqoop.arguments.FlagGroup.RUNNING;
+import static dev.ladle.sqoop.arguments.FlagGroup.SAVED;
+import static dev.ladle.sqoop.arguments.FlagGroup.SOURCE;
+import static dev.ladle.sqoop.arguments.FlagGroup.TARGET;
+import static dev.ladle.sqoop.arguments.FlagGroup.TEXT_IN;
+import static dev.ladle.sqoop.arguments.FlagGroup.TEXT_OUT;
+import static dev.ladle.sqoop.arguments.FlagGroup.THRIFT;
+import static dev.ladle.sqoop.arguments.FlagValueType.BOOLEAN;
+import static dev.ladle.sqoop.arguments.FlagValueType.CHAR;
+import static dev.ladle.sqoop.arguments.FlagValueType.CLASS;
+import static dev.ladle.sqoop.arguments.FlagValueType.COLUMN;
+import static dev.ladle.sqoop.arguments.FlagValueType.INCREMENTAL_MODE;
+import static dev.ladle.sqoop.arguments.FlagValueType.NAME;
+import static dev.ladle.sqoop.arguments.FlagValueType.NONE;
+import static dev.ladle.sqoop.arguments.FlagValueType.NUMBER;
+import static dev.ladle.sqoop.arguments.FlagValueType.PATH;
+import static dev.ladle.sqoop.arguments.FlagValueType.SECRET;
+import static dev.ladle.sqoop.arguments.FlagValueType.SQL;
+import static dev.ladle.sqoop.arguments.FlagValueType.TEXT;
+import static dev.ladle.sqoop.arguments.FlagValueType.UPDATE_POLICY;
+import static dev.ladle.sqoop.arguments.FlagValueType.URL;
 import static dev.ladle.sqoop.arguments.Tool.CODEGEN;
 import static dev.ladle.sqoop.arguments.Tool.CQL_EXPORT;
 import static dev.ladle.sqoop.arguments.Tool.CQL_IMPORT;
@@ -23,28 +45,6 @@ import static dev.ladle.sqoop.arguments.Tool.IMPORT;
 import static dev.ladle.sqoop.arguments.Tool.IMPORT_ALL_TABLES;
 import static dev.ladle.sqoop.arguments.Tool.MERGE;
 import static dev.ladle.sqoop.arguments.Tool.METASTORE;
-import static dev.ladle.sqoop.arguments.Topic.ACCUMULO;
-import static dev.ladle.sqoop.arguments.Topic.CASSANDRA;
-import static dev.ladle.sqoop.arguments.Topic.CONNECTOR;
-import static dev.ladle.sqoop.arguments.Topic.DSE_KERBEROS;
-import static dev.ladle.sqoop.arguments.Topic.FORMAT;
-import static dev.ladle.sqoop.arguments.Topic.GENERAL;
-import static dev.ladle.sqoop.arguments.Topic.HBASE;
-import static dev.ladle.sqoop.arguments.Topic.HCATALOG;
-import static dev.ladle.sqoop.arguments.Topic.HIVE;
-import static dev.ladle.sqoop.arguments.Topic.INCREMENT;
-import static dev.ladle.sqoop.arguments.Topic.LOAD;
-import static dev.ladle.sqoop.arguments.Topic.LOGIN;
-import static dev.ladle.sqoop.arguments.Topic.MERGING;
-import static dev.ladle.sqoop.arguments.Topic.NO_EFFECT;
-import static dev.ladle.sqoop.arguments.Topic.RECORD;
-import static dev.ladle.sqoop.arguments.Topic.RUNNING;
-import static dev.ladle.sqoop.arguments.Topic.SAVED;
-import static dev.ladle.sqoop.arguments.Topic.SOURCE;
-import static dev.ladle.sqoop.arguments.Topic.TARGET;
-import static dev.ladle.sqoop.arguments.Topic.TEXT_IN;
-import static dev.ladle.sqoop.arguments.Topic.TEXT_OUT;
-import static dev.ladle.sqoop.arguments.Topic.THRIFT;
 
 import java.util.Arrays;
 import java.util.List;
@@ -70,13 +70,13 @@ public enum Flag {
 
     TABLE(SOURCE, NAME, "The table or view", IMPORT, Tool.CREATE_HIVE_TABLE, EXPORT, CQL_IMPORT, CQL_EXPORT, CODEGEN),
     QUERY(SOURCE, SQL, "The statement; for an import it holds $CONDITIONS", IMPORT, CQL_IMPORT, EVAL, CODEGEN),
-    COLUMNS(SOURCE, Operand.LIST, "The columns, in the order of the files' fields", IMPORT, EXPORT, CQL_IMPORT),
+    COLUMNS(SOURCE, FlagValueType.LIST, "The columns, in the order of the files' fields", IMPORT, EXPORT, CQL_IMPORT),
     WHERE(SOURCE, TEXT, "Take only the table's rows that meet this SQL condition"),
     SPLIT_BY(SOURCE, COLUMN, "Divide the rows among tasks by this column, not by the primary key"),
     SPLIT_LIMIT(SOURCE, NUMBER, "The widest range of the split column that one task reads"),
     BOUNDARY_QUERY(SOURCE, SQL, "Selects the lowest and highest split value; rows outside are left out"),
     FETCH_SIZE(SOURCE, NUMBER, "Rows to fetch in one round trip", IMPORT, IMPORT_ALL_TABLES, CQL_IMPORT),
-    EXCLUDE_TABLES(SOURCE, Operand.LIST, "Tables to leave out", IMPORT_ALL_TABLES),
+    EXCLUDE_TABLES(SOURCE, FlagValueType.LIST, "Tables to leave out", IMPORT_ALL_TABLES),
 
     INCREMENTAL(INCREMENT, INCREMENTAL_MODE, "Take only new rows, or new and changed ones"),
     CHECK_COLUMN(INCREMENT, COLUMN, "The number or time that shows which rows are new"),
@@ -89,7 +89,7 @@ public enum Flag {
     DELETE_TARGET_DIR(TARGET, NONE, "Replace the directory, once the new data is whole"),
 
     EXPORT_DIR(LOAD, PATH, "The directory, file or glob to load", EXPORT),
-    UPDATE_KEY(LOAD, Operand.LIST, "Update the rows that match on these columns"),
+    UPDATE_KEY(LOAD, FlagValueType.LIST, "Update the rows that match on these columns"),
     UPDATE_MODE(LOAD, UPDATE_POLICY, "Whether records that match no row are inserted"),
     STAGING_TABLE(LOAD, NAME, "An empty table of the same shape to load first"),
     CLEAR_STAGING_TABLE(LOAD, NONE, "Empty the staging table before loading it"),
@@ -140,7 +140,7 @@ public enum Flag {
     INPUT_NULL_STRING(TEXT_IN, TEXT, "Means NULL in text columns (default: as for writing)"),
     INPUT_NULL_NON_STRING(TEXT_IN, TEXT, "Means NULL in other columns (default: as for writing)"),
 
-    MAP_COLUMN_JAVA(RECORD, Operand.LIST, "Treat columns as other Java types: id=String,price=Double"),
+    MAP_COLUMN_JAVA(RECORD, FlagValueType.LIST, "Treat columns as other Java types: id=String,price=Double"),
     CLASS_NAME(RECORD, CLASS, "The record class (default: the table's name)", IMPORT, EXPORT, CODEGEN, MERGE),
     PACKAGE_NAME(RECORD, NAME, "The package of a record class named after its table"),
     JAR_FILE(RECORD, PATH, "A jar from codegen that gives the records' layout", IMPORT, EXPORT, MERGE),
@@ -157,14 +157,14 @@ public enum Flag {
 
     CASSANDRA_KEYSPACE(CASSANDRA, NAME, "The keyspace, which must exist"),
     CASSANDRA_TABLE(CASSANDRA, NAME, "The table, which must exist"),
-    CASSANDRA_COLUMN_MAPPING(CASSANDRA, Operand.LIST, "Pairs such as id:order_id,tags:[a,b] (default: by name)"),
-    CQL_COLUMN_MAPPING(CASSANDRA, Operand.LIST, "Another name for --cassandra-column-mapping"),
+    CASSANDRA_COLUMN_MAPPING(CASSANDRA, FlagValueType.LIST, "Pairs such as id:order_id,tags:[a,b] (default: by name)"),
+    CQL_COLUMN_MAPPING(CASSANDRA, FlagValueType.LIST, "Another name for --cassandra-column-mapping"),
     CASSANDRA_OVERWRITE_DUPLICATES(CASSANDRA, NONE, "Of rows with one key, keep the last (Ladle only)", CQL_IMPORT),
-    CASSANDRA_SELECT_COLUMNS(CASSANDRA, Operand.LIST, "The columns to read (default: all)", CQL_EXPORT),
+    CASSANDRA_SELECT_COLUMNS(CASSANDRA, FlagValueType.LIST, "The columns to read (default: all)", CQL_EXPORT),
     CASSANDRA_WHERE_CLAUSE(CASSANDRA, TEXT, "Take only the rows that meet this CQL condition", CQL_EXPORT),
     CASSANDRA_PAGE_SIZE(CASSANDRA, NUMBER, "Rows to fetch in one round trip (default: 1000)", CQL_EXPORT),
     CASSANDRA_CONSISTENCY_LEVEL(CASSANDRA, NAME, "How many replicas must answer (default: LOCAL_ONE)"),
-    CASSANDRA_HOST(CASSANDRA, Operand.LIST, "Nodes of one data centre (default: 127.0.0.1)"),
+    CASSANDRA_HOST(CASSANDRA, FlagValueType.LIST, "Nodes of one data centre (default: 127.0.0.1)"),
     CASSANDRA_PORT(CASSANDRA, NUMBER, "Their port for CQL (default: 9042)"),
     CASSANDRA_USERNAME(CASSANDRA, NAME, "The role to log in as"),
     CASSANDRA_PASSWORD(CASSANDRA, SECRET, "Its password; without one, Ladle asks on the terminal"),
@@ -172,7 +172,7 @@ public enum Flag {
     CASSANDRA_ENABLE_SSL(CASSANDRA, NONE, "Use TLS; each of the next four flags implies it"),
     CASSANDRA_TRUSTSTORE_LOCATION(CASSANDRA, PATH, "A local JKS or PKCS12 file (default: what the JVM trusts)"),
     CASSANDRA_TRUSTSTORE_PASSWORD(CASSANDRA, SECRET, "That file's password"),
-    CASSANDRA_TRUSTSTORE_CIPHERS(CASSANDRA, Operand.LIST, "The cipher suites to offer (default: the JVM's)"),
+    CASSANDRA_TRUSTSTORE_CIPHERS(CASSANDRA, FlagValueType.LIST, "The cipher suites to offer (default: the JVM's)"),
     CASSANDRA_SSL_PROTOCOL(CASSANDRA, NAME, "The newest protocol to offer, such as TLSv1.2"),
     CREATE(SAVED, NAME, "Save the command that follows a lone --"),
     EXEC(SAVED, NAME, "Run a job; flags after a lone -- apply to this run only"),
@@ -188,7 +188,7 @@ public enum Flag {
     ONTO(MERGING, PATH, "The older import"),
 
     SCHEMA(CONNECTOR, NAME, "The schema that holds the tables"),
-    TABLE_HINTS(CONNECTOR, Operand.LIST, "SQL Server: hints for the table that is read or inserted into"),
+    TABLE_HINTS(CONNECTOR, FlagValueType.LIST, "SQL Server: hints for the table that is read or inserted into"),
     IDENTITY_INSERT(
             CONNECTOR, NONE, "SQL Server: insert the records' own values into an identity column", EXPORT, CQL_EXPORT),
     NON_RESILIENT(CONNECTOR, NONE, "No effect: a task never goes on over a new connection"),
@@ -220,18 +220,22 @@ public enum Flag {
     CREATE_HIVE_TABLE(HIVE, NONE, "Fail if the table exists"),
     HIVE_TABLE(HIVE, NAME, "The table, or DATABASE.TABLE (default: as --table)"),
     HIVE_DATABASE(HIVE, NAME, "The table's database (default: the session's)"),
-    HIVE_PARTITION_KEY(HIVE, NAME, "A partition column with one value for all rows", Topic.usingHive()),
-    HIVE_PARTITION_VALUE(HIVE, TEXT, "That value", Topic.usingHive()),
+    HIVE_PARTITION_KEY(HIVE, NAME, "A partition column with one value for all rows", FlagGroup.usingHive()),
+    HIVE_PARTITION_VALUE(HIVE, TEXT, "That value", FlagGroup.usingHive()),
     EXTERNAL_TABLE_DIR(HIVE, PATH, "Create an external table in this directory"),
-    MAP_COLUMN_HIVE(HIVE, Operand.LIST, "Types for a new table, as in price=DECIMAL(9,2),day=DATE", Topic.usingHive()),
-    HS2_URL(HIVE, URL, "HiveServer2's JDBC URL (default: ladle.hive.url)", Topic.usingHive()),
-    HS2_USER(HIVE, NAME, "The user or Kerberos principal to log in as", Topic.usingHive()),
-    HS2_KEYTAB(HIVE, PATH, "That principal's keytab", Topic.usingHive()),
+    MAP_COLUMN_HIVE(
+            HIVE,
+            FlagValueType.LIST,
+            "Types for a new table, as in price=DECIMAL(9,2),day=DATE",
+            FlagGroup.usingHive()),
+    HS2_URL(HIVE, URL, "HiveServer2's JDBC URL (default: ladle.hive.url)", FlagGroup.usingHive()),
+    HS2_USER(HIVE, NAME, "The user or Kerberos principal to log in as", FlagGroup.usingHive()),
+    HS2_KEYTAB(HIVE, PATH, "That principal's keytab", FlagGroup.usingHive()),
 
     HCATALOG_TABLE(HCATALOG, NAME, "The Hive table to write or read; columns are matched by name"),
     HCATALOG_DATABASE(HCATALOG, NAME, "The table's database (default: the session's)"),
-    HCATALOG_PARTITION_KEYS(HCATALOG, Operand.LIST, "Partition columns with one value for all rows"),
-    HCATALOG_PARTITION_VALUES(HCATALOG, Operand.LIST, "Those values, in the same order"),
+    HCATALOG_PARTITION_KEYS(HCATALOG, FlagValueType.LIST, "Partition columns with one value for all rows"),
+    HCATALOG_PARTITION_VALUES(HCATALOG, FlagValueType.LIST, "Those values, in the same order"),
     HCATALOG_STORAGE_STANZA(HCATALOG, TEXT, "Ends a new table's definition (default: STORED AS ORC)", IMPORT),
     CREATE_HCATALOG_TABLE(HCATALOG, NONE, "Create the table, and fail if it exists", IMPORT),
     DROP_AND_CREATE_HCATALOG_TABLE(HCATALOG, NONE, "Replace the table once the new one is whole", IMPORT),
@@ -241,10 +245,10 @@ public enum Flag {
     CASSANDRA_KERBEROS_SERVICE_PRINCIPAL(DSE_KERBEROS, NAME),
     CASSANDRA_COLUMN_FAMILY(THRIFT, NAME),
     CASSANDRA_ROW_KEY(THRIFT, COLUMN),
-    CASSANDRA_THRIFT_HOST(THRIFT, Operand.LIST),
+    CASSANDRA_THRIFT_HOST(THRIFT, FlagValueType.LIST),
     CASSANDRA_CREATE_SCHEMA(THRIFT, NONE),
     HBASE_TABLE(HBASE, NAME),
-    HBASE_ROW_KEY(HBASE, Operand.LIST),
+    HBASE_ROW_KEY(HBASE, FlagValueType.LIST),
     HBASE_CREATE_TABLE(HBASE, NONE),
     HBASE_BULKLOAD(HBASE, NONE),
     COLUMN_FAMILY(HBASE, NAME),
@@ -256,27 +260,27 @@ public enum Flag {
     ACCUMULO_CREATE_TABLE(ACCUMULO, NONE),
     ACCUMULO_BATCH_SIZE(ACCUMULO, NUMBER),
     ACCUMULO_MAX_LATENCY(ACCUMULO, NUMBER),
-    ACCUMULO_ZOOKEEPERS(ACCUMULO, Operand.LIST),
+    ACCUMULO_ZOOKEEPERS(ACCUMULO, FlagValueType.LIST),
     ACCUMULO_INSTANCE(ACCUMULO, NAME),
     ACCUMULO_USER(ACCUMULO, NAME),
     ACCUMULO_PASSWORD(ACCUMULO, SECRET),
 
-    DATASET(Topic.MAINFRAME, NAME),
-    DATASETTYPE(Topic.MAINFRAME, NAME),
-    TAPE(Topic.MAINFRAME, BOOLEAN);
+    DATASET(FlagGroup.MAINFRAME, NAME),
+    DATASETTYPE(FlagGroup.MAINFRAME, NAME),
+    TAPE(FlagGroup.MAINFRAME, BOOLEAN);
 
-    private final Topic topic;
-    private final Operand operand;
+    private final FlagGroup topic;
+    private final FlagValueType operand;
     private final String summary;
 
     @SuppressWarnings("ImmutableEnumChecker") // Set.of is immutable
     private final Set<Tool> tools;
 
-    Flag(Topic topic, Operand operand) {
+    Flag(FlagGroup topic, FlagValueType operand) {
         this(topic, operand, "");
     }
 
-    Flag(Topic topic, Operand operand, String summary, Tool... tools) {
+    Flag(FlagGroup topic, FlagValueType operand, String summary, Tool... tools) {
         this.topic = topic;
         this.operand = operand;
         this.summary = summary;
@@ -298,11 +302,11 @@ public enum Flag {
         return tools.contains(tool);
     }
 
-    public Topic topic() {
+    public FlagGroup topic() {
         return topic;
     }
 
-    public Operand operand() {
+    public FlagValueType operand() {
         return operand;
     }
 

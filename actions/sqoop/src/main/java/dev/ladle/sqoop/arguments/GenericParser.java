@@ -25,14 +25,14 @@ final class GenericParser {
         return GENERIC.matcher(word).matches();
     }
 
-    static GenericArguments take(Deque<Word> words) {
+    static GenericArguments take(Deque<Argument> words) {
         GenericParser parser = new GenericParser();
         while (!words.isEmpty()) {
             Matcher matcher = GENERIC.matcher(words.getFirst().text());
             if (!matcher.matches()) {
                 break;
             }
-            Word word = words.removeFirst();
+            Argument word = words.removeFirst();
             String name = matcher.group(1) == null ? "D" : matcher.group(1);
             String attached = matcher.group(name.equals("D") ? 3 : 2);
             if (attached == null && (words.isEmpty() || words.getFirst().text().startsWith("--"))) {
@@ -41,20 +41,20 @@ final class GenericParser {
             parser.add(
                     word,
                     name,
-                    Word.unquoted(attached == null ? words.removeFirst().text() : attached));
+                    Argument.unquoted(attached == null ? words.removeFirst().text() : attached));
         }
         return new GenericArguments(parser.settings, parser.configurations, parser.jars, parser.files, parser.archives);
     }
 
-    private void add(Word word, String name, String value) {
+    private void add(Argument word, String name, String value) {
         if (value.isBlank() && List.of("conf", "fs", "jt").contains(name)) {
             throw new ArgumentException(word, "-" + name + " has an empty value. Is a variable unset?");
         }
         switch (name) {
             case "conf" -> configurations.add(value);
-            case "libjars" -> jars.addAll(Command.items(value));
-            case "files" -> files.addAll(Command.items(value));
-            case "archives" -> archives.addAll(Command.items(value));
+            case "libjars" -> jars.addAll(SqoopCommand.items(value));
+            case "files" -> files.addAll(SqoopCommand.items(value));
+            case "archives" -> archives.addAll(SqoopCommand.items(value));
             case "fs" -> settings.put("fs.defaultFS", value.equals("local") ? "file:///" : value);
             case "jt" -> {
                 settings.put("yarn.resourcemanager.address", value);
@@ -64,7 +64,7 @@ final class GenericParser {
         }
     }
 
-    private void define(Word word, String definition) {
+    private void define(Argument word, String definition) {
         int equals = definition.indexOf('=');
         if (equals < 0 || definition.substring(0, equals).isBlank()) {
             throw new ArgumentException(word, "-D takes name=value");

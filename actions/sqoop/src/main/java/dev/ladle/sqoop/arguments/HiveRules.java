@@ -24,19 +24,20 @@ import static dev.ladle.sqoop.arguments.Flag.WAREHOUSE_DIR;
 import dev.ladle.engine.error.LadleException;
 import java.util.List;
 
-/** The {@link Rules} of commands that name a Hive table. */
+/** The {@link CommandRules} of commands that name a Hive table. */
 public final class HiveRules {
     private HiveRules() {}
 
     /** Whether the command writes, reads or creates a Hive table. Its other Hive flags count only then. */
-    public static boolean applyTo(Command command) {
+    public static boolean applyTo(SqoopCommand command) {
         return command.has(HIVE_IMPORT) || command.has(HCATALOG_TABLE) || command.tool() == Tool.CREATE_HIVE_TABLE;
     }
 
-    static void checkCombinations(Command command) {
-        Rules.exclude(command, HIVE_IMPORT, HCATALOG_TABLE, AS_AVRODATAFILE, AS_SEQUENCEFILE);
-        Rules.exclude(command, HCATALOG_TABLE, AS_AVRODATAFILE, AS_SEQUENCEFILE, TARGET_DIR, WAREHOUSE_DIR, EXPORT_DIR);
-        Rules.exclude(command, DROP_AND_CREATE_HCATALOG_TABLE, CREATE_HCATALOG_TABLE, INCREMENTAL);
+    static void checkCombinations(SqoopCommand command) {
+        CommandRules.exclude(command, HIVE_IMPORT, HCATALOG_TABLE, AS_AVRODATAFILE, AS_SEQUENCEFILE);
+        CommandRules.exclude(
+                command, HCATALOG_TABLE, AS_AVRODATAFILE, AS_SEQUENCEFILE, TARGET_DIR, WAREHOUSE_DIR, EXPORT_DIR);
+        CommandRules.exclude(command, DROP_AND_CREATE_HCATALOG_TABLE, CREATE_HCATALOG_TABLE, INCREMENTAL);
         if (applyTo(command) && command.chooses(INCREMENTAL, "lastmodified") && command.has(MERGE_KEY)) {
             throw new LadleException(
                     MERGE_KEY + " cannot merge into a Hive table. Merge into a directory with " + TARGET_DIR
@@ -52,22 +53,22 @@ public final class HiveRules {
         }
     }
 
-    static void checkCompleteness(Command command) {
+    static void checkCompleteness(SqoopCommand command) {
         if (command.tool() != Tool.CREATE_HIVE_TABLE) {
-            Rules.need(command, EXTERNAL_TABLE_DIR, HIVE_IMPORT);
+            CommandRules.need(command, EXTERNAL_TABLE_DIR, HIVE_IMPORT);
         }
         if (!applyTo(command)) {
             return;
         }
         if (command.has(HIVE_IMPORT)) {
-            Rules.need(command, QUERY, HIVE_TABLE);
+            CommandRules.need(command, QUERY, HIVE_TABLE);
         }
         if (command.tool() != Tool.CREATE_HIVE_TABLE) {
-            Rules.need(command, HIVE_PARTITION_KEY, HIVE_PARTITION_VALUE);
+            CommandRules.need(command, HIVE_PARTITION_KEY, HIVE_PARTITION_VALUE);
         }
-        Rules.need(command, HIVE_PARTITION_VALUE, HIVE_PARTITION_KEY);
-        Rules.need(command, HCATALOG_PARTITION_KEYS, HCATALOG_PARTITION_VALUES);
-        Rules.need(command, HCATALOG_PARTITION_VALUES, HCATALOG_PARTITION_KEYS);
-        Rules.need(command, HS2_KEYTAB, HS2_USER);
+        CommandRules.need(command, HIVE_PARTITION_VALUE, HIVE_PARTITION_KEY);
+        CommandRules.need(command, HCATALOG_PARTITION_KEYS, HCATALOG_PARTITION_VALUES);
+        CommandRules.need(command, HCATALOG_PARTITION_VALUES, HCATALOG_PARTITION_KEYS);
+        CommandRules.need(command, HS2_KEYTAB, HS2_USER);
     }
 }

@@ -19,10 +19,10 @@ public final class OptionsFiles {
         return FLAG.matcher(word).matches();
     }
 
-    public static List<Word> expand(List<Word> words, Function<String, Path> locate) {
-        List<Word> expanded = new ArrayList<>();
-        for (Iterator<Word> rest = words.iterator(); rest.hasNext(); ) {
-            Word word = rest.next();
+    public static List<Argument> expand(List<Argument> words, Function<String, Path> locate) {
+        List<Argument> expanded = new ArrayList<>();
+        for (Iterator<Argument> rest = words.iterator(); rest.hasNext(); ) {
+            Argument word = rest.next();
             Matcher flag = FLAG.matcher(word.text());
             if (!flag.matches()) {
                 expanded.add(word);
@@ -37,8 +37,8 @@ public final class OptionsFiles {
         return expanded;
     }
 
-    static List<Word> parse(String name, String text) {
-        List<Word> words = new ArrayList<>();
+    static List<Argument> parse(String name, String text) {
+        List<Argument> words = new ArrayList<>();
         StringBuilder pending = new StringBuilder();
         String place = name;
         int number = 0;
@@ -65,18 +65,18 @@ public final class OptionsFiles {
         return words;
     }
 
-    private static Word word(String line, String place) {
+    private static Argument word(String line, String place) {
         if (isFlag(line)) {
             throw new LadleException(place + ": an options file cannot name another. Give both on the command line");
         }
         char first = line.charAt(0);
         if (first != '"' && first != '\'') {
-            return new Word(line, place);
+            return new Argument(line, place);
         }
         if (line.indexOf(first, 1) < 0) {
             throw new LadleException(place + ": the quote is not closed. End a line with a backslash to continue it");
         }
         boolean enclosed = line.charAt(line.length() - 1) == first;
-        return new Word(enclosed ? line.substring(1, line.length() - 1) : line, place);
+        return new Argument(enclosed ? line.substring(1, line.length() - 1) : line, place);
     }
 }

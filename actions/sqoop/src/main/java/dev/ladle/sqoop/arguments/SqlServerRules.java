@@ -14,7 +14,7 @@ public final class SqlServerRules {
     private SqlServerRules() {}
 
     /** For a command whose URL is known. */
-    public static void checkDatabase(Command command) {
+    public static void checkDatabase(SqoopCommand command) {
         String url = command.required(Flag.CONNECT).strip();
         boolean sqlServer = new SqlServerDialect().serves(url) || new JtdsDialect().serves(url);
         for (Flag flag : List.of(Flag.TABLE_HINTS, Flag.IDENTITY_INSERT)) {
@@ -24,7 +24,7 @@ public final class SqlServerRules {
         }
     }
 
-    static void checkHints(Command command) {
+    static void checkHints(SqoopCommand command) {
         try {
             usedHints(command).ifPresent(hints -> parse(command, hints));
         } catch (TransferException e) {
@@ -33,13 +33,13 @@ public final class SqlServerRules {
     }
 
     /** The hints, if the command is of a kind in which Sqoop uses them. */
-    public static Optional<String> usedHints(Command command) {
+    public static Optional<String> usedHints(SqoopCommand command) {
         return command.text(Flag.TABLE_HINTS)
                 .filter(hints -> flagWithoutHints(command).isEmpty());
     }
 
     /** What a user should know about the hints of a command that has passed the rules. */
-    public static Optional<String> warning(Command command) {
+    public static Optional<String> warning(SqoopCommand command) {
         if (usedHints(command).isEmpty()) {
             return flagWithoutHints(command)
                     .filter(flag -> command.has(Flag.TABLE_HINTS))
@@ -51,13 +51,13 @@ public final class SqlServerRules {
                         + " reads rows that are not committed, and can miss or repeat rows that are being changed");
     }
 
-    private static Optional<Flag> flagWithoutHints(Command command) {
+    private static Optional<Flag> flagWithoutHints(SqoopCommand command) {
         return Stream.of(Flag.QUERY, Flag.UPDATE_KEY, Flag.CALL)
                 .filter(command::has)
                 .findFirst();
     }
 
-    private static TableHints parse(Command command, String hints) {
+    private static TableHints parse(SqoopCommand command, String hints) {
         boolean exports = command.tool() == Tool.EXPORT || command.tool() == Tool.CQL_EXPORT;
         return exports ? TableHints.forInserting(hints) : TableHints.forReading(hints);
     }

@@ -1,20 +1,20 @@
 package dev.ladle.sqoop.connections;
 
 import dev.ladle.engine.error.LadleException;
-import dev.ladle.sqoop.saved.Registration;
+import dev.ladle.sqoop.saved.Sqoop2Metadata;
 
 /** What {@code --connection NAME} stands for. */
-public record NamedConnection(String name, Registration registration, Access access) {
+public record NamedConnection(String name, Sqoop2Metadata registration, ConnectionProfile access) {
 
     public NamedConnection {
-        Registration.requireFitName(name);
+        Sqoop2Metadata.requireFitName(name);
     }
 
     public long id() {
         return registration.id();
     }
 
-    public NamedConnection with(Registration other) {
+    public NamedConnection with(Sqoop2Metadata other) {
         return new NamedConnection(name, other, access);
     }
 

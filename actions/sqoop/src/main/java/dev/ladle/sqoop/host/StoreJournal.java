@@ -1,9 +1,9 @@
 package dev.ladle.sqoop.host;
 
 import dev.ladle.metastore.ProcessId;
-import dev.ladle.metastore.jobs.Claim;
 import dev.ladle.metastore.jobs.CursorMove;
 import dev.ladle.metastore.jobs.JobStore;
+import dev.ladle.metastore.jobs.LeaseRequest;
 import dev.ladle.transfer.commit.Author;
 import dev.ladle.transfer.commit.Commit;
 import dev.ladle.transfer.commit.Journal;
@@ -43,7 +43,7 @@ final class StoreJournal implements Journal {
 
     @Override
     public Lease lease(String destination, Optional<String> cursor) {
-        Claim claim = claim(destination, cursor);
+        LeaseRequest claim = claim(destination, cursor);
         Pause pause = new Pause(site);
         long start = System.nanoTime();
         String announced = "";
@@ -69,7 +69,7 @@ final class StoreJournal implements Journal {
 
     @Override
     public Optional<Lease> leaseIfFree(String destination, Optional<String> cursor) {
-        Claim claim = claim(destination, cursor);
+        LeaseRequest claim = claim(destination, cursor);
         return store.leases().acquire(claim).isEmpty()
                 ? Optional.of(new StoreLease(store, claim, author, site))
                 : Optional.empty();
@@ -143,8 +143,9 @@ final class StoreJournal implements Journal {
         return new Move(move.name(), move.lastValue(), move.commit(), move.destination(), move.run(), move.rows());
     }
 
-    private Claim claim(String destination, Optional<String> cursor) {
+    private LeaseRequest claim(String destination, Optional<String> cursor) {
         String purpose = author.run().isEmpty() ? "a sqoop command" : author.node() + " of run " + author.run();
-        return new Claim(UUID.randomUUID().toString(), destination, cursor, ProcessId.current(), purpose, terms.term());
+        return new LeaseRequest(
+                UUID.randomUUID().toString(), destination, cursor, ProcessId.current(), purpose, terms.term());
     }
 }

@@ -1,18 +1,18 @@
 package dev.ladle.sqoop.host;
 
-import dev.ladle.engine.run.Timers;
+import dev.ladle.engine.run.TimerThreads;
 import dev.ladle.metastore.MetastoreException;
-import dev.ladle.metastore.jobs.Claim;
 import dev.ladle.metastore.jobs.CommitStore;
 import dev.ladle.metastore.jobs.CursorPages;
 import dev.ladle.metastore.jobs.CursorStore;
 import dev.ladle.metastore.jobs.JobStore;
+import dev.ladle.metastore.jobs.LeaseRequest;
 import dev.ladle.metastore.jobs.LeaseStore;
 import dev.ladle.transfer.commit.Author;
 import dev.ladle.transfer.commit.Commit;
 import dev.ladle.transfer.commit.Lease;
 import dev.ladle.transfer.commit.StoredCursor;
-import dev.ladle.transfer.cursor.index.Pages;
+import dev.ladle.transfer.cursor.index.IndexPageStore;
 import dev.ladle.transfer.work.Site;
 import java.util.List;
 import java.util.Optional;
@@ -28,13 +28,13 @@ final class StoreLease implements Lease {
     private final LeaseStore leases;
     private final CommitStore commits;
     private final CursorStore cursors;
-    private final Claim claim;
+    private final LeaseRequest claim;
     private final Author author;
     private final Site site;
-    private final ScheduledExecutorService heart = Timers.named("ladle-lease");
+    private final ScheduledExecutorService heart = TimerThreads.named("ladle-lease");
     private final Future<?> beats;
 
-    StoreLease(JobStore store, Claim claim, Author author, Site site) {
+    StoreLease(JobStore store, LeaseRequest claim, Author author, Site site) {
         this.leases = store.leases();
         this.commits = store.commits();
         this.cursors = store.cursors();
@@ -94,7 +94,7 @@ final class StoreLease implements Lease {
     }
 
     @Override
-    public Pages pages(String epoch, boolean savedJob) {
+    public IndexPageStore pages(String epoch, boolean savedJob) {
         return new StorePages(
                 cursors.pages(),
                 claim.token(),

@@ -1,13 +1,13 @@
 package dev.ladle.sqoop.host;
 
 import dev.ladle.metastore.jobs.CursorPages;
-import dev.ladle.transfer.cursor.index.Pages;
+import dev.ladle.transfer.cursor.index.IndexPageStore;
 import dev.ladle.transfer.error.TransferException;
 import java.util.Map;
 import java.util.Set;
 
 /** The pages of one epoch of a cursor, in the job store. */
-record StorePages(CursorPages store, String token, CursorPages.User user) implements Pages {
+record StorePages(CursorPages store, String token, CursorPages.User user) implements IndexPageStore {
     @Override
     public Set<String> names() {
         return store.names(user.epoch());

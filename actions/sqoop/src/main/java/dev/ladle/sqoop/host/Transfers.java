@@ -6,17 +6,17 @@ import dev.ladle.engine.error.LadleException;
 import dev.ladle.metastore.MetastoreException;
 import dev.ladle.transfer.commit.Author;
 import dev.ladle.transfer.commit.Journal;
-import dev.ladle.transfer.cursor.Cursor;
 import dev.ladle.transfer.cursor.CursorLimits;
+import dev.ladle.transfer.cursor.CursorState;
+import dev.ladle.transfer.directory.CatalogTable;
+import dev.ladle.transfer.directory.ImportPlan;
+import dev.ladle.transfer.directory.ImportResult;
+import dev.ladle.transfer.directory.Importer;
+import dev.ladle.transfer.directory.Preparation;
+import dev.ladle.transfer.directory.SinkImporter;
+import dev.ladle.transfer.directory.SinkPlan;
 import dev.ladle.transfer.error.TransferException;
 import dev.ladle.transfer.format.InputChecks;
-import dev.ladle.transfer.importing.CatalogTable;
-import dev.ladle.transfer.importing.ImportPlan;
-import dev.ladle.transfer.importing.ImportResult;
-import dev.ladle.transfer.importing.Importer;
-import dev.ladle.transfer.importing.Preparation;
-import dev.ladle.transfer.importing.SinkImporter;
-import dev.ladle.transfer.importing.SinkPlan;
 import dev.ladle.transfer.storage.FileErrors;
 import dev.ladle.transfer.storage.Location;
 import dev.ladle.transfer.storage.SchemeStorage;
@@ -64,7 +64,7 @@ public final class Transfers {
 
     /** Refuses a last value that does not suit the check column of a cursor with this stored state. */
     public static void requireLastValue(String cursor, String state, String lastValue) {
-        explained(() -> Cursor.read(state, cursor).column().start(lastValue));
+        explained(() -> CursorState.read(state, cursor).column().start(lastValue));
     }
 
     /** A user's path, resolved as the workplace resolves it. */

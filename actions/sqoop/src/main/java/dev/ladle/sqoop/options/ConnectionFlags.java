@@ -1,10 +1,10 @@
 package dev.ladle.sqoop.options;
 
 import dev.ladle.engine.action.Workplace;
-import dev.ladle.sqoop.arguments.Command;
 import dev.ladle.sqoop.arguments.Flag;
 import dev.ladle.sqoop.arguments.SqlServerRules;
-import dev.ladle.sqoop.console.Console;
+import dev.ladle.sqoop.arguments.SqoopCommand;
+import dev.ladle.sqoop.console.UserConsole;
 import dev.ladle.transfer.database.ConnectionOptions;
 import dev.ladle.transfer.database.sqlserver.SqlServerDialect;
 import java.time.ZoneId;
@@ -16,12 +16,12 @@ public final class ConnectionFlags {
     private ConnectionFlags() {}
 
     /** Reads or asks for the password, so call it once for a command. */
-    public static ConnectionOptions of(Command command, Workplace workplace, Console console) {
+    public static ConnectionOptions of(SqoopCommand command, Workplace workplace, UserConsole console) {
         SqlServerRules.checkDatabase(command);
         ConnectionOptions options = new ConnectionOptions(
                 command.required(Flag.CONNECT).strip(),
                 command.text(Flag.USERNAME),
-                new Passwords(workplace, console).of(command),
+                new PasswordResolver(workplace, console).of(command),
                 command.text(Flag.DRIVER).map(String::strip),
                 properties(command, workplace),
                 command.text(Flag.SCHEMA),
@@ -43,15 +43,15 @@ public final class ConnectionFlags {
     }
 
     /** The driver's parameters, and those that are meant for the dialect. They reach a task on a cluster together. */
-    private static Map<String, String> properties(Command command, Workplace workplace) {
-        Map<String, String> properties = new HashMap<>(DriverParameters.of(command, new LocalFiles(workplace)));
+    private static Map<String, String> properties(SqoopCommand command, Workplace workplace) {
+        Map<String, String> properties = new HashMap<>(DriverParameters.of(command, new LocalPathResolver(workplace)));
         SqlServerRules.usedHints(command).ifPresent(hints -> properties.put(SqlServerDialect.TABLE_HINTS, hints));
         if (command.has(Flag.IDENTITY_INSERT)) {
             properties.put(SqlServerDialect.IDENTITY_INSERT, "true");
         }
-        new TimeZones(command, workplace.settings()).session().ifPresent(zone -> {
+        new CommandTimeZones(command, workplace.settings()).session().ifPresent(zone -> {
             properties.put(ConnectionOptions.SESSION_ZONE, zone.getId());
-            if (!TimeZones.agree(zone, ZoneId.systemDefault())) {
+            if (!CommandTimeZones.agree(zone, ZoneId.systemDefault())) {
                 workplace
                         .monitor()
                         .info("Oracle's sessions are in the time zone " + zone

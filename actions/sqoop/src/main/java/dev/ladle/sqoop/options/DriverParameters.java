@@ -5,9 +5,9 @@ import dev.ladle.schema.properties.PropertyFiles;
 import dev.ladle.schema.text.NamedValues;
 import dev.ladle.schema.xml.DefinitionException;
 import dev.ladle.secrets.SecretNames;
-import dev.ladle.sqoop.arguments.Command;
 import dev.ladle.sqoop.arguments.Flag;
 import dev.ladle.sqoop.arguments.SmallFiles;
+import dev.ladle.sqoop.arguments.SqoopCommand;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -17,7 +17,7 @@ import java.util.Map;
 public final class DriverParameters {
     private DriverParameters() {}
 
-    public static Map<String, String> of(Command command, LocalFiles files) {
+    public static Map<String, String> of(SqoopCommand command, LocalPathResolver files) {
         return command.text(Flag.CONNECTION_PARAM_FILE)
                 .map(name -> read(files.forReading(name)))
                 .or(() -> command.text(Flag.CONNECTION_PARAMS))

@@ -2,8 +2,8 @@ package dev.ladle.sqoop.options;
 
 import dev.ladle.engine.error.LadleException;
 import dev.ladle.engine.settings.Settings;
-import dev.ladle.sqoop.arguments.Command;
 import dev.ladle.sqoop.arguments.Flag;
+import dev.ladle.sqoop.arguments.SqoopCommand;
 import dev.ladle.transfer.format.FormatOptions;
 import dev.ladle.transfer.format.TextDialect;
 import dev.ladle.transfer.format.TypeMode;
@@ -16,7 +16,7 @@ import java.util.Optional;
 public final class FormatFlags {
     private FormatFlags() {}
 
-    public static FormatOptions of(Command command, TextDialect text, Settings settings, ZoneId zone) {
+    public static FormatOptions of(SqoopCommand command, TextDialect text, Settings settings, ZoneId zone) {
         boolean compress = command.has(Flag.COMPRESS)
                 || command.has(Flag.COMPRESSION_CODEC)
                 || settings.flag(
@@ -41,7 +41,7 @@ public final class FormatFlags {
                 .or(() -> settings.text("mapred.output.compression.codec"));
     }
 
-    private static String format(Command command, Settings settings) {
+    private static String format(SqoopCommand command, Settings settings) {
         if (command.has(Flag.SQOOP2_RECORDS)) {
             boolean sequence = command.has(Flag.AS_SEQUENCEFILE) && !command.has(Flag.AS_TEXTFILE);
             return sequence ? FormatOptions.SQOOP2_SEQUENCE : FormatOptions.SQOOP2_TEXT;
@@ -60,7 +60,7 @@ public final class FormatFlags {
                 : settings.text("ladle.format").orElse(FormatOptions.TEXT);
     }
 
-    public static TypeMode types(Command command, Settings settings) {
+    public static TypeMode types(SqoopCommand command, Settings settings) {
         if (command.has(Flag.LOGICAL_TYPES)) {
             return TypeMode.LOGICAL;
         }
@@ -76,7 +76,7 @@ public final class FormatFlags {
         };
     }
 
-    private static Optional<String> className(Command command) {
+    private static Optional<String> className(SqoopCommand command) {
         return command.text(Flag.CLASS_NAME)
                 .or(() -> command.text(Flag.PACKAGE_NAME)
                         .map(name -> name + "." + command.text(Flag.TABLE).orElse("QueryResult")));

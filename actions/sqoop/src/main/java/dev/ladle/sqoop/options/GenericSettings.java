@@ -5,9 +5,9 @@ import dev.ladle.engine.error.LadleException;
 import dev.ladle.schema.properties.PropertyFiles;
 import dev.ladle.schema.xml.DefinitionException;
 import dev.ladle.schema.xml.XmlReader;
-import dev.ladle.sqoop.arguments.Command;
 import dev.ladle.sqoop.arguments.Flag;
 import dev.ladle.sqoop.arguments.GenericArguments;
+import dev.ladle.sqoop.arguments.SqoopCommand;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.DirectoryStream;
@@ -23,9 +23,9 @@ import java.util.stream.Collectors;
 public final class GenericSettings {
     private GenericSettings() {}
 
-    public static Workplace apply(Command command, Workplace workplace) {
+    public static Workplace apply(SqoopCommand command, Workplace workplace) {
         GenericArguments generic = command.generic();
-        LocalFiles files = new LocalFiles(workplace);
+        LocalPathResolver files = new LocalPathResolver(workplace);
         Map<String, String> settings = new HashMap<>(inlined(generic, files).settings());
         command.text(Flag.MAPREDUCE_JOB_NAME).ifPresent(name -> settings.put("mapreduce.job.name", name));
         if (!generic.files().isEmpty()) {
@@ -41,7 +41,7 @@ public final class GenericSettings {
     }
 
     /** The same arguments with the settings of each {@code -conf} file in place of its name. */
-    public static GenericArguments inlined(GenericArguments generic, LocalFiles files) {
+    public static GenericArguments inlined(GenericArguments generic, LocalPathResolver files) {
         Map<String, String> settings = new HashMap<>();
         for (String name : generic.configurations()) {
             settings.putAll(configuration(local("-conf", name, files)));
@@ -61,7 +61,7 @@ public final class GenericSettings {
         }
     }
 
-    private static List<Path> jars(String name, LocalFiles files) {
+    private static List<Path> jars(String name, LocalPathResolver files) {
         if (!name.endsWith("*")) {
             return List.of(local("-libjars", name, files));
         }
@@ -76,11 +76,11 @@ public final class GenericSettings {
     }
 
     /** The form in which MapReduce takes files to ship. A name after {@code #} is the one that tasks see. */
-    private static String uris(String flag, List<String> names, LocalFiles files) {
+    private static String uris(String flag, List<String> names, LocalPathResolver files) {
         return names.stream()
                 .map(name -> {
                     String[] parts = name.split("#", 2);
-                    String file = LocalFiles.isRemote(parts[0])
+                    String file = LocalPathResolver.isRemote(parts[0])
                             ? parts[0]
                             : local(flag, parts[0], files).toUri().toString();
                     return parts.length > 1 ? file + "#" + parts[1] : file;
@@ -88,7 +88,7 @@ public final class GenericSettings {
                 .collect(Collectors.joining(","));
     }
 
-    private static Path local(String flag, String name, LocalFiles files) {
+    private static Path local(String flag, String name, LocalPathResolver files) {
         Path file = files.forReading(name);
         if (!Files.exists(file)) {
             throw new LadleException(flag + " names " + file + ", which does not exist");

@@ -1,10 +1,10 @@
 package dev.ladle.sqoop.options;
 
 import dev.ladle.engine.error.LadleException;
-import dev.ladle.sqoop.arguments.Command;
 import dev.ladle.sqoop.arguments.Flag;
+import dev.ladle.sqoop.arguments.FlagGroup;
 import dev.ladle.sqoop.arguments.HiveRules;
-import dev.ladle.sqoop.arguments.Topic;
+import dev.ladle.sqoop.arguments.SqoopCommand;
 import java.net.URLDecoder;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
@@ -22,13 +22,13 @@ public final class HiveFlags {
     private HiveFlags() {}
 
     /** The table's name without its database. */
-    public static String table(Command command) {
+    public static String table(SqoopCommand command) {
         String name = givenTable(command);
         return name.substring(name.lastIndexOf('.') + 1);
     }
 
     /** Absent for the session's own. As in Sqoop, a table's name may hold its database's. */
-    public static Optional<String> database(Command command) {
+    public static Optional<String> database(SqoopCommand command) {
         Flag flag = command.has(Flag.HCATALOG_TABLE) ? Flag.HCATALOG_DATABASE : Flag.HIVE_DATABASE;
         Optional<String> stated = command.text(flag).map(HiveFlags::name);
         String table = givenTable(command);
@@ -42,7 +42,7 @@ public final class HiveFlags {
     }
 
     /** Whether two commands may well write to one table. */
-    public static boolean sameTable(Command one, Command other) {
+    public static boolean sameTable(SqoopCommand one, SqoopCommand other) {
         return HiveRules.applyTo(one)
                 && HiveRules.applyTo(other)
                 && table(one).equals(table(other))
@@ -52,7 +52,7 @@ public final class HiveFlags {
     }
 
     /** The partition keys that have one value for all rows, in the order given. */
-    public static Map<String, String> partition(Command command) {
+    public static Map<String, String> partition(SqoopCommand command) {
         Map<String, String> values = new LinkedHashMap<>();
         if (command.has(Flag.HCATALOG_TABLE) && command.has(Flag.HCATALOG_PARTITION_KEYS)) {
             String[] keys = command.required(Flag.HCATALOG_PARTITION_KEYS).split(",", -1);
@@ -73,7 +73,7 @@ public final class HiveFlags {
     }
 
     /** {@code --map-column-hive}. A type's comma may stand as it is, or as {@code %2C}, which Sqoop needed. */
-    public static Map<String, String> types(Command command) {
+    public static Map<String, String> types(SqoopCommand command) {
         Map<String, String> types = new LinkedHashMap<>();
         for (String mapping : command.text(Flag.MAP_COLUMN_HIVE).orElse("").split(",(?![^()]*\\))", -1)) {
             int equals = mapping.lastIndexOf('=');
@@ -90,13 +90,13 @@ public final class HiveFlags {
     }
 
     /** Warnings for the Hive flags that Sqoop accepted without acting on them. */
-    static List<String> idle(Command command) {
+    static List<String> idle(SqoopCommand command) {
         boolean catalog = command.has(Flag.HCATALOG_TABLE);
         List<String> warnings = new ArrayList<>();
         for (Flag flag : command.flags().keySet()) {
-            if (flag.topic() == Topic.HCATALOG && !catalog) {
+            if (flag.topic() == FlagGroup.HCATALOG && !catalog) {
                 warnings.add(flag + " has no effect without " + Flag.HCATALOG_TABLE);
-            } else if (flag.topic() == Topic.HIVE
+            } else if (flag.topic() == FlagGroup.HIVE
                     && (catalog ? NOT_FOR_HCATALOG.contains(flag) : !HiveRules.applyTo(command))) {
                 warnings.add(flag + " has no effect without " + Flag.HIVE_IMPORT);
             }
@@ -107,7 +107,7 @@ public final class HiveFlags {
         return warnings;
     }
 
-    private static String givenTable(Command command) {
+    private static String givenTable(SqoopCommand command) {
         return name(command.text(Flag.HCATALOG_TABLE)
                 .or(() -> command.text(Flag.HIVE_TABLE))
                 .orElseGet(() -> command.required(Flag.TABLE)));

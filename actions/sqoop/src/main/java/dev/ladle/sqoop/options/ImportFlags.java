@@ -3,11 +3,11 @@ package dev.ladle.sqoop.options;
 import dev.ladle.engine.error.LadleException;
 import dev.ladle.engine.files.FileSystems;
 import dev.ladle.engine.settings.Settings;
-import dev.ladle.sqoop.arguments.Command;
 import dev.ladle.sqoop.arguments.Flag;
-import dev.ladle.transfer.importing.Destination;
-import dev.ladle.transfer.importing.Incremental;
-import dev.ladle.transfer.importing.Tracking;
+import dev.ladle.sqoop.arguments.SqoopCommand;
+import dev.ladle.transfer.directory.CursorOwner;
+import dev.ladle.transfer.directory.DirectoryTarget;
+import dev.ladle.transfer.directory.IncrementalOptions;
 import dev.ladle.transfer.storage.Location;
 import java.io.IOException;
 import java.util.List;
@@ -19,7 +19,7 @@ public final class ImportFlags {
     private ImportFlags() {}
 
     /** The directory to write, with users' paths resolved by {@code locate}. */
-    public static Location directory(Command command, Function<String, Location> locate) {
+    public static Location directory(SqoopCommand command, Function<String, Location> locate) {
         if (command.has(Flag.TARGET_DIR)) {
             return locate.apply(command.required(Flag.TARGET_DIR));
         }
@@ -32,69 +32,72 @@ public final class ImportFlags {
     }
 
     /** Refuses to replace a directory that the user cannot have meant. A merge replaces its directory too. */
-    public static void requireReplaceable(Command command, FileSystems files) throws IOException {
-        Destination.Mode mode = mode(command);
-        if (mode == Destination.Mode.REPLACE || mode == Destination.Mode.MERGE) {
+    public static void requireReplaceable(SqoopCommand command, FileSystems files) throws IOException {
+        DirectoryTarget.Mode mode = mode(command);
+        if (mode == DirectoryTarget.Mode.REPLACE || mode == DirectoryTarget.Mode.MERGE) {
             String directory = command.text(Flag.TARGET_DIR)
                     .orElseGet(
                             () -> command.text(Flag.WAREHOUSE_DIR).orElse(".").replaceFirst("/?$", "/")
                                     + command.required(Flag.TABLE));
             // A merge keeps the rows that it finds, and refuses files that are not rows.
-            boolean named =
-                    command.has(Flag.TARGET_DIR) || command.has(Flag.WAREHOUSE_DIR) || mode == Destination.Mode.MERGE;
+            boolean named = command.has(Flag.TARGET_DIR)
+                    || command.has(Flag.WAREHOUSE_DIR)
+                    || mode == DirectoryTarget.Mode.MERGE;
             files.requireReplaceable(directory, named);
         }
     }
 
-    public static Destination destination(Command command, Settings settings, Function<String, Location> locate) {
+    public static DirectoryTarget destination(
+            SqoopCommand command, Settings settings, Function<String, Location> locate) {
         Location directory = directory(command, locate);
-        Destination.Mode mode = mode(command);
-        return new Destination(
+        DirectoryTarget.Mode mode = mode(command);
+        return new DirectoryTarget(
                 directory,
                 mode,
-                mode == Destination.Mode.MERGE ? command.list(Flag.MERGE_KEY) : List.of(),
-                settings.text("mapreduce.output.basename").orElse(Destination.DEFAULT_BASENAME));
+                mode == DirectoryTarget.Mode.MERGE ? command.list(Flag.MERGE_KEY) : List.of(),
+                settings.text("mapreduce.output.basename").orElse(DirectoryTarget.DEFAULT_BASENAME));
     }
 
     public static boolean contains(Location outer, Location inner) {
         return inner.child("").text().startsWith(outer.child("").text());
     }
 
-    public static Optional<Incremental> incremental(Command command, Tracking tracking) {
+    public static Optional<IncrementalOptions> incremental(SqoopCommand command, CursorOwner tracking) {
         return incrementalMode(command)
-                .map(mode -> new Incremental(mode, command.required(Flag.CHECK_COLUMN), lastValue(command), tracking));
+                .map(mode -> new IncrementalOptions(
+                        mode, command.required(Flag.CHECK_COLUMN), lastValue(command), tracking));
     }
 
     /** Scripts pass an empty value on their first run. */
-    public static Optional<String> lastValue(Command command) {
+    public static Optional<String> lastValue(SqoopCommand command) {
         return command.filled(Flag.LAST_VALUE).map(String::strip);
     }
 
     /** The command with this last value, or with none. */
-    public static Command startingAt(Command command, Optional<String> lastValue) {
+    public static SqoopCommand startingAt(SqoopCommand command, Optional<String> lastValue) {
         return lastValue
                 .map(value -> command.with(Flag.LAST_VALUE, value))
                 .orElseGet(() -> command.without(Flag.LAST_VALUE));
     }
 
     /** As in Sqoop, a merge key counts only for lastmodified, and {@code --append} outweighs it. */
-    static Destination.Mode mode(Command command) {
+    static DirectoryTarget.Mode mode(SqoopCommand command) {
         if (command.has(Flag.DELETE_TARGET_DIR)) {
-            return Destination.Mode.REPLACE;
+            return DirectoryTarget.Mode.REPLACE;
         }
-        Optional<Incremental.Mode> incremental = incrementalMode(command);
-        if (command.has(Flag.APPEND) || incremental.equals(Optional.of(Incremental.Mode.APPEND))) {
-            return Destination.Mode.APPEND;
+        Optional<IncrementalOptions.Mode> incremental = incrementalMode(command);
+        if (command.has(Flag.APPEND) || incremental.equals(Optional.of(IncrementalOptions.Mode.APPEND))) {
+            return DirectoryTarget.Mode.APPEND;
         }
         return incremental.isPresent() && command.has(Flag.MERGE_KEY)
-                ? Destination.Mode.MERGE
-                : Destination.Mode.CREATE;
+                ? DirectoryTarget.Mode.MERGE
+                : DirectoryTarget.Mode.CREATE;
     }
 
-    private static Optional<Incremental.Mode> incrementalMode(Command command) {
+    private static Optional<IncrementalOptions.Mode> incrementalMode(SqoopCommand command) {
         return command.text(Flag.INCREMENTAL)
                 .map(mode -> command.chooses(Flag.INCREMENTAL, "append")
-                        ? Incremental.Mode.APPEND
-                        : Incremental.Mode.LAST_MODIFIED);
+                        ? IncrementalOptions.Mode.APPEND
+                        : IncrementalOptions.Mode.LAST_MODIFIED);
     }
 }

@@ -1,12 +1,12 @@
 package dev.ladle.sqoop.options;
 
 import dev.ladle.engine.error.LadleException;
-import dev.ladle.sqoop.arguments.Command;
+import dev.ladle.sqoop.arguments.CommandRules;
 import dev.ladle.sqoop.arguments.Flag;
-import dev.ladle.sqoop.arguments.Rules;
-import dev.ladle.transfer.exporting.Target;
+import dev.ladle.sqoop.arguments.SqoopCommand;
+import dev.ladle.transfer.load.TargetTable;
+import dev.ladle.transfer.source.ReadThrottle;
 import dev.ladle.transfer.source.SourceOptions;
-import dev.ladle.transfer.source.Throttle;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -16,7 +16,7 @@ import java.util.OptionalLong;
 public final class TableFlags {
     private TableFlags() {}
 
-    public static SourceOptions source(Command command) {
+    public static SourceOptions source(SqoopCommand command) {
         OptionalLong splitLimit = command.number(Flag.SPLIT_LIMIT);
         return new SourceOptions(
                 command.text(Flag.TABLE),
@@ -25,18 +25,18 @@ public final class TableFlags {
                 where(command),
                 command.filled(Flag.SPLIT_BY),
                 command.filled(Flag.BOUNDARY_QUERY),
-                Rules.mappers(command),
+                CommandRules.mappers(command),
                 splitLimit.orElse(0) > 0 ? splitLimit : OptionalLong.empty(),
                 javaTypes(command),
-                new Throttle(limit(command, Flag.MAX_READERS), limit(command, Flag.MAX_CONNECTIONS)));
+                new ReadThrottle(limit(command, Flag.MAX_READERS), limit(command, Flag.MAX_CONNECTIONS)));
     }
 
-    public static Target target(Command command) {
+    public static TargetTable target(SqoopCommand command) {
         if (command.has(Flag.STAGING_TABLE)
                 && command.required(Flag.STAGING_TABLE).equalsIgnoreCase(command.required(Flag.TABLE))) {
             throw new LadleException(Flag.STAGING_TABLE + " must not be the table that is being loaded");
         }
-        return new Target(
+        return new TargetTable(
                 command.text(Flag.TABLE),
                 command.text(Flag.CALL),
                 command.list(Flag.COLUMNS),
@@ -47,16 +47,16 @@ public final class TableFlags {
                 javaTypes(command));
     }
 
-    private static int limit(Command command, Flag flag) {
+    private static int limit(SqoopCommand command, Flag flag) {
         return Math.toIntExact(command.number(flag).orElse(Integer.MAX_VALUE));
     }
 
     /** As in Sqoop, a query's own WHERE clause is the only one. */
-    private static Optional<String> where(Command command) {
+    private static Optional<String> where(SqoopCommand command) {
         return command.filled(Flag.WHERE).filter(condition -> !command.has(Flag.QUERY));
     }
 
-    public static Map<String, String> javaTypes(Command command) {
+    public static Map<String, String> javaTypes(SqoopCommand command) {
         Map<String, String> types = new HashMap<>();
         for (String mapping : command.list(Flag.MAP_COLUMN_JAVA)) {
             int equals = mapping.lastIndexOf('=');

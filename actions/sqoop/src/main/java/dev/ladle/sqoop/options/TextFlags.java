@@ -1,8 +1,8 @@
 package dev.ladle.sqoop.options;
 
-import dev.ladle.sqoop.arguments.Command;
-import dev.ladle.sqoop.arguments.Escapes;
+import dev.ladle.sqoop.arguments.DelimiterEscapes;
 import dev.ladle.sqoop.arguments.Flag;
+import dev.ladle.sqoop.arguments.SqoopCommand;
 import dev.ladle.transfer.format.TextDialect;
 import java.util.Optional;
 
@@ -28,7 +28,7 @@ public final class TextFlags {
     private TextFlags() {}
 
     /** How to write, where {@code base} holds what no flag says. */
-    public static TextDialect output(Command command, TextDialect base) {
+    public static TextDialect output(SqoopCommand command, TextDialect base) {
         TextDialect dialect = WRITING.over(base, command);
         if (command.has(Flag.MYSQL_DELIMITERS)) {
             dialect = dialect.withDelimiters(',', '\n').withQuote('\'', false).withEscape('\\');
@@ -37,25 +37,25 @@ public final class TextFlags {
             return dialect.withHiveReplacement("");
         }
         return command.text(Flag.HIVE_DELIMS_REPLACEMENT)
-                .map(Escapes::text)
+                .map(DelimiterEscapes::text)
                 .map(dialect::withHiveReplacement)
                 .orElse(dialect);
     }
 
     /** How to read. Each input flag falls back on its output twin, so an import's flags also serve its export. */
-    public static TextDialect input(Command command, TextDialect base) {
+    public static TextDialect input(SqoopCommand command, TextDialect base) {
         return READING.over(output(command, base), command);
     }
 
     private record Side(
             Flag fields, Flag lines, Flag enclosed, Flag optionally, Flag escaped, Flag nullText, Flag nullOther) {
-        TextDialect over(TextDialect base, Command command) {
+        TextDialect over(TextDialect base, SqoopCommand command) {
             TextDialect delimited = base.withDelimiters(
                             character(command, fields).orElse(base.fieldDelimiter()),
                             character(command, lines).orElse(base.lineDelimiter()))
                     .withNulls(
-                            command.text(nullText).map(Escapes::text).orElse(base.nullString()),
-                            command.text(nullOther).map(Escapes::text).orElse(base.nullNonString()));
+                            command.text(nullText).map(DelimiterEscapes::text).orElse(base.nullString()),
+                            command.text(nullOther).map(DelimiterEscapes::text).orElse(base.nullNonString()));
             TextDialect quoted = character(command, enclosed)
                     .map(quote -> delimited.withQuote(quote, true))
                     .or(() -> character(command, optionally).map(quote -> delimited.withQuote(quote, false)))
@@ -63,8 +63,8 @@ public final class TextFlags {
             return character(command, escaped).map(quoted::withEscape).orElse(quoted);
         }
 
-        private static Optional<Character> character(Command command, Flag flag) {
-            return command.text(flag).map(value -> Escapes.character(flag, value));
+        private static Optional<Character> character(SqoopCommand command, Flag flag) {
+            return command.text(flag).map(value -> DelimiterEscapes.character(flag, value));
         }
     }
 }

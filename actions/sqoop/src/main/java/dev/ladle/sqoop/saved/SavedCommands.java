@@ -2,18 +2,18 @@ package dev.ladle.sqoop.saved;
 
 import dev.ladle.engine.action.Workplace;
 import dev.ladle.engine.error.LadleException;
-import dev.ladle.engine.settings.JobStoreChoice;
+import dev.ladle.engine.settings.JobStoreFactory;
 import dev.ladle.engine.settings.Settings;
 import dev.ladle.metastore.jobs.JobName;
 import dev.ladle.metastore.jobs.JobStore;
 import dev.ladle.metastore.jobs.SavedJob;
-import dev.ladle.sqoop.arguments.Command;
+import dev.ladle.sqoop.arguments.Argument;
 import dev.ladle.sqoop.arguments.CommandParser;
 import dev.ladle.sqoop.arguments.Flag;
 import dev.ladle.sqoop.arguments.GenericArguments;
-import dev.ladle.sqoop.arguments.Word;
+import dev.ladle.sqoop.arguments.SqoopCommand;
+import dev.ladle.sqoop.options.ArgumentSecrets;
 import dev.ladle.sqoop.options.ImportFlags;
-import dev.ladle.sqoop.options.Secrets;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -43,8 +43,8 @@ public final class SavedCommands {
      * Returns false if the name is taken. The stored command has {@code -P} in place of its password, which is kept as
      * the job's secret if it is to be recorded at all.
      */
-    public boolean create(JobName name, Command command, boolean recordPassword) {
-        Command kept =
+    public boolean create(JobName name, SqoopCommand command, boolean recordPassword) {
+        SqoopCommand kept =
                 recordPassword ? command : command.without(Flag.CASSANDRA_PASSWORD, Flag.CASSANDRA_TRUSTSTORE_PASSWORD);
         return store.create(
                 stored(name, kept, Optional.empty()),
@@ -56,7 +56,7 @@ public final class SavedCommands {
      *
      * @param note what the job's maker keeps with it. No run sees it
      */
-    public void replace(JobName name, Command command, Optional<String> note) {
+    public void replace(JobName name, SqoopCommand command, Optional<String> note) {
         if (!store.replace(stored(name, command, note))) {
             throw missing(name);
         }
@@ -67,14 +67,14 @@ public final class SavedCommands {
     }
 
     /** The job's command as it was created, with its recorded password in place. */
-    public Command get(JobName name) {
+    public SqoopCommand get(JobName name) {
         SavedJob job = store.find(name).orElseThrow(() -> missing(name));
-        List<Word> words = Word.numbered(job.arguments());
-        Secrets.in(words).forEach(workplace::conceal);
-        Command parsed = CommandParser.parse(words);
+        List<Argument> words = Argument.numbered(job.arguments());
+        ArgumentSecrets.in(words).forEach(workplace::conceal);
+        SqoopCommand parsed = CommandParser.parse(words);
         Map<String, String> settings = new HashMap<>(job.settings());
         settings.remove(NOTE);
-        Command command = parsed.withGeneric(parsed.generic().with(GenericArguments.ofSettings(settings)));
+        SqoopCommand command = parsed.withGeneric(parsed.generic().with(GenericArguments.ofSettings(settings)));
         if (Stream.of(Flag.PASSWORD_FILE, Flag.PASSWORD_ALIAS, Flag.CONNECTION).anyMatch(command::has)
                 || !Flag.P.belongsTo(command.tool())) {
             return command;
@@ -86,7 +86,7 @@ public final class SavedCommands {
     }
 
     /** Where the job's next run starts: at its cursor, or before the first run at its own {@code --last-value}. */
-    public Optional<String> lastValue(JobName name, Command saved) {
+    public Optional<String> lastValue(JobName name, SqoopCommand saved) {
         return store.cursors()
                 .find(name.key())
                 .flatMap(cursor -> cursor.value().lastValue())
@@ -109,15 +109,15 @@ public final class SavedCommands {
                 + workplace.jobs().location();
     }
 
-    private static SavedJob stored(JobName name, Command command, Optional<String> note) {
+    private static SavedJob stored(JobName name, SqoopCommand command, Optional<String> note) {
         Map<String, String> settings = new HashMap<>(command.generic().settings());
         settings.keySet()
                 .removeIf(key -> key.startsWith("sqoop.metastore.")
                         || key.equals("record.password")
-                        || JobStoreChoice.governs(key));
+                        || JobStoreFactory.governs(key));
         note.ifPresent(text -> settings.put(NOTE, text));
         GenericArguments generic = command.generic();
-        Command stored = command.without(Flag.PASSWORD)
+        SqoopCommand stored = command.without(Flag.PASSWORD)
                 .withGeneric(new GenericArguments(
                         Map.of(), generic.configurations(), generic.jars(), generic.files(), generic.archives()));
         return new SavedJob(name, (command.has(Flag.PASSWORD) ? stored.with(Flag.P, "") : stored).words(), settings);

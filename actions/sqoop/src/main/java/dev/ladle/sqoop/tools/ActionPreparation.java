@@ -3,7 +3,7 @@ package dev.ladle.sqoop.tools;
 import dev.ladle.engine.action.ActionContext;
 import dev.ladle.schema.xml.Element;
 import dev.ladle.sqoop.host.Transfers;
-import dev.ladle.transfer.importing.Preparation;
+import dev.ladle.transfer.directory.Preparation;
 import dev.ladle.transfer.storage.Location;
 import java.io.IOException;
 import java.util.Optional;

@@ -1,29 +1,29 @@
 package dev.ladle.sqoop.tools;
 
-import dev.ladle.sqoop.arguments.Command;
 import dev.ladle.sqoop.arguments.Flag;
+import dev.ladle.sqoop.arguments.SqoopCommand;
 import dev.ladle.sqoop.options.TableFlags;
 import dev.ladle.sqoop.options.TextFlags;
 import dev.ladle.transfer.codegen.RecordJar;
 import dev.ladle.transfer.format.Layout;
 import dev.ladle.transfer.format.TextDialect;
 import dev.ladle.transfer.row.Schema;
-import dev.ladle.transfer.source.Source;
+import dev.ladle.transfer.source.SourceSession;
 import java.io.IOException;
 import java.nio.file.Path;
 
 /** {@code codegen}. */
 final class CodegenTool {
-    private final Call call;
+    private final ToolInvocation call;
 
-    CodegenTool(Call call) {
+    CodegenTool(ToolInvocation call) {
         this.call = call;
     }
 
     void run() throws IOException {
-        Command command = call.command();
+        SqoopCommand command = call.command();
         Schema schema;
-        try (Source source = Source.open(
+        try (SourceSession source = SourceSession.open(
                 call.connection(), TableFlags.source(command), call.transfers().site())) {
             schema = source.schema();
         }

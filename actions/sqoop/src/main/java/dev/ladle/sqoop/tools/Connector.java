@@ -11,13 +11,13 @@ public interface Connector {
     Store store();
 
     /**
-     * Runs a command that has passed Sqoop's own rules, and runs {@link Call#prepare} before it writes. After a crash
+     * Runs a command that has passed Sqoop's own rules, and runs {@link ToolInvocation#prepare} before it writes. After a crash
      * it is called again with the same origin.
      */
-    ActionResult run(Call call) throws IOException;
+    ActionResult run(ToolInvocation call) throws IOException;
 
     /** Whether what a command that succeeded has delivered is still as it left it. */
-    default boolean outputIntact(Call call) throws IOException {
+    default boolean outputIntact(ToolInvocation call) throws IOException {
         return true;
     }
 }

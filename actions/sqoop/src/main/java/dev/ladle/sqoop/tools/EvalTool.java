@@ -26,11 +26,11 @@ final class EvalTool {
     private static final int MOST_DATA_CHARACTERS = 65_536;
     private static final Pattern QUERY = Pattern.compile("(?is)[\\s(]*(select|with|values|table)\\b.*");
 
-    private final Call call;
+    private final ToolInvocation call;
     private Map<String, String> data = Map.of();
     private OptionalLong rows = OptionalLong.empty();
 
-    EvalTool(Call call) {
+    EvalTool(ToolInvocation call) {
         this.call = call;
     }
 
@@ -38,7 +38,7 @@ final class EvalTool {
         String sql = call.command().required(Flag.QUERY);
         ConnectionOptions options = call.connection();
         if (!ReadOnlySql.onlyReads(sql)) {
-            DatabaseWrites.permit(options, call.workplace(), "run a statement that may change data");
+            SandboxWriteGuard.permit(options, call.workplace(), "run a statement that may change data");
         }
         call.prepare().run();
         try (Database database = Database.connect(options, call.transfers().site())) {
@@ -52,7 +52,7 @@ final class EvalTool {
                         inDoubt ? "It is unknown whether the statement took effect" : "The statement failed", e);
             }
         }
-        return Results.ofStatement(data, rows);
+        return ToolResults.ofStatement(data, rows);
     }
 
     private void execute(Database database, String sql) throws SQLException {

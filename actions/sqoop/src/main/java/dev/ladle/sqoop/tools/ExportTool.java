@@ -1,33 +1,33 @@
 package dev.ladle.sqoop.tools;
 
 import dev.ladle.engine.action.ActionResult;
-import dev.ladle.sqoop.arguments.Command;
 import dev.ladle.sqoop.arguments.Flag;
+import dev.ladle.sqoop.arguments.SqoopCommand;
 import dev.ladle.sqoop.host.Transfers;
 import dev.ladle.sqoop.options.FormatFlags;
 import dev.ladle.sqoop.options.TableFlags;
-import dev.ladle.transfer.exporting.ExportPlan;
-import dev.ladle.transfer.exporting.ExportResult;
-import dev.ladle.transfer.exporting.Exporter;
-import dev.ladle.transfer.exporting.Supply;
-import dev.ladle.transfer.exporting.Target;
 import dev.ladle.transfer.format.TypeMode;
+import dev.ladle.transfer.load.ExportPlan;
+import dev.ladle.transfer.load.ExportResult;
+import dev.ladle.transfer.load.Exporter;
+import dev.ladle.transfer.load.Supply;
+import dev.ladle.transfer.load.TargetTable;
 import dev.ladle.transfer.storage.Location;
 import dev.ladle.transfer.work.Workers;
 import java.io.IOException;
 
 /** {@code export}, and the load of any other tool that exports. */
 public final class ExportTool {
-    private final Call call;
+    private final ToolInvocation call;
     private final Transfers transfers;
 
-    public ExportTool(Call call) {
+    public ExportTool(ToolInvocation call) {
         this.call = call;
         this.transfers = call.transfers();
     }
 
     ActionResult run() throws IOException {
-        Command command = call.command();
+        SqoopCommand command = call.command();
         Location directory = transfers.locateInput(command.required(Flag.EXPORT_DIR));
         transfers.requireReachable(directory);
         ExportPlan plan = new ExportPlan(
@@ -37,13 +37,13 @@ public final class ExportTool {
                 RecordFormats.input(call),
                 transfers.inputChecks(),
                 command.has(Flag.VALIDATE));
-        new ZoneCheck(call).beforeExport(plan.connection(), plan.target(), directory);
+        new TimeZoneCheck(call).beforeExport(plan.connection(), plan.target(), directory);
         prepare(plan);
         return transfers.reading(directory, () -> load(plan));
     }
 
     /** Exports records that come from elsewhere than files. */
-    public ActionResult run(Supply supply, Target target) throws IOException {
+    public ActionResult run(Supply supply, TargetTable target) throws IOException {
         ExportPlan plan =
                 new ExportPlan(call.connection(), target, supply, call.command().has(Flag.VALIDATE));
         prepare(plan);
@@ -51,7 +51,7 @@ public final class ExportTool {
     }
 
     private void prepare(ExportPlan plan) {
-        DatabaseWrites.permit(
+        SandboxWriteGuard.permit(
                 plan.connection(),
                 call.workplace(),
                 "export to " + plan.target().name());
@@ -70,6 +70,6 @@ public final class ExportTool {
                         .monitor()
                         .info("Rows inserted: " + rows.inserted() + ", updated: " + rows.updated()
                                 + ". Records superseded: " + rows.superseded() + "."));
-        return Results.ofExport(result);
+        return ToolResults.ofExport(result);
     }
 }

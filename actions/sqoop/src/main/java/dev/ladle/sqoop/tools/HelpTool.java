@@ -1,11 +1,11 @@
 package dev.ladle.sqoop.tools;
 
+import dev.ladle.sqoop.arguments.Argument;
 import dev.ladle.sqoop.arguments.CommandParser;
 import dev.ladle.sqoop.arguments.Flag;
+import dev.ladle.sqoop.arguments.FlagGroup;
 import dev.ladle.sqoop.arguments.Tool;
-import dev.ladle.sqoop.arguments.Topic;
-import dev.ladle.sqoop.arguments.Word;
-import dev.ladle.sqoop.console.Console;
+import dev.ladle.sqoop.console.UserConsole;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
@@ -15,9 +15,9 @@ import java.util.stream.Collectors;
 final class HelpTool {
     private static final String ROW = "  %-43s %s";
 
-    private final Console console;
+    private final UserConsole console;
 
-    HelpTool(Console console) {
+    HelpTool(UserConsole console) {
         this.console = console;
     }
 
@@ -28,7 +28,7 @@ final class HelpTool {
                 + Objects.requireNonNullElse(HelpTool.class.getPackage().getImplementationVersion(), "(unpackaged)"));
     }
 
-    void help(List<Word> topic) {
+    void help(List<Argument> topic) {
         if (topic.isEmpty()) {
             overview();
         } else {
@@ -52,7 +52,7 @@ final class HelpTool {
         console.println("");
         console.println(tool.summary() + ". For example:");
         console.println("  " + example(tool));
-        for (Topic topic : Topic.values()) {
+        for (FlagGroup topic : FlagGroup.values()) {
             List<Flag> flags =
                     Flag.of(tool).stream().filter(flag -> flag.topic() == topic).toList();
             if (!flags.isEmpty()) {
@@ -73,8 +73,8 @@ final class HelpTool {
         row("--options-file FILE", "Take more arguments from a file, one to a line");
     }
 
-    private void section(Topic topic, List<Flag> flags) {
-        if (topic.support() == Topic.Support.REFUSED) {
+    private void section(FlagGroup topic, List<Flag> flags) {
+        if (topic.support() == FlagGroup.Support.REFUSED) {
             console.println("Not supported (" + topic.title() + "): "
                     + flags.stream().map(Flag::toString).collect(Collectors.joining(" ")));
             return;

@@ -1,21 +1,21 @@
 package dev.ladle.sqoop.tools;
 
 import dev.ladle.engine.action.ActionResult;
-import dev.ladle.sqoop.arguments.Command;
 import dev.ladle.sqoop.arguments.Flag;
+import dev.ladle.sqoop.arguments.SqoopCommand;
 import dev.ladle.sqoop.host.Transfers;
 import dev.ladle.sqoop.options.ConnectionFlags;
 import dev.ladle.sqoop.options.ImportFlags;
 import dev.ladle.sqoop.options.TableFlags;
 import dev.ladle.transfer.database.ConnectionOptions;
 import dev.ladle.transfer.database.Database;
-import dev.ladle.transfer.database.TableShare;
+import dev.ladle.transfer.database.TableCoverage;
+import dev.ladle.transfer.directory.DirectoryTarget;
+import dev.ladle.transfer.directory.ImportPlan;
+import dev.ladle.transfer.directory.ImportResult;
+import dev.ladle.transfer.directory.Preparation;
 import dev.ladle.transfer.format.FormatOptions;
 import dev.ladle.transfer.format.TypeMode;
-import dev.ladle.transfer.importing.Destination;
-import dev.ladle.transfer.importing.ImportPlan;
-import dev.ladle.transfer.importing.ImportResult;
-import dev.ladle.transfer.importing.Preparation;
 import dev.ladle.transfer.storage.Location;
 import dev.ladle.transfer.verify.Verification;
 import java.io.IOException;
@@ -27,31 +27,31 @@ import java.util.Set;
 
 /** {@code import} and {@code import-all-tables}. */
 public final class ImportTool {
-    private final Call call;
+    private final ToolInvocation call;
     private final Transfers transfers;
 
-    public ImportTool(Call call) {
+    public ImportTool(ToolInvocation call) {
         this(call, call.transfers());
     }
 
-    private ImportTool(Call call, Transfers transfers) {
+    private ImportTool(ToolInvocation call, Transfers transfers) {
         this.call = call;
         this.transfers = transfers;
     }
 
     ActionResult run() throws IOException {
-        return Results.ofImport(call, runImport(plan(call.command(), call.connection()), call.prepare()));
+        return ToolResults.ofImport(call, runImport(plan(call.command(), call.connection()), call.prepare()));
     }
 
     ActionResult runAll() throws IOException {
         ConnectionOptions connection = call.connection();
         IntoDirectories importer = new IntoDirectories(connection, RecordFormats.output(call));
-        return new AllTables(call, connection, importer).run(tableCommands(connection));
+        return new AllTablesImport(call, connection, importer).run(tableCommands(connection));
     }
 
     /** No source is opened, so no password is fetched. */
     boolean outputIntact() throws IOException {
-        Command anonymous = call.command().without(Flag.P, Flag.PASSWORD_FILE, Flag.PASSWORD_ALIAS);
+        SqoopCommand anonymous = call.command().without(Flag.P, Flag.PASSWORD_FILE, Flag.PASSWORD_ALIAS);
         return transfers.outputIntact(plan(anonymous, ConnectionFlags.of(anonymous, call.workplace(), call.console())));
     }
 
@@ -61,7 +61,7 @@ public final class ImportTool {
 
     private List<ImportPlan> planAll(ConnectionOptions connection) throws IOException {
         List<ImportPlan> plans = new ArrayList<>();
-        for (Command table : tableCommands(connection)) {
+        for (SqoopCommand table : tableCommands(connection)) {
             plans.add(plan(table, connection));
         }
         return plans;
@@ -70,14 +70,14 @@ public final class ImportTool {
     Verification verify(int listed, boolean repair) throws IOException {
         ImportPlan plan = plan(call.command(), call.connection());
         if (repair) {
-            new ZoneCheck(call).beforeImport(plan.connection(), plan.source(), Optional.of(plan.format()));
+            new TimeZoneCheck(call).beforeImport(plan.connection(), plan.source(), Optional.of(plan.format()));
             call.workplace().monitor().info("Retrieved " + transfers.repair(plan) + " records.");
         }
         return transfers.verify(plan, listed);
     }
 
     private ImportResult runImport(ImportPlan plan, Preparation prepare) {
-        new ZoneCheck(call).beforeImport(plan.connection(), plan.source(), Optional.of(plan.format()));
+        new TimeZoneCheck(call).beforeImport(plan.connection(), plan.source(), Optional.of(plan.format()));
         ImportResult result = transfers.runImport(plan, prepare);
         // Scripts take their row counts from these words of Sqoop's.
         call.workplace().monitor().info("Retrieved " + result.rows() + " records.");
@@ -90,8 +90,8 @@ public final class ImportTool {
         return result;
     }
 
-    private ImportPlan plan(Command command, ConnectionOptions connection) throws IOException {
-        Destination destination =
+    private ImportPlan plan(SqoopCommand command, ConnectionOptions connection) throws IOException {
+        DirectoryTarget destination =
                 ImportFlags.destination(command, call.workplace().settings(), transfers::locate);
         ImportFlags.requireReplaceable(command, call.workplace().files());
         return new ImportPlan(
@@ -104,18 +104,18 @@ public final class ImportTool {
     }
 
     /** The import of each table that {@code import-all-tables} reads. No row is part of two of them. */
-    public List<Command> tableCommands(ConnectionOptions connection) {
-        List<TableShare> shares;
+    public List<SqoopCommand> tableCommands(ConnectionOptions connection) {
+        List<TableCoverage> shares;
         List<String> chosen;
         try (Database database = Database.connect(connection, transfers.site())) {
             chosen = withoutExcluded(database.tables());
             shares = database.shares(chosen);
         }
         Set<String> chosenNames = Set.copyOf(chosen);
-        List<Command> commands = new ArrayList<>();
-        for (TableShare share : shares) {
+        List<SqoopCommand> commands = new ArrayList<>();
+        for (TableCoverage share : shares) {
             reportIncluded(share, chosenNames);
-            Command command = call.command().with(Flag.TABLE, share.table());
+            SqoopCommand command = call.command().with(Flag.TABLE, share.table());
             commands.add(share.where().map(sql -> command.with(Flag.WHERE, sql)).orElse(command));
         }
         return commands;
@@ -132,7 +132,7 @@ public final class ImportTool {
         return tables;
     }
 
-    private void reportIncluded(TableShare share, Set<String> chosen) {
+    private void reportIncluded(TableCoverage share, Set<String> chosen) {
         if (share.includes().isEmpty()) {
             return;
         }
@@ -150,7 +150,7 @@ public final class ImportTool {
         }
     }
 
-    private final class IntoDirectories implements AllTables.TableImporter {
+    private final class IntoDirectories implements AllTablesImport.TableImporter {
         private final ConnectionOptions connection;
         private final FormatOptions format;
 
@@ -170,12 +170,12 @@ public final class ImportTool {
         }
 
         @Override
-        public Optional<Location> directory(Command table) {
+        public Optional<Location> directory(SqoopCommand table) {
             return Optional.of(ImportFlags.directory(table, transfers::locate));
         }
 
         @Override
-        public ImportResult run(Command table, Transfers ofPass, Runnable prepare) throws IOException {
+        public ImportResult run(SqoopCommand table, Transfers ofPass, Runnable prepare) throws IOException {
             return new ImportTool(call, ofPass).runImport(plan(table, connection), prepare::run);
         }
     }

@@ -5,20 +5,20 @@ import dev.ladle.engine.action.Origin;
 import dev.ladle.engine.action.Workplace;
 import dev.ladle.engine.error.LadleException;
 import dev.ladle.metastore.MetastoreException;
-import dev.ladle.metastore.jobs.Execution;
+import dev.ladle.metastore.jobs.JobExecutionRecord;
 import dev.ladle.metastore.jobs.JobName;
-import dev.ladle.sqoop.arguments.Command;
 import dev.ladle.sqoop.arguments.CommandParser;
+import dev.ladle.sqoop.arguments.CommandRules;
 import dev.ladle.sqoop.arguments.Flag;
 import dev.ladle.sqoop.arguments.HiveRules;
-import dev.ladle.sqoop.arguments.Rules;
+import dev.ladle.sqoop.arguments.SqoopCommand;
 import dev.ladle.sqoop.host.Transfers;
 import dev.ladle.sqoop.options.HiveFlags;
 import dev.ladle.sqoop.options.ImportFlags;
 import dev.ladle.sqoop.saved.JobGroups;
-import dev.ladle.sqoop.saved.Overrides;
+import dev.ladle.sqoop.saved.JobOverrides;
 import dev.ladle.sqoop.saved.SavedCommands;
-import dev.ladle.transfer.importing.Tracking;
+import dev.ladle.transfer.directory.CursorOwner;
 import dev.ladle.transfer.storage.Location;
 import java.time.Instant;
 import java.util.Optional;
@@ -28,12 +28,12 @@ import java.util.function.Supplier;
 /** {@code job --exec}. */
 final class JobExecution {
 
-    private final Call call;
-    private final Command command;
+    private final ToolInvocation call;
+    private final SqoopCommand command;
     private final SavedCommands saved;
     private final JobName name;
 
-    JobExecution(Call call) {
+    JobExecution(ToolInvocation call) {
         this.call = call;
         this.command = call.command();
         this.saved = new SavedCommands(call.workplace());
@@ -46,28 +46,28 @@ final class JobExecution {
     }
 
     /** The call that {@code --exec} stands for. */
-    Call resolved() {
-        Command job = saved.get(name);
-        Command overrides = CommandParser.parse(job.tool(), command.trailing());
-        Command run = Overrides.apply(job.withGeneric(job.generic().with(command.generic())), overrides);
+    ToolInvocation resolved() {
+        SqoopCommand job = saved.get(name);
+        SqoopCommand overrides = CommandParser.parse(job.tool(), command.trailing());
+        SqoopCommand run = JobOverrides.apply(job.withGeneric(job.generic().with(command.generic())), overrides);
         if (run.has(Flag.P) && !overrides.has(Flag.P)) {
             run = run.without(Flag.P).with(Flag.PASSWORD, askForUnrecorded());
         }
         if (!job.has(Flag.INCREMENTAL)) {
             return call.running(run, call.tracking());
         }
-        Optional<Flag> selecting = Overrides.selectingOtherRows(job, run);
+        Optional<Flag> selecting = JobOverrides.selectingOtherRows(job, run);
         boolean ownStart = ImportFlags.lastValue(overrides).isPresent();
         if (selecting.isEmpty()) {
             return call.running(
                     ImportFlags.startingAt(run, ImportFlags.lastValue(ownStart ? overrides : job)),
-                    new Tracking.Saved(name.key(), ownStart));
+                    new CursorOwner.Saved(name.key(), ownStart));
         }
         if (!ownStart) {
             boolean sameColumn = job.text(Flag.CHECK_COLUMN).equals(run.text(Flag.CHECK_COLUMN));
             run = ImportFlags.startingAt(run, sameColumn ? saved.lastValue(name, job) : Optional.empty());
         }
-        Call detached = call.running(run, new Tracking.Bare());
+        ToolInvocation detached = call.running(run, new CursorOwner.Bare());
         if (Flag.TARGET_DIR.belongsTo(job.tool())) {
             refuseOwnDestination(job, detached, selecting.get());
         }
@@ -95,7 +95,7 @@ final class JobExecution {
                     .executions()
                     .add(
                             name,
-                            new Execution(
+                            new JobExecutionRecord(
                                     started,
                                     workplace.clock().instant(),
                                     result.isPresent(),
@@ -110,8 +110,8 @@ final class JobExecution {
         }
     }
 
-    private void refuseOwnDestination(Command job, Call run, Flag selecting) {
-        Rules.check(run.command());
+    private void refuseOwnDestination(SqoopCommand job, ToolInvocation run, Flag selecting) {
+        CommandRules.check(run.command());
         if (HiveFlags.sameTable(job, run.command())) {
             throw wouldRepeat(selecting, "the Hive table " + HiveFlags.table(job), "table");
         }

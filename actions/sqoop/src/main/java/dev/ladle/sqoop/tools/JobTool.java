@@ -3,31 +3,31 @@ package dev.ladle.sqoop.tools;
 import dev.ladle.engine.action.Workplace;
 import dev.ladle.engine.error.LadleException;
 import dev.ladle.metastore.jobs.JobName;
-import dev.ladle.sqoop.arguments.Command;
 import dev.ladle.sqoop.arguments.CommandParser;
+import dev.ladle.sqoop.arguments.CommandRules;
 import dev.ladle.sqoop.arguments.Flag;
-import dev.ladle.sqoop.arguments.Rules;
-import dev.ladle.sqoop.connections.Connections;
+import dev.ladle.sqoop.arguments.SqoopCommand;
+import dev.ladle.sqoop.connections.ConnectionStore;
 import dev.ladle.sqoop.options.DriverParameters;
+import dev.ladle.sqoop.options.FlagWarnings;
 import dev.ladle.sqoop.options.GenericSettings;
 import dev.ladle.sqoop.options.ImportFlags;
-import dev.ladle.sqoop.options.LocalFiles;
-import dev.ladle.sqoop.options.Passwords;
-import dev.ladle.sqoop.options.Surprises;
+import dev.ladle.sqoop.options.LocalPathResolver;
+import dev.ladle.sqoop.options.PasswordResolver;
 import dev.ladle.sqoop.saved.JobGroups;
-import dev.ladle.sqoop.saved.JobProperties;
 import dev.ladle.sqoop.saved.SavedCommands;
+import dev.ladle.sqoop.saved.SqoopJobProperties;
 import java.util.List;
 import java.util.Optional;
 
 /** {@code metastore}, and all of {@code job} but {@code --exec}. */
 final class JobTool {
 
-    private final Call call;
-    private final Command command;
+    private final ToolInvocation call;
+    private final SqoopCommand command;
     private final SavedCommands saved;
 
-    JobTool(Call call) {
+    JobTool(ToolInvocation call) {
         this.call = call;
         this.command = call.command();
         this.saved = new SavedCommands(call.workplace());
@@ -40,7 +40,7 @@ final class JobTool {
             show(name(Flag.SHOW));
         } else if (command.has(Flag.DELETE)) {
             JobName name = name(Flag.DELETE);
-            Once.change(call, "the saved " + name.key(), () -> saved.delete(name));
+            IdempotentChange.change(call, "the saved " + name.key(), () -> saved.delete(name));
         } else {
             List<String> names = saved.names(group());
             call.console().println("Available jobs:");
@@ -58,12 +58,12 @@ final class JobTool {
     }
 
     private void create(JobName name) {
-        Command given = CommandParser.parse(command.trailing());
-        Rules.check(given);
-        Surprises.in(given).forEach(call.workplace().monitor()::warn);
+        SqoopCommand given = CommandParser.parse(command.trailing());
+        CommandRules.check(given);
+        FlagWarnings.in(given).forEach(call.workplace().monitor()::warn);
         // Sqoop reads these files when the job is made; a workflow that runs it later does not have them.
-        LocalFiles files = call.localFiles();
-        Command job =
+        LocalPathResolver files = call.localFiles();
+        SqoopCommand job =
                 given.withGeneric(GenericSettings.inlined(command.generic().with(given.generic()), files));
         if (job.has(Flag.CONNECTION_PARAM_FILE)) {
             job = job.without(Flag.CONNECTION_PARAM_FILE)
@@ -73,19 +73,19 @@ final class JobTool {
         boolean record = SavedCommands.recordsPasswords(workplace.settings());
         if (record || !job.has(Flag.P)) {
             // This also finds a wrong file or alias now, and not on the first night.
-            Optional<String> password = new Passwords(workplace, call.console()).of(job);
+            Optional<String> password = new PasswordResolver(workplace, call.console()).of(job);
             job = job.has(Flag.P) ? job.without(Flag.P).with(Flag.PASSWORD, password.orElseThrow()) : job;
         }
         if (record && job.has(Flag.CASSANDRA_USERNAME)) {
-            String password = new Passwords(workplace, call.console()).ofCassandra(job);
+            String password = new PasswordResolver(workplace, call.console()).ofCassandra(job);
             job = job.has(Flag.CASSANDRA_PASSWORD_FILE) ? job : job.with(Flag.CASSANDRA_PASSWORD, password);
         }
-        Command complete = job;
-        Once.change(call, "the saved " + name.key(), () -> store(name, complete, record));
+        SqoopCommand complete = job;
+        IdempotentChange.change(call, "the saved " + name.key(), () -> store(name, complete, record));
     }
 
-    private void store(JobName name, Command job, boolean recordPassword) {
-        job.text(Flag.CONNECTION).ifPresent(new Connections(call.workplace())::get);
+    private void store(JobName name, SqoopCommand job, boolean recordPassword) {
+        job.text(Flag.CONNECTION).ifPresent(new ConnectionStore(call.workplace())::get);
         if (!saved.create(name, job, recordPassword)) {
             throw new LadleException("There is already a job " + name.name() + " in " + saved.place(name.group())
                     + ". 'sqoop job --delete' removes it, with its last value");
@@ -93,12 +93,12 @@ final class JobTool {
     }
 
     private void show(JobName name) {
-        Command job = saved.get(name);
+        SqoopCommand job = saved.get(name);
         call.console().println("Job: " + name.name());
         call.console().println("Tool: " + job.tool());
         call.console().println("Options:");
         call.console().println("-".repeat(28));
-        JobProperties.show(ImportFlags.startingAt(job, saved.lastValue(name, job)))
+        SqoopJobProperties.show(ImportFlags.startingAt(job, saved.lastValue(name, job)))
                 .forEach((property, value) -> call.console().println(property + " = " + value));
     }
 

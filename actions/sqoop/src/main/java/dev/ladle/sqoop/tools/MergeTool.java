@@ -3,16 +3,16 @@ package dev.ladle.sqoop.tools;
 import dev.ladle.engine.action.ActionResult;
 import dev.ladle.sqoop.arguments.Flag;
 import dev.ladle.sqoop.host.Transfers;
+import dev.ladle.transfer.directory.ImportResult;
+import dev.ladle.transfer.directory.Importer;
+import dev.ladle.transfer.directory.RecordedInput;
 import dev.ladle.transfer.format.FormatOptions;
-import dev.ladle.transfer.format.Formats;
+import dev.ladle.transfer.format.FormatRegistry;
 import dev.ladle.transfer.format.InputFile;
 import dev.ladle.transfer.format.Layout;
 import dev.ladle.transfer.format.RecordedLayout;
 import dev.ladle.transfer.format.TextDialect;
-import dev.ladle.transfer.importing.ImportResult;
-import dev.ladle.transfer.importing.Importer;
-import dev.ladle.transfer.importing.RecordedInput;
-import dev.ladle.transfer.merge.Merge;
+import dev.ladle.transfer.merge.FileMerger;
 import dev.ladle.transfer.merge.MergePlan;
 import dev.ladle.transfer.storage.Location;
 import dev.ladle.transfer.work.Site;
@@ -23,11 +23,11 @@ import java.util.stream.Stream;
 
 /** {@code merge}. */
 final class MergeTool {
-    private final Call call;
+    private final ToolInvocation call;
     private final Transfers transfers;
     private final Site site;
 
-    MergeTool(Call call) {
+    MergeTool(ToolInvocation call) {
         this.call = call;
         this.transfers = call.transfers();
         this.site = transfers.site();
@@ -41,7 +41,7 @@ final class MergeTool {
         call.prepare().run();
         ImportResult result = transfers.createDirectory(target, staged -> merge(declared, staged));
         call.workplace().monitor().info("Merged into " + result.rows() + " records.");
-        return Results.ofTransfer(result.rows(), result.bytes(), Optional.empty());
+        return ToolResults.ofTransfer(result.rows(), result.bytes(), Optional.empty());
     }
 
     private Importer.Filled merge(Layout declared, Location directory) throws IOException {
@@ -49,7 +49,7 @@ final class MergeTool {
         RecordedInput newer = input(Flag.NEW_DATA);
         List<RecordedInput> inputs = List.of(older, newer);
         List<InputFile> all = inputs.stream().flatMap(MergeTool::filled).toList();
-        Formats formats = new Formats(site.storage(), site.classLoader());
+        FormatRegistry formats = new FormatRegistry(site.storage(), site.classLoader());
         Layout layout = formats.continuing(all, Optional.empty(), inputLayout(declared, inputs, formats));
         for (RecordedInput input : inputs) {
             for (InputFile file : filled(input).toList()) {
@@ -59,7 +59,7 @@ final class MergeTool {
             }
         }
         Location output = directory.child("part-r-00000" + formats.extension(layout.options()));
-        long rows = Merge.run(
+        long rows = FileMerger.run(
                 new MergePlan(older.files(), newer.files(), call.command().list(Flag.MERGE_KEY), output, layout), site);
         // Records are copied as they are, so a jar's NULL markers need not be those of files that no import recorded.
         boolean certain = !all.isEmpty() && all.stream().allMatch(InputFile::imported);
@@ -67,7 +67,7 @@ final class MergeTool {
     }
 
     /** The layout that the newest import among the inputs has recorded. Failing that, the jar's in the files' format. */
-    private Layout inputLayout(Layout declared, List<RecordedInput> inputs, Formats formats) throws IOException {
+    private Layout inputLayout(Layout declared, List<RecordedInput> inputs, FormatRegistry formats) throws IOException {
         List<InputFile> all = inputs.stream().flatMap(MergeTool::filled).toList();
         Optional<Layout> recorded = inputs.stream()
                 .flatMap(input -> filled(input).flatMap(file -> input.layoutOf(file).stream()))

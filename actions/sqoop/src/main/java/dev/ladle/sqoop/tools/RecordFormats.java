@@ -16,15 +16,15 @@ import java.nio.file.Path;
 final class RecordFormats {
     private RecordFormats() {}
 
-    static FormatOptions output(Call call) throws IOException {
+    static FormatOptions output(ToolInvocation call) throws IOException {
         return options(call, TextFlags.output(call.command(), baseDialect(call)));
     }
 
-    static FormatOptions input(Call call) throws IOException {
+    static FormatOptions input(ToolInvocation call) throws IOException {
         return options(call, TextFlags.input(call.command(), baseDialect(call)));
     }
 
-    static Layout recordClass(Call call) throws IOException {
+    static Layout recordClass(ToolInvocation call) throws IOException {
         Path jar = call.localFiles().forReading(call.command().required(Flag.JAR_FILE));
         if (!Files.isRegularFile(jar)) {
             throw new LadleException(Flag.JAR_FILE + " names " + jar + ", which does not exist."
@@ -34,13 +34,13 @@ final class RecordFormats {
                 jar, call.command().required(Flag.CLASS_NAME), call.zones().files());
     }
 
-    static boolean statesNullMarkers(Call call) throws IOException {
+    static boolean statesNullMarkers(ToolInvocation call) throws IOException {
         return RecordJar.isLadles(
                 call.localFiles().forReading(call.command().required(Flag.JAR_FILE)),
                 call.command().required(Flag.CLASS_NAME));
     }
 
-    private static TextDialect baseDialect(Call call) throws IOException {
+    private static TextDialect baseDialect(ToolInvocation call) throws IOException {
         if (!call.command().has(Flag.JAR_FILE)) {
             return TextDialect.defaults();
         }
@@ -51,7 +51,7 @@ final class RecordFormats {
         return recordClass(call).options().text();
     }
 
-    private static FormatOptions options(Call call, TextDialect text) {
+    private static FormatOptions options(ToolInvocation call, TextDialect text) {
         return FormatFlags.of(
                 call.command(), text, call.workplace().settings(), call.zones().files());
     }

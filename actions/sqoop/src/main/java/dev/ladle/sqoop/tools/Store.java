@@ -1,8 +1,8 @@
 package dev.ladle.sqoop.tools;
 
 import dev.ladle.engine.error.LadleException;
-import dev.ladle.sqoop.arguments.Command;
 import dev.ladle.sqoop.arguments.HiveRules;
+import dev.ladle.sqoop.arguments.SqoopCommand;
 import dev.ladle.sqoop.arguments.Tool;
 import java.util.Locale;
 import java.util.Optional;
@@ -13,7 +13,7 @@ public enum Store {
     HIVE,
     CASSANDRA;
 
-    static Optional<Store> namedBy(Command command) {
+    static Optional<Store> namedBy(SqoopCommand command) {
         if (HiveRules.applyTo(command)) {
             return Optional.of(HIVE);
         }

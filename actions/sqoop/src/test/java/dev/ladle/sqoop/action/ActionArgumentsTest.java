@@ -8,7 +8,7 @@ import dev.ladle.engine.action.ActionException;
 import dev.ladle.engine.action.Finding;
 import dev.ladle.schema.xml.Element;
 import dev.ladle.schema.xml.XmlReader;
-import dev.ladle.sqoop.arguments.Word;
+import dev.ladle.sqoop.arguments.Argument;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -34,8 +34,8 @@ class ActionArgumentsTest {
     }
 
     private static List<String> words(Element body, Map<String, String> configuration) {
-        return new ActionWords(text -> text, words -> words)
-                .of(body, configuration).stream().map(Word::text).toList();
+        return new ActionArguments(text -> text, words -> words)
+                .of(body, configuration).stream().map(Argument::text).toList();
     }
 
     private static List<String> words(String command) {

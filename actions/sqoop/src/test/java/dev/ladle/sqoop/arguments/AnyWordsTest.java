@@ -4,9 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.ladle.engine.error.LadleException;
-import dev.ladle.sqoop.options.Secrets;
-import dev.ladle.sqoop.options.Surprises;
-import dev.ladle.sqoop.saved.JobProperties;
+import dev.ladle.sqoop.options.ArgumentSecrets;
+import dev.ladle.sqoop.options.FlagWarnings;
+import dev.ladle.sqoop.saved.SqoopJobProperties;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -51,7 +51,7 @@ class AnyWordsTest {
     @ValueSource(strings = {"-D \"db.password=hunter2\"", "-D\"db.password=hunter2\"", "--D=db.password=hunter2"})
     void aSettingIsFoundInAnySpelling(String words) {
         assertThat(parse("import " + words).generic().settings()).isEqualTo(Map.of("db.password", "hunter2"));
-        assertThat(Secrets.in(words(words))).containsExactly("hunter2");
+        assertThat(ArgumentSecrets.in(words(words))).containsExactly("hunter2");
     }
 
     @ParameterizedTest
@@ -68,7 +68,7 @@ class AnyWordsTest {
                 "import -- --hs2-passwordhunter2 | Ladle does not support argument 3"
             })
     void anUnsetVariableOrMissingBlankChangesNothingSilently(String words, String message) {
-        assertThatThrownBy(() -> Rules.check(parse(words)))
+        assertThatThrownBy(() -> CommandRules.check(parse(words)))
                 .hasMessageContaining(message)
                 .hasMessageNotContaining("hunter2");
     }
@@ -81,10 +81,10 @@ class AnyWordsTest {
         "-m 2, import"
     })
     void overridesAreValidatedForAToolThatTakesThem(String overrides, String tool) {
-        Command nested =
+        SqoopCommand nested =
                 CommandParser.parseNested(parse("job --exec j -- " + overrides)).orElseThrow();
 
-        Rules.checkValues(nested);
+        CommandRules.checkValues(nested);
         assertThat(nested.tool()).hasToString(tool);
     }
 
@@ -94,22 +94,22 @@ class AnyWordsTest {
         int accepted = 0;
         for (int round = 0; round < 4000; round++) {
             List<String> words = randomWords(random);
-            Command command;
+            SqoopCommand command;
             try {
-                Secrets.in(Word.numbered(words));
-                command = CommandParser.parse(Word.numbered(words));
-                Rules.checkValues(command);
-                Surprises.in(command);
-                JobProperties.show(command);
+                ArgumentSecrets.in(Argument.numbered(words));
+                command = CommandParser.parse(Argument.numbered(words));
+                CommandRules.checkValues(command);
+                FlagWarnings.in(command);
+                SqoopJobProperties.show(command);
             } catch (LadleException refused) {
                 assertThat(refused).as("%s", words).message().isNotBlank();
                 continue;
             }
             accepted++;
-            assertThat(CommandParser.parse(Word.numbered(command.words())))
+            assertThat(CommandParser.parse(Argument.numbered(command.words())))
                     .as("%s", words)
-                    .returns(command.flags(), Command::flags)
-                    .returns(command.generic(), Command::generic);
+                    .returns(command.flags(), SqoopCommand::flags)
+                    .returns(command.generic(), SqoopCommand::generic);
         }
         assertThat(accepted).isGreaterThan(500);
     }
@@ -134,11 +134,11 @@ class AnyWordsTest {
         return choices.get(random.nextInt(choices.size()));
     }
 
-    private static Command parse(String words) {
+    private static SqoopCommand parse(String words) {
         return CommandParser.parse(words(words));
     }
 
-    private static List<Word> words(String text) {
-        return Word.numbered(List.of(text.split(" ")));
+    private static List<Argument> words(String text) {
+        return Argument.numbered(List.of(text.split(" ")));
     }
 }

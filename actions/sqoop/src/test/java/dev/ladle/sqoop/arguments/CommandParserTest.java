@@ -17,8 +17,8 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class CommandParserTest {
-    private static Command parse(String... words) {
-        return CommandParser.parse(Word.numbered(List.of(words)));
+    private static SqoopCommand parse(String... words) {
+        return CommandParser.parse(Argument.numbered(List.of(words)));
     }
 
     @ParameterizedTest
@@ -30,7 +30,7 @@ class CommandParserTest {
 
     @Test
     void keepsValuesThatOnlyLookLikeFlags() {
-        Command command = parse(
+        SqoopCommand command = parse(
                 "import", "--last-value", "-1", "--null-string=", "--password", "-e9!", "--where=a=-m", "--P", "--z");
 
         assertThat(command.flags())
@@ -43,7 +43,7 @@ class CommandParserTest {
 
     @Test
     void stripsOnePairOfDoubleQuotesOnly() {
-        Command command = parse("import", "--table", "\"\"T\"\"", "--null-string", "'x'", "--enclosed-by", "\"");
+        SqoopCommand command = parse("import", "--table", "\"\"T\"\"", "--null-string", "'x'", "--enclosed-by", "\"");
 
         assertThat(command.flags())
                 .isEqualTo(Map.of(Flag.TABLE, "\"T\"", Flag.NULL_STRING, "'x'", Flag.ENCLOSED_BY, "\""));
@@ -81,7 +81,7 @@ class CommandParserTest {
 
     @Test
     void keepsAJobsCommandWholeWithItsOwnSeparator() {
-        Command job = parse("job", "--create", "j", "--", "import", "--table", "t", "--", "--schema", "s");
+        SqoopCommand job = parse("job", "--create", "j", "--", "import", "--table", "t", "--", "--schema", "s");
 
         assertThat(CommandParser.parse(job.trailing()).flags()).isEqualTo(Map.of(Flag.TABLE, "t", Flag.SCHEMA, "s"));
     }
@@ -149,20 +149,20 @@ class CommandParserTest {
                 "merge,--password=canary"
             })
     void neverRepeatsAPassword(String words) {
-        assertThatThrownBy(() -> Rules.check(parse(words.split(","))))
+        assertThatThrownBy(() -> CommandRules.check(parse(words.split(","))))
                 .isInstanceOf(LadleException.class)
                 .hasMessageNotContaining("canary");
     }
 
     @Property(tries = 200, seed = "147")
     void wordsParseBackToTheSameCommand(@ForAll("values") String value) {
-        Command command = new Command(
+        SqoopCommand command = new SqoopCommand(
                 Tool.IMPORT,
                 new GenericArguments(Map.of("name", value), List.of("c.xml"), List.of("a.jar"), List.of(), List.of()),
                 Map.of(Flag.PASSWORD, value, Flag.WHERE, value, Flag.SCHEMA, value, Flag.P, ""),
                 List.of());
 
-        assertThat(CommandParser.parse(Word.numbered(command.words()))).isEqualTo(command);
+        assertThat(CommandParser.parse(Argument.numbered(command.words()))).isEqualTo(command);
     }
 
     @Provide

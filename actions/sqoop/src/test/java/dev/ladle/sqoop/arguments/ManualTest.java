@@ -17,19 +17,20 @@ class ManualTest {
     @Test
     void theManualListsEveryFlagAsTheCodeHasIt() throws IOException {
         String manual = Files.readString(MANUAL);
-        String expected = Arrays.stream(Topic.values()).map(ManualTest::section).collect(Collectors.joining());
+        String expected =
+                Arrays.stream(FlagGroup.values()).map(ManualTest::section).collect(Collectors.joining());
         Path copy = Files.writeString(Path.of("target/flags.md"), expected);
 
-        assertThat(manual.substring(manual.indexOf("### " + Topic.values()[0].title())) + "\n")
+        assertThat(manual.substring(manual.indexOf("### " + FlagGroup.values()[0].title())) + "\n")
                 .as("the end of the manual, which %s has as it should be", copy.toAbsolutePath())
                 .isEqualTo(expected);
     }
 
-    private static String section(Topic topic) {
+    private static String section(FlagGroup topic) {
         List<Flag> flags = Arrays.stream(Flag.values())
                 .filter(flag -> flag.topic() == topic)
                 .toList();
-        if (topic.support() == Topic.Support.REFUSED) {
+        if (topic.support() == FlagGroup.Support.REFUSED) {
             return flags.stream()
                     .map(flag -> "`" + flag + "`")
                     .collect(Collectors.joining(", ", "### Refused: " + topic.title() + "\n\n", "\n\n"));

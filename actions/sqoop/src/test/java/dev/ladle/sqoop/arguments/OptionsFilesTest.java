@@ -19,8 +19,8 @@ class OptionsFilesTest {
     @TempDir
     Path directory;
 
-    private List<Word> expand() {
-        return OptionsFiles.expand(Word.numbered(List.of("--options-file", "opts", "-z")), directory::resolve);
+    private List<Argument> expand() {
+        return OptionsFiles.expand(Argument.numbered(List.of("--options-file", "opts", "-z")), directory::resolve);
     }
 
     @ParameterizedTest
@@ -30,7 +30,7 @@ class OptionsFilesTest {
         Files.writeString(directory.resolve("opts"), text.replace("\n", lineEnd));
 
         assertThat(expand())
-                .extracting(Word::text)
+                .extracting(Argument::text)
                 .containsExactly("import", "--where", "name LIKE 'é%'", "--null-string", "", "--table", "a b", "-z");
     }
 

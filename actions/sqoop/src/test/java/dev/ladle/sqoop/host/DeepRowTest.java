@@ -7,9 +7,9 @@ import dev.ladle.metastore.jobs.CursorPages;
 import dev.ladle.metastore.jobs.JobName;
 import dev.ladle.testing.TestDatabase;
 import dev.ladle.testing.TestDatabase.Kind;
-import dev.ladle.transfer.cursor.Cursor;
-import dev.ladle.transfer.cursor.Doubt;
-import dev.ladle.transfer.importing.Destination.Mode;
+import dev.ladle.transfer.cursor.CursorState;
+import dev.ladle.transfer.cursor.DoubtPolicy;
+import dev.ladle.transfer.directory.DirectoryTarget.Mode;
 import dev.ladle.transfer.verify.Verification;
 import dev.ladle.transfer.work.Json;
 import java.nio.file.Path;
@@ -55,8 +55,8 @@ class DeepRowTest {
                 .formatted(n, second));
     }
 
-    private Cursor cursor() {
-        return Cursor.read(
+    private CursorState cursor() {
+        return CursorState.read(
                 rig.jobs()
                         .cursors()
                         .find(Pull.JOB)
@@ -214,7 +214,7 @@ class DeepRowTest {
         addAt(-1, 5);
         assertThatThrownBy(pull::run).hasMessageContainingAll("cannot be used", "doubtful-rows=skip");
 
-        rig.inDoubt(Doubt.SKIP);
+        rig.inDoubt(DoubtPolicy.SKIP);
         assertThat(pull.repair()).isEqualTo(1);
         assertThat(rig.ids()).hasSize(20002).doesNotHaveDuplicates();
     }

@@ -6,11 +6,11 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.ladle.testing.TestDatabase;
 import dev.ladle.testing.TestHadoop;
 import dev.ladle.transfer.commit.Author;
+import dev.ladle.transfer.directory.DirectoryTarget;
+import dev.ladle.transfer.directory.DirectoryTarget.Mode;
+import dev.ladle.transfer.directory.ImportResult;
 import dev.ladle.transfer.error.TransferException;
 import dev.ladle.transfer.format.FormatOptions;
-import dev.ladle.transfer.importing.Destination;
-import dev.ladle.transfer.importing.Destination.Mode;
-import dev.ladle.transfer.importing.ImportResult;
 import dev.ladle.transfer.storage.Location;
 import dev.ladle.transfer.storage.SchemeStorage;
 import dev.ladle.transfer.verify.Verification;
@@ -104,7 +104,7 @@ class DestinationTest {
 
     @Test
     void neitherTheRootNorAHiddenBasenameIsAccepted() {
-        assertThatThrownBy(() -> Destination.of(new Location("hdfs://host:8020/"), Mode.REPLACE))
+        assertThatThrownBy(() -> DirectoryTarget.of(new Location("hdfs://host:8020/"), Mode.REPLACE))
                 .hasMessageContaining("root of its file system");
         assertThatThrownBy(rig.pull().basename("_x")::plan).hasMessageContaining("mapreduce.output.basename");
     }

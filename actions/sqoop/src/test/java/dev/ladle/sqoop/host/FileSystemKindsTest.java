@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.ladle.testing.TestDatabase;
 import dev.ladle.testing.TestHadoop;
+import dev.ladle.transfer.directory.DirectoryTarget.Mode;
 import dev.ladle.transfer.error.TransferException;
-import dev.ladle.transfer.importing.Destination.Mode;
 import dev.ladle.transfer.storage.Location;
 import dev.ladle.transfer.storage.SchemeStorage;
 import java.io.IOException;

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.ladle.testing.TestDatabase;
 import dev.ladle.transfer.commit.Author;
-import dev.ladle.transfer.importing.Destination.Mode;
+import dev.ladle.transfer.directory.DirectoryTarget.Mode;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;

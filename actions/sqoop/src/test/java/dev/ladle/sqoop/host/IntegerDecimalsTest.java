@@ -3,11 +3,11 @@ package dev.ladle.sqoop.host;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.ladle.testing.TestDatabase;
+import dev.ladle.transfer.directory.DirectoryTarget.Mode;
 import dev.ladle.transfer.format.FormatOptions;
-import dev.ladle.transfer.format.Formats;
+import dev.ladle.transfer.format.FormatRegistry;
 import dev.ladle.transfer.format.InputFiles;
 import dev.ladle.transfer.format.Layout;
-import dev.ladle.transfer.importing.Destination.Mode;
 import dev.ladle.transfer.row.Column;
 import dev.ladle.transfer.row.Kind;
 import dev.ladle.transfer.row.Row;
@@ -91,7 +91,7 @@ class IntegerDecimalsTest {
                 .toList();
         List<String> lines = new ArrayList<>();
         Row row = new Row(columns.size());
-        try (RowReader reader = new Formats(rig.storage, getClass().getClassLoader())
+        try (RowReader reader = new FormatRegistry(rig.storage, getClass().getClassLoader())
                 .reader(
                         InputFiles.below(rig.storage, rig.out),
                         new Layout(new Schema(Optional.empty(), columns), PARQUET),

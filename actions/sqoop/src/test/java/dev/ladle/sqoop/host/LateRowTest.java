@@ -7,10 +7,10 @@ import dev.ladle.testing.Eventually;
 import dev.ladle.testing.OnDatabases;
 import dev.ladle.testing.TestDatabase;
 import dev.ladle.testing.TestDatabase.Kind;
+import dev.ladle.transfer.directory.DirectoryTarget;
+import dev.ladle.transfer.directory.DirectoryTarget.Mode;
+import dev.ladle.transfer.directory.IncrementalOptions;
 import dev.ladle.transfer.format.FormatOptions;
-import dev.ladle.transfer.importing.Destination;
-import dev.ladle.transfer.importing.Destination.Mode;
-import dev.ladle.transfer.importing.Incremental;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.time.LocalDate;
@@ -204,14 +204,14 @@ class LateRowTest {
         try (Rig rig = rig(kind, "id INT, stamp TIMESTAMP")) {
             rig.sql("INSERT INTO t VALUES (1, LOCALTIMESTAMP - INTERVAL '20' HOUR)");
             String lastValue = rig.pull()
-                    .lastModified("stamp", Destination.Mode.APPEND)
+                    .lastModified("stamp", DirectoryTarget.Mode.APPEND)
                     .bare()
                     .run()
                     .lastValue()
                     .orElseThrow();
             rig.sql("INSERT INTO t VALUES (2, LOCALTIMESTAMP - INTERVAL '19' HOUR)");
             rig.pull()
-                    .lastModified("stamp", Destination.Mode.APPEND)
+                    .lastModified("stamp", DirectoryTarget.Mode.APPEND)
                     .bare()
                     .from(lastValue)
                     .run();
@@ -220,8 +220,8 @@ class LateRowTest {
     }
 
     @ParameterizedTest
-    @EnumSource(Incremental.Mode.class)
-    void aBareImportMissesNoTieOfWritersInAnotherZone(Incremental.Mode mode) throws Exception {
+    @EnumSource(IncrementalOptions.Mode.class)
+    void aBareImportMissesNoTieOfWritersInAnotherZone(IncrementalOptions.Mode mode) throws Exception {
         try (Rig rig = rig(Kind.H2, "id INT, stamp TIMESTAMP(0)")) {
             String stamp = "DATE_TRUNC(SECOND, LOCALTIMESTAMP) - INTERVAL '5' HOUR";
             Pull pull = incremental(rig, mode, "stamp");
@@ -235,7 +235,7 @@ class LateRowTest {
 
     @ParameterizedTest
     @CsvSource({"APPEND, APPEND", "LAST_MODIFIED, APPEND", "LAST_MODIFIED, MERGE"})
-    void aBareImportLeavesOpenADayThatIsNotOverForItsWriters(Incremental.Mode mode, Mode into) throws Exception {
+    void aBareImportLeavesOpenADayThatIsNotOverForItsWriters(IncrementalOptions.Mode mode, Mode into) throws Exception {
         try (Rig rig = rig(Kind.H2, "id INT, d DATE")) {
             // The import's session is at least a day ahead of the writers, whatever the time.
             LocalDate day = LocalDate.now(ZoneOffset.ofHours(-11));
@@ -248,9 +248,9 @@ class LateRowTest {
         }
     }
 
-    private static Pull incremental(Rig rig, Incremental.Mode mode, String column) {
+    private static Pull incremental(Rig rig, IncrementalOptions.Mode mode, String column) {
         Pull pull = rig.pull().bare();
-        return mode == Incremental.Mode.APPEND ? pull.append(column) : pull.lastModified(column, Mode.APPEND);
+        return mode == IncrementalOptions.Mode.APPEND ? pull.append(column) : pull.lastModified(column, Mode.APPEND);
     }
 
     @Test

@@ -5,9 +5,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.ladle.testing.TestDatabase;
 import dev.ladle.transfer.commit.Journal;
+import dev.ladle.transfer.directory.RecordedInput;
 import dev.ladle.transfer.format.InputChecks;
 import dev.ladle.transfer.format.InputFile;
-import dev.ladle.transfer.importing.RecordedInput;
 import dev.ladle.transfer.work.Site;
 import java.io.IOException;
 import java.nio.file.Path;

@@ -5,11 +5,11 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.ladle.testing.TestDatabase;
 import dev.ladle.testing.TestDatabase.Kind;
-import dev.ladle.transfer.cursor.Doubt;
+import dev.ladle.transfer.cursor.DoubtPolicy;
+import dev.ladle.transfer.directory.DirectoryTarget.Mode;
+import dev.ladle.transfer.directory.IncrementalOptions;
+import dev.ladle.transfer.directory.Preparation;
 import dev.ladle.transfer.format.FormatOptions;
-import dev.ladle.transfer.importing.Destination.Mode;
-import dev.ladle.transfer.importing.Incremental;
-import dev.ladle.transfer.importing.Preparation;
 import dev.ladle.transfer.storage.Location;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -72,9 +72,9 @@ class OccupiedDirectoryTest {
         assertThatThrownBy(respelled(how)::run)
                 .hasMessageContainingAll("already", "last value 3", "doubtful-rows=skip");
 
-        rig.inDoubt(Doubt.SKIP);
+        rig.inDoubt(DoubtPolicy.SKIP);
         respelled(how).run();
-        rig.inDoubt(Doubt.STOP);
+        rig.inDoubt(DoubtPolicy.STOP);
         add(5);
         respelled(how).run();
         assertThat(rig.ids()).containsExactly(1L, 2L, 3L, 4L, 5L);
@@ -101,7 +101,7 @@ class OccupiedDirectoryTest {
 
         assertThatThrownBy(inline().from(lastValue)::run).hasMessageContaining("has lost the hidden record");
 
-        rig.inDoubt(Doubt.SKIP);
+        rig.inDoubt(DoubtPolicy.SKIP);
         assertThat(inline().from(lastValue).run().rows()).isEqualTo(1);
     }
 
@@ -128,7 +128,7 @@ class OccupiedDirectoryTest {
 
         assertThatThrownBy(pull::run).hasMessageContaining("no longer as it left them");
 
-        rig.inDoubt(Doubt.IMPORT);
+        rig.inDoubt(DoubtPolicy.IMPORT);
         pull.run();
         assertThat(rig.ids()).containsExactly(1L, 2L, 3L, 4L);
     }
@@ -210,9 +210,9 @@ class OccupiedDirectoryTest {
     void aFormerSpellingDoesNotRepeatWhatItsSuccessorBrought() throws Exception {
         inline().run();
         add(4);
-        rig.inDoubt(Doubt.SKIP);
+        rig.inDoubt(DoubtPolicy.SKIP);
         respelled("condition").run();
-        rig.inDoubt(Doubt.STOP);
+        rig.inDoubt(DoubtPolicy.STOP);
 
         assertThatThrownBy(inline()::run).hasMessageContaining("up to the last value 4");
     }
@@ -254,13 +254,13 @@ class OccupiedDirectoryTest {
     }
 
     @ParameterizedTest
-    @EnumSource(Incremental.Mode.class)
-    void bareImportsIntoDatedDirectoriesTakeOnlyWholeDays(Incremental.Mode mode) throws Exception {
+    @EnumSource(IncrementalOptions.Mode.class)
+    void bareImportsIntoDatedDirectoriesTakeOnlyWholeDays(IncrementalOptions.Mode mode) throws Exception {
         rig.sql(
                 "DROP TABLE t",
                 "CREATE TABLE t (id INT, d DATE)",
                 "INSERT INTO t VALUES (1, '2020-01-02'), (2, CURRENT_DATE)");
-        Pull pull = mode == Incremental.Mode.APPEND
+        Pull pull = mode == IncrementalOptions.Mode.APPEND
                 ? rig.pull().append("d")
                 : rig.pull().lastModified("d", Mode.CREATE);
         pull.bare().from("2020-01-01");

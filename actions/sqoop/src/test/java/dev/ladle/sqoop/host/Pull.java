@@ -3,13 +3,13 @@ package dev.ladle.sqoop.host;
 import dev.ladle.metastore.Metastore;
 import dev.ladle.transfer.commit.Author;
 import dev.ladle.transfer.database.ConnectionOptions;
+import dev.ladle.transfer.directory.CursorOwner;
+import dev.ladle.transfer.directory.DirectoryTarget;
+import dev.ladle.transfer.directory.ImportPlan;
+import dev.ladle.transfer.directory.ImportResult;
+import dev.ladle.transfer.directory.IncrementalOptions;
+import dev.ladle.transfer.directory.Preparation;
 import dev.ladle.transfer.format.FormatOptions;
-import dev.ladle.transfer.importing.Destination;
-import dev.ladle.transfer.importing.ImportPlan;
-import dev.ladle.transfer.importing.ImportResult;
-import dev.ladle.transfer.importing.Incremental;
-import dev.ladle.transfer.importing.Preparation;
-import dev.ladle.transfer.importing.Tracking;
 import dev.ladle.transfer.source.SourceOptions;
 import dev.ladle.transfer.storage.Location;
 import dev.ladle.transfer.storage.Storage;
@@ -39,12 +39,12 @@ final class Pull {
     private int mappers = 1;
     private String url;
     private Location directory;
-    private Destination.Mode mode = Destination.Mode.CREATE;
-    private String basename = Destination.DEFAULT_BASENAME;
-    private Optional<Incremental.Mode> incremental = Optional.empty();
+    private DirectoryTarget.Mode mode = DirectoryTarget.Mode.CREATE;
+    private String basename = DirectoryTarget.DEFAULT_BASENAME;
+    private Optional<IncrementalOptions.Mode> incremental = Optional.empty();
     private String check = "";
     private Optional<String> lastValue = Optional.empty();
-    private Tracking tracking = new Tracking.Saved(JOB, false);
+    private CursorOwner tracking = new CursorOwner.Saved(JOB, false);
     private FormatOptions format = FormatOptions.defaults(ZoneOffset.UTC);
     private Optional<String> driver = Optional.empty();
     private Optional<String> user = Optional.empty();
@@ -103,7 +103,7 @@ final class Pull {
         return this;
     }
 
-    Pull mode(Destination.Mode chosen) {
+    Pull mode(DirectoryTarget.Mode chosen) {
         mode = chosen;
         return this;
     }
@@ -119,13 +119,13 @@ final class Pull {
     }
 
     Pull append(String column) {
-        incremental = Optional.of(Incremental.Mode.APPEND);
+        incremental = Optional.of(IncrementalOptions.Mode.APPEND);
         check = column;
         return this;
     }
 
-    Pull lastModified(String column, Destination.Mode chosen) {
-        incremental = Optional.of(Incremental.Mode.LAST_MODIFIED);
+    Pull lastModified(String column, DirectoryTarget.Mode chosen) {
+        incremental = Optional.of(IncrementalOptions.Mode.LAST_MODIFIED);
         check = column;
         return mode(chosen);
     }
@@ -136,17 +136,17 @@ final class Pull {
     }
 
     Pull overriding(String value) {
-        tracking = new Tracking.Saved(JOB, true);
+        tracking = new CursorOwner.Saved(JOB, true);
         return from(value);
     }
 
     Pull inline() {
-        tracking = new Tracking.Inline();
+        tracking = new CursorOwner.Inline();
         return this;
     }
 
     Pull bare() {
-        tracking = new Tracking.Bare();
+        tracking = new CursorOwner.Bare();
         return this;
     }
 
@@ -195,8 +195,9 @@ final class Pull {
                 connection,
                 source,
                 format,
-                new Destination(directory, mode, mode == Destination.Mode.MERGE ? List.of("id") : List.of(), basename),
-                incremental.map(how -> new Incremental(how, check, lastValue, tracking)),
+                new DirectoryTarget(
+                        directory, mode, mode == DirectoryTarget.Mode.MERGE ? List.of("id") : List.of(), basename),
+                incremental.map(how -> new IncrementalOptions(how, check, lastValue, tracking)),
                 boundaryQuery.isPresent());
     }
 

@@ -5,9 +5,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.ladle.testing.TestDatabase;
 import dev.ladle.transfer.commit.Author;
+import dev.ladle.transfer.directory.DirectoryTarget.Mode;
+import dev.ladle.transfer.directory.Importer;
 import dev.ladle.transfer.error.TransferException;
-import dev.ladle.transfer.importing.Destination.Mode;
-import dev.ladle.transfer.importing.Importer;
 import java.io.Closeable;
 import java.nio.file.Path;
 import java.util.ArrayList;

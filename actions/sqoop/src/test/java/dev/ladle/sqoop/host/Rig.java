@@ -10,10 +10,10 @@ import dev.ladle.testing.TestDatabase;
 import dev.ladle.transfer.commit.Author;
 import dev.ladle.transfer.commit.Journal;
 import dev.ladle.transfer.cursor.CursorLimits;
-import dev.ladle.transfer.cursor.Doubt;
+import dev.ladle.transfer.cursor.DoubtPolicy;
+import dev.ladle.transfer.directory.Importer;
 import dev.ladle.transfer.format.InputFile;
 import dev.ladle.transfer.format.InputFiles;
-import dev.ladle.transfer.importing.Importer;
 import dev.ladle.transfer.storage.LocalStorage;
 import dev.ladle.transfer.storage.Location;
 import dev.ladle.transfer.storage.Storage;
@@ -78,7 +78,7 @@ final class Rig implements AutoCloseable {
         limits = new CursorLimits(Duration.ZERO, rows, limits.doubt(), true, false);
     }
 
-    void inDoubt(Doubt answer) {
+    void inDoubt(DoubtPolicy answer) {
         limits = limits.inDoubt(answer);
     }
 

@@ -12,19 +12,19 @@ import dev.ladle.transfer.commit.Journal;
 import dev.ladle.transfer.commit.Lease;
 import dev.ladle.transfer.commit.StoredCursor;
 import dev.ladle.transfer.cursor.CursorLimits;
-import dev.ladle.transfer.cursor.Selection;
+import dev.ladle.transfer.cursor.RowSelection;
 import dev.ladle.transfer.database.ConnectionOptions;
-import dev.ladle.transfer.importing.ImportResult;
-import dev.ladle.transfer.importing.Incremental;
-import dev.ladle.transfer.importing.Sink;
-import dev.ladle.transfer.importing.SinkImporter;
-import dev.ladle.transfer.importing.SinkPlan;
-import dev.ladle.transfer.importing.Tracking;
+import dev.ladle.transfer.directory.CursorOwner;
+import dev.ladle.transfer.directory.ImportResult;
+import dev.ladle.transfer.directory.IncrementalOptions;
+import dev.ladle.transfer.directory.Sink;
+import dev.ladle.transfer.directory.SinkImporter;
+import dev.ladle.transfer.directory.SinkPlan;
 import dev.ladle.transfer.row.Row;
 import dev.ladle.transfer.row.RowWriter;
 import dev.ladle.transfer.row.Schema;
-import dev.ladle.transfer.source.Source;
 import dev.ladle.transfer.source.SourceOptions;
+import dev.ladle.transfer.source.SourceSession;
 import dev.ladle.transfer.work.Site;
 import java.io.IOException;
 import java.lang.reflect.Proxy;
@@ -114,8 +114,8 @@ class SinkSweepTest {
                 ConnectionOptions.of(source.url(), source.user(), source.password()),
                 SourceOptions.ofTable("t", mappers),
                 sink,
-                Optional.of(new Incremental(
-                        Incremental.Mode.APPEND, "id", Optional.empty(), new Tracking.Saved(job, false))),
+                Optional.of(new IncrementalOptions(
+                        IncrementalOptions.Mode.APPEND, "id", Optional.empty(), new CursorOwner.Saved(job, false))),
                 ZoneOffset.UTC);
         return shell.with(workplace -> {
             Transfers transfers = new Transfers(workplace, Optional.of(new Origin(job, "import", job, job)));
@@ -154,7 +154,7 @@ class SinkSweepTest {
         }
 
         @Override
-        public void admit(Source source, Optional<Selection> increment) throws IOException {
+        public void admit(SourceSession source, Optional<RowSelection> increment) throws IOException {
             Files.writeString(Path.of(name, "admitted"), Instant.now().toString());
         }
 
@@ -180,7 +180,7 @@ class SinkSweepTest {
         }
 
         @Override
-        public void admit(Source source, Optional<Selection> increment) {}
+        public void admit(SourceSession source, Optional<RowSelection> increment) {}
 
         @Override
         public RowWriter open(Schema schema, Instant begun, Site site) {

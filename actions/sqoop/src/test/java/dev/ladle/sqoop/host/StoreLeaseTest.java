@@ -6,8 +6,8 @@ import static org.mockito.Mockito.verify;
 import static org.mockito.Mockito.when;
 
 import dev.ladle.metastore.ProcessId;
-import dev.ladle.metastore.jobs.Claim;
 import dev.ladle.metastore.jobs.JobStore;
+import dev.ladle.metastore.jobs.LeaseRequest;
 import dev.ladle.metastore.jobs.LeaseStore;
 import dev.ladle.transfer.commit.Author;
 import dev.ladle.transfer.work.Site;
@@ -18,7 +18,8 @@ import org.junit.jupiter.api.Test;
 class StoreLeaseTest {
     @Test
     void aLeaseIsStillRenewedAfterAnError() {
-        Claim claim = new Claim("token", "place", Optional.empty(), ProcessId.current(), "", Duration.ofMillis(40));
+        LeaseRequest claim =
+                new LeaseRequest("token", "place", Optional.empty(), ProcessId.current(), "", Duration.ofMillis(40));
         LeaseStore leases = mock(LeaseStore.class);
         when(leases.renew(claim)).thenThrow(new OutOfMemoryError()).thenReturn(true);
         JobStore store = mock(JobStore.class);

@@ -7,7 +7,7 @@ import static dev.ladle.transfer.verify.Verification.Difference.REPEATED;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.ladle.testing.TestDatabase;
-import dev.ladle.transfer.importing.Destination.Mode;
+import dev.ladle.transfer.directory.DirectoryTarget.Mode;
 import dev.ladle.transfer.verify.Verification;
 import dev.ladle.transfer.verify.Verification.Findings;
 import java.nio.file.Path;

@@ -10,7 +10,7 @@ import dev.ladle.transfer.commit.Journal;
 import dev.ladle.transfer.commit.Lease;
 import dev.ladle.transfer.commit.StoredCursor;
 import dev.ladle.transfer.cursor.Fingerprinter;
-import dev.ladle.transfer.importing.Destination.Mode;
+import dev.ladle.transfer.directory.DirectoryTarget.Mode;
 import dev.ladle.transfer.row.Row;
 import java.nio.file.Path;
 import java.time.Duration;

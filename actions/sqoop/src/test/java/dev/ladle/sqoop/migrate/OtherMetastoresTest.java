@@ -58,8 +58,8 @@ class OtherMetastoresTest {
     void jobsInAServerAreFoundUnderItsUrl(TestDatabase.Kind kind, String quote, String key) throws Exception {
         try (TestDatabase metastore = TestDatabase.create(kind)) {
             Files.writeString(directory.resolve("secret"), metastore.password() + "\n");
-            MetastoreLogin login =
-                    new MetastoreLogin(Optional.of(metastore.user()), Optional.empty(), Optional.of("secret"));
+            SqoopMetastoreLogin login =
+                    new SqoopMetastoreLogin(Optional.of(metastore.user()), Optional.empty(), Optional.of("secret"));
             assertThatThrownBy(() -> migrate(metastore.url(), login))
                     .hasMessageContainingAll("Cannot read Sqoop's jobs in", "SQOOP_ROOT");
             try (Connection connection = metastore.connect()) {
@@ -99,13 +99,13 @@ class OtherMetastoresTest {
         });
         String before = Files.readString(directory.resolve("store/sqoop.script"));
 
-        assertAllCreated(migrate("store", MetastoreLogin.FROM_SETTINGS));
+        assertAllCreated(migrate("store", SqoopMetastoreLogin.FROM_SETTINGS));
 
         assertThat(directory.resolve("store/sqoop.script")).hasContent(before);
     }
 
-    private List<MigratedJob> migrate(String location, MetastoreLogin login) {
-        return shell.with(workplace -> new Migration(workplace).run(location, Optional.empty(), login));
+    private List<MigratedJob> migrate(String location, SqoopMetastoreLogin login) {
+        return shell.with(workplace -> new JobMigration(workplace).run(location, Optional.empty(), login));
     }
 
     private static void assertAllCreated(List<MigratedJob> jobs) {

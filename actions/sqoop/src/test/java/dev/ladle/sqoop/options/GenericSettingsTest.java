@@ -4,9 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.ladle.engine.action.Workplace;
 import dev.ladle.sqoop.Shell;
-import dev.ladle.sqoop.arguments.Command;
+import dev.ladle.sqoop.arguments.Argument;
 import dev.ladle.sqoop.arguments.CommandParser;
-import dev.ladle.sqoop.arguments.Word;
+import dev.ladle.sqoop.arguments.SqoopCommand;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -25,7 +25,7 @@ class GenericSettingsTest {
         Path wallet = Files.createFile(directory.resolve("wallet.zip"));
         Path driver =
                 Files.createFile(Files.createDirectory(directory.resolve("lib")).resolve("driver.jar"));
-        Command command = CommandParser.parse(Word.numbered(List.of(
+        SqoopCommand command = CommandParser.parse(Argument.numbered(List.of(
                 "import",
                 "-files",
                 "wallet.zip#w",

@@ -5,7 +5,7 @@ import static org.mockito.Mockito.mock;
 
 import dev.ladle.sqoop.Shell;
 import dev.ladle.sqoop.Sqoop;
-import dev.ladle.sqoop.console.Console;
+import dev.ladle.sqoop.console.UserConsole;
 import dev.ladle.testing.OnDatabases;
 import dev.ladle.testing.TestDatabase;
 import java.io.IOException;
@@ -62,7 +62,7 @@ class ColumnRightsTest {
 
         assertThat(lines("all")).containsExactly("1,wren", "5,coot", "9,kite").isEqualTo(lines("new"));
         assertThat(lines("names")).containsExactly("coot", "kite", "wren");
-        assertThat(shell.<Boolean>with(workplace -> new Sqoop(workplace, mock(Console.class))
+        assertThat(shell.<Boolean>with(workplace -> new Sqoop(workplace, mock(UserConsole.class))
                         .verify(List.of("pull"), 1)
                         .faultless()))
                 .isTrue();

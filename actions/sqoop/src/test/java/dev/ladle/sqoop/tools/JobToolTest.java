@@ -8,11 +8,11 @@ import dev.ladle.engine.error.LadleException;
 import dev.ladle.metastore.jobs.JobName;
 import dev.ladle.sqoop.DataFiles;
 import dev.ladle.sqoop.Shell;
+import dev.ladle.sqoop.arguments.Argument;
 import dev.ladle.sqoop.arguments.CommandParser;
-import dev.ladle.sqoop.arguments.Word;
 import dev.ladle.testing.TestDatabase;
 import dev.ladle.testing.TestFiles;
-import dev.ladle.transfer.importing.Tracking;
+import dev.ladle.transfer.directory.CursorOwner;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -74,13 +74,13 @@ class JobToolTest {
     }
 
     private void inAction(String node, String pass, String command) {
-        shell.with(workplace -> Tools.run(new Call(
-                CommandParser.parse(Word.numbered(List.of(command.split(" ")))),
+        shell.with(workplace -> ToolDispatcher.run(new ToolInvocation(
+                CommandParser.parse(Argument.numbered(List.of(command.split(" ")))),
                 workplace,
                 line -> {},
                 Optional.of(new Origin("run", node, "run@" + node, pass)),
                 () -> {},
-                new Tracking.Inline())));
+                new CursorOwner.Inline())));
     }
 
     @Test

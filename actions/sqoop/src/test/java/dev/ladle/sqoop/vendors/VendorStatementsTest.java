@@ -3,7 +3,7 @@ package dev.ladle.sqoop.vendors;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.ladle.sqoop.Sqoop;
-import dev.ladle.sqoop.console.Console;
+import dev.ladle.sqoop.console.UserConsole;
 import dev.ladle.testing.vendors.Vendor;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -111,7 +111,7 @@ public class VendorStatementsTest {
             assertThat(ids(name)).as(modes.get(job)).containsExactlyInAnyOrderElementsOf(upTo(ROWS + 1));
             assertThat(sqoop.shell
                             .with(workplace ->
-                                    new Sqoop(workplace, Mockito.mock(Console.class)).verify(List.of(name), 5))
+                                    new Sqoop(workplace, Mockito.mock(UserConsole.class)).verify(List.of(name), 5))
                             .faultless())
                     .as(modes.get(job))
                     .isTrue();

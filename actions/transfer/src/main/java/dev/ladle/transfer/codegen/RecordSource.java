@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.ladle.transfer.format.Layout;
 import dev.ladle.transfer.format.TextDialect;
 import dev.ladle.transfer.format.TextDialect.Quoting;
-import dev.ladle.transfer.format.sequence.WireType;
+import dev.ladle.transfer.format.sequence.WritableFieldType;
 import dev.ladle.transfer.format.typed.JavaNames;
 import dev.ladle.transfer.row.Column;
 import java.io.IOException;
@@ -60,8 +60,9 @@ final class RecordSource {
             case "output" -> dialect(layout.options().text());
             case "input" -> dialect(input);
             case "columns" ->
-                lines(i -> "        new Column_(" + literal(accessors.get(i)) + ", Type_." + WireType.of(columns.get(i))
-                        + ", " + columns.get(i).sqlType() + "),");
+                lines(i -> "        new Column_(" + literal(accessors.get(i)) + ", Type_."
+                        + WritableFieldType.of(columns.get(i)) + ", "
+                        + columns.get(i).sqlType() + "),");
             case "fields" -> lines(i -> "    private " + javaType(i) + " " + fields.get(i) + ";");
             case "accessors" -> lines(this::accessors).stripTrailing();
             case "values" -> lines(i -> "            this." + fields.get(i) + ",");
@@ -92,7 +93,7 @@ final class RecordSource {
     }
 
     private String javaType(int column) {
-        String name = switch (WireType.of(columns.get(column))) {
+        String name = switch (WritableFieldType.of(columns.get(column))) {
             case BOOLEAN -> "Boolean";
             case INT -> "Integer";
             case LONG -> "Long";

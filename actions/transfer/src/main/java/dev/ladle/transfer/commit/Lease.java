@@ -1,6 +1,6 @@
 package dev.ladle.transfer.commit;
 
-import dev.ladle.transfer.cursor.index.Pages;
+import dev.ladle.transfer.cursor.index.IndexPageStore;
 import java.util.List;
 import java.util.Optional;
 
@@ -46,7 +46,7 @@ public interface Lease extends AutoCloseable {
      *
      * @param savedJob whether they are kept however long the cursor rests
      */
-    Pages pages(String epoch, boolean savedJob);
+    IndexPageStore pages(String epoch, boolean savedJob);
 
     /** Fails if the lease has been taken over, and otherwise extends it. */
     void renew();

@@ -2,7 +2,7 @@ package dev.ladle.transfer.cursor;
 
 import dev.ladle.transfer.error.TransferException;
 import dev.ladle.transfer.row.Column;
-import dev.ladle.transfer.source.Condition;
+import dev.ladle.transfer.source.RowCondition;
 import java.math.BigDecimal;
 import java.time.DateTimeException;
 import java.time.Duration;
@@ -32,7 +32,7 @@ import java.util.stream.IntStream;
  * @param byClock {@code lastmodified}: reads from the last value itself up to the database's clock
  * @param zone the one in which users write and read the last value of a column of instants
  */
-public record CheckColumn(String name, Scale scale, boolean byClock, ZoneId zone) {
+public record CheckColumn(String name, CheckValueScale scale, boolean byClock, ZoneId zone) {
     private static final int RANGES_PER_GROUP = 40;
     private static final int MOST_DIGITS = 1000;
     private static final Pattern BEGINNING_OF_TIME = Pattern.compile("0|0000-00-00( 00:00:00(\\.0+)?)?");
@@ -44,7 +44,7 @@ public record CheckColumn(String name, Scale scale, boolean byClock, ZoneId zone
             .withResolverStyle(ResolverStyle.STRICT);
 
     public static CheckColumn of(Column column, boolean byClock, ZoneId zone) {
-        Scale scale = Scale.of(column)
+        CheckValueScale scale = CheckValueScale.of(column)
                 .filter(found -> found.dated() || !byClock)
                 .orElseThrow(() -> new TransferException("--check-column " + column.name() + " is of type "
                         + column.typeName() + ". Name "
@@ -53,17 +53,17 @@ public record CheckColumn(String name, Scale scale, boolean byClock, ZoneId zone
     }
 
     /** Where reading starts for a {@code --last-value}. */
-    public Cut start(String lastValue) {
+    public Bound start(String lastValue) {
         String text = lastValue.strip();
         if (!scale.dated()) {
             return scale.parse(text)
                     .filter(value -> Math.abs(value.scale()) <= MOST_DIGITS)
-                    .filter(value -> scale != Scale.INTEGER || value.scale() <= 0)
-                    .map(Cut::after)
+                    .filter(value -> scale != CheckValueScale.INTEGER || value.scale() <= 0)
+                    .map(Bound::after)
                     .orElseThrow(() -> unreadable(lastValue));
         }
         if (BEGINNING_OF_TIME.matcher(text).matches()) {
-            return Cut.LOWEST;
+            return Bound.LOWEST;
         }
         try {
             return startAt(GIVEN.parse(text));
@@ -73,51 +73,51 @@ public record CheckColumn(String name, Scale scale, boolean byClock, ZoneId zone
     }
 
     /** The {@code --last-value} that goes on from a cut. */
-    public Optional<String> lastValue(Cut position) {
+    public Optional<String> lastValue(Bound position) {
         if (!position.finite()) {
             return Optional.empty();
         }
-        if (scale != Scale.INSTANT) {
+        if (scale != CheckValueScale.INSTANT) {
             return Optional.of(scale.spell(position.value()));
         }
         ZonedDateTime local =
-                Scale.time(position.value()).atOffset(ZoneOffset.UTC).atZoneSameInstant(zone);
+                CheckValueScale.time(position.value()).atOffset(ZoneOffset.UTC).atZoneSameInstant(zone);
         boolean repeatedHour =
                 zone.getRules().getValidOffsets(local.toLocalDateTime()).size() > 1;
-        return Optional.of(
-                scale.spell(Scale.seconds(local.toLocalDateTime())) + (repeatedHour ? local.getOffset() : ""));
+        return Optional.of(scale.spell(CheckValueScale.seconds(local.toLocalDateTime()))
+                + (repeatedHour ? local.getOffset() : ""));
     }
 
     /** True for the rows whose value lies in the ranges and, if asked, for those that have none. */
-    Condition within(Ranges ranges, boolean nulls) {
+    RowCondition within(CheckValueRanges ranges, boolean nulls) {
         if (!nulls) {
             return within(ranges);
         }
-        return ranges.isEmpty() ? Condition.isNull(name) : within(ranges).or(Condition.isNull(name));
+        return ranges.isEmpty() ? RowCondition.isNull(name) : within(ranges).or(RowCondition.isNull(name));
     }
 
     /** True for the rows whose value lies in the ranges. */
-    public Condition within(Ranges ranges) {
+    public RowCondition within(CheckValueRanges ranges) {
         if (ranges.count() <= RANGES_PER_GROUP) {
             return anyOf(ranges, 0, ranges.count());
         }
         // Without an index, the database would try every range on every row. A group's span rules most out at once.
-        List<Condition> groups = new ArrayList<>();
+        List<RowCondition> groups = new ArrayList<>();
         for (int first = 0; first < ranges.count(); first += RANGES_PER_GROUP) {
             int end = Math.min(first + RANGES_PER_GROUP, ranges.count());
             groups.add(within(ranges.from(first), ranges.to(end - 1)).and(anyOf(ranges, first, end)));
         }
-        return Condition.or(groups);
+        return RowCondition.or(groups);
     }
 
-    private Condition anyOf(Ranges ranges, int first, int end) {
-        return Condition.or(IntStream.range(first, end)
+    private RowCondition anyOf(CheckValueRanges ranges, int first, int end) {
+        return RowCondition.or(IntStream.range(first, end)
                 .mapToObj(range -> within(ranges.from(range), ranges.to(range)))
                 .toList());
     }
 
     /** Whether a cut is what people write for "from the start": none, 0 or -1, or a day up to the first of 1970. */
-    public boolean isBeginning(Cut cut) {
+    public boolean isBeginning(Bound cut) {
         return !cut.finite()
                 || (scale.dated()
                         ? scale.earlier(cut.value(), Duration.ofDays(1)).signum() < 0
@@ -135,8 +135,8 @@ public record CheckColumn(String name, Scale scale, boolean byClock, ZoneId zone
         }
     }
 
-    Ordinals ordinals() {
-        return new Ordinals(scale);
+    CheckValueOrdinals ordinals() {
+        return new CheckValueOrdinals(scale);
     }
 
     /** Whether its values can be set beside another's. */
@@ -146,7 +146,7 @@ public record CheckColumn(String name, Scale scale, boolean byClock, ZoneId zone
 
     /** Whether a last value is a day that is read again, as a whole, by the import that is given it. */
     public boolean readsLastDayAgain() {
-        return byClock && scale == Scale.DATE;
+        return byClock && scale == CheckValueScale.DATE;
     }
 
     /** Reads a value that is to bound a window. */
@@ -156,32 +156,34 @@ public record CheckColumn(String name, Scale scale, boolean byClock, ZoneId zone
                         + ", from which no later import could go on. Leave such rows out with --where."));
     }
 
-    private Condition within(Cut from, Cut to) {
-        List<Condition> limits = new ArrayList<>();
+    private RowCondition within(Bound from, Bound to) {
+        List<RowCondition> limits = new ArrayList<>();
         if (from.finite()) {
             String low = scale.spell(from.value());
-            limits.add(from.side() == Cut.Side.BEFORE ? Condition.atLeast(name, low) : Condition.above(name, low));
+            limits.add(
+                    from.side() == Bound.Side.BEFORE ? RowCondition.atLeast(name, low) : RowCondition.above(name, low));
         }
         if (to.finite()) {
             String high = scale.spell(to.value());
-            limits.add(to.side() == Cut.Side.BEFORE ? Condition.below(name, high) : Condition.atMost(name, high));
+            limits.add(
+                    to.side() == Bound.Side.BEFORE ? RowCondition.below(name, high) : RowCondition.atMost(name, high));
         }
-        return limits.isEmpty() ? Condition.isNotNull(name) : Condition.and(limits);
+        return limits.isEmpty() ? RowCondition.isNotNull(name) : RowCondition.and(limits);
     }
 
-    private Cut startAt(TemporalAccessor given) {
+    private Bound startAt(TemporalAccessor given) {
         LocalDate date = LocalDate.from(given);
         LocalTime time = Objects.requireNonNullElse(given.query(TemporalQueries.localTime()), LocalTime.MIDNIGHT);
-        if (scale == Scale.DATE) {
+        if (scale == CheckValueScale.DATE) {
             BigDecimal day = BigDecimal.valueOf(date.toEpochDay());
-            return byClock && time.equals(LocalTime.MIDNIGHT) ? Cut.before(day) : Cut.after(day);
+            return byClock && time.equals(LocalTime.MIDNIGHT) ? Bound.before(day) : Bound.after(day);
         }
         LocalDateTime moment = date.atTime(time);
-        if (scale == Scale.INSTANT) {
+        if (scale == CheckValueScale.INSTANT) {
             ZoneId in = Objects.requireNonNullElse(given.query(TemporalQueries.zone()), zone);
             moment = LocalDateTime.ofInstant(moment.atZone(in).toInstant(), ZoneOffset.UTC);
         }
-        return byClock ? Cut.before(Scale.seconds(moment)) : Cut.after(Scale.seconds(moment));
+        return byClock ? Bound.before(CheckValueScale.seconds(moment)) : Bound.after(CheckValueScale.seconds(moment));
     }
 
     private TransferException unreadable(String lastValue) {

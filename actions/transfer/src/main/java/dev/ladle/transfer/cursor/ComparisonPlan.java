@@ -1,7 +1,7 @@
 package dev.ladle.transfer.cursor;
 
 import dev.ladle.transfer.cursor.index.DeliveryIndex;
-import dev.ladle.transfer.cursor.index.Segment;
+import dev.ladle.transfer.cursor.index.IndexSegment;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.util.ArrayList;
@@ -19,25 +19,25 @@ final class ComparisonPlan {
 
     private final IndexedSource indexed;
     private final DeliveryIndex index;
-    private final Ranges within;
-    private final Map<Integer, Ranges> parts = new HashMap<>();
+    private final CheckValueRanges within;
+    private final Map<Integer, CheckValueRanges> parts = new HashMap<>();
     private final NavigableSet<Integer> chosen = new TreeSet<>();
 
     /** No value outside the given ones is compared. */
-    ComparisonPlan(IndexedSource indexed, Ranges within) {
+    ComparisonPlan(IndexedSource indexed, CheckValueRanges within) {
         this.indexed = indexed;
         this.index = indexed.index();
         this.within = within;
     }
 
-    void addAll(Ranges ranges) {
+    void addAll(CheckValueRanges ranges) {
         chosen.addAll(indexed.segmentsIn(ranges));
     }
 
     /**
      * Adds the newest segments, and those below the clock if rows are dated in the future.
      *
-     * @param budget see {@link Rotation#budget}
+     * @param budget see {@link SegmentRotation#budget}
      */
     void addRecent(Optional<BigDecimal> now, long budget) {
         List<Long> anchors = new ArrayList<>(List.of(Long.MAX_VALUE));
@@ -48,12 +48,12 @@ final class ComparisonPlan {
     }
 
     /** Adds the segments whose turn it is, and returns where the next run goes on. */
-    Rotation addTurn(long budget) {
+    SegmentRotation addTurn(long budget) {
         return indexed.cursor().rotation().turn(index, chosen, budget, this::cost);
     }
 
-    Ranges ranges() {
-        return Ranges.joined(chosen.stream().map(this::part).toList());
+    CheckValueRanges ranges() {
+        return CheckValueRanges.joined(chosen.stream().map(this::part).toList());
     }
 
     void compare(RowMatcher.Listener listener) throws IOException {
@@ -62,8 +62,8 @@ final class ComparisonPlan {
 
     /** So many rows share a value here that only their number is checked in each run. Their turn checks the rest. */
     private boolean mayHaveChanged(int number) {
-        Segment segment = index.segment(number);
-        Cut position = indexed.cursor().position();
+        IndexSegment segment = index.segment(number);
+        Bound position = indexed.cursor().position();
         CheckColumn check = indexed.check();
         if (check.byClock() && position.finite()) {
             BigDecimal present = check.scale()
@@ -80,28 +80,28 @@ final class ComparisonPlan {
         return part(number).isEmpty() ? 0 : isFull(number) ? rows / DENSE_DISCOUNT : rows;
     }
 
-    private Ranges part(int number) {
+    private CheckValueRanges part(int number) {
         return parts.computeIfAbsent(number, any -> {
-            Ranges range = indexed.range(number).intersect(within);
+            CheckValueRanges range = indexed.range(number).intersect(within);
             if (!isFull(number)) {
                 return range;
             }
-            Segment.Span values = index.segment(number).values();
-            return range.minus(Ranges.between(
-                            Cut.before(BigDecimal.valueOf(values.least())),
-                            Cut.after(BigDecimal.valueOf(values.greatest()))))
+            IndexSegment.Span values = index.segment(number).values();
+            return range.minus(CheckValueRanges.between(
+                            Bound.before(BigDecimal.valueOf(values.least())),
+                            Bound.after(BigDecimal.valueOf(values.greatest()))))
                     .holdingIntegers();
         });
     }
 
     /** Whether the segment has every key from its first to its last, which leaves no room for a late row among them. */
     private boolean isFull(int number) {
-        Segment segment = index.segment(number);
+        IndexSegment segment = index.segment(number);
         return indexed.identity().declared()
                 && indexed.identity().isCheckColumn(indexed.check())
-                && indexed.check().scale() == Scale.INTEGER
+                && indexed.check().scale() == CheckValueScale.INTEGER
                 && segment.dense()
-                && Ordinals.isOwnOrdinal(segment.values().least())
-                && Ordinals.isOwnOrdinal(segment.values().greatest());
+                && CheckValueOrdinals.isOwnOrdinal(segment.values().least())
+                && CheckValueOrdinals.isOwnOrdinal(segment.values().greatest());
     }
 }

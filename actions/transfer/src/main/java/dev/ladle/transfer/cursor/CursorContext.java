@@ -1,9 +1,9 @@
 package dev.ladle.transfer.cursor;
 
-import dev.ladle.transfer.cursor.index.Pages;
+import dev.ladle.transfer.cursor.index.IndexPageStore;
 import dev.ladle.transfer.row.Row;
 import dev.ladle.transfer.row.RowReader;
-import dev.ladle.transfer.source.Source;
+import dev.ladle.transfer.source.SourceSession;
 import dev.ladle.transfer.work.Site;
 import java.io.IOException;
 import java.math.BigDecimal;
@@ -19,18 +19,18 @@ import java.util.function.Function;
  * @param pages gives the pages of a cursor's epoch
  */
 public record CursorContext(
-        Source source,
+        SourceSession source,
         CheckColumn check,
         Optional<List<String>> mergeKeys,
         CursorLimits limits,
-        Function<String, Pages> pages,
+        Function<String, IndexPageStore> pages,
         Site site) {
 
     public boolean merged() {
         return mergeKeys.isPresent();
     }
 
-    public long count(Ranges ranges) {
+    public long count(CheckValueRanges ranges) {
         return ranges.isEmpty() ? 0 : source.count(check.within(ranges));
     }
 
@@ -49,7 +49,7 @@ public record CursorContext(
     }
 
     /** Reads some columns of some rows on the source's own connection. */
-    void read(List<String> columns, Ranges ranges, boolean nulls, Consumer<Row> each) throws IOException {
+    void read(List<String> columns, CheckValueRanges ranges, boolean nulls, Consumer<Row> each) throws IOException {
         if (!ranges.isEmpty() || nulls) {
             try (RowReader reader = source.read(columns, check.within(ranges, nulls))) {
                 for (Row row = new Row(columns.size()); reader.next(row); ) {

@@ -10,13 +10,14 @@ import java.time.Duration;
  * @param stopAtNulls whether rows with no check value stop an import that has only a last value to go by
  * @param landing whether a saved job's directory is meant to be emptied before each run, whatever its name
  */
-public record CursorLimits(Duration overlap, int comparedRows, Doubt doubt, boolean stopAtNulls, boolean landing) {
+public record CursorLimits(
+        Duration overlap, int comparedRows, DoubtPolicy doubt, boolean stopAtNulls, boolean landing) {
     public static final CursorLimits DEFAULT =
-            new CursorLimits(Duration.ofMinutes(10), 200_000, Doubt.STOP, true, false);
+            new CursorLimits(Duration.ofMinutes(10), 200_000, DoubtPolicy.STOP, true, false);
     public static final String LANDING = "ladle.cursor.landing-directory";
 
     /** These limits with another answer to doubt. */
-    public CursorLimits inDoubt(Doubt answer) {
+    public CursorLimits inDoubt(DoubtPolicy answer) {
         return new CursorLimits(overlap, comparedRows, answer, stopAtNulls, landing);
     }
 }

@@ -3,7 +3,7 @@ package dev.ladle.transfer.cursor;
 import dev.ladle.transfer.cursor.index.DeliveryIndex;
 import dev.ladle.transfer.cursor.index.IndexEntry;
 import dev.ladle.transfer.error.TransferException;
-import dev.ladle.transfer.source.Condition;
+import dev.ladle.transfer.source.RowCondition;
 import java.io.Closeable;
 import java.io.IOException;
 import java.math.BigDecimal;
@@ -19,25 +19,25 @@ public final class IncrementalRead implements Closeable {
 
     private final CursorContext context;
     private final CheckColumn check;
-    private final Start start;
-    private final Cursor cursor;
+    private final StartPosition start;
+    private final CursorState cursor;
     private final IndexedSource indexed;
-    private final MovedRows moved;
+    private final MovedRowTracker moved;
     private final IndexChanges changes = new IndexChanges();
     private final Optional<BigDecimal> now;
-    private final Cut position;
-    private final Ranges wanted;
+    private final Bound position;
+    private final CheckValueRanges wanted;
     private final long settled;
     private final int sinceBatch;
     private final boolean hasNewRows;
     private boolean allNulls;
-    private Rotation rotation;
+    private SegmentRotation rotation;
     private List<Long> latePlaces = List.of();
     private Optional<KeySample> unchangedSample = Optional.empty();
     private long lateRows;
     private long delivered;
 
-    public IncrementalRead(CursorContext context, Start start) throws IOException {
+    public IncrementalRead(CursorContext context, StartPosition start) throws IOException {
         this.context = context;
         this.check = context.check();
         this.start = start;
@@ -48,21 +48,21 @@ public final class IncrementalRead implements Closeable {
         indexed = IndexedSource.open(context, cursor);
         sinceBatch =
                 cursor.sample().map(sample -> sample.sinceBatchNow(indexed)).orElse(0);
-        moved = new MovedRows(indexed, sinceBatch);
+        moved = new MovedRowTracker(indexed, sinceBatch);
         rotation = cursor.rotation();
         now = context.now();
 
-        Cut limit = check.byClock() ? Cut.after(now.orElseThrow()) : Cut.HIGHEST;
-        if (start.wholeDays() && check.scale() == Scale.DATE) {
+        Bound limit = check.byClock() ? Bound.after(now.orElseThrow()) : Bound.HIGHEST;
+        if (start.wholeDays() && check.scale() == CheckValueScale.DATE) {
             limit = beforeOpenDay(now.orElseThrow(), limit);
         }
         Optional<BigDecimal> highest = highestBelow(limit);
-        Cut reach = check.byClock() ? limit : highest.map(Cut::after).orElse(Cut.LOWEST);
+        Bound reach = check.byClock() ? limit : highest.map(Bound::after).orElse(Bound.LOWEST);
         position = cursor.position().max(reach);
-        wanted = start.wanted().intersect(Ranges.below(position));
+        wanted = start.wanted().intersect(CheckValueRanges.below(position));
         settled = Math.max(cursor.settled(), highest.map(this::settledBelow).orElse(IndexEntry.LOWEST));
         hasNewRows = highest.filter(wanted::contains).isPresent()
-                || context.count(wanted.intersect(Ranges.below(cursor.position()))) > 0;
+                || context.count(wanted.intersect(CheckValueRanges.below(cursor.position()))) > 0;
     }
 
     /**
@@ -70,22 +70,22 @@ public final class IncrementalRead implements Closeable {
      *
      * @param thorough whether to compare all that the cursor has passed, and not only this run's share
      */
-    public Selection select(boolean thorough) throws IOException {
-        if (cursor.sample().isPresent() && context.limits().doubt() != Doubt.SKIP) {
+    public RowSelection select(boolean thorough) throws IOException {
+        if (cursor.sample().isPresent() && context.limits().doubt() != DoubtPolicy.SKIP) {
             unchangedSample = cursor.sample().get().check(indexed, start.name().orElse(""));
         }
-        try (SelectionBuilder selection = new SelectionBuilder(indexed)) {
+        try (RowSelectionBuilder selection = new RowSelectionBuilder(indexed)) {
             if (cursor.fresh()) {
                 startWithNulls();
             } else {
-                indexed.compareNulls(new LateRows(indexed, selection, changes, moved, Ranges.NONE));
+                indexed.compareNulls(new LateRowCollector(indexed, selection, changes, moved, CheckValueRanges.NONE));
             }
             // Any new row may be one that was delivered without a value. The new rows are then compared too.
-            Ranges alsoCompared = moved.expected() ? wanted.minus(cursor.covered()) : Ranges.NONE;
+            CheckValueRanges alsoCompared = moved.expected() ? wanted.minus(cursor.covered()) : CheckValueRanges.NONE;
             if (moved.expected()) {
                 selection.listAll();
             }
-            selection.takeWhole(hasNewRows ? wanted.minus(alsoCompared) : Ranges.NONE);
+            selection.takeWhole(hasNewRows ? wanted.minus(alsoCompared) : CheckValueRanges.NONE);
 
             ComparisonPlan plan =
                     new ComparisonPlan(indexed, cursor.covered().minus(wanted).union(alsoCompared));
@@ -93,7 +93,7 @@ public final class IncrementalRead implements Closeable {
             long budget = budget();
             plan.addRecent(now, budget);
             rotation = plan.addTurn(budget);
-            plan.compare(new LateRows(indexed, selection, changes, moved, plan.ranges()));
+            plan.compare(new LateRowCollector(indexed, selection, changes, moved, plan.ranges()));
 
             moved.exclude(selection, changes);
             latePlaces = selection.places();
@@ -115,33 +115,33 @@ public final class IncrementalRead implements Closeable {
      * For tasks that cannot report their rows, takes in those that this session sees. Call it before the tasks read, so
      * that they see no fewer.
      *
-     * @return see {@link RowFilter#bytesHashed}
+     * @return see {@link DeliveryFilter#bytesHashed}
      */
-    public long assumeDelivered(Selection selection) throws IOException {
-        List<RowFilter> filters = new ArrayList<>();
+    public long assumeDelivered(RowSelection selection) throws IOException {
+        List<DeliveryFilter> filters = new ArrayList<>();
         if (start.name().isPresent()) {
             indexed.read(selection.ranges(), selection.nulls(), settled, columns -> {
-                RowFilter filter = new RowFilter(selection, columns, this::delivered);
+                DeliveryFilter filter = new DeliveryFilter(selection, columns, this::delivered);
                 filters.add(filter);
                 return filter::admits;
             });
         }
-        return filters.stream().mapToLong(RowFilter::bytesHashed).sum();
+        return filters.stream().mapToLong(DeliveryFilter::bytesHashed).sum();
     }
 
     /** Writes the new pages of the index. They count once the cursor that names them is committed. */
     public Outcome finish(long bytesHashed) throws IOException {
         moved.requireNoneDelivered();
-        Ranges again = wanted.intersect(cursor.covered());
-        Ranges covered = cursor.covered().union(wanted);
-        Rotation next = rotation.after(
+        CheckValueRanges again = wanted.intersect(cursor.covered());
+        CheckValueRanges covered = cursor.covered().union(wanted);
+        SegmentRotation next = rotation.after(
                 latePlaces, delivered, bytesHashed, indexed.index().rows());
         DeliveryIndex index = indexed.writer(next, delivered)
                 .apply(indexed.index(), changes.sorted(value -> check.ordinals().within(again, value), this::kept));
         int batch = cursor.batch() + 1;
         return new Outcome(
-                new Cursor(
-                        Cursor.VERSION,
+                new CursorState(
+                        CursorState.VERSION,
                         cursor.epoch(),
                         start.origin(),
                         check,
@@ -155,7 +155,7 @@ public final class IncrementalRead implements Closeable {
                         next,
                         sample(index, covered),
                         Optional.empty()),
-                Window.of(cursor.epoch(), check, wanted, allNulls, batch, again, lateRows));
+                DeliveredWindow.of(cursor.epoch(), check, wanted, allNulls, batch, again, lateRows));
     }
 
     @Override
@@ -165,7 +165,7 @@ public final class IncrementalRead implements Closeable {
         }
     }
 
-    private Optional<KeySample> sample(DeliveryIndex index, Ranges covered) throws IOException {
+    private Optional<KeySample> sample(DeliveryIndex index, CheckValueRanges covered) throws IOException {
         if (start.name().isEmpty()
                 || (delivered == 0
                         && unchangedSample
@@ -177,11 +177,11 @@ public final class IncrementalRead implements Closeable {
     }
 
     /** Looks no lower than the newest segment, unless rows are wanted from there. */
-    private Optional<BigDecimal> highestBelow(Cut limit) {
-        Ranges sought = indexed.range(indexed.index().top())
+    private Optional<BigDecimal> highestBelow(Bound limit) {
+        CheckValueRanges sought = indexed.range(indexed.index().top())
                 .intersect(cursor.covered())
                 .union(start.wanted())
-                .intersect(Ranges.below(limit));
+                .intersect(CheckValueRanges.below(limit));
         Optional<String> highest = context.source().max(check.name(), check.within(sought));
         // Under lastmodified the clock is the bound, and an odd value such as 0000-00-00 only shows that there are
         // rows.
@@ -191,13 +191,13 @@ public final class IncrementalRead implements Closeable {
     }
 
     /** A day is over once a later day has a row, or once it is over in every time zone. */
-    private Cut beforeOpenDay(BigDecimal today, Cut limit) {
+    private Bound beforeOpenDay(BigDecimal today, Bound limit) {
         BigDecimal everywhere = BigDecimal.valueOf(LocalDate.now(WESTMOST).toEpochDay());
-        Cut open = Cut.before(highestBelow(Cut.after(today))
+        Bound open = Bound.before(highestBelow(Bound.after(today))
                 .orElse(everywhere)
                 .max(everywhere)
                 .min(today));
-        long waiting = context.count(start.wanted().intersect(Ranges.between(open, limit)));
+        long waiting = context.count(start.wanted().intersect(CheckValueRanges.between(open, limit)));
         if (waiting > 0) {
             context.site()
                     .warn(waiting + " rows have a date in " + check.name() + " that may not be over where they are"
@@ -227,7 +227,7 @@ public final class IncrementalRead implements Closeable {
             allNulls = context.nullable();
             return;
         }
-        long rows = context.source().count(Condition.isNull(check.name()));
+        long rows = context.source().count(RowCondition.isNull(check.name()));
         if (rows == 0) {
             return;
         }
@@ -240,7 +240,7 @@ public final class IncrementalRead implements Closeable {
         }
         context.site().warn(having + ". They count as lying below the last value, and are not imported.");
         if (start.name().isPresent()) {
-            indexed.scan(Ranges.NONE, true, changes::add);
+            indexed.scan(CheckValueRanges.NONE, true, changes::add);
         }
     }
 
@@ -253,5 +253,5 @@ public final class IncrementalRead implements Closeable {
     }
 
     /** Where the cursor stands once the window's rows are committed. */
-    public record Outcome(Cursor cursor, Window window) {}
+    public record Outcome(CursorState cursor, DeliveredWindow window) {}
 }

@@ -4,9 +4,9 @@ import dev.ladle.transfer.cursor.index.DeliveryIndex;
 import dev.ladle.transfer.cursor.index.EntrySorter;
 import dev.ladle.transfer.cursor.index.EntryStream;
 import dev.ladle.transfer.cursor.index.IndexEntry;
+import dev.ladle.transfer.cursor.index.IndexPageStore;
+import dev.ladle.transfer.cursor.index.IndexSegment;
 import dev.ladle.transfer.cursor.index.IndexWriter;
-import dev.ladle.transfer.cursor.index.Pages;
-import dev.ladle.transfer.cursor.index.Segment;
 import dev.ladle.transfer.row.Row;
 import java.io.IOException;
 import java.util.HashSet;
@@ -28,13 +28,14 @@ import org.jspecify.annotations.Nullable;
  *
  * @param rebuilt whether a part of the index has just been made from the source, and so lacks its commits' numbers
  */
-record IndexedSource(CursorContext context, Cursor cursor, RowIdentity identity, DeliveryIndex index, boolean rebuilt) {
+record IndexedSource(
+        CursorContext context, CursorState cursor, RowIdentity identity, DeliveryIndex index, boolean rebuilt) {
     private static final int SEGMENTS_IN_A_QUERY = 200;
     private static final int USUAL_SEGMENTS = 2000;
     private static final int MOST_SEGMENT_ROWS = 500_000;
 
     /** Puts the index in order first, if it is in the first format, has lost pages, or knows rows by other columns. */
-    static IndexedSource open(CursorContext context, Cursor cursor) throws IOException {
+    static IndexedSource open(CursorContext context, CursorState cursor) throws IOException {
         IndexedSource stored = asStored(context, cursor);
         if (cursor.unconverted().isPresent()) {
             try (EntrySorter delivered = new EntrySorter()) {
@@ -47,13 +48,13 @@ record IndexedSource(CursorContext context, Cursor cursor, RowIdentity identity,
     }
 
     /** Absent if it would have to be put in order first. */
-    static Optional<IndexedSource> ifUsable(CursorContext context, Cursor cursor) {
+    static Optional<IndexedSource> ifUsable(CursorContext context, CursorState cursor) {
         return Optional.of(asStored(context, cursor))
                 .filter(stored -> cursor.unconverted().isEmpty()
                         && stored.unusableSegments().isEmpty());
     }
 
-    private static IndexedSource asStored(CursorContext context, Cursor cursor) {
+    private static IndexedSource asStored(CursorContext context, CursorState cursor) {
         RowIdentity fresh = context.identity();
         RowIdentity identity = cursor.identity()
                 .filter(former -> former.servesAs(fresh, context.source()))
@@ -66,23 +67,23 @@ record IndexedSource(CursorContext context, Cursor cursor, RowIdentity identity,
         return context.check();
     }
 
-    Pages pages() {
+    IndexPageStore pages() {
         return context.pages().apply(cursor.epoch());
     }
 
     /** The segments of a very large index grow with it, so that the cursor that lists them stays small. */
-    IndexWriter writer(Rotation rotation, long moreRows) {
+    IndexWriter writer(SegmentRotation rotation, long moreRows) {
         long share = Math.min(MOST_SEGMENT_ROWS, (index.rows() + moreRows) / USUAL_SEGMENTS);
         return new IndexWriter(pages(), (int) Math.max(rotation.segmentRows(context.limits()), share));
     }
 
     /** The check values of a segment other than that for NULL. */
-    Ranges range(int number) {
+    CheckValueRanges range(int number) {
         return check().ordinals().between(index.segment(number).from(), index.end(number));
     }
 
     /** The segments that hold some of the ranges. */
-    NavigableSet<Integer> segmentsIn(Ranges ranges) {
+    NavigableSet<Integer> segmentsIn(CheckValueRanges ranges) {
         NavigableSet<Integer> numbers = new TreeSet<>();
         for (int range = 0; range < ranges.count(); range++) {
             IntStream.rangeClosed(
@@ -94,7 +95,7 @@ record IndexedSource(CursorContext context, Cursor cursor, RowIdentity identity,
     }
 
     /** Reads the entries of the source's rows, and of those only the columns that the entries need. */
-    void scan(Ranges ranges, boolean nulls, Consumer<IndexEntry> each) throws IOException {
+    void scan(CheckValueRanges ranges, boolean nulls, Consumer<IndexEntry> each) throws IOException {
         read(ranges, nulls, cursor.settled(), columns -> {
             RowHasher hasher = hasher(columns);
             return row -> each.accept(hasher.entry(row, 0));
@@ -102,11 +103,11 @@ record IndexedSource(CursorContext context, Cursor cursor, RowIdentity identity,
     }
 
     /** @param handler gives what is to be done with rows that hold some columns */
-    void read(Ranges ranges, boolean nulls, long settled, Function<List<String>, Consumer<Row>> handler)
+    void read(CheckValueRanges ranges, boolean nulls, long settled, Function<List<String>, Consumer<Row>> handler)
             throws IOException {
-        Ranges byKeyAlone = identity.declared() && !identity.content().isEmpty()
-                ? ranges.intersect(Ranges.below(check().ordinals().start(settled)))
-                : Ranges.NONE;
+        CheckValueRanges byKeyAlone = identity.declared() && !identity.content().isEmpty()
+                ? ranges.intersect(CheckValueRanges.below(check().ordinals().start(settled)))
+                : CheckValueRanges.NONE;
         List<String> keys = identity.columns(check(), false);
         List<String> all = identity.columns(check(), true);
         context.read(keys, byKeyAlone, false, handler.apply(keys));
@@ -119,7 +120,7 @@ record IndexedSource(CursorContext context, Cursor cursor, RowIdentity identity,
 
     /** Tells a listener how the rows with no check value differ from those that were delivered. */
     void compareNulls(RowMatcher.Listener listener) throws IOException {
-        compare(List.of(DeliveryIndex.NULLS), Ranges.NONE, context.nullable(), listener);
+        compare(List.of(DeliveryIndex.NULLS), CheckValueRanges.NONE, context.nullable(), listener);
     }
 
     /**
@@ -127,25 +128,25 @@ record IndexedSource(CursorContext context, Cursor cursor, RowIdentity identity,
      *
      * @param part gives the values to read of each segment
      */
-    void compare(NavigableSet<Integer> segments, IntFunction<Ranges> part, RowMatcher.Listener listener)
+    void compare(NavigableSet<Integer> segments, IntFunction<CheckValueRanges> part, RowMatcher.Listener listener)
             throws IOException {
         List<Integer> due = segments.stream()
                 .filter(number -> !part.apply(number).isEmpty())
                 .toList();
         for (int first = 0; first < due.size(); first += SEGMENTS_IN_A_QUERY) {
             List<Integer> some = due.subList(first, Math.min(due.size(), first + SEGMENTS_IN_A_QUERY));
-            compare(some, Ranges.joined(some.stream().map(part::apply).toList()), false, listener);
+            compare(some, CheckValueRanges.joined(some.stream().map(part::apply).toList()), false, listener);
         }
     }
 
-    private void compare(List<Integer> segments, Ranges ranges, boolean nulls, RowMatcher.Listener listener)
+    private void compare(List<Integer> segments, CheckValueRanges ranges, boolean nulls, RowMatcher.Listener listener)
             throws IOException {
         RowMatcher matcher = new RowMatcher(this, listener);
         try (EntrySorter present = new EntrySorter()) {
             scan(ranges, nulls, present::add);
             EntryStream rows = present.sorted();
             for (int number : segments) {
-                Segment segment = index.segment(number);
+                IndexSegment segment = index.segment(number);
                 EntryStream slice = rows.slice(segment.from(), index.end(number));
                 // Only an append under a declared key has nothing to learn from rows that have gone.
                 if (slice.hasNext() || number == DeliveryIndex.NULLS || !identity.declared() || context.merged()) {
@@ -157,7 +158,7 @@ record IndexedSource(CursorContext context, Cursor cursor, RowIdentity identity,
     }
 
     /** Whether the source has a delivered row in some ranges. */
-    boolean hasDeliveredRows(Ranges ranges) throws IOException {
+    boolean hasDeliveredRows(CheckValueRanges ranges) throws IOException {
         AtomicBoolean found = new AtomicBoolean();
         compare(segmentsIn(ranges), number -> range(number).intersect(ranges), new RowMatcher.Listener() {
             @Override
@@ -175,7 +176,7 @@ record IndexedSource(CursorContext context, Cursor cursor, RowIdentity identity,
         Set<String> kept = index.pageNames().isEmpty() ? Set.of() : pages().names();
         NavigableSet<Integer> unusable = new TreeSet<>();
         for (int number = 0; number <= index.top(); number++) {
-            Segment segment = index.segment(number);
+            IndexSegment segment = index.segment(number);
             if (segment.rows() > 0 && (otherColumns || !kept.containsAll(segment.pages()))) {
                 unusable.add(number);
             }
@@ -185,7 +186,7 @@ record IndexedSource(CursorContext context, Cursor cursor, RowIdentity identity,
 
     /** Lists some segments anew. The source's rows count as the delivered ones if they have the same check values. */
     private IndexedSource relisted(NavigableSet<Integer> segments) throws IOException {
-        Ranges ranges = Ranges.joined(segments.tailSet(DeliveryIndex.NULLS + 1).stream()
+        CheckValueRanges ranges = CheckValueRanges.joined(segments.tailSet(DeliveryIndex.NULLS + 1).stream()
                 .map(this::range)
                 .toList());
         Set<Integer> delivered = new HashSet<>();
@@ -193,7 +194,7 @@ record IndexedSource(CursorContext context, Cursor cursor, RowIdentity identity,
             scan(ranges.intersect(cursor.covered()), segments.contains(DeliveryIndex.NULLS), present::add);
             EntryStream rows = present.sorted();
             for (int number : segments) {
-                Segment segment = index.segment(number);
+                IndexSegment segment = index.segment(number);
                 LongSummaryStatistics found = new LongSummaryStatistics();
                 rows.slice(segment.from(), index.end(number)).forEach(row -> found.accept(IndexEntry.mix(row.value())));
                 boolean same = found.getCount() == segment.rows() && found.getSum() == segment.checksum();
@@ -207,8 +208,8 @@ record IndexedSource(CursorContext context, Cursor cursor, RowIdentity identity,
         }
     }
 
-    private boolean importsOrStops(Segment segment, long present) {
-        Ordinals ordinals = check().ordinals();
+    private boolean importsOrStops(IndexSegment segment, long present) {
+        CheckValueOrdinals ordinals = check().ordinals();
         return context.limits()
                 .doubt()
                 .importsOrStops(

@@ -2,13 +2,13 @@ package dev.ladle.transfer.cursor;
 
 import dev.ladle.transfer.cursor.index.DeliveryIndex;
 import dev.ladle.transfer.cursor.index.EntryStream;
-import dev.ladle.transfer.cursor.index.Segment;
+import dev.ladle.transfer.cursor.index.IndexSegment;
 import dev.ladle.transfer.error.TransferException;
 import dev.ladle.transfer.row.Kind;
 import dev.ladle.transfer.row.Row;
 import dev.ladle.transfer.row.RowReader;
-import dev.ladle.transfer.source.Condition;
-import dev.ladle.transfer.source.Source;
+import dev.ladle.transfer.source.RowCondition;
+import dev.ladle.transfer.source.SourceSession;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.util.ArrayDeque;
@@ -32,13 +32,13 @@ import java.util.zip.CRC32;
  * @param extent its lowest and highest value; absent if the source had no rows
  * @param ends the keys that were sampled
  * @param rows by key, a short hash of each column
- * @param storage see {@link Source#storageId}
+ * @param storage see {@link SourceSession#storageId}
  * @param sinceBatch rows that earlier commits delivered may have had their keys before the table was last emptied
  */
 public record KeySample(
         CheckColumn key,
-        Optional<Segment.Span> extent,
-        Ranges ends,
+        Optional<IndexSegment.Span> extent,
+        CheckValueRanges ends,
         List<String> columns,
         NavigableMap<Long, String> rows,
         Optional<String> storage,
@@ -55,21 +55,23 @@ public record KeySample(
     private static final int FEW_COLUMNS = 2;
 
     /** Samples the rows with the given check values, unless no integer names the source's rows. */
-    static Optional<KeySample> take(IndexedSource indexed, DeliveryIndex index, Ranges covered, int sinceBatch)
-            throws IOException {
-        Source source = indexed.context().source();
+    static Optional<KeySample> take(
+            IndexedSource indexed, DeliveryIndex index, CheckValueRanges covered, int sinceBatch) throws IOException {
+        SourceSession source = indexed.context().source();
         Optional<CheckColumn> key = integerKey(indexed, index);
         if (key.isEmpty()) {
             return Optional.empty();
         }
         boolean byCheck = indexed.identity().isCheckColumn(indexed.check());
-        Optional<Segment.Span> extent = byCheck ? extentOfCheck(indexed, index, covered) : extent(source, key.get());
-        if (extent.filter(span -> !Ordinals.isOwnOrdinal(span.least()) || !Ordinals.isOwnOrdinal(span.greatest()))
+        Optional<IndexSegment.Span> extent =
+                byCheck ? extentOfCheck(indexed, index, covered) : extent(source, key.get());
+        if (extent.filter(span -> !CheckValueOrdinals.isOwnOrdinal(span.least())
+                        || !CheckValueOrdinals.isOwnOrdinal(span.greatest()))
                 .isPresent()) {
             return Optional.empty();
         }
-        Ranges ends = extent.map(span -> byCheck ? deliveredEnds(indexed, index, span) : ends(span))
-                .orElse(Ranges.NONE);
+        CheckValueRanges ends = extent.map(span -> byCheck ? deliveredEnds(indexed, index, span) : ends(span))
+                .orElse(CheckValueRanges.NONE);
         List<String> columns = source.schema().names().stream()
                 .filter(name ->
                         !name.equals(key.get().name()) && source.column(name).kind() != Kind.BINARY)
@@ -88,13 +90,13 @@ public record KeySample(
      */
     Optional<KeySample> check(IndexedSource indexed, String cursor) throws IOException {
         CursorContext context = indexed.context();
-        Ranges covered = indexed.cursor().covered();
+        CheckValueRanges covered = indexed.cursor().covered();
         if (indexed.identity().declared()
                 && indexed.identity().isCheckColumn(indexed.check())
                 && !context.source().filtered()) {
-            Ranges present =
-                    extent.map(span -> span(span.least(), span.greatest())).orElse(Ranges.NONE);
-            Ranges vacant = covered.minus(present).holdingIntegers();
+            CheckValueRanges present =
+                    extent.map(span -> span(span.least(), span.greatest())).orElse(CheckValueRanges.NONE);
+            CheckValueRanges vacant = covered.minus(present).holdingIntegers();
             if (context.count(vacant) > 0 && indexed.hasDeliveredRows(vacant)) {
                 throw startedOver(
                         "values of " + key.name() + " that were imported and then deleted are in use again", cursor);
@@ -118,7 +120,7 @@ public record KeySample(
      * harm if its check values go on rising, but its keys then say nothing of earlier rows.
      */
     int sinceBatchNow(IndexedSource indexed) {
-        Source source = indexed.context().source();
+        SourceSession source = indexed.context().source();
         if (indexed.identity().isCheckColumn(indexed.check()) || !source.hasColumn(key.name())) {
             return sinceBatch;
         }
@@ -130,7 +132,7 @@ public record KeySample(
     }
 
     /** Whether a source has rows with the sampled keys, none of them like the sampled one, as another shard would. */
-    boolean isOfAnotherSource(CursorContext context, Ranges covered) throws IOException {
+    boolean isOfAnotherSource(CursorContext context, CheckValueRanges covered) throws IOException {
         KeySample now = readAgain(context, covered);
         List<Long> shared = now.rows.keySet().stream().filter(rows::containsKey).toList();
         return !shared.isEmpty()
@@ -140,12 +142,12 @@ public record KeySample(
     }
 
     /** Tells new rows from updated ones, given that the highest few have nothing left of what set them apart. */
-    private boolean areReplaced(Source source, int changed, KeySample now) {
+    private boolean areReplaced(SourceSession source, int changed, KeySample now) {
         boolean storageKnown = storage.isPresent() && now.storage.isPresent();
         if (storageKnown && !storage.equals(now.storage)) {
             return true;
         }
-        if (source.count(key.within(Ranges.above(Cut.before(BigDecimal.valueOf(rows.lastKey()))))) == 0) {
+        if (source.count(key.within(CheckValueRanges.above(Bound.before(BigDecimal.valueOf(rows.lastKey()))))) == 0) {
             return true;
         }
         long columnsChanged = varyingColumns().count();
@@ -160,7 +162,7 @@ public record KeySample(
         return new TransferException("The source seems to have started over, as after a TRUNCATE or a restore: " + sign
                 + ". Nothing was imported. Say above which value its rows are new with 'ladle cursors set " + cursor
                 + " VALUE' or, for a new directory, with --last-value. If they are the old rows, changed or put back,"
-                + " give -D " + Doubt.SETTING + "=skip.");
+                + " give -D " + DoubtPolicy.SETTING + "=skip.");
     }
 
     /** The columns in which no value is shared by more than half of the rows. */
@@ -188,8 +190,8 @@ public record KeySample(
     }
 
     /** The same keys as the source has them now. Rows that the cursor has yet to pass arrive anyway, and are left out. */
-    private KeySample readAgain(CursorContext context, Ranges covered) throws IOException {
-        Source source = context.source();
+    private KeySample readAgain(CursorContext context, CheckValueRanges covered) throws IOException {
+        SourceSession source = context.source();
         NavigableMap<Long, String> found = new TreeMap<>();
         List<String> names =
                 Stream.concat(Stream.of(key.name()), columns.stream()).toList();
@@ -214,32 +216,34 @@ public record KeySample(
     /** The check column if it is the key or, for an append, an integer primary key. */
     private static Optional<CheckColumn> integerKey(IndexedSource indexed, DeliveryIndex index) {
         CheckColumn check = indexed.check();
-        Source source = indexed.context().source();
+        SourceSession source = indexed.context().source();
         Optional<CheckColumn> key = Optional.empty();
         if (indexed.identity().isCheckColumn(check)) {
             key = Optional.of(check)
-                    .filter(any -> index.segments().stream().skip(1).allMatch(Segment::distinct));
+                    .filter(any -> index.segments().stream().skip(1).allMatch(IndexSegment::distinct));
         } else if (source.primaryKey().size() == 1
                 && !check.byClock()
                 && !indexed.context().merged()) {
             String name = source.primaryKey().get(0);
-            key = Scale.of(source.column(name)).map(scale -> new CheckColumn(name, scale, false, check.zone()));
+            key = CheckValueScale.of(source.column(name))
+                    .map(scale -> new CheckColumn(name, scale, false, check.zone()));
         }
-        return key.filter(column -> column.scale() == Scale.INTEGER);
+        return key.filter(column -> column.scale() == CheckValueScale.INTEGER);
     }
 
-    private static Optional<Segment.Span> extent(Source source, CheckColumn key) {
-        return ordinal(key, source.min(key.name(), Condition.ALL))
-                .flatMap(least -> ordinal(key, source.max(key.name(), Condition.ALL))
-                        .map(greatest -> new Segment.Span(least, greatest)));
+    private static Optional<IndexSegment.Span> extent(SourceSession source, CheckColumn key) {
+        return ordinal(key, source.min(key.name(), RowCondition.ALL))
+                .flatMap(least -> ordinal(key, source.max(key.name(), RowCondition.ALL))
+                        .map(greatest -> new IndexSegment.Span(least, greatest)));
     }
 
     /** The least of a query's rows could cost a run of all of it, so the least delivered key stands in for that. */
-    private static Optional<Segment.Span> extentOfCheck(IndexedSource indexed, DeliveryIndex index, Ranges covered) {
-        Source source = indexed.context().source();
+    private static Optional<IndexSegment.Span> extentOfCheck(
+            IndexedSource indexed, DeliveryIndex index, CheckValueRanges covered) {
+        SourceSession source = indexed.context().source();
         CheckColumn check = indexed.check();
-        Ranges newest = covered.intersect(
-                Ranges.above(check.ordinals().start(index.segment(index.top()).from())));
+        CheckValueRanges newest = covered.intersect(CheckValueRanges.above(
+                check.ordinals().start(index.segment(index.top()).from())));
         Optional<String> highest = source.max(check.name(), check.within(newest))
                 .or(() -> newest.equals(covered) ? Optional.empty() : source.max(check.name(), check.within(covered)));
         return ordinal(check, highest).map(greatest -> {
@@ -247,17 +251,18 @@ public record KeySample(
                     ? index.segment(DeliveryIndex.NULLS + 1).values().least()
                     : ordinal(check, source.min(check.name(), check.within(covered)))
                             .orElse(greatest);
-            return new Segment.Span(Math.min(least, greatest), greatest);
+            return new IndexSegment.Span(Math.min(least, greatest), greatest);
         });
     }
 
-    private static Ranges ends(Segment.Span extent) {
+    private static CheckValueRanges ends(IndexSegment.Span extent) {
         return span(extent.least(), Math.min(extent.greatest(), extent.least() + KEYS_AT_EACH_END - 1))
                 .union(span(Math.max(extent.least(), extent.greatest() - KEYS_AT_EACH_END + 1), extent.greatest()));
     }
 
     /** The first and last few delivered keys of an extent, however far apart they lie. */
-    private static Ranges deliveredEnds(IndexedSource indexed, DeliveryIndex index, Segment.Span extent) {
+    private static CheckValueRanges deliveredEnds(
+            IndexedSource indexed, DeliveryIndex index, IndexSegment.Span extent) {
         EntryStream first = index.entries(index.segmentOf(extent.least()), indexed.pages())
                 .slice(extent.least(), extent.greatest());
         long lowEnd = extent.least();
@@ -281,7 +286,8 @@ public record KeySample(
         return text.map(found -> key.ordinals().of(key.bound(found)));
     }
 
-    private static Ranges span(long least, long greatest) {
-        return Ranges.between(Cut.before(BigDecimal.valueOf(least)), Cut.after(BigDecimal.valueOf(greatest)));
+    private static CheckValueRanges span(long least, long greatest) {
+        return CheckValueRanges.between(
+                Bound.before(BigDecimal.valueOf(least)), Bound.after(BigDecimal.valueOf(greatest)));
     }
 }

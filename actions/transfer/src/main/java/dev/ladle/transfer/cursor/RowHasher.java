@@ -18,7 +18,7 @@ final class RowHasher {
     private static final int CONTENT_BITS_AMONG_MANY = 48;
     private static final int LIKELY_KEY_BITS = 40;
 
-    private final Ordinals ordinals;
+    private final CheckValueOrdinals ordinals;
     private final int check;
     private final boolean checkInKey;
     private final int[] key;
@@ -49,7 +49,7 @@ final class RowHasher {
         keyBits = identity.declared() || identity.content().isEmpty() ? Long.SIZE : LIKELY_KEY_BITS;
         boolean few = identity.declared()
                 || identity.isCheckColumn(column)
-                || (column.scale().dated() && column.scale() != Scale.DATE);
+                || (column.scale().dated() && column.scale() != CheckValueScale.DATE);
         contentBits = few ? CONTENT_BITS_AMONG_FEW : CONTENT_BITS_AMONG_MANY;
         contentFrom = identity.declared() ? settled : IndexEntry.NULL;
     }
@@ -75,8 +75,8 @@ final class RowHasher {
 
     /** A number is kept as it is, which is exact and compresses well. */
     private long key(Row row) {
-        if (key.length == 1 && !row.isNull(key[0]) && Ordinals.isSmallInteger(row, key[0])) {
-            return Ordinals.smallInteger(row, key[0]);
+        if (key.length == 1 && !row.isNull(key[0]) && CheckValueOrdinals.isSmallInteger(row, key[0])) {
+            return CheckValueOrdinals.smallInteger(row, key[0]);
         }
         return hash(row, key) >>> (Long.SIZE - keyBits);
     }

@@ -2,7 +2,7 @@ package dev.ladle.transfer.cursor;
 
 import dev.ladle.transfer.row.Column;
 import dev.ladle.transfer.row.Kind;
-import dev.ladle.transfer.source.Source;
+import dev.ladle.transfer.source.SourceSession;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
@@ -24,7 +24,7 @@ public record RowIdentity(List<String> key, boolean declared, List<String> conte
     }
 
     /** An append delivers each row once, and {@code lastmodified} each version of it. */
-    static RowIdentity of(Source source, CheckColumn check, List<String> mergeKeys) {
+    static RowIdentity of(SourceSession source, CheckColumn check, List<String> mergeKeys) {
         List<String> declared = source.primaryKey().isEmpty()
                 ? mergeKeys.stream().map(name -> source.column(name).name()).toList()
                 : source.primaryKey();
@@ -38,7 +38,7 @@ public record RowIdentity(List<String> key, boolean declared, List<String> conte
     }
 
     /** The column named id or, by the usual habit, the first that holds exact numbers or text. */
-    private static List<String> likelyKey(Source source, CheckColumn check) {
+    private static List<String> likelyKey(SourceSession source, CheckColumn check) {
         List<Column> columns =
                 source.schema().names().stream().map(source::column).toList();
         return Stream.concat(
@@ -51,7 +51,7 @@ public record RowIdentity(List<String> key, boolean declared, List<String> conte
     }
 
     /** Whether entries that were made under this identity can go on being used, now that a fresh one would be the other. */
-    boolean servesAs(RowIdentity fresh, Source source) {
+    boolean servesAs(RowIdentity fresh, SourceSession source) {
         boolean sameKey = key.equals(fresh.key) && declared == fresh.declared;
         return (sameKey || (fresh.declared && !declared))
                 && Stream.concat(key.stream(), declared ? Stream.empty() : content.stream())
@@ -59,7 +59,7 @@ public record RowIdentity(List<String> key, boolean declared, List<String> conte
     }
 
     /** This identity with the versions that a source's present columns can tell apart. */
-    RowIdentity updatedBy(RowIdentity fresh, Source source, boolean merged) {
+    RowIdentity updatedBy(RowIdentity fresh, SourceSession source, boolean merged) {
         boolean lostColumns = !content.stream().allMatch(source::hasColumn);
         return declared && (merged || lostColumns) ? new RowIdentity(key, true, fresh.content) : this;
     }

@@ -12,12 +12,12 @@ import org.jspecify.annotations.Nullable;
  * Pairs the rows that a source has with those that were delivered. Both come sorted, so little is held in memory.
  *
  * <p>A declared key settles everything, and a merge takes whatever differs. Otherwise a row that has appeared where another
- * has vanished may be that row, changed. {@link KeylessRules} decides that.
+ * has vanished may be that row, changed. {@link KeylessMatchRules} decides that.
  */
 final class RowMatcher {
     private static final int MOST_WAITING = 100_000;
 
-    private final KeylessRules rules;
+    private final KeylessMatchRules rules;
     private final boolean declared;
     private final boolean guesses;
     private final boolean filtered;
@@ -36,7 +36,7 @@ final class RowMatcher {
     private long lostKeyCount;
 
     RowMatcher(IndexedSource indexed, Listener listener) {
-        rules = new KeylessRules(indexed);
+        rules = new KeylessMatchRules(indexed);
         declared = indexed.identity().declared();
         guesses = !declared && !indexed.context().merged();
         filtered = indexed.context().source().filtered();

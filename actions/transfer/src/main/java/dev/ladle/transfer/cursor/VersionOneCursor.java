@@ -28,29 +28,29 @@ public record VersionOneCursor(
         String epoch,
         CheckColumn column,
         Optional<String> seed,
-        Cut position,
+        Bound position,
         boolean heldBack,
-        Ranges holes,
-        Ranges fringe,
+        CheckValueRanges holes,
+        CheckValueRanges fringe,
         Ties seen,
         Optional<Crowd> crowd,
         Optional<NullRows> nulls) {
 
-    Cursor upgraded() {
-        Cut start = seed.map(column::start).filter(position::above).orElse(Cut.LOWEST);
-        return new Cursor(
-                Cursor.VERSION,
+    CursorState upgraded() {
+        Bound start = seed.map(column::start).filter(position::above).orElse(Bound.LOWEST);
+        return new CursorState(
+                CursorState.VERSION,
                 epoch,
                 "",
                 column,
                 seed,
                 position,
-                Ranges.between(start, position).union(holes).union(fringe),
+                CheckValueRanges.between(start, position).union(holes).union(fringe),
                 0,
                 Optional.empty(),
                 DeliveryIndex.EMPTY,
                 column.ordinals().of(fringe.start().min(position)),
-                Rotation.START,
+                SegmentRotation.START,
                 Optional.empty(),
                 Optional.of(this));
     }
@@ -58,8 +58,9 @@ public record VersionOneCursor(
     /** Reads the entries of the source's rows that this cursor counts as delivered. */
     void listDelivered(IndexedSource indexed, Consumer<IndexEntry> each) throws IOException {
         CursorContext context = indexed.context();
-        Ranges listed = fringe.minus(holes);
-        Ranges whole = indexed.cursor().covered().minus(holes).minus(fringe).minus(changedCrowd(context));
+        CheckValueRanges listed = fringe.minus(holes);
+        CheckValueRanges whole =
+                indexed.cursor().covered().minus(holes).minus(fringe).minus(changedCrowd(context));
         indexed.scan(whole, false, each);
 
         VersionOneRows rows = new VersionOneRows(indexed, seen.identity(), seen.byOrdinal(column));
@@ -69,35 +70,36 @@ public record VersionOneCursor(
             }
         });
         if (nulls.isPresent()) {
-            listNulls(indexed, nulls.get(), Ranges.above(Cut.LOWEST).minus(whole), each);
+            listNulls(indexed, nulls.get(), CheckValueRanges.above(Bound.LOWEST).minus(whole), each);
         }
     }
 
-    private Ranges changedCrowd(CursorContext context) {
+    private CheckValueRanges changedCrowd(CursorContext context) {
         if (crowd.isEmpty()) {
-            return Ranges.NONE;
+            return CheckValueRanges.NONE;
         }
-        Ranges value = Ranges.points(List.of(crowd.get().value()));
+        CheckValueRanges value = CheckValueRanges.points(List.of(crowd.get().value()));
         boolean wasFilling =
-                column.byClock() && position.equals(Cut.after(crowd.get().value()));
+                column.byClock() && position.equals(Bound.after(crowd.get().value()));
         String place = column.name() + " = " + column.scale().spell(crowd.get().value());
         return (context.merged() && wasFilling)
                         || (context.count(value) > crowd.get().rows() && deliversAgain(context, place))
                 ? value
-                : Ranges.NONE;
+                : CheckValueRanges.NONE;
     }
 
     /** A listed row that has a value now stays on the list, so that it is known when it turns up among the new rows. */
-    private void listNulls(IndexedSource indexed, NullRows delivered, Ranges elsewhere, Consumer<IndexEntry> each)
+    private void listNulls(
+            IndexedSource indexed, NullRows delivered, CheckValueRanges elsewhere, Consumer<IndexEntry> each)
             throws IOException {
         CursorContext context = indexed.context();
         VersionOneRows rows =
                 new VersionOneRows(indexed, delivered.identity(), Map.of(IndexEntry.NULL, delivered.rows()));
         if (!delivered.listed()) {
             LongSummaryStatistics present = new LongSummaryStatistics();
-            rows.read(Ranges.NONE, true, (entry, fingerprint) -> present.accept(fingerprint));
+            rows.read(CheckValueRanges.NONE, true, (entry, fingerprint) -> present.accept(fingerprint));
             if (present.getSum() == delivered.sum() || !deliversAgain(context, "a NULL " + column.name())) {
-                indexed.scan(Ranges.NONE, true, each);
+                indexed.scan(CheckValueRanges.NONE, true, each);
             }
             return;
         }
@@ -106,7 +108,7 @@ public record VersionOneCursor(
                 each.accept(new IndexEntry(IndexEntry.NULL, entry.key(), entry.content(), 0));
             }
         };
-        rows.read(Ranges.NONE, context.nullable(), listed);
+        rows.read(CheckValueRanges.NONE, context.nullable(), listed);
         if (rows.anyLeft() && delivered.identity().keyed() && !column.byClock() && !context.merged()) {
             rows.read(elsewhere, false, listed);
         }

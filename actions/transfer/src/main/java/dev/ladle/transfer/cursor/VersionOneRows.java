@@ -35,7 +35,7 @@ final class VersionOneRows {
     }
 
     /** Gives each row's entry and fingerprint. */
-    void read(Ranges ranges, boolean nulls, ObjLongConsumer<IndexEntry> each) throws IOException {
+    void read(CheckValueRanges ranges, boolean nulls, ObjLongConsumer<IndexEntry> each) throws IOException {
         List<String> columns = Stream.concat(
                         indexed.identity().columns(indexed.check(), true).stream(), fingerprinted.stream())
                 .distinct()
@@ -68,14 +68,15 @@ final class VersionOneRows {
 
     /** Without a key, a value that has as many rows as before has the same ones, changed or not. */
     private void findChangedValues() throws IOException {
-        Ordinals ordinals = indexed.check().ordinals();
+        CheckValueOrdinals ordinals = indexed.check().ordinals();
         long lowest = lists.keySet().stream()
                 .filter(value -> value != IndexEntry.NULL)
                 .min(Long::compare)
                 .orElse(Long.MAX_VALUE);
         Map<Long, Integer> others = new HashMap<>();
         read(
-                Ranges.between(ordinals.start(lowest), indexed.cursor().position()),
+                CheckValueRanges.between(
+                        ordinals.start(lowest), indexed.cursor().position()),
                 hasList(IndexEntry.NULL),
                 (entry, fingerprint) -> {
                     if (hasList(entry.value()) && !take(entry.value(), fingerprint)) {

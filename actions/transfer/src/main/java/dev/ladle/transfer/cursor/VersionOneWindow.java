@@ -13,11 +13,12 @@ import java.util.Set;
  *
  * @param later the windows that its cursor has committed since, oldest first
  */
-public record VersionOneWindow(Window window, List<Window> later) {
+public record VersionOneWindow(DeliveredWindow window, List<DeliveredWindow> later) {
 
     /** The values below its ranges to which it added rows. */
-    Ranges sharedValues() {
-        return Ranges.points(window.shared().map(ties -> ties.rows().keySet()).orElse(Set.of()));
+    CheckValueRanges sharedValues() {
+        return CheckValueRanges.points(
+                window.shared().map(ties -> ties.rows().keySet()).orElse(Set.of()));
     }
 
     boolean hasNulls() {
@@ -25,7 +26,7 @@ public record VersionOneWindow(Window window, List<Window> later) {
     }
 
     /** Excludes the rows in some ranges that were delivered by other commits of the first format. */
-    void excludeOthers(IndexedSource indexed, Ranges ranges, boolean nulls, SelectionBuilder selection)
+    void excludeOthers(IndexedSource indexed, CheckValueRanges ranges, boolean nulls, RowSelectionBuilder selection)
             throws IOException {
         if (window.shared().isEmpty()) {
             return;

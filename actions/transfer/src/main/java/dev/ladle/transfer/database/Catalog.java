@@ -63,8 +63,8 @@ public interface Catalog {
     }
 
     /** What to read of these {@link #tables} to get each of their rows once. A table that another includes has no share. */
-    default List<TableShare> shares(Database database, List<String> tables) throws SQLException {
-        return tables.stream().map(TableShare::whole).toList();
+    default List<TableCoverage> shares(Database database, List<String> tables) throws SQLException {
+        return tables.stream().map(TableCoverage::whole).toList();
     }
 
     /** The schema of names that have none; empty if the driver cannot tell. */
@@ -119,7 +119,7 @@ public interface Catalog {
 
     /** A function's or procedure's input parameters, in order. */
     default List<DeclaredColumn> parameters(Database database, TableName procedure) throws SQLException {
-        return Procedures.parameters(
+        return ProcedureLookup.parameters(
                 database,
                 procedure.catalog().orElse(database.connection().getCatalog()),
                 procedure.schema().orElse(defaultSchema(database)),

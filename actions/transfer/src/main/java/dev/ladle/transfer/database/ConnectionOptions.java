@@ -46,7 +46,7 @@ public record ConnectionOptions(
 
     /** The URL without credentials and parameters. It is safe to show, and names the database in keys. */
     public String address() {
-        return Credentials.address(url);
+        return UrlCredentials.address(url);
     }
 
     /** The time zone that Oracle's sessions are given. Last values are then written in it. */
@@ -56,7 +56,7 @@ public record ConnectionOptions(
 
     /** The password, and whatever looks like one in the URL or the properties, the longest first. */
     public List<String> secrets() {
-        return List.copyOf(Credentials.secrets(this));
+        return List.copyOf(UrlCredentials.secrets(this));
     }
 
     @Override

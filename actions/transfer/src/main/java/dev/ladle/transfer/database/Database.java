@@ -30,12 +30,13 @@ public final class Database implements AutoCloseable {
     private final ConnectionOptions options;
     private final Dialect dialect;
     private final Connection connection;
-    private final Watchdog watchdog;
+    private final ConnectionWatchdog watchdog;
     private final Site.Watch watch;
     private volatile boolean cancelled;
     private volatile @Nullable Statement latest;
 
-    private Database(ConnectionOptions options, Dialect dialect, Connection connection, Watchdog watchdog, Site site) {
+    private Database(
+            ConnectionOptions options, Dialect dialect, Connection connection, ConnectionWatchdog watchdog, Site site) {
         this.options = options;
         this.dialect = dialect;
         this.connection = connection;
@@ -46,8 +47,8 @@ public final class Database implements AutoCloseable {
     /** Connects in auto-commit mode. */
     public static Database connect(ConnectionOptions options, Site site) {
         Dialect dialect = dialectOf(options.url(), site.classLoader());
-        Watchdog watchdog = new Watchdog(dialect.connector(), options, site);
-        Connection connection = Login.connect(dialect.connector(), options, site);
+        ConnectionWatchdog watchdog = new ConnectionWatchdog(dialect.connector(), options, site);
+        Connection connection = TimedLogin.connect(dialect.connector(), options, site);
         if (!watchdog.isNeeded()) {
             return new Database(options, dialect, connection, watchdog, site);
         }
@@ -79,7 +80,7 @@ public final class Database implements AutoCloseable {
         return connection;
     }
 
-    public Watchdog watchdog() {
+    public ConnectionWatchdog watchdog() {
         return watchdog;
     }
 
@@ -110,7 +111,7 @@ public final class Database implements AutoCloseable {
     }
 
     /** See {@link Catalog#shares}. */
-    public List<TableShare> shares(List<String> tables) {
+    public List<TableCoverage> shares(List<String> tables) {
         try {
             return dialect.catalog().shares(this, tables);
         } catch (SQLException e) {
@@ -286,7 +287,9 @@ public final class Database implements AutoCloseable {
 
     /** What the database said, as a sentence without any password. */
     public String answer(SQLException cause) {
-        return cancelled ? "cancelled." : Messages.shortened(Credentials.hide(Messages.of(cause), options));
+        return cancelled
+                ? "cancelled."
+                : SqlErrorMessages.shortened(UrlCredentials.hide(SqlErrorMessages.of(cause), options));
     }
 
     /** Breaks the connection, from any thread. */

@@ -2,7 +2,7 @@ package dev.ladle.transfer.database;
 
 import dev.ladle.transfer.database.column.ColumnType;
 import dev.ladle.transfer.database.column.DeclaredColumn;
-import dev.ladle.transfer.database.column.LegacyTimes;
+import dev.ladle.transfer.database.column.LegacyTimeTypes;
 
 /** For a URL that no other dialect serves. */
 final class GenericDialect implements Dialect {
@@ -18,6 +18,6 @@ final class GenericDialect implements Dialect {
 
     @Override
     public ColumnType columnType(DeclaredColumn declared, Database database) {
-        return LegacyTimes.of(declared);
+        return LegacyTimeTypes.of(declared);
     }
 }

@@ -24,7 +24,7 @@ public final class JdbcCursor implements RowCursor {
 
     private final PreparedStatement statement;
     private final ResultSet result;
-    private final Watchdog watchdog;
+    private final ConnectionWatchdog watchdog;
     private final ValueReader[] readers;
     private final boolean adapts;
     private int fetchSize;

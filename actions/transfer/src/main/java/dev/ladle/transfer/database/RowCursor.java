@@ -5,7 +5,7 @@ import java.sql.SQLException;
 
 /** The rows of a running query. */
 public interface RowCursor extends AutoCloseable {
-    /** What a cursor tells the {@link Watchdog} that it waits for. */
+    /** What a cursor tells the {@link ConnectionWatchdog} that it waits for. */
     String AWAITED = "the rows of a query";
 
     /** Clears the row and fills it with the next one. Returns false at the end. */

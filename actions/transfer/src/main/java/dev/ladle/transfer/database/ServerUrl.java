@@ -18,7 +18,7 @@ public record ServerUrl(String base, Map<String, String> parameters) {
 
     /** Takes the values as they are, or undoes their percent-encoding. */
     public static ServerUrl of(ConnectionOptions options, boolean encoded) {
-        if (Credentials.hasLoginBeforeHost(options.url())) {
+        if (UrlCredentials.hasLoginBeforeHost(options.url())) {
             throw new TransferException("The URL of " + options.address()
                     + " has a login before the host, which the driver does not understand."
                     + " Give it with --username and --password-file.");
@@ -42,6 +42,6 @@ public record ServerUrl(String base, Map<String, String> parameters) {
 
     @Override
     public String toString() {
-        return Credentials.address(base);
+        return UrlCredentials.address(base);
     }
 }

@@ -14,7 +14,7 @@ import java.sql.Statement;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Tells a {@link Watchdog} of each call to a connection, and to the statements and results that come from it. */
+/** Tells a {@link ConnectionWatchdog} of each call to a connection, and to the statements and results that come from it. */
 final class WatchedCalls implements InvocationHandler {
     private static final Set<Class<?>> WATCHED = Set.of(
             Statement.class,
@@ -25,14 +25,14 @@ final class WatchedCalls implements InvocationHandler {
             DatabaseMetaData.class);
 
     private final Object target;
-    private final Watchdog watchdog;
+    private final ConnectionWatchdog watchdog;
 
-    private WatchedCalls(Object target, Watchdog watchdog) {
+    private WatchedCalls(Object target, ConnectionWatchdog watchdog) {
         this.target = target;
         this.watchdog = watchdog;
     }
 
-    static Connection of(Connection connection, Watchdog watchdog) {
+    static Connection of(Connection connection, ConnectionWatchdog watchdog) {
         return (Connection) proxy(Connection.class, connection, watchdog);
     }
 
@@ -44,7 +44,7 @@ final class WatchedCalls implements InvocationHandler {
                 : watched;
     }
 
-    private static Object proxy(Class<?> type, Object target, Watchdog watchdog) {
+    private static Object proxy(Class<?> type, Object target, ConnectionWatchdog watchdog) {
         return Proxy.newProxyInstance(
                 WatchedCalls.class.getClassLoader(), new Class<?>[] {type}, new WatchedCalls(target, watchdog));
     }

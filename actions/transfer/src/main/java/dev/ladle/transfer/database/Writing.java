@@ -19,9 +19,9 @@ public interface Writing {
      * @param types the columns that are sent
      * @param imported tells those whose values an import read from a column of the same type
      */
-    default StoredOddities admitOddities(Database database, List<ColumnType> types, Predicate<Column> imported)
+    default LenientValues admitOddities(Database database, List<ColumnType> types, Predicate<Column> imported)
             throws SQLException {
-        return StoredOddities.NONE;
+        return LenientValues.NONE;
     }
 
     /** Whether the database's own text for an instant is the session's wall clock, so that only the database can read it. */
@@ -34,7 +34,7 @@ public interface Writing {
     }
 
     /** Absent if sessions cannot see anything of each other. */
-    default Optional<Signals> signals(Database database) throws SQLException {
+    default Optional<SessionSignals> signals(Database database) throws SQLException {
         return Optional.empty();
     }
 

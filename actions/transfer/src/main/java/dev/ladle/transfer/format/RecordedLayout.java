@@ -33,7 +33,7 @@ public final class RecordedLayout {
      * @param byPosition whether the user has said which column each field goes to
      */
     public RowReader reader(
-            Formats formats,
+            FormatRegistry formats,
             Storage storage,
             InputFile file,
             Layout given,
@@ -132,7 +132,7 @@ public final class RecordedLayout {
         return columns.size() == recorded.schema().columns().size()
                 ? columns
                 : columns.stream()
-                        .filter(column -> !Partition.covers(file, column))
+                        .filter(column -> !PartitionValue.covers(file, column))
                         .toList();
     }
 

@@ -1,24 +1,23 @@
 package dev.ladle.transfer.merge;
 
 import dev.ladle.transfer.format.CopyPlan;
-import dev.ladle.transfer.format.Formats;
+import dev.ladle.transfer.format.FormatRegistry;
 import dev.ladle.transfer.format.InputFile;
 import dev.ladle.transfer.format.RecordCopier;
 import dev.ladle.transfer.row.Row;
 import dev.ladle.transfer.row.RowReader;
 import dev.ladle.transfer.row.RowWriter;
 import dev.ladle.transfer.row.ValueException;
-import dev.ladle.transfer.source.Source;
 import java.io.IOException;
 
 /** Copies by reading and writing whole rows, which works for any format, for added columns and for large objects. */
 final class DecodingCopier implements RecordCopier {
-    private final Formats formats;
+    private final FormatRegistry formats;
     private final CopyPlan plan;
     private final RowWriter writer;
     private final Row whole;
 
-    DecodingCopier(Formats formats, CopyPlan plan) throws IOException {
+    DecodingCopier(FormatRegistry formats, CopyPlan plan) throws IOException {
         this.formats = formats;
         this.plan = plan;
         whole = new Row(plan.layout().schema().columns().size());

@@ -1,6 +1,6 @@
 package dev.ladle.transfer.merge;
 
-import dev.ladle.transfer.format.value.Bytes;
+import dev.ladle.transfer.format.value.ByteBuilder;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -15,17 +15,17 @@ import java.util.List;
 final class KeyJoin implements Closeable {
     private static final int FILES = 32;
 
-    private final RowSet replaced;
+    private final RowNumberSet replaced;
     private final long budget;
     private final int depth;
-    private final List<KeyFile> files = new ArrayList<>();
+    private final List<KeySpillFile> files = new ArrayList<>();
     private KeyTable table = new KeyTable();
 
-    KeyJoin(RowSet replaced, long budget) {
+    KeyJoin(RowNumberSet replaced, long budget) {
         this(replaced, budget, 1);
     }
 
-    private KeyJoin(RowSet replaced, long budget, int depth) {
+    private KeyJoin(RowNumberSet replaced, long budget, int depth) {
         this.replaced = replaced;
         this.budget = budget;
         this.depth = depth;
@@ -36,7 +36,7 @@ final class KeyJoin implements Closeable {
         return !files.isEmpty();
     }
 
-    void addNewer(Bytes key, long row) throws IOException {
+    void addNewer(ByteBuilder key, long row) throws IOException {
         if (spilled()) {
             fileOf(key).add(key, row, true);
             return;
@@ -49,7 +49,7 @@ final class KeyJoin implements Closeable {
         }
     }
 
-    void addOlder(Bytes key, long row) throws IOException {
+    void addOlder(ByteBuilder key, long row) throws IOException {
         if (spilled()) {
             fileOf(key).add(key, row, false);
         } else if (table.contains(key)) {
@@ -58,7 +58,7 @@ final class KeyJoin implements Closeable {
     }
 
     void finish() throws IOException {
-        for (KeyFile file : files) {
+        for (KeySpillFile file : files) {
             try (file;
                     KeyJoin part = new KeyJoin(replaced, budget, depth + 1)) {
                 file.replay(part);
@@ -69,16 +69,16 @@ final class KeyJoin implements Closeable {
 
     @Override
     public void close() throws IOException {
-        for (KeyFile file : files) {
+        for (KeySpillFile file : files) {
             file.close();
         }
     }
 
     private void spill() throws IOException {
         while (files.size() < FILES) {
-            files.add(new KeyFile());
+            files.add(new KeySpillFile());
         }
-        Bytes key = new Bytes();
+        ByteBuilder key = new ByteBuilder();
         for (int number = 1; number <= table.size(); number++) {
             long row = table.entry(number, key);
             fileOf(key).add(key, row, true);
@@ -86,7 +86,7 @@ final class KeyJoin implements Closeable {
         table = new KeyTable();
     }
 
-    private KeyFile fileOf(Bytes key) {
+    private KeySpillFile fileOf(ByteBuilder key) {
         return files.get((int) (KeyTable.hash(key.array(), 0, key.length(), depth << 16) % FILES));
     }
 }

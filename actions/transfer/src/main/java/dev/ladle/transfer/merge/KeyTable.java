@@ -1,6 +1,6 @@
 package dev.ladle.transfer.merge;
 
-import dev.ladle.transfer.format.value.Bytes;
+import dev.ladle.transfer.format.value.ByteBuilder;
 import java.util.Arrays;
 
 /** Maps keys to row numbers in a few flat arrays, at about a fifth of a HashMap's memory. */
@@ -9,7 +9,7 @@ final class KeyTable {
 
     private static final int ENTRY_BYTES = 24;
 
-    private final Bytes keys = new Bytes(1024);
+    private final ByteBuilder keys = new ByteBuilder(1024);
 
     /** Entry numbers counted from 1, found by linear probing. At most half are in use. */
     private int[] slots = new int[64];
@@ -30,7 +30,7 @@ final class KeyTable {
     }
 
     /** Returns the row that the key had before, or {@link #ABSENT}. */
-    long put(Bytes key, long row) {
+    long put(ByteBuilder key, long row) {
         if (size == slots.length / 2) {
             grow();
         }
@@ -47,7 +47,7 @@ final class KeyTable {
         return ABSENT;
     }
 
-    boolean contains(Bytes key) {
+    boolean contains(ByteBuilder key) {
         return slots[slotOf(key.array(), 0, key.length())] != 0;
     }
 
@@ -60,7 +60,7 @@ final class KeyTable {
     }
 
     /** Copies out the key of an entry, counted from 1, and returns its row. */
-    long entry(int number, Bytes key) {
+    long entry(int number, ByteBuilder key) {
         key.clear().add(keys.array(), ends[number - 1], ends[number]);
         return rows[number];
     }

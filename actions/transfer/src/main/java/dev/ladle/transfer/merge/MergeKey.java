@@ -2,8 +2,8 @@ package dev.ladle.transfer.merge;
 
 import dev.ladle.transfer.error.TransferException;
 import dev.ladle.transfer.format.typed.JavaNames;
-import dev.ladle.transfer.format.value.Bytes;
-import dev.ladle.transfer.format.value.Numbers;
+import dev.ladle.transfer.format.value.ByteBuilder;
+import dev.ladle.transfer.format.value.NumberText;
 import dev.ladle.transfer.row.Kind;
 import dev.ladle.transfer.row.Row;
 import dev.ladle.transfer.row.Schema;
@@ -31,7 +31,7 @@ final class MergeKey {
     }
 
     /** Returns false if a part of the key is NULL. */
-    boolean encode(Row key, Bytes out) {
+    boolean encode(Row key, ByteBuilder out) {
         out.clear();
         byte[] bytes = key.bytes();
         for (int i = 0; i < decimal.length; i++) {
@@ -50,7 +50,7 @@ final class MergeKey {
 
     /** To a database 1.50 and 1.5 are one key. */
     private static int withoutTrailingZeros(byte[] number, int from, int to) {
-        if (Numbers.scale(number, from, to) == 0) {
+        if (NumberText.scale(number, from, to) == 0) {
             return to;
         }
         int end = to;

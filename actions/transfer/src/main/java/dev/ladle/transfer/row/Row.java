@@ -61,7 +61,7 @@ public final class Row {
 
     public void add(byte[] value, int offset, int length) {
         int at = reserve(length);
-        ShortCopy.copy(value, offset, bytes, at, length);
+        ShortArrayCopy.copy(value, offset, bytes, at, length);
         addReserved(at + length);
     }
 

@@ -20,11 +20,11 @@ record SelectList(List<Value> values) {
     }
 
     /** The columns that the source's options select, with the types that they ask for. */
-    static SelectList selected(Relation relation) throws SQLException {
+    static SelectList selected(SourceRelation relation) throws SQLException {
         SourceOptions options = relation.options();
-        Map<Integer, JavaType> mapped = new HashMap<>();
+        Map<Integer, JavaTypeMapping> mapped = new HashMap<>();
         options.javaTypes()
-                .forEach((name, type) -> mapped.put(relation.names().indexOf(name), JavaType.named(type, name)));
+                .forEach((name, type) -> mapped.put(relation.names().indexOf(name), JavaTypeMapping.named(type, name)));
         List<String> names = options.columns().isEmpty() ? relation.visibleNames() : options.columns();
         Set<Integer> taken = new HashSet<>();
         List<Value> values = new ArrayList<>();
@@ -34,11 +34,11 @@ record SelectList(List<Value> values) {
                 throw new TransferException("Two columns of " + relation.label() + " are called " + name + ". "
                         + (options.columns().isEmpty() ? "Give one of them an alias." : "Name it once in --columns."));
             }
-            Field field = relation.field(name);
-            JavaType type = mapped.get(index);
+            SourceField field = relation.field(name);
+            JavaTypeMapping type = mapped.get(index);
             if (type == null || type.isTypeOf(field.type().column())) {
                 values.add(new Value(field, Optional.empty()));
-            } else if (type == JavaType.STRING) {
+            } else if (type == JavaTypeMapping.STRING) {
                 values.add(new Value(relation.textField(name), Optional.empty()));
             } else {
                 values.add(new Value(field, Optional.of(type)));
@@ -51,7 +51,7 @@ record SelectList(List<Value> values) {
     }
 
     /** Adds columns as the database has them. */
-    SelectList plus(Relation relation, List<String> names) {
+    SelectList plus(SourceRelation relation, List<String> names) {
         List<Value> all = new ArrayList<>(values);
         names.forEach(name -> all.add(new Value(relation.field(name), Optional.empty())));
         return new SelectList(all);
@@ -91,7 +91,7 @@ record SelectList(List<Value> values) {
         }
     }
 
-    record Value(Field field, Optional<JavaType> conversion) {
+    record Value(SourceField field, Optional<JavaTypeMapping> conversion) {
         Column column() {
             return conversion
                     .map(type -> type.applyTo(field.type().column()))

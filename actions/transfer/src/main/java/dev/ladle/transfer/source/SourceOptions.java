@@ -26,7 +26,7 @@ public record SourceOptions(
         int mappers,
         OptionalLong splitLimit,
         Map<String, String> javaTypes,
-        Throttle throttle) {
+        ReadThrottle throttle) {
     public SourceOptions {
         if (table.isPresent() == query.isPresent()) {
             throw new IllegalArgumentException("A source is either a table or a query");
@@ -46,7 +46,7 @@ public record SourceOptions(
             int mappers,
             OptionalLong splitLimit,
             Map<String, String> javaTypes) {
-        this(table, query, columns, where, splitBy, boundaryQuery, mappers, splitLimit, javaTypes, Throttle.NONE);
+        this(table, query, columns, where, splitBy, boundaryQuery, mappers, splitLimit, javaTypes, ReadThrottle.NONE);
     }
 
     /** A query that is read in one part. */

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 final class SourceReader implements RowReader {
     private static final int LONGEST_KEY = 80;
 
-    private final Relation relation;
+    private final SourceRelation relation;
     private final SelectList selectList;
     private final RowCursor cursor;
     private final OptionalInt key;
@@ -30,7 +30,8 @@ final class SourceReader implements RowReader {
      * @param key the column that helps to find a row again
      * @param release runs when the reader is closed
      */
-    SourceReader(Relation relation, SelectList selectList, RowCursor cursor, Optional<String> key, Runnable release) {
+    SourceReader(
+            SourceRelation relation, SelectList selectList, RowCursor cursor, Optional<String> key, Runnable release) {
         this.relation = relation;
         this.selectList = selectList;
         this.cursor = cursor;

@@ -1,6 +1,6 @@
 package dev.ladle.transfer.source;
 
-import dev.ladle.transfer.database.sql.Outline;
+import dev.ladle.transfer.database.sql.QueryKeywords;
 import java.util.Optional;
 import java.util.stream.Stream;
 
@@ -28,18 +28,18 @@ final class SplitHazards {
             return Optional.of("the SQL limits, numbers or samples its rows, or draws new values,"
                     + " and each reader could get another result");
         }
-        if (key.inside() && !onlyFilters(new Outline(options.query().orElseThrow()))) {
+        if (key.inside() && !onlyFilters(new QueryKeywords(options.query().orElseThrow()))) {
             return Optional.of("the query does not select it, and may give other rows in parts than as a whole");
         }
         return Optional.empty();
     }
 
     private static boolean isUnrepeatable(String sql) {
-        return new Outline(sql).has(FRESH_VALUES + "|" + BY_POSITION);
+        return new QueryKeywords(sql).has(FRESH_VALUES + "|" + BY_POSITION);
     }
 
     /** In a subquery or an outer join's ON, a range would leave rows that every part returns. */
-    private static boolean onlyFilters(Outline query) {
+    private static boolean onlyFilters(QueryKeywords query) {
         return query.hasAtTop("(?s)WHERE\\b(?!.*\\|\\|)(?:.*\\bAND)?\\s*\\$CONDITIONS")
                 && !query.has("(?s)CONDITIONS\\b.*\\$CONDITIONS|" + ACROSS_ROWS);
     }

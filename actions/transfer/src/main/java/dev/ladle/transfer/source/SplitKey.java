@@ -3,7 +3,7 @@ package dev.ladle.transfer.source;
 import dev.ladle.transfer.database.Database;
 import dev.ladle.transfer.database.TableName;
 import dev.ladle.transfer.database.column.DeclaredColumn;
-import dev.ladle.transfer.database.sql.Outline;
+import dev.ladle.transfer.database.sql.QueryKeywords;
 import dev.ladle.transfer.database.sql.Sql;
 import java.sql.SQLException;
 import java.util.List;
@@ -15,11 +15,11 @@ import java.util.regex.Pattern;
  *
  * @param inside whether only the user's query can see it, so that its ranges take the place of {@code $CONDITIONS}
  */
-record SplitKey(Field field, boolean inside) {
+record SplitKey(SourceField field, boolean inside) {
     private static final Pattern NAME = Pattern.compile("[\\p{L}_\"`\\[][\\p{L}\\d_$#. \"`\\[\\]]*");
 
     /** A column, or else SQL that the database takes as an expression. */
-    static SplitKey of(Relation relation, String typed) throws SQLException {
+    static SplitKey of(SourceRelation relation, String typed) throws SQLException {
         Database database = relation.database();
         SourceOptions options = relation.options();
         boolean bounded = options.query().isPresent() && options.boundaryQuery().isPresent();
@@ -31,7 +31,8 @@ record SplitKey(Field field, boolean inside) {
         }
         String sql = "(" + typed + ")";
         if (bounded) {
-            String bounds = Outline.withoutTerminator(options.boundaryQuery().get());
+            String bounds =
+                    QueryKeywords.withoutTerminator(options.boundaryQuery().get());
             return new SplitKey(field(database, sql, database.describe(bounds).get(0)), true);
         }
         DeclaredColumn declared;
@@ -48,12 +49,12 @@ record SplitKey(Field field, boolean inside) {
         return new SplitKey(field(database, sql, declared), false);
     }
 
-    private static Field field(Database database, String sql, DeclaredColumn declared) throws SQLException {
-        return Field.of(
+    private static SourceField field(Database database, String sql, DeclaredColumn declared) throws SQLException {
+        return SourceField.of(
                 database, sql, database.dialect().columnType(declared.named(sql).orNull(), database));
     }
 
-    Optional<Sql> where(Condition range) {
-        return Relation.where(range, name -> field);
+    Optional<Sql> where(RowCondition range) {
+        return SourceRelation.where(range, name -> field);
     }
 }

@@ -6,5 +6,5 @@ import java.io.IOException;
 /** What is done with one split's rows. It is called on several threads at once, and must close the reader. */
 @FunctionalInterface
 public interface SplitTask<T> {
-    T run(Split split, RowReader reader) throws IOException;
+    T run(KeyRangeSplit split, RowReader reader) throws IOException;
 }

@@ -135,7 +135,7 @@ final class HadoopStorage implements Storage {
     @Override
     public boolean attach(Location file, byte[] content) throws IOException {
         create(file).close();
-        boolean attached = Attachments.write(system(file), path(file), content);
+        boolean attached = ExtendedAttributes.write(system(file), path(file), content);
         if (!attached) {
             delete(file);
         }
@@ -144,18 +144,18 @@ final class HadoopStorage implements Storage {
 
     @Override
     public Optional<byte[]> attachment(Location file) throws IOException {
-        return Attachments.read(system(file), path(file));
+        return ExtendedAttributes.read(system(file), path(file));
     }
 
     @Override
     public void requireAtomicRename(Location destination) throws IOException {
         // The name is judged first, since that needs neither the store's connector nor its answer.
-        Location real = ObjectStores.holds(destination) ? destination : canonical(destination);
+        Location real = ObjectStoreSchemes.holds(destination) ? destination : canonical(destination);
         // Only an account with a hierarchical namespace has ACLs.
-        if (ObjectStores.holds(real)
-                || (ObjectStores.dependsOnNamespace(real)
+        if (ObjectStoreSchemes.holds(real)
+                || (ObjectStoreSchemes.dependsOnNamespace(real)
                         && !system(real).hasPathCapability(path(real), CommonPathCapabilities.FS_ACLS))) {
-            throw ObjectStores.refusal(real);
+            throw ObjectStoreSchemes.refusal(real);
         }
     }
 

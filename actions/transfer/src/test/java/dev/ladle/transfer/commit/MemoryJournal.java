@@ -1,7 +1,7 @@
 package dev.ladle.transfer.commit;
 
 import dev.ladle.transfer.commit.Commit.State;
-import dev.ladle.transfer.cursor.index.Pages;
+import dev.ladle.transfer.cursor.index.IndexPageStore;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -183,7 +183,7 @@ public final class MemoryJournal implements Journal {
         }
 
         @Override
-        public Pages pages(String epoch, boolean savedJob) {
+        public IndexPageStore pages(String epoch, boolean savedJob) {
             throw new UnsupportedOperationException("Incremental imports are tested with the real journal");
         }
 

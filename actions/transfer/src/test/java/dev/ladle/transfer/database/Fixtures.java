@@ -6,10 +6,10 @@ import dev.ladle.transfer.row.Column;
 import dev.ladle.transfer.row.Kind;
 import dev.ladle.transfer.row.Row;
 import dev.ladle.transfer.row.RowReader;
-import dev.ladle.transfer.source.Condition;
-import dev.ladle.transfer.source.Source;
+import dev.ladle.transfer.source.KeyRangeSplit;
+import dev.ladle.transfer.source.RowCondition;
 import dev.ladle.transfer.source.SourceOptions;
-import dev.ladle.transfer.source.Split;
+import dev.ladle.transfer.source.SourceSession;
 import dev.ladle.transfer.work.Json;
 import dev.ladle.transfer.work.Site;
 import java.io.IOException;
@@ -78,14 +78,15 @@ public final class Fixtures {
 
     /** The rows of each split, which travels as JSON as it does to a task. */
     public static List<List<String>> splits(ConnectionOptions connection, SourceOptions options, Site site) {
-        try (Source source = Source.open(connection, options, site)) {
-            return splits(source, Condition.ALL, site);
+        try (SourceSession source = SourceSession.open(connection, options, site)) {
+            return splits(source, RowCondition.ALL, site);
         }
     }
 
-    public static List<List<String>> splits(Source source, Condition condition, Site site) {
+    public static List<List<String>> splits(SourceSession source, RowCondition condition, Site site) {
         return source.splits(condition, List.of()).stream()
-                .map(split -> lines(Json.read(Json.write(split), Split.class).open(site), split.columns()))
+                .map(split ->
+                        lines(Json.read(Json.write(split), KeyRangeSplit.class).open(site), split.columns()))
                 .toList();
     }
 

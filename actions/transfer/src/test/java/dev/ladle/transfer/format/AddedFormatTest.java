@@ -43,7 +43,7 @@ class AddedFormatTest {
 
         try (URLClassLoader loader =
                 new URLClassLoader(new URL[] {jar.toUri().toURL()}, getClass().getClassLoader())) {
-            Formats formats = new Formats(files.storage, loader);
+            FormatRegistry formats = new FormatRegistry(files.storage, loader);
             Path file = root.resolve("part" + formats.extension(layout.options()));
             Row row = new Row(1);
             row.add("wren");

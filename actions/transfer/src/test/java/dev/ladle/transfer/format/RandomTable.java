@@ -4,12 +4,12 @@ import dev.ladle.testing.TestDatabase;
 import dev.ladle.transfer.commit.MemoryJournal;
 import dev.ladle.transfer.cursor.CursorLimits;
 import dev.ladle.transfer.database.Fixtures;
-import dev.ladle.transfer.exporting.ExportPlan;
-import dev.ladle.transfer.exporting.Exporter;
-import dev.ladle.transfer.exporting.Target;
-import dev.ladle.transfer.importing.Destination;
-import dev.ladle.transfer.importing.ImportPlan;
-import dev.ladle.transfer.importing.Importer;
+import dev.ladle.transfer.directory.DirectoryTarget;
+import dev.ladle.transfer.directory.ImportPlan;
+import dev.ladle.transfer.directory.Importer;
+import dev.ladle.transfer.load.ExportPlan;
+import dev.ladle.transfer.load.Exporter;
+import dev.ladle.transfer.load.TargetTable;
 import dev.ladle.transfer.row.Column;
 import dev.ladle.transfer.row.Kind;
 import dev.ladle.transfer.row.Schema;
@@ -64,7 +64,7 @@ final class RandomTable {
                 Fixtures.options(database),
                 SourceOptions.ofTable(name, 2),
                 options,
-                Destination.of(Location.of(directory), Destination.Mode.CREATE),
+                DirectoryTarget.of(Location.of(directory), DirectoryTarget.Mode.CREATE),
                 Optional.empty(),
                 true);
         new Importer(site, site, new MemoryJournal(), CursorLimits.DEFAULT).run(plan, () -> {});
@@ -77,7 +77,7 @@ final class RandomTable {
         new Exporter(site, site, new MemoryJournal())
                 .run(new ExportPlan(
                         Fixtures.options(database),
-                        Target.ofTable(name + "_back"),
+                        TargetTable.ofTable(name + "_back"),
                         Location.of(directory),
                         options,
                         true));

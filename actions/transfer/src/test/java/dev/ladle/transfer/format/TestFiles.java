@@ -30,7 +30,7 @@ public final class TestFiles {
     public static final ZoneId NEW_YORK = ZoneId.of("America/New_York");
 
     public final Storage storage = new LocalStorage();
-    public final Formats formats = new Formats(storage, TestFiles.class.getClassLoader());
+    public final FormatRegistry formats = new FormatRegistry(storage, TestFiles.class.getClassLoader());
     public final List<String> notices = new ArrayList<>();
 
     private final Path root;

@@ -50,13 +50,13 @@ class ColumnTypesTest {
             for (int at = 0; at < types.size(); at++) {
                 TypeSamples samples = types.get(at);
                 SourceOptions options = Reads.table("t" + at, 2).splitBy("v").options();
-                try (Source source = Source.open(Fixtures.options(database), options, site)) {
+                try (SourceSession source = SourceSession.open(Fixtures.options(database), options, site)) {
                     softly.assertThat(Fixtures.lines(
-                                    source.read(List.of("v", "id"), Condition.ALL),
+                                    source.read(List.of("v", "id"), RowCondition.ALL),
                                     source.schema().columns()))
                             .as("%s through JDBC", samples.type())
                             .containsExactlyInAnyOrderElementsOf(samples.lines());
-                    softly.assertThat(Fixtures.splits(source, Condition.ALL, site).stream()
+                    softly.assertThat(Fixtures.splits(source, RowCondition.ALL, site).stream()
                                     .flatMap(List::stream))
                             .as("%s in splits", samples.type())
                             .containsExactlyInAnyOrderElementsOf(samples.lines());
@@ -70,21 +70,21 @@ class ColumnTypesTest {
     }
 
     /** What a cursor relies on: a value that was read, given back as a bound, is the same value. */
-    private static void checkEachValueFindsItself(Source source, TypeSamples samples, SoftAssertions softly) {
+    private static void checkEachValueFindsItself(SourceSession source, TypeSamples samples, SoftAssertions softly) {
         if (samples.type().matches("json|xml|point|vector.*|pair|.*\\[]|clob|blob|enum\\('lo', 'hi'\\)")) {
             return;
         }
         for (String value : samples.spellings().subList(0, samples.spellings().size() - 1)) {
-            softly.assertThat(source.count(Condition.atLeast("v", value).and(Condition.atMost("v", value))))
+            softly.assertThat(source.count(RowCondition.atLeast("v", value).and(RowCondition.atMost("v", value))))
                     .as("%s equal to %s", samples.type(), value)
                     .isEqualTo(1);
         }
-        String highest = source.max("v", Condition.ALL).orElseThrow();
+        String highest = source.max("v", RowCondition.ALL).orElseThrow();
         softly.assertThat(samples.spellings())
                 .as("the highest %s", samples.type())
                 .contains(highest);
         if (!samples.type().matches("(enum|set)\\(.*")) {
-            softly.assertThat(source.count(Condition.above("v", highest)))
+            softly.assertThat(source.count(RowCondition.above("v", highest)))
                     .as("%s above the highest", samples.type())
                     .isZero();
         }

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.ladle.testing.TestDatabase;
 import dev.ladle.transfer.database.ConnectionOptions;
 import dev.ladle.transfer.database.Fixtures;
-import dev.ladle.transfer.database.column.Times;
+import dev.ladle.transfer.database.column.TimeConversions;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -97,14 +97,15 @@ abstract class MySqlFamilySourceTest extends SourceBehaviourTest {
                 "CREATE TABLE stamps (at timestamp NULL, local datetime(3))",
                 "INSERT INTO stamps (at) VALUES (FROM_UNIXTIME(1700000000))");
         ConnectionOptions tokyo = Fixtures.options(database, Map.of("sessionVariables", "time_zone='+09:00'"));
-        try (Source source = Source.open(tokyo, SourceOptions.ofTable("stamps", 1), site)) {
-            assertThat(source.max("at", Condition.ALL)).contains("2023-11-14 22:13:20.0");
-            assertThat(source.count(Condition.atLeast("at", "2023-11-14 22:13:20.0")))
+        try (SourceSession source = SourceSession.open(tokyo, SourceOptions.ofTable("stamps", 1), site)) {
+            assertThat(source.max("at", RowCondition.ALL)).contains("2023-11-14 22:13:20.0");
+            assertThat(source.count(RowCondition.atLeast("at", "2023-11-14 22:13:20.0")))
                     .isOne();
-            assertThat(source.count(Condition.above("at", "2023-11-14 22:13:20.0")))
+            assertThat(source.count(RowCondition.above("at", "2023-11-14 22:13:20.0")))
                     .isZero();
             assertThat(source.now("at")).endsWith(".0");
-            assertThat(Duration.between(Times.parse(source.now("at")), Times.parse(source.now("local")))
+            assertThat(Duration.between(
+                                    TimeConversions.parse(source.now("at")), TimeConversions.parse(source.now("local")))
                             .toHours())
                     .isEqualTo(9);
         }
@@ -129,12 +130,12 @@ abstract class MySqlFamilySourceTest extends SourceBehaviourTest {
         });
         try {
             for (int round = 0; round < 10; round++) {
-                try (Source source = Source.open(
+                try (SourceSession source = SourceSession.open(
                         connection,
                         Reads.table("accounts", 4).columns("balance").options(),
                         site)) {
                     List<List<String>> parts = source.readTogether(
-                                    source.splits(Condition.ALL, List.of()),
+                                    source.splits(RowCondition.ALL, List.of()),
                                     (split, reader) -> Fixtures.lines(reader, split.columns()))
                             .orElseThrow();
                     assertThat(parts).hasSize(4);
@@ -157,13 +158,13 @@ abstract class MySqlFamilySourceTest extends SourceBehaviourTest {
     void anOpenWriterIsNotWaitedForAndAFailedReaderStopsTheRest() throws Exception {
         try (Connection writer = database.connect();
                 Statement statement = writer.createStatement();
-                Source source = Source.open(
+                SourceSession source = SourceSession.open(
                         connection,
                         Reads.table("birds", 2).columns("name").limit(2).options(),
                         site)) {
             writer.setAutoCommit(false);
             statement.execute("UPDATE birds SET name = 'unseen'");
-            List<Split> splits = source.splits(Condition.ALL, List.of());
+            List<KeyRangeSplit> splits = source.splits(RowCondition.ALL, List.of());
             assertThat(source.readTogether(splits, (split, reader) -> Fixtures.lines(reader, split.columns()))
                             .orElseThrow())
                     .hasSize(4)

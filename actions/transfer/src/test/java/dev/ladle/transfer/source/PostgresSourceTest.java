@@ -67,14 +67,14 @@ class PostgresSourceTest extends SourceBehaviourTest {
         execute("CREATE TABLE accounts AS SELECT id, id AS place, 100 AS balance FROM generate_series(1, 200) id");
         Random random = new Random(7);
         List<String> rows = new ArrayList<>();
-        try (Source source = Source.open(
+        try (SourceSession source = SourceSession.open(
                 connection,
                 Reads.table("accounts", 4)
                         .columns("id", "balance")
                         .splitBy("place")
                         .options(),
                 site)) {
-            for (Split split : source.splits(Condition.ALL, List.of())) {
+            for (KeyRangeSplit split : source.splits(RowCondition.ALL, List.of())) {
                 execute(IntStream.range(0, 20)
                         .mapToObj(move ->
                                 "UPDATE accounts SET place = 201 - place, balance = balance + CASE WHEN id <= 100 THEN 7 ELSE -7 END"
@@ -87,7 +87,7 @@ class PostgresSourceTest extends SourceBehaviourTest {
                     .containsExactlyInAnyOrderElementsOf(IntStream.rangeClosed(1, 200)
                             .mapToObj(id -> id + "|100")
                             .toList());
-            assertThat(source.max("balance", Condition.ALL)).contains("100");
+            assertThat(source.max("balance", RowCondition.ALL)).contains("100");
             assertThat(database.query("SELECT id FROM accounts WHERE balance > 100"))
                     .isNotEmpty();
         }
@@ -96,10 +96,10 @@ class PostgresSourceTest extends SourceBehaviourTest {
     @Test
     void aTableCannotBeEmptiedUnderTheSnapshot() {
         execute("CREATE TABLE kept AS SELECT 1 AS id", "CREATE MATERIALIZED VIEW unlockable AS SELECT 1 AS id");
-        try (Source source = Source.open(connection, SourceOptions.ofTable("kept", 1), site)) {
+        try (SourceSession source = SourceSession.open(connection, SourceOptions.ofTable("kept", 1), site)) {
             assertThatThrownBy(() -> execute("SET lock_timeout = 50", "TRUNCATE kept"))
                     .hasMessageContaining("lock timeout");
-            assertThat(source.count(Condition.ALL)).isOne();
+            assertThat(source.count(RowCondition.ALL)).isOne();
         }
         assertThat(rows(Reads.table("unlockable", 1))).containsExactly("1");
     }
@@ -109,12 +109,13 @@ class PostgresSourceTest extends SourceBehaviourTest {
         execute("CREATE TABLE stamps AS SELECT timestamptz '2024-01-01 03:00+00' AS at");
         SourceOptions options =
                 Reads.table("stamps", 1).where("at < '2024-01-01'").options();
-        Source source;
+        SourceSession source;
         try (Surroundings newYork = new Surroundings()) {
-            source = Source.open(connection, options, site);
+            source = SourceSession.open(connection, options, site);
         }
         try (source) {
-            assertThat(Fixtures.splits(source, Condition.ALL, site)).containsExactly(List.of("2024-01-01 03:00:00.0"));
+            assertThat(Fixtures.splits(source, RowCondition.ALL, site))
+                    .containsExactly(List.of("2024-01-01 03:00:00.0"));
         }
     }
 
@@ -159,9 +160,9 @@ class PostgresSourceTest extends SourceBehaviourTest {
 
     @Test
     void aBoundStaysTextInsideCopy() {
-        try (Source source =
-                Source.open(connection, Reads.table("birds", 1).columns("id").options(), site)) {
-            Condition odd = equalTo("name", "\\' OR true --{fn ?}").or(equalTo("name", "a'b"));
+        try (SourceSession source = SourceSession.open(
+                connection, Reads.table("birds", 1).columns("id").options(), site)) {
+            RowCondition odd = equalTo("name", "\\' OR true --{fn ?}").or(equalTo("name", "a'b"));
             assertThat(Fixtures.splits(source, odd, site)).containsExactly(List.of("7"));
         }
     }
@@ -169,24 +170,24 @@ class PostgresSourceTest extends SourceBehaviourTest {
     @Test
     void aColumnThatChangesAfterPlanningStopsTheReader() {
         execute("CREATE TABLE drifting (id int)");
-        Split planned;
-        try (Source source = Source.open(connection, SourceOptions.ofTable("drifting", 1), site)) {
-            planned = source.splits(Condition.ALL, List.of()).get(0);
+        KeyRangeSplit planned;
+        try (SourceSession source = SourceSession.open(connection, SourceOptions.ofTable("drifting", 1), site)) {
+            planned = source.splits(RowCondition.ALL, List.of()).get(0);
         }
         execute("ALTER TABLE drifting ALTER id TYPE text");
-        Split late = new Split(
+        KeyRangeSplit late = new KeyRangeSplit(
                 connection,
                 planned.source(),
                 planned.table(),
                 planned.columns(),
-                Condition.ALL,
+                RowCondition.ALL,
                 Optional.empty(),
-                Condition.ALL,
+                RowCondition.ALL,
                 Optional.empty());
         assertThatThrownBy(() -> late.open(site)).hasMessageContaining("changed during the import");
     }
 
-    private static Condition equalTo(String column, String value) {
-        return Condition.atLeast(column, value).and(Condition.atMost(column, value));
+    private static RowCondition equalTo(String column, String value) {
+        return RowCondition.atLeast(column, value).and(RowCondition.atMost(column, value));
     }
 }

@@ -33,10 +33,10 @@ class ReadingFaultTest {
     void wideRowsStreamAndACutConnectionIsAnErrorAndNoEnd(TestDatabase.Kind kind, String bulk) throws Exception {
         TestSite site = new TestSite(directory);
         try (TestDatabase database = TestDatabase.create(kind);
-                Source source =
-                        Source.open(Fixtures.options(database, Map.of("ladle.bulk", bulk)), endless(kind), site);
+                SourceSession source = SourceSession.open(
+                        Fixtures.options(database, Map.of("ladle.bulk", bulk)), endless(kind), site);
                 RowReader reader =
-                        source.splits(Condition.ALL, List.of()).get(0).open(site)) {
+                        source.splits(RowCondition.ALL, List.of()).get(0).open(site)) {
             Row row = new Row(2);
             for (int number = 1; number <= 50; number++) {
                 assertThat(reader.next(row)).isTrue();
@@ -61,10 +61,10 @@ class ReadingFaultTest {
     void aReaderThatIsClosedEarlyDoesNotReadTheRest(TestDatabase.Kind kind, String bulk) throws Exception {
         TestSite site = new TestSite(directory);
         try (TestDatabase database = TestDatabase.create(kind)) {
-            try (Source source =
-                            Source.open(Fixtures.options(database, Map.of("ladle.bulk", bulk)), endless(kind), site);
+            try (SourceSession source = SourceSession.open(
+                            Fixtures.options(database, Map.of("ladle.bulk", bulk)), endless(kind), site);
                     RowReader reader =
-                            source.splits(Condition.ALL, List.of()).get(0).open(site)) {
+                            source.splits(RowCondition.ALL, List.of()).get(0).open(site)) {
                 assertThat(reader.next(new Row(2))).isTrue();
             }
             Eventually.holds(

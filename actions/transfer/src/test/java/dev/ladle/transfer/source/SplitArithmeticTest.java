@@ -15,7 +15,8 @@ class SplitArithmeticTest {
     @Property(seed = "1", tries = 300)
     void cutsRiseWithinTheBounds(
             @ForAll long one, @ForAll long other, @ForAll @IntRange(min = 1, max = 40) int mappers) {
-        Axis axis = Axis.between(Kind.LONG, Long.toString(Math.min(one, other)), Long.toString(Math.max(one, other)))
+        SplitAxis axis = SplitAxis.between(
+                        Kind.LONG, Long.toString(Math.min(one, other)), Long.toString(Math.max(one, other)))
                 .orElseThrow();
         List<BigInteger> cuts = axis.evenCuts(mappers);
         assertThat(cuts)
@@ -29,10 +30,11 @@ class SplitArithmeticTest {
     void balancingEvensOutAClusterAnywhere(
             @ForAll @IntRange(min = 0, max = 1_000_000_000) int start, @ForAll @IntRange(min = 2, max = 8) int mappers)
             throws SQLException {
-        Balance.Estimator cluster = (from, to) ->
+        SplitBalancer.Estimator cluster = (from, to) ->
                 Math.max(0, Math.min(to.longValue(), start + 1_000_000L) - Math.max(from.longValue(), start));
-        Axis axis = Axis.between(Kind.LONG, "0", "1000000000000000000").orElseThrow();
-        List<BigInteger> edges = new ArrayList<>(new Balance(cluster).improve(axis, axis.evenCuts(mappers)));
+        SplitAxis axis =
+                SplitAxis.between(Kind.LONG, "0", "1000000000000000000").orElseThrow();
+        List<BigInteger> edges = new ArrayList<>(new SplitBalancer(cluster).improve(axis, axis.evenCuts(mappers)));
         edges.add(0, axis.low());
         edges.add(axis.high());
         assertThat(edges).hasSize(mappers + 1);

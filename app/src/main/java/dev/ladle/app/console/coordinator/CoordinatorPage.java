@@ -1,15 +1,15 @@
 package dev.ladle.app.console.coordinator;
 
-import dev.ladle.app.console.page.Address;
-import dev.ladle.app.console.page.Parameters;
-import dev.ladle.app.console.summary.Headers;
-import dev.ladle.app.console.summary.Nodes;
-import dev.ladle.engine.inspection.Inspector;
-import dev.ladle.engine.schedule.Outlook;
-import dev.ladle.engine.workflow.Steps;
-import dev.ladle.metastore.runs.Attempt;
+import dev.ladle.app.console.page.PageLink;
+import dev.ladle.app.console.page.RequestParameters;
+import dev.ladle.app.console.summary.NodeAttempts;
+import dev.ladle.app.console.summary.RunHeaderFactory;
+import dev.ladle.engine.inspection.RunInspector;
+import dev.ladle.engine.schedule.ScheduleStatus;
+import dev.ladle.engine.workflow.AttemptSteps;
+import dev.ladle.metastore.runs.NodeAttempt;
 import dev.ladle.metastore.runs.Run;
-import dev.ladle.metastore.schedules.Instance;
+import dev.ladle.metastore.schedules.CoordinatorInstance;
 import dev.ladle.metastore.schedules.InstanceSearch;
 import dev.ladle.metastore.schedules.InstanceStatus;
 import java.time.Clock;
@@ -28,36 +28,39 @@ public final class CoordinatorPage {
 
     static final int COLUMNS = 40;
 
-    private final Inspector inspector;
+    private final RunInspector inspector;
     private final InstanceSearch instances;
-    private final Headers headers;
+    private final RunHeaderFactory headers;
     private final Clock clock;
 
-    public CoordinatorPage(Inspector inspector, Headers headers, Clock clock) {
+    public CoordinatorPage(RunInspector inspector, RunHeaderFactory headers, Clock clock) {
         this.inspector = inspector;
         this.instances = inspector.instances();
         this.headers = headers;
         this.clock = clock;
     }
 
-    public CoordinatorView view(Run run, Parameters query) {
-        Optional<Group> group = query.choice("status", Group.class);
-        Set<InstanceStatus> statuses = group.map(Group::statuses).orElse(InstanceSearch.ANY_STATUS);
-        List<Instance> shown = stretch(run.id(), statuses, query);
-        Outlook outlook = inspector.outlook(run);
-        Map<Group, Integer> counts = new EnumMap<>(Group.class);
-        instances.counts(run.id()).forEach((status, count) -> counts.merge(Group.of(status), count, Integer::sum));
+    public CoordinatorView view(Run run, RequestParameters query) {
+        Optional<StatusGroup> group = query.choice("status", StatusGroup.class);
+        Set<InstanceStatus> statuses = group.map(StatusGroup::statuses).orElse(InstanceSearch.ANY_STATUS);
+        List<CoordinatorInstance> shown = stretch(run.id(), statuses, query);
+        ScheduleStatus outlook = inspector.outlook(run);
+        Map<StatusGroup, Integer> counts = new EnumMap<>(StatusGroup.class);
+        instances
+                .counts(run.id())
+                .forEach((status, count) -> counts.merge(StatusGroup.of(status), count, Integer::sum));
 
-        Address address = query.keep(Address.run(run.id()), "status");
-        Optional<Integer> first = shown.stream().map(Instance::number).min(Comparator.naturalOrder());
-        Optional<Integer> last = shown.stream().map(Instance::number).max(Comparator.naturalOrder());
+        PageLink address = query.keep(PageLink.run(run.id()), "status");
+        Optional<Integer> first =
+                shown.stream().map(CoordinatorInstance::number).min(Comparator.naturalOrder());
+        Optional<Integer> last = shown.stream().map(CoordinatorInstance::number).max(Comparator.naturalOrder());
         return new CoordinatorView(
                 headers.of(run),
                 outlook,
                 counts,
                 group,
                 address,
-                Grid.of(shown.stream()
+                InstanceGrid.of(shown.stream()
                         .map(instance -> column(instance, outlook))
                         .toList()),
                 first.filter(number ->
@@ -69,7 +72,7 @@ public final class CoordinatorPage {
     }
 
     /** The newest instances, unless the address names a position that has some. */
-    private List<Instance> stretch(String id, Set<InstanceStatus> statuses, Parameters query) {
+    private List<CoordinatorInstance> stretch(String id, Set<InstanceStatus> statuses, RequestParameters query) {
         Optional<Integer> after = number(query, "after")
                 .or(() -> query.day("from")
                         .flatMap(day -> instances.firstFrom(
@@ -81,11 +84,12 @@ public final class CoordinatorPage {
                 .orElseGet(() -> instances.newest(id, statuses, COLUMNS));
     }
 
-    private Column column(Instance instance, Outlook outlook) {
-        List<Attempt> attempts = instance.workflowId().map(inspector::attempts).orElse(List.of());
-        Map<String, Attempt> actions = new LinkedHashMap<>(Steps.current(attempts));
-        actions.values().removeIf(attempt -> !Steps.isAction(attempt));
-        return new Column(
+    private InstanceColumn column(CoordinatorInstance instance, ScheduleStatus outlook) {
+        List<NodeAttempt> attempts =
+                instance.workflowId().map(inspector::attempts).orElse(List.of());
+        Map<String, NodeAttempt> actions = new LinkedHashMap<>(AttemptSteps.current(attempts));
+        actions.values().removeIf(attempt -> !AttemptSteps.isAction(attempt));
+        return new InstanceColumn(
                 instance,
                 actions,
                 reason(instance, attempts, outlook),
@@ -93,24 +97,27 @@ public final class CoordinatorPage {
                         .map(start -> Duration.between(start, instance.ended().orElseGet(clock::instant))));
     }
 
-    private static Optional<String> reason(Instance instance, List<Attempt> attempts, Outlook outlook) {
+    private static Optional<String> reason(
+            CoordinatorInstance instance, List<NodeAttempt> attempts, ScheduleStatus outlook) {
         if (instance.status().unstarted()) {
             return Optional.ofNullable(outlook.reasons().get(instance.number()))
                     .or(instance::message)
                     .or(() -> Optional.of("it waits for its turn"));
         }
         if (instance.status() == InstanceStatus.RUNNING) {
-            return Nodes.unfinished(attempts).stream().map(Attempt::node).reduce((some, next) -> some + ", " + next);
+            return NodeAttempts.unfinished(attempts).stream()
+                    .map(NodeAttempt::node)
+                    .reduce((some, next) -> some + ", " + next);
         }
-        return Nodes.failures(attempts).stream()
+        return NodeAttempts.failures(attempts).stream()
                 .findFirst()
                 .filter(failure ->
                         instance.started().isPresent() && instance.status().unsuccessful())
-                .map(failure -> failure.node() + ": " + Nodes.error(failure))
+                .map(failure -> failure.node() + ": " + NodeAttempts.error(failure))
                 .or(instance::message);
     }
 
-    private static Optional<Integer> number(Parameters query, String name) {
+    private static Optional<Integer> number(RequestParameters query, String name) {
         return query.number(name).map(number -> (int) Math.min(number, Integer.MAX_VALUE));
     }
 }

@@ -1,9 +1,9 @@
 package dev.ladle.app.console.coordinator;
 
-import dev.ladle.app.console.page.Address;
-import dev.ladle.app.console.page.View;
-import dev.ladle.app.console.summary.Header;
-import dev.ladle.engine.schedule.Outlook;
+import dev.ladle.app.console.page.PageLink;
+import dev.ladle.app.console.page.PageView;
+import dev.ladle.app.console.summary.RunHeader;
+import dev.ladle.engine.schedule.ScheduleStatus;
 import java.util.Map;
 import java.util.Optional;
 
@@ -14,17 +14,17 @@ import java.util.Optional;
  * @param address this page's, with its filter and without its position
  */
 public record CoordinatorView(
-        Header header,
-        Outlook outlook,
-        Map<Group, Integer> counts,
-        Optional<Group> group,
-        Address address,
-        Grid grid,
-        Optional<Address> older,
-        Optional<Address> newer)
-        implements View {
+        RunHeader header,
+        ScheduleStatus outlook,
+        Map<StatusGroup, Integer> counts,
+        Optional<StatusGroup> group,
+        PageLink address,
+        InstanceGrid grid,
+        Optional<PageLink> older,
+        Optional<PageLink> newer)
+        implements PageView {
 
-    public int count(Group counted) {
+    public int count(StatusGroup counted) {
         return counts.getOrDefault(counted, 0);
     }
 

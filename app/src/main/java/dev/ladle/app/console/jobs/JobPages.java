@@ -1,22 +1,22 @@
 package dev.ladle.app.console.jobs;
 
 import dev.ladle.app.access.Caller;
-import dev.ladle.app.console.page.Address;
-import dev.ladle.app.console.page.Format;
-import dev.ladle.app.console.page.Parameters;
-import dev.ladle.app.console.page.State;
-import dev.ladle.app.http.Refusal;
-import dev.ladle.engine.secrets.Masker;
-import dev.ladle.metastore.jobs.Cursor;
+import dev.ladle.app.console.page.DisplayFormat;
+import dev.ladle.app.console.page.PageLink;
+import dev.ladle.app.console.page.RequestParameters;
+import dev.ladle.app.console.page.StatusBadge;
+import dev.ladle.app.http.HttpException;
+import dev.ladle.engine.secrets.SecretMasker;
 import dev.ladle.metastore.jobs.CursorMove;
-import dev.ladle.metastore.jobs.Execution;
+import dev.ladle.metastore.jobs.JobExecutionRecord;
 import dev.ladle.metastore.jobs.JobName;
 import dev.ladle.metastore.jobs.JobStore;
 import dev.ladle.metastore.jobs.SavedJob;
-import dev.ladle.sqoop.arguments.Command;
+import dev.ladle.metastore.jobs.StoredCursor;
+import dev.ladle.sqoop.arguments.Argument;
 import dev.ladle.sqoop.arguments.CommandParser;
-import dev.ladle.sqoop.arguments.Word;
-import dev.ladle.sqoop.options.Secrets;
+import dev.ladle.sqoop.arguments.SqoopCommand;
+import dev.ladle.sqoop.options.ArgumentSecrets;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -40,7 +40,7 @@ public final class JobPages {
         this.jobs = jobs;
     }
 
-    public JobsView list(Parameters query) {
+    public JobsView list(RequestParameters query) {
         String text = query.text("q").orElse("").strip();
         long skipped = query.number("skip").orElse(0L);
         Map<String, JobName> saved = savedByKey();
@@ -57,18 +57,18 @@ public final class JobPages {
                         .map(key -> line(key, Optional.ofNullable(saved.get(key))))
                         .toList(),
                 keys.size() > PAGE_SIZE
-                        ? Optional.of(Address.of("/jobs").with("q", text).with("skip", skipped + PAGE_SIZE))
+                        ? Optional.of(PageLink.of("/jobs").with("q", text).with("skip", skipped + PAGE_SIZE))
                         : Optional.empty());
     }
 
-    public JobView one(Parameters query, Caller caller) {
+    public JobView one(RequestParameters query, Caller caller) {
         String key = query.required("name");
         Optional<JobName> job = Optional.ofNullable(savedByKey().get(key));
         List<CursorMove> moves = jobs.cursors().history(key, HISTORY);
         if (job.isEmpty() && moves.isEmpty()) {
-            throw new Refusal(404, "There is no saved job or cursor of that name.");
+            throw new HttpException(404, "There is no saved job or cursor of that name.");
         }
-        List<Execution> executions = executions(job, HISTORY);
+        List<JobExecutionRecord> executions = executions(job, HISTORY);
         return new JobView(
                 key,
                 job,
@@ -85,53 +85,53 @@ public final class JobPages {
     }
 
     private JobsView.Line line(String key, Optional<JobName> job) {
-        Optional<Cursor> cursor = jobs.cursors().find(key);
+        Optional<StoredCursor> cursor = jobs.cursors().find(key);
         return new JobsView.Line(key, job, cursor, oldestFirst(executions(job, LATEST_EXECUTIONS)));
     }
 
-    private List<Execution> executions(Optional<JobName> job, int most) {
+    private List<JobExecutionRecord> executions(Optional<JobName> job, int most) {
         return job.map(name -> jobs.executions().of(name, most)).orElse(List.of());
     }
 
     private static List<String> command(SavedJob job, Caller caller) {
-        List<Word> words = Word.numbered(job.arguments());
-        Masker masker = new Masker();
-        Secrets.in(words).forEach(masker::conceal);
-        Command command = CommandParser.parse(words);
-        return (caller.mayChange() ? Secrets.describe(command) : Secrets.describeRestricted(command))
+        List<Argument> words = Argument.numbered(job.arguments());
+        SecretMasker masker = new SecretMasker();
+        ArgumentSecrets.in(words).forEach(masker::conceal);
+        SqoopCommand command = CommandParser.parse(words);
+        return (caller.mayChange() ? ArgumentSecrets.describe(command) : ArgumentSecrets.describeRestricted(command))
                 .stream().map(masker::mask).toList();
     }
 
-    private static List<Chart> charts(List<Execution> executions) {
+    private static List<ExecutionChart> charts(List<JobExecutionRecord> executions) {
         return List.of(
-                Chart.ofRows(executions.stream()
-                        .map(execution -> bar(execution, execution.rows().orElse(0), Executions.outcome(execution)))
+                ExecutionChart.ofRows(executions.stream()
+                        .map(execution -> bar(execution, execution.rows().orElse(0), ExecutionRows.outcome(execution)))
                         .toList()),
-                Chart.ofDurations(executions.stream()
+                ExecutionChart.ofDurations(executions.stream()
                         .map(execution -> {
-                            Duration taken = Executions.taken(execution);
-                            return bar(execution, taken.toMillis(), Format.duration(taken));
+                            Duration taken = ExecutionRows.taken(execution);
+                            return bar(execution, taken.toMillis(), DisplayFormat.duration(taken));
                         })
                         .toList()));
     }
 
-    private static Chart.Bar bar(Execution execution, long value, String shown) {
-        return new Chart.Bar(
-                execution.started(), value, shown, Executions.state(execution), Executions.link(execution));
+    private static ExecutionChart.Bar bar(JobExecutionRecord execution, long value, String shown) {
+        return new ExecutionChart.Bar(
+                execution.started(), value, shown, ExecutionRows.state(execution), ExecutionRows.link(execution));
     }
 
     /** A cursor knows the rows of each import that moved it, but not how long that took. */
-    private static List<Chart> chartsOfMoves(List<CursorMove> moves) {
-        List<Chart.Bar> bars = moves.stream()
+    private static List<ExecutionChart> chartsOfMoves(List<CursorMove> moves) {
+        List<ExecutionChart.Bar> bars = moves.stream()
                 .filter(move -> move.commit().isPresent())
-                .map(move -> new Chart.Bar(
+                .map(move -> new ExecutionChart.Bar(
                         move.changed(),
                         move.rows(),
-                        Format.count(move.rows(), "row"),
-                        State.SUCCEEDED,
-                        move.run().filter(run -> !JobStore.ofAnotherHome(run)).map(Address::run)))
+                        DisplayFormat.count(move.rows(), "row"),
+                        StatusBadge.SUCCEEDED,
+                        move.run().filter(run -> !JobStore.ofAnotherHome(run)).map(PageLink::run)))
                 .toList();
-        return bars.isEmpty() ? List.of() : List.of(Chart.ofRows(bars));
+        return bars.isEmpty() ? List.of() : List.of(ExecutionChart.ofRows(bars));
     }
 
     private static <T> List<T> oldestFirst(List<T> newestFirst) {

@@ -1,8 +1,8 @@
 package dev.ladle.app.console.jobs;
 
-import dev.ladle.app.console.page.View;
+import dev.ladle.app.console.page.PageView;
 import dev.ladle.metastore.jobs.CursorMove;
-import dev.ladle.metastore.jobs.Execution;
+import dev.ladle.metastore.jobs.JobExecutionRecord;
 import dev.ladle.metastore.jobs.JobName;
 import java.util.List;
 import java.util.Optional;
@@ -18,10 +18,10 @@ public record JobView(
         String key,
         Optional<JobName> job,
         List<String> command,
-        List<Execution> executions,
+        List<JobExecutionRecord> executions,
         List<CursorMove> moves,
-        List<Chart> charts)
-        implements View {
+        List<ExecutionChart> charts)
+        implements PageView {
 
     public String title() {
         return job.map(JobName::name).orElse(key);

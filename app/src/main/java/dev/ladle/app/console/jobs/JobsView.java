@@ -1,10 +1,10 @@
 package dev.ladle.app.console.jobs;
 
-import dev.ladle.app.console.page.Address;
-import dev.ladle.app.console.page.View;
-import dev.ladle.metastore.jobs.Cursor;
-import dev.ladle.metastore.jobs.Execution;
+import dev.ladle.app.console.page.PageLink;
+import dev.ladle.app.console.page.PageView;
+import dev.ladle.metastore.jobs.JobExecutionRecord;
 import dev.ladle.metastore.jobs.JobName;
+import dev.ladle.metastore.jobs.StoredCursor;
 import java.util.List;
 import java.util.Optional;
 
@@ -13,16 +13,17 @@ import java.util.Optional;
  *
  * @param text what the names hold
  */
-public record JobsView(String text, List<Line> lines, Optional<Address> more) implements View {
+public record JobsView(String text, List<Line> lines, Optional<PageLink> more) implements PageView {
 
     /**
      * A saved job, or a cursor without one.
      *
      * @param latest oldest first
      */
-    public record Line(String key, Optional<JobName> job, Optional<Cursor> cursor, List<Execution> latest) {
+    public record Line(
+            String key, Optional<JobName> job, Optional<StoredCursor> cursor, List<JobExecutionRecord> latest) {
 
-        public Optional<Execution> last() {
+        public Optional<JobExecutionRecord> last() {
             return latest.stream().reduce((earlier, later) -> later);
         }
     }

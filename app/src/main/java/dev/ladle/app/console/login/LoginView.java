@@ -1,6 +1,6 @@
 package dev.ladle.app.console.login;
 
-import dev.ladle.app.console.page.View;
+import dev.ladle.app.console.page.PageView;
 
 /**
  * The form that asks for a token.
@@ -8,7 +8,7 @@ import dev.ladle.app.console.page.View;
  * @param next the page that was asked for
  * @param wrongToken whether a token was just tried
  */
-public record LoginView(String next, boolean wrongToken) implements View {
+public record LoginView(String next, boolean wrongToken) implements PageView {
 
     @Override
     public String template() {

@@ -2,7 +2,7 @@ package dev.ladle.app.console.logs;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.ladle.app.terminal.Text;
+import dev.ladle.app.terminal.TerminalFormat;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.io.UncheckedIOException;
@@ -83,8 +83,9 @@ public record LogExcerpt(List<Line> lines, long start, long end, long size) {
     private static List<Line> parse(String text) {
         List<Line> lines = new ArrayList<>();
         String level = "info";
-        for (String line :
-                Text.printable(ESCAPES.matcher(text).replaceAll("")).lines().toList()) {
+        for (String line : TerminalFormat.printable(ESCAPES.matcher(text).replaceAll(""))
+                .lines()
+                .toList()) {
             Matcher prefix = PREFIX.matcher(line);
             if (prefix.lookingAt()) {
                 level = prefix.group(2).toLowerCase(Locale.ROOT);

@@ -2,11 +2,11 @@ package dev.ladle.app.console.logs;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.ladle.app.access.Redactor;
-import dev.ladle.app.console.page.Parameters;
-import dev.ladle.app.http.Refusal;
-import dev.ladle.engine.inspection.Inspector;
-import dev.ladle.metastore.runs.Attempt;
+import dev.ladle.app.access.RunRedactor;
+import dev.ladle.app.console.page.RequestParameters;
+import dev.ladle.app.http.HttpException;
+import dev.ladle.engine.inspection.RunInspector;
+import dev.ladle.metastore.runs.NodeAttempt;
 import dev.ladle.metastore.runs.Run;
 import java.io.BufferedReader;
 import java.io.BufferedWriter;
@@ -24,23 +24,23 @@ public final class LogPage {
     static final int PAGE_BYTES = 256 * 1024;
     static final int PAGE_LINES = 2000;
 
-    private final Inspector inspector;
+    private final RunInspector inspector;
 
-    public LogPage(Inspector inspector) {
+    public LogPage(RunInspector inspector) {
         this.inspector = inspector;
     }
 
-    public LogView view(Run run, Parameters query) {
-        Attempt attempt = attempt(run, query);
+    public LogView view(Run run, RequestParameters query) {
+        NodeAttempt attempt = attempt(run, query);
         long before = query.number("before").orElse(Long.MAX_VALUE);
         return new LogView(
                 run, attempt, LogExcerpt.read(inspector.log(run.id(), attempt), before, PAGE_BYTES, PAGE_LINES));
     }
 
     /** Streams the file. */
-    public void download(Run run, Parameters query, Redactor redactor, io.javalin.http.Context context)
+    public void download(Run run, RequestParameters query, RunRedactor redactor, io.javalin.http.Context context)
             throws IOException {
-        Attempt attempt = attempt(run, query);
+        NodeAttempt attempt = attempt(run, query);
         Path file = inspector.log(run.id(), attempt);
         String name = (run.id() + "." + attempt.node() + "." + attempt.number()).replaceAll("[^\\w.-]", "_");
         context.contentType("text/plain; charset=utf-8")
@@ -56,7 +56,7 @@ public final class LogPage {
         }
     }
 
-    private Attempt attempt(Run run, Parameters query) {
+    private NodeAttempt attempt(Run run, RequestParameters query) {
         String node = query.required("node");
         Optional<Long> number = query.number("attempt");
         return inspector.attempts(run.id()).stream()
@@ -64,6 +64,6 @@ public final class LogPage {
                 .filter(attempt ->
                         number.map(wanted -> wanted == attempt.number()).orElse(true))
                 .reduce((earlier, later) -> later)
-                .orElseThrow(() -> new Refusal(404, "Run " + run.id() + " has made no such attempt."));
+                .orElseThrow(() -> new HttpException(404, "Run " + run.id() + " has made no such attempt."));
     }
 }

@@ -1,19 +1,19 @@
 package dev.ladle.app.console.logs;
 
-import dev.ladle.app.console.page.Address;
-import dev.ladle.app.console.page.View;
-import dev.ladle.metastore.runs.Attempt;
+import dev.ladle.app.console.page.PageLink;
+import dev.ladle.app.console.page.PageView;
+import dev.ladle.metastore.runs.NodeAttempt;
 import dev.ladle.metastore.runs.Run;
 
 /** One part of an attempt's log. */
-public record LogView(Run run, Attempt attempt, LogExcerpt excerpt) implements View {
+public record LogView(Run run, NodeAttempt attempt, LogExcerpt excerpt) implements PageView {
 
-    public Address address() {
-        return Address.log(run.id(), attempt.node(), attempt.number());
+    public PageLink address() {
+        return PageLink.log(run.id(), attempt.node(), attempt.number());
     }
 
-    public Address download() {
-        return new Address(address().path() + "/whole", address().parameters());
+    public PageLink download() {
+        return new PageLink(address().path() + "/whole", address().parameters());
     }
 
     /** Whether new lines may still appear on this page. */

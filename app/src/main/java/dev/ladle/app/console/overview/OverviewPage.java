@@ -1,13 +1,13 @@
 package dev.ladle.app.console.overview;
 
 import dev.ladle.app.console.overview.OverviewView.Period;
-import dev.ladle.app.console.page.Parameters;
-import dev.ladle.app.console.summary.Summaries;
-import dev.ladle.engine.inspection.Inspector;
+import dev.ladle.app.console.page.RequestParameters;
+import dev.ladle.app.console.summary.RunLineFactory;
+import dev.ladle.engine.inspection.RunInspector;
 import dev.ladle.metastore.jobs.CommitStore;
 import dev.ladle.metastore.runs.Run;
 import dev.ladle.metastore.runs.RunSearch;
-import dev.ladle.metastore.schedules.Instance;
+import dev.ladle.metastore.schedules.CoordinatorInstance;
 import dev.ladle.metastore.schedules.InstanceSearch;
 import java.time.Clock;
 import java.time.Instant;
@@ -24,28 +24,28 @@ public final class OverviewPage {
     private static final int MOST_LIVE = 12;
     private static final int MOST_SUCCEEDED = 8;
 
-    private final Inspector inspector;
-    private final Summaries summaries;
+    private final RunInspector inspector;
+    private final RunLineFactory summaries;
     private final CommitStore commits;
     private final Clock clock;
 
-    public OverviewPage(Inspector inspector, Summaries summaries, CommitStore commits, Clock clock) {
+    public OverviewPage(RunInspector inspector, RunLineFactory summaries, CommitStore commits, Clock clock) {
         this.inspector = inspector;
         this.summaries = summaries;
         this.commits = commits;
         this.clock = clock;
     }
 
-    public OverviewView view(Parameters query) {
+    public OverviewView view(RequestParameters query) {
         Period period = query.choice("period", Period.class).orElse(Period.WEEK);
         Instant since = clock.instant().minus(period.length());
         RunSearch runs = inspector.runs();
-        List<Trouble> troubles = Stream.concat(
+        List<FailureSummary> troubles = Stream.concat(
                         runs.failedWorkflows(since, MOST_TROUBLES + 1).stream().map(this::ofWorkflow),
                         inspector.instances().failures(since).stream()
                                 .limit(MOST_TROUBLES + 1)
                                 .flatMap(failures -> ofCoordinator(failures, since).stream()))
-                .sorted(Comparator.comparing(Trouble::when).reversed())
+                .sorted(Comparator.comparing(FailureSummary::when).reversed())
                 .toList();
         List<Run> live = runs.liveWorkflows(MOST_LIVE + 1);
         return new OverviewView(
@@ -59,18 +59,19 @@ public final class OverviewPage {
                 runs.any());
     }
 
-    private Trouble ofWorkflow(Run run) {
-        return new Trouble(run, run.ended().orElseThrow(), List.of(), 0, Optional.of(summaries.of(run)));
+    private FailureSummary ofWorkflow(Run run) {
+        return new FailureSummary(run, run.ended().orElseThrow(), List.of(), 0, Optional.of(summaries.of(run)));
     }
 
     /** Empty if the instances were rerun, or the coordinator purged, since they were counted. */
-    private Optional<Trouble> ofCoordinator(InstanceSearch.Failures failures, Instant since) {
-        List<Instance> instances = inspector.instances().failed(failures.coordinatorId(), since, MOST_INSTANCES);
+    private Optional<FailureSummary> ofCoordinator(InstanceSearch.Failures failures, Instant since) {
+        List<CoordinatorInstance> instances =
+                inspector.instances().failed(failures.coordinatorId(), since, MOST_INSTANCES);
         return inspector
                 .runs()
                 .find(failures.coordinatorId())
                 .filter(coordinator -> !instances.isEmpty())
-                .map(coordinator -> new Trouble(
+                .map(coordinator -> new FailureSummary(
                         coordinator,
                         failures.latest(),
                         instances,

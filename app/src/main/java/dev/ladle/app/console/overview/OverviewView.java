@@ -1,7 +1,7 @@
 package dev.ladle.app.console.overview;
 
-import dev.ladle.app.console.page.View;
-import dev.ladle.app.console.summary.Summary;
+import dev.ladle.app.console.page.PageView;
+import dev.ladle.app.console.summary.RunLine;
 import dev.ladle.metastore.jobs.CommitRecord;
 import dev.ladle.metastore.runs.Run;
 import java.time.Duration;
@@ -16,14 +16,14 @@ import java.util.List;
  */
 public record OverviewView(
         Period period,
-        List<Trouble> troubles,
+        List<FailureSummary> troubles,
         boolean moreTroubles,
         List<CommitRecord> unknownCommits,
-        List<Summary> live,
+        List<RunLine> live,
         boolean moreLive,
         List<Run> succeeded,
         boolean anyRun)
-        implements View {
+        implements PageView {
 
     /** How far back failures are shown. */
     public enum Period {

@@ -1,7 +1,7 @@
 package dev.ladle.app.console.page;
 
 /** Why a request was refused. */
-public record ErrorView(int status, String message) implements View {
+public record ErrorView(int status, String message) implements PageView {
 
     public String title() {
         return switch (status) {

@@ -12,7 +12,7 @@ public final class Redirects {
     private Redirects() {}
 
     /** Goes to the address that the form asked for if it has the shape of one of the console's. */
-    public static void within(io.javalin.http.Context context, Optional<String> wanted, Address otherwise) {
+    public static void within(io.javalin.http.Context context, Optional<String> wanted, PageLink otherwise) {
         context.status(303)
                 .header("Location", wanted.filter(OWN_PAGE.asMatchPredicate()).orElseGet(otherwise::href));
     }

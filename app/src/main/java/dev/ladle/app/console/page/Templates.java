@@ -14,7 +14,7 @@ public final class Templates {
 
     private final TemplateEngine engine = TemplateEngine.createPrecompiled(ContentType.Html);
 
-    public void render(io.javalin.http.Context context, Visit visit, View view) {
+    public void render(io.javalin.http.Context context, PageContext visit, PageView view) {
         StringOutput html = new StringOutput();
         engine.render(view.template(), Map.<String, Object>of("visit", visit, "view", view), html);
         context.header("Content-Security-Policy", POLICY)

@@ -1,9 +1,9 @@
 package dev.ladle.app.console.runs;
 
-import dev.ladle.app.console.page.Address;
-import dev.ladle.app.console.page.Parameters;
+import dev.ladle.app.console.page.PageLink;
+import dev.ladle.app.console.page.RequestParameters;
 import dev.ladle.app.console.runs.RunsView.Standing;
-import dev.ladle.app.console.summary.Summaries;
+import dev.ladle.app.console.summary.RunLineFactory;
 import dev.ladle.metastore.runs.Run;
 import dev.ladle.metastore.runs.RunKind;
 import dev.ladle.metastore.runs.RunQuery;
@@ -22,14 +22,14 @@ public final class RunsPage {
     static final int PAGE_SIZE = 50;
 
     private final RunSearch search;
-    private final Summaries summaries;
+    private final RunLineFactory summaries;
 
-    public RunsPage(RunSearch search, Summaries summaries) {
+    public RunsPage(RunSearch search, RunLineFactory summaries) {
         this.search = search;
         this.summaries = summaries;
     }
 
-    public RunsView view(Parameters query) {
+    public RunsView view(RequestParameters query) {
         Optional<Standing> standing = query.choice("status", Standing.class);
         Optional<RunKind> kind = query.choice("kind", RunKind.class);
         Optional<Long> before = query.number("before");
@@ -49,7 +49,7 @@ public final class RunsPage {
         // No name holds an id, so the scan is spared.
         List<Run> found = Run.isId(text) ? List.of() : search.matching(wanted);
 
-        Address address = query.keep(Address.of("/runs"), "q", "status", "kind", "until");
+        PageLink address = query.keep(PageLink.of("/runs"), "q", "status", "kind", "until");
         return new RunsView(
                 address,
                 standing,

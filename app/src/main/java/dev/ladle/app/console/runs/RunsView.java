@@ -1,9 +1,9 @@
 package dev.ladle.app.console.runs;
 
-import dev.ladle.app.console.page.Address;
-import dev.ladle.app.console.page.State;
-import dev.ladle.app.console.page.View;
-import dev.ladle.app.console.summary.Summary;
+import dev.ladle.app.console.page.PageLink;
+import dev.ladle.app.console.page.PageView;
+import dev.ladle.app.console.page.StatusBadge;
+import dev.ladle.app.console.summary.RunLine;
 import dev.ladle.metastore.runs.RunKind;
 import dev.ladle.metastore.runs.RunStatus;
 import java.util.List;
@@ -16,13 +16,13 @@ import java.util.Optional;
  * @param older the next page
  */
 public record RunsView(
-        Address address,
+        PageLink address,
         Optional<Standing> standing,
         Optional<RunKind> kind,
-        List<Summary> runs,
+        List<RunLine> runs,
         boolean firstPage,
-        Optional<Address> older)
-        implements View {
+        Optional<PageLink> older)
+        implements PageView {
 
     /** Statuses as someone thinks of them who does not care which kind of failure it was. */
     public enum Standing {
@@ -32,7 +32,7 @@ public record RunsView(
 
         boolean includes(RunStatus status) {
             return switch (this) {
-                case FAILED -> State.of(status) == State.FAILED;
+                case FAILED -> StatusBadge.of(status) == StatusBadge.FAILED;
                 case ACTIVE -> !status.ended();
                 case SUCCEEDED -> status == RunStatus.SUCCEEDED;
             };

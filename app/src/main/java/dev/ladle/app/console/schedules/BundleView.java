@@ -1,13 +1,14 @@
 package dev.ladle.app.console.schedules;
 
-import dev.ladle.app.console.page.Address;
-import dev.ladle.app.console.page.View;
-import dev.ladle.app.console.summary.Header;
+import dev.ladle.app.console.page.PageLink;
+import dev.ladle.app.console.page.PageView;
+import dev.ladle.app.console.summary.RunHeader;
 import java.util.List;
 import java.util.Optional;
 
 /** A bundle with its coordinators. */
-public record BundleView(Header header, List<ScheduleLine> coordinators, Optional<Address> more) implements View {
+public record BundleView(RunHeader header, List<ScheduleLine> coordinators, Optional<PageLink> more)
+        implements PageView {
 
     @Override
     public String template() {

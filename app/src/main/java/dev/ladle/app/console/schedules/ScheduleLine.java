@@ -1,9 +1,9 @@
 package dev.ladle.app.console.schedules;
 
 import dev.ladle.engine.run.Step;
-import dev.ladle.engine.schedule.Outlook;
+import dev.ladle.engine.schedule.ScheduleStatus;
 import dev.ladle.metastore.runs.Run;
-import dev.ladle.metastore.schedules.Instance;
+import dev.ladle.metastore.schedules.CoordinatorInstance;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -14,9 +14,9 @@ import java.util.Optional;
  * @param outlook a coordinator's
  * @param latest a coordinator's latest instances, oldest first
  */
-public record ScheduleLine(Run run, Optional<Outlook> outlook, List<Instance> latest) {
+public record ScheduleLine(Run run, Optional<ScheduleStatus> outlook, List<CoordinatorInstance> latest) {
 
     public Optional<Instant> next() {
-        return outlook.flatMap(Outlook::next).flatMap(Step::nominalTime);
+        return outlook.flatMap(ScheduleStatus::next).flatMap(Step::nominalTime);
     }
 }

@@ -1,11 +1,11 @@
 package dev.ladle.app.console.schedules;
 
-import dev.ladle.app.console.page.Address;
-import dev.ladle.app.console.page.Format;
-import dev.ladle.app.console.page.Parameters;
+import dev.ladle.app.console.page.DisplayFormat;
+import dev.ladle.app.console.page.PageLink;
+import dev.ladle.app.console.page.RequestParameters;
 import dev.ladle.app.console.schedules.SchedulesView.Show;
-import dev.ladle.app.console.summary.Headers;
-import dev.ladle.engine.inspection.Inspector;
+import dev.ladle.app.console.summary.RunHeaderFactory;
+import dev.ladle.engine.inspection.RunInspector;
 import dev.ladle.metastore.runs.Run;
 import dev.ladle.metastore.runs.RunKind;
 import dev.ladle.metastore.runs.RunQuery;
@@ -24,15 +24,15 @@ public final class SchedulesPage {
     private static final int PAGE_SIZE = 25;
     private static final int LATEST_INSTANCES = 14;
 
-    private final Inspector inspector;
-    private final Headers headers;
+    private final RunInspector inspector;
+    private final RunHeaderFactory headers;
 
-    public SchedulesPage(Inspector inspector, Headers headers) {
+    public SchedulesPage(RunInspector inspector, RunHeaderFactory headers) {
         this.inspector = inspector;
         this.headers = headers;
     }
 
-    public SchedulesView view(Parameters query) {
+    public SchedulesView view(RequestParameters query) {
         Optional<Show> asked = query.choice("show", Show.class);
         Show show = asked.orElse(Show.ACTIVE);
         List<Run> found = find(show, query);
@@ -40,17 +40,17 @@ public final class SchedulesPage {
             found = find(Show.ENDED, query);
             show = found.isEmpty() ? Show.ACTIVE : Show.ENDED;
         }
-        Address address = query.keep(Address.of("/schedules"), "q").with("show", Format.lower(show));
+        PageLink address = query.keep(PageLink.of("/schedules"), "q").with("show", DisplayFormat.lower(show));
         return new SchedulesView(address, show, lines(found), nextPage(found, address, "before"));
     }
 
-    public BundleView bundle(Run bundle, Parameters query) {
+    public BundleView bundle(Run bundle, RequestParameters query) {
         List<Run> found =
                 inspector.runs().children(bundle.id(), query.number("after").orElse(0L), PAGE_SIZE + 1);
-        return new BundleView(headers.of(bundle), lines(found), nextPage(found, Address.run(bundle.id()), "after"));
+        return new BundleView(headers.of(bundle), lines(found), nextPage(found, PageLink.run(bundle.id()), "after"));
     }
 
-    private List<Run> find(Show show, Parameters query) {
+    private List<Run> find(Show show, RequestParameters query) {
         return inspector
                 .runs()
                 .matching(new RunQuery(
@@ -77,7 +77,7 @@ public final class SchedulesPage {
                         inspector.instances().newest(run.id(), InstanceSearch.ANY_STATUS, LATEST_INSTANCES));
     }
 
-    private static Optional<Address> nextPage(List<Run> found, Address address, String parameter) {
+    private static Optional<PageLink> nextPage(List<Run> found, PageLink address, String parameter) {
         return found.stream()
                 .skip(PAGE_SIZE)
                 .findFirst()

@@ -1,7 +1,7 @@
 package dev.ladle.app.console.schedules;
 
-import dev.ladle.app.console.page.Address;
-import dev.ladle.app.console.page.View;
+import dev.ladle.app.console.page.PageLink;
+import dev.ladle.app.console.page.PageView;
 import java.util.List;
 import java.util.Optional;
 
@@ -10,8 +10,8 @@ import java.util.Optional;
  *
  * @param address this page's, with its filters and without its position
  */
-public record SchedulesView(Address address, Show show, List<ScheduleLine> lines, Optional<Address> older)
-        implements View {
+public record SchedulesView(PageLink address, Show show, List<ScheduleLine> lines, Optional<PageLink> older)
+        implements PageView {
 
     /** Which are listed. */
     public enum Show {

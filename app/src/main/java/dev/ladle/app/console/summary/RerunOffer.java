@@ -1,7 +1,7 @@
 package dev.ladle.app.console.summary;
 
 import dev.ladle.metastore.runs.Run;
-import dev.ladle.metastore.schedules.Instance;
+import dev.ladle.metastore.schedules.CoordinatorInstance;
 import java.util.List;
 import java.util.stream.Collectors;
 
@@ -16,7 +16,7 @@ public record RerunOffer(String runId, String instances) {
         return new RerunOffer(run.id(), "");
     }
 
-    public static RerunOffer of(Run coordinator, List<Instance> instances) {
+    public static RerunOffer of(Run coordinator, List<CoordinatorInstance> instances) {
         return new RerunOffer(
                 coordinator.id(),
                 instances.stream()

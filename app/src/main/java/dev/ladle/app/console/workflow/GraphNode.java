@@ -1,9 +1,9 @@
 package dev.ladle.app.console.workflow;
 
-import dev.ladle.app.console.graph.Shape;
-import dev.ladle.app.console.page.Format;
-import dev.ladle.app.console.page.State;
-import dev.ladle.schema.workflow.Node;
+import dev.ladle.app.console.graph.NodeShape;
+import dev.ladle.app.console.page.DisplayFormat;
+import dev.ladle.app.console.page.StatusBadge;
+import dev.ladle.schema.workflow.WorkflowNode;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -16,7 +16,7 @@ import java.util.Optional;
  * @param detail an action's second line, or the words after a control node's name
  * @param status for those who cannot see the icon
  */
-public record GraphNode(String name, String label, String detail, boolean action, State state, String status) {
+public record GraphNode(String name, String label, String detail, boolean action, StatusBadge state, String status) {
 
     private static final int ACTION_WIDTH = 208;
     private static final int ACTION_HEIGHT = 50;
@@ -31,10 +31,11 @@ public record GraphNode(String name, String label, String detail, boolean action
      *
      * @param hiddenErrors how many error transitions that lead here are not drawn
      */
-    static GraphNode of(Node node, Optional<Effort> effort, int hiddenErrors) {
-        String label = node instanceof Node.Start ? "start" : Format.abridged(node.name(), LONGEST_LABEL);
+    static GraphNode of(WorkflowNode node, Optional<AttemptView> effort, int hiddenErrors) {
+        String label =
+                node instanceof WorkflowNode.Start ? "start" : DisplayFormat.abridged(node.name(), LONGEST_LABEL);
         List<String> details = new ArrayList<>();
-        if (node instanceof Node.Action action) {
+        if (node instanceof WorkflowNode.Action action) {
             if (effort.filter(made -> made.rows().isPresent()).isEmpty()) {
                 details.add(action.type());
             }
@@ -43,35 +44,35 @@ public record GraphNode(String name, String label, String detail, boolean action
             details.add(kind(node));
         }
         if (effort.isEmpty() && hiddenErrors > 0) {
-            details.add("on " + Format.count(hiddenErrors, "error"));
+            details.add("on " + DisplayFormat.count(hiddenErrors, "error"));
         }
         return new GraphNode(
                 node.name(),
                 label,
-                Format.shortened(String.join(" · ", details), LONGEST_DETAIL),
-                node instanceof Node.Action,
-                effort.map(Effort::state).orElse(State.NONE),
-                effort.map(Effort::status).orElse("not reached"));
+                DisplayFormat.shortened(String.join(" · ", details), LONGEST_DETAIL),
+                node instanceof WorkflowNode.Action,
+                effort.map(AttemptView::state).orElse(StatusBadge.NONE),
+                effort.map(AttemptView::status).orElse("not reached"));
     }
 
     /** The element's name, or an action's type. */
-    static String kind(Node node) {
-        return node instanceof Node.Action action
+    static String kind(WorkflowNode node) {
+        return node instanceof WorkflowNode.Action action
                 ? action.type()
                 : node.getClass().getSimpleName().toLowerCase(Locale.ROOT);
     }
 
-    Shape shape() {
+    NodeShape shape() {
         int characters = label.length() + (detail.isEmpty() ? 0 : detail.length() + 1);
         return action
-                ? new Shape(name, ACTION_WIDTH, ACTION_HEIGHT)
-                : new Shape(name, CONTROL_PADDING + 2 * (int) (characters * CHARACTER_WIDTH / 2), CONTROL_HEIGHT);
+                ? new NodeShape(name, ACTION_WIDTH, ACTION_HEIGHT)
+                : new NodeShape(name, CONTROL_PADDING + 2 * (int) (characters * CHARACTER_WIDTH / 2), CONTROL_HEIGHT);
     }
 
-    private static List<String> achieved(Effort effort) {
+    private static List<String> achieved(AttemptView effort) {
         List<String> parts = new ArrayList<>();
-        effort.rows().ifPresent(rows -> parts.add(Format.count(rows, "row")));
-        parts.add(Format.duration(effort.taken()));
+        effort.rows().ifPresent(rows -> parts.add(DisplayFormat.count(rows, "row")));
+        parts.add(DisplayFormat.duration(effort.taken()));
         if (effort.attempt().number() > 1) {
             parts.add("try " + effort.attempt().number());
         }

@@ -1,7 +1,7 @@
 package dev.ladle.app.console.workflow;
 
 import dev.ladle.app.console.logs.LogExcerpt;
-import dev.ladle.schema.workflow.Node;
+import dev.ladle.schema.workflow.WorkflowNode;
 import java.util.List;
 import java.util.Optional;
 
@@ -13,13 +13,17 @@ import java.util.Optional;
  * @param shown the attempt whose error and log are shown
  */
 public record NodePanel(
-        String name, Optional<Node> node, List<Effort> attempts, Optional<Effort> shown, Optional<LogExcerpt> log) {
+        String name,
+        Optional<WorkflowNode> node,
+        List<AttemptView> attempts,
+        Optional<AttemptView> shown,
+        Optional<LogExcerpt> log) {
 
     public String kind() {
         return node.map(GraphNode::kind).orElse("removed");
     }
 
-    public Optional<Node.Action> action() {
-        return node.filter(Node.Action.class::isInstance).map(Node.Action.class::cast);
+    public Optional<WorkflowNode.Action> action() {
+        return node.filter(WorkflowNode.Action.class::isInstance).map(WorkflowNode.Action.class::cast);
     }
 }

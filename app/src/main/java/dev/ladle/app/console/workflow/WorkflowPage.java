@@ -1,22 +1,22 @@
 package dev.ladle.app.console.workflow;
 
 import dev.ladle.app.console.logs.LogExcerpt;
-import dev.ladle.app.console.page.Address;
-import dev.ladle.app.console.page.Parameters;
-import dev.ladle.app.console.page.State;
-import dev.ladle.app.console.summary.Headers;
-import dev.ladle.app.console.summary.LiveRows;
-import dev.ladle.app.console.summary.Nodes;
-import dev.ladle.app.http.Refusal;
+import dev.ladle.app.console.page.PageLink;
+import dev.ladle.app.console.page.RequestParameters;
+import dev.ladle.app.console.page.StatusBadge;
+import dev.ladle.app.console.summary.LiveRowCounts;
+import dev.ladle.app.console.summary.NodeAttempts;
+import dev.ladle.app.console.summary.RunHeaderFactory;
+import dev.ladle.app.http.HttpException;
 import dev.ladle.engine.action.ActionResult;
-import dev.ladle.engine.inspection.Inspector;
-import dev.ladle.engine.workflow.Steps;
-import dev.ladle.metastore.runs.Attempt;
-import dev.ladle.metastore.runs.Outcome;
+import dev.ladle.engine.inspection.RunInspector;
+import dev.ladle.engine.workflow.AttemptSteps;
+import dev.ladle.metastore.runs.AttemptOutcome;
+import dev.ladle.metastore.runs.NodeAttempt;
 import dev.ladle.metastore.runs.Run;
 import dev.ladle.metastore.runs.RunStatus;
-import dev.ladle.schema.workflow.Node;
 import dev.ladle.schema.workflow.Workflow;
+import dev.ladle.schema.workflow.WorkflowNode;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.Collection;
@@ -32,84 +32,87 @@ public final class WorkflowPage {
     private static final int LOG_BYTES = 32 * 1024;
     private static final int LOG_LINES = 200;
 
-    private final Inspector inspector;
-    private final Headers headers;
-    private final LiveRows liveRows;
+    private final RunInspector inspector;
+    private final RunHeaderFactory headers;
+    private final LiveRowCounts liveRows;
     private final Clock clock;
 
-    public WorkflowPage(Inspector inspector, Headers headers, LiveRows liveRows, Clock clock) {
+    public WorkflowPage(RunInspector inspector, RunHeaderFactory headers, LiveRowCounts liveRows, Clock clock) {
         this.inspector = inspector;
         this.headers = headers;
         this.liveRows = liveRows;
         this.clock = clock;
     }
 
-    public WorkflowView view(Run run, Parameters query) {
+    public WorkflowView view(Run run, RequestParameters query) {
         Workflow workflow = inspector.graph(run.id());
-        List<Attempt> attempts = inspector.attempts(run.id());
-        List<Effort> efforts =
+        List<NodeAttempt> attempts = inspector.attempts(run.id());
+        List<AttemptView> efforts =
                 attempts.stream().map(attempt -> effort(run, attempt)).toList();
-        Map<String, Effort> current = new HashMap<>();
-        Steps.current(attempts).forEach((node, attempt) -> current.put(node, efforts.get(attempt.position())));
+        Map<String, AttemptView> current = new HashMap<>();
+        AttemptSteps.current(attempts).forEach((node, attempt) -> current.put(node, efforts.get(attempt.position())));
         String chosen = query.text("node").orElseGet(() -> mostTelling(run, attempts));
         return new WorkflowView(
                 headers.of(run),
-                query.keep(Address.run(run.id()), "errors"),
-                Nodes.failures(attempts),
+                query.keep(PageLink.run(run.id()), "errors"),
+                NodeAttempts.failures(attempts),
                 progress(current.values()),
-                Graph.of(workflow, current, query.text("errors").isPresent()),
+                WorkflowGraphView.of(workflow, current, query.text("errors").isPresent()),
                 panel(run, workflow, chosen, efforts, query.number("attempt")),
-                Timeline.of(efforts));
+                ActionTimeline.of(efforts));
     }
 
-    private Effort effort(Run run, Attempt attempt) {
+    private AttemptView effort(Run run, NodeAttempt attempt) {
         ActionResult result = inspector.result(attempt);
-        return new Effort(
+        return new AttemptView(
                 attempt,
                 Duration.between(
-                        attempt.started(), attempt.outcome().map(Outcome::ended).orElseGet(clock::instant)),
+                        attempt.started(),
+                        attempt.outcome().map(AttemptOutcome::ended).orElseGet(clock::instant)),
                 attempt.outcome().isPresent() ? result.rows() : liveRows.of(run.id(), attempt.node()),
                 result.cursor());
     }
 
     /** The node that someone who opens the page wants to see. */
-    private static String mostTelling(Run run, List<Attempt> attempts) {
-        Stream<Attempt> failed = run.status() == RunStatus.SUCCEEDED ? Stream.of() : Nodes.failures(attempts).stream();
-        return Stream.concat(failed, Nodes.unfinished(attempts).stream())
+    private static String mostTelling(Run run, List<NodeAttempt> attempts) {
+        Stream<NodeAttempt> failed =
+                run.status() == RunStatus.SUCCEEDED ? Stream.of() : NodeAttempts.failures(attempts).stream();
+        return Stream.concat(failed, NodeAttempts.unfinished(attempts).stream())
                 .findFirst()
-                .or(() -> attempts.stream().filter(Steps::isAction).reduce((earlier, later) -> later))
-                .map(Attempt::node)
-                .orElse(Node.Start.NAME);
+                .or(() -> attempts.stream().filter(AttemptSteps::isAction).reduce((earlier, later) -> later))
+                .map(NodeAttempt::node)
+                .orElse(WorkflowNode.Start.NAME);
     }
 
-    private static WorkflowView.Progress progress(Collection<Effort> current) {
+    private static WorkflowView.Progress progress(Collection<AttemptView> current) {
         return new WorkflowView.Progress(
                 current.stream()
-                        .filter(effort -> Steps.isAction(effort.attempt()) && effort.state() == State.SUCCEEDED)
+                        .filter(effort ->
+                                AttemptSteps.isAction(effort.attempt()) && effort.state() == StatusBadge.SUCCEEDED)
                         .count(),
                 current.stream().flatMapToLong(effort -> effort.rows().stream()).reduce(Long::sum));
     }
 
-    private NodePanel panel(Run run, Workflow workflow, String name, List<Effort> efforts, Optional<Long> number) {
-        Optional<Node> node = Optional.ofNullable(workflow.nodes().get(name));
-        List<Effort> own = efforts.stream()
+    private NodePanel panel(Run run, Workflow workflow, String name, List<AttemptView> efforts, Optional<Long> number) {
+        Optional<WorkflowNode> node = Optional.ofNullable(workflow.nodes().get(name));
+        List<AttemptView> own = efforts.stream()
                 .filter(effort -> effort.attempt().node().equals(name))
                 .toList();
-        Optional<Effort> shown = own.stream()
+        Optional<AttemptView> shown = own.stream()
                 .filter(effort -> number.map(
                                 wanted -> wanted == effort.attempt().number())
                         .orElse(true))
                 .reduce((earlier, later) -> later);
         if (shown.isEmpty() && (node.isEmpty() || number.isPresent())) {
-            throw new Refusal(404, "Run " + run.id() + " has no such node or attempt.");
+            throw new HttpException(404, "Run " + run.id() + " has no such node or attempt.");
         }
         return new NodePanel(
                 name,
                 node,
                 own,
                 shown,
-                shown.map(Effort::attempt)
-                        .filter(Steps::isAction)
+                shown.map(AttemptView::attempt)
+                        .filter(AttemptSteps::isAction)
                         .map(attempt -> LogExcerpt.read(
                                 inspector.log(run.id(), attempt), Long.MAX_VALUE, LOG_BYTES, LOG_LINES)));
     }

@@ -1,9 +1,9 @@
 package dev.ladle.app.console.workflow;
 
-import dev.ladle.app.console.page.Address;
-import dev.ladle.app.console.page.View;
-import dev.ladle.app.console.summary.Header;
-import dev.ladle.metastore.runs.Attempt;
+import dev.ladle.app.console.page.PageLink;
+import dev.ladle.app.console.page.PageView;
+import dev.ladle.app.console.summary.RunHeader;
+import dev.ladle.metastore.runs.NodeAttempt;
 import dev.ladle.metastore.runs.Run;
 import java.util.List;
 import java.util.Optional;
@@ -16,14 +16,14 @@ import java.util.OptionalLong;
  * @param graph absent if it is too large to draw
  */
 public record WorkflowView(
-        Header header,
-        Address address,
-        List<Attempt> failures,
+        RunHeader header,
+        PageLink address,
+        List<NodeAttempt> failures,
         Progress progress,
-        Optional<Graph> graph,
+        Optional<WorkflowGraphView> graph,
         NodePanel panel,
-        Timeline timeline)
-        implements View {
+        ActionTimeline timeline)
+        implements PageView {
 
     /** How many of the workflow's actions have succeeded, and the rows that they and the running ones have moved. */
     public record Progress(long succeeded, OptionalLong rows) {}
@@ -40,7 +40,7 @@ public record WorkflowView(
         return address.with("node", node).href();
     }
 
-    public String href(Attempt attempt) {
+    public String href(NodeAttempt attempt) {
         return address.with("node", attempt.node())
                 .with("attempt", attempt.number())
                 .href();

@@ -2,8 +2,8 @@ package dev.ladle.app.sqoop2.forms;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.ladle.engine.secrets.Masker;
-import dev.ladle.sqoop.connections.Access;
+import dev.ladle.engine.secrets.SecretMasker;
+import dev.ladle.sqoop.connections.ConnectionProfile;
 import dev.ladle.transfer.database.Database;
 import dev.ladle.transfer.database.Drivers;
 import dev.ladle.transfer.error.TransferException;
@@ -18,79 +18,82 @@ import java.util.Optional;
  * are: each of those can send the password to a server of the client's choice.
  */
 public final class ConnectionForm {
-    private static final String MASKED = "This holds " + Masker.MASK + " in place of a password. Give the password";
+    private static final String MASKED =
+            "This holds " + SecretMasker.MASK + " in place of a password. Give the password";
 
-    private final Verdict verdict = new Verdict(Forms.CONNECTION);
-    private final Values values;
-    private final Optional<Access> before;
+    private final FormValidation verdict = new FormValidation(FormCatalog.CONNECTION);
+    private final FormValues values;
+    private final Optional<ConnectionProfile> before;
     private final boolean sameAddress;
     private final String url;
     private final Map<String, String> parameters;
 
     /** Checks the forms, and tries the login if they are acceptable. */
-    public ConnectionForm(JsonNode connection, Optional<Access> before, Site site) {
-        this.values = Forms.CONNECTION.read(connection, verdict);
+    public ConnectionForm(JsonNode connection, Optional<ConnectionProfile> before, Site site) {
+        this.values = FormCatalog.CONNECTION.read(connection, verdict);
         this.before = before;
-        String sentUrl = values.filled(Input.URL).orElse("");
-        Optional<Access> same = before.filter(old -> sentUrl.equals(old.shownUrl())
-                && values.filled(Input.DRIVER).equals(old.driver())
+        String sentUrl = values.filled(FormInput.URL).orElse("");
+        Optional<ConnectionProfile> same = before.filter(old -> sentUrl.equals(old.shownUrl())
+                && values.filled(FormInput.DRIVER).equals(old.driver())
                 && values.properties().equals(old.shownParameters()));
         this.sameAddress = same.isPresent();
-        this.url = same.map(Access::url).orElse(sentUrl);
-        this.parameters = same.map(Access::parameters).orElse(values.properties());
+        this.url = same.map(ConnectionProfile::url).orElse(sentUrl);
+        this.parameters = same.map(ConnectionProfile::parameters).orElse(values.properties());
         check(site.classLoader());
         verdict.proceed(() -> logIn(site));
     }
 
     /** Puts the forms into a connection's JSON, without passwords. */
-    public static ObjectNode write(Access access, ObjectNode connection) {
-        Map<Input, String> texts = new EnumMap<>(Map.of(Input.URL, access.shownUrl()));
-        access.driver().ifPresent(driver -> texts.put(Input.DRIVER, driver));
-        access.user().ifPresent(user -> texts.put(Input.USER, user));
-        access.limit().ifPresent(limit -> texts.put(Input.MAX_CONNECTIONS, Integer.toString(limit)));
-        return Forms.CONNECTION.write(new Values(texts, access.shownParameters()), connection);
+    public static ObjectNode write(ConnectionProfile access, ObjectNode connection) {
+        Map<FormInput, String> texts = new EnumMap<>(Map.of(FormInput.URL, access.shownUrl()));
+        access.driver().ifPresent(driver -> texts.put(FormInput.DRIVER, driver));
+        access.user().ifPresent(user -> texts.put(FormInput.USER, user));
+        access.limit().ifPresent(limit -> texts.put(FormInput.MAX_CONNECTIONS, Integer.toString(limit)));
+        return FormCatalog.CONNECTION.write(new FormValues(texts, access.shownParameters()), connection);
     }
 
-    public Verdict verdict() {
+    public FormValidation verdict() {
         return verdict;
     }
 
     /** Only for forms that are acceptable. */
-    public Access access() {
-        return new Access(
+    public ConnectionProfile access() {
+        return new ConnectionProfile(
                 url,
-                values.filled(Input.DRIVER),
-                values.filled(Input.USER),
-                values.exact(Input.PASSWORD)
-                        .or(() -> before.flatMap(Access::password))
+                values.filled(FormInput.DRIVER),
+                values.filled(FormInput.USER),
+                values.exact(FormInput.PASSWORD)
+                        .or(() -> before.flatMap(ConnectionProfile::password))
                         .filter(password -> !password.isEmpty()),
                 parameters,
-                values.filled(Input.MAX_CONNECTIONS).stream()
+                values.filled(FormInput.MAX_CONNECTIONS).stream()
                         .mapToInt(Integer::parseInt)
                         .findFirst());
     }
 
     private void check(ClassLoader classLoader) {
-        Optional<String> driver = values.filled(Input.DRIVER);
+        Optional<String> driver = values.filled(FormInput.DRIVER);
         // One that was made on the command line may have none.
         verdict.refuseIf(
                 driver.isEmpty() && before.map(old -> old.driver().isPresent()).orElse(true),
-                Input.DRIVER,
+                FormInput.DRIVER,
                 "Name the JDBC driver's class, such as org.postgresql.Driver");
         if (url.startsWith("jdbc:")) {
-            Drivers.missing(url, driver, classLoader).ifPresent(reason -> verdict.refuse(Input.DRIVER, reason));
+            Drivers.missing(url, driver, classLoader).ifPresent(reason -> verdict.refuse(FormInput.DRIVER, reason));
         } else {
-            verdict.refuse(Input.URL, "Give a JDBC URL, such as jdbc:postgresql://host/name");
+            verdict.refuse(FormInput.URL, "Give a JDBC URL, such as jdbc:postgresql://host/name");
         }
         verdict.refuseIf(
                 !sameAddress
-                        && values.exact(Input.PASSWORD).isEmpty()
-                        && before.flatMap(Access::password).isPresent(),
-                Input.PASSWORD,
+                        && values.exact(FormInput.PASSWORD).isEmpty()
+                        && before.flatMap(ConnectionProfile::password).isPresent(),
+                FormInput.PASSWORD,
                 "The URL, driver or properties have changed. Give the password again");
-        verdict.refuseIf(url.contains(Masker.MASK), Input.URL, MASKED);
+        verdict.refuseIf(url.contains(SecretMasker.MASK), FormInput.URL, MASKED);
         verdict.refuseIf(
-                parameters.values().stream().anyMatch(value -> value.contains(Masker.MASK)), Input.PROPERTIES, MASKED);
+                parameters.values().stream().anyMatch(value -> value.contains(SecretMasker.MASK)),
+                FormInput.PROPERTIES,
+                MASKED);
     }
 
     /** A database that is down now may be up when a job runs. */

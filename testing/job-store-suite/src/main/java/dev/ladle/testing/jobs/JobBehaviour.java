@@ -11,12 +11,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.ladle.metastore.H2Metastore;
-import dev.ladle.metastore.jobs.Execution;
 import dev.ladle.metastore.jobs.ExecutionStore;
+import dev.ladle.metastore.jobs.JobExecutionRecord;
 import dev.ladle.metastore.jobs.JobName;
 import dev.ladle.metastore.jobs.JobStore;
 import dev.ladle.metastore.jobs.SavedJob;
-import dev.ladle.metastore.storage.Shelf;
+import dev.ladle.metastore.storage.Namespace;
 import java.util.Base64;
 import java.util.List;
 import java.util.Map;
@@ -106,7 +106,7 @@ interface JobBehaviour extends Bench {
         store().delete(PULL);
         assertThat(Stream.of("cursor-move", "execution"))
                 .allMatch(kind -> storage()
-                        .page(new Shelf(kind, true).of(PULL.key()), "", 1)
+                        .page(new Namespace(kind, true).of(PULL.key()), "", 1)
                         .isEmpty());
     }
 
@@ -128,7 +128,7 @@ interface JobBehaviour extends Bench {
 
     @Test
     default void anEntryOfVersionOneIsReadAndANewerOrDamagedOneRefused() {
-        Shelf cursors = new Shelf("cursor", true);
+        Namespace cursors = new Namespace("cursor", true);
         storage().put(cursors, "old", "{\"lastValue\":\"7\",\"changed\":1709208000000,\"version\":1}");
         storage().put(cursors, "new", "{\"version\":2}");
         storage().put(cursors, "torn", "{\"vers");
@@ -143,14 +143,14 @@ interface JobBehaviour extends Bench {
 
     /** The job's entry on a shelf, followed by the bytes of its sealed field. */
     private String stored(String shelf) {
-        String json = storage().get(new Shelf(shelf, true), PULL.key()).orElseThrow();
+        String json = storage().get(new Namespace(shelf, true), PULL.key()).orElseThrow();
         return json
                 + new String(
                         Base64.getDecoder().decode(json.replaceFirst(".*\"sealed\":\"([^\"]+).*", "$1")), ISO_8859_1);
     }
 
-    private static Execution execution(long rows) {
-        return new Execution(
+    private static JobExecutionRecord execution(long rows) {
+        return new JobExecutionRecord(
                 NOON, NOON.plusSeconds(1), true, OptionalLong.of(rows), Optional.of("run"), Optional.empty());
     }
 }

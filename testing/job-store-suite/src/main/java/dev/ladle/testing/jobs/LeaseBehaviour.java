@@ -12,10 +12,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.ladle.metastore.ProcessId;
-import dev.ladle.metastore.jobs.Claim;
 import dev.ladle.metastore.jobs.CommitRecord;
 import dev.ladle.metastore.jobs.JobStore;
-import dev.ladle.metastore.storage.Shelf;
+import dev.ladle.metastore.jobs.LeaseRequest;
+import dev.ladle.metastore.storage.Namespace;
 import java.time.Duration;
 import java.util.List;
 import java.util.regex.Pattern;
@@ -26,8 +26,8 @@ interface LeaseBehaviour extends Bench {
 
     @Test
     default void aLeaseIsTakenOverOnlyOnceItHasExpiredAndThenFencesItsOwner() {
-        Claim first = claim("a", "out");
-        Claim second = claim("b", "elsewhere");
+        LeaseRequest first = claim("a", "out");
+        LeaseRequest second = claim("b", "elsewhere");
         assertThat(store().leases().acquire(first)).isEmpty();
         intend(store(), "a", begun("commit", "run", "out"), "5");
         pass(Duration.ofMinutes(50));
@@ -115,7 +115,7 @@ interface LeaseBehaviour extends Bench {
 
     @Test
     default void anExpiredLeaseThatNobodyWantsLastsADay() {
-        Claim idle = claim("a", "out");
+        LeaseRequest idle = claim("a", "out");
         store().leases().acquire(idle);
         pass(Duration.ofHours(24));
         store().leases().acquire(withoutCursor("b", "other"));
@@ -128,7 +128,7 @@ interface LeaseBehaviour extends Bench {
 
     /** A test cannot set the storage's clock forward, so it sets each lease's expiry back. */
     private void pass(Duration time) {
-        Shelf shelf = new Shelf("lease", true);
+        Namespace shelf = new Namespace("lease", true);
         String earlier = Pattern.compile("(?<=\"expires\":)\\d+")
                 .matcher(storage().get(shelf, "all").orElseThrow())
                 .replaceAll(expiry -> Long.toString(Long.parseLong(expiry.group()) - time.toMillis()));

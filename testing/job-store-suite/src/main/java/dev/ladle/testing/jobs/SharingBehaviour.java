@@ -15,7 +15,7 @@ import dev.ladle.metastore.jobs.CommitRecord;
 import dev.ladle.metastore.jobs.JobStore;
 import dev.ladle.metastore.runs.RunKind;
 import dev.ladle.metastore.runs.RunStore;
-import dev.ladle.metastore.storage.Shelf;
+import dev.ladle.metastore.storage.Namespace;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -62,7 +62,8 @@ interface SharingBehaviour extends Bench {
         JobStore west = join("west", Map.of());
         east.create(JOB, Optional.of("password"));
         String key = Files.readString(keyOf("east")).strip();
-        assertThat(storage().get(new Shelf("keys", true), "ring").orElseThrow()).doesNotContain(key);
+        assertThat(storage().get(new Namespace("keys", true), "ring").orElseThrow())
+                .doesNotContain(key);
 
         assertThatThrownBy(() -> west.find(PULL))
                 .hasMessageContainingAll(keyOf("west") + " is missing", "Copy job-store.key", "LADLE_JOB_STORE_KEY");

@@ -1,12 +1,12 @@
 package dev.ladle.testing.jobs;
 
 import dev.ladle.metastore.ProcessId;
-import dev.ladle.metastore.jobs.Claim;
 import dev.ladle.metastore.jobs.CommitRecord;
 import dev.ladle.metastore.jobs.CommitState;
 import dev.ladle.metastore.jobs.CursorValue;
 import dev.ladle.metastore.jobs.JobName;
 import dev.ladle.metastore.jobs.JobStore;
+import dev.ladle.metastore.jobs.LeaseRequest;
 import dev.ladle.metastore.jobs.SavedJob;
 import java.time.Clock;
 import java.time.Duration;
@@ -28,16 +28,16 @@ final class Steps {
 
     private Steps() {}
 
-    static Claim claim(String token, String destination) {
+    static LeaseRequest claim(String token, String destination) {
         return claim(token, destination, ProcessId.current());
     }
 
-    static Claim claim(String token, String destination, ProcessId owner) {
-        return new Claim(token, destination, Optional.of(PULL.key()), owner, token, Duration.ofHours(1));
+    static LeaseRequest claim(String token, String destination, ProcessId owner) {
+        return new LeaseRequest(token, destination, Optional.of(PULL.key()), owner, token, Duration.ofHours(1));
     }
 
-    static Claim withoutCursor(String token, String destination) {
-        return new Claim(token, destination, Optional.empty(), ProcessId.current(), token, Duration.ofHours(1));
+    static LeaseRequest withoutCursor(String token, String destination) {
+        return new LeaseRequest(token, destination, Optional.empty(), ProcessId.current(), token, Duration.ofHours(1));
     }
 
     /** A commit whose step and pass are named after its run. */

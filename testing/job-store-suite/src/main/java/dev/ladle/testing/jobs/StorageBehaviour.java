@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.ladle.metastore.storage.JobStorage;
 import dev.ladle.metastore.storage.JobStorage.Entry;
-import dev.ladle.metastore.storage.Shelf;
+import dev.ladle.metastore.storage.Namespace;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -14,7 +14,7 @@ import org.junit.jupiter.api.Test;
 
 /** The contract of {@link JobStorage}. */
 interface StorageBehaviour extends Bench {
-    Shelf SHELF = new Shelf("test", true);
+    Namespace SHELF = new Namespace("test", true);
 
     @Test
     default void aTransactionSeesItsOwnChangesAndAFailedOneLeavesNone() {

@@ -15,18 +15,18 @@ import org.jspecify.annotations.Nullable;
  *
  * @param segments the one for NULL, and then at least one more. Together they span all ordinals
  */
-public record DeliveryIndex(List<Segment> segments) {
+public record DeliveryIndex(List<IndexSegment> segments) {
     /** The number of the segment that holds the rows with no check value. */
     public static final int NULLS = 0;
 
     public static final DeliveryIndex EMPTY =
-            new DeliveryIndex(List.of(Segment.empty(IndexEntry.NULL), Segment.empty(IndexEntry.LOWEST)));
+            new DeliveryIndex(List.of(IndexSegment.empty(IndexEntry.NULL), IndexSegment.empty(IndexEntry.LOWEST)));
 
     public DeliveryIndex {
         segments = List.copyOf(segments);
     }
 
-    public Segment segment(int number) {
+    public IndexSegment segment(int number) {
         return segments.get(number);
     }
 
@@ -42,12 +42,13 @@ public record DeliveryIndex(List<Segment> segments) {
 
     /** The number of the segment whose range holds an ordinal. */
     public int segmentOf(long value) {
-        int found = Collections.binarySearch(segments, Segment.empty(value), Comparator.comparingLong(Segment::from));
+        int found = Collections.binarySearch(
+                segments, IndexSegment.empty(value), Comparator.comparingLong(IndexSegment::from));
         return found >= 0 ? found : -found - 2;
     }
 
     public long rows() {
-        return segments.stream().mapToLong(Segment::rows).sum();
+        return segments.stream().mapToLong(IndexSegment::rows).sum();
     }
 
     public Set<String> pageNames() {
@@ -56,14 +57,15 @@ public record DeliveryIndex(List<Segment> segments) {
 
     /** This index with no rows in some segments. */
     public DeliveryIndex emptied(Set<Integer> numbers) {
-        List<Segment> left = new ArrayList<>(segments);
-        numbers.forEach(number -> left.set(number, Segment.empty(segment(number).from())));
+        List<IndexSegment> left = new ArrayList<>(segments);
+        numbers.forEach(
+                number -> left.set(number, IndexSegment.empty(segment(number).from())));
         return new DeliveryIndex(left);
     }
 
     /** A segment's entries, in order. One page is in memory at a time. */
-    public EntryStream entries(int number, Pages pages) {
-        Segment segment = segment(number);
+    public EntryStream entries(int number, IndexPageStore pages) {
+        IndexSegment segment = segment(number);
         if (segment.inline().isPresent()) {
             return EntryCodec.unpack(segment.inline().get());
         }

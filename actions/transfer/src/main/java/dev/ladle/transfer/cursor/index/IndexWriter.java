@@ -23,7 +23,7 @@ public final class IndexWriter {
     /** Each transaction of a store also rewrites the neighbours of what it adds, so pages go several at a time. */
     private static final int WRITTEN_AT_ONCE = 3_000_000;
 
-    private final Pages pages;
+    private final IndexPageStore pages;
     private final int segmentRows;
     private final String prefix = UUID.randomUUID().toString().substring(0, 8);
     private final Map<String, String> unwritten = new HashMap<>();
@@ -31,15 +31,15 @@ public final class IndexWriter {
     private int written;
 
     /** A segment gets about so many rows, or all that share a check value. */
-    public IndexWriter(Pages pages, int segmentRows) {
+    public IndexWriter(IndexPageStore pages, int segmentRows) {
         this.pages = pages;
         this.segmentRows = segmentRows;
     }
 
     public DeliveryIndex apply(DeliveryIndex index, Changes changes) {
-        List<Segment> segments = new ArrayList<>();
+        List<IndexSegment> segments = new ArrayList<>();
         for (int number = 0; number <= index.top(); number++) {
-            Segment old = index.segment(number);
+            IndexSegment old = index.segment(number);
             long end = index.end(number);
             if (changes.added().hasBelow(end) || changes.removed().hasBelow(end)) {
                 EntryStream entries = changes.appliedTo(index.entries(number, pages), old.from(), end);
@@ -55,7 +55,7 @@ public final class IndexWriter {
     }
 
     /** Looks ahead, so that a late row in a full segment does not split off a tiny one. */
-    private void cut(EntryStream entries, long from, boolean changesOften, List<Segment> segments) {
+    private void cut(EntryStream entries, long from, boolean changesOften, List<IndexSegment> segments) {
         int least = Math.max(1, segmentRows / 2);
         Queue<IndexEntry> ahead = new ArrayDeque<>();
         Builder builder = new Builder(from);
@@ -154,9 +154,9 @@ public final class IndexWriter {
             batches.accept(entry.batch());
         }
 
-        Segment build(int longestInline) {
+        IndexSegment build(int longestInline) {
             if (rows == 0) {
-                return Segment.empty(from);
+                return IndexSegment.empty(from);
             }
             String last = EntryCodec.pack(page);
             Optional<String> inline =
@@ -164,11 +164,12 @@ public final class IndexWriter {
             if (inline.isEmpty()) {
                 names.add(store(last));
             }
-            return new Segment(from, rows, checksum, distinct, span(values), span(keys), span(batches), names, inline);
+            return new IndexSegment(
+                    from, rows, checksum, distinct, span(values), span(keys), span(batches), names, inline);
         }
 
-        private static Segment.Span span(LongSummaryStatistics numbers) {
-            return new Segment.Span(numbers.getMin(), numbers.getMax());
+        private static IndexSegment.Span span(LongSummaryStatistics numbers) {
+            return new IndexSegment.Span(numbers.getMin(), numbers.getMax());
         }
     }
 }

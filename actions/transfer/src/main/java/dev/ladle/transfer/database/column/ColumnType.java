@@ -2,8 +2,8 @@ package dev.ladle.transfer.database.column;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.ladle.transfer.database.sql.Parameter;
 import dev.ladle.transfer.database.sql.Sql;
+import dev.ladle.transfer.database.sql.SqlParameter;
 import dev.ladle.transfer.row.Column;
 import dev.ladle.transfer.row.Kind;
 import dev.ladle.transfer.row.Row;
@@ -99,22 +99,23 @@ public record ColumnType(
     /** A value of this date or timestamp column below which it stores no later time. */
     public String roundedDown(LocalDateTime time) {
         if (kind() == Kind.DATE) {
-            return Times.spell(time.toLocalDate());
+            return TimeConversions.spell(time.toLocalDate());
         }
         int unit = (int) Math.pow(10, 9 - Math.max(0, Math.min(column.scale(), 9)));
         // Some types are coarser than their scale says: SQL Server's datetime keeps all hundredths of a second, but
         // not all milliseconds. The coarsest keeps minutes.
         return IntStream.of(unit, Math.max(unit, NANOS_PER_HUNDREDTH))
-                .mapToObj(step -> Times.spell(time.withNano(time.get(ChronoField.NANO_OF_SECOND) / step * step)))
+                .mapToObj(step ->
+                        TimeConversions.spell(time.withNano(time.get(ChronoField.NANO_OF_SECOND) / step * step)))
                 .filter(cut ->
                         check.problem(cut.getBytes(UTF_8), 0, cut.length()).isEmpty())
                 .findFirst()
-                .orElseGet(() -> Times.spell(time.truncatedTo(ChronoUnit.MINUTES)));
+                .orElseGet(() -> TimeConversions.spell(time.truncatedTo(ChronoUnit.MINUTES)));
     }
 
-    public Parameter parameter(String value) {
+    public SqlParameter parameter(String value) {
         String input = input(value);
-        return new Parameter(input, (statement, index) -> writer.write(statement, index, input));
+        return new SqlParameter(input, (statement, index) -> writer.write(statement, index, input));
     }
 
     /** Writes a test of a column against a value. It must agree with the database's {@code ORDER BY}. */

@@ -140,10 +140,10 @@ public final class StandardTypes {
                 declared.as(Kind.DATE),
                 (result, index, row) -> {
                     LocalDate value = result.getObject(index, LocalDate.class);
-                    row.add(value == null ? null : Times.spell(value));
+                    row.add(value == null ? null : TimeConversions.spell(value));
                 },
                 (statement, index, value) ->
-                        statement.setObject(index, Times.parse(value).toLocalDate()));
+                        statement.setObject(index, TimeConversions.parse(value).toLocalDate()));
     }
 
     public static ColumnType time(DeclaredColumn declared) {
@@ -151,7 +151,7 @@ public final class StandardTypes {
                 declared.as(Kind.TIME),
                 (result, index, row) -> {
                     LocalTime value = result.getObject(index, LocalTime.class);
-                    row.add(value == null ? null : Times.spell(value));
+                    row.add(value == null ? null : TimeConversions.spell(value));
                 },
                 (statement, index, value) -> statement.setObject(index, LocalTime.parse(value)));
     }
@@ -161,9 +161,9 @@ public final class StandardTypes {
                 declared.as(Kind.TIMESTAMP, Types.TIMESTAMP),
                 (result, index, row) -> {
                     LocalDateTime value = result.getObject(index, LocalDateTime.class);
-                    row.add(value == null ? null : Times.spell(value));
+                    row.add(value == null ? null : TimeConversions.spell(value));
                 },
-                (statement, index, value) -> statement.setObject(index, Times.parse(value)));
+                (statement, index, value) -> statement.setObject(index, TimeConversions.parse(value)));
     }
 
     public static ColumnType instant(DeclaredColumn declared) {
@@ -174,9 +174,10 @@ public final class StandardTypes {
                     row.add(
                             value == null
                                     ? null
-                                    : Times.spell(LocalDateTime.ofInstant(value.toInstant(), ZoneOffset.UTC)));
+                                    : TimeConversions.spell(
+                                            LocalDateTime.ofInstant(value.toInstant(), ZoneOffset.UTC)));
                 },
                 (statement, index, value) ->
-                        statement.setObject(index, Times.parse(value).atOffset(ZoneOffset.UTC)));
+                        statement.setObject(index, TimeConversions.parse(value).atOffset(ZoneOffset.UTC)));
     }
 }

@@ -8,7 +8,7 @@ import dev.ladle.transfer.database.Dialect;
 import dev.ladle.transfer.database.Drivers;
 import dev.ladle.transfer.database.column.ColumnType;
 import dev.ladle.transfer.database.column.DeclaredColumn;
-import dev.ladle.transfer.database.column.LegacyTimes;
+import dev.ladle.transfer.database.column.LegacyTimeTypes;
 import dev.ladle.transfer.database.column.StandardTypes;
 import dev.ladle.transfer.work.Site;
 import java.sql.Connection;
@@ -54,10 +54,10 @@ public final class HsqldbDialect implements Dialect {
         // Version 1.8 enforces no declared size, and its REAL is a double.
         return switch (declared.sqlType()) {
             case Types.REAL -> StandardTypes.doubled(declared);
-            case Types.TIMESTAMP -> LegacyTimes.of(declared.sized(declared.precision(), 9));
+            case Types.TIMESTAMP -> LegacyTimeTypes.of(declared.sized(declared.precision(), 9));
             case Types.DECIMAL, Types.NUMERIC, Types.CHAR, Types.VARCHAR, Types.BINARY ->
-                LegacyTimes.of(declared.sized(0, 0));
-            default -> LegacyTimes.of(declared);
+                LegacyTimeTypes.of(declared.sized(0, 0));
+            default -> LegacyTimeTypes.of(declared);
         };
     }
 

@@ -2,7 +2,7 @@ package dev.ladle.transfer.database.mysql;
 
 import dev.ladle.transfer.database.Database;
 import dev.ladle.transfer.database.Loader;
-import dev.ladle.transfer.database.TabbedText;
+import dev.ladle.transfer.database.TabSeparatedWriter;
 import dev.ladle.transfer.database.TableName;
 import dev.ladle.transfer.database.column.ColumnType;
 import dev.ladle.transfer.row.Kind;
@@ -26,11 +26,11 @@ final class InfileLoader implements Loader {
 
     private final Database database;
     private final String sql;
-    private final TabbedText text;
+    private final TabSeparatedWriter text;
 
     InfileLoader(Database database, TableName table, List<ColumnType> types) throws SQLException {
         this.database = database;
-        text = new TabbedText(types, "");
+        text = new TabSeparatedWriter(types, "");
         // The server notes each value that it rounds for a generated column. Such notes would crowd out real warnings.
         if (!database.strings("SHOW COLUMNS FROM " + database.sql(table) + " WHERE Extra LIKE '% GENERATED%'")
                 .isEmpty()) {

@@ -27,15 +27,15 @@ final class MultiRowLoader implements Loader {
     private final Database database;
     private final List<ColumnType> types;
     private final String insertInto;
-    private final ValuesList values;
-    private final Optional<PackedRows> packed;
+    private final ValuesListSql values;
+    private final Optional<FixedWidthRowsSql> packed;
 
     MultiRowLoader(Database database, TableName table, List<ColumnType> types) throws SQLException {
         this.database = database;
         this.types = types;
         insertInto = "INSERT INTO " + database.sql(table) + " (" + String.join(", ", database.quote(types)) + ") ";
-        values = new ValuesList(types);
-        packed = PackedRows.of(database, table, types);
+        values = new ValuesListSql(types);
+        packed = FixedWidthRowsSql.of(database, table, types);
     }
 
     @Override

@@ -11,7 +11,7 @@ import dev.ladle.transfer.database.Writing;
 import dev.ladle.transfer.database.column.ColumnType;
 import dev.ladle.transfer.database.column.DeclaredColumn;
 import dev.ladle.transfer.database.column.ValueCheck;
-import dev.ladle.transfer.database.sql.Outline;
+import dev.ladle.transfer.database.sql.QueryKeywords;
 import dev.ladle.transfer.database.sql.Sql;
 import dev.ladle.transfer.row.Kind;
 import java.sql.Connection;
@@ -68,7 +68,7 @@ public final class MySqlDialect implements Dialect {
             /** MariaDB ignores a subquery's order unless it has a limit. */
             @Override
             public String subqueryEnding(String query, boolean whole) {
-                Outline outline = new Outline(query);
+                QueryKeywords outline = new QueryKeywords(query);
                 return whole && outline.hasAtTop("ORDER\\s+BY") && !outline.hasAtTop("LIMIT|FETCH|OFFSET|FOR|LOCK")
                         ? "LIMIT " + Long.MAX_VALUE
                         : "";
@@ -104,7 +104,7 @@ public final class MySqlDialect implements Dialect {
 
     @Override
     public SqoopParity sqoopParity() {
-        return new MySqlParity();
+        return new MySqlSqoopParity();
     }
 
     @Override

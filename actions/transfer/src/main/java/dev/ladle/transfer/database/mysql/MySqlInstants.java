@@ -1,10 +1,10 @@
 package dev.ladle.transfer.database.mysql;
 
 import dev.ladle.transfer.database.column.ColumnType;
-import dev.ladle.transfer.database.column.Times;
+import dev.ladle.transfer.database.column.TimeConversions;
 import dev.ladle.transfer.database.column.ValueChecks;
-import dev.ladle.transfer.database.sql.Parameter;
 import dev.ladle.transfer.database.sql.Sql;
+import dev.ladle.transfer.database.sql.SqlParameter;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.ZoneOffset;
@@ -31,7 +31,7 @@ final class MySqlInstants {
     static ColumnType of(ColumnType type) {
         return type.checkedBy(type.check()
                         .and(ValueChecks.that(
-                                text -> text.equals(TextValue.ZERO_TIMESTAMP)
+                                text -> text.equals(TextProtocolValue.ZERO_TIMESTAMP)
                                         || (text.matches("\\d{4}-.*\\d") && text.compareTo("1970-01-01 00:00:01") >= 0),
                                 "is outside the range of a TIMESTAMP, which starts in 1970")))
                 .respelledBy(MySqlInstants::seconds)
@@ -43,7 +43,7 @@ final class MySqlInstants {
         if (utc.startsWith("0000-00-00")) {
             return "0";
         }
-        Instant time = Times.parse(utc).toInstant(ZoneOffset.UTC);
+        Instant time = TimeConversions.parse(utc).toInstant(ZoneOffset.UTC);
         return BigDecimal.valueOf(time.getEpochSecond())
                 .add(BigDecimal.valueOf(time.getNano(), 9))
                 .stripTrailingZeros()
@@ -52,7 +52,7 @@ final class MySqlInstants {
 
     /** The test on seconds is exact. The looser one on the wall clock lets the server use an index. */
     private static Sql compare(ColumnType type, String name, String operator, String value) {
-        Parameter seconds = type.parameter(value);
+        SqlParameter seconds = type.parameter(value);
         List<Sql> tests = new ArrayList<>();
         tests.add(Sql.of("UNIX_TIMESTAMP(" + name + ") " + operator + " ").plus(Sql.of("?", seconds)));
         long whole = new BigDecimal(seconds.text()).longValue();

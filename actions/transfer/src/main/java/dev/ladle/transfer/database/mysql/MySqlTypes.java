@@ -86,7 +86,7 @@ final class MySqlTypes {
         return switch (base(declared.typeName())) {
             case "CHAR" -> text(declared, Types.CHAR);
             case "VARCHAR" -> text(declared, Types.VARCHAR);
-            case "ENUM", "SET" -> Members.of(declared);
+            case "ENUM", "SET" -> EnumMembers.of(declared);
             case "TINYTEXT" -> longText(declared, Types.VARCHAR, 255);
             case "TEXT" -> longText(declared, Types.LONGVARCHAR, 65_535);
             case "MEDIUMTEXT" -> longText(declared, Types.LONGVARCHAR, 16_777_215);
@@ -137,7 +137,7 @@ final class MySqlTypes {
         }
     }
 
-    /** Whether the bytes that the server sends are right for the row, once {@link TextValue} has seen them. */
+    /** Whether the bytes that the server sends are right for the row, once {@link TextProtocolValue} has seen them. */
     boolean needsNoReader(ColumnType type) {
         Column column = type.column();
         return column.kind() != Kind.STRING
@@ -146,7 +146,7 @@ final class MySqlTypes {
                         == Kind.STRING;
     }
 
-    /** What to select for {@link TextValue} to read. */
+    /** What to select for {@link TextProtocolValue} to read. */
     String expression(Column column, String name) {
         return switch (base(column.typeName())) {
             case "BIT", "BOOLEAN" -> name + " + 0";
@@ -168,7 +168,7 @@ final class MySqlTypes {
     }
 
     private ColumnType viaText(Column column, ValueWriter writer) {
-        TextValue spelling = TextValue.of(column.kind());
+        TextProtocolValue spelling = TextProtocolValue.of(column.kind());
         ValueReader reader = (result, index, row) -> {
             String value = result.getString(index);
             if (value == null) {

@@ -25,18 +25,19 @@ final class PacketCursor implements RowCursor {
     private final Connection connection;
     private final PreparedStatement statement;
     private final ResultSet result;
-    private final TextValue[] spellings;
-    private final @Nullable LargeRows largeRows;
+    private final TextProtocolValue[] spellings;
+    private final @Nullable LargeRowSocket largeRows;
     private boolean finished;
 
     PacketCursor(Database database, List<ColumnType> types, Sql query) throws SQLException {
         connection = database.connection();
-        spellings = types.stream().map(type -> TextValue.of(type.kind())).toArray(TextValue[]::new);
+        spellings =
+                types.stream().map(type -> TextProtocolValue.of(type.kind())).toArray(TextProtocolValue[]::new);
         statement = database.prepare(query);
         largeRows = types.stream()
                         .anyMatch(type ->
                                 MAY_BE_LARGE.matcher(type.column().typeName()).matches())
-                ? LargeRows.install(connection, spellings)
+                ? LargeRowSocket.install(connection, spellings)
                 : null;
         try {
             statement.setFetchSize(1);

@@ -3,17 +3,17 @@ package dev.ladle.transfer.database.postgresql;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.ladle.transfer.database.Database;
-import dev.ladle.transfer.database.Signals;
+import dev.ladle.transfer.database.SessionSignals;
 import java.sql.SQLException;
 import java.util.UUID;
 
 /** Signals as advisory locks. They belong to a transaction, since a pooler may give each one another session. */
-final class AdvisoryLocks implements Signals {
+final class AdvisoryLocks implements SessionSignals {
     @Override
     public void raise(Database database, String name) throws SQLException {
         if (database.connection().getAutoCommit()) {
             database.connection().setAutoCommit(false);
-            LocalSettings.forReading(database);
+            TransactionSettings.forReading(database);
         }
         database.strings("SELECT pg_advisory_xact_lock(" + key(name) + ")");
     }

@@ -1,10 +1,10 @@
 package dev.ladle.transfer.database.postgresql;
 
+import dev.ladle.transfer.database.ConnectionWatchdog;
 import dev.ladle.transfer.database.Database;
 import dev.ladle.transfer.database.RowCursor;
-import dev.ladle.transfer.database.Watchdog;
 import dev.ladle.transfer.database.column.ColumnType;
-import dev.ladle.transfer.format.value.Bytes;
+import dev.ladle.transfer.format.value.ByteBuilder;
 import dev.ladle.transfer.row.Kind;
 import dev.ladle.transfer.row.LargeValue;
 import dev.ladle.transfer.row.Row;
@@ -23,12 +23,12 @@ import org.postgresql.core.QueryExecutor;
 /** Reads {@code COPY TO} in its binary format, which spares the server its formatting. Each message holds one row. */
 final class CopyCursor implements RowCursor {
     private final Connection connection;
-    private final Watchdog watchdog;
+    private final ConnectionWatchdog watchdog;
     private final CopyOut copy;
     private final CopyMessages messages;
-    private final Bytes buffer = new Bytes();
+    private final ByteBuilder buffer = new ByteBuilder();
     private final Kind[] kinds;
-    private final BinaryValues values = new BinaryValues();
+    private final BinaryCopyDecoder values = new BinaryCopyDecoder();
     private boolean started;
     private boolean ended;
 
@@ -73,15 +73,16 @@ final class CopyCursor implements RowCursor {
             return false;
         }
         if (!started) {
-            int extension = Wire.intAt(take(Wire.HEADER_BYTES + Integer.BYTES), Wire.HEADER_BYTES);
+            int extension = BinaryCopyFormat.intAt(
+                    take(BinaryCopyFormat.HEADER_BYTES + Integer.BYTES), BinaryCopyFormat.HEADER_BYTES);
             take(extension);
-            length -= Wire.HEADER_BYTES + Integer.BYTES + extension;
+            length -= BinaryCopyFormat.HEADER_BYTES + Integer.BYTES + extension;
             started = true;
         }
         boolean small = length < LargeValue.LEAST_BYTES;
         byte[] message = take(small ? length : Short.BYTES);
-        int count = Wire.shortAt(message, 0);
-        if (count == Wire.END) {
+        int count = BinaryCopyFormat.shortAt(message, 0);
+        if (count == BinaryCopyFormat.END) {
             // Only the next answer says that the statement succeeded.
             return read(row);
         }
@@ -99,9 +100,9 @@ final class CopyCursor implements RowCursor {
     private void addFields(byte[] message, Row row) {
         int at = Short.BYTES;
         for (Kind kind : kinds) {
-            int length = Wire.intAt(message, at);
+            int length = BinaryCopyFormat.intAt(message, at);
             at += Integer.BYTES;
-            if (length == Wire.NULL) {
+            if (length == BinaryCopyFormat.NULL) {
                 row.addNull();
             } else {
                 values.add(kind, message, at, length, row);
@@ -113,8 +114,8 @@ final class CopyCursor implements RowCursor {
     /** Only text and bytes can be large. */
     private void streamFields(Row row) throws IOException {
         for (Kind kind : kinds) {
-            int length = Wire.intAt(take(Integer.BYTES), 0);
-            if (length == Wire.NULL) {
+            int length = BinaryCopyFormat.intAt(take(Integer.BYTES), 0);
+            if (length == BinaryCopyFormat.NULL) {
                 row.addNull();
             } else if (length >= LargeValue.LEAST_BYTES) {
                 row.addLarge(LargeValue.copyOf(messages, length));

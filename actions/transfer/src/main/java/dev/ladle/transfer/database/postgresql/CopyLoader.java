@@ -2,9 +2,9 @@ package dev.ladle.transfer.database.postgresql;
 
 import dev.ladle.transfer.database.Database;
 import dev.ladle.transfer.database.Loader;
-import dev.ladle.transfer.database.TabbedText;
+import dev.ladle.transfer.database.TabSeparatedWriter;
 import dev.ladle.transfer.database.column.ColumnType;
-import dev.ladle.transfer.format.value.Bytes;
+import dev.ladle.transfer.format.value.ByteBuilder;
 import dev.ladle.transfer.row.Row;
 import java.io.IOException;
 import java.sql.SQLException;
@@ -23,9 +23,9 @@ final class CopyLoader implements Loader {
 
     private final Database database;
     private final String sql;
-    private final TabbedText text;
-    private final Optional<BinaryRows> binary;
-    private final Bytes block = new Bytes(2 * BLOCK_BYTES);
+    private final TabSeparatedWriter text;
+    private final Optional<BinaryCopyEncoder> binary;
+    private final ByteBuilder block = new ByteBuilder(2 * BLOCK_BYTES);
 
     /** The row at which a binary copy ended, and with which a text copy starts. */
     private @Nullable Row unusual;
@@ -33,8 +33,9 @@ final class CopyLoader implements Loader {
     CopyLoader(Database database, String table, List<ColumnType> types) throws SQLException {
         this.database = database;
         sql = "COPY " + table + " (" + String.join(", ", database.quote(types)) + ") FROM STDIN";
-        text = new TabbedText(types, "\\x");
-        binary = BinaryRows.of(types.stream().map(ColumnType::kind).toList(), lockedTypeIds(database, table, types));
+        text = new TabSeparatedWriter(types, "\\x");
+        binary = BinaryCopyEncoder.of(
+                types.stream().map(ColumnType::kind).toList(), lockedTypeIds(database, table, types));
     }
 
     /**
@@ -76,7 +77,7 @@ final class CopyLoader implements Loader {
         return unusual == null ? loaded : loaded + copy(sql, copy -> sendText(() -> resumed(records), copy));
     }
 
-    private void sendBinary(BinaryRows rows, Records records, CopyIn copy) throws SQLException, IOException {
+    private void sendBinary(BinaryCopyEncoder rows, Records records, CopyIn copy) throws SQLException, IOException {
         rows.begin(block.clear());
         Row row = records.next();
         for (; row != null && rows.add(row, block); row = records.next()) {

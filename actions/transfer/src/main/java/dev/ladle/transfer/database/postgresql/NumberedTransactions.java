@@ -18,7 +18,7 @@ final class NumberedTransactions implements Transactions {
     @Override
     public void begin(Database database, String id) throws SQLException {
         database.connection().setAutoCommit(false);
-        LocalSettings.forWriting(database);
+        TransactionSettings.forWriting(database);
         // A commit that is reported but not yet on disk could be lost after the journal has called it done.
         database.strings("SELECT set_config('synchronous_commit', 'local', true)"
                 + " WHERE current_setting('synchronous_commit') = 'off'");

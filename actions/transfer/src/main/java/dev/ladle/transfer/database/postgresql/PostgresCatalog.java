@@ -2,8 +2,8 @@ package dev.ladle.transfer.database.postgresql;
 
 import dev.ladle.transfer.database.Catalog;
 import dev.ladle.transfer.database.Database;
+import dev.ladle.transfer.database.TableCoverage;
 import dev.ladle.transfer.database.TableName;
-import dev.ladle.transfer.database.TableShare;
 import dev.ladle.transfer.database.column.DeclaredColumn;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -37,9 +37,9 @@ final class PostgresCatalog implements Catalog {
     }
 
     @Override
-    public List<TableShare> shares(Database database, List<String> tables) throws SQLException {
+    public List<TableCoverage> shares(Database database, List<String> tables) throws SQLException {
         return PostgresDialect.isModern(database)
-                ? Inheritance.shares(database, schema(database), tables)
+                ? TableInheritance.shares(database, schema(database), tables)
                 : Catalog.super.shares(database, tables);
     }
 

@@ -50,7 +50,7 @@ final class PostgresReading implements Reading {
         if (!PostgresDialect.isModern(database)) {
             return;
         }
-        LocalSettings.forReading(database);
+        TransactionSettings.forReading(database);
         if (table.isPresent()) {
             lock(database, table.get());
         }
@@ -102,7 +102,7 @@ final class PostgresReading implements Reading {
         database.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ;"
                 + " SET TRANSACTION SNAPSHOT " + literal(snapshotAndZone[0]) + ";"
                 + " SET LOCAL TimeZone = " + literal(snapshotAndZone[1]));
-        LocalSettings.forReading(database);
+        TransactionSettings.forReading(database);
         // DDL that waits for the planning session also holds up this reader, for which that session waits. The server
         // cannot see that deadlock.
         database.execute("SET LOCAL lock_timeout = '30s'");

@@ -4,12 +4,12 @@ import dev.ladle.transfer.database.Database;
 import dev.ladle.transfer.database.column.ColumnType;
 import dev.ladle.transfer.database.column.DeclaredColumn;
 import dev.ladle.transfer.database.column.StandardTypes;
-import dev.ladle.transfer.database.column.Times;
+import dev.ladle.transfer.database.column.TimeConversions;
 import dev.ladle.transfer.database.column.ValueChecks;
 import dev.ladle.transfer.database.column.ValueReader;
 import dev.ladle.transfer.database.column.ValueWriter;
-import dev.ladle.transfer.database.sql.Parameter;
 import dev.ladle.transfer.database.sql.Sql;
+import dev.ladle.transfer.database.sql.SqlParameter;
 import dev.ladle.transfer.row.Column;
 import dev.ladle.transfer.row.Kind;
 import java.math.BigDecimal;
@@ -38,7 +38,7 @@ final class PostgresTypes {
     };
     private static final ValueReader TIMESTAMP = (result, index, row) -> {
         String value = result.getString(index);
-        row.add(value == null ? null : Times.withFraction(value));
+        row.add(value == null ? null : TimeConversions.withFraction(value));
     };
 
     private static final Set<String> TEXTS = Set.of("text", "varchar", "bpchar", "name");
@@ -170,7 +170,7 @@ final class PostgresTypes {
         return ColumnType.of(standard.column(), standard.reader(), UNTYPED);
     }
 
-    private static Parameter untyped(String value) {
-        return new Parameter(value, (statement, index) -> UNTYPED.write(statement, index, value));
+    private static SqlParameter untyped(String value) {
+        return new SqlParameter(value, (statement, index) -> UNTYPED.write(statement, index, value));
     }
 }

@@ -12,7 +12,7 @@ import dev.ladle.transfer.database.Writing;
 import dev.ladle.transfer.database.column.ColumnType;
 import dev.ladle.transfer.database.column.DeclaredColumn;
 import dev.ladle.transfer.database.column.StandardTypes;
-import dev.ladle.transfer.database.column.Times;
+import dev.ladle.transfer.database.column.TimeConversions;
 import dev.ladle.transfer.row.Kind;
 import java.sql.Driver;
 import java.sql.SQLException;
@@ -70,11 +70,13 @@ public final class JtdsDialect implements Dialect {
                         declared.as(Kind.TIMESTAMP, Types.TIMESTAMP),
                         (result, index, row) -> {
                             String value = result.getString(index);
-                            row.add(value == null ? null : Times.spell(Times.parse(value)));
+                            row.add(value == null ? null : TimeConversions.spell(TimeConversions.parse(value)));
                         },
                         // Only with the T does the server read it in the same way under every DATEFORMAT.
                         (statement, index, value) -> statement.setString(
-                                index, Times.spell(Times.parse(value)).replace(' ', 'T')))
+                                index,
+                                TimeConversions.spell(TimeConversions.parse(value))
+                                        .replace(' ', 'T')))
                 .checkedBy(server.columnType(declared, database).check());
     }
 

@@ -12,7 +12,7 @@ import dev.ladle.transfer.database.column.ColumnType;
 import dev.ladle.transfer.database.column.DeclaredColumn;
 import dev.ladle.transfer.database.column.StandardTypes;
 import dev.ladle.transfer.database.column.ValueChecks;
-import dev.ladle.transfer.database.sql.Outline;
+import dev.ladle.transfer.database.sql.QueryKeywords;
 import dev.ladle.transfer.database.sql.Sql;
 import dev.ladle.transfer.work.Site;
 import java.sql.Connection;
@@ -130,7 +130,7 @@ public final class SqlServerDialect implements Dialect {
             /** A subquery may be ordered only for the sake of TOP or OFFSET. */
             @Override
             public String subqueryEnding(String query, boolean whole) {
-                Outline outline = new Outline(query);
+                QueryKeywords outline = new QueryKeywords(query);
                 return outline.hasAtTop("ORDER\\s+BY") && !outline.hasAtTop("TOP|OFFSET") ? "OFFSET 0 ROWS" : "";
             }
 

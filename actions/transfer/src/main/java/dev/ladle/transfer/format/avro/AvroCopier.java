@@ -4,7 +4,6 @@ import dev.ladle.transfer.format.CopyPlan;
 import dev.ladle.transfer.format.InputFile;
 import dev.ladle.transfer.format.RecordCopier;
 import dev.ladle.transfer.format.typed.StoredLayout;
-import dev.ladle.transfer.source.Source;
 import dev.ladle.transfer.storage.Storage;
 import java.io.IOException;
 import java.util.HashSet;

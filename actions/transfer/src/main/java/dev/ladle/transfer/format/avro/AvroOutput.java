@@ -2,8 +2,8 @@ package dev.ladle.transfer.format.avro;
 
 import dev.ladle.transfer.format.FormatOptions;
 import dev.ladle.transfer.format.codec.Codec;
-import dev.ladle.transfer.format.codec.Compression;
-import dev.ladle.transfer.format.typed.Provenance;
+import dev.ladle.transfer.format.codec.CompressionStreams;
+import dev.ladle.transfer.format.typed.TimeMetadata;
 import dev.ladle.transfer.storage.Location;
 import dev.ladle.transfer.storage.Storage;
 import java.io.Closeable;
@@ -22,7 +22,7 @@ final class AvroOutput implements Closeable {
 
     AvroOutput(Storage storage, Location file, Schema schema, FormatOptions options) throws IOException {
         container.setCodec(factory(AvroFormat.codec(options)));
-        container.setMeta(Provenance.ZONE_KEY, options.zone().getId());
+        container.setMeta(TimeMetadata.ZONE_KEY, options.zone().getId());
         container.setFlushOnEveryBlock(false);
         out = storage.create(file);
         try {
@@ -51,7 +51,7 @@ final class AvroOutput implements Closeable {
             case BZIP2 -> CodecFactory.bzip2Codec();
             case SNAPPY -> CodecFactory.snappyCodec();
             case ZSTD -> CodecFactory.zstandardCodec(CodecFactory.DEFAULT_ZSTANDARD_LEVEL, true);
-            case XZ -> CodecFactory.xzCodec(Compression.XZ_LEVEL);
+            case XZ -> CodecFactory.xzCodec(CompressionStreams.XZ_LEVEL);
             case LZ4, LZO, LZOP -> throw new IllegalArgumentException("Avro has no " + codec.label());
         };
     }

@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.ladle.transfer.format.InputFile;
 import dev.ladle.transfer.format.Layout;
-import dev.ladle.transfer.format.UnreadableFile;
-import dev.ladle.transfer.format.typed.Projection;
+import dev.ladle.transfer.format.UnreadableFileException;
+import dev.ladle.transfer.format.typed.ColumnProjection;
 import dev.ladle.transfer.format.typed.ValueSink;
 import dev.ladle.transfer.row.Row;
 import dev.ladle.transfer.row.RowReader;
@@ -26,7 +26,7 @@ import org.apache.avro.io.DecoderFactory;
 final class AvroReader implements RowReader {
     private final Location file;
     private final AvroInput input;
-    private final Projection projection;
+    private final ColumnProjection projection;
     private final Schema[] schemas;
     private byte[] block = {};
     private BinaryDecoder decoder = DecoderFactory.get().binaryDecoder(block, null);
@@ -35,7 +35,7 @@ final class AvroReader implements RowReader {
     private int recordStart;
     private long record;
 
-    private AvroReader(Location file, AvroInput input, Projection projection) {
+    private AvroReader(Location file, AvroInput input, ColumnProjection projection) {
         this.file = file;
         this.input = input;
         this.projection = projection;
@@ -46,8 +46,8 @@ final class AvroReader implements RowReader {
             throws IOException {
         AvroInput input = AvroInput.open(storage, file.location());
         try {
-            Projection projection =
-                    new Projection(storage, file, input.layout(target.options().zone()), target, notices);
+            ColumnProjection projection = new ColumnProjection(
+                    storage, file, input.layout(target.options().zone()), target, notices);
             return new AvroReader(file.location(), input, projection);
         } catch (RuntimeException e) {
             input.close();
@@ -77,7 +77,7 @@ final class AvroReader implements RowReader {
         } catch (ValueException e) {
             throw e.at(place());
         } catch (IOException | RuntimeException e) {
-            throw new UnreadableFile(place(), "Avro", e);
+            throw new UnreadableFileException(place(), "Avro", e);
         }
     }
 

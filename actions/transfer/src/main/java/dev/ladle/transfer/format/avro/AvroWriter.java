@@ -5,7 +5,7 @@ import dev.ladle.transfer.format.lob.LobWriter;
 import dev.ladle.transfer.format.typed.FieldEncoder;
 import dev.ladle.transfer.format.typed.StoredType;
 import dev.ladle.transfer.format.typed.ValueSink;
-import dev.ladle.transfer.format.value.Bytes;
+import dev.ladle.transfer.format.value.ByteBuilder;
 import dev.ladle.transfer.row.Row;
 import dev.ladle.transfer.row.RowWriter;
 import dev.ladle.transfer.storage.Location;
@@ -16,7 +16,7 @@ import org.apache.avro.io.BinaryData;
 
 /** Encodes rows as records in which every field is a union of null and one type. */
 final class AvroWriter implements RowWriter {
-    private final Bytes record = new Bytes(1024);
+    private final ByteBuilder record = new ByteBuilder(1024);
     private final LobWriter lobs;
     private final FieldEncoder[] encoders;
     private final AvroOutput output;
@@ -53,7 +53,7 @@ final class AvroWriter implements RowWriter {
         }
     }
 
-    private record Unions(Bytes out) implements ValueSink {
+    private record Unions(ByteBuilder out) implements ValueSink {
         /** The union's indexes 0 and 1 in zig-zag coding. */
         private static final int NULL = 0;
 

@@ -1,6 +1,6 @@
 package dev.ladle.transfer.format.lob;
 
-import dev.ladle.transfer.format.value.Bytes;
+import dev.ladle.transfer.format.value.ByteBuilder;
 import dev.ladle.transfer.format.value.Writables;
 import java.io.Closeable;
 import java.io.IOException;
@@ -24,8 +24,8 @@ final class LobFileWriter implements Closeable {
 
     private final String name;
     private final OutputStream out;
-    private final Bytes mark = new Bytes();
-    private final Bytes pending = new Bytes();
+    private final ByteBuilder mark = new ByteBuilder();
+    private final ByteBuilder pending = new ByteBuilder();
     private final List<Segment> segments = new ArrayList<>();
     private long written;
     private long objects;
@@ -39,7 +39,7 @@ final class LobFileWriter implements Closeable {
         pending.add(MAGIC);
         pending.add(mark.array(), 0, MARK_LENGTH);
         Writables.writeNumber(2, pending);
-        Bytes value = new Bytes();
+        ByteBuilder value = new ByteBuilder();
         Writables.writeNumber(ENTRIES_PER_SEGMENT, value);
         addProperty("EntriesPerSegment", value);
         value.clear().add(characters ? "CLOB" : "BLOB");
@@ -66,7 +66,7 @@ final class LobFileWriter implements Closeable {
     @Override
     public void close() throws IOException {
         try (out) {
-            Bytes table = new Bytes();
+            ByteBuilder table = new ByteBuilder();
             Writables.writeNumber(segments.size(), table);
             for (Segment segment : segments) {
                 Writables.writeNumber(open(SEGMENT_ID), table);
@@ -92,7 +92,7 @@ final class LobFileWriter implements Closeable {
         return offset;
     }
 
-    private void addProperty(String key, Bytes value) {
+    private void addProperty(String key, ByteBuilder value) {
         Writables.writeString(key, pending);
         pending.addBigEndian(value.length(), Integer.BYTES);
         pending.add(value.array(), 0, value.length());
@@ -105,7 +105,7 @@ final class LobFileWriter implements Closeable {
     private static final class Segment {
         final long firstId;
         final long firstOffset;
-        final Bytes lengths = new Bytes();
+        final ByteBuilder lengths = new ByteBuilder();
         long lastOffset;
 
         Segment(long firstId, long firstOffset) {

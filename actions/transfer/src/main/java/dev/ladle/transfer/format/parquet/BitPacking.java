@@ -1,6 +1,6 @@
 package dev.ladle.transfer.format.parquet;
 
-import dev.ladle.transfer.format.value.Bytes;
+import dev.ladle.transfer.format.value.ByteBuilder;
 
 /** Parquet's hybrid of runs and packed bits, as one run if all values are equal and as packed bits otherwise. */
 final class BitPacking {
@@ -8,7 +8,7 @@ final class BitPacking {
 
     private BitPacking() {}
 
-    static void encode(int[] values, int count, int width, Bytes out) {
+    static void encode(int[] values, int count, int width, ByteBuilder out) {
         int same = 1;
         while (same < count && values[same] == values[0]) {
             same++;
@@ -28,7 +28,7 @@ final class BitPacking {
     }
 
     /** Packs from the lowest bit of each byte upwards. */
-    static void pack(int[] values, int count, int width, Bytes out) {
+    static void pack(int[] values, int count, int width, ByteBuilder out) {
         long bits = 0;
         int filled = 0;
         for (int i = 0; i < count; i++) {
@@ -43,7 +43,7 @@ final class BitPacking {
         out.addLittleEndian(bits, (filled + 7) / 8);
     }
 
-    private static void addHeader(int header, Bytes out) {
+    private static void addHeader(int header, ByteBuilder out) {
         int rest = header;
         for (; rest >= 0x80; rest >>>= 7) {
             out.add(rest | 0x80);

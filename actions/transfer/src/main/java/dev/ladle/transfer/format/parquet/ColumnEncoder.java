@@ -1,7 +1,7 @@
 package dev.ladle.transfer.format.parquet;
 
 import dev.ladle.transfer.format.typed.ValueSink;
-import dev.ladle.transfer.format.value.Bytes;
+import dev.ladle.transfer.format.value.ByteBuilder;
 import java.io.IOException;
 import java.math.BigInteger;
 import java.util.Arrays;
@@ -25,25 +25,25 @@ final class ColumnEncoder implements ValueSink {
     private static final Encoding DICTIONARY = Encoding.PLAIN_DICTIONARY;
 
     private final PrimitiveType type;
-    private final NumberValues numbers;
-    private final BinaryValues binaries;
+    private final NumberValueBuffer numbers;
+    private final BinaryValueBuffer binaries;
 
     /** Whichever of the two lists the type uses. */
-    private final Values page;
+    private final ValueBuffer page;
 
-    private final Bytes fixed = new Bytes();
-    private int[] nullRows = new int[Values.INITIAL_CAPACITY];
+    private final ByteBuilder fixed = new ByteBuilder();
+    private int[] nullRows = new int[ValueBuffer.INITIAL_CAPACITY];
     private int nulls;
-    private Dictionary dictionary;
+    private ColumnDictionary dictionary;
     private boolean numbering;
 
     ColumnEncoder(PrimitiveType type) {
         this.type = type;
         PrimitiveTypeName physical = type.getPrimitiveTypeName();
-        numbers = new NumberValues(physical);
-        binaries = new BinaryValues(type);
+        numbers = new NumberValueBuffer(physical);
+        binaries = new BinaryValueBuffer(type);
         page = physical.javaType == Binary.class ? binaries : numbers;
-        dictionary = new Dictionary(page);
+        dictionary = new ColumnDictionary(page);
         numbering = allowsDictionary();
     }
 
@@ -118,7 +118,7 @@ final class ColumnEncoder implements ValueSink {
      *
      * @param scratch as long as a page has rows
      */
-    void writePage(int rows, PageWriter writer, int[] scratch, Bytes out) throws IOException {
+    void writePage(int rows, PageWriter writer, int[] scratch, ByteBuilder out) throws IOException {
         if (nulls > 0 && nullRows[nulls - 1] >= rows) {
             nulls--;
         }
@@ -144,12 +144,12 @@ final class ColumnEncoder implements ValueSink {
 
     void endChunk(PageWriter writer) throws IOException {
         if (dictionary.entries.count > 0) {
-            Bytes out = new Bytes();
+            ByteBuilder out = new ByteBuilder();
             dictionary.entries.encodePlain(out);
             writer.writeDictionaryPage(new DictionaryPage(
                     BytesInput.from(out.array(), 0, out.length()), dictionary.entries.count, DICTIONARY));
         }
-        dictionary = new Dictionary(page);
+        dictionary = new ColumnDictionary(page);
         numbering = allowsDictionary();
     }
 
@@ -158,18 +158,18 @@ final class ColumnEncoder implements ValueSink {
                 && type.getPrimitiveTypeName() != PrimitiveTypeName.FIXED_LEN_BYTE_ARRAY;
     }
 
-    private void encodeLevels(int rows, int[] levels, Bytes out) {
+    private void encodeLevels(int rows, int[] levels, ByteBuilder out) {
         Arrays.fill(levels, 0, rows, 1);
         for (int i = 0; i < nulls; i++) {
             levels[nullRows[i]] = 0;
         }
-        Bytes packed = new Bytes();
+        ByteBuilder packed = new ByteBuilder();
         BitPacking.encode(levels, rows, 1, packed);
         out.addLittleEndian(packed.length(), Integer.BYTES);
         out.add(packed.array(), 0, packed.length());
     }
 
-    private Encoding encodeValues(int[] scratch, Statistics<?> statistics, Bytes out) {
+    private Encoding encodeValues(int[] scratch, Statistics<?> statistics, ByteBuilder out) {
         numbering = numbering && dictionary.number(page, scratch);
         if (numbering) {
             out.add(dictionary.width());

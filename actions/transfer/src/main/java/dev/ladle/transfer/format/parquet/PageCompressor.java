@@ -2,7 +2,7 @@ package dev.ladle.transfer.format.parquet;
 
 import com.github.luben.zstd.Zstd;
 import dev.ladle.transfer.format.codec.Codec;
-import dev.ladle.transfer.format.codec.Compression;
+import dev.ladle.transfer.format.codec.CompressionStreams;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -38,7 +38,7 @@ final class PageCompressor implements BytesInputCompressor {
         }
         if (name == CompressionCodecName.GZIP) {
             ByteArrayOutputStream collected = new ByteArrayOutputStream();
-            try (OutputStream out = Compression.compress(Codec.GZIP, collected)) {
+            try (OutputStream out = CompressionStreams.compress(Codec.GZIP, collected)) {
                 page.writeAllTo(out);
             }
             return BytesInput.from(collected);

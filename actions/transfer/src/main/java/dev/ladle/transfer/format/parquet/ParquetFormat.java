@@ -34,7 +34,7 @@ public final class ParquetFormat implements FileFormat {
 
     /** A writer for a table that finds its columns by their exact names, which therefore are not made safe for Java. */
     public static RowWriter tableWriter(
-            Storage storage, Location file, Layout layout, TableTimes times, Map<String, String> footer)
+            Storage storage, Location file, Layout layout, ParquetTimeEncoding times, Map<String, String> footer)
             throws IOException {
         List<StoredField> fields = layout.schema().columns().stream()
                 .map(column -> new StoredField(

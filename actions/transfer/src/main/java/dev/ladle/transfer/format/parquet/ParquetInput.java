@@ -2,7 +2,7 @@ package dev.ladle.transfer.format.parquet;
 
 import dev.ladle.transfer.error.TransferException;
 import dev.ladle.transfer.format.InputFile;
-import dev.ladle.transfer.format.UnreadableFile;
+import dev.ladle.transfer.format.UnreadableFileException;
 import dev.ladle.transfer.format.typed.StoredLayout;
 import dev.ladle.transfer.format.typed.ValueSink;
 import dev.ladle.transfer.storage.Location;
@@ -49,9 +49,10 @@ final class ParquetInput implements Closeable {
         try {
             return new ParquetInput(
                     file.location(),
-                    ParquetFileReader.open(new StorageFiles.Input(storage, file.location(), file.length()), options));
+                    ParquetFileReader.open(
+                            new ParquetStorageFiles.Input(storage, file.location(), file.length()), options));
         } catch (IOException | RuntimeException e) {
-            throw new UnreadableFile(file.location().toString(), "Parquet", e);
+            throw new UnreadableFileException(file.location().toString(), "Parquet", e);
         }
     }
 
@@ -67,7 +68,7 @@ final class ParquetInput implements Closeable {
         try {
             return ParquetSchemas.layout(schema(), metadata(), readersZone);
         } catch (RuntimeException e) {
-            throw new UnreadableFile(location.toString(), "Parquet", e);
+            throw new UnreadableFileException(location.toString(), "Parquet", e);
         }
     }
 

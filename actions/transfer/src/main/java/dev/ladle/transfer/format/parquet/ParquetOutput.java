@@ -2,7 +2,7 @@ package dev.ladle.transfer.format.parquet;
 
 import dev.ladle.transfer.format.codec.Codec;
 import dev.ladle.transfer.format.typed.ValueSink;
-import dev.ladle.transfer.format.value.Bytes;
+import dev.ladle.transfer.format.value.ByteBuilder;
 import dev.ladle.transfer.storage.Location;
 import dev.ladle.transfer.storage.Storage;
 import java.io.Closeable;
@@ -36,7 +36,7 @@ final class ParquetOutput implements Closeable {
     private final ParquetFileWriter file;
     private final ColumnEncoder[] columns;
     private final int[] scratch;
-    private final Bytes page = new Bytes();
+    private final ByteBuilder page = new ByteBuilder();
     private ColumnChunkPageWriteStore pages;
     private int pageRows;
     private long groupRows;
@@ -55,7 +55,7 @@ final class ParquetOutput implements Closeable {
         out = storage.create(location);
         renamed = new RenamedWriterStream(out);
         file = new ParquetFileWriter(
-                new StorageFiles.Output(renamed),
+                new ParquetStorageFiles.Output(renamed),
                 schema,
                 ParquetFileWriter.Mode.CREATE,
                 ROW_GROUP_BYTES,

@@ -2,8 +2,8 @@ package dev.ladle.transfer.format.parquet;
 
 import dev.ladle.transfer.format.InputFile;
 import dev.ladle.transfer.format.Layout;
-import dev.ladle.transfer.format.UnreadableFile;
-import dev.ladle.transfer.format.typed.Projection;
+import dev.ladle.transfer.format.UnreadableFileException;
+import dev.ladle.transfer.format.typed.ColumnProjection;
 import dev.ladle.transfer.format.typed.ValueSink;
 import dev.ladle.transfer.row.Row;
 import dev.ladle.transfer.row.RowReader;
@@ -18,11 +18,11 @@ import java.util.stream.IntStream;
 final class ParquetReader implements RowReader {
     private final Location file;
     private final ParquetInput input;
-    private final Projection projection;
+    private final ColumnProjection projection;
     private final int[] fields;
     private long record;
 
-    private ParquetReader(Location file, ParquetInput input, Projection projection, boolean copying) {
+    private ParquetReader(Location file, ParquetInput input, ColumnProjection projection, boolean copying) {
         this.file = file;
         this.input = input;
         this.projection = projection;
@@ -38,8 +38,8 @@ final class ParquetReader implements RowReader {
         ParquetInput input = ParquetInput.open(storage, file);
         try {
             input.requireCodecs();
-            Projection projection =
-                    new Projection(storage, file, input.layout(target.options().zone()), target, notices);
+            ColumnProjection projection = new ColumnProjection(
+                    storage, file, input.layout(target.options().zone()), target, notices);
             return new ParquetReader(file.location(), input, projection, copying);
         } catch (RuntimeException e) {
             input.close();
@@ -66,7 +66,7 @@ final class ParquetReader implements RowReader {
         } catch (ValueException e) {
             throw e.at(place());
         } catch (IOException | RuntimeException e) {
-            throw new UnreadableFile(place(), "Parquet", e);
+            throw new UnreadableFileException(place(), "Parquet", e);
         }
     }
 

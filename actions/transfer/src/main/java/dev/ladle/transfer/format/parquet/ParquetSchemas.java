@@ -3,11 +3,11 @@ package dev.ladle.transfer.format.parquet;
 import dev.ladle.transfer.format.Layout;
 import dev.ladle.transfer.format.avro.AvroSchemas;
 import dev.ladle.transfer.format.typed.JavaNames;
-import dev.ladle.transfer.format.typed.Provenance;
 import dev.ladle.transfer.format.typed.StoredField;
 import dev.ladle.transfer.format.typed.StoredLayout;
 import dev.ladle.transfer.format.typed.StoredType;
 import dev.ladle.transfer.format.typed.StoredType.Form;
+import dev.ladle.transfer.format.typed.TimeMetadata;
 import java.math.BigInteger;
 import java.time.ZoneId;
 import java.util.ArrayList;
@@ -70,17 +70,17 @@ final class ParquetSchemas {
         return Map.of(
                 AVRO_SCHEMA,
                 AvroSchemas.json(layout),
-                Provenance.ZONE_KEY,
+                TimeMetadata.ZONE_KEY,
                 layout.options().zone().getId(),
-                Provenance.HIVE_GREGORIAN_KEY,
+                TimeMetadata.HIVE_GREGORIAN_KEY,
                 "true");
     }
 
     /** The footer of a table's file. */
-    static Map<String, String> metadata(TableTimes times, Map<String, String> given) {
+    static Map<String, String> metadata(ParquetTimeEncoding times, Map<String, String> given) {
         Map<String, String> footer = new HashMap<>(given);
-        footer.put(Provenance.HIVE_GREGORIAN_KEY, Boolean.toString(times != TableTimes.INT96_JULIAN));
-        if (times != TableTimes.STANDARD) {
+        footer.put(TimeMetadata.HIVE_GREGORIAN_KEY, Boolean.toString(times != ParquetTimeEncoding.INT96_JULIAN));
+        if (times != ParquetTimeEncoding.STANDARD) {
             footer.put(LOCAL_INT96, "true");
         }
         return footer;
@@ -96,14 +96,14 @@ final class ParquetSchemas {
         for (Type type : schema.getFields()) {
             StoredType stored = typeOf(type);
             if (stored.form() == Form.INT96 && metadata.containsKey(LOCAL_INT96)) {
-                stored = TableTimes.INT96_TYPE;
+                stored = ParquetTimeEncoding.INT96_TYPE;
             }
             StoredField known =
                     described.getOrDefault(type.getName(), new StoredField(type.getName(), type.getName(), stored));
             boolean millis = stored.form() == Form.LONG && known.type().sqoopMillis();
             fields.add(new StoredField(type.getName(), known.column(), millis ? known.type() : stored));
         }
-        return new StoredLayout(fields, Provenance.of(metadata::get, readersZone));
+        return new StoredLayout(fields, TimeMetadata.of(metadata::get, readersZone));
     }
 
     private static Types.PrimitiveBuilder<PrimitiveType> builder(StoredType type) {

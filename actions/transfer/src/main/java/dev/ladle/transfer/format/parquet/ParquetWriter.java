@@ -22,7 +22,13 @@ final class ParquetWriter implements RowWriter {
     private final FieldEncoder[] encoders;
 
     ParquetWriter(Storage storage, Location file, Layout layout) throws IOException {
-        this(storage, file, layout, ParquetSchemas.of(layout), ParquetSchemas.metadata(layout), TableTimes.STANDARD);
+        this(
+                storage,
+                file,
+                layout,
+                ParquetSchemas.of(layout),
+                ParquetSchemas.metadata(layout),
+                ParquetTimeEncoding.STANDARD);
     }
 
     ParquetWriter(
@@ -31,7 +37,7 @@ final class ParquetWriter implements RowWriter {
             Layout layout,
             MessageType schema,
             Map<String, String> metadata,
-            TableTimes times)
+            ParquetTimeEncoding times)
             throws IOException {
         FormatOptions options = layout.options();
         List<Column> columns = layout.schema().columns();
@@ -41,8 +47,8 @@ final class ParquetWriter implements RowWriter {
         for (int i = 0; i < encoders.length; i++) {
             Column column = columns.get(i);
             StoredType type = times.adapt(StoredType.of(column, options));
-            encoders[i] =
-                    new FieldEncoder(column, type, options, lobs, output.sink(i), times == TableTimes.INT96_JULIAN);
+            encoders[i] = new FieldEncoder(
+                    column, type, options, lobs, output.sink(i), times == ParquetTimeEncoding.INT96_JULIAN);
         }
     }
 

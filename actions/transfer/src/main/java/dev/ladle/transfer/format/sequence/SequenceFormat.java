@@ -3,11 +3,11 @@ package dev.ladle.transfer.format.sequence;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.ladle.transfer.error.TransferException;
-import dev.ladle.transfer.format.Drift;
 import dev.ladle.transfer.format.FileFormat;
 import dev.ladle.transfer.format.FormatOptions;
 import dev.ladle.transfer.format.InputFile;
 import dev.ladle.transfer.format.Layout;
+import dev.ladle.transfer.format.LayoutDrift;
 import dev.ladle.transfer.format.TextDialect;
 import dev.ladle.transfer.format.codec.Codec;
 import dev.ladle.transfer.format.text.TextFormat;
@@ -72,7 +72,7 @@ public final class SequenceFormat implements FileFormat {
             TextDialect given = target.options().text();
             Layout ended =
                     target.with(target.options().withText(given.withDelimiters(given.fieldDelimiter(), END_OF_VALUE)));
-            return TextFormat.reader(new TextValues(input, END_OF_VALUE), storage, file, ended, notices);
+            return TextFormat.reader(new TextValueStream(input, END_OF_VALUE), storage, file, ended, notices);
         }
         try {
             return new SequenceReader(storage, file.location(), input, target, notices);
@@ -94,21 +94,22 @@ public final class SequenceFormat implements FileFormat {
     public FormatOptions continuing(Storage storage, InputFile existing, Layout wanted) throws IOException {
         try (SequenceInput input = SequenceInput.open(storage, existing.location())) {
             SequenceHeader header = input.header();
-            List<WireType> now =
-                    wanted.schema().columns().stream().map(WireType::of).toList();
+            List<WritableFieldType> now = wanted.schema().columns().stream()
+                    .map(WritableFieldType::of)
+                    .toList();
             if (header.holdsText() || header.holdsTextKeys()) {
-                throw Drift.refusal(existing.location(), List.of("its records are lines of text"));
+                throw LayoutDrift.refusal(existing.location(), List.of("its records are lines of text"));
             }
             if (header.types().isEmpty()) {
                 SequenceReader reader = new SequenceReader(storage, existing.location(), input, wanted, notice -> {});
                 reader.next(new Row(now.size()));
                 if (!reader.missing().isEmpty()) {
-                    throw Drift.refusal(
+                    throw LayoutDrift.refusal(
                             existing.location(),
                             List.of("column " + reader.missing().get(0).name() + " is new"));
                 }
             } else if (!header.types().get().equals(now)) {
-                throw Drift.refusal(
+                throw LayoutDrift.refusal(
                         existing.location(),
                         List.of("its fields are " + header.types().get() + " and would be " + now));
             }

@@ -4,8 +4,8 @@ import dev.ladle.transfer.error.TransferException;
 import dev.ladle.transfer.format.Layout;
 import dev.ladle.transfer.format.codec.Codec;
 import dev.ladle.transfer.format.typed.JavaNames;
-import dev.ladle.transfer.format.typed.Provenance;
-import dev.ladle.transfer.format.value.Bytes;
+import dev.ladle.transfer.format.typed.TimeMetadata;
+import dev.ladle.transfer.format.value.ByteBuilder;
 import dev.ladle.transfer.format.value.Writables;
 import java.io.DataInputStream;
 import java.io.IOException;
@@ -39,7 +39,7 @@ record SequenceHeader(String keyClass, String valueClass, Codec codec, boolean b
     static SequenceHeader of(Layout layout) {
         Codec codec = SequenceFormat.codec(layout.options());
         String types = layout.schema().columns().stream()
-                .map(column -> WireType.of(column).name())
+                .map(column -> WritableFieldType.of(column).name())
                 .collect(Collectors.joining(","));
         return new SequenceHeader(
                 "org.apache.hadoop.io.LongWritable",
@@ -49,7 +49,7 @@ record SequenceHeader(String keyClass, String valueClass, Codec codec, boolean b
                 Map.of(
                         TYPES_KEY,
                         types,
-                        Provenance.ZONE_KEY,
+                        TimeMetadata.ZONE_KEY,
                         layout.options().zone().getId()));
     }
 
@@ -82,7 +82,7 @@ record SequenceHeader(String keyClass, String valueClass, Codec codec, boolean b
         return header;
     }
 
-    void write(Bytes out) {
+    void write(ByteBuilder out) {
         out.add(MAGIC);
         Writables.writeString(keyClass, out);
         Writables.writeString(valueClass, out);
@@ -109,13 +109,14 @@ record SequenceHeader(String keyClass, String valueClass, Codec codec, boolean b
     }
 
     /** Sqoop's files do not record their fields' types. */
-    Optional<List<WireType>> types() {
+    Optional<List<WritableFieldType>> types() {
         return Optional.ofNullable(metadata.get(TYPES_KEY))
-                .map(names ->
-                        Arrays.stream(names.split(",")).map(WireType::valueOf).toList());
+                .map(names -> Arrays.stream(names.split(","))
+                        .map(WritableFieldType::valueOf)
+                        .toList());
     }
 
-    Provenance provenance(ZoneId readersZone) {
-        return Provenance.of(metadata::get, readersZone);
+    TimeMetadata provenance(ZoneId readersZone) {
+        return TimeMetadata.of(metadata::get, readersZone);
     }
 }

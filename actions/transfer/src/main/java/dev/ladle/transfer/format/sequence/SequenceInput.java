@@ -1,9 +1,9 @@
 package dev.ladle.transfer.format.sequence;
 
 import dev.ladle.transfer.error.TransferException;
-import dev.ladle.transfer.format.UnreadableFile;
+import dev.ladle.transfer.format.UnreadableFileException;
 import dev.ladle.transfer.format.codec.Codec;
-import dev.ladle.transfer.format.codec.Compression;
+import dev.ladle.transfer.format.codec.CompressionStreams;
 import dev.ladle.transfer.format.value.Writables;
 import dev.ladle.transfer.storage.Location;
 import dev.ladle.transfer.storage.Storage;
@@ -45,7 +45,7 @@ final class SequenceInput implements Closeable {
             throw new TransferException(file + " cannot be read. " + e.getMessage(), e);
         } catch (IOException | RuntimeException e) {
             stored.close();
-            throw new UnreadableFile(file.toString(), "a SequenceFile", e);
+            throw new UnreadableFileException(file.toString(), "a SequenceFile", e);
         }
     }
 
@@ -116,7 +116,7 @@ final class SequenceInput implements Closeable {
         if (header.codec() == Codec.NONE) {
             return ByteBuffer.wrap(stored);
         }
-        try (InputStream plain = Compression.decompress(header.codec(), new ByteArrayInputStream(stored))) {
+        try (InputStream plain = CompressionStreams.decompress(header.codec(), new ByteArrayInputStream(stored))) {
             return ByteBuffer.wrap(plain.readAllBytes());
         }
     }

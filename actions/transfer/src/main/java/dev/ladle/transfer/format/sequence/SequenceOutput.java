@@ -1,7 +1,7 @@
 package dev.ladle.transfer.format.sequence;
 
-import dev.ladle.transfer.format.codec.Compression;
-import dev.ladle.transfer.format.value.Bytes;
+import dev.ladle.transfer.format.codec.CompressionStreams;
+import dev.ladle.transfer.format.value.ByteBuilder;
 import dev.ladle.transfer.format.value.Writables;
 import java.io.ByteArrayOutputStream;
 import java.io.Closeable;
@@ -20,12 +20,12 @@ final class SequenceOutput implements Closeable {
 
     private final OutputStream out;
     private final SequenceHeader header;
-    private final Bytes sync = new Bytes();
-    private final Bytes pending = new Bytes();
-    private final Bytes keyLengths = new Bytes();
-    private final Bytes keys = new Bytes();
-    private final Bytes valueLengths = new Bytes();
-    private final Bytes values = new Bytes();
+    private final ByteBuilder sync = new ByteBuilder();
+    private final ByteBuilder pending = new ByteBuilder();
+    private final ByteBuilder keyLengths = new ByteBuilder();
+    private final ByteBuilder keys = new ByteBuilder();
+    private final ByteBuilder valueLengths = new ByteBuilder();
+    private final ByteBuilder values = new ByteBuilder();
     private int recordsInBlock;
 
     SequenceOutput(OutputStream out, SequenceHeader header) {
@@ -38,7 +38,7 @@ final class SequenceOutput implements Closeable {
         pending.add(sync.array(), 0, sync.length());
     }
 
-    void append(Bytes key, Bytes value) throws IOException {
+    void append(ByteBuilder key, ByteBuilder value) throws IOException {
         if (header.blocks()) {
             Writables.writeNumber(key.length(), keyLengths);
             keys.add(key.array(), 0, key.length());
@@ -76,9 +76,9 @@ final class SequenceOutput implements Closeable {
         addSync();
         Writables.writeNumber(recordsInBlock, pending);
         recordsInBlock = 0;
-        for (Bytes part : List.of(keyLengths, keys, valueLengths, values)) {
+        for (ByteBuilder part : List.of(keyLengths, keys, valueLengths, values)) {
             ByteArrayOutputStream compressed = new ByteArrayOutputStream();
-            try (OutputStream compressing = Compression.compress(header.codec(), compressed)) {
+            try (OutputStream compressing = CompressionStreams.compress(header.codec(), compressed)) {
                 part.drainTo(compressing);
             }
             Writables.writeNumber(compressed.size(), pending);

@@ -4,11 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.ladle.transfer.error.TransferException;
 import dev.ladle.transfer.format.Layout;
-import dev.ladle.transfer.format.UnreadableFile;
+import dev.ladle.transfer.format.UnreadableFileException;
 import dev.ladle.transfer.format.lob.LobReader;
 import dev.ladle.transfer.format.lob.LobReference;
 import dev.ladle.transfer.format.typed.FieldDecoder;
-import dev.ladle.transfer.format.typed.Provenance;
+import dev.ladle.transfer.format.typed.TimeMetadata;
 import dev.ladle.transfer.format.typed.ValueSink;
 import dev.ladle.transfer.format.value.Writables;
 import dev.ladle.transfer.row.Column;
@@ -35,7 +35,7 @@ final class SequenceReader implements RowReader {
     private final Location file;
     private final SequenceInput input;
     private final List<Column> columns;
-    private final List<WireType> types;
+    private final List<WritableFieldType> types;
     private final FieldDecoder[] decoders;
     private final Consumer<String> notices;
     private final boolean typesStated;
@@ -49,14 +49,14 @@ final class SequenceReader implements RowReader {
         columns = target.schema().columns();
         types = input.header()
                 .types()
-                .orElseGet(() -> columns.stream().map(WireType::of).toList());
+                .orElseGet(() -> columns.stream().map(WritableFieldType::of).toList());
         typesStated = input.header().types().isPresent();
         width = types.size();
         if (width > columns.size() || !nullableFrom(width)) {
             throw new TransferException(file + " has " + types.size() + " fields where " + columns.size()
                     + " are expected. Name the file's columns, in its order, with --columns.");
         }
-        Provenance provenance = input.header().provenance(target.options().zone());
+        TimeMetadata provenance = input.header().provenance(target.options().zone());
         LobReader lobs = new LobReader(storage, file);
         decoders = new FieldDecoder[width];
         for (int i = 0; i < decoders.length; i++) {
@@ -72,7 +72,7 @@ final class SequenceReader implements RowReader {
         try {
             value = input.next();
         } catch (IOException | RuntimeException e) {
-            throw new UnreadableFile(place(), "a SequenceFile", e);
+            throw new UnreadableFileException(place(), "a SequenceFile", e);
         }
         if (value == null) {
             return false;
@@ -124,7 +124,7 @@ final class SequenceReader implements RowReader {
         input.close();
     }
 
-    private void read(ByteBuffer in, WireType type, ValueSink sink) {
+    private void read(ByteBuffer in, WritableFieldType type, ValueSink sink) {
         if (flag(in)) {
             sink.putNull();
             return;
@@ -137,8 +137,8 @@ final class SequenceReader implements RowReader {
             case DOUBLE -> sink.putDouble(in.getDouble());
             case DECIMAL -> readDecimal(in, sink);
             case TIMESTAMP -> sink.putTimestamp(in.getLong(), in.getInt());
-            case STRING, BYTES -> readBytes(in, type == WireType.STRING, sink);
-            case CLOB, BLOB -> readLargeObject(in, type == WireType.CLOB, sink);
+            case STRING, BYTES -> readBytes(in, type == WritableFieldType.STRING, sink);
+            case CLOB, BLOB -> readLargeObject(in, type == WritableFieldType.CLOB, sink);
         }
     }
 

@@ -5,7 +5,7 @@ import dev.ladle.transfer.format.lob.LobReference;
 import dev.ladle.transfer.format.lob.LobWriter;
 import dev.ladle.transfer.format.typed.FieldEncoder;
 import dev.ladle.transfer.format.typed.ValueSink;
-import dev.ladle.transfer.format.value.Bytes;
+import dev.ladle.transfer.format.value.ByteBuilder;
 import dev.ladle.transfer.format.value.Writables;
 import dev.ladle.transfer.row.Column;
 import dev.ladle.transfer.row.Row;
@@ -18,11 +18,11 @@ import java.util.List;
 
 /** Serialises rows as their record class would, without that class. The keys count the records from 0. */
 final class SequenceWriter implements RowWriter {
-    private final Bytes record = new Bytes(1024);
+    private final ByteBuilder record = new ByteBuilder(1024);
     private final LobWriter lobs;
     private final FieldEncoder[] encoders;
     private final SequenceOutput output;
-    private final Bytes key = new Bytes();
+    private final ByteBuilder key = new ByteBuilder();
     private long records;
 
     SequenceWriter(Storage storage, Location file, Layout layout) throws IOException {
@@ -30,7 +30,7 @@ final class SequenceWriter implements RowWriter {
         lobs = new LobWriter(storage, file, layout.options().inlineLobLimit());
         encoders = new FieldEncoder[columns.size()];
         for (int i = 0; i < encoders.length; i++) {
-            WireType type = WireType.of(columns.get(i));
+            WritableFieldType type = WritableFieldType.of(columns.get(i));
             encoders[i] =
                     new FieldEncoder(columns.get(i), type.stored(), layout.options(), lobs, new Field(type, record));
         }
@@ -60,7 +60,7 @@ final class SequenceWriter implements RowWriter {
         }
     }
 
-    private record Field(WireType type, Bytes out) implements ValueSink {
+    private record Field(WritableFieldType type, ByteBuilder out) implements ValueSink {
         @Override
         public void putNull() {
             flag(true);
@@ -100,7 +100,7 @@ final class SequenceWriter implements RowWriter {
             if (large()) {
                 flag(false);
             }
-            if (type == WireType.STRING || type == WireType.CLOB) {
+            if (type == WritableFieldType.STRING || type == WritableFieldType.CLOB) {
                 Writables.writeNumber(to - from, out);
             } else {
                 out.addBigEndian(to - from, Integer.BYTES);
@@ -146,7 +146,7 @@ final class SequenceWriter implements RowWriter {
         }
 
         private boolean large() {
-            return type == WireType.BLOB || type == WireType.CLOB;
+            return type == WritableFieldType.BLOB || type == WritableFieldType.CLOB;
         }
 
         private void flag(boolean value) {

@@ -1,13 +1,13 @@
 package dev.ladle.transfer.format.sqoop2;
 
-import dev.ladle.transfer.format.Drift;
 import dev.ladle.transfer.format.FileFormat;
 import dev.ladle.transfer.format.FormatOptions;
 import dev.ladle.transfer.format.InputFile;
 import dev.ladle.transfer.format.Layout;
+import dev.ladle.transfer.format.LayoutDrift;
 import dev.ladle.transfer.format.codec.Codec;
-import dev.ladle.transfer.format.codec.Compression;
-import dev.ladle.transfer.format.sequence.KeyLines;
+import dev.ladle.transfer.format.codec.CompressionStreams;
+import dev.ladle.transfer.format.sequence.KeyLineFile;
 import dev.ladle.transfer.format.sequence.SequenceFormat;
 import dev.ladle.transfer.format.text.TextFormat;
 import dev.ladle.transfer.row.RowReader;
@@ -42,7 +42,7 @@ public abstract sealed class Sqoop2Format implements FileFormat {
     @Override
     public RowReader reader(Storage storage, InputFile file, Layout target, Consumer<String> notices)
             throws IOException {
-        return new RecordReader(scanner(storage, file), target, notices);
+        return new Sqoop2RecordReader(scanner(storage, file), target, notices);
     }
 
     @Override
@@ -55,9 +55,9 @@ public abstract sealed class Sqoop2Format implements FileFormat {
     @Override
     public FormatOptions continuing(Storage storage, InputFile existing, Layout wanted) throws IOException {
         int columns = wanted.schema().columns().size();
-        try (FieldScanner scanner = scanner(storage, existing)) {
+        try (Sqoop2FieldScanner scanner = scanner(storage, existing)) {
             if (scanner.next(columns) && scanner.count() != columns) {
-                throw Drift.refusal(
+                throw LayoutDrift.refusal(
                         existing.location(),
                         List.of("its records have " + scanner.count() + " fields, and the new ones would have "
                                 + columns));
@@ -66,8 +66,8 @@ public abstract sealed class Sqoop2Format implements FileFormat {
         return wanted.options();
     }
 
-    private FieldScanner scanner(Storage storage, InputFile file) throws IOException {
-        return new FieldScanner(lines(storage, file), file.location() + beforeNumber());
+    private Sqoop2FieldScanner scanner(Storage storage, InputFile file) throws IOException {
+        return new Sqoop2FieldScanner(lines(storage, file), file.location() + beforeNumber());
     }
 
     private static Codec codec(FormatOptions options) {
@@ -91,8 +91,8 @@ public abstract sealed class Sqoop2Format implements FileFormat {
         @Override
         public RowWriter writer(Storage storage, Location file, Layout layout) throws IOException {
             OutputStream out = new BufferedOutputStream(
-                    Compression.compress(codec(layout.options()), storage.create(file)), BUFFER_BYTES);
-            return new RecordWriter(
+                    CompressionStreams.compress(codec(layout.options()), storage.create(file)), BUFFER_BYTES);
+            return new Sqoop2RecordWriter(
                     layout,
                     record -> {
                         record.add('\n');
@@ -128,13 +128,13 @@ public abstract sealed class Sqoop2Format implements FileFormat {
 
         @Override
         public RowWriter writer(Storage storage, Location file, Layout layout) throws IOException {
-            KeyLines keys = new KeyLines(storage.create(file), SequenceFormat.codec(layout.options()));
-            return new RecordWriter(layout, keys::append, keys);
+            KeyLineFile keys = new KeyLineFile(storage.create(file), SequenceFormat.codec(layout.options()));
+            return new Sqoop2RecordWriter(layout, keys::append, keys);
         }
 
         @Override
         InputStream lines(Storage storage, InputFile file) throws IOException {
-            return KeyLines.read(storage, file.location());
+            return KeyLineFile.read(storage, file.location());
         }
 
         @Override

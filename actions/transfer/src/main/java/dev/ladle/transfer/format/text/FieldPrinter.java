@@ -1,11 +1,11 @@
 package dev.ladle.transfer.format.text;
 
 import dev.ladle.transfer.format.lob.LobReference;
-import dev.ladle.transfer.format.value.Bytes;
+import dev.ladle.transfer.format.value.ByteBuilder;
 
 /** Encloses and escapes one value: as Sqoop does where that can be read back, and safely where it cannot. */
 final class FieldPrinter {
-    private final Marks marks;
+    private final DelimiterBytes marks;
     private final boolean[] starts;
     private final boolean encloses;
     private final boolean escapes;
@@ -13,7 +13,7 @@ final class FieldPrinter {
     /** Naming the quote as its own escape asks for RFC 4180, in which no quote stands outside quotes. */
     private final boolean enclosesEveryQuote;
 
-    FieldPrinter(Marks marks) {
+    FieldPrinter(DelimiterBytes marks) {
         this.marks = marks;
         this.starts = marks.starts;
         this.encloses = marks.quote.length > 0;
@@ -31,7 +31,7 @@ final class FieldPrinter {
      *
      * @param singleOut enclose the value, if the dialect encloses any
      */
-    boolean print(byte[] value, int from, int to, boolean singleOut, Bytes out) {
+    boolean print(byte[] value, int from, int to, boolean singleOut, ByteBuilder out) {
         int first = from;
         while (first < to && !starts[value[first] & 0xff]) {
             first++;
@@ -63,14 +63,14 @@ final class FieldPrinter {
         while (start < to && value[start] == ' ' && marks.dialect.csv()) {
             start++;
         }
-        if (!escapes && Marks.isAt(marks.quote, value, start, to)) {
+        if (!escapes && DelimiterBytes.isAt(marks.quote, value, start, to)) {
             return true;
         }
         for (int at = from; at < to; at++) {
             if (starts[value[at] & 0xff]
                     && (isDelimiter(value, at, to)
-                            || (marks.dialect.csv() && Marks.isLineBreak(value[at]))
-                            || (enclosesEveryQuote && Marks.isAt(marks.quote, value, at, to)))) {
+                            || (marks.dialect.csv() && DelimiterBytes.isLineBreak(value[at]))
+                            || (enclosesEveryQuote && DelimiterBytes.isAt(marks.quote, value, at, to)))) {
                 return true;
             }
         }
@@ -93,10 +93,10 @@ final class FieldPrinter {
     }
 
     private boolean isDelimiter(byte[] value, int at, int to) {
-        return Marks.isAt(marks.field, value, at, to) || marks.endsRecord(value, at, to);
+        return DelimiterBytes.isAt(marks.field, value, at, to) || marks.endsRecord(value, at, to);
     }
 
-    void printProtected(byte[] value, int from, int to, Bytes out) {
+    void printProtected(byte[] value, int from, int to, ByteBuilder out) {
         int copied = from;
         for (int at = from; at < to; at++) {
             if (starts[value[at] & 0xff] && needsEscape(value, at, to)) {
@@ -109,7 +109,7 @@ final class FieldPrinter {
     }
 
     private boolean needsEscape(byte[] value, int at, int to) {
-        return Marks.isAt(marks.escape, value, at, to)
-                || (encloses ? Marks.isAt(marks.quote, value, at, to) : isDelimiter(value, at, to));
+        return DelimiterBytes.isAt(marks.escape, value, at, to)
+                || (encloses ? DelimiterBytes.isAt(marks.quote, value, at, to) : isDelimiter(value, at, to));
     }
 }

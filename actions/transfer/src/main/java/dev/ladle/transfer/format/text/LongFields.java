@@ -1,6 +1,6 @@
 package dev.ladle.transfer.format.text;
 
-import dev.ladle.transfer.format.value.Bytes;
+import dev.ladle.transfer.format.value.ByteBuilder;
 import dev.ladle.transfer.row.LargeValue;
 import java.nio.charset.StandardCharsets;
 import java.util.HashMap;
@@ -56,14 +56,14 @@ final class LongFields {
      *
      * @param text without quotes and escapes
      */
-    boolean append(int field, Bytes text, boolean quoted) {
+    boolean append(int field, ByteBuilder text, boolean quoted) {
         LargeValue start = starts.computeIfAbsent(field, absent -> new LargeValue());
         start.append(text.array(), 0, text.length());
         boolean separated = false;
         for (int at = 0; at < text.length(); at++) {
             byte character = text.array()[at];
             lines += character == '\n' ? 1 : 0;
-            separated |= character == ',' || Marks.isLineBreak(character);
+            separated |= character == ',' || DelimiterBytes.isLineBreak(character);
         }
         if (separated) {
             withSeparators.add(field);

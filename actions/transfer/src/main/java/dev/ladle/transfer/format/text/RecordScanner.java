@@ -1,9 +1,9 @@
 package dev.ladle.transfer.format.text;
 
 import dev.ladle.transfer.error.TransferException;
-import dev.ladle.transfer.format.UnreadableFile;
+import dev.ladle.transfer.format.UnreadableFileException;
 import dev.ladle.transfer.format.lob.LobReference;
-import dev.ladle.transfer.format.value.Bytes;
+import dev.ladle.transfer.format.value.ByteBuilder;
 import dev.ladle.transfer.format.value.Utf8;
 import dev.ladle.transfer.row.Column;
 import dev.ladle.transfer.row.Kind;
@@ -33,12 +33,12 @@ final class RecordScanner implements Closeable {
 
     private final InputStream in;
     private final String file;
-    private final Marks marks;
+    private final DelimiterBytes marks;
     private final int[] starts;
     private final int[] ends;
     private final boolean[] quoted;
     private final boolean[] escaped;
-    private final Bytes unescaped = new Bytes();
+    private final ByteBuilder unescaped = new ByteBuilder();
     private final LongFields longFields = new LongFields();
 
     /** One byte longer than what it holds, for a sentinel that stops the innermost loop. */
@@ -68,7 +68,7 @@ final class RecordScanner implements Closeable {
     private int valueEnd;
 
     /** Fields past the capacity are counted, but cannot be looked at. */
-    RecordScanner(InputStream in, String file, Marks marks, int capacity, int bufferSize) {
+    RecordScanner(InputStream in, String file, DelimiterBytes marks, int capacity, int bufferSize) {
         this.in = in;
         this.file = file;
         this.marks = marks;
@@ -86,8 +86,8 @@ final class RecordScanner implements Closeable {
         line = nextLine;
         if (first) {
             refill();
-            if (Utf8.startsWith(buffer, 0, limit, Marks.BYTE_ORDER_MARK)) {
-                recordStart = Marks.BYTE_ORDER_MARK.length;
+            if (Utf8.startsWith(buffer, 0, limit, DelimiterBytes.BYTE_ORDER_MARK)) {
+                recordStart = DelimiterBytes.BYTE_ORDER_MARK.length;
             }
         }
         while (recordStart < limit || !exhausted) {
@@ -197,7 +197,7 @@ final class RecordScanner implements Closeable {
     /** As much of a field as a column's name could be. */
     String text(int field) {
         select(field);
-        return Utf8.decode(value, valueStart, Math.min(valueEnd, valueStart + Header.LONGEST_NAME));
+        return Utf8.decode(value, valueStart, Math.min(valueEnd, valueStart + HeaderDetector.LONGEST_NAME));
     }
 
     /** The fields up to the last that is not empty. */
@@ -210,12 +210,12 @@ final class RecordScanner implements Closeable {
     }
 
     /** Adds the record as the file spells it, less its line end. */
-    void copyRecord(Bytes out) {
+    void copyRecord(ByteBuilder out) {
         out.add(buffer, recordStart, recordEnd);
     }
 
     /** As {@link #copyRecord}, but stops between two characters near the given length. */
-    void copyRecordStart(Bytes out, int length) {
+    void copyRecordStart(ByteBuilder out, int length) {
         int end = Math.max(recordStart, Math.min(recordEnd, recordStart + length));
         while (end < recordEnd && (buffer[end] & 0xc0) == 0x80) {
             end++;
@@ -237,7 +237,7 @@ final class RecordScanner implements Closeable {
         inQuotes = false;
         while (!tooCloseToEnd(at)) {
             fieldEscaped = false;
-            boolean enclosed = Marks.isAt(marks.quote, buffer, at, limit);
+            boolean enclosed = DelimiterBytes.isAt(marks.quote, buffer, at, limit);
             int from = enclosed ? at + marks.quote.length : at;
             int to = enclosed ? closingQuote(from) : bareEnd(from);
             if (to == INCOMPLETE) {
@@ -252,7 +252,7 @@ final class RecordScanner implements Closeable {
             }
             count++;
             at = enclosed ? to + marks.quote.length : to;
-            if (!Marks.isAt(marks.field, buffer, at, limit)) {
+            if (!DelimiterBytes.isAt(marks.field, buffer, at, limit)) {
                 recordEnd = at;
                 nextStart = afterLineEnd(at);
                 return true;
@@ -276,7 +276,7 @@ final class RecordScanner implements Closeable {
                 openTo = at;
                 return INCOMPLETE;
             }
-            if (at == limit || Marks.isAt(marks.field, text, at, limit) || marks.endsRecord(text, at, limit)) {
+            if (at == limit || DelimiterBytes.isAt(marks.field, text, at, limit) || marks.endsRecord(text, at, limit)) {
                 return LobReference.opensAt(text, from, at) ? referenceEnd(from, at) : at;
             }
             at = skipEscape(at);
@@ -310,9 +310,9 @@ final class RecordScanner implements Closeable {
             if (at == limit) {
                 throw new StrayQuote(place() + ": field " + (count + 1) + " opens a quote that is never closed.");
             }
-            if (!Marks.isAt(marks.quote, buffer, at, limit)) {
+            if (!DelimiterBytes.isAt(marks.quote, buffer, at, limit)) {
                 at = skipEscape(at);
-            } else if (Marks.isAt(marks.quote, buffer, at + marks.quote.length, limit)) {
+            } else if (DelimiterBytes.isAt(marks.quote, buffer, at + marks.quote.length, limit)) {
                 fieldEscaped = true;
                 at += marks.quote.length;
             } else {
@@ -325,7 +325,7 @@ final class RecordScanner implements Closeable {
     /** The position of the last byte that belongs to the field for sure: this one, or the one that it escapes. */
     private int skipEscape(int at) {
         int literal = at;
-        if (Marks.isAt(marks.escape, buffer, at, limit)) {
+        if (DelimiterBytes.isAt(marks.escape, buffer, at, limit)) {
             literal += marks.escape.length;
             if (literal == limit) {
                 throw failure("the file ends with an escape character.");
@@ -378,7 +378,7 @@ final class RecordScanner implements Closeable {
             exhausted = read < room;
             limit = kept + read;
         } catch (IOException e) {
-            throw new UnreadableFile(place(), "text", e);
+            throw new UnreadableFileException(place(), "text", e);
         }
         buffer[limit] = '\n';
     }
@@ -405,9 +405,9 @@ final class RecordScanner implements Closeable {
         unescaped.clear();
         int at = from;
         while (at < end) {
-            if (Marks.isAt(marks.escape, buffer, at, end)) {
+            if (DelimiterBytes.isAt(marks.escape, buffer, at, end)) {
                 at += marks.escape.length;
-            } else if (enclosed && Marks.isAt(marks.quote, buffer, at, end)) {
+            } else if (enclosed && DelimiterBytes.isAt(marks.quote, buffer, at, end)) {
                 at += marks.quote.length;
             }
             unescaped.add(buffer[at++]);

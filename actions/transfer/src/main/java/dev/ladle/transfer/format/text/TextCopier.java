@@ -5,13 +5,12 @@ import dev.ladle.transfer.format.CopyPlan;
 import dev.ladle.transfer.format.InputFile;
 import dev.ladle.transfer.format.RecordCopier;
 import dev.ladle.transfer.format.lob.LobReader;
-import dev.ladle.transfer.format.value.Bytes;
-import dev.ladle.transfer.format.value.Zone;
+import dev.ladle.transfer.format.value.ByteBuilder;
+import dev.ladle.transfer.format.value.ZoneConverter;
 import dev.ladle.transfer.row.Column;
 import dev.ladle.transfer.row.Row;
 import dev.ladle.transfer.row.RowReader;
 import dev.ladle.transfer.row.ValueException;
-import dev.ladle.transfer.source.Source;
 import dev.ladle.transfer.storage.Storage;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -21,11 +20,11 @@ import java.util.List;
 final class TextCopier implements RecordCopier {
     private final Storage storage;
     private final CopyPlan plan;
-    private final Marks marks;
+    private final DelimiterBytes marks;
     private final OutputStream out;
-    private final Bytes buffer = new Bytes(TextWriter.FLUSH_BYTES + 4096);
+    private final ByteBuilder buffer = new ByteBuilder(TextWriter.FLUSH_BYTES + 4096);
 
-    TextCopier(Storage storage, CopyPlan plan, Marks marks, OutputStream out) {
+    TextCopier(Storage storage, CopyPlan plan, DelimiterBytes marks, OutputStream out) {
         this.storage = storage;
         this.plan = plan;
         this.marks = marks;
@@ -49,7 +48,7 @@ final class TextCopier implements RecordCopier {
 
     private final class Records implements RowReader {
         private final RecordScanner scanner;
-        private final DataRecords records;
+        private final DataRecordReader records;
         private final int[] key =
                 plan.key().stream().mapToInt(Integer::intValue).toArray();
         private final FieldReader[] keyReaders;
@@ -57,10 +56,10 @@ final class TextCopier implements RecordCopier {
 
         Records(InputFile file) throws IOException {
             List<Column> columns = plan.layout().schema().columns();
-            Zone zone = new Zone(plan.layout().options().zone());
+            ZoneConverter zone = new ZoneConverter(plan.layout().options().zone());
             LobReader lobs = new LobReader(storage, file.location());
             scanner = TextFormat.scanner(storage, file, marks, columns.size());
-            records = new DataRecords(scanner, marks, file, columns, false, skipped -> {});
+            records = new DataRecordReader(scanner, marks, file, columns, false, skipped -> {});
             keyReaders = plan.keyLayout().schema().columns().stream()
                     .map(column -> new FieldReader(column, column, scanner, marks, lobs, zone))
                     .toArray(FieldReader[]::new);

@@ -2,15 +2,15 @@ package dev.ladle.transfer.format.text;
 
 import dev.ladle.transfer.error.TransferException;
 import dev.ladle.transfer.format.CopyPlan;
-import dev.ladle.transfer.format.Drift;
 import dev.ladle.transfer.format.FileFormat;
 import dev.ladle.transfer.format.FormatOptions;
 import dev.ladle.transfer.format.InputFile;
 import dev.ladle.transfer.format.Layout;
+import dev.ladle.transfer.format.LayoutDrift;
 import dev.ladle.transfer.format.RecordCopier;
-import dev.ladle.transfer.format.UnreadableFile;
+import dev.ladle.transfer.format.UnreadableFileException;
 import dev.ladle.transfer.format.codec.Codec;
-import dev.ladle.transfer.format.codec.Compression;
+import dev.ladle.transfer.format.codec.CompressionStreams;
 import dev.ladle.transfer.format.lob.LobReader;
 import dev.ladle.transfer.format.lob.LobWriter;
 import dev.ladle.transfer.row.RowReader;
@@ -43,7 +43,7 @@ public final class TextFormat implements FileFormat {
 
     @Override
     public String extension(FormatOptions options) {
-        Marks marks = new Marks(options.text());
+        DelimiterBytes marks = new DelimiterBytes(options.text());
         TextWriter.printedMarker(marks, options.text().nullString());
         TextWriter.printedMarker(marks, options.text().nullNonString());
         return codec(options).extension();
@@ -61,7 +61,7 @@ public final class TextFormat implements FileFormat {
 
     @Override
     public RowWriter writer(Storage storage, Location file, Layout layout) throws IOException {
-        Marks marks = new Marks(layout.options().text());
+        DelimiterBytes marks = new DelimiterBytes(layout.options().text());
         LobWriter lobs = new LobWriter(storage, file, layout.options().inlineLobLimit());
         return new TextWriter(create(storage, file, layout.options()), lobs, marks, layout);
     }
@@ -100,7 +100,7 @@ public final class TextFormat implements FileFormat {
             InputStream text, Storage storage, InputFile file, Layout written, Layout target, Consumer<String> notices)
             throws IOException {
         try {
-            Marks marks = new Marks(written.options().text());
+            DelimiterBytes marks = new DelimiterBytes(written.options().text());
             RecordScanner scanner =
                     scanner(text, file, marks, target.schema().columns().size());
             LobReader lobs = new LobReader(storage, file.location());
@@ -120,7 +120,7 @@ public final class TextFormat implements FileFormat {
         int columns = wanted.schema().columns().size();
         int found = 0;
         try (RecordScanner scanner =
-                scanner(storage, existing, new Marks(wanted.options().text()), columns)) {
+                scanner(storage, existing, new DelimiterBytes(wanted.options().text()), columns)) {
             scanner.allowLongFields(wanted.schema().columns());
             for (int i = 0; i < RECORDS_COMPARED && scanner.next(); i++) {
                 if (scanner.count() == columns) {
@@ -132,7 +132,7 @@ public final class TextFormat implements FileFormat {
             return wanted.options();
         }
         if (found > 0) {
-            throw Drift.refusal(
+            throw LayoutDrift.refusal(
                     existing.location(),
                     List.of("its records have " + found + (found == 1 ? " field" : " fields")
                             + " under these delimiters, and the new ones would have " + columns));
@@ -143,15 +143,16 @@ public final class TextFormat implements FileFormat {
     @Override
     public Optional<RecordCopier> copier(Storage storage, CopyPlan plan) throws IOException {
         FormatOptions options = plan.layout().options();
-        Marks marks = new Marks(options.text());
+        DelimiterBytes marks = new DelimiterBytes(options.text());
         return Optional.of(new TextCopier(storage, plan, marks, create(storage, plan.output(), options)));
     }
 
-    static RecordScanner scanner(Storage storage, InputFile file, Marks marks, int columns) throws IOException {
+    static RecordScanner scanner(Storage storage, InputFile file, DelimiterBytes marks, int columns)
+            throws IOException {
         return scanner(open(storage, file), file, marks, columns);
     }
 
-    private static RecordScanner scanner(InputStream text, InputFile file, Marks marks, int columns) {
+    private static RecordScanner scanner(InputStream text, InputFile file, DelimiterBytes marks, int columns) {
         return new RecordScanner(text, file.location().toString(), marks, columns + SPARE_FIELDS, BUFFER_BYTES);
     }
 
@@ -162,16 +163,17 @@ public final class TextFormat implements FileFormat {
                 .orElse(Codec.NONE);
         InputStream stored = Channels.newInputStream(storage.read(file.location()));
         try {
-            InputStream text = Compression.decompress(codec, stored);
+            InputStream text = CompressionStreams.decompress(codec, stored);
             if (file.imported()) {
                 return text;
             }
-            byte[] head = text.readNBytes(OtherFormats.HEAD_LENGTH);
-            OtherFormats.refuse(file.location(), head);
+            byte[] head = text.readNBytes(ForeignFormatCheck.HEAD_LENGTH);
+            ForeignFormatCheck.refuse(file.location(), head);
             return new SequenceInputStream(new ByteArrayInputStream(head), text);
         } catch (IOException e) {
             stored.close();
-            throw new UnreadableFile(file.location().toString(), codec == Codec.NONE ? "text" : codec.label(), e);
+            throw new UnreadableFileException(
+                    file.location().toString(), codec == Codec.NONE ? "text" : codec.label(), e);
         } catch (TransferException e) {
             stored.close();
             throw e;
@@ -179,7 +181,7 @@ public final class TextFormat implements FileFormat {
     }
 
     private static OutputStream create(Storage storage, Location file, FormatOptions options) throws IOException {
-        return Compression.compress(codec(options), storage.create(file));
+        return CompressionStreams.compress(codec(options), storage.create(file));
     }
 
     private static Codec codec(FormatOptions options) {

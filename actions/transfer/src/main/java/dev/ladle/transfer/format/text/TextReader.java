@@ -2,9 +2,9 @@ package dev.ladle.transfer.format.text;
 
 import dev.ladle.transfer.format.InputFile;
 import dev.ladle.transfer.format.Layout;
-import dev.ladle.transfer.format.Partition;
+import dev.ladle.transfer.format.PartitionValue;
 import dev.ladle.transfer.format.lob.LobReader;
-import dev.ladle.transfer.format.value.Zone;
+import dev.ladle.transfer.format.value.ZoneConverter;
 import dev.ladle.transfer.row.Column;
 import dev.ladle.transfer.row.Kind;
 import dev.ladle.transfer.row.Row;
@@ -18,35 +18,36 @@ import java.util.function.Consumer;
 /** Reads delimited text as rows. */
 final class TextReader implements RowReader {
     private final RecordScanner scanner;
-    private final DataRecords records;
+    private final DataRecordReader records;
     private final FieldReader[] readers;
-    private final List<Optional<Partition>> partitions;
+    private final List<Optional<PartitionValue>> partitions;
 
     /** The written layout is the one in which the file was made. Where that is not known, it is the target. */
     TextReader(
             RecordScanner scanner,
-            Marks marks,
+            DelimiterBytes marks,
             LobReader lobs,
             InputFile file,
             Layout written,
             Layout target,
             Consumer<String> notices) {
         List<Column> columns = target.schema().columns();
-        Zone zone = new Zone(target.options().zone());
-        Zone writtenZone = new Zone(written.options().zone());
+        ZoneConverter zone = new ZoneConverter(target.options().zone());
+        ZoneConverter writtenZone = new ZoneConverter(written.options().zone());
         List<Column> sources = written.schema().columns();
         this.scanner = scanner;
         scanner.allowLongFields(columns);
-        records = new DataRecords(scanner, marks, file, columns, true, notices);
+        records = new DataRecordReader(scanner, marks, file, columns, true, notices);
         readers = new FieldReader[columns.size()];
         for (int i = 0; i < readers.length; i++) {
             Column source = i < sources.size() ? sources.get(i) : columns.get(i);
             // Only instants were printed in the writer's zone. A wall-clock time has none.
-            Zone printedIn = source.kind() == Kind.INSTANT ? writtenZone : zone;
+            ZoneConverter printedIn = source.kind() == Kind.INSTANT ? writtenZone : zone;
             readers[i] = new FieldReader(source, columns.get(i), scanner, marks, lobs, printedIn);
         }
-        partitions =
-                columns.stream().map(column -> Partition.of(file, column, zone)).toList();
+        partitions = columns.stream()
+                .map(column -> PartitionValue.of(file, column, zone))
+                .toList();
     }
 
     @Override
@@ -58,9 +59,9 @@ final class TextReader implements RowReader {
         try {
             for (int column = 0; column < readers.length; column++) {
                 int field = records.fieldOf(column);
-                if (field == DataRecords.NOT_IN_FILE) {
+                if (field == DataRecordReader.NOT_IN_FILE) {
                     partitions.get(column).orElseThrow().addTo(row);
-                } else if (field == DataRecords.MISSING) {
+                } else if (field == DataRecordReader.MISSING) {
                     row.addNull();
                 } else {
                     readers[column].add(field, row);

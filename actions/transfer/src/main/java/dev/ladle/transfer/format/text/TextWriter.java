@@ -7,11 +7,11 @@ import dev.ladle.transfer.format.Layout;
 import dev.ladle.transfer.format.TextDialect;
 import dev.ladle.transfer.format.lob.LobReference;
 import dev.ladle.transfer.format.lob.LobWriter;
-import dev.ladle.transfer.format.value.Bytes;
-import dev.ladle.transfer.format.value.DateTime;
-import dev.ladle.transfer.format.value.Hex;
+import dev.ladle.transfer.format.value.ByteBuilder;
+import dev.ladle.transfer.format.value.HexText;
+import dev.ladle.transfer.format.value.MutableDateTime;
 import dev.ladle.transfer.format.value.Utf8;
-import dev.ladle.transfer.format.value.Zone;
+import dev.ladle.transfer.format.value.ZoneConverter;
 import dev.ladle.transfer.row.Column;
 import dev.ladle.transfer.row.Kind;
 import dev.ladle.transfer.row.LargeValue;
@@ -33,26 +33,26 @@ final class TextWriter implements RowWriter {
 
     private final OutputStream out;
     private final LobWriter lobs;
-    private final Marks marks;
+    private final DelimiterBytes marks;
     private final FieldPrinter printer;
-    private final Header header;
-    private final Zone zone;
+    private final HeaderDetector header;
+    private final ZoneConverter zone;
     private final Column[] columns;
     private final byte[][] nulls;
     private final boolean[] copied;
     private final byte @Nullable [] hiveReplacement;
-    private final Bytes buffer = new Bytes(FLUSH_BYTES + 4096);
-    private final Bytes spelled = new Bytes();
-    private final DateTime dateTime = new DateTime();
+    private final ByteBuilder buffer = new ByteBuilder(FLUSH_BYTES + 4096);
+    private final ByteBuilder spelled = new ByteBuilder();
+    private final MutableDateTime dateTime = new MutableDateTime();
     private boolean firstRow = true;
 
-    TextWriter(OutputStream out, LobWriter lobs, Marks marks, Layout layout) {
+    TextWriter(OutputStream out, LobWriter lobs, DelimiterBytes marks, Layout layout) {
         this.out = out;
         this.lobs = lobs;
         this.marks = marks;
         printer = new FieldPrinter(marks);
-        header = new Header(layout.schema().columns());
-        zone = new Zone(layout.options().zone());
+        header = new HeaderDetector(layout.schema().columns());
+        zone = new ZoneConverter(layout.options().zone());
         columns = layout.schema().columns().toArray(Column[]::new);
         hiveReplacement = marks.dialect
                 .hiveReplacement()
@@ -72,9 +72,9 @@ final class TextWriter implements RowWriter {
     }
 
     /** A NULL marker is enclosed and escaped like any value. */
-    static byte[] printedMarker(Marks marks, String marker) {
+    static byte[] printedMarker(DelimiterBytes marks, String marker) {
         byte[] text = marker.getBytes(UTF_8);
-        Bytes printed = new Bytes();
+        ByteBuilder printed = new ByteBuilder();
         if (!new FieldPrinter(marks).print(text, 0, text.length, false, printed)) {
             throw new TransferException("The NULL marker " + Utf8.shown(text, 0, text.length)
                     + " holds a delimiter. Choose another with --null-string and --null-non-string.");
@@ -172,7 +172,7 @@ final class TextWriter implements RowWriter {
         if (reference.isPresent()) {
             spelled.add(reference.get().spelling());
         } else if (column.kind() == Kind.BINARY) {
-            Hex.print(value, from, to, spelled);
+            HexText.print(value, from, to, spelled);
         } else if (hiveReplacement != null) {
             replaceHiveDelimiters(value, from, to, hiveReplacement);
         } else {
@@ -221,7 +221,7 @@ final class TextWriter implements RowWriter {
         spelled.clear();
         if (column.kind() == Kind.BINARY) {
             spelled.add(first ? "" : " ");
-            Hex.print(piece, 0, length, spelled);
+            HexText.print(piece, 0, length, spelled);
         } else if (hiveReplacement != null) {
             replaceHiveDelimiters(piece, 0, length, hiveReplacement);
         } else {
@@ -232,7 +232,7 @@ final class TextWriter implements RowWriter {
     private void replaceHiveDelimiters(byte[] value, int from, int to, byte[] replacement) {
         int done = from;
         for (int at = from; at < to; at++) {
-            if (value[at] == 1 || Marks.isLineBreak(value[at])) {
+            if (value[at] == 1 || DelimiterBytes.isLineBreak(value[at])) {
                 spelled.add(value, done, at);
                 spelled.add(replacement);
                 done = at + 1;
@@ -260,8 +260,8 @@ final class TextWriter implements RowWriter {
         if (from == to) {
             return columns.length == 1 && marks.dialect.csv();
         }
-        boolean swallowed = (firstRow && Utf8.startsWith(value, from, to, Marks.BYTE_ORDER_MARK))
-                || (!marks.ordinaryLines && Marks.isLineBreak(value[from]));
+        boolean swallowed = (firstRow && Utf8.startsWith(value, from, to, DelimiterBytes.BYTE_ORDER_MARK))
+                || (!marks.ordinaryLines && DelimiterBytes.isLineBreak(value[from]));
         if (swallowed && marks.quote.length == 0) {
             throw new ValueException(
                     column,
@@ -272,14 +272,15 @@ final class TextWriter implements RowWriter {
     }
 
     private boolean namesColumns(Row row) {
-        return IntStream.range(0, columns.length).noneMatch(i -> row.isNull(i) || row.length(i) > Header.LONGEST_NAME)
+        return IntStream.range(0, columns.length)
+                        .noneMatch(i -> row.isNull(i) || row.length(i) > HeaderDetector.LONGEST_NAME)
                 && header.match(IntStream.range(0, columns.length)
                                 .mapToObj(row::text)
                                 .toList())
                         .isPresent();
     }
 
-    private static boolean marksOccurInNumbers(Marks marks) {
+    private static boolean marksOccurInNumbers(DelimiterBytes marks) {
         return IntStream.range(0, 128)
                 .anyMatch(c -> marks.starts[c] && (Character.isLetterOrDigit(c) || "+-.: ".indexOf(c) >= 0));
     }

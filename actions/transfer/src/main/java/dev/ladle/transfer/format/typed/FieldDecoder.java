@@ -3,10 +3,10 @@ package dev.ladle.transfer.format.typed;
 import dev.ladle.transfer.format.FormatOptions;
 import dev.ladle.transfer.format.lob.LobReader;
 import dev.ladle.transfer.format.typed.StoredType.Form;
-import dev.ladle.transfer.format.value.Bytes;
-import dev.ladle.transfer.format.value.Numbers;
+import dev.ladle.transfer.format.value.ByteBuilder;
+import dev.ladle.transfer.format.value.NumberText;
 import dev.ladle.transfer.format.value.ValueParser;
-import dev.ladle.transfer.format.value.Zone;
+import dev.ladle.transfer.format.value.ZoneConverter;
 import dev.ladle.transfer.row.Column;
 import dev.ladle.transfer.row.Kind;
 import dev.ladle.transfer.row.Row;
@@ -28,18 +28,18 @@ public final class FieldDecoder implements ValueSink {
     private final TimeDecoder times;
     private final ValueParser parser;
     private final LobReader lobs;
-    private final Bytes spelled = new Bytes();
+    private final ByteBuilder spelled = new ByteBuilder();
 
     /** The kind whose spelling the value has; null for NULL. */
     private @Nullable Kind kind;
 
     public FieldDecoder(
-            Column column, StoredType stored, Provenance provenance, FormatOptions options, LobReader lobs) {
+            Column column, StoredType stored, TimeMetadata provenance, FormatOptions options, LobReader lobs) {
         this.column = column;
         this.lobs = lobs;
         type = asMeantFor(column, stored);
         times = new TimeDecoder(column, type, provenance, options);
-        parser = new ValueParser(column, new Zone(options.zone()));
+        parser = new ValueParser(column, new ZoneConverter(options.zone()));
     }
 
     /** As for Sqoop, the column decides whether a plain long is a number, a date or a time. */
@@ -141,12 +141,12 @@ public final class FieldDecoder implements ValueSink {
 
     @Override
     public void putDecimal(long unscaled, int scale) {
-        Numbers.printDecimal(unscaled, scale, spell(Kind.DECIMAL));
+        NumberText.printDecimal(unscaled, scale, spell(Kind.DECIMAL));
     }
 
     @Override
     public void putDecimal(BigInteger unscaled, int scale) {
-        Numbers.printDecimal(unscaled, scale, spell(Kind.DECIMAL));
+        NumberText.printDecimal(unscaled, scale, spell(Kind.DECIMAL));
     }
 
     private void putTwosComplement(byte[] value, int from, int to) {
@@ -170,7 +170,7 @@ public final class FieldDecoder implements ValueSink {
         }
     }
 
-    private Bytes spell(Kind spelling) {
+    private ByteBuilder spell(Kind spelling) {
         kind = spelling;
         return spelled.clear();
     }

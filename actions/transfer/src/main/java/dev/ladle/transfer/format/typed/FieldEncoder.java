@@ -4,7 +4,7 @@ import dev.ladle.transfer.format.FormatOptions;
 import dev.ladle.transfer.format.TypeMode;
 import dev.ladle.transfer.format.lob.LobReference;
 import dev.ladle.transfer.format.lob.LobWriter;
-import dev.ladle.transfer.format.value.Numbers;
+import dev.ladle.transfer.format.value.NumberText;
 import dev.ladle.transfer.format.value.Utf8;
 import dev.ladle.transfer.row.Column;
 import dev.ladle.transfer.row.Kind;
@@ -68,10 +68,10 @@ public final class FieldEncoder {
         try {
             switch (type.form()) {
                 case BOOLEAN -> encodeBoolean(value, from, to);
-                case INT -> sink.putInt(Math.toIntExact(Numbers.parseLong(value, from, to)));
-                case LONG -> sink.putLong(Numbers.parseLong(value, from, to));
-                case FLOAT -> sink.putFloat(Numbers.parseFloat(value, from, to));
-                case DOUBLE -> sink.putDouble(Numbers.parseDouble(value, from, to));
+                case INT -> sink.putInt(Math.toIntExact(NumberText.parseLong(value, from, to)));
+                case LONG -> sink.putLong(NumberText.parseLong(value, from, to));
+                case FLOAT -> sink.putFloat(NumberText.parseFloat(value, from, to));
+                case DOUBLE -> sink.putDouble(NumberText.parseDouble(value, from, to));
                 case DECIMAL -> encodeDecimal(value, from, to);
                 default -> encodeBytes(value, from, to);
             }
@@ -82,19 +82,19 @@ public final class FieldEncoder {
 
     private void encodeBoolean(byte[] value, int from, int to) {
         if (value[from] != 't' && value[from] != 'f' && !cuts) {
-            throw Misfit.inAnyType(column, value, from, to, type, "Integer");
+            throw ConversionErrors.inAnyType(column, value, from, to, type, "Integer");
         }
         sink.putBoolean(value[from] != 'f');
     }
 
     private void encodeDecimal(byte[] value, int from, int to) {
         boolean sized = type.precision() > 0;
-        int scale = sized ? type.scale() : Numbers.scale(value, from, to);
-        long small = Numbers.unscaled(value, from, to, scale);
-        if (small != Numbers.NOT_SMALL) {
+        int scale = sized ? type.scale() : NumberText.scale(value, from, to);
+        long small = NumberText.unscaled(value, from, to, scale);
+        if (small != NumberText.NOT_SMALL) {
             if (sized
-                    && type.precision() < Numbers.LONG_DIGITS
-                    && Math.abs(small) >= Numbers.powerOfTen(type.precision())) {
+                    && type.precision() < NumberText.LONG_DIGITS
+                    && Math.abs(small) >= NumberText.powerOfTen(type.precision())) {
                 throw outOfRange(value, from, to);
             }
             sink.putDecimal(small, scale);

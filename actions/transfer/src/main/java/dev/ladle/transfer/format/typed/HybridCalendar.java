@@ -1,6 +1,6 @@
 package dev.ladle.transfer.format.typed;
 
-import dev.ladle.transfer.format.value.DateTime;
+import dev.ladle.transfer.format.value.MutableDateTime;
 import java.time.LocalDate;
 import java.util.Calendar;
 import java.util.GregorianCalendar;
@@ -20,7 +20,7 @@ final class HybridCalendar {
 
     static final long MINUS_INFINITY = -9_223_372_036_832_400_000L;
 
-    private static final long REFORM = LocalDate.of(1582, 10, 15).toEpochDay() * DateTime.SECONDS_PER_DAY;
+    private static final long REFORM = LocalDate.of(1582, 10, 15).toEpochDay() * MutableDateTime.SECONDS_PER_DAY;
     private static final long DROPPED_DAYS = 10;
 
     private HybridCalendar() {}
@@ -30,14 +30,14 @@ final class HybridCalendar {
         if (seconds >= REFORM) {
             return seconds;
         }
-        LocalDate date = LocalDate.ofEpochDay(Math.floorDiv(seconds, DateTime.SECONDS_PER_DAY));
+        LocalDate date = LocalDate.ofEpochDay(Math.floorDiv(seconds, MutableDateTime.SECONDS_PER_DAY));
         Calendar hybrid = calendar();
         hybrid.set(date.getYear(), date.getMonthValue() - 1, date.getDayOfMonth());
-        return hybrid.getTimeInMillis() / 1000 + Math.floorMod(seconds, DateTime.SECONDS_PER_DAY);
+        return hybrid.getTimeInMillis() / 1000 + Math.floorMod(seconds, MutableDateTime.SECONDS_PER_DAY);
     }
 
     static boolean dropped(long gregorianSeconds) {
-        return gregorianSeconds < REFORM && gregorianSeconds >= REFORM - DROPPED_DAYS * DateTime.SECONDS_PER_DAY;
+        return gregorianSeconds < REFORM && gregorianSeconds >= REFORM - DROPPED_DAYS * MutableDateTime.SECONDS_PER_DAY;
     }
 
     /** Gives {@link #MISSING} for a leap day that only the Julian calendar has. */
@@ -53,8 +53,8 @@ final class HybridCalendar {
         int day = hybrid.get(Calendar.DAY_OF_MONTH);
         return day > first.lengthOfMonth()
                 ? MISSING
-                : (first.toEpochDay() + day - 1) * DateTime.SECONDS_PER_DAY
-                        + Math.floorMod(seconds, DateTime.SECONDS_PER_DAY);
+                : (first.toEpochDay() + day - 1) * MutableDateTime.SECONDS_PER_DAY
+                        + Math.floorMod(seconds, MutableDateTime.SECONDS_PER_DAY);
     }
 
     private static Calendar calendar() {

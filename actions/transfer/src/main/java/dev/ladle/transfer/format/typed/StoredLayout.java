@@ -1,8 +1,8 @@
 package dev.ladle.transfer.format.typed;
 
-import dev.ladle.transfer.format.Drift;
 import dev.ladle.transfer.format.FormatOptions;
 import dev.ladle.transfer.format.Layout;
+import dev.ladle.transfer.format.LayoutDrift;
 import dev.ladle.transfer.format.TypeMode;
 import dev.ladle.transfer.row.Column;
 import dev.ladle.transfer.storage.Location;
@@ -12,14 +12,14 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** What an Avro or Parquet file says of itself. */
-public record StoredLayout(List<StoredField> fields, Provenance provenance) {
+public record StoredLayout(List<StoredField> fields, TimeMetadata provenance) {
     public StoredLayout {
         fields = List.copyOf(fields);
     }
 
     /** Whether the stored values, copied as they are, would make a file of this layout. */
     public boolean copiesAs(Layout layout) {
-        return provenance.equals(new Provenance(layout.options().zone(), false, false))
+        return provenance.equals(new TimeMetadata(layout.options().zone(), false, false))
                 && fields.size() == layout.schema().columns().size()
                 && differences(layout).isEmpty();
     }
@@ -39,7 +39,7 @@ public record StoredLayout(List<StoredField> fields, Provenance provenance) {
                 .orElseThrow();
         List<String> differences = differences(wanted.with(closest));
         if (!differences.isEmpty()) {
-            throw Drift.refusal(file, differences);
+            throw LayoutDrift.refusal(file, differences);
         }
         return closest;
     }

@@ -3,11 +3,11 @@ package dev.ladle.transfer.format.typed;
 import dev.ladle.transfer.format.FormatOptions;
 import dev.ladle.transfer.format.TypeMode;
 import dev.ladle.transfer.format.typed.StoredType.Form;
-import dev.ladle.transfer.format.value.Bytes;
-import dev.ladle.transfer.format.value.DateTime;
-import dev.ladle.transfer.format.value.Numbers;
+import dev.ladle.transfer.format.value.ByteBuilder;
+import dev.ladle.transfer.format.value.MutableDateTime;
+import dev.ladle.transfer.format.value.NumberText;
 import dev.ladle.transfer.format.value.TimeOfDay;
-import dev.ladle.transfer.format.value.Zone;
+import dev.ladle.transfer.format.value.ZoneConverter;
 import dev.ladle.transfer.row.Column;
 import dev.ladle.transfer.row.Kind;
 import dev.ladle.transfer.row.ValueException;
@@ -19,22 +19,22 @@ final class TimeEncoder {
     private final Column column;
     private final StoredType type;
     private final ValueSink sink;
-    private final Zone zone;
+    private final ZoneConverter zone;
     private final boolean julian;
     private final boolean cuts;
     private final long nanosPerUnit;
-    private final DateTime dateTime = new DateTime();
+    private final MutableDateTime dateTime = new MutableDateTime();
     private final TimeOfDay timeOfDay = new TimeOfDay();
-    private final Bytes int96 = new Bytes();
+    private final ByteBuilder int96 = new ByteBuilder();
 
     TimeEncoder(Column column, StoredType type, FormatOptions options, ValueSink sink, boolean julian) {
         this.column = column;
         this.type = type;
         this.sink = sink;
         this.julian = julian;
-        zone = new Zone(options.zone());
+        zone = new ZoneConverter(options.zone());
         cuts = options.types() == TypeMode.SQOOP;
-        nanosPerUnit = Numbers.powerOfTen(StoredType.NANOS - type.scale());
+        nanosPerUnit = NumberText.powerOfTen(StoredType.NANOS - type.scale());
     }
 
     void encode(byte[] value, int from, int to) {
@@ -42,8 +42,8 @@ final class TimeEncoder {
             encodeTime(value, from, to);
             return;
         }
-        DateTime.Form form = dateTime.parse(value, from, to);
-        if (form != DateTime.Form.REGULAR) {
+        MutableDateTime.Form form = dateTime.parse(value, from, to);
+        if (form != MutableDateTime.Form.REGULAR) {
             encodeOdd(form, value, from, to);
         } else if (type.form() == Form.DATE) {
             sink.putInt(countedDay(value, from, to));
@@ -67,11 +67,11 @@ final class TimeEncoder {
             throw onlyAsText(value, from, to);
         }
         return Math.toIntExact(
-                Math.floorDiv(HybridCalendar.fromGregorian(dateTime.epochSecond()), DateTime.SECONDS_PER_DAY));
+                Math.floorDiv(HybridCalendar.fromGregorian(dateTime.epochSecond()), MutableDateTime.SECONDS_PER_DAY));
     }
 
     private void encodeInt96(int day) {
-        long secondOfDay = Math.floorMod(dateTime.epochSecond(), DateTime.SECONDS_PER_DAY);
+        long secondOfDay = Math.floorMod(dateTime.epochSecond(), MutableDateTime.SECONDS_PER_DAY);
         int96.clear().addLittleEndian(secondOfDay * TimeOfDay.NANOS_PER_SECOND + dateTime.nano(), Long.BYTES);
         int96.addLittleEndian((long) day + TimeDecoder.JULIAN_DAY_OF_1970, Integer.BYTES);
         sink.putBytes(int96.array(), 0, int96.length());
@@ -103,16 +103,17 @@ final class TimeEncoder {
     private void encodeMillis(byte[] value, int from, int to) {
         long second = dateTime.epochSecond();
         if (!cuts && HybridCalendar.dropped(second)) {
-            throw Misfit.inSqoopsType(column, value, from, to, "its calendar lacks 5 to 14 October 1582");
+            throw ConversionErrors.inSqoopsType(column, value, from, to, "its calendar lacks 5 to 14 October 1582");
         }
         second = HybridCalendar.fromGregorian(second);
         if (column.kind() != Kind.INSTANT && !zone.utc()) {
             long wallClock = second;
             second = zone.toInstantLeniently(wallClock);
             // A date whose midnight was skipped starts a little later, and is still that date.
-            long tolerance = column.kind() == Kind.DATE ? DateTime.SECONDS_PER_DAY - 1 : 0;
+            long tolerance = column.kind() == Kind.DATE ? MutableDateTime.SECONDS_PER_DAY - 1 : 0;
             if (!cuts && zone.toWallClock(second) - wallClock > tolerance) {
-                throw Misfit.inSqoopsType(column, value, from, to, "the clocks of " + zone + " skipped that time");
+                throw ConversionErrors.inSqoopsType(
+                        column, value, from, to, "the clocks of " + zone + " skipped that time");
             }
         }
         if (type.form() == Form.SQOOP_DATE) {
@@ -122,12 +123,12 @@ final class TimeEncoder {
         }
     }
 
-    private void encodeOdd(DateTime.Form form, byte[] value, int from, int to) {
-        if (!cuts || form == DateTime.Form.INVALID) {
+    private void encodeOdd(MutableDateTime.Form form, byte[] value, int from, int to) {
+        if (!cuts || form == MutableDateTime.Form.INVALID) {
             throw onlyAsText(value, from, to);
         }
-        long millis = form == DateTime.Form.INFINITY ? HybridCalendar.INFINITY : HybridCalendar.MINUS_INFINITY;
-        if (form == DateTime.Form.ZERO_PART) {
+        long millis = form == MutableDateTime.Form.INFINITY ? HybridCalendar.INFINITY : HybridCalendar.MINUS_INFINITY;
+        if (form == MutableDateTime.Form.ZERO_PART) {
             sink.putNull();
         } else if (type.form() == Form.SQOOP_DATE) {
             sink.putLong(millis);
@@ -139,12 +140,12 @@ final class TimeEncoder {
     private void requireWholeUnits(long nanos, byte[] value, int from, int to) {
         if (nanos != 0 && nanos % nanosPerUnit != 0 && !cuts) {
             throw type.sqoopMillis()
-                    ? Misfit.inSqoopsType(column, value, from, to, "it holds whole milliseconds")
+                    ? ConversionErrors.inSqoopsType(column, value, from, to, "it holds whole milliseconds")
                     : onlyAsText(value, from, to);
         }
     }
 
     private ValueException onlyAsText(byte[] value, int from, int to) {
-        return Misfit.inAnyType(column, value, from, to, type, "String");
+        return ConversionErrors.inAnyType(column, value, from, to, type, "String");
     }
 }

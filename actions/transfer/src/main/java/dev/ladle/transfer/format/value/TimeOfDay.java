@@ -8,7 +8,7 @@ public final class TimeOfDay {
 
     static final long NANOS_PER_HOUR = 3_600 * NANOS_PER_SECOND;
 
-    private final TimeText cursor = new TimeText();
+    private final TimeTextScanner cursor = new TimeTextScanner();
 
     /** Reads {@code [-]h:mm[:ss[.fraction]][ AM| PM]}, or gives {@link #INVALID}. */
     public long parse(byte[] text, int from, int to) {
@@ -17,14 +17,14 @@ public final class TimeOfDay {
         int hour = cursor.digits(1, 3);
         long rest = cursor.minutesOnwards();
         long nanos = cursor.afterMeridiem(hour) * NANOS_PER_HOUR + rest;
-        if (hour == TimeText.NONE || rest == TimeText.NONE || !cursor.atEnd()) {
+        if (hour == TimeTextScanner.NONE || rest == TimeTextScanner.NONE || !cursor.atEnd()) {
             return INVALID;
         }
         return negative ? -nanos : nanos;
     }
 
     /** Prints a fraction only if there is one. */
-    public static void print(long nanos, Bytes out) {
+    public static void print(long nanos, ByteBuilder out) {
         if (nanos < 0) {
             out.add('-');
         }

@@ -25,13 +25,13 @@ public final class ValueParser {
 
     private final Column column;
     private final Kind kind;
-    private final Zone zone;
-    private final Bytes spelled = new Bytes();
-    private final DateTime dateTime = new DateTime();
+    private final ZoneConverter zone;
+    private final ByteBuilder spelled = new ByteBuilder();
+    private final MutableDateTime dateTime = new MutableDateTime();
     private final TimeOfDay timeOfDay = new TimeOfDay();
 
     /** The zone is that of times that state no offset. */
-    public ValueParser(Column column, Zone zone) {
+    public ValueParser(Column column, ZoneConverter zone) {
         this.column = column;
         this.kind = column.kind();
         this.zone = zone;
@@ -45,7 +45,7 @@ public final class ValueParser {
     public void add(byte[] text, int start, int end, Row row) {
         if (kind == Kind.STRING) {
             if (!Utf8.valid(text, start, end)) {
-                throw Misspelling.of(column, text, start, end);
+                throw ParseErrorDiagnosis.of(column, text, start, end);
             }
             row.add(text, start, end - start);
             return;
@@ -68,7 +68,7 @@ public final class ValueParser {
                 && ANY_DAY.matcher(Utf8.decode(text, from, to)).matches()) {
             row.add(text, from, to - from);
         } else {
-            throw Misspelling.of(column, text, from, to);
+            throw ParseErrorDiagnosis.of(column, text, from, to);
         }
     }
 
@@ -80,7 +80,7 @@ public final class ValueParser {
         }
         LargeValue bytes = new LargeValue();
         try (text) {
-            if (kind == Kind.BINARY && Hex.parse(text, bytes)) {
+            if (kind == Kind.BINARY && HexText.parse(text, bytes)) {
                 row.addLarge(bytes);
                 return;
             }
@@ -95,12 +95,12 @@ public final class ValueParser {
     private boolean alreadySpelled(byte[] text, int from, int to) {
         return switch (kind) {
             case BOOLEAN -> Utf8.equal(text, from, to, TRUE) || Utf8.equal(text, from, to, FALSE);
-            case INT -> NumberSpelling.shortInteger(text, from, to, INT_DIGITS);
-            case LONG -> NumberSpelling.shortInteger(text, from, to, Numbers.LONG_DIGITS);
-            case FLOAT -> NumberSpelling.shortFloat(text, from, to, FLOAT_DIGITS);
-            case DOUBLE -> NumberSpelling.shortFloat(text, from, to, DOUBLE_DIGITS);
-            case DECIMAL -> NumberSpelling.wholeDigits(text, from, to) > 0;
-            case DATE -> to - from == DateTime.PLAIN_DATE && dateTime.parsePlain(text, from, to);
+            case INT -> NumberNormalizer.shortInteger(text, from, to, INT_DIGITS);
+            case LONG -> NumberNormalizer.shortInteger(text, from, to, NumberText.LONG_DIGITS);
+            case FLOAT -> NumberNormalizer.shortFloat(text, from, to, FLOAT_DIGITS);
+            case DOUBLE -> NumberNormalizer.shortFloat(text, from, to, DOUBLE_DIGITS);
+            case DECIMAL -> NumberNormalizer.wholeDigits(text, from, to) > 0;
+            case DATE -> to - from == MutableDateTime.PLAIN_DATE && dateTime.parsePlain(text, from, to);
             case STRING, BINARY, TIME, TIMESTAMP, INSTANT -> false;
         };
     }
@@ -110,9 +110,9 @@ public final class ValueParser {
         return switch (kind) {
             case BOOLEAN -> spell(truth(Utf8.decode(text, from, to)));
             case INT, LONG -> spell(integer(truthAsDigit(text, from, to)));
-            case FLOAT, DOUBLE -> spell(NumberSpelling.floating(Utf8.decode(text, from, to), kind == Kind.FLOAT));
-            case DECIMAL -> spell(NumberSpelling.decimal(truthAsDigit(text, from, to)));
-            case BINARY -> Hex.parse(text, from, to, spelled);
+            case FLOAT, DOUBLE -> spell(NumberNormalizer.floating(Utf8.decode(text, from, to), kind == Kind.FLOAT));
+            case DECIMAL -> spell(NumberNormalizer.decimal(truthAsDigit(text, from, to)));
+            case BINARY -> HexText.parse(text, from, to, spelled);
             case DATE -> spellDate(text, from, to);
             case TIME -> spellTime(text, from, to);
             case TIMESTAMP, INSTANT -> spellTimestamp(text, from, to);
@@ -142,8 +142,8 @@ public final class ValueParser {
     }
 
     private Optional<String> integer(String text) {
-        return NumberSpelling.decimal(text)
-                .filter(plain -> !Misspelling.mayGroupThousands(text))
+        return NumberNormalizer.decimal(text)
+                .filter(plain -> !ParseErrorDiagnosis.mayGroupThousands(text))
                 .map(plain -> plain.replaceFirst("\\.0+$", ""))
                 .filter(plain -> plain.length() <= UNSIGNED_LONG_CHARACTERS && plain.matches("-?\\d+"))
                 .filter(plain -> fits(new BigInteger(plain)));
@@ -157,7 +157,7 @@ public final class ValueParser {
     }
 
     private boolean spellDate(byte[] text, int from, int to) {
-        if (dateTime.parse(text, from, to) == DateTime.Form.INVALID) {
+        if (dateTime.parse(text, from, to) == MutableDateTime.Form.INVALID) {
             return false;
         }
         if (!dateTime.midnight()) {
@@ -179,17 +179,17 @@ public final class ValueParser {
     }
 
     private boolean spellTimestamp(byte[] text, int from, int to) {
-        DateTime.Form form = dateTime.parse(text, from, to);
-        if (form == DateTime.Form.INVALID) {
+        MutableDateTime.Form form = dateTime.parse(text, from, to);
+        if (form == MutableDateTime.Form.INVALID) {
             return false;
         }
         if (kind == Kind.TIMESTAMP) {
             requireOwnOffset(text, from, to);
-        } else if (form == DateTime.Form.REGULAR && dateTime.offset() != DateTime.NO_OFFSET) {
+        } else if (form == MutableDateTime.Form.REGULAR && dateTime.offset() != MutableDateTime.NO_OFFSET) {
             dateTime.set(dateTime.epochSecond() - dateTime.offset(), dateTime.nano());
-        } else if (form == DateTime.Form.REGULAR && !zone.utc()) {
+        } else if (form == MutableDateTime.Form.REGULAR && !zone.utc()) {
             long instant = zone.toInstant(dateTime.epochSecond());
-            if (instant == Zone.SKIPPED) {
+            if (instant == ZoneConverter.SKIPPED) {
                 throw new ValueException(
                         column,
                         Utf8.shown(text, from, to) + " never happened in the time zone " + zone
@@ -204,7 +204,7 @@ public final class ValueParser {
     /** A column without a zone could get the time as it is written, or converted. Only the zone's own offset leaves no doubt. */
     private void requireOwnOffset(byte[] text, int from, int to) {
         int offset = dateTime.offset();
-        if (offset != DateTime.NO_OFFSET && offset != zone.offsetAt(dateTime.epochSecond() - offset)) {
+        if (offset != MutableDateTime.NO_OFFSET && offset != zone.offsetAt(dateTime.epochSecond() - offset)) {
             throw new ValueException(
                     column,
                     Utf8.shown(text, from, to)

@@ -16,7 +16,7 @@ public final class Writables {
 
     private Writables() {}
 
-    public static void writeNumber(long number, Bytes out) {
+    public static void writeNumber(long number, ByteBuilder out) {
         if (number >= SMALLEST_IN_ONE_BYTE && number <= Byte.MAX_VALUE) {
             out.add((int) number);
             return;
@@ -50,7 +50,7 @@ public final class Writables {
         return Math.max(0, (first < NEGATIVE_MARK ? NEGATIVE_MARK : SMALLEST_IN_ONE_BYTE) - first);
     }
 
-    public static void writeString(String text, Bytes out) {
+    public static void writeString(String text, ByteBuilder out) {
         byte[] encoded = text.getBytes(UTF_8);
         writeNumber(encoded.length, out);
         out.add(encoded);

@@ -21,7 +21,7 @@ class DeliveryIndexTest {
 
     private final Random random = new Random(SEED);
     private final Map<String, String> stored = new HashMap<>();
-    private final Pages pages = new Pages() {
+    private final IndexPageStore pages = new IndexPageStore() {
         @Override
         public Set<String> names() {
             return stored.keySet();

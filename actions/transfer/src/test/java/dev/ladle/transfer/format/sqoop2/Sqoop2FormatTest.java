@@ -125,7 +125,7 @@ class Sqoop2FormatTest {
 
     @Test
     void aRecordOverTheLimitIsNeitherReadNorWritten() throws IOException {
-        String huge = "x".repeat(FieldScanner.RECORD_LIMIT + (1 << 20));
+        String huge = "x".repeat(Sqoop2FieldScanner.RECORD_LIMIT + (1 << 20));
         Path file = files.save("in", "1,'" + huge);
 
         assertThatThrownBy(() -> files.read(file, PAIR)).hasMessageContainingAll("in:1", "limit of 64 MiB");

@@ -16,7 +16,7 @@ import org.junit.jupiter.api.Test;
 class RecordScannerTest {
     @Test
     void findsTheSameRecordsWhereverTheBufferEnds() {
-        Marks marks = new Marks(TextDialect.defaults()
+        DelimiterBytes marks = new DelimiterBytes(TextDialect.defaults()
                 .withDelimiters('€', '\n')
                 .withQuote('«', false)
                 .withEscape('¬'));
@@ -46,7 +46,7 @@ class RecordScannerTest {
             }
         };
         InputStream in = new SequenceInputStream(new ByteArrayInputStream("1,\"".getBytes(UTF_8)), endless);
-        RecordScanner scanner = new RecordScanner(in, "f", new Marks(TextDialect.defaults()), 4, 1024);
+        RecordScanner scanner = new RecordScanner(in, "f", new DelimiterBytes(TextDialect.defaults()), 4, 1024);
         assertThatThrownBy(scanner::next)
                 .hasMessageStartingWith("f:1: the record is longer than the limit of 64 MiB. Field 2 opens a quote");
     }

@@ -130,25 +130,25 @@ class ValueParserTest {
     void readsNumbersAsJavaDoes(@ForAll int digits, @ForAll @IntRange(max = 14) int scale) {
         String text = BigDecimal.valueOf(digits, scale).toPlainString();
         byte[] bytes = text.getBytes(UTF_8);
-        Bytes printed = new Bytes();
-        Numbers.printDecimal(Numbers.unscaled(bytes, 0, bytes.length, scale), scale, printed);
+        ByteBuilder printed = new ByteBuilder();
+        NumberText.printDecimal(NumberText.unscaled(bytes, 0, bytes.length, scale), scale, printed);
 
         assertThat(printed).hasToString(text);
         assertThat(parse("decimal", text)).isEqualTo(text);
         assertThat(parse("double", text)).isEqualTo(Double.valueOf(text).toString());
         assertThat(parse("float", text)).isEqualTo(Float.valueOf(text).toString());
-        assertThat(Numbers.parseDouble(bytes, 0, bytes.length)).isEqualTo(Double.parseDouble(text));
-        assertThat(Numbers.parseFloat(bytes, 0, bytes.length)).isEqualTo(Float.parseFloat(text));
+        assertThat(NumberText.parseDouble(bytes, 0, bytes.length)).isEqualTo(Double.parseDouble(text));
+        assertThat(NumberText.parseFloat(bytes, 0, bytes.length)).isEqualTo(Float.parseFloat(text));
     }
 
     @Property(seed = "1", tries = 2000)
     void countsDaysAsJavaDoes(@ForAll @IntRange(min = -2_500_000, max = 4_000_000) int day) {
-        DateTime date = new DateTime();
-        Bytes printed = new Bytes();
-        date.set((long) day * DateTime.SECONDS_PER_DAY, 0);
+        MutableDateTime date = new MutableDateTime();
+        ByteBuilder printed = new ByteBuilder();
+        date.set((long) day * MutableDateTime.SECONDS_PER_DAY, 0);
         date.printDate(printed);
 
-        assertThat(date.parse(printed.array(), 0, printed.length())).isEqualTo(DateTime.Form.REGULAR);
+        assertThat(date.parse(printed.array(), 0, printed.length())).isEqualTo(MutableDateTime.Form.REGULAR);
         assertThat(date.epochDay()).isEqualTo(day);
         assertThat(printed.toString().endsWith(" BC"))
                 .isEqualTo(LocalDate.ofEpochDay(day).getYear() < 1);
@@ -157,7 +157,7 @@ class ValueParserTest {
     private static String parse(String kind, String text) {
         byte[] bytes = text.getBytes(UTF_8);
         Row row = new Row(1);
-        new ValueParser(TestFiles.schema("c " + kind).columns().get(0), new Zone(NEW_YORK))
+        new ValueParser(TestFiles.schema("c " + kind).columns().get(0), new ZoneConverter(NEW_YORK))
                 .add(bytes, 0, bytes.length, row);
         return row.text(0);
     }

@@ -1,0 +1,27 @@
+package dev.ladle.basic.process;
+
+import java.util.List;
+
+/**
+ * How a command ended.
+ *
+ * @param output what was captured; longer than the limit if the command printed too much
+ * @param lastErrors the last lines on its standard error
+ */
+public record ProcessExit(int status, String output, List<String> lastErrors) {
+    private static final int KILLED_BY_SIGNAL = 128;
+    private static final int LAST_SIGNAL = 64;
+
+    /** Says for a failed command what its status and its last words were. */
+    public String describe(String command) {
+        int signal = status - KILLED_BY_SIGNAL;
+        return command + " exited with status " + status
+                + (signal > 0 && signal <= LAST_SIGNAL ? " (signal " + signal + ")" : "")
+                + (lastErrors.isEmpty() ? "" : ": " + String.join("\n", lastErrors));
+    }
+
+    @Override
+    public String toString() {
+        return "status " + status;
+    }
+}

@@ -1,0 +1,56 @@
+package dev.ladle.cassandra.exporting;
+
+import com.datastax.oss.driver.api.core.metadata.schema.ColumnMetadata;
+import com.datastax.oss.driver.api.core.type.ListType;
+import com.datastax.oss.driver.api.core.type.SetType;
+import dev.ladle.cassandra.table.ColumnPairing;
+import dev.ladle.cassandra.table.TableAddress;
+import dev.ladle.cassandra.table.TableSession;
+import dev.ladle.transfer.error.TransferException;
+import dev.ladle.transfer.load.Supply;
+import dev.ladle.transfer.row.RowReader;
+import dev.ladle.transfer.row.Schema;
+import dev.ladle.transfer.work.Site;
+import java.util.List;
+import java.util.function.Consumer;
+
+/**
+ * A Cassandra table as the input of an export.
+ *
+ * @param mapping its SQL columns, in order, are those of a record
+ */
+public record CassandraSource(TableAddress address, List<ColumnPairing> mapping, CqlScanOptions scan)
+        implements Supply {
+    /** Checks the mapping and the condition against the table. An empty mapping pairs all columns by name. */
+    public static CassandraSource of(TableAddress address, List<ColumnPairing> given, CqlScanOptions scan) {
+        return TableSession.with(address, table -> {
+            List<ColumnPairing> mapping = given.isEmpty()
+                    ? table.columns().stream().map(CassandraSource::byName).toList()
+                    : List.copyOf(given);
+            TokenRangeQueries.of(table, SelectedColumns.of(table, mapping).columns(), scan);
+            return new CassandraSource(address, mapping, scan);
+        });
+    }
+
+    /** A row for each element would repeat the other columns, which nobody should get without asking. */
+    private static ColumnPairing byName(ColumnMetadata column) {
+        String name = TableSession.name(column);
+        if (column.getType() instanceof ListType || column.getType() instanceof SetType) {
+            throw new TransferException("The Cassandra column " + name + " is a collection. In"
+                    + " --cassandra-column-mapping, " + name + ":column gives a row for each element, and " + name
+                    + ":[column,column] a column for each.");
+        }
+        return ColumnPairing.byName(name);
+    }
+
+    @Override
+    public RowReader open(Schema columns, Site site, Consumer<String> notices) {
+        return TableSession.handedTo(address, table -> {
+            SelectedColumns selection = SelectedColumns.of(table, mapping);
+            selection.requireFit(columns);
+            PagePrefetcher pages = new PagePrefetcher(
+                    table, TokenRangeQueries.of(table, selection.columns(), scan), scan.readers(), site);
+            return new CqlRowReader(table, pages, selection, columns, notices);
+        });
+    }
+}

@@ -1,0 +1,85 @@
+package dev.ladle.cassandra.exporting;
+
+import com.datastax.oss.driver.api.core.metadata.schema.ColumnMetadata;
+import dev.ladle.cassandra.table.ColumnPairing;
+import dev.ladle.cassandra.table.ColumnShape;
+import dev.ladle.cassandra.table.TableSession;
+import dev.ladle.cassandra.value.CqlScalarType;
+import dev.ladle.transfer.error.TransferException;
+import dev.ladle.transfer.row.Column;
+import dev.ladle.transfer.row.Kind;
+import dev.ladle.transfer.row.Schema;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * The Cassandra columns that an export reads.
+ *
+ * @param columns what is selected: the primary key, which names a row in messages, and then the others
+ */
+record SelectedColumns(List<ColumnMetadata> columns, List<Output> outputs) {
+    /**
+     * What one pairing gives to a record.
+     *
+     * @param position among the selected columns
+     * @param first where its SQL columns start in a record
+     */
+    record Output(ColumnShape shape, ColumnPairing pairing, int position, int first) {
+        /** Whether each element makes a record of its own. */
+        boolean multiplies() {
+            return shape.form() != ColumnShape.Form.SCALAR && !pairing.bracketed();
+        }
+
+        int width() {
+            return pairing.parts().size();
+        }
+    }
+
+    static SelectedColumns of(TableSession table, List<ColumnPairing> mapping) {
+        List<ColumnMetadata> columns = new ArrayList<>(table.definition().getPrimaryKey());
+        List<Output> outputs = new ArrayList<>();
+        Set<String> taken = new HashSet<>();
+        for (ColumnPairing pairing : mapping) {
+            ColumnMetadata column = table.column(pairing.cql());
+            if (!columns.contains(column)) {
+                columns.add(column);
+            }
+            outputs.add(new Output(ColumnShape.of(column, pairing), pairing, columns.indexOf(column), taken.size()));
+            for (String sql : pairing.sqlColumns()) {
+                if (!taken.add(sql)) {
+                    throw new TransferException("The column mapping gives the SQL column " + sql + " two values.");
+                }
+            }
+        }
+        List<String> multiplying = outputs.stream()
+                .filter(Output::multiplies)
+                .map(output -> output.pairing().cql())
+                .toList();
+        if (multiplying.size() > 1) {
+            throw new TransferException("Only one collection of an export can give a row for each element, and the"
+                    + " mapping has " + String.join(" and ", multiplying) + ". Export them one by one.");
+        }
+        return new SelectedColumns(List.copyOf(columns), List.copyOf(outputs));
+    }
+
+    Optional<Output> multiplier() {
+        return outputs.stream().filter(Output::multiplies).findFirst();
+    }
+
+    /** Bytes are not text, whichever way they go. All else is decided value by value. */
+    void requireFit(Schema record) {
+        for (Output output : outputs) {
+            CqlScalarType type = output.shape().element();
+            for (Column column : record.columns().subList(output.first(), output.first() + output.width())) {
+                boolean fits =
+                        column.kind() == Kind.BINARY ? type.binary() || type.textual() : type != CqlScalarType.BLOB;
+                if (!fits) {
+                    throw output.shape().refusal("which " + column.name() + " (" + column.typeName() + ") cannot hold");
+                }
+            }
+        }
+    }
+}

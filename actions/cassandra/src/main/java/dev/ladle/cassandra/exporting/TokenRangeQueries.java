@@ -1,0 +1,78 @@
+package dev.ladle.cassandra.exporting;
+
+import com.datastax.oss.driver.api.core.cql.BoundStatement;
+import com.datastax.oss.driver.api.core.cql.PreparedStatement;
+import com.datastax.oss.driver.api.core.metadata.TokenMap;
+import com.datastax.oss.driver.api.core.metadata.schema.ColumnMetadata;
+import com.datastax.oss.driver.api.core.metadata.token.TokenRange;
+import dev.ladle.cassandra.table.TableSession;
+import dev.ladle.transfer.error.TransferException;
+import java.util.Collection;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
+
+/** Divides a scan into queries that together read each row once. */
+final class TokenRangeQueries {
+    private static final Pattern ENDING = Pattern.compile("(?i)(\\sALLOW\\s++FILTERING\\s*+)?;?\\s*+$");
+
+    private final TableSession table;
+    private final String select;
+    private final Optional<String> condition;
+
+    private TokenRangeQueries(TableSession table, List<ColumnMetadata> columns, CqlScanOptions scan) {
+        this.table = table;
+        select = "SELECT " + TableSession.cql(columns) + " FROM " + table.cql();
+        // The line end closes a comment, which would otherwise swallow the token range.
+        condition = scan.where().map(where -> ENDING.matcher(where).replaceFirst("") + "\n");
+    }
+
+    static List<BoundStatement> of(TableSession table, List<ColumnMetadata> columns, CqlScanOptions scan) {
+        TokenRangeQueries queries = new TokenRangeQueries(table, columns, scan);
+        Optional<TokenMap> ring = table.session().getMetadata().getTokenMap();
+        List<BoundStatement> all = ring.isEmpty() || queries.namesPartitions()
+                ? List.of(queries.whole())
+                : queries.byRange(ring.get().getTokenRanges(), Math.min(scan.readers(), PagePrefetcher.MOST_READERS));
+        return all.stream()
+                .map(query -> query.setConsistencyLevel(scan.consistency())
+                        .setPageSize(scan.pageSize())
+                        .setIdempotent(true))
+                .toList();
+    }
+
+    /** Such a condition chooses its own nodes, and Cassandra cannot always combine it with a range of tokens. */
+    private boolean namesPartitions() {
+        return condition.stream()
+                .anyMatch(where -> table.definition().getPartitionKey().stream()
+                        .map(column -> "(?i)(?<!\\w)" + Pattern.quote(TableSession.name(column)) + "(?!\\w)")
+                        .anyMatch(name -> Pattern.compile(name).matcher(where).find()));
+    }
+
+    private BoundStatement whole() {
+        return prepare(select + condition.map(where -> " WHERE " + where).orElse(""), 0)
+                .bind();
+    }
+
+    private List<BoundStatement> byRange(Collection<TokenRange> ring, int readers) {
+        String token = "token(" + TableSession.cql(table.definition().getPartitionKey()) + ")";
+        // The user's condition comes first, so that a LIMIT in it is refused and not applied to each range.
+        String above =
+                select + " WHERE " + condition.map(where -> where + "AND ").orElse("") + token + " > ?";
+        PreparedStatement last = prepare(above, 1);
+        PreparedStatement between = prepare(above + " AND " + token + " <= ?", 2);
+        return TokenSlice.of(ring, readers).stream()
+                .map(slice -> slice.upTo()
+                        .map(end -> between.bind().setToken(1, end).setRoutingToken(end))
+                        .orElseGet(last::bind)
+                        .setToken(0, slice.above()))
+                .toList();
+    }
+
+    private PreparedStatement prepare(String query, int markers) {
+        PreparedStatement prepared = table.prepare(query + (condition.isPresent() ? " ALLOW FILTERING" : ""));
+        if (prepared.getVariableDefinitions().size() != markers) {
+            throw new TransferException("--cassandra-where-clause has a bind marker. Write the value in its place.");
+        }
+        return prepared;
+    }
+}

@@ -1,0 +1,121 @@
+package dev.ladle.cassandra.importing;
+
+import dev.ladle.cassandra.table.ColumnPairing;
+import dev.ladle.cassandra.table.ColumnShape;
+import dev.ladle.cassandra.table.TableSession;
+import dev.ladle.cassandra.value.CqlConversionException;
+import dev.ladle.cassandra.value.CqlValueFormatter;
+import dev.ladle.transfer.database.ColumnNames;
+import dev.ladle.transfer.row.Column;
+import dev.ladle.transfer.row.Kind;
+import dev.ladle.transfer.row.Row;
+import dev.ladle.transfer.row.Schema;
+import dev.ladle.transfer.row.ValueException;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Makes one Cassandra column's value from a source row.
+ *
+ * @param sources the pairing's SQL columns
+ * @param positions where the row has them
+ */
+record ColumnBinding(ColumnShape shape, List<Column> sources, List<Integer> positions, boolean inKey) {
+    static ColumnBinding of(ColumnShape shape, ColumnPairing pairing, Schema source, boolean inKey) {
+        if (shape.form() != ColumnShape.Form.SCALAR && !pairing.bracketed()) {
+            throw shape.refusal("so the mapping must list its elements: " + pairing.cql() + ":[column,column]");
+        }
+        ColumnNames names = new ColumnNames("the source", source.names());
+        List<Column> sources = pairing.sqlColumns().stream()
+                .map(name -> source.columns().get(names.indexOf(name)))
+                .toList();
+        for (Column column : sources) {
+            if (column.kind() == Kind.BINARY && !shape.element().binary()) {
+                throw shape.refusal("which cannot hold the bytes of " + column.name() + ". Make it a blob");
+            }
+        }
+        return new ColumnBinding(shape, sources, List.of(), inKey).among(source.names());
+    }
+
+    /** For rows that hold these columns. */
+    ColumnBinding among(List<String> columns) {
+        return new ColumnBinding(
+                shape,
+                sources,
+                sources.stream().map(source -> columns.indexOf(source.name())).toList(),
+                inKey);
+    }
+
+    String name() {
+        return TableSession.name(shape.column());
+    }
+
+    /** A collection leaves NULLs out, and is NULL if nothing remains. */
+    @Nullable
+    Object value(Row row) {
+        Object value = switch (shape.form()) {
+            case SCALAR -> element(row, 0);
+            case LIST -> gather(row, new ArrayList<>());
+            case SET -> gather(row, new LinkedHashSet<>());
+            case MAP -> entries(row);
+        };
+        if (value == null && inKey) {
+            throw new ValueException(
+                    sources.get(0),
+                    "it is NULL, which the Cassandra key column " + name() + " cannot be."
+                            + " Leave such rows out with --where.");
+        }
+        return value;
+    }
+
+    private @Nullable Collection<Object> gather(Row row, Collection<Object> elements) {
+        for (int part = 0; part < sources.size(); part++) {
+            Object element = element(row, part);
+            if (element != null) {
+                elements.add(element);
+            }
+        }
+        return elements.isEmpty() ? null : elements;
+    }
+
+    private @Nullable Map<Object, Object> entries(Row row) {
+        Map<Object, Object> entries = new LinkedHashMap<>();
+        for (int part = 0; part < sources.size(); part++) {
+            Object element = element(row, part);
+            if (element != null) {
+                entries.put(shape.keys().get(part), element);
+            }
+        }
+        return entries.isEmpty() ? null : entries;
+    }
+
+    private @Nullable Object element(Row row, int part) {
+        int position = positions.get(part);
+        if (row.isNull(position)) {
+            return null;
+        }
+        Column source = sources.get(part);
+        int start = row.offset(position);
+        Object given = source.kind() == Kind.BINARY
+                ? ByteBuffer.wrap(Arrays.copyOfRange(row.bytes(), start, start + row.length(position)))
+                : row.text(position);
+        try {
+            return given instanceof ByteBuffer bytes
+                    ? shape.element().parse(bytes)
+                    : shape.element().parse(given.toString());
+        } catch (CqlConversionException e) {
+            throw new ValueException(
+                    source,
+                    "for the Cassandra column " + name() + " ("
+                            + shape.column().getType().asCql(true, true) + "), " + CqlValueFormatter.shown(given) + " "
+                            + e.getMessage() + ".");
+        }
+    }
+}

@@ -1,0 +1,76 @@
+package dev.ladle.cassandra.importing;
+
+import com.datastax.oss.driver.api.core.metadata.schema.ColumnMetadata;
+import com.datastax.oss.driver.api.core.type.DataTypes;
+import dev.ladle.cassandra.table.ColumnPairing;
+import dev.ladle.cassandra.table.ColumnShape;
+import dev.ladle.cassandra.table.TableSession;
+import dev.ladle.cassandra.value.CqlValueFormatter;
+import dev.ladle.transfer.error.TransferException;
+import dev.ladle.transfer.row.Schema;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The statement that writes one row whole, so that writing it again changes nothing.
+ *
+ * @param bindings the columns of the primary key come first
+ */
+record InsertStatement(String table, String statement, List<ColumnBinding> bindings, int keyColumns) {
+    static InsertStatement of(TableSession table, List<ColumnPairing> mapping, Schema source) {
+        if (table.columns().stream().anyMatch(column -> column.getType().equals(DataTypes.COUNTER))) {
+            throw new TransferException(table.name() + " is a table of counters. Cassandra can only add to them, so"
+                    + " a retry would count twice. Import into a table with bigint columns.");
+        }
+        List<ColumnMetadata> key = table.definition().getPrimaryKey();
+        List<ColumnMetadata> columns = new ArrayList<>();
+        List<ColumnBinding> bindings = new ArrayList<>();
+        for (ColumnPairing pairing : mapping.isEmpty() ? byName(table, source) : mapping) {
+            ColumnMetadata column = table.column(pairing.cql());
+            if (columns.contains(column)) {
+                throw new TransferException("Two source columns go to the Cassandra column " + TableSession.name(column)
+                        + ". Name it once in the column mapping.");
+            }
+            int at = key.contains(column)
+                    ? (int) columns.stream().filter(key::contains).count()
+                    : columns.size();
+            columns.add(at, column);
+            bindings.add(at, ColumnBinding.of(ColumnShape.of(column, pairing), pairing, source, key.contains(column)));
+        }
+        for (ColumnMetadata column : key) {
+            if (!columns.contains(column)) {
+                throw new TransferException("No source column goes to " + TableSession.name(column)
+                        + ", which is in the primary key of " + table.name() + ". Add " + TableSession.name(column)
+                        + ":COLUMN to --cassandra-column-mapping.");
+            }
+        }
+        String statement = "INSERT INTO " + table.cql() + " (" + TableSession.cql(columns) + ") VALUES ("
+                + String.join(", ", Collections.nCopies(columns.size(), "?")) + ")";
+        return new InsertStatement(table.name(), statement, List.copyOf(bindings), key.size());
+    }
+
+    private static List<ColumnPairing> byName(TableSession table, Schema source) {
+        for (String name : source.names()) {
+            if (table.columnNames().find(name).isEmpty()) {
+                throw new TransferException(table.columnNames().missing(name).getMessage()
+                        + " Pair the columns with --cassandra-column-mapping, or choose some with --columns.");
+            }
+        }
+        return source.names().stream().map(ColumnPairing::byName).toList();
+    }
+
+    List<ColumnBinding> key() {
+        return bindings.subList(0, keyColumns);
+    }
+
+    /** The key among a row's values, for a message. */
+    String shownKey(List<@Nullable Object> values) {
+        return IntStream.range(0, keyColumns)
+                .mapToObj(index -> bindings.get(index).name() + " = " + CqlValueFormatter.shown(values.get(index)))
+                .collect(Collectors.joining(", "));
+    }
+}

@@ -1,0 +1,156 @@
+package dev.ladle.cassandra.importing;
+
+import dev.ladle.cassandra.table.ColumnShape;
+import dev.ladle.cassandra.value.CqlValueFormatter;
+import dev.ladle.transfer.cursor.RowSelection;
+import dev.ladle.transfer.error.TransferException;
+import dev.ladle.transfer.row.Column;
+import dev.ladle.transfer.row.Kind;
+import dev.ladle.transfer.row.Row;
+import dev.ladle.transfer.row.RowReader;
+import dev.ladle.transfer.row.ValueException;
+import dev.ladle.transfer.source.RowCondition;
+import dev.ladle.transfer.source.SourceSession;
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Refuses an import in which one row would take another's place, as Cassandra lets it do without a word. The other may
+ * be a row of the source that an earlier run delivered.
+ */
+final class KeyCollisionCheck {
+    private static final long FNV_BASIS = 0xcbf29ce484222325L;
+    private static final long FNV_PRIME = 0x100000001b3L;
+
+    private final InsertStatement insertion;
+    private final SourceSession source;
+    private final boolean includesEarlierRuns;
+    private final RowCondition compared;
+    private final List<String> columns;
+
+    KeyCollisionCheck(InsertStatement insertion, SourceSession source, Optional<RowSelection> increment) {
+        this.insertion = insertion;
+        this.source = source;
+        // If the key holds the check column, rows that share a key are selected together.
+        Optional<RowSelection> apart =
+                increment.filter(selection -> distinguishes(selection.column().name()));
+        includesEarlierRuns = increment.isPresent() && apart.isEmpty();
+        compared = apart.map(RowSelection::condition).orElse(RowCondition.ALL);
+        // The source's own key lets a message say which rows are meant.
+        columns = Stream.concat(
+                        insertion.key().stream()
+                                .flatMap(binding -> binding.sources().stream())
+                                .map(Column::name),
+                        source.primaryKey().stream().limit(1))
+                .distinct()
+                .toList();
+    }
+
+    void run() throws IOException {
+        for (ColumnBinding binding : insertion.bindings()) {
+            if (binding.shape().column().isStatic()) {
+                throw new TransferException("The Cassandra column " + binding.name() + " is static, so the rows of a"
+                        + " partition would overwrite each other's values. Leave it out of the mapping, or add "
+                        + CassandraDestination.OVERWRITE_FLAG + ".");
+            }
+        }
+        if (source.primaryKey().isEmpty() || !source.primaryKey().stream().allMatch(this::distinguishes)) {
+            compare();
+        }
+    }
+
+    /** Whether different values of a source column always make different keys. Two texts may spell one number. */
+    private boolean distinguishes(String name) {
+        return insertion.key().stream()
+                .filter(binding -> binding.shape().form() == ColumnShape.Form.SCALAR)
+                .anyMatch(binding -> {
+                    Column column = binding.sources().get(0);
+                    return column.name().equals(name)
+                            && (column.kind() != Kind.STRING
+                                    || column.typeName().equalsIgnoreCase("uuid")
+                                    || binding.shape().element().textual());
+                });
+    }
+
+    /** Compares hashes first, and then the keys behind those that occur twice. */
+    private void compare() throws IOException {
+        Set<Long> suspects;
+        try (DuplicateHashFinder hashes = new DuplicateHashFinder(source.count(compared))) {
+            read((key, reader) -> hashes.add(hash(identity(key))));
+            suspects = hashes.find();
+        }
+        if (suspects.isEmpty()) {
+            return;
+        }
+        Map<String, String> places = new HashMap<>();
+        read((key, reader) -> {
+            String identity = identity(key);
+            String earlier = suspects.contains(hash(identity)) ? places.putIfAbsent(identity, reader.place()) : null;
+            if (earlier != null) {
+                throw new TransferException("The source's " + earlier + " and " + reader.place()
+                        + " would become one row of " + insertion.table() + ", with " + insertion.shownKey(key)
+                        + ". Nothing was written. Map a key that tells them apart, or keep only the last with "
+                        + CassandraDestination.OVERWRITE_FLAG + ".");
+            }
+        });
+    }
+
+    private void read(Visitor visitor) throws IOException {
+        List<ColumnBinding> bindings =
+                insertion.key().stream().map(binding -> binding.among(columns)).toList();
+        Row row = new Row(columns.size());
+        try (RowReader reader = source.read(columns, compared)) {
+            while (reader.next(row)) {
+                List<@Nullable Object> key = new ArrayList<>();
+                try {
+                    bindings.forEach(binding -> key.add(binding.value(row)));
+                } catch (ValueException e) {
+                    // Such a row takes no other's place. If it is due at all, writing it fails.
+                    if (includesEarlierRuns) {
+                        continue;
+                    }
+                    throw e.at(reader.place());
+                }
+                visitor.visit(key, reader);
+            }
+        }
+    }
+
+    /** Equal for values that Cassandra takes for equal, as it does 1.0 and 1.00, or a set in another order. */
+    private static String identity(@Nullable Object value) {
+        if (value instanceof Map<?, ?> map) {
+            return joined(map.entrySet().stream().map(entry -> identity(List.of(entry.getKey(), entry.getValue()))));
+        } else if (value instanceof Set<?> set) {
+            return joined(set.stream().map(KeyCollisionCheck::identity).sorted());
+        } else if (value instanceof List<?> list) {
+            return joined(list.stream().map(KeyCollisionCheck::identity));
+        }
+        return value == null
+                ? ""
+                : CqlValueFormatter.text(value instanceof BigDecimal number ? number.stripTrailingZeros() : value);
+    }
+
+    private static String joined(Stream<String> parts) {
+        return parts.map(part -> part.length() + ":" + part).reduce("", String::concat);
+    }
+
+    private static long hash(String identity) {
+        long hash = FNV_BASIS;
+        for (int at = 0; at < identity.length(); at++) {
+            hash = (hash ^ identity.charAt(at)) * FNV_PRIME;
+        }
+        return hash;
+    }
+
+    private interface Visitor {
+        void visit(List<@Nullable Object> key, RowReader reader) throws IOException;
+    }
+}

@@ -1,0 +1,34 @@
+package dev.ladle.hive.encode;
+
+import dev.ladle.hive.table.HiveGeneration;
+import dev.ladle.transfer.format.codec.Codec;
+import java.util.Map;
+
+/**
+ * How a table's files are written.
+ *
+ * @param codec for text and Parquet; ORC's is among the properties
+ * @param properties those of the table and its SerDe that bear on the format
+ * @param hive the server that is to read them
+ */
+public record HiveFileLayout(Format format, Codec codec, Map<String, String> properties, HiveGeneration hive) {
+    public HiveFileLayout {
+        properties = Map.copyOf(properties);
+    }
+
+    /** The formats that Ladle writes for Hive. */
+    public enum Format {
+        TEXT,
+        PARQUET,
+        ORC
+    }
+
+    /** Hive finds a text file's codec by its extension. */
+    public String extension() {
+        return switch (format) {
+            case TEXT -> codec.extension();
+            case PARQUET -> ".parquet";
+            case ORC -> ".orc";
+        };
+    }
+}

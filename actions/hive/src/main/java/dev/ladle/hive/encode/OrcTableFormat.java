@@ -1,0 +1,176 @@
+package dev.ladle.hive.encode;
+
+import dev.ladle.hive.table.HiveGeneration;
+import dev.ladle.hive.table.HiveType;
+import dev.ladle.transfer.format.value.MutableDateTime;
+import dev.ladle.transfer.format.value.NumberText;
+import dev.ladle.transfer.row.Row;
+import dev.ladle.transfer.row.RowWriter;
+import dev.ladle.transfer.storage.Location;
+import dev.ladle.transfer.storage.Storage;
+import java.io.BufferedOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.math.BigDecimal;
+import java.util.List;
+import java.util.Properties;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FSDataOutputStream;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.fs.RawLocalFileSystem;
+import org.apache.hadoop.hive.common.type.HiveDecimal;
+import org.apache.hadoop.hive.ql.exec.vector.BytesColumnVector;
+import org.apache.hadoop.hive.ql.exec.vector.ColumnVector;
+import org.apache.hadoop.hive.ql.exec.vector.DateColumnVector;
+import org.apache.hadoop.hive.ql.exec.vector.DecimalColumnVector;
+import org.apache.hadoop.hive.ql.exec.vector.DoubleColumnVector;
+import org.apache.hadoop.hive.ql.exec.vector.LongColumnVector;
+import org.apache.hadoop.hive.ql.exec.vector.TimestampColumnVector;
+import org.apache.hadoop.hive.ql.exec.vector.VectorizedRowBatch;
+import org.apache.orc.OrcFile;
+import org.apache.orc.TypeDescription;
+import org.apache.orc.Writer;
+import org.apache.orc.impl.PhysicalFsWriter;
+import org.apache.orc.impl.writer.WriterEncryptionVariant;
+
+/** ORC files, written with the table's {@code orc.} properties. */
+final class OrcTableFormat implements TableFormat {
+    private static final int BATCH_BYTES = 4 << 20;
+    private static final int NANOS_PER_MILLI = 1_000_000;
+
+    private final List<ColumnAssignment> columns;
+    private final HiveGeneration hive;
+    private final Properties properties = new Properties();
+    private final MutableDateTime time = new MutableDateTime();
+
+    OrcTableFormat(TableWriteSpec instructions) {
+        columns = instructions.columns();
+        hive = instructions.files().hive();
+        properties.putAll(instructions.files().properties());
+    }
+
+    @Override
+    public void check(Row row) {
+        for (int i = 0; i < columns.size(); i++) {
+            if (columns.get(i).type().base() == HiveType.Base.TIMESTAMP && !row.isNull(i)) {
+                readTimestamp(row, i);
+            }
+        }
+    }
+
+    @Override
+    public RowWriter writer(Storage storage, Location file) throws IOException {
+        TypeDescription schema = TypeDescription.createStruct();
+        columns.forEach(column -> schema.addField(
+                column.name(), TypeDescription.fromString(column.type().toString())));
+        // ORC gets an open stream, so it has no use for the file system that it asks for.
+        OrcFile.WriterOptions options = OrcFile.writerOptions(properties, new Configuration(false))
+                .setSchema(schema)
+                .useUTCTimestamp(true)
+                .setProlepticGregorian(hive != HiveGeneration.HIVE_2)
+                .blockPadding(false)
+                .fileSystem(new RawLocalFileSystem());
+        OutputStream out = new BufferedOutputStream(storage.create(file));
+        try {
+            FSDataOutputStream counted = new FSDataOutputStream(out, null);
+            options.physicalWriter(
+                    hive == HiveGeneration.HIVE_4
+                            ? new PhysicalFsWriter(counted, options, new WriterEncryptionVariant[0])
+                            : new OldReadersOrcWriter(counted, options));
+            return new Batches(OrcFile.createWriter(new Path(file.text()), options), schema.createRowBatch(), out);
+        } catch (IOException | RuntimeException e) {
+            out.close();
+            throw e;
+        }
+    }
+
+    private void put(Row row, int index, ColumnVector vector, int at) {
+        byte[] value = row.bytes();
+        int from = row.offset(index);
+        int to = from + row.length(index);
+        switch (columns.get(index).type().base()) {
+            case BOOLEAN -> ((LongColumnVector) vector).vector[at] = value[from] == 't' ? 1 : 0;
+            case TINYINT, SMALLINT, INT, BIGINT ->
+                ((LongColumnVector) vector).vector[at] = NumberText.parseLong(value, from, to);
+            case FLOAT -> ((DoubleColumnVector) vector).vector[at] = NumberText.parseFloat(value, from, to);
+            case DOUBLE -> ((DoubleColumnVector) vector).vector[at] = NumberText.parseDouble(value, from, to);
+            case DECIMAL ->
+                ((DecimalColumnVector) vector).vector[at].set(HiveDecimal.create(new BigDecimal(row.text(index))));
+            case DATE -> {
+                time.parse(value, from, to);
+                ((DateColumnVector) vector).setUsingProlepticCalendar(true).vector[at] = time.epochDay();
+            }
+            case TIMESTAMP -> {
+                readTimestamp(row, index);
+                TimestampColumnVector times = ((TimestampColumnVector) vector).setUsingProlepticCalendar(true);
+                times.setIsUTC(true);
+                times.time[at] = time.epochSecond() * 1000 + time.nano() / NANOS_PER_MILLI;
+                times.nanos[at] = time.nano();
+            }
+            case STRING, VARCHAR, CHAR, BINARY -> ((BytesColumnVector) vector).setVal(at, value, from, to - from);
+        }
+    }
+
+    private void readTimestamp(Row row, int index) {
+        time.parse(row.bytes(), row.offset(index), row.offset(index) + row.length(index));
+        if (time.epochSecond() == -1 && time.nano() >= NANOS_PER_MILLI) {
+            throw columns.get(index)
+                    .refusal("'" + row.text(index) + "' lies in the last second of 1969, which ORC reads back"
+                            + " a second later. Store the table as Parquet, or make the column a STRING.");
+        }
+        if (hive != HiveGeneration.HIVE_4
+                && time.epochSecond() < 0
+                && time.nano() > 0
+                && time.nano() < NANOS_PER_MILLI) {
+            throw columns.get(index)
+                    .refusal("'" + row.text(index) + "' lies before 1970 and less than a millisecond after a full"
+                            + " second, which Hive before version 4 may read from ORC a second early. Store the table as"
+                            + " Parquet, or make the column a STRING.");
+        }
+    }
+
+    private final class Batches implements RowWriter {
+        private final Writer orc;
+        private final VectorizedRowBatch batch;
+        private final OutputStream out;
+        private long bytes;
+
+        Batches(Writer orc, VectorizedRowBatch batch, OutputStream out) {
+            this.orc = orc;
+            this.batch = batch;
+            this.out = out;
+        }
+
+        @Override
+        public void write(Row row) throws IOException {
+            for (int i = 0; i < batch.numCols; i++) {
+                if (row.isNull(i)) {
+                    batch.cols[i].noNulls = false;
+                    batch.cols[i].isNull[batch.size] = true;
+                } else {
+                    put(row, i, batch.cols[i], batch.size);
+                    bytes += row.length(i);
+                }
+            }
+            if (++batch.size == batch.getMaxSize() || bytes > BATCH_BYTES) {
+                flush();
+            }
+        }
+
+        @Override
+        public void close() throws IOException {
+            try (out;
+                    orc) {
+                flush();
+            }
+        }
+
+        private void flush() throws IOException {
+            if (batch.size > 0) {
+                orc.addRowBatch(batch);
+            }
+            batch.reset();
+            bytes = 0;
+        }
+    }
+}

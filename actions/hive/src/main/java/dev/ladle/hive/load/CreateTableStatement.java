@@ -1,0 +1,195 @@
+package dev.ladle.hive.load;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.ladle.engine.error.LadleException;
+import dev.ladle.hive.encode.SerdeDelimiters;
+import dev.ladle.hive.table.HiveColumn;
+import dev.ladle.hive.table.HiveTableName;
+import dev.ladle.hive.table.HiveType;
+import dev.ladle.hive.table.HiveType.Base;
+import dev.ladle.hive.table.HqlQuoting;
+import dev.ladle.sqoop.arguments.Flag;
+import dev.ladle.sqoop.arguments.SqoopCommand;
+import dev.ladle.sqoop.options.HiveFlags;
+import dev.ladle.transfer.format.FormatOptions;
+import dev.ladle.transfer.format.Layout;
+import dev.ladle.transfer.format.TextDialect;
+import dev.ladle.transfer.format.TypeMode;
+import dev.ladle.transfer.format.typed.StoredType;
+import dev.ladle.transfer.row.Column;
+import dev.ladle.transfer.storage.Location;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** The definition of a table that can hold all of a source's values. */
+final class CreateTableStatement {
+    /** A table's property, true until Ladle has seen that its directory holds no files of an earlier table. */
+    static final String UNCHECKED = "ladle.directory.unchecked";
+
+    /** A table's property, true until the first import into it is committed. */
+    static final String AWAITS_IMPORT = "ladle.awaits.first.import";
+
+    /** What the text flags are laid over. */
+    static final TextDialect HIVES_TEXT =
+            TextDialect.defaults().withDelimiters('\001', '\n').withNulls("\\N", "\\N");
+
+    /** For a number whose size the database does not declare. */
+    private static final HiveType ANY_DECIMAL = new HiveType(Base.DECIMAL, HiveType.WIDEST_DECIMAL, 18);
+
+    private static final Pattern QUOTED_OR_PROPERTIES =
+            Pattern.compile("(?is)'(?:[^'\\\\]|\\\\.)*+'|\"(?:[^\"\\\\]|\\\\.)*+\"|(\\btblproperties\\s*\\()");
+
+    private final SqoopCommand command;
+    private final List<Column> source;
+    private final List<String> names;
+    private final FormatOptions options;
+    private final Map<String, String> mapped;
+    private final Set<String> keys;
+    private final boolean parquet;
+
+    CreateTableStatement(SqoopCommand command, Layout wanted) {
+        this.command = command;
+        source = wanted.schema().columns();
+        names = ColumnHistory.names(wanted);
+        options = wanted.options();
+        mapped = HiveFlags.types(command);
+        keys = HiveFlags.partition(command).keySet();
+        parquet = options.format().equals(FormatOptions.PARQUET);
+    }
+
+    static boolean stanzaHas(SqoopCommand command, String keyword) {
+        String unquoted = command.text(Flag.HCATALOG_STORAGE_STANZA).orElse("").replaceAll("'[^']*'|\"[^\"]*\"", "");
+        return Pattern.compile("(?i)\\b" + keyword + "\\b").matcher(unquoted).find();
+    }
+
+    /** The statement for a managed table, or for an external one in the given directory. */
+    String statement(HiveTableName name, Optional<String> comment, Optional<Location> directory) {
+        return statement(name, comment, directory.isPresent(), directory, "");
+    }
+
+    /** The statement for an external table in the directory that Hive chooses, marked as {@link #UNCHECKED}. */
+    String externalStatement(HiveTableName name, Optional<String> comment) {
+        return statement(name, comment, true, Optional.empty(), ", " + property(UNCHECKED, "true"));
+    }
+
+    private String statement(
+            HiveTableName name,
+            Optional<String> comment,
+            boolean external,
+            Optional<Location> directory,
+            String moreProperties) {
+        for (String column : mapped.keySet()) {
+            if (!keys.contains(column)
+                    && source.stream().noneMatch(each -> each.name().equalsIgnoreCase(column))) {
+                throw new LadleException(
+                        Flag.MAP_COLUMN_HIVE + " names " + column + ", which is not among the imported columns: "
+                                + source.stream().map(Column::name).collect(joining(", ")));
+            }
+        }
+        StringBuilder sql = new StringBuilder("CREATE " + (external ? "EXTERNAL " : "") + "TABLE " + name.sql());
+        sql.append(source.stream()
+                .filter(column -> !keys.contains(column.name().toLowerCase(Locale.ROOT)))
+                .map(column -> definition(column.name().toLowerCase(Locale.ROOT), type(column)))
+                .collect(joining(", ", " (", ")")));
+        comment.ifPresent(text -> sql.append(" COMMENT ").append(HqlQuoting.text(text)));
+        if (!keys.isEmpty()) {
+            sql.append(keys.stream()
+                    .map(key -> definition(key, HiveType.of(Base.STRING)))
+                    .collect(joining(", ", " PARTITIONED BY (", ")")));
+        }
+        String location = directory
+                .map(given -> " LOCATION " + HqlQuoting.text(given.text()))
+                .orElse("");
+        String history = ", " + property(ColumnHistory.IMPORTED, ColumnHistory.format(names)) + ", "
+                + property(AWAITS_IMPORT, "true");
+        return sql + " " + notTransactional(storage() + location, history + moreProperties);
+    }
+
+    /** Some installations make tables transactional unless told otherwise. Of two values, the stanza's later one counts. */
+    private static String notTransactional(String storage, String moreProperties) {
+        String property = property("transactional", "false") + moreProperties;
+        Matcher parts = QUOTED_OR_PROPERTIES.matcher(storage);
+        while (parts.find()) {
+            if (parts.group(1) != null) {
+                return storage.substring(0, parts.end()) + property + ", " + storage.substring(parts.end());
+            }
+        }
+        return storage + "\nTBLPROPERTIES (" + property + ")";
+    }
+
+    private String definition(String name, HiveType usual) {
+        String given = mapped.get(name);
+        HiveType type = given == null
+                ? usual
+                : HiveType.parse(given)
+                        .orElseThrow(
+                                () -> new LadleException(
+                                        Flag.MAP_COLUMN_HIVE + " gives " + name + " the type '" + given
+                                                + "'. Ladle writes Hive's numbers, texts, BOOLEAN, BINARY, DATE and TIMESTAMP"));
+        return new HiveColumn(name, type.toString()).sql();
+    }
+
+    private HiveType type(Column column) {
+        StoredType stored = StoredType.of(column, options.withTypes(TypeMode.LOGICAL, false));
+        if (stored.form() == StoredType.Form.DECIMAL) {
+            return new HiveType(Base.DECIMAL, stored.precision(), stored.scale());
+        }
+        return switch (column.kind()) {
+            case BOOLEAN -> HiveType.of(Base.BOOLEAN);
+            case INT -> HiveType.of(Base.INT);
+            case LONG -> HiveType.of(Base.BIGINT);
+            case FLOAT -> HiveType.of(parquet ? Base.FLOAT : Base.DOUBLE);
+            case DOUBLE -> HiveType.of(Base.DOUBLE);
+            case DECIMAL -> column.precision() > HiveType.WIDEST_DECIMAL ? HiveType.of(Base.STRING) : ANY_DECIMAL;
+            case STRING -> HiveType.of(Base.STRING);
+            case BINARY -> HiveType.of(Base.BINARY);
+            case DATE -> time(Base.DATE);
+            case TIME -> time(Base.STRING);
+            case TIMESTAMP, INSTANT -> time(Base.TIMESTAMP);
+        };
+    }
+
+    /** Sqoop's text loses nothing and stays the default. Its milliseconds in Parquet do, and have to be asked for. */
+    private HiveType time(Base own) {
+        if (parquet) {
+            return HiveType.of(options.types() == TypeMode.SQOOP ? Base.BIGINT : own);
+        }
+        return HiveType.of(options.types() == TypeMode.LOGICAL ? own : Base.STRING);
+    }
+
+    private String storage() {
+        if (command.has(Flag.HCATALOG_TABLE)) {
+            return command.filled(Flag.HCATALOG_STORAGE_STANZA).orElse(parquet ? "STORED AS PARQUET" : "STORED AS ORC");
+        }
+        if (parquet) {
+            return "STORED AS PARQUET";
+        }
+        TextDialect text = options.text();
+        String delimiter = mark(Flag.FIELDS_TERMINATED_BY, text.fieldDelimiter());
+        return "ROW FORMAT SERDE " + HqlQuoting.text(WritableHiveTable.TEXT_SERDE) + " WITH SERDEPROPERTIES ("
+                + property(SerdeDelimiters.FIELD_DELIMITER, delimiter) + ", "
+                + property(SerdeDelimiters.FORMAT, delimiter) + ", "
+                + property(
+                        SerdeDelimiters.ESCAPE,
+                        mark(Flag.ESCAPED_BY, text.escape().orElse('\\'))) + ", "
+                + property(SerdeDelimiters.ESCAPE_LINE_ENDS, "true") + ") STORED AS TEXTFILE";
+    }
+
+    private static String mark(Flag flag, char character) {
+        if (character >= 0x80 || Character.isLetterOrDigit(character) || SerdeDelimiters.lineEnd((byte) character)) {
+            throw new LadleException(flag
+                    + " must be an ASCII character other than a letter, a digit or a line end for a new Hive table");
+        }
+        return String.valueOf(character);
+    }
+
+    private static String property(String name, String value) {
+        return HqlQuoting.text(name) + "=" + HqlQuoting.text(value);
+    }
+}

@@ -1,0 +1,89 @@
+package dev.ladle.hive.script;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.ladle.engine.error.Failures;
+import dev.ladle.schema.xml.XmlReader;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/** Reads scripts whole, with the files that they take in, so that a flaw stops them before their first statement. */
+public final class ScriptLoader {
+    private static final int MAX_FILES = 1000;
+
+    private final Path directory;
+    private final List<ScriptStatement> statements = new ArrayList<>();
+    private final Set<Path> open = new HashSet<>();
+    private int files;
+    private boolean ended;
+
+    /** Takes the directory where the names after {@code source} start. */
+    public ScriptLoader(Path directory) {
+        this.directory = directory;
+    }
+
+    /** The statements of a script by itself. Files that it takes in are not opened. */
+    public static List<ScriptStatement> parse(String script, String text) {
+        List<ScriptStatement> found =
+                StatementSplitter.split(script, text.startsWith("\uFEFF") ? text.substring(1) : text);
+        for (ScriptStatement statement : found) {
+            String verb = statement.verb();
+            if (verb.startsWith("!") && !verb.matches("!(echo|run|quit|q|exit)")) {
+                throw new ScriptException(
+                        statement.place(1),
+                        verb
+                                + " is a command of Hive's own client, which Ladle does not run. Move it to a shell action",
+                        Optional.of("Hive client command"));
+            }
+        }
+        return found;
+    }
+
+    public static String read(String script, Path file) {
+        try {
+            XmlReader.requireWithinLimit(Files.size(file), script);
+            return new String(Files.readAllBytes(file), UTF_8);
+        } catch (IOException e) {
+            throw new ScriptException(script, "cannot read the script: " + Failures.message(e));
+        }
+    }
+
+    public void addText(String script, String text) {
+        for (ScriptStatement statement : parse(script, text)) {
+            if (ended) {
+                return;
+            }
+            switch (statement.verb()) {
+                case "source", "!run" -> addFile(statement.place(1), statement.operand());
+                case "quit", "exit", "!quit", "!q", "!exit" -> ended = true;
+                default -> statements.add(statement);
+            }
+        }
+    }
+
+    /** Adds a file of the directory, which the given place names. */
+    public void addFile(String place, String name) {
+        Path file = directory.resolve(name).normalize();
+        if (!Files.isRegularFile(file)) {
+            throw new ScriptException(place, "the action has no file " + name + ". Name it in a <file>");
+        }
+        if (!open.add(file)) {
+            throw new ScriptException(place, name + " takes in itself");
+        }
+        if (++files > MAX_FILES) {
+            throw new ScriptException(place, "a script may take in files at most " + MAX_FILES + " times");
+        }
+        addText(name, read(name, file));
+        open.remove(file);
+    }
+
+    public List<ScriptStatement> statements() {
+        return List.copyOf(statements);
+    }
+}

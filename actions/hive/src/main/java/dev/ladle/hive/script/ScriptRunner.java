@@ -1,0 +1,86 @@
+package dev.ladle.hive.script;
+
+import dev.ladle.engine.action.ActionException;
+import dev.ladle.engine.action.Workplace;
+import dev.ladle.hive.session.HiveException;
+import dev.ladle.hive.session.HiveSession;
+import dev.ladle.secrets.SecretNames;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Objects;
+import java.util.StringJoiner;
+import java.util.function.ToIntFunction;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Sends statements to Hive in order, and stops at the first that fails. */
+public final class ScriptRunner {
+    private static final int LOGGED_ROWS = 1000;
+    private static final Pattern HIVES_LINE = Pattern.compile("(?i)\\bline (\\d{1,9}):-?\\d+ ");
+
+    /** Each finds a name and its value: in a SET, or among a table's properties. */
+    private static final List<Pattern> ASSIGNMENTS = List.of(
+            Pattern.compile("(?is)^set\\s([^=]++)=(.+)"),
+            Pattern.compile("(?<![\\w.-])([\\w.-]++)['\"]\\s*=\\s*('[^']+'|\"[^\"]+\")"));
+
+    private final HiveSession hive;
+    private final Workplace workplace;
+    private final ToIntFunction<HiveException> errorCode;
+    private final UnsetVariableCheck variables;
+
+    public ScriptRunner(HiveSession hive, Workplace workplace, ToIntFunction<HiveException> errorCode) {
+        this.hive = hive;
+        this.workplace = workplace;
+        this.errorCode = errorCode;
+        this.variables = new UnsetVariableCheck(hive);
+    }
+
+    public void run(List<ScriptStatement> statements) {
+        for (ScriptStatement statement : statements) {
+            ASSIGNMENTS.stream()
+                    .flatMap(assignment -> assignment.matcher(statement.text()).results())
+                    .filter(found -> SecretNames.isSecret(found.group(1), found.group(2)))
+                    .forEach(found -> workplace.conceal(found.group(2)));
+            try {
+                run(statement);
+            } catch (HiveException e) {
+                throw new ActionException(Integer.toString(errorCode.applyAsInt(e)), message(statement, e));
+            }
+        }
+    }
+
+    private void run(ScriptStatement statement) {
+        if (statement.verb().equals("!echo")) {
+            workplace.monitor().info(statement.operand());
+            return;
+        }
+        workplace.monitor().info(statement.place(1) + ":\n" + statement.shown());
+        variables.check(statement);
+        hive.execute(statement.text(), this::log);
+    }
+
+    private int log(ResultSet rows) throws SQLException {
+        int columns = rows.getMetaData().getColumnCount();
+        int count = 0;
+        while (rows.next()) {
+            if (++count > LOGGED_ROWS) {
+                workplace.monitor().info("(only the first " + LOGGED_ROWS + " rows are shown)");
+                break;
+            }
+            StringJoiner row = new StringJoiner("\t");
+            for (int column = 1; column <= columns; column++) {
+                row.add(Objects.requireNonNullElse(rows.getString(column), "NULL"));
+            }
+            workplace.monitor().info(row.toString());
+        }
+        return count;
+    }
+
+    /** Hive counts lines from the start of the statement. */
+    private static String message(ScriptStatement statement, HiveException failure) {
+        Matcher line = HIVES_LINE.matcher(String.valueOf(failure.getMessage()));
+        String place = statement.place(line.find() ? Math.max(1, Integer.parseInt(line.group(1))) : 1);
+        return place + ": " + line.replaceFirst("") + "\n" + statement.shown();
+    }
+}

@@ -1,0 +1,40 @@
+package dev.ladle.hive.table;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.ladle.engine.error.LadleException;
+import java.util.Locale;
+import java.util.Map;
+
+/** Puts names and values into HiveQL so that they stay names and values. */
+public final class HqlQuoting {
+    private HqlQuoting() {}
+
+    public static String name(String name) {
+        // Hive substitutes variables before it parses, and a quoted name has no escapes.
+        if (name.isEmpty() || name.contains("${") || name.chars().anyMatch(Character::isISOControl)) {
+            throw new LadleException("'" + name + "' cannot be a name in Hive");
+        }
+        return "`" + name.replace("`", "``") + "`";
+    }
+
+    public static String setProperties(HiveTableName table, Map<String, String> properties) {
+        return properties.entrySet().stream()
+                .map(property -> text(property.getKey()) + "=" + text(property.getValue()))
+                .collect(joining(", ", "ALTER TABLE " + table.sql() + " SET TBLPROPERTIES (", ")"));
+    }
+
+    /** All that could end the text, start a comment or name a variable is spelled in octal. */
+    public static String text(String value) {
+        StringBuilder quoted = new StringBuilder("'");
+        for (int i = 0; i < value.length(); i++) {
+            char c = value.charAt(i);
+            if (c < ' ' || "'\"`\\$;".indexOf(c) >= 0) {
+                quoted.append(String.format(Locale.ROOT, "\\%03o", (int) c));
+            } else {
+                quoted.append(c);
+            }
+        }
+        return quoted.append('\'').toString();
+    }
+}

@@ -1,0 +1,77 @@
+package dev.ladle.sqoop.action;
+
+import dev.ladle.engine.error.LadleException;
+import dev.ladle.engine.settings.Settings;
+import dev.ladle.schema.xml.Element;
+import dev.ladle.schema.xml.Place;
+import dev.ladle.sqoop.arguments.Argument;
+import dev.ladle.sqoop.arguments.CommandParser;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+
+/** Turns an action's {@code <command>} or {@code <arg>} elements into words. */
+final class ActionArguments {
+    private static final String SHELLSPLITTER = "oozie.action.sqoop.shellsplitter";
+
+    private final UnaryOperator<String> text;
+    private final UnaryOperator<List<Argument>> expansion;
+
+    /**
+     * @param text applied to each element's text before it is split
+     * @param expansion applied to the words, as options files are
+     */
+    ActionArguments(UnaryOperator<String> text, UnaryOperator<List<Argument>> expansion) {
+        this.text = text;
+        this.expansion = expansion;
+    }
+
+    static Place place(Element body) {
+        return body.child("command").orElse(body).place();
+    }
+
+    List<Argument> of(Element body, Map<String, String> configuration) {
+        Optional<String> command = body.childText("command").map(text);
+        if (command.isEmpty()) {
+            return finish(body.children("arg").stream()
+                    .map(arg -> new Argument(text.apply(arg.text()), arg.place().toString()))
+                    .toList());
+        }
+        Element element = body.requiredChild("command");
+        if (new Settings(configuration).flag(SHELLSPLITTER, false)) {
+            return finish(placed(CommandTokenizer.splitAsShellsplitter(command.get()), element));
+        }
+        return asOozieSplits(command.get(), element)
+                .orElseGet(() -> finish(placed(CommandTokenizer.splitAsPasted(command.get()), element)));
+    }
+
+    /** Empty if Sqoop would reject the words, so that splitting them again changes no command that ever worked. */
+    private Optional<List<Argument>> asOozieSplits(String command, Element element) {
+        List<String> split = CommandTokenizer.splitOnSpaces(command);
+        // A line end that sticks to a table's or directory's name gets past the parser, but names nothing.
+        if (split.stream().anyMatch(word -> word.length() > 1 && !word.equals(word.strip()))) {
+            return Optional.empty();
+        }
+        try {
+            List<Argument> words = finish(placed(split, element));
+            if (!words.isEmpty()) {
+                CommandParser.parseNested(CommandParser.parse(words));
+            }
+            return Optional.of(words);
+        } catch (LadleException e) {
+            return Optional.empty();
+        }
+    }
+
+    private List<Argument> finish(List<Argument> words) {
+        boolean launcher = words.size() > 1 && words.get(0).text().equalsIgnoreCase("sqoop");
+        return expansion.apply(launcher ? words.subList(1, words.size()) : words);
+    }
+
+    private static List<Argument> placed(List<String> words, Element command) {
+        return Argument.numbered(words).stream()
+                .map(word -> new Argument(word.text(), command.place() + ", " + word.place()))
+                .toList();
+    }
+}

@@ -1,0 +1,35 @@
+package dev.ladle.sqoop.arguments;
+
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * A word read as a flag. One dash serves as well as two, and the value may be attached: {@code --table=t}, {@code -m1}.
+ */
+public record FlagToken(Flag flag, Optional<String> attached) {
+    private static final Pattern NAMED = Pattern.compile("--?([^-=][^=]*)(?:=(.*))?", Pattern.DOTALL);
+
+    // Sqoop reads any word that starts with -m or -e this way, and so takes a misspelt -export-dir for a query.
+    private static final Pattern LETTER = Pattern.compile("-(m(?=[\\d$])|e(?=\\p{Alpha}+\\s))(.+)", Pattern.DOTALL);
+
+    public static Optional<FlagToken> of(String word) {
+        return read(NAMED.matcher(word)).or(() -> read(LETTER.matcher(word)));
+    }
+
+    public boolean awaitsValue() {
+        return flag.takesValue() && attached.isEmpty();
+    }
+
+    private static Optional<FlagToken> read(Matcher matcher) {
+        if (!matcher.matches()) {
+            return Optional.empty();
+        }
+        return Flag.named(matcher.group(1)).map(flag -> new FlagToken(flag, Optional.ofNullable(matcher.group(2))));
+    }
+
+    @Override
+    public String toString() {
+        return flag.toString();
+    }
+}

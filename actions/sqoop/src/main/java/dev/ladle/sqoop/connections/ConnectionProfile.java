@@ -1,0 +1,88 @@
+package dev.ladle.sqoop.connections;
+
+import dev.ladle.engine.error.LadleException;
+import dev.ladle.engine.secrets.HarmlessValues;
+import dev.ladle.engine.secrets.SecretMasker;
+import dev.ladle.sqoop.arguments.Flag;
+import dev.ladle.sqoop.arguments.SqoopCommand;
+import dev.ladle.sqoop.options.DriverParameters;
+import dev.ladle.transfer.database.ConnectionOptions;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.TreeMap;
+
+/**
+ * How a named connection reaches its database.
+ *
+ * @param parameters passed to the driver
+ * @param limit the most sessions that all its commands together may have open
+ */
+public record ConnectionProfile(
+        String url,
+        Optional<String> driver,
+        Optional<String> user,
+        Optional<String> password,
+        Map<String, String> parameters,
+        OptionalInt limit) {
+
+    public ConnectionProfile {
+        if (!url.startsWith("jdbc:")) {
+            throw new LadleException("A connection needs a JDBC URL, which starts with jdbc:");
+        }
+        if (limit.orElse(1) < 1) {
+            throw new LadleException("A limit on connections is at least 1, not " + limit.getAsInt());
+        }
+        parameters = Map.copyOf(parameters);
+    }
+
+    public ConnectionOptions options() {
+        return new ConnectionOptions(
+                url, user, password, driver, parameters, Optional.empty(), OptionalInt.empty(), false);
+    }
+
+    /** The URL with its passwords masked. */
+    public String shownUrl() {
+        SecretMasker masker = new SecretMasker();
+        ConnectionOptions.of(url).secrets().forEach(masker::conceal);
+        return masker.mask(url);
+    }
+
+    /** The parameters in order, with their passwords masked. */
+    public Map<String, String> shownParameters() {
+        List<String> secrets = new ConnectionProfile("jdbc:", driver, user, Optional.empty(), parameters, limit)
+                .options()
+                .secrets();
+        Map<String, String> shown = new TreeMap<>();
+        parameters.forEach((name, value) ->
+                shown.put(name, secrets.contains(value) ? SecretMasker.MASK : new SecretMasker().mask(value)));
+        return shown;
+    }
+
+    /** For showing to those who may only look: no password, and no parameter's value unless it is known to be harmless. */
+    public ConnectionProfile restricted() {
+        return new ConnectionProfile(
+                options().address(), driver, user, Optional.empty(), HarmlessValues.only(parameters), limit);
+    }
+
+    /** The command with these flags in place of its {@code --connection}. */
+    public SqoopCommand applyTo(SqoopCommand command) {
+        Map<Flag, String> flags = new EnumMap<>(Flag.class);
+        flags.putAll(command.without(Flag.CONNECTION).flags());
+        flags.put(Flag.CONNECT, url);
+        driver.ifPresent(name -> flags.put(Flag.DRIVER, name));
+        user.ifPresent(name -> flags.put(Flag.USERNAME, name));
+        password.ifPresent(text -> flags.put(Flag.PASSWORD, text));
+        if (!parameters.isEmpty()) {
+            flags.put(Flag.CONNECTION_PARAMS, DriverParameters.spell(parameters));
+        }
+        return new SqoopCommand(command.tool(), command.generic(), flags, command.trailing());
+    }
+
+    @Override
+    public String toString() {
+        return options().address();
+    }
+}

@@ -1,0 +1,123 @@
+package dev.ladle.sqoop.connections;
+
+import dev.ladle.engine.action.Workplace;
+import dev.ladle.engine.error.LadleException;
+import dev.ladle.metastore.jobs.JobName;
+import dev.ladle.metastore.jobs.JobStore;
+import dev.ladle.sqoop.arguments.Flag;
+import dev.ladle.sqoop.saved.SavedCommands;
+import dev.ladle.sqoop.saved.Sqoop2Metadata;
+import dev.ladle.transfer.work.Json;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Collectors;
+
+/** Keeps each named connection as one secret of the job store, so that its address and password change together. */
+public final class ConnectionStore {
+    private static final String KIND = "connection";
+    private static final String PREFIX = KIND + "/";
+    private static final int VERSION = 1;
+    private static final int JOBS_NAMED = 5;
+
+    private final Workplace workplace;
+    private final JobStore store;
+    private final SavedCommands jobs;
+
+    public ConnectionStore(Workplace workplace) {
+        this.workplace = workplace;
+        this.store = workplace.jobs();
+        this.jobs = new SavedCommands(workplace);
+    }
+
+    /** Oldest first. */
+    public List<NamedConnection> all() {
+        return store.secrets().names().stream()
+                .filter(key -> key.startsWith(PREFIX))
+                .flatMap(key -> find(key.substring(PREFIX.length())).stream())
+                .sorted(Comparator.comparingLong(NamedConnection::id))
+                .toList();
+    }
+
+    public Optional<NamedConnection> find(String name) {
+        return store.secrets()
+                .find(PREFIX + name)
+                .map(json -> Json.readStored(json, Stored.class, VERSION, "The connection " + name)
+                        .connection());
+    }
+
+    public NamedConnection get(String name) {
+        return find(name)
+                .orElseThrow(() -> new LadleException("There is no connection of that name. 'ladle connections' lists"
+                        + " them; a JDBC URL is given with " + Flag.CONNECT));
+    }
+
+    /** Without a name, the connection is called after its number. */
+    public NamedConnection create(Optional<String> name, ConnectionProfile access, Sqoop2Metadata.Stamp now) {
+        return store.atomically(() -> {
+            Sqoop2Metadata registration = Sqoop2Metadata.next(store, KIND, now);
+            NamedConnection created =
+                    new NamedConnection(name.orElse(KIND + "-" + registration.id()), registration, access);
+            requireFree(created.name());
+            put(created);
+            return created;
+        });
+    }
+
+    /**
+     * Fails if the connection has changed since it was read, or a new password could be undone. Saved jobs follow a
+     * change of name. Commands that are running keep what they have read.
+     */
+    public void replace(NamedConnection read, NamedConnection changed) {
+        String name = read.name();
+        store.atomically(() -> {
+            if (!get(name).equals(read)) {
+                throw new LadleException("The connection " + name + " was changed meanwhile. Try again");
+            }
+            if (!changed.name().equals(name)) {
+                requireFree(changed.name());
+                for (JobName job : jobsOf(name)) {
+                    jobs.replace(job, jobs.get(job).with(Flag.CONNECTION, changed.name()), jobs.note(job));
+                }
+                store.secrets().delete(PREFIX + name);
+            }
+            put(changed);
+            return changed;
+        });
+    }
+
+    public void delete(String name) {
+        store.atomically(() -> {
+            List<JobName> users = jobsOf(get(name).name());
+            if (!users.isEmpty()) {
+                throw new LadleException("The connection " + name + " cannot be deleted while saved jobs use it: "
+                        + users.stream().limit(JOBS_NAMED).map(JobName::name).collect(Collectors.joining(", "))
+                        + (users.size() > JOBS_NAMED ? " and " + (users.size() - JOBS_NAMED) + " more" : ""));
+            }
+            return store.secrets().delete(PREFIX + name);
+        });
+    }
+
+    private List<JobName> jobsOf(String name) {
+        return store.all().stream()
+                .filter(job -> jobs.get(job).text(Flag.CONNECTION).equals(Optional.of(name)))
+                .toList();
+    }
+
+    private void requireFree(String name) {
+        if (find(name).isPresent()) {
+            throw new LadleException("There is already a connection " + name);
+        }
+    }
+
+    private void put(NamedConnection connection) {
+        if (!connection.access().options().secrets().isEmpty()
+                && !SavedCommands.recordsPasswords(workplace.settings())) {
+            throw new LadleException(
+                    SavedCommands.RECORD_PASSWORD + " is false, so a connection cannot keep a password");
+        }
+        store.secrets().set(PREFIX + connection.name(), Json.write(new Stored(VERSION, connection)));
+    }
+
+    record Stored(int version, NamedConnection connection) {}
+}

@@ -1,0 +1,34 @@
+package dev.ladle.sqoop.connections;
+
+import dev.ladle.engine.action.Workplace;
+import dev.ladle.engine.error.LadleException;
+import dev.ladle.sqoop.arguments.CommandRules;
+import dev.ladle.sqoop.arguments.Flag;
+import dev.ladle.sqoop.arguments.SqoopCommand;
+import dev.ladle.sqoop.arguments.Tool;
+import dev.ladle.transfer.source.ReadThrottle;
+
+/** The database sessions without which a command cannot run, and the most that it can use. */
+public record SessionDemand(int least, int most) {
+
+    public static SessionDemand of(SqoopCommand command, Workplace workplace) {
+        if (!Flag.NUM_MAPPERS.belongsTo(command.tool())) {
+            return new SessionDemand(1, 1);
+        }
+        int least = workplace.tasks().remote() ? 2 : 1;
+        long readers = Math.min(
+                CommandRules.mappers(command), command.number(Flag.MAX_READERS).orElse(Long.MAX_VALUE));
+        long useful =
+                command.tool() == Tool.EXPORT || readers == 1 ? least : readers + ReadThrottle.SESSIONS_BESIDE_READERS;
+        return new SessionDemand(least, (int)
+                Math.min(useful, command.number(Flag.MAX_CONNECTIONS).orElse(Long.MAX_VALUE)));
+    }
+
+    /** The source starts a sentence, and names what sets the limit. */
+    public void requireWithin(long limit, String source) {
+        if (limit < least) {
+            throw new LadleException(source + " allows one session, and a transfer on a cluster needs two: one for its"
+                    + " task and one for its plan. Allow two, or set ladle.runner=local");
+        }
+    }
+}

@@ -1,0 +1,74 @@
+package dev.ladle.sqoop.connections;
+
+import dev.ladle.sqoop.arguments.Flag;
+import dev.ladle.sqoop.arguments.SqoopCommand;
+import dev.ladle.transfer.commit.Journal;
+import dev.ladle.transfer.commit.Lease;
+import dev.ladle.transfer.work.Pause;
+import dev.ladle.transfer.work.Site;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.ThreadLocalRandom;
+
+/**
+ * One command's part of a connection's limit. Each session that it may open is a lease, so the limit holds for all
+ * processes on the job store, and a dead one's part comes free.
+ */
+public final class SessionReservation implements AutoCloseable {
+    private static final long FIRST_PAUSE_MILLIS = 50;
+    private static final long LONGEST_PAUSE_MILLIS = 2000;
+
+    private final List<Lease> leases = new ArrayList<>();
+
+    private SessionReservation() {}
+
+    /** Takes as many sessions as are free and wanted, and waits while fewer are free than it needs. */
+    public static SessionReservation take(
+            NamedConnection connection, SessionDemand demand, Journal journal, Site site) {
+        SessionReservation share = new SessionReservation();
+        if (connection.access().limit().isEmpty()) {
+            return share;
+        }
+        int limit = connection.access().limit().getAsInt();
+        demand.requireWithin(limit, "The connection " + connection.name());
+        for (long millis = FIRST_PAUSE_MILLIS; ; millis = Math.min(2 * millis, LONGEST_PAUSE_MILLIS)) {
+            if (share.gather(connection.id(), limit, demand, journal)) {
+                return share;
+            }
+            if (millis == FIRST_PAUSE_MILLIS) {
+                site.info("Waiting: other commands use the " + limit + " sessions of connection " + connection.name());
+            }
+            // Two that each need two must not keep taking one each.
+            new Pause(site).sleep(Duration.ofMillis(ThreadLocalRandom.current().nextLong(millis / 2, millis)));
+        }
+    }
+
+    /** The command, held to this share. */
+    public SqoopCommand applyTo(SqoopCommand command) {
+        return leases.isEmpty() ? command : command.with(Flag.MAX_CONNECTIONS, Integer.toString(leases.size()));
+    }
+
+    @Override
+    public void close() {
+        leases.forEach(Lease::close);
+        leases.clear();
+    }
+
+    private boolean gather(long connection, int limit, SessionDemand demand, Journal journal) {
+        boolean enough = false;
+        try {
+            for (int session = 0; session < limit && leases.size() < demand.most(); session++) {
+                journal.leaseIfFree("session " + session + " of connection " + connection, Optional.empty())
+                        .ifPresent(leases::add);
+            }
+            enough = leases.size() >= demand.least();
+            return enough;
+        } finally {
+            if (!enough) {
+                close();
+            }
+        }
+    }
+}

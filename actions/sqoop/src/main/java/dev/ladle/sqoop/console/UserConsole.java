@@ -1,0 +1,14 @@
+package dev.ladle.sqoop.console;
+
+import java.util.Optional;
+
+/** The user's side of a tool. Progress and warnings do not come here: they go to the workplace's monitor. */
+public interface UserConsole {
+    /** Writes one line of a tool's result. */
+    void println(String line);
+
+    /** Asks for a password without echoing it. Empty when nobody is there to ask. */
+    default Optional<String> askPassword(String prompt) {
+        return Optional.empty();
+    }
+}

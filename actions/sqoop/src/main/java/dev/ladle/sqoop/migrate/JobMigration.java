@@ -1,0 +1,149 @@
+package dev.ladle.sqoop.migrate;
+
+import dev.ladle.engine.action.Workplace;
+import dev.ladle.engine.error.LadleException;
+import dev.ladle.metastore.MetastoreException;
+import dev.ladle.metastore.jobs.CursorStore;
+import dev.ladle.metastore.jobs.JobName;
+import dev.ladle.sqoop.arguments.Argument;
+import dev.ladle.sqoop.arguments.Flag;
+import dev.ladle.sqoop.arguments.SqoopCommand;
+import dev.ladle.sqoop.arguments.UnsupportedFeatures;
+import dev.ladle.sqoop.host.Transfers;
+import dev.ladle.sqoop.migrate.MigratedJob.Outcome;
+import dev.ladle.sqoop.options.ArgumentSecrets;
+import dev.ladle.sqoop.options.ImportFlags;
+import dev.ladle.sqoop.saved.JobGroups;
+import dev.ladle.sqoop.saved.JobOverrides;
+import dev.ladle.sqoop.saved.SavedCommands;
+import dev.ladle.transfer.database.ConnectionOptions;
+import dev.ladle.transfer.database.Database;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalInt;
+
+/** Copies Sqoop's saved jobs. It can be repeated: a job that is here keeps its definition, and its cursor never falls. */
+public final class JobMigration {
+    private static final int MOST_SETTINGS_NAMED = 8;
+
+    private final Workplace workplace;
+    private final Transfers transfers;
+    private final SavedCommands saved;
+
+    public JobMigration(Workplace workplace) {
+        this.workplace = workplace;
+        this.transfers = new Transfers(workplace, Optional.empty());
+        this.saved = new SavedCommands(workplace);
+    }
+
+    /**
+     * Migrates every job that it can, and reports on each.
+     *
+     * @param location the JDBC URL of a database server, or an HSQLDB metastore's directory or file. It is only read
+     * @param metaConnect the URL under which commands reach these jobs. By default that is the server's, and for files
+     *     that of a plain {@code sqoop job}
+     */
+    public List<MigratedJob> run(String location, Optional<String> metaConnect, SqoopMetastoreLogin login) {
+        return Transfers.explained(() -> {
+            Optional<String> server = Optional.of(location).filter(url -> url.matches("(?is)jdbc:(?!hsqldb:).*"));
+            String group = JobGroups.chosen(metaConnect.or(() -> server), workplace);
+            List<SqoopStoredJob> jobs = server.isPresent()
+                    ? onServer(location, login)
+                    : SqoopMetastoreFiles.at(location, workplace.workingDirectory())
+                            .jobs(
+                                    login.user(workplace),
+                                    login.password(workplace),
+                                    workplace.settings(),
+                                    transfers.site());
+            return jobs.stream()
+                    .map(job -> migrate(new JobName(group, job.name()), job))
+                    .toList();
+        });
+    }
+
+    private List<SqoopStoredJob> onServer(String url, SqoopMetastoreLogin login) {
+        ConnectionOptions options = new ConnectionOptions(
+                url,
+                login.user(workplace),
+                login.password(workplace),
+                Optional.empty(),
+                Map.of(),
+                Optional.empty(),
+                OptionalInt.empty(),
+                false);
+        options.secrets().forEach(workplace::conceal);
+        try (Database database = Database.connect(options, transfers.site())) {
+            return new SqoopJobTables(database, options.address(), workplace.settings()).jobs();
+        }
+    }
+
+    private MigratedJob migrate(JobName name, SqoopStoredJob job) {
+        try {
+            SqoopCommand command = job.command();
+            ArgumentSecrets.in(Argument.numbered(command.words())).forEach(workplace::conceal);
+            boolean record = SavedCommands.recordsPasswords(workplace.settings());
+            boolean created = saved.create(name, command, record);
+            SqoopCommand here = saved.get(name);
+            if (!readsSameRows(here, command)) {
+                return skipped(
+                        name,
+                        "Another job of this name is in " + JobGroups.describe(name.group())
+                                + ". Delete it, or migrate into another group with --meta-connect");
+            }
+            boolean advanced =
+                    advance(name, here, ImportFlags.lastValue(command).filter(value -> here.has(Flag.INCREMENTAL)));
+            Outcome outcome = created ? Outcome.CREATED : advanced ? Outcome.ADVANCED : Outcome.UNCHANGED;
+            return new MigratedJob(name.name(), outcome, saved.lastValue(name, here), notes(name, here, job));
+        } catch (LadleException | MetastoreException e) {
+            return skipped(name, String.valueOf(e.getMessage()));
+        }
+    }
+
+    private static boolean readsSameRows(SqoopCommand here, SqoopCommand theirs) {
+        return here.tool() == theirs.tool()
+                && address(here).equals(address(theirs))
+                && JobOverrides.selectingOtherRows(here, theirs).isEmpty();
+    }
+
+    private static Optional<String> address(SqoopCommand command) {
+        return command.text(Flag.CONNECT).map(url -> ConnectionOptions.of(url).address());
+    }
+
+    /** In one transaction, so that a run that ends meanwhile is not set back. */
+    private boolean advance(JobName name, SqoopCommand here, Optional<String> theirs) {
+        CursorStore cursors = workplace.jobs().cursors();
+        return workplace.jobs().atomically(() -> {
+            Optional<String> ours = saved.lastValue(name, here);
+            boolean listed = cursors.find(name.key()).isPresent();
+            Optional<String> raised = theirs.filter(value -> ours.isEmpty()
+                    || LastValueOrder.isAfter(value, ours.get())
+                    || (!listed && ours.get().equals(value)));
+            raised.ifPresent(value -> cursors.set(name.key(), value));
+            return raised.isPresent() && !raised.equals(ours);
+        });
+    }
+
+    private static List<String> notes(JobName name, SqoopCommand command, SqoopStoredJob job) {
+        List<String> notes = new ArrayList<>();
+        UnsupportedFeatures.in(command).forEach(refusal -> notes.add("It will not run: " + refusal.getMessage()));
+        if (command.has(Flag.P)) {
+            notes.add("Its password is not recorded. For unattended runs: ladle secrets set " + name.key());
+        }
+        job.optionsLeftBehind().forEach(flag -> notes.add("Ladle lacks its option " + flag + ", which is left behind"));
+        List<String> left = job.settingsLeftBehind();
+        if (!left.isEmpty()) {
+            notes.add("Settings left behind: "
+                    + String.join(", ", left.subList(0, Math.min(left.size(), MOST_SETTINGS_NAMED)))
+                    + (left.size() > MOST_SETTINGS_NAMED
+                            ? " and " + (left.size() - MOST_SETTINGS_NAMED) + " more"
+                            : ""));
+        }
+        return notes;
+    }
+
+    private static MigratedJob skipped(JobName name, String reason) {
+        return new MigratedJob(name.name(), Outcome.SKIPPED, Optional.empty(), List.of(reason));
+    }
+}

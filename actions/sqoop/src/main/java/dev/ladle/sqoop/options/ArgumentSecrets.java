@@ -1,0 +1,106 @@
+package dev.ladle.sqoop.options;
+
+import dev.ladle.engine.secrets.HarmlessValues;
+import dev.ladle.engine.secrets.SecretMasker;
+import dev.ladle.secrets.SecretNames;
+import dev.ladle.sqoop.arguments.Argument;
+import dev.ladle.sqoop.arguments.Flag;
+import dev.ladle.sqoop.arguments.FlagToken;
+import dev.ladle.sqoop.arguments.FlagValueType;
+import dev.ladle.sqoop.arguments.SqoopCommand;
+import dev.ladle.transfer.database.ConnectionOptions;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+
+/** Finds the passwords in arguments, and shows commands without them. */
+public final class ArgumentSecrets {
+
+    private static final Pattern DEFINITION = Pattern.compile("(\\w[\\w.-]*)=(.+)", Pattern.DOTALL);
+
+    private ArgumentSecrets() {}
+
+    /** Looks at words that have not been parsed, so that it also serves a command that turns out to be wrong. */
+    public static List<String> in(List<Argument> words) {
+        List<String> secrets = new ArrayList<>();
+        boolean awaited = false;
+        for (Argument word : words) {
+            String text = word.text();
+            Optional<FlagToken> secretFlag =
+                    FlagToken.of(text).filter(spelling -> spelling.flag().operand() == FlagValueType.SECRET);
+            Matcher definition = DEFINITION.matcher(Argument.unquoted(text.replaceFirst("^--?D=?\\s*", "")));
+            if (awaited && FlagToken.of(text).isEmpty()) {
+                secrets.add(text);
+            } else if (text.contains("jdbc:")) {
+                secrets.addAll(inUrl(text.substring(text.indexOf("jdbc:")).replaceFirst("\"$", "")));
+            } else if (definition.matches() && SecretNames.isSecret(definition.group(1), definition.group(2))) {
+                secrets.add(definition.group(2));
+            }
+            secretFlag.flatMap(FlagToken::attached).ifPresent(secrets::add);
+            awaited = secretFlag.filter(FlagToken::awaitsValue).isPresent();
+        }
+        return secrets.stream()
+                .map(Argument::unquoted)
+                .filter(secret -> !secret.isBlank())
+                .toList();
+    }
+
+    /** A flag's value as it may be shown. */
+    public static String shown(Flag flag, String value) {
+        return flag.operand() == FlagValueType.SECRET ? SecretMasker.MASK : withoutUrlSecrets(value);
+    }
+
+    /** A setting's or driver parameter's value as it may be shown. */
+    public static String shown(String name, String value) {
+        return SecretNames.isSecret(name, value) ? SecretMasker.MASK : withoutUrlSecrets(value);
+    }
+
+    /** One line for the tool, and one for each setting and flag. Words that were not understood are left out. */
+    public static List<String> describe(SqoopCommand command) {
+        return describe(command, command.generic().settings());
+    }
+
+    /** As {@link #describe}, without any setting's or driver parameter's value that is not known to be harmless. */
+    public static List<String> describeRestricted(SqoopCommand command) {
+        SqoopCommand restricted = command;
+        for (Map.Entry<Flag, String> given : command.flags().entrySet()) {
+            if (given.getKey().operand() == FlagValueType.URL) {
+                restricted = restricted.with(
+                        given.getKey(), ConnectionOptions.of(given.getValue()).address());
+            } else if (given.getKey() == Flag.CONNECTION_PARAMS) {
+                restricted = restricted.with(given.getKey(), SecretMasker.MASK);
+            }
+        }
+        return describe(restricted, HarmlessValues.only(command.generic().settings()));
+    }
+
+    private static List<String> describe(SqoopCommand command, Map<String, String> settings) {
+        List<String> lines = new ArrayList<>(List.of("sqoop " + command.tool()));
+        settings.entrySet().stream()
+                .map(setting -> "  -D " + setting.getKey() + "=" + shown(setting.getKey(), setting.getValue()))
+                .sorted()
+                .forEach(lines::add);
+        if (!command.generic().jars().isEmpty()) {
+            lines.add(command.generic().jars().stream().collect(Collectors.joining(",", "  -libjars ", "")));
+        }
+        command.flags()
+                .forEach((flag, value) -> lines.add("  " + flag + (flag.takesValue() ? " " + shown(flag, value) : "")));
+        return lines;
+    }
+
+    private static String withoutUrlSecrets(String value) {
+        String shown = value;
+        for (String secret : value.strip().startsWith("jdbc:") ? inUrl(value.strip()) : List.<String>of()) {
+            shown = shown.replace(secret, SecretMasker.MASK);
+        }
+        return shown;
+    }
+
+    private static List<String> inUrl(String url) {
+        return ConnectionOptions.of(url).secrets();
+    }
+}

@@ -1,0 +1,89 @@
+package dev.ladle.sqoop.tools;
+
+import dev.ladle.engine.action.ActionContext;
+import dev.ladle.engine.action.Origin;
+import dev.ladle.engine.action.Workplace;
+import dev.ladle.sqoop.arguments.Argument;
+import dev.ladle.sqoop.arguments.CommandParser;
+import dev.ladle.sqoop.arguments.Flag;
+import dev.ladle.sqoop.arguments.SqoopCommand;
+import dev.ladle.sqoop.connections.ConnectionStore;
+import dev.ladle.sqoop.console.UserConsole;
+import dev.ladle.sqoop.host.Transfers;
+import dev.ladle.sqoop.options.ArgumentSecrets;
+import dev.ladle.sqoop.options.CommandTimeZones;
+import dev.ladle.sqoop.options.ConnectionFlags;
+import dev.ladle.sqoop.options.GenericSettings;
+import dev.ladle.sqoop.options.LocalPathResolver;
+import dev.ladle.transfer.database.ConnectionOptions;
+import dev.ladle.transfer.directory.CursorOwner;
+import dev.ladle.transfer.directory.Preparation;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * A command and all that it runs with.
+ *
+ * @param workplace already under the command's generic arguments
+ * @param origin absent outside a workflow
+ * @param prepare the action's {@code <prepare>}, which is run at most once
+ * @param tracking who keeps the cursor, if the command is an incremental import
+ */
+public record ToolInvocation(
+        SqoopCommand command,
+        Workplace workplace,
+        UserConsole console,
+        Optional<Origin> origin,
+        Preparation prepare,
+        CursorOwner tracking) {
+
+    /** Parses words whose options files have been expanded. */
+    public static ToolInvocation of(
+            List<Argument> words, Workplace workplace, UserConsole console, Optional<ActionContext> action) {
+        ArgumentSecrets.in(words).forEach(workplace::conceal);
+        SqoopCommand command = CommandParser.parse(words);
+        ToolInvocation call = new ToolInvocation(
+                command,
+                workplace,
+                console,
+                action.map(ActionContext::origin),
+                action.<Preparation>map(ActionPreparation::new).orElse(() -> {}),
+                action.isPresent() ? new CursorOwner.Inline() : new CursorOwner.Bare());
+        return call.running(command, call.tracking());
+    }
+
+    /** This call with the flags that its {@code --connection} stands for, if it has one. */
+    ToolInvocation loggingIn() {
+        return command.text(Flag.CONNECTION)
+                .map(name ->
+                        with(new ConnectionStore(workplace).get(name).access().applyTo(command)))
+                .orElse(this);
+    }
+
+    /** Another command under the same generic arguments. */
+    ToolInvocation with(SqoopCommand other) {
+        return new ToolInvocation(other, workplace, console, origin, prepare, tracking);
+    }
+
+    /** Another command in this one's place, under its own generic arguments as well. */
+    ToolInvocation running(SqoopCommand other, CursorOwner keeper) {
+        Workplace place = Transfers.explained(() -> GenericSettings.apply(other, workplace));
+        return new ToolInvocation(other, place, console, origin, prepare, keeper);
+    }
+
+    public LocalPathResolver localFiles() {
+        return new LocalPathResolver(workplace);
+    }
+
+    public CommandTimeZones zones() {
+        return new CommandTimeZones(command, workplace.settings());
+    }
+
+    public Transfers transfers() {
+        return new Transfers(workplace, origin);
+    }
+
+    public ConnectionOptions connection() {
+        return ConnectionFlags.of(command, workplace, console);
+    }
+}

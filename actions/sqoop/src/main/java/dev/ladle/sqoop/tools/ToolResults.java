@@ -1,0 +1,76 @@
+package dev.ladle.sqoop.tools;
+
+import dev.ladle.engine.action.ActionResult;
+import dev.ladle.sqoop.arguments.Flag;
+import dev.ladle.sqoop.arguments.SqoopCommand;
+import dev.ladle.transfer.directory.CursorOwner;
+import dev.ladle.transfer.directory.ImportResult;
+import dev.ladle.transfer.load.ExportResult;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+
+/** What tools leave for later nodes, with the counters under the names that MapReduce gave them. */
+public final class ToolResults {
+    /** Oozie's {@code RECORDS} constant, and the group that replaced it. */
+    private static final List<String> TASK_GROUPS =
+            List.of("org.apache.hadoop.mapred.Task$Counter", "org.apache.hadoop.mapreduce.TaskCounter");
+
+    private static final String OUTPUT_GROUP = "org.apache.hadoop.mapreduce.lib.output.FileOutputFormatCounter";
+
+    private static final String EXPORT_GROUP = "dev.ladle.export";
+
+    static final ActionResult NO_ROWS = ofStatement(Map.of(), OptionalLong.empty());
+
+    private ToolResults() {}
+
+    public static ActionResult ofTransfer(long rows, long bytesWritten, Optional<String> cursor) {
+        return new ActionResult(Map.of(), counters(rows, bytesWritten), OptionalLong.of(rows), cursor);
+    }
+
+    /** Also tells the user of an incremental import outside any job or workflow how to go on. */
+    public static ActionResult ofImport(ToolInvocation call, ImportResult result) {
+        SqoopCommand command = call.command();
+        if (command.has(Flag.INCREMENTAL) && call.tracking() instanceof CursorOwner.Bare) {
+            call.console().println("To continue from here, run the import with:");
+            call.console().println("  --incremental " + command.required(Flag.INCREMENTAL));
+            call.console().println("  --check-column " + command.required(Flag.CHECK_COLUMN));
+            result.lastValue().ifPresent(value -> call.console().println("  --last-value " + value));
+        }
+        return ofTransfer(result.rows(), result.bytes(), result.lastValue());
+    }
+
+    static ActionResult ofExport(ExportResult result) {
+        Map<String, Map<String, Long>> groups = counters(result.records(), 0);
+        result.rows()
+                .ifPresent(rows -> groups.put(
+                        EXPORT_GROUP,
+                        Map.of(
+                                "INSERTED",
+                                rows.inserted(),
+                                "UPDATED",
+                                rows.updated(),
+                                "SUPERSEDED",
+                                rows.superseded())));
+        return new ActionResult(Map.of(), groups, OptionalLong.of(result.records()), Optional.empty());
+    }
+
+    static ActionResult ofStatement(Map<String, String> data, OptionalLong rows) {
+        return new ActionResult(data, counters(0, 0), rows, Optional.empty());
+    }
+
+    private static Map<String, Map<String, Long>> counters(long rows, long bytesWritten) {
+        Map<String, Long> records = Map.of(
+                "MAP_INPUT_RECORDS", rows,
+                "MAP_OUTPUT_RECORDS", rows,
+                "REDUCE_INPUT_RECORDS", 0L,
+                "REDUCE_OUTPUT_RECORDS", 0L,
+                "REDUCE_INPUT_GROUPS", 0L);
+        Map<String, Map<String, Long>> groups = new HashMap<>();
+        TASK_GROUPS.forEach(group -> groups.put(group, records));
+        groups.put(OUTPUT_GROUP, Map.of("BYTES_WRITTEN", bytesWritten));
+        return groups;
+    }
+}

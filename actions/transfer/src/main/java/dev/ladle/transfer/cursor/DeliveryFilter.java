@@ -1,0 +1,45 @@
+package dev.ladle.transfer.cursor;
+
+import dev.ladle.transfer.cursor.index.EntrySet;
+import dev.ladle.transfer.cursor.index.IndexEntry;
+import dev.ladle.transfer.row.Row;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Consumer;
+
+/** Applies a {@link RowSelection} to the rows of one task. Equal rows must come to the same filter. */
+public final class DeliveryFilter {
+    private final RowHasher hasher;
+    private final long[] sparse;
+    private final EntrySet picked;
+    private final EntrySet excluded;
+    private final Consumer<IndexEntry> delivered;
+
+    /** The rows hold the given columns. The consumer gets the entry of each row that is to be delivered. */
+    public DeliveryFilter(RowSelection selection, List<String> columns, Consumer<IndexEntry> delivered) {
+        hasher = new RowHasher(selection.column(), selection.identity(), selection.settled(), columns);
+        sparse = selection.sparse().stream().mapToLong(Long::longValue).toArray();
+        picked = new EntrySet(selection.picked());
+        excluded = new EntrySet(selection.excluded());
+        this.delivered = delivered;
+    }
+
+    public boolean admits(Row row) {
+        IndexEntry entry = hasher.entry(row, 0);
+        boolean admitted = !excluded.take(entry) && (!isSparse(entry.value()) || picked.take(entry));
+        if (admitted) {
+            delivered.accept(entry);
+        }
+        return admitted;
+    }
+
+    /** How many bytes of the rows so far a comparison would have to read. */
+    public long bytesHashed() {
+        return hasher.bytesHashed();
+    }
+
+    private boolean isSparse(long value) {
+        int found = Arrays.binarySearch(sparse, value);
+        return found >= 0 || (-found - 1) % 2 == 1;
+    }
+}

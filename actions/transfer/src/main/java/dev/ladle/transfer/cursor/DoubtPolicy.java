@@ -1,0 +1,29 @@
+package dev.ladle.transfer.cursor;
+
+import dev.ladle.transfer.error.TransferException;
+import java.util.function.Supplier;
+
+/** What becomes of rows when Ladle cannot tell whether they have been delivered. */
+public enum DoubtPolicy {
+    STOP,
+    /** They count as delivered. */
+    SKIP,
+    /** They count as new. */
+    IMPORT;
+
+    public static final String SETTING = "ladle.cursor.doubtful-rows";
+
+    /**
+     * Whether doubtful rows are to be imported. By default the answer is to stop.
+     *
+     * @param problem whole sentences that say what cannot be told
+     * @throws TransferException unless the user has decided
+     */
+    public boolean importsOrStops(Supplier<String> problem) {
+        if (this == STOP) {
+            throw new TransferException(problem.get() + " Nothing was imported. To go on, give -D " + SETTING
+                    + "=skip if the rows have been imported, or -D " + SETTING + "=import if they are new.");
+        }
+        return this == IMPORT;
+    }
+}

@@ -1,0 +1,242 @@
+package dev.ladle.transfer.cursor;
+
+import dev.ladle.transfer.cursor.index.DeliveryIndex;
+import dev.ladle.transfer.cursor.index.EntrySorter;
+import dev.ladle.transfer.cursor.index.EntryStream;
+import dev.ladle.transfer.cursor.index.IndexEntry;
+import dev.ladle.transfer.cursor.index.IndexSegment;
+import dev.ladle.transfer.error.TransferException;
+import java.io.Closeable;
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Queue;
+import java.util.Set;
+import java.util.function.BiConsumer;
+import java.util.stream.Collectors;
+import java.util.stream.LongStream;
+
+/**
+ * Keeps an append from delivering a row again under another check value: one that it got after it was delivered without
+ * any, or an earlier one than it had. A row that moves above the last value is delivered again, as under Sqoop.
+ *
+ * <p>It joins the picked rows with the former entries by key. Its sorters therefore hold entries whose value and key have
+ * changed places.
+ */
+final class MovedRowTracker implements Closeable {
+    private static final int MOST_VALUES_IN_A_QUERY = 500;
+
+    /** Keys that lie closer together than this are numbers, and not hashes. */
+    private static final double WIDEST_NUMBERED_SPAN = 1e11;
+
+    private final IndexedSource indexed;
+    private final KeylessMatchRules rules;
+    private final boolean declared;
+    private final boolean applies;
+    private final int sinceBatch;
+    private final EntrySorter former = new EntrySorter();
+    private final EntrySorter stillNull = new EntrySorter();
+    private final EntrySorter delivered = new EntrySorter();
+    private boolean anyStillNull;
+    private boolean expected;
+
+    /** The keys of rows that were delivered before the given commit are not trusted. */
+    MovedRowTracker(IndexedSource indexed, int sinceBatch) {
+        this.sinceBatch = sinceBatch;
+        this.indexed = indexed;
+        rules = new KeylessMatchRules(indexed);
+        declared = indexed.identity().declared();
+        applies = !indexed.context().merged()
+                && !indexed.check().byClock()
+                && !indexed.identity().key().contains(indexed.check().name());
+    }
+
+    /** Notes a delivered row that is still there. */
+    void present(IndexEntry row) {
+        if (applies && declared && row.value() == IndexEntry.NULL) {
+            stillNull.add(swapped(row));
+            anyStillNull = true;
+        }
+    }
+
+    /** Notes a delivered row that is not there. Returns whether {@link #exclude} will see to its entry. */
+    boolean awaits(IndexEntry entry) {
+        boolean awaited = applies && entry.value() == IndexEntry.NULL;
+        if (awaited) {
+            former.add(swapped(entry));
+            expected |= !entry.gone();
+        }
+        return awaited;
+    }
+
+    /** Whether rows have lost their NULL since the last run, so that any new row may be one of them. */
+    boolean expected() {
+        return expected;
+    }
+
+    /** Takes the moved rows out of those that were picked. Call it once, after the comparison. */
+    void exclude(RowSelectionBuilder selection, IndexChanges changes) throws IOException {
+        if (applies) {
+            findEarlierValues(selection);
+        }
+        EntryStream entries = former.sorted();
+        if (!entries.hasNext()) {
+            return;
+        }
+        try (EntrySorter byKey = new EntrySorter()) {
+            selection.picked().forEach(row -> byKey.add(swapped(row)));
+            EntryStream rows = byKey.sorted();
+            while (entries.hasNext()) {
+                long key = entries.peek().value();
+                join(take(entries, key), take(rows, key), selection, changes);
+            }
+        }
+    }
+
+    /** Notes a row that a task has delivered. */
+    void delivered(IndexEntry row) {
+        if (anyStillNull) {
+            delivered.add(swapped(row));
+        }
+    }
+
+    /** A task may read in a later snapshot than the comparison did. */
+    void requireNoneDelivered() throws IOException {
+        EntryStream nulls = stillNull.sorted();
+        for (EntryStream rows = delivered.sorted(); rows.hasNext(); ) {
+            if (!take(nulls, rows.next().value()).isEmpty()) {
+                throw new TransferException(
+                        "A row that was imported with a NULL " + indexed.check().name()
+                                + " got its value while this import was reading. Nothing was imported. Run it again.");
+            }
+        }
+    }
+
+    @Override
+    public void close() throws IOException {
+        try (former;
+                stillNull) {
+            delivered.close();
+        }
+    }
+
+    /**
+     * Looks the picked rows' keys up in the index. Hashed keys could lie in any segment, and rows that are merely late are
+     * common, so theirs are sought only among the newest values.
+     */
+    private void findEarlierValues(RowSelectionBuilder selection) throws IOException {
+        CursorState cursor = indexed.cursor();
+        DeliveryIndex index = indexed.index();
+        long[] backdated = keys(selection.picked().slice(IndexEntry.NULL, cursor.settled()));
+        long position = indexed.check().ordinals().of(cursor.position());
+        long[] all = keys(selection.picked().slice(IndexEntry.NULL, position + 1));
+        List<IndexEntry> unproven = new ArrayList<>();
+        for (int number = DeliveryIndex.NULLS + 1; number <= index.top(); number++) {
+            IndexSegment.Span span = index.segment(number).keys();
+            boolean numbered = (double) span.greatest() - span.least() < WIDEST_NUMBERED_SPAN;
+            long[] sought = numbered || number >= index.segmentOf(cursor.settled()) ? all : backdated;
+            int place = Arrays.binarySearch(sought, span.least());
+            int first = place >= 0 ? place : -place - 1;
+            if (first < sought.length && span.holds(sought[first])) {
+                index.entries(number, indexed.pages())
+                        .filter(entry -> entry.batch() >= sinceBatch && Arrays.binarySearch(sought, entry.key()) >= 0)
+                        .filter(entry -> declared || (!entry.gone() && rules.keyLooksUnique(entry.value())))
+                        .forEach(declared ? entry -> former.add(swapped(entry)) : unproven::add);
+            }
+        }
+        for (int from = 0; from < unproven.size(); from += MOST_VALUES_IN_A_QUERY) {
+            addIfGone(unproven.subList(from, Math.min(unproven.size(), from + MOST_VALUES_IN_A_QUERY)));
+        }
+    }
+
+    /** A key that is not declared may belong to two rows, so a row has moved only if it has left its former value. */
+    private void addIfGone(List<IndexEntry> entries) throws IOException {
+        CheckValueOrdinals ordinals = indexed.check().ordinals();
+        List<BigDecimal> values = entries.stream()
+                .map(entry -> ordinals.start(entry.value()))
+                .filter(Bound::finite)
+                .map(Bound::value)
+                .toList();
+        Set<IndexEntry> gone = entries.stream()
+                .map(entry -> entry.withoutContent().inBatch(0))
+                .collect(Collectors.toCollection(HashSet::new));
+        indexed.scan(CheckValueRanges.points(values), false, row -> gone.remove(row.withoutContent()));
+        entries.stream()
+                .filter(entry -> gone.contains(entry.withoutContent().inBatch(0)))
+                .forEach(entry -> former.add(swapped(entry)));
+    }
+
+    /** Pairs the former entries of one key with its picked rows: first those of equal content, and then the rest. */
+    private void join(
+            List<IndexEntry> entries, List<IndexEntry> rows, RowSelectionBuilder selection, IndexChanges changes) {
+        boolean onlyRow = rows.size() == 1;
+        BiConsumer<IndexEntry, IndexEntry> moved = (entry, row) -> {
+            selection.exclude(row, onlyRow && RowSelectionBuilder.byKey(row));
+            changes.add(row.inBatch(entry.batch()));
+            if (entry.value() == IndexEntry.NULL) {
+                changes.remove(entry);
+            }
+        };
+        Map<Long, Queue<IndexEntry>> byContent = new HashMap<>();
+        rows.forEach(row -> byContent
+                .computeIfAbsent(row.content(), any -> new ArrayDeque<>(1))
+                .add(row));
+        Queue<IndexEntry> unpaired = new ArrayDeque<>();
+        for (IndexEntry entry : entries) {
+            IndexEntry row =
+                    byContent.getOrDefault(entry.content(), new ArrayDeque<>(0)).poll();
+            if (row != null) {
+                moved.accept(entry, row);
+            } else if (!entry.gone()) {
+                unpaired.add(entry);
+            }
+        }
+        List<IndexEntry> others =
+                byContent.values().stream().flatMap(Queue::stream).toList();
+        if (!unpaired.isEmpty() && !others.isEmpty() && !areNew(unpaired, others)) {
+            others.stream().limit(unpaired.size()).forEach(row -> moved.accept(unpaired.remove(), row));
+        }
+        unpaired.stream()
+                .filter(entry -> entry.value() == IndexEntry.NULL)
+                .forEach(entry -> changes.replace(entry, entry.asGone()));
+    }
+
+    private boolean areNew(Queue<IndexEntry> entries, List<IndexEntry> rows) {
+        long value = entries.element().value();
+        if (value != IndexEntry.NULL && !indexed.identity().namedId()) {
+            return true;
+        }
+        boolean keyNamesIt =
+                indexed.identity().namedId() || (indexed.index().rows() > 1 && rules.keyLooksUnique(value));
+        return !(entries.size() == 1 && rows.size() == 1 && keyNamesIt)
+                && rules.inDoubt(value, rows.size(), entries.size());
+    }
+
+    private static long[] keys(EntryStream rows) {
+        LongStream.Builder keys = LongStream.builder();
+        rows.forEach(row -> keys.add(row.key()));
+        return keys.build().sorted().toArray();
+    }
+
+    /** Skips to a key in a stream of swapped entries, and gives that key's entries in their true form. */
+    private static List<IndexEntry> take(EntryStream entries, long key) {
+        while (entries.hasBelow(key)) {
+            entries.next();
+        }
+        List<IndexEntry> taken = new ArrayList<>();
+        while (entries.isAt(key)) {
+            taken.add(swapped(entries.next()));
+        }
+        return taken;
+    }
+
+    private static IndexEntry swapped(IndexEntry entry) {
+        return new IndexEntry(entry.key(), entry.value(), entry.content(), entry.mark());
+    }
+}

@@ -1,0 +1,60 @@
+package dev.ladle.transfer.cursor;
+
+import dev.ladle.transfer.cursor.index.IndexEntry;
+import java.io.IOException;
+import java.util.Optional;
+
+/** Questions about the rows that a cursor has passed, asked outside its own import. */
+public record PassedRowQueries(CursorContext context, CursorState cursor) {
+
+    /**
+     * The rows with some check values that should have been delivered by now. Those that the next run brings are left out.
+     *
+     * @param deliveredOnly whether late rows at any depth are left out too
+     */
+    public RowSelection due(CheckValueRanges values, boolean deliveredOnly) throws IOException {
+        IndexedSource indexed = IndexedSource.open(context, cursor);
+        CheckValueRanges passed = values.intersect(CheckValueRanges.below(cursor.position()));
+        try (RowSelectionBuilder selection = new RowSelectionBuilder(indexed)) {
+            selection.takeWhole(passed);
+            RowMatcher.Listener coming = new RowMatcher.Listener() {
+                @Override
+                public void missing(IndexEntry row, boolean byKey) {
+                    selection.exclude(row, byKey);
+                }
+            };
+            boolean nulls = !values.isEmpty()
+                    && context.check().isBeginning(values.start())
+                    && context.nullable()
+                    && !cursor.fresh();
+            if (nulls) {
+                indexed.compareNulls(coming);
+            }
+            ComparisonPlan plan = new ComparisonPlan(indexed, cursor.covered());
+            plan.addAll(deliveredOnly ? passed : CheckValueRanges.NONE);
+            plan.addRecent(context.now(), cursor.rotation().budget(context.limits()));
+            plan.compare(coming);
+            return selection.build(CheckValueRanges.NONE, nulls, cursor.settled());
+        }
+    }
+
+    /** Whether the cursor, which is another import's, has or may have delivered rows that this source has in some ranges. */
+    public boolean includeAnyOf(CheckValueRanges wanted) throws IOException {
+        CheckValueRanges shared = wanted.intersect(cursor.covered());
+        if (context.count(shared) == 0
+                || (cursor.sample().isPresent()
+                        && !context.source().derived()
+                        && cursor.sample().get().isOfAnotherSource(context, cursor.covered()))) {
+            return false;
+        }
+        CursorContext lenient = new CursorContext(
+                context.source(),
+                context.check(),
+                context.mergeKeys(),
+                context.limits().inDoubt(DoubtPolicy.SKIP),
+                context.pages(),
+                context.site());
+        Optional<IndexedSource> indexed = IndexedSource.ifUsable(lenient, cursor);
+        return indexed.isEmpty() || indexed.get().hasDeliveredRows(shared);
+    }
+}

@@ -1,0 +1,216 @@
+package dev.ladle.transfer.cursor;
+
+import dev.ladle.transfer.cursor.index.EntrySet;
+import dev.ladle.transfer.cursor.index.EntrySorter;
+import dev.ladle.transfer.cursor.index.EntryStream;
+import dev.ladle.transfer.cursor.index.IndexEntry;
+import dev.ladle.transfer.cursor.index.IndexSegment;
+import java.io.Closeable;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.PriorityQueue;
+import java.util.Queue;
+
+/**
+ * Turns single rows, given in order of check value, into a {@link RowSelection}. The tasks read each stretch that holds such
+ * rows, and know them by a list. A long stretch that holds no other rows needs no list.
+ */
+final class RowSelectionBuilder implements Closeable {
+    private static final int LEAST_UNLISTED = 1000;
+    private static final int MOST_EXCLUDED = 250_000;
+    private static final int MOST_LISTED_BY_CHOICE = 1_000_000;
+    private static final int MOST_RANGES = 500;
+    private static final int BY_KEY = 1;
+
+    private final IndexedSource indexed;
+    private final CheckValueOrdinals ordinals;
+    private final EntrySorter picked = new EntrySorter();
+    private final EntrySet.Builder excluded = new EntrySet.Builder();
+    private final List<Stretch> stretches = new ArrayList<>();
+    private final List<IndexSegment.Span> unlisted = new ArrayList<>();
+    private CheckValueRanges whole = CheckValueRanges.NONE;
+    private long[] wholeEdges = new long[0];
+    private boolean listsAll;
+    private final List<IndexEntry> passedAtValue = new ArrayList<>();
+    private long currentValue = IndexEntry.NULL;
+    private long pickedAtValue;
+    private long segmentEnd;
+    private boolean inStretch;
+    private long lastPassed = IndexEntry.NULL;
+    private long runStart;
+    private long runRows;
+    private long rows;
+
+    RowSelectionBuilder(IndexedSource indexed) {
+        this.indexed = indexed;
+        this.ordinals = indexed.check().ordinals();
+    }
+
+    /** Has every row with these values delivered. Call it before any row with a value is picked, and pick none of these. */
+    void takeWhole(CheckValueRanges values) {
+        whole = values;
+        wholeEdges = values.edges().stream().mapToLong(ordinals::of).toArray();
+    }
+
+    /** Has the tasks take no row besides the picked ones, even if they see newer ones, unless the list gets too long. */
+    void listAll() {
+        listsAll = true;
+    }
+
+    void segment(int number) {
+        endRun(Long.MAX_VALUE);
+        inStretch = false;
+        segmentEnd = indexed.index().end(number);
+    }
+
+    void pick(IndexEntry row, boolean byKey) {
+        long value = row.value();
+        moveTo(value);
+        if (stretches.isEmpty() || startsStretch(value)) {
+            endRun(Long.MAX_VALUE);
+            stretches.add(new Stretch(value));
+        }
+        inStretch = true;
+        current().last = value;
+        current().end = segmentEnd;
+        if (value > lastPassed && runRows++ == 0) {
+            runStart = value;
+        }
+        picked.add(row.inBatch(byKey ? BY_KEY : 0));
+        rows++;
+        pickedAtValue++;
+    }
+
+    /** Notes that a value has, or had, a row that is not to be delivered. */
+    void pass(IndexEntry row) {
+        long value = row.value();
+        endRun(value);
+        lastPassed = value;
+        if (inStretch && value > current().last) {
+            current().end = Math.min(current().end, value);
+        }
+        moveTo(value);
+        if (indexed.identity().declared() && passedAtValue.size() <= MOST_EXCLUDED) {
+            passedAtValue.add(row);
+        }
+    }
+
+    /** Takes a row out again, or keeps it out of the values that are read whole. */
+    void exclude(IndexEntry row, boolean byKey) {
+        excluded.add(byKey ? row.withoutContent() : row);
+    }
+
+    /** The rows that were picked, in order. */
+    EntryStream picked() throws IOException {
+        return picked.sorted();
+    }
+
+    static boolean byKey(IndexEntry picked) {
+        return picked.mark() == BY_KEY;
+    }
+
+    long rows() {
+        return rows;
+    }
+
+    /** The highest ordinal of each stretch. */
+    List<Long> places() {
+        return stretches.stream()
+                .map(stretch -> stretch.last)
+                .filter(value -> value != IndexEntry.NULL)
+                .toList();
+    }
+
+    /** @param limit no stretch is read beyond these values */
+    RowSelection build(CheckValueRanges limit, boolean allNulls, long settled) throws IOException {
+        endRun(Long.MAX_VALUE);
+        moveTo(Long.MAX_VALUE);
+        Queue<IndexSegment.Span> gaps = new PriorityQueue<>(Comparator.comparingLong(IndexSegment.Span::least));
+        if (!listsAll || rows > MOST_LISTED_BY_CHOICE) {
+            gaps.addAll(unlisted);
+        }
+        List<Long> sparse = new ArrayList<>();
+        List<CheckValueRanges> ranges = new ArrayList<>();
+        for (int i = 0; i < stretches.size(); i++) {
+            Stretch stretch = stretches.get(i);
+            long from = stretch.first;
+            while (!gaps.isEmpty() && gaps.element().least() <= stretch.last) {
+                IndexSegment.Span gap = gaps.remove();
+                sparse.addAll(from < gap.least() ? List.of(from, gap.least() - 1) : List.of());
+                from = gap.greatest() + 1;
+            }
+            sparse.addAll(from <= stretch.last ? List.of(from, stretch.last) : List.of());
+            long next = i + 1 < stretches.size() ? stretches.get(i + 1).first : Long.MAX_VALUE;
+            ranges.add(ordinals.between(stretch.first, Math.min(stretch.end, next)));
+        }
+        EntrySet.Builder listed = new EntrySet.Builder();
+        EntryStream each = picked();
+        for (int i = 0; i < sparse.size(); i += 2) {
+            each.slice(sparse.get(i), sparse.get(i + 1) + 1)
+                    .forEach(row -> listed.add(byKey(row) ? row.withoutContent() : row));
+        }
+        return new RowSelection(
+                indexed.check(),
+                indexed.identity(),
+                settled,
+                CheckValueRanges.joined(ranges).intersect(limit).union(whole),
+                allNulls || stretches.stream().anyMatch(stretch -> stretch.first == IndexEntry.NULL),
+                sparse,
+                listed.build(),
+                excluded.build());
+    }
+
+    @Override
+    public void close() throws IOException {
+        picked.close();
+    }
+
+    private boolean startsStretch(long value) {
+        long last = current().last;
+        for (long edge : wholeEdges) {
+            if (last < value && last <= edge && edge <= value) {
+                return true;
+            }
+        }
+        return !inStretch && (stretches.size() < MOST_RANGES || last == IndexEntry.NULL);
+    }
+
+    /** @param passed a value that has other rows too, or any value above the run's */
+    private void endRun(long passed) {
+        if (runRows >= LEAST_UNLISTED && runStart < passed) {
+            unlisted.add(new IndexSegment.Span(runStart, Math.min(current().last, passed - 1)));
+        }
+        runRows = 0;
+    }
+
+    /** Where one value has gained very many rows and had few, as a day does, the few are listed instead. */
+    private void moveTo(long next) {
+        if (next == currentValue) {
+            return;
+        }
+        if (pickedAtValue > MOST_EXCLUDED && !passedAtValue.isEmpty() && passedAtValue.size() <= MOST_EXCLUDED) {
+            unlisted.add(new IndexSegment.Span(currentValue, currentValue));
+            passedAtValue.forEach(row -> exclude(row, true));
+        }
+        currentValue = next;
+        pickedAtValue = 0;
+        passedAtValue.clear();
+    }
+
+    private Stretch current() {
+        return stretches.get(stretches.size() - 1);
+    }
+
+    /** The ordinals of the first and last picked row, and the one below which reading must go on to get the last. */
+    private static final class Stretch {
+        final long first;
+        long last;
+        long end;
+
+        Stretch(long first) {
+            this.first = first;
+        }
+    }
+}

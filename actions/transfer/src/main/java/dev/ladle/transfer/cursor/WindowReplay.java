@@ -1,0 +1,129 @@
+package dev.ladle.transfer.cursor;
+
+import dev.ladle.transfer.cursor.index.DeliveryIndex;
+import dev.ladle.transfer.cursor.index.IndexEntry;
+import dev.ladle.transfer.cursor.index.IndexSegment;
+import dev.ladle.transfer.error.TransferException;
+import java.io.IOException;
+import java.util.List;
+import java.util.NavigableSet;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Selects the rows of an earlier window again, and none that an earlier or later commit delivered or will deliver.
+ *
+ * @param later the windows that its cursor has committed since, oldest first
+ * @param present the check values whose rows have come back into the destination in another way
+ * @param nullsPresent whether the rows with no check value have
+ */
+public record WindowReplay(
+        DeliveredWindow window, List<DeliveredWindow> later, CheckValueRanges present, boolean nullsPresent) {
+
+    /** Plans the reading, given where the window's cursor stands now. */
+    public RowSelection select(CursorContext context, Optional<CursorState> cursor) throws IOException {
+        Optional<CursorState> own = cursor.filter(found -> found.epoch().equals(window.epoch()));
+        IndexedSource indexed = IndexedSource.open(
+                context, own.orElseGet(() -> CursorState.startingAt(context.check(), Bound.LOWEST, Optional.empty())));
+        VersionOneWindow first = new VersionOneWindow(window, sameEpoch());
+        CheckValueRanges ranges = window.ranges().union(first.sharedValues()).minus(present);
+        boolean nulls = (window.nulls() || first.hasNulls()) && !nullsPresent;
+        if (own.isEmpty() || (indexed.rebuilt() && own.get().unconverted().isEmpty())) {
+            requireNoSingleRows(context);
+        }
+        try (RowSelectionBuilder selection = new RowSelectionBuilder(indexed)) {
+            first.excludeOthers(indexed, ranges, nulls, selection);
+            if (own.isEmpty()) {
+                selection.takeWhole(ranges);
+                return selection.build(CheckValueRanges.NONE, nulls, IndexEntry.LOWEST);
+            }
+            CheckValueRanges sought = own.get().covered().union(ranges).minus(present);
+            NavigableSet<Integer> segments = indexed.segmentsIn(ranges);
+            IntStream.rangeClosed(DeliveryIndex.NULLS + 1, indexed.index().top())
+                    .filter(number -> holdsBatch(indexed.index().segment(number)))
+                    .forEach(segments::add);
+            RowMatcher.Listener listener = new OwnRows(indexed.check().ordinals(), selection, ranges, nulls);
+            if (!nullsPresent) {
+                indexed.compareNulls(listener);
+            }
+            indexed.compare(segments, number -> indexed.range(number).intersect(sought), listener);
+            return selection.build(sought, false, own.get().settled());
+        }
+    }
+
+    private List<DeliveredWindow> sameEpoch() {
+        return later.stream()
+                .filter(next -> next.epoch().equals(window.epoch()))
+                .toList();
+    }
+
+    private boolean holdsBatch(IndexSegment segment) {
+        return window.batch() > 0 && segment.batches().holds(window.batch());
+    }
+
+    /** Only the index tells which commit brought a late row. */
+    private void requireNoSingleRows(CursorContext context) {
+        if (!window.ranges().minus(present).isEmpty() || present.isEmpty()) {
+            long late = window.singleRows()
+                    + sameEpoch().stream()
+                            .mapToLong(DeliveredWindow::singleRows)
+                            .sum();
+            if (late > 0 && context.limits().doubt() == DoubtPolicy.STOP) {
+                throw new TransferException("This import and those after it brought " + late
+                        + " rows that were late, and"
+                        + " the cursor has since been set or lost, so Ladle cannot tell which of them to read again."
+                        + " To read all rows with the check values that this import passed, give -D "
+                        + DoubtPolicy.SETTING
+                        + "=import, which may repeat or miss late rows.");
+            }
+        }
+    }
+
+    /** Picks the rows that the index lists under the window's commit. */
+    private final class OwnRows implements RowMatcher.Listener {
+        private final CheckValueOrdinals ordinals;
+        private final RowSelectionBuilder selection;
+        private final CheckValueRanges ranges;
+        private final boolean nulls;
+
+        OwnRows(CheckValueOrdinals ordinals, RowSelectionBuilder selection, CheckValueRanges ranges, boolean nulls) {
+            this.ordinals = ordinals;
+            this.selection = selection;
+            this.ranges = ranges;
+            this.nulls = nulls;
+        }
+
+        @Override
+        public void segment(int number) {
+            selection.segment(number);
+        }
+
+        @Override
+        public void missing(IndexEntry row, boolean byKey) {
+            selection.pass(row);
+        }
+
+        @Override
+        public void known(IndexEntry row, boolean byKey, @Nullable IndexEntry delivered) {
+            if (isOwn(row.value(), delivered == null ? 0 : delivered.batch())) {
+                selection.pick(row, byKey);
+            } else {
+                selection.pass(row);
+            }
+        }
+
+        @Override
+        public void vanished(IndexEntry delivered, boolean forGood) {
+            selection.pass(delivered);
+        }
+
+        private boolean isOwn(long value, int batch) {
+            if (batch == 0) {
+                return value == IndexEntry.NULL ? nulls : ordinals.within(ranges, value);
+            }
+            return batch == window.batch()
+                    || (batch < window.batch() && ordinals.within(window.again().orElse(CheckValueRanges.NONE), value));
+        }
+    }
+}

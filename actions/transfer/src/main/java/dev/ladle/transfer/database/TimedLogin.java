@@ -1,0 +1,82 @@
+package dev.ladle.transfer.database;
+
+import dev.ladle.transfer.error.TransferException;
+import dev.ladle.transfer.work.Site;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.Objects;
+import java.util.ServiceConfigurationError;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+
+/** Connects on a thread of its own, because no driver can be relied on to give up or to notice a cancellation. */
+final class TimedLogin {
+    private static final String PATIENCE = "ladle.connect.seconds";
+    private static final int DEFAULT_SECONDS = 15;
+
+    private TimedLogin() {}
+
+    static Connection connect(Connector connector, ConnectionOptions options, Site site) {
+        int seconds = seconds(options);
+        CompletableFuture<Connection> answer = new CompletableFuture<>();
+        Thread thread = new Thread(() -> attempt(connector, options, site, answer), "ladle-login");
+        thread.setDaemon(true);
+        thread.setContextClassLoader(site.classLoader());
+        thread.start();
+        String failed = "Cannot connect to " + options.address()
+                + options.user().map(user -> " as " + user).orElse("") + ": ";
+        Site.Watch watch = site.onCancel(() -> answer.cancel(false));
+        try (watch) {
+            return answer.orTimeout(seconds, TimeUnit.SECONDS).get();
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            answer.cancel(false);
+            throw new TransferException(failed + "cancelled.");
+        } catch (CancellationException e) {
+            throw new TransferException(failed + "cancelled.");
+        } catch (ExecutionException e) {
+            Throwable cause = Objects.requireNonNull(e.getCause());
+            if (cause instanceof TransferException refused) {
+                throw refused;
+            }
+            if (cause instanceof TimeoutException) {
+                throw new TransferException(failed + "no answer within " + seconds
+                        + " seconds. Check the host and port, or raise the connection property " + PATIENCE + ".");
+            }
+            // The cause stays behind, since a stack trace would show its message unmasked.
+            throw new TransferException(
+                    failed + UrlCredentials.hide(SqlErrorMessages.of(cause), options) + advice(cause));
+        }
+    }
+
+    private static void attempt(
+            Connector connector, ConnectionOptions options, Site site, CompletableFuture<Connection> answer) {
+        try {
+            Connection connection = connector.connect(options, site);
+            if (!answer.complete(connection)) {
+                connection.close();
+            }
+        } catch (SQLException | RuntimeException | LinkageError | ServiceConfigurationError e) {
+            answer.completeExceptionally(e);
+        }
+    }
+
+    static int seconds(ConnectionOptions options) {
+        String value = options.properties().getOrDefault(PATIENCE, Integer.toString(DEFAULT_SECONDS));
+        if (!value.matches("[1-9]\\d{0,5}")) {
+            throw new TransferException(
+                    "The connection property " + PATIENCE + " must be a number of seconds, not '" + value + "'.");
+        }
+        return Integer.parseInt(value);
+    }
+
+    private static String advice(Throwable cause) {
+        return cause instanceof SQLException refused
+                        && String.valueOf(refused.getSQLState()).startsWith("28")
+                ? " Check the user name and the password."
+                : "";
+    }
+}

@@ -1,0 +1,120 @@
+package dev.ladle.transfer.database.mysql;
+
+import dev.ladle.transfer.database.Database;
+import dev.ladle.transfer.database.LenientValues;
+import dev.ladle.transfer.database.column.ColumnType;
+import dev.ladle.transfer.row.Column;
+import dev.ladle.transfer.row.Row;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
+
+/**
+ * What a lax {@code sql_mode} lets into a table: zero dates, days such as 30 February, and the empty value of an enum,
+ * which is none of its members. No strict mode stores the last.
+ */
+final class MySqlLenientValues implements LenientValues {
+    private static final Set<String> DATED = Set.of("DATE", "DATETIME", "TIMESTAMP");
+    private static final int TRUNCATED = 1265;
+
+    private static final int DEPRECATED_SYNTAX = 1287;
+
+    private final Database database;
+    private final List<ColumnType> types;
+    private final Predicate<Column> imported;
+
+    /** The positions of the imported enums that have no empty member. */
+    private final int[] enums;
+
+    MySqlLenientValues(Database database, List<ColumnType> types, Predicate<Column> imported) throws SQLException {
+        this.database = database;
+        this.types = types;
+        this.imported = imported;
+        enums = IntStream.range(0, types.size())
+                .filter(at -> types.get(at).column().typeName().equals("ENUM")
+                        && imported.test(types.get(at).column())
+                        && types.get(at).check().problem(new byte[0], 0, 0).isPresent())
+                .toArray();
+        if (types.stream().map(ColumnType::column).anyMatch(this::isImportedDate)) {
+            SqlMode.of(database)
+                    .without("NO_ZERO_DATE", "NO_ZERO_IN_DATE")
+                    .with("ALLOW_INVALID_DATES")
+                    .set(database);
+        }
+    }
+
+    private boolean isImportedDate(Column column) {
+        return DATED.contains(column.typeName()) && imported.test(column);
+    }
+
+    @Override
+    public Column input(Column column) {
+        return isImportedDate(column) ? column.withImpossibleDays() : column;
+    }
+
+    @Override
+    public boolean needsLeniency(Row record, int column) {
+        return isEmpty(record, column) && Arrays.binarySearch(enums, column) >= 0;
+    }
+
+    @Override
+    public boolean needsLeniency(Row record) {
+        for (int column : enums) {
+            if (isEmpty(record, column)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private static boolean isEmpty(Row record, int column) {
+        return !record.isNull(column) && record.length(column) == 0;
+    }
+
+    @Override
+    public int[] executeLeniently(PreparedStatement statement) throws SQLException {
+        SqlMode strict = SqlMode.of(database);
+        strict.without("STRICT_ALL_TABLES", "STRICT_TRANS_TABLES").set(database);
+        try {
+            int[] counts = statement.executeBatch();
+            requireOnlyEnumsTruncated();
+            return counts;
+        } finally {
+            if (!database.connection().isClosed()) {
+                strict.set(database);
+            }
+        }
+    }
+
+    /** Every other value of these enums has been checked against their members. A strict mode lets notes pass too. */
+    private void requireOnlyEnumsTruncated() throws SQLException {
+        long seen = 0;
+        try (Statement statement = database.createStatement();
+                ResultSet warnings = statement.executeQuery("SHOW WARNINGS")) {
+            for (; warnings.next(); seen++) {
+                int code = warnings.getInt("Code");
+                String message = warnings.getString("Message");
+                boolean expected = code == TRUNCATED
+                        && Arrays.stream(enums)
+                                .anyMatch(at ->
+                                        message.contains("'" + types.get(at).name() + "'"));
+                if (!expected
+                        && code != DEPRECATED_SYNTAX
+                        && !warnings.getString("Level").equals("Note")) {
+                    throw new SQLException(message, "22000", code);
+                }
+            }
+        }
+        if (seen < Long.parseLong(database.strings("SHOW COUNT(*) WARNINGS").get(0))) {
+            throw new SQLException(
+                    "max_error_count hides warnings that Ladle must see to store an enum's empty value. Raise it",
+                    "22000");
+        }
+    }
+}

@@ -1,0 +1,179 @@
+package dev.ladle.transfer.database.postgresql;
+
+import dev.ladle.transfer.format.value.NumberText;
+import dev.ladle.transfer.row.Kind;
+import dev.ladle.transfer.row.Row;
+import java.time.LocalDate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Spells PostgreSQL's binary values straight into rows, without making an object for any but floating-point ones. Each
+ * method that spells takes the position to start at, and returns the one after what it wrote.
+ */
+final class BinaryCopyDecoder {
+    private static final int NOT_A_NUMBER = 0xC000;
+    private static final int INFINITY = 0xD000;
+    private static final int MINUS_INFINITY = 0xF000;
+
+    /** Room for any value but a string or a numeric. */
+    private static final int LONGEST = 64;
+
+    /** The days of eleven years, so that a table's dates seldom push each other out. */
+    private static final int REMEMBERED_DAYS = 4096;
+
+    private final @Nullable LocalDate[] dates = new LocalDate[REMEMBERED_DAYS];
+    private final int[] days = new int[REMEMBERED_DAYS];
+
+    void add(Kind kind, byte[] message, int from, int length, Row row) {
+        if (kind == Kind.STRING || kind == Kind.BINARY) {
+            row.add(message, from, length);
+            return;
+        }
+        int at = row.reserve(kind == Kind.DECIMAL ? LONGEST + numericDigits(message, from) : LONGEST);
+        byte[] text = row.bytes();
+        row.addReserved(
+                switch (kind) {
+                    case BOOLEAN -> ascii(message[from] == 0 ? "false" : "true", text, at);
+                    case INT ->
+                        integer(
+                                length == Short.BYTES
+                                        ? BinaryCopyFormat.shortAt(message, from)
+                                        : BinaryCopyFormat.intAt(message, from),
+                                text,
+                                at);
+                    case LONG -> integer(BinaryCopyFormat.longAt(message, from), text, at);
+                    case FLOAT ->
+                        ascii(Float.toString(Float.intBitsToFloat(BinaryCopyFormat.intAt(message, from))), text, at);
+                    case DOUBLE ->
+                        ascii(
+                                Double.toString(Double.longBitsToDouble(BinaryCopyFormat.longAt(message, from))),
+                                text,
+                                at);
+                    case DECIMAL -> numeric(message, from, text, at);
+                    case DATE -> date(BinaryCopyFormat.intAt(message, from), text, at);
+                    case TIME -> time(BinaryCopyFormat.longAt(message, from), false, text, at);
+                    default -> timestamp(BinaryCopyFormat.longAt(message, from), text, at);
+                });
+    }
+
+    private static int integer(long value, byte[] text, int at) {
+        if (value >= 0) {
+            return digits(value, 1, text, at);
+        }
+        return value == Long.MIN_VALUE
+                ? ascii(Long.toString(value), text, at)
+                : digits(-value, 1, text, put('-', text, at));
+    }
+
+    private static int numericDigits(byte[] message, int from) {
+        return 4 * Math.max(BinaryCopyFormat.shortAt(message, from + 2), 0)
+                + BinaryCopyFormat.shortAt(message, from + 6);
+    }
+
+    private static int numeric(byte[] message, int from, byte[] text, int start) {
+        int count = Short.toUnsignedInt(BinaryCopyFormat.shortAt(message, from));
+        int weight = BinaryCopyFormat.shortAt(message, from + 2);
+        int sign = Short.toUnsignedInt(BinaryCopyFormat.shortAt(message, from + 4));
+        int scale = BinaryCopyFormat.shortAt(message, from + 6);
+        if (sign == NOT_A_NUMBER || sign == INFINITY || sign == MINUS_INFINITY) {
+            return ascii(sign == NOT_A_NUMBER ? "NaN" : sign == INFINITY ? "Infinity" : "-Infinity", text, start);
+        }
+        int groups = from + BinaryCopyFormat.NUMERIC_HEADER_BYTES;
+        int at = sign == BinaryCopyFormat.NEGATIVE ? put('-', text, start) : start;
+        at = digits(weight >= 0 && count > 0 ? BinaryCopyFormat.shortAt(message, groups) : 0, 1, text, at);
+        int group = Math.min(weight, 0) + 1;
+        for (; group <= weight; group++) {
+            at = quad(group < count ? BinaryCopyFormat.shortAt(message, groups + 2 * group) : 0, text, at);
+        }
+        if (scale == 0) {
+            return at;
+        }
+        at = put('.', text, at);
+        int end = at + scale;
+        for (; at < end; group++) {
+            at = quad(
+                    group >= 0 && group < count ? BinaryCopyFormat.shortAt(message, groups + 2 * group) : 0, text, at);
+        }
+        return end;
+    }
+
+    private int date(int day, byte[] text, int at) {
+        if (day == Integer.MAX_VALUE || day == Integer.MIN_VALUE) {
+            return ascii(day > 0 ? "infinity" : "-infinity", text, at);
+        }
+        LocalDate date = dateOf(day);
+        return era(date, text, day(date, text, at));
+    }
+
+    private int timestamp(long micros, byte[] text, int start) {
+        if (micros == Long.MAX_VALUE || micros == Long.MIN_VALUE) {
+            return ascii(micros > 0 ? "infinity" : "-infinity", text, start);
+        }
+        long day = Math.floorDiv(micros, BinaryCopyFormat.MICROS_PER_DAY);
+        LocalDate date = dateOf((int) day);
+        int at = put(' ', text, day(date, text, start));
+        return era(date, text, time(micros - day * BinaryCopyFormat.MICROS_PER_DAY, true, text, at));
+    }
+
+    private LocalDate dateOf(int day) {
+        int slot = day & (REMEMBERED_DAYS - 1);
+        LocalDate date = dates[slot];
+        if (date == null || days[slot] != day) {
+            date = LocalDate.ofEpochDay((long) BinaryCopyFormat.EPOCH_DAY + day);
+            dates[slot] = date;
+            days[slot] = day;
+        }
+        return date;
+    }
+
+    private static int day(LocalDate date, byte[] text, int start) {
+        int year = date.getYear() > 0 ? date.getYear() : 1 - date.getYear();
+        int at = year < 10_000 ? quad(year, text, start) : digits(year, 4, text, start);
+        at = pair(date.getMonthValue(), text, put('-', text, at));
+        return pair(date.getDayOfMonth(), text, put('-', text, at));
+    }
+
+    private static int era(LocalDate date, byte[] text, int at) {
+        return date.getYear() > 0 ? at : ascii(" BC", text, at);
+    }
+
+    private static int time(long micros, boolean alwaysFraction, byte[] text, int start) {
+        int seconds = (int) (micros / BinaryCopyFormat.MICROS_PER_SECOND);
+        long fraction = micros % BinaryCopyFormat.MICROS_PER_SECOND;
+        int at = pair(seconds / 3600, text, start);
+        at = pair(seconds / 60 % 60, text, put(':', text, at));
+        at = pair(seconds % 60, text, put(':', text, at));
+        if (fraction == 0) {
+            return alwaysFraction ? put('0', text, put('.', text, at)) : at;
+        }
+        at = digits(fraction, 6, text, put('.', text, at));
+        while (text[at - 1] == '0') {
+            at--;
+        }
+        return at;
+    }
+
+    private static int digits(long value, int leastWidth, byte[] text, int at) {
+        return NumberText.putDigits(value, leastWidth, text, at);
+    }
+
+    private static int quad(int value, byte[] text, int at) {
+        return pair(value % 100, text, pair(value / 100, text, at));
+    }
+
+    private static int pair(int value, byte[] text, int at) {
+        return NumberText.putPair(value, text, at);
+    }
+
+    private static int put(char character, byte[] text, int at) {
+        text[at] = (byte) character;
+        return at + 1;
+    }
+
+    private static int ascii(String word, byte[] text, int at) {
+        for (int index = 0; index < word.length(); index++) {
+            text[at + index] = (byte) word.charAt(index);
+        }
+        return at + word.length();
+    }
+}

@@ -1,0 +1,63 @@
+package dev.ladle.transfer.directory;
+
+import dev.ladle.transfer.format.Layout;
+import dev.ladle.transfer.storage.Location;
+import dev.ladle.transfer.storage.Storage;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * A table whose rows are the files in and below an import's destination, and whose definition a catalog such as Hive's
+ * keeps. The import commits as one that appends does. The table says how files are written and named, and the commit is
+ * done only once the catalog knows of them.
+ */
+public interface CatalogTable {
+    /**
+     * How the tasks write their parts. It is asked under the lease, before a row is read.
+     *
+     * @param wanted the source's columns, and the format that the command's flags ask for
+     * @param last the same of the newest commit that the directory remembers
+     */
+    Encoding encoding(Layout wanted, Optional<Layout> last) throws IOException;
+
+    /**
+     * Refuses to have a commit's window read again while the table may hold its rows in other files.
+     *
+     * @param files the names that the commit published
+     */
+    void admitReplay(String commit, List<String> files) throws IOException;
+
+    /**
+     * Says where the staged files belong. It changes nothing that a reader sees.
+     *
+     * @param parts the directory of each {@link PartEncoder}
+     * @param commit an id that no other commit has, for the files' names
+     */
+    Filing file(List<Location> parts, String commit) throws IOException;
+
+    /**
+     * Tells the catalog of files that are now in place. It may be called again, and for the entry of an earlier run or
+     * another table. After an exception the commit stays open, and the next run calls it again.
+     *
+     * @return why the catalog will never show these files, if that is so. The commit's outcome is then unknown
+     */
+    Optional<String> register(String entry);
+
+    /**
+     * An encoder with its instructions.
+     *
+     * @param encoder the name of a {@link PartEncoder}'s class
+     */
+    record Encoding(String encoder, String instructions) {}
+
+    /**
+     * A commit's change to the table. Names are relative to its directory.
+     *
+     * @param files the staged files, by the names that they get
+     * @param retired the files that they replace
+     * @param entry what {@link #register} will be given: versioned JSON that holds no password
+     */
+    record Filing(Map<String, Storage.Entry> files, List<String> retired, String entry) {}
+}

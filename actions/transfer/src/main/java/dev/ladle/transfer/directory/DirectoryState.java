@@ -1,0 +1,130 @@
+package dev.ladle.transfer.directory;
+
+import dev.ladle.transfer.error.TransferException;
+import dev.ladle.transfer.format.InputFile;
+import dev.ladle.transfer.format.InputFiles;
+import dev.ladle.transfer.storage.Location;
+import dev.ladle.transfer.storage.Storage;
+import java.io.IOException;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * The destination as an import finds it.
+ *
+ * @param mode what the plan comes to
+ * @param files those that stay, to be added to or merged with
+ * @param retired what is left of an earlier reading of the same window
+ * @param newest the last hidden record, if the directory lives on
+ * @param recorded the recorded files that the directory should still hold once new ones are added
+ */
+record DirectoryState(
+        Location directory,
+        DirectoryTarget.Mode mode,
+        boolean exists,
+        List<InputFile> files,
+        List<String> retired,
+        ManifestFiles records,
+        Optional<CommitManifest> newest,
+        FileInventory recorded) {
+    private static final Pattern NUMBERED = Pattern.compile("[^/]*-(\\d{5,9})(\\..*)?");
+
+    /**
+     * Refuses a directory that the plan may not write to, or whose damaged files it would merge. The files of a {@link
+     * CatalogTable} are not listed, since its definition speaks for them.
+     */
+    static DirectoryState inspect(Surroundings around, ImportPlan plan, Optional<PublishPlan> replayed)
+            throws IOException {
+        Storage storage = around.site().storage();
+        Location directory = plan.destination().directory();
+        PublishedFiles batches = new PublishedFiles(storage, directory);
+        DirectoryTarget.Mode mode = plan.destination().mode();
+        boolean appends = plan.incremental()
+                .filter(given -> given.mode() == IncrementalOptions.Mode.APPEND)
+                .isPresent();
+        if (mode == DirectoryTarget.Mode.CREATE
+                && (appends || (replayed.isPresent() && batches.sameGeneration(replayed.get())))) {
+            mode = DirectoryTarget.Mode.APPEND;
+        }
+        Optional<Storage.Entry> found = storage.find(directory);
+        if (found.isPresent() && mode == DirectoryTarget.Mode.CREATE) {
+            throw new TransferException(directory + " already exists. Name another directory, or give "
+                    + (plan.incremental().isPresent()
+                            ? "--append or --merge-key."
+                            : "--append or --delete-target-dir."));
+        }
+        ManifestFiles records = new ManifestFiles(storage, directory);
+        if (found.isEmpty() || mode == DirectoryTarget.Mode.REPLACE) {
+            return new DirectoryState(
+                    directory,
+                    mode,
+                    found.isPresent(),
+                    List.of(),
+                    List.of(),
+                    records,
+                    Optional.empty(),
+                    FileInventory.EMPTY);
+        }
+        if (!found.get().directory()) {
+            throw new TransferException(directory + " is a file. Name a directory.");
+        }
+        List<String> retired = replayed.isEmpty()
+                ? List.of()
+                : batches.remains(replayed.get()).stream()
+                        .map(PublishPlan.DataFile::name)
+                        .toList();
+        Optional<CommitManifest> newest = records.newest();
+        List<InputFile> files = around.table().isPresent() ? List.of() : InputFiles.below(storage, directory);
+        if (newest.isEmpty() || around.table().isPresent()) {
+            return new DirectoryState(directory, mode, true, files, retired, records, newest, FileInventory.EMPTY);
+        }
+        RecordedDirectory recorded =
+                RecordedDirectory.of(directory, storage.list(directory), newest.get(), around.journal());
+        if (mode == DirectoryTarget.Mode.MERGE && around.checks().files()) {
+            recorded.requireIntact(name -> true);
+        }
+        FileInventory kept = recorded.carriedOver(around.checks());
+        if (replayed.isPresent() && batches.sameGeneration(replayed.get())) {
+            kept = kept.without(replayed.get());
+        }
+        return new DirectoryState(
+                directory,
+                mode,
+                true,
+                files.stream().map(recorded::recognise).toList(),
+                retired,
+                records,
+                newest,
+                kept);
+    }
+
+    /** Whether new rows are merged with old ones. */
+    boolean merges() {
+        return mode == DirectoryTarget.Mode.MERGE && !files.isEmpty();
+    }
+
+    /** How the files get published, unless a merge finds no new row. */
+    PublishPlan.Style style() {
+        if (!exists) {
+            return PublishPlan.Style.CREATE;
+        }
+        return merges() || mode == DirectoryTarget.Mode.REPLACE ? PublishPlan.Style.SWAP : PublishPlan.Style.ADD;
+    }
+
+    int nextPart() {
+        int afterFiles = partNumbers(files.stream().map(file -> file.location().name()))
+                        .max()
+                        .orElse(-1)
+                + 1;
+        return Math.max(afterFiles, newest.map(CommitManifest::nextPart).orElse(0));
+    }
+
+    /** The numbers of those files that are named as parts. A large object's is in a directory, and has none. */
+    static IntStream partNumbers(Stream<String> names) {
+        return names.map(NUMBERED::matcher).filter(Matcher::matches).mapToInt(name -> Integer.parseInt(name.group(1)));
+    }
+}

@@ -1,0 +1,42 @@
+package dev.ladle.transfer.directory;
+
+import dev.ladle.transfer.error.TransferException;
+import dev.ladle.transfer.storage.Location;
+import java.util.List;
+
+/**
+ * Where an import's files go.
+ *
+ * @param mergeKeys the key's columns, for {@link Mode#MERGE}
+ * @param basename {@code mapreduce.output.basename}
+ */
+public record DirectoryTarget(Location directory, Mode mode, List<String> mergeKeys, String basename) {
+    public static final String DEFAULT_BASENAME = "part";
+
+    public DirectoryTarget {
+        mergeKeys = List.copyOf(mergeKeys);
+        if (directory.equals(directory.parent()) && mode != Mode.APPEND) {
+            throw new TransferException(
+                    directory + " is the root of its file system. Import into a directory below it.");
+        }
+        if (basename.contains("/") || directory.child(basename).hidden()) {
+            throw new TransferException("mapreduce.output.basename is '" + basename
+                    + "', under which readers would not find the files. It may not hold '/' or start with '_' or '.'.");
+        }
+    }
+
+    public static DirectoryTarget of(Location directory, Mode mode) {
+        return new DirectoryTarget(directory, mode, List.of(), DEFAULT_BASENAME);
+    }
+
+    /** What becomes of a directory that exists. */
+    public enum Mode {
+        /** It is refused. {@code --incremental append} appends instead. */
+        CREATE,
+        APPEND,
+        /** It is swapped for the new one once that is whole. */
+        REPLACE,
+        /** New rows take the place of those with the same key. */
+        MERGE
+    }
+}

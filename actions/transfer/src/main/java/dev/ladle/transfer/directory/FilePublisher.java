@@ -1,0 +1,146 @@
+package dev.ladle.transfer.directory;
+
+import dev.ladle.transfer.commit.Commit.State;
+import dev.ladle.transfer.storage.Location;
+import dev.ladle.transfer.storage.Storage;
+import java.io.IOException;
+import java.util.Optional;
+
+/**
+ * Carries a publication out. Each step renames something that exists once, so it can be repeated from any point, even
+ * beside a stalled writer that wakes up and does the same.
+ */
+final class FilePublisher {
+    private final Storage storage;
+    private final Location destination;
+    private final PublishPlan publication;
+    private final StagingDirectory staging;
+
+    FilePublisher(Storage storage, Location destination, String commit, PublishPlan publication) {
+        this.storage = storage;
+        this.destination = destination;
+        this.publication = publication;
+        this.staging = StagingDirectory.of(destination, commit, publication.style());
+    }
+
+    Verdict publish() throws IOException {
+        if (!exists(staging.root())) {
+            return new ManifestFiles(storage, destination).reached(publication)
+                    ? Verdict.DONE
+                    : new Verdict(State.UNKNOWN, "both its staged files and its hidden record are gone");
+        }
+        return publication.style() == PublishPlan.Style.ADD ? add() : moveDirectory();
+    }
+
+    /** Undoes what was done of a publication that has been given up. */
+    void withdraw() throws IOException {
+        if (publication.style() != PublishPlan.Style.ADD) {
+            if (exists(staging.outgoing()) && !exists(destination)) {
+                storage.rename(staging.outgoing(), destination);
+            }
+        } else if (new ManifestFiles(storage, destination).reached(publication)) {
+            for (PublishPlan.DataFile file : publication.files()) {
+                if (!exists(staging.incoming().child(file.name()))) {
+                    storage.delete(destination.child(file.name()));
+                }
+            }
+            for (String name : publication.retired()) {
+                if (exists(staging.retired(name)) && !exists(destination.child(name))) {
+                    storage.createDirectories(destination.child(name).parent());
+                    storage.rename(staging.retired(name), destination.child(name));
+                }
+            }
+            storage.delete(destination.child(publication.record()));
+        }
+    }
+
+    private Verdict moveDirectory() throws IOException {
+        if (!exists(staging.incoming())) {
+            return Verdict.DONE;
+        }
+        for (PublishPlan.DataFile file : publication.files()) {
+            if (!holds(staging.incoming(), file)) {
+                return new Verdict(State.FAILED, "its staged file " + file.name() + " is missing or cut short");
+            }
+        }
+        if (publication.style() == PublishPlan.Style.SWAP && !exists(staging.outgoing())) {
+            if (exists(destination)) {
+                storage.rename(destination, staging.outgoing());
+            } else {
+                // This takes the name, or a stalled writer could yet move the new directory there.
+                storage.createDirectories(staging.outgoing());
+            }
+        }
+        if (!exists(destination)) {
+            storage.rename(staging.incoming(), destination);
+            return Verdict.DONE;
+        }
+        if (!exists(staging.incoming())) {
+            return Verdict.DONE;
+        }
+        String intruder = "something else made " + destination + " meanwhile";
+        return publication.style() == PublishPlan.Style.CREATE
+                ? new Verdict(State.FAILED, intruder)
+                : new Verdict(
+                        State.UNKNOWN,
+                        intruder + ". The old files are in " + staging.outgoing() + " and the new in "
+                                + staging.incoming() + "; move the ones you want into its place");
+    }
+
+    private Verdict add() throws IOException {
+        boolean untouched = exists(staging.incoming().child(publication.record()));
+        for (PublishPlan.DataFile file : publication.files()) {
+            Optional<String> obstacle = obstacle(file, untouched);
+            if (obstacle.isPresent()) {
+                return new Verdict(untouched ? State.FAILED : State.UNKNOWN, obstacle.get());
+            }
+        }
+        // The record goes first, so that no file is ever visible without it.
+        moveIn(publication.record());
+        for (String name : publication.retired()) {
+            if (exists(destination.child(name))) {
+                storage.rename(destination.child(name), staging.retired(name));
+            }
+        }
+        for (PublishPlan.DataFile file : publication.files()) {
+            moveIn(file.name());
+        }
+        return Verdict.DONE;
+    }
+
+    private Optional<String> obstacle(PublishPlan.DataFile file, boolean untouched) throws IOException {
+        // In this order, a file that another settler moves between the two looks is not taken for an intruder.
+        boolean nameTaken = exists(destination.child(file.name()));
+        Optional<Storage.Entry> staged = storage.find(staging.incoming().child(file.name()));
+        if (staged.isPresent() && nameTaken) {
+            return Optional.of("something else made " + destination.child(file.name()) + " meanwhile");
+        }
+        boolean damaged = staged.isPresent()
+                ? staged.get().length() != file.length()
+                : untouched && exists(staging.incoming().child(publication.record()));
+        return damaged ? Optional.of("its staged file " + file.name() + " is missing or cut short") : Optional.empty();
+    }
+
+    private void moveIn(String name) throws IOException {
+        if (exists(staging.incoming().child(name))) {
+            storage.createDirectories(destination.child(name).parent());
+            storage.rename(staging.incoming().child(name), destination.child(name));
+        }
+    }
+
+    private boolean holds(Location directory, PublishPlan.DataFile file) throws IOException {
+        return storage.find(directory.child(file.name()))
+                        .filter(entry -> entry.length() == file.length())
+                        .isPresent()
+                || !exists(directory);
+    }
+
+    private boolean exists(Location location) throws IOException {
+        return storage.find(location).isPresent();
+    }
+
+    /** What became of a publication and, unless it is done, why. */
+    record Verdict(State state, String reason) {
+        static final Verdict DONE = new Verdict(State.DONE, "");
+    }
+}

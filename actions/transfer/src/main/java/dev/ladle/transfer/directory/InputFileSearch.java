@@ -1,0 +1,195 @@
+package dev.ladle.transfer.directory;
+
+import dev.ladle.transfer.commit.Journal;
+import dev.ladle.transfer.error.TransferException;
+import dev.ladle.transfer.format.FormatRegistry;
+import dev.ladle.transfer.format.InputChecks;
+import dev.ladle.transfer.format.InputFile;
+import dev.ladle.transfer.format.InputFiles;
+import dev.ladle.transfer.format.Layout;
+import dev.ladle.transfer.format.TableDirectoryGuard;
+import dev.ladle.transfer.storage.FileErrors;
+import dev.ladle.transfer.storage.Location;
+import dev.ladle.transfer.storage.Storage;
+import dev.ladle.transfer.work.Site;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+
+/** One walk through a reader's input, which holds each directory to its hidden record. */
+final class InputFileSearch {
+    private final InputChecks checks;
+    private final Site site;
+    private final Storage storage;
+    private final Journal journal;
+    private final FormatRegistry formats;
+    private final List<InputFile> files = new ArrayList<>();
+    private final Map<String, Layout> layouts = new HashMap<>();
+    private final Set<RecordedInput.Batch> batches = new LinkedHashSet<>();
+    private final Map<Location, Optional<RecordedDirectory>> parents = new HashMap<>();
+    private final Map<Location, Optional<Table>> tables = new HashMap<>();
+
+    InputFileSearch(InputChecks checks, Site site, Journal journal) {
+        this.checks = checks;
+        this.site = site;
+        this.storage = site.storage();
+        this.journal = journal;
+        formats = new FormatRegistry(storage, site.classLoader());
+    }
+
+    RecordedInput find(Location input) throws IOException {
+        for (Storage.Entry match : InputFiles.matches(storage, input)) {
+            if (match.directory()) {
+                addDirectory(match.location());
+            } else {
+                // A wildcard matches no file that is missing, so it is taken to mean all of the directory's.
+                boolean named = match.location().name().equals(input.name());
+                addFile(match, name -> !named || name.equals(input.name()));
+            }
+        }
+        Set<Location> found = files.stream().map(InputFile::location).collect(Collectors.toSet());
+        batches.removeIf(batch -> !found.containsAll(batch.files()));
+        return new RecordedInput(files, layouts, List.copyOf(batches));
+    }
+
+    /** Files and record come from one listing, so that an import which appends meanwhile cannot come between. */
+    private void addDirectory(Location directory) throws IOException {
+        List<Storage.Entry> listing = storage.list(directory);
+        TableDirectoryGuard.requirePlain(directory, listing);
+        Optional<RecordedDirectory> recorded = check(directory, listing, name -> true);
+        for (Storage.Entry entry : listing) {
+            if (entry.location().hidden()) {
+                continue;
+            }
+            if (entry.directory()) {
+                addDirectory(entry.location());
+            } else {
+                add(entry, recorded);
+            }
+        }
+    }
+
+    private void addFile(Storage.Entry file, Predicate<String> read) throws IOException {
+        Location directory = file.location().parent();
+        if (!parents.containsKey(directory)) {
+            parents.put(directory, check(directory, listAbove(directory), read));
+        }
+        add(file, parents.getOrDefault(directory, Optional.empty()));
+    }
+
+    private void add(Storage.Entry entry, Optional<RecordedDirectory> recorded) throws IOException {
+        InputFile file = InputFiles.of(entry);
+        TableDirectoryGuard.requireNoAcidPart(file.location().parent());
+        if (recorded.isEmpty() || !checks.layout()) {
+            files.add(file);
+            return;
+        }
+        RecordedDirectory directory = recorded.get();
+        directory
+                .layout()
+                .ifPresent(layout -> layouts.put(file.location().parent().text(), layout));
+        files.add(
+                directory.ofTable() && directory.intact(file)
+                        ? file.importedAs(formats.of(file.location()).name())
+                        : directory.recognise(file));
+    }
+
+    private Optional<RecordedDirectory> check(Location directory, List<Storage.Entry> listing, Predicate<String> read)
+            throws IOException {
+        if (!checks.files() && !checks.layout()) {
+            return Optional.empty();
+        }
+        Optional<CommitManifest> own = newestRecord(directory, listing);
+        Optional<RecordedDirectory> recorded = own.isPresent()
+                ? own.map(record -> RecordedDirectory.of(directory, listing, record, journal))
+                : tableAbove(directory).map(table -> table.partition(directory, listing));
+        if (recorded.isPresent() && checks.files()) {
+            recorded.get().requireIntact(read);
+            // The flags of a user who sets the recorded layout aside may rightly find another number of records.
+            if (own.isPresent() && checks.layout()) {
+                recorded.get().newestBatch().ifPresent(batches::add);
+            }
+            int removed = recorded.get().removed();
+            if (removed > 0) {
+                site.info("The oldest batches in " + directory + " have been moved or deleted, and are not read."
+                        + " Files gone: " + removed + ".");
+            }
+        }
+        return recorded;
+    }
+
+    /** The record of a partition such as {@code year=2024/day=2} lies in the directory of its table. */
+    private Optional<Table> tableAbove(Location partition) throws IOException {
+        Location root = partition;
+        while (root.name().indexOf('=') > 0) {
+            root = root.parent();
+        }
+        if (root.equals(partition)) {
+            return Optional.empty();
+        }
+        if (!tables.containsKey(root)) {
+            Location found = root;
+            tables.put(
+                    root,
+                    newestRecord(root, listAbove(root))
+                            .filter(CommitManifest::ofTable)
+                            .map(record -> new Table(
+                                    found,
+                                    record,
+                                    FileInventory.of(record, journal).byDirectory())));
+        }
+        return tables.getOrDefault(root, Optional.empty());
+    }
+
+    /** Lists a directory above what the reader has named. The reader needs no right to do so. */
+    private List<Storage.Entry> listAbove(Location directory) throws IOException {
+        try {
+            return storage.list(directory);
+        } catch (IOException e) {
+            if (!FileErrors.refused(e)) {
+                throw e;
+            }
+            site.warn("Cannot look for an import's record in " + directory + ": " + FileErrors.describe(e) + ".");
+            return List.of();
+        }
+    }
+
+    private Optional<CommitManifest> newestRecord(Location directory, List<Storage.Entry> listing) {
+        ManifestFiles records = new ManifestFiles(storage, listing);
+        try {
+            Optional<CommitManifest> newest = records.newest();
+            if (newest.isEmpty() && !records.isEmpty()) {
+                site.warn("The hidden record in " + directory + " has lost its extended attributes, as in a copy made"
+                        + " without -px. Its files are read like any that no import has recorded.");
+            }
+            return newest;
+        } catch (IOException e) {
+            throw unreadable("Cannot read the hidden record in " + directory + ": " + FileErrors.describe(e) + ".", e);
+        } catch (TransferException e) {
+            throw unreadable(String.valueOf(e.getMessage()), e);
+        }
+    }
+
+    private static TransferException unreadable(String problem, Exception cause) {
+        return new TransferException(
+                problem + " To read the files without it, give -D " + InputChecks.FILES + "=false -D "
+                        + InputChecks.LAYOUT + "=false.",
+                cause);
+    }
+
+    private record Table(Location root, CommitManifest record, Map<String, FileInventory> partitions) {
+        RecordedDirectory partition(Location directory, List<Storage.Entry> listing) {
+            String path =
+                    directory.child("").text().substring(root.child("").text().length());
+            return new RecordedDirectory(
+                    directory, listing, record, partitions.getOrDefault(path, FileInventory.EMPTY));
+        }
+    }
+}

@@ -1,0 +1,169 @@
+package dev.ladle.transfer.directory;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.ladle.transfer.cursor.Fingerprinter;
+import dev.ladle.transfer.error.TransferException;
+import dev.ladle.transfer.storage.Location;
+import dev.ladle.transfer.storage.Storage;
+import dev.ladle.transfer.work.Json;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Pattern;
+
+/**
+ * The hidden records of a directory, as they stood when it was listed.
+ *
+ * <p>Hadoop's globs match hidden names, so {@code hadoop fs -cat dir/*} would print a hidden file and fail on a hidden
+ * directory. A record is therefore attached to an empty file. Where that cannot be done it lies in a directory, and the
+ * ending {@code .crc} keeps that out of the listings of Hadoop's local file system.
+ */
+final class ManifestFiles {
+    private static final Pattern NAME = Pattern.compile("\\.ladle-(\\d{10})-(\\w+)\\.crc");
+    private static final String CONTENT = ".record.json";
+
+    private final Storage storage;
+    private final List<Storage.Entry> entries;
+    private final Map<Location, Optional<CommitManifest>> loaded = new HashMap<>();
+
+    ManifestFiles(Storage storage, Location destination) throws IOException {
+        this(storage, listing(storage, destination));
+    }
+
+    /** The records among a directory's entries. */
+    ManifestFiles(Storage storage, List<Storage.Entry> listing) {
+        this.storage = storage;
+        entries = listing.stream()
+                .filter(entry -> NAME.matcher(entry.location().name()).matches())
+                .toList();
+    }
+
+    private static List<Storage.Entry> listing(Storage storage, Location destination) throws IOException {
+        boolean directory =
+                storage.find(destination).filter(Storage.Entry::directory).isPresent();
+        return directory ? storage.list(destination) : List.of();
+    }
+
+    /** Puts a record into a directory that is not published yet. */
+    static void write(Storage storage, Location directory, CommitManifest record) throws IOException {
+        write(storage, directory.child(record.receipt().publication().record()), Json.write(record));
+    }
+
+    private static void write(Storage storage, Location place, String json) throws IOException {
+        if (!storage.attach(place, json.getBytes(UTF_8))) {
+            TextFiles.write(storage, place.child(CONTENT), json);
+        }
+    }
+
+    boolean isEmpty() {
+        return entries.isEmpty();
+    }
+
+    /** Absent also if it was lost when the directory was copied. */
+    Optional<CommitManifest> newest() throws IOException {
+        return entries.isEmpty() ? Optional.empty() : load(entries.get(entries.size() - 1));
+    }
+
+    /** Fails if a cursor's record was lost: starting afresh would bring the directory's rows again. */
+    Optional<CommitManifest> newestOf(Optional<String> cursor) throws IOException {
+        Optional<Storage.Entry> last = ownedBy(owner(cursor)).stream().reduce((older, newer) -> newer);
+        Optional<CommitManifest> record = last.isPresent() ? load(last.get()) : Optional.empty();
+        if (cursor.isPresent() && last.isPresent() && record.isEmpty()) {
+            throw new TransferException("The hidden record " + last.get().location() + " has lost its extended"
+                    + " attributes, which tell what this directory holds. Copy the directory again with -px, or delete"
+                    + " that file: a saved job then goes on from its cursor, any other import from --last-value.");
+        }
+        return record;
+    }
+
+    /** The newest record of each import that has written here, the newest of them first. */
+    List<CommitManifest> all() throws IOException {
+        List<CommitManifest> records = new ArrayList<>();
+        Set<String> owners = new HashSet<>();
+        for (int i = entries.size() - 1; i >= 0; i--) {
+            if (owners.add(owner(entries.get(i).location().name()))) {
+                load(entries.get(i)).ifPresent(records::add);
+            }
+        }
+        return records;
+    }
+
+    Optional<String> generation() throws IOException {
+        return newest().map(CommitManifest::generation);
+    }
+
+    /** Whether a publication's record is here, or has been superseded by that of a later one. */
+    boolean reached(PublishPlan publication) throws IOException {
+        return generation().equals(Optional.of(publication.generation()))
+                && ownedBy(owner(publication.record())).stream()
+                        .anyMatch(entry -> entry.location().name().compareTo(publication.record()) >= 0);
+    }
+
+    String nextName(Optional<String> cursor) {
+        long last = entries.isEmpty()
+                ? 0
+                : Long.parseLong(part(entries.get(entries.size() - 1).location().name(), 1));
+        return String.format(Locale.ROOT, ".ladle-%010d-%s.crc", last + 1, owner(cursor));
+    }
+
+    /** Deletes the records that the named one supersedes. */
+    void prune(String name) throws IOException {
+        for (Storage.Entry entry : ownedBy(owner(name))) {
+            if (entry.location().name().compareTo(name) < 0) {
+                storage.delete(entry.location());
+            }
+        }
+    }
+
+    /** Carries the records over to a directory that is to take this one's place. */
+    void copyTo(Location destination) throws IOException {
+        for (Storage.Entry entry : entries) {
+            Optional<String> json = text(entry);
+            if (json.isPresent()) {
+                write(storage, destination.child(entry.location().name()), json.get());
+            }
+        }
+    }
+
+    private List<Storage.Entry> ownedBy(String owner) {
+        return entries.stream()
+                .filter(entry -> owner(entry.location().name()).equals(owner))
+                .toList();
+    }
+
+    private Optional<CommitManifest> load(Storage.Entry entry) throws IOException {
+        Location place = entry.location();
+        if (!loaded.containsKey(place)) {
+            String what = "The hidden record " + place;
+            loaded.put(
+                    place,
+                    text(entry).map(json -> Json.readStored(json, CommitManifest.class, CommitManifest.VERSION, what)));
+        }
+        return loaded.getOrDefault(place, Optional.empty());
+    }
+
+    private Optional<String> text(Storage.Entry entry) throws IOException {
+        return entry.directory()
+                ? Optional.of(TextFiles.read(storage, entry.location().child(CONTENT)))
+                : storage.attachment(entry.location()).map(bytes -> new String(bytes, UTF_8));
+    }
+
+    private static String owner(Optional<String> cursor) {
+        return cursor.map(Fingerprinter::of).orElse("plain");
+    }
+
+    private static String owner(String name) {
+        return part(name, 2);
+    }
+
+    private static String part(String name, int group) {
+        return NAME.matcher(name).replaceFirst("$" + group);
+    }
+}

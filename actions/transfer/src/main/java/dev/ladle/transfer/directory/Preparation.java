@@ -1,0 +1,12 @@
+package dev.ladle.transfer.directory;
+
+import dev.ladle.transfer.storage.Location;
+import java.io.IOException;
+
+/** An action's {@code <prepare>}, which may delete files before anything is read. */
+public interface Preparation extends Runnable {
+    /** Whether it would now delete a directory, or any data in it. */
+    default boolean deletesFrom(Location directory) throws IOException {
+        return false;
+    }
+}

@@ -1,0 +1,143 @@
+package dev.ladle.transfer.directory;
+
+import dev.ladle.transfer.commit.Commit;
+import dev.ladle.transfer.commit.Journal;
+import dev.ladle.transfer.storage.Location;
+import dev.ladle.transfer.storage.Storage;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** Tells what has become of the files that a commit published. */
+final class PublishedFiles {
+    private final Storage storage;
+    private final Location directory;
+
+    PublishedFiles(Storage storage, Location directory) {
+        this.storage = storage;
+        this.directory = directory;
+    }
+
+    /** Those of a publication's files that are still there, changed or not. */
+    List<PublishPlan.DataFile> remains(PublishPlan publication) throws IOException {
+        List<PublishPlan.DataFile> found = new ArrayList<>();
+        if (sameGeneration(publication)) {
+            for (PublishPlan.DataFile file : publication.files()) {
+                storage.find(directory.child(file.name()))
+                        .ifPresent(entry -> found.add(new PublishPlan.DataFile(file.name(), entry.length())));
+            }
+        }
+        return found;
+    }
+
+    boolean intact(PublishPlan publication) throws IOException {
+        return sameGeneration(publication) && remains(publication).equals(publication.files());
+    }
+
+    boolean sameGeneration(PublishPlan publication) throws IOException {
+        return new ManifestFiles(storage, directory).generation().equals(Optional.of(publication.generation()));
+    }
+
+    /** The directory's files. Absent if it has none, or none that Ladle wrote. */
+    Optional<RemovalRecord.Stock> stock() throws IOException {
+        Optional<String> generation = new ManifestFiles(storage, directory).generation();
+        List<String> names = generation.isPresent() ? visibleNames() : List.of();
+        return generation
+                .filter(any -> !names.isEmpty())
+                .map(found -> RemovalRecord.Stock.of(
+                        found,
+                        DirectoryState.partNumbers(names.stream())
+                                .sorted()
+                                .distinct()
+                                .toArray()));
+    }
+
+    Fate fate(Commit commit, Journal journal) throws IOException {
+        DirectoryIntent receipt = DirectoryIntent.of(commit);
+        PublishPlan publication = receipt.publication();
+        if (receipt.merged() ? sameGeneration(publication) : intact(publication)) {
+            return Fate.THERE;
+        }
+        List<Commit> later = journal.following(commit);
+        Optional<RemovalRecord.Sighting> seen = lastSighting(commit, later);
+        boolean occupied = byOtherRuns(later) && (!visibleNames().isEmpty() || holdsEmptyBatchInPlaceOf(publication));
+        if (seen.filter(sighting -> !sighting.there()).isPresent()) {
+            return occupied ? Fate.HANDED_ON : Fate.GONE;
+        }
+        // Neither a merge nor an empty batch repeats a row when it is made again, whoever removed it.
+        boolean harmless = receipt.merged() || commit.rows() == 0;
+        if (later.stream().anyMatch(next -> deleted(next, publication, harmless))) {
+            return Fate.DELETED;
+        }
+        if (!occupied) {
+            return Fate.GONE;
+        }
+        boolean leftThere = seen.filter(
+                        sighting -> sighting.pass().equals(journal.author().pass()))
+                .isPresent();
+        // A later run that added to them may have moved them on with its own.
+        boolean joined = later.stream()
+                .flatMap(next -> DirectoryIntent.publicationOf(next).stream())
+                .anyMatch(next -> next.generation().equals(publication.generation()));
+        return harmless || (leftThere && !joined) ? Fate.DELETED : Fate.DOUBTFUL;
+    }
+
+    /** Whether a commit's {@code <prepare>} or its publication took away these files or, if that will do, any of their generation. */
+    private static boolean deleted(Commit later, PublishPlan files, boolean anyWillDo) {
+        Optional<RemovalRecord.Stock> cleared = RemovalRecord.of(later)
+                .cleared()
+                .filter(stock -> stock.generation().equals(files.generation()));
+        return cleared.filter(stock -> anyWillDo || stock.holds(files)).isPresent()
+                || DirectoryIntent.publicationOf(later)
+                        .filter(next -> next.generation().equals(files.generation()))
+                        .filter(next -> files.files().stream()
+                                .anyMatch(file -> next.retired().contains(file.name())))
+                        .isPresent();
+    }
+
+    static Optional<RemovalRecord.Sighting> lastSighting(Commit commit, List<Commit> later) {
+        return later.stream()
+                .flatMap(next -> RemovalRecord.of(next).seen().stream())
+                .filter(sighting -> sighting.commit().equals(commit.id()))
+                .reduce((older, newer) -> newer);
+    }
+
+    /** Whether any of these commits is more than a sighting. */
+    static boolean byOtherRuns(List<Commit> later) {
+        return later.stream().anyMatch(next -> RemovalRecord.of(next).seen().isEmpty());
+    }
+
+    private boolean holdsEmptyBatchInPlaceOf(PublishPlan publication) throws IOException {
+        return new ManifestFiles(storage, directory)
+                .newest()
+                .filter(record -> record.rows() == 0 && !record.generation().equals(publication.generation()))
+                .isPresent();
+    }
+
+    private List<String> visibleNames() throws IOException {
+        return storage.list(directory).stream()
+                .map(Storage.Entry::location)
+                .filter(file -> !file.hidden())
+                .map(Location::name)
+                .toList();
+    }
+
+    /** What has become of a commit's files. */
+    enum Fate {
+        THERE,
+        /** They are gone, and no other run's lie in their place. */
+        GONE,
+        /** Their own run moved them on, and another's lie in their place. */
+        HANDED_ON,
+        /** A later run deleted them. */
+        DELETED,
+        /** Another run's lie in their place, and nobody saw who removed them. */
+        DOUBTFUL;
+
+        /** Whether a reader of the directory would miss the rows through another run's doing, or get that run's. */
+        boolean displaced() {
+            return this != THERE && this != GONE;
+        }
+    }
+}

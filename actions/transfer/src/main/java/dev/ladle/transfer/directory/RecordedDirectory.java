@@ -1,0 +1,216 @@
+package dev.ladle.transfer.directory;
+
+import dev.ladle.transfer.commit.Journal;
+import dev.ladle.transfer.error.TransferException;
+import dev.ladle.transfer.format.InputChecks;
+import dev.ladle.transfer.format.InputFile;
+import dev.ladle.transfer.format.Layout;
+import dev.ladle.transfer.storage.Location;
+import dev.ladle.transfer.storage.Storage;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
+
+/** Compares the files that lie in a directory with those that its newest hidden record says it should hold. */
+final class RecordedDirectory {
+    private static final int PROBLEMS_SHOWN = 5;
+    private static final Pattern PART = Pattern.compile("part-[mr]-\\d{5,}.*");
+
+    /** What Hive's LOAD DATA adds to the name of a different file, when that name is taken. */
+    private static final Pattern HIVE_SUFFIX = Pattern.compile("(?:_copy_\\d++)++");
+
+    private final Location directory;
+    private final CommitManifest record;
+    private final FileInventory manifest;
+    private final Map<String, Long> recorded;
+
+    /** The lengths of the files that are there. One that was renamed stands under its recorded name. */
+    private final Map<String, Long> present = new HashMap<>();
+
+    /** The recorded names of renamed files, by their present names. */
+    private final Map<String, String> renamed = new HashMap<>();
+
+    private final boolean publishing;
+
+    /**
+     * Takes the directory as it was listed.
+     *
+     * @param listing the directory's own entries, hidden ones included
+     * @param record its own or, for a partition, its table's
+     * @param manifest the files that it should hold itself
+     */
+    RecordedDirectory(Location directory, List<Storage.Entry> listing, CommitManifest record, FileInventory manifest) {
+        this.directory = directory;
+        this.record = record;
+        this.manifest = manifest;
+        recorded = manifest.lengths();
+        for (Storage.Entry entry : listing) {
+            if (!entry.directory() && !entry.location().hidden()) {
+                present.put(entry.location().name(), entry.length());
+            }
+        }
+        if (!record.ofTable()) {
+            findRenamed();
+        }
+        String staging = StagingDirectory.of(directory, record.commit(), PublishPlan.Style.ADD)
+                .root()
+                .name();
+        publishing = listing.stream().anyMatch(entry -> entry.location().name().equals(staging));
+    }
+
+    /**
+     * Takes an unrecorded file for a missing one of the same length, unless it is named as another part. The newest are
+     * matched first, since the oldest may have been removed.
+     */
+    private void findRenamed() {
+        Map<Long, List<String>> unrecorded = new HashMap<>();
+        new TreeMap<>(present).forEach((name, length) -> {
+            if (!recorded.containsKey(name) && originalOf(name).isEmpty()) {
+                unrecorded.computeIfAbsent(length, any -> new ArrayList<>()).add(name);
+            }
+        });
+        List<String> missing = new ArrayList<>(recorded.keySet());
+        missing.removeIf(present::containsKey);
+        Collections.reverse(missing);
+        for (String old : missing) {
+            unrecorded.getOrDefault(recorded.get(old), List.of()).stream()
+                    .filter(name -> !renamed.containsKey(name))
+                    .filter(name ->
+                            name.startsWith(old + ".") || !PART.matcher(name).matches())
+                    .min(Comparator.comparing(name -> !name.startsWith(old + ".")))
+                    .ifPresent(name -> renamed.put(name, old));
+        }
+        renamed.forEach((name, old) -> present.put(old, Objects.requireNonNull(present.remove(name))));
+    }
+
+    /** A directory with a record of its own. */
+    static RecordedDirectory of(
+            Location directory, List<Storage.Entry> listing, CommitManifest record, Journal journal) {
+        FileInventory own = FileInventory.of(record, journal).byDirectory().getOrDefault("", FileInventory.EMPTY);
+        return new RecordedDirectory(directory, listing, record, own);
+    }
+
+    /** Absent for a table, whose definition decides how its files are laid out. */
+    Optional<Layout> layout() {
+        return record.layout().filter(any -> !record.ofTable());
+    }
+
+    boolean ofTable() {
+        return record.ofTable();
+    }
+
+    /** Whether a file of this directory has its recorded length. */
+    boolean intact(InputFile file) {
+        Location location = file.location();
+        String name = renamed.getOrDefault(location.name(), location.name());
+        return location.equals(directory.child(location.name())) && recorded.getOrDefault(name, -1L) == file.length();
+    }
+
+    /** Marks a file of this directory as {@link InputFile#imported() imported} if it is intact and its layout is known. */
+    InputFile recognise(InputFile file) {
+        return layout().filter(any -> intact(file))
+                .map(layout -> file.importedAs(layout.options().format()))
+                .orElse(file);
+    }
+
+    /**
+     * The files of the newest commit, with the number of rows that it wrote. The record has no such number for earlier
+     * commits, nor for a merge, whose files hold older rows as well.
+     */
+    Optional<RecordedInput.Batch> newestBatch() {
+        Map<String, String> presentNames = new HashMap<>();
+        renamed.forEach((name, old) -> presentNames.put(old, name));
+        List<Location> files = FileInventory.batchOf(record.receipt().publication()).stream()
+                .map(file -> presentNames.getOrDefault(file.name(), file.name()))
+                .map(directory::child)
+                .toList();
+        return files.isEmpty() || record.receipt().merged()
+                ? Optional.empty()
+                : Optional.of(new RecordedInput.Batch(files, record.rows()));
+    }
+
+    /**
+     * What the next record is to list before its own files. A loss stays on record until a user accepts it, so that an
+     * import which only adds files does not hide it from later readers.
+     */
+    FileInventory carriedOver(InputChecks checks) {
+        return checks.files() ? manifest.withoutOldestRemoved(present) : manifest.intactIn(present);
+    }
+
+    /** How many recorded files have gone in the ordinary way, as the oldest whole batches. */
+    int removed() {
+        return ofTable() ? 0 : recorded.size() - expected().size();
+    }
+
+    /**
+     * Stops if files are missing or have changed.
+     *
+     * @param read tells by a file's name whether the reader means to read it
+     */
+    void requireIntact(Predicate<String> read) {
+        List<String> problems = new ArrayList<>();
+        expected().forEach((name, length) -> {
+            Long found = present.get(name);
+            if (read.test(name) && !length.equals(found)) {
+                problems.add(name + (found == null ? " is missing" : " has " + found + " bytes instead of " + length));
+            }
+        });
+        present.keySet().stream()
+                .filter(name -> read.test(name) && !recorded.containsKey(name))
+                .sorted()
+                .forEach(name -> originalOf(name)
+                        .ifPresent(original -> problems.add(name + " seems to be a copy of " + original)));
+        if (problems.isEmpty()) {
+            return;
+        }
+        if (publishing) {
+            throw new TransferException("An import has published only some of its files in " + directory
+                    + ". Wait for it to end or, if it was interrupted, run it again, which finishes its commit.");
+        }
+        throw damaged(problems);
+    }
+
+    /**
+     * Batches that were appended may all be gone, but a directory that was written as a whole has lost its data then. A
+     * table may lose any batch to its own overwrites and compactions.
+     */
+    private Map<String, Long> expected() {
+        if (ofTable()) {
+            return manifest.withoutRemoved(present).lengths();
+        }
+        DirectoryIntent receipt = record.receipt();
+        boolean appended = !receipt.merged()
+                && (receipt.publication().style() == PublishPlan.Style.ADD
+                        || receipt.window().isPresent());
+        Map<String, Long> remaining = manifest.withoutOldestRemoved(present).lengths();
+        return remaining.isEmpty() && !appended ? recorded : remaining;
+    }
+
+    /** An editor's backup, a packed copy or an unfinished upload adds to the name of the file whose rows it repeats. */
+    private Optional<String> originalOf(String name) {
+        for (int end = name.length() - 1; end > 0; end--) {
+            String start = name.substring(0, end);
+            if (recorded.containsKey(start) && present.containsKey(start)) {
+                return HIVE_SUFFIX.matcher(name.substring(end)).matches() ? Optional.empty() : Optional.of(start);
+            }
+        }
+        return Optional.empty();
+    }
+
+    private TransferException damaged(List<String> problems) {
+        int more = problems.size() - PROBLEMS_SHOWN;
+        return new TransferException(directory + " is not as its import left it: "
+                + String.join("; ", problems.subList(0, Math.min(problems.size(), PROBLEMS_SHOWN)))
+                + (more > 0 ? "; and " + more + " more" : "")
+                + ". Put the files back as they were, or import them again. If the change was deliberate, give -D "
+                + InputChecks.FILES + "=false to read them as they are.");
+    }
+}

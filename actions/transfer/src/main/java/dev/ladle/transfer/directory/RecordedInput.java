@@ -1,0 +1,55 @@
+package dev.ladle.transfer.directory;
+
+import dev.ladle.transfer.commit.Journal;
+import dev.ladle.transfer.error.TransferException;
+import dev.ladle.transfer.format.ChainedReader;
+import dev.ladle.transfer.format.InputChecks;
+import dev.ladle.transfer.format.InputFile;
+import dev.ladle.transfer.format.Layout;
+import dev.ladle.transfer.row.RowReader;
+import dev.ladle.transfer.storage.Location;
+import dev.ladle.transfer.work.Site;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * The files that a reader names, checked against what imports have recorded in their directories.
+ *
+ * @param files in order of name
+ * @param layouts the recorded layouts, by the text of their directories' locations
+ * @param batches the groups among the files whose number of rows is recorded
+ */
+public record RecordedInput(List<InputFile> files, Map<String, Layout> layouts, List<Batch> batches) {
+    public static final RecordedInput NONE = new RecordedInput(List.of(), Map.of(), List.of());
+
+    public RecordedInput {
+        files = List.copyOf(files);
+        layouts = Map.copyOf(layouts);
+        batches = List.copyOf(batches);
+    }
+
+    /** The files that one commit wrote, and how many rows they hold together. */
+    public record Batch(List<Location> files, long rows) {}
+
+    /**
+     * Finds the files that a directory, a file or a glob names.
+     *
+     * @throws TransferException if it names nothing, or if recorded files are missing or have changed
+     */
+    public static RecordedInput find(Location input, InputChecks checks, Site site, Journal journal)
+            throws IOException {
+        return new InputFileSearch(checks, site, journal).find(input);
+    }
+
+    /** The layout that is recorded for a file's directory. */
+    public Optional<Layout> layoutOf(InputFile file) {
+        return Optional.ofNullable(layouts.get(file.location().parent().text()));
+    }
+
+    /** Reads all the files. The reader fails once a batch has yielded another number of rows than is recorded. */
+    public RowReader reader(ChainedReader.Opener opener) {
+        return new ChainedReader(files, new RowCountCheck(batches, opener));
+    }
+}

@@ -1,0 +1,73 @@
+package dev.ladle.transfer.directory;
+
+import dev.ladle.transfer.commit.Commit;
+import dev.ladle.transfer.work.Json;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * What a commit tells of the files of earlier ones. It is the part of the detail that a commit has from before its
+ * {@code <prepare>} on, even if it fails.
+ *
+ * @param cleared the files that it deleted or replaced
+ * @param seen what an earlier commit's own run saw of its files, before any other run came
+ */
+record RemovalRecord(int version, Optional<Stock> cleared, Optional<Sighting> seen) {
+    private static final RemovalRecord NONE =
+            new RemovalRecord(DirectoryIntent.VERSION, Optional.empty(), Optional.empty());
+
+    static RemovalRecord of(Commit commit) {
+        return commit.detail().isEmpty()
+                ? NONE
+                : Json.readStored(
+                        commit.detail(), RemovalRecord.class, DirectoryIntent.VERSION, "Commit " + commit.id());
+    }
+
+    static String clearing(Stock stock) {
+        return Json.write(new RemovalRecord(DirectoryIntent.VERSION, Optional.of(stock), Optional.empty()));
+    }
+
+    static String seeing(Sighting sighting) {
+        return Json.write(new RemovalRecord(DirectoryIntent.VERSION, Optional.empty(), Optional.of(sighting)));
+    }
+
+    /**
+     * Whether a commit's files were there.
+     *
+     * @param pass how far its run had come. The run may have moved them in any later step
+     */
+    record Sighting(String commit, boolean there, String pass) {}
+
+    /**
+     * The files of one generation that lie in a directory.
+     *
+     * @param parts their numbers, as the first and last of each unbroken run
+     */
+    record Stock(String generation, List<Integer> parts) {
+        /** The numbers must be in rising order, and each there once. */
+        static Stock of(String generation, int[] numbers) {
+            List<Integer> parts = new ArrayList<>();
+            for (int at = 0; at < numbers.length; at++) {
+                if (at == 0 || numbers[at - 1] + 1 != numbers[at]) {
+                    parts.add(numbers[at]);
+                }
+                if (at == numbers.length - 1 || numbers[at] + 1 != numbers[at + 1]) {
+                    parts.add(numbers[at]);
+                }
+            }
+            return new Stock(generation, parts);
+        }
+
+        boolean holds(PublishPlan publication) {
+            return DirectoryState.partNumbers(publication.files().stream().map(PublishPlan.DataFile::name))
+                    .allMatch(this::holds);
+        }
+
+        private boolean holds(int part) {
+            int found = Collections.binarySearch(parts, part);
+            return found >= 0 || (-found - 1) % 2 == 1;
+        }
+    }
+}

@@ -1,5 +1,0 @@
-/** Loads files into a table, all or nothing. */
-@NullMarked
-package dev.ladle.transfer.exporting;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,25 @@
+package dev.ladle.transfer.format;
+
+import dev.ladle.transfer.error.TransferException;
+import java.io.EOFException;
+
+/** A file whose container or compression is broken, or whose storage failed. */
+public final class UnreadableFileException extends TransferException {
+    public UnreadableFileException(String place, String format, Exception cause) {
+        super(place + " cannot be read as " + format + ": " + reason(cause) + ". Is the file whole?", cause);
+    }
+
+    private static String reason(Exception cause) {
+        if (cause instanceof EOFException || cause.getCause() instanceof EOFException) {
+            return "it ends too early";
+        }
+        // Decoders run into these when a length or an index in the file is wrong, and their messages do not say so.
+        boolean stumbled = cause instanceof IndexOutOfBoundsException
+                || cause instanceof NegativeArraySizeException
+                || cause instanceof NullPointerException
+                || cause instanceof ArithmeticException;
+        return stumbled || cause.getMessage() == null
+                ? "its contents are damaged"
+                : cause.getMessage().replaceFirst("[.!]$", "");
+    }
+}

@@ -1,0 +1,36 @@
+package dev.ladle.transfer.format.parquet;
+
+import dev.ladle.transfer.format.value.ByteBuilder;
+import org.apache.parquet.column.statistics.Statistics;
+
+/** A list of one column's values that are not NULL: those of a page, or the distinct ones of a dictionary. */
+abstract sealed class ValueBuffer permits NumberValueBuffer, BinaryValueBuffer {
+    static final int INITIAL_CAPACITY = 64;
+
+    int count;
+
+    /** An empty list of the same type. */
+    abstract ValueBuffer another();
+
+    abstract void addFrom(ValueBuffer other, int index);
+
+    abstract int hash(int index);
+
+    abstract boolean equal(int index, ValueBuffer other, int otherIndex);
+
+    /** The size of the PLAIN encoding. */
+    abstract int plainBytes();
+
+    abstract void encodePlain(ByteBuilder out);
+
+    /** Tells the statistics of the least and the greatest among the values at the first so many indexes. */
+    abstract void describe(int[] indexes, int length, Statistics<?> statistics);
+
+    void truncate(int newCount) {
+        count = newCount;
+    }
+
+    static int spread(long bits) {
+        return (int) (((bits ^ (bits >>> 32)) * 0x9e3779b97f4a7c15L) >>> 33);
+    }
+}

@@ -1,0 +1,46 @@
+package dev.ladle.transfer.format.sequence;
+
+import dev.ladle.transfer.error.TransferException;
+import dev.ladle.transfer.format.codec.Codec;
+import dev.ladle.transfer.format.value.ByteBuilder;
+import dev.ladle.transfer.format.value.Writables;
+import dev.ladle.transfer.storage.Location;
+import dev.ladle.transfer.storage.Storage;
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+
+/** A SequenceFile that holds a line of text in each key, and no values. */
+public final class KeyLineFile implements Closeable {
+    private final SequenceOutput output;
+    private final ByteBuilder key = new ByteBuilder(1024);
+    private final ByteBuilder noValue = new ByteBuilder();
+
+    /** Starts a new file. */
+    public KeyLineFile(OutputStream out, Codec codec) {
+        output = new SequenceOutput(out, SequenceHeader.ofTextKeys(codec));
+    }
+
+    /** The keys of a file, each with a line feed after it. */
+    public static InputStream read(Storage storage, Location file) throws IOException {
+        SequenceInput input = SequenceInput.open(storage, file);
+        if (!input.header().holdsTextKeys()) {
+            input.close();
+            throw new TransferException(file + " is not a SequenceFile of Sqoop 2: its values are of the class "
+                    + input.header().valueClass() + ". Read it without --sqoop2-records.");
+        }
+        return new TextValueStream(input, '\n');
+    }
+
+    public void append(ByteBuilder line) throws IOException {
+        Writables.writeNumber(line.length(), key.clear());
+        key.add(line.array(), 0, line.length());
+        output.append(key, noValue);
+    }
+
+    @Override
+    public void close() throws IOException {
+        output.close();
+    }
+}

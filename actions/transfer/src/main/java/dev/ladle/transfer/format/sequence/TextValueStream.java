@@ -1,0 +1,70 @@
+package dev.ladle.transfer.format.sequence;
+
+import dev.ladle.transfer.format.value.ByteBuilder;
+import dev.ladle.transfer.format.value.Writables;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.ByteBuffer;
+import java.util.Locale;
+
+/** The Text values of a SequenceFile as one stream of records. */
+final class TextValueStream extends InputStream {
+
+    private final SequenceInput input;
+    private final char delimiter;
+    private final ByteBuilder line = new ByteBuilder();
+    private int position;
+
+    /** Unless the delimiter is a line feed, a value that holds it is refused. */
+    TextValueStream(SequenceInput input, char delimiter) {
+        this.input = input;
+        this.delimiter = delimiter;
+    }
+
+    @Override
+    public int read() throws IOException {
+        return fill() ? line.array()[position++] & 0xff : -1;
+    }
+
+    @Override
+    public int read(byte[] into, int offset, int length) throws IOException {
+        if (!fill()) {
+            return -1;
+        }
+        int count = Math.min(length, line.length() - position);
+        System.arraycopy(line.array(), position, into, offset, count);
+        position += count;
+        return count;
+    }
+
+    @Override
+    public void close() throws IOException {
+        input.close();
+    }
+
+    private boolean fill() throws IOException {
+        try {
+            return position < line.length() || nextLine();
+        } catch (RuntimeException e) {
+            throw new IOException("a record has an impossible length", e);
+        }
+    }
+
+    private boolean nextLine() throws IOException {
+        ByteBuffer value = input.next();
+        if (value == null) {
+            return false;
+        }
+        Writables.readNumber(value);
+        int length = value.remaining();
+        value.get(line.clear().reserve(length), 0, length);
+        line.resize(length);
+        if (delimiter != '\n' && line.toString().indexOf(delimiter) >= 0) {
+            throw new IOException(String.format(Locale.ROOT, "a record holds U+%04X", (int) delimiter));
+        }
+        // Readers pass over one line break after any other delimiter. This one keeps them from taking the next value's.
+        line.add(delimiter == '\n' ? "\n" : delimiter + "\n");
+        position = 0;
+        return true;
+    }
+}

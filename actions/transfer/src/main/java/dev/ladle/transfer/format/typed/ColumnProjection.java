@@ -1,0 +1,92 @@
+package dev.ladle.transfer.format.typed;
+
+import dev.ladle.transfer.error.TransferException;
+import dev.ladle.transfer.format.InputFile;
+import dev.ladle.transfer.format.Layout;
+import dev.ladle.transfer.format.PartitionValue;
+import dev.ladle.transfer.format.lob.LobReader;
+import dev.ladle.transfer.format.value.ZoneConverter;
+import dev.ladle.transfer.row.Column;
+import dev.ladle.transfer.row.Row;
+import dev.ladle.transfer.storage.Storage;
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Makes rows of a target's columns from a file's fields, matched by name. */
+public final class ColumnProjection {
+    private final @Nullable FieldDecoder[] decoders;
+    private final Filler[] fillers;
+
+    /**
+     * A column that the file lacks is NULL only if the file has no field to spare: then the column was added after the
+     * file was written, and is not merely spelled differently.
+     */
+    public ColumnProjection(
+            Storage storage, InputFile file, StoredLayout stored, Layout target, Consumer<String> notices) {
+        List<Column> columns = target.schema().columns();
+        List<StoredField> fields = stored.fields();
+        int[] positions = StoredField.match(columns, fields);
+        List<String> spare = IntStream.range(0, fields.size())
+                .filter(field -> Arrays.stream(positions).noneMatch(position -> position == field))
+                .mapToObj(field -> fields.get(field).name())
+                .toList();
+        LobReader lobs = new LobReader(storage, file.location());
+        decoders = new FieldDecoder[fields.size()];
+        fillers = new Filler[columns.size()];
+        for (int i = 0; i < positions.length; i++) {
+            Column column = columns.get(i);
+            if (positions[i] == StoredField.NONE) {
+                fillers[i] =
+                        standIn(file, column, new ZoneConverter(target.options().zone()), spare, notices);
+                continue;
+            }
+            StoredField field = fields.get(positions[i]);
+            if (field.type().form() == StoredType.Form.UNSUPPORTED) {
+                throw new TransferException(file.location() + ": field " + field.name() + " is a list, a map, a record"
+                        + " or of another type that no column can take. Leave it out with --columns.");
+            }
+            FieldDecoder decoder = new FieldDecoder(column, field.type(), stored.provenance(), target.options(), lobs);
+            decoders[positions[i]] = decoder;
+            fillers[i] = decoder::addTo;
+        }
+        if (!spare.isEmpty()) {
+            notices.accept(file.location() + ": no column takes " + String.join(", ", spare) + ".");
+        }
+    }
+
+    /** Where a field's values go; null if no column wants them. */
+    public @Nullable ValueSink sink(int field) {
+        return decoders[field];
+    }
+
+    /** Fills an empty row with the values that were put last. */
+    public void fill(Row row) throws IOException {
+        for (Filler filler : fillers) {
+            filler.addTo(row);
+        }
+    }
+
+    private static Filler standIn(
+            InputFile file, Column column, ZoneConverter zone, List<String> spare, Consumer<String> notices) {
+        Optional<PartitionValue> partition = PartitionValue.of(file, column, zone);
+        if (partition.isPresent()) {
+            return partition.get()::addTo;
+        }
+        if (!column.nullable() || !spare.isEmpty()) {
+            throw new TransferException(file.location() + " has no field for column " + column.name()
+                    + (spare.isEmpty() ? "" : ", while no column takes " + String.join(", ", spare))
+                    + ". Fields are matched by name; name the columns to fill with --columns.");
+        }
+        notices.accept(file.location() + " has no field for column " + column.name() + ", which is NULL in its rows.");
+        return Row::addNull;
+    }
+
+    private interface Filler {
+        void addTo(Row row) throws IOException;
+    }
+}

@@ -1,0 +1,210 @@
+package dev.ladle.transfer.load;
+
+import dev.ladle.transfer.database.Database;
+import dev.ladle.transfer.database.SessionSignals;
+import dev.ladle.transfer.database.SqoopParity;
+import dev.ladle.transfer.database.TableName;
+import dev.ladle.transfer.database.Transactions;
+import dev.ladle.transfer.database.UniqueKeyUpsert;
+import dev.ladle.transfer.database.Writing;
+import dev.ladle.transfer.error.TransferException;
+import dev.ladle.transfer.work.Site;
+import java.io.IOException;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.stream.Collectors;
+
+/** One attempt at an export, on one connection and in one transaction, in whichever process does the work. */
+final class LoadTransaction implements Attempt {
+    private final ExportPlan plan;
+    private final String id;
+    private final Site site;
+    private Effect effect = Effect.NONE;
+
+    LoadTransaction(Order order, Site site) {
+        this.plan = order.plan();
+        this.id = order.id();
+        this.site = site;
+    }
+
+    /** The signal that is up for as long as a commit's transaction has a session. */
+    static String sessionSignal(String id) {
+        return "ladle-" + id;
+    }
+
+    @Override
+    public Effect effect() {
+        return effect;
+    }
+
+    @Override
+    public ExportResult run(Gate gate) throws IOException {
+        try (Database database = Database.connect(plan.connection(), site)) {
+            try {
+                Writing writing = database.dialect().writing();
+                writing.prepare(database);
+                ColumnMapping mapping = ColumnMapping.of(database, plan.target(), plan.supply());
+                if (!mapping.generated().isEmpty()) {
+                    site.info(plan.target().name() + " computes " + String.join(", ", mapping.generated())
+                            + " itself, so the input's values for that are not stored.");
+                }
+                mapping.matching().flatMap(KeyMatching::upsert).ifPresent(this::explain);
+                requireSqoopParity(database, mapping);
+                TableLoader delivery = new TableLoader(database, plan, mapping, site);
+                return plan.target().procedure().isPresent() || writing.rollsBack(database, mapping.table())
+                        ? inTransaction(database, mapping, delivery, gate)
+                        : afterChecking(database, mapping, delivery, gate);
+            } catch (SQLException e) {
+                throw database.failure("Cannot export to " + plan.target().name(), e);
+            }
+        }
+    }
+
+    private void requireSqoopParity(Database database, ColumnMapping mapping) throws SQLException {
+        SqoopParity.Transfer transfer = new SqoopParity.Transfer(
+                mapping.input().columns(),
+                Optional.empty(),
+                plan.supply().zone(),
+                !plan.supply().knowsInstants(mapping.input()));
+        Optional<String> difference = database.dialect().sqoopParity().difference(database, transfer);
+        if (difference.isPresent()) {
+            throw new TransferException("Cannot export to " + plan.target().name() + ". " + difference.get());
+        }
+    }
+
+    private ExportResult inTransaction(Database database, ColumnMapping mapping, TableLoader delivery, Gate gate)
+            throws SQLException, IOException {
+        Transactions preferred = database.dialect().writing().transactions(database);
+        try {
+            return loadAndCommit(database, preferred, mapping, delivery, gate);
+        } catch (TableLoader.RefusedBatch refused) {
+            if (!preferred.needsPlainTransaction(refused.errorCode())) {
+                throw refused;
+            }
+            preferred.rollBack(database, id);
+            site.info(plan.target().name()
+                    + " cannot be loaded in a two-phase transaction, so the export starts again in a plain one.");
+            return loadAndCommit(database, new Transactions() {}, mapping, delivery, gate);
+        }
+    }
+
+    private ExportResult loadAndCommit(
+            Database database, Transactions transactions, ColumnMapping mapping, TableLoader delivery, Gate gate)
+            throws SQLException, IOException {
+        transactions.begin(database, id);
+        announce(database);
+        TableLoader.Undo undo = () -> {
+            transactions.rollBack(database, id);
+            transactions.begin(database, id);
+        };
+        LoadCounts tally = mapping.staging().isPresent()
+                ? new StagingTable(database, mapping, plan.target().clearStagingTable()).load(delivery, undo)
+                : delivery.load(mapping.table(), mapping.types(), undo);
+        review(tally, mapping);
+        gate.pass(database, result(tally), transactions.ready(database, id));
+        database.checkNotCancelled();
+        effect = Effect.IN_DOUBT;
+        try {
+            transactions.commit(database, id);
+        } catch (SQLException e) {
+            // A broken constraint or a lost race is an answer. Anything else may have come after the commit.
+            effect = String.valueOf(e.getSQLState()).matches("23...|4000[012]") ? Effect.NONE : Effect.IN_DOUBT;
+            throw e;
+        }
+        effect = Effect.COMMITTED;
+        return result(tally);
+    }
+
+    /** A staging table would add nothing here: the move from it could no more be undone than the load. */
+    private ExportResult afterChecking(Database database, ColumnMapping mapping, TableLoader delivery, Gate gate)
+            throws SQLException, IOException {
+        site.warn(plan.target().name() + " cannot roll back, so the whole input is checked before it is loaded.");
+        announce(database);
+        Writing writing = database.dialect().writing();
+        Optional<TableName> scratch = writing.scratchCopy(database, mapping.table());
+        if (scratch.isEmpty() && plan.validate() && mapping.matching().isPresent()) {
+            throw new TransferException(plan.target().name() + " cannot roll back, so --validate with --update-key must"
+                    + " try the load on a temporary copy first, and the database did not make one. That needs the rights"
+                    + " CREATE TEMPORARY TABLES and SELECT, and a table without partitions."
+                    + " Otherwise, leave --validate out.");
+        }
+        LoadCounts tried = scratch.isPresent()
+                ? delivery.load(scratch.get(), mapping.types(), () -> writing.scratchCopy(database, mapping.table()))
+                : delivery.check();
+        // The copy holds all of the table's rows or none. If no record found a row, only the load itself can tell why.
+        if (plan.validate() && tried.rows().total() > 0) {
+            review(tried, mapping);
+        }
+        gate.pass(database, new ExportResult(tried.records(), Optional.empty()), OptionalLong.empty());
+        effect = Effect.IN_DOUBT;
+        LoadCounts tally = delivery.loadForGood(mapping.table());
+        review(tally, mapping);
+        effect = Effect.COMMITTED;
+        return result(tally);
+    }
+
+    private void announce(Database database) throws SQLException {
+        Optional<SessionSignals> signals = database.dialect().writing().signals(database);
+        if (signals.isPresent()) {
+            signals.get().raise(database, sessionSignal(id));
+        }
+    }
+
+    private void explain(UniqueKeyUpsert upsert) {
+        String name = plan.target().name();
+        if (upsert.keys().isEmpty()) {
+            site.warn("As in Sqoop, allowinsert matches records on the unique keys of " + name + " and not on"
+                    + " --update-key. Each of them has an AUTO_INCREMENT column that is not exported, so every record is"
+                    + " inserted. To update rows, give the table a unique index on the columns that identify them.");
+        } else {
+            site.info("Records are matched on the unique keys of " + name + ": "
+                    + upsert.keys().stream().map(UniqueKeyUpsert.Key::name).collect(Collectors.joining(", ")) + ".");
+        }
+    }
+
+    private ExportResult result(LoadCounts tally) {
+        return new ExportResult(tally.records(), plan.target().table().map(table -> tally.rows()));
+    }
+
+    private void review(LoadCounts tally, ColumnMapping mapping) {
+        long missed = tally.records() - tally.rows().total();
+        List<String> findings = new ArrayList<>();
+        if (missed > 0) {
+            findings.add(missed + " of " + tally.records() + " records "
+                    + (plan.target().updateKey().isEmpty()
+                            ? "were turned away or redirected by a trigger or rule of "
+                            : "matched no row of ")
+                    + plan.target().name() + ".");
+        }
+        findings.addAll(collapsed(tally, mapping));
+        report(findings);
+    }
+
+    /** The findings about records that shared a row. */
+    private List<String> collapsed(LoadCounts tally, ColumnMapping mapping) {
+        String ofAll = " of " + tally.records() + " records ";
+        List<String> findings = new ArrayList<>();
+        if (tally.rows().superseded() > 0) {
+            findings.add(tally.rows().superseded() + ofAll + "were superseded by a later record for the same row of "
+                    + plan.target().name() + ".");
+        }
+        if (tally.untraced() > 0) {
+            findings.add(tally.untraced() + ofAll + "found a row of "
+                    + plan.target().name() + " through "
+                    + String.join(" or ", mapping.matching().orElseThrow().untraceableKeys())
+                    + ", which does not consist of whole exported columns. Ladle cannot tell whether they superseded"
+                    + " other records of this export.");
+        }
+        return findings;
+    }
+
+    private void report(List<String> findings) {
+        if (plan.validate() && !findings.isEmpty()) {
+            throw new TransferException("Validation failed: " + String.join(" ", findings));
+        }
+        findings.forEach(site::warn);
+    }
+}

@@ -1,0 +1,232 @@
+package dev.ladle.transfer.load;
+
+import dev.ladle.transfer.database.ConnectionWatchdog;
+import dev.ladle.transfer.database.Database;
+import dev.ladle.transfer.database.LenientValues;
+import dev.ladle.transfer.database.Loader;
+import dev.ladle.transfer.database.TableName;
+import dev.ladle.transfer.database.Writing;
+import dev.ladle.transfer.database.column.ColumnType;
+import dev.ladle.transfer.error.TransferException;
+import dev.ladle.transfer.row.Row;
+import dev.ladle.transfer.row.RowReader;
+import dev.ladle.transfer.row.RowTooLargeException;
+import dev.ladle.transfer.row.Schema;
+import dev.ladle.transfer.row.ValueException;
+import dev.ladle.transfer.work.Site;
+import java.io.IOException;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Pattern;
+
+/** Takes an export's input to a table. If the database refuses a batch, it finds the record. */
+final class TableLoader {
+    /** Classes of SQLSTATE that are no record's fault: connection, feature, transaction, rights, resources, operator. */
+    private static final Pattern NOT_A_RECORDS_FAULT = Pattern.compile("(08|0A|25|28|40|42|53|55|57|58|70|XA).*");
+
+    private static final long NEVER = Long.MAX_VALUE;
+
+    private final Database database;
+    private final ExportPlan plan;
+    private final ColumnMapping mapping;
+    private final Set<String> refusingNull;
+    private final LenientValues oddities;
+    private final Optional<Writing.SizeLimit> sizeLimit;
+    private final Site site;
+
+    TableLoader(Database database, ExportPlan plan, ColumnMapping mapping, Site site) throws SQLException {
+        this.database = database;
+        this.plan = plan;
+        this.mapping = mapping;
+        this.site = site;
+        sizeLimit = database.dialect().writing().sizeLimit(database);
+        refusingNull = plan.target().table().isPresent()
+                ? database.dialect().writing().refusingNull(database, mapping.table())
+                : Set.of();
+        oddities = database.dialect()
+                .writing()
+                .admitOddities(
+                        database,
+                        mapping.types(),
+                        column -> plan.supply().importedAs(column).isPresent());
+    }
+
+    /** Only reads and checks. */
+    LoadCounts check() throws SQLException, IOException {
+        try (CheckedRecords input = open(true)) {
+            while (input.hasMore()) {
+                Loader.Records batch = input.batch(BatchLoader.BATCH_SIZE, true);
+                try {
+                    Row row;
+                    do {
+                        row = batch.next();
+                    } while (row != null);
+                } catch (ValueException e) {
+                    throw e.at(input.place());
+                }
+            }
+            return LoadCounts.ofInserts(input.taken(), input.taken());
+        }
+    }
+
+    /**
+     * Loads what can be undone.
+     *
+     * @param undo returns the table to the state that it is in now
+     */
+    LoadCounts load(TableName table, List<ColumnType> types, Undo undo) throws SQLException, IOException {
+        try {
+            return pass(table, types, new Manner(true, true, NEVER, NEVER));
+        } catch (RefusedBatch refused) {
+            if (refused.last > refused.first
+                    && !NOT_A_RECORDS_FAULT.matcher(refused.state).matches()) {
+                // A record may be wrong only because of an earlier one, so the search starts from the beginning.
+                try {
+                    undo.run();
+                    pass(table, types, new Manner(true, false, refused.first, refused.last));
+                } catch (RefusedBatch again) {
+                    throw again.first == again.last && again.first >= refused.first ? again : refused;
+                } catch (SQLException e) {
+                    refused.addSuppressed(database.failure("Cannot look for the record", e));
+                }
+            }
+            throw refused;
+        }
+    }
+
+    /** Loads what cannot be undone. A bulk load would go on past a record that it refuses. */
+    LoadCounts loadForGood(TableName table) throws SQLException, IOException {
+        return pass(table, mapping.types(), new Manner(false, false, NEVER, NEVER));
+    }
+
+    private LoadCounts pass(TableName table, List<ColumnType> types, Manner manner) throws SQLException, IOException {
+        LoadStatements statements = new LoadStatements(database, table, types, mapping.generated(), oddities);
+        Optional<Loader> bulk = manner.bulk()
+                        && plan.target().table().isPresent()
+                        && mapping.matching().isEmpty()
+                        && database.allowsBulk()
+                ? database.dialect().writing().bulk(database, table, types)
+                : Optional.empty();
+        long accepted = 0;
+        boolean inserts = plan.target().table().isPresent()
+                && (mapping.matching().isEmpty() || plan.target().allowInsert());
+        Writing.Inserting inserting = inserts ? statements.startInserting() : () -> {};
+        try (inserting;
+                CheckedRecords input = open(manner.reports());
+                Loader single = loader(statements)) {
+            while (input.taken() < manner.last() && input.hasMore()) {
+                long beforeSuspects = manner.firstSuspect() - 1 - input.taken();
+                Loader usual = bulk.orElse(single);
+                boolean alone = beforeSuspects <= 0 || input.goesAlone(usual.takesLargeValues());
+                Loader loader = alone ? single : usual;
+                long before = input.taken();
+                accepted += send(input, loader, alone ? 1 : (int) Math.min(loader.batchSize(), beforeSuspects));
+                site.rows(manner.reports() ? input.taken() - before : 0);
+            }
+            return single instanceof UpsertLoader keyed
+                    ? keyed.tally(input.taken())
+                    : LoadCounts.ofInserts(input.taken(), accepted);
+        }
+    }
+
+    private Loader loader(LoadStatements statements) throws SQLException {
+        if (plan.target().procedure().isPresent()) {
+            return new BatchLoader(statements.call(), false);
+        }
+        return mapping.matching().isPresent()
+                ? new UpsertLoader(statements, mapping.matching().get(), isScratchCopy(statements.table()))
+                : new BatchLoader(statements.insert(""), true);
+    }
+
+    private boolean isScratchCopy(TableName table) {
+        return mapping.staging().isEmpty() && !table.equals(mapping.table());
+    }
+
+    private long send(CheckedRecords input, Loader loader, int size) throws SQLException, IOException {
+        long first = input.taken() + 1;
+        String firstPlace = input.place();
+        Loader.Records batch = input.batch(size, loader.takesLargeValues());
+        try {
+            ConnectionWatchdog watchdog = database.watchdog();
+            return Objects.requireNonNull(
+                    watchdog.awaiting("a batch of records to be taken", () -> loader.load(watchdog.unwatched(batch))));
+        } catch (ValueException e) {
+            throw e.at(input.place());
+        } catch (OutOfMemoryError e) {
+            throw new RowTooLargeException(input.place());
+        } catch (SQLException e) {
+            requireWithinSizeLimit(input, e);
+            String state = String.valueOf(e.getSQLState());
+            String name = plan.target().name();
+            String message;
+            if (NOT_A_RECORDS_FAULT.matcher(state).matches() || input.taken() < first) {
+                message = database.failure("Cannot export to " + name, e).getMessage();
+            } else if (size == 1) {
+                message = firstPlace + ": " + name + " refused the record (" + input.shownRecord() + "): "
+                        + database.answer(e);
+            } else {
+                message =
+                        firstPlace + " to " + input.place() + ": " + name + " refused a record: " + database.answer(e);
+            }
+            throw new RefusedBatch(
+                    String.valueOf(message),
+                    state,
+                    e.getErrorCode(),
+                    first,
+                    size == 1 ? first : Math.max(input.taken(), first + 1));
+        }
+    }
+
+    /** A server may hang up on a statement that is too long, without saying why. Escapes can double a record's size. */
+    private void requireWithinSizeLimit(CheckedRecords input, SQLException failure) {
+        Optional<Writing.SizeLimit> exceeded = sizeLimit
+                .filter(limit -> 2 * input.longest() > limit.bytes())
+                .filter(limit -> String.valueOf(failure.getSQLState()).startsWith("08")
+                        || database.answer(failure).contains(limit.setting()));
+        if (exceeded.isPresent()) {
+            throw new TransferException(
+                    input.placeOfLongest() + ": the record has " + input.longest() + " bytes, and the server's "
+                            + exceeded.get().setting() + " is " + exceeded.get().bytes()
+                            + ". Raise that to twice the record's size."
+                            + " The database said: " + database.answer(failure));
+        }
+    }
+
+    private CheckedRecords open(boolean reports) {
+        Schema fields = new Schema(
+                mapping.input().table(),
+                mapping.input().columns().stream().map(oddities::input).toList());
+        RowReader reader = plan.supply().open(fields, site, reports ? site::info : notice -> {});
+        return new CheckedRecords(mapping.sentValues(reader), database, mapping, refusingNull, oddities, plan.rounds());
+    }
+
+    interface Undo {
+        void run() throws SQLException;
+    }
+
+    /** Records count from 1. Those from the first suspect on are sent one by one, and none after the last. */
+    private record Manner(boolean bulk, boolean reports, long firstSuspect, long last) {}
+
+    /** The database refused one of the records from the first to the last. */
+    static final class RefusedBatch extends TransferException {
+        private final String state;
+        private final int errorCode;
+        private final long first;
+        private final long last;
+
+        RefusedBatch(String message, String state, int errorCode, long first, long last) {
+            super(message);
+            this.state = state;
+            this.errorCode = errorCode;
+            this.first = first;
+            this.last = last;
+        }
+
+        int errorCode() {
+            return errorCode;
+        }
+    }
+}

@@ -1,0 +1,140 @@
+package dev.ladle.transfer.merge;
+
+import dev.ladle.transfer.error.TransferException;
+import dev.ladle.transfer.format.CopyPlan;
+import dev.ladle.transfer.format.FormatRegistry;
+import dev.ladle.transfer.format.InputFile;
+import dev.ladle.transfer.format.RecordCopier;
+import dev.ladle.transfer.format.lob.LobReference;
+import dev.ladle.transfer.format.value.ByteBuilder;
+import dev.ladle.transfer.row.Row;
+import dev.ladle.transfer.work.Site;
+import java.io.IOException;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CancellationException;
+import java.util.stream.Stream;
+
+/**
+ * Merges files of any format in bounded memory. It changes none of its inputs.
+ *
+ * <p>Rows are never sorted or held. The newer files' keys are gathered; then the older rows that they do not replace are
+ * copied, and the newer rows after them. The older files are read once, or twice if those keys outgrow their budget.
+ */
+public final class FileMerger {
+    private static final long KEY_BUDGET = 24 << 20;
+
+    private final MergePlan plan;
+    private final Site site;
+    private final MergeKey key;
+    private final RecordCopier copier;
+    private final RowNumberSet replaced = new RowNumberSet();
+    private final ByteBuilder keyBytes = new ByteBuilder();
+    private volatile boolean cancelled;
+    private long written;
+
+    private FileMerger(MergePlan plan, Site site, MergeKey key, RecordCopier copier) {
+        this.plan = plan;
+        this.site = site;
+        this.key = key;
+        this.copier = copier;
+    }
+
+    /** Returns the number of rows written. */
+    public static long run(MergePlan plan, Site site) throws IOException {
+        return run(plan, site, KEY_BUDGET);
+    }
+
+    static long run(MergePlan plan, Site site, long keyBudget) throws IOException {
+        MergeKey key = new MergeKey(plan.layout().schema(), plan.keys());
+        List<InputFile> inputs = Stream.concat(plan.older().stream(), plan.newer().stream())
+                .filter(file -> file.length() > 0)
+                .toList();
+        try (RecordCopier copier = copier(new CopyPlan(inputs, plan.output(), plan.layout(), key.positions()), site)) {
+            return new FileMerger(plan, site, key, copier).merge(keyBudget);
+        }
+    }
+
+    private static RecordCopier copier(CopyPlan plan, Site site) throws IOException {
+        FormatRegistry formats = new FormatRegistry(site.storage(), site.classLoader());
+        boolean largeObjects = false;
+        for (InputFile file : plan.inputs()) {
+            // A file of another format, or with a column that the layout lacks, would lose data.
+            formats.continuing(List.of(file), Optional.empty(), plan.layout());
+            largeObjects |= site.storage()
+                    .find(file.location().parent().child(LobReference.DIRECTORY))
+                    .isPresent();
+        }
+        Optional<RecordCopier> direct = largeObjects
+                ? Optional.empty()
+                : formats.named(plan.layout().options().format()).copier(site.storage(), plan);
+        return direct.isPresent() ? direct.get() : new DecodingCopier(formats, plan);
+    }
+
+    private long merge(long keyBudget) throws IOException {
+        try (Site.Watch ignored = site.onCancel(() -> cancelled = true);
+                KeyJoin join = new KeyJoin(replaced, keyBudget)) {
+            long newerRows = scan(plan.newer(), 0, (source, row, keyed) -> {
+                if (!keyed) {
+                    throw new TransferException(source.keys().place() + ": the merge key " + key
+                            + " is NULL, so no later run could replace this row. Choose a key that is never NULL.");
+                }
+                join.addNewer(keyBytes, row);
+            });
+            if (join.spilled()) {
+                scan(plan.older(), newerRows, (source, row, keyed) -> lookUp(join, row, keyed));
+                join.finish();
+            }
+            scan(plan.older(), newerRows, (source, row, keyed) -> {
+                lookUp(join, row, keyed && !join.spilled());
+                keep(source, row);
+            });
+            long kept = written;
+            scan(plan.newer(), 0, (source, row, keyed) -> keep(source, row));
+            long repeated = newerRows - (written - kept);
+            if (repeated > 0) {
+                site.warn("The merge key " + key + " is not unique in the new data: kept the last row for each key, and"
+                        + " dropped " + repeated + ".");
+            }
+            return written;
+        }
+    }
+
+    private void lookUp(KeyJoin join, long row, boolean wanted) throws IOException {
+        if (wanted) {
+            join.addOlder(keyBytes, row);
+        }
+    }
+
+    private void keep(RecordCopier.Source source, long row) throws IOException {
+        if (!replaced.contains(row)) {
+            source.current().run();
+            written++;
+        }
+    }
+
+    /** Numbers the rows from {@code first} on, and returns the number after the last. */
+    private long scan(List<InputFile> files, long first, Visitor visitor) throws IOException {
+        Row keyRow = new Row(key.positions().size());
+        long row = first;
+        for (InputFile file : files) {
+            if (file.length() == 0) {
+                continue;
+            }
+            try (RecordCopier.Source source = copier.open(file)) {
+                while (source.keys().next(keyRow)) {
+                    if (cancelled) {
+                        throw new CancellationException("The merge was cancelled.");
+                    }
+                    visitor.visit(source, row++, key.encode(keyRow, keyBytes));
+                }
+            }
+        }
+        return row;
+    }
+
+    private interface Visitor {
+        /** @param keyed whether the row has a key, which is then in {@code keyBytes} */
+        void visit(RecordCopier.Source source, long row, boolean keyed) throws IOException;
+    }
+}

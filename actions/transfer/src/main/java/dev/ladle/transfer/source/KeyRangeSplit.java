@@ -1,0 +1,111 @@
+package dev.ladle.transfer.source;
+
+import dev.ladle.transfer.database.ConnectionOptions;
+import dev.ladle.transfer.database.Database;
+import dev.ladle.transfer.database.JdbcCursor;
+import dev.ladle.transfer.database.RowCursor;
+import dev.ladle.transfer.database.TableName;
+import dev.ladle.transfer.database.sql.Sql;
+import dev.ladle.transfer.error.TransferException;
+import dev.ladle.transfer.row.Column;
+import dev.ladle.transfer.row.RowReader;
+import dev.ladle.transfer.work.Site;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * A part of a source, with all that another process needs to read it. As JSON it holds the password.
+ *
+ * @param table the source's table as the planner found it
+ * @param columns the row's values: those of the schema, and then the extra ones
+ * @param condition what all splits of the plan ask of a row
+ * @param key what the source is split on, or else its primary key
+ * @param range this split's values of the key
+ * @param snapshot what the dialect needs to see the rows that the planner saw
+ */
+public record KeyRangeSplit(
+        ConnectionOptions connection,
+        SourceOptions source,
+        Optional<TableName> table,
+        List<Column> columns,
+        RowCondition condition,
+        Optional<String> key,
+        RowCondition range,
+        Optional<String> snapshot) {
+    public KeyRangeSplit {
+        columns = List.copyOf(columns);
+    }
+
+    public List<String> names() {
+        return columns.stream().map(Column::name).toList();
+    }
+
+    /** Reads on a new connection. The {@link SourceSession} that planned the split must stay open meanwhile. */
+    public RowReader open(Site site) {
+        Database database = Database.connect(connection, site);
+        try {
+            database.connection().setAutoCommit(false);
+            if (snapshot.isPresent()) {
+                database.dialect().reading().join(database, snapshot.get());
+            } else {
+                database.dialect().reading().begin(database, table);
+            }
+            return read(database, database::close);
+        } catch (SQLException e) {
+            database.close();
+            throw database.failure("Cannot read " + source.label(), e);
+        } catch (RuntimeException e) {
+            database.close();
+            throw e;
+        }
+    }
+
+    /** Reads on a connection whose transaction has begun. */
+    RowReader read(Database database, Runnable release) {
+        try {
+            return query(database, release);
+        } catch (SQLException e) {
+            throw database.failure("Cannot read " + source.label(), e);
+        }
+    }
+
+    private RowReader query(Database database, Runnable release) throws SQLException {
+        SourceRelation relation = table.isPresent()
+                ? SourceRelation.ofHintedTable(
+                        database, source, database.dialect().catalog().table(database, table.get()))
+                : SourceRelation.ofQuery(database, source);
+        SelectList selected = SelectList.selected(relation);
+        SelectList selectList = selected.plus(
+                relation,
+                columns.stream()
+                        .skip(selected.values().size())
+                        .map(Column::name)
+                        .toList());
+        if (!selectList.columns().equals(columns)) {
+            throw new TransferException(
+                    "The columns of " + source.label() + " changed during the import. Run it again.");
+        }
+        Optional<SplitKey> splitKey = range.equals(RowCondition.ALL)
+                ? Optional.empty()
+                : Optional.of(SplitKey.of(relation, key.orElseThrow()));
+        Optional<Sql> inside = splitKey.filter(SplitKey::inside).flatMap(found -> found.where(range));
+        Optional<Sql> where = SourceRelation.both(
+                relation.where(condition),
+                splitKey.filter(found -> !found.inside()).flatMap(found -> found.where(range)));
+        Optional<RowCursor> bulk = database.allowsBulk()
+                ? database.dialect()
+                        .reading()
+                        .bulk(
+                                database,
+                                selectList.types(),
+                                selectList.names(),
+                                expressions -> relation.select(expressions, where, inside))
+                : Optional.empty();
+        RowCursor cursor = bulk.isPresent()
+                ? bulk.get()
+                : JdbcCursor.owning(
+                        database, selectList.types(), relation.select(selectList.selections(), where, inside));
+        return new SourceReader(relation, selectList, cursor, key, release);
+    }
+}

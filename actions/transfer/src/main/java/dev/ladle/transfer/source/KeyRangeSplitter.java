@@ -1,0 +1,169 @@
+package dev.ladle.transfer.source;
+
+import dev.ladle.transfer.database.sql.Sql;
+import dev.ladle.transfer.error.TransferException;
+import dev.ladle.transfer.row.Column;
+import dev.ladle.transfer.row.Kind;
+import dev.ladle.transfer.work.Site;
+import java.math.BigInteger;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * Divides a source into ranges of its key. The first range is open below and takes the NULLs, the last is open above,
+ * and each starts where the one before it ends. So the cuts decide only how even the work is, never which rows are read.
+ */
+final class KeyRangeSplitter {
+    static final int MOST_SPLITS = 10_000;
+
+    private final SourceRelation relation;
+    private final SourceOptions options;
+    private final SplitKey key;
+    private final String name;
+    private final boolean mayBeNull;
+    private final Site site;
+
+    /** Only a primary key is taken at its word: a view's or a foreign table's NOT NULL may be wrong. */
+    KeyRangeSplitter(SourceRelation relation, String name, List<String> primaryKey, Site site) throws SQLException {
+        this.relation = relation;
+        this.options = relation.options();
+        this.key = SplitKey.of(relation, name);
+        this.name = name;
+        Column column = key.field().type().column();
+        this.mayBeNull = column.nullable() || !primaryKey.contains(column.name());
+        this.site = site;
+    }
+
+    /** The ranges for the rows that meet a condition. They name the key as the user did. */
+    List<RowCondition> ranges(Optional<Sql> where) throws SQLException {
+        Optional<RelationStatistics.Bounds> stated = statedBounds();
+        if (stated.isPresent()
+                && stated.get().low().isEmpty()
+                && stated.get().high().isEmpty()) {
+            return List.of(RowCondition.isNull(name));
+        }
+        Optional<String> low = stated.flatMap(RelationStatistics.Bounds::low);
+        Optional<String> high = stated.flatMap(RelationStatistics.Bounds::high);
+        List<String> cuts = List.of();
+        if (isDivided()) {
+            RelationStatistics rows = new RelationStatistics(relation, where);
+            cuts = cuts(
+                    key.inside()
+                            ? rows
+                            : key.where(range(low, Optional.empty(), high))
+                                    .map(rows::where)
+                                    .orElse(rows),
+                    stated);
+        }
+        List<RowCondition> ranges = new ArrayList<>();
+        for (int index = 0; index <= cuts.size(); index++) {
+            boolean last = index == cuts.size();
+            RowCondition range = range(
+                    index == 0 ? low : Optional.of(cuts.get(index - 1)),
+                    last ? Optional.empty() : Optional.of(cuts.get(index)),
+                    last ? high : Optional.empty());
+            boolean takesNulls = index == 0 && mayBeNull && !range.parts().isEmpty();
+            ranges.add(takesNulls ? range.or(RowCondition.isNull(name)) : range);
+        }
+        return ranges;
+    }
+
+    private boolean isDivided() {
+        if (options.mappers() <= 1 && options.splitLimit().isEmpty()) {
+            return false;
+        }
+        Optional<String> hazard = key.field().type().comparison().isEmpty()
+                ? Optional.of("its values have no order")
+                : SplitHazards.of(key, options);
+        hazard.ifPresent(reason -> site.warn("Reading in one part and not split by " + name + ": " + reason + "."));
+        return hazard.isEmpty();
+    }
+
+    private RowCondition range(Optional<String> from, Optional<String> below, Optional<String> upTo) {
+        List<RowCondition> limits = new ArrayList<>();
+        from.ifPresent(value -> limits.add(RowCondition.atLeast(name, value)));
+        below.ifPresent(value -> limits.add(RowCondition.below(name, value)));
+        upTo.ifPresent(value -> limits.add(RowCondition.atMost(name, value)));
+        return RowCondition.and(limits);
+    }
+
+    private Optional<RelationStatistics.Bounds> statedBounds() {
+        return options.boundaryQuery().map(query -> {
+            try {
+                List<Optional<String>> row = SourceRelation.firstRow(relation.database(), query);
+                if (row.size() != 2) {
+                    throw new TransferException("--boundary-query must give one row with the lowest and highest " + name
+                            + ", but it gave " + (row.isEmpty() ? "no row." : row.size() + " columns."));
+                }
+                return new RelationStatistics.Bounds(row.get(0), row.get(1));
+            } catch (SQLException e) {
+                throw relation.database().failure("Cannot run --boundary-query", e);
+            }
+        });
+    }
+
+    private List<String> cuts(RelationStatistics rows, Optional<RelationStatistics.Bounds> stated) throws SQLException {
+        Kind kind = key.field().type().kind();
+        if (SplitAxis.suits(kind)) {
+            RelationStatistics.Bounds bounds = stated.isPresent() ? stated.get() : rows.bounds(key.field());
+            if (bounds.low().isEmpty() || bounds.high().isEmpty()) {
+                return List.of();
+            }
+            Optional<SplitAxis> axis =
+                    SplitAxis.between(kind, bounds.low().get(), bounds.high().get());
+            if (axis.isPresent()) {
+                return steps(axis.get(), rows).stream()
+                        .map(axis.get().spelling())
+                        .distinct()
+                        .toList();
+            }
+        }
+        return key.inside() ? List.of() : quantiles(rows);
+    }
+
+    private List<BigInteger> steps(SplitAxis axis, RelationStatistics rows) throws SQLException {
+        if (options.splitLimit().orElse(0) > 0) {
+            BigInteger needed = axis.rangesWithin(options.splitLimit().getAsLong());
+            if (needed.compareTo(BigInteger.valueOf(MOST_SPLITS)) > 0) {
+                throw new TransferException(
+                        "--split-limit " + options.splitLimit().getAsLong() + " would make " + needed + " splits of "
+                                + name + ", and an import has at most " + MOST_SPLITS + ". Raise the limit.");
+            }
+            return axis.evenCuts(Math.max(needed.intValueExact(), Math.max(options.mappers(), 1)));
+        }
+        List<BigInteger> even = axis.evenCuts(options.mappers());
+        if (even.isEmpty() || key.inside()) {
+            return even;
+        }
+        // The highest value may be the last that its type has, so the top range ends with it and not after it.
+        return new SplitBalancer((from, to) -> rows.where(
+                                key.field().compare(">=", axis.spelling().apply(from)))
+                        .where(key.field()
+                                .compare(
+                                        to.compareTo(axis.high()) > 0 ? "<=" : "<",
+                                        axis.spelling().apply(to.min(axis.high()))))
+                        .estimate()
+                        .orElse(0))
+                .improve(axis, even);
+    }
+
+    /** Each cut is looked for above the one before, so they rise in the database's order, whatever its collation. */
+    private List<String> quantiles(RelationStatistics rows) throws SQLException {
+        long count = rows.where(Sql.of(key.field().sql() + " IS NOT NULL")).count();
+        long share = Math.max(1, (count + options.mappers() / 2) / Math.max(options.mappers(), 1));
+        List<String> cuts = new ArrayList<>();
+        while (cuts.size() < options.mappers() - 1) {
+            Optional<String> next = cuts.isEmpty()
+                    ? rows.valueAt(key.field(), share)
+                    : rows.where(key.field().compare(">", cuts.get(cuts.size() - 1)))
+                            .valueAt(key.field(), share - 1);
+            if (next.isEmpty()) {
+                break;
+            }
+            cuts.add(next.get());
+        }
+        return cuts;
+    }
+}

@@ -1,0 +1,104 @@
+package dev.ladle.transfer.source;
+
+import dev.ladle.transfer.database.Database;
+import dev.ladle.transfer.database.sql.Sql;
+import dev.ladle.transfer.row.Kind;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.Collections;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Questions about the rows of a relation that meet a condition. The database does all the ordering. */
+final class RelationStatistics {
+    /** MIN and MAX are missing for some types of the other kinds, or order them in another way. */
+    private static final Set<Kind> AGGREGATED = EnumSet.of(
+            Kind.INT, Kind.LONG, Kind.DECIMAL, Kind.FLOAT, Kind.DOUBLE, Kind.DATE, Kind.TIME, Kind.TIMESTAMP);
+
+    private final SourceRelation relation;
+    private final Optional<Sql> where;
+
+    RelationStatistics(SourceRelation relation, Optional<Sql> where) {
+        this.relation = relation;
+        this.where = where;
+    }
+
+    RelationStatistics where(Sql more) {
+        return new RelationStatistics(relation, SourceRelation.both(where, Optional.of(more)));
+    }
+
+    long count() throws SQLException {
+        Database database = relation.database();
+        try (PreparedStatement statement =
+                        database.prepare(select(database.dialect().syntax().countRows()));
+                ResultSet result = statement.executeQuery()) {
+            result.next();
+            return result.getLong(1);
+        }
+    }
+
+    OptionalLong estimate() throws SQLException {
+        Database database = relation.database();
+        return database.dialect().reading().estimate(database, select("1"));
+    }
+
+    Optional<String> min(SourceField field) throws SQLException {
+        return isAggregated(field) ? aggregates(field, "MIN").get(0) : sorted(field, "", 0);
+    }
+
+    Optional<String> max(SourceField field) throws SQLException {
+        return isAggregated(field) ? aggregates(field, "MAX").get(0) : sorted(field, " DESC", 0);
+    }
+
+    /** In one pass, where the type allows it. */
+    Bounds bounds(SourceField field) throws SQLException {
+        if (!isAggregated(field)) {
+            return new Bounds(min(field), max(field));
+        }
+        List<Optional<String>> both = aggregates(field, "MIN", "MAX");
+        return new Bounds(both.get(0), both.get(1));
+    }
+
+    /** The value that so many others precede. */
+    Optional<String> valueAt(SourceField field, long skipped) throws SQLException {
+        return sorted(field, "", skipped);
+    }
+
+    private static boolean isAggregated(SourceField field) {
+        return AGGREGATED.contains(field.type().kind());
+    }
+
+    private List<Optional<String>> aggregates(SourceField field, String... functions) throws SQLException {
+        String expressions = Stream.of(functions)
+                .map(function -> field.type().selection().apply(function + "(" + field.sql() + ")"))
+                .collect(Collectors.joining(", "));
+        return relation.rowAt(Collections.nCopies(functions.length, field.type()), select(expressions), 0);
+    }
+
+    private Optional<String> sorted(SourceField field, String direction, long skipped) throws SQLException {
+        // Without an alias of its own, the selected text would take the column's name, and be sorted in its place.
+        Sql ordered = where(Sql.of(field.sql() + " IS NOT NULL"))
+                .select(field.selection() + " AS ladle_value")
+                .plus(" ORDER BY " + field.sql() + direction);
+        Optional<Sql> limited = relation.database().dialect().syntax().rowAt(ordered, skipped);
+        return relation
+                .rowAt(List.of(field.type()), limited.orElse(ordered), limited.isPresent() ? 0 : skipped)
+                .stream()
+                .flatMap(Optional::stream)
+                .findFirst();
+    }
+
+    /** Always with a condition, which tells the relation that the order of its rows is of no interest. */
+    private Sql select(String expressions) {
+        return relation.select(List.of(expressions), where.or(() -> Optional.of(Sql.of("1 = 1"))), Optional.empty());
+    }
+
+    /** The lowest and highest value; absent where there is none. */
+    record Bounds(Optional<String> low, Optional<String> high) {}
+}

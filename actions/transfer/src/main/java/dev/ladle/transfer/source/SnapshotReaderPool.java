@@ -1,0 +1,83 @@
+package dev.ladle.transfer.source;
+
+import dev.ladle.transfer.database.Database;
+import dev.ladle.transfer.database.SnapshotAligner;
+import dev.ladle.transfer.work.Site;
+import java.io.IOException;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReferenceArray;
+import java.util.stream.IntStream;
+
+/** Threads of this process that read splits on connections which were opened beforehand, in one snapshot. */
+final class SnapshotReaderPool implements AutoCloseable {
+    private final List<Database> readers = new ArrayList<>();
+    private final Site site;
+
+    SnapshotReaderPool(Site site) {
+        this.site = site;
+    }
+
+    /** The planner takes part, so that what it counts afterwards is what was read. */
+    void gather(SourceRelation planner, int size, SnapshotAligner alignment) throws SQLException {
+        while (readers.size() < size) {
+            Database reader = Database.connect(planner.database().options(), site);
+            readers.add(reader);
+            reader.connection().setAutoCommit(false);
+            reader.dialect().reading().begin(reader, planner.table());
+        }
+        List<Database> sessions = new ArrayList<>(readers);
+        sessions.add(planner.database());
+        if (!alignment.align(sessions, site)) {
+            site.info("The readers of " + planner.label() + " could not get one snapshot, so each has its own.");
+        }
+    }
+
+    /** Returns the results in the order of the splits. The first failure stops the others, and none outlives the call. */
+    <T> List<T> read(List<KeyRangeSplit> splits, SplitTask<T> task) throws IOException {
+        AtomicReferenceArray<T> results = new AtomicReferenceArray<>(splits.size());
+        AtomicInteger next = new AtomicInteger();
+        CompletableFuture<Throwable> failure = new CompletableFuture<>();
+        List<CompletableFuture<Void>> running = new ArrayList<>();
+        for (Database reader : readers) {
+            running.add(CompletableFuture.runAsync(
+                    () -> {
+                        try {
+                            for (int at = next.getAndIncrement(); at < splits.size(); at = next.getAndIncrement()) {
+                                results.set(
+                                        at,
+                                        task.run(splits.get(at), splits.get(at).read(reader, () -> {})));
+                            }
+                        } catch (IOException | RuntimeException | Error e) {
+                            if (failure.complete(e)) {
+                                readers.forEach(Database::cancel);
+                            }
+                        }
+                    },
+                    work -> new Thread(work, "ladle-reader").start()));
+        }
+        running.forEach(CompletableFuture::join);
+        if (failure.isDone()) {
+            rethrow(failure.join());
+        }
+        return IntStream.range(0, splits.size()).mapToObj(results::get).toList();
+    }
+
+    private static void rethrow(Throwable failure) throws IOException {
+        if (failure instanceof IOException unwritable) {
+            throw unwritable;
+        }
+        if (failure instanceof Error fatal) {
+            throw fatal;
+        }
+        throw (RuntimeException) failure;
+    }
+
+    @Override
+    public void close() {
+        readers.forEach(Database::close);
+    }
+}

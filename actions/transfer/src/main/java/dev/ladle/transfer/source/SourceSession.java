@@ -1,0 +1,281 @@
+package dev.ladle.transfer.source;
+
+import dev.ladle.transfer.database.ConnectionOptions;
+import dev.ladle.transfer.database.Database;
+import dev.ladle.transfer.database.JdbcCursor;
+import dev.ladle.transfer.database.RowCursor;
+import dev.ladle.transfer.database.SnapshotAligner;
+import dev.ladle.transfer.database.SqoopParity;
+import dev.ladle.transfer.database.Syntax;
+import dev.ladle.transfer.database.Table;
+import dev.ladle.transfer.database.column.ColumnType;
+import dev.ladle.transfer.database.column.TimeConversions;
+import dev.ladle.transfer.database.sql.Sql;
+import dev.ladle.transfer.error.TransferException;
+import dev.ladle.transfer.row.Column;
+import dev.ladle.transfer.row.Kind;
+import dev.ladle.transfer.row.RowReader;
+import dev.ladle.transfer.row.Schema;
+import dev.ladle.transfer.work.Site;
+import java.io.IOException;
+import java.sql.SQLException;
+import java.time.LocalDateTime;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** A table or query, seen in one snapshot. Values are spelled as rows carry them, binary ones in hexadecimal. */
+public final class SourceSession implements AutoCloseable {
+    private final Database database;
+    private final SourceRelation relation;
+    private final SelectList selected;
+    private final List<String> primaryKey;
+    private final Site site;
+    private @Nullable Boolean derived;
+
+    private SourceSession(Database database, SourceOptions options, Site site) throws SQLException {
+        this.database = database;
+        this.site = site;
+        if (options.table().isPresent()) {
+            Table table = database.table(options.table().get());
+            relation = SourceRelation.ofTable(database, options, table);
+            primaryKey = database.dialect().catalog().primaryKey(database, table.name());
+        } else {
+            relation = SourceRelation.ofQuery(database, options);
+            primaryKey = List.of();
+        }
+        selected = SelectList.selected(relation);
+        database.connection().setAutoCommit(false);
+        warnOfRowSecurity();
+        database.dialect().reading().begin(database, relation.table());
+    }
+
+    private void warnOfRowSecurity() throws SQLException {
+        // In some of its modes the driver runs a query that it is asked to describe.
+        Sql none = relation.select(selected.selections(), relation.where(RowCondition.or(List.of())), Optional.empty());
+        database.dialect()
+                .reading()
+                .rowSecurity(database, none.text())
+                .ifPresent(finding -> site.warn("Row-level security applies to " + relation.label()
+                        + ", so only the rows that this user may see are read. The database says: " + finding + "."));
+    }
+
+    public static SourceSession open(ConnectionOptions connection, SourceOptions options, Site site) {
+        if (options.mappers() > KeyRangeSplitter.MOST_SPLITS) {
+            throw new TransferException("An import has at most " + KeyRangeSplitter.MOST_SPLITS + " mappers, not "
+                    + options.mappers() + ".");
+        }
+        Database database = Database.connect(connection, site);
+        try {
+            return new SourceSession(database, options, site);
+        } catch (SQLException e) {
+            database.close();
+            throw database.failure("Cannot read " + options.label(), e);
+        } catch (RuntimeException e) {
+            database.close();
+            throw e;
+        }
+    }
+
+    /** The columns that an import writes. */
+    public Schema schema() {
+        return new Schema(relation.options().table(), selected.columns());
+    }
+
+    /** Any column of the table or query, selected or not, and whatever type it is mapped to. */
+    public Column column(String name) {
+        return relation.field(name).type().column();
+    }
+
+    public boolean hasColumn(String name) {
+        return relation.names().names().contains(name);
+    }
+
+    /** The column that {@code --split-by} names, unless that is an expression or lies inside a query. */
+    public Optional<String> splitColumn() {
+        return relation.options()
+                .splitBy()
+                .filter(name -> relation.names().find(name).isPresent())
+                .map(name -> column(name).name());
+    }
+
+    /** Whether a query, view or condition decides which rows it has, so that a row may leave it and come back. */
+    public boolean filtered() {
+        return relation.options().where().isPresent() || derived();
+    }
+
+    /** Whether it is a query or a view, whose columns may be computed. */
+    public boolean derived() {
+        Boolean known = derived;
+        if (known == null) {
+            known = relation.table().isEmpty()
+                    || (primaryKey.isEmpty()
+                            && ask(() -> database.dialect()
+                                    .catalog()
+                                    .isView(database, relation.table().get())));
+            derived = known;
+        }
+        return known;
+    }
+
+    /** See {@link dev.ladle.transfer.database.Reading#storageId}. */
+    public Optional<String> storageId() {
+        return relation.table()
+                .flatMap(table -> ask(() -> database.dialect().reading().storageId(database, table)));
+    }
+
+    /** Empty for a query or a table without one. */
+    public List<String> primaryKey() {
+        return primaryKey;
+    }
+
+    /** The session's connection, inside the snapshot's transaction. */
+    public Database database() {
+        return database;
+    }
+
+    /**
+     * Fails if the job may be one that Sqoop ran, and would now write other values.
+     *
+     * @param foreignFiles whether the destination holds files that Ladle did not write
+     */
+    public void requireSqoopParity(ZoneId filesZone, boolean foreignFiles) {
+        Optional<Sql> rows =
+                relation.table().map(table -> relation.select(selected.names(), Optional.empty(), Optional.empty()));
+        SqoopParity.Transfer transfer = new SqoopParity.Transfer(selected.columns(), rows, filesZone, foreignFiles);
+        Optional<String> difference = ask(() -> database.dialect().sqoopParity().difference(database, transfer));
+        if (difference.isPresent()) {
+            throw new TransferException("Cannot import " + relation.label() + ". " + difference.get());
+        }
+    }
+
+    /** The zone in which last values of a check column are written. */
+    public ZoneId lastValueZone(String column, ZoneId filesZone) {
+        return column(column).kind() == Kind.INSTANT
+                ? ask(() -> database.dialect().sqoopParity().lastValueZone(database, filesZone))
+                : filesZone;
+    }
+
+    public Optional<String> min(String column, RowCondition condition) {
+        return ask(() -> rows(condition).min(relation.field(column)));
+    }
+
+    public Optional<String> max(String column, RowCondition condition) {
+        return ask(() -> rows(condition).max(relation.field(column)));
+    }
+
+    /** Takes no account of a boundary query. */
+    public long count(RowCondition condition) {
+        return ask(() -> rows(condition).count());
+    }
+
+    /** The database's clock, cut to what this date or timestamp column keeps, so that no later row lies below it. */
+    public String now(String name) {
+        ColumnType type = relation.field(name).type();
+        Syntax syntax = database.dialect().syntax();
+        String clock = type.kind() == Kind.INSTANT ? syntax.instantClock() : syntax.wallClock();
+        // Counting nothing is the one way to a single row that all databases have.
+        Sql oneRow = relation.select(
+                List.of("COUNT(*) AS ladle_rows"), relation.where(RowCondition.or(List.of())), Optional.empty());
+        String query = oneRow.within("SELECT " + clock + " AS ladle_clock FROM (", ") ladle_once")
+                .text();
+        LocalDateTime now = TimeConversions.parse(
+                ask(() -> SourceRelation.firstRow(database, query)).get(0).orElseThrow());
+        return type.roundedDown(now);
+    }
+
+    /**
+     * At least one split. Together they hold each row that meets the condition once.
+     *
+     * @param extraColumns read after those of the schema, and never mapped to another type
+     */
+    public List<KeyRangeSplit> splits(RowCondition condition, List<String> extraColumns) {
+        SourceOptions options = relation.options();
+        Optional<String> key = options.splitBy().or(() -> primaryKey.stream().findFirst());
+        if (key.isEmpty() && options.boundaryQuery().isPresent()) {
+            throw new TransferException(
+                    "--boundary-query needs --split-by, since " + options.label() + " has no primary key.");
+        }
+        Optional<Sql> where = relation.where(condition);
+        Optional<String> snapshot = ask(() -> database.dialect().reading().share(database));
+        List<RowCondition> ranges = key.isPresent()
+                ? ask(() -> new KeyRangeSplitter(relation, key.get(), primaryKey, site).ranges(where))
+                : List.of(RowCondition.ALL);
+        List<Column> columns = selected.plus(relation, extraColumns).columns();
+        return ranges.stream()
+                .map(range -> new KeyRangeSplit(
+                        database.options(), options, relation.table(), columns, condition, key, range, snapshot))
+                .toList();
+    }
+
+    /**
+     * Reads the splits on threads of this process, if that is the only way for them to share a snapshot, as on MariaDB.
+     * The session moves to that snapshot too. A throttle that leaves no room for two readers has them
+     * read in turn on the session itself. Absent, with nothing read, if they may as well be opened one by one.
+     */
+    public <T> Optional<List<T>> readTogether(List<KeyRangeSplit> splits, SplitTask<T> task) throws IOException {
+        Optional<SnapshotAligner> alignment = splits.size() < 2
+                ? Optional.empty()
+                : ask(() -> database.dialect().reading().alignment(database, relation.table()));
+        ReadThrottle throttle = relation.options().throttle();
+        int readers = throttle.readersBeside(alignment.isPresent() ? ReadThrottle.SESSIONS_BESIDE_READERS : 1);
+        if (readers < 2) {
+            List<T> results = new ArrayList<>();
+            for (KeyRangeSplit split : splits) {
+                results.add(task.run(split, split.read(database, () -> {})));
+            }
+            return Optional.of(results);
+        }
+        if (alignment.isEmpty()) {
+            return Optional.empty();
+        }
+        try (SnapshotReaderPool crew = new SnapshotReaderPool(site)) {
+            crew.gather(
+                    relation,
+                    Math.min(readers, Math.min(relation.options().parallelism(), splits.size())),
+                    alignment.get());
+            return Optional.of(crew.read(splits, task));
+        } catch (SQLException e) {
+            throw failure(e);
+        }
+    }
+
+    /**
+     * Reads columns, never mapped to another type, on the session's own connection. That can do nothing else until the
+     * reader is closed.
+     */
+    public RowReader read(List<String> columns, RowCondition condition) {
+        SelectList selectList = new SelectList(List.of()).plus(relation, columns);
+        Sql query = relation.select(selectList.selections(), relation.where(condition), Optional.empty());
+        RowCursor cursor = ask(() -> new JdbcCursor(database, selectList.types(), query));
+        return new SourceReader(
+                relation, selectList, cursor, primaryKey.stream().findFirst(), () -> {});
+    }
+
+    private RelationStatistics rows(RowCondition condition) {
+        return new RelationStatistics(relation, relation.where(condition));
+    }
+
+    private <T> T ask(Question<T> question) {
+        try {
+            return question.answer();
+        } catch (SQLException e) {
+            throw failure(e);
+        }
+    }
+
+    private TransferException failure(SQLException cause) {
+        return database.failure("Cannot read " + relation.label(), cause);
+    }
+
+    @Override
+    public void close() {
+        database.close();
+    }
+
+    private interface Question<T> {
+        T answer() throws SQLException;
+    }
+}

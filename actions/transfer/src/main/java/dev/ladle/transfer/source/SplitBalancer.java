@@ -1,0 +1,87 @@
+package dev.ladle.transfer.source;
+
+import java.math.BigInteger;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.PriorityQueue;
+
+/** Moves the cuts of a skewed key, going by the database's estimates for ranges, which cost no scan. */
+final class SplitBalancer {
+    /** Fewer rows than this are read in no time however they are divided. */
+    private static final long WORTH_BALANCING = 10_000;
+
+    private static final double TOLERATED_EXCESS = 1.3;
+    private static final int PIECES_PER_RANGE = 24;
+
+    /** Enough halvings to close in on a cluster anywhere in 128 bits. */
+    private static final int SEARCH_STEPS = 128;
+
+    private final Estimator estimator;
+
+    SplitBalancer(Estimator estimator) {
+        this.estimator = estimator;
+    }
+
+    /** The cuts as they are if they share the rows out well enough, or if there are no estimates. */
+    List<BigInteger> improve(SplitAxis axis, List<BigInteger> cuts) throws SQLException {
+        int ranges = cuts.size() + 1;
+        PriorityQueue<Piece> pieces =
+                new PriorityQueue<>(Comparator.comparingLong(Piece::rows).reversed());
+        for (int index = 0; index < ranges; index++) {
+            pieces.add(piece(
+                    index == 0 ? axis.low() : cuts.get(index - 1),
+                    index == cuts.size() ? axis.high().add(BigInteger.ONE) : cuts.get(index)));
+        }
+        long total = pieces.stream().mapToLong(Piece::rows).sum();
+        if (total < WORTH_BALANCING || (double) pieces.element().rows() * ranges <= TOLERATED_EXCESS * total) {
+            return cuts;
+        }
+        List<Piece> settled = new ArrayList<>();
+        for (int step = 0; step < SEARCH_STEPS + 2 * PIECES_PER_RANGE * ranges && !pieces.isEmpty(); step++) {
+            if (pieces.element().rows() <= total / ((long) PIECES_PER_RANGE * ranges)) {
+                break;
+            }
+            Piece heaviest = pieces.remove();
+            BigInteger middle = heaviest.from().add(heaviest.to()).shiftRight(1);
+            if (middle.equals(heaviest.from())) {
+                settled.add(heaviest);
+            } else {
+                Piece lower = piece(heaviest.from(), middle);
+                Piece upper = piece(middle, heaviest.to());
+                pieces.addAll(List.of(lower, upper));
+                total += lower.rows() + upper.rows() - heaviest.rows();
+            }
+        }
+        settled.addAll(pieces);
+        settled.sort(Comparator.comparing(Piece::from));
+        return cutsBetween(settled, total, ranges);
+    }
+
+    /** Cuts before the piece whose middle lies beyond each share. Every range gets at least one piece. */
+    private static List<BigInteger> cutsBetween(List<Piece> pieces, long total, int ranges) {
+        List<BigInteger> cuts = new ArrayList<>();
+        long before = pieces.get(0).rows();
+        for (int index = 1; index < pieces.size() && cuts.size() < ranges - 1; index++) {
+            Piece piece = pieces.get(index);
+            boolean beyondShare = before + piece.rows() / 2.0 > (cuts.size() + 1.0) * total / ranges;
+            if (beyondShare || pieces.size() - index <= ranges - 1 - cuts.size()) {
+                cuts.add(piece.from());
+            }
+            before += piece.rows();
+        }
+        return cuts;
+    }
+
+    private Piece piece(BigInteger from, BigInteger to) throws SQLException {
+        return new Piece(from, to, estimator.rows(from, to));
+    }
+
+    /** Guesses the rows from one step up to another that is not included. Zero if it cannot. */
+    interface Estimator {
+        long rows(BigInteger from, BigInteger to) throws SQLException;
+    }
+
+    private record Piece(BigInteger from, BigInteger to, long rows) {}
+}

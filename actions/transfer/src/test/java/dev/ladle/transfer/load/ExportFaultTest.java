@@ -1,0 +1,221 @@
+package dev.ladle.transfer.load;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.ladle.testing.OnDatabases;
+import dev.ladle.testing.TestDatabase;
+import dev.ladle.transfer.commit.Author;
+import dev.ladle.transfer.commit.Commit;
+import dev.ladle.transfer.commit.Journal;
+import dev.ladle.transfer.commit.Lease;
+import dev.ladle.transfer.commit.MemoryJournal;
+import dev.ladle.transfer.database.Database;
+import dev.ladle.transfer.database.FaultyDriver.Fault;
+import dev.ladle.transfer.database.Fixtures;
+import dev.ladle.transfer.database.Transactions;
+import dev.ladle.transfer.error.TransferException;
+import dev.ladle.transfer.work.TestSite;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import org.assertj.core.api.Assertions;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.mockito.AdditionalAnswers;
+import org.mockito.Mockito;
+
+/** The table has no key, so a record that is applied twice shows. */
+class ExportFaultTest {
+    private static final List<String> ONCE = List.of("1", "2");
+
+    @TempDir
+    Path directory;
+
+    private final MemoryJournal journal = new MemoryJournal();
+    private TestDatabase database;
+    private Exports exports;
+
+    private ExportPlan start(TestDatabase.Kind kind) {
+        database = TestDatabase.create(kind).execute("CREATE TABLE t (id int)");
+        exports = new Exports(new TestSite(directory), Fixtures.options(database));
+        return exports.plan(TargetTable.ofTable("t"), "1", "2");
+    }
+
+    @AfterEach
+    void leavesNothingPrepared() {
+        try (TestDatabase closing = database) {
+            if (closing.kind().speaksMySql()) {
+                assertThat(closing.asAdministrator().query("XA RECOVER"))
+                        .noneMatch(line -> journal.commits().stream().anyMatch(commit -> line.contains(commit.id())));
+            }
+        }
+    }
+
+    @OnDatabases(with = {"before its effect, lasting", "after its effect, lasting", "after its effect"})
+    void aConnectionCutAtAnyCallLeavesAllOrNothingAndARetryAppliesItOnce(TestDatabase.Kind kind, String cut) {
+        boolean afterEffect = cut.startsWith("after");
+        boolean lasting = cut.endsWith("lasting");
+        ExportPlan plan = start(kind);
+        int call = 0;
+        Fault fault;
+        do {
+            fault = Fault.atCall(++call, afterEffect, lasting);
+            MemoryJournal pass = journal.as(Author.command());
+            database.execute("DELETE FROM t");
+            try {
+                exports.run(with(fault, plan), exports.site(), pass);
+                assertThat(rows()).as("success at call %d", call).isEqualTo(ONCE);
+            } catch (TransferException e) {
+                assertThat(rows())
+                        .as("failure at call %d", call)
+                        .isIn(List.of(), e.getMessage().contains("unknown") ? ONCE : List.of());
+            }
+            assertThat(exports.run(plan, exports.site(), pass)).isEqualTo(2);
+            assertThat(rows()).as("retry after call %d", call).isEqualTo(ONCE);
+            assertThat(journal.untidyBelow("")).isEmpty();
+        } while (fault.happened());
+        assertThat(call).isGreaterThan(5);
+    }
+
+    @OnDatabases(with = {"false", "true"})
+    void aLostReplyToCommitIsResolvedAtOnce(TestDatabase.Kind kind, boolean remote) {
+        ExportPlan plan = start(kind);
+        Fault fault = Fault.atCommit(true, false);
+        assertThat(exports.run(with(fault, plan), remote ? exports.remote() : exports.site(), journal))
+                .isEqualTo(2);
+        assertThat(fault.happened()).isTrue();
+        assertThat(rows()).isEqualTo(ONCE);
+        assertThat(journal.commits()).extracting(Commit::state).containsExactly(Commit.State.DONE);
+    }
+
+    @OnDatabases
+    void aCutDuringRecoveryOnlyPutsItOff(TestDatabase.Kind kind) {
+        ExportPlan plan = start(kind);
+        assertThatThrownBy(() -> exports.run(with(Fault.atCommit(true, true), plan), exports.site(), journal))
+                .hasMessageContaining("It is unknown whether commit");
+        Fault fault;
+        int call = 0;
+        do {
+            fault = Fault.atCall(++call, true, true);
+            ExportPlan faulty = with(fault, plan);
+            Throwable failure = Assertions.catchThrowable(() -> exports.run(faulty, exports.site(), journal));
+            assertThat(failure == null).isEqualTo(!fault.happened());
+            assertThat(rows()).isEqualTo(ONCE);
+        } while (fault.happened());
+        assertThat(journal.commits()).extracting(Commit::state).containsExactly(Commit.State.DONE);
+    }
+
+    @OnDatabases(postgresql = false)
+    void aPreparedTransactionThatWasRolledBackByHandIsNotTakenForCommitted(TestDatabase.Kind kind) {
+        ExportPlan plan = start(kind);
+        assertThatThrownBy(() -> exports.run(with(Fault.atCommit(false, true), plan), exports.site(), journal))
+                .hasMessageContaining("It is unknown whether commit");
+        Commit doubtful = journal.commits().get(0);
+        database.query(
+                "SELECT GET_LOCK('ladle-" + doubtful.id() + "', 60), RELEASE_LOCK('ladle-" + doubtful.id() + "')");
+        database.execute("XA ROLLBACK 'ladle-" + doubtful.id() + "'");
+
+        assertThatThrownBy(() -> exports.run(plan, exports.site(), journal)).hasMessageContaining("ladle resolve");
+        assertThat(rows()).isEmpty();
+
+        journal.lease(doubtful.destination(), Optional.empty()).failed(doubtful.id());
+        exports.run(plan, exports.site(), journal);
+        assertThat(rows()).isEqualTo(ONCE);
+    }
+
+    @Test
+    @Tag("servers")
+    void aTransactionNumberFromBeforeTheServersCrashProvesNoCommit() throws SQLException {
+        ExportPlan plan = start(TestDatabase.Kind.POSTGRESQL);
+        long otherLife = 1L << 50;
+        try (Database session = Database.connect(plan.connection(), exports.site())) {
+            Transactions transactions = session.dialect().writing().transactions(session);
+            transactions.begin(session, "a");
+            long committed = transactions.ready(session, "a").orElseThrow();
+            transactions.commit(session, "a");
+            long aborted = transactions.ready(session, "b").orElseThrow();
+            transactions.rollBack(session, "b");
+
+            assertThat(transactions.complete(session, "a", committed)).contains(true);
+            assertThat(transactions.complete(session, "a", committed ^ otherLife))
+                    .isEmpty();
+            assertThat(transactions.complete(session, "b", aborted ^ otherLife)).contains(false);
+        }
+    }
+
+    @Test
+    void whereTheDatabaseCannotTellItWaitsForAPerson() {
+        ExportPlan plan = start(TestDatabase.Kind.H2);
+        assertThatThrownBy(() -> exports.run(with(Fault.atCommit(true, false), plan), exports.site(), journal))
+                .hasMessageContaining("ladle resolve");
+        assertThatThrownBy(() -> exports.run(plan, exports.site(), journal.as(Author.command())))
+                .hasMessageContaining("ladle resolve");
+        Commit doubtful = journal.commits().get(0);
+        assertThat(doubtful.state()).isEqualTo(Commit.State.UNKNOWN);
+
+        journal.lease(doubtful.destination(), Optional.empty()).done(doubtful.id());
+        exports.run(plan, exports.site(), journal);
+        assertThat(rows()).isEqualTo(ONCE);
+    }
+
+    @OnDatabases(with = {"false", "true"})
+    void aWriterThatCannotRecordItsIntentDoesNotCommit(TestDatabase.Kind kind, boolean remote) {
+        ExportPlan plan = start(kind);
+        Journal fenced = atIntent(lease -> {
+            throw new TransferException("The lease was taken over.");
+        });
+        assertThatThrownBy(() -> exports.run(plan, remote ? exports.remote() : exports.site(), fenced))
+                .hasMessage("The lease was taken over.");
+        assertThat(rows()).isEmpty();
+    }
+
+    @OnDatabases
+    void aWriterThatSleepsBetweenIntentAndCommitIsOvertakenAndAddsNothing(TestDatabase.Kind kind) {
+        ExportPlan plan = start(kind);
+        Journal sleepy = atIntent(record -> {
+            record.run();
+            exports.run(plan, exports.site(), journal);
+        });
+        Assertions.catchThrowable(() -> exports.run(plan, exports.site(), sleepy));
+        assertThat(rows()).isEqualTo(ONCE);
+        assertThat(journal.commits())
+                .filteredOn(commit -> commit.state() == Commit.State.DONE)
+                .hasSize(1);
+    }
+
+    /** The journal, with something else in place of recording an intent. That gets the real step to run, or not. */
+    private Journal atIntent(Consumer<Runnable> instead) {
+        Journal wrapped = Mockito.mock(Journal.class, AdditionalAnswers.delegatesTo(journal));
+        Mockito.doAnswer(asked -> {
+                    Lease real = journal.lease(asked.getArgument(0), Optional.empty());
+                    Lease lease = Mockito.mock(Lease.class, AdditionalAnswers.delegatesTo(real));
+                    Mockito.doAnswer(call -> {
+                                instead.accept(() -> real.intend(
+                                        call.getArgument(0),
+                                        call.getArgument(1),
+                                        call.getArgument(2),
+                                        Optional.empty()));
+                                return null;
+                            })
+                            .when(lease)
+                            .intend(Mockito.any(), Mockito.anyLong(), Mockito.any(), Mockito.any());
+                    return lease;
+                })
+                .when(wrapped)
+                .lease(Mockito.any(), Mockito.any());
+        return wrapped;
+    }
+
+    private static ExportPlan with(Fault fault, ExportPlan plan) {
+        return new ExportPlan(fault.on(plan.connection()), plan.target(), plan.supply(), false);
+    }
+
+    private List<String> rows() {
+        return database.query("SELECT id FROM t ORDER BY id");
+    }
+}

@@ -1,0 +1,36 @@
+package dev.ladle.app;
+
+import dev.ladle.transfer.directory.ImportRecords;
+import java.security.GeneralSecurityException;
+import javax.crypto.Cipher;
+import jdk.jfr.FlightRecorder;
+import org.jdbi.v3.core.Jdbi;
+import org.jdbi.v3.core.statement.JdbiStatementEvent;
+
+/**
+ * Sets up libraries on a second core while the command reads its settings and opens the metastore. A short import spends
+ * most of its time waiting for these. Nothing here touches a file or a database, and nothing depends on its finishing.
+ */
+final class LibraryPreloader {
+    private LibraryPreloader() {}
+
+    static void begin() {
+        Thread thread = new Thread(LibraryPreloader::run, "ladle-head-start");
+        thread.setDaemon(true);
+        // The command meets the same fault, if it matters, and says so in its own words.
+        thread.setUncaughtExceptionHandler((failed, fault) -> {});
+        thread.start();
+    }
+
+    /** In the order in which a command needs them. */
+    static void run() {
+        FlightRecorder.register(JdbiStatementEvent.class);
+        Jdbi.create("jdbc:never-opened");
+        try {
+            Cipher.getInstance("AES/GCM/NoPadding");
+        } catch (GeneralSecurityException e) {
+            throw new IllegalStateException(e);
+        }
+        ImportRecords.prepare();
+    }
+}

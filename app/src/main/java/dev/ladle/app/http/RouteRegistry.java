@@ -1,0 +1,132 @@
+package dev.ladle.app.http;
+
+import dev.ladle.app.access.Caller;
+import dev.ladle.engine.error.Failures;
+import dev.ladle.engine.secrets.SecretMasker;
+import dev.ladle.metastore.MetastoreException;
+import dev.ladle.metastore.access.Role;
+import io.javalin.http.Context;
+import io.javalin.http.Handler;
+import io.javalin.http.HandlerType;
+import io.javalin.http.HttpResponseException;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.slf4j.LoggerFactory;
+
+/**
+ * The only way to a URL. Each route states who may call it, and is guarded against large bodies and requests from other
+ * sites. A handler may throw: a {@link HttpException} keeps its status, a failure that users can mend is 400, a bug is 500.
+ */
+public final class RouteRegistry {
+
+    public static final int MAX_BODY_BYTES = 1024 * 1024;
+
+    private final Authenticator door;
+    private final List<Route> routes = new ArrayList<>();
+
+    /** The work behind a route that needs a login. */
+    public interface Endpoint {
+        void handle(Context context, Caller caller) throws IOException;
+    }
+
+    public RouteRegistry(Authenticator door) {
+        this.door = door;
+    }
+
+    /** A GET for any caller with a token. It must change nothing. */
+    public RouteRegistry read(String path, Endpoint endpoint) {
+        return add(HandlerType.GET, path, Role.READER, endpoint);
+    }
+
+    /** A route for operators. */
+    public RouteRegistry change(HandlerType method, String path, Endpoint endpoint) {
+        return add(method, path, Role.OPERATOR, endpoint);
+    }
+
+    public RouteRegistry add(HandlerType method, String path, Role role, Endpoint endpoint) {
+        return register(method, path, Optional.of(role), context -> endpoint.handle(context, admit(context, role)));
+    }
+
+    /** A route without a login. It must tell nothing of runs, jobs or settings. */
+    public RouteRegistry open(HandlerType method, String path, Handler handler) {
+        return register(method, path, Optional.empty(), handler);
+    }
+
+    public List<Route> all() {
+        return List.copyOf(routes);
+    }
+
+    private RouteRegistry register(HandlerType method, String path, Optional<Role> role, Handler handler) {
+        routes.add(new Route(method, path, role, context -> guard(context, handler)));
+        return this;
+    }
+
+    private void guard(Context context, Handler handler) {
+        // A handler may replace these, as for assets that browsers should keep.
+        context.header("X-Content-Type-Options", "nosniff")
+                .header("Cache-Control", "no-store")
+                .header("Content-Security-Policy", "default-src 'none'; frame-ancestors 'none'");
+        try {
+            requireSmallBody(context);
+            CsrfGuard.refuseChanges(context);
+            handler.handle(context);
+        } catch (Exception e) {
+            HttpException refusal = refusalFor(e, context);
+            door.refuse(context.status(refusal.status()), refusal);
+        }
+    }
+
+    private Caller admit(Context context, Role needed) {
+        Caller caller = door.caller(context)
+                .orElseThrow(
+                        () -> new HttpException(
+                                401,
+                                "log in with a token: as a Bearer token, or as the password of the token's name. The first is in the server's $LADLE_HOME/admin-token, for the user admin"));
+        if (!caller.role().includes(needed)) {
+            throw new HttpException(403, "the token " + caller.name() + " is read-only");
+        }
+        return caller;
+    }
+
+    /** A body without a stated length is cut off by Javalin while it is read. */
+    private static void requireSmallBody(Context context) {
+        if (context.req().getContentLengthLong() > MAX_BODY_BYTES) {
+            throw tooLarge(context);
+        }
+        // Jetty would spool the parts to disk, past the limit.
+        if (context.isMultipart()) {
+            throw new HttpException(415, "multipart bodies are not taken");
+        }
+    }
+
+    private static HttpException tooLarge(Context context) {
+        context.header("Connection", "close");
+        return new HttpException(413, "a request's body may have at most " + MAX_BODY_BYTES + " bytes");
+    }
+
+    private static HttpException refusalFor(Exception failure, Context context) {
+        SecretMasker masker = new SecretMasker();
+        if (failure instanceof HttpException refusal) {
+            return new HttpException(refusal.status(), masker.mask(refusal.message()));
+        }
+        if (failure instanceof HttpResponseException http) {
+            return http.getStatus() == 413
+                    ? tooLarge(context)
+                    : new HttpException(http.getStatus(), masker.mask(String.valueOf(http.getMessage())));
+        }
+        if (Failures.expected(failure)) {
+            // The metastore's refusals have no cause. Its faults do, and are none of the caller's making.
+            boolean outage = failure instanceof MetastoreException && failure.getCause() != null;
+            return new HttpException(outage ? 503 : 400, masker.mask(Failures.message(failure)));
+        }
+        LoggerFactory.getLogger(RouteRegistry.class)
+                .error(
+                        "{} {} failed: {}",
+                        context.method(),
+                        context.endpoint().path,
+                        masker.mask(Failures.trace(failure)));
+        return new HttpException(500, "internal error; the server's log has the details");
+    }
+}

@@ -1,0 +1,165 @@
+package dev.ladle.app.oozie;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.github.difflib.DiffUtils;
+import com.github.difflib.UnifiedDiffUtils;
+import dev.ladle.app.control.KillWaiter;
+import dev.ladle.app.control.RunControl;
+import dev.ladle.app.control.ServerServices;
+import dev.ladle.engine.Ladle;
+import dev.ladle.engine.run.AuditedChange;
+import dev.ladle.engine.run.Submission;
+import dev.ladle.engine.schedule.ScheduleChanges;
+import dev.ladle.engine.schedule.ScheduleEdit;
+import dev.ladle.metastore.runs.Run;
+import dev.ladle.metastore.runs.RunKind;
+import dev.ladle.metastore.schedules.CoordinatorInstance;
+import dev.ladle.schema.properties.JobProperties;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+
+/** {@code PUT job/ID?action=...} */
+final class JobChangeEndpoints {
+    private static final int DIFF_CONTEXT = 2;
+
+    private final Ladle ladle;
+    private final RunControl control;
+    private final OozieJobLookup jobs;
+    private final RerunEndpoints reruns;
+
+    JobChangeEndpoints(ServerServices services, OozieJobLookup jobs) {
+        this.ladle = services.ladle();
+        this.control = services.control();
+        this.jobs = jobs;
+        this.reruns = new RerunEndpoints(services);
+    }
+
+    void change(OozieRequest call) {
+        control.requireChangesAllowed(call.caller());
+        Run run = jobs.whole(call);
+        switch (call.required("action")) {
+            case "start" -> start(call, run);
+            case "suspend" -> control.suspend(call.caller(), run.id());
+            case "resume" -> control.resume(call.caller(), run.id());
+            case "kill" -> kill(call, run);
+            case "rerun" -> reruns.workflow(call, run);
+            case "coord-rerun" -> reruns.coordinator(call, run);
+            case "bundle-rerun" -> reruns.bundle(call, run);
+            case "change" -> amend(call, run);
+            case "update" -> update(call, run);
+            case "ignore" -> ignore(call, run);
+            default ->
+                throw call.invalid(
+                        "action",
+                        "start, suspend, resume, kill, rerun, coord-rerun, bundle-rerun, change, update or ignore");
+        }
+    }
+
+    /** Coordinators and bundles start when they are submitted, and scripts start them all the same. */
+    private void start(OozieRequest call, Run run) {
+        if (run.kind() == RunKind.WORKFLOW) {
+            control.start(call.caller(), run.id());
+        }
+    }
+
+    private void kill(OozieRequest call, Run run) {
+        // A type with a blank scope comes from an empty variable, and must not kill the whole coordinator.
+        if (call.text("type").isEmpty() && call.text("scope").isEmpty()) {
+            control.kill(call.caller(), run.id());
+            KillWaiter.await(() -> ladle.runStore().get(run.id()).status().ended());
+        } else {
+            ladle.instanceChanges().kill(run, call.scope(), ofInstances(call, "kill"));
+            KillWaiter.await(() -> chosen(call, run).stream()
+                    .allMatch(instance -> instance.status().ended()));
+            call.reply(ScheduleJson.instances(run, chosen(call, run)));
+        }
+    }
+
+    private void ignore(OozieRequest call, Run run) {
+        if (call.context().queryParam("scope") == null) {
+            ladle.scheduleChanges().ignore(run, control.admit(call.caller(), "ignore", ""));
+        } else {
+            ladle.instanceChanges().ignore(run, call.scope(), ofInstances(call, "ignore"));
+            call.reply(ScheduleJson.instances(run, chosen(call, run)));
+        }
+    }
+
+    private AuditedChange ofInstances(OozieRequest call, String action) {
+        return control.admit(call.caller(), action, "instances " + call.required("scope"));
+    }
+
+    private List<CoordinatorInstance> chosen(OozieRequest call, Run run) {
+        return ladle.instanceChanges().chosen(run, call.scope());
+    }
+
+    private void amend(OozieRequest call, Run run) {
+        String value = call.required("value");
+        NameValueList terms = new NameValueList(
+                value, List.of("endtime", "concurrency", "pausetime", "status"), OozieErrorCode.BAD_PARAMETER);
+        Optional<String> status = terms.value("status").map(name -> name.toUpperCase(Locale.ROOT));
+        ScheduleEdit amendment = new ScheduleEdit(
+                terms.value("endtime"),
+                terms.value("pausetime"),
+                terms.number("concurrency"),
+                status.equals(Optional.of("RUNNING")));
+        if (status.isEmpty() || amendment.takeUp()) {
+            ladle.scheduleChanges().amend(run, amendment, control.admit(call.caller(), "change", value));
+        } else if (value.matches("(?i)status=IGNORED;?")) {
+            ladle.scheduleChanges().ignore(run, control.admit(call.caller(), "ignore", ""));
+        } else {
+            throw terms.refusal("status can be changed to RUNNING, or by itself to IGNORED");
+        }
+    }
+
+    private void update(OozieRequest call, Run run) {
+        Map<String, String> given = new HashMap<>(call.properties());
+        given.remove(JobProperties.USER);
+        Optional<AuditedChange> audit =
+                call.flag("dryrun", false) ? Optional.empty() : Optional.of(control.admit(call.caller(), "update", ""));
+        boolean showDiff = call.flag("diff", true);
+        ScheduleChanges.Update update =
+                ladle.scheduleChanges().update(run, stored -> updated(run, stored, given), audit);
+        String diff = diff("definition", update.before().xml(), update.after().xml())
+                + diff(
+                        "properties",
+                        OozieJson.configuration(update.before().properties()),
+                        OozieJson.configuration(update.after().properties()));
+        ObjectNode json = OozieJson.object();
+        json.putObject("update").put("diff", showDiff ? diff : "");
+        call.reply(json);
+    }
+
+    /** A whole properties file takes the place of the stored one; single properties are laid over it. The user stays. */
+    private Submission updated(Run run, Submission stored, Map<String, String> sent) {
+        Map<String, String> given = new HashMap<>(stored.properties());
+        given.keySet().retainAll(sent.keySet());
+        given.putAll(
+                ResubmittedProperties.withoutMasked(sent, ladle.definitions().describe(run)));
+        if (!given.containsKey(JobProperties.COORDINATOR_PATH)) {
+            return stored.with(given);
+        }
+        Submission named = ladle.definitions()
+                .namedBy(JobProperties.merge(
+                        List.of(given, Map.of(JobProperties.USER, stored.scope().user()))));
+        return new Submission(named.kind(), named.definition(), named.properties(), stored.scope());
+    }
+
+    private static String diff(String part, String before, String after) {
+        List<String> lines = before.lines().toList();
+        if (before.equals(after)) {
+            return "No change in the " + part + "\n";
+        }
+        return String.join(
+                        "\n",
+                        UnifiedDiffUtils.generateUnifiedDiff(
+                                "old " + part,
+                                "new " + part,
+                                lines,
+                                DiffUtils.diff(lines, after.lines().toList()),
+                                DIFF_CONTEXT))
+                + "\n";
+    }
+}

@@ -1,0 +1,55 @@
+package dev.ladle.app.oozie;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.commons.text.StringEscapeUtils;
+import org.jspecify.annotations.Nullable;
+
+/** Oozie's spellings of times and properties. */
+final class OozieJson {
+    /** The client silently drops a time in any other form, RFC 1123's one-digit days included. */
+    private static final DateTimeFormatter TIME = DateTimeFormatter.ofPattern(
+                    "EEE, dd MMM yyyy HH:mm:ss 'GMT'", Locale.US)
+            .withZone(ZoneOffset.UTC);
+
+    private OozieJson() {}
+
+    static ObjectNode object() {
+        return JsonNodeFactory.instance.objectNode();
+    }
+
+    static ObjectNode listOf(String name, Stream<? extends JsonNode> items) {
+        return with(object(), name, items);
+    }
+
+    static ObjectNode with(ObjectNode json, String name, Stream<? extends JsonNode> items) {
+        items.forEach(json.putArray(name)::add);
+        return json;
+    }
+
+    static String time(Instant time) {
+        return TIME.format(time);
+    }
+
+    static @Nullable String time(Optional<Instant> time) {
+        return time.map(TIME::format).orElse(null);
+    }
+
+    static String configuration(Map<String, String> properties) {
+        return properties.entrySet().stream()
+                .map(property -> "  <property>\n    <name>%s</name>\n    <value>%s</value>\n  </property>\n"
+                        .formatted(
+                                StringEscapeUtils.escapeXml10(property.getKey()),
+                                StringEscapeUtils.escapeXml10(property.getValue())))
+                .collect(Collectors.joining("", "<configuration>\n", "</configuration>"));
+    }
+}

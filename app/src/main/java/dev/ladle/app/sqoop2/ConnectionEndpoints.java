@@ -1,0 +1,90 @@
+package dev.ladle.app.sqoop2;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.ladle.app.http.HttpException;
+import dev.ladle.app.sqoop2.forms.ConnectionForm;
+import dev.ladle.sqoop.connections.ConnectionStore;
+import dev.ladle.sqoop.connections.NamedConnection;
+import java.util.Optional;
+
+/** The calls below {@code v1/connection}. */
+final class ConnectionEndpoints implements CrudEndpoints {
+    private final Sqoop2Request call;
+    private final ConnectionStore connections;
+
+    ConnectionEndpoints(Sqoop2Request call) {
+        this.call = call;
+        this.connections = new ConnectionStore(call.workplace());
+    }
+
+    NamedConnection get(long id) {
+        return connections.all().stream()
+                .filter(connection -> connection.id() == id)
+                .findFirst()
+                .orElseThrow(() -> new HttpException(404, "there is no connection " + id));
+    }
+
+    @Override
+    public JsonNode read() {
+        return Sqoop2Replies.all(call.chosen(this::get, connections::all).stream()
+                .map(connection -> ConnectionForm.write(
+                        call.caller().mayChange()
+                                ? connection.access()
+                                : connection.access().restricted(),
+                        Sqoop2Replies.registered(connection.name(), connection.registration()))));
+    }
+
+    @Override
+    public JsonNode create() {
+        JsonNode sent = call.sent();
+        MetadataEndpoints.requireConnector(sent.path("connector-id").asLong(Sqoop2Replies.CONNECTOR_ID));
+        ConnectionForm form =
+                new ConnectionForm(sent, Optional.empty(), call.transfers().site());
+        ObjectNode reply = Sqoop2Replies.object();
+        form.verdict().proceed(() -> {
+            NamedConnection created = connections.create(Sqoop2Request.nameOf(sent), form.access(), call.stamp());
+            reply.put("id", created.id());
+            record("create", created);
+        });
+        return reply.setAll(form.verdict().json());
+    }
+
+    @Override
+    public JsonNode update() {
+        JsonNode sent = call.sent();
+        NamedConnection before = get(call.id());
+        ConnectionForm form = new ConnectionForm(
+                sent, Optional.of(before.access()), call.transfers().site());
+        form.verdict().proceed(() -> {
+            NamedConnection after = new NamedConnection(
+                    Sqoop2Request.nameOf(sent).orElse(before.name()),
+                    before.registration().updated(call.stamp()),
+                    form.access());
+            connections.replace(before, after);
+            record("update", after);
+        });
+        return form.verdict().json();
+    }
+
+    @Override
+    public JsonNode enable(boolean on) {
+        NamedConnection before = get(call.id());
+        connections.replace(
+                before, before.with(before.registration().updated(call.stamp()).enabled(on)));
+        record(on ? "enable" : "disable", before);
+        return Sqoop2Replies.object();
+    }
+
+    @Override
+    public JsonNode delete() {
+        NamedConnection connection = get(call.id());
+        connections.delete(connection.name());
+        record("delete", connection);
+        return Sqoop2Replies.object();
+    }
+
+    private void record(String action, NamedConnection connection) {
+        call.record(action, "connection " + connection.name());
+    }
+}

@@ -1,0 +1,96 @@
+package dev.ladle.app.sqoop2;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.ladle.app.sqoop2.forms.JobForm;
+import dev.ladle.sqoop.connections.ConnectionStore;
+import dev.ladle.sqoop.saved.Sqoop2Metadata;
+
+/** The calls below {@code v1/job}. */
+final class JobEndpoints implements CrudEndpoints {
+    private final Sqoop2Request call;
+    private final NumberedJobLookup jobs;
+    private final SubmissionRuns submissions;
+
+    JobEndpoints(Sqoop2Request call) {
+        this.call = call;
+        this.jobs = new NumberedJobLookup(call.workplace());
+        this.submissions = new SubmissionRuns(call);
+    }
+
+    @Override
+    public JsonNode read() {
+        ConnectionStore connections = new ConnectionStore(call.workplace());
+        return Sqoop2Replies.all(call.chosen(jobs::get, jobs::all).stream()
+                .map(job -> JobForm.write(
+                        job.command(),
+                        job.remarks(),
+                        Sqoop2Replies.registered(job.name().name(), job.registration())
+                                .put(
+                                        "connection-id",
+                                        connections.get(job.connection()).id()))));
+    }
+
+    @Override
+    public JsonNode create() {
+        JsonNode sent = call.sent();
+        JobForm form = form(sent);
+        ObjectNode reply = Sqoop2Replies.object();
+        form.verdict().proceed(() -> {
+            NumberedJob created = jobs.create(Sqoop2Request.nameOf(sent), form.command(), form.remarks(), call.stamp());
+            reply.put("id", created.id());
+            record("create", created);
+        });
+        return reply.setAll(form.verdict().json());
+    }
+
+    @Override
+    public JsonNode update() {
+        JsonNode sent = call.sent();
+        NumberedJob before = jobs.get(call.id());
+        JobForm form = form(sent);
+        form.verdict().proceed(() -> {
+            NumberedJob after = new NumberedJob(
+                    Sqoop2Request.nameOf(sent).map(jobs::named).orElse(before.name()),
+                    before.registration().updated(call.stamp()),
+                    form.command(),
+                    form.remarks());
+            if (after.name().equals(before.name())) {
+                jobs.replace(before, after);
+            } else {
+                submissions.whileIdle(before, () -> jobs.replace(before, after));
+            }
+            record("update", after);
+        });
+        return form.verdict().json();
+    }
+
+    @Override
+    public JsonNode enable(boolean on) {
+        NumberedJob job = jobs.get(call.id());
+        Sqoop2Metadata registration = job.registration().updated(call.stamp()).enabled(on);
+        jobs.replace(job, new NumberedJob(job.name(), registration, job.command(), job.remarks()));
+        record(on ? "enable" : "disable", job);
+        return Sqoop2Replies.object();
+    }
+
+    @Override
+    public JsonNode delete() {
+        NumberedJob job = jobs.get(call.id());
+        submissions.whileIdle(job, () -> jobs.delete(job));
+        record("delete", job);
+        return Sqoop2Replies.object();
+    }
+
+    private JobForm form(JsonNode sent) {
+        return new JobForm(
+                sent,
+                new ConnectionEndpoints(call)
+                        .get(sent.path("connection-id").asLong())
+                        .name());
+    }
+
+    private void record(String action, NumberedJob job) {
+        call.record(action, "job " + job.name().name());
+    }
+}

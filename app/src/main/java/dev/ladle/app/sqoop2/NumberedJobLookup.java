@@ -1,0 +1,116 @@
+package dev.ladle.app.sqoop2;
+
+import dev.ladle.app.http.HttpException;
+import dev.ladle.engine.action.Workplace;
+import dev.ladle.engine.error.LadleException;
+import dev.ladle.metastore.jobs.JobName;
+import dev.ladle.metastore.jobs.JobStore;
+import dev.ladle.sqoop.arguments.SqoopCommand;
+import dev.ladle.sqoop.connections.ConnectionStore;
+import dev.ladle.sqoop.saved.JobGroups;
+import dev.ladle.sqoop.saved.SavedCommands;
+import dev.ladle.sqoop.saved.Sqoop2Metadata;
+import dev.ladle.transfer.work.Json;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * Finds saved jobs by number. A job's number is in its note, and so goes with the job however that is deleted. An index
+ * from numbers to names only saves reading every job.
+ */
+final class NumberedJobLookup {
+    private static final String KIND = "job";
+    private static final String INDEX = "job-number/";
+    private static final int VERSION = 1;
+
+    private final JobStore store;
+    private final SavedCommands saved;
+    private final ConnectionStore connections;
+    private final String group;
+
+    NumberedJobLookup(Workplace workplace) {
+        this.store = workplace.jobs();
+        this.saved = new SavedCommands(workplace);
+        this.connections = new ConnectionStore(workplace);
+        this.group = JobGroups.chosen(Optional.empty(), workplace);
+    }
+
+    /** Oldest first. */
+    List<NumberedJob> all() {
+        return store.secrets().names().stream()
+                .filter(key -> key.startsWith(INDEX))
+                .map(key -> Long.parseLong(key.substring(INDEX.length())))
+                .sorted()
+                .flatMap(id -> find(id).stream())
+                .toList();
+    }
+
+    NumberedJob get(long id) {
+        return find(id).orElseThrow(() -> new HttpException(404, "there is no job " + id));
+    }
+
+    /** Without a name, the job is called after its number. */
+    NumberedJob create(
+            Optional<String> name, SqoopCommand command, Map<String, String> remarks, Sqoop2Metadata.Stamp now) {
+        return store.atomically(() -> {
+            Sqoop2Metadata registration = Sqoop2Metadata.next(store, KIND, now);
+            NumberedJob job =
+                    new NumberedJob(named(name.orElse(KIND + "-" + registration.id())), registration, command, remarks);
+            add(job);
+            return job;
+        });
+    }
+
+    /** A job that gets another name starts a new list of executions. Its submissions go by its number. */
+    void replace(NumberedJob before, NumberedJob after) {
+        store.atomically(() -> {
+            if (after.name().equals(before.name())) {
+                write(after);
+            } else {
+                add(after);
+                saved.delete(before.name());
+            }
+            return after;
+        });
+    }
+
+    void delete(NumberedJob job) {
+        saved.delete(job.name());
+        store.secrets().delete(INDEX + job.id());
+    }
+
+    JobName named(String name) {
+        Sqoop2Metadata.requireFitName(name);
+        return new JobName(group, name);
+    }
+
+    private Optional<NumberedJob> find(long id) {
+        return store.secrets()
+                .find(INDEX + id)
+                .map(this::named)
+                .flatMap(name -> saved.note(name)
+                        .map(json -> Json.readStored(json, Note.class, VERSION, "Job " + id))
+                        .filter(note -> note.registration().id() == id)
+                        .map(note -> new NumberedJob(name, note.registration(), saved.get(name), note.remarks())));
+    }
+
+    private void add(NumberedJob job) {
+        if (!saved.create(job.name(), job.command(), false)) {
+            throw new LadleException("There is already a job " + job.name().name() + ". Choose another name");
+        }
+        write(job);
+        store.secrets().set(INDEX + job.id(), job.name().name());
+    }
+
+    private void write(NumberedJob job) {
+        // Within the transaction, so that the connection cannot be deleted meanwhile.
+        connections.get(job.connection());
+        saved.replace(
+                job.name(),
+                job.command(),
+                Optional.of(Json.write(new Note(VERSION, job.registration(), job.remarks()))));
+    }
+
+    record Note(int version, Sqoop2Metadata registration, Map<String, String> remarks) {}
+}

@@ -1,0 +1,180 @@
+package dev.ladle.app.sqoop2.forms;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.ladle.engine.error.LadleException;
+import java.net.URLDecoder;
+import java.net.URLEncoder;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** The inputs of a connection and of each type of job. Programs may count on their order, which is Sqoop 2's. */
+enum FormCatalog {
+    CONNECTION(
+            FormInput.DRIVER,
+            FormInput.URL,
+            FormInput.USER,
+            FormInput.PASSWORD,
+            FormInput.PROPERTIES,
+            FormInput.MAX_CONNECTIONS),
+    IMPORT(
+            FormInput.SCHEMA,
+            FormInput.TABLE,
+            FormInput.SQL,
+            FormInput.COLUMNS,
+            FormInput.PARTITION_COLUMN,
+            FormInput.PARTITION_COLUMN_NULL,
+            FormInput.BOUNDARY_QUERY,
+            FormInput.STORAGE_TYPE,
+            FormInput.OUTPUT_FORMAT,
+            FormInput.COMPRESSION,
+            FormInput.OUTPUT_DIRECTORY,
+            FormInput.EXTRACTORS,
+            FormInput.LOADERS),
+    EXPORT(
+            FormInput.SCHEMA,
+            FormInput.TABLE,
+            FormInput.SQL,
+            FormInput.COLUMNS,
+            FormInput.STAGE_TABLE,
+            FormInput.CLEAR_STAGE_TABLE,
+            FormInput.INPUT_DIRECTORY,
+            FormInput.EXTRACTORS,
+            FormInput.LOADERS);
+
+    @SuppressWarnings("ImmutableEnumChecker") // List.of is immutable
+    private final List<FormInput> inputs;
+
+    FormCatalog(FormInput... inputs) {
+        this.inputs = List.of(inputs);
+    }
+
+    List<FormInput> inputs() {
+        return inputs;
+    }
+
+    /** Puts both parts into a connection or job. */
+    ObjectNode write(FormValues values, ObjectNode owner) {
+        for (FormOwner part : FormOwner.values()) {
+            owner.set(part.key(), json(part, values));
+        }
+        return owner;
+    }
+
+    ArrayNode json(FormOwner part, FormValues values) {
+        ArrayNode forms = JsonNodeFactory.instance.arrayNode();
+        Map<String, ArrayNode> inputsOfForm = new HashMap<>();
+        inputs.stream()
+                .filter(input -> input.part() == part)
+                .forEach(input -> inputsOfForm
+                        .computeIfAbsent(
+                                input.form(),
+                                form -> forms.addObject()
+                                        .put("id", id(input))
+                                        .put("name", form)
+                                        .put("type", this == CONNECTION ? "CONNECTION" : "JOB")
+                                        .putArray("inputs"))
+                        .add(json(input, values)));
+        return forms;
+    }
+
+    /** A value that does not suit its input is left out, and refused in the verdict. */
+    FormValues read(JsonNode owner, FormValidation verdict) {
+        Map<FormInput, String> texts = new EnumMap<>(FormInput.class);
+        Map<String, String> properties = new HashMap<>();
+        for (FormOwner part : FormOwner.values()) {
+            owner.path(part.key())
+                    .valueStream()
+                    .flatMap(form -> form.path("inputs").valueStream())
+                    .filter(field -> field.hasNonNull("value"))
+                    .forEach(field -> {
+                        FormInput input = named(field.path("name").asText());
+                        verdict.check(input, () -> {
+                            if (input.type() == FormInput.Type.MAP) {
+                                properties.putAll(map(field.path("value")));
+                            } else {
+                                texts.put(input, text(input, field.path("value")));
+                            }
+                        });
+                    });
+        }
+        return new FormValues(texts, properties);
+    }
+
+    private ObjectNode json(FormInput input, FormValues values) {
+        FormInput.Type type = input.type();
+        ObjectNode json = JsonNodeFactory.instance
+                .objectNode()
+                .put("id", id(input))
+                .put("name", input.key())
+                .put("type", type.string() ? "STRING" : type.name())
+                .put("sensitive", input == FormInput.PASSWORD);
+        if (type.string()) {
+            json.put("size", type.size());
+        } else if (type == FormInput.Type.ENUM) {
+            json.put("values", String.join(",", input.choices()));
+        } else if (type == FormInput.Type.MAP && !values.properties().isEmpty()) {
+            new TreeMap<>(values.properties()).forEach(json.putObject("value")::put);
+        }
+        values.exact(input).ifPresent(text -> json.put("value", type.string() ? URLEncoder.encode(text, UTF_8) : text));
+        return json;
+    }
+
+    private int id(FormInput input) {
+        return inputs.indexOf(input) + 1;
+    }
+
+    private FormInput named(String key) {
+        return inputs.stream()
+                .filter(input -> input.key().equals(key))
+                .findFirst()
+                .orElseThrow(() -> new LadleException(
+                        "the request fills in an input that the " + this + " forms do not have. They have "
+                                + inputs.stream().map(FormInput::key).toList()));
+    }
+
+    private static Map<String, String> map(JsonNode value) {
+        if (!value.isObject() || !value.valueStream().allMatch(JsonNode::isTextual)) {
+            throw new LadleException("This takes a map of texts");
+        }
+        Map<String, String> map = new HashMap<>();
+        value.forEachEntry((name, text) -> map.put(name, text.asText()));
+        return map;
+    }
+
+    private static String text(FormInput input, JsonNode value) {
+        if (!value.isValueNode()) {
+            throw new LadleException("This takes a single value");
+        }
+        String text = input.type().string() ? decoded(value.asText()) : value.asText();
+        String expected = switch (input.type()) {
+            case INTEGER -> text.matches("[1-9]\\d{0,8}") ? "" : "a whole number from 1 to 999999999";
+            case BOOLEAN -> text.matches("true|false") ? "" : "true or false";
+            case ENUM -> input.choices().contains(text) ? "" : "one of " + input.choices();
+            default ->
+                text.length() <= input.type().size()
+                        ? ""
+                        : "at most " + input.type().size() + " characters";
+        };
+        if (!expected.isEmpty()) {
+            throw new LadleException("This takes " + expected);
+        }
+        return text;
+    }
+
+    private static String decoded(String text) {
+        try {
+            return URLDecoder.decode(text, UTF_8);
+        } catch (IllegalArgumentException e) {
+            // Its message quotes the text, which may be a password.
+            throw new LadleException("Text must be URL-encoded");
+        }
+    }
+}

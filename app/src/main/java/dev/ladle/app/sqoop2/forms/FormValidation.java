@@ -1,0 +1,86 @@
+package dev.ladle.app.sqoop2.forms;
+
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.ladle.engine.error.LadleException;
+import dev.ladle.transfer.error.TransferException;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+
+/** What the checks of one request have found. Each form and input shows one message: the first of its worst. */
+public final class FormValidation {
+    private final String firstForm;
+    private final List<Message> messages = new ArrayList<>();
+
+    private enum Status {
+        FINE,
+        ACCEPTABLE,
+        UNACCEPTABLE
+    }
+
+    private record Message(FormOwner part, String place, Status status, String text) {}
+
+    FormValidation(FormCatalog forms) {
+        this.firstForm = forms.inputs().get(0).form();
+    }
+
+    public boolean acceptable() {
+        return messages.stream().noneMatch(message -> message.status() == Status.UNACCEPTABLE);
+    }
+
+    /** Runs work unless something is already refused. Its failure is no one input's, so the first form shows it. */
+    public void proceed(Runnable work) {
+        if (acceptable()) {
+            attempt(FormOwner.CONNECTOR, firstForm, work);
+        }
+    }
+
+    public ObjectNode json() {
+        ObjectNode json = JsonNodeFactory.instance.objectNode();
+        for (FormOwner part : FormOwner.values()) {
+            List<Message> worstFirst = messages.stream()
+                    .filter(message -> message.part() == part)
+                    .sorted(Comparator.comparing(Message::status).reversed())
+                    .toList();
+            Status status =
+                    worstFirst.isEmpty() ? Status.FINE : worstFirst.get(0).status();
+            ObjectNode shown =
+                    json.putObject(part.key()).put("status", status.name()).putObject("messages");
+            worstFirst.forEach(message -> shown.putIfAbsent(
+                    message.place(),
+                    json.objectNode().put("status", message.status().name()).put("message", message.text())));
+        }
+        return json;
+    }
+
+    void check(FormInput input, Runnable check) {
+        attempt(input.part(), input.key(), check);
+    }
+
+    void refuseIf(boolean wrong, FormInput input, String text) {
+        if (wrong) {
+            refuse(input, text);
+        }
+    }
+
+    void refuse(FormInput input, String text) {
+        messages.add(new Message(input.part(), input.key(), Status.UNACCEPTABLE, text));
+    }
+
+    void warn(FormInput input, String text) {
+        messages.add(new Message(input.part(), input.key(), Status.ACCEPTABLE, text));
+    }
+
+    void warnOfAll(String text) {
+        messages.add(new Message(FormOwner.CONNECTOR, firstForm, Status.ACCEPTABLE, text));
+    }
+
+    private void attempt(FormOwner part, String place, Runnable work) {
+        try {
+            work.run();
+        } catch (LadleException | TransferException e) {
+            messages.add(new Message(part, place, Status.UNACCEPTABLE, String.valueOf(e.getMessage())));
+        }
+    }
+}

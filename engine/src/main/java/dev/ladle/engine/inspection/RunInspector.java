@@ -1,0 +1,78 @@
+package dev.ladle.engine.inspection;
+
+import dev.ladle.engine.action.ActionResult;
+import dev.ladle.engine.run.RunFiles;
+import dev.ladle.engine.run.Step;
+import dev.ladle.engine.schedule.InstanceSteps;
+import dev.ladle.engine.schedule.ScheduleStatus;
+import dev.ladle.engine.workflow.AttemptSteps;
+import dev.ladle.engine.workflow.WorkflowDriver;
+import dev.ladle.engine.workplace.Installation;
+import dev.ladle.metastore.runs.AttemptStore;
+import dev.ladle.metastore.runs.NodeAttempt;
+import dev.ladle.metastore.runs.Run;
+import dev.ladle.metastore.runs.RunSearch;
+import dev.ladle.metastore.runs.RunStore;
+import dev.ladle.metastore.runs.SlaMiss;
+import dev.ladle.metastore.runs.SlaStore;
+import dev.ladle.metastore.schedules.InstanceSearch;
+import dev.ladle.metastore.schedules.InstanceStore;
+import dev.ladle.schema.workflow.Workflow;
+import java.nio.file.Path;
+import java.util.List;
+
+/**
+ * Reads what is known of runs, and changes nothing. Where a report holds all of a run, this reads only what is asked
+ * for, so it also serves a coordinator with years of instances. Messages come with their passwords masked.
+ */
+public final class RunInspector {
+
+    private final Installation installation;
+    private final RunStore runs;
+
+    public RunInspector(Installation installation, RunStore runs) {
+        this.installation = installation;
+        this.runs = runs;
+    }
+
+    public RunSearch runs() {
+        return new RunSearch(installation.metastore(), runs);
+    }
+
+    public InstanceSearch instances() {
+        return new InstanceSearch(installation.metastore());
+    }
+
+    /** A workflow's attempts, in order of starting. */
+    public List<NodeAttempt> attempts(String workflowId) {
+        return new AttemptStore(installation.metastore()).of(workflowId);
+    }
+
+    public ActionResult result(NodeAttempt attempt) {
+        return AttemptSteps.resultOf(attempt);
+    }
+
+    /** The definition that the run last started with. Its elements are as written: do not show them. */
+    public Workflow graph(String workflowId) {
+        return WorkflowDriver.graph(workflowId, runs);
+    }
+
+    /** Where an attempt's log is, if it wrote one. */
+    public Path log(String workflowId, NodeAttempt attempt) {
+        return new RunFiles(installation.home()).log(workflowId, attempt.node(), attempt.number());
+    }
+
+    /** Every attempt at a coordinator's instances from one number to another. */
+    public List<Step> instanceSteps(String coordinatorId, int first, int last) {
+        return new InstanceStore(installation.metastore(), coordinatorId)
+                .history(first, last).stream().map(InstanceSteps::of).toList();
+    }
+
+    public ScheduleStatus outlook(Run coordinator) {
+        return ScheduleStatus.of(coordinator, runs, installation);
+    }
+
+    public List<SlaMiss> missedDeadlines(String id) {
+        return new SlaStore(installation.metastore()).of(id);
+    }
+}

@@ -1,0 +1,46 @@
+package dev.ladle.engine.run;
+
+import dev.ladle.engine.secrets.DefinitionMasker;
+import java.time.Instant;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * What a run was given, with passwords masked.
+ *
+ * @param file its definition's resolved path
+ * @param xml that definition as it was when it was last read
+ * @param step the instance or sub-workflow node that a workflow runs for, such as {@code ID@7}
+ * @param kickOff a bundle's kick-off time
+ * @param masker knows the run's passwords, for whatever else is shown of it
+ */
+public record RunDescription(
+        String file,
+        String xml,
+        Map<String, String> properties,
+        Optional<String> step,
+        Optional<Instant> kickOff,
+        DefinitionMasker masker) {
+    /** Masks a definition and its properties with what the masker knows and what they give away themselves. */
+    public static RunDescription of(String file, byte[] xml, Map<String, String> properties, DefinitionMasker masker) {
+        masker.learn(xml, properties);
+        return new RunDescription(
+                masker.mask(file),
+                masker.maskXml(xml),
+                masker.mask(properties),
+                Optional.empty(),
+                Optional.empty(),
+                masker);
+    }
+
+    /** For those who may only look: with no property value that is not known to be harmless. */
+    public RunDescription restricted() {
+        DefinitionMasker strict = masker.restricted();
+        return new RunDescription(
+                strict.mask(file), strict.maskXml(xml), strict.mask(properties), step, kickOff, strict);
+    }
+
+    public RunDescription with(Optional<String> newStep, Optional<Instant> newKickOff) {
+        return new RunDescription(file, xml, properties, newStep, newKickOff, masker);
+    }
+}

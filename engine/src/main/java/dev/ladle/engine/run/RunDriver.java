@@ -1,0 +1,53 @@
+package dev.ladle.engine.run;
+
+import dev.ladle.engine.action.Finding;
+import dev.ladle.metastore.runs.Run;
+import dev.ladle.schema.xml.Element;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
+
+/** Runs one kind of application. */
+public interface RunDriver {
+    /**
+     * Reads and checks the application. No run is stored until the result is called, which may be done inside the
+     * caller's transaction. The run then belongs to this process.
+     */
+    Supplier<Run> prepare(Submission submission, Optional<ParentRun> parent);
+
+    /** As {@link #prepare}, for a run that has ended: the result makes it ready to be driven again, by this process. */
+    Supplier<Run> prepareReopening(Run run, Rerun rerun);
+
+    /**
+     * Stores a rerun for the process that still drives the run. The result tells whether the rerun has ended. It is
+     * empty if the run has ended meanwhile, or is of a kind that must end first.
+     */
+    default Optional<BooleanSupplier> rerunLive(Run run, Rerun rerun, AuditedChange audit) {
+        return Optional.empty();
+    }
+
+    /**
+     * Drives a run that this process owns from its stored state, which a dead process may have left, until it ends or
+     * the engine closes. A driver reads the run again after each wake-up, to see whether it was suspended or killed.
+     */
+    void drive(String id, WakeUpSignal wakeup, RunListener listener);
+
+    /** The lines that say what a run would do, with passwords masked. */
+    List<String> plan(Submission submission);
+
+    /** Makes the checks of {@link #prepare}, and shows what it would store. */
+    DryRun dryRun(Submission submission);
+
+    /**
+     * Checks a definition that has passed its XSD, without touching a database or cluster. The submission's properties
+     * may be incomplete.
+     */
+    List<Finding> check(Element root, Submission submission);
+
+    /** The run's attempts, instances or coordinators. */
+    List<Step> steps(Run run);
+
+    /** What the run was given. It opens no file. */
+    RunDescription describe(Run run);
+}

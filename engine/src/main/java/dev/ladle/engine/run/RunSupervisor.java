@@ -1,0 +1,216 @@
+package dev.ladle.engine.run;
+
+import dev.ladle.engine.error.LadleException;
+import dev.ladle.metastore.MetastoreException;
+import dev.ladle.metastore.runs.Run;
+import dev.ladle.metastore.runs.RunChangeNotices;
+import dev.ladle.metastore.runs.RunKind;
+import dev.ladle.metastore.runs.RunStatus;
+import dev.ladle.metastore.runs.RunStore;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BooleanSupplier;
+import java.util.function.Function;
+
+/** Hands runs to their drivers, and carries out what operators ask of any kind of run. */
+public final class RunSupervisor implements AutoCloseable {
+    /** The error of a workflow that was killed for no fault of its own. */
+    public static final String STOPPED = "killed because Ladle was stopped";
+
+    /** A process that dies rings no bell, so whoever waits for one also looks this often. */
+    private static final Duration OWNER_CHECK = Duration.ofSeconds(1);
+
+    private final RunStore runs;
+    private final RunChangeNotifier doorbell;
+    private final Function<RunKind, RunDriver> drivers;
+    private final Set<WakeUpSignal> driving = new HashSet<>();
+    private final Set<String> unreleased = ConcurrentHashMap.newKeySet();
+    private boolean closed;
+
+    public RunSupervisor(RunChangeNotices notices, RunStore runs, Function<RunKind, RunDriver> drivers) {
+        this.runs = runs;
+        this.doorbell = new RunChangeNotifier(notices);
+        this.drivers = drivers;
+    }
+
+    public RunDriver driver(RunKind kind) {
+        return drivers.apply(kind);
+    }
+
+    /** Drives a run that this process owns, on the calling thread, and returns it as it then stands. */
+    public Run drive(Run run, RunListener listener) {
+        WakeUpSignal wakeup = enter(run.id());
+        try {
+            listener.runStarted(run);
+            driver(run.kind()).drive(run.id(), wakeup, listener);
+            Run after = runs.get(run.id());
+            if (!after.status().ended()) {
+                runs.release(run.id());
+                after = runs.get(run.id());
+            }
+            listener.runEnded(after);
+            return after;
+        } catch (RuntimeException | Error e) {
+            releaseAfter(e, run);
+            throw e;
+        } finally {
+            leave(wakeup);
+        }
+    }
+
+    /** Drives a run that has ended again. For one that takes reruns while it lives, waits until those have ended. */
+    public Run rerun(String id, Rerun rerun, AuditedChange audit, RunListener listener) {
+        Run run = runs.get(id);
+        RunDriver driver = driver(run.kind());
+        Optional<BooleanSupplier> handedOver =
+                run.status().ended() || run.abandoned() ? Optional.empty() : driver.rerunLive(run, rerun, audit);
+        if (handedOver.isPresent()) {
+            listener.logged(run.id(), "", "the process that drives it runs the rerun");
+            return await(run.id(), handedOver.get());
+        }
+        return drive(audit.with(driver.prepareReopening(runs.get(id), rerun)), listener);
+    }
+
+    /**
+     * Sees a run to its end: drives it if its process is gone, and otherwise waits for the process that drives it.
+     * Returns early if the engine closes.
+     */
+    public Run follow(String id, RunListener listener) {
+        WakeUpSignal wakeup = enter(id);
+        try {
+            Run run = runs.get(id);
+            while (!run.status().ended() && !wakeup.closing()) {
+                if (runs.claim(run.id())) {
+                    return drive(runs.get(id), listener);
+                }
+                wakeup.await(OWNER_CHECK);
+                run = runs.get(id);
+            }
+            return run;
+        } finally {
+            leave(wakeup);
+        }
+    }
+
+    /** Asks for a run to be killed, without waiting for that. */
+    public void requestKill(String id) {
+        runs.requestKill(id);
+        doorbell.ring(Set.of(id));
+    }
+
+    /** As {@link #requestKill(String)}, for an operator, who is told if it has ended. */
+    public Run requestKill(String id, AuditedChange audit) {
+        return audit.with(() -> {
+            Run run = runs.get(id);
+            if (run.status().ended()) {
+                throw new LadleException("run " + run.id() + " has already ended as " + run.status());
+            }
+            requestKill(run.id());
+            return runs.get(id);
+        });
+    }
+
+    /** Only stores the change, and tells the drivers. */
+    public Run setSuspended(String id, boolean suspended, AuditedChange audit) {
+        return audit.with(() -> {
+            Run run = runs.get(id);
+            runs.setSuspended(run.id(), suspended);
+            notice(run);
+            return runs.get(id);
+        });
+    }
+
+    /** Lets a suspended run go on. If no process drives it, this one does, to its end. */
+    public Run resume(String id, AuditedChange audit, RunListener listener) {
+        Run run = setSuspended(id, false, audit);
+        return runs.claim(run.id()) ? drive(runs.get(id), listener) : run;
+    }
+
+    /** Makes the drivers of a run, of its parent and of all that lives below it read again. Call it in the transaction of the change. */
+    public void notice(Run run) {
+        List<String> ids = new ArrayList<>(List.of(run.id()));
+        for (int next = 0; next < ids.size(); next++) {
+            runs.liveChildren(ids.get(next)).forEach(child -> ids.add(child.id()));
+        }
+        run.parentId().ifPresent(ids::add);
+        doorbell.ring(Set.copyOf(ids));
+    }
+
+    /** Gives up the runs that a fault in the metastore left owned by this process, with no driver. */
+    public void releaseStranded() {
+        for (String id : List.copyOf(unreleased)) {
+            runs.release(id);
+            unreleased.remove(id);
+        }
+    }
+
+    /** Makes all drivers stop, without waiting for them. */
+    public synchronized void requestStop() {
+        closed = true;
+        driving.forEach(WakeUpSignal::close);
+    }
+
+    /** Makes all drivers stop, and waits for them. */
+    @Override
+    public synchronized void close() {
+        requestStop();
+        try {
+            while (!driving.isEmpty()) {
+                wait();
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+        doorbell.close();
+    }
+
+    /** Also returns once nothing works towards the condition any more. */
+    private Run await(String id, BooleanSupplier condition) {
+        WakeUpSignal wakeup = enter(id);
+        try {
+            Run run = runs.get(id);
+            while (run.status() == RunStatus.RUNNING
+                    && !run.abandoned()
+                    && !wakeup.closing()
+                    && !condition.getAsBoolean()) {
+                wakeup.await(OWNER_CHECK);
+                run = runs.get(id);
+            }
+            return runs.get(id);
+        } finally {
+            leave(wakeup);
+        }
+    }
+
+    private void releaseAfter(Throwable failure, Run run) {
+        try {
+            runs.release(run.id());
+        } catch (MetastoreException e) {
+            unreleased.add(run.id());
+            failure.addSuppressed(e);
+        }
+    }
+
+    private synchronized WakeUpSignal enter(String id) {
+        WakeUpSignal wakeup = new WakeUpSignal();
+        driving.add(wakeup);
+        if (closed) {
+            wakeup.close();
+        } else {
+            doorbell.add(wakeup, id);
+        }
+        return wakeup;
+    }
+
+    private synchronized void leave(WakeUpSignal wakeup) {
+        doorbell.remove(wakeup);
+        driving.remove(wakeup);
+        wakeup.restoreInterrupt();
+        notifyAll();
+    }
+}

@@ -1,0 +1,74 @@
+package dev.ladle.engine.schedule;
+
+import dev.ladle.engine.workplace.Installation;
+import dev.ladle.metastore.runs.Run;
+import dev.ladle.metastore.runs.RunStore;
+import dev.ladle.metastore.schedules.CoordinatorInstance;
+import dev.ladle.metastore.schedules.InstanceStore;
+import dev.ladle.schema.coordinator.Coordinator;
+import dev.ladle.schema.coordinator.CoordinatorControls;
+import dev.ladle.schema.time.CronSchedule;
+import dev.ladle.schema.time.FixedIntervalSchedule;
+import dev.ladle.schema.time.ProcessingZone;
+import dev.ladle.schema.time.Schedule;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * A coordinator's times and controls, with operators' changes applied.
+ *
+ * @param last the latest nominal time that has an instance
+ * @param next the one after it, if the schedule has one
+ */
+public record EffectiveSchedule(
+        String file,
+        Schedule schedule,
+        ZoneId zone,
+        ProcessingZone processing,
+        Instant start,
+        Instant end,
+        Optional<Instant> pause,
+        CoordinatorControls controls,
+        Optional<Instant> last,
+        Optional<Instant> next) {
+    public static EffectiveSchedule of(Run run, RunStore runs, Installation installation) {
+        StoredCoordinator stored = StoredCoordinator.of(run.id(), runs);
+        Coordinator model = stored.coordinator(Map.of());
+        Optional<Instant> last =
+                new InstanceStore(installation.metastore(), run.id()).last().map(CoordinatorInstance::nominalTime);
+        return new EffectiveSchedule(
+                stored.definition().name(),
+                model.schedule(),
+                model.zone(),
+                model.processing(),
+                model.start(),
+                model.end(),
+                stored.course().amendments().pauseTime(),
+                model.controls(),
+                last,
+                last.isPresent() ? model.timeAfter(last.get()) : model.firstTime());
+    }
+
+    /** Only the pause time, which is quicker to read. */
+    public static Optional<Instant> pauseOf(Run run, RunStore runs) {
+        return StoredCoordinator.of(run.id(), runs).course().amendments().pauseTime();
+    }
+
+    /** As Oozie gives it: the number of units, or the cron text. */
+    public static String frequency(Schedule schedule) {
+        return schedule instanceof FixedIntervalSchedule series
+                ? Integer.toString(series.step())
+                : ((CronSchedule) schedule).text();
+    }
+
+    /** As Oozie names it. */
+    public static String unit(Schedule schedule) {
+        return schedule instanceof FixedIntervalSchedule series ? series.unit().name() : "CRON";
+    }
+
+    public boolean pausedAt(Instant now) {
+        return pause.filter(time -> !now.isBefore(time)).isPresent();
+    }
+}

@@ -1,0 +1,104 @@
+package dev.ladle.engine.schedule;
+
+import dev.ladle.engine.error.Failures;
+import dev.ladle.engine.error.LadleException;
+import dev.ladle.engine.schedule.InstanceStateWriter.Change;
+import dev.ladle.metastore.schedules.CoordinatorInstance;
+import dev.ladle.metastore.schedules.InstanceStatus;
+import dev.ladle.schema.coordinator.InputAvailability;
+import dev.ladle.schema.xml.DefinitionException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** Decides which instances that have not started become ready, time out or are skipped. */
+final class InstanceAdmission {
+    private static final Duration SHORTEST_PAUSE = Duration.ofSeconds(1);
+    private static final Duration LONGEST_PAUSE = Duration.ofSeconds(30);
+
+    private final LoadedCoordinator coordinator;
+    private final InstanceStateWriter ledger;
+    private final Map<Integer, Instant> nextLook = new HashMap<>();
+
+    InstanceAdmission(LoadedCoordinator coordinator, InstanceStateWriter ledger) {
+        this.coordinator = coordinator;
+        this.ledger = ledger;
+    }
+
+    /** For when a workflow has ended, which may have written what others wait for. */
+    void lookAgain() {
+        nextLook.clear();
+    }
+
+    /** Returns whether any instance changed. */
+    boolean review(OpenInstances open, NextWakeUp alarm) {
+        List<Change> changes = new ArrayList<>();
+        for (CoordinatorInstance instance : open.all()) {
+            CoordinatorInstance after = instance.status().unstarted() ? review(instance, alarm) : instance;
+            if (after.status() != InstanceStatus.WAITING) {
+                nextLook.remove(instance.number());
+            }
+            if (!after.equals(instance)) {
+                changes.add(new Change(instance, after));
+            }
+        }
+        return ledger.store(changes, List.of());
+    }
+
+    private CoordinatorInstance review(CoordinatorInstance instance, NextWakeUp alarm) {
+        Instant now = alarm.now();
+        if (coordinator.skipTime(instance).filter(alarm::reached).isPresent()) {
+            return instance.endedAs(InstanceStatus.SKIPPED, now, Optional.empty());
+        }
+        if (instance.status() == InstanceStatus.READY) {
+            return instance;
+        }
+        Duration timeout = coordinator.model().controls().timeout();
+        boolean late = alarm.reached(instance.created().plus(timeout));
+        if (!late && !alarm.reached(nextLook.getOrDefault(instance.number(), now))) {
+            return instance;
+        }
+        // The look comes before the timeout, so that data which arrived while the engine was down still counts.
+        CoordinatorInstance looked = look(instance, now);
+        if (looked.status() != InstanceStatus.WAITING) {
+            return looked;
+        }
+        if (late) {
+            return instance.endedAs(
+                    InstanceStatus.TIMEDOUT,
+                    now,
+                    looked.message().map(reason -> "after " + timeout.toMinutes() + " min, " + reason));
+        }
+        Instant again = now.plus(pause(Duration.between(instance.created(), now)));
+        nextLook.put(instance.number(), again);
+        alarm.ringAt(again);
+        return looked;
+    }
+
+    /** An instance that waits, as it stands after a look for its inputs. Nothing is stored. */
+    CoordinatorInstance look(CoordinatorInstance instance, Instant now) {
+        InstanceDetails details = InstanceDetails.of(instance);
+        try {
+            InputAvailability inputs =
+                    coordinator.occurrence(instance).inputs(details.inputs().found(), coordinator::exists);
+            return inputs instanceof InputAvailability.Ready ready
+                    ? instance.withDetails(details.with(ready).stored()).ready()
+                    : instance.waitingFor(coordinator.mask(((InputAvailability.Waiting) inputs).reason()));
+        } catch (DefinitionException e) {
+            return ledger.failed(instance, e, now);
+        } catch (LadleException e) {
+            // A name node that is down for a while must not fail every instance that falls due.
+            return instance.waitingFor(coordinator.mask(Failures.message(e)));
+        }
+    }
+
+    /** A tenth of the wait so far: quick when data is near, and light on the name node when it is not. */
+    private static Duration pause(Duration waited) {
+        return Collections.min(List.of(LONGEST_PAUSE, Collections.max(List.of(SHORTEST_PAUSE, waited.dividedBy(10)))));
+    }
+}

@@ -1,0 +1,160 @@
+package dev.ladle.engine.schedule;
+
+import dev.ladle.engine.error.LadleException;
+import dev.ladle.engine.files.ScopedFiles;
+import dev.ladle.engine.run.Rerun;
+import dev.ladle.engine.run.RunDriver;
+import dev.ladle.engine.run.RunSupervisor;
+import dev.ladle.engine.schedule.InstanceStateWriter.Change;
+import dev.ladle.metastore.runs.Run;
+import dev.ladle.metastore.runs.RunStatus;
+import dev.ladle.metastore.runs.RunStore;
+import dev.ladle.metastore.schedules.CoordinatorInstance;
+import dev.ladle.metastore.schedules.InstanceStatus;
+import dev.ladle.schema.coordinator.CoordinatorOccurrence;
+import dev.ladle.schema.xml.DefinitionException;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+
+/** Starts the workflows of ready instances, and ends instances as their workflows end. */
+record InstanceLauncher(
+        LoadedCoordinator coordinator,
+        InstanceStateWriter ledger,
+        RunDriver workflows,
+        RunStore runs,
+        ChildRuns children,
+        StartLimiter turnstile) {
+    /** Each running workflow takes threads, so "no limit" has one. */
+    static final int MAX_AT_ONCE = 500;
+
+    /** Starts the instance whose turn it is, if there is room. Returns whether it tried. */
+    boolean launchNext(OpenInstances open, Instant now) {
+        if (open.ready().isEmpty() || !hasRoom(open)) {
+            return false;
+        }
+
+        CoordinatorInstance instance = open.ready().get(0);
+        try {
+            if (instance.workflowId().isPresent()) {
+                continueWorkflow(instance, launchOf(instance), now);
+            } else {
+                startWorkflow(instance, running -> ledger.instances().change(instance, running));
+            }
+        } catch (DefinitionException | LadleException e) {
+            ledger.store(List.of(new Change(instance, ledger.failed(instance, e, now))), List.of());
+        }
+        return true;
+    }
+
+    /** Stores a new instance that is ready together with its workflow. If that cannot start, it stores nothing and returns false. */
+    boolean launchNew(CoordinatorInstance instance) {
+        try {
+            return startWorkflow(instance, ledger.instances()::add);
+        } catch (DefinitionException | LadleException e) {
+            // The instance meets the fault again when it has been stored, and fails with it.
+            return false;
+        }
+    }
+
+    boolean hasRoom(OpenInstances open) {
+        return open.running().size() < Math.min(coordinator.model().controls().concurrency(), MAX_AT_ONCE);
+    }
+
+    /** Ends the instances whose workflows have ended, and returns whether any has. Others without a thread go to unended. */
+    boolean settle(List<CoordinatorInstance> running, Instant now, Consumer<String> unended) {
+        List<Change> changes = new ArrayList<>();
+        List<CoordinatorInstance> continued = new ArrayList<>();
+        for (CoordinatorInstance instance : running) {
+            String id = instance.workflowId().orElseThrow();
+            if (children.has(id)) {
+                continue;
+            }
+            Run workflow = runs.get(id);
+            if (!workflow.status().ended()) {
+                unended.accept(id);
+                continue;
+            }
+            InstanceStatus end = InstanceStatus.valueOf(workflow.status().name());
+            changes.add(
+                    new Change(instance, instance.endedAs(end, workflow.ended().orElse(now), workflow.error())));
+            // It did not fail: it goes on when the coordinator does.
+            if (workflow.error().equals(Optional.of(RunSupervisor.STOPPED))) {
+                continued.add(instance.next(instance.actualTime(), now, instance.workflowId(), instance.details())
+                        .ready());
+            }
+        }
+        return ledger.store(changes, continued);
+    }
+
+    private CoordinatorOccurrence.Launch launchOf(CoordinatorInstance instance) {
+        return coordinator
+                .occurrence(instance)
+                .launch(InstanceDetails.of(instance).inputs());
+    }
+
+    /** One transaction makes the workflow and links it, so a crash leaves both or neither. Returns whether it did. */
+    private boolean startWorkflow(CoordinatorInstance instance, Consumer<CoordinatorInstance> link) {
+        Supplier<Supplier<Run>> preparation = () -> workflows.prepare(
+                coordinator.workflow(launchOf(instance)), Optional.of(coordinator.parentFor(instance)));
+        // With files on a cluster, the time goes into waiting for those.
+        Supplier<Run> create =
+                ScopedFiles.isLocal(coordinator.stored().file()) ? turnstile.pass(preparation) : preparation.get();
+
+        Optional<Run> created = ledger.owned(state -> {
+            if (!mayStart(state)) {
+                return Optional.empty();
+            }
+            Run workflow = create.get();
+            link.accept(instance.running(workflow.id(), workflow.started()));
+            return Optional.of(workflow);
+        });
+        created.ifPresent(workflow -> {
+            ledger.tell(instance.running(workflow.id(), workflow.started()));
+            children.drive(workflow);
+        });
+        return created.isPresent();
+    }
+
+    /**
+     * One transaction reopens the workflow and links it, or a fault in between would leave it with nothing to drive it.
+     * One that has succeeded or runs by now was rerun by itself, and is only linked.
+     */
+    private void continueWorkflow(CoordinatorInstance instance, CoordinatorOccurrence.Launch launch, Instant now) {
+        Run workflow = runs.get(instance.workflowId().orElseThrow());
+        Optional<Supplier<Run>> reopening = workflow.status().ended() && workflow.status() != RunStatus.SUCCEEDED
+                ? Optional.of(workflows.prepareReopening(workflow, Rerun.FAILED.with(propertiesForRerun(launch))))
+                : Optional.empty();
+        CoordinatorInstance running = instance.running(workflow.id(), now);
+        Optional<Run> linked = ledger.owned(state -> {
+            if (!mayStart(state) || runs.get(workflow.id()).status() != workflow.status()) {
+                return Optional.empty();
+            }
+            ledger.instances().change(instance, running);
+            return Optional.of(reopening.map(Supplier::get).orElse(workflow));
+        });
+        linked.ifPresent(run -> {
+            ledger.tell(running);
+            if (reopening.isPresent()) {
+                children.drive(run);
+            }
+        });
+    }
+
+    private Map<String, String> propertiesForRerun(CoordinatorOccurrence.Launch launch) {
+        Map<String, String> properties =
+                new HashMap<>(coordinator.workflow(launch).properties());
+        // Those among the job's properties were not meant for this rerun.
+        properties.keySet().removeIf(name -> name.startsWith(Rerun.CHOICE_PREFIX));
+        return properties;
+    }
+
+    private static boolean mayStart(Run coordinator) {
+        return coordinator.status() == RunStatus.RUNNING && !coordinator.killRequested();
+    }
+}

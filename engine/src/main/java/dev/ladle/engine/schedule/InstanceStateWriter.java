@@ -1,0 +1,154 @@
+package dev.ladle.engine.schedule;
+
+import dev.ladle.engine.error.Failures;
+import dev.ladle.engine.run.RunListener;
+import dev.ladle.engine.run.Step;
+import dev.ladle.engine.sla.SlaMonitor;
+import dev.ladle.engine.workplace.Installation;
+import dev.ladle.metastore.Metastore;
+import dev.ladle.metastore.runs.Run;
+import dev.ladle.metastore.runs.RunStore;
+import dev.ladle.metastore.schedules.ConcurrentChangeException;
+import dev.ladle.metastore.schedules.CoordinatorInstance;
+import dev.ladle.metastore.schedules.InstanceStatus;
+import dev.ladle.metastore.schedules.InstanceStore;
+import dev.ladle.schema.sla.Sla;
+import dev.ladle.schema.xml.DefinitionException;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+
+/** Stores what becomes of a coordinator's instances, and tells the listener and the SLA of it. */
+final class InstanceStateWriter {
+    private static final String TRIAL = "trial";
+
+    private final LoadedCoordinator coordinator;
+    private final int revision;
+    private final Metastore metastore;
+    private final RunStore runs;
+    private final InstanceStore instances;
+    private final RunListener listener;
+    private final SlaMonitor watch;
+    private final Map<Integer, Optional<Sla>> slas = new HashMap<>();
+
+    /** An attempt before and after a change. */
+    record Change(CoordinatorInstance before, CoordinatorInstance after) {}
+
+    /** The revision is the run's, as it was before the coordinator was loaded. */
+    InstanceStateWriter(
+            LoadedCoordinator coordinator,
+            int revision,
+            Installation installation,
+            RunStore runs,
+            RunListener listener) {
+        this.coordinator = coordinator;
+        this.revision = revision;
+        this.metastore = installation.metastore();
+        this.runs = runs;
+        this.instances = new InstanceStore(metastore, coordinator.id());
+        this.listener = listener;
+        this.watch = new SlaMonitor(
+                installation,
+                coordinator.id(),
+                coordinator.settings(),
+                coordinator.stored().scope(),
+                listener);
+    }
+
+    InstanceStore instances() {
+        return instances;
+    }
+
+    /** Does work in one transaction, provided that this process still owns the coordinator, and it is as it was loaded. */
+    <T> T owned(Function<Run, T> work) {
+        return metastore.transaction(handle -> work.apply(unchanged()));
+    }
+
+    /** As {@link #owned}, and then takes back all that the work has stored. */
+    void tryOut(Runnable work) {
+        metastore.update(handle -> {
+            unchanged();
+            handle.savepoint(TRIAL);
+            work.run();
+            handle.rollbackToSavepoint(TRIAL);
+        });
+    }
+
+    /** Stores changes and new attempts together, and returns whether there were any. */
+    boolean store(List<Change> changes, List<CoordinatorInstance> added) {
+        if (changes.isEmpty() && added.isEmpty()) {
+            return false;
+        }
+        metastore.update(handle -> {
+            unchanged();
+            changes.forEach(change -> instances.change(change.before(), change.after()));
+            added.forEach(instances::add);
+        });
+        changes.forEach(change -> tell(change.after()));
+        long skipped = added.stream()
+                .filter(instance -> instance.status() == InstanceStatus.SKIPPED)
+                .count();
+        if (skipped > 0) {
+            listener.logged(coordinator.id(), "", "skipped " + skipped + " whose time has passed");
+        }
+        return true;
+    }
+
+    void tell(CoordinatorInstance instance) {
+        Step step = InstanceSteps.of(instance);
+        if (instance.status().ended()) {
+            listener.stepEnded(coordinator.id(), step);
+            checkSla(instance);
+            slas.remove(instance.number());
+        } else if (instance.status() == InstanceStatus.RUNNING) {
+            listener.stepStarted(coordinator.id(), step);
+            log(instance, "nominal time " + coordinator.format(instance.nominalTime()));
+        } else {
+            instance.message().ifPresent(reason -> log(instance, "waits: " + reason));
+        }
+    }
+
+    void log(CoordinatorInstance instance, String line) {
+        listener.logged(coordinator.id(), InstanceSteps.name(instance), coordinator.mask(line));
+    }
+
+    /** Records what an instance has missed by now, and returns when to look again. */
+    Optional<Instant> checkSla(CoordinatorInstance instance) {
+        // The deadlines were the first attempt's to meet.
+        if (instance.attempt() > 1 || instance.status() == InstanceStatus.SKIPPED) {
+            return Optional.empty();
+        }
+        return slas.computeIfAbsent(instance.number(), number -> sla(instance))
+                .flatMap(sla -> watch.check(
+                        InstanceSteps.name(instance),
+                        sla,
+                        instance.started(),
+                        instance.ended(),
+                        instance.status().unsuccessful()));
+    }
+
+    /** An instance as it ends after a fault that the user can mend. */
+    CoordinatorInstance failed(CoordinatorInstance instance, Exception fault, Instant now) {
+        return instance.endedAs(InstanceStatus.FAILED, now, Optional.of(coordinator.mask(Failures.message(fault))));
+    }
+
+    private Run unchanged() {
+        Run run = runs.owned(coordinator.id());
+        if (run.revision() != revision) {
+            throw new ConcurrentChangeException("coordinator " + run.id());
+        }
+        return run;
+    }
+
+    private Optional<Sla> sla(CoordinatorInstance instance) {
+        try {
+            return coordinator.occurrence(instance).sla();
+        } catch (DefinitionException e) {
+            log(instance, "its SLA is not watched: " + e.getMessage());
+            return Optional.empty();
+        }
+    }
+}

@@ -1,0 +1,79 @@
+package dev.ladle.engine.schedule;
+
+import dev.ladle.metastore.runs.Run;
+import dev.ladle.metastore.runs.RunStatus;
+import dev.ladle.metastore.runs.RunStore;
+import dev.ladle.metastore.schedules.InstanceStatus;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/** How a coordinator or bundle ends, given how its parts did. */
+record ScheduleOutcome(RunStatus status, Optional<String> error) {
+    static final ScheduleOutcome KILLED = new ScheduleOutcome(RunStatus.KILLED, Optional.of("killed on request"));
+    static final ScheduleOutcome HALTED = new ScheduleOutcome(
+            RunStatus.KILLED,
+            Optional.of("it was killed before its end; a rerun that chooses no instances takes the schedule up again"));
+
+    static ScheduleOutcome ofInstances(Map<InstanceStatus, Integer> counts) {
+        Map<RunStatus, Integer> parts = new EnumMap<>(RunStatus.class);
+        counts.forEach((status, count) -> parts.merge(
+                switch (status) {
+                    case SUCCEEDED, SKIPPED, IGNORED -> RunStatus.SUCCEEDED;
+                    case KILLED -> RunStatus.KILLED;
+                    case FAILED -> RunStatus.FAILED;
+                    default -> RunStatus.DONEWITHERROR;
+                },
+                count,
+                Integer::sum));
+        return of(parts, "instances");
+    }
+
+    static ScheduleOutcome ofCoordinators(List<Run> coordinators) {
+        return of(
+                coordinators.stream()
+                        .collect(Collectors.toMap(
+                                run -> run.status() == RunStatus.IGNORED ? RunStatus.SUCCEEDED : run.status(),
+                                run -> 1,
+                                Integer::sum)),
+                "coordinators");
+    }
+
+    /** Whether a run has ended by its parts' results, and not by an operator's word. */
+    static boolean followsFromParts(Run run) {
+        return run.status().ended()
+                && run.status() != RunStatus.IGNORED
+                && !run.error().equals(KILLED.error)
+                && !run.error().equals(HALTED.error);
+    }
+
+    /** For when a coordinator's ending has changed after its bundle has ended. */
+    static void renewBundleOf(Run coordinator, RunStore runs) {
+        coordinator
+                .parentId()
+                .map(runs::get)
+                .filter(ScheduleOutcome::followsFromParts)
+                .ifPresent(bundle -> {
+                    List<Run> members = StoredBundle.of(bundle.id(), runs).coordinators(Set.of(), runs);
+                    if (members.stream().allMatch(member -> member.status().ended())) {
+                        ScheduleOutcome ending = ofCoordinators(members);
+                        runs.restate(bundle.id(), ending.status(), ending.error());
+                    }
+                });
+    }
+
+    /** Parts that all ended alike pass their status on. */
+    private static ScheduleOutcome of(Map<RunStatus, Integer> counts, String parts) {
+        int all = counts.values().stream().mapToInt(Integer::intValue).sum();
+        int unsuccessful = all - counts.getOrDefault(RunStatus.SUCCEEDED, 0);
+        if (unsuccessful == 0) {
+            return new ScheduleOutcome(RunStatus.SUCCEEDED, Optional.empty());
+        }
+        return new ScheduleOutcome(
+                counts.size() == 1 ? counts.keySet().iterator().next() : RunStatus.DONEWITHERROR,
+                Optional.of(unsuccessful + " of " + all + " " + parts + " did not succeed"));
+    }
+}

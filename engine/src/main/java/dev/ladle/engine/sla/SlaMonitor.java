@@ -1,0 +1,97 @@
+package dev.ladle.engine.sla;
+
+import dev.ladle.engine.action.ActionContext;
+import dev.ladle.engine.action.Origin;
+import dev.ladle.engine.error.Failures;
+import dev.ladle.engine.files.PathScope;
+import dev.ladle.engine.run.RunListener;
+import dev.ladle.engine.secrets.SecretMasker;
+import dev.ladle.engine.settings.Settings;
+import dev.ladle.engine.task.Cancellation;
+import dev.ladle.engine.task.Monitor;
+import dev.ladle.engine.workplace.Installation;
+import dev.ladle.engine.workplace.OpenWorkplace;
+import dev.ladle.engine.workplace.WorkScope;
+import dev.ladle.metastore.runs.SlaMiss;
+import dev.ladle.metastore.runs.SlaStore;
+import dev.ladle.schema.sla.Sla;
+import dev.ladle.schema.xml.Element;
+import dev.ladle.schema.xml.Place;
+import java.time.Instant;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/** Watches the deadlines of one run. Each miss is recorded once, and mailed at most once. */
+public final class SlaMonitor {
+    private final Installation installation;
+    private final String runId;
+    private final Settings settings;
+    private final PathScope scope;
+    private final RunListener listener;
+    private final Set<SlaMiss> known = new HashSet<>();
+
+    public SlaMonitor(
+            Installation installation, String runId, Settings settings, PathScope scope, RunListener listener) {
+        this.installation = installation;
+        this.runId = runId;
+        this.settings = settings;
+        this.scope = scope;
+        this.listener = listener;
+    }
+
+    /**
+     * Deals with what has been missed by now, and returns when to look again.
+     *
+     * @param subject the node or coordinator instance; empty for the run itself
+     */
+    public Optional<Instant> check(
+            String subject, Sla sla, Optional<Instant> started, Optional<Instant> ended, boolean failed) {
+        Instant now = installation.clock().instant();
+        for (Sla.Miss event : sla.misses(started, ended, failed, now)) {
+            Instant due = switch (event) {
+                case START_MISS -> sla.startBy().orElseThrow();
+                case END_MISS -> sla.endBy();
+                case DURATION_MISS ->
+                    started.orElseThrow().plus(sla.maxDuration().orElseThrow());
+            };
+            SlaMiss miss = new SlaMiss(subject, SlaMiss.Event.valueOf(event.name()), due);
+            if (known.add(miss) && new SlaStore(installation.metastore()).record(runId, miss)) {
+                listener.logged(runId, subject, "missed a deadline: " + event + ", due " + due);
+                if (sla.alerts().contains(event) && !sla.contacts().isEmpty()) {
+                    mail(miss, sla);
+                }
+            }
+        }
+        return ended.isPresent() ? Optional.empty() : sla.nextDeadline(started, now);
+    }
+
+    private void mail(SlaMiss miss, Sla sla) {
+        String late = (runId + " " + miss.subject()).strip();
+        Element email = element(
+                "email",
+                "",
+                element("to", String.join(",", sla.contacts())),
+                element("subject", "SLA " + miss.event() + ": " + late),
+                element(
+                        "body",
+                        "%s missed a deadline.%nEvent: %s%nNominal time: %s%nDue: %s%n%n%s"
+                                .formatted(late, miss.event(), sla.nominalTime(), miss.due(), sla.message())));
+        SecretMasker masker = new SecretMasker();
+        WorkScope assignment = new WorkScope(
+                runId, scope, installation.home(), List.of(), masker, Monitor.ofLines(line -> {}), new Cancellation());
+        try (OpenWorkplace workplace = new OpenWorkplace(installation, assignment, settings, List.of())) {
+            Origin origin = new Origin(runId, miss.subject(), late, late);
+            installation.actionType(email).run(new ActionContext(email, Map.of(), origin, () -> {}, workplace));
+        } catch (RuntimeException e) {
+            // A late run is still worth finishing.
+            listener.logged(runId, miss.subject(), masker.mask("could not mail the miss: " + Failures.message(e)));
+        }
+    }
+
+    private static Element element(String name, String text, Element... children) {
+        return new Element("", name, Map.of(), text, List.of(children), Place.of("<sla:info>"));
+    }
+}

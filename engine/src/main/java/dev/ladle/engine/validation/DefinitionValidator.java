@@ -1,0 +1,159 @@
+package dev.ladle.engine.validation;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.ladle.engine.action.Finding;
+import dev.ladle.engine.application.ApplicationLocator;
+import dev.ladle.engine.error.Failures;
+import dev.ladle.engine.error.LadleException;
+import dev.ladle.engine.files.PathScope;
+import dev.ladle.engine.files.ScopedFiles;
+import dev.ladle.engine.run.RunDriver;
+import dev.ladle.engine.run.Submission;
+import dev.ladle.metastore.runs.RunKind;
+import dev.ladle.schema.properties.JobProperties;
+import dev.ladle.schema.properties.PropertyFiles;
+import dev.ladle.schema.xml.DefinitionException;
+import dev.ladle.schema.xml.DocumentKind;
+import dev.ladle.schema.xml.Element;
+import dev.ladle.schema.xml.Place;
+import dev.ladle.schema.xml.Problem;
+import dev.ladle.schema.xml.SchemaValidator;
+import dev.ladle.schema.xml.XmlReader;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** Validates the workflows, coordinators and bundles at or below a local path. */
+public final class DefinitionValidator {
+    private static final Comparator<Finding> BY_PLACE = Comparator.comparingInt(
+                    (Finding found) -> found.place().line())
+            .thenComparingInt(found -> found.place().column());
+
+    private final SchemaValidator schemas;
+    private final Function<RunKind, RunDriver> drivers;
+    private final PathScope scope;
+    private final Map<String, String> supplied;
+    private final Map<String, String> overrides;
+
+    /** A definition's properties are those of the {@code job.properties} beside it, between supplied and overrides. */
+    public DefinitionValidator(
+            SchemaValidator schemas,
+            Function<RunKind, RunDriver> drivers,
+            PathScope scope,
+            Map<String, String> supplied,
+            Map<String, String> overrides) {
+        this.schemas = schemas;
+        this.drivers = drivers;
+        this.scope = scope;
+        this.supplied = Map.copyOf(supplied);
+        this.overrides = Map.copyOf(overrides);
+    }
+
+    /**
+     * In a tree, XML files that are none of Oozie's are passed over. A properties file stands for itself and the
+     * definitions beside it.
+     */
+    public List<Verdict> validate(Path path) {
+        if (Files.isDirectory(path)) {
+            return below(path, Integer.MAX_VALUE, ApplicationLocator.PROPERTIES_FILE);
+        }
+        List<Verdict> verdicts = new ArrayList<>(
+                verdict(path, true, ApplicationLocator.PROPERTIES_FILE).stream().toList());
+        if (ApplicationLocator.namesProperties(path.toString())
+                && verdicts.stream().allMatch(Verdict::valid)) {
+            verdicts.addAll(
+                    below(path.resolveSibling("."), 1, path.getFileName().toString()));
+        }
+        return verdicts;
+    }
+
+    private List<Verdict> below(Path directory, int depth, String propertiesFile) {
+        // With "." because a walk does not follow links, not even the one that it is given.
+        try (Stream<Path> tree = Files.walk(directory.resolve("."), depth)) {
+            return tree.filter(file ->
+                            file.toString().toLowerCase(Locale.ROOT).endsWith(".xml") && Files.isRegularFile(file))
+                    .map(Path::normalize)
+                    .sorted()
+                    .flatMap(file -> verdict(file, false, propertiesFile).stream())
+                    .toList();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private Optional<Verdict> verdict(Path file, boolean named, String propertiesFile) {
+        byte[] bytes = {};
+        try {
+            if (named && ApplicationLocator.namesProperties(file.toString())) {
+                properties(file);
+                return Optional.of(new Verdict(file, List.of()));
+            }
+            bytes = read(file);
+            Element root = XmlReader.read(bytes, file.toString());
+            DocumentKind kind = DocumentKind.of(root);
+            if (!named && (kind == DocumentKind.OTHER || kind == DocumentKind.CONFIGURATION)) {
+                return Optional.empty();
+            }
+            return Optional.of(new Verdict(
+                    file,
+                    findings(file, root, kind, propertiesFile).stream()
+                            .sorted(BY_PLACE)
+                            .toList()));
+        } catch (DefinitionException e) {
+            return named || seemsOozies(file, bytes)
+                    ? Optional.of(new Verdict(file, List.of(Finding.of(Problem.of(e)))))
+                    : Optional.empty();
+        } catch (IOException | LadleException e) {
+            String message = Failures.message(e).replace(file + ": ", "");
+            return Optional.of(new Verdict(file, List.of(Finding.error(Place.of(file.toString()), message))));
+        }
+    }
+
+    private List<Finding> findings(Path file, Element root, DocumentKind kind, String propertiesFile)
+            throws IOException {
+        if (kind == DocumentKind.CONFIGURATION) {
+            PropertyFiles.configuration(root);
+            return List.of();
+        }
+        List<Finding> findings =
+                new ArrayList<>(schemas.check(root).stream().map(Finding::of).toList());
+        if (new Verdict(file, findings).valid()) {
+            Path beside = file.resolveSibling(propertiesFile);
+            Map<String, String> properties = JobProperties.merge(
+                    List.of(supplied, Files.exists(beside) ? properties(beside) : Map.of(), overrides));
+            RunKind runKind = kind == DocumentKind.DATASETS ? RunKind.COORDINATOR : RunKind.valueOf(kind.name());
+            findings.addAll(drivers.apply(runKind)
+                    .check(root, new Submission(runKind, ScopedFiles.of(file).toString(), properties, scope)));
+        }
+        return findings;
+    }
+
+    private static Map<String, String> properties(Path file) throws IOException {
+        return PropertyFiles.read(read(file), file.toString());
+    }
+
+    private static byte[] read(Path file) throws IOException {
+        try (InputStream in = Files.newInputStream(file)) {
+            return in.readNBytes(XmlReader.MAX_BYTES + 1);
+        }
+    }
+
+    private static boolean seemsOozies(Path file, byte[] bytes) {
+        return file.toString().matches("(?i).*(workflow|coord|bundle)[^/]*")
+                || Pattern.compile("uri:oozie:|<(workflow|coordinator|bundle)-app")
+                        .matcher(new String(bytes, UTF_8))
+                        .find();
+    }
+}

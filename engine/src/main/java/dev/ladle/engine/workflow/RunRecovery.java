@@ -1,0 +1,131 @@
+package dev.ladle.engine.workflow;
+
+import dev.ladle.engine.error.Failures;
+import dev.ladle.engine.error.LadleException;
+import dev.ladle.engine.run.RunListener;
+import dev.ladle.engine.task.Monitor;
+import dev.ladle.metastore.runs.AttemptOutcome;
+import dev.ladle.metastore.runs.AttemptStatus;
+import dev.ladle.metastore.runs.NodeAttempt;
+import dev.ladle.metastore.runs.Run;
+import dev.ladle.schema.workflow.Workflow;
+import dev.ladle.schema.workflow.WorkflowNode;
+import dev.ladle.schema.xml.DefinitionException;
+import java.io.UncheckedIOException;
+import java.time.Instant;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Predicate;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Puts a run in order that goes on after a break: a crash, a suspension, the wait for a retry, or a rerun. */
+record RunRecovery(ActionExecutor host, Run run, SubWorkflows subWorkflows, RunListener listener) {
+    private static final Logger LOG = LoggerFactory.getLogger(RunRecovery.class);
+    private static final AttemptOutcome.Failure LOST =
+            new AttemptOutcome.Failure("LOST", "the process that ran it died");
+
+    /** Closes the attempts that a dead process left open, once what they started is stopped. */
+    AttemptHistory withoutLostAttempts(AttemptHistory stored) {
+        AttemptHistory history = stored;
+        for (NodeAttempt attempt : stored.attempts()) {
+            if (attempt.status() == AttemptStatus.RUNNING) {
+                killLeftovers((WorkflowNode.Action) graph().node(attempt.node()), stored);
+                Instant now = host.installation().clock().instant();
+                history = history.with(attempt.endedWith(AttemptOutcome.stop(AttemptStatus.KILLED, now, LOST)));
+            }
+        }
+        return history;
+    }
+
+    /** The actions that succeeded, but whose output is gone although later nodes still need it. */
+    List<String> vanished(AttemptHistory history) {
+        return host.workflow().settings().flag("ladle.rerun.check-output", true)
+                ? vanished(history, action -> leadsToUnfinishedWork(action, history))
+                : List.of();
+    }
+
+    /** Lets the actions see their output as this run leaves it, so that they can later tell who removed it. */
+    void witnessOutput(AttemptHistory history) {
+        try {
+            vanished(history);
+        } catch (LadleException | DefinitionException | UncheckedIOException e) {
+            // A rerun looks again, and stops if it cannot tell.
+            LOG.debug(
+                    "Cannot look at the output of run {}: {}",
+                    run.id(),
+                    host.workflow().masker().mask(Failures.message(e)));
+        }
+    }
+
+    List<String> vanished(AttemptHistory history, Predicate<WorkflowNode.Action> needed) {
+        return graph().actions().stream()
+                .filter(action -> history.succeeded(action.name()) && needed.test(action) && !intact(action, history))
+                .map(WorkflowNode::name)
+                .toList();
+    }
+
+    private boolean intact(WorkflowNode.Action action, AttemptHistory history) {
+        if (SubWorkflows.runs(action)) {
+            return history.current(action.name())
+                    .flatMap(NodeAttempt::externalId)
+                    .map(child -> subWorkflows.vanishedIn(child, listener).isEmpty())
+                    .orElse(true);
+        }
+        return host.outputIntact(action, () -> resolve(action, history), history, monitor(action));
+    }
+
+    private boolean leadsToUnfinishedWork(WorkflowNode.Action action, AttemptHistory history) {
+        Set<String> seen = new HashSet<>();
+        Deque<String> pending = new ArrayDeque<>(List.of(action.ok()));
+        while (!pending.isEmpty()) {
+            WorkflowNode node = graph().node(pending.remove());
+            if (node instanceof WorkflowNode.Action && !history.succeeded(node.name())) {
+                return true;
+            }
+            List<String> next = node instanceof WorkflowNode.Action done
+                    ? List.of(done.ok())
+                    : history.current(node.name())
+                            .flatMap(NodeAttempt::transition)
+                            .map(List::of)
+                            .orElse(node.targets());
+            next.stream().filter(seen::add).forEach(pending::add);
+        }
+        return false;
+    }
+
+    private void killLeftovers(WorkflowNode.Action action, AttemptHistory history) {
+        if (!SubWorkflows.runs(action)) {
+            try {
+                host.killLeftovers(resolve(action, history), history, monitor(action));
+            } catch (LadleException | DefinitionException | UncheckedIOException e) {
+                // The action's next attempt tries again, and a kill must get through without the cluster.
+                monitor(action).warn("cannot look for work that it left running: " + Failures.message(e));
+            }
+        }
+    }
+
+    private ResolvedAction resolve(WorkflowNode.Action action, AttemptHistory history) {
+        return ResolvedAction.of(
+                action,
+                host.workflow(),
+                WorkflowFacts.of(
+                                run,
+                                host.workflow(),
+                                history,
+                                host.installation().clock())
+                        .evaluator());
+    }
+
+    private Monitor monitor(WorkflowNode.Action action) {
+        return Monitor.ofLines(line -> listener.logged(
+                run.id(), action.name(), host.workflow().masker().mask(line)));
+    }
+
+    private Workflow graph() {
+        return host.workflow().graph();
+    }
+}

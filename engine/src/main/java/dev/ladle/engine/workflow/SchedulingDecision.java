@@ -1,0 +1,140 @@
+package dev.ladle.engine.workflow;
+
+import dev.ladle.engine.action.ActionException;
+import dev.ladle.engine.error.Failures;
+import dev.ladle.engine.error.LadleException;
+import dev.ladle.metastore.runs.AttemptOutcome;
+import dev.ladle.metastore.runs.AttemptStatus;
+import dev.ladle.metastore.runs.NodeAttempt;
+import dev.ladle.schema.expression.ExpressionEvaluator;
+import dev.ladle.schema.workflow.WorkflowNode;
+import dev.ladle.schema.xml.DefinitionException;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+
+/**
+ * How far a run can go from where it stands without waiting for anything. Working that out has no effect, so the
+ * result can be dropped if the run turns out to be suspended.
+ *
+ * @param history with the control nodes passed and the new attempts at actions begun
+ * @param launches the actions to start
+ * @param nextRetry the first time at which a failed action is due again
+ */
+record SchedulingDecision(
+        AttemptHistory history, List<Launch> launches, Optional<WorkflowOutcome> ending, Optional<Instant> nextRetry) {
+    private static final String EXPRESSION_ERROR = "EL_ERROR";
+    private static final String KILL_NODE = "E0729";
+
+    /** An attempt with its action resolved. */
+    record Launch(NodeAttempt attempt, ResolvedAction action) {}
+
+    static SchedulingDecision none(AttemptHistory history) {
+        return new SchedulingDecision(history, List.of(), Optional.empty(), Optional.empty());
+    }
+
+    static SchedulingDecision from(
+            AttemptHistory start,
+            LoadedWorkflow workflow,
+            Function<AttemptHistory, ExpressionEvaluator> evaluators,
+            Instant now) {
+        AttemptHistory history = start;
+        while (true) {
+            List<WorkflowNode> frontier = WorkflowFrontier.of(workflow.graph(), history);
+            Optional<WorkflowOutcome> ending = ending(frontier, history);
+            if (ending.isPresent()) {
+                return new SchedulingDecision(history, List.of(), ending, Optional.empty());
+            }
+            // Control nodes first: one of them may end the run, and then no action should have started.
+            Optional<WorkflowNode> control = frontier.stream()
+                    .filter(node -> !(node instanceof WorkflowNode.Action))
+                    .findFirst();
+            if (control.isEmpty()) {
+                return launch(frontier, history, workflow, evaluators.apply(history), now);
+            }
+            AttemptOutcome outcome = pass(control.get(), workflow, evaluators.apply(history), now);
+            history = history.with(history.next(control.get(), now).endedWith(outcome));
+        }
+    }
+
+    private static Optional<WorkflowOutcome> ending(List<WorkflowNode> frontier, AttemptHistory history) {
+        return frontier.stream()
+                .flatMap(node ->
+                        history.current(node.name()).flatMap(attempt -> WorkflowOutcome.after(node, attempt)).stream())
+                .findFirst();
+    }
+
+    private static AttemptOutcome pass(
+            WorkflowNode node, LoadedWorkflow workflow, ExpressionEvaluator evaluator, Instant now) {
+        try {
+            if (node instanceof WorkflowNode.Kill kill) {
+                String message = workflow.masker().mask(evaluator.evaluate(kill.message(), kill.place()));
+                return AttemptOutcome.stop(AttemptStatus.OK, now, new AttemptOutcome.Failure(KILL_NODE, message));
+            }
+            Optional<String> next = node instanceof WorkflowNode.Decision decision
+                    ? Optional.of(choose(decision, evaluator))
+                    : node.targets().stream().findFirst().filter(target -> !(node instanceof WorkflowNode.Fork));
+            return AttemptOutcome.ok(now, next, Optional.empty());
+        } catch (DefinitionException | LadleException e) {
+            return failed(e, workflow, now);
+        }
+    }
+
+    private static String choose(WorkflowNode.Decision decision, ExpressionEvaluator evaluator) {
+        return decision.cases().stream()
+                .filter(branch -> evaluator.test(branch.predicate(), branch.place()))
+                .map(WorkflowNode.Case::to)
+                .findFirst()
+                .orElse(decision.otherwise());
+    }
+
+    private static SchedulingDecision launch(
+            List<WorkflowNode> actions,
+            AttemptHistory before,
+            LoadedWorkflow workflow,
+            ExpressionEvaluator evaluator,
+            Instant now) {
+        AttemptHistory history = before;
+        List<Launch> launches = new ArrayList<>();
+        List<Instant> retries = new ArrayList<>();
+        long room = workflow.mostAtOnce()
+                - before.attempts().stream()
+                        .filter(attempt -> attempt.outcome().isEmpty())
+                        .count();
+        for (WorkflowNode node : actions) {
+            Optional<NodeAttempt> last = history.current(node.name());
+            Optional<Instant> retry = last.flatMap(NodeAttempt::outcome)
+                    .flatMap(AttemptOutcome::retryAt)
+                    .filter(now::isBefore);
+            retry.ifPresent(retries::add);
+            if (launches.size() >= room
+                    || retry.isPresent()
+                    || last.filter(attempt -> attempt.outcome().isEmpty()).isPresent()) {
+                continue;
+            }
+            try {
+                Launch launch = new Launch(
+                        history.next(node, now), ResolvedAction.of((WorkflowNode.Action) node, workflow, evaluator));
+                launches.add(launch);
+                history = history.with(launch.attempt());
+            } catch (DefinitionException | LadleException e) {
+                NodeAttempt failed = before.next(node, now).endedWith(failed(e, workflow, now));
+                return new SchedulingDecision(
+                        before.with(failed), List.of(), WorkflowOutcome.after(node, failed), Optional.empty());
+            }
+        }
+        return new SchedulingDecision(
+                history, launches, Optional.empty(), retries.stream().min(Comparator.naturalOrder()));
+    }
+
+    private static AttemptOutcome failed(RuntimeException cause, LoadedWorkflow workflow, Instant now) {
+        String code = cause instanceof ActionException coded ? coded.code() : EXPRESSION_ERROR;
+        return AttemptOutcome.stop(
+                AttemptStatus.FAILED,
+                now,
+                new AttemptOutcome.Failure(code, workflow.masker().mask(Failures.message(cause))));
+    }
+}

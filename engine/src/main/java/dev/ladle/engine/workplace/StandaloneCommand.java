@@ -1,0 +1,78 @@
+package dev.ladle.engine.workplace;
+
+import dev.ladle.engine.action.Workplace;
+import dev.ladle.engine.error.Failures;
+import dev.ladle.engine.error.LadleException;
+import dev.ladle.engine.files.PathScope;
+import dev.ladle.engine.secrets.SecretMasker;
+import dev.ladle.engine.task.Cancellation;
+import dev.ladle.engine.task.Monitor;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
+
+/** Work that stands outside any workflow, such as a line of {@code bin/sqoop}. It leaves no run in the history. */
+public final class StandaloneCommand {
+    private final Installation installation;
+    private final PathScope scope;
+    private final SecretMasker masker = new SecretMasker();
+    private final Cancellation cancellation = new Cancellation();
+    private final CompletableFuture<Boolean> ended = new CompletableFuture<>();
+
+    public StandaloneCommand(Installation installation, PathScope scope) {
+        this.installation = installation;
+        this.scope = scope;
+    }
+
+    /** The monitor gets masked messages, and so does the caller through a {@link LadleException}. */
+    public <T> T run(Monitor monitor, Function<Workplace, T> work) {
+        WorkScope assignment = new WorkScope(
+                UUID.randomUUID().toString(),
+                scope,
+                Path.of(scope.directory()),
+                List.of(),
+                masker,
+                masking(monitor),
+                cancellation);
+        try (OpenWorkplace workplace =
+                new OpenWorkplace(installation, assignment, installation.settings(), List.of())) {
+            return work.apply(workplace);
+        } catch (RuntimeException | OutOfMemoryError e) {
+            // The causes stay behind, as a driver's own message may hold the password.
+            throw new LadleException(
+                    masker.mask(Failures.expected(e) ? Failures.message(e) : "internal error: " + Failures.trace(e)));
+        } finally {
+            ended.complete(true);
+        }
+    }
+
+    /** Cancels the work, and waits for it to clear up. */
+    public void stop(Duration patience) {
+        cancellation.request();
+        ended.completeOnTimeout(false, patience.toMillis(), TimeUnit.MILLISECONDS)
+                .join();
+    }
+
+    private Monitor masking(Monitor monitor) {
+        return new Monitor() {
+            @Override
+            public void info(String message) {
+                monitor.info(masker.mask(message));
+            }
+
+            @Override
+            public void warn(String message) {
+                monitor.warn(masker.mask(message));
+            }
+
+            @Override
+            public void rows(long added) {
+                monitor.rows(added);
+            }
+        };
+    }
+}

@@ -1,6 +1,0 @@
-package dev.ladle.metastore.jobs;
-
-import java.time.Instant;
-
-/** How far an incremental import has come. */
-public record Cursor(String name, CursorValue value, Instant changed) {}

@@ -1,0 +1,56 @@
+package dev.ladle.metastore.runs;
+
+import java.time.Instant;
+import java.util.Optional;
+
+/**
+ * How an attempt ended.
+ *
+ * @param transition the node that the workflow went to
+ * @param result what a successful action left. It is stored encrypted
+ */
+public record AttemptOutcome(
+        AttemptStatus status,
+        Instant ended,
+        Optional<String> transition,
+        Optional<Instant> retryAt,
+        Optional<Failure> failure,
+        Optional<String> result) {
+    public static AttemptOutcome ok(Instant ended, Optional<String> transition, Optional<String> result) {
+        return new AttemptOutcome(AttemptStatus.OK, ended, transition, Optional.empty(), Optional.empty(), result);
+    }
+
+    public static AttemptOutcome error(Instant ended, String transition, Failure failure) {
+        return new AttemptOutcome(
+                AttemptStatus.ERROR,
+                ended,
+                Optional.of(transition),
+                Optional.empty(),
+                Optional.of(failure),
+                Optional.empty());
+    }
+
+    public static AttemptOutcome retry(Instant ended, Instant retryAt, Failure failure) {
+        return new AttemptOutcome(
+                AttemptStatus.USER_RETRY,
+                ended,
+                Optional.empty(),
+                Optional.of(retryAt),
+                Optional.of(failure),
+                Optional.empty());
+    }
+
+    /** An end that leads nowhere. */
+    public static AttemptOutcome stop(AttemptStatus status, Instant ended, Failure failure) {
+        return new AttemptOutcome(
+                status, ended, Optional.empty(), Optional.empty(), Optional.of(failure), Optional.empty());
+    }
+
+    @Override
+    public String toString() {
+        return status + failure.map(reason -> " " + reason).orElse("");
+    }
+
+    /** An error, with passwords already masked. */
+    public record Failure(String code, String message) {}
+}

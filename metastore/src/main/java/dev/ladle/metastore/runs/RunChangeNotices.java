@@ -1,0 +1,41 @@
+package dev.ladle.metastore.runs;
+
+import dev.ladle.metastore.SerialMetastore;
+import java.util.Collection;
+import java.util.List;
+
+/** Tells the processes that share a store which runs an operator has changed, so that only their drivers look. */
+public final class RunChangeNotices {
+    private final SerialMetastore metastore;
+
+    /** The latest notice of a run. Later notices have higher numbers. */
+    public record Notice(long number, String runId) {}
+
+    public RunChangeNotices(SerialMetastore metastore) {
+        this.metastore = metastore;
+    }
+
+    /** Joins the transaction of the change, if there is one. */
+    public void post(Collection<String> runIds) {
+        metastore.update(handle -> {
+            for (String id : runIds) {
+                handle.execute("DELETE FROM notice WHERE run_id = ?", id);
+                handle.execute("INSERT INTO notice (run_id) VALUES (?)", id);
+            }
+            metastore.ring();
+        });
+    }
+
+    /** A value that changes with each post. It is cheap to ask for. */
+    public String lastPost() {
+        return metastore.lastRing();
+    }
+
+    /** Oldest first. */
+    public List<Notice> after(long number) {
+        return metastore.transaction(
+                handle -> handle.select("SELECT number, run_id FROM notice WHERE number > ? ORDER BY number", number)
+                        .map((row, context) -> new Notice(row.getLong(1), row.getString(2)))
+                        .list());
+    }
+}

@@ -1,0 +1,111 @@
+package dev.ladle.metastore.schedules;
+
+import java.time.Instant;
+import java.util.Optional;
+
+/**
+ * One attempt at a coordinator's instance.
+ *
+ * @param number counts the coordinator's nominal times from 1
+ * @param attempt counts from 1 through the instance's reruns
+ * @param actualTime when the instance was first created, or last refreshed
+ * @param created when this attempt began to wait
+ * @param workflowId the workflow that it runs. Before the attempt starts, a failed one that it will continue
+ * @param message what it waits for or why it failed, with passwords masked
+ * @param details what the engine keeps for the attempt; empty for nothing. It is stored encrypted
+ */
+public record CoordinatorInstance(
+        int number,
+        int attempt,
+        Instant nominalTime,
+        Instant actualTime,
+        Instant created,
+        InstanceStatus status,
+        Optional<String> workflowId,
+        Optional<Instant> started,
+        Optional<Instant> ended,
+        Optional<String> message,
+        String details) {
+    public static CoordinatorInstance first(int number, Instant nominalTime, Instant now) {
+        return waiting(number, 1, nominalTime, now, now, Optional.empty(), "");
+    }
+
+    /** The attempt after this one. */
+    public CoordinatorInstance next(Instant newActualTime, Instant now, Optional<String> continued, String newDetails) {
+        return waiting(number, attempt + 1, nominalTime, newActualTime, now, continued, newDetails);
+    }
+
+    public CoordinatorInstance waitingFor(String reason) {
+        return with(InstanceStatus.WAITING, Optional.empty(), Optional.of(reason), details);
+    }
+
+    public CoordinatorInstance ready() {
+        return with(InstanceStatus.READY, Optional.empty(), Optional.empty(), details);
+    }
+
+    public CoordinatorInstance running(String workflow, Instant now) {
+        return new CoordinatorInstance(
+                number,
+                attempt,
+                nominalTime,
+                actualTime,
+                created,
+                InstanceStatus.RUNNING,
+                Optional.of(workflow),
+                Optional.of(now),
+                Optional.empty(),
+                Optional.empty(),
+                details);
+    }
+
+    public CoordinatorInstance endedAs(InstanceStatus end, Instant now, Optional<String> reason) {
+        return with(end, Optional.of(now), reason, details);
+    }
+
+    public CoordinatorInstance withDetails(String newDetails) {
+        return with(status, ended, message, newDetails);
+    }
+
+    @Override
+    public String toString() {
+        return "instance " + number + ", attempt " + attempt + ": " + status;
+    }
+
+    private static CoordinatorInstance waiting(
+            int number,
+            int attempt,
+            Instant nominalTime,
+            Instant actualTime,
+            Instant now,
+            Optional<String> workflowId,
+            String details) {
+        return new CoordinatorInstance(
+                number,
+                attempt,
+                nominalTime,
+                actualTime,
+                now,
+                InstanceStatus.WAITING,
+                workflowId,
+                Optional.empty(),
+                Optional.empty(),
+                Optional.empty(),
+                details);
+    }
+
+    private CoordinatorInstance with(
+            InstanceStatus newStatus, Optional<Instant> end, Optional<String> newMessage, String newDetails) {
+        return new CoordinatorInstance(
+                number,
+                attempt,
+                nominalTime,
+                actualTime,
+                created,
+                newStatus,
+                workflowId,
+                started,
+                end,
+                newMessage,
+                newDetails);
+    }
+}

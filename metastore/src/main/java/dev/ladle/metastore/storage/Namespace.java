@@ -1,0 +1,14 @@
+package dev.ladle.metastore.storage;
+
+/**
+ * A named set of entries.
+ *
+ * @param serial whether rows could be lost or repeated through a stale read or a lost write. No setting may then weaken
+ *     the storage's consistency
+ */
+public record Namespace(String name, boolean serial) {
+    /** The shelf for one owner's entries of this kind. */
+    public Namespace of(String owner) {
+        return new Namespace(name + "/" + owner, serial);
+    }
+}
