@@ -1,5 +1,6 @@
 package dev.ladle.engine.secrets;
 
+import dev.ladle.schema.text.InvisibleSpaces;
 import java.io.ByteArrayInputStream;
 import java.nio.charset.Charset;
 import java.util.ArrayList;
@@ -40,7 +41,7 @@ final class XmlTokenizer {
             String encoding = XMLInputFactory.newDefaultFactory()
                     .createXMLStreamReader(new ByteArrayInputStream(xml))
                     .getEncoding();
-            return new String(xml, Charset.forName(encoding)).replaceFirst("^\uFEFF", "");
+            return InvisibleSpaces.withoutByteOrderMark(new String(xml, Charset.forName(encoding)));
         } catch (XMLStreamException e) {
             throw new IllegalArgumentException("not XML", e);
         }

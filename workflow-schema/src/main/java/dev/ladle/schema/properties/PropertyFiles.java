@@ -17,7 +17,6 @@ import java.util.regex.Pattern;
 
 /** Reads the two formats that properties come in. References such as {@code ${a}} are left as they are. */
 public final class PropertyFiles {
-    private static final char BYTE_ORDER_MARK = '\uFEFF';
     private static final char UNDECODABLE = '\uFFFD';
 
     /** The start of a line that is neither blank nor a comment, up to the end of its name. */
@@ -35,9 +34,8 @@ public final class PropertyFiles {
     /** Reads Java properties in UTF-8. */
     public static Map<String, String> properties(byte[] bytes, String file) {
         XmlReader.requireWithinLimit(bytes.length, file);
-        String text = new String(bytes, StandardCharsets.UTF_8);
-        Map<String, String> values = NamedValues.fromProperties(
-                        text.indexOf(BYTE_ORDER_MARK) == 0 ? text.substring(1) : text)
+        String text = InvisibleSpaces.withoutByteOrderMark(new String(bytes, StandardCharsets.UTF_8));
+        Map<String, String> values = NamedValues.fromProperties(text)
                 .orElseThrow(() -> new DefinitionException(
                         firstLine(text, file, ".*\\\\u(?![0-9a-fA-F]{4}).*"),
                         "\\u must be followed by four hexadecimal digits; write a backslash as \\\\"));
@@ -57,7 +55,7 @@ public final class PropertyFiles {
     private static void requireVisibleNames(String text, String file) {
         int number = 0;
         boolean continued = false;
-        for (String line : text.replaceFirst("^" + BYTE_ORDER_MARK, "").lines().toList()) {
+        for (String line : text.lines().toList()) {
             number++;
             Matcher name = NAME.matcher(line);
             Optional<String> space =

@@ -13,6 +13,11 @@ public final class InvisibleSpaces {
 
     private InvisibleSpaces() {}
 
+    /** Drops the byte-order mark with which some editors start a file. Java's decoders keep it. */
+    public static String withoutByteOrderMark(String text) {
+        return text.startsWith("\uFEFF") ? text.substring(1) : text;
+    }
+
     /** Describes the first one in a text, for a message. */
     public static Optional<String> in(String text) {
         return PATTERN.matcher(text)

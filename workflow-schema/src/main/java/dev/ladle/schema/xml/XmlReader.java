@@ -110,8 +110,7 @@ public final class XmlReader {
     }
 
     private static String invisibleSpace(byte[] bytes, int line) {
-        return new String(bytes, StandardCharsets.UTF_8)
-                .replaceFirst("^\uFEFF", "")
+        return InvisibleSpaces.withoutByteOrderMark(new String(bytes, StandardCharsets.UTF_8))
                 .lines()
                 .skip(Math.max(0, line - 1))
                 .findFirst()

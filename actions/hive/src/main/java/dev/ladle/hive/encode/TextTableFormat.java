@@ -19,7 +19,6 @@ import java.util.Base64;
 /** Lines as Hive's LazySimpleSerDe reads them. It knows no quotes, and undoes escapes only in text columns. */
 final class TextTableFormat implements TableFormat {
     private static final int FLUSH_BYTES = 128 * 1024;
-    private static final byte[] BYTE_ORDER_MARK = {(byte) 0xef, (byte) 0xbb, (byte) 0xbf};
 
     private final ColumnAssignment[] columns;
     private final Codec codec;
@@ -110,7 +109,7 @@ final class TextTableFormat implements TableFormat {
     private void printText(int column, byte[] value, int from, int to, ByteBuilder out) {
         int start = out.length();
         // Hadoop drops a byte-order mark from a file's first line, and any line may come first.
-        boolean marked = column == 0 && Utf8.startsWith(value, from, to, BYTE_ORDER_MARK);
+        boolean marked = column == 0 && Utf8.byteOrderMarkLength(value, from, to) > 0;
         int done = from;
         for (int at = marked ? from : nextSpecial(value, from, to); at < to; at = nextSpecial(value, done, to)) {
             if (!escapable(value[at])) {

@@ -3,6 +3,7 @@ package dev.ladle.hive.script;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.ladle.engine.error.Failures;
+import dev.ladle.schema.text.InvisibleSpaces;
 import dev.ladle.schema.xml.XmlReader;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -30,8 +31,7 @@ public final class ScriptLoader {
 
     /** The statements of a script by itself. Files that it takes in are not opened. */
     public static List<ScriptStatement> parse(String script, String text) {
-        List<ScriptStatement> found =
-                StatementSplitter.split(script, text.startsWith("\uFEFF") ? text.substring(1) : text);
+        List<ScriptStatement> found = StatementSplitter.split(script, InvisibleSpaces.withoutByteOrderMark(text));
         for (ScriptStatement statement : found) {
             String verb = statement.verb();
             if (verb.startsWith("!") && !verb.matches("!(echo|run|quit|q|exit)")) {

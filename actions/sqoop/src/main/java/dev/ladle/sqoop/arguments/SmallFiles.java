@@ -3,6 +3,7 @@ package dev.ladle.sqoop.arguments;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.ladle.engine.error.LadleException;
+import dev.ladle.schema.text.InvisibleSpaces;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -36,7 +37,7 @@ public final class SmallFiles {
             if (text.indexOf(0) >= 0) {
                 throw new CharacterCodingException();
             }
-            return text.startsWith("\uFEFF") ? text.substring(1) : text;
+            return InvisibleSpaces.withoutByteOrderMark(text);
         } catch (CharacterCodingException e) {
             throw new LadleException("The " + description + " is not UTF-8 text. Save it as UTF-8", e);
         } catch (NoSuchFileException | FileNotFoundException e) {

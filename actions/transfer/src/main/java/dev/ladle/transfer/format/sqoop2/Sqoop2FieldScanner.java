@@ -15,7 +15,6 @@ final class Sqoop2FieldScanner implements Closeable {
 
     private static final int END = -1;
     private static final int BUFFER_BYTES = 128 * 1024;
-    private static final byte[] BYTE_ORDER_MARK = {(byte) 0xef, (byte) 0xbb, (byte) 0xbf};
 
     /** How a field was written. */
     enum Shape {
@@ -212,7 +211,7 @@ final class Sqoop2FieldScanner implements Closeable {
         } catch (IOException | RuntimeException e) {
             throw new UnreadableFileException(place(), "Sqoop 2's records", e);
         }
-        position = bufferStart == 0 && Utf8.startsWith(buffer, 0, limit, BYTE_ORDER_MARK) ? BYTE_ORDER_MARK.length : 0;
+        position = bufferStart == 0 ? Utf8.byteOrderMarkLength(buffer, 0, limit) : 0;
         return position < limit;
     }
 

@@ -14,7 +14,6 @@ import java.util.List;
 
 /** The characters that give a text file its structure, as UTF-8. One that the dialect lacks is empty and never found. */
 final class DelimiterBytes {
-    static final byte[] BYTE_ORDER_MARK = "\ufeff".getBytes(UTF_8);
     private static final byte[] ABSENT = {};
 
     final TextDialect dialect;

@@ -86,9 +86,7 @@ final class RecordScanner implements Closeable {
         line = nextLine;
         if (first) {
             refill();
-            if (Utf8.startsWith(buffer, 0, limit, DelimiterBytes.BYTE_ORDER_MARK)) {
-                recordStart = DelimiterBytes.BYTE_ORDER_MARK.length;
-            }
+            recordStart = Utf8.byteOrderMarkLength(buffer, 0, limit);
         }
         while (recordStart < limit || !exhausted) {
             if (scan()) {

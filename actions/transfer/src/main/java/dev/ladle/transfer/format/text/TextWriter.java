@@ -260,7 +260,7 @@ final class TextWriter implements RowWriter {
         if (from == to) {
             return columns.length == 1 && marks.dialect.csv();
         }
-        boolean swallowed = (firstRow && Utf8.startsWith(value, from, to, DelimiterBytes.BYTE_ORDER_MARK))
+        boolean swallowed = (firstRow && Utf8.byteOrderMarkLength(value, from, to) > 0)
                 || (!marks.ordinaryLines && DelimiterBytes.isLineBreak(value[from]));
         if (swallowed && marks.quote.length == 0) {
             throw new ValueException(

@@ -12,6 +12,7 @@ import java.util.Arrays;
 /** Text that is still bytes. */
 public final class Utf8 {
     private static final int SHOWN_BYTES = 80;
+    private static final byte[] BYTE_ORDER_MARK = "\uFEFF".getBytes(UTF_8);
 
     private Utf8() {}
 
@@ -47,6 +48,11 @@ public final class Utf8 {
             }
         }
         return true;
+    }
+
+    /** The length of the byte-order mark that the text starts with, or 0 if it has none. */
+    public static int byteOrderMarkLength(byte[] text, int from, int to) {
+        return startsWith(text, from, to, BYTE_ORDER_MARK) ? BYTE_ORDER_MARK.length : 0;
     }
 
     public static String decode(byte[] text, int from, int to) {
