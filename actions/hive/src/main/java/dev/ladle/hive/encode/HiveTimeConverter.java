@@ -4,7 +4,7 @@ import dev.ladle.hive.table.HiveGeneration;
 import dev.ladle.transfer.format.value.ByteBuilder;
 import dev.ladle.transfer.format.value.MutableDateTime;
 import dev.ladle.transfer.format.value.TimeOfDay;
-import dev.ladle.transfer.format.value.ZoneConverter;
+import dev.ladle.transfer.format.value.Zone;
 import dev.ladle.transfer.row.Kind;
 import java.time.LocalDate;
 import java.time.ZoneId;
@@ -22,7 +22,7 @@ final class HiveTimeConverter {
     private static final int NANOS_PER_MILLI = 1_000_000;
 
     private final Kind kind;
-    private final ZoneConverter zone;
+    private final Zone zone;
     private final HiveGeneration hive;
     private final MutableDateTime time = new MutableDateTime();
     private final TimeOfDay timeOfDay = new TimeOfDay();
@@ -30,7 +30,7 @@ final class HiveTimeConverter {
     HiveTimeConverter(Kind kind, ZoneId zone, HiveGeneration hive) {
         this.kind = kind;
         this.hive = hive;
-        this.zone = new ZoneConverter(zone);
+        this.zone = new Zone(zone);
     }
 
     boolean temporal() {
@@ -83,7 +83,7 @@ final class HiveTimeConverter {
             case DATE -> zone.toInstantLeniently(time.epochSecond());
             default -> zone.toInstant(time.epochSecond());
         };
-        if (second == ZoneConverter.SKIPPED) {
+        if (second == Zone.SKIPPED) {
             throw new HiveConversionException("the clocks of " + zone + " skipped that time");
         }
         return second * 1000 + time.nano() / NANOS_PER_MILLI;

@@ -6,7 +6,7 @@ import dev.ladle.transfer.format.Layout;
 import dev.ladle.transfer.format.TypeMode;
 import dev.ladle.transfer.format.parquet.ParquetFormat;
 import dev.ladle.transfer.format.parquet.ParquetTimeEncoding;
-import dev.ladle.transfer.format.typed.TimeMetadata;
+import dev.ladle.transfer.format.typed.Provenance;
 import dev.ladle.transfer.row.Column;
 import dev.ladle.transfer.row.Kind;
 import dev.ladle.transfer.row.Row;
@@ -25,7 +25,7 @@ import java.util.stream.IntStream;
 /** Parquet files with the table's own names and types. Timestamps are wall-clock times. */
 final class ParquetTableFormat implements TableFormat {
     /** Without this Hive shifts times by its own zone. */
-    private static final Map<String, String> FOOTER = Map.of(TimeMetadata.HIVE_ZONE_KEY, "UTC");
+    private static final Map<String, String> FOOTER = Map.of(Provenance.HIVE_ZONE_KEY, "UTC");
 
     private static final int LONGEST_TIMESTAMP = "2024-02-29 13:14:15.123456".length();
 

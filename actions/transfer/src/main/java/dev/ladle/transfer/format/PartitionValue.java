@@ -3,7 +3,7 @@ package dev.ladle.transfer.format;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.ladle.transfer.format.value.ValueParser;
-import dev.ladle.transfer.format.value.ZoneConverter;
+import dev.ladle.transfer.format.value.Zone;
 import dev.ladle.transfer.row.Column;
 import dev.ladle.transfer.row.Row;
 import dev.ladle.transfer.row.ValueException;
@@ -17,7 +17,7 @@ public final class PartitionValue {
 
     private final Row value = new Row(1);
 
-    private PartitionValue(InputFile file, Column column, String text, ZoneConverter zone) {
+    private PartitionValue(InputFile file, Column column, String text, Zone zone) {
         if (text.equals(NULL)) {
             value.addNull();
             return;
@@ -34,7 +34,7 @@ public final class PartitionValue {
         return text(file, column).isPresent();
     }
 
-    public static Optional<PartitionValue> of(InputFile file, Column column, ZoneConverter zone) {
+    public static Optional<PartitionValue> of(InputFile file, Column column, Zone zone) {
         return text(file, column).map(text -> new PartitionValue(file, column, text, zone));
     }
 

@@ -2,8 +2,8 @@ package dev.ladle.transfer.format.avro;
 
 import dev.ladle.transfer.error.TransferException;
 import dev.ladle.transfer.format.UnreadableFileException;
+import dev.ladle.transfer.format.typed.Provenance;
 import dev.ladle.transfer.format.typed.StoredLayout;
-import dev.ladle.transfer.format.typed.TimeMetadata;
 import dev.ladle.transfer.storage.Location;
 import dev.ladle.transfer.storage.Storage;
 import java.io.Closeable;
@@ -58,8 +58,7 @@ final class AvroInput implements Closeable {
 
     StoredLayout layout(ZoneId readersZone) {
         try {
-            return new StoredLayout(
-                    AvroSchemas.fields(schema()), TimeMetadata.of(container::getMetaString, readersZone));
+            return new StoredLayout(AvroSchemas.fields(schema()), Provenance.of(container::getMetaString, readersZone));
         } catch (RuntimeException e) {
             throw new UnreadableFileException(file.toString(), "Avro", e);
         }

@@ -3,7 +3,7 @@ package dev.ladle.transfer.format.avro;
 import dev.ladle.transfer.format.FormatOptions;
 import dev.ladle.transfer.format.codec.Codec;
 import dev.ladle.transfer.format.codec.CompressionStreams;
-import dev.ladle.transfer.format.typed.TimeMetadata;
+import dev.ladle.transfer.format.typed.Provenance;
 import dev.ladle.transfer.storage.Location;
 import dev.ladle.transfer.storage.Storage;
 import java.io.Closeable;
@@ -22,7 +22,7 @@ final class AvroOutput implements Closeable {
 
     AvroOutput(Storage storage, Location file, Schema schema, FormatOptions options) throws IOException {
         container.setCodec(factory(AvroFormat.codec(options)));
-        container.setMeta(TimeMetadata.ZONE_KEY, options.zone().getId());
+        container.setMeta(Provenance.ZONE_KEY, options.zone().getId());
         container.setFlushOnEveryBlock(false);
         out = storage.create(file);
         try {

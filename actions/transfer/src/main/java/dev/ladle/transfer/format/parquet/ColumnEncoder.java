@@ -17,7 +17,8 @@ import org.apache.parquet.schema.Type.Repetition;
 
 /**
  * Gathers a page of one top-level column, then encodes it in a few tight loops as a version 1 data page. Parquet's own
- * column writers do levels, dictionary and statistics value by value, at several times the cost.
+ * column writers do levels, dictionary and statistics value by value, which makes a whole import take over half as
+ * much CPU time again (see docs/performance.md).
  */
 final class ColumnEncoder implements ValueSink {
     /** The name that readers of Sqoop's time know for dictionary pages. */

@@ -4,7 +4,7 @@ import dev.ladle.transfer.format.CopyPlan;
 import dev.ladle.transfer.format.FormatOptions;
 import dev.ladle.transfer.format.InputFile;
 import dev.ladle.transfer.format.RecordCopier;
-import dev.ladle.transfer.format.typed.TimeMetadata;
+import dev.ladle.transfer.format.typed.Provenance;
 import dev.ladle.transfer.storage.Storage;
 import java.io.IOException;
 import java.util.HashMap;
@@ -42,8 +42,8 @@ final class ParquetCopier implements RecordCopier {
         if (schemas.size() != 1) {
             return Optional.empty();
         }
-        metadata.put(TimeMetadata.ZONE_KEY, options.zone().getId());
-        metadata.put(TimeMetadata.HIVE_GREGORIAN_KEY, "true");
+        metadata.put(Provenance.ZONE_KEY, options.zone().getId());
+        metadata.put(Provenance.HIVE_GREGORIAN_KEY, "true");
         ParquetOutput output = new ParquetOutput(
                 storage, plan.output(), schemas.iterator().next(), metadata, ParquetFormat.codec(options));
         return Optional.of(new ParquetCopier(storage, plan, output));

@@ -3,11 +3,11 @@ package dev.ladle.transfer.format.parquet;
 import dev.ladle.transfer.format.Layout;
 import dev.ladle.transfer.format.avro.AvroSchemas;
 import dev.ladle.transfer.format.typed.JavaNames;
+import dev.ladle.transfer.format.typed.Provenance;
 import dev.ladle.transfer.format.typed.StoredField;
 import dev.ladle.transfer.format.typed.StoredLayout;
 import dev.ladle.transfer.format.typed.StoredType;
 import dev.ladle.transfer.format.typed.StoredType.Form;
-import dev.ladle.transfer.format.typed.TimeMetadata;
 import java.math.BigInteger;
 import java.time.ZoneId;
 import java.util.ArrayList;
@@ -70,16 +70,16 @@ final class ParquetSchemas {
         return Map.of(
                 AVRO_SCHEMA,
                 AvroSchemas.json(layout),
-                TimeMetadata.ZONE_KEY,
+                Provenance.ZONE_KEY,
                 layout.options().zone().getId(),
-                TimeMetadata.HIVE_GREGORIAN_KEY,
+                Provenance.HIVE_GREGORIAN_KEY,
                 "true");
     }
 
     /** The footer of a table's file. */
     static Map<String, String> metadata(ParquetTimeEncoding times, Map<String, String> given) {
         Map<String, String> footer = new HashMap<>(given);
-        footer.put(TimeMetadata.HIVE_GREGORIAN_KEY, Boolean.toString(times != ParquetTimeEncoding.INT96_JULIAN));
+        footer.put(Provenance.HIVE_GREGORIAN_KEY, Boolean.toString(times != ParquetTimeEncoding.INT96_JULIAN));
         if (times != ParquetTimeEncoding.STANDARD) {
             footer.put(LOCAL_INT96, "true");
         }
@@ -103,7 +103,7 @@ final class ParquetSchemas {
             boolean millis = stored.form() == Form.LONG && known.type().sqoopMillis();
             fields.add(new StoredField(type.getName(), known.column(), millis ? known.type() : stored));
         }
-        return new StoredLayout(fields, TimeMetadata.of(metadata::get, readersZone));
+        return new StoredLayout(fields, Provenance.of(metadata::get, readersZone));
     }
 
     private static Types.PrimitiveBuilder<PrimitiveType> builder(StoredType type) {

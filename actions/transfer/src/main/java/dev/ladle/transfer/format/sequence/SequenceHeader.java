@@ -4,7 +4,7 @@ import dev.ladle.transfer.error.TransferException;
 import dev.ladle.transfer.format.Layout;
 import dev.ladle.transfer.format.codec.Codec;
 import dev.ladle.transfer.format.typed.JavaNames;
-import dev.ladle.transfer.format.typed.TimeMetadata;
+import dev.ladle.transfer.format.typed.Provenance;
 import dev.ladle.transfer.format.value.ByteBuilder;
 import dev.ladle.transfer.format.value.Writables;
 import java.io.DataInputStream;
@@ -49,7 +49,7 @@ record SequenceHeader(String keyClass, String valueClass, Codec codec, boolean b
                 Map.of(
                         TYPES_KEY,
                         types,
-                        TimeMetadata.ZONE_KEY,
+                        Provenance.ZONE_KEY,
                         layout.options().zone().getId()));
     }
 
@@ -116,7 +116,7 @@ record SequenceHeader(String keyClass, String valueClass, Codec codec, boolean b
                         .toList());
     }
 
-    TimeMetadata provenance(ZoneId readersZone) {
-        return TimeMetadata.of(metadata::get, readersZone);
+    Provenance provenance(ZoneId readersZone) {
+        return Provenance.of(metadata::get, readersZone);
     }
 }

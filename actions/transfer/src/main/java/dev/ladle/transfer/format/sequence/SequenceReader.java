@@ -8,7 +8,7 @@ import dev.ladle.transfer.format.UnreadableFileException;
 import dev.ladle.transfer.format.lob.LobReader;
 import dev.ladle.transfer.format.lob.LobReference;
 import dev.ladle.transfer.format.typed.FieldDecoder;
-import dev.ladle.transfer.format.typed.TimeMetadata;
+import dev.ladle.transfer.format.typed.Provenance;
 import dev.ladle.transfer.format.typed.ValueSink;
 import dev.ladle.transfer.format.value.Writables;
 import dev.ladle.transfer.row.Column;
@@ -56,7 +56,7 @@ final class SequenceReader implements RowReader {
             throw new TransferException(file + " has " + types.size() + " fields where " + columns.size()
                     + " are expected. Name the file's columns, in its order, with --columns.");
         }
-        TimeMetadata provenance = input.header().provenance(target.options().zone());
+        Provenance provenance = input.header().provenance(target.options().zone());
         LobReader lobs = new LobReader(storage, file);
         decoders = new FieldDecoder[width];
         for (int i = 0; i < decoders.length; i++) {

@@ -7,7 +7,7 @@ import dev.ladle.transfer.format.Layout;
 import dev.ladle.transfer.format.sqoop2.Sqoop2FieldScanner.Shape;
 import dev.ladle.transfer.format.value.Utf8;
 import dev.ladle.transfer.format.value.ValueParser;
-import dev.ladle.transfer.format.value.ZoneConverter;
+import dev.ladle.transfer.format.value.Zone;
 import dev.ladle.transfer.row.Column;
 import dev.ladle.transfer.row.Kind;
 import dev.ladle.transfer.row.Row;
@@ -29,7 +29,7 @@ final class Sqoop2RecordReader implements RowReader {
     private boolean toldOfQuotedNull;
 
     Sqoop2RecordReader(Sqoop2FieldScanner scanner, Layout target, Consumer<String> notices) {
-        ZoneConverter zone = new ZoneConverter(target.options().zone());
+        Zone zone = new Zone(target.options().zone());
         this.scanner = scanner;
         this.columns = target.schema().columns();
         this.parsers =

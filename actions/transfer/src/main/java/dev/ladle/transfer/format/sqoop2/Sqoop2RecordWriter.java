@@ -3,7 +3,7 @@ package dev.ladle.transfer.format.sqoop2;
 import dev.ladle.transfer.format.Layout;
 import dev.ladle.transfer.format.value.ByteBuilder;
 import dev.ladle.transfer.format.value.MutableDateTime;
-import dev.ladle.transfer.format.value.ZoneConverter;
+import dev.ladle.transfer.format.value.Zone;
 import dev.ladle.transfer.row.Column;
 import dev.ladle.transfer.row.Row;
 import dev.ladle.transfer.row.RowWriter;
@@ -14,7 +14,7 @@ import java.io.IOException;
 /** Spells rows as {@code 7,'it\'s',null,[0, -1],2024-02-29}. */
 final class Sqoop2RecordWriter implements RowWriter {
     private final Column[] columns;
-    private final ZoneConverter zone;
+    private final Zone zone;
     private final Sink sink;
     private final Closeable file;
     private final ByteBuilder record = new ByteBuilder(1024);
@@ -27,7 +27,7 @@ final class Sqoop2RecordWriter implements RowWriter {
 
     Sqoop2RecordWriter(Layout layout, Sink sink, Closeable file) {
         this.columns = layout.schema().columns().toArray(Column[]::new);
-        this.zone = new ZoneConverter(layout.options().zone());
+        this.zone = new Zone(layout.options().zone());
         this.sink = sink;
         this.file = file;
     }

@@ -4,7 +4,7 @@ import dev.ladle.transfer.error.TransferException;
 import dev.ladle.transfer.format.TextDialect;
 import dev.ladle.transfer.format.value.ByteBuilder;
 import dev.ladle.transfer.format.value.ValueParser;
-import dev.ladle.transfer.format.value.ZoneConverter;
+import dev.ladle.transfer.format.value.Zone;
 import dev.ladle.transfer.row.Column;
 import dev.ladle.transfer.row.Kind;
 import dev.ladle.transfer.row.Row;
@@ -153,7 +153,7 @@ final class AmbiguousQuoteCheck {
             for (int i = 0; i < values.length; i++) {
                 byte[] value = values[i].getBytes(StandardCharsets.UTF_8);
                 if (!isNull(values[i], columns.get(i))) {
-                    new ValueParser(columns.get(i), new ZoneConverter(ZoneOffset.UTC)).add(value, 0, value.length, row);
+                    new ValueParser(columns.get(i), new Zone(ZoneOffset.UTC)).add(value, 0, value.length, row);
                 }
             }
             return true;

@@ -4,7 +4,7 @@ import dev.ladle.transfer.error.TransferException;
 import dev.ladle.transfer.format.InputFile;
 import dev.ladle.transfer.format.PartitionValue;
 import dev.ladle.transfer.format.value.ValueParser;
-import dev.ladle.transfer.format.value.ZoneConverter;
+import dev.ladle.transfer.format.value.Zone;
 import dev.ladle.transfer.row.Column;
 import dev.ladle.transfer.row.Kind;
 import dev.ladle.transfer.row.Row;
@@ -259,7 +259,7 @@ final class DataRecordReader {
         try {
             for (Column column : inFile) {
                 scanner.select(row.size());
-                new ValueParser(column, new ZoneConverter(ZoneOffset.UTC))
+                new ValueParser(column, new Zone(ZoneOffset.UTC))
                         .add(scanner.value(), scanner.valueStart(), scanner.valueEnd(), row);
             }
             return true;

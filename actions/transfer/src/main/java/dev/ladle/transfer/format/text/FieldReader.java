@@ -6,7 +6,7 @@ import dev.ladle.transfer.format.TextDialect;
 import dev.ladle.transfer.format.lob.LobReader;
 import dev.ladle.transfer.format.value.Utf8;
 import dev.ladle.transfer.format.value.ValueParser;
-import dev.ladle.transfer.format.value.ZoneConverter;
+import dev.ladle.transfer.format.value.Zone;
 import dev.ladle.transfer.row.Column;
 import dev.ladle.transfer.row.Kind;
 import dev.ladle.transfer.row.LargeValue;
@@ -28,13 +28,7 @@ final class FieldReader {
     private final boolean quoteRequired;
 
     /** The source is the column that the fields were written from. Its type decided how NULL is spelled. */
-    FieldReader(
-            Column source,
-            Column column,
-            RecordScanner scanner,
-            DelimiterBytes marks,
-            LobReader lobs,
-            ZoneConverter zone) {
+    FieldReader(Column source, Column column, RecordScanner scanner, DelimiterBytes marks, LobReader lobs, Zone zone) {
         this.source = source;
         this.column = column;
         this.scanner = scanner;

@@ -6,7 +6,7 @@ import dev.ladle.transfer.format.InputFile;
 import dev.ladle.transfer.format.RecordCopier;
 import dev.ladle.transfer.format.lob.LobReader;
 import dev.ladle.transfer.format.value.ByteBuilder;
-import dev.ladle.transfer.format.value.ZoneConverter;
+import dev.ladle.transfer.format.value.Zone;
 import dev.ladle.transfer.row.Column;
 import dev.ladle.transfer.row.Row;
 import dev.ladle.transfer.row.RowReader;
@@ -56,7 +56,7 @@ final class TextCopier implements RecordCopier {
 
         Records(InputFile file) throws IOException {
             List<Column> columns = plan.layout().schema().columns();
-            ZoneConverter zone = new ZoneConverter(plan.layout().options().zone());
+            Zone zone = new Zone(plan.layout().options().zone());
             LobReader lobs = new LobReader(storage, file.location());
             scanner = TextFormat.scanner(storage, file, marks, columns.size());
             records = new DataRecordReader(scanner, marks, file, columns, false, skipped -> {});

@@ -4,7 +4,7 @@ import dev.ladle.transfer.format.InputFile;
 import dev.ladle.transfer.format.Layout;
 import dev.ladle.transfer.format.PartitionValue;
 import dev.ladle.transfer.format.lob.LobReader;
-import dev.ladle.transfer.format.value.ZoneConverter;
+import dev.ladle.transfer.format.value.Zone;
 import dev.ladle.transfer.row.Column;
 import dev.ladle.transfer.row.Kind;
 import dev.ladle.transfer.row.Row;
@@ -32,8 +32,8 @@ final class TextReader implements RowReader {
             Layout target,
             Consumer<String> notices) {
         List<Column> columns = target.schema().columns();
-        ZoneConverter zone = new ZoneConverter(target.options().zone());
-        ZoneConverter writtenZone = new ZoneConverter(written.options().zone());
+        Zone zone = new Zone(target.options().zone());
+        Zone writtenZone = new Zone(written.options().zone());
         List<Column> sources = written.schema().columns();
         this.scanner = scanner;
         scanner.allowLongFields(columns);
@@ -42,7 +42,7 @@ final class TextReader implements RowReader {
         for (int i = 0; i < readers.length; i++) {
             Column source = i < sources.size() ? sources.get(i) : columns.get(i);
             // Only instants were printed in the writer's zone. A wall-clock time has none.
-            ZoneConverter printedIn = source.kind() == Kind.INSTANT ? writtenZone : zone;
+            Zone printedIn = source.kind() == Kind.INSTANT ? writtenZone : zone;
             readers[i] = new FieldReader(source, columns.get(i), scanner, marks, lobs, printedIn);
         }
         partitions = columns.stream()

@@ -11,7 +11,7 @@ import dev.ladle.transfer.format.value.ByteBuilder;
 import dev.ladle.transfer.format.value.HexText;
 import dev.ladle.transfer.format.value.MutableDateTime;
 import dev.ladle.transfer.format.value.Utf8;
-import dev.ladle.transfer.format.value.ZoneConverter;
+import dev.ladle.transfer.format.value.Zone;
 import dev.ladle.transfer.row.Column;
 import dev.ladle.transfer.row.Kind;
 import dev.ladle.transfer.row.LargeValue;
@@ -36,7 +36,7 @@ final class TextWriter implements RowWriter {
     private final DelimiterBytes marks;
     private final FieldPrinter printer;
     private final HeaderDetector header;
-    private final ZoneConverter zone;
+    private final Zone zone;
     private final Column[] columns;
     private final byte[][] nulls;
     private final boolean[] copied;
@@ -52,7 +52,7 @@ final class TextWriter implements RowWriter {
         this.marks = marks;
         printer = new FieldPrinter(marks);
         header = new HeaderDetector(layout.schema().columns());
-        zone = new ZoneConverter(layout.options().zone());
+        zone = new Zone(layout.options().zone());
         columns = layout.schema().columns().toArray(Column[]::new);
         hiveReplacement = marks.dialect
                 .hiveReplacement()

@@ -5,7 +5,7 @@ import dev.ladle.transfer.format.InputFile;
 import dev.ladle.transfer.format.Layout;
 import dev.ladle.transfer.format.PartitionValue;
 import dev.ladle.transfer.format.lob.LobReader;
-import dev.ladle.transfer.format.value.ZoneConverter;
+import dev.ladle.transfer.format.value.Zone;
 import dev.ladle.transfer.row.Column;
 import dev.ladle.transfer.row.Row;
 import dev.ladle.transfer.storage.Storage;
@@ -41,8 +41,7 @@ public final class ColumnProjection {
         for (int i = 0; i < positions.length; i++) {
             Column column = columns.get(i);
             if (positions[i] == StoredField.NONE) {
-                fillers[i] =
-                        standIn(file, column, new ZoneConverter(target.options().zone()), spare, notices);
+                fillers[i] = standIn(file, column, new Zone(target.options().zone()), spare, notices);
                 continue;
             }
             StoredField field = fields.get(positions[i]);
@@ -72,7 +71,7 @@ public final class ColumnProjection {
     }
 
     private static Filler standIn(
-            InputFile file, Column column, ZoneConverter zone, List<String> spare, Consumer<String> notices) {
+            InputFile file, Column column, Zone zone, List<String> spare, Consumer<String> notices) {
         Optional<PartitionValue> partition = PartitionValue.of(file, column, zone);
         if (partition.isPresent()) {
             return partition.get()::addTo;

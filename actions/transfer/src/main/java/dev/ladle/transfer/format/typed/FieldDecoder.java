@@ -6,7 +6,7 @@ import dev.ladle.transfer.format.typed.StoredType.Form;
 import dev.ladle.transfer.format.value.ByteBuilder;
 import dev.ladle.transfer.format.value.NumberText;
 import dev.ladle.transfer.format.value.ValueParser;
-import dev.ladle.transfer.format.value.ZoneConverter;
+import dev.ladle.transfer.format.value.Zone;
 import dev.ladle.transfer.row.Column;
 import dev.ladle.transfer.row.Kind;
 import dev.ladle.transfer.row.Row;
@@ -34,12 +34,12 @@ public final class FieldDecoder implements ValueSink {
     private @Nullable Kind kind;
 
     public FieldDecoder(
-            Column column, StoredType stored, TimeMetadata provenance, FormatOptions options, LobReader lobs) {
+            Column column, StoredType stored, Provenance provenance, FormatOptions options, LobReader lobs) {
         this.column = column;
         this.lobs = lobs;
         type = asMeantFor(column, stored);
         times = new TimeDecoder(column, type, provenance, options);
-        parser = new ValueParser(column, new ZoneConverter(options.zone()));
+        parser = new ValueParser(column, new Zone(options.zone()));
     }
 
     /** As for Sqoop, the column decides whether a plain long is a number, a date or a time. */

@@ -12,14 +12,14 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** What an Avro or Parquet file says of itself. */
-public record StoredLayout(List<StoredField> fields, TimeMetadata provenance) {
+public record StoredLayout(List<StoredField> fields, Provenance provenance) {
     public StoredLayout {
         fields = List.copyOf(fields);
     }
 
     /** Whether the stored values, copied as they are, would make a file of this layout. */
     public boolean copiesAs(Layout layout) {
-        return provenance.equals(new TimeMetadata(layout.options().zone(), false, false))
+        return provenance.equals(new Provenance(layout.options().zone(), false, false))
                 && fields.size() == layout.schema().columns().size()
                 && differences(layout).isEmpty();
     }

@@ -7,7 +7,7 @@ import dev.ladle.transfer.format.value.ByteBuilder;
 import dev.ladle.transfer.format.value.MutableDateTime;
 import dev.ladle.transfer.format.value.NumberText;
 import dev.ladle.transfer.format.value.TimeOfDay;
-import dev.ladle.transfer.format.value.ZoneConverter;
+import dev.ladle.transfer.format.value.Zone;
 import dev.ladle.transfer.row.Column;
 import dev.ladle.transfer.row.Kind;
 import dev.ladle.transfer.row.ValueException;
@@ -21,15 +21,15 @@ final class TimeDecoder {
 
     private final Column column;
     private final StoredType type;
-    private final ZoneConverter zone;
+    private final Zone zone;
     private final boolean julian;
     private final boolean cuts;
     private final MutableDateTime dateTime = new MutableDateTime();
 
-    TimeDecoder(Column column, StoredType type, TimeMetadata provenance, FormatOptions options) {
+    TimeDecoder(Column column, StoredType type, Provenance provenance, FormatOptions options) {
         this.column = column;
         this.type = type;
-        zone = new ZoneConverter(provenance.zone());
+        zone = new Zone(provenance.zone());
         julian = provenance.countsJulian(type);
         cuts = options.types() == TypeMode.SQOOP;
     }

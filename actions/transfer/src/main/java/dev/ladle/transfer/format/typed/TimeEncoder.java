@@ -7,7 +7,7 @@ import dev.ladle.transfer.format.value.ByteBuilder;
 import dev.ladle.transfer.format.value.MutableDateTime;
 import dev.ladle.transfer.format.value.NumberText;
 import dev.ladle.transfer.format.value.TimeOfDay;
-import dev.ladle.transfer.format.value.ZoneConverter;
+import dev.ladle.transfer.format.value.Zone;
 import dev.ladle.transfer.row.Column;
 import dev.ladle.transfer.row.Kind;
 import dev.ladle.transfer.row.ValueException;
@@ -19,7 +19,7 @@ final class TimeEncoder {
     private final Column column;
     private final StoredType type;
     private final ValueSink sink;
-    private final ZoneConverter zone;
+    private final Zone zone;
     private final boolean julian;
     private final boolean cuts;
     private final long nanosPerUnit;
@@ -32,7 +32,7 @@ final class TimeEncoder {
         this.type = type;
         this.sink = sink;
         this.julian = julian;
-        zone = new ZoneConverter(options.zone());
+        zone = new Zone(options.zone());
         cuts = options.types() == TypeMode.SQOOP;
         nanosPerUnit = NumberText.powerOfTen(StoredType.NANOS - type.scale());
     }

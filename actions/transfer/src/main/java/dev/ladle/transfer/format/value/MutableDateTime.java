@@ -136,7 +136,7 @@ public final class MutableDateTime {
      * Prints a row's instant as a zone's clocks showed it. Only the first showing of a repeated hour gets an offset:
      * without one, readers take the second. Returns false, and prints nothing, for an odd value.
      */
-    public boolean printInstant(byte[] value, int from, int to, ZoneConverter zone, ByteBuilder out) {
+    public boolean printInstant(byte[] value, int from, int to, Zone zone, ByteBuilder out) {
         if (parse(value, from, to) != Form.REGULAR) {
             return false;
         }

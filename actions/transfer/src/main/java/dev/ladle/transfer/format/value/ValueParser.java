@@ -25,13 +25,13 @@ public final class ValueParser {
 
     private final Column column;
     private final Kind kind;
-    private final ZoneConverter zone;
+    private final Zone zone;
     private final ByteBuilder spelled = new ByteBuilder();
     private final MutableDateTime dateTime = new MutableDateTime();
     private final TimeOfDay timeOfDay = new TimeOfDay();
 
     /** The zone is that of times that state no offset. */
-    public ValueParser(Column column, ZoneConverter zone) {
+    public ValueParser(Column column, Zone zone) {
         this.column = column;
         this.kind = column.kind();
         this.zone = zone;
@@ -189,7 +189,7 @@ public final class ValueParser {
             dateTime.set(dateTime.epochSecond() - dateTime.offset(), dateTime.nano());
         } else if (form == MutableDateTime.Form.REGULAR && !zone.utc()) {
             long instant = zone.toInstant(dateTime.epochSecond());
-            if (instant == ZoneConverter.SKIPPED) {
+            if (instant == Zone.SKIPPED) {
                 throw new ValueException(
                         column,
                         Utf8.shown(text, from, to) + " never happened in the time zone " + zone

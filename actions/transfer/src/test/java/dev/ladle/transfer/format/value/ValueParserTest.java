@@ -157,7 +157,7 @@ class ValueParserTest {
     private static String parse(String kind, String text) {
         byte[] bytes = text.getBytes(UTF_8);
         Row row = new Row(1);
-        new ValueParser(TestFiles.schema("c " + kind).columns().get(0), new ZoneConverter(NEW_YORK))
+        new ValueParser(TestFiles.schema("c " + kind).columns().get(0), new Zone(NEW_YORK))
                 .add(bytes, 0, bytes.length, row);
         return row.text(0);
     }

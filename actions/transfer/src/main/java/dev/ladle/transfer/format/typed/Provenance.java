@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  *     counted them
  * @param julianInt96 the same for INT96, which Spark changed later and marks apart
  */
-public record TimeMetadata(ZoneId zone, boolean julian, boolean julianInt96) {
+public record Provenance(ZoneId zone, boolean julian, boolean julianInt96) {
     /** The metadata key under which files record {@link FormatOptions#zone()}. */
     public static final String ZONE_KEY = "ladle.zone";
 
@@ -28,7 +28,7 @@ public record TimeMetadata(ZoneId zone, boolean julian, boolean julianInt96) {
     private static final List<String> ZONE_KEYS = List.of(ZONE_KEY, HIVE_ZONE_KEY, "org.apache.spark.timeZone");
 
     /** A file that names no zone, as Sqoop's do not, is taken to be from the reader's. */
-    public static TimeMetadata of(Function<String, @Nullable String> metadata, ZoneId readersZone) {
+    public static Provenance of(Function<String, @Nullable String> metadata, ZoneId readersZone) {
         ZoneId zone = ZONE_KEYS.stream()
                 .flatMap(key -> Stream.ofNullable(metadata.apply(key)))
                 .findFirst()
@@ -44,7 +44,7 @@ public record TimeMetadata(ZoneId zone, boolean julian, boolean julianInt96) {
                 : spark.startsWith("2.")
                         || spark.startsWith("3.0.")
                         || metadata.apply("org.apache.spark.legacyINT96") != null;
-        return new TimeMetadata(zone, julian, julianInt96);
+        return new Provenance(zone, julian, julianInt96);
     }
 
     /** Local timestamps came after the change of calendar, so no writer counts them in the old one. */

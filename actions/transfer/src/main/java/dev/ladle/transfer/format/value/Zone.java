@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * <p>Offsets are TimeZone's, not java.time's. The two differ before 1900, and Sqoop's files and their readers go by
  * TimeZone.
  */
-public final class ZoneConverter {
+public final class Zone {
     /** The instant of a wall-clock time that the clocks jumped over. */
     public static final long SKIPPED = Long.MIN_VALUE;
 
@@ -19,7 +19,7 @@ public final class ZoneConverter {
     private final @Nullable TimeZone changing;
     private final int fixedOffset;
 
-    public ZoneConverter(ZoneId id) {
+    public Zone(ZoneId id) {
         this.id = id;
         this.changing = id.getRules().isFixedOffset() ? null : TimeZone.getTimeZone(id);
         this.fixedOffset = id.getRules().getOffset(Instant.EPOCH).getTotalSeconds();
