@@ -1,8 +1,10 @@
+import dev.ladle.engine.Engine;
 import dev.ladle.engine.Ladle;
 import dev.ladle.engine.run.RunReport;
 import dev.ladle.metastore.ProcessId;
 import dev.ladle.metastore.SerialMetastore;
 import dev.ladle.metastore.runs.AttemptStore;
+import dev.ladle.metastore.runs.NodeAttempt;
 import dev.ladle.metastore.runs.RunKind;
 import dev.ladle.metastore.runs.RunStatus;
 import dev.ladle.metastore.runs.RunStore;
@@ -47,7 +49,7 @@ public final class SchedulerLoad {
             String id = runWorkflows(ladle, scratch, workflows);
             double seconds = secondsSince(start);
             System.out.printf("%,d workflows: %.1f s, %,.0f a minute%n", workflows, seconds, workflows * 60 / seconds);
-            copy(id, history - workflows, ladle.metastore());
+            copy(id, history - workflows, Engine.of(ladle).metastore());
         }
         System.out.printf(
                 "%,d runs stored: %,d MB%n", history, Files.size(home.resolve("metastore/ladle.mv.db")) >> 20);
@@ -80,7 +82,7 @@ public final class SchedulerLoad {
         RunStore runs = new RunStore(metastore, Clock.systemUTC(), ProcessId.current());
         AttemptStore attempts = new AttemptStore(metastore);
         String definition = runs.definition(original);
-        List<Attempt> steps = attempts.of(original);
+        List<NodeAttempt> steps = attempts.of(original);
         for (int done = 0; done < count; done += BATCH) {
             int size = Math.min(BATCH, count - done);
             metastore.update(handle -> IntStream.range(0, size).forEach(n -> {

@@ -1,8 +1,11 @@
+import dev.ladle.engine.Engine;
 import dev.ladle.engine.Ladle;
 import dev.ladle.engine.run.RunReport;
+import dev.ladle.engine.schedule.EffectiveSchedule;
 import dev.ladle.metastore.runs.Run;
 import dev.ladle.metastore.runs.RunFilter;
 import dev.ladle.metastore.runs.RunStatus;
+import dev.ladle.metastore.schedules.CoordinatorInstance;
 import dev.ladle.metastore.schedules.InstanceStatus;
 import dev.ladle.metastore.schedules.InstanceStore;
 import dev.ladle.schema.time.Schedule;
@@ -63,14 +66,14 @@ public final class ServerLoad {
 
     /** A coordinator goes on from its last instance, so a skipped one leaves it nothing to catch up on. */
     private void skipToFirstMinute() {
-        try (Ladle ladle = Ladle.open(home)) {
+        try (Engine ladle = Engine.of(Ladle.open(home))) {
             List<Run> running = ladle.runs(new RunFilter(Optional.of(RunStatus.RUNNING), Optional.empty(), 100_000));
             ladle.metastore()
                     .update(handle -> running.forEach(run -> {
-                        Schedule schedule = Timetable.of(run, ladle.runStore(), ladle.installation())
+                        Schedule schedule = EffectiveSchedule.of(run, ladle.runStore(), ladle.installation())
                                 .schedule();
                         InstanceStore instances = new InstanceStore(ladle.metastore(), run.id());
-                        Instance stored = instances.last().orElseThrow();
+                        CoordinatorInstance stored = instances.last().orElseThrow();
                         List<Instant> times = Stream.iterate(
                                         stored.nominalTime(),
                                         time -> !time.isAfter(last),
@@ -79,9 +82,9 @@ public final class ServerLoad {
                         List<Instant> due = times.stream()
                                 .filter(time -> !time.isBefore(from))
                                 .toList();
-                        instances.add(
-                                Instance.first(stored.number() + 1, times.get(times.size() - due.size() - 1), from)
-                                        .endedAs(InstanceStatus.SKIPPED, from, Optional.empty()));
+                        instances.add(CoordinatorInstance.first(
+                                        stored.number() + 1, times.get(times.size() - due.size() - 1), from)
+                                .endedAs(InstanceStatus.SKIPPED, from, Optional.empty()));
                         coordinators.add(new Coordinator(run, stored.number() + 1, due));
                         someWorkflow = stored.workflowId().orElseThrow();
                     }));
@@ -165,16 +168,16 @@ public final class ServerLoad {
     /** The times at which each workflow was stored and began its action, and of the file that the action made. */
     private void reportLateness(Path out) throws IOException {
         Map<String, List<Double>> late = new TreeMap<>();
-        try (Ladle ladle = Ladle.open(home)) {
+        try (Engine ladle = Engine.of(Ladle.open(home))) {
             for (Coordinator coordinator : coordinators) {
                 InstanceStore instances =
                         new InstanceStore(ladle.metastore(), coordinator.run().id());
-                List<Instance> ran = instances.current(coordinator.lastNumber() + 1, Integer.MAX_VALUE);
-                if (!ran.stream().map(Instance::nominalTime).toList().equals(coordinator.due())
+                List<CoordinatorInstance> ran = instances.current(coordinator.lastNumber() + 1, Integer.MAX_VALUE);
+                if (!ran.stream().map(CoordinatorInstance::nominalTime).toList().equals(coordinator.due())
                         || !ran.stream().allMatch(instance -> instance.status() == InstanceStatus.SUCCEEDED)) {
                     throw new IllegalStateException("due at " + coordinator.due() + ", but the server left " + ran);
                 }
-                for (Instance instance : ran) {
+                for (CoordinatorInstance instance : ran) {
                     Instant due = instance.nominalTime();
                     RunReport workflow = ladle.show(instance.workflowId().orElseThrow());
                     Path made = out.resolve(coordinator.run().name()).resolve(Long.toString(due.getEpochSecond()));

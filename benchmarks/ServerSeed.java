@@ -1,9 +1,12 @@
+import dev.ladle.engine.Engine;
 import dev.ladle.engine.Ladle;
 import dev.ladle.engine.application.Request;
 import dev.ladle.metastore.runs.AttemptStore;
+import dev.ladle.metastore.runs.NodeAttempt;
 import dev.ladle.metastore.runs.RunKind;
 import dev.ladle.metastore.runs.RunStatus;
 import dev.ladle.metastore.runs.RunStore;
+import dev.ladle.metastore.schedules.CoordinatorInstance;
 import dev.ladle.metastore.schedules.InstanceStatus;
 import dev.ladle.metastore.schedules.InstanceStore;
 import java.io.IOException;
@@ -43,12 +46,12 @@ public final class ServerSeed {
             """;
 
     private final Path directory;
-    private final Ladle ladle;
+    private final Engine ladle;
     private final Duration period;
 
     private record Coordinator(String id, Instant start) {}
 
-    private ServerSeed(Path directory, Ladle ladle, Duration period) {
+    private ServerSeed(Path directory, Engine ladle, Duration period) {
         this.directory = directory;
         this.ladle = ladle;
         this.period = period;
@@ -57,7 +60,7 @@ public final class ServerSeed {
     public static void main(String[] arguments) throws IOException {
         Path directory = Path.of(arguments[0]);
         int count = Integer.parseInt(arguments[1]);
-        try (Ladle ladle = Ladle.open(directory.resolve("home"))) {
+        try (Engine ladle = Engine.of(Ladle.open(directory.resolve("home")))) {
             new ServerSeed(directory, ladle, Duration.ofMinutes(Integer.parseInt(arguments[3])))
                     .store(count, Integer.parseInt(arguments[2]) / count);
         }
@@ -73,7 +76,7 @@ public final class ServerSeed {
                         directory.resolve("apps/0/workflow.xml"), Map.of("out", "file://" + directory, "due", "0"))
                 .id();
         String definition = ladle.runStore().definition(original);
-        List<Attempt> steps = new AttemptStore(ladle.metastore()).of(original);
+        List<NodeAttempt> steps = new AttemptStore(ladle.metastore()).of(original);
         for (int next = 1; next <= instances; next += ROUNDS_PER_TRANSACTION) {
             IntStream numbers = IntStream.rangeClosed(next, instances).limit(ROUNDS_PER_TRANSACTION);
             ladle.metastore()
@@ -100,7 +103,7 @@ public final class ServerSeed {
     }
 
     /** Adds an instance whose workflow is a copy of a real run, which is quicker than running it. */
-    private void addCopy(Coordinator coordinator, int number, String definition, List<Attempt> steps) {
+    private void addCopy(Coordinator coordinator, int number, String definition, List<NodeAttempt> steps) {
         RunStore runs = ladle.runStore();
         String id = runs.newId(RunKind.WORKFLOW);
         boolean failed = Math.floorMod(id.hashCode(), FAILURE_RATE) == 0;
@@ -110,7 +113,7 @@ public final class ServerSeed {
         runs.end(id, failed ? RunStatus.KILLED : RunStatus.SUCCEEDED, error);
         Instant time = coordinator.start().plus(period.multipliedBy(number - 1));
         new InstanceStore(ladle.metastore(), coordinator.id())
-                .add(Instance.first(number, time, time)
+                .add(CoordinatorInstance.first(number, time, time)
                         .running(id, time)
                         .endedAs(failed ? InstanceStatus.FAILED : InstanceStatus.SUCCEEDED, time, error));
     }

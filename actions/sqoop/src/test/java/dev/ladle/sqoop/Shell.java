@@ -110,7 +110,8 @@ public final class Shell implements AutoCloseable {
                 jobs(),
                 new RehearsalStores(jobs(), environment, clock),
                 new HadoopSiteSettings(environment),
-                Map.of());
+                Map.of(),
+                alias -> Optional.empty());
         Monitor monitor = new Monitor() {
             @Override
             public void info(String message) {

@@ -1,6 +1,6 @@
 package dev.ladle.app.access;
 
-import dev.ladle.engine.Ladle;
+import dev.ladle.engine.Engine;
 import dev.ladle.engine.error.LadleException;
 import dev.ladle.engine.run.RunDescription;
 import dev.ladle.engine.secrets.SecretMasker;
@@ -19,11 +19,11 @@ public final class RunRedactor {
     /** A coordinator's log passes through any number of runs. */
     private static final int MOST_REMEMBERED = 200;
 
-    private final Ladle ladle;
+    private final Engine ladle;
     private final Caller caller;
     private final Map<String, UnaryOperator<String>> byRun = new HashMap<>();
 
-    public RunRedactor(Ladle ladle, Caller caller) {
+    public RunRedactor(Engine ladle, Caller caller) {
         this.ladle = ladle;
         this.caller = caller;
     }

@@ -25,7 +25,8 @@ public final class PlanCommand implements Runnable {
     public void run() {
         invocation
                 .ladle()
-                .plan(application.request())
+                .explain(application.request())
+                .lines()
                 .forEach(line -> invocation.out().println(TerminalFormat.printable(line)));
     }
 }

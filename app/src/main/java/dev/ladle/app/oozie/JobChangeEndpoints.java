@@ -6,7 +6,7 @@ import com.github.difflib.UnifiedDiffUtils;
 import dev.ladle.app.control.KillWaiter;
 import dev.ladle.app.control.RunControl;
 import dev.ladle.app.control.ServerServices;
-import dev.ladle.engine.Ladle;
+import dev.ladle.engine.Engine;
 import dev.ladle.engine.run.AuditedChange;
 import dev.ladle.engine.run.Submission;
 import dev.ladle.engine.schedule.ScheduleChanges;
@@ -25,7 +25,7 @@ import java.util.Optional;
 final class JobChangeEndpoints {
     private static final int DIFF_CONTEXT = 2;
 
-    private final Ladle ladle;
+    private final Engine ladle;
     private final RunControl control;
     private final OozieJobLookup jobs;
     private final RerunEndpoints reruns;

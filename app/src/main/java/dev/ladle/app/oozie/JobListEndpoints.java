@@ -4,7 +4,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.ladle.app.control.KillWaiter;
 import dev.ladle.app.control.RunControl;
 import dev.ladle.app.control.ServerServices;
-import dev.ladle.engine.Ladle;
+import dev.ladle.engine.Engine;
 import dev.ladle.engine.error.LadleException;
 import dev.ladle.metastore.MetastoreException;
 import dev.ladle.metastore.runs.ResultPage;
@@ -25,7 +25,7 @@ final class JobListEndpoints {
     private static final int DEFAULT_LENGTH = 50;
     private static final int MOST = 10_000;
 
-    private final Ladle ladle;
+    private final Engine ladle;
     private final RunControl control;
     private final OozieJobLookup jobs;
 

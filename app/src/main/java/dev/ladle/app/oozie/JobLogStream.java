@@ -7,7 +7,7 @@ import dev.ladle.app.control.ServerServices;
 import dev.ladle.app.oozie.OozieJobLookup.Target;
 import dev.ladle.app.runs.RunLogReader;
 import dev.ladle.app.terminal.TerminalFormat;
-import dev.ladle.engine.Ladle;
+import dev.ladle.engine.Engine;
 import dev.ladle.metastore.access.AuditEntry;
 import dev.ladle.metastore.access.AuditStore;
 import dev.ladle.metastore.runs.Run;
@@ -23,7 +23,7 @@ import java.util.stream.Collectors;
 final class JobLogStream {
     private static final int MOST_AUDIT_ENTRIES = 10_000;
 
-    private final Ladle ladle;
+    private final Engine ladle;
     private final AuditStore audit;
     private final OozieJobLookup jobs;
 

@@ -4,7 +4,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.ladle.app.access.RunRedactor;
 import dev.ladle.app.control.ServerServices;
 import dev.ladle.app.oozie.OozieJobLookup.Target;
-import dev.ladle.engine.Ladle;
+import dev.ladle.engine.Engine;
 import dev.ladle.engine.run.Rerun;
 import dev.ladle.engine.workflow.AttemptSteps;
 import dev.ladle.metastore.runs.NodeAttempt;
@@ -21,7 +21,7 @@ final class JobViewEndpoints {
     private static final int DEFAULT_INSTANCES = 1000;
     private static final int MOST_INSTANCES = 10_000;
 
-    private final Ladle ladle;
+    private final Engine ladle;
     private final OozieJobLookup jobs;
     private final JobLogStream logs;
 

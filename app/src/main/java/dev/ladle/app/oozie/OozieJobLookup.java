@@ -1,6 +1,6 @@
 package dev.ladle.app.oozie;
 
-import dev.ladle.engine.Ladle;
+import dev.ladle.engine.Engine;
 import dev.ladle.engine.schedule.EffectiveSchedule;
 import dev.ladle.metastore.runs.NodeAttempt;
 import dev.ladle.metastore.runs.Run;
@@ -15,7 +15,7 @@ import java.util.Optional;
 
 /** Finds what Oozie's ids name. */
 final class OozieJobLookup {
-    private final Ladle ladle;
+    private final Engine ladle;
 
     /** A run, or after {@code @} one of its nodes or instances. */
     record Target(Run run, Optional<String> part) {
@@ -24,7 +24,7 @@ final class OozieJobLookup {
         }
     }
 
-    OozieJobLookup(Ladle ladle) {
+    OozieJobLookup(Engine ladle) {
         this.ladle = ladle;
     }
 

@@ -5,7 +5,7 @@ import static dev.ladle.engine.run.Rerun.SKIP;
 
 import dev.ladle.app.control.RunControl;
 import dev.ladle.app.control.ServerServices;
-import dev.ladle.engine.Ladle;
+import dev.ladle.engine.Engine;
 import dev.ladle.engine.files.ScopedFiles;
 import dev.ladle.engine.run.Rerun;
 import dev.ladle.engine.run.RunDescription;
@@ -28,7 +28,7 @@ import org.apache.hadoop.fs.Path;
 /** Oozie's three reruns. Unlike {@code ladle rerun}, each starts from scratch unless it is told to take only failures. */
 final class RerunEndpoints {
 
-    private final Ladle ladle;
+    private final Engine ladle;
     private final RunControl control;
 
     RerunEndpoints(ServerServices services) {

@@ -54,7 +54,8 @@ public final class BackfillCommand implements Callable<Integer> {
         if (plan) {
             invocation
                     .ladle()
-                    .planBackfill(application.request(), start, end)
+                    .explainBackfill(application.request(), start, end)
+                    .lines()
                     .forEach(line -> invocation.out().println(TerminalFormat.printable(line)));
             return 0;
         }

@@ -3,7 +3,7 @@ package dev.ladle.app.runs;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.ladle.app.terminal.TerminalFormat;
-import dev.ladle.engine.Ladle;
+import dev.ladle.engine.Engine;
 import dev.ladle.engine.run.RunReport;
 import dev.ladle.engine.run.Step;
 import dev.ladle.metastore.runs.Run;
@@ -23,7 +23,7 @@ import java.util.function.BinaryOperator;
  *
  * @param redaction takes a run's id and a text of that run, and gives what the reader may see of it
  */
-public record RunLogReader(Ladle ladle, BinaryOperator<String> redaction, Lines out) {
+public record RunLogReader(Engine ladle, BinaryOperator<String> redaction, Lines out) {
     /** A coordinator may have years of instances, so only this many are read at a time. */
     private static final int PAGE = 100;
 

@@ -2,7 +2,7 @@ package dev.ladle.app.runs;
 
 import dev.ladle.app.terminal.ApplicationOptions;
 import dev.ladle.app.terminal.CliInvocation;
-import dev.ladle.engine.Ladle;
+import dev.ladle.engine.Engine;
 import dev.ladle.metastore.runs.Run;
 import java.time.Duration;
 import java.time.Instant;
@@ -37,7 +37,7 @@ public final class SubmitCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws InterruptedException {
-        Ladle ladle = invocation.ladle();
+        Engine ladle = invocation.ladle();
         Run run = ladle.submit(application.request());
 
         Instant deadline = Instant.now().plus(PATIENCE);

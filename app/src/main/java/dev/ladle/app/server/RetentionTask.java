@@ -1,7 +1,7 @@
 package dev.ladle.app.server;
 
 import dev.ladle.app.terminal.TerminalFormat;
-import dev.ladle.engine.Ladle;
+import dev.ladle.engine.Engine;
 import dev.ladle.engine.error.Failures;
 import dev.ladle.engine.error.LadleException;
 import dev.ladle.engine.run.TimerThreads;
@@ -19,14 +19,14 @@ final class RetentionTask implements AutoCloseable {
     static final String LOG_DAYS = "ladle.retention.logs.days";
     static final String RUN_DAYS = "ladle.retention.runs.days";
 
-    private final Ladle ladle;
+    private final Engine ladle;
     private final ServerLog journal;
     private final Optional<Duration> logs;
     private final Optional<Duration> runs;
     private final ScheduledExecutorService timer = TimerThreads.named("ladle-retention");
     private @Nullable Future<?> sweeping;
 
-    RetentionTask(Ladle ladle, ServerLog journal) {
+    RetentionTask(Engine ladle, ServerLog journal) {
         this.ladle = ladle;
         this.journal = journal;
         this.logs = age(ladle.installation().settings(), LOG_DAYS);

@@ -9,7 +9,7 @@ import dev.ladle.app.http.RouteRegistry;
 import dev.ladle.app.http.TokenAuthenticator;
 import dev.ladle.app.oozie.OozieApi;
 import dev.ladle.app.sqoop2.Sqoop2Api;
-import dev.ladle.engine.Ladle;
+import dev.ladle.engine.Engine;
 import dev.ladle.engine.background.BackgroundRunner;
 import dev.ladle.engine.workplace.Installation;
 import dev.ladle.metastore.SerialMetastore;
@@ -36,7 +36,7 @@ public final class Server implements AutoCloseable {
     private final List<Route> routes;
     private final Javalin javalin;
 
-    private Server(Ladle ladle, ListenAddress listener, Consumer<String> log) {
+    private Server(Engine ladle, ListenAddress listener, Consumer<String> log) {
         Installation installation = ladle.installation();
         ServerLog journal = new ServerLog(log, installation.clock());
         this.retention = new RetentionTask(ladle, journal);
@@ -54,7 +54,7 @@ public final class Server implements AutoCloseable {
     }
 
     /** Opens the port, and takes over the runs that an earlier server left. */
-    public static Server start(Ladle ladle, ListenAddress listener, Consumer<String> log) {
+    public static Server start(Engine ladle, ListenAddress listener, Consumer<String> log) {
         Server server = new Server(ladle, listener, log);
         server.services.tokens().ensureAdmin();
         try {

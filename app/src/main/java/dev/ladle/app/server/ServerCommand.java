@@ -1,7 +1,7 @@
 package dev.ladle.app.server;
 
 import dev.ladle.app.terminal.CliInvocation;
-import dev.ladle.engine.Ladle;
+import dev.ladle.engine.Engine;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -33,7 +33,7 @@ public final class ServerCommand implements Runnable {
 
     @Override
     public void run() {
-        Ladle ladle = invocation.ladle();
+        Engine ladle = invocation.ladle();
         ListenAddress listener =
                 ListenAddress.of(Optional.ofNullable(host), Optional.ofNullable(port), ladle.installation());
         try (Server server = Server.start(ladle, listener, invocation.err()::println)) {

@@ -1,7 +1,7 @@
 package dev.ladle.app.terminal;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.ladle.engine.Ladle;
+import dev.ladle.engine.Engine;
 import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.time.Clock;
@@ -16,7 +16,7 @@ public final class CliInvocation implements AutoCloseable {
     private final PrintWriter out;
     private final PrintWriter err;
     private final boolean terminal;
-    private volatile @Nullable Ladle ladle;
+    private volatile @Nullable Engine ladle;
 
     /** {@code terminal} says whether a person is watching the error stream. */
     public CliInvocation(Map<String, String> environment, PrintWriter out, PrintWriter err, boolean terminal) {
@@ -27,10 +27,10 @@ public final class CliInvocation implements AutoCloseable {
     }
 
     /** The engine, opened on first use. */
-    public synchronized Ladle ladle() {
-        Ladle open = ladle;
+    public synchronized Engine ladle() {
+        Engine open = ladle;
         if (open == null) {
-            open = Ladle.open(home(), environment, Clock.systemUTC(), List.of());
+            open = Engine.open(home(), environment, Clock.systemUTC(), List.of());
             ladle = open;
         }
         return open;
@@ -54,12 +54,12 @@ public final class CliInvocation implements AutoCloseable {
 
     /** Stops all work, as on Ctrl-C. The command then ends by itself. */
     public void stop() {
-        Optional.ofNullable(ladle).ifPresent(Ladle::stop);
+        Optional.ofNullable(ladle).ifPresent(Engine::stop);
     }
 
     @Override
     public void close() {
-        Optional.ofNullable(ladle).ifPresent(Ladle::close);
+        Optional.ofNullable(ladle).ifPresent(Engine::close);
     }
 
     private Path home() {

@@ -1,6 +1,6 @@
 package dev.ladle.app.console;
 
-import dev.ladle.engine.Ladle;
+import dev.ladle.engine.Engine;
 import dev.ladle.engine.task.Monitor;
 import dev.ladle.sqoop.Sqoop;
 import dev.ladle.testing.TestDatabase;
@@ -9,7 +9,7 @@ import java.util.List;
 import org.mockito.Mockito;
 
 /** Runs Sqoop's commands in the engine of a test's server. */
-record SavedJobs(Ladle ladle, TestDatabase database) {
+record SavedJobs(Engine ladle, TestDatabase database) {
     void create(String name, Path target) {
         sqoop(
                 "job",

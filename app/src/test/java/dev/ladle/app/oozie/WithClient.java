@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 
 import dev.ladle.app.server.TestServer;
-import dev.ladle.engine.Ladle;
+import dev.ladle.engine.Engine;
 import dev.ladle.testing.Eventually;
 import dev.ladle.testing.MetastoreUnderTest;
 import java.io.ByteArrayOutputStream;
@@ -41,7 +41,7 @@ abstract class WithClient {
     void start() {
         apps = new Apps(directory);
         server = new TestServer(
-                Ladle.open(directory.resolve("home"), metastore.environment(), Clock.systemUTC(), List.of(probe)));
+                Engine.open(directory.resolve("home"), metastore.environment(), Clock.systemUTC(), List.of(probe)));
         oozie = client(server.adminToken());
     }
 

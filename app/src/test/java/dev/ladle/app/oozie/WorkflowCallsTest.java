@@ -3,7 +3,7 @@ package dev.ladle.app.oozie;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
-import dev.ladle.engine.Ladle;
+import dev.ladle.engine.Engine;
 import dev.ladle.engine.application.Request;
 import dev.ladle.metastore.access.Role;
 import dev.ladle.metastore.runs.RunFilter;
@@ -196,7 +196,7 @@ class WorkflowCallsTest extends WithClient {
 
     @Test
     void takesOverOnlyWhatWasHandedToAServer() throws Exception {
-        Ladle ladle = server.ladle();
+        Engine ladle = server.ladle();
         String handed = ladle.submit(Request.of(twoSteps(), Map.of())).id();
         await(handed, "SUCCEEDED");
         // As a process leaves it that dies in 'ladle rerun'.

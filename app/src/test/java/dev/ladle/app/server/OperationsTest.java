@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.ladle.app.oozie.Apps;
-import dev.ladle.engine.Ladle;
+import dev.ladle.engine.Engine;
 import dev.ladle.engine.application.Request;
 import dev.ladle.engine.error.LadleException;
 import dev.ladle.metastore.runs.RunFilter;
@@ -32,10 +32,10 @@ class OperationsTest {
     @TempDir
     Path directory;
 
-    private Ladle open(Duration ahead, String... variables) {
+    private Engine open(Duration ahead, String... variables) {
         Map<String, String> environment = new HashMap<>(Map.of("PATH", System.getenv("PATH")));
         Apps.of(variables).forEach((name, value) -> environment.put((String) name, (String) value));
-        return Ladle.open(directory.resolve("home"), environment, Clock.offset(Clock.systemUTC(), ahead), List.of());
+        return Engine.open(directory.resolve("home"), environment, Clock.offset(Clock.systemUTC(), ahead), List.of());
     }
 
     private Path talker() {
@@ -79,7 +79,7 @@ class OperationsTest {
     @Test
     void aRunThatAFaultInterruptsIsNoLongerCountedAsActive() throws Exception {
         try (TestServer server = new TestServer(open(Duration.ZERO))) {
-            Ladle ladle = server.ladle();
+            Engine ladle = server.ladle();
             ladle.metastore().update(handle -> handle.execute("ALTER TABLE run ADD CHECK (ended IS NULL)"));
 
             String id = ladle.submit(Request.of(talker(), Map.of())).id();
@@ -133,7 +133,7 @@ class OperationsTest {
     @Test
     void retentionDeletesOnlyWhatASettingAsksFor() {
         String id;
-        try (Ladle ladle = open(Duration.ZERO)) {
+        try (Engine ladle = open(Duration.ZERO)) {
             id = ladle.run(talker(), Map.of()).id();
         }
         Path logs = directory.resolve("home/logs").resolve(id);
@@ -176,7 +176,7 @@ class OperationsTest {
         SSLContext tls = SSLContext.getInstance("TLS");
         tls.init(null, trust.getTrustManagers(), null);
 
-        try (Ladle ladle = open(
+        try (Engine ladle = open(
                         Duration.ZERO,
                         "LADLE_SERVER_KEYSTORE",
                         file.toString(),
@@ -193,7 +193,7 @@ class OperationsTest {
                     .isEqualTo("[0,1,2]");
             assertThat(ladle.installation().environment()).containsOnlyKeys("PATH");
         }
-        try (Ladle ladle = open(
+        try (Engine ladle = open(
                 Duration.ZERO,
                 "LADLE_SERVER_KEYSTORE",
                 file.toString(),
@@ -204,7 +204,7 @@ class OperationsTest {
                     .hasMessageContaining("with the key store " + file)
                     .hasMessageNotContaining("mistaken-word");
         }
-        try (Ladle ladle = open(Duration.ZERO, "LADLE_SERVER_KEYSTORE_PASSWORD", "key-store-word")) {
+        try (Engine ladle = open(Duration.ZERO, "LADLE_SERVER_KEYSTORE_PASSWORD", "key-store-word")) {
             assertThatThrownBy(() -> start(ladle, 0)).hasMessageContaining("TLS needs both");
         }
     }
@@ -212,7 +212,7 @@ class OperationsTest {
     @Test
     void aPortThatIsTakenIsAPlainError() {
         try (TestServer first = new TestServer(directory.resolve("other"));
-                Ladle ladle = open(Duration.ZERO)) {
+                Engine ladle = open(Duration.ZERO)) {
             int port = first.address().getPort();
             assertThatThrownBy(() -> start(ladle, port))
                     .isInstanceOf(LadleException.class)
@@ -220,13 +220,13 @@ class OperationsTest {
         }
     }
 
-    private static Server start(Ladle ladle, int port) {
+    private static Server start(Engine ladle, int port) {
         return Server.start(
                 ladle, ListenAddress.of(Optional.empty(), Optional.of(port), ladle.installation()), line -> {});
     }
 
     private int runsAfterSweep(Duration ahead, String... variables) {
-        try (Ladle ladle = open(ahead, variables);
+        try (Engine ladle = open(ahead, variables);
                 RetentionTask retention = new RetentionTask(ladle, new ServerLog(line -> {}, Clock.systemUTC()))) {
             retention.sweep();
             return ladle.runs(RunFilter.newest(9)).size();

@@ -2,7 +2,7 @@ package dev.ladle.app.server;
 
 import dev.ladle.app.control.ServerServices;
 import dev.ladle.app.http.Route;
-import dev.ladle.engine.Ladle;
+import dev.ladle.engine.Engine;
 import java.net.URI;
 import java.nio.file.Path;
 import java.time.Clock;
@@ -11,19 +11,19 @@ import java.util.Map;
 
 /** An engine and its server in the test's own process, on a free loopback port. */
 public final class TestServer implements AutoCloseable {
-    private final Ladle ladle;
+    private final Engine ladle;
     private final Server server;
 
     public TestServer(Path home) {
-        this(Ladle.open(home, Map.of("PATH", System.getenv("PATH")), Clock.systemUTC(), List.of()));
+        this(Engine.open(home, Map.of("PATH", System.getenv("PATH")), Clock.systemUTC(), List.of()));
     }
 
-    public TestServer(Ladle ladle) {
+    public TestServer(Engine ladle) {
         this.ladle = ladle;
         this.server = Server.start(ladle, ListenAddress.loopback(0), line -> {});
     }
 
-    public Ladle ladle() {
+    public Engine ladle() {
         return ladle;
     }
 

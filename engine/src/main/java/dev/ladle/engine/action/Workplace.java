@@ -11,6 +11,7 @@ import java.nio.file.Path;
 import java.time.Clock;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /** What an action, or a command that stands outside any workflow, works with. */
 public interface Workplace {
@@ -46,6 +47,11 @@ public interface Workplace {
     Cancellation cancellation();
 
     Clock clock();
+
+    /** The password that the embedding program has under this alias, if any. It is masked from now on. */
+    default Optional<String> secret(String alias) {
+        return Optional.empty();
+    }
 
     /** Masks this value in all that is shown or logged from now on. */
     void conceal(String secret);

@@ -33,8 +33,7 @@ public interface RunDriver {
      */
     void drive(String id, WakeUpSignal wakeup, RunListener listener);
 
-    /** The lines that say what a run would do, with passwords masked. */
-    List<String> plan(Submission submission);
+    Plan plan(Submission submission);
 
     /** Makes the checks of {@link #prepare}, and shows what it would store. */
     DryRun dryRun(Submission submission);

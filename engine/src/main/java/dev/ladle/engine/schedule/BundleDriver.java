@@ -5,6 +5,7 @@ import dev.ladle.engine.error.LadleException;
 import dev.ladle.engine.run.AuditedChange;
 import dev.ladle.engine.run.DryRun;
 import dev.ladle.engine.run.ParentRun;
+import dev.ladle.engine.run.Plan;
 import dev.ladle.engine.run.Rerun;
 import dev.ladle.engine.run.RunDescription;
 import dev.ladle.engine.run.RunDriver;
@@ -131,7 +132,7 @@ public final class BundleDriver implements RunDriver {
     }
 
     @Override
-    public List<String> plan(Submission submission) {
+    public Plan plan(Submission submission) {
         LoadedBundle bundle = LoadedBundle.read(submission, installation, schemas, coordinators);
         List<String> lines = new ArrayList<>();
         lines.add("bundle " + bundle.name() + " (" + bundle.definition().name() + ")"
@@ -139,12 +140,14 @@ public final class BundleDriver implements RunDriver {
                         .map(bundle.zone()::format)
                         .map(", kicked off at "::concat)
                         .orElse(""));
+        List<Plan> members = new ArrayList<>();
         bundle.coordinators().forEach((name, stored) -> {
-            lines.add("");
-            lines.add(name + ":");
-            coordinators.plan(stored).lines().forEach(line -> lines.add(line.isEmpty() ? line : "  " + line));
+            Plan member = coordinators.planner(stored).plan();
+            members.add(member);
+            lines.addAll(List.of("", name + ":"));
+            member.lines().forEach(line -> lines.add(line.isEmpty() ? line : "  " + line));
         });
-        return lines;
+        return new Plan(RunKind.BUNDLE, bundle.name(), List.of(), List.of(), List.copyOf(members), List.copyOf(lines));
     }
 
     @Override

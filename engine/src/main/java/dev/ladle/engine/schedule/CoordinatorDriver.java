@@ -5,6 +5,7 @@ import dev.ladle.engine.error.LadleException;
 import dev.ladle.engine.run.AuditedChange;
 import dev.ladle.engine.run.DryRun;
 import dev.ladle.engine.run.ParentRun;
+import dev.ladle.engine.run.Plan;
 import dev.ladle.engine.run.Rerun;
 import dev.ladle.engine.run.RunDescription;
 import dev.ladle.engine.run.RunDriver;
@@ -68,8 +69,8 @@ public final class CoordinatorDriver implements RunDriver {
         return () -> create.apply(Optional.empty());
     }
 
-    public List<String> planBackfill(Submission submission, String start, String end) {
-        return plan(backfill(submission, start, end)).lines();
+    public Plan planBackfill(Submission submission, String start, String end) {
+        return planner(backfill(submission, start, end)).plan();
     }
 
     @Override
@@ -97,8 +98,8 @@ public final class CoordinatorDriver implements RunDriver {
     }
 
     @Override
-    public List<String> plan(Submission submission) {
-        return plan(read(submission)).lines();
+    public Plan plan(Submission submission) {
+        return planner(read(submission)).plan();
     }
 
     @Override
@@ -167,12 +168,12 @@ public final class CoordinatorDriver implements RunDriver {
 
     /** Checks the first workflow, as one refusal now is kinder than a failed instance for every nominal time. */
     StoredCoordinator checked(StoredCoordinator stored) {
-        Submission first = plan(stored).firstWorkflow();
+        Submission first = planner(stored).firstWorkflow();
         return stored.knowing(workflows.passwordsAmong(first));
     }
 
-    CoordinatorPlan plan(StoredCoordinator stored) {
-        return new CoordinatorPlan(
+    CoordinatorPlanner planner(StoredCoordinator stored) {
+        return new CoordinatorPlanner(
                 new LoadedCoordinator(NO_ID, stored, installation),
                 workflows,
                 installation.clock().instant());

@@ -21,8 +21,8 @@ public final class SettingSources {
 
     private SettingSources() {}
 
-    /** Weakest first: {@code sqoop-site.xml}, {@code ladle.properties}, then {@code LADLE_A_B} as {@code ladle.a.b}. */
-    public static Settings load(Path home, Map<String, String> environment) {
+    /** Weakest first: {@code sqoop-site.xml}, {@code ladle.properties}, {@code LADLE_A_B} as {@code ladle.a.b}, the given ones. */
+    public static Settings load(Path home, Map<String, String> environment, Map<String, String> given) {
         Map<String, String> values = new HashMap<>();
         Optional.ofNullable(environment.get("SQOOP_CONF_DIR"))
                 .or(() -> Optional.ofNullable(environment.get("SQOOP_HOME")).map(sqoop -> sqoop + "/conf"))
@@ -34,6 +34,7 @@ public final class SettingSources {
                 values.put(spelledRight(SettingNames.ofVariable(name), name), value);
             }
         });
+        given.forEach((name, value) -> values.put(spelledRight(name, "Ladle.Builder"), value));
         return new Settings(values);
     }
 

@@ -1,11 +1,17 @@
 package dev.ladle.engine.task;
 
 import java.util.function.Consumer;
+import java.util.function.LongConsumer;
 
-/** Receives what running work has to tell. Any thread may call it. Passwords are masked on the way to the user. */
+/** Receives the messages and progress of running work. Any thread may call it. Passwords are masked on the way to the user. */
 public interface Monitor {
     /** Passes messages on as lines, and ignores the rest. */
     static Monitor ofLines(Consumer<String> lines) {
+        return of(lines, added -> {});
+    }
+
+    /** As {@link #ofLines}, and passes on each number of rows added. */
+    static Monitor of(Consumer<String> lines, LongConsumer rows) {
         return new Monitor() {
             @Override
             public void info(String message) {
@@ -18,7 +24,9 @@ public interface Monitor {
             }
 
             @Override
-            public void rows(long added) {}
+            public void rows(long added) {
+                rows.accept(added);
+            }
         };
     }
 

@@ -4,6 +4,7 @@ import dev.ladle.engine.action.Finding;
 import dev.ladle.engine.error.LadleException;
 import dev.ladle.engine.run.DryRun;
 import dev.ladle.engine.run.ParentRun;
+import dev.ladle.engine.run.Plan;
 import dev.ladle.engine.run.Rerun;
 import dev.ladle.engine.run.RunDescription;
 import dev.ladle.engine.run.RunDriver;
@@ -142,8 +143,8 @@ public final class WorkflowDriver implements RunDriver {
     }
 
     @Override
-    public List<String> plan(Submission submission) {
-        return new WorkflowPlan(installation, loader.read(submission, ParentContext.NONE)).lines();
+    public Plan plan(Submission submission) {
+        return new WorkflowPlanner(installation, loader.read(submission, ParentContext.NONE)).plan();
     }
 
     @Override
@@ -151,7 +152,7 @@ public final class WorkflowDriver implements RunDriver {
         LoadedWorkflow workflow = loader.readRunnable(submission, ParentContext.NONE);
         nameOf(workflow, "");
         // Planning resolves every action, as far as can be before the run.
-        new WorkflowPlan(installation, workflow).lines();
+        new WorkflowPlanner(installation, workflow).plan();
         return new DryRun(
                 WorkflowDescriber.maskerOf(workflow).maskXml(workflow.stored().xml()), List.of());
     }

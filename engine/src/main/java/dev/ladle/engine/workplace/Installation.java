@@ -20,7 +20,9 @@ import java.time.Clock;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeSet;
+import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -28,6 +30,7 @@ import java.util.stream.Stream;
  * What all runs in one {@code LADLE_HOME} share.
  *
  * @param environment without the metastore's key
+ * @param secrets the embedding program's passwords, by alias
  */
 public record Installation(
         Path home,
@@ -38,7 +41,8 @@ public record Installation(
         JobStore jobs,
         RehearsalStores rehearsals,
         HadoopSiteSettings cluster,
-        Map<String, ActionType> actionTypes) {
+        Map<String, ActionType> actionTypes,
+        Function<String, Optional<String>> secrets) {
     private static final Pattern SETTING = Pattern.compile(
             "(ladle|sqoop|oozie\\.email|oozie\\.processing)\\..*|record\\.password|oozie\\.action\\.max\\.output\\.data");
 

@@ -17,6 +17,7 @@ import java.nio.file.Path;
 import java.time.Clock;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /** The workplace of one attempt or command. Close it when the work is done. */
@@ -123,6 +124,13 @@ public final class OpenWorkplace implements Workplace, AutoCloseable {
     @Override
     public Clock clock() {
         return installation.clock();
+    }
+
+    @Override
+    public Optional<String> secret(String alias) {
+        Optional<String> secret = installation.secrets().apply(alias);
+        secret.ifPresent(this::conceal);
+        return secret;
     }
 
     @Override

@@ -50,10 +50,12 @@ public final class StandaloneCommand {
         }
     }
 
-    /** Cancels the work, and waits for it to clear up. */
-    public void stop(Duration patience) {
+    public void cancel() {
         cancellation.request();
-        ended.completeOnTimeout(false, patience.toMillis(), TimeUnit.MILLISECONDS)
+    }
+
+    public void awaitEnd(Duration timeout) {
+        ended.completeOnTimeout(false, timeout.toMillis(), TimeUnit.MILLISECONDS)
                 .join();
     }
 

@@ -1,5 +1,6 @@
 package dev.ladle.engine.schedule;
 
+import dev.ladle.engine.Engine;
 import dev.ladle.engine.Ladle;
 import dev.ladle.engine.action.ActionContext;
 import dev.ladle.engine.action.ActionResult;
@@ -182,7 +183,7 @@ final class Bench implements ActionType, AutoCloseable {
     void setClock(String time) {
         now.set(time.matches(".*:.*:.*") ? Instant.parse(time) : time(time));
         // Sleepers cannot know that the clock was set. The doorbell wakes them.
-        new RunChangeNotices(ladle.metastore())
+        new RunChangeNotices(Engine.of(ladle).metastore())
                 .post(ladle.runs(new RunFilter(Optional.of(RunStatus.RUNNING), Optional.empty(), 1000)).stream()
                         .map(Run::id)
                         .toList());

@@ -5,6 +5,7 @@ import static dev.ladle.engine.schedule.Bench.statuses;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.ladle.engine.Engine;
 import dev.ladle.engine.action.Origin;
 import dev.ladle.engine.run.Rerun;
 import dev.ladle.engine.run.RunReport;
@@ -60,7 +61,7 @@ class InstanceRerunTest extends WithBench {
         bench.failing.add("b1");
         RunReport first = bench.run(bench.daily(1, ""));
         String workflow = bench.origins.get("b1").runId();
-        Metastore store = bench.ladle.metastore();
+        Metastore store = Engine.of(bench.ladle).metastore();
         store.update(handle ->
                 handle.execute("ALTER TABLE instance ADD CONSTRAINT fault CHECK (attempt = 1 OR status <> 'RUNNING')"));
 

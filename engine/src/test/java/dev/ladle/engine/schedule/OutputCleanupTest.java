@@ -3,6 +3,7 @@ package dev.ladle.engine.schedule;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.ladle.engine.Engine;
 import dev.ladle.engine.files.PathScope;
 import dev.ladle.engine.run.AuditedChange;
 import dev.ladle.engine.run.Rerun;
@@ -87,9 +88,11 @@ class OutputCleanupTest extends WithBench {
         PathScope scope = new PathScope("etl", bench.directory.resolve("start").toString(), Optional.empty());
         Submission submission =
                 new Submission(RunKind.COORDINATOR, "file:" + app.resolve("coordinator.xml"), Map.of(), scope);
-        String id = bench.ladle
+        String id = Engine.of(bench.ladle)
                 .background(RunListener.SILENT)
-                .run(submission, new AuditedChange(bench.ladle.metastore(), Clock.systemUTC(), "test", "run", ""))
+                .run(
+                        submission,
+                        new AuditedChange(Engine.of(bench.ladle).metastore(), Clock.systemUTC(), "test", "run", ""))
                 .id();
         bench.awaitStatuses(id, "SUCCEEDED");
         Eventually.holds("the coordinator ends", () -> bench.ladle.show(id).succeeded());

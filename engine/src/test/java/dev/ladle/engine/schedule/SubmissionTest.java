@@ -3,6 +3,7 @@ package dev.ladle.engine.schedule;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.ladle.engine.Engine;
 import dev.ladle.engine.action.Finding;
 import dev.ladle.engine.application.Request;
 import dev.ladle.engine.run.Rerun;
@@ -117,8 +118,10 @@ class SubmissionTest extends WithBench {
 
         assertThat(bench.ladle.runs(RunFilter.newest(10)))
                 .hasSize(6)
-                .allSatisfy(run -> assertThat(
-                                bench.ladle.definitions().describe(run).properties())
+                .allSatisfy(run -> assertThat(Engine.of(bench.ladle)
+                                .definitions()
+                                .describe(run)
+                                .properties())
                         .containsEntry("opener", "****"));
     }
 }

@@ -20,7 +20,8 @@ class SettingSourcesTest {
     void theEnvironmentReachesEverySetting() {
         for (String name : SettingNames.ALL) {
             String variable = name.toUpperCase(Locale.ROOT).replaceAll("[.-]", "_");
-            assertThat(SettingSources.load(home, Map.of(variable, "7")).text(name))
+            assertThat(SettingSources.load(home, Map.of(variable, "7"), Map.of())
+                            .text(name))
                     .as(variable)
                     .contains("7");
         }
@@ -30,14 +31,14 @@ class SettingSourcesTest {
     void aMisspeltNameIsRefusedWithItsFile() throws IOException {
         Path file = Files.writeString(home.resolve("ladle.properties"), "ladle.metastore.ulr=jdbc:postgresql://db/x");
 
-        assertThatThrownBy(() -> SettingSources.load(home, Map.of()))
+        assertThatThrownBy(() -> SettingSources.load(home, Map.of(), Map.of()))
                 .isInstanceOf(LadleException.class)
                 .hasMessage(file + ": there is no setting ladle.metastore.ulr. Did you mean ladle.metastore.url?");
     }
 
     @Test
     void aMisspeltVariableIsRefused() {
-        assertThatThrownBy(() -> SettingSources.load(home, Map.of("LADLE_RUNER", "local")))
+        assertThatThrownBy(() -> SettingSources.load(home, Map.of("LADLE_RUNER", "local"), Map.of()))
                 .hasMessageContainingAll("LADLE_RUNER", "ladle.runner?");
     }
 
@@ -45,7 +46,8 @@ class SettingSourcesTest {
     void otherNamesAreKeptForWhoeverReadsThem() throws IOException {
         Files.writeString(home.resolve("ladle.properties"), "ladle.site.mailbox=ops");
 
-        assertThat(SettingSources.load(home, Map.of("LADLE_VERSION", "1")).asMap())
+        assertThat(SettingSources.load(home, Map.of("LADLE_VERSION", "1"), Map.of())
+                        .asMap())
                 .isEqualTo(Map.of("ladle.site.mailbox", "ops", "ladle.version", "1"));
     }
 }

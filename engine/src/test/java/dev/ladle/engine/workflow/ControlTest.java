@@ -5,6 +5,7 @@ import static dev.ladle.engine.workflow.Rig.step;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.ladle.engine.Engine;
 import dev.ladle.engine.action.ActionResult;
 import dev.ladle.engine.run.Rerun;
 import dev.ladle.engine.run.RunListener;
@@ -86,7 +87,7 @@ class ControlTest extends WithRig {
         String pass = rig.seen.get("b").origin().pass();
         ProcessId self = ProcessId.current();
         // As the store stood while b was running.
-        rig.ladle.metastore().update(handle -> {
+        Engine.of(rig.ladle).metastore().update(handle -> {
             handle.execute("DELETE FROM attempt WHERE node = 'end'");
             handle.execute("UPDATE attempt SET status = 'RUNNING', ended = NULL, transition = NULL WHERE node = 'b'");
             handle.execute(

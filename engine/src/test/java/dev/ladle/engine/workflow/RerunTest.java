@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.ladle.engine.Engine;
 import dev.ladle.engine.action.ActionResult;
 import dev.ladle.engine.action.Origin;
 import dev.ladle.engine.run.Rerun;
@@ -53,7 +54,7 @@ class RerunTest extends WithRig {
         rig.rerun(first, Rerun.ALL.with(Map.of("dbLogin", "older")));
         rig.rerun(first, Rerun.ALL.with(Map.of("dbLogin", "newest")));
 
-        var description = rig.ladle.definitions().describe(first.run());
+        var description = Engine.of(rig.ladle).definitions().describe(first.run());
         String line = "tried oldest older newest written";
         assertThat(description.restricted().masker().mask(line)).isEqualTo("tried **** **** **** ****");
         assertThat(description.masker().mask(line)).isEqualTo(line);
@@ -62,12 +63,12 @@ class RerunTest extends WithRig {
     @Test
     void aRunThatWasStoredWithoutReplacedValuesOpens() throws IOException {
         RunReport first = rig.run(rig.workflow("app", "a", step("a", "end")));
-        ObjectNode stored =
-                (ObjectNode) new ObjectMapper().readTree(rig.ladle.runStore().definition(first.id()));
+        ObjectNode stored = (ObjectNode)
+                new ObjectMapper().readTree(Engine.of(rig.ladle).runStore().definition(first.id()));
         stored.retain("submission", "name", "xml", "defaults", "lineage", "redoneFrom");
 
         assertThat(StoredJson.write(StoredJson.read(stored.toString(), StoredWorkflow.class)))
-                .isEqualTo(rig.ladle.runStore().definition(first.id()));
+                .isEqualTo(Engine.of(rig.ladle).runStore().definition(first.id()));
     }
 
     @Test
@@ -197,7 +198,7 @@ class RerunTest extends WithRig {
         RunListener killer = new RunListener() {
             @Override
             public void logged(String runId, String step, String line) {
-                rig.ladle.runStore().requestKill(runId);
+                Engine.of(rig.ladle).runStore().requestKill(runId);
             }
         };
 

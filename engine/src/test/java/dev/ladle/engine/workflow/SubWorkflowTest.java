@@ -6,6 +6,7 @@ import static dev.ladle.engine.workflow.Rig.join;
 import static dev.ladle.engine.workflow.Rig.step;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.ladle.engine.Engine;
 import dev.ladle.engine.error.LadleException;
 import dev.ladle.engine.run.Rerun;
 import dev.ladle.engine.run.RunReport;
@@ -118,7 +119,8 @@ class SubWorkflowTest extends WithRig {
         Run child = rig.ladle.show("2").run();
 
         assertThat(child.error()).contains("x: got ****");
-        assertThat(rig.ladle.definitions().describe(child).properties()).containsEntry("p", "****");
+        assertThat(Engine.of(rig.ladle).definitions().describe(child).properties())
+                .containsEntry("p", "****");
     }
 
     @Test
@@ -142,7 +144,7 @@ class SubWorkflowTest extends WithRig {
         assertThat(rig.ran).containsExactly("y");
         assertThat(rig.ladle.runs(RunFilter.newest(9))).hasSize(2).allSatisfy(run -> {
             assertThat(run.error().orElseThrow()).endsWith("got ****");
-            assertThat(rig.ladle.definitions().describe(run).properties())
+            assertThat(Engine.of(rig.ladle).definitions().describe(run).properties())
                     .containsEntry("opener", "****")
                     .containsEntry("plain", "shown");
         });
@@ -164,6 +166,7 @@ class SubWorkflowTest extends WithRig {
         RunReport report = rig.ladle.run(parent, Map.of("opener", "marker"));
 
         assertThat(rig.ran).containsExactly("a", "x");
-        assertThat(rig.ladle.definitions().describe(report.run()).properties()).containsEntry("opener", "****");
+        assertThat(Engine.of(rig.ladle).definitions().describe(report.run()).properties())
+                .containsEntry("opener", "****");
     }
 }

@@ -2,6 +2,7 @@ package dev.ladle.cassandra.tools;
 
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.ladle.engine.Engine;
 import dev.ladle.engine.Ladle;
 import dev.ladle.engine.error.LadleException;
 import dev.ladle.engine.task.Monitor;
@@ -71,7 +72,7 @@ abstract class WithCassandra {
                 .toList();
         printed.setLength(0);
         Transcript transcript = new Transcript();
-        return ladle.command(transcript, workplace -> {
+        return Engine.of(ladle).command(transcript, workplace -> {
             new Sqoop(workplace, transcript).run(words);
             return printed.toString();
         });

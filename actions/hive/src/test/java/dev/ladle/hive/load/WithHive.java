@@ -2,6 +2,7 @@ package dev.ladle.hive.load;
 
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.ladle.engine.Engine;
 import dev.ladle.engine.Ladle;
 import dev.ladle.engine.action.Workplace;
 import dev.ladle.engine.task.Monitor;
@@ -102,7 +103,7 @@ abstract class WithHive {
             @Override
             public void rows(long added) {}
         };
-        return ladle.command(monitor, work);
+        return Engine.of(ladle).command(monitor, work);
     }
 
     /** The source's rows in the order of {@link TestHive#query}. */

@@ -43,7 +43,8 @@ public final class PasswordResolver {
                 .map(unused -> fromTerminal())
                 .or(() -> command.text(Flag.PASSWORD))
                 .or(() -> command.text(Flag.PASSWORD_FILE).map(this::fromFile))
-                .or(() -> command.text(Flag.PASSWORD_ALIAS).map(this::fromProvider));
+                .or(() -> command.text(Flag.PASSWORD_ALIAS)
+                        .map(alias -> workplace.secret(alias).orElseGet(() -> fromProvider(alias))));
         password.filter(text -> !text.isEmpty()).ifPresent(workplace::conceal);
         return password;
     }

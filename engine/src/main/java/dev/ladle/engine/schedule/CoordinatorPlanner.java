@@ -1,7 +1,9 @@
 package dev.ladle.engine.schedule;
 
+import dev.ladle.engine.run.Plan;
 import dev.ladle.engine.run.RunDriver;
 import dev.ladle.engine.run.Submission;
+import dev.ladle.metastore.runs.RunKind;
 import dev.ladle.metastore.schedules.CoordinatorInstance;
 import dev.ladle.schema.coordinator.Coordinator;
 import dev.ladle.schema.coordinator.CoordinatorControls;
@@ -14,13 +16,15 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /** Says what a coordinator would do, as if all its inputs were there. */
-record CoordinatorPlan(LoadedCoordinator coordinator, RunDriver workflows, Instant now) {
+record CoordinatorPlanner(LoadedCoordinator coordinator, RunDriver workflows, Instant now) {
     private static final int LISTED = 100;
     private static final int COUNTED = 100_000;
 
-    List<String> lines() {
+    Plan plan() {
         Coordinator model = coordinator.model();
         CoordinatorControls controls = model.controls();
         List<Instant> times = model.times().limit(COUNTED + 1).toList();
@@ -39,17 +43,18 @@ record CoordinatorPlan(LoadedCoordinator coordinator, RunDriver workflows, Insta
                         Math.min(controls.concurrency(), InstanceLauncher.MAX_AT_ONCE),
                         controls.throttle(),
                         controls.timeout().toMinutes()));
-        for (int i = 0; i < Math.min(times.size(), LISTED); i++) {
-            lines.addAll(describe(instance(i + 1, times.get(i))));
-        }
+        List<Plan.Instance> instances = IntStream.range(0, Math.min(times.size(), LISTED))
+                .mapToObj(i -> describe(instance(i + 1, times.get(i)), lines))
+                .toList();
         if (times.size() > LISTED) {
             lines.add("  and so on"
                     + (times.size() > COUNTED ? "" : ", up to " + coordinator.format(times.get(times.size() - 1))));
         }
-        lines.add("");
-        lines.add("instance 1 runs:");
-        lines.addAll(workflows.plan(firstWorkflow()));
-        return lines.stream().map(coordinator::mask).toList();
+        Plan first = workflows.plan(firstWorkflow());
+        lines.addAll(List.of("", "instance 1 runs:"));
+        lines.addAll(first.lines());
+        return new Plan(
+                RunKind.COORDINATOR, coordinator.mask(model.name()), List.of(), instances, List.of(first), mask(lines));
     }
 
     Submission firstWorkflow() {
@@ -61,10 +66,12 @@ record CoordinatorPlan(LoadedCoordinator coordinator, RunDriver workflows, Insta
         return CoordinatorInstance.first(number, nominalTime, Collections.max(List.of(now, nominalTime)));
     }
 
-    private List<String> describe(CoordinatorInstance instance) {
+    /** Also adds the instance to the lines. */
+    private Plan.Instance describe(CoordinatorInstance instance, List<String> lines) {
         String heading = "  instance " + instance.number() + " at " + coordinator.format(instance.nominalTime());
         if (coordinator.skipTime(instance).filter(time -> !now.isBefore(time)).isPresent()) {
-            return List.of(heading + " is skipped");
+            lines.add(heading + " is skipped");
+            return new Plan.Instance(instance.number(), instance.nominalTime(), true, Map.of(), Map.of(), Map.of());
         }
         CoordinatorOccurrence occurrence = coordinator.occurrence(instance);
         InputAvailability.Ready inputs = occurrence.assumedInputs();
@@ -72,14 +79,30 @@ record CoordinatorPlan(LoadedCoordinator coordinator, RunDriver workflows, Insta
         coordinator.conceal(properties);
         properties.entrySet().removeAll(coordinator.model().properties().entrySet());
         properties.remove(JobProperties.WORKFLOW_PATH);
-        List<String> lines = new ArrayList<>(List.of(heading));
+        lines.add(heading);
         occurrence
                 .inputUris(inputs)
                 .forEach((name, uris) -> lines.add("      waits for " + name + ": " + some(uris)
                         + (inputs.found().containsKey(name) ? " (or the nearest that exist)" : "")));
         occurrence.outputUris().forEach((name, uris) -> lines.add("      writes " + name + ": " + some(uris)));
         properties.forEach((name, value) -> lines.add("      " + name + "=" + value));
-        return lines;
+        properties.replaceAll((name, value) -> coordinator.mask(value));
+        return new Plan.Instance(
+                instance.number(),
+                instance.nominalTime(),
+                false,
+                mask(occurrence.inputUris(inputs)),
+                mask(occurrence.outputUris()),
+                Map.copyOf(properties));
+    }
+
+    private List<String> mask(List<String> texts) {
+        return texts.stream().map(coordinator::mask).toList();
+    }
+
+    private Map<String, List<String>> mask(Map<String, List<String>> uris) {
+        return uris.entrySet().stream()
+                .collect(Collectors.toUnmodifiableMap(Map.Entry::getKey, entry -> mask(entry.getValue())));
     }
 
     private static String some(List<String> uris) {

@@ -1,0 +1,387 @@
+package dev.ladle.engine;
+
+import static dev.ladle.engine.run.ForwardingListener.guarded;
+
+import dev.ladle.engine.action.ActionType;
+import dev.ladle.engine.action.Workplace;
+import dev.ladle.engine.application.ApplicationLocator;
+import dev.ladle.engine.application.DefinitionService;
+import dev.ladle.engine.application.Request;
+import dev.ladle.engine.background.BackgroundRunner;
+import dev.ladle.engine.files.HadoopSiteSettings;
+import dev.ladle.engine.files.PathScope;
+import dev.ladle.engine.inspection.RunInspector;
+import dev.ladle.engine.run.AuditedChange;
+import dev.ladle.engine.run.Plan;
+import dev.ladle.engine.run.Rerun;
+import dev.ladle.engine.run.RunDriver;
+import dev.ladle.engine.run.RunFiles;
+import dev.ladle.engine.run.RunListener;
+import dev.ladle.engine.run.RunReport;
+import dev.ladle.engine.run.RunSupervisor;
+import dev.ladle.engine.run.Step;
+import dev.ladle.engine.run.Submission;
+import dev.ladle.engine.schedule.BundleDriver;
+import dev.ladle.engine.schedule.CoordinatorDriver;
+import dev.ladle.engine.schedule.InstanceChanges;
+import dev.ladle.engine.schedule.ScheduleChanges;
+import dev.ladle.engine.secrets.DriverLogFilter;
+import dev.ladle.engine.settings.JobStoreFactory;
+import dev.ladle.engine.settings.MetastoreFactory;
+import dev.ladle.engine.settings.SettingSources;
+import dev.ladle.engine.settings.Settings;
+import dev.ladle.engine.task.Monitor;
+import dev.ladle.engine.validation.DefinitionValidator;
+import dev.ladle.engine.validation.Verdict;
+import dev.ladle.engine.workflow.WorkflowDriver;
+import dev.ladle.engine.workplace.Installation;
+import dev.ladle.engine.workplace.RehearsalStores;
+import dev.ladle.engine.workplace.StandaloneCommand;
+import dev.ladle.metastore.ProcessId;
+import dev.ladle.metastore.SerialMetastore;
+import dev.ladle.metastore.access.AuditEntry;
+import dev.ladle.metastore.jobs.JobStore;
+import dev.ladle.metastore.runs.Run;
+import dev.ladle.metastore.runs.RunChangeNotices;
+import dev.ladle.metastore.runs.RunFilter;
+import dev.ladle.metastore.runs.RunKind;
+import dev.ladle.metastore.runs.RunPurge;
+import dev.ladle.metastore.runs.RunStore;
+import dev.ladle.metastore.runs.SlaStore;
+import dev.ladle.schema.xml.SchemaValidator;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.ServiceLoader;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The wiring behind {@link Ladle}, for Ladle's own modules. It is not part of the API, and may change in any version.
+ * Methods that {@link Ladle} has too are described there.
+ *
+ * <p>A listener that is given here is called on the run's own threads, so the command line's output loses no line.
+ */
+public final class Engine implements AutoCloseable {
+    private static final Duration COMMAND_STOP_TIMEOUT = Duration.ofSeconds(30);
+
+    private final SerialMetastore metastore;
+    private final Installation installation;
+    private final PathScope scope = new PathScope(
+            System.getProperty("user.name"), Path.of("").toAbsolutePath().toString(), Optional.empty());
+    private final SchemaValidator schemas = new SchemaValidator();
+    private final RunStore runs;
+    private final RunSupervisor supervisor;
+    private final CoordinatorDriver coordinators;
+    private final Duration listenerTimeout;
+    private final Set<StandaloneCommand> commands = ConcurrentHashMap.newKeySet();
+
+    /** Each run holds a permit until it has been reported. Closing takes them all. */
+    private final Semaphore inUse = new Semaphore(Integer.MAX_VALUE);
+
+    private volatile boolean stopped;
+    private volatile @Nullable BackgroundRunner background;
+
+    Engine(Ladle.Builder options) {
+        DriverLogFilter.maskUrls();
+        Path home = options.home;
+        Clock clock = options.clock;
+        Map<String, String> environment = new HashMap<>(options.environment);
+        environment.putAll(options.keys);
+        Settings settings = SettingSources.load(home, environment, options.settings);
+        metastore = MetastoreFactory.open(home, settings, environment);
+        JobStore jobs = JobStoreFactory.open(home, settings, environment, metastore, clock);
+        Map<String, ActionType> types = new HashMap<>();
+        ServiceLoader.load(ActionType.class, Engine.class.getClassLoader())
+                .forEach(type -> types.put(type.name(), type));
+        options.actionTypes.forEach(type -> types.put(type.name(), type));
+        installation = new Installation(
+                home,
+                MetastoreFactory.withoutSecrets(environment),
+                settings,
+                clock,
+                metastore,
+                jobs,
+                new RehearsalStores(jobs, environment, clock),
+                new HadoopSiteSettings(environment, settings),
+                types,
+                options.secrets);
+        listenerTimeout = options.listenerTimeout;
+        runs = new RunStore(metastore, clock, ProcessId.current());
+        Map<RunKind, RunDriver> drivers = new EnumMap<>(RunKind.class);
+        supervisor = new RunSupervisor(
+                new RunChangeNotices(metastore), runs, kind -> Objects.requireNonNull(drivers.get(kind)));
+        WorkflowDriver workflows = new WorkflowDriver(installation, runs, supervisor, schemas);
+        coordinators = new CoordinatorDriver(installation, runs, supervisor, schemas, workflows);
+        drivers.put(RunKind.WORKFLOW, workflows);
+        drivers.put(RunKind.COORDINATOR, coordinators);
+        drivers.put(RunKind.BUNDLE, new BundleDriver(installation, runs, supervisor, schemas, coordinators));
+    }
+
+    public static Engine open(Path home, Map<String, String> environment, Clock clock, List<ActionType> moreTypes) {
+        return of(Ladle.open(home, environment, clock, moreTypes));
+    }
+
+    public static Engine of(Ladle ladle) {
+        return ladle.engine;
+    }
+
+    public RunReport run(Path application, Map<String, String> properties) {
+        return run(Request.of(application, properties), RunListener.SILENT);
+    }
+
+    public RunReport run(Request request, RunListener listener) {
+        return drive(prepare(request), listener);
+    }
+
+    RunHandle start(Request request, RunListener listener) {
+        Supplier<Run> create = prepare(request);
+        // Taken on the caller's thread, so that a close which follows at once waits for this run.
+        inUse.acquireUninterruptibly();
+        try {
+            Run run = create.get();
+            return new RunHandle(this, run.id(), onNewThread(run.id(), listener, queue -> {
+                try {
+                    return report(supervisor.drive(run, queue));
+                } finally {
+                    inUse.release();
+                }
+            }));
+        } catch (RuntimeException | Error e) {
+            inUse.release();
+            throw e;
+        }
+    }
+
+    public Run submit(Request request) {
+        Supplier<Run> create = prepare(request);
+        return audit("run", "").with(() -> {
+            String id = create.get().id();
+            runs.release(id);
+            return runs.serve(id);
+        });
+    }
+
+    public RunReport backfill(Request request, String start, String end, RunListener listener) {
+        return drive(coordinators.prepareBackfill(definitions().locate(request), start, end), listener);
+    }
+
+    public RunReport rerun(String id, Rerun rerun, RunListener listener) {
+        return reportAfter(() -> supervisor.rerun(id, rerun, audit("rerun", rerun.toString()), guarded(listener)));
+    }
+
+    public RunReport kill(String id) {
+        return reportAfter(() -> supervisor.follow(requestKill(id).id(), RunListener.SILENT));
+    }
+
+    Run requestKill(String id) {
+        return supervisor.requestKill(id, audit("kill", ""));
+    }
+
+    public RunReport suspend(String id) {
+        return report(supervisor.setSuspended(id, true, audit("suspend", "")));
+    }
+
+    public RunReport resume(String id, RunListener listener) {
+        return reportAfter(() -> supervisor.resume(id, audit("resume", ""), guarded(listener)));
+    }
+
+    public List<Run> runs(RunFilter filter) {
+        return runs.list(filter);
+    }
+
+    public RunReport show(String id) {
+        return report(runs.get(id));
+    }
+
+    public Optional<Path> log(RunReport report, Step step) {
+        return Optional.of(runFiles().log(report.id(), step.name(), step.attempt()))
+                .filter(Files::exists);
+    }
+
+    public int purge(Instant before) {
+        int purged = new RunPurge(metastore, before).run(runFiles()::deleteAll);
+        installation.jobs().purge(before);
+        return purged;
+    }
+
+    public int purgeLogs(Instant before) {
+        List<String> old = runFiles().withLogsBefore(before).stream()
+                .filter(id -> runs.find(id)
+                        .map(run -> run.ended().filter(before::isAfter).isPresent())
+                        .orElse(true))
+                .toList();
+        old.forEach(runFiles()::deleteAll);
+        return old.size();
+    }
+
+    public Plan explain(Request request) {
+        Submission submission = definitions().locate(request);
+        return supervisor.driver(submission.kind()).plan(submission);
+    }
+
+    public Plan explainBackfill(Request request, String start, String end) {
+        return coordinators.planBackfill(definitions().locate(request), start, end);
+    }
+
+    public List<Verdict> validate(Path path, Map<String, String> properties) {
+        Map<String, String> supplied = new ApplicationLocator(installation, scope).supplied();
+        return new DefinitionValidator(schemas, supervisor::driver, scope, supplied, properties).validate(path);
+    }
+
+    /** Does work outside any workflow, in the current directory. Messages and failures come back masked. */
+    public <T> T command(Monitor monitor, Function<Workplace, T> work) {
+        return run(newCommand(), monitor, work);
+    }
+
+    /** As {@link #command}, on a new thread. The listener hears its messages and rows as those of a step. */
+    public <T> Handle<T> startCommand(String step, RunListener listener, Function<Workplace, T> work) {
+        StandaloneCommand command = newCommand();
+        AtomicLong rows = new AtomicLong();
+        return new Handle<>(command::cancel, onNewThread(step, listener, queue -> {
+            Monitor monitor = Monitor.of(
+                    line -> queue.logged("", step, line), added -> queue.moved("", step, rows.addAndGet(added)));
+            return run(command, monitor, work);
+        }));
+    }
+
+    /** Drives runs without making the caller wait, as a server does. It can be started once, and stops with the engine. */
+    public synchronized BackgroundRunner background(RunListener listener) {
+        if (background != null) {
+            throw new IllegalStateException("the engine already drives runs in the background");
+        }
+        metastore.expectLongUse();
+        BackgroundRunner started = new BackgroundRunner(installation.metastore(), runs, supervisor, guarded(listener));
+        background = started;
+        return started;
+    }
+
+    public DefinitionService definitions() {
+        return new DefinitionService(installation, scope, supervisor, schemas);
+    }
+
+    public ScheduleChanges scheduleChanges() {
+        return new ScheduleChanges(metastore, runs, supervisor, coordinators);
+    }
+
+    public InstanceChanges instanceChanges() {
+        return new InstanceChanges(installation, runs, supervisor);
+    }
+
+    /** For reading runs without their steps. */
+    public RunStore runStore() {
+        return runs;
+    }
+
+    /** Searches runs, and reads the parts of one. */
+    public RunInspector inspector() {
+        return new RunInspector(installation, runs);
+    }
+
+    /** The home directory, settings, clock and stores. */
+    public Installation installation() {
+        return installation;
+    }
+
+    /** For backups and key rotation. */
+    public SerialMetastore metastore() {
+        return metastore;
+    }
+
+    public void stop() {
+        stopped = true;
+        Optional.ofNullable(background).ifPresent(BackgroundRunner::close);
+        commands.forEach(StandaloneCommand::cancel);
+        supervisor.close();
+        commands.forEach(command -> command.awaitEnd(COMMAND_STOP_TIMEOUT));
+    }
+
+    @Override
+    public void close() {
+        stop();
+        inUse.acquireUninterruptibly(Integer.MAX_VALUE);
+        try {
+            installation.rehearsals().close();
+            installation.jobs().close();
+            metastore.close();
+        } finally {
+            inUse.release(Integer.MAX_VALUE);
+        }
+    }
+
+    /** Runs work whose events reach the listener through a queue, and then lets the listener catch up. */
+    <T> T queued(RunListener listener, Function<RunListener, T> work) {
+        try (ListenerQueue queue = new ListenerQueue(guarded(listener), listenerTimeout)) {
+            return work.apply(RunListener.SILENT.equals(listener) ? listener : queue);
+        }
+    }
+
+    private <T> CompletableFuture<T> onNewThread(String name, RunListener listener, Function<RunListener, T> work) {
+        return CompletableFuture.supplyAsync(() -> queued(listener, work), task -> {
+            Thread thread = new Thread(task, "ladle-" + name);
+            thread.setDaemon(false);
+            thread.start();
+        });
+    }
+
+    private StandaloneCommand newCommand() {
+        StandaloneCommand command = new StandaloneCommand(installation, scope);
+        commands.add(command);
+        if (stopped) {
+            command.cancel();
+        }
+        return command;
+    }
+
+    private <T> T run(StandaloneCommand command, Monitor monitor, Function<Workplace, T> work) {
+        try {
+            return command.run(monitor, work);
+        } finally {
+            commands.remove(command);
+        }
+    }
+
+    private Supplier<Run> prepare(Request request) {
+        Submission submission = definitions().locate(request);
+        return supervisor.driver(submission.kind()).prepare(submission, Optional.empty());
+    }
+
+    private RunReport drive(Supplier<Run> create, RunListener listener) {
+        return reportAfter(() -> supervisor.drive(create.get(), guarded(listener)));
+    }
+
+    private RunReport reportAfter(Supplier<Run> work) {
+        inUse.acquireUninterruptibly();
+        try {
+            return report(work.get());
+        } finally {
+            inUse.release();
+        }
+    }
+
+    private RunReport report(Run run) {
+        return new RunReport(run, supervisor.driver(run.kind()).steps(run), new SlaStore(metastore).of(run.id()));
+    }
+
+    private AuditedChange audit(String action, String detail) {
+        return new AuditedChange(metastore, installation.clock(), AuditEntry.localCaller(), action, detail);
+    }
+
+    private RunFiles runFiles() {
+        return new RunFiles(installation.home());
+    }
+}
