@@ -46,7 +46,7 @@ public interface Reading {
     }
 
     /** For a database that cannot {@link #share}: the way to one snapshot within a process, if there is one. */
-    default Optional<SnapshotAligner> alignment(Database database, Optional<TableName> table) throws SQLException {
+    default Optional<Alignment> alignment(Database database, Optional<TableName> table) throws SQLException {
         return Optional.empty();
     }
 

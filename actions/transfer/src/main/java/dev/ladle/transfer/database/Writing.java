@@ -34,7 +34,7 @@ public interface Writing {
     }
 
     /** Absent if sessions cannot see anything of each other. */
-    default Optional<SessionSignals> signals(Database database) throws SQLException {
+    default Optional<Signals> signals(Database database) throws SQLException {
         return Optional.empty();
     }
 

@@ -1,7 +1,7 @@
 package dev.ladle.transfer.load;
 
 import dev.ladle.transfer.database.Database;
-import dev.ladle.transfer.database.SessionSignals;
+import dev.ladle.transfer.database.Signals;
 import dev.ladle.transfer.work.Pause;
 import dev.ladle.transfer.work.Site;
 import java.sql.SQLException;
@@ -17,11 +17,11 @@ import java.util.OptionalLong;
 final class CommitHandshake {
     private static final Duration POLL = Duration.ofMillis(100);
 
-    private final SessionSignals signals;
+    private final Signals signals;
     private final Database database;
     private final String prefix;
 
-    CommitHandshake(SessionSignals signals, Database database, String id) {
+    CommitHandshake(Signals signals, Database database, String id) {
         this.signals = signals;
         this.database = database;
         this.prefix = LoadTransaction.sessionSignal(id) + "-";

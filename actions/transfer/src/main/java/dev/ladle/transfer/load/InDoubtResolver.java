@@ -4,7 +4,7 @@ import dev.ladle.transfer.commit.Commit;
 import dev.ladle.transfer.commit.Lease;
 import dev.ladle.transfer.database.ConnectionOptions;
 import dev.ladle.transfer.database.Database;
-import dev.ladle.transfer.database.SessionSignals;
+import dev.ladle.transfer.database.Signals;
 import dev.ladle.transfer.database.Transactions;
 import dev.ladle.transfer.database.Writing;
 import dev.ladle.transfer.error.TransferException;
@@ -127,7 +127,7 @@ final class InDoubtResolver {
         try (Database database = Database.connect(connection, site)) {
             try {
                 Writing writing = database.dialect().writing();
-                Optional<SessionSignals> signals = writing.signals(database);
+                Optional<Signals> signals = writing.signals(database);
                 String session = LoadTransaction.sessionSignal(commit.id());
                 for (int polls = 0; signals.isPresent() && signals.get().isRaised(database, session); polls++) {
                     if (polls == MOST_POLLS) {

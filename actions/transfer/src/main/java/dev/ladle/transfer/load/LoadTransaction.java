@@ -1,7 +1,7 @@
 package dev.ladle.transfer.load;
 
 import dev.ladle.transfer.database.Database;
-import dev.ladle.transfer.database.SessionSignals;
+import dev.ladle.transfer.database.Signals;
 import dev.ladle.transfer.database.SqoopParity;
 import dev.ladle.transfer.database.TableName;
 import dev.ladle.transfer.database.Transactions;
@@ -147,7 +147,7 @@ final class LoadTransaction implements Attempt {
     }
 
     private void announce(Database database) throws SQLException {
-        Optional<SessionSignals> signals = database.dialect().writing().signals(database);
+        Optional<Signals> signals = database.dialect().writing().signals(database);
         if (signals.isPresent()) {
             signals.get().raise(database, sessionSignal(id));
         }

@@ -1,6 +1,6 @@
 package dev.ladle.transfer.load;
 
-import dev.ladle.transfer.database.SessionSignals;
+import dev.ladle.transfer.database.Signals;
 import dev.ladle.transfer.error.TransferException;
 import dev.ladle.transfer.storage.FileErrors;
 import dev.ladle.transfer.work.Json;
@@ -17,7 +17,7 @@ public final class LoadWork implements Work {
         LoadTransaction load = new LoadTransaction(order, site);
         try {
             ExportResult result = load.run((database, loaded, evidence) -> {
-                Optional<SessionSignals> signals = database.dialect().writing().signals(database);
+                Optional<Signals> signals = database.dialect().writing().signals(database);
                 if (signals.isPresent()) {
                     new CommitHandshake(signals.get(), database, order.id()).awaitPermission(loaded, evidence, site);
                 }

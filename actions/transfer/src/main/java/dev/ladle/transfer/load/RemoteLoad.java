@@ -1,7 +1,7 @@
 package dev.ladle.transfer.load;
 
 import dev.ladle.transfer.database.Database;
-import dev.ladle.transfer.database.SessionSignals;
+import dev.ladle.transfer.database.Signals;
 import dev.ladle.transfer.error.TransferException;
 import dev.ladle.transfer.work.Json;
 import dev.ladle.transfer.work.Site;
@@ -78,7 +78,7 @@ final class RemoteLoad implements Attempt {
     private CompletableFuture<Boolean> keep(Gate gate, CountDownLatch over) {
         Database database = Database.connect(plan.connection(), site);
         try {
-            Optional<SessionSignals> signals = database.dialect().writing().signals(database);
+            Optional<Signals> signals = database.dialect().writing().signals(database);
             if (signals.isEmpty()) {
                 gate.pass(database, new ExportResult(0, Optional.empty()), OptionalLong.empty());
                 intendedBeforeLoad = true;

@@ -1,7 +1,7 @@
 package dev.ladle.transfer.source;
 
+import dev.ladle.transfer.database.Alignment;
 import dev.ladle.transfer.database.Database;
-import dev.ladle.transfer.database.SnapshotAligner;
 import dev.ladle.transfer.work.Site;
 import java.io.IOException;
 import java.sql.SQLException;
@@ -22,7 +22,7 @@ final class SnapshotReaderPool implements AutoCloseable {
     }
 
     /** The planner takes part, so that what it counts afterwards is what was read. */
-    void gather(SourceRelation planner, int size, SnapshotAligner alignment) throws SQLException {
+    void gather(SourceRelation planner, int size, Alignment alignment) throws SQLException {
         while (readers.size() < size) {
             Database reader = Database.connect(planner.database().options(), site);
             readers.add(reader);

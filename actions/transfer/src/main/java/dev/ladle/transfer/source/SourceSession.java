@@ -1,10 +1,10 @@
 package dev.ladle.transfer.source;
 
+import dev.ladle.transfer.database.Alignment;
 import dev.ladle.transfer.database.ConnectionOptions;
 import dev.ladle.transfer.database.Database;
 import dev.ladle.transfer.database.JdbcCursor;
 import dev.ladle.transfer.database.RowCursor;
-import dev.ladle.transfer.database.SnapshotAligner;
 import dev.ladle.transfer.database.SqoopParity;
 import dev.ladle.transfer.database.Syntax;
 import dev.ladle.transfer.database.Table;
@@ -216,7 +216,7 @@ public final class SourceSession implements AutoCloseable {
      * read in turn on the session itself. Absent, with nothing read, if they may as well be opened one by one.
      */
     public <T> Optional<List<T>> readTogether(List<KeyRangeSplit> splits, SplitTask<T> task) throws IOException {
-        Optional<SnapshotAligner> alignment = splits.size() < 2
+        Optional<Alignment> alignment = splits.size() < 2
                 ? Optional.empty()
                 : ask(() -> database.dialect().reading().alignment(database, relation.table()));
         ReadThrottle throttle = relation.options().throttle();

@@ -8,7 +8,7 @@ import dev.ladle.transfer.commit.MemoryJournal;
 import dev.ladle.transfer.database.ConnectionOptions;
 import dev.ladle.transfer.database.Database;
 import dev.ladle.transfer.database.FaultyDriver.Fault;
-import dev.ladle.transfer.database.SessionSignals;
+import dev.ladle.transfer.database.Signals;
 import java.sql.SQLException;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
@@ -74,7 +74,7 @@ class PooledPostgresExportTest extends ExportBehaviourTest {
     void aPooledSessionIsNeverTerminated() throws SQLException {
         try (Database writer = Database.connect(exports.connection(), exports.site());
                 Database settler = Database.connect(exports.connection(), exports.site())) {
-            SessionSignals signals = writer.dialect().writing().signals(writer).orElseThrow();
+            Signals signals = writer.dialect().writing().signals(writer).orElseThrow();
             signals.raise(writer, "writing");
 
             signals.evict(settler, "writing");

@@ -2,8 +2,8 @@ package dev.ladle.transfer.database.column;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.ladle.transfer.database.sql.Parameter;
 import dev.ladle.transfer.database.sql.Sql;
-import dev.ladle.transfer.database.sql.SqlParameter;
 import dev.ladle.transfer.row.Column;
 import dev.ladle.transfer.row.Kind;
 import dev.ladle.transfer.row.Row;
@@ -113,9 +113,9 @@ public record ColumnType(
                 .orElseGet(() -> TimeConversions.spell(time.truncatedTo(ChronoUnit.MINUTES)));
     }
 
-    public SqlParameter parameter(String value) {
+    public Parameter parameter(String value) {
         String input = input(value);
-        return new SqlParameter(input, (statement, index) -> writer.write(statement, index, input));
+        return new Parameter(input, (statement, index) -> writer.write(statement, index, input));
     }
 
     /** Writes a test of a column against a value. It must agree with the database's {@code ORDER BY}. */

@@ -3,8 +3,8 @@ package dev.ladle.transfer.database.mysql;
 import dev.ladle.transfer.database.column.ColumnType;
 import dev.ladle.transfer.database.column.TimeConversions;
 import dev.ladle.transfer.database.column.ValueChecks;
+import dev.ladle.transfer.database.sql.Parameter;
 import dev.ladle.transfer.database.sql.Sql;
-import dev.ladle.transfer.database.sql.SqlParameter;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.ZoneOffset;
@@ -52,7 +52,7 @@ final class MySqlInstants {
 
     /** The test on seconds is exact. The looser one on the wall clock lets the server use an index. */
     private static Sql compare(ColumnType type, String name, String operator, String value) {
-        SqlParameter seconds = type.parameter(value);
+        Parameter seconds = type.parameter(value);
         List<Sql> tests = new ArrayList<>();
         tests.add(Sql.of("UNIX_TIMESTAMP(" + name + ") " + operator + " ").plus(Sql.of("?", seconds)));
         long whole = new BigDecimal(seconds.text()).longValue();

@@ -1,9 +1,9 @@
 package dev.ladle.transfer.database.mysql;
 
+import dev.ladle.transfer.database.Alignment;
 import dev.ladle.transfer.database.Database;
 import dev.ladle.transfer.database.Reading;
 import dev.ladle.transfer.database.RowCursor;
-import dev.ladle.transfer.database.SnapshotAligner;
 import dev.ladle.transfer.database.TableName;
 import dev.ladle.transfer.database.column.ColumnType;
 import dev.ladle.transfer.database.sql.Sql;
@@ -35,7 +35,7 @@ final class MySqlReading implements Reading {
     }
 
     @Override
-    public Optional<SnapshotAligner> alignment(Database database, Optional<TableName> table) throws SQLException {
+    public Optional<Alignment> alignment(Database database, Optional<TableName> table) throws SQLException {
         return MySqlSnapshotAligner.of(database, table);
     }
 

@@ -1,7 +1,7 @@
 package dev.ladle.transfer.database.mysql;
 
+import dev.ladle.transfer.database.Alignment;
 import dev.ladle.transfer.database.Database;
-import dev.ladle.transfer.database.SnapshotAligner;
 import dev.ladle.transfer.database.TableName;
 import dev.ladle.transfer.database.sql.Sql;
 import dev.ladle.transfer.work.Pause;
@@ -19,7 +19,7 @@ import java.util.Optional;
  * Starts several snapshots at a moment when nothing commits to the table. No writer is ever made to queue: a moment is
  * tried, and if it turns out wrong, another one is.
  */
-final class MySqlSnapshotAligner implements SnapshotAligner {
+final class MySqlSnapshotAligner implements Alignment {
     private static final int ATTEMPTS = 200;
     private static final Duration BETWEEN_ATTEMPTS = Duration.ofMillis(2);
     private static final int LOCK_IS_TAKEN = 1205;
@@ -32,7 +32,7 @@ final class MySqlSnapshotAligner implements SnapshotAligner {
         this.lockable = lockable;
     }
 
-    static Optional<SnapshotAligner> of(Database database, Optional<TableName> table) throws SQLException {
+    static Optional<Alignment> of(Database database, Optional<TableName> table) throws SQLException {
         if (database.options().relaxedIsolation()) {
             return Optional.empty();
         }

@@ -3,7 +3,7 @@ package dev.ladle.transfer.database.mysql;
 import dev.ladle.transfer.database.Database;
 import dev.ladle.transfer.database.LenientValues;
 import dev.ladle.transfer.database.Loader;
-import dev.ladle.transfer.database.SessionSignals;
+import dev.ladle.transfer.database.Signals;
 import dev.ladle.transfer.database.TableName;
 import dev.ladle.transfer.database.Transactions;
 import dev.ladle.transfer.database.UniqueKeyUpsert;
@@ -67,7 +67,7 @@ final class MySqlWriting implements Writing {
 
     /** Older servers let a session hold only one named lock. Galera refuses such locks, or keeps them to one node. */
     @Override
-    public Optional<SessionSignals> signals(Database database) throws SQLException {
+    public Optional<Signals> signals(Database database) throws SQLException {
         ServerVersion server = ServerVersion.of(database);
         return (server.isMariaDbAtLeast(10, 1) || server.isMySqlAtLeast(5, 7)) && !isGalera(database)
                 ? Optional.of(new NamedLocks())

@@ -1,11 +1,11 @@
 package dev.ladle.transfer.database.mysql;
 
 import dev.ladle.transfer.database.Database;
-import dev.ladle.transfer.database.SessionSignals;
+import dev.ladle.transfer.database.Signals;
 import java.sql.SQLException;
 
 /** Signals as the locks of {@code GET_LOCK}. */
-final class NamedLocks implements SessionSignals {
+final class NamedLocks implements Signals {
     private static final int NO_SUCH_SESSION = 1094;
 
     @Override

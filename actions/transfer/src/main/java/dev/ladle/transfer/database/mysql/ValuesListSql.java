@@ -1,8 +1,8 @@
 package dev.ladle.transfer.database.mysql;
 
 import dev.ladle.transfer.database.column.ColumnType;
+import dev.ladle.transfer.database.sql.Parameter;
 import dev.ladle.transfer.database.sql.Sql;
-import dev.ladle.transfer.database.sql.SqlParameter;
 import dev.ladle.transfer.row.Kind;
 import java.util.ArrayList;
 import java.util.List;
@@ -30,7 +30,7 @@ final class ValuesListSql {
 
     Sql of(List<@Nullable String[]> rows) {
         List<String> fragments = new ArrayList<>();
-        List<SqlParameter> parameters = new ArrayList<>();
+        List<Parameter> parameters = new ArrayList<>();
         StringBuilder text = new StringBuilder();
         for (@Nullable String[] row : rows) {
             text.append(text.isEmpty() ? "VALUES (" : ",(");

@@ -3,12 +3,12 @@ package dev.ladle.transfer.database.postgresql;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.ladle.transfer.database.Database;
-import dev.ladle.transfer.database.SessionSignals;
+import dev.ladle.transfer.database.Signals;
 import java.sql.SQLException;
 import java.util.UUID;
 
 /** Signals as advisory locks. They belong to a transaction, since a pooler may give each one another session. */
-final class AdvisoryLocks implements SessionSignals {
+final class AdvisoryLocks implements Signals {
     @Override
     public void raise(Database database, String name) throws SQLException {
         if (database.connection().getAutoCommit()) {

@@ -8,8 +8,8 @@ import dev.ladle.transfer.database.column.TimeConversions;
 import dev.ladle.transfer.database.column.ValueChecks;
 import dev.ladle.transfer.database.column.ValueReader;
 import dev.ladle.transfer.database.column.ValueWriter;
+import dev.ladle.transfer.database.sql.Parameter;
 import dev.ladle.transfer.database.sql.Sql;
-import dev.ladle.transfer.database.sql.SqlParameter;
 import dev.ladle.transfer.row.Column;
 import dev.ladle.transfer.row.Kind;
 import java.math.BigDecimal;
@@ -170,7 +170,7 @@ final class PostgresTypes {
         return ColumnType.of(standard.column(), standard.reader(), UNTYPED);
     }
 
-    private static SqlParameter untyped(String value) {
-        return new SqlParameter(value, (statement, index) -> UNTYPED.write(statement, index, value));
+    private static Parameter untyped(String value) {
+        return new Parameter(value, (statement, index) -> UNTYPED.write(statement, index, value));
     }
 }

@@ -2,7 +2,7 @@ package dev.ladle.transfer.database.postgresql;
 
 import dev.ladle.transfer.database.Database;
 import dev.ladle.transfer.database.Loader;
-import dev.ladle.transfer.database.SessionSignals;
+import dev.ladle.transfer.database.Signals;
 import dev.ladle.transfer.database.TableName;
 import dev.ladle.transfer.database.Transactions;
 import dev.ladle.transfer.database.Writing;
@@ -27,7 +27,7 @@ final class PostgresWriting implements Writing {
     }
 
     @Override
-    public Optional<SessionSignals> signals(Database database) throws SQLException {
+    public Optional<Signals> signals(Database database) throws SQLException {
         return PostgresDialect.isModern(database) ? Optional.of(new AdvisoryLocks()) : Optional.empty();
     }
 

@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.function.UnaryOperator;
 
 /** A statement, or a part of one: text with a parameter between each fragment and the next. */
-public record Sql(List<String> fragments, List<SqlParameter> parameters) {
+public record Sql(List<String> fragments, List<Parameter> parameters) {
     public Sql {
         if (fragments.size() != parameters.size() + 1) {
             throw new IllegalArgumentException("Parameters must lie between fragments");
@@ -22,14 +22,14 @@ public record Sql(List<String> fragments, List<SqlParameter> parameters) {
     }
 
     /** Puts the parameter in place of every question mark. The template must hold no names or other users' text. */
-    public static Sql of(String template, SqlParameter parameter) {
+    public static Sql of(String template, Parameter parameter) {
         List<String> fragments = List.of(template.split("\\?", -1));
         return new Sql(fragments, Collections.nCopies(fragments.size() - 1, parameter));
     }
 
     public static Sql join(String separator, List<Sql> parts) {
         List<String> fragments = new ArrayList<>();
-        List<SqlParameter> parameters = new ArrayList<>();
+        List<Parameter> parameters = new ArrayList<>();
         StringBuilder open = new StringBuilder();
         for (int part = 0; part < parts.size(); part++) {
             Sql next = parts.get(part);
