@@ -22,6 +22,7 @@
     <module>metastore</module>
     <module>engine</module>
     <module>actions/transfer</module>
+    <module>actions/connector</module>
     <module>actions/sqoop</module>
     <module>actions/basic</module>
     <module>actions/hive</module>
@@ -77,6 +78,11 @@
       <dependency>
         <groupId>dev.ladle</groupId>
         <artifactId>ladle-transfer</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.ladle</groupId>
+        <artifactId>ladle-connector</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

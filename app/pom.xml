@@ -19,6 +19,10 @@
     </dependency>
     <dependency>
       <groupId>dev.ladle</groupId>
+      <artifactId>ladle-connector</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.ladle</groupId>
       <artifactId>ladle-sqoop</artifactId>
     </dependency>
     <dependency>

@@ -16,6 +16,10 @@
   <dependencies>
     <dependency>
       <groupId>dev.ladle</groupId>
+      <artifactId>ladle-connector</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.ladle</groupId>
       <artifactId>ladle-sqoop</artifactId>
     </dependency>
     <dependency>

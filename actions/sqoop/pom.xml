@@ -20,7 +20,7 @@
     </dependency>
     <dependency>
       <groupId>dev.ladle</groupId>
-      <artifactId>ladle-transfer</artifactId>
+      <artifactId>ladle-connector</artifactId>
     </dependency>
     <dependency>
       <groupId>org.apache.commons</groupId>

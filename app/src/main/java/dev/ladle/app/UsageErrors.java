@@ -1,7 +1,7 @@
 package dev.ladle.app;
 
 import dev.ladle.engine.secrets.SecretMasker;
-import dev.ladle.sqoop.arguments.Tool;
+import dev.ladle.sqoop.arguments.ConnectorRegistry;
 import java.io.PrintWriter;
 import java.util.Optional;
 import java.util.Set;
@@ -36,7 +36,8 @@ final class UsageErrors {
 
     /** Where a word that is typed out of habit belongs. */
     private static Optional<String> elsewhere(String word) {
-        Optional<String> sqoop = Tool.named(word).map(tool -> "Sqoop's tool is 'sqoop " + tool + "'.");
+        Optional<String> sqoop =
+                ConnectorRegistry.builtIn().tool(word).map(tool -> "Sqoop's tool is 'sqoop " + tool + "'.");
         if (!OOZIE_COMMANDS.contains(word)) {
             return sqoop;
         }

@@ -1,7 +1,7 @@
 package dev.ladle.sqoop;
 
+import dev.ladle.connector.Argument;
 import dev.ladle.engine.action.Workplace;
-import dev.ladle.sqoop.arguments.Argument;
 import dev.ladle.sqoop.arguments.OptionsFiles;
 import dev.ladle.sqoop.console.UserConsole;
 import dev.ladle.sqoop.host.Transfers;

@@ -1,9 +1,10 @@
 package dev.ladle.app.completion;
 
 import dev.ladle.app.terminal.CliInvocation;
-import dev.ladle.sqoop.arguments.Flag;
-import dev.ladle.sqoop.arguments.FlagGroup;
-import dev.ladle.sqoop.arguments.Tool;
+import dev.ladle.connector.Flag;
+import dev.ladle.connector.FlagGroup;
+import dev.ladle.connector.Tool;
+import dev.ladle.sqoop.arguments.ConnectorRegistry;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
@@ -37,14 +38,13 @@ public final class CompletionCommand implements Runnable {
     /** Picocli never parses Sqoop's words. This only describes them to it. */
     private static CommandLine sqoop() {
         CommandSpec sqoop = CommandSpec.create().name("sqoop");
-        for (Tool tool : Tool.values()) {
-            if (tool.supported()) {
-                CommandSpec spec = CommandSpec.create();
-                Flag.of(tool).stream()
-                        .filter(flag -> flag.topic().support() == FlagGroup.Support.IMPLEMENTED)
-                        .forEach(flag -> spec.addOption(option(flag)));
-                sqoop.addSubcommand(tool.toString(), spec);
-            }
+        ConnectorRegistry connectors = ConnectorRegistry.builtIn();
+        for (Tool tool : connectors.tools()) {
+            CommandSpec spec = CommandSpec.create();
+            connectors.flagsOf(tool).stream()
+                    .filter(flag -> flag.group().support() == FlagGroup.Support.IMPLEMENTED)
+                    .forEach(flag -> spec.addOption(option(flag)));
+            sqoop.addSubcommand(tool.toString(), spec);
         }
         return new CommandLine(sqoop);
     }
@@ -54,8 +54,8 @@ public final class CompletionCommand implements Runnable {
         flag.letter().ifPresent(letter -> names.add("-" + letter));
         OptionSpec.Builder option = OptionSpec.builder(names.toArray(String[]::new))
                 .type(flag.takesValue() ? String.class : boolean.class)
-                .paramLabel(flag.operand().name());
-        List<String> choices = flag.operand().choices();
+                .paramLabel(flag.type().name());
+        List<String> choices = flag.type().choices();
         return (choices.isEmpty() ? option : option.completionCandidates(choices)).build();
     }
 }

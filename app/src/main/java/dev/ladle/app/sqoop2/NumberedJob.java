@@ -1,8 +1,8 @@
 package dev.ladle.app.sqoop2;
 
+import dev.ladle.connector.Flag;
+import dev.ladle.connector.SqoopCommand;
 import dev.ladle.metastore.jobs.JobName;
-import dev.ladle.sqoop.arguments.Flag;
-import dev.ladle.sqoop.arguments.SqoopCommand;
 import dev.ladle.sqoop.saved.Sqoop2Metadata;
 import java.util.Map;
 

@@ -1,11 +1,11 @@
 package dev.ladle.app.sqoop2;
 
 import dev.ladle.app.http.HttpException;
+import dev.ladle.connector.SqoopCommand;
 import dev.ladle.engine.action.Workplace;
 import dev.ladle.engine.error.LadleException;
 import dev.ladle.metastore.jobs.JobName;
 import dev.ladle.metastore.jobs.JobStore;
-import dev.ladle.sqoop.arguments.SqoopCommand;
 import dev.ladle.sqoop.connections.ConnectionStore;
 import dev.ladle.sqoop.saved.JobGroups;
 import dev.ladle.sqoop.saved.SavedCommands;

@@ -52,8 +52,14 @@ class EmbeddingIT {
         linkEntries(users, repository, "dev");
         linkEntries(users.resolve("dev"), repository.resolve("dev"), "ladle");
         install(repository, "ladle", Bin.PROJECT.resolve("pom.xml"), "pom");
-        for (String module :
-                List.of("secrets", "workflow-schema", "metastore", "engine", "actions/transfer", "actions/sqoop")) {
+        for (String module : List.of(
+                "secrets",
+                "workflow-schema",
+                "metastore",
+                "engine",
+                "actions/transfer",
+                "actions/connector",
+                "actions/sqoop")) {
             Path source = Bin.PROJECT.resolve(module);
             String artifact = "ladle-" + source.getFileName();
             install(repository, artifact, source.resolve("pom.xml"), "pom");

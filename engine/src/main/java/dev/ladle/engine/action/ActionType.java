@@ -61,4 +61,9 @@ public interface ActionType {
 
     /** Says in a few lines what {@link #run} would do. The engine masks passwords in them. */
     List<String> describe(Element body, Map<String, String> configuration);
+
+    /** As {@link #describe(Element, Map)}, for a type that needs the class loader which {@link #check} is given. */
+    default List<String> describe(Element body, Map<String, String> configuration, ClassLoader classLoader) {
+        return describe(body, configuration);
+    }
 }

@@ -5,6 +5,7 @@ import dev.ladle.engine.run.Plan;
 import dev.ladle.engine.settings.Settings;
 import dev.ladle.engine.workplace.Installation;
 import dev.ladle.engine.workplace.TaskRunnerFactory;
+import dev.ladle.engine.workplace.UserJarLoaders;
 import dev.ladle.metastore.runs.RunKind;
 import dev.ladle.schema.expression.ExpressionEvaluator;
 import dev.ladle.schema.workflow.Workflow;
@@ -89,7 +90,11 @@ record WorkflowPlanner(Installation installation, LoadedWorkflow workflow) {
         } else if (type == null) {
             details.add("cannot run here");
         } else {
-            details.addAll(type.describe(body, shared.configuration()));
+            try (UserJarLoaders loaders = new UserJarLoaders()) {
+                WorkflowValidator local =
+                        new WorkflowValidator(installation, workflow.stored().submission());
+                details.addAll(type.describe(body, shared.configuration(), loaders.over(local.jars(body))));
+            }
             Settings settings = workflow.settings().with(shared.configuration()).with(shared.cluster());
             onYarn = type.runsTasks() && TaskRunnerFactory.onYarn(settings, installation.cluster(), workflow.scope());
         }

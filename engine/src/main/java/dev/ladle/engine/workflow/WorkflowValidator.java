@@ -88,7 +88,8 @@ record WorkflowValidator(Installation installation, Submission submission) {
                 graph.place().file());
     }
 
-    private List<Path> jars(Element body) {
+    /** The jars of an action, as far as they lie on local disk. */
+    List<Path> jars(Element body) {
         Stream<Path> named = Stream.concat(body.childTexts("file").stream(), body.childTexts("archive").stream())
                 .flatMap(list -> Arrays.stream(list.split(",", -1)))
                 .map(entry -> entry.replaceFirst("#.*", "").strip())

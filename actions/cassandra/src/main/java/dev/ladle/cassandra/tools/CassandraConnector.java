@@ -6,16 +6,17 @@ import dev.ladle.cassandra.exporting.CqlScanOptions;
 import dev.ladle.cassandra.importing.CassandraDestination;
 import dev.ladle.cassandra.table.ColumnPairing;
 import dev.ladle.cassandra.table.TableAddress;
+import dev.ladle.connector.CommandCheck;
+import dev.ladle.connector.CommandContext;
+import dev.ladle.connector.Flag;
+import dev.ladle.connector.SqoopCommand;
+import dev.ladle.connector.Tool;
 import dev.ladle.engine.action.ActionResult;
 import dev.ladle.sqoop.arguments.CommandRules;
-import dev.ladle.sqoop.arguments.Flag;
-import dev.ladle.sqoop.arguments.SqoopCommand;
-import dev.ladle.sqoop.arguments.Tool;
 import dev.ladle.sqoop.options.ImportFlags;
 import dev.ladle.sqoop.options.TableFlags;
 import dev.ladle.sqoop.tools.Connector;
 import dev.ladle.sqoop.tools.ExportTool;
-import dev.ladle.sqoop.tools.Store;
 import dev.ladle.sqoop.tools.TimeZoneCheck;
 import dev.ladle.sqoop.tools.ToolInvocation;
 import dev.ladle.sqoop.tools.ToolResults;
@@ -30,13 +31,59 @@ import java.util.stream.Stream;
 /** {@code cql-import} and {@code cql-export}. */
 public final class CassandraConnector implements Connector {
     @Override
-    public Store store() {
-        return Store.CASSANDRA;
+    public List<Flag> flags() {
+        return Stream.concat(Flag.constantsOf(CassandraFlags.class).stream(), CassandraFlags.UNUSED.stream())
+                .toList();
+    }
+
+    @Override
+    public List<Tool> tools() {
+        return List.of(CassandraFlags.CQL_IMPORT, CassandraFlags.CQL_EXPORT);
+    }
+
+    @Override
+    public boolean handles(SqoopCommand command) {
+        return tools().contains(command.tool());
+    }
+
+    @Override
+    public void check(CommandCheck check) {
+        if (handles(check.command())) {
+            check.atLeastOne(CassandraFlags.CASSANDRA_KEYSPACE);
+            check.atLeastOne(CassandraFlags.CASSANDRA_TABLE);
+        }
+    }
+
+    /** Only with one reader is there a last row among those that share a key. */
+    @Override
+    public SqoopCommand withImpliedFlags(SqoopCommand command) {
+        return command.has(CassandraFlags.CASSANDRA_OVERWRITE_DUPLICATES)
+                ? command.with(Flag.NUM_MAPPERS, "1")
+                : command;
+    }
+
+    @Override
+    public SqoopCommand withPasswords(CommandContext context) {
+        SqoopCommand command = context.command();
+        if (!command.has(CassandraFlags.CASSANDRA_USERNAME)) {
+            return command;
+        }
+        // A password file is read too, so that a wrong one is found now and not on the first night.
+        String password = new CassandraFlags(context).password();
+        return command.has(CassandraFlags.CASSANDRA_PASSWORD_FILE)
+                ? command
+                : command.with(CassandraFlags.CASSANDRA_PASSWORD, password);
+    }
+
+    /** A row that is written twice replaces itself. */
+    @Override
+    public Optional<String> sharedDestination(SqoopCommand one, SqoopCommand other) {
+        return Optional.empty();
     }
 
     @Override
     public ActionResult run(ToolInvocation call) throws IOException {
-        return call.command().tool() == Tool.CQL_IMPORT ? runImport(call) : runExport(call);
+        return call.command().runs(CassandraFlags.CQL_IMPORT) ? runImport(call) : runExport(call);
     }
 
     private static ActionResult runImport(ToolInvocation call) {
@@ -46,13 +93,12 @@ public final class CassandraConnector implements Connector {
         DefaultConsistencyLevel consistency = flags.consistency();
         call.workplace().requireLive("write to the Cassandra table " + flags.tableName());
 
-        boolean overwrites = command.has(Flag.CASSANDRA_OVERWRITE_DUPLICATES);
-        // Only with one reader is there a last row among those that share a key.
-        SqoopCommand reading = overwrites ? command.with(Flag.NUM_MAPPERS, "1") : command;
+        boolean overwrites = command.has(CassandraFlags.CASSANDRA_OVERWRITE_DUPLICATES);
+
         List<String> columns = sqlColumns(mapping).distinct().toList();
         SinkPlan plan = new SinkPlan(
                 call.connection(),
-                TableFlags.source(reading.with(Flag.COLUMNS, String.join(",", columns))),
+                TableFlags.source(command.with(Flag.COLUMNS, String.join(",", columns))),
                 CassandraDestination.of(flags.table(), mapping, consistency, overwrites),
                 ImportFlags.incremental(command, call.tracking()),
                 call.zones().files());
@@ -67,9 +113,9 @@ public final class CassandraConnector implements Connector {
         SqoopCommand command = call.command();
         CassandraFlags flags = new CassandraFlags(call);
         List<ColumnPairing> mapping =
-                flags.mapping(command.list(Flag.CASSANDRA_SELECT_COLUMNS), pairing -> List.of(pairing.cql()));
+                flags.mapping(command.list(CassandraFlags.CASSANDRA_SELECT_COLUMNS), pairing -> List.of(pairing.cql()));
         CqlScanOptions scan = new CqlScanOptions(
-                command.filled(Flag.CASSANDRA_WHERE_CLAUSE),
+                command.filled(CassandraFlags.CASSANDRA_WHERE_CLAUSE),
                 flags.consistency(),
                 flags.pageSize(),
                 CommandRules.mappers(command));

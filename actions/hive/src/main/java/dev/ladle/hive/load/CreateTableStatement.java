@@ -2,6 +2,8 @@ package dev.ladle.hive.load;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.ladle.connector.Flag;
+import dev.ladle.connector.SqoopCommand;
 import dev.ladle.engine.error.LadleException;
 import dev.ladle.hive.encode.SerdeDelimiters;
 import dev.ladle.hive.table.HiveColumn;
@@ -9,9 +11,6 @@ import dev.ladle.hive.table.HiveTableName;
 import dev.ladle.hive.table.HiveType;
 import dev.ladle.hive.table.HiveType.Base;
 import dev.ladle.hive.table.HqlQuoting;
-import dev.ladle.sqoop.arguments.Flag;
-import dev.ladle.sqoop.arguments.SqoopCommand;
-import dev.ladle.sqoop.options.HiveFlags;
 import dev.ladle.transfer.format.FormatOptions;
 import dev.ladle.transfer.format.Layout;
 import dev.ladle.transfer.format.TextDialect;
@@ -64,7 +63,8 @@ final class CreateTableStatement {
     }
 
     static boolean stanzaHas(SqoopCommand command, String keyword) {
-        String unquoted = command.text(Flag.HCATALOG_STORAGE_STANZA).orElse("").replaceAll("'[^']*'|\"[^\"]*\"", "");
+        String unquoted =
+                command.text(HiveFlags.HCATALOG_STORAGE_STANZA).orElse("").replaceAll("'[^']*'|\"[^\"]*\"", "");
         return Pattern.compile("(?i)\\b" + keyword + "\\b").matcher(unquoted).find();
     }
 
@@ -88,7 +88,7 @@ final class CreateTableStatement {
             if (!keys.contains(column)
                     && source.stream().noneMatch(each -> each.name().equalsIgnoreCase(column))) {
                 throw new LadleException(
-                        Flag.MAP_COLUMN_HIVE + " names " + column + ", which is not among the imported columns: "
+                        HiveFlags.MAP_COLUMN_HIVE + " names " + column + ", which is not among the imported columns: "
                                 + source.stream().map(Column::name).collect(joining(", ")));
             }
         }
@@ -130,7 +130,7 @@ final class CreateTableStatement {
                 : HiveType.parse(given)
                         .orElseThrow(
                                 () -> new LadleException(
-                                        Flag.MAP_COLUMN_HIVE + " gives " + name + " the type '" + given
+                                        HiveFlags.MAP_COLUMN_HIVE + " gives " + name + " the type '" + given
                                                 + "'. Ladle writes Hive's numbers, texts, BOOLEAN, BINARY, DATE and TIMESTAMP"));
         return new HiveColumn(name, type.toString()).sql();
     }
@@ -164,8 +164,9 @@ final class CreateTableStatement {
     }
 
     private String storage() {
-        if (command.has(Flag.HCATALOG_TABLE)) {
-            return command.filled(Flag.HCATALOG_STORAGE_STANZA).orElse(parquet ? "STORED AS PARQUET" : "STORED AS ORC");
+        if (command.has(HiveFlags.HCATALOG_TABLE)) {
+            return command.filled(HiveFlags.HCATALOG_STORAGE_STANZA)
+                    .orElse(parquet ? "STORED AS PARQUET" : "STORED AS ORC");
         }
         if (parquet) {
             return "STORED AS PARQUET";

@@ -1,34 +1,56 @@
 package dev.ladle.hive.load;
 
+import dev.ladle.connector.CommandCheck;
+import dev.ladle.connector.Flag;
+import dev.ladle.connector.SqoopCommand;
+import dev.ladle.connector.Tool;
 import dev.ladle.engine.action.ActionResult;
 import dev.ladle.hive.session.HiveAddress;
 import dev.ladle.hive.session.ReconnectingSession;
 import dev.ladle.hive.table.HiveCatalog;
 import dev.ladle.hive.table.HiveGeneration;
-import dev.ladle.sqoop.arguments.Flag;
-import dev.ladle.sqoop.arguments.SqoopCommand;
-import dev.ladle.sqoop.arguments.Tool;
 import dev.ladle.sqoop.tools.Connector;
-import dev.ladle.sqoop.tools.Store;
 import dev.ladle.sqoop.tools.ToolInvocation;
 import java.io.IOException;
+import java.util.List;
+import java.util.Optional;
 
 /** Runs the Sqoop commands that name a Hive table. Hive is reached first, so that no row is read without it. */
 public final class HiveConnector implements Connector {
     @Override
-    public Store store() {
-        return Store.HIVE;
+    public List<Flag> flags() {
+        return Flag.constantsOf(HiveFlags.class);
+    }
+
+    @Override
+    public List<Tool> tools() {
+        return List.of(HiveFlags.CREATE_TOOL);
+    }
+
+    @Override
+    public boolean handles(SqoopCommand command) {
+        return HiveFlags.namesTable(command);
+    }
+
+    @Override
+    public void check(CommandCheck check) {
+        HiveFlags.check(check);
+    }
+
+    @Override
+    public Optional<String> sharedDestination(SqoopCommand one, SqoopCommand other) {
+        return Optional.of("the Hive table " + HiveFlags.table(one)).filter(any -> HiveFlags.sameTable(one, other));
     }
 
     @Override
     public ActionResult run(ToolInvocation call) throws IOException {
         try (ReconnectingSession session = new ReconnectingSession(address(call), call.workplace())) {
             HiveCatalog catalog = new HiveCatalog(session::lookUp);
-            return switch (call.command().tool()) {
-                case IMPORT -> importing(call, session, catalog).one();
-                case IMPORT_ALL_TABLES -> importing(call, session, catalog).all();
-                case CREATE_HIVE_TABLE -> importing(call, session, catalog).definitionOnly();
-                case EXPORT -> new HiveExport(call, session, catalog).run();
+            return switch (call.command().tool().name()) {
+                case "import" -> importing(call, session, catalog).one();
+                case "import-all-tables" -> importing(call, session, catalog).all();
+                case "create-hive-table" -> importing(call, session, catalog).definitionOnly();
+                case "export" -> new HiveExport(call, session, catalog).run();
                 default -> throw new IllegalArgumentException(call.command().toString());
             };
         }
@@ -36,7 +58,7 @@ public final class HiveConnector implements Connector {
 
     @Override
     public boolean outputIntact(ToolInvocation call) {
-        return call.command().tool() == Tool.EXPORT || call.transfers().importsIntact();
+        return call.command().runs(Tool.EXPORT) || call.transfers().importsIntact();
     }
 
     private static HiveImport importing(ToolInvocation call, ReconnectingSession session, HiveCatalog catalog) {
@@ -49,9 +71,10 @@ public final class HiveConnector implements Connector {
 
     private static HiveAddress address(ToolInvocation call) {
         SqoopCommand command = call.command();
-        HiveAddress found = HiveAddress.find(command.text(Flag.HS2_URL), call.workplace());
-        HiveAddress named = command.text(Flag.HS2_USER).map(found::withUser).orElse(found);
-        return command.text(Flag.HS2_KEYTAB)
+        HiveAddress found = HiveAddress.find(command.text(HiveFlags.HS2_URL), call.workplace());
+        HiveAddress named =
+                command.text(HiveFlags.HS2_USER).map(found::withUser).orElse(found);
+        return command.text(HiveFlags.HS2_KEYTAB)
                 .map(call.localFiles()::forReading)
                 .map(named::withKeytab)
                 .orElse(named);

@@ -1,16 +1,14 @@
 package dev.ladle.hive.load;
 
+import dev.ladle.connector.Flag;
+import dev.ladle.connector.SqoopCommand;
 import dev.ladle.engine.action.ActionResult;
 import dev.ladle.engine.error.LadleException;
 import dev.ladle.hive.session.ReconnectingSession;
 import dev.ladle.hive.table.HiveCatalog;
 import dev.ladle.hive.table.HiveTableName;
 import dev.ladle.hive.table.TableDescription;
-import dev.ladle.sqoop.arguments.Flag;
-import dev.ladle.sqoop.arguments.FlagGroup;
-import dev.ladle.sqoop.arguments.SqoopCommand;
 import dev.ladle.sqoop.host.Transfers;
-import dev.ladle.sqoop.options.HiveFlags;
 import dev.ladle.sqoop.tools.ToolDispatcher;
 import dev.ladle.sqoop.tools.ToolInvocation;
 import dev.ladle.transfer.commit.Lease;
@@ -100,7 +98,7 @@ final class HiveExport {
     /** The same export from a file, which does not ask for the password again. */
     private SqoopCommand fromFile(Location file, ConnectionOptions connection) {
         SqoopCommand plain = command.without(command.flags().keySet().stream()
-                        .filter(flag -> flag.topic() == FlagGroup.HIVE || flag.topic() == FlagGroup.HCATALOG)
+                        .filter(HiveFlags::owns)
                         .toArray(Flag[]::new))
                 .with(Flag.EXPORT_DIR, file.text());
         return plain.has(Flag.P)

@@ -1,15 +1,14 @@
 package dev.ladle.hive.load;
 
+import dev.ladle.connector.Flag;
+import dev.ladle.connector.SqoopCommand;
 import dev.ladle.engine.action.ActionResult;
 import dev.ladle.engine.error.LadleException;
 import dev.ladle.hive.table.HiveCatalog;
 import dev.ladle.hive.table.HiveGeneration;
 import dev.ladle.hive.table.HiveTableName;
 import dev.ladle.hive.table.TableDescription;
-import dev.ladle.sqoop.arguments.Flag;
-import dev.ladle.sqoop.arguments.SqoopCommand;
 import dev.ladle.sqoop.host.Transfers;
-import dev.ladle.sqoop.options.HiveFlags;
 import dev.ladle.sqoop.tools.AllTablesImport;
 import dev.ladle.sqoop.tools.ImportTool;
 import dev.ladle.sqoop.tools.ToolInvocation;
@@ -51,7 +50,7 @@ final class HiveImport {
             if (rival != null) {
                 throw new LadleException("The tables " + rival.required(Flag.TABLE) + " and " + table
                         + " would both go into the Hive table " + name + ". Leave one out with " + Flag.EXCLUDE_TABLES
-                        + ", and import it with " + Flag.HIVE_TABLE);
+                        + ", and import it with " + HiveFlags.HIVE_TABLE);
             }
         }
         return new AllTablesImport(call, connection, new IntoTables()).run(List.copyOf(commands.values()));
@@ -62,8 +61,8 @@ final class HiveImport {
         call.prepare().run();
         if (catalog.describe(name).isEmpty()) {
             table(call.command(), call.transfers()).create(name, Optional.empty());
-        } else if (call.command().has(Flag.CREATE_HIVE_TABLE)) {
-            throw TableImport.alreadyThere(name, Flag.CREATE_HIVE_TABLE);
+        } else if (call.command().has(HiveFlags.CREATE_HIVE_TABLE)) {
+            throw TableImport.alreadyThere(name, HiveFlags.CREATE_HIVE_TABLE);
         } else {
             call.workplace().monitor().info("The Hive table " + name + " exists, and is left as it is");
         }
@@ -88,13 +87,13 @@ final class HiveImport {
         @Override
         public Optional<String> lastingDestination() {
             SqoopCommand command = call.command();
-            if (command.has(Flag.HIVE_OVERWRITE)) {
+            if (command.has(HiveFlags.HIVE_OVERWRITE)) {
                 return Optional.empty();
             }
             String database =
-                    catalog.name(command.text(Flag.HIVE_DATABASE), "any").database();
+                    catalog.name(command.text(HiveFlags.HIVE_DATABASE), "any").database();
             return Optional.of("Hive database " + database + " "
-                    + command.text(Flag.HIVE_PARTITION_VALUE).orElse(""));
+                    + command.text(HiveFlags.HIVE_PARTITION_VALUE).orElse(""));
         }
 
         @Override

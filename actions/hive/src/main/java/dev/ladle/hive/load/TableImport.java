@@ -1,13 +1,13 @@
 package dev.ladle.hive.load;
 
+import dev.ladle.connector.Flag;
+import dev.ladle.connector.SqoopCommand;
 import dev.ladle.engine.error.LadleException;
 import dev.ladle.engine.task.Monitor;
 import dev.ladle.hive.table.HiveCatalog;
 import dev.ladle.hive.table.HiveGeneration;
 import dev.ladle.hive.table.HiveTableName;
 import dev.ladle.hive.table.TableDescription;
-import dev.ladle.sqoop.arguments.Flag;
-import dev.ladle.sqoop.arguments.SqoopCommand;
 import dev.ladle.sqoop.host.Transfers;
 import dev.ladle.sqoop.options.FormatFlags;
 import dev.ladle.sqoop.options.ImportFlags;
@@ -91,9 +91,10 @@ final class TableImport {
     ImportResult run(HiveTableName name, Runnable prepare) throws IOException {
         new TimeZoneCheck(call).beforeImport(connection, TableFlags.source(command), Optional.of(format));
         try (Lease lease = lease(transfers, name)) {
-            ImportResult result = command.has(Flag.HCATALOG_TABLE) && command.has(Flag.DROP_AND_CREATE_HCATALOG_TABLE)
-                    ? replace(name, lease, prepare)
-                    : fillOrCreate(name, prepare);
+            ImportResult result =
+                    command.has(HiveFlags.HCATALOG_TABLE) && command.has(HiveFlags.DROP_AND_CREATE_HCATALOG_TABLE)
+                            ? replace(name, lease, prepare)
+                            : fillOrCreate(name, prepare);
             // Scripts take their row counts from these words of Sqoop's.
             monitor.info("Retrieved " + result.rows() + " records.");
             return result;
@@ -134,7 +135,7 @@ final class TableImport {
                     && !storage.list(new Location(created.location())).isEmpty()) {
                 throw new LadleException("Cannot create the Hive table " + name + ": Hive allows it only as an external"
                         + " table, and its directory " + created.location() + " holds the files of an earlier one."
-                        + " Delete them, or keep them as its rows with " + Flag.EXTERNAL_TABLE_DIR);
+                        + " Delete them, or keep them as its rows with " + HiveFlags.EXTERNAL_TABLE_DIR);
             }
         } catch (IOException | RuntimeException e) {
             dropKeepingFiles(name);
@@ -154,7 +155,8 @@ final class TableImport {
     }
 
     private ImportResult fillOrCreate(HiveTableName name, Runnable prepare) throws IOException {
-        Flag creating = command.has(Flag.HCATALOG_TABLE) ? Flag.CREATE_HCATALOG_TABLE : Flag.CREATE_HIVE_TABLE;
+        Flag creating =
+                command.has(HiveFlags.HCATALOG_TABLE) ? HiveFlags.CREATE_HCATALOG_TABLE : HiveFlags.CREATE_HIVE_TABLE;
         Optional<TableDescription> found = catalog.describe(name);
         if (found.filter(table -> "true".equals(table.properties().get(CreateTableStatement.UNCHECKED)))
                 .isPresent()) {
@@ -163,7 +165,7 @@ final class TableImport {
             found = Optional.empty();
         }
         if (found.isEmpty()) {
-            if (command.has(Flag.HCATALOG_TABLE) && !command.has(creating)) {
+            if (command.has(HiveFlags.HCATALOG_TABLE) && !command.has(creating)) {
                 throw new LadleException("There is no Hive table " + name + ". Add " + creating + " to create it");
             }
             return createAndFill(name, prepare);
@@ -172,8 +174,8 @@ final class TableImport {
         if (externalDirectory()
                 .filter(given -> !table.location().isEmpty() && !samePlace(given, new Location(table.location())))
                 .isPresent()) {
-            monitor.warn(
-                    Flag.EXTERNAL_TABLE_DIR + " has no effect: " + name + " exists, and lies in " + table.location());
+            monitor.warn(HiveFlags.EXTERNAL_TABLE_DIR + " has no effect: " + name + " exists, and lies in "
+                    + table.location());
         }
         // This is asked once earlier commits are settled, and not at all if this very step has made one of them.
         TableLoad.Admission admission = used -> {
@@ -214,8 +216,8 @@ final class TableImport {
     private ImportResult replace(HiveTableName name, Lease lease, Runnable prepare) throws IOException {
         if (CreateTableStatement.stanzaHas(command, "location")) {
             throw new LadleException(
-                    Flag.DROP_AND_CREATE_HCATALOG_TABLE + " fills the new table beside the old one, so "
-                            + Flag.HCATALOG_STORAGE_STANZA + " cannot name a LOCATION");
+                    HiveFlags.DROP_AND_CREATE_HCATALOG_TABLE + " fills the new table beside the old one, so "
+                            + HiveFlags.HCATALOG_STORAGE_STANZA + " cannot name a LOCATION");
         }
         String stem = name.table() + SUCCESSOR;
         HiveTableName successor = new HiveTableName(
@@ -273,10 +275,10 @@ final class TableImport {
 
     /** Sqoop's directory was a stopover, and emptying it emptied the table only if the two were one. */
     private boolean overwrites(WritableHiveTable target) {
-        if (command.has(Flag.HCATALOG_TABLE)) {
+        if (command.has(HiveFlags.HCATALOG_TABLE)) {
             return false;
         }
-        if (command.has(Flag.HIVE_OVERWRITE)) {
+        if (command.has(HiveFlags.HIVE_OVERWRITE)) {
             return true;
         }
         if (!command.has(Flag.DELETE_TARGET_DIR)
@@ -309,6 +311,6 @@ final class TableImport {
     }
 
     private Optional<Location> externalDirectory() {
-        return command.text(Flag.EXTERNAL_TABLE_DIR).map(transfers::locate);
+        return command.text(HiveFlags.EXTERNAL_TABLE_DIR).map(transfers::locate);
     }
 }

@@ -1,5 +1,7 @@
 package dev.ladle.hive.load;
 
+import dev.ladle.connector.Flag;
+import dev.ladle.connector.SqoopCommand;
 import dev.ladle.engine.error.LadleException;
 import dev.ladle.hive.encode.ColumnAssignment;
 import dev.ladle.hive.encode.HiveFileLayout;
@@ -12,9 +14,6 @@ import dev.ladle.hive.table.HiveType;
 import dev.ladle.hive.table.HiveType.Base;
 import dev.ladle.hive.table.PartitionName;
 import dev.ladle.hive.table.TableDescription;
-import dev.ladle.sqoop.arguments.Flag;
-import dev.ladle.sqoop.arguments.SqoopCommand;
-import dev.ladle.sqoop.options.HiveFlags;
 import dev.ladle.transfer.format.FormatOptions;
 import dev.ladle.transfer.storage.Location;
 import java.util.ArrayList;
@@ -80,7 +79,7 @@ record WritableHiveTable(
                 columns,
                 keys,
                 files,
-                command.has(Flag.HCATALOG_TABLE),
+                command.has(HiveFlags.HCATALOG_TABLE),
                 flags.text().hiveReplacement());
     }
 

@@ -3,6 +3,8 @@ package dev.ladle.hive.load;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.ladle.connector.Argument;
+import dev.ladle.connector.Flag;
 import dev.ladle.engine.action.Origin;
 import dev.ladle.engine.action.Workplace;
 import dev.ladle.hive.session.HiveAddress;
@@ -13,8 +15,6 @@ import dev.ladle.hive.table.HiveTableName;
 import dev.ladle.hive.table.TableDescription;
 import dev.ladle.metastore.jobs.CommitRecord;
 import dev.ladle.metastore.jobs.JobStore;
-import dev.ladle.sqoop.arguments.Argument;
-import dev.ladle.sqoop.arguments.Flag;
 import dev.ladle.sqoop.host.Transfers;
 import dev.ladle.sqoop.options.ImportFlags;
 import dev.ladle.sqoop.options.TableFlags;
@@ -227,7 +227,7 @@ class LoadFaultTest extends WithHive {
                     .into(new TableLoad(
                             target,
                             plan,
-                            call.command().has(Flag.HIVE_OVERWRITE),
+                            call.command().has(HiveFlags.HIVE_OVERWRITE),
                             used -> {},
                             catalog,
                             site,

@@ -1,11 +1,12 @@
 package dev.ladle.sqoop.action;
 
+import dev.ladle.connector.Argument;
 import dev.ladle.engine.error.LadleException;
 import dev.ladle.engine.settings.Settings;
 import dev.ladle.schema.xml.Element;
 import dev.ladle.schema.xml.Place;
-import dev.ladle.sqoop.arguments.Argument;
 import dev.ladle.sqoop.arguments.CommandParser;
+import dev.ladle.sqoop.arguments.ConnectorRegistry;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -15,6 +16,7 @@ import java.util.function.UnaryOperator;
 final class ActionArguments {
     private static final String SHELLSPLITTER = "oozie.action.sqoop.shellsplitter";
 
+    private final ConnectorRegistry connectors;
     private final UnaryOperator<String> text;
     private final UnaryOperator<List<Argument>> expansion;
 
@@ -22,7 +24,8 @@ final class ActionArguments {
      * @param text applied to each element's text before it is split
      * @param expansion applied to the words, as options files are
      */
-    ActionArguments(UnaryOperator<String> text, UnaryOperator<List<Argument>> expansion) {
+    ActionArguments(UnaryOperator<String> text, UnaryOperator<List<Argument>> expansion, ConnectorRegistry connectors) {
+        this.connectors = connectors;
         this.text = text;
         this.expansion = expansion;
     }
@@ -56,7 +59,7 @@ final class ActionArguments {
         try {
             List<Argument> words = finish(placed(split, element));
             if (!words.isEmpty()) {
-                CommandParser.parseNested(CommandParser.parse(words));
+                CommandParser.parseNested(CommandParser.parse(words, connectors), connectors);
             }
             return Optional.of(words);
         } catch (LadleException e) {

@@ -1,12 +1,14 @@
 package dev.ladle.sqoop.action;
 
+import dev.ladle.connector.Argument;
+import dev.ladle.connector.Flag;
+import dev.ladle.connector.SqoopCommand;
 import dev.ladle.schema.xml.Element;
-import dev.ladle.sqoop.arguments.Argument;
+import dev.ladle.sqoop.arguments.ArgumentException;
 import dev.ladle.sqoop.arguments.CommandParser;
-import dev.ladle.sqoop.arguments.Flag;
+import dev.ladle.sqoop.arguments.ConnectorRegistry;
 import dev.ladle.sqoop.arguments.FlagToken;
 import dev.ladle.sqoop.arguments.OptionsFiles;
-import dev.ladle.sqoop.arguments.SqoopCommand;
 import java.net.URL;
 import java.util.ArrayList;
 import java.util.List;
@@ -28,13 +30,16 @@ record PartialCommand(SqoopCommand command, boolean allWordsKnown, boolean whole
     private static final Pattern EXPRESSION = Pattern.compile("(?<!\\\\)[$#]\\{(?:[^}'\"]++|'[^']*+'|\"[^\"]*+\")*+}");
 
     /** Empty if not even the tool is known. */
-    static Optional<PartialCommand> of(Element body, Map<String, String> configuration) {
+    static Optional<PartialCommand> of(Element body, Map<String, String> configuration, ConnectorRegistry connectors) {
         List<Argument> all = new ArrayList<>();
-        List<Argument> known = new ActionArguments(PartialCommand::blankOut, words -> {
-                    all.clear();
-                    all.addAll(words);
-                    return known(words);
-                })
+        List<Argument> known = new ActionArguments(
+                        PartialCommand::blankOut,
+                        words -> {
+                            all.clear();
+                            all.addAll(words);
+                            return known(words, connectors);
+                        },
+                        connectors)
                 .of(body, configuration);
         if (known.isEmpty() && !all.isEmpty()) {
             return Optional.empty();
@@ -43,12 +48,23 @@ record PartialCommand(SqoopCommand command, boolean allWordsKnown, boolean whole
         // In a <command>, any variable may hold further words.
         boolean whole =
                 allKnown && !blankOut(body.childText("command").orElse("")).contains(UNKNOWN);
-        return Optional.of(new PartialCommand(CommandParser.parse(known), allKnown, whole));
+        try {
+            SqoopCommand command = CommandParser.parse(known, connectors);
+            CommandParser.parseNested(command, connectors);
+            return Optional.of(new PartialCommand(command, allKnown, whole));
+        } catch (ArgumentException e) {
+            // The jars are fetched only when the action starts, and a connector in them may know the word.
+            if (FlagToken.of(e.word().text(), connectors).isEmpty()
+                    && known.stream().anyMatch(word -> word.text().matches("(?s)--?libjars(=.*)?"))) {
+                return Optional.empty();
+            }
+            throw e;
+        }
     }
 
     /** The command that a {@code job} saves, or the overrides that it runs with. */
-    Optional<PartialCommand> nested() {
-        return CommandParser.parseNested(command)
+    Optional<PartialCommand> nested(ConnectorRegistry connectors) {
+        return CommandParser.parseNested(command, connectors)
                 .map(nested -> new PartialCommand(nested, allWordsKnown, whole && command.has(Flag.CREATE)));
     }
 
@@ -64,16 +80,16 @@ record PartialCommand(SqoopCommand command, boolean allWordsKnown, boolean whole
     }
 
     private static SqoopCommand assume(SqoopCommand command, Flag flag, String value) {
-        if (flag == Flag.MAP_COLUMN_JAVA || flag == Flag.COMPRESSION_CODEC || flag == Flag.TABLE_HINTS) {
+        if (flag.equals(Flag.MAP_COLUMN_JAVA) || flag.equals(Flag.COMPRESSION_CODEC) || flag.equals(Flag.TABLE_HINTS)) {
             return command.without(flag);
         }
-        return switch (flag.operand()) {
+        return switch (flag.type()) {
             case NUMBER, CHAR -> command.with(flag, "1");
             case URL -> command.with(flag, value.startsWith("jdbc:") ? value : "jdbc:" + UNKNOWN);
             case SQL -> command.with(flag, value + " $CONDITIONS");
             case BOOLEAN, INCREMENTAL_MODE, UPDATE_POLICY ->
-                command.with(flag, flag.operand().choices().get(0));
-            case CLASS -> flag == Flag.CLASS_NAME || flag == Flag.DRIVER ? command : command.without(flag);
+                command.with(flag, flag.type().choices().get(0));
+            case CLASS -> flag.equals(Flag.CLASS_NAME) || flag.equals(Flag.DRIVER) ? command : command.without(flag);
             default -> command;
         };
     }
@@ -85,22 +101,25 @@ record PartialCommand(SqoopCommand command, boolean allWordsKnown, boolean whole
     private static boolean creates(List<Argument> words) {
         return words.stream()
                 .flatMap(word -> FlagToken.of(word.text()).stream())
-                .anyMatch(spelling -> spelling.flag() == Flag.CREATE);
+                .anyMatch(spelling -> spelling.flag().equals(Flag.CREATE));
     }
 
     /** Leaves out each unknown word that stands where a flag could, with the values that may belong to it. */
-    private static List<Argument> known(List<Argument> words) {
+    private static List<Argument> known(List<Argument> words, ConnectorRegistry connectors) {
         List<Argument> known = new ArrayList<>();
         boolean skipping = false;
         for (int index = 0; index < words.size(); index++) {
             String text = words.get(index).text();
             String before = index == 0 ? "" : words.get(index - 1).text();
-            boolean value = FlagToken.of(before).filter(FlagToken::awaitsValue).isPresent()
+            boolean value = FlagToken.of(before, connectors)
+                            .filter(FlagToken::awaitsValue)
+                            .isPresent()
                     || before.matches("--?(conf|fs|jt|libjars|files|archives)");
             boolean unknownDefinition = text.equals("-D")
                     && index + 1 < words.size()
                     && words.get(index + 1).text().contains(UNKNOWN);
-            boolean unknown = text.contains(UNKNOWN) && FlagToken.of(text).isEmpty();
+            boolean unknown =
+                    text.contains(UNKNOWN) && FlagToken.of(text, connectors).isEmpty();
             skipping = !value
                     && (unknown
                             || unknownDefinition

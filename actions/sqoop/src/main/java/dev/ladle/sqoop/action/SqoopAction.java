@@ -1,5 +1,8 @@
 package dev.ladle.sqoop.action;
 
+import dev.ladle.connector.Argument;
+import dev.ladle.connector.Flag;
+import dev.ladle.connector.SqoopCommand;
 import dev.ladle.engine.action.ActionContext;
 import dev.ladle.engine.action.ActionResult;
 import dev.ladle.engine.action.ActionType;
@@ -7,12 +10,10 @@ import dev.ladle.engine.action.Finding;
 import dev.ladle.engine.action.Workplace;
 import dev.ladle.engine.error.LadleException;
 import dev.ladle.schema.xml.Element;
-import dev.ladle.sqoop.arguments.Argument;
 import dev.ladle.sqoop.arguments.CommandRules;
-import dev.ladle.sqoop.arguments.Flag;
+import dev.ladle.sqoop.arguments.ConnectorRegistry;
 import dev.ladle.sqoop.arguments.FlagToken;
 import dev.ladle.sqoop.arguments.OptionsFiles;
-import dev.ladle.sqoop.arguments.SqoopCommand;
 import dev.ladle.sqoop.options.ArgumentSecrets;
 import dev.ladle.sqoop.options.LocalPathResolver;
 import dev.ladle.sqoop.tools.ToolDispatcher;
@@ -35,7 +36,7 @@ public final class SqoopAction implements ActionType {
         ToolInvocation call = call(context);
         // The tool checks too, but only here can a fault be given its place in the workflow.
         try {
-            CommandRules.check(call.command());
+            CommandRules.check(call.command(), call.connectors());
         } catch (LadleException e) {
             throw new LadleException(ActionArguments.place(context.body()) + ": " + e.getMessage(), e);
         }
@@ -62,9 +63,10 @@ public final class SqoopAction implements ActionType {
         boolean deletes = false;
         for (int index = 0; index < words.size(); index++) {
             Optional<FlagToken> spelling = FlagToken.of(words.get(index));
-            deletes |= spelling.filter(found -> found.flag() == Flag.DELETE_TARGET_DIR)
+            deletes |= spelling.filter(found -> found.flag().equals(Flag.DELETE_TARGET_DIR))
                     .isPresent();
-            if (spelling.filter(found -> found.flag() == Flag.TARGET_DIR || found.flag() == Flag.WAREHOUSE_DIR)
+            if (spelling.filter(found ->
+                            found.flag().equals(Flag.TARGET_DIR) || found.flag().equals(Flag.WAREHOUSE_DIR))
                     .isPresent()) {
                 directories.add(spelling.get().attached().orElse(index + 1 < words.size() ? words.get(index + 1) : ""));
             }
@@ -74,12 +76,18 @@ public final class SqoopAction implements ActionType {
 
     @Override
     public List<String> describe(Element body, Map<String, String> configuration) {
-        Optional<PartialCommand> partial = PartialCommand.of(body, configuration);
+        return describe(body, configuration, getClass().getClassLoader());
+    }
+
+    @Override
+    public List<String> describe(Element body, Map<String, String> configuration, ClassLoader classLoader) {
+        ConnectorRegistry connectors = ConnectorRegistry.of(classLoader);
+        Optional<PartialCommand> partial = PartialCommand.of(body, configuration, connectors);
         List<String> lines = new ArrayList<>();
         partial.ifPresent(known -> {
             SqoopCommand command = known.command();
             lines.addAll(ArgumentSecrets.describe(command));
-            known.nested()
+            known.nested(connectors)
                     .ifPresent(nested -> ArgumentSecrets.describe(nested.command()).stream()
                             .skip(command.has(Flag.EXEC) ? 1 : 0)
                             .forEach(line -> lines.add("  " + line)));
@@ -93,7 +101,9 @@ public final class SqoopAction implements ActionType {
     private static ToolInvocation call(ActionContext context) {
         Workplace workplace = context.workplace();
         List<Argument> words = new ActionArguments(
-                        text -> text, given -> OptionsFiles.expand(given, new LocalPathResolver(workplace)::forReading))
+                        text -> text,
+                        given -> OptionsFiles.expand(given, new LocalPathResolver(workplace)::forReading),
+                        ConnectorRegistry.of(workplace.classLoader()))
                 .of(context.body(), context.configuration());
         return ToolInvocation.of(words, workplace, workplace.monitor()::info, Optional.of(context));
     }

@@ -1,17 +1,17 @@
 package dev.ladle.sqoop.action;
 
+import dev.ladle.connector.Argument;
+import dev.ladle.connector.Flag;
+import dev.ladle.connector.SqoopCommand;
 import dev.ladle.engine.action.Finding;
 import dev.ladle.engine.error.LadleException;
 import dev.ladle.schema.xml.Element;
 import dev.ladle.schema.xml.Place;
-import dev.ladle.sqoop.arguments.Argument;
 import dev.ladle.sqoop.arguments.ArgumentException;
 import dev.ladle.sqoop.arguments.CommandRules;
-import dev.ladle.sqoop.arguments.Flag;
-import dev.ladle.sqoop.arguments.SqoopCommand;
+import dev.ladle.sqoop.arguments.ConnectorRegistry;
 import dev.ladle.sqoop.arguments.UnsupportedException;
 import dev.ladle.sqoop.arguments.UnsupportedFeatures;
-import dev.ladle.sqoop.options.HiveFlags;
 import dev.ladle.sqoop.options.TableFlags;
 import dev.ladle.transfer.database.Drivers;
 import dev.ladle.transfer.error.TransferException;
@@ -39,7 +39,8 @@ final class SqoopActionValidator {
     List<Finding> findings(Map<String, String> configuration) {
         try {
             UnsupportedFeatures.in(configuration).forEach(this::warn);
-            PartialCommand.of(body, configuration).ifPresent(this::check);
+            ConnectorRegistry connectors = ConnectorRegistry.of(classLoader);
+            PartialCommand.of(body, configuration, connectors).ifPresent(partial -> check(partial, connectors));
         } catch (UnsupportedException e) {
             warn(e);
         } catch (ArgumentException e) {
@@ -50,7 +51,7 @@ final class SqoopActionValidator {
         return List.copyOf(findings);
     }
 
-    private void check(PartialCommand partial) {
+    private void check(PartialCommand partial, ConnectorRegistry connectors) {
         SqoopCommand command = partial.assumed();
         if (command.has(Flag.HELP)) {
             return;
@@ -59,15 +60,10 @@ final class SqoopActionValidator {
         unsupported.forEach(this::warn);
         checkDriver(command);
         checkCodec(command);
-        CommandRules.checkValues(command);
-        CommandRules.checkCombinations(command);
         TableFlags.javaTypes(command);
-        HiveFlags.types(command);
         // HBase flags stand in for others, such as --target-dir.
-        if (partial.whole() && unsupported.isEmpty()) {
-            CommandRules.checkCompleteness(command);
-        }
-        partial.nested().ifPresent(this::check);
+        CommandRules.checkFlags(command, connectors, partial.whole() && unsupported.isEmpty());
+        partial.nested(connectors).ifPresent(nested -> check(nested, connectors));
     }
 
     private void checkCodec(SqoopCommand command) {

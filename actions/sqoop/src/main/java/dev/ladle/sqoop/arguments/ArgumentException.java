@@ -1,5 +1,6 @@
 package dev.ladle.sqoop.arguments;
 
+import dev.ladle.connector.Argument;
 import dev.ladle.engine.error.LadleException;
 
 /** A word that the parser cannot take. */

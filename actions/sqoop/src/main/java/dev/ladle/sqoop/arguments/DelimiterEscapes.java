@@ -1,5 +1,6 @@
 package dev.ladle.sqoop.arguments;
 
+import dev.ladle.connector.Flag;
 import dev.ladle.engine.error.LadleException;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;

@@ -1,5 +1,6 @@
 package dev.ladle.sqoop.arguments;
 
+import dev.ladle.connector.Flag;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -13,19 +14,35 @@ public record FlagToken(Flag flag, Optional<String> attached) {
     // Sqoop reads any word that starts with -m or -e this way, and so takes a misspelt -export-dir for a query.
     private static final Pattern LETTER = Pattern.compile("-(m(?=[\\d$])|e(?=\\p{Alpha}+\\s))(.+)", Pattern.DOTALL);
 
+    /** Knows the standard flags only. */
     public static Optional<FlagToken> of(String word) {
-        return read(NAMED.matcher(word)).or(() -> read(LETTER.matcher(word)));
+        return of(word, ConnectorRegistry.STANDARD);
+    }
+
+    public static Optional<FlagToken> of(String word, ConnectorRegistry connectors) {
+        return read(NAMED.matcher(word), connectors).or(() -> read(LETTER.matcher(word), connectors));
+    }
+
+    /** The name in a word that is written as a flag, whether or not there is such a flag. */
+    static Optional<String> nameIn(String word) {
+        return NAMED.matcher(word)
+                .results()
+                .findFirst()
+                .filter(found -> found.start() == 0)
+                .map(found -> found.group(1));
     }
 
     public boolean awaitsValue() {
         return flag.takesValue() && attached.isEmpty();
     }
 
-    private static Optional<FlagToken> read(Matcher matcher) {
+    private static Optional<FlagToken> read(Matcher matcher, ConnectorRegistry connectors) {
         if (!matcher.matches()) {
             return Optional.empty();
         }
-        return Flag.named(matcher.group(1)).map(flag -> new FlagToken(flag, Optional.ofNullable(matcher.group(2))));
+        return connectors
+                .flag(matcher.group(1))
+                .map(flag -> new FlagToken(flag, Optional.ofNullable(matcher.group(2))));
     }
 
     @Override

@@ -1,5 +1,8 @@
 package dev.ladle.sqoop.arguments;
 
+import dev.ladle.connector.Argument;
+import dev.ladle.connector.GenericArguments;
+import dev.ladle.connector.SqoopCommand;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashMap;

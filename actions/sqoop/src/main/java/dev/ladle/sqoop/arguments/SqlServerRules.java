@@ -1,5 +1,8 @@
 package dev.ladle.sqoop.arguments;
 
+import dev.ladle.connector.Flag;
+import dev.ladle.connector.SqoopCommand;
+import dev.ladle.connector.Tool;
 import dev.ladle.engine.error.LadleException;
 import dev.ladle.transfer.database.sqlserver.JtdsDialect;
 import dev.ladle.transfer.database.sqlserver.SqlServerDialect;
@@ -58,7 +61,7 @@ public final class SqlServerRules {
     }
 
     private static TableHints parse(SqoopCommand command, String hints) {
-        boolean exports = command.tool() == Tool.EXPORT || command.tool() == Tool.CQL_EXPORT;
+        boolean exports = command.tool().kind() == Tool.Kind.EXPORTS;
         return exports ? TableHints.forInserting(hints) : TableHints.forReading(hints);
     }
 }

@@ -1,5 +1,9 @@
 package dev.ladle.sqoop.arguments;
 
+import dev.ladle.connector.Argument;
+import dev.ladle.connector.Flag;
+import dev.ladle.connector.FlagValueType;
+import dev.ladle.connector.Tool;
 import dev.ladle.engine.error.LadleException;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -20,17 +24,23 @@ final class TypoDiagnosis {
     private static final Pattern PASTED_BLANK = Pattern.compile("([\\p{Z}\\p{Cf}&&[^ ]])");
     private static final Pattern PASTED_QUOTE = Pattern.compile("^([\\u2018-\\u201F])");
 
-    private TypoDiagnosis() {}
+    private final ConnectorRegistry connectors;
 
-    static LadleException unknownTool(Argument word) {
+    TypoDiagnosis(ConnectorRegistry connectors) {
+        this.connectors = connectors;
+    }
+
+    LadleException unknownTool(Argument word) {
         String text = word.text();
         if (GenericParser.isGeneric(text)
-                || (FlagToken.of(text).isPresent() && Tool.named(bare(text)).isEmpty())) {
+                || (FlagToken.of(text, connectors).isPresent()
+                        && connectors.tool(bare(text)).isEmpty())) {
             return new ArgumentException(word, "the tool's name must come first. 'sqoop help' lists the tools");
         }
-        List<String> tools = Arrays.stream(Tool.values()).map(Tool::toString).toList();
+        List<String> tools = connectors.tools().stream().map(Tool::toString).toList();
         String problem = pasted(text)
-                .or(() -> Tool.named(text.split("\\s", 2)[0])
+                .or(() -> connectors
+                        .tool(text.split("\\s", 2)[0])
                         .map(tool -> tool + " and what follows it are one argument. Give each word on its own"))
                 .orElseGet(() -> "there is no tool" + (text.matches("[\\w-]+") ? " " + text : " of that name") + "."
                         + closest(bare(text), tools)
@@ -39,7 +49,7 @@ final class TypoDiagnosis {
         return new ArgumentException(word, problem);
     }
 
-    static LadleException unexpected(Argument word, Tool tool, Optional<Flag> previous) {
+    LadleException unexpected(Argument word, Tool tool, Optional<Flag> previous) {
         String text = word.text();
         String problem = pasted(text)
                 .or(() -> misplaced(text, tool))
@@ -50,10 +60,10 @@ final class TypoDiagnosis {
 
     /** Curly quotes around a name or a condition were meant for the shell. In free text they may be meant as typed. */
     static void refusePastedQuotes(Argument word, Flag flag, String value) {
-        FlagValueType operand = flag.operand();
-        boolean free = operand == FlagValueType.SECRET
-                || (operand == FlagValueType.CHAR && value.length() == 1)
-                || (operand == FlagValueType.TEXT && flag != Flag.WHERE && !value.matches(".+[\\u2018-\\u201F]"));
+        FlagValueType type = flag.type();
+        boolean free = type == FlagValueType.SECRET
+                || (type == FlagValueType.CHAR && value.length() == 1)
+                || (type == FlagValueType.TEXT && !flag.equals(Flag.WHERE) && !value.matches(".+[\\u2018-\\u201F]"));
         Optional<String> quote = free ? Optional.empty() : find(PASTED_QUOTE, value);
         if (quote.isPresent()) {
             throw new ArgumentException(
@@ -63,7 +73,7 @@ final class TypoDiagnosis {
         }
     }
 
-    /** The name of a connector argument, if it is safe to show. */
+    /** The name of a flag after a lone {@code --}, if it is safe to show. */
     static Optional<String> flagName(String text) {
         Matcher name = FLAG_NAME.matcher(text);
         boolean safe = name.lookingAt() && !mayEndInPassword(name.group(1));
@@ -88,15 +98,15 @@ final class TypoDiagnosis {
                 : Optional.empty();
     }
 
-    private static Optional<String> misplaced(String text, Tool tool) {
+    private Optional<String> misplaced(String text, Tool tool) {
         if (GenericParser.isGeneric(text)) {
             return Optional.of("-D and Hadoop's other generic arguments must come straight after '" + tool + "'");
         }
         String first = text.strip().split("\\s", 2)[0];
-        return FlagToken.of(first).map(FlagToken::flag).map(flag -> {
+        return FlagToken.of(first, connectors).map(FlagToken::flag).map(flag -> {
             if (!flag.belongsTo(tool)) {
                 return tool + " does not take " + flag
-                        + (tool == Tool.JOB ? ". A saved command's flags follow a lone --" : "");
+                        + (tool.equals(Tool.JOB) ? ". A saved command's flags follow a lone --" : "");
             }
             return first.equals(text)
                     ? flag + " must follow a lone --, at the end of the command"
@@ -104,7 +114,7 @@ final class TypoDiagnosis {
         });
     }
 
-    private static Optional<String> misspelt(String text, Tool tool, Optional<Flag> previous) {
+    private Optional<String> misspelt(String text, Tool tool, Optional<Flag> previous) {
         Matcher name = FLAG_NAME.matcher(text);
         if (!name.lookingAt()) {
             return Optional.empty();
@@ -112,14 +122,14 @@ final class TypoDiagnosis {
         if (name.group(1).matches("m\\d+")) {
             return Optional.of("there is no flag " + name.group() + ". Did you mean -" + name.group(1) + "?");
         }
-        Optional<String> meant =
-                closest(name.group(1), Flag.of(tool).stream().map(Flag::word).toList());
+        Optional<String> meant = closest(
+                name.group(1), connectors.flagsOf(tool).stream().map(Flag::name).toList());
         // A value run together with its flag, as in -psecret, or the second half of a password with a blank in it.
         boolean risky =
-                (previous.filter(flag -> flag.operand() == FlagValueType.SECRET).isPresent() && meant.isEmpty())
+                (previous.filter(flag -> flag.type() == FlagValueType.SECRET).isPresent() && meant.isEmpty())
                         || mayEndInPassword(name.group(1));
         return Optional.of(tool + " has no " + (risky ? "such flag" : "flag " + name.group()) + "."
-                + meant.flatMap(Flag::named)
+                + meant.flatMap(connectors::flag)
                         .map(flag -> " Did you mean " + flag + "?")
                         .orElse(" 'sqoop help " + tool + "' lists its flags"));
     }

@@ -1,12 +1,54 @@
 package dev.ladle.sqoop.arguments;
 
+import static dev.ladle.connector.FlagValueType.NONE;
+import static dev.ladle.connector.FlagValueType.SECRET;
+import static dev.ladle.connector.FlagValueType.TEXT;
+
+import dev.ladle.connector.Argument;
+import dev.ladle.connector.Flag;
+import dev.ladle.connector.FlagGroup;
+import dev.ladle.connector.SqoopCommand;
+import dev.ladle.connector.Tool;
+import dev.ladle.engine.error.LadleException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Finds what a command asks for that Ladle does not implement. */
 public final class UnsupportedFeatures {
+    private static final FlagGroup HBASE = FlagGroup.refused("HBase", Tool.IMPORT, Tool.IMPORT_ALL_TABLES);
+    private static final FlagGroup ACCUMULO = FlagGroup.refused("Accumulo", Tool.IMPORT, Tool.IMPORT_ALL_TABLES);
+
+    /** Sqoop's flags that are parsed only to be refused by name. */
+    static final List<Flag> FLAGS = List.of(
+            HBASE.flag("hbase-table", TEXT, "").storedAs("hbase.table"),
+            HBASE.flag("hbase-row-key", TEXT, "").storedAs("hbase.row.key.col"),
+            HBASE.flag("hbase-create-table", NONE, "").storedAs("hbase.create.table"),
+            HBASE.flag("hbase-bulkload", NONE, "").storedAs("hbase.bulk.load.enabled"),
+            HBASE.flag("column-family", TEXT, "").storedAs("hbase.col.family"),
+            ACCUMULO.flag("accumulo-table", TEXT, "").storedAs("accumulo.table"),
+            ACCUMULO.flag("accumulo-column-family", TEXT, ""),
+            ACCUMULO.flag("accumulo-row-key", TEXT, ""),
+            ACCUMULO.flag("accumulo-visibility", TEXT, ""),
+            ACCUMULO.flag("accumulo-create-table", NONE, ""),
+            ACCUMULO.flag("accumulo-batch-size", TEXT, ""),
+            ACCUMULO.flag("accumulo-max-latency", TEXT, ""),
+            ACCUMULO.flag("accumulo-zookeepers", TEXT, ""),
+            ACCUMULO.flag("accumulo-instance", TEXT, ""),
+            ACCUMULO.flag("accumulo-user", TEXT, ""),
+            ACCUMULO.flag("accumulo-password", SECRET, ""));
+
+    private static final Set<String> TOOLS = Set.of("thrift-import", "import-mainframe");
+
+    /** Ladle's own connectors, which a program that embeds it may leave out, and the names of their tools and flags. */
+    private static final Map<String, String> OPTIONAL_MODULES = Map.of(
+            "hive", "(hive|hs2|hcatalog)-.*|.*-(hive|hcatalog)-table|map-column-hive|external-table-dir",
+            "cassandra", "(cassandra|cql)-.*");
+
     /** These flags name plug-ins written against Sqoop's classes. Sqoop's own stand for behaviour that Ladle has. */
     private static final Map<Flag, Pattern> BUILT_IN_CLASSES = Map.of(
             Flag.CONNECTION_MANAGER, Pattern.compile("(org\\.apache|com\\.cloudera)\\.sqoop\\.manager\\.[\\w.]+"),
@@ -46,25 +88,61 @@ public final class UnsupportedFeatures {
                 .toList();
     }
 
+    /** The refusal of a tool that Sqoop has and this installation lacks. */
+    public static Optional<LadleException> ofTool(String name, ConnectorRegistry connectors) {
+        return TOOLS.contains(name)
+                ? Optional.of(
+                        new UnsupportedException("sqoop tool " + name, "Ladle does not support the " + name + " tool"))
+                : ofMissingModule(name, connectors);
+    }
+
+    /** The refusal of an unknown tool or flag, if its name points to a module of Ladle that is not on the class path. */
+    public static Optional<LadleException> ofMissingModule(String name, ConnectorRegistry connectors) {
+        return OPTIONAL_MODULES.entrySet().stream()
+                .filter(module -> name.matches(module.getValue()))
+                .map(Map.Entry::getKey)
+                .filter(module -> connectors.flag(module + "-table").isEmpty())
+                .findFirst()
+                .map(module -> new UnsupportedException(
+                        "module ladle-" + module,
+                        "This command needs dev.ladle:ladle-" + module + " on the class path"));
+    }
+
+    /** Refuses a saved command that has a tool or a flag of a connector that is not there. */
+    public static void requireConnectors(SqoopCommand saved, ConnectorRegistry connectors) {
+        Stream.concat(
+                        Stream.of(saved.tool())
+                                .filter(tool -> !connectors.tools().contains(tool)),
+                        saved.flags().keySet().stream()
+                                .filter(flag -> connectors.flag(flag.name()).isEmpty()))
+                .map(Object::toString)
+                .findFirst()
+                .ifPresent(word -> {
+                    throw ofMissingModule(word.replaceFirst("^--", ""), connectors)
+                            .orElseGet(() -> new LadleException("The saved job uses " + word
+                                    + ", which no connector here has. Put that connector's jar into $LADLE_HOME/lib"));
+                });
+    }
+
     public static List<UnsupportedException> in(SqoopCommand command) {
         List<UnsupportedException> found = new ArrayList<>(in(command.generic().settings()));
         command.flags().forEach((flag, value) -> {
             Pattern builtIn = BUILT_IN_CLASSES.get(flag);
-            if (flag.topic().support() == FlagGroup.Support.REFUSED) {
+            if (flag.group().support() == FlagGroup.Support.REFUSED) {
                 found.add(flag(
                         flag.toString(),
-                        ": it neither reads nor writes " + flag.topic().title()));
+                        ": it neither reads nor writes " + flag.group().title()));
             } else if (builtIn != null && !builtIn.matcher(value.strip()).matches()) {
                 found.add(flag(flag.toString(), " " + value + ": it cannot load Sqoop's plug-ins"));
             }
         });
         if (Flag.SCHEMA.belongsTo(command.tool()) && !command.trailing().isEmpty()) {
-            found.add(connectorArgument(command.trailing().get(0), command.tool()));
+            found.add(trailingArgument(command.trailing().get(0), command.tool()));
         }
         return found;
     }
 
-    private static UnsupportedException connectorArgument(Argument word, Tool tool) {
+    private static UnsupportedException trailingArgument(Argument word, Tool tool) {
         String advice = FlagToken.of(word.text())
                 .filter(spelling -> spelling.flag().belongsTo(tool))
                 .map(spelling -> ". Move " + spelling.flag() + " before it")

@@ -1,13 +1,13 @@
 package dev.ladle.sqoop.connections;
 
+import dev.ladle.connector.Flag;
+import dev.ladle.connector.SqoopCommand;
 import dev.ladle.engine.error.LadleException;
 import dev.ladle.engine.secrets.HarmlessValues;
 import dev.ladle.engine.secrets.SecretMasker;
-import dev.ladle.sqoop.arguments.Flag;
-import dev.ladle.sqoop.arguments.SqoopCommand;
 import dev.ladle.sqoop.options.DriverParameters;
 import dev.ladle.transfer.database.ConnectionOptions;
-import java.util.EnumMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -69,7 +69,7 @@ public record ConnectionProfile(
 
     /** The command with these flags in place of its {@code --connection}. */
     public SqoopCommand applyTo(SqoopCommand command) {
-        Map<Flag, String> flags = new EnumMap<>(Flag.class);
+        Map<Flag, String> flags = new LinkedHashMap<>();
         flags.putAll(command.without(Flag.CONNECTION).flags());
         flags.put(Flag.CONNECT, url);
         driver.ifPresent(name -> flags.put(Flag.DRIVER, name));

@@ -1,10 +1,10 @@
 package dev.ladle.sqoop.connections;
 
+import dev.ladle.connector.Flag;
 import dev.ladle.engine.action.Workplace;
 import dev.ladle.engine.error.LadleException;
 import dev.ladle.metastore.jobs.JobName;
 import dev.ladle.metastore.jobs.JobStore;
-import dev.ladle.sqoop.arguments.Flag;
 import dev.ladle.sqoop.saved.SavedCommands;
 import dev.ladle.sqoop.saved.Sqoop2Metadata;
 import dev.ladle.transfer.work.Json;

@@ -1,11 +1,11 @@
 package dev.ladle.sqoop.connections;
 
+import dev.ladle.connector.Flag;
+import dev.ladle.connector.SqoopCommand;
+import dev.ladle.connector.Tool;
 import dev.ladle.engine.action.Workplace;
 import dev.ladle.engine.error.LadleException;
 import dev.ladle.sqoop.arguments.CommandRules;
-import dev.ladle.sqoop.arguments.Flag;
-import dev.ladle.sqoop.arguments.SqoopCommand;
-import dev.ladle.sqoop.arguments.Tool;
 import dev.ladle.transfer.source.ReadThrottle;
 
 /** The database sessions without which a command cannot run, and the most that it can use. */
@@ -19,7 +19,7 @@ public record SessionDemand(int least, int most) {
         long readers = Math.min(
                 CommandRules.mappers(command), command.number(Flag.MAX_READERS).orElse(Long.MAX_VALUE));
         long useful =
-                command.tool() == Tool.EXPORT || readers == 1 ? least : readers + ReadThrottle.SESSIONS_BESIDE_READERS;
+                command.runs(Tool.EXPORT) || readers == 1 ? least : readers + ReadThrottle.SESSIONS_BESIDE_READERS;
         return new SessionDemand(least, (int)
                 Math.min(useful, command.number(Flag.MAX_CONNECTIONS).orElse(Long.MAX_VALUE)));
     }

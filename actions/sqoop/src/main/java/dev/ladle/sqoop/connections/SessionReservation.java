@@ -1,7 +1,7 @@
 package dev.ladle.sqoop.connections;
 
-import dev.ladle.sqoop.arguments.Flag;
-import dev.ladle.sqoop.arguments.SqoopCommand;
+import dev.ladle.connector.Flag;
+import dev.ladle.connector.SqoopCommand;
 import dev.ladle.transfer.commit.Journal;
 import dev.ladle.transfer.commit.Lease;
 import dev.ladle.transfer.work.Pause;

@@ -1,13 +1,14 @@
 package dev.ladle.sqoop.migrate;
 
+import dev.ladle.connector.Argument;
+import dev.ladle.connector.Flag;
+import dev.ladle.connector.SqoopCommand;
 import dev.ladle.engine.action.Workplace;
 import dev.ladle.engine.error.LadleException;
 import dev.ladle.metastore.MetastoreException;
 import dev.ladle.metastore.jobs.CursorStore;
 import dev.ladle.metastore.jobs.JobName;
-import dev.ladle.sqoop.arguments.Argument;
-import dev.ladle.sqoop.arguments.Flag;
-import dev.ladle.sqoop.arguments.SqoopCommand;
+import dev.ladle.sqoop.arguments.ConnectorRegistry;
 import dev.ladle.sqoop.arguments.UnsupportedFeatures;
 import dev.ladle.sqoop.host.Transfers;
 import dev.ladle.sqoop.migrate.MigratedJob.Outcome;
@@ -81,7 +82,7 @@ public final class JobMigration {
 
     private MigratedJob migrate(JobName name, SqoopStoredJob job) {
         try {
-            SqoopCommand command = job.command();
+            SqoopCommand command = job.command(ConnectorRegistry.of(workplace.classLoader()));
             ArgumentSecrets.in(Argument.numbered(command.words())).forEach(workplace::conceal);
             boolean record = SavedCommands.recordsPasswords(workplace.settings());
             boolean created = saved.create(name, command, record);
@@ -102,7 +103,7 @@ public final class JobMigration {
     }
 
     private static boolean readsSameRows(SqoopCommand here, SqoopCommand theirs) {
-        return here.tool() == theirs.tool()
+        return here.runs(theirs.tool())
                 && address(here).equals(address(theirs))
                 && JobOverrides.selectingOtherRows(here, theirs).isEmpty();
     }

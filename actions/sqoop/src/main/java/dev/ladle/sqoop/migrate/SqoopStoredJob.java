@@ -1,9 +1,11 @@
 package dev.ladle.sqoop.migrate;
 
+import dev.ladle.connector.Flag;
+import dev.ladle.connector.SqoopCommand;
+import dev.ladle.connector.Tool;
 import dev.ladle.engine.error.LadleException;
-import dev.ladle.sqoop.arguments.Flag;
-import dev.ladle.sqoop.arguments.SqoopCommand;
-import dev.ladle.sqoop.arguments.Tool;
+import dev.ladle.sqoop.arguments.ConnectorRegistry;
+import dev.ladle.sqoop.arguments.UnsupportedFeatures;
 import dev.ladle.sqoop.saved.SqoopJobProperties;
 import java.util.HashMap;
 import java.util.List;
@@ -49,22 +51,30 @@ record SqoopStoredJob(String name, String tool, Map<String, String> options, Map
         configuration = Map.copyOf(configuration);
     }
 
-    SqoopCommand command() {
+    SqoopCommand command(ConnectorRegistry connectors) {
         if (!options.keySet().containsAll(ALWAYS_STORED)) {
             throw new LadleException("Some of its options are missing, as in a copy that was cut short");
         }
         Map<String, String> settings = new HashMap<>(configuration);
         settings.keySet().removeIf(WORTH_KEEPING.asMatchPredicate().negate());
-        Tool known = Tool.named(tool)
-                .orElseThrow(() -> new LadleException("Ladle does not support its tool, '" + tool + "'"));
-        return withSqoopsDriverOptions(SqoopJobProperties.read(known, options, settings));
+        Tool known = connectors
+                .tool(tool)
+                .orElseThrow(() -> UnsupportedFeatures.ofTool(tool, connectors)
+                        .orElseGet(() -> new LadleException("Ladle does not support its tool, '" + tool + "'")));
+        // Without Hive's flags, the job would silently become an import into a directory.
+        if (Boolean.parseBoolean(options.get("hive.import")) || options.containsKey("hcatalog.table.name")) {
+            UnsupportedFeatures.ofMissingModule("hive-import", connectors).ifPresent(refusal -> {
+                throw refusal;
+            });
+        }
+        return withSqoopsDriverOptions(SqoopJobProperties.read(known, options, settings, connectors));
     }
 
     /** When Sqoop imported a MySQL table, it told the driver by itself to make NULL of zero dates. */
     private static SqoopCommand withSqoopsDriverOptions(SqoopCommand command) {
         String url = command.text(Flag.CONNECT).orElse("");
         boolean importsTables =
-                command.tool() == Tool.IMPORT_ALL_TABLES || (command.tool() == Tool.IMPORT && command.has(Flag.TABLE));
+                command.runs(Tool.IMPORT_ALL_TABLES) || (command.runs(Tool.IMPORT) && command.has(Flag.TABLE));
         if (!importsTables
                 || !url.startsWith("jdbc:mysql:")
                 || url.contains(ZERO_DATES)

@@ -1,18 +1,17 @@
 package dev.ladle.sqoop.options;
 
+import dev.ladle.connector.Argument;
+import dev.ladle.connector.Flag;
+import dev.ladle.connector.FlagValueType;
+import dev.ladle.connector.SqoopCommand;
 import dev.ladle.engine.secrets.HarmlessValues;
 import dev.ladle.engine.secrets.SecretMasker;
 import dev.ladle.secrets.SecretNames;
-import dev.ladle.sqoop.arguments.Argument;
-import dev.ladle.sqoop.arguments.Flag;
 import dev.ladle.sqoop.arguments.FlagToken;
-import dev.ladle.sqoop.arguments.FlagValueType;
-import dev.ladle.sqoop.arguments.SqoopCommand;
 import dev.ladle.transfer.database.ConnectionOptions;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -22,16 +21,22 @@ public final class ArgumentSecrets {
 
     private static final Pattern DEFINITION = Pattern.compile("(\\w[\\w.-]*)=(.+)", Pattern.DOTALL);
 
+    private static final Pattern FLAG = Pattern.compile("--?(?!D)(\\w[\\w-]*)(?:=(.*))?", Pattern.DOTALL);
+
     private ArgumentSecrets() {}
 
-    /** Looks at words that have not been parsed, so that it also serves a command that turns out to be wrong. */
+    /**
+     * Looks at words that have not been parsed, and knows a secret flag by its name. So it also serves a command that turns
+     * out to be wrong, or whose connector is missing.
+     */
     public static List<String> in(List<Argument> words) {
         List<String> secrets = new ArrayList<>();
         boolean awaited = false;
         for (Argument word : words) {
             String text = word.text();
-            Optional<FlagToken> secretFlag =
-                    FlagToken.of(text).filter(spelling -> spelling.flag().operand() == FlagValueType.SECRET);
+            Matcher flag = FLAG.matcher(text);
+            boolean secretFlag = flag.matches()
+                    && (SecretNames.isSecret(flag.group(1)) || flag.group(1).equals(Flag.CONNECTION_PARAMS.name()));
             Matcher definition = DEFINITION.matcher(Argument.unquoted(text.replaceFirst("^--?D=?\\s*", "")));
             if (awaited && FlagToken.of(text).isEmpty()) {
                 secrets.add(text);
@@ -40,8 +45,10 @@ public final class ArgumentSecrets {
             } else if (definition.matches() && SecretNames.isSecret(definition.group(1), definition.group(2))) {
                 secrets.add(definition.group(2));
             }
-            secretFlag.flatMap(FlagToken::attached).ifPresent(secrets::add);
-            awaited = secretFlag.filter(FlagToken::awaitsValue).isPresent();
+            awaited = secretFlag && flag.group(2) == null;
+            if (secretFlag && !awaited) {
+                secrets.add(flag.group(2));
+            }
         }
         return secrets.stream()
                 .map(Argument::unquoted)
@@ -51,7 +58,7 @@ public final class ArgumentSecrets {
 
     /** A flag's value as it may be shown. */
     public static String shown(Flag flag, String value) {
-        return flag.operand() == FlagValueType.SECRET ? SecretMasker.MASK : withoutUrlSecrets(value);
+        return flag.type() == FlagValueType.SECRET ? SecretMasker.MASK : withoutUrlSecrets(value);
     }
 
     /** A setting's or driver parameter's value as it may be shown. */
@@ -68,10 +75,10 @@ public final class ArgumentSecrets {
     public static List<String> describeRestricted(SqoopCommand command) {
         SqoopCommand restricted = command;
         for (Map.Entry<Flag, String> given : command.flags().entrySet()) {
-            if (given.getKey().operand() == FlagValueType.URL) {
+            if (given.getKey().type() == FlagValueType.URL) {
                 restricted = restricted.with(
                         given.getKey(), ConnectionOptions.of(given.getValue()).address());
-            } else if (given.getKey() == Flag.CONNECTION_PARAMS) {
+            } else if (given.getKey().equals(Flag.CONNECTION_PARAMS)) {
                 restricted = restricted.with(given.getKey(), SecretMasker.MASK);
             }
         }

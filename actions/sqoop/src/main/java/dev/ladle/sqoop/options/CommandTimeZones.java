@@ -1,10 +1,10 @@
 package dev.ladle.sqoop.options;
 
+import dev.ladle.connector.Flag;
+import dev.ladle.connector.SqoopCommand;
+import dev.ladle.connector.Tool;
 import dev.ladle.engine.error.LadleException;
 import dev.ladle.engine.settings.Settings;
-import dev.ladle.sqoop.arguments.Flag;
-import dev.ladle.sqoop.arguments.SqoopCommand;
-import dev.ladle.sqoop.arguments.Tool;
 import dev.ladle.transfer.database.oracle.OracleDialect;
 import java.time.DateTimeException;
 import java.time.ZoneId;
@@ -37,7 +37,7 @@ public record CommandTimeZones(SqoopCommand command, Settings settings) {
             return Optional.empty();
         }
         // Sqoop's export tasks set no zone, so their sessions were in the zone in which they read the files.
-        return command.tool() == Tool.EXPORT && !command.has(Flag.DIRECT)
+        return command.runs(Tool.EXPORT) && !command.has(Flag.DIRECT)
                 ? stated(FILES).or(() -> stated(ORACLE_SESSION))
                 : Optional.of(oracleSession());
     }

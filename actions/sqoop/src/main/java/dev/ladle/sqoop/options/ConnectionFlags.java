@@ -1,9 +1,9 @@
 package dev.ladle.sqoop.options;
 
+import dev.ladle.connector.Flag;
+import dev.ladle.connector.SqoopCommand;
 import dev.ladle.engine.action.Workplace;
-import dev.ladle.sqoop.arguments.Flag;
 import dev.ladle.sqoop.arguments.SqlServerRules;
-import dev.ladle.sqoop.arguments.SqoopCommand;
 import dev.ladle.sqoop.console.UserConsole;
 import dev.ladle.transfer.database.ConnectionOptions;
 import dev.ladle.transfer.database.sqlserver.SqlServerDialect;

@@ -1,13 +1,13 @@
 package dev.ladle.sqoop.options;
 
+import dev.ladle.connector.Flag;
+import dev.ladle.connector.SqoopCommand;
 import dev.ladle.engine.error.LadleException;
 import dev.ladle.schema.properties.PropertyFiles;
 import dev.ladle.schema.text.NamedValues;
 import dev.ladle.schema.xml.DefinitionException;
 import dev.ladle.secrets.SecretNames;
-import dev.ladle.sqoop.arguments.Flag;
 import dev.ladle.sqoop.arguments.SmallFiles;
-import dev.ladle.sqoop.arguments.SqoopCommand;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.HashMap;

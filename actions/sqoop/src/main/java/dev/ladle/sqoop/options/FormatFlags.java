@@ -1,9 +1,9 @@
 package dev.ladle.sqoop.options;
 
+import dev.ladle.connector.Flag;
+import dev.ladle.connector.SqoopCommand;
 import dev.ladle.engine.error.LadleException;
 import dev.ladle.engine.settings.Settings;
-import dev.ladle.sqoop.arguments.Flag;
-import dev.ladle.sqoop.arguments.SqoopCommand;
 import dev.ladle.transfer.format.FormatOptions;
 import dev.ladle.transfer.format.TextDialect;
 import dev.ladle.transfer.format.TypeMode;

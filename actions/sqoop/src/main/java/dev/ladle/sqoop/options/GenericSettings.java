@@ -1,13 +1,14 @@
 package dev.ladle.sqoop.options;
 
+import dev.ladle.connector.Flag;
+import dev.ladle.connector.GenericArguments;
+import dev.ladle.connector.SqoopCommand;
 import dev.ladle.engine.action.Workplace;
 import dev.ladle.engine.error.LadleException;
 import dev.ladle.schema.properties.PropertyFiles;
 import dev.ladle.schema.xml.DefinitionException;
 import dev.ladle.schema.xml.XmlReader;
-import dev.ladle.sqoop.arguments.Flag;
-import dev.ladle.sqoop.arguments.GenericArguments;
-import dev.ladle.sqoop.arguments.SqoopCommand;
+import dev.ladle.sqoop.arguments.ConnectorRegistry;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.DirectoryStream;
@@ -34,10 +35,14 @@ public final class GenericSettings {
         if (!generic.archives().isEmpty()) {
             settings.put("tmparchives", uris("-archives", generic.archives(), files));
         }
-        List<Path> jars = generic.jars().stream()
-                .flatMap(name -> jars(name, files).stream())
-                .toList();
+        List<Path> jars = jars(generic, files);
         return settings.isEmpty() && jars.isEmpty() ? workplace : workplace.with(settings, jars);
+    }
+
+    /** The connectors in the workplace's jars and in those of {@code -libjars}. */
+    public static ConnectorRegistry connectors(GenericArguments generic, Workplace workplace) {
+        List<Path> jars = jars(generic, new LocalPathResolver(workplace));
+        return ConnectorRegistry.of((jars.isEmpty() ? workplace : workplace.with(Map.of(), jars)).classLoader());
     }
 
     /** The same arguments with the settings of each {@code -conf} file in place of its name. */
@@ -59,6 +64,12 @@ public final class GenericSettings {
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
+    }
+
+    private static List<Path> jars(GenericArguments generic, LocalPathResolver files) {
+        return generic.jars().stream()
+                .flatMap(name -> jars(name, files).stream())
+                .toList();
     }
 
     private static List<Path> jars(String name, LocalPathResolver files) {

@@ -1,10 +1,10 @@
 package dev.ladle.sqoop.options;
 
+import dev.ladle.connector.Flag;
+import dev.ladle.connector.SqoopCommand;
 import dev.ladle.engine.error.LadleException;
 import dev.ladle.engine.files.FileSystems;
 import dev.ladle.engine.settings.Settings;
-import dev.ladle.sqoop.arguments.Flag;
-import dev.ladle.sqoop.arguments.SqoopCommand;
 import dev.ladle.transfer.directory.CursorOwner;
 import dev.ladle.transfer.directory.DirectoryTarget;
 import dev.ladle.transfer.directory.IncrementalOptions;

@@ -1,12 +1,12 @@
 package dev.ladle.sqoop.options;
 
+import dev.ladle.connector.Flag;
+import dev.ladle.connector.SqoopCommand;
 import dev.ladle.engine.action.Workplace;
 import dev.ladle.engine.error.LadleException;
 import dev.ladle.engine.files.ScopedFiles;
 import dev.ladle.schema.text.InvisibleSpaces;
-import dev.ladle.sqoop.arguments.Flag;
 import dev.ladle.sqoop.arguments.SmallFiles;
-import dev.ladle.sqoop.arguments.SqoopCommand;
 import dev.ladle.sqoop.console.UserConsole;
 import java.io.FileNotFoundException;
 import java.io.IOException;
@@ -39,28 +39,13 @@ public final class PasswordResolver {
     }
 
     public Optional<String> of(SqoopCommand command) {
-        Optional<String> password = command.text(Flag.P)
+        return command.text(Flag.P)
                 .map(unused -> fromTerminal())
                 .or(() -> command.text(Flag.PASSWORD))
                 .or(() -> command.text(Flag.PASSWORD_FILE).map(this::fromFile))
                 .or(() -> command.text(Flag.PASSWORD_ALIAS)
-                        .map(alias -> workplace.secret(alias).orElseGet(() -> fromProvider(alias))));
-        password.filter(text -> !text.isEmpty()).ifPresent(workplace::conceal);
-        return password;
-    }
-
-    /** For a command that names a Cassandra user. */
-    public String ofCassandra(SqoopCommand command) {
-        String password = command.text(Flag.CASSANDRA_PASSWORD)
-                .or(() -> command.text(Flag.CASSANDRA_PASSWORD_FILE).map(this::fromFile))
-                .or(() -> console.askPassword("Cassandra password: "))
-                .orElseThrow(
-                        () -> new LadleException(Flag.CASSANDRA_USERNAME + " comes without a password, and there is"
-                                + " no terminal to ask on. Add " + Flag.CASSANDRA_PASSWORD_FILE + " FILE"));
-        if (!password.isEmpty()) {
-            workplace.conceal(password);
-        }
-        return password;
+                        .map(alias -> workplace.secret(alias).orElseGet(() -> fromProvider(alias))))
+                .map(this::concealed);
     }
 
     private String fromTerminal() {
@@ -88,6 +73,18 @@ public final class PasswordResolver {
         }
         InvisibleSpaces.in(password)
                 .ifPresent(space -> workplace.monitor().warn("The " + description + " holds " + space));
+        return concealed(password);
+    }
+
+    /** Empty when nobody is there to ask. */
+    public Optional<String> ask(String prompt) {
+        return console.askPassword(prompt).map(this::concealed);
+    }
+
+    private String concealed(String password) {
+        if (!password.isEmpty()) {
+            workplace.conceal(password);
+        }
         return password;
     }
 
@@ -131,7 +128,7 @@ public final class PasswordResolver {
         }
     }
 
-    /** A key store's URI nests a path, which a rehearsal moves like any other. */
+    /** A key store's URI nests a path, which a sandbox run moves like any other. */
     private String resolved(String provider) {
         Matcher nested = KEY_STORE.matcher(provider);
         if (!nested.matches()) {

@@ -1,9 +1,9 @@
 package dev.ladle.sqoop.options;
 
+import dev.ladle.connector.Flag;
+import dev.ladle.connector.SqoopCommand;
 import dev.ladle.engine.error.LadleException;
 import dev.ladle.sqoop.arguments.CommandRules;
-import dev.ladle.sqoop.arguments.Flag;
-import dev.ladle.sqoop.arguments.SqoopCommand;
 import dev.ladle.transfer.load.TargetTable;
 import dev.ladle.transfer.source.ReadThrottle;
 import dev.ladle.transfer.source.SourceOptions;

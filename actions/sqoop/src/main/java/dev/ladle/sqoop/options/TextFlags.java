@@ -1,8 +1,8 @@
 package dev.ladle.sqoop.options;
 
+import dev.ladle.connector.Flag;
+import dev.ladle.connector.SqoopCommand;
 import dev.ladle.sqoop.arguments.DelimiterEscapes;
-import dev.ladle.sqoop.arguments.Flag;
-import dev.ladle.sqoop.arguments.SqoopCommand;
 import dev.ladle.transfer.format.TextDialect;
 import java.util.Optional;
 

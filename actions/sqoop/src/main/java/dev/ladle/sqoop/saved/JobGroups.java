@@ -1,8 +1,8 @@
 package dev.ladle.sqoop.saved;
 
+import dev.ladle.connector.Flag;
 import dev.ladle.engine.action.Workplace;
 import dev.ladle.engine.error.LadleException;
-import dev.ladle.sqoop.arguments.Flag;
 import dev.ladle.transfer.database.ConnectionOptions;
 import java.net.URL;
 import java.util.Locale;

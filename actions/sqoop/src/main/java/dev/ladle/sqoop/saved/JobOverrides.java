@@ -1,10 +1,11 @@
 package dev.ladle.sqoop.saved;
 
-import dev.ladle.sqoop.arguments.Argument;
+import dev.ladle.connector.Argument;
+import dev.ladle.connector.Flag;
+import dev.ladle.connector.SqoopCommand;
 import dev.ladle.sqoop.arguments.CommandRules;
-import dev.ladle.sqoop.arguments.Flag;
-import dev.ladle.sqoop.arguments.SqoopCommand;
-import java.util.HashMap;
+import dev.ladle.sqoop.arguments.ConnectorRegistry;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -18,10 +19,9 @@ public final class JobOverrides {
 
     private JobOverrides() {}
 
-    public static SqoopCommand apply(SqoopCommand saved, SqoopCommand overrides) {
-        CommandRules.checkCombinations(overrides);
-        Map<Flag, String> flags = new HashMap<>(spelledOut(saved).flags());
-        Stream.concat(CommandRules.ALTERNATIVES.stream(), CommandRules.RANKED.stream())
+    public static SqoopCommand apply(SqoopCommand saved, SqoopCommand overrides, ConnectorRegistry connectors) {
+        Map<Flag, String> flags = new LinkedHashMap<>(spelledOut(saved).flags());
+        CommandRules.interchangeable(connectors).stream()
                 .filter(alternatives -> alternatives.stream().anyMatch(overrides::has))
                 .forEach(alternatives -> alternatives.forEach(flags::remove));
         flags.putAll(overrides.flags());

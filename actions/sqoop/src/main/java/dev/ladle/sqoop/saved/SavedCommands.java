@@ -1,5 +1,11 @@
 package dev.ladle.sqoop.saved;
 
+import dev.ladle.connector.Argument;
+import dev.ladle.connector.Flag;
+import dev.ladle.connector.FlagGroup;
+import dev.ladle.connector.FlagValueType;
+import dev.ladle.connector.GenericArguments;
+import dev.ladle.connector.SqoopCommand;
 import dev.ladle.engine.action.Workplace;
 import dev.ladle.engine.error.LadleException;
 import dev.ladle.engine.settings.JobStoreFactory;
@@ -7,11 +13,8 @@ import dev.ladle.engine.settings.Settings;
 import dev.ladle.metastore.jobs.JobName;
 import dev.ladle.metastore.jobs.JobStore;
 import dev.ladle.metastore.jobs.SavedJob;
-import dev.ladle.sqoop.arguments.Argument;
 import dev.ladle.sqoop.arguments.CommandParser;
-import dev.ladle.sqoop.arguments.Flag;
-import dev.ladle.sqoop.arguments.GenericArguments;
-import dev.ladle.sqoop.arguments.SqoopCommand;
+import dev.ladle.sqoop.arguments.ConnectorRegistry;
 import dev.ladle.sqoop.options.ArgumentSecrets;
 import dev.ladle.sqoop.options.ImportFlags;
 import java.util.HashMap;
@@ -44,8 +47,11 @@ public final class SavedCommands {
      * the job's secret if it is to be recorded at all.
      */
     public boolean create(JobName name, SqoopCommand command, boolean recordPassword) {
-        SqoopCommand kept =
-                recordPassword ? command : command.without(Flag.CASSANDRA_PASSWORD, Flag.CASSANDRA_TRUSTSTORE_PASSWORD);
+        Flag[] secrets = command.flags().keySet().stream()
+                .filter(flag ->
+                        flag.type() == FlagValueType.SECRET && !flag.group().equals(FlagGroup.LOGIN))
+                .toArray(Flag[]::new);
+        SqoopCommand kept = recordPassword ? command : command.without(secrets);
         return store.create(
                 stored(name, kept, Optional.empty()),
                 command.text(Flag.PASSWORD).filter(password -> recordPassword));
@@ -68,10 +74,13 @@ public final class SavedCommands {
 
     /** The job's command as it was created, with its recorded password in place. */
     public SqoopCommand get(JobName name) {
+        return get(name, ConnectorRegistry.of(workplace.classLoader()));
+    }
+
+    public SqoopCommand get(JobName name, ConnectorRegistry connectors) {
         SavedJob job = store.find(name).orElseThrow(() -> missing(name));
-        List<Argument> words = Argument.numbered(job.arguments());
-        ArgumentSecrets.in(words).forEach(workplace::conceal);
-        SqoopCommand parsed = CommandParser.parse(words);
+        ArgumentSecrets.in(Argument.numbered(job.arguments())).forEach(workplace::conceal);
+        SqoopCommand parsed = CommandParser.parseStored(job.arguments(), connectors);
         Map<String, String> settings = new HashMap<>(job.settings());
         settings.remove(NOTE);
         SqoopCommand command = parsed.withGeneric(parsed.generic().with(GenericArguments.ofSettings(settings)));

@@ -2,21 +2,22 @@ package dev.ladle.sqoop.saved;
 
 import static java.util.Map.entry;
 
+import dev.ladle.connector.Argument;
+import dev.ladle.connector.Flag;
+import dev.ladle.connector.FlagGroup;
+import dev.ladle.connector.FlagValueType;
+import dev.ladle.connector.GenericArguments;
+import dev.ladle.connector.SqoopCommand;
+import dev.ladle.connector.Tool;
 import dev.ladle.engine.error.LadleException;
-import dev.ladle.sqoop.arguments.Argument;
 import dev.ladle.sqoop.arguments.CommandParser;
+import dev.ladle.sqoop.arguments.ConnectorRegistry;
 import dev.ladle.sqoop.arguments.DelimiterEscapes;
-import dev.ladle.sqoop.arguments.Flag;
-import dev.ladle.sqoop.arguments.FlagGroup;
-import dev.ladle.sqoop.arguments.FlagValueType;
-import dev.ladle.sqoop.arguments.GenericArguments;
-import dev.ladle.sqoop.arguments.SqoopCommand;
-import dev.ladle.sqoop.arguments.Tool;
 import dev.ladle.sqoop.options.ArgumentSecrets;
 import dev.ladle.sqoop.options.DriverParameters;
 import dev.ladle.sqoop.options.TableFlags;
 import java.util.ArrayList;
-import java.util.EnumMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -29,7 +30,7 @@ import org.jspecify.annotations.Nullable;
 public final class SqoopJobProperties {
     private static final String PARAMETERS = "db.connect.params.";
     private static final String JAVA_TYPES = "map.column.java.";
-    private static final String HIVE_TYPES = "map.column.hive.";
+
     private static final String FILE_FORMAT = "hdfs.file.format";
 
     private static final Map<Flag, String> NAMES = Map.ofEntries(
@@ -94,31 +95,7 @@ public final class SqoopJobProperties {
             entry(Flag.VERBOSE, "verbose"),
             entry(Flag.DIRECT, "direct.import"),
             entry(Flag.BATCH, "db.batch"),
-            entry(Flag.AUTORESET_TO_ONE_MAPPER, "reset.onemapper"),
-            entry(Flag.HIVE_IMPORT, "hive.import"),
-            entry(Flag.HIVE_OVERWRITE, "hive.overwrite.table"),
-            entry(Flag.CREATE_HIVE_TABLE, "hive.fail.table.exists"),
-            entry(Flag.HIVE_TABLE, "hive.table.name"),
-            entry(Flag.HIVE_DATABASE, "hive.database.name"),
-            entry(Flag.HIVE_PARTITION_KEY, "hive.partition.key"),
-            entry(Flag.HIVE_PARTITION_VALUE, "hive.partition.value"),
-            entry(Flag.EXTERNAL_TABLE_DIR, "hive.external.table.dir"),
-            entry(Flag.HS2_URL, "hs2.url"),
-            entry(Flag.HS2_USER, "hs2.user"),
-            entry(Flag.HS2_KEYTAB, "hs2.keytab"),
-            entry(Flag.HCATALOG_TABLE, "hcatalog.table.name"),
-            entry(Flag.HCATALOG_DATABASE, "hcatalog.database.name"),
-            entry(Flag.HCATALOG_PARTITION_KEYS, "hcatalog.partition.keys"),
-            entry(Flag.HCATALOG_PARTITION_VALUES, "hcatalog.partition.values"),
-            entry(Flag.HCATALOG_STORAGE_STANZA, "hcatalog.storage.stanza"),
-            entry(Flag.CREATE_HCATALOG_TABLE, "hcatalog.create.table"),
-            entry(Flag.DROP_AND_CREATE_HCATALOG_TABLE, "hcatalog.drop.and.create.table"),
-            entry(Flag.HBASE_TABLE, "hbase.table"),
-            entry(Flag.HBASE_ROW_KEY, "hbase.row.key.col"),
-            entry(Flag.HBASE_CREATE_TABLE, "hbase.create.table"),
-            entry(Flag.HBASE_BULKLOAD, "hbase.bulk.load.enabled"),
-            entry(Flag.COLUMN_FAMILY, "hbase.col.family"),
-            entry(Flag.ACCUMULO_TABLE, "accumulo.table"));
+            entry(Flag.AUTORESET_TO_ONE_MAPPER, "reset.onemapper"));
 
     /** Sqoop stores these as a quote character and a mark that it is required. */
     private static final Map<Flag, Flag> REQUIRED_QUOTES = Map.of(
@@ -156,15 +133,15 @@ public final class SqoopJobProperties {
                 new TreeMap<>(Map.of(FILE_FORMAT, "TextFile", "db.require.password", "false"));
         DEFAULTS.forEach((flag, value) -> shown.put(name(flag), value));
         command.generic().settings().forEach((name, value) -> shown.put(name, ArgumentSecrets.shown(name, value)));
-        List<String> connector = new ArrayList<>();
+        List<String> trailing = new ArrayList<>();
         command.flags().forEach((flag, value) -> {
-            if (flag == Flag.CONNECTION_PARAMS) {
+            if (flag.equals(Flag.CONNECTION_PARAMS)) {
                 DriverParameters.parse(value)
                         .forEach((name, text) -> shown.put(PARAMETERS + name, ArgumentSecrets.shown(name, text)));
-            } else if (flag == Flag.MAP_COLUMN_JAVA) {
+            } else if (flag.equals(Flag.MAP_COLUMN_JAVA)) {
                 TableFlags.javaTypes(command).forEach((column, type) -> shown.put(JAVA_TYPES + column, type));
-            } else if (flag.topic() == FlagGroup.CONNECTOR) {
-                connector.addAll(flag.takesValue() ? List.of(flag.toString(), value) : List.of(flag.toString()));
+            } else if (flag.group().equals(FlagGroup.TRAILING)) {
+                trailing.addAll(flag.takesValue() ? List.of(flag.toString(), value) : List.of(flag.toString()));
             } else if (FILE_FORMATS.containsKey(flag)) {
                 shown.put(FILE_FORMAT, FILE_FORMATS.get(flag));
             } else if (REQUIRED_QUOTES.containsKey(flag)) {
@@ -174,27 +151,30 @@ public final class SqoopJobProperties {
                 shown.put(name(flag), stored(flag, value));
             }
         });
-        for (int index = 0; index < connector.size(); index++) {
-            shown.put("tool.arguments." + index, connector.get(index));
+        for (int index = 0; index < trailing.size(); index++) {
+            shown.put("tool.arguments." + index, trailing.get(index));
         }
         return shown;
     }
 
     /** The command that Sqoop stored as these options. */
-    public static SqoopCommand read(Tool tool, Map<String, String> options, Map<String, String> settings) {
-        List<String> connector = new ArrayList<>(List.of("--"));
+    public static SqoopCommand read(
+            Tool tool, Map<String, String> options, Map<String, String> settings, ConnectorRegistry connectors) {
+        List<String> trailing = new ArrayList<>(List.of("--"));
         for (int index = 0; options.containsKey("tool.arguments." + index); index++) {
-            connector.add(options.get("tool.arguments." + index));
+            trailing.add(options.get("tool.arguments." + index));
         }
-        SqoopCommand extra = CommandParser.parse(tool, Argument.numbered(connector));
-        Map<Flag, String> flags = new EnumMap<>(Flag.class);
-        flags.putAll(extra.flags());
-        NAMES.forEach((flag, name) -> {
-            String value = options.get(name);
-            if (value != null && !value.equals(unset(flag))) {
+        SqoopCommand extra = CommandParser.parse(tool, Argument.numbered(trailing), connectors);
+        Map<Flag, String> flags = new LinkedHashMap<>(extra.flags());
+        for (Flag flag : connectors.flagsOf(tool)) {
+            String name = flag.storedName().orElse(NAMES.get(flag));
+            String value = name == null ? null : options.get(name);
+            if (name != null && name.endsWith(".")) {
+                putUnlessEmpty(flags, flag, pairs(nested(options, name)));
+            } else if (value != null && !value.equals(unset(flag))) {
                 flags.put(flag, typed(flag, value));
             }
-        });
+        }
         REQUIRED_QUOTES.forEach((required, optional) -> {
             if (Boolean.parseBoolean(options.get(name(optional) + ".required"))) {
                 flags.put(required, flags.getOrDefault(optional, DelimiterEscapes.spell('\0')));
@@ -208,7 +188,7 @@ public final class SqoopJobProperties {
         });
         putUnlessEmpty(flags, Flag.CONNECTION_PARAMS, DriverParameters.spell(nested(options, PARAMETERS)));
         putUnlessEmpty(flags, Flag.MAP_COLUMN_JAVA, pairs(nested(options, JAVA_TYPES)));
-        putUnlessEmpty(flags, Flag.MAP_COLUMN_HIVE, pairs(nested(options, HIVE_TYPES)));
+
         if (Boolean.parseBoolean(options.get("codegen.auto.compile.dir"))) {
             flags.remove(Flag.BINDIR);
         }
@@ -217,16 +197,16 @@ public final class SqoopJobProperties {
     }
 
     private static String name(Flag flag) {
-        return NAMES.getOrDefault(flag, flag.word());
+        return flag.storedName().filter(name -> !name.endsWith(".")).orElse(NAMES.getOrDefault(flag, flag.name()));
     }
 
     private static @Nullable String unset(Flag flag) {
         return DEFAULTS.getOrDefault(
-                flag, flag.operand() == FlagValueType.CHAR ? "0" : flag.takesValue() ? null : "false");
+                flag, flag.type() == FlagValueType.CHAR ? "0" : flag.takesValue() ? null : "false");
     }
 
     private static String stored(Flag flag, String value) {
-        return switch (flag.operand()) {
+        return switch (flag.type()) {
             case NONE -> "true";
             case CHAR -> Integer.toString(DelimiterEscapes.character(flag, value));
             case INCREMENTAL_MODE, UPDATE_POLICY ->
@@ -236,7 +216,7 @@ public final class SqoopJobProperties {
     }
 
     private static String typed(Flag flag, String stored) {
-        return switch (flag.operand()) {
+        return switch (flag.type()) {
             case NONE -> "";
             case CHAR -> DelimiterEscapes.spell((char) Integer.parseInt(stored));
             case INCREMENTAL_MODE, UPDATE_POLICY ->

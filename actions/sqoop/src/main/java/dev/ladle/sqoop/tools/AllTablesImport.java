@@ -1,10 +1,10 @@
 package dev.ladle.sqoop.tools;
 
+import dev.ladle.connector.Flag;
+import dev.ladle.connector.SqoopCommand;
 import dev.ladle.engine.action.ActionResult;
 import dev.ladle.engine.error.LadleException;
 import dev.ladle.engine.task.Monitor;
-import dev.ladle.sqoop.arguments.Flag;
-import dev.ladle.sqoop.arguments.SqoopCommand;
 import dev.ladle.sqoop.host.Transfers;
 import dev.ladle.transfer.commit.Commit;
 import dev.ladle.transfer.database.ConnectionOptions;

@@ -1,7 +1,7 @@
 package dev.ladle.sqoop.tools;
 
-import dev.ladle.sqoop.arguments.Flag;
-import dev.ladle.sqoop.arguments.SqoopCommand;
+import dev.ladle.connector.Flag;
+import dev.ladle.connector.SqoopCommand;
 import dev.ladle.sqoop.options.TableFlags;
 import dev.ladle.sqoop.options.TextFlags;
 import dev.ladle.transfer.codegen.RecordJar;

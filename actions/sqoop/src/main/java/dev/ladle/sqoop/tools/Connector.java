@@ -1,14 +1,12 @@
 package dev.ladle.sqoop.tools;
 
+import dev.ladle.connector.TransferConnector;
 import dev.ladle.engine.action.ActionResult;
 import java.io.IOException;
 
 /**
- * Runs the commands whose rows go to, or come from, a system that has a driver of its own. Implementations are found
- * with {@link java.util.ServiceLoader}, and only for a command that names their system.
- */
-public interface Connector {
-    Store store();
+ * Runs the commands whose rows go to, or come from, a system that has a driver of its own. */
+public interface Connector extends TransferConnector {
 
     /**
      * Runs a command that has passed Sqoop's own rules, and runs {@link ToolInvocation#prepare} before it writes. After a crash

@@ -1,8 +1,8 @@
 package dev.ladle.sqoop.tools;
 
+import dev.ladle.connector.Flag;
 import dev.ladle.engine.action.ActionResult;
 import dev.ladle.engine.task.Cancellation;
-import dev.ladle.sqoop.arguments.Flag;
 import dev.ladle.transfer.database.ConnectionOptions;
 import dev.ladle.transfer.database.Database;
 import java.sql.Connection;

@@ -1,12 +1,13 @@
 package dev.ladle.sqoop.tools;
 
-import dev.ladle.sqoop.arguments.Argument;
+import dev.ladle.connector.Argument;
+import dev.ladle.connector.Flag;
+import dev.ladle.connector.FlagGroup;
+import dev.ladle.connector.Tool;
 import dev.ladle.sqoop.arguments.CommandParser;
-import dev.ladle.sqoop.arguments.Flag;
-import dev.ladle.sqoop.arguments.FlagGroup;
-import dev.ladle.sqoop.arguments.Tool;
+import dev.ladle.sqoop.arguments.ConnectorRegistry;
 import dev.ladle.sqoop.console.UserConsole;
-import java.util.Arrays;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Collectors;
@@ -16,8 +17,10 @@ final class HelpTool {
     private static final String ROW = "  %-43s %s";
 
     private final UserConsole console;
+    private final ConnectorRegistry connectors;
 
-    HelpTool(UserConsole console) {
+    HelpTool(UserConsole console, ConnectorRegistry connectors) {
+        this.connectors = connectors;
         this.console = console;
     }
 
@@ -32,16 +35,14 @@ final class HelpTool {
         if (topic.isEmpty()) {
             overview();
         } else {
-            describe(CommandParser.parse(topic.subList(0, 1)).tool());
+            describe(CommandParser.parse(topic.subList(0, 1), connectors).tool());
         }
     }
 
     private void overview() {
         console.println("usage: sqoop TOOL [GENERIC ARGUMENTS] [FLAGS]");
         console.println("");
-        Arrays.stream(Tool.values())
-                .filter(Tool::supported)
-                .forEach(tool -> console.println("  %-18s %s".formatted(tool, tool.summary())));
+        connectors.tools().forEach(tool -> console.println("  %-18s %s".formatted(tool, tool.summary())));
         console.println("");
         console.println("'sqoop help TOOL' lists a tool's flags. For example:");
         console.println("  " + example(Tool.IMPORT));
@@ -52,14 +53,9 @@ final class HelpTool {
         console.println("");
         console.println(tool.summary() + ". For example:");
         console.println("  " + example(tool));
-        for (FlagGroup topic : FlagGroup.values()) {
-            List<Flag> flags =
-                    Flag.of(tool).stream().filter(flag -> flag.topic() == topic).toList();
-            if (!flags.isEmpty()) {
-                console.println("");
-                section(topic, flags);
-            }
-        }
+        connectors.flagsOf(tool).stream()
+                .collect(Collectors.groupingBy(Flag::group, LinkedHashMap::new, Collectors.toList()))
+                .forEach(this::section);
         console.println("");
         console.println("Generic arguments, straight after the tool's name:");
         row("-D NAME=VALUE", "A setting for Ladle, Sqoop or Hadoop");
@@ -73,13 +69,14 @@ final class HelpTool {
         row("--options-file FILE", "Take more arguments from a file, one to a line");
     }
 
-    private void section(FlagGroup topic, List<Flag> flags) {
-        if (topic.support() == FlagGroup.Support.REFUSED) {
-            console.println("Not supported (" + topic.title() + "): "
+    private void section(FlagGroup group, List<Flag> flags) {
+        console.println("");
+        if (group.support() == FlagGroup.Support.REFUSED) {
+            console.println("Not supported (" + group.title() + "): "
                     + flags.stream().map(Flag::toString).collect(Collectors.joining(" ")));
             return;
         }
-        console.println(topic.title() + ":");
+        console.println(group.title() + ":");
         flags.forEach(flag -> row(flag.synopsis(), flag.summary()));
     }
 
@@ -88,25 +85,6 @@ final class HelpTool {
     }
 
     private static String example(Tool tool) {
-        String login = " --connect jdbc:postgresql://db/shop --username etl -P";
-        return "sqoop " + tool
-                + switch (tool) {
-                    case IMPORT -> login + " --table orders --target-dir landing/orders";
-                    case IMPORT_ALL_TABLES -> login + " --warehouse-dir landing";
-                    case EXPORT -> login + " --table totals --export-dir reports/totals";
-                    case CQL_IMPORT, CQL_EXPORT ->
-                        login + " --table orders --cassandra-keyspace shop --cassandra-table orders";
-                    case EVAL -> login + " --query 'SELECT count(*) FROM orders'";
-                    case CREATE_HIVE_TABLE -> login + " --table orders --hive-table shop.orders";
-                    case CODEGEN -> login + " --table orders --bindir classes";
-                    case LIST_DATABASES, LIST_TABLES -> login;
-                    case JOB ->
-                        " --create orders -- import" + login + " --table orders --incremental append --check-column id";
-                    case MERGE ->
-                        " --new-data new --onto old --target-dir merged --merge-key id"
-                                + " --jar-file classes/orders.jar --class-name orders";
-                    case HELP -> " import";
-                    default -> "";
-                };
+        return ("sqoop " + tool + " " + tool.example()).strip();
     }
 }

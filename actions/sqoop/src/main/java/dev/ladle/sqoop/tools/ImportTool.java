@@ -1,8 +1,8 @@
 package dev.ladle.sqoop.tools;
 
+import dev.ladle.connector.Flag;
+import dev.ladle.connector.SqoopCommand;
 import dev.ladle.engine.action.ActionResult;
-import dev.ladle.sqoop.arguments.Flag;
-import dev.ladle.sqoop.arguments.SqoopCommand;
 import dev.ladle.sqoop.host.Transfers;
 import dev.ladle.sqoop.options.ConnectionFlags;
 import dev.ladle.sqoop.options.ImportFlags;

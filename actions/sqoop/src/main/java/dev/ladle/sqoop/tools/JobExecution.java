@@ -1,5 +1,9 @@
 package dev.ladle.sqoop.tools;
 
+import dev.ladle.connector.Flag;
+import dev.ladle.connector.GenericArguments;
+import dev.ladle.connector.SqoopCommand;
+import dev.ladle.connector.TransferConnector;
 import dev.ladle.engine.action.ActionResult;
 import dev.ladle.engine.action.Origin;
 import dev.ladle.engine.action.Workplace;
@@ -9,11 +13,10 @@ import dev.ladle.metastore.jobs.JobExecutionRecord;
 import dev.ladle.metastore.jobs.JobName;
 import dev.ladle.sqoop.arguments.CommandParser;
 import dev.ladle.sqoop.arguments.CommandRules;
-import dev.ladle.sqoop.arguments.Flag;
-import dev.ladle.sqoop.arguments.HiveRules;
-import dev.ladle.sqoop.arguments.SqoopCommand;
+import dev.ladle.sqoop.arguments.ConnectorRegistry;
+import dev.ladle.sqoop.arguments.UnsupportedFeatures;
 import dev.ladle.sqoop.host.Transfers;
-import dev.ladle.sqoop.options.HiveFlags;
+import dev.ladle.sqoop.options.GenericSettings;
 import dev.ladle.sqoop.options.ImportFlags;
 import dev.ladle.sqoop.saved.JobGroups;
 import dev.ladle.sqoop.saved.JobOverrides;
@@ -47,9 +50,15 @@ final class JobExecution {
 
     /** The call that {@code --exec} stands for. */
     ToolInvocation resolved() {
-        SqoopCommand job = saved.get(name);
-        SqoopCommand overrides = CommandParser.parse(job.tool(), command.trailing());
-        SqoopCommand run = JobOverrides.apply(job.withGeneric(job.generic().with(command.generic())), overrides);
+        // The job's own jars and those of the overrides may hold its connector.
+        GenericArguments generic =
+                saved.get(name, ConnectorRegistry.STANDARD).generic().with(CommandParser.generic(command.trailing()));
+        ConnectorRegistry connectors = GenericSettings.connectors(generic, call.workplace());
+        SqoopCommand job = saved.get(name, connectors);
+        UnsupportedFeatures.requireConnectors(job, connectors);
+        SqoopCommand overrides = CommandParser.parse(job.tool(), command.trailing(), connectors);
+        SqoopCommand run =
+                JobOverrides.apply(job.withGeneric(job.generic().with(command.generic())), overrides, connectors);
         if (run.has(Flag.P) && !overrides.has(Flag.P)) {
             run = run.without(Flag.P).with(Flag.PASSWORD, askForUnrecorded());
         }
@@ -68,9 +77,7 @@ final class JobExecution {
             run = ImportFlags.startingAt(run, sameColumn ? saved.lastValue(name, job) : Optional.empty());
         }
         ToolInvocation detached = call.running(run, new CursorOwner.Bare());
-        if (Flag.TARGET_DIR.belongsTo(job.tool())) {
-            refuseOwnDestination(job, detached, selecting.get());
-        }
+        refuseOwnDestination(job, detached, selecting.get());
         return detached;
     }
 
@@ -111,11 +118,15 @@ final class JobExecution {
     }
 
     private void refuseOwnDestination(SqoopCommand job, ToolInvocation run, Flag selecting) {
-        CommandRules.check(run.command());
-        if (HiveFlags.sameTable(job, run.command())) {
-            throw wouldRepeat(selecting, "the Hive table " + HiveFlags.table(job), "table");
-        }
-        if (HiveRules.applyTo(run.command())) {
+        ConnectorRegistry connectors = run.connectors();
+        CommandRules.check(run.command(), connectors);
+        Optional<TransferConnector> connector = connectors.handling(run.command());
+        if (connector.isPresent()) {
+            Optional<String> shared =
+                    connector.filter(own -> own.handles(job)).flatMap(own -> own.sharedDestination(job, run.command()));
+            if (shared.isPresent()) {
+                throw wouldRepeat(selecting, shared.get(), "table");
+            }
             return;
         }
         Location own =

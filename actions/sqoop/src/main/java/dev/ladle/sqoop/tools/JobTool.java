@@ -1,15 +1,14 @@
 package dev.ladle.sqoop.tools;
 
+import dev.ladle.connector.Flag;
+import dev.ladle.connector.SqoopCommand;
 import dev.ladle.engine.action.Workplace;
 import dev.ladle.engine.error.LadleException;
 import dev.ladle.metastore.jobs.JobName;
-import dev.ladle.sqoop.arguments.CommandParser;
 import dev.ladle.sqoop.arguments.CommandRules;
-import dev.ladle.sqoop.arguments.Flag;
-import dev.ladle.sqoop.arguments.SqoopCommand;
+import dev.ladle.sqoop.arguments.ConnectorRegistry;
 import dev.ladle.sqoop.connections.ConnectionStore;
 import dev.ladle.sqoop.options.DriverParameters;
-import dev.ladle.sqoop.options.FlagWarnings;
 import dev.ladle.sqoop.options.GenericSettings;
 import dev.ladle.sqoop.options.ImportFlags;
 import dev.ladle.sqoop.options.LocalPathResolver;
@@ -58,9 +57,9 @@ final class JobTool {
     }
 
     private void create(JobName name) {
-        SqoopCommand given = CommandParser.parse(command.trailing());
-        CommandRules.check(given);
-        FlagWarnings.in(given).forEach(call.workplace().monitor()::warn);
+        SqoopCommand given = ToolInvocation.parse(command.trailing(), call.workplace());
+        ConnectorRegistry connectors = GenericSettings.connectors(given.generic(), call.workplace());
+        CommandRules.check(given, connectors).forEach(call.workplace().monitor()::warn);
         // Sqoop reads these files when the job is made; a workflow that runs it later does not have them.
         LocalPathResolver files = call.localFiles();
         SqoopCommand job =
@@ -76,11 +75,12 @@ final class JobTool {
             Optional<String> password = new PasswordResolver(workplace, call.console()).of(job);
             job = job.has(Flag.P) ? job.without(Flag.P).with(Flag.PASSWORD, password.orElseThrow()) : job;
         }
-        if (record && job.has(Flag.CASSANDRA_USERNAME)) {
-            String password = new PasswordResolver(workplace, call.console()).ofCassandra(job);
-            job = job.has(Flag.CASSANDRA_PASSWORD_FILE) ? job : job.with(Flag.CASSANDRA_PASSWORD, password);
-        }
-        SqoopCommand complete = job;
+        ToolInvocation saving = call.running(job, call.tracking());
+        SqoopCommand complete = connectors
+                .handling(job)
+                .filter(any -> record)
+                .map(connector -> connector.withPasswords(saving))
+                .orElse(job);
         IdempotentChange.change(call, "the saved " + name.key(), () -> store(name, complete, record));
     }
 

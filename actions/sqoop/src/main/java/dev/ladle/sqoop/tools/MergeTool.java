@@ -1,7 +1,7 @@
 package dev.ladle.sqoop.tools;
 
+import dev.ladle.connector.Flag;
 import dev.ladle.engine.action.ActionResult;
-import dev.ladle.sqoop.arguments.Flag;
 import dev.ladle.sqoop.host.Transfers;
 import dev.ladle.transfer.directory.ImportResult;
 import dev.ladle.transfer.directory.Importer;

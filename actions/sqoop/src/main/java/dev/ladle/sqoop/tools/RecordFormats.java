@@ -1,7 +1,7 @@
 package dev.ladle.sqoop.tools;
 
+import dev.ladle.connector.Flag;
 import dev.ladle.engine.error.LadleException;
-import dev.ladle.sqoop.arguments.Flag;
 import dev.ladle.sqoop.options.FormatFlags;
 import dev.ladle.sqoop.options.TextFlags;
 import dev.ladle.transfer.codegen.RecordJar;

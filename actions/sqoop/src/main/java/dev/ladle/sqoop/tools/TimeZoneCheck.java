@@ -1,7 +1,7 @@
 package dev.ladle.sqoop.tools;
 
+import dev.ladle.connector.Flag;
 import dev.ladle.engine.error.LadleException;
-import dev.ladle.sqoop.arguments.Flag;
 import dev.ladle.transfer.database.ColumnNames;
 import dev.ladle.transfer.database.ConnectionOptions;
 import dev.ladle.transfer.database.Database;

@@ -1,12 +1,12 @@
 package dev.ladle.sqoop.tools;
 
+import dev.ladle.connector.Flag;
+import dev.ladle.connector.SqoopCommand;
+import dev.ladle.connector.Tool;
 import dev.ladle.engine.action.ActionResult;
 import dev.ladle.engine.error.LadleException;
 import dev.ladle.engine.task.Monitor;
 import dev.ladle.sqoop.arguments.CommandRules;
-import dev.ladle.sqoop.arguments.Flag;
-import dev.ladle.sqoop.arguments.SqoopCommand;
-import dev.ladle.sqoop.arguments.Tool;
 import dev.ladle.sqoop.arguments.UnsupportedFeatures;
 import dev.ladle.sqoop.connections.ConnectionStore;
 import dev.ladle.sqoop.connections.NamedConnection;
@@ -14,7 +14,6 @@ import dev.ladle.sqoop.connections.SessionDemand;
 import dev.ladle.sqoop.connections.SessionReservation;
 import dev.ladle.sqoop.host.Transfers;
 import dev.ladle.sqoop.options.ArgumentSecrets;
-import dev.ladle.sqoop.options.FlagWarnings;
 import dev.ladle.transfer.database.Database;
 import dev.ladle.transfer.load.OpenExports;
 import dev.ladle.transfer.verify.Verification;
@@ -43,13 +42,13 @@ public final class ToolDispatcher {
             if (call.command().has(Flag.CONNECTION)) {
                 return outputIntact(call.loggingIn());
             }
-            Optional<Store> store = Store.namedBy(call.command());
+            Optional<Connector> store = connector(call);
             if (store.isPresent()) {
-                return store.get().connector().outputIntact(call);
+                return store.get().outputIntact(call);
             }
-            return switch (call.command().tool()) {
-                case IMPORT -> new ImportTool(call).outputIntact();
-                case IMPORT_ALL_TABLES -> new ImportTool(call).allOutputIntact();
+            return switch (call.command().tool().name()) {
+                case "import" -> new ImportTool(call).outputIntact();
+                case "import-all-tables" -> new ImportTool(call).allOutputIntact();
                 default -> true;
             };
         });
@@ -59,12 +58,12 @@ public final class ToolDispatcher {
     public static Verification verify(ToolInvocation call, int listed, boolean repair) {
         return Transfers.explained(() -> {
             ToolInvocation job = new JobExecution(call).resolved();
-            if (job.command().tool() != Tool.IMPORT) {
+            if (!job.command().runs(Tool.IMPORT)) {
                 throw new LadleException("Only an import can be verified, and this job runs "
                         + job.command().tool());
             }
-            CommandRules.check(job.command());
-            if (Store.namedBy(job.command()).isPresent()) {
+            CommandRules.check(job.command(), job.connectors());
+            if (connector(job).isPresent()) {
                 throw new LadleException("Only an import into a directory can be verified, and this job fills a table");
             }
             return new ImportTool(job.loggingIn()).verify(listed, repair);
@@ -74,7 +73,7 @@ public final class ToolDispatcher {
     /** Ends the transaction of an export whose process is gone, over the call's connection. */
     public static void settleExport(ToolInvocation call, String commit) {
         Transfers.explained(() -> {
-            CommandRules.check(call.command());
+            CommandRules.check(call.command(), call.connectors());
             new OpenExports(call.transfers().site(), call.transfers().journal()).settle(commit, call.connection());
             return commit;
         });
@@ -83,10 +82,10 @@ public final class ToolDispatcher {
     private static ActionResult dispatch(ToolInvocation call) throws IOException {
         SqoopCommand command = call.command();
         if (command.has(Flag.HELP)) {
-            new HelpTool(call.console()).describe(command.tool());
+            new HelpTool(call.console(), call.connectors()).describe(command.tool());
             return ActionResult.NONE;
         }
-        CommandRules.check(command);
+        List<String> warnings = CommandRules.check(command, call.connectors());
         command.number(Flag.MAX_CONNECTIONS)
                 .ifPresent(limit -> SessionDemand.of(command, call.workplace())
                         .requireWithin(limit, Flag.MAX_CONNECTIONS.toString()));
@@ -98,7 +97,7 @@ public final class ToolDispatcher {
                     UnsupportedFeatures.in(call.workplace().settings().asMap()));
         }
         Monitor monitor = call.workplace().monitor();
-        FlagWarnings.in(command).forEach(monitor::warn);
+        warnings.forEach(monitor::warn);
         if (command.has(Flag.VERBOSE)) {
             ArgumentSecrets.describe(command).forEach(monitor::info);
         }
@@ -107,22 +106,26 @@ public final class ToolDispatcher {
             ToolInvocation execution = job.resolved();
             return job.recorded(() -> run(execution));
         }
-        Optional<Store> store = Store.namedBy(command);
+        Optional<Connector> store = connector(call);
         if (store.isPresent()) {
-            return store.get().connector().run(call);
+            return store.get().run(call.with(store.get().withImpliedFlags(command)));
         }
-        return switch (command.tool()) {
-            case IMPORT -> new ImportTool(call).run();
-            case IMPORT_ALL_TABLES -> new ImportTool(call).runAll();
-            case EXPORT -> new ExportTool(call).run();
-            case EVAL -> new EvalTool(call).run();
-            case MERGE -> new MergeTool(call).run();
+        return switch (command.tool().name()) {
+            case "import" -> new ImportTool(call).run();
+            case "import-all-tables" -> new ImportTool(call).runAll();
+            case "export" -> new ExportTool(call).run();
+            case "eval" -> new EvalTool(call).run();
+            case "merge" -> new MergeTool(call).run();
             default -> {
                 call.prepare().run();
                 runWithoutRows(call);
                 yield ToolResults.NO_ROWS;
             }
         };
+    }
+
+    private static Optional<Connector> connector(ToolInvocation call) {
+        return call.connectors().handling(call.command()).map(Connector.class::cast);
     }
 
     private static ActionResult dispatchWithinLimit(ToolInvocation call) throws IOException {
@@ -138,14 +141,16 @@ public final class ToolDispatcher {
     }
 
     private static void runWithoutRows(ToolInvocation call) throws IOException {
-        switch (call.command().tool()) {
-            case JOB -> new JobTool(call).manage();
-            case METASTORE -> new JobTool(call).metastore();
-            case CODEGEN -> new CodegenTool(call).run();
-            case LIST_TABLES -> list(call, Database::tables);
-            case LIST_DATABASES -> list(call, Database::databases);
-            case VERSION -> new HelpTool(call.console()).version();
-            case HELP -> new HelpTool(call.console()).help(call.command().trailing());
+        switch (call.command().tool().name()) {
+            case "job" -> new JobTool(call).manage();
+            case "metastore" -> new JobTool(call).metastore();
+            case "codegen" -> new CodegenTool(call).run();
+            case "list-tables" -> list(call, Database::tables);
+            case "list-databases" -> list(call, Database::databases);
+            case "version" -> new HelpTool(call.console(), call.connectors()).version();
+            case "help" ->
+                new HelpTool(call.console(), call.connectors())
+                        .help(call.command().trailing());
             default -> throw new IllegalArgumentException(call.command().toString());
         }
     }

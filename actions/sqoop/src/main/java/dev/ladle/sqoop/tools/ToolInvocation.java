@@ -1,12 +1,15 @@
 package dev.ladle.sqoop.tools;
 
+import dev.ladle.connector.Argument;
+import dev.ladle.connector.CommandContext;
+import dev.ladle.connector.Flag;
+import dev.ladle.connector.GenericArguments;
+import dev.ladle.connector.SqoopCommand;
 import dev.ladle.engine.action.ActionContext;
 import dev.ladle.engine.action.Origin;
 import dev.ladle.engine.action.Workplace;
-import dev.ladle.sqoop.arguments.Argument;
 import dev.ladle.sqoop.arguments.CommandParser;
-import dev.ladle.sqoop.arguments.Flag;
-import dev.ladle.sqoop.arguments.SqoopCommand;
+import dev.ladle.sqoop.arguments.ConnectorRegistry;
 import dev.ladle.sqoop.connections.ConnectionStore;
 import dev.ladle.sqoop.console.UserConsole;
 import dev.ladle.sqoop.host.Transfers;
@@ -15,9 +18,11 @@ import dev.ladle.sqoop.options.CommandTimeZones;
 import dev.ladle.sqoop.options.ConnectionFlags;
 import dev.ladle.sqoop.options.GenericSettings;
 import dev.ladle.sqoop.options.LocalPathResolver;
+import dev.ladle.sqoop.options.PasswordResolver;
 import dev.ladle.transfer.database.ConnectionOptions;
 import dev.ladle.transfer.directory.CursorOwner;
 import dev.ladle.transfer.directory.Preparation;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 
@@ -35,13 +40,12 @@ public record ToolInvocation(
         UserConsole console,
         Optional<Origin> origin,
         Preparation prepare,
-        CursorOwner tracking) {
-
+        CursorOwner tracking)
+        implements CommandContext {
     /** Parses words whose options files have been expanded. */
     public static ToolInvocation of(
             List<Argument> words, Workplace workplace, UserConsole console, Optional<ActionContext> action) {
-        ArgumentSecrets.in(words).forEach(workplace::conceal);
-        SqoopCommand command = CommandParser.parse(words);
+        SqoopCommand command = parse(words, workplace);
         ToolInvocation call = new ToolInvocation(
                 command,
                 workplace,
@@ -50,6 +54,13 @@ public record ToolInvocation(
                 action.<Preparation>map(ActionPreparation::new).orElse(() -> {}),
                 action.isPresent() ? new CursorOwner.Inline() : new CursorOwner.Bare());
         return call.running(command, call.tracking());
+    }
+
+    /** Parses a command with the connectors in the workplace's jars and in its own {@code -libjars}. */
+    static SqoopCommand parse(List<Argument> words, Workplace workplace) {
+        ArgumentSecrets.in(words).forEach(workplace::conceal);
+        GenericArguments generic = CommandParser.generic(words.stream().skip(1).toList());
+        return CommandParser.parse(words, Transfers.explained(() -> GenericSettings.connectors(generic, workplace)));
     }
 
     /** This call with the flags that its {@code --connection} stands for, if it has one. */
@@ -69,6 +80,25 @@ public record ToolInvocation(
     ToolInvocation running(SqoopCommand other, CursorOwner keeper) {
         Workplace place = Transfers.explained(() -> GenericSettings.apply(other, workplace));
         return new ToolInvocation(other, place, console, origin, prepare, keeper);
+    }
+
+    public ConnectorRegistry connectors() {
+        return ConnectorRegistry.of(workplace.classLoader());
+    }
+
+    @Override
+    public Path localFile(String name) {
+        return localFiles().forReading(name);
+    }
+
+    @Override
+    public String readPassword(String file) {
+        return new PasswordResolver(workplace, console).fromFile(file);
+    }
+
+    @Override
+    public Optional<String> askPassword(String prompt) {
+        return new PasswordResolver(workplace, console).ask(prompt);
     }
 
     public LocalPathResolver localFiles() {

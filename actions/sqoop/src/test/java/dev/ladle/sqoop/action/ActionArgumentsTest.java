@@ -4,11 +4,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.ladle.connector.Argument;
 import dev.ladle.engine.action.ActionException;
 import dev.ladle.engine.action.Finding;
 import dev.ladle.schema.xml.Element;
 import dev.ladle.schema.xml.XmlReader;
-import dev.ladle.sqoop.arguments.Argument;
+import dev.ladle.sqoop.arguments.ConnectorRegistry;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -34,7 +35,7 @@ class ActionArgumentsTest {
     }
 
     private static List<String> words(Element body, Map<String, String> configuration) {
-        return new ActionArguments(text -> text, words -> words)
+        return new ActionArguments(text -> text, words -> words, ConnectorRegistry.STANDARD)
                 .of(body, configuration).stream().map(Argument::text).toList();
     }
 
@@ -125,14 +126,14 @@ class ActionArgumentsTest {
                         .flatMap(body -> check(body).stream()))
                 .extracting(Finding::message)
                 .containsExactly(
-                        "export needs --export-dir or --hcatalog-table",
+                        "export needs --export-dir",
                         "--append and --delete-target-dir cannot be used together",
                         "import needs --table or --query");
     }
 
     @Test
     void whatWouldNotRunHereIsAWarning() {
-        assertThat(check(command("import --connect jdbc:teradata://${host}/x --table t --hive-import --hbase-table h"
+        assertThat(check(command("import --connect jdbc:teradata://${host}/x --table t --hbase-table h"
                         + " --compression-codec brotli -- --batch-size 9")))
                 .allMatch(finding -> finding.severity() == Finding.Severity.WARNING)
                 .extracting(Finding::subject)

@@ -3,9 +3,12 @@ package dev.ladle.sqoop.arguments;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.ladle.connector.Argument;
+import dev.ladle.connector.Flag;
+import dev.ladle.connector.SqoopCommand;
+import dev.ladle.connector.Tool;
 import dev.ladle.engine.error.LadleException;
 import dev.ladle.sqoop.options.ArgumentSecrets;
-import dev.ladle.sqoop.options.FlagWarnings;
 import dev.ladle.sqoop.saved.SqoopJobProperties;
 import java.util.ArrayList;
 import java.util.List;
@@ -64,27 +67,23 @@ class AnyWordsTest {
                 "export --update-key , | --update-key has an empty value",
                 "import --merge-key , | --merge-key has an empty value",
                 "import --columns , | --columns has an empty value",
-                "cql-import --cassandra-passwordhunter2 | cql-import has no such flag",
+                "job --meta-passwordhunter2 | job has no such flag",
                 "import -- --hs2-passwordhunter2 | Ladle does not support argument 3"
             })
     void anUnsetVariableOrMissingBlankChangesNothingSilently(String words, String message) {
-        assertThatThrownBy(() -> CommandRules.check(parse(words)))
+        assertThatThrownBy(() -> CommandRules.check(parse(words), ConnectorRegistry.STANDARD))
                 .hasMessageContaining(message)
                 .hasMessageNotContaining("hunter2");
     }
 
     @ParameterizedTest
-    @CsvSource({
-        "--query VACUUM, eval",
-        "--cassandra-host h --where 1=1, cql-import",
-        "--update-key id, export",
-        "-m 2, import"
-    })
+    @CsvSource({"--query VACUUM, eval", "--update-key id, export", "-m 2, import"})
     void overridesAreValidatedForAToolThatTakesThem(String overrides, String tool) {
-        SqoopCommand nested =
-                CommandParser.parseNested(parse("job --exec j -- " + overrides)).orElseThrow();
+        SqoopCommand nested = CommandParser.parseNested(
+                        parse("job --exec j -- " + overrides), ConnectorRegistry.STANDARD)
+                .orElseThrow();
 
-        CommandRules.checkValues(nested);
+        CommandRules.checkFlags(nested, ConnectorRegistry.STANDARD, false);
         assertThat(nested.tool()).hasToString(tool);
     }
 
@@ -97,16 +96,15 @@ class AnyWordsTest {
             SqoopCommand command;
             try {
                 ArgumentSecrets.in(Argument.numbered(words));
-                command = CommandParser.parse(Argument.numbered(words));
-                CommandRules.checkValues(command);
-                FlagWarnings.in(command);
+                command = CommandParser.parse(Argument.numbered(words), ConnectorRegistry.STANDARD);
+                CommandRules.checkFlags(command, ConnectorRegistry.STANDARD, false);
                 SqoopJobProperties.show(command);
             } catch (LadleException refused) {
                 assertThat(refused).as("%s", words).message().isNotBlank();
                 continue;
             }
             accepted++;
-            assertThat(CommandParser.parse(Argument.numbered(command.words())))
+            assertThat(CommandParser.parse(Argument.numbered(command.words()), ConnectorRegistry.STANDARD))
                     .as("%s", words)
                     .returns(command.flags(), SqoopCommand::flags)
                     .returns(command.generic(), SqoopCommand::generic);
@@ -115,13 +113,13 @@ class AnyWordsTest {
     }
 
     private static List<String> randomWords(Random random) {
-        Tool tool = pick(List.of(Tool.IMPORT, Tool.EXPORT, Tool.CQL_IMPORT, Tool.EVAL, Tool.MERGE), random);
+        Tool tool = pick(List.of(Tool.IMPORT, Tool.EXPORT, Tool.EVAL, Tool.MERGE), random);
         List<String> words = new ArrayList<>(List.of(tool.toString()));
         if (random.nextInt(3) == 0) {
             words.addAll(List.of(pick(List.of("-D", "-conf", "-files", "-fs"), random), pick(VALUES, random)));
         }
         for (int left = random.nextInt(4); left > 0; left--) {
-            Flag flag = pick(Flag.of(tool), random);
+            Flag flag = pick(ConnectorRegistry.STANDARD.flagsOf(tool), random);
             words.add(flag.toString());
             if (flag.takesValue()) {
                 words.add(pick(VALUES, random));
@@ -135,7 +133,7 @@ class AnyWordsTest {
     }
 
     private static SqoopCommand parse(String words) {
-        return CommandParser.parse(words(words));
+        return CommandParser.parse(words(words), ConnectorRegistry.STANDARD);
     }
 
     private static List<Argument> words(String text) {

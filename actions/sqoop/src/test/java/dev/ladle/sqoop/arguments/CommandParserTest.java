@@ -3,6 +3,11 @@ package dev.ladle.sqoop.arguments;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.ladle.connector.Argument;
+import dev.ladle.connector.Flag;
+import dev.ladle.connector.GenericArguments;
+import dev.ladle.connector.SqoopCommand;
+import dev.ladle.connector.Tool;
 import dev.ladle.engine.error.LadleException;
 import java.util.List;
 import java.util.Map;
@@ -18,7 +23,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class CommandParserTest {
     private static SqoopCommand parse(String... words) {
-        return CommandParser.parse(Argument.numbered(List.of(words)));
+        return CommandParser.parse(Argument.numbered(List.of(words)), ConnectorRegistry.STANDARD);
     }
 
     @ParameterizedTest
@@ -83,7 +88,9 @@ class CommandParserTest {
     void keepsAJobsCommandWholeWithItsOwnSeparator() {
         SqoopCommand job = parse("job", "--create", "j", "--", "import", "--table", "t", "--", "--schema", "s");
 
-        assertThat(CommandParser.parse(job.trailing()).flags()).isEqualTo(Map.of(Flag.TABLE, "t", Flag.SCHEMA, "s"));
+        assertThat(CommandParser.parse(job.trailing(), ConnectorRegistry.STANDARD)
+                        .flags())
+                .isEqualTo(Map.of(Flag.TABLE, "t", Flag.SCHEMA, "s"));
     }
 
     @ParameterizedTest
@@ -149,7 +156,7 @@ class CommandParserTest {
                 "merge,--password=canary"
             })
     void neverRepeatsAPassword(String words) {
-        assertThatThrownBy(() -> CommandRules.check(parse(words.split(","))))
+        assertThatThrownBy(() -> CommandRules.check(parse(words.split(",")), ConnectorRegistry.STANDARD))
                 .isInstanceOf(LadleException.class)
                 .hasMessageNotContaining("canary");
     }
@@ -162,7 +169,8 @@ class CommandParserTest {
                 Map.of(Flag.PASSWORD, value, Flag.WHERE, value, Flag.SCHEMA, value, Flag.P, ""),
                 List.of());
 
-        assertThat(CommandParser.parse(Argument.numbered(command.words()))).isEqualTo(command);
+        assertThat(CommandParser.parse(Argument.numbered(command.words()), ConnectorRegistry.STANDARD))
+                .isEqualTo(command);
     }
 
     @Provide

@@ -1,21 +1,21 @@
 package dev.ladle.sqoop.arguments;
 
-import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.ladle.sqoop.options.HiveFlags;
+import dev.ladle.connector.Argument;
+import dev.ladle.connector.SqoopCommand;
 import java.util.List;
-import java.util.Map;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class CommandRulesTest {
     private static SqoopCommand parse(String line) {
-        return CommandParser.parse(Argument.numbered(
-                List.of(line.replace("@", "--connect jdbc:h2:mem:").split(" +"))));
+        return CommandParser.parse(
+                Argument.numbered(
+                        List.of(line.replace("@", "--connect jdbc:h2:mem:").split(" +"))),
+                ConnectorRegistry.STANDARD);
     }
 
     @ParameterizedTest
@@ -36,14 +36,6 @@ class CommandRulesTest {
                     import @ -e $CONDITIONS -m 1                         | --query needs --target-dir
                     import @ -e $CONDITIONS --target-dir d               | needs --split-by to run in parallel
                     import @ --table t --hbase-table h                   | does not support --hbase-table
-                    import @ -e $CONDITIONS -m 1 --hive-import           | --query needs --hive-table
-                    import @ --table t --hive-import --hcatalog-table h  | cannot be used together
-                    import @ --table t --hive-import --as-avrodatafile   | cannot be used together
-                    import @ --table t --external-table-dir d            | needs --hive-import
-                    import @ --table t --hive-import --hive-partition-key k | needs --hive-partition-value
-                    import @ --table t --hive-import --incremental lastmodified --check-column c --merge-key k | cannot merge into a Hive table
-                    import-all-tables @ --hive-import --hive-table h     | would put all tables into one
-                    create-hive-table @                                  | create-hive-table needs --table
                     import @ --table t --connection-manager com.acme.M   | cannot load Sqoop's plug-ins
                     import @ --table t -- --lock-tables                  | does not support --lock-tables after a lone --
                     import @ --table t -- --schema s --where x           | Move --where before it
@@ -54,7 +46,8 @@ class CommandRulesTest {
                     job                                                  | job needs --create or --exec
                     """)
     void refusesWhatCannotRun(String line, String message) {
-        assertThatThrownBy(() -> CommandRules.check(parse(line))).hasMessageContaining(message);
+        assertThatThrownBy(() -> CommandRules.check(parse(line), ConnectorRegistry.STANDARD))
+                .hasMessageContaining(message);
     }
 
     @ParameterizedTest
@@ -63,17 +56,10 @@ class CommandRulesTest {
                 "import @ --table t -m 0 --direct --skip-dist-cache --hadoop-mapred-home /opt/hadoop",
                 "import @ --table t --connection-manager org.apache.sqoop.manager.GenericJdbcManager",
                 "import @ --table t --validate --validator org.apache.sqoop.validation.RowCountValidator",
-                "import @ -e $CONDITIONS -m 1 --hcatalog-table h",
-                "export @ --table t --hcatalog-table h",
                 "eval @ -e select"
             })
     void acceptsWhatSqoopAccepts(String line) {
-        assertThatCode(() -> CommandRules.check(parse(line))).doesNotThrowAnyException();
-    }
-
-    @Test
-    void aHiveTypeMayHoldAComma() {
-        assertThat(HiveFlags.types(parse("import --map-column-hive P=DECIMAL(10,5),q=STRING,r=DECIMAL(1%2C%201)")))
-                .isEqualTo(Map.of("p", "DECIMAL(10,5)", "q", "STRING", "r", "DECIMAL(1, 1)"));
+        assertThatCode(() -> CommandRules.check(parse(line), ConnectorRegistry.STANDARD))
+                .doesNotThrowAnyException();
     }
 }

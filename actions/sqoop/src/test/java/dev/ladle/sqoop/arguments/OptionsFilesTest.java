@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_16LE;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.ladle.connector.Argument;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -38,7 +39,7 @@ class OptionsFilesTest {
     void anErrorNamesTheLine() throws IOException {
         Files.writeString(directory.resolve("opts"), "import\n# login\n--password canary\n");
 
-        assertThatThrownBy(() -> CommandParser.parse(expand()))
+        assertThatThrownBy(() -> CommandParser.parse(expand(), ConnectorRegistry.STANDARD))
                 .hasMessageStartingWith("opts:3: --password and what is beside it are one argument")
                 .hasMessageNotContaining("canary");
     }

@@ -86,7 +86,11 @@ class JobMigrationTest {
         List<MigratedJob> jobs = migrate(".sqoop");
         shell.close();
 
-        assertThat(jobs).allMatch(job -> job.outcome() == Outcome.CREATED);
+        assertThat(jobs)
+                .filteredOn(job -> job.outcome() != Outcome.CREATED)
+                .singleElement()
+                .extracting(MigratedJob::notes)
+                .isEqualTo(List.of("This command needs dev.ladle:ladle-hive on the class path"));
         assertThat(jobs)
                 .extracting(
                         MigratedJob::name,
@@ -96,7 +100,7 @@ class JobMigrationTest {
                         tuple("by-query", "", 0),
                         tuple("orders", "3", 0),
                         tuple("stock", "2021-06-01 04:44:56.107567", 0),
-                        tuple("to-hive", "41", 0),
+                        tuple("to-hive", "", 1),
                         tuple("unrecorded", "", 1));
         assertThat(jobs.get(4).notes().get(0)).contains("ladle secrets set job/unrecorded");
         assertThat(script).hasContent(before);
@@ -138,8 +142,6 @@ class JobMigrationTest {
                 .containsExactly("part-m-00000.gz", "part-m-00001.gz");
         assertThat(shell.sqoop("job --show by-query"))
                 .contains("mapreduce.job.queuename = etl\n", "db.connect.params.ApplicationName = nightly\n");
-        assertThat(shell.sqoop("job --show to-hive")).contains("hive.import = true");
-        assertThatThrownBy(() -> shell.sqoop("job --exec to-hive")).hasMessageContaining("ladle-hive");
     }
 
     @Test

@@ -66,7 +66,7 @@ class OtherMetastoresTest {
                 fill(connection, quote, key);
             }
 
-            assertAllCreated(migrate(metastore.url(), login));
+            assertMigrated(migrate(metastore.url(), login));
 
             assertThat(shell.sqoop(
                             "job --meta-connect",
@@ -99,7 +99,7 @@ class OtherMetastoresTest {
         });
         String before = Files.readString(directory.resolve("store/sqoop.script"));
 
-        assertAllCreated(migrate("store", SqoopMetastoreLogin.FROM_SETTINGS));
+        assertMigrated(migrate("store", SqoopMetastoreLogin.FROM_SETTINGS));
 
         assertThat(directory.resolve("store/sqoop.script")).hasContent(before);
     }
@@ -108,7 +108,7 @@ class OtherMetastoresTest {
         return shell.with(workplace -> new JobMigration(workplace).run(location, Optional.empty(), login));
     }
 
-    private static void assertAllCreated(List<MigratedJob> jobs) {
+    private static void assertMigrated(List<MigratedJob> jobs) {
         assertThat(jobs)
                 .map(job ->
                         job.name() + " " + job.outcome() + " " + job.lastValue().orElse("-"))
@@ -116,7 +116,7 @@ class OtherMetastoresTest {
                         "by-query CREATED -",
                         "orders CREATED 3",
                         "stock CREATED 2021-06-01 04:44:56.107567",
-                        "to-hive CREATED 41",
+                        "to-hive SKIPPED -",
                         "unrecorded CREATED -");
     }
 

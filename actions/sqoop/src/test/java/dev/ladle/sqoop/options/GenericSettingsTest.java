@@ -2,11 +2,12 @@ package dev.ladle.sqoop.options;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.ladle.connector.Argument;
+import dev.ladle.connector.SqoopCommand;
 import dev.ladle.engine.action.Workplace;
 import dev.ladle.sqoop.Shell;
-import dev.ladle.sqoop.arguments.Argument;
 import dev.ladle.sqoop.arguments.CommandParser;
-import dev.ladle.sqoop.arguments.SqoopCommand;
+import dev.ladle.sqoop.arguments.ConnectorRegistry;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -25,16 +26,18 @@ class GenericSettingsTest {
         Path wallet = Files.createFile(directory.resolve("wallet.zip"));
         Path driver =
                 Files.createFile(Files.createDirectory(directory.resolve("lib")).resolve("driver.jar"));
-        SqoopCommand command = CommandParser.parse(Argument.numbered(List.of(
-                "import",
-                "-files",
-                "wallet.zip#w",
-                "-archives",
-                "file://" + wallet,
-                "-libjars",
-                "lib/*",
-                "--mapreduce-job-name",
-                "nightly")));
+        SqoopCommand command = CommandParser.parse(
+                Argument.numbered(List.of(
+                        "import",
+                        "-files",
+                        "wallet.zip#w",
+                        "-archives",
+                        "file://" + wallet,
+                        "-libjars",
+                        "lib/*",
+                        "--mapreduce-job-name",
+                        "nightly")),
+                ConnectorRegistry.STANDARD);
 
         try (Shell shell = new Shell(directory)) {
             Workplace workplace = shell.with(base -> GenericSettings.apply(command, base));

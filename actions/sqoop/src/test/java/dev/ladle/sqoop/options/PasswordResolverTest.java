@@ -3,8 +3,8 @@ package dev.ladle.sqoop.options;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.ladle.connector.Argument;
 import dev.ladle.sqoop.Shell;
-import dev.ladle.sqoop.arguments.Argument;
 import dev.ladle.testing.TestDatabase;
 import dev.ladle.testing.TestHadoop;
 import java.io.IOException;

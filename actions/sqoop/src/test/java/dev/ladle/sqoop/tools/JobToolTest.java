@@ -3,13 +3,14 @@ package dev.ladle.sqoop.tools;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.ladle.connector.Argument;
 import dev.ladle.engine.action.Origin;
 import dev.ladle.engine.error.LadleException;
 import dev.ladle.metastore.jobs.JobName;
 import dev.ladle.sqoop.DataFiles;
 import dev.ladle.sqoop.Shell;
-import dev.ladle.sqoop.arguments.Argument;
 import dev.ladle.sqoop.arguments.CommandParser;
+import dev.ladle.sqoop.arguments.ConnectorRegistry;
 import dev.ladle.testing.TestDatabase;
 import dev.ladle.testing.TestFiles;
 import dev.ladle.transfer.directory.CursorOwner;
@@ -75,7 +76,7 @@ class JobToolTest {
 
     private void inAction(String node, String pass, String command) {
         shell.with(workplace -> ToolDispatcher.run(new ToolInvocation(
-                CommandParser.parse(Argument.numbered(List.of(command.split(" ")))),
+                CommandParser.parse(Argument.numbered(List.of(command.split(" "))), ConnectorRegistry.STANDARD),
                 workplace,
                 line -> {},
                 Optional.of(new Origin("run", node, "run@" + node, pass)),

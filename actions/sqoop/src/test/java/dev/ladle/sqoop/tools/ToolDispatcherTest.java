@@ -46,7 +46,7 @@ class ToolDispatcherTest {
         assertThat(shell.sqoop("help")).contains("import-all-tables").doesNotContain("mainframe");
         assertThat(shell.sqoop("export --help"))
                 .isEqualTo(shell.sqoop("help export"))
-                .contains("--update-key", "-m, --num-mappers", "--hcatalog-table NAME")
+                .contains("--update-key", "-m, --num-mappers", "--export-dir PATH")
                 .doesNotContain("--split-by");
         assertThat(shell.sqoop("help import")).contains("Not supported (HBase): --hbase-table");
         assertThat(shell.home()).doesNotExist();

@@ -6,6 +6,8 @@ import dev.ladle.app.console.page.PageLink;
 import dev.ladle.app.console.page.RequestParameters;
 import dev.ladle.app.console.page.StatusBadge;
 import dev.ladle.app.http.HttpException;
+import dev.ladle.connector.Argument;
+import dev.ladle.connector.SqoopCommand;
 import dev.ladle.engine.secrets.SecretMasker;
 import dev.ladle.metastore.jobs.CursorMove;
 import dev.ladle.metastore.jobs.JobExecutionRecord;
@@ -13,9 +15,8 @@ import dev.ladle.metastore.jobs.JobName;
 import dev.ladle.metastore.jobs.JobStore;
 import dev.ladle.metastore.jobs.SavedJob;
 import dev.ladle.metastore.jobs.StoredCursor;
-import dev.ladle.sqoop.arguments.Argument;
 import dev.ladle.sqoop.arguments.CommandParser;
-import dev.ladle.sqoop.arguments.SqoopCommand;
+import dev.ladle.sqoop.arguments.ConnectorRegistry;
 import dev.ladle.sqoop.options.ArgumentSecrets;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -97,7 +98,7 @@ public final class JobPages {
         List<Argument> words = Argument.numbered(job.arguments());
         SecretMasker masker = new SecretMasker();
         ArgumentSecrets.in(words).forEach(masker::conceal);
-        SqoopCommand command = CommandParser.parse(words);
+        SqoopCommand command = CommandParser.parseStored(job.arguments(), ConnectorRegistry.builtIn());
         return (caller.mayChange() ? ArgumentSecrets.describe(command) : ArgumentSecrets.describeRestricted(command))
                 .stream().map(masker::mask).toList();
     }

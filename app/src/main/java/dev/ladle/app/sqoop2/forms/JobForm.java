@@ -2,15 +2,17 @@ package dev.ladle.app.sqoop2.forms;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.ladle.connector.Flag;
+import dev.ladle.connector.GenericArguments;
+import dev.ladle.connector.SqoopCommand;
+import dev.ladle.connector.Tool;
 import dev.ladle.engine.error.LadleException;
 import dev.ladle.sqoop.arguments.CommandRules;
-import dev.ladle.sqoop.arguments.Flag;
-import dev.ladle.sqoop.arguments.GenericArguments;
-import dev.ladle.sqoop.arguments.SqoopCommand;
-import dev.ladle.sqoop.arguments.Tool;
+import dev.ladle.sqoop.arguments.ConnectorRegistry;
 import dev.ladle.transfer.format.codec.Codec;
 import java.util.EnumMap;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -43,7 +45,7 @@ public final class JobForm {
     private final FormCatalog forms;
     private final FormValidation verdict;
     private final FormValues values;
-    private final Map<Flag, String> flags = new EnumMap<>(Map.of(Flag.SQOOP2_RECORDS, ""));
+    private final Map<Flag, String> flags = new LinkedHashMap<>(Map.of(Flag.SQOOP2_RECORDS, ""));
     private final Map<String, String> remarks = new HashMap<>();
 
     private record Choice(FormInput input, String value, Flag flag) {}
@@ -78,12 +80,12 @@ public final class JobForm {
         } else {
             checkExport();
         }
-        verdict.proceed(() -> CommandRules.check(command()));
+        verdict.proceed(() -> CommandRules.check(command(), ConnectorRegistry.STANDARD));
     }
 
     /** Puts the type and forms into a job's JSON. */
     public static ObjectNode write(SqoopCommand command, Map<String, String> remarks, ObjectNode job) {
-        FormCatalog forms = command.tool() == Tool.IMPORT ? FormCatalog.IMPORT : FormCatalog.EXPORT;
+        FormCatalog forms = command.runs(Tool.IMPORT) ? FormCatalog.IMPORT : FormCatalog.EXPORT;
         Map<FormInput, String> texts = new EnumMap<>(FormInput.class);
         forms.inputs()
                 .forEach(input ->

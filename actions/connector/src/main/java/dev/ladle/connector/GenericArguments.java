@@ -1,4 +1,4 @@
-package dev.ladle.sqoop.arguments;
+package dev.ladle.connector;
 
 import java.util.ArrayList;
 import java.util.HashMap;

@@ -1,4 +1,4 @@
-package dev.ladle.sqoop.arguments;
+package dev.ladle.connector;
 
 import java.util.List;
 import java.util.stream.IntStream;
@@ -21,7 +21,7 @@ public record Argument(String text, String place) {
         return quoted ? value.substring(1, value.length() - 1) : value;
     }
 
-    boolean isSeparator() {
+    public boolean isSeparator() {
         return text.equals("--");
     }
 

@@ -1,34 +1,41 @@
-package dev.ladle.sqoop.arguments;
+package dev.ladle.app;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.ladle.connector.Flag;
+import dev.ladle.connector.FlagGroup;
+import dev.ladle.connector.Tool;
+import dev.ladle.sqoop.arguments.ConnectorRegistry;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 
 /** Keeps the manual's flag tables equal to the code's. */
-class ManualTest {
-    private static final Path MANUAL = Path.of("../../docs/sqoop.md");
+class FlagTablesTest {
+    private static final ConnectorRegistry CONNECTORS = ConnectorRegistry.builtIn();
+    private static final Path MANUAL = Path.of("../docs/sqoop.md");
 
     @Test
     void theManualListsEveryFlagAsTheCodeHasIt() throws IOException {
         String manual = Files.readString(MANUAL);
-        String expected =
-                Arrays.stream(FlagGroup.values()).map(ManualTest::section).collect(Collectors.joining());
+        String expected = CONNECTORS.flags().stream()
+                .map(Flag::group)
+                .distinct()
+                .map(FlagTablesTest::section)
+                .collect(Collectors.joining());
         Path copy = Files.writeString(Path.of("target/flags.md"), expected);
 
-        assertThat(manual.substring(manual.indexOf("### " + FlagGroup.values()[0].title())) + "\n")
+        assertThat(manual.substring(manual.indexOf("### " + FlagGroup.LOGIN.title())) + "\n")
                 .as("the end of the manual, which %s has as it should be", copy.toAbsolutePath())
                 .isEqualTo(expected);
     }
 
     private static String section(FlagGroup topic) {
-        List<Flag> flags = Arrays.stream(Flag.values())
-                .filter(flag -> flag.topic() == topic)
+        List<Flag> flags = CONNECTORS.flags().stream()
+                .filter(flag -> flag.group().equals(topic))
                 .toList();
         if (topic.support() == FlagGroup.Support.REFUSED) {
             return flags.stream()
@@ -43,12 +50,12 @@ class ManualTest {
     }
 
     private static String tools(Flag flag) {
-        if (Arrays.stream(Tool.values()).allMatch(flag::belongsTo)) {
+        if (CONNECTORS.tools().stream().allMatch(flag::belongsTo)) {
             return "all";
         }
-        return Arrays.stream(Tool.values()).allMatch(tool -> flag.belongsTo(tool) == Flag.CONNECT.belongsTo(tool))
+        return CONNECTORS.tools().stream().allMatch(tool -> flag.belongsTo(tool) == Flag.CONNECT.belongsTo(tool))
                 ? "all that connect"
-                : Arrays.stream(Tool.values())
+                : CONNECTORS.tools().stream()
                         .filter(flag::belongsTo)
                         .map(Tool::toString)
                         .collect(Collectors.joining(", "));

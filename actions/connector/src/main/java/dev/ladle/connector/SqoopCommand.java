@@ -1,26 +1,30 @@
-package dev.ladle.sqoop.arguments;
+package dev.ladle.connector;
 
 import dev.ladle.engine.error.LadleException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
-import java.util.EnumMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 
 /**
- * A parsed command line. Its flags are the tool's own; {@link CommandRules} says whether they make sense together.
+ * A parsed command line. Its flags are the tool's own; they have not been checked against each other.
  *
  * @param flags a flag that takes no value has the empty text
  * @param trailing what follows a lone {@code --}: for {@code job} another command's words, for other tools the
- *     connector arguments that Ladle does not know
+ *     arguments that Ladle does not know
  */
 public record SqoopCommand(Tool tool, GenericArguments generic, Map<Flag, String> flags, List<Argument> trailing) {
     public SqoopCommand {
-        flags = Collections.unmodifiableMap(copy(flags));
+        flags = Collections.unmodifiableMap(new LinkedHashMap<>(flags));
         trailing = List.copyOf(trailing);
+    }
+
+    public boolean runs(Tool other) {
+        return tool.equals(other);
     }
 
     public boolean has(Flag flag) {
@@ -57,13 +61,13 @@ public record SqoopCommand(Tool tool, GenericArguments generic, Map<Flag, String
     }
 
     public SqoopCommand with(Flag flag, String value) {
-        Map<Flag, String> changed = copy(flags);
+        Map<Flag, String> changed = new LinkedHashMap<>(flags);
         changed.put(flag, value);
         return new SqoopCommand(tool, generic, changed, trailing);
     }
 
     public SqoopCommand without(Flag... removed) {
-        Map<Flag, String> changed = copy(flags);
+        Map<Flag, String> changed = new LinkedHashMap<>(flags);
         changed.keySet().removeAll(List.of(removed));
         return new SqoopCommand(tool, generic, changed, trailing);
     }
@@ -78,7 +82,7 @@ public record SqoopCommand(Tool tool, GenericArguments generic, Map<Flag, String
         List<String> after = new ArrayList<>();
         words.addAll(generic.words());
         // The parser strips one pair of quotes, so adding a pair keeps every value as it is.
-        flags.forEach((flag, value) -> (flag.topic() == FlagGroup.CONNECTOR ? after : words)
+        flags.forEach((flag, value) -> (flag.group().equals(FlagGroup.TRAILING) ? after : words)
                 .add(flag.takesValue() ? flag + "=\"" + value + "\"" : flag.toString()));
         trailing.forEach(word -> after.add(word.text()));
         if (!after.isEmpty()) {
@@ -88,17 +92,11 @@ public record SqoopCommand(Tool tool, GenericArguments generic, Map<Flag, String
         return words;
     }
 
-    static List<String> items(String commaSeparated) {
+    public static List<String> items(String commaSeparated) {
         return Arrays.stream(commaSeparated.split(","))
                 .map(String::strip)
                 .filter(item -> !item.isEmpty())
                 .toList();
-    }
-
-    private static Map<Flag, String> copy(Map<Flag, String> flags) {
-        Map<Flag, String> copy = new EnumMap<>(Flag.class);
-        copy.putAll(flags);
-        return copy;
     }
 
     @Override

@@ -1,0 +1,22 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>dev.ladle</groupId>
+    <artifactId>ladle</artifactId>
+    <version>0.1.0-SNAPSHOT</version>
+    <relativePath>../../pom.xml</relativePath>
+  </parent>
+
+  <artifactId>ladle-connector</artifactId>
+  <description>The contract for connectors, and the commands that they are given.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.ladle</groupId>
+      <artifactId>ladle-transfer</artifactId>
+    </dependency>
+  </dependencies>
+</project>

@@ -1,0 +1,42 @@
+package dev.ladle.connector;
+
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * Adds a system that imports write to or exports read from. Implementations are stateless, and are found with {@link
+ * java.util.ServiceLoader} in Ladle's jars and the user's. Every command loads every connector and asks for its flags,
+ * so a connector must leave its client library alone until it is given work.
+ */
+public interface TransferConnector {
+    /** No other connector may have a flag of the same name. One that Ladle only refuses may be taken over. */
+    List<Flag> flags();
+
+    default List<Tool> tools() {
+        return List.of();
+    }
+
+    /** Whether the command is this connector's to run, by its tool, a flag or a flag's value. */
+    boolean handles(SqoopCommand command);
+
+    /** Applies the connector's rules, without a file or a server. It sees every command, also those of others. */
+    default void check(CommandCheck check) {}
+
+    /** A command that it handles, with the standard flags that its own flags imply. */
+    default SqoopCommand withImpliedFlags(SqoopCommand command) {
+        return command;
+    }
+
+    /** The command that a saved job records, with any password in it that an unattended run could not ask for. */
+    default SqoopCommand withPasswords(CommandContext context) {
+        return context.command();
+    }
+
+    /**
+     * Names the destination, if two imports may both write to it and a row that both read would be there twice. A run of
+     * a saved job that bypasses the job's cursor is then refused.
+     */
+    default Optional<String> sharedDestination(SqoopCommand one, SqoopCommand other) {
+        return Optional.of("its destination");
+    }
+}

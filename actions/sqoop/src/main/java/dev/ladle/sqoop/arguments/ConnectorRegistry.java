@@ -1,0 +1,130 @@
+package dev.ladle.sqoop.arguments;
+
+import dev.ladle.connector.Flag;
+import dev.ladle.connector.FlagValueType;
+import dev.ladle.connector.SqoopCommand;
+import dev.ladle.connector.Tool;
+import dev.ladle.connector.TransferConnector;
+import dev.ladle.engine.error.LadleException;
+import dev.ladle.secrets.SecretNames;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.ServiceConfigurationError;
+import java.util.ServiceLoader;
+
+/** The connectors that a class loader sees, and all tools and flags: the standard ones and theirs. */
+public final class ConnectorRegistry {
+    /** Without any connector. */
+    public static final ConnectorRegistry STANDARD = new ConnectorRegistry(List.of());
+
+    private final List<TransferConnector> connectors;
+    private final Map<String, Tool> tools = new LinkedHashMap<>();
+    private final Map<String, Flag> flags = new LinkedHashMap<>();
+
+    ConnectorRegistry(List<TransferConnector> connectors) {
+        this.connectors = connectors;
+        Map<String, String> owners = new HashMap<>();
+        add("Ladle", Tool.STANDARD, Flag.constantsOf(Flag.class), owners);
+        for (TransferConnector connector : connectors) {
+            String owner = connector.getClass().getName();
+            add(owner, connector.tools(), connector.flags(), owners);
+            // The engine and the console mask a value by its flag's name, also where the connector is not loaded.
+            for (Flag flag : connector.flags()) {
+                if (flag.type() == FlagValueType.SECRET && !SecretNames.isSecret(flag.name())) {
+                    throw new LadleException("The flag " + flag + " of " + owner
+                            + " takes a secret, so its name must end in a word such as password, secret or token");
+                }
+            }
+        }
+        UnsupportedFeatures.FLAGS.forEach(flag -> flags.putIfAbsent(flag.name(), flag));
+    }
+
+    public static ConnectorRegistry of(ClassLoader loader) {
+        try {
+            // The order of the jars in a directory is arbitrary, and help must not vary with it.
+            return new ConnectorRegistry(ServiceLoader.load(TransferConnector.class, loader).stream()
+                    .sorted(Comparator.comparing(provider -> provider.type().getName()))
+                    .map(ServiceLoader.Provider::get)
+                    .toList());
+        } catch (ServiceConfigurationError | LinkageError e) {
+            throw new LadleException("Cannot load a connector: " + e + ". Mend or remove its jar", e);
+        }
+    }
+
+    /** With the connectors that lie beside Ladle's own jars, and none from the user's. */
+    public static ConnectorRegistry builtIn() {
+        return of(ConnectorRegistry.class.getClassLoader());
+    }
+
+    public List<TransferConnector> connectors() {
+        return connectors;
+    }
+
+    /** The connector that runs the command. Absent if the command involves only databases and files. */
+    public Optional<TransferConnector> handling(SqoopCommand command) {
+        List<TransferConnector> found = connectors.stream()
+                .filter(connector -> connector.handles(command))
+                .toList();
+        if (found.size() > 1) {
+            throw new LadleException("The command has flags of two connectors, "
+                    + found.get(0).getClass().getName() + " and "
+                    + found.get(1).getClass().getName() + ". Run it once for each");
+        }
+        return found.stream().findFirst();
+    }
+
+    public List<Tool> tools() {
+        return List.copyOf(tools.values());
+    }
+
+    public Optional<Tool> tool(String name) {
+        return Optional.ofNullable(tools.get(name));
+    }
+
+    /** In the order in which help shows them. */
+    public List<Flag> flags() {
+        return List.copyOf(flags.values());
+    }
+
+    public List<Flag> flagsOf(Tool tool) {
+        return flags.values().stream().filter(flag -> flag.belongsTo(tool)).toList();
+    }
+
+    /** The flag with this name or letter, given without dashes. */
+    public Optional<Flag> flag(String name) {
+        return name.length() > 1 || flags.containsKey(name)
+                ? Optional.ofNullable(flags.get(name))
+                : flags.values().stream()
+                        .filter(flag -> flag.letter().equals(Optional.of(name)))
+                        .findFirst();
+    }
+
+    /** Each pair of flags that a connector has declared with {@link Flag#insteadOf}. */
+    List<List<Flag>> alternatives() {
+        return flags.values().stream()
+                .flatMap(flag -> flag.alternative().map(other -> List.of(other, flag)).stream())
+                .toList();
+    }
+
+    private void add(String owner, List<Tool> ownTools, List<Flag> ownFlags, Map<String, String> owners) {
+        for (Tool tool : ownTools) {
+            claim("the tool " + tool, owner, owners);
+            tools.put(tool.name(), tool);
+        }
+        for (Flag flag : ownFlags) {
+            claim("the flag " + flag, owner, owners);
+            flags.put(flag.name(), flag);
+        }
+    }
+
+    private static void claim(String what, String owner, Map<String, String> owners) {
+        String earlier = owners.putIfAbsent(what, owner);
+        if (earlier != null) {
+            throw new LadleException(earlier + " and " + owner + " both have " + what + ". Remove the jar of one");
+        }
+    }
+}
