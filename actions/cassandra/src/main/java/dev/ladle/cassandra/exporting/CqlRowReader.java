@@ -3,7 +3,6 @@ package dev.ladle.cassandra.exporting;
 import dev.ladle.cassandra.exporting.SelectedColumns.Output;
 import dev.ladle.cassandra.table.ColumnShape;
 import dev.ladle.cassandra.table.TableSession;
-import dev.ladle.cassandra.value.CqlConversionException;
 import dev.ladle.cassandra.value.CqlValueFormatter;
 import dev.ladle.transfer.error.TransferException;
 import dev.ladle.transfer.row.Column;
@@ -135,12 +134,12 @@ final class CqlRowReader implements RowReader {
             return;
         }
         Column column = columns.get(row.size());
-        try {
-            byte[] spelled = CqlValueFormatter.as(column.kind(), value);
-            row.add(spelled, 0, spelled.length);
-        } catch (CqlConversionException e) {
-            throw new ValueException(column, CqlValueFormatter.shown(value) + " " + e.getMessage() + ".").at(place());
-        }
+        byte[] text = CqlValueFormatter.as(
+                column.kind(),
+                value,
+                (shown, problem) ->
+                        new ValueException(column, CqlValueFormatter.shown(value) + " " + problem + ".").at(place()));
+        row.add(text, 0, text.length);
     }
 
     @Override

@@ -3,9 +3,9 @@ package dev.ladle.cassandra.importing;
 import dev.ladle.cassandra.table.ColumnPairing;
 import dev.ladle.cassandra.table.ColumnShape;
 import dev.ladle.cassandra.table.TableSession;
-import dev.ladle.cassandra.value.CqlConversionException;
 import dev.ladle.cassandra.value.CqlValueFormatter;
 import dev.ladle.transfer.database.ColumnNames;
+import dev.ladle.transfer.format.value.TypedValue;
 import dev.ladle.transfer.row.Column;
 import dev.ladle.transfer.row.Kind;
 import dev.ladle.transfer.row.Row;
@@ -13,7 +13,6 @@ import dev.ladle.transfer.row.Schema;
 import dev.ladle.transfer.row.ValueException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -102,20 +101,18 @@ record ColumnBinding(ColumnShape shape, List<Column> sources, List<Integer> posi
             return null;
         }
         Column source = sources.get(part);
-        int start = row.offset(position);
-        Object given = source.kind() == Kind.BINARY
-                ? ByteBuffer.wrap(Arrays.copyOfRange(row.bytes(), start, start + row.length(position)))
-                : row.text(position);
-        try {
-            return given instanceof ByteBuffer bytes
-                    ? shape.element().parse(bytes)
-                    : shape.element().parse(given.toString());
-        } catch (CqlConversionException e) {
-            throw new ValueException(
-                    source,
-                    "for the Cassandra column " + name() + " ("
-                            + shape.column().getType().asCql(true, true) + "), " + CqlValueFormatter.shown(given) + " "
-                            + e.getMessage() + ".");
-        }
+        boolean binary = source.kind() == Kind.BINARY;
+        TypedValue value = new TypedValue(source.kind(), (shown, problem) -> {
+                    Object given = binary
+                            ? ByteBuffer.wrap(row.bytes(), row.offset(position), row.length(position))
+                            : row.text(position);
+                    return new ValueException(
+                            source,
+                            "for the Cassandra column " + name() + " ("
+                                    + shape.column().getType().asCql(true, true) + "), "
+                                    + CqlValueFormatter.shown(given) + " " + problem + ".");
+                })
+                .at(row, position);
+        return binary ? shape.element().parseBinary(value) : shape.element().parse(value);
     }
 }

@@ -5,9 +5,10 @@ import com.datastax.oss.driver.api.core.type.DataType;
 import com.datastax.oss.driver.api.core.type.ListType;
 import com.datastax.oss.driver.api.core.type.MapType;
 import com.datastax.oss.driver.api.core.type.SetType;
-import dev.ladle.cassandra.value.CqlConversionException;
 import dev.ladle.cassandra.value.CqlScalarType;
 import dev.ladle.transfer.error.TransferException;
+import dev.ladle.transfer.format.value.TypedValue;
+import dev.ladle.transfer.row.Kind;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -61,12 +62,9 @@ public record ColumnShape(ColumnMetadata column, Form form, CqlScalarType elemen
         }
         List<Object> keys = new ArrayList<>();
         for (ColumnPairing.Part part : pairing.parts()) {
-            Object key;
-            try {
-                key = type.parse(part.mapKey());
-            } catch (CqlConversionException e) {
-                throw refusal(column, "and the mapping's key '" + part.mapKey() + "' " + e.getMessage());
-            }
+            TypedValue.Refusal unfit =
+                    (shown, problem) -> refusal(column, "and the mapping's key " + shown + " " + problem);
+            Object key = type.parse(new TypedValue(Kind.STRING, unfit).at(part.mapKey()));
             if (keys.contains(key)) {
                 throw refusal(column, "and the mapping has its key '" + part.mapKey() + "' twice");
             }

@@ -1,17 +1,22 @@
 package dev.ladle.cassandra.value;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.datastax.oss.driver.api.core.data.CqlDuration;
 import com.datastax.oss.driver.api.core.type.DataType;
 import com.datastax.oss.driver.api.core.type.DataTypes;
+import dev.ladle.transfer.format.value.MutableDateTime;
+import dev.ladle.transfer.format.value.TypedValue;
+import io.netty.util.NetUtil;
+import java.net.Inet4Address;
+import java.net.InetAddress;
+import java.net.UnknownHostException;
 import java.nio.ByteBuffer;
 import java.time.Instant;
 import java.time.LocalDate;
-import java.time.ZoneOffset;
+import java.time.LocalTime;
 import java.util.Arrays;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.regex.Pattern;
 
 /** CQL's types that hold one value. Values are the objects that the driver has for them. */
 public enum CqlScalarType {
@@ -38,6 +43,8 @@ public enum CqlScalarType {
 
     private static final int NANOS_PER_MILLI = 1_000_000;
     private static final int UUID_BYTES = 16;
+    private static final Pattern UUID_TEXT = Pattern.compile("\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}");
+    private static final Pattern ONE_HOST = Pattern.compile("([\\d.]+)/32|(.*:.*)/128");
 
     @SuppressWarnings("ImmutableEnumChecker") // the driver's primitive types are immutable
     private final DataType type;
@@ -62,84 +69,109 @@ public enum CqlScalarType {
         return this == BLOB || this == UUID || this == TIMEUUID;
     }
 
-    /** The value that a row spells this way, or a {@link CqlConversionException}. */
-    public Object parse(String text) {
+    /** The driver's object for a value that is not binary. */
+    public Object parse(TypedValue value) {
         return switch (this) {
-            case ASCII -> ascii(text);
-            case TEXT -> text;
-            case BLOB -> ByteBuffer.wrap(text.getBytes(UTF_8));
-            case BOOLEAN -> ExactValues.truth(text);
-            case TINYINT -> Byte.valueOf((byte) ExactValues.integer(text, Byte.SIZE));
-            case SMALLINT -> Short.valueOf((short) ExactValues.integer(text, Short.SIZE));
-            case INT -> Integer.valueOf((int) ExactValues.integer(text, Integer.SIZE));
-            case BIGINT, COUNTER -> Long.valueOf(ExactValues.integer(text, Long.SIZE));
-            case VARINT -> ExactValues.integer(text);
-            case DECIMAL -> ExactValues.decimal(text);
-            case FLOAT -> Float.valueOf(ExactValues.single(text));
-            case DOUBLE -> Double.valueOf(ExactValues.wide(text));
-            case DATE -> date(text);
-            case TIME -> ExactValues.time(text);
-            case TIMESTAMP -> timestamp(text);
-            case DURATION -> duration(text);
-            case UUID, TIMEUUID -> versioned(ExactValues.uuid(text));
-            case INET -> ExactValues.address(text);
+            case ASCII -> ascii(value);
+            case TEXT -> value.asText();
+            case BLOB -> parseBinary(value);
+            case BOOLEAN -> value.asBoolean();
+            case TINYINT -> Byte.valueOf((byte) value.asLong(Byte.SIZE));
+            case SMALLINT -> Short.valueOf((short) value.asLong(Short.SIZE));
+            case INT -> Integer.valueOf((int) value.asLong(Integer.SIZE));
+            case BIGINT, COUNTER -> Long.valueOf(value.asLong(Long.SIZE));
+            case VARINT -> value.asBigInteger();
+            case DECIMAL -> value.asDecimal();
+            case FLOAT -> Float.valueOf(value.asFloat());
+            case DOUBLE -> Double.valueOf(value.asDouble());
+            case DATE -> date(value);
+            case TIME -> LocalTime.ofNanoOfDay(value.asNanoOfDay());
+            case TIMESTAMP -> timestamp(value);
+            case DURATION -> duration(value);
+            case UUID, TIMEUUID -> versioned(uuid(value), value);
+            case INET -> address(value);
         };
     }
 
-    /** The value that a binary column holds, or a {@link CqlConversionException}. Only for {@link #binary} types. */
-    public Object parse(ByteBuffer bytes) {
+    /** The driver's object for the value of a binary column. Only {@link #binary} types take one. */
+    public Object parseBinary(TypedValue value) {
+        ByteBuffer bytes = ByteBuffer.wrap(Arrays.copyOfRange(value.bytes(), value.from(), value.to()));
         if (this == BLOB) {
             return bytes;
         }
         if (bytes.remaining() != UUID_BYTES) {
-            throw new CqlConversionException("has " + bytes.remaining() + " bytes, and a UUID has " + UUID_BYTES);
+            throw value.refuse("has " + bytes.remaining() + " bytes, and a UUID has " + UUID_BYTES);
         }
-        return versioned(new UUID(bytes.getLong(bytes.position()), bytes.getLong(bytes.position() + Long.BYTES)));
+        return versioned(new UUID(bytes.getLong(), bytes.getLong()), value);
     }
 
-    private static String ascii(String text) {
+    private static String ascii(TypedValue value) {
+        String text = value.asText();
         if (text.chars().anyMatch(character -> character > Byte.MAX_VALUE)) {
-            throw new CqlConversionException("is not ASCII");
+            throw value.refuse("is not ASCII");
         }
         return text;
     }
 
-    private static LocalDate date(String text) {
-        LocalDate date = ExactValues.date(text);
-        if (date.toEpochDay() != (int) date.toEpochDay()) {
-            throw new CqlConversionException("is outside the range of dates");
+    private static LocalDate date(TypedValue value) {
+        long day = value.asDate().epochDay();
+        if (day != (int) day) {
+            throw value.refuse("is outside the range of dates");
         }
-        return date;
+        return LocalDate.ofEpochDay(day);
     }
 
-    private static Instant timestamp(String text) {
-        Instant instant = ExactValues.dateTime(text).toInstant(ZoneOffset.UTC);
-        if (instant.getNano() % NANOS_PER_MILLI != 0) {
-            throw new CqlConversionException(
-                    "is more exact than a millisecond. Round it in a --query, or keep it as text");
+    private static Instant timestamp(TypedValue value) {
+        MutableDateTime time = value.asDateTime();
+        if (time.nano() % NANOS_PER_MILLI != 0) {
+            throw value.refuse("is more exact than a millisecond. Round it in a --query, or keep it as text");
         }
-        if (Math.abs(instant.getEpochSecond()) >= Long.MAX_VALUE / 1000) {
-            throw new CqlConversionException("is outside the range of timestamps");
+        if (Math.abs(time.epochSecond()) >= Long.MAX_VALUE / 1000) {
+            throw value.refuse("is outside the range of timestamps");
         }
-        return instant;
+        return Instant.ofEpochSecond(time.epochSecond(), time.nano());
     }
 
-    private static CqlDuration duration(String text) {
+    private static CqlDuration duration(TypedValue value) {
         String problem = "is not a duration such as 1h30m or P1DT2H";
-        if (text.chars().noneMatch(Character::isDigit)) {
-            throw new CqlConversionException(problem);
+        if (value.asText().chars().noneMatch(Character::isDigit)) {
+            throw value.refuse(problem);
         }
         try {
-            return CqlDuration.from(text);
+            return CqlDuration.from(value.asText());
         } catch (IllegalArgumentException e) {
-            throw new CqlConversionException(problem);
+            throw value.refuse(problem);
         }
     }
 
-    private UUID versioned(UUID id) {
+    private static UUID uuid(TypedValue value) {
+        String text = value.asText();
+        if (!UUID_TEXT.matcher(text).matches()) {
+            throw value.refuse("is not a UUID");
+        }
+        return java.util.UUID.fromString(text);
+    }
+
+    private UUID versioned(UUID id, TypedValue value) {
         if (this == TIMEUUID && id.version() != 1) {
-            throw new CqlConversionException("is not a UUID of version 1");
+            throw value.refuse("is not a UUID of version 1");
         }
         return id;
+    }
+
+    /** A host's name is refused, not looked up. */
+    private static InetAddress address(TypedValue value) {
+        String text = value.asText();
+        String bare = ONE_HOST.matcher(text).matches() ? text.substring(0, text.lastIndexOf('/')) : text;
+        try {
+            InetAddress address = InetAddress.getByAddress(
+                    bare.contains("%") ? null : NetUtil.createByteArrayFromIpAddressString(bare));
+            if (bare.contains(":") && address instanceof Inet4Address) {
+                throw value.refuse("would become the IPv4 address " + address.getHostAddress());
+            }
+            return address;
+        } catch (UnknownHostException e) {
+            throw value.refuse("is not the IP address of one host");
+        }
     }
 }

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.datastax.oss.driver.api.core.data.ByteUtils;
 import com.datastax.oss.driver.api.core.data.CqlDuration;
 import dev.ladle.transfer.database.column.TimeConversions;
+import dev.ladle.transfer.format.value.TypedValue;
 import dev.ladle.transfer.row.Kind;
 import io.netty.util.NetUtil;
 import java.math.BigDecimal;
@@ -18,32 +19,34 @@ import java.time.ZoneOffset;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
-/** Writes the driver's values as rows carry them. */
+/** Converts the driver's objects to the text that rows carry. */
 public final class CqlValueFormatter {
     private static final int LONGEST_SHOWN = 80;
     private static final int LARGEST_PLAIN_SCALE = 20_000;
 
     private CqlValueFormatter() {}
 
-    /** The value for an SQL column of this kind, or a {@link CqlConversionException}. Limits of the column itself are not checked. */
-    public static byte[] as(Kind kind, Object value) {
-        return kind == Kind.BINARY ? bytes(value) : respelled(kind, text(value)).getBytes(UTF_8);
-    }
-
-    private static String respelled(Kind kind, String text) {
-        return switch (kind) {
+    /** The value as a row carries it in a column of this kind. The column's own limits are checked later. */
+    public static byte[] as(Kind kind, Object value, TypedValue.Refusal refusal) {
+        if (kind == Kind.BINARY) {
+            return bytes(value);
+        }
+        String text = text(value);
+        TypedValue typed = new TypedValue(Kind.STRING, refusal).at(text);
+        String converted = switch (kind) {
             case STRING, BINARY -> text;
             // MySQL's boolean holds any small number, which its column then checks.
-            case BOOLEAN ->
-                text.matches("-[1-9]\\d*|[2-9]|[1-9]\\d+") ? text : Boolean.toString(ExactValues.truth(text));
-            case INT, LONG -> ExactValues.integer(text).toString();
-            case FLOAT -> Float.toString(ExactValues.single(text));
-            case DOUBLE -> Double.toString(ExactValues.wide(text));
-            case DECIMAL -> ExactValues.finite(text) ? ExactValues.decimal(text).toPlainString() : text;
-            case DATE -> TimeConversions.spell(ExactValues.date(text));
-            case TIME -> TimeConversions.spell(ExactValues.time(text));
-            case TIMESTAMP, INSTANT -> TimeConversions.spell(ExactValues.dateTime(text));
+            case BOOLEAN -> text.matches("-[1-9]\\d*|[2-9]|[1-9]\\d+") ? text : Boolean.toString(typed.asBoolean());
+            case INT, LONG -> typed.asBigInteger().toString();
+            case FLOAT -> Float.toString(typed.asFloat());
+            case DOUBLE -> Double.toString(typed.asDouble());
+            case DECIMAL ->
+                typed.isNotFinite() ? text.strip() : typed.asDecimal().toPlainString();
+            case DATE -> TimeConversions.spell(typed.asDate().toLocalDateTime().toLocalDate());
+            case TIME -> TimeConversions.spell(LocalTime.ofNanoOfDay(typed.asNanoOfDay()));
+            case TIMESTAMP, INSTANT -> TimeConversions.spell(typed.asDateTime().toLocalDateTime());
         };
+        return converted.getBytes(UTF_8);
     }
 
     private static byte[] bytes(Object value) {

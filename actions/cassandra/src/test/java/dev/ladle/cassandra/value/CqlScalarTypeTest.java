@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.ladle.transfer.error.TransferException;
+import dev.ladle.transfer.format.value.TypedValue;
 import dev.ladle.transfer.row.Kind;
 import java.time.Instant;
 import net.jqwik.api.ForAll;
@@ -13,6 +15,8 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class CqlScalarTypeTest {
+    private static final TypedValue.Refusal REFUSAL = (value, problem) -> new TransferException(problem);
+
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             INT       | 12.00                  | LONG      | 12
@@ -30,7 +34,7 @@ class CqlScalarTypeTest {
             INET      | 10.0.0.1/32            | STRING    | 10.0.0.1
             """)
     void convertsWhatStaysTheSame(CqlScalarType type, String given, Kind kind, String returned) {
-        assertThat(new String(CqlValueFormatter.as(kind, type.parse(given)), UTF_8))
+        assertThat(new String(CqlValueFormatter.as(kind, type.parse(value(given)), REFUSAL), UTF_8))
                 .isEqualTo(returned);
     }
 
@@ -63,22 +67,28 @@ class CqlScalarTypeTest {
             INET      | 2001:db8::/32                        | is not the IP address
             """)
     void refusesWhatWouldChange(CqlScalarType type, String given, String problem) {
-        assertThatThrownBy(() -> type.parse(given))
-                .isInstanceOf(CqlConversionException.class)
+        assertThatThrownBy(() -> type.parse(value(given)))
+                .isInstanceOf(TransferException.class)
                 .hasMessageContaining(problem);
     }
 
     @Property(seed = "9042")
     void anyDoubleComesBack(@ForAll long bits) {
         Double value = Double.longBitsToDouble(bits);
-        assertThat(CqlScalarType.DOUBLE.parse(new String(CqlValueFormatter.as(Kind.DOUBLE, value), UTF_8)))
+        assertThat(CqlScalarType.DOUBLE.parse(
+                        value(new String(CqlValueFormatter.as(Kind.DOUBLE, value, REFUSAL), UTF_8))))
                 .isEqualTo(value);
     }
 
     @Property(seed = "9042")
     void anyTimestampComesBack(@ForAll @LongRange(min = -1L << 60, max = 1L << 60) long millis) {
         Instant value = Instant.ofEpochMilli(millis);
-        assertThat(CqlScalarType.TIMESTAMP.parse(new String(CqlValueFormatter.as(Kind.INSTANT, value), UTF_8)))
+        assertThat(CqlScalarType.TIMESTAMP.parse(
+                        value(new String(CqlValueFormatter.as(Kind.INSTANT, value, REFUSAL), UTF_8))))
                 .isEqualTo(value);
+    }
+
+    private static TypedValue value(String text) {
+        return new TypedValue(Kind.STRING, REFUSAL).at(text);
     }
 }

@@ -6,134 +6,184 @@ import dev.ladle.hive.table.HiveGeneration;
 import dev.ladle.hive.table.HiveType;
 import dev.ladle.transfer.format.value.ByteBuilder;
 import dev.ladle.transfer.format.value.HexText;
+import dev.ladle.transfer.format.value.MutableDateTime;
+import dev.ladle.transfer.format.value.NumberText;
+import dev.ladle.transfer.format.value.TimeOfDay;
+import dev.ladle.transfer.format.value.TypedValue;
 import dev.ladle.transfer.format.value.Utf8;
+import dev.ladle.transfer.format.value.Zone;
 import dev.ladle.transfer.row.Kind;
 import dev.ladle.transfer.row.Row;
+import dev.ladle.transfer.row.ValueException;
+import java.time.LocalDate;
 import java.time.ZoneId;
-import java.util.Locale;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Spells one column's values for a Hive type. Hive would turn one that does not fit into NULL, or cut it. */
+/**
+ * Converts one column's values to a Hive type, and refuses those that Hive would cut or turn into NULL. Hive's dates and
+ * timestamps have no zone, so an instant becomes its wall-clock time.
+ */
 final class HiveValueConverter {
-    private final ColumnAssignment slot;
+    private static final long FIRST_DAY = LocalDate.of(1, 1, 1).toEpochDay();
+    private static final long LAST_DAY = LocalDate.of(9999, 12, 31).toEpochDay();
+    private static final long LAST_JULIAN_DAY = LocalDate.of(1582, 10, 4).toEpochDay();
+    private static final long FIRST_GREGORIAN_DAY = LocalDate.of(1582, 10, 15).toEpochDay();
+    private static final int NANOS_PER_MILLI = 1_000_000;
+
+    private final ColumnAssignment column;
     private final HiveType type;
     private final int position;
     private final Kind kind;
     private final byte @Nullable [] replacement;
-    private final HiveTimeConverter times;
-    private final ByteBuilder spelled = new ByteBuilder();
+    private final Zone zone;
+    private final HiveGeneration hive;
+    private final TypedValue value;
+    private final MutableDateTime instant = new MutableDateTime();
+    private final ByteBuilder out = new ByteBuilder();
 
-    HiveValueConverter(ColumnAssignment slot, Optional<String> replacement, ZoneId zone, HiveGeneration hive) {
-        this.slot = slot;
+    HiveValueConverter(ColumnAssignment column, Optional<String> replacement, ZoneId zone, HiveGeneration hive) {
+        this.column = column;
         this.replacement = replacement.map(text -> text.getBytes(UTF_8)).orElse(null);
-        type = slot.type();
-        position = slot.feed().map(ColumnAssignment.Feed::position).orElse(-1);
-        kind = slot.feed().map(feed -> feed.column().kind()).orElse(Kind.STRING);
-        times = new HiveTimeConverter(kind, zone, hive);
+        this.zone = new Zone(zone);
+        this.hive = hive;
+        type = column.type();
+        position = column.feed().map(ColumnAssignment.Feed::position).orElse(-1);
+        kind = column.feed().map(feed -> feed.column().kind()).orElse(Kind.STRING);
+        value = new TypedValue(kind, (shown, problem) -> refusal("it " + problem));
     }
 
-    void add(Row source, Row fitted) {
+    void add(Row source, Row target) {
         if (position < 0 || source.isNull(position)) {
-            fitted.addNull();
+            target.addNull();
             return;
         }
-        byte[] value = source.bytes();
-        int from = source.offset(position);
-        int to = from + source.length(position);
-        try {
-            if (unchanged(value, from, to)) {
-                fitted.add(value, from, to - from);
-            } else {
-                respell(value, from, to, spelled.clear());
-                fitted.add(spelled.array(), 0, spelled.length());
-            }
-        } catch (HiveConversionException e) {
-            throw slot.refusal(Utf8.shown(value, from, to) + " does not fit the Hive column " + slot.name() + " " + type
-                    + e.getMessage()
-                    + ". Give the column a type that holds it; for a new table, with --map-column-hive "
-                    + slot.name() + "=STRING.");
+        value.at(source, position);
+        if (fitsAsItIs(value.bytes(), value.from(), value.to())) {
+            target.add(value.bytes(), value.from(), value.to() - value.from());
+        } else {
+            convert();
+            target.add(out.array(), 0, out.length());
         }
     }
 
-    /** Tells the commonest values that fit without parsing them. */
-    private boolean unchanged(byte[] value, int from, int to) {
+    /** Recognises the commonest values that fit, without parsing them. */
+    private boolean fitsAsItIs(byte[] text, int from, int to) {
         return switch (type.base()) {
             case STRING -> kind == Kind.STRING ? replacement == null : kind != Kind.BINARY && kind != Kind.INSTANT;
             case BINARY -> kind == Kind.BINARY || kind == Kind.STRING;
-            case BOOLEAN -> kind == Kind.BOOLEAN && value[from] > '9';
+            case BOOLEAN -> kind == Kind.BOOLEAN && text[from] > '9';
             case INT, BIGINT ->
                 (kind == Kind.INT || kind == Kind.LONG) && to - from < (type.base() == HiveType.Base.INT ? 10 : 19);
             case FLOAT -> kind == Kind.FLOAT;
             case DOUBLE -> kind == Kind.FLOAT || kind == Kind.DOUBLE;
-            case DECIMAL -> kind == Kind.DECIMAL && HiveNumberConverter.plainDecimalFits(value, from, to, type);
+            case DECIMAL -> kind == Kind.DECIMAL && NumberText.fitsAsWritten(text, from, to, type.size(), type.scale());
             default -> false;
         };
     }
 
-    private void respell(byte[] value, int from, int to, ByteBuilder out) {
+    private void convert() {
+        out.clear();
         switch (type.base()) {
-            case STRING, VARCHAR, CHAR -> text(value, from, to, out);
-            case DATE -> times.date(value, from, to, out);
-            case TIMESTAMP -> times.timestamp(value, from, to, out);
-            case BOOLEAN -> out.add(truth(Utf8.decode(value, from, to)));
-            case BINARY -> throw new HiveConversionException();
-            default -> {
-                if (times.temporal() && type.base() == HiveType.Base.BIGINT) {
-                    out.addNumber(times.millis(value, from, to));
-                } else if (kind == Kind.BINARY) {
-                    throw new HiveConversionException();
-                } else {
-                    out.add(HiveNumberConverter.exactly(number(Utf8.decode(value, from, to)), type));
+            case STRING, VARCHAR, CHAR -> addText(value.bytes(), value.from(), value.to());
+            case BINARY -> throw refusal("it is neither binary nor text");
+            case BOOLEAN -> out.add(Boolean.toString(value.asBoolean()));
+            case TINYINT -> out.addNumber(number().asLong(Byte.SIZE));
+            case SMALLINT -> out.addNumber(number().asLong(Short.SIZE));
+            case INT -> out.addNumber(number().asLong(Integer.SIZE));
+            case BIGINT -> out.addNumber(kind.isTemporal() ? epochMillis() : number().asLong(Long.SIZE));
+            case FLOAT -> out.add(Float.toString(number().asFloat()));
+            case DOUBLE -> out.add(Double.toString(number().asDouble()));
+            case DECIMAL ->
+                out.add(number().asDecimal(type.size(), type.scale()).toPlainString());
+            case TIMESTAMP -> wallClock().printTimestamp(out);
+            case DATE -> {
+                MutableDateTime date = wallClock();
+                if (!date.midnight()) {
+                    throw refusal("it has a time of day");
                 }
+                date.printDate(out);
             }
         }
     }
 
-    private String number(String value) {
-        if (kind == Kind.BOOLEAN && value.charAt(0) > '9') {
-            return value.equals("true") ? "1" : "0";
-        }
-        return value.strip();
-    }
-
-    private static String truth(String value) {
-        return switch (value.toLowerCase(Locale.ROOT)) {
-            case "true", "1" -> "true";
-            case "false", "0" -> "false";
-            default -> throw new HiveConversionException();
-        };
-    }
-
-    private void text(byte[] value, int from, int to, ByteBuilder out) {
+    private TypedValue number() {
         if (kind == Kind.BINARY) {
-            HexText.print(value, from, to, out);
+            throw refusal("it is binary");
+        }
+        return value;
+    }
+
+    private void addText(byte[] text, int from, int to) {
+        if (kind == Kind.BINARY) {
+            HexText.print(text, from, to, out);
         } else if (kind == Kind.INSTANT) {
-            times.instantAsText(value, from, to, out);
+            instant.printInstant(text, from, to, zone, out);
         } else if (kind == Kind.STRING && replacement != null) {
-            for (int at = from; at < to; at++) {
-                if (value[at] == 1 || value[at] == '\n' || value[at] == '\r') {
-                    out.add(replacement);
-                } else {
-                    out.add(value[at]);
-                }
-            }
+            out.addReplacingHiveDelimiters(text, from, to, replacement);
         } else {
-            out.add(value, from, to);
+            out.add(text, from, to);
         }
         while (type.base() == HiveType.Base.CHAR && out.length() > 0 && out.array()[out.length() - 1] == ' ') {
             out.resize(out.length() - 1);
         }
-        if (type.size() > 0 && out.length() > type.size() && characters(out) > type.size()) {
-            throw new HiveConversionException("it has " + characters(out) + " characters");
+        if (type.size() > 0 && out.length() > type.size()) {
+            int characters = Utf8.characters(out.array(), 0, out.length());
+            if (characters > type.size()) {
+                throw refusal("it has " + characters + " characters");
+            }
         }
     }
 
-    private static int characters(ByteBuilder text) {
-        int count = 0;
-        for (int at = 0; at < text.length(); at++) {
-            count += (text.array()[at] & 0xc0) == 0x80 ? 0 : 1;
+    /** The milliseconds since 1970 that Sqoop put into BIGINT columns. */
+    private long epochMillis() {
+        MutableDateTime time;
+        if (kind == Kind.TIME) {
+            long nanos = value.asNanoOfDay();
+            time = instant.set(nanos / TimeOfDay.NANOS_PER_SECOND, (int) (nanos % TimeOfDay.NANOS_PER_SECOND));
+        } else {
+            time = value.asDateTime();
         }
-        return count;
+        if (time.epochDay() < FIRST_GREGORIAN_DAY) {
+            throw refusal("readers of milliseconds count days before 15 October 1582 in the Julian calendar");
+        }
+        if (time.nano() % NANOS_PER_MILLI != 0) {
+            throw refusal("it holds whole milliseconds");
+        }
+        // A date whose midnight was skipped starts a little later, and is still that date.
+        long second = switch (kind) {
+            case INSTANT -> time.epochSecond();
+            case DATE -> zone.toInstantLeniently(time.epochSecond());
+            default -> zone.toInstant(time.epochSecond());
+        };
+        if (second == Zone.SKIPPED) {
+            throw refusal("the clocks of " + zone + " skipped that time");
+        }
+        return second * 1000 + time.nano() / NANOS_PER_MILLI;
+    }
+
+    private MutableDateTime wallClock() {
+        MutableDateTime time = value.asDateTime();
+        if (kind == Kind.INSTANT && !zone.utc()) {
+            long second = time.epochSecond();
+            time.set(zone.toWallClock(second), time.nano());
+            if (zone.toInstant(time.epochSecond()) != second) {
+                throw refusal("the clocks of " + zone + " show that time twice, which they do not under TZ=UTC");
+            }
+        }
+        long day = time.epochDay();
+        if (day < FIRST_DAY || day > LAST_DAY) {
+            throw refusal("Hive's years run from 1 to 9999");
+        }
+        if (hive == HiveGeneration.HIVE_2 && day > LAST_JULIAN_DAY && day < FIRST_GREGORIAN_DAY) {
+            throw refusal("before version 3.1, Hive's calendar lacks 5 to 14 October 1582");
+        }
+        return time;
+    }
+
+    private ValueException refusal(String reason) {
+        return column.refusal(value.shown() + " does not fit the Hive column " + column.name() + " " + type + ": "
+                + reason + ". Give the column a type that holds it; for a new table, with --map-column-hive "
+                + column.name() + "=STRING.");
     }
 }

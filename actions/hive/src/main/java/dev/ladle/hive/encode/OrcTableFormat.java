@@ -3,7 +3,7 @@ package dev.ladle.hive.encode;
 import dev.ladle.hive.table.HiveGeneration;
 import dev.ladle.hive.table.HiveType;
 import dev.ladle.transfer.format.value.MutableDateTime;
-import dev.ladle.transfer.format.value.NumberText;
+import dev.ladle.transfer.format.value.TypedValue;
 import dev.ladle.transfer.row.Row;
 import dev.ladle.transfer.row.RowWriter;
 import dev.ladle.transfer.storage.Location;
@@ -11,7 +11,6 @@ import dev.ladle.transfer.storage.Storage;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.math.BigDecimal;
 import java.util.List;
 import java.util.Properties;
 import org.apache.hadoop.conf.Configuration;
@@ -41,12 +40,15 @@ final class OrcTableFormat implements TableFormat {
     private final List<ColumnAssignment> columns;
     private final HiveGeneration hive;
     private final Properties properties = new Properties();
-    private final MutableDateTime time = new MutableDateTime();
+    private final TypedValue[] values;
 
     OrcTableFormat(TableWriteSpec instructions) {
         columns = instructions.columns();
         hive = instructions.files().hive();
         properties.putAll(instructions.files().properties());
+        values = columns.stream()
+                .map(column -> new TypedValue(column.converted()))
+                .toArray(TypedValue[]::new);
     }
 
     @Override
@@ -85,34 +87,30 @@ final class OrcTableFormat implements TableFormat {
     }
 
     private void put(Row row, int index, ColumnVector vector, int at) {
-        byte[] value = row.bytes();
-        int from = row.offset(index);
-        int to = from + row.length(index);
+        TypedValue value = values[index].at(row, index);
         switch (columns.get(index).type().base()) {
-            case BOOLEAN -> ((LongColumnVector) vector).vector[at] = value[from] == 't' ? 1 : 0;
-            case TINYINT, SMALLINT, INT, BIGINT ->
-                ((LongColumnVector) vector).vector[at] = NumberText.parseLong(value, from, to);
-            case FLOAT -> ((DoubleColumnVector) vector).vector[at] = NumberText.parseFloat(value, from, to);
-            case DOUBLE -> ((DoubleColumnVector) vector).vector[at] = NumberText.parseDouble(value, from, to);
-            case DECIMAL ->
-                ((DecimalColumnVector) vector).vector[at].set(HiveDecimal.create(new BigDecimal(row.text(index))));
-            case DATE -> {
-                time.parse(value, from, to);
-                ((DateColumnVector) vector).setUsingProlepticCalendar(true).vector[at] = time.epochDay();
-            }
+            case BOOLEAN -> ((LongColumnVector) vector).vector[at] = value.asBoolean() ? 1 : 0;
+            case TINYINT, SMALLINT, INT, BIGINT -> ((LongColumnVector) vector).vector[at] = value.asLong(Long.SIZE);
+            case FLOAT -> ((DoubleColumnVector) vector).vector[at] = value.asFloat();
+            case DOUBLE -> ((DoubleColumnVector) vector).vector[at] = value.asDouble();
+            case DECIMAL -> ((DecimalColumnVector) vector).vector[at].set(HiveDecimal.create(value.asDecimal()));
+            case DATE ->
+                ((DateColumnVector) vector).setUsingProlepticCalendar(true).vector[at] =
+                        value.asDate().epochDay();
             case TIMESTAMP -> {
-                readTimestamp(row, index);
+                MutableDateTime time = readTimestamp(row, index);
                 TimestampColumnVector times = ((TimestampColumnVector) vector).setUsingProlepticCalendar(true);
                 times.setIsUTC(true);
                 times.time[at] = time.epochSecond() * 1000 + time.nano() / NANOS_PER_MILLI;
                 times.nanos[at] = time.nano();
             }
-            case STRING, VARCHAR, CHAR, BINARY -> ((BytesColumnVector) vector).setVal(at, value, from, to - from);
+            case STRING, VARCHAR, CHAR, BINARY ->
+                ((BytesColumnVector) vector).setVal(at, value.bytes(), value.from(), row.length(index));
         }
     }
 
-    private void readTimestamp(Row row, int index) {
-        time.parse(row.bytes(), row.offset(index), row.offset(index) + row.length(index));
+    private MutableDateTime readTimestamp(Row row, int index) {
+        MutableDateTime time = values[index].at(row, index).asDateTime();
         if (time.epochSecond() == -1 && time.nano() >= NANOS_PER_MILLI) {
             throw columns.get(index)
                     .refusal("'" + row.text(index) + "' lies in the last second of 1969, which ORC reads back"
@@ -127,6 +125,7 @@ final class OrcTableFormat implements TableFormat {
                             + " second, which Hive before version 4 may read from ORC a second early. Store the table as"
                             + " Parquet, or make the column a STRING.");
         }
+        return time;
     }
 
     private final class Batches implements RowWriter {

@@ -7,15 +7,12 @@ import dev.ladle.transfer.format.TypeMode;
 import dev.ladle.transfer.format.parquet.ParquetFormat;
 import dev.ladle.transfer.format.parquet.ParquetTimeEncoding;
 import dev.ladle.transfer.format.typed.Provenance;
-import dev.ladle.transfer.row.Column;
-import dev.ladle.transfer.row.Kind;
 import dev.ladle.transfer.row.Row;
 import dev.ladle.transfer.row.RowWriter;
 import dev.ladle.transfer.row.Schema;
 import dev.ladle.transfer.storage.Location;
 import dev.ladle.transfer.storage.Storage;
 import java.io.IOException;
-import java.sql.Types;
 import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Map;
@@ -47,7 +44,7 @@ final class ParquetTableFormat implements TableFormat {
         layout = new Layout(
                 new Schema(
                         Optional.empty(),
-                        columns.stream().map(ParquetTableFormat::column).toList()),
+                        columns.stream().map(ColumnAssignment::converted).toList()),
                 FormatOptions.defaults(ZoneOffset.UTC)
                         .withFormat(FormatOptions.PARQUET)
                         .withCodec(instructions.files().codec())
@@ -81,22 +78,5 @@ final class ParquetTableFormat implements TableFormat {
                 parquet.close();
             }
         };
-    }
-
-    private static Column column(ColumnAssignment slot) {
-        HiveType type = slot.type();
-        Kind kind = switch (type.base()) {
-            case BOOLEAN -> Kind.BOOLEAN;
-            case TINYINT, SMALLINT, INT -> Kind.INT;
-            case BIGINT -> Kind.LONG;
-            case FLOAT -> Kind.FLOAT;
-            case DOUBLE -> Kind.DOUBLE;
-            case DECIMAL -> Kind.DECIMAL;
-            case STRING, VARCHAR, CHAR -> Kind.STRING;
-            case BINARY -> Kind.BINARY;
-            case DATE -> Kind.DATE;
-            case TIMESTAMP -> Kind.TIMESTAMP;
-        };
-        return new Column(slot.name(), kind, Types.OTHER, type.toString(), type.size(), type.scale(), true);
     }
 }

@@ -59,9 +59,7 @@ final class TextTableFormat implements TableFormat {
             @Override
             public void close() throws IOException {
                 try (out) {
-                    if (buffer.length() > 0) {
-                        buffer.drainTo(out);
-                    }
+                    buffer.drainTo(out);
                 }
             }
         };

@@ -36,5 +36,10 @@ public enum Kind {
      */
     TIMESTAMP,
     /** A point in time, spelled as the {@link #TIMESTAMP} that it is in UTC. */
-    INSTANT
+    INSTANT;
+
+    /** Whether it is a date, a time or both. */
+    public boolean isTemporal() {
+        return this == DATE || this == TIME || this == TIMESTAMP || this == INSTANT;
+    }
 }

@@ -2,6 +2,8 @@ package dev.ladle.transfer.database.column;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.ladle.transfer.format.value.NumberText;
+import dev.ladle.transfer.format.value.Utf8;
 import dev.ladle.transfer.row.Column;
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -58,21 +60,13 @@ public final class ValueChecks {
     /** A decimal of so many digits, so many of them after the point. */
     public static ValueCheck digits(int precision, int scale) {
         ValueCheck exact = that(
-                text -> {
-                    BigDecimal value = new BigDecimal(text).stripTrailingZeros();
-                    return value.signum() == 0
-                            || (value.scale() <= scale && value.precision() - value.scale() <= precision - scale);
-                },
+                text -> NumberText.fits(new BigDecimal(text), precision, scale),
                 "does not fit " + precision + " digits, " + scale + " of them after the point, without rounding");
-        ValueCheck quick = (bytes, start, end) -> {
-            if (bytes[end - 1] > '9') {
-                // NaN and the infinities: a database without them says so.
-                return Optional.empty();
-            }
-            int point = indexOfPoint(bytes, start, end);
-            boolean fits = point - start <= precision - scale && Math.max(end - point - 1, 0) <= scale;
-            return fits ? Optional.empty() : exact.problem(bytes, start, end);
-        };
+        // NaN and the infinities pass, since a database that lacks them refuses them itself.
+        ValueCheck quick = (bytes, start, end) ->
+                bytes[end - 1] > '9' || NumberText.fitsAsWritten(bytes, start, end, precision, scale)
+                        ? Optional.empty()
+                        : exact.problem(bytes, start, end);
         // Databases round half away from zero. It is done here, since the result may still be too large.
         return quick.roundedBy(text -> exact.rounded(
                 new BigDecimal(text).setScale(scale, RoundingMode.HALF_UP).toPlainString()));
@@ -85,7 +79,10 @@ public final class ValueChecks {
                         ? "has a fraction of a second, and the column keeps whole seconds"
                         : "is more exact than the column's " + scale + " digits after the point");
         ValueCheck exact = (bytes, start, end) -> {
-            int point = indexOfPoint(bytes, start, end);
+            int point = start;
+            while (point < end && bytes[point] != '.') {
+                point++;
+            }
             for (int at = point + 1; at < end && bytes[at] >= '0' && bytes[at] <= '9'; at++) {
                 if (at - point > scale && bytes[at] != '0') {
                     return problem;
@@ -112,10 +109,7 @@ public final class ValueChecks {
             while (padded && last > start && bytes[last - 1] == ' ') {
                 last--;
             }
-            int characters = 0;
-            for (int at = start; at < last; at++) {
-                characters += (bytes[at] & 0xC0) == 0x80 ? 0 : 1;
-            }
+            int characters = Utf8.characters(bytes, start, last);
             return characters <= limit
                     ? Optional.empty()
                     : Optional.of("has " + characters + " characters, and the column holds " + limit);
@@ -133,13 +127,5 @@ public final class ValueChecks {
         return (bytes, start, end) -> end - start == length
                 ? Optional.empty()
                 : Optional.of("has " + (end - start) + " bytes, and the column holds exactly " + length);
-    }
-
-    private static int indexOfPoint(byte[] bytes, int start, int end) {
-        int at = start;
-        while (at < end && bytes[at] != '.') {
-            at++;
-        }
-        return at;
     }
 }

@@ -66,9 +66,7 @@ final class SequenceOutput implements Closeable {
             if (recordsInBlock > 0) {
                 writeBlock();
             }
-            if (pending.length() > 0) {
-                pending.drainTo(out);
-            }
+            pending.drainTo(out);
         }
     }
 

@@ -63,11 +63,7 @@ final class Sqoop2RecordWriter implements RowWriter {
         switch (column.kind()) {
             case STRING -> addText(value, from, to);
             case BINARY -> addBytes(value, from, to);
-            case INSTANT -> {
-                if (!dateTime.printInstant(value, from, to, zone, record)) {
-                    record.add(value, from, to);
-                }
-            }
+            case INSTANT -> dateTime.printInstant(value, from, to, zone, record);
             default -> record.add(value, from, to);
         }
     }

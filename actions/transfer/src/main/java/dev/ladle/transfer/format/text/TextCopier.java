@@ -40,9 +40,7 @@ final class TextCopier implements RecordCopier {
     @Override
     public void close() throws IOException {
         try (out) {
-            if (buffer.length() > 0) {
-                buffer.drainTo(out);
-            }
+            buffer.drainTo(out);
         }
     }
 

@@ -113,9 +113,7 @@ final class TextWriter implements RowWriter {
     public void close() throws IOException {
         try (out;
                 lobs) {
-            if (buffer.length() > 0) {
-                buffer.drainTo(out);
-            }
+            buffer.drainTo(out);
         }
     }
 
@@ -163,7 +161,8 @@ final class TextWriter implements RowWriter {
     private boolean respell(Column column, byte[] value, int from, int to) throws IOException {
         spelled.clear();
         if (column.kind() == Kind.INSTANT) {
-            return dateTime.printInstant(value, from, to, zone, spelled);
+            dateTime.printInstant(value, from, to, zone, spelled);
+            return true;
         }
         if (column.kind() != Kind.STRING && column.kind() != Kind.BINARY) {
             return false;
@@ -174,7 +173,7 @@ final class TextWriter implements RowWriter {
         } else if (column.kind() == Kind.BINARY) {
             HexText.print(value, from, to, spelled);
         } else if (hiveReplacement != null) {
-            replaceHiveDelimiters(value, from, to, hiveReplacement);
+            spelled.addReplacingHiveDelimiters(value, from, to, hiveReplacement);
         } else {
             return false;
         }
@@ -223,22 +222,10 @@ final class TextWriter implements RowWriter {
             spelled.add(first ? "" : " ");
             HexText.print(piece, 0, length, spelled);
         } else if (hiveReplacement != null) {
-            replaceHiveDelimiters(piece, 0, length, hiveReplacement);
+            spelled.addReplacingHiveDelimiters(piece, 0, length, hiveReplacement);
         } else {
             spelled.add(piece, 0, length);
         }
-    }
-
-    private void replaceHiveDelimiters(byte[] value, int from, int to, byte[] replacement) {
-        int done = from;
-        for (int at = from; at < to; at++) {
-            if (value[at] == 1 || DelimiterBytes.isLineBreak(value[at])) {
-                spelled.add(value, done, at);
-                spelled.add(replacement);
-                done = at + 1;
-            }
-        }
-        spelled.add(value, done, to);
     }
 
     /** Whether a reader would take the text, though it holds no delimiter, for something else. */

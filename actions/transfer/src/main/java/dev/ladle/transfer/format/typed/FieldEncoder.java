@@ -4,27 +4,43 @@ import dev.ladle.transfer.format.FormatOptions;
 import dev.ladle.transfer.format.TypeMode;
 import dev.ladle.transfer.format.lob.LobReference;
 import dev.ladle.transfer.format.lob.LobWriter;
+import dev.ladle.transfer.format.typed.StoredType.Form;
+import dev.ladle.transfer.format.value.ByteBuilder;
+import dev.ladle.transfer.format.value.MutableDateTime;
 import dev.ladle.transfer.format.value.NumberText;
-import dev.ladle.transfer.format.value.Utf8;
+import dev.ladle.transfer.format.value.TimeOfDay;
+import dev.ladle.transfer.format.value.TypedValue;
+import dev.ladle.transfer.format.value.Zone;
 import dev.ladle.transfer.row.Column;
 import dev.ladle.transfer.row.Kind;
 import dev.ladle.transfer.row.LargeValue;
 import dev.ladle.transfer.row.Row;
 import dev.ladle.transfer.row.ValueException;
 import java.io.IOException;
-import java.math.BigDecimal;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 
-/** Parses one column's values from rows straight into a file's encoder, exactly or not at all. */
+/** Converts one column's values to the type that a file stores, and refuses a value that the type cannot hold. */
 public final class FieldEncoder {
+    private static final int NANOS_PER_MILLI = 1_000_000;
+
     private final Column column;
     private final StoredType type;
     private final ValueSink sink;
     private final LobWriter lobs;
-    private final boolean cuts;
+    private final Zone zone;
+    private final boolean julian;
     private final boolean mayBeLarge;
-    private final @Nullable TimeEncoder times;
+    private final boolean temporal;
+    private final long nanosPerUnit;
+    private final TypedValue value;
+
+    /** With {@code --sqoop-types}, a value that does not fit is cut as Sqoop cut it. */
+    private final boolean cuts;
+
+    // Sqoop's types also take infinite dates and times beyond a day, which TypedValue refuses.
+    private final MutableDateTime dateTime = new MutableDateTime();
+    private final TimeOfDay timeOfDay = new TimeOfDay();
+    private final ByteBuilder int96 = new ByteBuilder();
 
     public FieldEncoder(Column column, StoredType type, FormatOptions options, LobWriter lobs, ValueSink sink) {
         this(column, type, options, lobs, sink, false);
@@ -37,12 +53,13 @@ public final class FieldEncoder {
         this.type = type;
         this.sink = sink;
         this.lobs = lobs;
+        this.julian = julian;
+        zone = new Zone(options.zone());
         cuts = options.types() == TypeMode.SQOOP;
         mayBeLarge = column.kind() == Kind.BINARY || LobReference.appliesTo(column);
-        times = switch (column.kind()) {
-            case DATE, TIME, TIMESTAMP, INSTANT -> new TimeEncoder(column, type, options, sink, julian);
-            default -> null;
-        };
+        temporal = column.kind().isTemporal();
+        nanosPerUnit = temporal ? NumberText.powerOfTen(StoredType.NANOS - type.scale()) : 1;
+        value = new TypedValue(column.kind(), (shown, problem) -> cannotStore());
     }
 
     /** Puts a value into the sink, or throws a {@link ValueException} if the stored type cannot hold it. */
@@ -57,71 +74,163 @@ public final class FieldEncoder {
             sink.putReference(stored.get());
             return;
         }
-        row.load(index);
-        byte[] value = row.bytes();
-        int from = row.offset(index);
-        int to = from + row.length(index);
-        if (times != null) {
-            times.encode(value, from, to);
-            return;
-        }
-        try {
-            switch (type.form()) {
-                case BOOLEAN -> encodeBoolean(value, from, to);
-                case INT -> sink.putInt(Math.toIntExact(NumberText.parseLong(value, from, to)));
-                case LONG -> sink.putLong(NumberText.parseLong(value, from, to));
-                case FLOAT -> sink.putFloat(NumberText.parseFloat(value, from, to));
-                case DOUBLE -> sink.putDouble(NumberText.parseDouble(value, from, to));
-                case DECIMAL -> encodeDecimal(value, from, to);
-                default -> encodeBytes(value, from, to);
-            }
-        } catch (NumberFormatException | ArithmeticException e) {
-            throw outOfRange(value, from, to);
+        value.at(row, index);
+        if (column.kind() == Kind.TIME) {
+            encodeTime();
+        } else if (temporal) {
+            encodeDateTime();
+        } else {
+            encodeNumberOrBytes();
         }
     }
 
-    private void encodeBoolean(byte[] value, int from, int to) {
-        if (value[from] != 't' && value[from] != 'f' && !cuts) {
-            throw ConversionErrors.inAnyType(column, value, from, to, type, "Integer");
+    private void encodeNumberOrBytes() throws IOException {
+        switch (type.form()) {
+            case BOOLEAN -> sink.putBoolean(cuts ? value.bytes()[value.from()] != 'f' : value.asBoolean());
+            case INT -> sink.putInt((int) value.asLong(Integer.SIZE));
+            case LONG -> sink.putLong(value.asLong(Long.SIZE));
+            case FLOAT -> sink.putFloat(value.asFloat());
+            case DOUBLE -> sink.putDouble(value.asDouble());
+            case DECIMAL -> encodeDecimal();
+
+            default -> encodeBytes(value.bytes(), value.from(), value.to());
         }
-        sink.putBoolean(value[from] != 'f');
     }
 
-    private void encodeDecimal(byte[] value, int from, int to) {
+    private void encodeDecimal() {
         boolean sized = type.precision() > 0;
-        int scale = sized ? type.scale() : NumberText.scale(value, from, to);
-        long small = NumberText.unscaled(value, from, to, scale);
+        int precision = sized ? type.precision() : Integer.MAX_VALUE;
+        int scale = sized ? type.scale() : NumberText.scale(value.bytes(), value.from(), value.to());
+        long small = value.asUnscaled(precision, scale);
         if (small != NumberText.NOT_SMALL) {
-            if (sized
-                    && type.precision() < NumberText.LONG_DIGITS
-                    && Math.abs(small) >= NumberText.powerOfTen(type.precision())) {
-                throw outOfRange(value, from, to);
-            }
             sink.putDecimal(small, scale);
-            return;
+        } else {
+            sink.putDecimal(value.asDecimal(precision, scale).unscaledValue(), scale);
         }
-        BigDecimal large = new BigDecimal(Utf8.decode(value, from, to)).setScale(scale);
-        if (sized && large.precision() > type.precision()) {
-            throw outOfRange(value, from, to);
-        }
-        sink.putDecimal(large.unscaledValue(), scale);
     }
 
-    private void encodeBytes(byte[] value, int from, int to) throws IOException {
-        Optional<LobReference> reference = mayBeLarge ? lobs.storeIfNeeded(column, value, from, to) : Optional.empty();
+    private void encodeBytes(byte[] bytes, int from, int to) throws IOException {
+        Optional<LobReference> reference = mayBeLarge ? lobs.storeIfNeeded(column, bytes, from, to) : Optional.empty();
         if (reference.isPresent()) {
             sink.putReference(reference.get());
         } else {
-            sink.putBytes(value, from, to);
+            sink.putBytes(bytes, from, to);
         }
     }
 
-    private ValueException outOfRange(byte[] value, int from, int to) {
-        String logical = type.form() == StoredType.Form.LONG ? " --logical-types (Avro or Parquet) or" : "";
+    private void encodeTime() {
+        long nanos = cuts ? timeOfDay.parse(value.bytes(), value.from(), value.to()) : value.asNanoOfDay();
+        if (nanos == TimeOfDay.INVALID) {
+            throw cannotStore();
+        }
+        requireWholeUnits(nanos);
+        long units = nanos / nanosPerUnit;
+        if (type.sqoopMillis()) {
+            long second = Math.floorDiv(units, 1000);
+            units += (zone.toInstantLeniently(second) - second) * 1000;
+        }
+        sink.putLong(units);
+    }
+
+    private void encodeDateTime() {
+        MutableDateTime.Form form = dateTime.parse(value.bytes(), value.from(), value.to());
+        if (form != MutableDateTime.Form.REGULAR) {
+            encodeIrregular(form);
+        } else if (type.form() == Form.DATE) {
+            sink.putInt(dayNumber());
+        } else if (type.form() == Form.LOCAL_INT96) {
+            int96.clear().addLittleEndian(dateTime.nanoOfDay(), Long.BYTES);
+            int96.addLittleEndian((long) dayNumber() + HybridCalendar.JULIAN_DAY_OF_1970, Integer.BYTES);
+            sink.putBytes(int96.array(), 0, int96.length());
+        } else if (type.sqoopMillis()) {
+            encodeMillis();
+        } else {
+            encodeUnits();
+        }
+    }
+
+    private int dayNumber() {
+        long day = julian
+                ? Math.floorDiv(HybridCalendar.fromGregorian(dateTime.epochSecond()), MutableDateTime.SECONDS_PER_DAY)
+                : dateTime.epochDay();
+        if (day != (int) day || (julian && HybridCalendar.dropped(dateTime.epochSecond()))) {
+            throw cannotStore();
+        }
+        return (int) day;
+    }
+
+    private void encodeUnits() {
+        requireWholeUnits(dateTime.nano());
+        long unitsPerSecond = TimeOfDay.NANOS_PER_SECOND / nanosPerUnit;
+        long second = dateTime.epochSecond();
+        if (Math.abs(second) >= Long.MAX_VALUE / unitsPerSecond) {
+            throw cannotStore();
+        }
+        sink.putLong(second * unitsPerSecond + dateTime.nano() / nanosPerUnit);
+    }
+
+    private void encodeMillis() {
+        requireWholeUnits(dateTime.nano());
+        long second = dateTime.epochSecond();
+        if (!cuts && HybridCalendar.dropped(second)) {
+            throw needsLogicalType("its calendar lacks 5 to 14 October 1582");
+        }
+        second = HybridCalendar.fromGregorian(second);
+        if (column.kind() != Kind.INSTANT && !zone.utc()) {
+            long wallClock = second;
+            second = zone.toInstantLeniently(wallClock);
+            // A date whose midnight was skipped starts a little later, and is still that date.
+            long tolerance = column.kind() == Kind.DATE ? MutableDateTime.SECONDS_PER_DAY - 1 : 0;
+            if (!cuts && zone.toWallClock(second) - wallClock > tolerance) {
+                throw needsLogicalType("the clocks of " + zone + " skipped that time");
+            }
+        }
+        putMillis(second * 1000 + dateTime.nano() / NANOS_PER_MILLI, dateTime.nano());
+    }
+
+    /** Sqoop stored a zero date as NULL, and an infinity as the number that the driver gave it. */
+    private void encodeIrregular(MutableDateTime.Form form) {
+        if (!cuts || form == MutableDateTime.Form.INVALID) {
+            throw cannotStore();
+        }
+        if (form == MutableDateTime.Form.ZERO_PART) {
+            sink.putNull();
+        } else {
+            putMillis(
+                    form == MutableDateTime.Form.INFINITY ? HybridCalendar.INFINITY : HybridCalendar.MINUS_INFINITY, 0);
+        }
+    }
+
+    private void putMillis(long millis, int nanoOfSecond) {
+        if (type.form() == Form.SQOOP_DATE) {
+            sink.putLong(millis);
+        } else {
+            sink.putTimestamp(millis, nanoOfSecond);
+        }
+    }
+
+    private void requireWholeUnits(long nanos) {
+        if (nanos != 0 && nanos % nanosPerUnit != 0 && !cuts) {
+            throw type.sqoopMillis() ? needsLogicalType("it holds whole milliseconds") : cannotStore();
+        }
+    }
+
+    private ValueException needsLogicalType(String reason) {
         return new ValueException(
                 column,
-                Utf8.shown(value, from, to) + " cannot be stored as a " + type
-                        + ", even with --sqoop-types. Keep it with" + logical + " --map-column-java " + column.name()
-                        + "=String.");
+                value.shown() + " does not fit Sqoop's type: " + reason
+                        + ". Keep it with --logical-types (Avro or Parquet; a directory keeps the types it has), or"
+                        + " cut it as Sqoop did with --sqoop-types.");
+    }
+
+    /** Sqoop cut times and booleans that did not fit, but it failed on numbers. */
+    private ValueException cannotStore() {
+        String mapping = " --map-column-java " + column.name() + (type.form() == Form.BOOLEAN ? "=Integer" : "=String");
+        String advice = temporal || type.form() == Form.BOOLEAN
+                ? "with or without --logical-types. Keep it with" + mapping
+                        + ", or let --sqoop-types cut it where Sqoop did."
+                : "even with --sqoop-types. Keep it with"
+                        + (type.form() == Form.LONG ? " --logical-types (Avro or Parquet) or" : "") + mapping + ".";
+        return new ValueException(column, value.shown() + " cannot be stored as a " + type + ", " + advice);
     }
 }

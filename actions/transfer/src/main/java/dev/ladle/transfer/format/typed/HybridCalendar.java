@@ -20,6 +20,9 @@ final class HybridCalendar {
 
     static final long MINUS_INFINITY = -9_223_372_036_832_400_000L;
 
+    /** The Julian day number of 1 January 1970. INT96 timestamps count their days in such numbers. */
+    static final int JULIAN_DAY_OF_1970 = 2_440_588;
+
     private static final long REFORM = LocalDate.of(1582, 10, 15).toEpochDay() * MutableDateTime.SECONDS_PER_DAY;
     private static final long DROPPED_DAYS = 10;
 

@@ -74,6 +74,19 @@ public final class ByteBuilder {
         add(text.getBytes(UTF_8));
     }
 
+    /** Adds text with a replacement for each line feed, carriage return and {@code \001}. */
+    public void addReplacingHiveDelimiters(byte[] text, int from, int to, byte[] replacement) {
+        int done = from;
+        for (int at = from; at < to; at++) {
+            if (text[at] == 1 || text[at] == '\n' || text[at] == '\r') {
+                add(text, done, at);
+                add(replacement);
+                done = at + 1;
+            }
+        }
+        add(text, done, to);
+    }
+
     /** Adds the low bytes of a number, the most significant first, with the sign repeated above the eighth. */
     public void addBigEndian(long number, int width) {
         reserve(width);
@@ -107,8 +120,10 @@ public final class ByteBuilder {
 
     /** Writes the bytes and forgets them. */
     public void drainTo(OutputStream out) throws IOException {
-        out.write(array, 0, length);
-        length = 0;
+        if (length > 0) {
+            out.write(array, 0, length);
+            length = 0;
+        }
     }
 
     @Override

@@ -1,6 +1,8 @@
 package dev.ladle.transfer.format.value;
 
 import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
 import java.time.Month;
 import java.time.Year;
 import java.time.ZoneOffset;
@@ -59,6 +61,21 @@ public final class MutableDateTime {
     }
 
     /**
+     * Reads a real date or timestamp that states no offset, and returns false for any other text. It also takes the years
+     * of eight or nine digits that {@code java.time} has, which {@link #parse} would take for a compact date.
+     */
+    public boolean parseRegular(byte[] text, int from, int to) {
+        if (parse(text, from, to) == Form.INVALID) {
+            cursor.reset(text, from, to);
+            year = cursor.digits(8, 9);
+            form = year != TimeTextScanner.NONE && parseAfterYear() == Form.REGULAR && cursor.atEnd()
+                    ? Form.REGULAR
+                    : Form.INVALID;
+        }
+        return form == Form.REGULAR && offset == NO_OFFSET;
+    }
+
+    /**
      * Reads the commonest spellings without searching: a real date as {@code 2024-02-29}, alone or with whole seconds as
      * {@code 2024-02-29 13:14:15} or {@code 2024-02-29 13:14:15.0}. Returns false for all others.
      */
@@ -91,7 +108,7 @@ public final class MutableDateTime {
         return (tens | ones | (9 - tens) | (9 - ones)) < 0 ? NO_PAIR : tens * 10 + ones;
     }
 
-    public void set(long epochSecond, int nano) {
+    public MutableDateTime set(long epochSecond, int nano) {
         LocalDate date = LocalDate.ofEpochDay(Math.floorDiv(epochSecond, SECONDS_PER_DAY));
         form = Form.REGULAR;
         year = date.getYear();
@@ -99,6 +116,11 @@ public final class MutableDateTime {
         day = date.getDayOfMonth();
         nanoOfDay = Math.floorMod(epochSecond, SECONDS_PER_DAY) * TimeOfDay.NANOS_PER_SECOND + nano;
         offset = NO_OFFSET;
+        return this;
+    }
+
+    public LocalDateTime toLocalDateTime() {
+        return LocalDate.of(year, month, day).atTime(LocalTime.ofNanoOfDay(nanoOfDay));
     }
 
     public long epochDay() {
@@ -134,17 +156,17 @@ public final class MutableDateTime {
 
     /**
      * Prints a row's instant as a zone's clocks showed it. Only the first showing of a repeated hour gets an offset:
-     * without one, readers take the second. Returns false, and prints nothing, for an odd value.
+     * without one, readers take the second. A value such as {@code infinity} is printed as it is.
      */
-    public boolean printInstant(byte[] value, int from, int to, Zone zone, ByteBuilder out) {
-        if (parse(value, from, to) != Form.REGULAR) {
-            return false;
+    public void printInstant(byte[] value, int from, int to, Zone zone, ByteBuilder out) {
+        if (zone.utc() || parse(value, from, to) != Form.REGULAR) {
+            out.add(value, from, to);
+            return;
         }
         long instant = epochSecond();
         int shift = zone.offsetAt(instant);
         set(instant + shift, nano());
         printTimestamp(zone.toInstant(instant + shift) == instant ? NO_OFFSET : shift, out);
-        return true;
     }
 
     public void printDate(ByteBuilder out) {

@@ -4,6 +4,7 @@ import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.math.BigDecimal;
 import java.math.BigInteger;
+import java.math.RoundingMode;
 import java.nio.ByteOrder;
 
 /** Numbers to and from the spellings that rows carry. Common values make no object. */
@@ -69,6 +70,22 @@ public final class NumberText {
             return NOT_SMALL;
         }
         return (negative ? -value : value) * POWERS_OF_TEN[missing];
+    }
+
+    /** Whether a number fits a decimal type without rounding. */
+    public static boolean fits(BigDecimal number, int precision, int scale) {
+        BigDecimal cut = number.setScale(scale, RoundingMode.DOWN);
+        return cut.compareTo(number) == 0 && (cut.signum() == 0 || cut.precision() <= precision);
+    }
+
+    /** Whether a plain decimal has few enough digits on each side of its point. If not, it may still {@link #fits fit}. */
+    public static boolean fitsAsWritten(byte[] text, int from, int to, int precision, int scale) {
+        int first = text[from] == '-' ? from + 1 : from;
+        int point = first;
+        while (point < to && text[point] != '.') {
+            point++;
+        }
+        return text[first] <= '9' && point - first <= precision - scale && Math.max(to - point - 1, 0) <= scale;
     }
 
     /** The number of characters after the point. */

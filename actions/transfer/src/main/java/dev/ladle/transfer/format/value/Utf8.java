@@ -59,6 +59,15 @@ public final class Utf8 {
         return new String(text, from, to - from, UTF_8);
     }
 
+    /** The number of code points. */
+    public static int characters(byte[] text, int from, int to) {
+        int count = 0;
+        for (int at = from; at < to; at++) {
+            count += (text[at] & 0xc0) == 0x80 ? 0 : 1;
+        }
+        return count;
+    }
+
     /** A value for a message: quoted, shortened, and with no character that would move a terminal's cursor. */
     public static String shown(byte[] text, int from, int to) {
         StringBuilder shown = new StringBuilder("'");
