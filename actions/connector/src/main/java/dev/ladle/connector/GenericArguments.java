@@ -33,7 +33,7 @@ public record GenericArguments(
         return new GenericArguments(settings, List.of(), List.of(), List.of(), List.of());
     }
 
-    /** These arguments with stronger ones laid over them. */
+    /** These arguments merged with others, whose settings take precedence. */
     public GenericArguments with(GenericArguments stronger) {
         Map<String, String> merged = new HashMap<>(settings);
         merged.putAll(stronger.settings);

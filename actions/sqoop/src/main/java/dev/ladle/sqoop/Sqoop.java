@@ -3,9 +3,9 @@ package dev.ladle.sqoop;
 import dev.ladle.connector.Argument;
 import dev.ladle.engine.action.Workplace;
 import dev.ladle.sqoop.arguments.OptionsFiles;
-import dev.ladle.sqoop.console.UserConsole;
 import dev.ladle.sqoop.host.Transfers;
 import dev.ladle.sqoop.options.LocalPathResolver;
+import dev.ladle.sqoop.options.UserConsole;
 import dev.ladle.sqoop.tools.ToolDispatcher;
 import dev.ladle.sqoop.tools.ToolInvocation;
 import dev.ladle.transfer.load.OpenExports;
@@ -28,7 +28,7 @@ public final class Sqoop {
      * Runs one command line.
      *
      * @param arguments what follows {@code sqoop}, starting with the tool's name
-     * @throws LadleException for all that a user can mend
+     * @throws LadleException for every error that a user can fix
      */
     public void run(List<String> arguments) {
         List<Argument> words =

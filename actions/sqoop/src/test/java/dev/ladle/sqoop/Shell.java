@@ -10,7 +10,7 @@ import dev.ladle.engine.workplace.RehearsalStores;
 import dev.ladle.engine.workplace.StandaloneCommand;
 import dev.ladle.metastore.H2Metastore;
 import dev.ladle.metastore.jobs.JobStore;
-import dev.ladle.sqoop.console.UserConsole;
+import dev.ladle.sqoop.options.UserConsole;
 import dev.ladle.testing.TestDatabase;
 import java.nio.file.Path;
 import java.time.Clock;

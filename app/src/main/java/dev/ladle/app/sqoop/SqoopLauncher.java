@@ -4,7 +4,7 @@ import dev.ladle.app.terminal.CliInvocation;
 import dev.ladle.app.terminal.ProgressDisplay;
 import dev.ladle.engine.error.Failures;
 import dev.ladle.sqoop.Sqoop;
-import dev.ladle.sqoop.console.UserConsole;
+import dev.ladle.sqoop.options.UserConsole;
 import java.io.PrintWriter;
 import java.util.List;
 import java.util.Optional;

@@ -81,7 +81,7 @@ final class NumberedJobLookup {
     }
 
     JobName named(String name) {
-        Sqoop2Metadata.requireFitName(name);
+        Sqoop2Metadata.requireValidName(name);
         return new JobName(group, name);
     }
 

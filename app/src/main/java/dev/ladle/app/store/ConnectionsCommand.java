@@ -75,7 +75,7 @@ public final class ConnectionsCommand implements Runnable {
             name = "set",
             description = "Make a connection, or change the parts that are given. Empty text clears one.")
     void set(@Parameters(paramLabel = "NAME") String name, @Mixin Changes changes) throws IOException {
-        Sqoop2Metadata.requireFitName(name);
+        Sqoop2Metadata.requireValidName(name);
         Optional<String> password = changes.askPassword ? Optional.of(SecretsCommand.password(name)) : Optional.empty();
         Stamp now = now();
         NamedConnection saved = with(connections -> {

@@ -22,7 +22,7 @@ import java.util.Set;
  */
 record SelectedColumns(List<ColumnMetadata> columns, List<Output> outputs) {
     /**
-     * What one pairing gives to a record.
+     * The values that one column pairing adds to a record.
      *
      * @param position among the selected columns
      * @param first where its SQL columns start in a record
@@ -69,7 +69,7 @@ record SelectedColumns(List<ColumnMetadata> columns, List<Output> outputs) {
         return outputs.stream().filter(Output::multiplies).findFirst();
     }
 
-    /** Bytes are not text, whichever way they go. All else is decided value by value. */
+    /** Refuses to pair binary with non-binary columns. Other conversions are checked for each value. */
     void requireFit(Schema record) {
         for (Output output : outputs) {
             CqlScalarType type = output.shape().element();

@@ -4,6 +4,7 @@ import com.datastax.oss.driver.api.core.cql.BoundStatement;
 import com.datastax.oss.driver.api.core.cql.PreparedStatement;
 import com.datastax.oss.driver.api.core.metadata.TokenMap;
 import com.datastax.oss.driver.api.core.metadata.schema.ColumnMetadata;
+import com.datastax.oss.driver.api.core.metadata.token.Token;
 import com.datastax.oss.driver.api.core.metadata.token.TokenRange;
 import dev.ladle.cassandra.table.TableSession;
 import dev.ladle.transfer.error.TransferException;
@@ -40,7 +41,7 @@ final class TokenRangeQueries {
                 .toList();
     }
 
-    /** Such a condition chooses its own nodes, and Cassandra cannot always combine it with a range of tokens. */
+    /** Whether the condition names a partition key. Cassandra cannot always combine such a condition with a token range. */
     private boolean namesPartitions() {
         return condition.stream()
                 .anyMatch(where -> table.definition().getPartitionKey().stream()
@@ -74,5 +75,26 @@ final class TokenRangeQueries {
             throw new TransferException("--cassandra-where-clause has a bind marker. Write the value in its place.");
         }
         return prepared;
+    }
+
+    /**
+     * The tokens above one and up to another, which all lie on the same nodes.
+     *
+     * @param upTo absent at the end of the ring
+     */
+    record TokenSlice(Token above, Optional<Token> upTo) {
+        /** Slices for so many readers, which together hold each token of the ring once. */
+        static List<TokenSlice> of(Collection<TokenRange> ring, int readers) {
+            int pieces = (readers + ring.size() - 1) / ring.size();
+            return ring.stream()
+                    .flatMap(range -> range.splitEvenly(pieces).stream())
+                    .flatMap(range -> range.unwrap().stream())
+                    .filter(range -> !range.isEmpty())
+                    .map(range -> new TokenSlice(
+                            range.getStart(),
+                            // The driver ends the last range with the lowest token.
+                            Optional.of(range.getEnd()).filter(end -> end.compareTo(range.getStart()) > 0)))
+                    .toList();
+        }
     }
 }

@@ -43,7 +43,7 @@ record ColumnBinding(ColumnShape shape, List<Column> sources, List<Integer> posi
         return new ColumnBinding(shape, sources, List.of(), inKey).among(source.names());
     }
 
-    /** For rows that hold these columns. */
+    /** This binding for rows that hold the given columns. */
     ColumnBinding among(List<String> columns) {
         return new ColumnBinding(
                 shape,

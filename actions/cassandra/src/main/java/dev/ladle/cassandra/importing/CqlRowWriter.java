@@ -18,7 +18,7 @@ import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
-/** Writes rows without waiting for each, while only so many await their acknowledgement. */
+/** Writes rows asynchronously, with a limit on the writes that are not yet acknowledged. */
 final class CqlRowWriter implements RowWriter {
     private static final int BYTES_IN_FLIGHT = 16 << 20;
     private static final int WRITES_IN_FLIGHT = 128;
@@ -43,7 +43,7 @@ final class CqlRowWriter implements RowWriter {
                 .map(binding -> CodecRegistry.DEFAULT.<Object>codecFor(
                         binding.shape().column().getType()))
                 .toList();
-        // The driver resends with the same stamp.
+        // The driver resends with the same timestamp, which would double the elements of a list.
         mayResend = insertion.bindings().stream()
                 .noneMatch(binding -> binding.shape().column().getType() instanceof ListType list && !list.isFrozen());
     }

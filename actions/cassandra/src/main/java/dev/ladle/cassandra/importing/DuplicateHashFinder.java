@@ -20,7 +20,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.SplittableRandom;
 
-/** Finds hashes that occur more than once, among more than fit in memory. They wait in temporary files. */
+/** Finds hashes that occur more than once, among more than fit in memory. They are partitioned into temporary files. */
 final class DuplicateHashFinder implements Closeable {
     private static final int USUAL_PER_FILE = 4_000_000;
     private static final int MOST_FOUND = 1000;
@@ -47,7 +47,7 @@ final class DuplicateHashFinder implements Closeable {
         bucket.out().writeLong(hash);
     }
 
-    /** All of them or, if there are many, some. */
+    /** The hashes that occur more than once, up to {@link #MOST_FOUND}. */
     Set<Long> find() throws IOException {
         Set<Long> found = new HashSet<>();
         for (Bucket bucket : buckets.values()) {
@@ -69,7 +69,7 @@ final class DuplicateHashFinder implements Closeable {
     }
 
     private record Bucket(FileChannel file, DataOutputStream out) {
-        /** A file grows far past its share only through repeats, so its start is enough to find one. */
+        /** Only duplicates make a file much larger than expected, so reading its start is enough to find one. */
         long[] sorted() throws IOException {
             out.flush();
             long[] hashes = new long[(int) Math.min(file.size() / Long.BYTES, 2 * USUAL_PER_FILE)];

@@ -23,8 +23,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Refuses an import in which one row would take another's place, as Cassandra lets it do without a word. The other may
- * be a row of the source that an earlier run delivered.
+ * Refuses an import in which two source rows have the same Cassandra key, as one would silently overwrite the other.
+ * Rows that an earlier run delivered count too.
  */
 final class KeyCollisionCheck {
     private static final long FNV_BASIS = 0xcbf29ce484222325L;
@@ -67,7 +67,10 @@ final class KeyCollisionCheck {
         }
     }
 
-    /** Whether different values of a source column always make different keys. Two texts may spell one number. */
+    /**
+     * Whether different values of a source column always make different keys. Text may not: "1" and "01" are the same
+     * number.
+     */
     private boolean distinguishes(String name) {
         return insertion.key().stream()
                 .filter(binding -> binding.shape().form() == ColumnShape.Form.SCALAR)
@@ -113,7 +116,7 @@ final class KeyCollisionCheck {
                 try {
                     bindings.forEach(binding -> key.add(binding.value(row)));
                 } catch (ValueException e) {
-                    // Such a row takes no other's place. If it is due at all, writing it fails.
+                    // A row with an invalid key overwrites nothing. If this run imports it, writing it fails.
                     if (includesEarlierRuns) {
                         continue;
                     }

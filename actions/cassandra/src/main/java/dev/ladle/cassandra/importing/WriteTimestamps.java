@@ -6,9 +6,9 @@ import java.time.temporal.ChronoUnit;
 /**
  * The write times of one task, by which Cassandra decides between two versions of a row.
  *
- * <p>They lie close to the start of the import, however late the task is. One that stalls with old rows in its snapshot
- * therefore cannot undo a later import. Each millisecond of lateness adds only a microsecond, which keeps two attempts
- * apart: with equal stamps, a list's elements would be doubled instead of replaced.
+ * <p>They stay close to the start of the import, so a task that stalls with old rows cannot overwrite a later import. A
+ * task adds one microsecond for each millisecond that it starts late, so that two attempts differ: with equal
+ * timestamps, a list's elements would be doubled instead of replaced.
  */
 final class WriteTimestamps {
     private final int step;

@@ -7,6 +7,7 @@ import com.datastax.oss.driver.api.core.metadata.token.TokenRange;
 import com.datastax.oss.driver.internal.core.metadata.token.Murmur3Token;
 import com.datastax.oss.driver.internal.core.metadata.token.Murmur3TokenFactory;
 import com.datastax.oss.driver.internal.core.metadata.token.Murmur3TokenRange;
+import dev.ladle.cassandra.exporting.TokenRangeQueries.TokenSlice;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;

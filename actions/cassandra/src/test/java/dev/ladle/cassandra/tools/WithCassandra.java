@@ -7,7 +7,7 @@ import dev.ladle.engine.Ladle;
 import dev.ladle.engine.error.LadleException;
 import dev.ladle.engine.task.Monitor;
 import dev.ladle.sqoop.Sqoop;
-import dev.ladle.sqoop.console.UserConsole;
+import dev.ladle.sqoop.options.UserConsole;
 import dev.ladle.testing.TestDatabase;
 import dev.ladle.testing.TestKeyspace;
 import java.nio.file.Path;

@@ -1,12 +1,15 @@
 package dev.ladle.sqoop.action;
 
 import dev.ladle.connector.Argument;
+import dev.ladle.engine.action.ActionException;
 import dev.ladle.engine.error.LadleException;
 import dev.ladle.engine.settings.Settings;
+import dev.ladle.schema.text.ShellWords;
 import dev.ladle.schema.xml.Element;
 import dev.ladle.schema.xml.Place;
 import dev.ladle.sqoop.arguments.CommandParser;
 import dev.ladle.sqoop.arguments.ConnectorRegistry;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -43,16 +46,19 @@ final class ActionArguments {
         }
         Element element = body.requiredChild("command");
         if (new Settings(configuration).flag(SHELLSPLITTER, false)) {
-            return finish(placed(CommandTokenizer.splitAsShellsplitter(command.get()), element));
+            return finish(placed(splitAsShellsplitter(command.get()), element));
         }
         return asOozieSplits(command.get(), element)
-                .orElseGet(() -> finish(placed(CommandTokenizer.splitAsPasted(command.get()), element)));
+                .orElseGet(() -> finish(placed(splitAsPasted(command.get()), element)));
     }
 
-    /** Empty if Sqoop would reject the words, so that splitting them again changes no command that ever worked. */
+    /**
+     * Empty if Sqoop would reject the words. Only then is the text split another way, so commands that worked keep
+     * their meaning.
+     */
     private Optional<List<Argument>> asOozieSplits(String command, Element element) {
-        List<String> split = CommandTokenizer.splitOnSpaces(command);
-        // A line end that sticks to a table's or directory's name gets past the parser, but names nothing.
+        List<String> split = splitOnSpaces(command);
+        // The parser would accept a name with a line end attached, but no such table or directory exists.
         if (split.stream().anyMatch(word -> word.length() > 1 && !word.equals(word.strip()))) {
             return Optional.empty();
         }
@@ -76,5 +82,35 @@ final class ActionArguments {
         return Argument.numbered(words).stream()
                 .map(word -> new Argument(word.text(), command.place() + ", " + word.place()))
                 .toList();
+    }
+
+    /** Oozie's default: only the space character separates, and nothing quotes. */
+    private static List<String> splitOnSpaces(String text) {
+        return Arrays.stream(text.strip().split(" "))
+                .filter(word -> !word.isEmpty())
+                .toList();
+    }
+
+    /** Oozie's {@code shellsplitter}: a backslash escapes any character, except between single quotes. */
+    private static List<String> splitAsShellsplitter(String text) {
+        return split(text, (quote, next) -> true);
+    }
+
+    /**
+     * For a command that was pasted from a script. Continued lines are joined. A backslash escapes only what needs it,
+     * so {@code \t} and {@code \\N} outside quotes mean the same as with Oozie's own splitting.
+     */
+    private static List<String> splitAsPasted(String text) {
+        return split(
+                text.replaceAll("(?<=\\s)\\\\[ \\t]*\\R", " "),
+                (quote, next) -> "\"$`".indexOf(next) >= 0 || next == (quote == 0 ? '\'' : '\\'));
+    }
+
+    private static List<String> split(String text, ShellWords.Escaping escaping) {
+        return ShellWords.split(
+                text,
+                escaping,
+                quote ->
+                        new ActionException("SQOOP002", "<command> opens a " + quote + " quote and does not close it"));
     }
 }

@@ -104,7 +104,7 @@ record PartialCommand(SqoopCommand command, boolean allWordsKnown, boolean whole
                 .anyMatch(spelling -> spelling.flag().equals(Flag.CREATE));
     }
 
-    /** Leaves out each unknown word that stands where a flag could, with the values that may belong to it. */
+    /** Leaves out each word with an expression in a flag's position, and the words after it that may be its values. */
     private static List<Argument> known(List<Argument> words, ConnectorRegistry connectors) {
         List<Argument> known = new ArrayList<>();
         boolean skipping = false;

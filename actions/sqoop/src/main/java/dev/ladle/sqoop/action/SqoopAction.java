@@ -34,7 +34,7 @@ public final class SqoopAction implements ActionType {
     @Override
     public ActionResult run(ActionContext context) {
         ToolInvocation call = call(context);
-        // The tool checks too, but only here can a fault be given its place in the workflow.
+        // The tool checks the command again, but only here can an error name its place in the workflow.
         try {
             CommandRules.check(call.command(), call.connectors());
         } catch (LadleException e) {

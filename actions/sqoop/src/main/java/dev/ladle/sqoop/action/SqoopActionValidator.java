@@ -61,7 +61,7 @@ final class SqoopActionValidator {
         checkDriver(command);
         checkCodec(command);
         TableFlags.javaTypes(command);
-        // HBase flags stand in for others, such as --target-dir.
+        // A refused flag such as --hbase-table may replace a required one such as --target-dir.
         CommandRules.checkFlags(command, connectors, partial.whole() && unsupported.isEmpty());
         partial.nested(connectors).ifPresent(nested -> check(nested, connectors));
     }

@@ -80,7 +80,7 @@ public final class CommandParser {
         if (!job.has(Flag.EXEC)) {
             return Optional.empty();
         }
-        // The job's tool is unknown, so the first that takes all the flags stands in. Eval asks least of a query.
+        // The job's tool is unknown, so use the first that takes all the flags. Eval has the fewest rules for a query.
         Tool taking = Stream.concat(Stream.of(Tool.EVAL), connectors.tools().stream())
                 .filter(tool -> !tool.equals(Tool.JOB))
                 .filter(tool -> words.stream()

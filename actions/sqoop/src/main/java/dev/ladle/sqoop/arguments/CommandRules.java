@@ -12,10 +12,13 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Which flags a tool needs, and which go together. None of it needs a file or a database. */
 public final class CommandRules {
+    private static final Pattern PASTED = Pattern.compile("[\\u00A0\\u2010-\\u201F\\u202F]");
+
     /** Flags that set the same thing, of which a command has at most one. */
     private static final List<List<Flag>> ALTERNATIVES = List.of(
             List.of(Flag.CONNECTION, Flag.CONNECT),
@@ -33,7 +36,7 @@ public final class CommandRules {
             List.of(Flag.CREATE, Flag.EXEC, Flag.SHOW, Flag.DELETE, Flag.LIST));
 
     /** Flags that set the same thing and that Sqoop lets stand together, the strongest first. */
-    static final List<List<Flag>> RANKED = List.of(
+    private static final List<List<Flag>> RANKED = List.of(
             List.of(Flag.P, Flag.PASSWORD),
             List.of(Flag.AS_PARQUETFILE, Flag.AS_AVRODATAFILE, Flag.AS_TEXTFILE, Flag.AS_SEQUENCEFILE),
             List.of(Flag.ENCLOSED_BY, Flag.OPTIONALLY_ENCLOSED_BY),
@@ -44,10 +47,10 @@ public final class CommandRules {
             List.of(Flag.INCREMENTAL, Flag.VALIDATE),
             List.of(Flag.STAGING_TABLE, Flag.UPDATE_KEY, Flag.CALL));
 
-    /** Scripts that serve many tables pass these empty where a table has none. */
+    /** A script that serves many tables passes these empty for a table that does not need them. */
     private static final List<Flag> MAY_BE_BLANK = List.of(Flag.SPLIT_BY, Flag.BOUNDARY_QUERY);
 
-    /** Sqoop 2's records have one spelling, in two kinds of file. */
+    /** Sqoop 2 writes records in one fixed way, as text or SequenceFiles, so no flag may ask for another. */
     private static final Set<Flag> OTHER_RECORDS = Set.of(Flag.AS_AVRODATAFILE, Flag.AS_PARQUETFILE, Flag.JAR_FILE);
 
     private static final Set<FlagGroup> GROUPS_OF_OTHER_RECORDS = Set.of(FlagGroup.TEXT_OUT, FlagGroup.TEXT_IN);
@@ -84,7 +87,7 @@ public final class CommandRules {
         if (complete) {
             rules.checkCompleteness();
         }
-        FlagWarnings.check(rules.check);
+        rules.collectWarnings();
         connectors.connectors().forEach(connector -> connector.check(rules.check));
         return rules.check.warnings();
     }
@@ -96,7 +99,7 @@ public final class CommandRules {
                 .toList();
     }
 
-    /** The parts into which an import's rows are divided. Sqoop takes {@code -m 0} for one. */
+    /** The number of parts into which an import's rows are divided. Sqoop takes {@code -m 0} for one. */
     public static int mappers(SqoopCommand command) {
         return (int) Math.max(
                 1,
@@ -227,5 +230,43 @@ public final class CommandRules {
             throw new LadleException(Flag.QUERY
                     + " holds \\$CONDITIONS. The backslash is only for a shell's double quotes;" + " remove it here");
         }
+    }
+
+    /** Some flags are accepted as Sqoop accepted them, but do not do what they seem to. */
+    private void collectWarnings() {
+        command.flags().forEach((flag, value) -> {
+            if (flag.type() == FlagValueType.CHAR && value.length() > 1 && !value.startsWith("\\")) {
+                check.warn(flag + " takes one character, so " + value + " counts as " + value.charAt(0));
+            }
+            boolean sql = flag.type() == FlagValueType.SQL || flag.equals(Flag.WHERE);
+            if (sql && PASTED.matcher(value.replaceAll("'[^']*'", "")).find()) {
+                check.warn(
+                        flag
+                                + " holds a no-break space, curly quote or typographic dash, as text pasted from a web page does");
+            }
+        });
+        for (List<Flag> ranked : RANKED) {
+            List<Flag> given = ranked.stream().filter(command::has).toList();
+            given.stream().skip(1).forEach(flag -> check.warn(flag + " has no effect beside " + given.get(0)));
+        }
+        if (command.has(Flag.DIRECT) && !command.has(Flag.NULL_STRING) && !command.has(Flag.INPUT_NULL_STRING)) {
+            check.warn(
+                    "--direct has no effect, so NULL is spelled 'null' and not as the database's own tools spell it");
+        }
+        if (command.has(Flag.WHERE) && command.has(Flag.QUERY)) {
+            check.warn("--where has no effect with --query. Put the condition in the query");
+        }
+        if (command.has(Flag.LAST_VALUE) && !command.has(Flag.INCREMENTAL)) {
+            check.warn("--last-value has no effect without --incremental");
+        }
+        if (command.has(Flag.UPDATE_MODE) && !command.has(Flag.UPDATE_KEY)) {
+            check.warn("--update-mode has no effect without --update-key, so all records are inserted");
+        }
+        if (command.runs(Tool.IMPORT)
+                && command.has(Flag.MERGE_KEY)
+                && (!command.chooses(Flag.INCREMENTAL, "lastmodified") || command.has(Flag.APPEND))) {
+            check.warn("--merge-key merges only with --incremental lastmodified and without --append");
+        }
+        SqlServerRules.warning(command).ifPresent(check::warn);
     }
 }

@@ -51,7 +51,7 @@ public final class ConnectorRegistry {
                     .map(ServiceLoader.Provider::get)
                     .toList());
         } catch (ServiceConfigurationError | LinkageError e) {
-            throw new LadleException("Cannot load a connector: " + e + ". Mend or remove its jar", e);
+            throw new LadleException("Cannot load a connector: " + e + ". Fix or remove its jar", e);
         }
     }
 

@@ -33,7 +33,7 @@ public final class SmallFiles {
                 throw new LadleException("The " + description + " is over the limit of 1 MiB");
             }
             String text = UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes)).toString();
-            // UTF-16 without a byte-order mark passes for UTF-8 in which every second character is NUL.
+            // UTF-16 without a byte-order mark decodes as UTF-8 in which every second character is NUL.
             if (text.indexOf(0) >= 0) {
                 throw new CharacterCodingException();
             }

@@ -16,7 +16,7 @@ import java.util.stream.Stream;
 public final class SqlServerRules {
     private SqlServerRules() {}
 
-    /** For a command whose URL is known. */
+    /** Refuses SQL Server's flags for any other database. The command must have its URL. */
     public static void checkDatabase(SqoopCommand command) {
         String url = command.required(Flag.CONNECT).strip();
         boolean sqlServer = new SqlServerDialect().serves(url) || new JtdsDialect().serves(url);

@@ -15,7 +15,7 @@ import java.util.regex.Pattern;
 import org.apache.commons.text.similarity.LevenshteinDistance;
 
 /**
- * Explains a word that the parser cannot place. Such a word may be a password or part of one, so only what is
+ * Explains a word that the parser does not recognise. Such a word may be a password or part of one, so only what is
  * recognisably a flag's or tool's name is repeated.
  */
 final class TypoDiagnosis {
@@ -134,7 +134,7 @@ final class TypoDiagnosis {
                         .orElse(" 'sqoop help " + tool + "' lists its flags"));
     }
 
-    /** As {@code -psecret} and {@code --cassandra-passwordsecret} do. */
+    /** Whether a password may have been typed straight after the flag's name, as in {@code -psecret}. */
     private static boolean mayEndInPassword(String name) {
         return name.matches("(?i)p.*|.*(pass|pwd).*");
     }
@@ -147,7 +147,7 @@ final class TypoDiagnosis {
                         .orElse("'" + tool + "'");
     }
 
-    /** A name that is a few edits away, or that the typed text starts or is the start of. */
+    /** The name that is fewest edits away, or else one that shares its start with the typed text. */
     private static Optional<String> closest(String typed, List<String> names) {
         String lower = typed.toLowerCase(Locale.ROOT).replace('_', '-');
         LevenshteinDistance edits = new LevenshteinDistance(Math.max(1, Math.min(4, (lower.length() + 1) / 3)));

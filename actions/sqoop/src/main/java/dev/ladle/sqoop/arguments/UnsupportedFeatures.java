@@ -49,14 +49,14 @@ public final class UnsupportedFeatures {
             "hive", "(hive|hs2|hcatalog)-.*|.*-(hive|hcatalog)-table|map-column-hive|external-table-dir",
             "cassandra", "(cassandra|cql)-.*");
 
-    /** These flags name plug-ins written against Sqoop's classes. Sqoop's own stand for behaviour that Ladle has. */
+    /** These flags name plug-ins for Sqoop, which Ladle cannot load. Only Sqoop's built-in ones are accepted. */
     private static final Map<Flag, Pattern> BUILT_IN_CLASSES = Map.of(
             Flag.CONNECTION_MANAGER, Pattern.compile("(org\\.apache|com\\.cloudera)\\.sqoop\\.manager\\.[\\w.]+"),
             Flag.VALIDATOR, validation("RowCountValidator"),
             Flag.VALIDATION_THRESHOLD, validation("AbsoluteValidationThreshold"),
             Flag.VALIDATION_FAILUREHANDLER, validation("AbortOnFailureHandler"));
 
-    /** Settings that change which rows or values Sqoop moves, each with the values that leave them as they are. */
+    /** Settings that change which rows or values Sqoop moves, each with a pattern for the values that change nothing. */
     private static final Map<String, String> HARMLESS_VALUES = Map.of(
             "org.apache.sqoop.credentials.loader.class", ".*\\.FilePasswordLoader",
             "sqoop.bigdecimal.format.string", "true",

@@ -61,7 +61,7 @@ public record ConnectionProfile(
         return shown;
     }
 
-    /** For showing to those who may only look: no password, and no parameter's value unless it is known to be harmless. */
+    /** For read-only users: no password, and no parameter's value unless it is known to be harmless. */
     public ConnectionProfile restricted() {
         return new ConnectionProfile(
                 options().address(), driver, user, Optional.empty(), HarmlessValues.only(parameters), limit);

@@ -65,8 +65,8 @@ public final class ConnectionStore {
     }
 
     /**
-     * Fails if the connection has changed since it was read, or a new password could be undone. Saved jobs follow a
-     * change of name. Commands that are running keep what they have read.
+     * Fails if the connection has changed since it was read, so that a concurrent change of password is not lost. Saved
+     * jobs follow a change of name. Commands that are running keep what they have read.
      */
     public void replace(NamedConnection read, NamedConnection changed) {
         String name = read.name();

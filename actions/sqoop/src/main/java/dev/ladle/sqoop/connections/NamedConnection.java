@@ -7,7 +7,7 @@ import dev.ladle.sqoop.saved.Sqoop2Metadata;
 public record NamedConnection(String name, Sqoop2Metadata registration, ConnectionProfile access) {
 
     public NamedConnection {
-        Sqoop2Metadata.requireFitName(name);
+        Sqoop2Metadata.requireValidName(name);
     }
 
     public long id() {

@@ -8,7 +8,7 @@ import dev.ladle.engine.error.LadleException;
 import dev.ladle.sqoop.arguments.CommandRules;
 import dev.ladle.transfer.source.ReadThrottle;
 
-/** The database sessions without which a command cannot run, and the most that it can use. */
+/** How many database sessions a command needs at least, and how many it can use. */
 public record SessionDemand(int least, int most) {
 
     public static SessionDemand of(SqoopCommand command, Workplace workplace) {
@@ -24,7 +24,7 @@ public record SessionDemand(int least, int most) {
                 Math.min(useful, command.number(Flag.MAX_CONNECTIONS).orElse(Long.MAX_VALUE)));
     }
 
-    /** The source starts a sentence, and names what sets the limit. */
+    /** {@code source} names what sets the limit, and starts the error message. */
     public void requireWithin(long limit, String source) {
         if (limit < least) {
             throw new LadleException(source + " allows one session, and a transfer on a cluster needs two: one for its"

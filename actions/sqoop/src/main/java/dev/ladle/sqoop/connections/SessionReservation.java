@@ -14,7 +14,7 @@ import java.util.concurrent.ThreadLocalRandom;
 
 /**
  * One command's part of a connection's limit. Each session that it may open is a lease, so the limit holds for all
- * processes on the job store, and a dead one's part comes free.
+ * processes on the job store, and the sessions of a process that died are released.
  */
 public final class SessionReservation implements AutoCloseable {
     private static final long FIRST_PAUSE_MILLIS = 50;
@@ -40,12 +40,12 @@ public final class SessionReservation implements AutoCloseable {
             if (millis == FIRST_PAUSE_MILLIS) {
                 site.info("Waiting: other commands use the " + limit + " sessions of connection " + connection.name());
             }
-            // Two that each need two must not keep taking one each.
+            // The pause is random, so that two commands which each need two sessions do not keep taking one each.
             new Pause(site).sleep(Duration.ofMillis(ThreadLocalRandom.current().nextLong(millis / 2, millis)));
         }
     }
 
-    /** The command, held to this share. */
+    /** The command, limited to the reserved sessions. */
     public SqoopCommand applyTo(SqoopCommand command) {
         return leases.isEmpty() ? command : command.with(Flag.MAX_CONNECTIONS, Integer.toString(leases.size()));
     }

@@ -19,14 +19,27 @@ import dev.ladle.sqoop.saved.JobOverrides;
 import dev.ladle.sqoop.saved.SavedCommands;
 import dev.ladle.transfer.database.ConnectionOptions;
 import dev.ladle.transfer.database.Database;
+import java.math.BigDecimal;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 
-/** Copies Sqoop's saved jobs. It can be repeated: a job that is here keeps its definition, and its cursor never falls. */
+/**
+ * Copies Sqoop's saved jobs. It can be repeated: a job that was already copied keeps its definition, and its cursor
+ * never moves back.
+ */
 public final class JobMigration {
+    private static final Pattern NUMBER = Pattern.compile("[-+]?\\d+(\\.\\d+)?([eE][-+]?\\d{1,4})?");
+    private static final Pattern TIME =
+            Pattern.compile("(\\d{4})-(\\d\\d?)-(\\d\\d?)(?:[ T](\\d\\d?):(\\d\\d?):(\\d\\d?(?:\\.\\d+)?))?");
+
     private static final int MOST_SETTINGS_NAMED = 8;
 
     private final Workplace workplace;
@@ -112,14 +125,14 @@ public final class JobMigration {
         return command.text(Flag.CONNECT).map(url -> ConnectionOptions.of(url).address());
     }
 
-    /** In one transaction, so that a run that ends meanwhile is not set back. */
+    /** Moves the cursor up to Sqoop's last value. One transaction keeps this from undoing a run that ends meanwhile. */
     private boolean advance(JobName name, SqoopCommand here, Optional<String> theirs) {
         CursorStore cursors = workplace.jobs().cursors();
         return workplace.jobs().atomically(() -> {
             Optional<String> ours = saved.lastValue(name, here);
             boolean listed = cursors.find(name.key()).isPresent();
             Optional<String> raised = theirs.filter(value -> ours.isEmpty()
-                    || LastValueOrder.isAfter(value, ours.get())
+                    || isAfter(value, ours.get())
                     || (!listed && ours.get().equals(value)));
             raised.ifPresent(value -> cursors.set(name.key(), value));
             return raised.isPresent() && !raised.equals(ours);
@@ -146,5 +159,21 @@ public final class JobMigration {
 
     private static MigratedJob skipped(JobName name, String reason) {
         return new MigratedJob(name.name(), Outcome.SKIPPED, Optional.empty(), List.of(reason));
+    }
+
+    /** Compares last values as numbers or as times, since the check column's type is unknown. False if they are neither. */
+    static boolean isAfter(String candidate, String current) {
+        if (NUMBER.matcher(candidate).matches() && NUMBER.matcher(current).matches()) {
+            return new BigDecimal(candidate).compareTo(new BigDecimal(current)) > 0;
+        }
+        Matcher first = TIME.matcher(candidate);
+        Matcher second = TIME.matcher(current);
+        return first.matches() && second.matches() && Arrays.compare(fields(first), fields(second)) > 0;
+    }
+
+    private static BigDecimal[] fields(Matcher time) {
+        return IntStream.rangeClosed(1, time.groupCount())
+                .mapToObj(group -> new BigDecimal(Objects.requireNonNullElse(time.group(group), "0")))
+                .toArray(BigDecimal[]::new);
     }
 }

@@ -44,7 +44,10 @@ record SqoopJobTables(Database database, String place, Settings settings) {
                 .toList();
     }
 
-    /** Sqoop lengthens the table's name until it is free, and notes the result. Later builds use the first key. */
+    /**
+     * Sqoop adds a suffix to the table's name if that is taken, and records the result in its root table. Later builds
+     * use the first key.
+     */
     private String jobTable() throws SQLException {
         String root = find(settings.text("sqoop.root.table.name")
                 .map(name -> name.toUpperCase(Locale.ROOT))

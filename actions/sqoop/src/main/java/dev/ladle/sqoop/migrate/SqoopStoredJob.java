@@ -21,7 +21,7 @@ import java.util.stream.Stream;
  */
 record SqoopStoredJob(String name, String tool, Map<String, String> options, Map<String, String> configuration) {
     /**
-     * Sqoop also saves whatever its launcher had set, such as class paths and tokens of a run long past. Only these
+     * Sqoop also saves whatever its launcher had set, such as class paths and tokens of an old run. Only these
      * say something about the job itself.
      */
     private static final Pattern WORTH_KEEPING = Pattern.compile(String.join(

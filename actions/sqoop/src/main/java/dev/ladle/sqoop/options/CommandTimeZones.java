@@ -31,7 +31,7 @@ public record CommandTimeZones(SqoopCommand command, Settings settings) {
         return stated(FILES).orElseGet(ZoneId::systemDefault);
     }
 
-    /** Absent if the driver chooses, which takes the JVM's. */
+    /** The zone of database sessions. Absent if that is left to the driver, which takes the JVM's. */
     public Optional<ZoneId> session() {
         if (!usesOracleConnector()) {
             return Optional.empty();
@@ -42,7 +42,7 @@ public record CommandTimeZones(SqoopCommand command, Settings settings) {
                 : Optional.of(oracleSession());
     }
 
-    /** If Sqoop could have had this command's files in another zone than {@link #files}: why, and what to set. */
+    /** Advice on what to set, if Sqoop could have used another zone for this command's files than {@link #files}. */
     public Optional<String> ambiguity() {
         if (!usesOracleConnector() || stated(FILES).isPresent()) {
             return Optional.empty();

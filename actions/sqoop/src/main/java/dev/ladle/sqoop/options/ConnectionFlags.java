@@ -4,7 +4,6 @@ import dev.ladle.connector.Flag;
 import dev.ladle.connector.SqoopCommand;
 import dev.ladle.engine.action.Workplace;
 import dev.ladle.sqoop.arguments.SqlServerRules;
-import dev.ladle.sqoop.console.UserConsole;
 import dev.ladle.transfer.database.ConnectionOptions;
 import dev.ladle.transfer.database.sqlserver.SqlServerDialect;
 import java.time.ZoneId;

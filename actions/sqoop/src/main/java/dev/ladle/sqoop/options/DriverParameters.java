@@ -47,7 +47,7 @@ public final class DriverParameters {
         return NamedValues.asProperties(parameters);
     }
 
-    /** A driver would take {@code ssl=true } with its unseen blank for false. A password keeps its blanks. */
+    /** A driver would read {@code ssl=true } with its trailing blank as false. A password keeps its blanks. */
     private static String value(String name, String value) {
         return SecretNames.isSecret(name) ? value : value.stripTrailing();
     }

@@ -20,7 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 
-/** Lays a command's generic arguments over a workplace. */
+/** Applies a command's generic arguments, such as {@code -D} and {@code -libjars}, to a workplace. */
 public final class GenericSettings {
     private GenericSettings() {}
 

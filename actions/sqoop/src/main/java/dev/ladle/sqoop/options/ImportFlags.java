@@ -31,7 +31,7 @@ public final class ImportFlags {
         return locate.apply(command.text(Flag.WAREHOUSE_DIR).orElse(".")).child(table);
     }
 
-    /** Refuses to replace a directory that the user cannot have meant. A merge replaces its directory too. */
+    /** Refuses to replace a protected directory, such as a home directory. A merge replaces its directory too. */
     public static void requireReplaceable(SqoopCommand command, FileSystems files) throws IOException {
         DirectoryTarget.Mode mode = mode(command);
         if (mode == DirectoryTarget.Mode.REPLACE || mode == DirectoryTarget.Mode.MERGE) {

@@ -8,7 +8,7 @@ import java.util.function.Function;
 
 /**
  * Resolves the names that Sqoop takes on local disk whatever the default file system is: options files, jars and
- * generated code. Relative ones start in the working directory. A rehearsal moves the others as it does all paths.
+ * generated code. Relative ones start in the working directory. A sandbox run maps absolute ones below its local root.
  */
 public record LocalPathResolver(Workplace workplace) {
     public Path forReading(String name) {

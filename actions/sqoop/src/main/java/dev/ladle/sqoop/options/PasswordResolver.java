@@ -7,7 +7,6 @@ import dev.ladle.engine.error.LadleException;
 import dev.ladle.engine.files.ScopedFiles;
 import dev.ladle.schema.text.InvisibleSpaces;
 import dev.ladle.sqoop.arguments.SmallFiles;
-import dev.ladle.sqoop.console.UserConsole;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -128,7 +127,7 @@ public final class PasswordResolver {
         }
     }
 
-    /** A key store's URI nests a path, which a sandbox run moves like any other. */
+    /** A key store's URI contains a path, which a sandbox run maps below its local root. */
     private String resolved(String provider) {
         Matcher nested = KEY_STORE.matcher(provider);
         if (!nested.matches()) {

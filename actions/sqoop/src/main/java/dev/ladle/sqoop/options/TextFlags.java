@@ -27,7 +27,7 @@ public final class TextFlags {
 
     private TextFlags() {}
 
-    /** How to write, where {@code base} holds what no flag says. */
+    /** The dialect for writing. {@code base} supplies the defaults. */
     public static TextDialect output(SqoopCommand command, TextDialect base) {
         TextDialect dialect = WRITING.over(base, command);
         if (command.has(Flag.MYSQL_DELIMITERS)) {
@@ -42,7 +42,10 @@ public final class TextFlags {
                 .orElse(dialect);
     }
 
-    /** How to read. Each input flag falls back on its output twin, so an import's flags also serve its export. */
+    /**
+     * The dialect for reading. Each input flag defaults to the matching output flag, so an import's flags also serve
+     * its export.
+     */
     public static TextDialect input(SqoopCommand command, TextDialect base) {
         return READING.over(output(command, base), command);
     }

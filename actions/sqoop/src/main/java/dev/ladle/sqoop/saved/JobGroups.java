@@ -27,7 +27,7 @@ public final class JobGroups {
         return metaConnect
                 .or(() -> workplace.settings().text(URL))
                 .map(JobGroups::normal)
-                // Sqoop's private store is the default group, however it is reached.
+                // Sqoop's private store is the default group, also when its URL is given.
                 .filter(group -> !group.equals("jdbc:hsqldb:file:" + home + "/.sqoop/metastore.db"))
                 .orElse("");
     }

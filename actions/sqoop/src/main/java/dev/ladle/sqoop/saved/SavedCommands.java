@@ -27,7 +27,7 @@ import java.util.stream.Stream;
 public final class SavedCommands {
     public static final String RECORD_PASSWORD = "sqoop.metastore.client.record.password";
 
-    /** No {@code -D} can give a setting this name. */
+    /** The note is stored among the settings, under a name that {@code -D} cannot produce. */
     private static final String NOTE = "=note";
 
     private final Workplace workplace;
@@ -60,7 +60,7 @@ public final class SavedCommands {
     /**
      * Gives a job another command, and leaves it its password, cursor and history.
      *
-     * @param note what the job's maker keeps with it. No run sees it
+     * @param note text that the caller stores with the job, and that runs ignore
      */
     public void replace(JobName name, SqoopCommand command, Optional<String> note) {
         if (!store.replace(stored(name, command, note))) {

@@ -13,8 +13,8 @@ import java.util.regex.Pattern;
 public record Sqoop2Metadata(long id, boolean enabled, Stamp created, Stamp updated) {
     private static final int LONGEST_NAME = 128;
 
-    /** A workflow's properties would take the last for a reference. */
-    private static final Pattern UNFIT = Pattern.compile("^\\s|\\s$|\\p{Cc}|\\$\\{");
+    /** <code>${</code> is refused because a workflow would expand it as a property. */
+    private static final Pattern INVALID_IN_NAME = Pattern.compile("^\\s|\\s$|\\p{Cc}|\\$\\{");
 
     /** Who made a change, and when. */
     public record Stamp(String user, Instant time) {}
@@ -29,10 +29,10 @@ public record Sqoop2Metadata(long id, boolean enabled, Stamp created, Stamp upda
         });
     }
 
-    public static void requireFitName(String name) {
+    public static void requireValidName(String name) {
         if (name.isEmpty()
                 || name.length() > LONGEST_NAME
-                || UNFIT.matcher(name).find()) {
+                || INVALID_IN_NAME.matcher(name).find()) {
             throw new LadleException("A name has 1 to " + LONGEST_NAME
                     + " characters, with no blank at its ends, no control character and no ${");
         }

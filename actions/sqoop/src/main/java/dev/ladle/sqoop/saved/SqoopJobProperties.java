@@ -26,7 +26,10 @@ import java.util.TreeMap;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** The names under which Sqoop stores a job's options. Its metastore holds them, and scripts grep them from a show. */
+/**
+ * The names under which Sqoop stores a job's options. Its metastore holds them, and scripts look for them in {@code job
+ * --show}.
+ */
 public final class SqoopJobProperties {
     private static final String PARAMETERS = "db.connect.params.";
     private static final String JAVA_TYPES = "map.column.java.";
@@ -97,7 +100,7 @@ public final class SqoopJobProperties {
             entry(Flag.BATCH, "db.batch"),
             entry(Flag.AUTORESET_TO_ONE_MAPPER, "reset.onemapper"));
 
-    /** Sqoop stores these as a quote character and a mark that it is required. */
+    /** Sqoop stores each of these as the optional quote character and a {@code .required} property. */
     private static final Map<Flag, Flag> REQUIRED_QUOTES = Map.of(
             Flag.ENCLOSED_BY, Flag.OPTIONALLY_ENCLOSED_BY, Flag.INPUT_ENCLOSED_BY, Flag.INPUT_OPTIONALLY_ENCLOSED_BY);
 

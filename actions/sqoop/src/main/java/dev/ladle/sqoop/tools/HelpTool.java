@@ -6,7 +6,7 @@ import dev.ladle.connector.FlagGroup;
 import dev.ladle.connector.Tool;
 import dev.ladle.sqoop.arguments.CommandParser;
 import dev.ladle.sqoop.arguments.ConnectorRegistry;
-import dev.ladle.sqoop.console.UserConsole;
+import dev.ladle.sqoop.options.UserConsole;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Objects;

@@ -225,7 +225,7 @@ class JobMigrationTest {
         "x,1,false"
     })
     void ordersLastValuesByMeaning(String candidate, String current, boolean after) {
-        assertThat(LastValueOrder.isAfter(candidate, current)).isEqualTo(after);
+        assertThat(JobMigration.isAfter(candidate, current)).isEqualTo(after);
     }
 
     @Test

@@ -5,7 +5,7 @@ import static org.mockito.Mockito.mock;
 
 import dev.ladle.sqoop.Shell;
 import dev.ladle.sqoop.Sqoop;
-import dev.ladle.sqoop.console.UserConsole;
+import dev.ladle.sqoop.options.UserConsole;
 import dev.ladle.testing.OnDatabases;
 import dev.ladle.testing.TestDatabase;
 import java.io.IOException;

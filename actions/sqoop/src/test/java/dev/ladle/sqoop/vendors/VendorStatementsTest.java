@@ -3,7 +3,7 @@ package dev.ladle.sqoop.vendors;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.ladle.sqoop.Sqoop;
-import dev.ladle.sqoop.console.UserConsole;
+import dev.ladle.sqoop.options.UserConsole;
 import dev.ladle.testing.vendors.Vendor;
 import java.io.IOException;
 import java.nio.file.Path;

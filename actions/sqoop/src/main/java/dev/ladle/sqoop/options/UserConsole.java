@@ -1,4 +1,4 @@
-package dev.ladle.sqoop.console;
+package dev.ladle.sqoop.options;
 
 import java.util.Optional;
 
