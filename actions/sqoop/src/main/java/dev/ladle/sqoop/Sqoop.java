@@ -61,7 +61,7 @@ public final class Sqoop {
     /** The ids of the exports whose process is gone, and whose transaction may not have ended. */
     public List<String> openExports() {
         Transfers transfers = new Transfers(workplace, Optional.empty());
-        return Transfers.explained(() -> new OpenExports(transfers.site(), transfers.journal()).list());
+        return Transfers.explained(() -> new OpenExports(transfers.context(), transfers.journal()).list());
     }
 
     /**

@@ -40,7 +40,7 @@ final class ConnectionEndpoints implements CrudEndpoints {
         JsonNode sent = call.sent();
         MetadataEndpoints.requireConnector(sent.path("connector-id").asLong(Sqoop2Replies.CONNECTOR_ID));
         ConnectionForm form =
-                new ConnectionForm(sent, Optional.empty(), call.transfers().site());
+                new ConnectionForm(sent, Optional.empty(), call.transfers().context());
         ObjectNode reply = Sqoop2Replies.object();
         form.verdict().proceed(() -> {
             NamedConnection created = connections.create(Sqoop2Request.nameOf(sent), form.access(), call.stamp());
@@ -55,7 +55,7 @@ final class ConnectionEndpoints implements CrudEndpoints {
         JsonNode sent = call.sent();
         NamedConnection before = get(call.id());
         ConnectionForm form = new ConnectionForm(
-                sent, Optional.of(before.access()), call.transfers().site());
+                sent, Optional.of(before.access()), call.transfers().context());
         form.verdict().proceed(() -> {
             NamedConnection after = new NamedConnection(
                     Sqoop2Request.nameOf(sent).orElse(before.name()),

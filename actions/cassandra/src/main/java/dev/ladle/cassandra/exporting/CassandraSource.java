@@ -10,7 +10,7 @@ import dev.ladle.transfer.error.TransferException;
 import dev.ladle.transfer.load.Supply;
 import dev.ladle.transfer.row.RowReader;
 import dev.ladle.transfer.row.Schema;
-import dev.ladle.transfer.work.Site;
+import dev.ladle.transfer.work.TransferContext;
 import java.util.List;
 import java.util.function.Consumer;
 
@@ -44,12 +44,12 @@ public record CassandraSource(TableAddress address, List<ColumnPairing> mapping,
     }
 
     @Override
-    public RowReader open(Schema columns, Site site, Consumer<String> notices) {
+    public RowReader open(Schema columns, TransferContext context, Consumer<String> notices) {
         return TableSession.handedTo(address, table -> {
             SelectedColumns selection = SelectedColumns.of(table, mapping);
             selection.requireFit(columns);
             PagePrefetcher pages = new PagePrefetcher(
-                    table, TokenRangeQueries.of(table, selection.columns(), scan), scan.readers(), site);
+                    table, TokenRangeQueries.of(table, selection.columns(), scan), scan.readers(), context);
             return new CqlRowReader(table, pages, selection, columns, notices);
         });
     }

@@ -5,8 +5,9 @@ import com.datastax.oss.driver.api.core.cql.BoundStatement;
 import com.datastax.oss.driver.api.core.cql.Row;
 import dev.ladle.cassandra.cluster.DriverFailures;
 import dev.ladle.cassandra.table.TableSession;
+import dev.ladle.engine.task.Cancellation;
 import dev.ladle.transfer.error.TransferException;
-import dev.ladle.transfer.work.Site;
+import dev.ladle.transfer.work.TransferContext;
 import java.util.ArrayDeque;
 import java.util.Collections;
 import java.util.Iterator;
@@ -27,14 +28,14 @@ final class PagePrefetcher {
 
     private final TableSession table;
     private final Iterator<BoundStatement> waiting;
-    private final Site site;
+    private final TransferContext context;
     private final Queue<CompletionStage<AsyncResultSet>> asked = new ArrayDeque<>();
     private Iterator<Row> rows = Collections.emptyIterator();
 
-    PagePrefetcher(TableSession table, List<BoundStatement> queries, int readers, Site site) {
+    PagePrefetcher(TableSession table, List<BoundStatement> queries, int readers, TransferContext context) {
         this.table = table;
         this.waiting = queries.iterator();
-        this.site = site;
+        this.context = context;
         for (int reader = 0; reader < Math.min(readers, MOST_READERS); reader++) {
             startQuery();
         }
@@ -66,7 +67,7 @@ final class PagePrefetcher {
 
     private AsyncResultSet await(CompletableFuture<AsyncResultSet> page) {
         String failed = "Cannot read " + table.name() + " from Cassandra: ";
-        Site.Watch watch = site.onCancel(() -> page.cancel(false));
+        Cancellation.Registration watch = context.cancellation().onRequest(() -> page.cancel(false));
         try (watch) {
             return page.join();
         } catch (CancellationException e) {

@@ -10,7 +10,7 @@ import dev.ladle.transfer.error.TransferException;
 import dev.ladle.transfer.row.RowWriter;
 import dev.ladle.transfer.row.Schema;
 import dev.ladle.transfer.source.SourceSession;
-import dev.ladle.transfer.work.Site;
+import dev.ladle.transfer.work.TransferContext;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.List;
@@ -66,7 +66,7 @@ public record CassandraDestination(
     }
 
     @Override
-    public RowWriter open(Schema schema, Instant begun, Site site) {
+    public RowWriter open(Schema schema, Instant begun, TransferContext context) {
         return TableSession.handedTo(address, table -> {
             if (!generation(table).equals(generation)) {
                 throw new TransferException(table.name() + " was created anew during the import. Run it again.");

@@ -47,7 +47,7 @@ final class HiveExport {
         HiveTableName name = catalog.name(HiveFlags.database(command), HiveFlags.table(command));
         ConnectionOptions connection = call.connection();
         List<String> wanted = targetColumns(connection);
-        Storage storage = transfers.site().storage();
+        Storage storage = transfers.context().storage();
         Location scratch = scratchDirectory();
         try (Closeable ignored = () -> storage.delete(scratch)) {
             Location file = scratch.child(name.toString());
@@ -75,7 +75,7 @@ final class HiveExport {
         if (command.has(Flag.TABLE) && command.has(Flag.COLUMNS)) {
             return command.list(Flag.COLUMNS);
         }
-        try (Database database = Database.connect(connection, transfers.site())) {
+        try (Database database = Database.connect(connection, transfers.context())) {
             Table target = command.has(Flag.TABLE)
                     ? database.table(command.required(Flag.TABLE))
                     : database.procedure(command.required(Flag.CALL));

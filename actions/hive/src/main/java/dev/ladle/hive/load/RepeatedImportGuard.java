@@ -36,7 +36,7 @@ final class RepeatedImportGuard {
         if (plan.incremental().isPresent()) {
             return () -> {};
         }
-        Location directory = transfers.site().storage().canonical(target.directory());
+        Location directory = transfers.context().storage().canonical(target.directory());
         String digest = digest(plan, target);
         Optional<Commit> open = transfers
                 .journal()

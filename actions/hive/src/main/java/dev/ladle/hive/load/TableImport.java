@@ -65,7 +65,7 @@ final class TableImport {
         this.catalog = catalog;
         this.hive = hive;
         command = call.command();
-        storage = transfers.site().storage();
+        storage = transfers.context().storage();
         monitor = call.workplace().monitor();
         format = FormatFlags.of(
                 command,
@@ -103,7 +103,7 @@ final class TableImport {
 
     TableDescription create(HiveTableName name, Optional<String> comment) throws IOException {
         Layout wanted;
-        try (SourceSession source = SourceSession.open(connection, TableFlags.source(command), transfers.site())) {
+        try (SourceSession source = SourceSession.open(connection, TableFlags.source(command), transfers.context())) {
             wanted = new Layout(source.schema(), format);
         }
         Optional<Location> external = externalDirectory();
@@ -268,7 +268,7 @@ final class TableImport {
                 overwrite,
                 unlessRepeated,
                 catalog,
-                transfers.site(),
+                transfers.context(),
                 call.workplace().files());
         return transfers.runImport(plan, load, prepare);
     }

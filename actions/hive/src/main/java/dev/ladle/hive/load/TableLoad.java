@@ -18,7 +18,7 @@ import dev.ladle.transfer.row.Kind;
 import dev.ladle.transfer.storage.Location;
 import dev.ladle.transfer.storage.Storage;
 import dev.ladle.transfer.work.Json;
-import dev.ladle.transfer.work.Site;
+import dev.ladle.transfer.work.TransferContext;
 import java.io.IOException;
 import java.nio.file.NoSuchFileException;
 import java.time.ZoneId;
@@ -48,7 +48,7 @@ final class TableLoad implements CatalogTable {
     private final String selection;
     private final Admission admission;
     private final HiveCatalog catalog;
-    private final Site site;
+    private final TransferContext context;
     private final FileSystems fileSystems;
 
     /** The directories, as prefixes of names, of the partitions that have been looked up. */
@@ -68,7 +68,7 @@ final class TableLoad implements CatalogTable {
             boolean overwrite,
             Admission admission,
             HiveCatalog catalog,
-            Site site,
+            TransferContext context,
             FileSystems fileSystems) {
         this.target = target;
         this.overwrite = overwrite;
@@ -76,7 +76,7 @@ final class TableLoad implements CatalogTable {
         this.selection = RepeatedImportGuard.digest(plan, target);
         this.admission = admission;
         this.catalog = catalog;
-        this.site = site;
+        this.context = context;
         this.fileSystems = fileSystems;
     }
 
@@ -85,7 +85,7 @@ final class TableLoad implements CatalogTable {
         admission.check(last.isPresent());
         last.filter(earlier -> !overwrite || !target.keys().isEmpty())
                 .ifPresent(earlier -> requireSameZone(earlier, wanted));
-        ColumnMatcher match = new ColumnMatcher(target, wanted, last, site::warn);
+        ColumnMatcher match = new ColumnMatcher(target, wanted, last, context::warn);
         properties.putAll(match.history().properties());
         locate(target.onlyPartition().stream().toList());
         if ("true".equals(target.description().properties().get(CreateTableStatement.AWAITS_IMPORT))) {
@@ -104,12 +104,12 @@ final class TableLoad implements CatalogTable {
         Set<Location> directories = new LinkedHashSet<>();
         for (String name : files) {
             Location file = target.directory().child(name);
-            if (site.storage().find(file).isEmpty()) {
+            if (context.storage().find(file).isEmpty()) {
                 directories.add(file.parent());
             }
         }
         for (Location directory : directories) {
-            for (InputFile other : InputFiles.below(site.storage(), directory)) {
+            for (InputFile other : InputFiles.below(context.storage(), directory)) {
                 if (other.length() > 0
                         && !OWN_FILE.matcher(other.location().name()).matches()) {
                     throw new LadleException("Files of commit " + commit + " are gone from the Hive table "
@@ -126,7 +126,7 @@ final class TableLoad implements CatalogTable {
         Map<Location, WrittenFileIndex.File> written = new LinkedHashMap<>();
         for (Location part : parts) {
             for (WrittenFileIndex.File file :
-                    WrittenFileIndex.read(site.storage(), part).files()) {
+                    WrittenFileIndex.read(context.storage(), part).files()) {
                 // An overwrite keeps one file even without rows, by which its run can tell that nobody has replaced it.
                 if (file.rows() > 0 || (overwrite && written.isEmpty())) {
                     written.put(part.child(file.name()), file);
@@ -150,7 +150,7 @@ final class TableLoad implements CatalogTable {
                     target.files().extension());
             files.put(
                     name,
-                    site.storage()
+                    context.storage()
                             .find(file.getKey())
                             .orElseThrow(
                                     () -> new NoSuchFileException(file.getKey().text())));
@@ -170,7 +170,7 @@ final class TableLoad implements CatalogTable {
 
     @Override
     public Optional<String> register(String entry) {
-        return PartitionRegistration.read(entry).applyTo(catalog, site.storage());
+        return PartitionRegistration.read(entry).applyTo(catalog, context.storage());
     }
 
     private List<String> columns() {
@@ -180,7 +180,7 @@ final class TableLoad implements CatalogTable {
     /** Looks at what a dropped table has left in a new one's directory. Parquet alone is read by name. */
     private void requireEarlierFilesFit(Optional<Layout> last) throws IOException {
         List<String> keys = target.keys().stream().map(ColumnAssignment::name).toList();
-        List<String> inFiles = new FileColumns(site.storage(), target.directory())
+        List<String> inFiles = new FileColumns(context.storage(), target.directory())
                 .read()
                 .orElseGet(() -> last.map(ColumnHistory::names).orElse(List.of()).stream()
                         .filter(name -> !keys.contains(name))
@@ -190,7 +190,7 @@ final class TableLoad implements CatalogTable {
             return;
         }
         int replaced = overwrite ? presentFiles().size() : 0;
-        if (InputFiles.below(site.storage(), target.directory()).size() > replaced) {
+        if (InputFiles.below(context.storage(), target.directory()).size() > replaced) {
             throw new FileColumns.Mismatch(target, inFiles, columns());
         }
     }
@@ -232,7 +232,7 @@ final class TableLoad implements CatalogTable {
                     : target.directory().child(place.substring(0, place.length() - 1));
             // A table or partition may have been given any location, such as a home directory.
             fileSystems.requireReplaceable(directory.text(), true);
-            InputFiles.below(site.storage(), directory)
+            InputFiles.below(context.storage(), directory)
                     .forEach(file -> names.add(file.location().text().substring(root)));
         }
         return names;

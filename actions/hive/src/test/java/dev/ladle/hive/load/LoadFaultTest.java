@@ -28,7 +28,7 @@ import dev.ladle.transfer.directory.ImportPlan;
 import dev.ladle.transfer.directory.Importer;
 import dev.ladle.transfer.format.FormatOptions;
 import dev.ladle.transfer.storage.Storage;
-import dev.ladle.transfer.work.Site;
+import dev.ladle.transfer.work.TransferContext;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -211,7 +211,7 @@ class LoadFaultTest extends WithHive {
             FormatOptions format = FormatOptions.defaults(ZoneOffset.UTC);
             WritableHiveTable target =
                     WritableHiveTable.of(name, table, Map.of(), call.command(), format, HiveGeneration.HIVE_4);
-            Site site = crash.around(Site.class, transfers.site(), Storage.class);
+            TransferContext site = crash.around(TransferContext.class, transfers.context(), Storage.class);
             ImportPlan plan = new ImportPlan(
                     call.connection(),
                     TableFlags.source(call.command()),

@@ -45,7 +45,7 @@ final class SqoopActionValidator {
             warn(e);
         } catch (ArgumentException e) {
             findings.add(Finding.error(placeOf(e.word()), e.problem()));
-        } catch (LadleException | TransferException e) {
+        } catch (LadleException e) {
             findings.add(Finding.error(place, String.valueOf(e.getMessage())));
         }
         return List.copyOf(findings);

@@ -4,8 +4,7 @@ import dev.ladle.connector.Flag;
 import dev.ladle.connector.SqoopCommand;
 import dev.ladle.transfer.commit.Journal;
 import dev.ladle.transfer.commit.Lease;
-import dev.ladle.transfer.work.Pause;
-import dev.ladle.transfer.work.Site;
+import dev.ladle.transfer.work.TransferContext;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -26,7 +25,7 @@ public final class SessionReservation implements AutoCloseable {
 
     /** Takes as many sessions as are free and wanted, and waits while fewer are free than it needs. */
     public static SessionReservation take(
-            NamedConnection connection, SessionDemand demand, Journal journal, Site site) {
+            NamedConnection connection, SessionDemand demand, Journal journal, TransferContext context) {
         SessionReservation share = new SessionReservation();
         if (connection.access().limit().isEmpty()) {
             return share;
@@ -38,10 +37,11 @@ public final class SessionReservation implements AutoCloseable {
                 return share;
             }
             if (millis == FIRST_PAUSE_MILLIS) {
-                site.info("Waiting: other commands use the " + limit + " sessions of connection " + connection.name());
+                context.info(
+                        "Waiting: other commands use the " + limit + " sessions of connection " + connection.name());
             }
             // The pause is random, so that two commands which each need two sessions do not keep taking one each.
-            new Pause(site).sleep(Duration.ofMillis(ThreadLocalRandom.current().nextLong(millis / 2, millis)));
+            context.sleep(Duration.ofMillis(ThreadLocalRandom.current().nextLong(millis / 2, millis)));
         }
     }
 

@@ -10,8 +10,7 @@ import dev.ladle.transfer.commit.Journal;
 import dev.ladle.transfer.commit.Lease;
 import dev.ladle.transfer.commit.StoredCursor;
 import dev.ladle.transfer.error.TransferException;
-import dev.ladle.transfer.work.Pause;
-import dev.ladle.transfer.work.Site;
+import dev.ladle.transfer.work.TransferContext;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
@@ -27,13 +26,13 @@ final class StoreJournal implements Journal {
     private final JobStore store;
     private final Author author;
     private final LeaseTerms terms;
-    private final Site site;
+    private final TransferContext context;
 
-    StoreJournal(JobStore store, Author author, LeaseTerms terms, Site site) {
+    StoreJournal(JobStore store, Author author, LeaseTerms terms, TransferContext context) {
         this.store = store;
         this.author = author;
         this.terms = terms;
-        this.site = site;
+        this.context = context;
     }
 
     @Override
@@ -44,13 +43,13 @@ final class StoreJournal implements Journal {
     @Override
     public Lease lease(String destination, Optional<String> cursor) {
         LeaseRequest claim = claim(destination, cursor);
-        Pause pause = new Pause(site);
+
         long start = System.nanoTime();
         String announced = "";
         for (long millis = FIRST_PAUSE_MILLIS; ; millis = Math.min(2 * millis, LONGEST_PAUSE_MILLIS)) {
             Optional<String> rival = store.leases().acquire(claim);
             if (rival.isEmpty()) {
-                return new StoreLease(store, claim, author, site);
+                return new StoreLease(store, claim, author, context);
             }
             String busy = destination
                     + cursor.map(name -> " or the cursor " + name).orElse("") + " is in use by " + rival.get();
@@ -60,10 +59,10 @@ final class StoreJournal implements Journal {
                 throw new TransferException(busy + ". Try again later, or raise " + LeaseTerms.PATIENCE + ".");
             }
             if (!busy.equals(announced)) {
-                site.info("Waiting: " + busy);
+                context.info("Waiting: " + busy);
                 announced = busy;
             }
-            pause.sleep(Duration.ofMillis(millis));
+            context.sleep(Duration.ofMillis(millis));
         }
     }
 
@@ -71,7 +70,7 @@ final class StoreJournal implements Journal {
     public Optional<Lease> leaseIfFree(String destination, Optional<String> cursor) {
         LeaseRequest claim = claim(destination, cursor);
         return store.leases().acquire(claim).isEmpty()
-                ? Optional.of(new StoreLease(store, claim, author, site))
+                ? Optional.of(new StoreLease(store, claim, author, context))
                 : Optional.empty();
     }
 

@@ -13,7 +13,7 @@ import dev.ladle.transfer.commit.Commit;
 import dev.ladle.transfer.commit.Lease;
 import dev.ladle.transfer.commit.StoredCursor;
 import dev.ladle.transfer.cursor.index.IndexPageStore;
-import dev.ladle.transfer.work.Site;
+import dev.ladle.transfer.work.TransferContext;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
@@ -30,17 +30,17 @@ final class StoreLease implements Lease {
     private final CursorStore cursors;
     private final LeaseRequest claim;
     private final Author author;
-    private final Site site;
+    private final TransferContext context;
     private final ScheduledExecutorService heart = TimerThreads.named("ladle-lease");
     private final Future<?> beats;
 
-    StoreLease(JobStore store, LeaseRequest claim, Author author, Site site) {
+    StoreLease(JobStore store, LeaseRequest claim, Author author, TransferContext context) {
         this.leases = store.leases();
         this.commits = store.commits();
         this.cursors = store.cursors();
         this.claim = claim;
         this.author = author;
-        this.site = site;
+        this.context = context;
         long period = claim.term().toMillis() / RENEWALS_PER_TERM;
         beats = heart.scheduleWithFixedDelay(this::beat, period, period, TimeUnit.MILLISECONDS);
     }
@@ -116,7 +116,7 @@ final class StoreLease implements Lease {
         try {
             leases.release(claim.token());
         } catch (MetastoreException e) {
-            site.warn("The lease on " + claim.destination() + " stays until it expires: " + e.getMessage());
+            context.warn("The lease on " + claim.destination() + " stays until it expires: " + e.getMessage());
         }
     }
 
@@ -124,7 +124,7 @@ final class StoreLease implements Lease {
         try {
             leases.renew(claim);
         } catch (MetastoreException e) {
-            site.warn("Cannot renew the lease on " + claim.destination() + ": " + e.getMessage());
+            context.warn("Cannot renew the lease on " + claim.destination() + ": " + e.getMessage());
         }
     }
 }

@@ -21,7 +21,7 @@ import dev.ladle.transfer.storage.FileErrors;
 import dev.ladle.transfer.storage.Location;
 import dev.ladle.transfer.storage.SchemeStorage;
 import dev.ladle.transfer.verify.Verification;
-import dev.ladle.transfer.work.Site;
+import dev.ladle.transfer.work.TransferContext;
 import dev.ladle.transfer.work.Workers;
 import java.io.Closeable;
 import java.io.IOException;
@@ -90,11 +90,11 @@ public final class Transfers {
 
     /** The one name of a place, by which two can be compared. */
     public Location canonical(Location location) {
-        return explained(() -> site().storage().canonical(location));
+        return explained(() -> context().storage().canonical(location));
     }
 
-    public Site site() {
-        return new EngineSite(
+    public TransferContext context() {
+        return TransferContext.of(
                 new SchemeStorage(() -> workplace.files().hadoop()),
                 workplace.classLoader(),
                 workplace.workingDirectory(),
@@ -110,7 +110,7 @@ public final class Transfers {
     }
 
     public Journal journal() {
-        return new StoreJournal(workplace.jobs(), author, LeaseTerms.of(workplace.settings()), site());
+        return new StoreJournal(workplace.jobs(), author, LeaseTerms.of(workplace.settings()), context());
     }
 
     /** How far readers are held to what imports have recorded, as the settings say. */
@@ -136,7 +136,7 @@ public final class Transfers {
     public ImportResult runImport(SinkPlan plan, Runnable prepare) {
         Workers workers = workers("import " + plan.source().table().orElse("query"));
         CursorLimits limits = CursorSettings.limits(workplace.settings());
-        return explained(() -> new SinkImporter(site(), workers, journal(), limits).run(plan, prepare));
+        return explained(() -> new SinkImporter(context(), workers, journal(), limits).run(plan, prepare));
     }
 
     /** Answers {@link dev.ladle.engine.action.ActionType#outputCheck} for an import. It opens no source. */
@@ -177,7 +177,7 @@ public final class Transfers {
     }
 
     private Importer importer(String name) {
-        return new Importer(site(), workers(name), journal(), CursorSettings.limits(workplace.settings()))
+        return new Importer(context(), workers(name), journal(), CursorSettings.limits(workplace.settings()))
                 .checking(inputChecks());
     }
 

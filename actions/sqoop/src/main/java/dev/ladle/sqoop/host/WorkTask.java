@@ -3,7 +3,7 @@ package dev.ladle.sqoop.host;
 import dev.ladle.engine.task.Task;
 import dev.ladle.engine.task.TaskContext;
 import dev.ladle.transfer.storage.SchemeStorage;
-import dev.ladle.transfer.work.Site;
+import dev.ladle.transfer.work.TransferContext;
 import dev.ladle.transfer.work.Work;
 
 /** A part of a transfer as a task. Its input is the name of the work's class, a line end, and the work's own input. */
@@ -19,7 +19,7 @@ public final class WorkTask implements Task {
                 .asSubclass(Work.class)
                 .getConstructor()
                 .newInstance();
-        Site site = new EngineSite(
+        TransferContext site = TransferContext.of(
                 new SchemeStorage(context.hadoop()),
                 context.classLoader(),
                 context.workingDirectory(),

@@ -70,7 +70,7 @@ public final class JobMigration {
                                     login.user(workplace),
                                     login.password(workplace),
                                     workplace.settings(),
-                                    transfers.site());
+                                    transfers.context());
             return jobs.stream()
                     .map(job -> migrate(new JobName(group, job.name()), job))
                     .toList();
@@ -88,7 +88,7 @@ public final class JobMigration {
                 OptionalInt.empty(),
                 false);
         options.secrets().forEach(workplace::conceal);
-        try (Database database = Database.connect(options, transfers.site())) {
+        try (Database database = Database.connect(options, transfers.context())) {
             return new SqoopJobTables(database, options.address(), workplace.settings()).jobs();
         }
     }

@@ -9,7 +9,7 @@ import dev.ladle.transfer.database.Database;
 import dev.ladle.transfer.database.embedded.HsqldbDialect;
 import dev.ladle.transfer.error.TransferException;
 import dev.ladle.transfer.storage.Location;
-import dev.ladle.transfer.work.Site;
+import dev.ladle.transfer.work.TransferContext;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -54,7 +54,8 @@ final class SqoopMetastoreFiles {
     }
 
     /** The jobs in order of name. */
-    List<SqoopStoredJob> jobs(Optional<String> user, Optional<String> password, Settings settings, Site site)
+    List<SqoopStoredJob> jobs(
+            Optional<String> user, Optional<String> password, Settings settings, TransferContext context)
             throws IOException {
         Path copy = Files.createTempDirectory("ladle-migrate");
         try {
@@ -72,14 +73,14 @@ final class SqoopMetastoreFiles {
                     Optional.empty(),
                     OptionalInt.empty(),
                     false);
-            return read(login, settings, site);
+            return read(login, settings, context);
         } finally {
-            site.storage().delete(Location.of(copy));
+            context.storage().delete(Location.of(copy));
         }
     }
 
-    private List<SqoopStoredJob> read(ConnectionOptions login, Settings settings, Site site) {
-        try (Database database = Database.connect(login, site)) {
+    private List<SqoopStoredJob> read(ConnectionOptions login, Settings settings, TransferContext context) {
+        try (Database database = Database.connect(login, context)) {
             return new SqoopJobTables(database, base.toString(), settings).jobs();
         } catch (TransferException e) {
             // HSQLDB's own message quotes the broken line, which may be the one with a password.

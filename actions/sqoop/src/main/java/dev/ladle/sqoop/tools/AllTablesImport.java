@@ -83,7 +83,7 @@ public final class AllTablesImport {
     }
 
     private String defaultSchema() {
-        try (Database database = Database.connect(connection, call.transfers().site())) {
+        try (Database database = Database.connect(connection, call.transfers().context())) {
             try {
                 return database.dialect().catalog().defaultSchema(database);
             } catch (SQLException e) {
@@ -168,7 +168,7 @@ public final class AllTablesImport {
     /** Once the database is gone, each further table would only wait for a timeout of its own. */
     private boolean sourceAnswers(Transfers transfers) {
         try {
-            Database.connect(connection, transfers.site()).close();
+            Database.connect(connection, transfers.context()).close();
             return true;
         } catch (TransferException e) {
             monitor.warn("No further table is tried: " + e.getMessage());

@@ -24,7 +24,7 @@ final class CodegenTool {
         SqoopCommand command = call.command();
         Schema schema;
         try (SourceSession source = SourceSession.open(
-                call.connection(), TableFlags.source(command), call.transfers().site())) {
+                call.connection(), TableFlags.source(command), call.transfers().context())) {
             schema = source.schema();
         }
         Path sources = call.localFiles().forWriting(command.text(Flag.OUTDIR).orElse("."));

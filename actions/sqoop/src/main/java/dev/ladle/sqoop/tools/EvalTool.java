@@ -41,7 +41,7 @@ final class EvalTool {
             SandboxWriteGuard.permit(options, call.workplace(), "run a statement that may change data");
         }
         call.prepare().run();
-        try (Database database = Database.connect(options, call.transfers().site())) {
+        try (Database database = Database.connect(options, call.transfers().context())) {
             try {
                 execute(database, sql);
             } catch (SQLException e) {

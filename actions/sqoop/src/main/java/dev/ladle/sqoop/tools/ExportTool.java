@@ -62,7 +62,7 @@ public final class ExportTool {
         Workers workers = transfers.workers("export " + plan.target().name());
         boolean rounds = FormatFlags.types(call.command(), call.workplace().settings()) == TypeMode.SQOOP;
         ExportResult result =
-                new Exporter(transfers.site(), workers, transfers.journal()).run(plan.withRounding(rounds));
+                new Exporter(transfers.context(), workers, transfers.journal()).run(plan.withRounding(rounds));
         // Scripts take their row counts from these words of Sqoop's.
         call.workplace().monitor().info("Exported " + result.records() + " records.");
         result.rows()

@@ -85,7 +85,7 @@ public final class ImportTool {
         if (plan.format().format().equals(FormatOptions.AVRO) && call.origin().isEmpty()) {
             Path directory = call.localFiles()
                     .forWriting(call.command().text(Flag.OUTDIR).orElse("."));
-            AvroSchemaFile.write(plan.destination().directory(), directory, transfers.site());
+            AvroSchemaFile.write(plan.destination().directory(), directory, transfers.context());
         }
         return result;
     }
@@ -107,7 +107,7 @@ public final class ImportTool {
     public List<SqoopCommand> tableCommands(ConnectionOptions connection) {
         List<TableCoverage> shares;
         List<String> chosen;
-        try (Database database = Database.connect(connection, transfers.site())) {
+        try (Database database = Database.connect(connection, transfers.context())) {
             chosen = withoutExcluded(database.tables());
             shares = database.shares(chosen);
         }

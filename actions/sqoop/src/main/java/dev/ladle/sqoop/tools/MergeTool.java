@@ -15,7 +15,7 @@ import dev.ladle.transfer.format.TextDialect;
 import dev.ladle.transfer.merge.FileMerger;
 import dev.ladle.transfer.merge.MergePlan;
 import dev.ladle.transfer.storage.Location;
-import dev.ladle.transfer.work.Site;
+import dev.ladle.transfer.work.TransferContext;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
@@ -25,19 +25,19 @@ import java.util.stream.Stream;
 final class MergeTool {
     private final ToolInvocation call;
     private final Transfers transfers;
-    private final Site site;
+    private final TransferContext context;
 
     MergeTool(ToolInvocation call) {
         this.call = call;
         this.transfers = call.transfers();
-        this.site = transfers.site();
+        this.context = transfers.context();
     }
 
     ActionResult run() throws IOException {
         Layout declared = RecordFormats.recordClass(call);
         Location target = transfers.locate(call.command().required(Flag.TARGET_DIR));
         // Before <prepare> deletes what this would fail to replace.
-        site.storage().requireAtomicRename(target);
+        context.storage().requireAtomicRename(target);
         call.prepare().run();
         ImportResult result = transfers.createDirectory(target, staged -> merge(declared, staged));
         call.workplace().monitor().info("Merged into " + result.rows() + " records.");
@@ -49,7 +49,7 @@ final class MergeTool {
         RecordedInput newer = input(Flag.NEW_DATA);
         List<RecordedInput> inputs = List.of(older, newer);
         List<InputFile> all = inputs.stream().flatMap(MergeTool::filled).toList();
-        FormatRegistry formats = new FormatRegistry(site.storage(), site.classLoader());
+        FormatRegistry formats = new FormatRegistry(context.storage(), context.classLoader());
         Layout layout = formats.continuing(all, Optional.empty(), inputLayout(declared, inputs, formats));
         for (RecordedInput input : inputs) {
             for (InputFile file : filled(input).toList()) {
@@ -60,7 +60,8 @@ final class MergeTool {
         }
         Location output = directory.child("part-r-00000" + formats.extension(layout.options()));
         long rows = FileMerger.run(
-                new MergePlan(older.files(), newer.files(), call.command().list(Flag.MERGE_KEY), output, layout), site);
+                new MergePlan(older.files(), newer.files(), call.command().list(Flag.MERGE_KEY), output, layout),
+                context);
         // Records are copied as they are, so a jar's NULL markers need not be those of files that no import recorded.
         boolean certain = !all.isEmpty() && all.stream().allMatch(InputFile::imported);
         return new Importer.Filled(rows, Optional.of(layout).filter(any -> certain));
@@ -104,6 +105,6 @@ final class MergeTool {
 
     private RecordedInput input(Flag flag) throws IOException {
         Location location = transfers.locateInput(call.command().required(flag));
-        return RecordedInput.find(location, transfers.inputChecks(), site, transfers.journal());
+        return RecordedInput.find(location, transfers.inputChecks(), context, transfers.journal());
     }
 }

@@ -18,7 +18,7 @@ import dev.ladle.transfer.row.Kind;
 import dev.ladle.transfer.source.SourceOptions;
 import dev.ladle.transfer.source.SourceSession;
 import dev.ladle.transfer.storage.Location;
-import dev.ladle.transfer.work.Site;
+import dev.ladle.transfer.work.TransferContext;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.time.ZoneOffset;
@@ -46,7 +46,7 @@ public final class TimeZoneCheck {
             return;
         }
         try (SourceSession source =
-                SourceSession.open(connection, options, call.transfers().site())) {
+                SourceSession.open(connection, options, call.transfers().context())) {
             call.command().text(Flag.CHECK_COLUMN).ifPresent(name -> refuseZoned(List.of(source.column(name)), false));
             format.ifPresent(files ->
                     refuseZoned(source.schema().columns(), !files.format().equals(FormatOptions.TEXT)));
@@ -70,13 +70,13 @@ public final class TimeZoneCheck {
     }
 
     private boolean hasMillisecondsOfNoRecordedZone(Location input) throws IOException {
-        Site site = call.transfers().site();
-        FormatRegistry formats = new FormatRegistry(site.storage(), site.classLoader());
-        for (InputFile file : InputFiles.find(site.storage(), input)) {
+        TransferContext context = call.transfers().context();
+        FormatRegistry formats = new FormatRegistry(context.storage(), context.classLoader());
+        for (InputFile file : InputFiles.find(context.storage(), input)) {
             FileFormat format = formats.of(file.location());
             // No file records the farthest possible offset, so that answer means that it records none.
             if (!format.name().equals(FormatOptions.TEXT)
-                    && format.zone(site.storage(), file, ZoneOffset.MAX).equals(ZoneOffset.MAX)) {
+                    && format.zone(context.storage(), file, ZoneOffset.MAX).equals(ZoneOffset.MAX)) {
                 return true;
             }
         }
@@ -84,7 +84,7 @@ public final class TimeZoneCheck {
     }
 
     private List<Column> columns(ConnectionOptions connection, TargetTable target) {
-        try (Database database = Database.connect(connection, call.transfers().site())) {
+        try (Database database = Database.connect(connection, call.transfers().context())) {
             Table table =
                     target.table().isPresent() ? database.table(target.name()) : database.procedure(target.name());
             ColumnNames names = new ColumnNames(

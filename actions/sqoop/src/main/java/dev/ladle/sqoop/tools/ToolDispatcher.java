@@ -74,7 +74,7 @@ public final class ToolDispatcher {
     public static void settleExport(ToolInvocation call, String commit) {
         Transfers.explained(() -> {
             CommandRules.check(call.command(), call.connectors());
-            new OpenExports(call.transfers().site(), call.transfers().journal()).settle(commit, call.connection());
+            new OpenExports(call.transfers().context(), call.transfers().journal()).settle(commit, call.connection());
             return commit;
         });
     }
@@ -135,7 +135,7 @@ public final class ToolDispatcher {
                 .requireEnabled();
         Transfers transfers = call.transfers();
         try (SessionReservation share = SessionReservation.take(
-                connection, SessionDemand.of(command, call.workplace()), transfers.journal(), transfers.site())) {
+                connection, SessionDemand.of(command, call.workplace()), transfers.journal(), transfers.context())) {
             return dispatch(call.with(share.applyTo(connection.access().applyTo(command))));
         }
     }
@@ -157,7 +157,7 @@ public final class ToolDispatcher {
 
     private static void list(ToolInvocation call, Function<Database, List<String>> names) {
         try (Database database =
-                Database.connect(call.connection(), call.transfers().site())) {
+                Database.connect(call.connection(), call.transfers().context())) {
             names.apply(database).forEach(call.console()::println);
         }
     }

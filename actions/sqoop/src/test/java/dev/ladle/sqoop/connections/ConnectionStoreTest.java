@@ -164,7 +164,7 @@ class ConnectionStoreTest {
                         new ConnectionStore(workplace).get("c"),
                         new SessionDemand(1, 9),
                         transfers.journal(),
-                        transfers.site());
+                        transfers.context());
             });
 
             CompletableFuture<Void> waiting = inBackground(() -> shell.sqoop("list-tables --connection c"));

@@ -8,7 +8,7 @@ import dev.ladle.transfer.commit.Journal;
 import dev.ladle.transfer.directory.RecordedInput;
 import dev.ladle.transfer.format.InputChecks;
 import dev.ladle.transfer.format.InputFile;
-import dev.ladle.transfer.work.Site;
+import dev.ladle.transfer.work.TransferContext;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -41,7 +41,7 @@ class ManifestTest {
     }
 
     private static List<InputFile> checkedFiles(Rig rig) throws IOException {
-        Site site = rig.site(rig.storage);
+        TransferContext site = rig.site(rig.storage);
         Journal journal = new StoreJournal(
                 rig.jobs(), Rig.step("export"), new LeaseTerms(Duration.ofHours(1), rig.patience), site);
         return RecordedInput.find(rig.out, InputChecks.ALL, site, journal).files();

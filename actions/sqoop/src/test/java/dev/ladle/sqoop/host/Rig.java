@@ -17,7 +17,7 @@ import dev.ladle.transfer.format.InputFiles;
 import dev.ladle.transfer.storage.LocalStorage;
 import dev.ladle.transfer.storage.Location;
 import dev.ladle.transfer.storage.Storage;
-import dev.ladle.transfer.work.Site;
+import dev.ladle.transfer.work.TransferContext;
 import dev.ladle.transfer.work.Work;
 import dev.ladle.transfer.work.Workers;
 import java.io.IOException;
@@ -136,13 +136,13 @@ final class Rig implements AutoCloseable {
     }
 
     Importer importer(Author author, Storage files, Metastore store, UnaryOperator<Workers> workers) {
-        Site site = site(files);
+        TransferContext site = site(files);
         Journal journal = new StoreJournal(jobs(store), author, new LeaseTerms(Duration.ofHours(1), patience), site);
         return new Importer(site, workers.apply(new SameThread(site)), journal, limits);
     }
 
-    Site site(Storage files) {
-        return new EngineSite(files, getClass().getClassLoader(), workingDirectory, monitor(), cancellation);
+    TransferContext site(Storage files) {
+        return TransferContext.of(files, getClass().getClassLoader(), workingDirectory, monitor(), cancellation);
     }
 
     /** Lets every lease run out. */
@@ -236,7 +236,7 @@ final class Rig implements AutoCloseable {
         };
     }
 
-    private record SameThread(Site site) implements Workers {
+    private record SameThread(TransferContext site) implements Workers {
         @Override
         public List<String> run(Class<? extends Work> work, List<String> inputs, int parallelism, boolean repeatable) {
             List<String> results = new ArrayList<>();

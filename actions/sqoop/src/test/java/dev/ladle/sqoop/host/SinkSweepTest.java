@@ -25,7 +25,7 @@ import dev.ladle.transfer.row.RowWriter;
 import dev.ladle.transfer.row.Schema;
 import dev.ladle.transfer.source.SourceOptions;
 import dev.ladle.transfer.source.SourceSession;
-import dev.ladle.transfer.work.Site;
+import dev.ladle.transfer.work.TransferContext;
 import java.io.IOException;
 import java.lang.reflect.Proxy;
 import java.nio.file.Files;
@@ -121,7 +121,7 @@ class SinkSweepTest {
             Transfers transfers = new Transfers(workplace, Optional.of(new Origin(job, "import", job, job)));
             Journal journal = mortal(Journal.class, transfers.journal());
             return Transfers.explained(
-                    () -> new SinkImporter(transfers.site(), transfers.workers(job), journal, CursorLimits.DEFAULT)
+                    () -> new SinkImporter(transfers.context(), transfers.workers(job), journal, CursorLimits.DEFAULT)
                             .run(plan, () -> {}));
         });
     }
@@ -159,7 +159,7 @@ class SinkSweepTest {
         }
 
         @Override
-        public RowWriter open(Schema schema, Instant begun, Site site) {
+        public RowWriter open(Schema schema, Instant begun, TransferContext site) {
             return new RowWriter() {
                 @Override
                 public void write(Row row) {}
@@ -183,7 +183,7 @@ class SinkSweepTest {
         public void admit(SourceSession source, Optional<RowSelection> increment) {}
 
         @Override
-        public RowWriter open(Schema schema, Instant begun, Site site) {
+        public RowWriter open(Schema schema, Instant begun, TransferContext site) {
             List<String> keys = new ArrayList<>();
             return new RowWriter() {
                 @Override

@@ -10,7 +10,7 @@ import dev.ladle.metastore.jobs.JobStore;
 import dev.ladle.metastore.jobs.LeaseRequest;
 import dev.ladle.metastore.jobs.LeaseStore;
 import dev.ladle.transfer.commit.Author;
-import dev.ladle.transfer.work.Site;
+import dev.ladle.transfer.work.TransferContext;
 import java.time.Duration;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
@@ -25,7 +25,7 @@ class StoreLeaseTest {
         JobStore store = mock(JobStore.class);
         when(store.leases()).thenReturn(leases);
 
-        try (StoreLease ignored = new StoreLease(store, claim, Author.command(), mock(Site.class))) {
+        try (StoreLease ignored = new StoreLease(store, claim, Author.command(), mock(TransferContext.class))) {
             verify(leases, timeout(60_000).atLeast(3)).renew(claim);
         }
     }

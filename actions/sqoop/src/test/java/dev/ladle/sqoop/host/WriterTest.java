@@ -14,7 +14,7 @@ import dev.ladle.transfer.directory.ImportResult;
 import dev.ladle.transfer.directory.Preparation;
 import dev.ladle.transfer.error.TransferException;
 import dev.ladle.transfer.storage.Location;
-import dev.ladle.transfer.work.Site;
+import dev.ladle.transfer.work.TransferContext;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -148,7 +148,7 @@ class WriterTest {
 
     @Test
     void aLeaseRenewsItselfWhileItsOwnerWorks() throws Exception {
-        Site site = Mockito.mock(Site.class);
+        TransferContext site = Mockito.mock(TransferContext.class);
         Journal journal = new StoreJournal(
                 rig.jobs(), Author.command(), new LeaseTerms(Duration.ofMillis(40), rig.patience), site);
         Supplier<String> expiry = () ->

@@ -88,7 +88,7 @@ class OtherMetastoresTest {
                 OptionalInt.empty(),
                 false);
         shell.with(workplace -> {
-            try (Database database = Database.connect(options, new Transfers(workplace, Optional.empty()).site())) {
+            try (Database database = Database.connect(options, new Transfers(workplace, Optional.empty()).context())) {
                 assertThat(database.connection().getMetaData().getDatabaseMajorVersion())
                         .isEqualTo(2);
                 fill(database.connection(), "", "sqoop.hsqldb.job.info.table");

@@ -1,10 +1,10 @@
 package dev.ladle.transfer.cursor;
 
+import dev.ladle.engine.task.Monitor;
 import dev.ladle.transfer.cursor.index.IndexPageStore;
 import dev.ladle.transfer.row.Row;
 import dev.ladle.transfer.row.RowReader;
 import dev.ladle.transfer.source.SourceSession;
-import dev.ladle.transfer.work.Site;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.util.List;
@@ -24,7 +24,7 @@ public record CursorContext(
         Optional<List<String>> mergeKeys,
         CursorLimits limits,
         Function<String, IndexPageStore> pages,
-        Site site) {
+        Monitor monitor) {
 
     public boolean merged() {
         return mergeKeys.isPresent();

@@ -199,7 +199,7 @@ public final class IncrementalRead implements Closeable {
                 .min(today));
         long waiting = context.count(start.wanted().intersect(CheckValueRanges.between(open, limit)));
         if (waiting > 0) {
-            context.site()
+            context.monitor()
                     .warn(waiting + " rows have a date in " + check.name() + " that may not be over where they are"
                             + " written. A last value could not tell them from those yet to come, so they wait for a later run. A"
                             + " saved job takes them at once.");
@@ -238,7 +238,7 @@ public final class IncrementalRead implements Closeable {
                     + check.name()
                     + " IS NOT NULL'. With ladle.cursor.hold-back=false they are passed over, as under Sqoop.");
         }
-        context.site().warn(having + ". They count as lying below the last value, and are not imported.");
+        context.monitor().warn(having + ". They count as lying below the last value, and are not imported.");
         if (start.name().isPresent()) {
             indexed.scan(CheckValueRanges.NONE, true, changes::add);
         }

@@ -53,7 +53,7 @@ public record PassedRowQueries(CursorContext context, CursorState cursor) {
                 context.mergeKeys(),
                 context.limits().inDoubt(DoubtPolicy.SKIP),
                 context.pages(),
-                context.site());
+                context.monitor());
         Optional<IndexedSource> indexed = IndexedSource.ifUsable(lenient, cursor);
         return indexed.isEmpty() || indexed.get().hasDeliveredRows(shared);
     }

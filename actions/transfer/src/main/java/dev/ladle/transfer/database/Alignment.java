@@ -1,6 +1,6 @@
 package dev.ladle.transfer.database;
 
-import dev.ladle.transfer.work.Site;
+import dev.ladle.transfer.work.TransferContext;
 import java.sql.SQLException;
 import java.util.List;
 
@@ -11,5 +11,5 @@ public interface Alignment {
      * Starts each session's transaction anew. Returns whether they are sure to see the same rows; if not, each still has
      * a snapshot of its own.
      */
-    boolean align(List<Database> sessions, Site site) throws SQLException;
+    boolean align(List<Database> sessions, TransferContext context) throws SQLException;
 }

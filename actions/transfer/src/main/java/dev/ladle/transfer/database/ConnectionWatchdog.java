@@ -2,7 +2,7 @@ package dev.ladle.transfer.database;
 
 import dev.ladle.transfer.database.SessionProbe.Activity;
 import dev.ladle.transfer.error.TransferException;
-import dev.ladle.transfer.work.Site;
+import dev.ladle.transfer.work.TransferContext;
 import java.math.BigDecimal;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -29,7 +29,7 @@ public final class ConnectionWatchdog {
     private static final String CONNECTION_FAILURE = "08006";
 
     private final ConnectionOptions options;
-    private final Site site;
+    private final TransferContext context;
     private final ServerLivenessCheck check;
     private final Duration period;
     private final CountDownLatch stopped = new CountDownLatch(1);
@@ -44,10 +44,10 @@ public final class ConnectionWatchdog {
     private volatile int checksToGiveUp = CHECKS_TO_GIVE_UP;
     private volatile @Nullable String verdict;
 
-    ConnectionWatchdog(Connector connector, ConnectionOptions options, Site site) {
+    ConnectionWatchdog(Connector connector, ConnectionOptions options, TransferContext context) {
         this.options = options;
-        this.site = site;
-        check = new ServerLivenessCheck(connector, options, site);
+        this.context = context;
+        check = new ServerLivenessCheck(connector, options, context);
         String seconds = options.properties().getOrDefault(PERIOD, DEFAULT_SECONDS);
         if (!seconds.matches("\\d{1,6}(\\.\\d{1,2})?")) {
             throw new TransferException(
@@ -148,12 +148,12 @@ public final class ConnectionWatchdog {
             String story = "waiting " + seconds + " seconds for " + what + "; " + activity.finding() + ".";
             if (deadInARow >= checksToGiveUp) {
                 verdict = "the database has stopped answering. Ladle gave up after " + story;
-                site.warn("Breaking the connection to " + options.address() + " after " + story);
+                context.warn("Breaking the connection to " + options.address() + " after " + story);
                 return false;
             }
             // A query that takes hours gets a line each time that its age doubles.
             if (deadInARow > 0 || Integer.bitCount(checks) == 1) {
-                site.info("No answer from " + options.address() + " after " + story);
+                context.info("No answer from " + options.address() + " after " + story);
             }
         }
         return true;

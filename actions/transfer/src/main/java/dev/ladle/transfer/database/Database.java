@@ -1,10 +1,11 @@
 package dev.ladle.transfer.database;
 
+import dev.ladle.engine.task.Cancellation;
 import dev.ladle.transfer.database.column.ColumnType;
 import dev.ladle.transfer.database.column.DeclaredColumn;
 import dev.ladle.transfer.database.sql.Sql;
 import dev.ladle.transfer.error.TransferException;
-import dev.ladle.transfer.work.Site;
+import dev.ladle.transfer.work.TransferContext;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
 import java.sql.PreparedStatement;
@@ -31,28 +32,32 @@ public final class Database implements AutoCloseable {
     private final Dialect dialect;
     private final Connection connection;
     private final ConnectionWatchdog watchdog;
-    private final Site.Watch watch;
+    private final Cancellation.Registration watch;
     private volatile boolean cancelled;
     private volatile @Nullable Statement latest;
 
     private Database(
-            ConnectionOptions options, Dialect dialect, Connection connection, ConnectionWatchdog watchdog, Site site) {
+            ConnectionOptions options,
+            Dialect dialect,
+            Connection connection,
+            ConnectionWatchdog watchdog,
+            TransferContext context) {
         this.options = options;
         this.dialect = dialect;
         this.connection = connection;
         this.watchdog = watchdog;
-        this.watch = site.onCancel(this::cancel);
+        this.watch = context.cancellation().onRequest(this::cancel);
     }
 
     /** Connects in auto-commit mode. */
-    public static Database connect(ConnectionOptions options, Site site) {
-        Dialect dialect = dialectOf(options.url(), site.classLoader());
-        ConnectionWatchdog watchdog = new ConnectionWatchdog(dialect.connector(), options, site);
-        Connection connection = TimedLogin.connect(dialect.connector(), options, site);
+    public static Database connect(ConnectionOptions options, TransferContext context) {
+        Dialect dialect = dialectOf(options.url(), context.classLoader());
+        ConnectionWatchdog watchdog = new ConnectionWatchdog(dialect.connector(), options, context);
+        Connection connection = TimedLogin.connect(dialect.connector(), options, context);
         if (!watchdog.isNeeded()) {
-            return new Database(options, dialect, connection, watchdog, site);
+            return new Database(options, dialect, connection, watchdog, context);
         }
-        Database database = new Database(options, dialect, watchdog.start(connection), watchdog, site);
+        Database database = new Database(options, dialect, watchdog.start(connection), watchdog, context);
         watchdog.probeWith(database.probe());
         return database;
     }

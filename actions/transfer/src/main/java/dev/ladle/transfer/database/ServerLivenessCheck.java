@@ -1,7 +1,7 @@
 package dev.ladle.transfer.database;
 
 import dev.ladle.transfer.database.SessionProbe.Activity;
-import dev.ladle.transfer.work.Site;
+import dev.ladle.transfer.work.TransferContext;
 import java.net.ConnectException;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -20,13 +20,13 @@ final class ServerLivenessCheck {
 
     private final Connector connector;
     private final ConnectionOptions options;
-    private final Site site;
+    private final TransferContext context;
     private volatile boolean passwordRefused;
 
-    ServerLivenessCheck(Connector connector, ConnectionOptions options, Site site) {
+    ServerLivenessCheck(Connector connector, ConnectionOptions options, TransferContext context) {
         this.connector = connector;
         this.options = options;
-        this.site = site;
+        this.context = context;
     }
 
     Activity run(SessionProbe probe, Duration period) {
@@ -38,7 +38,7 @@ final class ServerLivenessCheck {
         CompletableFuture<Activity> answer = new CompletableFuture<>();
         Thread thread = new Thread(() -> answer.complete(ask(probe, period, login)), "ladle-peer-check");
         thread.setDaemon(true);
-        thread.setContextClassLoader(site.classLoader());
+        thread.setContextClassLoader(context.classLoader());
         thread.start();
         long limit = Math.max(period.toMillis(), TimeUnit.SECONDS.toMillis(TimedLogin.seconds(options)));
         Activity activity =
@@ -55,7 +55,7 @@ final class ServerLivenessCheck {
     }
 
     private Activity ask(SessionProbe probe, Duration period, CompletableFuture<Connection> login) {
-        try (Connection other = connector.connect(options, site)) {
+        try (Connection other = connector.connect(options, context)) {
             return login.complete(other) ? probe.activity(other, period) : Activity.UNKNOWN;
         } catch (SQLException e) {
             passwordRefused =

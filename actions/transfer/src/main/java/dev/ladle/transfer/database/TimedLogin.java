@@ -1,7 +1,8 @@
 package dev.ladle.transfer.database;
 
+import dev.ladle.engine.task.Cancellation;
 import dev.ladle.transfer.error.TransferException;
-import dev.ladle.transfer.work.Site;
+import dev.ladle.transfer.work.TransferContext;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Objects;
@@ -19,16 +20,16 @@ final class TimedLogin {
 
     private TimedLogin() {}
 
-    static Connection connect(Connector connector, ConnectionOptions options, Site site) {
+    static Connection connect(Connector connector, ConnectionOptions options, TransferContext context) {
         int seconds = seconds(options);
         CompletableFuture<Connection> answer = new CompletableFuture<>();
-        Thread thread = new Thread(() -> attempt(connector, options, site, answer), "ladle-login");
+        Thread thread = new Thread(() -> attempt(connector, options, context, answer), "ladle-login");
         thread.setDaemon(true);
-        thread.setContextClassLoader(site.classLoader());
+        thread.setContextClassLoader(context.classLoader());
         thread.start();
         String failed = "Cannot connect to " + options.address()
                 + options.user().map(user -> " as " + user).orElse("") + ": ";
-        Site.Watch watch = site.onCancel(() -> answer.cancel(false));
+        Cancellation.Registration watch = context.cancellation().onRequest(() -> answer.cancel(false));
         try (watch) {
             return answer.orTimeout(seconds, TimeUnit.SECONDS).get();
         } catch (InterruptedException e) {
@@ -53,9 +54,12 @@ final class TimedLogin {
     }
 
     private static void attempt(
-            Connector connector, ConnectionOptions options, Site site, CompletableFuture<Connection> answer) {
+            Connector connector,
+            ConnectionOptions options,
+            TransferContext context,
+            CompletableFuture<Connection> answer) {
         try {
-            Connection connection = connector.connect(options, site);
+            Connection connection = connector.connect(options, context);
             if (!answer.complete(connection)) {
                 connection.close();
             }

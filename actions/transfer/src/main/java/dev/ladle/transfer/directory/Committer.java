@@ -10,7 +10,7 @@ import dev.ladle.transfer.storage.FileErrors;
 import dev.ladle.transfer.storage.Location;
 import dev.ladle.transfer.storage.Storage;
 import dev.ladle.transfer.work.Json;
-import dev.ladle.transfer.work.Site;
+import dev.ladle.transfer.work.TransferContext;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
@@ -18,15 +18,15 @@ import java.util.function.Supplier;
 
 /** Takes the commits to one destination through their states, under its lease. */
 final class Committer {
-    private final Site site;
+    private final TransferContext context;
     private final Storage storage;
     private final Journal journal;
     private final Lease lease;
     private final Optional<CatalogTable> table;
 
     Committer(Surroundings around, Lease lease) {
-        this.site = around.site();
-        this.storage = site.storage();
+        this.context = around.site();
+        this.storage = context.storage();
         this.journal = around.journal();
         this.table = around.table();
         this.lease = lease;
@@ -41,7 +41,7 @@ final class Committer {
         for (Commit left : commits) {
             State outcome = settle(left).state();
             if (left.state() == State.INTENDED || left.state() == State.BEGUN) {
-                site.info((outcome == State.DONE ? "Finished" : "Discarded") + " the commit " + left.id()
+                context.info((outcome == State.DONE ? "Finished" : "Discarded") + " the commit " + left.id()
                         + " that an earlier run left open in " + left.destination());
             }
         }
@@ -194,7 +194,7 @@ final class Committer {
             StagingDirectory.remove(storage, destination, commit.id());
             lease.tidied(commit.id());
         } catch (IOException | RuntimeException e) {
-            site.warn("The next run removes what commit " + commit.id() + " has left at " + destination + ": "
+            context.warn("The next run removes what commit " + commit.id() + " has left at " + destination + ": "
                     + (e instanceof IOException failure ? FileErrors.describe(failure) : e.getMessage()));
         }
     }

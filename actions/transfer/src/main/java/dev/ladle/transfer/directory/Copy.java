@@ -8,7 +8,7 @@ import dev.ladle.transfer.row.RowWriter;
 import dev.ladle.transfer.row.Schema;
 import dev.ladle.transfer.row.ValueException;
 import dev.ladle.transfer.source.KeyRangeSplit;
-import dev.ladle.transfer.work.Site;
+import dev.ladle.transfer.work.TransferContext;
 import java.io.IOException;
 import java.util.Optional;
 
@@ -16,7 +16,7 @@ import java.util.Optional;
 record Copy(KeyRangeSplit split, Schema schema, Optional<DeliveryFilter> filter) {
     private static final int ROWS_PER_REPORT = 4096;
 
-    Count run(RowReader reader, RowWriter writer, Site site) throws IOException {
+    Count run(RowReader reader, RowWriter writer, TransferContext context) throws IOException {
         int columns = split.columns().size();
         Row row = writer.takesLargeValues() ? Row.streaming(columns) : new Row(columns);
         DeliveryFilter test = filter.orElse(null);
@@ -30,7 +30,7 @@ record Copy(KeyRangeSplit split, Schema schema, Optional<DeliveryFilter> filter)
                     row.truncate(width);
                     writer.write(row);
                     if (++written % ROWS_PER_REPORT == 0) {
-                        site.rows(ROWS_PER_REPORT);
+                        context.monitor().rows(ROWS_PER_REPORT);
                     }
                 }
             }
@@ -39,7 +39,7 @@ record Copy(KeyRangeSplit split, Schema schema, Optional<DeliveryFilter> filter)
         } catch (OutOfMemoryError e) {
             throw new RowTooLargeException(reader.place());
         }
-        site.rows(written % ROWS_PER_REPORT);
+        context.monitor().rows(written % ROWS_PER_REPORT);
         return new Count(read, written);
     }
 

@@ -10,7 +10,7 @@ import dev.ladle.transfer.cursor.CursorState;
 import dev.ladle.transfer.cursor.Fingerprinter;
 import dev.ladle.transfer.source.SourceSession;
 import dev.ladle.transfer.work.Json;
-import dev.ladle.transfer.work.Site;
+import dev.ladle.transfer.work.TransferContext;
 import java.io.IOException;
 import java.util.List;
 import java.util.Locale;
@@ -21,13 +21,13 @@ import java.util.stream.Stream;
 final class Cursors {
     private final Route route;
     private final Journal journal;
-    private final Site site;
+    private final TransferContext site;
 
-    Cursors(ImportPlan plan, Journal journal, Site site) {
+    Cursors(ImportPlan plan, Journal journal, TransferContext site) {
         this(Route.of(plan), journal, site);
     }
 
-    Cursors(Route route, Journal journal, Site site) {
+    Cursors(Route route, Journal journal, TransferContext site) {
         this.route = route;
         this.journal = journal;
         this.site = site;
@@ -132,7 +132,7 @@ final class Cursors {
                 source.lastValueZone(
                         given.checkColumn(), route.connection().sessionZone().orElse(route.zone())));
         return new CursorContext(
-                source, check, route.mergeKeys(), limits, epoch -> lease.pages(epoch, !inline()), site);
+                source, check, route.mergeKeys(), limits, epoch -> lease.pages(epoch, !inline()), site.monitor());
     }
 
     Route route() {

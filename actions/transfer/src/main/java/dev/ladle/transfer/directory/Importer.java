@@ -9,7 +9,7 @@ import dev.ladle.transfer.format.InputChecks;
 import dev.ladle.transfer.format.Layout;
 import dev.ladle.transfer.storage.Location;
 import dev.ladle.transfer.verify.Verification;
-import dev.ladle.transfer.work.Site;
+import dev.ladle.transfer.work.TransferContext;
 import dev.ladle.transfer.work.Workers;
 import java.io.Closeable;
 import java.io.IOException;
@@ -22,32 +22,33 @@ import java.util.Optional;
 /** Runs imports so that each row lands once, whatever fails and whoever else is at work. */
 public final class Importer {
     private final Surroundings around;
-    private final Site site;
+    private final TransferContext context;
     private final Journal journal;
     private final Recovery recovery;
     private final OutputGuard custody;
 
-    public Importer(Site site, Workers workers, Journal journal, CursorLimits limits) {
-        this(new Surroundings(site, workers, journal, limits, InputChecks.ALL, Optional.empty()));
+    public Importer(TransferContext context, Workers workers, Journal journal, CursorLimits limits) {
+        this(new Surroundings(context, workers, journal, limits, InputChecks.ALL, Optional.empty()));
     }
 
     private Importer(Surroundings around) {
         this.around = around;
-        this.site = around.site();
+        this.context = around.site();
         this.journal = around.journal();
         recovery = new Recovery(around);
-        custody = new OutputGuard(site.storage(), journal);
+        custody = new OutputGuard(context.storage(), journal);
     }
 
     /** An importer for plans that append to this table's directory. */
     public Importer into(CatalogTable table) {
         return new Importer(new Surroundings(
-                site, around.workers(), journal, around.limits(), around.checks(), Optional.of(table)));
+                context, around.workers(), journal, around.limits(), around.checks(), Optional.of(table)));
     }
 
     /** An importer that holds the files which it merges or adds to only so far to their record. */
     public Importer checking(InputChecks checks) {
-        return new Importer(new Surroundings(site, around.workers(), journal, around.limits(), checks, around.table()));
+        return new Importer(
+                new Surroundings(context, around.workers(), journal, around.limits(), checks, around.table()));
     }
 
     /**
@@ -57,17 +58,17 @@ public final class Importer {
      *     settled, and not at all if an earlier commit's files are kept
      */
     public ImportResult run(ImportPlan given, Preparation prepare) throws IOException {
-        site.storage().requireAtomicRename(given.destination().directory());
+        context.storage().requireAtomicRename(given.destination().directory());
         ImportPlan plan = canonical(given);
         Location directory = plan.destination().directory();
-        Cursors cursors = new Cursors(plan, journal, site);
+        Cursors cursors = new Cursors(plan, journal, context);
         ImportResult result;
         try (Lease lease = journal.lease(directory.text(), cursors.name())) {
             Committer committer = recovery.settle(lease, directory, cursors);
             Optional<Commit> earlier = journal.lastOfStep(directory.text(), cursors.name());
             if (earlier.isPresent() && stands(plan, earlier.get())) {
                 registerAgain(earlier.get());
-                site.info("Commit " + earlier.get().id() + " has already imported these "
+                context.info("Commit " + earlier.get().id() + " has already imported these "
                         + earlier.get().rows() + " rows; nothing is read");
                 return DirectoryIntent.of(earlier.get()).result(earlier.get().rows());
             }
@@ -93,7 +94,7 @@ public final class Importer {
     public boolean outputIntact(ImportPlan given) throws IOException {
         ImportPlan plan = canonical(given);
         Optional<Commit> earlier =
-                journal.lastOfStep(plan.destination().directory().text(), new Cursors(plan, journal, site).name());
+                journal.lastOfStep(plan.destination().directory().text(), new Cursors(plan, journal, context).name());
         return earlier.isEmpty() || custody.accountsFor(earlier.get());
     }
 
@@ -123,7 +124,7 @@ public final class Importer {
     public Verification verify(ImportPlan given, int listed) throws IOException {
         ImportPlan plan = canonical(given);
         Location directory = plan.destination().directory();
-        Cursors cursors = new Cursors(plan, journal, site);
+        Cursors cursors = new Cursors(plan, journal, context);
         try (Lease lease = journal.lease(directory.text(), cursors.name())) {
             Committer committer = recovery.settle(lease, directory, cursors);
             Commit scratch = lease.begin();
@@ -139,10 +140,10 @@ public final class Importer {
      * @return how many rows that was
      */
     public long repair(ImportPlan given) throws IOException {
-        site.storage().requireAtomicRename(given.destination().directory());
+        context.storage().requireAtomicRename(given.destination().directory());
         ImportPlan plan = canonical(given);
         Location directory = plan.destination().directory();
-        Cursors cursors = new Cursors(plan, journal, site);
+        Cursors cursors = new Cursors(plan, journal, context);
         if (cursors.name().isEmpty()) {
             throw new TransferException("Only an incremental import can be repaired. Run this job again instead.");
         }
@@ -170,22 +171,22 @@ public final class Importer {
 
     /** Makes a new directory in one commit, from files that come from no database. */
     public ImportResult createDirectory(Location given, Filler filler) throws IOException {
-        site.storage().requireAtomicRename(given);
-        Location directory = site.storage().canonical(given);
+        context.storage().requireAtomicRename(given);
+        Location directory = context.storage().canonical(given);
         try (Lease lease = journal.lease(directory.text(), Optional.empty())) {
             Committer committer = new Committer(around, lease);
             committer.recover();
             Optional<Commit> made = journal.lastOfPass(directory.text(), Optional.empty());
-            if (made.isPresent() && site.storage().find(directory).isPresent()) {
+            if (made.isPresent() && context.storage().find(directory).isPresent()) {
                 return DirectoryIntent.of(made.get()).result(made.get().rows());
             }
-            return committer.commit(new DirectoryStager(site.storage(), directory, filler));
+            return committer.commit(new DirectoryStager(context.storage(), directory, filler));
         }
     }
 
     private boolean stands(ImportPlan plan, Commit earlier) throws IOException {
         PublishedFiles batches =
-                new PublishedFiles(site.storage(), plan.destination().directory());
+                new PublishedFiles(context.storage(), plan.destination().directory());
         PublishPlan publication = DirectoryIntent.of(earlier).publication();
         if (earlier.author().pass().equals(journal.author().pass())) {
             // The action has not succeeded, so no later node has moved its directory on: if that is gone, it is lost.
@@ -208,10 +209,10 @@ public final class Importer {
     private ImportPlan canonical(ImportPlan plan) throws IOException {
         DirectoryTarget given = plan.destination();
         Location directory = given.mode() == DirectoryTarget.Mode.REPLACE
-                ? site.storage()
+                ? context.storage()
                         .canonical(given.directory().parent())
                         .child(given.directory().name())
-                : site.storage().canonical(given.directory());
+                : context.storage().canonical(given.directory());
         return plan.into(new DirectoryTarget(directory, given.mode(), given.mergeKeys(), given.basename()));
     }
 

@@ -11,7 +11,7 @@ import dev.ladle.transfer.format.TableDirectoryGuard;
 import dev.ladle.transfer.storage.FileErrors;
 import dev.ladle.transfer.storage.Location;
 import dev.ladle.transfer.storage.Storage;
-import dev.ladle.transfer.work.Site;
+import dev.ladle.transfer.work.TransferContext;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -26,7 +26,7 @@ import java.util.stream.Collectors;
 /** One walk through a reader's input, which holds each directory to its hidden record. */
 final class InputFileSearch {
     private final InputChecks checks;
-    private final Site site;
+    private final TransferContext context;
     private final Storage storage;
     private final Journal journal;
     private final FormatRegistry formats;
@@ -36,12 +36,12 @@ final class InputFileSearch {
     private final Map<Location, Optional<RecordedDirectory>> parents = new HashMap<>();
     private final Map<Location, Optional<Table>> tables = new HashMap<>();
 
-    InputFileSearch(InputChecks checks, Site site, Journal journal) {
+    InputFileSearch(InputChecks checks, TransferContext context, Journal journal) {
         this.checks = checks;
-        this.site = site;
-        this.storage = site.storage();
+        this.context = context;
+        this.storage = context.storage();
         this.journal = journal;
-        formats = new FormatRegistry(storage, site.classLoader());
+        formats = new FormatRegistry(storage, context.classLoader());
     }
 
     RecordedInput find(Location input) throws IOException {
@@ -118,7 +118,7 @@ final class InputFileSearch {
             }
             int removed = recorded.get().removed();
             if (removed > 0) {
-                site.info("The oldest batches in " + directory + " have been moved or deleted, and are not read."
+                context.info("The oldest batches in " + directory + " have been moved or deleted, and are not read."
                         + " Files gone: " + removed + ".");
             }
         }
@@ -156,7 +156,7 @@ final class InputFileSearch {
             if (!FileErrors.refused(e)) {
                 throw e;
             }
-            site.warn("Cannot look for an import's record in " + directory + ": " + FileErrors.describe(e) + ".");
+            context.warn("Cannot look for an import's record in " + directory + ": " + FileErrors.describe(e) + ".");
             return List.of();
         }
     }
@@ -166,8 +166,9 @@ final class InputFileSearch {
         try {
             Optional<CommitManifest> newest = records.newest();
             if (newest.isEmpty() && !records.isEmpty()) {
-                site.warn("The hidden record in " + directory + " has lost its extended attributes, as in a copy made"
-                        + " without -px. Its files are read like any that no import has recorded.");
+                context.warn(
+                        "The hidden record in " + directory + " has lost its extended attributes, as in a copy made"
+                                + " without -px. Its files are read like any that no import has recorded.");
             }
             return newest;
         } catch (IOException e) {

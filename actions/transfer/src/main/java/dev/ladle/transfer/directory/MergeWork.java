@@ -6,7 +6,7 @@ import dev.ladle.transfer.merge.FileMerger;
 import dev.ladle.transfer.merge.MergePlan;
 import dev.ladle.transfer.storage.Location;
 import dev.ladle.transfer.work.Json;
-import dev.ladle.transfer.work.Site;
+import dev.ladle.transfer.work.TransferContext;
 import dev.ladle.transfer.work.Work;
 import java.io.IOException;
 import java.util.List;
@@ -15,13 +15,13 @@ import java.util.UUID;
 /** Merges old and new files into a directory that is this attempt's alone. */
 public final class MergeWork implements Work {
     @Override
-    public String run(String input, Site site) throws IOException {
+    public String run(String input, TransferContext context) throws IOException {
         Input merge = Json.read(input, Input.class);
         Location directory = merge.attempts().child(UUID.randomUUID().toString());
         long rows = FileMerger.run(
                 new MergePlan(
                         merge.older(), merge.newer(), merge.keys(), directory.child(PartWork.DATA), merge.layout()),
-                site);
+                context);
         return Json.write(new PartWork.Result(directory, rows, rows));
     }
 

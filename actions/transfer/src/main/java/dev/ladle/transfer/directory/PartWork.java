@@ -11,7 +11,7 @@ import dev.ladle.transfer.source.KeyRangeSplit;
 import dev.ladle.transfer.storage.Location;
 import dev.ladle.transfer.storage.Storage;
 import dev.ladle.transfer.work.Json;
-import dev.ladle.transfer.work.Site;
+import dev.ladle.transfer.work.TransferContext;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.Objects;
@@ -34,28 +34,28 @@ public final class PartWork extends SplitWork<PartWork.Input, PartWork.Result> {
     }
 
     @Override
-    Result write(Input part, RowReader reader, Site site) throws IOException {
+    Result write(Input part, RowReader reader, TransferContext context) throws IOException {
         Location directory = part.attempts().child(UUID.randomUUID().toString());
         if (part.selection().isEmpty()) {
-            return copy(part, reader, Optional.empty(), directory, site);
+            return copy(part, reader, Optional.empty(), directory, context);
         }
-        Storage storage = site.storage();
+        Storage storage = context.storage();
         RowSelection selection =
                 Json.read(TextFiles.read(storage, part.selection().get()), RowSelection.class);
         try (EntryCodec.Writer entries = new EntryCodec.Writer(storage.create(directory.child(ENTRIES)))) {
             DeliveryFilter filter = new DeliveryFilter(selection, part.split().names(), entries::add);
-            return copy(part, reader, Optional.of(filter), directory, site);
+            return copy(part, reader, Optional.of(filter), directory, context);
         } catch (UncheckedIOException e) {
             throw Objects.requireNonNull(e.getCause());
         }
     }
 
     private static Result copy(
-            Input part, RowReader reader, Optional<DeliveryFilter> filter, Location directory, Site site)
+            Input part, RowReader reader, Optional<DeliveryFilter> filter, Location directory, TransferContext context)
             throws IOException {
         Copy.Count count;
-        try (RowWriter writer = writer(part, directory.child(DATA), site)) {
-            count = new Copy(part.split(), part.layout().schema(), filter).run(reader, writer, site);
+        try (RowWriter writer = writer(part, directory.child(DATA), context)) {
+            count = new Copy(part.split(), part.layout().schema(), filter).run(reader, writer, context);
         }
         return new Result(
                 directory,
@@ -64,17 +64,17 @@ public final class PartWork extends SplitWork<PartWork.Input, PartWork.Result> {
                 filter.map(DeliveryFilter::bytesHashed).orElse(0L));
     }
 
-    private static RowWriter writer(Input part, Location data, Site site) throws IOException {
+    private static RowWriter writer(Input part, Location data, TransferContext context) throws IOException {
         if (part.encoding().isEmpty()) {
-            return new FormatRegistry(site.storage(), site.classLoader()).writer(data, part.layout());
+            return new FormatRegistry(context.storage(), context.classLoader()).writer(data, part.layout());
         }
         CatalogTable.Encoding encoding = part.encoding().get();
         try {
-            return Class.forName(encoding.encoder(), true, site.classLoader())
+            return Class.forName(encoding.encoder(), true, context.classLoader())
                     .asSubclass(PartEncoder.class)
                     .getConstructor()
                     .newInstance()
-                    .open(encoding.instructions(), data, site.storage());
+                    .open(encoding.instructions(), data, context.storage());
         } catch (ReflectiveOperationException e) {
             throw new IllegalStateException(e);
         }

@@ -21,7 +21,7 @@ import dev.ladle.transfer.verify.ChecksumComparison;
 import dev.ladle.transfer.verify.KeyBuckets;
 import dev.ladle.transfer.verify.Verification;
 import dev.ladle.transfer.work.Json;
-import dev.ladle.transfer.work.Site;
+import dev.ladle.transfer.work.TransferContext;
 import dev.ladle.transfer.work.Workers;
 import java.io.BufferedInputStream;
 import java.io.IOException;
@@ -38,7 +38,7 @@ import java.util.function.Predicate;
 /** Has the workers fill a staging directory. */
 final class Parts {
     private final ImportPlan plan;
-    private final Site site;
+    private final TransferContext context;
     private final Storage storage;
     private final Workers workers;
     private final StagingDirectory staging;
@@ -52,8 +52,8 @@ final class Parts {
             Layout layout,
             Optional<CatalogTable.Encoding> encoding) {
         this.plan = plan;
-        this.site = around.site();
-        this.storage = site.storage();
+        this.context = around.site();
+        this.storage = context.storage();
         this.workers = around.workers();
         this.staging = staging;
         this.layout = layout;
@@ -71,7 +71,7 @@ final class Parts {
         }
         Function<KeyRangeSplit, PartWork.Input> input = split -> new PartWork.Input(
                 split, layout, encoding, staging.attempts(), selection.map(chosen -> staging.selection()));
-        List<PartWork.Result> results = new PartWork().runAll(source, splits, input, workers, site);
+        List<PartWork.Result> results = new PartWork().runAll(source, splits, input, workers, context);
         if (plan.validate()) {
             validate(
                     results.stream().mapToLong(PartWork.Result::read).sum(),
@@ -109,7 +109,7 @@ final class Parts {
     }
 
     RowReader reader(List<InputFile> files) {
-        return formats().reader(files, layout, site::info);
+        return formats().reader(files, layout, context::info);
     }
 
     /** Compares what the tasks have written with other files, taking each row as its own key. */
@@ -173,7 +173,7 @@ final class Parts {
     }
 
     private FormatRegistry formats() {
-        return new FormatRegistry(storage, site.classLoader());
+        return new FormatRegistry(storage, context.classLoader());
     }
 
     private void validate(long read, long counted) {

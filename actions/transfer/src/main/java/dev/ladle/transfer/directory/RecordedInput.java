@@ -8,7 +8,7 @@ import dev.ladle.transfer.format.InputFile;
 import dev.ladle.transfer.format.Layout;
 import dev.ladle.transfer.row.RowReader;
 import dev.ladle.transfer.storage.Location;
-import dev.ladle.transfer.work.Site;
+import dev.ladle.transfer.work.TransferContext;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
@@ -38,9 +38,9 @@ public record RecordedInput(List<InputFile> files, Map<String, Layout> layouts, 
      *
      * @throws TransferException if it names nothing, or if recorded files are missing or have changed
      */
-    public static RecordedInput find(Location input, InputChecks checks, Site site, Journal journal)
+    public static RecordedInput find(Location input, InputChecks checks, TransferContext context, Journal journal)
             throws IOException {
-        return new InputFileSearch(checks, site, journal).find(input);
+        return new InputFileSearch(checks, context, journal).find(input);
     }
 
     /** The layout that is recorded for a file's directory. */

@@ -5,7 +5,7 @@ import dev.ladle.transfer.cursor.RowSelection;
 import dev.ladle.transfer.row.RowWriter;
 import dev.ladle.transfer.row.Schema;
 import dev.ladle.transfer.source.SourceSession;
-import dev.ladle.transfer.work.Site;
+import dev.ladle.transfer.work.TransferContext;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.Optional;
@@ -35,5 +35,5 @@ public interface Sink {
      * @param begun a time after the import got its lease and before it read anything. A task may outlive that lease,
      *     and its rows must then not replace those of an import that began later
      */
-    RowWriter open(Schema schema, Instant begun, Site site);
+    RowWriter open(Schema schema, Instant begun, TransferContext context);
 }

@@ -11,7 +11,7 @@ import dev.ladle.transfer.cursor.RowSelection;
 import dev.ladle.transfer.source.KeyRangeSplit;
 import dev.ladle.transfer.source.SourceSession;
 import dev.ladle.transfer.work.Json;
-import dev.ladle.transfer.work.Site;
+import dev.ladle.transfer.work.TransferContext;
 import dev.ladle.transfer.work.Workers;
 import java.io.IOException;
 import java.time.Instant;
@@ -27,13 +27,13 @@ import java.util.function.Function;
  * is only begun is always given up, and no outcome is unknown. Like a merge, a rerun goes forward from the cursor.
  */
 public final class SinkImporter {
-    private final Site site;
+    private final TransferContext context;
     private final Workers workers;
     private final Journal journal;
     private final CursorLimits limits;
 
-    public SinkImporter(Site site, Workers workers, Journal journal, CursorLimits limits) {
-        this.site = site;
+    public SinkImporter(TransferContext context, Workers workers, Journal journal, CursorLimits limits) {
+        this.context = context;
         this.workers = workers;
         this.journal = journal;
         this.limits = limits;
@@ -45,12 +45,12 @@ public final class SinkImporter {
      * @param prepare runs once the sink is this import's alone
      */
     public ImportResult run(SinkPlan plan, Runnable prepare) throws IOException {
-        Cursors cursors = new Cursors(plan.route(), journal, site);
+        Cursors cursors = new Cursors(plan.route(), journal, context);
         try (Lease lease = journal.lease(plan.sink().name(), cursors.name())) {
             lease.untidy().forEach(left -> settle(left, lease));
             Optional<Commit> made = journal.lastOfPass(plan.sink().name(), cursors.name());
             if (made.isPresent()) {
-                site.info("Commit " + made.get().id() + " has already imported these "
+                context.info("Commit " + made.get().id() + " has already imported these "
                         + made.get().rows() + " rows; nothing is read");
                 return result(made.get());
             }
@@ -91,7 +91,7 @@ public final class SinkImporter {
 
     private Written write(SinkPlan plan, Cursors cursors, Lease lease) throws IOException {
         Instant begun = Instant.now();
-        try (SourceSession source = SourceSession.open(plan.connection(), plan.source(), site)) {
+        try (SourceSession source = SourceSession.open(plan.connection(), plan.source(), context)) {
             source.requireSqoopParity(plan.zone(), false);
             if (plan.incremental().isEmpty()) {
                 return new Written(read(plan, source, Optional.empty(), begun), Optional.empty());
@@ -117,7 +117,7 @@ public final class SinkImporter {
         }
         Function<KeyRangeSplit, SinkWork.Input> input =
                 split -> new SinkWork.Input(split, source.schema(), plan.sink(), selection, begun);
-        return new SinkWork().runAll(source, splits, input, workers, site);
+        return new SinkWork().runAll(source, splits, input, workers, context);
     }
 
     private static ImportResult result(Commit commit) {

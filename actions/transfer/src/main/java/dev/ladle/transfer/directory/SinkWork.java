@@ -6,7 +6,7 @@ import dev.ladle.transfer.row.RowReader;
 import dev.ladle.transfer.row.RowWriter;
 import dev.ladle.transfer.row.Schema;
 import dev.ladle.transfer.source.KeyRangeSplit;
-import dev.ladle.transfer.work.Site;
+import dev.ladle.transfer.work.TransferContext;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.Optional;
@@ -23,12 +23,12 @@ public final class SinkWork extends SplitWork<SinkWork.Input, SinkWork.Result> {
     }
 
     @Override
-    Result write(Input part, RowReader reader, Site site) throws IOException {
+    Result write(Input part, RowReader reader, TransferContext context) throws IOException {
         Optional<DeliveryFilter> filter = part.selection()
                 .map(selection -> new DeliveryFilter(selection, part.split().names(), entry -> {}));
         Copy.Count count;
-        try (RowWriter writer = part.sink().open(part.schema(), part.begun(), site)) {
-            count = new Copy(part.split(), part.schema(), filter).run(reader, writer, site);
+        try (RowWriter writer = part.sink().open(part.schema(), part.begun(), context)) {
+            count = new Copy(part.split(), part.schema(), filter).run(reader, writer, context);
         }
         return new Result(count.written());
     }

@@ -6,7 +6,7 @@ import dev.ladle.transfer.source.KeyRangeSplit;
 import dev.ladle.transfer.source.RowCondition;
 import dev.ladle.transfer.source.SourceSession;
 import dev.ladle.transfer.work.Json;
-import dev.ladle.transfer.work.Site;
+import dev.ladle.transfer.work.TransferContext;
 import dev.ladle.transfer.work.Work;
 import dev.ladle.transfer.work.Workers;
 import java.io.IOException;
@@ -26,13 +26,13 @@ abstract class SplitWork<I, R> implements Work {
 
     abstract KeyRangeSplit split(I input);
 
-    abstract R write(I input, RowReader reader, Site site) throws IOException;
+    abstract R write(I input, RowReader reader, TransferContext context) throws IOException;
 
     @Override
-    public String run(String input, Site site) throws IOException {
+    public String run(String input, TransferContext context) throws IOException {
         I part = Json.read(input, inputType);
-        try (RowReader reader = split(part).open(site)) {
-            return Json.write(write(part, reader, site));
+        try (RowReader reader = split(part).open(context)) {
+            return Json.write(write(part, reader, context));
         }
     }
 
@@ -47,13 +47,13 @@ abstract class SplitWork<I, R> implements Work {
             List<KeyRangeSplit> splits,
             Function<KeyRangeSplit, I> input,
             Workers workers,
-            Site site)
+            TransferContext context)
             throws IOException {
         Optional<List<R>> inOneSnapshot = workers.remote()
                 ? Optional.empty()
                 : source.readTogether(splits, (split, reader) -> {
                     try (reader) {
-                        return write(input.apply(split), reader, site);
+                        return write(input.apply(split), reader, context);
                     }
                 });
         if (inOneSnapshot.isPresent()) {

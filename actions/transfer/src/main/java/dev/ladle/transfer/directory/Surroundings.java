@@ -3,13 +3,13 @@ package dev.ladle.transfer.directory;
 import dev.ladle.transfer.commit.Journal;
 import dev.ladle.transfer.cursor.CursorLimits;
 import dev.ladle.transfer.format.InputChecks;
-import dev.ladle.transfer.work.Site;
+import dev.ladle.transfer.work.TransferContext;
 import dev.ladle.transfer.work.Workers;
 import java.util.Optional;
 
 /** What all imports of one {@link Importer} work with. */
 record Surroundings(
-        Site site,
+        TransferContext site,
         Workers workers,
         Journal journal,
         CursorLimits limits,

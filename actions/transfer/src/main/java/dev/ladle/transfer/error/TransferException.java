@@ -1,7 +1,9 @@
 package dev.ladle.transfer.error;
 
-/** A failure that a user can mend. Its message stands alone: the place, the cause, then what to do. */
-public class TransferException extends RuntimeException {
+import dev.ladle.engine.error.LadleException;
+
+/** A failure of a transfer that a user can mend. Dialects, formats and connectors throw it. */
+public class TransferException extends LadleException {
     public TransferException(String message) {
         super(message);
     }

@@ -2,8 +2,7 @@ package dev.ladle.transfer.load;
 
 import dev.ladle.transfer.database.Database;
 import dev.ladle.transfer.database.Signals;
-import dev.ladle.transfer.work.Pause;
-import dev.ladle.transfer.work.Site;
+import dev.ladle.transfer.work.TransferContext;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.Optional;
@@ -28,7 +27,7 @@ final class CommitHandshake {
     }
 
     /** The load's side. */
-    void awaitPermission(ExportResult result, OptionalLong evidence, Site site) throws SQLException {
+    void awaitPermission(ExportResult result, OptionalLong evidence, TransferContext context) throws SQLException {
         post("records", result.records());
         if (result.rows().isPresent()) {
             signals.raise(database, prefix + "counted");
@@ -40,7 +39,7 @@ final class CommitHandshake {
         signals.raise(database, prefix + "ready");
         while (!signals.isRaised(database, prefix + "go")) {
             requirePlanner();
-            new Pause(site).sleep(POLL);
+            context.sleep(POLL);
         }
     }
 

@@ -5,7 +5,7 @@ import dev.ladle.transfer.commit.Journal;
 import dev.ladle.transfer.commit.Lease;
 import dev.ladle.transfer.database.Database;
 import dev.ladle.transfer.error.TransferException;
-import dev.ladle.transfer.work.Site;
+import dev.ladle.transfer.work.TransferContext;
 import dev.ladle.transfer.work.Workers;
 import java.io.IOException;
 import java.sql.SQLException;
@@ -19,12 +19,12 @@ import java.util.OptionalLong;
  * needs to say later whether it did. A commit that was never intended has not happened; one that was is asked about.
  */
 public final class Exporter {
-    private final Site site;
+    private final TransferContext context;
     private final Workers workers;
     private final Journal journal;
 
-    public Exporter(Site site, Workers workers, Journal journal) {
-        this.site = site;
+    public Exporter(TransferContext context, Workers workers, Journal journal) {
+        this.context = context;
         this.workers = workers;
         this.journal = journal;
     }
@@ -32,21 +32,21 @@ public final class Exporter {
     public ExportResult run(ExportPlan plan) throws IOException {
         String destination = destination(plan);
         try (Lease lease = journal.lease(destination, Optional.empty())) {
-            InDoubtResolver settlement = new InDoubtResolver(plan.connection(), lease, site);
+            InDoubtResolver settlement = new InDoubtResolver(plan.connection(), lease, context);
             settlement.settleLeftovers();
             Optional<Commit> already = journal.lastOfPass(destination, Optional.empty());
             if (already.isPresent()) {
-                site.info("This export has already been committed, and is not made again.");
+                context.info("This export has already been committed, and is not made again.");
                 return LoadIntent.resultOf(already.get());
             }
-            ExportPlan pinned = plan.from(plan.supply().pinned(site, journal));
+            ExportPlan pinned = plan.from(plan.supply().pinned(context, journal));
             return attempt(new Order(pinned, lease.begin().id()), lease, settlement);
         }
     }
 
     /** Also the quickest way to a clear error for a wrong login, table or column. */
     private String destination(ExportPlan plan) {
-        try (Database database = Database.connect(plan.connection(), site)) {
+        try (Database database = Database.connect(plan.connection(), context)) {
             try {
                 return plan.connection().address() + " "
                         + ColumnMapping.of(database, plan.target(), plan.supply())
@@ -63,8 +63,8 @@ public final class Exporter {
         // In this process the load runs on the calling thread, where the gate is a plain call.
         Attempt attempt = workers.remote()
                 ? new RemoteLoad(
-                        order, site, workers, loaded -> LoadIntent.record(lease, id, loaded, OptionalLong.empty()))
-                : new LoadTransaction(order, site);
+                        order, context, workers, loaded -> LoadIntent.record(lease, id, loaded, OptionalLong.empty()))
+                : new LoadTransaction(order, context);
         try {
             ExportResult result = attempt.run(gate);
             lease.done(id);
@@ -80,10 +80,10 @@ public final class Exporter {
                 throw new TransferException(failure.getMessage() + " " + unsettled.getMessage(), failure);
             }
             if (!done) {
-                site.info("Nothing was exported: " + order.plan().target().name() + " is as it was.");
+                context.info("Nothing was exported: " + order.plan().target().name() + " is as it was.");
                 throw failure;
             }
-            site.warn(failure.getMessage() + " The export was committed all the same.");
+            context.warn(failure.getMessage() + " The export was committed all the same.");
             return LoadIntent.resultOf(commit);
         }
     }

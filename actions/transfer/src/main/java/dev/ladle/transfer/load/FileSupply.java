@@ -13,7 +13,7 @@ import dev.ladle.transfer.row.Kind;
 import dev.ladle.transfer.row.RowReader;
 import dev.ladle.transfer.row.Schema;
 import dev.ladle.transfer.storage.Location;
-import dev.ladle.transfer.work.Site;
+import dev.ladle.transfer.work.TransferContext;
 import java.io.IOException;
 import java.time.ZoneId;
 import java.util.HashSet;
@@ -32,9 +32,9 @@ import java.util.function.Consumer;
 record FileSupply(Location directory, FormatOptions format, boolean byPosition, InputChecks checks, RecordedInput input)
         implements Supply {
     @Override
-    public Supply pinned(Site site, Journal journal) throws IOException {
+    public Supply pinned(TransferContext context, Journal journal) throws IOException {
         return new FileSupply(
-                directory, format, byPosition, checks, RecordedInput.find(directory, checks, site, journal));
+                directory, format, byPosition, checks, RecordedInput.find(directory, checks, context, journal));
     }
 
     @Override
@@ -76,8 +76,8 @@ record FileSupply(Location directory, FormatOptions format, boolean byPosition, 
     }
 
     @Override
-    public RowReader open(Schema columns, Site site, Consumer<String> notices) {
-        FormatRegistry formats = new FormatRegistry(site.storage(), site.classLoader());
+    public RowReader open(Schema columns, TransferContext context, Consumer<String> notices) {
+        FormatRegistry formats = new FormatRegistry(context.storage(), context.classLoader());
         Layout given = new Layout(columns, format);
         // Every file of a directory gives the same notice about its layout.
         Set<String> told = new HashSet<>();
@@ -93,7 +93,7 @@ record FileSupply(Location directory, FormatOptions format, boolean byPosition, 
             RowReader reader = recorded.isEmpty()
                     ? formats.reader(file, given, notices)
                     : new RecordedLayout(file.location().parent(), recorded.get(), checks)
-                            .reader(formats, site.storage(), file, given, byPosition, once);
+                            .reader(formats, context.storage(), file, given, byPosition, once);
             if (oneFile) {
                 TextFormat.markAsWholeInput(reader);
             }

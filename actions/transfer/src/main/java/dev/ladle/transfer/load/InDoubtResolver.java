@@ -1,5 +1,6 @@
 package dev.ladle.transfer.load;
 
+import dev.ladle.engine.task.Cancellation;
 import dev.ladle.transfer.commit.Commit;
 import dev.ladle.transfer.commit.Lease;
 import dev.ladle.transfer.database.ConnectionOptions;
@@ -8,10 +9,7 @@ import dev.ladle.transfer.database.Signals;
 import dev.ladle.transfer.database.Transactions;
 import dev.ladle.transfer.database.Writing;
 import dev.ladle.transfer.error.TransferException;
-import dev.ladle.transfer.storage.Storage;
-import dev.ladle.transfer.work.Pause;
-import dev.ladle.transfer.work.Site;
-import java.nio.file.Path;
+import dev.ladle.transfer.work.TransferContext;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.Optional;
@@ -24,13 +22,13 @@ final class InDoubtResolver {
 
     private final ConnectionOptions connection;
     private final Lease lease;
-    private final Site site;
+    private final TransferContext context;
 
     /** It carries on when the work is cancelled, since a transaction that is left prepared keeps its locks. */
-    InDoubtResolver(ConnectionOptions connection, Lease lease, Site site) {
+    InDoubtResolver(ConnectionOptions connection, Lease lease, TransferContext context) {
         this.connection = connection;
         this.lease = lease;
-        this.site = new Uncancellable(site);
+        this.context = context.with(new Cancellation());
     }
 
     /** Settles what earlier writers of the table left. */
@@ -39,7 +37,7 @@ final class InDoubtResolver {
             boolean done = settle(left, Attempt.Effect.IN_DOUBT);
             boolean released = OpenExports.mayHoldLocks(left.destination())
                     && lease.untidy().stream().noneMatch(open -> open.id().equals(left.id()));
-            site.info("An earlier export to " + table(left) + ", commit " + left.id()
+            context.info("An earlier export to " + table(left) + ", commit " + left.id()
                     + (done ? ", has committed its " + left.rows() + " records." : ", has changed nothing.")
                     + (released ? " It holds no locks now." : ""));
         }
@@ -116,7 +114,7 @@ final class InDoubtResolver {
                 complete(commit, evidence.getAsLong());
             }
         } catch (TransferException e) {
-            site.warn(e.getMessage() + " The next export to this table will try again." + locks(commit));
+            context.warn(e.getMessage() + " The next export to this table will try again." + locks(commit));
             return;
         }
         lease.tidied(commit.id());
@@ -124,7 +122,7 @@ final class InDoubtResolver {
 
     /** The server may not have noticed that the writer is gone, or the writer may only be asleep. */
     private <T> T afterItsSession(Commit commit, Step<T> step) {
-        try (Database database = Database.connect(connection, site)) {
+        try (Database database = Database.connect(connection, context)) {
             try {
                 Writing writing = database.dialect().writing();
                 Optional<Signals> signals = writing.signals(database);
@@ -134,7 +132,7 @@ final class InDoubtResolver {
                         throw new SQLException("its session is still there");
                     }
                     signals.get().evict(database, session);
-                    new Pause(site).sleep(POLL);
+                    context.sleep(POLL);
                 }
                 return step.run(database, writing.transactions(database));
             } catch (SQLException e) {
@@ -156,42 +154,5 @@ final class InDoubtResolver {
 
     private interface Step<T> {
         T run(Database database, Transactions transactions) throws SQLException;
-    }
-
-    private record Uncancellable(Site site) implements Site {
-        @Override
-        public Storage storage() {
-            return site.storage();
-        }
-
-        @Override
-        public ClassLoader classLoader() {
-            return site.classLoader();
-        }
-
-        @Override
-        public Path workingDirectory() {
-            return site.workingDirectory();
-        }
-
-        @Override
-        public void info(String message) {
-            site.info(message);
-        }
-
-        @Override
-        public void warn(String message) {
-            site.warn(message);
-        }
-
-        @Override
-        public void rows(long added) {
-            site.rows(added);
-        }
-
-        @Override
-        public Watch onCancel(Runnable stop) {
-            return () -> {};
-        }
     }
 }

@@ -8,7 +8,7 @@ import dev.ladle.transfer.database.Transactions;
 import dev.ladle.transfer.database.UniqueKeyUpsert;
 import dev.ladle.transfer.database.Writing;
 import dev.ladle.transfer.error.TransferException;
-import dev.ladle.transfer.work.Site;
+import dev.ladle.transfer.work.TransferContext;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -21,13 +21,13 @@ import java.util.stream.Collectors;
 final class LoadTransaction implements Attempt {
     private final ExportPlan plan;
     private final String id;
-    private final Site site;
+    private final TransferContext context;
     private Effect effect = Effect.NONE;
 
-    LoadTransaction(Order order, Site site) {
+    LoadTransaction(Order order, TransferContext context) {
         this.plan = order.plan();
         this.id = order.id();
-        this.site = site;
+        this.context = context;
     }
 
     /** The signal that is up for as long as a commit's transaction has a session. */
@@ -42,18 +42,18 @@ final class LoadTransaction implements Attempt {
 
     @Override
     public ExportResult run(Gate gate) throws IOException {
-        try (Database database = Database.connect(plan.connection(), site)) {
+        try (Database database = Database.connect(plan.connection(), context)) {
             try {
                 Writing writing = database.dialect().writing();
                 writing.prepare(database);
                 ColumnMapping mapping = ColumnMapping.of(database, plan.target(), plan.supply());
                 if (!mapping.generated().isEmpty()) {
-                    site.info(plan.target().name() + " computes " + String.join(", ", mapping.generated())
+                    context.info(plan.target().name() + " computes " + String.join(", ", mapping.generated())
                             + " itself, so the input's values for that are not stored.");
                 }
                 mapping.matching().flatMap(KeyMatching::upsert).ifPresent(this::explain);
                 requireSqoopParity(database, mapping);
-                TableLoader delivery = new TableLoader(database, plan, mapping, site);
+                TableLoader delivery = new TableLoader(database, plan, mapping, context);
                 return plan.target().procedure().isPresent() || writing.rollsBack(database, mapping.table())
                         ? inTransaction(database, mapping, delivery, gate)
                         : afterChecking(database, mapping, delivery, gate);
@@ -85,7 +85,7 @@ final class LoadTransaction implements Attempt {
                 throw refused;
             }
             preferred.rollBack(database, id);
-            site.info(plan.target().name()
+            context.info(plan.target().name()
                     + " cannot be loaded in a two-phase transaction, so the export starts again in a plain one.");
             return loadAndCommit(database, new Transactions() {}, mapping, delivery, gate);
         }
@@ -121,7 +121,7 @@ final class LoadTransaction implements Attempt {
     /** A staging table would add nothing here: the move from it could no more be undone than the load. */
     private ExportResult afterChecking(Database database, ColumnMapping mapping, TableLoader delivery, Gate gate)
             throws SQLException, IOException {
-        site.warn(plan.target().name() + " cannot roll back, so the whole input is checked before it is loaded.");
+        context.warn(plan.target().name() + " cannot roll back, so the whole input is checked before it is loaded.");
         announce(database);
         Writing writing = database.dialect().writing();
         Optional<TableName> scratch = writing.scratchCopy(database, mapping.table());
@@ -156,11 +156,11 @@ final class LoadTransaction implements Attempt {
     private void explain(UniqueKeyUpsert upsert) {
         String name = plan.target().name();
         if (upsert.keys().isEmpty()) {
-            site.warn("As in Sqoop, allowinsert matches records on the unique keys of " + name + " and not on"
+            context.warn("As in Sqoop, allowinsert matches records on the unique keys of " + name + " and not on"
                     + " --update-key. Each of them has an AUTO_INCREMENT column that is not exported, so every record is"
                     + " inserted. To update rows, give the table a unique index on the columns that identify them.");
         } else {
-            site.info("Records are matched on the unique keys of " + name + ": "
+            context.info("Records are matched on the unique keys of " + name + ": "
                     + upsert.keys().stream().map(UniqueKeyUpsert.Key::name).collect(Collectors.joining(", ")) + ".");
         }
     }
@@ -205,6 +205,6 @@ final class LoadTransaction implements Attempt {
         if (plan.validate() && !findings.isEmpty()) {
             throw new TransferException("Validation failed: " + String.join(" ", findings));
         }
-        findings.forEach(site::warn);
+        findings.forEach(context::warn);
     }
 }

@@ -4,7 +4,7 @@ import dev.ladle.transfer.database.Signals;
 import dev.ladle.transfer.error.TransferException;
 import dev.ladle.transfer.storage.FileErrors;
 import dev.ladle.transfer.work.Json;
-import dev.ladle.transfer.work.Site;
+import dev.ladle.transfer.work.TransferContext;
 import dev.ladle.transfer.work.Work;
 import java.io.IOException;
 import java.util.Optional;
@@ -12,14 +12,14 @@ import java.util.Optional;
 /** A load as a task on a cluster. It reports a failure as its result, along with what became of the table. */
 public final class LoadWork implements Work {
     @Override
-    public String run(String input, Site site) {
+    public String run(String input, TransferContext context) {
         Order order = Json.read(input, Order.class);
-        LoadTransaction load = new LoadTransaction(order, site);
+        LoadTransaction load = new LoadTransaction(order, context);
         try {
             ExportResult result = load.run((database, loaded, evidence) -> {
                 Optional<Signals> signals = database.dialect().writing().signals(database);
                 if (signals.isPresent()) {
-                    new CommitHandshake(signals.get(), database, order.id()).awaitPermission(loaded, evidence, site);
+                    new CommitHandshake(signals.get(), database, order.id()).awaitPermission(loaded, evidence, context);
                 }
             });
             return Json.write(new Report(Optional.of(result), load.effect(), Optional.empty()));

@@ -5,17 +5,17 @@ import dev.ladle.transfer.commit.Journal;
 import dev.ladle.transfer.commit.Lease;
 import dev.ladle.transfer.database.ConnectionOptions;
 import dev.ladle.transfer.error.TransferException;
-import dev.ladle.transfer.work.Site;
+import dev.ladle.transfer.work.TransferContext;
 import java.util.List;
 import java.util.Optional;
 
 /** The exports whose writer is gone and has not cleared up. The next export to their table would do that too. */
 public final class OpenExports {
-    private final Site site;
+    private final TransferContext context;
     private final Journal journal;
 
-    public OpenExports(Site site, Journal journal) {
-        this.site = site;
+    public OpenExports(TransferContext context, Journal journal) {
+        this.context = context;
         this.journal = journal;
     }
 
@@ -42,7 +42,7 @@ public final class OpenExports {
         try (Lease lease = journal.leaseIfFree(destination, Optional.empty())
                 .orElseThrow(() -> new TransferException(
                         "An export to " + destination + " is running. It settles commit " + id + " by itself."))) {
-            new InDoubtResolver(connection, lease, site).settleLeftovers();
+            new InDoubtResolver(connection, lease, context).settleLeftovers();
             if (!lease.untidy().isEmpty()) {
                 throw new TransferException("The transaction of commit " + id + " could not be ended.");
             }

@@ -4,7 +4,7 @@ import dev.ladle.transfer.database.Database;
 import dev.ladle.transfer.database.Signals;
 import dev.ladle.transfer.error.TransferException;
 import dev.ladle.transfer.work.Json;
-import dev.ladle.transfer.work.Site;
+import dev.ladle.transfer.work.TransferContext;
 import dev.ladle.transfer.work.Workers;
 import java.sql.SQLException;
 import java.util.List;
@@ -22,17 +22,17 @@ final class RemoteLoad implements Attempt {
 
     private final Order order;
     private final ExportPlan plan;
-    private final Site site;
+    private final TransferContext context;
     private final Workers workers;
     private final Consumer<ExportResult> recount;
     private Effect effect = Effect.IN_DOUBT;
     private boolean intendedBeforeLoad;
 
     /** {@code recount} puts the number of records into an intent that was recorded before they were counted. */
-    RemoteLoad(Order order, Site site, Workers workers, Consumer<ExportResult> recount) {
+    RemoteLoad(Order order, TransferContext context, Workers workers, Consumer<ExportResult> recount) {
         this.order = order;
         this.plan = order.plan();
-        this.site = site;
+        this.context = context;
         this.workers = workers;
         this.recount = recount;
     }
@@ -76,7 +76,7 @@ final class RemoteLoad implements Attempt {
 
     /** Where sessions cannot signal, the intent must come before the load, and a task that dies leaves a doubt. */
     private CompletableFuture<Boolean> keep(Gate gate, CountDownLatch over) {
-        Database database = Database.connect(plan.connection(), site);
+        Database database = Database.connect(plan.connection(), context);
         try {
             Optional<Signals> signals = database.dialect().writing().signals(database);
             if (signals.isEmpty()) {

@@ -5,7 +5,7 @@ import dev.ladle.transfer.commit.Journal;
 import dev.ladle.transfer.row.Column;
 import dev.ladle.transfer.row.RowReader;
 import dev.ladle.transfer.row.Schema;
-import dev.ladle.transfer.work.Site;
+import dev.ladle.transfer.work.TransferContext;
 import java.io.IOException;
 import java.time.ZoneId;
 import java.util.Optional;
@@ -15,7 +15,7 @@ import java.util.function.Consumer;
 @JsonTypeInfo(use = JsonTypeInfo.Id.CLASS)
 public interface Supply {
     /** Settles what is to be read, in the planner, once the export is its table's only writer. */
-    default Supply pinned(Site site, Journal journal) throws IOException {
+    default Supply pinned(TransferContext context, Journal journal) throws IOException {
         return this;
     }
 
@@ -40,5 +40,5 @@ public interface Supply {
      * @param columns what each record must hold, spelled as their kinds say
      * @param notices takes what the user should know about the input
      */
-    RowReader open(Schema columns, Site site, Consumer<String> notices);
+    RowReader open(Schema columns, TransferContext context, Consumer<String> notices);
 }

@@ -13,7 +13,7 @@ import dev.ladle.transfer.row.RowReader;
 import dev.ladle.transfer.row.RowTooLargeException;
 import dev.ladle.transfer.row.Schema;
 import dev.ladle.transfer.row.ValueException;
-import dev.ladle.transfer.work.Site;
+import dev.ladle.transfer.work.TransferContext;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.util.List;
@@ -35,13 +35,14 @@ final class TableLoader {
     private final Set<String> refusingNull;
     private final LenientValues oddities;
     private final Optional<Writing.SizeLimit> sizeLimit;
-    private final Site site;
+    private final TransferContext context;
 
-    TableLoader(Database database, ExportPlan plan, ColumnMapping mapping, Site site) throws SQLException {
+    TableLoader(Database database, ExportPlan plan, ColumnMapping mapping, TransferContext context)
+            throws SQLException {
         this.database = database;
         this.plan = plan;
         this.mapping = mapping;
-        this.site = site;
+        this.context = context;
         sizeLimit = database.dialect().writing().sizeLimit(database);
         refusingNull = plan.target().table().isPresent()
                 ? database.dialect().writing().refusingNull(database, mapping.table())
@@ -124,7 +125,7 @@ final class TableLoader {
                 Loader loader = alone ? single : usual;
                 long before = input.taken();
                 accepted += send(input, loader, alone ? 1 : (int) Math.min(loader.batchSize(), beforeSuspects));
-                site.rows(manner.reports() ? input.taken() - before : 0);
+                context.monitor().rows(manner.reports() ? input.taken() - before : 0);
             }
             return single instanceof UpsertLoader keyed
                     ? keyed.tally(input.taken())
@@ -199,7 +200,7 @@ final class TableLoader {
         Schema fields = new Schema(
                 mapping.input().table(),
                 mapping.input().columns().stream().map(oddities::input).toList());
-        RowReader reader = plan.supply().open(fields, site, reports ? site::info : notice -> {});
+        RowReader reader = plan.supply().open(fields, context, reports ? context::info : notice -> {});
         return new CheckedRecords(mapping.sentValues(reader), database, mapping, refusingNull, oddities, plan.rounds());
     }
 

@@ -1,5 +1,6 @@
 package dev.ladle.transfer.merge;
 
+import dev.ladle.engine.task.Cancellation;
 import dev.ladle.transfer.error.TransferException;
 import dev.ladle.transfer.format.CopyPlan;
 import dev.ladle.transfer.format.FormatRegistry;
@@ -8,7 +9,7 @@ import dev.ladle.transfer.format.RecordCopier;
 import dev.ladle.transfer.format.lob.LobReference;
 import dev.ladle.transfer.format.value.ByteBuilder;
 import dev.ladle.transfer.row.Row;
-import dev.ladle.transfer.work.Site;
+import dev.ladle.transfer.work.TransferContext;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
@@ -25,7 +26,7 @@ public final class FileMerger {
     private static final long KEY_BUDGET = 24 << 20;
 
     private final MergePlan plan;
-    private final Site site;
+    private final TransferContext context;
     private final MergeKey key;
     private final RecordCopier copier;
     private final RowNumberSet replaced = new RowNumberSet();
@@ -33,46 +34,47 @@ public final class FileMerger {
     private volatile boolean cancelled;
     private long written;
 
-    private FileMerger(MergePlan plan, Site site, MergeKey key, RecordCopier copier) {
+    private FileMerger(MergePlan plan, TransferContext context, MergeKey key, RecordCopier copier) {
         this.plan = plan;
-        this.site = site;
+        this.context = context;
         this.key = key;
         this.copier = copier;
     }
 
     /** Returns the number of rows written. */
-    public static long run(MergePlan plan, Site site) throws IOException {
-        return run(plan, site, KEY_BUDGET);
+    public static long run(MergePlan plan, TransferContext context) throws IOException {
+        return run(plan, context, KEY_BUDGET);
     }
 
-    static long run(MergePlan plan, Site site, long keyBudget) throws IOException {
+    static long run(MergePlan plan, TransferContext context, long keyBudget) throws IOException {
         MergeKey key = new MergeKey(plan.layout().schema(), plan.keys());
         List<InputFile> inputs = Stream.concat(plan.older().stream(), plan.newer().stream())
                 .filter(file -> file.length() > 0)
                 .toList();
-        try (RecordCopier copier = copier(new CopyPlan(inputs, plan.output(), plan.layout(), key.positions()), site)) {
-            return new FileMerger(plan, site, key, copier).merge(keyBudget);
+        try (RecordCopier copier =
+                copier(new CopyPlan(inputs, plan.output(), plan.layout(), key.positions()), context)) {
+            return new FileMerger(plan, context, key, copier).merge(keyBudget);
         }
     }
 
-    private static RecordCopier copier(CopyPlan plan, Site site) throws IOException {
-        FormatRegistry formats = new FormatRegistry(site.storage(), site.classLoader());
+    private static RecordCopier copier(CopyPlan plan, TransferContext context) throws IOException {
+        FormatRegistry formats = new FormatRegistry(context.storage(), context.classLoader());
         boolean largeObjects = false;
         for (InputFile file : plan.inputs()) {
             // A file of another format, or with a column that the layout lacks, would lose data.
             formats.continuing(List.of(file), Optional.empty(), plan.layout());
-            largeObjects |= site.storage()
+            largeObjects |= context.storage()
                     .find(file.location().parent().child(LobReference.DIRECTORY))
                     .isPresent();
         }
         Optional<RecordCopier> direct = largeObjects
                 ? Optional.empty()
-                : formats.named(plan.layout().options().format()).copier(site.storage(), plan);
+                : formats.named(plan.layout().options().format()).copier(context.storage(), plan);
         return direct.isPresent() ? direct.get() : new DecodingCopier(formats, plan);
     }
 
     private long merge(long keyBudget) throws IOException {
-        try (Site.Watch ignored = site.onCancel(() -> cancelled = true);
+        try (Cancellation.Registration ignored = context.cancellation().onRequest(() -> cancelled = true);
                 KeyJoin join = new KeyJoin(replaced, keyBudget)) {
             long newerRows = scan(plan.newer(), 0, (source, row, keyed) -> {
                 if (!keyed) {
@@ -93,8 +95,9 @@ public final class FileMerger {
             scan(plan.newer(), 0, (source, row, keyed) -> keep(source, row));
             long repeated = newerRows - (written - kept);
             if (repeated > 0) {
-                site.warn("The merge key " + key + " is not unique in the new data: kept the last row for each key, and"
-                        + " dropped " + repeated + ".");
+                context.warn(
+                        "The merge key " + key + " is not unique in the new data: kept the last row for each key, and"
+                                + " dropped " + repeated + ".");
             }
             return written;
         }

@@ -9,7 +9,7 @@ import dev.ladle.transfer.database.sql.Sql;
 import dev.ladle.transfer.error.TransferException;
 import dev.ladle.transfer.row.Column;
 import dev.ladle.transfer.row.RowReader;
-import dev.ladle.transfer.work.Site;
+import dev.ladle.transfer.work.TransferContext;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
@@ -42,8 +42,8 @@ public record KeyRangeSplit(
     }
 
     /** Reads on a new connection. The {@link SourceSession} that planned the split must stay open meanwhile. */
-    public RowReader open(Site site) {
-        Database database = Database.connect(connection, site);
+    public RowReader open(TransferContext context) {
+        Database database = Database.connect(connection, context);
         try {
             database.connection().setAutoCommit(false);
             if (snapshot.isPresent()) {

@@ -4,7 +4,7 @@ import dev.ladle.transfer.database.sql.Sql;
 import dev.ladle.transfer.error.TransferException;
 import dev.ladle.transfer.row.Column;
 import dev.ladle.transfer.row.Kind;
-import dev.ladle.transfer.work.Site;
+import dev.ladle.transfer.work.TransferContext;
 import java.math.BigInteger;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -23,17 +23,18 @@ final class KeyRangeSplitter {
     private final SplitKey key;
     private final String name;
     private final boolean mayBeNull;
-    private final Site site;
+    private final TransferContext context;
 
     /** Only a primary key is taken at its word: a view's or a foreign table's NOT NULL may be wrong. */
-    KeyRangeSplitter(SourceRelation relation, String name, List<String> primaryKey, Site site) throws SQLException {
+    KeyRangeSplitter(SourceRelation relation, String name, List<String> primaryKey, TransferContext context)
+            throws SQLException {
         this.relation = relation;
         this.options = relation.options();
         this.key = SplitKey.of(relation, name);
         this.name = name;
         Column column = key.field().type().column();
         this.mayBeNull = column.nullable() || !primaryKey.contains(column.name());
-        this.site = site;
+        this.context = context;
     }
 
     /** The ranges for the rows that meet a condition. They name the key as the user did. */
@@ -77,7 +78,7 @@ final class KeyRangeSplitter {
         Optional<String> hazard = key.field().type().comparison().isEmpty()
                 ? Optional.of("its values have no order")
                 : SplitHazards.of(key, options);
-        hazard.ifPresent(reason -> site.warn("Reading in one part and not split by " + name + ": " + reason + "."));
+        hazard.ifPresent(reason -> context.warn("Reading in one part and not split by " + name + ": " + reason + "."));
         return hazard.isEmpty();
     }
 

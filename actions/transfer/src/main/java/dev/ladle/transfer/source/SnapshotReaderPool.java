@@ -2,7 +2,7 @@ package dev.ladle.transfer.source;
 
 import dev.ladle.transfer.database.Alignment;
 import dev.ladle.transfer.database.Database;
-import dev.ladle.transfer.work.Site;
+import dev.ladle.transfer.work.TransferContext;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -15,24 +15,24 @@ import java.util.stream.IntStream;
 /** Threads of this process that read splits on connections which were opened beforehand, in one snapshot. */
 final class SnapshotReaderPool implements AutoCloseable {
     private final List<Database> readers = new ArrayList<>();
-    private final Site site;
+    private final TransferContext context;
 
-    SnapshotReaderPool(Site site) {
-        this.site = site;
+    SnapshotReaderPool(TransferContext context) {
+        this.context = context;
     }
 
     /** The planner takes part, so that what it counts afterwards is what was read. */
     void gather(SourceRelation planner, int size, Alignment alignment) throws SQLException {
         while (readers.size() < size) {
-            Database reader = Database.connect(planner.database().options(), site);
+            Database reader = Database.connect(planner.database().options(), context);
             readers.add(reader);
             reader.connection().setAutoCommit(false);
             reader.dialect().reading().begin(reader, planner.table());
         }
         List<Database> sessions = new ArrayList<>(readers);
         sessions.add(planner.database());
-        if (!alignment.align(sessions, site)) {
-            site.info("The readers of " + planner.label() + " could not get one snapshot, so each has its own.");
+        if (!alignment.align(sessions, context)) {
+            context.info("The readers of " + planner.label() + " could not get one snapshot, so each has its own.");
         }
     }
 

@@ -16,7 +16,7 @@ import dev.ladle.transfer.row.Column;
 import dev.ladle.transfer.row.Kind;
 import dev.ladle.transfer.row.RowReader;
 import dev.ladle.transfer.row.Schema;
-import dev.ladle.transfer.work.Site;
+import dev.ladle.transfer.work.TransferContext;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.time.LocalDateTime;
@@ -32,12 +32,12 @@ public final class SourceSession implements AutoCloseable {
     private final SourceRelation relation;
     private final SelectList selected;
     private final List<String> primaryKey;
-    private final Site site;
+    private final TransferContext context;
     private @Nullable Boolean derived;
 
-    private SourceSession(Database database, SourceOptions options, Site site) throws SQLException {
+    private SourceSession(Database database, SourceOptions options, TransferContext context) throws SQLException {
         this.database = database;
-        this.site = site;
+        this.context = context;
         if (options.table().isPresent()) {
             Table table = database.table(options.table().get());
             relation = SourceRelation.ofTable(database, options, table);
@@ -58,18 +58,18 @@ public final class SourceSession implements AutoCloseable {
         database.dialect()
                 .reading()
                 .rowSecurity(database, none.text())
-                .ifPresent(finding -> site.warn("Row-level security applies to " + relation.label()
+                .ifPresent(finding -> context.warn("Row-level security applies to " + relation.label()
                         + ", so only the rows that this user may see are read. The database says: " + finding + "."));
     }
 
-    public static SourceSession open(ConnectionOptions connection, SourceOptions options, Site site) {
+    public static SourceSession open(ConnectionOptions connection, SourceOptions options, TransferContext context) {
         if (options.mappers() > KeyRangeSplitter.MOST_SPLITS) {
             throw new TransferException("An import has at most " + KeyRangeSplitter.MOST_SPLITS + " mappers, not "
                     + options.mappers() + ".");
         }
-        Database database = Database.connect(connection, site);
+        Database database = Database.connect(connection, context);
         try {
-            return new SourceSession(database, options, site);
+            return new SourceSession(database, options, context);
         } catch (SQLException e) {
             database.close();
             throw database.failure("Cannot read " + options.label(), e);
@@ -201,7 +201,7 @@ public final class SourceSession implements AutoCloseable {
         Optional<Sql> where = relation.where(condition);
         Optional<String> snapshot = ask(() -> database.dialect().reading().share(database));
         List<RowCondition> ranges = key.isPresent()
-                ? ask(() -> new KeyRangeSplitter(relation, key.get(), primaryKey, site).ranges(where))
+                ? ask(() -> new KeyRangeSplitter(relation, key.get(), primaryKey, context).ranges(where))
                 : List.of(RowCondition.ALL);
         List<Column> columns = selected.plus(relation, extraColumns).columns();
         return ranges.stream()
@@ -231,7 +231,7 @@ public final class SourceSession implements AutoCloseable {
         if (alignment.isEmpty()) {
             return Optional.empty();
         }
-        try (SnapshotReaderPool crew = new SnapshotReaderPool(site)) {
+        try (SnapshotReaderPool crew = new SnapshotReaderPool(context)) {
             crew.gather(
                     relation,
                     Math.min(readers, Math.min(relation.options().parallelism(), splits.size())),

@@ -8,5 +8,5 @@ import java.io.IOException;
  */
 public interface Work {
     /** The input may hold a password. The result must be small. */
-    String run(String input, Site site) throws IOException;
+    String run(String input, TransferContext context) throws IOException;
 }

@@ -11,7 +11,7 @@ import dev.ladle.transfer.source.RowCondition;
 import dev.ladle.transfer.source.SourceOptions;
 import dev.ladle.transfer.source.SourceSession;
 import dev.ladle.transfer.work.Json;
-import dev.ladle.transfer.work.Site;
+import dev.ladle.transfer.work.TransferContext;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
@@ -77,20 +77,20 @@ public final class Fixtures {
     }
 
     /** The rows of each split, which travels as JSON as it does to a task. */
-    public static List<List<String>> splits(ConnectionOptions connection, SourceOptions options, Site site) {
+    public static List<List<String>> splits(ConnectionOptions connection, SourceOptions options, TransferContext site) {
         try (SourceSession source = SourceSession.open(connection, options, site)) {
             return splits(source, RowCondition.ALL, site);
         }
     }
 
-    public static List<List<String>> splits(SourceSession source, RowCondition condition, Site site) {
+    public static List<List<String>> splits(SourceSession source, RowCondition condition, TransferContext site) {
         return source.splits(condition, List.of()).stream()
                 .map(split ->
                         lines(Json.read(Json.write(split), KeyRangeSplit.class).open(site), split.columns()))
                 .toList();
     }
 
-    public static List<String> rows(ConnectionOptions connection, SourceOptions options, Site site) {
+    public static List<String> rows(ConnectionOptions connection, SourceOptions options, TransferContext site) {
         return splits(connection, options, site).stream().flatMap(List::stream).toList();
     }
 

@@ -1,16 +1,17 @@
 package dev.ladle.transfer.database;
 
+import dev.ladle.engine.task.Cancellation;
+import dev.ladle.engine.task.Monitor;
 import dev.ladle.transfer.storage.LocalStorage;
 import dev.ladle.transfer.storage.Storage;
-import dev.ladle.transfer.work.Site;
+import dev.ladle.transfer.work.TransferContext;
 import java.nio.file.Path;
-import java.util.concurrent.CompletableFuture;
 
 /** A site with its own class loader, whose work a test can cancel. */
-public final class SteeredSite implements Site {
+public final class SteeredSite implements TransferContext {
     private final Path directory;
     private final ClassLoader loader;
-    private final CompletableFuture<Void> cancelled = new CompletableFuture<>();
+    private final Cancellation cancellation = new Cancellation();
 
     public SteeredSite(Path directory, ClassLoader loader) {
         this.directory = directory;
@@ -18,7 +19,7 @@ public final class SteeredSite implements Site {
     }
 
     public void cancel() {
-        cancelled.complete(null);
+        cancellation.request();
     }
 
     @Override
@@ -37,17 +38,12 @@ public final class SteeredSite implements Site {
     }
 
     @Override
-    public void info(String message) {}
+    public Monitor monitor() {
+        return Monitor.ofLines(line -> {});
+    }
 
     @Override
-    public void warn(String message) {}
-
-    @Override
-    public void rows(long added) {}
-
-    @Override
-    public Watch onCancel(Runnable stop) {
-        CompletableFuture<Void> watch = cancelled.thenRun(stop);
-        return () -> watch.cancel(false);
+    public Cancellation cancellation() {
+        return cancellation;
     }
 }

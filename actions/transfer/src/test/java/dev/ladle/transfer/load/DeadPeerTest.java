@@ -20,8 +20,8 @@ import dev.ladle.transfer.row.Row;
 import dev.ladle.transfer.row.RowReader;
 import dev.ladle.transfer.row.Schema;
 import dev.ladle.transfer.source.SourceOptions;
-import dev.ladle.transfer.work.Site;
 import dev.ladle.transfer.work.TestSite;
+import dev.ladle.transfer.work.TransferContext;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -293,7 +293,7 @@ class DeadPeerTest {
     /** Has one record, and then takes many periods to find that there is no other. */
     private record SlowSupply() implements Supply {
         @Override
-        public RowReader open(Schema columns, Site site, Consumer<String> notices) {
+        public RowReader open(Schema columns, TransferContext site, Consumer<String> notices) {
             return new RowReader() {
                 private boolean delivered;
 

@@ -1,5 +1,7 @@
 package dev.ladle.transfer.work;
 
+import dev.ladle.engine.task.Cancellation;
+import dev.ladle.engine.task.Monitor;
 import dev.ladle.transfer.storage.LocalStorage;
 import dev.ladle.transfer.storage.Storage;
 import java.io.IOException;
@@ -10,7 +12,7 @@ import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 
 /** A site on local files that keeps its messages, and runs parts one after another on the calling thread. */
-public final class TestSite implements Site, Workers {
+public final class TestSite implements TransferContext, Workers {
     private final Path directory;
     private final List<String> messages = new CopyOnWriteArrayList<>();
 
@@ -38,21 +40,26 @@ public final class TestSite implements Site, Workers {
     }
 
     @Override
-    public void info(String message) {
-        messages.add(message);
+    public Monitor monitor() {
+        return new Monitor() {
+            @Override
+            public void info(String message) {
+                messages.add(message);
+            }
+
+            @Override
+            public void warn(String message) {
+                messages.add(message);
+            }
+
+            @Override
+            public void rows(long added) {}
+        };
     }
 
     @Override
-    public void warn(String message) {
-        messages.add(message);
-    }
-
-    @Override
-    public void rows(long added) {}
-
-    @Override
-    public Watch onCancel(Runnable stop) {
-        return () -> {};
+    public Cancellation cancellation() {
+        return new Cancellation();
     }
 
     @Override

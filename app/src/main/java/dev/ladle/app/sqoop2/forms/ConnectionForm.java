@@ -7,7 +7,7 @@ import dev.ladle.sqoop.connections.ConnectionProfile;
 import dev.ladle.transfer.database.Database;
 import dev.ladle.transfer.database.Drivers;
 import dev.ladle.transfer.error.TransferException;
-import dev.ladle.transfer.work.Site;
+import dev.ladle.transfer.work.TransferContext;
 import java.util.EnumMap;
 import java.util.Map;
 import java.util.Optional;
@@ -29,7 +29,7 @@ public final class ConnectionForm {
     private final Map<String, String> parameters;
 
     /** Checks the forms, and tries the login if they are acceptable. */
-    public ConnectionForm(JsonNode connection, Optional<ConnectionProfile> before, Site site) {
+    public ConnectionForm(JsonNode connection, Optional<ConnectionProfile> before, TransferContext site) {
         this.values = FormCatalog.CONNECTION.read(connection, verdict);
         this.before = before;
         String sentUrl = values.filled(FormInput.URL).orElse("");
@@ -97,7 +97,7 @@ public final class ConnectionForm {
     }
 
     /** A database that is down now may be up when a job runs. */
-    private void logIn(Site site) {
+    private void logIn(TransferContext site) {
         try {
             Database.connect(access().options(), site).close();
         } catch (TransferException e) {

@@ -3,7 +3,6 @@ package dev.ladle.app.sqoop2.forms;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.ladle.engine.error.LadleException;
-import dev.ladle.transfer.error.TransferException;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -79,7 +78,7 @@ public final class FormValidation {
     private void attempt(FormOwner part, String place, Runnable work) {
         try {
             work.run();
-        } catch (LadleException | TransferException e) {
+        } catch (LadleException e) {
             messages.add(new Message(part, place, Status.UNACCEPTABLE, String.valueOf(e.getMessage())));
         }
     }

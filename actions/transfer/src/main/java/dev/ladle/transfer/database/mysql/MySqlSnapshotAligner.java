@@ -4,8 +4,7 @@ import dev.ladle.transfer.database.Alignment;
 import dev.ladle.transfer.database.Database;
 import dev.ladle.transfer.database.TableName;
 import dev.ladle.transfer.database.sql.Sql;
-import dev.ladle.transfer.work.Pause;
-import dev.ladle.transfer.work.Site;
+import dev.ladle.transfer.work.TransferContext;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -51,19 +50,19 @@ final class MySqlSnapshotAligner implements Alignment {
     }
 
     @Override
-    public boolean align(List<Database> sessions, Site site) throws SQLException {
-        return (logged && byPosition(sessions, site))
-                || (lockable.isPresent() && byLock(sessions, lockable.get(), site));
+    public boolean align(List<Database> sessions, TransferContext context) throws SQLException {
+        return (logged && byPosition(sessions, context))
+                || (lockable.isPresent() && byLock(sessions, lockable.get(), context));
     }
 
     /** Snapshots at one position of the binary log are the same. Anyone may ask for it. */
-    private static boolean byPosition(List<Database> sessions, Site site) throws SQLException {
+    private static boolean byPosition(List<Database> sessions, TransferContext context) throws SQLException {
         for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
             restart(sessions);
             if (position(sessions.get(0)).equals(position(sessions.get(sessions.size() - 1)))) {
                 return true;
             }
-            new Pause(site).sleep(BETWEEN_ATTEMPTS);
+            context.sleep(BETWEEN_ATTEMPTS);
         }
         return false;
     }
@@ -72,7 +71,7 @@ final class MySqlSnapshotAligner implements Alignment {
      * A transaction owns its GTID from before others can see it until the GTID counts as executed. So none became visible
      * while the snapshots started if afterwards none is owned and, read after that, the executed ones are as they were.
      */
-    private static boolean byGtids(List<Database> sessions, Site site) throws SQLException {
+    private static boolean byGtids(List<Database> sessions, TransferContext context) throws SQLException {
         Database asked = sessions.get(0);
         for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
             List<String> executed = asked.strings("SELECT @@GLOBAL.gtid_executed");
@@ -81,14 +80,15 @@ final class MySqlSnapshotAligner implements Alignment {
                     && asked.strings("SELECT @@GLOBAL.gtid_executed").equals(executed)) {
                 return true;
             }
-            new Pause(site).sleep(BETWEEN_ATTEMPTS);
+            context.sleep(BETWEEN_ATTEMPTS);
         }
         return false;
     }
 
     /** The lock is granted only while no open transaction has changed the table, and is held for one round trip a session. */
-    private static boolean byLock(List<Database> sessions, TableName table, Site site) throws SQLException {
-        try (Database locker = Database.connect(sessions.get(0).options(), site)) {
+    private static boolean byLock(List<Database> sessions, TableName table, TransferContext context)
+            throws SQLException {
+        try (Database locker = Database.connect(sessions.get(0).options(), context)) {
             // Should this process freeze with the lock in hand, the server takes it away.
             locker.execute("SET SESSION wait_timeout = 2");
             for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
@@ -99,7 +99,7 @@ final class MySqlSnapshotAligner implements Alignment {
                         // Most often for want of the right to lock.
                         return false;
                     }
-                    new Pause(site).sleep(BETWEEN_ATTEMPTS);
+                    context.sleep(BETWEEN_ATTEMPTS);
                     continue;
                 }
                 restart(sessions);
