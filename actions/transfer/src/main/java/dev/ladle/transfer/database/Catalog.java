@@ -9,7 +9,10 @@ import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.SQLFeatureNotSupportedException;
 import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.SortedMap;
@@ -19,13 +22,7 @@ import org.jspecify.annotations.Nullable;
 /** What a database holds. */
 public interface Catalog {
     default List<String> databases(Database database) throws SQLException {
-        try (ResultSet catalogs = database.connection().getMetaData().getCatalogs()) {
-            List<String> names = new ArrayList<>();
-            while (catalogs.next()) {
-                names.add(catalogs.getString("TABLE_CAT"));
-            }
-            return names;
-        }
+        return Database.rows(database.connection().getMetaData().getCatalogs(), row -> row.getString("TABLE_CAT"));
     }
 
     /** The tables of the schema in the options, or else of the user's own. Views are left out. */
@@ -48,21 +45,17 @@ public interface Catalog {
 
     /** Whether a name stands for a view, and not for a table. */
     default boolean isView(Database database, TableName name) throws SQLException {
-        Connection connection = database.connection();
-        try (ResultSet found = connection
+        ResultSet found = database.connection()
                 .getMetaData()
-                .getTables(name.catalog().orElse(null), name.schema().orElse(null), name.name(), null)) {
-            while (found.next()) {
-                if (name.name().equals(found.getString("TABLE_NAME"))
-                        && String.valueOf(found.getString("TABLE_TYPE")).contains("VIEW")) {
-                    return true;
-                }
-            }
-        }
-        return false;
+                .getTables(name.catalog().orElse(null), name.schema().orElse(null), name.name(), null);
+        return Database.rows(
+                        found,
+                        row -> name.name().equals(row.getString("TABLE_NAME"))
+                                && String.valueOf(row.getString("TABLE_TYPE")).contains("VIEW"))
+                .contains(true);
     }
 
-    /** What to read of these {@link #tables} to get each of their rows once. A table that another includes has no share. */
+    /** What to read of these {@link #tables} to get each row once. A table whose rows another includes is left out. */
     default List<TableCoverage> shares(Database database, List<String> tables) throws SQLException {
         return tables.stream().map(TableCoverage::whole).toList();
     }
@@ -86,9 +79,51 @@ public interface Catalog {
         return query.getMetaData();
     }
 
-    /** The columns that the database computes from the rest of the row, and takes no values for. */
+    /**
+     * The columns that the database computes from the rest of the row, and takes no values for. In doubt a column counts as
+     * ordinary: the database then refuses its values, whereas the opposite mistake would drop them.
+     */
     default Set<String> generatedColumns(Database database, TableName table) throws SQLException {
-        return GeneratedColumns.of(database, table, table.schema().orElse(defaultSchema(database)));
+        String schema = table.schema().orElse(defaultSchema(database));
+        DatabaseMetaData metadata = database.connection().getMetaData();
+        // MySQL's drivers call its schemas catalogs.
+        boolean hasSchemas = metadata.supportsSchemasInDataManipulation();
+        String catalog = (hasSchemas ? table.catalog() : table.schema())
+                .orElse(database.connection().getCatalog());
+        String owner = hasSchemas && !schema.isEmpty() ? schema : null;
+        // The names are taken as patterns, so the answer may hold other tables too.
+        Map<String, Set<String>> byTable = new HashMap<>();
+        try (ResultSet found = metadata.getColumns(catalog, owner, table.name(), "%")) {
+            List<DeclaredColumn> labels = DeclaredColumn.of(found.getMetaData());
+            if (labels.stream().noneMatch(label -> label.name().equalsIgnoreCase("IS_GENERATEDCOLUMN"))) {
+                return Set.of();
+            }
+            while (found.next()) {
+                String foundSchema = found.getString("TABLE_SCHEM");
+                String foundName = found.getString("TABLE_NAME");
+                if ((owner == null || owner.equalsIgnoreCase(foundSchema))
+                        && table.name().equalsIgnoreCase(foundName)) {
+                    Set<String> columns =
+                            byTable.computeIfAbsent(foundSchema + "." + foundName, name -> new HashSet<>());
+                    String column = found.getString("COLUMN_NAME");
+                    if (isGenerated(found)) {
+                        columns.add(column);
+                    }
+                }
+            }
+        } catch (SQLFeatureNotSupportedException e) {
+            return Set.of();
+        }
+        return byTable.size() == 1 ? byTable.values().iterator().next() : Set.of();
+    }
+
+    /** Some drivers also say yes for an identity column, or for a default such as {@code CURRENT_TIMESTAMP}. */
+    private static boolean isGenerated(ResultSet column) throws SQLException {
+        // MariaDB spells the lack of a default as NULL.
+        return Objects.requireNonNullElse(column.getString("COLUMN_DEF"), "NULL")
+                        .equals("NULL")
+                && !"YES".equals(column.getString("IS_AUTOINCREMENT"))
+                && "YES".equals(column.getString("IS_GENERATEDCOLUMN"));
     }
 
     /** The columns that an insert may fill, but that no update may set. */
@@ -119,10 +154,39 @@ public interface Catalog {
 
     /** A function's or procedure's input parameters, in order. */
     default List<DeclaredColumn> parameters(Database database, TableName procedure) throws SQLException {
-        return ProcedureLookup.parameters(
-                database,
-                procedure.catalog().orElse(database.connection().getCatalog()),
-                procedure.schema().orElse(defaultSchema(database)),
-                procedure.name());
+        String catalog = procedure.catalog().orElse(database.connection().getCatalog());
+        String schema = procedure.schema().orElse(defaultSchema(database));
+        List<DeclaredColumn> parameters = new ArrayList<>();
+        Set<String> seen = new HashSet<>();
+        try (ResultSet found = database.connection()
+                .getMetaData()
+                .getProcedureColumns(catalog, schema.isEmpty() ? null : schema, procedure.name(), "%")) {
+            while (found.next()) {
+                // The name is taken as a pattern, and SQL Server numbers its answers: "load;1".
+                boolean wanted = found.getString("PROCEDURE_NAME")
+                        .replaceFirst(";\\d+$", "")
+                        .equals(procedure.name());
+                String parameter = found.getString("COLUMN_NAME");
+                int direction = found.getInt("COLUMN_TYPE");
+                if (wanted
+                        && (direction == DatabaseMetaData.procedureColumnIn
+                                || direction == DatabaseMetaData.procedureColumnInOut)) {
+                    if (!seen.add(parameter)) {
+                        throw new SQLException("several procedures have this name");
+                    }
+                    parameters.add(new DeclaredColumn(
+                            parameter,
+                            found.getInt("DATA_TYPE"),
+                            found.getString("TYPE_NAME"),
+                            found.getInt("PRECISION"),
+                            found.getInt("SCALE"),
+                            true));
+                }
+            }
+        }
+        if (parameters.isEmpty()) {
+            throw new SQLException("no procedure of this name takes parameters", "42000");
+        }
+        return parameters;
     }
 }

@@ -3,6 +3,7 @@ package dev.ladle.transfer.database;
 import dev.ladle.engine.task.Cancellation;
 import dev.ladle.transfer.database.column.ColumnType;
 import dev.ladle.transfer.database.column.DeclaredColumn;
+import dev.ladle.transfer.database.column.LegacyTimeTypes;
 import dev.ladle.transfer.database.sql.Sql;
 import dev.ladle.transfer.error.TransferException;
 import dev.ladle.transfer.work.TransferContext;
@@ -62,7 +63,7 @@ public final class Database implements AutoCloseable {
         return database;
     }
 
-    /** If the connection itself has failed, its next use says so. */
+    /** A failure is only logged. If the connection itself has failed, its next use reports that. */
     private SessionProbe probe() {
         try {
             return dialect.connector().probe(this);
@@ -132,7 +133,7 @@ public final class Database implements AutoCloseable {
         }
     }
 
-    /** Finds the table or view that a user named. Call it outside a transaction, which a wrong guess could end. */
+    /** Finds the table or view that a user named. Call it outside a transaction, since trying a wrong spelling could abort one. */
     public Table table(String typed) {
         return find("table", typed, dialect.catalog()::table);
     }
@@ -148,7 +149,7 @@ public final class Database implements AutoCloseable {
     private Table find(String what, String typed, Lookup lookup) {
         try {
             List<SQLException> refusals = new ArrayList<>();
-            for (TableName name : TableName.readings(typed, options.schema(), folding())) {
+            for (TableName name : TableName.candidates(typed, options.schema(), folding())) {
                 try {
                     return lookup.find(this, name);
                 } catch (SQLException e) {
@@ -161,7 +162,8 @@ public final class Database implements AutoCloseable {
         }
     }
 
-    private UnaryOperator<String> folding() throws SQLException {
+    /** What the database does to the case of a name that is not quoted. */
+    UnaryOperator<String> folding() throws SQLException {
         DatabaseMetaData rules = connection.getMetaData();
         if (rules.storesUpperCaseIdentifiers()) {
             return name -> name.toUpperCase(Locale.ROOT);
@@ -203,18 +205,18 @@ public final class Database implements AutoCloseable {
     /** The columns of a query's result. The query is run only if the driver has no other way to tell. */
     public List<DeclaredColumn> describe(String query) throws SQLException {
         try (PreparedStatement statement = prepare(Sql.of(query))) {
-            ResultSetMetaData foreseen;
+            ResultSetMetaData described;
             try {
-                foreseen = watchdog.awaiting(
+                described = watchdog.awaiting(
                         "the columns of a query", () -> dialect.catalog().resultColumns(statement));
             } catch (SQLException e) {
                 if (e.getSQLState() != null && !e.getSQLState().startsWith("0A")) {
                     throw e;
                 }
-                foreseen = null;
+                described = null;
             }
-            if (foreseen != null && foreseen.getColumnCount() > 0) {
-                return DeclaredColumn.of(foreseen);
+            if (described != null && described.getColumnCount() > 0) {
+                return DeclaredColumn.of(described);
             }
             statement.setMaxRows(1);
             try (ResultSet result = statement.executeQuery()) {
@@ -263,17 +265,29 @@ public final class Database implements AutoCloseable {
 
     /** The values of a small result's first column, without NULLs. */
     public List<String> strings(String query, String... parameters) throws SQLException {
+        return rows(query, row -> Optional.ofNullable(row.getString(1)), parameters).stream()
+                .flatMap(Optional::stream)
+                .toList();
+    }
+
+    /** A value for each row of a small result. */
+    public <T> List<T> rows(String query, RowMapper<T> mapper, String... parameters) throws SQLException {
         try (PreparedStatement statement = prepare(Sql.of(query))) {
             for (int index = 0; index < parameters.length; index++) {
                 statement.setString(index + 1, parameters[index]);
             }
-            try (ResultSet result = statement.executeQuery()) {
-                List<String> values = new ArrayList<>();
-                while (result.next()) {
-                    Optional.ofNullable(result.getString(1)).ifPresent(values::add);
-                }
-                return values;
+            return rows(statement.executeQuery(), mapper);
+        }
+    }
+
+    /** A value for each row of a result, which is then closed. */
+    public static <T> List<T> rows(ResultSet result, RowMapper<T> mapper) throws SQLException {
+        try (result) {
+            List<T> values = new ArrayList<>();
+            while (result.next()) {
+                values.add(mapper.map(result));
             }
+            return values;
         }
     }
 
@@ -286,7 +300,7 @@ public final class Database implements AutoCloseable {
 
     /** An error that says what could not be done and what the database answered, without any password. */
     public TransferException failure(String doing, SQLException cause) {
-        // The cause stays behind, since a stack trace would show its message unmasked.
+        // The cause is not attached, since a stack trace would show its message unmasked.
         return new TransferException(doing + " (" + options.address() + "): " + answer(cause));
     }
 
@@ -339,6 +353,11 @@ public final class Database implements AutoCloseable {
         }
     }
 
+    /** Whether the connection failed, as opposed to the statement. */
+    public static boolean isConnectionFailure(SQLException failure) {
+        return String.valueOf(failure.getSQLState()).startsWith("08");
+    }
+
     /** Closes what a failure has left open, keeping that failure the one to report. */
     public static void closeAfter(Exception failure, Statement statement) {
         try {
@@ -348,11 +367,35 @@ public final class Database implements AutoCloseable {
         }
     }
 
+    /** Makes a value of a result's current row. */
+    @FunctionalInterface
+    public interface RowMapper<T> {
+        T map(ResultSet row) throws SQLException;
+    }
+
     private interface Step {
         void run() throws SQLException;
     }
 
     private interface Lookup {
         Table find(Database database, TableName name) throws SQLException;
+    }
+
+    /** For a URL that no other dialect serves. */
+    private static final class GenericDialect implements Dialect {
+        @Override
+        public String name() {
+            return "generic";
+        }
+
+        @Override
+        public boolean serves(String url) {
+            return true;
+        }
+
+        @Override
+        public ColumnType columnType(DeclaredColumn declared, Database database) {
+            return LegacyTimeTypes.of(declared);
+        }
     }
 }

@@ -43,6 +43,10 @@ public interface Dialect {
         return new SqoopParity() {};
     }
 
+    default Ddl ddl() {
+        return new Ddl() {};
+    }
+
     default Writing writing() {
         return new Writing() {};
     }

@@ -52,7 +52,7 @@ public final class JdbcCursor implements RowCursor {
         }
     }
 
-    /** A cursor that may break its connection if it is closed early, as a bulk one may. */
+    /** A cursor that has the connection to itself, and breaks it if closing early would read all remaining rows. */
     public static RowCursor owning(Database database, List<ColumnType> types, Sql query) throws SQLException {
         JdbcCursor cursor = new JdbcCursor(database, types, query);
         cursor.breakWhenClosed = database.dialect().reading().drainsOnClose() ? database.connection() : null;

@@ -12,7 +12,7 @@ import java.sql.SQLException;
 public interface LenientValues {
     LenientValues NONE = new LenientValues() {};
 
-    /** The column as which the input is to be read. */
+    /** The column that the input is parsed for, which may allow more values than the one given. */
     default Column input(Column column) {
         return column;
     }

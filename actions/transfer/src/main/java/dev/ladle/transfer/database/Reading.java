@@ -45,7 +45,7 @@ public interface Reading {
         throw new SQLFeatureNotSupportedException("snapshots cannot be shared");
     }
 
-    /** For a database that cannot {@link #share}: the way to one snapshot within a process, if there is one. */
+    /** For a database that cannot {@link #share} a snapshot: a way for one process's connections to get the same one. */
     default Optional<Alignment> alignment(Database database, Optional<TableName> table) throws SQLException {
         return Optional.empty();
     }

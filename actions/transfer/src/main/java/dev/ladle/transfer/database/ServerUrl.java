@@ -9,7 +9,7 @@ import java.util.Map;
 
 /**
  * A URL of the form {@code jdbc:kind://host/name?a=1&b=2}, taken apart so that its parameters can reach the driver as
- * properties. Drivers log the URLs that they dislike.
+ * properties. Drivers log a URL that they cannot parse, with its password.
  */
 public record ServerUrl(String base, Map<String, String> parameters) {
     public ServerUrl {

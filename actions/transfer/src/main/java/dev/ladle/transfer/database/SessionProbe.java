@@ -7,7 +7,7 @@ import java.time.Duration;
 /** Finds out, on another connection, whether the server is working for one session. */
 @FunctionalInterface
 public interface SessionProbe {
-    /** For a database that does not tell. Only a server that is out of reach is noticed then. */
+    /** For a database that does not show what its sessions do. Only a server that is out of reach is noticed then. */
     SessionProbe NONE = (other, recently) -> Activity.UNKNOWN;
 
     /** A session that has begun or finished a statement within the given time counts as working. */

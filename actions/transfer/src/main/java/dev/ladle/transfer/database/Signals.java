@@ -3,7 +3,7 @@ package dev.ladle.transfer.database;
 import java.sql.SQLException;
 
 /**
- * Named flags that one session raises and others see, and that fall when its transaction or connection ends. They need
+ * Named flags that one session sets and others see, and that are cleared when its transaction or connection ends. They need
  * no rights and no table. A name has at most 64 characters, and only one session ever raises it.
  */
 public interface Signals {

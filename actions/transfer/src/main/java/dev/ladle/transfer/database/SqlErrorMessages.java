@@ -24,7 +24,7 @@ final class SqlErrorMessages {
             message += " (" + root.getClass().getSimpleName()
                     + (root.getMessage() == null ? "" : ": " + root.getMessage()) + ")";
         }
-        // A position counts characters of SQL that Ladle wrote around the user's.
+        // The position is dropped, since it also counts the SQL that Ladle wrote around the user's.
         return message.replaceFirst("^(\\(conn=\\d+\\) |ERROR: |FATAL: )", "")
                 .replaceAll("\\R\\s*Position: \\d+", "")
                 .replaceAll("\\s*\\R\\s*", " ")

@@ -7,7 +7,7 @@ import java.time.ZoneId;
 import java.util.List;
 import java.util.Optional;
 
-/** Keeps a job that Sqoop ran from going on with other rows or values, where Sqoop's driver had habits of its own. */
+/** Finds where a job that Sqoop ran would get other rows or values from Ladle, because Sqoop's driver changed them. */
 public interface SqoopParity {
     /** The zone in which Sqoop's last value for a column of instants was written. */
     default ZoneId lastValueZone(Database database, ZoneId filesZone) throws SQLException {

@@ -15,27 +15,32 @@ public record TableName(Optional<String> catalog, Optional<String> schema, Strin
             "\\G(?:\"((?:[^\"]|\"\")++)\"|`((?:[^`]|``)++)`|\\[((?:[^\\]]|]])++)]|([^.\"`\\[][^.]*))(?:\\.(?!$)|$)");
 
     /**
-     * What a user may mean, the likeliest first: dots as separators and then as part of the name; letters as typed and
+     * What a user may mean, the likeliest first: dots as separators and then as part of the name; casing as typed and
      * then in the case that the database gives to unquoted names.
      */
-    static List<TableName> readings(String typed, Optional<String> schema, UnaryOperator<String> folding) {
-        Set<TableName> readings = new LinkedHashSet<>();
-        for (UnaryOperator<String> letters : List.of(UnaryOperator.<String>identity(), folding)) {
-            List<String> parts = parts(typed, letters);
+    static List<TableName> candidates(String typed, Optional<String> schema, UnaryOperator<String> folding) {
+        Set<TableName> candidates = new LinkedHashSet<>();
+        for (UnaryOperator<String> casing : List.of(UnaryOperator.<String>identity(), folding)) {
+            List<String> parts = parts(typed, casing);
             int count = parts.size();
             if (count >= 1 && count <= 3) {
                 Optional<String> catalog = count == 3 ? Optional.of(parts.get(0)) : Optional.empty();
                 String name = parts.get(count - 1);
                 if (count > 1) {
-                    readings.add(new TableName(catalog, Optional.of(parts.get(count - 2)), name));
+                    candidates.add(new TableName(catalog, Optional.of(parts.get(count - 2)), name));
                 } else {
-                    readings.add(new TableName(catalog, schema, name));
-                    readings.add(new TableName(catalog, schema.map(letters), name));
+                    candidates.add(new TableName(catalog, schema, name));
+                    candidates.add(new TableName(catalog, schema.map(casing), name));
                 }
             }
-            readings.add(new TableName(Optional.empty(), schema, typed));
+            candidates.add(new TableName(Optional.empty(), schema, typed));
         }
-        return List.copyOf(readings);
+        return List.copyOf(candidates);
+    }
+
+    /** Whether a name has only ASCII casing of one case, digits and underscores. */
+    public static boolean isPlain(String name) {
+        return name.matches("[a-z_][a-z\\d_]*|[A-Z_][A-Z\\d_]*");
     }
 
     /** The parts of a dotted name without their quotes; none if it is not one. Only bare parts are folded. */

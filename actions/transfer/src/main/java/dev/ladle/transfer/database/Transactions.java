@@ -23,7 +23,7 @@ public interface Transactions {
         database.connection().rollback();
     }
 
-    /** The last step before the intent to commit is recorded. Returns what {@link #complete} will need, if it can tell. */
+    /** The last step before the intent to commit is recorded. Returns the evidence that {@link #complete} needs, if any. */
     default OptionalLong ready(Database database, String id) throws SQLException {
         return OptionalLong.empty();
     }
@@ -33,8 +33,8 @@ public interface Transactions {
     }
 
     /**
-     * Whether a transaction that was meant to commit has done so, after helping it to if it still can. Its own session
-     * has ended. Absent if the database cannot tell.
+     * Commits a transaction that was meant to commit and is still prepared, and returns whether it has committed. Its
+     * own session has ended. Absent if the database cannot tell.
      */
     default Optional<Boolean> complete(Database database, String id, long evidence) throws SQLException {
         return Optional.empty();

@@ -36,7 +36,7 @@ final class UrlCredentials {
     static String hide(String message, ConnectionOptions options) {
         String shown = message.replace(options.url(), options.address());
         for (String secret : secrets(options)) {
-            // A short password such as "a" is also a part of many words, which would give it away and spoil them.
+            // A short password is masked only as a whole word. Masking it inside other words would reveal it.
             shown = shown.replaceAll(
                     secret.length() < 6
                             ? "(?<![\\p{L}\\d])" + Pattern.quote(secret) + "(?![\\p{L}\\d])"

@@ -14,7 +14,7 @@ public interface Writing {
     default void prepare(Database database) throws SQLException {}
 
     /**
-     * Makes the session take back all that these columns can hold.
+     * Makes the session accept the irregular values that these columns can hold, such as zero dates.
      *
      * @param types the columns that are sent
      * @param imported tells those whose values an import read from a column of the same type
@@ -33,7 +33,7 @@ public interface Writing {
         return new Transactions() {};
     }
 
-    /** Absent if sessions cannot see anything of each other. */
+    /** Absent if the database has no locks by which sessions can signal to each other. */
     default Optional<Signals> signals(Database database) throws SQLException {
         return Optional.empty();
     }
@@ -43,6 +43,7 @@ public interface Writing {
         return Optional.empty();
     }
 
+    /** Whether a rollback undoes changes to the table. */
     default boolean rollsBack(Database database, TableName table) throws SQLException {
         return true;
     }
@@ -80,7 +81,7 @@ public interface Writing {
         return "";
     }
 
-    /** Whether such a select list takes every value of this column. */
+    /** Whether every value of this column can be bound in the select list of {@link #insertsFromSelect}. */
     default boolean bindsInSelectList(ColumnType type) {
         return true;
     }

@@ -83,14 +83,8 @@ public final class LargeValue implements AutoCloseable {
 
     /** The stream need not be closed. */
     public InputStream open() {
-        return new InputStream() {
+        return new BulkInputStream() {
             private long position;
-
-            @Override
-            public int read() {
-                byte[] one = new byte[1];
-                return read(one, 0, 1) < 0 ? -1 : one[0] & 0xFF;
-            }
 
             @Override
             public int read(byte[] into, int offset, int wanted) {

@@ -3,6 +3,7 @@ package dev.ladle.transfer.database.embedded;
 import dev.ladle.transfer.database.ConnectionOptions;
 import dev.ladle.transfer.database.Connector;
 import dev.ladle.transfer.database.Database;
+import dev.ladle.transfer.database.Ddl;
 import dev.ladle.transfer.database.Dialect;
 import dev.ladle.transfer.database.Drivers;
 import dev.ladle.transfer.database.Reading;
@@ -82,6 +83,11 @@ public final class H2Dialect implements Dialect {
                         Drivers.properties(options));
             }
         };
+    }
+
+    @Override
+    public Ddl ddl() {
+        return new H2Ddl();
     }
 
     @Override

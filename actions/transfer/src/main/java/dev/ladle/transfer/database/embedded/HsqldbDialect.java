@@ -11,12 +11,17 @@ import dev.ladle.transfer.database.column.DeclaredColumn;
 import dev.ladle.transfer.database.column.LegacyTimeTypes;
 import dev.ladle.transfer.database.column.StandardTypes;
 import dev.ladle.transfer.work.Site;
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.URL;
 import java.sql.Connection;
 import java.sql.Driver;
 import java.sql.SQLException;
 import java.sql.Types;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Properties;
+import org.jspecify.annotations.Nullable;
 
 /** HSQLDB: the user's version if there is one, or else 1.8, the only one that opens Sqoop's and Oozie's files. */
 public final class HsqldbDialect implements Dialect {
@@ -98,5 +103,35 @@ public final class HsqldbDialect implements Dialect {
                 return schema.isEmpty() ? "PUBLIC" : schema;
             }
         };
+    }
+
+    /** Loads a version of HSQLDB from a directory in Ladle's jar. On the class path it would clash with any other version. */
+    private static final class BundledHsqldb extends ClassLoader {
+        /** One loader of each version for the process, since the driver keeps track of its open databases in static fields. */
+        static final Map<String, ClassLoader> LOADERS = Map.of(
+                BUNDLED_DRIVER, new BundledHsqldb(BUNDLED_DRIVER),
+                BUNDLED_DRIVER_2, new BundledHsqldb(BUNDLED_DRIVER_2));
+
+        private BundledHsqldb(String directory) {
+            super(directory, getPlatformClassLoader());
+        }
+
+        @Override
+        protected Class<?> findClass(String name) throws ClassNotFoundException {
+            try (InputStream stream = getResourceAsStream(name.replace('.', '/') + ".class")) {
+                if (stream == null) {
+                    throw new ClassNotFoundException(name);
+                }
+                byte[] code = stream.readAllBytes();
+                return defineClass(name, code, 0, code.length);
+            } catch (IOException e) {
+                throw new ClassNotFoundException(name, e);
+            }
+        }
+
+        @Override
+        protected @Nullable URL findResource(String name) {
+            return BundledHsqldb.class.getResource("/META-INF/" + getName() + "/" + name);
+        }
     }
 }

@@ -40,7 +40,7 @@ final class FixedWidthRowsSql {
     }
 
     /**
-     * Absent if the server has no {@code JSON_TABLE}, or is to number the rows. For the rows of a query it reserves more
+     * Absent if the server has no {@code JSON_TABLE}, or must generate keys. For the rows of a query it reserves more
      * numbers than it needs, which would leave gaps.
      */
     static Optional<FixedWidthRowsSql> of(Database database, TableName table, List<ColumnType> types)
@@ -60,7 +60,7 @@ final class FixedWidthRowsSql {
             return ServerVersion.of(database).isMySqlAtLeast(8, 0)
                     && database.strings("SELECT r" + from("\"a\"", 1)).equals(List.of("a"));
         } catch (SQLException e) {
-            if (String.valueOf(e.getSQLState()).startsWith("08")) {
+            if (Database.isConnectionFailure(e)) {
                 throw e;
             }
             return false;
@@ -102,7 +102,7 @@ final class FixedWidthRowsSql {
                 + ") CHARACTER SET ascii COLLATE ascii_bin PATH '$' ERROR ON ERROR)) records";
     }
 
-    /** One column of the records. It is hexadecimal unless all its values can stand there as they are. */
+    /** One column of the records. It is hexadecimal if any of its values would need escaping. */
     private static final class Field {
         private final ColumnType type;
         private final String[] texts;
@@ -118,13 +118,13 @@ final class FixedWidthRowsSql {
                 values.add(value == null ? null : type.input(value));
             }
             hasNull = values.contains(null);
-            hexadecimal = !values.stream().allMatch(value -> value == null || standsAsItIs(value));
+            hexadecimal = !values.stream().allMatch(value -> value == null || needsNoEncoding(value));
             texts = values.stream().map(this::spell).toArray(String[]::new);
             width = Arrays.stream(texts).mapToInt(String::length).max().orElse(0);
         }
 
-        private static boolean standsAsItIs(String value) {
-            return ValuesListSql.isPlain(value)
+        private static boolean needsNoEncoding(String value) {
+            return MultiRowLoader.ValuesListSql.isPlain(value)
                     && value.indexOf('"') < 0
                     && !value.endsWith(" ")
                     && !value.equals(NULL);

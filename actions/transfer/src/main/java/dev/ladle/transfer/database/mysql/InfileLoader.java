@@ -5,10 +5,10 @@ import dev.ladle.transfer.database.Loader;
 import dev.ladle.transfer.database.TabSeparatedWriter;
 import dev.ladle.transfer.database.TableName;
 import dev.ladle.transfer.database.column.ColumnType;
+import dev.ladle.transfer.row.BulkInputStream;
 import dev.ladle.transfer.row.Kind;
 import dev.ladle.transfer.row.Row;
 import java.io.IOException;
-import java.io.InputStream;
 import java.sql.SQLException;
 import java.sql.SQLWarning;
 import java.sql.Statement;
@@ -36,8 +36,7 @@ final class InfileLoader implements Loader {
                 .isEmpty()) {
             database.execute("SET SESSION sql_notes = 0");
         }
-        // A SET clause makes the server forget that a zero was given for an AUTO_INCREMENT column, unless it sets that
-        // too.
+        // With a SET clause, the server keeps a zero for an AUTO_INCREMENT column only if the clause sets it too.
         List<String> counters = types.stream().allMatch(InfileLoader::isPlain)
                 ? List.of()
                 : MySqlCatalog.autoIncrementColumns(database, table);
@@ -93,8 +92,8 @@ final class InfileLoader implements Loader {
         }
     }
 
-    /** Ends at a failure, and keeps it for later: thrown through the driver, it would leave the protocol half done. */
-    private final class Feed extends InputStream {
+    /** A failure ends the stream and is thrown later. Thrown through the driver, it would leave the protocol half done. */
+    private final class Feed extends BulkInputStream {
         private final Records records;
         private int position;
         private int end;
@@ -103,12 +102,6 @@ final class InfileLoader implements Loader {
 
         Feed(Records records) {
             this.records = records;
-        }
-
-        @Override
-        public int read() {
-            byte[] one = new byte[1];
-            return read(one, 0, 1) < 0 ? -1 : one[0] & 0xFF;
         }
 
         @Override

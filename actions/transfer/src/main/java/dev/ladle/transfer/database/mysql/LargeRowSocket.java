@@ -2,6 +2,7 @@ package dev.ladle.transfer.database.mysql;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.ladle.transfer.row.BulkInputStream;
 import dev.ladle.transfer.row.LargeValue;
 import dev.ladle.transfer.row.Row;
 import java.io.DataInputStream;
@@ -21,10 +22,10 @@ import org.jspecify.annotations.Nullable;
 import org.mariadb.jdbc.client.impl.StandardClient;
 
 /**
- * Stands between MariaDB's driver and its socket, and takes out the rows that fill more than one packet of 16 MiB. The
+ * Wraps the socket stream of MariaDB's driver, and takes out the rows that fill more than one packet of 16 MiB. The
  * driver would hold such a row twice. It gets a short row in its place, whose first value is a token.
  */
-final class LargeRowSocket extends InputStream {
+final class LargeRowSocket extends BulkInputStream {
     private static final int FULL_PACKET = 0xFFFFFF;
     private static final int HEADER_BYTES = 4;
 
@@ -82,7 +83,8 @@ final class LargeRowSocket extends InputStream {
     /** If a row's first value is the token, fills the row with the one that it stands for. */
     boolean replace(PacketCodec.Packet first, Row row) {
         if (taken.isEmpty()
-                || !Arrays.equals(first.bytes, first.start, first.start + first.length, token, 0, token.length)) {
+                || !Arrays.equals(
+                        first.bytes(), first.start(), first.start() + first.length(), token, 0, token.length)) {
             return false;
         }
         lastGiven.clear();
@@ -91,12 +93,6 @@ final class LargeRowSocket extends InputStream {
             row.addFrom(lastGiven, column);
         }
         return true;
-    }
-
-    @Override
-    public int read() throws IOException {
-        byte[] one = new byte[1];
-        return read(one, 0, 1) < 0 ? -1 : one[0] & 0xFF;
     }
 
     @Override
@@ -177,12 +173,7 @@ final class LargeRowSocket extends InputStream {
     }
 
     /** The bytes of one row, without the headers of its packets. */
-    private final class Payload extends InputStream {
-        @Override
-        public int read() throws IOException {
-            byte[] one = new byte[1];
-            return read(one, 0, 1) < 0 ? -1 : one[0] & 0xFF;
-        }
+    private final class Payload extends BulkInputStream {
 
         @Override
         public int read(byte[] into, int offset, int wanted) throws IOException {

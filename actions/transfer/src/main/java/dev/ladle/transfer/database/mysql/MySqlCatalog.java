@@ -5,9 +5,7 @@ import dev.ladle.transfer.database.Database;
 import dev.ladle.transfer.database.Table;
 import dev.ladle.transfer.database.TableName;
 import dev.ladle.transfer.database.column.DeclaredColumn;
-import dev.ladle.transfer.database.sql.Sql;
 import java.sql.PreparedStatement;
-import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -57,16 +55,13 @@ final class MySqlCatalog implements Catalog {
     public Table table(Database database, TableName table) throws SQLException {
         List<DeclaredColumn> visible = new ArrayList<>();
         List<DeclaredColumn> invisible = new ArrayList<>();
-        try (PreparedStatement statement = database.prepare(Sql.of("SHOW COLUMNS FROM " + database.sql(table)));
-                ResultSet found = statement.executeQuery()) {
-            while (found.next()) {
-                List<DeclaredColumn> columns = found.getString("Extra").contains("INVISIBLE") ? invisible : visible;
-                columns.add(declared(
-                        found.getString("Field"),
-                        found.getString("Type"),
-                        found.getString("Null").equals("YES")));
-            }
-        }
+        database.rows(
+                "SHOW COLUMNS FROM " + database.sql(table),
+                row -> (row.getString("Extra").contains("INVISIBLE") ? invisible : visible)
+                        .add(declared(
+                                row.getString("Field"),
+                                row.getString("Type"),
+                                row.getString("Null").equals("YES"))));
         return new Table(table, visible, invisible);
     }
 
@@ -81,7 +76,7 @@ final class MySqlCatalog implements Catalog {
                 + " AND Extra NOT LIKE '%auto_increment%' AND Extra NOT LIKE '%GENERATED%'");
     }
 
-    /** Connector/J would run the query to answer, on a statement of its own that nothing can cancel. So it is run here. */
+    /** Connector/J would run the query on a statement of its own, which nothing can cancel. So the query is run here. */
     @Override
     public @Nullable ResultSetMetaData resultColumns(PreparedStatement query) throws SQLException {
         if (query.isWrapperFor(org.mariadb.jdbc.Statement.class)) {
@@ -91,21 +86,16 @@ final class MySqlCatalog implements Catalog {
         ResultSetMetaData columns = query.executeQuery().getMetaData();
         // After a query with a limit of its own, the driver would go back to the server's limit.
         try (Statement statement = query.getConnection().createStatement()) {
-            statement.execute(SessionDefaults.LIFT_ROW_LIMIT);
+            statement.execute(SessionSettings.LIFT_ROW_LIMIT);
         }
         return columns;
     }
 
     @Override
     public List<String> primaryKey(Database database, TableName table) throws SQLException {
-        List<String> columns = new ArrayList<>();
-        try (PreparedStatement statement = database.prepare(
-                        Sql.of("SHOW KEYS FROM " + database.sql(table) + " WHERE Key_name = 'PRIMARY'"));
-                ResultSet found = statement.executeQuery()) {
-            while (found.next()) {
-                columns.add(found.getString("Column_name"));
-            }
-        }
+        List<String> columns = database.rows(
+                "SHOW KEYS FROM " + database.sql(table) + " WHERE Key_name = 'PRIMARY'",
+                row -> row.getString("Column_name"));
         return columns.isEmpty() || mayRead(database, table, columns) ? columns : List.of();
     }
 
@@ -127,15 +117,14 @@ final class MySqlCatalog implements Catalog {
 
     @Override
     public List<DeclaredColumn> parameters(Database database, TableName procedure) throws SQLException {
-        List<DeclaredColumn> parameters = new ArrayList<>();
-        for (String parameter :
-                database.strings("""
-                SELECT CONCAT(parameter_name, '\t', dtd_identifier) FROM information_schema.parameters
+        List<DeclaredColumn> parameters = database.rows(
+                """
+                SELECT parameter_name, dtd_identifier FROM information_schema.parameters
                 WHERE specific_schema = ? AND specific_name = ? AND routine_type = 'PROCEDURE'
-                ORDER BY ordinal_position""", procedure.schema().orElse(defaultSchema(database)), procedure.name())) {
-            String[] nameAndType = parameter.split("\t", 2);
-            parameters.add(declared(nameAndType[0], nameAndType[1], true));
-        }
+                ORDER BY ordinal_position""",
+                row -> declared(row.getString(1), row.getString(2), true),
+                procedure.schema().orElse(defaultSchema(database)),
+                procedure.name());
         if (parameters.isEmpty()) {
             throw new SQLException("no procedure of this name takes parameters");
         }

@@ -3,6 +3,7 @@ package dev.ladle.transfer.database.mysql;
 import dev.ladle.transfer.database.Catalog;
 import dev.ladle.transfer.database.Connector;
 import dev.ladle.transfer.database.Database;
+import dev.ladle.transfer.database.Ddl;
 import dev.ladle.transfer.database.Dialect;
 import dev.ladle.transfer.database.Reading;
 import dev.ladle.transfer.database.SqoopParity;
@@ -68,8 +69,8 @@ public final class MySqlDialect implements Dialect {
             /** MariaDB ignores a subquery's order unless it has a limit. */
             @Override
             public String subqueryEnding(String query, boolean whole) {
-                QueryKeywords outline = new QueryKeywords(query);
-                return whole && outline.hasAtTop("ORDER\\s+BY") && !outline.hasAtTop("LIMIT|FETCH|OFFSET|FOR|LOCK")
+                QueryKeywords keywords = new QueryKeywords(query);
+                return whole && keywords.hasAtTop("ORDER\\s+BY") && !keywords.hasAtTop("LIMIT|FETCH|OFFSET|FOR|LOCK")
                         ? "LIMIT " + Long.MAX_VALUE
                         : "";
             }
@@ -105,6 +106,11 @@ public final class MySqlDialect implements Dialect {
     @Override
     public SqoopParity sqoopParity() {
         return new MySqlSqoopParity();
+    }
+
+    @Override
+    public Ddl ddl() {
+        return new MySqlDdl();
     }
 
     @Override

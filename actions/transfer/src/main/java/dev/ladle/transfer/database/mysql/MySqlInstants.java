@@ -16,10 +16,10 @@ import java.util.List;
  * alone, since users' SQL, defaults and triggers depend on it, and values travel as seconds since 1970.
  */
 final class MySqlInstants {
-    /** More than any zone puts its clocks back by. */
+    /** Longer than any zone's change for daylight saving. */
     private static final int SLACK_SECONDS = 3 * 3600;
 
-    /** Text that is no time makes the server refuse the row, and quote the text as its reason. */
+    /** For an instant that cannot be stored, this yields a text that is no time, which the server quotes in its error. */
     private static final String PLACEHOLDER = "IF(? IS NULL, NULL, IF(? = 0, '0000-00-00',"
             + " IF(UNIX_TIMESTAMP(CAST(FROM_UNIXTIME(CAST(? AS DECIMAL(20,6))) AS DATETIME(6)))"
             + " = CAST(? AS DECIMAL(20,6)),"

@@ -6,9 +6,7 @@ import dev.ladle.transfer.database.column.ColumnType;
 import dev.ladle.transfer.row.Column;
 import dev.ladle.transfer.row.Row;
 import java.sql.PreparedStatement;
-import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.Statement;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
@@ -92,26 +90,25 @@ final class MySqlLenientValues implements LenientValues {
         }
     }
 
-    /** Every other value of these enums has been checked against their members. A strict mode lets notes pass too. */
+    /** A truncated enum is the empty value, since all others were checked. Notes are no errors in a strict mode either. */
     private void requireOnlyEnumsTruncated() throws SQLException {
-        long seen = 0;
-        try (Statement statement = database.createStatement();
-                ResultSet warnings = statement.executeQuery("SHOW WARNINGS")) {
-            for (; warnings.next(); seen++) {
-                int code = warnings.getInt("Code");
-                String message = warnings.getString("Message");
-                boolean expected = code == TRUNCATED
-                        && Arrays.stream(enums)
-                                .anyMatch(at ->
-                                        message.contains("'" + types.get(at).name() + "'"));
-                if (!expected
-                        && code != DEPRECATED_SYNTAX
-                        && !warnings.getString("Level").equals("Note")) {
-                    throw new SQLException(message, "22000", code);
-                }
+        record Warning(String level, int code, String message) {}
+        List<Warning> warnings = database.rows(
+                "SHOW WARNINGS",
+                row -> new Warning(row.getString("Level"), row.getInt("Code"), row.getString("Message")));
+        for (Warning warning : warnings) {
+            boolean expected = warning.code() == TRUNCATED
+                    && Arrays.stream(enums)
+                            .anyMatch(at -> warning.message()
+                                    .contains("'" + types.get(at).name() + "'"));
+            if (!expected
+                    && warning.code() != DEPRECATED_SYNTAX
+                    && !warning.level().equals("Note")) {
+                throw new SQLException(warning.message(), "22000", warning.code());
             }
         }
-        if (seen < Long.parseLong(database.strings("SHOW COUNT(*) WARNINGS").get(0))) {
+        if (warnings.size()
+                < Long.parseLong(database.strings("SHOW COUNT(*) WARNINGS").get(0))) {
             throw new SQLException(
                     "max_error_count hides warnings that Ladle must see to store an enum's empty value. Raise it",
                     "22000");

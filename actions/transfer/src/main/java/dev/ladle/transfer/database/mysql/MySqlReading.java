@@ -30,7 +30,7 @@ final class MySqlReading implements Reading {
                         relaxed ? Connection.TRANSACTION_READ_UNCOMMITTED : Connection.TRANSACTION_REPEATABLE_READ);
         // In this mode MySQL makes a zero date of 2024-03-00 as it passes through the subquery around a user's query.
         SqlMode.of(database).keepingText().without("NO_ZERO_IN_DATE").set(database);
-        SessionTimeouts.lengthen(database);
+        SessionSettings.lengthenTimeouts(database);
         database.execute(relaxed ? "START TRANSACTION" : START_SNAPSHOT);
     }
 
@@ -60,7 +60,7 @@ final class MySqlReading implements Reading {
         return true;
     }
 
-    /** The server sends all rows unasked. The size only says how many of them the driver holds. */
+    /** The server sends all rows without waiting. The size only says how many of them the driver holds. */
     @Override
     public OptionalInt fixedFetchSize(Database database) throws SQLException {
         return OptionalInt.of(MariaDbDriver.serves(database) ? 1 : Integer.MIN_VALUE);

@@ -23,6 +23,12 @@ import java.time.LocalDate;
 import java.time.format.DateTimeParseException;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,6 +36,11 @@ import org.jspecify.annotations.Nullable;
  * hold zero dates, long times or unsigned numbers. The type numbers are those that Connector/J gave Sqoop.
  */
 final class MySqlTypes {
+    private static final Pattern MEMBER = Pattern.compile("'((?:[^']|'')*+)'");
+    private static final Pattern ESCAPE = Pattern.compile("\\\\(.)");
+
+    private static final Pattern FOUR_BYTES = Pattern.compile("[\\x{10000}-\\x{10FFFF}]");
+
     private static final int MOST_FLOAT_DECIMALS = 30;
 
     // Connector/J reads a stream of text twice, and sends the second, empty reading.
@@ -86,7 +97,7 @@ final class MySqlTypes {
         return switch (base(declared.typeName())) {
             case "CHAR" -> text(declared, Types.CHAR);
             case "VARCHAR" -> text(declared, Types.VARCHAR);
-            case "ENUM", "SET" -> EnumMembers.of(declared);
+            case "ENUM", "SET" -> enumOrSet(declared);
             case "TINYTEXT" -> longText(declared, Types.VARCHAR, 255);
             case "TEXT" -> longText(declared, Types.LONGVARCHAR, 65_535);
             case "MEDIUMTEXT" -> longText(declared, Types.LONGVARCHAR, 16_777_215);
@@ -137,7 +148,7 @@ final class MySqlTypes {
         }
     }
 
-    /** Whether the bytes that the server sends are right for the row, once {@link TextProtocolValue} has seen them. */
+    /** Whether {@link TextProtocolValue} alone can make the row's value of the bytes that the server sends. */
     boolean needsNoReader(ColumnType type) {
         Column column = type.column();
         return column.kind() != Kind.STRING
@@ -280,5 +291,38 @@ final class MySqlTypes {
 
     static String base(String typeName) {
         return typeName.split("[ (]", 2)[0].toUpperCase(Locale.ROOT);
+    }
+
+    /** Values are checked here, since the server would take a number as a member's position. */
+    private static ColumnType enumOrSet(DeclaredColumn declared) {
+        Set<String> members = MEMBER.matcher(declared.typeName())
+                .results()
+                .map(found -> unescape(found.group(1)))
+                .collect(Collectors.toUnmodifiableSet());
+        // The catalog shows a question mark for each character that takes four bytes.
+        Predicate<String> isMember = text -> members.contains(text)
+                || members.contains(FOUR_BYTES.matcher(text).replaceAll("?"));
+        boolean isSet = declared.typeName().startsWith("SET");
+        // Without its members in the name, a new one does not look like a change of type.
+        Column column =
+                new Column(declared.name(), Kind.STRING, Types.CHAR, isSet ? "SET" : "ENUM", 0, 0, declared.nullable());
+        return ColumnType.of(column, ValueReader.TEXT, ValueWriter.TEXT)
+                .checkedBy(ValueChecks.that(
+                        text -> isSet
+                                ? text.isEmpty()
+                                        || Stream.of(text.split(",", -1)).allMatch(isMember)
+                                : isMember.test(text),
+                        "is not among the members of " + declared.typeName()));
+    }
+
+    private static String unescape(String member) {
+        return ESCAPE.matcher(member.replace("''", "'"))
+                .replaceAll(escape -> Matcher.quoteReplacement(
+                        switch (escape.group(1)) {
+                            case "n" -> "\n";
+                            case "r" -> "\r";
+                            case "0" -> "\0";
+                            default -> escape.group(1);
+                        }));
     }
 }

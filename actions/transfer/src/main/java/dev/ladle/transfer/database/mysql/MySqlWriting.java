@@ -17,9 +17,9 @@ import java.util.Set;
 import java.util.StringJoiner;
 import java.util.function.Predicate;
 
-/** Loads MySQL, whose habit of storing the nearest value and warning about it is turned off. */
+/** Loads MySQL in strict mode, so that it refuses a value instead of storing the nearest one with a warning. */
 final class MySqlWriting implements Writing {
-    private static final String SCRATCH = "ladle_rehearsal";
+    private static final String SCRATCH = "ladle_scratch";
     private static final int LEAST_WARNINGS = 64;
 
     /** A larger table's own rows are left out of its scratch copy, which would cost more than the load. */
@@ -27,7 +27,7 @@ final class MySqlWriting implements Writing {
 
     @Override
     public void prepare(Database database) throws SQLException {
-        SessionTimeouts.lengthen(database);
+        SessionSettings.lengthenTimeouts(database);
         // An upsert assigns its first column twice, which MariaDB's imitation of Oracle forbids.
         SqlMode.of(database)
                 .keepingText()
@@ -36,7 +36,7 @@ final class MySqlWriting implements Writing {
                 .set(database);
         database.execute("SET SESSION unique_checks = 1");
         if (!MariaDbDriver.serves(database)) {
-            ConnectorJ.allowBackslashEscapes(database);
+            SqlMode.allowBackslashEscapes(database);
         }
         // MySQL lets only administrators change this.
         if (!showsWarnings(database) && ServerVersion.of(database).mariaDb()) {
@@ -101,14 +101,14 @@ final class MySqlWriting implements Writing {
             }
             return Optional.of(copy);
         } catch (SQLException e) {
-            if (String.valueOf(e.getSQLState()).startsWith("08")) {
+            if (Database.isConnectionFailure(e)) {
                 throw e;
             }
             return Optional.empty();
         }
     }
 
-    /** A TIMESTAMP takes NULL for the present time, and an AUTO_INCREMENT column, rightly, for the next number. */
+    /** In place of NULL, a TIMESTAMP would store the present time. An AUTO_INCREMENT column rightly stores a new number. */
     @Override
     public Set<String> refusingNull(Database database, TableName table) throws SQLException {
         return Set.copyOf(database.strings("SHOW COLUMNS FROM " + database.sql(table)
@@ -152,5 +152,35 @@ final class MySqlWriting implements Writing {
     private static boolean isGalera(Database database) throws SQLException {
         return !database.strings("SHOW VARIABLES WHERE Variable_name = 'wsrep_on' AND Value = 'ON'")
                 .isEmpty();
+    }
+
+    /** Signals as the locks of {@code GET_LOCK}. */
+    private static final class NamedLocks implements Signals {
+        private static final int NO_SUCH_SESSION = 1094;
+
+        @Override
+        public void raise(Database database, String name) throws SQLException {
+            if (!database.strings("SELECT GET_LOCK(?, 0)", name).contains("1")) {
+                throw new SQLException("another session is at work on this commit");
+            }
+        }
+
+        @Override
+        public boolean isRaised(Database database, String name) throws SQLException {
+            return !database.strings("SELECT IS_USED_LOCK(?)", name).isEmpty();
+        }
+
+        @Override
+        public void evict(Database database, String name) throws SQLException {
+            for (String session : database.strings("SELECT IS_USED_LOCK(?)", name)) {
+                try {
+                    database.execute("KILL " + Long.parseLong(session));
+                } catch (SQLException e) {
+                    if (e.getErrorCode() != NO_SUCH_SESSION) {
+                        throw e;
+                    }
+                }
+            }
+        }
     }
 }

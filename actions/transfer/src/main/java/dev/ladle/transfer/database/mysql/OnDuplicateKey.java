@@ -4,9 +4,6 @@ import dev.ladle.transfer.database.ColumnNames;
 import dev.ladle.transfer.database.Database;
 import dev.ladle.transfer.database.TableName;
 import dev.ladle.transfer.database.UniqueKeyUpsert;
-import dev.ladle.transfer.database.sql.Sql;
-import java.sql.PreparedStatement;
-import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -70,18 +67,15 @@ final class OnDuplicateKey {
     }
 
     private static Map<String, List<Part>> uniqueKeys(Database database, TableName table) throws SQLException {
-        Map<String, List<Part>> keys = new LinkedHashMap<>();
-        try (PreparedStatement statement =
-                        database.prepare(Sql.of("SHOW KEYS FROM " + database.sql(table) + " WHERE Non_unique = 0"));
-                ResultSet found = statement.executeQuery()) {
-            while (found.next()) {
-                keys.computeIfAbsent(found.getString("Key_name"), name -> new ArrayList<>())
-                        .add(new Part(
-                                Objects.requireNonNullElse(found.getString("Column_name"), ""),
-                                found.getString("Sub_part") == null));
-            }
-        }
-        return keys;
+        return database
+                .rows(
+                        "SHOW KEYS FROM " + database.sql(table) + " WHERE Non_unique = 0",
+                        row -> new Part(
+                                row.getString("Key_name"),
+                                Objects.requireNonNullElse(row.getString("Column_name"), ""),
+                                row.getString("Sub_part") == null))
+                .stream()
+                .collect(Collectors.groupingBy(Part::key, LinkedHashMap::new, Collectors.toList()));
     }
 
     /**
@@ -90,5 +84,5 @@ final class OnDuplicateKey {
      * @param column empty for an expression
      * @param whole false if the key holds only the start of each value
      */
-    private record Part(String column, boolean whole) {}
+    private record Part(String key, String column, boolean whole) {}
 }

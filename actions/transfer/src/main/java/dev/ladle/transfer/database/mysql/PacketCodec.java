@@ -65,15 +65,6 @@ public final class PacketCodec implements Codec<PacketCodec.Packet> {
     }
 
     /** A row's bytes, and the place of one value in them. */
-    public static final class Packet {
-        final byte[] bytes;
-        final int start;
-        final int length;
-
-        private Packet(byte[] bytes, int start, int length) {
-            this.bytes = bytes;
-            this.start = start;
-            this.length = length;
-        }
-    }
+    @SuppressWarnings("ArrayRecordComponent")
+    public record Packet(byte[] bytes, int start, int length) {}
 }

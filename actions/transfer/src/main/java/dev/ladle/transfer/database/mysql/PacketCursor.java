@@ -73,8 +73,8 @@ final class PacketCursor implements RowCursor {
                 break;
             }
             if (packet != null) {
-                spellings[column - 1].add(packet.bytes, packet.start, packet.length, row);
-                addFrom(column, packet.bytes, packet.start + packet.length, row);
+                spellings[column - 1].add(packet.bytes(), packet.start(), packet.length(), row);
+                addFrom(column, packet.bytes(), packet.start() + packet.length(), row);
                 break;
             }
             row.addNull();

@@ -9,7 +9,7 @@ import java.math.BigDecimal;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
 
-/** The ways from a value in MySQL's text protocol to its spelling in a row. */
+/** Converts a value in MySQL's text protocol to its spelling in a row. */
 enum TextProtocolValue {
     AS_IT_IS,
     /** Loses the zeros of {@code ZEROFILL}. */

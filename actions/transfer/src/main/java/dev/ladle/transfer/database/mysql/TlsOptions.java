@@ -10,7 +10,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Says Connector/J's TLS options in the words of MariaDB's driver, which ignores options that it does not know. */
+/** Translates Connector/J's TLS options for MariaDB's driver, which ignores options that it does not know. */
 final class TlsOptions {
     static final String MODE = "sslMode";
 
@@ -56,7 +56,7 @@ final class TlsOptions {
         return optional;
     }
 
-    /** Adds the way on to a failed login, if TLS or its absence was the cause. */
+    /** Adds advice to the error of a failed login, if TLS or its absence was the cause. */
     static SQLException withRemedy(SQLException failure) {
         String causes = Stream.<Throwable>iterate(failure, Objects::nonNull, Throwable::getCause)
                 .map(Throwable::toString)

@@ -31,7 +31,7 @@ final class UrlOptions {
         return options.url().startsWith(MYSQL_SCHEME);
     }
 
-    /** The URL with the plus of each zone's offset escaped. Connector/J's way to decode would make a blank of it. */
+    /** The URL with the plus of each zone's offset escaped. Connector/J would decode it as a blank. */
     static String url(ConnectionOptions options) {
         return forConnectorJ(options)
                 ? MAY_NAME_A_ZONE

@@ -1,6 +1,11 @@
 package dev.ladle.transfer.database.postgresql;
 
-import dev.ladle.transfer.format.value.NumberText;
+import static dev.ladle.transfer.database.postgresql.BinaryCopyFormat.MICROS_PER_DAY;
+import static dev.ladle.transfer.database.postgresql.BinaryCopyFormat.MICROS_PER_SECOND;
+import static dev.ladle.transfer.database.postgresql.BinaryCopyFormat.shortAt;
+import static dev.ladle.transfer.format.value.NumberText.putDigits;
+import static dev.ladle.transfer.format.value.NumberText.putPair;
+
 import dev.ladle.transfer.row.Kind;
 import dev.ladle.transfer.row.Row;
 import java.time.LocalDate;
@@ -18,7 +23,7 @@ final class BinaryCopyDecoder {
     /** Room for any value but a string or a numeric. */
     private static final int LONGEST = 64;
 
-    /** The days of eleven years, so that a table's dates seldom push each other out. */
+    /** The cache of dates holds eleven years, so that a table's dates seldom evict each other. */
     private static final int REMEMBERED_DAYS = 4096;
 
     private final @Nullable LocalDate[] dates = new LocalDate[REMEMBERED_DAYS];
@@ -36,9 +41,7 @@ final class BinaryCopyDecoder {
                     case BOOLEAN -> ascii(message[from] == 0 ? "false" : "true", text, at);
                     case INT ->
                         integer(
-                                length == Short.BYTES
-                                        ? BinaryCopyFormat.shortAt(message, from)
-                                        : BinaryCopyFormat.intAt(message, from),
+                                length == Short.BYTES ? shortAt(message, from) : BinaryCopyFormat.intAt(message, from),
                                 text,
                                 at);
                     case LONG -> integer(BinaryCopyFormat.longAt(message, from), text, at);
@@ -58,32 +61,31 @@ final class BinaryCopyDecoder {
 
     private static int integer(long value, byte[] text, int at) {
         if (value >= 0) {
-            return digits(value, 1, text, at);
+            return putDigits(value, 1, text, at);
         }
         return value == Long.MIN_VALUE
                 ? ascii(Long.toString(value), text, at)
-                : digits(-value, 1, text, put('-', text, at));
+                : putDigits(-value, 1, text, put('-', text, at));
     }
 
     private static int numericDigits(byte[] message, int from) {
-        return 4 * Math.max(BinaryCopyFormat.shortAt(message, from + 2), 0)
-                + BinaryCopyFormat.shortAt(message, from + 6);
+        return 4 * Math.max(shortAt(message, from + 2), 0) + shortAt(message, from + 6);
     }
 
     private static int numeric(byte[] message, int from, byte[] text, int start) {
-        int count = Short.toUnsignedInt(BinaryCopyFormat.shortAt(message, from));
-        int weight = BinaryCopyFormat.shortAt(message, from + 2);
-        int sign = Short.toUnsignedInt(BinaryCopyFormat.shortAt(message, from + 4));
-        int scale = BinaryCopyFormat.shortAt(message, from + 6);
+        int count = Short.toUnsignedInt(shortAt(message, from));
+        int weight = shortAt(message, from + 2);
+        int sign = Short.toUnsignedInt(shortAt(message, from + 4));
+        int scale = shortAt(message, from + 6);
         if (sign == NOT_A_NUMBER || sign == INFINITY || sign == MINUS_INFINITY) {
             return ascii(sign == NOT_A_NUMBER ? "NaN" : sign == INFINITY ? "Infinity" : "-Infinity", text, start);
         }
         int groups = from + BinaryCopyFormat.NUMERIC_HEADER_BYTES;
         int at = sign == BinaryCopyFormat.NEGATIVE ? put('-', text, start) : start;
-        at = digits(weight >= 0 && count > 0 ? BinaryCopyFormat.shortAt(message, groups) : 0, 1, text, at);
+        at = putDigits(weight >= 0 && count > 0 ? shortAt(message, groups) : 0, 1, text, at);
         int group = Math.min(weight, 0) + 1;
         for (; group <= weight; group++) {
-            at = quad(group < count ? BinaryCopyFormat.shortAt(message, groups + 2 * group) : 0, text, at);
+            at = quad(group < count ? shortAt(message, groups + 2 * group) : 0, text, at);
         }
         if (scale == 0) {
             return at;
@@ -91,8 +93,7 @@ final class BinaryCopyDecoder {
         at = put('.', text, at);
         int end = at + scale;
         for (; at < end; group++) {
-            at = quad(
-                    group >= 0 && group < count ? BinaryCopyFormat.shortAt(message, groups + 2 * group) : 0, text, at);
+            at = quad(group >= 0 && group < count ? shortAt(message, groups + 2 * group) : 0, text, at);
         }
         return end;
     }
@@ -109,10 +110,10 @@ final class BinaryCopyDecoder {
         if (micros == Long.MAX_VALUE || micros == Long.MIN_VALUE) {
             return ascii(micros > 0 ? "infinity" : "-infinity", text, start);
         }
-        long day = Math.floorDiv(micros, BinaryCopyFormat.MICROS_PER_DAY);
+        long day = Math.floorDiv(micros, MICROS_PER_DAY);
         LocalDate date = dateOf((int) day);
         int at = put(' ', text, day(date, text, start));
-        return era(date, text, time(micros - day * BinaryCopyFormat.MICROS_PER_DAY, true, text, at));
+        return era(date, text, time(micros - day * MICROS_PER_DAY, true, text, at));
     }
 
     private LocalDate dateOf(int day) {
@@ -128,9 +129,9 @@ final class BinaryCopyDecoder {
 
     private static int day(LocalDate date, byte[] text, int start) {
         int year = date.getYear() > 0 ? date.getYear() : 1 - date.getYear();
-        int at = year < 10_000 ? quad(year, text, start) : digits(year, 4, text, start);
-        at = pair(date.getMonthValue(), text, put('-', text, at));
-        return pair(date.getDayOfMonth(), text, put('-', text, at));
+        int at = year < 10_000 ? quad(year, text, start) : putDigits(year, 4, text, start);
+        at = putPair(date.getMonthValue(), text, put('-', text, at));
+        return putPair(date.getDayOfMonth(), text, put('-', text, at));
     }
 
     private static int era(LocalDate date, byte[] text, int at) {
@@ -138,31 +139,23 @@ final class BinaryCopyDecoder {
     }
 
     private static int time(long micros, boolean alwaysFraction, byte[] text, int start) {
-        int seconds = (int) (micros / BinaryCopyFormat.MICROS_PER_SECOND);
-        long fraction = micros % BinaryCopyFormat.MICROS_PER_SECOND;
-        int at = pair(seconds / 3600, text, start);
-        at = pair(seconds / 60 % 60, text, put(':', text, at));
-        at = pair(seconds % 60, text, put(':', text, at));
+        int seconds = (int) (micros / MICROS_PER_SECOND);
+        long fraction = micros % MICROS_PER_SECOND;
+        int at = putPair(seconds / 3600, text, start);
+        at = putPair(seconds / 60 % 60, text, put(':', text, at));
+        at = putPair(seconds % 60, text, put(':', text, at));
         if (fraction == 0) {
             return alwaysFraction ? put('0', text, put('.', text, at)) : at;
         }
-        at = digits(fraction, 6, text, put('.', text, at));
+        at = putDigits(fraction, 6, text, put('.', text, at));
         while (text[at - 1] == '0') {
             at--;
         }
         return at;
     }
 
-    private static int digits(long value, int leastWidth, byte[] text, int at) {
-        return NumberText.putDigits(value, leastWidth, text, at);
-    }
-
     private static int quad(int value, byte[] text, int at) {
-        return pair(value % 100, text, pair(value / 100, text, at));
-    }
-
-    private static int pair(int value, byte[] text, int at) {
-        return NumberText.putPair(value, text, at);
+        return putPair(value % 100, text, putPair(value / 100, text, at));
     }
 
     private static int put(char character, byte[] text, int at) {

@@ -1,5 +1,7 @@
 package dev.ladle.transfer.database.postgresql;
 
+import static dev.ladle.transfer.database.postgresql.BinaryCopyFormat.MICROS_PER_DAY;
+import static dev.ladle.transfer.database.postgresql.BinaryCopyFormat.putShort;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.ladle.transfer.format.value.ByteBuilder;
@@ -66,7 +68,7 @@ final class BinaryCopyEncoder {
         int last = forms.length - 1;
         int text = row.offset(last) + (row.isNull(last) ? 0 : row.length(last));
         byte[] fields = out.reserve(Math.addExact(text, forms.length * OVERHEAD));
-        int at = BinaryCopyFormat.putShort(fields, out.length(), forms.length);
+        int at = putShort(fields, out.length(), forms.length);
         for (int column = 0; column < forms.length; column++) {
             if (row.isNull(column)) {
                 at = BinaryCopyFormat.putInt(fields, at, BinaryCopyFormat.NULL);
@@ -96,7 +98,7 @@ final class BinaryCopyEncoder {
                 fields[at] = (byte) (text[from] == 't' ? 1 : 0);
                 yield at + 1;
             }
-            case SHORT -> BinaryCopyFormat.putShort(fields, at, (int) NumberText.parseLong(text, from, to));
+            case SHORT -> putShort(fields, at, (int) NumberText.parseLong(text, from, to));
             case INT -> BinaryCopyFormat.putInt(fields, at, (int) NumberText.parseLong(text, from, to));
             case LONG -> BinaryCopyFormat.putLong(fields, at, NumberText.parseLong(text, from, to));
             case FLOAT ->
@@ -126,19 +128,19 @@ final class BinaryCopyEncoder {
             if (next != point) {
                 group = group * 10 + text[next] - '0';
                 if (++filled == 4) {
-                    at = BinaryCopyFormat.putShort(fields, at, group);
+                    at = putShort(fields, at, group);
                     group = 0;
                     filled = 0;
                 }
             }
         }
         if (filled > 0) {
-            at = BinaryCopyFormat.putShort(fields, at, group * (int) NumberText.powerOfTen(4 - filled));
+            at = putShort(fields, at, group * (int) NumberText.powerOfTen(4 - filled));
         }
-        BinaryCopyFormat.putShort(fields, start, (at - start - BinaryCopyFormat.NUMERIC_HEADER_BYTES) / Short.BYTES);
-        BinaryCopyFormat.putShort(fields, start + 2, (point - first + 3) / 4 - 1);
-        BinaryCopyFormat.putShort(fields, start + 4, negative ? BinaryCopyFormat.NEGATIVE : 0);
-        BinaryCopyFormat.putShort(fields, start + 6, Math.max(to - point - 1, 0));
+        putShort(fields, start, (at - start - BinaryCopyFormat.NUMERIC_HEADER_BYTES) / Short.BYTES);
+        putShort(fields, start + 2, (point - first + 3) / 4 - 1);
+        putShort(fields, start + 4, negative ? BinaryCopyFormat.NEGATIVE : 0);
+        putShort(fields, start + 6, Math.max(to - point - 1, 0));
         return at;
     }
 
@@ -153,8 +155,7 @@ final class BinaryCopyEncoder {
         long day = epochDay - BinaryCopyFormat.EPOCH_DAY;
         return form == Form.DATE
                 ? BinaryCopyFormat.putInt(fields, at, (int) day)
-                : BinaryCopyFormat.putLong(
-                        fields, at, day * BinaryCopyFormat.MICROS_PER_DAY + dateTime.nanoOfDay() / 1000);
+                : BinaryCopyFormat.putLong(fields, at, day * MICROS_PER_DAY + dateTime.nanoOfDay() / 1000);
     }
 
     private enum Form {

@@ -39,8 +39,8 @@ final class CopyLoader implements Loader {
     }
 
     /**
-     * The server would take a binary integer for a float without a word, so the types are looked up under a lock that
-     * lasts. Preparing an insert takes that lock, with no more rights than the load needs and without firing a trigger.
+     * The server would silently read a binary integer as a float, so the types are looked up under a lock that keeps them
+     * from changing. Preparing an insert takes that lock, with no more rights than the load needs and without firing a trigger.
      * It names the load's own columns, or it would need the right to call their defaults.
      */
     private static List<String> lockedTypeIds(Database database, String table, List<ColumnType> types)
@@ -49,12 +49,11 @@ final class CopyLoader implements Loader {
                 + ") OVERRIDING SYSTEM VALUE SELECT " + String.join(", ", Collections.nCopies(types.size(), "NULL"))
                 + " WHERE false");
         Map<String, String> ids = new HashMap<>();
-        for (String column : database.strings(
-                "SELECT atttypid || ' ' || attname FROM pg_catalog.pg_attribute WHERE attrelid = CAST(? AS regclass)",
-                table)) {
-            String[] idAndName = column.split(" ", 2);
-            ids.put(idAndName[1], idAndName[0]);
-        }
+        database.rows(
+                        "SELECT attname, atttypid FROM pg_catalog.pg_attribute WHERE attrelid = CAST(? AS regclass)",
+                        row -> Map.entry(row.getString(1), row.getString(2)),
+                        table)
+                .forEach(id -> ids.put(id.getKey(), id.getValue()));
         return types.stream().map(type -> ids.getOrDefault(type.name(), "")).toList();
     }
 

@@ -3,6 +3,7 @@ package dev.ladle.transfer.database.postgresql;
 import dev.ladle.transfer.database.Catalog;
 import dev.ladle.transfer.database.Connector;
 import dev.ladle.transfer.database.Database;
+import dev.ladle.transfer.database.Ddl;
 import dev.ladle.transfer.database.Dialect;
 import dev.ladle.transfer.database.Reading;
 import dev.ladle.transfer.database.Syntax;
@@ -63,6 +64,11 @@ public final class PostgresDialect implements Dialect {
     @Override
     public Catalog catalog() {
         return new PostgresCatalog();
+    }
+
+    @Override
+    public Ddl ddl() {
+        return new PostgresDdl();
     }
 
     @Override

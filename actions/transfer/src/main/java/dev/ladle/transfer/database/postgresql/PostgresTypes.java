@@ -91,14 +91,10 @@ final class PostgresTypes {
                                 text -> text.matches("\\p{ASCII}?|\\\\[0-3][0-7]{2}"),
                                 "is more than the column's one byte"));
             default ->
-                isText(declared.typeName())
+                TEXTS.contains(declared.typeName())
                         ? ColumnType.of(declared.as(Kind.STRING), ValueReader.TEXT, UNTYPED)
                         : other(declared);
         };
-    }
-
-    private static boolean isText(String typeName) {
-        return TEXTS.contains(typeName);
     }
 
     /**
@@ -106,7 +102,7 @@ final class PostgresTypes {
      * passes {@code IS NULL}.
      */
     static ColumnType asText(DeclaredColumn declared) {
-        if (isText(declared.typeName())) {
+        if (TEXTS.contains(declared.typeName())) {
             return StandardTypes.text(declared);
         }
         return ColumnType.of(declared.sized(0, 0).as(Kind.STRING, Types.VARCHAR), ValueReader.TEXT, UNTYPED)

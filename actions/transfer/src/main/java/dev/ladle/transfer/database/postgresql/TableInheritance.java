@@ -2,9 +2,6 @@ package dev.ladle.transfer.database.postgresql;
 
 import dev.ladle.transfer.database.Database;
 import dev.ladle.transfer.database.TableCoverage;
-import dev.ladle.transfer.database.sql.Sql;
-import java.sql.PreparedStatement;
-import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -17,7 +14,7 @@ import java.util.Set;
 import java.util.stream.Collectors;
 
 /**
- * Shares out the rows of partitions and child tables, which a query of any of their ancestors also returns.
+ * Decides with which table to read the rows of partitions and child tables, since a query of any ancestor returns them too.
  *
  * <p>A table is read with an ancestor if that has all its columns, as the parent of a partition always does. A child with
  * further columns is read by itself, and its ancestors leave its rows out.
@@ -89,20 +86,11 @@ final class TableInheritance {
         String attached = database.connection().getMetaData().getDatabaseMajorVersion() >= FIRST_WITH_PENDING_DETACH
                 ? "NOT inhdetachpending"
                 : "true";
-        try (PreparedStatement statement = database.prepare(Sql.of(LINEAGE.formatted(attached)))) {
-            statement.setString(1, schema);
-            try (ResultSet found = statement.executeQuery()) {
-                List<Descent> descents = new ArrayList<>();
-                while (found.next()) {
-                    descents.add(new Descent(
-                            found.getString(1),
-                            found.getLong(2),
-                            Optional.ofNullable(found.getString(3)),
-                            found.getInt(4)));
-                }
-                return descents;
-            }
-        }
+        return database.rows(
+                LINEAGE.formatted(attached),
+                row -> new Descent(
+                        row.getString(1), row.getLong(2), Optional.ofNullable(row.getString(3)), row.getInt(4)),
+                schema);
     }
 
     /**

@@ -47,14 +47,12 @@ final class TransactionSettings {
         lifted.removeIf(PostgresConnector.properties(database.options()).getProperty("options", "")::contains);
         List<String> settings = new ArrayList<>(more);
         lifted.forEach(timeout -> settings.add(timeout + " = 0"));
-        // A wait for a lock is no work, and still ends when it would have.
+        // A wait for a lock keeps the limit that the statement timeout gave it.
         String limit = show(database, STATEMENT_TIMEOUT);
         if (!limit.equals("0") && show(database, "lock_timeout").equals("0")) {
             settings.add("lock_timeout = '" + limit + "'");
         }
-        if (!settings.isEmpty()) {
-            database.execute("SET LOCAL " + String.join("; SET LOCAL ", settings));
-        }
+        database.execute("SET LOCAL " + String.join("; SET LOCAL ", settings));
     }
 
     private static String show(Database database, String setting) throws SQLException {

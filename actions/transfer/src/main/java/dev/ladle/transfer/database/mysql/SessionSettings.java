@@ -1,22 +1,30 @@
 package dev.ladle.transfer.database.mysql;
 
+import dev.ladle.transfer.database.Database;
 import java.math.BigInteger;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Undoes the settings of a server, an account or a URL under which a new session would lose rows or characters. */
-final class SessionDefaults {
+/** Changes the settings of a server, an account or a URL under which a session would lose rows or be cut off. */
+final class SessionSettings {
+    /** By default the server waits a minute or less, and a file system may stall for longer. */
+    private static final Duration MID_STATEMENT = Duration.ofHours(1);
+
+    /** An import's first session holds its snapshot, idle, for as long as the readers take. */
+    private static final Duration IDLE = Duration.ofDays(7);
+
     /** The limit also cuts off the answers of the catalog, and so a table's columns. */
     static final String LIFT_ROW_LIMIT = "SET SESSION sql_select_limit = 18446744073709551615";
 
-    private SessionDefaults() {}
+    private SessionSettings() {}
 
     /** Only what is unusual is changed, since a database that merely speaks the protocol may refuse the statements. */
-    static void restore(Connection connection) throws SQLException {
+    static void restoreDefaults(Connection connection) throws SQLException {
         try (Statement statement = connection.createStatement()) {
             List<String> changes = new ArrayList<>();
             try (ResultSet session = statement.executeQuery(
@@ -40,5 +48,20 @@ final class SessionDefaults {
                 statement.execute(change);
             }
         }
+    }
+
+    /** Timeouts are only raised. The maximum is taken here, because MySQL refuses {@code GREATEST} as the value of an integer variable. */
+    static void lengthenTimeouts(Database database) throws SQLException {
+        String[] present = database.strings(
+                        "SELECT CONCAT_WS(' ', @@net_read_timeout, @@net_write_timeout, @@wait_timeout)")
+                .get(0)
+                .split(" ", -1);
+        database.execute("SET SESSION net_read_timeout = " + longer(present[0], MID_STATEMENT)
+                + ", net_write_timeout = " + longer(present[1], MID_STATEMENT)
+                + ", wait_timeout = " + longer(present[2], IDLE));
+    }
+
+    private static long longer(String presentSeconds, Duration least) {
+        return Math.max(Long.parseLong(presentSeconds), least.toSeconds());
     }
 }
