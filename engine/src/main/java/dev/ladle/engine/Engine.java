@@ -4,14 +4,12 @@ import static dev.ladle.engine.run.ForwardingListener.guarded;
 
 import dev.ladle.engine.action.ActionType;
 import dev.ladle.engine.action.Workplace;
-import dev.ladle.engine.application.ApplicationLocator;
 import dev.ladle.engine.application.DefinitionService;
 import dev.ladle.engine.application.Request;
-import dev.ladle.engine.background.BackgroundRunner;
 import dev.ladle.engine.files.HadoopSiteSettings;
 import dev.ladle.engine.files.PathScope;
-import dev.ladle.engine.inspection.RunInspector;
 import dev.ladle.engine.run.AuditedChange;
+import dev.ladle.engine.run.BackgroundRunner;
 import dev.ladle.engine.run.Plan;
 import dev.ladle.engine.run.Rerun;
 import dev.ladle.engine.run.RunDriver;
@@ -23,7 +21,6 @@ import dev.ladle.engine.run.Step;
 import dev.ladle.engine.run.Submission;
 import dev.ladle.engine.schedule.BundleDriver;
 import dev.ladle.engine.schedule.CoordinatorDriver;
-import dev.ladle.engine.schedule.InstanceChanges;
 import dev.ladle.engine.schedule.ScheduleChanges;
 import dev.ladle.engine.secrets.DriverLogFilter;
 import dev.ladle.engine.settings.JobStoreFactory;
@@ -35,7 +32,7 @@ import dev.ladle.engine.validation.DefinitionValidator;
 import dev.ladle.engine.validation.Verdict;
 import dev.ladle.engine.workflow.WorkflowDriver;
 import dev.ladle.engine.workplace.Installation;
-import dev.ladle.engine.workplace.RehearsalStores;
+import dev.ladle.engine.workplace.SandboxStores;
 import dev.ladle.engine.workplace.StandaloneCommand;
 import dev.ladle.metastore.ProcessId;
 import dev.ladle.metastore.SerialMetastore;
@@ -116,7 +113,7 @@ public final class Engine implements AutoCloseable {
                 clock,
                 metastore,
                 jobs,
-                new RehearsalStores(jobs, environment, clock),
+                new SandboxStores(jobs, environment, clock),
                 new HadoopSiteSettings(environment, settings),
                 types,
                 options.secrets);
@@ -239,8 +236,7 @@ public final class Engine implements AutoCloseable {
     }
 
     public List<Verdict> validate(Path path, Map<String, String> properties) {
-        Map<String, String> supplied = new ApplicationLocator(installation, scope).supplied();
-        return new DefinitionValidator(schemas, supervisor::driver, scope, supplied, properties).validate(path);
+        return new DefinitionValidator(definitions(), properties).validate(path);
     }
 
     /** Does work outside any workflow, in the current directory. Messages and failures come back masked. */
@@ -259,7 +255,9 @@ public final class Engine implements AutoCloseable {
         }));
     }
 
-    /** Drives runs without making the caller wait, as a server does. It can be started once, and stops with the engine. */
+    /**
+     * Drives runs without making the caller wait, as a server does. It can be started once, and stops with the engine.
+     */
     public synchronized BackgroundRunner background(RunListener listener) {
         if (background != null) {
             throw new IllegalStateException("the engine already drives runs in the background");
@@ -275,11 +273,7 @@ public final class Engine implements AutoCloseable {
     }
 
     public ScheduleChanges scheduleChanges() {
-        return new ScheduleChanges(metastore, runs, supervisor, coordinators);
-    }
-
-    public InstanceChanges instanceChanges() {
-        return new InstanceChanges(installation, runs, supervisor);
+        return new ScheduleChanges(installation, runs, supervisor, coordinators);
     }
 
     /** For reading runs without their steps. */
@@ -315,7 +309,7 @@ public final class Engine implements AutoCloseable {
         stop();
         inUse.acquireUninterruptibly(Integer.MAX_VALUE);
         try {
-            installation.rehearsals().close();
+            installation.sandboxes().close();
             installation.jobs().close();
             metastore.close();
         } finally {

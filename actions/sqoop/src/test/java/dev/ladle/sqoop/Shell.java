@@ -6,7 +6,7 @@ import dev.ladle.engine.files.PathScope;
 import dev.ladle.engine.settings.Settings;
 import dev.ladle.engine.task.Monitor;
 import dev.ladle.engine.workplace.Installation;
-import dev.ladle.engine.workplace.RehearsalStores;
+import dev.ladle.engine.workplace.SandboxStores;
 import dev.ladle.engine.workplace.StandaloneCommand;
 import dev.ladle.metastore.H2Metastore;
 import dev.ladle.metastore.jobs.JobStore;
@@ -108,7 +108,7 @@ public final class Shell implements AutoCloseable {
                 clock,
                 metastore,
                 jobs(),
-                new RehearsalStores(jobs(), environment, clock),
+                new SandboxStores(jobs(), environment, clock),
                 new HadoopSiteSettings(environment),
                 Map.of(),
                 alias -> Optional.empty());

@@ -25,7 +25,7 @@ import dev.ladle.app.console.workflow.WorkflowPage;
 import dev.ladle.app.control.ServerServices;
 import dev.ladle.app.http.HttpException;
 import dev.ladle.app.http.RouteRegistry;
-import dev.ladle.engine.inspection.RunInspector;
+import dev.ladle.engine.RunInspector;
 import dev.ladle.metastore.access.Role;
 import dev.ladle.metastore.jobs.JobStore;
 import dev.ladle.metastore.runs.Run;

@@ -2,8 +2,8 @@ package dev.ladle.app.control;
 
 import dev.ladle.app.access.Caller;
 import dev.ladle.app.http.HttpException;
-import dev.ladle.engine.background.BackgroundRunner;
 import dev.ladle.engine.run.AuditedChange;
+import dev.ladle.engine.run.BackgroundRunner;
 import dev.ladle.engine.run.Rerun;
 import dev.ladle.engine.run.Submission;
 import dev.ladle.metastore.Metastore;

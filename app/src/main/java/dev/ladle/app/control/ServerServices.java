@@ -2,7 +2,7 @@ package dev.ladle.app.control;
 
 import dev.ladle.app.access.TokenService;
 import dev.ladle.engine.Engine;
-import dev.ladle.engine.background.BackgroundRunner;
+import dev.ladle.engine.run.BackgroundRunner;
 import dev.ladle.metastore.access.AuditStore;
 
 /** What the parts of a server work with. Live row counts are in {@code background}; change runs through {@code control}. */

@@ -71,7 +71,7 @@ final class JobChangeEndpoints {
             control.kill(call.caller(), run.id());
             KillWaiter.await(() -> ladle.runStore().get(run.id()).status().ended());
         } else {
-            ladle.instanceChanges().kill(run, call.scope(), ofInstances(call, "kill"));
+            ladle.scheduleChanges().kill(run, call.scope(), ofInstances(call, "kill"));
             KillWaiter.await(() -> chosen(call, run).stream()
                     .allMatch(instance -> instance.status().ended()));
             call.reply(ScheduleJson.instances(run, chosen(call, run)));
@@ -82,7 +82,7 @@ final class JobChangeEndpoints {
         if (call.context().queryParam("scope") == null) {
             ladle.scheduleChanges().ignore(run, control.admit(call.caller(), "ignore", ""));
         } else {
-            ladle.instanceChanges().ignore(run, call.scope(), ofInstances(call, "ignore"));
+            ladle.scheduleChanges().ignore(run, call.scope(), ofInstances(call, "ignore"));
             call.reply(ScheduleJson.instances(run, chosen(call, run)));
         }
     }
@@ -92,7 +92,7 @@ final class JobChangeEndpoints {
     }
 
     private List<CoordinatorInstance> chosen(OozieRequest call, Run run) {
-        return ladle.instanceChanges().chosen(run, call.scope());
+        return ladle.scheduleChanges().chosen(run, call.scope());
     }
 
     private void amend(OozieRequest call, Run run) {
@@ -105,7 +105,7 @@ final class JobChangeEndpoints {
                 terms.value("pausetime"),
                 terms.number("concurrency"),
                 status.equals(Optional.of("RUNNING")));
-        if (status.isEmpty() || amendment.takeUp()) {
+        if (status.isEmpty() || amendment.reactivate()) {
             ladle.scheduleChanges().amend(run, amendment, control.admit(call.caller(), "change", value));
         } else if (value.matches("(?i)status=IGNORED;?")) {
             ladle.scheduleChanges().ignore(run, control.admit(call.caller(), "ignore", ""));

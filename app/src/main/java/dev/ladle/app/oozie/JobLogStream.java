@@ -69,7 +69,7 @@ final class JobLogStream {
                             : Integer.toString(jobs.instances(target).get(0).number())));
         }
         return call.text("scope")
-                .map(scope -> ladle.instanceChanges().chosen(target.run(), call.scope()).stream()
+                .map(scope -> ladle.scheduleChanges().chosen(target.run(), call.scope()).stream()
                         .map(instance -> Integer.toString(instance.number()))
                         .toList());
     }

@@ -115,7 +115,7 @@ final class JobViewEndpoints {
     private ObjectNode missingInputs(OozieRequest call, Target target, RunRedactor redactor) {
         List<CoordinatorInstance> chosen = target.part().isPresent()
                 ? List.of(latest(jobs.instances(target)))
-                : ladle.instanceChanges()
+                : ladle.scheduleChanges()
                         .chosen(
                                 target.run(),
                                 new Rerun.Instances(call.text("action-list"), call.text("date"), false, false));

@@ -60,7 +60,7 @@ final class RerunEndpoints {
     void coordinator(OozieRequest call, Run run) {
         call.required("scope");
         Rerun.Instances choice = call.scope();
-        List<CoordinatorInstance> before = ladle.instanceChanges().chosen(run, choice);
+        List<CoordinatorInstance> before = ladle.scheduleChanges().chosen(run, choice);
         Map<String, String> properties = ResubmittedProperties.withoutMasked(
                 call.properties(), ladle.definitions().describe(run));
         control.rerun(
@@ -69,7 +69,7 @@ final class RerunEndpoints {
                 before.stream().collect(Collectors.toMap(CoordinatorInstance::number, CoordinatorInstance::attempt));
         call.reply(ScheduleJson.instances(
                 run,
-                ladle.instanceChanges().chosen(run, choice).stream()
+                ladle.scheduleChanges().chosen(run, choice).stream()
                         .filter(instance ->
                                 instance.attempt() > attempts.getOrDefault(instance.number(), instance.attempt()))
                         .toList()));

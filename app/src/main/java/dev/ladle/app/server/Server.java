@@ -10,7 +10,7 @@ import dev.ladle.app.http.TokenAuthenticator;
 import dev.ladle.app.oozie.OozieApi;
 import dev.ladle.app.sqoop2.Sqoop2Api;
 import dev.ladle.engine.Engine;
-import dev.ladle.engine.background.BackgroundRunner;
+import dev.ladle.engine.run.BackgroundRunner;
 import dev.ladle.engine.workplace.Installation;
 import dev.ladle.metastore.SerialMetastore;
 import dev.ladle.metastore.access.AuditStore;

@@ -2,8 +2,8 @@ package dev.ladle.app.sqoop2;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.ladle.app.access.RunRedactor;
+import dev.ladle.engine.RunInspector;
 import dev.ladle.engine.action.ActionResult;
-import dev.ladle.engine.inspection.RunInspector;
 import dev.ladle.metastore.runs.AttemptOutcome;
 import dev.ladle.metastore.runs.AttemptStatus;
 import dev.ladle.metastore.runs.NodeAttempt;

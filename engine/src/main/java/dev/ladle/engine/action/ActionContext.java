@@ -9,7 +9,7 @@ import java.util.Map;
  * @param body the action's element with its expressions resolved
  * @param configuration its {@code <configuration>}, merged with job-xml, global and default ones
  * @param prepare runs the body's {@code <prepare>}. The action calls it, because only the action knows which earlier
- *     commit has to be settled before anything is deleted
+ *     commit has to be recovered before anything is deleted
  */
 public record ActionContext(
         Element body, Map<String, String> configuration, Origin origin, Runnable prepare, Workplace workplace) {
@@ -17,6 +17,7 @@ public record ActionContext(
         configuration = Map.copyOf(configuration);
     }
 
+    /** This context with another idempotency key. */
     public ActionContext inPass(String pass) {
         return new ActionContext(
                 body,

@@ -5,7 +5,7 @@ import java.util.Optional;
 import java.util.OptionalLong;
 
 /**
- * What a successful action leaves.
+ * The result of an action that succeeded.
  *
  * @param data served by {@code wf:actionData}
  * @param counters by group and name, served by {@code hadoop:counters}

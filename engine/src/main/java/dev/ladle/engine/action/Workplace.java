@@ -15,7 +15,7 @@ import java.util.Optional;
 
 /** What an action, or a command that stands outside any workflow, works with. */
 public interface Workplace {
-    /** The installation's settings under the action's configuration. */
+    /** The installation's settings, overridden by the action's configuration. */
     Settings settings();
 
     /** The name of the user whose work this is. */
@@ -39,7 +39,7 @@ public interface Workplace {
 
     TaskRunner tasks();
 
-    /** Holds saved jobs, cursors and commits. In a rehearsal it is a copy. It opens on first use. */
+    /** Holds saved jobs, cursors and commits. In a sandbox run it is a copy. It opens on first use. */
     JobStore jobs();
 
     Monitor monitor();
@@ -57,14 +57,14 @@ public interface Workplace {
     void conceal(String secret);
 
     /**
-     * Refuses an effect on the outside world in a rehearsal that is not live.
+     * Refuses an effect on the outside world in a sandbox run that was started without {@code --live}.
      *
-     * @param effect completes "A rehearsal does not ...", for example "send e-mail"
+     * @param effect completes "A sandbox run does not ...", for example "send e-mail"
      */
     void requireLive(String effect);
 
     /**
-     * This workplace under further settings and jars, as a command's own arguments give them. Settings such as {@code
+     * This workplace with further settings and jars, as a command's own arguments give them. Settings such as {@code
      * fs.defaultFS} and {@code mapreduce.job.queuename} take effect on its files and tasks. It closes with this one.
      */
     Workplace with(Map<String, String> settings, List<Path> jars);

@@ -9,9 +9,9 @@ import java.util.Optional;
  *
  * @param application a directory, an XML file or a properties file, on local disk or as a URI
  * @param config the properties file to use in place of the application's own {@code job.properties}
- * @param properties laid over those of the file
- * @param localRoot makes the run a rehearsal whose files lie below this directory
- * @param live whether a rehearsal may write to databases, send e-mail and use ssh
+ * @param properties these override those of the file
+ * @param localRoot makes the run a sandbox run whose files lie below this directory
+ * @param live whether a sandbox run may write to databases, send e-mail and use ssh
  */
 public record Request(
         String application,

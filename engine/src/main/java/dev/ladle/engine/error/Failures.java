@@ -14,13 +14,13 @@ import java.util.concurrent.CancellationException;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** Tells the failures that users can mend from bugs. */
+/** Distinguishes the failures that users can fix from bugs, and words them for display. */
 public final class Failures {
     /** How Hadoop says that a server does not answer. */
     private static final Pattern UNANSWERED_CALL =
             Pattern.compile("Call From \\S+ to (\\S+) failed on [^:]+: \\S+: ([^;]*); For more details see: +\\S+");
 
-    /** A chain of causes may be a circle. */
+    /** A chain of causes may be cyclic. */
     private static final int MOST_CAUSES = 20;
 
     private Failures() {}
@@ -35,7 +35,7 @@ public final class Failures {
                 || lackOfMemory(failure).isPresent();
     }
 
-    /** Libraries and other threads hand the error on as the cause of their own. */
+    /** Libraries and executors wrap an OutOfMemoryError in their own exceptions. */
     private static Optional<Throwable> lackOfMemory(Throwable failure) {
         return Stream.<Throwable>iterate(failure, Objects::nonNull, Throwable::getCause)
                 .limit(MOST_CAUSES)

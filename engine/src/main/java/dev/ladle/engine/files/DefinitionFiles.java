@@ -13,12 +13,7 @@ import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.Path;
 
 /** Reads the small files that make up an application. */
-public final class DefinitionFiles {
-    private final FileSystems files;
-
-    public DefinitionFiles(FileSystems files) {
-        this.files = files;
-    }
+public record DefinitionFiles(FileSystems files) {
 
     /** Resolves a path that an application names. A relative one starts in the application's directory. */
     public Path resolve(Path application, String path) {

@@ -12,12 +12,12 @@ import java.util.stream.StreamSupport;
 import org.apache.hadoop.fs.Path;
 
 /**
- * Refuses to let one path or glob delete, move or change what its author cannot have meant. It only looks at files.
+ * Refuses a path or glob that would delete, move or change more than its author can have meant. It changes nothing.
  *
  * @param written the path as the user gave it
- * @param root the directory that stands for the root: in a rehearsal its local root
+ * @param root the directory that stands for the root: in a sandbox run its local root
  * @param start where relative paths start
- * @param homeOnCluster is asked about each directory directly below a cluster's {@code /user}
+ * @param homeOnCluster tells whether a directory directly below a cluster's {@code /user} is a home directory
  */
 record DestructivePathGuard(
         String written, Path root, Path start, ProtectedPaths protectedPaths, Predicate<Path> homeOnCluster) {
@@ -88,7 +88,7 @@ record DestructivePathGuard(
         }
     }
 
-    /** For a local path that leads into a directory which its author did not choose. */
+    /** For a relative local path whose base directory the author did not choose, such as a server's. */
     void requireOnlyJobOutput(Path path) throws IOException {
         java.nio.file.Path top = ScopedFiles.toLocal(path);
         if (!Files.exists(top, LinkOption.NOFOLLOW_LINKS)) {

@@ -10,18 +10,18 @@ import org.apache.hadoop.fs.Path;
 /** The file systems of one action or command. */
 public interface FileSystems {
     /**
-     * Gives a user's path its scheme and makes it absolute. In a rehearsal the result lies below the local root, so
+     * Gives a user's path its scheme and makes it absolute. In a sandbox run the result lies below the local root, so
      * every path from a definition or a flag must pass through here.
      */
     Path resolve(String path);
 
     /**
-     * As {@link #resolve}, for what is only read, such as a password file. In a rehearsal, a {@code file:} path or one
-     * inside the application leads to the real thing, unless it has a stand-in below the local root.
+     * As {@link #resolve}, for what is only read, such as a password file. In a sandbox run, a {@code file:} path or
+     * one inside the application leads to the real file, unless there is a substitute below the local root.
      */
     Path resolveForReading(String path);
 
-    /** As {@link #resolveForReading}, for a part of an application. A stand-in does not hide the application's own. */
+    /** As {@link #resolveForReading}, for a part of an application. The application's own file always wins. */
     Path resolveDefinition(String path);
 
     /**
@@ -46,6 +46,6 @@ public interface FileSystems {
     /** The file system of a resolved path. It is shared: do not close it. */
     FileSystem of(Path path) throws IOException;
 
-    /** The cluster's settings under the action's own, loaded on first use. */
+    /** The cluster's settings, overridden by the action's, loaded on first use. */
     Configuration hadoop();
 }

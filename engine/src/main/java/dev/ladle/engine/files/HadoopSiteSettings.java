@@ -3,8 +3,12 @@ package dev.ladle.engine.files;
 import dev.ladle.engine.error.LadleException;
 import dev.ladle.engine.kerberos.Kerberos;
 import dev.ladle.engine.settings.Settings;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -12,17 +16,23 @@ import java.util.regex.Pattern;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.fs.RawLocalFileSystem;
+import org.apache.hadoop.fs.permission.FsPermission;
 
 /** The Hadoop settings of an installation: the site files in {@code HADOOP_CONF_DIR}, if there is one. */
 public final class HadoopSiteSettings {
+    public static final String RESOURCE_MANAGER = "yarn.resourcemanager.address";
+
+    private static final String RUNNER = "ladle.runner";
+    private static final String FRAMEWORK = "mapreduce.framework.name";
     private static final List<String> SITE_FILES =
             List.of("core-site.xml", "hdfs-site.xml", "yarn-site.xml", "mapred-site.xml");
 
-    /** Other settings stay out of Hadoop's hands, which would write them, passwords too, into a job's files. */
+    /** Hadoop gets no other settings, because it would write them, passwords too, into a job's files. */
     private static final Pattern HADOOP_SETTING = Pattern.compile(
             "(fs|dfs|hadoop|io|ipc|net|ssl|yarn|mapred|mapreduce|ladle\\.yarn)\\..*|tmpfiles|tmparchives");
 
-    /** Hadoop's own defaults would knock at a dead name node for a quarter of an hour. Site files override these. */
+    /** Hadoop's own defaults would retry a dead name node for a quarter of an hour. Site files override these. */
     private static final Map<String, String> DEFAULTS = Map.of(
             "ipc.client.connect.timeout", "5000",
             "ipc.client.connect.max.retries", "2",
@@ -49,8 +59,25 @@ public final class HadoopSiteSettings {
     }
 
     /** A setting from the site files. Without any, Hadoop is not loaded to find out. */
-    public Optional<String> siteSetting(String name) {
+    Optional<String> siteSetting(String name) {
         return directory.map(present -> site.get().getTrimmed(name));
+    }
+
+    /** Whether work with these settings runs on YARN, and not on threads. */
+    public boolean runsOnYarn(Settings settings, PathScope scope) {
+        Optional<String> chosen = settings.text(RUNNER).map(name -> name.toLowerCase(Locale.ROOT));
+        if (chosen.isPresent() && !List.of("local", "yarn").contains(chosen.get())) {
+            throw new LadleException(RUNNER + " must be local or yarn, not '" + chosen.get() + "'");
+        }
+        if (scope.sandbox().isPresent()) {
+            return false;
+        }
+        return !chosen.or(() -> settings.text(FRAMEWORK).filter("local"::equals))
+                .or(() -> settings.text(RESOURCE_MANAGER))
+                .or(() -> settings.text(FRAMEWORK))
+                .or(() -> siteSetting(FRAMEWORK))
+                .orElse("local")
+                .equalsIgnoreCase("local");
     }
 
     public Kerberos kerberos() {
@@ -99,5 +126,28 @@ public final class HadoopSiteSettings {
             throw new LadleException("cannot read the site files in HADOOP_CONF_DIR: " + e.getMessage(), e);
         }
         return configuration;
+    }
+
+    /** Hadoop's view of local disk, without checksum files and without starting {@code chmod} for each new file. */
+    private static final class PlainLocalFileSystem extends RawLocalFileSystem {
+        static FileSystem open() {
+            PlainLocalFileSystem disk = new PlainLocalFileSystem();
+            try {
+                disk.initialize(disk.getUri(), new Configuration(false));
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
+            return disk;
+        }
+
+        @Override
+        public void setPermission(Path path, FsPermission permission) throws IOException {
+            if (permission.getStickyBit()) {
+                super.setPermission(path, permission);
+            } else {
+                Files.setPosixFilePermissions(
+                        pathToFile(path).toPath(), PosixFilePermissions.fromString(permission.toString()));
+            }
+        }
     }
 }

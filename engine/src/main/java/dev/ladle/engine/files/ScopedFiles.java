@@ -35,7 +35,7 @@ public final class ScopedFiles implements FileSystems {
         this.hadoop = new Lazy<>(() -> {
             Configuration configuration = cluster.configuration(settings);
             configuration.set(
-                    DEFAULT_FILE_SYSTEM, (scope.rehearsal().isPresent() ? LOCAL : defaultFileSystem()).toString());
+                    DEFAULT_FILE_SYSTEM, (scope.sandbox().isPresent() ? LOCAL : defaultFileSystem()).toString());
             return configuration;
         });
     }
@@ -64,8 +64,8 @@ public final class ScopedFiles implements FileSystems {
         // "hdfs://host" has no path at all, and means the root.
         String rest = given.getPath().isEmpty() && scheme != null ? "/" : given.getPath();
         String onCluster = rest.startsWith("/") ? rest : "/user/" + scope.user() + "/" + rest;
-        if (scope.rehearsal().isPresent()) {
-            return of(scope.rehearsal().get().map(onCluster, scheme == null || scheme.equals("file")));
+        if (scope.sandbox().isPresent()) {
+            return of(scope.sandbox().get().map(onCluster, scheme == null || scheme.equals("file")));
         }
         URI base = given.getAuthority() != null || "file".equals(scheme) ? given : defaultFileSystem();
         if (scheme != null && !scheme.equals(base.getScheme())) {
@@ -83,7 +83,7 @@ public final class ScopedFiles implements FileSystems {
     @Override
     public Path resolveForReading(String path) {
         Path resolved = resolve(path);
-        if (scope.rehearsal().isEmpty() || onLocalDisk(resolved)) {
+        if (scope.sandbox().isEmpty() || onLocalDisk(resolved)) {
             return resolved;
         }
         URI given = parse(path);
@@ -124,7 +124,7 @@ public final class ScopedFiles implements FileSystems {
 
     @Override
     public Configuration hadoop() {
-        if (scope.rehearsal().isEmpty()) {
+        if (scope.sandbox().isEmpty()) {
             cluster.kerberos().logInToCluster();
         }
         return hadoop.get();
@@ -180,9 +180,9 @@ public final class ScopedFiles implements FileSystems {
         return List.of(Objects.requireNonNullElse(of(glob).globStatus(glob), new FileStatus[0]));
     }
 
-    private Optional<Path> inApplication(Path standIn) {
-        return scope.rehearsal()
-                .flatMap(rehearsal -> rehearsal.inApplication(toLocal(standIn)))
+    private Optional<Path> inApplication(Path mapped) {
+        return scope.sandbox()
+                .flatMap(sandbox -> sandbox.inApplication(toLocal(mapped)))
                 .map(ScopedFiles::of);
     }
 
@@ -209,7 +209,7 @@ public final class ScopedFiles implements FileSystems {
     }
 
     private boolean startsInLocalDirectory(String path) {
-        return scope.rehearsal().isEmpty() && isRelative(path) && isLocal(resolve(path));
+        return scope.sandbox().isEmpty() && isRelative(path) && isLocal(resolve(path));
     }
 
     private static boolean isRelative(String path) {

@@ -8,9 +8,9 @@ import java.time.Clock;
 import java.util.function.Supplier;
 
 /**
- * The entry that a change is to leave in the record of who changed what.
+ * The audit entry to store with a change to a run.
  *
- * @param detail how it was asked for, without any property's value; may be empty
+ * @param detail the options of the request, without property values; may be empty
  */
 public record AuditedChange(Metastore metastore, Clock clock, String caller, String action, String detail) {
     /** Stores a change to a run and its entry in one transaction, so that neither is ever there without the other. */

@@ -5,7 +5,7 @@ import java.util.List;
 /**
  * An application as it would be submitted, in XML with passwords masked.
  *
- * @param instances a coordinator's first ones
+ * @param instances a coordinator's first instances
  */
 public record DryRun(String definition, List<String> instances) {
     public DryRun {

@@ -8,7 +8,7 @@ import java.util.Optional;
  *
  * @param all everything, and not only what did not succeed
  * @param from this node of a workflow and all after it, besides what did not succeed
- * @param properties laid over the stored ones
+ * @param properties these override the stored properties
  */
 public record Rerun(boolean all, Optional<String> from, Instances instances, Map<String, String> properties) {
     /** Starts the names of Oozie's properties that choose among a workflow's nodes. */

@@ -21,7 +21,7 @@ public record RunDescription(
         Optional<String> step,
         Optional<Instant> kickOff,
         DefinitionMasker masker) {
-    /** Masks a definition and its properties with what the masker knows and what they give away themselves. */
+    /** Masks a definition and its properties with the passwords that the masker knows, and those found in them. */
     public static RunDescription of(String file, byte[] xml, Map<String, String> properties, DefinitionMasker masker) {
         masker.learn(xml, properties);
         return new RunDescription(
@@ -33,7 +33,7 @@ public record RunDescription(
                 masker);
     }
 
-    /** For those who may only look: with no property value that is not known to be harmless. */
+    /** The view for read-only tokens, which hides every property value that is not known to be harmless. */
     public RunDescription restricted() {
         DefinitionMasker strict = masker.restricted();
         return new RunDescription(

@@ -15,14 +15,9 @@ import java.util.stream.Stream;
 import org.slf4j.LoggerFactory;
 
 /** The files that runs keep in the home directory: a log for each attempt, and working directories while they run. */
-public final class RunFiles {
-    private final Path home;
+public record RunFiles(Path home) {
 
-    public RunFiles(Path home) {
-        this.home = home;
-    }
-
-    /** An attempt that had nothing to say has no file. */
+    /** An attempt that logged nothing has no file. */
     public Path log(String runId, String node, int attempt) {
         return home.resolve("logs").resolve(runId).resolve(node + "." + attempt + ".log");
     }
@@ -35,7 +30,7 @@ public final class RunFiles {
         deleteTree(work(runId));
     }
 
-    /** The runs that began their last log before a time. */
+    /** The ids of the runs whose newest log was created before a time. */
     public List<String> withLogsBefore(Instant time) {
         File[] directories =
                 home.resolve("logs").toFile().listFiles(directory -> directory.lastModified() < time.toEpochMilli());

@@ -11,22 +11,28 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Future;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** Hands runs to their drivers, and carries out what operators ask of any kind of run. */
 public final class RunSupervisor implements AutoCloseable {
-    /** The error of a workflow that was killed for no fault of its own. */
+    /** The error of a workflow that was killed because the engine closed. */
     public static final String STOPPED = "killed because Ladle was stopped";
 
-    /** A process that dies rings no bell, so whoever waits for one also looks this often. */
+    /** A process that dies sends no notification, so whoever waits for its run also polls this often. */
     private static final Duration OWNER_CHECK = Duration.ofSeconds(1);
 
     private final RunStore runs;
-    private final RunChangeNotifier doorbell;
+    private final RunChangeNotifier notifier;
     private final Function<RunKind, RunDriver> drivers;
     private final Set<WakeUpSignal> driving = new HashSet<>();
     private final Set<String> unreleased = ConcurrentHashMap.newKeySet();
@@ -34,7 +40,7 @@ public final class RunSupervisor implements AutoCloseable {
 
     public RunSupervisor(RunChangeNotices notices, RunStore runs, Function<RunKind, RunDriver> drivers) {
         this.runs = runs;
-        this.doorbell = new RunChangeNotifier(notices);
+        this.notifier = new RunChangeNotifier(notices);
         this.drivers = drivers;
     }
 
@@ -63,7 +69,7 @@ public final class RunSupervisor implements AutoCloseable {
         }
     }
 
-    /** Drives a run that has ended again. For one that takes reruns while it lives, waits until those have ended. */
+    /** Drives a run that has ended again. For a live coordinator, waits until the rerun instances have ended. */
     public Run rerun(String id, Rerun rerun, AuditedChange audit, RunListener listener) {
         Run run = runs.get(id);
         RunDriver driver = driver(run.kind());
@@ -77,7 +83,7 @@ public final class RunSupervisor implements AutoCloseable {
     }
 
     /**
-     * Sees a run to its end: drives it if its process is gone, and otherwise waits for the process that drives it.
+     * Waits for a run to end: drives it if its process is gone, and otherwise waits for the process that drives it.
      * Returns early if the engine closes.
      */
     public Run follow(String id, RunListener listener) {
@@ -100,10 +106,10 @@ public final class RunSupervisor implements AutoCloseable {
     /** Asks for a run to be killed, without waiting for that. */
     public void requestKill(String id) {
         runs.requestKill(id);
-        doorbell.ring(Set.of(id));
+        notifier.post(Set.of(id));
     }
 
-    /** As {@link #requestKill(String)}, for an operator, who is told if it has ended. */
+    /** As {@link #requestKill(String)}, with an audit entry. It throws if the run has already ended. */
     public Run requestKill(String id, AuditedChange audit) {
         return audit.with(() -> {
             Run run = runs.get(id);
@@ -131,14 +137,14 @@ public final class RunSupervisor implements AutoCloseable {
         return runs.claim(run.id()) ? drive(runs.get(id), listener) : run;
     }
 
-    /** Makes the drivers of a run, of its parent and of all that lives below it read again. Call it in the transaction of the change. */
+    /** Wakes the drivers of a run, its parent and its live descendants. Call it in the change's transaction. */
     public void notice(Run run) {
         List<String> ids = new ArrayList<>(List.of(run.id()));
         for (int next = 0; next < ids.size(); next++) {
             runs.liveChildren(ids.get(next)).forEach(child -> ids.add(child.id()));
         }
         run.parentId().ifPresent(ids::add);
-        doorbell.ring(Set.copyOf(ids));
+        notifier.post(Set.copyOf(ids));
     }
 
     /** Gives up the runs that a fault in the metastore left owned by this process, with no driver. */
@@ -166,10 +172,10 @@ public final class RunSupervisor implements AutoCloseable {
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         }
-        doorbell.close();
+        notifier.close();
     }
 
-    /** Also returns once nothing works towards the condition any more. */
+    /** Also returns once the run is no longer being driven, as the condition then cannot come true. */
     private Run await(String id, BooleanSupplier condition) {
         WakeUpSignal wakeup = enter(id);
         try {
@@ -202,15 +208,77 @@ public final class RunSupervisor implements AutoCloseable {
         if (closed) {
             wakeup.close();
         } else {
-            doorbell.add(wakeup, id);
+            notifier.add(wakeup, id);
         }
         return wakeup;
     }
 
     private synchronized void leave(WakeUpSignal wakeup) {
-        doorbell.remove(wakeup);
+        notifier.remove(wakeup);
         driving.remove(wakeup);
         wakeup.restoreInterrupt();
         notifyAll();
+    }
+
+    /** Wakes whoever drives or follows a run that has changed, in all processes that share the metastore. */
+    static final class RunChangeNotifier implements AutoCloseable {
+        private static final Duration PERIOD = Duration.ofMillis(200);
+
+        private final RunChangeNotices notices;
+        private final Map<WakeUpSignal, String> sleepers = new ConcurrentHashMap<>();
+        private final ScheduledExecutorService watcher = TimerThreads.named("ladle-run-changes");
+        private @Nullable Future<?> watch;
+        private String lastPost = "";
+        private long lastNumber;
+
+        RunChangeNotifier(RunChangeNotices notices) {
+            this.notices = notices;
+        }
+
+        /** May be called in the transaction of the change, since those who are woken can only read after its commit. */
+        void post(Set<String> runIds) {
+            notices.post(runIds);
+            wake(runIds);
+        }
+
+        synchronized void add(WakeUpSignal sleeper, String runId) {
+            sleepers.put(sleeper, runId);
+            if (watch == null) {
+                watch = watcher.scheduleWithFixedDelay(
+                        this::listen, PERIOD.toMillis(), PERIOD.toMillis(), TimeUnit.MILLISECONDS);
+            }
+        }
+
+        void remove(WakeUpSignal sleeper) {
+            sleepers.remove(sleeper);
+        }
+
+        @Override
+        public synchronized void close() {
+            watcher.shutdown();
+        }
+
+        private void listen() {
+            try {
+                String post = notices.lastPost();
+                if (!post.equals(lastPost)) {
+                    List<RunChangeNotices.Notice> news = notices.after(lastNumber);
+                    wake(news.stream().map(RunChangeNotices.Notice::runId).collect(Collectors.toSet()));
+                    // They are marked as seen only now, so that a failure above does not lose them.
+                    news.forEach(notice -> lastNumber = notice.number());
+                    lastPost = post;
+                }
+            } catch (MetastoreException e) {
+                // The drivers will get the same failure from the metastore, and report it.
+            }
+        }
+
+        private void wake(Set<String> runIds) {
+            sleepers.forEach((sleeper, runId) -> {
+                if (runIds.contains(runId)) {
+                    sleeper.wake();
+                }
+            });
+        }
     }
 }

@@ -12,7 +12,7 @@ import java.util.Objects;
  *
  * @param definition the resolved path of its XML file
  * @param properties as submitted, with references between them still unresolved
- * @param markedProperties see {@link EmptyPathSegmentCheck}. Only those that spell one of the properties are kept
+ * @param markedProperties see {@link EmptyPathSegmentCheck}. Those that match no property are dropped
  */
 public record Submission(
         RunKind kind,
@@ -31,7 +31,7 @@ public record Submission(
         this(kind, definition, properties, scope, Map.of());
     }
 
-    /** This submission with stronger properties laid over its own. */
+    /** This submission with some properties overridden. */
     public Submission with(Map<String, String> stronger) {
         Map<String, String> merged = new HashMap<>(properties);
         merged.putAll(stronger);

@@ -6,25 +6,25 @@ import java.util.concurrent.TimeUnit;
 
 /** What a driver sleeps on between events. A wake-up that comes while the driver is busy is not lost. */
 public final class WakeUpSignal {
-    private final Semaphore rings = new Semaphore(0);
+    private final Semaphore permits = new Semaphore(0);
     private volatile boolean closing;
     private boolean interrupted;
 
     public void wake() {
-        rings.release();
+        permits.release();
     }
 
     /**
      * Returns at a wake-up, or after the given time. An interrupt counts as the engine closing.
      *
-     * @return whether the time passed undisturbed
+     * @return whether the time passed without a wake-up
      */
     public boolean await(Duration atMost) {
         try {
-            if (!rings.tryAcquire(atMost.toMillis() + 1, TimeUnit.MILLISECONDS)) {
+            if (!permits.tryAcquire(atMost.toMillis() + 1, TimeUnit.MILLISECONDS)) {
                 return true;
             }
-            rings.drainPermits();
+            permits.drainPermits();
         } catch (InterruptedException e) {
             interrupted = true;
             closing = true;
@@ -42,7 +42,7 @@ public final class WakeUpSignal {
         wake();
     }
 
-    /** Gives back an interrupt, which was held while the driver wound its work up. */
+    /** Restores the thread's interrupt flag, which was cleared so that the driver could clean up. */
     void restoreInterrupt() {
         if (interrupted) {
             Thread.currentThread().interrupt();

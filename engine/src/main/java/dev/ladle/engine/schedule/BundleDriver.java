@@ -2,6 +2,8 @@ package dev.ladle.engine.schedule;
 
 import dev.ladle.engine.action.Finding;
 import dev.ladle.engine.error.LadleException;
+import dev.ladle.engine.files.DefinitionFiles;
+import dev.ladle.engine.files.ScopedFiles;
 import dev.ladle.engine.run.AuditedChange;
 import dev.ladle.engine.run.DryRun;
 import dev.ladle.engine.run.ParentRun;
@@ -16,6 +18,8 @@ import dev.ladle.engine.run.StoredJson;
 import dev.ladle.engine.run.Submission;
 import dev.ladle.engine.run.WakeUpSignal;
 import dev.ladle.engine.secrets.DefinitionMasker;
+import dev.ladle.engine.secrets.SecretMasker;
+import dev.ladle.engine.settings.Settings;
 import dev.ladle.engine.workplace.Installation;
 import dev.ladle.metastore.runs.Run;
 import dev.ladle.metastore.runs.RunKind;
@@ -23,7 +27,12 @@ import dev.ladle.metastore.runs.RunStatus;
 import dev.ladle.metastore.runs.RunStore;
 import dev.ladle.schema.bundle.Bundle;
 import dev.ladle.schema.expression.ExpressionEvaluator;
+import dev.ladle.schema.properties.DeclaredParameter;
+import dev.ladle.schema.properties.JobProperties;
+import dev.ladle.schema.time.ProcessingZone;
 import dev.ladle.schema.time.TimeSettings;
+import dev.ladle.schema.xml.DefinitionException;
+import dev.ladle.schema.xml.DocumentKind;
 import dev.ladle.schema.xml.Element;
 import dev.ladle.schema.xml.SchemaValidator;
 import java.time.Instant;
@@ -37,36 +46,27 @@ import java.util.Set;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import org.apache.hadoop.fs.Path;
 
 /** Starts, reruns and drives bundles. */
-public final class BundleDriver implements RunDriver {
-    private final Installation installation;
-    private final RunStore runs;
-    private final RunSupervisor supervisor;
-    private final SchemaValidator schemas;
-    private final CoordinatorDriver coordinators;
+public record BundleDriver(
+        Installation installation,
+        RunStore runs,
+        RunSupervisor supervisor,
+        SchemaValidator schemas,
+        CoordinatorDriver coordinators)
+        implements RunDriver {
 
-    public BundleDriver(
-            Installation installation,
-            RunStore runs,
-            RunSupervisor supervisor,
-            SchemaValidator schemas,
-            CoordinatorDriver coordinators) {
-        this.installation = installation;
-        this.runs = runs;
-        this.supervisor = supervisor;
-        this.schemas = schemas;
-        this.coordinators = coordinators;
-    }
-
-    /** All coordinators are stored with the bundle in one transaction, and with no owner: driving it takes them over. */
+    /**
+     * All coordinators are stored with the bundle in one transaction, and with no owner: driving it takes them over.
+     */
     @Override
     public Supplier<Run> prepare(Submission submission, Optional<ParentRun> parent) {
         LoadedBundle bundle = LoadedBundle.read(submission, installation, schemas, coordinators);
         Map<String, Function<Optional<String>, Run>> creations = new LinkedHashMap<>();
         Map<String, StoredCoordinator> checked = new LinkedHashMap<>();
         bundle.coordinators().forEach((name, stored) -> checked.put(name, coordinators.checked(stored)));
-        // Each gets all of the bundle's properties, also those that only another uses as passwords.
+        // Each coordinator gets all of the bundle's properties, also those that only another uses as passwords.
         List<String> secrets = checked.values().stream()
                 .flatMap(stored ->
                         stored.masker().secretsAmong(bundle.properties().values()).stream())
@@ -88,7 +88,7 @@ public final class BundleDriver implements RunDriver {
     @Override
     public Supplier<Run> prepareReopening(Run run, Rerun rerun) {
         List<Runnable> reruns = memberReruns(run, rerun);
-        // Its coordinators may have been mended one by one, which leaves only the bundle's own status to renew.
+        // Its coordinators may have been rerun one by one, which leaves only the bundle's own status to renew.
         if (reruns.isEmpty() && (run.status() == RunStatus.SUCCEEDED || InstanceSelector.namesAny(rerun.instances()))) {
             throw CoordinatorReruns.nothingToRerun(run, rerun);
         }
@@ -108,7 +108,7 @@ public final class BundleDriver implements RunDriver {
     @Override
     public void drive(String id, WakeUpSignal wakeup, RunListener listener) {
         ChildRuns children = new ChildRuns(supervisor, wakeup, listener);
-        // All at the start, or one coordinator could read the old output that another is about to replace.
+        // All output is deleted first, or one coordinator could read the old output that another is about to replace.
         members(id).forEach(member -> coordinators.reruns().cleanUp(member.id(), listener));
         try {
             while (!wakeup.closing()) {
@@ -153,7 +153,7 @@ public final class BundleDriver implements RunDriver {
     @Override
     public DryRun dryRun(Submission submission) {
         LoadedBundle bundle = LoadedBundle.read(submission, installation, schemas, coordinators);
-        byte[] xml = IndentedXmlWriter.of(ExpressionEvaluator.of(bundle.properties())
+        byte[] xml = CoordinatorDryRun.indentedXml(ExpressionEvaluator.of(bundle.properties())
                 .lenient()
                 .resolve(bundle.definition().root()));
         DefinitionMasker masker = new DefinitionMasker().learn(xml, bundle.properties());
@@ -165,7 +165,7 @@ public final class BundleDriver implements RunDriver {
 
     @Override
     public List<Finding> check(Element root, Submission submission) {
-        return KnownProperties.check(
+        return CoordinatorDriver.checkWithKnownProperties(
                 root,
                 submission,
                 properties -> Bundle.check(
@@ -239,5 +239,71 @@ public final class BundleDriver implements RunDriver {
                 Optional.empty(),
                 Optional.empty(),
                 coordinator.error());
+    }
+
+    /**
+     * A bundle as read at submission.
+     *
+     * @param coordinators by the names that the bundle gives them, in its order
+     */
+    private record LoadedBundle(
+            String name,
+            StoredFile definition,
+            Map<String, String> properties,
+            Optional<Instant> kickOff,
+            ProcessingZone zone,
+            Map<String, StoredCoordinator> coordinators) {
+        static final String DEFAULTS = "bundle-config-default.xml";
+
+        /** Reads the bundle and all its coordinators, and throws the first fault in any. */
+        static LoadedBundle read(
+                Submission submission, Installation installation, SchemaValidator schemas, CoordinatorDriver driver) {
+            Path file = new Path(submission.definition());
+            String shown = ScopedFiles.shown(file);
+            var anywhere = new DefinitionFiles(installation.files(submission.scope()));
+            StoredFile stored = StoredFile.read(file, anywhere);
+            Element root = schemas.read(stored.bytes(), shown, DocumentKind.BUNDLE);
+            Map<String, String> own =
+                    Map.of(JobProperties.BUNDLE_PATH, file.getParent().toString());
+            List<Map<String, String>> layers =
+                    List.of(own, anywhere.properties(new Path(file.getParent(), DEFAULTS)), submission.properties());
+            Map<String, String> properties = JobProperties.resolve(DeclaredParameter.allIn(root), layers, shown);
+            Map<String, String> marked = JobProperties.marked(DeclaredParameter.allIn(root), layers, Map.of(), shown);
+            Settings settings = installation.settingsFor(file, properties);
+            ProcessingZone zone = TimeSettings.of(settings::text).processing();
+            Bundle bundle = Bundle.of(root, properties, marked, zone);
+            var files = new DefinitionFiles(installation.files(settings, submission.scope()));
+            Map<String, StoredCoordinator> coordinators = new LinkedHashMap<>();
+            for (Bundle.Member member : bundle.members()) {
+                Path definition = files.definitionAt(
+                        files.resolve(file.getParent(), member.applicationPath()), "coordinator.xml");
+                if (files.status(definition).isEmpty()) {
+                    throw new DefinitionException(
+                            member.place(), "there is no coordinator at " + ScopedFiles.shown(definition));
+                }
+                var coordinator = new Submission(
+                        RunKind.COORDINATOR,
+                        definition.toString(),
+                        member.properties(),
+                        submission.scope(),
+                        member.markedProperties());
+                coordinators.put(
+                        member.name(),
+                        driver.read(coordinator).with(MaterializationRange.kickedOffAt(bundle.kickOff())));
+            }
+            SecretMasker masker = new SecretMasker();
+            masker.concealIn(properties);
+            return new LoadedBundle(
+                    masker.mask(bundle.name()), stored, properties, bundle.kickOff(), zone, coordinators);
+        }
+
+        StoredBundle stored(List<StoredBundle.Member> members) {
+            return new StoredBundle(members, definition, properties, kickOff.map(Instant::getEpochSecond));
+        }
+
+        @Override
+        public String toString() {
+            return name;
+        }
     }
 }

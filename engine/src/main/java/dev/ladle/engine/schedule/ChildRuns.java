@@ -12,7 +12,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.function.Supplier;
 
-/** The runs that a coordinator or bundle is seeing to their end, each on a thread of its own. */
+/** The runs that a coordinator or bundle drives or waits for, each on a thread of its own. */
 final class ChildRuns {
     private final RunSupervisor supervisor;
     private final WakeUpSignal wakeup;

@@ -22,11 +22,20 @@ import dev.ladle.metastore.runs.Run;
 import dev.ladle.metastore.runs.RunKind;
 import dev.ladle.metastore.runs.RunStore;
 import dev.ladle.metastore.schedules.InstanceStore;
+import dev.ladle.schema.coordinator.Coordinator;
 import dev.ladle.schema.coordinator.CoordinatorValidator;
+import dev.ladle.schema.properties.DeclaredParameter;
+import dev.ladle.schema.properties.JobProperties;
+import dev.ladle.schema.time.ProcessingZone;
 import dev.ladle.schema.time.TimeSettings;
+import dev.ladle.schema.xml.DefinitionException;
 import dev.ladle.schema.xml.Element;
+import dev.ladle.schema.xml.Place;
+import dev.ladle.schema.xml.Problem;
 import dev.ladle.schema.xml.SchemaValidator;
+import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
@@ -42,7 +51,7 @@ public final class CoordinatorDriver implements RunDriver {
     private final RunSupervisor supervisor;
     private final SchemaValidator schemas;
     private final WorkflowDriver workflows;
-    private final StartLimiter turnstile = new StartLimiter();
+    private final InstanceLauncher.StartLimiter limiter = new InstanceLauncher.StartLimiter();
 
     public CoordinatorDriver(
             Installation installation,
@@ -89,7 +98,7 @@ public final class CoordinatorDriver implements RunDriver {
         try {
             boolean over = false;
             while (!over) {
-                over = new CoordinatorRun(id, children, turnstile, installation, runs, supervisor, wakeup, listener)
+                over = new CoordinatorRun(id, children, limiter, installation, runs, supervisor, wakeup, listener)
                         .drive();
             }
         } finally {
@@ -112,7 +121,7 @@ public final class CoordinatorDriver implements RunDriver {
 
     @Override
     public List<Finding> check(Element root, Submission submission) {
-        return KnownProperties.check(
+        return checkWithKnownProperties(
                 root,
                 submission,
                 properties -> CoordinatorValidator.check(
@@ -150,7 +159,7 @@ public final class CoordinatorDriver implements RunDriver {
         return StoredCoordinator.read(submission, installation, schemas);
     }
 
-    /** What stores the run of a coordinator that was checked, given its parent's id. */
+    /** Returns a function that stores a checked coordinator as a run, given its parent's id. */
     Function<Optional<String>, Run> creation(StoredCoordinator stored) {
         LoadedCoordinator coordinator = new LoadedCoordinator(NO_ID, stored, installation);
         String name = coordinator.mask(coordinator.model().name());
@@ -166,7 +175,7 @@ public final class CoordinatorDriver implements RunDriver {
                         StoredJson.write(stored)));
     }
 
-    /** Checks the first workflow, as one refusal now is kinder than a failed instance for every nominal time. */
+    /** Checks the first workflow, since one error now is better than a failed instance for every nominal time. */
     StoredCoordinator checked(StoredCoordinator stored) {
         Submission first = planner(stored).firstWorkflow();
         return stored.knowing(workflows.passwordsAmong(first));
@@ -183,11 +192,51 @@ public final class CoordinatorDriver implements RunDriver {
         if (submission.kind() != RunKind.COORDINATOR) {
             throw new LadleException("only a coordinator can be backfilled, and " + submission + " is not one");
         }
-        return BackfillRange.of(
-                read(submission), start, end, installation.clock().instant());
+        return narrow(read(submission), start, end, installation.clock().instant());
     }
 
     private InstanceStore instances(Run run) {
         return new InstanceStore(installation.metastore(), run.id());
+    }
+
+    /** Narrows a coordinator to the past times from start up to end. Each is a time as in definitions, or a date. */
+    private static StoredCoordinator narrow(StoredCoordinator whole, String start, String end, Instant now) {
+        ProcessingZone zone = whole.coordinator(Map.of()).processing();
+        StoredCoordinator stored =
+                whole.with(MaterializationRange.backfill(time(start, "--start", zone), time(end, "--end", zone)));
+        Coordinator coordinator = stored.coordinator(Map.of());
+        if (coordinator.firstTime().isEmpty()) {
+            throw new LadleException("the coordinator runs " + coordinator.schedule() + ", and so at no time from "
+                    + start + " up to, but not including, " + end);
+        }
+        coordinator.timeAfter(now).ifPresent(future -> {
+            throw new LadleException("a backfill is for times that have passed, and " + zone.format(future)
+                    + " has not. Give an earlier --end");
+        });
+        return stored;
+    }
+
+    /** A date alone means its first minute. */
+    private static Instant time(String text, String option, ProcessingZone zone) {
+        return zone.parse(
+                text.matches("\\d{4}-\\d\\d-\\d\\d")
+                        ? text + "T00:00" + zone.offset().getId()
+                        : text,
+                Place.of(option));
+    }
+
+    /** Runs a check with the properties known before a run. A parameter without a value may still get one then. */
+    static List<Finding> checkWithKnownProperties(
+            Element root, Submission submission, Function<Map<String, String>, List<Problem>> check) {
+        try {
+            List<DeclaredParameter> defaults = DeclaredParameter.allIn(root).stream()
+                    .filter(parameter -> parameter.defaultValue().isPresent())
+                    .toList();
+            Map<String, String> properties = JobProperties.resolve(
+                    defaults, List.of(submission.properties()), root.place().file());
+            return check.apply(properties).stream().map(Finding::of).toList();
+        } catch (DefinitionException e) {
+            return List.of(Finding.of(Problem.of(e)));
+        }
     }
 }

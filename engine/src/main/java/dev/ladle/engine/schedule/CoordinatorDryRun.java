@@ -12,6 +12,8 @@ import dev.ladle.schema.coordinator.InputAvailability;
 import dev.ladle.schema.expression.ExpressionEvaluator;
 import dev.ladle.schema.time.Schedule;
 import dev.ladle.schema.xml.Element;
+import java.io.StringWriter;
+import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
@@ -19,9 +21,13 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import javax.xml.stream.XMLOutputFactory;
+import javax.xml.stream.XMLStreamException;
+import javax.xml.stream.XMLStreamWriter;
 
 /** A coordinator and its first instances in the XML that Oozie makes of them, as if all inputs were there. */
 final class CoordinatorDryRun {
@@ -47,13 +53,13 @@ final class CoordinatorDryRun {
                 .limit(model.controls().throttle())
                 .toList();
         List<byte[]> instances = IntStream.range(0, times.size())
-                .mapToObj(index -> IndentedXmlWriter.of(instance(CoordinatorInstance.first(
+                .mapToObj(index -> indentedXml(instance(CoordinatorInstance.first(
                         index + 1, times.get(index), Collections.max(List.of(now, times.get(index)))))))
                 .toList();
         DefinitionMasker masker = coordinator.stored().masker();
         instances.forEach(xml -> masker.learn(xml, model.properties()));
         return new DryRun(
-                masker.maskXml(IndentedXmlWriter.of(whole())),
+                masker.maskXml(indentedXml(whole())),
                 instances.stream().map(masker::maskXml).toList());
     }
 
@@ -155,5 +161,35 @@ final class CoordinatorDryRun {
 
     private Element text(String name, Object value) {
         return new Element(root.namespace(), name, Map.of(), value.toString(), List.of(), root.place());
+    }
+
+    static byte[] indentedXml(Element root) {
+        var text = new StringWriter();
+        try {
+            XMLStreamWriter xml = XMLOutputFactory.newDefaultFactory().createXMLStreamWriter(text);
+            write(root, "", "\n", xml);
+            xml.close();
+        } catch (XMLStreamException e) {
+            throw new IllegalStateException(e);
+        }
+        return text.toString().getBytes(StandardCharsets.UTF_8);
+    }
+
+    private static void write(Element element, String outerNamespace, String newLine, XMLStreamWriter xml)
+            throws XMLStreamException {
+        xml.writeStartElement(element.name());
+        if (!element.namespace().equals(outerNamespace)) {
+            xml.writeDefaultNamespace(element.namespace());
+        }
+        for (Map.Entry<String, String> attribute : new TreeMap<>(element.attributes()).entrySet()) {
+            xml.writeAttribute(attribute.getKey(), attribute.getValue());
+        }
+        xml.writeCharacters(element.text());
+        for (Element child : element.children()) {
+            xml.writeCharacters(newLine + "  ");
+            write(child, element.namespace(), newLine + "  ", xml);
+        }
+        xml.writeCharacters(element.children().isEmpty() ? "" : newLine);
+        xml.writeEndElement();
     }
 }

@@ -1,5 +1,6 @@
 package dev.ladle.engine.schedule;
 
+import dev.ladle.engine.error.Failures;
 import dev.ladle.engine.error.LadleException;
 import dev.ladle.engine.run.AuditedChange;
 import dev.ladle.engine.run.Rerun;
@@ -14,7 +15,11 @@ import dev.ladle.metastore.schedules.ConcurrentChangeException;
 import dev.ladle.metastore.schedules.CoordinatorInstance;
 import dev.ladle.metastore.schedules.InstanceStatus;
 import dev.ladle.metastore.schedules.InstanceStore;
+import java.io.IOException;
+import java.time.Instant;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
@@ -22,7 +27,7 @@ import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Stores reruns of a coordinator's instances, whether the coordinator has ended or lives. */
+/** Stores reruns of a coordinator's instances, whether or not the coordinator has ended. */
 record CoordinatorReruns(Installation installation, RunStore runs, RunSupervisor supervisor) {
     Supplier<Run> prepareReopening(Run run, Rerun rerun) {
         Runnable reopening = prepareRerun(run, rerun, true).orElseThrow(() -> nothingToRerun(run, rerun));
@@ -50,7 +55,7 @@ record CoordinatorReruns(Installation installation, RunStore runs, RunSupervisor
         });
     }
 
-    /** What reopens a coordinator that has ended, to be run in a transaction. Empty if it would have nothing to do. */
+    /** Prepares to reopen a coordinator that has ended. Run the result in a transaction. Empty if nothing would run. */
     private Optional<Runnable> prepareRerun(Run run, Rerun rerun, boolean strict) {
         List<CoordinatorInstance> attempts = attempts(run, rerun, strict);
         LoadedCoordinator coordinator = load(run.id());
@@ -65,12 +70,15 @@ record CoordinatorReruns(Installation installation, RunStore runs, RunSupervisor
         StoredCoordinator stored = coordinator.stored();
         return Optional.of(() -> {
             runs.reopen(run.id());
-            runs.redefine(run.id(), StoredJson.write(stored.with(stored.course().withHalted(halted))));
+            runs.redefine(run.id(), StoredJson.write(stored.with(stored.range().withHalted(halted))));
             attempts.forEach(instances(run)::add);
         });
     }
 
-    /** As {@link #prepareRerun}, for a bundle's coordinator, which need not have ended. It is left for the bundle to drive. */
+    /**
+     * As {@link #prepareRerun}, for a bundle's coordinator, which need not have ended. It is left for the bundle to
+     * drive.
+     */
     Optional<Runnable> prepareAnyRerun(Run run, Rerun rerun) {
         if (run.status().ended()) {
             return prepareRerun(run, rerun, false).map(reopen -> () -> {
@@ -100,11 +108,11 @@ record CoordinatorReruns(Installation installation, RunStore runs, RunSupervisor
             try {
                 int revision = runs.get(id).revision();
                 LoadedCoordinator coordinator = load(id);
-                InstanceStateWriter ledger =
+                InstanceStateWriter writer =
                         new InstanceStateWriter(coordinator, revision, installation, runs, listener);
-                new OutputCleanup(coordinator, ledger)
-                        .run(
-                                ledger.instances().oldest(InstanceStatus.WAITING, Integer.MAX_VALUE),
+                new InstanceAdmission(coordinator, writer)
+                        .deleteOldOutput(
+                                writer.instances().oldest(InstanceStatus.WAITING, Integer.MAX_VALUE),
                                 installation.clock().instant());
             } finally {
                 runs.release(id);
@@ -132,5 +140,118 @@ record CoordinatorReruns(Installation installation, RunStore runs, RunSupervisor
 
     private InstanceStore instances(Run run) {
         return new InstanceStore(installation.metastore(), run.id());
+    }
+
+    /**
+     * The new attempts that a rerun gives a coordinator's instances. By default an instance that did not succeed
+     * continues its workflow at the nodes that failed. With {@code all}, each gets a new workflow and loses its output
+     * first.
+     */
+    private record InstanceRerun(LoadedCoordinator coordinator, Rerun rerun, Instant now) {
+
+        InstanceRerun {
+            if (rerun.from().isPresent()
+                    || rerun.properties().keySet().stream().anyMatch(name -> name.startsWith(Rerun.CHOICE_PREFIX))) {
+                throw new LadleException("only a workflow has nodes to choose from. 'ladle show " + coordinator.id()
+                        + "' names the workflow of each instance");
+            }
+        }
+
+        /** The attempts to add. None if no chosen instance needs one. */
+        List<CoordinatorInstance> attempts(InstanceStore instances, boolean strict) {
+            List<CoordinatorInstance> chosen = InstanceSelector.among(
+                    instances, rerun.instances(), coordinator.model().processing(), strict);
+            if (rerun.all()) {
+                chosen.stream()
+                        .filter(instance -> !instance.status().ended())
+                        .findFirst()
+                        .ifPresent(instance -> {
+                            throw new LadleException("instance " + instance.number() + " of " + coordinator.id()
+                                    + " is still " + instance.status()
+                                    + ". Choose instances that have ended, with --action or --date");
+                        });
+            }
+            boolean named = InstanceSelector.namesAny(rerun.instances());
+            List<CoordinatorInstance> attempts = chosen.stream()
+                    .filter(instance -> rerun.all()
+                            || instance.status().unsuccessful()
+                            || (named && instance.status() == InstanceStatus.SKIPPED)
+                            || (named && instance.status() == InstanceStatus.IGNORED))
+                    .map(this::next)
+                    .toList();
+            // Resolving each instance now reports bad properties at once, instead of failing the instances later.
+            attempts.forEach(coordinator::occurrence);
+            attempts.stream()
+                    .filter(attempt -> InstanceDetails.of(attempt).cleanUp())
+                    .forEach(this::requireDeletableOutput);
+            requireOwnOutput(attempts, instances);
+            return attempts;
+        }
+
+        private CoordinatorInstance next(CoordinatorInstance instance) {
+            InstanceDetails before = InstanceDetails.of(instance);
+            boolean refresh = rerun.instances().refresh();
+            Map<String, String> overrides = new HashMap<>(before.overrides());
+            overrides.putAll(rerun.properties());
+            boolean cleanUp =
+                    (rerun.all() || before.cleanUp()) && !rerun.instances().keepOutput();
+            return instance.next(
+                    refresh ? now : instance.actualTime(),
+                    now,
+                    rerun.all() ? Optional.empty() : instance.workflowId(),
+                    new InstanceDetails(refresh ? Map.of() : before.found(), overrides, cleanUp).stored());
+        }
+
+        private void requireDeletableOutput(CoordinatorInstance attempt) {
+            try {
+                for (String uri : coordinator.occurrence(attempt).urisToCleanUp()) {
+                    coordinator.requireDeletableOutput(uri);
+                }
+            } catch (IOException | LadleException e) {
+                throw new LadleException(coordinator.mask("cannot clean up for instance " + attempt.number() + ": "
+                        + Failures.message(e) + ". To rerun without deleting, add --no-cleanup"));
+            }
+        }
+
+        /** An hourly coordinator may write into a daily directory. Deleting that would lose the other hours. */
+        private void requireOwnOutput(List<CoordinatorInstance> attempts, InstanceStore instances) {
+            Set<Integer> rerunNumbers =
+                    attempts.stream().map(CoordinatorInstance::number).collect(Collectors.toSet());
+            Set<String> deleted = attempts.stream()
+                    .filter(attempt -> InstanceDetails.of(attempt).cleanUp())
+                    .flatMap(attempt -> coordinator.occurrence(attempt).urisToCleanUp().stream())
+                    .map(InstanceRerun::withoutLastSlash)
+                    .collect(Collectors.toSet());
+            if (deleted.isEmpty()) {
+                return;
+            }
+            for (CoordinatorInstance kept : instances.current()) {
+                if (rerunNumbers.contains(kept.number())
+                        || (kept.workflowId().isEmpty() && kept.started().isEmpty())) {
+                    continue;
+                }
+                coordinator.occurrence(kept).outputUris().values().stream()
+                        .flatMap(List::stream)
+                        .flatMap(InstanceRerun::withParents)
+                        .filter(deleted::contains)
+                        .findFirst()
+                        .ifPresent(uri -> {
+                            throw new LadleException(
+                                    coordinator.mask("the rerun would delete " + uri + ", which instance "
+                                            + kept.number() + " also wrote to. Rerun that too, or add --no-cleanup"));
+                        });
+            }
+        }
+
+        private static Stream<String> withParents(String uri) {
+            return Stream.iterate(
+                    withoutLastSlash(uri),
+                    path -> !path.isEmpty(),
+                    path -> path.substring(0, Math.max(0, path.lastIndexOf('/'))));
+        }
+
+        private static String withoutLastSlash(String uri) {
+            return uri.endsWith("/") ? uri.substring(0, uri.length() - 1) : uri;
+        }
     }
 }

@@ -1,5 +1,6 @@
 package dev.ladle.engine.schedule;
 
+import dev.ladle.engine.error.LadleException;
 import dev.ladle.engine.run.RunListener;
 import dev.ladle.engine.run.RunSupervisor;
 import dev.ladle.engine.run.WakeUpSignal;
@@ -12,29 +13,39 @@ import dev.ladle.metastore.schedules.ConcurrentChangeException;
 import dev.ladle.metastore.schedules.CoordinatorInstance;
 import dev.ladle.metastore.schedules.InstanceStatus;
 import dev.ladle.metastore.schedules.InstanceStore;
+import dev.ladle.schema.coordinator.CoordinatorControls;
+import dev.ladle.schema.xml.DefinitionException;
 import java.time.Clock;
 import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Supplier;
 
 /**
  * Drives one coordinator. Each round reads the open instances and takes the first step that changes anything; when
- * none does, it sleeps until a workflow ends, an operator rings or a time comes.
+ * none does, it sleeps until a workflow ends, an operator changes the run or something falls due.
  */
 final class CoordinatorRun {
+    private static final Duration SHORTEST_PREFETCH = Duration.ofSeconds(5);
+
+    /** Coordinators that are due together spread their prefetching over this time. */
+    private static final Duration PREFETCH_SPREAD = Duration.ofSeconds(10);
+
     private final LoadedCoordinator coordinator;
     private final RunStore runs;
     private final RunSupervisor supervisor;
     private final WakeUpSignal wakeup;
     private final RunListener listener;
     private final Clock clock;
-    private final InstanceStateWriter ledger;
+    private final InstanceStateWriter writer;
     private final ChildRuns children;
-    private final InstanceMaterializer creator;
+    private final InstanceMaterializer materializer;
     private final InstanceAdmission admission;
     private final InstanceLauncher launcher;
-    private final DefinitionPrefetcher leadIn;
+    private int lastPrefetched;
     private String lastNews = "";
 
     /** What the last round read, if that was just before an instance fell due and nothing has happened since. */
@@ -43,7 +54,7 @@ final class CoordinatorRun {
     CoordinatorRun(
             String id,
             ChildRuns children,
-            StartLimiter turnstile,
+            InstanceLauncher.StartLimiter limiter,
             Installation installation,
             RunStore runs,
             RunSupervisor supervisor,
@@ -56,13 +67,12 @@ final class CoordinatorRun {
         this.wakeup = wakeup;
         this.listener = listener;
         this.clock = installation.clock();
-        this.ledger = new InstanceStateWriter(coordinator, revision, installation, runs, listener);
+        this.writer = new InstanceStateWriter(coordinator, revision, installation, runs, listener);
         this.children = children;
-        this.creator = new InstanceMaterializer(coordinator, ledger);
-        this.admission = new InstanceAdmission(coordinator, ledger);
-        this.launcher = new InstanceLauncher(
-                coordinator, ledger, supervisor.driver(RunKind.WORKFLOW), runs, children, turnstile);
-        this.leadIn = new DefinitionPrefetcher(coordinator, supervisor.driver(RunKind.WORKFLOW), ledger);
+        this.materializer = new InstanceMaterializer();
+        this.admission = new InstanceAdmission(coordinator, writer);
+        this.launcher =
+                new InstanceLauncher(coordinator, writer, supervisor.driver(RunKind.WORKFLOW), runs, children, limiter);
     }
 
     private record State(Run run, OpenInstances open) {}
@@ -96,65 +106,67 @@ final class CoordinatorRun {
         State state = stillCurrent.orElseGet(this::read);
         stillCurrent = Optional.empty();
         OpenInstances open = state.open();
-        NextWakeUp alarm = new NextWakeUp(clock.instant());
+        NextWakeUp nextWakeUp = new NextWakeUp(clock.instant());
         boolean killed = state.run().killRequested();
         if (killed) {
             runs.liveChildren(coordinator.id()).stream()
                     .filter(workflow -> !workflow.killRequested())
                     .forEach(workflow -> supervisor.requestKill(workflow.id()));
         }
-        if (launcher.settle(open.running(), alarm.now(), children::follow)) {
+        if (launcher.settle(open.running(), nextWakeUp.now(), children::follow)) {
             return false;
         }
-        if (killed ? open.running().isEmpty() : open.all().isEmpty() && creator.done()) {
+        if (killed ? open.running().isEmpty() : open.all().isEmpty() && materializer.done()) {
             return end(killed);
         }
         boolean proceeds = !killed && state.run().status() == RunStatus.RUNNING;
-        if (proceeds && advance(open, alarm)) {
+        if (proceeds && advance(open, nextWakeUp)) {
             return false;
         }
-        open.all().forEach(instance -> ledger.checkSla(instance).ifPresent(alarm::ringAt));
+        open.all().forEach(instance -> writer.checkSla(instance).ifPresent(nextWakeUp::wakeAt));
         boolean dueSoon = proceeds
-                && creator.upcoming()
-                        .filter(instance -> leadIn.prepare(instance, alarm))
+                && materializer
+                        .upcoming()
+                        .filter(instance -> prefetch(instance, nextWakeUp))
                         .isPresent();
         tellOfIdleness(state);
-        if (wakeup.await(Duration.between(clock.instant(), alarm.time())) && dueSoon) {
+        if (wakeup.await(Duration.between(clock.instant(), nextWakeUp.time())) && dueSoon) {
             stillCurrent = Optional.of(state);
         }
         return false;
     }
 
-    private boolean advance(OpenInstances open, NextWakeUp alarm) {
-        return new OutputCleanup(coordinator, ledger).run(open.waiting(), alarm.now())
-                || admission.review(open, alarm)
-                || create(open, alarm)
-                || launcher.launchNext(open, alarm.now());
+    private boolean advance(OpenInstances open, NextWakeUp nextWakeUp) {
+        // Old output goes first, so that no instance takes it for its input.
+        return admission.deleteOldOutput(open.waiting(), nextWakeUp.now())
+                || admission.review(open, nextWakeUp)
+                || create(open, nextWakeUp)
+                || launcher.launchNext(open, nextWakeUp.now());
     }
 
     /** An instance that has nothing to wait for is stored and started in one transaction. */
-    private boolean create(OpenInstances open, NextWakeUp alarm) {
-        List<CoordinatorInstance> created = creator.create(open, alarm);
+    private boolean create(OpenInstances open, NextWakeUp nextWakeUp) {
+        List<CoordinatorInstance> created = materializer.create(open, nextWakeUp);
         if (created.size() == 1 && open.waiting().isEmpty() && open.ready().isEmpty() && launcher.hasRoom(open)) {
             CoordinatorInstance only = created.get(0);
             CoordinatorInstance looked =
-                    only.status() == InstanceStatus.WAITING ? admission.look(only, alarm.now()) : only;
+                    only.status() == InstanceStatus.WAITING ? admission.look(only, nextWakeUp.now()) : only;
             if (looked.status() == InstanceStatus.READY && launcher.launchNew(looked)) {
                 return true;
             }
         }
-        return ledger.store(List.of(), created);
+        return writer.store(List.of(), created);
     }
 
     private State read() {
-        return ledger.owned(run -> new State(
-                run, OpenInstances.in(ledger.instances(), coordinator.model().controls())));
+        return writer.owned(run -> new State(
+                run, OpenInstances.in(writer.instances(), coordinator.model().controls())));
     }
 
     /** Returns false if a rerun has just added work. */
     private boolean end(boolean killed) {
-        InstanceStore instances = ledger.instances();
-        return ledger.owned(run -> {
+        InstanceStore instances = writer.instances();
+        return writer.owned(run -> {
             if (killed) {
                 instances.killUnstarted(clock.instant());
             }
@@ -164,7 +176,7 @@ final class CoordinatorRun {
             }
             ScheduleOutcome ending = killed
                     ? ScheduleOutcome.KILLED
-                    : creator.timesLeft() ? ScheduleOutcome.HALTED : ScheduleOutcome.ofInstances(counts);
+                    : materializer.timesLeft() ? ScheduleOutcome.HALTED : ScheduleOutcome.ofInstances(counts);
             runs.end(run.id(), ending.status(), ending.error());
             return true;
         });
@@ -175,7 +187,8 @@ final class CoordinatorRun {
         if (state.run().status() == RunStatus.SUSPENDED) {
             news = "suspended";
         } else if (state.open().all().isEmpty()) {
-            news = creator.nextDue()
+            news = materializer
+                    .nextDue()
                     .map(due -> "the next instance is due at " + coordinator.format(due))
                     .orElse("");
         }
@@ -183,5 +196,99 @@ final class CoordinatorRun {
             listener.logged(coordinator.id(), "", news);
         }
         lastNews = news;
+    }
+
+    /**
+     * Reads and checks an instance's workflow in the seconds before it is due, so that little work is left when many
+     * fall due together. The launch reads the file again, so it never runs a stale one. Returns whether those seconds
+     * have begun.
+     */
+    private boolean prefetch(CoordinatorInstance upcoming, NextWakeUp nextWakeUp) {
+        Duration length =
+                SHORTEST_PREFETCH.plusMillis(Math.floorMod(coordinator.id().hashCode(), PREFETCH_SPREAD.toMillis()));
+        Instant due = upcoming.actualTime();
+        if (!nextWakeUp.reached(due.minus(length)) || nextWakeUp.reached(due)) {
+            return false;
+        }
+        if (upcoming.number() != lastPrefetched) {
+            boolean first = lastPrefetched == 0;
+            lastPrefetched = upcoming.number();
+            try {
+                Supplier<Run> create = launcher.workflows()
+                        .prepare(coordinator.assumedWorkflow(upcoming), Optional.of(coordinator.parentFor(upcoming)));
+                if (first) {
+                    // A write that is rolled back loads the metastore's code and indexes after a restart.
+                    writer.tryOut(() ->
+                            writer.instances().add(upcoming.running(create.get().id(), due)));
+                }
+            } catch (DefinitionException | LadleException e) {
+                // If the fault is still there at the start, it fails the instance.
+            }
+        }
+        return true;
+    }
+
+    /** Creates the instances whose time has come, in order, as far as the throttle allows. */
+    private final class InstanceMaterializer {
+        private static final int BATCH = 500;
+
+        private int lastNumber;
+        private Optional<Instant> next;
+
+        /** The next time always follows from the last instance stored, so a crash can neither lose nor repeat one. */
+        InstanceMaterializer() {
+
+            Optional<CoordinatorInstance> last = writer.instances().last();
+            this.lastNumber = last.map(CoordinatorInstance::number).orElse(0);
+            this.next = coordinator.timeAfter(last);
+        }
+
+        /** Whether the schedule has times that have no instance. */
+        boolean timesLeft() {
+            return next.isPresent();
+        }
+
+        /** When the next instance is to be created, if one is. */
+        Optional<Instant> nextDue() {
+            MaterializationRange range = coordinator.stored().range();
+            return next.filter(time -> !range.halted() && !range.amendments().paused(time))
+                    .map(range::due);
+        }
+
+        /** The next instance, as it is if it is created on time. */
+        Optional<CoordinatorInstance> upcoming() {
+            return nextDue().map(due -> CoordinatorInstance.first(lastNumber + 1, next.orElseThrow(), due));
+        }
+
+        boolean done() {
+            return next.isEmpty() || coordinator.stored().range().halted();
+        }
+
+        /** The new instances, which the caller must store. */
+        List<CoordinatorInstance> create(OpenInstances open, NextWakeUp nextWakeUp) {
+            CoordinatorControls controls = coordinator.model().controls();
+            boolean hasInputs = !coordinator.model().inputs().isEmpty();
+            // Last in, first out needs every due instance. For the other orders a short queue is as good as a long one.
+            int queue = controls.execution() == CoordinatorControls.Execution.LIFO
+                    ? BATCH
+                    : OpenInstances.BACKLOG - open.ready().size();
+            int room = Math.min(
+                    queue, hasInputs ? controls.throttle() - open.waiting().size() : BATCH);
+            List<CoordinatorInstance> created = new ArrayList<>();
+            while (room > 0
+                    && created.size() < BATCH
+                    && nextDue().filter(nextWakeUp::reached).isPresent()) {
+                CoordinatorInstance instance =
+                        CoordinatorInstance.first(++lastNumber, next.orElseThrow(), nextWakeUp.now());
+                if (coordinator.skipTime(instance).filter(nextWakeUp::reached).isPresent()) {
+                    created.add(instance.endedAs(InstanceStatus.SKIPPED, nextWakeUp.now(), Optional.empty()));
+                } else {
+                    created.add(hasInputs ? instance : instance.ready());
+                    room--;
+                }
+                next = coordinator.timeAfter(Optional.of(instance));
+            }
+            return created;
+        }
     }
 }

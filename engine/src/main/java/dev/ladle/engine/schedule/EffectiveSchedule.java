@@ -45,7 +45,7 @@ public record EffectiveSchedule(
                 model.processing(),
                 model.start(),
                 model.end(),
-                stored.course().amendments().pauseTime(),
+                stored.range().amendments().pauseTime(),
                 model.controls(),
                 last,
                 last.isPresent() ? model.timeAfter(last.get()) : model.firstTime());
@@ -53,7 +53,7 @@ public record EffectiveSchedule(
 
     /** Only the pause time, which is quicker to read. */
     public static Optional<Instant> pauseOf(Run run, RunStore runs) {
-        return StoredCoordinator.of(run.id(), runs).course().amendments().pauseTime();
+        return StoredCoordinator.of(run.id(), runs).range().amendments().pauseTime();
     }
 
     /** As Oozie gives it: the number of units, or the cron text. */

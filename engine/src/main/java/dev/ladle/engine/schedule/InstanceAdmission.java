@@ -7,6 +7,7 @@ import dev.ladle.metastore.schedules.CoordinatorInstance;
 import dev.ladle.metastore.schedules.InstanceStatus;
 import dev.ladle.schema.coordinator.InputAvailability;
 import dev.ladle.schema.xml.DefinitionException;
+import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -22,24 +23,24 @@ final class InstanceAdmission {
     private static final Duration LONGEST_PAUSE = Duration.ofSeconds(30);
 
     private final LoadedCoordinator coordinator;
-    private final InstanceStateWriter ledger;
+    private final InstanceStateWriter writer;
     private final Map<Integer, Instant> nextLook = new HashMap<>();
 
-    InstanceAdmission(LoadedCoordinator coordinator, InstanceStateWriter ledger) {
+    InstanceAdmission(LoadedCoordinator coordinator, InstanceStateWriter writer) {
         this.coordinator = coordinator;
-        this.ledger = ledger;
+        this.writer = writer;
     }
 
-    /** For when a workflow has ended, which may have written what others wait for. */
+    /** Call it when a workflow has ended, since that may have written the inputs that other instances wait for. */
     void lookAgain() {
         nextLook.clear();
     }
 
     /** Returns whether any instance changed. */
-    boolean review(OpenInstances open, NextWakeUp alarm) {
+    boolean review(OpenInstances open, NextWakeUp nextWakeUp) {
         List<Change> changes = new ArrayList<>();
         for (CoordinatorInstance instance : open.all()) {
-            CoordinatorInstance after = instance.status().unstarted() ? review(instance, alarm) : instance;
+            CoordinatorInstance after = instance.status().unstarted() ? review(instance, nextWakeUp) : instance;
             if (after.status() != InstanceStatus.WAITING) {
                 nextLook.remove(instance.number());
             }
@@ -47,23 +48,23 @@ final class InstanceAdmission {
                 changes.add(new Change(instance, after));
             }
         }
-        return ledger.store(changes, List.of());
+        return writer.store(changes, List.of());
     }
 
-    private CoordinatorInstance review(CoordinatorInstance instance, NextWakeUp alarm) {
-        Instant now = alarm.now();
-        if (coordinator.skipTime(instance).filter(alarm::reached).isPresent()) {
+    private CoordinatorInstance review(CoordinatorInstance instance, NextWakeUp nextWakeUp) {
+        Instant now = nextWakeUp.now();
+        if (coordinator.skipTime(instance).filter(nextWakeUp::reached).isPresent()) {
             return instance.endedAs(InstanceStatus.SKIPPED, now, Optional.empty());
         }
         if (instance.status() == InstanceStatus.READY) {
             return instance;
         }
         Duration timeout = coordinator.model().controls().timeout();
-        boolean late = alarm.reached(instance.created().plus(timeout));
-        if (!late && !alarm.reached(nextLook.getOrDefault(instance.number(), now))) {
+        boolean late = nextWakeUp.reached(instance.created().plus(timeout));
+        if (!late && !nextWakeUp.reached(nextLook.getOrDefault(instance.number(), now))) {
             return instance;
         }
-        // The look comes before the timeout, so that data which arrived while the engine was down still counts.
+        // Inputs are checked before the timeout, so that data which arrived while the engine was down still counts.
         CoordinatorInstance looked = look(instance, now);
         if (looked.status() != InstanceStatus.WAITING) {
             return looked;
@@ -76,11 +77,11 @@ final class InstanceAdmission {
         }
         Instant again = now.plus(pause(Duration.between(instance.created(), now)));
         nextLook.put(instance.number(), again);
-        alarm.ringAt(again);
+        nextWakeUp.wakeAt(again);
         return looked;
     }
 
-    /** An instance that waits, as it stands after a look for its inputs. Nothing is stored. */
+    /** Checks a waiting instance's inputs, and returns its new state without storing it. */
     CoordinatorInstance look(CoordinatorInstance instance, Instant now) {
         InstanceDetails details = InstanceDetails.of(instance);
         try {
@@ -90,15 +91,37 @@ final class InstanceAdmission {
                     ? instance.withDetails(details.with(ready).stored()).ready()
                     : instance.waitingFor(coordinator.mask(((InputAvailability.Waiting) inputs).reason()));
         } catch (DefinitionException e) {
-            return ledger.failed(instance, e, now);
+            return writer.failed(instance, e, now);
         } catch (LadleException e) {
             // A name node that is down for a while must not fail every instance that falls due.
             return instance.waitingFor(coordinator.mask(Failures.message(e)));
         }
     }
 
-    /** A tenth of the wait so far: quick when data is near, and light on the name node when it is not. */
+    /** Polls after a tenth of the wait so far, which finds prompt data soon and spares the name node in long waits. */
     private static Duration pause(Duration waited) {
         return Collections.min(List.of(LONGEST_PAUSE, Collections.max(List.of(SHORTEST_PAUSE, waited.dividedBy(10)))));
+    }
+
+    /** Deletes the output of instances that are rerun from scratch, and returns whether there were any. */
+    boolean deleteOldOutput(List<CoordinatorInstance> waiting, Instant now) {
+        return writer.store(
+                waiting.stream()
+                        .filter(instance -> InstanceDetails.of(instance).cleanUp())
+                        .map(instance -> new Change(instance, clean(instance, now)))
+                        .toList(),
+                List.of());
+    }
+
+    private CoordinatorInstance clean(CoordinatorInstance instance, Instant now) {
+        try {
+            for (String uri : coordinator.occurrence(instance).urisToCleanUp()) {
+                writer.log(instance, "deleting its output " + uri);
+                coordinator.deleteOutput(uri);
+            }
+            return instance.withDetails(InstanceDetails.of(instance).cleanedUp().stored());
+        } catch (IOException | LadleException | DefinitionException e) {
+            return writer.failed(instance, e, now);
+        }
     }
 }

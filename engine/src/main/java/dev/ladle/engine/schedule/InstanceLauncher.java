@@ -13,24 +13,27 @@ import dev.ladle.metastore.schedules.CoordinatorInstance;
 import dev.ladle.metastore.schedules.InstanceStatus;
 import dev.ladle.schema.coordinator.CoordinatorOccurrence;
 import dev.ladle.schema.xml.DefinitionException;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 
 /** Starts the workflows of ready instances, and ends instances as their workflows end. */
 record InstanceLauncher(
         LoadedCoordinator coordinator,
-        InstanceStateWriter ledger,
+        InstanceStateWriter writer,
         RunDriver workflows,
         RunStore runs,
         ChildRuns children,
-        StartLimiter turnstile) {
-    /** Each running workflow takes threads, so "no limit" has one. */
+        StartLimiter limiter) {
+    /** Each running workflow takes threads, so even a concurrency of "no limit" stops here. */
     static final int MAX_AT_ONCE = 500;
 
     /** Starts the instance whose turn it is, if there is room. Returns whether it tried. */
@@ -44,20 +47,23 @@ record InstanceLauncher(
             if (instance.workflowId().isPresent()) {
                 continueWorkflow(instance, launchOf(instance), now);
             } else {
-                startWorkflow(instance, running -> ledger.instances().change(instance, running));
+                startWorkflow(instance, running -> writer.instances().change(instance, running));
             }
         } catch (DefinitionException | LadleException e) {
-            ledger.store(List.of(new Change(instance, ledger.failed(instance, e, now))), List.of());
+            writer.store(List.of(new Change(instance, writer.failed(instance, e, now))), List.of());
         }
         return true;
     }
 
-    /** Stores a new instance that is ready together with its workflow. If that cannot start, it stores nothing and returns false. */
+    /**
+     * Stores a new instance that is ready together with its workflow. If that cannot start, it stores nothing and
+     * returns false.
+     */
     boolean launchNew(CoordinatorInstance instance) {
         try {
-            return startWorkflow(instance, ledger.instances()::add);
+            return startWorkflow(instance, writer.instances()::add);
         } catch (DefinitionException | LadleException e) {
-            // The instance meets the fault again when it has been stored, and fails with it.
+            // The caller stores the instance, whose next launch then fails it with the same error.
             return false;
         }
     }
@@ -66,7 +72,10 @@ record InstanceLauncher(
         return open.running().size() < Math.min(coordinator.model().controls().concurrency(), MAX_AT_ONCE);
     }
 
-    /** Ends the instances whose workflows have ended, and returns whether any has. Others without a thread go to unended. */
+    /**
+     * Ends the instances whose workflows have ended, and returns whether any has. The ids of live workflows that no
+     * thread here follows go to {@code unended}.
+     */
     boolean settle(List<CoordinatorInstance> running, Instant now, Consumer<String> unended) {
         List<Change> changes = new ArrayList<>();
         List<CoordinatorInstance> continued = new ArrayList<>();
@@ -83,13 +92,13 @@ record InstanceLauncher(
             InstanceStatus end = InstanceStatus.valueOf(workflow.status().name());
             changes.add(
                     new Change(instance, instance.endedAs(end, workflow.ended().orElse(now), workflow.error())));
-            // It did not fail: it goes on when the coordinator does.
+            // The workflow was only stopped with the engine, so it continues when the coordinator does.
             if (workflow.error().equals(Optional.of(RunSupervisor.STOPPED))) {
                 continued.add(instance.next(instance.actualTime(), now, instance.workflowId(), instance.details())
                         .ready());
             }
         }
-        return ledger.store(changes, continued);
+        return writer.store(changes, continued);
     }
 
     private CoordinatorOccurrence.Launch launchOf(CoordinatorInstance instance) {
@@ -102,11 +111,11 @@ record InstanceLauncher(
     private boolean startWorkflow(CoordinatorInstance instance, Consumer<CoordinatorInstance> link) {
         Supplier<Supplier<Run>> preparation = () -> workflows.prepare(
                 coordinator.workflow(launchOf(instance)), Optional.of(coordinator.parentFor(instance)));
-        // With files on a cluster, the time goes into waiting for those.
+        // Reading files from a cluster mostly waits, so it needs no limit on processor use.
         Supplier<Run> create =
-                ScopedFiles.isLocal(coordinator.stored().file()) ? turnstile.pass(preparation) : preparation.get();
+                ScopedFiles.isLocal(coordinator.stored().file()) ? limiter.limit(preparation) : preparation.get();
 
-        Optional<Run> created = ledger.owned(state -> {
+        Optional<Run> created = writer.owned(state -> {
             if (!mayStart(state)) {
                 return Optional.empty();
             }
@@ -115,7 +124,7 @@ record InstanceLauncher(
             return Optional.of(workflow);
         });
         created.ifPresent(workflow -> {
-            ledger.tell(instance.running(workflow.id(), workflow.started()));
+            writer.tell(instance.running(workflow.id(), workflow.started()));
             children.drive(workflow);
         });
         return created.isPresent();
@@ -131,15 +140,15 @@ record InstanceLauncher(
                 ? Optional.of(workflows.prepareReopening(workflow, Rerun.FAILED.with(propertiesForRerun(launch))))
                 : Optional.empty();
         CoordinatorInstance running = instance.running(workflow.id(), now);
-        Optional<Run> linked = ledger.owned(state -> {
+        Optional<Run> linked = writer.owned(state -> {
             if (!mayStart(state) || runs.get(workflow.id()).status() != workflow.status()) {
                 return Optional.empty();
             }
-            ledger.instances().change(instance, running);
+            writer.instances().change(instance, running);
             return Optional.of(reopening.map(Supplier::get).orElse(workflow));
         });
         linked.ifPresent(run -> {
-            ledger.tell(running);
+            writer.tell(running);
             if (reopening.isPresent()) {
                 children.drive(run);
             }
@@ -149,12 +158,40 @@ record InstanceLauncher(
     private Map<String, String> propertiesForRerun(CoordinatorOccurrence.Launch launch) {
         Map<String, String> properties =
                 new HashMap<>(coordinator.workflow(launch).properties());
-        // Those among the job's properties were not meant for this rerun.
+        // Node choices among the job's own properties were not meant for this rerun.
         properties.keySet().removeIf(name -> name.startsWith(Rerun.CHOICE_PREFIX));
         return properties;
     }
 
     private static boolean mayStart(Run coordinator) {
         return coordinator.status() == RunStatus.RUNNING && !coordinator.killRequested();
+    }
+
+    /**
+     * Lets only a few coordinators at a time prepare a workflow. Hundreds that wake together would take the processors
+     * from the console, and from the metastore's thread, which they all need next.
+     */
+    static final class StartLimiter {
+        /** After this long a coordinator goes ahead anyway, so that one that is stuck holds up nobody. */
+        private static final Duration LONGEST_WAIT = Duration.ofMillis(500);
+
+        private final Semaphore places =
+                new Semaphore(Math.max(1, Runtime.getRuntime().availableProcessors() - 1), true);
+
+        <T> T limit(Supplier<T> work) {
+            boolean placed = false;
+            try {
+                placed = places.tryAcquire(LONGEST_WAIT.toMillis(), TimeUnit.MILLISECONDS);
+            } catch (InterruptedException e) {
+                Thread.currentThread().interrupt();
+            }
+            try {
+                return work.get();
+            } finally {
+                if (placed) {
+                    places.release();
+                }
+            }
+        }
     }
 }

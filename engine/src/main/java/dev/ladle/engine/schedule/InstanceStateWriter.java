@@ -2,8 +2,8 @@ package dev.ladle.engine.schedule;
 
 import dev.ladle.engine.error.Failures;
 import dev.ladle.engine.run.RunListener;
+import dev.ladle.engine.run.SlaMonitor;
 import dev.ladle.engine.run.Step;
-import dev.ladle.engine.sla.SlaMonitor;
 import dev.ladle.engine.workplace.Installation;
 import dev.ladle.metastore.Metastore;
 import dev.ladle.metastore.runs.Run;
@@ -21,7 +21,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 
-/** Stores what becomes of a coordinator's instances, and tells the listener and the SLA of it. */
+/** Stores the state changes of a coordinator's instances, tells the listener of them and checks their SLAs. */
 final class InstanceStateWriter {
     private static final String TRIAL = "trial";
 
@@ -62,12 +62,14 @@ final class InstanceStateWriter {
         return instances;
     }
 
-    /** Does work in one transaction, provided that this process still owns the coordinator, and it is as it was loaded. */
+    /**
+     * Does work in one transaction, provided that this process still owns the coordinator, and it is as it was loaded.
+     */
     <T> T owned(Function<Run, T> work) {
         return metastore.transaction(handle -> work.apply(unchanged()));
     }
 
-    /** As {@link #owned}, and then takes back all that the work has stored. */
+    /** As {@link #owned}, and then rolls back all that the work has stored. */
     void tryOut(Runnable work) {
         metastore.update(handle -> {
             unchanged();
@@ -117,7 +119,7 @@ final class InstanceStateWriter {
 
     /** Records what an instance has missed by now, and returns when to look again. */
     Optional<Instant> checkSla(CoordinatorInstance instance) {
-        // The deadlines were the first attempt's to meet.
+        // Deadlines apply to the first attempt only.
         if (instance.attempt() > 1 || instance.status() == InstanceStatus.SKIPPED) {
             return Optional.empty();
         }
@@ -130,7 +132,7 @@ final class InstanceStateWriter {
                         instance.status().unsuccessful()));
     }
 
-    /** An instance as it ends after a fault that the user can mend. */
+    /** The instance, failed with an error that the user can fix. */
     CoordinatorInstance failed(CoordinatorInstance instance, Exception fault, Instant now) {
         return instance.endedAs(InstanceStatus.FAILED, now, Optional.of(coordinator.mask(Failures.message(fault))));
     }

@@ -45,7 +45,7 @@ public final class InstanceSteps {
                 message = Optional.of(message.orElse("its inputs have not been looked for yet") + "; it times out at "
                         + coordinator.format(instance.created().plus(controls.timeout())));
             } else if (nextInLine.equals(Optional.of(instance))) {
-                message = Optional.of(hindrance(
+                message = Optional.of(waitReason(
                         run,
                         "it waits for a running instance to end, under <concurrency> "
                                 + Math.min(controls.concurrency(), InstanceLauncher.MAX_AT_ONCE)));
@@ -59,18 +59,18 @@ public final class InstanceSteps {
     private static Optional<Step> upcoming(
             Run run, List<CoordinatorInstance> history, LoadedCoordinator coordinator, Instant now) {
         Optional<CoordinatorInstance> last = history.stream().reduce((earlier, later) -> later);
-        MaterializationRange course = coordinator.stored().course();
+        MaterializationRange range = coordinator.stored().range();
         int throttle = coordinator.model().controls().throttle();
         long waiting = history.stream()
                 .filter(instance -> instance.status() == InstanceStatus.WAITING)
                 .count();
-        return coordinator.timeAfter(last).filter(time -> !course.halted()).map(time -> {
-            String reason = course.amendments().paused(time)
+        return coordinator.timeAfter(last).filter(time -> !range.halted()).map(time -> {
+            String reason = range.amendments().paused(time)
                     ? "the coordinator is paused from "
-                            + coordinator.format(course.amendments().pauseTime().orElseThrow())
-                    : now.isBefore(course.due(time))
-                            ? "it is due at " + coordinator.format(course.due(time))
-                            : hindrance(
+                            + coordinator.format(range.amendments().pauseTime().orElseThrow())
+                    : now.isBefore(range.due(time))
+                            ? "it is due at " + coordinator.format(range.due(time))
+                            : waitReason(
                                     run,
                                     waiting >= throttle
                                             ? "it is held back by <throttle> " + throttle
@@ -83,7 +83,7 @@ public final class InstanceSteps {
         });
     }
 
-    private static String hindrance(Run run, String otherwise) {
+    private static String waitReason(Run run, String otherwise) {
         if (run.status() == RunStatus.SUSPENDED) {
             return "the coordinator is suspended";
         }

@@ -43,7 +43,7 @@ final class LoadedCoordinator {
         stored.secrets().forEach(masker::conceal);
         this.model = model(Map.of());
         this.settings = installation.settingsFor(stored.file(), model.properties());
-        // Nobody types a dataset's URI with the directory in mind in which the coordinator will be started.
+        // A dataset's relative URI was not written for the directory where the coordinator happens to be started.
         this.files = installation.files(settings, stored.scope().withImplicitDirectory());
     }
 
@@ -104,7 +104,7 @@ final class LoadedCoordinator {
         return last.isPresent() ? model.timeAfter(last.get().nominalTime()) : model.firstTime();
     }
 
-    /** When the execution order gives up on an instance that has not started. A rerun was asked for, and always runs. */
+    /** When the execution order skips an instance that has not started. A rerun is never skipped. */
     Optional<Instant> skipTime(CoordinatorInstance instance) {
         if (instance.attempt() > 1) {
             return Optional.empty();

@@ -3,7 +3,7 @@ package dev.ladle.engine.schedule;
 import java.time.Duration;
 import java.time.Instant;
 
-/** Collects the times at which a coordinator must look again. */
+/** Finds the earliest time at which a coordinator must wake up. */
 final class NextWakeUp {
     /**
      * A long sleep is cut into pieces, so that a change of the system's clock is noticed. With a whole minute, idle
@@ -23,15 +23,15 @@ final class NextWakeUp {
         return now;
     }
 
-    /** Whether a time has come. If it has not, the alarm rings then at the latest. */
+    /** Whether a time has come. If it has not, the coordinator wakes then at the latest. */
     boolean reached(Instant time) {
         if (now.isBefore(time)) {
-            ringAt(time);
+            wakeAt(time);
         }
         return !now.isBefore(time);
     }
 
-    void ringAt(Instant time) {
+    void wakeAt(Instant time) {
         if (time.isBefore(earliest)) {
             earliest = time;
         }

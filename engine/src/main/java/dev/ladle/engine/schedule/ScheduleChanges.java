@@ -7,12 +7,13 @@ import dev.ladle.engine.run.RunDescription;
 import dev.ladle.engine.run.RunSupervisor;
 import dev.ladle.engine.run.StoredJson;
 import dev.ladle.engine.run.Submission;
-import dev.ladle.metastore.Metastore;
+import dev.ladle.engine.workplace.Installation;
 import dev.ladle.metastore.runs.Run;
 import dev.ladle.metastore.runs.RunKind;
 import dev.ladle.metastore.runs.RunStatus;
 import dev.ladle.metastore.runs.RunStore;
 import dev.ladle.metastore.schedules.CoordinatorInstance;
+import dev.ladle.metastore.schedules.InstanceStatus;
 import dev.ladle.metastore.schedules.InstanceStore;
 import dev.ladle.schema.coordinator.Coordinator;
 import dev.ladle.schema.time.ProcessingZone;
@@ -26,25 +27,14 @@ import java.util.function.Function;
 import java.util.function.UnaryOperator;
 
 /**
- * Changes coordinators and bundles, whichever process drives them. One that has ended and gets new work is handed to
- * the servers.
+ * Changes coordinators, their instances and bundles, whichever process drives them. A run that has ended and gets new
+ * work is handed to the servers. A change to instances applies to all that are chosen, or to none.
  */
-public final class ScheduleChanges {
-    private final Metastore metastore;
-    private final RunStore runs;
-    private final RunSupervisor supervisor;
-    private final CoordinatorDriver coordinators;
+public record ScheduleChanges(
+        Installation installation, RunStore runs, RunSupervisor supervisor, CoordinatorDriver coordinators) {
 
     /** A coordinator before and after an update. */
     public record Update(RunDescription before, RunDescription after) {}
-
-    public ScheduleChanges(
-            Metastore metastore, RunStore runs, RunSupervisor supervisor, CoordinatorDriver coordinators) {
-        this.metastore = metastore;
-        this.runs = runs;
-        this.supervisor = supervisor;
-        this.coordinators = coordinators;
-    }
 
     /** Changes a coordinator, or all those of a bundle that were not killed. Either all are changed or none. */
     public Run amend(Run run, ScheduleEdit amendment, AuditedChange audit) {
@@ -54,7 +44,7 @@ public final class ScheduleChanges {
                 return;
             }
             StoredBundle.of(now.id(), runs).coordinators(Set.of(), runs).stream()
-                    .filter(member -> amendment.takeUp() || !stopped(member))
+                    .filter(member -> amendment.reactivate() || !stopped(member))
                     .forEach(member -> amendCoordinator(member, amendment));
         });
     }
@@ -75,10 +65,10 @@ public final class ScheduleChanges {
                 .knowing(before.secrets());
         requireSameTimes(before.with(MaterializationRange.WHOLE), after);
         audit.ifPresent(entry -> store(run, entry, now -> {
-            MaterializationRange course = StoredCoordinator.of(now.id(), runs).course();
+            MaterializationRange range = StoredCoordinator.of(now.id(), runs).range();
             runs.redefine(
                     now.id(),
-                    StoredJson.write(after.with(course.with(course.amendments().withoutConcurrency()))));
+                    StoredJson.write(after.with(range.with(range.amendments().withoutConcurrency()))));
         }));
         // Each hides the other's passwords too, since a changed value may have stopped being used as one.
         return new Update(before.describe(after.masker()), after.describe(before.masker()));
@@ -96,7 +86,10 @@ public final class ScheduleChanges {
         });
     }
 
-    /** Reruns instances in the named coordinators of a bundle, or in all if none is named. The bundle need not have ended. */
+    /**
+     * Reruns instances in the named coordinators of a bundle, or in all if none is named. The bundle need not have
+     * ended.
+     */
     public Run rerunMembers(Run bundle, Set<String> names, Rerun rerun, AuditedChange audit) {
         if (bundle.kind() != RunKind.BUNDLE) {
             throw new LadleException("run " + bundle.id() + " is not a bundle");
@@ -126,36 +119,36 @@ public final class ScheduleChanges {
     }
 
     private void amendCoordinator(Run run, ScheduleEdit amendment) {
-        if (stopped(run) && !amendment.takeUp()) {
+        if (stopped(run) && !amendment.reactivate()) {
             throw new LadleException(
                     "coordinator " + run.id() + " is " + run.status() + ". To take it up again, add status=RUNNING");
         }
         StoredCoordinator before = StoredCoordinator.of(run.id(), runs);
         ProcessingZone zone = before.coordinator(Map.of()).processing();
-        MaterializationRange course = before.course()
-                .with(before.course().amendments().and(amendment, zone))
-                .withHalted(before.course().halted() && !amendment.takeUp());
-        Coordinator model = before.with(course).coordinator(Map.of());
+        MaterializationRange range = before.range()
+                .with(before.range().amendments().and(amendment, zone))
+                .withHalted(before.range().halted() && !amendment.reactivate());
+        Coordinator model = before.with(range).coordinator(Map.of());
         if (model.firstTime().isEmpty()) {
             throw new LadleException("with the end " + zone.format(model.end()) + ", coordinator " + run.id()
                     + " would have no nominal time. Kill it instead");
         }
-        InstanceStore instances = new InstanceStore(metastore, run.id());
+        InstanceStore instances = instances(run);
         instances.dropUnstartedFrom(
-                course.amendments().pauseTime().filter(model.end()::isAfter).orElse(model.end()));
+                range.amendments().pauseTime().filter(model.end()::isAfter).orElse(model.end()));
         Optional<Instant> last = instances.last().map(CoordinatorInstance::nominalTime);
         last.filter(time -> !time.isBefore(model.end())).ifPresent(time -> {
             throw new LadleException("coordinator " + run.id() + " has already run its instance for "
                     + zone.format(time) + ". The end must be later");
         });
-        runs.redefine(run.id(), StoredJson.write(before.with(course)));
+        runs.redefine(run.id(), StoredJson.write(before.with(range)));
         boolean timesLeft = last.isEmpty() || model.timeAfter(last.get()).isPresent();
-        if (run.status().ended() && !course.halted() && (timesLeft || stopped(run))) {
+        if (run.status().ended() && !range.halted() && (timesLeft || stopped(run))) {
             runs.reopenForServers(run.id());
         }
     }
 
-    /** The instances that exist were numbered under these. */
+    /** The existing instances were numbered by these attributes, so they must not change. */
     private static void requireSameTimes(StoredCoordinator before, StoredCoordinator after) {
         Map<String, Function<Coordinator, Object>> fixed = Map.of(
                 "name", Coordinator::name,
@@ -182,10 +175,67 @@ public final class ScheduleChanges {
         return run.status() == RunStatus.KILLED || run.status() == RunStatus.IGNORED;
     }
 
-    static Run requireCoordinator(Run run) {
+    private static Run requireCoordinator(Run run) {
         if (run.kind() != RunKind.COORDINATOR) {
             throw new LadleException("run " + run.id() + " is not a coordinator");
         }
         return run;
+    }
+
+    /** The latest attempts at the chosen instances. A part of the choice that matches none is an error. */
+    public List<CoordinatorInstance> chosen(Run coordinator, Rerun.Instances choice) {
+        StoredCoordinator stored =
+                StoredCoordinator.of(requireCoordinator(coordinator).id(), runs);
+        return InstanceSelector.among(
+                instances(coordinator), choice, stored.coordinator(Map.of()).processing(), true);
+    }
+
+    /** Kills instances. Those that have ended stay as they are, and one that runs ends when its workflow does. */
+    public Run kill(Run coordinator, Rerun.Instances choice, AuditedChange audit) {
+        return audit.with(() -> {
+            for (CoordinatorInstance instance : chosen(coordinator, choice)) {
+                if (instance.status() == InstanceStatus.RUNNING) {
+                    runs.requestKill(instance.workflowId().orElseThrow());
+                } else if (instance.status().unstarted()) {
+                    instances(coordinator)
+                            .change(
+                                    instance,
+                                    instance.endedAs(
+                                            InstanceStatus.KILLED,
+                                            installation.clock().instant(),
+                                            Optional.of("killed on request")));
+                }
+            }
+            supervisor.notice(coordinator);
+            return runs.get(coordinator.id());
+        });
+    }
+
+    /** Marks instances that did not succeed as dealt with. They count as successes, and are rerun only by name. */
+    public Run ignore(Run coordinator, Rerun.Instances choice, AuditedChange audit) {
+        InstanceStore instances = instances(coordinator);
+        return audit.with(() -> {
+            for (CoordinatorInstance instance : chosen(coordinator, choice)) {
+                if (!instance.status().unsuccessful()) {
+                    throw new LadleException("instance " + instance.number() + " of " + coordinator.id() + " is "
+                            + instance.status() + ". Only FAILED, KILLED and TIMEDOUT instances can be ignored");
+                }
+                instances.change(
+                        instance,
+                        instance.endedAs(
+                                InstanceStatus.IGNORED, instance.ended().orElseThrow(), instance.message()));
+            }
+            Run run = runs.get(coordinator.id());
+            if (ScheduleOutcome.followsFromParts(run)) {
+                ScheduleOutcome ending = ScheduleOutcome.ofInstances(instances.counts());
+                runs.restate(run.id(), ending.status(), ending.error());
+                ScheduleOutcome.renewBundleOf(run, runs);
+            }
+            return runs.get(run.id());
+        });
+    }
+
+    private InstanceStore instances(Run coordinator) {
+        return new InstanceStore(installation.metastore(), coordinator.id());
     }
 }

@@ -8,10 +8,10 @@ import java.util.Optional;
  *
  * @param pause no instance is created for this nominal time or later ones; blank to lift the pause
  * @param concurrency negative for no limit
- * @param takeUp whether a coordinator that was killed or ignored goes on with its remaining times
+ * @param reactivate whether a coordinator that was killed or ignored goes on with its remaining times
  */
 public record ScheduleEdit(
-        Optional<String> end, Optional<String> pause, Optional<Integer> concurrency, boolean takeUp) {
+        Optional<String> end, Optional<String> pause, Optional<Integer> concurrency, boolean reactivate) {
     public ScheduleEdit {
         if (concurrency.equals(Optional.of(0))) {
             throw new LadleException(

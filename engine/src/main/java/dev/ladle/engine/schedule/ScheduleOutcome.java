@@ -42,7 +42,7 @@ record ScheduleOutcome(RunStatus status, Optional<String> error) {
                 "coordinators");
     }
 
-    /** Whether a run has ended by its parts' results, and not by an operator's word. */
+    /** Whether a run's final status was derived from those of its parts, and not set by an operator. */
     static boolean followsFromParts(Run run) {
         return run.status().ended()
                 && run.status() != RunStatus.IGNORED
@@ -50,7 +50,7 @@ record ScheduleOutcome(RunStatus status, Optional<String> error) {
                 && !run.error().equals(HALTED.error);
     }
 
-    /** For when a coordinator's ending has changed after its bundle has ended. */
+    /** Updates the status of a bundle that has ended, after that of one of its coordinators has changed. */
     static void renewBundleOf(Run coordinator, RunStore runs) {
         coordinator
                 .parentId()
@@ -65,7 +65,7 @@ record ScheduleOutcome(RunStatus status, Optional<String> error) {
                 });
     }
 
-    /** Parts that all ended alike pass their status on. */
+    /** If all parts ended with the same status, the whole gets that status. */
     private static ScheduleOutcome of(Map<RunStatus, Integer> counts, String parts) {
         int all = counts.values().stream().mapToInt(Integer::intValue).sum();
         int unsuccessful = all - counts.getOrDefault(RunStatus.SUCCEEDED, 0);

@@ -34,7 +34,7 @@ public record ScheduleStatus(
         Map<Integer, String> reasons,
         Optional<Step> next) {
 
-    /** The highest throttle. Only a rerun makes more wait, and those keep their stored messages. */
+    /** The highest throttle. Only a rerun makes more instances wait, and those show their stored messages. */
     private static final int MOST_WAITING = 500;
 
     public ScheduleStatus {

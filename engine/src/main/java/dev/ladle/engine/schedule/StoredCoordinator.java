@@ -1,5 +1,6 @@
 package dev.ladle.engine.schedule;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.ladle.engine.error.Failures;
 import dev.ladle.engine.error.LadleException;
 import dev.ladle.engine.files.DefinitionFiles;
@@ -34,7 +35,8 @@ import org.apache.hadoop.fs.Path;
  * @param included the files of {@code <include>}, by the path that names them
  * @param defaults the properties in {@code coord-config-default.xml}
  * @param times the settings that decide how times are read
- * @param secrets the values that its workflows or its bundle use as passwords, which nothing in the coordinator may mark as such
+ * @param secrets the values that its workflows or its bundle use as passwords, which nothing in the coordinator may
+ *     mark as such
  */
 record StoredCoordinator(
         Submission submission,
@@ -43,7 +45,7 @@ record StoredCoordinator(
         Map<String, String> defaults,
         Map<String, String> times,
         List<String> secrets,
-        MaterializationRange course) {
+        @JsonProperty("course") MaterializationRange range) {
     static final String DEFAULTS = "coord-config-default.xml";
 
     static StoredCoordinator of(String id, RunStore runs) {
@@ -81,11 +83,11 @@ record StoredCoordinator(
                 MaterializationRange.WHOLE);
     }
 
-    /** The model, with a rerun's properties laid over the stored ones. */
+    /** The model, with a rerun's properties overriding the stored ones. */
     Coordinator coordinator(Map<String, String> overrides) {
         Element root = definition.root();
         TimeSettings settings = TimeSettings.of(name -> Optional.ofNullable(times.get(name)));
-        return course.apply(Coordinator.of(
+        return range.apply(Coordinator.of(
                 root, properties(root, defaults, submission, overrides), settings, (path, place) -> {
                     StoredFile file = included.get(path);
                     if (file == null) {
@@ -104,14 +106,14 @@ record StoredCoordinator(
                 definition.name());
     }
 
-    StoredCoordinator with(MaterializationRange newCourse) {
-        return new StoredCoordinator(submission, definition, included, defaults, times, secrets, newCourse);
+    StoredCoordinator with(MaterializationRange newRange) {
+        return new StoredCoordinator(submission, definition, included, defaults, times, secrets, newRange);
     }
 
     StoredCoordinator knowing(List<String> moreSecrets) {
         List<String> all =
                 Stream.concat(secrets.stream(), moreSecrets.stream()).distinct().toList();
-        return new StoredCoordinator(submission, definition, included, defaults, times, all, course);
+        return new StoredCoordinator(submission, definition, included, defaults, times, all, range);
     }
 
     /** Knows this coordinator's passwords. */

@@ -1,6 +1,9 @@
 package dev.ladle.engine.secrets;
 
-import dev.ladle.engine.secrets.XmlTokenizer.Piece;
+import dev.ladle.schema.text.InvisibleSpaces;
+import java.io.ByteArrayInputStream;
+import java.nio.charset.Charset;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.HashSet;
@@ -13,11 +16,13 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import javax.xml.stream.XMLInputFactory;
+import javax.xml.stream.XMLStreamException;
 import org.apache.commons.text.StringEscapeUtils;
 
 /**
- * Masks definitions and their properties for display. Besides what a {@link SecretMasker} knows, a value is a password if a
- * definition uses it as one, whatever the property that holds it is called. Comments are masked like the rest.
+ * Masks definitions and their properties for display. Besides what a {@link SecretMasker} knows, a value is a password
+ * if a definition uses it as one, whatever the property that holds it is called. Comments are masked like the rest.
  */
 public final class DefinitionMasker {
     private static final String REFERENCE = "\\$\\{\\s*+(?:\\w++:conf\\(['\"])?([\\w.-]++)(?:['\"]\\))?\\s*+}";
@@ -38,7 +43,7 @@ public final class DefinitionMasker {
 
     private final SecretMasker masker = new SecretMasker();
 
-    /** The values met so far that are not known to be harmless. */
+    /** The values seen so far that are not known to be harmless. */
     private final Set<String> doubtful = new HashSet<>();
 
     private final boolean restricted;
@@ -73,7 +78,7 @@ public final class DefinitionMasker {
         return this;
     }
 
-    /** Takes note of values that a run has been given or has produced, and finds the passwords among them. */
+    /** Remembers values that a run was given or has produced, and finds the passwords among them. */
     public DefinitionMasker learn(Map<String, String> values) {
         masker.concealIn(values);
         values.forEach(this::note);
@@ -92,7 +97,7 @@ public final class DefinitionMasker {
         return this;
     }
 
-    /** The values that are nothing but a password. */
+    /** The values that consist entirely of a password. */
     public List<String> secretsAmong(Collection<String> values) {
         return values.stream()
                 .filter(value -> masker.mask(value).equals(SecretMasker.MASK))
@@ -121,7 +126,7 @@ public final class DefinitionMasker {
     private void learn(String xml, Map<String, String> properties) {
         StringBuilder text = new StringBuilder();
         String previous = "";
-        for (Piece piece : XmlTokenizer.of(xml + "<>")) {
+        for (XmlTokenizer.Piece piece : XmlTokenizer.of(xml + "<>")) {
             switch (piece.kind()) {
                 case COMMENT -> learn(piece.text(), properties);
                 case TEXT -> text.append(StringEscapeUtils.unescapeXml(piece.text()));
@@ -139,7 +144,7 @@ public final class DefinitionMasker {
         }
     }
 
-    /** An element's text, given the text of the one before, which may be a flag or a property's name. */
+    /** Learns from an element's text. That of the previous element may be its flag or property name. */
     private void learnContent(String written, String closingTag, String previous, Map<String, String> properties) {
         String content = ANY_REFERENCE
                 .matcher(written)
@@ -165,7 +170,7 @@ public final class DefinitionMasker {
         }
     }
 
-    /** The values of the expressions between them are noted as the properties that they come from. */
+    /** Notes the text between expressions. The expressions' values were noted with their properties. */
     private void noteLiterals(String name, String written) {
         EXPRESSION.splitAsStream(written).forEach(literal -> note(name, literal));
     }
@@ -202,5 +207,80 @@ public final class DefinitionMasker {
         String plain = StringEscapeUtils.unescapeXml(written);
         String masked = masker.mask(plain);
         return masked.equals(plain) ? written : StringEscapeUtils.escapeXml10(masked);
+    }
+
+    /** Splits XML into pieces that join to exactly the original text, which a parser's events do not. */
+    private static final class XmlTokenizer {
+        private static final Pattern TAG = Pattern.compile("<(?:[^<>\"']++|\"[^<\"]*+\"|'[^<']*+')*+>");
+
+        enum Kind {
+            TAG,
+            /** Characters with entities. */
+            TEXT,
+            /** The inside of a CDATA section. */
+            LITERAL,
+            /** The inside of a comment. */
+            COMMENT,
+            /** What opens or closes the last two. */
+            BRACKET
+        }
+
+        record Piece(Kind kind, String text) {
+            @Override
+            public String toString() {
+                return kind.name();
+            }
+        }
+
+        private XmlTokenizer() {}
+
+        /** In the encoding that the document declares. */
+        static String decode(byte[] xml) {
+            try {
+                String encoding = XMLInputFactory.newDefaultFactory()
+                        .createXMLStreamReader(new ByteArrayInputStream(xml))
+                        .getEncoding();
+                return InvisibleSpaces.withoutByteOrderMark(new String(xml, Charset.forName(encoding)));
+            } catch (XMLStreamException e) {
+                throw new IllegalArgumentException("not XML", e);
+            }
+        }
+
+        /** It also takes fragments that are not well-formed, as the inside of a comment may be. */
+        static List<Piece> of(String xml) {
+            List<Piece> pieces = new ArrayList<>();
+            Matcher tag = TAG.matcher(xml);
+            int at = 0;
+            while (at < xml.length()) {
+                if (xml.startsWith("<!--", at)) {
+                    at = addSection(xml, at, "<!--", Kind.COMMENT, "-->", pieces);
+                } else if (xml.startsWith("<![CDATA[", at)) {
+                    at = addSection(xml, at, "<![CDATA[", Kind.LITERAL, "]]>", pieces);
+                } else if (tag.region(at, xml.length()).lookingAt()) {
+                    pieces.add(new Piece(Kind.TAG, tag.group()));
+                    at = tag.end();
+                } else {
+                    int end = find(xml, "<", at + 1);
+                    pieces.add(new Piece(Kind.TEXT, xml.substring(at, end)));
+                    at = end;
+                }
+            }
+            return pieces;
+        }
+
+        private static int addSection(
+                String xml, int at, String opening, Kind kind, String closing, List<Piece> pieces) {
+            int end = find(xml, closing, at + opening.length());
+            int after = Math.min(end + closing.length(), xml.length());
+            pieces.add(new Piece(Kind.BRACKET, opening));
+            pieces.add(new Piece(kind, xml.substring(at + opening.length(), end)));
+            pieces.add(new Piece(Kind.BRACKET, xml.substring(end, after)));
+            return after;
+        }
+
+        private static int find(String xml, String text, int from) {
+            int found = xml.indexOf(text, from);
+            return found < 0 ? xml.length() : found;
+        }
     }
 }

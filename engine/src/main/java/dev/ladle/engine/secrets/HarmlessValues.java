@@ -8,8 +8,8 @@ import java.util.TreeMap;
 import java.util.regex.Pattern;
 
 /**
- * Decides which property values those may see who may only look. Any name may hold a password, so a value is shown only
- * if its name is one of Oozie's, Hadoop's or Ladle's own, or if its form is not a password's.
+ * Decides which property values a read-only token may see. Any name may hold a password, so a value is shown only
+ * if its name is one of Oozie's, Hadoop's or Ladle's own, or if it cannot be a password.
  */
 public final class HarmlessValues {
     private static final Pattern NAME = Pattern.compile("nameNode|jobTracker|resourceManager|queueName|user\\.name"

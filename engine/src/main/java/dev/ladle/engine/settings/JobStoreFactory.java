@@ -23,7 +23,7 @@ public final class JobStoreFactory {
     private static final List<String> ADDRESS =
             List.of(CASSANDRA_SETTINGS + "host", CASSANDRA_SETTINGS + "port", CASSANDRA_SETTINGS + "keyspace");
 
-    /** Ladle's word for the default, and Sqoop's classes for its own. */
+    /** The names that choose the metastore: Ladle's own, and those of Sqoop's storage classes. */
     private static final String METASTORE = "metastore|.*\\.(hsqldbjobstorage|autohsqldbstorage|genericjobstorage)";
 
     private JobStoreFactory() {}

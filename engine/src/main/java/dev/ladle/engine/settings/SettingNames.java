@@ -47,7 +47,7 @@ public final class SettingNames {
             "ladle.yarn.connect.timeout.seconds",
             "ladle.yarn.shared.disk");
 
-    private static final int SLIP = 2;
+    private static final int MAX_TYPO_DISTANCE = 2;
 
     private SettingNames() {}
 
@@ -60,7 +60,7 @@ public final class SettingNames {
                 .orElse(dotted);
     }
 
-    /** The setting that an unknown name misses by a slip of the hand. */
+    /** The setting that an unknown name is probably a typo of. */
     static Optional<String> meantBy(String name) {
         if (ALL.contains(name)) {
             return Optional.empty();
@@ -68,7 +68,7 @@ public final class SettingNames {
         LevenshteinDistance distance = LevenshteinDistance.getDefaultInstance();
         String lower = name.toLowerCase(Locale.ROOT);
         return ALL.stream()
-                .filter(known -> distance.apply(known, lower) <= SLIP)
+                .filter(known -> distance.apply(known, lower) <= MAX_TYPO_DISTANCE)
                 .min(Comparator.comparing(known -> distance.apply(known, lower)));
     }
 }

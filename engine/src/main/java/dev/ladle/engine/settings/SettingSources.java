@@ -21,7 +21,10 @@ public final class SettingSources {
 
     private SettingSources() {}
 
-    /** Weakest first: {@code sqoop-site.xml}, {@code ladle.properties}, {@code LADLE_A_B} as {@code ladle.a.b}, the given ones. */
+    /**
+     * Weakest first: {@code sqoop-site.xml}, {@code ladle.properties}, {@code LADLE_A_B} as {@code ladle.a.b}, the
+     * given ones.
+     */
     public static Settings load(Path home, Map<String, String> environment, Map<String, String> given) {
         Map<String, String> values = new HashMap<>();
         Optional.ofNullable(environment.get("SQOOP_CONF_DIR"))
@@ -38,7 +41,7 @@ public final class SettingSources {
         return new Settings(values);
     }
 
-    /** A misspelt ladle.metastore.url, passed over, would start every cursor anew in another store. */
+    /** Typos are refused: ignoring a misspelt ladle.metastore.url would start every cursor anew in another store. */
     private static String spelledRight(String name, String source) {
         Optional<String> meant = SettingNames.meantBy(name);
         if (meant.isPresent()) {

@@ -43,7 +43,7 @@ public final class Settings {
         return (int) value;
     }
 
-    /** These settings with stronger ones laid over them. */
+    /** These settings with some overridden. */
     public Settings with(Map<String, String> stronger) {
         Map<String, String> merged = new HashMap<>(values);
         merged.putAll(stronger);

@@ -11,12 +11,7 @@ import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
 /** Runs tasks on threads of this process. */
-public final class LocalRunner implements TaskRunner {
-    private final TaskEnvironment site;
-
-    public LocalRunner(TaskEnvironment site) {
-        this.site = site;
-    }
+public record LocalRunner(TaskEnvironment environment) implements TaskRunner {
 
     @Override
     public List<String> run(TaskJob job) {
@@ -25,7 +20,7 @@ public final class LocalRunner implements TaskRunner {
         ExecutorService threads =
                 Executors.newFixedThreadPool(Math.max(1, job.parallelism()), work -> new Thread(work, "ladle-task"));
         List<String> results;
-        try (Cancellation.Registration ignored = site.cancellation().onRequest(stop::request)) {
+        try (Cancellation.Registration ignored = environment.cancellation().onRequest(stop::request)) {
             List<CompletableFuture<String>> tasks = job.inputs().stream()
                     .map(input -> CompletableFuture.supplyAsync(() -> attempt(job, input, stop, firstFailure), threads))
                     .toList();
@@ -35,10 +30,10 @@ public final class LocalRunner implements TaskRunner {
         }
         Throwable failure = firstFailure.get();
         if (failure == null) {
-            // Even after a cancellation: a task may have committed something that the caller must hear of.
+            // Even after a cancellation: a task may have committed something that the caller must record.
             return results;
         }
-        site.cancellation().throwIfRequested();
+        environment.cancellation().throwIfRequested();
         throw failure instanceof RuntimeException unchecked
                 ? unchecked
                 : new LadleException(Failures.message(failure), failure);
@@ -53,14 +48,14 @@ public final class LocalRunner implements TaskRunner {
             TaskJob job, String input, Cancellation stop, AtomicReference<@Nullable Throwable> firstFailure) {
         try {
             stop.throwIfRequested();
-            Thread.currentThread().setContextClassLoader(site.classLoader());
+            Thread.currentThread().setContextClassLoader(environment.classLoader());
             TaskContext context = new TaskContext(
                     "local-" + UUID.randomUUID(),
-                    site.workingDirectory(),
-                    site.jars(),
-                    site.classLoader(),
-                    site.hadoop(),
-                    site.monitor(),
+                    environment.workingDirectory(),
+                    environment.jars(),
+                    environment.classLoader(),
+                    environment.hadoop(),
+                    environment.monitor(),
                     stop);
             return job.task().getConstructor().newInstance().run(input, context);
         } catch (Exception | Error e) {

@@ -11,7 +11,7 @@ import org.apache.hadoop.conf.Configuration;
  * @param owner names the work across processes, so that what a dead engine left on a cluster can be found
  * @param files the entries of the working directory that tasks need, from {@code <file>} and {@code <archive>}
  * @param jars the user's jars, which the class loader already sees
- * @param hadoop the cluster's settings under the action's own
+ * @param hadoop the cluster's settings, overridden by the action's
  */
 public record TaskEnvironment(
         String owner,

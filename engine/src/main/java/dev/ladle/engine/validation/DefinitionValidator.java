@@ -3,12 +3,10 @@ package dev.ladle.engine.validation;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.ladle.engine.action.Finding;
-import dev.ladle.engine.application.ApplicationLocator;
+import dev.ladle.engine.application.DefinitionService;
 import dev.ladle.engine.error.Failures;
 import dev.ladle.engine.error.LadleException;
-import dev.ladle.engine.files.PathScope;
 import dev.ladle.engine.files.ScopedFiles;
-import dev.ladle.engine.run.RunDriver;
 import dev.ladle.engine.run.Submission;
 import dev.ladle.metastore.runs.RunKind;
 import dev.ladle.schema.properties.JobProperties;
@@ -18,7 +16,6 @@ import dev.ladle.schema.xml.DocumentKind;
 import dev.ladle.schema.xml.Element;
 import dev.ladle.schema.xml.Place;
 import dev.ladle.schema.xml.Problem;
-import dev.ladle.schema.xml.SchemaValidator;
 import dev.ladle.schema.xml.XmlReader;
 import java.io.IOException;
 import java.io.InputStream;
@@ -31,47 +28,30 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** Validates the workflows, coordinators and bundles at or below a local path. */
-public final class DefinitionValidator {
+/**
+ * Validates the workflows, coordinators and bundles at or below a local path.
+ *
+ * @param overrides these override the properties in the {@code job.properties} beside each definition
+ */
+public record DefinitionValidator(DefinitionService definitions, Map<String, String> overrides) {
     private static final Comparator<Finding> BY_PLACE = Comparator.comparingInt(
                     (Finding found) -> found.place().line())
             .thenComparingInt(found -> found.place().column());
 
-    private final SchemaValidator schemas;
-    private final Function<RunKind, RunDriver> drivers;
-    private final PathScope scope;
-    private final Map<String, String> supplied;
-    private final Map<String, String> overrides;
-
-    /** A definition's properties are those of the {@code job.properties} beside it, between supplied and overrides. */
-    public DefinitionValidator(
-            SchemaValidator schemas,
-            Function<RunKind, RunDriver> drivers,
-            PathScope scope,
-            Map<String, String> supplied,
-            Map<String, String> overrides) {
-        this.schemas = schemas;
-        this.drivers = drivers;
-        this.scope = scope;
-        this.supplied = Map.copyOf(supplied);
-        this.overrides = Map.copyOf(overrides);
-    }
-
     /**
-     * In a tree, XML files that are none of Oozie's are passed over. A properties file stands for itself and the
+     * In a tree, XML files that are not Oozie definitions are skipped. A properties file stands for itself and the
      * definitions beside it.
      */
     public List<Verdict> validate(Path path) {
         if (Files.isDirectory(path)) {
-            return below(path, Integer.MAX_VALUE, ApplicationLocator.PROPERTIES_FILE);
+            return below(path, Integer.MAX_VALUE, DefinitionService.PROPERTIES_FILE);
         }
         List<Verdict> verdicts = new ArrayList<>(
-                verdict(path, true, ApplicationLocator.PROPERTIES_FILE).stream().toList());
-        if (ApplicationLocator.namesProperties(path.toString())
+                verdict(path, true, DefinitionService.PROPERTIES_FILE).stream().toList());
+        if (DefinitionService.namesProperties(path.toString())
                 && verdicts.stream().allMatch(Verdict::valid)) {
             verdicts.addAll(
                     below(path.resolveSibling("."), 1, path.getFileName().toString()));
@@ -96,7 +76,7 @@ public final class DefinitionValidator {
     private Optional<Verdict> verdict(Path file, boolean named, String propertiesFile) {
         byte[] bytes = {};
         try {
-            if (named && ApplicationLocator.namesProperties(file.toString())) {
+            if (named && DefinitionService.namesProperties(file.toString())) {
                 properties(file);
                 return Optional.of(new Verdict(file, List.of()));
             }
@@ -127,15 +107,19 @@ public final class DefinitionValidator {
             PropertyFiles.configuration(root);
             return List.of();
         }
-        List<Finding> findings =
-                new ArrayList<>(schemas.check(root).stream().map(Finding::of).toList());
+        List<Finding> findings = new ArrayList<>(
+                definitions.schemas().check(root).stream().map(Finding::of).toList());
         if (new Verdict(file, findings).valid()) {
             Path beside = file.resolveSibling(propertiesFile);
             Map<String, String> properties = JobProperties.merge(
-                    List.of(supplied, Files.exists(beside) ? properties(beside) : Map.of(), overrides));
+                    List.of(definitions.supplied(), Files.exists(beside) ? properties(beside) : Map.of(), overrides));
             RunKind runKind = kind == DocumentKind.DATASETS ? RunKind.COORDINATOR : RunKind.valueOf(kind.name());
-            findings.addAll(drivers.apply(runKind)
-                    .check(root, new Submission(runKind, ScopedFiles.of(file).toString(), properties, scope)));
+            findings.addAll(definitions
+                    .supervisor()
+                    .driver(runKind)
+                    .check(
+                            root,
+                            new Submission(runKind, ScopedFiles.of(file).toString(), properties, definitions.scope())));
         }
         return findings;
     }

@@ -4,8 +4,12 @@ import dev.ladle.engine.action.ActionContext;
 import dev.ladle.engine.action.ActionResult;
 import dev.ladle.engine.action.ActionType;
 import dev.ladle.engine.action.Origin;
+import dev.ladle.engine.action.Workplace;
+import dev.ladle.engine.error.Failures;
+import dev.ladle.engine.error.LadleException;
 import dev.ladle.engine.files.DefinitionFiles;
 import dev.ladle.engine.files.FileSystems;
+import dev.ladle.engine.files.ScopedFiles;
 import dev.ladle.engine.run.RunFiles;
 import dev.ladle.engine.settings.Settings;
 import dev.ladle.engine.task.Cancellation;
@@ -16,14 +20,16 @@ import dev.ladle.engine.workplace.WorkScope;
 import dev.ladle.metastore.PrivateFiles;
 import dev.ladle.metastore.runs.AttemptStatus;
 import dev.ladle.schema.workflow.WorkflowNode;
+import dev.ladle.schema.xml.Element;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.function.Supplier;
 
-/** Sets up all that an action of one run needs, calls it, and clears up after it. Any thread may use it. */
+/** Sets up all that an action of one run needs, calls it, and cleans up after it. Any thread may use it. */
 record ActionExecutor(Installation installation, String runId, LoadedWorkflow workflow) {
     ActionResult run(ResolvedAction action, AttemptHistory history, Monitor monitor, Cancellation cancellation) {
         ActionType type = installation.actionType(action.body());
@@ -79,10 +85,10 @@ record ActionExecutor(Installation installation, String runId, LoadedWorkflow wo
             if (withFiles) {
                 fetched.fetch(action.body(), workflow.properties());
             }
-            WorkScope assignment = new WorkScope(
+            WorkScope work = new WorkScope(
                     step(node), workflow.scope(), directory, fetched.files(), workflow.masker(), monitor, cancellation);
-            try (OpenWorkplace workplace = new OpenWorkplace(installation, assignment, settings, fetched.jars())) {
-                Runnable prepare = new PrepareStep(action.body(), workplace);
+            try (OpenWorkplace workplace = new OpenWorkplace(installation, work, settings, fetched.jars())) {
+                Runnable prepare = () -> prepare(action.body(), workplace);
                 return call.apply(
                         new ActionContext(action.body(), configuration, origin(node, history), prepare, workplace));
             }
@@ -102,5 +108,24 @@ record ActionExecutor(Installation installation, String runId, LoadedWorkflow wo
 
     private FileSystems files(Settings settings) {
         return installation.files(settings, workflow.scope());
+    }
+
+    /** Runs an action's {@code <prepare>}, in document order. */
+    private static void prepare(Element body, Workplace workplace) {
+        FileSystems files = workplace.files();
+        for (Element step : body.child("prepare").map(Element::children).orElse(List.of())) {
+            try {
+                String path = step.requiredAttribute("path");
+                var resolved = files.resolve(path);
+                workplace.monitor().info("prepare: " + step.name() + " " + ScopedFiles.shown(resolved));
+                if (step.name().equals("delete")) {
+                    files.delete(path);
+                } else if (!files.of(resolved).mkdirs(resolved)) {
+                    throw new LadleException("cannot make the directory " + ScopedFiles.shown(resolved));
+                }
+            } catch (IOException | LadleException e) {
+                throw new LadleException(step.place() + ": <" + step.name() + ">: " + Failures.message(e), e);
+            }
+        }
     }
 }

@@ -21,9 +21,11 @@ import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.FileUtil;
 import org.apache.hadoop.fs.Path;
 
-/** Fills an action's working directory from {@code <file>}, {@code <archive>}, {@code lib/} and {@code oozie.libpath}. */
+/**
+ * Fills an action's working directory from {@code <file>}, {@code <archive>}, {@code lib/} and {@code oozie.libpath}.
+ */
 final class ActionFiles {
-    /** Holds what must be on local disk but is not the action's to see: jars and packed archives. */
+    /** Holds the files that must be on local disk but hidden from the action: jars and packed archives. */
     private static final String DOWNLOADS = ".ladle";
 
     private final FileSystems systems;
@@ -80,7 +82,7 @@ final class ActionFiles {
                     element.place() + ": <" + element.name() + "> " + ScopedFiles.shown(source) + " does not exist");
         }
         if (Files.exists(target)) {
-            // The first of a name wins, as on a cluster.
+            // The first file with a name wins, as on a cluster.
             return;
         }
         boolean archive = element.name().equals("archive");

@@ -28,7 +28,7 @@ final class AttemptHistory {
         return attempts;
     }
 
-    /** The attempt that stands for the node, unless a rerun has set it aside. */
+    /** The node's latest attempt, unless a rerun has superseded it. */
     Optional<NodeAttempt> current(String node) {
         return Optional.ofNullable(latest.get(node)).filter(attempt -> !attempt.superseded());
     }

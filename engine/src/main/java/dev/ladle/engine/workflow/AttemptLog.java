@@ -11,7 +11,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.function.LongConsumer;
 
-/** Writes what an attempt has to tell into its log file and passes it to the listener, masked. */
+/** Masks an attempt's messages, writes them to its log file and passes them to the listener. */
 final class AttemptLog implements Monitor, AutoCloseable {
     private final Path file;
     private final SecretMasker masker;

@@ -28,12 +28,12 @@ public final class AttemptSteps {
                 : ":" + node.getClass().getSimpleName().toUpperCase(Locale.ROOT) + ":";
     }
 
-    /** Whether it does work, where other nodes only steer. */
+    /** Whether the node is an action, as opposed to a control node. */
     public static boolean isAction(NodeAttempt attempt) {
         return !attempt.type().startsWith(":") && !attempt.type().equals(DECISION);
     }
 
-    /** The attempt that stands for each node, in the order in which the nodes first started since they were last set aside. */
+    /** Each node's latest attempt that no rerun has superseded, in the order in which the nodes started. */
     public static Map<String, NodeAttempt> current(List<NodeAttempt> attempts) {
         Map<String, NodeAttempt> latest = new LinkedHashMap<>();
         attempts.stream()

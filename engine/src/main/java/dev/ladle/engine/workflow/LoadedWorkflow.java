@@ -78,7 +78,7 @@ record LoadedWorkflow(
         return ProcessingZone.of(settings.text(ProcessingZone.SETTING).orElse("UTC"));
     }
 
-    /** The workflow's {@code <global>}, over the one it inherits. */
+    /** The workflow's {@code <global>}, merged with the one that it inherits. */
     SharedActionElements global(ExpressionEvaluator evaluator) {
         return graph.global()
                 .map(global -> stored.lineage().global().under(SharedActionElements.in(evaluator.resolve(global))))

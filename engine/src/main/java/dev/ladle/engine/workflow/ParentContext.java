@@ -4,7 +4,7 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /**
- * What a workflow has from the runs above it.
+ * What a workflow inherits from the runs that started it.
  *
  * @param step what the run stands for, such as a coordinator's instance; see {@link Origin}
  * @param callers the definitions of the workflows above it, outermost first

@@ -17,7 +17,7 @@ import java.util.Set;
 import java.util.stream.Collectors;
 
 /**
- * The nodes that a rerun sets aside.
+ * The nodes whose attempts a rerun supersedes, so that they run again.
  *
  * @param chosen those that were asked for, whether they succeeded or not
  * @param superseded those, the ones that did not succeed, and the control nodes that must be passed anew
@@ -59,8 +59,8 @@ record RerunSelection(Set<String> chosen, Set<String> superseded) {
     }
 
     /**
-     * A decision stands too, unless it came after a failure, which it may have been deciding about, or chose a way
-     * that cannot succeed.
+     * Whether a node's result is kept. A decision's is kept too, unless it came after a failure, which it may have
+     * tested for, or chose a branch that cannot reach the end node.
      */
     private static boolean stands(String name, Workflow workflow, AttemptHistory history, Set<String> afterRedone) {
         WorkflowNode node = workflow.nodes().get(name);

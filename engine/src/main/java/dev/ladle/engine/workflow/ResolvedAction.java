@@ -3,9 +3,9 @@ package dev.ladle.engine.workflow;
 import dev.ladle.engine.action.ActionException;
 import dev.ladle.engine.action.ActionType;
 import dev.ladle.engine.files.DefinitionFiles;
+import dev.ladle.engine.files.HadoopSiteSettings;
 import dev.ladle.engine.files.ScopedFiles;
 import dev.ladle.engine.secrets.SecretMasker;
-import dev.ladle.engine.workplace.TaskRunnerFactory;
 import dev.ladle.schema.expression.EmptyPathSegmentCheck;
 import dev.ladle.schema.expression.ExpressionEvaluator;
 import dev.ladle.schema.properties.JobProperties;
@@ -25,7 +25,7 @@ import org.apache.hadoop.fs.Path;
 /**
  * An action with its expressions evaluated.
  *
- * @param shared its cluster and configuration, over the global ones
+ * @param shared its cluster and configuration, merged with the global ones
  * @param evaluator as the run stood when the action started
  */
 record ResolvedAction(
@@ -40,7 +40,7 @@ record ResolvedAction(
             "fs.default.name",
             "mapred.job.tracker",
             "mapreduce.jobtracker.address",
-            TaskRunnerFactory.RESOURCE_MANAGER);
+            HadoopSiteSettings.RESOURCE_MANAGER);
 
     /** The elements that hold one argument or variable each. */
     private static final Set<String> WORDS = Set.of("arg", "argument", "env-var", "java-opt", "param");
@@ -77,7 +77,7 @@ record ResolvedAction(
         return evaluator.lenient().markingEmpty(workflow.markedProperties()).resolve(node.body());
     }
 
-    /** Refuses to delete a path from which an empty expression has taken a name. */
+    /** Refuses to delete a path that has lost a segment because an expression in it is empty. */
     void refuseWidenedDeletes(ActionType type, LoadedWorkflow workflow) {
         Element marked = markedBody(workflow);
         if (marked.equals(body)) {
@@ -91,7 +91,10 @@ record ResolvedAction(
         type.deletedPaths(marked).forEach(path -> EmptyPathSegmentCheck.requireWholePath(path, body.place()));
     }
 
-    /** Weakest first: the job-xml files, config-default.xml, the global and the action's own configuration, its credentials. */
+    /**
+     * Weakest first: the job-xml files, config-default.xml, the global and the action's own configuration, its
+     * credentials.
+     */
     Map<String, String> configuration(LoadedWorkflow workflow, DefinitionFiles files) {
         List<Map<String, String>> layers = new ArrayList<>();
         for (String name : shared.jobXml()) {

@@ -22,8 +22,8 @@ import java.util.function.Predicate;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Puts a run in order that goes on after a break: a crash, a suspension, the wait for a retry, or a rerun. */
-record RunRecovery(ActionExecutor host, Run run, SubWorkflows subWorkflows, RunListener listener) {
+/** Repairs the state of a run that continues after a crash, a suspension, the wait for a retry, or a rerun. */
+record RunRecovery(ActionExecutor executor, Run run, SubWorkflows subWorkflows, RunListener listener) {
     private static final Logger LOG = LoggerFactory.getLogger(RunRecovery.class);
     private static final AttemptOutcome.Failure LOST =
             new AttemptOutcome.Failure("LOST", "the process that ran it died");
@@ -34,7 +34,7 @@ record RunRecovery(ActionExecutor host, Run run, SubWorkflows subWorkflows, RunL
         for (NodeAttempt attempt : stored.attempts()) {
             if (attempt.status() == AttemptStatus.RUNNING) {
                 killLeftovers((WorkflowNode.Action) graph().node(attempt.node()), stored);
-                Instant now = host.installation().clock().instant();
+                Instant now = executor.installation().clock().instant();
                 history = history.with(attempt.endedWith(AttemptOutcome.stop(AttemptStatus.KILLED, now, LOST)));
             }
         }
@@ -43,13 +43,13 @@ record RunRecovery(ActionExecutor host, Run run, SubWorkflows subWorkflows, RunL
 
     /** The actions that succeeded, but whose output is gone although later nodes still need it. */
     List<String> vanished(AttemptHistory history) {
-        return host.workflow().settings().flag("ladle.rerun.check-output", true)
+        return executor.workflow().settings().flag("ladle.rerun.check-output", true)
                 ? vanished(history, action -> leadsToUnfinishedWork(action, history))
                 : List.of();
     }
 
-    /** Lets the actions see their output as this run leaves it, so that they can later tell who removed it. */
-    void witnessOutput(AttemptHistory history) {
+    /** Lets the actions note the state in which this run leaves their output, so that they can tell who removed it. */
+    void noteOutputState(AttemptHistory history) {
         try {
             vanished(history);
         } catch (LadleException | DefinitionException | UncheckedIOException e) {
@@ -57,7 +57,7 @@ record RunRecovery(ActionExecutor host, Run run, SubWorkflows subWorkflows, RunL
             LOG.debug(
                     "Cannot look at the output of run {}: {}",
                     run.id(),
-                    host.workflow().masker().mask(Failures.message(e)));
+                    executor.workflow().masker().mask(Failures.message(e)));
         }
     }
 
@@ -75,7 +75,7 @@ record RunRecovery(ActionExecutor host, Run run, SubWorkflows subWorkflows, RunL
                     .map(child -> subWorkflows.vanishedIn(child, listener).isEmpty())
                     .orElse(true);
         }
-        return host.outputIntact(action, () -> resolve(action, history), history, monitor(action));
+        return executor.outputIntact(action, () -> resolve(action, history), history, monitor(action));
     }
 
     private boolean leadsToUnfinishedWork(WorkflowNode.Action action, AttemptHistory history) {
@@ -100,9 +100,9 @@ record RunRecovery(ActionExecutor host, Run run, SubWorkflows subWorkflows, RunL
     private void killLeftovers(WorkflowNode.Action action, AttemptHistory history) {
         if (!SubWorkflows.runs(action)) {
             try {
-                host.killLeftovers(resolve(action, history), history, monitor(action));
+                executor.killLeftovers(resolve(action, history), history, monitor(action));
             } catch (LadleException | DefinitionException | UncheckedIOException e) {
-                // The action's next attempt tries again, and a kill must get through without the cluster.
+                // The action's next attempt tries again, and a kill must work while the cluster is down.
                 monitor(action).warn("cannot look for work that it left running: " + Failures.message(e));
             }
         }
@@ -111,21 +111,21 @@ record RunRecovery(ActionExecutor host, Run run, SubWorkflows subWorkflows, RunL
     private ResolvedAction resolve(WorkflowNode.Action action, AttemptHistory history) {
         return ResolvedAction.of(
                 action,
-                host.workflow(),
+                executor.workflow(),
                 WorkflowFacts.of(
                                 run,
-                                host.workflow(),
+                                executor.workflow(),
                                 history,
-                                host.installation().clock())
+                                executor.installation().clock())
                         .evaluator());
     }
 
     private Monitor monitor(WorkflowNode.Action action) {
         return Monitor.ofLines(line -> listener.logged(
-                run.id(), action.name(), host.workflow().masker().mask(line)));
+                run.id(), action.name(), executor.workflow().masker().mask(line)));
     }
 
     private Workflow graph() {
-        return host.workflow().graph();
+        return executor.workflow().graph();
     }
 }

@@ -24,7 +24,7 @@ final class RunningAttempt {
 
     private static final String BUG = "JA018";
 
-    private final ActionExecutor host;
+    private final ActionExecutor executor;
     private final SubWorkflows subWorkflows;
     private final ResolvedAction action;
     private final AttemptHistory history;
@@ -37,13 +37,13 @@ final class RunningAttempt {
     private final Thread thread;
 
     RunningAttempt(
-            ActionExecutor host,
+            ActionExecutor executor,
             SubWorkflows subWorkflows,
             SchedulingDecision.Launch launch,
             AttemptHistory history,
             WakeUpSignal wakeup,
             RunListener listener) {
-        this.host = host;
+        this.executor = executor;
         this.subWorkflows = subWorkflows;
         this.action = launch.action();
         this.attempt = launch.attempt();
@@ -94,19 +94,19 @@ final class RunningAttempt {
 
     private AttemptOutcome run() {
         String node = attempt.node();
-        Clock clock = host.installation().clock();
+        Clock clock = executor.installation().clock();
         try (AttemptLog log = new AttemptLog(
-                new RunFiles(host.installation().home()).log(host.runId(), node, attempt.number()),
-                host.workflow().mostLogMegabytes(),
-                host.workflow().masker(),
+                new RunFiles(executor.installation().home()).log(executor.runId(), node, attempt.number()),
+                executor.workflow().mostLogMegabytes(),
+                executor.workflow().masker(),
                 clock,
-                line -> listener.logged(host.runId(), node, line),
-                rows -> listener.moved(host.runId(), node, rows),
+                line -> listener.logged(executor.runId(), node, line),
+                rows -> listener.moved(executor.runId(), node, rows),
                 this::link)) {
             try {
                 ActionResult result = SubWorkflows.runs(action.node())
-                        ? subWorkflows.run(host, action, history, log, cancellation, listener)
-                        : host.run(action, history, log, cancellation);
+                        ? subWorkflows.run(executor, action, history, log, cancellation, listener)
+                        : executor.run(action, history, log, cancellation);
                 // Also after a cancellation: what the action has done must not be done again.
                 return AttemptOutcome.ok(
                         clock.instant(), Optional.of(action.node().ok()), Optional.of(StoredJson.write(result)));
@@ -121,7 +121,7 @@ final class RunningAttempt {
         String code =
                 cause instanceof ActionException coded ? coded.code() : Failures.expected(cause) ? PROGRAM_FAILED : BUG;
         AttemptOutcome.Failure failure =
-                new AttemptOutcome.Failure(code, host.workflow().masker().mask(Failures.message(cause)));
+                new AttemptOutcome.Failure(code, executor.workflow().masker().mask(Failures.message(cause)));
         // What fails while the engine closes is not the action's fault, and must not lead down its error path.
         if (cancellation.requested() || wakeup.closing()) {
             return AttemptOutcome.stop(AttemptStatus.KILLED, now, failure);
@@ -135,6 +135,6 @@ final class RunningAttempt {
     /** Stored at once, so that operators and a later process can find the work. */
     private void link(String externalId) {
         attempt = attempt.withExternalId(externalId);
-        new AttemptStore(host.installation().metastore()).change(host.runId(), attempt);
+        new AttemptStore(executor.installation().metastore()).change(executor.runId(), attempt);
     }
 }

@@ -7,18 +7,23 @@ import dev.ladle.metastore.runs.AttemptOutcome;
 import dev.ladle.metastore.runs.AttemptStatus;
 import dev.ladle.metastore.runs.NodeAttempt;
 import dev.ladle.schema.expression.ExpressionEvaluator;
+import dev.ladle.schema.workflow.Workflow;
 import dev.ladle.schema.workflow.WorkflowNode;
 import dev.ladle.schema.xml.DefinitionException;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 
 /**
- * How far a run can go from where it stands without waiting for anything. Working that out has no effect, so the
- * result can be dropped if the run turns out to be suspended.
+ * The steps that a run can take now, without waiting for anything. Computing them has no side effect, so the result
+ * can be dropped if the run turns out to be suspended.
  *
  * @param history with the control nodes passed and the new attempts at actions begun
  * @param launches the actions to start
@@ -136,5 +141,83 @@ record SchedulingDecision(
                 AttemptStatus.FAILED,
                 now,
                 new AttemptOutcome.Failure(code, workflow.masker().mask(Failures.message(cause))));
+    }
+
+    /**
+     * Finds the nodes that a run has reached and not yet left.
+     *
+     * <p>They are found by walking from the start along the transitions that the history records. So no position is
+     * stored that a crash or a rerun could leave stale, and the order in which parallel paths ended does not matter.
+     */
+    private static final class WorkflowFrontier {
+        private final Workflow workflow;
+        private final AttemptHistory history;
+        private final Set<WorkflowNode> nodes = new LinkedHashSet<>();
+
+        /** Error transitions may bring several paths to one fork, which is walked only once. */
+        private final Map<String, Optional<WorkflowNode>> joins = new HashMap<>();
+
+        private WorkflowFrontier(Workflow workflow, AttemptHistory history) {
+            this.workflow = workflow;
+            this.history = history;
+        }
+
+        static List<WorkflowNode> of(Workflow workflow, AttemptHistory history) {
+            WorkflowFrontier frontier = new WorkflowFrontier(workflow, history);
+            Optional<WorkflowNode> next = frontier.walk(workflow.start(), false);
+            while (next.isPresent()) {
+                // Without the fork checks, a join may have no fork. It then waits for nothing.
+                next = frontier.walk(next.get(), true);
+            }
+            return List.copyOf(frontier.nodes);
+        }
+
+        /** Follows one path. Returns the join that it arrives at, or nothing if it stops before one. */
+        private Optional<WorkflowNode> walk(WorkflowNode first, boolean firstIsJoined) {
+            WorkflowNode node = first;
+            boolean joined = firstIsJoined;
+            while (joined || !(node instanceof WorkflowNode.Join)) {
+                Optional<NodeAttempt> attempt = history.current(node.name());
+                Optional<WorkflowNode> next;
+                if (node instanceof WorkflowNode.Fork fork && attempt.isPresent()) {
+                    next = joinOf(fork);
+                    joined = true;
+                } else {
+                    next = attempt.flatMap(this::transition).map(workflow::node);
+                    joined = false;
+                    if (next.isEmpty()) {
+                        nodes.add(node);
+                    }
+                }
+                if (next.isEmpty()) {
+                    return next;
+                }
+                node = next.get();
+            }
+            return Optional.of(node);
+        }
+
+        /** An action's transition is read from the definition, which may have been edited before a rerun. */
+        private Optional<String> transition(NodeAttempt attempt) {
+            return workflow.node(attempt.node()) instanceof WorkflowNode.Action action
+                    ? attempt.transition()
+                            .map(taken -> attempt.status() == AttemptStatus.OK ? action.ok() : action.error())
+                    : attempt.transition();
+        }
+
+        private Optional<WorkflowNode> joinOf(WorkflowNode.Fork fork) {
+            Optional<WorkflowNode> join = joins.get(fork.name());
+            if (join == null) {
+                List<Optional<WorkflowNode>> arrivals = new ArrayList<>();
+                for (String path : fork.paths()) {
+                    arrivals.add(walk(workflow.node(path), false));
+                }
+                join = arrivals.stream().allMatch(Optional::isPresent)
+                        ? arrivals.get(arrivals.size() - 1)
+                        : Optional.empty();
+                joins.put(fork.name(), join);
+            }
+            return join;
+        }
     }
 }

@@ -1,7 +1,7 @@
 package dev.ladle.engine.workflow;
 
+import dev.ladle.engine.files.HadoopSiteSettings;
 import dev.ladle.engine.files.ScopedFiles;
-import dev.ladle.engine.workplace.TaskRunnerFactory;
 import dev.ladle.schema.properties.JobProperties;
 import dev.ladle.schema.properties.PropertyFiles;
 import dev.ladle.schema.xml.Element;
@@ -38,7 +38,7 @@ record SharedActionElements(
                 configuration);
     }
 
-    /** These, with stronger ones laid over them. */
+    /** These elements, overridden by the given ones. */
     SharedActionElements under(SharedActionElements stronger) {
         return new SharedActionElements(
                 stronger.nameNode.or(() -> nameNode),
@@ -52,7 +52,7 @@ record SharedActionElements(
         Map<String, String> settings = new HashMap<>();
         nameNode.ifPresent(name -> settings.put(ScopedFiles.DEFAULT_FILE_SYSTEM, name));
         resourceManager.ifPresent(
-                name -> settings.put(TaskRunnerFactory.RESOURCE_MANAGER, name.replaceAll("^[a-z]+://|/+$", "")));
+                name -> settings.put(HadoopSiteSettings.RESOURCE_MANAGER, name.replaceAll("^[a-z]+://|/+$", "")));
         return settings;
     }
 

@@ -21,11 +21,14 @@ import dev.ladle.schema.properties.JobProperties;
 import dev.ladle.schema.properties.PropertyFiles;
 import dev.ladle.schema.workflow.WorkflowNode;
 import dev.ladle.schema.xml.Element;
+import dev.ladle.schema.xml.Place;
 import java.io.UncheckedIOException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
 import org.apache.hadoop.fs.Path;
 
@@ -34,12 +37,19 @@ import org.apache.hadoop.fs.Path;
  * the child is not done twice.
  */
 final class SubWorkflows {
+    private static final int MAX_DEPTH = 50;
+
+    /** Depth alone would not stop a workflow that calls itself twice. */
+    private static final int MAX_CALLS = 100;
+
     private static final String TYPE = "sub-workflow";
 
     private final WorkflowDriver driver;
     private final RunSupervisor supervisor;
     private final RunStore runs;
-    private final RecursionGuard recursion = new RecursionGuard();
+
+    /** Counts recursive calls by the outermost workflow's step, while that waits for a sub-workflow. */
+    private final Map<String, AtomicInteger> calls = new ConcurrentHashMap<>();
 
     SubWorkflows(WorkflowDriver driver, RunSupervisor supervisor, RunStore runs) {
         this.driver = driver;
@@ -72,7 +82,7 @@ final class SubWorkflows {
                                 : SharedActionElements.NONE,
                         parent.workflow().masker().secrets());
         Call call = new Call(parent, action.node().name(), submission, lineage);
-        Run child = recursion.limited(
+        Run child = withinRecursionLimits(
                 lineage,
                 submission.definition(),
                 action.body().place(),
@@ -131,7 +141,7 @@ final class SubWorkflows {
         }
     }
 
-    /** What makes an earlier child run again. Nothing does if it has not ended, or its work still stands. */
+    /** Prepares the rerun of an earlier child. Empty if it has not ended, or succeeded and still has its output. */
     private Optional<Supplier<Run>> again(Run child, Call call, boolean whole, RunListener listener) {
         if (!child.status().ended()) {
             return Optional.empty();
@@ -175,4 +185,21 @@ final class SubWorkflows {
     }
 
     private record Call(ActionExecutor parent, String node, Submission submission, ParentContext lineage) {}
+
+    /** Stops workflows that call themselves without end. */
+    private Run withinRecursionLimits(ParentContext lineage, String definition, Place place, Supplier<Run> call) {
+        String outermost = lineage.step().substring(0, lineage.step().indexOf('/'));
+        AtomicInteger own = new AtomicInteger();
+        AtomicInteger count = calls.computeIfAbsent(outermost, step -> own);
+        try {
+            if (lineage.callers().size() > MAX_DEPTH
+                    || (lineage.callers().contains(definition) && count.incrementAndGet() > MAX_CALLS)) {
+                throw new LadleException(place + ": sub-workflows may nest " + MAX_DEPTH
+                        + " deep, and a workflow may call itself " + MAX_CALLS + " times in all");
+            }
+            return call.get();
+        } finally {
+            calls.remove(outermost, own);
+        }
+    }
 }

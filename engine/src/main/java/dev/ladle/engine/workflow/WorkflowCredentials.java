@@ -20,7 +20,7 @@ record WorkflowCredentials(Workflow graph, Map<String, String> properties) {
     private static final String SKIP = "oozie.credentials.skip";
     private static final Set<String> TYPES = Set.of("hive2", "hcat");
 
-    /** The action's configuration, with the properties of its credentials laid over it. */
+    /** The action's configuration, overridden by the properties of its credentials. */
     Map<String, String> over(
             Map<String, String> configuration, WorkflowNode.Action action, ExpressionEvaluator evaluator) {
         Map<String, String> merged = new HashMap<>(configuration);

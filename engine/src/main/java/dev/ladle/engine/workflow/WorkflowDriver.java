@@ -14,6 +14,7 @@ import dev.ladle.engine.run.Step;
 import dev.ladle.engine.run.StoredJson;
 import dev.ladle.engine.run.Submission;
 import dev.ladle.engine.run.WakeUpSignal;
+import dev.ladle.engine.secrets.DefinitionMasker;
 import dev.ladle.engine.workplace.Installation;
 import dev.ladle.metastore.runs.AttemptStore;
 import dev.ladle.metastore.runs.NodeAttempt;
@@ -64,16 +65,18 @@ public final class WorkflowDriver implements RunDriver {
         return StoredWorkflow.of(id, runs).parse();
     }
 
-    /** Makes the checks of {@link #prepare}, and returns the properties' values that it or a sub-workflow uses as passwords. */
+    /**
+     * Makes the checks of {@link #prepare}, and returns the properties' values that it or a sub-workflow uses as
+     * passwords.
+     */
     public List<String> passwordsAmong(Submission submission) {
         LoadedWorkflow workflow = loader.readRunnable(submission, ParentContext.NONE);
-        return WorkflowDescriber.maskerOf(workflow)
-                .secretsAmong(submission.properties().values());
+        return maskerOf(workflow).secretsAmong(submission.properties().values());
     }
 
     Supplier<Run> prepare(Submission submission, Optional<String> parentId, ParentContext lineage) {
         LoadedWorkflow workflow = loader.readRunnable(submission, lineage);
-        // Transactions take turns, so all that does not depend on the run's id is done before.
+        // Only one transaction runs at a time, so all that does not depend on the run's id is done before it.
         Optional<Entry> early = nameBeforeRun(workflow)
                 .filter(name -> parentId.isPresent())
                 .map(name -> Entry.of(workflow, name, lineage.step()));
@@ -98,13 +101,13 @@ public final class WorkflowDriver implements RunDriver {
         return prepareRerun(run, stored.submission().with(overrides), stored.lineage(), rerun, List.of());
     }
 
-    /** As {@link #prepare}, for a run that has ended. The definition is read anew, so that it can be mended first. */
+    /** As {@link #prepare}, for a run that has ended. The definition is read anew, so that it can be fixed first. */
     Supplier<Run> prepareRerun(Run run, Submission submission, ParentContext lineage, Rerun rerun, List<String> also) {
         LoadedWorkflow workflow = loader.readRunnable(submission, lineage);
         return () -> installation.metastore().transaction(handle -> {
             RunStatus before = runs.get(run.id()).status();
             runs.reopen(run.id());
-            // Only to throw now what would otherwise stop the run after it was reopened.
+            // Called for its checks, which would otherwise stop the run after it was reopened.
             nameOf(workflow, run.id());
             AttemptHistory history = new AttemptHistory(attempts.of(run.id()));
             RerunSelection choice = RerunSelection.of(rerun, also, workflow.graph(), history);
@@ -120,8 +123,7 @@ public final class WorkflowDriver implements RunDriver {
             Map<String, Integer> redoneFrom = new HashMap<>(earlier.redoneFrom());
             choice.chosen()
                     .forEach(node -> redoneFrom.put(node, history.attempts().size()));
-            List<String> earlierValues =
-                    WorkflowDescriber.maskerOf(loader.load(earlier)).restrictedValues();
+            List<String> earlierValues = maskerOf(loader.load(earlier)).restrictedValues();
             runs.redefine(
                     run.id(),
                     StoredJson.write(workflow.stored()
@@ -137,8 +139,8 @@ public final class WorkflowDriver implements RunDriver {
         State state = installation
                 .metastore()
                 .transaction(handle -> new State(runs.owned(id), runs.definition(id), attempts.of(id)));
-        ActionExecutor host = host(id, StoredJson.read(state.definition(), StoredWorkflow.class));
-        new WorkflowRun(host, state.run(), runs, subWorkflows, wakeup, listener)
+        ActionExecutor executor = executor(id, StoredJson.read(state.definition(), StoredWorkflow.class));
+        new WorkflowRun(executor, state.run(), runs, subWorkflows, wakeup, listener)
                 .drive(new AttemptHistory(state.attempts()));
     }
 
@@ -153,8 +155,7 @@ public final class WorkflowDriver implements RunDriver {
         nameOf(workflow, "");
         // Planning resolves every action, as far as can be before the run.
         new WorkflowPlanner(installation, workflow).plan();
-        return new DryRun(
-                WorkflowDescriber.maskerOf(workflow).maskXml(workflow.stored().xml()), List.of());
+        return new DryRun(maskerOf(workflow).maskXml(workflow.stored().xml()), List.of());
     }
 
     @Override
@@ -169,19 +170,25 @@ public final class WorkflowDriver implements RunDriver {
 
     @Override
     public RunDescription describe(Run run) {
-        return new WorkflowDescriber(loader, runs, attempts).of(run);
+        StoredWorkflow stored = StoredWorkflow.of(run.id(), runs);
+        DefinitionMasker masker = new DefinitionMasker();
+        // Callers and sub-workflows hand values to each other, so any of them may be the one that uses a password.
+        teachTree(masker, outermost(run).id());
+        return RunDescription.of(
+                        stored.shownFile(), stored.xml(), loader.load(stored).properties(), masker)
+                .with(run.parentId().map(any -> stored.lineage().step()), Optional.empty());
     }
 
     List<String> vanishedIn(Run run, RunListener listener) {
-        return new RunRecovery(host(run.id(), StoredWorkflow.of(run.id(), runs)), run, subWorkflows, listener)
+        return new RunRecovery(executor(run.id(), StoredWorkflow.of(run.id(), runs)), run, subWorkflows, listener)
                 .vanished(new AttemptHistory(attempts.of(run.id())), action -> true);
     }
 
-    private ActionExecutor host(String id, StoredWorkflow stored) {
+    private ActionExecutor executor(String id, StoredWorkflow stored) {
         return new ActionExecutor(installation, id, loader.load(stored));
     }
 
-    /** Also resolves the deadlines, the other thing that must have its value at submission. */
+    /** Also resolves the deadlines, which like the name must have their values at submission. */
     private String nameOf(LoadedWorkflow workflow, String id) {
         ExpressionEvaluator evaluator =
                 new WorkflowFacts(id, "", 0, workflow, AttemptHistory.EMPTY, installation.clock()).evaluator();
@@ -214,5 +221,36 @@ public final class WorkflowDriver implements RunDriver {
         public String toString() {
             return shownName;
         }
+    }
+
+    /** Knows the passwords of a workflow, but not those that its actions produce. */
+    private static DefinitionMasker maskerOf(LoadedWorkflow workflow) {
+        return teach(new DefinitionMasker(), workflow);
+    }
+
+    private static DefinitionMasker teach(DefinitionMasker masker, LoadedWorkflow workflow) {
+        return masker.conceal(workflow.stored().lineage().secrets())
+                .restrict(workflow.stored().earlierValues())
+                .learn(workflow.stored().xml(), workflow.properties());
+    }
+
+    private Run outermost(Run run) {
+        return run.parentId()
+                .map(runs::get)
+                .filter(parent -> parent.kind() == RunKind.WORKFLOW)
+                .map(this::outermost)
+                .orElse(run);
+    }
+
+    private void teachTree(DefinitionMasker masker, String id) {
+        teach(masker, loader.load(StoredWorkflow.of(id, runs)));
+
+        List<NodeAttempt> made = attempts.of(id);
+        made.forEach(attempt -> masker.learn(AttemptSteps.resultOf(attempt).data()));
+        made.stream()
+                .filter(SubWorkflows::ran)
+                .flatMap(attempt -> attempt.externalId().stream())
+                .distinct()
+                .forEach(child -> teachTree(masker, child));
     }
 }

@@ -1,35 +1,58 @@
 package dev.ladle.engine.workflow;
 
+import dev.ladle.engine.error.LadleException;
 import dev.ladle.engine.files.DefinitionFiles;
 import dev.ladle.engine.run.Submission;
+import dev.ladle.engine.secrets.DefinitionMasker;
 import dev.ladle.engine.workplace.Installation;
+import dev.ladle.schema.expression.ExpressionEvaluator;
 import dev.ladle.schema.workflow.ForkJoinValidator;
+import dev.ladle.schema.workflow.Workflow;
 import dev.ladle.schema.workflow.WorkflowGraphValidator;
 import dev.ladle.schema.workflow.WorkflowNode;
+import dev.ladle.schema.xml.DefinitionException;
+import dev.ladle.schema.xml.Element;
 import dev.ladle.schema.xml.Problem;
 import dev.ladle.schema.xml.SchemaValidator;
+import java.nio.ByteBuffer;
+import java.util.HashSet;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 
 /** Loads workflows: from their files for a run that is to start, and from the metastore for one that exists. */
 final class WorkflowLoader {
+    private static final int CACHED_BYTES = 4 * 1024 * 1024;
+
     private final Installation installation;
-    private final WorkflowGraphCache graphs;
+    private final SchemaValidator schemas;
+
+    /** The graphs that were checked, least recently used first. A coordinator starts the same one again and again. */
+    private final Map<Source, Workflow> checked = new LinkedHashMap<>(16, 0.75f, true);
+
+    private long bytes;
+
+    private record Source(String file, ByteBuffer xml) {}
 
     WorkflowLoader(Installation installation, SchemaValidator schemas) {
         this.installation = installation;
-        this.graphs = new WorkflowGraphCache(schemas);
+        this.schemas = schemas;
     }
 
     LoadedWorkflow load(StoredWorkflow stored) {
-        return LoadedWorkflow.of(stored, graphs.of(stored), installation);
+        return LoadedWorkflow.of(stored, known(stored).orElseGet(stored::parse), installation);
     }
 
     /** Throws the first fault in the definition. */
     LoadedWorkflow read(Submission submission, ParentContext lineage) {
         StoredWorkflow stored =
                 StoredWorkflow.read(submission, lineage, new DefinitionFiles(installation.files(submission.scope())));
-        LoadedWorkflow workflow = LoadedWorkflow.of(stored, graphs.check(stored), installation);
+        Workflow graph = known(stored)
+                .orElseGet(() -> keep(source(stored), Workflow.read(stored.xml(), stored.shownFile(), schemas)));
+        LoadedWorkflow workflow = LoadedWorkflow.of(stored, graph, installation);
         if (ForkJoinValidator.enabled(workflow.properties())) {
             Problem.requireNoErrors(ForkJoinValidator.check(workflow.graph()));
         }
@@ -49,7 +72,71 @@ final class WorkflowLoader {
         }
         workflow.mostAtOnce();
         workflow.mostLogMegabytes();
-        List<String> secrets = SubWorkflowSecrets.secrets(workflow, this::read, installation.clock());
+        List<String> secrets = new SubWorkflowSecrets().of(workflow);
         return secrets.isEmpty() ? workflow : load(workflow.stored().with("", lineage.knowing(secrets), Map.of()));
+    }
+
+    private synchronized Optional<Workflow> known(StoredWorkflow workflow) {
+        return Optional.ofNullable(checked.get(source(workflow)));
+    }
+
+    private synchronized Workflow keep(Source source, Workflow graph) {
+        if (checked.put(source, graph) == null) {
+            bytes += source.xml().capacity();
+        }
+        for (Iterator<Source> oldest = checked.keySet().iterator(); bytes > CACHED_BYTES; oldest.remove()) {
+            bytes -= oldest.next().xml().capacity();
+        }
+        return graph;
+    }
+
+    private static Source source(StoredWorkflow workflow) {
+        return new Source(workflow.shownFile(), ByteBuffer.wrap(workflow.xml()));
+    }
+
+    /**
+     * Finds the values that a workflow's sub-workflows use as passwords, before any of them runs. Nothing in the
+     * caller's own definition need mark them as such.
+     */
+    private final class SubWorkflowSecrets {
+        /** The most definitions to read. The passwords of any others are found when those workflows start. */
+        private static final int MOST = 200;
+
+        private final DefinitionMasker masker = new DefinitionMasker();
+        private final Set<String> values = new HashSet<>();
+        private int visits;
+
+        List<String> of(LoadedWorkflow caller) {
+            visitCallsOf(caller);
+            return masker.secretsAmong(values);
+        }
+
+        private void visitCallsOf(LoadedWorkflow caller) {
+            for (WorkflowNode.Action action : caller.graph().actions()) {
+                if (SubWorkflows.runs(action) && visits++ < MOST) {
+                    try {
+                        visit(caller, action);
+                    } catch (DefinitionException | LadleException e) {
+                        // The run may never come to it. If it does, the action fails and says why.
+                    }
+                }
+            }
+        }
+
+        private void visit(LoadedWorkflow caller, WorkflowNode.Action action) {
+            ExpressionEvaluator evaluator = new WorkflowFacts(
+                            "", "", 0, caller, AttemptHistory.EMPTY, installation.clock())
+                    .evaluator()
+                    .lenient();
+            Element body = evaluator.resolve(action.body());
+            Submission submission = SubWorkflows.submission(caller, body, body);
+            ParentContext lineage = caller.stored().below("", SharedActionElements.NONE, List.of());
+            LoadedWorkflow callee = read(submission, lineage);
+            masker.learn(callee.stored().xml(), callee.properties());
+            values.addAll(callee.properties().values());
+            if (!lineage.callers().contains(submission.definition())) {
+                visitCallsOf(callee);
+            }
+        }
     }
 }

@@ -4,7 +4,6 @@ import dev.ladle.engine.action.ActionType;
 import dev.ladle.engine.run.Plan;
 import dev.ladle.engine.settings.Settings;
 import dev.ladle.engine.workplace.Installation;
-import dev.ladle.engine.workplace.TaskRunnerFactory;
 import dev.ladle.engine.workplace.UserJarLoaders;
 import dev.ladle.metastore.runs.RunKind;
 import dev.ladle.schema.expression.ExpressionEvaluator;
@@ -96,7 +95,7 @@ record WorkflowPlanner(Installation installation, LoadedWorkflow workflow) {
                 details.addAll(type.describe(body, shared.configuration(), loaders.over(local.jars(body))));
             }
             Settings settings = workflow.settings().with(shared.configuration()).with(shared.cluster());
-            onYarn = type.runsTasks() && TaskRunnerFactory.onYarn(settings, installation.cluster(), workflow.scope());
+            onYarn = type.runsTasks() && installation.cluster().runsOnYarn(settings, workflow.scope());
         }
         return new Plan.Node(
                 action.name(), action.type(), false, onYarn, List.of(action.ok(), action.error()), details);

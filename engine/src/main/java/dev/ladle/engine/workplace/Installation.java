@@ -39,7 +39,7 @@ public record Installation(
         Clock clock,
         Metastore metastore,
         JobStore jobs,
-        RehearsalStores rehearsals,
+        SandboxStores sandboxes,
         HadoopSiteSettings cluster,
         Map<String, ActionType> actionTypes,
         Function<String, Optional<String>> secrets) {
@@ -51,7 +51,7 @@ public record Installation(
         actionTypes = Map.copyOf(actionTypes);
     }
 
-    /** The job properties that are also settings. Others, as in Oozie, reach an action only through expressions. */
+    /** The job properties that are also settings. As in Oozie, others reach an action only through expressions. */
     public static boolean isSetting(String property) {
         return SETTING.matcher(property).matches();
     }

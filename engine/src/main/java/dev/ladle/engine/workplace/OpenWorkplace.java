@@ -21,42 +21,32 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** The workplace of one attempt or command. Close it when the work is done. */
-public final class OpenWorkplace implements Workplace, AutoCloseable {
-    private final Installation installation;
-    private final WorkScope assignment;
-    private final Settings settings;
-    private final List<Path> jars;
-    private final UserJarLoaders loaders;
-    private final FileSystems files;
+public record OpenWorkplace(
+        Installation installation,
+        WorkScope workScope,
+        Settings settings,
+        List<Path> jars,
+        UserJarLoaders loaders,
+        FileSystems files)
+        implements Workplace, AutoCloseable {
+    public OpenWorkplace {
+        workScope.masker().concealIn(settings.asMap());
+    }
 
     /** The given jars come before the installation's. */
-    public OpenWorkplace(Installation installation, WorkScope assignment, Settings settings, List<Path> jars) {
-        this(installation, assignment, settings, joined(jars, installation.jars()), new UserJarLoaders());
-    }
-
-    private OpenWorkplace(
-            Installation installation,
-            WorkScope assignment,
-            Settings settings,
-            List<Path> jars,
-            UserJarLoaders loaders) {
-        this.installation = installation;
-        this.assignment = assignment;
-        this.settings = settings;
-        this.jars = jars;
-        this.loaders = loaders;
-        this.files = installation.files(settings, assignment.scope());
-        assignment.masker().concealIn(settings.asMap());
-    }
-
-    @Override
-    public Settings settings() {
-        return settings;
+    public OpenWorkplace(Installation installation, WorkScope workScope, Settings settings, List<Path> jars) {
+        this(
+                installation,
+                workScope,
+                settings,
+                joined(jars, installation.jars()),
+                new UserJarLoaders(),
+                installation.files(settings, workScope.scope()));
     }
 
     @Override
     public String user() {
-        return assignment.scope().user();
+        return workScope.scope().user();
     }
 
     @Override
@@ -66,22 +56,12 @@ public final class OpenWorkplace implements Workplace, AutoCloseable {
 
     @Override
     public Path workingDirectory() {
-        return assignment.workingDirectory();
-    }
-
-    @Override
-    public List<Path> jars() {
-        return jars;
+        return workScope.workingDirectory();
     }
 
     @Override
     public ClassLoader classLoader() {
         return loaders.over(jars);
-    }
-
-    @Override
-    public FileSystems files() {
-        return files;
     }
 
     @Override
@@ -91,34 +71,34 @@ public final class OpenWorkplace implements Workplace, AutoCloseable {
 
     @Override
     public TaskRunner tasks() {
-        TaskEnvironment site = new TaskEnvironment(
-                assignment.owner(),
+        TaskEnvironment environment = new TaskEnvironment(
+                workScope.owner(),
                 workingDirectory(),
-                assignment.files(),
+                workScope.files(),
                 jars,
                 classLoader(),
                 files::hadoop,
                 monitor(),
                 cancellation());
-        return TaskRunnerFactory.onYarn(settings, installation.cluster(), assignment.scope())
-                ? new YarnRunner(site)
-                : new LocalRunner(site);
+        return installation.cluster().runsOnYarn(settings, workScope.scope())
+                ? new YarnRunner(environment)
+                : new LocalRunner(environment);
     }
 
     @Override
     public JobStore jobs() {
         JobStoreFactory.requireSame(installation.settings(), settings);
-        return assignment.scope().rehearsal().map(installation.rehearsals()::of).orElse(installation.jobs());
+        return workScope.scope().sandbox().map(installation.sandboxes()::of).orElse(installation.jobs());
     }
 
     @Override
     public Monitor monitor() {
-        return assignment.monitor();
+        return workScope.monitor();
     }
 
     @Override
     public Cancellation cancellation() {
-        return assignment.cancellation();
+        return workScope.cancellation();
     }
 
     @Override
@@ -135,24 +115,26 @@ public final class OpenWorkplace implements Workplace, AutoCloseable {
 
     @Override
     public void conceal(String secret) {
-        assignment.masker().conceal(secret);
+        workScope.masker().conceal(secret);
     }
 
     @Override
     public void requireLive(String effect) {
-        if (assignment
-                .scope()
-                .rehearsal()
-                .filter(rehearsal -> !rehearsal.live())
-                .isPresent()) {
-            throw new LadleException("a rehearsal does not " + effect + ". Add --live to allow it");
+        if (workScope.scope().sandbox().filter(sandbox -> !sandbox.live()).isPresent()) {
+            throw new LadleException("a sandbox run does not " + effect + ". Add --live to allow it");
         }
     }
 
     @Override
     public Workplace with(Map<String, String> moreSettings, List<Path> moreJars) {
+        Settings merged = settings.with(moreSettings);
         return new OpenWorkplace(
-                installation, assignment, settings.with(moreSettings), joined(moreJars, jars), loaders);
+                installation,
+                workScope,
+                merged,
+                joined(moreJars, jars),
+                loaders,
+                installation.files(merged, workScope.scope()));
     }
 
     @Override

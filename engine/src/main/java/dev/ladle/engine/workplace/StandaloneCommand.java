@@ -30,7 +30,7 @@ public final class StandaloneCommand {
 
     /** The monitor gets masked messages, and so does the caller through a {@link LadleException}. */
     public <T> T run(Monitor monitor, Function<Workplace, T> work) {
-        WorkScope assignment = new WorkScope(
+        WorkScope workScope = new WorkScope(
                 UUID.randomUUID().toString(),
                 scope,
                 Path.of(scope.directory()),
@@ -38,11 +38,10 @@ public final class StandaloneCommand {
                 masker,
                 masking(monitor),
                 cancellation);
-        try (OpenWorkplace workplace =
-                new OpenWorkplace(installation, assignment, installation.settings(), List.of())) {
+        try (OpenWorkplace workplace = new OpenWorkplace(installation, workScope, installation.settings(), List.of())) {
             return work.apply(workplace);
         } catch (RuntimeException | OutOfMemoryError e) {
-            // The causes stay behind, as a driver's own message may hold the password.
+            // The cause is left out, because a driver's own message may hold the password.
             throw new LadleException(
                     masker.mask(Failures.expected(e) ? Failures.message(e) : "internal error: " + Failures.trace(e)));
         } finally {

@@ -5,10 +5,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.util.UUID;
 
 /**
- * The YARN tags that tell whose an application is.
+ * The YARN tags that identify the owner and the process of an application.
  *
  * @param owner the same in every process that works for one owner
- * @param process the same for all applications of this process, which clears up after itself
+ * @param process the same for all applications of this process, which cleans up after itself
  */
 record ApplicationTags(String owner, String process) {
     private static final String THIS_PROCESS = "ladle-process-" + UUID.randomUUID();

@@ -7,10 +7,15 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import java.util.regex.Pattern;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
@@ -29,36 +34,28 @@ import org.apache.hadoop.yarn.conf.YarnConfiguration;
 import org.apache.hadoop.yarn.exceptions.ApplicationNotFoundException;
 import org.apache.hadoop.yarn.exceptions.YarnException;
 
-/** A resource manager that has answered, and the user's private staging directory on its cluster. */
-final class ClusterClient implements AutoCloseable {
+/**
+ * A connection to a resource manager, and the user's private staging directory on its cluster.
+ *
+ * @param timeout how long to wait for a call that should answer at once
+ */
+record ClusterClient(YarnClient yarn, FileSystem files, Path staging, Duration timeout) implements AutoCloseable {
     private static final String TIMEOUT_SETTING = "ladle.yarn.connect.timeout.seconds";
     private static final long DEFAULT_TIMEOUT_SECONDS = 15;
     private static final Duration ABANDONED_AFTER = Duration.ofDays(30);
     private static final Duration KILL_TIMEOUT = Duration.ofMinutes(1);
 
-    private final YarnClient yarn;
-    private final FileSystem files;
-    private final Path staging;
-    private final Duration timeout;
-
-    private ClusterClient(YarnClient yarn, FileSystem files, Path staging, Duration timeout) {
-        this.yarn = yarn;
-        this.files = files;
-        this.staging = staging;
-        this.timeout = timeout;
-    }
-
     /** Fails within seconds if the resource manager or the file system does not answer. */
     static ClusterClient connect(Configuration hadoop) throws IOException {
         Duration timeout = Duration.ofSeconds(new Settings(hadoop.getValByRegex(Pattern.quote(TIMEOUT_SETTING)))
                 .number(TIMEOUT_SETTING, DEFAULT_TIMEOUT_SECONDS));
-        Configuration impatient = impatient(hadoop);
-        YarnClient yarn = reach(resourceManager(hadoop), timeout, () -> startClient(impatient));
+        Configuration withFewRetries = withFewRetries(hadoop);
+        YarnClient yarn = reach(resourceManager(hadoop), timeout, () -> startClient(withFewRetries));
         try {
             Path staging = reach(
                     "the file system " + hadoop.get(FileSystem.FS_DEFAULT_NAME_KEY),
                     timeout,
-                    () -> stagingDirectory(impatient));
+                    () -> stagingDirectory(withFewRetries));
             return new ClusterClient(yarn, staging.getFileSystem(hadoop), staging, timeout);
         } catch (IOException | RuntimeException e) {
             yarn.stop();
@@ -68,7 +65,7 @@ final class ClusterClient implements AutoCloseable {
 
     private static <T> T reach(String what, Duration timeout, Callable<T> call) {
         try {
-            return TimeLimitedCall.call(timeout, call);
+            return callWithin(timeout, call);
         } catch (IOException e) {
             throw new LadleException(
                     "cannot use " + what + ": " + e.getMessage() + "\nCheck that it is running, and the addresses in"
@@ -83,15 +80,15 @@ final class ClusterClient implements AutoCloseable {
                 : "the resource manager " + hadoop.get(YarnConfiguration.RM_ADDRESS);
     }
 
-    /** Still tries each resource manager of a highly available set. */
-    private static Configuration impatient(Configuration hadoop) {
-        Configuration impatient = new Configuration(hadoop);
-        impatient.set(MRConfig.FRAMEWORK_NAME, MRConfig.YARN_FRAMEWORK_NAME);
-        impatient.setLong(YarnConfiguration.RESOURCEMANAGER_CONNECT_MAX_WAIT_MS, 1000);
-        impatient.setLong(YarnConfiguration.RESOURCEMANAGER_CONNECT_RETRY_INTERVAL_MS, 200);
-        impatient.setInt("ipc.client.connect.max.retries", 0);
-        impatient.setInt("ipc.client.connect.max.retries.on.timeouts", 0);
-        return impatient;
+    /** Turns retries down. It still tries each resource manager of a highly available set. */
+    private static Configuration withFewRetries(Configuration hadoop) {
+        Configuration withFewRetries = new Configuration(hadoop);
+        withFewRetries.set(MRConfig.FRAMEWORK_NAME, MRConfig.YARN_FRAMEWORK_NAME);
+        withFewRetries.setLong(YarnConfiguration.RESOURCEMANAGER_CONNECT_MAX_WAIT_MS, 1000);
+        withFewRetries.setLong(YarnConfiguration.RESOURCEMANAGER_CONNECT_RETRY_INTERVAL_MS, 200);
+        withFewRetries.setInt("ipc.client.connect.max.retries", 0);
+        withFewRetries.setInt("ipc.client.connect.max.retries.on.timeouts", 0);
+        return withFewRetries;
     }
 
     private static YarnClient startClient(Configuration hadoop) throws IOException, YarnException {
@@ -118,15 +115,6 @@ final class ClusterClient implements AutoCloseable {
         }
     }
 
-    FileSystem files() {
-        return files;
-    }
-
-    /** How long to wait for something that should answer at once. */
-    Duration timeout() {
-        return timeout;
-    }
-
     Path jarCache() {
         return new Path(staging, "ladle/jars");
     }
@@ -135,7 +123,7 @@ final class ClusterClient implements AutoCloseable {
         return new Path(staging, "ladle/jobs/" + tags.owner() + "_" + tags.process() + "_" + UUID.randomUUID());
     }
 
-    /** Removes those of other processes for this owner, and old ones whose owner never came back. */
+    /** Removes this owner's job directories that other processes left, and any that are a month old. */
     void removeAbandonedJobDirectories(ApplicationTags tags) throws IOException {
         long oldest = Instant.now().minus(ABANDONED_AFTER).toEpochMilli();
         for (FileStatus directory : files.globStatus(new Path(staging, "ladle/jobs/*"))) {
@@ -161,8 +149,7 @@ final class ClusterClient implements AutoCloseable {
         EnumSet<YarnApplicationState> unfinished = EnumSet.complementOf(
                 EnumSet.of(YarnApplicationState.FINISHED, YarnApplicationState.FAILED, YarnApplicationState.KILLED));
         String user = UserGroupInformation.getCurrentUser().getShortUserName();
-        return TimeLimitedCall.call(timeout, () -> yarn.getApplications(Set.of(), unfinished, Set.of(tags.owner())))
-                .stream()
+        return callWithin(timeout, () -> yarn.getApplications(Set.of(), unfinished, Set.of(tags.owner()))).stream()
                 .filter(report -> report.getUser().equals(user))
                 .filter(report -> !report.getApplicationTags().contains(tags.process()))
                 .map(ApplicationReport::getApplicationId)
@@ -183,7 +170,7 @@ final class ClusterClient implements AutoCloseable {
     /** Also removes the job's staging files, which its application master no longer can. */
     void kill(ApplicationId id) throws IOException {
         JobID job = new JobID(Long.toString(id.getClusterTimestamp()), id.getId());
-        TimeLimitedCall.call(KILL_TIMEOUT, () -> {
+        callWithin(KILL_TIMEOUT, () -> {
             if (report(id).isPresent()) {
                 yarn.killApplication(id);
             }
@@ -194,5 +181,34 @@ final class ClusterClient implements AutoCloseable {
     @Override
     public void close() {
         yarn.stop();
+    }
+
+    /**
+     * Bounds a call to Hadoop's clients, which retry for many minutes and have no single setting against it. An
+     * interrupt does not cut the call short, so it can also clean up after one.
+     */
+    static <T> T callWithin(Duration limit, Callable<T> call) throws IOException {
+        CompletableFuture<T> result = new CompletableFuture<>();
+        Thread caller = new Thread(
+                () -> {
+                    try {
+                        result.complete(call.call());
+                    } catch (Throwable e) {
+                        result.completeExceptionally(e);
+                    }
+                },
+                "ladle-cluster-call");
+        caller.setDaemon(true);
+        caller.start();
+        try {
+            return result.orTimeout(limit.toMillis(), TimeUnit.MILLISECONDS).join();
+        } catch (CompletionException e) {
+            Throwable cause = Objects.requireNonNullElse(e.getCause(), e);
+            if (cause instanceof TimeoutException) {
+                caller.interrupt();
+                throw new IOException("no answer in " + limit.toSeconds() + " s", cause);
+            }
+            throw new IOException(YarnDiagnostics.of(cause), cause);
+        }
     }
 }

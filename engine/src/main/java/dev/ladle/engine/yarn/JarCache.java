@@ -19,18 +19,8 @@ import org.apache.hadoop.fs.Path;
  * Keeps jars on the cluster's file system under the digest of their content, so that each is uploaded once and the node
  * managers can keep their copies.
  */
-final class JarCache {
+record JarCache(FileSystem files, Path root, Clock clock) {
     private static final Duration KEPT_UNUSED = Duration.ofDays(30);
-
-    private final FileSystem files;
-    private final Path root;
-    private final Clock clock;
-
-    JarCache(FileSystem files, Path root, Clock clock) {
-        this.files = files;
-        this.root = root;
-        this.clock = clock;
-    }
 
     /** Returns the cluster's copy of a jar, or of a class directory packed as one. */
     Path store(java.nio.file.Path entry) throws IOException {

@@ -8,7 +8,9 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.function.Consumer;
 import org.apache.hadoop.fs.FileAlreadyExistsException;
 import org.apache.hadoop.fs.FileStatus;
@@ -19,7 +21,7 @@ import org.apache.hadoop.mapreduce.Job;
 import org.apache.hadoop.mapreduce.JobContext;
 
 /**
- * Where an engine and the tasks of one job talk, on the cluster's file system. What they say is encrypted with a key
+ * The directory on the cluster through which an engine and one job's tasks exchange messages. These are encrypted with a key
  * that is made for the job and travels only in its credentials.
  *
  * <pre>
@@ -138,6 +140,19 @@ final class JobDirectory {
             byte[] plain = key.decrypt(in.readAllBytes())
                     .orElseThrow(() -> new LadleException(file + " has been tampered with"));
             return JSON.readValue(plain, type);
+        }
+    }
+
+    /**
+     * What the tasks of a job are to do.
+     *
+     * @param task the name of a {@link dev.ladle.engine.task.Task} class
+     * @param settings those that are kept out of the job's configuration
+     */
+    record TaskAssignment(String task, List<String> inputs, boolean repeatable, Map<String, String> settings) {
+        @Override
+        public String toString() {
+            return task;
         }
     }
 }

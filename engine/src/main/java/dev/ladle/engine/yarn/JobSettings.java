@@ -17,9 +17,9 @@ import org.apache.hadoop.yarn.conf.YarnConfiguration;
  *
  * @param all what clients in this process use
  * @param published the cluster's own files, and those of the action's properties that YARN and MapReduce act on
- * @param sealed the rest, which only the tasks get
+ * @param taskOnly the rest, which only the tasks get
  */
-record JobSettings(JobConf all, JobConf published, Map<String, String> sealed) {
+record JobSettings(JobConf all, JobConf published, Map<String, String> taskOnly) {
     private static final Pattern HADOOPS_OWN =
             Pattern.compile("(mapreduce|mapred|yarn|fs|dfs|hadoop|ipc|io|net|ha)\\..*|tmpfiles|tmparchives");
     private static final Pattern HADOOPS_FILES = Pattern.compile(".*(core|hdfs|yarn|mapred)-(site|default)\\.xml");
@@ -29,18 +29,18 @@ record JobSettings(JobConf all, JobConf published, Map<String, String> sealed) {
         // Loading JobConf teaches Configuration the old names, such as mapred.job.queue.name.
         JobConf all = new JobConf(new YarnConfiguration());
         JobConf published = new JobConf(new YarnConfiguration());
-        Map<String, String> sealed = new HashMap<>();
+        Map<String, String> taskOnly = new HashMap<>();
         for (Entry entry : weakestFirst(hadoop)) {
             all.set(entry.name(), entry.value());
             if (entry.publishable()) {
                 published.set(entry.name(), entry.value());
             } else {
-                sealed.put(entry.name(), entry.value());
+                taskOnly.put(entry.name(), entry.value());
             }
         }
         withoutTimelineService(all);
         withoutTimelineService(published);
-        return new JobSettings(all, published, Map.copyOf(sealed));
+        return new JobSettings(all, published, Map.copyOf(taskOnly));
     }
 
     /** Ladle asks that service nothing, and Hadoop's client jars lack the library with which they would call it. */

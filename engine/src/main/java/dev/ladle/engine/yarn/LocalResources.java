@@ -1,17 +1,29 @@
 package dev.ladle.engine.yarn;
 
+import dev.ladle.engine.error.LadleException;
 import dev.ladle.engine.task.Cancellation;
 import dev.ladle.engine.task.Task;
 import dev.ladle.engine.task.TaskEnvironment;
+import java.io.File;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.net.URI;
+import java.net.URISyntaxException;
+import java.net.URL;
+import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
+import java.util.jar.Attributes;
+import java.util.jar.JarFile;
+import java.util.jar.Manifest;
 import java.util.stream.Stream;
+import java.util.zip.ZipException;
 import org.apache.hadoop.mapreduce.Job;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The jars and files that go with a job, and where its containers find them.
@@ -25,16 +37,17 @@ final class LocalResources {
 
     private LocalResources() {}
 
-    static void ship(TaskEnvironment site, Class<? extends Task> task, JarCache cache, JobDirectory directory, Job job)
+    static void ship(
+            TaskEnvironment environment, Class<? extends Task> task, JarCache cache, JobDirectory directory, Job job)
             throws IOException {
-        shipJars(ClassPathScanner.withoutHadoop(task), "", cache, job, site.cancellation());
-        shipJars(site.jars(), USER_JARS + "/", cache, job, site.cancellation());
+        shipJars(ClassPathScanner.withoutHadoop(task), "", cache, job, environment.cancellation());
+        shipJars(environment.jars(), USER_JARS + "/", cache, job, environment.cancellation());
         cache.expire();
-        if (!site.files().isEmpty()) {
+        if (!environment.files().isEmpty()) {
             // One archive takes any file name, and goes with the job: these files may hold credentials.
             org.apache.hadoop.fs.Path archive = new org.apache.hadoop.fs.Path(directory.path(), USER_FILES + ".zip");
             try (OutputStream out = directory.create(archive)) {
-                ReproducibleZip.write(site.workingDirectory(), site.files(), out);
+                ReproducibleZip.write(environment.workingDirectory(), environment.files(), out);
             }
             job.addCacheArchive(linked(archive, USER_FILES));
         }
@@ -78,6 +91,82 @@ final class LocalResources {
         }
         try (Stream<Path> entries = Files.list(directory)) {
             return entries.sorted().toList();
+        }
+    }
+
+    /** Finds the jars and class directories that this process runs from, however it was started. */
+    static final class ClassPathScanner {
+        private final Set<Path> entries = new LinkedHashSet<>();
+
+        private ClassPathScanner() {}
+
+        /** What Ladle and a task need, without Hadoop's jars: a container uses the cluster's. */
+        static List<Path> withoutHadoop(Class<? extends Task> task) throws IOException {
+            ClassPathScanner found = new ClassPathScanner();
+            found.addLoader(ClassPathScanner.class.getClassLoader());
+            found.addLoader(task.getClassLoader());
+            return found.entries.stream().filter(entry -> !isHadoop(entry)).toList();
+        }
+
+        private static boolean isHadoop(Path entry) {
+            return entry.getFileName()
+                    .toString()
+                    .matches("hadoop-(client|common|hdfs|yarn|mapreduce|auth|shaded)-.*\\.jar");
+        }
+
+        private void addLoader(@Nullable ClassLoader loader) throws IOException {
+            if (loader == null) {
+                return;
+            }
+            addLoader(loader.getParent());
+            if (loader instanceof URLClassLoader listed) {
+                for (URL url : listed.getURLs()) {
+                    add(url);
+                }
+            } else if (loader.equals(ClassLoader.getSystemClassLoader())) {
+                for (String entry : System.getProperty("java.class.path").split(File.pathSeparator, -1)) {
+                    // The current directory is on many class paths by accident, and may hold anything.
+                    if (!entry.isEmpty() && !entry.equals(".")) {
+                        add(Path.of(entry));
+                    }
+                }
+            }
+        }
+
+        private void add(URL url) throws IOException {
+            if (!url.getProtocol().equals("file")) {
+                throw new LadleException(
+                        "cannot send " + url + " to the cluster: to run on YARN, Ladle's class path must"
+                                + " consist of plain jars and directories");
+            }
+            try {
+                add(Path.of(url.toURI()));
+            } catch (URISyntaxException e) {
+                add(Path.of(url.getPath()));
+            }
+        }
+
+        private void add(Path entry) throws IOException {
+            Path absolute = entry.toAbsolutePath().normalize();
+            if (Files.exists(absolute) && entries.add(absolute) && Files.isRegularFile(absolute)) {
+                for (String reference : references(absolute)) {
+                    add(new URL(absolute.toUri().toURL(), reference));
+                }
+            }
+        }
+
+        private static List<String> references(Path jar) throws IOException {
+            try (JarFile file = new JarFile(jar.toFile(), false)) {
+                Manifest manifest = file.getManifest();
+                String listed =
+                        manifest == null ? null : manifest.getMainAttributes().getValue(Attributes.Name.CLASS_PATH);
+                return listed == null || listed.isBlank()
+                        ? List.of()
+                        : List.of(listed.strip().split("\\s+"));
+            } catch (ZipException notAJar) {
+                // The JVM passes over such an entry too.
+                return List.of();
+            }
         }
     }
 }

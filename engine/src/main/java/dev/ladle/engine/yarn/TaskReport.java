@@ -4,7 +4,7 @@ import dev.ladle.engine.error.Failures;
 import java.util.List;
 
 /**
- * What an attempt at a task has to tell since its last report.
+ * The events and progress of an attempt at a task since its last report.
  *
  * @param rows how many it has moved since then
  */

@@ -24,7 +24,7 @@ import org.apache.hadoop.yarn.api.records.YarnApplicationState;
 import org.apache.hadoop.yarn.conf.YarnConfiguration;
 import org.jspecify.annotations.Nullable;
 
-/** The life of one job on the cluster. Closing it ends whatever still runs and removes the job's files. */
+/** One job on the cluster. Closing it ends whatever still runs and removes the job's files. */
 final class YarnApplication implements AutoCloseable {
     private static final Duration POLL = Duration.ofMillis(400);
     private static final Duration EXPLAIN_WAIT_AFTER = Duration.ofSeconds(30);
@@ -33,7 +33,7 @@ final class YarnApplication implements AutoCloseable {
             "No task started. Tasks need Java 17 or newer: name it with JAVA_HOME=... in mapreduce.map.env";
 
     private final ClusterClient cluster;
-    private final TaskEnvironment site;
+    private final TaskEnvironment environment;
     private final TaskJob job;
     private final ApplicationTags tags;
     private final JobDirectory directory;
@@ -42,34 +42,36 @@ final class YarnApplication implements AutoCloseable {
     private boolean waitExplained;
     private boolean stopped;
 
-    YarnApplication(ClusterClient cluster, TaskEnvironment site, TaskJob job) {
+    YarnApplication(ClusterClient cluster, TaskEnvironment environment, TaskJob job) {
         this.cluster = cluster;
-        this.site = site;
+        this.environment = environment;
         this.job = job;
-        tags = ApplicationTags.of(site.owner());
+        tags = ApplicationTags.of(environment.owner());
         directory = new JobDirectory(cluster.files(), cluster.newJobDirectory(tags), AesKey.random());
-        attempts = new TaskAttemptTracker(job, site.monitor());
+        attempts = new TaskAttemptTracker(job, environment.monitor());
     }
 
     void submit(JobSettings settings) throws IOException, InterruptedException {
         Job mapReduce = MapOnlyJob.define(settings.published(), job, tags, directory);
         submitted = mapReduce;
         LocalResources.ship(
-                site,
+                environment,
                 job.task(),
                 new JarCache(cluster.files(), cluster.jarCache(), Clock.systemUTC()),
                 directory,
                 mapReduce);
-        directory.assign(new TaskAssignment(job.task().getName(), job.inputs(), job.repeatable(), settings.sealed()));
-        site.cancellation().throwIfRequested();
+        directory.assign(new JobDirectory.TaskAssignment(
+                job.task().getName(), job.inputs(), job.repeatable(), settings.taskOnly()));
+        environment.cancellation().throwIfRequested();
         try {
             mapReduce.submit();
         } catch (ClassNotFoundException e) {
             throw new IOException(e.getMessage(), e);
         }
         String id = id().orElseThrow().toString();
-        site.monitor().submitted(id);
-        site.monitor()
+        environment.monitor().submitted(id);
+        environment
+                .monitor()
                 .info("submitted " + id + " to queue " + settings.published().getQueueName());
     }
 
@@ -83,15 +85,15 @@ final class YarnApplication implements AutoCloseable {
     List<String> awaitResults() throws IOException, InterruptedException {
         ApplicationId id = id().orElseThrow();
         long start = System.nanoTime();
-        OutageTolerance outage = new OutageTolerance(patience(), site.monitor());
+        OutageTolerance outage = new OutageTolerance(timeout(), environment.monitor());
         while (true) {
-            if (site.cancellation().requested()) {
+            if (environment.cancellation().requested()) {
                 stopTasks();
                 // A task may have committed something in the meantime, which the caller must hear of.
                 return attempts.results().orElseThrow(() -> new CancellationException("killed"));
             }
             try {
-                // Asked first, so that the reports of an application that has ended are all there.
+                // The status is read before the reports, so that none is missed of an application that has ended.
                 Optional<ApplicationReport> status = cluster.report(id);
                 directory.takeReports(attempts::accept);
                 outage.over();
@@ -107,8 +109,9 @@ final class YarnApplication implements AutoCloseable {
         }
     }
 
-    private Duration patience() {
-        return Duration.ofMillis(site.hadoop()
+    private Duration timeout() {
+        return Duration.ofMillis(environment
+                .hadoop()
                 .get()
                 .getLong(
                         YarnConfiguration.RESOURCEMANAGER_CONNECT_MAX_WAIT_MS,
@@ -127,7 +130,8 @@ final class YarnApplication implements AutoCloseable {
                 && status.getYarnApplicationState() == YarnApplicationState.ACCEPTED
                 && waited.compareTo(EXPLAIN_WAIT_AFTER) > 0) {
             waitExplained = true;
-            site.monitor()
+            environment
+                    .monitor()
                     .info(status.getApplicationId() + " is still waiting in queue " + status.getQueue() + ": "
                             + YarnDiagnostics.of(status.getDiagnostics()));
         }
@@ -155,18 +159,19 @@ final class YarnApplication implements AutoCloseable {
     private Optional<String> taskDiagnostics() {
         Job mapReduce = Objects.requireNonNull(submitted);
         try {
-            return Arrays.stream(TimeLimitedCall.call(cluster.timeout(), () -> mapReduce.getTaskReports(TaskType.MAP)))
+            return Arrays.stream(
+                            ClusterClient.callWithin(cluster.timeout(), () -> mapReduce.getTaskReports(TaskType.MAP)))
                     .filter(task -> task.getCurrentStatus() == TIPStatus.FAILED)
                     .map(task -> YarnDiagnostics.of(String.join("\n", task.getDiagnostics())))
                     .filter(text -> !text.isEmpty())
                     .findFirst();
         } catch (IOException e) {
-            site.monitor().warn("the job history cannot say why a container was lost: " + e.getMessage());
+            environment.monitor().warn("the job history cannot say why a container was lost: " + e.getMessage());
             return Optional.empty();
         }
     }
 
-    /** A failure to clear up must not hide the job's outcome, so it is only reported. */
+    /** A failure to clean up must not hide the job's outcome, so it is only reported. */
     @Override
     public void close() {
         stopTasks();
@@ -174,7 +179,8 @@ final class YarnApplication implements AutoCloseable {
             try {
                 cluster.kill(id);
             } catch (IOException e) {
-                site.monitor()
+                environment
+                        .monitor()
                         .warn(id + " may still be running; end it with `yarn application -kill " + id + "`: "
                                 + e.getMessage());
             }
@@ -188,7 +194,10 @@ final class YarnApplication implements AutoCloseable {
         });
     }
 
-    /** YARN gives a killed container a quarter of a second. Asked first, a task can roll back and end its children. */
+    /**
+     * YARN gives a killed container a quarter of a second. A task that is asked to stop first can roll back and end its
+     * children.
+     */
     private void stopTasks() {
         if (!stopped && id().isPresent()) {
             stopped = true;
@@ -213,9 +222,9 @@ final class YarnApplication implements AutoCloseable {
 
     private void tryTo(String what, Callable<Boolean> step) {
         try {
-            TimeLimitedCall.call(cluster.timeout().plus(TIME_TO_STOP), step);
+            ClusterClient.callWithin(cluster.timeout().plus(TIME_TO_STOP), step);
         } catch (IOException e) {
-            site.monitor().warn("cannot " + what + ": " + e.getMessage());
+            environment.monitor().warn("cannot " + what + ": " + e.getMessage());
         }
     }
 }

@@ -1,10 +1,13 @@
 package dev.ladle.engine.yarn;
 
+import java.io.InterruptedIOException;
+import java.nio.channels.ClosedByInterruptException;
 import java.util.Objects;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
-/** Shortens Hadoop's messages, which carry stack traces and links, to what they say. */
+/** Interprets Hadoop's failures, and strips the stack traces and links from their messages. */
 final class YarnDiagnostics {
     private static final int MAX_LINES = 20;
     private static final Pattern STACK_FRAME = Pattern.compile("\\s+(at .*\\(.*\\).*|\\.\\.\\. \\d+ more)");
@@ -24,5 +27,14 @@ final class YarnDiagnostics {
                 .distinct()
                 .limit(MAX_LINES)
                 .collect(Collectors.joining("\n"));
+    }
+
+    /** Hadoop's clients turn an interrupt into a failed call, and do not always keep the thread's flag. */
+    static boolean isInterrupt(Throwable failure) {
+        return Stream.iterate(failure, Objects::nonNull, Throwable::getCause)
+                .anyMatch(cause -> cause instanceof InterruptedException
+                        || cause instanceof ClosedByInterruptException
+                        // Its subclasses are time-outs.
+                        || cause.getClass() == InterruptedIOException.class);
     }
 }

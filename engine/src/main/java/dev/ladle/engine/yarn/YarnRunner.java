@@ -15,31 +15,26 @@ import org.apache.hadoop.yarn.api.records.ApplicationId;
  * <p>Nothing that a task is given or says passes through the job configuration, its counters or the containers' logs,
  * where any user of the cluster may read it. It goes through a {@link JobDirectory} instead.
  */
-public final class YarnRunner implements TaskRunner {
-    private final TaskEnvironment site;
-
-    public YarnRunner(TaskEnvironment site) {
-        this.site = site;
-    }
+public record YarnRunner(TaskEnvironment environment) implements TaskRunner {
 
     @Override
     public List<String> run(TaskJob job) {
-        site.cancellation().throwIfRequested();
+        environment.cancellation().throwIfRequested();
         if (job.inputs().isEmpty()) {
             return List.of();
         }
-        JobSettings settings = JobSettings.of(site.hadoop().get());
+        JobSettings settings = JobSettings.of(environment.hadoop().get());
         try (ClusterClient cluster = ClusterClient.connect(settings.all())) {
             killLeftovers(cluster);
-            try (YarnApplication application = new YarnApplication(cluster, site, job)) {
+            try (YarnApplication application = new YarnApplication(cluster, environment, job)) {
                 application.submit(settings);
                 return application.awaitResults();
             }
         } catch (InterruptedException e) {
             throw interrupted();
         } catch (IOException e) {
-            site.cancellation().throwIfRequested();
-            if (Thread.currentThread().isInterrupted() || InterruptDetection.caused(e)) {
+            environment.cancellation().throwIfRequested();
+            if (Thread.currentThread().isInterrupted() || YarnDiagnostics.isInterrupt(e)) {
                 throw interrupted();
             }
             throw new LadleException("cannot run " + job.name() + " on YARN: " + YarnDiagnostics.of(e), e);
@@ -52,7 +47,7 @@ public final class YarnRunner implements TaskRunner {
     }
 
     /**
-     * Kills the applications that other processes started for this site's owner, and removes their files. {@link #run}
+     * Kills the applications that other processes started for the same owner, and removes their files. {@link #run}
      * does so too, before it submits.
      *
      * @throws LadleException if the cluster does not answer
@@ -60,7 +55,7 @@ public final class YarnRunner implements TaskRunner {
     @Override
     public void killLeftovers() {
         try (ClusterClient cluster =
-                ClusterClient.connect(JobSettings.of(site.hadoop().get()).all())) {
+                ClusterClient.connect(JobSettings.of(environment.hadoop().get()).all())) {
             killLeftovers(cluster);
         } catch (InterruptedException e) {
             throw interrupted();
@@ -70,10 +65,10 @@ public final class YarnRunner implements TaskRunner {
     }
 
     private void killLeftovers(ClusterClient cluster) throws IOException, InterruptedException {
-        ApplicationTags tags = ApplicationTags.of(site.owner());
+        ApplicationTags tags = ApplicationTags.of(environment.owner());
         List<ApplicationId> leftovers = cluster.unfinished(tags);
         for (ApplicationId leftover : leftovers) {
-            site.monitor().warn("killing " + leftover + ", which an earlier attempt left running");
+            environment.monitor().warn("killing " + leftover + ", which an earlier attempt left running");
             cluster.kill(leftover);
         }
         cluster.removeAbandonedJobDirectories(tags);

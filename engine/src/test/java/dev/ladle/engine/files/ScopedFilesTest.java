@@ -19,7 +19,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class ScopedFilesTest {
-    private static final Rehearsal REHEARSAL = new Rehearsal("/trial", "/apps/x", "/checkout/x", false);
+    private static final Sandbox REHEARSAL = new Sandbox("/trial", "/apps/x", "/checkout/x", false);
 
     @TempDir
     Path directory;
@@ -92,7 +92,7 @@ class ScopedFilesTest {
     void anEmptyOrRootPathIsNotDeleted(String path) throws IOException {
         Path data = Files.createDirectories(directory.resolve("user/etl"));
         FileSystems files = files(
-                "local", "/start", Optional.of(new Rehearsal(directory.toString(), "/apps/x", "/checkout/x", false)));
+                "local", "/start", Optional.of(new Sandbox(directory.toString(), "/apps/x", "/checkout/x", false)));
 
         assertThatThrownBy(() -> files.delete(path))
                 .isInstanceOf(LadleException.class)
@@ -196,7 +196,7 @@ class ScopedFilesTest {
         Path app = Files.createDirectories(directory.resolve("app/data")).getParent();
         Path root = directory.resolve("root");
         FileSystems files =
-                files("local", "/start", Optional.of(new Rehearsal(root.toString(), "/apps/x", app.toString(), false)));
+                files("local", "/start", Optional.of(new Sandbox(root.toString(), "/apps/x", app.toString(), false)));
 
         files.delete("file:" + app + "/data");
         assertThat(app.resolve("data")).exists();
@@ -219,7 +219,7 @@ class ScopedFilesTest {
         return files("local", directory.resolve("start").toString(), Optional.empty());
     }
 
-    private FileSystems files(String defaultFileSystem, String start, Optional<Rehearsal> rehearsal) {
+    private FileSystems files(String defaultFileSystem, String start, Optional<Sandbox> rehearsal) {
         return new ScopedFiles(
                 new HadoopSiteSettings(Map.of()),
                 new Settings(Map.of("fs.defaultFS", defaultFileSystem)),

@@ -31,13 +31,14 @@ class RunSupervisorTest {
     void aRingWakesOnlyThoseWhoWaitForItsRun() {
         try (H2Metastore here = open();
                 H2Metastore there = open();
-                RunChangeNotifier doorbell = new RunChangeNotifier(new RunChangeNotices(here))) {
+                RunSupervisor.RunChangeNotifier notifier =
+                        new RunSupervisor.RunChangeNotifier(new RunChangeNotices(here))) {
             RunStore runs = runs(there);
             WakeUpSignal meant = new WakeUpSignal();
             WakeUpSignal other = new WakeUpSignal();
             String id = create(runs);
-            doorbell.add(meant, id);
-            doorbell.add(other, create(runs));
+            notifier.add(meant, id);
+            notifier.add(other, create(runs));
 
             new RunChangeNotices(there).post(List.of(id));
 
@@ -53,9 +54,9 @@ class RunSupervisorTest {
         RunChangeNotices notices = mock(RunChangeNotices.class);
         when(notices.lastPost()).thenThrow(new OutOfMemoryError()).thenReturn("posted");
         when(notices.after(0)).thenReturn(List.of(new RunChangeNotices.Notice(1, "run")));
-        try (RunChangeNotifier doorbell = new RunChangeNotifier(notices)) {
+        try (RunSupervisor.RunChangeNotifier notifier = new RunSupervisor.RunChangeNotifier(notices)) {
             WakeUpSignal sleeper = new WakeUpSignal();
-            doorbell.add(sleeper, "run");
+            notifier.add(sleeper, "run");
 
             assertThat(sleeper.await(Duration.ofMinutes(1)))
                     .as("slept through the ring")

@@ -134,7 +134,7 @@ class ActionSetUpTest extends WithRig {
         RunReport report = rig.ladle.run(
                 Request.of(app.resolve("job.properties"), Map.of()).rehearsedIn(root), RunListener.SILENT);
 
-        assertThat(report.run().error()).contains("a: a rehearsal does not send e-mail. Add --live to allow it");
+        assertThat(report.run().error()).contains("a: a sandbox run does not send e-mail. Add --live to allow it");
         assertThat(root.resolve("out")).isDirectory();
         assertThat(real).exists();
     }

@@ -58,7 +58,7 @@ class JarCacheTest {
 
     @Test
     void ladlesClassPathHasItsClassesAndLibrariesButNotHadoop() throws IOException {
-        assertThat(ClassPathScanner.withoutHadoop(ScriptedTask.class))
+        assertThat(LocalResources.ClassPathScanner.withoutHadoop(ScriptedTask.class))
                 .extracting(entry -> entry.getFileName().toString())
                 .contains("classes", "test-classes")
                 .anyMatch(name -> name.startsWith("jackson-databind"))

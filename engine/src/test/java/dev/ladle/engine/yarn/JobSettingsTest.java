@@ -25,7 +25,7 @@ class JobSettingsTest {
 
         JobSettings settings = JobSettings.of(hadoop);
 
-        assertThat(settings.sealed())
+        assertThat(settings.taskOnly())
                 .isEqualTo(Map.of(
                         "from.job.xml",
                         "a",

@@ -4,7 +4,7 @@ import dev.ladle.app.console.page.PageLink;
 import dev.ladle.app.console.page.RequestParameters;
 import dev.ladle.app.console.summary.NodeAttempts;
 import dev.ladle.app.console.summary.RunHeaderFactory;
-import dev.ladle.engine.inspection.RunInspector;
+import dev.ladle.engine.RunInspector;
 import dev.ladle.engine.schedule.ScheduleStatus;
 import dev.ladle.engine.workflow.AttemptSteps;
 import dev.ladle.metastore.runs.NodeAttempt;
@@ -44,7 +44,7 @@ public final class CoordinatorPage {
         Optional<StatusGroup> group = query.choice("status", StatusGroup.class);
         Set<InstanceStatus> statuses = group.map(StatusGroup::statuses).orElse(InstanceSearch.ANY_STATUS);
         List<CoordinatorInstance> shown = stretch(run.id(), statuses, query);
-        ScheduleStatus outlook = inspector.outlook(run);
+        ScheduleStatus outlook = inspector.scheduleStatus(run);
         Map<StatusGroup, Integer> counts = new EnumMap<>(StatusGroup.class);
         instances
                 .counts(run.id())

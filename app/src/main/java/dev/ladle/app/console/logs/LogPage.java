@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.ladle.app.access.RunRedactor;
 import dev.ladle.app.console.page.RequestParameters;
 import dev.ladle.app.http.HttpException;
-import dev.ladle.engine.inspection.RunInspector;
+import dev.ladle.engine.RunInspector;
 import dev.ladle.metastore.runs.NodeAttempt;
 import dev.ladle.metastore.runs.Run;
 import java.io.BufferedReader;

@@ -3,7 +3,7 @@ package dev.ladle.app.console.overview;
 import dev.ladle.app.console.overview.OverviewView.Period;
 import dev.ladle.app.console.page.RequestParameters;
 import dev.ladle.app.console.summary.RunLineFactory;
-import dev.ladle.engine.inspection.RunInspector;
+import dev.ladle.engine.RunInspector;
 import dev.ladle.metastore.jobs.CommitStore;
 import dev.ladle.metastore.runs.Run;
 import dev.ladle.metastore.runs.RunSearch;

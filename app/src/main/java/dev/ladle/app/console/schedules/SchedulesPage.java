@@ -5,7 +5,7 @@ import dev.ladle.app.console.page.PageLink;
 import dev.ladle.app.console.page.RequestParameters;
 import dev.ladle.app.console.schedules.SchedulesView.Show;
 import dev.ladle.app.console.summary.RunHeaderFactory;
-import dev.ladle.engine.inspection.RunInspector;
+import dev.ladle.engine.RunInspector;
 import dev.ladle.metastore.runs.Run;
 import dev.ladle.metastore.runs.RunKind;
 import dev.ladle.metastore.runs.RunQuery;
@@ -73,7 +73,7 @@ public final class SchedulesPage {
                 ? new ScheduleLine(run, Optional.empty(), List.of())
                 : new ScheduleLine(
                         run,
-                        Optional.of(inspector.outlook(run)),
+                        Optional.of(inspector.scheduleStatus(run)),
                         inspector.instances().newest(run.id(), InstanceSearch.ANY_STATUS, LATEST_INSTANCES));
     }
 

@@ -1,6 +1,6 @@
 package dev.ladle.app.console.summary;
 
-import dev.ladle.engine.inspection.RunInspector;
+import dev.ladle.engine.RunInspector;
 import dev.ladle.metastore.runs.NodeAttempt;
 import dev.ladle.metastore.runs.Run;
 import dev.ladle.metastore.runs.RunKind;

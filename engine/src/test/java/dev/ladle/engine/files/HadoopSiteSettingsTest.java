@@ -1,9 +1,7 @@
-package dev.ladle.engine.workplace;
+package dev.ladle.engine.files;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.ladle.engine.files.HadoopSiteSettings;
-import dev.ladle.engine.files.PathScope;
 import dev.ladle.engine.settings.Settings;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -14,7 +12,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class TaskRunnerFactoryTest {
+class HadoopSiteSettingsTest {
     @TempDir
     Path site;
 
@@ -33,10 +31,10 @@ class TaskRunnerFactoryTest {
                 site.resolve("mapred-site.xml"),
                 "<configuration><property><name>mapreduce.framework.name</name><value>" + framework
                         + "</value></property></configuration>");
-        Settings settings = new Settings(Map.of("ladle.runner", setting, TaskRunnerFactory.RESOURCE_MANAGER, manager));
+        Settings settings = new Settings(Map.of("ladle.runner", setting, HadoopSiteSettings.RESOURCE_MANAGER, manager));
         HadoopSiteSettings cluster = new HadoopSiteSettings(Map.of("HADOOP_CONF_DIR", site.toString()));
 
-        assertThat(TaskRunnerFactory.onYarn(settings, cluster, new PathScope("etl", "/", Optional.empty())))
+        assertThat(cluster.runsOnYarn(settings, new PathScope("etl", "/", Optional.empty())))
                 .isEqualTo(onYarn);
     }
 }

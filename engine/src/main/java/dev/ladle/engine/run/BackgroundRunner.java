@@ -1,13 +1,6 @@
-package dev.ladle.engine.background;
+package dev.ladle.engine.run;
 
 import dev.ladle.engine.error.Failures;
-import dev.ladle.engine.run.AuditedChange;
-import dev.ladle.engine.run.Rerun;
-import dev.ladle.engine.run.RunDriver;
-import dev.ladle.engine.run.RunListener;
-import dev.ladle.engine.run.RunSupervisor;
-import dev.ladle.engine.run.Submission;
-import dev.ladle.engine.run.TimerThreads;
 import dev.ladle.engine.secrets.SecretMasker;
 import dev.ladle.metastore.Metastore;
 import dev.ladle.metastore.runs.Run;
@@ -15,6 +8,7 @@ import dev.ladle.metastore.runs.RunKind;
 import dev.ladle.metastore.runs.RunStore;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
@@ -28,21 +22,21 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
 /**
- * Starts and steers runs without waiting for them. Each method returns once its change is stored, and throws what
- * stood in the way. A run that is handed over here is <em>served</em> until it ends: stopping the engine leaves it
+ * Starts and steers runs without waiting for them. Each method returns once its change is stored, or throws if it
+ * cannot be. A run that is handed over here is <em>served</em> until it ends: stopping the engine leaves it
  * unfinished instead of killing it, and whenever no process drives it, a server takes it over.
  */
 public final class BackgroundRunner implements AutoCloseable {
     private static final Duration WATCH_PERIOD = Duration.ofSeconds(1);
-    /** A fault that comes back at once must not make a busy loop. */
-    private static final Duration REST_AFTER_FAULT = Duration.ofSeconds(15);
+    /** The wait before a run is driven again after a failure, so that a lasting fault makes no busy loop. */
+    private static final Duration BACKOFF = Duration.ofSeconds(15);
 
     private final Metastore metastore;
     private final RunStore runs;
     private final RunSupervisor supervisor;
     private final LiveRowTracker rows = new LiveRowTracker();
     private final RunListener listener;
-    private final Set<String> resting = ConcurrentHashMap.newKeySet();
+    private final Set<String> backingOff = ConcurrentHashMap.newKeySet();
     private final CompletableFuture<Boolean> closed = new CompletableFuture<>();
     private final ScheduledExecutorService watcher = TimerThreads.named("ladle-takeover");
 
@@ -113,7 +107,7 @@ public final class BackgroundRunner implements AutoCloseable {
         return rows.of(runId, step);
     }
 
-    /** Whether the metastore answered at the last look, and the engine has not been stopped. */
+    /** Whether the metastore answered at the last check, and the engine has not been stopped. */
     public boolean healthy() {
         return healthy && !closed.isDone();
     }
@@ -147,7 +141,7 @@ public final class BackgroundRunner implements AutoCloseable {
     /** All are claimed before any is driven, or each claim would queue behind the drivers that are starting. */
     private void takeOverAbandoned() {
         List<Run> claimed = metastore.transaction(handle -> runs.servedAndAbandoned().stream()
-                .filter(run -> !closed.isDone() && !resting.contains(run.id()) && runs.claim(run.id()))
+                .filter(run -> !closed.isDone() && !backingOff.contains(run.id()) && runs.claim(run.id()))
                 .map(run -> runs.get(run.id()))
                 .toList());
         claimed.forEach(this::drive);
@@ -179,10 +173,10 @@ public final class BackgroundRunner implements AutoCloseable {
         } catch (RuntimeException | Error e) {
             if (!closed.isDone()) {
                 warn("Run " + run.id() + " was interrupted, and is taken up again shortly", e);
-                resting.add(run.id());
+                backingOff.add(run.id());
                 listener.runEnded(run);
-                CompletableFuture.delayedExecutor(REST_AFTER_FAULT.toMillis(), TimeUnit.MILLISECONDS, Runnable::run)
-                        .execute(() -> resting.remove(run.id()));
+                CompletableFuture.delayedExecutor(BACKOFF.toMillis(), TimeUnit.MILLISECONDS, Runnable::run)
+                        .execute(() -> backingOff.remove(run.id()));
             }
         }
     }
@@ -190,5 +184,32 @@ public final class BackgroundRunner implements AutoCloseable {
     private static void warn(String what, Throwable failure) {
         String cause = Failures.expected(failure) ? Failures.message(failure) : Failures.trace(failure);
         LoggerFactory.getLogger(BackgroundRunner.class).warn("{}: {}", what, new SecretMasker().mask(cause));
+    }
+
+    /** The rows that the running attempts of this process have moved so far. */
+    private static final class LiveRowTracker implements RunListener {
+        private final Map<Key, Long> rows = new ConcurrentHashMap<>();
+
+        private record Key(String runId, String step) {}
+
+        OptionalLong of(String runId, String step) {
+            Long moved = rows.get(new Key(runId, step));
+            return moved == null ? OptionalLong.empty() : OptionalLong.of(moved);
+        }
+
+        @Override
+        public void moved(String runId, String step, long moved) {
+            rows.put(new Key(runId, step), moved);
+        }
+
+        @Override
+        public void stepEnded(String runId, Step step) {
+            rows.remove(new Key(runId, step.name()));
+        }
+
+        @Override
+        public void runEnded(Run run) {
+            rows.keySet().removeIf(key -> key.runId().equals(run.id()));
+        }
     }
 }

@@ -1,6 +1,6 @@
 package dev.ladle.engine.workplace;
 
-import dev.ladle.engine.files.Rehearsal;
+import dev.ladle.engine.files.Sandbox;
 import dev.ladle.metastore.H2Metastore;
 import dev.ladle.metastore.Metastore;
 import dev.ladle.metastore.jobs.JobStore;
@@ -9,21 +9,21 @@ import java.time.Clock;
 import java.util.HashMap;
 import java.util.Map;
 
-/** The copies of saved jobs and cursors that rehearsals keep below their local roots. */
-public final class RehearsalStores implements AutoCloseable {
+/** The copies of saved jobs and cursors that sandbox runs keep below their local roots. */
+public final class SandboxStores implements AutoCloseable {
     private final JobStore real;
     private final Clock clock;
     private final Map<String, String> environment;
     private final Map<String, Metastore> open = new HashMap<>();
 
-    public RehearsalStores(JobStore real, Map<String, String> environment, Clock clock) {
+    public SandboxStores(JobStore real, Map<String, String> environment, Clock clock) {
         this.real = real;
         this.clock = clock;
         this.environment = Map.copyOf(environment);
     }
 
-    synchronized JobStore of(Rehearsal rehearsal) {
-        Metastore store = open.computeIfAbsent(rehearsal.root(), root -> {
+    synchronized JobStore of(Sandbox sandbox) {
+        Metastore store = open.computeIfAbsent(sandbox.root(), root -> {
             Metastore copy = new H2Metastore(Path.of(root, ".ladle"), environment);
             try {
                 real.copyTo(new JobStore(copy, clock));

@@ -1,10 +1,9 @@
-package dev.ladle.engine.sla;
+package dev.ladle.engine.run;
 
 import dev.ladle.engine.action.ActionContext;
 import dev.ladle.engine.action.Origin;
 import dev.ladle.engine.error.Failures;
 import dev.ladle.engine.files.PathScope;
-import dev.ladle.engine.run.RunListener;
 import dev.ladle.engine.secrets.SecretMasker;
 import dev.ladle.engine.settings.Settings;
 import dev.ladle.engine.task.Cancellation;
@@ -43,7 +42,7 @@ public final class SlaMonitor {
     }
 
     /**
-     * Deals with what has been missed by now, and returns when to look again.
+     * Records and mails the deadlines that have been missed by now, and returns when to check again.
      *
      * @param subject the node or coordinator instance; empty for the run itself
      */
@@ -80,13 +79,13 @@ public final class SlaMonitor {
                         "%s missed a deadline.%nEvent: %s%nNominal time: %s%nDue: %s%n%n%s"
                                 .formatted(late, miss.event(), sla.nominalTime(), miss.due(), sla.message())));
         SecretMasker masker = new SecretMasker();
-        WorkScope assignment = new WorkScope(
+        WorkScope workScope = new WorkScope(
                 runId, scope, installation.home(), List.of(), masker, Monitor.ofLines(line -> {}), new Cancellation());
-        try (OpenWorkplace workplace = new OpenWorkplace(installation, assignment, settings, List.of())) {
+        try (OpenWorkplace workplace = new OpenWorkplace(installation, workScope, settings, List.of())) {
             Origin origin = new Origin(runId, miss.subject(), late, late);
             installation.actionType(email).run(new ActionContext(email, Map.of(), origin, () -> {}, workplace));
         } catch (RuntimeException e) {
-            // A late run is still worth finishing.
+            // A mail that cannot be sent must not fail the run.
             listener.logged(runId, miss.subject(), masker.mask("could not mail the miss: " + Failures.message(e)));
         }
     }

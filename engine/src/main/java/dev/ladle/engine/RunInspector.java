@@ -1,4 +1,4 @@
-package dev.ladle.engine.inspection;
+package dev.ladle.engine;
 
 import dev.ladle.engine.action.ActionResult;
 import dev.ladle.engine.run.RunFiles;
@@ -25,18 +25,10 @@ import java.util.List;
  * Reads what is known of runs, and changes nothing. Where a report holds all of a run, this reads only what is asked
  * for, so it also serves a coordinator with years of instances. Messages come with their passwords masked.
  */
-public final class RunInspector {
-
-    private final Installation installation;
-    private final RunStore runs;
-
-    public RunInspector(Installation installation, RunStore runs) {
-        this.installation = installation;
-        this.runs = runs;
-    }
+public record RunInspector(Installation installation, RunStore store) {
 
     public RunSearch runs() {
-        return new RunSearch(installation.metastore(), runs);
+        return new RunSearch(installation.metastore(), store);
     }
 
     public InstanceSearch instances() {
@@ -52,9 +44,9 @@ public final class RunInspector {
         return AttemptSteps.resultOf(attempt);
     }
 
-    /** The definition that the run last started with. Its elements are as written: do not show them. */
+    /** The definition that the run last started with. Passwords in its elements are not masked. */
     public Workflow graph(String workflowId) {
-        return WorkflowDriver.graph(workflowId, runs);
+        return WorkflowDriver.graph(workflowId, store);
     }
 
     /** Where an attempt's log is, if it wrote one. */
@@ -68,8 +60,8 @@ public final class RunInspector {
                 .history(first, last).stream().map(InstanceSteps::of).toList();
     }
 
-    public ScheduleStatus outlook(Run coordinator) {
-        return ScheduleStatus.of(coordinator, runs, installation);
+    public ScheduleStatus scheduleStatus(Run coordinator) {
+        return ScheduleStatus.of(coordinator, store, installation);
     }
 
     public List<SlaMiss> missedDeadlines(String id) {
