@@ -2,8 +2,8 @@ package dev.ladle.cassandra.exporting;
 
 import dev.ladle.cassandra.exporting.SelectedColumns.Output;
 import dev.ladle.cassandra.table.ColumnShape;
+import dev.ladle.cassandra.table.CqlValueFormatter;
 import dev.ladle.cassandra.table.TableSession;
-import dev.ladle.cassandra.value.CqlValueFormatter;
 import dev.ladle.transfer.error.TransferException;
 import dev.ladle.transfer.row.Column;
 import dev.ladle.transfer.row.Row;

@@ -2,8 +2,8 @@ package dev.ladle.cassandra.importing;
 
 import dev.ladle.cassandra.table.ColumnPairing;
 import dev.ladle.cassandra.table.ColumnShape;
+import dev.ladle.cassandra.table.CqlValueFormatter;
 import dev.ladle.cassandra.table.TableSession;
-import dev.ladle.cassandra.value.CqlValueFormatter;
 import dev.ladle.transfer.database.ColumnNames;
 import dev.ladle.transfer.format.value.TypedValue;
 import dev.ladle.transfer.row.Column;

@@ -1,7 +1,7 @@
 package dev.ladle.cassandra.importing;
 
 import dev.ladle.cassandra.table.ColumnShape;
-import dev.ladle.cassandra.value.CqlValueFormatter;
+import dev.ladle.cassandra.table.CqlValueFormatter;
 import dev.ladle.transfer.cursor.RowSelection;
 import dev.ladle.transfer.error.TransferException;
 import dev.ladle.transfer.row.Column;

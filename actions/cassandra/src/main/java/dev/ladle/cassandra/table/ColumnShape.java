@@ -5,7 +5,6 @@ import com.datastax.oss.driver.api.core.type.DataType;
 import com.datastax.oss.driver.api.core.type.ListType;
 import com.datastax.oss.driver.api.core.type.MapType;
 import com.datastax.oss.driver.api.core.type.SetType;
-import dev.ladle.cassandra.value.CqlScalarType;
 import dev.ladle.transfer.error.TransferException;
 import dev.ladle.transfer.format.value.TypedValue;
 import dev.ladle.transfer.row.Kind;
@@ -13,7 +12,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * How a Cassandra column holds the values that a pairing moves.
+ * Whether a mapped Cassandra column is a scalar or a collection, and the type of its values.
  *
  * @param element the type of its value or, in a collection, of each one
  * @param keys for a map, the key of each of the pairing's parts

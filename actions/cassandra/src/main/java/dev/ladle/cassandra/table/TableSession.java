@@ -42,7 +42,7 @@ public record TableSession(CqlSession session, TableMetadata definition) impleme
         }
     }
 
-    /** Returns something that takes the table over, and closes the table only if that cannot be made. */
+    /** Opens the table for a new owner that will close it. It is closed here only if creating the owner fails. */
     public static <T extends AutoCloseable> T handedTo(TableAddress address, Function<TableSession, T> owner) {
         TableSession table = at(address);
         try {

@@ -1,4 +1,4 @@
-/** A Cassandra table, and the pairing of its columns with those of SQL. */
+/** A Cassandra table, the pairing of its columns with SQL columns, and the exact conversion of their values. */
 @NullMarked
 package dev.ladle.cassandra.table;
 

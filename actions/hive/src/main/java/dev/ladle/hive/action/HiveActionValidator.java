@@ -2,8 +2,6 @@ package dev.ladle.hive.action;
 
 import dev.ladle.engine.action.Finding;
 import dev.ladle.engine.error.LadleException;
-import dev.ladle.hive.script.ScriptException;
-import dev.ladle.hive.script.ScriptLoader;
 import dev.ladle.hive.session.HiveAddress;
 import dev.ladle.schema.xml.DefinitionException;
 import dev.ladle.schema.xml.Element;
@@ -13,7 +11,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 
-/** Checks an action without Hive. An element that still holds an expression may turn into anything, and is let pass. */
+/** Checks an action without Hive. An element that still holds an expression may turn into anything, so it is skipped. */
 final class HiveActionValidator {
     private final List<Finding> findings = new ArrayList<>();
 

@@ -6,9 +6,6 @@ import dev.ladle.engine.action.ActionType;
 import dev.ladle.engine.action.Finding;
 import dev.ladle.engine.action.Workplace;
 import dev.ladle.engine.error.LadleException;
-import dev.ladle.hive.script.ScriptLoader;
-import dev.ladle.hive.script.ScriptRunner;
-import dev.ladle.hive.script.ScriptStatement;
 import dev.ladle.hive.session.HiveAddress;
 import dev.ladle.hive.session.HiveException;
 import dev.ladle.hive.session.HiveSession;
@@ -49,7 +46,7 @@ abstract class ScriptAction implements ActionType {
         }
         SessionSettings settings = settings(context, arguments);
         Map<String, String> variables = new HashMap<>(arguments.variables());
-        variables.putAll(settings.carriers());
+        variables.putAll(settings.asVariables());
         try (HiveSession hive = HiveSession.open(address(body, workplace), workplace, variables)) {
             settings.apply(hive, workplace.monitor());
             context.prepare().run();

@@ -23,7 +23,7 @@ record SessionSettings(Map<String, String> values, Set<String> required) {
             + "|compactor|llap\\.daemon|users|conf|aux|querylog|downloaded|exec\\.(local\\.)?scratchdir))(\\..*)?");
 
     private static final Pattern NAME = Pattern.compile("(?!.*--)[\\w.-]+");
-    private static final String CARRIER = "ladle.setting.";
+    private static final String VARIABLE_PREFIX = "ladle.setting.";
 
     SessionSettings {
         values = new TreeMap<>(values);
@@ -38,20 +38,20 @@ record SessionSettings(Map<String, String> values, Set<String> required) {
         return values;
     }
 
-    Map<String, String> carriers() {
+    Map<String, String> asVariables() {
         Map<String, String> variables = new HashMap<>();
-        values.forEach((name, value) -> variables.put(CARRIER + name, value));
+        values.forEach((name, value) -> variables.put(VARIABLE_PREFIX + name, value));
         return variables;
     }
 
-    /** The session must have been opened with {@link #carriers}. */
+    /** The session must have been opened with {@link #asVariables}. */
     void apply(HiveSession hive, Monitor monitor) {
         for (String name : values.keySet()) {
             if (!NAME.matcher(name).matches()) {
                 throw new LadleException("'" + name + "' is not the name of a Hive setting");
             }
             try {
-                hive.lookUp("SET " + name + "=${hivevar:" + CARRIER + name + "}");
+                hive.lookUp("SET " + name + "=${hivevar:" + VARIABLE_PREFIX + name + "}");
             } catch (HiveException e) {
                 String refusal = "Hive does not take the setting " + name + ": " + e.getMessage();
                 if (required.contains(name) || !e.answered()) {

@@ -1,4 +1,4 @@
-/** The hive and hive2 actions. */
+/** The hive and hive2 actions, which read a script and run its statements one by one. */
 @NullMarked
 package dev.ladle.hive.action;
 

@@ -30,6 +30,7 @@ final class HiveValueConverter {
     private static final long LAST_JULIAN_DAY = LocalDate.of(1582, 10, 4).toEpochDay();
     private static final long FIRST_GREGORIAN_DAY = LocalDate.of(1582, 10, 15).toEpochDay();
     private static final int NANOS_PER_MILLI = 1_000_000;
+    private static final int NANOS_PER_MICRO = 1_000;
 
     private final ColumnAssignment column;
     private final HiveType type;
@@ -38,15 +39,23 @@ final class HiveValueConverter {
     private final byte @Nullable [] replacement;
     private final Zone zone;
     private final HiveGeneration hive;
+    private final HiveFileLayout.Format format;
     private final TypedValue value;
     private final MutableDateTime instant = new MutableDateTime();
     private final ByteBuilder out = new ByteBuilder();
 
-    HiveValueConverter(ColumnAssignment column, Optional<String> replacement, ZoneId zone, HiveGeneration hive) {
+    /** The format is that of the files which are to hold the values. Partition keys are text. */
+    HiveValueConverter(
+            ColumnAssignment column,
+            Optional<String> replacement,
+            ZoneId zone,
+            HiveGeneration hive,
+            HiveFileLayout.Format format) {
         this.column = column;
         this.replacement = replacement.map(text -> text.getBytes(UTF_8)).orElse(null);
         this.zone = new Zone(zone);
         this.hive = hive;
+        this.format = format;
         type = column.type();
         position = column.feed().map(ColumnAssignment.Feed::position).orElse(-1);
         kind = column.feed().map(feed -> feed.column().kind()).orElse(Kind.STRING);
@@ -96,7 +105,7 @@ final class HiveValueConverter {
             case DOUBLE -> out.add(Double.toString(number().asDouble()));
             case DECIMAL ->
                 out.add(number().asDecimal(type.size(), type.scale()).toPlainString());
-            case TIMESTAMP -> wallClock().printTimestamp(out);
+            case TIMESTAMP -> addTimestamp(wallClock());
             case DATE -> {
                 MutableDateTime date = wallClock();
                 if (!date.midnight()) {
@@ -132,6 +141,27 @@ final class HiveValueConverter {
             if (characters > type.size()) {
                 throw refusal("it has " + characters + " characters");
             }
+        }
+    }
+
+    private void addTimestamp(MutableDateTime time) {
+        time.printTimestamp(out);
+        int nano = time.nano();
+        if (format == HiveFileLayout.Format.PARQUET && nano % NANOS_PER_MICRO != 0) {
+            throw column.refusal("'" + out + "' is finer than the microseconds of a Parquet timestamp."
+                    + " Store the table as ORC, or make the column a STRING.");
+        }
+        if (format != HiveFileLayout.Format.ORC || time.epochSecond() >= 0) {
+            return;
+        }
+        String advice = " Store the table as Parquet, or make the column a STRING.";
+        if (time.epochSecond() == -1 && nano >= NANOS_PER_MILLI) {
+            throw column.refusal(
+                    "'" + out + "' lies in the last second of 1969, which ORC reads back a second later." + advice);
+        }
+        if (hive != HiveGeneration.HIVE_4 && nano > 0 && nano < NANOS_PER_MILLI) {
+            throw column.refusal("'" + out + "' lies before 1970 and less than a millisecond after a full second, which"
+                    + " Hive before version 4 may read from ORC a second early." + advice);
         }
     }
 

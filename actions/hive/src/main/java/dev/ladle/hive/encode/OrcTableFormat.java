@@ -1,7 +1,6 @@
 package dev.ladle.hive.encode;
 
 import dev.ladle.hive.table.HiveGeneration;
-import dev.ladle.hive.table.HiveType;
 import dev.ladle.transfer.format.value.MutableDateTime;
 import dev.ladle.transfer.format.value.TypedValue;
 import dev.ladle.transfer.row.Row;
@@ -27,9 +26,11 @@ import org.apache.hadoop.hive.ql.exec.vector.LongColumnVector;
 import org.apache.hadoop.hive.ql.exec.vector.TimestampColumnVector;
 import org.apache.hadoop.hive.ql.exec.vector.VectorizedRowBatch;
 import org.apache.orc.OrcFile;
+import org.apache.orc.OrcProto;
 import org.apache.orc.TypeDescription;
 import org.apache.orc.Writer;
 import org.apache.orc.impl.PhysicalFsWriter;
+import org.apache.orc.impl.StreamName;
 import org.apache.orc.impl.writer.WriterEncryptionVariant;
 
 /** ORC files, written with the table's {@code orc.} properties. */
@@ -42,22 +43,13 @@ final class OrcTableFormat implements TableFormat {
     private final Properties properties = new Properties();
     private final TypedValue[] values;
 
-    OrcTableFormat(TableWriteSpec instructions) {
-        columns = instructions.columns();
-        hive = instructions.files().hive();
-        properties.putAll(instructions.files().properties());
+    OrcTableFormat(TableWriteSpec spec) {
+        columns = spec.columns();
+        hive = spec.files().hive();
+        properties.putAll(spec.files().properties());
         values = columns.stream()
                 .map(column -> new TypedValue(column.converted()))
                 .toArray(TypedValue[]::new);
-    }
-
-    @Override
-    public void check(Row row) {
-        for (int i = 0; i < columns.size(); i++) {
-            if (columns.get(i).type().base() == HiveType.Base.TIMESTAMP && !row.isNull(i)) {
-                readTimestamp(row, i);
-            }
-        }
     }
 
     @Override
@@ -98,7 +90,7 @@ final class OrcTableFormat implements TableFormat {
                 ((DateColumnVector) vector).setUsingProlepticCalendar(true).vector[at] =
                         value.asDate().epochDay();
             case TIMESTAMP -> {
-                MutableDateTime time = readTimestamp(row, index);
+                MutableDateTime time = value.asDateTime();
                 TimestampColumnVector times = ((TimestampColumnVector) vector).setUsingProlepticCalendar(true);
                 times.setIsUTC(true);
                 times.time[at] = time.epochSecond() * 1000 + time.nano() / NANOS_PER_MILLI;
@@ -107,25 +99,6 @@ final class OrcTableFormat implements TableFormat {
             case STRING, VARCHAR, CHAR, BINARY ->
                 ((BytesColumnVector) vector).setVal(at, value.bytes(), value.from(), row.length(index));
         }
-    }
-
-    private MutableDateTime readTimestamp(Row row, int index) {
-        MutableDateTime time = values[index].at(row, index).asDateTime();
-        if (time.epochSecond() == -1 && time.nano() >= NANOS_PER_MILLI) {
-            throw columns.get(index)
-                    .refusal("'" + row.text(index) + "' lies in the last second of 1969, which ORC reads back"
-                            + " a second later. Store the table as Parquet, or make the column a STRING.");
-        }
-        if (hive != HiveGeneration.HIVE_4
-                && time.epochSecond() < 0
-                && time.nano() > 0
-                && time.nano() < NANOS_PER_MILLI) {
-            throw columns.get(index)
-                    .refusal("'" + row.text(index) + "' lies before 1970 and less than a millisecond after a full"
-                            + " second, which Hive before version 4 may read from ORC a second early. Store the table as"
-                            + " Parquet, or make the column a STRING.");
-        }
-        return time;
     }
 
     private final class Batches implements RowWriter {
@@ -170,6 +143,41 @@ final class OrcTableFormat implements TableFormat {
             }
             batch.reset();
             bytes = 0;
+        }
+    }
+
+    /**
+     * Writes ORC's statistics so that Hive before version 4 understands them. For a text of more than 1,024 bytes, ORC gives
+     * a bound in place of the minimum or maximum. Those readers take a missing minimum to mean that all values are NULL, and
+     * skip the rows. This gives them the bound as the minimum or maximum, which serves as well for skipping.
+     */
+    private static final class OldReadersOrcWriter extends PhysicalFsWriter {
+        OldReadersOrcWriter(FSDataOutputStream out, OrcFile.WriterOptions options) throws IOException {
+            super(out, options, new WriterEncryptionVariant[0]);
+        }
+
+        @Override
+        public void writeIndex(StreamName name, OrcProto.RowIndex.Builder index) throws IOException {
+            index.getEntryBuilderList().forEach(entry -> copyBounds(entry.getStatisticsBuilder()));
+            super.writeIndex(name, index);
+        }
+
+        @Override
+        public void writeStatistics(StreamName name, OrcProto.ColumnStatistics.Builder statistics) {
+            copyBounds(statistics);
+            super.writeStatistics(name, statistics);
+        }
+
+        private static void copyBounds(OrcProto.ColumnStatistics.Builder statistics) {
+            if (statistics.hasStringStatistics()) {
+                OrcProto.StringStatistics.Builder texts = statistics.getStringStatisticsBuilder();
+                if (texts.hasLowerBound()) {
+                    texts.setMinimumBytes(texts.getLowerBoundBytes());
+                }
+                if (texts.hasUpperBound()) {
+                    texts.setMaximumBytes(texts.getUpperBoundBytes());
+                }
+            }
         }
     }
 }

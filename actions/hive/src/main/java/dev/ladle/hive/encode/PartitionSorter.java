@@ -1,20 +1,16 @@
 package dev.ladle.hive.encode;
 
-import static java.nio.file.StandardOpenOption.DELETE_ON_CLOSE;
-import static java.nio.file.StandardOpenOption.READ;
-import static java.nio.file.StandardOpenOption.WRITE;
-
 import dev.ladle.transfer.error.TransferException;
 import dev.ladle.transfer.format.value.ByteBuilder;
 import dev.ladle.transfer.row.Row;
 import dev.ladle.transfer.row.RowWriter;
+import dev.ladle.transfer.row.TemporaryFiles;
 import dev.ladle.transfer.storage.Location;
 import dev.ladle.transfer.storage.Storage;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
-import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -30,40 +26,42 @@ final class PartitionSorter implements RowWriter {
 
     private static final int NULL = -1;
 
-    private final HiveRowConverter fitter;
+    private final HiveRowConverter converter;
     private final TableFormat format;
     private final Storage storage;
     private final Location directory;
     private final int memoryBytes;
     private final FileChannel spill;
-    private final Map<List<String>, Pile> piles = new LinkedHashMap<>();
+    private final Map<List<String>, PartitionBuffer> buffers = new LinkedHashMap<>();
     private long held;
     private boolean failed;
 
-    PartitionSorter(HiveRowConverter fitter, TableFormat format, Storage storage, Location directory, int memoryBytes)
+    PartitionSorter(
+            HiveRowConverter converter, TableFormat format, Storage storage, Location directory, int memoryBytes)
             throws IOException {
-        this.fitter = fitter;
+        this.converter = converter;
         this.format = format;
         this.storage = storage;
         this.directory = directory;
         this.memoryBytes = memoryBytes;
-        spill = FileChannel.open(Files.createTempFile("ladle-partitions", ""), READ, WRITE, DELETE_ON_CLOSE);
+        spill = TemporaryFiles.open();
     }
 
     @Override
     public void write(Row source) throws IOException {
         failed = true;
-        Pile pile = piles.computeIfAbsent(fitter.partition(source), partition -> new Pile());
-        if (piles.size() > MOST_PARTITIONS) {
+        PartitionBuffer buffer =
+                buffers.computeIfAbsent(converter.partition(source), partition -> new PartitionBuffer());
+        if (buffers.size() > MOST_PARTITIONS) {
             throw new TransferException(
                     "The rows belong to more than " + MOST_PARTITIONS + " partitions, the most that a"
                             + " task writes. Import fewer at a time with --where, or partition by a column with fewer values.");
         }
-        Row row = fitter.columns(source);
+        Row row = converter.columns(source);
         format.check(row);
-        held += pile.add(row);
+        held += buffer.add(row);
         if (held > memoryBytes) {
-            for (Pile each : piles.values()) {
+            for (PartitionBuffer each : buffers.values()) {
                 each.spill();
             }
             held = 0;
@@ -78,12 +76,12 @@ final class PartitionSorter implements RowWriter {
                 return;
             }
             List<WrittenFileIndex.File> files = new ArrayList<>();
-            for (Map.Entry<List<String>, Pile> pile : piles.entrySet()) {
+            for (Map.Entry<List<String>, PartitionBuffer> buffer : buffers.entrySet()) {
                 String name = Integer.toString(files.size());
                 try (RowWriter file = format.writer(storage, directory.child(name))) {
-                    pile.getValue().drainTo(file);
+                    buffer.getValue().drainTo(file);
                 }
-                files.add(new WrittenFileIndex.File(name, pile.getKey(), pile.getValue().rows));
+                files.add(new WrittenFileIndex.File(name, buffer.getKey(), buffer.getValue().rows));
             }
             new WrittenFileIndex(files).write(storage, directory);
         }
@@ -92,7 +90,7 @@ final class PartitionSorter implements RowWriter {
     private record Run(long start, int length) {}
 
     /** One partition's rows, each value after its length. */
-    private final class Pile {
+    private final class PartitionBuffer {
         private final List<Run> spilled = new ArrayList<>();
         private ByteBuilder recent = new ByteBuilder();
         private long rows;
@@ -128,10 +126,10 @@ final class PartitionSorter implements RowWriter {
 
         private void copy(byte[] bytes, int end, RowWriter file) throws IOException {
             ByteBuffer values = ByteBuffer.wrap(bytes, 0, end);
-            Row row = new Row(fitter.width());
+            Row row = new Row(converter.width());
             while (values.hasRemaining()) {
                 row.clear();
-                while (row.size() < fitter.width()) {
+                while (row.size() < converter.width()) {
                     int length = values.getInt();
                     if (length == NULL) {
                         row.addNull();

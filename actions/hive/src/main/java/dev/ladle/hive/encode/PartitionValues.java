@@ -13,7 +13,7 @@ import java.sql.Types;
 import java.time.ZoneOffset;
 import java.util.Optional;
 
-/** Which values can name a partition. */
+/** Checks that a value can name a partition. */
 public final class PartitionValues {
     /** A directory's name has at most 255 bytes, and holds the key too. */
     private static final int LONGEST = 200;
@@ -23,7 +23,7 @@ public final class PartitionValues {
     /** A value from the command line, spelled as Hive spells it for a key of this type. */
     public static String fixed(String key, HiveType type, String given) {
         Row row = new Row(1);
-        Row fitted = new Row(1);
+        Row converted = new Row(1);
         row.add(given);
         ColumnAssignment.Feed feed =
                 new ColumnAssignment.Feed(0, new Column(key, Kind.STRING, Types.VARCHAR, "", 0, 0, false));
@@ -32,13 +32,14 @@ public final class PartitionValues {
                             new ColumnAssignment(key, type, Optional.of(feed), Optional.empty()),
                             Optional.empty(),
                             ZoneOffset.UTC,
-                            HiveGeneration.HIVE_4)
-                    .add(row, fitted);
+                            HiveGeneration.HIVE_4,
+                            HiveFileLayout.Format.TEXT)
+                    .add(row, converted);
         } catch (ValueException e) {
             throw new LadleException(
                     "The partition value '" + given + "' does not suit " + key + ", which is a " + type, e);
         }
-        String value = fitted.text(0);
+        String value = converted.text(0);
         problem(value).ifPresent(problem -> {
             throw new LadleException("The value '" + given + "' of " + key + " " + problem);
         });

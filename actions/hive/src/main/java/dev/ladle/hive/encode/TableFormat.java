@@ -1,24 +1,54 @@
 package dev.ladle.hive.encode;
 
+import dev.ladle.transfer.format.FormatOptions;
+import dev.ladle.transfer.format.Layout;
+import dev.ladle.transfer.format.TypeMode;
+import dev.ladle.transfer.format.parquet.ParquetFormat;
+import dev.ladle.transfer.format.parquet.ParquetTimeEncoding;
+import dev.ladle.transfer.format.typed.Provenance;
 import dev.ladle.transfer.row.Row;
 import dev.ladle.transfer.row.RowWriter;
+import dev.ladle.transfer.row.Schema;
 import dev.ladle.transfer.row.ValueException;
 import dev.ladle.transfer.storage.Location;
 import dev.ladle.transfer.storage.Storage;
 import java.io.IOException;
+import java.time.ZoneOffset;
+import java.util.Map;
+import java.util.Optional;
 
-/** Writes rows that a {@link HiveRowConverter} has made, for one thread. */
+/** Writes the rows of a {@link HiveRowConverter} in a table's file format. An instance serves one thread. */
 interface TableFormat {
-    static TableFormat of(TableWriteSpec instructions) {
-        return switch (instructions.files().format()) {
-            case TEXT -> new TextTableFormat(instructions);
-            case PARQUET -> new ParquetTableFormat(instructions);
-            case ORC -> new OrcTableFormat(instructions);
+    static TableFormat of(TableWriteSpec spec) {
+        return switch (spec.files().format()) {
+            case TEXT -> new TextTableFormat(spec);
+            case PARQUET -> parquet(spec);
+            case ORC -> new OrcTableFormat(spec);
         };
     }
 
     /** Throws the {@link ValueException} that a writer would throw for this row. */
-    void check(Row row);
+    default void check(Row row) {}
 
     RowWriter writer(Storage storage, Location file) throws IOException;
+
+    /** Parquet files with the table's own names and types. Timestamps are wall-clock times. */
+    private static TableFormat parquet(TableWriteSpec spec) {
+        ParquetTimeEncoding times = switch (spec.files().hive()) {
+            case HIVE_2 -> ParquetTimeEncoding.INT96_JULIAN;
+            case HIVE_3 -> ParquetTimeEncoding.INT96;
+            case HIVE_4 -> ParquetTimeEncoding.STANDARD;
+        };
+        Schema schema = new Schema(
+                Optional.empty(),
+                spec.columns().stream().map(ColumnAssignment::converted).toList());
+        FormatOptions options = FormatOptions.defaults(ZoneOffset.UTC)
+                .withFormat(FormatOptions.PARQUET)
+                .withCodec(spec.files().codec())
+                .withTypes(TypeMode.LOGICAL, false)
+                .withInlineLobLimit(Long.MAX_VALUE);
+        // Without this entry Hive shifts times by its own zone.
+        Map<String, String> footer = Map.of(Provenance.HIVE_ZONE_KEY, "UTC");
+        return (storage, file) -> ParquetFormat.tableWriter(storage, file, new Layout(schema, options), times, footer);
+    }
 }

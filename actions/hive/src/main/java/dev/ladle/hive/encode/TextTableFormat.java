@@ -22,20 +22,20 @@ final class TextTableFormat implements TableFormat {
 
     private final ColumnAssignment[] columns;
     private final Codec codec;
-    private final SerdeDelimiters marks;
+    private final SerdeDelimiters delimiters;
     private final byte[] nullMarker;
     private final boolean[] special = new boolean[256];
     private final ByteBuilder trial = new ByteBuilder();
 
-    TextTableFormat(TableWriteSpec instructions) {
-        columns = instructions.columns().toArray(ColumnAssignment[]::new);
-        codec = instructions.files().codec();
-        marks = SerdeDelimiters.of(instructions.files().properties());
-        nullMarker = marks.nullMarker().getBytes(UTF_8);
+    TextTableFormat(TableWriteSpec spec) {
+        columns = spec.columns().toArray(ColumnAssignment[]::new);
+        codec = spec.files().codec();
+        delimiters = SerdeDelimiters.of(spec.files().properties());
+        nullMarker = delimiters.nullMarker().getBytes(UTF_8);
         special['\n'] = true;
         special['\r'] = true;
-        special[marks.delimiter() & 0xff] = true;
-        marks.escape().ifPresent(escape -> special[escape & 0xff] = true);
+        special[delimiters.delimiter() & 0xff] = true;
+        delimiters.escape().ifPresent(escape -> special[escape & 0xff] = true);
     }
 
     @Override
@@ -68,7 +68,7 @@ final class TextTableFormat implements TableFormat {
     private void print(Row row, ByteBuilder out) {
         for (int i = 0; i < columns.length; i++) {
             if (i > 0) {
-                out.add(marks.delimiter());
+                out.add(delimiters.delimiter());
             }
             if (row.isNull(i)) {
                 out.add(nullMarker);
@@ -124,7 +124,7 @@ final class TextTableFormat implements TableFormat {
                                 + " --hive-drop-import-delims.");
             }
             out.add(value, done, at);
-            out.add(marks.escape().orElseThrow());
+            out.add(delimiters.escape().orElseThrow());
             out.add(value[at] == '\n' ? 'n' : value[at] == '\r' ? 'r' : value[at]);
             done = at + 1;
         }
@@ -135,7 +135,7 @@ final class TextTableFormat implements TableFormat {
         }
     }
 
-    /** An escape that was not needed sets a text apart from the NULL marker. */
+    /** Escapes one character needlessly, so that Hive does not read a text that equals the NULL marker as NULL. */
     private void printUnlikeNull(int column, byte[] value, int from, int to, ByteBuilder out) {
         int at = from;
         while (at < to && !escapable(value[at])) {
@@ -145,15 +145,15 @@ final class TextTableFormat implements TableFormat {
             throw readAsNull(column, value, from, to);
         }
         out.add(value, from, at);
-        out.add(marks.escape().orElseThrow());
+        out.add(delimiters.escape().orElseThrow());
         out.add(value, at, to);
     }
 
     private boolean escapable(byte b) {
         if (SerdeDelimiters.lineEnd(b)) {
-            return marks.escapesLineEnds();
+            return delimiters.escapesLineEnds();
         }
-        return marks.escape().isPresent() && b != 'n' && b != 'r';
+        return delimiters.escape().isPresent() && b != 'n' && b != 'r';
     }
 
     private int nextSpecial(byte[] value, int from, int to) {

@@ -3,8 +3,10 @@ package dev.ladle.hive.orc;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.Iterator;
+import java.util.function.Consumer;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.hive.common.io.DiskRangeList;
 import org.apache.hadoop.hive.ql.exec.vector.VectorizedRowBatch;
 import org.apache.orc.DataReader;
 import org.apache.orc.Reader;
@@ -13,6 +15,7 @@ import org.apache.orc.TypeDescription;
 import org.apache.orc.impl.DataReaderProperties;
 import org.apache.orc.impl.InStream;
 import org.apache.orc.impl.OrcCodecPool;
+import org.apache.orc.impl.PositionProvider;
 import org.apache.orc.impl.RecordReaderUtils;
 import org.apache.orc.impl.SchemaEvolution;
 import org.apache.orc.impl.StreamName;
@@ -104,5 +107,60 @@ final class OrcBatchReader implements Closeable {
     @Override
     public void close() throws IOException {
         data.close();
+    }
+
+    /**
+     * One stream of a stripe, which throws when a decoder reads past its end. ORC's integer decoders do not look for the
+     * end. They take its -1 for a byte of a value, or for a count of bytes, and then spin until that count overflows.
+     */
+    private static final class BoundsCheckedStream extends InStream {
+        private final InStream stream;
+
+        BoundsCheckedStream(InStream stream) {
+            super(stream, 0, 0);
+            this.stream = stream;
+        }
+
+        @Override
+        public int read() throws IOException {
+            return unlessEnded(stream.read());
+        }
+
+        @Override
+        public int read(byte[] into, int start, int most) throws IOException {
+            return unlessEnded(stream.read(into, start, most));
+        }
+
+        @Override
+        public int available() throws IOException {
+            return stream.available();
+        }
+
+        @Override
+        public void close() {
+            stream.close();
+        }
+
+        @Override
+        public void seek(PositionProvider index) {
+            throw new UnsupportedOperationException("Stripes are read from start to end");
+        }
+
+        @Override
+        public void changeIv(Consumer<byte[]> modifier) {
+            stream.changeIv(modifier);
+        }
+
+        @Override
+        protected void setCurrent(DiskRangeList range, boolean isJump) {
+            throw new UnsupportedOperationException("The wrapped stream holds the bytes");
+        }
+
+        private static int unlessEnded(int result) throws IOException {
+            if (result < 0) {
+                throw new IOException("a column of a stripe is damaged, and has fewer values than it claims");
+            }
+            return result;
+        }
     }
 }

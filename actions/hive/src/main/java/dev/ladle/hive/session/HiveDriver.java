@@ -3,7 +3,10 @@ package dev.ladle.hive.session;
 import dev.ladle.engine.error.LadleException;
 import dev.ladle.engine.settings.Settings;
 import dev.ladle.engine.workplace.Installation;
+import java.net.MalformedURLException;
 import java.net.URISyntaxException;
+import java.net.URL;
+import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Driver;
@@ -50,6 +53,31 @@ final class HiveDriver {
                     .resolveSibling("hive");
         } catch (URISyntaxException e) {
             throw new IllegalStateException(e);
+        }
+    }
+
+    /**
+     * Sees the driver's jars and, of Ladle, only its logging. The driver must not reach Ladle's Hadoop classes: each Kerberos
+     * connection would replace their security settings.
+     */
+    private static final class DriverLoader extends URLClassLoader {
+        DriverLoader(List<Path> jars) {
+            super("hive-jdbc", jars.stream().map(DriverLoader::url).toArray(URL[]::new), getPlatformClassLoader());
+        }
+
+        @Override
+        protected Class<?> findClass(String name) throws ClassNotFoundException {
+            return name.startsWith("org.slf4j.")
+                    ? DriverLoader.class.getClassLoader().loadClass(name)
+                    : super.findClass(name);
+        }
+
+        private static URL url(Path jar) {
+            try {
+                return jar.toUri().toURL();
+            } catch (MalformedURLException e) {
+                throw new IllegalArgumentException(e);
+            }
         }
     }
 }

@@ -54,7 +54,7 @@ public final class HiveSession implements AutoCloseable {
         this.workplace = workplace;
     }
 
-    /** Connects. A rehearsal that is not live is refused. */
+    /** Connects. A sandbox run may do so only if it is live. */
     public static HiveSession open(HiveAddress address, Workplace workplace) {
         return open(address, workplace, Map.of());
     }
@@ -82,7 +82,7 @@ public final class HiveSession implements AutoCloseable {
         run(sql, workplace.monitor()::info, statement -> {
             ResultSet rows = statement.getResultSet();
             // Hive may do a query's whole work while its first row is awaited.
-            return rows == null ? false : await(Long.MAX_VALUE, () -> reader.read(rows));
+            return rows == null ? false : await(() -> reader.read(rows));
         });
     }
 
@@ -111,11 +111,9 @@ public final class HiveSession implements AutoCloseable {
     public String serverVersion() {
         Connection open = Objects.requireNonNull(connection);
         try {
-            return await(Long.MAX_VALUE, () -> open.getMetaData().getDatabaseProductVersion());
+            return await(() -> open.getMetaData().getDatabaseProductVersion());
         } catch (SQLException e) {
             throw new HiveException(e);
-        } catch (TimeoutException e) {
-            throw new IllegalStateException(e);
         }
     }
 
@@ -168,7 +166,7 @@ public final class HiveSession implements AutoCloseable {
             Statement statement = Objects.requireNonNull(connection).createStatement();
             running = statement;
             try {
-                follow(statement, sql, new HiveLogForwarder(statement, lines));
+                execute(statement, sql, lines);
                 return outcome.of(statement);
             } finally {
                 if (!killed()) {
@@ -179,23 +177,47 @@ public final class HiveSession implements AutoCloseable {
             throw new HiveException(e);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
-        } catch (TimeoutException e) {
-            throw new IllegalStateException(e);
         }
     }
 
-    private void follow(Statement statement, String sql, HiveLogForwarder log) throws SQLException, TimeoutException {
-        Future<?> follower = threads.scheduleWithFixedDelay(log::forward, LOG_MILLIS, LOG_MILLIS, MILLISECONDS);
+    private void execute(Statement statement, String sql, Consumer<String> lines) throws SQLException {
+        Object oneAtATime = new Object();
+        Runnable forwardLog = () -> {
+            synchronized (oneAtATime) {
+                for (List<?> batch = newLogLines(statement); !batch.isEmpty(); batch = newLogLines(statement)) {
+                    batch.forEach(line -> lines.accept(String.valueOf(line)));
+                }
+            }
+        };
+        Future<?> follower = threads.scheduleWithFixedDelay(forwardLog, LOG_MILLIS, LOG_MILLIS, MILLISECONDS);
         try {
-            await(Long.MAX_VALUE, () -> {
+            await(() -> {
                 try {
                     return statement.execute(sql);
                 } finally {
-                    log.forward();
+                    forwardLog.run();
                 }
             });
         } finally {
             follower.cancel(false);
+        }
+    }
+
+    private static List<?> newLogLines(Statement statement) {
+        try {
+            return (List<?>) statement.getClass().getMethod("getQueryLog").invoke(statement);
+        } catch (ReflectiveOperationException e) {
+            // A statement that did not compile has no log, and a missing log must not fail a statement.
+            LoggerFactory.getLogger(HiveSession.class).debug("Hive gave no log", e);
+            return List.of();
+        }
+    }
+
+    private <T> T await(Callable<T> call) throws SQLException {
+        try {
+            return await(Long.MAX_VALUE, call);
+        } catch (TimeoutException e) {
+            throw new IllegalStateException(e);
         }
     }
 
@@ -246,6 +268,6 @@ public final class HiveSession implements AutoCloseable {
     }
 
     private interface Outcome<T> {
-        T of(Statement statement) throws SQLException, IOException, TimeoutException;
+        T of(Statement statement) throws SQLException, IOException;
     }
 }

@@ -67,7 +67,7 @@ public final class HiveCatalog {
         return TableDescription.parse(hive.run("DESCRIBE FORMATTED " + table.sql() + partition.sql()));
     }
 
-    /** All that the table's SerDe is given. A blank differs from nothing here, as it does not in a description. */
+    /** All that the table's SerDe is given. DESCRIBE shows a blank value as empty, so such values are looked up again. */
     public Map<String, String> serdeSettings(HiveTableName table, TableDescription described) {
         Map<String, String> settings = new HashMap<>(described.serdeProperties());
         settings.putAll(described.properties());
@@ -82,7 +82,7 @@ public final class HiveCatalog {
         return settings;
     }
 
-    /** Those of the given partitions that the table has. A table without keys always has its one. */
+    /** Those of the given partitions that the table has. A table without keys counts as having one. */
     public Set<PartitionName> existing(HiveTableName table, List<PartitionName> wanted) {
         if (wanted.isEmpty() || wanted.get(0).keys().isEmpty()) {
             return Set.copyOf(wanted);

@@ -6,7 +6,7 @@ import dev.ladle.engine.error.LadleException;
 import java.util.Locale;
 import java.util.Map;
 
-/** Puts names and values into HiveQL so that they stay names and values. */
+/** Quotes names and values for HiveQL. */
 public final class HqlQuoting {
     private HqlQuoting() {}
 

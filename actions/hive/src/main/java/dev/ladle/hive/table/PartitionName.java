@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.stream.IntStream;
 
-/** A value for each of a table's partition keys, in their order. A table without keys has one, with no values. */
+/** A value for each of a table's partition keys, in their order. An unpartitioned table has a name with no values. */
 public record PartitionName(List<String> keys, List<String> values) {
     private static final String ESCAPED = "\"#%'*/:=?\\\177{[]^";
 

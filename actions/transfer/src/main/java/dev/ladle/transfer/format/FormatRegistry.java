@@ -13,7 +13,7 @@ import java.util.Optional;
 import java.util.ServiceLoader;
 import java.util.function.Consumer;
 
-/** The formats that are installed, and the way in for all who write or read files. */
+/** Finds the installed formats, and opens readers and writers in the right one. */
 public final class FormatRegistry {
     private final Storage storage;
     private final List<FileFormat> installed;
@@ -95,7 +95,7 @@ public final class FormatRegistry {
         if (filled.isEmpty()) {
             return wanted;
         }
-        // Each file was checked against the one before it, so the last speaks for all.
+        // Each file was checked against the one before it, so checking the last is enough.
         InputFile last = filled.get(filled.size() - 1);
         FileFormat format = named(wanted.options().format());
         String found = of(last, wanted.options()).name();

@@ -1,10 +1,10 @@
 package dev.ladle.transfer.format;
 
 /**
- * How far the reader of a directory is held to what imports have recorded there.
+ * Which checks the reader of a directory makes against what imports have recorded there.
  *
  * @param files whether files that are missing or have changed stop the reader
- * @param layout whether the recorded layout outweighs the reader's flags
+ * @param layout whether the recorded layout takes precedence over the reader's flags
  */
 public record InputChecks(boolean files, boolean layout) {
     public static final InputChecks ALL = new InputChecks(true, true);

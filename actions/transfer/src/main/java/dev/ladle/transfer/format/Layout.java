@@ -2,7 +2,7 @@ package dev.ladle.transfer.format;
 
 import dev.ladle.transfer.row.Schema;
 
-/** All that decides the bytes of a file, apart from its rows. */
+/** The columns of a file, and the options with which it is written or read. */
 public record Layout(Schema schema, FormatOptions options) {
     public Layout with(FormatOptions other) {
         return new Layout(schema, other);

@@ -10,7 +10,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 
-/** The differences that would make a destination's old and new files disagree. */
+/** Finds the differences in layout between a destination's existing files and those that an import would add. */
 public final class LayoutDrift {
     private LayoutDrift() {}
 

@@ -8,6 +8,26 @@ import java.io.IOException;
 public interface RecordCopier extends Closeable {
     Source open(InputFile file) throws IOException;
 
+    /** A copier that opens its inputs in the given way, and closes the output. */
+    static RecordCopier of(Closeable output, Opener inputs) {
+        return new RecordCopier() {
+            @Override
+            public Source open(InputFile file) throws IOException {
+                return inputs.open(file);
+            }
+
+            @Override
+            public void close() throws IOException {
+                output.close();
+            }
+        };
+    }
+
+    /** Opens one input. */
+    interface Opener {
+        Source open(InputFile file) throws IOException;
+    }
+
     /**
      * One input.
      *

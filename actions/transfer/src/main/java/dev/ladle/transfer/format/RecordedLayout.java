@@ -1,8 +1,10 @@
 package dev.ladle.transfer.format;
 
 import dev.ladle.transfer.error.TransferException;
+import dev.ladle.transfer.format.value.Utf8;
 import dev.ladle.transfer.row.Column;
 import dev.ladle.transfer.row.Kind;
+import dev.ladle.transfer.row.Row;
 import dev.ladle.transfer.row.RowReader;
 import dev.ladle.transfer.row.Schema;
 import dev.ladle.transfer.storage.Location;
@@ -14,7 +16,7 @@ import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** The layout that an import has recorded for a directory. It outweighs a reader's flags, which may not repeat it. */
+/** The layout that an import has recorded for a directory. It takes precedence over a reader's flags. */
 public final class RecordedLayout {
     private final Location directory;
     private final Layout recorded;
@@ -65,8 +67,10 @@ public final class RecordedLayout {
         RowReader reader = format.recordedReader(storage, file, recorded, target, notices);
         return order.equals(columns)
                 ? reader
-                : new ReorderedReader(
-                        reader, columns.stream().map(order::indexOf).toList());
+                : new ProjectingReader(
+                        reader,
+                        Row.streaming(columns.size()),
+                        columns.stream().map(order::indexOf).toList());
     }
 
     /**
@@ -83,7 +87,7 @@ public final class RecordedLayout {
         }
     }
 
-    /** What the recorded layout has, wherever a reader with these options would assume something else. */
+    /** Describes the recorded layout wherever it differs from the given options. */
     public List<String> differences(FormatOptions given) {
         FormatOptions written = recorded.options();
         List<String> differences = new ArrayList<>();
@@ -105,8 +109,8 @@ public final class RecordedLayout {
     private static List<String> differences(TextDialect written, TextDialect given) {
         List<String> differences = new ArrayList<>();
         if (!written.sameDelimiters(given)) {
-            differences.add("fields end with " + shown(written.fieldDelimiter()) + " and records with "
-                    + shown(written.lineDelimiter()));
+            differences.add("fields end with '" + Utf8.visible(written.fieldDelimiter()) + "' and records with '"
+                    + Utf8.visible(written.lineDelimiter()) + "'");
         }
         if (!written.sameQuoting(given)) {
             differences.add("it has other enclosing or escaping flags");
@@ -116,15 +120,6 @@ public final class RecordedLayout {
                     + "' in others");
         }
         return differences;
-    }
-
-    private static String shown(char delimiter) {
-        return switch (delimiter) {
-            case '\n' -> "'\\n'";
-            case '\t' -> "'\\t'";
-            default ->
-                Character.isISOControl(delimiter) ? "'\\0%02o'".formatted((int) delimiter) : "'" + delimiter + "'";
-        };
     }
 
     /** A directory such as {@code day=2} stands in for a column that its files lack. */

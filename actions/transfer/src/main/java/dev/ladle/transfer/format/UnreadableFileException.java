@@ -14,11 +14,11 @@ public final class UnreadableFileException extends TransferException {
             return "it ends too early";
         }
         // Decoders run into these when a length or an index in the file is wrong, and their messages do not say so.
-        boolean stumbled = cause instanceof IndexOutOfBoundsException
+        boolean badIndex = cause instanceof IndexOutOfBoundsException
                 || cause instanceof NegativeArraySizeException
                 || cause instanceof NullPointerException
                 || cause instanceof ArithmeticException;
-        return stumbled || cause.getMessage() == null
+        return badIndex || cause.getMessage() == null
                 ? "its contents are damaged"
                 : cause.getMessage().replaceFirst("[.!]$", "");
     }

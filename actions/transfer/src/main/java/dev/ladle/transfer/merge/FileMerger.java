@@ -5,10 +5,14 @@ import dev.ladle.transfer.error.TransferException;
 import dev.ladle.transfer.format.CopyPlan;
 import dev.ladle.transfer.format.FormatRegistry;
 import dev.ladle.transfer.format.InputFile;
+import dev.ladle.transfer.format.ProjectingReader;
 import dev.ladle.transfer.format.RecordCopier;
 import dev.ladle.transfer.format.lob.LobReference;
 import dev.ladle.transfer.format.value.ByteBuilder;
 import dev.ladle.transfer.row.Row;
+import dev.ladle.transfer.row.RowReader;
+import dev.ladle.transfer.row.RowWriter;
+import dev.ladle.transfer.row.ValueException;
 import dev.ladle.transfer.work.TransferContext;
 import java.io.IOException;
 import java.util.List;
@@ -29,7 +33,7 @@ public final class FileMerger {
     private final TransferContext context;
     private final MergeKey key;
     private final RecordCopier copier;
-    private final RowNumberSet replaced = new RowNumberSet();
+    private final KeyJoin.RowNumberSet replaced = new KeyJoin.RowNumberSet();
     private final ByteBuilder keyBytes = new ByteBuilder();
     private volatile boolean cancelled;
     private long written;
@@ -70,7 +74,23 @@ public final class FileMerger {
         Optional<RecordCopier> direct = largeObjects
                 ? Optional.empty()
                 : formats.named(plan.layout().options().format()).copier(context.storage(), plan);
-        return direct.isPresent() ? direct.get() : new DecodingCopier(formats, plan);
+        return direct.isPresent() ? direct.get() : decodingCopier(formats, plan);
+    }
+
+    /** Copies by reading and writing whole rows, which works for any format, for added columns and for large objects. */
+    private static RecordCopier decodingCopier(FormatRegistry formats, CopyPlan plan) throws IOException {
+        Row whole = new Row(plan.layout().schema().columns().size());
+        RowWriter writer = formats.writer(plan.output(), plan.layout());
+        return RecordCopier.of(writer, file -> {
+            RowReader rows = formats.reader(file, plan.layout(), addedColumn -> {});
+            return new RecordCopier.Source(new ProjectingReader(rows, whole, plan.key()), () -> {
+                try {
+                    writer.write(whole);
+                } catch (ValueException e) {
+                    throw e.at(rows.place());
+                }
+            });
+        });
     }
 
     private long merge(long keyBudget) throws IOException {

@@ -2,7 +2,7 @@ package dev.ladle.transfer.row;
 
 import dev.ladle.transfer.error.TransferException;
 
-/** A row, together with all else that the process holds, needs more memory than there is. */
+/** A row does not fit in the free part of the heap. */
 public final class RowTooLargeException extends TransferException {
     public RowTooLargeException(String place) {
         super(

@@ -4,7 +4,7 @@ import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
 
-/** Copies between buffers that are filled from left to right. Most values are so short that a call costs more than the copy. */
+/** Copies between buffers that are filled from left to right. For short values, two word moves beat System.arraycopy. */
 public final class ShortArrayCopy {
     private static final VarHandle WORD = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.nativeOrder());
     private static final int SHORT = 2 * Long.BYTES;

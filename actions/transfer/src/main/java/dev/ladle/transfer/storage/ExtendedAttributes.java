@@ -43,7 +43,7 @@ final class ExtendedAttributes {
                     .filter(kept -> Arrays.equals(kept, content))
                     .isPresent();
         } catch (UnsupportedOperationException | IOException refusal) {
-            // A name node that has them switched off, or lower limits, says so in no exception of its own.
+            // A name node on which they are off, or have lower limits, throws only a general exception.
             return false;
         }
     }

@@ -9,7 +9,7 @@ import java.nio.file.NotDirectoryException;
 import java.util.Objects;
 import org.apache.hadoop.security.AccessControlException;
 
-/** Words a file system's failures for users. */
+/** Turns a file system's exceptions into messages for users. */
 public final class FileErrors {
     private FileErrors() {}
 

@@ -1,15 +1,19 @@
 package dev.ladle.transfer.storage;
 
+import dev.ladle.transfer.error.TransferException;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.net.URI;
+import java.nio.ByteBuffer;
+import java.nio.channels.NonWritableChannelException;
 import java.nio.channels.SeekableByteChannel;
 import java.nio.file.FileAlreadyExistsException;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
@@ -17,6 +21,7 @@ import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.CommonConfigurationKeysPublic;
 import org.apache.hadoop.fs.CommonPathCapabilities;
 import org.apache.hadoop.fs.CreateFlag;
+import org.apache.hadoop.fs.FSDataInputStream;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
@@ -29,6 +34,14 @@ final class HadoopStorage implements Storage {
     private static final String HDFS = "hdfs";
     private static final Set<String> SERVED_BY_HDFS = Set.of(HDFS, "webhdfs", "swebhdfs");
     private static final int NAME_NODE_PORT = 8020;
+
+    /** The schemes of object stores, where a rename copies and then deletes. */
+    private static final Set<String> OBJECT_STORES = Set.of(
+            "s3", "s3a", "s3n", "gs", "wasb", "wasbs", "oss", "obs", "cos", "cosn", "bos", "tos", "oci", "swift",
+            "swift2d");
+
+    /** Azure's second connector, which renames atomically if the account has a hierarchical namespace. */
+    private static final Set<String> AZURE_DATA_LAKE = Set.of("abfs", "abfss");
 
     private final Supplier<Configuration> configuration;
 
@@ -63,8 +76,9 @@ final class HadoopStorage implements Storage {
     }
 
     /**
-     * The default file system's, for any name of that name node. An address would not do: it can change. Outside HDFS
-     * one service may stand for many file systems, such as the containers of an account.
+     * A name node may go by several names, so any name of the default one becomes the default file system's authority. Its
+     * IP address is not used, since that can change. Outside HDFS the authority is kept, because one service may stand for
+     * many file systems, such as the containers of an account.
      */
     private @Nullable String usualAuthority(Path path) throws IOException {
         Configuration settings = configuration.get();
@@ -149,13 +163,16 @@ final class HadoopStorage implements Storage {
 
     @Override
     public void requireAtomicRename(Location destination) throws IOException {
-        // The name is judged first, since that needs neither the store's connector nor its answer.
-        Location real = ObjectStoreSchemes.holds(destination) ? destination : canonical(destination);
+        // The scheme is checked first, since that needs neither the store's connector nor its answer.
+        Location real = OBJECT_STORES.contains(scheme(destination)) ? destination : canonical(destination);
+        boolean azure = AZURE_DATA_LAKE.contains(scheme(real));
         // Only an account with a hierarchical namespace has ACLs.
-        if (ObjectStoreSchemes.holds(real)
-                || (ObjectStoreSchemes.dependsOnNamespace(real)
-                        && !system(real).hasPathCapability(path(real), CommonPathCapabilities.FS_ACLS))) {
-            throw ObjectStoreSchemes.refusal(real);
+        if (OBJECT_STORES.contains(scheme(real))
+                || (azure && !system(real).hasPathCapability(path(real), CommonPathCapabilities.FS_ACLS))) {
+            throw new TransferException("Ladle cannot import into " + real + ": on " + scheme(real)
+                    + (azure ? " without a hierarchical namespace" : "")
+                    + " a rename is not atomic, so a failure could leave a part of the data. Import into HDFS or a local"
+                    + " directory, and copy the files from there.");
         }
     }
 
@@ -221,5 +238,71 @@ final class HadoopStorage implements Storage {
 
     private static Entry entry(Location location, FileStatus file) {
         return new Entry(location, file.isDirectory(), file.isDirectory() ? 0 : file.getLen());
+    }
+
+    private static String scheme(Location location) {
+        return location.text().substring(0, location.text().indexOf(':')).toLowerCase(Locale.ROOT);
+    }
+
+    /** A Hadoop file as a read-only channel. */
+    private static final class HadoopChannel implements SeekableByteChannel {
+        private final FSDataInputStream input;
+        private final long size;
+        private boolean open = true;
+
+        HadoopChannel(FSDataInputStream input, long size) {
+            this.input = input;
+            this.size = size;
+        }
+
+        @Override
+        public int read(ByteBuffer target) throws IOException {
+            if (!target.hasArray()) {
+                ByteBuffer heap = ByteBuffer.allocate(target.remaining());
+                int count = read(heap);
+                target.put(heap.flip());
+                return count;
+            }
+            int count = input.read(target.array(), target.arrayOffset() + target.position(), target.remaining());
+            target.position(target.position() + Math.max(count, 0));
+            return count;
+        }
+
+        @Override
+        public long position() throws IOException {
+            return input.getPos();
+        }
+
+        @Override
+        public SeekableByteChannel position(long position) throws IOException {
+            input.seek(Math.min(position, size));
+            return this;
+        }
+
+        @Override
+        public long size() {
+            return size;
+        }
+
+        @Override
+        public int write(ByteBuffer source) {
+            throw new NonWritableChannelException();
+        }
+
+        @Override
+        public SeekableByteChannel truncate(long length) {
+            throw new NonWritableChannelException();
+        }
+
+        @Override
+        public boolean isOpen() {
+            return open;
+        }
+
+        @Override
+        public void close() throws IOException {
+            open = false;
+            input.close();
+        }
     }
 }

@@ -6,11 +6,11 @@ import java.nio.channels.SeekableByteChannel;
 import java.util.List;
 import java.util.Optional;
 
-/** Files at any {@link Location}. No method reports a failure through its result. */
+/** Files at any {@link Location}. Every failure is an exception, never a return value. */
 public interface Storage {
     Optional<Entry> find(Location location) throws IOException;
 
-    /** The one spelling of a place, which need not exist: without links or dots, and with its host's usual name. */
+    /** The canonical form of a location, which need not exist: without links or dots, and with its host's usual name. */
     Location canonical(Location location) throws IOException;
 
     /** A directory's entries in order of name, hidden ones included. A missing directory has none. */

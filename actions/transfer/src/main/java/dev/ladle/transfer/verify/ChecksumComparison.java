@@ -10,7 +10,7 @@ import java.util.BitSet;
 import java.util.function.LongConsumer;
 import java.util.function.Supplier;
 
-/** Counts and sums up each range of the key on both sides, then pairs the rows of the ranges that differ. */
+/** Compares row counts and checksums for each range of the key, and then single rows in the ranges that differ. */
 public final class ChecksumComparison {
     private final Schema schema;
     private final KeyBuckets ranges;
@@ -37,20 +37,20 @@ public final class ChecksumComparison {
         Totals found = total(destination);
         BitSet differing = new BitSet();
         int filled = 0;
-        long doubtful = 0;
+        long rowsToCompare = 0;
         for (int range = 0; range < KeyBuckets.COUNT; range++) {
             filled += expected.rows[range] + found.rows[range] > 0 ? 1 : 0;
             if (expected.rows[range] != found.rows[range] || expected.sums[range] != found.sums[range]) {
                 differing.set(range);
-                doubtful += expected.rows[range] + found.rows[range];
+                rowsToCompare += expected.rows[range] + found.rows[range];
             }
         }
-        DiffCollector ledger = new DiffCollector(versioned, listed, missing);
-        if (doubtful > 0) {
-            try (ChecksumJoin pairing = new ChecksumJoin(doubtful)) {
-                spill(source, true, differing, pairing);
-                spill(destination, false, differing, pairing);
-                pairing.forEachKey(ledger::judge);
+        DiffCollector differences = new DiffCollector(versioned, listed, missing);
+        if (rowsToCompare > 0) {
+            try (ChecksumJoin join = new ChecksumJoin(rowsToCompare)) {
+                spill(source, true, differing, join);
+                spill(destination, false, differing, join);
+                join.forEachKey(differences::add);
             }
         }
         return new Verification(
@@ -59,7 +59,7 @@ public final class ChecksumComparison {
                 Arrays.stream(found.rows).sum(),
                 filled,
                 differing.cardinality(),
-                ledger.findings());
+                differences.findings());
     }
 
     private Totals total(Supplier<RowReader> side) throws IOException {
@@ -74,12 +74,12 @@ public final class ChecksumComparison {
         return totals;
     }
 
-    private void spill(Supplier<RowReader> side, boolean fromSource, BitSet differing, ChecksumJoin pairing)
+    private void spill(Supplier<RowReader> side, boolean fromSource, BitSet differing, ChecksumJoin join)
             throws IOException {
         try (RowReader reader = side.get()) {
             for (Row row = new Row(schema.columns().size()); reader.next(row); ) {
                 if (differing.get(ranges.rangeOf(row))) {
-                    pairing.add(ranges.fingerprint(row), ranges.show(row), fromSource, checksum.of(row));
+                    join.add(ranges.fingerprint(row), ranges.show(row), fromSource, checksum.of(row));
                 }
             }
         }

@@ -1,34 +1,34 @@
 package dev.ladle.transfer.verify;
 
-import dev.ladle.transfer.storage.LocalStorage;
-import dev.ladle.transfer.storage.Location;
+import dev.ladle.transfer.row.TemporaryFiles;
 import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;
 import java.io.Closeable;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
+import java.nio.channels.Channels;
+import java.nio.channels.FileChannel;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 
-/** Brings the checksums of each key together through temporary files, each of which fits in memory. */
+/** Groups the checksums of both sides by key, through temporary files that each fit in memory. */
 final class ChecksumJoin implements Closeable {
     private static final int ROWS_PER_FILE = 200_000;
     private static final int LONGEST_KEY_SHOWN = 120;
 
-    private final Path directory = Files.createTempDirectory("ladle-verify");
+    private final List<FileChannel> channels = new ArrayList<>();
     private final List<DataOutputStream> files = new ArrayList<>();
     private final long[] sizes;
 
     ChecksumJoin(long rows) throws IOException {
         sizes = new long[(int) (rows / ROWS_PER_FILE) + 1];
         for (int file = 0; file < sizes.length; file++) {
-            files.add(new DataOutputStream(new BufferedOutputStream(Files.newOutputStream(path(file)))));
+            channels.add(TemporaryFiles.open());
+            files.add(new DataOutputStream(new BufferedOutputStream(Channels.newOutputStream(channels.get(file)))));
         }
     }
 
@@ -42,11 +42,12 @@ final class ChecksumJoin implements Closeable {
         sizes[file]++;
     }
 
-    void forEachKey(Consumer<Pair> judge) throws IOException {
+    void forEachKey(Consumer<Pair> action) throws IOException {
         for (int file = 0; file < sizes.length; file++) {
-            files.get(file).close();
+            files.get(file).flush();
             Map<Long, Pair> pairs = new HashMap<>();
-            try (DataInputStream in = new DataInputStream(new BufferedInputStream(Files.newInputStream(path(file))))) {
+            try (DataInputStream in = new DataInputStream(new BufferedInputStream(
+                    Channels.newInputStream(channels.get(file).position(0))))) {
                 for (long row = 0; row < sizes[file]; row++) {
                     long key = in.readLong();
                     String shown = in.readUTF();
@@ -55,23 +56,15 @@ final class ChecksumJoin implements Closeable {
                     (in.readBoolean() ? pair.source() : pair.destination()).add(in.readLong());
                 }
             }
-            pairs.values().forEach(judge);
+            pairs.values().forEach(action);
         }
     }
 
     @Override
     public void close() throws IOException {
-        try {
-            for (DataOutputStream file : files) {
-                file.close();
-            }
-        } finally {
-            new LocalStorage().delete(Location.of(directory));
+        for (FileChannel channel : channels) {
+            channel.close();
         }
-    }
-
-    private Path path(int file) {
-        return directory.resolve(Integer.toString(file));
     }
 
     /** The checksums of the rows that each side has under one key. */

@@ -12,9 +12,9 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.LongConsumer;
 
-/** Tells what is amiss with each key, and keeps the totals and the first keys. */
+/** Classifies how the rows of each key differ, and keeps the totals and the first keys of each class. */
 final class DiffCollector {
-    /** Puts whole numbers in their own order. */
+    /** Shorter keys come first, so that whole numbers sort by value. */
     private static final Comparator<String> KEY_ORDER =
             Comparator.comparingInt(String::length).thenComparing(Comparator.naturalOrder());
 
@@ -30,7 +30,7 @@ final class DiffCollector {
         this.listed = listed;
     }
 
-    void judge(ChecksumJoin.Pair pair) {
+    void add(ChecksumJoin.Pair pair) {
         Map<Long, Integer> balance = new HashMap<>();
         pair.source().forEach(checksum -> balance.merge(checksum, -1, Integer::sum));
         Set<Long> inSource = Set.copyOf(balance.keySet());
@@ -52,10 +52,10 @@ final class DiffCollector {
                 .flatMap(entry -> Collections.nCopies(Math.max(0, -entry.getValue()), entry.getKey()).stream())
                 .limit(lacking - changed)
                 .forEach(missing::accept);
-        enter(Difference.MISSING, pair, lacking - changed);
-        enter(Difference.CHANGED, pair, changed);
-        enter(Difference.ONLY_IN_DESTINATION, pair, unmatched);
-        enter(Difference.REPEATED, pair, copies + (versioned ? 0 : left - unmatched));
+        count(Difference.MISSING, pair, lacking - changed);
+        count(Difference.CHANGED, pair, changed);
+        count(Difference.ONLY_IN_DESTINATION, pair, unmatched);
+        count(Difference.REPEATED, pair, copies + (versioned ? 0 : left - unmatched));
     }
 
     Map<Difference, Findings> findings() {
@@ -65,7 +65,7 @@ final class DiffCollector {
         return all;
     }
 
-    private void enter(Difference difference, ChecksumJoin.Pair pair, long count) {
+    private void count(Difference difference, ChecksumJoin.Pair pair, long count) {
         if (count > 0) {
             rows.merge(difference, count, Long::sum);
             TreeSet<String> first = keys.computeIfAbsent(difference, absent -> new TreeSet<>(KEY_ORDER));

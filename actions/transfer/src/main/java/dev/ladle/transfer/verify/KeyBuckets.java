@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
 
-/** Deals rows into ranges: of equal width for a numeric key, and by the key's fingerprint for any other. */
+/** Assigns rows to buckets: ranges of equal width for a numeric key, and by the key's hash for any other. */
 public final class KeyBuckets {
     static final int COUNT = 1024;
 

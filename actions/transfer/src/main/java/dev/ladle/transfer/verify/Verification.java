@@ -26,7 +26,7 @@ public record Verification(
         return findings.keySet().stream().allMatch(Difference.ONLY_IN_DESTINATION::equals);
     }
 
-    /** What can be amiss with a key. */
+    /** How the rows of a key can differ. */
     public enum Difference {
         MISSING,
         REPEATED,

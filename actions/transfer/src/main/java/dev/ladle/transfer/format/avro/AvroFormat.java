@@ -1,26 +1,34 @@
 package dev.ladle.transfer.format.avro;
 
 import dev.ladle.transfer.format.CopyPlan;
-import dev.ladle.transfer.format.FileFormat;
 import dev.ladle.transfer.format.FormatOptions;
 import dev.ladle.transfer.format.InputFile;
 import dev.ladle.transfer.format.Layout;
 import dev.ladle.transfer.format.RecordCopier;
 import dev.ladle.transfer.format.codec.Codec;
+import dev.ladle.transfer.format.typed.EncodingWriter;
+import dev.ladle.transfer.format.typed.RecordInput;
+import dev.ladle.transfer.format.typed.SelfDescribingFormat;
+import dev.ladle.transfer.format.typed.StoredType;
 import dev.ladle.transfer.format.value.Utf8;
-import dev.ladle.transfer.row.RowReader;
 import dev.ladle.transfer.row.RowWriter;
 import dev.ladle.transfer.storage.Location;
 import dev.ladle.transfer.storage.Storage;
 import java.io.IOException;
 import java.time.ZoneId;
 import java.util.EnumSet;
+import java.util.HashSet;
 import java.util.Optional;
-import java.util.function.Consumer;
+import java.util.Set;
+import org.apache.avro.Schema;
 
 /** Avro data files, compressed block by block under one extension. */
-public final class AvroFormat implements FileFormat {
+public final class AvroFormat extends SelfDescribingFormat {
     private static final byte[] MAGIC = {'O', 'b', 'j', 1};
+
+    public AvroFormat() {
+        super("Avro");
+    }
 
     static Codec codec(FormatOptions options) {
         return options.codecOr(Codec.DEFLATE, Codec.NONE)
@@ -44,37 +52,38 @@ public final class AvroFormat implements FileFormat {
     }
 
     @Override
-    public boolean namesColumns() {
-        return true;
-    }
-
-    @Override
     public RowWriter writer(Storage storage, Location file, Layout layout) throws IOException {
-        return new AvroWriter(storage, file, layout);
+        AvroOutput output = new AvroOutput(storage, file, AvroSchemas.of(layout), layout.options());
+        return new EncodingWriter(
+                storage, file, layout, column -> StoredType.of(column, layout.options()), false, output);
     }
 
     @Override
-    public RowReader reader(Storage storage, InputFile file, Layout target, Consumer<String> notices)
-            throws IOException {
-        return AvroReader.open(storage, file, target, notices);
+    protected RecordInput open(Storage storage, InputFile file, ZoneId readersZone) throws IOException {
+        return AvroInput.open(storage, file.location(), readersZone);
     }
 
-    @Override
-    public ZoneId zone(Storage storage, InputFile file, ZoneId readersZone) throws IOException {
-        try (AvroInput input = AvroInput.open(storage, file.location())) {
-            return input.layout(readersZone).provenance().zone();
-        }
-    }
-
-    @Override
-    public FormatOptions continuing(Storage storage, InputFile existing, Layout wanted) throws IOException {
-        try (AvroInput input = AvroInput.open(storage, existing.location())) {
-            return input.layout(wanted.options().zone()).continuing(existing.location(), wanted);
-        }
-    }
-
+    /** Files that all have one schema are merged by copying their encoded records. */
     @Override
     public Optional<RecordCopier> copier(Storage storage, CopyPlan plan) throws IOException {
-        return AvroCopier.ifAlike(storage, plan);
+        FormatOptions options = plan.layout().options();
+        Set<Schema> schemas = new HashSet<>();
+        for (InputFile file : plan.inputs()) {
+            try (AvroInput input = AvroInput.open(storage, file.location(), options.zone())) {
+                if (!input.layout().copiesAs(plan.layout())) {
+                    return Optional.empty();
+                }
+                schemas.add(input.schema());
+            }
+        }
+        if (schemas.size() != 1) {
+            return Optional.empty();
+        }
+        AvroOutput output =
+                new AvroOutput(storage, plan.output(), schemas.iterator().next(), options);
+        return Optional.of(RecordCopier.of(output, file -> {
+            AvroInput input = AvroInput.open(storage, file.location(), options.zone());
+            return new RecordCopier.Source(keyReader(input, storage, file, plan), () -> input.copyRecord(output));
+        }));
     }
 }

@@ -19,7 +19,7 @@ import org.apache.avro.Schema;
 import org.apache.avro.Schema.Field;
 import org.apache.avro.SchemaParseException;
 
-/** Avro schemas as Sqoop wrote them, and what the fields of any writer's schema store. */
+/** Avro schemas as Sqoop wrote them, and the stored types of any writer's fields. */
 public final class AvroSchemas {
     private static final String COLUMN_NAME = "columnName";
     private static final String SQL_TYPE = "sqlType";
@@ -83,7 +83,7 @@ public final class AvroSchemas {
     }
 
     /** The one type beside null of an optional field; any other schema as it is. */
-    static Schema valueSchema(Schema schema) {
+    private static Schema valueSchema(Schema schema) {
         List<Schema> values = schema.isUnion()
                 ? schema.getTypes().stream()
                         .filter(branch -> branch.getType() != Schema.Type.NULL)

@@ -13,7 +13,7 @@ import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.atomic.LongAdder;
 
-/** Takes the large objects of one data file. It creates nothing until the first arrives. */
+/** Writes the large objects of one data file. It creates nothing until the first arrives. */
 public final class LobWriter implements Closeable {
     private final Storage storage;
     private final Location directory;

@@ -44,7 +44,7 @@ final class BinaryValueBuffer extends ValueBuffer {
     }
 
     @Override
-    ValueBuffer another() {
+    ValueBuffer emptyCopy() {
         return new BinaryValueBuffer(type);
     }
 
@@ -80,7 +80,7 @@ final class BinaryValueBuffer extends ValueBuffer {
     }
 
     @Override
-    void describe(int[] indexes, int length, Statistics<?> statistics) {
+    void updateStatistics(int[] indexes, int length, Statistics<?> statistics) {
         if (signBit != 0 && prefix > 0) {
             // Parquet's comparator knows the order of decimals whose lengths differ.
             for (int i = 0; i < length; i++) {

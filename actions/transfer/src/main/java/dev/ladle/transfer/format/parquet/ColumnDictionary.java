@@ -1,6 +1,6 @@
 package dev.ladle.transfer.format.parquet;
 
-/** The distinct values of a column chunk, for as long as numbering them saves room. */
+/** The dictionary of a column chunk: its distinct values, for as long as dictionary encoding saves space. */
 final class ColumnDictionary {
     private static final int MOST_BYTES = 256 * 1024;
 
@@ -13,14 +13,14 @@ final class ColumnDictionary {
     private int[] slots = new int[ValueBuffer.INITIAL_CAPACITY];
 
     ColumnDictionary(ValueBuffer page) {
-        entries = page.another();
+        entries = page.emptyCopy();
     }
 
     /**
-     * Numbers a page's values. If that does not pay, it returns false and keeps only the entries of earlier pages, and
-     * must not be asked again.
+     * Finds the ids of a page's values. If that saves no space, it returns false and keeps only the entries of earlier
+     * pages, and must not be called again.
      */
-    boolean number(ValueBuffer page, int[] ids) {
+    boolean encode(ValueBuffer page, int[] ids) {
         int before = entries.count;
         boolean pays = true;
         for (int i = 0; i < page.count && pays; i++) {

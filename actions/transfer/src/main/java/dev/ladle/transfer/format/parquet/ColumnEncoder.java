@@ -36,7 +36,7 @@ final class ColumnEncoder implements ValueSink {
     private int[] nullRows = new int[ValueBuffer.INITIAL_CAPACITY];
     private int nulls;
     private ColumnDictionary dictionary;
-    private boolean numbering;
+    private boolean usesDictionary;
 
     ColumnEncoder(PrimitiveType type) {
         this.type = type;
@@ -45,7 +45,7 @@ final class ColumnEncoder implements ValueSink {
         binaries = new BinaryValueBuffer(type);
         page = physical.javaType == Binary.class ? binaries : numbers;
         dictionary = new ColumnDictionary(page);
-        numbering = allowsDictionary();
+        usesDictionary = allowsDictionary();
     }
 
     @Override
@@ -115,7 +115,7 @@ final class ColumnEncoder implements ValueSink {
     }
 
     /**
-     * Writes the first so many rows that were put, which must be all unless the last row was refused half-way.
+     * Writes a page of so many rows. One more value may have been put, by a row that was refused half-way; it is dropped.
      *
      * @param scratch as long as a page has rows
      */
@@ -151,7 +151,7 @@ final class ColumnEncoder implements ValueSink {
                     BytesInput.from(out.array(), 0, out.length()), dictionary.entries.count, DICTIONARY));
         }
         dictionary = new ColumnDictionary(page);
-        numbering = allowsDictionary();
+        usesDictionary = allowsDictionary();
     }
 
     private boolean allowsDictionary() {
@@ -171,20 +171,20 @@ final class ColumnEncoder implements ValueSink {
     }
 
     private Encoding encodeValues(int[] scratch, Statistics<?> statistics, ByteBuilder out) {
-        numbering = numbering && dictionary.number(page, scratch);
-        if (numbering) {
+        usesDictionary = usesDictionary && dictionary.encode(page, scratch);
+        if (usesDictionary) {
             out.add(dictionary.width());
             BitPacking.encode(scratch, page.count, dictionary.width(), out);
-            dictionary.entries.describe(scratch, keepDistinct(scratch), statistics);
+            dictionary.entries.updateStatistics(scratch, keepDistinct(scratch), statistics);
             return DICTIONARY;
         }
         page.encodePlain(out);
         Arrays.setAll(scratch, index -> index);
-        page.describe(scratch, page.count, statistics);
+        page.updateStatistics(scratch, page.count, statistics);
         return Encoding.PLAIN;
     }
 
-    /** Moves one of each number to the front, and returns how many there are. */
+    /** Moves one of each id to the front, and returns how many there are. */
     private int keepDistinct(int[] ids) {
         boolean[] seen = new boolean[dictionary.entries.count];
         int distinct = 0;

@@ -24,7 +24,7 @@ final class NumberValueBuffer extends ValueBuffer {
     }
 
     @Override
-    ValueBuffer another() {
+    ValueBuffer emptyCopy() {
         return new NumberValueBuffer(type);
     }
 
@@ -61,7 +61,7 @@ final class NumberValueBuffer extends ValueBuffer {
     }
 
     @Override
-    void describe(int[] indexes, int length, Statistics<?> statistics) {
+    void updateStatistics(int[] indexes, int length, Statistics<?> statistics) {
         if (type == PrimitiveTypeName.FLOAT || type == PrimitiveTypeName.DOUBLE) {
             // Parquet has its own rules for NaN and for the two zeros.
             for (int i = 0; i < length; i++) {

@@ -1,33 +1,43 @@
 package dev.ladle.transfer.format.parquet;
 
 import dev.ladle.transfer.format.CopyPlan;
-import dev.ladle.transfer.format.FileFormat;
 import dev.ladle.transfer.format.FormatOptions;
 import dev.ladle.transfer.format.InputFile;
 import dev.ladle.transfer.format.Layout;
 import dev.ladle.transfer.format.RecordCopier;
 import dev.ladle.transfer.format.codec.Codec;
+import dev.ladle.transfer.format.typed.EncodingWriter;
+import dev.ladle.transfer.format.typed.Provenance;
+import dev.ladle.transfer.format.typed.RecordInput;
+import dev.ladle.transfer.format.typed.SelfDescribingFormat;
 import dev.ladle.transfer.format.typed.StoredField;
 import dev.ladle.transfer.format.typed.StoredType;
 import dev.ladle.transfer.format.value.Utf8;
-import dev.ladle.transfer.row.RowReader;
+import dev.ladle.transfer.row.Column;
 import dev.ladle.transfer.row.RowWriter;
 import dev.ladle.transfer.storage.Location;
 import dev.ladle.transfer.storage.Storage;
 import java.io.IOException;
 import java.time.ZoneId;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Consumer;
+import java.util.function.Function;
+import org.apache.parquet.schema.MessageType;
 
 /** Parquet files, compressed with Snappy unless another codec is named. */
-public final class ParquetFormat implements FileFormat {
+public final class ParquetFormat extends SelfDescribingFormat {
     /** The magic number, then the first field of a page header or footer: text may well start with PAR1. */
     private static final byte[] HEAD = {'P', 'A', 'R', '1', 0x15};
 
-    static Codec codec(FormatOptions options) {
+    public ParquetFormat() {
+        super("Parquet");
+    }
+
+    private static Codec codec(FormatOptions options) {
         return options.codecOr(Codec.SNAPPY, Codec.SNAPPY)
                 .requireAmong(Set.of(Codec.NONE, Codec.GZIP, Codec.DEFLATE, Codec.SNAPPY, Codec.ZSTD), "Parquet files");
     }
@@ -36,17 +46,17 @@ public final class ParquetFormat implements FileFormat {
     public static RowWriter tableWriter(
             Storage storage, Location file, Layout layout, ParquetTimeEncoding times, Map<String, String> footer)
             throws IOException {
+        Function<Column, StoredType> types = column -> times.adapt(StoredType.of(column, layout.options()));
         List<StoredField> fields = layout.schema().columns().stream()
-                .map(column -> new StoredField(
-                        column.name(), column.name(), times.adapt(StoredType.of(column, layout.options()))))
+                .map(column -> new StoredField(column.name(), column.name(), types.apply(column)))
                 .toList();
-        return new ParquetWriter(
+        ParquetOutput output = new ParquetOutput(
                 storage,
                 file,
-                layout,
                 ParquetSchemas.of("table", fields),
                 ParquetSchemas.metadata(times, footer),
-                times);
+                codec(layout.options()));
+        return new EncodingWriter(storage, file, layout, types, times == ParquetTimeEncoding.INT96_JULIAN, output);
     }
 
     @Override
@@ -66,37 +76,44 @@ public final class ParquetFormat implements FileFormat {
     }
 
     @Override
-    public boolean namesColumns() {
-        return true;
-    }
-
-    @Override
     public RowWriter writer(Storage storage, Location file, Layout layout) throws IOException {
-        return new ParquetWriter(storage, file, layout);
+        FormatOptions options = layout.options();
+        ParquetOutput output = new ParquetOutput(
+                storage, file, ParquetSchemas.of(layout), ParquetSchemas.metadata(layout), codec(options));
+        return new EncodingWriter(storage, file, layout, column -> StoredType.of(column, options), false, output);
     }
 
     @Override
-    public RowReader reader(Storage storage, InputFile file, Layout target, Consumer<String> notices)
-            throws IOException {
-        return ParquetReader.open(storage, file, target, false, notices);
+    protected RecordInput open(Storage storage, InputFile file, ZoneId readersZone) {
+        return ParquetInput.open(storage, file, readersZone);
     }
 
-    @Override
-    public ZoneId zone(Storage storage, InputFile file, ZoneId readersZone) throws IOException {
-        try (ParquetInput input = ParquetInput.open(storage, file)) {
-            return input.layout(readersZone).provenance().zone();
-        }
-    }
-
-    @Override
-    public FormatOptions continuing(Storage storage, InputFile existing, Layout wanted) throws IOException {
-        try (ParquetInput input = ParquetInput.open(storage, existing)) {
-            return input.layout(wanted.options().zone()).continuing(existing.location(), wanted);
-        }
-    }
-
+    /** Files that all have one schema are merged by copying their stored values. */
     @Override
     public Optional<RecordCopier> copier(Storage storage, CopyPlan plan) throws IOException {
-        return ParquetCopier.ifAlike(storage, plan);
+        FormatOptions options = plan.layout().options();
+        Set<MessageType> schemas = new HashSet<>();
+        Map<String, String> metadata = new HashMap<>();
+        for (InputFile file : plan.inputs()) {
+            try (ParquetInput input = ParquetInput.open(storage, file, options.zone())) {
+                if (!input.layout().copiesAs(plan.layout())) {
+                    return Optional.empty();
+                }
+                schemas.add(input.schema());
+                metadata.putAll(input.metadata());
+            }
+        }
+        if (schemas.size() != 1) {
+            return Optional.empty();
+        }
+        metadata.put(Provenance.ZONE_KEY, options.zone().getId());
+        metadata.put(Provenance.HIVE_GREGORIAN_KEY, "true");
+        ParquetOutput output =
+                new ParquetOutput(storage, plan.output(), schemas.iterator().next(), metadata, codec(options));
+        return Optional.of(RecordCopier.of(output, file -> {
+            ParquetInput input =
+                    ParquetInput.open(storage, file, options.zone()).forCopying();
+            return new RecordCopier.Source(keyReader(input, storage, file, plan), () -> input.copyRecord(output));
+        }));
     }
 }

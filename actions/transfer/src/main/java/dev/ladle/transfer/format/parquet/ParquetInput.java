@@ -3,17 +3,21 @@ package dev.ladle.transfer.format.parquet;
 import dev.ladle.transfer.error.TransferException;
 import dev.ladle.transfer.format.InputFile;
 import dev.ladle.transfer.format.UnreadableFileException;
+import dev.ladle.transfer.format.typed.RecordInput;
+import dev.ladle.transfer.format.typed.RecordOutput;
 import dev.ladle.transfer.format.typed.StoredLayout;
 import dev.ladle.transfer.format.typed.ValueSink;
 import dev.ladle.transfer.storage.Location;
 import dev.ladle.transfer.storage.Storage;
-import java.io.Closeable;
 import java.io.IOException;
+import java.nio.channels.Channels;
+import java.nio.channels.SeekableByteChannel;
 import java.time.ZoneId;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.apache.parquet.ParquetReadOptions;
 import org.apache.parquet.column.ColumnDescriptor;
 import org.apache.parquet.column.ColumnReader;
@@ -23,34 +27,46 @@ import org.apache.parquet.conf.PlainParquetConfiguration;
 import org.apache.parquet.hadoop.ParquetFileReader;
 import org.apache.parquet.hadoop.metadata.ColumnChunkMetaData;
 import org.apache.parquet.hadoop.metadata.CompressionCodecName;
+import org.apache.parquet.io.DelegatingSeekableInputStream;
+import org.apache.parquet.io.SeekableInputStream;
 import org.apache.parquet.io.api.Converter;
 import org.apache.parquet.io.api.GroupConverter;
 import org.apache.parquet.io.api.PrimitiveConverter;
 import org.apache.parquet.schema.MessageType;
+import org.jspecify.annotations.Nullable;
 
 /** An open file, whose chosen top-level columns are read side by side. It holds one row group of them in memory. */
-final class ParquetInput implements Closeable {
+final class ParquetInput implements RecordInput {
     private final Location location;
     private final ParquetFileReader file;
+    private final StoredLayout layout;
     private MessageType chosen;
+    private boolean copying;
+
+    // Both are in the order of the chosen columns.
+    private @Nullable ValueSink[] sinks = {};
     private ColumnReader[] readers = {};
     private long leftInGroup;
 
-    private ParquetInput(Location location, ParquetFileReader file) {
+    private ParquetInput(Location location, ParquetFileReader file, ZoneId readersZone) throws IOException {
         this.location = location;
         this.file = file;
         chosen = schema();
+        try {
+            layout = ParquetSchemas.layout(schema(), metadata(), readersZone);
+        } catch (RuntimeException e) {
+            file.close();
+            throw e;
+        }
     }
 
-    static ParquetInput open(Storage storage, InputFile file) {
+    static ParquetInput open(Storage storage, InputFile file, ZoneId readersZone) {
         ParquetReadOptions options = ParquetReadOptions.builder(new PlainParquetConfiguration())
                 .usePageChecksumVerification(true)
                 .build();
         try {
-            return new ParquetInput(
-                    file.location(),
-                    ParquetFileReader.open(
-                            new ParquetStorageFiles.Input(storage, file.location(), file.length()), options));
+            StoredFile stored = new StoredFile(storage, file.location(), file.length());
+            return new ParquetInput(file.location(), ParquetFileReader.open(stored, options), readersZone);
         } catch (IOException | RuntimeException e) {
             throw new UnreadableFileException(file.location().toString(), "Parquet", e);
         }
@@ -64,24 +80,54 @@ final class ParquetInput implements Closeable {
         return file.getFileMetaData().getKeyValueMetaData();
     }
 
-    StoredLayout layout(ZoneId readersZone) {
-        try {
-            return ParquetSchemas.layout(schema(), metadata(), readersZone);
-        } catch (RuntimeException e) {
-            throw new UnreadableFileException(location.toString(), "Parquet", e);
-        }
+    @Override
+    public StoredLayout layout() {
+        return layout;
     }
 
-    /** From now on, columns are numbered as in this list of fields. */
-    void choose(int[] fields) {
-        MessageType all = schema();
+    /** Makes {@link #select} also fetch the columns that have no sink, which {@link #copyRecord} needs. */
+    ParquetInput forCopying() {
+        copying = true;
+        return this;
+    }
+
+    @Override
+    public void select(@Nullable ValueSink[] wanted) {
+        requireCodecs();
+        int[] fields = IntStream.range(0, wanted.length)
+                .filter(field -> copying || wanted[field] != null)
+                .toArray();
+        sinks = Arrays.stream(fields).mapToObj(field -> wanted[field]).toArray(ValueSink[]::new);
         chosen = new MessageType(
-                all.getName(), Arrays.stream(fields).mapToObj(all::getType).toList());
+                schema().getName(),
+                Arrays.stream(fields).mapToObj(schema()::getType).toList());
         file.setRequestedSchema(chosen);
     }
 
+    @Override
+    public boolean next() throws IOException {
+        if (!nextRow()) {
+            return false;
+        }
+        for (int column = 0; column < sinks.length; column++) {
+            ValueSink sink = sinks[column];
+            if (sink != null) {
+                read(column, sink);
+            }
+        }
+        return true;
+    }
+
+    /** Adds the last record's stored values to a file with the same schema. */
+    void copyRecord(RecordOutput output) throws IOException {
+        for (int column = 0; column < sinks.length; column++) {
+            read(column, output.sink(column));
+        }
+        output.endRecord();
+    }
+
     /** Parquet finds a codec's class by its name, and those of LZO and Brotli are not shipped. */
-    void requireCodecs() {
+    private void requireCodecs() {
         List<CompressionCodecName> codecs = file.getRowGroups().stream()
                 .flatMap(group -> group.getColumns().stream())
                 .map(ColumnChunkMetaData::getCodec)
@@ -96,7 +142,7 @@ final class ParquetInput implements Closeable {
         }
     }
 
-    boolean nextRow() throws IOException {
+    private boolean nextRow() throws IOException {
         if (leftInGroup > 0) {
             for (ColumnReader reader : readers) {
                 if (defined(reader)) {
@@ -127,7 +173,7 @@ final class ParquetInput implements Closeable {
     }
 
     /** Hands over the current row's value. It may be asked for more than once, or not at all. */
-    void read(int column, ValueSink sink) {
+    private void read(int column, ValueSink sink) {
         ColumnReader reader = readers[column];
         if (!defined(reader)) {
             sink.putNull();
@@ -167,5 +213,35 @@ final class ParquetInput implements Closeable {
 
         @Override
         public void end() {}
+    }
+
+    /** A file in a {@link Storage}, as Parquet's reader takes it. */
+    private record StoredFile(Storage storage, Location location, long length)
+            implements org.apache.parquet.io.InputFile {
+        @Override
+        public long getLength() {
+            return length;
+        }
+
+        @Override
+        public SeekableInputStream newStream() throws IOException {
+            SeekableByteChannel channel = storage.read(location);
+            return new DelegatingSeekableInputStream(Channels.newInputStream(channel)) {
+                @Override
+                public long getPos() throws IOException {
+                    return channel.position();
+                }
+
+                @Override
+                public void seek(long position) throws IOException {
+                    channel.position(position);
+                }
+            };
+        }
+
+        @Override
+        public String toString() {
+            return location.name();
+        }
     }
 }

@@ -1,11 +1,11 @@
 package dev.ladle.transfer.format.parquet;
 
 import dev.ladle.transfer.format.codec.Codec;
+import dev.ladle.transfer.format.typed.RecordOutput;
 import dev.ladle.transfer.format.typed.ValueSink;
 import dev.ladle.transfer.format.value.ByteBuilder;
 import dev.ladle.transfer.storage.Location;
 import dev.ladle.transfer.storage.Storage;
-import java.io.Closeable;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.List;
@@ -19,7 +19,7 @@ import org.apache.parquet.schema.MessageType;
 import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
 
 /** A new file of flat columns, whose pages all end at the same rows. It holds one compressed row group in memory. */
-final class ParquetOutput implements Closeable {
+final class ParquetOutput implements RecordOutput {
     private static final long ROW_GROUP_BYTES = 32 << 20;
     private static final int PAGE_ROWS = 16 * 1024;
 
@@ -32,7 +32,7 @@ final class ParquetOutput implements Closeable {
     private final ParquetProperties properties = ParquetProperties.builder().build();
     private final PageCompressor compressor;
     private final OutputStream out;
-    private final RenamedWriterStream renamed;
+    private final ParquetOutputStream stream;
     private final ParquetFileWriter file;
     private final ColumnEncoder[] columns;
     private final int[] scratch;
@@ -53,23 +53,19 @@ final class ParquetOutput implements Closeable {
                 .toArray(ColumnEncoder[]::new);
         scratch = new int[Math.max(1, Math.min(PAGE_ROWS, PAGE_BYTES / Long.BYTES / columns.length))];
         out = storage.create(location);
-        renamed = new RenamedWriterStream(out);
+        stream = new ParquetOutputStream(out);
         file = new ParquetFileWriter(
-                new ParquetStorageFiles.Output(renamed),
-                schema,
-                ParquetFileWriter.Mode.CREATE,
-                ROW_GROUP_BYTES,
-                0,
-                null,
-                properties);
+                stream, schema, ParquetFileWriter.Mode.CREATE, ROW_GROUP_BYTES, 0, null, properties);
         file.start();
     }
 
-    ValueSink sink(int column) {
+    @Override
+    public ValueSink sink(int column) {
         return columns[column];
     }
 
-    void endRow() throws IOException {
+    @Override
+    public void endRecord() throws IOException {
         long binaryBytes = 0;
         for (ColumnEncoder column : columns) {
             binaryBytes += column.binaryBytes();
@@ -92,7 +88,7 @@ final class ParquetOutput implements Closeable {
             }
             if (descriptors.stream()
                     .anyMatch(column -> column.getPrimitiveType().getPrimitiveTypeName() == PrimitiveTypeName.INT96)) {
-                renamed.endRenamed(file, metadata);
+                stream.endRenamed(file, metadata);
             } else {
                 file.end(metadata);
             }

@@ -35,7 +35,7 @@ import org.apache.parquet.schema.Type;
 import org.apache.parquet.schema.Types;
 import org.jspecify.annotations.Nullable;
 
-/** Parquet schemas and footers as Sqoop wrote them, and what the columns of any writer's file store. */
+/** Parquet schemas and footers as Sqoop wrote them, and the stored types of any writer's columns. */
 final class ParquetSchemas {
     private static final String AVRO_SCHEMA = "parquet.avro.schema";
 

@@ -10,7 +10,7 @@ abstract sealed class ValueBuffer permits NumberValueBuffer, BinaryValueBuffer {
     int count;
 
     /** An empty list of the same type. */
-    abstract ValueBuffer another();
+    abstract ValueBuffer emptyCopy();
 
     abstract void addFrom(ValueBuffer other, int index);
 
@@ -23,8 +23,8 @@ abstract sealed class ValueBuffer permits NumberValueBuffer, BinaryValueBuffer {
 
     abstract void encodePlain(ByteBuilder out);
 
-    /** Tells the statistics of the least and the greatest among the values at the first so many indexes. */
-    abstract void describe(int[] indexes, int length, Statistics<?> statistics);
+    /** Reports the minimum and maximum of the values at the first {@code length} indexes. */
+    abstract void updateStatistics(int[] indexes, int length, Statistics<?> statistics);
 
     void truncate(int newCount) {
         count = newCount;

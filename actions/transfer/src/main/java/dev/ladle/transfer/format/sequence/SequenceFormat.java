@@ -11,6 +11,8 @@ import dev.ladle.transfer.format.LayoutDrift;
 import dev.ladle.transfer.format.TextDialect;
 import dev.ladle.transfer.format.codec.Codec;
 import dev.ladle.transfer.format.text.TextFormat;
+import dev.ladle.transfer.format.typed.EncodingWriter;
+import dev.ladle.transfer.format.typed.RecordOutput;
 import dev.ladle.transfer.format.value.Utf8;
 import dev.ladle.transfer.row.Row;
 import dev.ladle.transfer.row.RowReader;
@@ -57,7 +59,9 @@ public final class SequenceFormat implements FileFormat {
 
     @Override
     public RowWriter writer(Storage storage, Location file, Layout layout) throws IOException {
-        return new SequenceWriter(storage, file, layout);
+        RecordOutput output = new WritableRecordOutput(storage, file, layout);
+        return new EncodingWriter(
+                storage, file, layout, column -> WritableFieldType.of(column).stored(), false, output);
     }
 
     @Override
@@ -82,7 +86,6 @@ public final class SequenceFormat implements FileFormat {
         }
     }
 
-    /** New files name the class that the old ones do, since one reader must take both. */
     @Override
     public ZoneId zone(Storage storage, InputFile file, ZoneId readersZone) throws IOException {
         try (SequenceInput input = SequenceInput.open(storage, file.location())) {
@@ -90,6 +93,7 @@ public final class SequenceFormat implements FileFormat {
         }
     }
 
+    /** New files name the same class as the old ones, since one reader must take both. */
     @Override
     public FormatOptions continuing(Storage storage, InputFile existing, Layout wanted) throws IOException {
         try (SequenceInput input = SequenceInput.open(storage, existing.location())) {

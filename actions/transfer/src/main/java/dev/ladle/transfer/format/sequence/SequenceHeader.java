@@ -29,7 +29,7 @@ record SequenceHeader(String keyClass, String valueClass, Codec codec, boolean b
     static final String MAGIC = "SEQ\6";
     static final int SYNC_LENGTH = 16;
 
-    /** Stands where a record's length would, before a sync mark. */
+    /** Written in place of a record's length to announce a sync mark. */
     static final int SYNC_ESCAPE = -1;
 
     private static final String TYPES_KEY = "ladle.types";

@@ -62,7 +62,7 @@ final class TextValueStream extends InputStream {
         if (delimiter != '\n' && line.toString().indexOf(delimiter) >= 0) {
             throw new IOException(String.format(Locale.ROOT, "a record holds U+%04X", (int) delimiter));
         }
-        // Readers pass over one line break after any other delimiter. This one keeps them from taking the next value's.
+        // The scanner skips one line break after any other delimiter. Without this one it would skip a value's own.
         line.add(delimiter == '\n' ? "\n" : delimiter + "\n");
         position = 0;
         return true;

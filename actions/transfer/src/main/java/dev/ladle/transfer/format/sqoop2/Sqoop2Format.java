@@ -21,7 +21,7 @@ import java.io.OutputStream;
 import java.util.List;
 import java.util.function.Consumer;
 
-/** Nothing in such a file's first bytes tells it from Sqoop 1's, so it is read only where the options ask for it. */
+/** Sqoop 2's record files. Their first bytes are like those of Sqoop 1's, so they are read only if the options say so. */
 public abstract sealed class Sqoop2Format implements FileFormat {
 
     abstract InputStream lines(Storage storage, InputFile file) throws IOException;

@@ -4,16 +4,13 @@ import dev.ladle.transfer.error.TransferException;
 import dev.ladle.transfer.format.TextDialect;
 import dev.ladle.transfer.format.value.ByteBuilder;
 import dev.ladle.transfer.format.value.ValueParser;
-import dev.ladle.transfer.format.value.Zone;
 import dev.ladle.transfer.row.Column;
 import dev.ladle.transfer.row.Kind;
-import dev.ladle.transfer.row.Row;
-import dev.ladle.transfer.row.ValueException;
 import java.nio.charset.StandardCharsets;
-import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -75,7 +72,7 @@ final class AmbiguousQuoteCheck {
         }
     }
 
-    /** Only the end of the file shows that no record rules the other reading out. */
+    /** Reports an ambiguity at the end of the file, if no record has shown which reading is meant. */
     void finish() {
         for (int field = 0; field < fields.size() && doubt == null; field++) {
             if (seenBare[field] && firstNeedlessQuotes[field] != null) {
@@ -124,7 +121,7 @@ final class AmbiguousQuoteCheck {
         String last = lines[lines.length - 1];
         Optional<String> start = scanner.longFields().recordStart();
         boolean firstFits = start.map(this::mayStartWithRow).orElseGet(() -> isRowWithoutQuoting(lines[0]));
-        // The byte that stands in for a moved part decodes as U+FFFD. A line that lacks a part rules nothing out.
+        // The placeholder of a long field decodes as U+FFFD. Such a line is incomplete, so it may still be a row.
         boolean lastFits = (start.isPresent() && last.contains("\uFFFD")) || isRowWithoutQuoting(last);
         if (!firstFits || !lastFits) {
             settled = true;
@@ -145,21 +142,12 @@ final class AmbiguousQuoteCheck {
     private boolean isRowWithoutQuoting(String line) {
         String[] values = line.split(",", -1);
         List<Column> columns = values.length == fields.size() ? fields : all;
-        if (values.length != columns.size()) {
-            return false;
-        }
-        Row row = new Row(values.length);
-        try {
-            for (int i = 0; i < values.length; i++) {
-                byte[] value = values[i].getBytes(StandardCharsets.UTF_8);
-                if (!isNull(values[i], columns.get(i))) {
-                    new ValueParser(columns.get(i), new Zone(ZoneOffset.UTC)).add(value, 0, value.length, row);
-                }
-            }
-            return true;
-        } catch (ValueException noValue) {
-            return false;
-        }
+        return values.length == columns.size()
+                && IntStream.range(0, values.length).allMatch(i -> {
+                    byte[] value = values[i].getBytes(StandardCharsets.UTF_8);
+                    return isNull(values[i], columns.get(i))
+                            || ValueParser.accepts(columns.get(i), value, 0, value.length);
+                });
     }
 
     /** A value in Hive's text seldom has quotes around it and doubled ones inside. */

@@ -8,7 +8,8 @@ import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
 
-/** Looks for the cause of a bad record in the way that the whole file was saved. It may read on, so the scanner is spent. */
+/** Looks for the cause of a bad record in the way that the whole file was saved. It may read further
+ * records, so the scanner cannot be used afterwards. */
 final class BadRecordDiagnosis {
     /** How far down a header is looked for below a title. */
     static final int TITLE_LINES = 10;
@@ -64,7 +65,7 @@ final class BadRecordDiagnosis {
                         .orElse(usual));
     }
 
-    TransferException strayQuote(StrayQuote problem) {
+    TransferException strayQuote(StrayQuoteException problem) {
         return notation()
                 .map(cause -> new TransferException(place + ": " + cause, problem))
                 .orElse(problem);

@@ -4,12 +4,9 @@ import dev.ladle.transfer.error.TransferException;
 import dev.ladle.transfer.format.InputFile;
 import dev.ladle.transfer.format.PartitionValue;
 import dev.ladle.transfer.format.value.ValueParser;
-import dev.ladle.transfer.format.value.Zone;
 import dev.ladle.transfer.row.Column;
 import dev.ladle.transfer.row.Kind;
-import dev.ladle.transfer.row.Row;
 import dev.ladle.transfer.row.ValueException;
-import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -112,7 +109,7 @@ final class DataRecordReader {
     private boolean scan() {
         try {
             return scanner.next();
-        } catch (StrayQuote e) {
+        } catch (StrayQuoteException e) {
             throw rows == 0 ? diagnosis(true).strayQuote(e) : e;
         }
     }
@@ -139,7 +136,10 @@ final class DataRecordReader {
                 && scanner.valueEnd() - scanner.valueStart() <= HeaderDetector.LONGEST_NAME;
     }
 
-    /** A spreadsheet saves an empty row as delimiters alone. An import does so only where NULL is spelled as nothing or all columns are text, and it writes no header. */
+    /**
+     * A spreadsheet saves an empty row as delimiters alone. An import writes such a line only if the NULL marker is empty
+     * or all columns are text, and it never writes a header.
+     */
     private boolean isEmptyRow() {
         if (scanner.count() == 1 || scanner.count() > scanner.visibleCount()) {
             return false;
@@ -235,7 +235,7 @@ final class DataRecordReader {
         }
     }
 
-    /** An import encloses the first field, and only that, of a first row that equals the column names. */
+    /** If an import's first row equals the column names, it encloses just the first field, to show that it is data. */
     private boolean isDataDespiteNames() {
         if (!couldBeRow()) {
             return false;
@@ -251,21 +251,17 @@ final class DataRecordReader {
                 return false;
             }
         }
-        return printer.canSingleOut() && scanner.quoted(0);
+        return printer.canForceQuotes() && scanner.quoted(0);
     }
 
     private boolean couldBeRow() {
-        Row row = new Row(inFile.size());
-        try {
-            for (Column column : inFile) {
-                scanner.select(row.size());
-                new ValueParser(column, new Zone(ZoneOffset.UTC))
-                        .add(scanner.value(), scanner.valueStart(), scanner.valueEnd(), row);
+        for (int field = 0; field < inFile.size(); field++) {
+            scanner.select(field);
+            if (!ValueParser.accepts(inFile.get(field), scanner.value(), scanner.valueStart(), scanner.valueEnd())) {
+                return false;
             }
-            return true;
-        } catch (ValueException noValue) {
-            return false;
         }
+        return true;
     }
 
     /** Files that were joined end to end bring their headers along. */
@@ -311,7 +307,7 @@ final class DataRecordReader {
         }
     }
 
-    /** In a table of text alone, a title padded with delimiters passes for a row until the header below gives it away. */
+    /** If all columns are text, a title padded with delimiters looks like a row. Only a later header reveals it. */
     private void refuseTitle() {
         List<String> texts = scanner.texts();
         if (rows > 0 && decodes && header.match(texts).isPresent()) {

@@ -6,6 +6,7 @@ import dev.ladle.transfer.error.TransferException;
 import dev.ladle.transfer.format.TextDialect;
 import dev.ladle.transfer.format.TextDialect.Quoting;
 import dev.ladle.transfer.format.lob.LobReference;
+import dev.ladle.transfer.format.value.ByteBuilder;
 import dev.ladle.transfer.format.value.Utf8;
 import dev.ladle.transfer.row.Column;
 import dev.ladle.transfer.row.Kind;
@@ -25,7 +26,7 @@ final class DelimiterBytes {
     /** Whether LF, CRLF and CR all end a record, as they do for Hadoop. */
     final boolean ordinaryLines;
 
-    /** By byte: whether some mark starts with it, or it is a line break. */
+    /** For each byte, whether it is a line break or starts a delimiter, quote or escape. */
     final boolean[] starts = new boolean[256];
 
     DelimiterBytes(TextDialect dialect) {
@@ -64,6 +65,19 @@ final class DelimiterBytes {
 
     boolean endsRecord(byte[] text, int at, int end) {
         return ordinaryLines ? isLineBreak(text[at]) : isAt(line, text, at, end);
+    }
+
+    /** Adds a field's text without its escape characters, and with doubled quotes made single if it was enclosed. */
+    void unescape(byte[] text, int from, int to, boolean enclosed, ByteBuilder out) {
+        int at = from;
+        while (at < to) {
+            if (isAt(escape, text, at, to)) {
+                at += escape.length;
+            } else if (enclosed && isAt(quote, text, at, to)) {
+                at += quote.length;
+            }
+            out.add(text[at++]);
+        }
     }
 
     boolean quoteRequired() {

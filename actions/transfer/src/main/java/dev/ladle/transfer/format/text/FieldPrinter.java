@@ -21,23 +21,23 @@ final class FieldPrinter {
         this.enclosesEveryQuote = !escapes && marks.dialect.escape().isPresent();
     }
 
-    /** Whether a value can be marked as data by quotes that other values lack. */
-    boolean canSingleOut() {
+    /** Whether quotes are optional, so that enclosing a value can show that it is data and not NULL or a header. */
+    boolean canForceQuotes() {
         return encloses && !marks.quoteRequired();
     }
 
     /**
      * Returns false, and prints nothing, if the value holds a delimiter that the dialect cannot protect.
      *
-     * @param singleOut enclose the value, if the dialect encloses any
+     * @param forceQuotes enclose the value, if the dialect encloses any
      */
-    boolean print(byte[] value, int from, int to, boolean singleOut, ByteBuilder out) {
+    boolean print(byte[] value, int from, int to, boolean forceQuotes, ByteBuilder out) {
         int first = from;
         while (first < to && !starts[value[first] & 0xff]) {
             first++;
         }
         boolean enclosed =
-                encloses && (singleOut || marks.quoteRequired() || (first < to && needsQuotes(value, from, to)));
+                encloses && (forceQuotes || marks.quoteRequired() || (first < to && needsQuotes(value, from, to)));
         if (enclosed) {
             out.add(marks.quote);
             printProtected(value, from, to, out);
@@ -53,8 +53,8 @@ final class FieldPrinter {
     }
 
     /** Whether {@link #print} would enclose the value. */
-    boolean encloses(byte[] value, int from, int to, boolean singleOut) {
-        return encloses && (singleOut || marks.quoteRequired() || needsQuotes(value, from, to));
+    boolean encloses(byte[] value, int from, int to, boolean forceQuotes) {
+        return encloses && (forceQuotes || marks.quoteRequired() || needsQuotes(value, from, to));
     }
 
     boolean needsQuotes(byte[] value, int from, int to) {

@@ -82,12 +82,12 @@ final class FieldReader {
         if (marks.dialect.csv()) {
             return !printer.needsQuotes(marker, 0, marker.length);
         }
-        return printer.canSingleOut()
+        return printer.canForceQuotes()
                 && marks.nullMarker(source).equals(TextDialect.DEFAULT_NULL)
                 && !everythingIsEnclosed();
     }
 
-    /** Tells a file from {@code --enclosed-by}, whose NULLs are enclosed too, by its needless quotes. */
+    /** A file written with {@code --enclosed-by} encloses its NULLs too. It shows by quotes that its values do not need. */
     private boolean everythingIsEnclosed() {
         boolean needless = false;
         for (int field = 0; field < scanner.visibleCount(); field++) {

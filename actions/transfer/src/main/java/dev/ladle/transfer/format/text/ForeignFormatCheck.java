@@ -8,7 +8,7 @@ import dev.ladle.transfer.storage.Location;
 import java.util.List;
 import java.util.regex.Pattern;
 
-/** Refuses by name a file that no format has claimed, but that is no text either. */
+/** Recognises files that are neither text nor in an installed format, and refuses them with the name of their format. */
 final class ForeignFormatCheck {
     /** Enough to reach the signature of a tar archive. */
     static final int HEAD_LENGTH = 512;

@@ -5,8 +5,6 @@ import dev.ladle.transfer.format.UnreadableFileException;
 import dev.ladle.transfer.format.lob.LobReference;
 import dev.ladle.transfer.format.value.ByteBuilder;
 import dev.ladle.transfer.format.value.Utf8;
-import dev.ladle.transfer.row.Column;
-import dev.ladle.transfer.row.Kind;
 import dev.ladle.transfer.row.LargeValue;
 import java.io.Closeable;
 import java.io.IOException;
@@ -18,17 +16,14 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Splits a stream into records and fields. The current record lies whole and unchanged in a buffer; one that runs past
- * the buffer's end is scanned again once more has been read. The exception is {@link LongFields}, where they are allowed.
+ * the buffer's end is scanned again once more has been read. Only very long fields may leave it: see {@link LongFields}.
  */
 final class RecordScanner implements Closeable {
     static final int RECORD_LIMIT = 64 << 20;
 
-    /** The size of a record from which on its long fields leave the buffer. */
-    private static final int MOVE_AT = 4 * LargeValue.LEAST_BYTES;
-
     private static final int INCOMPLETE = -1;
 
-    /** The most bytes that a decision looks at: two marks, or a mark and a line break. */
+    /** The most bytes that a decision looks at: two delimiters, or a delimiter and a line break. */
     private static final int LOOKAHEAD = 8;
 
     private final InputStream in;
@@ -39,7 +34,7 @@ final class RecordScanner implements Closeable {
     private final boolean[] quoted;
     private final boolean[] escaped;
     private final ByteBuilder unescaped = new ByteBuilder();
-    private final LongFields longFields = new LongFields();
+    private final LongFields longFields;
 
     /** One byte longer than what it holds, for a sentinel that stops the innermost loop. */
     private byte[] buffer;
@@ -56,7 +51,6 @@ final class RecordScanner implements Closeable {
     private boolean fieldEscaped;
     private boolean inQuotes;
     private boolean spaced;
-    private boolean allowsLongFields;
 
     /** The part of an unfinished field that has been scanned. It never ends within an escape. */
     private int openFrom;
@@ -72,6 +66,7 @@ final class RecordScanner implements Closeable {
         this.in = in;
         this.file = file;
         this.marks = marks;
+        longFields = new LongFields(marks);
         starts = new int[capacity];
         ends = new int[capacity];
         quoted = new boolean[capacity];
@@ -104,13 +99,6 @@ final class RecordScanner implements Closeable {
         spaced = true;
     }
 
-    /** Lets a field exceed the limit of a record, if one of the columns could hold it. Ask for it with {@link #takeLong}. */
-    void allowLongFields(List<Column> columns) {
-        allowsLongFields = columns.stream()
-                .anyMatch(column -> (column.kind() == Kind.STRING || column.kind() == Kind.BINARY)
-                        && (column.precision() == 0 || column.precision() > MOVE_AT));
-    }
-
     /** The whole of a field, if its start has left the buffer. The caller closes it. */
     @Nullable
     LargeValue takeLong(int field) {
@@ -121,7 +109,7 @@ final class RecordScanner implements Closeable {
         return longFields.take(field, value, valueStart, valueEnd);
     }
 
-    /** What has left the buffer of the current record. */
+    /** The parts of the current record that have been moved out of the buffer. */
     LongFields longFields() {
         return longFields;
     }
@@ -169,7 +157,7 @@ final class RecordScanner implements Closeable {
     /** Points {@link #value()} at a field, without its quotes and escapes. */
     void select(int field) {
         if (escaped[field]) {
-            unescape(starts[field], ends[field], quoted[field]);
+            marks.unescape(buffer, starts[field], ends[field], quoted[field], unescaped.clear());
             value = unescaped.array();
             valueStart = 0;
             valueEnd = unescaped.length();
@@ -306,7 +294,8 @@ final class RecordScanner implements Closeable {
                 return INCOMPLETE;
             }
             if (at == limit) {
-                throw new StrayQuote(place() + ": field " + (count + 1) + " opens a quote that is never closed.");
+                throw new StrayQuoteException(
+                        place() + ": field " + (count + 1) + " opens a quote that is never closed.");
             }
             if (!DelimiterBytes.isAt(marks.quote, buffer, at, limit)) {
                 at = skipEscape(at);
@@ -336,13 +325,13 @@ final class RecordScanner implements Closeable {
         return literal;
     }
 
-    /** A line break after a delimiter such as a semicolon only lays the file out. */
+    /** A line break that follows a line delimiter such as a semicolon is layout, and is skipped. */
     private int afterLineEnd(int end) {
         if (end == limit) {
             return end;
         }
         if (!marks.endsRecord(buffer, end, limit)) {
-            throw new StrayQuote(place() + ": field " + count + " goes on after its closing quote with "
+            throw new StrayQuoteException(place() + ": field " + count + " goes on after its closing quote with "
                     + Utf8.shown(buffer, end, Math.min(limit, end + 10)) + ".");
         }
         int at = marks.ordinaryLines ? end : end + marks.line.length;
@@ -357,8 +346,11 @@ final class RecordScanner implements Closeable {
     }
 
     private void refill() {
-        if (allowsLongFields && limit - recordStart >= MOVE_AT && openTo - openFrom >= LargeValue.LEAST_BYTES) {
-            moveOpenField();
+        if (longFields.shouldMove(limit - recordStart, openTo - openFrom)) {
+            limit = longFields.move(count, inQuotes, buffer, recordStart, openFrom, openTo, limit);
+            if (longFields.exceedsLimit(count, inQuotes)) {
+                throw tooLong("field " + (count + 1) + " is longer than the limit of 1 GiB.");
+            }
         }
         int kept = limit - recordStart;
         if (kept >= RECORD_LIMIT) {
@@ -381,35 +373,12 @@ final class RecordScanner implements Closeable {
         buffer[limit] = '\n';
     }
 
-    private void moveOpenField() {
-        longFields.keepRecordStart(buffer, recordStart);
-        unescape(longFields.has(count) ? openFrom + 1 : openFrom, openTo, inQuotes);
-        if (!longFields.append(count, unescaped, inQuotes)) {
-            throw tooLong("field " + (count + 1) + " is longer than the limit of 1 GiB.");
-        }
-        buffer[openFrom] = LongFields.STAND_IN;
-        System.arraycopy(buffer, openTo, buffer, openFrom + 1, limit - openTo);
-        limit -= openTo - openFrom - 1;
-    }
-
     private TransferException tooLong(String problem) {
         return failure(problem
                 + (inQuotes
-                        ? " Field " + (count + 1) + " opens a quote that may never be closed." + StrayQuote.REMEDY
+                        ? " Field " + (count + 1) + " opens a quote that may never be closed."
+                                + StrayQuoteException.REMEDY
                         : " Check --input-lines-terminated-by."));
-    }
-
-    private void unescape(int from, int end, boolean enclosed) {
-        unescaped.clear();
-        int at = from;
-        while (at < end) {
-            if (DelimiterBytes.isAt(marks.escape, buffer, at, end)) {
-                at += marks.escape.length;
-            } else if (enclosed && DelimiterBytes.isAt(marks.quote, buffer, at, end)) {
-                at += marks.quote.length;
-            }
-            unescaped.add(buffer[at++]);
-        }
     }
 
     private TransferException failure(String problem) {

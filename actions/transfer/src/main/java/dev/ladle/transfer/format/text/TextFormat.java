@@ -13,11 +13,13 @@ import dev.ladle.transfer.format.codec.Codec;
 import dev.ladle.transfer.format.codec.CompressionStreams;
 import dev.ladle.transfer.format.lob.LobReader;
 import dev.ladle.transfer.format.lob.LobWriter;
+import dev.ladle.transfer.format.value.ByteBuilder;
 import dev.ladle.transfer.row.RowReader;
 import dev.ladle.transfer.row.RowWriter;
 import dev.ladle.transfer.storage.Location;
 import dev.ladle.transfer.storage.Storage;
 import java.io.ByteArrayInputStream;
+import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -76,7 +78,7 @@ public final class TextFormat implements FileFormat {
     public RowReader recordedReader(
             Storage storage, InputFile file, Layout recorded, Layout target, Consumer<String> notices)
             throws IOException {
-        return reader(open(storage, file), storage, file, recorded, target, notices);
+        return reader(open(storage, file), storage, file, recorded, target, Optional.empty(), notices);
     }
 
     /**
@@ -93,18 +95,24 @@ public final class TextFormat implements FileFormat {
     public static RowReader reader(
             InputStream text, Storage storage, InputFile file, Layout target, Consumer<String> notices)
             throws IOException {
-        return reader(text, storage, file, target, target, notices);
+        return reader(text, storage, file, target, target, Optional.empty(), notices);
     }
 
-    private static RowReader reader(
-            InputStream text, Storage storage, InputFile file, Layout written, Layout target, Consumer<String> notices)
+    private static TextReader reader(
+            InputStream text,
+            Storage storage,
+            InputFile file,
+            Layout written,
+            Layout target,
+            Optional<List<Integer>> key,
+            Consumer<String> notices)
             throws IOException {
         try {
             DelimiterBytes marks = new DelimiterBytes(written.options().text());
             RecordScanner scanner =
                     scanner(text, file, marks, target.schema().columns().size());
             LobReader lobs = new LobReader(storage, file.location());
-            return new TextReader(scanner, marks, lobs, file, written, target, notices);
+            return new TextReader(scanner, marks, lobs, file, written, target, key, notices);
         } catch (TransferException e) {
             text.close();
             throw e;
@@ -112,23 +120,26 @@ public final class TextFormat implements FileFormat {
     }
 
     /**
-     * Text says nothing of its columns but their number. Sqoop's files may hold records that bare delimiters have
+     * A text file shows only how many columns it has. Sqoop's files may hold records that bare delimiters have
      * broken, so one record of the right width is enough.
      */
     @Override
     public FormatOptions continuing(Storage storage, InputFile existing, Layout wanted) throws IOException {
         int columns = wanted.schema().columns().size();
         int found = 0;
-        try (RecordScanner scanner =
-                scanner(storage, existing, new DelimiterBytes(wanted.options().text()), columns)) {
-            scanner.allowLongFields(wanted.schema().columns());
+        try (RecordScanner scanner = scanner(
+                open(storage, existing),
+                existing,
+                new DelimiterBytes(wanted.options().text()),
+                columns)) {
+            scanner.longFields().allowFor(wanted.schema().columns());
             for (int i = 0; i < RECORDS_COMPARED && scanner.next(); i++) {
                 if (scanner.count() == columns) {
                     return wanted.options();
                 }
                 found = Math.max(found, scanner.count());
             }
-        } catch (StrayQuote e) {
+        } catch (StrayQuoteException e) {
             return wanted.options();
         }
         if (found > 0) {
@@ -140,16 +151,29 @@ public final class TextFormat implements FileFormat {
         return wanted.options();
     }
 
+    /** Records are copied byte for byte, and only their keys are parsed. */
     @Override
     public Optional<RecordCopier> copier(Storage storage, CopyPlan plan) throws IOException {
-        FormatOptions options = plan.layout().options();
-        DelimiterBytes marks = new DelimiterBytes(options.text());
-        return Optional.of(new TextCopier(storage, plan, marks, create(storage, plan.output(), options)));
-    }
-
-    static RecordScanner scanner(Storage storage, InputFile file, DelimiterBytes marks, int columns)
-            throws IOException {
-        return scanner(open(storage, file), file, marks, columns);
+        Layout layout = plan.layout();
+        byte[] lineEnd = new DelimiterBytes(layout.options().text()).line;
+        OutputStream out = create(storage, plan.output(), layout.options());
+        ByteBuilder buffer = new ByteBuilder();
+        Closeable finish = () -> {
+            try (out) {
+                buffer.drainTo(out);
+            }
+        };
+        return Optional.of(RecordCopier.of(finish, file -> {
+            TextReader keys =
+                    reader(open(storage, file), storage, file, layout, layout, Optional.of(plan.key()), skipped -> {});
+            return new RecordCopier.Source(keys, () -> {
+                keys.copyRecord(buffer);
+                buffer.add(lineEnd);
+                if (buffer.length() >= TextWriter.FLUSH_BYTES) {
+                    buffer.drainTo(out);
+                }
+            });
+        }));
     }
 
     private static RecordScanner scanner(InputStream text, InputFile file, DelimiterBytes marks, int columns) {

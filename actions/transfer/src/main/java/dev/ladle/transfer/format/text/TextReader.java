@@ -1,9 +1,11 @@
 package dev.ladle.transfer.format.text;
 
+import dev.ladle.transfer.error.TransferException;
 import dev.ladle.transfer.format.InputFile;
 import dev.ladle.transfer.format.Layout;
 import dev.ladle.transfer.format.PartitionValue;
 import dev.ladle.transfer.format.lob.LobReader;
+import dev.ladle.transfer.format.value.ByteBuilder;
 import dev.ladle.transfer.format.value.Zone;
 import dev.ladle.transfer.row.Column;
 import dev.ladle.transfer.row.Kind;
@@ -14,15 +16,22 @@ import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
 
 /** Reads delimited text as rows. */
 final class TextReader implements RowReader {
     private final RecordScanner scanner;
     private final DataRecordReader records;
+    private final List<String> names;
+    private final int[] wanted;
     private final FieldReader[] readers;
     private final List<Optional<PartitionValue>> partitions;
+    private boolean needsOrderCheck;
 
-    /** The written layout is the one in which the file was made. Where that is not known, it is the target. */
+    /**
+     * @param written the layout in which the file was made, or the target if that is not known
+     * @param key if present, rows have just the columns at these positions, and records can be {@link #copyRecord copied}
+     */
     TextReader(
             RecordScanner scanner,
             DelimiterBytes marks,
@@ -30,22 +39,30 @@ final class TextReader implements RowReader {
             InputFile file,
             Layout written,
             Layout target,
+            Optional<List<Integer>> key,
             Consumer<String> notices) {
         List<Column> columns = target.schema().columns();
         Zone zone = new Zone(target.options().zone());
         Zone writtenZone = new Zone(written.options().zone());
         List<Column> sources = written.schema().columns();
         this.scanner = scanner;
-        scanner.allowLongFields(columns);
-        records = new DataRecordReader(scanner, marks, file, columns, true, notices);
+        names = target.schema().names();
+        needsOrderCheck = key.isPresent();
+        wanted = key.map(positions -> positions.stream().mapToInt(Integer::intValue))
+                .orElseGet(() -> IntStream.range(0, columns.size()))
+                .toArray();
+        records = new DataRecordReader(scanner, marks, file, columns, key.isEmpty(), notices);
         readers = new FieldReader[columns.size()];
-        for (int i = 0; i < readers.length; i++) {
+        for (int i : wanted) {
             Column source = i < sources.size() ? sources.get(i) : columns.get(i);
             // Only instants were printed in the writer's zone. A wall-clock time has none.
             Zone printedIn = source.kind() == Kind.INSTANT ? writtenZone : zone;
             readers[i] = new FieldReader(source, columns.get(i), scanner, marks, lobs, printedIn);
         }
-        partitions = columns.stream()
+        // A record that is to be copied must lie whole in the scanner's buffer, and must hold all of its columns.
+        List<Column> decoded = key.isEmpty() ? columns : List.of();
+        scanner.longFields().allowFor(decoded);
+        partitions = decoded.stream()
                 .map(column -> PartitionValue.of(file, column, zone))
                 .toList();
     }
@@ -56,8 +73,11 @@ final class TextReader implements RowReader {
         if (!records.next()) {
             return false;
         }
+        if (needsOrderCheck) {
+            requireTableOrder();
+        }
         try {
-            for (int column = 0; column < readers.length; column++) {
+            for (int column : wanted) {
                 int field = records.fieldOf(column);
                 if (field == DataRecordReader.NOT_IN_FILE) {
                     partitions.get(column).orElseThrow().addTo(row);
@@ -71,6 +91,21 @@ final class TextReader implements RowReader {
             throw records.explain(e);
         }
         return true;
+    }
+
+    /** Adds the last record as the file has it, without its line end. */
+    void copyRecord(ByteBuilder out) {
+        scanner.copyRecord(out);
+    }
+
+    private void requireTableOrder() {
+        for (int column = 0; column < names.size(); column++) {
+            if (records.fieldOf(column) != column || scanner.spaced()) {
+                throw new TransferException(place() + ": to be merged, a file must have just the columns "
+                        + String.join(", ", names) + ", in this order and with no spaces for layout.");
+            }
+        }
+        needsOrderCheck = false;
     }
 
     void markAsWholeInput() {

@@ -141,13 +141,13 @@ final class TextWriter implements RowWriter {
             from = 0;
             to = spelled.length();
         }
-        boolean singleOut = (kind == Kind.STRING && mistakable(index, value, from, to))
+        boolean forceQuotes = (kind == Kind.STRING && mistakable(index, value, from, to))
                 || (firstRow && index == 0 && namesColumns(row));
-        print(column, value, from, to, singleOut);
+        print(column, value, from, to, forceQuotes);
     }
 
-    private void print(Column column, byte[] value, int from, int to, boolean singleOut) {
-        if (!printer.print(value, from, to, singleOut, buffer)) {
+    private void print(Column column, byte[] value, int from, int to, boolean forceQuotes) {
+        if (!printer.print(value, from, to, forceQuotes, buffer)) {
             throw new ValueException(
                     column,
                     Utf8.shown(value, from, to)
@@ -157,7 +157,7 @@ final class TextWriter implements RowWriter {
         }
     }
 
-    /** Returns true if the file spells the value otherwise than the row, and leaves that spelling in the buffer for it. */
+    /** If the file needs other text for the value than the row has, puts that into {@code spelled} and returns true. */
     private boolean respell(Column column, byte[] value, int from, int to) throws IOException {
         spelled.clear();
         if (column.kind() == Kind.INSTANT) {
@@ -228,12 +228,12 @@ final class TextWriter implements RowWriter {
         }
     }
 
-    /** Whether a reader would take the text, though it holds no delimiter, for something else. */
+    /** Whether the text needs quotes although it holds no delimiter, because a reader would take it for NULL or skip it. */
     private boolean mistakable(int index, byte[] value, int from, int to) {
         Column column = columns[index];
         if (Utf8.equal(value, from, to, DEFAULT_NULL)
                 && marks.nullMarker(column).equals(TextDialect.DEFAULT_NULL)) {
-            if (!printer.canSingleOut()) {
+            if (!printer.canForceQuotes()) {
                 throw new ValueException(
                         column,
                         "the text 'null' would be read as NULL. Choose a marker that the data lacks, such as"

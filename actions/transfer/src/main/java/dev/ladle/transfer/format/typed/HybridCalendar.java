@@ -9,7 +9,8 @@ import java.util.TimeZone;
 
 /**
  * The calendar of {@code java.sql.Date}, and so of Sqoop's milliseconds: Julian until 4 October 1582, Gregorian from the
- * next day, the 15th. Databases are Gregorian throughout. A date keeps its spelling, so its count of seconds changes.
+ * next day, the 15th. Databases are Gregorian throughout. A conversion keeps the year, month and day, so the
+ * count of seconds changes.
  */
 final class HybridCalendar {
     /** A date that the other calendar lacks. */

@@ -47,7 +47,7 @@ public record Provenance(ZoneId zone, boolean julian, boolean julianInt96) {
         return new Provenance(zone, julian, julianInt96);
     }
 
-    /** Local timestamps came after the change of calendar, so no writer counts them in the old one. */
+    /** Writers added local timestamps after they had moved to the Gregorian calendar, so those are never Julian. */
     boolean countsJulian(StoredType type) {
         return switch (type.form()) {
             case DATE, INSTANT -> julian;

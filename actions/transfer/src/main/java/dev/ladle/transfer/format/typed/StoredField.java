@@ -34,7 +34,7 @@ public record StoredField(String name, String column, StoredType type) {
                 String name = columns.get(column).name();
                 String javaName = JavaNames.field(name);
                 for (int i = 0; i < taken.length && positions[column] == NONE; i++) {
-                    if (!taken[i] && fields.get(i).answersTo(name, javaName, exact)) {
+                    if (!taken[i] && fields.get(i).matches(name, javaName, exact)) {
                         taken[i] = true;
                         positions[column] = i;
                     }
@@ -44,7 +44,7 @@ public record StoredField(String name, String column, StoredType type) {
         return positions;
     }
 
-    private boolean answersTo(String wanted, String javaName, boolean exact) {
+    private boolean matches(String wanted, String javaName, boolean exact) {
         return exact
                 ? column.equals(wanted)
                 : column.equalsIgnoreCase(wanted) || name.equalsIgnoreCase(wanted) || name.equalsIgnoreCase(javaName);

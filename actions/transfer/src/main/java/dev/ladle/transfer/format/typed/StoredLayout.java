@@ -11,7 +11,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** What an Avro or Parquet file says of itself. */
+/** The fields of an Avro, Parquet or ORC file, and what its metadata says about its times. */
 public record StoredLayout(List<StoredField> fields, Provenance provenance) {
     public StoredLayout {
         fields = List.copyOf(fields);
@@ -24,7 +24,7 @@ public record StoredLayout(List<StoredField> fields, Provenance provenance) {
                 && differences(layout).isEmpty();
     }
 
-    /** The options, as close to the wanted ones as can be, that give new files this one's types and zone. */
+    /** The options that give new files this file's types and zone, and otherwise differ least from the wanted ones. */
     public FormatOptions continuing(Location file, Layout wanted) {
         FormatOptions asked = wanted.options().withZone(provenance.zone());
         TypeMode sqoops = asked.types() == TypeMode.LOGICAL ? TypeMode.DEFAULT : asked.types();

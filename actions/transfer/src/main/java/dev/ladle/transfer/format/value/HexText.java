@@ -4,7 +4,7 @@ import dev.ladle.transfer.row.LargeValue;
 import java.io.IOException;
 import java.io.InputStream;
 
-/** Binary values in text: {@code 00 ff}. */
+/** Parses and prints binary values as text: {@code 00 ff}. */
 public final class HexText {
     private static final String DIGITS = "0123456789abcdef";
 

@@ -7,7 +7,7 @@ import java.time.Month;
 import java.time.Year;
 import java.time.ZoneOffset;
 
-/** A date with a time of day, in the proleptic Gregorian calendar. It is filled by parsing or setting, again and again. */
+/** A date with a time of day, in the proleptic Gregorian calendar. It is reused, to save an object for each value. */
 public final class MutableDateTime {
     public static final int SECONDS_PER_DAY = 86_400;
     public static final int NO_OFFSET = Integer.MIN_VALUE;
@@ -35,7 +35,7 @@ public final class MutableDateTime {
         REGULAR,
         INFINITY,
         MINUS_INFINITY,
-        /** MySQL's dates whose year, month or day is zero. They print, but lie on no time line. */
+        /** MySQL's dates whose year, month or day is zero. They can be printed, but are no point in time. */
         ZERO_PART,
         INVALID
     }

@@ -6,7 +6,7 @@ import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Numbers as people and programs write them, respelled as rows carry them. */
+/** Converts numbers from the ways people and programs write them to the one form that rows carry. */
 final class NumberNormalizer {
     private static final Pattern NUMBER =
             Pattern.compile("([+-]?)(?=\\.?\\d)(\\d*+)(?:\\.(\\d*+))?([eE][+-]?\\d{1,4})?");

@@ -7,7 +7,7 @@ import java.math.BigInteger;
 import java.math.RoundingMode;
 import java.nio.ByteOrder;
 
-/** Numbers to and from the spellings that rows carry. Common values make no object. */
+/** Parses and prints numbers in the text form that rows carry. Common values create no object. */
 public final class NumberText {
     /** Stands for a value that needs the slow path. Long.MIN_VALUE itself takes that path too. */
     public static final long NOT_SMALL = Long.MIN_VALUE;

@@ -5,7 +5,7 @@ import dev.ladle.transfer.row.Kind;
 import dev.ladle.transfer.row.ValueException;
 import java.util.regex.Pattern;
 
-/** Says why a text is no value of its column, and the likely cause. */
+/** Makes the error for a text that is not a value of its column, with the likely cause. */
 final class ParseErrorDiagnosis {
     private static final int LONGEST_EXAMINED = 100;
     private static final Pattern NULL_LIKE = Pattern.compile("(?i)\\\\N|null|nil|none|#?n/?a|-");

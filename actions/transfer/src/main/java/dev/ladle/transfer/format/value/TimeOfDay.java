@@ -1,6 +1,6 @@
 package dev.ladle.transfer.format.value;
 
-/** Times as nanoseconds since midnight. MySQL's may be negative or exceed a day. */
+/** Parses and prints times, as nanoseconds since midnight. MySQL's may be negative or exceed a day. */
 public final class TimeOfDay {
     public static final long NANOS_PER_SECOND = 1_000_000_000L;
     public static final long NANOS_PER_DAY = 86_400 * NANOS_PER_SECOND;

@@ -1,6 +1,6 @@
 package dev.ladle.transfer.format.value;
 
-/** A position in the text of a date or time. */
+/** Reads the digits and separators of a date or time from left to right. */
 final class TimeTextScanner {
     static final int NONE = -1;
     private static final int NANO_DIGITS = 9;
@@ -41,7 +41,7 @@ final class TimeTextScanner {
         return true;
     }
 
-    /** Reads as many digits as there are, up to the most. Gives {@link #NONE} and stays put if there are too few. */
+    /** Reads as many digits as there are, up to the most. Gives {@link #NONE} and does not advance if there are too few. */
     int digits(int least, int most) {
         int stop = Math.min(end, at + most);
         int next = at;

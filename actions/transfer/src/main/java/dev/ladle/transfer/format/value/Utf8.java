@@ -9,7 +9,7 @@ import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.util.Arrays;
 
-/** Text that is still bytes. */
+/** Checks, compares and shows UTF-8 text without first making a String of it. */
 public final class Utf8 {
     private static final int SHOWN_BYTES = 80;
     private static final byte[] BYTE_ORDER_MARK = "\uFEFF".getBytes(UTF_8);

@@ -9,11 +9,12 @@ import dev.ladle.transfer.row.Row;
 import dev.ladle.transfer.row.ValueException;
 import java.io.IOException;
 import java.math.BigInteger;
+import java.time.ZoneOffset;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.regex.Pattern;
 
-/** Checks the text of one column's values, and adds them to rows in the spelling of the column's kind. */
+/** Checks the text of one column's values, and adds them to rows in the form that the column's {@link Kind} prescribes. */
 public final class ValueParser {
     private static final byte[] TRUE = "true".getBytes(UTF_8);
     private static final byte[] FALSE = "false".getBytes(UTF_8);
@@ -38,7 +39,7 @@ public final class ValueParser {
     }
 
     /**
-     * Outside text columns, spaces around a value do not count; and outside binary ones too, nothing means NULL.
+     * Except in text columns, spaces around a value are ignored. An empty value is NULL, except in text and binary columns.
      *
      * @throws ValueException if the text is no value of the column's kind
      */
@@ -72,7 +73,17 @@ public final class ValueParser {
         }
     }
 
-    /** As the other {@code add}, for text that lies in a file. It closes that, or leaves it to the row. */
+    /** Whether the text is a value of the column's kind, in UTC. */
+    public static boolean accepts(Column column, byte[] text, int from, int to) {
+        try {
+            new ValueParser(column, new Zone(ZoneOffset.UTC)).add(text, from, to, new Row(1));
+            return true;
+        } catch (ValueException noValue) {
+            return false;
+        }
+    }
+
+    /** As the other {@code add}, for text in a temporary file. It closes that file, or hands it to the row. */
     public void add(LargeValue text, Row row) throws IOException {
         if (kind == Kind.STRING && Utf8.valid(text)) {
             row.addLarge(text);

@@ -2,62 +2,50 @@ package dev.ladle.transfer.format.sequence;
 
 import dev.ladle.transfer.format.Layout;
 import dev.ladle.transfer.format.lob.LobReference;
-import dev.ladle.transfer.format.lob.LobWriter;
-import dev.ladle.transfer.format.typed.FieldEncoder;
+import dev.ladle.transfer.format.typed.RecordOutput;
 import dev.ladle.transfer.format.typed.ValueSink;
 import dev.ladle.transfer.format.value.ByteBuilder;
 import dev.ladle.transfer.format.value.Writables;
 import dev.ladle.transfer.row.Column;
-import dev.ladle.transfer.row.Row;
-import dev.ladle.transfer.row.RowWriter;
 import dev.ladle.transfer.storage.Location;
 import dev.ladle.transfer.storage.Storage;
 import java.io.IOException;
 import java.math.BigInteger;
 import java.util.List;
 
-/** Serialises rows as their record class would, without that class. The keys count the records from 0. */
-final class SequenceWriter implements RowWriter {
+/** Serialises records as Sqoop's generated class would, without that class. The keys count the records from 0. */
+final class WritableRecordOutput implements RecordOutput {
     private final ByteBuilder record = new ByteBuilder(1024);
-    private final LobWriter lobs;
-    private final FieldEncoder[] encoders;
-    private final SequenceOutput output;
     private final ByteBuilder key = new ByteBuilder();
+    private final List<Column> columns;
+    private final SequenceOutput output;
     private long records;
 
-    SequenceWriter(Storage storage, Location file, Layout layout) throws IOException {
-        List<Column> columns = layout.schema().columns();
-        lobs = new LobWriter(storage, file, layout.options().inlineLobLimit());
-        encoders = new FieldEncoder[columns.size()];
-        for (int i = 0; i < encoders.length; i++) {
-            WritableFieldType type = WritableFieldType.of(columns.get(i));
-            encoders[i] =
-                    new FieldEncoder(columns.get(i), type.stored(), layout.options(), lobs, new Field(type, record));
-        }
+    WritableRecordOutput(Storage storage, Location file, Layout layout) throws IOException {
         SequenceHeader header = SequenceHeader.of(layout);
+        columns = layout.schema().columns();
         output = new SequenceOutput(storage.create(file), header);
     }
 
     @Override
-    public boolean takesLargeValues() {
-        return true;
+    public ValueSink sink(int column) {
+        return new Field(WritableFieldType.of(columns.get(column)), record);
     }
 
     @Override
-    public void write(Row row) throws IOException {
+    public void startRecord() {
         record.clear();
-        for (int i = 0; i < encoders.length; i++) {
-            encoders[i].encode(row, i);
-        }
+    }
+
+    @Override
+    public void endRecord() throws IOException {
         key.clear().addBigEndian(records++, Long.BYTES);
         output.append(key, record);
     }
 
     @Override
     public void close() throws IOException {
-        try (lobs) {
-            output.close();
-        }
+        output.close();
     }
 
     private record Field(WritableFieldType type, ByteBuilder out) implements ValueSink {

@@ -1,4 +1,4 @@
-package dev.ladle.hive.script;
+package dev.ladle.hive.action;
 
 import dev.ladle.engine.action.ActionException;
 import dev.ladle.engine.action.Workplace;
@@ -15,7 +15,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Sends statements to Hive in order, and stops at the first that fails. */
-public final class ScriptRunner {
+final class ScriptRunner {
     private static final int LOGGED_ROWS = 1000;
     private static final Pattern HIVES_LINE = Pattern.compile("(?i)\\bline (\\d{1,9}):-?\\d+ ");
 
@@ -29,14 +29,14 @@ public final class ScriptRunner {
     private final ToIntFunction<HiveException> errorCode;
     private final UnsetVariableCheck variables;
 
-    public ScriptRunner(HiveSession hive, Workplace workplace, ToIntFunction<HiveException> errorCode) {
+    ScriptRunner(HiveSession hive, Workplace workplace, ToIntFunction<HiveException> errorCode) {
         this.hive = hive;
         this.workplace = workplace;
         this.errorCode = errorCode;
         this.variables = new UnsetVariableCheck(hive);
     }
 
-    public void run(List<ScriptStatement> statements) {
+    void run(List<ScriptStatement> statements) {
         for (ScriptStatement statement : statements) {
             ASSIGNMENTS.stream()
                     .flatMap(assignment -> assignment.matcher(statement.text()).results())

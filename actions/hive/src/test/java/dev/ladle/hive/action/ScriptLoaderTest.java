@@ -1,4 +1,4 @@
-package dev.ladle.hive.script;
+package dev.ladle.hive.action;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_16LE;
@@ -91,7 +91,7 @@ class ScriptLoaderTest {
 
         assertThat(scripts.statements()).map(Object::toString).containsExactly("s:1", "a.hql:2", "a.hql:2");
         assertThatThrownBy(() -> new ScriptLoader(directory).addText("s", "source loop.hql"))
-                .hasMessage("loop.hql:1: loop.hql takes in itself");
+                .hasMessage("loop.hql:1: loop.hql includes itself");
         assertThatThrownBy(() -> new ScriptLoader(directory).addText("s", "source b.hql"))
                 .hasMessage("s:1: the action has no file b.hql. Name it in a <file>");
     }

@@ -1,10 +1,10 @@
-package dev.ladle.hive.script;
+package dev.ladle.hive.action;
 
 import dev.ladle.engine.error.LadleException;
 import java.util.Optional;
 
 /** A script that cannot run. None of its statements has been sent to Hive. */
-public final class ScriptException extends LadleException {
+final class ScriptException extends LadleException {
     private final transient Optional<String> unsupported;
 
     ScriptException(String place, String problem) {
@@ -17,7 +17,7 @@ public final class ScriptException extends LadleException {
     }
 
     /** What Ladle lacks, if Hive's own clients would run the script. */
-    public Optional<String> unsupported() {
+    Optional<String> unsupported() {
         return unsupported;
     }
 }

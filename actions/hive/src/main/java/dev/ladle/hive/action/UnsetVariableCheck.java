@@ -1,4 +1,4 @@
-package dev.ladle.hive.script;
+package dev.ladle.hive.action;
 
 import dev.ladle.engine.error.LadleException;
 import dev.ladle.hive.session.HiveException;

@@ -1,4 +1,4 @@
-package dev.ladle.hive.script;
+package dev.ladle.hive.action;
 
 import static java.util.stream.Collectors.joining;
 
@@ -10,12 +10,12 @@ import java.util.Locale;
  * @param script how messages name the script
  * @param line where the text starts. The text has as many line ends as it has in the script
  */
-public record ScriptStatement(String script, int line, String text) {
+record ScriptStatement(String script, int line, String text) {
     private static final int SHOWN_LINES = 20;
     private static final int SHOWN_WIDTH = 200;
 
     /** The first word, in lower case. */
-    public String verb() {
+    String verb() {
         return text.split("\\s", 2)[0].toLowerCase(Locale.ROOT);
     }
 

@@ -1,4 +1,4 @@
-package dev.ladle.cassandra.value;
+package dev.ladle.cassandra.table;
 
 import com.datastax.oss.driver.api.core.data.CqlDuration;
 import com.datastax.oss.driver.api.core.type.DataType;
@@ -59,7 +59,7 @@ public enum CqlScalarType {
                 .findFirst();
     }
 
-    /** Whether it keeps any text as it is. */
+    /** Whether it stores text unchanged. */
     public boolean textual() {
         return this == ASCII || this == TEXT || this == BLOB;
     }

@@ -5,17 +5,20 @@ import dev.ladle.transfer.row.RowReader;
 import java.io.IOException;
 import java.util.List;
 
-/** The rows of another reader, with their columns in another order. */
-final class ReorderedReader implements RowReader {
+/** Chosen columns of another reader's rows, in a chosen order. */
+public final class ProjectingReader implements RowReader {
     private final RowReader reader;
-    private final int[] positions;
     private final Row read;
+    private final int[] positions;
 
-    /** For each column of the result, the positions say where the reader has it. */
-    ReorderedReader(RowReader reader, List<Integer> positions) {
+    /**
+     * @param whole takes each of the other reader's rows
+     * @param positions for each column of the result, where the other reader has it
+     */
+    public ProjectingReader(RowReader reader, Row whole, List<Integer> positions) {
         this.reader = reader;
+        this.read = whole;
         this.positions = positions.stream().mapToInt(Integer::intValue).toArray();
-        read = Row.streaming(positions.size());
     }
 
     @Override

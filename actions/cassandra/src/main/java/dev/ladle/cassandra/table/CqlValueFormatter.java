@@ -1,4 +1,4 @@
-package dev.ladle.cassandra.value;
+package dev.ladle.cassandra.table;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 

@@ -4,10 +4,14 @@ import dev.ladle.transfer.error.TransferException;
 import dev.ladle.transfer.format.InputFile;
 import dev.ladle.transfer.format.Layout;
 import dev.ladle.transfer.format.PartitionValue;
+import dev.ladle.transfer.format.UnreadableFileException;
 import dev.ladle.transfer.format.lob.LobReader;
 import dev.ladle.transfer.format.value.Zone;
 import dev.ladle.transfer.row.Column;
 import dev.ladle.transfer.row.Row;
+import dev.ladle.transfer.row.RowReader;
+import dev.ladle.transfer.row.ValueException;
+import dev.ladle.transfer.storage.Location;
 import dev.ladle.transfer.storage.Storage;
 import java.io.IOException;
 import java.util.Arrays;
@@ -17,17 +21,26 @@ import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Makes rows of a target's columns from a file's fields, matched by name. */
-public final class ColumnProjection {
+/** Reads a {@link RecordInput} as rows of a target's columns, which are matched to its fields by name. */
+public final class DecodingReader implements RowReader {
+    private final RecordInput input;
+    private final String format;
+    private final Location location;
     private final @Nullable FieldDecoder[] decoders;
     private final Filler[] fillers;
+    private long record;
 
-    /**
-     * A column that the file lacks is NULL only if the file has no field to spare: then the column was added after the
-     * file was written, and is not merely spelled differently.
-     */
-    public ColumnProjection(
-            Storage storage, InputFile file, StoredLayout stored, Layout target, Consumer<String> notices) {
+    private DecodingReader(
+            RecordInput input,
+            String format,
+            Storage storage,
+            InputFile file,
+            Layout target,
+            Consumer<String> notices) {
+        this.input = input;
+        this.format = format;
+        location = file.location();
+        StoredLayout stored = input.layout();
         List<Column> columns = target.schema().columns();
         List<StoredField> fields = stored.fields();
         int[] positions = StoredField.match(columns, fields);
@@ -41,7 +54,8 @@ public final class ColumnProjection {
         for (int i = 0; i < positions.length; i++) {
             Column column = columns.get(i);
             if (positions[i] == StoredField.NONE) {
-                fillers[i] = standIn(file, column, new Zone(target.options().zone()), spare, notices);
+                fillers[i] =
+                        missingColumn(file, column, new Zone(target.options().zone()), spare, notices);
                 continue;
             }
             StoredField field = fields.get(positions[i]);
@@ -58,19 +72,60 @@ public final class ColumnProjection {
         }
     }
 
-    /** Where a field's values go; null if no column wants them. */
-    public @Nullable ValueSink sink(int field) {
-        return decoders[field];
-    }
-
-    /** Fills an empty row with the values that were put last. */
-    public void fill(Row row) throws IOException {
-        for (Filler filler : fillers) {
-            filler.addTo(row);
+    /**
+     * The reader owns the input, and closes it also if this fails.
+     *
+     * @param format the format's name in messages
+     */
+    public static RowReader open(
+            RecordInput input, String format, Storage storage, InputFile file, Layout target, Consumer<String> notices)
+            throws IOException {
+        try {
+            DecodingReader reader = new DecodingReader(input, format, storage, file, target, notices);
+            input.select(reader.decoders);
+            return reader;
+        } catch (IOException | RuntimeException e) {
+            input.close();
+            throw e instanceof TransferException known
+                    ? known
+                    : new UnreadableFileException(file.location().toString(), format, e);
         }
     }
 
-    private static Filler standIn(
+    @Override
+    public boolean next(Row row) throws IOException {
+        row.clear();
+        record++;
+        try {
+            if (!input.next()) {
+                return false;
+            }
+            for (Filler filler : fillers) {
+                filler.addTo(row);
+            }
+            return true;
+        } catch (ValueException e) {
+            throw e.at(place());
+        } catch (IOException | RuntimeException e) {
+            throw new UnreadableFileException(place(), format, e);
+        }
+    }
+
+    @Override
+    public String place() {
+        return location + ", record " + record;
+    }
+
+    @Override
+    public void close() throws IOException {
+        input.close();
+    }
+
+    /**
+     * Fills a column that the file lacks. It is NULL only if the file has no field to spare: then the column was added
+     * after the file was written, and is not merely spelled differently.
+     */
+    private static Filler missingColumn(
             InputFile file, Column column, Zone zone, List<String> spare, Consumer<String> notices) {
         Optional<PartitionValue> partition = PartitionValue.of(file, column, zone);
         if (partition.isPresent()) {

@@ -1,4 +1,4 @@
-package dev.ladle.hive.script;
+package dev.ladle.hive.action;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -14,8 +14,8 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 
-/** Reads scripts whole, with the files that they take in, so that a flaw stops them before their first statement. */
-public final class ScriptLoader {
+/** Reads scripts whole, with the files that they include, so that a mistake stops them before their first statement. */
+final class ScriptLoader {
     private static final int MAX_FILES = 1000;
 
     private final Path directory;
@@ -24,13 +24,13 @@ public final class ScriptLoader {
     private int files;
     private boolean ended;
 
-    /** Takes the directory where the names after {@code source} start. */
-    public ScriptLoader(Path directory) {
+    /** The names after {@code source} are relative to the directory. */
+    ScriptLoader(Path directory) {
         this.directory = directory;
     }
 
-    /** The statements of a script by itself. Files that it takes in are not opened. */
-    public static List<ScriptStatement> parse(String script, String text) {
+    /** The statements of a script by itself. Files that it includes are not opened. */
+    static List<ScriptStatement> parse(String script, String text) {
         List<ScriptStatement> found = StatementSplitter.split(script, InvisibleSpaces.withoutByteOrderMark(text));
         for (ScriptStatement statement : found) {
             String verb = statement.verb();
@@ -45,7 +45,7 @@ public final class ScriptLoader {
         return found;
     }
 
-    public static String read(String script, Path file) {
+    static String read(String script, Path file) {
         try {
             XmlReader.requireWithinLimit(Files.size(file), script);
             return new String(Files.readAllBytes(file), UTF_8);
@@ -54,7 +54,7 @@ public final class ScriptLoader {
         }
     }
 
-    public void addText(String script, String text) {
+    void addText(String script, String text) {
         for (ScriptStatement statement : parse(script, text)) {
             if (ended) {
                 return;
@@ -68,22 +68,22 @@ public final class ScriptLoader {
     }
 
     /** Adds a file of the directory, which the given place names. */
-    public void addFile(String place, String name) {
+    void addFile(String place, String name) {
         Path file = directory.resolve(name).normalize();
         if (!Files.isRegularFile(file)) {
             throw new ScriptException(place, "the action has no file " + name + ". Name it in a <file>");
         }
         if (!open.add(file)) {
-            throw new ScriptException(place, name + " takes in itself");
+            throw new ScriptException(place, name + " includes itself");
         }
         if (++files > MAX_FILES) {
-            throw new ScriptException(place, "a script may take in files at most " + MAX_FILES + " times");
+            throw new ScriptException(place, "a script may include files at most " + MAX_FILES + " times");
         }
         addText(name, read(name, file));
         open.remove(file);
     }
 
-    public List<ScriptStatement> statements() {
+    List<ScriptStatement> statements() {
         return List.copyOf(statements);
     }
 }

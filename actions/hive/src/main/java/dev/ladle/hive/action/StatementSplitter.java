@@ -1,4 +1,4 @@
-package dev.ladle.hive.script;
+package dev.ladle.hive.action;
 
 import java.util.ArrayList;
 import java.util.List;
