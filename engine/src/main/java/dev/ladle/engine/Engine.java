@@ -37,6 +37,7 @@ import dev.ladle.engine.workplace.StandaloneCommand;
 import dev.ladle.metastore.ProcessId;
 import dev.ladle.metastore.SerialMetastore;
 import dev.ladle.metastore.access.AuditEntry;
+import dev.ladle.metastore.access.AuditStore;
 import dev.ladle.metastore.jobs.JobStore;
 import dev.ladle.metastore.runs.Run;
 import dev.ladle.metastore.runs.RunChangeNotices;
@@ -127,10 +128,6 @@ public final class Engine implements AutoCloseable {
         drivers.put(RunKind.WORKFLOW, workflows);
         drivers.put(RunKind.COORDINATOR, coordinators);
         drivers.put(RunKind.BUNDLE, new BundleDriver(installation, runs, supervisor, schemas, coordinators));
-    }
-
-    public static Engine open(Path home, Map<String, String> environment, Clock clock, List<ActionType> moreTypes) {
-        return of(Ladle.open(home, environment, clock, moreTypes));
     }
 
     public static Engine of(Ladle ladle) {
@@ -369,6 +366,12 @@ public final class Engine implements AutoCloseable {
 
     private RunReport report(Run run) {
         return new RunReport(run, supervisor.driver(run.kind()).steps(run), new SlaStore(metastore).of(run.id()));
+    }
+
+    /** Records a change that this process's user has made to something other than a run. */
+    public void audit(String action, String subject, String detail) {
+        new AuditStore(metastore)
+                .add(new AuditEntry(installation.clock().instant(), AuditEntry.localCaller(), action, subject, detail));
     }
 
     private AuditedChange audit(String action, String detail) {

@@ -1,7 +1,9 @@
 package dev.ladle.sqoop;
 
 import dev.ladle.connector.Argument;
+import dev.ladle.engine.action.ActionResult;
 import dev.ladle.engine.action.Workplace;
+import dev.ladle.engine.error.LadleException;
 import dev.ladle.sqoop.arguments.OptionsFiles;
 import dev.ladle.sqoop.host.Transfers;
 import dev.ladle.sqoop.options.LocalPathResolver;
@@ -34,6 +36,12 @@ public final class Sqoop {
         List<Argument> words =
                 OptionsFiles.expand(Argument.numbered(arguments), new LocalPathResolver(workplace)::forReading);
         ToolDispatcher.run(ToolInvocation.of(words, workplace, console, Optional.empty()));
+    }
+
+    /** As {@link #run}, for arguments that a program has made: no options file is read. */
+    public ActionResult runExactly(List<String> arguments) {
+        return ToolDispatcher.run(
+                ToolInvocation.of(Argument.numbered(arguments), workplace, console, Optional.empty()));
     }
 
     /**
@@ -70,6 +78,9 @@ public final class Sqoop {
      * @param login {@code --connect} and the flags that go with it
      */
     public void settleExport(String commit, List<String> login) {
+        if (!openExports().contains(commit)) {
+            throw new LadleException("commit " + commit + " is no export whose process is gone, so it takes no login");
+        }
         List<String> command =
                 Stream.concat(Stream.of("list-tables"), login.stream()).toList();
         List<Argument> words =

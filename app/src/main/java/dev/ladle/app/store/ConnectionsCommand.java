@@ -5,13 +5,10 @@ import dev.ladle.app.terminal.TerminalFormat;
 import dev.ladle.app.terminal.TextTable;
 import dev.ladle.engine.error.LadleException;
 import dev.ladle.engine.task.Monitor;
-import dev.ladle.metastore.access.AuditEntry;
-import dev.ladle.metastore.access.AuditStore;
 import dev.ladle.sqoop.connections.ConnectionProfile;
 import dev.ladle.sqoop.connections.ConnectionStore;
 import dev.ladle.sqoop.connections.NamedConnection;
 import dev.ladle.sqoop.saved.Sqoop2Metadata;
-import dev.ladle.sqoop.saved.Sqoop2Metadata.Stamp;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.List;
@@ -77,18 +74,9 @@ public final class ConnectionsCommand implements Runnable {
     void set(@Parameters(paramLabel = "NAME") String name, @Mixin Changes changes) throws IOException {
         Sqoop2Metadata.requireValidName(name);
         Optional<String> password = changes.askPassword ? Optional.of(SecretsCommand.password(name)) : Optional.empty();
-        Stamp now = now();
-        NamedConnection saved = with(connections -> {
-            Optional<NamedConnection> before = connections.find(name);
-            ConnectionProfile access = changes.over(before.map(NamedConnection::access), password);
-            NamedConnection stored = before.orElseGet(() -> connections.create(Optional.of(name), access, now));
-            Sqoop2Metadata registration = stored.registration();
-            NamedConnection after = new NamedConnection(
-                    name, registration.updated(now).enabled(changes.enabled.orElse(registration.enabled())), access);
-            connections.replace(stored, after);
-            return after;
-        });
-        record(now, "set", name);
+        NamedConnection saved =
+                with(connections -> connections.save(name, before -> changes.over(before, password), changes.enabled));
+        invocation.ladle().audit("set", "connection " + name, "");
         invocation
                 .err()
                 .println(TerminalFormat.printable("Saved the connection " + name + " to " + saved.access() + "."));
@@ -96,11 +84,7 @@ public final class ConnectionsCommand implements Runnable {
 
     @Command(name = "delete", description = "Forget a connection that no saved job uses.")
     void delete(@Parameters(paramLabel = "NAME") String name) {
-        with(connections -> {
-            connections.delete(name);
-            return name;
-        });
-        record(now(), "delete", name);
+        invocation.transfers().deleteConnection(name);
     }
 
     private <T> T with(Function<ConnectionStore, T> work) {
@@ -109,17 +93,6 @@ public final class ConnectionsCommand implements Runnable {
                 .command(
                         Monitor.ofLines(invocation.err()::println),
                         workplace -> work.apply(new ConnectionStore(workplace)));
-    }
-
-    private Stamp now() {
-        return new Stamp(
-                AuditEntry.localCaller(),
-                invocation.ladle().installation().clock().instant());
-    }
-
-    private void record(Stamp stamp, String action, String name) {
-        new AuditStore(invocation.ladle().metastore())
-                .add(new AuditEntry(stamp.time(), stamp.user(), action, "connection " + name, ""));
     }
 
     @SuppressWarnings("FieldCanBeFinal") // Picocli sets the options.

@@ -7,15 +7,8 @@ import dev.ladle.app.terminal.TerminalFormat;
 import dev.ladle.app.terminal.TextTable;
 import dev.ladle.engine.error.LadleException;
 import dev.ladle.metastore.jobs.CursorMove;
-import dev.ladle.metastore.jobs.CursorStore;
-import dev.ladle.metastore.jobs.CursorValue;
-import dev.ladle.metastore.jobs.JobName;
-import dev.ladle.metastore.jobs.JobStore;
-import dev.ladle.metastore.jobs.StoredCursor;
-import dev.ladle.sqoop.host.Transfers;
+import dev.ladle.sqoop.api.TransferClient;
 import java.util.List;
-import java.util.Optional;
-import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -49,7 +42,7 @@ public final class CursorsCommand implements Runnable {
 
     @Command(name = "list", description = "List each cursor with its last value.")
     void list() {
-        print(StoreOpener.jobs(invocation).cursors().all());
+        print(invocation.transfers().cursors());
     }
 
     @Command(name = "history", description = "List a cursor's moves, newest first.")
@@ -64,7 +57,7 @@ public final class CursorsCommand implements Runnable {
         if (limit < 1) {
             throw new LadleException("--limit must be 1 or more");
         }
-        print(StoreOpener.jobs(invocation).cursors().history(name(given), limit));
+        print(invocation.transfers().cursorHistory(given, limit));
     }
 
     @Command(
@@ -74,24 +67,11 @@ public final class CursorsCommand implements Runnable {
     void set(
             @Parameters(paramLabel = "NAME", description = NAME) String given,
             @Parameters(paramLabel = "VALUE", description = "As --last-value would be written.") String value) {
-        CursorStore cursors = StoreOpener.jobs(invocation).cursors();
-        String name = name(given);
-        Optional<CursorValue> before = cursors.find(name).map(StoredCursor::value);
-        before.flatMap(CursorValue::state).ifPresent(state -> Transfers.requireLastValue(name, state, value));
-        cursors.set(name, value);
-        invocation
-                .err()
-                .println(TerminalFormat.printable(name + " moved from "
-                        + before.flatMap(CursorValue::lastValue).orElse("its start") + " to " + value + "."));
-    }
-
-    private String name(String given) {
-        JobStore jobs = StoreOpener.jobs(invocation);
-        List<String> names = Stream.concat(
-                        jobs.cursors().all().stream().map(CursorMove::name),
-                        jobs.all().stream().map(JobName::key))
-                .toList();
-        return StoreOpener.known(given, names, "cursor or saved job", "cursors");
+        TransferClient transfers = invocation.transfers();
+        String before = transfers.cursor(given).flatMap(CursorMove::lastValue).orElse("its start");
+        transfers.setCursor(given, value);
+        String name = transfers.cursor(given).orElseThrow().name();
+        invocation.err().println(TerminalFormat.printable(name + " moved from " + before + " to " + value + "."));
     }
 
     private void print(List<CursorMove> moves) {

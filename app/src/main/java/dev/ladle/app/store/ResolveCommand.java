@@ -6,14 +6,12 @@ import dev.ladle.app.terminal.ProgressDisplay;
 import dev.ladle.app.terminal.TerminalFormat;
 import dev.ladle.app.terminal.TextTable;
 import dev.ladle.engine.error.LadleException;
-import dev.ladle.metastore.jobs.CommitRecord;
-import dev.ladle.metastore.jobs.CommitState;
-import dev.ladle.metastore.jobs.CommitStore;
 import dev.ladle.metastore.jobs.JobStore;
 import dev.ladle.sqoop.Sqoop;
+import dev.ladle.sqoop.api.TransferClient;
+import dev.ladle.sqoop.api.TransferClient.UnresolvedCommit;
 import dev.ladle.transfer.load.OpenExports;
 import java.util.List;
-import java.util.function.Function;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -61,11 +59,8 @@ public final class ResolveCommand implements Runnable {
 
     @Override
     public void run() {
-        CommitStore commits = StoreOpener.jobs(invocation).commits();
-        List<String> deserted = withSqoop(Sqoop::openExports);
-        List<CommitRecord> open = commits.untidy().stream()
-                .filter(commit -> commit.state() == CommitState.UNKNOWN || deserted.contains(commit.id()))
-                .toList();
+        TransferClient transfers = invocation.transfers();
+        List<UnresolvedCommit> open = transfers.unresolvedCommits();
         String given = id;
         if (given == null && !committed && !discard) {
             list(open);
@@ -75,15 +70,19 @@ public final class ResolveCommand implements Runnable {
             throw new LadleException(
                     "give an ID and either --committed or --discard, or an export's login after --. 'ladle resolve' lists the IDs");
         }
-        CommitRecord commit = named(given, open);
-        if (!login.isEmpty() && !deserted.contains(commit.id())) {
+        UnresolvedCommit commit = named(given, open);
+        if (!login.isEmpty() && !commit.abandonedExport()) {
             throw new LadleException(
                     "commit " + commit.id() + " is no export whose process is gone, so it takes no login");
         }
         if (committed || discard) {
-            if (!commits.resolve(commit.id(), committed)) {
+            if (commit.reason().isEmpty()) {
                 throw new LadleException(
                         "commit " + commit.id() + " needs no decision. To settle it, run: " + settling(commit));
+            } else if (committed) {
+                transfers.markCommitted(commit.id());
+            } else {
+                transfers.discard(commit.id());
             }
             invocation
                     .err()
@@ -93,15 +92,12 @@ public final class ResolveCommand implements Runnable {
         if (login.isEmpty()) {
             warnOfLocks(commit);
         } else {
-            withSqoop(sqoop -> {
-                sqoop.settleExport(commit.id(), login);
-                return commit;
-            });
+            settle(commit);
         }
     }
 
-    private CommitRecord named(String given, List<CommitRecord> open) {
-        List<CommitRecord> named =
+    private UnresolvedCommit named(String given, List<UnresolvedCommit> open) {
+        List<UnresolvedCommit> named =
                 open.stream().filter(commit -> names(given, commit)).toList();
         if (named.size() > 1) {
             list(named);
@@ -121,7 +117,7 @@ public final class ResolveCommand implements Runnable {
         return run.isEmpty() ? "" : " Go on with: ladle rerun " + run;
     }
 
-    private static boolean names(String given, CommitRecord commit) {
+    private static boolean names(String given, UnresolvedCommit commit) {
         return (given.length() >= SHORTEST_PREFIX && commit.id().startsWith(given))
                 || (!given.isEmpty() && namesRun(given, commit.run()));
     }
@@ -131,7 +127,7 @@ public final class ResolveCommand implements Runnable {
         return JobStore.ofAnotherHome(run) ? run.equals(given) : run.matches("0*" + Pattern.quote(given) + "(-.*)?");
     }
 
-    private void list(List<CommitRecord> open) {
+    private void list(List<UnresolvedCommit> open) {
         TextTable table = new TextTable("ID", "RUN", "NODE", "ROWS", "DESTINATION", "REASON");
         open.forEach(commit -> table.add(
                 commit.id(),
@@ -149,7 +145,7 @@ public final class ResolveCommand implements Runnable {
         }
     }
 
-    private void warnOfLocks(CommitRecord commit) {
+    private void warnOfLocks(UnresolvedCommit commit) {
         if (OpenExports.mayHoldLocks(commit.destination())) {
             invocation
                     .err()
@@ -158,19 +154,17 @@ public final class ResolveCommand implements Runnable {
         }
     }
 
-    private static String settling(CommitRecord commit) {
+    private static String settling(UnresolvedCommit commit) {
         return "ladle resolve " + commit.id() + " -- --connect "
                 + commit.destination().split(" ", 2)[0] + " --username USER -P";
     }
 
-    private <T> T withSqoop(Function<Sqoop, T> work) {
+    private void settle(UnresolvedCommit commit) {
         try (ProgressDisplay progress = invocation.progress()) {
-            return invocation
-                    .ladle()
-                    .command(
-                            progress.monitor("resolve"),
-                            workplace ->
-                                    work.apply(new Sqoop(workplace, new SqoopLauncher.Terminal(invocation.out()))));
+            invocation.ladle().command(progress.monitor("resolve"), workplace -> {
+                new Sqoop(workplace, new SqoopLauncher.Terminal(invocation.out())).settleExport(commit.id(), login);
+                return commit;
+            });
         }
     }
 }

@@ -2,10 +2,10 @@ package dev.ladle.app.terminal;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.ladle.engine.Engine;
+import dev.ladle.engine.Ladle;
+import dev.ladle.sqoop.api.TransferClient;
 import java.io.PrintWriter;
 import java.nio.file.Path;
-import java.time.Clock;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -16,7 +16,7 @@ public final class CliInvocation implements AutoCloseable {
     private final PrintWriter out;
     private final PrintWriter err;
     private final boolean terminal;
-    private volatile @Nullable Engine ladle;
+    private volatile @Nullable Ladle ladle;
 
     /** {@code terminal} says whether a person is watching the error stream. */
     public CliInvocation(Map<String, String> environment, PrintWriter out, PrintWriter err, boolean terminal) {
@@ -27,10 +27,18 @@ public final class CliInvocation implements AutoCloseable {
     }
 
     /** The engine, opened on first use. */
-    public synchronized Engine ladle() {
-        Engine open = ladle;
+    public Engine ladle() {
+        return Engine.of(open());
+    }
+
+    public TransferClient transfers() {
+        return TransferClient.of(open());
+    }
+
+    private synchronized Ladle open() {
+        Ladle open = ladle;
         if (open == null) {
-            open = Engine.open(home(), environment, Clock.systemUTC(), List.of());
+            open = Ladle.builder(home()).environment(environment).open();
             ladle = open;
         }
         return open;
@@ -54,12 +62,12 @@ public final class CliInvocation implements AutoCloseable {
 
     /** Stops all work, as on Ctrl-C. The command then ends by itself. */
     public void stop() {
-        Optional.ofNullable(ladle).ifPresent(Engine::stop);
+        Optional.ofNullable(ladle).ifPresent(Ladle::stop);
     }
 
     @Override
     public void close() {
-        Optional.ofNullable(ladle).ifPresent(Engine::close);
+        Optional.ofNullable(ladle).ifPresent(Ladle::close);
     }
 
     private Path home() {

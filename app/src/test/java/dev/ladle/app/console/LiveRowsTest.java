@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.ladle.app.access.Caller;
 import dev.ladle.app.server.TestServer;
 import dev.ladle.engine.Engine;
+import dev.ladle.engine.Ladle;
 import dev.ladle.engine.action.ActionContext;
 import dev.ladle.engine.action.ActionResult;
 import dev.ladle.engine.action.ActionType;
@@ -58,7 +59,7 @@ class LiveRowsTest {
                   <end name="end"/>
                 </workflow-app>
                 """);
-        Engine ladle = Engine.open(directory.resolve("home"), Map.of(), Clock.systemUTC(), List.of(copy));
+        Engine ladle = Engine.of(Ladle.open(directory.resolve("home"), Map.of(), Clock.systemUTC(), List.of(copy)));
         try (TestServer server = new TestServer(ladle)) {
             Submission submission = ladle.definitions().locate(Request.of(file, Map.of()));
             String address = "/runs/"

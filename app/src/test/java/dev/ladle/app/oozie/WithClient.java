@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 
 import dev.ladle.app.server.TestServer;
 import dev.ladle.engine.Engine;
+import dev.ladle.engine.Ladle;
 import dev.ladle.testing.Eventually;
 import dev.ladle.testing.MetastoreUnderTest;
 import java.io.ByteArrayOutputStream;
@@ -40,8 +41,8 @@ abstract class WithClient {
     @BeforeEach
     void start() {
         apps = new Apps(directory);
-        server = new TestServer(
-                Engine.open(directory.resolve("home"), metastore.environment(), Clock.systemUTC(), List.of(probe)));
+        server = new TestServer(Engine.of(
+                Ladle.open(directory.resolve("home"), metastore.environment(), Clock.systemUTC(), List.of(probe))));
         oozie = client(server.adminToken());
     }
 

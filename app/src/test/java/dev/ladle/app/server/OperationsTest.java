@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.ladle.app.oozie.Apps;
 import dev.ladle.engine.Engine;
+import dev.ladle.engine.Ladle;
 import dev.ladle.engine.application.Request;
 import dev.ladle.engine.error.LadleException;
 import dev.ladle.metastore.runs.RunFilter;
@@ -35,7 +36,8 @@ class OperationsTest {
     private Engine open(Duration ahead, String... variables) {
         Map<String, String> environment = new HashMap<>(Map.of("PATH", System.getenv("PATH")));
         Apps.of(variables).forEach((name, value) -> environment.put((String) name, (String) value));
-        return Engine.open(directory.resolve("home"), environment, Clock.offset(Clock.systemUTC(), ahead), List.of());
+        return Engine.of(
+                Ladle.open(directory.resolve("home"), environment, Clock.offset(Clock.systemUTC(), ahead), List.of()));
     }
 
     private Path talker() {

@@ -3,6 +3,7 @@ package dev.ladle.app.server;
 import dev.ladle.app.control.ServerServices;
 import dev.ladle.app.http.Route;
 import dev.ladle.engine.Engine;
+import dev.ladle.engine.Ladle;
 import java.net.URI;
 import java.nio.file.Path;
 import java.time.Clock;
@@ -15,7 +16,7 @@ public final class TestServer implements AutoCloseable {
     private final Server server;
 
     public TestServer(Path home) {
-        this(Engine.open(home, Map.of("PATH", System.getenv("PATH")), Clock.systemUTC(), List.of()));
+        this(Engine.of(Ladle.open(home, Map.of("PATH", System.getenv("PATH")), Clock.systemUTC(), List.of())));
     }
 
     public TestServer(Engine ladle) {

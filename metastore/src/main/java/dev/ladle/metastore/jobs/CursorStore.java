@@ -62,6 +62,18 @@ public final class CursorStore {
         pages.forget(name, now);
     }
 
+    /** Forgets where a cursor stands, and which rows it has delivered. Its history stays. */
+    public void reset(String name) {
+        Instant now = clock.instant();
+        documents.durably(() -> {
+            leases.requireIdle(name);
+            place(name, new CursorValue(Optional.empty(), Optional.empty()));
+            documents.delete(CURSORS, name);
+            return true;
+        });
+        pages.forget(name, now);
+    }
+
     /** Moves a cursor without a commit. */
     void place(String name, CursorValue value) {
         move(name, value, new Document());

@@ -3,6 +3,7 @@ package dev.ladle.sqoop.connections;
 import dev.ladle.connector.Flag;
 import dev.ladle.engine.action.Workplace;
 import dev.ladle.engine.error.LadleException;
+import dev.ladle.metastore.access.AuditEntry;
 import dev.ladle.metastore.jobs.JobName;
 import dev.ladle.metastore.jobs.JobStore;
 import dev.ladle.sqoop.saved.SavedCommands;
@@ -11,6 +12,7 @@ import dev.ladle.transfer.work.Json;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 
 /** Keeps each named connection as one secret of the job store, so that its address and password change together. */
@@ -84,6 +86,22 @@ public final class ConnectionStore {
             put(changed);
             return changed;
         });
+    }
+
+    /** Makes a connection or changes it, for this process's user. The function gets the login that it had, if any. */
+    public NamedConnection save(
+            String name, Function<Optional<ConnectionProfile>, ConnectionProfile> login, Optional<Boolean> enabled) {
+        Sqoop2Metadata.requireValidName(name);
+        Sqoop2Metadata.Stamp now = new Sqoop2Metadata.Stamp(
+                AuditEntry.localCaller(), workplace.clock().instant());
+        Optional<NamedConnection> before = find(name);
+        ConnectionProfile access = login.apply(before.map(NamedConnection::access));
+        NamedConnection stored = before.orElseGet(() -> create(Optional.of(name), access, now));
+        Sqoop2Metadata registration = stored.registration();
+        NamedConnection after = new NamedConnection(
+                name, registration.updated(now).enabled(enabled.orElse(registration.enabled())), access);
+        replace(stored, after);
+        return after;
     }
 
     public void delete(String name) {
