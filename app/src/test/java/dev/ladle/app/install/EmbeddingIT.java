@@ -43,6 +43,12 @@ class EmbeddingIT {
                         .succeeded()
                         .out())
                 .isEqualTo("import: 3\nexport: 3\nSUCCEEDED\n");
+        assertThat(shell.run(
+                                "\"$1/bin/java\" -XX:TieredStopAtLevel=1 -cp 'target/classes:target/dependency/*' ImportTable demo",
+                                System.getProperty("java.home"))
+                        .succeeded()
+                        .out())
+                .isEqualTo("2 up to 2\n1 up to 3\n");
     }
 
     /** Ladle's artifacts lie here as "mvn install" would put them. All others are links into the user's repository. */
