@@ -152,6 +152,22 @@ public interface Catalog {
         return List.copyOf(columns.values());
     }
 
+    /** The tables in which a foreign key deletes or changes rows when rows of this table are deleted. */
+    default List<String> changedByDeleting(Database database, TableName table) throws SQLException {
+        DatabaseMetaData metadata = database.connection().getMetaData();
+        String schema = table.schema().orElse(defaultSchema(database));
+        // MySQL's drivers call its schemas catalogs.
+        ResultSet keys = metadata.supportsSchemasInDataManipulation()
+                ? metadata.getExportedKeys(table.catalog().orElse(null), schema.isEmpty() ? null : schema, table.name())
+                : metadata.getExportedKeys(schema, null, table.name());
+        Set<Integer> refusing = Set.of(DatabaseMetaData.importedKeyRestrict, DatabaseMetaData.importedKeyNoAction);
+        return Database.rows(keys, row -> Map.entry(row.getString("FKTABLE_NAME"), row.getInt("DELETE_RULE"))).stream()
+                .filter(key -> !refusing.contains(key.getValue()))
+                .map(Map.Entry::getKey)
+                .distinct()
+                .toList();
+    }
+
     /** A function's or procedure's input parameters, in order. */
     default List<DeclaredColumn> parameters(Database database, TableName procedure) throws SQLException {
         String catalog = procedure.catalog().orElse(database.connection().getCatalog());

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Ends a wait for a database that will never answer.
  *
- * <p>Silence alone proves nothing, since a query may take hours. So while a call waits, the server is checked once a
+ * <p>A long wait alone proves nothing, since a query may take hours. So while a call waits, the server is checked once a
  * period through a new connection, and the log says what is awaited. The connection is broken only when several checks
  * in a row find the server out of reach, or not working for this session.
  */
@@ -25,7 +25,7 @@ public final class ConnectionWatchdog {
     private static final String PERIOD = "ladle.probe.seconds";
     private static final String DEFAULT_SECONDS = "30";
     private static final int CHECKS_TO_GIVE_UP = 4;
-    private static final int GLANCES_PER_PERIOD = 4;
+    private static final int POLLS_PER_PERIOD = 4;
     private static final String CONNECTION_FAILURE = "08006";
 
     private final ConnectionOptions options;
@@ -34,7 +34,7 @@ public final class ConnectionWatchdog {
     private final Duration period;
     private final CountDownLatch stopped = new CountDownLatch(1);
 
-    // The connection's user writes these two for every row, and so without a memory fence.
+    // These two are written for every row, so they are accessed without a memory fence.
     private final AtomicReference<@Nullable String> awaited = new AtomicReference<>();
     private final AtomicLong progress = new AtomicLong();
 
@@ -42,7 +42,7 @@ public final class ConnectionWatchdog {
     private volatile SessionProbe probe = (other, recently) -> Activity.NOT_WORKING;
 
     private volatile int checksToGiveUp = CHECKS_TO_GIVE_UP;
-    private volatile @Nullable String verdict;
+    private volatile @Nullable String failureReason;
 
     ConnectionWatchdog(Connector connector, ConnectionOptions options, TransferContext context) {
         this.options = options;
@@ -56,7 +56,7 @@ public final class ConnectionWatchdog {
         period = Duration.ofMillis(new BigDecimal(seconds).movePointRight(3).longValue());
     }
 
-    /** A database inside this process is no peer, and may be too busy with one connection to accept another. */
+    /** An embedded database cannot be cut off, and may be too busy with one connection to accept another. */
     boolean isNeeded() {
         String url = options.url();
         return !period.isZero() && (url.contains("//") || url.contains("@")) && !url.contains(":file:");
@@ -75,7 +75,7 @@ public final class ConnectionWatchdog {
     }
 
     /** Nothing is lost by breaking a connection that is being closed, so from now on one check is enough. */
-    void hurry() {
+    void shortenForClose() {
         checksToGiveUp = 1;
     }
 
@@ -94,7 +94,7 @@ public final class ConnectionWatchdog {
         try {
             return call.run();
         } catch (SQLException e) {
-            String reason = verdict;
+            String reason = failureReason;
             throw reason == null ? e : new SQLException(reason, CONNECTION_FAILURE);
         } finally {
             mark(outer);
@@ -122,7 +122,7 @@ public final class ConnectionWatchdog {
 
     private void watch(Connection connection) {
         try {
-            while (verdict == null && pause()) {
+            while (failureReason == null && pause()) {
                 long call = progress.get();
                 String what = awaited.get();
                 if (what != null && !isAnswered(call, what)) {
@@ -134,7 +134,7 @@ public final class ConnectionWatchdog {
         }
     }
 
-    /** Follows one call until it returns, or until there is a verdict. */
+    /** Follows one call until it returns, or until the server is given up on. */
     private boolean isAnswered(long call, String what) throws InterruptedException {
         long start = System.nanoTime();
         int deadInARow = 0;
@@ -145,15 +145,15 @@ public final class ConnectionWatchdog {
             }
             deadInARow = activity.suggestsDeadPeer() ? deadInARow + 1 : 0;
             long seconds = TimeUnit.NANOSECONDS.toSeconds(System.nanoTime() - start);
-            String story = "waiting " + seconds + " seconds for " + what + "; " + activity.finding() + ".";
+            String status = "waiting " + seconds + " seconds for " + what + "; " + activity.finding() + ".";
             if (deadInARow >= checksToGiveUp) {
-                verdict = "the database has stopped answering. Ladle gave up after " + story;
-                context.warn("Breaking the connection to " + options.address() + " after " + story);
+                failureReason = "the database has stopped answering. Ladle gave up after " + status;
+                context.warn("Breaking the connection to " + options.address() + " after " + status);
                 return false;
             }
-            // A query that takes hours gets a line each time that its age doubles.
+            // A query that takes hours is logged each time that its duration doubles.
             if (deadInARow > 0 || Integer.bitCount(checks) == 1) {
-                context.info("No answer from " + options.address() + " after " + story);
+                context.info("No answer from " + options.address() + " after " + status);
             }
         }
         return true;
@@ -174,7 +174,7 @@ public final class ConnectionWatchdog {
     }
 
     private boolean pause() throws InterruptedException {
-        return !stopped.await(period.toNanos() / GLANCES_PER_PERIOD, TimeUnit.NANOSECONDS);
+        return !stopped.await(period.toNanos() / POLLS_PER_PERIOD, TimeUnit.NANOSECONDS);
     }
 
     /** A call to the database, which may also fail in a way of its own. */

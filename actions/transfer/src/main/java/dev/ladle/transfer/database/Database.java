@@ -32,6 +32,7 @@ public final class Database implements AutoCloseable {
     private final ConnectionOptions options;
     private final Dialect dialect;
     private final Connection connection;
+    private final TransferContext context;
     private final ConnectionWatchdog watchdog;
     private final Cancellation.Registration watch;
     private volatile boolean cancelled;
@@ -47,6 +48,7 @@ public final class Database implements AutoCloseable {
         this.dialect = dialect;
         this.connection = connection;
         this.watchdog = watchdog;
+        this.context = context;
         this.watch = context.cancellation().onRequest(this::cancel);
     }
 
@@ -74,7 +76,7 @@ public final class Database implements AutoCloseable {
     }
 
     /** A user's jars come after Ladle's, so the last dialect that serves a URL wins. */
-    static Dialect dialectOf(String url, ClassLoader loader) {
+    public static Dialect dialectOf(String url, ClassLoader loader) {
         Dialect chosen = new GenericDialect();
         for (Dialect dialect : ServiceLoader.load(Dialect.class, loader)) {
             chosen = dialect.serves(url) ? dialect : chosen;
@@ -84,6 +86,10 @@ public final class Database implements AutoCloseable {
 
     public Connection connection() {
         return connection;
+    }
+
+    public TransferContext context() {
+        return context;
     }
 
     public ConnectionWatchdog watchdog() {
@@ -109,33 +115,74 @@ public final class Database implements AutoCloseable {
     }
 
     public List<String> tables() {
-        try {
-            return dialect.catalog().tables(this).stream().sorted().toList();
-        } catch (SQLException e) {
-            throw failure("Cannot list the tables", e);
-        }
+        return explained(
+                "Cannot list the tables",
+                () -> dialect.catalog().tables(this).stream().sorted().toList());
     }
 
     /** See {@link Catalog#shares}. */
     public List<TableCoverage> shares(List<String> tables) {
-        try {
-            return dialect.catalog().shares(this, tables);
-        } catch (SQLException e) {
-            throw failure("Cannot list the tables' partitions", e);
-        }
+        return explained(
+                "Cannot list the tables' partitions", () -> dialect.catalog().shares(this, tables));
     }
 
     public List<String> databases() {
+        return explained(
+                "Cannot list the databases",
+                () -> dialect.catalog().databases(this).stream().sorted().toList());
+    }
+
+    /** Runs a step, and turns the database's error into a {@link #failure}. */
+    public <T> T explained(String doing, Query<T> step) {
         try {
-            return dialect.catalog().databases(this).stream().sorted().toList();
+            return step.run();
         } catch (SQLException e) {
-            throw failure("Cannot list the databases", e);
+            throw failure(doing, e);
         }
     }
 
     /** Finds the table or view that a user named. Call it outside a transaction, since trying a wrong spelling could abort one. */
     public Table table(String typed) {
         return find("table", typed, dialect.catalog()::table);
+    }
+
+    /** The name of the table that a user named or, if there is none, the name that SQL would give to a new one. */
+    public TableName existingOrNewName(String typed) throws SQLException {
+        try {
+            return lookUp(typed, dialect.catalog()::table).name();
+        } catch (SQLException e) {
+            if (isConnectionFailure(e)) {
+                throw e;
+            }
+            // Where quoted names are folded too, a later lookup finds the table as it was typed, and must give this
+            // name.
+            UnaryOperator<String> casing =
+                    connection.getMetaData().storesLowerCaseQuotedIdentifiers() ? UnaryOperator.identity() : folding();
+            return TableName.candidates(typed, options.schema(), casing, casing).get(0);
+        }
+    }
+
+    /** False also for a table that the user may not know of. Call it outside a transaction. */
+    public boolean exists(TableName table) throws SQLException {
+        try {
+            dialect.catalog().table(this, table);
+            return true;
+        } catch (SQLException e) {
+            if (isConnectionFailure(e)) {
+                throw e;
+            }
+            return false;
+        }
+    }
+
+    /** Whether any row meets a condition. The database stops at the first that does. */
+    public boolean hasRows(TableName table, Sql condition) throws SQLException {
+        // Counting nothing is the one way to a single row that all databases have.
+        String oneRow = "SELECT 1 FROM (SELECT COUNT(*) AS ladle_rows FROM " + sql(table) + " WHERE 1 = 0) ladle_once";
+        try (PreparedStatement statement =
+                prepare(condition.within(oneRow + " WHERE EXISTS (SELECT 1 FROM " + sql(table) + " WHERE ", ")"))) {
+            return !rows(statement.executeQuery(), row -> true).isEmpty();
+        }
     }
 
     /** As {@link #table}, for a procedure. */
@@ -147,19 +194,19 @@ public final class Database implements AutoCloseable {
     }
 
     private Table find(String what, String typed, Lookup lookup) {
-        try {
-            List<SQLException> refusals = new ArrayList<>();
-            for (TableName name : TableName.candidates(typed, options.schema(), folding())) {
-                try {
-                    return lookup.find(this, name);
-                } catch (SQLException e) {
-                    refusals.add(e);
-                }
+        return explained("Cannot open the " + what + " " + typed, () -> lookUp(typed, lookup));
+    }
+
+    private Table lookUp(String typed, Lookup lookup) throws SQLException {
+        List<SQLException> refusals = new ArrayList<>();
+        for (TableName name : TableName.candidates(typed, options.schema(), UnaryOperator.identity(), folding())) {
+            try {
+                return lookup.find(this, name);
+            } catch (SQLException e) {
+                refusals.add(e);
             }
-            throw refusals.get(0);
-        } catch (SQLException e) {
-            throw failure("Cannot open the " + what + " " + typed, e);
         }
+        throw refusals.get(0);
     }
 
     /** What the database does to the case of a name that is not quoted. */
@@ -195,11 +242,8 @@ public final class Database implements AutoCloseable {
 
     /** The name of an existing table as SQL, quoted and with its schema. */
     public String tableSql(String table) {
-        try {
-            return sql(table(table).name());
-        } catch (SQLException e) {
-            throw failure("Cannot open the table " + table, e);
-        }
+        return explained(
+                "Cannot open the table " + table, () -> sql(table(table).name()));
     }
 
     /** The columns of a query's result. The query is run only if the driver has no other way to tell. */
@@ -332,7 +376,7 @@ public final class Database implements AutoCloseable {
     @Override
     public void close() {
         watch.close();
-        watchdog.hurry();
+        watchdog.shortenForClose();
         quietly(() -> {
             if (!connection.isClosed() && !connection.getAutoCommit()) {
                 // Some drivers commit when they are closed.
@@ -365,6 +409,12 @@ public final class Database implements AutoCloseable {
         } catch (SQLException e) {
             failure.addSuppressed(e);
         }
+    }
+
+    /** Something that is asked of the database. */
+    @FunctionalInterface
+    public interface Query<T> {
+        T run() throws SQLException;
     }
 
     /** Makes a value of a result's current row. */

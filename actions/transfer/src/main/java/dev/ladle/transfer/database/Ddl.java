@@ -32,11 +32,6 @@ public interface Ddl {
                 + database.connection().getMetaData().getDatabaseProductName() + ". Create " + name + " yourself.");
     }
 
-    /** Whether {@link #createTable} is part of the open transaction. Otherwise it commits. */
-    default boolean isTransactional(Database database) throws SQLException {
-        return false;
-    }
-
     /** The timestamp columns that have no time zone, but are declared to hold times in UTC. */
     default Set<String> utcColumns(Database database, TableName table) throws SQLException {
         return Set.of();

@@ -10,9 +10,9 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 
-/** Looks at a server through a new connection, within a time limit. */
+/** Asks a server about a session through a new connection, within a time limit. */
 final class ServerLivenessCheck {
-    /** With these states a server or pooler turns a login away, so it is there. */
+    /** With these states a server or pooler refuses a login, which shows that it can be reached. */
     private static final Set<String> REJECTIONS = Set.of("08004", "08P01");
 
     /** Oracle's and SQL Server's error numbers. Their drivers do not give the standard's state for it. */
@@ -49,7 +49,7 @@ final class ServerLivenessCheck {
         if (login.cancel(false)) {
             return Activity.UNREACHABLE;
         }
-        // A pooler takes the login, and then lets the question wait while all its sessions are busy.
+        // A pooler accepts the login, and then queues the query while all its sessions are busy.
         DriverSockets.abort(login.join());
         return Activity.UNKNOWN;
     }

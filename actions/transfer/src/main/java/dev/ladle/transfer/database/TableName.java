@@ -15,12 +15,13 @@ public record TableName(Optional<String> catalog, Optional<String> schema, Strin
             "\\G(?:\"((?:[^\"]|\"\")++)\"|`((?:[^`]|``)++)`|\\[((?:[^\\]]|]])++)]|([^.\"`\\[][^.]*))(?:\\.(?!$)|$)");
 
     /**
-     * What a user may mean, the likeliest first: dots as separators and then as part of the name; casing as typed and
-     * then in the case that the database gives to unquoted names.
+     * What a user may mean, the likeliest first: dots as separators and then as part of the name; unquoted letters in the
+     * first case and then in the second.
      */
-    static List<TableName> candidates(String typed, Optional<String> schema, UnaryOperator<String> folding) {
+    static List<TableName> candidates(
+            String typed, Optional<String> schema, UnaryOperator<String> first, UnaryOperator<String> second) {
         Set<TableName> candidates = new LinkedHashSet<>();
-        for (UnaryOperator<String> casing : List.of(UnaryOperator.<String>identity(), folding)) {
+        for (UnaryOperator<String> casing : List.of(first, second)) {
             List<String> parts = parts(typed, casing);
             int count = parts.size();
             if (count >= 1 && count <= 3) {

@@ -15,7 +15,7 @@ import java.util.concurrent.TimeoutException;
 
 /** Connects on a thread of its own, because no driver can be relied on to give up or to notice a cancellation. */
 final class TimedLogin {
-    private static final String PATIENCE = "ladle.connect.seconds";
+    private static final String TIMEOUT = "ladle.connect.seconds";
     private static final int DEFAULT_SECONDS = 15;
 
     private TimedLogin() {}
@@ -45,9 +45,9 @@ final class TimedLogin {
             }
             if (cause instanceof TimeoutException) {
                 throw new TransferException(failed + "no answer within " + seconds
-                        + " seconds. Check the host and port, or raise the connection property " + PATIENCE + ".");
+                        + " seconds. Check the host and port, or raise the connection property " + TIMEOUT + ".");
             }
-            // The cause stays behind, since a stack trace would show its message unmasked.
+            // The cause is not attached, since a stack trace would show its message unmasked.
             throw new TransferException(
                     failed + UrlCredentials.hide(SqlErrorMessages.of(cause), options) + advice(cause));
         }
@@ -69,10 +69,10 @@ final class TimedLogin {
     }
 
     static int seconds(ConnectionOptions options) {
-        String value = options.properties().getOrDefault(PATIENCE, Integer.toString(DEFAULT_SECONDS));
+        String value = options.properties().getOrDefault(TIMEOUT, Integer.toString(DEFAULT_SECONDS));
         if (!value.matches("[1-9]\\d{0,5}")) {
             throw new TransferException(
-                    "The connection property " + PATIENCE + " must be a number of seconds, not '" + value + "'.");
+                    "The connection property " + TIMEOUT + " must be a number of seconds, not '" + value + "'.");
         }
         return Integer.parseInt(value);
     }

@@ -1,6 +1,7 @@
 package dev.ladle.transfer.database;
 
 import dev.ladle.transfer.database.column.ColumnType;
+import dev.ladle.transfer.database.column.ValueCheck;
 import dev.ladle.transfer.row.Column;
 import java.sql.SQLException;
 import java.util.List;
@@ -22,6 +23,19 @@ public interface Writing {
     default LenientValues admitOddities(Database database, List<ColumnType> types, Predicate<Column> imported)
             throws SQLException {
         return LenientValues.NONE;
+    }
+
+    /**
+     * Finds the values of another type of column that this one cannot hold, where the database's own error would not name
+     * the column.
+     */
+    default ValueCheck foreignValueCheck(Column column) {
+        return ValueCheck.NONE;
+    }
+
+    /** Whether a transaction can outlive its session, and keep its row locks until someone ends it. */
+    default boolean keepsPreparedTransactions() {
+        return false;
     }
 
     /** Whether the database's own text for an instant is the session's wall clock, so that only the database can read it. */

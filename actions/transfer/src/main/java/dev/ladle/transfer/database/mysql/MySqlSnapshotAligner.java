@@ -3,20 +3,16 @@ package dev.ladle.transfer.database.mysql;
 import dev.ladle.transfer.database.Alignment;
 import dev.ladle.transfer.database.Database;
 import dev.ladle.transfer.database.TableName;
-import dev.ladle.transfer.database.sql.Sql;
-import dev.ladle.transfer.work.TransferContext;
-import java.sql.PreparedStatement;
-import java.sql.ResultSet;
+import dev.ladle.transfer.work.Site;
 import java.sql.SQLException;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 
 /**
- * Starts several snapshots at a moment when nothing commits to the table. No writer is ever made to queue: a moment is
- * tried, and if it turns out wrong, another one is.
+ * Starts several snapshots at a moment when nothing commits to the table. Writers never have to queue: if a commit
+ * came between the snapshots, they are started again.
  */
 final class MySqlSnapshotAligner implements Alignment {
     private static final int ATTEMPTS = 200;
@@ -39,7 +35,7 @@ final class MySqlSnapshotAligner implements Alignment {
         // MySQL has neither a snapshot's position nor a lock that does not wait.
         if (server.isMySqlAtLeast(5, 7)) {
             return database.strings("SELECT @@GLOBAL.gtid_mode").contains("ON")
-                    ? Optional.of(MySqlSnapshotAligner::byGtids)
+                    ? Optional.of((sessions, site) -> byGtids(sessions))
                     : Optional.empty();
         }
         boolean logged = position(database).stream().anyMatch(part -> !part.isEmpty() && !part.equals("0"));
@@ -50,19 +46,18 @@ final class MySqlSnapshotAligner implements Alignment {
     }
 
     @Override
-    public boolean align(List<Database> sessions, TransferContext context) throws SQLException {
-        return (logged && byPosition(sessions, context))
-                || (lockable.isPresent() && byLock(sessions, lockable.get(), context));
+    public boolean align(List<Database> sessions, Site site) throws SQLException {
+        return (logged && byPosition(sessions)) || (lockable.isPresent() && byLock(sessions, lockable.get()));
     }
 
-    /** Snapshots at one position of the binary log are the same. Anyone may ask for it. */
-    private static boolean byPosition(List<Database> sessions, TransferContext context) throws SQLException {
+    /** Snapshots at one position of the binary log are the same. Reading the position needs no privilege. */
+    private static boolean byPosition(List<Database> sessions) throws SQLException {
         for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
             restart(sessions);
             if (position(sessions.get(0)).equals(position(sessions.get(sessions.size() - 1)))) {
                 return true;
             }
-            context.sleep(BETWEEN_ATTEMPTS);
+            sessions.get(0).context().sleep(BETWEEN_ATTEMPTS);
         }
         return false;
     }
@@ -71,7 +66,7 @@ final class MySqlSnapshotAligner implements Alignment {
      * A transaction owns its GTID from before others can see it until the GTID counts as executed. So none became visible
      * while the snapshots started if afterwards none is owned and, read after that, the executed ones are as they were.
      */
-    private static boolean byGtids(List<Database> sessions, TransferContext context) throws SQLException {
+    private static boolean byGtids(List<Database> sessions) throws SQLException {
         Database asked = sessions.get(0);
         for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
             List<String> executed = asked.strings("SELECT @@GLOBAL.gtid_executed");
@@ -80,16 +75,16 @@ final class MySqlSnapshotAligner implements Alignment {
                     && asked.strings("SELECT @@GLOBAL.gtid_executed").equals(executed)) {
                 return true;
             }
-            context.sleep(BETWEEN_ATTEMPTS);
+            sessions.get(0).context().sleep(BETWEEN_ATTEMPTS);
         }
         return false;
     }
 
     /** The lock is granted only while no open transaction has changed the table, and is held for one round trip a session. */
-    private static boolean byLock(List<Database> sessions, TableName table, TransferContext context)
-            throws SQLException {
-        try (Database locker = Database.connect(sessions.get(0).options(), context)) {
-            // Should this process freeze with the lock in hand, the server takes it away.
+    private static boolean byLock(List<Database> sessions, TableName table) throws SQLException {
+        try (Database locker =
+                Database.connect(sessions.get(0).options(), sessions.get(0).context())) {
+            // If this process freezes while it holds the lock, the server ends the session.
             locker.execute("SET SESSION wait_timeout = 2");
             for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
                 try {
@@ -99,7 +94,7 @@ final class MySqlSnapshotAligner implements Alignment {
                         // Most often for want of the right to lock.
                         return false;
                     }
-                    context.sleep(BETWEEN_ATTEMPTS);
+                    sessions.get(0).context().sleep(BETWEEN_ATTEMPTS);
                     continue;
                 }
                 restart(sessions);
@@ -126,14 +121,8 @@ final class MySqlSnapshotAligner implements Alignment {
     }
 
     private static List<String> position(Database session) throws SQLException {
-        List<String> position = new ArrayList<>();
-        try (PreparedStatement statement = session.prepare(Sql.of(
-                        "SHOW STATUS WHERE Variable_name IN ('Binlog_snapshot_file', 'Binlog_snapshot_position')"));
-                ResultSet status = statement.executeQuery()) {
-            while (status.next()) {
-                position.add(Objects.requireNonNullElse(status.getString(2), ""));
-            }
-        }
-        return position;
+        return session.rows(
+                "SHOW STATUS WHERE Variable_name IN ('Binlog_snapshot_file', 'Binlog_snapshot_position')",
+                row -> Objects.requireNonNullElse(row.getString(2), ""));
     }
 }

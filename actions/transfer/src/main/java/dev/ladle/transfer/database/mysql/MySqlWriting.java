@@ -123,6 +123,11 @@ final class MySqlWriting implements Writing {
     }
 
     @Override
+    public boolean keepsPreparedTransactions() {
+        return true;
+    }
+
+    @Override
     public boolean spellsInstantsWithoutZone() {
         return true;
     }

@@ -100,6 +100,13 @@ final class PostgresCatalog implements Catalog {
                 ORDER BY k.place""", database.sql(table));
     }
 
+    @Override
+    public List<String> changedByDeleting(Database database, TableName table) throws SQLException {
+        return database.strings("""
+                SELECT DISTINCT relname FROM pg_catalog.pg_constraint JOIN pg_catalog.pg_class c ON c.oid = conrelid
+                WHERE confrelid = CAST(? AS regclass) AND confdeltype IN ('c', 'n', 'd')""", database.sql(table));
+    }
+
     /** Functions and procedures alike. A parameter has no declared size, so the server keeps all it is given. */
     @Override
     public List<DeclaredColumn> parameters(Database database, TableName procedure) throws SQLException {

@@ -82,11 +82,6 @@ final class PostgresDdl implements Ddl {
         database.execute(table.createSql(database, name, column -> typeOf(database, column, encoding)));
     }
 
-    @Override
-    public boolean isTransactional(Database database) throws SQLException {
-        return PostgresDialect.isModern(database);
-    }
-
     private static String typeOf(Database database, ColumnDefinition column, String encoding) throws SQLException {
         if (isCut(database, column.column().name())) {
             throw new ValueException(column.column(), "PostgreSQL would shorten its name.");

@@ -9,6 +9,9 @@ import dev.ladle.transfer.database.TableName;
 import dev.ladle.transfer.database.Transactions;
 import dev.ladle.transfer.database.Writing;
 import dev.ladle.transfer.database.column.ColumnType;
+import dev.ladle.transfer.database.column.ValueCheck;
+import dev.ladle.transfer.database.column.ValueChecks;
+import dev.ladle.transfer.row.Column;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
@@ -33,6 +36,24 @@ final class PostgresWriting implements Writing {
     @Override
     public Optional<Signals> signals(Database database) throws SQLException {
         return PostgresDialect.isModern(database) ? Optional.of(new AdvisoryLocks()) : Optional.empty();
+    }
+
+    @Override
+    public ValueCheck foreignValueCheck(Column column) {
+        return switch (column.kind()) {
+            case STRING -> PostgresWriting::findNul;
+            case TIME -> ValueChecks.that(text -> text.matches("([01]\\d|2[0-3]):.*|24:00:00"), "is not a time of day");
+            default -> ValueCheck.NONE;
+        };
+    }
+
+    private static Optional<String> findNul(byte[] text, int start, int end) {
+        for (int at = start; at < end; at++) {
+            if (text[at] == 0) {
+                return Optional.of("holds the character NUL, which PostgreSQL's text cannot");
+            }
+        }
+        return Optional.empty();
     }
 
     @Override
