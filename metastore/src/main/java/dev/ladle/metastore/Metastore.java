@@ -5,7 +5,7 @@ import java.util.function.Function;
 import org.jdbi.v3.core.Handle;
 
 /** The database behind the stores, which several processes may share. Any thread may use it. */
-public interface Metastore extends AutoCloseable {
+public interface Metastore extends TextCipher, AutoCloseable {
     /**
      * Runs work in one transaction, which no other thread or process overlaps. Keep it short, and take no lock in it:
      * it may run on another thread. A call inside another joins the outer transaction. Its SQL must suit both H2 and
@@ -22,11 +22,6 @@ public interface Metastore extends AutoCloseable {
 
     /** Waits until all that was committed would also survive a power cut. */
     void sync();
-
-    /** Encrypts text for storage. */
-    byte[] seal(String text);
-
-    String unseal(byte[] sealed);
 
     /** Where the store is, for messages. */
     String location();

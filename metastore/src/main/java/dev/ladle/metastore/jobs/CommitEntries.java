@@ -1,152 +1,157 @@
 package dev.ladle.metastore.jobs;
 
-import dev.ladle.metastore.storage.Namespace;
+import dev.ladle.metastore.jobs.LeaseStore.Resources;
+import dev.ladle.metastore.storage.JobStorage;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/**
- * The entries of commits, and the indexes that lead to them. A commit's number gives its place among all others. Make
- * changes inside a transaction.
- */
-record CommitEntries(Documents documents, HomeIdentity home) {
-    private static final Namespace COMMITS = new Namespace("commit", true);
-    private static final Namespace OF_STEP = new Namespace("commit-of-step", true);
-    private static final Namespace OF_RUN = new Namespace("commit-of-run", true);
-    private static final Namespace OF_CURSOR = new Namespace("commit-of-cursor", true);
-    private static final Namespace OF_DESTINATION = new Namespace("commit-of-destination", true);
-    private static final Namespace SUMMARY = new Namespace("commit-summary", true);
+/** The stored commits, and the indexes that lead to them. Make changes inside a transaction. */
+final class CommitEntries {
     private static final String COUNTER = "counter";
 
-    /** One entry lists them all: a shelf of them would be mostly deleted entries, which Cassandra reads slowly. */
-    private static final String UNTIDY = "untidy";
+    /** One entry lists them all, since a namespace of them would be mostly tombstones, which Cassandra reads slowly. */
+    private static final String PENDING = "untidy";
 
-    Optional<Document> find(String id) {
-        return documents.get(COMMITS, id);
+    private final HomeIdentity home;
+    private final Entries<CommitEntry> commits;
+    private final Entries<Link> byStep;
+    private final Entries<Link> byRun;
+    private final Entries<Link> byCursor;
+    private final Entries<Link> byDestination;
+    private final Entries<Counter> counter;
+    private final Entries<PendingList> pending;
+
+    CommitEntries(JobStorage storage, HomeIdentity home) {
+        this.home = home;
+        commits = Entries.serial(storage, "commit", CommitEntry.class);
+        byStep = Entries.serial(storage, "commit-of-step", Link.class);
+        byRun = Entries.serial(storage, "commit-of-run", Link.class);
+        byCursor = Entries.serial(storage, "commit-of-cursor", Link.class);
+        byDestination = Entries.serial(storage, "commit-of-destination", Link.class);
+        counter = Entries.serial(storage, "commit-summary", Counter.class);
+        pending = Entries.serial(storage, "commit-summary", PendingList.class);
     }
 
-    Stream<Document> all() {
-        return documents.all(COMMITS);
+    Optional<CommitEntry> find(String id) {
+        return commits.get(id);
+    }
+
+    Stream<CommitEntry> all() {
+        return commits.all();
     }
 
     long lastNumber() {
-        return documents.get(SUMMARY, COUNTER).map(last -> last.number("last")).orElse(0L);
+        return counter.get(COUNTER).map(Counter::last).orElse(0L);
     }
 
-    Stream<Document> ofStep(String step) {
-        return listed(OF_STEP.of(home.id()).of(step), 0);
+    Stream<CommitEntry> ofStep(String step) {
+        return listed(byStep.of(home.id()).of(step), 0);
     }
 
-    Stream<Document> ofRun(String run) {
-        return listed(OF_RUN.of(home.id()).of(run), 0);
+    Stream<CommitEntry> ofRun(String run) {
+        return listed(byRun.of(home.id()).of(run), 0);
     }
 
-    Stream<Document> ofCursor(String cursor, long after) {
-        return listed(OF_CURSOR.of(cursor), after);
+    Stream<CommitEntry> ofCursor(String cursor, long after) {
+        return listed(byCursor.of(cursor), after);
     }
 
-    Stream<Document> ofDestination(String destination, long after) {
-        return listed(OF_DESTINATION.of(destination), after);
+    Stream<CommitEntry> ofDestination(String destination, long after) {
+        return listed(byDestination.of(destination), after);
     }
 
-    /** Oldest first. */
-    List<Untidy> untidy() {
-        return documents.get(SUMMARY, UNTIDY).stream()
-                .flatMap(summary -> summary.documents("commits").stream())
-                .map(one -> new Untidy(one.text("id"), one.text("destination"), one.optional("cursor")))
-                .toList();
+    /** The commits that are open or may have left files behind, oldest first. */
+    List<Pending> pendingCleanup() {
+        return pending.get(PENDING).map(PendingList::commits).orElse(List.of());
     }
 
-    /** Enters a commit of this home as the newest, and as untidy. */
+    /** Stores a commit of this home as the newest, pending cleanup. */
     void add(CommitRecord commit) {
         find(commit.id()).ifPresent(this::delete);
         long number = lastNumber() + 1;
-        documents.put(SUMMARY, COUNTER, new Document().set("last", number));
-        Document entry = home.sign(new Document())
-                .set("id", commit.id())
-                .set("number", number)
-                .set("state", commit.state().name())
-                .set("run", commit.run())
-                .set("node", commit.node())
-                .set("step", commit.step())
-                .set("pass", commit.pass())
-                .set("destination", commit.destination())
-                .set("cursor", commit.cursor())
-                .set("rows", commit.rows())
-                .set("detail", commit.detail());
+        counter.put(COUNTER, new Counter(number));
+        CommitEntry entry = new CommitEntry(
+                home.obtainId(),
+                commit.id(),
+                number,
+                commit.state(),
+                commit.run(),
+                commit.node(),
+                commit.step(),
+                commit.pass(),
+                commit.destination(),
+                commit.cursor(),
+                commit.rows(),
+                commit.detail(),
+                Optional.empty(),
+                Optional.empty());
         save(entry);
-        indexes(entry)
-                .forEach(index -> documents.put(index, Documents.key(number), new Document().set("id", commit.id())));
-        saveUntidy(Stream.concat(
-                untidyBut(commit.id()), Stream.of(new Untidy(commit.id(), commit.destination(), commit.cursor()))));
+        indexes(entry).forEach(index -> index.put(Entries.key(number), new Link(commit.id())));
+        Pending added = new Pending(commit.id(), commit.destination(), commit.cursor());
+        pending.put(
+                PENDING,
+                new PendingList(
+                        Stream.concat(pendingBut(commit.id()), Stream.of(added)).toList()));
     }
 
-    void save(Document entry) {
-        documents.put(COMMITS, entry.text("id"), entry);
+    void save(CommitEntry entry) {
+        commits.put(entry.id(), entry);
     }
 
-    void tidied(String id) {
-        saveUntidy(untidyBut(id));
+    void cleanedUp(String id) {
+        pending.put(PENDING, new PendingList(pendingBut(id).toList()));
     }
 
-    void delete(Document entry) {
-        indexes(entry).forEach(index -> documents.delete(index, Documents.key(entry.number("number"))));
-        documents.delete(COMMITS, entry.text("id"));
+    void delete(CommitEntry entry) {
+        indexes(entry).forEach(index -> index.delete(Entries.key(entry.number())));
+        commits.delete(entry.id());
     }
 
-    CommitRecord read(Document entry) {
+    CommitRecord read(CommitEntry entry) {
         return new CommitRecord(
-                entry.text("id"),
-                state(entry),
-                home.qualified(entry, "run"),
-                entry.text("node"),
-                home.qualified(entry, "step"),
-                home.qualified(entry, "pass"),
-                entry.text("destination"),
-                entry.optional("cursor"),
-                entry.number("rows"),
-                entry.text("detail"),
-                entry.optional("reason"));
+                entry.id(),
+                entry.state(),
+                home.qualified(entry.run(), entry.home()),
+                entry.node(),
+                home.qualified(entry.step(), entry.home()),
+                home.qualified(entry.pass(), entry.home()),
+                entry.destination(),
+                entry.cursor(),
+                entry.rows(),
+                entry.detail(),
+                entry.reason());
     }
 
-    static CommitState state(Document entry) {
-        return CommitState.valueOf(entry.text("state"));
+    private Stream<CommitEntry> listed(Entries<Link> index, long after) {
+        return index.after(Entries.key(after)).flatMap(link -> find(link.id()).stream());
     }
 
-    private Stream<Document> listed(Namespace index, long after) {
-        return documents.after(index, Documents.key(after)).flatMap(line -> find(line.text("id")).stream());
-    }
-
-    private static List<Namespace> indexes(Document entry) {
-        String owner = HomeIdentity.of(entry);
-        List<Namespace> indexes = new ArrayList<>();
-        indexes.add(OF_STEP.of(owner).of(entry.text("step")));
-        indexes.add(OF_DESTINATION.of(entry.text("destination")));
-        entry.optional("cursor").map(OF_CURSOR::of).ifPresent(indexes::add);
-        if (!entry.text("run").isEmpty()) {
-            indexes.add(OF_RUN.of(owner).of(entry.text("run")));
+    private List<Entries<Link>> indexes(CommitEntry entry) {
+        List<Entries<Link>> indexes = new ArrayList<>();
+        indexes.add(byStep.of(entry.home()).of(entry.step()));
+        indexes.add(byDestination.of(entry.destination()));
+        entry.cursor().map(byCursor::of).ifPresent(indexes::add);
+        if (!entry.run().isEmpty()) {
+            indexes.add(byRun.of(entry.home()).of(entry.run()));
         }
         return indexes;
     }
 
-    private Stream<Untidy> untidyBut(String id) {
-        return untidy().stream().filter(commit -> !commit.id().equals(id));
+    private Stream<Pending> pendingBut(String id) {
+        return pendingCleanup().stream().filter(commit -> !commit.id().equals(id));
     }
 
-    private void saveUntidy(Stream<Untidy> commits) {
-        List<Document> listed = commits.map(commit -> new Document()
-                        .set("id", commit.id())
-                        .set("destination", commit.destination())
-                        .set("cursor", commit.cursor()))
-                .toList();
-        documents.put(SUMMARY, UNTIDY, new Document().setDocuments("commits", listed));
-    }
-
-    /** A commit that is open or may have left files behind. */
-    record Untidy(String id, String destination, Optional<String> cursor) {
-        LeasedResources resources() {
-            return LeasedResources.of(destination, cursor);
+    record Pending(String id, String destination, Optional<String> cursor) {
+        Resources resources() {
+            return Resources.of(destination, cursor);
         }
     }
+
+    private record PendingList(List<Pending> commits) {}
+
+    private record Counter(long last) {}
+
+    private record Link(String id) {}
 }

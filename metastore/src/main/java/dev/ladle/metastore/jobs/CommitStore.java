@@ -1,8 +1,10 @@
 package dev.ladle.metastore.jobs;
 
 import dev.ladle.metastore.MetastoreException;
-import dev.ladle.metastore.jobs.CommitEntries.Untidy;
-import dev.ladle.metastore.storage.Namespace;
+import dev.ladle.metastore.jobs.CommitEntries.Pending;
+import dev.ladle.metastore.jobs.CursorStore.CursorEntry;
+import dev.ladle.metastore.jobs.LeaseStore.Resources;
+import dev.ladle.metastore.storage.JobStorage;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
@@ -10,19 +12,21 @@ import java.util.stream.Stream;
 
 /** Commit records. A change needs the token of a lease that is still held, and can be repeated. */
 public final class CommitStore {
-    /** Where each open commit will put its cursor. */
-    private static final Namespace NEXT = new Namespace("next-cursor", true);
 
-    private final Documents documents;
+    private final JobStorage storage;
     private final CommitEntries entries;
     private final LeaseStore leases;
     private final CursorStore cursors;
 
-    CommitStore(Documents documents, CommitEntries entries, LeaseStore leases, CursorStore cursors) {
-        this.documents = documents;
+    /** Where each open commit will put its cursor. */
+    private final Entries<CursorEntry> nextCursors;
+
+    CommitStore(JobStorage storage, CommitEntries entries, LeaseStore leases, CursorStore cursors) {
+        this.storage = storage;
         this.entries = entries;
         this.leases = leases;
         this.cursors = cursors;
+        this.nextCursors = Entries.serial(storage, "next-cursor", CursorEntry.class);
     }
 
     public Optional<CommitRecord> find(String id) {
@@ -34,9 +38,9 @@ public final class CommitStore {
         return untidy(any -> true);
     }
 
-    /** The untidy commits that the holder of a claim must settle. */
-    public List<CommitRecord> untidy(LeaseRequest claim) {
-        return untidy(commit -> commit.resources().overlaps(LeasedResources.of(claim)));
+    /** The untidy commits that the holder of a request must settle. */
+    public List<CommitRecord> untidy(LeaseRequest request) {
+        return untidy(commit -> commit.resources().overlaps(Resources.of(request.destination(), request.cursor())));
     }
 
     /** The untidy commits whose destinations start with a directory. */
@@ -59,20 +63,20 @@ public final class CommitStore {
 
     /** The done commits of a cursor that follow one of its commits, oldest first. */
     public List<CommitRecord> after(String id, String cursor) {
-        return onlyDone(entries.find(id).stream().flatMap(entry -> entries.ofCursor(cursor, entry.number("number"))))
+        return onlyDone(entries.find(id).stream().flatMap(entry -> entries.ofCursor(cursor, entry.number())))
                 .toList();
     }
 
     /** The commits, in any state, that other steps have begun to the same destination since this one. */
     public List<CommitRecord> following(CommitRecord commit) {
         return entries.find(commit.id()).stream()
-                .flatMap(entry -> entries.ofDestination(commit.destination(), entry.number("number")))
+                .flatMap(entry -> entries.ofDestination(commit.destination(), entry.number()))
                 .map(entries::read)
                 .filter(later -> !later.step().equals(commit.step()))
                 .toList();
     }
 
-    /** Enters a commit as it is given, in place of any record with its id. */
+    /** Stores a commit as it is given, in place of any record with its id. */
     public void put(String token, CommitRecord commit, Optional<CursorValue> next) {
         fenced(token, () -> {
             entries.add(commit);
@@ -85,14 +89,14 @@ public final class CommitStore {
         fenced(
                 token,
                 () -> entries.find(id)
-                        .filter(entry -> CommitEntries.state(entry) == CommitState.BEGUN)
-                        .ifPresent(entry -> entries.save(entry.set("detail", detail))));
+                        .filter(entry -> entry.state() == CommitState.BEGUN)
+                        .ifPresent(entry -> entries.save(entry.withDetail(entry.rows(), detail))));
     }
 
     /** Records what a commit will change, and where its cursor goes once it is done. */
     public void intend(String token, String id, long rows, String detail, Optional<CursorValue> next) {
         fenced(token, () -> {
-            entries.save(moved(id, CommitState.INTENDED).set("rows", rows).set("detail", detail));
+            entries.save(moved(id, CommitState.INTENDED).withDetail(rows, detail));
             plan(id, next);
         });
     }
@@ -107,18 +111,17 @@ public final class CommitStore {
     }
 
     public void unknown(String token, String id, String reason) {
-        fenced(token, () -> entries.save(moved(id, CommitState.UNKNOWN).set("reason", reason)));
+        fenced(
+                token,
+                () -> entries.save(moved(id, CommitState.UNKNOWN).withState(CommitState.UNKNOWN, Optional.of(reason))));
     }
 
-    /** Is not synced: if a power cut loses it, the next writer tidies again. */
+    /** Is not synced to disk: if a power cut loses it, the next writer cleans up again. */
     public void tidied(String token, String id) {
-        documents.update(() -> {
+        storage.update(() -> {
             leases.require(token);
-            if (entries.find(id)
-                    .map(CommitEntries::state)
-                    .filter(CommitState::ended)
-                    .isPresent()) {
-                entries.tidied(id);
+            if (entries.find(id).filter(entry -> entry.state().ended()).isPresent()) {
+                entries.cleanedUp(id);
             }
         });
     }
@@ -129,9 +132,9 @@ public final class CommitStore {
                 .toList();
     }
 
-    /** Settles an unknown commit on an operator's word. Returns false if it is not unknown. */
+    /** Gives an unknown commit the outcome that an operator has found. Returns false if it is not unknown. */
     public boolean resolve(String id, boolean committed) {
-        return documents.durably(() -> {
+        return storage.durably(() -> {
             if (find(id).filter(commit -> commit.state() == CommitState.UNKNOWN).isEmpty()) {
                 return false;
             }
@@ -140,44 +143,43 @@ public final class CommitStore {
         });
     }
 
-    private List<CommitRecord> untidy(Predicate<Untidy> wanted) {
-        return entries.untidy().stream()
+    private List<CommitRecord> untidy(Predicate<Pending> wanted) {
+        return entries.pendingCleanup().stream()
                 .filter(wanted)
                 .flatMap(commit -> find(commit.id()).stream())
                 .toList();
     }
 
-    private Stream<CommitRecord> onlyDone(Stream<Document> found) {
+    private Stream<CommitRecord> onlyDone(Stream<CommitEntry> found) {
         return found.map(entries::read).filter(commit -> commit.state() == CommitState.DONE);
     }
 
     private void plan(String id, Optional<CursorValue> next) {
         next.filter(value -> value.state().isPresent())
-                .ifPresentOrElse(
-                        value -> documents.put(NEXT, id, cursors.write(value)), () -> documents.delete(NEXT, id));
+                .ifPresentOrElse(value -> nextCursors.put(id, cursors.entry(value)), () -> nextCursors.delete(id));
     }
 
     private void end(String id, CommitState outcome) {
-        Document entry = moved(id, outcome);
+        CommitEntry entry = moved(id, outcome);
         entries.save(entry);
         if (outcome == CommitState.DONE) {
-            documents.get(NEXT, id).map(CursorStore::value).ifPresent(next -> cursors.advance(entry, next));
+            nextCursors.get(id).map(CursorEntry::value).ifPresent(next -> cursors.advance(entry, next));
         }
-        documents.delete(NEXT, id);
+        nextCursors.delete(id);
     }
 
-    private Document moved(String id, CommitState next) {
-        Document entry =
+    private CommitEntry moved(String id, CommitState next) {
+        CommitEntry entry =
                 entries.find(id).orElseThrow(() -> new MetastoreException("the job store has no commit " + id));
-        CommitState current = CommitEntries.state(entry);
+        CommitState current = entry.state();
         if (current != next && !current.leadsTo(next)) {
             throw new MetastoreException("commit " + id + " is " + current + " and cannot become " + next);
         }
-        return entry.set("state", next.name());
+        return entry.withState(next, entry.reason());
     }
 
     private void fenced(String token, Runnable change) {
-        documents.durably(() -> {
+        storage.durably(() -> {
             leases.require(token);
             change.run();
             return true;

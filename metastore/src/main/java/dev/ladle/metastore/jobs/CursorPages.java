@@ -1,6 +1,6 @@
 package dev.ladle.metastore.jobs;
 
-import dev.ladle.metastore.storage.Namespace;
+import dev.ladle.metastore.storage.JobStorage;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
@@ -13,65 +13,67 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * The parts of cursors that are too large for one entry. A page never changes, and belongs to an epoch, which several
- * cursors share if one has gone on from another. Each cursor lists the pages that it uses, and a page that none lists is
- * deleted. A change by an import needs the token of a lease that is still held.
+ * cursors share if one was continued from another. Each cursor lists the pages that it uses, and a page that none lists
+ * is deleted. A change by an import needs the token of a lease that is still held.
  */
 public final class CursorPages {
-    /** By epoch, and then by name. */
-    private static final Namespace PAGES = new Namespace("cursor-page", true);
-    /** By epoch, and then by cursor: the names of its pages. */
-    private static final Namespace LISTS = new Namespace("cursor-page-list", true);
-    /** By cursor: its epoch, and when it was last used. */
-    private static final Namespace USERS = new Namespace("cursor-page-user", true);
-
-    /** Imports into dated directories make a cursor each. Only the last few can be gone on from. */
+    /** Imports into dated directories make a cursor each. Only the last few can be continued. */
     private static final int MOST_USERS = 8;
 
     private static final Duration ABANDONED = Duration.ofDays(400);
     private static final int DELETED_AT_ONCE = 50;
 
-    private final Documents documents;
+    private final JobStorage storage;
     private final LeaseStore leases;
     private final Clock clock;
 
-    CursorPages(Documents documents, LeaseStore leases, Clock clock) {
-        this.documents = documents;
+    /** By epoch, and then by name. */
+    private final Entries<Page> pages;
+
+    /** By epoch, and then by cursor. */
+    private final Entries<PageList> lists;
+
+    /** By cursor. */
+    private final Entries<Usage> usages;
+
+    CursorPages(JobStorage storage, LeaseStore leases, Clock clock) {
+        this.storage = storage;
         this.leases = leases;
         this.clock = clock;
+        pages = Entries.serial(storage, "cursor-page", Page.class);
+        lists = Entries.serial(storage, "cursor-page-list", PageList.class);
+        usages = Entries.serial(storage, "cursor-page-user", Usage.class);
     }
 
     public Set<String> names(String epoch) {
-        return documents
-                .all(LISTS.of(epoch))
-                .flatMap(list -> list.texts("pages").stream())
-                .collect(Collectors.toSet());
+        return namesIn(lists.of(epoch).all());
     }
 
     public Optional<String> find(String epoch, String name) {
-        return documents.get(PAGES.of(epoch), name).map(entry -> entry.text("page"));
+        return pages.of(epoch).get(name).map(Page::page);
     }
 
-    /** Is not synced: the intent of the commit that needs the pages does that. */
-    public void put(String token, User user, Map<String, String> pages) {
-        documents.update(() -> {
+    /** Is not synced to disk. That happens when the commit that needs the pages stores its intent. */
+    public void put(String token, User user, Map<String, String> contents) {
+        storage.update(() -> {
             leases.require(token);
-            add(user, pages);
+            add(user, contents);
         });
     }
 
-    /** Has a cursor use just these of the pages that are there, and none of another epoch. */
+    /** Makes a cursor use only these of the stored pages, and none of another epoch. */
     public void retain(String token, User user, Set<String> wanted) {
         Runnable fence = () -> leases.require(token);
-        documents
-                .get(USERS, user.cursor())
-                .filter(entry -> !entry.text("epoch").equals(user.epoch()))
-                .ifPresent(entry -> drop(entry.text("epoch"), user.cursor(), fence));
+        usages.get(user.cursor())
+                .filter(usage -> !usage.epoch().equals(user.epoch()))
+                .ifPresent(usage -> drop(usage.epoch(), user.cursor(), fence));
         Set<String> listed = listOf(user.epoch(), user.cursor());
         if (!wanted.isEmpty()) {
-            documents.update(() -> {
+            storage.update(() -> {
                 fence.run();
                 Set<String> kept = new TreeSet<>(wanted);
                 kept.retainAll(names(user.epoch()));
@@ -83,88 +85,68 @@ public final class CursorPages {
         }
         listed.removeAll(wanted);
         unlist(user.epoch(), user.cursor(), listed, fence);
-        documents
-                .all(LISTS.of(user.epoch()))
-                .sorted(Comparator.comparing((Document list) -> list.time("used"))
-                        .reversed())
-                .map(list -> list.text("cursor"))
+        lists.of(user.epoch())
+                .all()
+                .sorted(Comparator.comparing(PageList::used).reversed())
+                .map(PageList::cursor)
                 .filter(other -> !other.equals(user.cursor()))
                 .skip(MOST_USERS - 1)
                 .toList()
                 .forEach(other -> drop(user.epoch(), other, fence));
     }
 
-    /** Gives up the pages of a cursor, unless it has been used after some time. */
+    /** Gives up the pages of a cursor, unless it was used after the given time. */
     void forget(String cursor, Instant until) {
-        documents
-                .get(USERS, cursor)
-                .filter(entry -> !entry.time("used").isAfter(until))
-                .ifPresent(entry -> drop(entry.text("epoch"), cursor, () -> {}));
+        usages.get(cursor)
+                .filter(usage -> !usage.used().isAfter(until))
+                .ifPresent(usage -> drop(usage.epoch(), cursor, () -> {}));
     }
 
-    /** Leaves a deleted job's pages to a purge, since a job that is made again may go on from them. */
+    /** Leaves a deleted job's pages to a purge, since a job that is created again may continue from them. */
     void release(String cursor) {
-        documents.update(() -> documents
-                .get(USERS, cursor)
-                .ifPresent(entry -> documents.put(
-                        USERS,
-                        cursor,
-                        entry.set("job", false).set("continued", false).set("used", clock.instant()))));
+        storage.update(() -> usages.get(cursor)
+                .ifPresent(
+                        usage -> usages.put(cursor, new Usage(cursor, usage.epoch(), false, false, clock.instant()))));
     }
 
-    /** Deletes the pages that no import has come back for. Those of saved jobs stay. */
+    /** Deletes the pages that no import has used for a long time. Those of saved jobs stay. */
     void purge(Instant before) {
         Instant abandoned = Collections.min(List.of(before, clock.instant().minus(ABANDONED)));
-        documents
-                .all(USERS)
-                .filter(entry -> !entry.flag("job"))
+        usages.all()
+                .filter(usage -> !usage.job())
                 .toList()
-                .forEach(entry -> forget(entry.text("cursor"), entry.flag("continued") ? abandoned : before));
+                .forEach(usage -> forget(usage.cursor(), usage.continued() ? abandoned : before));
     }
 
     void copyTo(CursorPages other, String cursor) {
-        documents.get(USERS, cursor).ifPresent(entry -> {
-            User user = new User(cursor, entry.text("epoch"), true);
+        usages.get(cursor).ifPresent(usage -> {
+            User user = new User(cursor, usage.epoch(), true);
             for (String name : listOf(user.epoch(), cursor)) {
                 find(user.epoch(), name)
-                        .ifPresent(page -> other.documents.update(() -> other.add(user, Map.of(name, page))));
+                        .ifPresent(page -> other.storage.update(() -> other.add(user, Map.of(name, page))));
             }
         });
     }
 
-    private void add(User user, Map<String, String> pages) {
-        pages.forEach((name, page) -> documents.put(PAGES.of(user.epoch()), name, new Document().set("page", page)));
+    private void add(User user, Map<String, String> contents) {
+        contents.forEach((name, page) -> pages.of(user.epoch()).put(name, new Page(page)));
         Set<String> names = listOf(user.epoch(), user.cursor());
-        names.addAll(pages.keySet());
-        boolean continued = documents
-                .get(USERS, user.cursor())
-                .filter(entry -> entry.flag("continued"))
-                .isPresent();
-        save(user, names, continued);
+        names.addAll(contents.keySet());
+        save(user, names, usages.get(user.cursor()).filter(Usage::continued).isPresent());
     }
 
     private void save(User user, Set<String> names, boolean continued) {
         Instant now = clock.instant();
-        documents.put(
-                LISTS.of(user.epoch()),
-                user.cursor(),
-                new Document().set("cursor", user.cursor()).set("used", now).setTexts("pages", names));
-        documents.put(
-                USERS,
-                user.cursor(),
-                new Document()
-                        .set("cursor", user.cursor())
-                        .set("epoch", user.epoch())
-                        .set("job", user.savedJob())
-                        .set("continued", continued)
-                        .set("used", now));
+        lists.of(user.epoch()).put(user.cursor(), new PageList(user.cursor(), now, List.copyOf(names)));
+        usages.put(user.cursor(), new Usage(user.cursor(), user.epoch(), user.savedJob(), continued, now));
     }
 
     private Set<String> listOf(String epoch, String cursor) {
-        return new TreeSet<>(documents
-                .get(LISTS.of(epoch), cursor)
-                .map(list -> list.texts("pages"))
-                .orElse(List.of()));
+        return namesIn(lists.of(epoch).get(cursor).stream());
+    }
+
+    private static Set<String> namesIn(Stream<PageList> found) {
+        return found.flatMap(list -> list.pages().stream()).collect(Collectors.toCollection(TreeSet::new));
     }
 
     private void drop(String epoch, String cursor, Runnable fence) {
@@ -176,37 +158,36 @@ public final class CursorPages {
         List<String> all = List.copyOf(names);
         for (int from = 0; from < all.size(); from += DELETED_AT_ONCE) {
             List<String> some = all.subList(from, Math.min(from + DELETED_AT_ONCE, all.size()));
-            documents.update(() -> {
+            storage.update(() -> {
                 fence.run();
-                Set<String> elsewhere = documents
-                        .all(LISTS.of(epoch))
-                        .filter(list -> !list.text("cursor").equals(cursor))
-                        .flatMap(list -> list.texts("pages").stream())
-                        .collect(Collectors.toSet());
-                some.stream()
-                        .filter(name -> !elsewhere.contains(name))
-                        .forEach(name -> documents.delete(PAGES.of(epoch), name));
-                documents.get(LISTS.of(epoch), cursor).ifPresent(list -> shorten(epoch, cursor, list, some));
+                Set<String> elsewhere = namesIn(
+                        lists.of(epoch).all().filter(list -> !list.cursor().equals(cursor)));
+                some.stream().filter(name -> !elsewhere.contains(name)).forEach(pages.of(epoch)::delete);
+                lists.of(epoch).get(cursor).ifPresent(list -> shorten(epoch, cursor, list, some));
             });
         }
     }
 
-    private void shorten(String epoch, String cursor, Document list, List<String> names) {
-        List<String> left = new ArrayList<>(list.texts("pages"));
+    private void shorten(String epoch, String cursor, PageList list, List<String> names) {
+        List<String> left = new ArrayList<>(list.pages());
         left.removeAll(names);
         if (!left.isEmpty()) {
-            documents.put(LISTS.of(epoch), cursor, list.setTexts("pages", left));
+            lists.of(epoch).put(cursor, new PageList(cursor, list.used(), left));
             return;
         }
-        documents.delete(LISTS.of(epoch), cursor);
-        if (documents
-                .get(USERS, cursor)
-                .filter(entry -> entry.text("epoch").equals(epoch))
-                .isPresent()) {
-            documents.delete(USERS, cursor);
+        lists.of(epoch).delete(cursor);
+        if (usages.get(cursor).filter(usage -> usage.epoch().equals(epoch)).isPresent()) {
+            usages.delete(cursor);
         }
     }
 
     /** A cursor that uses pages. */
     public record User(String cursor, String epoch, boolean savedJob) {}
+
+    private record Page(String page) {}
+
+    private record PageList(String cursor, Instant used, List<String> pages) {}
+
+    /** It is {@code continued} once an import has retained pages of an earlier one, and a purge then keeps them longer. */
+    private record Usage(String cursor, String epoch, boolean job, boolean continued, Instant used) {}
 }

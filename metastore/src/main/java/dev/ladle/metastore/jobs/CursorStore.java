@@ -1,6 +1,6 @@
 package dev.ladle.metastore.jobs;
 
-import dev.ladle.metastore.storage.Namespace;
+import dev.ladle.metastore.storage.JobStorage;
 import java.time.Clock;
 import java.time.Instant;
 import java.util.List;
@@ -10,22 +10,23 @@ import java.util.stream.Collectors;
 
 /** Cursors and their history. An import moves one only through {@link CommitStore#done}. */
 public final class CursorStore {
-    private static final Namespace CURSORS = new Namespace("cursor", true);
 
-    private final Documents documents;
+    private final JobStorage storage;
+    private final Entries<CursorEntry> cursors;
     private final LeaseStore leases;
     private final HomeIdentity home;
     private final Clock clock;
-    private final EventLogs moves;
+    private final EventLogs<Move> moves;
     private final CursorPages pages;
 
-    CursorStore(Documents documents, LeaseStore leases, HomeIdentity home, Clock clock) {
-        this.documents = documents;
+    CursorStore(JobStorage storage, LeaseStore leases, HomeIdentity home, Clock clock) {
+        this.storage = storage;
+        this.cursors = Entries.serial(storage, "cursor", CursorEntry.class);
         this.leases = leases;
         this.home = home;
         this.clock = clock;
-        this.moves = new EventLogs(documents, new Namespace("cursor-move", true));
-        this.pages = new CursorPages(documents, leases, clock);
+        this.moves = new EventLogs<>(Entries.serial(storage, "cursor-move", Move.class));
+        this.pages = new CursorPages(storage, leases, clock);
     }
 
     public CursorPages pages() {
@@ -33,12 +34,12 @@ public final class CursorStore {
     }
 
     public Optional<StoredCursor> find(String name) {
-        return documents.get(CURSORS, name).map(entry -> new StoredCursor(name, value(entry), entry.time("changed")));
+        return cursors.get(name).map(entry -> new StoredCursor(name, entry.value(), entry.changed()));
     }
 
     /** In order. */
     public List<String> names() {
-        return moves.newestOfEach().stream().map(move -> move.text("name")).toList();
+        return moves.newestOfEach().stream().map(Move::name).toList();
     }
 
     /** The newest move of each cursor, in order of name. */
@@ -54,7 +55,7 @@ public final class CursorStore {
     /** Puts a cursor where a person says, up or down, and forgets which rows it has delivered. */
     public void set(String name, String lastValue) {
         Instant now = clock.instant();
-        documents.durably(() -> {
+        storage.durably(() -> {
             leases.requireIdle(name);
             place(name, new CursorValue(Optional.of(lastValue), Optional.empty()));
             return true;
@@ -65,10 +66,10 @@ public final class CursorStore {
     /** Forgets where a cursor stands, and which rows it has delivered. Its history stays. */
     public void reset(String name) {
         Instant now = clock.instant();
-        documents.durably(() -> {
+        storage.durably(() -> {
             leases.requireIdle(name);
             place(name, new CursorValue(Optional.empty(), Optional.empty()));
-            documents.delete(CURSORS, name);
+            cursors.delete(name);
             return true;
         });
         pages.forget(name, now);
@@ -76,29 +77,22 @@ public final class CursorStore {
 
     /** Moves a cursor without a commit. */
     void place(String name, CursorValue value) {
-        move(name, value, new Document());
+        move(name, value, Optional.empty());
     }
 
-    /** Moves the cursor of a commit, given as its entry. */
-    void advance(Document commit, CursorValue value) {
-        move(
-                commit.text("cursor"),
-                value,
-                HomeIdentity.signAs(commit, new Document())
-                        .set("commit", commit.text("id"))
-                        .set("run", commit.text("run"))
-                        .set("destination", commit.text("destination"))
-                        .set("rows", commit.number("rows")));
+    /** Moves the cursor of a commit. */
+    void advance(CommitEntry commit, CursorValue value) {
+        move(commit.cursor().orElseThrow(), value, Optional.of(commit));
     }
 
-    /** Forgets the moves before a time, but for each cursor's newest. Returns the commits that the others name. */
+    /** Deletes the moves before a time, except each cursor's newest. Returns the commits of the remaining moves. */
     Set<String> purge(Instant before) {
         pages.purge(before);
         List<String> names = names();
-        names.forEach(name -> moves.cutAll(name, 1, move -> move.time("changed").isBefore(before)));
+        names.forEach(name -> moves.cutAll(name, 1, move -> move.changed().isBefore(before)));
         return names.stream()
                 .flatMap(moves::all)
-                .flatMap(move -> move.optional("commit").stream())
+                .flatMap(move -> move.commit().stream())
                 .collect(Collectors.toSet());
     }
 
@@ -109,36 +103,57 @@ public final class CursorStore {
 
     void delete(String name) {
         moves.cutAll(name, 0, any -> true);
-        documents.delete(CURSORS, name);
+        cursors.delete(name);
     }
 
-    Document write(CursorValue value) {
-        return new Document()
-                .set("lastValue", value.lastValue())
-                .set("state", value.state())
-                .set("changed", clock.instant());
+    CursorEntry entry(CursorValue value) {
+        return new CursorEntry(value.lastValue(), value.state(), clock.instant());
     }
 
-    static CursorValue value(Document entry) {
-        return new CursorValue(entry.optional("lastValue"), entry.optional("state"));
-    }
-
-    private void move(String name, CursorValue value, Document move) {
-        Document cursor = write(value);
-        documents.put(CURSORS, name, cursor);
+    private void move(String name, CursorValue value, Optional<CommitEntry> commit) {
+        CursorEntry cursor = entry(value);
+        cursors.put(name, cursor);
         moves.add(
                 name,
-                move.set("name", name).set("lastValue", value.lastValue()).set("changed", cursor.time("changed")));
+                new Move(
+                        name,
+                        value.lastValue(),
+                        cursor.changed(),
+                        commit.map(CommitEntry::home),
+                        commit.map(CommitEntry::id),
+                        commit.map(CommitEntry::run),
+                        commit.map(CommitEntry::destination),
+                        commit.map(CommitEntry::rows)));
     }
 
-    private CursorMove read(Document move) {
+    private CursorMove read(Move move) {
+        Optional<String> run = move.run()
+                .filter(id -> !id.isEmpty())
+                .map(id -> home.qualified(id, move.home().orElse("")));
         return new CursorMove(
-                move.text("name"),
-                move.optional("lastValue"),
-                move.time("changed"),
-                move.optional("commit"),
-                Optional.of(home.qualified(move, "run")).filter(run -> !run.isEmpty()),
-                move.optional("destination"),
-                move.number("rows"));
+                move.name(),
+                move.lastValue(),
+                move.changed(),
+                move.commit(),
+                run,
+                move.destination(),
+                move.rows().orElse(0L));
     }
+
+    record CursorEntry(Optional<String> lastValue, Optional<String> state, Instant changed) {
+        CursorValue value() {
+            return new CursorValue(lastValue, state);
+        }
+    }
+
+    /** The components from {@code home} on are absent if no commit moved the cursor. */
+    private record Move(
+            String name,
+            Optional<String> lastValue,
+            Instant changed,
+            Optional<String> home,
+            Optional<String> commit,
+            Optional<String> run,
+            Optional<String> destination,
+            Optional<Long> rows) {}
 }

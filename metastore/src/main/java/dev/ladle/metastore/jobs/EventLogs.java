@@ -1,96 +1,98 @@
 package dev.ladle.metastore.jobs;
 
-import dev.ladle.metastore.storage.Namespace;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
 /**
  * A list of events for each name, which grows at one end and is cut at the other. Events are numbered without gaps, and
- * a head on the shelf knows the first and last, so no read passes over deleted entries, which is slow in Cassandra.
+ * a head entry holds the first and last number, so that no read scans tombstones, which is slow in Cassandra.
  */
-record EventLogs(Documents documents, Namespace heads) {
+final class EventLogs<E extends Record> {
+    private final Entries<E> events;
+    private final Entries<Head<E>> heads;
+
+    EventLogs(Entries<E> events) {
+        this.events = events;
+        this.heads = new Entries<>(
+                events.storage(),
+                events.namespace(),
+                EntryJson.type(Head.class, events.type().getRawClass()));
+    }
+
     /** Returns how many events the name now has. */
-    long add(String name, Document event) {
-        return documents.atomically(() -> {
-            Document head = documents
-                    .get(heads, name)
-                    .orElseGet(() -> new Document().set("name", name).set("first", 1));
-            long last = head.number("last") + 1;
-            documents.put(heads.of(name), Documents.key(last), event);
-            documents.put(heads, name, head.set("last", last).set("newest", event));
-            return size(head);
+    long add(String name, E event) {
+        return events.storage().atomically(() -> {
+            Head<E> head = heads.get(name)
+                    .map(old -> new Head<>(name, old.first(), old.last() + 1, event))
+                    .orElseGet(() -> new Head<>(name, 1, 1, event));
+            events.of(name).put(Entries.key(head.last()), event);
+            heads.put(name, head);
+            return head.size();
         });
     }
 
     /** The newest event of each name, in order of name. */
-    List<Document> newestOfEach() {
-        return documents
-                .all(heads)
-                .sorted(Comparator.comparing(head -> head.text("name")))
-                .map(head -> head.document("newest"))
+    List<E> newestOfEach() {
+        return heads.all()
+                .sorted(Comparator.comparing(Head::name))
+                .map(Head::newest)
                 .toList();
     }
 
     /** Newest first. */
-    List<Document> newest(String name, int limit) {
-        List<Document> events = new ArrayList<>();
-        documents.get(heads, name).ifPresent(head -> {
-            int count = (int) Math.min(limit, size(head));
-            events.addAll(documents.page(heads.of(name), Documents.key(head.number("last") - count), count));
+    List<E> newest(String name, int limit) {
+        List<E> found = new ArrayList<>();
+        heads.get(name).ifPresent(head -> {
+            int count = (int) Math.min(limit, head.size());
+            found.addAll(events.of(name).page(Entries.key(head.last() - count), count));
         });
-        Collections.reverse(events);
-        return events;
+        Collections.reverse(found);
+        return found;
     }
 
     /** Oldest first. */
-    Stream<Document> all(String name) {
-        return documents.get(heads, name).stream()
-                .flatMap(head -> documents.after(heads.of(name), Documents.key(head.number("first") - 1)));
+    Stream<E> all(String name) {
+        return heads.get(name).stream().flatMap(head -> events.of(name).after(Entries.key(head.first() - 1)));
     }
 
     /**
-     * Deletes up to a page of the oldest events, for as long as they are old and more than {@code kept} remain.
-     *
-     * @return whether there may be more to delete
+     * Deletes the oldest events, for as long as they are old and more than {@code kept} remain. Each page of them is a
+     * transaction, unless the caller has one.
      */
-    boolean cut(String name, long kept, Predicate<Document> old) {
-        return documents.atomically(() -> {
-            Optional<Document> found = documents.get(heads, name).filter(head -> size(head) > kept);
-            if (found.isEmpty()) {
-                return false;
-            }
-            Document head = found.get();
-            long first = head.number("first");
-            int most = (int) Math.min(Documents.PAGE, size(head) - kept);
-            long count = documents.page(heads.of(name), Documents.key(first - 1), most).stream()
-                    .takeWhile(old)
-                    .count();
-            LongStream.range(first, first + count)
-                    .forEach(number -> documents.delete(heads.of(name), Documents.key(number)));
-            if (count == size(head)) {
-                documents.delete(heads, name);
-            } else if (count > 0) {
-                documents.put(heads, name, head.set("first", first + count));
-            }
-            return count == Documents.PAGE;
-        });
-    }
-
-    /** As {@link #cut}, until there is no more. Each page is a transaction, unless the caller has one. */
-    void cutAll(String name, long kept, Predicate<Document> old) {
-        boolean more = true;
-        while (more) {
-            more = cut(name, kept, old);
+    void cutAll(String name, long kept, Predicate<E> old) {
+        long deleted = Entries.PAGE;
+        while (deleted == Entries.PAGE) {
+            deleted = events.storage()
+                    .atomically(() -> heads.get(name)
+                            .filter(head -> head.size() > kept)
+                            .map(head -> cutPage(head, kept, old))
+                            .orElse(0L));
         }
     }
 
-    private static long size(Document head) {
-        return head.number("last") - head.number("first") + 1;
+    private long cutPage(Head<E> head, long kept, Predicate<E> old) {
+        Entries<E> log = events.of(head.name());
+        long first = head.first();
+        int most = (int) Math.min(Entries.PAGE, head.size() - kept);
+        long count =
+                log.page(Entries.key(first - 1), most).stream().takeWhile(old).count();
+        LongStream.range(first, first + count).mapToObj(Entries::key).forEach(log::delete);
+        if (count == head.size()) {
+            heads.delete(head.name());
+        } else if (count > 0) {
+            heads.put(head.name(), new Head<>(head.name(), first + count, head.last(), head.newest()));
+        }
+        return count;
+    }
+
+    private record Head<E>(String name, long first, long last, E newest) {
+        long size() {
+            return last - first + 1;
+        }
     }
 }

@@ -1,36 +1,40 @@
 package dev.ladle.metastore.jobs;
 
-import dev.ladle.metastore.storage.Namespace;
+import dev.ladle.metastore.storage.JobStorage;
+import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.function.Predicate;
 
 /** The latest executions of each saved job. They are for operators to look at: no run depends on them. */
 public final class ExecutionStore {
     public static final int KEPT = 500;
 
-    private final Documents documents;
-    private final SavedJobEntries definitions;
+    private final JobStorage storage;
+    private final Predicate<JobName> jobExists;
     private final HomeIdentity home;
-    private final EventLogs executions;
+    private final EventLogs<Execution> executions;
 
-    ExecutionStore(Documents documents, SavedJobEntries definitions, HomeIdentity home) {
-        this.documents = documents;
-        this.definitions = definitions;
+    ExecutionStore(JobStorage storage, Predicate<JobName> jobExists, HomeIdentity home) {
+        this.storage = storage;
+        this.jobExists = jobExists;
         this.home = home;
-        this.executions = new EventLogs(documents, new Namespace("execution", false));
+        this.executions = new EventLogs<>(Entries.plain(storage, "execution", Execution.class));
     }
 
     /** Does nothing if the job has been deleted meanwhile. */
     public void add(JobName job, JobExecutionRecord execution) {
-        Document entry = home.sign(new Document())
-                .set("started", execution.started())
-                .set("ended", execution.ended())
-                .set("succeeded", execution.succeeded())
-                .set("run", execution.run())
-                .set("node", execution.node());
-        execution.rows().ifPresent(rows -> entry.set("rows", rows));
-        documents.update(() -> {
-            if (definitions.exists(job) && executions.add(job.key(), entry) > KEPT) {
+        Execution entry = new Execution(
+                home.obtainId(),
+                execution.started(),
+                execution.ended(),
+                execution.succeeded(),
+                execution.rows(),
+                execution.run(),
+                execution.node());
+        storage.update(() -> {
+            if (jobExists.test(job) && executions.add(job.key(), entry) > KEPT) {
                 executions.cutAll(job.key(), KEPT, any -> true);
             }
         });
@@ -45,13 +49,18 @@ public final class ExecutionStore {
         executions.cutAll(job.key(), 0, any -> true);
     }
 
-    private JobExecutionRecord read(Document entry) {
+    private JobExecutionRecord read(Execution entry) {
+        Optional<String> run = entry.run().map(id -> home.qualified(id, entry.home()));
         return new JobExecutionRecord(
-                entry.time("started"),
-                entry.time("ended"),
-                entry.flag("succeeded"),
-                entry.has("rows") ? OptionalLong.of(entry.number("rows")) : OptionalLong.empty(),
-                entry.optional("run").map(run -> home.qualified(entry, "run")),
-                entry.optional("node"));
+                entry.started(), entry.ended(), entry.succeeded(), entry.rows(), run, entry.node());
     }
+
+    private record Execution(
+            String home,
+            Instant started,
+            Instant ended,
+            boolean succeeded,
+            OptionalLong rows,
+            Optional<String> run,
+            Optional<String> node) {}
 }

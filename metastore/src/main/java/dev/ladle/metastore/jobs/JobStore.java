@@ -3,20 +3,24 @@ package dev.ladle.metastore.jobs;
 import dev.ladle.metastore.MasterKey;
 import dev.ladle.metastore.Metastore;
 import dev.ladle.metastore.MetastoreException;
+import dev.ladle.metastore.TextCipher;
 import dev.ladle.metastore.storage.JobStorage;
 import dev.ladle.metastore.storage.SqlStorage;
 import java.time.Clock;
 import java.time.Instant;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 
-/** Saved jobs, and the way to the stores of what they own. It touches its storage only when it is used. */
+/** Saved jobs, with access to the stores of secrets, cursors, commits and leases. It opens its storage on first use. */
 public final class JobStore {
-    private final Documents documents;
+    private final JobStorage storage;
     private final HomeIdentity home;
     private final Optional<SharedKeys> ownKeys;
-    private final SavedJobEntries definitions;
+    private final TextCipher cipher;
+    private final Entries<JobEntry> definitions;
     private final SecretStore secrets;
     private final CommitEntries commitEntries;
     private final LeaseStore leases;
@@ -30,17 +34,17 @@ public final class JobStore {
     }
 
     private JobStore(JobStorage storage, Metastore metastore, Optional<MasterKey> ownKey, Clock clock) {
-        documents = new Documents(storage);
+        this.storage = storage;
         home = new HomeIdentity(metastore, ownKey.isPresent());
-        ownKeys = ownKey.map(key -> new SharedKeys(documents, key, metastore));
-        FieldEncryptor sealer = ownKeys.map(SharedKeys::sealer).orElseGet(() -> FieldEncryptor.of(metastore));
-        definitions = new SavedJobEntries(documents, sealer);
-        secrets = new SecretStore(documents, sealer);
-        commitEntries = new CommitEntries(documents, home);
-        leases = new LeaseStore(documents, commitEntries);
-        cursors = new CursorStore(documents, leases, home, clock);
-        commits = new CommitStore(documents, commitEntries, leases, cursors);
-        executions = new ExecutionStore(documents, definitions, home);
+        ownKeys = ownKey.map(key -> new SharedKeys(storage, key, metastore));
+        cipher = ownKeys.isPresent() ? ownKeys.get() : metastore;
+        definitions = Entries.plain(storage, "job", JobEntry.class);
+        secrets = new SecretStore(storage, cipher);
+        commitEntries = new CommitEntries(storage, home);
+        leases = new LeaseStore(storage, commitEntries);
+        cursors = new CursorStore(storage, leases, home, clock);
+        commits = new CommitStore(storage, commitEntries, leases, cursors);
+        executions = new ExecutionStore(storage, this::exists, home);
     }
 
     /** A store that several homes may share, with a key of its own. This home's runs are in the given metastore. */
@@ -60,7 +64,7 @@ public final class JobStore {
 
     /** Where the store is, for messages. */
     public String location() {
-        return documents.storage().location();
+        return storage.location();
     }
 
     public SecretStore secrets() {
@@ -85,34 +89,40 @@ public final class JobStore {
 
     /** Makes one durable transaction of the calls that work makes on these stores; see {@link JobStorage#atomically}. */
     public <T> T atomically(Supplier<T> work) {
-        return documents.durably(work);
+        return storage.durably(work);
     }
 
     /** Saves a job with its password, if that is to be recorded. Returns false if the name is taken. */
     public boolean create(SavedJob job, Optional<String> password) {
-        return documents.durably(() -> {
-            if (definitions.taken(job.name())) {
+        return storage.durably(() -> {
+            if (taken(job.name())) {
                 return false;
             }
-            definitions.put(job);
+            put(job);
             password.ifPresent(value -> secrets.put(job.name().key(), value));
             return true;
         });
     }
 
-    /** Gives a job other arguments and settings, and leaves it all that it owns. Returns false if there is none. */
+    /** Replaces a job's arguments and settings, and keeps its cursor and history. Returns false if there is none. */
     public boolean replace(SavedJob job) {
-        return documents.durably(() -> {
-            boolean found = definitions.exists(job.name());
+        return storage.durably(() -> {
+            boolean found = exists(job.name());
             if (found) {
-                definitions.put(job);
+                put(job);
             }
             return found;
         });
     }
 
     public Optional<SavedJob> find(JobName name) {
-        return definitions.find(name);
+        return entry(name).map(entry -> {
+            Command command = EntryJson.read(cipher.unseal(entry.sealed()), EntryJson.type(Command.class), name.key());
+            return new SavedJob(
+                    name,
+                    command.arguments(),
+                    command.settings().stream().collect(Collectors.toMap(Setting::name, Setting::value)));
+        });
     }
 
     /** The names in one group, in order. */
@@ -125,24 +135,28 @@ public final class JobStore {
 
     /** The jobs of all groups, in order. */
     public List<JobName> all() {
-        return definitions.all();
+        return definitions
+                .all()
+                .map(JobEntry::jobName)
+                .sorted(Comparator.comparing(JobName::group).thenComparing(JobName::name))
+                .toList();
     }
 
     /** Deletes a job with its password, cursor and history. Returns false if there is none. */
     public boolean delete(JobName name) {
-        if (!documents.atomically(() -> deletable(name))) {
+        if (!storage.atomically(() -> deletable(name))) {
             return false;
         }
         cursors.forgetHistory(name.key());
-        boolean deleted = documents.durably(() -> {
+        boolean deleted = storage.durably(() -> {
             if (!deletable(name)) {
                 return false;
             }
-            boolean found = definitions.exists(name);
+            boolean found = exists(name);
             secrets.delete(name.key());
             cursors.delete(name.key());
             executions.delete(name);
-            definitions.delete(name);
+            definitions.delete(name.key());
             return found;
         });
         cursors.pages().release(name.key());
@@ -151,7 +165,7 @@ public final class JobStore {
 
     /** Forgets the cursors' moves before a time, and the commits that no stored run can need. Cursors stay. */
     public void purge(Instant before) {
-        new JobStorePurge(documents, commitEntries, cursors, home).run(before);
+        new JobStorePurge(storage, commitEntries, cursors, home).run(before);
     }
 
     /** Replaces the master key of a shared store. */
@@ -162,39 +176,73 @@ public final class JobStore {
     }
 
     /**
-     * Gives a rehearsal's store this one's jobs and secrets as they now are, and each job's cursor unless the rehearsal
-     * has its own. Call it outside any transaction.
+     * Copies the jobs and secrets into a sandbox run's store, and each job's cursor unless that store has one. Call it
+     * outside any transaction.
      */
-    public void copyTo(JobStore rehearsal) {
+    public void copyTo(JobStore sandbox) {
         for (JobName name : all()) {
             Optional<StoredCursor> cursor = cursors.find(name.key());
-            if (cursor.isPresent() && rehearsal.cursors.find(name.key()).isEmpty()) {
-                cursors.pages().copyTo(rehearsal.cursors.pages(), name.key());
+            if (cursor.isPresent() && sandbox.cursors.find(name.key()).isEmpty()) {
+                cursors.pages().copyTo(sandbox.cursors.pages(), name.key());
             }
-            find(name).ifPresent(job -> rehearsal.receive(job, cursor));
+            find(name).ifPresent(job -> sandbox.receive(job, cursor));
         }
         for (String name : secrets.names()) {
-            secrets.find(name).ifPresent(value -> rehearsal.secrets.put(name, value));
+            secrets.find(name).ifPresent(value -> sandbox.secrets.put(name, value));
         }
     }
 
-    /** Lets go of a shared store's storage. The metastore stays open. */
+    /** Closes a shared store's storage. The metastore stays open. */
     public void close() {
-        documents.storage().close();
+        storage.close();
     }
 
     /** A cursor may be there without its job, if that was deleted just as a run began. */
     private boolean deletable(JobName name) {
         leases.requireIdle(name.key());
-        return definitions.exists(name) || !definitions.taken(name);
+        return exists(name) || !taken(name);
     }
 
     private void receive(SavedJob job, Optional<StoredCursor> cursor) {
-        documents.update(() -> {
-            definitions.put(job);
+        storage.update(() -> {
+            put(job);
             if (cursors.find(job.name().key()).isEmpty()) {
                 cursor.ifPresent(found -> cursors.place(found.name(), found.value()));
             }
         });
     }
+
+    /** Also true for a job of another group with the same key, as the two would share password and cursor. */
+    private boolean taken(JobName name) {
+        return definitions.get(name.key()).isPresent();
+    }
+
+    private boolean exists(JobName name) {
+        return entry(name).isPresent();
+    }
+
+    private Optional<JobEntry> entry(JobName name) {
+        return definitions.get(name.key()).filter(entry -> entry.jobName().equals(name));
+    }
+
+    private void put(SavedJob job) {
+        List<Setting> settings = job.settings().entrySet().stream()
+                .map(setting -> new Setting(setting.getKey(), setting.getValue()))
+                .toList();
+        byte[] command = cipher.seal(EntryJson.write(new Command(job.arguments(), settings)));
+        definitions.put(
+                job.name().key(), new JobEntry(job.name().group(), job.name().name(), command));
+    }
+
+    /** The bytes are an encrypted {@link Command}. */
+    @SuppressWarnings("ArrayRecordComponent")
+    private record JobEntry(String group, String name, byte[] sealed) {
+        JobName jobName() {
+            return new JobName(group, name);
+        }
+    }
+
+    private record Command(List<String> arguments, List<Setting> settings) {}
+
+    private record Setting(String name, String value) {}
 }

@@ -1,6 +1,7 @@
 package dev.ladle.metastore.jobs;
 
-import dev.ladle.metastore.jobs.CommitEntries.Untidy;
+import dev.ladle.metastore.jobs.CommitEntries.Pending;
+import dev.ladle.metastore.storage.JobStorage;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -14,12 +15,10 @@ import java.util.function.Consumer;
 import java.util.stream.Collectors;
 
 /**
- * Deletes old moves of cursors, and what no recovery or rerun can need of the commits. It works in short transactions
- * beside running imports. That is safe because a commit that is tidy and whose run is gone stays so.
+ * Deletes old cursor moves, and the commits that no recovery or rerun can need. It works in short transactions beside
+ * running imports. That is safe because a commit that is cleaned up and whose run is gone never becomes needed again.
  */
-record JobStorePurge(Documents documents, CommitEntries entries, CursorStore cursors, HomeIdentity home) {
-    /** Tells the other homes of a shared store that a commit's own has purged its run. */
-    private static final String RUN_GONE = "runGone";
+record JobStorePurge(JobStorage storage, CommitEntries entries, CursorStore cursors, HomeIdentity home) {
 
     /** Few enough that a transaction ends before another writer gets in its way. */
     private static final int BATCH = 20;
@@ -27,38 +26,36 @@ record JobStorePurge(Documents documents, CommitEntries entries, CursorStore cur
     void run(Instant before) {
         // In this order, so that whatever begins or ends meanwhile is kept.
         long last = entries.lastNumber();
-        Set<String> untidy = entries.untidy().stream().map(Untidy::id).collect(Collectors.toSet());
+        Set<String> pending = entries.pendingCleanup().stream().map(Pending::id).collect(Collectors.toSet());
         Set<String> runs = home.runs();
         List<Commit> commits = entries.all()
-                .filter(entry -> entry.number("number") <= last)
-                .map(entry -> summary(entry, untidy, runs))
+                .filter(entry -> entry.number() <= last)
+                .map(entry -> summary(entry, pending, runs))
                 .sorted(Comparator.comparingLong(Commit::number))
                 .toList();
         Set<String> named = new HashSet<>(cursors.purge(before));
         named.addAll(newestOfEachWriter(commits));
 
-        List<Commit> spent = spent(commits);
-        change(spent.stream().filter(commit -> !named.contains(commit.id())).toList(), entries::delete);
+        List<Commit> obsolete = obsolete(commits);
+        change(obsolete.stream().filter(commit -> !named.contains(commit.id())).toList(), entries::delete);
         change(
-                spent.stream()
+                obsolete.stream()
                         .filter(commit -> named.contains(commit.id()) && commit.detailed())
                         .toList(),
-                entry -> entries.save(entry.set("detail", "")));
-        change(
-                commits.stream().filter(Commit::newlyOrphaned).toList(),
-                entry -> entries.save(entry.set(RUN_GONE, true)));
+                entry -> entries.save(entry.withDetail(entry.rows(), "")));
+        change(commits.stream().filter(Commit::newlyOrphaned).toList(), entry -> entries.save(entry.withoutRun()));
     }
 
-    private Commit summary(Document entry, Set<String> untidy, Set<String> runs) {
-        boolean hadRun = !entry.text("run").isEmpty() && !entry.flag(RUN_GONE);
-        boolean hasRun = home.signed(entry) ? runs.contains(entry.text("run")) : hadRun;
+    private Commit summary(CommitEntry entry, Set<String> pending, Set<String> runs) {
+        boolean hadRun = !entry.run().isEmpty() && !entry.runGone().orElse(false);
+        boolean hasRun = entry.home().equals(home.id()) ? runs.contains(entry.run()) : hadRun;
         return new Commit(
-                entry.text("id"),
-                entry.number("number"),
-                CommitEntries.state(entry) == CommitState.DONE,
-                new Writer(entry.text("destination"), entry.optional("cursor")),
-                !entry.text("detail").isEmpty(),
-                hasRun || untidy.contains(entry.text("id")),
+                entry.id(),
+                entry.number(),
+                entry.state() == CommitState.DONE,
+                new Writer(entry.destination(), entry.cursor()),
+                !entry.detail().isEmpty(),
+                hasRun || pending.contains(entry.id()),
                 home.shares() && hadRun && !hasRun);
     }
 
@@ -70,9 +67,9 @@ record JobStorePurge(Documents documents, CommitEntries entries, CursorStore cur
     }
 
     /** A rerun consults all that followed its own commit to the same destination or with the same cursor. */
-    private static List<Commit> spent(List<Commit> oldestFirst) {
+    private static List<Commit> obsolete(List<Commit> oldestFirst) {
         Set<String> consulted = new HashSet<>();
-        List<Commit> spent = new ArrayList<>();
+        List<Commit> obsolete = new ArrayList<>();
         for (Commit commit : oldestFirst) {
             Writer writer = commit.writer();
             if (commit.live()) {
@@ -80,25 +77,25 @@ record JobStorePurge(Documents documents, CommitEntries entries, CursorStore cur
                 writer.cursor().ifPresent(consulted::add);
             } else if (!consulted.contains(writer.destination())
                     && writer.cursor().filter(consulted::contains).isEmpty()) {
-                spent.add(commit);
+                obsolete.add(commit);
             }
         }
-        return spent;
+        return obsolete;
     }
 
-    /** Passes over a commit that has been deleted or entered anew since it was read. */
-    private void change(List<Commit> commits, Consumer<Document> change) {
+    /** Skips a commit that has been deleted or stored anew since it was read. */
+    private void change(List<Commit> commits, Consumer<CommitEntry> change) {
         for (int from = 0; from < commits.size(); from += BATCH) {
             List<Commit> batch = commits.subList(from, Math.min(from + BATCH, commits.size()));
-            documents.update(() -> batch.forEach(commit -> entries.find(commit.id())
-                    .filter(entry -> entry.number("number") == commit.number())
+            storage.update(() -> batch.forEach(commit -> entries.find(commit.id())
+                    .filter(entry -> entry.number() == commit.number())
                     .ifPresent(change)));
         }
     }
 
     private record Writer(String destination, Optional<String> cursor) {}
 
-    /** A commit is live while it is untidy or its run is stored. */
+    /** What the purge needs of a commit, without its large detail. It is live while it is pending cleanup or its run is stored. */
     private record Commit(
             String id,
             long number,

@@ -1,50 +1,59 @@
 package dev.ladle.metastore.jobs;
 
 import dev.ladle.metastore.MetastoreException;
-import dev.ladle.metastore.jobs.CommitEntries.Untidy;
-import dev.ladle.metastore.storage.Namespace;
+import dev.ladle.metastore.ProcessId;
+import dev.ladle.metastore.jobs.CommitEntries.Pending;
+import dev.ladle.metastore.storage.JobStorage;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
-/** Lets one writer at a time have a destination or a cursor. A lease's token fences: a takeover forgets it. */
+/** Lets one writer at a time have a destination or a cursor. A takeover invalidates the lease's fencing token. */
 public final class LeaseStore {
-    /** One entry lists all leases, since a claim must be compared with each. */
-    private static final Namespace SHELF = new Namespace("lease", true);
-
+    /** One entry lists all leases, since a request must be compared with each. */
     private static final String ALL = "all";
 
     /** A lease that expired this long ago is dropped although nobody wants its resources, to keep the list short. */
     private static final Duration ABANDONED = Duration.ofDays(1);
 
-    private final Documents documents;
+    private final JobStorage storage;
+    private final Entries<LeaseList> stored;
     private final CommitEntries commits;
 
-    LeaseStore(Documents documents, CommitEntries commits) {
-        this.documents = documents;
+    LeaseStore(JobStorage storage, CommitEntries commits) {
+        this.storage = storage;
+        this.stored = Entries.serial(storage, "lease", LeaseList.class);
         this.commits = commits;
     }
 
     /**
-     * Grants all that a claim asks for, or nothing. A lease that has expired, or whose process is known to be dead, is
+     * Grants all that a request asks for, or nothing. A lease that has expired, or whose process is known to be dead, is
      * taken over.
      *
      * @return who is in the way; absent if the lease was granted
      */
-    public Optional<String> acquire(LeaseRequest claim) {
-        return documents.atomically(() -> {
+    public Optional<String> acquire(LeaseRequest request) {
+        return storage.atomically(() -> {
             Instant now = now();
-            LeasedResources needed = needed(claim);
-            List<GrantedLease> others = allBut(claim.token());
+            Resources needed = needed(request);
+            List<GrantedLease> others = allBut(request.token());
             Optional<GrantedLease> rival = activeOn(needed, others);
             if (rival.isEmpty()) {
                 others.removeIf(lease -> lease.resources().overlaps(needed)
                         || lease.expires().plus(ABANDONED).isBefore(now));
                 others.add(new GrantedLease(
-                        claim.token(), claim.owner(), claim.purpose(), needed, now.plus(claim.term())));
+                        request.token(),
+                        request.owner().stored(),
+                        request.purpose(),
+                        needed.destinations(),
+                        needed.cursors(),
+                        now.plus(request.term())));
                 save(others);
             }
             return rival.map(GrantedLease::holder);
@@ -52,13 +61,13 @@ public final class LeaseStore {
     }
 
     /** Returns false if the lease was taken over. One that expired but that nobody wanted is still its owner's. */
-    public boolean renew(LeaseRequest claim) {
-        return documents.atomically(() -> {
+    public boolean renew(LeaseRequest request) {
+        return storage.atomically(() -> {
             List<GrantedLease> leases = all();
-            boolean held = holds(leases, claim.token());
+            boolean held = holds(leases, request.token());
             if (held) {
-                Instant expiry = now().plus(claim.term());
-                leases.replaceAll(lease -> lease.token().equals(claim.token()) ? lease.until(expiry) : lease);
+                Instant expiry = now().plus(request.term());
+                leases.replaceAll(lease -> lease.token().equals(request.token()) ? lease.until(expiry) : lease);
                 save(leases);
             }
             return held;
@@ -66,10 +75,10 @@ public final class LeaseStore {
     }
 
     public void release(String token) {
-        documents.update(() -> save(allBut(token)));
+        storage.update(() -> save(allBut(token)));
     }
 
-    /** Ends every lease. Those in a restored backup belong to work that has long moved on. */
+    /** Ends every lease. Those in a restored backup belong to processes that ended long ago. */
     public void releaseAll() {
         save(List.of());
     }
@@ -84,14 +93,14 @@ public final class LeaseStore {
 
     /** Fails if a run or an open commit may yet move a cursor. Call it inside a transaction. */
     void requireIdle(String cursor) {
-        LeasedResources wanted = new LeasedResources(Set.of(), Set.of(cursor));
+        Resources wanted = new Resources(Set.of(), Set.of(cursor));
         List<GrantedLease> leases = all();
         Optional<GrantedLease> rival = activeOn(wanted, leases);
         if (rival.isPresent()) {
             throw new MetastoreException(
                     cursor + " is in use by " + rival.get().holder() + ". Try again when that ends");
         }
-        for (Untidy commit : commits.untidy()) {
+        for (Pending commit : commits.pendingCleanup()) {
             if (commit.resources().overlaps(wanted) && undecided(commit)) {
                 throw new MetastoreException(cursor + " has the unfinished commit " + commit.id()
                         + ". Run the import again to settle it, then repeat this command");
@@ -104,27 +113,27 @@ public final class LeaseStore {
 
     /** By the storage's clock, so that the clocks of the hosts that share it need not agree. */
     private Instant now() {
-        return documents.storage().now();
+        return storage.now();
     }
 
-    /** The writer settles what earlier ones left, so it needs their destinations and cursors as well. */
-    private LeasedResources needed(LeaseRequest claim) {
-        LeasedResources asked = LeasedResources.of(claim);
-        return commits.untidy().stream()
-                .map(Untidy::resources)
+    /** The writer recovers the commits that earlier ones left open, so it needs their destinations and cursors as well. */
+    private Resources needed(LeaseRequest request) {
+        Resources asked = Resources.of(request.destination(), request.cursor());
+        return commits.pendingCleanup().stream()
+                .map(Pending::resources)
                 .filter(asked::overlaps)
-                .reduce(asked, LeasedResources::and);
+                .reduce(asked, Resources::and);
     }
 
-    private Optional<GrantedLease> activeOn(LeasedResources wanted, List<GrantedLease> leases) {
+    private Optional<GrantedLease> activeOn(Resources wanted, List<GrantedLease> leases) {
         return leases.stream()
                 .filter(lease -> lease.resources().overlaps(wanted) && lease.activeAt(now()))
                 .findFirst();
     }
 
-    private boolean undecided(Untidy commit) {
+    private boolean undecided(Pending commit) {
         return commits.find(commit.id())
-                .map(CommitEntries::state)
+                .map(CommitEntry::state)
                 .filter(state -> state == CommitState.INTENDED || state == CommitState.UNKNOWN)
                 .isPresent();
     }
@@ -140,20 +149,64 @@ public final class LeaseStore {
     }
 
     private List<GrantedLease> all() {
-        List<GrantedLease> leases = new ArrayList<>();
-        documents
-                .get(SHELF, ALL)
-                .ifPresent(entry -> entry.documents("leases").forEach(lease -> leases.add(GrantedLease.read(lease))));
-        return leases;
+        return new ArrayList<>(stored.get(ALL).map(LeaseList::leases).orElse(List.of()));
     }
 
     private void save(List<GrantedLease> leases) {
-        documents.put(
-                SHELF,
-                ALL,
-                new Document()
-                        .setDocuments(
-                                "leases",
-                                leases.stream().map(GrantedLease::write).toList()));
+        stored.put(ALL, new LeaseList(leases));
+    }
+
+    /** The destinations and cursors that a writer needs to itself. */
+    record Resources(Set<String> destinations, Set<String> cursors) {
+        static Resources of(String destination, Optional<String> cursor) {
+            return new Resources(Set.of(destination), cursor.map(Set::of).orElse(Set.of()));
+        }
+
+        Resources and(Resources other) {
+            return new Resources(union(destinations, other.destinations), union(cursors, other.cursors));
+        }
+
+        /** A directory overlaps those inside it, since replacing it also replaces them. */
+        boolean overlaps(Resources other) {
+            return !Collections.disjoint(cursors, other.cursors)
+                    || destinations.stream()
+                            .anyMatch(ours -> other.destinations.stream()
+                                    .anyMatch(theirs -> contains(ours, theirs) || contains(theirs, ours)));
+        }
+
+        private static boolean contains(String outer, String inner) {
+            return (inner + "/").startsWith(outer.endsWith("/") ? outer : outer + "/");
+        }
+
+        private static Set<String> union(Set<String> first, Set<String> second) {
+            return Stream.concat(first.stream(), second.stream()).collect(Collectors.toSet());
+        }
+    }
+
+    private record LeaseList(List<GrantedLease> leases) {}
+
+    private record GrantedLease(
+            String token,
+            String owner,
+            String purpose,
+            Set<String> destinations,
+            Set<String> cursors,
+            Instant expires) {
+        Resources resources() {
+            return new Resources(destinations, cursors);
+        }
+
+        GrantedLease until(Instant time) {
+            return new GrantedLease(token, owner, purpose, destinations, cursors, time);
+        }
+
+        boolean activeAt(Instant time) {
+            return expires.isAfter(time) && !ProcessId.parse(owner).dead();
+        }
+
+        /** Tells a waiting writer whom it waits for. */
+        String holder() {
+            return purpose + " (" + ProcessId.parse(owner) + ")";
+        }
     }
 }

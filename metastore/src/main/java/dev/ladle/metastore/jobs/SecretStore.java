@@ -1,47 +1,49 @@
 package dev.ladle.metastore.jobs;
 
-import dev.ladle.metastore.storage.Namespace;
+import dev.ladle.metastore.TextCipher;
+import dev.ladle.metastore.storage.JobStorage;
 import java.util.List;
 import java.util.Optional;
 
 /** Passwords by name, stored encrypted. */
 public final class SecretStore {
-    private static final Namespace SHELF = new Namespace("secret", false);
+    private final Entries<Secret> secrets;
+    private final TextCipher cipher;
 
-    private final Documents documents;
-    private final FieldEncryptor sealer;
-
-    SecretStore(Documents documents, FieldEncryptor sealer) {
-        this.documents = documents;
-        this.sealer = sealer;
+    SecretStore(JobStorage storage, TextCipher cipher) {
+        this.secrets = Entries.plain(storage, "secret", Secret.class);
+        this.cipher = cipher;
     }
 
     /** In order. */
     public List<String> names() {
-        return documents.all(SHELF).map(secret -> secret.text("name")).sorted().toList();
+        return secrets.all().map(Secret::name).sorted().toList();
     }
 
     public Optional<String> find(String name) {
-        return documents.get(SHELF, name).map(secret -> sealer.unseal(secret.text("sealed")));
+        return secrets.get(name).map(secret -> cipher.unseal(secret.sealed()));
     }
 
     public void set(String name, String value) {
         put(name, value);
-        documents.storage().sync();
+        secrets.storage().sync();
     }
 
     /** Returns false if there is no such secret. */
     public boolean delete(String name) {
-        return documents.atomically(() -> {
-            boolean found = documents.get(SHELF, name).isPresent();
+        return secrets.storage().atomically(() -> {
+            boolean found = secrets.get(name).isPresent();
             if (found) {
-                documents.delete(SHELF, name);
+                secrets.delete(name);
             }
             return found;
         });
     }
 
     void put(String name, String value) {
-        documents.put(SHELF, name, new Document().set("name", name).set("sealed", sealer.seal(value)));
+        secrets.put(name, new Secret(name, cipher.seal(value)));
     }
+
+    @SuppressWarnings("ArrayRecordComponent")
+    private record Secret(String name, byte[] sealed) {}
 }

@@ -5,9 +5,9 @@ import dev.ladle.metastore.KeyRing;
 import dev.ladle.metastore.MasterKey;
 import dev.ladle.metastore.Metastore;
 import dev.ladle.metastore.MetastoreException;
-import dev.ladle.metastore.storage.Namespace;
+import dev.ladle.metastore.TextCipher;
+import dev.ladle.metastore.storage.JobStorage;
 import java.io.IOException;
-import java.util.Base64;
 import java.util.List;
 import java.util.Optional;
 
@@ -15,28 +15,33 @@ import java.util.Optional;
  * The data keys of a job store outside the metastore. It holds them wrapped by a master key that it never sees. They are
  * read for each use, as another host may have rotated them.
  */
-final class SharedKeys {
-    private static final Namespace SHELF = new Namespace("keys", true);
+final class SharedKeys implements TextCipher {
     private static final String KEY = "ring";
 
-    private final Documents documents;
+    private final Entries<WrappedKeys> entries;
     private final MasterKey masterKey;
     private final Metastore home;
 
-    SharedKeys(Documents documents, MasterKey masterKey, Metastore home) {
-        this.documents = documents;
+    SharedKeys(JobStorage storage, MasterKey masterKey, Metastore home) {
+        this.entries = Entries.serial(storage, "keys", WrappedKeys.class);
         this.masterKey = masterKey;
         this.home = home;
     }
 
-    FieldEncryptor sealer() {
-        return new FieldEncryptor(text -> ring().seal(text), bytes -> ring().unseal(bytes));
+    @Override
+    public byte[] seal(String text) {
+        return ring().seal(text);
+    }
+
+    @Override
+    public String unseal(byte[] sealed) {
+        return ring().unseal(sealed);
     }
 
     void rotate() {
         KeyRing current = ring();
         AesKey next = withKeyFile(masterKey::beginRotation);
-        documents.durably(() -> {
+        entries.storage().durably(() -> {
             if (stored().orElseThrow().size() != current.keys().size()) {
                 throw new MetastoreException("somebody else has just replaced the job store's key");
             }
@@ -51,24 +56,18 @@ final class SharedKeys {
     private KeyRing ring() {
         List<byte[]> wrapped = stored().orElseGet(() -> {
             AesKey master = withKeyFile(masterKey::obtain);
-            return documents.atomically(() -> stored().orElseGet(() -> store(KeyRing.first(), master)));
+            return entries.storage().atomically(() -> stored().orElseGet(() -> store(KeyRing.first(), master)));
         });
         return withKeyFile(() -> KeyRing.unwrap(wrapped, masterKey));
     }
 
     private Optional<List<byte[]>> stored() {
-        return documents
-                .get(SHELF, KEY)
-                .map(ring -> ring.texts("wrapped").stream()
-                        .map(Base64.getDecoder()::decode)
-                        .toList());
+        return entries.get(KEY).map(WrappedKeys::wrapped);
     }
 
     private List<byte[]> store(KeyRing ring, AesKey master) {
         List<byte[]> wrapped = ring.wrappedBy(master);
-        List<String> texts =
-                wrapped.stream().map(Base64.getEncoder()::encodeToString).toList();
-        documents.put(SHELF, KEY, new Document().setTexts("wrapped", texts));
+        entries.put(KEY, new WrappedKeys(wrapped));
         return wrapped;
     }
 
@@ -86,4 +85,6 @@ final class SharedKeys {
     private interface KeyWork<T> {
         T run() throws IOException;
     }
+
+    private record WrappedKeys(List<byte[]> wrapped) {}
 }

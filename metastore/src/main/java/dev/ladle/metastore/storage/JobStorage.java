@@ -19,6 +19,21 @@ public interface JobStorage extends AutoCloseable {
      */
     <T> T atomically(Supplier<T> work);
 
+    /** As {@link #atomically}, for work without a result. */
+    default void update(Runnable work) {
+        atomically(() -> {
+            work.run();
+            return true;
+        });
+    }
+
+    /** As {@link #atomically}, for a change that must survive a power cut. */
+    default <T> T durably(Supplier<T> work) {
+        T result = atomically(work);
+        sync();
+        return result;
+    }
+
     Optional<String> get(Namespace shelf, String key);
 
     /** The first entries whose keys follow one. Digit strings of one length are in numeric order, others in any fixed one. */

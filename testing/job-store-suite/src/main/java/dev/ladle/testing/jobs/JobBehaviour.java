@@ -141,6 +141,25 @@ interface JobBehaviour extends Bench {
         assertThatThrownBy(() -> store().cursors().find("torn")).hasMessageContainingAll("'torn'", "damaged");
     }
 
+    @Test
+    default void anEntryThatLacksARequiredFieldIsRefusedByName() {
+        storage().put(new Namespace("cursor", true), "timeless", "{\"lastValue\":\"7\",\"version\":1}");
+        String key = "%019d".formatted(1);
+        Namespace executions = new Namespace("execution", false);
+        String execution = "{\"home\":\"\",\"started\":1,\"ended\":2,\"succeeded\":true,\"version\":1}";
+        String head = "{\"name\":\"n\",\"first\":1,\"last\":1,\"newest\":" + execution + ",\"version\":1}";
+
+        assertThatThrownBy(() -> store().cursors().find("timeless"))
+                .hasMessageContainingAll("'timeless'", "'changed' is missing");
+        storage().put(executions, PULL.key(), head.replace("\"last\":1,", ""));
+        assertThatThrownBy(() -> store().executions().of(PULL, 1))
+                .hasMessageContainingAll(PULL.key(), "'last' is missing");
+        storage().put(executions, PULL.key(), head);
+        storage().put(executions.of(PULL.key()), key, execution.replace("\"succeeded\":true,", ""));
+        assertThatThrownBy(() -> store().executions().of(PULL, 1))
+                .hasMessageContainingAll(key, "'succeeded' is missing");
+    }
+
     /** The job's entry on a shelf, followed by the bytes of its sealed field. */
     private String stored(String shelf) {
         String json = storage().get(new Namespace(shelf, true), PULL.key()).orElseThrow();
