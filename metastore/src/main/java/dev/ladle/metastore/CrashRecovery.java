@@ -19,7 +19,7 @@ import org.h2.mvstore.MVStore;
 import org.h2.mvstore.MVStoreException;
 
 /**
- * Sees to it that H2 opens a file at its newest commit or not at all.
+ * Makes sure that H2 opens a file at its newest commit or not at all.
  *
  * <p>H2 looks for the newest chunk at the end of the file, and along a chain that starts at the file's header, in which
  * each chunk predicts the place of the next. Where a prediction fails, H2 rewrites the header, but names the chunk

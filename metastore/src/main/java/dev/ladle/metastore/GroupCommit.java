@@ -19,15 +19,15 @@ import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.transaction.TransactionException;
 
 /**
- * The transactions that wait for their turn. They run one after another and share one commit, which costs more than
- * most of them do. One that fails is rolled back alone, and no caller hears anything before the commit.
+ * Runs queued transactions one after another under one shared commit, since a commit costs more than most of them
+ * do. One that fails is rolled back alone, and no caller gets its result before the commit.
  */
 final class GroupCommit {
     /** A group takes in no more after this long, as its first members are waiting. */
     private static final Duration LONGEST = Duration.ofMillis(50);
 
     private final Deque<Member<?>> waiting = new ConcurrentLinkedDeque<>();
-    private final AtomicBoolean turnAsked = new AtomicBoolean();
+    private final AtomicBoolean scheduled = new AtomicBoolean();
     private final Executor thread;
     private final Consumer<Consumer<Handle>> inTransaction;
     private final Runnable afterRollback;
@@ -47,24 +47,24 @@ final class GroupCommit {
         } else {
             waiting.addLast(member);
         }
-        askForTurn();
+        scheduleGroup();
         return member.answer;
     }
 
-    /** One turn at a time, so that the thread's other work waits for one group and not for all. */
-    private void askForTurn() {
-        if (!waiting.isEmpty() && turnAsked.compareAndSet(false, true)) {
+    /** Schedules one group at a time, so that the thread's other work waits for one group and not for all. */
+    private void scheduleGroup() {
+        if (!waiting.isEmpty() && scheduled.compareAndSet(false, true)) {
             try {
                 thread.execute(() -> {
                     try {
                         commitNext();
                     } finally {
-                        turnAsked.set(false);
-                        askForTurn();
+                        scheduled.set(false);
+                        scheduleGroup();
                     }
                 });
             } catch (RejectedExecutionException e) {
-                turnAsked.set(false);
+                scheduled.set(false);
                 Stream.generate(waiting::poll)
                         .takeWhile(Objects::nonNull)
                         .forEach(member -> member.answer.completeExceptionally(e));
@@ -80,7 +80,7 @@ final class GroupCommit {
         List<Member<?>> group = new ArrayList<>(List.of(first));
         try {
             inTransaction.accept(handle -> run(group, handle));
-            group.forEach(member -> member.telling.run());
+            group.forEach(member -> member.completion.run());
         } catch (RuntimeException | Error e) {
             group.forEach(member -> member.answer.completeExceptionally(e));
         }
@@ -111,7 +111,7 @@ final class GroupCommit {
         } catch (RuntimeException | Error e) {
             handle.getConnection().rollback(before);
             afterRollback.run();
-            member.telling = () -> member.answer.completeExceptionally(e);
+            member.completion = () -> member.answer.completeExceptionally(e);
         }
     }
 
@@ -119,8 +119,8 @@ final class GroupCommit {
         private final Function<Handle, T> work;
         private final CompletableFuture<T> answer = new CompletableFuture<>();
 
-        /** Gives the answer, once the group is committed. */
-        private Runnable telling = () -> {};
+        /** Completes the answer, once the group is committed. */
+        private Runnable completion = () -> {};
 
         Member(Function<Handle, T> work) {
             this.work = work;
@@ -128,7 +128,7 @@ final class GroupCommit {
 
         void run(Handle handle) {
             T value = work.apply(handle);
-            telling = () -> answer.complete(value);
+            completion = () -> answer.complete(value);
         }
     }
 }

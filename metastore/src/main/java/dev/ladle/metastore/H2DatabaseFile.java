@@ -156,7 +156,7 @@ final class H2DatabaseFile {
     private static JdbcDataSource source(String database) {
         JdbcDataSource source = new JdbcDataSource();
         // With H2's default write delay, a killed process loses what it committed in its last half second.
-        // OpenDatabase decides when a closing is worth a compaction.
+        // H2Session decides whether to compact at closing.
         source.setURL("jdbc:h2:file:" + database
                 + ";WRITE_DELAY=0;MAX_COMPACT_TIME=0;DB_CLOSE_ON_EXIT=FALSE;TRACE_LEVEL_FILE=0;QUERY_CACHE_SIZE=128"
                 + ";CACHE_SIZE=" + CACHE_KB);

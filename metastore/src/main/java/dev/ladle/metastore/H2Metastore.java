@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 public final class H2Metastore extends SerialMetastore {
     private static final Duration TURN = Duration.ofMillis(100);
     private static final Duration IDLE = Duration.ofMillis(500);
-    private static final Duration TIDY = Duration.ofMillis(700);
+    private static final Duration COMPACTION_PERIOD = Duration.ofMillis(700);
 
     private static final Duration WATCH = Duration.ofMillis(20);
 
@@ -39,15 +39,15 @@ public final class H2Metastore extends SerialMetastore {
     private long openedAt;
     private long usedAt;
 
-    /** Only for long use. */
-    private volatile @Nullable Future<?> tidying;
+    /** Runs only after {@link #expectLongUse}. */
+    private volatile @Nullable Future<?> compaction;
 
     /** Touches no file until first use. The database lies in {@code home/metastore}, and its key in {@code home/key}. */
     public H2Metastore(Path home, Map<String, String> environment) {
         this(home, environment, DEFAULT_PATIENCE);
     }
 
-    /** As the other constructor, waiting at most {@code patience} for a turn. */
+    /** As the other constructor, waiting at most {@code patience} for the lock. */
     public H2Metastore(Path home, Map<String, String> environment, Duration patience) {
         super(home, environment);
         directory = home.toAbsolutePath().resolve("metastore");
@@ -59,10 +59,10 @@ public final class H2Metastore extends SerialMetastore {
     @Override
     public void sync() {}
 
-    /** Closing would lose the cache. It is also when the file is compacted, so that is done in pauses instead. */
+    /** Keeps the file open, for its cache. Compaction normally happens at closing, so it runs when idle instead. */
     @Override
     public void expectLongUse() {
-        tidying = every(TIDY, () -> {
+        compaction = every(COMPACTION_PERIOD, () -> {
             H2Session open = database;
             if (open != null && System.nanoTime() - usedAt > TURN.toNanos()) {
                 try {
@@ -100,17 +100,17 @@ public final class H2Metastore extends SerialMetastore {
     }
 
     @Override
-    public void ring() {
+    public void notifyChange() {
         onStoreThread(() -> Files.writeString(
                 PrivateFiles.createDirectories(directory).resolve("doorbell"),
                 UUID.randomUUID().toString()));
     }
 
     @Override
-    public String lastRing() {
+    public String lastNotification() {
         try {
             return Files.readString(directory.resolve("doorbell"));
-        } catch (IOException nobodyHasRung) {
+        } catch (IOException neverNotified) {
             return "";
         }
     }
@@ -125,11 +125,11 @@ public final class H2Metastore extends SerialMetastore {
         }
     }
 
-    /** Containers that share the directory have host names of their own. A file spares an idle process its turn. */
+    /** Containers that share the directory cannot see each other's processes. A heartbeat file needs no lock. */
     @Override
-    void beat(ProcessId self) throws IOException {
+    void storeHeartbeat(ProcessId self) throws IOException {
         Path signs = PrivateFiles.createDirectories(directory.resolve("alive"));
-        Files.writeString(signOf(self), self.stored());
+        Files.writeString(heartbeatFile(self), self.stored());
         try (Stream<Path> all = Files.list(signs)) {
             for (Path sign : all.filter(H2Metastore::stale).toList()) {
                 Files.deleteIfExists(sign);
@@ -138,8 +138,8 @@ public final class H2Metastore extends SerialMetastore {
     }
 
     @Override
-    boolean silent(ProcessId process) {
-        return stale(signOf(process));
+    boolean heartbeatExpired(ProcessId process) {
+        return stale(heartbeatFile(process));
     }
 
     @Override
@@ -176,7 +176,7 @@ public final class H2Metastore extends SerialMetastore {
         }
     }
 
-    private Path signOf(ProcessId process) {
+    private Path heartbeatFile(ProcessId process) {
         return directory
                 .resolve("alive")
                 .resolve(
@@ -184,7 +184,7 @@ public final class H2Metastore extends SerialMetastore {
     }
 
     private static boolean stale(Path sign) {
-        return System.currentTimeMillis() - sign.toFile().lastModified() > SILENCE.toMillis();
+        return System.currentTimeMillis() - sign.toFile().lastModified() > HEARTBEAT_TIMEOUT.toMillis();
     }
 
     private H2Session open() throws IOException {
@@ -212,7 +212,7 @@ public final class H2Metastore extends SerialMetastore {
 
     private void yieldIfDue() throws IOException {
         long now = System.nanoTime();
-        boolean idle = tidying == null && now - usedAt > IDLE.toNanos();
+        boolean idle = compaction == null && now - usedAt > IDLE.toNanos();
         if (idle || (now - openedAt > TURN.toNanos() && lock.wanted())) {
             release();
         }

@@ -68,7 +68,7 @@ final class H2Session {
         }
     }
 
-    /** H2 shows a commit to other connections before it writes it. A reader calls this before it tells what it saw. */
+    /** H2 shows a commit to other connections before it writes it. A reader calls this before it returns what it read. */
     void awaitCommit() throws IOException {
         committing.lock();
         try {

@@ -7,7 +7,7 @@ import java.util.concurrent.TimeUnit;
 import org.slf4j.LoggerFactory;
 
 /**
- * One thread whose chores repeat also after they fail. A plain executor never repeats a task that has thrown, and an
+ * One thread whose tasks repeat also after they fail. A plain executor never repeats a task that has thrown, and an
  * action that fills the heap can fail any thread with an {@link OutOfMemoryError}.
  */
 public final class PeriodicTaskExecutor extends ScheduledThreadPoolExecutor {
@@ -16,25 +16,25 @@ public final class PeriodicTaskExecutor extends ScheduledThreadPoolExecutor {
     }
 
     @Override
-    public ScheduledFuture<?> scheduleWithFixedDelay(Runnable chore, long first, long period, TimeUnit unit) {
-        return super.scheduleWithFixedDelay(new Guarded(chore), first, period, unit);
+    public ScheduledFuture<?> scheduleWithFixedDelay(Runnable task, long first, long period, TimeUnit unit) {
+        return super.scheduleWithFixedDelay(new Guarded(task), first, period, unit);
     }
 
     private static final class Guarded implements Runnable {
-        private final Runnable chore;
+        private final Runnable task;
         private boolean failing;
 
-        Guarded(Runnable chore) {
-            this.chore = chore;
+        Guarded(Runnable task) {
+            this.task = task;
         }
 
         @Override
         public void run() {
             try {
-                chore.run();
+                task.run();
                 failing = false;
             } catch (RuntimeException | Error e) {
-                // A chore that keeps failing, as on a full disk, is reported once.
+                // A task that keeps failing, as on a full disk, is reported once.
                 failing = failing || report(e);
             }
         }
@@ -43,7 +43,7 @@ public final class PeriodicTaskExecutor extends ScheduledThreadPoolExecutor {
             try {
                 LoggerFactory.getLogger(PeriodicTaskExecutor.class)
                         .warn(
-                                "A chore of {} failed, and is tried again: {}",
+                                "A task of {} failed, and is tried again: {}",
                                 Thread.currentThread().getName(),
                                 failure instanceof MetastoreException ? failure.getMessage() : failure.toString());
                 return true;

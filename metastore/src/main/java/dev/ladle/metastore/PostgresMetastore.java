@@ -1,12 +1,17 @@
 package dev.ladle.metastore;
 
+import java.lang.reflect.InvocationHandler;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Proxy;
 import java.nio.file.Path;
+import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.sql.Types;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Function;
 import org.jdbi.v3.core.ConnectionException;
@@ -39,7 +44,7 @@ public final class PostgresMetastore extends SerialMetastore {
     private static final String SEARCH_PATH = "SET LOCAL search_path = " + SCHEMA;
 
     /** A wait for the database that is this long may have kept other processes from storing their heartbeats too. */
-    private static final Duration STALL = SILENCE.dividedBy(4);
+    private static final Duration STALL = HEARTBEAT_TIMEOUT.dividedBy(4);
 
     private static final Duration RECONNECT_PAUSE = Duration.ofMillis(500);
 
@@ -92,12 +97,12 @@ public final class PostgresMetastore extends SerialMetastore {
     }
 
     @Override
-    public void ring() {
+    public void notifyChange() {
         update(open -> open.execute("UPDATE counter SET last_value = last_value + 1 WHERE name = 'doorbell'"));
     }
 
     @Override
-    public String lastRing() {
+    public String lastNotification() {
         return onStoreThread(() -> reconnecting(
                 open -> open.select("SELECT last_value FROM " + SCHEMA + ".counter WHERE name = 'doorbell'")
                         .mapTo(String.class)
@@ -113,7 +118,7 @@ public final class PostgresMetastore extends SerialMetastore {
     @Override
     <T> T exclusively(Function<Handle, T> work) {
         // Only this first step is tried again: nothing has been done yet that could then happen twice.
-        // A paused process loses its turn, and with it its connection, before others give up waiting.
+        // A paused process loses the lock and its connection before others give up waiting.
         Handle locked = reconnecting(open -> lock(open, patience.dividedBy(2)));
         long start = System.nanoTime();
         try {
@@ -129,7 +134,7 @@ public final class PostgresMetastore extends SerialMetastore {
         }
     }
 
-    /** Begins a transaction, and waits for its turn. */
+    /** Begins a transaction, and waits for the lock. */
     private Handle lock(Handle open, Duration idleLimit) {
         open.begin()
                 .execute("SET TRANSACTION ISOLATION LEVEL READ COMMITTED; " + SEARCH_PATH
@@ -142,7 +147,7 @@ public final class PostgresMetastore extends SerialMetastore {
 
     /** Old heartbeats stay for a day, so that a process which is late after an outage is not taken for an unknown one. */
     @Override
-    void beat(ProcessId self) {
+    void storeHeartbeat(ProcessId self) {
         update(open -> {
             open.execute(
                     "DELETE FROM heartbeat WHERE owner = ? OR (? AND seen < now() - interval '1 day')",
@@ -154,10 +159,10 @@ public final class PostgresMetastore extends SerialMetastore {
 
     /** By the database's clock, so that the hosts' clocks need not agree. */
     @Override
-    boolean silent(ProcessId process) {
+    boolean heartbeatExpired(ProcessId process) {
         return transaction(open -> open.select(
                         "SELECT seen < now() - make_interval(secs => ?) FROM heartbeat WHERE owner = ?",
-                        SILENCE.toSeconds(),
+                        HEARTBEAT_TIMEOUT.toSeconds(),
                         process.stored())
                 .mapTo(Boolean.class)
                 .findOne()
@@ -165,9 +170,9 @@ public final class PostgresMetastore extends SerialMetastore {
                 .orElse(true));
     }
 
-    /** Nobody can store a heartbeat while the database is away, so after an outage each process gets its time anew. */
+    /** Nobody can store a heartbeat while the database is away, so after an outage no process counts as dead for a while. */
     private void beginGrace() {
-        graceEnds = System.nanoTime() + SILENCE.toNanos();
+        graceEnds = System.nanoTime() + HEARTBEAT_TIMEOUT.toNanos();
     }
 
     private boolean inGrace() {
@@ -304,6 +309,33 @@ public final class PostgresMetastore extends SerialMetastore {
         @Override
         protected Argument build(String text, ConfigRegistry config) {
             return (position, statement, context) -> statement.setString(position, text.replace('\0', '\uFFFD'));
+        }
+    }
+
+    /**
+     * Hands out one connection, whose open transaction the borrower cannot end. Flyway sets up its session and then commits
+     * several times, and behind a pooler each of those transactions would run in another session.
+     */
+    private static final class SingleTransaction extends PGSimpleDataSource {
+        private static final Set<String> IGNORED = Set.of("commit", "rollback", "setAutoCommit", "close");
+
+        private final transient Connection borrowed;
+
+        SingleTransaction(Connection connection) {
+            InvocationHandler handler = (proxy, method, arguments) -> {
+                try {
+                    return IGNORED.contains(method.getName()) ? null : method.invoke(connection, arguments);
+                } catch (InvocationTargetException e) {
+                    throw e.getTargetException();
+                }
+            };
+            borrowed = (Connection) Proxy.newProxyInstance(
+                    SingleTransaction.class.getClassLoader(), new Class<?>[] {Connection.class}, handler);
+        }
+
+        @Override
+        public Connection getConnection() {
+            return borrowed;
         }
     }
 }

@@ -12,10 +12,10 @@ import java.time.Instant;
 import java.util.Optional;
 
 /**
- * A process.
+ * Identifies a process across hosts and reboots.
  *
- * @param birth one word that tells it from every other process that has had its number. On Linux it is the space in
- *     which that number was given out, a plus sign, and the ticks from the boot to the process's start
+ * @param birth tells it from every other process that has had its pid. On Linux it is the boot id and PID namespace, a
+ *     plus sign, and the ticks from the boot to the process's start
  */
 public record ProcessId(String host, long pid, String birth) {
     private static final Path BOOT_ID = Path.of("/proc/sys/kernel/random/boot_id");
@@ -55,7 +55,7 @@ public record ProcessId(String host, long pid, String birth) {
         return onThisHost() && !of(pid).equals(Optional.of(this));
     }
 
-    /** Whether its number can be looked up here. The name does not tell: two machines or containers may have the same. */
+    /** Whether its pid can be looked up here. The host name is not enough: two machines or containers may share it. */
     boolean onThisHost() {
         return host.equals(hostName()) && (!birth.contains("+") || birth.startsWith(numberSpace() + "+"));
     }

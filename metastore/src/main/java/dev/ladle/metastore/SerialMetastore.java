@@ -28,13 +28,13 @@ import org.jspecify.annotations.Nullable;
 public abstract sealed class SerialMetastore implements Metastore permits H2Metastore, PostgresMetastore {
     public static final Duration DEFAULT_PATIENCE = Duration.ofSeconds(60);
 
-    /** A process on another host that has given no sign of life for this long counts as dead. */
-    static final Duration SILENCE = Duration.ofSeconds(60);
+    /** A process on another host that has stored no heartbeat for this long counts as dead. */
+    static final Duration HEARTBEAT_TIMEOUT = Duration.ofSeconds(60);
 
     private static final Duration HEARTBEAT = Duration.ofSeconds(5);
 
-    private final Set<Thread> hurried = ConcurrentHashMap.newKeySet();
-    private final Set<Thread> looking = ConcurrentHashMap.newKeySet();
+    private final Set<Thread> prioritized = ConcurrentHashMap.newKeySet();
+    private final Set<Thread> snapshotReaders = ConcurrentHashMap.newKeySet();
     private final GroupCommit transactions;
     private final SnapshotReadConnection snapshots = new SnapshotReadConnection();
 
@@ -64,13 +64,13 @@ public abstract sealed class SerialMetastore implements Metastore permits H2Meta
             Handle outer = underWay;
             return explained(() -> outer != null ? work.apply(outer) : begin(work));
         }
-        if (looking.contains(Thread.currentThread())) {
+        if (snapshotReaders.contains(Thread.currentThread())) {
             return translated(() ->
                     snapshots.read(handle -> readCommitted(work, handle), () -> onStoreThread(this::openSnapshots)));
         }
         try {
             return await(transactions.add(
-                    handle -> explained(() -> work.apply(handle)), hurried.contains(Thread.currentThread())));
+                    handle -> explained(() -> work.apply(handle)), prioritized.contains(Thread.currentThread())));
         } catch (RejectedExecutionException e) {
             throw closedAlready();
         }
@@ -87,7 +87,7 @@ public abstract sealed class SerialMetastore implements Metastore permits H2Meta
         if (known != null && known.opens(sealed)) {
             return known.unseal(sealed);
         }
-        // They have not been read yet, or another process has rotated the key.
+        // The keys have not been read yet, or another process has rotated the key.
         return transaction(handle -> {
             KeyRing loaded = load(handle);
             // A snapshot's keys may be older than those that a transaction has just made.
@@ -117,34 +117,34 @@ public abstract sealed class SerialMetastore implements Metastore permits H2Meta
     /** Puts a backup in the database's place, also if that is missing or damaged. */
     public abstract void restoreFrom(Path backup);
 
-    /** Tells the processes that share the store that something changed which they should look at. */
-    public abstract void ring();
+    /** Notifies the processes that share the store of a change. */
+    public abstract void notifyChange();
 
-    /** A value that changes with each {@link #ring()}. It is cheap to ask for, and takes no turn at the store. */
-    public abstract String lastRing();
+    /** A value that changes with each {@link #notifyChange()}. Reading it is cheap, and does not lock the store. */
+    public abstract String lastNotification();
 
-    /** Does work that a person waits for. Its transactions go ahead of the many that drivers queue when schedules fall due. */
-    public final <T> T ahead(Callable<T> work) throws Exception {
-        return among(hurried, work);
+    /** Runs work that a user waits for. Its transactions go ahead of those that scheduled runs have queued. */
+    public final <T> T withPriority(Callable<T> work) throws Exception {
+        return among(prioritized, work);
     }
 
-    /** Does work that only reads. In place of a turn at the store, each of its transactions gets a snapshot of what was committed. */
-    public final <T> T looking(Callable<T> work) throws Exception {
-        return among(looking, work);
+    /** Runs work that only reads. Each of its transactions reads a snapshot, and does not wait for the store's lock. */
+    public final <T> T onSnapshots(Callable<T> work) throws Exception {
+        return among(snapshotReaders, work);
     }
 
-    /** Says that this process will use the store for a long time, so that it lets go only for others. */
+    /** Says that this process will use the store for a long time, so that it stays open until another needs it. */
     public void expectLongUse() {}
 
-    /** Gives signs of life from now on, so that processes on other hosts leave this one's runs alone. */
+    /** Stores heartbeats from now on, so that processes on other hosts leave this one's runs alone. */
     public final void keepAlive(ProcessId self) {
         onStoreThread(() -> {
             if (!firstBeatStored) {
-                beat(self);
+                storeHeartbeat(self);
                 firstBeatStored = true;
             }
             if (heartbeat == null) {
-                heartbeat = every(HEARTBEAT, () -> beat(self));
+                heartbeat = every(HEARTBEAT, () -> storeHeartbeat(self));
             }
             return true;
         });
@@ -152,7 +152,7 @@ public abstract sealed class SerialMetastore implements Metastore permits H2Meta
 
     /** Whether a process that owns something here has ended. */
     public final boolean dead(ProcessId process) {
-        return process.onThisHost() ? process.dead() : silent(process);
+        return process.onThisHost() ? process.dead() : heartbeatExpired(process);
     }
 
     @Override
@@ -173,10 +173,10 @@ public abstract sealed class SerialMetastore implements Metastore permits H2Meta
     /** Runs work in a transaction that no other process overlaps. */
     abstract <T> T exclusively(Function<Handle, T> work) throws IOException;
 
-    abstract void beat(ProcessId self) throws IOException;
+    abstract void storeHeartbeat(ProcessId self) throws IOException;
 
-    /** Any thread may ask. */
-    abstract boolean silent(ProcessId process);
+    /** Whether a process has stopped storing heartbeats. Any thread may call this. */
+    abstract boolean heartbeatExpired(ProcessId process);
 
     /** Opens a further connection, each of whose transactions sees one state of the database. */
     abstract Handle connectForSnapshots() throws IOException;
@@ -189,7 +189,7 @@ public abstract sealed class SerialMetastore implements Metastore permits H2Meta
         return reason(failure);
     }
 
-    /** Lets go of the database until its next use. */
+    /** Closes the database until its next use. */
     abstract void release() throws IOException;
 
     final void closeSnapshots() {
@@ -200,10 +200,10 @@ public abstract sealed class SerialMetastore implements Metastore permits H2Meta
         keys = null;
     }
 
-    /** Repeats a chore on the store's thread, between transactions. */
-    final Future<?> every(Duration period, Chore chore) {
+    /** Repeats a task on the store's thread, between transactions. */
+    final Future<?> every(Duration period, PeriodicTask action) {
         Runnable task = () -> translated(() -> {
-            chore.run();
+            action.run();
             return true;
         });
         return executor.scheduleWithFixedDelay(task, period.toMillis(), period.toMillis(), TimeUnit.MILLISECONDS);
@@ -238,7 +238,7 @@ public abstract sealed class SerialMetastore implements Metastore permits H2Meta
         }
     }
 
-    /** The store's first key, or this process's first sign of life, may have been taken back with the rest. */
+    /** The store's first key, or this process's first heartbeat, may have been rolled back with the rest. */
     private void afterRollback() {
         forgetKeys();
         firstBeatStored = false;
@@ -325,7 +325,7 @@ public abstract sealed class SerialMetastore implements Metastore permits H2Meta
         return text.lines().findFirst().orElse(text);
     }
 
-    /** Java tells it only by the system's own words. */
+    /** Java has no exception type for this, so only the system's message shows it. */
     static boolean diskIsFull(Throwable failure) {
         return deepestCause(failure) instanceof IOException cause
                 && String.valueOf(cause.getMessage()).matches(".*(No space left on device|Disk quota exceeded)");
@@ -339,7 +339,7 @@ public abstract sealed class SerialMetastore implements Metastore permits H2Meta
         T run() throws IOException;
     }
 
-    interface Chore {
+    interface PeriodicTask {
         void run() throws IOException;
     }
 }

@@ -11,7 +11,7 @@ import org.jdbi.v3.core.statement.StatementContext;
 import org.jdbi.v3.core.statement.StatementCustomizer;
 import org.jspecify.annotations.Nullable;
 
-/** A second connection, on which callers read what was last committed without waiting for a turn at the store. */
+/** A second connection, on which callers read what was last committed without waiting for the store's lock. */
 final class SnapshotReadConnection {
     private static final int PING_SECONDS = 10;
 
@@ -21,7 +21,7 @@ final class SnapshotReadConnection {
     /**
      * Reads on the calling thread. A call inside another sees the same snapshot.
      *
-     * @param opening has {@link #open} called, and waits for that
+     * @param opening calls {@link #open} on the store's thread, and waits for it
      */
     <T> T read(Function<Handle, T> work, Runnable opening) {
         if (underWay()) {

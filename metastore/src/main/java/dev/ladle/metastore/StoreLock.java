@@ -14,7 +14,7 @@ import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The right to open the database file. The system takes it back from a process that dies.
+ * The lock on the database file. The operating system releases it when a process dies.
  *
  * <p>It is two locks on one file. A waiter holds the turnstile until it gets the store. That tells the holder to yield,
  * and keeps the holder from taking the store straight back.
@@ -45,7 +45,7 @@ final class StoreLock {
             channel = FileChannel.open(directory.resolve("lock"), CREATE, WRITE);
         }
         long deadline = System.nanoTime() + patience.toNanos();
-        // A paused waiter may sit in the turnstile, so it is a courtesy that others wait for only so long.
+        // A paused waiter may hold the turnstile forever, so others respect it for only half the timeout.
         long courtesy = System.nanoTime() + patience.toNanos() / 2;
         FileLock turnstile = null;
         try {

@@ -12,7 +12,7 @@ import java.util.regex.Pattern;
 import org.h2.mvstore.MVStore;
 
 /**
- * How far an H2 file has come. A small file beside the database keeps the last version that anyone was told of, because
+ * The version of an H2 file. A small file beside the database keeps the last version that was acknowledged, because
  * an older copy of the database, or one that lost its newest chunks, looks sound by itself.
  *
  * @param generation rises with each restore, which thereby counts as a step forward

@@ -240,7 +240,7 @@ class CrashRecoveryTest {
             commit(store, 1, 1);
             CompletableFuture<Void> writer = CompletableFuture.runAsync(() -> commit(store, 2, 1000));
             while (!writer.isDone()) {
-                assertThat(store.looking(() -> last(store))).isPositive();
+                assertThat(store.onSnapshots(() -> last(store))).isPositive();
             }
             writer.get();
 

@@ -104,7 +104,7 @@ class DiskFaultTest {
                                 + ": the disk is full. Make room on it, and try again");
 
                 room.addAndGet(300_000);
-                assertThat(store.looking(() -> last(store))).isEqualTo(acknowledged);
+                assertThat(store.onSnapshots(() -> last(store))).isEqualTo(acknowledged);
                 commit(store, acknowledged + 1, acknowledged + 1);
                 acknowledged++;
             }
@@ -167,13 +167,13 @@ class DiskFaultTest {
         try (H2Metastore store = open(home)) {
             // The reader's connection must stay open, or the reader would wait for that instead.
             store.expectLongUse();
-            assertThat(store.looking(() -> last(store))).isEqualTo(5);
+            assertThat(store.onSnapshots(() -> last(store))).isEqualTo(5);
             CompletableFuture<Void> writer = CompletableFuture.runAsync(() -> store.update(handle -> {
                 NumberedCommits.write(handle, 6);
                 armed.set(true);
             }));
             writing.join();
-            FutureTask<Integer> read = new FutureTask<>(() -> store.looking(() -> last(store)));
+            FutureTask<Integer> read = new FutureTask<>(() -> store.onSnapshots(() -> last(store)));
             Thread reader = new Thread(read);
             reader.start();
             Eventually.holds(
@@ -182,7 +182,7 @@ class DiskFaultTest {
 
             assertThatThrownBy(writer::join).hasMessageContaining("the disk is full");
             assertThatThrownBy(read::get).hasMessageContaining("the disk is full");
-            assertThat(store.looking(() -> last(store))).isEqualTo(5);
+            assertThat(store.onSnapshots(() -> last(store))).isEqualTo(5);
         }
     }
 

@@ -119,7 +119,7 @@ class GroupCommitTest {
         SerialMetastore store = stores.open(home);
         store.expectLongUse();
         byte[] sealed = store.seal("text");
-        assertThat(store.looking(() -> count(store))).isZero();
+        assertThat(store.onSnapshots(() -> count(store))).isZero();
         var begun = new CompletableFuture<Boolean>();
         var release = new CompletableFuture<Boolean>();
         CompletableFuture<Void> writer = CompletableFuture.runAsync(
@@ -131,7 +131,7 @@ class GroupCommitTest {
                 work -> new Thread(work).start());
         begun.join();
 
-        store.looking(() -> store.transaction(handle -> {
+        store.onSnapshots(() -> store.transaction(handle -> {
             assertThat(count(store)).isZero();
             release.complete(true);
             writer.join();
@@ -139,9 +139,9 @@ class GroupCommitTest {
             return assertThat(store.unseal(sealed)).isEqualTo("text");
         }));
 
-        assertThat(store.looking(() -> count(store))).isOne();
-        assertThatThrownBy(
-                        () -> store.looking(() -> store.transaction(handle -> handle.execute("DELETE FROM counter"))))
+        assertThat(store.onSnapshots(() -> count(store))).isOne();
+        assertThatThrownBy(() ->
+                        store.onSnapshots(() -> store.transaction(handle -> handle.execute("DELETE FROM counter"))))
                 .hasMessageContaining("takes only queries");
     }
 
@@ -149,13 +149,13 @@ class GroupCommitTest {
     void snapshotsKeepNobodyOutAndSeeWhatOthersWrote() throws Exception {
         SerialMetastore reader = stores.open(home);
         SerialMetastore other = stores.open(home);
-        assertThat(reader.looking(() -> count(reader))).isZero();
+        assertThat(reader.onSnapshots(() -> count(reader))).isZero();
 
         increment(other);
         byte[] sealed = other.seal("theirs");
 
-        assertThat(reader.looking(() -> count(reader))).isOne();
-        assertThat(reader.looking(() -> reader.unseal(sealed))).isEqualTo("theirs");
+        assertThat(reader.onSnapshots(() -> count(reader))).isOne();
+        assertThat(reader.onSnapshots(() -> reader.unseal(sealed))).isEqualTo("theirs");
     }
 
     private void takeTurns() {

@@ -149,7 +149,7 @@ class H2MetastoreTest {
     }
 
     private static int percentInUse(H2Metastore store) throws Exception {
-        return store.looking(() -> store.transaction(handle -> handle.select(
+        return store.onSnapshots(() -> store.transaction(handle -> handle.select(
                         "SELECT setting_value FROM information_schema.settings WHERE setting_name = 'info.CHUNKS_FILL_RATE'")
                 .mapTo(Integer.class)
                 .one()));

@@ -26,12 +26,12 @@ class PostgresMetastoreTest {
         try (TestDatabase database = TestDatabase.postgresql();
                 SerialMetastore store = TestStore.on(database, home, SerialMetastore.DEFAULT_PATIENCE)) {
             increment(store);
-            assertThat(store.looking(() -> count(store))).isOne();
+            assertThat(store.onSnapshots(() -> count(store))).isOne();
             database.query("SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity"
                     + " WHERE datname = current_database() AND application_name = 'ladle-metastore'");
             increment(store);
 
-            assertThat(store.looking(() -> count(store))).isEqualTo(2);
+            assertThat(store.onSnapshots(() -> count(store))).isEqualTo(2);
         }
     }
 
@@ -62,8 +62,8 @@ class PostgresMetastoreTest {
                         new PostgresMetastore(login, home, Map.of(), SerialMetastore.DEFAULT_PATIENCE)) {
                     for (int round = 0; round < 10; round++) {
                         increment(store);
-                        store.ring();
-                        assertThat(store.lastRing()).isNotEqualTo("0");
+                        store.notifyChange();
+                        assertThat(store.lastNotification()).isNotEqualTo("0");
                         assertThat(looked(store)).isGreaterThan(round);
                     }
                 }
@@ -101,7 +101,7 @@ class PostgresMetastoreTest {
 
     private static long looked(SerialMetastore store) {
         try {
-            return store.looking(() -> count(store));
+            return store.onSnapshots(() -> count(store));
         } catch (Exception e) {
             throw new AssertionError(e);
         }

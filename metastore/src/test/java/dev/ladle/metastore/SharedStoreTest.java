@@ -71,10 +71,10 @@ class SharedStoreTest {
     @Test
     void aRingIsHeardByTheOthers() {
         SerialMetastore listener = stores.open(home);
-        String before = listener.lastRing();
-        stores.open(home).ring();
+        String before = listener.lastNotification();
+        stores.open(home).notifyChange();
 
-        assertThat(listener.lastRing()).isNotEqualTo(before);
+        assertThat(listener.lastNotification()).isNotEqualTo(before);
     }
 
     @Test

@@ -7,7 +7,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * Finds the passwords that their surroundings give away: {@code password=...}, {@code //user:...@host} and Oracle's
+ * Finds passwords by the text around them: {@code password=...}, {@code //user:...@host} and Oracle's
  * {@code user/...@host}. People do not escape their passwords, so a separator ends one only if another parameter follows.
  */
 public final class SecretFinder {

@@ -31,7 +31,7 @@ public final class SecretNames {
             + "|name|table|col(?:umn)?|field|type|format|encoding|mode|method|policy|prompt|status|enabled|required"
             + "|count|len(?:gth)?|size|limit|rate|timeout|interval|lifetime|ttl|expiry|date|time|days|seconds)s?";
 
-    /** All that follows the secret's word says that the value tells something about it, as in {@code password.file}. */
+    /** Matches a name whose value only describes a secret, as in {@code password.file}. */
     private static final Pattern DESCRIPTION =
             Pattern.compile("(?:pass(?: ?(?:word|wd|phrase|code))?|pwd?|pswd?|pword|secret|token|key)(?:"
                     + DESCRIBING_WORD + "){1,4}$");

@@ -7,7 +7,7 @@ import dev.ladle.metastore.Metastore;
 import dev.ladle.metastore.access.AuditEntry;
 import dev.ladle.metastore.access.AuditStore;
 import dev.ladle.metastore.access.Role;
-import dev.ladle.metastore.access.StoredToken;
+import dev.ladle.metastore.access.TokenStore.StoredToken;
 import java.time.Instant;
 import java.util.List;
 import java.util.function.Function;

@@ -120,9 +120,9 @@ public final class Server implements AutoCloseable {
                 return true;
             };
             if (route.method().equals(HandlerType.GET)) {
-                metastore.looking(work);
+                metastore.onSnapshots(work);
             } else {
-                metastore.ahead(work);
+                metastore.withPriority(work);
             }
         };
     }

@@ -7,12 +7,7 @@ import dev.ladle.metastore.Metastore;
 import java.util.List;
 
 /** The record of who changed what. It outlives the runs that it names. */
-public final class AuditStore {
-    private final Metastore metastore;
-
-    public AuditStore(Metastore metastore) {
-        this.metastore = metastore;
-    }
+public record AuditStore(Metastore metastore) {
 
     public void add(AuditEntry entry) {
         metastore.update(handle -> handle.execute(

@@ -4,15 +4,11 @@ import static dev.ladle.metastore.runs.SqlColumns.time;
 import static dev.ladle.metastore.runs.SqlColumns.utc;
 
 import dev.ladle.metastore.Metastore;
+import java.time.Instant;
 import java.util.List;
 
 /** The named tokens. Each method is one transaction, or joins the caller's. */
-public final class TokenStore {
-    private final Metastore metastore;
-
-    public TokenStore(Metastore metastore) {
-        this.metastore = metastore;
-    }
+public record TokenStore(Metastore metastore) {
 
     /** Returns false if the name is taken. */
     public boolean add(StoredToken token) {
@@ -42,4 +38,11 @@ public final class TokenStore {
     public boolean delete(String name) {
         return metastore.transaction(handle -> handle.execute("DELETE FROM access_token WHERE name = ?", name) == 1);
     }
+
+    /**
+     * A named token. The token itself is kept nowhere.
+     *
+     * @param hash its SHA-256, in hexadecimal
+     */
+    public record StoredToken(String name, Role role, String hash, Instant created) {}
 }

@@ -1,6 +1,7 @@
 package dev.ladle.metastore.jobs;
 
 import dev.ladle.metastore.MetastoreException;
+import dev.ladle.metastore.jobs.CommitEntries.CommitEntry;
 import dev.ladle.metastore.jobs.CommitEntries.Pending;
 import dev.ladle.metastore.jobs.CursorStore.CursorEntry;
 import dev.ladle.metastore.jobs.LeaseStore.Resources;

@@ -163,7 +163,7 @@ public final class JobStore {
         return deleted;
     }
 
-    /** Forgets the cursors' moves before a time, and the commits that no stored run can need. Cursors stay. */
+    /** Deletes the cursors' moves before a time, and the commits that no stored run can need. Cursors stay. */
     public void purge(Instant before) {
         new JobStorePurge(storage, commitEntries, cursors, home).run(before);
     }

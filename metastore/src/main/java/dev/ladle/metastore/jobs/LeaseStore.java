@@ -2,6 +2,7 @@ package dev.ladle.metastore.jobs;
 
 import dev.ladle.metastore.MetastoreException;
 import dev.ladle.metastore.ProcessId;
+import dev.ladle.metastore.jobs.CommitEntries.CommitEntry;
 import dev.ladle.metastore.jobs.CommitEntries.Pending;
 import dev.ladle.metastore.storage.JobStorage;
 import java.time.Duration;

@@ -2,5 +2,5 @@ package dev.ladle.metastore.jobs;
 
 import java.time.Instant;
 
-/** How far an incremental import has come. */
+/** An incremental import's cursor, with its name and the time of its last move. */
 public record StoredCursor(String name, CursorValue value, Instant changed) {}

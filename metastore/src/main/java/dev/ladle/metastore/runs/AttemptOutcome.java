@@ -40,7 +40,7 @@ public record AttemptOutcome(
                 Optional.empty());
     }
 
-    /** An end that leads nowhere. */
+    /** An outcome after which the workflow follows no transition. */
     public static AttemptOutcome stop(AttemptStatus status, Instant ended, Failure failure) {
         return new AttemptOutcome(
                 status, ended, Optional.empty(), Optional.empty(), Optional.of(failure), Optional.empty());

@@ -1,6 +1,6 @@
 package dev.ladle.metastore.runs;
 
-/** How an attempt at a node stands, named as Oozie names it. Only a running attempt ever changes its status. */
+/** The status of an attempt at a node, named as Oozie names it. Only a running attempt ever changes its status. */
 public enum AttemptStatus {
     RUNNING,
     OK,

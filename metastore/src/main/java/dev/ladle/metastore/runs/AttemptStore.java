@@ -11,12 +11,7 @@ import java.util.List;
 import java.util.Optional;
 
 /** The attempts at workflows' nodes. Each method is one transaction, or joins the caller's. */
-public final class AttemptStore {
-    private final Metastore metastore;
-
-    public AttemptStore(Metastore metastore) {
-        this.metastore = metastore;
-    }
+public record AttemptStore(Metastore metastore) {
 
     /** In order of starting. */
     public List<NodeAttempt> of(String runId) {
@@ -61,7 +56,7 @@ public final class AttemptStore {
                 outcome.flatMap(AttemptOutcome::result).map(metastore::seal).orElse(null)));
     }
 
-    /** Sets aside all that a node has done, so that it runs again. */
+    /** Marks a node's attempts as superseded, so that it runs again. */
     public void supersede(String runId, String node) {
         metastore.update(handle ->
                 handle.execute("UPDATE attempt SET superseded = TRUE WHERE run_id = ? AND node = ?", runId, node));

@@ -5,15 +5,10 @@ import java.util.Collection;
 import java.util.List;
 
 /** Tells the processes that share a store which runs an operator has changed, so that only their drivers look. */
-public final class RunChangeNotices {
-    private final SerialMetastore metastore;
+public record RunChangeNotices(SerialMetastore metastore) {
 
     /** The latest notice of a run. Later notices have higher numbers. */
     public record Notice(long number, String runId) {}
-
-    public RunChangeNotices(SerialMetastore metastore) {
-        this.metastore = metastore;
-    }
 
     /** Joins the transaction of the change, if there is one. */
     public void post(Collection<String> runIds) {
@@ -22,13 +17,13 @@ public final class RunChangeNotices {
                 handle.execute("DELETE FROM notice WHERE run_id = ?", id);
                 handle.execute("INSERT INTO notice (run_id) VALUES (?)", id);
             }
-            metastore.ring();
+            metastore.notifyChange();
         });
     }
 
     /** A value that changes with each post. It is cheap to ask for. */
     public String lastPost() {
-        return metastore.lastRing();
+        return metastore.lastNotification();
     }
 
     /** Oldest first. */

@@ -10,9 +10,7 @@ import java.util.Set;
 import java.util.function.BiConsumer;
 
 /** Lists runs by numbered pages, with their total. */
-public final class RunListing {
-    private final Metastore metastore;
-    private final RunStore runs;
+public record RunListing(Metastore metastore, RunStore runs) {
 
     /**
      * Which runs to list. A run must have one of the values of each set that is not empty.
@@ -36,11 +34,6 @@ public final class RunListing {
             users = Set.copyOf(users);
             ids = Set.copyOf(ids);
         }
-    }
-
-    public RunListing(Metastore metastore, RunStore runs) {
-        this.metastore = metastore;
-        this.runs = runs;
     }
 
     public ResultPage<Run> page(Criteria criteria, int skip, int most) {

@@ -10,7 +10,7 @@ import java.util.function.Consumer;
 import org.jdbi.v3.core.Handle;
 
 /** Deletes the runs that ended before a time, a few in each transaction. */
-public final class RunPurge {
+public record RunPurge(Metastore metastore, Instant before) {
     /** Few enough that instances which fall due meanwhile start on time. */
     private static final int BATCH = 200;
 
@@ -21,18 +21,10 @@ public final class RunPurge {
     private static final String SPENT_WORKFLOW = "parent_id LIKE '%-C' AND NOT EXISTS (SELECT 1 FROM instance i"
             + " WHERE i.workflow_id = r.id AND NOT i.superseded AND i.status <> 'SUCCEEDED')";
 
-    private final Metastore metastore;
-    private final Instant before;
-
-    public RunPurge(Metastore metastore, Instant before) {
-        this.metastore = metastore;
-        this.before = before;
-    }
-
     /**
-     * A run goes with all below it, once those too have ended before the time: any may have been rerun by itself. One
-     * that another started stays as long as that does, except for a coordinator's workflow that no rerun would
-     * continue. Its instance stays, since the coordinator's ending depends on it.
+     * Deletes a run together with its descendants, once all of them have ended before the time, since any may have been
+     * rerun alone. A child stays as long as its parent, except a coordinator's workflow that no rerun would continue.
+     * That workflow's instance stays, since the coordinator's final status depends on it.
      *
      * @param deleted is given the id of each run, once that is gone
      * @return how many were deleted

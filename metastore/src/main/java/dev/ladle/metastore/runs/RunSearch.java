@@ -15,15 +15,7 @@ import java.util.stream.Stream;
  * Finds runs among many. Each query is answered from one index, and only the runs that it returns are read whole. H2
  * follows an index's order only if ORDER BY names its leading columns too.
  */
-public final class RunSearch {
-
-    private final Metastore metastore;
-    private final RunStore runs;
-
-    public RunSearch(Metastore metastore, RunStore runs) {
-        this.metastore = metastore;
-        this.runs = runs;
-    }
+public record RunSearch(Metastore metastore, RunStore runs) {
 
     /** The number that starts a run's id. Later runs have higher ones. */
     public static long numberOf(Run run) {

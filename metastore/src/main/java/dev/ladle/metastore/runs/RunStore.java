@@ -261,7 +261,7 @@ public final class RunStore {
         });
     }
 
-    /** Gives a run that has ended another ending. */
+    /** Changes the final status of a run that has ended. */
     public void restate(String id, RunStatus status, Optional<String> error) {
         metastore.update(handle -> {
             Run run = get(id);
@@ -302,7 +302,7 @@ public final class RunStore {
                 .list());
     }
 
-    /** This process as a run's owner. From here on it must show that it lives. */
+    /** This process as a run's owner. From here on it stores heartbeats. */
     private String owner() {
         metastore.keepAlive(self);
         return storedSelf;

@@ -7,12 +7,7 @@ import dev.ladle.metastore.Metastore;
 import java.util.List;
 
 /** The deadlines that runs have missed. */
-public final class SlaStore {
-    private final Metastore metastore;
-
-    public SlaStore(Metastore metastore) {
-        this.metastore = metastore;
-    }
+public record SlaStore(Metastore metastore) {
 
     /** Returns false if the miss was already recorded. */
     public boolean record(String runId, SlaMiss miss) {

@@ -36,34 +36,24 @@ public record CoordinatorInstance(
     }
 
     public CoordinatorInstance waitingFor(String reason) {
-        return with(InstanceStatus.WAITING, Optional.empty(), Optional.of(reason), details);
+        return with(InstanceStatus.WAITING, workflowId, started, Optional.empty(), Optional.of(reason), details);
     }
 
     public CoordinatorInstance ready() {
-        return with(InstanceStatus.READY, Optional.empty(), Optional.empty(), details);
+        return with(InstanceStatus.READY, workflowId, started, Optional.empty(), Optional.empty(), details);
     }
 
     public CoordinatorInstance running(String workflow, Instant now) {
-        return new CoordinatorInstance(
-                number,
-                attempt,
-                nominalTime,
-                actualTime,
-                created,
-                InstanceStatus.RUNNING,
-                Optional.of(workflow),
-                Optional.of(now),
-                Optional.empty(),
-                Optional.empty(),
-                details);
+        Optional<String> id = Optional.of(workflow);
+        return with(InstanceStatus.RUNNING, id, Optional.of(now), Optional.empty(), Optional.empty(), details);
     }
 
     public CoordinatorInstance endedAs(InstanceStatus end, Instant now, Optional<String> reason) {
-        return with(end, Optional.of(now), reason, details);
+        return with(end, workflowId, started, Optional.of(now), reason, details);
     }
 
     public CoordinatorInstance withDetails(String newDetails) {
-        return with(status, ended, message, newDetails);
+        return with(status, workflowId, started, ended, message, newDetails);
     }
 
     @Override
@@ -94,18 +84,13 @@ public record CoordinatorInstance(
     }
 
     private CoordinatorInstance with(
-            InstanceStatus newStatus, Optional<Instant> end, Optional<String> newMessage, String newDetails) {
+            InstanceStatus next,
+            Optional<String> workflow,
+            Optional<Instant> start,
+            Optional<Instant> end,
+            Optional<String> text,
+            String data) {
         return new CoordinatorInstance(
-                number,
-                attempt,
-                nominalTime,
-                actualTime,
-                created,
-                newStatus,
-                workflowId,
-                started,
-                end,
-                newMessage,
-                newDetails);
+                number, attempt, nominalTime, actualTime, created, next, workflow, start, end, text, data);
     }
 }

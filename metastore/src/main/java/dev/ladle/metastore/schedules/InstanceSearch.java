@@ -17,15 +17,13 @@ import java.util.stream.Stream;
  * Finds the latest attempts at instances among many. H2 follows an index's order only if ORDER BY names its leading
  * columns too.
  */
-public final class InstanceSearch {
+public record InstanceSearch(Metastore metastore) {
 
     public static final Set<InstanceStatus> ANY_STATUS = Set.of(InstanceStatus.values());
 
-    /** What a kill ended before it had started did not fail. */
+    /** An instance that was killed before it started does not count as failed. */
     private static final String FAILED_SINCE =
             "status = ? AND ended >= ? AND NOT superseded AND (status <> 'KILLED' OR started IS NOT NULL)";
-
-    private final Metastore metastore;
 
     /** The instances of a coordinator that did not succeed and have not been rerun. */
     public record Failures(String coordinatorId, int count, Instant latest) {
@@ -33,10 +31,6 @@ public final class InstanceSearch {
         private Failures plus(Failures more) {
             return new Failures(coordinatorId, count + more.count, latest.isAfter(more.latest) ? latest : more.latest);
         }
-    }
-
-    public InstanceSearch(Metastore metastore) {
-        this.metastore = metastore;
     }
 
     /** How many of a coordinator's instances have each status that any has. */

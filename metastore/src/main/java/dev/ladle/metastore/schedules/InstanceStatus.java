@@ -1,6 +1,6 @@
 package dev.ladle.metastore.schedules;
 
-/** How an attempt at a coordinator's instance stands, named as Oozie names it. */
+/** The status of an attempt at a coordinator's instance, named as Oozie names it. */
 public enum InstanceStatus {
     /** An input is missing, or has not been looked for yet. */
     WAITING,
@@ -11,7 +11,7 @@ public enum InstanceStatus {
     KILLED,
     FAILED,
     TIMEDOUT,
-    /** The coordinator's execution order passed it over. */
+    /** The coordinator's execution order skipped it. */
     SKIPPED,
     /** It did not succeed, and an operator has marked it as dealt with. */
     IGNORED;

@@ -168,7 +168,7 @@ public final class InstanceStore {
                         before.status().name())));
     }
 
-    /** Deletes the last instances, as far as they are for this nominal time or later and nothing has become of them. */
+    /** Deletes the last instances, as far as they are for this nominal time or later and have never started. */
     public void dropUnstartedFrom(Instant time) {
         metastore.update(handle -> {
             int kept = handle.select(

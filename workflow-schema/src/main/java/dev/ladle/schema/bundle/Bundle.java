@@ -4,7 +4,6 @@ import dev.ladle.schema.expression.BasicFunctions;
 import dev.ladle.schema.expression.EmptyPathSegmentCheck;
 import dev.ladle.schema.expression.ExpressionEvaluator;
 import dev.ladle.schema.expression.FunctionRegistry;
-import dev.ladle.schema.expression.PropertyText;
 import dev.ladle.schema.properties.JobProperties;
 import dev.ladle.schema.properties.PropertyFiles;
 import dev.ladle.schema.time.ProcessingZone;
@@ -82,7 +81,7 @@ public record Bundle(String name, Optional<Instant> kickOff, List<Member> member
                 List.copyOf(members.values()));
     }
 
-    /** Checks a {@code <bundle-app>} that passed its XSD, as far as the given properties let it be known. */
+    /** Checks a {@code <bundle-app>} that passed its XSD, as far as that is possible with the given properties. */
     public static List<Problem> check(Element root, Map<String, String> properties, ProcessingZone processing) {
         ExpressionEvaluator lenient = evaluator(properties).lenient();
         var problems = new ArrayList<>(lenient.check(root.without("parameters")));
@@ -101,10 +100,7 @@ public record Bundle(String name, Optional<Instant> kickOff, List<Member> member
 
     private static ExpressionEvaluator evaluator(Map<String, String> properties) {
         FunctionRegistry own = FunctionRegistry.builder()
-                .add(
-                        "bundle:conf",
-                        1,
-                        call -> PropertyText.in(properties, call.text(0)).orElse(null))
+                .add("bundle:conf", 1, BasicFunctions.property(properties))
                 .build();
         return ExpressionEvaluator.of(properties)
                 .withConstants(BasicFunctions.SIZES)

@@ -8,7 +8,7 @@ import java.util.Arrays;
 import java.util.Optional;
 
 /**
- * How a coordinator's instances take turns. Defaults and bounds are Oozie's.
+ * A coordinator's {@code <controls>}. Defaults and bounds are Oozie's.
  *
  * @param timeout how long an instance waits for its inputs
  * @param concurrency how many instances may run at once

@@ -4,8 +4,6 @@ import dev.ladle.schema.expression.BasicFunctions;
 import dev.ladle.schema.expression.ExpressionEvaluator;
 import dev.ladle.schema.expression.ExpressionException;
 import dev.ladle.schema.expression.FunctionRegistry;
-import dev.ladle.schema.expression.PropertyText;
-import dev.ladle.schema.properties.JobProperties;
 import dev.ladle.schema.time.CalendarUnit;
 import dev.ladle.schema.time.OozieTimeZones;
 import dev.ladle.schema.time.ProcessingZone;
@@ -22,43 +20,24 @@ import java.util.Map;
 import java.util.TimeZone;
 import java.util.function.Supplier;
 
-/** The {@code coord:} functions that hold anywhere in a coordinator, and those of its action. */
+/** The {@code coord:} functions that may be called anywhere in a coordinator, and those of its action. */
 final class CoordinatorExpressions {
-    private static final Map<String, Integer> HCATALOG_ARITIES = Map.of(
-            "databaseIn",
-            1,
-            "databaseOut",
-            1,
-            "tableIn",
-            1,
-            "tableOut",
-            1,
-            "dataInPartitionFilter",
+    private static final Map<Integer, List<String>> HCATALOG_FUNCTIONS_BY_ARITY = Map.of(
+            1, List.of("databaseIn", "databaseOut", "tableIn", "tableOut", "dataOutPartitions"),
             2,
-            "dataInPartitionMin",
-            2,
-            "dataInPartitionMax",
-            2,
-            "dataInPartitions",
-            2,
-            "dataOutPartitions",
-            1,
-            "dataOutPartitionValue",
-            2);
+                    List.of(
+                            "dataInPartitionFilter",
+                            "dataInPartitionMin",
+                            "dataInPartitionMax",
+                            "dataInPartitions",
+                            "dataOutPartitionValue"));
 
     private CoordinatorExpressions() {}
 
     static ExpressionEvaluator general(Map<String, String> properties, ProcessingZone processing) {
         FunctionRegistry.Builder functions = FunctionRegistry.builder()
-                .add(
-                        "coord:conf",
-                        1,
-                        call -> PropertyText.in(properties, call.text(0)).orElse(null))
-                .add(
-                        "coord:user",
-                        0,
-                        call -> PropertyText.in(properties, JobProperties.USER)
-                                .orElseThrow(() -> new ExpressionException("the property user.name is not set")))
+                .add("coord:conf", 1, BasicFunctions.property(properties))
+                .add("coord:user", 0, BasicFunctions.user(properties))
                 .add(
                         "coord:dateOffset",
                         3,
@@ -75,15 +54,15 @@ final class CoordinatorExpressions {
                         call -> date(call.text(0), processing).toEpochMilli()
                                 / (Boolean.parseBoolean(call.text(1)) ? 1 : 1000))
                 .refuse("hadoop:conf", 2, "hadoop:conf is not supported in a coordinator; call it in the workflow");
-        HCATALOG_ARITIES.forEach((name, arity) -> functions.refuse(
-                "coord:" + name, arity, "coord:" + name + " is not supported, because Ladle does not read HCatalog"));
+        HCATALOG_FUNCTIONS_BY_ARITY.forEach((arity, names) -> names.forEach(name -> functions.refuse(
+                "coord:" + name, arity, "coord:" + name + " is not supported, because Ladle does not read HCatalog")));
         return ExpressionEvaluator.of(properties)
                 .withConstants(BasicFunctions.SIZES)
                 .withConstants(BasicFunctions.DURATIONS)
                 .with(BasicFunctions.ALL.and(functions.build()));
     }
 
-    /** What an occurrence knows before its inputs do. */
+    /** The functions that have a value before the inputs are found. */
     static FunctionRegistry occurrence(Supplier<CoordinatorOccurrence> occurrence) {
         return FunctionRegistry.builder()
                 .add(

@@ -5,6 +5,7 @@ import dev.ladle.schema.expression.ExpressionEvaluator;
 import dev.ladle.schema.properties.JobProperties;
 import dev.ladle.schema.properties.PropertyFiles;
 import dev.ladle.schema.sla.Sla;
+import dev.ladle.schema.time.FixedIntervalSchedule;
 import dev.ladle.schema.xml.DefinitionException;
 import dev.ladle.schema.xml.Element;
 import dev.ladle.schema.xml.Place;
@@ -16,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -218,5 +220,62 @@ public record CoordinatorOccurrence(
                 .flatMap(selection ->
                         selection instanceof DatasetInstances.Fixed fixed ? fixed.instances().stream() : Stream.empty())
                 .toList();
+    }
+
+    /** Looks for the instances of one {@code <data-in>}. */
+    private record InputDependencyCheck(
+            CoordinatorOccurrence occurrence,
+            DataEvent event,
+            Function<Instant, String> marker,
+            Predicate<String> exists) {
+
+        /** Why the given instances are not all there. It stops at the first that is missing. */
+        Optional<String> missing(List<Instant> instances) {
+            return instances.stream()
+                    .map(marker)
+                    .filter(exists.negate())
+                    .findFirst()
+                    .map(path -> "input " + event.name() + " lacks " + path);
+        }
+
+        /** Adds what a search finds to a list, or says why it falls short. */
+        Optional<String> find(DatasetInstances selection, List<Instant> into) {
+            FixedIntervalSchedule series = event.dataset().series();
+            if (selection instanceof DatasetInstances.Latest latest) {
+                long newest = series.floor(occurrence.actualTime());
+                long oldest = Math.max(0, newest - InstanceFunctions.MAX_INSTANCES + 1);
+                return take(
+                        newest,
+                        -1,
+                        newest - oldest + 1,
+                        -(long) latest.newest(),
+                        1L - latest.oldest(),
+                        "or earlier",
+                        into);
+            }
+            if (selection instanceof DatasetInstances.Future future) {
+                long first = Math.max(0, series.floor(occurrence.nominalTime()));
+                return take(first, 1, future.limit() + 1L, future.first(), future.last() + 1L, "or later", into);
+            }
+            return Optional.empty();
+        }
+
+        private Optional<String> take(
+                long from, int direction, long probes, long skipped, long needed, String where, List<Instant> into) {
+            FixedIntervalSchedule series = event.dataset().series();
+            var found = new ArrayList<Instant>();
+            for (long probe = 0; probe < probes && found.size() < needed; probe++) {
+                Instant instance = series.at(from + probe * direction);
+                if (exists.test(marker.apply(instance))) {
+                    found.add(instance);
+                }
+            }
+            if (found.size() < needed) {
+                return Optional.of("input " + event.name() + " has " + found.size() + " of the " + needed
+                        + " instances it needs, at " + marker.apply(series.at(Math.max(0, from))) + " " + where);
+            }
+            into.addAll(found.subList((int) skipped, found.size()));
+            return Optional.empty();
+        }
     }
 }

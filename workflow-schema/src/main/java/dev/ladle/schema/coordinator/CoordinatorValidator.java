@@ -22,7 +22,7 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Finds what is wrong with a coordinator or a datasets file, as far as the given properties let it be known. */
+/** Finds what is wrong with a coordinator or a datasets file, as far as that is possible with the given properties. */
 public final class CoordinatorValidator {
     private final TimeSettings settings;
     private final ExpressionEvaluator general;

@@ -12,16 +12,7 @@ import java.util.Arrays;
 import java.util.List;
 
 /** Works out which instances the expressions of one data event name at one nominal time. */
-final class DatasetInstanceResolver {
-    private final CoordinatorOccurrence occurrence;
-    private final ExpressionEvaluator evaluator;
-    private final DataEvent event;
-
-    private DatasetInstanceResolver(CoordinatorOccurrence occurrence, ExpressionEvaluator evaluator, DataEvent event) {
-        this.occurrence = occurrence;
-        this.evaluator = evaluator;
-        this.event = event;
-    }
+record DatasetInstanceResolver(CoordinatorOccurrence occurrence, ExpressionEvaluator evaluator, DataEvent event) {
 
     static List<DatasetInstances> of(CoordinatorOccurrence occurrence, ExpressionEvaluator evaluator, DataEvent event) {
         var selections = new DatasetInstanceResolver(occurrence, evaluator, event);
@@ -85,9 +76,9 @@ final class DatasetInstanceResolver {
     private Instant time(Evaluated bound) {
         ProcessingZone processing = occurrence.coordinator().processing();
         FixedIntervalSchedule series = event.dataset().series();
-        // The aim stands only if it is what the expression yielded: a call inside dateOffset is not the bound.
+        // The unrounded time counts only if the expression yielded it unchanged, and not through dateOffset.
         return bound.calls()
-                .aimedAt()
+                .unroundedTime()
                 .filter(aim ->
                         bound.text().isEmpty() || bound.text().equals(processing.format(series.at(series.floor(aim)))))
                 .orElseGet(() -> processing.parse(bound.text(), bound.place()));

@@ -15,7 +15,7 @@ import java.util.stream.Collectors;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
-/** The {@code coord:} functions that pick instances of one dataset, for one evaluation. It notes what they picked. */
+/** The {@code coord:} functions that pick instances of one dataset, for one evaluation. It records what they picked. */
 final class InstanceFunctions {
     static final int MAX_INSTANCES = 100_000;
 
@@ -34,8 +34,8 @@ final class InstanceFunctions {
         this.processing = processing;
     }
 
-    /** The time that the last call aimed at, before rounding to an instance and whether or not the dataset has begun. */
-    Optional<Instant> aimedAt() {
+    /** The time that the last call computed, before it was rounded to an instance. It may precede the dataset. */
+    Optional<Instant> unroundedTime() {
         return Optional.ofNullable(lastTime);
     }
 

@@ -5,6 +5,8 @@ import dev.ladle.schema.text.NamedValues;
 import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;
 import java.util.Map;
+import java.util.regex.Pattern;
+import java.util.regex.PatternSyntaxException;
 
 /** Oozie's unprefixed functions and constants that depend on nothing but their arguments. */
 public final class BasicFunctions {
@@ -31,9 +33,97 @@ public final class BasicFunctions {
 
     private BasicFunctions() {}
 
+    /** The body of {@code wf:conf} and its namesakes. */
+    public static FunctionRegistry.Body property(Map<String, String> properties) {
+        return call -> PropertyText.in(properties, call.text(0)).orElse(null);
+    }
+
+    public static FunctionRegistry.Body user(Map<String, String> properties) {
+        return call -> PropertyText.in(properties, "user.name")
+                .orElseThrow(() -> new ExpressionException("the property user.name is not set"));
+    }
+
     private static String appendAll(String list, String suffix, String delimiter) {
         String[] items = BoundedRegex.split(list, delimiter);
         ExpressionEvaluator.requireWithinLimit((long) items.length * (suffix.length() + delimiter.length()));
         return items.length == 0 ? "" : String.join(suffix + delimiter, items) + suffix;
+    }
+
+    /** Runs a definition's regular expressions with a limit on their work, since one can backtrack for years. */
+    private static final class BoundedRegex {
+        private static final long MAX_STEPS = 50_000_000;
+
+        private BoundedRegex() {}
+
+        static String replaceAll(String text, String regex, String replacement) {
+            var matcher = compile(regex).matcher(new Metered(text));
+            var result = new StringBuilder();
+            // Each $n in the replacement can copy the whole text.
+            ExpressionEvaluator.requireWithinLimit(
+                    replacement.chars().filter(c -> c == '$').count() * text.length());
+            try {
+                while (matcher.find()) {
+                    matcher.appendReplacement(result, replacement);
+                    ExpressionEvaluator.requireWithinLimit(result.length());
+                }
+                return matcher.appendTail(result).toString();
+            } catch (IllegalArgumentException | IndexOutOfBoundsException e) {
+                throw new ExpressionException("the replacement is wrong: " + e.getMessage());
+            } catch (StackOverflowError e) {
+                throw tooCostly();
+            }
+        }
+
+        static String[] split(String text, String regex) {
+            try {
+                return compile(regex).split(new Metered(text), 0);
+            } catch (StackOverflowError e) {
+                throw tooCostly();
+            }
+        }
+
+        private static Pattern compile(String regex) {
+            try {
+                return Pattern.compile(regex);
+            } catch (PatternSyntaxException e) {
+                throw new ExpressionException("the regular expression is wrong: " + e.getDescription());
+            }
+        }
+
+        private static ExpressionException tooCostly() {
+            return new ExpressionException("the regular expression takes too many steps on this text; simplify it");
+        }
+
+        private static final class Metered implements CharSequence {
+            private final String text;
+            private long steps;
+
+            Metered(String text) {
+                this.text = text;
+            }
+
+            @Override
+            public char charAt(int index) {
+                if (++steps > MAX_STEPS) {
+                    throw tooCostly();
+                }
+                return text.charAt(index);
+            }
+
+            @Override
+            public int length() {
+                return text.length();
+            }
+
+            @Override
+            public CharSequence subSequence(int start, int end) {
+                return text.substring(start, end);
+            }
+
+            @Override
+            public String toString() {
+                return text;
+            }
+        }
     }
 }

@@ -7,10 +7,10 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /**
- * Catches the paths that an empty expression has widened. {@code /data/${wf:conf('day')}} names one day, but without
- * that property it names all of them. {@link ExpressionEvaluator#markingEmpty} leaves a mark where such an expression stood.
- * A job's marked properties are a second spelling, with the marks, of those properties that such an expression has
- * shaped. A job hands them to each job that it starts, because the path may be deleted there.
+ * Refuses to delete a path that an empty expression has widened. {@code /data/${wf:conf('day')}} names one day, but
+ * without that property it names all of them. {@link ExpressionEvaluator#markingEmpty} leaves a mark where such an
+ * expression stood. A job's "marked properties" are copies, with the marks left in, of the properties that contain an
+ * empty expression. A job passes them to each job that it starts, because that job may be the one to delete the path.
  */
 public final class EmptyPathSegmentCheck {
     /** A Unicode noncharacter, which no ordinary text holds. */

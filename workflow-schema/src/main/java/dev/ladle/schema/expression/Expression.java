@@ -1,9 +1,14 @@
 package dev.ladle.schema.expression;
 
+import jakarta.el.ELContext;
 import jakarta.el.ELException;
+import jakarta.el.ELResolver;
+import jakarta.el.FunctionMapper;
+import jakarta.el.VariableMapper;
 import java.io.StringReader;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
 import org.apache.el.lang.EvaluationContext;
 import org.apache.el.parser.AstAssign;
@@ -181,6 +186,57 @@ final class Expression {
                 ExpressionEvaluator.requireWithinLimit(text.length());
             }
             return result;
+        }
+    }
+
+    /** Lets {@code a[b]} and {@code a.b} read a map's key, and nothing else. */
+    private static final class MapsOnlyContext extends ELContext {
+        private static final ELResolver RESOLVER = new Resolver();
+
+        @Override
+        public ELResolver getELResolver() {
+            return RESOLVER;
+        }
+
+        @Override
+        public @Nullable FunctionMapper getFunctionMapper() {
+            return null;
+        }
+
+        @Override
+        public @Nullable VariableMapper getVariableMapper() {
+            return null;
+        }
+
+        private static final class Resolver extends ELResolver {
+            @Override
+            public @Nullable Object getValue(ELContext context, Object base, Object key) {
+                if (!(base instanceof Map<?, ?> map)) {
+                    throw new ExpressionException("only a map has keys; Java's properties cannot be read");
+                }
+                context.setPropertyResolved(true);
+                return map.get(String.valueOf(key));
+            }
+
+            @Override
+            public @Nullable Class<?> getType(ELContext context, Object base, Object key) {
+                return null;
+            }
+
+            @Override
+            public void setValue(ELContext context, Object base, Object key, Object value) {
+                throw new ExpressionException("expressions cannot assign");
+            }
+
+            @Override
+            public boolean isReadOnly(ELContext context, Object base, Object key) {
+                return true;
+            }
+
+            @Override
+            public Class<?> getCommonPropertyType(ELContext context, Object base) {
+                return String.class;
+            }
         }
     }
 }

@@ -3,7 +3,7 @@ package dev.ladle.schema.expression;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Cuts text into its literal stretches and its expressions. */
+/** Splits text into literals and expressions. */
 final class ExpressionTemplate {
     private ExpressionTemplate() {}
 

@@ -55,7 +55,7 @@ public final class FunctionRegistry {
             return this;
         }
 
-        /** A function that Oozie has and Ladle cannot serve: valid in a definition, and an error when called. */
+        /** A function that Oozie has and Ladle does not support: valid in a definition, and an error when called. */
         public Builder refuse(String name, int arity, String reason) {
             Body body = arguments -> {
                 throw new ExpressionException(reason);

@@ -51,7 +51,7 @@ public final class PropertyFiles {
         return values;
     }
 
-    /** A property whose name holds an invisible space would be passed over, and nobody could see why. */
+    /** A property whose name holds an invisible space would be ignored, and nobody could see why. */
     private static void requireVisibleNames(String text, String file) {
         int number = 0;
         boolean continued = false;

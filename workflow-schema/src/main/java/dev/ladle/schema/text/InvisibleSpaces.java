@@ -4,7 +4,7 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.regex.Pattern;
 
-/** The characters that look like a blank, or like nothing, and that no format takes for white space. */
+/** The characters that look like a blank, or like nothing, and that neither XML nor Java properties treat as white space. */
 public final class InvisibleSpaces {
     /** Matches one of them, as a regular expression. */
     public static final String ONE = "[\\u00A0\\u2007\\u202F\\u200B\\uFEFF]";

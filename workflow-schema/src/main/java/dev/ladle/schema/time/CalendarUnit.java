@@ -26,7 +26,7 @@ public enum CalendarUnit {
         this.minutes = minutes;
     }
 
-    /** The usual length. */
+    /** The typical length, which ignores clock changes and the lengths of months. */
     public long minutes() {
         return minutes;
     }

@@ -3,7 +3,7 @@ package dev.ladle.schema.workflow;
 import java.io.IOException;
 import java.util.Optional;
 
-/** What the {@code fs:} functions and {@code hadoop:conf} ask of the file systems. Paths are as the user wrote them. */
+/** The file system calls behind the {@code fs:} functions and {@code hadoop:conf}. Paths are as the user wrote them. */
 public interface FileFacts {
     /** Whether any file or directory matches. */
     boolean exists(String glob) throws IOException;

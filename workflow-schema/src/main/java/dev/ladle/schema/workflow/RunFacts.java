@@ -3,7 +3,7 @@ package dev.ladle.schema.workflow;
 import java.util.Map;
 import java.util.Optional;
 
-/** What the {@code wf:} functions and {@code hadoop:counters} ask of a run. */
+/** The state of a run that the {@code wf:} functions and {@code hadoop:counters} read. */
 public interface RunFacts {
     String id();
 

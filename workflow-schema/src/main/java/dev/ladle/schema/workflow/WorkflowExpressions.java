@@ -6,7 +6,6 @@ import dev.ladle.schema.expression.ExpressionException;
 import dev.ladle.schema.expression.FunctionArguments;
 import dev.ladle.schema.expression.FunctionRegistry;
 import dev.ladle.schema.expression.PropertyText;
-import dev.ladle.schema.properties.JobProperties;
 import dev.ladle.schema.time.ProcessingZone;
 import dev.ladle.schema.workflow.RunFacts.NodeFacts;
 import dev.ladle.schema.xml.Element;
@@ -45,16 +44,7 @@ public final class WorkflowExpressions {
      */
     public static ExpressionEvaluator beforeRun(Map<String, String> properties) {
         return evaluator(
-                properties,
-                () -> {
-                    throw notYet();
-                },
-                () -> {
-                    throw notYet();
-                },
-                () -> {
-                    throw notYet();
-                });
+                properties, WorkflowExpressions::notYet, WorkflowExpressions::notYet, WorkflowExpressions::notYet);
     }
 
     /** Finds syntax errors and wrong calls in a {@code <workflow-app>}. */
@@ -63,8 +53,9 @@ public final class WorkflowExpressions {
         return beforeRun(Map.of()).check(root.without("parameters"));
     }
 
-    private static ExpressionException notYet() {
-        return new ExpressionException("it has no value before the workflow runs");
+    @SuppressWarnings("TypeParameterUnusedInFormals") // It never returns.
+    private static <T> T notYet() {
+        throw new ExpressionException("it has no value before the workflow runs");
     }
 
     private static ExpressionEvaluator evaluator(
@@ -72,15 +63,8 @@ public final class WorkflowExpressions {
         String group = properties.containsKey("oozie.job.acl") ? "oozie.job.acl" : "group.name";
         FunctionRegistry functions = FunctionRegistry.builder()
                 .add("timestamp", 0, call -> now.get())
-                .add(
-                        "wf:conf",
-                        1,
-                        call -> PropertyText.in(properties, call.text(0)).orElse(null))
-                .add(
-                        "wf:user",
-                        0,
-                        call -> PropertyText.in(properties, JobProperties.USER)
-                                .orElseThrow(() -> new ExpressionException("the property user.name is not set")))
+                .add("wf:conf", 1, BasicFunctions.property(properties))
+                .add("wf:user", 0, BasicFunctions.user(properties))
                 .add("wf:group", 0, call -> PropertyText.in(properties, group).orElse(null))
                 .refuse("wf:callback", 1, "wf:callback is not supported, because actions do not report over HTTP")
                 .refuse("hcat:exists", 1, "hcat:exists is not supported, because Ladle does not read HCatalog")

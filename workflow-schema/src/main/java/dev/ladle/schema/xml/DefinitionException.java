@@ -1,6 +1,6 @@
 package dev.ladle.schema.xml;
 
-/** A fault that the author of a definition or properties file can mend. */
+/** An error in a definition or properties file, which its author can fix. */
 public final class DefinitionException extends RuntimeException {
     private final Place place;
     private final String problem;

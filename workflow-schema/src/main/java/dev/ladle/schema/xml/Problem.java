@@ -4,7 +4,7 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * Something that a check found.
+ * An error or an unsupported feature in a definition.
  *
  * @param unsupported present when the definition is valid but uses something that Ladle cannot run; it names that thing
  */

@@ -14,7 +14,7 @@ import org.xml.sax.SAXParseException;
 import org.xml.sax.helpers.AttributesImpl;
 import org.xml.sax.helpers.DefaultHandler;
 
-/** One pass of an element tree through the JDK's validator, with its findings put in plain words. */
+/** One pass of an element tree through the JDK's validator, whose errors are reworded for users. */
 final class SchemaValidation extends DefaultHandler {
     private static final int MAX_PROBLEMS = 100;
     private static final Pattern EXPECTED = Pattern.compile("One of '\\{(.*)}' is expected");

@@ -200,7 +200,7 @@ public final class XmlReader {
             open.element().text().append(characters, start, length);
         }
 
-        /** A comment parts the words on either side of it, as in Oozie. */
+        /** A comment separates the words on either side of it, as in Oozie. */
         @Override
         public void comment(char[] characters, int start, int length) {
             if (!open.isEmpty()) {

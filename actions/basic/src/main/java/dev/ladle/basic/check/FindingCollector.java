@@ -9,11 +9,11 @@ import java.util.List;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 
-/** Collects what the readers of an action's parts object to. */
+/** Collects the errors that parsing an action's elements throws. */
 public final class FindingCollector {
     private final List<Finding> findings = new ArrayList<>();
 
-    /** Runs a reader over each element, but for those that still hold an expression, which may turn into anything. */
+    /** Parses each element, except those that still hold an expression, whose value is not known yet. */
     public FindingCollector each(List<Element> elements, Consumer<Element> reader) {
         for (Element element : elements) {
             boolean known = Stream.concat(Stream.of(element.text()), element.attributes().values().stream())

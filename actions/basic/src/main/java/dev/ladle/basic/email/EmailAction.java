@@ -9,10 +9,12 @@ import dev.ladle.engine.action.ActionResult;
 import dev.ladle.engine.action.ActionType;
 import dev.ladle.engine.action.Finding;
 import dev.ladle.engine.action.Workplace;
+import dev.ladle.engine.files.FileSystems;
 import dev.ladle.engine.settings.Settings;
 import dev.ladle.schema.xml.DefinitionException;
 import dev.ladle.schema.xml.Element;
 import jakarta.activation.DataHandler;
+import jakarta.activation.DataSource;
 import jakarta.mail.Address;
 import jakarta.mail.Message.RecipientType;
 import jakarta.mail.MessagingException;
@@ -23,10 +25,15 @@ import jakarta.mail.internet.MimeMessage;
 import jakarta.mail.internet.MimeMultipart;
 import jakarta.mail.util.ByteArrayDataSource;
 import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.net.URLConnection;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.Path;
 
 /** Sends one message over SMTP. The error codes are Oozie's. */
 public final class EmailAction implements ActionType {
@@ -157,5 +164,51 @@ public final class EmailAction implements ActionType {
             body.childText(part).ifPresent(text -> lines.add(part + ": " + EmailHeaders.oneLine(text)));
         }
         return lines;
+    }
+
+    /** A file on any file system, read only while the message is being sent. */
+    private record EmailAttachment(FileSystem fileSystem, Path path) implements DataSource {
+
+        /** Fails unless the file can be read, so that no message leaves without it. */
+        static EmailAttachment open(String name, FileSystems files) throws IOException {
+            Path path = files.resolveForReading(name);
+            FileSystem fileSystem = files.of(path);
+            if (fileSystem.getFileStatus(path).isDirectory()) {
+                throw new IOException("it is a directory");
+            }
+            fileSystem.open(path).close();
+            return new EmailAttachment(fileSystem, path);
+        }
+
+        MimeBodyPart part() throws MessagingException {
+            MimeBodyPart part = new MimeBodyPart();
+            part.setDataHandler(new DataHandler(this));
+            part.setDisposition(MimeBodyPart.ATTACHMENT);
+            part.setFileName(getName());
+            // Any other encoding lets a mail server change the line ends.
+            part.setHeader("Content-Transfer-Encoding", "base64");
+            return part;
+        }
+
+        @Override
+        public InputStream getInputStream() throws IOException {
+            return fileSystem.open(path);
+        }
+
+        @Override
+        public OutputStream getOutputStream() throws IOException {
+            throw new IOException("an attachment is only read");
+        }
+
+        @Override
+        public String getContentType() {
+            String guessed = URLConnection.guessContentTypeFromName(getName());
+            return guessed == null || guessed.startsWith("message/") ? "application/octet-stream" : guessed;
+        }
+
+        @Override
+        public String getName() {
+            return EmailHeaders.oneLine(path.getName());
+        }
     }
 }

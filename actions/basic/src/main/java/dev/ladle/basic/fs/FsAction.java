@@ -59,8 +59,8 @@ public final class FsAction implements ActionType {
     }
 
     /**
-     * The usual swap deletes the old data and then moves the new into its place. If the new is missing, or an earlier
-     * attempt has already moved it, that delete would take the only copy.
+     * Workflows often delete the old data and then move the new into its place. If the new is missing, or an earlier
+     * attempt has already moved it, that delete would remove the only copy.
      */
     private static void requireSources(List<Step> steps, FileSystems files) {
         List<String> created = new ArrayList<>();

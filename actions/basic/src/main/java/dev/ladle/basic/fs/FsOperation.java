@@ -1,11 +1,19 @@
 package dev.ladle.basic.fs;
 
+import dev.ladle.basic.fs.ChangeAttribute.FsAttribute;
+import dev.ladle.engine.action.ActionException;
+import dev.ladle.engine.error.LadleException;
 import dev.ladle.engine.files.FileSystems;
+import dev.ladle.engine.files.ScopedFiles;
 import dev.ladle.schema.xml.DefinitionException;
 import dev.ladle.schema.xml.Element;
 import java.io.IOException;
 import java.util.Locale;
 import java.util.Optional;
+import org.apache.hadoop.fs.FileStatus;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.fs.Trash;
 
 /** One step of an fs action. Its paths are as the user wrote them. */
 interface FsOperation {
@@ -14,7 +22,7 @@ interface FsOperation {
     /** The step in a few words. */
     String describe();
 
-    /** The path that this step may bring into being. */
+    /** The path that this step may create. */
     default Optional<String> creates() {
         return Optional.empty();
     }
@@ -23,9 +31,9 @@ interface FsOperation {
     static Optional<FsOperation> of(Element step) {
         return Optional.ofNullable(
                 switch (step.name()) {
-                    case "mkdir" -> new MkdirOperation(path(step, "path"));
-                    case "touchz" -> new TouchOperation(path(step, "path"));
-                    case "delete" -> new DeleteOperation(path(step, "path"), flag(step, "skip-trash"));
+                    case "mkdir" -> new Mkdir(path(step, "path"));
+                    case "touchz" -> new Touch(path(step, "path"));
+                    case "delete" -> new Delete(path(step, "path"), flag(step, "skip-trash"));
                     case "move" -> new MoveOperation(path(step, "source"), path(step, "target"));
                     case "chmod" -> change(step, FsAttribute.permissions(step));
                     case "chgrp" -> change(step, FsAttribute.group(step));
@@ -59,5 +67,76 @@ interface FsOperation {
             case "false", "0" -> false;
             default -> throw new DefinitionException(step.place(), attribute + " must be true or false");
         };
+    }
+
+    /** Makes a directory and its parents, unless it is there. */
+    record Mkdir(String path) implements FsOperation {
+        @Override
+        public void run(FileSystems files) throws IOException {
+            Path directory = files.resolve(path);
+            if (!files.of(directory).mkdirs(directory)) {
+                throw new ActionException("FS004", "cannot make the directory " + ScopedFiles.shown(directory));
+            }
+        }
+
+        @Override
+        public Optional<String> creates() {
+            return Optional.of(path);
+        }
+
+        @Override
+        public String describe() {
+            return "mkdir " + path;
+        }
+    }
+
+    /** Makes an empty file, or renews the time of one. It never empties a file. */
+    record Touch(String path) implements FsOperation {
+        @Override
+        public void run(FileSystems files) throws IOException {
+            Path file = files.resolve(path);
+            FileSystem system = files.of(file);
+            if (system.exists(file)) {
+                FileStatus existing = system.getFileStatus(file);
+                if (existing.isDirectory() || existing.getLen() > 0) {
+                    throw new LadleException(ScopedFiles.shown(file) + " exists and is not an empty file");
+                }
+            }
+            system.create(file).close();
+        }
+
+        @Override
+        public Optional<String> creates() {
+            return Optional.of(path);
+        }
+
+        @Override
+        public String describe() {
+            return "touchz " + path;
+        }
+    }
+
+    /** Deletes all that a path or glob matches, which may be nothing. */
+    record Delete(String pattern, boolean skipTrash) implements FsOperation {
+        @Override
+        public void run(FileSystems files) throws IOException {
+            if (skipTrash) {
+                files.delete(pattern);
+                return;
+            }
+            for (FileStatus match : files.matchesToDelete(pattern)) {
+                if (!Trash.moveToAppropriateTrash(files.of(match.getPath()), match.getPath(), files.hadoop())) {
+                    throw new ActionException(
+                            "FS005",
+                            "cannot move " + ScopedFiles.shown(match.getPath())
+                                    + " to the trash, so it stays. The trash is" + " off while fs.trash.interval is 0");
+                }
+            }
+        }
+
+        @Override
+        public String describe() {
+            return "delete " + pattern + (skipTrash ? "" : " (to the trash)");
+        }
     }
 }

@@ -65,7 +65,7 @@ record MoveOperation(String source, String target) implements FsOperation {
             if (!isDirectory(system, to.getParent())) {
                 throw refusal(from, to, "its directory does not exist");
             }
-            // Local disk would copy without end.
+            // On local disk, such a move would copy files forever.
             if (to.toUri().getPath().startsWith(from.toUri().getPath() + "/")) {
                 throw refusal(from, to, "it lies inside the source");
             }

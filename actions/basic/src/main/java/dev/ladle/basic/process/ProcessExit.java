@@ -12,7 +12,7 @@ public record ProcessExit(int status, String output, List<String> lastErrors) {
     private static final int KILLED_BY_SIGNAL = 128;
     private static final int LAST_SIGNAL = 64;
 
-    /** Says for a failed command what its status and its last words were. */
+    /** Describes a failed command by its status and its last error lines. */
     public String describe(String command) {
         int signal = status - KILLED_BY_SIGNAL;
         return command + " exited with status " + status

@@ -39,7 +39,7 @@ public final class JavaAction implements ActionType {
         options.addAll(CommandWords.split(programs.launcher().javaOptions(), body.place()));
         optionElements(body).forEach(element -> options.addAll(options(element)));
         JavaTask.Input input = new JavaTask.Input(
-                mainClass, options, body.childTexts("arg"), programs.surroundings(List.of()), capture);
+                mainClass, options, body.childTexts("arg"), programs.environment(List.of()), capture);
 
         JavaTask.Result result = programs.run(JavaTask.class, input, JavaTask.Result.class);
         if (!result.thrown().isEmpty()) {

@@ -28,7 +28,7 @@ public final class JavaTask implements Task {
             String mainClass,
             List<String> options,
             List<String> arguments,
-            ProgramEnvironment surroundings,
+            ProgramEnvironment environment,
             OutputCapture capture) {
         @Override
         public String toString() {
@@ -55,25 +55,24 @@ public final class JavaTask implements Task {
     @Override
     public String run(String json, TaskContext task) throws IOException, URISyntaxException {
         Input input = ProgramRunner.read(json, Input.class);
-        ProgramEnvironment surroundings = input.surroundings();
+        ProgramEnvironment environment = input.environment();
         try (ScratchDirectory scratch = ScratchDirectory.in(task.workingDirectory())) {
             Path output = scratch.path().resolve("output.properties");
             Path thrown = scratch.path().resolve("thrown.txt");
             List<String> command = new ArrayList<>(List.of(
                     Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                     "-Dfile.encoding=UTF-8",
-                    "-Doozie.action.conf.xml="
-                            + ActionConfigurationXml.write(surroundings.configuration(), scratch.path()),
+                    "-Doozie.action.conf.xml=" + scratch.writeConfiguration(environment.configuration()),
                     "-Doozie.action.output.properties=" + output));
             for (String name : List.of(ProgramEnvironment.JOB_ID, ProgramEnvironment.ACTION_ID)) {
-                command.add("-D" + name + "=" + surroundings.configuration().get(name));
+                command.add("-D" + name + "=" + environment.configuration().get(name));
             }
             command.addAll(input.options());
-            command.addAll(List.of("-cp", classPath(task, surroundings), JavaMain.class.getName()));
+            command.addAll(List.of("-cp", classPath(task, environment), JavaMain.class.getName()));
             Stream.concat(Stream.of(thrown.toString(), input.mainClass()), input.arguments().stream())
                     .forEach(argument -> command.add(URLEncoder.encode(argument, UTF_8)));
 
-            ProcessExit exit = surroundings.run(command, Map.of(), OutputCapture.NONE, task);
+            ProcessExit exit = environment.run(command, Map.of(), OutputCapture.NONE, task);
             String properties =
                     input.capture().wanted() ? head(output, input.capture().limit() + 1) : "";
             return ProgramRunner.write(new Result(exit, head(thrown, LONGEST_FAILURE), properties));
@@ -81,10 +80,10 @@ public final class JavaTask implements Task {
     }
 
     /** The user's jars come first. This process's own class path brings Hadoop: the cluster's, or Ladle's copy. */
-    private static String classPath(TaskContext task, ProgramEnvironment surroundings) throws URISyntaxException {
+    private static String classPath(TaskContext task, ProgramEnvironment environment) throws URISyntaxException {
         List<Path> entries = new ArrayList<>(List.of(task.workingDirectory()));
         entries.addAll(task.jars());
-        Optional.ofNullable(surroundings.environment().get("HADOOP_CONF_DIR"))
+        Optional.ofNullable(environment.environment().get("HADOOP_CONF_DIR"))
                 .filter(directory -> !directory.isBlank())
                 .ifPresent(directory -> entries.add(Path.of(directory)));
         Arrays.stream(System.getProperty("java.class.path").split(File.pathSeparator, -1))

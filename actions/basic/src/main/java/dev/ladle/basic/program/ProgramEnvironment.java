@@ -16,7 +16,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a program finds around it, wherever its task runs.
+ * The environment variables and configuration of a shell or java action, wherever its task runs.
  *
  * @param inherited the environment to start from; null in a container, which has its own
  * @param variables further ones, each as NAME=VALUE
@@ -75,6 +75,6 @@ record ProgramEnvironment(
 
     @Override
     public String toString() {
-        return "surroundings";
+        return "environment";
     }
 }

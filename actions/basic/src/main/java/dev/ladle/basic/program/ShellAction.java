@@ -35,7 +35,7 @@ public final class ShellAction implements ActionType {
         ShellTask.Input input = new ShellTask.Input(
                 exec,
                 body.childTexts("argument"),
-                programs.surroundings(body.children("env-var").stream()
+                programs.environment(body.children("env-var").stream()
                         .map(ShellAction::variable)
                         .toList()),
                 capture,

@@ -30,7 +30,7 @@ public final class ShellTask implements Task {
     record Input(
             String exec,
             List<String> arguments,
-            ProgramEnvironment surroundings,
+            ProgramEnvironment environment,
             OutputCapture capture,
             boolean ownHadoopFiles) {
         @Override
@@ -49,14 +49,14 @@ public final class ShellTask implements Task {
             Map<String, String> variables = new HashMap<>();
             variables.put(
                     "OOZIE_ACTION_CONF_XML",
-                    ActionConfigurationXml.write(input.surroundings().configuration(), scratch.path())
+                    scratch.writeConfiguration(input.environment().configuration())
                             .toString());
             if (input.ownHadoopFiles()) {
-                writeSiteFiles(task.hadoop().get(), input.surroundings(), scratch.path());
+                writeSiteFiles(task.hadoop().get(), input.environment(), scratch.path());
                 variables.put("HADOOP_CONF_DIR", scratch.path().toString());
                 variables.put("YARN_CONF_DIR", scratch.path().toString());
             }
-            return ProgramRunner.write(input.surroundings().run(command, variables, input.capture(), task));
+            return ProgramRunner.write(input.environment().run(command, variables, input.capture(), task));
         }
     }
 
@@ -64,7 +64,7 @@ public final class ShellTask implements Task {
     private static Path locate(Input input, Path workingDirectory) {
         String name = input.exec().substring(input.exec().lastIndexOf('/') + 1);
         Stream<Path> onSearchPath = Arrays.stream(
-                        input.surroundings().searchPath(workingDirectory).split(File.pathSeparator, -1))
+                        input.environment().searchPath(workingDirectory).split(File.pathSeparator, -1))
                 .map(directory -> workingDirectory.resolve(directory).resolve(name));
         return Stream.concat(
                         Stream.of(workingDirectory.resolve(name), workingDirectory.resolve(input.exec())), onSearchPath)
@@ -76,10 +76,10 @@ public final class ShellTask implements Task {
                                 + " in an <argument> of its own"));
     }
 
-    private static void writeSiteFiles(Configuration cluster, ProgramEnvironment surroundings, Path directory)
+    private static void writeSiteFiles(Configuration cluster, ProgramEnvironment environment, Path directory)
             throws IOException {
         Configuration merged = new Configuration(cluster);
-        surroundings.configuration().forEach(merged::set);
+        environment.configuration().forEach(merged::set);
         for (String name : SITE_FILES) {
             try (OutputStream out = Files.newOutputStream(directory.resolve(name))) {
                 merged.writeXml(out);

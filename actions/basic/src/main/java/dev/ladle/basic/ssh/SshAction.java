@@ -20,6 +20,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Runs a command on another host with the system's ssh client, its keys and its known hosts. It never prompts. */
 public final class SshAction implements ActionType {
@@ -59,7 +60,7 @@ public final class SshAction implements ActionType {
         RemoteCommand command = RemoteCommand.of(body);
         OutputCapture capture = OutputCapture.of(body, workplace.settings());
         workplace.requireLive("run commands over ssh");
-        for (Element argument : RemoteCommand.onceExpanded(body)) {
+        for (Element argument : RemoteCommand.expandedByOozie(body)) {
             workplace
                     .monitor()
                     .warn(argument.place() + ": <" + argument.name() + "> is passed as text. For the remote shell to"
@@ -123,5 +124,63 @@ public final class SshAction implements ActionType {
             throw new DefinitionException(host.place(), "<host> must be HOST or USER@HOST, not '" + host.text() + "'");
         }
         return host.text();
+    }
+
+    /**
+     * What an ssh action runs. Its {@code <command>} is a line for the remote shell; its arguments are text.
+     *
+     * @param line without line ends, which Oozie reads as blanks
+     */
+    private record RemoteCommand(String line, List<String> arguments) {
+        private static final Pattern QUOTED = Pattern.compile("(?s)'[^']*'|\"[^\"]*\"");
+        private static final Pattern EXPANDED_BY_OOZIE =
+                Pattern.compile("(?s)~.*|[^'].*[*`].*|\\*.*|(?!').*\\$[A-Za-z_({].*");
+
+        static RemoteCommand of(Element body) {
+            List<String> arguments = new ArrayList<>();
+            body.children("args").forEach(args -> arguments.addAll(split(args)));
+            body.childTexts("arg").forEach(arg -> arguments.add(whole(arg)));
+            return new RemoteCommand(line(body.requiredChild("command")), arguments);
+        }
+
+        static String line(Element command) {
+            if (command.text().isEmpty()) {
+                throw new DefinitionException(command.place(), "<command> is empty");
+            }
+            return command.text().replaceAll("\\R", " ");
+        }
+
+        /** Oozie's rule for {@code <args>}: quotes are removed, and then every blank separates, even one that they held. */
+        static List<String> split(Element args) {
+            return CommandWords.split(args.text(), args.place()).stream()
+                    .flatMap(Pattern.compile("\\s+")::splitAsStream)
+                    .filter(word -> !word.isEmpty())
+                    .toList();
+        }
+
+        /** Oozie's rule for {@code <arg>}: one argument, less the quotes round all of it. */
+        private static String whole(String arg) {
+            return QUOTED.matcher(arg).matches() ? arg.substring(1, arg.length() - 1) : arg;
+        }
+
+        /** The arguments that Oozie would have let the remote shell expand. */
+        static List<Element> expandedByOozie(Element body) {
+            return Stream.concat(body.children("args").stream(), body.children("arg").stream())
+                    .filter(argument ->
+                            EXPANDED_BY_OOZIE.matcher(argument.text()).matches())
+                    .toList();
+        }
+
+        List<String> words() {
+            List<String> words =
+                    new ArrayList<>(List.of("bash", "-c", arguments.isEmpty() ? line : line + " \"$@\"", "bash"));
+            words.addAll(arguments);
+            return words;
+        }
+
+        @Override
+        public String toString() {
+            return "remote command";
+        }
     }
 }

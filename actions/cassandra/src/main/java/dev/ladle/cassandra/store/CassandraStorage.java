@@ -20,14 +20,14 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Entries in a Cassandra table. It connects on first use. Its threads take turns, so only other processes compete. */
+/** Entries in a Cassandra table. It connects on first use. A lock orders its threads, so only other processes conflict. */
 final class CassandraStorage implements JobStorage {
     /** A transaction has at most two large entries, and a node takes 16 MiB in one write unless it is set otherwise. */
     static final int LARGEST_ENTRY = 6 << 20;
 
     private final StoreSettings settings;
     private final Supplier<CqlSession> sessions;
-    private final ReentrantLock turn = new ReentrantLock(true);
+    private final ReentrantLock lock = new ReentrantLock(true);
     private @Nullable EntryStatements partition;
     private @Nullable OptimisticTransaction current;
     private boolean closed;
@@ -39,7 +39,7 @@ final class CassandraStorage implements JobStorage {
 
     @Override
     public <T> T atomically(Supplier<T> work) {
-        return inTurn(patience -> current != null ? work.get() : untilCommitted(work, patience));
+        return locked(retries -> current != null ? work.get() : untilCommitted(work, retries));
     }
 
     @Override
@@ -77,9 +77,9 @@ final class CassandraStorage implements JobStorage {
 
     @Override
     public Instant now() {
-        return inTurn(patience -> {
+        return locked(retries -> {
             EntryStatements table = partition();
-            return patience.insist(table::now);
+            return retries.retry(table::now);
         });
     }
 
@@ -90,7 +90,7 @@ final class CassandraStorage implements JobStorage {
 
     @Override
     public void close() {
-        inTurn(patience -> {
+        locked(retries -> {
             closed = true;
             Optional.ofNullable(partition).ifPresent(EntryStatements::close);
             return true;
@@ -109,24 +109,24 @@ final class CassandraStorage implements JobStorage {
             Function<OptimisticTransaction, T> within,
             BiFunction<EntryStatements, ConsistencyLevel, T> alone) {
         ConsistencyLevel level = shelf.serial() ? ConsistencyLevel.SERIAL : settings.reads();
-        return inTurn(patience -> {
+        return locked(retries -> {
             if (current != null) {
                 return within.apply(current);
             }
             EntryStatements table = partition();
-            return patience.insist(() -> alone.apply(table, level));
+            return retries.retry(() -> alone.apply(table, level));
         });
     }
 
-    private <T> T untilCommitted(Supplier<T> work, RetryBudget patience) {
+    private <T> T untilCommitted(Supplier<T> work, RetryBudget retries) {
         do {
-            OptimisticTransaction attempt = new OptimisticTransaction(partition(), settings, patience);
+            OptimisticTransaction attempt = new OptimisticTransaction(partition(), settings, retries);
             T result;
             current = attempt;
             try {
                 result = work.get();
             } catch (RuntimeException e) {
-                if (attempt.overtaken()) {
+                if (attempt.conflicted()) {
                     continue;
                 }
                 throw e;
@@ -136,23 +136,23 @@ final class CassandraStorage implements JobStorage {
             if (attempt.commit()) {
                 return result;
             }
-        } while (patience.pause());
+        } while (retries.pause());
         throw new MetastoreException("other writers kept the job store in " + location() + " busy for "
                 + settings.patience().toSeconds() + " seconds. Try again, or raise ladle.metastore.wait");
     }
 
-    /** The time spent waiting for the turn counts, so that an outage does not cost each thread its full patience. */
-    private <T> T inTurn(Function<RetryBudget, T> work) {
-        RetryBudget patience = new RetryBudget(settings.patience());
+    /** Waiting for the lock uses up the budget too, so that in an outage the threads do not time out one by one. */
+    private <T> T locked(Function<RetryBudget, T> work) {
+        RetryBudget retries = new RetryBudget(settings.patience());
         // The driver would swallow an interrupt while it connects.
         boolean interrupted = Thread.interrupted();
-        turn.lock();
+        lock.lock();
         try {
-            return work.apply(patience);
+            return work.apply(retries);
         } catch (DriverException e) {
             throw unusable(DriverFailures.of(e), e);
         } finally {
-            turn.unlock();
+            lock.unlock();
             if (interrupted) {
                 Thread.currentThread().interrupt();
             }

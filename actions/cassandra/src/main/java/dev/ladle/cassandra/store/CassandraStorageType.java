@@ -5,7 +5,7 @@ import dev.ladle.engine.settings.JobStorageType;
 import dev.ladle.engine.settings.Settings;
 import dev.ladle.metastore.storage.JobStorage;
 
-/** The way from the settings to a job store in Cassandra. */
+/** Opens the job store's storage in Cassandra from the settings. */
 public final class CassandraStorageType implements JobStorageType {
     @Override
     public String name() {

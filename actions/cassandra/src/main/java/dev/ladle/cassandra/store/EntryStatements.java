@@ -8,7 +8,7 @@ import com.datastax.oss.driver.api.core.cql.BatchType;
 import com.datastax.oss.driver.api.core.cql.BoundStatement;
 import com.datastax.oss.driver.api.core.cql.PreparedStatement;
 import com.datastax.oss.driver.api.core.cql.Row;
-import dev.ladle.cassandra.store.PendingWrites.Change;
+import dev.ladle.cassandra.store.OptimisticTransaction.PendingWrites.Change;
 import dev.ladle.metastore.storage.JobStorage.Entry;
 import dev.ladle.metastore.storage.Namespace;
 import java.time.Instant;

@@ -1,40 +1,50 @@
 package dev.ladle.cassandra.store;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.datastax.oss.driver.api.core.ConsistencyLevel;
 import com.datastax.oss.driver.api.core.DriverException;
 import com.datastax.oss.driver.api.core.servererrors.QueryValidationException;
 import dev.ladle.cassandra.cluster.DriverFailures;
-import dev.ladle.cassandra.store.PendingWrites.Change;
+import dev.ladle.cassandra.store.OptimisticTransaction.PendingWrites.Change;
 import dev.ladle.metastore.MetastoreException;
 import dev.ladle.metastore.storage.JobStorage.Entry;
 import dev.ladle.metastore.storage.Namespace;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.UUID;
+import java.util.function.IntFunction;
+import java.util.function.Supplier;
 
-/** One attempt at a transaction. It takes no lock: it counts only if the store's revision has not changed meanwhile. */
+/** One attempt at a transaction. It takes no lock: it commits only if the store's revision has not changed meanwhile. */
 final class OptimisticTransaction {
-    /** Who made each of the latest revisions. The keys go round, so the shelf neither grows nor holds deletions. */
+    /** Which transaction made each of the latest revisions. Keys are reused, so there is no growth and no tombstone. */
     private static final Namespace RECEIPTS = new Namespace("receipt", true);
 
     private static final int RECEIPTS_KEPT = 10_000;
 
     private final EntryStatements partition;
     private final StoreSettings settings;
-    private final RetryBudget patience;
+    private final RetryBudget retries;
     private final long revision;
     private final PendingWrites changes = new PendingWrites();
 
-    OptimisticTransaction(EntryStatements partition, StoreSettings settings, RetryBudget patience) {
+    OptimisticTransaction(EntryStatements partition, StoreSettings settings, RetryBudget retries) {
         this.partition = partition;
         this.settings = settings;
-        this.patience = patience;
-        this.revision = patience.insist(partition::revision);
+        this.retries = retries;
+        this.revision = retries.retry(partition::revision);
     }
 
     Optional<String> get(Namespace shelf, String key) {
-        return changes.get(shelf, key, () -> patience.insist(() -> partition.get(shelf, key, ConsistencyLevel.QUORUM)));
+        return changes.get(shelf, key, () -> retries.retry(() -> partition.get(shelf, key, ConsistencyLevel.QUORUM)));
     }
 
     List<Entry> page(Namespace shelf, String after, int limit) {
@@ -42,23 +52,23 @@ final class OptimisticTransaction {
                 shelf,
                 after,
                 limit,
-                most -> patience.insist(() -> partition.page(shelf, after, most, ConsistencyLevel.QUORUM)));
+                most -> retries.retry(() -> partition.page(shelf, after, most, ConsistencyLevel.QUORUM)));
     }
 
     void set(Namespace shelf, String key, Optional<String> content) {
         changes.set(shelf, key, content);
     }
 
-    /** Whether another writer has come in between, so that what was read may not fit together. */
-    boolean overtaken() {
-        return patience.insist(partition::revision) != revision;
+    /** Whether another writer has committed meanwhile, so that what was read may be inconsistent. */
+    boolean conflicted() {
+        return retries.retry(partition::revision) != revision;
     }
 
-    /** Returns false if it was overtaken, and then has changed nothing. */
+    /** Returns false after a conflict, and has then changed nothing. */
     boolean commit() {
         List<Change> all = new ArrayList<>(changes.all());
         if (all.isEmpty()) {
-            return !overtaken();
+            return !conflicted();
         }
         ConsistencyLevel level =
                 all.stream().anyMatch(change -> change.shelf().serial()) ? ConsistencyLevel.QUORUM : settings.writes();
@@ -66,7 +76,7 @@ final class OptimisticTransaction {
         all.add(new Change(RECEIPTS, receiptKey(), Optional.of(receipt)));
         try {
             // After a timeout the same batch goes again. Its condition lets at most one of the copies apply.
-            return patience.insist(() -> partition.change(revision, all, level)) || receipt.equals(winner());
+            return retries.retry(() -> partition.change(revision, all, level)) || receipt.equals(winner());
         } catch (QueryValidationException refused) {
             throw refused;
         } catch (DriverException e) {
@@ -76,7 +86,7 @@ final class OptimisticTransaction {
 
     /** The receipt of whoever made the next revision, which may be an unanswered copy of this transaction's batch. */
     private String winner() {
-        return patience.insist(() -> partition.get(RECEIPTS, receiptKey(), ConsistencyLevel.SERIAL))
+        return retries.retry(() -> partition.get(RECEIPTS, receiptKey(), ConsistencyLevel.SERIAL))
                 .filter(found -> found.startsWith(receiptPrefix()))
                 .orElseThrow(() -> unknown("Its receipt is gone."));
     }
@@ -92,5 +102,50 @@ final class OptimisticTransaction {
     private MetastoreException unknown(String reason) {
         return new MetastoreException("cannot tell whether a change reached the job store in " + settings.location()
                 + ": " + reason + " It was made whole or not at all. Try again when Cassandra answers");
+    }
+
+    /** What a transaction has changed and not yet sent. The transaction's own reads see it. */
+    static final class PendingWrites {
+        /** Cassandra's order for text. */
+        private static final Comparator<String> BY_BYTES =
+                Comparator.comparing(text -> text.getBytes(UTF_8), Arrays::compareUnsigned);
+
+        private final Map<Namespace, NavigableMap<String, Optional<String>>> shelves = new HashMap<>();
+
+        /** Without content, the entry is deleted. */
+        void set(Namespace shelf, String key, Optional<String> content) {
+            shelves.computeIfAbsent(shelf, any -> new TreeMap<>(BY_BYTES)).put(key, content);
+        }
+
+        Optional<String> get(Namespace shelf, String key, Supplier<Optional<String>> stored) {
+            Optional<String> changed = of(shelf).getOrDefault(key, Optional.empty());
+            return of(shelf).containsKey(key) ? changed : stored.get();
+        }
+
+        /** The last argument reads up to so many stored entries of the page. */
+        List<Entry> page(Namespace shelf, String after, int limit, IntFunction<List<Entry>> stored) {
+            Map<String, Optional<String>> changed = of(shelf).tailMap(after, false);
+            NavigableMap<String, Optional<String>> merged = new TreeMap<>(BY_BYTES);
+            stored.apply(limit + changed.size())
+                    .forEach(entry -> merged.put(entry.key(), Optional.of(entry.content())));
+            merged.putAll(changed);
+            return merged.entrySet().stream()
+                    .flatMap(entry -> entry.getValue().map(content -> new Entry(entry.getKey(), content)).stream())
+                    .limit(limit)
+                    .toList();
+        }
+
+        List<Change> all() {
+            return shelves.entrySet().stream()
+                    .flatMap(shelf -> shelf.getValue().entrySet().stream()
+                            .map(entry -> new Change(shelf.getKey(), entry.getKey(), entry.getValue())))
+                    .toList();
+        }
+
+        private NavigableMap<String, Optional<String>> of(Namespace shelf) {
+            return shelves.getOrDefault(shelf, new TreeMap<>(BY_BYTES));
+        }
+
+        record Change(Namespace shelf, String key, Optional<String> content) {}
     }
 }

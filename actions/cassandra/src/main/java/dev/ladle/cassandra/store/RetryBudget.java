@@ -20,7 +20,7 @@ final class RetryBudget {
     }
 
     /** Repeats a request that is safe to repeat, unless Cassandra has refused it for good. */
-    <T> T insist(Supplier<T> request) {
+    <T> T retry(Supplier<T> request) {
         while (true) {
             try {
                 return request.get();
@@ -33,7 +33,7 @@ final class RetryBudget {
     }
 
     /**
-     * Waits a random time, so that rivals fall out of step. An interrupt is kept for later: a killed run still has to
+     * Waits a random time, so that competing writers do not collide again. An interrupt is kept for later: a killed run still has to
      * record its end.
      *
      * @return false if the time is up

@@ -24,7 +24,7 @@ final class StoreSchema {
     private StoreSchema() {}
 
     /** Returns the table's name as CQL spells it. */
-    static String ensure(CqlSession session, String keyspace, RetryBudget patience) {
+    static String ensure(CqlSession session, String keyspace, RetryBudget retries) {
         String quoted = CqlIdentifier.fromInternal(keyspace).asCql(false);
         String table = quoted + "." + TABLE;
         if (schema(session, "tables WHERE keyspace_name = ? AND table_name = ?", keyspace, TABLE)
@@ -49,7 +49,7 @@ final class StoreSchema {
                 + " PRIMARY KEY (store, shelf, name)) WITH compaction = {'class': 'LeveledCompactionStrategy'}");
         session.getMetadata().getNodes().values().stream()
                 .filter(node -> node.getOpenConnections() > 0 && node.getDistance() != NodeDistance.IGNORED)
-                .forEach(node -> awaitTable(session, node, table, patience));
+                .forEach(node -> awaitTable(session, node, table, retries));
         return table;
     }
 
@@ -65,14 +65,14 @@ final class StoreSchema {
     }
 
     /** The driver's check for agreement is not enough: it asks one node, which may not have heard of the change yet. */
-    private static void awaitTable(CqlSession session, Node node, String table, RetryBudget patience) {
+    private static void awaitTable(CqlSession session, Node node, String table, RetryBudget retries) {
         SimpleStatement probe = SimpleStatement.newInstance("SELECT store FROM " + table + " LIMIT 1");
         while (true) {
             try {
-                patience.insist(() -> session.execute(probe.setNode(node)));
+                retries.retry(() -> session.execute(probe.setNode(node)));
                 return;
             } catch (InvalidQueryException unknownTable) {
-                if (!patience.pause()) {
+                if (!retries.pause()) {
                     throw unknownTable;
                 }
             }
