@@ -1,5 +1,5 @@
-@import dev.ladle.app.console.activity.ActivityView
-@import dev.ladle.app.console.page.*
+@import dev.ladle.app.console.ConsoleRoutes.ActivityView
+@import dev.ladle.app.console.*
 @param PageContext visit
 @param ActivityView view
 @template.parts.frame(visit = visit, title = "Activity", section = "activity", refresh = 10, content = @`

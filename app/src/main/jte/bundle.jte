@@ -1,5 +1,5 @@
-@import dev.ladle.app.console.page.*
-@import dev.ladle.app.console.schedules.BundleView
+@import dev.ladle.app.console.*
+@import dev.ladle.app.console.SchedulesPage.BundleView
 @param PageContext visit
 @param BundleView view
 !{var run = view.header().run();}

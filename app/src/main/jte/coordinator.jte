@@ -1,6 +1,6 @@
-@import dev.ladle.app.console.coordinator.*
-@import dev.ladle.app.console.page.*
-@import dev.ladle.app.console.summary.RerunOffer
+@import dev.ladle.app.console.CoordinatorPage.CoordinatorView
+@import dev.ladle.app.console.CoordinatorPage.StatusGroup
+@import dev.ladle.app.console.*
 @import dev.ladle.metastore.runs.*
 @param PageContext visit
 @param CoordinatorView view

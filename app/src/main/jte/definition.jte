@@ -1,5 +1,5 @@
-@import dev.ladle.app.console.definition.DefinitionView
-@import dev.ladle.app.console.page.*
+@import dev.ladle.app.console.ConsoleRoutes.DefinitionView
+@import dev.ladle.app.console.*
 @param PageContext visit
 @param DefinitionView view
 @template.parts.frame(visit = visit, title = "Definition of " + view.run().name(), content = @`

@@ -1,4 +1,5 @@
-@import dev.ladle.app.console.page.*
+@import dev.ladle.app.console.PageContext
+@import dev.ladle.app.console.CookieAuthenticator.ErrorView
 @param PageContext visit
 @param ErrorView view
 @template.parts.frame(visit = visit, title = view.title(), content = @`

@@ -1,5 +1,6 @@
-@import dev.ladle.app.console.jobs.*
-@import dev.ladle.app.console.page.*
+@import dev.ladle.app.console.JobPages.ExecutionRows
+@import dev.ladle.app.console.JobPages.JobsView
+@import dev.ladle.app.console.*
 @import dev.ladle.metastore.jobs.*
 @param PageContext visit
 @param JobsView view

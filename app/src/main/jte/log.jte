@@ -1,5 +1,5 @@
-@import dev.ladle.app.console.logs.*
-@import dev.ladle.app.console.page.*
+@import dev.ladle.app.console.LogPage.LogView
+@import dev.ladle.app.console.*
 @param PageContext visit
 @param LogView view
 !{var attempt = view.attempt();}

@@ -1,5 +1,5 @@
-@import dev.ladle.app.console.login.LoginView
-@import dev.ladle.app.console.page.*
+@import dev.ladle.app.console.CookieAuthenticator.LoginView
+@import dev.ladle.app.console.*
 @param PageContext visit
 @param LoginView view
 @template.parts.frame(visit = visit, title = "Log in", content = @`

@@ -1,6 +1,6 @@
-@import dev.ladle.app.console.overview.*
-@import dev.ladle.app.console.page.*
-@import dev.ladle.app.console.summary.RunLine
+@import dev.ladle.app.console.OverviewPage.FailureSummary
+@import dev.ladle.app.console.OverviewPage.OverviewView
+@import dev.ladle.app.console.*
 @import dev.ladle.metastore.jobs.CommitRecord
 @import dev.ladle.metastore.runs.Run
 @import dev.ladle.metastore.jobs.JobStore
@@ -34,12 +34,12 @@
           @endfor
         </nav>
       </header>
-      @for(FailureSummary trouble : view.troubles())
+      @for(FailureSummary trouble : view.failures())
         @template.overview.trouble(visit, trouble)
       @else
         <div class="empty">@template.parts.icon(StatusBadge.SUCCEEDED)<h2>Nothing needs you</h2><p>No failure of the last ${view.period().label()} still stands.</p></div>
       @endfor
-      @if(view.moreTroubles())
+      @if(view.moreFailures())
         <p class="foot">More have failed. <a href="/runs?status=failed">See all failed runs</a></p>
       @endif
     </section>

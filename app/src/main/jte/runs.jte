@@ -1,6 +1,5 @@
-@import dev.ladle.app.console.page.*
-@import dev.ladle.app.console.runs.RunsView
-@import dev.ladle.app.console.summary.RunLine
+@import dev.ladle.app.console.*
+@import dev.ladle.app.console.RunsPage.RunsView
 @import dev.ladle.metastore.runs.*
 @param PageContext visit
 @param RunsView view
@@ -10,13 +9,13 @@
   <section class="card">
     <header>
       <nav class="tabs" aria-label="Status">
-        <a href="${view.address().without("status").href()}" aria-current="${view.standing().isEmpty() ? "true" : null}">all</a>
-        @for(RunsView.Standing standing : RunsView.Standing.values())
-          <a href="${view.address().with("status", DisplayFormat.lower(standing)).href()}" aria-current="${view.standing().orElse(null) == standing ? "true" : null}">${DisplayFormat.lower(standing)}</a>
+        <a href="${view.address().without("status").href()}" aria-current="${view.filter().isEmpty() ? "true" : null}">all</a>
+        @for(RunsView.StatusFilter filter : RunsView.StatusFilter.values())
+          <a href="${view.address().with("status", DisplayFormat.lower(filter)).href()}" aria-current="${view.filter().orElse(null) == filter ? "true" : null}">${DisplayFormat.lower(filter)}</a>
         @endfor
       </nav>
       <form class="row push" action="/runs">
-        @if(view.standing().isPresent())<input type="hidden" name="status" value="${view.parameter("status")}">@endif
+        @if(view.filter().isPresent())<input type="hidden" name="status" value="${view.parameter("status")}">@endif
         <input type="search" name="q" value="${view.parameter("q")}" placeholder="Name or id" aria-label="Name or id">
         <select name="kind" aria-label="Kind">
           <option value="">every kind</option>

@@ -1,5 +1,5 @@
-@import dev.ladle.app.console.page.*
-@import dev.ladle.app.console.schedules.SchedulesView
+@import dev.ladle.app.console.*
+@import dev.ladle.app.console.SchedulesPage.SchedulesView
 @param PageContext visit
 @param SchedulesView view
 @template.parts.frame(visit = visit, title = "Schedules", section = "schedules", refresh = 10, content = @`

@@ -1,6 +1,5 @@
-@import dev.ladle.app.console.page.*
-@import dev.ladle.app.console.summary.NodeAttempts
-@import dev.ladle.app.console.workflow.*
+@import dev.ladle.app.console.*
+@import dev.ladle.app.console.WorkflowPage.WorkflowView
 @import dev.ladle.metastore.runs.*
 @param PageContext visit
 @param WorkflowView view

@@ -1,4 +1,4 @@
-@import dev.ladle.app.console.page.*
+@import dev.ladle.app.console.*
 @import dev.ladle.metastore.runs.Run
 @param PageContext visit
 @param Run run

@@ -1,5 +1,5 @@
-@import dev.ladle.app.console.coordinator.*
-@import dev.ladle.app.console.page.*
+@import dev.ladle.app.console.InstanceGrid.InstanceColumn
+@import dev.ladle.app.console.*
 @import dev.ladle.metastore.runs.NodeAttempt
 @import dev.ladle.metastore.runs.Run
 @param PageContext visit

@@ -1,5 +1,6 @@
-@import dev.ladle.app.console.coordinator.*
-@import dev.ladle.app.console.page.*
+@import dev.ladle.app.console.CoordinatorPage.CoordinatorView
+@import dev.ladle.app.console.InstanceGrid.InstanceColumn
+@import dev.ladle.app.console.*
 @param PageContext visit
 @param CoordinatorView view
 !{var notable = view.grid().notable();}

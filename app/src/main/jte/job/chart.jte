@@ -1,5 +1,4 @@
-@import dev.ladle.app.console.jobs.ExecutionChart
-@import dev.ladle.app.console.page.*
+@import dev.ladle.app.console.*
 @param ExecutionChart chart
 <section class="card">
   <header><h2>${chart.title()}</h2></header>

@@ -1,6 +1,5 @@
-@import dev.ladle.app.console.overview.FailureSummary
-@import dev.ladle.app.console.page.*
-@import dev.ladle.app.console.summary.NodeAttempts
+@import dev.ladle.app.console.OverviewPage.FailureSummary
+@import dev.ladle.app.console.*
 @import dev.ladle.metastore.runs.NodeAttempt
 @param PageContext visit
 @param FailureSummary trouble

@@ -1,4 +1,4 @@
-@import dev.ladle.app.console.page.StatusBadge
+@import dev.ladle.app.console.StatusBadge
 @param StatusBadge state
 @param String text
 <span class="badge ${state.style()}">@template.parts.icon(state)${text}</span>

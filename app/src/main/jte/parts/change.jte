@@ -1,4 +1,4 @@
-@import dev.ladle.app.console.page.*
+@import dev.ladle.app.console.*
 @import gg.jte.Content
 <%-- A form that changes a run, and comes back to this page unless told where to go. --%>
 @param PageContext visit

@@ -1,5 +1,5 @@
-@import dev.ladle.app.console.page.*
-@import dev.ladle.app.console.schedules.ScheduleLine
+@import dev.ladle.app.console.*
+@import dev.ladle.app.console.SchedulesPage.ScheduleLine
 @import dev.ladle.metastore.schedules.CoordinatorInstance
 @param PageContext visit
 @param java.util.List<ScheduleLine> lines

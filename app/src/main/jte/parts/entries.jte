@@ -1,4 +1,4 @@
-@import dev.ladle.app.console.page.*
+@import dev.ladle.app.console.*
 @import dev.ladle.metastore.access.AuditEntry
 @import dev.ladle.metastore.runs.Run
 @param java.util.List<AuditEntry> entries

@@ -1,4 +1,4 @@
-@import dev.ladle.app.console.page.*
+@import dev.ladle.app.console.*
 @import gg.jte.Content
 @param PageContext visit
 @param String title
@@ -12,15 +12,15 @@
   <meta charset="utf-8">
   <meta name="viewport" content="width=device-width, initial-scale=1">
   <title>${title} · Ladle</title>
-  <link rel="icon" href="${StaticAssets.ICON.href()}">
-  <link rel="stylesheet" href="${StaticAssets.STYLE.href()}">
-  <script src="${StaticAssets.SCRIPT.href()}"></script>
+  <link rel="icon" href="${StaticAsset.ICON.href()}">
+  <link rel="stylesheet" href="${StaticAsset.STYLE.href()}">
+  <script src="${StaticAsset.SCRIPT.href()}"></script>
 </head>
 <body>
 @template.parts.icons()
 <a class="skip" href="#main">Skip to the content</a>
 <header class="top">
-  <a class="brand" href="/"><img src="${StaticAssets.ICON.href()}" width="24" height="24" alt="">Ladle</a>
+  <a class="brand" href="/"><img src="${StaticAsset.ICON.href()}" width="24" height="24" alt="">Ladle</a>
   @if(visit.loggedIn())
     <nav aria-label="Sections">
       <a href="/" aria-current="${section.equals("overview") ? "page" : null}">Overview</a>

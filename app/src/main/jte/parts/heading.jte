@@ -1,5 +1,4 @@
-@import dev.ladle.app.console.page.*
-@import dev.ladle.app.console.summary.RunHeader
+@import dev.ladle.app.console.*
 @import dev.ladle.metastore.runs.*
 @import gg.jte.Content
 <%-- The top of a run's page. Each kind of run adds its own buttons and facts. --%>

@@ -1,3 +1,3 @@
-@import dev.ladle.app.console.page.StatusBadge
+@import dev.ladle.app.console.StatusBadge
 @param StatusBadge state
 <svg class="icon ${state.style()}" aria-hidden="true"><use href="#i-${state.style()}"/></svg>

@@ -1,5 +1,5 @@
-@import dev.ladle.app.console.logs.LogExcerpt
-@import dev.ladle.app.console.page.PageContext
+@import dev.ladle.app.console.LogExcerpt
+@import dev.ladle.app.console.PageContext
 @import dev.ladle.metastore.runs.Run
 @param PageContext visit
 @param Run run

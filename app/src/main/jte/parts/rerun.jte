@@ -1,5 +1,4 @@
-@import dev.ladle.app.console.page.*
-@import dev.ladle.app.console.summary.RerunOffer
+@import dev.ladle.app.console.*
 @param PageContext visit
 @param RerunOffer offer
 @param String label

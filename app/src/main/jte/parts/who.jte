@@ -1,4 +1,4 @@
-@import dev.ladle.app.console.summary.RunHeader
+@import dev.ladle.app.console.RunHeader
 @param RunHeader header
 @if(!header.activity().isEmpty())
   <section class="card" id="activity">

@@ -1,5 +1,4 @@
-@import dev.ladle.app.console.page.*
-@import dev.ladle.app.console.summary.RunLine
+@import dev.ladle.app.console.*
 <%-- What a live workflow is doing, in a line. --%>
 @param RunLine summary
 @if(summary.run().status() == dev.ladle.metastore.runs.RunStatus.RUNNING && summary.run().abandoned())

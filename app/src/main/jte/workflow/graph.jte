@@ -1,6 +1,7 @@
 @import dev.ladle.app.console.graph.GraphDrawing
-@import dev.ladle.app.console.page.*
-@import dev.ladle.app.console.workflow.*
+@import dev.ladle.app.console.*
+@import dev.ladle.app.console.WorkflowGraphView.GraphNode
+@import dev.ladle.app.console.WorkflowPage.WorkflowView
 @param WorkflowView view
 <section class="card" id="graph">
   @if(view.graph().isEmpty())

@@ -1,6 +1,7 @@
-@import dev.ladle.app.console.page.*
-@import dev.ladle.app.console.summary.NodeAttempts
-@import dev.ladle.app.console.workflow.*
+@import dev.ladle.app.console.*
+@import dev.ladle.app.console.WorkflowPage.AttemptView
+@import dev.ladle.app.console.WorkflowPage.NodePanel
+@import dev.ladle.app.console.WorkflowPage.WorkflowView
 @import dev.ladle.metastore.runs.*
 @import dev.ladle.engine.workflow.AttemptSteps
 @param PageContext visit
@@ -12,8 +13,8 @@
     <h2>${panel.name()}</h2>
     <span class="quiet">${panel.kind()}</span>
     @if(panel.shown().isPresent())
-      !{AttemptView effort = panel.shown().get();}
-      @template.parts.badge(effort.state(), effort.status())
+      !{AttemptView tried = panel.shown().get();}
+      @template.parts.badge(tried.state(), tried.status())
     @endif
     @if(visit.operator() && run.status().ended() && panel.action().isPresent() && panel.shown().isPresent())
       <details class="menu push" data-key="${panel.name()}">
@@ -31,19 +32,19 @@
   <div class="body stack">
     @if(panel.attempts().size() > 1)
       <nav class="tabs" id="attempts" aria-label="Attempts">
-        @for(AttemptView effort : panel.attempts())
-          <a data-in-place href="${view.href(effort.attempt())}" title="${effort.attempt().status()}" aria-current="${effort.equals(panel.shown().orElse(null)) ? "true" : null}">@template.parts.icon(effort.state())try ${effort.attempt().number()}</a>
+        @for(AttemptView tried : panel.attempts())
+          <a data-in-place href="${view.href(tried.attempt())}" title="${tried.attempt().status()}" aria-current="${tried.equals(panel.shown().orElse(null)) ? "true" : null}">@template.parts.icon(tried.state())try ${tried.attempt().number()}</a>
         @endfor
       </nav>
     @endif
     <dl class="facts" id="node-facts">
       @if(panel.shown().isPresent())
-        !{AttemptView effort = panel.shown().get();}
-        !{NodeAttempt attempt = effort.attempt();}
+        !{AttemptView tried = panel.shown().get();}
+        !{NodeAttempt attempt = tried.attempt();}
         <div><dt>Started</dt><dd>${DisplayFormat.second(attempt.started())}</dd></div>
-        @if(AttemptSteps.isAction(attempt))<div><dt>Duration</dt><dd>${DisplayFormat.duration(effort.taken())}</dd></div>@endif
-        @if(effort.rows().isPresent())<div><dt>${attempt.outcome().isPresent() ? "Rows" : "Rows so far"}</dt><dd>${effort.rowsText()}</dd></div>@endif
-        @if(effort.cursor().isPresent())<div><dt>Cursor</dt><dd>${effort.cursor().get()}</dd></div>@endif
+        @if(AttemptSteps.isAction(attempt))<div><dt>Duration</dt><dd>${DisplayFormat.duration(tried.taken())}</dd></div>@endif
+        @if(tried.rows().isPresent())<div><dt>${attempt.outcome().isPresent() ? "Rows" : "Rows so far"}</dt><dd>${tried.rowsText()}</dd></div>@endif
+        @if(tried.cursor().isPresent())<div><dt>Cursor</dt><dd>${tried.cursor().get()}</dd></div>@endif
         @if(attempt.outcome().flatMap(AttemptOutcome::retryAt).isPresent())
           <div><dt>Next try</dt><dd>${DisplayFormat.second(attempt.outcome().get().retryAt().get())}</dd></div>
         @endif
@@ -54,7 +55,7 @@
         @endif
         @if(attempt.transition().isPresent())<div><dt>Went to</dt><dd>${attempt.transition().get()}</dd></div>@endif
       @endif
-      @if(panel.action().isPresent() && panel.shown().flatMap(effort -> effort.attempt().transition()).isEmpty())
+      @if(panel.action().isPresent() && panel.shown().flatMap(tried -> tried.attempt().transition()).isEmpty())
         <div><dt>On success</dt><dd>${panel.action().get().ok()}</dd></div>
         <div><dt>On error</dt><dd>${panel.action().get().error()}</dd></div>
       @endif

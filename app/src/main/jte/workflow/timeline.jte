@@ -1,8 +1,9 @@
-@import dev.ladle.app.console.page.*
-@import dev.ladle.app.console.workflow.*
+@import dev.ladle.app.console.*
+@import dev.ladle.app.console.WorkflowPage.AttemptView
+@import dev.ladle.app.console.WorkflowPage.WorkflowView
 @param WorkflowView view
 !{ActionTimeline timeline = view.timeline();}
-@if(!timeline.passes().isEmpty())
+@if(!timeline.rounds().isEmpty())
   <section class="card" id="timeline">
     <header><h2>Timeline</h2></header>
     <div class="scroll">
@@ -19,28 +20,28 @@
           </th>
         </tr>
         </thead>
-        @for(ActionTimeline.Pass pass : timeline.passes())
-          <tbody data-key="${pass.number()}">
+        @for(ActionTimeline.Round round : timeline.rounds())
+          <tbody data-key="${round.number()}">
           @if(timeline.rerun())
-            <tr><th colspan="4" scope="rowgroup">${pass.number() == 0 ? "First run" : "Rerun " + pass.number()}, ${DisplayFormat.second(pass.started())}</th></tr>
+            <tr><th colspan="4" scope="rowgroup">${round.number() == 0 ? "First run" : "Rerun " + round.number()}, ${DisplayFormat.second(round.started())}</th></tr>
           @endif
-          @for(AttemptView effort : pass.efforts())
-            !{var attempt = effort.attempt();}
+          @for(AttemptView tried : round.views())
+            !{var attempt = tried.attempt();}
             <tr data-key="${attempt.position()}">
               <td class="nowrap">
-                @template.parts.icon(effort.state())
+                @template.parts.icon(tried.state())
                 <a class="name" data-in-place href="${view.href(attempt)}" title="${attempt.node()}">${DisplayFormat.abridged(attempt.node(), 48)}</a>
-                <span class="quiet">@if(attempt.number() > 1)try ${attempt.number()} @endif<span class="${effort.state() == StatusBadge.SUCCEEDED ? "unseen" : null}">${attempt.status()}</span></span>
+                <span class="quiet">@if(attempt.number() > 1)try ${attempt.number()} @endif<span class="${tried.state() == StatusBadge.SUCCEEDED ? "unseen" : null}">${attempt.status()}</span></span>
               </td>
-              <td class="number">${DisplayFormat.duration(effort.taken())}</td>
-              <td class="number">${effort.rowsText()}</td>
+              <td class="number">${DisplayFormat.duration(tried.taken())}</td>
+              <td class="number">${tried.rowsText()}</td>
               <td class="track">
-                <svg height="32" class="${effort.state().style()}" aria-hidden="true">
+                <svg height="32" class="${tried.state().style()}" aria-hidden="true">
                   @for(ChartAxis.Tick tick : timeline.scale().ticks())<line class="rule" x1="${DisplayFormat.percent(tick.share())}" x2="${DisplayFormat.percent(tick.share())}" y2="32"/>@endfor
-                  !{String start = timeline.at(pass.offset(effort));}
+                  !{String start = timeline.at(round.offset(tried));}
                   <%-- The pin shows an attempt that is too short for a bar. --%>
                   <line class="pin" x1="${start}" x2="${start}" y1="9" y2="23"/>
-                  <line class="span" x1="${start}" x2="${timeline.at(pass.endOffset(effort))}" y1="16" y2="16"/>
+                  <line class="span" x1="${start}" x2="${timeline.at(round.endOffset(tried))}" y1="16" y2="16"/>
                 </svg>
               </td>
             </tr>

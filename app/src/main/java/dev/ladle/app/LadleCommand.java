@@ -1,20 +1,8 @@
 package dev.ladle.app;
 
 import dev.ladle.app.access.TokensCommand;
-import dev.ladle.app.completion.CompletionCommand;
-import dev.ladle.app.definitions.PlanCommand;
-import dev.ladle.app.definitions.ValidateCommand;
-import dev.ladle.app.runs.BackfillCommand;
-import dev.ladle.app.runs.KillCommand;
-import dev.ladle.app.runs.LogsCommand;
-import dev.ladle.app.runs.PurgeCommand;
-import dev.ladle.app.runs.RerunCommand;
-import dev.ladle.app.runs.ResumeCommand;
-import dev.ladle.app.runs.RunCommand;
-import dev.ladle.app.runs.RunsCommand;
-import dev.ladle.app.runs.ShowCommand;
-import dev.ladle.app.runs.SubmitCommand;
-import dev.ladle.app.runs.SuspendCommand;
+import dev.ladle.app.runs.RunControlCommands;
+import dev.ladle.app.runs.RunHistoryCommands;
 import dev.ladle.app.server.ServerCommand;
 import dev.ladle.app.sqoop.MigrateCommand;
 import dev.ladle.app.sqoop.SqoopLauncher;
@@ -28,13 +16,19 @@ import dev.ladle.app.store.SecretsCommand;
 import dev.ladle.app.terminal.CliInvocation;
 import dev.ladle.engine.error.Failures;
 import dev.ladle.engine.secrets.SecretMasker;
+import dev.ladle.sqoop.arguments.ConnectorRegistry;
+import java.io.PrintWriter;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.ScopeType;
+import picocli.CommandLine.UnmatchedArgumentException;
 
 /** The commands, and how their failures reach the user. */
 @Command(
@@ -51,6 +45,8 @@ import picocli.CommandLine.ScopeType;
         })
 @SuppressWarnings("UnusedVariable") // Picocli acts on the options.
 public final class LadleCommand {
+    private static final int BAD_USAGE = 2;
+    private static final Set<String> OOZIE_COMMANDS = Set.of("job", "jobs", "admin");
     private static final int FAILED = 1;
 
     @Option(
@@ -86,7 +82,7 @@ public final class LadleCommand {
                 .setExpandAtFiles(false)
                 .setCaseInsensitiveEnumValuesAllowed(true)
                 .setUsageHelpWidth(100)
-                .setParameterExceptionHandler((misuse, given) -> UsageErrors.explain(misuse, masker))
+                .setParameterExceptionHandler((misuse, given) -> explainMisuse(misuse, masker))
                 .setExecutionExceptionHandler((failure, command, parsed) -> {
                     boolean trace = root.verbose || !Failures.expected(failure);
                     invocation
@@ -105,23 +101,25 @@ public final class LadleCommand {
     }
 
     private static List<Object> commands(CliInvocation invocation) {
+        RunControlCommands control = new RunControlCommands(invocation);
+        RunHistoryCommands history = new RunHistoryCommands(invocation);
         return List.of(
-                new RunCommand(invocation),
+                control.new RunCommand(),
                 new ValidateCommand(invocation),
-                new PlanCommand(invocation),
+                control.new PlanCommand(),
                 new SqoopLauncher(invocation),
                 new MigrateCommand(invocation),
-                new RunsCommand(invocation),
-                new ShowCommand(invocation),
-                new LogsCommand(invocation),
-                new RerunCommand(invocation),
-                new BackfillCommand(invocation),
-                new KillCommand(invocation),
-                new SuspendCommand(invocation),
-                new ResumeCommand(invocation),
-                new PurgeCommand(invocation),
+                history.new RunsCommand(),
+                history.new ShowCommand(),
+                history.new LogsCommand(),
+                control.new RerunCommand(),
+                control.new BackfillCommand(),
+                control.new KillCommand(),
+                control.new SuspendCommand(),
+                control.new ResumeCommand(),
+                history.new PurgeCommand(),
                 new ServerCommand(invocation),
-                new SubmitCommand(invocation),
+                control.new SubmitCommand(),
                 new TokensCommand(invocation),
                 new ConnectionsCommand(invocation),
                 new CursorsCommand(invocation),
@@ -152,5 +150,34 @@ public final class LadleCommand {
                 ? Stream.concat(Arrays.stream(arguments).skip(1), Stream.of("--" + arguments[0]))
                         .toArray(String[]::new)
                 : arguments;
+    }
+
+    private static int explainMisuse(ParameterException misuse, SecretMasker masker) {
+        CommandLine command = misuse.getCommandLine();
+        PrintWriter err = command.getErr();
+        if (command.getParent() != null) {
+            err.println("ladle: " + masker.mask(String.valueOf(misuse.getMessage())));
+            UnmatchedArgumentException.printSuggestions(misuse, err);
+        } else if (misuse instanceof UnmatchedArgumentException unmatched) {
+            String word = unmatched.getUnmatched().get(0);
+            err.println("ladle: there is no " + (word.startsWith("-") ? "option " : "command ") + masker.mask(word));
+            hintFor(word).ifPresentOrElse(err::println, () -> unmatched.printSuggestions(err));
+        } else {
+            command.usage(err);
+            return BAD_USAGE;
+        }
+        err.println("See '" + command.getCommandSpec().qualifiedName() + " --help'.");
+        return BAD_USAGE;
+    }
+
+    /** A hint for a command of Sqoop or Oozie that was given to ladle. */
+    private static Optional<String> hintFor(String word) {
+        Optional<String> sqoop =
+                ConnectorRegistry.builtIn().tool(word).map(tool -> "Sqoop's tool is 'sqoop " + tool + "'.");
+        if (!OOZIE_COMMANDS.contains(word)) {
+            return sqoop;
+        }
+        return Optional.of(sqoop.map(line -> line + " ").orElse("") + "'oozie " + word
+                + "' works against 'ladle server'; without one, use run, runs, show, logs, kill or rerun.");
     }
 }

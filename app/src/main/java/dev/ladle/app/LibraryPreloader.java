@@ -15,9 +15,9 @@ final class LibraryPreloader {
     private LibraryPreloader() {}
 
     static void begin() {
-        Thread thread = new Thread(LibraryPreloader::run, "ladle-head-start");
+        Thread thread = new Thread(LibraryPreloader::run, "ladle-preloader");
         thread.setDaemon(true);
-        // The command meets the same fault, if it matters, and says so in its own words.
+        // If a failure here matters, the command runs into it too and reports it.
         thread.setUncaughtExceptionHandler((failed, fault) -> {});
         thread.start();
     }

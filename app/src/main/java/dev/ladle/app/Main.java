@@ -11,7 +11,7 @@ import java.util.logging.LogManager;
 
 /** What {@code bin/ladle} starts. */
 public final class Main {
-    private static final Duration LAST_WORDS = Duration.ofSeconds(10);
+    private static final Duration TIME_TO_REPORT = Duration.ofSeconds(10);
 
     private Main() {}
 
@@ -27,7 +27,7 @@ public final class Main {
         CompletableFuture<Boolean> finished = new CompletableFuture<>();
         Runtime.getRuntime().addShutdownHook(new Thread(() -> {
             invocation.stop();
-            finished.completeOnTimeout(false, LAST_WORDS.toSeconds(), TimeUnit.SECONDS)
+            finished.completeOnTimeout(false, TIME_TO_REPORT.toSeconds(), TimeUnit.SECONDS)
                     .join();
         }));
         int exitCode;

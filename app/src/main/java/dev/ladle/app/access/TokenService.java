@@ -115,7 +115,7 @@ public final class TokenService {
         }
     }
 
-    /** Whoever asks has not logged in, and must not learn from a fault where the metastore is. */
+    /** The caller has not logged in yet, so an error must not reveal the metastore's address. */
     private List<StoredToken> stored() {
         try {
             return store.all();

@@ -64,7 +64,7 @@ public final class TokensCommand implements Runnable {
         invocation.out().println(token);
     }
 
-    @Command(name = "revoke", description = "Make a token worthless.")
+    @Command(name = "revoke", description = "Revoke a token, so that it no longer logs in.")
     void revoke(@Parameters(paramLabel = "NAME", description = "A name from the list.") String name) {
         audited("revoke-token", name, "", tokens -> {
             tokens.revoke(name);

@@ -2,76 +2,63 @@ package dev.ladle.app.console;
 
 import dev.ladle.app.access.Caller;
 import dev.ladle.app.access.RunRedactor;
-import dev.ladle.app.console.activity.ActivityView;
-import dev.ladle.app.console.changes.FormActions;
-import dev.ladle.app.console.coordinator.CoordinatorPage;
-import dev.ladle.app.console.definition.DefinitionView;
-import dev.ladle.app.console.jobs.JobPages;
-import dev.ladle.app.console.login.CookieAuthenticator;
-import dev.ladle.app.console.logs.LogPage;
-import dev.ladle.app.console.overview.OverviewPage;
-import dev.ladle.app.console.page.DisplayFormat;
-import dev.ladle.app.console.page.PageLink;
-import dev.ladle.app.console.page.PageView;
-import dev.ladle.app.console.page.Redirects;
-import dev.ladle.app.console.page.RequestParameters;
-import dev.ladle.app.console.page.StaticAssets;
-import dev.ladle.app.console.page.Templates;
-import dev.ladle.app.console.runs.RunsPage;
-import dev.ladle.app.console.schedules.SchedulesPage;
-import dev.ladle.app.console.summary.RunHeaderFactory;
-import dev.ladle.app.console.summary.RunLineFactory;
-import dev.ladle.app.console.workflow.WorkflowPage;
-import dev.ladle.app.control.ServerServices;
+import dev.ladle.app.console.Templates.PageView;
 import dev.ladle.app.http.HttpException;
 import dev.ladle.app.http.RouteRegistry;
+import dev.ladle.app.http.ServerServices;
 import dev.ladle.engine.RunInspector;
+import dev.ladle.engine.run.RunDescription;
+import dev.ladle.metastore.access.AuditEntry;
+import dev.ladle.metastore.access.AuditStore;
 import dev.ladle.metastore.access.Role;
 import dev.ladle.metastore.jobs.JobStore;
 import dev.ladle.metastore.runs.Run;
+import io.javalin.http.Context;
 import io.javalin.http.HandlerType;
 import java.time.Clock;
+import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 
-/** Puts the console's pages and changes at their addresses. */
+/** The routes of the console's pages and forms. */
 public final class ConsoleRoutes {
 
     private final ServerServices services;
     private final RunInspector inspector;
     private final Clock clock;
     private final Templates templates = new Templates();
-    private final CookieAuthenticator door;
+    private final CookieAuthenticator authenticator;
     private final RouteRegistry routes;
 
     private ConsoleRoutes(ServerServices services) {
         this.services = services;
         this.inspector = services.ladle().inspector();
         this.clock = services.ladle().installation().clock();
-        this.door = new CookieAuthenticator(services.tokens(), templates, clock);
-        this.routes = new RouteRegistry(door);
+        this.authenticator = new CookieAuthenticator(services.tokens(), templates, clock);
+        this.routes = new RouteRegistry(authenticator);
     }
 
     public static RouteRegistry routes(ServerServices services) {
         ConsoleRoutes console = new ConsoleRoutes(services);
-        console.addEntrance();
+        console.addLogin();
         console.addPages();
         console.addChanges();
         return console.routes;
     }
 
-    private void addEntrance() {
-        StaticAssets.all().forEach(asset -> routes.open(HandlerType.GET, asset.path(), asset::serve));
-        routes.open(HandlerType.GET, "/login", door::showLogin)
-                .open(HandlerType.POST, "/login", door::logIn)
-                .add(HandlerType.POST, "/logout", Role.READER, (context, caller) -> door.logOut(context));
+    private void addLogin() {
+        List.of(StaticAsset.values()).forEach(asset -> routes.open(HandlerType.GET, asset.path(), asset::serve));
+        routes.open(HandlerType.GET, "/login", authenticator::showLogin)
+                .open(HandlerType.POST, "/login", authenticator::logIn)
+                .add(HandlerType.POST, "/logout", Role.READER, (context, caller) -> authenticator.logOut(context));
     }
 
     private void addPages() {
         JobStore jobs = services.ladle().installation().jobs();
-        RunLineFactory summaries = new RunLineFactory(inspector, services.background()::rows);
-        RunHeaderFactory headers = new RunHeaderFactory(inspector, services.audit());
+        RunLine.Factory summaries = new RunLine.Factory(inspector, services.background()::rows);
+        RunHeader.Factory headers = new RunHeader.Factory(inspector, services.audit());
         OverviewPage overview = new OverviewPage(inspector, summaries, jobs.commits(), clock);
         RunsPage runs = new RunsPage(inspector.runs(), summaries);
         SchedulesPage schedules = new SchedulesPage(inspector, headers);
@@ -106,29 +93,23 @@ public final class ConsoleRoutes {
 
     private void addChanges() {
         FormActions changes = new FormActions(services.control());
-        Map.<String, FormActions.Change>of(
-                        "rerun", changes::rerun,
-                        "kill", changes::kill,
-                        "suspend", changes::suspend,
-                        "resume", changes::resume,
-                        "start", changes::start)
-                .forEach((verb, change) -> routes.change(HandlerType.POST, "/runs/{id}/" + verb, (context, caller) -> {
-                    door.requireFormKey(context);
-                    Run run = run(context);
-                    RequestParameters form = new RequestParameters(context.formParamMap());
-                    door.leaveNotice(context, change.make(caller, run, form));
-                    Redirects.within(context, form.text("back"), PageLink.run(run.id()));
-                }));
+        FormActions.VERBS.forEach(verb -> routes.change(HandlerType.POST, "/runs/{id}/" + verb, (context, caller) -> {
+            authenticator.requireFormKey(context);
+            Run run = run(context);
+            RequestParameters form = new RequestParameters(context.formParamMap());
+            authenticator.leaveNotice(context, changes.apply(verb, caller, run, form));
+            PageLink.run(run.id()).redirect(context, form.text("back"));
+        }));
     }
 
-    private void page(String path, Function<io.javalin.http.Context, PageView> page) {
+    private void page(String path, Function<Context, PageView> page) {
         page(path, (context, caller) -> page.apply(context));
     }
 
-    private void page(String path, BiFunction<io.javalin.http.Context, Caller, PageView> page) {
+    private void page(String path, BiFunction<Context, Caller, PageView> page) {
         routes.read(path, (context, caller) -> {
             PageView view = page.apply(context, caller);
-            templates.render(context, door.visit(context, caller, redactor(caller)), view);
+            templates.render(context, authenticator.visit(context, caller, redactor(caller)), view);
         });
     }
 
@@ -136,7 +117,7 @@ public final class ConsoleRoutes {
         return new RunRedactor(services.ladle(), caller);
     }
 
-    private Run run(io.javalin.http.Context context) {
+    private Run run(Context context) {
         String id = context.pathParam("id");
         return inspector
                 .runs()
@@ -147,7 +128,30 @@ public final class ConsoleRoutes {
                                 + ". Old runs are purged with their logs."));
     }
 
-    private static RequestParameters query(io.javalin.http.Context context) {
+    private static RequestParameters query(Context context) {
         return new RequestParameters(context.queryParamMap());
+    }
+
+    /** The latest changes that were made through the server, newest first. */
+    public record ActivityView(List<AuditEntry> entries) implements PageView {
+
+        public static final int MOST = 200;
+
+        public static ActivityView of(AuditStore audit) {
+            return new ActivityView(audit.newest(MOST));
+        }
+    }
+
+    /** A run's definition as it was last read, with passwords masked. */
+    public record DefinitionView(Run run, String file, List<String> lines, Map<String, String> properties)
+            implements PageView {
+
+        public static DefinitionView of(Run run, RunDescription description) {
+            return new DefinitionView(
+                    run,
+                    description.file(),
+                    description.xml().lines().toList(),
+                    new TreeMap<>(description.properties()));
+        }
     }
 }

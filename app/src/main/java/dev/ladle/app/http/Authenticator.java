@@ -4,7 +4,7 @@ import dev.ladle.app.access.Caller;
 import io.javalin.http.Context;
 import java.util.Optional;
 
-/** How a family of routes learns who calls, and how it says no. */
+/** Identifies the callers of a group of routes, and writes its error replies. */
 public interface Authenticator {
     Optional<Caller> caller(Context context);
 

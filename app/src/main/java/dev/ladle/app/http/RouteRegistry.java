@@ -13,17 +13,19 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import org.slf4j.LoggerFactory;
 
 /**
- * The only way to a URL. Each route states who may call it, and is guarded against large bodies and requests from other
- * sites. A handler may throw: a {@link HttpException} keeps its status, a failure that users can mend is 400, a bug is 500.
+ * Registers routes. Each route states who may call it, and is guarded against large bodies and requests from other
+ * sites. A handler may throw: a {@link HttpException} keeps its status, a failure that users can fix is 400, a bug is 500.
  */
 public final class RouteRegistry {
+    private static final Set<HandlerType> SAFE = Set.of(HandlerType.GET, HandlerType.HEAD, HandlerType.OPTIONS);
 
     public static final int MAX_BODY_BYTES = 1024 * 1024;
 
-    private final Authenticator door;
+    private final Authenticator authenticator;
     private final List<Route> routes = new ArrayList<>();
 
     /** The work behind a route that needs a login. */
@@ -31,8 +33,8 @@ public final class RouteRegistry {
         void handle(Context context, Caller caller) throws IOException;
     }
 
-    public RouteRegistry(Authenticator door) {
-        this.door = door;
+    public RouteRegistry(Authenticator authenticator) {
+        this.authenticator = authenticator;
     }
 
     /** A GET for any caller with a token. It must change nothing. */
@@ -70,16 +72,17 @@ public final class RouteRegistry {
                 .header("Content-Security-Policy", "default-src 'none'; frame-ancestors 'none'");
         try {
             requireSmallBody(context);
-            CsrfGuard.refuseChanges(context);
+            refuseCrossSiteChanges(context);
             handler.handle(context);
         } catch (Exception e) {
             HttpException refusal = refusalFor(e, context);
-            door.refuse(context.status(refusal.status()), refusal);
+            authenticator.refuse(context.status(refusal.status()), refusal);
         }
     }
 
     private Caller admit(Context context, Role needed) {
-        Caller caller = door.caller(context)
+        Caller caller = authenticator
+                .caller(context)
                 .orElseThrow(
                         () -> new HttpException(
                                 401,
@@ -117,7 +120,7 @@ public final class RouteRegistry {
                     : new HttpException(http.getStatus(), masker.mask(String.valueOf(http.getMessage())));
         }
         if (Failures.expected(failure)) {
-            // The metastore's refusals have no cause. Its faults do, and are none of the caller's making.
+            // A MetastoreException with a cause is an outage. One without is a refusal of what the caller asked.
             boolean outage = failure instanceof MetastoreException && failure.getCause() != null;
             return new HttpException(outage ? 503 : 400, masker.mask(Failures.message(failure)));
         }
@@ -129,4 +132,29 @@ public final class RouteRegistry {
                         masker.mask(Failures.trace(failure)));
         return new HttpException(500, "internal error; the server's log has the details");
     }
+
+    /** Keeps other sites from making a browser change anything with the login that it holds. */
+    private static void refuseCrossSiteChanges(Context context) {
+        if (!SAFE.contains(context.method()) && fromAnotherSite(context)) {
+            throw new HttpException(403, "a request from another site may change nothing");
+        }
+    }
+
+    /** Browsers send Sec-Fetch-Site to TLS and loopback addresses, and Origin to all. Other programs send neither. */
+    private static boolean fromAnotherSite(Context context) {
+        String site = context.header("Sec-Fetch-Site");
+        if (site != null) {
+            return !site.equals("same-origin") && !site.equals("none");
+        }
+        String origin = context.header("Origin");
+        return origin != null && !origin.replaceFirst("^https?://", "").equalsIgnoreCase(context.header("Host"));
+    }
+
+    /**
+     * A route as it is served.
+     *
+     * @param role what a caller needs; empty only for a route that reads and changes nothing, or logs in
+     * @param guarded checks the request and the caller, and then does the work
+     */
+    public record Route(HandlerType method, String path, Optional<Role> role, Handler guarded) {}
 }

@@ -11,15 +11,9 @@ import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Lets in programs that send a token: as a Bearer token, or as the Basic password of the token's name. */
-public final class TokenAuthenticator implements Authenticator {
+/** Authenticates programs that send a token: as a Bearer token, or as the Basic password of the token's name. */
+public record TokenAuthenticator(TokenService tokens) implements Authenticator {
     private static final Pattern AUTHORIZATION = Pattern.compile("(?i)(Bearer|Basic) +(\\S+) *");
-
-    private final TokenService tokens;
-
-    public TokenAuthenticator(TokenService tokens) {
-        this.tokens = tokens;
-    }
 
     @Override
     public Optional<Caller> caller(Context context) {

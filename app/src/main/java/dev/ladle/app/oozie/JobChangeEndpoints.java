@@ -3,9 +3,8 @@ package dev.ladle.app.oozie;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.github.difflib.DiffUtils;
 import com.github.difflib.UnifiedDiffUtils;
-import dev.ladle.app.control.KillWaiter;
-import dev.ladle.app.control.RunControl;
-import dev.ladle.app.control.ServerServices;
+import dev.ladle.app.http.RunControl;
+import dev.ladle.app.http.ServerServices;
 import dev.ladle.engine.Engine;
 import dev.ladle.engine.run.AuditedChange;
 import dev.ladle.engine.run.Submission;
@@ -69,10 +68,10 @@ final class JobChangeEndpoints {
         // A type with a blank scope comes from an empty variable, and must not kill the whole coordinator.
         if (call.text("type").isEmpty() && call.text("scope").isEmpty()) {
             control.kill(call.caller(), run.id());
-            KillWaiter.await(() -> ladle.runStore().get(run.id()).status().ended());
+            RunControl.awaitKill(() -> ladle.runStore().get(run.id()).status().ended());
         } else {
             ladle.scheduleChanges().kill(run, call.scope(), ofInstances(call, "kill"));
-            KillWaiter.await(() -> chosen(call, run).stream()
+            RunControl.awaitKill(() -> chosen(call, run).stream()
                     .allMatch(instance -> instance.status().ended()));
             call.reply(ScheduleJson.instances(run, chosen(call, run)));
         }
@@ -136,8 +135,7 @@ final class JobChangeEndpoints {
     private Submission updated(Run run, Submission stored, Map<String, String> sent) {
         Map<String, String> given = new HashMap<>(stored.properties());
         given.keySet().retainAll(sent.keySet());
-        given.putAll(
-                ResubmittedProperties.withoutMasked(sent, ladle.definitions().describe(run)));
+        given.putAll(OozieRequest.withoutMasked(sent, ladle.definitions().describe(run)));
         if (!given.containsKey(JobProperties.COORDINATOR_PATH)) {
             return stored.with(given);
         }

@@ -27,7 +27,7 @@ final class NameValueList {
     private final List<Term> terms = new ArrayList<>();
     private final OozieErrorCode error;
 
-    /** A name that is not known is refused, since passing it over would act on more than was meant. */
+    /** A name that is not known is refused, since ignoring it would select more jobs than were meant. */
     NameValueList(String text, List<String> known, OozieErrorCode error) {
         this.error = error;
         for (String part : text.split(";", -1)) {

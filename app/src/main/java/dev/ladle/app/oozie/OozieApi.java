@@ -1,10 +1,21 @@
 package dev.ladle.app.oozie;
 
-import dev.ladle.app.control.ServerServices;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.ladle.app.access.Caller;
+import dev.ladle.app.access.TokenService;
+import dev.ladle.app.http.Authenticator;
+import dev.ladle.app.http.HttpException;
 import dev.ladle.app.http.RouteRegistry;
+import dev.ladle.app.http.RunControl;
+import dev.ladle.app.http.ServerServices;
+import dev.ladle.app.http.TokenAuthenticator;
 import dev.ladle.metastore.access.Role;
+import io.javalin.http.Context;
 import io.javalin.http.HandlerType;
 import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Collectors;
 
 /** The routes below {@code /oozie}. */
 public final class OozieApi {
@@ -42,5 +53,70 @@ public final class OozieApi {
         return routes.read("/oozie/*", unsupported)
                 .change(HandlerType.POST, "/oozie/*", unsupported)
                 .change(HandlerType.PUT, "/oozie/*", unsupported);
+    }
+
+    /** The server's mode and version. */
+    private record AdminEndpoints(RunControl control) {
+
+        void status(OozieRequest call) {
+            call.reply(OozieJson.object().put("systemMode", control.safeMode() ? "SAFEMODE" : "NORMAL"));
+        }
+
+        void setMode(OozieRequest call) {
+            control.setSafeMode(
+                    call.caller(),
+                    switch (call.required("systemmode")) {
+                        case "NORMAL" -> false;
+                        // Oozie's two modes differ in whether jobs go on. Here they always do.
+                        case "SAFEMODE", "NOWEBSERVICE" -> true;
+                        default -> throw call.invalid("systemmode", "NORMAL, SAFEMODE or NOWEBSERVICE");
+                    });
+        }
+
+        void version(OozieRequest call) {
+            String version = "Ladle "
+                    + Objects.requireNonNullElse(
+                            AdminEndpoints.class.getPackage().getImplementationVersion(), "(not packaged)");
+            ObjectNode json = OozieJson.object().put("buildVersion", version);
+            json.putObject("buildInfo").put("build.version", version);
+            call.reply(json);
+        }
+    }
+
+    /** Checks tokens, and puts errors into the two headers from which Oozie's client reads them. */
+    private static final class OozieAuthenticator implements Authenticator {
+        private static final int LONGEST_HEADER = 3000;
+
+        private final Authenticator tokens;
+
+        OozieAuthenticator(TokenService tokens) {
+            this.tokens = new TokenAuthenticator(tokens);
+        }
+
+        @Override
+        public Optional<Caller> caller(Context context) {
+            return tokens.caller(context);
+        }
+
+        @Override
+        public void refuse(Context context, HttpException refusal) {
+            tokens.refuse(context, refusal);
+            OozieErrorCode error = OozieErrorCode.of(refusal);
+            String message = refusal.message().startsWith(error.prefix())
+                    ? refusal.message()
+                    : error.prefix() + refusal.message();
+            context.header("oozie-error-code", error.code())
+                    .header("oozie-error-message", headerText(message))
+                    .json(OozieJson.object().put("errorMessage", message).put("httpStatusCode", refusal.status()));
+        }
+
+        /** One line of ASCII. The body has the message as it is. */
+        static String headerText(String message) {
+            String line = message.chars()
+                    .limit(LONGEST_HEADER + 1)
+                    .mapToObj(c -> c < ' ' ? " " : c <= '~' ? Character.toString(c) : "\\u%04x".formatted(c))
+                    .collect(Collectors.joining());
+            return line.length() > LONGEST_HEADER ? line.substring(0, LONGEST_HEADER) + "..." : line;
+        }
     }
 }

@@ -13,19 +13,14 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 
-/** Finds what Oozie's ids name. */
-final class OozieJobLookup {
-    private final Engine ladle;
+/** Finds runs, nodes and instances by Oozie's ids. */
+record OozieJobLookup(Engine ladle) {
 
     /** A run, or after {@code @} one of its nodes or instances. */
     record Target(Run run, Optional<String> part) {
         String id() {
             return run.id() + part.map("@"::concat).orElse("");
         }
-    }
-
-    OozieJobLookup(Engine ladle) {
-        this.ladle = ladle;
     }
 
     Target target(OozieRequest call) {

@@ -14,7 +14,7 @@ import java.util.stream.Stream;
 import org.apache.commons.text.StringEscapeUtils;
 import org.jspecify.annotations.Nullable;
 
-/** Oozie's spellings of times and properties. */
+/** Writes times and properties in Oozie's formats. */
 final class OozieJson {
     /** The client silently drops a time in any other form, RFC 1123's one-digit days included. */
     private static final DateTimeFormatter TIME = DateTimeFormatter.ofPattern(

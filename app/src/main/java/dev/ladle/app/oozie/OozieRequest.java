@@ -7,6 +7,7 @@ import dev.ladle.app.http.RouteRegistry;
 import dev.ladle.engine.error.Failures;
 import dev.ladle.engine.error.LadleException;
 import dev.ladle.engine.run.Rerun;
+import dev.ladle.engine.run.RunDescription;
 import dev.ladle.engine.secrets.SecretMasker;
 import dev.ladle.schema.properties.PropertyFiles;
 import dev.ladle.schema.xml.DefinitionException;
@@ -14,11 +15,12 @@ import dev.ladle.schema.xml.XmlReader;
 import io.javalin.http.Context;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 
-/** One request of a caller who was let in. */
+/** One request of a caller who has logged in. */
 final class OozieRequest {
     private static final String BODY = "the submitted properties";
 
@@ -135,5 +137,23 @@ final class OozieRequest {
 
     void reply(String text) {
         context.contentType("text/plain; charset=utf-8").result(text.getBytes(StandardCharsets.UTF_8));
+    }
+
+    /**
+     * Scripts send back the properties that they read from a job, and the masks in those must not replace its passwords.
+     * This leaves out each masked value that is unchanged, and refuses one that was edited around its mask.
+     */
+    static Map<String, String> withoutMasked(Map<String, String> given, RunDescription job) {
+        Map<String, String> kept = new HashMap<>();
+        given.forEach((name, value) -> {
+            String shown = job.properties().getOrDefault(name, "");
+            if (!value.contains(SecretMasker.MASK) || !shown.contains(SecretMasker.MASK)) {
+                kept.put(name, value);
+            } else if (!value.strip().equals(shown.strip())) {
+                throw OozieErrorCode.BAD_PARAMETER.refusal("the property " + name + " was changed, but still has "
+                        + SecretMasker.MASK + " for its password. Write the password in");
+            }
+        });
+        return kept;
     }
 }

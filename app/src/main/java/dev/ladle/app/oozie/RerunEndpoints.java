@@ -3,8 +3,8 @@ package dev.ladle.app.oozie;
 import static dev.ladle.engine.run.Rerun.FAILED_ONLY;
 import static dev.ladle.engine.run.Rerun.SKIP;
 
-import dev.ladle.app.control.RunControl;
-import dev.ladle.app.control.ServerServices;
+import dev.ladle.app.http.RunControl;
+import dev.ladle.app.http.ServerServices;
 import dev.ladle.engine.Engine;
 import dev.ladle.engine.files.ScopedFiles;
 import dev.ladle.engine.run.Rerun;
@@ -41,7 +41,7 @@ final class RerunEndpoints {
             throw call.invalid("action", "coord-rerun or bundle-rerun for " + run.id());
         }
         RunDescription stored = ladle.definitions().describe(run);
-        Map<String, String> properties = new HashMap<>(ResubmittedProperties.withoutMasked(call.properties(), stored));
+        Map<String, String> properties = new HashMap<>(OozieRequest.withoutMasked(call.properties(), stored));
         // Whoever reruns it, the run keeps its user, and so its paths below /user.
         properties.put(JobProperties.USER, run.user());
         if (properties.containsKey(JobProperties.WORKFLOW_PATH)) {
@@ -61,7 +61,7 @@ final class RerunEndpoints {
         call.required("scope");
         Rerun.Instances choice = call.scope();
         List<CoordinatorInstance> before = ladle.scheduleChanges().chosen(run, choice);
-        Map<String, String> properties = ResubmittedProperties.withoutMasked(
+        Map<String, String> properties = OozieRequest.withoutMasked(
                 call.properties(), ladle.definitions().describe(run));
         control.rerun(
                 call.caller(), run.id(), new Rerun(!call.flag("failed", false), Optional.empty(), choice, properties));

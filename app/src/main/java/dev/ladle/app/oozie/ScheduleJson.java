@@ -12,12 +12,7 @@ import java.util.List;
 import java.util.Optional;
 
 /** Coordinators, their instances and bundles, under the keys that the client reads. */
-final class ScheduleJson {
-    private final OozieJobLookup jobs;
-
-    ScheduleJson(OozieJobLookup jobs) {
-        this.jobs = jobs;
-    }
+record ScheduleJson(OozieJobLookup jobs) {
 
     /** What lists show. */
     ObjectNode coordinator(Run run) {

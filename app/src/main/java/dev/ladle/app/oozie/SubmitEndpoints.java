@@ -1,8 +1,8 @@
 package dev.ladle.app.oozie;
 
-import dev.ladle.app.control.RunControl;
-import dev.ladle.app.control.ServerServices;
 import dev.ladle.app.http.HttpException;
+import dev.ladle.app.http.RunControl;
+import dev.ladle.app.http.ServerServices;
 import dev.ladle.engine.application.DefinitionService;
 import dev.ladle.engine.run.DryRun;
 import dev.ladle.engine.run.Submission;

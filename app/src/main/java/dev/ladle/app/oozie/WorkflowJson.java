@@ -10,12 +10,8 @@ import dev.ladle.metastore.runs.NodeAttempt;
 import dev.ladle.metastore.runs.Run;
 import dev.ladle.metastore.runs.RunStatus;
 import dev.ladle.schema.properties.JobProperties;
-import java.io.IOException;
-import java.io.StringWriter;
-import java.io.UncheckedIOException;
+import dev.ladle.schema.text.NamedValues;
 import java.util.List;
-import java.util.Map;
-import java.util.Properties;
 
 /** Workflows and their nodes, under the keys that the client reads. */
 final class WorkflowJson {
@@ -74,7 +70,7 @@ final class WorkflowJson {
                         "data",
                         result.data().isEmpty()
                                 ? null
-                                : propertiesText(description.masker().mask(result.data())))
+                                : NamedValues.asProperties(description.masker().mask(result.data())) + "\n")
                 .put("stats", result.counters().isEmpty() ? null : counters(result))
                 .put("retries", 0)
                 .put("userRetryCount", attempt.retries())
@@ -102,18 +98,5 @@ final class WorkflowJson {
         ObjectNode groups = OozieJson.object();
         result.counters().forEach((group, counters) -> counters.forEach(groups.putObject(group)::put));
         return groups.toString();
-    }
-
-    private static String propertiesText(Map<String, String> data) {
-        Properties properties = new Properties();
-        properties.putAll(data);
-        StringWriter text = new StringWriter();
-        try {
-            properties.store(text, null);
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
-        // The first line is the time of writing.
-        return text.toString().replaceFirst("#.*\\R", "");
     }
 }

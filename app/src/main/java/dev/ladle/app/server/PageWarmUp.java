@@ -1,6 +1,6 @@
 package dev.ladle.app.server;
 
-import dev.ladle.app.control.ServerServices;
+import dev.ladle.app.http.ServerServices;
 import dev.ladle.engine.error.Failures;
 import dev.ladle.metastore.runs.RunKind;
 import dev.ladle.metastore.runs.RunQuery;

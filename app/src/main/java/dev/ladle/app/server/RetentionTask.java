@@ -1,5 +1,6 @@
 package dev.ladle.app.server;
 
+import dev.ladle.app.server.Server.ServerLog;
 import dev.ladle.app.terminal.TerminalFormat;
 import dev.ladle.engine.Engine;
 import dev.ladle.engine.error.Failures;
@@ -20,15 +21,15 @@ final class RetentionTask implements AutoCloseable {
     static final String RUN_DAYS = "ladle.retention.runs.days";
 
     private final Engine ladle;
-    private final ServerLog journal;
+    private final ServerLog serverLog;
     private final Optional<Duration> logs;
     private final Optional<Duration> runs;
     private final ScheduledExecutorService timer = TimerThreads.named("ladle-retention");
     private @Nullable Future<?> sweeping;
 
-    RetentionTask(Engine ladle, ServerLog journal) {
+    RetentionTask(Engine ladle, ServerLog serverLog) {
         this.ladle = ladle;
-        this.journal = journal;
+        this.serverLog = serverLog;
         this.logs = age(ladle.installation().settings(), LOG_DAYS);
         this.runs = age(ladle.installation().settings(), RUN_DAYS);
     }
@@ -45,11 +46,11 @@ final class RetentionTask implements AutoCloseable {
             int purged = runs.map(age -> ladle.purge(now.minus(age))).orElse(0);
             int emptied = logs.map(age -> ladle.purgeLogs(now.minus(age))).orElse(0);
             if (purged + emptied > 0) {
-                journal.write("deleted " + TerminalFormat.count(purged, "old run") + ", and the logs of "
+                serverLog.write("deleted " + TerminalFormat.count(purged, "old run") + ", and the logs of "
                         + TerminalFormat.count(emptied) + " more");
             }
         } catch (RuntimeException e) {
-            journal.write("cannot delete old runs and logs: " + Failures.message(e));
+            serverLog.write("cannot delete old runs and logs: " + Failures.message(e));
         }
     }
 

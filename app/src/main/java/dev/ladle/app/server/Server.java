@@ -2,18 +2,21 @@ package dev.ladle.app.server;
 
 import dev.ladle.app.access.TokenService;
 import dev.ladle.app.console.ConsoleRoutes;
-import dev.ladle.app.control.RunControl;
-import dev.ladle.app.control.ServerServices;
-import dev.ladle.app.http.Route;
 import dev.ladle.app.http.RouteRegistry;
+import dev.ladle.app.http.RouteRegistry.Route;
+import dev.ladle.app.http.RunControl;
+import dev.ladle.app.http.ServerServices;
 import dev.ladle.app.http.TokenAuthenticator;
 import dev.ladle.app.oozie.OozieApi;
 import dev.ladle.app.sqoop2.Sqoop2Api;
+import dev.ladle.app.terminal.TerminalFormat;
 import dev.ladle.engine.Engine;
 import dev.ladle.engine.run.BackgroundRunner;
+import dev.ladle.engine.run.RunListener;
 import dev.ladle.engine.workplace.Installation;
 import dev.ladle.metastore.SerialMetastore;
 import dev.ladle.metastore.access.AuditStore;
+import dev.ladle.metastore.runs.Run;
 import io.javalin.Javalin;
 import io.javalin.compression.CompressionStrategy;
 import io.javalin.config.JavalinConfig;
@@ -22,6 +25,7 @@ import io.javalin.http.Handler;
 import io.javalin.http.HandlerType;
 import io.javalin.router.EndpointNotFound;
 import java.net.URI;
+import java.time.Clock;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
@@ -38,9 +42,9 @@ public final class Server implements AutoCloseable {
 
     private Server(Engine ladle, ListenAddress listener, Consumer<String> log) {
         Installation installation = ladle.installation();
-        ServerLog journal = new ServerLog(log, installation.clock());
-        this.retention = new RetentionTask(ladle, journal);
-        BackgroundRunner background = ladle.background(metrics.and(journal));
+        ServerLog serverLog = new ServerLog(log, installation.clock());
+        this.retention = new RetentionTask(ladle, serverLog);
+        BackgroundRunner background = ladle.background(metrics.and(serverLog));
         AuditStore audit = new AuditStore(installation.metastore());
         this.services = new ServerServices(
                 ladle,
@@ -104,14 +108,14 @@ public final class Server implements AutoCloseable {
                         .open(HandlerType.GET, "/health", this::health));
     }
 
-    /** It needs no login, so it tells one bit, and costs the metastore nothing. */
+    /** Needs no login, so it reveals only whether the server is up, and does not query the metastore. */
     private void health(Context context) {
         boolean up = services.background().healthy();
         context.status(up ? 200 : 503).json(Map.of("status", up ? "UP" : "DOWN"));
     }
 
-    /** Nobody waits behind the drivers: a GET reads snapshots, and the transactions of any other request go first. */
-    private Handler unhindered(Route route) {
+    /** Requests do not queue behind runs: a GET reads snapshots, and the transactions of any other request go first. */
+    private Handler prioritized(Route route) {
         SerialMetastore metastore = services.ladle().metastore();
         Handler handler = metrics.timed(route);
         return context -> {
@@ -140,12 +144,38 @@ public final class Server implements AutoCloseable {
                 (unknown, context) -> context.status(404).result("not found\n"));
         config.jetty.addConnector(listener::connector);
         for (Route route : routes) {
-            Handler handler = unhindered(route);
+            Handler handler = prioritized(route);
             config.routes.addHttpHandler(route.method(), route.path(), handler);
             // Left to itself, Javalin answers every HEAD with 200, also a load balancer's for a server that is down.
             if (route.method().equals(HandlerType.GET)) {
                 config.routes.addHttpHandler(HandlerType.HEAD, route.path(), handler);
             }
+        }
+    }
+
+    /** The server's own log: a line for each run that starts or ends. What actions say is in their own logs. */
+    record ServerLog(Consumer<String> lines, Clock clock) implements RunListener {
+        @Override
+        public void runStarted(Run run) {
+            write(run, "runs");
+        }
+
+        @Override
+        public void runEnded(Run run) {
+            write(
+                    run,
+                    run.status().ended()
+                            ? run.status() + run.error().map(": "::concat).orElse("")
+                            : "is left for the next server");
+        }
+
+        void write(String line) {
+            lines.accept(TerminalFormat.time(clock.instant()) + " "
+                    + TerminalFormat.printable(line).replace('\n', ' '));
+        }
+
+        private void write(Run run, String news) {
+            write(run.id() + " " + run.name() + " " + news);
         }
     }
 }

@@ -1,6 +1,6 @@
 package dev.ladle.app.server;
 
-import dev.ladle.app.http.Route;
+import dev.ladle.app.http.RouteRegistry.Route;
 import dev.ladle.engine.run.RunListener;
 import dev.ladle.engine.run.Step;
 import dev.ladle.metastore.runs.Run;

@@ -3,6 +3,7 @@ package dev.ladle.app.sqoop2;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.ladle.app.http.HttpException;
+import dev.ladle.app.sqoop2.Sqoop2Api.CrudEndpoints;
 import dev.ladle.app.sqoop2.forms.ConnectionForm;
 import dev.ladle.sqoop.connections.ConnectionStore;
 import dev.ladle.sqoop.connections.NamedConnection;

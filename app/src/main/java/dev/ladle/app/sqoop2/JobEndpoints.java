@@ -2,6 +2,8 @@ package dev.ladle.app.sqoop2;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.ladle.app.sqoop2.NumberedJobLookup.NumberedJob;
+import dev.ladle.app.sqoop2.Sqoop2Api.CrudEndpoints;
 import dev.ladle.app.sqoop2.forms.JobForm;
 import dev.ladle.sqoop.connections.ConnectionStore;
 import dev.ladle.sqoop.saved.Sqoop2Metadata;

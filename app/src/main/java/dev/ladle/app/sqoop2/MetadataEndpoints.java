@@ -6,7 +6,7 @@ import dev.ladle.app.http.HttpException;
 import dev.ladle.app.sqoop2.forms.FormOwner;
 import java.util.List;
 
-/** What the server says of itself. It has one connector, under the name and number that Sqoop 2's had. */
+/** The server's version, connector and forms. It has one connector, under the name and number that Sqoop 2's had. */
 final class MetadataEndpoints {
     private static final String VERSION = "1.99.3";
 

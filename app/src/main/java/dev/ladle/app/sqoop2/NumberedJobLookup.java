@@ -1,6 +1,7 @@
 package dev.ladle.app.sqoop2;
 
 import dev.ladle.app.http.HttpException;
+import dev.ladle.connector.Flag;
 import dev.ladle.connector.SqoopCommand;
 import dev.ladle.engine.action.Workplace;
 import dev.ladle.engine.error.LadleException;
@@ -113,4 +114,20 @@ final class NumberedJobLookup {
     }
 
     record Note(int version, Sqoop2Metadata registration, Map<String, String> remarks) {}
+
+    /**
+     * A saved job that has a number.
+     *
+     * @param remarks the inputs that no flag holds
+     */
+    record NumberedJob(JobName name, Sqoop2Metadata registration, SqoopCommand command, Map<String, String> remarks) {
+
+        long id() {
+            return registration.id();
+        }
+
+        String connection() {
+            return command.required(Flag.CONNECTION);
+        }
+    }
 }

@@ -1,13 +1,20 @@
 package dev.ladle.app.sqoop2;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.ladle.app.control.ServerServices;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.ladle.app.access.Caller;
+import dev.ladle.app.access.TokenService;
+import dev.ladle.app.http.Authenticator;
 import dev.ladle.app.http.HttpException;
 import dev.ladle.app.http.RouteRegistry;
+import dev.ladle.app.http.ServerServices;
+import dev.ladle.app.http.TokenAuthenticator;
 import dev.ladle.engine.task.Monitor;
 import dev.ladle.metastore.MetastoreException;
+import io.javalin.http.Context;
 import io.javalin.http.HandlerType;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
 
@@ -77,7 +84,7 @@ public final class Sqoop2Api {
         };
     }
 
-    /** Carries the failures that have a status of their own out of a command, which would make them all alike. */
+    /** Returns the failures that have their own HTTP status as values, since a command wraps whatever it catches. */
     private static Supplier<JsonNode> outcome(Supplier<JsonNode> work) {
         try {
             JsonNode reply = work.get();
@@ -87,5 +94,56 @@ public final class Sqoop2Api {
                 throw e;
             };
         }
+    }
+
+    /** Takes the token from the path, since the stock client sends no login, or else from the usual header. */
+    private static final class Sqoop2Authenticator implements Authenticator {
+        private static final String LOG_IN = "log in with a token in the base URL, which must end with a slash:"
+                + " http://HOST:PORT/sqoop/TOKEN/. The first token is in the server's $LADLE_HOME/admin-token";
+
+        private final TokenService tokens;
+        private final Authenticator header;
+
+        Sqoop2Authenticator(TokenService tokens) {
+            this.tokens = tokens;
+            this.header = new TokenAuthenticator(tokens);
+        }
+
+        @Override
+        public Optional<Caller> caller(Context context) {
+            String[] segments = context.path().split("/", 4);
+            return tokens.check(segments.length > 2 ? segments[2] : "").or(() -> header.caller(context));
+        }
+
+        /**
+         * The stock client reads a message only from a 500. For any other status it throws an exception that holds the URL,
+         * token included, and the program that logs this gives the token away.
+         */
+        @Override
+        public void refuse(Context context, HttpException refusal) {
+            header.refuse(context, refusal);
+            ObjectNode error = Sqoop2Replies.object()
+                    .put("class", RuntimeException.class.getName())
+                    .put("message", refusal.status() == 401 ? LOG_IN : refusal.message());
+            error.putArray("stack-trace");
+            context.status(context.header("sqoop-user-name") == null ? refusal.status() : 500)
+                    .header("sqoop-internal-error-code", "HTTP_" + refusal.status())
+                    .json(error);
+        }
+    }
+
+    /** The calls that connections and jobs both have. Each returns its reply. */
+    interface CrudEndpoints {
+
+        /** One, or all. */
+        JsonNode read();
+
+        JsonNode create();
+
+        JsonNode update();
+
+        JsonNode enable(boolean on);
+
+        JsonNode delete();
     }
 }

@@ -1,5 +1,6 @@
 package dev.ladle.app.sqoop2;
 
+import dev.ladle.app.sqoop2.NumberedJobLookup.NumberedJob;
 import dev.ladle.engine.error.LadleException;
 import dev.ladle.metastore.PrivateFiles;
 import dev.ladle.metastore.runs.Run;
@@ -23,15 +24,9 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** A submission is a run of a workflow that executes the saved job. The run's name ends in the job's number. */
-final class SubmissionRuns {
+record SubmissionRuns(Sqoop2Request call) {
     private static final String MARK = "(Sqoop 2 job ";
     private static final Pattern NAME_END = Pattern.compile(Pattern.quote(MARK) + "(\\d{1,18})\\)$");
-
-    private final Sqoop2Request call;
-
-    SubmissionRuns(Sqoop2Request call) {
-        this.call = call;
-    }
 
     static Optional<Long> jobOf(Run run) {
         Matcher end = NAME_END.matcher(run.name());

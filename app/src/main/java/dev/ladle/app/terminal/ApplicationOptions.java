@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-/** How a command names an application. */
+/** The options that name an application and its properties. */
 public final class ApplicationOptions {
     @Parameters(index = "0", paramLabel = "APP", description = "A directory, an XML file or a job.properties.")
     private String application = "";
@@ -27,16 +27,17 @@ public final class ApplicationOptions {
     @Option(
             names = "--local-root",
             paramLabel = "DIR",
-            description = "Rehearse: keep all files, saved jobs and cursors below DIR, and use no cluster.")
+            description =
+                    "Make it a sandbox run: keep all files, saved jobs and cursors below DIR, and use no cluster.")
     private @Nullable Path localRoot;
 
-    @Option(names = "--live", description = "Let a rehearsal write to databases, send e-mail and use ssh.")
+    @Option(names = "--live", description = "Let a sandbox run write to databases, send e-mail and use ssh.")
     private boolean live;
 
     public Request request() {
         if (live && localRoot == null) {
             throw new LadleException(
-                    "--live belongs to a rehearsal. Add --local-root DIR, or leave both out for a real run");
+                    "--live belongs to a sandbox run. Add --local-root DIR, or leave both out for a real run");
         }
         return new Request(application, Optional.ofNullable(config), properties, Optional.ofNullable(localRoot), live);
     }

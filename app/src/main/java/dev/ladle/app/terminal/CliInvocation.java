@@ -10,7 +10,7 @@ import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** One start of the command line. Results go to {@link #out()}; progress and errors to {@link #err()}. */
+/** The streams and engine of one command. Results go to {@link #out()}; progress and errors to {@link #err()}. */
 public final class CliInvocation implements AutoCloseable {
     private final Map<String, String> environment;
     private final PrintWriter out;

@@ -9,7 +9,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Collectors;
 
 /**
- * Lines of news, and how far the transfers have come. On a terminal the counts stand in a last line that is redrawn;
+ * Shows progress messages and the row counts of transfers. On a terminal the counts stand in a last line that is redrawn;
  * elsewhere they come as plain lines now and then. Any thread may use it.
  */
 public final class ProgressDisplay implements AutoCloseable {

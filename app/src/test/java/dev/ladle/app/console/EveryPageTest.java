@@ -3,7 +3,6 @@ package dev.ladle.app.console;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.ladle.app.console.Client.Reply;
-import dev.ladle.app.console.page.PageLink;
 import dev.ladle.testing.TestDatabase;
 import java.io.IOException;
 import java.util.ArrayDeque;

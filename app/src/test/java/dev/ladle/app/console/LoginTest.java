@@ -3,7 +3,7 @@ package dev.ladle.app.console;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.ladle.app.console.Client.Reply;
-import dev.ladle.app.http.Route;
+import dev.ladle.app.http.RouteRegistry.Route;
 import dev.ladle.metastore.access.Role;
 import java.io.IOException;
 import java.util.List;

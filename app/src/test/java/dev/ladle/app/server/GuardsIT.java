@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.ladle.app.Bin;
-import dev.ladle.app.http.Route;
 import dev.ladle.app.http.RouteRegistry;
+import dev.ladle.app.http.RouteRegistry.Route;
 import dev.ladle.app.oozie.Apps;
 import dev.ladle.app.sqoop2.StockClient;
 import dev.ladle.testing.TestFiles;

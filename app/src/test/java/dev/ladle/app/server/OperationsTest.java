@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.ladle.app.oozie.Apps;
+import dev.ladle.app.server.Server.ServerLog;
 import dev.ladle.engine.Engine;
 import dev.ladle.engine.Ladle;
 import dev.ladle.engine.application.Request;

@@ -1,7 +1,7 @@
 package dev.ladle.app.server;
 
-import dev.ladle.app.control.ServerServices;
-import dev.ladle.app.http.Route;
+import dev.ladle.app.http.RouteRegistry.Route;
+import dev.ladle.app.http.ServerServices;
 import dev.ladle.engine.Engine;
 import dev.ladle.engine.Ladle;
 import java.net.URI;

@@ -1,9 +1,13 @@
 package dev.ladle.app.console.graph;
 
+import dev.ladle.app.console.graph.GraphDrawing.GraphEdge;
+import dev.ladle.app.console.graph.GraphDrawing.NodeShape;
 import dev.ladle.app.console.graph.GraphLayers.Link;
 import dev.ladle.app.console.graph.GraphLayers.Slot;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.IntSummaryStatistics;
 import java.util.List;
@@ -12,7 +16,7 @@ import java.util.Objects;
 import java.util.stream.Collectors;
 
 /**
- * Draws a graph layer by layer, each node centred on those that lead to it. The way that a run takes when nothing fails
+ * Draws a graph layer by layer, each node centred on those that lead to it. The path that a run takes when nothing fails
  * stays straight, and all that handles failures is moved to one side of it.
  */
 public final class GraphLayout {
@@ -165,5 +169,94 @@ public final class GraphLayout {
 
     private int along(Slot slot) {
         return slot.lane() ? 0 : direction.along(slot.shape());
+    }
+
+    /** The way in which a drawing's layers follow each other. "Along" is that way, and "across" is within a layer. */
+    private enum LayoutDirection {
+        DOWN(26, 24),
+        RIGHT(12, 36);
+
+        private final int gapAcross;
+        private final int gapAlong;
+
+        LayoutDirection(int gapAcross, int gapAlong) {
+            this.gapAcross = gapAcross;
+            this.gapAlong = gapAlong;
+        }
+
+        int gapAcross() {
+            return gapAcross;
+        }
+
+        int gapAlong() {
+            return gapAlong;
+        }
+
+        int across(NodeShape shape) {
+            return this == DOWN ? shape.width() : shape.height();
+        }
+
+        int along(NodeShape shape) {
+            return this == DOWN ? shape.height() : shape.width();
+        }
+
+        int x(int across, int along) {
+            return this == DOWN ? across : along;
+        }
+
+        int y(int across, int along) {
+            return this == DOWN ? along : across;
+        }
+
+        String point(int across, int along) {
+            return x(across, along) + " " + y(across, along);
+        }
+    }
+
+    /** Places items in a row as near as possible to their preferred positions, keeping their order and never overlapping. */
+    private static final class RowSpacing {
+
+        private RowSpacing() {}
+
+        /**
+         * One thing in the row.
+         *
+         * @param size includes the gap to its neighbours
+         * @param weight the cost of moving it
+         */
+        record Wish(double centre, int size, double weight) {}
+
+        /** Neighbours that touch, and so move as one. */
+        private record Block(int count, double weight, double shift) {
+
+            Block joinedTo(Block next) {
+                double both = weight + next.weight;
+                return new Block(count + next.count, both, (shift * weight + next.shift * next.weight) / both);
+            }
+        }
+
+        /** The centres with the least weighted squared distance from the wishes, found by pooling adjacent violators. */
+        static List<Integer> centres(List<Wish> wishes) {
+            List<Double> packed = new ArrayList<>();
+            Deque<Block> blocks = new ArrayDeque<>();
+            double edge = 0;
+            for (Wish wish : wishes) {
+                double centre = edge + wish.size() / 2.0;
+                packed.add(centre);
+                edge += wish.size();
+                Block block = new Block(1, wish.weight(), wish.centre() - centre);
+                while (!blocks.isEmpty() && blocks.getLast().shift() > block.shift()) {
+                    block = blocks.removeLast().joinedTo(block);
+                }
+                blocks.addLast(block);
+            }
+            List<Integer> centres = new ArrayList<>();
+            for (Block block : blocks) {
+                for (int member = 0; member < block.count(); member++) {
+                    centres.add((int) Math.round(packed.get(centres.size()) + block.shift()));
+                }
+            }
+            return centres;
+        }
     }
 }

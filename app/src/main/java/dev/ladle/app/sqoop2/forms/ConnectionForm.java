@@ -2,6 +2,7 @@ package dev.ladle.app.sqoop2.forms;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.ladle.app.sqoop2.forms.FormCatalog.FormValues;
 import dev.ladle.engine.secrets.SecretMasker;
 import dev.ladle.sqoop.connections.ConnectionProfile;
 import dev.ladle.transfer.database.Database;

@@ -2,6 +2,7 @@ package dev.ladle.app.sqoop2.forms;
 
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.ladle.app.sqoop2.forms.FormCatalog.FormValues;
 import java.util.Arrays;
 import java.util.Locale;
 import java.util.ResourceBundle;

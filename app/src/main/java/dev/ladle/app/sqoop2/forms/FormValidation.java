@@ -7,7 +7,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 
-/** What the checks of one request have found. Each form and input shows one message: the first of its worst. */
+/** The errors and warnings of one request. Each form and input shows only the first of its most severe ones. */
 public final class FormValidation {
     private final String firstForm;
     private final List<Message> messages = new ArrayList<>();
@@ -28,7 +28,7 @@ public final class FormValidation {
         return messages.stream().noneMatch(message -> message.status() == Status.UNACCEPTABLE);
     }
 
-    /** Runs work unless something is already refused. Its failure is no one input's, so the first form shows it. */
+    /** Runs work unless something is already refused. Its failure belongs to no input, so the first form shows it. */
     public void proceed(Runnable work) {
         if (acceptable()) {
             attempt(FormOwner.CONNECTOR, firstForm, work);

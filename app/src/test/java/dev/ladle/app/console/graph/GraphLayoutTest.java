@@ -3,6 +3,8 @@ package dev.ladle.app.console.graph;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.ladle.app.console.graph.GraphDrawing.Box;
+import dev.ladle.app.console.graph.GraphDrawing.GraphEdge;
+import dev.ladle.app.console.graph.GraphDrawing.NodeShape;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;

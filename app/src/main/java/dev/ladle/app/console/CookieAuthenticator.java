@@ -1,0 +1,158 @@
+package dev.ladle.app.console;
+
+import dev.ladle.app.access.Caller;
+import dev.ladle.app.access.RunRedactor;
+import dev.ladle.app.access.TokenService;
+import dev.ladle.app.console.LoginSessions.Login;
+import dev.ladle.app.console.Templates.PageView;
+import dev.ladle.app.http.Authenticator;
+import dev.ladle.app.http.HttpException;
+import dev.ladle.app.http.TokenAuthenticator;
+import io.javalin.http.Context;
+import io.javalin.http.HandlerType;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.Optional;
+
+/** Authenticates a browser by its cookie, and a program by its token. Whoever has neither gets the login form. */
+public final class CookieAuthenticator implements Authenticator {
+
+    private static final PageLink FRONT_PAGE = PageLink.of("/");
+
+    private final TokenService tokens;
+    private final TokenAuthenticator programs;
+    private final LoginSessions logins;
+    private final Templates templates;
+    private final Clock clock;
+
+    public CookieAuthenticator(TokenService tokens, Templates templates, Clock clock) {
+        this.tokens = tokens;
+        this.programs = new TokenAuthenticator(tokens);
+        this.logins = new LoginSessions(clock);
+        this.templates = templates;
+        this.clock = clock;
+    }
+
+    @Override
+    public Optional<Caller> caller(Context context) {
+        return programs.caller(context).or(() -> login(context).flatMap(login -> tokens.check(login.token())));
+    }
+
+    /** Does not use the metastore, which may be what failed. */
+    @Override
+    public void refuse(Context context, HttpException refusal) {
+        if (refusal.status() == 401) {
+            askForToken(context, reads(context) ? address(context) : FRONT_PAGE.href(), false);
+        } else {
+            templates.render(context, anonymous(), new ErrorView(refusal.status(), refusal.message()));
+        }
+    }
+
+    public void showLogin(Context context) {
+        templates.render(context, anonymous(), new LoginView(FRONT_PAGE.href(), false));
+    }
+
+    public void logIn(Context context) {
+        RequestParameters form = new RequestParameters(context.formParamMap());
+        String token = form.text("token").orElse("").strip();
+        if (tokens.check(token).isEmpty()) {
+            askForToken(context.status(401), form.text("next").orElse(FRONT_PAGE.href()), true);
+            return;
+        }
+        login(context).ifPresent(logins::end);
+        setCookie(context, logins.begin(token).id(), LoginSessions.LIFETIME);
+        FRONT_PAGE.redirect(context, form.text("next"));
+    }
+
+    public void logOut(Context context) {
+        requireFormKey(context);
+        login(context).ifPresent(logins::end);
+        setCookie(context, "", Duration.ZERO);
+        PageLink.of("/login").redirect(context, Optional.empty());
+    }
+
+    /** A browser sends its cookie with a form that any page has made. Only the console's pages know the key. */
+    public void requireFormKey(Context context) {
+        if (programs.caller(context).isPresent()) {
+            return;
+        }
+        String given = new RequestParameters(context.formParamMap()).text("key").orElse("");
+        if (login(context).filter(login -> login.issued(given)).isEmpty()) {
+            throw new HttpException(403, "This form is not from your present login. Load the page again, and retry.");
+        }
+    }
+
+    /** Has the next page say what a change did. */
+    public void leaveNotice(Context context, String notice) {
+        login(context).ifPresent(login -> logins.leaveNotice(login, notice));
+    }
+
+    public PageContext visit(Context context, Caller caller, RunRedactor redactor) {
+        Optional<Login> login = login(context);
+        return new PageContext(
+                caller.name(),
+                caller.mayChange(),
+                login.map(Login::formKey).orElse(""),
+                address(context),
+                clock.instant(),
+                login.flatMap(logins::takeNotice),
+                Optional.of(redactor));
+    }
+
+    private void askForToken(Context context, String next, boolean wrongToken) {
+        context.header("WWW-Authenticate", "Bearer realm=\"ladle\"");
+        templates.render(context, anonymous(), new LoginView(next, wrongToken));
+    }
+
+    private PageContext anonymous() {
+        return PageContext.anonymous(clock.instant());
+    }
+
+    private Optional<Login> login(Context context) {
+        return Optional.ofNullable(context.cookie(cookieName(context))).flatMap(logins::find);
+    }
+
+    /** Lax, and not Strict, so that the link in an alert opens its page. Nothing that a link can reach changes anything. */
+    private static void setCookie(Context context, String value, Duration lifetime) {
+        boolean overTls = context.req().isSecure() || "https".equals(context.header("X-Forwarded-Proto"));
+        context.header(
+                "Set-Cookie",
+                cookieName(context) + "=" + value + "; Path=/; Max-Age=" + lifetime.toSeconds()
+                        + "; HttpOnly; SameSite=Lax" + (overTls ? "; Secure" : ""));
+    }
+
+    /** Cookies do not tell ports apart, and one host may run two servers. */
+    private static String cookieName(Context context) {
+        return "ladle-" + context.req().getLocalPort();
+    }
+
+    private static boolean reads(Context context) {
+        return HandlerType.GET.equals(context.method());
+    }
+
+    private static String address(Context context) {
+        String query = context.queryString();
+        return context.path() + (query == null ? "" : "?" + query);
+    }
+
+    /**
+     * The form that asks for a token.
+     *
+     * @param next the page that was asked for
+     * @param wrongToken whether a token was just tried
+     */
+    public record LoginView(String next, boolean wrongToken) implements PageView {}
+
+    /** Why a request was refused. */
+    public record ErrorView(int status, String message) implements PageView {
+
+        public String title() {
+            return switch (status) {
+                case 403 -> "Not allowed";
+                case 404 -> "Not found";
+                case 500, 503 -> "The server cannot do that now";
+                default -> "That cannot be done";
+            };
+        }
+    }
+}

@@ -1,0 +1,183 @@
+package dev.ladle.app.console;
+
+import dev.ladle.app.console.InstanceGrid.InstanceColumn;
+import dev.ladle.app.console.Templates.PageView;
+import dev.ladle.engine.RunInspector;
+import dev.ladle.engine.schedule.ScheduleStatus;
+import dev.ladle.engine.workflow.AttemptSteps;
+import dev.ladle.metastore.runs.NodeAttempt;
+import dev.ladle.metastore.runs.Run;
+import dev.ladle.metastore.schedules.CoordinatorInstance;
+import dev.ladle.metastore.schedules.InstanceSearch;
+import dev.ladle.metastore.schedules.InstanceStatus;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.ZoneOffset;
+import java.util.Comparator;
+import java.util.EnumMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/** Builds the view of a coordinator's page. It reads the instances of one page, and only counts the others. */
+public final class CoordinatorPage {
+
+    static final int COLUMNS = 40;
+
+    private final RunInspector inspector;
+    private final InstanceSearch instances;
+    private final RunHeader.Factory headers;
+    private final Clock clock;
+
+    public CoordinatorPage(RunInspector inspector, RunHeader.Factory headers, Clock clock) {
+        this.inspector = inspector;
+        this.instances = inspector.instances();
+        this.headers = headers;
+        this.clock = clock;
+    }
+
+    public CoordinatorView view(Run run, RequestParameters query) {
+        Optional<StatusGroup> group = query.choice("status", StatusGroup.class);
+        Set<InstanceStatus> statuses = group.map(StatusGroup::statuses).orElse(InstanceSearch.ANY_STATUS);
+        List<CoordinatorInstance> shown = page(run.id(), statuses, query);
+        ScheduleStatus outlook = inspector.scheduleStatus(run);
+        Map<StatusGroup, Integer> counts = new EnumMap<>(StatusGroup.class);
+        instances
+                .counts(run.id())
+                .forEach((status, count) -> counts.merge(StatusGroup.of(status), count, Integer::sum));
+
+        PageLink address = query.keep(PageLink.run(run.id()), "status");
+        Optional<Integer> first =
+                shown.stream().map(CoordinatorInstance::number).min(Comparator.naturalOrder());
+        Optional<Integer> last = shown.stream().map(CoordinatorInstance::number).max(Comparator.naturalOrder());
+        return new CoordinatorView(
+                headers.of(run),
+                outlook,
+                counts,
+                group,
+                address,
+                InstanceGrid.of(shown.stream()
+                        .map(instance -> column(instance, outlook))
+                        .toList()),
+                first.filter(number ->
+                                !instances.below(run.id(), statuses, number, 1).isEmpty())
+                        .map(number -> address.with("before", number)),
+                last.filter(number ->
+                                !instances.above(run.id(), statuses, number, 1).isEmpty())
+                        .map(number -> address.with("after", number)));
+    }
+
+    /** The newest instances, unless the address names a position that has some. */
+    private List<CoordinatorInstance> page(String id, Set<InstanceStatus> statuses, RequestParameters query) {
+        Optional<Integer> after = number(query, "after")
+                .or(() -> query.day("from")
+                        .flatMap(day -> instances.firstFrom(
+                                id, day.atStartOfDay(ZoneOffset.UTC).toInstant()))
+                        .map(instance -> instance.number() - 1));
+        return after.map(number -> instances.above(id, statuses, number, COLUMNS))
+                .or(() -> number(query, "before").map(number -> instances.below(id, statuses, number, COLUMNS)))
+                .filter(found -> !found.isEmpty())
+                .orElseGet(() -> instances.newest(id, statuses, COLUMNS));
+    }
+
+    private InstanceColumn column(CoordinatorInstance instance, ScheduleStatus outlook) {
+        List<NodeAttempt> attempts =
+                instance.workflowId().map(inspector::attempts).orElse(List.of());
+        Map<String, NodeAttempt> actions = new LinkedHashMap<>(AttemptSteps.current(attempts));
+        actions.values().removeIf(attempt -> !AttemptSteps.isAction(attempt));
+        return new InstanceColumn(
+                instance,
+                actions,
+                reason(instance, attempts, outlook),
+                instance.started()
+                        .map(start -> Duration.between(start, instance.ended().orElseGet(clock::instant))));
+    }
+
+    private static Optional<String> reason(
+            CoordinatorInstance instance, List<NodeAttempt> attempts, ScheduleStatus outlook) {
+        if (instance.status().unstarted()) {
+            return Optional.ofNullable(outlook.reasons().get(instance.number()))
+                    .or(instance::message)
+                    .or(() -> Optional.of("it waits for its turn"));
+        }
+        if (instance.status() == InstanceStatus.RUNNING) {
+            return NodeAttempts.unfinished(attempts).stream()
+                    .map(NodeAttempt::node)
+                    .reduce((some, next) -> some + ", " + next);
+        }
+        return NodeAttempts.failures(attempts).stream()
+                .findFirst()
+                .filter(failure ->
+                        instance.started().isPresent() && instance.status().unsuccessful())
+                .map(failure -> failure.node() + ": " + NodeAttempts.error(failure))
+                .or(instance::message);
+    }
+
+    private static Optional<Integer> number(RequestParameters query, String name) {
+        return query.number(name).map(number -> (int) Math.min(number, Integer.MAX_VALUE));
+    }
+
+    /**
+     * A coordinator, with one page of its instances.
+     *
+     * @param counts of all its instances
+     * @param address this page's, with its filter and without its position
+     */
+    public record CoordinatorView(
+            RunHeader header,
+            ScheduleStatus outlook,
+            Map<StatusGroup, Integer> counts,
+            Optional<StatusGroup> group,
+            PageLink address,
+            InstanceGrid grid,
+            Optional<PageLink> older,
+            Optional<PageLink> newer)
+            implements PageView {
+
+        public int count(StatusGroup counted) {
+            return counts.getOrDefault(counted, 0);
+        }
+
+        public int total() {
+            return counts.values().stream().mapToInt(Integer::intValue).sum();
+        }
+    }
+
+    /** The statuses that the grid can be narrowed to. */
+    public enum StatusGroup {
+        FAILED(StatusBadge.FAILED),
+        WAITING(StatusBadge.WAITING),
+        RUNNING(StatusBadge.RUNNING),
+        SUCCEEDED(StatusBadge.SUCCEEDED),
+        SKIPPED(StatusBadge.SKIPPED);
+
+        private final StatusBadge state;
+
+        StatusGroup(StatusBadge state) {
+            this.state = state;
+        }
+
+        static StatusGroup of(InstanceStatus status) {
+            return switch (StatusBadge.of(status)) {
+                case FAILED, TIMEDOUT -> FAILED;
+                case RUNNING, RETRYING, SUSPENDED -> RUNNING;
+                case WAITING, READY, NONE -> WAITING;
+                case SUCCEEDED -> SUCCEEDED;
+                case SKIPPED -> SKIPPED;
+            };
+        }
+
+        public StatusBadge state() {
+            return state;
+        }
+
+        Set<InstanceStatus> statuses() {
+            return InstanceSearch.ANY_STATUS.stream()
+                    .filter(status -> of(status) == this)
+                    .collect(Collectors.toSet());
+        }
+    }
+}

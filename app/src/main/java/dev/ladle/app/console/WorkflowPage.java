@@ -1,0 +1,188 @@
+package dev.ladle.app.console;
+
+import dev.ladle.app.console.RunLine.LiveRowCounts;
+import dev.ladle.app.console.Templates.PageView;
+import dev.ladle.app.console.WorkflowGraphView.GraphNode;
+import dev.ladle.app.http.HttpException;
+import dev.ladle.engine.RunInspector;
+import dev.ladle.engine.action.ActionResult;
+import dev.ladle.engine.workflow.AttemptSteps;
+import dev.ladle.metastore.runs.AttemptOutcome;
+import dev.ladle.metastore.runs.NodeAttempt;
+import dev.ladle.metastore.runs.Run;
+import dev.ladle.metastore.runs.RunStatus;
+import dev.ladle.schema.workflow.Workflow;
+import dev.ladle.schema.workflow.WorkflowNode;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.stream.Stream;
+
+/** Builds the view of a workflow's page. */
+public record WorkflowPage(RunInspector inspector, RunHeader.Factory headers, LiveRowCounts liveRows, Clock clock) {
+
+    private static final int LOG_BYTES = 32 * 1024;
+    private static final int LOG_LINES = 200;
+
+    public WorkflowView view(Run run, RequestParameters query) {
+        Workflow workflow = inspector.graph(run.id());
+        List<NodeAttempt> attempts = inspector.attempts(run.id());
+        List<AttemptView> views =
+                attempts.stream().map(attempt -> attemptView(run, attempt)).toList();
+        Map<String, AttemptView> current = new HashMap<>();
+        AttemptSteps.current(attempts).forEach((node, attempt) -> current.put(node, views.get(attempt.position())));
+        String chosen = query.text("node").orElseGet(() -> defaultNode(run, attempts));
+        return new WorkflowView(
+                headers.of(run),
+                query.keep(PageLink.run(run.id()), "errors"),
+                NodeAttempts.failures(attempts),
+                progress(current.values()),
+                WorkflowGraphView.of(workflow, current, query.text("errors").isPresent()),
+                panel(run, workflow, chosen, views, query.number("attempt")),
+                ActionTimeline.of(views));
+    }
+
+    private AttemptView attemptView(Run run, NodeAttempt attempt) {
+        ActionResult result = inspector.result(attempt);
+        return new AttemptView(
+                attempt,
+                Duration.between(
+                        attempt.started(),
+                        attempt.outcome().map(AttemptOutcome::ended).orElseGet(clock::instant)),
+                attempt.outcome().isPresent() ? result.rows() : liveRows.of(run.id(), attempt.node()),
+                result.cursor());
+    }
+
+    /** The node that someone who opens the page wants to see. */
+    private static String defaultNode(Run run, List<NodeAttempt> attempts) {
+        Stream<NodeAttempt> failed =
+                run.status() == RunStatus.SUCCEEDED ? Stream.of() : NodeAttempts.failures(attempts).stream();
+        return Stream.concat(failed, NodeAttempts.unfinished(attempts).stream())
+                .findFirst()
+                .or(() -> attempts.stream().filter(AttemptSteps::isAction).reduce((earlier, later) -> later))
+                .map(NodeAttempt::node)
+                .orElse(WorkflowNode.Start.NAME);
+    }
+
+    private static WorkflowView.Progress progress(Collection<AttemptView> current) {
+        return new WorkflowView.Progress(
+                current.stream()
+                        .filter(tried ->
+                                AttemptSteps.isAction(tried.attempt()) && tried.state() == StatusBadge.SUCCEEDED)
+                        .count(),
+                current.stream().flatMapToLong(tried -> tried.rows().stream()).reduce(Long::sum));
+    }
+
+    private NodePanel panel(Run run, Workflow workflow, String name, List<AttemptView> views, Optional<Long> number) {
+        Optional<WorkflowNode> node = Optional.ofNullable(workflow.nodes().get(name));
+        List<AttemptView> own = views.stream()
+                .filter(tried -> tried.attempt().node().equals(name))
+                .toList();
+        Optional<AttemptView> shown = own.stream()
+                .filter(tried ->
+                        number.map(wanted -> wanted == tried.attempt().number()).orElse(true))
+                .reduce((earlier, later) -> later);
+        if (shown.isEmpty() && (node.isEmpty() || number.isPresent())) {
+            throw new HttpException(404, "Run " + run.id() + " has no such node or attempt.");
+        }
+        return new NodePanel(
+                name,
+                node,
+                own,
+                shown,
+                shown.map(AttemptView::attempt)
+                        .filter(AttemptSteps::isAction)
+                        .map(attempt -> LogExcerpt.read(
+                                inspector.log(run.id(), attempt), Long.MAX_VALUE, LOG_BYTES, LOG_LINES)));
+    }
+
+    /**
+     * A workflow run.
+     *
+     * @param address this page's, without the chosen node
+     * @param graph absent if it is too large to draw
+     */
+    public record WorkflowView(
+            RunHeader header,
+            PageLink address,
+            List<NodeAttempt> failures,
+            Progress progress,
+            Optional<WorkflowGraphView> graph,
+            NodePanel panel,
+            ActionTimeline timeline)
+            implements PageView {
+
+        /** How many of the workflow's actions have succeeded, and the rows that they and the running ones have moved. */
+        public record Progress(long succeeded, OptionalLong rows) {}
+
+        public Run run() {
+            return header.run();
+        }
+
+        public boolean allErrors() {
+            return address.parameters().containsKey("errors");
+        }
+
+        public String href(String node) {
+            return address.with("node", node).href();
+        }
+
+        public String href(NodeAttempt attempt) {
+            return address.with("node", attempt.node())
+                    .with("attempt", attempt.number())
+                    .href();
+        }
+    }
+
+    /**
+     * The chosen node.
+     *
+     * @param node absent if a rerun's definition no longer has it
+     * @param attempts all at this node, oldest first
+     * @param shown the attempt whose error and log are shown
+     */
+    public record NodePanel(
+            String name,
+            Optional<WorkflowNode> node,
+            List<AttemptView> attempts,
+            Optional<AttemptView> shown,
+            Optional<LogExcerpt> log) {
+
+        public String kind() {
+            return node.map(GraphNode::kind).orElse("removed");
+        }
+
+        public Optional<WorkflowNode.Action> action() {
+            return node.filter(WorkflowNode.Action.class::isInstance).map(WorkflowNode.Action.class::cast);
+        }
+    }
+
+    /**
+     * An attempt with what it achieved.
+     *
+     * @param taken so far, if it still runs
+     * @param rows so far, if it still runs
+     */
+    public record AttemptView(NodeAttempt attempt, Duration taken, OptionalLong rows, Optional<String> cursor) {
+
+        public StatusBadge state() {
+            return attempt.type().equals(":KILL:") ? StatusBadge.FAILED : StatusBadge.of(attempt.status());
+        }
+
+        /** A kill node that did its work is not called OK. */
+        public String status() {
+            return state() == StatusBadge.of(attempt.status())
+                    ? attempt.status().name()
+                    : "REACHED";
+        }
+
+        public String rowsText() {
+            return rows.isPresent() ? DisplayFormat.count(rows.getAsLong()) : "";
+        }
+    }
+}

@@ -1,5 +1,0 @@
-/** The logs of attempts, a bounded part at a time. */
-@NullMarked
-package dev.ladle.app.console.logs;
-
-import org.jspecify.annotations.NullMarked;

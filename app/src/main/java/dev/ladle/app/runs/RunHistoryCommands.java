@@ -1,0 +1,159 @@
+package dev.ladle.app.runs;
+
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import dev.ladle.app.terminal.CliInvocation;
+import dev.ladle.app.terminal.TerminalFormat;
+import dev.ladle.app.terminal.TextTable;
+import dev.ladle.engine.error.LadleException;
+import dev.ladle.metastore.runs.Run;
+import dev.ladle.metastore.runs.RunFilter;
+import dev.ladle.metastore.runs.RunStatus;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** The commands that list, show and delete stored runs. */
+public final class RunHistoryCommands {
+    private final CliInvocation invocation;
+
+    public RunHistoryCommands(CliInvocation invocation) {
+        this.invocation = invocation;
+    }
+
+    @Command(
+            name = "runs",
+            description = "List runs, newest first.",
+            footerHeading = "%nExamples:%n",
+            footer = {"  ladle runs", "  ladle runs --status killed --name orders -n 200"})
+    public final class RunsCommand implements Runnable {
+
+        @Option(
+                names = {"-n", "--limit"},
+                paramLabel = "COUNT",
+                description = "List at most this many (default: ${DEFAULT-VALUE}).")
+        private int limit = 100;
+
+        @Option(names = "--status", paramLabel = "STATUS", description = "Only runs that are ${COMPLETION-CANDIDATES}.")
+        private @Nullable RunStatus status;
+
+        @Option(names = "--name", paramLabel = "NAME", description = "Only runs of this name.")
+        private @Nullable String name;
+
+        @Option(names = "--json", description = "Print a list with one object for each run.")
+        private boolean json;
+
+        @Override
+        public void run() {
+            if (limit < 1) {
+                throw new LadleException("--limit must be 1 or more");
+            }
+            List<Run> runs = invocation
+                    .ladle()
+                    .runs(new RunFilter(Optional.ofNullable(status), Optional.ofNullable(name), limit));
+            if (json) {
+                invocation.print(JsonNodeFactory.instance
+                        .arrayNode()
+                        .addAll(runs.stream().map(RunJson::of).toList()));
+                return;
+            }
+            TextTable table = new TextTable("ID", "NAME", "STATUS", "STARTED", "TIME", "STARTED BY");
+            runs.forEach(run -> table.add(
+                    run.id(),
+                    run.name(),
+                    RunSummary.status(run),
+                    TerminalFormat.time(run.started()),
+                    run.ended()
+                            .map(end -> TerminalFormat.duration(run.started(), end))
+                            .orElse(""),
+                    run.parentId().map(RunSummary::number).orElse("")));
+            table.print(invocation.out());
+            if (runs.isEmpty() || runs.size() == limit) {
+                invocation
+                        .err()
+                        .println(runs.isEmpty() ? "No runs." : "These are the newest " + limit + "; -n lists more.");
+            }
+        }
+    }
+
+    @Command(
+            name = "show",
+            description = "Show a run's steps, errors and what it waits for.",
+            footerHeading = "%nExamples:%n",
+            footer = {"  ladle show 12", "  ladle show 12 --all"})
+    public final class ShowCommand implements Runnable {
+
+        @Mixin
+        private RunIdParameter id = new RunIdParameter();
+
+        @Mixin
+        private ReportOptions report = new ReportOptions();
+
+        @Option(names = "--all", description = "Also show control nodes and earlier attempts.")
+        private boolean everyStep;
+
+        @Override
+        public void run() {
+            report.print(invocation, invocation.ladle().show(id.value()), everyStep);
+        }
+    }
+
+    @Command(
+            name = "logs",
+            description = "Print the logs of a run's attempts, and of the runs that it started.",
+            footerHeading = "%nExamples:%n",
+            footer = {"  ladle logs 12", "  ladle logs 12 export"})
+    public final class LogsCommand implements Callable<Integer> {
+
+        @Mixin
+        private RunIdParameter id = new RunIdParameter();
+
+        @Parameters(index = "1", arity = "0..1", paramLabel = "NODE", description = "Only this step.")
+        private @Nullable String node;
+
+        @Override
+        public Integer call() {
+            Run run = invocation.ladle().runStore().get(id.value());
+            RunLogReader log = new RunLogReader(invocation.ladle(), (runId, line) -> line, invocation.out()::println);
+            if (node == null) {
+                log.print(run);
+            } else if (!log.print(run, node)) {
+
+                throw new LadleException("run " + run.id() + " has not come to a step " + node + ". 'ladle show "
+                        + id.value() + "' lists its steps");
+            }
+
+            return 0;
+        }
+    }
+
+    @Command(
+            name = "purge",
+            description = "Delete old runs and their logs. Saved jobs and cursors stay.",
+            footerHeading = "%nExample:%n",
+            footer = "  ladle purge --older-than 90")
+    public final class PurgeCommand implements Runnable {
+
+        @Option(
+                names = "--older-than",
+                required = true,
+                paramLabel = "DAYS",
+                description = "Delete the runs that ended more than DAYS days ago.")
+        private int days;
+
+        @Override
+        public void run() {
+            if (days < 0) {
+                throw new LadleException("--older-than cannot be negative");
+            }
+            int purged = invocation.ladle().purge(Instant.now().minus(Duration.ofDays(days)));
+            invocation.out().println("Deleted " + TerminalFormat.count(purged, "run") + ".");
+        }
+    }
+}
