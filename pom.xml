@@ -30,6 +30,7 @@
     <module>app</module>
     <module>testing/test-support</module>
     <module>testing/job-store-suite</module>
+    <module>testing/destination-suite</module>
     <module>testing/vendor-sql</module>
     <module>testing/test-cluster</module>
     <module>testing/test-cassandra</module>
@@ -103,6 +104,11 @@
       <dependency>
         <groupId>dev.ladle</groupId>
         <artifactId>ladle-cassandra</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.ladle</groupId>
+        <artifactId>ladle-destination-suite</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -36,5 +36,10 @@
       <artifactId>ladle-job-store-suite</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>dev.ladle</groupId>
+      <artifactId>ladle-destination-suite</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

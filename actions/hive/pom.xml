@@ -53,6 +53,11 @@
       <artifactId>ladle-test-support</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>dev.ladle</groupId>
+      <artifactId>ladle-destination-suite</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>

@@ -36,6 +36,11 @@
       <artifactId>ladle-vendor-sql</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>dev.ladle</groupId>
+      <artifactId>ladle-destination-suite</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>

@@ -12,6 +12,7 @@ import dev.ladle.sqoop.tools.ToolDispatcher;
 import dev.ladle.sqoop.tools.ToolInvocation;
 import dev.ladle.transfer.load.OpenExports;
 import dev.ladle.transfer.verify.Verification;
+import dev.ladle.transfer.work.UserErrors;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -69,7 +70,7 @@ public final class Sqoop {
     /** The ids of the exports whose process is gone, and whose transaction may not have ended. */
     public List<String> openExports() {
         Transfers transfers = new Transfers(workplace, Optional.empty());
-        return Transfers.explained(() -> new OpenExports(transfers.context(), transfers.journal()).list());
+        return UserErrors.explained(() -> new OpenExports(transfers.environment()).list());
     }
 
     /**

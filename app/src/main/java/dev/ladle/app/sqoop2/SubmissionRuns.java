@@ -46,7 +46,7 @@ record SubmissionRuns(Sqoop2Request call) {
 
     /** Does work unless the job is running, and lets no server start it meanwhile. */
     void whileIdle(NumberedJob job, Runnable work) {
-        try (Lease ignored = call.transfers().journal().lease("submissions of job " + job.id(), Optional.empty())) {
+        try (Lease ignored = call.transfers().log().lease("submissions of job " + job.id(), Optional.empty())) {
             running(job).ifPresent(run -> {
                 throw new LadleException(
                         "job " + job.id() + " is running as " + run.id() + ". Wait for it, or stop it");

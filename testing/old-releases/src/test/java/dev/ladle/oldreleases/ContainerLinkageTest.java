@@ -8,11 +8,11 @@ import dev.ladle.engine.yarn.TaskMapper;
 import dev.ladle.engine.yarn.TaskNumberInputFormat;
 import dev.ladle.oldreleases.ClassFiles.Reference;
 import dev.ladle.transfer.database.Dialect;
-import dev.ladle.transfer.directory.PartEncoder;
-import dev.ladle.transfer.directory.Sink;
+import dev.ladle.transfer.directory.CatalogTable;
 import dev.ladle.transfer.format.FileFormat;
-import dev.ladle.transfer.load.Supply;
-import dev.ladle.transfer.work.Work;
+import dev.ladle.transfer.pipeline.Split;
+import dev.ladle.transfer.pipeline.WriterFactory;
+import dev.ladle.transfer.work.PortableTask;
 import java.io.File;
 import java.io.IOException;
 import java.net.URL;
@@ -44,10 +44,10 @@ class ContainerLinkageTest {
                     TaskMapper.class,
                     TaskNumberInputFormat.class,
                     Task.class,
-                    Work.class,
-                    PartEncoder.class,
-                    Sink.class,
-                    Supply.class,
+                    PortableTask.class,
+                    CatalogTable.Encoder.class,
+                    WriterFactory.class,
+                    Split.class,
                     FileFormat.class,
                     Dialect.class)
             .map(Type::getInternalName)

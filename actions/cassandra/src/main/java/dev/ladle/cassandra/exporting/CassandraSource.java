@@ -7,12 +7,14 @@ import dev.ladle.cassandra.table.ColumnPairing;
 import dev.ladle.cassandra.table.TableAddress;
 import dev.ladle.cassandra.table.TableSession;
 import dev.ladle.transfer.error.TransferException;
-import dev.ladle.transfer.load.Supply;
+import dev.ladle.transfer.pipeline.Destination;
+import dev.ladle.transfer.pipeline.Scan;
+import dev.ladle.transfer.pipeline.Source;
+import dev.ladle.transfer.pipeline.Split;
 import dev.ladle.transfer.row.RowReader;
 import dev.ladle.transfer.row.Schema;
 import dev.ladle.transfer.work.TransferContext;
 import java.util.List;
-import java.util.function.Consumer;
 
 /**
  * A Cassandra table as the input of an export.
@@ -20,7 +22,7 @@ import java.util.function.Consumer;
  * @param mapping its SQL columns, in order, are those of a record
  */
 public record CassandraSource(TableAddress address, List<ColumnPairing> mapping, CqlScanOptions scan)
-        implements Supply {
+        implements Source, Split {
     /** Checks the mapping and the condition against the table. An empty mapping pairs all columns by name. */
     public static CassandraSource of(TableAddress address, List<ColumnPairing> given, CqlScanOptions scan) {
         return TableSession.with(address, table -> {
@@ -44,13 +46,23 @@ public record CassandraSource(TableAddress address, List<ColumnPairing> mapping,
     }
 
     @Override
-    public RowReader open(Schema columns, TransferContext context, Consumer<String> notices) {
+    public Identity identify(Destination.Traits destination) {
+        return Identity.withoutCursor(address.table());
+    }
+
+    @Override
+    public Scan plan(Request request) {
+        return Scan.ofRecords(this, () -> {});
+    }
+
+    @Override
+    public RowReader open(Schema columns, TransferContext context) {
         return TableSession.handedTo(address, table -> {
             SelectedColumns selection = SelectedColumns.of(table, mapping);
             selection.requireFit(columns);
             PagePrefetcher pages = new PagePrefetcher(
                     table, TokenRangeQueries.of(table, selection.columns(), scan), scan.readers(), context);
-            return new CqlRowReader(table, pages, selection, columns, notices);
+            return new CqlRowReader(table, pages, selection, columns, context::info);
         });
     }
 }

@@ -4,21 +4,27 @@ import com.datastax.oss.driver.api.core.DefaultConsistencyLevel;
 import dev.ladle.cassandra.table.ColumnPairing;
 import dev.ladle.cassandra.table.TableAddress;
 import dev.ladle.cassandra.table.TableSession;
-import dev.ladle.transfer.cursor.RowSelection;
-import dev.ladle.transfer.directory.Sink;
+import dev.ladle.metastore.jobs.CommitRecord;
 import dev.ladle.transfer.error.TransferException;
+import dev.ladle.transfer.pipeline.Checkpoint;
+import dev.ladle.transfer.pipeline.Committer;
+import dev.ladle.transfer.pipeline.Destination;
+import dev.ladle.transfer.pipeline.Load;
+import dev.ladle.transfer.pipeline.RowFeed;
+import dev.ladle.transfer.pipeline.WriterFactory;
 import dev.ladle.transfer.row.RowWriter;
 import dev.ladle.transfer.row.Schema;
-import dev.ladle.transfer.source.SourceSession;
 import dev.ladle.transfer.work.TransferContext;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.UUID;
 
 /**
- * A Cassandra table as the destination of an import.
+ * A Cassandra table as the destination of an import. Rows show as they are written, and a failure leaves those that were.
+ * The cursor moves only once all are acknowledged, so the next run writes the same keys again, and no outcome is unknown.
  *
  * @param name holds the cluster's own name, so that all spellings of its hosts lead to one lease
  * @param generation the table's id
@@ -32,7 +38,7 @@ public record CassandraDestination(
         List<ColumnPairing> mapping,
         DefaultConsistencyLevel consistency,
         boolean overwrites)
-        implements Sink {
+        implements Destination {
     static final String OVERWRITE_FLAG = "--cassandra-overwrite-duplicates";
 
     public static CassandraDestination of(
@@ -57,16 +63,55 @@ public record CassandraDestination(
     }
 
     @Override
-    public void admit(SourceSession source, Optional<RowSelection> increment) throws IOException {
-        InsertStatement insertion =
-                TableSession.with(address, table -> InsertStatement.of(table, mapping, source.schema()));
-        if (!overwrites) {
-            new KeyCollisionCheck(insertion, source, increment).run();
-        }
+    public Traits traits() {
+        return new Traits(name, Optional.of(generation), Optional.of(List.of()), Set.of());
     }
 
     @Override
-    public RowWriter open(Schema schema, Instant begun, TransferContext context) {
+    public Load begin(Request request) {
+        Writers writers = new Writers(this, Instant.now());
+        return new Load() {
+            private long written;
+
+            @Override
+            public void write(RowFeed rows) throws IOException {
+                if (!rows.isEmpty()) {
+                    InsertStatement insertion = TableSession.with(
+                            address,
+                            table -> InsertStatement.of(
+                                    table, mapping, rows.table().schema()));
+                    if (!overwrites) {
+                        new KeyCollisionCheck(insertion, rows).run();
+                    }
+                    written = rows.writeInParallel(writers).stream()
+                            .mapToLong(WriterFactory.Fragment::rows)
+                            .sum();
+                }
+            }
+
+            @Override
+            public Intent prepare(Optional<Checkpoint> next) {
+                return Intent.of(written);
+            }
+        };
+    }
+
+    @Override
+    public Committer committer() {
+        return new Committer() {
+            @Override
+            public Outcome commit(CommitRecord commit) {
+                return Outcome.DONE;
+            }
+
+            @Override
+            public boolean reaches(String destination) {
+                return destination.startsWith("cassandra:");
+            }
+        };
+    }
+
+    private RowWriter writer(Schema schema, Instant begun) {
         return TableSession.handedTo(address, table -> {
             if (!generation(table).equals(generation)) {
                 throw new TransferException(table.name() + " was created anew during the import. Run it again.");
@@ -77,5 +122,18 @@ public record CassandraDestination(
                     consistency,
                     new WriteTimestamps(begun, Instant.now(), overwrites));
         });
+    }
+
+    /**
+     * Opens the tasks' writers.
+     *
+     * @param begun a time after the import got its lease and before it read anything. A task may outlive that lease, and its
+     *     rows must then not replace those of an import that began later
+     */
+    record Writers(CassandraDestination destination, Instant begun) implements WriterFactory {
+        @Override
+        public Output open(Schema table, TransferContext context) {
+            return new Output(destination.writer(table, begun), () -> "");
+        }
     }
 }

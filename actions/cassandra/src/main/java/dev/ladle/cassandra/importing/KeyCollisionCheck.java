@@ -2,15 +2,14 @@ package dev.ladle.cassandra.importing;
 
 import dev.ladle.cassandra.table.ColumnShape;
 import dev.ladle.cassandra.table.CqlValueFormatter;
-import dev.ladle.transfer.cursor.RowSelection;
 import dev.ladle.transfer.error.TransferException;
+import dev.ladle.transfer.pipeline.RowFeed;
+import dev.ladle.transfer.pipeline.SourcePreview;
 import dev.ladle.transfer.row.Column;
 import dev.ladle.transfer.row.Kind;
 import dev.ladle.transfer.row.Row;
 import dev.ladle.transfer.row.RowReader;
 import dev.ladle.transfer.row.ValueException;
-import dev.ladle.transfer.source.RowCondition;
-import dev.ladle.transfer.source.SourceSession;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.util.ArrayList;
@@ -31,25 +30,26 @@ final class KeyCollisionCheck {
     private static final long FNV_PRIME = 0x100000001b3L;
 
     private final InsertStatement insertion;
-    private final SourceSession source;
+    private final Optional<SourcePreview> preview;
+    private final List<String> primaryKey;
     private final boolean includesEarlierRuns;
-    private final RowCondition compared;
+
     private final List<String> columns;
 
-    KeyCollisionCheck(InsertStatement insertion, SourceSession source, Optional<RowSelection> increment) {
+    KeyCollisionCheck(InsertStatement insertion, RowFeed rows) throws IOException {
         this.insertion = insertion;
-        this.source = source;
+        preview = rows.preview();
+        primaryKey = rows.table().primaryKey();
         // If the key holds the check column, rows that share a key are selected together.
-        Optional<RowSelection> apart =
-                increment.filter(selection -> distinguishes(selection.column().name()));
-        includesEarlierRuns = increment.isPresent() && apart.isEmpty();
-        compared = apart.map(RowSelection::condition).orElse(RowCondition.ALL);
+        includesEarlierRuns = preview.flatMap(SourcePreview::checkColumn)
+                .filter(column -> !distinguishes(column))
+                .isPresent();
         // The source's own key lets a message say which rows are meant.
         columns = Stream.concat(
                         insertion.key().stream()
                                 .flatMap(binding -> binding.sources().stream())
                                 .map(Column::name),
-                        source.primaryKey().stream().limit(1))
+                        primaryKey.stream().limit(1))
                 .distinct()
                 .toList();
     }
@@ -62,7 +62,7 @@ final class KeyCollisionCheck {
                         + CassandraDestination.OVERWRITE_FLAG + ".");
             }
         }
-        if (source.primaryKey().isEmpty() || !source.primaryKey().stream().allMatch(this::distinguishes)) {
+        if (primaryKey.isEmpty() || !primaryKey.stream().allMatch(this::distinguishes)) {
             compare();
         }
     }
@@ -86,7 +86,7 @@ final class KeyCollisionCheck {
     /** Compares hashes first, and then the keys behind those that occur twice. */
     private void compare() throws IOException {
         Set<Long> suspects;
-        try (DuplicateHashFinder hashes = new DuplicateHashFinder(source.count(compared))) {
+        try (DuplicateHashFinder hashes = new DuplicateHashFinder(source().count(includesEarlierRuns))) {
             read((key, reader) -> hashes.add(hash(identity(key))));
             suspects = hashes.find();
         }
@@ -106,11 +106,17 @@ final class KeyCollisionCheck {
         });
     }
 
+    private SourcePreview source() {
+        return preview.orElseThrow(() -> new TransferException(
+                "The keys of this source cannot be checked for repeats. Map its primary key, or add "
+                        + CassandraDestination.OVERWRITE_FLAG + "."));
+    }
+
     private void read(Visitor visitor) throws IOException {
         List<ColumnBinding> bindings =
                 insertion.key().stream().map(binding -> binding.among(columns)).toList();
         Row row = new Row(columns.size());
-        try (RowReader reader = source.read(columns, compared)) {
+        try (RowReader reader = source().read(columns, includesEarlierRuns)) {
             while (reader.next(row)) {
                 List<@Nullable Object> key = new ArrayList<>();
                 try {

@@ -18,7 +18,7 @@ import dev.ladle.engine.error.LadleException;
 import dev.ladle.engine.settings.JobStoreFactory;
 import dev.ladle.engine.settings.MetastoreFactory;
 import dev.ladle.engine.settings.Settings;
-import dev.ladle.sqoop.host.Transfers;
+import dev.ladle.transfer.work.UserErrors;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Arrays;
@@ -129,8 +129,8 @@ record StoreSettings(
     private static Optional<TlsSettings> tls(Settings settings) {
         Optional<Path> truststore = settings.text(TRUSTSTORE).map(Path::of);
         return settings.flag(TLS, truststore.isPresent())
-                ? Optional.of(
-                        Transfers.explained(() -> TlsSettings.trusting(truststore, settings.text(TRUSTSTORE_PASSWORD))))
+                ? Optional.of(UserErrors.explained(
+                        () -> TlsSettings.trusting(truststore, settings.text(TRUSTSTORE_PASSWORD))))
                 : Optional.empty();
     }
 

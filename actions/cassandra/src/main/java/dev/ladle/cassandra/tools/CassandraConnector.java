@@ -21,8 +21,9 @@ import dev.ladle.sqoop.tools.TimeZoneCheck;
 import dev.ladle.sqoop.tools.ToolInvocation;
 import dev.ladle.sqoop.tools.ToolResults;
 import dev.ladle.transfer.database.ColumnNames;
-import dev.ladle.transfer.directory.ImportResult;
-import dev.ladle.transfer.directory.SinkPlan;
+import dev.ladle.transfer.pipeline.Destination;
+import dev.ladle.transfer.pipeline.TransferResult;
+import dev.ladle.transfer.sqlsource.SqlSourceSpec;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
@@ -96,14 +97,15 @@ public final class CassandraConnector implements Connector {
         boolean overwrites = command.has(CassandraFlags.CASSANDRA_OVERWRITE_DUPLICATES);
 
         List<String> columns = sqlColumns(mapping).distinct().toList();
-        SinkPlan plan = new SinkPlan(
+        SqlSourceSpec plan = new SqlSourceSpec(
                 call.connection(),
                 TableFlags.source(command.with(Flag.COLUMNS, String.join(",", columns))),
-                CassandraDestination.of(flags.table(), mapping, consistency, overwrites),
                 ImportFlags.incremental(command, call.tracking()),
-                call.zones().files());
-        new TimeZoneCheck(call).beforeImport(plan.connection(), plan.source(), Optional.empty());
-        ImportResult result = call.transfers().runImport(plan, call.prepare());
+                call.zones().files(),
+                false);
+        Destination table = CassandraDestination.of(flags.table(), mapping, consistency, overwrites);
+        new TimeZoneCheck(call).beforeImport(plan.connection(), plan.rows(), Optional.empty());
+        TransferResult result = call.transfers().run(call.transfers().source(plan), table, call.prepare());
         // Scripts take their row counts from these words of Sqoop's.
         call.workplace().monitor().info("Retrieved " + result.rows() + " records.");
         return ToolResults.ofImport(call, result);
@@ -123,7 +125,8 @@ public final class CassandraConnector implements Connector {
         CassandraSource supply = CassandraSource.of(table, mapping, scan);
         List<String> columns = sqlColumns(supply.mapping()).toList();
         command.list(Flag.UPDATE_KEY).forEach(new ColumnNames("what is exported", columns)::indexOf);
-        return new ExportTool(call).run(supply, TableFlags.target(command).withColumns(columns));
+        return new ExportTool(call)
+                .run(supply, call.connection(), TableFlags.target(command).withColumns(columns));
     }
 
     private static Stream<String> sqlColumns(List<ColumnPairing> mapping) {

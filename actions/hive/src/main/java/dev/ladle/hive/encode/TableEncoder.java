@@ -1,19 +1,18 @@
 package dev.ladle.hive.encode;
 
-import dev.ladle.transfer.directory.PartEncoder;
+import dev.ladle.transfer.directory.CatalogTable;
 import dev.ladle.transfer.row.Row;
 import dev.ladle.transfer.row.RowWriter;
 import dev.ladle.transfer.storage.Location;
 import dev.ladle.transfer.storage.Storage;
-import dev.ladle.transfer.work.Json;
 import java.io.IOException;
 import java.util.List;
 
 /** Writes a task's rows as one file for each partition, and a {@link WrittenFileIndex} of them. */
-public final class TableEncoder implements PartEncoder {
+public record TableEncoder(TableWriteSpec instructions) implements CatalogTable.Encoder {
     @Override
-    public RowWriter open(String json, Location directory, Storage storage) throws IOException {
-        TableWriteSpec instructions = Json.read(json, TableWriteSpec.class);
+    public RowWriter open(Location directory, Storage storage) throws IOException {
+
         HiveRowConverter fitter = new HiveRowConverter(instructions);
         TableFormat format = TableFormat.of(instructions);
         if (instructions.onlyPartition().isEmpty()) {

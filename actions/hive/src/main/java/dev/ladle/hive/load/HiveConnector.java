@@ -57,8 +57,9 @@ public final class HiveConnector implements Connector {
     }
 
     @Override
-    public boolean outputIntact(ToolInvocation call) {
-        return call.command().runs(Tool.EXPORT) || call.transfers().importsIntact();
+    public boolean outputIntact(ToolInvocation call) throws IOException {
+        return call.command().runs(Tool.EXPORT)
+                || call.transfers().outputGuard().allIntact();
     }
 
     private static HiveImport importing(ToolInvocation call, ReconnectingSession session, HiveCatalog catalog) {

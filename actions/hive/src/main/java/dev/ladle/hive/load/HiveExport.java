@@ -86,8 +86,8 @@ final class HiveExport {
     /** A task on a cluster must see it. There its name is the step's, so that a retry removes what a crash has left. */
     private Location scratchDirectory() throws IOException {
         if (call.workplace().tasks().remote()) {
-            return transfers.locate(".ladle-export-"
-                    + Fingerprinter.of(transfers.journal().author().step()));
+            return transfers.locate(
+                    ".ladle-export-" + Fingerprinter.of(transfers.log().origin().step()));
         }
         return Location.of(
                 call.origin().isPresent()

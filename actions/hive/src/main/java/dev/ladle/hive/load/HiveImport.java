@@ -14,7 +14,7 @@ import dev.ladle.sqoop.tools.ImportTool;
 import dev.ladle.sqoop.tools.ToolInvocation;
 import dev.ladle.sqoop.tools.ToolResults;
 import dev.ladle.transfer.database.ConnectionOptions;
-import dev.ladle.transfer.directory.ImportResult;
+import dev.ladle.transfer.pipeline.TransferResult;
 import dev.ladle.transfer.storage.Location;
 import java.io.IOException;
 import java.util.LinkedHashMap;
@@ -37,7 +37,7 @@ final class HiveImport {
     }
 
     ActionResult one() throws IOException {
-        ImportResult result = table(call.command(), call.transfers()).run(name(call.command()), call.prepare());
+        TransferResult result = table(call.command(), call.transfers()).run(name(call.command()), call.prepare());
         return ToolResults.ofImport(call, result);
     }
 
@@ -105,7 +105,7 @@ final class HiveImport {
         }
 
         @Override
-        public ImportResult run(SqoopCommand table, Transfers transfers, Runnable prepare) throws IOException {
+        public TransferResult run(SqoopCommand table, Transfers transfers, Runnable prepare) throws IOException {
             return table(table, transfers).run(name(table), prepare);
         }
     }

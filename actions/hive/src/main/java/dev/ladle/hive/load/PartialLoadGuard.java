@@ -3,9 +3,12 @@ package dev.ladle.hive.load;
 import dev.ladle.engine.error.LadleException;
 import dev.ladle.hive.table.HiveTableName;
 import dev.ladle.hive.table.TableDescription;
+import dev.ladle.metastore.jobs.CommitRecord;
+import dev.ladle.metastore.jobs.CommitState;
 import dev.ladle.sqoop.host.Transfers;
-import dev.ladle.transfer.commit.Commit;
 import dev.ladle.transfer.storage.Location;
+import dev.ladle.transfer.work.UserErrors;
+import java.io.Closeable;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
@@ -14,24 +17,26 @@ import org.slf4j.LoggerFactory;
 /** Keeps an export from reading a table that an import has left half loaded, or whose rows another run has replaced. */
 record PartialLoadGuard(Transfers transfers, HiveTableName name, TableDescription table) {
 
-    <T> T reading(Transfers.Attempt<T> work) throws IOException {
-        List<Commit> open = transfers.journal().untidyBelow("").stream()
-                .filter(commit -> commit.state() == Commit.State.INTENDED || commit.state() == Commit.State.UNKNOWN)
+    <T> T reading(UserErrors.FileWork<T> work) throws IOException {
+        List<CommitRecord> open = transfers.log().pendingBelow("").stream()
+                .filter(commit -> commit.state() == CommitState.INTENDED || commit.state() == CommitState.UNKNOWN)
                 .toList();
         Optional<Location> directory =
-                open.isEmpty() && transfers.journal().ofRun().isEmpty() ? Optional.empty() : directory();
+                open.isEmpty() && transfers.log().ofRun().isEmpty() ? Optional.empty() : directory();
         if (directory.isEmpty()) {
             return work.run();
         }
-        for (Commit commit : open) {
+        for (CommitRecord commit : open) {
             if (commit.destination().equals(directory.get().text())) {
                 throw new LadleException("The Hive table " + name + " may show only part of its rows, as commit "
                         + commit.id() + " into it is still open. "
-                        + (commit.state() == Commit.State.UNKNOWN ? "Settle it with 'ladle resolve', and run" : "Run")
+                        + (commit.state() == CommitState.UNKNOWN ? "Settle it with 'ladle resolve', and run" : "Run")
                         + " that import again first");
             }
         }
-        return transfers.reading(directory.get(), work);
+        try (Closeable ignored = transfers.outputGuard().hold(directory.get())) {
+            return work.run();
+        }
     }
 
     /** Absent where no import can have written: for a view, and for a table whose files only Hive can reach. */

@@ -17,14 +17,14 @@ import dev.ladle.sqoop.tools.TimeZoneCheck;
 import dev.ladle.sqoop.tools.ToolInvocation;
 import dev.ladle.transfer.commit.Lease;
 import dev.ladle.transfer.database.ConnectionOptions;
-import dev.ladle.transfer.directory.CursorOwner;
 import dev.ladle.transfer.directory.DirectoryTarget;
-import dev.ladle.transfer.directory.ImportPlan;
-import dev.ladle.transfer.directory.ImportResult;
 import dev.ladle.transfer.format.FormatOptions;
 import dev.ladle.transfer.format.Layout;
 import dev.ladle.transfer.format.TextDialect;
+import dev.ladle.transfer.pipeline.TransferResult;
 import dev.ladle.transfer.source.SourceSession;
+import dev.ladle.transfer.sqlsource.CursorOwner;
+import dev.ladle.transfer.sqlsource.SqlSourceSpec;
 import dev.ladle.transfer.storage.Location;
 import dev.ladle.transfer.storage.Storage;
 import java.io.IOException;
@@ -76,7 +76,7 @@ final class TableImport {
 
     /** A table that does not exist yet has no directory to lease, so its name is leased as well. */
     static Lease lease(Transfers transfers, HiveTableName name) {
-        return transfers.journal().lease("Hive table " + name, Optional.empty());
+        return transfers.log().lease("Hive table " + name, Optional.empty());
     }
 
     /** Whether an import created the table. */
@@ -88,10 +88,10 @@ final class TableImport {
         return new LadleException("The Hive table " + name + " already exists. Leave out " + flag + " to use it");
     }
 
-    ImportResult run(HiveTableName name, Runnable prepare) throws IOException {
+    TransferResult run(HiveTableName name, Runnable prepare) throws IOException {
         new TimeZoneCheck(call).beforeImport(connection, TableFlags.source(command), Optional.of(format));
         try (Lease lease = lease(transfers, name)) {
-            ImportResult result =
+            TransferResult result =
                     command.has(HiveFlags.HCATALOG_TABLE) && command.has(HiveFlags.DROP_AND_CREATE_HCATALOG_TABLE)
                             ? replace(name, lease, prepare)
                             : fillOrCreate(name, prepare);
@@ -154,7 +154,7 @@ final class TableImport {
         catalog.drop(name);
     }
 
-    private ImportResult fillOrCreate(HiveTableName name, Runnable prepare) throws IOException {
+    private TransferResult fillOrCreate(HiveTableName name, Runnable prepare) throws IOException {
         Flag creating =
                 command.has(HiveFlags.HCATALOG_TABLE) ? HiveFlags.CREATE_HCATALOG_TABLE : HiveFlags.CREATE_HIVE_TABLE;
         Optional<TableDescription> found = catalog.describe(name);
@@ -187,7 +187,7 @@ final class TableImport {
     }
 
     /** A failure takes the empty table away again, so that other flags can make a better one. */
-    private ImportResult createAndFill(HiveTableName name, Runnable prepare) throws IOException {
+    private TransferResult createAndFill(HiveTableName name, Runnable prepare) throws IOException {
         Optional<Location> external = externalDirectory();
         if (external.isPresent()) {
             storage.requireAtomicRename(external.get());
@@ -213,7 +213,7 @@ final class TableImport {
     }
 
     /** The old table goes only when its successor is whole. After a crash all of this is simply done again. */
-    private ImportResult replace(HiveTableName name, Lease lease, Runnable prepare) throws IOException {
+    private TransferResult replace(HiveTableName name, Lease lease, Runnable prepare) throws IOException {
         if (CreateTableStatement.stanzaHas(command, "location")) {
             throw new LadleException(
                     HiveFlags.DROP_AND_CREATE_HCATALOG_TABLE + " fills the new table beside the old one, so "
@@ -222,7 +222,7 @@ final class TableImport {
         String stem = name.table() + SUCCESSOR;
         HiveTableName successor = new HiveTableName(
                 name.database(), stem + UUID.randomUUID().toString().substring(0, SUCCESSOR_DIGITS));
-        ImportResult result = createAndFill(successor, prepare);
+        TransferResult result = createAndFill(successor, prepare);
         lease.renew();
         catalog.drop(name);
         catalog.rename(successor, name);
@@ -236,7 +236,7 @@ final class TableImport {
         return result;
     }
 
-    private ImportResult fill(
+    private TransferResult fill(
             HiveTableName name, TableDescription table, TableLoad.Admission admission, Runnable prepare)
             throws IOException {
         WritableHiveTable target =
@@ -250,12 +250,11 @@ final class TableImport {
                 overwrite && !(call.tracking() instanceof CursorOwner.Saved) ? new CursorOwner.None() : call.tracking();
         String basename =
                 call.workplace().settings().text("mapreduce.output.basename").orElse(DirectoryTarget.DEFAULT_BASENAME);
-        ImportPlan plan = new ImportPlan(
+        SqlSourceSpec plan = new SqlSourceSpec(
                 connection,
                 TableFlags.source(command),
-                format.withText(TextDialect.defaults()),
-                new DirectoryTarget(target.directory(), DirectoryTarget.Mode.APPEND, List.of(), basename),
                 ImportFlags.incremental(command, tracking),
+                format.zone(),
                 command.has(Flag.VALIDATE));
         Runnable guard = overwrite ? () -> {} : RepeatedImportGuard.guard(plan, target, transfers);
         TableLoad.Admission unlessRepeated = used -> {
@@ -265,12 +264,18 @@ final class TableImport {
         TableLoad load = new TableLoad(
                 target,
                 plan,
+                basename,
                 overwrite,
                 unlessRepeated,
                 catalog,
                 transfers.context(),
                 call.workplace().files());
-        return transfers.runImport(plan, load, prepare);
+        DirectoryTarget directory =
+                new DirectoryTarget(target.directory(), DirectoryTarget.Mode.APPEND, List.of(), basename);
+        return transfers.run(
+                transfers.source(plan),
+                transfers.directory(directory, format.withText(TextDialect.defaults()), Optional.of(load)),
+                prepare::run);
     }
 
     /** Sqoop's directory was a stopover, and emptying it emptied the table only if the two were one. */

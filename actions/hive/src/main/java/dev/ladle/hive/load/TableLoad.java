@@ -10,11 +10,11 @@ import dev.ladle.hive.table.HiveCatalog;
 import dev.ladle.hive.table.PartitionName;
 import dev.ladle.hive.table.TableDescription;
 import dev.ladle.transfer.directory.CatalogTable;
-import dev.ladle.transfer.directory.ImportPlan;
 import dev.ladle.transfer.format.InputFile;
 import dev.ladle.transfer.format.InputFiles;
 import dev.ladle.transfer.format.Layout;
 import dev.ladle.transfer.row.Kind;
+import dev.ladle.transfer.sqlsource.SqlSourceSpec;
 import dev.ladle.transfer.storage.Location;
 import dev.ladle.transfer.storage.Storage;
 import dev.ladle.transfer.work.Json;
@@ -64,7 +64,8 @@ final class TableLoad implements CatalogTable {
 
     TableLoad(
             WritableHiveTable target,
-            ImportPlan plan,
+            SqlSourceSpec plan,
+            String basename,
             boolean overwrite,
             Admission admission,
             HiveCatalog catalog,
@@ -72,7 +73,7 @@ final class TableLoad implements CatalogTable {
             FileSystems fileSystems) {
         this.target = target;
         this.overwrite = overwrite;
-        this.basename = plan.destination().basename();
+        this.basename = basename;
         this.selection = RepeatedImportGuard.digest(plan, target);
         this.admission = admission;
         this.catalog = catalog;
@@ -81,7 +82,7 @@ final class TableLoad implements CatalogTable {
     }
 
     @Override
-    public Encoding encoding(Layout wanted, Optional<Layout> last) throws IOException {
+    public Encoder encoder(Layout wanted, Optional<Layout> last) throws IOException {
         admission.check(last.isPresent());
         last.filter(earlier -> !overwrite || !target.keys().isEmpty())
                 .ifPresent(earlier -> requireSameZone(earlier, wanted));
@@ -92,7 +93,7 @@ final class TableLoad implements CatalogTable {
             requireEarlierFilesFit(last);
             properties.put(CreateTableStatement.AWAITS_IMPORT, "false");
         }
-        return new Encoding(TableEncoder.class.getName(), Json.write(match.instructions()));
+        return new TableEncoder(match.instructions());
     }
 
     /** CONCATENATE and INSERT OVERWRITE move rows into files of Hive's own, in place of those that they remove. */

@@ -19,16 +19,22 @@ import dev.ladle.sqoop.host.Transfers;
 import dev.ladle.sqoop.options.ImportFlags;
 import dev.ladle.sqoop.options.TableFlags;
 import dev.ladle.sqoop.tools.ToolInvocation;
-import dev.ladle.transfer.commit.Journal;
+import dev.ladle.transfer.commit.CommitLog;
 import dev.ladle.transfer.commit.Lease;
 import dev.ladle.transfer.cursor.CursorLimits;
-import dev.ladle.transfer.directory.CursorOwner;
+import dev.ladle.transfer.directory.DirectoryDestination;
 import dev.ladle.transfer.directory.DirectoryTarget;
-import dev.ladle.transfer.directory.ImportPlan;
-import dev.ladle.transfer.directory.Importer;
 import dev.ladle.transfer.format.FormatOptions;
+import dev.ladle.transfer.format.InputChecks;
+import dev.ladle.transfer.pipeline.PrepareAction;
+import dev.ladle.transfer.pipeline.Transfer;
+import dev.ladle.transfer.pipeline.TransferEnvironment;
+import dev.ladle.transfer.sqlsource.CursorOwner;
+import dev.ladle.transfer.sqlsource.SqlSource;
+import dev.ladle.transfer.sqlsource.SqlSourceSpec;
 import dev.ladle.transfer.storage.Storage;
 import dev.ladle.transfer.work.TransferContext;
+import dev.ladle.transfer.work.UserErrors;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -212,27 +218,33 @@ class LoadFaultTest extends WithHive {
             WritableHiveTable target =
                     WritableHiveTable.of(name, table, Map.of(), call.command(), format, HiveGeneration.HIVE_4);
             TransferContext site = crash.around(TransferContext.class, transfers.context(), Storage.class);
-            ImportPlan plan = new ImportPlan(
+            SqlSourceSpec plan = new SqlSourceSpec(
                     call.connection(),
                     TableFlags.source(call.command()),
-                    format,
-                    DirectoryTarget.of(target.directory(), DirectoryTarget.Mode.APPEND),
                     ImportFlags.incremental(call.command(), new CursorOwner.Saved("job/" + name.table(), false)),
+                    format.zone(),
                     false);
-            return new Importer(
-                            site,
-                            transfers.workers("test"),
-                            crash.around(Journal.class, transfers.journal(), Lease.class),
-                            CursorLimits.DEFAULT)
-                    .into(new TableLoad(
-                            target,
-                            plan,
-                            call.command().has(HiveFlags.HIVE_OVERWRITE),
-                            used -> {},
-                            catalog,
-                            site,
-                            call.workplace().files()))
-                    .run(plan, () -> {});
+            TransferEnvironment environment = new TransferEnvironment(
+                    site, call.workplace().tasks(), crash.around(CommitLog.class, transfers.log(), Lease.class));
+            TableLoad load = new TableLoad(
+                    target,
+                    plan,
+                    DirectoryTarget.DEFAULT_BASENAME,
+                    call.command().has(HiveFlags.HIVE_OVERWRITE),
+                    used -> {},
+                    catalog,
+                    site,
+                    call.workplace().files());
+            return Transfer.run(
+                    environment,
+                    new SqlSource(environment, plan, CursorLimits.DEFAULT),
+                    DirectoryDestination.of(
+                            environment,
+                            DirectoryTarget.of(target.directory(), DirectoryTarget.Mode.APPEND),
+                            format,
+                            InputChecks.ALL,
+                            Optional.of(load)),
+                    PrepareAction.NONE);
         });
     }
 
@@ -257,7 +269,7 @@ class LoadFaultTest extends WithHive {
                 try (HiveSession session =
                         HiveSession.open(HiveAddress.find(Optional.of(hive.url()), workplace), workplace)) {
                     HiveCatalog catalog = new HiveCatalog(crash.around(Statements.class, session::lookUp)::run);
-                    return Transfers.explained(() -> work.run(call, catalog, crash));
+                    return UserErrors.explained(() -> work.run(call, catalog, crash));
                 }
             });
         } catch (RuntimeException e) {

@@ -2,7 +2,7 @@ package dev.ladle.sqoop.connections;
 
 import dev.ladle.connector.Flag;
 import dev.ladle.connector.SqoopCommand;
-import dev.ladle.transfer.commit.Journal;
+import dev.ladle.transfer.commit.CommitLog;
 import dev.ladle.transfer.commit.Lease;
 import dev.ladle.transfer.work.TransferContext;
 import java.time.Duration;
@@ -25,7 +25,7 @@ public final class SessionReservation implements AutoCloseable {
 
     /** Takes as many sessions as are free and wanted, and waits while fewer are free than it needs. */
     public static SessionReservation take(
-            NamedConnection connection, SessionDemand demand, Journal journal, TransferContext context) {
+            NamedConnection connection, SessionDemand demand, CommitLog log, TransferContext context) {
         SessionReservation share = new SessionReservation();
         if (connection.access().limit().isEmpty()) {
             return share;
@@ -33,7 +33,7 @@ public final class SessionReservation implements AutoCloseable {
         int limit = connection.access().limit().getAsInt();
         demand.requireWithin(limit, "The connection " + connection.name());
         for (long millis = FIRST_PAUSE_MILLIS; ; millis = Math.min(2 * millis, LONGEST_PAUSE_MILLIS)) {
-            if (share.gather(connection.id(), limit, demand, journal)) {
+            if (share.gather(connection.id(), limit, demand, log)) {
                 return share;
             }
             if (millis == FIRST_PAUSE_MILLIS) {
@@ -56,11 +56,11 @@ public final class SessionReservation implements AutoCloseable {
         leases.clear();
     }
 
-    private boolean gather(long connection, int limit, SessionDemand demand, Journal journal) {
+    private boolean gather(long connection, int limit, SessionDemand demand, CommitLog log) {
         boolean enough = false;
         try {
             for (int session = 0; session < limit && leases.size() < demand.most(); session++) {
-                journal.leaseIfFree("session " + session + " of connection " + connection, Optional.empty())
+                log.leaseIfFree("session " + session + " of connection " + connection, Optional.empty())
                         .ifPresent(leases::add);
             }
             enough = leases.size() >= demand.least();

@@ -1,4 +1,4 @@
-/** Gives transfers what they need from the engine and the metastore: a site, workers and a journal. */
+/** Gives Sqoop's tools what their transfers need from the engine. */
 @NullMarked
 package dev.ladle.sqoop.host;
 

@@ -19,6 +19,7 @@ import dev.ladle.sqoop.saved.JobOverrides;
 import dev.ladle.sqoop.saved.SavedCommands;
 import dev.ladle.transfer.database.ConnectionOptions;
 import dev.ladle.transfer.database.Database;
+import dev.ladle.transfer.work.UserErrors;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -60,7 +61,7 @@ public final class JobMigration {
      *     that of a plain {@code sqoop job}
      */
     public List<MigratedJob> run(String location, Optional<String> metaConnect, SqoopMetastoreLogin login) {
-        return Transfers.explained(() -> {
+        return UserErrors.explained(() -> {
             Optional<String> server = Optional.of(location).filter(url -> url.matches("(?is)jdbc:(?!hsqldb:).*"));
             String group = JobGroups.chosen(metaConnect.or(() -> server), workplace);
             List<SqoopStoredJob> jobs = server.isPresent()

@@ -3,14 +3,14 @@ package dev.ladle.sqoop.tools;
 import dev.ladle.engine.action.ActionContext;
 import dev.ladle.schema.xml.Element;
 import dev.ladle.sqoop.host.Transfers;
-import dev.ladle.transfer.directory.Preparation;
+import dev.ladle.transfer.pipeline.PrepareAction;
 import dev.ladle.transfer.storage.Location;
 import java.io.IOException;
 import java.util.Optional;
 import org.apache.hadoop.fs.FileStatus;
 
 /** The {@code <prepare>} of a workflow's action. */
-record ActionPreparation(ActionContext action) implements Preparation {
+record ActionPreparation(ActionContext action) implements PrepareAction {
     @Override
     public void run() {
         action.prepare().run();

@@ -1,10 +1,10 @@
 package dev.ladle.sqoop.tools;
 
+import dev.ladle.engine.action.Origin;
 import dev.ladle.engine.action.Workplace;
+import dev.ladle.metastore.jobs.CommitRecord;
 import dev.ladle.sqoop.host.Transfers;
-import dev.ladle.transfer.commit.Author;
-import dev.ladle.transfer.commit.Commit;
-import dev.ladle.transfer.commit.Journal;
+import dev.ladle.transfer.commit.CommitLog;
 import dev.ladle.transfer.commit.Lease;
 import dev.ladle.transfer.cursor.Fingerprinter;
 import java.time.Duration;
@@ -14,7 +14,7 @@ import java.util.UUID;
 
 /**
  * Gives an {@code import-all-tables} outside a workflow what the engine gives an action: a pass that stays the same until
- * the command has succeeded. The journal keeps it as the detail of a commit that stands for the source and destination.
+ * the command has succeeded. The commit log keeps it as the detail of a commit that stands for the source and destination.
  */
 final class AllTablesCheckpoint implements AutoCloseable {
     private static final String FINISHED = "";
@@ -35,12 +35,12 @@ final class AllTablesCheckpoint implements AutoCloseable {
     /** Continues the pass of an unfinished command with this source and destination, or begins a new one. */
     static AllTablesCheckpoint open(Workplace workplace, String source, String destination) {
         String subject = "import-all-tables " + Fingerprinter.of(source + "\n" + destination);
-        Journal journal = inPass(workplace, subject).journal();
-        Lease lease = journal.lease(subject, Optional.empty());
+        CommitLog log = inPass(workplace, subject).log();
+        Lease lease = log.lease(subject, Optional.empty());
         try {
             Instant now = workplace.clock().instant();
-            Optional<String> unfinished = journal.lastOfStep(subject, Optional.empty())
-                    .map(Commit::detail)
+            Optional<String> unfinished = log.lastOfStep(subject, Optional.empty())
+                    .map(CommitRecord::detail)
                     .filter(detail -> !detail.equals(FINISHED)
                             && begun(detail).plus(LONGEST_RETRY).isAfter(now));
             AllTablesCheckpoint opened = new AllTablesCheckpoint(
@@ -83,6 +83,6 @@ final class AllTablesCheckpoint implements AutoCloseable {
     }
 
     private static Transfers inPass(Workplace workplace, String pass) {
-        return new Transfers(workplace, new Author("", "", pass, pass));
+        return new Transfers(workplace, Optional.of(new Origin("", "", pass, pass)));
     }
 }

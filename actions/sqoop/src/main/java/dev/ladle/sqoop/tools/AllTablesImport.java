@@ -5,13 +5,14 @@ import dev.ladle.connector.SqoopCommand;
 import dev.ladle.engine.action.ActionResult;
 import dev.ladle.engine.error.LadleException;
 import dev.ladle.engine.task.Monitor;
+import dev.ladle.metastore.jobs.CommitRecord;
 import dev.ladle.sqoop.host.Transfers;
-import dev.ladle.transfer.commit.Commit;
 import dev.ladle.transfer.database.ConnectionOptions;
 import dev.ladle.transfer.database.Database;
-import dev.ladle.transfer.directory.ImportResult;
 import dev.ladle.transfer.error.TransferException;
+import dev.ladle.transfer.pipeline.TransferResult;
 import dev.ladle.transfer.storage.Location;
+import dev.ladle.transfer.work.UserErrors;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -41,7 +42,7 @@ public final class AllTablesImport {
         /** Where a table's files lie, if that is known yet. */
         Optional<Location> directory(SqoopCommand table);
 
-        ImportResult run(SqoopCommand table, Transfers transfers, Runnable prepare) throws IOException;
+        TransferResult run(SqoopCommand table, Transfers transfers, Runnable prepare) throws IOException;
     }
 
     private enum Preparation {
@@ -93,9 +94,9 @@ public final class AllTablesImport {
     }
 
     private ActionResult importEach(List<SqoopCommand> tables, Transfers transfers, boolean resumable) {
-        List<ImportResult> results = new ArrayList<>();
+        List<TransferResult> results = new ArrayList<>();
         for (SqoopCommand table : tables) {
-            Optional<ImportResult> result = attempt(table, transfers);
+            Optional<TransferResult> result = attempt(table, transfers);
             result.ifPresent(results::add);
             if (result.isEmpty() && results.size() + failures.size() < tables.size() && !sourceAnswers(transfers)) {
                 break;
@@ -105,16 +106,18 @@ public final class AllTablesImport {
             throw new LadleException(summary(tables.size(), results.size(), resumable));
         }
         return ToolResults.ofTransfer(
-                results.stream().mapToLong(ImportResult::rows).sum(),
-                results.stream().mapToLong(ImportResult::bytes).sum(),
+                results.stream().mapToLong(TransferResult::rows).sum(),
+                results.stream()
+                        .mapToLong(result -> result.count(TransferResult.BYTES))
+                        .sum(),
                 Optional.empty());
     }
 
-    private Optional<ImportResult> attempt(SqoopCommand table, Transfers transfers) {
+    private Optional<TransferResult> attempt(SqoopCommand table, Transfers transfers) {
         String name = table.required(Flag.TABLE);
         monitor.info("Importing " + name);
         try {
-            ImportResult result = Transfers.explained(() -> importer.run(table, transfers, this::prepareOnce));
+            TransferResult result = UserErrors.explained(() -> importer.run(table, transfers, this::prepareOnce));
             // A table that arrived without <prepare> is an earlier attempt's, and <prepare> would delete it.
             preparation = Preparation.OVER;
             return Optional.of(result);
@@ -140,10 +143,10 @@ public final class AllTablesImport {
     /** The first table decides whether {@code <prepare>} runs, so on a retry it must be one that has arrived. */
     private List<SqoopCommand> arrivedFirst(List<SqoopCommand> tables) {
         Transfers transfers = call.transfers();
-        String step = transfers.journal().author().step();
-        Set<String> filled = transfers.journal().ofRun().stream()
-                .filter(commit -> commit.author().step().equals(step))
-                .map(Commit::destination)
+        String step = transfers.log().origin().step();
+        Set<String> filled = transfers.log().ofRun().stream()
+                .filter(commit -> commit.step().equals(step))
+                .map(CommitRecord::destination)
                 .collect(Collectors.toSet());
         Set<SqoopCommand> arrived = tables.stream()
                 .filter(table -> !filled.isEmpty() && liesIn(filled, table, transfers))

@@ -1,7 +1,7 @@
 package dev.ladle.sqoop.tools;
 
 import dev.ladle.engine.action.Workplace;
-import dev.ladle.transfer.commit.Journal;
+import dev.ladle.transfer.commit.CommitLog;
 import dev.ladle.transfer.commit.Lease;
 import java.util.Optional;
 
@@ -16,9 +16,9 @@ final class IdempotentChange {
             change.run();
             return;
         }
-        Journal journal = call.transfers().journal();
-        try (Lease lease = journal.lease(subject, Optional.empty())) {
-            if (journal.lastOfPass(subject, Optional.empty()).isPresent()) {
+        CommitLog log = call.transfers().log();
+        try (Lease lease = log.lease(subject, Optional.empty())) {
+            if (log.lastOfStep(subject, Optional.empty()).filter(log::isRetryOf).isPresent()) {
                 call.workplace().monitor().info("An earlier attempt has already made this change.");
                 return;
             }
@@ -33,7 +33,7 @@ final class IdempotentChange {
             String id = lease.begin().id();
             lease.intend(id, 0, detail, Optional.empty());
             lease.done(id);
-            lease.tidied(id);
+            lease.cleanedUp(id);
             return id;
         });
     }

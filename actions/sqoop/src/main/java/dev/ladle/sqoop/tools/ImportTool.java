@@ -11,11 +11,13 @@ import dev.ladle.transfer.database.ConnectionOptions;
 import dev.ladle.transfer.database.Database;
 import dev.ladle.transfer.database.TableCoverage;
 import dev.ladle.transfer.directory.DirectoryTarget;
-import dev.ladle.transfer.directory.ImportPlan;
-import dev.ladle.transfer.directory.ImportResult;
-import dev.ladle.transfer.directory.Preparation;
+import dev.ladle.transfer.directory.DirectoryVerifier;
 import dev.ladle.transfer.format.FormatOptions;
 import dev.ladle.transfer.format.TypeMode;
+import dev.ladle.transfer.pipeline.PrepareAction;
+import dev.ladle.transfer.pipeline.TransferResult;
+import dev.ladle.transfer.sqlsource.SqlSource;
+import dev.ladle.transfer.sqlsource.SqlSourceSpec;
 import dev.ladle.transfer.storage.Location;
 import dev.ladle.transfer.verify.Verification;
 import java.io.IOException;
@@ -52,55 +54,69 @@ public final class ImportTool {
     /** No source is opened, so no password is fetched. */
     boolean outputIntact() throws IOException {
         SqoopCommand anonymous = call.command().without(Flag.P, Flag.PASSWORD_FILE, Flag.PASSWORD_ALIAS);
-        return transfers.outputIntact(plan(anonymous, ConnectionFlags.of(anonymous, call.workplace(), call.console())));
+        return isIntact(plan(anonymous, ConnectionFlags.of(anonymous, call.workplace(), call.console())));
     }
 
     boolean allOutputIntact() throws IOException {
-        return planAll(call.connection()).stream().allMatch(transfers::outputIntact);
+        ConnectionOptions connection = call.connection();
+        for (SqoopCommand table : tableCommands(connection)) {
+            if (!isIntact(plan(table, connection))) {
+                return false;
+            }
+        }
+        return true;
     }
 
-    private List<ImportPlan> planAll(ConnectionOptions connection) throws IOException {
-        List<ImportPlan> plans = new ArrayList<>();
-        for (SqoopCommand table : tableCommands(connection)) {
-            plans.add(plan(table, connection));
-        }
-        return plans;
+    private boolean isIntact(Plan plan) throws IOException {
+        return transfers.outputGuard().isIntact(transfers.source(plan.source()), plan.target());
     }
 
     Verification verify(int listed, boolean repair) throws IOException {
-        ImportPlan plan = plan(call.command(), call.connection());
+        Plan plan = plan(call.command(), call.connection());
+        SqlSource source = transfers.source(plan.source());
+        DirectoryVerifier verifier = new DirectoryVerifier(
+                transfers.environment(), plan.target(), plan.format(), source.deliversChangedRows());
         if (repair) {
-            new TimeZoneCheck(call).beforeImport(plan.connection(), plan.source(), Optional.of(plan.format()));
-            call.workplace().monitor().info("Retrieved " + transfers.repair(plan) + " records.");
+            transfers.requireReachable(plan.target().directory());
+            new TimeZoneCheck(call)
+                    .beforeImport(plan.source().connection(), plan.source().rows(), Optional.of(plan.format()));
+            long rows = verifier.repair(
+                    source.reading(SqlSource.Rows.NEW_AND_ALL_LATE), source.reading(SqlSource.Rows.DELIVERED));
+            call.workplace().monitor().info("Retrieved " + rows + " records.");
         }
-        return transfers.verify(plan, listed);
+        return verifier.verify(source.reading(SqlSource.Rows.PASSED), listed);
     }
 
-    private ImportResult runImport(ImportPlan plan, Preparation prepare) {
-        new TimeZoneCheck(call).beforeImport(plan.connection(), plan.source(), Optional.of(plan.format()));
-        ImportResult result = transfers.runImport(plan, prepare);
+    private TransferResult runImport(Plan plan, PrepareAction prepare) throws IOException {
+        new TimeZoneCheck(call)
+                .beforeImport(plan.source().connection(), plan.source().rows(), Optional.of(plan.format()));
+        TransferResult result = transfers.run(
+                transfers.source(plan.source()),
+                transfers.directory(plan.target(), plan.format(), Optional.empty()),
+                prepare);
         // Scripts take their row counts from these words of Sqoop's.
         call.workplace().monitor().info("Retrieved " + result.rows() + " records.");
         // An action's directory is thrown away, and its schema file would be too.
         if (plan.format().format().equals(FormatOptions.AVRO) && call.origin().isEmpty()) {
             Path directory = call.localFiles()
                     .forWriting(call.command().text(Flag.OUTDIR).orElse("."));
-            AvroSchemaFile.write(plan.destination().directory(), directory, transfers.context());
+            AvroSchemaFile.write(plan.target().directory(), directory, transfers.context());
         }
         return result;
     }
 
-    private ImportPlan plan(SqoopCommand command, ConnectionOptions connection) throws IOException {
+    private Plan plan(SqoopCommand command, ConnectionOptions connection) throws IOException {
         DirectoryTarget destination =
                 ImportFlags.destination(command, call.workplace().settings(), transfers::locate);
         ImportFlags.requireReplaceable(command, call.workplace().files());
-        return new ImportPlan(
+        FormatOptions format = RecordFormats.output(call);
+        SqlSourceSpec source = new SqlSourceSpec(
                 connection,
                 TableFlags.source(command),
-                RecordFormats.output(call),
-                destination,
                 ImportFlags.incremental(command, call.tracking()),
+                format.zone(),
                 command.has(Flag.VALIDATE));
+        return new Plan(source, destination, format);
     }
 
     /** The import of each table that {@code import-all-tables} reads. No row is part of two of them. */
@@ -150,6 +166,8 @@ public final class ImportTool {
         }
     }
 
+    private record Plan(SqlSourceSpec source, DirectoryTarget target, FormatOptions format) {}
+
     private final class IntoDirectories implements AllTablesImport.TableImporter {
         private final ConnectionOptions connection;
         private final FormatOptions format;
@@ -175,7 +193,7 @@ public final class ImportTool {
         }
 
         @Override
-        public ImportResult run(SqoopCommand table, Transfers ofPass, Runnable prepare) throws IOException {
+        public TransferResult run(SqoopCommand table, Transfers ofPass, Runnable prepare) throws IOException {
             return new ImportTool(call, ofPass).runImport(plan(table, connection), prepare::run);
         }
     }

@@ -21,7 +21,7 @@ import dev.ladle.sqoop.options.ImportFlags;
 import dev.ladle.sqoop.saved.JobGroups;
 import dev.ladle.sqoop.saved.JobOverrides;
 import dev.ladle.sqoop.saved.SavedCommands;
-import dev.ladle.transfer.directory.CursorOwner;
+import dev.ladle.transfer.sqlsource.CursorOwner;
 import dev.ladle.transfer.storage.Location;
 import java.time.Instant;
 import java.util.Optional;

@@ -3,8 +3,8 @@ package dev.ladle.sqoop.tools;
 import dev.ladle.connector.Flag;
 import dev.ladle.engine.action.ActionResult;
 import dev.ladle.sqoop.host.Transfers;
-import dev.ladle.transfer.directory.ImportResult;
-import dev.ladle.transfer.directory.Importer;
+import dev.ladle.transfer.directory.DirectoryDestination;
+import dev.ladle.transfer.directory.DirectoryTarget;
 import dev.ladle.transfer.directory.RecordedInput;
 import dev.ladle.transfer.format.FormatOptions;
 import dev.ladle.transfer.format.FormatRegistry;
@@ -14,6 +14,7 @@ import dev.ladle.transfer.format.RecordedLayout;
 import dev.ladle.transfer.format.TextDialect;
 import dev.ladle.transfer.merge.FileMerger;
 import dev.ladle.transfer.merge.MergePlan;
+import dev.ladle.transfer.pipeline.TransferResult;
 import dev.ladle.transfer.storage.Location;
 import dev.ladle.transfer.work.TransferContext;
 import java.io.IOException;
@@ -39,12 +40,18 @@ final class MergeTool {
         // Before <prepare> deletes what this would fail to replace.
         context.storage().requireAtomicRename(target);
         call.prepare().run();
-        ImportResult result = transfers.createDirectory(target, staged -> merge(declared, staged));
+        TransferResult result = DirectoryDestination.of(
+                        transfers.environment(),
+                        DirectoryTarget.of(target, DirectoryTarget.Mode.CREATE),
+                        declared.options(),
+                        transfers.inputChecks(),
+                        Optional.empty())
+                .createFrom(staged -> merge(declared, staged));
         call.workplace().monitor().info("Merged into " + result.rows() + " records.");
-        return ToolResults.ofTransfer(result.rows(), result.bytes(), Optional.empty());
+        return ToolResults.ofTransfer(result.rows(), result.count(TransferResult.BYTES), Optional.empty());
     }
 
-    private Importer.Filled merge(Layout declared, Location directory) throws IOException {
+    private DirectoryDestination.Filled merge(Layout declared, Location directory) throws IOException {
         RecordedInput older = input(Flag.ONTO);
         RecordedInput newer = input(Flag.NEW_DATA);
         List<RecordedInput> inputs = List.of(older, newer);
@@ -64,7 +71,7 @@ final class MergeTool {
                 context);
         // Records are copied as they are, so a jar's NULL markers need not be those of files that no import recorded.
         boolean certain = !all.isEmpty() && all.stream().allMatch(InputFile::imported);
-        return new Importer.Filled(rows, Optional.of(layout).filter(any -> certain));
+        return new DirectoryDestination.Filled(rows, Optional.of(layout).filter(any -> certain));
     }
 
     /** The layout that the newest import among the inputs has recorded. Failing that, the jar's in the files' format. */
@@ -105,6 +112,6 @@ final class MergeTool {
 
     private RecordedInput input(Flag flag) throws IOException {
         Location location = transfers.locateInput(call.command().required(flag));
-        return RecordedInput.find(location, transfers.inputChecks(), context, transfers.journal());
+        return RecordedInput.find(location, transfers.inputChecks(), context, transfers.log());
     }
 }

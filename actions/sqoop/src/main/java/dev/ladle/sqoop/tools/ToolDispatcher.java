@@ -17,6 +17,7 @@ import dev.ladle.sqoop.options.ArgumentSecrets;
 import dev.ladle.transfer.database.Database;
 import dev.ladle.transfer.load.OpenExports;
 import dev.ladle.transfer.verify.Verification;
+import dev.ladle.transfer.work.UserErrors;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
@@ -28,12 +29,12 @@ public final class ToolDispatcher {
 
     /** All that a user can mend is thrown as a {@link LadleException}. */
     public static ActionResult run(ToolInvocation call) {
-        return Transfers.explained(() -> dispatch(call));
+        return UserErrors.explained(() -> dispatch(call));
     }
 
     /** Whether the files of an import that succeeded are still as it left them. Other tools have none to lose. */
     public static boolean outputIntact(ToolInvocation call) {
-        return Transfers.explained(() -> {
+        return UserErrors.explained(() -> {
             if (call.command().has(Flag.EXEC)) {
                 JobExecution job = new JobExecution(call);
                 // A later node may have deleted the job, and then it cannot be run again anyway.
@@ -56,7 +57,7 @@ public final class ToolDispatcher {
 
     /** Compares the destination of the import that a {@code job --exec} would run with its source, after a repair if asked. */
     public static Verification verify(ToolInvocation call, int listed, boolean repair) {
-        return Transfers.explained(() -> {
+        return UserErrors.explained(() -> {
             ToolInvocation job = new JobExecution(call).resolved();
             if (!job.command().runs(Tool.IMPORT)) {
                 throw new LadleException("Only an import can be verified, and this job runs "
@@ -72,9 +73,9 @@ public final class ToolDispatcher {
 
     /** Ends the transaction of an export whose process is gone, over the call's connection. */
     public static void settleExport(ToolInvocation call, String commit) {
-        Transfers.explained(() -> {
+        UserErrors.explained(() -> {
             CommandRules.check(call.command(), call.connectors());
-            new OpenExports(call.transfers().context(), call.transfers().journal()).settle(commit, call.connection());
+            new OpenExports(call.transfers().environment()).settle(commit, call.connection());
             return commit;
         });
     }
@@ -135,7 +136,7 @@ public final class ToolDispatcher {
                 .requireEnabled();
         Transfers transfers = call.transfers();
         try (SessionReservation share = SessionReservation.take(
-                connection, SessionDemand.of(command, call.workplace()), transfers.journal(), transfers.context())) {
+                connection, SessionDemand.of(command, call.workplace()), transfers.log(), transfers.context())) {
             return dispatch(call.with(share.applyTo(connection.access().applyTo(command))));
         }
     }

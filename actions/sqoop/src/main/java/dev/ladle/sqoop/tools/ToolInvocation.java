@@ -20,8 +20,9 @@ import dev.ladle.sqoop.options.LocalPathResolver;
 import dev.ladle.sqoop.options.PasswordResolver;
 import dev.ladle.sqoop.options.UserConsole;
 import dev.ladle.transfer.database.ConnectionOptions;
-import dev.ladle.transfer.directory.CursorOwner;
-import dev.ladle.transfer.directory.Preparation;
+import dev.ladle.transfer.pipeline.PrepareAction;
+import dev.ladle.transfer.sqlsource.CursorOwner;
+import dev.ladle.transfer.work.UserErrors;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -39,7 +40,7 @@ public record ToolInvocation(
         Workplace workplace,
         UserConsole console,
         Optional<Origin> origin,
-        Preparation prepare,
+        PrepareAction prepare,
         CursorOwner tracking)
         implements CommandContext {
     /** Parses words whose options files have been expanded. */
@@ -51,7 +52,7 @@ public record ToolInvocation(
                 workplace,
                 console,
                 action.map(ActionContext::origin),
-                action.<Preparation>map(ActionPreparation::new).orElse(() -> {}),
+                action.<PrepareAction>map(ActionPreparation::new).orElse(() -> {}),
                 action.isPresent() ? new CursorOwner.Inline() : new CursorOwner.Bare());
         return call.running(command, call.tracking());
     }
@@ -60,7 +61,7 @@ public record ToolInvocation(
     static SqoopCommand parse(List<Argument> words, Workplace workplace) {
         ArgumentSecrets.in(words).forEach(workplace::conceal);
         GenericArguments generic = CommandParser.generic(words.stream().skip(1).toList());
-        return CommandParser.parse(words, Transfers.explained(() -> GenericSettings.connectors(generic, workplace)));
+        return CommandParser.parse(words, UserErrors.explained(() -> GenericSettings.connectors(generic, workplace)));
     }
 
     /** This call with the flags that its {@code --connection} stands for, if it has one. */
@@ -78,7 +79,7 @@ public record ToolInvocation(
 
     /** Another command in this one's place, under its own generic arguments as well. */
     ToolInvocation running(SqoopCommand other, CursorOwner keeper) {
-        Workplace place = Transfers.explained(() -> GenericSettings.apply(other, workplace));
+        Workplace place = UserErrors.explained(() -> GenericSettings.apply(other, workplace));
         return new ToolInvocation(other, place, console, origin, prepare, keeper);
     }
 

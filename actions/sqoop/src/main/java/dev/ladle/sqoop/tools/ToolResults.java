@@ -3,9 +3,8 @@ package dev.ladle.sqoop.tools;
 import dev.ladle.connector.Flag;
 import dev.ladle.connector.SqoopCommand;
 import dev.ladle.engine.action.ActionResult;
-import dev.ladle.transfer.directory.CursorOwner;
-import dev.ladle.transfer.directory.ImportResult;
-import dev.ladle.transfer.load.ExportResult;
+import dev.ladle.transfer.pipeline.TransferResult;
+import dev.ladle.transfer.sqlsource.CursorOwner;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -31,7 +30,7 @@ public final class ToolResults {
     }
 
     /** Also tells the user of an incremental import outside any job or workflow how to go on. */
-    public static ActionResult ofImport(ToolInvocation call, ImportResult result) {
+    public static ActionResult ofImport(ToolInvocation call, TransferResult result) {
         SqoopCommand command = call.command();
         if (command.has(Flag.INCREMENTAL) && call.tracking() instanceof CursorOwner.Bare) {
             call.console().println("To continue from here, run the import with:");
@@ -39,22 +38,15 @@ public final class ToolResults {
             call.console().println("  --check-column " + command.required(Flag.CHECK_COLUMN));
             result.lastValue().ifPresent(value -> call.console().println("  --last-value " + value));
         }
-        return ofTransfer(result.rows(), result.bytes(), result.lastValue());
+        return ofTransfer(result.rows(), result.count(TransferResult.BYTES), result.lastValue());
     }
 
-    static ActionResult ofExport(ExportResult result) {
-        Map<String, Map<String, Long>> groups = counters(result.records(), 0);
-        result.rows()
-                .ifPresent(rows -> groups.put(
-                        EXPORT_GROUP,
-                        Map.of(
-                                "INSERTED",
-                                rows.inserted(),
-                                "UPDATED",
-                                rows.updated(),
-                                "SUPERSEDED",
-                                rows.superseded())));
-        return new ActionResult(Map.of(), groups, OptionalLong.of(result.records()), Optional.empty());
+    static ActionResult ofExport(TransferResult result) {
+        Map<String, Map<String, Long>> groups = counters(result.rows(), 0);
+        if (!result.counters().isEmpty()) {
+            groups.put(EXPORT_GROUP, result.counters());
+        }
+        return new ActionResult(Map.of(), groups, OptionalLong.of(result.rows()), Optional.empty());
     }
 
     static ActionResult ofStatement(Map<String, String> data, OptionalLong rows) {

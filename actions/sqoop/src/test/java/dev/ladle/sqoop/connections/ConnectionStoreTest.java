@@ -163,7 +163,7 @@ class ConnectionStoreTest {
                 return SessionReservation.take(
                         new ConnectionStore(workplace).get("c"),
                         new SessionDemand(1, 9),
-                        transfers.journal(),
+                        transfers.log(),
                         transfers.context());
             });
 

@@ -4,8 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.ladle.testing.TestDatabase;
-import dev.ladle.transfer.commit.Author;
+import dev.ladle.testing.destinations.Faults;
+import dev.ladle.transfer.commit.CommitLog;
 import dev.ladle.transfer.directory.DirectoryTarget.Mode;
+import dev.ladle.transfer.pipeline.TransferResult;
 import dev.ladle.transfer.storage.Location;
 import java.nio.file.Path;
 import java.util.stream.IntStream;
@@ -43,7 +45,8 @@ class CursorRulesTest {
         add(6);
         Location other = rig.root.child("other");
         rig.pull().append("id").from("2").into(other).run();
-        assertThat(rig.pull().append("id").from("2").run().files()).isZero();
+        assertThat(rig.pull().append("id").from("2").run().count(TransferResult.FILES))
+                .isZero();
         assertThat(rig.ids()).containsExactly(3L, 4L, 5L);
         assertThat(rig.ids(other)).containsExactly(6L);
     }
@@ -156,7 +159,8 @@ class CursorRulesTest {
         Runnable restore = rig.metastore.backUp();
         IntStream.of(6, 7).forEach(this::add);
         Faults crash = Faults.crashAt("rename.*/new/part-m-00003, ");
-        assertThatThrownBy(() -> pull.run(Author.command(), crash.around(rig.storage), crash.around(rig.metastore)))
+        assertThatThrownBy(() ->
+                        pull.run(CommitLog.commandOrigin(), crash.around(rig.storage), crash.around(rig.metastore)))
                 .hasMessageContaining("injected");
         restore.run();
         assertThat(pull.run().rows()).isZero();

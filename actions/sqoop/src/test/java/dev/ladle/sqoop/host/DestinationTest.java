@@ -5,22 +5,22 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.ladle.testing.TestDatabase;
 import dev.ladle.testing.TestHadoop;
-import dev.ladle.transfer.commit.Author;
+import dev.ladle.testing.destinations.Faults;
+import dev.ladle.testing.destinations.SameThreadRunner;
+import dev.ladle.transfer.commit.CommitLog;
 import dev.ladle.transfer.directory.DirectoryTarget;
 import dev.ladle.transfer.directory.DirectoryTarget.Mode;
-import dev.ladle.transfer.directory.ImportResult;
 import dev.ladle.transfer.error.TransferException;
 import dev.ladle.transfer.format.FormatOptions;
+import dev.ladle.transfer.pipeline.TransferResult;
 import dev.ladle.transfer.storage.Location;
 import dev.ladle.transfer.storage.SchemeStorage;
 import dev.ladle.transfer.verify.Verification;
-import dev.ladle.transfer.work.Work;
-import dev.ladle.transfer.work.Workers;
 import java.nio.file.Path;
 import java.time.ZoneOffset;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import java.util.function.UnaryOperator;
 import org.apache.hadoop.conf.Configuration;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -51,8 +51,8 @@ class DestinationTest {
     @Test
     void aNewDirectoryGetsItsParentsAndASuccessMarker() throws Exception {
         Location deep = rig.root.child("a").child("b").child("c");
-        ImportResult result = rig.pull().into(deep).run();
-        assertThat(result).isEqualTo(new ImportResult(3, 12, 1, Optional.empty()));
+        TransferResult result = rig.pull().into(deep).run();
+        assertThat(result).isEqualTo(new TransferResult(3, Optional.empty(), Map.of("BYTES", 12L, "FILES", 1L)));
         assertThat(rig.names(deep)).containsExactly(RECORDS, "_SUCCESS", "part-m-00000");
         assertThat(rig.names(deep.parent())).containsExactly("c");
     }
@@ -106,7 +106,7 @@ class DestinationTest {
     void neitherTheRootNorAHiddenBasenameIsAccepted() {
         assertThatThrownBy(() -> DirectoryTarget.of(new Location("hdfs://host:8020/"), Mode.REPLACE))
                 .hasMessageContaining("root of its file system");
-        assertThatThrownBy(rig.pull().basename("_x")::plan).hasMessageContaining("mapreduce.output.basename");
+        assertThatThrownBy(rig.pull().basename("_x")::run).hasMessageContaining("mapreduce.output.basename");
     }
 
     @Test
@@ -128,22 +128,8 @@ class DestinationTest {
 
     @Test
     void repeatedAttemptsAtAPartAddNoRows() throws Exception {
-        UnaryOperator<Workers> speculative = real -> new Workers() {
-            @Override
-            public List<String> run(Class<? extends Work> work, List<String> inputs, int parallel, boolean repeatable) {
-                assertThat(repeatable).isTrue();
-                real.run(work, inputs, parallel, true);
-                List<String> counted = real.run(work, inputs, parallel, true);
-                real.run(work, inputs, parallel, true);
-                return counted;
-            }
 
-            @Override
-            public boolean remote() {
-                return true;
-            }
-        };
-        Pull pull = rig.pull().append("id").mode(Mode.MERGE).mappers(2).workers(speculative);
+        Pull pull = rig.pull().append("id").mode(Mode.MERGE).mappers(2).workers(SameThreadRunner::repeating);
         pull.run();
         rig.sql("INSERT INTO t VALUES (4, 'd')");
         pull.run();
@@ -205,7 +191,8 @@ class DestinationTest {
                 hdfs.sql("INSERT INTO t VALUES (" + ++id + ")");
                 Pull pull = (mode == Mode.REPLACE ? hdfs.pull() : hdfs.pull().append("id")).mode(mode);
                 Faults crash = Faults.crashAt("rename.*(/new|/new/part-m-\\d+), ");
-                assertThatThrownBy(() -> pull.run(Author.command(), crash.around(hdfs.storage), hdfs.metastore))
+                assertThatThrownBy(
+                                () -> pull.run(CommitLog.commandOrigin(), crash.around(hdfs.storage), hdfs.metastore))
                         .hasMessageContaining("injected");
                 pull.run();
                 assertThat(hdfs.ids()).hasSize(id).doesNotHaveDuplicates();

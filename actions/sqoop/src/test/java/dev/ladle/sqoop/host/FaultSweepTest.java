@@ -2,10 +2,12 @@ package dev.ladle.sqoop.host;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.ladle.engine.action.Origin;
+import dev.ladle.engine.error.LadleException;
 import dev.ladle.metastore.MetastoreException;
 import dev.ladle.testing.OnDatabases;
 import dev.ladle.testing.TestDatabase;
-import dev.ladle.transfer.commit.Author;
+import dev.ladle.testing.destinations.Faults;
 import dev.ladle.transfer.directory.DirectoryTarget.Mode;
 import dev.ladle.transfer.error.TransferException;
 import dev.ladle.transfer.storage.Location;
@@ -184,10 +186,10 @@ class FaultSweepTest {
             for (int call = 0; ; call++) {
                 start.restore();
                 AtomicReference<Runnable> synced = new AtomicReference<>(rig.metastore.backUp());
-                rig.metastore.onSync = () -> synced.set(rig.metastore.backUp());
+                rig.metastore.onSync(() -> synced.set(rig.metastore.backUp()));
                 Faults faults = Faults.atCall(call, Faults.Kind.CRASH, () -> {});
                 attempt(rig, scenario, faults);
-                rig.metastore.onSync = () -> {};
+                rig.metastore.onSync(() -> {});
                 if (faults.struck().isEmpty()) {
                     break;
                 }
@@ -206,7 +208,7 @@ class FaultSweepTest {
     private static void attempt(Rig rig, Scenario scenario, Faults faults) {
         try {
             scenario.pull(rig).run(author(scenario), faults.around(rig.storage), faults.around(rig.metastore));
-        } catch (IOException | UncheckedIOException | TransferException | MetastoreException e) {
+        } catch (IOException | UncheckedIOException | LadleException | MetastoreException e) {
             assertThat(faults.struck()).as("the cause of %s", e).isPresent();
         }
     }
@@ -220,7 +222,7 @@ class FaultSweepTest {
         }
     }
 
-    private static Author author(Scenario scenario) {
+    private static Origin author(Scenario scenario) {
         return scenario == Scenario.REPLAY ? Rig.rerun("tuesday") : Rig.step("tuesday");
     }
 

@@ -1,6 +1,7 @@
 package dev.ladle.sqoop.host;
 
 import dev.ladle.testing.TestDriver;
+import dev.ladle.testing.destinations.Faults;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Properties;

@@ -4,7 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.ladle.testing.TestDatabase;
-import dev.ladle.transfer.commit.Author;
+import dev.ladle.testing.destinations.Faults;
+import dev.ladle.transfer.commit.CommitLog;
 import dev.ladle.transfer.directory.DirectoryTarget.Mode;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Tag;
@@ -22,7 +23,8 @@ class ForgottenCommitTest {
             Runnable restore = rig.metastore.backUp();
             rig.sql("INSERT INTO t VALUES (3, 'a'), (4, 'a')");
             Faults crash = Faults.crashAt("rename.*/new/part-m-00003, ");
-            assertThatThrownBy(() -> job.run(Author.command(), crash.around(rig.storage), crash.around(rig.metastore)))
+            assertThatThrownBy(() ->
+                            job.run(CommitLog.commandOrigin(), crash.around(rig.storage), crash.around(rig.metastore)))
                     .hasMessageContaining("injected");
             restore.run();
             rig.write(rig.out.child("part-m-00003"), "9,intruder\n");

@@ -9,8 +9,9 @@ import dev.ladle.testing.TestDatabase;
 import dev.ladle.testing.TestDatabase.Kind;
 import dev.ladle.transfer.directory.DirectoryTarget;
 import dev.ladle.transfer.directory.DirectoryTarget.Mode;
-import dev.ladle.transfer.directory.IncrementalOptions;
 import dev.ladle.transfer.format.FormatOptions;
+import dev.ladle.transfer.pipeline.TransferResult;
+import dev.ladle.transfer.sqlsource.IncrementalOptions;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.time.LocalDate;
@@ -66,7 +67,7 @@ class LateRowTest {
             slow.commit();
             rig.sql("INSERT INTO t (id) VALUES (4)");
             assertThat(pull.run().rows()).isEqualTo(2);
-            assertThat(pull.run().files()).isZero();
+            assertThat(pull.run().count(TransferResult.FILES)).isZero();
             assertThat(rig.ids()).containsExactly(1L, 2L, 3L, 4L);
         }
     }

@@ -4,7 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.ladle.testing.TestDatabase;
-import dev.ladle.transfer.commit.Journal;
+import dev.ladle.transfer.commit.CommitLog;
+import dev.ladle.transfer.commit.LeaseTerms;
 import dev.ladle.transfer.directory.RecordedInput;
 import dev.ladle.transfer.format.InputChecks;
 import dev.ladle.transfer.format.InputFile;
@@ -42,8 +43,8 @@ class ManifestTest {
 
     private static List<InputFile> checkedFiles(Rig rig) throws IOException {
         TransferContext site = rig.site(rig.storage);
-        Journal journal = new StoreJournal(
-                rig.jobs(), Rig.step("export"), new LeaseTerms(Duration.ofHours(1), rig.patience), site);
+        CommitLog journal =
+                new CommitLog(rig.jobs(), Rig.step("export"), new LeaseTerms(Duration.ofHours(1), rig.patience), site);
         return RecordedInput.find(rig.out, InputChecks.ALL, site, journal).files();
     }
 }

@@ -7,9 +7,10 @@ import dev.ladle.testing.TestDatabase;
 import dev.ladle.testing.TestDatabase.Kind;
 import dev.ladle.transfer.cursor.DoubtPolicy;
 import dev.ladle.transfer.directory.DirectoryTarget.Mode;
-import dev.ladle.transfer.directory.IncrementalOptions;
-import dev.ladle.transfer.directory.Preparation;
 import dev.ladle.transfer.format.FormatOptions;
+import dev.ladle.transfer.pipeline.PrepareAction;
+import dev.ladle.transfer.pipeline.TransferResult;
+import dev.ladle.transfer.sqlsource.IncrementalOptions;
 import dev.ladle.transfer.storage.Location;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -134,7 +135,7 @@ class OccupiedDirectoryTest {
     }
 
     private Pull emptying(Location directory) {
-        return rig.pull().append("id").into(directory).prepare(new Preparation() {
+        return rig.pull().append("id").into(directory).prepare(new PrepareAction() {
             @Override
             public void run() {
                 try {
@@ -197,12 +198,12 @@ class OccupiedDirectoryTest {
                 .mode(Mode.APPEND)
                 .format(FormatOptions.defaults(ZoneOffset.UTC).withFormat(format));
         pull.run();
-        assertThat(pull.run().files()).isZero();
+        assertThat(pull.run().count(TransferResult.FILES)).isZero();
 
         rig.wipe();
 
-        assertThat(pull.run().files()).isEqualTo(1);
-        assertThat(pull.run().files()).isZero();
+        assertThat(pull.run().count(TransferResult.FILES)).isEqualTo(1);
+        assertThat(pull.run().count(TransferResult.FILES)).isZero();
         assertThat(pull.verify().destinationRows()).isZero();
     }
 

@@ -1,20 +1,27 @@
 package dev.ladle.sqoop.host;
 
+import dev.ladle.engine.action.Origin;
+import dev.ladle.engine.task.TaskRunner;
 import dev.ladle.metastore.Metastore;
-import dev.ladle.transfer.commit.Author;
+import dev.ladle.transfer.commit.CommitLog;
 import dev.ladle.transfer.database.ConnectionOptions;
-import dev.ladle.transfer.directory.CursorOwner;
+import dev.ladle.transfer.directory.DirectoryDestination;
 import dev.ladle.transfer.directory.DirectoryTarget;
-import dev.ladle.transfer.directory.ImportPlan;
-import dev.ladle.transfer.directory.ImportResult;
-import dev.ladle.transfer.directory.IncrementalOptions;
-import dev.ladle.transfer.directory.Preparation;
+import dev.ladle.transfer.directory.DirectoryVerifier;
 import dev.ladle.transfer.format.FormatOptions;
+import dev.ladle.transfer.format.InputChecks;
+import dev.ladle.transfer.pipeline.PrepareAction;
+import dev.ladle.transfer.pipeline.Transfer;
+import dev.ladle.transfer.pipeline.TransferEnvironment;
+import dev.ladle.transfer.pipeline.TransferResult;
 import dev.ladle.transfer.source.SourceOptions;
+import dev.ladle.transfer.sqlsource.CursorOwner;
+import dev.ladle.transfer.sqlsource.IncrementalOptions;
+import dev.ladle.transfer.sqlsource.SqlSource;
+import dev.ladle.transfer.sqlsource.SqlSourceSpec;
 import dev.ladle.transfer.storage.Location;
 import dev.ladle.transfer.storage.Storage;
 import dev.ladle.transfer.verify.Verification;
-import dev.ladle.transfer.work.Workers;
 import java.io.IOException;
 import java.sql.Driver;
 import java.time.ZoneOffset;
@@ -48,8 +55,8 @@ final class Pull {
     private FormatOptions format = FormatOptions.defaults(ZoneOffset.UTC);
     private Optional<String> driver = Optional.empty();
     private Optional<String> user = Optional.empty();
-    private Preparation prepare = () -> {};
-    private UnaryOperator<Workers> workers = UnaryOperator.identity();
+    private PrepareAction prepare = () -> {};
+    private UnaryOperator<TaskRunner> workers = UnaryOperator.identity();
 
     Pull(Rig rig) {
         this.rig = rig;
@@ -161,17 +168,17 @@ final class Pull {
         return this;
     }
 
-    Pull prepare(Preparation step) {
+    Pull prepare(PrepareAction step) {
         prepare = step;
         return this;
     }
 
-    Pull workers(UnaryOperator<Workers> wrap) {
+    Pull workers(UnaryOperator<TaskRunner> wrap) {
         workers = wrap;
         return this;
     }
 
-    ImportPlan plan() {
+    private SqlSource source(TransferEnvironment environment) {
         ConnectionOptions connection = new ConnectionOptions(
                 url,
                 user.or(() -> Optional.of(rig.database.user())),
@@ -191,39 +198,62 @@ final class Pull {
                 mappers,
                 OptionalLong.empty(),
                 javaTypes);
-        return new ImportPlan(
+
+        SqlSourceSpec spec = new SqlSourceSpec(
                 connection,
                 source,
-                format,
-                new DirectoryTarget(
-                        directory, mode, mode == DirectoryTarget.Mode.MERGE ? List.of("id") : List.of(), basename),
                 incremental.map(how -> new IncrementalOptions(how, check, lastValue, tracking)),
+                format.zone(),
                 boundaryQuery.isPresent());
+        return new SqlSource(environment, spec, rig.limits);
     }
 
-    ImportResult run() throws IOException {
-        return run(Author.command());
+    /** As on the command line, an incremental append adds to a directory that exists. */
+    private DirectoryTarget target() {
+        boolean appends =
+                mode == DirectoryTarget.Mode.CREATE && incremental.equals(Optional.of(IncrementalOptions.Mode.APPEND));
+        return new DirectoryTarget(
+                directory,
+                appends ? DirectoryTarget.Mode.APPEND : mode,
+                mode == DirectoryTarget.Mode.MERGE ? List.of("id") : List.of(),
+                basename);
     }
 
-    ImportResult run(Author author) throws IOException {
-        return run(author, rig.storage, rig.metastore);
+    TransferResult run() throws IOException {
+        return run(CommitLog.commandOrigin());
     }
 
-    ImportResult run(Author author, Storage storage, Metastore metastore) throws IOException {
-        return rig.importer(author, storage, metastore, workers).run(plan(), prepare);
+    TransferResult run(Origin origin) throws IOException {
+        return run(origin, rig.storage, rig.metastore);
     }
 
-    boolean outputIntact(Author author) throws IOException {
-        return rig.importer(author, rig.storage, rig.metastore, workers).outputIntact(plan());
+    TransferResult run(Origin origin, Storage storage, Metastore metastore) throws IOException {
+        TransferEnvironment environment = rig.environment(origin, storage, metastore, workers);
+        return Transfer.run(
+                environment,
+                source(environment),
+                DirectoryDestination.of(environment, target(), format, InputChecks.ALL, Optional.empty()),
+                prepare);
+    }
+
+    boolean outputIntact(Origin origin) throws IOException {
+        return rig.guard(origin)
+                .isIntact(source(rig.environment(origin, rig.storage, rig.metastore, workers)), target());
     }
 
     long repair() throws IOException {
-        return rig.importer(Author.command(), rig.storage, rig.metastore, workers)
-                .repair(plan());
+        TransferEnvironment environment =
+                rig.environment(CommitLog.commandOrigin(), rig.storage, rig.metastore, workers);
+        SqlSource source = source(environment);
+        return new DirectoryVerifier(environment, target(), format, source.deliversChangedRows())
+                .repair(source.reading(SqlSource.Rows.NEW_AND_ALL_LATE), source.reading(SqlSource.Rows.DELIVERED));
     }
 
     Verification verify() throws IOException {
-        return rig.importer(Author.command(), rig.storage, rig.metastore, workers)
-                .verify(plan(), 3);
+        TransferEnvironment environment =
+                rig.environment(CommitLog.commandOrigin(), rig.storage, rig.metastore, workers);
+        SqlSource source = source(environment);
+        return new DirectoryVerifier(environment, target(), format, source.deliversChangedRows())
+                .verify(source.reading(SqlSource.Rows.PASSED), 3);
     }
 }

@@ -3,10 +3,10 @@ package dev.ladle.sqoop.host;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.ladle.engine.action.Origin;
 import dev.ladle.testing.TestDatabase;
-import dev.ladle.transfer.commit.Author;
 import dev.ladle.transfer.directory.DirectoryTarget.Mode;
-import dev.ladle.transfer.directory.Importer;
+import dev.ladle.transfer.directory.OutputGuard;
 import dev.ladle.transfer.error.TransferException;
 import java.io.Closeable;
 import java.nio.file.Path;
@@ -17,7 +17,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
-import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -95,11 +94,7 @@ class RerunTest {
     @Test
     void anExportNeverReadsTheBatchOfARunThatOvertookIt() throws Exception {
         Pull pull = rig.pull().append("id").prepare(rig::wipe);
-        Importer export = rig.importer(
-                new Author("run-monday", "push", "push", "push-1"),
-                rig.storage,
-                rig.metastore,
-                UnaryOperator.identity());
+        OutputGuard export = rig.guard(new Origin("run-monday", "push", "push", "push-1"));
         add(1);
         pull.run(Rig.step("monday"));
         add(2);
@@ -147,7 +142,7 @@ class RerunTest {
         add(2);
         pull.run(Rig.step("tuesday"));
         assertThat(pull.outputIntact(Rig.step("monday"))).isTrue();
-        Importer export = rig.importer(Rig.rerun("monday"), rig.storage, rig.metastore, UnaryOperator.identity());
+        OutputGuard export = rig.guard(Rig.rerun("monday"));
         assertThatThrownBy(() -> export.hold(rig.out)).hasMessageContaining("'ladle rerun run-monday --from pull'");
 
         add(3);

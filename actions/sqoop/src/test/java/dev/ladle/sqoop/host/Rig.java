@@ -2,24 +2,27 @@ package dev.ladle.sqoop.host;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.ladle.engine.action.Origin;
 import dev.ladle.engine.task.Cancellation;
 import dev.ladle.engine.task.Monitor;
+import dev.ladle.engine.task.TaskRunner;
 import dev.ladle.metastore.Metastore;
 import dev.ladle.metastore.jobs.JobStore;
 import dev.ladle.testing.TestDatabase;
-import dev.ladle.transfer.commit.Author;
-import dev.ladle.transfer.commit.Journal;
+import dev.ladle.testing.destinations.SameThreadRunner;
+import dev.ladle.testing.jobs.MemoryMetastore;
+import dev.ladle.transfer.commit.CommitLog;
+import dev.ladle.transfer.commit.LeaseTerms;
 import dev.ladle.transfer.cursor.CursorLimits;
 import dev.ladle.transfer.cursor.DoubtPolicy;
-import dev.ladle.transfer.directory.Importer;
+import dev.ladle.transfer.directory.OutputGuard;
 import dev.ladle.transfer.format.InputFile;
 import dev.ladle.transfer.format.InputFiles;
+import dev.ladle.transfer.pipeline.TransferEnvironment;
 import dev.ladle.transfer.storage.LocalStorage;
 import dev.ladle.transfer.storage.Location;
 import dev.ladle.transfer.storage.Storage;
 import dev.ladle.transfer.work.TransferContext;
-import dev.ladle.transfer.work.Work;
-import dev.ladle.transfer.work.Workers;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -96,13 +99,13 @@ final class Rig implements AutoCloseable {
     }
 
     /** A workflow's node in its first pass. */
-    static Author step(String name) {
-        return new Author("run-" + name, "pull", name, name + "-1");
+    static Origin step(String name) {
+        return new Origin("run-" + name, "pull", name, name + "-1");
     }
 
     /** The same node when it is run again after it has succeeded. */
-    static Author rerun(String name) {
-        return new Author("run-" + name, "pull", name, UUID.randomUUID().toString());
+    static Origin rerun(String name) {
+        return new Origin("run-" + name, "pull", name, UUID.randomUUID().toString());
     }
 
     Rig sql(String... statements) {
@@ -135,10 +138,17 @@ final class Rig implements AutoCloseable {
         return jobs(metastore);
     }
 
-    Importer importer(Author author, Storage files, Metastore store, UnaryOperator<Workers> workers) {
+    TransferEnvironment environment(Origin origin, Storage files, Metastore store, UnaryOperator<TaskRunner> tasks) {
         TransferContext site = site(files);
-        Journal journal = new StoreJournal(jobs(store), author, new LeaseTerms(Duration.ofHours(1), patience), site);
-        return new Importer(site, workers.apply(new SameThread(site)), journal, limits);
+        CommitLog log = new CommitLog(jobs(store), origin, new LeaseTerms(Duration.ofHours(1), patience), site);
+        return new TransferEnvironment(site, tasks.apply(new SameThreadRunner(site)), log);
+    }
+
+    OutputGuard guard(Origin origin) {
+        return new OutputGuard(
+                storage,
+                environment(origin, storage, metastore, UnaryOperator.identity())
+                        .log());
     }
 
     TransferContext site(Storage files) {
@@ -147,10 +157,7 @@ final class Rig implements AutoCloseable {
 
     /** Lets every lease run out. */
     void passTime() {
-        metastore.update(handle -> handle.execute(
-                "UPDATE job_entry SET content = REGEXP_REPLACE(content, ?, ?) WHERE shelf = 'lease'",
-                "\"expires\":\\d+",
-                "\"expires\":" + Clock.systemUTC().instant().minusSeconds(1).toEpochMilli()));
+        metastore.expireLeases();
     }
 
     Optional<String> lastValue() {
@@ -234,27 +241,5 @@ final class Rig implements AutoCloseable {
             @Override
             public void rows(long added) {}
         };
-    }
-
-    private record SameThread(TransferContext site) implements Workers {
-        @Override
-        public List<String> run(Class<? extends Work> work, List<String> inputs, int parallelism, boolean repeatable) {
-            List<String> results = new ArrayList<>();
-            for (String input : inputs) {
-                try {
-                    results.add(work.getConstructor().newInstance().run(input, site));
-                } catch (IOException e) {
-                    throw new UncheckedIOException(e);
-                } catch (ReflectiveOperationException e) {
-                    throw new AssertionError(e);
-                }
-            }
-            return results;
-        }
-
-        @Override
-        public boolean remote() {
-            return false;
-        }
     }
 }

@@ -3,12 +3,13 @@ package dev.ladle.sqoop.host;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.ladle.engine.action.Origin;
+import dev.ladle.metastore.jobs.CursorValue;
 import dev.ladle.testing.TestDatabase;
 import dev.ladle.testing.TestDatabase.Kind;
-import dev.ladle.transfer.commit.Author;
-import dev.ladle.transfer.commit.Journal;
+import dev.ladle.transfer.commit.CommitLog;
 import dev.ladle.transfer.commit.Lease;
-import dev.ladle.transfer.commit.StoredCursor;
+import dev.ladle.transfer.commit.LeaseTerms;
 import dev.ladle.transfer.cursor.Fingerprinter;
 import dev.ladle.transfer.directory.DirectoryTarget.Mode;
 import dev.ladle.transfer.row.Row;
@@ -55,7 +56,7 @@ class VersionOneCursorTest {
     }
 
     /** Commits a cursor at 5, of which the rows with that value are listed, as the first release would have. */
-    private static void store(Rig rig, Author author, String window, String seen, String more) {
+    private static void store(Rig rig, Origin author, String window, String seen, String more) {
         String cursor = ("{'version':1,'epoch':'e','column':" + COLUMN + ",'position':'AFTER 5',"
                         + "'holes':{'edges':['AFTER 2','BEFORE 5']},'fringe':{'edges':['BEFORE 5','AFTER 5']},'seen':"
                         + seen + more + "}")
@@ -63,18 +64,18 @@ class VersionOneCursorTest {
         String receipt = ("{'version':1,'publication':{'style':'CREATE','generation':'g','record':'r','files':[],"
                         + "'retired':[]},'window':" + window + "}")
                 .replace('\'', '"');
-        Journal journal = new StoreJournal(
+        CommitLog journal = new CommitLog(
                 rig.jobs(), author, new LeaseTerms(Duration.ofHours(1), Optional.empty()), rig.site(rig.storage));
         try (Lease lease = journal.lease(rig.out.text(), Optional.of(Pull.JOB))) {
             String id = lease.begin().id();
-            lease.intend(id, 0, receipt, Optional.of(new StoredCursor(Optional.of("5"), Optional.of(cursor))));
+            lease.intend(id, 0, receipt, Optional.of(new CursorValue(Optional.of("5"), Optional.of(cursor))));
             lease.done(id);
-            lease.tidied(id);
+            lease.cleanedUp(id);
         }
     }
 
     private static void store(Rig rig, String seen, String more) {
-        store(rig, Author.command(), "null", seen, more);
+        store(rig, CommitLog.commandOrigin(), "null", seen, more);
     }
 
     @Test

@@ -6,13 +6,14 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.ladle.metastore.jobs.CommitStore;
 import dev.ladle.testing.Eventually;
 import dev.ladle.testing.TestDatabase;
-import dev.ladle.transfer.commit.Author;
-import dev.ladle.transfer.commit.Journal;
+import dev.ladle.testing.destinations.Faults;
+import dev.ladle.transfer.commit.CommitLog;
 import dev.ladle.transfer.commit.Lease;
+import dev.ladle.transfer.commit.LeaseTerms;
 import dev.ladle.transfer.directory.DirectoryTarget.Mode;
-import dev.ladle.transfer.directory.ImportResult;
-import dev.ladle.transfer.directory.Preparation;
 import dev.ladle.transfer.error.TransferException;
+import dev.ladle.transfer.pipeline.PrepareAction;
+import dev.ladle.transfer.pipeline.TransferResult;
 import dev.ladle.transfer.storage.Location;
 import dev.ladle.transfer.work.TransferContext;
 import java.nio.file.Files;
@@ -54,14 +55,14 @@ class WriterTest {
     void runsOfOneJobWaitForEachOther() throws Exception {
         rig.patience = Optional.empty();
         ExecutorService threads = Executors.newCachedThreadPool();
-        Preparation untilOthersWait =
+        PrepareAction untilOthersWait =
                 () -> holds(() -> rig.messages.stream().anyMatch(text -> text.startsWith("Waiting")));
-        List<Callable<ImportResult>> runs = IntStream.range(0, 4)
-                .<Callable<ImportResult>>mapToObj(run ->
+        List<Callable<TransferResult>> runs = IntStream.range(0, 4)
+                .<Callable<TransferResult>>mapToObj(run ->
                         () -> rig.pull().append("id").prepare(untilOthersWait).run(Rig.step("instance-" + run)))
                 .toList();
         long rows = 0;
-        for (Future<ImportResult> run : threads.invokeAll(runs)) {
+        for (Future<TransferResult> run : threads.invokeAll(runs)) {
             rows += run.get().rows();
         }
         threads.shutdown();
@@ -71,7 +72,7 @@ class WriterTest {
 
     @Test
     void bothTheCursorAndTheDestinationAreHeld() throws Exception {
-        Preparation rivals = () -> {
+        PrepareAction rivals = () -> {
             assertThatThrownBy(rig.pull().append("id").into(rig.root.child("other"))::run)
                     .hasMessageContaining("in use by pull of run run-monday");
             assertThatThrownBy(rig.pull().mode(Mode.REPLACE)::run).hasMessageContaining("in use by");
@@ -86,7 +87,7 @@ class WriterTest {
         rig.storage.createDirectories(rig.out);
         Location link =
                 Location.of(Files.createSymbolicLink(rig.root.child("link").toPath(), rig.out.toPath()));
-        Preparation rivals = () -> List.of(link, link.child("x").child(".."))
+        PrepareAction rivals = () -> List.of(link, link.child("x").child(".."))
                 .forEach(name -> assertThatThrownBy(rig.pull().mode(Mode.APPEND).into(name)::run)
                         .hasMessageContaining("in use by"));
         crash(rig.pull().append("id").inline().mappers(2).prepare(rivals), "rename.*/new/part-m-00001, ");
@@ -111,7 +112,7 @@ class WriterTest {
     @Test
     void aDirectoryAndOneInsideItHaveOneWriterAndOneRecovery() throws Exception {
         Location inner = rig.out.child("day");
-        Preparation rivals = () -> {
+        PrepareAction rivals = () -> {
             assertThatThrownBy(rig.pull().mode(Mode.REPLACE)::run).hasMessageContaining("in use by");
             holds(() -> rig.pull().into(rig.root.child("outer")).run().rows() == 100);
         };
@@ -125,7 +126,7 @@ class WriterTest {
     @Test
     void aKillEndsTheWait() throws Exception {
         rig.patience = Optional.empty();
-        Preparation killedWaiter = () -> {
+        PrepareAction killedWaiter = () -> {
             rig.cancellation.request();
             assertThatThrownBy(rig.pull()::run).isInstanceOf(CancellationException.class);
             throw new TransferException("enough");
@@ -140,8 +141,9 @@ class WriterTest {
             rig.passTime();
             holds(() -> rig.pull().append("id").into(other).run().rows() == 100);
         });
-        assertThatThrownBy(
-                        () -> rig.pull().append("id").run(Author.command(), stall.around(rig.storage), rig.metastore))
+        assertThatThrownBy(() -> rig.pull()
+                        .append("id")
+                        .run(CommitLog.commandOrigin(), stall.around(rig.storage), rig.metastore))
                 .hasMessageContaining("another took over");
         assertThat(rig.names(rig.root)).containsExactly("other");
     }
@@ -149,8 +151,8 @@ class WriterTest {
     @Test
     void aLeaseRenewsItselfWhileItsOwnerWorks() throws Exception {
         TransferContext site = Mockito.mock(TransferContext.class);
-        Journal journal = new StoreJournal(
-                rig.jobs(), Author.command(), new LeaseTerms(Duration.ofMillis(40), rig.patience), site);
+        CommitLog journal = new CommitLog(
+                rig.jobs(), CommitLog.commandOrigin(), new LeaseTerms(Duration.ofMillis(40), rig.patience), site);
         Supplier<String> expiry = () ->
                 rig.metastore.transaction(handle -> handle.select("SELECT content FROM job_entry WHERE shelf = 'lease'")
                         .mapTo(String.class)
@@ -226,7 +228,8 @@ class WriterTest {
 
     private void crash(Pull pull, String pattern) {
         Faults crash = Faults.crashAt(pattern);
-        assertThatThrownBy(() -> pull.run(Author.command(), crash.around(rig.storage), crash.around(rig.metastore)))
+        assertThatThrownBy(() ->
+                        pull.run(CommitLog.commandOrigin(), crash.around(rig.storage), crash.around(rig.metastore)))
                 .hasMessageContaining("injected");
         rig.passTime();
     }

@@ -13,7 +13,7 @@ import dev.ladle.sqoop.arguments.CommandParser;
 import dev.ladle.sqoop.arguments.ConnectorRegistry;
 import dev.ladle.testing.TestDatabase;
 import dev.ladle.testing.TestFiles;
-import dev.ladle.transfer.directory.CursorOwner;
+import dev.ladle.transfer.sqlsource.CursorOwner;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

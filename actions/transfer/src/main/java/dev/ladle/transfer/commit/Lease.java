@@ -1,56 +1,173 @@
 package dev.ladle.transfer.commit;
 
-import dev.ladle.transfer.cursor.index.IndexPageStore;
+import dev.ladle.engine.action.Origin;
+import dev.ladle.engine.run.TimerThreads;
+import dev.ladle.engine.task.Monitor;
+import dev.ladle.metastore.MetastoreException;
+import dev.ladle.metastore.jobs.CommitRecord;
+import dev.ladle.metastore.jobs.CommitState;
+import dev.ladle.metastore.jobs.CursorPages;
+import dev.ladle.metastore.jobs.CursorValue;
+import dev.ladle.metastore.jobs.JobStore;
+import dev.ladle.metastore.jobs.LeaseRequest;
+import dev.ladle.transfer.error.TransferException;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.Future;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
 
 /**
  * The right to write one destination and move its cursor. It renews itself until it is closed. Once another writer has
- * taken it over, every method that changes the journal fails. A change survives a power cut when its method returns,
+ * taken it over, every method that changes the commit log fails. A change survives a power cut when its method returns,
  * and repeating a change does nothing.
  */
-public interface Lease extends AutoCloseable {
-    /** What earlier writers left, oldest first: commits in any state that are not yet {@link #tidied}. */
-    List<Commit> untidy();
+public final class Lease implements AutoCloseable {
+    private static final int RENEWALS_PER_TERM = 4;
+
+    private final JobStore store;
+    private final LeaseRequest request;
+    private final Origin origin;
+    private final Monitor monitor;
+    private final ScheduledExecutorService renewer = TimerThreads.named("ladle-lease");
+    private final Future<?> renewals;
+
+    Lease(JobStore store, LeaseRequest request, Origin origin, Monitor monitor) {
+        this.store = store;
+        this.request = request;
+        this.origin = origin;
+        this.monitor = monitor;
+        long period = request.term().toMillis() / RENEWALS_PER_TERM;
+        renewals = renewer.scheduleWithFixedDelay(this::renewInBackground, period, period, TimeUnit.MILLISECONDS);
+    }
+
+    public String destination() {
+        return request.destination();
+    }
+
+    /** What earlier writers of the destination or the cursor left open or did not clean up, oldest first. */
+    public List<CommitRecord> pending() {
+        return store.commits().untidy(request);
+    }
 
     /** Records a new commit, before anything is staged. */
-    Commit begin();
+    public CommitRecord begin() {
+        CommitRecord commit = new CommitRecord(
+                UUID.randomUUID().toString(),
+                CommitState.BEGUN,
+                origin.runId(),
+                origin.node(),
+                origin.step(),
+                origin.pass(),
+                request.destination(),
+                request.cursor(),
+                0,
+                "",
+                Optional.empty());
+        adopt(commit, Optional.empty());
+        return commit;
+    }
+
+    /** Sets the detail of a commit that is only begun. It stays if the commit fails. */
+    public void note(String id, String detail) {
+        store.commits().note(request.token(), id, detail);
+    }
 
     /**
-     * Records that the destination is about to change. Nothing visible may change before this returns. Until the
-     * commit has ended, a second call replaces what the first recorded.
+     * Records that the destination is about to change. Until the commit has ended, a second call replaces what the first
+     * recorded.
      *
      * @param cursor where the cursor goes when the commit is done; absent to leave it alone
      */
-    void intend(String id, long rows, String detail, Optional<StoredCursor> cursor);
-
-    /** Sets the detail of a commit that is only begun. It stays if the commit fails. */
-    void note(String id, String detail);
+    public void intend(String id, long rows, String detail, Optional<CursorValue> cursor) {
+        store.commits().intend(request.token(), id, rows, detail, cursor);
+    }
 
     /** Marks an intended or unknown commit done and, in the same transaction, moves its cursor. */
-    void done(String id);
+    public void done(String id) {
+        store.commits().done(request.token(), id);
+    }
 
-    void failed(String id);
+    public void failed(String id) {
+        store.commits().failed(request.token(), id);
+    }
 
     /** Marks an intended commit for {@code ladle resolve}. */
-    void unknown(String id, String reason);
+    public void unknown(String id, String reason) {
+        store.commits().unknown(request.token(), id, reason);
+    }
 
-    /** Records that a done or failed commit has left nothing to clean up. */
-    void tidied(String id);
+    /** Records that a done or failed commit has left nothing behind. */
+    public void cleanedUp(String id) {
+        store.commits().tidied(request.token(), id);
+    }
 
-    /** Enters as intended a commit that the destination knows and the journal has forgotten. */
-    void adopt(Commit commit, Optional<StoredCursor> cursor);
+    /** Enters a commit as it is given, such as one that the destination knows and the commit log has lost. */
+    public void adopt(CommitRecord commit, Optional<CursorValue> cursor) {
+        store.commits().put(request.token(), commit, cursor);
+    }
 
     /**
-     * The pages of an epoch of the leased cursor's index, or of another's to be read.
+     * The pages of the leased cursor, or of another that is only read.
      *
-     * @param savedJob whether they are kept however long the cursor rests
+     * @param epoch names the cursor's life since it last started afresh
+     * @param savedJob whether the pages are kept however long the cursor is not used
      */
-    IndexPageStore pages(String epoch, boolean savedJob);
+    public CheckpointPages pages(String epoch, boolean savedJob) {
+        CursorPages pages = store.cursors().pages();
+        CursorPages.User user = new CursorPages.User(request.cursor().orElse(""), epoch, savedJob);
+        return new CheckpointPages() {
+            @Override
+            public Set<String> names() {
+                return pages.names(epoch);
+            }
+
+            @Override
+            public String read(String name) {
+                return pages.find(epoch, name)
+                        .orElseThrow(() -> new TransferException("A part of the cursor " + user.cursor()
+                                + " was deleted during the import. Nothing was imported."));
+            }
+
+            @Override
+            public void write(Map<String, String> added) {
+                pages.put(request.token(), user, added);
+            }
+
+            @Override
+            public void retain(Set<String> names) {
+                pages.retain(request.token(), user, names);
+            }
+        };
+    }
 
     /** Fails if the lease has been taken over, and otherwise extends it. */
-    void renew();
+    public void renew() {
+        if (!store.leases().renew(request)) {
+            store.leases().require(request.token());
+        }
+    }
 
+    /** A failure here must not fail a commit that is done. */
     @Override
-    void close();
+    public void close() {
+        renewals.cancel(false);
+        renewer.shutdown();
+        try {
+            store.leases().release(request.token());
+        } catch (MetastoreException e) {
+            monitor.warn("The lease on " + request.destination() + " stays until it expires: " + e.getMessage());
+        }
+    }
+
+    private void renewInBackground() {
+        try {
+            store.leases().renew(request);
+        } catch (MetastoreException e) {
+            monitor.warn("Cannot renew the lease on " + request.destination() + ": " + e.getMessage());
+        }
+    }
 }

@@ -1,4 +1,4 @@
-/** The journal that transfers commit through: leases, commit records and cursors. */
+/** The commit log in the job store, and the leases that let one transfer at a time write to a destination. */
 @NullMarked
 package dev.ladle.transfer.commit;
 

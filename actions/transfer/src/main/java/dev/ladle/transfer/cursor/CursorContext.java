@@ -1,7 +1,7 @@
 package dev.ladle.transfer.cursor;
 
 import dev.ladle.engine.task.Monitor;
-import dev.ladle.transfer.cursor.index.IndexPageStore;
+import dev.ladle.transfer.commit.CheckpointPages;
 import dev.ladle.transfer.row.Row;
 import dev.ladle.transfer.row.RowReader;
 import dev.ladle.transfer.source.SourceSession;
@@ -23,7 +23,7 @@ public record CursorContext(
         CheckColumn check,
         Optional<List<String>> mergeKeys,
         CursorLimits limits,
-        Function<String, IndexPageStore> pages,
+        Function<String, CheckpointPages> pages,
         Monitor monitor) {
 
     public boolean merged() {

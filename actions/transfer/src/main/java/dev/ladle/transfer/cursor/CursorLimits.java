@@ -1,6 +1,9 @@
 package dev.ladle.transfer.cursor;
 
+import dev.ladle.engine.error.LadleException;
+import dev.ladle.engine.settings.Settings;
 import java.time.Duration;
+import java.util.stream.Stream;
 
 /**
  * What an incremental import spends on late rows, and what it does when it cannot tell them.
@@ -15,6 +18,24 @@ public record CursorLimits(
     public static final CursorLimits DEFAULT =
             new CursorLimits(Duration.ofMinutes(10), 200_000, DoubtPolicy.STOP, true, false);
     public static final String LANDING = "ladle.cursor.landing-directory";
+
+    public static CursorLimits of(Settings settings) {
+        return new CursorLimits(
+                Duration.ofSeconds(settings.number(
+                        "ladle.cursor.overlap-seconds", DEFAULT.overlap.toSeconds(), 0, Integer.MAX_VALUE)),
+                settings.number("ladle.cursor.compared-rows", DEFAULT.comparedRows, 1000, 10_000_000),
+                settings.text(DoubtPolicy.SETTING).map(CursorLimits::doubt).orElse(DEFAULT.doubt),
+                settings.flag("ladle.cursor.hold-back", DEFAULT.stopAtNulls),
+                settings.flag(LANDING, DEFAULT.landing));
+    }
+
+    private static DoubtPolicy doubt(String given) {
+        return Stream.of(DoubtPolicy.values())
+                .filter(answer -> answer.name().equalsIgnoreCase(given.strip()))
+                .findFirst()
+                .orElseThrow(() ->
+                        new LadleException(DoubtPolicy.SETTING + " is '" + given + "'. Give stop, skip or import"));
+    }
 
     /** These limits with another answer to doubt. */
     public CursorLimits inDoubt(DoubtPolicy answer) {

@@ -1,10 +1,10 @@
 package dev.ladle.transfer.cursor;
 
+import dev.ladle.transfer.commit.CheckpointPages;
 import dev.ladle.transfer.cursor.index.DeliveryIndex;
 import dev.ladle.transfer.cursor.index.EntrySorter;
 import dev.ladle.transfer.cursor.index.EntryStream;
 import dev.ladle.transfer.cursor.index.IndexEntry;
-import dev.ladle.transfer.cursor.index.IndexPageStore;
 import dev.ladle.transfer.cursor.index.IndexSegment;
 import dev.ladle.transfer.cursor.index.IndexWriter;
 import dev.ladle.transfer.row.Row;
@@ -67,7 +67,7 @@ record IndexedSource(
         return context.check();
     }
 
-    IndexPageStore pages() {
+    CheckpointPages pages() {
         return context.pages().apply(cursor.epoch());
     }
 

@@ -1,6 +1,8 @@
 package dev.ladle.transfer.directory;
 
+import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import dev.ladle.transfer.format.Layout;
+import dev.ladle.transfer.row.RowWriter;
 import dev.ladle.transfer.storage.Location;
 import dev.ladle.transfer.storage.Storage;
 import java.io.IOException;
@@ -20,7 +22,7 @@ public interface CatalogTable {
      * @param wanted the source's columns, and the format that the command's flags ask for
      * @param last the same of the newest commit that the directory remembers
      */
-    Encoding encoding(Layout wanted, Optional<Layout> last) throws IOException;
+    Encoder encoder(Layout wanted, Optional<Layout> last) throws IOException;
 
     /**
      * Refuses to have a commit's window read again while the table may hold its rows in other files.
@@ -32,7 +34,7 @@ public interface CatalogTable {
     /**
      * Says where the staged files belong. It changes nothing that a reader sees.
      *
-     * @param parts the directory of each {@link PartEncoder}
+     * @param parts the directory that each {@link Encoder} has written
      * @param commit an id that no other commit has, for the files' names
      */
     Filing file(List<Location> parts, String commit) throws IOException;
@@ -45,12 +47,12 @@ public interface CatalogTable {
      */
     Optional<String> register(String entry);
 
-    /**
-     * An encoder with its instructions.
-     *
-     * @param encoder the name of a {@link PartEncoder}'s class
-     */
-    record Encoding(String encoder, String instructions) {}
+    /** Writes a task's rows as the table wants them. An implementation is a record, which travels to the tasks as JSON. */
+    @JsonTypeInfo(use = JsonTypeInfo.Id.CLASS)
+    interface Encoder {
+        /** The directory is this attempt's alone, and does not exist yet. */
+        RowWriter open(Location directory, Storage storage) throws IOException;
+    }
 
     /**
      * A commit's change to the table. Names are relative to its directory.

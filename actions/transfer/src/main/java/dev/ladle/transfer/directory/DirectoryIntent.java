@@ -1,45 +1,70 @@
 package dev.ladle.transfer.directory;
 
-import dev.ladle.transfer.commit.Commit;
-import dev.ladle.transfer.cursor.DeliveredWindow;
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.ladle.metastore.jobs.CommitRecord;
+import dev.ladle.transfer.pipeline.Checkpoint;
+import dev.ladle.transfer.pipeline.Destination;
+import dev.ladle.transfer.pipeline.Load;
+import dev.ladle.transfer.pipeline.TransferResult;
 import dev.ladle.transfer.work.Json;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /**
- * The detail of an import's commit.
+ * What the commit log keeps of a commit to a directory. The last three components are those of {@link CommitSummary}.
  *
  * @param merged whether later commits carry its rows on in files of their own
  * @param cleared see {@link RemovalRecord}
- * @param replayOf the commit that first read the window, if this one read it again
  */
 record DirectoryIntent(
         int version,
         PublishPlan publication,
         boolean merged,
         Optional<RemovalRecord.Stock> cleared,
-        Optional<DeliveredWindow> window,
+        Optional<JsonNode> window,
         Optional<String> replayOf,
         Optional<String> lastValue) {
     static final int VERSION = 2;
 
-    static DirectoryIntent of(Commit commit) {
+    DirectoryIntent {
+        window = window.filter(json -> !json.isNull());
+    }
+
+    static DirectoryIntent of(
+            PublishPlan plan,
+            boolean merged,
+            Optional<RemovalRecord.Stock> cleared,
+            Destination.Request request,
+            Optional<Checkpoint> next) {
+        return new DirectoryIntent(
+                VERSION,
+                plan,
+                merged,
+                cleared,
+                next.flatMap(Checkpoint::window),
+                request.replayOf(),
+                next.flatMap(Checkpoint::lastValue));
+    }
+
+    static DirectoryIntent of(CommitRecord commit) {
         return Json.readStored(commit.detail(), DirectoryIntent.class, VERSION, "Commit " + commit.id());
     }
 
-    /** Absent for a commit that never got as far as its intent. */
-    static Optional<PublishPlan> publicationOf(Commit commit) {
+    /** Absent for a commit that never got as far as its intent, or that went to another kind of destination. */
+    static Optional<PublishPlan> publicationOf(CommitRecord commit) {
         return commit.detail().isEmpty()
                 ? Optional.empty()
-                : Json.readStored(commit.detail(), Outline.class, VERSION, "Commit " + commit.id())
+                : Json.readStored(commit.detail(), PlanOnly.class, VERSION, "Commit " + commit.id())
                         .publication();
     }
 
-    ImportResult result(long rows) {
+    Load.Intent toStore(long rows) {
         List<PublishPlan.DataFile> files = publication.files();
         long bytes = files.stream().mapToLong(PublishPlan.DataFile::length).sum();
-        return new ImportResult(rows, bytes, files.size(), lastValue);
+        return new Load.Intent(
+                rows, this, Map.of(TransferResult.BYTES, bytes, TransferResult.FILES, (long) files.size()));
     }
 
-    record Outline(Optional<PublishPlan> publication) {}
+    record PlanOnly(Optional<PublishPlan> publication) {}
 }

@@ -3,6 +3,7 @@ package dev.ladle.transfer.directory;
 import dev.ladle.transfer.error.TransferException;
 import dev.ladle.transfer.format.InputFile;
 import dev.ladle.transfer.format.InputFiles;
+import dev.ladle.transfer.pipeline.Destination;
 import dev.ladle.transfer.storage.Location;
 import dev.ladle.transfer.storage.Storage;
 import java.io.IOException;
@@ -37,23 +38,20 @@ record DirectoryState(
      * Refuses a directory that the plan may not write to, or whose damaged files it would merge. The files of a {@link
      * CatalogTable} are not listed, since its definition speaks for them.
      */
-    static DirectoryState inspect(Surroundings around, ImportPlan plan, Optional<PublishPlan> replayed)
-            throws IOException {
-        Storage storage = around.site().storage();
-        Location directory = plan.destination().directory();
+    static DirectoryState inspect(DirectoryDestination destination, Destination.Request request) throws IOException {
+        Optional<PublishPlan> replayed = request.replayed().flatMap(DirectoryIntent::publicationOf);
+        Storage storage = destination.environment.storage();
+        Location directory = destination.target.directory();
         PublishedFiles batches = new PublishedFiles(storage, directory);
-        DirectoryTarget.Mode mode = plan.destination().mode();
-        boolean appends = plan.incremental()
-                .filter(given -> given.mode() == IncrementalOptions.Mode.APPEND)
-                .isPresent();
-        if (mode == DirectoryTarget.Mode.CREATE
-                && (appends || (replayed.isPresent() && batches.sameGeneration(replayed.get())))) {
+        DirectoryTarget.Mode mode = destination.target.mode();
+
+        if (mode == DirectoryTarget.Mode.CREATE && replayed.isPresent() && batches.sameGeneration(replayed.get())) {
             mode = DirectoryTarget.Mode.APPEND;
         }
         Optional<Storage.Entry> found = storage.find(directory);
         if (found.isPresent() && mode == DirectoryTarget.Mode.CREATE) {
             throw new TransferException(directory + " already exists. Name another directory, or give "
-                    + (plan.incremental().isPresent()
+                    + (request.source().incremental()
                             ? "--append or --merge-key."
                             : "--append or --delete-target-dir."));
         }
@@ -78,16 +76,16 @@ record DirectoryState(
                         .map(PublishPlan.DataFile::name)
                         .toList();
         Optional<CommitManifest> newest = records.newest();
-        List<InputFile> files = around.table().isPresent() ? List.of() : InputFiles.below(storage, directory);
-        if (newest.isEmpty() || around.table().isPresent()) {
+        List<InputFile> files = destination.table.isPresent() ? List.of() : InputFiles.below(storage, directory);
+        if (newest.isEmpty() || destination.table.isPresent()) {
             return new DirectoryState(directory, mode, true, files, retired, records, newest, FileInventory.EMPTY);
         }
         RecordedDirectory recorded =
-                RecordedDirectory.of(directory, storage.list(directory), newest.get(), around.journal());
-        if (mode == DirectoryTarget.Mode.MERGE && around.checks().files()) {
+                RecordedDirectory.of(directory, storage.list(directory), newest.get(), destination.environment.log());
+        if (mode == DirectoryTarget.Mode.MERGE && destination.checks.files()) {
             recorded.requireIntact(name -> true);
         }
-        FileInventory kept = recorded.carriedOver(around.checks());
+        FileInventory kept = recorded.carriedOver(destination.checks);
         if (replayed.isPresent() && batches.sameGeneration(replayed.get())) {
             kept = kept.without(replayed.get());
         }

@@ -1,8 +1,13 @@
 package dev.ladle.transfer.directory;
 
 import dev.ladle.transfer.error.TransferException;
+import dev.ladle.transfer.pipeline.Destination;
 import dev.ladle.transfer.storage.Location;
+import dev.ladle.transfer.storage.Storage;
+import java.io.IOException;
 import java.util.List;
+import java.util.Optional;
+import java.util.Set;
 
 /**
  * Where an import's files go.
@@ -29,9 +34,25 @@ public record DirectoryTarget(Location directory, Mode mode, List<String> mergeK
         return new DirectoryTarget(directory, mode, List.of(), DEFAULT_BASENAME);
     }
 
+    /** Leases and commits know a directory by one name. A link that is to be replaced is not followed. */
+    DirectoryTarget canonical(Storage storage) throws IOException {
+        Location real = mode == Mode.REPLACE
+                ? storage.canonical(directory.parent()).child(directory.name())
+                : storage.canonical(directory);
+        return new DirectoryTarget(real, mode, mergeKeys, basename);
+    }
+
+    Destination.Traits traits() {
+        return new Destination.Traits(
+                directory.text(),
+                Optional.empty(),
+                Optional.of(mergeKeys).filter(any -> mode == Mode.MERGE),
+                Set.of(Destination.Capability.ATOMIC));
+    }
+
     /** What becomes of a directory that exists. */
     public enum Mode {
-        /** It is refused. {@code --incremental append} appends instead. */
+        /** It is refused. */
         CREATE,
         APPEND,
         /** It is swapped for the new one once that is whole. */

@@ -1,147 +1,195 @@
 package dev.ladle.transfer.directory;
 
-import dev.ladle.transfer.commit.Commit;
-import dev.ladle.transfer.commit.Lease;
-import dev.ladle.transfer.cursor.Bound;
-import dev.ladle.transfer.cursor.CheckValueRanges;
-import dev.ladle.transfer.cursor.CursorContext;
 import dev.ladle.transfer.cursor.Fingerprinter;
-import dev.ladle.transfer.cursor.PassedRowQueries;
-import dev.ladle.transfer.cursor.RowSelection;
 import dev.ladle.transfer.cursor.index.EntrySet;
 import dev.ladle.transfer.cursor.index.IndexEntry;
-import dev.ladle.transfer.format.FormatRegistry;
+import dev.ladle.transfer.error.TransferException;
+import dev.ladle.transfer.format.FormatOptions;
 import dev.ladle.transfer.format.InputChecks;
 import dev.ladle.transfer.format.InputFile;
-import dev.ladle.transfer.format.Layout;
+import dev.ladle.transfer.pipeline.Checkpoint;
+import dev.ladle.transfer.pipeline.Destination;
+import dev.ladle.transfer.pipeline.DestinationContents;
+import dev.ladle.transfer.pipeline.Load;
+import dev.ladle.transfer.pipeline.RowFeed;
+import dev.ladle.transfer.pipeline.Source;
+import dev.ladle.transfer.pipeline.Transfer;
+import dev.ladle.transfer.pipeline.TransferEnvironment;
+import dev.ladle.transfer.pipeline.WriterFactory.Fragment;
 import dev.ladle.transfer.row.Column;
 import dev.ladle.transfer.row.Kind;
 import dev.ladle.transfer.row.Schema;
-import dev.ladle.transfer.source.RowCondition;
-import dev.ladle.transfer.source.SourceSession;
 import dev.ladle.transfer.storage.Location;
-import dev.ladle.transfer.storage.Storage;
 import dev.ladle.transfer.verify.ChecksumComparison;
 import dev.ladle.transfer.verify.KeyBuckets;
 import dev.ladle.transfer.verify.Verification;
+import dev.ladle.transfer.work.UserErrors;
 import java.io.IOException;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Compares a destination with the rows that its import should have brought by now. Those are staged as an import would
+ * Compares a directory with the rows that its import should have brought by now. Those are staged as an import would
  * write them, so that what the format changes on purpose is no difference.
  */
-final class DirectoryVerifier {
-    private final ImportPlan plan;
-    private final Surroundings around;
-    private final Storage storage;
-    private final Cursors cursors;
+public final class DirectoryVerifier {
+    /** Damaged files stop neither job, since those are to tell which rows they lack and to bring the rows back. */
+    private static final InputChecks LENIENT = new InputChecks(false, true);
 
-    DirectoryVerifier(ImportPlan plan, Surroundings around) {
-        this.plan = plan;
-        this.around = around;
-        this.storage = around.site().storage();
-        this.cursors = new Cursors(plan, around.journal(), around.site());
+    private final TransferEnvironment environment;
+    private final DirectoryDestination destination;
+    private final boolean versioned;
+
+    /** A source that delivers changed rows again leaves several versions of a row, unless they are merged. */
+    public DirectoryVerifier(
+            TransferEnvironment environment, DirectoryTarget target, FormatOptions format, boolean deliversChangedRows)
+            throws IOException {
+        this.environment = environment;
+        boolean merges = target.mode() == DirectoryTarget.Mode.MERGE;
+        // A repair adds to what the job has made, whatever its flags say about a directory that exists.
+        DirectoryTarget adding = merges
+                ? target
+                : new DirectoryTarget(
+                        target.canonical(environment.storage()).directory(),
+                        DirectoryTarget.Mode.APPEND,
+                        List.of(),
+                        target.basename());
+        destination = DirectoryDestination.of(environment, adding, format, LENIENT, Optional.empty());
+        versioned = deliversChangedRows && !merges;
     }
 
-    /** Uses the staging directory of a commit that the caller then discards. */
-    Verification verify(Lease lease, Commit scratch, int listed) throws IOException {
-        Location directory = plan.destination().directory();
-        // Damaged files do not stop it, since its job is to tell which rows they lack.
-        List<InputFile> published = RecordedInput.find(
-                        directory, new InputChecks(false, true), around.site(), around.journal())
-                .files();
-        ManifestFiles records = new ManifestFiles(storage, directory);
-        FormatRegistry formats = new FormatRegistry(storage, around.site().classLoader());
-        List<InputFile> staged;
-        Parts parts;
-        ChecksumComparison comparison;
-        try (SourceSession source = SourceSession.open(plan.connection(), plan.source(), around.site())) {
-            Layout layout = formats.continuing(
-                    published,
-                    records.newest().flatMap(CommitManifest::layout),
-                    new Layout(source.schema(), plan.format()));
-            comparison = comparison(source, layout);
-            Optional<RowSelection> due = plan.incremental().isPresent()
-                    ? Optional.of(due(
-                            cursors.context(source, around.limits(), lease),
-                            cursors.recordIn(records),
-                            CheckValueRanges.above(Bound.LOWEST),
-                            false))
-                    : Optional.empty();
-            StagingDirectory staging = StagingDirectory.of(directory, scratch.id(), PublishPlan.Style.ADD);
-            parts = new Parts(plan, around, staging, layout, Optional.empty());
-            staged = parts.files(parts.read(source, due));
+    /** Lists up to so many keys of each difference. Imports into the directory wait meanwhile. */
+    public Verification verify(Source due, int listed) throws IOException {
+        CompletableFuture<Verification> result = new CompletableFuture<>();
+        try (Transfer transfer = Transfer.open(environment, due, destination)) {
+            transfer.dryRun(due, destination.loadedBy(request -> new Comparing(request, listed, result)));
         }
-        return comparison.of(() -> parts.reader(staged), () -> parts.reader(published), listed, checksum -> {});
+        return result.join();
     }
 
-    /** Stages the due rows with some check values that the published files lack. */
-    List<PartWork.Result> missingRows(
-            CursorContext context, Parts parts, CheckValueRanges values, List<InputFile> published) throws IOException {
-        SourceSession source = context.source();
-        List<InputFile> staged =
-                parts.files(parts.read(source, Optional.of(due(context, Optional.empty(), values, true))));
+    /**
+     * Imports the rows that are new or late, and then those that were delivered and that the files lack.
+     *
+     * @return how many rows that was
+     */
+    public long repair(Source newAndLate, Source delivered) throws IOException {
+        if (newAndLate.identify(destination.traits()).cursor().isEmpty()) {
+            throw new TransferException("Only an incremental import can be repaired. Run this job again instead.");
+        }
+        try (Transfer transfer = Transfer.open(environment, newAndLate, destination)) {
+            return transfer.commit(newAndLate, destination).rows()
+                    + transfer.commit(
+                                    delivered,
+                                    destination.loadedBy(
+                                            request -> new DirectoryLoad(destination, request, this::missing)))
+                            .rows();
+        }
+    }
+
+    private List<Fragment> missing(List<Fragment> written, PartFiles parts, RowFeed rows, DirectoryState state)
+            throws IOException {
+        List<InputFile> staged = parts.files(written);
         EntrySet.Builder found = new EntrySet.Builder();
-        Verification result = comparison(source, parts.layout())
+        Verification result = comparison(rows, parts)
                 .of(
                         () -> parts.reader(staged),
-                        () -> parts.reader(published),
+                        () -> parts.reader(state.files()),
                         1,
                         checksum -> found.add(entry(checksum)));
+        List<String> names = parts.layout().schema().names();
         // Where whole rows are the keys, a row that has changed since it was delivered looks like a missing one.
-        if (result.key().equals(parts.layout().schema().names())
-                && !result.key().equals(source.primaryKey())
+        if (result.key().equals(names)
+                && !result.key().equals(rows.table().primaryKey())
                 && result.findings().containsKey(Verification.Difference.ONLY_IN_DESTINATION)) {
             return List.of();
         }
         EntrySet missing = new EntrySet(found.build());
-        List<String> names = parts.layout().schema().names();
         Fingerprinter checksums = new Fingerprinter(names, names);
-        return List.of(parts.write(parts.reader(staged), row -> missing.take(entry(checksums.of(row)))));
+        return List.of(parts.write(staged, row -> missing.take(entry(checksums.of(row)))));
     }
 
     private static IndexEntry entry(long checksum) {
         return new IndexEntry(0, checksum, IndexEntry.ANY_CONTENT, 0);
     }
 
-    private ChecksumComparison comparison(SourceSession source, Layout layout) {
-        boolean versioned = plan.destination().mode() != DirectoryTarget.Mode.MERGE
-                && plan.incremental()
-                        .filter(given -> given.mode() == IncrementalOptions.Mode.LAST_MODIFIED)
-                        .isPresent();
-        return new ChecksumComparison(layout.schema(), ranges(source), versioned);
-    }
-
-    private RowSelection due(
-            CursorContext context, Optional<CommitManifest> record, CheckValueRanges values, boolean deliveredOnly)
-            throws IOException {
-        StartRules rules = new StartRules(cursors, context);
-        return new PassedRowQueries(context, rules.cursorOfJob(record))
-                .due(values.intersect(CheckValueRanges.above(rules.seed())), deliveredOnly);
+    private ChecksumComparison comparison(RowFeed rows, PartFiles parts) throws IOException {
+        return new ChecksumComparison(parts.layout().schema(), buckets(rows), versioned);
     }
 
     /** By the merge key, the primary key, or a column named id. Without one in the files, a row is its own key. */
-    private KeyBuckets ranges(SourceSession source) {
-        Schema schema = source.schema();
-        List<String> declared = plan.destination().mergeKeys().isEmpty()
-                ? source.primaryKey()
-                : plan.destination().mergeKeys();
+    private KeyBuckets buckets(RowFeed rows) throws IOException {
+        Schema schema = rows.table().schema();
+        List<String> declared =
+                destination.target.mergeKeys().isEmpty() ? rows.table().primaryKey() : destination.target.mergeKeys();
         List<String> wanted = declared.isEmpty() ? List.of("id") : declared;
         List<Column> key = schema.columns().stream()
                 .filter(column -> wanted.stream().anyMatch(column.name()::equalsIgnoreCase))
                 .toList();
-        if (key.isEmpty() || key.size() < wanted.size()) {
+        if (key.size() < wanted.size()) {
             return new KeyBuckets(schema, schema.names(), Optional.empty());
         }
         Column first = key.get(0);
-        Optional<KeyBuckets.Span> span = Optional.empty();
-        if (key.size() == 1 && (first.kind() == Kind.INT || first.kind() == Kind.LONG)) {
-            span = source.min(first.name(), RowCondition.ALL)
-                    .flatMap(low -> source.max(first.name(), RowCondition.ALL)
-                            .map(high -> new KeyBuckets.Span(Double.parseDouble(low), Double.parseDouble(high))));
-        }
+        Optional<KeyBuckets.Span> span = rows.preview()
+                .filter(any -> key.size() == 1 && (first.kind() == Kind.INT || first.kind() == Kind.LONG))
+                .map(preview -> preview.extremes(first.name()))
+                .filter(ends -> ends.size() == 2)
+                .map(ends -> new KeyBuckets.Span(Double.parseDouble(ends.get(0)), Double.parseDouble(ends.get(1))));
         return new KeyBuckets(schema, key.stream().map(Column::name).toList(), span);
+    }
+
+    /** A load that compares its staged files with the published ones, and is then discarded. */
+    private final class Comparing implements Load {
+        private final int listed;
+        private final CompletableFuture<Verification> result;
+        private final List<InputFile> published;
+        private final DirectoryState state;
+        private final DirectoryContents contents;
+        private final StagingDirectory staging;
+        private UserErrors.@Nullable FileWork<Verification> compare;
+
+        Comparing(Destination.Request request, int listed, CompletableFuture<Verification> result) throws IOException {
+            this.listed = listed;
+            this.result = result;
+            Location directory = destination.target.directory();
+            published = RecordedInput.find(directory, LENIENT, environment.context(), environment.log())
+                    .files();
+            state = DirectoryState.inspect(destination, request);
+            contents = new DirectoryContents(destination, state, request.source(), () -> 0L);
+            staging = StagingDirectory.of(directory, request.commit(), PublishPlan.Style.ADD);
+        }
+
+        @Override
+        public Optional<DestinationContents> contents() {
+            return Optional.of(contents);
+        }
+
+        @Override
+        public Optional<Location> scratch() {
+            return Optional.of(staging.attempts());
+        }
+
+        @Override
+        public void write(RowFeed rows) throws IOException {
+            PartFiles parts = new PartFiles(
+                    destination,
+                    staging,
+                    published,
+                    state.newest().flatMap(CommitManifest::layout),
+                    rows.table().schema());
+            ChecksumComparison comparison = comparison(rows, parts);
+            List<InputFile> staged = parts.files(parts.write(rows, Optional.empty()));
+            compare = () ->
+                    comparison.of(() -> parts.reader(staged), () -> parts.reader(published), listed, checksum -> {});
+        }
+
+        /** The source's snapshot is closed by now. */
+        @Override
+        public Intent prepare(Optional<Checkpoint> next) throws IOException {
+            result.complete(Objects.requireNonNull(compare).run());
+            return Intent.of(0);
+        }
     }
 }

@@ -2,8 +2,9 @@ package dev.ladle.transfer.directory;
 
 import static java.util.stream.Collectors.toMap;
 
-import dev.ladle.transfer.commit.Commit;
-import dev.ladle.transfer.commit.Journal;
+import dev.ladle.metastore.jobs.CommitRecord;
+import dev.ladle.metastore.jobs.CommitState;
+import dev.ladle.transfer.commit.CommitLog;
 import dev.ladle.transfer.directory.PublishPlan.DataFile;
 import dev.ladle.transfer.format.lob.LobReference;
 import java.util.ArrayList;
@@ -31,39 +32,39 @@ record FileInventory(List<List<DataFile>> batches) {
     }
 
     /** What a directory and those below it should hold, going by its newest record. */
-    static FileInventory of(CommitManifest record, Journal journal) {
-        FileInventory earlier = record.earlier().orElseGet(() -> earlierInJournal(record, journal));
+    static FileInventory of(CommitManifest record, CommitLog log) {
+        FileInventory earlier = record.earlier().orElseGet(() -> earlierInJournal(record, log));
         // The file of an incremental import that found no rows is empty, though it may have a header.
-        boolean rowless = record.rows() == 0 && record.receipt().window().isPresent();
-        return rowless ? earlier : earlier.plus(record.receipt().publication());
+        boolean rowless = record.rows() == 0 && record.intent().window().isPresent();
+        return rowless ? earlier : earlier.plus(record.intent().publication());
     }
 
-    /** Where a record lists only its own commit's files, the journal has the others until it is purged. */
-    private static FileInventory earlierInJournal(CommitManifest record, Journal journal) {
-        Optional<Commit> first = journal.find(record.generation());
-        if (first.isEmpty() || record.receipt().publication().style() != PublishPlan.Style.ADD) {
+    /** Where a record lists only its own commit's files, the commit log has the others until it is purged. */
+    private static FileInventory earlierInJournal(CommitManifest record, CommitLog log) {
+        Optional<CommitRecord> first = log.find(record.generation());
+        if (first.isEmpty() || record.intent().publication().style() != PublishPlan.Style.ADD) {
             return EMPTY;
         }
-        List<Commit> commits = Stream.concat(first.stream(), journal.following(first.get()).stream())
+        List<CommitRecord> commits = Stream.concat(first.stream(), log.following(first.get()).stream())
                 .takeWhile(commit -> !commit.id().equals(record.commit()))
-                .filter(commit -> commit.state() == Commit.State.DONE)
+                .filter(commit -> commit.state() == CommitState.DONE)
                 .toList();
         // A window that was read again has only its last batch, and a merge takes the place of all before it.
         Map<String, List<DataFile>> byWindow = new LinkedHashMap<>();
-        for (Commit commit : commits) {
+        for (CommitRecord commit : commits) {
             if (DirectoryIntent.publicationOf(commit)
                     .filter(publication -> publication.generation().equals(record.generation()))
                     .isPresent()) {
-                DirectoryIntent receipt = DirectoryIntent.of(commit);
-                if (receipt.publication().style() != PublishPlan.Style.ADD) {
+                DirectoryIntent intent = DirectoryIntent.of(commit);
+                if (intent.publication().style() != PublishPlan.Style.ADD) {
                     byWindow.clear();
                 }
-                String window = receipt.replayOf().orElse(commit.id());
+                String window = intent.replayOf().orElse(commit.id());
                 byWindow.remove(window);
-                byWindow.put(window, batchOf(receipt.publication()));
+                byWindow.put(window, batchOf(intent.publication()));
             }
         }
-        record.receipt().replayOf().ifPresent(byWindow::remove);
+        record.intent().replayOf().ifPresent(byWindow::remove);
         return new FileInventory(List.copyOf(byWindow.values()));
     }
 

@@ -1,6 +1,6 @@
 package dev.ladle.transfer.directory;
 
-import dev.ladle.transfer.commit.Commit.State;
+import dev.ladle.transfer.pipeline.Committer.Outcome;
 import dev.ladle.transfer.storage.Location;
 import dev.ladle.transfer.storage.Storage;
 import java.io.IOException;
@@ -23,11 +23,11 @@ final class FilePublisher {
         this.staging = StagingDirectory.of(destination, commit, publication.style());
     }
 
-    Verdict publish() throws IOException {
+    Outcome publish() throws IOException {
         if (!exists(staging.root())) {
             return new ManifestFiles(storage, destination).reached(publication)
-                    ? Verdict.DONE
-                    : new Verdict(State.UNKNOWN, "both its staged files and its hidden record are gone");
+                    ? Outcome.DONE
+                    : Outcome.unknown("both its staged files and its hidden record are gone");
         }
         return publication.style() == PublishPlan.Style.ADD ? add() : moveDirectory();
     }
@@ -54,13 +54,13 @@ final class FilePublisher {
         }
     }
 
-    private Verdict moveDirectory() throws IOException {
+    private Outcome moveDirectory() throws IOException {
         if (!exists(staging.incoming())) {
-            return Verdict.DONE;
+            return Outcome.DONE;
         }
         for (PublishPlan.DataFile file : publication.files()) {
             if (!holds(staging.incoming(), file)) {
-                return new Verdict(State.FAILED, "its staged file " + file.name() + " is missing or cut short");
+                return Outcome.failed("its staged file " + file.name() + " is missing or cut short");
             }
         }
         if (publication.style() == PublishPlan.Style.SWAP && !exists(staging.outgoing())) {
@@ -73,26 +73,24 @@ final class FilePublisher {
         }
         if (!exists(destination)) {
             storage.rename(staging.incoming(), destination);
-            return Verdict.DONE;
+            return Outcome.DONE;
         }
         if (!exists(staging.incoming())) {
-            return Verdict.DONE;
+            return Outcome.DONE;
         }
         String intruder = "something else made " + destination + " meanwhile";
         return publication.style() == PublishPlan.Style.CREATE
-                ? new Verdict(State.FAILED, intruder)
-                : new Verdict(
-                        State.UNKNOWN,
-                        intruder + ". The old files are in " + staging.outgoing() + " and the new in "
-                                + staging.incoming() + "; move the ones you want into its place");
+                ? Outcome.failed(intruder)
+                : Outcome.unknown(intruder + ". The old files are in " + staging.outgoing() + " and the new in "
+                        + staging.incoming() + "; move the ones you want into its place");
     }
 
-    private Verdict add() throws IOException {
+    private Outcome add() throws IOException {
         boolean untouched = exists(staging.incoming().child(publication.record()));
         for (PublishPlan.DataFile file : publication.files()) {
             Optional<String> obstacle = obstacle(file, untouched);
             if (obstacle.isPresent()) {
-                return new Verdict(untouched ? State.FAILED : State.UNKNOWN, obstacle.get());
+                return untouched ? Outcome.failed(obstacle.get()) : Outcome.unknown(obstacle.get());
             }
         }
         // The record goes first, so that no file is ever visible without it.
@@ -105,7 +103,7 @@ final class FilePublisher {
         for (PublishPlan.DataFile file : publication.files()) {
             moveIn(file.name());
         }
-        return Verdict.DONE;
+        return Outcome.DONE;
     }
 
     private Optional<String> obstacle(PublishPlan.DataFile file, boolean untouched) throws IOException {
@@ -137,10 +135,5 @@ final class FilePublisher {
 
     private boolean exists(Location location) throws IOException {
         return storage.find(location).isPresent();
-    }
-
-    /** What became of a publication and, unless it is done, why. */
-    record Verdict(State state, String reason) {
-        static final Verdict DONE = new Verdict(State.DONE, "");
     }
 }

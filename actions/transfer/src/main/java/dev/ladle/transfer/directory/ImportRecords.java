@@ -1,6 +1,7 @@
 package dev.ladle.transfer.directory;
 
 import dev.ladle.transfer.cursor.CursorState;
+import dev.ladle.transfer.pipeline.CommitSummary;
 import dev.ladle.transfer.work.Json;
 import java.util.stream.Stream;
 
@@ -10,7 +11,7 @@ public final class ImportRecords {
 
     /** Does ahead of time the reflection that the first import would otherwise wait for. */
     public static void prepare() {
-        Stream.of(CommitManifest.class, CursorState.class, PartWork.Input.class, PartWork.Result.class)
+        Stream.of(CommitManifest.class, CursorState.class, PartFiles.Writers.class, CommitSummary.class)
                 .forEach(Json::prepare);
     }
 }

@@ -1,6 +1,6 @@
 package dev.ladle.transfer.directory;
 
-import dev.ladle.transfer.commit.Journal;
+import dev.ladle.transfer.commit.CommitLog;
 import dev.ladle.transfer.error.TransferException;
 import dev.ladle.transfer.format.FormatRegistry;
 import dev.ladle.transfer.format.InputChecks;
@@ -28,7 +28,7 @@ final class InputFileSearch {
     private final InputChecks checks;
     private final TransferContext context;
     private final Storage storage;
-    private final Journal journal;
+    private final CommitLog log;
     private final FormatRegistry formats;
     private final List<InputFile> files = new ArrayList<>();
     private final Map<String, Layout> layouts = new HashMap<>();
@@ -36,11 +36,11 @@ final class InputFileSearch {
     private final Map<Location, Optional<RecordedDirectory>> parents = new HashMap<>();
     private final Map<Location, Optional<Table>> tables = new HashMap<>();
 
-    InputFileSearch(InputChecks checks, TransferContext context, Journal journal) {
+    InputFileSearch(InputChecks checks, TransferContext context, CommitLog log) {
         this.checks = checks;
         this.context = context;
         this.storage = context.storage();
-        this.journal = journal;
+        this.log = log;
         formats = new FormatRegistry(storage, context.classLoader());
     }
 
@@ -108,7 +108,7 @@ final class InputFileSearch {
         }
         Optional<CommitManifest> own = newestRecord(directory, listing);
         Optional<RecordedDirectory> recorded = own.isPresent()
-                ? own.map(record -> RecordedDirectory.of(directory, listing, record, journal))
+                ? own.map(record -> RecordedDirectory.of(directory, listing, record, log))
                 : tableAbove(directory).map(table -> table.partition(directory, listing));
         if (recorded.isPresent() && checks.files()) {
             recorded.get().requireIntact(read);
@@ -141,9 +141,7 @@ final class InputFileSearch {
                     newestRecord(root, listAbove(root))
                             .filter(CommitManifest::ofTable)
                             .map(record -> new Table(
-                                    found,
-                                    record,
-                                    FileInventory.of(record, journal).byDirectory())));
+                                    found, record, FileInventory.of(record, log).byDirectory())));
         }
         return tables.getOrDefault(root, Optional.empty());
     }

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.ladle.transfer.cursor.Fingerprinter;
 import dev.ladle.transfer.error.TransferException;
+import dev.ladle.transfer.pipeline.Source;
 import dev.ladle.transfer.storage.Location;
 import dev.ladle.transfer.storage.Storage;
 import dev.ladle.transfer.work.Json;
@@ -53,12 +54,12 @@ final class ManifestFiles {
 
     /** Puts a record into a directory that is not published yet. */
     static void write(Storage storage, Location directory, CommitManifest record) throws IOException {
-        write(storage, directory.child(record.receipt().publication().record()), Json.write(record));
+        write(storage, directory.child(record.intent().publication().record()), Json.write(record));
     }
 
     private static void write(Storage storage, Location place, String json) throws IOException {
         if (!storage.attach(place, json.getBytes(UTF_8))) {
-            TextFiles.write(storage, place.child(CONTENT), json);
+            storage.writeText(place.child(CONTENT), json);
         }
     }
 
@@ -72,7 +73,7 @@ final class ManifestFiles {
     }
 
     /** Fails if a cursor's record was lost: starting afresh would bring the directory's rows again. */
-    Optional<CommitManifest> newestOf(Optional<String> cursor) throws IOException {
+    private Optional<CommitManifest> newestOf(Optional<String> cursor) throws IOException {
         Optional<Storage.Entry> last = ownedBy(owner(cursor)).stream().reduce((older, newer) -> newer);
         Optional<CommitManifest> record = last.isPresent() ? load(last.get()) : Optional.empty();
         if (cursor.isPresent() && last.isPresent() && record.isEmpty()) {
@@ -81,6 +82,11 @@ final class ManifestFiles {
                     + " that file: a saved job then goes on from its cursor, any other import from --last-value.");
         }
         return record;
+    }
+
+    /** A source's last record. Another job that once had its name does not count. */
+    Optional<CommitManifest> newestOf(Source.Identity source) throws IOException {
+        return newestOf(source.recordKey()).filter(record -> record.subject().equals(source.subject()));
     }
 
     /** The newest record of each import that has written here, the newest of them first. */
@@ -151,7 +157,7 @@ final class ManifestFiles {
 
     private Optional<String> text(Storage.Entry entry) throws IOException {
         return entry.directory()
-                ? Optional.of(TextFiles.read(storage, entry.location().child(CONTENT)))
+                ? Optional.of(storage.readText(entry.location().child(CONTENT)))
                 : storage.attachment(entry.location()).map(bytes -> new String(bytes, UTF_8));
     }
 

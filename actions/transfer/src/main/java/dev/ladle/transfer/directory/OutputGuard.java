@@ -1,30 +1,59 @@
 package dev.ladle.transfer.directory;
 
-import dev.ladle.transfer.commit.Author;
-import dev.ladle.transfer.commit.Commit;
-import dev.ladle.transfer.commit.Journal;
+import dev.ladle.metastore.jobs.CommitRecord;
+import dev.ladle.metastore.jobs.CommitState;
+import dev.ladle.transfer.commit.CommitLog;
 import dev.ladle.transfer.commit.Lease;
 import dev.ladle.transfer.directory.PublishedFiles.Fate;
 import dev.ladle.transfer.error.TransferException;
+import dev.ladle.transfer.pipeline.Destination;
+import dev.ladle.transfer.pipeline.Source;
 import dev.ladle.transfer.storage.Location;
 import dev.ladle.transfer.storage.Storage;
 import java.io.Closeable;
 import java.io.IOException;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 
-/** Looks after what a run has imported, for the nodes that follow the import. */
-record OutputGuard(Storage storage, Journal journal) {
-    /** See {@link Importer#outputIntact}. */
-    boolean accountsFor(Commit commit) throws IOException {
+/** Watches over the files that a run has imported, for the nodes that follow the import. */
+public record OutputGuard(Storage storage, CommitLog log) {
+    /**
+     * Whether this step's last import need not be made again. Ask also when its run stops unfinished: files that are
+     * gone by then were moved on by that run, and those that go afterwards were not.
+     *
+     * @throws TransferException if that cannot be told
+     */
+    public boolean isIntact(Source source, DirectoryTarget target) throws IOException {
+        Destination.Traits directory = target.canonical(storage).traits();
+        Optional<CommitRecord> earlier =
+                log.lastOfStep(directory.name(), source.identify(directory).cursor());
+        return earlier.isEmpty() || accountsFor(earlier.get());
+    }
+
+    /** As {@link #isIntact}, for this step's last import to each directory, wherever those are. */
+    public boolean allIntact() throws IOException {
+        Map<String, CommitRecord> last = new HashMap<>();
+        log.ofRun().stream()
+                .filter(commit -> commit.step().equals(log.origin().step()))
+                .forEach(commit -> last.put(commit.destination(), commit));
+        boolean intact = true;
+        for (CommitRecord commit : last.values()) {
+            intact &= accountsFor(commit);
+        }
+        return intact;
+    }
+
+    private boolean accountsFor(CommitRecord commit) throws IOException {
         Fate fate = fate(commit);
         if (fate == Fate.DOUBTFUL) {
-            Author author = commit.author();
-            throw new TransferException("The files that " + author.node() + " imported to " + commit.destination()
+
+            throw new TransferException("The files that " + commit.node() + " imported to " + commit.destination()
                     + " are gone, another run's lie there, and no import deleted them. If their " + commit.rows()
-                    + " rows were lost, read them again with 'ladle rerun " + author.run() + " --from " + author.node()
-                    + "'. If they were moved on, go on with 'ladle rerun " + author.run()
+                    + " rows were lost, read them again with 'ladle rerun " + commit.run() + " --from " + commit.node()
+                    + "'. If they were moved on, go on with 'ladle rerun " + commit.run()
                     + " -D ladle.rerun.check-output=false'.");
         }
         if (!fate.displaced()) {
@@ -33,24 +62,28 @@ record OutputGuard(Storage storage, Journal journal) {
         return fate != Fate.DELETED;
     }
 
-    /** See {@link Importer#hold}. */
-    Closeable hold(Location given) throws IOException {
-        List<Commit> ofRun = journal.ofRun();
+    /**
+     * Keeps other runs from replacing what this run has imported at a location, until the result is closed.
+     *
+     * @throws TransferException if one has done so already
+     */
+    public Closeable hold(Location given) throws IOException {
+        List<CommitRecord> ofRun = log.ofRun();
         Location input = ofRun.isEmpty() ? given : storage.canonical(given);
-        Optional<Commit> batch = ofRun.stream()
+        Optional<CommitRecord> batch = ofRun.stream()
                 .filter(commit -> (input.text() + "/").startsWith(commit.destination() + "/"))
                 .reduce((older, newer) -> newer);
         if (batch.isEmpty()) {
             return () -> {};
         }
-        Lease lease = journal.lease(batch.get().destination(), Optional.empty());
+        Lease lease = log.lease(batch.get().destination(), Optional.empty());
         try {
             Fate fate = fate(batch.get());
             if (fate.displaced()) {
-                Author author = batch.get().author();
-                throw new TransferException("Another run has replaced the files that " + author.node() + " imported to "
-                        + batch.get().destination() + ". 'ladle rerun " + author.run()
-                        + (fate == Fate.DELETED ? "" : " --from " + author.node())
+                CommitRecord commit = batch.get();
+                throw new TransferException("Another run has replaced the files that " + commit.node() + " imported to "
+                        + commit.destination() + ". 'ladle rerun " + commit.run()
+                        + (fate == Fate.DELETED ? "" : " --from " + commit.node())
                         + "' imports them again first. Runs that overlap need a directory each.");
             }
             return lease::close;
@@ -64,36 +97,39 @@ record OutputGuard(Storage storage, Journal journal) {
      * Notes whether the files are there, as a commit that changes nothing. It has a step of its own, so that it follows
      * the one it tells of.
      */
-    private void note(Commit commit) throws IOException {
-        Optional<Lease> free = journal.leaseIfFree(commit.destination(), Optional.empty());
+    private void note(CommitRecord commit) throws IOException {
+        Optional<Lease> free = log.leaseIfFree(commit.destination(), Optional.empty());
         if (free.isEmpty()) {
             return;
         }
         try (Lease lease = free.get()) {
-            List<Commit> later = journal.following(commit);
+            List<CommitRecord> later = log.following(commit);
             RemovalRecord.Sighting sighting = new RemovalRecord.Sighting(
-                    commit.id(), fate(commit) == Fate.THERE, journal.author().pass());
+                    commit.id(), fate(commit) == Fate.THERE, log.origin().pass());
             if (!PublishedFiles.byOtherRuns(later)
                     && !PublishedFiles.lastSighting(commit, later).equals(Optional.of(sighting))) {
                 String id = UUID.randomUUID().toString();
-                Author author =
-                        new Author(commit.author().run(), commit.author().node(), id, id);
+
                 lease.adopt(
-                        new Commit(
+                        new CommitRecord(
                                 id,
-                                Commit.State.FAILED,
-                                author,
+                                CommitState.FAILED,
+                                commit.run(),
+                                commit.node(),
+                                id,
+                                id,
                                 commit.destination(),
                                 Optional.empty(),
                                 0,
-                                RemovalRecord.seeing(sighting)),
+                                RemovalRecord.seeing(sighting),
+                                Optional.empty()),
                         Optional.empty());
-                lease.tidied(id);
+                lease.cleanedUp(id);
             }
         }
     }
 
-    private Fate fate(Commit commit) throws IOException {
-        return new PublishedFiles(storage, new Location(commit.destination())).fate(commit, journal);
+    private Fate fate(CommitRecord commit) throws IOException {
+        return new PublishedFiles(storage, new Location(commit.destination())).fate(commit, log);
     }
 }

@@ -1,7 +1,7 @@
 package dev.ladle.transfer.directory;
 
-import dev.ladle.transfer.commit.Commit;
-import dev.ladle.transfer.commit.Journal;
+import dev.ladle.metastore.jobs.CommitRecord;
+import dev.ladle.transfer.commit.CommitLog;
 import dev.ladle.transfer.storage.Location;
 import dev.ladle.transfer.storage.Storage;
 import java.io.IOException;
@@ -53,20 +53,20 @@ final class PublishedFiles {
                                 .toArray()));
     }
 
-    Fate fate(Commit commit, Journal journal) throws IOException {
-        DirectoryIntent receipt = DirectoryIntent.of(commit);
-        PublishPlan publication = receipt.publication();
-        if (receipt.merged() ? sameGeneration(publication) : intact(publication)) {
+    Fate fate(CommitRecord commit, CommitLog log) throws IOException {
+        DirectoryIntent intent = DirectoryIntent.of(commit);
+        PublishPlan publication = intent.publication();
+        if (intent.merged() ? sameGeneration(publication) : intact(publication)) {
             return Fate.THERE;
         }
-        List<Commit> later = journal.following(commit);
+        List<CommitRecord> later = log.following(commit);
         Optional<RemovalRecord.Sighting> seen = lastSighting(commit, later);
         boolean occupied = byOtherRuns(later) && (!visibleNames().isEmpty() || holdsEmptyBatchInPlaceOf(publication));
         if (seen.filter(sighting -> !sighting.there()).isPresent()) {
             return occupied ? Fate.HANDED_ON : Fate.GONE;
         }
         // Neither a merge nor an empty batch repeats a row when it is made again, whoever removed it.
-        boolean harmless = receipt.merged() || commit.rows() == 0;
+        boolean harmless = intent.merged() || commit.rows() == 0;
         if (later.stream().anyMatch(next -> deleted(next, publication, harmless))) {
             return Fate.DELETED;
         }
@@ -74,7 +74,7 @@ final class PublishedFiles {
             return Fate.GONE;
         }
         boolean leftThere = seen.filter(
-                        sighting -> sighting.pass().equals(journal.author().pass()))
+                        sighting -> sighting.pass().equals(log.origin().pass()))
                 .isPresent();
         // A later run that added to them may have moved them on with its own.
         boolean joined = later.stream()
@@ -84,7 +84,7 @@ final class PublishedFiles {
     }
 
     /** Whether a commit's {@code <prepare>} or its publication took away these files or, if that will do, any of their generation. */
-    private static boolean deleted(Commit later, PublishPlan files, boolean anyWillDo) {
+    private static boolean deleted(CommitRecord later, PublishPlan files, boolean anyWillDo) {
         Optional<RemovalRecord.Stock> cleared = RemovalRecord.of(later)
                 .cleared()
                 .filter(stock -> stock.generation().equals(files.generation()));
@@ -96,7 +96,7 @@ final class PublishedFiles {
                         .isPresent();
     }
 
-    static Optional<RemovalRecord.Sighting> lastSighting(Commit commit, List<Commit> later) {
+    static Optional<RemovalRecord.Sighting> lastSighting(CommitRecord commit, List<CommitRecord> later) {
         return later.stream()
                 .flatMap(next -> RemovalRecord.of(next).seen().stream())
                 .filter(sighting -> sighting.commit().equals(commit.id()))
@@ -104,7 +104,7 @@ final class PublishedFiles {
     }
 
     /** Whether any of these commits is more than a sighting. */
-    static boolean byOtherRuns(List<Commit> later) {
+    static boolean byOtherRuns(List<CommitRecord> later) {
         return later.stream().anyMatch(next -> RemovalRecord.of(next).seen().isEmpty());
     }
 

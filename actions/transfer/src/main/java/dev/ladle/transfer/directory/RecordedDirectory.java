@@ -1,6 +1,6 @@
 package dev.ladle.transfer.directory;
 
-import dev.ladle.transfer.commit.Journal;
+import dev.ladle.transfer.commit.CommitLog;
 import dev.ladle.transfer.error.TransferException;
 import dev.ladle.transfer.format.InputChecks;
 import dev.ladle.transfer.format.InputFile;
@@ -92,9 +92,8 @@ final class RecordedDirectory {
     }
 
     /** A directory with a record of its own. */
-    static RecordedDirectory of(
-            Location directory, List<Storage.Entry> listing, CommitManifest record, Journal journal) {
-        FileInventory own = FileInventory.of(record, journal).byDirectory().getOrDefault("", FileInventory.EMPTY);
+    static RecordedDirectory of(Location directory, List<Storage.Entry> listing, CommitManifest record, CommitLog log) {
+        FileInventory own = FileInventory.of(record, log).byDirectory().getOrDefault("", FileInventory.EMPTY);
         return new RecordedDirectory(directory, listing, record, own);
     }
 
@@ -128,11 +127,11 @@ final class RecordedDirectory {
     Optional<RecordedInput.Batch> newestBatch() {
         Map<String, String> presentNames = new HashMap<>();
         renamed.forEach((name, old) -> presentNames.put(old, name));
-        List<Location> files = FileInventory.batchOf(record.receipt().publication()).stream()
+        List<Location> files = FileInventory.batchOf(record.intent().publication()).stream()
                 .map(file -> presentNames.getOrDefault(file.name(), file.name()))
                 .map(directory::child)
                 .toList();
-        return files.isEmpty() || record.receipt().merged()
+        return files.isEmpty() || record.intent().merged()
                 ? Optional.empty()
                 : Optional.of(new RecordedInput.Batch(files, record.rows()));
     }
@@ -186,10 +185,10 @@ final class RecordedDirectory {
         if (ofTable()) {
             return manifest.withoutRemoved(present).lengths();
         }
-        DirectoryIntent receipt = record.receipt();
-        boolean appended = !receipt.merged()
-                && (receipt.publication().style() == PublishPlan.Style.ADD
-                        || receipt.window().isPresent());
+        DirectoryIntent intent = record.intent();
+        boolean appended = !intent.merged()
+                && (intent.publication().style() == PublishPlan.Style.ADD
+                        || intent.window().isPresent());
         Map<String, Long> remaining = manifest.withoutOldestRemoved(present).lengths();
         return remaining.isEmpty() && !appended ? recorded : remaining;
     }

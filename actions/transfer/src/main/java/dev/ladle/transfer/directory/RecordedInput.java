@@ -1,6 +1,6 @@
 package dev.ladle.transfer.directory;
 
-import dev.ladle.transfer.commit.Journal;
+import dev.ladle.transfer.commit.CommitLog;
 import dev.ladle.transfer.error.TransferException;
 import dev.ladle.transfer.format.ChainedReader;
 import dev.ladle.transfer.format.InputChecks;
@@ -38,9 +38,9 @@ public record RecordedInput(List<InputFile> files, Map<String, Layout> layouts, 
      *
      * @throws TransferException if it names nothing, or if recorded files are missing or have changed
      */
-    public static RecordedInput find(Location input, InputChecks checks, TransferContext context, Journal journal)
+    public static RecordedInput find(Location input, InputChecks checks, TransferContext context, CommitLog log)
             throws IOException {
-        return new InputFileSearch(checks, context, journal).find(input);
+        return new InputFileSearch(checks, context, log).find(input);
     }
 
     /** The layout that is recorded for a file's directory. */

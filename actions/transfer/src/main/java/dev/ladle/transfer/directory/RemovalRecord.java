@@ -1,6 +1,6 @@
 package dev.ladle.transfer.directory;
 
-import dev.ladle.transfer.commit.Commit;
+import dev.ladle.metastore.jobs.CommitRecord;
 import dev.ladle.transfer.work.Json;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -18,7 +18,7 @@ record RemovalRecord(int version, Optional<Stock> cleared, Optional<Sighting> se
     private static final RemovalRecord NONE =
             new RemovalRecord(DirectoryIntent.VERSION, Optional.empty(), Optional.empty());
 
-    static RemovalRecord of(Commit commit) {
+    static RemovalRecord of(CommitRecord commit) {
         return commit.detail().isEmpty()
                 ? NONE
                 : Json.readStored(

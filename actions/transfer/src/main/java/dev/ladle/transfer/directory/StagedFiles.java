@@ -1,10 +1,11 @@
 package dev.ladle.transfer.directory;
 
+import dev.ladle.transfer.pipeline.Source;
+import dev.ladle.transfer.pipeline.WriterFactory.Fragment;
 import dev.ladle.transfer.storage.Storage;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -23,49 +24,42 @@ record StagedFiles(
         int nextPart) {
     /** Numbers the parts on from those that are there, or merges them with those. */
     static StagedFiles inDirectory(
-            ImportPlan plan, DirectoryState landing, Parts parts, Delivery delivery, String extension)
+            String basename, Source.Identity source, DirectoryState state, PartFiles parts, List<Fragment> written)
             throws IOException {
-        String basename = plan.destination().basename();
-        PublishPlan.Style style = landing.style();
+
+        PublishPlan.Style style = state.style();
         List<PublishPlan.DataFile> files = new ArrayList<>();
-        int number = landing.nextPart();
-        if (plan.incremental().isPresent() && delivery.rows() == 0) {
-            style = landing.merges() ? PublishPlan.Style.ADD : style;
+        int number = state.nextPart();
+        if (source.incremental() && written.stream().allMatch(part -> part.rows() == 0)) {
+            style = state.merges() ? PublishPlan.Style.ADD : style;
             // A step that follows, such as Hive's LOAD DATA, fails on a directory that holds no file.
-            if (landing.files().size() <= landing.retired().size()) {
-                files.addAll(parts.collect(parts.empty(), name(basename, 'm', number++, extension)));
+            if (state.files().size() <= state.retired().size()) {
+                files.addAll(parts.collect(parts.write(List.of(), row -> false), basename + "-m", number++));
             }
-        } else if (landing.merges()) {
-            PartWork.Result merged = parts.merge(landing.files(), delivery.parts());
-            files.addAll(parts.collect(merged, name(basename, 'r', 0, extension)));
+        } else if (state.merges()) {
+            Fragment merged = parts.merge(source.name(), state.files(), written);
+            files.addAll(parts.collect(merged, basename + "-r", 0));
         } else {
-            for (PartWork.Result part : delivery.parts()) {
-                files.addAll(parts.collect(part, name(basename, 'm', number++, extension)));
+            for (Fragment part : written) {
+                files.addAll(parts.collect(part, basename + "-m", number++));
             }
         }
-        return new StagedFiles(style, files, landing.retired(), Optional.empty(), number);
+        return new StagedFiles(style, files, state.retired(), Optional.empty(), number);
     }
 
     /** Puts the files where the table wants them. */
     static StagedFiles inTable(
-            CatalogTable table, String commit, DirectoryState landing, Parts parts, Delivery delivery)
+            CatalogTable table, String commit, DirectoryState state, PartFiles parts, List<Fragment> written)
             throws IOException {
-        CatalogTable.Filing filing = table.file(
-                delivery.parts().stream()
-                        .map(part -> part.directory().child(PartWork.DATA))
-                        .toList(),
-                commit);
+        CatalogTable.Filing filing =
+                table.file(written.stream().map(PartFiles::dataOf).toList(), commit);
         List<PublishPlan.DataFile> files = new ArrayList<>();
         for (Map.Entry<String, Storage.Entry> file : filing.files().entrySet()) {
             files.add(parts.move(file.getValue(), file.getKey()));
         }
-        List<String> retired = Stream.concat(landing.retired().stream(), filing.retired().stream())
+        List<String> retired = Stream.concat(state.retired().stream(), filing.retired().stream())
                 .distinct()
                 .toList();
-        return new StagedFiles(landing.style(), files, retired, Optional.of(filing.entry()), landing.nextPart());
-    }
-
-    private static String name(String basename, char phase, int number, String extension) {
-        return String.format(Locale.ROOT, "%s-%c-%05d%s", basename, phase, number, extension);
+        return new StagedFiles(state.style(), files, retired, Optional.of(filing.entry()), state.nextPart());
     }
 }

@@ -52,10 +52,6 @@ record StagingDirectory(Location root) {
         return root.child("attempts");
     }
 
-    Location selection() {
-        return root.child("selection.json");
-    }
-
     /** What is to be published, laid out as it will be. */
     Location incoming() {
         return root.child("new");

@@ -1,5 +1,7 @@
 package dev.ladle.transfer.format;
 
+import dev.ladle.engine.settings.Settings;
+
 /**
  * Which checks the reader of a directory makes against what imports have recorded there.
  *
@@ -14,4 +16,8 @@ public record InputChecks(boolean files, boolean layout) {
 
     /** The setting that turns off {@link #layout}. */
     public static final String LAYOUT = "ladle.input.recorded-layout";
+
+    public static InputChecks of(Settings settings) {
+        return new InputChecks(settings.flag(FILES, true), settings.flag(LAYOUT, true));
+    }
 }

@@ -9,6 +9,7 @@ import dev.ladle.transfer.database.column.ColumnType;
 import dev.ladle.transfer.database.column.DeclaredColumn;
 import dev.ladle.transfer.database.column.ValueCheck;
 import dev.ladle.transfer.error.TransferException;
+import dev.ladle.transfer.pipeline.ValueProvenance;
 import dev.ladle.transfer.row.Column;
 import dev.ladle.transfer.row.Kind;
 import dev.ladle.transfer.row.RowReader;
@@ -38,10 +39,10 @@ record ColumnMapping(
         List<String> generated,
         Optional<Staging> staging) {
     /** Looks the target up. This must be done outside a transaction. */
-    static ColumnMapping of(Database database, TargetTable target, Supply supply) throws SQLException {
+    static ColumnMapping of(Database database, TargetTable target, ValueProvenance provenance) throws SQLException {
         Table table = target.table().isPresent() ? database.table(target.name()) : database.procedure(target.name());
         List<ColumnType> fields =
-                types(database, table, target.procedure().isPresent() ? List.of() : target.columns(), supply);
+                types(database, table, target.procedure().isPresent() ? List.of() : target.columns(), provenance);
         ColumnNames exported = new ColumnNames(target.columns().isEmpty() ? target.name() : "--columns", names(fields));
         if (Set.copyOf(exported.names()).size() < fields.size()) {
             throw new TransferException("--columns names a column twice: " + String.join(",", target.columns()) + ".");
@@ -71,7 +72,7 @@ record ColumnMapping(
                     || mayBeOne(database, stage.name(), table.name())) {
                 throw new TransferException("--staging-table needs an export that inserts into another table.");
             }
-            staging = Optional.of(new Staging(stage.name(), types(database, stage, names(types), supply)));
+            staging = Optional.of(new Staging(stage.name(), types(database, stage, names(types), provenance)));
             staging.get().requireCarries(types);
         }
         return new ColumnMapping(
@@ -123,8 +124,8 @@ record ColumnMapping(
                                 .equalsIgnoreCase(other.schema().orElse(usual)));
     }
 
-    private static List<ColumnType> types(Database database, Table table, List<String> chosen, Supply supply)
-            throws SQLException {
+    private static List<ColumnType> types(
+            Database database, Table table, List<String> chosen, ValueProvenance provenance) throws SQLException {
         List<DeclaredColumn> columns = new ArrayList<>(table.columns());
         if (!chosen.isEmpty()) {
             columns.addAll(table.invisibleColumns());
@@ -139,7 +140,8 @@ record ColumnMapping(
             // An instant that was imported as a String goes back as that text, and not as a time in the files' zone.
             boolean asText = type.kind() == Kind.INSTANT
                     && database.dialect().writing().spellsInstantsWithoutZone()
-                    && supply.importedAs(type.column())
+                    && provenance
+                            .importedAs(type.column())
                             .filter(source -> source.kind() == Kind.STRING)
                             .isPresent();
             types.add(asText ? database.dialect().textType(declared, database) : type);

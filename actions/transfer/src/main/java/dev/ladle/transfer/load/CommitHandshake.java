@@ -9,7 +9,7 @@ import java.util.Optional;
 import java.util.OptionalLong;
 
 /**
- * The gate for a load in another process, which cannot reach the journal. The two sides talk through the one thing that
+ * Holds back the commit of a load in another process, which cannot reach the commit log. The two sides talk through the one thing that
  * both can reach, the database: the load says that it is ready, the planner records the intent and says go. If the
  * planner's signal falls first, the load gives up.
  */
@@ -20,14 +20,22 @@ final class CommitHandshake {
     private final Database database;
     private final String prefix;
 
-    CommitHandshake(Signals signals, Database database, String id) {
+    /** Absent if the database's sessions cannot signal to each other. */
+    static Optional<CommitHandshake> over(Database database, String id) throws SQLException {
+        return database.dialect()
+                .writing()
+                .signals(database)
+                .map(signals -> new CommitHandshake(signals, database, id));
+    }
+
+    private CommitHandshake(Signals signals, Database database, String id) {
         this.signals = signals;
         this.database = database;
         this.prefix = LoadTransaction.sessionSignal(id) + "-";
     }
 
     /** The load's side. */
-    void awaitPermission(ExportResult result, OptionalLong evidence, TransferContext context) throws SQLException {
+    void awaitPermission(LoadResult result, TransferContext context) throws SQLException {
         post("records", result.records());
         if (result.rows().isPresent()) {
             signals.raise(database, prefix + "counted");
@@ -35,7 +43,7 @@ final class CommitHandshake {
             post("updated", result.rows().get().updated());
             post("superseded", result.rows().get().superseded());
         }
-        post("evidence", evidence.orElse(0));
+        post("evidence", result.evidence().orElse(0));
         signals.raise(database, prefix + "ready");
         while (!signals.isRaised(database, prefix + "go")) {
             requirePlanner();
@@ -54,24 +62,25 @@ final class CommitHandshake {
         signals.raise(database, prefix + "planner");
     }
 
-    /** The planner's side. Returns false if the load is not ready yet. */
-    boolean admit(Gate gate) throws SQLException {
+    /** The planner's side. It is absent while the load is not ready. */
+    Optional<LoadResult> ready() throws SQLException {
         if (!signals.isRaised(database, prefix + "ready")) {
-            return false;
+            return Optional.empty();
         }
-        ExportResult result = new ExportResult(
+        long evidence = read("evidence");
+        LoadResult result = new LoadResult(
                 read("records"),
                 signals.isRaised(database, prefix + "counted")
                         ? Optional.of(new RowCounts(read("inserted"), read("updated"), read("superseded")))
-                        : Optional.empty());
-        long evidence = read("evidence");
+                        : Optional.empty(),
+                evidence == 0 ? OptionalLong.empty() : OptionalLong.of(evidence));
         // If the load's session ended while its numbers were read, some of their bits are missing.
-        if (!signals.isRaised(database, prefix + "ready")) {
-            return false;
-        }
-        gate.pass(database, result, evidence == 0 ? OptionalLong.empty() : OptionalLong.of(evidence));
+        return signals.isRaised(database, prefix + "ready") ? Optional.of(result) : Optional.empty();
+    }
+
+    /** The planner's last step, once the intent is stored. */
+    void permit() throws SQLException {
         signals.raise(database, prefix + "go");
-        return true;
     }
 
     /** A signal carries one bit. */

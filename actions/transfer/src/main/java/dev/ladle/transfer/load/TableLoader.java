@@ -1,5 +1,6 @@
 package dev.ladle.transfer.load;
 
+import dev.ladle.engine.task.Monitor;
 import dev.ladle.transfer.database.ConnectionWatchdog;
 import dev.ladle.transfer.database.Database;
 import dev.ladle.transfer.database.LenientValues;
@@ -30,15 +31,14 @@ final class TableLoader {
     private static final long NEVER = Long.MAX_VALUE;
 
     private final Database database;
-    private final ExportPlan plan;
+    private final LoadPlan plan;
     private final ColumnMapping mapping;
     private final Set<String> refusingNull;
     private final LenientValues oddities;
     private final Optional<Writing.SizeLimit> sizeLimit;
     private final TransferContext context;
 
-    TableLoader(Database database, ExportPlan plan, ColumnMapping mapping, TransferContext context)
-            throws SQLException {
+    TableLoader(Database database, LoadPlan plan, ColumnMapping mapping, TransferContext context) throws SQLException {
         this.database = database;
         this.plan = plan;
         this.mapping = mapping;
@@ -52,7 +52,7 @@ final class TableLoader {
                 .admitOddities(
                         database,
                         mapping.types(),
-                        column -> plan.supply().importedAs(column).isPresent());
+                        column -> plan.input().provenance().importedAs(column).isPresent());
     }
 
     /** Only reads and checks. */
@@ -196,11 +196,11 @@ final class TableLoader {
         }
     }
 
-    private CheckedRecords open(boolean reports) {
+    private CheckedRecords open(boolean reports) throws IOException {
         Schema fields = new Schema(
                 mapping.input().table(),
                 mapping.input().columns().stream().map(oddities::input).toList());
-        RowReader reader = plan.supply().open(fields, context, reports ? context::info : notice -> {});
+        RowReader reader = plan.input().open(fields, reports ? context : context.with(Monitor.ofLines(line -> {})));
         return new CheckedRecords(mapping.sentValues(reader), database, mapping, refusingNull, oddities, plan.rounds());
     }
 

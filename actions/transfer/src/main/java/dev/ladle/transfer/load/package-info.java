@@ -1,4 +1,4 @@
-/** Loads files into a table, all or nothing. */
+/** A database table as the destination of a transfer, loaded in one transaction. */
 @NullMarked
 package dev.ladle.transfer.load;
 

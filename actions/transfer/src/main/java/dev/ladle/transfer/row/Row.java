@@ -20,12 +20,13 @@ public final class Row {
     /** Enough for a message, and more than any column's name or NULL marker. */
     private static final int START_OF_LARGE = 2048;
 
-    private final int[] offsets;
-    private final int[] lengths;
+    private int[] offsets;
+    private int[] lengths;
     private byte[] bytes = new byte[1024];
     private int used;
     private int size;
     private boolean streams;
+    private Operation operation = Operation.INSERT;
 
     /** Null while the row holds no large value. */
     private @Nullable LargeValue @Nullable [] large;
@@ -44,7 +45,26 @@ public final class Row {
         return row;
     }
 
+    /** Gives the row room for at least so many values. It may lose those that it has. */
+    public void widen(int columns) {
+        if (columns > offsets.length) {
+            clear();
+            offsets = new int[columns];
+            lengths = new int[columns];
+        }
+    }
+
+    public Operation operation() {
+        return operation;
+    }
+
+    /** Clearing the row makes it an insert again. */
+    public void setOperation(Operation changed) {
+        operation = changed;
+    }
+
     public void clear() {
+        operation = Operation.INSERT;
         used = 0;
         size = 0;
         if (large != null) {
@@ -197,5 +217,14 @@ public final class Row {
     public String text(int column) {
         load(column);
         return new String(bytes, offsets[column], lengths[column], UTF_8);
+    }
+
+    /** What a row does to its table. Only a source of changes yields other rows than inserts. */
+    public enum Operation {
+        INSERT,
+        /** The row takes the place of the one with its key. */
+        UPDATE,
+        /** The row with this key is removed. Only the key's columns need to have values. */
+        DELETE
     }
 }

@@ -1,8 +1,11 @@
 package dev.ladle.transfer.storage;
 
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.OutputStream;
+import java.nio.channels.Channels;
 import java.nio.channels.SeekableByteChannel;
+import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Optional;
 
@@ -59,4 +62,17 @@ public interface Storage {
 
     /** A file or directory. */
     record Entry(Location location, boolean directory, long length) {}
+
+    /** Reads a small file. */
+    default String readText(Location file) throws IOException {
+        try (InputStream in = Channels.newInputStream(read(file))) {
+            return new String(in.readAllBytes(), StandardCharsets.UTF_8);
+        }
+    }
+
+    default void writeText(Location file, String text) throws IOException {
+        try (OutputStream out = create(file)) {
+            out.write(text.getBytes(StandardCharsets.UTF_8));
+        }
+    }
 }

@@ -15,7 +15,7 @@ import com.fasterxml.jackson.datatype.jsr310.JavaTimeModule;
 import dev.ladle.transfer.error.TransferException;
 import java.io.UncheckedIOException;
 
-/** Records as JSON, for the inputs and results of {@link Work} and for what commits store. */
+/** Records as JSON, for tasks and their results, and for what commits store. */
 public final class Json {
     private static final ObjectMapper MAPPER = JsonMapper.builder(JsonFactory.builder()
                     .streamReadConstraints(StreamReadConstraints.builder()
@@ -82,4 +82,8 @@ public final class Json {
 
     /** What every stored record starts with. */
     public record Versioned(int version) {}
+
+    public static <T> T read(JsonNode json, Class<T> type) {
+        return MAPPER.convertValue(json, type);
+    }
 }

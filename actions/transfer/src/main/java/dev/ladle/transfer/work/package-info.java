@@ -1,4 +1,4 @@
-/** What a transfer asks of its host: somewhere to run its parts, and someone to report to. */
+/** What a transfer's code may use of the process that it runs in, and how work travels to another process. */
 @NullMarked
 package dev.ladle.transfer.work;
 

@@ -1,15 +1,9 @@
 package dev.ladle.transfer.format;
 
 import dev.ladle.testing.TestDatabase;
-import dev.ladle.transfer.commit.MemoryJournal;
-import dev.ladle.transfer.cursor.CursorLimits;
 import dev.ladle.transfer.database.Fixtures;
-import dev.ladle.transfer.directory.DirectoryTarget;
-import dev.ladle.transfer.directory.ImportPlan;
-import dev.ladle.transfer.directory.Importer;
-import dev.ladle.transfer.load.ExportPlan;
-import dev.ladle.transfer.load.Exporter;
 import dev.ladle.transfer.load.TargetTable;
+import dev.ladle.transfer.load.TestExport;
 import dev.ladle.transfer.row.Column;
 import dev.ladle.transfer.row.Kind;
 import dev.ladle.transfer.row.Schema;
@@ -22,7 +16,6 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.HexFormat;
 import java.util.List;
-import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -60,27 +53,20 @@ final class RandomTable {
 
     void importTo(Path directory, FormatOptions options) throws IOException {
         TestSite site = new TestSite(directory);
-        ImportPlan plan = new ImportPlan(
-                Fixtures.options(database),
-                SourceOptions.ofTable(name, 2),
-                options,
-                DirectoryTarget.of(Location.of(directory), DirectoryTarget.Mode.CREATE),
-                Optional.empty(),
-                true);
-        new Importer(site, site, new MemoryJournal(), CursorLimits.DEFAULT).run(plan, () -> {});
+        site.importTo(Location.of(directory), Fixtures.options(database), SourceOptions.ofTable(name, 2), options);
     }
 
     /** Exports to a second table, and returns its content. */
     List<String> exportFrom(Path directory, FormatOptions options) throws IOException {
         TestSite site = new TestSite(directory);
         database.execute("DELETE FROM " + name + "_back");
-        new Exporter(site, site, new MemoryJournal())
-                .run(new ExportPlan(
+        new TestExport(
                         Fixtures.options(database),
                         TargetTable.ofTable(name + "_back"),
                         Location.of(directory),
                         options,
-                        true));
+                        true)
+                .run(site);
         return content(name + "_back");
     }
 

@@ -5,17 +5,22 @@ import static dev.ladle.testing.FreezingRelay.afterText;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.ladle.metastore.jobs.CommitRecord;
+import dev.ladle.metastore.jobs.CommitState;
 import dev.ladle.testing.FreezingRelay;
 import dev.ladle.testing.FreezingRelay.Outage;
 import dev.ladle.testing.TestDatabase;
 import dev.ladle.testing.TestDriver;
 import dev.ladle.testing.TestPool;
-import dev.ladle.transfer.commit.Commit;
-import dev.ladle.transfer.commit.MemoryJournal;
+import dev.ladle.transfer.commit.TestCommits;
 import dev.ladle.transfer.database.ConnectionOptions;
 import dev.ladle.transfer.database.Database;
 import dev.ladle.transfer.database.Fixtures;
 import dev.ladle.transfer.database.postgresql.PostgresDialect;
+import dev.ladle.transfer.pipeline.Destination;
+import dev.ladle.transfer.pipeline.Scan;
+import dev.ladle.transfer.pipeline.Source;
+import dev.ladle.transfer.pipeline.Split;
 import dev.ladle.transfer.row.Row;
 import dev.ladle.transfer.row.RowReader;
 import dev.ladle.transfer.row.Schema;
@@ -37,7 +42,6 @@ import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Properties;
 import java.util.concurrent.locks.LockSupport;
-import java.util.function.Consumer;
 import org.h2.tools.Server;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -135,11 +139,11 @@ class DeadPeerTest {
         try (FreezingRelay relay = new FreezingRelay(url, Outage.ALL_REFUSED, afterBytes(MEGABYTE))) {
             Exports exports =
                     new Exports(site, options(relay.url(), Map.of("sslmode", overTls ? "require" : "disable")));
-            MemoryJournal journal = new MemoryJournal();
+            TestCommits journal = new TestCommits();
 
             assertThatThrownBy(() -> exports.run(exports.plan(TargetTable.ofTable("t"), lines), site, journal))
                     .hasMessageContainingAll(GAVE_UP, "a batch of records");
-            assertThat(journal.commits()).extracting(Commit::state).containsExactly(Commit.State.FAILED);
+            assertThat(journal.commits()).extracting(CommitRecord::state).containsExactly(CommitState.FAILED);
         }
         assertThat(database.query("SELECT 1 FROM t")).isEmpty();
     }
@@ -151,12 +155,12 @@ class DeadPeerTest {
         database = TestDatabase.create(kind).execute("CREATE TABLE t (id int)");
         try (FreezingRelay relay = new FreezingRelay(database.url(), Outage.ALL_REFUSED, afterText(commit))) {
             Exports exports = new Exports(site, options(relay.url()));
-            MemoryJournal journal = new MemoryJournal();
+            TestCommits journal = new TestCommits();
 
             assertThatThrownBy(() -> exports.run(
                             exports.plan(TargetTable.ofTable("t"), "1"), remote ? exports.remote() : site, journal))
                     .hasMessageContainingAll(GAVE_UP, "It is unknown whether commit");
-            assertThat(journal.commits()).extracting(Commit::state).containsExactly(Commit.State.UNKNOWN);
+            assertThat(journal.commits()).extracting(CommitRecord::state).containsExactly(CommitState.UNKNOWN);
         }
     }
 
@@ -243,7 +247,8 @@ class DeadPeerTest {
         database = TestDatabase.postgresql().execute("CREATE TABLE t (id int)");
         Exports exports = new Exports(site, options(database.url()));
 
-        exports.run(new ExportPlan(exports.connection(), TargetTable.ofTable("t"), new SlowSupply(), false));
+        exports.run(
+                new TestExport(exports.connection(), TargetTable.ofTable("t"), environment -> new SlowSupply(), false));
 
         assertThat(database.query("SELECT id FROM t")).containsExactly("1");
     }
@@ -291,9 +296,19 @@ class DeadPeerTest {
     }
 
     /** Has one record, and then takes many periods to find that there is no other. */
-    private record SlowSupply() implements Supply {
+    private record SlowSupply() implements Source, Split {
         @Override
-        public RowReader open(Schema columns, TransferContext site, Consumer<String> notices) {
+        public Identity identify(Destination.Traits destination) {
+            return Identity.withoutCursor("slow");
+        }
+
+        @Override
+        public Scan plan(Request request) {
+            return Scan.ofRecords(this, () -> {});
+        }
+
+        @Override
+        public RowReader open(Schema columns, TransferContext site) {
             return new RowReader() {
                 private boolean delivered;
 

@@ -3,9 +3,10 @@ package dev.ladle.transfer.load;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.ladle.transfer.commit.Author;
-import dev.ladle.transfer.commit.Commit;
-import dev.ladle.transfer.commit.MemoryJournal;
+import dev.ladle.engine.action.Origin;
+import dev.ladle.metastore.jobs.CommitRecord;
+import dev.ladle.metastore.jobs.CommitState;
+import dev.ladle.transfer.commit.TestCommits;
 import dev.ladle.transfer.database.ConnectionOptions;
 import dev.ladle.transfer.work.TestSite;
 import java.nio.file.Path;
@@ -72,8 +73,8 @@ abstract class ExportBehaviourTest {
     void updatesByKeyAndReportsWhatMatchedNothing() {
         String table = table("a int, b int, name varchar(9)");
         exports.run(table, "1,1,old", "1,2,old", "1,2,twin");
-        ExportPlan plan = exports.plan(Exports.updating(table, false, "a", "b"), "1,2,new", "1,1,old", "9,9,none");
-        assertThatThrownBy(() -> exports.run(new ExportPlan(plan.connection(), plan.target(), plan.supply(), true)))
+        TestExport plan = exports.plan(Exports.updating(table, false, "a", "b"), "1,2,new", "1,1,old", "9,9,none");
+        assertThatThrownBy(() -> exports.run(new TestExport(plan.connection(), plan.target(), plan.supply(), true)))
                 .hasMessage("Validation failed: 1 of 3 records matched no row of " + table + ".");
         assertThat(exports.rows(table)).contains("1|2|twin");
         exports.run(plan);
@@ -85,7 +86,7 @@ abstract class ExportBehaviourTest {
     void allowInsertNeedsNoIndexAndLetsTheLastRecordWin() {
         String table = table("k varchar(5), n int");
         exports.run(table, "a,0", "same,7");
-        ExportPlan plan =
+        TestExport plan =
                 exports.plan(Exports.updating(table, true, "k"), "a,1", "b,1", "b,2", "same,7", "c,null", "b,3");
         for (int round = 0; round < 2; round++) {
             exports.run(plan);
@@ -135,11 +136,12 @@ abstract class ExportBehaviourTest {
     void theCountsComeBackFromAnotherProcessAndFromTheJournal() {
         String table = table("k int PRIMARY KEY");
         exports.run(table, "1", "2");
-        ExportPlan plan = exports.plan(Exports.updating(table, true, "k"), "1", "2", "3", "3", "3", "3");
-        MemoryJournal journal = new MemoryJournal().as(new Author("run", "node", "step", "first"));
+        TestExport plan = exports.plan(Exports.updating(table, true, "k"), "1", "2", "3", "3", "3", "3");
+        TestCommits journal = new TestCommits().as(new Origin("run", "node", "step", "first"));
 
         for (int attempt = 0; attempt < 2; attempt++) {
-            assertThat(exports.result(plan, exports.remote(), journal).rows()).contains(new RowCounts(1, 2, 3));
+            assertThat(Exports.counts(exports.result(plan, exports.remote(), journal)))
+                    .isEqualTo(new RowCounts(1, 2, 3));
         }
     }
 
@@ -180,26 +182,28 @@ abstract class ExportBehaviourTest {
     @Test
     void isNotMadeTwiceInOnePass() {
         String table = table("id int");
-        ExportPlan plan = exports.plan(TargetTable.ofTable(table), "1", "2");
-        MemoryJournal journal = new MemoryJournal().as(new Author("run", "node", "step", "first"));
+        TestExport plan = exports.plan(TargetTable.ofTable(table), "1", "2");
+        TestCommits journal = new TestCommits().as(new Origin("run", "node", "step", "first"));
         assertThat(exports.run(plan, exports.site(), journal)).isEqualTo(2);
         assertThat(exports.run(plan, exports.site(), journal)).isEqualTo(2);
         assertThat(exports.rows(table)).hasSize(2);
-        exports.run(plan, exports.site(), journal.as(new Author("run", "node", "step", "rerun on purpose")));
+        exports.run(plan, exports.site(), journal.as(new Origin("run", "node", "step", "rerun on purpose")));
         assertThat(exports.rows(table)).hasSize(4);
     }
 
     @Test
     void worksFromAnotherProcess() {
         String table = table("id int PRIMARY KEY");
-        MemoryJournal journal = new MemoryJournal();
+        TestCommits journal = new TestCommits();
         assertThatThrownBy(() ->
                         exports.run(exports.plan(TargetTable.ofTable(table), "1", "x"), exports.remote(), journal))
                 .hasMessageContaining("data:2");
         assertThat(exports.run(exports.plan(TargetTable.ofTable(table), "1", "2", "3"), exports.remote(), journal))
                 .isEqualTo(3);
         assertThat(exports.rows(table)).containsExactly("1", "2", "3");
-        assertThat(journal.commits()).extracting(Commit::state).containsExactly(Commit.State.FAILED, Commit.State.DONE);
+        assertThat(journal.commits())
+                .extracting(CommitRecord::state)
+                .containsExactly(CommitState.FAILED, CommitState.DONE);
         assertThat(journal.commits().get(1).rows()).isEqualTo(3);
     }
 

@@ -3,24 +3,23 @@ package dev.ladle.transfer.load;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.ladle.metastore.jobs.CommitRecord;
+import dev.ladle.metastore.jobs.CommitState;
 import dev.ladle.testing.OnDatabases;
 import dev.ladle.testing.TestDatabase;
-import dev.ladle.transfer.commit.Author;
-import dev.ladle.transfer.commit.Commit;
-import dev.ladle.transfer.commit.Journal;
-import dev.ladle.transfer.commit.Lease;
-import dev.ladle.transfer.commit.MemoryJournal;
+import dev.ladle.transfer.commit.CommitLog;
+import dev.ladle.transfer.commit.TestCommits;
 import dev.ladle.transfer.database.Database;
 import dev.ladle.transfer.database.FaultyDriver.Fault;
 import dev.ladle.transfer.database.Fixtures;
 import dev.ladle.transfer.database.Transactions;
 import dev.ladle.transfer.error.TransferException;
+import dev.ladle.transfer.pipeline.Load;
 import dev.ladle.transfer.work.TestSite;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.List;
-import java.util.Optional;
-import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 import org.assertj.core.api.Assertions;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Tag;
@@ -36,11 +35,11 @@ class ExportFaultTest {
     @TempDir
     Path directory;
 
-    private final MemoryJournal journal = new MemoryJournal();
+    private final TestCommits journal = new TestCommits();
     private TestDatabase database;
     private Exports exports;
 
-    private ExportPlan start(TestDatabase.Kind kind) {
+    private TestExport start(TestDatabase.Kind kind) {
         database = TestDatabase.create(kind).execute("CREATE TABLE t (id int)");
         exports = new Exports(new TestSite(directory), Fixtures.options(database));
         return exports.plan(TargetTable.ofTable("t"), "1", "2");
@@ -60,12 +59,12 @@ class ExportFaultTest {
     void aConnectionCutAtAnyCallLeavesAllOrNothingAndARetryAppliesItOnce(TestDatabase.Kind kind, String cut) {
         boolean afterEffect = cut.startsWith("after");
         boolean lasting = cut.endsWith("lasting");
-        ExportPlan plan = start(kind);
+        TestExport plan = start(kind);
         int call = 0;
         Fault fault;
         do {
             fault = Fault.atCall(++call, afterEffect, lasting);
-            MemoryJournal pass = journal.as(Author.command());
+            TestCommits pass = journal.as(CommitLog.commandOrigin());
             database.execute("DELETE FROM t");
             try {
                 exports.run(with(fault, plan), exports.site(), pass);
@@ -77,45 +76,46 @@ class ExportFaultTest {
             }
             assertThat(exports.run(plan, exports.site(), pass)).isEqualTo(2);
             assertThat(rows()).as("retry after call %d", call).isEqualTo(ONCE);
-            assertThat(journal.untidyBelow("")).isEmpty();
+            assertThat(journal.environment(exports.site(), exports.site()).log().pendingBelow(""))
+                    .isEmpty();
         } while (fault.happened());
         assertThat(call).isGreaterThan(5);
     }
 
     @OnDatabases(with = {"false", "true"})
     void aLostReplyToCommitIsResolvedAtOnce(TestDatabase.Kind kind, boolean remote) {
-        ExportPlan plan = start(kind);
+        TestExport plan = start(kind);
         Fault fault = Fault.atCommit(true, false);
         assertThat(exports.run(with(fault, plan), remote ? exports.remote() : exports.site(), journal))
                 .isEqualTo(2);
         assertThat(fault.happened()).isTrue();
         assertThat(rows()).isEqualTo(ONCE);
-        assertThat(journal.commits()).extracting(Commit::state).containsExactly(Commit.State.DONE);
+        assertThat(journal.commits()).extracting(CommitRecord::state).containsExactly(CommitState.DONE);
     }
 
     @OnDatabases
     void aCutDuringRecoveryOnlyPutsItOff(TestDatabase.Kind kind) {
-        ExportPlan plan = start(kind);
+        TestExport plan = start(kind);
         assertThatThrownBy(() -> exports.run(with(Fault.atCommit(true, true), plan), exports.site(), journal))
                 .hasMessageContaining("It is unknown whether commit");
         Fault fault;
         int call = 0;
         do {
             fault = Fault.atCall(++call, true, true);
-            ExportPlan faulty = with(fault, plan);
+            TestExport faulty = with(fault, plan);
             Throwable failure = Assertions.catchThrowable(() -> exports.run(faulty, exports.site(), journal));
             assertThat(failure == null).isEqualTo(!fault.happened());
             assertThat(rows()).isEqualTo(ONCE);
         } while (fault.happened());
-        assertThat(journal.commits()).extracting(Commit::state).containsExactly(Commit.State.DONE);
+        assertThat(journal.commits()).extracting(CommitRecord::state).containsExactly(CommitState.DONE);
     }
 
     @OnDatabases(postgresql = false)
     void aPreparedTransactionThatWasRolledBackByHandIsNotTakenForCommitted(TestDatabase.Kind kind) {
-        ExportPlan plan = start(kind);
+        TestExport plan = start(kind);
         assertThatThrownBy(() -> exports.run(with(Fault.atCommit(false, true), plan), exports.site(), journal))
                 .hasMessageContaining("It is unknown whether commit");
-        Commit doubtful = journal.commits().get(0);
+        CommitRecord doubtful = journal.commits().get(0);
         database.query(
                 "SELECT GET_LOCK('ladle-" + doubtful.id() + "', 60), RELEASE_LOCK('ladle-" + doubtful.id() + "')");
         database.execute("XA ROLLBACK 'ladle-" + doubtful.id() + "'");
@@ -123,7 +123,7 @@ class ExportFaultTest {
         assertThatThrownBy(() -> exports.run(plan, exports.site(), journal)).hasMessageContaining("ladle resolve");
         assertThat(rows()).isEmpty();
 
-        journal.lease(doubtful.destination(), Optional.empty()).failed(doubtful.id());
+        journal.store().resolve(doubtful.id(), false);
         exports.run(plan, exports.site(), journal);
         assertThat(rows()).isEqualTo(ONCE);
     }
@@ -131,7 +131,7 @@ class ExportFaultTest {
     @Test
     @Tag("servers")
     void aTransactionNumberFromBeforeTheServersCrashProvesNoCommit() throws SQLException {
-        ExportPlan plan = start(TestDatabase.Kind.POSTGRESQL);
+        TestExport plan = start(TestDatabase.Kind.POSTGRESQL);
         long otherLife = 1L << 50;
         try (Database session = Database.connect(plan.connection(), exports.site())) {
             Transactions transactions = session.dialect().writing().transactions(session);
@@ -150,69 +150,56 @@ class ExportFaultTest {
 
     @Test
     void whereTheDatabaseCannotTellItWaitsForAPerson() {
-        ExportPlan plan = start(TestDatabase.Kind.H2);
+        TestExport plan = start(TestDatabase.Kind.H2);
         assertThatThrownBy(() -> exports.run(with(Fault.atCommit(true, false), plan), exports.site(), journal))
                 .hasMessageContaining("ladle resolve");
-        assertThatThrownBy(() -> exports.run(plan, exports.site(), journal.as(Author.command())))
+        assertThatThrownBy(() -> exports.run(plan, exports.site(), journal.as(CommitLog.commandOrigin())))
                 .hasMessageContaining("ladle resolve");
-        Commit doubtful = journal.commits().get(0);
-        assertThat(doubtful.state()).isEqualTo(Commit.State.UNKNOWN);
+        CommitRecord doubtful = journal.commits().get(0);
+        assertThat(doubtful.state()).isEqualTo(CommitState.UNKNOWN);
 
-        journal.lease(doubtful.destination(), Optional.empty()).done(doubtful.id());
+        journal.store().resolve(doubtful.id(), true);
         exports.run(plan, exports.site(), journal);
         assertThat(rows()).isEqualTo(ONCE);
     }
 
     @OnDatabases(with = {"false", "true"})
     void aWriterThatCannotRecordItsIntentDoesNotCommit(TestDatabase.Kind kind, boolean remote) {
-        ExportPlan plan = start(kind);
-        Journal fenced = atIntent(lease -> {
+        TestExport plan = start(kind);
+        UnaryOperator<Load> fenced = before("prepare", () -> {
             throw new TransferException("The lease was taken over.");
         });
-        assertThatThrownBy(() -> exports.run(plan, remote ? exports.remote() : exports.site(), fenced))
+        assertThatThrownBy(() -> plan.run(exports.site(), remote ? exports.remote() : exports.site(), journal, fenced))
                 .hasMessage("The lease was taken over.");
         assertThat(rows()).isEmpty();
     }
 
     @OnDatabases
     void aWriterThatSleepsBetweenIntentAndCommitIsOvertakenAndAddsNothing(TestDatabase.Kind kind) {
-        ExportPlan plan = start(kind);
-        Journal sleepy = atIntent(record -> {
-            record.run();
+        TestExport plan = start(kind);
+        UnaryOperator<Load> sleepy = before("commit", () -> {
+            journal.metastore().expireLeases();
             exports.run(plan, exports.site(), journal);
         });
-        Assertions.catchThrowable(() -> exports.run(plan, exports.site(), sleepy));
+        Assertions.catchThrowable(() -> plan.run(exports.site(), exports.site(), journal, sleepy));
         assertThat(rows()).isEqualTo(ONCE);
         assertThat(journal.commits())
-                .filteredOn(commit -> commit.state() == Commit.State.DONE)
+                .filteredOn(commit -> commit.state() == CommitState.DONE)
                 .hasSize(1);
     }
 
-    /** The journal, with something else in place of recording an intent. That gets the real step to run, or not. */
-    private Journal atIntent(Consumer<Runnable> instead) {
-        Journal wrapped = Mockito.mock(Journal.class, AdditionalAnswers.delegatesTo(journal));
-        Mockito.doAnswer(asked -> {
-                    Lease real = journal.lease(asked.getArgument(0), Optional.empty());
-                    Lease lease = Mockito.mock(Lease.class, AdditionalAnswers.delegatesTo(real));
-                    Mockito.doAnswer(call -> {
-                                instead.accept(() -> real.intend(
-                                        call.getArgument(0),
-                                        call.getArgument(1),
-                                        call.getArgument(2),
-                                        Optional.empty()));
-                                return null;
-                            })
-                            .when(lease)
-                            .intend(Mockito.any(), Mockito.anyLong(), Mockito.any(), Mockito.any());
-                    return lease;
-                })
-                .when(wrapped)
-                .lease(Mockito.any(), Mockito.any());
-        return wrapped;
+    /** Has something happen before a step of the load. The intent is stored between prepare and commit. */
+    private static UnaryOperator<Load> before(String step, Runnable event) {
+        return real -> Mockito.mock(Load.class, call -> {
+            if (call.getMethod().getName().equals(step)) {
+                event.run();
+            }
+            return AdditionalAnswers.delegatesTo(real).answer(call);
+        });
     }
 
-    private static ExportPlan with(Fault fault, ExportPlan plan) {
-        return new ExportPlan(fault.on(plan.connection()), plan.target(), plan.supply(), false);
+    private static TestExport with(Fault fault, TestExport plan) {
+        return new TestExport(fault.on(plan.connection()), plan.target(), plan.supply(), false);
     }
 
     private List<String> rows() {

@@ -2,17 +2,17 @@ package dev.ladle.transfer.load;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.ladle.transfer.commit.Journal;
-import dev.ladle.transfer.commit.MemoryJournal;
+import dev.ladle.engine.task.TaskJob;
+import dev.ladle.engine.task.TaskRunner;
+import dev.ladle.transfer.commit.TestCommits;
 import dev.ladle.transfer.database.ConnectionOptions;
 import dev.ladle.transfer.database.Database;
 import dev.ladle.transfer.database.Fixtures;
 import dev.ladle.transfer.format.FormatOptions;
+import dev.ladle.transfer.pipeline.TransferResult;
 import dev.ladle.transfer.source.SourceOptions;
 import dev.ladle.transfer.storage.Location;
 import dev.ladle.transfer.work.TestSite;
-import dev.ladle.transfer.work.Work;
-import dev.ladle.transfer.work.Workers;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -22,6 +22,7 @@ import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 
 /** Writes input files and exports them. */
 record Exports(TestSite site, ConnectionOptions connection) {
@@ -69,11 +70,11 @@ record Exports(TestSite site, ConnectionOptions connection) {
     }
 
     /** The file is called {@code data}. */
-    ExportPlan plan(TargetTable target, String... lines) {
+    TestExport plan(TargetTable target, String... lines) {
         try {
             Path file = Files.createTempDirectory(site.workingDirectory(), "in").resolve("data");
             Files.write(file, List.of(lines));
-            return new ExportPlan(connection, target, Location.of(file), CSV, false);
+            return new TestExport(connection, target, Location.of(file), CSV, false);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -87,25 +88,38 @@ record Exports(TestSite site, ConnectionOptions connection) {
         return run(plan(target, lines));
     }
 
-    long run(ExportPlan plan) {
-        return run(plan, site, new MemoryJournal());
+    long run(TestExport plan) {
+        return result(plan).rows();
     }
 
-    long run(ExportPlan plan, Workers workers, Journal journal) {
-        return result(plan, workers, journal).records();
+    long run(TestExport plan, TaskRunner workers, TestCommits journal) {
+        return result(plan, workers, journal).rows();
     }
 
     RowCounts counts(TargetTable target, String... lines) {
-        return result(plan(target, lines), site, new MemoryJournal()).rows().orElseThrow();
+        return counts(result(plan(target, lines)));
     }
 
     long validated(TargetTable target, String... lines) {
-        return run(new ExportPlan(connection, target, plan(target, lines).supply(), true));
+        return run(new TestExport(connection, target, plan(target, lines).supply(), true));
     }
 
-    ExportResult result(ExportPlan plan, Workers workers, Journal journal) {
+    static RowCounts counts(TransferResult result) {
+        return new RowCounts(
+                result.counters().get(TransferResult.INSERTED),
+                result.count(TransferResult.UPDATED),
+                result.count(TransferResult.SUPERSEDED));
+    }
+
+    private TransferResult result(TestExport plan) {
+        try (TestCommits commits = new TestCommits()) {
+            return result(plan, site, commits);
+        }
+    }
+
+    TransferResult result(TestExport plan, TaskRunner workers, TestCommits journal) {
         try {
-            return new Exporter(site, workers, journal).run(plan);
+            return plan.run(site, workers, journal, UnaryOperator.identity());
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -127,14 +141,13 @@ record Exports(TestSite site, ConnectionOptions connection) {
         }
     }
 
-    /** Workers that say they are remote, so that the load gets its order as JSON and cannot reach the journal. */
-    Workers remote() {
-        return new Workers() {
+    /** TaskRunner that say they are remote, so that the load gets its order as JSON and cannot reach the journal. */
+    TaskRunner remote() {
+        return new TaskRunner() {
             @Override
-            public List<String> run(
-                    Class<? extends Work> work, List<String> inputs, int parallelism, boolean repeatable) {
-                assertThat(repeatable).isFalse();
-                return site.run(work, inputs, parallelism, false);
+            public List<String> run(TaskJob job) {
+                assertThat(job.repeatable()).isFalse();
+                return site.run(job);
             }
 
             @Override

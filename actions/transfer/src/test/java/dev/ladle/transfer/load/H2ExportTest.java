@@ -34,7 +34,7 @@ class H2ExportTest extends ExportBehaviourTest {
     void refusesATableWhoseFilesKeepOldRows(String file, String name, @TempDir Path directory) throws IOException {
         Files.createDirectories(directory.resolve(file).getParent());
         Files.writeString(directory.resolve(file), "1\n");
-        ExportPlan plan = new ExportPlan(
+        TestExport plan = new TestExport(
                 exports.connection(), TargetTable.ofTable(table("id int")), Location.of(directory), Exports.CSV, false);
 
         assertThatThrownBy(() -> exports.run(plan)).hasMessageContaining(name);

@@ -5,12 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.ladle.testing.OnDatabases;
 import dev.ladle.testing.TestDatabase;
-import dev.ladle.transfer.commit.MemoryJournal;
-import dev.ladle.transfer.cursor.CursorLimits;
 import dev.ladle.transfer.database.Fixtures;
-import dev.ladle.transfer.directory.DirectoryTarget;
-import dev.ladle.transfer.directory.ImportPlan;
-import dev.ladle.transfer.directory.Importer;
 import dev.ladle.transfer.source.SourceOptions;
 import dev.ladle.transfer.storage.Location;
 import dev.ladle.transfer.work.TestSite;
@@ -20,7 +15,6 @@ import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.util.List;
-import java.util.Optional;
 import java.util.Random;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Tag;
@@ -70,7 +64,7 @@ class LargeValuesTest {
                     : List.of(TargetTable.ofTable("back"));
             for (TargetTable target : targets) {
                 database.execute("TRUNCATE TABLE back");
-                exports.run(new ExportPlan(exports.connection(), target, files, Exports.CSV, true));
+                exports.run(new TestExport(exports.connection(), target, files, Exports.CSV, true));
                 assertThat(content("back")).as("%s, %s", format, target).isEqualTo(expected);
             }
         }
@@ -111,16 +105,8 @@ class LargeValuesTest {
 
     private Location importAs(String format) throws IOException {
         Location files = Location.of(directory.resolve(format));
-        new Importer(exports.site(), exports.site(), new MemoryJournal(), CursorLimits.DEFAULT)
-                .run(
-                        new ImportPlan(
-                                exports.connection(),
-                                SourceOptions.ofTable("t", 1),
-                                Exports.CSV.withFormat(format),
-                                DirectoryTarget.of(files, DirectoryTarget.Mode.CREATE),
-                                Optional.empty(),
-                                true),
-                        () -> {});
+        exports.site()
+                .importTo(files, exports.connection(), SourceOptions.ofTable("t", 1), Exports.CSV.withFormat(format));
         return files;
     }
 }

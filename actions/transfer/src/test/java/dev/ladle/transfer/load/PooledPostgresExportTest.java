@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.ladle.testing.TestDatabase;
 import dev.ladle.testing.TestPool;
-import dev.ladle.transfer.commit.MemoryJournal;
+import dev.ladle.transfer.commit.TestCommits;
 import dev.ladle.transfer.database.ConnectionOptions;
 import dev.ladle.transfer.database.Database;
 import dev.ladle.transfer.database.FaultyDriver.Fault;
@@ -57,13 +57,13 @@ class PooledPostgresExportTest extends ExportBehaviourTest {
     @ValueSource(booleans = {false, true})
     void aLostReplyToCommitIsSettled(boolean remote) {
         String table = table("id int");
-        ExportPlan plan = exports.plan(TargetTable.ofTable(table), "1", "2");
+        TestExport plan = exports.plan(TargetTable.ofTable(table), "1", "2");
         Fault fault = Fault.atCommit(true, false);
 
         exports.run(
-                new ExportPlan(fault.on(plan.connection()), plan.target(), plan.supply(), false),
+                new TestExport(fault.on(plan.connection()), plan.target(), plan.supply(), false),
                 remote ? exports.remote() : exports.site(),
-                new MemoryJournal());
+                new TestCommits());
 
         assertThat(fault.happened()).isTrue();
         assertThat(exports.rows(table)).containsExactly("1", "2");

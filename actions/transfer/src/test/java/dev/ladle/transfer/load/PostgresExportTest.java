@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.ladle.testing.TestDatabase;
-import dev.ladle.transfer.commit.MemoryJournal;
+import dev.ladle.transfer.commit.TestCommits;
 import dev.ladle.transfer.database.ConnectionOptions;
 import dev.ladle.transfer.database.Fixtures;
 import java.util.stream.IntStream;
@@ -104,7 +104,7 @@ class PostgresExportTest extends ExportBehaviourTest {
         try {
             Exports writer = new Exports(exports.site(), ConnectionOptions.of(database.url(), user, "writer-password"));
             writer.run(table, "1,5");
-            writer.run(writer.plan(TargetTable.ofTable(table), "2,6"), writer.remote(), new MemoryJournal());
+            writer.run(writer.plan(TargetTable.ofTable(table), "2,6"), writer.remote(), new TestCommits());
             assertThat(exports.rows(table)).containsExactly("1|5", "2|6");
         } finally {
             exports.execute("DROP OWNED BY " + user, "DROP USER " + user);

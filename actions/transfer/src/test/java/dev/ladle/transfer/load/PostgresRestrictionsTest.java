@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.ladle.testing.TestDatabase;
-import dev.ladle.transfer.commit.MemoryJournal;
+import dev.ladle.transfer.commit.TestCommits;
 import dev.ladle.transfer.database.ConnectionOptions;
 import dev.ladle.transfer.database.Database;
 import dev.ladle.transfer.database.FaultyDriver.Fault;
@@ -68,7 +68,7 @@ class PostgresRestrictionsTest {
         Exports exports = new Exports(site, login());
 
         exports.run("t", "1", "2");
-        exports.run(exports.plan(TargetTable.ofTable("t"), "3", "4"), exports.remote(), new MemoryJournal());
+        exports.run(exports.plan(TargetTable.ofTable("t"), "3", "4"), exports.remote(), new TestCommits());
 
         assertThat(database.query("SELECT id FROM t")).hasSize(4);
     }
@@ -147,7 +147,7 @@ class PostgresRestrictionsTest {
         Exports exports = new Exports(site, unsupported.on(login(Map.of("ladle.postgresql.native", "false"))));
 
         exports.run("t", "1", "2");
-        exports.run(exports.plan(Exports.updating("t", true, "id"), "2", "3"), exports.remote(), new MemoryJournal());
+        exports.run(exports.plan(Exports.updating("t", true, "id"), "2", "3"), exports.remote(), new TestCommits());
 
         assertThat(Fixtures.rows(exports.connection(), SourceOptions.ofTable("t", 2), site))
                 .containsExactlyInAnyOrder("1", "2", "3");

@@ -5,14 +5,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.ladle.testing.OnDatabases;
 import dev.ladle.testing.TestDatabase;
-import dev.ladle.transfer.commit.MemoryJournal;
-import dev.ladle.transfer.cursor.CursorLimits;
 import dev.ladle.transfer.database.ConnectionOptions;
 import dev.ladle.transfer.database.Fixtures;
 import dev.ladle.transfer.database.Surroundings;
-import dev.ladle.transfer.directory.DirectoryTarget;
-import dev.ladle.transfer.directory.ImportPlan;
-import dev.ladle.transfer.directory.Importer;
 import dev.ladle.transfer.error.TransferException;
 import dev.ladle.transfer.format.FormatOptions;
 import dev.ladle.transfer.format.TypeMode;
@@ -128,11 +123,11 @@ class RoundTripTest {
                         "INSERT INTO t VALUES ('', 'wren'), ('', '雪')");
         site = new TestSite(directory);
         Location files = Location.of(directory.resolve("files"));
-        importTo(files, Fixtures.options(database), SourceOptions.ofTable("t", 1), Exports.CSV);
+        site.importTo(files, Fixtures.options(database), SourceOptions.ofTable("t", 1), Exports.CSV);
         Exports exports = new Exports(site, Fixtures.options(database));
 
         assertThatThrownBy(() -> exports.run(
-                        new ExportPlan(exports.connection(), TargetTable.ofTable("back"), files, Exports.CSV, false)))
+                        new TestExport(exports.connection(), TargetTable.ofTable("back"), files, Exports.CSV, false)))
                 .hasMessageContaining("part-m-00000:2")
                 .hasMessageContaining("Incorrect string value");
         assertThat(exports.rows("back")).isEmpty();
@@ -202,13 +197,13 @@ class RoundTripTest {
     private void assertRestores(Location files, ConnectionOptions connection, TargetTable target, String how)
             throws IOException {
         try {
-            new Exporter(site, site, new MemoryJournal())
-                    .run(new ExportPlan(
+            new TestExport(
                             connection,
                             target.withColumns(table.names()),
                             files,
                             FormatOptions.defaults(ZoneId.systemDefault()),
-                            true));
+                            true)
+                    .run(site);
         } catch (TransferException e) {
             softly.fail(how + ": " + table.explained(e.getMessage()));
             return;
@@ -239,7 +234,7 @@ class RoundTripTest {
                     OptionalLong.empty(),
                     mapped);
             try {
-                importTo(files, connection, source, format);
+                site.importTo(files, connection, source, format);
                 return files;
             } catch (TransferException e) {
                 Matcher remedy = REMEDY.matcher(e.getMessage());
@@ -251,19 +246,5 @@ class RoundTripTest {
                 mapped.put(remedy.group(1), Objects.requireNonNullElse(remedy.group(2), "String"));
             }
         }
-    }
-
-    private void importTo(Location files, ConnectionOptions connection, SourceOptions source, FormatOptions format)
-            throws IOException {
-        new Importer(site, site, new MemoryJournal(), CursorLimits.DEFAULT)
-                .run(
-                        new ImportPlan(
-                                connection,
-                                source,
-                                format,
-                                DirectoryTarget.of(files, DirectoryTarget.Mode.CREATE),
-                                Optional.empty(),
-                                true),
-                        () -> {});
     }
 }

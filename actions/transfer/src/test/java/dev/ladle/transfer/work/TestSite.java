@@ -2,17 +2,32 @@ package dev.ladle.transfer.work;
 
 import dev.ladle.engine.task.Cancellation;
 import dev.ladle.engine.task.Monitor;
+import dev.ladle.engine.task.TaskJob;
+import dev.ladle.engine.task.TaskRunner;
+import dev.ladle.transfer.commit.TestCommits;
+import dev.ladle.transfer.cursor.CursorLimits;
+import dev.ladle.transfer.database.ConnectionOptions;
+import dev.ladle.transfer.directory.DirectoryDestination;
+import dev.ladle.transfer.directory.DirectoryTarget;
+import dev.ladle.transfer.format.FormatOptions;
+import dev.ladle.transfer.format.InputChecks;
+import dev.ladle.transfer.pipeline.PrepareAction;
+import dev.ladle.transfer.pipeline.Transfer;
+import dev.ladle.transfer.pipeline.TransferEnvironment;
+import dev.ladle.transfer.source.SourceOptions;
+import dev.ladle.transfer.sqlsource.SqlSource;
+import dev.ladle.transfer.sqlsource.SqlSourceSpec;
 import dev.ladle.transfer.storage.LocalStorage;
+import dev.ladle.transfer.storage.Location;
 import dev.ladle.transfer.storage.Storage;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
 
 /** A site on local files that keeps its messages, and runs parts one after another on the calling thread. */
-public final class TestSite implements TransferContext, Workers {
+public final class TestSite implements TransferContext, TaskRunner {
     private final Path directory;
     private final List<String> messages = new CopyOnWriteArrayList<>();
 
@@ -63,18 +78,31 @@ public final class TestSite implements TransferContext, Workers {
     }
 
     @Override
-    public List<String> run(Class<? extends Work> work, List<String> inputs, int parallelism, boolean repeatable) {
-        List<String> results = new ArrayList<>();
-        try {
-            for (String input : inputs) {
-                results.add(work.getConstructor().newInstance().run(input, this));
-            }
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        } catch (ReflectiveOperationException e) {
-            throw new IllegalArgumentException(e);
+    public List<String> run(TaskJob job) {
+        return job.inputs().stream()
+                .map(input -> PortableTask.EntryPoint.run(input, this))
+                .toList();
+    }
+
+    /** Imports into a new directory, and validates the count. */
+    public void importTo(Location directory, ConnectionOptions connection, SourceOptions rows, FormatOptions format)
+            throws IOException {
+        try (TestCommits commits = new TestCommits()) {
+            TransferEnvironment environment = commits.environment(this, this);
+            Transfer.run(
+                    environment,
+                    new SqlSource(
+                            environment,
+                            new SqlSourceSpec(connection, rows, Optional.empty(), format.zone(), true),
+                            CursorLimits.DEFAULT),
+                    DirectoryDestination.of(
+                            environment,
+                            DirectoryTarget.of(directory, DirectoryTarget.Mode.CREATE),
+                            format,
+                            InputChecks.ALL,
+                            Optional.empty()),
+                    PrepareAction.NONE);
         }
-        return results;
     }
 
     @Override

@@ -1,5 +1,6 @@
 package dev.ladle.transfer.cursor.index;
 
+import dev.ladle.transfer.commit.CheckpointPages;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -64,7 +65,7 @@ public record DeliveryIndex(List<IndexSegment> segments) {
     }
 
     /** A segment's entries, in order. One page is in memory at a time. */
-    public EntryStream entries(int number, IndexPageStore pages) {
+    public EntryStream entries(int number, CheckpointPages pages) {
         IndexSegment segment = segment(number);
         if (segment.inline().isPresent()) {
             return EntryCodec.unpack(segment.inline().get());

@@ -1,5 +1,6 @@
 package dev.ladle.transfer.cursor.index;
 
+import dev.ladle.transfer.commit.CheckpointPages;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -23,7 +24,7 @@ public final class IndexWriter {
     /** Each transaction of a store also rewrites the neighbours of what it adds, so pages go several at a time. */
     private static final int WRITTEN_AT_ONCE = 3_000_000;
 
-    private final IndexPageStore pages;
+    private final CheckpointPages pages;
     private final int segmentRows;
     private final String prefix = UUID.randomUUID().toString().substring(0, 8);
     private final Map<String, String> unwritten = new HashMap<>();
@@ -31,7 +32,7 @@ public final class IndexWriter {
     private int written;
 
     /** A segment gets about so many rows, or all that share a check value. */
-    public IndexWriter(IndexPageStore pages, int segmentRows) {
+    public IndexWriter(CheckpointPages pages, int segmentRows) {
         this.pages = pages;
         this.segmentRows = segmentRows;
     }

@@ -2,6 +2,7 @@ package dev.ladle.transfer.cursor.index;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.ladle.transfer.commit.CheckpointPages;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -21,7 +22,7 @@ class DeliveryIndexTest {
 
     private final Random random = new Random(SEED);
     private final Map<String, String> stored = new HashMap<>();
-    private final IndexPageStore pages = new IndexPageStore() {
+    private final CheckpointPages pages = new CheckpointPages() {
         @Override
         public Set<String> names() {
             return stored.keySet();

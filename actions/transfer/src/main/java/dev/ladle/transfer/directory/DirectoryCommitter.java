@@ -1,0 +1,66 @@
+package dev.ladle.transfer.directory;
+
+import dev.ladle.metastore.jobs.CommitRecord;
+import dev.ladle.metastore.jobs.CommitState;
+import dev.ladle.transfer.error.TransferException;
+import dev.ladle.transfer.pipeline.Committer;
+import dev.ladle.transfer.storage.Location;
+import dev.ladle.transfer.storage.Storage;
+import java.io.IOException;
+import java.util.Optional;
+import java.util.regex.Pattern;
+
+/** Publishes staged files by renaming them, and tells a table's catalog of them. */
+record DirectoryCommitter(Storage storage, Optional<CatalogTable> table) implements Committer {
+    private static final Pattern LOCATION = Pattern.compile("[a-zA-Z][\\w+.-]*:/");
+
+    @Override
+    public Outcome commit(CommitRecord commit) throws IOException {
+        if (commit.state() == CommitState.UNKNOWN) {
+            return Outcome.unknown("it has not been resolved");
+        }
+        PublishPlan plan = DirectoryIntent.of(commit).publication();
+        if (plan.entry().isPresent() && table.isEmpty()) {
+            throw new TransferException("Commit " + commit.id() + " into the table at " + commit.destination()
+                    + " is still open. Run the import into that table again, which finishes it.");
+        }
+        Outcome outcome = publisher(commit, plan).publish();
+        // A table's files count as published once its catalog knows of them.
+        return outcome.state() == CommitState.DONE
+                ? plan.entry()
+                        .flatMap(entry -> table.orElseThrow().register(entry))
+                        .map(Outcome::unknown)
+                        .orElse(outcome)
+                : outcome;
+    }
+
+    @Override
+    public void abort(CommitRecord commit) throws IOException {
+        Optional<PublishPlan> plan = DirectoryIntent.publicationOf(commit);
+        if (plan.isPresent()) {
+            publisher(commit, plan.get()).withdraw();
+        }
+    }
+
+    @Override
+    public void cleanUp(CommitRecord found, boolean done) throws IOException {
+        Location directory = new Location(found.destination());
+        Optional<PublishPlan> published = done ? DirectoryIntent.publicationOf(found) : Optional.empty();
+        if (published.isPresent()) {
+            ManifestFiles manifests = new ManifestFiles(storage, directory);
+            if (manifests.reached(published.get())) {
+                manifests.prune(published.get().record());
+            }
+        }
+        StagingDirectory.remove(storage, directory, found.id());
+    }
+
+    @Override
+    public boolean reaches(String destination) {
+        return LOCATION.matcher(destination).lookingAt();
+    }
+
+    private FilePublisher publisher(CommitRecord commit, PublishPlan plan) {
+        return new FilePublisher(storage, new Location(commit.destination()), commit.id(), plan);
+    }
+}

@@ -1,0 +1,88 @@
+package dev.ladle.transfer.directory;
+
+import dev.ladle.metastore.jobs.CommitRecord;
+import dev.ladle.transfer.format.InputFile;
+import dev.ladle.transfer.format.InputFiles;
+import dev.ladle.transfer.pipeline.DestinationContents;
+import dev.ladle.transfer.pipeline.Source;
+import dev.ladle.transfer.work.UserErrors;
+import java.io.IOException;
+import java.util.List;
+import java.util.Optional;
+
+/** What a directory holds, as an incremental source asks for it. */
+final class DirectoryContents implements DestinationContents {
+    private final DirectoryDestination destination;
+    private final DirectoryState state;
+    private final Optional<CommitManifest> own;
+    private final List<CommitManifest> all;
+    private final UserErrors.FileWork<Long> repeatedRows;
+
+    DirectoryContents(
+            DirectoryDestination destination,
+            DirectoryState state,
+            Source.Identity source,
+            UserErrors.FileWork<Long> repeatedRows)
+            throws IOException {
+        this.destination = destination;
+        this.state = state;
+        this.repeatedRows = repeatedRows;
+        own = state.newest().isEmpty() ? Optional.empty() : state.records().newestOf(source);
+        all = state.newest().isEmpty() ? List.of() : state.records().all();
+    }
+
+    @Override
+    public Optional<StoredCheckpoint> own() {
+        return own.map(CommitManifest::checkpoint);
+    }
+
+    @Override
+    public List<StoredCheckpoint> all() {
+        return all.stream().map(CommitManifest::checkpoint).toList();
+    }
+
+    @Override
+    public Optional<String> generationOf(CommitRecord commit) {
+        return DirectoryIntent.publicationOf(commit).map(PublishPlan::generation);
+    }
+
+    /** A table's files are listed only now, since they may be many. */
+    @Override
+    public boolean hasData() throws IOException {
+        return hasBytes(
+                destination.table.isPresent() && state.exists()
+                        ? InputFiles.below(destination.environment.storage(), state.directory())
+                        : state.files());
+    }
+
+    @Override
+    public boolean lostLastBatch(boolean anyDelivered) throws IOException {
+        if (own.isEmpty()) {
+            return false;
+        }
+        List<List<PublishPlan.DataFile>> batches =
+                FileInventory.of(own.get(), destination.environment.log()).batches();
+        if (batches.isEmpty()) {
+            return destination.table.isEmpty() && (!hasData() || anyDelivered);
+        }
+        for (PublishPlan.DataFile file : batches.get(batches.size() - 1)) {
+            if (destination
+                    .environment
+                    .storage()
+                    .find(state.directory().child(file.name()))
+                    .isEmpty()) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    @Override
+    public long countRepeatedRows() throws IOException {
+        return hasBytes(state.files()) ? repeatedRows.run() : 0;
+    }
+
+    private static boolean hasBytes(List<InputFile> files) {
+        return files.stream().anyMatch(file -> file.length() > 0);
+    }
+}

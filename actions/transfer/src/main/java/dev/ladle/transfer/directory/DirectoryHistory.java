@@ -1,0 +1,122 @@
+package dev.ladle.transfer.directory;
+
+import dev.ladle.metastore.jobs.CommitRecord;
+import dev.ladle.metastore.jobs.CommitState;
+import dev.ladle.transfer.error.TransferException;
+import dev.ladle.transfer.pipeline.Committer;
+import dev.ladle.transfer.pipeline.DestinationHistory;
+import dev.ladle.transfer.pipeline.PrepareAction;
+import dev.ladle.transfer.pipeline.Source;
+import dev.ladle.transfer.pipeline.TransferEnvironment;
+import dev.ladle.transfer.storage.Location;
+import dev.ladle.transfer.storage.Storage;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** What a directory's hidden records tell of the commits to it. */
+record DirectoryHistory(TransferEnvironment environment, DirectoryTarget target, Optional<CatalogTable> table)
+        implements DestinationHistory {
+    @Override
+    public List<LostCommit> lostCommits(Source.Identity source) throws IOException {
+        ManifestFiles manifests = new ManifestFiles(environment.storage(), target.directory());
+        Optional<CommitManifest> own = source.cursor().isPresent() ? manifests.newestOf(source) : Optional.empty();
+        Optional<CommitManifest> other =
+                manifests.newest().filter(newest -> !own.equals(Optional.of(newest)) && isLost(newest));
+        List<LostCommit> lost = new ArrayList<>();
+        if (other.isPresent() && other.get().cursorName().isPresent()) {
+            // Its cursor is not under this lease. Its own import adopts it; until then its files must be whole.
+            finishPublishing(other.get());
+        } else if (other.isPresent()) {
+            lost.add(new LostCommit(other.get().asIntended(target.directory()), Optional.empty()));
+        }
+        own.filter(this::isLost)
+                .ifPresent(manifest -> lost.add(new LostCommit(
+                        manifest.asIntended(target.directory()),
+                        Optional.of(manifest.checkpoint().checkpoint()))));
+        return lost;
+    }
+
+    @Override
+    public Repetition onRepeat(CommitRecord earlier, Source.Identity source, boolean retry) throws IOException {
+        if (DirectoryIntent.publicationOf(earlier).isEmpty()) {
+            // The step wrote to another kind of destination then.
+            return Repetition.RUN;
+        }
+        PublishedFiles files = new PublishedFiles(environment.storage(), target.directory());
+        DirectoryIntent intent = DirectoryIntent.of(earlier);
+        boolean keepsWindow = source.incremental()
+                && target.mode() != DirectoryTarget.Mode.MERGE
+                && intent.window().isPresent();
+        // After an attempt that never succeeded, no later node has moved the directory on. If that is gone, it is lost.
+        boolean stands = retry
+                ? files.sameGeneration(intent.publication())
+                        && !files.fate(earlier, environment.log()).displaced()
+                : keepsWindow && files.intact(intent.publication());
+        if (!stands) {
+            return keepsWindow ? Repetition.REPLAY : Repetition.RUN;
+        }
+        // An external table's files outlive their partition, and then hold rows that no reader sees.
+        table.flatMap(catalog -> intent.publication().entry().flatMap(catalog::register))
+                .ifPresent(obstacle -> {
+                    throw new TransferException("The files of commit " + earlier.id() + " are in "
+                            + earlier.destination() + ", but " + obstacle + ".");
+                });
+        return Repetition.SKIP;
+    }
+
+    @Override
+    public List<CommitRecord> pendingNearby() {
+        return environment
+                .log()
+                .pendingBelow(target.directory().parent().child("").text());
+    }
+
+    @Override
+    public boolean holdsForeignData() throws IOException {
+        Storage storage = environment.storage();
+        if (storage.find(target.directory()).filter(Storage.Entry::directory).isEmpty()) {
+            return false;
+        }
+        List<Storage.Entry> listing = storage.list(target.directory());
+        return new ManifestFiles(storage, listing).newest().isEmpty()
+                && listing.stream().anyMatch(entry -> !entry.location().hidden());
+    }
+
+    @Override
+    public Optional<String> loss(PrepareAction prepare) throws IOException {
+        if (table.isPresent()) {
+            return Optional.empty();
+        }
+        if (environment.storage().list(target.directory()).stream()
+                .allMatch(entry -> entry.location().hidden())) {
+            return Optional.of("which are gone");
+        }
+        return prepare.deletesFrom(target.directory()) ? Optional.of("which <prepare> would delete") : Optional.empty();
+    }
+
+    /** Going on would add to half a commit, or replace the directory together with the files that are still staged. */
+    private void finishPublishing(CommitManifest manifest) throws IOException {
+        Location directory = target.directory();
+        PublishPlan plan = manifest.intent().publication();
+        Committer.Outcome outcome =
+                new FilePublisher(environment.storage(), directory, manifest.commit(), plan).publish();
+        if (outcome.state() != CommitState.DONE) {
+            throw new TransferException("Commit " + manifest.commit() + " of "
+                    + manifest.cursorName().orElseThrow() + " is only partly in " + directory
+                    + ", and cannot be finished: " + outcome.reason()
+                    + ". Run that import first, which says how to resolve it. If it is no longer used, move what you need out of "
+                    + StagingDirectory.of(directory, manifest.commit(), plan.style())
+                            .root() + " and delete that directory.");
+        }
+    }
+
+    private boolean isLost(CommitManifest manifest) {
+        return environment
+                .log()
+                .find(manifest.commit())
+                .filter(commit -> commit.state() != CommitState.BEGUN)
+                .isEmpty();
+    }
+}

@@ -1,0 +1,200 @@
+package dev.ladle.transfer.directory;
+
+import dev.ladle.metastore.jobs.CommitRecord;
+import dev.ladle.transfer.error.TransferException;
+import dev.ladle.transfer.format.Layout;
+import dev.ladle.transfer.pipeline.Checkpoint;
+import dev.ladle.transfer.pipeline.Destination;
+import dev.ladle.transfer.pipeline.DestinationContents;
+import dev.ladle.transfer.pipeline.Load;
+import dev.ladle.transfer.pipeline.RowFeed;
+import dev.ladle.transfer.pipeline.WriterFactory.Fragment;
+import dev.ladle.transfer.storage.Location;
+import dev.ladle.transfer.storage.Storage;
+import java.io.IOException;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Writes a scan's files into a staging directory, gives them their names, and adds the commit's hidden record. */
+final class DirectoryLoad implements Load {
+    static final String SUCCESS = "_SUCCESS";
+
+    private final DirectoryDestination destination;
+    private final DirectoryTarget target;
+    private final Destination.Request request;
+    private final PartFilter filter;
+    private final Storage storage;
+    private final Optional<RemovalRecord.Stock> cleared;
+    private final DirectoryState state;
+    private final DirectoryContents contents;
+    private final StagingDirectory staging;
+    private @Nullable PartFiles parts;
+    private List<Fragment> fragments = List.of();
+    private boolean intended;
+
+    /** May replace what the tasks wrote with fewer rows. */
+    interface PartFilter {
+        PartFilter NONE = (written, parts, rows, state) -> written;
+
+        List<Fragment> apply(List<Fragment> written, PartFiles parts, RowFeed rows, DirectoryState state)
+                throws IOException;
+    }
+
+    DirectoryLoad(DirectoryDestination destination, Destination.Request request, PartFilter filter) throws IOException {
+        this.destination = destination;
+        this.request = request;
+        this.filter = filter;
+        target = destination.target;
+        storage = destination.environment.storage();
+        requireNotAroundWork();
+        StagingDirectory.requireSameEncryptionZone(storage, target);
+        cleared = runPrepare();
+        if (request.replayed().isPresent() && destination.table.isPresent()) {
+            CommitRecord replayed = request.replayed().get();
+            destination
+                    .table
+                    .get()
+                    .admitReplay(
+                            replayed.id(),
+                            DirectoryIntent.of(replayed).publication().files().stream()
+                                    .map(PublishPlan.DataFile::name)
+                                    .toList());
+        }
+        state = DirectoryState.inspect(destination, request);
+        contents = new DirectoryContents(
+                destination, state, request.source(), () -> parts().countEqualRows(fragments, state().files()));
+        staging = StagingDirectory.of(state.directory(), request.commit(), state.style());
+    }
+
+    @Override
+    public Optional<DestinationContents> contents() {
+        return Optional.of(contents);
+    }
+
+    @Override
+    public Optional<Location> scratch() {
+        return Optional.of(staging.attempts());
+    }
+
+    @Override
+    public void write(RowFeed rows) throws IOException {
+        Optional<Layout> last = state.newest().flatMap(CommitManifest::layout);
+        PartFiles files = new PartFiles(
+                destination, staging, state.files(), last, rows.table().schema());
+        parts = files;
+        // A first import has nothing to merge with, and would let a wrong key pass until the second.
+        List<String> columns = files.layout().schema().names();
+        for (String key : target.mergeKeys()) {
+            if (columns.stream().noneMatch(key::equalsIgnoreCase)) {
+                throw new TransferException("--merge-key " + key + " is not among the imported columns: "
+                        + String.join(", ", columns) + ".");
+            }
+        }
+        Optional<CatalogTable.Encoder> encoder = destination.table.isPresent()
+                ? Optional.of(destination.table.get().encoder(files.layout(), last))
+                : Optional.empty();
+        fragments = filter.apply(files.write(rows, encoder), files, rows, state);
+    }
+
+    @Override
+    public Intent prepare(Optional<Checkpoint> next) throws IOException {
+        long rows = fragments.stream().mapToLong(Fragment::rows).sum();
+        StagedFiles staged = destination.table.isPresent()
+                ? StagedFiles.inTable(destination.table.get(), request.commit(), state, parts(), fragments)
+                : StagedFiles.inDirectory(target.basename(), request.source(), state, parts(), fragments);
+        PublishPlan plan = new PublishPlan(
+                staged.style(),
+                state.newest().map(CommitManifest::generation).orElse(request.commit()),
+                state.records().nextName(request.source().recordKey()),
+                staged.files(),
+                staged.retired(),
+                staged.entry());
+        DirectoryIntent intent =
+                DirectoryIntent.of(plan, state.mode() == DirectoryTarget.Mode.MERGE, cleared, request, next);
+        boolean addsNothing = staged.files().isEmpty() && !state.files().isEmpty();
+        Optional<Layout> layout =
+                addsNothing ? state.newest().flatMap(CommitManifest::layout) : Optional.of(parts().layout());
+        Optional<FileInventory> earlier = Optional.of(
+                        plan.style() == PublishPlan.Style.ADD ? state.recorded() : FileInventory.EMPTY)
+                .filter(any -> destination.table.isEmpty());
+
+        Location incoming = StagingDirectory.of(state.directory(), request.commit(), plan.style())
+                .incoming();
+        if (plan.style() == PublishPlan.Style.SWAP && state.merges()) {
+            state.records().copyTo(incoming);
+        }
+        // As under Sqoop, a directory that is appended to gets no _SUCCESS.
+        if (plan.style() != PublishPlan.Style.ADD && state.mode() != DirectoryTarget.Mode.APPEND) {
+            storage.writeText(incoming.child(SUCCESS), "");
+        }
+        ManifestFiles.write(
+                storage,
+                incoming,
+                CommitManifest.of(
+                        request,
+                        destination.environment.log().origin(),
+                        rows,
+                        intent,
+                        next,
+                        staged.nextPart(),
+                        layout,
+                        earlier));
+        return intent.toStore(rows);
+    }
+
+    @Override
+    public Optional<Intent> commit() {
+        intended = true;
+        return Optional.empty();
+    }
+
+    /** A writer that has lost its lease cannot settle its commit, and nobody else knows what it has staged since. */
+    @Override
+    public void close() throws IOException {
+        if (!intended
+                && destination
+                        .environment
+                        .log()
+                        .find(request.commit())
+                        .flatMap(DirectoryIntent::publicationOf)
+                        .isEmpty()) {
+            StagingDirectory.remove(storage, target.directory(), request.commit());
+        }
+    }
+
+    private PartFiles parts() {
+        return Objects.requireNonNull(parts);
+    }
+
+    private DirectoryState state() {
+        return state;
+    }
+
+    /** A variable that came out empty must not make a target of the directory that the command runs in. */
+    private void requireNotAroundWork() throws IOException {
+        Location directory = target.directory();
+        Location work = Location.of(destination.environment.context().workingDirectory());
+        if (target.mode() == DirectoryTarget.Mode.REPLACE
+                && directory.local()
+                && storage.canonical(work).toPath().startsWith(directory.toPath())) {
+            throw new TransferException("--delete-target-dir would delete " + directory
+                    + ", which holds the working directory. Name a directory of the import's own.");
+        }
+    }
+
+    /** Notes beforehand whose files it may delete, so that their run learns of it even if this one then dies. */
+    private Optional<RemovalRecord.Stock> runPrepare() throws IOException {
+        PublishedFiles published = new PublishedFiles(storage, target.directory());
+        Optional<RemovalRecord.Stock> before = published.stock();
+        before.ifPresent(stock -> request.lease().note(request.commit(), RemovalRecord.clearing(stock)));
+        request.prepare().run();
+        destination.requireSameLinks();
+        if (before.isEmpty() || !published.stock().equals(before)) {
+            return before;
+        }
+        request.lease().note(request.commit(), "");
+        return before.filter(stock -> target.mode() == DirectoryTarget.Mode.REPLACE);
+    }
+}

@@ -1,0 +1,176 @@
+package dev.ladle.transfer.directory;
+
+import dev.ladle.transfer.error.TransferException;
+import dev.ladle.transfer.format.FormatRegistry;
+import dev.ladle.transfer.format.InputFile;
+import dev.ladle.transfer.format.InputFiles;
+import dev.ladle.transfer.format.Layout;
+import dev.ladle.transfer.merge.FileMerger;
+import dev.ladle.transfer.merge.MergePlan;
+import dev.ladle.transfer.pipeline.RowFeed;
+import dev.ladle.transfer.pipeline.TransferEnvironment;
+import dev.ladle.transfer.pipeline.WriterFactory;
+import dev.ladle.transfer.pipeline.WriterFactory.Fragment;
+import dev.ladle.transfer.row.Row;
+import dev.ladle.transfer.row.RowReader;
+import dev.ladle.transfer.row.RowWriter;
+import dev.ladle.transfer.row.Schema;
+import dev.ladle.transfer.storage.Location;
+import dev.ladle.transfer.storage.Storage;
+import dev.ladle.transfer.verify.ChecksumComparison;
+import dev.ladle.transfer.verify.KeyBuckets;
+import dev.ladle.transfer.verify.Verification;
+import dev.ladle.transfer.work.PortableTask;
+import dev.ladle.transfer.work.TransferContext;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.function.Predicate;
+
+/** The files that tasks write into a staging directory. Each attempt has a directory of its own, which is its fragment. */
+final class PartFiles {
+    private static final String DATA = "data";
+
+    private final TransferEnvironment environment;
+    private final Storage storage;
+    private final FormatRegistry formats;
+    private final List<String> mergeKeys;
+    private final StagingDirectory staging;
+    private final Layout layout;
+    private final String extension;
+
+    /** The new files get the layout that agrees with those that are there, and with what was recorded of them. */
+    PartFiles(
+            DirectoryDestination destination,
+            StagingDirectory staging,
+            List<InputFile> present,
+            Optional<Layout> recorded,
+            Schema schema)
+            throws IOException {
+        this.staging = staging;
+        environment = destination.environment;
+        storage = environment.storage();
+        formats = new FormatRegistry(storage, environment.context().classLoader());
+        mergeKeys = destination.target.mergeKeys();
+        layout = formats.continuing(present, recorded, new Layout(schema, destination.format));
+        extension = formats.extension(layout.options());
+    }
+
+    /** Where an attempt has put its rows. */
+    static Location dataOf(Fragment part) {
+        return new Location(part.description()).child(DATA);
+    }
+
+    Layout layout() {
+        return layout;
+    }
+
+    List<Fragment> write(RowFeed rows, Optional<CatalogTable.Encoder> encoder) throws IOException {
+        return rows.writeInParallel(new Writers(staging.attempts(), layout, encoder));
+    }
+
+    /** Writes some rows of other files as a part, without a task. With no files, the part is empty. */
+    Fragment write(List<InputFile> files, Predicate<Row> wanted) throws IOException {
+        WriterFactory.Output output =
+                new Writers(staging.attempts(), layout, Optional.empty()).open(layout.schema(), environment.context());
+        long written = 0;
+        try (RowWriter writer = output.writer();
+                RowReader rows = reader(files)) {
+            for (Row row = new Row(layout.schema().columns().size()); rows.next(row); ) {
+                if (wanted.test(row)) {
+                    writer.write(row);
+                    written++;
+                }
+            }
+        }
+        return new Fragment(0, output.fragment().get(), written);
+    }
+
+    RowReader reader(List<InputFile> files) {
+        return formats.reader(files, layout, environment.context()::info);
+    }
+
+    /** How many rows of the parts equal one of other files in every column. */
+    long countEqualRows(List<Fragment> parts, List<InputFile> others) throws IOException {
+        Schema schema = layout.schema();
+        List<InputFile> staged = files(parts);
+        Verification found = new ChecksumComparison(
+                        schema, new KeyBuckets(schema, schema.names(), Optional.empty()), false)
+                .of(() -> reader(staged), () -> reader(others), 1, checksum -> {});
+        Verification.Findings absent = found.findings().get(Verification.Difference.MISSING);
+        return found.sourceRows() - (absent == null ? 0 : absent.rows());
+    }
+
+    /** The files that the tasks have written, where they lie before they are collected. */
+    List<InputFile> files(List<Fragment> parts) throws IOException {
+        List<InputFile> files = new ArrayList<>();
+        for (Fragment part : parts) {
+            InputFiles.below(storage, dataOf(part).parent())
+                    .forEach(file -> files.add(file.importedAs(layout.options().format())));
+        }
+        return files;
+    }
+
+    Fragment merge(String name, List<InputFile> older, List<Fragment> parts) throws IOException {
+        MergeTask task = new MergeTask(older, files(parts), mergeKeys, layout, staging.attempts());
+        return environment
+                .run("import " + name, List.of(task), Fragment.class, 1, true)
+                .get(0);
+    }
+
+    /** Moves a part's file and its large objects to where they await publishing. The file is named as Hadoop names it. */
+    List<PublishPlan.DataFile> collect(Fragment part, String prefix, int number) throws IOException {
+        String name = String.format(Locale.ROOT, "%s-%05d%s", prefix, number, extension);
+        Location directory = dataOf(part).parent();
+        List<PublishPlan.DataFile> files = new ArrayList<>();
+        for (Storage.Entry entry : storage.list(directory)) {
+            if (entry.location().name().equals(DATA)) {
+                files.add(move(entry, name));
+            } else if (entry.directory()) {
+                for (Storage.Entry inner : storage.list(entry.location())) {
+                    files.add(move(
+                            inner,
+                            entry.location().name() + "/" + inner.location().name()));
+                }
+            }
+        }
+        if (files.stream().noneMatch(file -> file.name().equals(name))) {
+            throw new TransferException("The file that a task wrote in " + directory
+                    + " is not there. The tasks and Ladle must share the destination's file system.");
+        }
+        return files;
+    }
+
+    /** Moves a staged file to where it awaits publishing under the given name. */
+    PublishPlan.DataFile move(Storage.Entry file, String name) throws IOException {
+        Location to = staging.incoming().child(name);
+        storage.createDirectories(to.parent());
+        storage.rename(file.location(), to);
+        return new PublishPlan.DataFile(name, file.length());
+    }
+
+    record Writers(Location attempts, Layout layout, Optional<CatalogTable.Encoder> encoder) implements WriterFactory {
+        @Override
+        public Output open(Schema table, TransferContext context) throws IOException {
+            Location directory = attempts.child(UUID.randomUUID().toString());
+            RowWriter writer = encoder.isPresent()
+                    ? encoder.get().open(directory.child(DATA), context.storage())
+                    : new FormatRegistry(context.storage(), context.classLoader())
+                            .writer(directory.child(DATA), layout);
+            return new Output(writer, directory::text);
+        }
+    }
+
+    record MergeTask(List<InputFile> older, List<InputFile> newer, List<String> keys, Layout layout, Location attempts)
+            implements PortableTask<Fragment> {
+        @Override
+        public Fragment run(TransferContext context) throws IOException {
+            Location directory = attempts.child(UUID.randomUUID().toString());
+            long rows = FileMerger.run(new MergePlan(older, newer, keys, directory.child(DATA), layout), context);
+            return new Fragment(0, directory.text(), rows);
+        }
+    }
+}

@@ -1,0 +1,12 @@
+package dev.ladle.transfer.load;
+
+import dev.ladle.transfer.database.ConnectionOptions;
+import dev.ladle.transfer.pipeline.Split;
+
+/**
+ * What one load does. As JSON it holds the password.
+ *
+ * @param validate whether every record must become, or find, a row
+ * @param rounds whether a number or a time with more digits than its column is rounded, and not refused
+ */
+record LoadPlan(ConnectionOptions connection, TargetTable target, Split input, boolean validate, boolean rounds) {}

@@ -1,0 +1,140 @@
+package dev.ladle.transfer.load;
+
+import dev.ladle.engine.task.Cancellation;
+import dev.ladle.metastore.jobs.CommitRecord;
+import dev.ladle.metastore.jobs.CommitState;
+import dev.ladle.transfer.database.ConnectionOptions;
+import dev.ladle.transfer.database.Database;
+import dev.ladle.transfer.database.Signals;
+import dev.ladle.transfer.database.Transactions;
+import dev.ladle.transfer.database.Writing;
+import dev.ladle.transfer.error.TransferException;
+import dev.ladle.transfer.pipeline.Committer;
+import dev.ladle.transfer.storage.Location;
+import dev.ladle.transfer.work.TransferContext;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+
+/** Finds out what became of a load's transaction, and ends one that the database has kept prepared. */
+final class TableCommitter implements Committer {
+    private static final Duration POLL = Duration.ofMillis(100);
+    private static final int MOST_POLLS = 600;
+
+    private final ConnectionOptions connection;
+    private final TransferContext context;
+    private final Map<String, PendingLoad> ownLoads = new HashMap<>();
+
+    /** It carries on when the work is cancelled, since a transaction that is left prepared keeps its locks. */
+    TableCommitter(ConnectionOptions connection, TransferContext context) {
+        this.connection = connection;
+        this.context = context.with(new Cancellation());
+    }
+
+    static Location scratchOf(String commit) {
+        return Location.of(
+                Path.of(System.getProperty("java.io.tmpdir"), "ladle-" + commit).toAbsolutePath());
+    }
+
+    /** A load of this process may know its outcome, and the database is then not asked. */
+    void follow(String commit, PendingLoad load) {
+        ownLoads.put(commit, load);
+    }
+
+    @Override
+    public Outcome commit(CommitRecord commit) {
+        PendingLoad own = ownLoads.get(commit.id());
+        if (own != null && own.effect() != PendingLoad.Effect.IN_DOUBT) {
+            return known(own.effect() == PendingLoad.Effect.COMMITTED);
+        }
+        OptionalLong evidence = LoadResult.evidenceOf(commit);
+        try {
+            return complete(commit, evidence)
+                    .map(TableCommitter::known)
+                    .orElse(
+                            Outcome.unknown(
+                                    "the database keeps no sure record of that, or the table cannot roll back and may hold a part of it"));
+        } catch (TransferException e) {
+            return Outcome.unknown(e.getMessage() + " The next run asks again" + locks(commit));
+        }
+    }
+
+    @Override
+    public void abort(CommitRecord commit) {
+        if (ownLoads.containsKey(commit.id())) {
+            context.info("Nothing was loaded: "
+                    + commit.destination().substring(connection.address().length() + 1) + " is as it was.");
+        }
+    }
+
+    @Override
+    public void cleanUp(CommitRecord found, boolean done) throws IOException {
+        boolean own = ownLoads.containsKey(found.id());
+        try {
+            if (!done) {
+                afterItsSession(found, (database, transactions) -> {
+                    transactions.abandon(database, found.id());
+                    return true;
+                });
+            } else if (found.state() == CommitState.DONE) {
+                // A person may have called it done while it was still prepared.
+                complete(found, LoadResult.evidenceOf(found));
+            }
+        } catch (TransferException e) {
+            throw new TransferException(e.getMessage() + " It is tried again then" + locks(found) + ".", e);
+        }
+        if (!own && OpenExports.mayHoldLocks(found.destination())) {
+            context.info("Commit " + found.id() + " holds no locks now.");
+        }
+        context.storage().delete(scratchOf(found.id()));
+    }
+
+    private static Outcome known(boolean committed) {
+        return committed ? Outcome.DONE : Outcome.failed("the database has rolled it back");
+    }
+
+    private Optional<Boolean> complete(CommitRecord commit, OptionalLong evidence) {
+        return evidence.isEmpty()
+                ? Optional.empty()
+                : afterItsSession(
+                        commit,
+                        (database, transactions) -> transactions.complete(database, commit.id(), evidence.getAsLong()));
+    }
+
+    /** The server may not have noticed that the writer is gone, or the writer may only be asleep. */
+    private <T> T afterItsSession(CommitRecord commit, Step<T> step) {
+        try (Database database = Database.connect(connection, context)) {
+            try {
+                Writing writing = database.dialect().writing();
+                Optional<Signals> signals = writing.signals(database);
+                String session = LoadTransaction.sessionSignal(commit.id());
+                for (int polls = 0; signals.isPresent() && signals.get().isRaised(database, session); polls++) {
+                    if (polls == MOST_POLLS) {
+                        throw new SQLException("its session is still there");
+                    }
+                    signals.get().evict(database, session);
+                    context.sleep(POLL);
+                }
+                return step.run(database, writing.transactions(database));
+            } catch (SQLException e) {
+                throw database.failure("Cannot settle commit " + commit.id(), e);
+            }
+        }
+    }
+
+    private String locks(CommitRecord commit) {
+        return OpenExports.mayHoldLocks(commit.destination())
+                ? ". Until then its transaction may hold row locks; 'ladle resolve " + commit.id() + " -- --connect "
+                        + connection.address() + " --username USER -P' also ends it"
+                : "";
+    }
+
+    private interface Step<T> {
+        T run(Database database, Transactions transactions) throws SQLException;
+    }
+}

@@ -1,0 +1,92 @@
+package dev.ladle.transfer.pipeline;
+
+import java.io.IOException;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** A scan's rows as a load gets them: through a writer for each split, or as one stream. */
+public final class RowFeed {
+    private final TransferEnvironment environment;
+    private final String name;
+    private final Scan scan;
+    private @Nullable List<Split> splits;
+    private long rows;
+    private List<String> reports = List.of();
+
+    RowFeed(TransferEnvironment environment, String name, Scan scan) {
+        this.environment = environment;
+        this.name = name;
+        this.scan = scan;
+    }
+
+    public List<SourceTable> tables() {
+        return scan.tables();
+    }
+
+    /** The only table, for a destination that takes no more and does not define the columns itself. */
+    public SourceTable table() {
+        return scan.tables().get(0);
+    }
+
+    /** Whether the source knows already that it has no row to deliver. */
+    public boolean isEmpty() throws IOException {
+        return splits().isEmpty();
+    }
+
+    public Optional<SourcePreview> preview() throws IOException {
+        splits();
+        return scan.preview();
+    }
+
+    /** Copies each split to a writer of its own, on threads or on YARN. The fragments are in the order of the splits. */
+    public List<WriterFactory.Fragment> writeInParallel(WriterFactory writers) throws IOException {
+        if (isEmpty()) {
+            return List.of();
+        }
+        List<SourceTable> tables = scan.tables();
+        Function<Split, CopyTask> task =
+                split -> new CopyTask(split, tables.get(split.table()).schema(), writers);
+        Optional<List<CopyTask.Result>> together = environment.tasks().remote()
+                ? Optional.empty()
+                : scan.readTogether((split, reader) -> task.apply(split).copy(reader, environment.context()));
+        List<CopyTask.Result> results = together.isPresent()
+                ? together.get()
+                : environment.run(
+                        "import " + name,
+                        splits().stream().map(task).toList(),
+                        CopyTask.Result.class,
+                        scan.parallelism(),
+                        true);
+        rows = results.stream().mapToLong(result -> result.fragment().rows()).sum();
+        reports = results.stream().flatMap(result -> result.report().stream()).toList();
+        return results.stream().map(CopyTask.Result::fragment).toList();
+    }
+
+    /**
+     * All rows as one split, for a destination with a single writer. If the scan has a {@link #table}, its splits are read
+     * in parallel and in no fixed order, and the result can be opened only in this process.
+     */
+    public Split asOneSplit() throws IOException {
+        List<Split> all = splits();
+        if (scan.tables().isEmpty()) {
+            return all.get(0);
+        }
+        return (columns, context) -> new ParallelReader(scan, all, context, (count, told) -> {
+            rows = count;
+            reports = told;
+        });
+    }
+
+    Optional<Checkpoint> finish() throws IOException {
+        return scan.finish(rows, reports);
+    }
+
+    private List<Split> splits() throws IOException {
+        if (splits == null) {
+            splits = scan.splits();
+        }
+        return splits;
+    }
+}

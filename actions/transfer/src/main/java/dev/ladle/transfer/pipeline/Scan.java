@@ -1,0 +1,73 @@
+package dev.ladle.transfer.pipeline;
+
+import dev.ladle.transfer.row.RowReader;
+import java.io.Closeable;
+import java.io.IOException;
+import java.util.List;
+import java.util.Optional;
+
+/** One bounded read of a source. */
+public interface Scan extends Closeable {
+    /** A scan of records that have no columns of their own. Closing it closes the resource. */
+    static Scan ofRecords(Split all, Closeable resource) {
+        return new Scan() {
+            @Override
+            public List<SourceTable> tables() {
+                return List.of();
+            }
+
+            @Override
+            public List<Split> splits() {
+                return List.of(all);
+            }
+
+            @Override
+            public void close() throws IOException {
+                resource.close();
+            }
+        };
+    }
+
+    /** Empty if the records take their columns from the destination, as a text file's do. There is then one split. */
+    List<SourceTable> tables();
+
+    /** Whether rows may be updates and deletes, whose order within a split matters. */
+    default boolean hasChanges() {
+        return false;
+    }
+
+    /** The parts that together hold each row once. It is called once, after the destination has seen the tables. */
+    List<Split> splits() throws IOException;
+
+    /** How many splits may be read at once. */
+    default int parallelism() {
+        return 1;
+    }
+
+    /**
+     * Reads all splits on threads of this process, if that is the only way for them to share a snapshot or to keep within
+     * a limit on sessions. Otherwise it reads nothing, and they are opened one by one.
+     */
+    default <T> Optional<List<T>> readTogether(SplitConsumer<T> consumer) throws IOException {
+        return Optional.empty();
+    }
+
+    /** Lets a destination look at some columns before it writes. Call it after {@link #splits}. */
+    default Optional<SourcePreview> preview() {
+        return Optional.empty();
+    }
+
+    /**
+     * Tells where the source stands once these rows are committed. A scan that has {@link #tables} is not read afterwards.
+     *
+     * @param reports one from each {@link Split.ReportingReader}
+     */
+    default Optional<Checkpoint> finish(long rows, List<String> reports) throws IOException {
+        return Optional.empty();
+    }
+
+    /** Takes one split's rows, and closes the reader. It is called on several threads at once. */
+    interface SplitConsumer<T> {
+        T accept(Split split, RowReader reader) throws IOException;
+    }
+}

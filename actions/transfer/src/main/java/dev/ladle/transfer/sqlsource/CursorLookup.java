@@ -1,0 +1,148 @@
+package dev.ladle.transfer.sqlsource;
+
+import dev.ladle.engine.task.Monitor;
+import dev.ladle.metastore.jobs.CommitRecord;
+import dev.ladle.metastore.jobs.CursorMove;
+import dev.ladle.metastore.jobs.CursorValue;
+import dev.ladle.transfer.commit.CommitLog;
+import dev.ladle.transfer.commit.Lease;
+import dev.ladle.transfer.cursor.CheckColumn;
+import dev.ladle.transfer.cursor.CheckValueRanges;
+import dev.ladle.transfer.cursor.CursorContext;
+import dev.ladle.transfer.cursor.CursorLimits;
+import dev.ladle.transfer.cursor.CursorState;
+import dev.ladle.transfer.cursor.DeliveredWindow;
+import dev.ladle.transfer.cursor.Fingerprinter;
+import dev.ladle.transfer.pipeline.Checkpoint;
+import dev.ladle.transfer.pipeline.CommitSummary;
+import dev.ladle.transfer.pipeline.Destination;
+import dev.ladle.transfer.pipeline.DestinationContents.StoredCheckpoint;
+import dev.ladle.transfer.source.SourceSession;
+import dev.ladle.transfer.work.Json;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Names the cursor of an import into one destination, and finds it in the job store. */
+record CursorLookup(CommitLog log, SqlSourceSpec spec, Destination.Traits destination) {
+    /** The name under which the import's cursor is kept, if it is. */
+    Optional<String> name() {
+        if (spec.owner() instanceof CursorOwner.Saved saved) {
+            return Optional.of(saved.cursor());
+        }
+        String key = String.join("\0", spec.connection().address(), subject(), destination.instance());
+        return inline() ? Optional.of(inlinePrefix() + Fingerprinter.of(key)) : Optional.empty();
+    }
+
+    /** See {@link Source.Identity#recordKey}. */
+    Optional<String> recordKey() {
+        return inline() ? Optional.of(spec.connection().address() + "\0" + subject()) : name();
+    }
+
+    /** See {@link CursorState#origin}. */
+    String origin() {
+        return Fingerprinter.of(spec.connection().address() + "\0" + subject());
+    }
+
+    /** Stands for what is read, without showing a query's text. */
+    String subject() {
+        return Fingerprinter.of(String.join(
+                "\0",
+                spec.connection().schema().orElse(""),
+                spec.rows().table().orElse(""),
+                spec.rows().query().orElse("").strip().replaceAll("\\s+", " "),
+                spec.rows().where().orElse("").strip().replaceAll("\\s+", " "),
+                spec.incremental()
+                        .map(IncrementalOptions::checkColumn)
+                        .orElse("")
+                        .toLowerCase(Locale.ROOT)));
+    }
+
+    /** Whether the cursor goes with the destination, as opposed to a saved job. */
+    boolean inline() {
+        return spec.owner() instanceof CursorOwner.Inline || spec.owner() instanceof CursorOwner.Bare;
+    }
+
+    /** The cursor as the job store has it, unless a person has set it. */
+    Optional<CursorState> stored() {
+        return name().flatMap(this::stored);
+    }
+
+    Optional<String> storedLastValue() {
+        return name().flatMap(log::cursor).flatMap(CursorValue::lastValue);
+    }
+
+    /** The last value to which a person has set the cursor since its last run. */
+    Optional<String> setByHand() {
+        return name().flatMap(log::cursor)
+                .filter(stored -> stored.state().isEmpty())
+                .flatMap(CursorValue::lastValue);
+    }
+
+    /**
+     * The cursors of imports like this one, from the newest back to those that stand at its last value. If some wrote to a
+     * directory whose name differs from this one's only in its digits, the others belong to other pipelines.
+     */
+    Stream<CursorState> ofSameSeries() {
+        List<CursorMove> all = log.lastMoves(inlinePrefix());
+        List<CursorMove> series = all.stream()
+                .filter(move -> isOfSameSeries(move, destination.instance()))
+                .toList();
+        boolean onlyItself = series.stream().allMatch(move -> name().equals(Optional.of(move.name())));
+        List<CursorMove> candidates = Stream.concat(series.stream(), onlyItself ? all.stream() : Stream.empty())
+                .distinct()
+                .toList();
+        int oldest = candidates.stream().map(CursorMove::lastValue).toList().lastIndexOf(spec.lastValue());
+        return candidates.stream()
+                .limit(oldest + 1L)
+                .flatMap(move -> stored(move.name()).stream())
+                .filter(cursor -> cursor.origin().equals(origin()));
+    }
+
+    /** Whether a move's destination differs from this name at most in its digits, as the directories of two days do. */
+    static boolean isOfSameSeries(CursorMove move, String name) {
+        return move.destination()
+                .filter(other -> other.replaceAll("\\d+", "0").equals(name.replaceAll("\\d+", "0")))
+                .isPresent();
+    }
+
+    CursorContext context(SourceSession session, CursorLimits limits, Lease lease, Monitor monitor) {
+        IncrementalOptions given = spec.incremental().orElseThrow();
+        CheckColumn check = CheckColumn.of(
+                session.column(given.checkColumn()),
+                given.mode() == IncrementalOptions.Mode.LAST_MODIFIED,
+                session.lastValueZone(
+                        given.checkColumn(), spec.connection().sessionZone().orElse(spec.zone())));
+        return new CursorContext(
+                session, check, destination.mergeKey(), limits, epoch -> lease.pages(epoch, !inline()), monitor);
+    }
+
+    static Optional<CursorState> stateOf(String commit, Checkpoint checkpoint) {
+        return checkpoint.state().map(json -> CursorState.read(json.toString(), "of commit " + commit));
+    }
+
+    static Optional<CursorState> stateOf(StoredCheckpoint stored) {
+        return stateOf(stored.commit(), stored.checkpoint());
+    }
+
+    /** The check values that the cursor has read into the destination which holds this copy. */
+    static CheckValueRanges coverageOf(StoredCheckpoint stored) {
+        return stored.checkpoint()
+                .coverage()
+                .map(json -> Json.read(json, CheckValueRanges.class))
+                .orElse(CheckValueRanges.NONE);
+    }
+
+    static Optional<DeliveredWindow> windowOf(CommitRecord commit) {
+        return CommitSummary.of(commit).window().map(json -> Json.read(json, DeliveredWindow.class));
+    }
+
+    private String inlinePrefix() {
+        return "inline/" + spec.rows().table().orElse("query") + "/";
+    }
+
+    private Optional<CursorState> stored(String name) {
+        return log.cursor(name).flatMap(CursorValue::state).map(json -> CursorState.read(json, name));
+    }
+}

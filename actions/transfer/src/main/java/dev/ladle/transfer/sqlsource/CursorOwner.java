@@ -1,0 +1,23 @@
+package dev.ladle.transfer.sqlsource;
+
+/** Who keeps an incremental import's cursor. */
+public sealed interface CursorOwner {
+    /** Nobody, since each run replaces what the one before it wrote. */
+    record None() implements CursorOwner {}
+
+    /** An import written in a workflow. Its cursor holds for as long as the destination keeps its hidden record. */
+    record Inline() implements CursorOwner {}
+
+    /**
+     * A command on its own, or a saved job run on another table, query, condition or check column. It is like {@link
+     * Inline}, but reads its rows again once their files are gone.
+     */
+    record Bare() implements CursorOwner {}
+
+    /**
+     * A saved job, which owns its cursor wherever it writes.
+     *
+     * @param overridden whether this run was given a {@code --last-value} of its own
+     */
+    record Saved(String cursor, boolean overridden) implements CursorOwner {}
+}

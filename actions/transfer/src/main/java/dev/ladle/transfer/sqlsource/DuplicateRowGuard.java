@@ -1,0 +1,93 @@
+package dev.ladle.transfer.sqlsource;
+
+import dev.ladle.transfer.cursor.CursorContext;
+import dev.ladle.transfer.cursor.CursorState;
+import dev.ladle.transfer.cursor.DoubtPolicy;
+import dev.ladle.transfer.cursor.PassedRowQueries;
+import dev.ladle.transfer.cursor.StartPosition;
+import dev.ladle.transfer.error.TransferException;
+import dev.ladle.transfer.pipeline.DestinationContents;
+import dev.ladle.transfer.pipeline.DestinationContents.StoredCheckpoint;
+import java.io.IOException;
+import java.util.Optional;
+
+/**
+ * Keeps an import that starts afresh from adding rows that its directory holds already. That happens when the server,
+ * table or condition is spelled in another way, and when the files were joined into a new directory by hand.
+ */
+record DuplicateRowGuard(CursorLookup cursors, CursorContext context) {
+
+    /**
+     * The cursor that has brought some of the rows that a start wants, if the user has chosen to go on from there.
+     *
+     * @param established whether the import has its own cursor. Only one that has gone on from that one is then suspect
+     */
+    Optional<CursorState> cursorThatBrought(StartPosition start, boolean established, DestinationContents contents)
+            throws IOException {
+        if (context.limits().doubt() == DoubtPolicy.IMPORT) {
+            return Optional.empty();
+        }
+        if (!established && contents.all().isEmpty() && cursors.inline()) {
+            Optional<CursorState> own = cursors.stored()
+                    .filter(stored ->
+                            !stored.covered().intersect(start.wanted()).isEmpty());
+            if (own.isPresent() && contents.hasData()) {
+                return goOnFrom(own.get(), "has files, but has lost the hidden record of this import's rows", "");
+            }
+        }
+        for (StoredCheckpoint record : contents.all()) {
+            if (established && contents.own().equals(Optional.of(record))) {
+                break;
+            }
+            Optional<CursorState> other = CursorLookup.stateOf(record)
+                    .filter(this::comparable)
+                    .filter(cursor ->
+                            !established || cursor.epoch().equals(start.cursor().epoch()));
+            if (other.isPresent()
+                    && new PassedRowQueries(context, other.get()).includeAnyOf(start.wanted())
+                    && contents.hasData()) {
+                return goOnFrom(
+                        other.get(),
+                        "seems to hold this import's rows already, under another job, server, table or condition",
+                        " The rows of another shard are new.");
+            }
+        }
+        return Optional.empty();
+    }
+
+    /** Stops an import from the very beginning, if only the rows themselves can show that it repeats some. */
+    void requireNoEqualRows(StartPosition start, DestinationContents contents, long rows) throws IOException {
+        boolean vouchedFor = !contents.all().isEmpty()
+                && contents.all().stream()
+                        .allMatch(record -> CursorLookup.stateOf(record)
+                                .filter(this::comparable)
+                                .isPresent());
+        boolean suspect = start.cursor().batch() == 0
+                && start.cursor().unconverted().isEmpty()
+                && context.check().isBeginning(start.cursor().position())
+                && cursors.setByHand().isEmpty()
+                && !context.merged()
+                && context.limits().doubt() != DoubtPolicy.IMPORT
+                && !vouchedFor;
+        long equal = suspect ? contents.countRepeatedRows() : 0;
+        if (equal > 0) {
+            throw new TransferException(cursors.destination().name() + " already holds " + equal + " of the "
+                    + rows
+                    + " rows that this import would add, since it starts from the beginning. Nothing"
+                    + " was imported. Give the highest " + context.check().name() + " in the directory as --last-value,"
+                    + " or -D " + DoubtPolicy.SETTING + "=import to add them again.");
+        }
+    }
+
+    private boolean comparable(CursorState other) {
+        return other.column().matches(context.check());
+    }
+
+    private Optional<CursorState> goOnFrom(CursorState other, String problem, String hint) {
+        boolean again = context.limits()
+                .doubt()
+                .importsOrStops(() -> cursors.destination().name() + " " + problem + ", up to the last value "
+                        + other.lastValue().orElse("none") + "." + hint);
+        return again ? Optional.empty() : Optional.of(other);
+    }
+}

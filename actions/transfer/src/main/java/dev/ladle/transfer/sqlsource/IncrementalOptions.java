@@ -1,0 +1,20 @@
+package dev.ladle.transfer.sqlsource;
+
+import java.util.Optional;
+
+/**
+ * Limits an import to the rows that are new.
+ *
+ * @param lastValue {@code --last-value} as it was given; for a saved job, the one that it was created with unless this
+ *     run overrides it
+ */
+public record IncrementalOptions(Mode mode, String checkColumn, Optional<String> lastValue, CursorOwner tracking) {
+
+    /** {@code --incremental}. */
+    public enum Mode {
+        /** Above the last value, up to the column's highest. */
+        APPEND,
+        /** From the last value, up to the database's clock. */
+        LAST_MODIFIED
+    }
+}

@@ -1,0 +1,149 @@
+package dev.ladle.transfer.sqlsource;
+
+import dev.ladle.transfer.cursor.RowSelection;
+import dev.ladle.transfer.error.TransferException;
+import dev.ladle.transfer.pipeline.Checkpoint;
+import dev.ladle.transfer.pipeline.Scan;
+import dev.ladle.transfer.pipeline.Source;
+import dev.ladle.transfer.pipeline.SourcePreview;
+import dev.ladle.transfer.pipeline.SourceTable;
+import dev.ladle.transfer.pipeline.Split;
+import dev.ladle.transfer.row.RowReader;
+import dev.ladle.transfer.source.KeyRangeSplit;
+import dev.ladle.transfer.source.RowCondition;
+import dev.ladle.transfer.source.SourceSession;
+import dev.ladle.transfer.storage.Location;
+import dev.ladle.transfer.work.Json;
+import dev.ladle.transfer.work.TransferContext;
+import dev.ladle.transfer.work.UserErrors;
+import java.io.IOException;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** One read of a table or query. Its session holds the snapshot open until the rows have been read. */
+final class SqlScan implements Scan, SourcePreview {
+    private final TransferContext context;
+    private final SqlSourceSpec spec;
+    private final SourceSession session;
+    private final Source.Request request;
+    private final UserErrors.FileWork<RowSelector> planner;
+    private RowSelector selector = RowSelector.ALL;
+    private List<KeyRangeSplit> ranges = List.of();
+    private boolean closed;
+
+    /** The planner is called only once the destination has accepted the columns, since it may take long. */
+    SqlScan(
+            TransferContext context,
+            SqlSourceSpec spec,
+            SourceSession session,
+            Source.Request request,
+            UserErrors.FileWork<RowSelector> planner) {
+        this.context = context;
+        this.spec = spec;
+        this.session = session;
+        this.request = request;
+        this.planner = planner;
+    }
+
+    @Override
+    public List<SourceTable> tables() {
+        return List.of(new SourceTable(session.schema(), session.primaryKey()));
+    }
+
+    @Override
+    public List<Split> splits() throws IOException {
+        selector = planner.run();
+        Optional<RowSelection> selection = selector.selection();
+        ranges = selection.isPresent() ? selection.get().splits(session) : session.splits(RowCondition.ALL, List.of());
+        if (!ranges.isEmpty() && selection.isPresent() && request.scratch().isPresent()) {
+            SqlSplit.share(selection.get(), request.scratch().get(), context.storage());
+        }
+        return ranges.stream().<Split>map(this::split).toList();
+    }
+
+    @Override
+    public int parallelism() {
+        return spec.rows().parallelism();
+    }
+
+    @Override
+    public <T> Optional<List<T>> readTogether(SplitConsumer<T> consumer) throws IOException {
+        return session.readTogether(ranges, (range, reader) -> {
+            SqlSplit split = split(range);
+            return consumer.accept(split, split.filtered(reader, session.schema(), context.storage()));
+        });
+    }
+
+    @Override
+    public Optional<SourcePreview> preview() {
+        return Optional.of(this);
+    }
+
+    @Override
+    public Optional<String> checkColumn() {
+        return selector.selection().map(selection -> selection.column().name());
+    }
+
+    @Override
+    public long count(boolean wholeTable) {
+        return session.count(condition(wholeTable));
+    }
+
+    @Override
+    public RowReader read(List<String> columns, boolean wholeTable) {
+        return session.read(columns, condition(wholeTable));
+    }
+
+    @Override
+    public List<String> extremes(String column) {
+        return Stream.concat(
+                        session.min(column, RowCondition.ALL).stream(), session.max(column, RowCondition.ALL).stream())
+                .toList();
+    }
+
+    @Override
+    public Optional<Checkpoint> finish(long rows, List<String> texts) throws IOException {
+        List<SqlSplit.Report> reports = texts.stream()
+                .map(text -> Json.read(text, SqlSplit.Report.class))
+                .toList();
+        if (spec.validate() && !ranges.isEmpty()) {
+            long read = reports.isEmpty()
+                    ? rows
+                    : reports.stream().mapToLong(SqlSplit.Report::read).sum();
+            long counted = count(false);
+            if (read != counted) {
+                throw new TransferException("--validate: the source has " + counted + " rows, but " + read
+                        + " were read. Nothing was published to "
+                        + request.destination().name() + ".");
+            }
+        }
+        Optional<Checkpoint> next = selector.finish(rows, reports, context.storage());
+        // What follows, such as a merge, may take long, and a snapshot keeps the database from reclaiming space.
+        close();
+        return next;
+    }
+
+    @Override
+    public void close() throws IOException {
+        if (!closed) {
+            closed = true;
+            try (session) {
+                selector.close();
+            }
+        }
+    }
+
+    private RowCondition condition(boolean wholeTable) {
+        return selector.selection()
+                .filter(any -> !wholeTable)
+                .map(RowSelection::condition)
+                .orElse(RowCondition.ALL);
+    }
+
+    private SqlSplit split(KeyRangeSplit range) {
+        Optional<Location> scratch =
+                request.scratch().filter(any -> selector.selection().isPresent());
+        return new SqlSplit(range, selector.selection().filter(any -> scratch.isEmpty()), scratch);
+    }
+}

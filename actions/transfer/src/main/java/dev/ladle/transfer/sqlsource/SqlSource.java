@@ -1,0 +1,138 @@
+package dev.ladle.transfer.sqlsource;
+
+import dev.ladle.transfer.cursor.CursorLimits;
+import dev.ladle.transfer.cursor.CursorState;
+import dev.ladle.transfer.pipeline.Checkpoint;
+import dev.ladle.transfer.pipeline.Destination;
+import dev.ladle.transfer.pipeline.PrepareAction;
+import dev.ladle.transfer.pipeline.Scan;
+import dev.ladle.transfer.pipeline.Source;
+import dev.ladle.transfer.pipeline.TransferEnvironment;
+import dev.ladle.transfer.source.SourceSession;
+import java.io.IOException;
+import java.util.Optional;
+
+/** A table or query, read in parallel from one snapshot: all its rows, or those that a check column shows to be new. */
+public final class SqlSource implements Source {
+    private final TransferEnvironment environment;
+    private final SqlSourceSpec spec;
+    private final CursorLimits limits;
+    private final Rows rows;
+
+    /** Which rows of an incremental import are read. */
+    public enum Rows {
+        /** The new ones, and the late ones that this run's share of the comparison finds. */
+        NEW,
+        /** The new ones, and the late ones at any depth. */
+        NEW_AND_ALL_LATE,
+        /** All that the cursor has passed, and so should have delivered by now. The cursor stays where it is. */
+        PASSED,
+        /** Those that the cursor has delivered to this destination. The cursor stays where it is. */
+        DELIVERED
+    }
+
+    public SqlSource(TransferEnvironment environment, SqlSourceSpec spec, CursorLimits limits) {
+        this(environment, spec, limits, Rows.NEW);
+    }
+
+    private SqlSource(TransferEnvironment environment, SqlSourceSpec spec, CursorLimits limits, Rows rows) {
+        this.environment = environment;
+        this.spec = spec;
+        this.limits = limits;
+        this.rows = rows;
+    }
+
+    public SqlSource reading(Rows other) {
+        return new SqlSource(environment, spec, limits, other);
+    }
+
+    /** Whether a row that has changed is delivered again. */
+    public boolean deliversChangedRows() {
+        return spec.incremental()
+                .filter(given -> given.mode() == IncrementalOptions.Mode.LAST_MODIFIED)
+                .isPresent();
+    }
+
+    @Override
+    public Identity identify(Destination.Traits destination) {
+        CursorLookup cursors = cursors(destination);
+        return new Identity(
+                spec.rows().table().orElse("query"),
+                spec.incremental().isPresent(),
+                cursors.name(),
+                cursors.recordKey(),
+                cursors.subject());
+    }
+
+    @Override
+    public void check(Destination destination, PrepareAction prepare) throws IOException {
+        if (rows == Rows.NEW) {
+            new LostPeriodGuard(environment.log(), spec, destination, limits).check(prepare);
+        }
+        if (destination.history().holdsForeignData()) {
+            try (SourceSession session = open()) {
+                session.requireSqoopParity(spec.zone(), true);
+            }
+        }
+    }
+
+    @Override
+    public Scan plan(Request request) {
+        SourceSession session = open();
+        try {
+            if (rows != Rows.PASSED) {
+                session.requireSqoopParity(spec.zone(), false);
+            }
+            return new SqlScan(environment.context(), spec, session, request, () -> selector(session, request));
+        } catch (RuntimeException e) {
+            session.close();
+            throw e;
+        }
+    }
+
+    /** It does, unless the cursor in the job store is further on. */
+    @Override
+    public boolean adopts(String commit, Checkpoint found, Destination.Traits destination) {
+        Optional<String> known = cursors(destination).storedLastValue();
+        Optional<CursorState> ahead = CursorLookup.stateOf(commit, found)
+                .filter(cursor ->
+                        known.isEmpty() || !cursor.column().start(known.get()).above(cursor.position()));
+        ahead.ifPresent(cursor -> environment
+                .context()
+                .warn("The metastore does not know commit " + commit + " in "
+                        + destination.name()
+                        + ", as if it were restored from a backup. The cursor goes on from that commit's last value, "
+                        + cursor.lastValue().orElse("none") + "."));
+        return ahead.isPresent();
+    }
+
+    private RowSelector selector(SourceSession session, Request request) throws IOException {
+        if (spec.incremental().isEmpty()) {
+            return RowSelector.ALL;
+        }
+        CursorLookup cursors = cursors(request.destination());
+        IncrementalPlanner planner = new IncrementalPlanner(
+                environment.log(),
+                cursors,
+                cursors.context(
+                        session, limits, request.lease(), environment.context().monitor()),
+                request);
+        return switch (rows) {
+            case NEW ->
+                request.replayed().isPresent()
+                        ? planner.replay(request.replayed().get())
+                        : planner.forward(false);
+            case NEW_AND_ALL_LATE -> planner.forward(true);
+            case PASSED -> planner.passed();
+            case DELIVERED -> planner.delivered();
+        };
+    }
+
+    private CursorLookup cursors(Destination.Traits destination) {
+        return new CursorLookup(environment.log(), spec, destination);
+    }
+
+    private SourceSession open() {
+        return SourceSession.open(spec.connection(), spec.rows(), environment.context());
+    }
+}

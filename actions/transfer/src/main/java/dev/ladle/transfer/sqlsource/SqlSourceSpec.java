@@ -1,0 +1,27 @@
+package dev.ladle.transfer.sqlsource;
+
+import dev.ladle.transfer.database.ConnectionOptions;
+import dev.ladle.transfer.source.SourceOptions;
+import java.time.ZoneId;
+import java.util.Optional;
+
+/**
+ * What to read from a database.
+ *
+ * @param zone the one in which files and last values give their times, unless the connection has a session zone
+ * @param validate whether to compare the rows read with the source's own count before committing
+ */
+public record SqlSourceSpec(
+        ConnectionOptions connection,
+        SourceOptions rows,
+        Optional<IncrementalOptions> incremental,
+        ZoneId zone,
+        boolean validate) {
+    CursorOwner owner() {
+        return incremental.map(IncrementalOptions::tracking).orElseGet(CursorOwner.None::new);
+    }
+
+    Optional<String> lastValue() {
+        return incremental.flatMap(IncrementalOptions::lastValue);
+    }
+}

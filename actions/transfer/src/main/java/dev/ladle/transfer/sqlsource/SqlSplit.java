@@ -1,0 +1,138 @@
+package dev.ladle.transfer.sqlsource;
+
+import dev.ladle.transfer.cursor.DeliveryFilter;
+import dev.ladle.transfer.cursor.RowSelection;
+import dev.ladle.transfer.cursor.index.EntryCodec;
+import dev.ladle.transfer.cursor.index.IndexEntry;
+import dev.ladle.transfer.pipeline.Split;
+import dev.ladle.transfer.row.Row;
+import dev.ladle.transfer.row.RowReader;
+import dev.ladle.transfer.row.Schema;
+import dev.ladle.transfer.source.KeyRangeSplit;
+import dev.ladle.transfer.storage.Location;
+import dev.ladle.transfer.storage.Storage;
+import dev.ladle.transfer.work.Json;
+import dev.ladle.transfer.work.TransferContext;
+import java.io.BufferedInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
+import java.nio.channels.Channels;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.function.Consumer;
+
+/**
+ * A range of a table's key, less the rows in it that an incremental import has delivered before.
+ *
+ * @param selection present for an incremental import without a scratch directory
+ * @param scratch holds the selection, which may be large, and takes the index entries of the rows that are delivered
+ */
+record SqlSplit(KeyRangeSplit range, Optional<RowSelection> selection, Optional<Location> scratch) implements Split {
+    private static final String SELECTION = "selection.json";
+
+    static void share(RowSelection selection, Location scratch, Storage storage) throws IOException {
+        storage.writeText(scratch.child(SELECTION), Json.write(selection));
+    }
+
+    @Override
+    public RowReader open(Schema columns, TransferContext context) throws IOException {
+        return filtered(range.open(context), columns, context.storage());
+    }
+
+    /** Takes the reader over, and closes it if this fails. */
+    RowReader filtered(RowReader reader, Schema columns, Storage storage) throws IOException {
+        try {
+            if (scratch.isPresent()) {
+                RowSelection shared = Json.read(storage.readText(scratch.get().child(SELECTION)), RowSelection.class);
+                Location file = scratch.get().child("entries-" + UUID.randomUUID());
+                return new FilteredReader(reader, range, columns, shared, Optional.of(file), storage.create(file));
+            }
+            return selection.isEmpty()
+                    ? reader
+                    : new FilteredReader(
+                            reader, range, columns, selection.get(), Optional.empty(), OutputStream.nullOutputStream());
+        } catch (IOException | RuntimeException e) {
+            try (reader) {
+                throw e;
+            }
+        }
+    }
+
+    /**
+     * What a reader has seen.
+     *
+     * @param read the rows that the database sent, of which the filter may have turned some away
+     * @param bytesHashed see {@link DeliveryFilter#bytesHashed}
+     */
+    record Report(long read, long bytesHashed, Optional<Location> entries) {
+        void forEachEntry(Storage storage, Consumer<IndexEntry> action) throws IOException {
+            try (InputStream in =
+                    new BufferedInputStream(Channels.newInputStream(storage.read(entries.orElseThrow())))) {
+                EntryCodec.read(in).forEach(action);
+            }
+        }
+    }
+
+    /** Passes on the rows that the filter admits, less the columns that only the filter needs. */
+    private static final class FilteredReader implements ReportingReader {
+        private final RowReader reader;
+        private final int columnsRead;
+        private final int columnsKept;
+        private final Optional<Location> file;
+        private final EntryCodec.Writer entries;
+        private final DeliveryFilter filter;
+        private long read;
+
+        FilteredReader(
+                RowReader reader,
+                KeyRangeSplit range,
+                Schema kept,
+                RowSelection selection,
+                Optional<Location> file,
+                OutputStream out) {
+            this.reader = reader;
+            this.file = file;
+            columnsRead = range.columns().size();
+            columnsKept = kept.columns().size();
+            entries = new EntryCodec.Writer(out);
+            filter = new DeliveryFilter(selection, range.names(), entries::add);
+        }
+
+        @Override
+        public boolean next(Row row) throws IOException {
+            row.widen(columnsRead);
+            try {
+                while (reader.next(row)) {
+                    read++;
+                    if (filter.admits(row)) {
+                        row.truncate(columnsKept);
+                        return true;
+                    }
+                }
+                return false;
+            } catch (UncheckedIOException e) {
+                throw Objects.requireNonNull(e.getCause());
+            }
+        }
+
+        @Override
+        public String place() {
+            return reader.place();
+        }
+
+        @Override
+        public String report() {
+            return Json.write(new Report(read, filter.bytesHashed(), file));
+        }
+
+        @Override
+        public void close() throws IOException {
+            try (reader) {
+                entries.close();
+            }
+        }
+    }
+}

@@ -1,0 +1,194 @@
+package dev.ladle.transfer.sqlsource;
+
+import dev.ladle.transfer.cursor.Bound;
+import dev.ladle.transfer.cursor.CheckColumn;
+import dev.ladle.transfer.cursor.CheckValueRanges;
+import dev.ladle.transfer.cursor.CursorContext;
+import dev.ladle.transfer.cursor.CursorState;
+import dev.ladle.transfer.cursor.StartPosition;
+import dev.ladle.transfer.cursor.VersionOneCursor;
+import dev.ladle.transfer.pipeline.DestinationContents;
+import dev.ladle.transfer.pipeline.DestinationContents.StoredCheckpoint;
+import java.io.IOException;
+import java.util.Optional;
+import java.util.function.Predicate;
+
+/** Decides from which cursor an incremental import goes on, and which values it reads whole. */
+final class StartRules {
+    private final CursorLookup cursors;
+    private final CursorContext context;
+    private final CheckColumn check;
+    private final SqlSourceSpec spec;
+
+    StartRules(CursorLookup cursors, CursorContext context) {
+        this.cursors = cursors;
+        this.context = context;
+        this.check = context.check();
+        this.spec = cursors.spec();
+    }
+
+    /** For a destination that keeps no hidden record, so that the job store alone knows the cursor. */
+    StartPosition byJobStore() {
+        boolean bare = spec.owner() instanceof CursorOwner.Bare;
+        Optional<CursorState> kept = setByHand(Optional.empty())
+                .or(() -> bare ? cursors.stored().filter(this::stoppedAtLastValue) : cursors.stored());
+        return kept.map(cursor -> from(cursor, CheckValueRanges.NONE)).orElseGet(() -> fresh(!bare));
+    }
+
+    /** The cursor of a saved job, which may have yet to run. */
+    CursorState cursorOfJob(Optional<StoredCheckpoint> own) {
+        return kept(own, true).orElseGet(() -> fresh(true).cursor());
+    }
+
+    /** Fails where going on could repeat or skip rows that the directory holds. */
+    StartPosition in(DestinationContents contents) throws IOException {
+        if (cursors.name().isEmpty()) {
+            return fresh(false);
+        }
+        Optional<StoredCheckpoint> own = contents.own();
+        Optional<CursorState> kept =
+                kept(own, own.isPresent() || (cursors.setByHand().isPresent() && contents.hasData()));
+        if (kept.isPresent()
+                && asksForPassedRows(kept.get())
+                && contents.lostLastBatch(kept.get().index().rows() > 0)) {
+            if (!contents.hasData()) {
+                return fresh(false);
+            }
+            if (!context.merged() && readsPassedRowsAgain()) {
+                return start(kept.get().reseeded(spec.lastValue(), seed()), CheckValueRanges.above(seed()), true);
+            }
+        }
+        StartPosition start = kept.isPresent()
+                ? from(
+                        kept.get(),
+                        own.filter(any -> !context.merged())
+                                .map(CursorLookup::coverageOf)
+                                .orElse(CheckValueRanges.NONE))
+                : withoutOwnCursor(contents);
+        if (context.merged() || cursors.setByHand().isPresent()) {
+            return start;
+        }
+        return new DuplicateRowGuard(cursors, context)
+                .cursorThatBrought(start, kept.isPresent(), contents)
+                .map(other -> from(other, other.covered()))
+                .orElse(start);
+    }
+
+    /** A last value that an import of the same table has printed goes on from that import's cursor. */
+    private StartPosition withoutOwnCursor(DestinationContents contents) {
+        Optional<CursorState> inDirectory = contents.all().stream()
+                .filter(stored -> stored.subject().equals(cursors.subject()))
+                .flatMap(stored -> CursorLookup.stateOf(stored).stream())
+                .filter(cursor -> stoppedAtLastValue(cursor) && !check.isBeginning(cursor.position()))
+                .filter(cursor ->
+                        cursor.index().rows() > 0 || cursor.unconverted().isPresent())
+                .findFirst();
+        if (inDirectory.isPresent()) {
+            return from(
+                    inDirectory.get(),
+                    context.merged() ? CheckValueRanges.NONE : inDirectory.get().covered());
+        }
+        StartPosition start = predecessor()
+                .map(before -> from(before, check.readsLastDayAgain() ? CheckValueRanges.NONE : before.covered()))
+                .orElseGet(() -> fresh(!cursors.inline() || spec.lastValue().isEmpty()));
+        // The next such command may have a directory of its own, and a last value cannot stand inside a day.
+        boolean wholeDays = spec.owner() instanceof CursorOwner.Bare
+                && !context.merged()
+                && (check.byClock() || !check.isBeginning(seed()));
+        return wholeDays ? start.inWholeDays() : start;
+    }
+
+    Bound seed() {
+        return spec.lastValue().map(check::start).orElse(Bound.LOWEST);
+    }
+
+    private StartPosition fresh(boolean continued) {
+        CursorState cursor = CursorState.startingAt(check, seed(), spec.lastValue());
+        return start(cursor, CheckValueRanges.above(cursor.position()), continued);
+    }
+
+    /** @param present the values whose rows are in the destination, and are not read again for a lower last value */
+    private StartPosition from(CursorState cursor, CheckValueRanges present) {
+        check.requireScaleOf(cursor.column(), cursors.name().orElseThrow());
+        boolean redirected = spec.owner() instanceof CursorOwner.Saved saved
+                ? saved.overridden()
+                : !cursor.seed().equals(spec.lastValue());
+        if (!redirected) {
+            return start(cursor, CheckValueRanges.above(cursor.position()), true);
+        }
+        // A last value means what it meant to the run that printed it, even if the time zone has changed since.
+        Bound seed = stoppedAtLastValue(cursor)
+                ? cursor.column().start(spec.lastValue().orElseThrow())
+                : seed();
+        if (cursor.unconverted().filter(VersionOneCursor::heldBack).isPresent()) {
+            seed = seed.min(cursor.position());
+        }
+        return start(
+                cursors.inline() ? cursor.reseeded(spec.lastValue(), seed) : cursor,
+                CheckValueRanges.above(seed).minus(present.intersect(CheckValueRanges.below(cursor.position()))),
+                true);
+    }
+
+    private StartPosition start(CursorState cursor, CheckValueRanges wanted, boolean continued) {
+        return new StartPosition(cursor, cursors.name(), cursors.origin(), wanted, continued, false);
+    }
+
+    /** An inline cursor describes its directory, which may itself have come back from a backup, or been emptied. */
+    private Optional<CursorState> kept(Optional<StoredCheckpoint> own, boolean occupied) {
+        Optional<CursorState> beside = own.flatMap(CursorLookup::stateOf);
+        if (cursors.inline()) {
+            return setByHand(beside).filter(any -> occupied).or(() -> beside);
+        }
+        return setByHand(beside).or(cursors::stored).or(() -> beside.filter(this::stoppedAtLastValue));
+    }
+
+    /** A person who sets a last value says nothing of the rows that have none, unless it is the very beginning. */
+    private Optional<CursorState> setByHand(Optional<CursorState> former) {
+        return cursors.setByHand().map(check::start).map(position -> {
+            CursorState set = CursorState.startingAt(check, position, spec.lastValue());
+            return former.filter(any -> !check.isBeginning(position))
+                    .map(set::knowingNullsOf)
+                    .orElse(set);
+        });
+    }
+
+    /**
+     * The run that printed this import's last value, wherever it wrote. Its late rows arrive with this one, unless a run
+     * with another last value has gone on since. Runs that were given the same value are earlier tries of this one.
+     */
+    private Optional<CursorState> predecessor() {
+        if (!cursors.inline() || check.isBeginning(seed())) {
+            return Optional.empty();
+        }
+        Predicate<CursorState> earlierTry = cursor -> cursor.seed().equals(spec.lastValue());
+        Predicate<CursorState> printedIt =
+                cursor -> stoppedAtLastValue(cursor) && !(check.byClock() && earlierTry.test(cursor));
+        Optional<String> formerEpoch = cursors.stored().filter(earlierTry).map(CursorState::epoch);
+        return cursors.ofSameSeries()
+                .filter(cursor -> formerEpoch.isEmpty() || formerEpoch.get().equals(cursor.epoch()))
+                .filter(printedIt.or(cursor -> formerEpoch.isEmpty() && !earlierTry.test(cursor)))
+                .findFirst()
+                .filter(printedIt);
+    }
+
+    /** Whether this is a command that asks for rows which its cursor has passed. */
+    private boolean asksForPassedRows(CursorState cursor) {
+        return spec.owner() instanceof CursorOwner.Bare
+                && cursors.setByHand().isEmpty()
+                && !stoppedAtLastValue(cursor)
+                && cursor.position().above(seed());
+    }
+
+    private boolean readsPassedRowsAgain() {
+        return context.limits()
+                .doubt()
+                .importsOrStops(() -> "An earlier run imported rows above this last value into "
+                        + cursors.destination().name()
+                        + ", and its files are no longer as it left them. Ladle cannot tell whether those rows were"
+                        + " deleted, or moved into other files.");
+    }
+
+    private boolean stoppedAtLastValue(CursorState former) {
+        return former.lastValue().isPresent() && former.lastValue().equals(spec.lastValue());
+    }
+}

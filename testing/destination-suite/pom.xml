@@ -1,0 +1,40 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>dev.ladle</groupId>
+    <artifactId>ladle</artifactId>
+    <version>0.1.0-SNAPSHOT</version>
+    <relativePath>../../pom.xml</relativePath>
+  </parent>
+
+  <artifactId>ladle-destination-suite</artifactId>
+  <description>The behaviour that every destination has, also under faults. Its own tests run it on directories and tables.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.ladle</groupId>
+      <artifactId>ladle-transfer</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.ladle</groupId>
+      <artifactId>ladle-job-store-suite</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.junit.jupiter</groupId>
+      <artifactId>junit-jupiter</artifactId>
+      <scope>compile</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.assertj</groupId>
+      <artifactId>assertj-core</artifactId>
+      <scope>compile</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.ladle</groupId>
+      <artifactId>ladle-test-support</artifactId>
+    </dependency>
+  </dependencies>
+</project>

@@ -1,0 +1,5 @@
+/** The tests that every destination of a transfer must pass. */
+@NullMarked
+package dev.ladle.testing.destinations;
+
+import org.jspecify.annotations.NullMarked;

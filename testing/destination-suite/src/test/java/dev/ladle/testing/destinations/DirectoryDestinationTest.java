@@ -1,0 +1,51 @@
+package dev.ladle.testing.destinations;
+
+import dev.ladle.transfer.directory.DirectoryDestination;
+import dev.ladle.transfer.directory.DirectoryTarget;
+import dev.ladle.transfer.format.FormatOptions;
+import dev.ladle.transfer.format.InputChecks;
+import dev.ladle.transfer.format.InputFile;
+import dev.ladle.transfer.format.InputFiles;
+import dev.ladle.transfer.pipeline.Destination;
+import dev.ladle.transfer.pipeline.TransferEnvironment;
+import dev.ladle.transfer.storage.LocalStorage;
+import dev.ladle.transfer.storage.Location;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.io.TempDir;
+
+class DirectoryDestinationTest extends DestinationSuite {
+    @TempDir
+    Path root;
+
+    @Override
+    protected Destination open(TransferEnvironment environment) throws IOException {
+        DirectoryTarget target = DirectoryTarget.of(Location.of(root.resolve("out")), DirectoryTarget.Mode.APPEND);
+        return DirectoryDestination.of(
+                environment, target, FormatOptions.defaults(ZoneOffset.UTC), InputChecks.ALL, Optional.empty());
+    }
+
+    @Override
+    protected List<String> rows() throws IOException {
+        List<String> rows = new ArrayList<>();
+        for (InputFile file : InputFiles.below(new LocalStorage(), Location.of(root))) {
+            Files.readAllLines(file.location().toPath()).forEach(line -> rows.add(line.replace(',', '|')));
+        }
+        return rows;
+    }
+
+    @Override
+    protected List<String> leftovers() throws IOException {
+        try (Stream<Path> files = Files.walk(root)) {
+            return files.map(Path::toString)
+                    .filter(name -> name.contains(".ladle-staging"))
+                    .toList();
+        }
+    }
+}
