@@ -127,7 +127,7 @@ public final class Engine implements AutoCloseable {
         coordinators = new CoordinatorDriver(installation, runs, supervisor, schemas, workflows);
         drivers.put(RunKind.WORKFLOW, workflows);
         drivers.put(RunKind.COORDINATOR, coordinators);
-        drivers.put(RunKind.BUNDLE, new BundleDriver(installation, runs, supervisor, schemas, coordinators));
+        drivers.put(RunKind.BUNDLE, new BundleDriver(installation, runs, supervisor, coordinators));
     }
 
     public static Engine of(Ladle ladle) {

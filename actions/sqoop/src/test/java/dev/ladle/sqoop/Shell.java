@@ -109,7 +109,7 @@ public final class Shell implements AutoCloseable {
                 metastore,
                 jobs(),
                 new SandboxStores(jobs(), environment, clock),
-                new HadoopSiteSettings(environment),
+                new HadoopSiteSettings(environment, new Settings(Map.of())),
                 Map.of(),
                 alias -> Optional.empty());
         Monitor monitor = new Monitor() {

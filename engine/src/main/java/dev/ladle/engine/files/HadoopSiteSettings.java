@@ -46,10 +46,6 @@ public final class HadoopSiteSettings {
 
     private final Kerberos kerberos;
 
-    public HadoopSiteSettings(Map<String, String> environment) {
-        this(environment, new Settings(Map.of()));
-    }
-
     /** Takes the installation's own settings, which say who Ladle is on a secured cluster. */
     public HadoopSiteSettings(Map<String, String> environment, Settings installed) {
         kerberos = new Kerberos(installed, environment, () -> secured(installed), () -> configuration(installed));

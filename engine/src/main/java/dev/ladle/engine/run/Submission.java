@@ -3,7 +3,10 @@ package dev.ladle.engine.run;
 import dev.ladle.engine.files.PathScope;
 import dev.ladle.metastore.runs.RunKind;
 import dev.ladle.schema.expression.EmptyPathSegmentCheck;
+import dev.ladle.schema.properties.DeclaredParameter;
+import dev.ladle.schema.properties.JobProperties;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 
@@ -36,6 +39,15 @@ public record Submission(
         Map<String, String> merged = new HashMap<>(properties);
         merged.putAll(stronger);
         return new Submission(kind, definition, merged, scope, markedProperties);
+    }
+
+    /** The properties for validation. Parameters without a value are left out, as they may still get one at the run. */
+    public Map<String, String> knownProperties(
+            List<DeclaredParameter> parameters, Map<String, String> defaults, String file) {
+        List<DeclaredParameter> withValue = parameters.stream()
+                .filter(parameter -> parameter.defaultValue().isPresent())
+                .toList();
+        return JobProperties.resolve(withValue, List.of(defaults, properties), file);
     }
 
     @Override

@@ -34,7 +34,6 @@ import dev.ladle.schema.time.TimeSettings;
 import dev.ladle.schema.xml.DefinitionException;
 import dev.ladle.schema.xml.DocumentKind;
 import dev.ladle.schema.xml.Element;
-import dev.ladle.schema.xml.SchemaValidator;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -50,11 +49,7 @@ import org.apache.hadoop.fs.Path;
 
 /** Starts, reruns and drives bundles. */
 public record BundleDriver(
-        Installation installation,
-        RunStore runs,
-        RunSupervisor supervisor,
-        SchemaValidator schemas,
-        CoordinatorDriver coordinators)
+        Installation installation, RunStore runs, RunSupervisor supervisor, CoordinatorDriver coordinators)
         implements RunDriver {
 
     /**
@@ -62,7 +57,7 @@ public record BundleDriver(
      */
     @Override
     public Supplier<Run> prepare(Submission submission, Optional<ParentRun> parent) {
-        LoadedBundle bundle = LoadedBundle.read(submission, installation, schemas, coordinators);
+        LoadedBundle bundle = LoadedBundle.read(submission, coordinators);
         Map<String, Function<Optional<String>, Run>> creations = new LinkedHashMap<>();
         Map<String, StoredCoordinator> checked = new LinkedHashMap<>();
         bundle.coordinators().forEach((name, stored) -> checked.put(name, coordinators.checked(stored)));
@@ -133,7 +128,7 @@ public record BundleDriver(
 
     @Override
     public Plan plan(Submission submission) {
-        LoadedBundle bundle = LoadedBundle.read(submission, installation, schemas, coordinators);
+        LoadedBundle bundle = LoadedBundle.read(submission, coordinators);
         List<String> lines = new ArrayList<>();
         lines.add("bundle " + bundle.name() + " (" + bundle.definition().name() + ")"
                 + bundle.kickOff()
@@ -152,7 +147,7 @@ public record BundleDriver(
 
     @Override
     public DryRun dryRun(Submission submission) {
-        LoadedBundle bundle = LoadedBundle.read(submission, installation, schemas, coordinators);
+        LoadedBundle bundle = LoadedBundle.read(submission, coordinators);
         byte[] xml = CoordinatorDryRun.indentedXml(ExpressionEvaluator.of(bundle.properties())
                 .lenient()
                 .resolve(bundle.definition().root()));
@@ -256,13 +251,13 @@ public record BundleDriver(
         static final String DEFAULTS = "bundle-config-default.xml";
 
         /** Reads the bundle and all its coordinators, and throws the first fault in any. */
-        static LoadedBundle read(
-                Submission submission, Installation installation, SchemaValidator schemas, CoordinatorDriver driver) {
+        static LoadedBundle read(Submission submission, CoordinatorDriver driver) {
+            Installation installation = driver.installation();
             Path file = new Path(submission.definition());
             String shown = ScopedFiles.shown(file);
             var anywhere = new DefinitionFiles(installation.files(submission.scope()));
             StoredFile stored = StoredFile.read(file, anywhere);
-            Element root = schemas.read(stored.bytes(), shown, DocumentKind.BUNDLE);
+            Element root = driver.schemas().read(stored.bytes(), shown, DocumentKind.BUNDLE);
             Map<String, String> own =
                     Map.of(JobProperties.BUNDLE_PATH, file.getParent().toString());
             List<Map<String, String>> layers =

@@ -71,16 +71,11 @@ final class ChildRuns {
 
     private void start(String id, Supplier<Run> work) {
         var result = new CompletableFuture<Run>();
-        Thread thread = new Thread(
-                () -> {
-                    try {
-                        result.complete(work.get());
-                    } catch (RuntimeException | Error e) {
-                        result.completeExceptionally(e);
-                    }
-                    wakeup.wake();
-                },
-                "ladle-" + id);
+        Runnable task = () -> {
+            result.completeAsync(work, Runnable::run);
+            wakeup.wake();
+        };
+        Thread thread = new Thread(task, "ladle-" + id);
         byId.put(id, new Child(thread, result));
         thread.start();
     }

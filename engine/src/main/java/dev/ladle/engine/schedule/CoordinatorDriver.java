@@ -25,7 +25,6 @@ import dev.ladle.metastore.schedules.InstanceStore;
 import dev.ladle.schema.coordinator.Coordinator;
 import dev.ladle.schema.coordinator.CoordinatorValidator;
 import dev.ladle.schema.properties.DeclaredParameter;
-import dev.ladle.schema.properties.JobProperties;
 import dev.ladle.schema.time.ProcessingZone;
 import dev.ladle.schema.time.TimeSettings;
 import dev.ladle.schema.xml.DefinitionException;
@@ -42,29 +41,15 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 
 /** Starts, reruns and drives coordinators. */
-public final class CoordinatorDriver implements RunDriver {
+public record CoordinatorDriver(
+        Installation installation,
+        RunStore runs,
+        RunSupervisor supervisor,
+        SchemaValidator schemas,
+        WorkflowDriver workflows)
+        implements RunDriver {
     /** Stands for a run's id where none exists yet. */
     private static final String NO_ID = "ID";
-
-    private final Installation installation;
-    private final RunStore runs;
-    private final RunSupervisor supervisor;
-    private final SchemaValidator schemas;
-    private final WorkflowDriver workflows;
-    private final InstanceLauncher.StartLimiter limiter = new InstanceLauncher.StartLimiter();
-
-    public CoordinatorDriver(
-            Installation installation,
-            RunStore runs,
-            RunSupervisor supervisor,
-            SchemaValidator schemas,
-            WorkflowDriver workflows) {
-        this.installation = installation;
-        this.runs = runs;
-        this.supervisor = supervisor;
-        this.schemas = schemas;
-        this.workflows = workflows;
-    }
 
     @Override
     public Supplier<Run> prepare(Submission submission, Optional<ParentRun> parent) {
@@ -98,8 +83,7 @@ public final class CoordinatorDriver implements RunDriver {
         try {
             boolean over = false;
             while (!over) {
-                over = new CoordinatorRun(id, children, limiter, installation, runs, supervisor, wakeup, listener)
-                        .drive();
+                over = new CoordinatorRun(this, id, children, wakeup, listener).drive();
             }
         } finally {
             children.stop();
@@ -225,15 +209,12 @@ public final class CoordinatorDriver implements RunDriver {
                 Place.of(option));
     }
 
-    /** Runs a check with the properties known before a run. A parameter without a value may still get one then. */
+    /** Runs a check with the properties that are known before a run. */
     static List<Finding> checkWithKnownProperties(
             Element root, Submission submission, Function<Map<String, String>, List<Problem>> check) {
         try {
-            List<DeclaredParameter> defaults = DeclaredParameter.allIn(root).stream()
-                    .filter(parameter -> parameter.defaultValue().isPresent())
-                    .toList();
-            Map<String, String> properties = JobProperties.resolve(
-                    defaults, List.of(submission.properties()), root.place().file());
+            Map<String, String> properties = submission.knownProperties(
+                    DeclaredParameter.allIn(root), Map.of(), root.place().file());
             return check.apply(properties).stream().map(Finding::of).toList();
         } catch (DefinitionException e) {
             return List.of(Finding.of(Problem.of(e)));

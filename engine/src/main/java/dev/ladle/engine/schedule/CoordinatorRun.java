@@ -6,7 +6,6 @@ import dev.ladle.engine.run.RunSupervisor;
 import dev.ladle.engine.run.WakeUpSignal;
 import dev.ladle.engine.workplace.Installation;
 import dev.ladle.metastore.runs.Run;
-import dev.ladle.metastore.runs.RunKind;
 import dev.ladle.metastore.runs.RunStatus;
 import dev.ladle.metastore.runs.RunStore;
 import dev.ladle.metastore.schedules.ConcurrentChangeException;
@@ -51,19 +50,13 @@ final class CoordinatorRun {
     /** What the last round read, if that was just before an instance fell due and nothing has happened since. */
     private Optional<State> stillCurrent = Optional.empty();
 
-    CoordinatorRun(
-            String id,
-            ChildRuns children,
-            InstanceLauncher.StartLimiter limiter,
-            Installation installation,
-            RunStore runs,
-            RunSupervisor supervisor,
-            WakeUpSignal wakeup,
-            RunListener listener) {
+    CoordinatorRun(CoordinatorDriver driver, String id, ChildRuns children, WakeUpSignal wakeup, RunListener listener) {
+        Installation installation = driver.installation();
+        this.runs = driver.runs();
+        this.supervisor = driver.supervisor();
         int revision = runs.get(id).revision();
         this.coordinator = LoadedCoordinator.of(id, runs, installation);
-        this.runs = runs;
-        this.supervisor = supervisor;
+
         this.wakeup = wakeup;
         this.listener = listener;
         this.clock = installation.clock();
@@ -71,8 +64,7 @@ final class CoordinatorRun {
         this.children = children;
         this.materializer = new InstanceMaterializer();
         this.admission = new InstanceAdmission(coordinator, writer);
-        this.launcher =
-                new InstanceLauncher(coordinator, writer, supervisor.driver(RunKind.WORKFLOW), runs, children, limiter);
+        this.launcher = new InstanceLauncher(coordinator, writer, driver.workflows(), runs, children);
     }
 
     private record State(Run run, OpenInstances open) {}

@@ -31,10 +31,15 @@ record InstanceLauncher(
         InstanceStateWriter writer,
         RunDriver workflows,
         RunStore runs,
-        ChildRuns children,
-        StartLimiter limiter) {
+        ChildRuns children) {
     /** Each running workflow takes threads, so even a concurrency of "no limit" stops here. */
     static final int MAX_AT_ONCE = 500;
+
+    private static final Semaphore PREPARING =
+            new Semaphore(Math.max(1, Runtime.getRuntime().availableProcessors() - 1), true);
+
+    /** After this long a coordinator goes ahead without a permit, so that one that is stuck holds up nobody. */
+    private static final Duration LONGEST_WAIT = Duration.ofMillis(500);
 
     /** Starts the instance whose turn it is, if there is room. Returns whether it tried. */
     boolean launchNext(OpenInstances open, Instant now) {
@@ -113,7 +118,7 @@ record InstanceLauncher(
                 coordinator.workflow(launchOf(instance)), Optional.of(coordinator.parentFor(instance)));
         // Reading files from a cluster mostly waits, so it needs no limit on processor use.
         Supplier<Run> create =
-                ScopedFiles.isLocal(coordinator.stored().file()) ? limiter.limit(preparation) : preparation.get();
+                ScopedFiles.isLocal(coordinator.stored().file()) ? limited(preparation) : preparation.get();
 
         Optional<Run> created = writer.owned(state -> {
             if (!mayStart(state)) {
@@ -171,26 +176,18 @@ record InstanceLauncher(
      * Lets only a few coordinators at a time prepare a workflow. Hundreds that wake together would take the processors
      * from the console, and from the metastore's thread, which they all need next.
      */
-    static final class StartLimiter {
-        /** After this long a coordinator goes ahead anyway, so that one that is stuck holds up nobody. */
-        private static final Duration LONGEST_WAIT = Duration.ofMillis(500);
-
-        private final Semaphore places =
-                new Semaphore(Math.max(1, Runtime.getRuntime().availableProcessors() - 1), true);
-
-        <T> T limit(Supplier<T> work) {
-            boolean placed = false;
-            try {
-                placed = places.tryAcquire(LONGEST_WAIT.toMillis(), TimeUnit.MILLISECONDS);
-            } catch (InterruptedException e) {
-                Thread.currentThread().interrupt();
-            }
-            try {
-                return work.get();
-            } finally {
-                if (placed) {
-                    places.release();
-                }
+    private static <T> T limited(Supplier<T> work) {
+        boolean acquired = false;
+        try {
+            acquired = PREPARING.tryAcquire(LONGEST_WAIT.toMillis(), TimeUnit.MILLISECONDS);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+        try {
+            return work.get();
+        } finally {
+            if (acquired) {
+                PREPARING.release();
             }
         }
     }

@@ -1,15 +1,29 @@
 package dev.ladle.engine.workflow;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.ladle.engine.error.Failures;
 import dev.ladle.engine.secrets.SecretMasker;
 import dev.ladle.engine.task.Monitor;
+import dev.ladle.metastore.PrivateFiles;
+import java.io.Closeable;
+import java.io.FileOutputStream;
 import java.io.IOException;
+import java.io.OutputStream;
+import java.io.RandomAccessFile;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.Objects;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.function.LongConsumer;
+import java.util.function.LongFunction;
+import org.jspecify.annotations.Nullable;
 
 /** Masks an attempt's messages, writes them to its log file and passes them to the listener. */
 final class AttemptLog implements Monitor, AutoCloseable {
@@ -100,6 +114,133 @@ final class AttemptLog implements Monitor, AutoCloseable {
         if (!complained) {
             complained = true;
             lines.accept("warning: cannot write " + file + ": " + Failures.message(cause));
+        }
+    }
+
+    /**
+     * A log file with a size limit. Whenever it outgrows the limit, it is rewritten with its first and its last quarter
+     * and a notice between them. The file is thus whole at all times, for those who read along and after a crash.
+     *
+     * <p>It uses streams, because an interrupt would close a channel, and an action that is killed still has things to
+     * log.
+     */
+    private static final class CappedLogFile implements Closeable {
+        private static final int BUFFER_BYTES = 128 * 1024;
+        private static final Duration RETRY_DELAY = Duration.ofMinutes(1);
+
+        private final Path file;
+        private final long limit;
+        private final Clock clock;
+        private final LongFunction<String> notice;
+        private @Nullable OutputStream out;
+        private long size;
+
+        /** Where the notice starts and ends. Both are 0 until something has been left out. */
+        private long noticeStart;
+
+        private long noticeEnd;
+        private long omitted;
+
+        /** Shortening copies half the limit, so after a failure it is not tried again before this time. */
+        private Instant nextRetry = Instant.MIN;
+
+        /** The bytes that were not written because the file could not be shortened. */
+        private long dropped;
+
+        /**
+         * Opens nothing yet.
+         *
+         * @param limit in bytes, at least a megabyte
+         * @param notice makes the line that says how many bytes have been left out at its place
+         */
+        CappedLogFile(Path file, long limit, Clock clock, LongFunction<String> notice) {
+            this.file = file;
+            this.limit = limit;
+            this.clock = clock;
+            this.notice = notice;
+        }
+
+        /** The file is made by the first call. */
+        void append(String text) throws IOException {
+            if (size > limit) {
+                // The last attempt to shorten it failed, as on a full disk. It must not grow further.
+                int length = text.getBytes(UTF_8).length;
+                dropped += length;
+                if (clock.instant().isBefore(nextRetry)) {
+                    return;
+                }
+                shorten();
+                dropped -= length;
+            }
+            if (out == null) {
+                PrivateFiles.createDirectories(Objects.requireNonNull(file.getParent()));
+                out = new FileOutputStream(file.toFile(), true);
+                size = Files.size(file);
+            }
+            byte[] bytes = (dropped > 0 ? notice.apply(dropped) + text : text).getBytes(UTF_8);
+            out.write(bytes);
+            dropped = 0;
+            size += bytes.length;
+            if (size > limit) {
+                shorten();
+            }
+        }
+
+        @Override
+        public void close() throws IOException {
+            OutputStream open = out;
+            out = null;
+            if (open != null) {
+                open.close();
+            }
+        }
+
+        private void shorten() throws IOException {
+            nextRetry = clock.instant().plus(RETRY_DELAY);
+            close();
+            Path draft = file.resolveSibling(file.getFileName() + ".draft");
+            try (RandomAccessFile old = new RandomAccessFile(file.toFile(), "r")) {
+                long headEnd = omitted > 0 ? noticeStart : nextLineStart(old, limit / 4);
+                long tailStart = nextLineStart(old, old.length() - limit / 4);
+                long leftOut = omitted + tailStart - Math.max(headEnd, noticeEnd);
+                old.seek(headEnd - 1);
+                byte[] line = ((old.read() == '\n' ? "" : "\n") + notice.apply(leftOut)).getBytes(UTF_8);
+                try (OutputStream shorter = new FileOutputStream(draft.toFile())) {
+                    copy(old, 0, headEnd, shorter);
+                    shorter.write(line);
+                    copy(old, tailStart, old.length(), shorter);
+                }
+                Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
+                size = Files.size(file);
+                noticeStart = headEnd;
+                noticeEnd = headEnd + line.length;
+                omitted = leftOut;
+            } finally {
+                Files.deleteIfExists(draft);
+            }
+        }
+
+        /** A very long line is cut where it is. */
+        private static long nextLineStart(RandomAccessFile log, long from) throws IOException {
+            byte[] bytes = new byte[BUFFER_BYTES];
+            log.seek(from);
+            log.readFully(bytes);
+            for (int at = 0; at < bytes.length; at++) {
+                if (bytes[at] == '\n') {
+                    return from + at + 1;
+                }
+            }
+            return from;
+        }
+
+        private static void copy(RandomAccessFile from, long start, long end, OutputStream to) throws IOException {
+            byte[] buffer = new byte[BUFFER_BYTES];
+            from.seek(start);
+            for (long left = end - start; left > 0; left -= buffer.length) {
+                int count = (int) Math.min(left, buffer.length);
+                from.readFully(buffer, 0, count);
+                to.write(buffer, 0, count);
+            }
         }
     }
 }

@@ -1,5 +1,8 @@
 package dev.ladle.engine.workflow;
 
+import static dev.ladle.engine.run.Rerun.FAILED_ONLY;
+import static dev.ladle.engine.run.Rerun.SKIP;
+
 import dev.ladle.engine.action.Finding;
 import dev.ladle.engine.error.LadleException;
 import dev.ladle.engine.run.DryRun;
@@ -23,17 +26,23 @@ import dev.ladle.metastore.runs.RunKind;
 import dev.ladle.metastore.runs.RunStatus;
 import dev.ladle.metastore.runs.RunStore;
 import dev.ladle.schema.expression.ExpressionEvaluator;
+import dev.ladle.schema.properties.JobProperties;
 import dev.ladle.schema.workflow.Workflow;
 import dev.ladle.schema.workflow.WorkflowExpressions;
+import dev.ladle.schema.workflow.WorkflowGraphValidator;
 import dev.ladle.schema.workflow.WorkflowNode;
 import dev.ladle.schema.xml.Element;
 import dev.ladle.schema.xml.SchemaValidator;
+import java.util.Arrays;
+import java.util.Collection;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 
 /** Starts, reruns and drives workflows. */
 public final class WorkflowDriver implements RunDriver {
@@ -252,5 +261,95 @@ public final class WorkflowDriver implements RunDriver {
                 .flatMap(attempt -> attempt.externalId().stream())
                 .distinct()
                 .forEach(child -> teachTree(masker, child));
+    }
+
+    /**
+     * The nodes whose attempts a rerun supersedes, so that they run again.
+     *
+     * @param chosen those that were asked for, whether they succeeded or not
+     * @param superseded those, the ones that did not succeed, and the control nodes that must be passed anew
+     */
+    private record RerunSelection(Set<String> chosen, Set<String> superseded) {
+
+        /**
+         * Oozie's two properties count only when given for this rerun: a stored "false" would repeat finished exports.
+         */
+        static RerunSelection of(Rerun rerun, Collection<String> also, Workflow workflow, AttemptHistory history) {
+            Set<String> skipped = skipped(rerun, history);
+            Set<String> chosen = new HashSet<>();
+            if (rerun.all()
+                    || rerun.properties().containsKey(SKIP)
+                    || !JobProperties.isTrue(rerun.properties(), FAILED_ONLY, true)) {
+                chosen.addAll(workflow.nodes().keySet());
+            }
+            rerun.from().ifPresent(node -> {
+                if (!workflow.nodes().containsKey(node)) {
+                    throw new LadleException("the workflow has no node " + node + ". Its actions are "
+                            + workflow.actions().stream()
+                                    .map(WorkflowNode::name)
+                                    .collect(Collectors.joining(", ")));
+                }
+                chosen.addAll(WorkflowGraphValidator.from(workflow, node));
+            });
+            chosen.removeAll(skipped);
+
+            Set<String> superseded = new HashSet<>(chosen);
+            superseded.addAll(also);
+            Set<String> afterRedone = new HashSet<>();
+            for (WorkflowNode.Action action : workflow.actions()) {
+                boolean failed = history.current(action.name()).isPresent() && !history.succeeded(action.name());
+                if (failed && !skipped.contains(action.name()) && !afterRedone.contains(action.name())) {
+                    afterRedone.addAll(WorkflowGraphValidator.from(workflow, action.name()));
+                }
+            }
+            history.attempts().stream()
+                    .map(NodeAttempt::node)
+                    .filter(node -> !skipped.contains(node) && !stands(node, workflow, history, afterRedone))
+                    .forEach(superseded::add);
+            return new RerunSelection(chosen, superseded);
+        }
+
+        /**
+         * Whether a node's result is kept. A decision's is kept too, unless it came after a failure, which it may have
+         * tested for, or chose a branch that cannot reach the end node.
+         */
+        private static boolean stands(String name, Workflow workflow, AttemptHistory history, Set<String> afterRedone) {
+            WorkflowNode node = workflow.nodes().get(name);
+            if (node == null || !history.succeeded(name)) {
+                return false;
+            }
+            NodeAttempt attempt = history.current(name).orElseThrow();
+            return attempt.type().equals(AttemptSteps.typeOf(node))
+                    && (node instanceof WorkflowNode.Action
+                            || (node instanceof WorkflowNode.Decision
+                                    && !afterRedone.contains(name)
+                                    && attempt.transition()
+                                            .filter(node.targets()::contains)
+                                            .filter(taken -> reachesEnd(workflow, taken))
+                                            .isPresent()));
+        }
+
+        private static boolean reachesEnd(Workflow workflow, String from) {
+            return WorkflowGraphValidator.from(workflow, from).stream()
+                    .anyMatch(name -> workflow.node(name) instanceof WorkflowNode.End);
+        }
+
+        private static Set<String> skipped(Rerun rerun, AttemptHistory history) {
+            if (rerun.properties().containsKey(SKIP) && JobProperties.isTrue(rerun.properties(), FAILED_ONLY, false)) {
+                throw new LadleException("give either " + FAILED_ONLY + " or " + SKIP + ", not both");
+            }
+            Set<String> skipped = Arrays.stream(
+                            rerun.properties().getOrDefault(SKIP, "").split(",", -1))
+                    .map(String::strip)
+                    .filter(node -> !node.isEmpty())
+                    .collect(Collectors.toSet());
+            for (String node : skipped) {
+                if (history.current(node).flatMap(NodeAttempt::transition).isEmpty()) {
+                    throw new LadleException(
+                            SKIP + " names " + node + ", which has not ended as OK or ERROR in this run");
+                }
+            }
+            return skipped;
+        }
     }
 }

@@ -9,7 +9,6 @@ import dev.ladle.engine.secrets.SecretMasker;
 import dev.ladle.engine.workplace.Installation;
 import dev.ladle.engine.workplace.UserJarLoaders;
 import dev.ladle.schema.expression.ExpressionEvaluator;
-import dev.ladle.schema.properties.JobProperties;
 import dev.ladle.schema.workflow.ForkJoinValidator;
 import dev.ladle.schema.workflow.Workflow;
 import dev.ladle.schema.workflow.WorkflowExpressions;
@@ -74,18 +73,12 @@ record WorkflowValidator(Installation installation, Submission submission) {
         return type.check(body, shared.configuration(), loaders.over(jars(body)));
     }
 
-    /** Parameters without a value are left out: they may come with the command that runs the workflow. */
     private Map<String, String> properties(Workflow graph) {
         Path defaults = directory().resolve(StoredWorkflow.DEFAULTS);
-        return JobProperties.resolve(
-                graph.parameters().stream()
-                        .filter(parameter -> parameter.defaultValue().isPresent())
-                        .toList(),
-                List.of(
-                        new DefinitionFiles(installation.files(submission.scope()))
-                                .properties(ScopedFiles.of(defaults)),
-                        submission.properties()),
-                graph.place().file());
+        Map<String, String> fromFile =
+                new DefinitionFiles(installation.files(submission.scope())).properties(ScopedFiles.of(defaults));
+        return submission.knownProperties(
+                graph.parameters(), fromFile, graph.place().file());
     }
 
     /** The jars of an action, as far as they lie on local disk. */

@@ -1,6 +1,7 @@
 package dev.ladle.engine.yarn;
 
 import dev.ladle.engine.error.LadleException;
+import dev.ladle.engine.task.Monitor;
 import dev.ladle.engine.task.TaskEnvironment;
 import dev.ladle.engine.task.TaskJob;
 import dev.ladle.metastore.AesKey;
@@ -11,6 +12,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CancellationException;
 import org.apache.hadoop.mapred.TIPStatus;
@@ -225,6 +227,39 @@ final class YarnApplication implements AutoCloseable {
             ClusterClient.callWithin(cluster.timeout().plus(TIME_TO_STOP), step);
         } catch (IOException e) {
             environment.monitor().warn("cannot " + what + ": " + e.getMessage());
+        }
+    }
+
+    /** Lets a running job outlast a restart or fail-over of the resource manager or the name node. */
+    static final class OutageTolerance {
+        private final Duration timeout;
+        private final Monitor monitor;
+        private OptionalLong since = OptionalLong.empty();
+
+        OutageTolerance(Duration timeout, Monitor monitor) {
+            this.timeout = timeout;
+            this.monitor = monitor;
+        }
+
+        /** Throws the failure once calls have failed for too long. A negative timeout never ends, as in YARN. */
+        void tolerate(IOException failure) throws IOException, InterruptedException {
+            if (Thread.interrupted() || YarnDiagnostics.isInterrupt(failure)) {
+                throw new InterruptedException();
+            }
+            if (since.isEmpty()) {
+                since = OptionalLong.of(System.nanoTime());
+                monitor.warn("lost contact with the cluster; trying again: " + YarnDiagnostics.of(failure));
+            }
+            if (!timeout.isNegative() && System.nanoTime() - since.getAsLong() >= timeout.toNanos()) {
+                throw failure;
+            }
+        }
+
+        void over() {
+            if (since.isPresent()) {
+                since = OptionalLong.empty();
+                monitor.info("the cluster answers again");
+            }
         }
     }
 }

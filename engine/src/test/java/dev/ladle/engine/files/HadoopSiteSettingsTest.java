@@ -32,7 +32,8 @@ class HadoopSiteSettingsTest {
                 "<configuration><property><name>mapreduce.framework.name</name><value>" + framework
                         + "</value></property></configuration>");
         Settings settings = new Settings(Map.of("ladle.runner", setting, HadoopSiteSettings.RESOURCE_MANAGER, manager));
-        HadoopSiteSettings cluster = new HadoopSiteSettings(Map.of("HADOOP_CONF_DIR", site.toString()));
+        HadoopSiteSettings cluster =
+                new HadoopSiteSettings(Map.of("HADOOP_CONF_DIR", site.toString()), new Settings(Map.of()));
 
         assertThat(cluster.runsOnYarn(settings, new PathScope("etl", "/", Optional.empty())))
                 .isEqualTo(onYarn);

@@ -160,7 +160,7 @@ class ScopedFilesTest {
                 Files.createDirectories(directory.resolve("lib")).resolve("driver.jar"));
         Files.createFile(Files.createDirectories(directory.resolve("out/day=1")).resolve("part-m-00000"));
         FileSystems files = new ScopedFiles(
-                new HadoopSiteSettings(Map.of()),
+                new HadoopSiteSettings(Map.of(), new Settings(Map.of())),
                 new Settings(Map.of()),
                 new PathScope("etl", directory.toString(), Optional.empty()).withImplicitDirectory(),
                 new ProtectedPaths(directory.resolve("home"), List.of()));
@@ -221,7 +221,7 @@ class ScopedFilesTest {
 
     private FileSystems files(String defaultFileSystem, String start, Optional<Sandbox> rehearsal) {
         return new ScopedFiles(
-                new HadoopSiteSettings(Map.of()),
+                new HadoopSiteSettings(Map.of(), new Settings(Map.of())),
                 new Settings(Map.of("fs.defaultFS", defaultFileSystem)),
                 new PathScope("etl", start, rehearsal),
                 new ProtectedPaths(directory.resolve("state/ladle"), List.of(directory.resolve("people/me"))));
