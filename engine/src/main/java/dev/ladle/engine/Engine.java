@@ -148,9 +148,11 @@ public final class Engine implements AutoCloseable {
         inUse.acquireUninterruptibly();
         try {
             Run run = create.get();
-            return new RunHandle(this, run.id(), onNewThread(run.id(), listener, queue -> {
+            CompletableFuture<RunReport> ended = new CompletableFuture<>();
+            return new RunHandle(this, run.id(), ended, onNewThread(run.id(), listener, queue -> {
                 try {
-                    return report(supervisor.drive(run, queue));
+                    ended.complete(report(supervisor.drive(run, queue)));
+                    return ended.join();
                 } finally {
                     inUse.release();
                 }
@@ -317,7 +319,7 @@ public final class Engine implements AutoCloseable {
     /** Runs work whose events reach the listener through a queue, and then lets the listener catch up. */
     <T> T queued(RunListener listener, Function<RunListener, T> work) {
         try (ListenerQueue queue = new ListenerQueue(guarded(listener), listenerTimeout)) {
-            return work.apply(RunListener.SILENT.equals(listener) ? listener : queue);
+            return work.apply(RunListener.SILENT.equals(listener) ? listener : guarded(queue));
         }
     }
 

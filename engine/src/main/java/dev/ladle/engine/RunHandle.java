@@ -10,27 +10,32 @@ public final class RunHandle extends Handle<RunReport> {
     private final Engine engine;
     private final String id;
 
-    RunHandle(Engine engine, String id, CompletableFuture<RunReport> result) {
-        super(() -> killUnlessEnded(engine, id), result);
+    /** Completes before the result, which also waits for the listener. The engine may be closed by then. */
+    private final CompletableFuture<RunReport> ended;
+
+    RunHandle(Engine engine, String id, CompletableFuture<RunReport> ended, CompletableFuture<RunReport> result) {
+        super(() -> killUnlessEnded(engine, id, ended), result);
         this.engine = engine;
         this.id = id;
+        this.ended = ended;
     }
 
     public String id() {
         return id;
     }
 
-    /** The status now, or the one in the result once that is there. */
+    /** The status now, or the last one once this process has stopped driving the run. */
     public RunStatus status() {
-        CompletableFuture<RunReport> result = future();
-        return result.isDone() && !result.isCompletedExceptionally()
-                ? result.join().status()
+        return ended.isDone()
+                ? ended.join().status()
                 : engine.runStore().get(id).status();
     }
 
-    private static void killUnlessEnded(Engine engine, String id) {
+    private static void killUnlessEnded(Engine engine, String id, CompletableFuture<RunReport> ended) {
         try {
-            engine.requestKill(id);
+            if (!ended.isDone()) {
+                engine.requestKill(id);
+            }
         } catch (LadleException e) {
             // The run has just ended by itself.
         }

@@ -1,7 +1,6 @@
 package dev.ladle.app.sqoop;
 
 import dev.ladle.app.terminal.CliInvocation;
-import dev.ladle.app.terminal.ProgressDisplay;
 import dev.ladle.app.terminal.TerminalFormat;
 import dev.ladle.app.terminal.TextTable;
 import dev.ladle.sqoop.migrate.JobMigration;
@@ -59,15 +58,10 @@ public final class MigrateCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
-        List<MigratedJob> jobs;
-        try (ProgressDisplay progress = invocation.progress()) {
-            jobs = invocation
-                    .ladle()
-                    .command(
-                            progress.monitor("migrate"),
-                            workplace -> new JobMigration(workplace)
-                                    .run(location, metaConnect, new SqoopMetastoreLogin(user, password, passwordFile)));
-        }
+        List<MigratedJob> jobs = invocation.command(
+                "migrate",
+                workplace -> new JobMigration(workplace)
+                        .run(location, metaConnect, new SqoopMetastoreLogin(user, password, passwordFile)));
         TextTable table = new TextTable("JOB", "RESULT", "LAST VALUE");
         jobs.forEach(job -> table.add(
                 job.name(),

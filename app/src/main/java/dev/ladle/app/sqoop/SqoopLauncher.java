@@ -1,7 +1,6 @@
 package dev.ladle.app.sqoop;
 
 import dev.ladle.app.terminal.CliInvocation;
-import dev.ladle.app.terminal.ProgressDisplay;
 import dev.ladle.engine.error.Failures;
 import dev.ladle.sqoop.Sqoop;
 import dev.ladle.sqoop.options.UserConsole;
@@ -37,8 +36,8 @@ public final class SqoopLauncher implements Callable<Integer> {
 
     /** Returns the exit code, which as with Sqoop is 1 for every failure. */
     public int execute(List<String> given) {
-        try (ProgressDisplay progress = invocation.progress()) {
-            return invocation.ladle().command(progress.monitor(NAME), workplace -> {
+        try {
+            return invocation.command(NAME, workplace -> {
                 new Sqoop(workplace, new Terminal(invocation.out())).run(withToolForOption(given));
                 return 0;
             });

@@ -3,7 +3,6 @@ package dev.ladle.app.sqoop;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.ladle.app.terminal.CliInvocation;
-import dev.ladle.app.terminal.ProgressDisplay;
 import dev.ladle.app.terminal.TerminalFormat;
 import dev.ladle.engine.error.LadleException;
 import dev.ladle.sqoop.Sqoop;
@@ -71,13 +70,10 @@ public final class VerifyCommand implements Callable<Integer> {
             arguments.add("--");
             arguments.addAll(overrides);
         }
-        Verification result;
-        try (ProgressDisplay progress = invocation.progress()) {
-            result = invocation.ladle().command(progress.monitor("verify"), workplace -> {
-                Sqoop sqoop = new Sqoop(workplace, new SqoopLauncher.Terminal(invocation.out()));
-                return repair ? sqoop.repair(arguments, limit) : sqoop.verify(arguments, limit);
-            });
-        }
+        Verification result = invocation.command("verify", workplace -> {
+            Sqoop sqoop = new Sqoop(workplace, new SqoopLauncher.Terminal(invocation.out()));
+            return repair ? sqoop.repair(arguments, limit) : sqoop.verify(arguments, limit);
+        });
         if (json) {
             invocation.print(toJson(result));
         } else {

@@ -42,7 +42,7 @@ public final class BackupCommand implements Runnable {
         }
         metastore.backUpTo(backup);
         invocation.err().println("Wrote " + backup + ". Restoring it also takes the present key; keep a copy of that.");
-        StoreOpener.noteShared(
+        JobStoreAccess.noteShared(
                 invocation, "are not in this backup. Use 'nodetool snapshot', and keep a copy of their key.");
     }
 }

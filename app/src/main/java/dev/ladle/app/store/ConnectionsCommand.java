@@ -4,7 +4,6 @@ import dev.ladle.app.terminal.CliInvocation;
 import dev.ladle.app.terminal.TerminalFormat;
 import dev.ladle.app.terminal.TextTable;
 import dev.ladle.engine.error.LadleException;
-import dev.ladle.engine.task.Monitor;
 import dev.ladle.sqoop.connections.ConnectionProfile;
 import dev.ladle.sqoop.connections.ConnectionStore;
 import dev.ladle.sqoop.connections.NamedConnection;
@@ -88,11 +87,7 @@ public final class ConnectionsCommand implements Runnable {
     }
 
     private <T> T with(Function<ConnectionStore, T> work) {
-        return invocation
-                .ladle()
-                .command(
-                        Monitor.ofLines(invocation.err()::println),
-                        workplace -> work.apply(new ConnectionStore(workplace)));
+        return invocation.command("connections", workplace -> work.apply(new ConnectionStore(workplace)));
     }
 
     @SuppressWarnings("FieldCanBeFinal") // Picocli sets the options.

@@ -2,7 +2,6 @@ package dev.ladle.app.store;
 
 import dev.ladle.app.sqoop.SqoopLauncher;
 import dev.ladle.app.terminal.CliInvocation;
-import dev.ladle.app.terminal.ProgressDisplay;
 import dev.ladle.app.terminal.TerminalFormat;
 import dev.ladle.app.terminal.TextTable;
 import dev.ladle.engine.error.LadleException;
@@ -92,7 +91,10 @@ public final class ResolveCommand implements Runnable {
         if (login.isEmpty()) {
             warnOfLocks(commit);
         } else {
-            settle(commit);
+            invocation.command("resolve", workplace -> {
+                new Sqoop(workplace, new SqoopLauncher.Terminal(invocation.out())).settleExport(commit.id(), login);
+                return commit;
+            });
         }
     }
 
@@ -157,14 +159,5 @@ public final class ResolveCommand implements Runnable {
     private static String settling(UnresolvedCommit commit) {
         return "ladle resolve " + commit.id() + " -- --connect "
                 + commit.destination().split(" ", 2)[0] + " --username USER -P";
-    }
-
-    private void settle(UnresolvedCommit commit) {
-        try (ProgressDisplay progress = invocation.progress()) {
-            invocation.ladle().command(progress.monitor("resolve"), workplace -> {
-                new Sqoop(workplace, new SqoopLauncher.Terminal(invocation.out())).settleExport(commit.id(), login);
-                return commit;
-            });
-        }
     }
 }

@@ -36,8 +36,8 @@ public final class RestoreCommand implements Runnable {
         // Only the leases that the backup brought back: those in a shared job store are live.
         new JobStore(metastore, Clock.systemUTC()).leases().releaseAll();
         invocation.err().println("Restored " + metastore.location() + " from " + backup + ".");
-        StoreOpener.noteShared(invocation, "were not restored, and are as they were.");
-        if (!StoreOpener.jobs(invocation).isShared()) {
+        JobStoreAccess.noteShared(invocation, "were not restored, and are as they were.");
+        if (!JobStoreAccess.jobs(invocation).isShared()) {
             invocation
                     .err()
                     .println("Imports catch up from the hidden records beside their data. Exports made since the backup"

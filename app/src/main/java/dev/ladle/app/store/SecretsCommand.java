@@ -38,7 +38,7 @@ public final class SecretsCommand implements Runnable {
 
     @Command(name = "list", description = "List the names of the recorded passwords.")
     void list() {
-        List<String> names = recorded(StoreOpener.jobs(invocation));
+        List<String> names = recorded(JobStoreAccess.jobs(invocation));
         names.forEach(name -> invocation.out().println(TerminalFormat.printable(name)));
         if (names.isEmpty()) {
             invocation.err().println("No password is recorded.");
@@ -47,8 +47,8 @@ public final class SecretsCommand implements Runnable {
 
     @Command(name = "set", description = "Record a saved job's password, from the terminal or standard input.")
     void set(@Parameters(paramLabel = "NAME", description = NAME) String given) throws IOException {
-        JobStore jobs = StoreOpener.jobs(invocation);
-        String name = StoreOpener.known(
+        JobStore jobs = JobStoreAccess.jobs(invocation);
+        String name = JobStoreAccess.known(
                 given, jobs.all().stream().map(JobName::key).toList(), "saved job", "sqoop job --list");
         jobs.secrets().set(name, password(name));
         invocation.err().println(TerminalFormat.printable("Recorded the password of " + name + "."));
@@ -56,15 +56,15 @@ public final class SecretsCommand implements Runnable {
 
     @Command(name = "delete", description = "Forget a recorded password.")
     void delete(@Parameters(paramLabel = "NAME", description = NAME) String given) {
-        JobStore jobs = StoreOpener.jobs(invocation);
-        jobs.secrets().delete(StoreOpener.known(given, recorded(jobs), "recorded password", "secrets"));
+        JobStore jobs = JobStoreAccess.jobs(invocation);
+        jobs.secrets().delete(JobStoreAccess.known(given, recorded(jobs), "recorded password", "secrets"));
     }
 
     @Command(name = "rotate", description = "Replace the key that protects what the metastore holds encrypted.")
     void rotate(
             @Option(names = "--job-store", description = "Replace the key of the job store in Cassandra instead.")
                     boolean jobStore) {
-        JobStore jobs = StoreOpener.jobs(invocation);
+        JobStore jobs = JobStoreAccess.jobs(invocation);
         if (jobStore) {
             jobs.rotateKey();
             invocation
@@ -75,7 +75,7 @@ public final class SecretsCommand implements Runnable {
         }
         invocation.ladle().metastore().rotateKey();
         invocation.err().println("The key is replaced. Earlier backups still need the key that they were made under.");
-        StoreOpener.noteShared(
+        JobStoreAccess.noteShared(
                 invocation, "have a key of their own, which 'ladle secrets rotate --job-store' replaces.");
     }
 

@@ -3,11 +3,13 @@ package dev.ladle.app.terminal;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.ladle.engine.Engine;
 import dev.ladle.engine.Ladle;
+import dev.ladle.engine.action.Workplace;
 import dev.ladle.sqoop.api.TransferClient;
 import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** The streams and engine of one command. Results go to {@link #out()}; progress and errors to {@link #err()}. */
@@ -42,6 +44,13 @@ public final class CliInvocation implements AutoCloseable {
             ladle = open;
         }
         return open;
+    }
+
+    /** Does work outside any workflow, and shows its progress under a name. */
+    public <T> T command(String name, Function<Workplace, T> work) {
+        try (ProgressDisplay progress = progress()) {
+            return ladle().command(progress.monitor(name), work);
+        }
     }
 
     public PrintWriter out() {

@@ -7,9 +7,9 @@ import dev.ladle.metastore.jobs.JobStore;
 import java.util.Collection;
 import java.util.stream.Stream;
 
-/** Opens the stores for a command. */
-final class StoreOpener {
-    private StoreOpener() {}
+/** Helps the commands that work on the job store. */
+final class JobStoreAccess {
+    private JobStoreAccess() {}
 
     static JobStore jobs(CliInvocation invocation) {
         return invocation.ladle().installation().jobs();
