@@ -1,3 +1,4 @@
+@import dev.ladle.app.console.RunHeader.RerunOffer
 @import dev.ladle.app.console.CoordinatorPage.CoordinatorView
 @import dev.ladle.app.console.CoordinatorPage.StatusGroup
 @import dev.ladle.app.console.*

@@ -1,3 +1,4 @@
+@import dev.ladle.app.console.RunHeader.RerunOffer
 @import dev.ladle.app.console.*
 @param PageContext visit
 @param RerunOffer offer

@@ -1,6 +1,7 @@
 package dev.ladle.app.console;
 
 import dev.ladle.app.console.OverviewPage.OverviewView.Period;
+import dev.ladle.app.console.RunHeader.RerunOffer;
 import dev.ladle.app.console.Templates.PageView;
 import dev.ladle.engine.RunInspector;
 import dev.ladle.metastore.jobs.CommitRecord;

@@ -9,7 +9,7 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 
 /** The fields of a query or a form. An empty field counts as absent, and a malformed one is refused by name. */
-public record RequestParameters(Map<String, List<String>> fields) {
+record RequestParameters(Map<String, List<String>> fields) {
 
     private static final int LONGEST_ECHO = 60;
 
@@ -20,21 +20,21 @@ public record RequestParameters(Map<String, List<String>> fields) {
         }
     }
 
-    public List<String> all(String name) {
+    List<String> all(String name) {
         return fields.getOrDefault(name, List.of()).stream()
                 .filter(value -> !value.isBlank())
                 .toList();
     }
 
-    public Optional<String> text(String name) {
+    Optional<String> text(String name) {
         return all(name).stream().findFirst();
     }
 
-    public String required(String name) {
+    String required(String name) {
         return text(name).orElseThrow(() -> new HttpException(400, "The parameter " + name + " is missing."));
     }
 
-    public Optional<Long> number(String name) {
+    Optional<Long> number(String name) {
         return text(name).map(value -> {
             if (!value.matches("[0-9]{1,18}")) {
                 throw malformed(name, "a whole number", value);
@@ -43,7 +43,7 @@ public record RequestParameters(Map<String, List<String>> fields) {
         });
     }
 
-    public Optional<LocalDate> day(String name) {
+    Optional<LocalDate> day(String name) {
         return text(name).map(value -> {
             try {
                 return LocalDate.parse(DisplayFormat.shortened(value, "2024-01-31".length()));
@@ -53,7 +53,7 @@ public record RequestParameters(Map<String, List<String>> fields) {
         });
     }
 
-    public <E extends Enum<E>> Optional<E> choice(String name, Class<E> type) {
+    <E extends Enum<E>> Optional<E> choice(String name, Class<E> type) {
         List<E> choices = List.of(type.getEnumConstants());
         return text(name)
                 .map(value -> choices.stream()
@@ -68,7 +68,7 @@ public record RequestParameters(Map<String, List<String>> fields) {
     }
 
     /** The address of a page with the named parameters as they were given. */
-    public PageLink keep(PageLink page, String... names) {
+    PageLink keep(PageLink page, String... names) {
         PageLink kept = page;
         for (String name : names) {
             kept = kept.with(name, text(name).orElse(""));

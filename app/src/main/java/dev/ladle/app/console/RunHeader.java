@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -61,11 +62,11 @@ public record RunHeader(
     }
 
     /** Reads the headers of runs. */
-    public record Factory(RunInspector inspector, AuditStore audit) {
+    record Factory(RunInspector inspector, AuditStore audit) {
 
         private static final int MOST_ENTRIES = 20;
 
-        public RunHeader of(Run run) {
+        RunHeader of(Run run) {
             List<Run> ancestors = new ArrayList<>();
             Optional<CoordinatorInstance> instance = Optional.empty();
             Run below = run;
@@ -91,6 +92,26 @@ public record RunHeader(
 
         private Optional<Run> parent(Run run) {
             return run.parentId().flatMap(inspector.runs()::find);
+        }
+    }
+
+    /**
+     * What a Rerun button asks for: only what did not succeed.
+     *
+     * @param instances as in {@code 3,8}; empty for a whole run
+     */
+    public record RerunOffer(String runId, String instances) {
+
+        public static RerunOffer of(Run run) {
+            return new RerunOffer(run.id(), "");
+        }
+
+        public static RerunOffer of(Run coordinator, List<CoordinatorInstance> instances) {
+            return new RerunOffer(
+                    coordinator.id(),
+                    instances.stream()
+                            .map(instance -> Integer.toString(instance.number()))
+                            .collect(Collectors.joining(",")));
         }
     }
 }

@@ -28,9 +28,9 @@ public record RunLine(Run run, List<NodeAttempt> failures, List<Work> working) {
     }
 
     /** Reads the lines of runs. */
-    public record Factory(RunInspector inspector, LiveRowCounts rows) {
+    record Factory(RunInspector inspector, LiveRowCounts rows) {
 
-        public RunLine of(Run run) {
+        RunLine of(Run run) {
             if (run.kind() != RunKind.WORKFLOW || run.status() == RunStatus.SUCCEEDED) {
                 return new RunLine(run, List.of(), List.of());
             }
@@ -48,7 +48,7 @@ public record RunLine(Run run, List<NodeAttempt> failures, List<Work> working) {
     }
 
     /** The rows that a running attempt has moved so far, where that is known. */
-    public interface LiveRowCounts {
+    interface LiveRowCounts {
         OptionalLong of(String runId, String node);
     }
 }

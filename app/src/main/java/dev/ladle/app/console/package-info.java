@@ -1,4 +1,4 @@
-/** The web console: its routes. Each kind of page has a package below, and its template in src/main/jte. */
+/** The web console: its routes and pages. The templates are in src/main/jte. */
 @NullMarked
 package dev.ladle.app.console;
 

@@ -1,4 +1,4 @@
-/** What the server's parts share: guarded routes, logins and refusals. */
+/** What the server's APIs and console share: guarded routes, logins, errors, and audited changes to runs. */
 @NullMarked
 package dev.ladle.app.http;
 

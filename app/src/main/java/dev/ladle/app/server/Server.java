@@ -11,12 +11,16 @@ import dev.ladle.app.oozie.OozieApi;
 import dev.ladle.app.sqoop2.Sqoop2Api;
 import dev.ladle.app.terminal.TerminalFormat;
 import dev.ladle.engine.Engine;
+import dev.ladle.engine.error.Failures;
 import dev.ladle.engine.run.BackgroundRunner;
 import dev.ladle.engine.run.RunListener;
 import dev.ladle.engine.workplace.Installation;
 import dev.ladle.metastore.SerialMetastore;
 import dev.ladle.metastore.access.AuditStore;
 import dev.ladle.metastore.runs.Run;
+import dev.ladle.metastore.runs.RunKind;
+import dev.ladle.metastore.runs.RunSearch.RunQuery;
+import dev.ladle.metastore.runs.RunStatus;
 import io.javalin.Javalin;
 import io.javalin.compression.CompressionStrategy;
 import io.javalin.config.JavalinConfig;
@@ -28,11 +32,18 @@ import java.net.URI;
 import java.time.Clock;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.eclipse.jetty.server.LocalConnector;
+import org.slf4j.LoggerFactory;
 
 /** Serves an engine over HTTP. Closing it closes the port; the runs stop with the engine. */
 public final class Server implements AutoCloseable {
+    private static final List<String> LIST_PAGES =
+            List.of("/", "/runs", "/schedules", "/metrics", "/oozie/v2/jobs", "/oozie/v2/jobs?jobtype=coord");
     private final ServerServices services;
     private final ListenAddress listener;
     private final ServerMetrics metrics = new ServerMetrics();
@@ -72,11 +83,6 @@ public final class Server implements AutoCloseable {
             throw e;
         }
         return server;
-    }
-
-    /** Makes the first request for each main page, which is the slowest. */
-    void warmUp() {
-        PageWarmUp.send(javalin.jettyServer().server(), services);
     }
 
     public URI address() {
@@ -177,5 +183,32 @@ public final class Server implements AutoCloseable {
         private void write(Run run, String news) {
             write(run.id() + " " + run.name() + " " + news);
         }
+    }
+
+    /**
+     * Requests the main pages from inside the process, so that no user waits for their classes and indexes to load. A
+     * page that fails is logged as for any caller.
+     */
+    void warmUp() {
+        LocalConnector connector = new LocalConnector(javalin.jettyServer().server());
+        try {
+            connector.start();
+            for (String path : mainPages()) {
+                connector.getResponse("GET " + path + " HTTP/1.0\r\nAuthorization: Bearer "
+                        + services.tokens().admin().orElseThrow() + "\r\n\r\n");
+            }
+            connector.stop();
+        } catch (Exception e) {
+            LoggerFactory.getLogger(Server.class).warn("Cannot prepare the pages: {}", Failures.message(e));
+        }
+    }
+
+    private List<String> mainPages() {
+        Stream<String> details = Stream.of(RunKind.WORKFLOW, RunKind.COORDINATOR)
+                .map(kind ->
+                        new RunQuery(Set.of(kind), Set.of(RunStatus.values()), "", Optional.empty(), Long.MAX_VALUE, 1))
+                .flatMap(newest -> services.ladle().inspector().runs().matching(newest).stream())
+                .flatMap(run -> Stream.of("/runs/" + run.id(), "/oozie/v2/job/" + run.id()));
+        return Stream.concat(LIST_PAGES.stream(), details).toList();
     }
 }

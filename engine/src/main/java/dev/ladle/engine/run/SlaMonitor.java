@@ -13,7 +13,7 @@ import dev.ladle.engine.workplace.OpenWorkplace;
 import dev.ladle.engine.workplace.WorkScope;
 import dev.ladle.metastore.runs.SlaMiss;
 import dev.ladle.metastore.runs.SlaStore;
-import dev.ladle.schema.sla.Sla;
+import dev.ladle.schema.time.Sla;
 import dev.ladle.schema.xml.Element;
 import dev.ladle.schema.xml.Place;
 import java.time.Instant;

@@ -25,7 +25,7 @@ import dev.ladle.metastore.runs.Run;
 import dev.ladle.metastore.runs.RunKind;
 import dev.ladle.metastore.runs.RunStatus;
 import dev.ladle.metastore.runs.RunStore;
-import dev.ladle.schema.bundle.Bundle;
+import dev.ladle.schema.coordinator.Bundle;
 import dev.ladle.schema.expression.ExpressionEvaluator;
 import dev.ladle.schema.properties.DeclaredParameter;
 import dev.ladle.schema.properties.JobProperties;

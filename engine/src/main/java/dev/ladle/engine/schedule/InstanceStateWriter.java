@@ -12,7 +12,7 @@ import dev.ladle.metastore.schedules.ConcurrentChangeException;
 import dev.ladle.metastore.schedules.CoordinatorInstance;
 import dev.ladle.metastore.schedules.InstanceStatus;
 import dev.ladle.metastore.schedules.InstanceStore;
-import dev.ladle.schema.sla.Sla;
+import dev.ladle.schema.time.Sla;
 import dev.ladle.schema.xml.DefinitionException;
 import java.time.Instant;
 import java.util.HashMap;

@@ -19,7 +19,7 @@ import dev.ladle.metastore.runs.Run;
 import dev.ladle.metastore.runs.RunStatus;
 import dev.ladle.metastore.runs.RunStore;
 import dev.ladle.schema.expression.ExpressionEvaluator;
-import dev.ladle.schema.sla.Sla;
+import dev.ladle.schema.time.Sla;
 import dev.ladle.schema.xml.DefinitionException;
 import java.io.UncheckedIOException;
 import java.time.Clock;

@@ -9,6 +9,7 @@ import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /**
@@ -107,5 +108,24 @@ public record RunSearch(Metastore metastore, RunStore runs) {
                         .stream()
                         .map(runs::get)
                         .toList());
+    }
+
+    /**
+     * Which runs to find.
+     *
+     * @param nameHolds part of the name, in any case; empty for every name
+     * @param belowNumber for the next page, the number of the last run found
+     */
+    public record RunQuery(
+            Set<RunKind> kinds,
+            Set<RunStatus> statuses,
+            String nameHolds,
+            Optional<Instant> startedBefore,
+            long belowNumber,
+            int limit) {
+        public RunQuery {
+            kinds = Set.copyOf(kinds);
+            statuses = Set.copyOf(statuses);
+        }
     }
 }

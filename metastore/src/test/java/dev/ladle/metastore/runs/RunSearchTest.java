@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.ladle.metastore.ProcessId;
 import dev.ladle.metastore.SerialMetastore;
 import dev.ladle.metastore.TestStore;
+import dev.ladle.metastore.runs.RunSearch.RunQuery;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Instant;

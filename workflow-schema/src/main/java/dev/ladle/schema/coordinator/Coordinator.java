@@ -4,6 +4,7 @@ import dev.ladle.schema.time.ProcessingZone;
 import dev.ladle.schema.time.Schedule;
 import dev.ladle.schema.time.TimeSettings;
 import dev.ladle.schema.xml.Element;
+import dev.ladle.schema.xml.Place;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.util.List;
@@ -82,5 +83,17 @@ public record Coordinator(
     @Override
     public String toString() {
         return "coordinator " + name;
+    }
+
+    /** Reads the files that {@code <include>} names. */
+    @FunctionalInterface
+    public interface IncludeReader {
+        /**
+         * Reads one file.
+         *
+         * @param path as written, with its expressions resolved
+         * @param place where the {@code <include>} stands
+         */
+        Element read(String path, Place place);
     }
 }

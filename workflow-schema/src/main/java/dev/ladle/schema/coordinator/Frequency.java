@@ -2,8 +2,8 @@ package dev.ladle.schema.coordinator;
 
 import dev.ladle.schema.expression.ExpressionEvaluator;
 import dev.ladle.schema.expression.ExpressionException;
-import dev.ladle.schema.expression.FunctionArguments;
 import dev.ladle.schema.expression.FunctionRegistry;
+import dev.ladle.schema.expression.FunctionRegistry.FunctionArguments;
 import dev.ladle.schema.time.CalendarUnit;
 import dev.ladle.schema.time.CronSchedule;
 import dev.ladle.schema.time.FixedIntervalSchedule;

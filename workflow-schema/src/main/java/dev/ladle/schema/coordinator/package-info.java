@@ -1,4 +1,4 @@
-/** Coordinators: when their instances are due, which data they wait for and what they start. */
+/** Coordinators and their bundles: when instances are due, which data they wait for and what they start. */
 @NullMarked
 package dev.ladle.schema.coordinator;
 

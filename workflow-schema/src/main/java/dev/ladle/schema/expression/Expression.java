@@ -1,5 +1,6 @@
 package dev.ladle.schema.expression;
 
+import dev.ladle.schema.expression.FunctionRegistry.FunctionArguments;
 import jakarta.el.ELContext;
 import jakarta.el.ELException;
 import jakarta.el.ELResolver;

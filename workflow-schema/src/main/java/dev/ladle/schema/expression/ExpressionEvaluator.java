@@ -1,5 +1,7 @@
 package dev.ladle.schema.expression;
 
+import dev.ladle.schema.expression.ExpressionTemplate.Kind;
+import dev.ladle.schema.expression.ExpressionTemplate.Part;
 import dev.ladle.schema.xml.DefinitionException;
 import dev.ladle.schema.xml.Element;
 import dev.ladle.schema.xml.Place;
@@ -102,10 +104,8 @@ public final class ExpressionEvaluator {
 
     public List<Problem> check(String text, Place place) {
         var problems = new ArrayList<Problem>();
-        for (ExpressionTemplate.Part part : ExpressionTemplate.isPlain(text)
-                ? List.<ExpressionTemplate.Part>of()
-                : ExpressionTemplate.parts(text)) {
-            if (part.kind() == ExpressionTemplate.Kind.EXPRESSION || part.kind() == ExpressionTemplate.Kind.UNCLOSED) {
+        for (Part part : ExpressionTemplate.isPlain(text) ? List.<Part>of() : ExpressionTemplate.parts(text)) {
+            if (part.kind() == Kind.EXPRESSION || part.kind() == Kind.UNCLOSED) {
                 try {
                     parse(part)
                             .calls()
@@ -148,11 +148,11 @@ public final class ExpressionEvaluator {
             return text;
         }
         var result = new StringBuilder();
-        for (ExpressionTemplate.Part part : ExpressionTemplate.parts(text)) {
+        for (Part part : ExpressionTemplate.parts(text)) {
             try {
-                result.append(part.kind() == ExpressionTemplate.Kind.LITERAL ? part.text() : budget.spend(value(part)));
+                result.append(part.kind() == Kind.LITERAL ? part.text() : budget.spend(value(part)));
             } catch (ExpressionException e) {
-                if (!lenient && part.kind() != ExpressionTemplate.Kind.DEFERRED) {
+                if (!lenient && part.kind() != Kind.DEFERRED) {
                     throw new DefinitionException(place, quote(part) + ": " + e.getMessage());
                 }
                 result.append(part.text());
@@ -161,7 +161,7 @@ public final class ExpressionEvaluator {
         return result.toString();
     }
 
-    private String value(ExpressionTemplate.Part part) {
+    private String value(Part part) {
         String text = text(parse(part).value(new Expression.Names(this::variable, this::function)));
         if (markedProperties == null) {
             return text;
@@ -170,7 +170,7 @@ public final class ExpressionEvaluator {
     }
 
     /** Marks could change a comparison or a sum, so they count only if the value is otherwise the same. */
-    private String markedWithinConcat(ExpressionTemplate.Part part, String unmarked) {
+    private String markedWithinConcat(Part part, String unmarked) {
         FunctionRegistry.Body concat = arguments -> marked(arguments.text(0), part) + marked(arguments.text(1), part);
         try {
             String text = text(parse(part)
@@ -183,7 +183,7 @@ public final class ExpressionEvaluator {
     }
 
     /** A value keeps the marks of a property that the expression names and whose value it is. */
-    private String marked(String value, ExpressionTemplate.Part part) {
+    private String marked(String value, Part part) {
         Map<String, String> marked = Objects.requireNonNull(markedProperties);
         return marked.keySet().stream()
                 .filter(part.text()::contains)
@@ -197,8 +197,8 @@ public final class ExpressionEvaluator {
         return value == null ? "" : value.toString();
     }
 
-    private static Expression parse(ExpressionTemplate.Part part) {
-        if (part.kind() == ExpressionTemplate.Kind.UNCLOSED) {
+    private static Expression parse(Part part) {
+        if (part.kind() == Kind.UNCLOSED) {
             throw new ExpressionException("the closing } or a closing quote is missing; for plain text write \\${");
         }
         return new Expression(part.text());
@@ -233,7 +233,7 @@ public final class ExpressionEvaluator {
         return entry.body();
     }
 
-    private Optional<Problem> problem(Expression.Call call, ExpressionTemplate.Part part, Place place) {
+    private Optional<Problem> problem(Expression.Call call, Part part, Place place) {
         String subject = "function " + call.name();
         if (call.name().contains(":") && !call.name().matches("(wf|fs|hadoop|hcat|coord|bundle):.*")) {
             return Optional.of(Problem.unsupported(place, subject, call.name() + " is a site's own function"));
@@ -249,9 +249,9 @@ public final class ExpressionEvaluator {
                 .map(reason -> Problem.unsupported(place, subject, reason));
     }
 
-    private static String quote(ExpressionTemplate.Part part) {
+    private static String quote(Part part) {
         // What follows an unclosed opening is not an expression, and may be the rest of a command with its password.
-        String text = part.kind() == ExpressionTemplate.Kind.UNCLOSED
+        String text = part.kind() == Kind.UNCLOSED
                 ? part.text().split("[^\\w${:.]", 2)[0]
                 : part.text().replaceAll("\\s+", " ");
         return text.length() > 100 ? text.substring(0, 100) + "..." : text;

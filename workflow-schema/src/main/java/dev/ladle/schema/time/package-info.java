@@ -1,4 +1,4 @@
-/** Dates, zones and frequencies as definitions write them. */
+/** Dates, zones, frequencies and SLAs as definitions write them. */
 @NullMarked
 package dev.ladle.schema.time;
 

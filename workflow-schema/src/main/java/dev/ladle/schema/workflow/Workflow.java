@@ -1,7 +1,7 @@
 package dev.ladle.schema.workflow;
 
 import dev.ladle.schema.properties.DeclaredParameter;
-import dev.ladle.schema.sla.Sla;
+import dev.ladle.schema.time.Sla;
 import dev.ladle.schema.xml.DefinitionException;
 import dev.ladle.schema.xml.DocumentKind;
 import dev.ladle.schema.xml.Element;

@@ -1,4 +1,4 @@
-/** Lets validation use the readers that a run uses. */
+/** Lets validation use the same parsers as a run. */
 @NullMarked
 package dev.ladle.basic.check;
 

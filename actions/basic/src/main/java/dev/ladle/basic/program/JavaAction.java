@@ -1,8 +1,6 @@
 package dev.ladle.basic.program;
 
 import dev.ladle.basic.check.FindingCollector;
-import dev.ladle.basic.process.CommandWords;
-import dev.ladle.basic.process.OutputCapture;
 import dev.ladle.engine.action.ActionContext;
 import dev.ladle.engine.action.ActionException;
 import dev.ladle.engine.action.ActionResult;

@@ -2,8 +2,6 @@ package dev.ladle.basic.program;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.ladle.basic.process.OutputCapture;
-import dev.ladle.basic.process.ProcessExit;
 import dev.ladle.engine.task.Task;
 import dev.ladle.engine.task.TaskContext;
 import java.io.File;

@@ -1,9 +1,6 @@
 package dev.ladle.basic.program;
 
-import dev.ladle.basic.process.ChildProcess;
-import dev.ladle.basic.process.OutputCapture;
-import dev.ladle.basic.process.ProcessExit;
-import dev.ladle.basic.process.SupervisedCommand;
+import dev.ladle.basic.program.ChildProcess.SupervisedCommand;
 import dev.ladle.engine.action.ActionContext;
 import dev.ladle.engine.task.TaskContext;
 import java.io.File;

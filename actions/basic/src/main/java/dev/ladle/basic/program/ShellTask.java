@@ -1,6 +1,5 @@
 package dev.ladle.basic.program;
 
-import dev.ladle.basic.process.OutputCapture;
 import dev.ladle.engine.error.LadleException;
 import dev.ladle.engine.task.Task;
 import dev.ladle.engine.task.TaskContext;

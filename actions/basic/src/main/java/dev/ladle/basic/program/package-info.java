@@ -1,4 +1,4 @@
-/** The shell and java actions, which run a user's program as a task: in a container when the runner is YARN. */
+/** The shell, java and ssh actions, which run a user's program so that it cannot outlive its action. */
 @NullMarked
 package dev.ladle.basic.program;
 

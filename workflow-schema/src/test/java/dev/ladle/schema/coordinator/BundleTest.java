@@ -1,4 +1,4 @@
-package dev.ladle.schema.bundle;
+package dev.ladle.schema.coordinator;
 
 import static dev.ladle.schema.Definitions.element;
 import static dev.ladle.schema.Definitions.messages;

@@ -1,11 +1,7 @@
-package dev.ladle.basic.ssh;
+package dev.ladle.basic.program;
 
 import dev.ladle.basic.check.FindingCollector;
-import dev.ladle.basic.process.ChildProcess;
-import dev.ladle.basic.process.CommandWords;
-import dev.ladle.basic.process.OutputCapture;
-import dev.ladle.basic.process.ProcessExit;
-import dev.ladle.basic.process.SupervisedCommand;
+import dev.ladle.basic.program.ChildProcess.SupervisedCommand;
 import dev.ladle.engine.action.ActionContext;
 import dev.ladle.engine.action.ActionException;
 import dev.ladle.engine.action.ActionResult;

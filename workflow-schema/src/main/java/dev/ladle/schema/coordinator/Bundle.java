@@ -1,4 +1,4 @@
-package dev.ladle.schema.bundle;
+package dev.ladle.schema.coordinator;
 
 import dev.ladle.schema.expression.BasicFunctions;
 import dev.ladle.schema.expression.EmptyPathSegmentCheck;

@@ -1,4 +1,4 @@
-package dev.ladle.basic.ssh;
+package dev.ladle.basic.program;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

@@ -1,6 +1,5 @@
-package dev.ladle.schema.sla;
+package dev.ladle.schema.time;
 
-import dev.ladle.schema.time.ProcessingZone;
 import dev.ladle.schema.xml.DefinitionException;
 import dev.ladle.schema.xml.Element;
 import java.time.Duration;

@@ -1,4 +1,4 @@
-package dev.ladle.basic.process;
+package dev.ladle.basic.program;
 
 import java.util.List;
 
@@ -8,12 +8,12 @@ import java.util.List;
  * @param output what was captured; longer than the limit if the command printed too much
  * @param lastErrors the last lines on its standard error
  */
-public record ProcessExit(int status, String output, List<String> lastErrors) {
+record ProcessExit(int status, String output, List<String> lastErrors) {
     private static final int KILLED_BY_SIGNAL = 128;
     private static final int LAST_SIGNAL = 64;
 
     /** Describes a failed command by its status and its last error lines. */
-    public String describe(String command) {
+    String describe(String command) {
         int signal = status - KILLED_BY_SIGNAL;
         return command + " exited with status " + status
                 + (signal > 0 && signal <= LAST_SIGNAL ? " (signal " + signal + ")" : "")

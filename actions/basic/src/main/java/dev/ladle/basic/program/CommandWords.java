@@ -1,4 +1,4 @@
-package dev.ladle.basic.process;
+package dev.ladle.basic.program;
 
 import dev.ladle.schema.text.ShellWords;
 import dev.ladle.schema.xml.DefinitionException;
@@ -7,11 +7,11 @@ import java.util.List;
 import java.util.stream.Collectors;
 
 /** The words of a command, from an element's text and for display. */
-public final class CommandWords {
+final class CommandWords {
     private CommandWords() {}
 
     /** A quote that is left open is an error at the given place. */
-    public static List<String> split(String text, Place place) {
+    static List<String> split(String text, Place place) {
         return ShellWords.split(
                 text,
                 ShellWords.POSIX,
@@ -20,7 +20,7 @@ public final class CommandWords {
     }
 
     /** Joins words for display, with quotes round those that would not be seen as one. */
-    public static String shown(List<String> words) {
+    static String shown(List<String> words) {
         return words.stream()
                 .map(word -> word.isEmpty() || word.chars().anyMatch(Character::isWhitespace) ? "'" + word + "'" : word)
                 .collect(Collectors.joining(" "));

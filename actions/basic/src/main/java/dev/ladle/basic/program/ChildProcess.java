@@ -1,7 +1,8 @@
-package dev.ladle.basic.process;
+package dev.ladle.basic.program;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.ladle.engine.error.LadleException;
 import dev.ladle.engine.task.Cancellation;
 import dev.ladle.engine.task.Monitor;
 import java.io.BufferedReader;
@@ -15,13 +16,15 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
 
 /** Runs a {@link SupervisedCommand}'s script in a shell, here or at the other end of ssh. */
-public final class ChildProcess {
+final class ChildProcess {
     /** Longer than the three seconds that the script gives a command between TERM and KILL. */
     private static final Duration TIME_TO_END = Duration.ofSeconds(10);
 
@@ -30,13 +33,13 @@ public final class ChildProcess {
     private final Monitor monitor;
     private final Cancellation cancellation;
 
-    public ChildProcess(Monitor monitor, Cancellation cancellation) {
+    ChildProcess(Monitor monitor, Cancellation cancellation) {
         this.monitor = monitor;
         this.cancellation = cancellation;
     }
 
     /** Makes the builder's environment the given one. Variables that stay keep their bytes, whatever their encoding. */
-    public static ProcessBuilder inEnvironment(ProcessBuilder builder, Map<String, String> environment) {
+    static ProcessBuilder inEnvironment(ProcessBuilder builder, Map<String, String> environment) {
         Map<String, String> actual = builder.environment();
         actual.keySet().removeIf(name -> !environment.containsKey(name));
         environment.forEach((name, value) -> {
@@ -52,7 +55,7 @@ public final class ChildProcess {
      *
      * @throws CancellationException after ending it and its children, on a cancellation or an interrupt
      */
-    public ProcessExit run(ProcessBuilder shell, SupervisedCommand command, OutputCapture capture) throws IOException {
+    ProcessExit run(ProcessBuilder shell, SupervisedCommand command, OutputCapture capture) throws IOException {
         cancellation.throwIfRequested();
         byte[] script = command.script();
         Process process = shell.start();
@@ -218,6 +221,44 @@ public final class ChildProcess {
             if (!line.isEmpty()) {
                 lines.accept(line.toString());
             }
+        }
+    }
+
+    /**
+     * The bash script that runs one command under {@code supervise.sh}. A shell reads it from its standard input, so the
+     * command's words reach it as they are whatever the locale, and show in no process list but the command's own.
+     */
+    static final class SupervisedCommand {
+        private final String call;
+
+        private SupervisedCommand(String function, List<String> command) {
+            call = function + " "
+                    + command.stream().map(SupervisedCommand::quoted).collect(Collectors.joining(" "));
+        }
+
+        /** What the command leaves running is ended with it. */
+        static SupervisedCommand here(List<String> command) {
+            return new SupervisedCommand("run_here", command);
+        }
+
+        /** What a finished command leaves running stays. */
+        static SupervisedCommand remotely(List<String> command) {
+            return new SupervisedCommand("run_remotely", command);
+        }
+
+        byte[] script() throws IOException {
+            try (InputStream functions =
+                    Objects.requireNonNull(SupervisedCommand.class.getResourceAsStream("supervise.sh"))) {
+                // In one line with the call, exit keeps the shell from reading further commands.
+                return (new String(functions.readAllBytes(), UTF_8) + "\n" + call + "; exit\n").getBytes(UTF_8);
+            }
+        }
+
+        private static String quoted(String word) {
+            if (word.indexOf('\0') >= 0) {
+                throw new LadleException("a command's arguments and variables cannot hold the character NUL");
+            }
+            return "'" + word.replace("'", "'\\''") + "'";
         }
     }
 }

@@ -1,10 +1,9 @@
-package dev.ladle.schema.sla;
+package dev.ladle.schema.time;
 
 import static dev.ladle.schema.Definitions.element;
 import static dev.ladle.schema.Definitions.time;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.ladle.schema.time.ProcessingZone;
 import java.time.Instant;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
