@@ -10,7 +10,7 @@ import java.util.stream.Stream;
 import org.jdbi.v3.core.Handle;
 
 /**
- * The data keys that seal values, numbered from 1. A sealed value is a format byte, the number of its key, and what that
+ * The data keys that encrypt values, numbered from 1. An encrypted value is a format byte, the number of its key, and what that
  * key encrypted. A rotation adds a key for all later values, and puts the older ones under the new master key.
  */
 public record KeyRing(List<AesKey> keys) {
@@ -55,7 +55,7 @@ public record KeyRing(List<AesKey> keys) {
         return this;
     }
 
-    public byte[] seal(String text) {
+    public byte[] encrypt(String text) {
         byte[] encrypted = keys.get(keys.size() - 1).encrypt(text.getBytes(UTF_8));
         return ByteBuffer.allocate(HEADER + encrypted.length)
                 .put(FORMAT)
@@ -64,26 +64,26 @@ public record KeyRing(List<AesKey> keys) {
                 .array();
     }
 
-    boolean opens(byte[] sealed) {
-        return keyOf(sealed) >= 1 && keyOf(sealed) <= keys.size();
+    boolean opens(byte[] ciphertext) {
+        return keyOf(ciphertext) >= 1 && keyOf(ciphertext) <= keys.size();
     }
 
-    public String unseal(byte[] sealed) {
-        if (!opens(sealed)) {
+    public String decrypt(byte[] ciphertext) {
+        if (!opens(ciphertext)) {
             throw damaged();
         }
-        byte[] plain = keys.get(keyOf(sealed) - 1)
-                .decrypt(Arrays.copyOfRange(sealed, HEADER, sealed.length))
+        byte[] plain = keys.get(keyOf(ciphertext) - 1)
+                .decrypt(Arrays.copyOfRange(ciphertext, HEADER, ciphertext.length))
                 .orElseThrow(KeyRing::damaged);
         return new String(plain, UTF_8);
     }
 
-    private static int keyOf(byte[] sealed) {
-        return ByteBuffer.wrap(sealed).getInt(1);
+    private static int keyOf(byte[] ciphertext) {
+        return ByteBuffer.wrap(ciphertext).getInt(1);
     }
 
     private static MetastoreException damaged() {
         return new MetastoreException(
-                "a sealed value in the store is damaged. Bring back a backup: of the metastore, with 'ladle restore'");
+                "an encrypted value in the store is damaged. Bring back a backup: of the metastore, with 'ladle restore'");
     }
 }

@@ -55,7 +55,7 @@ public final class MasterKey {
                 environment);
     }
 
-    /** The key for a store that has sealed nothing yet. */
+    /** The key for a store that has encrypted nothing yet. */
     public AesKey obtain() throws IOException {
         if (!fromEnvironment() && !Files.exists(file)) {
             PrivateFiles.createDirectories(file.resolveSibling("."));
@@ -72,13 +72,13 @@ public final class MasterKey {
             }
             if (!Files.exists(file)) {
                 throw new MetastoreException("the " + use.store() + "'s key " + file
-                        + " is missing, and what it sealed cannot be read. " + use.advice());
+                        + " is missing, and what it encrypted cannot be read. " + use.advice());
             }
         }
         AesKey key = fromEnvironment() ? variable(use.variable()) : read(file);
         if (!fits.test(key)) {
             throw new MetastoreException("the key in " + (fromEnvironment() ? use.variable() : file)
-                    + " is not the one that this " + use.store() + " was sealed with. " + use.advice());
+                    + " is not the one that this " + use.store() + " was encrypted with. " + use.advice());
         }
         return key;
     }

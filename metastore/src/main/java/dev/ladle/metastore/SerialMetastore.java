@@ -77,15 +77,15 @@ public abstract sealed class SerialMetastore implements Metastore permits H2Meta
     }
 
     @Override
-    public final byte[] seal(String text) {
-        return transaction(handle -> keys(handle).seal(text));
+    public final byte[] encrypt(String text) {
+        return transaction(handle -> keys(handle).encrypt(text));
     }
 
     @Override
-    public final String unseal(byte[] sealed) {
+    public final String decrypt(byte[] ciphertext) {
         KeyRing known = keys;
-        if (known != null && known.opens(sealed)) {
-            return known.unseal(sealed);
+        if (known != null && known.opens(ciphertext)) {
+            return known.decrypt(ciphertext);
         }
         // The keys have not been read yet, or another process has rotated the key.
         return transaction(handle -> {
@@ -94,7 +94,7 @@ public abstract sealed class SerialMetastore implements Metastore permits H2Meta
             if (!snapshots.underWay()) {
                 keys = loaded;
             }
-            return loaded.unseal(sealed);
+            return loaded.decrypt(ciphertext);
         });
     }
 

@@ -2,7 +2,7 @@ package dev.ladle.metastore;
 
 /** Encrypts text for storage, under a store's own keys. */
 public interface TextCipher {
-    byte[] seal(String text);
+    byte[] encrypt(String text);
 
-    String unseal(byte[] sealed);
+    String decrypt(byte[] ciphertext);
 }

@@ -118,7 +118,7 @@ class GroupCommitTest {
     void aSnapshotNeitherWaitsForATransactionNorSeesItNorTakesChanges() throws Exception {
         SerialMetastore store = stores.open(home);
         store.expectLongUse();
-        byte[] sealed = store.seal("text");
+        byte[] ciphertext = store.encrypt("text");
         assertThat(store.onSnapshots(() -> count(store))).isZero();
         var begun = new CompletableFuture<Boolean>();
         var release = new CompletableFuture<Boolean>();
@@ -136,7 +136,7 @@ class GroupCommitTest {
             release.complete(true);
             writer.join();
             assertThat(count(store)).isZero();
-            return assertThat(store.unseal(sealed)).isEqualTo("text");
+            return assertThat(store.decrypt(ciphertext)).isEqualTo("text");
         }));
 
         assertThat(store.onSnapshots(() -> count(store))).isOne();
@@ -152,10 +152,10 @@ class GroupCommitTest {
         assertThat(reader.onSnapshots(() -> count(reader))).isZero();
 
         increment(other);
-        byte[] sealed = other.seal("theirs");
+        byte[] ciphertext = other.encrypt("theirs");
 
         assertThat(reader.onSnapshots(() -> count(reader))).isOne();
-        assertThat(reader.onSnapshots(() -> reader.unseal(sealed))).isEqualTo("theirs");
+        assertThat(reader.onSnapshots(() -> reader.decrypt(ciphertext))).isEqualTo("theirs");
     }
 
     private void takeTurns() {

@@ -56,18 +56,18 @@ class H2MetastoreTest {
     }
 
     @Test
-    void sealedTextIsNotInTheFileAndSurvivesRotation() throws IOException {
-        byte[] sealed;
+    void encryptedTextIsNotInTheFileAndSurvivesRotation() throws IOException {
+        byte[] ciphertext;
         try (H2Metastore store = open()) {
-            sealed = store.seal("marker-secret");
-            assertThat(new String(sealed, UTF_8)).doesNotContain("marker-secret");
+            ciphertext = store.encrypt("marker-secret");
+            assertThat(new String(ciphertext, UTF_8)).doesNotContain("marker-secret");
         }
         String oldKey = Files.readString(home.resolve("key"));
         try (H2Metastore store = open()) {
             store.rotateKey();
         }
         try (H2Metastore store = open()) {
-            assertThat(store.unseal(sealed)).isEqualTo("marker-secret");
+            assertThat(store.decrypt(ciphertext)).isEqualTo("marker-secret");
         }
         assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(home.resolve("key"))))
                 .isEqualTo("rw-------");
@@ -76,20 +76,20 @@ class H2MetastoreTest {
         Files.move(home.resolve("key"), home.resolve("key.next"));
         Files.writeString(home.resolve("key"), oldKey);
         try (H2Metastore store = open()) {
-            assertThat(store.unseal(sealed)).isEqualTo("marker-secret");
+            assertThat(store.decrypt(ciphertext)).isEqualTo("marker-secret");
         }
         try (H2Metastore store = new H2Metastore(home, Map.of(MasterKey.VARIABLE, oldKey))) {
-            assertThatThrownBy(() -> store.unseal(sealed)).hasMessageContaining("LADLE_KEY is not the one");
+            assertThatThrownBy(() -> store.decrypt(ciphertext)).hasMessageContaining("LADLE_KEY is not the one");
         }
     }
 
     @Test
     void aKeyFromTheEnvironmentLeavesNoKeyFileAndIsNotReplacedWhenLost() {
         try (H2Metastore store = new H2Metastore(home, Map.of(MasterKey.VARIABLE, KEY))) {
-            assertThat(store.unseal(store.seal("text"))).isEqualTo("text");
+            assertThat(store.decrypt(store.encrypt("text"))).isEqualTo("text");
         }
         try (H2Metastore store = open()) {
-            assertThatThrownBy(() -> store.seal("text"))
+            assertThatThrownBy(() -> store.encrypt("text"))
                     .hasMessageContaining("key " + home.resolve("key") + " is missing");
         }
         assertThat(home.resolve("key")).doesNotExist();

@@ -58,14 +58,14 @@ class SharedStoreTest {
     }
 
     @Test
-    void oneStoreReadsWhatAnotherSealedAfterRotatingTheKey() {
+    void oneStoreReadsWhatAnotherEncryptedAfterRotatingTheKey() {
         SerialMetastore first = stores.open(home);
         SerialMetastore second = stores.open(home);
-        byte[] before = first.seal("before");
+        byte[] before = first.encrypt("before");
         second.rotateKey();
 
-        assertThat(first.unseal(second.seal("after"))).isEqualTo("after");
-        assertThat(second.unseal(before)).isEqualTo("before");
+        assertThat(first.decrypt(second.encrypt("after"))).isEqualTo("after");
+        assertThat(second.decrypt(before)).isEqualTo("before");
     }
 
     @Test

@@ -1,6 +1,6 @@
 package dev.ladle.engine.settings;
 
-import dev.ladle.metastore.storage.JobStorage;
+import dev.ladle.metastore.jobs.JobStorage;
 
 /** A place for saved jobs other than the metastore. Implementations are services, and are loaded only when one is chosen. */
 public interface JobStorageType {

@@ -1,7 +1,6 @@
 package dev.ladle.metastore.jobs;
 
 import dev.ladle.metastore.jobs.LeaseStore.Resources;
-import dev.ladle.metastore.storage.JobStorage;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

@@ -5,7 +5,6 @@ import dev.ladle.metastore.jobs.CommitEntries.CommitEntry;
 import dev.ladle.metastore.jobs.CommitEntries.Pending;
 import dev.ladle.metastore.jobs.CursorStore.CursorEntry;
 import dev.ladle.metastore.jobs.LeaseStore.Resources;
-import dev.ladle.metastore.storage.JobStorage;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
@@ -35,18 +34,19 @@ public final class CommitStore {
     }
 
     /** The commits that are open or may have left files behind, oldest first. */
-    public List<CommitRecord> untidy() {
-        return untidy(any -> true);
+    public List<CommitRecord> pendingCleanup() {
+        return pendingCleanup(any -> true);
     }
 
-    /** The untidy commits that the holder of a request must settle. */
-    public List<CommitRecord> untidy(LeaseRequest request) {
-        return untidy(commit -> commit.resources().overlaps(Resources.of(request.destination(), request.cursor())));
+    /** The commits pending cleanup that the holder of a lease must recover. */
+    public List<CommitRecord> pendingCleanup(LeaseRequest request) {
+        return pendingCleanup(
+                commit -> commit.resources().overlaps(Resources.of(request.destination(), request.cursor())));
     }
 
-    /** The untidy commits whose destinations start with a directory. */
-    public List<CommitRecord> untidyBelow(String directory) {
-        return untidy(commit -> commit.destination().startsWith(directory));
+    /** The commits pending cleanup whose destinations start with a directory. */
+    public List<CommitRecord> pendingCleanupBelow(String directory) {
+        return pendingCleanup(commit -> commit.destination().startsWith(directory));
     }
 
     /** The newest done commit of a step of this home with this cursor or, given no cursor, to this destination. */
@@ -118,7 +118,7 @@ public final class CommitStore {
     }
 
     /** Is not synced to disk: if a power cut loses it, the next writer cleans up again. */
-    public void tidied(String token, String id) {
+    public void cleanedUp(String token, String id) {
         storage.update(() -> {
             leases.require(token);
             if (entries.find(id).filter(entry -> entry.state().ended()).isPresent()) {
@@ -128,7 +128,7 @@ public final class CommitStore {
     }
 
     public List<CommitRecord> unknown() {
-        return untidy().stream()
+        return pendingCleanup().stream()
                 .filter(commit -> commit.state() == CommitState.UNKNOWN)
                 .toList();
     }
@@ -144,7 +144,7 @@ public final class CommitStore {
         });
     }
 
-    private List<CommitRecord> untidy(Predicate<Pending> wanted) {
+    private List<CommitRecord> pendingCleanup(Predicate<Pending> wanted) {
         return entries.pendingCleanup().stream()
                 .filter(wanted)
                 .flatMap(commit -> find(commit.id()).stream())

@@ -1,6 +1,5 @@
 package dev.ladle.metastore.jobs;
 
-import dev.ladle.metastore.storage.JobStorage;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;

@@ -1,7 +1,6 @@
 package dev.ladle.metastore.jobs;
 
 import dev.ladle.metastore.jobs.CommitEntries.CommitEntry;
-import dev.ladle.metastore.storage.JobStorage;
 import java.time.Clock;
 import java.time.Instant;
 import java.util.List;

@@ -1,9 +1,7 @@
 package dev.ladle.metastore.jobs;
 
 import com.fasterxml.jackson.databind.JavaType;
-import dev.ladle.metastore.storage.JobStorage;
-import dev.ladle.metastore.storage.JobStorage.Entry;
-import dev.ladle.metastore.storage.Namespace;
+import dev.ladle.metastore.jobs.JobStorage.Entry;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;

@@ -1,6 +1,5 @@
 package dev.ladle.metastore.jobs;
 
-import dev.ladle.metastore.storage.JobStorage;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;

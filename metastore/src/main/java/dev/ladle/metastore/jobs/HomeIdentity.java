@@ -2,7 +2,6 @@ package dev.ladle.metastore.jobs;
 
 import dev.ladle.metastore.Metastore;
 import dev.ladle.metastore.ProcessId;
-import dev.ladle.metastore.storage.SqlStorage;
 import java.util.HashSet;
 import java.util.Set;
 import java.util.UUID;

@@ -1,11 +1,10 @@
 package dev.ladle.metastore.jobs;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.ladle.metastore.MasterKey;
 import dev.ladle.metastore.Metastore;
 import dev.ladle.metastore.MetastoreException;
 import dev.ladle.metastore.TextCipher;
-import dev.ladle.metastore.storage.JobStorage;
-import dev.ladle.metastore.storage.SqlStorage;
 import java.time.Clock;
 import java.time.Instant;
 import java.util.Comparator;
@@ -117,7 +116,8 @@ public final class JobStore {
 
     public Optional<SavedJob> find(JobName name) {
         return entry(name).map(entry -> {
-            Command command = EntryJson.read(cipher.unseal(entry.sealed()), EntryJson.type(Command.class), name.key());
+            Command command =
+                    EntryJson.read(cipher.decrypt(entry.ciphertext()), EntryJson.type(Command.class), name.key());
             return new SavedJob(
                     name,
                     command.arguments(),
@@ -229,14 +229,17 @@ public final class JobStore {
         List<Setting> settings = job.settings().entrySet().stream()
                 .map(setting -> new Setting(setting.getKey(), setting.getValue()))
                 .toList();
-        byte[] command = cipher.seal(EntryJson.write(new Command(job.arguments(), settings)));
+        byte[] command = cipher.encrypt(EntryJson.write(new Command(job.arguments(), settings)));
         definitions.put(
                 job.name().key(), new JobEntry(job.name().group(), job.name().name(), command));
     }
 
     /** The bytes are an encrypted {@link Command}. */
     @SuppressWarnings("ArrayRecordComponent")
-    private record JobEntry(String group, String name, byte[] sealed) {
+    private record JobEntry(
+            String group,
+            String name,
+            @JsonProperty("sealed") byte[] ciphertext) {
         JobName jobName() {
             return new JobName(group, name);
         }

@@ -2,7 +2,6 @@ package dev.ladle.metastore.jobs;
 
 import dev.ladle.metastore.jobs.CommitEntries.CommitEntry;
 import dev.ladle.metastore.jobs.CommitEntries.Pending;
-import dev.ladle.metastore.storage.JobStorage;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;

@@ -4,7 +4,6 @@ import dev.ladle.metastore.MetastoreException;
 import dev.ladle.metastore.ProcessId;
 import dev.ladle.metastore.jobs.CommitEntries.CommitEntry;
 import dev.ladle.metastore.jobs.CommitEntries.Pending;
-import dev.ladle.metastore.storage.JobStorage;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;

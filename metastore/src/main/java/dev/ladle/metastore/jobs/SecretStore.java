@@ -1,7 +1,7 @@
 package dev.ladle.metastore.jobs;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.ladle.metastore.TextCipher;
-import dev.ladle.metastore.storage.JobStorage;
 import java.util.List;
 import java.util.Optional;
 
@@ -21,7 +21,7 @@ public final class SecretStore {
     }
 
     public Optional<String> find(String name) {
-        return secrets.get(name).map(secret -> cipher.unseal(secret.sealed()));
+        return secrets.get(name).map(secret -> cipher.decrypt(secret.ciphertext()));
     }
 
     public void set(String name, String value) {
@@ -41,9 +41,10 @@ public final class SecretStore {
     }
 
     void put(String name, String value) {
-        secrets.put(name, new Secret(name, cipher.seal(value)));
+        secrets.put(name, new Secret(name, cipher.encrypt(value)));
     }
 
     @SuppressWarnings("ArrayRecordComponent")
-    private record Secret(String name, byte[] sealed) {}
+    private record Secret(
+            String name, @JsonProperty("sealed") byte[] ciphertext) {}
 }

@@ -6,7 +6,6 @@ import dev.ladle.metastore.MasterKey;
 import dev.ladle.metastore.Metastore;
 import dev.ladle.metastore.MetastoreException;
 import dev.ladle.metastore.TextCipher;
-import dev.ladle.metastore.storage.JobStorage;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
@@ -29,13 +28,13 @@ final class SharedKeys implements TextCipher {
     }
 
     @Override
-    public byte[] seal(String text) {
-        return ring().seal(text);
+    public byte[] encrypt(String text) {
+        return ring().encrypt(text);
     }
 
     @Override
-    public String unseal(byte[] sealed) {
-        return ring().unseal(sealed);
+    public String decrypt(byte[] ciphertext) {
+        return ring().decrypt(ciphertext);
     }
 
     void rotate() {

@@ -1,4 +1,4 @@
-/** Saved jobs, secrets, cursors, commits and leases, and the rules that hold for them in any storage. */
+/** Saved jobs, secrets, cursors, commits and leases, over a small storage contract that the metastore and Cassandra implement. */
 @NullMarked
 package dev.ladle.metastore.jobs;
 

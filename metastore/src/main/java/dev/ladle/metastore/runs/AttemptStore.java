@@ -53,7 +53,7 @@ public record AttemptStore(Metastore metastore) {
                 outcome.flatMap(AttemptOutcome::retryAt).map(SqlColumns::utc).orElse(null),
                 attempt.failure().map(AttemptOutcome.Failure::code).orElse(null),
                 attempt.failure().map(AttemptOutcome.Failure::message).orElse(null),
-                outcome.flatMap(AttemptOutcome::result).map(metastore::seal).orElse(null)));
+                outcome.flatMap(AttemptOutcome::result).map(metastore::encrypt).orElse(null)));
     }
 
     /** Marks a node's attempts as superseded, so that it runs again. */
@@ -84,6 +84,6 @@ public record AttemptStore(Metastore metastore) {
                 text(row, "transition"),
                 time(row, "retry_at"),
                 text(row, "error_code").map(code -> new AttemptOutcome.Failure(code, message.orElse(""))),
-                Optional.ofNullable(row.getBytes("result")).map(metastore::unseal));
+                Optional.ofNullable(row.getBytes("result")).map(metastore::decrypt));
     }
 }

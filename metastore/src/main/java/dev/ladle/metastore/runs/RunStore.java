@@ -110,7 +110,7 @@ public final class RunStore {
 
     public String definition(String id) {
         return metastore.transaction(
-                handle -> metastore.unseal(handle.select("SELECT sealed FROM run_definition WHERE run_id = ?", id)
+                handle -> metastore.decrypt(handle.select("SELECT sealed FROM run_definition WHERE run_id = ?", id)
                         .mapTo(byte[].class)
                         .one()));
     }
@@ -275,8 +275,8 @@ public final class RunStore {
     }
 
     private void define(String id, String definition) {
-        metastore.update(
-                handle -> handle.execute("INSERT INTO run_definition VALUES (?, ?)", id, metastore.seal(definition)));
+        metastore.update(handle ->
+                handle.execute("INSERT INTO run_definition VALUES (?, ?)", id, metastore.encrypt(definition)));
     }
 
     private void change(Run run, RunStatus next) {

@@ -142,7 +142,7 @@ public final class InstanceStore {
                     instance.started().map(SqlColumns::utc).orElse(null),
                     instance.ended().map(SqlColumns::utc).orElse(null),
                     instance.message().orElse(null),
-                    sealed(instance));
+                    ciphertext(instance));
         });
     }
 
@@ -161,7 +161,7 @@ public final class InstanceStore {
                         after.started().map(SqlColumns::utc).orElse(null),
                         after.ended().map(SqlColumns::utc).orElse(null),
                         after.message().orElse(null),
-                        sealed(after),
+                        ciphertext(after),
                         runId,
                         before.number(),
                         before.attempt(),
@@ -196,8 +196,8 @@ public final class InstanceStore {
         }
     }
 
-    private byte @Nullable [] sealed(CoordinatorInstance instance) {
-        return instance.details().isEmpty() ? null : metastore.seal(instance.details());
+    private byte @Nullable [] ciphertext(CoordinatorInstance instance) {
+        return instance.details().isEmpty() ? null : metastore.encrypt(instance.details());
     }
 
     List<CoordinatorInstance> select(String rest, Object... arguments) {
@@ -220,7 +220,7 @@ public final class InstanceStore {
                 time(row, "ended"),
                 text(row, "message"),
                 Optional.ofNullable(row.getBytes("details"))
-                        .map(metastore::unseal)
+                        .map(metastore::decrypt)
                         .orElse(""));
     }
 }

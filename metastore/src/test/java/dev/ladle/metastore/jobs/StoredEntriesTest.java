@@ -79,7 +79,7 @@ class StoredEntriesTest {
             if (entry.has("sealed")) {
                 entry.put(
                         "sealed",
-                        metastore.unseal(
+                        metastore.decrypt(
                                 Base64.getDecoder().decode(entry.get("sealed").asText())));
             }
             // The copy of an event in a head entry was once stored with a version, which nothing reads.

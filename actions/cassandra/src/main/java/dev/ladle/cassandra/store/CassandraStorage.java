@@ -7,8 +7,8 @@ import com.datastax.oss.driver.api.core.CqlSession;
 import com.datastax.oss.driver.api.core.DriverException;
 import dev.ladle.cassandra.cluster.DriverFailures;
 import dev.ladle.metastore.MetastoreException;
-import dev.ladle.metastore.storage.JobStorage;
-import dev.ladle.metastore.storage.Namespace;
+import dev.ladle.metastore.jobs.JobStorage;
+import dev.ladle.metastore.jobs.Namespace;
 import dev.ladle.transfer.error.TransferException;
 import java.time.Instant;
 import java.util.List;
@@ -43,32 +43,32 @@ final class CassandraStorage implements JobStorage {
     }
 
     @Override
-    public Optional<String> get(Namespace shelf, String key) {
-        return read(shelf, open -> open.get(shelf, key), (table, level) -> table.get(shelf, key, level));
+    public Optional<String> get(Namespace namespace, String key) {
+        return read(namespace, open -> open.get(namespace, key), (table, level) -> table.get(namespace, key, level));
     }
 
     @Override
-    public List<Entry> page(Namespace shelf, String after, int limit) {
+    public List<Entry> page(Namespace namespace, String after, int limit) {
         return read(
-                shelf,
-                open -> open.page(shelf, after, limit),
-                (table, level) -> table.page(shelf, after, limit, level));
+                namespace,
+                open -> open.page(namespace, after, limit),
+                (table, level) -> table.page(namespace, after, limit, level));
     }
 
     @Override
-    public void put(Namespace shelf, String key, String content) {
+    public void put(Namespace namespace, String key, String content) {
         int size = content.getBytes(UTF_8).length;
         if (size > LARGEST_ENTRY) {
-            throw new MetastoreException("the entry '" + key + "' of '" + shelf.name() + "' has " + size
+            throw new MetastoreException("the entry '" + key + "' of '" + namespace.name() + "' has " + size
                     + " bytes, and the job store in Cassandra takes at most " + LARGEST_ENTRY
                     + ". A cursor grows more slowly with a higher ladle.cursor.compared-rows");
         }
-        change(shelf, key, Optional.of(content));
+        change(namespace, key, Optional.of(content));
     }
 
     @Override
-    public void delete(Namespace shelf, String key) {
-        change(shelf, key, Optional.empty());
+    public void delete(Namespace namespace, String key) {
+        change(namespace, key, Optional.empty());
     }
 
     /** Does nothing: the replicas have each change, and their own settings say when it reaches their disks. */
@@ -97,18 +97,18 @@ final class CassandraStorage implements JobStorage {
         });
     }
 
-    private void change(Namespace shelf, String key, Optional<String> content) {
+    private void change(Namespace namespace, String key, Optional<String> content) {
         atomically(() -> {
-            Objects.requireNonNull(current).set(shelf, key, content);
+            Objects.requireNonNull(current).set(namespace, key, content);
             return true;
         });
     }
 
     private <T> T read(
-            Namespace shelf,
+            Namespace namespace,
             Function<OptimisticTransaction, T> within,
             BiFunction<EntryStatements, ConsistencyLevel, T> alone) {
-        ConsistencyLevel level = shelf.serial() ? ConsistencyLevel.SERIAL : settings.reads();
+        ConsistencyLevel level = namespace.serial() ? ConsistencyLevel.SERIAL : settings.reads();
         return locked(retries -> {
             if (current != null) {
                 return within.apply(current);

@@ -3,7 +3,7 @@ package dev.ladle.cassandra.store;
 import dev.ladle.cassandra.cluster.CqlSessions;
 import dev.ladle.engine.settings.JobStorageType;
 import dev.ladle.engine.settings.Settings;
-import dev.ladle.metastore.storage.JobStorage;
+import dev.ladle.metastore.jobs.JobStorage;
 
 /** Opens the job store's storage in Cassandra from the settings. */
 public final class CassandraStorageType implements JobStorageType {

@@ -9,8 +9,8 @@ import com.datastax.oss.driver.api.core.cql.BoundStatement;
 import com.datastax.oss.driver.api.core.cql.PreparedStatement;
 import com.datastax.oss.driver.api.core.cql.Row;
 import dev.ladle.cassandra.store.OptimisticTransaction.PendingWrites.Change;
-import dev.ladle.metastore.storage.JobStorage.Entry;
-import dev.ladle.metastore.storage.Namespace;
+import dev.ladle.metastore.jobs.JobStorage.Entry;
+import dev.ladle.metastore.jobs.Namespace;
 import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
@@ -49,14 +49,15 @@ final class EntryStatements {
         return row == null ? 0 : row.getLong(0);
     }
 
-    Optional<String> get(Namespace shelf, String key, ConsistencyLevel level) {
-        return Optional.ofNullable(session.execute(get.bind(shelf.name(), key).setConsistencyLevel(level))
-                        .one())
+    Optional<String> get(Namespace namespace, String key, ConsistencyLevel level) {
+        return Optional.ofNullable(
+                        session.execute(get.bind(namespace.name(), key).setConsistencyLevel(level))
+                                .one())
                 .map(row -> row.getString(0));
     }
 
-    List<Entry> page(Namespace shelf, String after, int limit, ConsistencyLevel level) {
-        return session.execute(page.bind(shelf.name(), after, limit).setConsistencyLevel(level))
+    List<Entry> page(Namespace namespace, String after, int limit, ConsistencyLevel level) {
+        return session.execute(page.bind(namespace.name(), after, limit).setConsistencyLevel(level))
                 .map(row ->
                         new Entry(Objects.requireNonNull(row.getString(0)), Objects.requireNonNull(row.getString(1))))
                 .all();
@@ -77,10 +78,10 @@ final class EntryStatements {
                 .setSerialConsistencyLevel(ConsistencyLevel.SERIAL)
                 .addStatement(seen == 0 ? condition.setToNull(1) : condition.setLong(1, seen));
         for (Change change : changes) {
-            String shelf = change.shelf().name();
+            String namespace = change.namespace().name();
             batch.addStatement(change.content()
-                    .map(content -> put.bind(content, shelf, change.key()))
-                    .orElseGet(() -> delete.bind(shelf, change.key())));
+                    .map(content -> put.bind(content, namespace, change.key()))
+                    .orElseGet(() -> delete.bind(namespace, change.key())));
         }
         return session.execute(batch.build()).wasApplied();
     }

@@ -8,8 +8,8 @@ import com.datastax.oss.driver.api.core.servererrors.QueryValidationException;
 import dev.ladle.cassandra.cluster.DriverFailures;
 import dev.ladle.cassandra.store.OptimisticTransaction.PendingWrites.Change;
 import dev.ladle.metastore.MetastoreException;
-import dev.ladle.metastore.storage.JobStorage.Entry;
-import dev.ladle.metastore.storage.Namespace;
+import dev.ladle.metastore.jobs.JobStorage.Entry;
+import dev.ladle.metastore.jobs.Namespace;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -43,20 +43,21 @@ final class OptimisticTransaction {
         this.revision = retries.retry(partition::revision);
     }
 
-    Optional<String> get(Namespace shelf, String key) {
-        return changes.get(shelf, key, () -> retries.retry(() -> partition.get(shelf, key, ConsistencyLevel.QUORUM)));
+    Optional<String> get(Namespace namespace, String key) {
+        return changes.get(
+                namespace, key, () -> retries.retry(() -> partition.get(namespace, key, ConsistencyLevel.QUORUM)));
     }
 
-    List<Entry> page(Namespace shelf, String after, int limit) {
+    List<Entry> page(Namespace namespace, String after, int limit) {
         return changes.page(
-                shelf,
+                namespace,
                 after,
                 limit,
-                most -> retries.retry(() -> partition.page(shelf, after, most, ConsistencyLevel.QUORUM)));
+                most -> retries.retry(() -> partition.page(namespace, after, most, ConsistencyLevel.QUORUM)));
     }
 
-    void set(Namespace shelf, String key, Optional<String> content) {
-        changes.set(shelf, key, content);
+    void set(Namespace namespace, String key, Optional<String> content) {
+        changes.set(namespace, key, content);
     }
 
     /** Whether another writer has committed meanwhile, so that what was read may be inconsistent. */
@@ -71,7 +72,9 @@ final class OptimisticTransaction {
             return !conflicted();
         }
         ConsistencyLevel level =
-                all.stream().anyMatch(change -> change.shelf().serial()) ? ConsistencyLevel.QUORUM : settings.writes();
+                all.stream().anyMatch(change -> change.namespace().serial())
+                        ? ConsistencyLevel.QUORUM
+                        : settings.writes();
         String receipt = receiptPrefix() + UUID.randomUUID();
         all.add(new Change(RECEIPTS, receiptKey(), Optional.of(receipt)));
         try {
@@ -110,21 +113,23 @@ final class OptimisticTransaction {
         private static final Comparator<String> BY_BYTES =
                 Comparator.comparing(text -> text.getBytes(UTF_8), Arrays::compareUnsigned);
 
-        private final Map<Namespace, NavigableMap<String, Optional<String>>> shelves = new HashMap<>();
+        private final Map<Namespace, NavigableMap<String, Optional<String>>> namespaces = new HashMap<>();
 
         /** Without content, the entry is deleted. */
-        void set(Namespace shelf, String key, Optional<String> content) {
-            shelves.computeIfAbsent(shelf, any -> new TreeMap<>(BY_BYTES)).put(key, content);
+        void set(Namespace namespace, String key, Optional<String> content) {
+            namespaces
+                    .computeIfAbsent(namespace, any -> new TreeMap<>(BY_BYTES))
+                    .put(key, content);
         }
 
-        Optional<String> get(Namespace shelf, String key, Supplier<Optional<String>> stored) {
-            Optional<String> changed = of(shelf).getOrDefault(key, Optional.empty());
-            return of(shelf).containsKey(key) ? changed : stored.get();
+        Optional<String> get(Namespace namespace, String key, Supplier<Optional<String>> stored) {
+            Optional<String> changed = of(namespace).getOrDefault(key, Optional.empty());
+            return of(namespace).containsKey(key) ? changed : stored.get();
         }
 
         /** The last argument reads up to so many stored entries of the page. */
-        List<Entry> page(Namespace shelf, String after, int limit, IntFunction<List<Entry>> stored) {
-            Map<String, Optional<String>> changed = of(shelf).tailMap(after, false);
+        List<Entry> page(Namespace namespace, String after, int limit, IntFunction<List<Entry>> stored) {
+            Map<String, Optional<String>> changed = of(namespace).tailMap(after, false);
             NavigableMap<String, Optional<String>> merged = new TreeMap<>(BY_BYTES);
             stored.apply(limit + changed.size())
                     .forEach(entry -> merged.put(entry.key(), Optional.of(entry.content())));
@@ -136,16 +141,16 @@ final class OptimisticTransaction {
         }
 
         List<Change> all() {
-            return shelves.entrySet().stream()
-                    .flatMap(shelf -> shelf.getValue().entrySet().stream()
-                            .map(entry -> new Change(shelf.getKey(), entry.getKey(), entry.getValue())))
+            return namespaces.entrySet().stream()
+                    .flatMap(namespace -> namespace.getValue().entrySet().stream()
+                            .map(entry -> new Change(namespace.getKey(), entry.getKey(), entry.getValue())))
                     .toList();
         }
 
-        private NavigableMap<String, Optional<String>> of(Namespace shelf) {
-            return shelves.getOrDefault(shelf, new TreeMap<>(BY_BYTES));
+        private NavigableMap<String, Optional<String>> of(Namespace namespace) {
+            return namespaces.getOrDefault(namespace, new TreeMap<>(BY_BYTES));
         }
 
-        record Change(Namespace shelf, String key, Optional<String> content) {}
+        record Change(Namespace namespace, String key, Optional<String> content) {}
     }
 }

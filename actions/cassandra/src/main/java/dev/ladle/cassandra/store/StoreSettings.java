@@ -31,8 +31,8 @@ import java.util.stream.Collectors;
 /**
  * Where the job store is, and how it is used.
  *
- * @param reads the level for reading shelves that are not serial, outside a transaction
- * @param writes the level for a transaction that changes no serial shelf
+ * @param reads the level for reading namespaces that are not serial, outside a transaction
+ * @param writes the level for a transaction that changes no serial namespace
  * @param patience how long to try while other writers get in the way or nodes do not answer
  */
 record StoreSettings(

@@ -11,10 +11,10 @@ import dev.ladle.metastore.H2Metastore;
 import dev.ladle.metastore.MasterKey;
 import dev.ladle.metastore.MetastoreException;
 import dev.ladle.metastore.ProcessId;
+import dev.ladle.metastore.jobs.JobStorage;
 import dev.ladle.metastore.jobs.JobStore;
 import dev.ladle.metastore.jobs.LeaseRequest;
-import dev.ladle.metastore.storage.JobStorage;
-import dev.ladle.metastore.storage.Namespace;
+import dev.ladle.metastore.jobs.Namespace;
 import dev.ladle.testing.Servers;
 import dev.ladle.testing.TestKeyspace;
 import java.nio.file.Path;
@@ -40,7 +40,7 @@ class CassandraStorageTest {
     private static TestKeyspace keyspace;
     private static JobStorage rival;
 
-    private final Namespace shelf = new Namespace(UUID.randomUUID().toString(), true);
+    private final Namespace namespace = new Namespace(UUID.randomUUID().toString(), true);
 
     @BeforeAll
     static void letTheStoreCreateItsKeyspace() {
@@ -72,13 +72,13 @@ class CassandraStorageTest {
             keyspace.session().execute(batch);
             append(rival, "r");
         });
-        assertThat(rival.get(shelf, "log")).contains("mr");
+        assertThat(rival.get(namespace, "log")).contains("mr");
     }
 
     @Test
     void aWriteThatIsLostIsSentAgain() {
         timeOutOnce(batch -> {});
-        assertThat(rival.get(shelf, "log")).contains("m");
+        assertThat(rival.get(namespace, "log")).contains("m");
     }
 
     @Test
@@ -89,19 +89,19 @@ class CassandraStorageTest {
             append(rival, "r");
         });
         assertThat(keyspace.session().execute(delayed.get(0)).wasApplied()).isFalse();
-        assertThat(rival.get(shelf, "log")).contains("rm");
+        assertThat(rival.get(namespace, "log")).contains("rm");
     }
 
     @Test
     void aWriterWhoseLeaseIsTakenBetweenItsCheckAndItsWriteIsFenced(@TempDir Path home) {
         LeaseRequest claim =
-                new LeaseRequest("mine", shelf.name(), Optional.empty(), ProcessId.current(), "", Duration.ZERO);
+                new LeaseRequest("mine", namespace.name(), Optional.empty(), ProcessId.current(), "", Duration.ZERO);
         try (H2Metastore runs = new H2Metastore(home, Map.of())) {
             JobStore other = JobStore.shared(rival, runs, MasterKey.ofJobStore(home, Map.of()), Clock.systemUTC());
             other.leases().acquire(claim);
             Wire stalling = beforeFirstWrite(batch -> other.leases()
                     .acquire(new LeaseRequest(
-                            "theirs", shelf.name(), Optional.empty(), claim.owner(), "", Duration.ZERO)));
+                            "theirs", namespace.name(), Optional.empty(), claim.owner(), "", Duration.ZERO)));
             try (JobStorage storage = stalling.to(keyspace.name(), Map.of())) {
                 JobStore mine = JobStore.shared(storage, runs, MasterKey.ofJobStore(home, Map.of()), Clock.systemUTC());
 
@@ -112,7 +112,7 @@ class CassandraStorageTest {
                         .hasMessageContaining("another took over");
             }
         }
-        assertThat(rival.get(shelf, "log")).isEmpty();
+        assertThat(rival.get(namespace, "log")).isEmpty();
     }
 
     @Test
@@ -132,7 +132,7 @@ class CassandraStorageTest {
                     .isInstanceOf(MetastoreException.class)
                     .hasMessageContainingAll("job store in keyspace " + keyspace.name(), "No node was available");
         }
-        assertThat(rival.get(shelf, "log")).contains("m");
+        assertThat(rival.get(namespace, "log")).contains("m");
     }
 
     @Test
@@ -155,7 +155,7 @@ class CassandraStorageTest {
             assertThat(levels).startsWith("SERIAL").containsOnly("SERIAL", "QUORUM", "QUORUM if SERIAL");
             levels.clear();
             store.cursors().find("cursor");
-            store.commits().untidy();
+            store.commits().pendingCleanup();
             assertThat(levels).containsExactly("SERIAL", "SERIAL");
 
             store.secrets().set("name", "first");
@@ -169,12 +169,12 @@ class CassandraStorageTest {
     void twoOfTheLargestEntriesFitOneWriteAndALargerOneIsRefused() {
         String largest = "x".repeat(CassandraStorage.LARGEST_ENTRY);
         rival.atomically(() -> {
-            rival.put(shelf, "one", largest);
-            rival.put(shelf, "two", largest);
+            rival.put(namespace, "one", largest);
+            rival.put(namespace, "two", largest);
             return true;
         });
-        assertThat(rival.get(shelf, "two").map(String::length)).contains(largest.length());
-        assertThatThrownBy(() -> rival.put(shelf, "three", largest + "x"))
+        assertThat(rival.get(namespace, "two").map(String::length)).contains(largest.length());
+        assertThatThrownBy(() -> rival.put(namespace, "three", largest + "x"))
                 .hasMessageContainingAll("'three'", "ladle.cursor.compared-rows");
     }
 
@@ -189,7 +189,7 @@ class CassandraStorageTest {
         try (JobStorage storage = Wire.CLEAR.to(keyspace.name(), guarded)) {
             append(storage, "m");
         }
-        assertThat(rival.get(shelf, "log")).contains("m");
+        assertThat(rival.get(namespace, "log")).contains("m");
     }
 
     private static String variable(String name) {
@@ -218,7 +218,7 @@ class CassandraStorageTest {
 
     private boolean append(JobStorage storage, String mark) {
         return storage.atomically(() -> {
-            storage.put(shelf, "log", storage.get(shelf, "log").orElse("") + mark);
+            storage.put(namespace, "log", storage.get(namespace, "log").orElse("") + mark);
             return true;
         });
     }

@@ -217,7 +217,7 @@ public final class TransferClient {
     /** Oldest first. */
     public List<UnresolvedCommit> unresolvedCommits() {
         List<String> abandoned = call(workplace -> sqoop(workplace).openExports());
-        return store().commits().untidy().stream()
+        return store().commits().pendingCleanup().stream()
                 .filter(commit -> commit.state() == CommitState.UNKNOWN || abandoned.contains(commit.id()))
                 .map(commit -> new UnresolvedCommit(
                         commit.id(),

@@ -75,7 +75,7 @@ class DestinationTest {
     void aFileIsNotAppendedTo() throws Exception {
         rig.write(rig.out, "kept\n");
         assertThatThrownBy(rig.pull().mode(Mode.APPEND)::run).hasMessageContaining("is a file");
-        assertThat(rig.jobs().commits().untidy()).isEmpty();
+        assertThat(rig.jobs().commits().pendingCleanup()).isEmpty();
     }
 
     @Test

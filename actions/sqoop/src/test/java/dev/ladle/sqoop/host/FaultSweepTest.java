@@ -242,7 +242,7 @@ class FaultSweepTest {
         assertThat(rig.lines()).as(what).isEqualTo(ALL);
         assertThat(rig.names(rig.root)).as(what).containsExactly("out");
         assertThat(rig.names(rig.out)).as(what).noneMatch(name -> name.contains("staging"));
-        assertThat(rig.jobs().commits().untidy()).as(what).isEmpty();
+        assertThat(rig.jobs().commits().pendingCleanup()).as(what).isEmpty();
         assertThat(rig.lastValue()).as(what).isIn(Optional.empty(), Optional.of("6"));
     }
 

@@ -71,7 +71,7 @@ class JobToolTest {
         inAction("remover", "1", "job --delete j");
         assertThat(shell.jobs().names("")).isEmpty();
         assertThatThrownBy(() -> inAction("remover", "2", "job --delete j")).hasMessageContaining("no job j");
-        assertThat(shell.jobs().commits().untidy()).isEmpty();
+        assertThat(shell.jobs().commits().pendingCleanup()).isEmpty();
     }
 
     private void inAction(String node, String pass, String command) {

@@ -110,7 +110,7 @@ public final class CommitLog {
 
     /** The commits that are open or not yet cleaned up, and whose destinations start with a prefix. */
     public List<CommitRecord> pendingBelow(String prefix) {
-        return store.commits().untidyBelow(prefix);
+        return store.commits().pendingCleanupBelow(prefix);
     }
 
     public Optional<CursorValue> cursor(String name) {

@@ -50,7 +50,7 @@ public final class Lease implements AutoCloseable {
 
     /** What earlier writers of the destination or the cursor left open or did not clean up, oldest first. */
     public List<CommitRecord> pending() {
-        return store.commits().untidy(request);
+        return store.commits().pendingCleanup(request);
     }
 
     /** Records a new commit, before anything is staged. */
@@ -102,7 +102,7 @@ public final class Lease implements AutoCloseable {
 
     /** Records that a done or failed commit has left nothing behind. */
     public void cleanedUp(String id) {
-        store.commits().tidied(request.token(), id);
+        store.commits().cleanedUp(request.token(), id);
     }
 
     /** Enters a commit as it is given, such as one that the destination knows and the commit log has lost. */

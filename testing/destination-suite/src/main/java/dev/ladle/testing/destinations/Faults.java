@@ -113,13 +113,13 @@ public final class Faults {
             }
 
             @Override
-            public byte[] seal(String text) {
-                return metastore.seal(text);
+            public byte[] encrypt(String text) {
+                return metastore.encrypt(text);
             }
 
             @Override
-            public String unseal(byte[] sealed) {
-                return metastore.unseal(sealed);
+            public String decrypt(byte[] ciphertext) {
+                return metastore.decrypt(ciphertext);
             }
 
             @Override

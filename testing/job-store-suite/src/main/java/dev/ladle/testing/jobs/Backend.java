@@ -1,8 +1,8 @@
 package dev.ladle.testing.jobs;
 
 import dev.ladle.metastore.SerialMetastore;
+import dev.ladle.metastore.jobs.JobStorage;
 import dev.ladle.metastore.jobs.JobStore;
-import dev.ladle.metastore.storage.JobStorage;
 import java.time.Clock;
 
 /** One test's empty store. Closing it closes all that it has opened. */

@@ -1,8 +1,8 @@
 package dev.ladle.testing.jobs;
 
 import dev.ladle.metastore.SerialMetastore;
+import dev.ladle.metastore.jobs.JobStorage;
 import dev.ladle.metastore.jobs.JobStore;
-import dev.ladle.metastore.storage.JobStorage;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Instant;

@@ -48,8 +48,8 @@ interface CommitBehaviour extends Bench {
         assertThat(commits.after("first", PULL.key())).map(CommitRecord::id).containsExactly("second");
         assertThat(commits.following(first)).map(CommitRecord::id).containsExactly("second", "third");
         assertThat(commits.ofRun("tuesday")).map(CommitRecord::id).containsExactly("second");
-        commits.tidied("a", "second");
-        assertThat(commits.untidy()).map(CommitRecord::id).containsExactly("first", "third");
+        commits.cleanedUp("a", "second");
+        assertThat(commits.pendingCleanup()).map(CommitRecord::id).containsExactly("first", "third");
         assertThat(store().cursors().all())
                 .containsExactly(new CursorMove(
                         PULL.key(),
@@ -95,7 +95,7 @@ interface CommitBehaviour extends Bench {
         intend(store(), "a", begun("open", "run", "out"), "5");
         assertThat(store().commits().resolve("open", true)).isFalse();
         store().commits().unknown("a", "open", "no reply");
-        store().commits().tidied("a", "open");
+        store().commits().cleanedUp("a", "open");
         store().leases().release("a");
 
         assertThat(store().commits().unknown()).map(CommitRecord::reason).containsExactly(Optional.of("no reply"));

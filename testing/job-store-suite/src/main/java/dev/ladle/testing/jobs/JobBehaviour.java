@@ -15,8 +15,8 @@ import dev.ladle.metastore.jobs.ExecutionStore;
 import dev.ladle.metastore.jobs.JobExecutionRecord;
 import dev.ladle.metastore.jobs.JobName;
 import dev.ladle.metastore.jobs.JobStore;
+import dev.ladle.metastore.jobs.Namespace;
 import dev.ladle.metastore.jobs.SavedJob;
-import dev.ladle.metastore.storage.Namespace;
 import java.util.Base64;
 import java.util.List;
 import java.util.Map;
@@ -111,17 +111,17 @@ interface JobBehaviour extends Bench {
     }
 
     @Test
-    default void aRehearsalGetsCopiesAndKeepsItsOwnProgress() {
+    default void aSandboxRunGetsCopiesAndKeepsItsOwnProgress() {
         store().create(JOB, Optional.of("secret"));
         store().cursors().set(PULL.key(), "5");
         try (H2Metastore other = new H2Metastore(directory().resolve("rehearsal"), Map.of())) {
-            JobStore rehearsal = new JobStore(other, AT_NOON);
-            store().copyTo(rehearsal);
-            rehearsal.cursors().set(PULL.key(), "9");
-            store().copyTo(rehearsal);
-            assertThat(rehearsal.find(PULL)).contains(JOB);
-            assertThat(rehearsal.secrets().find(PULL.key())).contains("secret");
-            assertThat(history(rehearsal)).containsExactly("9", "5");
+            JobStore sandbox = new JobStore(other, AT_NOON);
+            store().copyTo(sandbox);
+            sandbox.cursors().set(PULL.key(), "9");
+            store().copyTo(sandbox);
+            assertThat(sandbox.find(PULL)).contains(JOB);
+            assertThat(sandbox.secrets().find(PULL.key())).contains("secret");
+            assertThat(history(sandbox)).containsExactly("9", "5");
         }
         assertThat(history(store())).containsExactly("5");
     }
@@ -160,9 +160,9 @@ interface JobBehaviour extends Bench {
                 .hasMessageContainingAll(key, "'succeeded' is missing");
     }
 
-    /** The job's entry on a shelf, followed by the bytes of its sealed field. */
-    private String stored(String shelf) {
-        String json = storage().get(new Namespace(shelf, true), PULL.key()).orElseThrow();
+    /** The job's entry on a namespace, followed by the bytes of its encrypted field. */
+    private String stored(String namespace) {
+        String json = storage().get(new Namespace(namespace, true), PULL.key()).orElseThrow();
         return json
                 + new String(
                         Base64.getDecoder().decode(json.replaceFirst(".*\"sealed\":\"([^\"]+).*", "$1")), ISO_8859_1);

@@ -2,7 +2,7 @@ package dev.ladle.testing.jobs;
 
 import dev.ladle.metastore.H2Metastore;
 import dev.ladle.metastore.SerialMetastore;
-import dev.ladle.metastore.storage.JobStorage;
+import dev.ladle.metastore.jobs.JobStorage;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;

@@ -15,7 +15,7 @@ import dev.ladle.metastore.ProcessId;
 import dev.ladle.metastore.jobs.CommitRecord;
 import dev.ladle.metastore.jobs.JobStore;
 import dev.ladle.metastore.jobs.LeaseRequest;
-import dev.ladle.metastore.storage.Namespace;
+import dev.ladle.metastore.jobs.Namespace;
 import java.time.Duration;
 import java.util.List;
 import java.util.regex.Pattern;
@@ -93,13 +93,13 @@ interface LeaseBehaviour extends Bench {
             assertThat(store().leases().acquire(withoutCursor("b", nested)))
                     .as(nested)
                     .isPresent();
-            assertThat(store().commits().untidy(withoutCursor("b", nested)))
+            assertThat(store().commits().pendingCleanup(withoutCursor("b", nested)))
                     .map(CommitRecord::id)
                     .containsExactly("commit");
         }
         assertThat(store().leases().acquire(withoutCursor("b", "file:/data/day2")))
                 .isEmpty();
-        assertThat(store().commits().untidy(withoutCursor("b", "file:/data/day2")))
+        assertThat(store().commits().pendingCleanup(withoutCursor("b", "file:/data/day2")))
                 .isEmpty();
     }
 
@@ -128,10 +128,10 @@ interface LeaseBehaviour extends Bench {
 
     /** A test cannot set the storage's clock forward, so it sets each lease's expiry back. */
     private void pass(Duration time) {
-        Namespace shelf = new Namespace("lease", true);
+        Namespace namespace = new Namespace("lease", true);
         String earlier = Pattern.compile("(?<=\"expires\":)\\d+")
-                .matcher(storage().get(shelf, "all").orElseThrow())
+                .matcher(storage().get(namespace, "all").orElseThrow())
                 .replaceAll(expiry -> Long.toString(Long.parseLong(expiry.group()) - time.toMillis()));
-        storage().put(shelf, "all", earlier);
+        storage().put(namespace, "all", earlier);
     }
 }

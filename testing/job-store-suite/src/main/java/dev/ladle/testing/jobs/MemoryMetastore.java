@@ -65,13 +65,13 @@ public final class MemoryMetastore implements Metastore {
     }
 
     @Override
-    public byte[] seal(String text) {
-        throw new UnsupportedOperationException("Imports seal nothing");
+    public byte[] encrypt(String text) {
+        throw new UnsupportedOperationException("Imports encrypt nothing");
     }
 
     @Override
-    public String unseal(byte[] sealed) {
-        throw new UnsupportedOperationException("Imports seal nothing");
+    public String decrypt(byte[] ciphertext) {
+        throw new UnsupportedOperationException("Imports encrypt nothing");
     }
 
     @Override

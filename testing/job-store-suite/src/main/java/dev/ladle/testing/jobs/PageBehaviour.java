@@ -81,16 +81,16 @@ interface PageBehaviour extends Bench {
     }
 
     @Test
-    default void aRehearsalGetsAJobsPages() {
+    default void aSandboxRunGetsAJobsPages() {
         store().create(JOB, Optional.empty());
         store().cursors().set(PULL.key(), "5");
         leased().put("a", new User(PULL.key(), "e", true), Map.of("page", "1"));
         try (H2Metastore other = new H2Metastore(directory().resolve("rehearsal"), Map.of())) {
-            JobStore rehearsal = new JobStore(other, AT_NOON);
+            JobStore sandbox = new JobStore(other, AT_NOON);
 
-            store().copyTo(rehearsal);
+            store().copyTo(sandbox);
 
-            assertThat(rehearsal.cursors().pages().find("e", "page")).contains("1");
+            assertThat(sandbox.cursors().pages().find("e", "page")).contains("1");
         }
     }
 }

@@ -13,9 +13,9 @@ import dev.ladle.metastore.MasterKey;
 import dev.ladle.metastore.ProcessId;
 import dev.ladle.metastore.jobs.CommitRecord;
 import dev.ladle.metastore.jobs.JobStore;
+import dev.ladle.metastore.jobs.Namespace;
 import dev.ladle.metastore.runs.RunKind;
 import dev.ladle.metastore.runs.RunStore;
-import dev.ladle.metastore.storage.Namespace;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -70,7 +70,7 @@ interface SharingBehaviour extends Bench {
         JobStore wrong =
                 join("west", Map.of("LADLE_JOB_STORE_KEY", Base64.getEncoder().encodeToString(new byte[32])));
         assertThatThrownBy(() -> wrong.secrets().set("other", "password"))
-                .hasMessageContaining("is not the one that this job store was sealed with");
+                .hasMessageContaining("is not the one that this job store was encrypted with");
         assertThat(east.secrets().names()).containsExactly(PULL.key());
         assertThat(join("west", Map.of("LADLE_JOB_STORE_KEY", key)).find(PULL)).contains(JOB);
 

@@ -68,7 +68,7 @@ final class Steps {
         on.leases().acquire(claim("writer", destination));
         intend(on, "writer", begun(id, run, destination), id);
         on.commits().done("writer", id);
-        on.commits().tidied("writer", id);
+        on.commits().cleanedUp("writer", id);
         on.leases().release("writer");
     }
 

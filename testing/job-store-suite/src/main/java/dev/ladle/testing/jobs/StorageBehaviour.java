@@ -4,9 +4,9 @@ import static dev.ladle.testing.jobs.Steps.together;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.ladle.metastore.storage.JobStorage;
-import dev.ladle.metastore.storage.JobStorage.Entry;
-import dev.ladle.metastore.storage.Namespace;
+import dev.ladle.metastore.jobs.JobStorage;
+import dev.ladle.metastore.jobs.JobStorage.Entry;
+import dev.ladle.metastore.jobs.Namespace;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -14,28 +14,28 @@ import org.junit.jupiter.api.Test;
 
 /** The contract of {@link JobStorage}. */
 interface StorageBehaviour extends Bench {
-    Namespace SHELF = new Namespace("test", true);
+    Namespace NAMESPACE = new Namespace("test", true);
 
     @Test
     default void aTransactionSeesItsOwnChangesAndAFailedOneLeavesNone() {
-        List.of("1", "2", "3", "5").forEach(key -> storage().put(SHELF, key, "old"));
-        storage().put(SHELF.of("other"), "4", "old");
+        List.of("1", "2", "3", "5").forEach(key -> storage().put(NAMESPACE, key, "old"));
+        storage().put(NAMESPACE.of("other"), "4", "old");
 
         assertThatThrownBy(() -> storage().atomically(() -> {
-                    storage().delete(SHELF, "2");
-                    storage().put(SHELF, "3", "new");
+                    storage().delete(NAMESPACE, "2");
+                    storage().put(NAMESPACE, "3", "new");
                     storage().atomically(() -> {
-                        storage().put(SHELF, "6", "new");
+                        storage().put(NAMESPACE, "6", "new");
                         return true;
                     });
-                    assertThat(storage().get(SHELF, "2")).isEmpty();
-                    assertThat(storage().get(SHELF, "6")).contains("new");
-                    assertThat(storage().page(SHELF, "1", 2))
+                    assertThat(storage().get(NAMESPACE, "2")).isEmpty();
+                    assertThat(storage().get(NAMESPACE, "6")).contains("new");
+                    assertThat(storage().page(NAMESPACE, "1", 2))
                             .containsExactly(new Entry("3", "new"), new Entry("5", "old"));
                     throw new IllegalStateException("stop");
                 }))
                 .hasMessage("stop");
-        assertThat(storage().page(SHELF, "", 9))
+        assertThat(storage().page(NAMESPACE, "", 9))
                 .map(entry -> entry.key() + entry.content())
                 .containsExactly("1old", "2old", "3old", "5old");
     }
@@ -44,13 +44,13 @@ interface StorageBehaviour extends Bench {
     default void anyTextIsAKeyAndPagesBringEachOnce() {
         List<String> keys =
                 List.of("a", "A", "a b", "ab", "it's", "\"; DROP TABLE x; --", "é", "\uFF5E", "🥄", "%", "?");
-        keys.forEach(key -> storage().put(SHELF.of("it's"), key, key));
+        keys.forEach(key -> storage().put(NAMESPACE.of("it's"), key, key));
 
         List<String> found = new ArrayList<>();
-        for (List<Entry> page = storage().page(SHELF.of("it's"), "", 2);
+        for (List<Entry> page = storage().page(NAMESPACE.of("it's"), "", 2);
                 !page.isEmpty();
                 page = storage()
-                        .page(SHELF.of("it's"), page.get(page.size() - 1).key(), 2)) {
+                        .page(NAMESPACE.of("it's"), page.get(page.size() - 1).key(), 2)) {
             page.forEach(entry -> found.add(entry.content()));
         }
         assertThat(found).containsExactlyInAnyOrderElementsOf(keys);
@@ -77,17 +77,17 @@ interface StorageBehaviour extends Bench {
         increment(storage());
 
         assertThat(Thread.interrupted()).isTrue();
-        assertThat(storage().get(SHELF, "left")).contains("1");
+        assertThat(storage().get(NAMESPACE, "left")).contains("1");
     }
 
     private static int increment(JobStorage on) {
         return on.atomically(() -> {
-            int left = Integer.parseInt(on.get(SHELF, "left").orElse("0"));
-            if (left != Integer.parseInt(on.get(SHELF, "right").orElse("0"))) {
+            int left = Integer.parseInt(on.get(NAMESPACE, "left").orElse("0"));
+            if (left != Integer.parseInt(on.get(NAMESPACE, "right").orElse("0"))) {
                 throw new IllegalStateException("half of another transaction");
             }
-            on.put(SHELF, "left", Integer.toString(left + 1));
-            on.put(SHELF, "right", Integer.toString(left + 1));
+            on.put(NAMESPACE, "left", Integer.toString(left + 1));
+            on.put(NAMESPACE, "right", Integer.toString(left + 1));
             return left;
         });
     }

@@ -1,4 +1,4 @@
-package dev.ladle.metastore.storage;
+package dev.ladle.metastore.jobs;
 
 import dev.ladle.metastore.Metastore;
 import java.time.Instant;
@@ -15,18 +15,18 @@ public record SqlStorage(Metastore metastore) implements JobStorage {
     }
 
     @Override
-    public Optional<String> get(Namespace shelf, String key) {
-        return metastore.transaction(
-                handle -> handle.select("SELECT content FROM job_entry WHERE shelf = ? AND name = ?", shelf.name(), key)
-                        .mapTo(String.class)
-                        .findOne());
+    public Optional<String> get(Namespace namespace, String key) {
+        return metastore.transaction(handle -> handle.select(
+                        "SELECT content FROM job_entry WHERE shelf = ? AND name = ?", namespace.name(), key)
+                .mapTo(String.class)
+                .findOne());
     }
 
     @Override
-    public List<Entry> page(Namespace shelf, String after, int limit) {
+    public List<Entry> page(Namespace namespace, String after, int limit) {
         return metastore.transaction(handle -> handle.select(
                         "SELECT name, content FROM job_entry WHERE shelf = ? AND name > ? ORDER BY shelf, name LIMIT ?",
-                        shelf.name(),
+                        namespace.name(),
                         after,
                         limit)
                 .map((row, context) -> new Entry(row.getString(1), row.getString(2)))
@@ -34,9 +34,9 @@ public record SqlStorage(Metastore metastore) implements JobStorage {
     }
 
     @Override
-    public void put(Namespace shelf, String key, String content) {
+    public void put(Namespace namespace, String key, String content) {
         metastore.update(handle -> {
-            Object[] row = {content, shelf.name(), key};
+            Object[] row = {content, namespace.name(), key};
             if (handle.execute("UPDATE job_entry SET content = ? WHERE shelf = ? AND name = ?", row) == 0) {
                 handle.execute("INSERT INTO job_entry (content, shelf, name) VALUES (?, ?, ?)", row);
             }
@@ -44,9 +44,9 @@ public record SqlStorage(Metastore metastore) implements JobStorage {
     }
 
     @Override
-    public void delete(Namespace shelf, String key) {
+    public void delete(Namespace namespace, String key) {
         metastore.update(
-                handle -> handle.execute("DELETE FROM job_entry WHERE shelf = ? AND name = ?", shelf.name(), key));
+                handle -> handle.execute("DELETE FROM job_entry WHERE shelf = ? AND name = ?", namespace.name(), key));
     }
 
     @Override

@@ -1,4 +1,4 @@
-package dev.ladle.metastore.storage;
+package dev.ladle.metastore.jobs;
 
 /**
  * A named set of entries.
@@ -7,7 +7,7 @@ package dev.ladle.metastore.storage;
  *     the storage's consistency
  */
 public record Namespace(String name, boolean serial) {
-    /** The shelf for one owner's entries of this kind. */
+    /** The namespace for one owner's entries of this kind. */
     public Namespace of(String owner) {
         return new Namespace(name + "/" + owner, serial);
     }

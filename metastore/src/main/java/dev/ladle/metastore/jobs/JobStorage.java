@@ -1,4 +1,4 @@
-package dev.ladle.metastore.storage;
+package dev.ladle.metastore.jobs;
 
 import dev.ladle.metastore.MetastoreException;
 import java.time.Instant;
@@ -7,7 +7,7 @@ import java.util.Optional;
 import java.util.function.Supplier;
 
 /**
- * Text by shelf and key, with transactions. Any thread may use it, and several processes may share it. A key is never
+ * Text by namespace and key, with transactions. Any thread may use it, and several processes may share it. A key is never
  * empty. Each method throws {@link MetastoreException} if the storage cannot be reached; a change may then have been
  * made or not, but never in part.
  */
@@ -34,14 +34,14 @@ public interface JobStorage extends AutoCloseable {
         return result;
     }
 
-    Optional<String> get(Namespace shelf, String key);
+    Optional<String> get(Namespace namespace, String key);
 
     /** The first entries whose keys follow one. Digit strings of one length are in numeric order, others in any fixed one. */
-    List<Entry> page(Namespace shelf, String after, int limit);
+    List<Entry> page(Namespace namespace, String after, int limit);
 
-    void put(Namespace shelf, String key, String content);
+    void put(Namespace namespace, String key, String content);
 
-    void delete(Namespace shelf, String key);
+    void delete(Namespace namespace, String key);
 
     /** Waits until the changes made so far are as safe from a power cut as the storage can make them. */
     void sync();
