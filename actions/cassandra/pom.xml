@@ -21,6 +21,8 @@
     <dependency>
       <groupId>dev.ladle</groupId>
       <artifactId>ladle-sqoop</artifactId>
+      <!-- It runs the connector, for a program that depends on this module alone. -->
+      <scope>runtime</scope>
     </dependency>
     <dependency>
       <groupId>org.apache.cassandra</groupId>

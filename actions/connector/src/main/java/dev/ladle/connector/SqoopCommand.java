@@ -18,6 +18,8 @@ import java.util.OptionalLong;
  *     arguments that Ladle does not know
  */
 public record SqoopCommand(Tool tool, GenericArguments generic, Map<Flag, String> flags, List<Argument> trailing) {
+    private static final int DEFAULT_MAPPERS = 4;
+
     public SqoopCommand {
         flags = Collections.unmodifiableMap(new LinkedHashMap<>(flags));
         trailing = List.copyOf(trailing);
@@ -58,6 +60,12 @@ public record SqoopCommand(Tool tool, GenericArguments generic, Map<Flag, String
     /** Whether a flag that takes one of a few words has this one, in any case. */
     public boolean chooses(Flag flag, String choice) {
         return text(flag).orElse("").strip().equalsIgnoreCase(choice);
+    }
+
+    /** The number of tasks. Sqoop takes {@code -m 0} for one. */
+    public int mappers() {
+        return (int) Math.max(
+                1, number(Flag.NUM_MAPPERS).orElse(number(Flag.MAX_READERS).orElse(DEFAULT_MAPPERS)));
     }
 
     public SqoopCommand with(Flag flag, String value) {

@@ -1,5 +1,7 @@
 package dev.ladle.connector;
 
+import dev.ladle.engine.error.LadleException;
+import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
 
@@ -18,6 +20,16 @@ public interface TransferConnector {
 
     /** Whether the command is this connector's to run, by its tool, a flag or a flag's value. */
     boolean handles(SqoopCommand command);
+
+    /** Starts the imports of a command that it handles, or the work of a tool that only creates a table. */
+    default TableImporter importer(CommandContext context) throws IOException {
+        throw new LadleException(getClass().getName() + " cannot import");
+    }
+
+    /** The rows for an export that it handles. */
+    default ExportRequest.Input exportInput(ExportRequest request) throws IOException {
+        throw new LadleException(getClass().getName() + " cannot export");
+    }
 
     /** Applies the connector's rules, without a file or a server. It sees every command, also those of others. */
     default void check(CommandCheck check) {}
@@ -38,5 +50,10 @@ public interface TransferConnector {
      */
     default Optional<String> sharedDestination(SqoopCommand one, SqoopCommand other) {
         return Optional.of("its destination");
+    }
+
+    /** Whether the rows of an import that succeeded are still there. If not, a workflow's rerun imports them again. */
+    default boolean outputIntact(CommandContext context) throws IOException {
+        return true;
     }
 }

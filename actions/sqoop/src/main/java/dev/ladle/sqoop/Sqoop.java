@@ -5,12 +5,13 @@ import dev.ladle.engine.action.ActionResult;
 import dev.ladle.engine.action.Workplace;
 import dev.ladle.engine.error.LadleException;
 import dev.ladle.sqoop.arguments.OptionsFiles;
-import dev.ladle.sqoop.host.Transfers;
 import dev.ladle.sqoop.options.LocalPathResolver;
 import dev.ladle.sqoop.options.UserConsole;
 import dev.ladle.sqoop.tools.ToolDispatcher;
 import dev.ladle.sqoop.tools.ToolInvocation;
+import dev.ladle.transfer.commit.CommitLog;
 import dev.ladle.transfer.load.OpenExports;
+import dev.ladle.transfer.pipeline.TransferEnvironment;
 import dev.ladle.transfer.verify.Verification;
 import dev.ladle.transfer.work.UserErrors;
 import java.util.List;
@@ -69,8 +70,8 @@ public final class Sqoop {
 
     /** The ids of the exports whose process is gone, and whose transaction may not have ended. */
     public List<String> openExports() {
-        Transfers transfers = new Transfers(workplace, Optional.empty());
-        return UserErrors.explained(() -> new OpenExports(transfers.environment()).list());
+        TransferEnvironment environment = TransferEnvironment.of(workplace, CommitLog.commandOrigin());
+        return UserErrors.explained(() -> new OpenExports(environment).list());
     }
 
     /**

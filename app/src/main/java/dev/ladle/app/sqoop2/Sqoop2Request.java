@@ -7,8 +7,9 @@ import dev.ladle.app.http.HttpException;
 import dev.ladle.app.http.ServerServices;
 import dev.ladle.engine.action.Workplace;
 import dev.ladle.metastore.access.AuditEntry;
-import dev.ladle.sqoop.host.Transfers;
 import dev.ladle.sqoop.saved.Sqoop2Metadata.Stamp;
+import dev.ladle.transfer.commit.CommitLog;
+import dev.ladle.transfer.pipeline.TransferEnvironment;
 import io.javalin.http.Context;
 import java.io.IOException;
 import java.util.List;
@@ -58,8 +59,8 @@ record Sqoop2Request(Context context, byte[] body, Caller caller, Workplace work
         return new Stamp(caller.name(), workplace.clock().instant());
     }
 
-    Transfers transfers() {
-        return new Transfers(workplace, Optional.empty());
+    TransferEnvironment transfers() {
+        return TransferEnvironment.of(workplace, CommitLog.commandOrigin());
     }
 
     void record(String action, String subject) {

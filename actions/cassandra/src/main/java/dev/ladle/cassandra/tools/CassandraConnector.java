@@ -5,32 +5,21 @@ import dev.ladle.cassandra.exporting.CassandraSource;
 import dev.ladle.cassandra.exporting.CqlScanOptions;
 import dev.ladle.cassandra.importing.CassandraDestination;
 import dev.ladle.cassandra.table.ColumnPairing;
-import dev.ladle.cassandra.table.TableAddress;
 import dev.ladle.connector.CommandCheck;
 import dev.ladle.connector.CommandContext;
+import dev.ladle.connector.ExportRequest;
 import dev.ladle.connector.Flag;
 import dev.ladle.connector.SqoopCommand;
+import dev.ladle.connector.TableImporter;
 import dev.ladle.connector.Tool;
-import dev.ladle.engine.action.ActionResult;
-import dev.ladle.sqoop.arguments.CommandRules;
-import dev.ladle.sqoop.options.ImportFlags;
-import dev.ladle.sqoop.options.TableFlags;
-import dev.ladle.sqoop.tools.Connector;
-import dev.ladle.sqoop.tools.ExportTool;
-import dev.ladle.sqoop.tools.TimeZoneCheck;
-import dev.ladle.sqoop.tools.ToolInvocation;
-import dev.ladle.sqoop.tools.ToolResults;
+import dev.ladle.connector.TransferConnector;
 import dev.ladle.transfer.database.ColumnNames;
-import dev.ladle.transfer.pipeline.Destination;
-import dev.ladle.transfer.pipeline.TransferResult;
-import dev.ladle.transfer.sqlsource.SqlSourceSpec;
-import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
 /** {@code cql-import} and {@code cql-export}. */
-public final class CassandraConnector implements Connector {
+public final class CassandraConnector implements TransferConnector {
     @Override
     public List<Flag> flags() {
         return Stream.concat(Flag.constantsOf(CassandraFlags.class).stream(), CassandraFlags.UNUSED.stream())
@@ -83,50 +72,32 @@ public final class CassandraConnector implements Connector {
     }
 
     @Override
-    public ActionResult run(ToolInvocation call) throws IOException {
-        return call.command().runs(CassandraFlags.CQL_IMPORT) ? runImport(call) : runExport(call);
-    }
-
-    private static ActionResult runImport(ToolInvocation call) {
-        SqoopCommand command = call.command();
-        CassandraFlags flags = new CassandraFlags(call);
+    public TableImporter importer(CommandContext context) {
+        SqoopCommand command = context.command();
+        CassandraFlags flags = new CassandraFlags(context);
         List<ColumnPairing> mapping = flags.mapping(command.list(Flag.COLUMNS), ColumnPairing::sqlColumns);
         DefaultConsistencyLevel consistency = flags.consistency();
-        call.workplace().requireLive("write to the Cassandra table " + flags.tableName());
-
+        context.workplace().requireLive("write to the Cassandra table " + flags.tableName());
         boolean overwrites = command.has(CassandraFlags.CASSANDRA_OVERWRITE_DUPLICATES);
-
-        List<String> columns = sqlColumns(mapping).distinct().toList();
-        SqlSourceSpec plan = new SqlSourceSpec(
-                call.connection(),
-                TableFlags.source(command.with(Flag.COLUMNS, String.join(",", columns))),
-                ImportFlags.incremental(command, call.tracking()),
-                call.zones().files(),
-                false);
-        Destination table = CassandraDestination.of(flags.table(), mapping, consistency, overwrites);
-        new TimeZoneCheck(call).beforeImport(plan.connection(), plan.rows(), Optional.empty());
-        TransferResult result = call.transfers().run(call.transfers().source(plan), table, call.prepare());
-        // Scripts take their row counts from these words of Sqoop's.
-        call.workplace().monitor().info("Retrieved " + result.rows() + " records.");
-        return ToolResults.ofImport(call, result);
+        return request -> request.withColumns(sqlColumns(mapping).distinct().toList())
+                .writeTo(CassandraDestination.of(flags.table(), mapping, consistency, overwrites));
     }
 
-    private static ActionResult runExport(ToolInvocation call) throws IOException {
-        SqoopCommand command = call.command();
-        CassandraFlags flags = new CassandraFlags(call);
+    @Override
+    public ExportRequest.Input exportInput(ExportRequest request) {
+        SqoopCommand command = request.context().command();
+        CassandraFlags flags = new CassandraFlags(request.context());
         List<ColumnPairing> mapping =
                 flags.mapping(command.list(CassandraFlags.CASSANDRA_SELECT_COLUMNS), pairing -> List.of(pairing.cql()));
         CqlScanOptions scan = new CqlScanOptions(
                 command.filled(CassandraFlags.CASSANDRA_WHERE_CLAUSE),
                 flags.consistency(),
                 flags.pageSize(),
-                CommandRules.mappers(command));
-        TableAddress table = flags.table();
-        CassandraSource supply = CassandraSource.of(table, mapping, scan);
-        List<String> columns = sqlColumns(supply.mapping()).toList();
+                command.mappers());
+        CassandraSource source = CassandraSource.of(flags.table(), mapping, scan);
+        List<String> columns = sqlColumns(source.mapping()).toList();
         command.list(Flag.UPDATE_KEY).forEach(new ColumnNames("what is exported", columns)::indexOf);
-        return new ExportTool(call)
-                .run(supply, call.connection(), TableFlags.target(command).withColumns(columns));
+        return new ExportRequest.Input(source, request.target().withColumns(columns));
     }
 
     private static Stream<String> sqlColumns(List<ColumnPairing> mapping) {

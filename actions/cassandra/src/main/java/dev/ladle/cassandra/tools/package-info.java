@@ -1,4 +1,4 @@
-/** The tools cql-import and cql-export: their flags, turned into transfer plans. */
+/** The tools cql-import and cql-export: their flags, and the connector that runs them. */
 @NullMarked
 package dev.ladle.cassandra.tools;
 

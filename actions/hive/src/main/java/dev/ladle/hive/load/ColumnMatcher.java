@@ -16,7 +16,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * Finds each of a source's columns a place in a Hive table. None is left out.
+ * Matches each of a source's columns to a column of a Hive table.
  *
  * <p>A column goes where the table's {@link ColumnHistory} maps it, or else to the column of its name. Positions count
  * only until the source's columns first change, since a position may hold other data afterwards. What they matched is
@@ -33,7 +33,7 @@ final class ColumnMatcher {
     private final Map<String, String> sources = new HashMap<>();
 
     /**
-     * Refuses columns that have no certain place.
+     * Fails if a column has no match, or no certain one.
      *
      * @param last the source's columns in the directory's record, for a table whose properties do not name them
      */
@@ -70,7 +70,7 @@ final class ColumnMatcher {
                 wanted.options().zone());
     }
 
-    /** What the table is to remember once this import is committed. */
+    /** The history to store in the table's properties when this import is committed. */
     ColumnHistory history() {
         Map<String, String> mapping = new HashMap<>(history.mapping());
         sources.forEach((column, source) -> {

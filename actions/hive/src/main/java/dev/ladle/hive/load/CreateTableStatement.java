@@ -34,7 +34,7 @@ final class CreateTableStatement {
     /** A table's property, true until the first import into it is committed. */
     static final String AWAITS_IMPORT = "ladle.awaits.first.import";
 
-    /** What the text flags are laid over. */
+    /** The defaults for the delimiter and NULL flags. */
     static final TextDialect HIVES_TEXT =
             TextDialect.defaults().withDelimiters('\001', '\n').withNulls("\\N", "\\N");
 
@@ -155,7 +155,10 @@ final class CreateTableStatement {
         };
     }
 
-    /** Sqoop's text loses nothing and stays the default. Its milliseconds in Parquet do, and have to be asked for. */
+    /**
+     * Sqoop stored times as strings in text tables, which is exact and stays the default. In Parquet it stored
+     * milliseconds, which lose digits and need --sqoop-types.
+     */
     private HiveType time(Base own) {
         if (parquet) {
             return HiveType.of(options.types() == TypeMode.SQOOP ? Base.BIGINT : own);

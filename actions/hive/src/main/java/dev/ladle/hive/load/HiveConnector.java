@@ -1,22 +1,25 @@
 package dev.ladle.hive.load;
 
 import dev.ladle.connector.CommandCheck;
+import dev.ladle.connector.CommandContext;
+import dev.ladle.connector.ExportRequest;
 import dev.ladle.connector.Flag;
 import dev.ladle.connector.SqoopCommand;
+import dev.ladle.connector.TableImporter;
 import dev.ladle.connector.Tool;
-import dev.ladle.engine.action.ActionResult;
+import dev.ladle.connector.TransferConnector;
 import dev.ladle.hive.session.HiveAddress;
 import dev.ladle.hive.session.ReconnectingSession;
 import dev.ladle.hive.table.HiveCatalog;
 import dev.ladle.hive.table.HiveGeneration;
-import dev.ladle.sqoop.tools.Connector;
-import dev.ladle.sqoop.tools.ToolInvocation;
+import dev.ladle.transfer.directory.OutputGuard;
+import dev.ladle.transfer.pipeline.TransferEnvironment;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
 
-/** Runs the Sqoop commands that name a Hive table. Hive is reached first, so that no row is read without it. */
-public final class HiveConnector implements Connector {
+/** Runs the Sqoop commands that name a Hive table. */
+public final class HiveConnector implements TransferConnector {
     @Override
     public List<Flag> flags() {
         return Flag.constantsOf(HiveFlags.class);
@@ -42,41 +45,39 @@ public final class HiveConnector implements Connector {
         return Optional.of("the Hive table " + HiveFlags.table(one)).filter(any -> HiveFlags.sameTable(one, other));
     }
 
+    /** Hive is reached first, so that no row is read without it. */
     @Override
-    public ActionResult run(ToolInvocation call) throws IOException {
-        try (ReconnectingSession session = new ReconnectingSession(address(call), call.workplace())) {
+    public TableImporter importer(CommandContext context) {
+        ReconnectingSession session = new ReconnectingSession(address(context), context.workplace());
+        try {
             HiveCatalog catalog = new HiveCatalog(session::lookUp);
-            return switch (call.command().tool().name()) {
-                case "import" -> importing(call, session, catalog).one();
-                case "import-all-tables" -> importing(call, session, catalog).all();
-                case "create-hive-table" -> importing(call, session, catalog).definitionOnly();
-                case "export" -> new HiveExport(call, session, catalog).run();
-                default -> throw new IllegalArgumentException(call.command().toString());
-            };
+            HiveGeneration hive = HiveGeneration.of(
+                    session.current().serverVersion(), catalog.hasSetting(HiveGeneration.HIVE_4_SETTING));
+            return new HiveImporter(catalog, hive, session::close);
+        } catch (RuntimeException e) {
+            session.close();
+            throw e;
         }
     }
 
     @Override
-    public boolean outputIntact(ToolInvocation call) throws IOException {
-        return call.command().runs(Tool.EXPORT)
-                || call.transfers().outputGuard().allIntact();
+    public ExportRequest.Input exportInput(ExportRequest request) {
+        return new ExportRequest.Input(new HiveSource(request, address(request.context())), request.target());
     }
 
-    private static HiveImport importing(ToolInvocation call, ReconnectingSession session, HiveCatalog catalog) {
-        return new HiveImport(
-                call,
-                catalog,
-                HiveGeneration.of(
-                        session.current().serverVersion(), catalog.hasSetting(HiveGeneration.HIVE_4_SETTING)));
+    @Override
+    public boolean outputIntact(CommandContext context) throws IOException {
+        TransferEnvironment environment = context.environment();
+        return new OutputGuard(environment.storage(), environment.log()).allIntact();
     }
 
-    private static HiveAddress address(ToolInvocation call) {
-        SqoopCommand command = call.command();
-        HiveAddress found = HiveAddress.find(command.text(HiveFlags.HS2_URL), call.workplace());
+    private static HiveAddress address(CommandContext context) {
+        SqoopCommand command = context.command();
+        HiveAddress found = HiveAddress.find(command.text(HiveFlags.HS2_URL), context.workplace());
         HiveAddress named =
                 command.text(HiveFlags.HS2_USER).map(found::withUser).orElse(found);
         return command.text(HiveFlags.HS2_KEYTAB)
-                .map(call.localFiles()::forReading)
+                .map(context::localFile)
                 .map(named::withKeytab)
                 .orElse(named);
     }

@@ -17,7 +17,8 @@ import java.util.Optional;
 import java.util.Set;
 
 /**
- * What Hive has to be told of a commit's files. The commit stores it, so that any later run can do the telling.
+ * The changes to Hive's metadata that make a commit's files visible. They are stored with the commit, so that any later
+ * run can apply them.
  *
  * @param location the table's, when the files were written
  * @param selection a digest of what the import read, and into which partition

@@ -3,8 +3,8 @@ package dev.ladle.hive.load;
 import dev.ladle.engine.error.LadleException;
 import dev.ladle.metastore.jobs.CommitRecord;
 import dev.ladle.metastore.jobs.CommitState;
-import dev.ladle.sqoop.host.Transfers;
 import dev.ladle.transfer.cursor.Fingerprinter;
+import dev.ladle.transfer.pipeline.TransferEnvironment;
 import dev.ladle.transfer.sqlsource.IncrementalOptions;
 import dev.ladle.transfer.sqlsource.SqlSourceSpec;
 import dev.ladle.transfer.storage.Location;
@@ -20,7 +20,7 @@ import java.util.Optional;
 final class RepeatedImportGuard {
     private RepeatedImportGuard() {}
 
-    /** Stands for what an import reads, and into which partition, without showing its query. */
+    /** A hash of what an import reads and of its partition. It does not reveal the query. */
     static String digest(SqlSourceSpec plan, WritableHiveTable target) {
         return Fingerprinter.of(Json.write(List.of(
                 plan.connection().address(),
@@ -32,14 +32,18 @@ final class RepeatedImportGuard {
                 target.keys())));
     }
 
-    /** Asked before the open commits are settled. The result refuses the import if one of them was its like, and is done. */
-    static Runnable guard(SqlSourceSpec plan, WritableHiveTable target, Transfers transfers) throws IOException {
+    /**
+     * Call this before open commits are settled, and its result afterwards. That throws if one of them was the same
+     * import and is now done.
+     */
+    static Runnable guard(SqlSourceSpec plan, WritableHiveTable target, TransferEnvironment environment)
+            throws IOException {
         if (plan.incremental().isPresent()) {
             return () -> {};
         }
-        Location directory = transfers.context().storage().canonical(target.directory());
+        Location directory = environment.storage().canonical(target.directory());
         String digest = digest(plan, target);
-        Optional<CommitRecord> open = transfers
+        Optional<CommitRecord> open = environment
                 .log()
                 .pendingBelow(directory.parent().child("").text())
                 .stream()
@@ -47,7 +51,7 @@ final class RepeatedImportGuard {
                         && commit.destination().equals(directory.text()))
                 .filter(commit -> commit.detail().contains(digest))
                 .findFirst();
-        return () -> open.flatMap(commit -> transfers.log().find(commit.id()))
+        return () -> open.flatMap(commit -> environment.log().find(commit.id()))
                 .filter(commit -> commit.state() == CommitState.DONE)
                 .ifPresent(commit -> {
                     throw new LadleException("The same import was interrupted before, and its commit " + commit.id()

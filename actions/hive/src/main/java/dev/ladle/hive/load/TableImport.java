@@ -1,6 +1,8 @@
 package dev.ladle.hive.load;
 
+import dev.ladle.connector.CommandContext;
 import dev.ladle.connector.Flag;
+import dev.ladle.connector.ImportRequest;
 import dev.ladle.connector.SqoopCommand;
 import dev.ladle.engine.error.LadleException;
 import dev.ladle.engine.task.Monitor;
@@ -8,15 +10,8 @@ import dev.ladle.hive.table.HiveCatalog;
 import dev.ladle.hive.table.HiveGeneration;
 import dev.ladle.hive.table.HiveTableName;
 import dev.ladle.hive.table.TableDescription;
-import dev.ladle.sqoop.host.Transfers;
-import dev.ladle.sqoop.options.FormatFlags;
-import dev.ladle.sqoop.options.ImportFlags;
-import dev.ladle.sqoop.options.TableFlags;
-import dev.ladle.sqoop.options.TextFlags;
-import dev.ladle.sqoop.tools.TimeZoneCheck;
-import dev.ladle.sqoop.tools.ToolInvocation;
+import dev.ladle.transfer.commit.CommitLog;
 import dev.ladle.transfer.commit.Lease;
-import dev.ladle.transfer.database.ConnectionOptions;
 import dev.ladle.transfer.directory.DirectoryTarget;
 import dev.ladle.transfer.format.FormatOptions;
 import dev.ladle.transfer.format.Layout;
@@ -24,6 +19,7 @@ import dev.ladle.transfer.format.TextDialect;
 import dev.ladle.transfer.pipeline.TransferResult;
 import dev.ladle.transfer.source.SourceSession;
 import dev.ladle.transfer.sqlsource.CursorOwner;
+import dev.ladle.transfer.sqlsource.IncrementalOptions;
 import dev.ladle.transfer.sqlsource.SqlSourceSpec;
 import dev.ladle.transfer.storage.Location;
 import dev.ladle.transfer.storage.Storage;
@@ -37,46 +33,37 @@ import java.util.stream.Stream;
 
 /** One import into one Hive table: finds or makes the table, then commits files into its directory. */
 final class TableImport {
-    /** Marks the tables that imports create, so that a retry does not stumble over its own. */
+    /** Marks the tables that imports create, so that a retry does not refuse the table that its first attempt created. */
     private static final String COMMENT = "Imported by Ladle";
 
     private static final String SUCCESSOR = "_ladle_";
     private static final int SUCCESSOR_DIGITS = 8;
 
-    private final ToolInvocation call;
+    private final ImportRequest request;
+    private final CommandContext context;
     private final SqoopCommand command;
-    private final ConnectionOptions connection;
+
     private final HiveCatalog catalog;
     private final HiveGeneration hive;
-    private final Transfers transfers;
+
     private final Storage storage;
     private final Monitor monitor;
     private final FormatOptions format;
 
-    TableImport(
-            ToolInvocation call,
-            Transfers transfers,
-            ConnectionOptions connection,
-            HiveCatalog catalog,
-            HiveGeneration hive) {
-        this.call = call;
-        this.transfers = transfers;
-        this.connection = connection;
+    TableImport(ImportRequest request, HiveCatalog catalog, HiveGeneration hive) {
+        this.request = request;
         this.catalog = catalog;
         this.hive = hive;
-        command = call.command();
-        storage = transfers.context().storage();
-        monitor = call.workplace().monitor();
-        format = FormatFlags.of(
-                command,
-                TextFlags.output(command, CreateTableStatement.HIVES_TEXT),
-                call.workplace().settings(),
-                call.zones().files());
+        context = request.context();
+        command = context.command();
+        storage = request.environment().storage();
+        monitor = context.workplace().monitor();
+        format = context.format(CreateTableStatement.HIVES_TEXT);
     }
 
     /** A table that does not exist yet has no directory to lease, so its name is leased as well. */
-    static Lease lease(Transfers transfers, HiveTableName name) {
-        return transfers.log().lease("Hive table " + name, Optional.empty());
+    static Lease lease(CommitLog log, HiveTableName name) {
+        return log.lease("Hive table " + name, Optional.empty());
     }
 
     /** Whether an import created the table. */
@@ -88,29 +75,26 @@ final class TableImport {
         return new LadleException("The Hive table " + name + " already exists. Leave out " + flag + " to use it");
     }
 
-    TransferResult run(HiveTableName name, Runnable prepare) throws IOException {
-        new TimeZoneCheck(call).beforeImport(connection, TableFlags.source(command), Optional.of(format));
-        try (Lease lease = lease(transfers, name)) {
-            TransferResult result =
-                    command.has(HiveFlags.HCATALOG_TABLE) && command.has(HiveFlags.DROP_AND_CREATE_HCATALOG_TABLE)
-                            ? replace(name, lease, prepare)
-                            : fillOrCreate(name, prepare);
-            // Scripts take their row counts from these words of Sqoop's.
-            monitor.info("Retrieved " + result.rows() + " records.");
-            return result;
+    TransferResult run(HiveTableName name) throws IOException {
+        try (Lease lease = lease(request.environment().log(), name)) {
+            return command.has(HiveFlags.HCATALOG_TABLE) && command.has(HiveFlags.DROP_AND_CREATE_HCATALOG_TABLE)
+                    ? replace(name, lease)
+                    : fillOrCreate(name);
         }
     }
 
     TableDescription create(HiveTableName name, Optional<String> comment) throws IOException {
         Layout wanted;
-        try (SourceSession source = SourceSession.open(connection, TableFlags.source(command), transfers.context())) {
+        try (SourceSession source = SourceSession.open(
+                request.source().connection(),
+                request.source().rows(),
+                request.environment().context())) {
             wanted = new Layout(source.schema(), format);
         }
         Optional<Location> external = externalDirectory();
         CreateTableStatement definition = new CreateTableStatement(command, wanted);
         String statement = definition.statement(name, comment, external);
-        // Hive may make the directory as its own user. A local one is left to it, which shows whether both see one
-        // disk.
+        // Hive would make the directory as its own user. It must make a local one, to show that both see the same disk.
         if (external.isPresent() && !external.get().local()) {
             storage.createDirectories(external.get());
         }
@@ -125,8 +109,8 @@ final class TableImport {
     }
 
     /**
-     * An external table that owns its files. It must start empty: what lies in its directory was left by another table,
-     * and would be read as this one's rows and deleted with it.
+     * Creates an external table that owns its files. It must start empty: what lies in its directory was left by
+     * another table, and would be read as this one's rows and deleted with it.
      */
     private TableDescription createInPlaceOfManaged(HiveTableName name, String statement) throws IOException {
         TableDescription created = catalog.create(name, statement);
@@ -154,7 +138,7 @@ final class TableImport {
         catalog.drop(name);
     }
 
-    private TransferResult fillOrCreate(HiveTableName name, Runnable prepare) throws IOException {
+    private TransferResult fillOrCreate(HiveTableName name) throws IOException {
         Flag creating =
                 command.has(HiveFlags.HCATALOG_TABLE) ? HiveFlags.CREATE_HCATALOG_TABLE : HiveFlags.CREATE_HIVE_TABLE;
         Optional<TableDescription> found = catalog.describe(name);
@@ -168,7 +152,7 @@ final class TableImport {
             if (command.has(HiveFlags.HCATALOG_TABLE) && !command.has(creating)) {
                 throw new LadleException("There is no Hive table " + name + ". Add " + creating + " to create it");
             }
-            return createAndFill(name, prepare);
+            return createAndFill(name);
         }
         TableDescription table = found.get();
         if (externalDirectory()
@@ -177,24 +161,24 @@ final class TableImport {
             monitor.warn(HiveFlags.EXTERNAL_TABLE_DIR + " has no effect: " + name + " exists, and lies in "
                     + table.location());
         }
-        // This is asked once earlier commits are settled, and not at all if this very step has made one of them.
+        // This check runs after earlier commits are settled, and is skipped if this step has already committed.
         TableLoad.Admission admission = used -> {
             if (command.has(creating) && (used || !created(table))) {
                 throw alreadyThere(name, creating);
             }
         };
-        return fill(name, table, admission, prepare);
+        return fill(name, table, admission);
     }
 
-    /** A failure takes the empty table away again, so that other flags can make a better one. */
-    private TransferResult createAndFill(HiveTableName name, Runnable prepare) throws IOException {
+    /** After a failure the empty table is dropped, so that the next attempt can create it with other flags. */
+    private TransferResult createAndFill(HiveTableName name) throws IOException {
         Optional<Location> external = externalDirectory();
         if (external.isPresent()) {
             storage.requireAtomicRename(external.get());
         }
         TableDescription table = create(name, Optional.of(COMMENT));
         try {
-            return fill(name, table, used -> {}, prepare);
+            return fill(name, table, used -> {});
         } catch (IOException | RuntimeException e) {
             try {
                 Location directory = new Location(table.location());
@@ -212,8 +196,8 @@ final class TableImport {
         }
     }
 
-    /** The old table goes only when its successor is whole. After a crash all of this is simply done again. */
-    private TransferResult replace(HiveTableName name, Lease lease, Runnable prepare) throws IOException {
+    /** The old table is dropped only once the new one is filled. After a crash, all of this is done again. */
+    private TransferResult replace(HiveTableName name, Lease lease) throws IOException {
         if (CreateTableStatement.stanzaHas(command, "location")) {
             throw new LadleException(
                     HiveFlags.DROP_AND_CREATE_HCATALOG_TABLE + " fills the new table beside the old one, so "
@@ -222,7 +206,7 @@ final class TableImport {
         String stem = name.table() + SUCCESSOR;
         HiveTableName successor = new HiveTableName(
                 name.database(), stem + UUID.randomUUID().toString().substring(0, SUCCESSOR_DIGITS));
-        TransferResult result = createAndFill(successor, prepare);
+        TransferResult result = createAndFill(successor);
         lease.renew();
         catalog.drop(name);
         catalog.rename(successor, name);
@@ -236,8 +220,7 @@ final class TableImport {
         return result;
     }
 
-    private TransferResult fill(
-            HiveTableName name, TableDescription table, TableLoad.Admission admission, Runnable prepare)
+    private TransferResult fill(HiveTableName name, TableDescription table, TableLoad.Admission admission)
             throws IOException {
         WritableHiveTable target =
                 WritableHiveTable.of(name, table, catalog.serdeSettings(name, table), command, format, hive);
@@ -245,18 +228,13 @@ final class TableImport {
         storage.requireAtomicRename(target.directory());
         requireShared(target);
         boolean overwrite = overwrites(target);
-        // What an overwrite keeps depends on --last-value alone, as it does in a directory that <prepare> empties.
-        CursorOwner tracking =
-                overwrite && !(call.tracking() instanceof CursorOwner.Saved) ? new CursorOwner.None() : call.tracking();
-        String basename =
-                call.workplace().settings().text("mapreduce.output.basename").orElse(DirectoryTarget.DEFAULT_BASENAME);
-        SqlSourceSpec plan = new SqlSourceSpec(
-                connection,
-                TableFlags.source(command),
-                ImportFlags.incremental(command, tracking),
-                format.zone(),
-                command.has(Flag.VALIDATE));
-        Runnable guard = overwrite ? () -> {} : RepeatedImportGuard.guard(plan, target, transfers);
+
+        String basename = context.workplace()
+                .settings()
+                .text("mapreduce.output.basename")
+                .orElse(DirectoryTarget.DEFAULT_BASENAME);
+        SqlSourceSpec plan = overwrite ? withoutOwnCursor(request.source()) : request.source();
+        Runnable guard = overwrite ? () -> {} : RepeatedImportGuard.guard(plan, target, request.environment());
         TableLoad.Admission unlessRepeated = used -> {
             guard.run();
             admission.check(used);
@@ -268,17 +246,31 @@ final class TableImport {
                 overwrite,
                 unlessRepeated,
                 catalog,
-                transfers.context(),
-                call.workplace().files());
+                request.environment().context(),
+                context.workplace().files());
         DirectoryTarget directory =
                 new DirectoryTarget(target.directory(), DirectoryTarget.Mode.APPEND, List.of(), basename);
-        return transfers.run(
-                transfers.source(plan),
-                transfers.directory(directory, format.withText(TextDialect.defaults()), Optional.of(load)),
-                prepare::run);
+        return new ImportRequest(context, request.environment(), plan, request.prepare()::run)
+                .writeTo(request.directory(directory, format.withText(TextDialect.defaults()), Optional.of(load)));
     }
 
-    /** Sqoop's directory was a stopover, and emptying it emptied the table only if the two were one. */
+    /**
+     * Outside a saved job, only --last-value decides what an overwrite reads, as for a directory that {@code <prepare>}
+     * empties.
+     */
+    private static SqlSourceSpec withoutOwnCursor(SqlSourceSpec source) {
+        Optional<IncrementalOptions> incremental = source.incremental()
+                .map(given -> given.tracking() instanceof CursorOwner.Saved
+                        ? given
+                        : new IncrementalOptions(
+                                given.mode(), given.checkColumn(), given.lastValue(), new CursorOwner.None()));
+        return new SqlSourceSpec(source.connection(), source.rows(), incremental, source.zone(), source.validate());
+    }
+
+    /**
+     * Sqoop only staged files in --target-dir, so --delete-target-dir emptied the table only if it was the table's
+     * directory.
+     */
     private boolean overwrites(WritableHiveTable target) {
         if (command.has(HiveFlags.HCATALOG_TABLE)) {
             return false;
@@ -290,16 +282,16 @@ final class TableImport {
                 || !(command.has(Flag.TARGET_DIR) || command.has(Flag.WAREHOUSE_DIR))) {
             return false;
         }
-        Location stopover = ImportFlags.directory(command, transfers::locate);
+        Location staging = context.targetDirectory();
         return Stream.concat(
                         Stream.of(target.directory()),
                         target.onlyPartition().map(only -> target.directory().child(only.directory())).stream())
-                .anyMatch(own -> samePlace(own, stopover));
+                .anyMatch(own -> samePlace(own, staging));
     }
 
     /** Hive may spell a directory otherwise than the command does: with the name node's port, or through a link. */
     private boolean samePlace(Location one, Location other) {
-        return one.local() == other.local() && transfers.canonical(one).equals(transfers.canonical(other));
+        return one.local() == other.local() && context.canonical(one).equals(context.canonical(other));
     }
 
     /** A {@code file:} location is on HiveServer2's disk, which may not be this machine's. */
@@ -316,6 +308,6 @@ final class TableImport {
     }
 
     private Optional<Location> externalDirectory() {
-        return command.text(HiveFlags.EXTERNAL_TABLE_DIR).map(transfers::locate);
+        return command.text(HiveFlags.EXTERNAL_TABLE_DIR).map(context::locate);
     }
 }

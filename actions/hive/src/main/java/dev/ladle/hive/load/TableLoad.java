@@ -34,9 +34,9 @@ import java.util.TreeMap;
 import java.util.regex.Pattern;
 
 /**
- * A Hive table's part in a commit. The files are renamed into its directories like any import's, and Hive is then told
- * of them by statements that can be repeated. LOAD DATA or INSERT could not be: after a lost reply nobody would know
- * whether the rows were there.
+ * The steps of a commit that are specific to a Hive table. The files are renamed into its directories like any
+ * import's, and Hive is then told of them by statements that can be repeated. LOAD DATA or INSERT could not be: after a
+ * lost reply nobody would know whether the rows were there.
  */
 final class TableLoad implements CatalogTable {
     /** The names that {@link #file} gives. Such a file holds the rows of one commit. */
@@ -128,7 +128,8 @@ final class TableLoad implements CatalogTable {
         for (Location part : parts) {
             for (WrittenFileIndex.File file :
                     WrittenFileIndex.read(context.storage(), part).files()) {
-                // An overwrite keeps one file even without rows, by which its run can tell that nobody has replaced it.
+                // An overwrite keeps one file even if it is empty, so that its run can tell later whether it was
+                // replaced.
                 if (file.rows() > 0 || (overwrite && written.isEmpty())) {
                     written.put(part.child(file.name()), file);
                 }
@@ -178,7 +179,7 @@ final class TableLoad implements CatalogTable {
         return target.columns().stream().map(ColumnAssignment::name).toList();
     }
 
-    /** Looks at what a dropped table has left in a new one's directory. Parquet alone is read by name. */
+    /** Refuses files of a dropped table whose columns the new table would misread. Only Parquet is read by name. */
     private void requireEarlierFilesFit(Optional<Layout> last) throws IOException {
         List<String> keys = target.keys().stream().map(ColumnAssignment::name).toList();
         List<String> inFiles = new FileColumns(context.storage(), target.directory())

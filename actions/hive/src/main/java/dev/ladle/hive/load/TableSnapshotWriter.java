@@ -34,7 +34,10 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** Copies some columns of a Hive table into a Parquet file. Hive spells the values, so the driver's zone changes none. */
+/**
+ * Copies some columns of a Hive table into a Parquet file. Hive casts the values to text, so the driver's time zone
+ * cannot change them.
+ */
 final class TableSnapshotWriter {
     private final HiveTableName name;
     private final List<Column> columns = new ArrayList<>();
@@ -80,7 +83,10 @@ final class TableSnapshotWriter {
         }
     }
 
-    /** Hive hands a plain comparison on to its metastore as text, where a value with quotes or backslashes finds nothing. */
+    /**
+     * Hive hands a plain comparison on to its metastore as text, where a value with quotes or backslashes finds
+     * nothing.
+     */
     private static String condition(String key, HiveType type, String value) {
         return value.matches("[\\w :.+-]*")
                 ? HqlQuoting.name(key) + " = CAST(" + HqlQuoting.text(value) + " AS " + type + ")"

@@ -90,7 +90,7 @@ final class TableStorageFormat {
                 "it is read by " + serde + " and " + input + ", and Ladle writes delimited text, Parquet and ORC");
     }
 
-    /** Only then are the table's rows just the files in its directories, whatever their names. */
+    /** Refuses a table whose rows are not simply the files in its directories, whatever their names. */
     private void requirePlainDirectory() {
         if (!table.fact("Table Type").endsWith("_TABLE")) {
             throw refusal(name, "it is a view");

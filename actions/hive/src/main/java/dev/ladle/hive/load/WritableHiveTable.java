@@ -23,7 +23,7 @@ import java.util.Optional;
 import java.util.Set;
 
 /**
- * A Hive table that Ladle can write, as one command is to write it. Its slots have no feeds yet.
+ * A Hive table that Ladle can write, with one command's partition and format. Its columns have no source columns yet.
  *
  * @param byNameOnly whether columns must be matched by name, as HCatalog matched them
  * @param replacement for Hive's delimiters in text values
@@ -38,7 +38,7 @@ record WritableHiveTable(
         Optional<String> replacement) {
     static final String TEXT_SERDE = "org.apache.hadoop.hive.serde2.lazy.LazySimpleSerDe";
 
-    /** Hive respells values of the others in a partition's name. */
+    /** Hive changes the spelling of values of other types in a partition's name. */
     private static final Set<Base> KEY_TYPES = Set.of(
             Base.STRING, Base.VARCHAR, Base.TINYINT, Base.SMALLINT, Base.INT, Base.BIGINT, Base.DATE, Base.BOOLEAN);
 

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.ladle.connector.Argument;
 import dev.ladle.connector.Flag;
+import dev.ladle.connector.ImportRequest;
 import dev.ladle.engine.action.Origin;
 import dev.ladle.engine.action.Workplace;
 import dev.ladle.hive.session.HiveAddress;
@@ -15,7 +16,7 @@ import dev.ladle.hive.table.HiveTableName;
 import dev.ladle.hive.table.TableDescription;
 import dev.ladle.metastore.jobs.CommitRecord;
 import dev.ladle.metastore.jobs.JobStore;
-import dev.ladle.sqoop.host.Transfers;
+import dev.ladle.sqoop.options.ConnectionFlags;
 import dev.ladle.sqoop.options.ImportFlags;
 import dev.ladle.sqoop.options.TableFlags;
 import dev.ladle.sqoop.tools.ToolInvocation;
@@ -211,7 +212,7 @@ class LoadFaultTest extends WithHive {
     /** Loads a table that exists, with the file system, the journal and Hive all watched. Returns the call that it died after. */
     private Optional<String> load(String flags, String pass, Predicate<String> last) {
         return attempt(flags, pass, last, (call, catalog, crash) -> {
-            Transfers transfers = call.transfers();
+            TransferEnvironment transfers = call.environment();
             HiveTableName name = new HiveTableName(hive.name(), call.command().required(Flag.TABLE));
             TableDescription table = catalog.describe(name).orElseThrow();
             FormatOptions format = FormatOptions.defaults(ZoneOffset.UTC);
@@ -219,7 +220,7 @@ class LoadFaultTest extends WithHive {
                     WritableHiveTable.of(name, table, Map.of(), call.command(), format, HiveGeneration.HIVE_4);
             TransferContext site = crash.around(TransferContext.class, transfers.context(), Storage.class);
             SqlSourceSpec plan = new SqlSourceSpec(
-                    call.connection(),
+                    ConnectionFlags.of(call.command(), call.workplace(), call.console()),
                     TableFlags.source(call.command()),
                     ImportFlags.incremental(call.command(), new CursorOwner.Saved("job/" + name.table(), false)),
                     format.zone(),
@@ -254,7 +255,17 @@ class LoadFaultTest extends WithHive {
                 flags,
                 pass,
                 last,
-                (call, catalog, crash) -> new HiveImport(call, catalog, HiveGeneration.HIVE_4).one());
+                (call, catalog, crash) -> new HiveImporter(catalog, HiveGeneration.HIVE_4, () -> {})
+                        .run(new ImportRequest(
+                                call,
+                                call.environment(),
+                                new SqlSourceSpec(
+                                        ConnectionFlags.of(call.command(), call.workplace(), call.console()),
+                                        TableFlags.source(call.command()),
+                                        Optional.empty(),
+                                        ZoneOffset.UTC,
+                                        false),
+                                PrepareAction.NONE)));
     }
 
     private Optional<String> attempt(String flags, String pass, Predicate<String> last, Attempt work) {

@@ -17,10 +17,10 @@ import dev.ladle.sqoop.Sqoop;
 import dev.ladle.sqoop.connections.ConnectionProfile;
 import dev.ladle.sqoop.connections.ConnectionStore;
 import dev.ladle.sqoop.connections.NamedConnection;
-import dev.ladle.sqoop.host.Transfers;
 import dev.ladle.sqoop.options.ArgumentSecrets;
 import dev.ladle.sqoop.saved.JobGroups;
 import dev.ladle.sqoop.saved.SavedCommands;
+import dev.ladle.transfer.cursor.CursorState;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -202,7 +202,7 @@ public final class TransferClient {
         store().cursors()
                 .find(cursor)
                 .flatMap(stored -> stored.value().state())
-                .ifPresent(state -> Transfers.requireLastValue(cursor, state, lastValue));
+                .ifPresent(state -> CursorState.read(state, cursor).column().start(lastValue));
         store().cursors().set(cursor, lastValue);
     }
 

@@ -55,8 +55,6 @@ public final class CommandRules {
 
     private static final Set<FlagGroup> GROUPS_OF_OTHER_RECORDS = Set.of(FlagGroup.TEXT_OUT, FlagGroup.TEXT_IN);
 
-    private static final int DEFAULT_MAPPERS = 4;
-
     public static final int MOST_MAPPERS = 10_000;
 
     private final SqoopCommand command;
@@ -97,14 +95,6 @@ public final class CommandRules {
         return Stream.of(ALTERNATIVES, RANKED, connectors.alternatives())
                 .flatMap(List::stream)
                 .toList();
-    }
-
-    /** The number of parts into which an import's rows are divided. Sqoop takes {@code -m 0} for one. */
-    public static int mappers(SqoopCommand command) {
-        return (int) Math.max(
-                1,
-                command.number(Flag.NUM_MAPPERS)
-                        .orElse(command.number(Flag.MAX_READERS).orElse(DEFAULT_MAPPERS)));
     }
 
     private void checkValues() {
@@ -175,9 +165,10 @@ public final class CommandRules {
                         Flag.QUERY + " needs " + Flag.TARGET_DIR + ", as no table names the directory");
             }
             if (command.filled(Flag.SPLIT_BY).isEmpty()
-                    && mappers(connector
+                    && connector
                                     .map(own -> own.withImpliedFlags(command))
-                                    .orElse(command))
+                                    .orElse(command)
+                                    .mappers()
                             > 1) {
                 throw new LadleException(
                         Flag.QUERY + " needs " + Flag.SPLIT_BY + " to run in parallel. Name a column, or add -m 1");

@@ -5,7 +5,6 @@ import dev.ladle.connector.SqoopCommand;
 import dev.ladle.connector.Tool;
 import dev.ladle.engine.action.Workplace;
 import dev.ladle.engine.error.LadleException;
-import dev.ladle.sqoop.arguments.CommandRules;
 import dev.ladle.transfer.source.ReadThrottle;
 
 /** How many database sessions a command needs at least, and how many it can use. */
@@ -16,8 +15,8 @@ public record SessionDemand(int least, int most) {
             return new SessionDemand(1, 1);
         }
         int least = workplace.tasks().remote() ? 2 : 1;
-        long readers = Math.min(
-                CommandRules.mappers(command), command.number(Flag.MAX_READERS).orElse(Long.MAX_VALUE));
+        long readers =
+                Math.min(command.mappers(), command.number(Flag.MAX_READERS).orElse(Long.MAX_VALUE));
         long useful =
                 command.runs(Tool.EXPORT) || readers == 1 ? least : readers + ReadThrottle.SESSIONS_BESIDE_READERS;
         return new SessionDemand(least, (int)

@@ -10,7 +10,6 @@ import dev.ladle.metastore.jobs.CursorStore;
 import dev.ladle.metastore.jobs.JobName;
 import dev.ladle.sqoop.arguments.ConnectorRegistry;
 import dev.ladle.sqoop.arguments.UnsupportedFeatures;
-import dev.ladle.sqoop.host.Transfers;
 import dev.ladle.sqoop.migrate.MigratedJob.Outcome;
 import dev.ladle.sqoop.options.ArgumentSecrets;
 import dev.ladle.sqoop.options.ImportFlags;
@@ -19,6 +18,7 @@ import dev.ladle.sqoop.saved.JobOverrides;
 import dev.ladle.sqoop.saved.SavedCommands;
 import dev.ladle.transfer.database.ConnectionOptions;
 import dev.ladle.transfer.database.Database;
+import dev.ladle.transfer.work.TransferContext;
 import dev.ladle.transfer.work.UserErrors;
 import java.math.BigDecimal;
 import java.util.ArrayList;
@@ -44,12 +44,12 @@ public final class JobMigration {
     private static final int MOST_SETTINGS_NAMED = 8;
 
     private final Workplace workplace;
-    private final Transfers transfers;
+
     private final SavedCommands saved;
 
     public JobMigration(Workplace workplace) {
         this.workplace = workplace;
-        this.transfers = new Transfers(workplace, Optional.empty());
+
         this.saved = new SavedCommands(workplace);
     }
 
@@ -71,7 +71,7 @@ public final class JobMigration {
                                     login.user(workplace),
                                     login.password(workplace),
                                     workplace.settings(),
-                                    transfers.context());
+                                    TransferContext.of(workplace));
             return jobs.stream()
                     .map(job -> migrate(new JobName(group, job.name()), job))
                     .toList();
@@ -89,7 +89,7 @@ public final class JobMigration {
                 OptionalInt.empty(),
                 false);
         options.secrets().forEach(workplace::conceal);
-        try (Database database = Database.connect(options, transfers.context())) {
+        try (Database database = Database.connect(options, TransferContext.of(workplace))) {
             return new SqoopJobTables(database, options.address(), workplace.settings()).jobs();
         }
     }

@@ -3,7 +3,6 @@ package dev.ladle.sqoop.options;
 import dev.ladle.connector.Flag;
 import dev.ladle.connector.SqoopCommand;
 import dev.ladle.engine.error.LadleException;
-import dev.ladle.sqoop.arguments.CommandRules;
 import dev.ladle.transfer.load.TargetTable;
 import dev.ladle.transfer.source.ReadThrottle;
 import dev.ladle.transfer.source.SourceOptions;
@@ -25,7 +24,7 @@ public final class TableFlags {
                 where(command),
                 command.filled(Flag.SPLIT_BY),
                 command.filled(Flag.BOUNDARY_QUERY),
-                CommandRules.mappers(command),
+                command.mappers(),
                 splitLimit.orElse(0) > 0 ? splitLimit : OptionalLong.empty(),
                 javaTypes(command),
                 new ReadThrottle(limit(command, Flag.MAX_READERS), limit(command, Flag.MAX_CONNECTIONS)));

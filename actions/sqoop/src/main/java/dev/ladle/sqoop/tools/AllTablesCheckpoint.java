@@ -3,39 +3,40 @@ package dev.ladle.sqoop.tools;
 import dev.ladle.engine.action.Origin;
 import dev.ladle.engine.action.Workplace;
 import dev.ladle.metastore.jobs.CommitRecord;
-import dev.ladle.sqoop.host.Transfers;
 import dev.ladle.transfer.commit.CommitLog;
 import dev.ladle.transfer.commit.Lease;
 import dev.ladle.transfer.cursor.Fingerprinter;
+import dev.ladle.transfer.pipeline.TransferEnvironment;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
 import java.util.UUID;
 
 /**
- * Gives an {@code import-all-tables} outside a workflow what the engine gives an action: a pass that stays the same until
- * the command has succeeded. The commit log keeps it as the detail of a commit that stands for the source and destination.
+ * Gives an {@code import-all-tables} outside a workflow what the engine gives an action: an idempotency key that stays
+ * the same until the command has succeeded. The commit log keeps it as the detail of a commit that stands for the
+ * source and destination.
  */
 final class AllTablesCheckpoint implements AutoCloseable {
     private static final String FINISHED = "";
 
-    /** A command that comes later than this is the next night's, and must not leave the tables as the last one read them. */
+    /** A command that comes later than this is the next night's run and no retry, so it must read all tables again. */
     private static final Duration LONGEST_RETRY = Duration.ofHours(18);
 
     private final Workplace workplace;
     private final Lease lease;
-    private final String pass;
+    private final String key;
 
-    private AllTablesCheckpoint(Workplace workplace, Lease lease, String pass) {
+    private AllTablesCheckpoint(Workplace workplace, Lease lease, String key) {
         this.workplace = workplace;
         this.lease = lease;
-        this.pass = pass;
+        this.key = key;
     }
 
-    /** Continues the pass of an unfinished command with this source and destination, or begins a new one. */
+    /** Takes over the key of an unfinished command with this source and destination, or makes a new one. */
     static AllTablesCheckpoint open(Workplace workplace, String source, String destination) {
         String subject = "import-all-tables " + Fingerprinter.of(source + "\n" + destination);
-        CommitLog log = inPass(workplace, subject).log();
+        CommitLog log = withKey(workplace, subject).log();
         Lease lease = log.lease(subject, Optional.empty());
         try {
             Instant now = workplace.clock().instant();
@@ -51,7 +52,7 @@ final class AllTablesCheckpoint implements AutoCloseable {
                         .info(
                                 "The last import of these tables did not finish. Those that arrived are kept as they are.");
             } else {
-                opened.store(opened.pass);
+                opened.store(opened.key);
             }
             return opened;
         } catch (RuntimeException e) {
@@ -60,8 +61,8 @@ final class AllTablesCheckpoint implements AutoCloseable {
         }
     }
 
-    Transfers transfers() {
-        return inPass(workplace, pass);
+    TransferEnvironment environment() {
+        return withKey(workplace, key);
     }
 
     /** The next command starts anew. */
@@ -78,11 +79,11 @@ final class AllTablesCheckpoint implements AutoCloseable {
         IdempotentChange.record(workplace, lease, detail, () -> {});
     }
 
-    private static Instant begun(String pass) {
-        return Instant.ofEpochMilli(Long.parseLong(pass.substring(0, pass.indexOf(' '))));
+    private static Instant begun(String key) {
+        return Instant.ofEpochMilli(Long.parseLong(key.substring(0, key.indexOf(' '))));
     }
 
-    private static Transfers inPass(Workplace workplace, String pass) {
-        return new Transfers(workplace, Optional.of(new Origin("", "", pass, pass)));
+    private static TransferEnvironment withKey(Workplace workplace, String key) {
+        return TransferEnvironment.of(workplace, new Origin("", "", key, key));
     }
 }

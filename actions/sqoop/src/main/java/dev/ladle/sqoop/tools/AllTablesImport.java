@@ -1,17 +1,21 @@
 package dev.ladle.sqoop.tools;
 
 import dev.ladle.connector.Flag;
+import dev.ladle.connector.ImportRequest;
 import dev.ladle.connector.SqoopCommand;
+import dev.ladle.connector.TableImporter;
 import dev.ladle.engine.action.ActionResult;
 import dev.ladle.engine.error.LadleException;
 import dev.ladle.engine.task.Monitor;
 import dev.ladle.metastore.jobs.CommitRecord;
-import dev.ladle.sqoop.host.Transfers;
+import dev.ladle.transfer.commit.CommitLog;
 import dev.ladle.transfer.database.ConnectionOptions;
 import dev.ladle.transfer.database.Database;
+import dev.ladle.transfer.database.TableCoverage;
 import dev.ladle.transfer.error.TransferException;
+import dev.ladle.transfer.pipeline.TransferEnvironment;
 import dev.ladle.transfer.pipeline.TransferResult;
-import dev.ladle.transfer.storage.Location;
+import dev.ladle.transfer.sqlsource.SqlSourceSpec;
 import dev.ladle.transfer.work.UserErrors;
 import java.io.IOException;
 import java.sql.SQLException;
@@ -24,9 +28,9 @@ import java.util.stream.Collectors;
 
 /**
  * One run of {@code import-all-tables}. Each table is a commit of its own, and one that fails does not hold up the others.
- * A retry is made in the same pass, so the importer finds the commits of the tables that arrived and reads them no more.
+ * A retry has the same idempotency key, so it finds the commits of the tables that arrived and does not read them again.
  */
-public final class AllTablesImport {
+final class AllTablesImport {
     private final ToolInvocation call;
     private final ConnectionOptions connection;
     private final TableImporter importer;
@@ -34,46 +38,37 @@ public final class AllTablesImport {
     private final List<String> failures = new ArrayList<>();
     private Preparation preparation = Preparation.DUE;
 
-    /** Imports single tables into one kind of destination. */
-    public interface TableImporter {
-        /** Names where and in which form the tables are written, or is absent if every run replaces what it finds there. */
-        Optional<String> lastingDestination();
-
-        /** Where a table's files lie, if that is known yet. */
-        Optional<Location> directory(SqoopCommand table);
-
-        TransferResult run(SqoopCommand table, Transfers transfers, Runnable prepare) throws IOException;
-    }
-
     private enum Preparation {
         DUE,
         BEGUN,
         OVER
     }
 
-    public AllTablesImport(ToolInvocation call, ConnectionOptions connection, TableImporter importer) {
+    AllTablesImport(ToolInvocation call, ConnectionOptions connection, TableImporter importer) {
         this.call = call;
         this.connection = connection;
         this.importer = importer;
         this.monitor = call.workplace().monitor();
     }
 
-    public ActionResult run(List<SqoopCommand> tables) {
+    ActionResult run() throws IOException {
+        List<SqoopCommand> tables = tables();
+        importer.checkTables(tables);
         if (tables.isEmpty()) {
             monitor.warn(connection.address() + " has no table to import");
             call.prepare().run();
             return ToolResults.ofTransfer(0, 0, Optional.empty());
         }
         if (call.origin().isPresent()) {
-            return importEach(arrivedFirst(tables), call.transfers(), true);
+            return importEach(arrivedFirst(tables), call.environment(), true);
         }
-        Optional<String> destination = importer.lastingDestination();
+        Optional<String> destination = importer.batchName(call.command());
         if (destination.isEmpty()) {
-            return importEach(tables, call.transfers(), false);
+            return importEach(tables, call.environment(), false);
         }
-        try (AllTablesCheckpoint pass = AllTablesCheckpoint.open(call.workplace(), source(), destination.get())) {
-            ActionResult result = importEach(tables, pass.transfers(), true);
-            pass.finish();
+        try (AllTablesCheckpoint checkpoint = AllTablesCheckpoint.open(call.workplace(), source(), destination.get())) {
+            ActionResult result = importEach(tables, checkpoint.environment(), true);
+            checkpoint.finish();
             return result;
         }
     }
@@ -84,7 +79,7 @@ public final class AllTablesImport {
     }
 
     private String defaultSchema() {
-        try (Database database = Database.connect(connection, call.transfers().context())) {
+        try (Database database = Database.connect(connection, call.transferContext())) {
             try {
                 return database.dialect().catalog().defaultSchema(database);
             } catch (SQLException e) {
@@ -93,12 +88,12 @@ public final class AllTablesImport {
         }
     }
 
-    private ActionResult importEach(List<SqoopCommand> tables, Transfers transfers, boolean resumable) {
+    private ActionResult importEach(List<SqoopCommand> tables, TransferEnvironment environment, boolean resumable) {
         List<TransferResult> results = new ArrayList<>();
         for (SqoopCommand table : tables) {
-            Optional<TransferResult> result = attempt(table, transfers);
+            Optional<TransferResult> result = attempt(table, environment);
             result.ifPresent(results::add);
-            if (result.isEmpty() && results.size() + failures.size() < tables.size() && !sourceAnswers(transfers)) {
+            if (result.isEmpty() && results.size() + failures.size() < tables.size() && !sourceAnswers()) {
                 break;
             }
         }
@@ -113,12 +108,15 @@ public final class AllTablesImport {
                 Optional.empty());
     }
 
-    private Optional<TransferResult> attempt(SqoopCommand table, Transfers transfers) {
+    private Optional<TransferResult> attempt(SqoopCommand table, TransferEnvironment environment) {
         String name = table.required(Flag.TABLE);
         monitor.info("Importing " + name);
         try {
-            TransferResult result = UserErrors.explained(() -> importer.run(table, transfers, this::prepareOnce));
-            // A table that arrived without <prepare> is an earlier attempt's, and <prepare> would delete it.
+            SqlSourceSpec source =
+                    call.with(table).importRequest(connection, environment).source();
+            ImportRequest request = new ImportRequest(call.with(table), environment, source, this::prepareOnce);
+            TransferResult result = UserErrors.explained(() -> ImportTool.importTable(call, importer, request));
+            // If <prepare> has not run yet, an earlier attempt imported this table, and <prepare> would delete it.
             preparation = Preparation.OVER;
             return Optional.of(result);
         } catch (LadleException e) {
@@ -142,36 +140,36 @@ public final class AllTablesImport {
 
     /** The first table decides whether {@code <prepare>} runs, so on a retry it must be one that has arrived. */
     private List<SqoopCommand> arrivedFirst(List<SqoopCommand> tables) {
-        Transfers transfers = call.transfers();
-        String step = transfers.log().origin().step();
-        Set<String> filled = transfers.log().ofRun().stream()
+        CommitLog log = call.environment().log();
+        String step = log.origin().step();
+        Set<String> filled = log.ofRun().stream()
                 .filter(commit -> commit.step().equals(step))
                 .map(CommitRecord::destination)
                 .collect(Collectors.toSet());
         Set<SqoopCommand> arrived = tables.stream()
-                .filter(table -> !filled.isEmpty() && liesIn(filled, table, transfers))
+                .filter(table -> !filled.isEmpty() && liesIn(filled, table))
                 .collect(Collectors.toSet());
         return tables.stream()
                 .sorted(Comparator.comparing(table -> !arrived.contains(table)))
                 .toList();
     }
 
-    private boolean liesIn(Set<String> directories, SqoopCommand table, Transfers transfers) {
+    private boolean liesIn(Set<String> directories, SqoopCommand table) {
         try {
             return importer.directory(table)
                     .filter(directory ->
-                            directories.contains(transfers.canonical(directory).text()))
+                            directories.contains(call.canonical(directory).text()))
                     .isPresent();
         } catch (LadleException e) {
-            // Its import meets the same fault, and reports it.
+            // The table's import will fail in the same way, and report it.
             return false;
         }
     }
 
     /** Once the database is gone, each further table would only wait for a timeout of its own. */
-    private boolean sourceAnswers(Transfers transfers) {
+    private boolean sourceAnswers() {
         try {
-            Database.connect(connection, transfers.context()).close();
+            Database.connect(connection, call.transferContext()).close();
             return true;
         } catch (TransferException e) {
             monitor.warn("No further table is tried: " + e.getMessage());
@@ -186,5 +184,48 @@ public final class AllTablesImport {
                 + (resumable && arrived > 0
                         ? "\nA retry keeps the tables that have arrived, and imports the others."
                         : "");
+    }
+
+    /** The import of each table that {@code import-all-tables} reads. No row is part of two of them. */
+    List<SqoopCommand> tables() {
+        List<TableCoverage> shares;
+        List<String> chosen;
+        try (Database database = Database.connect(connection, call.transferContext())) {
+            chosen = withoutExcluded(database.tables());
+            shares = database.shares(chosen);
+        }
+        Set<String> chosenNames = Set.copyOf(chosen);
+        List<SqoopCommand> commands = new ArrayList<>();
+        for (TableCoverage share : shares) {
+            reportIncluded(share, chosenNames);
+            SqoopCommand command = call.command().with(Flag.TABLE, share.table());
+            commands.add(share.where().map(sql -> command.with(Flag.WHERE, sql)).orElse(command));
+        }
+        return commands;
+    }
+
+    private List<String> withoutExcluded(List<String> all) {
+        List<String> tables = new ArrayList<>(all);
+        for (String excluded : call.command().list(Flag.EXCLUDE_TABLES)) {
+            // A difference in case must not cause an excluded table to be copied.
+            if (!tables.remove(excluded) && !tables.removeIf(excluded::equalsIgnoreCase)) {
+                monitor.warn(Flag.EXCLUDE_TABLES + " names " + excluded + ", which is no table");
+            }
+        }
+        return tables;
+    }
+
+    private void reportIncluded(TableCoverage share, Set<String> chosen) {
+        if (share.includes().isEmpty()) {
+            return;
+        }
+        monitor.info("The rows of " + String.join(", ", share.includes()) + " are imported with " + share.table());
+        List<String> excluded =
+                share.includes().stream().filter(name -> !chosen.contains(name)).toList();
+        if (!excluded.isEmpty()) {
+            monitor.warn(Flag.EXCLUDE_TABLES + " names " + String.join(", ", excluded)
+                    + ", whose rows are also rows of " + share.table() + ". To leave them out, exclude "
+                    + share.table() + " too");
+        }
     }
 }

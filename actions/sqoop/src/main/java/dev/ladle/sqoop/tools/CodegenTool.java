@@ -23,8 +23,8 @@ final class CodegenTool {
     void run() throws IOException {
         SqoopCommand command = call.command();
         Schema schema;
-        try (SourceSession source = SourceSession.open(
-                call.connection(), TableFlags.source(command), call.transfers().context())) {
+        try (SourceSession source =
+                SourceSession.open(call.connection(), TableFlags.source(command), call.transferContext())) {
             schema = source.schema();
         }
         Path sources = call.localFiles().forWriting(command.text(Flag.OUTDIR).orElse("."));

@@ -19,6 +19,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 
 /** {@code eval}. A result of one row becomes the action's data. */
 final class EvalTool {
@@ -41,7 +42,7 @@ final class EvalTool {
             SandboxWriteGuard.permit(options, call.workplace(), "run a statement that may change data");
         }
         call.prepare().run();
-        try (Database database = Database.connect(options, call.transfers().context())) {
+        try (Database database = Database.connect(options, call.transferContext())) {
             try {
                 execute(database, sql);
             } catch (SQLException e) {
@@ -147,5 +148,32 @@ final class EvalTool {
             named.putIfAbsent(labels.get(column).toLowerCase(Locale.ROOT), value);
         }
         return named;
+    }
+
+    /** Sqoop's ruled layout for a query's result. Scripts cut values out of it, so every blank counts. */
+    private record ResultTable(List<Integer> widths) {
+        private static final int WIDEST = 20;
+
+        ResultTable {
+            widths = widths.stream()
+                    .map(width -> Math.max(0, Math.min(width, WIDEST)))
+                    .toList();
+        }
+
+        String rule() {
+            return "-".repeat(1 + widths.stream().mapToInt(width -> width + 3).sum());
+        }
+
+        /** A value that is wider than its column is not cut. */
+        String line(List<String> cells) {
+            StringBuilder line = new StringBuilder("| ");
+            IntStream.range(0, cells.size()).forEach(column -> {
+                String cell = cells.get(column);
+                line.append(cell)
+                        .append(" ".repeat(Math.max(0, widths.get(column) - cell.length())))
+                        .append(" | ");
+            });
+            return line.toString();
+        }
     }
 }

@@ -1,53 +1,39 @@
 package dev.ladle.sqoop.tools;
 
+import dev.ladle.connector.ExportRequest;
 import dev.ladle.connector.Flag;
-import dev.ladle.connector.SqoopCommand;
+import dev.ladle.connector.TransferConnector;
 import dev.ladle.engine.action.ActionResult;
 import dev.ladle.engine.task.Monitor;
-import dev.ladle.sqoop.host.Transfers;
 import dev.ladle.sqoop.options.FormatFlags;
 import dev.ladle.sqoop.options.TableFlags;
 import dev.ladle.transfer.database.ConnectionOptions;
-import dev.ladle.transfer.directory.FileSource;
 import dev.ladle.transfer.format.TypeMode;
 import dev.ladle.transfer.load.TableDestination;
 import dev.ladle.transfer.load.TargetTable;
-import dev.ladle.transfer.pipeline.Source;
+import dev.ladle.transfer.pipeline.Transfer;
 import dev.ladle.transfer.pipeline.TransferResult;
 import dev.ladle.transfer.storage.Location;
 import java.io.IOException;
+import java.util.Optional;
 
-/** {@code export}, and the load of any other tool that exports. */
-public final class ExportTool {
-    private final ToolInvocation call;
-    private final Transfers transfers;
+/** {@code export}, and the connectors' tools that export. */
+final class ExportTool {
+    private ExportTool() {}
 
-    public ExportTool(ToolInvocation call) {
-        this.call = call;
-        this.transfers = call.transfers();
-    }
-
-    ActionResult run() throws IOException {
-        SqoopCommand command = call.command();
-        Location directory = transfers.locateInput(command.required(Flag.EXPORT_DIR));
-        transfers.requireReachable(directory);
-
+    static ActionResult run(ToolInvocation call) throws IOException {
         ConnectionOptions connection = call.connection();
-        TargetTable target = TableFlags.target(command);
-        boolean byPosition = target.procedure().isPresent() || !target.columns().isEmpty();
-        FileSource files = new FileSource(
-                transfers.environment(), directory, RecordFormats.input(call), byPosition, transfers.inputChecks());
-        new TimeZoneCheck(call).beforeExport(connection, target, directory);
-        return run(files, connection, target);
-    }
-
-    /** Exports the records of any source. */
-    public ActionResult run(Source source, ConnectionOptions connection, TargetTable target) {
+        ExportRequest request =
+                new ExportRequest(call, call.environment(), connection, TableFlags.target(call.command()));
+        Optional<TransferConnector> connector = call.connector();
+        ExportRequest.Input input = connector.isPresent() ? connector.get().exportInput(request) : files(call, request);
+        TargetTable target = input.target();
+        new TimeZoneCheck(call).beforeExport(connection, target);
         SandboxWriteGuard.permit(connection, call.workplace(), "export to " + target.name());
         boolean rounds = FormatFlags.types(call.command(), call.workplace().settings()) == TypeMode.SQOOP;
         TableDestination table = new TableDestination(
-                transfers.environment(), connection, target, call.command().has(Flag.VALIDATE), rounds);
-        TransferResult result = transfers.run(source, table, call.prepare());
+                request.environment(), connection, target, call.command().has(Flag.VALIDATE), rounds);
+        TransferResult result = Transfer.run(request.environment(), input.source(), table, call.prepare());
         Monitor monitor = call.workplace().monitor();
         // Scripts take their row counts from these words of Sqoop's.
         monitor.info("Exported " + result.rows() + " records.");
@@ -57,5 +43,10 @@ public final class ExportTool {
                     + result.count(TransferResult.SUPERSEDED) + ".");
         }
         return ToolResults.ofExport(result);
+    }
+
+    private static ExportRequest.Input files(ToolInvocation call, ExportRequest request) throws IOException {
+        Location directory = call.locateInput(call.command().required(Flag.EXPORT_DIR));
+        return new ExportRequest.Input(request.files(directory, RecordFormats.input(call)), request.target());
     }
 }

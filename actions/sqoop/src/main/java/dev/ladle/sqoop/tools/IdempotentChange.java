@@ -10,13 +10,13 @@ final class IdempotentChange {
 
     private IdempotentChange() {}
 
-    /** Stores the change together with a commit that names this pass of the action, unless there is such a commit. */
+    /** Stores the change together with a commit that has the action's idempotency key, unless that commit exists. */
     static void change(ToolInvocation call, String subject, Runnable change) {
         if (call.origin().isEmpty()) {
             change.run();
             return;
         }
-        CommitLog log = call.transfers().log();
+        CommitLog log = call.environment().log();
         try (Lease lease = log.lease(subject, Optional.empty())) {
             if (log.lastOfStep(subject, Optional.empty()).filter(log::isRetryOf).isPresent()) {
                 call.workplace().monitor().info("An earlier attempt has already made this change.");

@@ -15,7 +15,6 @@ import dev.ladle.sqoop.arguments.CommandParser;
 import dev.ladle.sqoop.arguments.CommandRules;
 import dev.ladle.sqoop.arguments.ConnectorRegistry;
 import dev.ladle.sqoop.arguments.UnsupportedFeatures;
-import dev.ladle.sqoop.host.Transfers;
 import dev.ladle.sqoop.options.GenericSettings;
 import dev.ladle.sqoop.options.ImportFlags;
 import dev.ladle.sqoop.saved.JobGroups;
@@ -129,11 +128,8 @@ final class JobExecution {
             }
             return;
         }
-        Location own =
-                ImportFlags.directory(job, call.running(job, call.tracking()).transfers()::locate);
-        Transfers transfers = run.transfers();
-        Location other = ImportFlags.directory(run.command(), transfers::locate);
-        if (ImportFlags.contains(transfers.canonical(own), transfers.canonical(other))) {
+        Location own = call.running(job, call.tracking()).targetDirectory();
+        if (ImportFlags.contains(run.canonical(own), run.canonical(run.targetDirectory()))) {
             throw wouldRepeat(selecting, own.toString(), Flag.TARGET_DIR.toString());
         }
     }

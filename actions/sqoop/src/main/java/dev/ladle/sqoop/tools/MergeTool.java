@@ -2,18 +2,19 @@ package dev.ladle.sqoop.tools;
 
 import dev.ladle.connector.Flag;
 import dev.ladle.engine.action.ActionResult;
-import dev.ladle.sqoop.host.Transfers;
 import dev.ladle.transfer.directory.DirectoryDestination;
 import dev.ladle.transfer.directory.DirectoryTarget;
 import dev.ladle.transfer.directory.RecordedInput;
 import dev.ladle.transfer.format.FormatOptions;
 import dev.ladle.transfer.format.FormatRegistry;
+import dev.ladle.transfer.format.InputChecks;
 import dev.ladle.transfer.format.InputFile;
 import dev.ladle.transfer.format.Layout;
 import dev.ladle.transfer.format.RecordedLayout;
 import dev.ladle.transfer.format.TextDialect;
 import dev.ladle.transfer.merge.FileMerger;
 import dev.ladle.transfer.merge.MergePlan;
+import dev.ladle.transfer.pipeline.TransferEnvironment;
 import dev.ladle.transfer.pipeline.TransferResult;
 import dev.ladle.transfer.storage.Location;
 import dev.ladle.transfer.work.TransferContext;
@@ -25,26 +26,28 @@ import java.util.stream.Stream;
 /** {@code merge}. */
 final class MergeTool {
     private final ToolInvocation call;
-    private final Transfers transfers;
+    private final TransferEnvironment environment;
+    private final InputChecks checks;
     private final TransferContext context;
 
     MergeTool(ToolInvocation call) {
         this.call = call;
-        this.transfers = call.transfers();
-        this.context = transfers.context();
+        this.environment = call.environment();
+        this.checks = InputChecks.of(call.workplace().settings());
+        this.context = environment.context();
     }
 
     ActionResult run() throws IOException {
         Layout declared = RecordFormats.recordClass(call);
-        Location target = transfers.locate(call.command().required(Flag.TARGET_DIR));
-        // Before <prepare> deletes what this would fail to replace.
+        Location target = call.locate(call.command().required(Flag.TARGET_DIR));
+        // Checked first, or <prepare> would delete a directory that the merge then cannot replace.
         context.storage().requireAtomicRename(target);
         call.prepare().run();
         TransferResult result = DirectoryDestination.of(
-                        transfers.environment(),
+                        environment,
                         DirectoryTarget.of(target, DirectoryTarget.Mode.CREATE),
                         declared.options(),
-                        transfers.inputChecks(),
+                        checks,
                         Optional.empty())
                 .createFrom(staged -> merge(declared, staged));
         call.workplace().monitor().info("Merged into " + result.rows() + " records.");
@@ -93,12 +96,11 @@ final class MergeTool {
                     stated.withNulls(written.text().nullString(), written.text().nullNonString());
         }
         for (InputFile file : all) {
-            RecordedLayout layout =
-                    new RecordedLayout(file.location().parent(), recorded.get(), transfers.inputChecks());
+            RecordedLayout layout = new RecordedLayout(file.location().parent(), recorded.get(), checks);
             layout.requireKnownLayout(
                     file, layout.differences(declared.options().withText(stated)));
         }
-        // The record says how the files are read. It does not choose the merged file's codec.
+        // The recorded layout says how the files are read, but does not choose the merged file's codec.
         return recorded.get()
                 .with(declared.options()
                         .withFormat(written.format())
@@ -111,7 +113,7 @@ final class MergeTool {
     }
 
     private RecordedInput input(Flag flag) throws IOException {
-        Location location = transfers.locateInput(call.command().required(flag));
-        return RecordedInput.find(location, transfers.inputChecks(), context, transfers.log());
+        Location location = call.locateInput(call.command().required(flag));
+        return RecordedInput.find(location, checks, context, environment.log());
     }
 }

@@ -6,7 +6,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * Decides whether a rehearsal may run a statement. It errs on the side of refusing: a call of an unknown function, or
+ * Decides whether a sandbox run may run a statement. It errs on the side of refusing: a call of an unknown function, or
  * quoting that databases read differently, counts as a possible write.
  */
 final class ReadOnlySql {

@@ -6,14 +6,14 @@ import java.nio.file.Path;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Keeps a rehearsal from changing any database but an embedded one that goes away with the action's directory. */
+/** Keeps a sandbox run from changing any database but an embedded one that goes away with the action's directory. */
 final class SandboxWriteGuard {
     /** A colon would mark a server or a database in memory, and the drivers expand the other two. */
     private static final Pattern IN_FILE = Pattern.compile("jdbc:(?:h2|hsqldb):(?:file:)?([^:;~$]+)(;.*)?");
 
     private SandboxWriteGuard() {}
 
-    /** The effect completes "A rehearsal does not ...". */
+    /** The effect completes "A sandbox run does not ...". */
     static void permit(ConnectionOptions connection, Workplace workplace, String effect) {
         Path directory = workplace.workingDirectory();
         Matcher file = IN_FILE.matcher(connection.url());

@@ -1,6 +1,7 @@
 package dev.ladle.sqoop.tools;
 
 import dev.ladle.connector.Flag;
+import dev.ladle.connector.Tool;
 import dev.ladle.engine.error.LadleException;
 import dev.ladle.transfer.database.ColumnNames;
 import dev.ladle.transfer.database.ConnectionOptions;
@@ -12,11 +13,12 @@ import dev.ladle.transfer.format.FormatOptions;
 import dev.ladle.transfer.format.FormatRegistry;
 import dev.ladle.transfer.format.InputFile;
 import dev.ladle.transfer.format.InputFiles;
+import dev.ladle.transfer.format.TextDialect;
 import dev.ladle.transfer.load.TargetTable;
 import dev.ladle.transfer.row.Column;
 import dev.ladle.transfer.row.Kind;
-import dev.ladle.transfer.source.SourceOptions;
 import dev.ladle.transfer.source.SourceSession;
+import dev.ladle.transfer.sqlsource.SqlSourceSpec;
 import dev.ladle.transfer.storage.Location;
 import dev.ladle.transfer.work.TransferContext;
 import java.io.IOException;
@@ -28,34 +30,36 @@ import java.util.Optional;
 import java.util.Set;
 
 /** Stops a transfer, before it changes anything, if one of its values depends on a time zone that is not known. */
-public final class TimeZoneCheck {
+final class TimeZoneCheck {
     /** Text spells these without a zone. Sqoop's other formats store them as milliseconds, which need one. */
     private static final Set<Kind> WALL_CLOCK = Set.of(Kind.DATE, Kind.TIME, Kind.TIMESTAMP);
 
     private final ToolInvocation call;
     private final Optional<String> ambiguity;
 
-    public TimeZoneCheck(ToolInvocation call) {
+    TimeZoneCheck(ToolInvocation call) {
         this.call = call;
         this.ambiguity = call.zones().ambiguity();
     }
 
-    /** The format is absent for a destination that has no files. */
-    public void beforeImport(ConnectionOptions connection, SourceOptions options, Optional<FormatOptions> format) {
+    void beforeImport(SqlSourceSpec spec) {
         if (ambiguity.isEmpty()) {
             return;
         }
-        try (SourceSession source =
-                SourceSession.open(connection, options, call.transfers().context())) {
+        try (SourceSession source = SourceSession.open(spec.connection(), spec.rows(), call.transferContext())) {
             call.command().text(Flag.CHECK_COLUMN).ifPresent(name -> refuseZoned(List.of(source.column(name)), false));
-            format.ifPresent(files ->
-                    refuseZoned(source.schema().columns(), !files.format().equals(FormatOptions.TEXT)));
+            if (Flag.AS_TEXTFILE.belongsTo(call.command().tool())) {
+                refuseZoned(
+                        source.schema().columns(),
+                        !call.format(TextDialect.defaults()).format().equals(FormatOptions.TEXT));
+            }
         }
     }
 
-    void beforeExport(ConnectionOptions connection, TargetTable target, Location input) throws IOException {
-        if (ambiguity.isPresent()) {
-            refuseZoned(columns(connection, target), hasMillisecondsOfNoRecordedZone(input));
+    void beforeExport(ConnectionOptions connection, TargetTable target) throws IOException {
+        if (ambiguity.isPresent() && call.command().runs(Tool.EXPORT)) {
+            Optional<Location> files = call.command().text(Flag.EXPORT_DIR).map(call::locateInput);
+            refuseZoned(columns(connection, target), files.isPresent() && hasMillisecondsOfNoRecordedZone(files.get()));
         }
     }
 
@@ -70,11 +74,11 @@ public final class TimeZoneCheck {
     }
 
     private boolean hasMillisecondsOfNoRecordedZone(Location input) throws IOException {
-        TransferContext context = call.transfers().context();
+        TransferContext context = call.transferContext();
         FormatRegistry formats = new FormatRegistry(context.storage(), context.classLoader());
         for (InputFile file : InputFiles.find(context.storage(), input)) {
             FileFormat format = formats.of(file.location());
-            // No file records the farthest possible offset, so that answer means that it records none.
+            // No real file has the largest possible offset, so getting this default back means that it records no zone.
             if (!format.name().equals(FormatOptions.TEXT)
                     && format.zone(context.storage(), file, ZoneOffset.MAX).equals(ZoneOffset.MAX)) {
                 return true;
@@ -84,7 +88,7 @@ public final class TimeZoneCheck {
     }
 
     private List<Column> columns(ConnectionOptions connection, TargetTable target) {
-        try (Database database = Database.connect(connection, call.transfers().context())) {
+        try (Database database = Database.connect(connection, call.transferContext())) {
             Table table =
                     target.table().isPresent() ? database.table(target.name()) : database.procedure(target.name());
             ColumnNames names = new ColumnNames(

@@ -3,6 +3,7 @@ package dev.ladle.sqoop.tools;
 import dev.ladle.connector.Flag;
 import dev.ladle.connector.SqoopCommand;
 import dev.ladle.connector.Tool;
+import dev.ladle.connector.TransferConnector;
 import dev.ladle.engine.action.ActionResult;
 import dev.ladle.engine.error.LadleException;
 import dev.ladle.engine.task.Monitor;
@@ -12,10 +13,10 @@ import dev.ladle.sqoop.connections.ConnectionStore;
 import dev.ladle.sqoop.connections.NamedConnection;
 import dev.ladle.sqoop.connections.SessionDemand;
 import dev.ladle.sqoop.connections.SessionReservation;
-import dev.ladle.sqoop.host.Transfers;
 import dev.ladle.sqoop.options.ArgumentSecrets;
 import dev.ladle.transfer.database.Database;
 import dev.ladle.transfer.load.OpenExports;
+import dev.ladle.transfer.pipeline.TransferEnvironment;
 import dev.ladle.transfer.verify.Verification;
 import dev.ladle.transfer.work.UserErrors;
 import java.io.IOException;
@@ -27,7 +28,7 @@ import java.util.function.Function;
 public final class ToolDispatcher {
     private ToolDispatcher() {}
 
-    /** All that a user can mend is thrown as a {@link LadleException}. */
+    /** Every error that a user can fix is thrown as a {@link LadleException}. */
     public static ActionResult run(ToolInvocation call) {
         return UserErrors.explained(() -> dispatch(call));
     }
@@ -43,19 +44,21 @@ public final class ToolDispatcher {
             if (call.command().has(Flag.CONNECTION)) {
                 return outputIntact(call.loggingIn());
             }
-            Optional<Connector> store = connector(call);
-            if (store.isPresent()) {
-                return store.get().outputIntact(call);
+            Tool tool = call.command().tool();
+            if (tool.kind() != Tool.Kind.IMPORTS && !tool.equals(Tool.IMPORT_ALL_TABLES)) {
+                return true;
             }
-            return switch (call.command().tool().name()) {
-                case "import" -> new ImportTool(call).outputIntact();
-                case "import-all-tables" -> new ImportTool(call).allOutputIntact();
-                default -> true;
-            };
+            Optional<TransferConnector> connector = call.connector();
+            return connector.isPresent()
+                    ? connector.get().outputIntact(call)
+                    : new DirectoryImporter(call).outputIntact();
         });
     }
 
-    /** Compares the destination of the import that a {@code job --exec} would run with its source, after a repair if asked. */
+    /**
+     * Compares the destination of the import that a {@code job --exec} would run with its source, after a repair if
+     * asked.
+     */
     public static Verification verify(ToolInvocation call, int listed, boolean repair) {
         return UserErrors.explained(() -> {
             ToolInvocation job = new JobExecution(call).resolved();
@@ -64,10 +67,10 @@ public final class ToolDispatcher {
                         + job.command().tool());
             }
             CommandRules.check(job.command(), job.connectors());
-            if (connector(job).isPresent()) {
+            if (job.connector().isPresent()) {
                 throw new LadleException("Only an import into a directory can be verified, and this job fills a table");
             }
-            return new ImportTool(job.loggingIn()).verify(listed, repair);
+            return new DirectoryImporter(job.loggingIn()).verify(listed, repair);
         });
     }
 
@@ -75,7 +78,7 @@ public final class ToolDispatcher {
     public static void settleExport(ToolInvocation call, String commit) {
         UserErrors.explained(() -> {
             CommandRules.check(call.command(), call.connectors());
-            new OpenExports(call.transfers().environment()).settle(commit, call.connection());
+            new OpenExports(call.environment()).settle(commit, call.connection());
             return commit;
         });
     }
@@ -107,14 +110,12 @@ public final class ToolDispatcher {
             ToolInvocation execution = job.resolved();
             return job.recorded(() -> run(execution));
         }
-        Optional<Connector> store = connector(call);
-        if (store.isPresent()) {
-            return store.get().run(call.with(store.get().withImpliedFlags(command)));
+        if (command.tool().kind() != Tool.Kind.OTHER || command.runs(Tool.IMPORT_ALL_TABLES)) {
+            ToolInvocation transfer = call.with(
+                    call.connector().map(own -> own.withImpliedFlags(command)).orElse(command));
+            return command.tool().kind() == Tool.Kind.EXPORTS ? ExportTool.run(transfer) : ImportTool.run(transfer);
         }
         return switch (command.tool().name()) {
-            case "import" -> new ImportTool(call).run();
-            case "import-all-tables" -> new ImportTool(call).runAll();
-            case "export" -> new ExportTool(call).run();
             case "eval" -> new EvalTool(call).run();
             case "merge" -> new MergeTool(call).run();
             default -> {
@@ -125,18 +126,14 @@ public final class ToolDispatcher {
         };
     }
 
-    private static Optional<Connector> connector(ToolInvocation call) {
-        return call.connectors().handling(call.command()).map(Connector.class::cast);
-    }
-
     private static ActionResult dispatchWithinLimit(ToolInvocation call) throws IOException {
         SqoopCommand command = call.command();
         NamedConnection connection = new ConnectionStore(call.workplace())
                 .get(command.required(Flag.CONNECTION))
                 .requireEnabled();
-        Transfers transfers = call.transfers();
+        TransferEnvironment environment = call.environment();
         try (SessionReservation share = SessionReservation.take(
-                connection, SessionDemand.of(command, call.workplace()), transfers.log(), transfers.context())) {
+                connection, SessionDemand.of(command, call.workplace()), environment.log(), environment.context())) {
             return dispatch(call.with(share.applyTo(connection.access().applyTo(command))));
         }
     }
@@ -152,13 +149,14 @@ public final class ToolDispatcher {
             case "help" ->
                 new HelpTool(call.console(), call.connectors())
                         .help(call.command().trailing());
-            default -> throw new IllegalArgumentException(call.command().toString());
+            default ->
+                throw new LadleException(
+                        "The connector's tool " + call.command().tool() + " must import, export or create a table");
         }
     }
 
     private static void list(ToolInvocation call, Function<Database, List<String>> names) {
-        try (Database database =
-                Database.connect(call.connection(), call.transfers().context())) {
+        try (Database database = Database.connect(call.connection(), call.transferContext())) {
             names.apply(database).forEach(call.console()::println);
         }
     }

@@ -4,28 +4,43 @@ import dev.ladle.connector.Argument;
 import dev.ladle.connector.CommandContext;
 import dev.ladle.connector.Flag;
 import dev.ladle.connector.GenericArguments;
+import dev.ladle.connector.ImportRequest;
 import dev.ladle.connector.SqoopCommand;
+import dev.ladle.connector.TransferConnector;
 import dev.ladle.engine.action.ActionContext;
 import dev.ladle.engine.action.Origin;
 import dev.ladle.engine.action.Workplace;
+import dev.ladle.schema.xml.Element;
 import dev.ladle.sqoop.arguments.CommandParser;
 import dev.ladle.sqoop.arguments.ConnectorRegistry;
 import dev.ladle.sqoop.connections.ConnectionStore;
-import dev.ladle.sqoop.host.Transfers;
 import dev.ladle.sqoop.options.ArgumentSecrets;
 import dev.ladle.sqoop.options.CommandTimeZones;
 import dev.ladle.sqoop.options.ConnectionFlags;
+import dev.ladle.sqoop.options.FormatFlags;
 import dev.ladle.sqoop.options.GenericSettings;
+import dev.ladle.sqoop.options.ImportFlags;
 import dev.ladle.sqoop.options.LocalPathResolver;
 import dev.ladle.sqoop.options.PasswordResolver;
+import dev.ladle.sqoop.options.TableFlags;
+import dev.ladle.sqoop.options.TextFlags;
 import dev.ladle.sqoop.options.UserConsole;
 import dev.ladle.transfer.database.ConnectionOptions;
+import dev.ladle.transfer.format.FormatOptions;
+import dev.ladle.transfer.format.TextDialect;
 import dev.ladle.transfer.pipeline.PrepareAction;
+import dev.ladle.transfer.pipeline.TransferEnvironment;
 import dev.ladle.transfer.sqlsource.CursorOwner;
+import dev.ladle.transfer.sqlsource.SqlSourceSpec;
+import dev.ladle.transfer.storage.Location;
+import dev.ladle.transfer.storage.Storage;
+import dev.ladle.transfer.work.TransferContext;
 import dev.ladle.transfer.work.UserErrors;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import org.apache.hadoop.fs.FileStatus;
 
 /**
  * A command and all that it runs with.
@@ -52,7 +67,7 @@ public record ToolInvocation(
                 workplace,
                 console,
                 action.map(ActionContext::origin),
-                action.<PrepareAction>map(ActionPreparation::new).orElse(() -> {}),
+                action.<PrepareAction>map(ActionPreparation::new).orElse(PrepareAction.NONE),
                 action.isPresent() ? new CursorOwner.Inline() : new CursorOwner.Bare());
         return call.running(command, call.tracking());
     }
@@ -83,6 +98,11 @@ public record ToolInvocation(
         return new ToolInvocation(other, place, console, origin, prepare, keeper);
     }
 
+    /** The connector that runs the command. Absent if it involves only a database and files. */
+    Optional<TransferConnector> connector() {
+        return connectors().handling(command);
+    }
+
     public ConnectorRegistry connectors() {
         return ConnectorRegistry.of(workplace.classLoader());
     }
@@ -102,19 +122,70 @@ public record ToolInvocation(
         return new PasswordResolver(workplace, console).ask(prompt);
     }
 
-    public LocalPathResolver localFiles() {
+    LocalPathResolver localFiles() {
         return new LocalPathResolver(workplace);
     }
 
-    public CommandTimeZones zones() {
+    CommandTimeZones zones() {
         return new CommandTimeZones(command, workplace.settings());
     }
 
-    public Transfers transfers() {
-        return new Transfers(workplace, origin);
+    /** The import that the command's standard flags describe. */
+    ImportRequest importRequest(ConnectionOptions connection, TransferEnvironment environment) {
+        SqlSourceSpec source = new SqlSourceSpec(
+                connection,
+                TableFlags.source(command),
+                ImportFlags.incremental(command, tracking),
+                zones().files(),
+                command.has(Flag.VALIDATE));
+        return new ImportRequest(this, environment, source, prepare);
     }
 
-    public ConnectionOptions connection() {
+    TransferContext transferContext() {
+        return TransferContext.of(workplace);
+    }
+
+    @Override
+    public FormatOptions format(TextDialect defaults) {
+        return FormatFlags.of(command, TextFlags.output(command, defaults), workplace.settings(), zones().files());
+    }
+
+    @Override
+    public Location targetDirectory() {
+        return ImportFlags.directory(command, this::locate);
+    }
+
+    /** Reads or asks for the password, so call it once for a command. */
+    ConnectionOptions connection() {
         return ConnectionFlags.of(command, workplace, console);
+    }
+
+    /** The {@code <prepare>} of a workflow's action. */
+    private record ActionPreparation(ActionContext action) implements PrepareAction {
+        @Override
+        public void run() {
+            action.prepare().run();
+        }
+
+        @Override
+        public boolean deletesFrom(Location directory) throws IOException {
+            Storage storage = TransferContext.of(action.workplace()).storage();
+            for (Element prepare : action.body().children("prepare")) {
+                for (Element delete : prepare.children("delete")) {
+                    for (FileStatus match :
+                            action.workplace().files().matchesToDelete(delete.requiredAttribute("path"))) {
+                        String deleted =
+                                storage.canonical(new Location(match.getPath().toString()))
+                                                .text() + "/";
+                        String kept = directory.text() + "/";
+                        boolean hidden = match.getPath().getName().matches("[._].*");
+                        if (kept.startsWith(deleted) || (deleted.startsWith(kept) && !hidden)) {
+                            return true;
+                        }
+                    }
+                }
+            }
+            return false;
+        }
     }
 }

@@ -1,10 +1,7 @@
 package dev.ladle.sqoop.tools;
 
-import dev.ladle.connector.Flag;
-import dev.ladle.connector.SqoopCommand;
 import dev.ladle.engine.action.ActionResult;
 import dev.ladle.transfer.pipeline.TransferResult;
-import dev.ladle.transfer.sqlsource.CursorOwner;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -12,7 +9,7 @@ import java.util.Optional;
 import java.util.OptionalLong;
 
 /** What tools leave for later nodes, with the counters under the names that MapReduce gave them. */
-public final class ToolResults {
+final class ToolResults {
     /** Oozie's {@code RECORDS} constant, and the group that replaced it. */
     private static final List<String> TASK_GROUPS =
             List.of("org.apache.hadoop.mapred.Task$Counter", "org.apache.hadoop.mapreduce.TaskCounter");
@@ -25,20 +22,8 @@ public final class ToolResults {
 
     private ToolResults() {}
 
-    public static ActionResult ofTransfer(long rows, long bytesWritten, Optional<String> cursor) {
+    static ActionResult ofTransfer(long rows, long bytesWritten, Optional<String> cursor) {
         return new ActionResult(Map.of(), counters(rows, bytesWritten), OptionalLong.of(rows), cursor);
-    }
-
-    /** Also tells the user of an incremental import outside any job or workflow how to go on. */
-    public static ActionResult ofImport(ToolInvocation call, TransferResult result) {
-        SqoopCommand command = call.command();
-        if (command.has(Flag.INCREMENTAL) && call.tracking() instanceof CursorOwner.Bare) {
-            call.console().println("To continue from here, run the import with:");
-            call.console().println("  --incremental " + command.required(Flag.INCREMENTAL));
-            call.console().println("  --check-column " + command.required(Flag.CHECK_COLUMN));
-            result.lastValue().ifPresent(value -> call.console().println("  --last-value " + value));
-        }
-        return ofTransfer(result.rows(), result.count(TransferResult.BYTES), result.lastValue());
     }
 
     static ActionResult ofExport(TransferResult result) {

@@ -4,12 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.ladle.sqoop.Shell;
-import dev.ladle.sqoop.host.Transfers;
 import dev.ladle.sqoop.saved.Sqoop2Metadata.Stamp;
 import dev.ladle.testing.Eventually;
 import dev.ladle.testing.OnDatabases;
 import dev.ladle.testing.TestDatabase;
 import dev.ladle.testing.TestFiles;
+import dev.ladle.transfer.commit.CommitLog;
+import dev.ladle.transfer.pipeline.TransferEnvironment;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -159,7 +160,7 @@ class ConnectionStoreTest {
         try (TestDatabase database = birds(TestDatabase.postgresql())) {
             createCounted(database, OptionalInt.of(2));
             SessionReservation all = shell.with(workplace -> {
-                Transfers transfers = new Transfers(workplace, Optional.empty());
+                TransferEnvironment transfers = TransferEnvironment.of(workplace, CommitLog.commandOrigin());
                 return SessionReservation.take(
                         new ConnectionStore(workplace).get("c"),
                         new SessionDemand(1, 9),

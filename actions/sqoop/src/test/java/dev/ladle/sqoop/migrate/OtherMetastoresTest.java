@@ -4,11 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.ladle.sqoop.Shell;
-import dev.ladle.sqoop.host.Transfers;
 import dev.ladle.testing.TestDatabase;
 import dev.ladle.transfer.database.ConnectionOptions;
 import dev.ladle.transfer.database.Database;
 import dev.ladle.transfer.database.embedded.HsqldbDialect;
+import dev.ladle.transfer.work.TransferContext;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -88,7 +88,7 @@ class OtherMetastoresTest {
                 OptionalInt.empty(),
                 false);
         shell.with(workplace -> {
-            try (Database database = Database.connect(options, new Transfers(workplace, Optional.empty()).context())) {
+            try (Database database = Database.connect(options, TransferContext.of(workplace))) {
                 assertThat(database.connection().getMetaData().getDatabaseMajorVersion())
                         .isEqualTo(2);
                 fill(database.connection(), "", "sqoop.hsqldb.job.info.table");

@@ -141,7 +141,7 @@ public final class JobForm {
                     !sql.contains(PLACEHOLDER), FormInput.SQL, "The query's WHERE clause must hold " + PLACEHOLDER);
             verdict.refuseIf(values.has(FormInput.SCHEMA), FormInput.SCHEMA, "With SQL, name the schema in the query");
             verdict.refuseIf(
-                    !values.has(FormInput.PARTITION_COLUMN) && CommandRules.mappers(command()) > 1,
+                    !values.has(FormInput.PARTITION_COLUMN) && command().mappers() > 1,
                     FormInput.PARTITION_COLUMN,
                     "A query needs a column to divide its rows by, unless it has one extractor and one loader");
         });

@@ -1,0 +1,68 @@
+package dev.ladle.connector;
+
+import dev.ladle.transfer.cursor.CursorLimits;
+import dev.ladle.transfer.directory.CatalogTable;
+import dev.ladle.transfer.directory.DirectoryDestination;
+import dev.ladle.transfer.directory.DirectoryTarget;
+import dev.ladle.transfer.format.FormatOptions;
+import dev.ladle.transfer.format.InputChecks;
+import dev.ladle.transfer.pipeline.Destination;
+import dev.ladle.transfer.pipeline.PrepareAction;
+import dev.ladle.transfer.pipeline.Transfer;
+import dev.ladle.transfer.pipeline.TransferEnvironment;
+import dev.ladle.transfer.pipeline.TransferResult;
+import dev.ladle.transfer.source.SourceOptions;
+import dev.ladle.transfer.sqlsource.SqlSource;
+import dev.ladle.transfer.sqlsource.SqlSourceSpec;
+import java.io.IOException;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * The import of one table or query, which lacks only its destination.
+ *
+ * @param context its command names the table, also in an {@code import-all-tables}
+ * @param environment to be used in place of the context's, as it carries the idempotency key of this import
+ * @param prepare the action's {@code <prepare>}, which {@link #writeTo} runs at the right moment
+ */
+public record ImportRequest(
+        CommandContext context, TransferEnvironment environment, SqlSourceSpec source, PrepareAction prepare) {
+    /** Runs the transfer, and commits the rows together with the cursor. */
+    public TransferResult writeTo(Destination destination) throws IOException {
+        return Transfer.run(environment, sqlSource(), destination, prepare);
+    }
+
+    public SqlSource sqlSource() {
+        return new SqlSource(
+                environment, source, CursorLimits.of(context.workplace().settings()));
+    }
+
+    /** A directory of files as the destination, for a connector that keeps its tables in such directories. */
+    public Destination directory(DirectoryTarget target, FormatOptions format, Optional<CatalogTable> table)
+            throws IOException {
+        context.requireReachable(target.directory());
+        return DirectoryDestination.of(
+                environment, target, format, InputChecks.of(context.workplace().settings()), table);
+    }
+
+    /** This import of only some columns, or of all if the list is empty. */
+    public ImportRequest withColumns(List<String> columns) {
+        SourceOptions all = source.rows();
+        SourceOptions rows = new SourceOptions(
+                all.table(),
+                all.query(),
+                columns,
+                all.where(),
+                all.splitBy(),
+                all.boundaryQuery(),
+                all.mappers(),
+                all.splitLimit(),
+                all.javaTypes(),
+                all.throttle());
+        return new ImportRequest(
+                context,
+                environment,
+                new SqlSourceSpec(source.connection(), rows, source.incremental(), source.zone(), source.validate()),
+                prepare);
+    }
+}

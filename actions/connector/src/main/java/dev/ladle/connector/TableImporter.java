@@ -1,0 +1,38 @@
+package dev.ladle.connector;
+
+import dev.ladle.transfer.pipeline.TransferResult;
+import dev.ladle.transfer.storage.Location;
+import java.io.Closeable;
+import java.io.IOException;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** Imports the tables of one command: one for {@code import}, and one after another for {@code import-all-tables}. */
+public interface TableImporter extends Closeable {
+    /** Usually no more than {@code request.writeTo(destination)}. After a crash it is called again. */
+    TransferResult run(ImportRequest request) throws IOException;
+
+    /** May refuse an {@code import-all-tables} before any table is read, as when two would get the same name. */
+    default void checkTables(List<SqoopCommand> tables) {}
+
+    /**
+     * Names where an {@code import-all-tables} writes. When one with the same source and name is run again after a
+     * failure, it skips the tables that have arrived. Absent if every run should read all tables.
+     */
+    default Optional<String> batchName(SqoopCommand command) throws IOException {
+        Map<Flag, String> own = new LinkedHashMap<>(command.flags());
+        own.keySet().removeAll(Flag.constantsOf(Flag.class));
+        own.keySet().removeIf(flag -> flag.type() == FlagValueType.SECRET);
+        return Optional.of(own.toString());
+    }
+
+    /** Where a table's files lie, if that is known yet. A retry needs it to keep {@code <prepare>} from deleting them. */
+    default Optional<Location> directory(SqoopCommand table) {
+        return Optional.empty();
+    }
+
+    @Override
+    default void close() throws IOException {}
+}
