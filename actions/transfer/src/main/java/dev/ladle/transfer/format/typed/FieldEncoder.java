@@ -18,6 +18,7 @@ import dev.ladle.transfer.row.Row;
 import dev.ladle.transfer.row.ValueException;
 import java.io.IOException;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** Converts one column's values to the type that a file stores, and refuses a value that the type cannot hold. */
 public final class FieldEncoder {
@@ -33,6 +34,9 @@ public final class FieldEncoder {
     private final boolean temporal;
     private final long nanosPerUnit;
     private final TypedValue value;
+
+    /** The stored form, except that all times are TIME, and all dates and timestamps are TIMESTAMP. */
+    private final Form encoding;
 
     /** With {@code --sqoop-types}, a value that does not fit is cut as Sqoop cut it. */
     private final boolean cuts;
@@ -58,6 +62,7 @@ public final class FieldEncoder {
         cuts = options.types() == TypeMode.SQOOP;
         mayBeLarge = column.kind() == Kind.BINARY || LobReference.appliesTo(column);
         temporal = column.kind().isTemporal();
+        encoding = column.kind() == Kind.TIME ? Form.TIME : temporal ? Form.TIMESTAMP : type.form();
         nanosPerUnit = temporal ? NumberText.powerOfTen(StoredType.NANOS - type.scale()) : 1;
         value = new TypedValue(column.kind(), (shown, problem) -> cannotStore());
     }
@@ -68,33 +73,28 @@ public final class FieldEncoder {
             sink.putNull();
             return;
         }
-        LargeValue large = row.large(index);
-        Optional<LobReference> stored = large == null ? Optional.empty() : lobs.storeIfNeeded(column, large);
-        if (stored.isPresent()) {
-            sink.putReference(stored.get());
+        if (row.holdsLargeValues() && storedAsLob(row.large(index))) {
             return;
         }
         value.at(row, index);
-        if (column.kind() == Kind.TIME) {
-            encodeTime();
-        } else if (temporal) {
-            encodeDateTime();
-        } else {
-            encodeNumberOrBytes();
-        }
-    }
-
-    private void encodeNumberOrBytes() throws IOException {
-        switch (type.form()) {
+        switch (encoding) {
             case BOOLEAN -> sink.putBoolean(cuts ? value.bytes()[value.from()] != 'f' : value.asBoolean());
             case INT -> sink.putInt((int) value.asLong(Integer.SIZE));
             case LONG -> sink.putLong(value.asLong(Long.SIZE));
             case FLOAT -> sink.putFloat(value.asFloat());
             case DOUBLE -> sink.putDouble(value.asDouble());
             case DECIMAL -> encodeDecimal();
+            case TIME -> encodeTime();
+            case TIMESTAMP -> encodeDateTime();
 
             default -> encodeBytes(value.bytes(), value.from(), value.to());
         }
+    }
+
+    private boolean storedAsLob(@Nullable LargeValue large) throws IOException {
+        Optional<LobReference> stored = large == null ? Optional.empty() : lobs.storeIfNeeded(column, large);
+        stored.ifPresent(sink::putReference);
+        return stored.isPresent();
     }
 
     private void encodeDecimal() {
@@ -150,10 +150,14 @@ public final class FieldEncoder {
     }
 
     private int dayNumber() {
-        long day = julian
-                ? Math.floorDiv(HybridCalendar.fromGregorian(dateTime.epochSecond()), MutableDateTime.SECONDS_PER_DAY)
-                : dateTime.epochDay();
-        if (day != (int) day || (julian && HybridCalendar.dropped(dateTime.epochSecond()))) {
+        long day = dateTime.epochDay();
+        if (julian) {
+            if (HybridCalendar.dropped(dateTime.epochSecond())) {
+                throw cannotStore();
+            }
+            day = Math.floorDiv(HybridCalendar.fromGregorian(dateTime.epochSecond()), MutableDateTime.SECONDS_PER_DAY);
+        }
+        if (day != (int) day) {
             throw cannotStore();
         }
         return (int) day;

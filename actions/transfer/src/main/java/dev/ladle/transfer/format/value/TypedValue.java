@@ -57,7 +57,10 @@ public final class TypedValue {
     /** Points at a value that is not NULL. It stays valid until the row changes. */
     public TypedValue at(Row row, int column) {
         row.load(column);
-        bytes = row.bytes();
+        // A row keeps its buffer, and storing a reference costs the garbage collector's write barrier.
+        if (bytes != row.bytes()) {
+            bytes = row.bytes();
+        }
         from = row.offset(column);
         to = from + row.length(column);
         return this;
@@ -106,6 +109,10 @@ public final class TypedValue {
         if (small != NumberText.NOT_SMALL && small >= lowest && small <= ~lowest) {
             return small;
         }
+        return asLongSlowly(bits, lowest);
+    }
+
+    private long asLongSlowly(int bits, long lowest) {
         BigInteger number = asBigInteger();
         if (number.bitLength() >= bits) {
             throw refuse("is outside the range " + lowest + " to " + ~lowest);
