@@ -5,19 +5,23 @@ import dev.ladle.app.access.RunRedactor;
 import dev.ladle.app.console.Templates.PageView;
 import dev.ladle.app.http.HttpException;
 import dev.ladle.app.http.RouteRegistry;
+import dev.ladle.app.http.RunControl;
 import dev.ladle.app.http.ServerServices;
 import dev.ladle.engine.RunInspector;
+import dev.ladle.engine.run.Rerun;
 import dev.ladle.engine.run.RunDescription;
 import dev.ladle.metastore.access.AuditEntry;
 import dev.ladle.metastore.access.AuditStore;
 import dev.ladle.metastore.access.Role;
 import dev.ladle.metastore.jobs.JobStore;
 import dev.ladle.metastore.runs.Run;
+import dev.ladle.metastore.runs.RunKind;
 import io.javalin.http.Context;
 import io.javalin.http.HandlerType;
 import java.time.Clock;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.BiFunction;
 import java.util.function.Function;
@@ -63,7 +67,7 @@ public final class ConsoleRoutes {
         RunsPage runs = new RunsPage(inspector.runs(), summaries);
         SchedulesPage schedules = new SchedulesPage(inspector, headers);
         WorkflowPage workflow = new WorkflowPage(inspector, headers, services.background()::rows, clock);
-        CoordinatorPage coordinator = new CoordinatorPage(inspector, headers, clock);
+        CoordinatorPage coordinator = new CoordinatorPage(inspector, inspector.instances(), headers, clock);
         LogPage log = new LogPage(inspector);
         JobPages jobPages = new JobPages(jobs);
 
@@ -152,6 +156,53 @@ public final class ConsoleRoutes {
                     description.file(),
                     description.xml().lines().toList(),
                     new TreeMap<>(description.properties()));
+        }
+    }
+
+    /** Makes the change that a form asks for, and returns what to tell the operator. */
+    private record FormActions(RunControl control) {
+
+        static final List<String> VERBS = List.of("rerun", "kill", "suspend", "resume", "start");
+
+        /** How much of a run, or of each chosen instance, runs again. */
+        enum Extent {
+            FAILED,
+            FROM,
+            ALL
+        }
+
+        String apply(String verb, Caller caller, Run run, RequestParameters form) {
+            return switch (verb) {
+                case "kill" -> "Killing " + control.kill(caller, run.id()).name();
+                case "suspend" ->
+                    "Suspended " + control.suspend(caller, run.id()).name();
+                case "resume" -> "Resumed " + control.resume(caller, run.id()).name();
+                case "start" -> "Started " + control.start(caller, run.id()).name();
+                case "rerun" -> rerun(caller, run, form);
+                default -> throw new IllegalArgumentException(verb);
+            };
+        }
+
+        private String rerun(Caller caller, Run run, RequestParameters form) {
+            Extent extent = form.choice("extent", Extent.class).orElse(Extent.FAILED);
+            List<String> chosen = form.all("instance");
+            // Without instances a rerun takes them all, which an empty choice does not mean.
+            if (chosen.isEmpty() && form.text("choosing").isPresent()) {
+                throw new HttpException(400, "No instance was chosen. Tick some, or give their numbers.");
+            }
+            Rerun.Instances instances = chosen.isEmpty()
+                    ? Rerun.Instances.ANY
+                    : new Rerun.Instances(
+                            Optional.of(String.join(",", chosen)),
+                            Optional.empty(),
+                            false,
+                            extent == Extent.ALL && form.text("delete-output").isEmpty());
+            Optional<String> from = extent == Extent.FROM ? Optional.of(form.required("node")) : Optional.empty();
+            if (extent == Extent.ALL && run.kind() != RunKind.WORKFLOW && chosen.isEmpty()) {
+                throw new HttpException(400, "Choose the instances that are to run again from the start.");
+            }
+            control.rerun(caller, run.id(), new Rerun(extent == Extent.ALL, from, instances, Map.of()));
+            return "Rerunning " + run.name();
         }
     }
 }

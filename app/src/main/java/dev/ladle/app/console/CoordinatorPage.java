@@ -23,21 +23,10 @@ import java.util.Set;
 import java.util.stream.Collectors;
 
 /** Builds the view of a coordinator's page. It reads the instances of one page, and only counts the others. */
-public final class CoordinatorPage {
+public record CoordinatorPage(
+        RunInspector inspector, InstanceSearch instances, RunHeader.Factory headers, Clock clock) {
 
     static final int COLUMNS = 40;
-
-    private final RunInspector inspector;
-    private final InstanceSearch instances;
-    private final RunHeader.Factory headers;
-    private final Clock clock;
-
-    public CoordinatorPage(RunInspector inspector, RunHeader.Factory headers, Clock clock) {
-        this.inspector = inspector;
-        this.instances = inspector.instances();
-        this.headers = headers;
-        this.clock = clock;
-    }
 
     public CoordinatorView view(Run run, RequestParameters query) {
         Optional<StatusGroup> group = query.choice("status", StatusGroup.class);

@@ -7,7 +7,6 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.github.difflib.DiffUtils;
 import com.github.difflib.UnifiedDiffUtils;
 import dev.ladle.app.http.RunControl;
-import dev.ladle.app.http.ServerServices;
 import dev.ladle.engine.Engine;
 import dev.ladle.engine.files.ScopedFiles;
 import dev.ladle.engine.run.AuditedChange;
@@ -33,24 +32,13 @@ import java.util.stream.Stream;
 import org.apache.hadoop.fs.Path;
 
 /** {@code PUT job/ID?action=...} */
-final class JobChangeEndpoints {
+record JobChangeEndpoints(Engine ladle, RunControl control, OozieJobLookup jobs) {
     private static final int DIFF_CONTEXT = 2;
-
-    private final Engine ladle;
-    private final RunControl control;
-    private final OozieJobLookup jobs;
-    private final RerunEndpoints reruns;
-
-    JobChangeEndpoints(ServerServices services, OozieJobLookup jobs) {
-        this.ladle = services.ladle();
-        this.control = services.control();
-        this.jobs = jobs;
-        this.reruns = new RerunEndpoints(ladle, control);
-    }
 
     void change(OozieRequest call) {
         control.requireChangesAllowed(call.caller());
         Run run = jobs.whole(call);
+        RerunEndpoints reruns = new RerunEndpoints(ladle, control);
         switch (call.required("action")) {
             case "start" -> start(call, run);
             case "suspend" -> control.suspend(call.caller(), run.id());

@@ -2,7 +2,6 @@ package dev.ladle.app.oozie;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.ladle.app.http.RunControl;
-import dev.ladle.app.http.ServerServices;
 import dev.ladle.engine.Engine;
 import dev.ladle.engine.error.LadleException;
 import dev.ladle.engine.schedule.EffectiveSchedule;
@@ -27,19 +26,9 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** {@code GET jobs}, and {@code PUT jobs}, which kills, suspends or resumes what the same filter would list. */
-final class JobListEndpoints {
+record JobListEndpoints(Engine ladle, RunControl control, OozieJobLookup jobs) {
     private static final int DEFAULT_LENGTH = 50;
     private static final int MOST = 10_000;
-
-    private final Engine ladle;
-    private final RunControl control;
-    private final OozieJobLookup jobs;
-
-    JobListEndpoints(ServerServices services, OozieJobLookup jobs) {
-        this.ladle = services.ladle();
-        this.control = services.control();
-        this.jobs = jobs;
-    }
 
     void list(OozieRequest call) {
         Stream.of("bulk", "external-id")

@@ -3,7 +3,6 @@ package dev.ladle.app.oozie;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.ladle.app.access.RunRedactor;
-import dev.ladle.app.http.ServerServices;
 import dev.ladle.app.oozie.OozieJobLookup.Target;
 import dev.ladle.app.runs.RunLogReader;
 import dev.ladle.app.terminal.TerminalFormat;
@@ -29,18 +28,8 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /** A job's logs as text. They are streamed, since a coordinator's hold those of all its workflows. */
-final class JobLogStream {
+record JobLogStream(Engine ladle, AuditStore audit, OozieJobLookup jobs) {
     private static final int MOST_AUDIT_ENTRIES = 10_000;
-
-    private final Engine ladle;
-    private final AuditStore audit;
-    private final OozieJobLookup jobs;
-
-    JobLogStream(ServerServices services, OozieJobLookup jobs) {
-        this.ladle = services.ladle();
-        this.audit = services.audit();
-        this.jobs = jobs;
-    }
 
     void send(OozieRequest call, Target target, LogFilter filter) {
         Optional<List<String>> wanted = steps(call, target);

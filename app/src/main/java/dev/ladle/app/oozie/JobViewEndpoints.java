@@ -2,7 +2,6 @@ package dev.ladle.app.oozie;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.ladle.app.access.RunRedactor;
-import dev.ladle.app.http.ServerServices;
 import dev.ladle.app.oozie.JobLogStream.LogFilter;
 import dev.ladle.app.oozie.NameValueList.Term;
 import dev.ladle.app.oozie.OozieJobLookup.Target;
@@ -30,19 +29,9 @@ import java.util.function.Supplier;
 import java.util.stream.Collectors;
 
 /** {@code GET job/ID?show=...} */
-final class JobViewEndpoints {
+record JobViewEndpoints(Engine ladle, OozieJobLookup jobs, JobLogStream logs) {
     private static final int DEFAULT_INSTANCES = 1000;
     private static final int MOST_INSTANCES = 10_000;
-
-    private final Engine ladle;
-    private final OozieJobLookup jobs;
-    private final JobLogStream logs;
-
-    JobViewEndpoints(ServerServices services, OozieJobLookup jobs) {
-        this.ladle = services.ladle();
-        this.jobs = jobs;
-        this.logs = new JobLogStream(services, jobs);
-    }
 
     void show(OozieRequest call) {
         Target target = jobs.target(call);

@@ -9,6 +9,7 @@ import dev.ladle.app.http.RouteRegistry;
 import dev.ladle.app.http.RunControl;
 import dev.ladle.app.http.ServerServices;
 import dev.ladle.app.http.TokenAuthenticator;
+import dev.ladle.engine.Engine;
 import dev.ladle.metastore.access.Role;
 import io.javalin.http.Context;
 import io.javalin.http.HandlerType;
@@ -25,11 +26,12 @@ public final class OozieApi {
     private OozieApi() {}
 
     public static RouteRegistry routes(ServerServices services) {
-        OozieJobLookup jobs = new OozieJobLookup(services.ladle());
-        SubmitEndpoints submissions = new SubmitEndpoints(services);
-        JobListEndpoints lists = new JobListEndpoints(services, jobs);
-        JobViewEndpoints views = new JobViewEndpoints(services, jobs);
-        JobChangeEndpoints changes = new JobChangeEndpoints(services, jobs);
+        Engine ladle = services.ladle();
+        OozieJobLookup jobs = new OozieJobLookup(ladle);
+        SubmitEndpoints submissions = new SubmitEndpoints(ladle.definitions(), services.control());
+        JobListEndpoints lists = new JobListEndpoints(ladle, services.control(), jobs);
+        JobViewEndpoints views = new JobViewEndpoints(ladle, jobs, new JobLogStream(ladle, services.audit(), jobs));
+        JobChangeEndpoints changes = new JobChangeEndpoints(ladle, services.control(), jobs);
         AdminEndpoints admin = new AdminEndpoints(services.control());
         // The stock client sends OPTIONS ahead of each call, to the call's own URL and without its login.
         RouteRegistry routes = new RouteRegistry(new OozieAuthenticator(services.tokens()))

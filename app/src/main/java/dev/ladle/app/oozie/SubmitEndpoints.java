@@ -2,7 +2,6 @@ package dev.ladle.app.oozie;
 
 import dev.ladle.app.http.HttpException;
 import dev.ladle.app.http.RunControl;
-import dev.ladle.app.http.ServerServices;
 import dev.ladle.engine.application.DefinitionService;
 import dev.ladle.engine.run.DryRun;
 import dev.ladle.engine.run.Submission;
@@ -13,17 +12,9 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** {@code POST jobs} and {@code POST validate}. */
-final class SubmitEndpoints {
+record SubmitEndpoints(DefinitionService definitions, RunControl control) {
     /** The command line cuts a coordinator's dry run into instances at these words. */
     private static final String NEW_INSTANCE = "action for new instance";
-
-    private final DefinitionService definitions;
-    private final RunControl control;
-
-    SubmitEndpoints(ServerServices services) {
-        this.definitions = services.ladle().definitions();
-        this.control = services.control();
-    }
 
     void submit(OozieRequest call) {
         control.requireChangesAllowed(call.caller());

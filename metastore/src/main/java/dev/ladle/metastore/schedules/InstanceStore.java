@@ -20,20 +20,13 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The instances of one coordinator. Each method is one transaction, or joins the caller's. */
-public final class InstanceStore {
-    private final Metastore metastore;
-    private final String runId;
+public record InstanceStore(Metastore metastore, String runId) {
 
     /** Instances with one of these statuses whose nominal time is in a range, both ends included. */
     public record Criteria(Set<InstanceStatus> statuses, Instant from, Instant until) {
         public Criteria {
             statuses = Set.copyOf(statuses);
         }
-    }
-
-    public InstanceStore(Metastore metastore, String runId) {
-        this.metastore = metastore;
-        this.runId = runId;
     }
 
     /** Every attempt, by number and then in order of making. */

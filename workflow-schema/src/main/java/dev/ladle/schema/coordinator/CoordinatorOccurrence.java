@@ -1,5 +1,7 @@
 package dev.ladle.schema.coordinator;
 
+import dev.ladle.schema.coordinator.Coordinator.DataEvent;
+import dev.ladle.schema.coordinator.InstanceFunctions.DatasetInstances;
 import dev.ladle.schema.expression.EmptyPathSegmentCheck;
 import dev.ladle.schema.expression.ExpressionEvaluator;
 import dev.ladle.schema.properties.JobProperties;

@@ -1,5 +1,6 @@
 package dev.ladle.schema.coordinator;
 
+import dev.ladle.schema.coordinator.Coordinator.DataEvent;
 import dev.ladle.schema.coordinator.Coordinator.IncludeReader;
 import dev.ladle.schema.expression.ExpressionEvaluator;
 import dev.ladle.schema.time.FixedIntervalSchedule;

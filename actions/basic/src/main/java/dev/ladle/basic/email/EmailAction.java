@@ -18,6 +18,8 @@ import jakarta.activation.DataSource;
 import jakarta.mail.Address;
 import jakarta.mail.Message.RecipientType;
 import jakarta.mail.MessagingException;
+import jakarta.mail.Session;
+import jakarta.mail.Transport;
 import jakarta.mail.internet.AddressException;
 import jakarta.mail.internet.InternetAddress;
 import jakarta.mail.internet.MimeBodyPart;
@@ -31,7 +33,12 @@ import java.net.URLConnection;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Properties;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 
@@ -209,6 +216,76 @@ public final class EmailAction implements ActionType {
         @Override
         public String getName() {
             return EmailHeaders.oneLine(path.getName());
+        }
+    }
+
+    /** The mail server that Oozie's {@code oozie.email.smtp.*} settings describe. */
+    private static final class SmtpServer {
+        private static final String PREFIX = "oozie.email.smtp.";
+
+        private final Settings settings;
+        private final String host;
+        private final int port;
+        private final boolean logIn;
+        private final Session session;
+
+        SmtpServer(Settings settings) {
+            this.settings = settings;
+            host = settings.text(PREFIX + "host").orElse("localhost");
+            port = settings.number(PREFIX + "port", 25, 1, 65535);
+            logIn = settings.flag(PREFIX + "auth", false);
+            String startTls = Boolean.toString(settings.flag(PREFIX + "starttls.enable", false));
+            String timeout = Long.toString(settings.number(PREFIX + "socket.timeout.ms", 10_000));
+
+            Properties properties = new Properties();
+            properties.setProperty("mail.smtp.host", host);
+            properties.setProperty("mail.smtp.port", Integer.toString(port));
+            properties.setProperty("mail.smtp.auth", Boolean.toString(logIn));
+            properties.setProperty("mail.smtp.starttls.enable", startTls);
+            // Otherwise a server that offers no TLS would get the password in the clear.
+            properties.setProperty("mail.smtp.starttls.required", startTls);
+            properties.setProperty("mail.smtp.ssl.checkserveridentity", "true");
+            properties.setProperty("mail.smtp.connectiontimeout", timeout);
+            properties.setProperty("mail.smtp.timeout", timeout);
+            properties.setProperty("mail.smtp.writetimeout", timeout);
+            session = Session.getInstance(properties);
+        }
+
+        Optional<String> password() {
+            return settings.text(PREFIX + "password");
+        }
+
+        MimeMessage newMessage() {
+            return new MimeMessage(session);
+        }
+
+        void send(MimeMessage message) {
+            try {
+                if (logIn) {
+                    Transport.send(message, required("username"), required("password"));
+                } else {
+                    Transport.send(message);
+                }
+            } catch (MessagingException e) {
+                throw new ActionException(
+                        "EM007",
+                        "cannot send the e-mail through " + host + ":" + port + ": " + reasons(e) + ". The settings "
+                                + PREFIX + "* name the server and the login");
+            }
+        }
+
+        private String required(String name) {
+            return settings.text(PREFIX + name)
+                    .orElseThrow(() -> new ActionException(
+                            "EM007", PREFIX + "auth is true, but " + PREFIX + name + " is not set"));
+        }
+
+        private static String reasons(MessagingException failure) {
+            return Stream.<Throwable>iterate(failure, Objects::nonNull, Throwable::getCause)
+                    .map(cause -> Objects.requireNonNullElse(cause.getMessage(), cause.toString())
+                            .strip())
+                    .distinct()
+                    .collect(Collectors.joining("; "));
         }
     }
 }

@@ -24,19 +24,11 @@ import java.util.function.Consumer;
 import java.util.stream.Collectors;
 
 /** Runs a {@link SupervisedCommand}'s script in a shell, here or at the other end of ssh. */
-final class ChildProcess {
+record ChildProcess(Monitor monitor, Cancellation cancellation) {
     /** Longer than the three seconds that the script gives a command between TERM and KILL. */
     private static final Duration TIME_TO_END = Duration.ofSeconds(10);
 
     private static final Duration POLL = Duration.ofMillis(100);
-
-    private final Monitor monitor;
-    private final Cancellation cancellation;
-
-    ChildProcess(Monitor monitor, Cancellation cancellation) {
-        this.monitor = monitor;
-        this.cancellation = cancellation;
-    }
 
     /** Makes the builder's environment the given one. Variables that stay keep their bytes, whatever their encoding. */
     static ProcessBuilder inEnvironment(ProcessBuilder builder, Map<String, String> environment) {
