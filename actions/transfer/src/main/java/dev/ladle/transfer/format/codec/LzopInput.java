@@ -1,5 +1,6 @@
 package dev.ladle.transfer.format.codec;
 
+import dev.ladle.transfer.row.BulkInputStream;
 import io.airlift.compress.lzo.LzoDecompressor;
 import java.io.DataInputStream;
 import java.io.EOFException;
@@ -15,7 +16,7 @@ import java.util.zip.Checksum;
  * Hands the blocks of an lzop file to the library's decompressor. The library's own stream passes over the checksums,
  * ends silently after the first of several files that were joined, and refuses the output of {@code lzop -9}.
  */
-final class LzopInput extends InputStream {
+final class LzopInput extends BulkInputStream {
     private static final byte[] MAGIC = {(byte) 0x89, 'L', 'Z', 'O', 0, '\r', '\n', 0x1a, '\n'};
     private static final int LARGEST_BLOCK = 64 << 20;
     private static final int ADLER_OF_PLAIN = 0x1;
@@ -33,11 +34,6 @@ final class LzopInput extends InputStream {
     LzopInput(InputStream in) throws IOException {
         this.in = new DataInputStream(in);
         readHeader();
-    }
-
-    @Override
-    public int read() throws IOException {
-        return fill() ? block.get() & 0xff : -1;
     }
 
     @Override

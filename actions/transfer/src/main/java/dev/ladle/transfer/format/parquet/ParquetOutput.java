@@ -1,22 +1,30 @@
 package dev.ladle.transfer.format.parquet;
 
+import com.github.luben.zstd.Zstd;
 import dev.ladle.transfer.format.codec.Codec;
+import dev.ladle.transfer.format.codec.CompressionStreams;
 import dev.ladle.transfer.format.typed.RecordOutput;
 import dev.ladle.transfer.format.typed.ValueSink;
 import dev.ladle.transfer.format.value.ByteBuilder;
 import dev.ladle.transfer.storage.Location;
 import dev.ladle.transfer.storage.Storage;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import org.apache.parquet.bytes.BytesInput;
 import org.apache.parquet.column.ColumnDescriptor;
 import org.apache.parquet.column.ParquetProperties;
 import org.apache.parquet.column.page.PageWriter;
+import org.apache.parquet.compression.CompressionCodecFactory.BytesInputCompressor;
 import org.apache.parquet.hadoop.ColumnChunkPageWriteStore;
 import org.apache.parquet.hadoop.ParquetFileWriter;
+import org.apache.parquet.hadoop.metadata.CompressionCodecName;
 import org.apache.parquet.schema.MessageType;
 import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
+import org.xerial.snappy.Snappy;
 
 /** A new file of flat columns, whose pages all end at the same rows. It holds one compressed row group in memory. */
 final class ParquetOutput implements RecordOutput {
@@ -123,5 +131,60 @@ final class ParquetOutput implements RecordOutput {
         pages.close();
         pages = newPages();
         groupRows = 0;
+    }
+
+    /**
+     * Compresses pages without Parquet's own factory, which would load Hadoop's configuration. As with that factory's
+     * compressors, a result is valid until the next call.
+     */
+    private static final class PageCompressor implements BytesInputCompressor {
+        private final CompressionCodecName name;
+        private byte[] plain = {};
+        private byte[] packed = {};
+
+        PageCompressor(Codec codec) {
+            name = switch (codec) {
+                case NONE -> CompressionCodecName.UNCOMPRESSED;
+                case GZIP, DEFLATE -> CompressionCodecName.GZIP;
+                case SNAPPY -> CompressionCodecName.SNAPPY;
+                case ZSTD -> CompressionCodecName.ZSTD;
+                case BZIP2, LZ4, LZO, LZOP, XZ ->
+                    throw new IllegalArgumentException("Not for Parquet: " + codec.label());
+            };
+        }
+
+        @Override
+        public BytesInput compress(BytesInput page) throws IOException {
+            if (name == CompressionCodecName.UNCOMPRESSED) {
+                return page;
+            }
+            if (name == CompressionCodecName.GZIP) {
+                ByteArrayOutputStream collected = new ByteArrayOutputStream();
+                try (OutputStream out = CompressionStreams.compress(Codec.GZIP, collected)) {
+                    page.writeAllTo(out);
+                }
+                return BytesInput.from(collected);
+            }
+            int size = Math.toIntExact(page.size());
+            if (plain.length < size) {
+                plain = new byte[size];
+            }
+            page.toInputStream().readNBytes(plain, 0, size);
+            if (name == CompressionCodecName.ZSTD) {
+                return BytesInput.from(Zstd.compress(Arrays.copyOf(plain, size)));
+            }
+            if (packed.length < Snappy.maxCompressedLength(size)) {
+                packed = new byte[Snappy.maxCompressedLength(size)];
+            }
+            return BytesInput.from(packed, 0, Snappy.compress(plain, 0, size, packed, 0));
+        }
+
+        @Override
+        public CompressionCodecName getCodecName() {
+            return name;
+        }
+
+        @Override
+        public void release() {}
     }
 }

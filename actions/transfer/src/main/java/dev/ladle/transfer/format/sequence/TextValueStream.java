@@ -2,13 +2,13 @@ package dev.ladle.transfer.format.sequence;
 
 import dev.ladle.transfer.format.value.ByteBuilder;
 import dev.ladle.transfer.format.value.Writables;
+import dev.ladle.transfer.row.BulkInputStream;
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.util.Locale;
 
 /** The Text values of a SequenceFile as one stream of records. */
-final class TextValueStream extends InputStream {
+final class TextValueStream extends BulkInputStream {
 
     private final SequenceInput input;
     private final char delimiter;
@@ -19,11 +19,6 @@ final class TextValueStream extends InputStream {
     TextValueStream(SequenceInput input, char delimiter) {
         this.input = input;
         this.delimiter = delimiter;
-    }
-
-    @Override
-    public int read() throws IOException {
-        return fill() ? line.array()[position++] & 0xff : -1;
     }
 
     @Override
