@@ -4,7 +4,7 @@ import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonValue;
 import java.math.BigDecimal;
 
-/** A place between the values of a check column, or at either end of them. */
+/** One end of a range of check values: just before a value, just after it, or below or above all values. */
 public record Bound(Side side, BigDecimal value) implements Comparable<Bound> {
     public static final Bound LOWEST = new Bound(Side.LOWEST, BigDecimal.ZERO);
     public static final Bound HIGHEST = new Bound(Side.HIGHEST, BigDecimal.ZERO);

@@ -29,8 +29,8 @@ import java.util.stream.IntStream;
 /**
  * The column that tells new rows from old.
  *
- * @param byClock {@code lastmodified}: reads from the last value itself up to the database's clock
- * @param zone the one in which users write and read the last value of a column of instants
+ * @param byClock true for {@code lastmodified}, which reads from the last value, inclusive, up to the database's clock
+ * @param zone the time zone of the last value, if the column holds instants
  */
 public record CheckColumn(String name, CheckValueScale scale, boolean byClock, ZoneId zone) {
     private static final int RANGES_PER_GROUP = 40;
@@ -52,7 +52,7 @@ public record CheckColumn(String name, CheckValueScale scale, boolean byClock, Z
         return new CheckColumn(column.name(), scale, byClock, zone);
     }
 
-    /** Where reading starts for a {@code --last-value}. */
+    /** The bound at which an import with this {@code --last-value} starts to read. */
     public Bound start(String lastValue) {
         String text = lastValue.strip();
         if (!scale.dated()) {
@@ -72,7 +72,7 @@ public record CheckColumn(String name, CheckValueScale scale, boolean byClock, Z
         }
     }
 
-    /** The {@code --last-value} that goes on from a cut. */
+    /** The {@code --last-value} with which the next import would continue from this position. */
     public Optional<String> lastValue(Bound position) {
         if (!position.finite()) {
             return Optional.empty();
@@ -88,7 +88,7 @@ public record CheckColumn(String name, CheckValueScale scale, boolean byClock, Z
                 + (repeatedHour ? local.getOffset() : ""));
     }
 
-    /** True for the rows whose value lies in the ranges and, if asked, for those that have none. */
+    /** Matches the rows whose value lies in the ranges and, if {@code nulls} is set, those whose value is NULL. */
     RowCondition within(CheckValueRanges ranges, boolean nulls) {
         if (!nulls) {
             return within(ranges);
@@ -96,12 +96,12 @@ public record CheckColumn(String name, CheckValueScale scale, boolean byClock, Z
         return ranges.isEmpty() ? RowCondition.isNull(name) : within(ranges).or(RowCondition.isNull(name));
     }
 
-    /** True for the rows whose value lies in the ranges. */
+    /** Matches the rows whose value lies in the ranges. */
     public RowCondition within(CheckValueRanges ranges) {
         if (ranges.count() <= RANGES_PER_GROUP) {
             return anyOf(ranges, 0, ranges.count());
         }
-        // Without an index, the database would try every range on every row. A group's span rules most out at once.
+        // Without an index, the database tests each range on each row. Testing a group's span first skips most of them.
         List<RowCondition> groups = new ArrayList<>();
         for (int first = 0; first < ranges.count(); first += RANGES_PER_GROUP) {
             int end = Math.min(first + RANGES_PER_GROUP, ranges.count());
@@ -116,7 +116,7 @@ public record CheckColumn(String name, CheckValueScale scale, boolean byClock, Z
                 .toList());
     }
 
-    /** Whether a cut is what people write for "from the start": none, 0 or -1, or a day up to the first of 1970. */
+    /** Whether a bound is one that people use for "from the start": none, 0, -1, or a day up to 1970-01-01. */
     public boolean isBeginning(Bound cut) {
         return !cut.finite()
                 || (scale.dated()
@@ -125,7 +125,7 @@ public record CheckColumn(String name, CheckValueScale scale, boolean byClock, Z
                                 || cut.value().add(BigDecimal.ONE).signum() == 0);
     }
 
-    /** Fails if a cursor was made when the column had another kind of type. */
+    /** Fails if the column's type has changed so that the values in the stored cursor no longer apply. */
     public void requireScaleOf(CheckColumn before, String cursor) {
         if (before.scale != scale) {
             throw new TransferException("The check column " + name + " has changed its type from "
@@ -139,17 +139,17 @@ public record CheckColumn(String name, CheckValueScale scale, boolean byClock, Z
         return new CheckValueOrdinals(scale);
     }
 
-    /** Whether its values can be set beside another's. */
+    /** Whether the other column has the same name and scale, so that their values can be compared. */
     public boolean matches(CheckColumn other) {
         return name.equalsIgnoreCase(other.name) && scale == other.scale;
     }
 
-    /** Whether a last value is a day that is read again, as a whole, by the import that is given it. */
+    /** Whether an import that is given a day as its last value reads all of that day again. */
     public boolean readsLastDayAgain() {
         return byClock && scale == CheckValueScale.DATE;
     }
 
-    /** Reads a value that is to bound a window. */
+    /** Parses a value of the column, and fails for one that cannot end a window, such as {@code infinity}. */
     BigDecimal bound(String text) {
         return scale.parse(text)
                 .orElseThrow(() -> new TransferException("--check-column " + name + " holds " + text

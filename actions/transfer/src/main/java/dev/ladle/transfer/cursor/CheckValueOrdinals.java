@@ -8,8 +8,9 @@ import java.math.RoundingMode;
 import java.time.LocalDate;
 
 /**
- * Numbers a check column's values with longs, in their order. Values that differ by less than a microsecond, or beyond 15
- * digits unless they are integers of the usual size, share an ordinal. {@link #start} gives the lowest value of each. Ordinals are stored: never change them.
+ * Maps check values to longs, called ordinals, that sort in the same order. Two values share an ordinal if they differ by less
+ * than a microsecond, or only after the 15th digit; integers up to 4 * 10^18 never do. Ordinals are stored in the index, so
+ * this mapping must never change.
  */
 record CheckValueOrdinals(CheckValueScale scale) {
     private static final int MICROSECOND_DIGITS = 6;
@@ -19,13 +20,13 @@ record CheckValueOrdinals(CheckValueScale scale) {
     private static final int DATE_LENGTH = "2024-02-29".length();
     private static final int FRACTION_START = "2024-02-29 13:14:15.".length();
 
-    /** Integers below this are their own ordinals. */
+    /** An integer of smaller magnitude is its own ordinal. Larger ones are rounded to a double. */
     private static final long WIDE = 4_000_000_000_000_000_000L;
 
     private static final BigDecimal WIDE_DECIMAL = BigDecimal.valueOf(WIDE);
     private static final long WIDE_BITS = Double.doubleToLongBits((double) WIDE);
 
-    /** The ordinal of a row's value. The usual spellings are read without making an object. */
+    /** The ordinal of a row's value. This runs for every row, so integers and dates are parsed from their bytes. */
     long of(Row row, int column) {
         if (row.isNull(column)) {
             return IndexEntry.NULL;
@@ -42,7 +43,7 @@ record CheckValueOrdinals(CheckValueScale scale) {
         return scale.parse(row.text(column)).map(this::of).orElse(IndexEntry.LOWEST);
     }
 
-    /** The ordinal of the value that a cut lies beside. */
+    /** The ordinal of the bound's value, whichever side of that value the bound is on. */
     long of(Bound cut) {
         if (!cut.finite()) {
             return cut.equals(Bound.LOWEST) ? IndexEntry.LOWEST : Long.MAX_VALUE;
@@ -67,7 +68,7 @@ record CheckValueOrdinals(CheckValueScale scale) {
         };
     }
 
-    /** Where the values with an ordinal start. */
+    /** The bound just before the lowest value that has this ordinal. */
     Bound start(long ordinal) {
         if (ordinal <= IndexEntry.LOWEST || ordinal == Long.MAX_VALUE) {
             return ordinal < 0 ? Bound.LOWEST : Bound.HIGHEST;
@@ -85,17 +86,17 @@ record CheckValueOrdinals(CheckValueScale scale) {
                 });
     }
 
-    /** The values of the ordinals from one up to, but without, another. */
+    /** The check values whose ordinals are at least {@code from} and less than {@code to}. */
     CheckValueRanges between(long from, long to) {
         return CheckValueRanges.between(start(from), start(to));
     }
 
-    /** Whether some ranges hold the lowest value of an ordinal. */
+    /** Whether the ranges contain the lowest value that has this ordinal. */
     boolean within(CheckValueRanges ranges, long ordinal) {
         return ordinal != IndexEntry.NULL && ranges.holdsAbove(start(ordinal));
     }
 
-    /** Whether a row's value may share its ordinal with another. */
+    /** Whether another value could have the same ordinal as this row's. */
     boolean mayShare(long ordinal, Row row, int column) {
         return switch (scale) {
             case INTEGER -> !isOwnOrdinal(ordinal);
@@ -106,18 +107,18 @@ record CheckValueOrdinals(CheckValueScale scale) {
         };
     }
 
-    /** Whether an ordinal stands for the integer that it is, and no other. */
+    /** Whether this ordinal of an integer column equals the value itself. */
     static boolean isOwnOrdinal(long ordinal) {
         return -WIDE < ordinal && ordinal < WIDE;
     }
 
-    /** For messages. */
+    /** The ordinal's value, for a message. */
     String spell(long ordinal) {
         Bound start = start(ordinal);
         return start.finite() ? scale.spell(start.value()) : ordinal == IndexEntry.NULL ? "NULL" : "its lowest value";
     }
 
-    /** Whether a value that is not NULL is a whole number of at most 18 digits, in its shortest spelling. */
+    /** Whether a non-NULL value is an integer of at most 18 digits, with no plus sign or leading zero. */
     static boolean isSmallInteger(Row row, int column) {
         byte[] bytes = row.bytes();
         int end = row.offset(column) + row.length(column);
@@ -140,7 +141,7 @@ record CheckValueOrdinals(CheckValueScale scale) {
                 : digits(row.bytes(), at, row.length(column));
     }
 
-    /** MySQL can hold days that do not exist, such as 2024-02-31. They count as the end of the day before them. */
+    /** MySQL can hold dates that do not exist, such as 2024-02-31. They count as the end of the last real day before. */
     private long ofDate(byte[] bytes, int at, int length) {
         int year = (int) digits(bytes, at, 4);
         int month = (int) digits(bytes, at + 5, 2);
@@ -164,7 +165,7 @@ record CheckValueOrdinals(CheckValueScale scale) {
         return epochDay * MICROS_IN_A_DAY + micros;
     }
 
-    /** The size of a value that is rounded down to the digits which a double keeps, as that double's bits. */
+    /** Rounds a value down to 15 digits, and returns the bits of its magnitude as a double. They sort as it does. */
     private static long bits(BigDecimal value) {
         double size = Math.abs(
                 value.round(new MathContext(DOUBLE_DIGITS, RoundingMode.FLOOR)).doubleValue());

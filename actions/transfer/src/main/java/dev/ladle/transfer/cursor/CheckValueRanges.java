@@ -11,9 +11,9 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * A set of check values.
+ * A set of check values, as ranges that do not overlap.
  *
- * @param edges in rising order: each range's start, then its end
+ * @param edges the start and end of each range, in ascending order
  */
 public record CheckValueRanges(List<Bound> edges) {
     public static final CheckValueRanges NONE = new CheckValueRanges(List.of());
@@ -41,7 +41,7 @@ public record CheckValueRanges(List<Bound> edges) {
                         .toList());
     }
 
-    /** Joins sets that come in rising order and do not overlap. */
+    /** The union of sets that are in ascending order and do not overlap, in linear time. */
     static CheckValueRanges joined(List<CheckValueRanges> parts) {
         List<Bound> edges = new ArrayList<>();
         for (CheckValueRanges part : parts) {
@@ -92,7 +92,7 @@ public record CheckValueRanges(List<Bound> edges) {
         return isEmpty() ? Bound.HIGHEST : from(0);
     }
 
-    /** Without the ranges that lie between two neighbouring whole numbers. */
+    /** Drops each range that lies between two consecutive integers, and so contains none. */
     CheckValueRanges holdingIntegers() {
         return new CheckValueRanges(IntStream.range(0, count())
                 .filter(range -> !(from(range).side() == Bound.Side.AFTER

@@ -15,7 +15,7 @@ import java.time.temporal.ChronoField;
 import java.util.Locale;
 import java.util.Optional;
 
-/** Lays the values of a check column on the number line: days for dates, seconds for times. */
+/** The type of a check column. It converts values to numbers: days for dates, and seconds for times. */
 enum CheckValueScale {
     INTEGER,
     NUMBER,
@@ -44,12 +44,12 @@ enum CheckValueScale {
         };
     }
 
-    /** Whether the database's clock can be compared with it. */
+    /** Whether its values include a date, and so can be compared with the database's clock. */
     boolean dated() {
         return this == DATE || this == TIMESTAMP || this == INSTANT;
     }
 
-    /** Reads a row's spelling. Absent for what has no place on the line, such as {@code infinity}. */
+    /** Parses a value as a row holds it. Absent for one that has no number, such as {@code infinity}. */
     Optional<BigDecimal> parse(String text) {
         try {
             BigDecimal value = switch (this) {
@@ -64,7 +64,7 @@ enum CheckValueScale {
         }
     }
 
-    /** As a row would spell the value. */
+    /** The inverse of {@link #parse}. */
     String spell(BigDecimal value) {
         return switch (this) {
             case INTEGER, NUMBER -> value.toPlainString();
@@ -74,7 +74,7 @@ enum CheckValueScale {
         };
     }
 
-    /** The lowest value that a dated column can have recorded in the given time before it recorded this one. */
+    /** Subtracts a duration from a date or timestamp, and rounds down to a whole day or second. */
     BigDecimal earlier(BigDecimal value, Duration by) {
         BigDecimal seconds = BigDecimal.valueOf(by.toMillis(), 3);
         return this == DATE

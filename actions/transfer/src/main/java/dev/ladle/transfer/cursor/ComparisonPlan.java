@@ -12,9 +12,9 @@ import java.util.NavigableSet;
 import java.util.Optional;
 import java.util.TreeSet;
 
-/** Which check values a run compares with the index, segment by segment. */
+/** Chooses the segments of the index that a run compares with the source, and the check values to read for each. */
 final class ComparisonPlan {
-    /** Looking into the gaps around a dense segment costs as much as reading about this share of its rows. */
+    /** For a segment without gaps only its surroundings are read, which costs about its rows divided by this. */
     private static final int DENSE_DISCOUNT = 20;
 
     private final IndexedSource indexed;
@@ -23,7 +23,7 @@ final class ComparisonPlan {
     private final Map<Integer, CheckValueRanges> parts = new HashMap<>();
     private final NavigableSet<Integer> chosen = new TreeSet<>();
 
-    /** No value outside the given ones is compared. */
+    /** Only check values in {@code within} are compared. */
     ComparisonPlan(IndexedSource indexed, CheckValueRanges within) {
         this.indexed = indexed;
         this.index = indexed.index();
@@ -35,9 +35,8 @@ final class ComparisonPlan {
     }
 
     /**
-     * Adds the newest segments, and those below the clock if rows are dated in the future.
-     *
-     * @param budget see {@link SegmentRotation#budget}
+     * Adds the segments that every run compares: the newest, and those just below the database's clock, each for half the
+     * budget, and those where late rows were last found. The first two differ only if rows are dated in the future.
      */
     void addRecent(Optional<BigDecimal> now, long budget) {
         List<Long> anchors = new ArrayList<>(List.of(Long.MAX_VALUE));
@@ -47,7 +46,7 @@ final class ComparisonPlan {
                 .forEach(chosen::add);
     }
 
-    /** Adds the segments whose turn it is, and returns where the next run goes on. */
+    /** Adds older segments in rotation until the budget is spent, and returns where the next run continues. */
     SegmentRotation addTurn(long budget) {
         return indexed.cursor().rotation().turn(index, chosen, budget, this::cost);
     }
@@ -60,7 +59,10 @@ final class ComparisonPlan {
         indexed.compare(chosen, this::part, listener);
     }
 
-    /** So many rows share a value here that only their number is checked in each run. Their turn checks the rest. */
+    /**
+     * Checks a segment that exceeds the budget because so many rows share one value. It is compared now only if it is recent or
+     * its row count has changed, and otherwise when the rotation reaches it.
+     */
     private boolean mayHaveChanged(int number) {
         IndexSegment segment = index.segment(number);
         Bound position = indexed.cursor().position();
@@ -94,7 +96,7 @@ final class ComparisonPlan {
         });
     }
 
-    /** Whether the segment has every key from its first to its last, which leaves no room for a late row among them. */
+    /** Whether the segment has every key from its first to its last, so that no late row can appear among them. */
     private boolean isFull(int number) {
         IndexSegment segment = index.segment(number);
         return indexed.identity().declared()

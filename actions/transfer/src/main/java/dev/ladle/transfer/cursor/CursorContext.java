@@ -13,10 +13,10 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 
 /**
- * What all work on a cursor needs.
+ * The source, settings and storage that an incremental import works with.
  *
- * @param mergeKeys absent for an append. A destination that merges rows by a key of its own has a list with no names
- * @param pages gives the pages of a cursor's epoch
+ * @param mergeKeys absent for an append, and an empty list if the destination merges by a key of its own
+ * @param pages opens the stored pages of the index, given the cursor's epoch
  */
 public record CursorContext(
         SourceSession source,
@@ -34,7 +34,7 @@ public record CursorContext(
         return ranges.isEmpty() ? 0 : source.count(check.within(ranges));
     }
 
-    /** The identity that a fresh cursor gets. */
+    /** The identity that a new cursor would choose for the source as it is now. */
     RowIdentity identity() {
         return RowIdentity.of(source, check, mergeKeys.orElse(List.of()));
     }
@@ -48,7 +48,7 @@ public record CursorContext(
         return source.column(check.name()).nullable();
     }
 
-    /** Reads some columns of some rows on the source's own connection. */
+    /** Reads the given columns of the rows in the ranges, on the session's own connection. */
     void read(List<String> columns, CheckValueRanges ranges, boolean nulls, Consumer<Row> each) throws IOException {
         if (!ranges.isEmpty() || nulls) {
             try (RowReader reader = source.read(columns, check.within(ranges, nulls))) {

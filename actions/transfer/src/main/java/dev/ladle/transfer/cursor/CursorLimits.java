@@ -6,11 +6,11 @@ import java.time.Duration;
 import java.util.stream.Stream;
 
 /**
- * What an incremental import spends on late rows, and what it does when it cannot tell them.
+ * The {@code ladle.cursor.*} settings.
  *
- * @param overlap how far below the newest row {@code lastmodified} notices a change that leaves the check value as it is
- * @param comparedRows how many older rows each run compares with the source. It also compares half as many of the newest
- * @param stopAtNulls whether rows with no check value stop an import that has only a last value to go by
+ * @param overlap how far below the newest row {@code lastmodified} notices a change that keeps the check value
+ * @param comparedRows how many older rows each run compares with the source, besides half as many of the newest
+ * @param stopAtNulls whether rows with a NULL check value stop an import that has a last value but no cursor
  * @param landing whether a saved job's directory is meant to be emptied before each run, whatever its name
  */
 public record CursorLimits(
@@ -37,7 +37,6 @@ public record CursorLimits(
                         new LadleException(DoubtPolicy.SETTING + " is '" + given + "'. Give stop, skip or import"));
     }
 
-    /** These limits with another answer to doubt. */
     public CursorLimits inDoubt(DoubtPolicy answer) {
         return new CursorLimits(overlap, comparedRows, answer, stopAtNulls, landing);
     }

@@ -9,18 +9,17 @@ import java.util.Optional;
 import java.util.UUID;
 
 /**
- * How far an incremental import has come, and which rows it has delivered.
+ * How far an incremental import has read, and which rows it has delivered. It is stored as JSON.
  *
- * @param epoch changes when the cursor starts afresh, from a seed or from a value that a person set
- * @param origin a digest of the server and of what is read from it
+ * @param origin a digest of the server's address and of what is read from it
  * @param seed the {@code --last-value} that an import without a saved job was last given
- * @param position nothing above it has been read
- * @param covered the values that have been read. A row that turns up among them is late
- * @param batch the number of the last commit; 0 before the first
+ * @param position no value above this has been read
+ * @param covered the check values that have been read. A row that appears among them afterwards is late
+ * @param batch the number of the last commit, or 0 before the first
  * @param identity absent before the first commit
- * @param settled below this ordinal, rows are no longer being written as a matter of course
- * @param sample some rows of a source that has an integer key
- * @param unconverted what the first format knew of the delivered rows, until they are in the index
+ * @param settled rows below this ordinal are old, and are not expected to change without a new check value
+ * @param sample present if the source has an integer key
+ * @param unconverted a cursor in the version 1 format, until the next run has built an index from it
  */
 public record CursorState(
         int version,
@@ -58,7 +57,7 @@ public record CursorState(
                 Optional.empty());
     }
 
-    /** Reads any version. The name stands in messages. */
+    /** Reads a cursor of any stored version. The name is for error messages. */
     public static CursorState read(String json, String name) {
         String what = "The cursor " + name;
         return Json.readStored(json, Json.Versioned.class, VERSION, what).version() == 1
@@ -66,7 +65,7 @@ public record CursorState(
                 : Json.readStored(json, CursorState.class, VERSION, what);
     }
 
-    /** This cursor after its import was given another {@code --last-value}. */
+    /** This cursor after its import was given another {@code --last-value}. The position never goes down. */
     public CursorState reseeded(Optional<String> given, Bound start) {
         return new CursorState(
                 version,
@@ -85,7 +84,7 @@ public record CursorState(
                 unconverted);
     }
 
-    /** This fresh cursor, knowing what another knew of the rows with no check value, if that is at hand. */
+    /** This new cursor with another's entries for NULL check values, unless those are in pages of the other's epoch. */
     public CursorState knowingNullsOf(CursorState other) {
         IndexSegment nulls = other.index.segment(DeliveryIndex.NULLS);
         if (other.identity.isEmpty() || !nulls.pages().isEmpty()) {
@@ -108,7 +107,7 @@ public record CursorState(
                 unconverted);
     }
 
-    /** Whether it has yet to decide on the rows that have no check value. */
+    /** Whether no run has yet decided what to do with the rows whose check value is NULL. */
     boolean fresh() {
         return identity.isEmpty()
                 && unconverted.flatMap(VersionOneCursor::nulls).isEmpty();

@@ -3,16 +3,15 @@ package dev.ladle.transfer.cursor;
 import java.util.Optional;
 
 /**
- * The rows that one commit delivered, in a form in which they can be read again.
+ * Describes the rows that one commit delivered, so that a rerun can read them again. It is stored as JSON.
  *
- * @param epoch that of the cursor that it was read by
- * @param ranges the values of which it took every row
- * @param nulls whether it took all rows that have no check value
- * @param batch the number under which the cursor's index lists its rows; 0 in the first format
- * @param again those of its ranges from which earlier commits had delivered rows too
- * @param singleRows how many rows it picked from outside its ranges
- * @param shared in the first format, the values that it added rows to, each with the rows that had been delivered before
- * @param nullShare in the first format, its part in the rows that have, or had, no check value
+ * @param ranges the check values for which it read every row
+ * @param nulls whether it read every row whose check value is NULL
+ * @param batch the batch number of its rows in the index, or 0 in version 1
+ * @param again the part of its ranges that earlier commits had read too
+ * @param singleRows how many rows it picked one by one from outside its ranges, such as late rows
+ * @param shared version 1 only: the values to which it added rows, each with the rows delivered before
+ * @param nullShare version 1 only: what it did with rows whose check value is, or was, NULL
  */
 public record DeliveredWindow(
         String epoch,
@@ -45,7 +44,7 @@ public record DeliveredWindow(
                 Optional.empty());
     }
 
-    /** The values from which this window has brought whatever rows an earlier one had. */
+    /** The check values at which this window has delivered the rows of an earlier window a second time. */
     public CheckValueRanges takenAgain(DeliveredWindow earlier) {
         return epoch.equals(earlier.epoch) ? again.orElse(ranges) : ranges;
     }

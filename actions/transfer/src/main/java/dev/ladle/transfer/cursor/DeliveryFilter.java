@@ -7,7 +7,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.function.Consumer;
 
-/** Applies a {@link RowSelection} to the rows of one task. Equal rows must come to the same filter. */
+/** Applies a {@link RowSelection} to the rows of one task. Identical rows must all go through the same filter. */
 public final class DeliveryFilter {
     private final RowHasher hasher;
     private final long[] sparse;
@@ -15,7 +15,7 @@ public final class DeliveryFilter {
     private final EntrySet excluded;
     private final Consumer<IndexEntry> delivered;
 
-    /** The rows hold the given columns. The consumer gets the entry of each row that is to be delivered. */
+    /** The rows have the given columns. The consumer gets the index entry of each row that is accepted. */
     public DeliveryFilter(RowSelection selection, List<String> columns, Consumer<IndexEntry> delivered) {
         hasher = new RowHasher(selection.column(), selection.identity(), selection.settled(), columns);
         sparse = selection.sparse().stream().mapToLong(Long::longValue).toArray();
@@ -33,7 +33,7 @@ public final class DeliveryFilter {
         return admitted;
     }
 
-    /** How many bytes of the rows so far a comparison would have to read. */
+    /** The bytes hashed so far, which is what a later comparison would have to read of these rows. */
     public long bytesHashed() {
         return hasher.bytesHashed();
     }

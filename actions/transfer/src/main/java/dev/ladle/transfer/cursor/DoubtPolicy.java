@@ -3,7 +3,7 @@ package dev.ladle.transfer.cursor;
 import dev.ladle.transfer.error.TransferException;
 import java.util.function.Supplier;
 
-/** What becomes of rows when Ladle cannot tell whether they have been delivered. */
+/** What to do with rows when Ladle cannot tell whether they have been delivered. */
 public enum DoubtPolicy {
     STOP,
     /** They count as delivered. */
@@ -14,10 +14,10 @@ public enum DoubtPolicy {
     public static final String SETTING = "ladle.cursor.doubtful-rows";
 
     /**
-     * Whether doubtful rows are to be imported. By default the answer is to stop.
+     * Returns whether to import the doubtful rows.
      *
-     * @param problem whole sentences that say what cannot be told
-     * @throws TransferException unless the user has decided
+     * @param problem describes the doubt in whole sentences
+     * @throws TransferException if the policy is {@link #STOP}, the default
      */
     public boolean importsOrStops(Supplier<String> problem) {
         if (this == STOP) {

@@ -9,18 +9,18 @@ import java.security.NoSuchAlgorithmException;
 import java.util.HexFormat;
 import java.util.List;
 
-/** The first 64 bits of the SHA-256 of some of a row's values, each after its length. They are stored: never change it. */
+/** Hashes some of a row's values to the first 64 bits of a SHA-256. The results are stored, and must not change. */
 public final class Fingerprinter {
     private final int[] columns;
     private final ByteBuffer length = ByteBuffer.allocate(Integer.BYTES);
     private final MessageDigest digest = sha256();
 
-    /** Takes the named columns of rows that hold the columns {@code among}. Of two with one name the last counts. */
+    /** Hashes the named columns of rows that have the columns {@code among}. If a name repeats, the last one counts. */
     public Fingerprinter(List<String> names, List<String> among) {
         columns = names.stream().mapToInt(among::lastIndexOf).toArray();
     }
 
-    /** Sixteen hexadecimal digits that stand for a text. */
+    /** The hash of a text, as 16 hexadecimal digits. */
     public static String of(String text) {
         return HexFormat.of().formatHex(sha256().digest(text.getBytes(UTF_8)), 0, Long.BYTES);
     }

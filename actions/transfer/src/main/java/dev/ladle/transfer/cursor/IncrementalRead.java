@@ -13,7 +13,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
-/** One step of a cursor: plans what to read, takes in what the tasks delivered, and gives the next cursor. */
+/** One run of an incremental import: it selects the rows, records those delivered, and returns the next cursor. */
 public final class IncrementalRead implements Closeable {
     private static final ZoneOffset WESTMOST = ZoneOffset.ofHours(-12);
 
@@ -66,9 +66,9 @@ public final class IncrementalRead implements Closeable {
     }
 
     /**
-     * Compares the index with the source, and tells what the tasks are to read. Call it once.
+     * Compares the index with the source, and returns the rows that the tasks are to read. Call it once.
      *
-     * @param thorough whether to compare all that the cursor has passed, and not only this run's share
+     * @param thorough whether to compare the whole index instead of this run's share
      */
     public RowSelection select(boolean thorough) throws IOException {
         if (cursor.sample().isPresent() && context.limits().doubt() != DoubtPolicy.SKIP) {
@@ -80,7 +80,7 @@ public final class IncrementalRead implements Closeable {
             } else {
                 indexed.compareNulls(new LateRowCollector(indexed, selection, changes, moved, CheckValueRanges.NONE));
             }
-            // Any new row may be one that was delivered without a value. The new rows are then compared too.
+            // If delivered rows have lost their NULL, any new row may be one of them, so new rows are compared too.
             CheckValueRanges alsoCompared = moved.expected() ? wanted.minus(cursor.covered()) : CheckValueRanges.NONE;
             if (moved.expected()) {
                 selection.listAll();
@@ -102,7 +102,7 @@ public final class IncrementalRead implements Closeable {
         }
     }
 
-    /** Takes in a row that a task has delivered. */
+    /** Records a row that a task has delivered. */
     public void delivered(IndexEntry row) {
         moved.delivered(row);
         delivered++;
@@ -112,8 +112,8 @@ public final class IncrementalRead implements Closeable {
     }
 
     /**
-     * For tasks that cannot report their rows, takes in those that this session sees. Call it before the tasks read, so
-     * that they see no fewer.
+     * For tasks that cannot report their rows, records the selected rows that this session sees as delivered. Call it before
+     * the tasks read, so that they see at least these rows.
      *
      * @return see {@link DeliveryFilter#bytesHashed}
      */
@@ -129,7 +129,7 @@ public final class IncrementalRead implements Closeable {
         return filters.stream().mapToLong(DeliveryFilter::bytesHashed).sum();
     }
 
-    /** Writes the new pages of the index. They count once the cursor that names them is committed. */
+    /** Writes the new pages of the index. They take effect only when the returned cursor is committed. */
     public Outcome finish(long bytesHashed) throws IOException {
         moved.requireNoneDelivered();
         CheckValueRanges again = wanted.intersect(cursor.covered());
@@ -176,21 +176,20 @@ public final class IncrementalRead implements Closeable {
         return KeySample.take(indexed, index, covered, sinceBatch);
     }
 
-    /** Looks no lower than the newest segment, unless rows are wanted from there. */
+    /** The highest check value below the limit, among the wanted values and those of the newest segment. */
     private Optional<BigDecimal> highestBelow(Bound limit) {
         CheckValueRanges sought = indexed.range(indexed.index().top())
                 .intersect(cursor.covered())
                 .union(start.wanted())
                 .intersect(CheckValueRanges.below(limit));
         Optional<String> highest = context.source().max(check.name(), check.within(sought));
-        // Under lastmodified the clock is the bound, and an odd value such as 0000-00-00 only shows that there are
-        // rows.
+        // For lastmodified the clock is the limit, so a value such as 0000-00-00 need only show that there are rows.
         return check.byClock()
                 ? highest.map(text -> check.scale().parse(text).orElse(limit.value()))
                 : highest.map(check::bound);
     }
 
-    /** A day is over once a later day has a row, or once it is over in every time zone. */
+    /** The bound before the first unfinished day. A day is over once a later day has a row, or in every time zone. */
     private Bound beforeOpenDay(BigDecimal today, Bound limit) {
         BigDecimal everywhere = BigDecimal.valueOf(LocalDate.now(WESTMOST).toEpochDay());
         Bound open = Bound.before(highestBelow(Bound.after(today))
@@ -207,7 +206,7 @@ public final class IncrementalRead implements Closeable {
         return open;
     }
 
-    /** Dates and times count from the newest row and not from the clock, since a writer's clock or a replica may lag. */
+    /** The overlap counts back from the newest row, not from the clock, since a writer's clock or a replica may lag. */
     private long settledBelow(BigDecimal highest) {
         return check.ordinals()
                 .of(now.map(clock -> check.scale()
@@ -215,13 +214,13 @@ public final class IncrementalRead implements Closeable {
                         .orElse(highest));
     }
 
-    /** A run that has much to deliver can afford to compare more. */
+    /** How many older rows to compare. A run that has much to deliver can afford to compare more. */
     private long budget() {
         long usual = rotation.budget(context.limits());
         return hasNewRows && indexed.index().rows() > usual ? Math.max(usual, context.count(wanted) / 2) : usual;
     }
 
-    /** A last value says nothing of the rows that have none. */
+    /** Decides on a cursor's first run what to do with NULL check values, which a last value says nothing about. */
     private void startWithNulls() throws IOException {
         if (!context.nullable() || context.merged() || check.isBeginning(cursor.position())) {
             allNulls = context.nullable();
@@ -244,7 +243,7 @@ public final class IncrementalRead implements Closeable {
         }
     }
 
-    /** Under a declared key, the content of a row matters only while its check value is recent. */
+    /** With a declared key, the content hash is needed only for recent rows, so it is dropped from older entries. */
     private IndexEntry kept(IndexEntry entry) {
         boolean old = entry.value() < settled && entry.value() != IndexEntry.NULL;
         return old && indexed.identity().declared() && entry.content() != IndexEntry.ANY_CONTENT
@@ -252,6 +251,6 @@ public final class IncrementalRead implements Closeable {
                 : entry;
     }
 
-    /** Where the cursor stands once the window's rows are committed. */
+    /** The cursor and the window to commit together with the rows. */
     public record Outcome(CursorState cursor, DeliveredWindow window) {}
 }

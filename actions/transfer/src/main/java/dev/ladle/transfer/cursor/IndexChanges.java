@@ -8,7 +8,7 @@ import java.io.IOException;
 import java.util.function.LongPredicate;
 import java.util.function.UnaryOperator;
 
-/** Collects what a run learns for the index: the rows that it delivers, and what became of those delivered before. */
+/** Collects the entries that a run adds to the index and removes from it. */
 final class IndexChanges implements Closeable {
     private final EntrySorter added = new EntrySorter();
     private final EntrySorter removed = new EntrySorter();

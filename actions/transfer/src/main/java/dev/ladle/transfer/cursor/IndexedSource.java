@@ -24,9 +24,9 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A source beside the index of what a cursor has delivered from it.
+ * A source together with its cursor's index, and the means to compare the two.
  *
- * @param rebuilt whether a part of the index has just been made from the source, and so lacks its commits' numbers
+ * @param rebuilt whether part of the index was just rebuilt from the source, and so has no batch numbers
  */
 record IndexedSource(
         CursorContext context, CursorState cursor, RowIdentity identity, DeliveryIndex index, boolean rebuilt) {
@@ -34,7 +34,7 @@ record IndexedSource(
     private static final int USUAL_SEGMENTS = 2000;
     private static final int MOST_SEGMENT_ROWS = 500_000;
 
-    /** Puts the index in order first, if it is in the first format, has lost pages, or knows rows by other columns. */
+    /** First rebuilds the index where needed: if the cursor is of version 1, pages are lost, or the key has changed. */
     static IndexedSource open(CursorContext context, CursorState cursor) throws IOException {
         IndexedSource stored = asStored(context, cursor);
         if (cursor.unconverted().isPresent()) {
@@ -47,7 +47,7 @@ record IndexedSource(
         return unusable.isEmpty() ? stored : stored.relisted(unusable);
     }
 
-    /** Absent if it would have to be put in order first. */
+    /** Like {@link #open}, but absent if the index would have to be rebuilt. */
     static Optional<IndexedSource> ifUsable(CursorContext context, CursorState cursor) {
         return Optional.of(asStored(context, cursor))
                 .filter(stored -> cursor.unconverted().isEmpty()
@@ -71,18 +71,18 @@ record IndexedSource(
         return context.pages().apply(cursor.epoch());
     }
 
-    /** The segments of a very large index grow with it, so that the cursor that lists them stays small. */
+    /** A very large index gets larger segments, so that the cursor, which lists them all, stays small. */
     IndexWriter writer(SegmentRotation rotation, long moreRows) {
         long share = Math.min(MOST_SEGMENT_ROWS, (index.rows() + moreRows) / USUAL_SEGMENTS);
         return new IndexWriter(pages(), (int) Math.max(rotation.segmentRows(context.limits()), share));
     }
 
-    /** The check values of a segment other than that for NULL. */
+    /** The check values that a segment spans. It does not apply to the segment for NULL. */
     CheckValueRanges range(int number) {
         return check().ordinals().between(index.segment(number).from(), index.end(number));
     }
 
-    /** The segments that hold some of the ranges. */
+    /** The numbers of the segments that overlap the ranges. */
     NavigableSet<Integer> segmentsIn(CheckValueRanges ranges) {
         NavigableSet<Integer> numbers = new TreeSet<>();
         for (int range = 0; range < ranges.count(); range++) {
@@ -94,7 +94,7 @@ record IndexedSource(
         return numbers;
     }
 
-    /** Reads the entries of the source's rows, and of those only the columns that the entries need. */
+    /** Computes the index entries of the source's rows, reading only the columns that they need. */
     void scan(CheckValueRanges ranges, boolean nulls, Consumer<IndexEntry> each) throws IOException {
         read(ranges, nulls, cursor.settled(), columns -> {
             RowHasher hasher = hasher(columns);
@@ -102,7 +102,7 @@ record IndexedSource(
         });
     }
 
-    /** @param handler gives what is to be done with rows that hold some columns */
+    /** Reads the columns that entries need. Given their names, {@code handler} returns the consumer of such rows. */
     void read(CheckValueRanges ranges, boolean nulls, long settled, Function<List<String>, Consumer<Row>> handler)
             throws IOException {
         CheckValueRanges byKeyAlone = identity.declared() && !identity.content().isEmpty()
@@ -118,16 +118,12 @@ record IndexedSource(
         return new RowHasher(check(), identity, cursor.settled(), columns);
     }
 
-    /** Tells a listener how the rows with no check value differ from those that were delivered. */
+    /** Compares the rows whose check value is NULL with the index. */
     void compareNulls(RowMatcher.Listener listener) throws IOException {
         compare(List.of(DeliveryIndex.NULLS), CheckValueRanges.NONE, context.nullable(), listener);
     }
 
-    /**
-     * Tells a listener how some segments differ from the source.
-     *
-     * @param part gives the values to read of each segment
-     */
+    /** Compares some segments with the source. {@code part} gives the check values to read for each. */
     void compare(NavigableSet<Integer> segments, IntFunction<CheckValueRanges> part, RowMatcher.Listener listener)
             throws IOException {
         List<Integer> due = segments.stream()
@@ -148,7 +144,7 @@ record IndexedSource(
             for (int number : segments) {
                 IndexSegment segment = index.segment(number);
                 EntryStream slice = rows.slice(segment.from(), index.end(number));
-                // Only an append under a declared key has nothing to learn from rows that have gone.
+                // A segment with no source rows matters unless this is an append with a declared key, which ignores deletes.
                 if (slice.hasNext() || number == DeliveryIndex.NULLS || !identity.declared() || context.merged()) {
                     listener.segment(number);
                     matcher.match(slice, index.entries(number, pages()));
@@ -157,7 +153,7 @@ record IndexedSource(
         }
     }
 
-    /** Whether the source has a delivered row in some ranges. */
+    /** Whether any row that the source has in these ranges is in the index. */
     boolean hasDeliveredRows(CheckValueRanges ranges) throws IOException {
         AtomicBoolean found = new AtomicBoolean();
         compare(segmentsIn(ranges), number -> range(number).intersect(ranges), new RowMatcher.Listener() {
@@ -184,7 +180,7 @@ record IndexedSource(
         return unusable;
     }
 
-    /** Lists some segments anew. The source's rows count as the delivered ones if they have the same check values. */
+    /** Rebuilds segments from the source. Its rows count as delivered if their check values are the recorded ones. */
     private IndexedSource relisted(NavigableSet<Integer> segments) throws IOException {
         CheckValueRanges ranges = CheckValueRanges.joined(segments.tailSet(DeliveryIndex.NULLS + 1).stream()
                 .map(this::range)

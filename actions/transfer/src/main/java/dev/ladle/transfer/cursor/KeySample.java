@@ -25,15 +25,14 @@ import java.util.stream.Stream;
 import java.util.zip.CRC32;
 
 /**
- * The rows of a source that have its lowest and highest integer keys. The index knows rows by their keys alone, so only this
- * sample shows when the keys have been given out again, as after a TRUNCATE or a restore.
+ * A sample of the source's rows with the lowest and highest integer keys, which is stored with the cursor. The index knows rows
+ * only by key, so only this sample shows when keys are reused, as after a TRUNCATE or a restore.
  *
- * @param key the column
- * @param extent its lowest and highest value; absent if the source had no rows
- * @param ends the keys that were sampled
- * @param rows by key, a short hash of each column
+ * @param extent the lowest and highest key; absent if the source had no rows
+ * @param ends the ranges of keys that were sampled
+ * @param rows a short hash of each column, by key
  * @param storage see {@link SourceSession#storageId}
- * @param sinceBatch rows that earlier commits delivered may have had their keys before the table was last emptied
+ * @param sinceBatch the first batch since the table was last emptied. The keys of earlier ones may have been reused
  */
 public record KeySample(
         CheckColumn key,
@@ -48,13 +47,12 @@ public record KeySample(
     private static final int MOST_COLUMNS = 12;
     private static final int HASH_LENGTH = 4;
 
-    // With no other sign, rows count as replaced only if more has changed in them than an ordinary update changes: a
-    // few
-    // columns of many rows, or more columns of a few.
+    // Without other evidence, rows count as replaced only if they changed more than an ordinary update changes them: a
+    // few columns in many rows, or more columns in a few.
     private static final int MANY_ROWS = 20;
     private static final int FEW_COLUMNS = 2;
 
-    /** Samples the rows with the given check values, unless no integer names the source's rows. */
+    /** Samples the rows whose check values are covered. Absent if the source has no integer key. */
     static Optional<KeySample> take(
             IndexedSource indexed, DeliveryIndex index, CheckValueRanges covered, int sinceBatch) throws IOException {
         SourceSession source = indexed.context().source();
@@ -83,10 +81,10 @@ public record KeySample(
     }
 
     /**
-     * Fails if the source has given delivered keys to other rows.
+     * Fails if the source has reused delivered keys for other rows.
      *
-     * @param cursor its name
-     * @return the sample as it is now, if the source's lowest and highest rows are still there
+     * @param cursor the cursor's name, for the message
+     * @return the sample with current values, if it still has the same keys
      */
     Optional<KeySample> check(IndexedSource indexed, String cursor) throws IOException {
         CursorContext context = indexed.context();
@@ -116,8 +114,8 @@ public record KeySample(
     }
 
     /**
-     * The first commit whose rows still have their keys. A table that is emptied and numbered anew before each load does no
-     * harm if its check values go on rising, but its keys then say nothing of earlier rows.
+     * The first batch whose keys still identify the same rows. A table may be emptied and renumbered before each load. That is
+     * harmless while its check values keep rising, but its keys then say nothing about earlier batches.
      */
     int sinceBatchNow(IndexedSource indexed) {
         SourceSession source = indexed.context().source();
@@ -131,7 +129,7 @@ public record KeySample(
         return emptied ? indexed.cursor().batch() + 1 : sinceBatch;
     }
 
-    /** Whether a source has rows with the sampled keys, none of them like the sampled one, as another shard would. */
+    /** Whether the source has entirely different rows under the sampled keys, as another shard would. */
     boolean isOfAnotherSource(CursorContext context, CheckValueRanges covered) throws IOException {
         KeySample now = readAgain(context, covered);
         List<Long> shared = now.rows.keySet().stream().filter(rows::containsKey).toList();
@@ -141,7 +139,7 @@ public record KeySample(
                 && !keepsAnyColumn(shared, now);
     }
 
-    /** Tells new rows from updated ones, given that the highest few have nothing left of what set them apart. */
+    /** Given that the highest rows have changed in all varying columns, decides whether they were replaced or updated. */
     private boolean areReplaced(SourceSession source, int changed, KeySample now) {
         boolean storageKnown = storage.isPresent() && now.storage.isPresent();
         if (storageKnown && !storage.equals(now.storage)) {
@@ -154,7 +152,7 @@ public record KeySample(
         if (changed < MANY_ROWS) {
             return !source.derived() && changed > 1 && columnsChanged > FEW_COLUMNS;
         }
-        // Where the database cannot say that the table is the same, an update of all its rows looks like a new table.
+        // Without a storage id to show that the table is the same, an update of all rows looks like a new table.
         return columnsChanged >= FEW_COLUMNS || (!source.derived() && !storageKnown && changed == now.rows.size());
     }
 
@@ -165,7 +163,7 @@ public record KeySample(
                 + " give -D " + DoubtPolicy.SETTING + "=skip.");
     }
 
-    /** The columns in which no value is shared by more than half of the rows. */
+    /** The columns that tell rows apart: those in which no value is shared by more than half of the sample. */
     private IntStream varyingColumns() {
         return IntStream.range(0, columns.size())
                 .filter(column -> rows.keySet().stream()
@@ -175,7 +173,7 @@ public record KeySample(
                         .allMatch(count -> 2 * count <= rows.size()));
     }
 
-    /** Whether a varying column is as it was in most of some rows. */
+    /** Whether some varying column is unchanged in more than three quarters of the given rows. */
     private boolean keepsAnyColumn(List<Long> keys, KeySample now) {
         return varyingColumns().anyMatch(column -> {
             long kept = keys.stream()
@@ -189,7 +187,7 @@ public record KeySample(
         return rows.getOrDefault(row, "").substring(column * HASH_LENGTH, (column + 1) * HASH_LENGTH);
     }
 
-    /** The same keys as the source has them now. Rows that the cursor has yet to pass arrive anyway, and are left out. */
+    /** Reads the sampled keys again. Rows outside the covered values are left out, since they arrive anyway. */
     private KeySample readAgain(CursorContext context, CheckValueRanges covered) throws IOException {
         SourceSession source = context.source();
         NavigableMap<Long, String> found = new TreeMap<>();
@@ -213,7 +211,7 @@ public record KeySample(
         return new KeySample(key, extent, ends, columns, found, source.storageId(), sinceBatch);
     }
 
-    /** The check column if it is the key or, for an append, an integer primary key. */
+    /** The check column if that is the key, or else the primary key of an append. It must be an integer. */
     private static Optional<CheckColumn> integerKey(IndexedSource indexed, DeliveryIndex index) {
         CheckColumn check = indexed.check();
         SourceSession source = indexed.context().source();
@@ -237,7 +235,7 @@ public record KeySample(
                         .map(greatest -> new IndexSegment.Span(least, greatest)));
     }
 
-    /** The least of a query's rows could cost a run of all of it, so the least delivered key stands in for that. */
+    /** Finding the minimum of a query could mean running all of it, so the lowest delivered key is used instead. */
     private static Optional<IndexSegment.Span> extentOfCheck(
             IndexedSource indexed, DeliveryIndex index, CheckValueRanges covered) {
         SourceSession source = indexed.context().source();
@@ -260,7 +258,7 @@ public record KeySample(
                 .union(span(Math.max(extent.least(), extent.greatest() - KEYS_AT_EACH_END + 1), extent.greatest()));
     }
 
-    /** The first and last few delivered keys of an extent, however far apart they lie. */
+    /** The ranges that hold the first and last few delivered keys, however sparse the keys are. */
     private static CheckValueRanges deliveredEnds(
             IndexedSource indexed, DeliveryIndex index, IndexSegment.Span extent) {
         EntryStream first = index.entries(index.segmentOf(extent.least()), indexed.pages())

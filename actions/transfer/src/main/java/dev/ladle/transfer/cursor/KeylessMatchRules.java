@@ -13,11 +13,11 @@ import java.util.Set;
 import java.util.TreeSet;
 
 /**
- * Tells new rows from changed ones where a source declares no key. The {@link RowIdentity#key likely key} decides as far as
- * the delivered rows bear it out, and the user's {@link DoubtPolicy} setting decides the rest.
+ * Tells new rows from changed ones when the source declares no key. The {@link RowIdentity#key guessed key} decides where the
+ * delivered rows suggest that it is a true key, and the {@link DoubtPolicy} decides the rest.
  */
 final class KeylessMatchRules {
-    /** So many rows of a table that all get other keys at once were more likely updated than replaced. */
+    /** If this many rows of a table all get new keys at once, they may well have been updated, not replaced. */
     private static final int MANY_ROWS = 10;
 
     private static final int ROWS_THAT_PROVE_A_KEY = 1000;
@@ -32,12 +32,12 @@ final class KeylessMatchRules {
         derived = indexed.context().source().derived();
     }
 
-    /** Whether a row with this check value may have got another key. */
+    /** Whether an update may have changed the guessed key of a row with this check value. */
     boolean keyMayChange(long value) {
         return value != IndexEntry.NULL && !indexed.identity().namedId();
     }
 
-    /** Judges a row that is equal to one that was delivered, and then seen to be gone. */
+    /** Whether a row is new although it equals one that was delivered and later found to be deleted. */
     boolean isNewThoughEqual(long value) {
         return !indexed.context().source().filtered()
                 && doubt().importsOrStops(() -> "Rows with " + place(value) + " were imported and deleted, and equal"
@@ -45,9 +45,9 @@ final class KeylessMatchRules {
     }
 
     /**
-     * Judges rows that share their check value and key with delivered rows that are gone.
+     * Whether rows are new, given that delivered rows with the same check value and key are gone.
      *
-     * @param someKept whether other rows with that value and key are as they were, so that the key names no single row
+     * @param someKept whether other rows with that value and key are unchanged, which shows that the key is not unique
      */
     boolean areNewUnderOneKey(long value, int rows, int gone, boolean someKept) {
         boolean keyNamesThem =
@@ -57,19 +57,19 @@ final class KeylessMatchRules {
     }
 
     /**
-     * Judges rows that share only their check value with delivered rows that are gone.
+     * Whether rows are new, given that delivered rows with the same check value but other keys are gone.
      *
-     * @param anyKeyKept whether that value has other rows, whose keys are as they were
-     * @param sameContent whether one of the rows differs from one that is gone in nothing but its key
+     * @param anyKeyKept whether other rows with that value still have their keys
+     * @param sameContent whether one of the rows differs from a row that is gone only in its key
      */
     boolean areNewUnderOtherKeys(long value, long rows, long gone, boolean anyKeyKept, boolean sameContent) {
         IndexSegment segment = indexed.index().segment(indexed.index().segmentOf(value));
         boolean alone = !anyKeyKept && rows == 1 && gone == 1;
-        // A query's check column is often its true key. Of a table it takes more rows to believe that.
+        // A query's check column is often its true key. For a table, it must have been unique over many rows.
         if (alone && segment.distinct() && (derived || segment.rows() >= ROWS_THAT_PROVE_A_KEY)) {
             return false;
         }
-        // A query's first column may even differ at each reading.
+        // The guessed key of a query may be computed, and differ each time that the query runs.
         if (!anyKeyKept && (derived ? gone > 1 && rows >= gone : gone >= MANY_ROWS && rows == gone)) {
             return inDoubt(value, rows, gone);
         }
@@ -82,7 +82,7 @@ final class KeylessMatchRules {
         return !(sameContent || isSettled(value)) || inDoubt(value, rows, gone);
     }
 
-    /** Whether hardly any two share a key, of the delivered rows near a value, the newest, and those with no value. */
+    /** Whether the key is at least 99% unique in a sample of this value's segment, the newest and the one for NULL. */
     boolean keyLooksUnique(long value) {
         DeliveryIndex index = indexed.index();
         return unique.computeIfAbsent(index.segmentOf(value), near -> {
@@ -97,7 +97,7 @@ final class KeylessMatchRules {
         });
     }
 
-    /** Asks about rows that have appeared somewhere while others have vanished. */
+    /** Lets the {@link DoubtPolicy} decide whether rows that appeared where others vanished are new. */
     boolean inDoubt(long value, long rows, long gone) {
         return doubt().importsOrStops(
                         () -> "Of the imported rows with " + place(value) + ", " + gone + " are gone, and "

@@ -3,7 +3,7 @@ package dev.ladle.transfer.cursor;
 import dev.ladle.transfer.cursor.index.IndexEntry;
 import org.jspecify.annotations.Nullable;
 
-/** Picks the rows that a comparison finds missing, and keeps the index in step with the rest of what it finds. */
+/** Selects the rows that a comparison finds undelivered, and updates the index for those that changed or vanished. */
 record LateRowCollector(
         IndexedSource indexed,
         RowSelectionBuilder selection,
@@ -40,7 +40,7 @@ record LateRowCollector(
             return;
         }
         if (indexed.context().merged() && wasSought(delivered)) {
-            // To a merge, a version that comes back is news.
+            // A merge must deliver this version again if it reappears, so the index forgets it.
             changes.remove(delivered);
         } else if (forGood && !indexed.identity().declared() && !delivered.gone() && wasSought(delivered)) {
             changes.replace(delivered, delivered.asGone());
@@ -52,7 +52,7 @@ record LateRowCollector(
         changes.remove(delivered);
     }
 
-    /** A segment's entries may lie outside the values that were read of it. */
+    /** Only part of a segment may have been read from the source, so an entry outside that part proves nothing. */
     private boolean wasSought(IndexEntry delivered) {
         return delivered.value() == IndexEntry.NULL
                 || indexed.check().ordinals().within(compared, delivered.value());

@@ -23,16 +23,16 @@ import java.util.stream.Collectors;
 import java.util.stream.LongStream;
 
 /**
- * Keeps an append from delivering a row again under another check value: one that it got after it was delivered without
- * any, or an earlier one than it had. A row that moves above the last value is delivered again, as under Sqoop.
+ * Keeps an append from delivering a row again after its check value has changed from NULL, or has gone down. A row whose value
+ * rises above the last value is delivered again, as under Sqoop.
  *
- * <p>It joins the picked rows with the former entries by key. Its sorters therefore hold entries whose value and key have
- * changed places.
+ * <p>It joins the picked rows with older index entries by key. An {@link EntrySorter} sorts by check value, so the entries in
+ * its sorters have their value and key swapped.
  */
 final class MovedRowTracker implements Closeable {
     private static final int MOST_VALUES_IN_A_QUERY = 500;
 
-    /** Keys that lie closer together than this are numbers, and not hashes. */
+    /** If a segment's keys span less than this, they are taken to be real numbers and not hashes. */
     private static final double WIDEST_NUMBERED_SPAN = 1e11;
 
     private final IndexedSource indexed;
@@ -46,7 +46,7 @@ final class MovedRowTracker implements Closeable {
     private boolean anyStillNull;
     private boolean expected;
 
-    /** The keys of rows that were delivered before the given commit are not trusted. */
+    /** Entries from before the given batch are ignored, since their keys may have been reused. */
     MovedRowTracker(IndexedSource indexed, int sinceBatch) {
         this.sinceBatch = sinceBatch;
         this.indexed = indexed;
@@ -57,7 +57,7 @@ final class MovedRowTracker implements Closeable {
                 && !indexed.identity().key().contains(indexed.check().name());
     }
 
-    /** Notes a delivered row that is still there. */
+    /** Records a delivered row that the source still has. */
     void present(IndexEntry row) {
         if (applies && declared && row.value() == IndexEntry.NULL) {
             stillNull.add(swapped(row));
@@ -65,7 +65,7 @@ final class MovedRowTracker implements Closeable {
         }
     }
 
-    /** Notes a delivered row that is not there. Returns whether {@link #exclude} will see to its entry. */
+    /** Records a delivered row that has vanished. Returns true if {@link #exclude} will update its entry. */
     boolean awaits(IndexEntry entry) {
         boolean awaited = applies && entry.value() == IndexEntry.NULL;
         if (awaited) {
@@ -75,12 +75,12 @@ final class MovedRowTracker implements Closeable {
         return awaited;
     }
 
-    /** Whether rows have lost their NULL since the last run, so that any new row may be one of them. */
+    /** Whether rows with a NULL check value have vanished since the last run. Any new row may then be one of them. */
     boolean expected() {
         return expected;
     }
 
-    /** Takes the moved rows out of those that were picked. Call it once, after the comparison. */
+    /** Excludes the picked rows that were delivered under another check value. Call it once, after the comparison. */
     void exclude(RowSelectionBuilder selection, IndexChanges changes) throws IOException {
         if (applies) {
             findEarlierValues(selection);
@@ -99,14 +99,14 @@ final class MovedRowTracker implements Closeable {
         }
     }
 
-    /** Notes a row that a task has delivered. */
+    /** Records a row that a task has delivered. */
     void delivered(IndexEntry row) {
         if (anyStillNull) {
             delivered.add(swapped(row));
         }
     }
 
-    /** A task may read in a later snapshot than the comparison did. */
+    /** Fails if a task, reading a later snapshot than the comparison, delivered a row again that had just got a value. */
     void requireNoneDelivered() throws IOException {
         EntryStream nulls = stillNull.sorted();
         for (EntryStream rows = delivered.sorted(); rows.hasNext(); ) {
@@ -127,8 +127,8 @@ final class MovedRowTracker implements Closeable {
     }
 
     /**
-     * Looks the picked rows' keys up in the index. Hashed keys could lie in any segment, and rows that are merely late are
-     * common, so theirs are sought only among the newest values.
+     * Looks up the picked rows' keys in the index. A hashed key could be in any segment, and slightly late rows are common, so
+     * the hashed keys of such rows are looked for only in the newest segments.
      */
     private void findEarlierValues(RowSelectionBuilder selection) throws IOException {
         CursorState cursor = indexed.cursor();
@@ -155,7 +155,7 @@ final class MovedRowTracker implements Closeable {
         }
     }
 
-    /** A key that is not declared may belong to two rows, so a row has moved only if it has left its former value. */
+    /** Two rows may share a guessed key, so a row counts as moved only if it is gone from its former check value. */
     private void addIfGone(List<IndexEntry> entries) throws IOException {
         CheckValueOrdinals ordinals = indexed.check().ordinals();
         List<BigDecimal> values = entries.stream()
@@ -172,7 +172,7 @@ final class MovedRowTracker implements Closeable {
                 .forEach(entry -> former.add(swapped(entry)));
     }
 
-    /** Pairs the former entries of one key with its picked rows: first those of equal content, and then the rest. */
+    /** Pairs the former entries of one key with its picked rows: first those with equal content, then the rest. */
     private void join(
             List<IndexEntry> entries, List<IndexEntry> rows, RowSelectionBuilder selection, IndexChanges changes) {
         boolean onlyRow = rows.size() == 1;
@@ -224,7 +224,7 @@ final class MovedRowTracker implements Closeable {
         return keys.build().sorted().toArray();
     }
 
-    /** Skips to a key in a stream of swapped entries, and gives that key's entries in their true form. */
+    /** Skips to a key in a stream of swapped entries, and returns that key's entries, swapped back. */
     private static List<IndexEntry> take(EntryStream entries, long key) {
         while (entries.hasBelow(key)) {
             entries.next();

@@ -4,13 +4,13 @@ import dev.ladle.transfer.cursor.index.IndexEntry;
 import java.io.IOException;
 import java.util.Optional;
 
-/** Questions about the rows that a cursor has passed, asked outside its own import. */
+/** Queries about the rows below a cursor's position, for verification and for the checks of other imports. */
 public record PassedRowQueries(CursorContext context, CursorState cursor) {
 
     /**
-     * The rows with some check values that should have been delivered by now. Those that the next run brings are left out.
+     * Selects the rows in some ranges that the destination should have, leaving out those that the next run brings.
      *
-     * @param deliveredOnly whether late rows at any depth are left out too
+     * @param deliveredOnly whether to leave out all late rows, however old their check values
      */
     public RowSelection due(CheckValueRanges values, boolean deliveredOnly) throws IOException {
         IndexedSource indexed = IndexedSource.open(context, cursor);
@@ -38,7 +38,7 @@ public record PassedRowQueries(CursorContext context, CursorState cursor) {
         }
     }
 
-    /** Whether the cursor, which is another import's, has or may have delivered rows that this source has in some ranges. */
+    /** Whether the cursor, which belongs to another import, may have delivered any of this source's rows in the ranges. */
     public boolean includeAnyOf(CheckValueRanges wanted) throws IOException {
         CheckValueRanges shared = wanted.intersect(cursor.covered());
         if (context.count(shared) == 0

@@ -9,11 +9,11 @@ import java.util.List;
 import java.util.zip.CRC32;
 import java.util.zip.CRC32C;
 
-/** Makes the index entries of rows. The hashes are stored: never change them. */
+/** Computes the index entries of rows. The hashes are stored, so they must never change. */
 final class RowHasher {
     private static final long NULL_HASH = 0x6a09e667f3bcc908L;
 
-    // A hash only has to tell apart the rows that share a check value, and each byte of it is kept for each row.
+    // Hashes are short to keep the index small. They only have to tell apart rows that share a check value.
     private static final int CONTENT_BITS_AMONG_FEW = 32;
     private static final int CONTENT_BITS_AMONG_MANY = 48;
     private static final int LIKELY_KEY_BITS = 40;
@@ -31,9 +31,9 @@ final class RowHasher {
     private long bytesHashed;
 
     /**
-     * The rows hold the named columns. Of two with one name the last counts.
+     * The rows have the given columns. If a name repeats, the last one counts.
      *
-     * @param settled under a declared key, the content of rows with a lower ordinal than this is left out
+     * @param settled with a declared key, rows below this ordinal get no content hash
      */
     RowHasher(CheckColumn column, RowIdentity identity, long settled, List<String> columns) {
         ordinals = column.ordinals();
@@ -68,12 +68,11 @@ final class RowHasher {
                 batch);
     }
 
-    /** How much of the rows so far had to be read. */
     long bytesHashed() {
         return bytesHashed;
     }
 
-    /** A number is kept as it is, which is exact and compresses well. */
+    /** An integer key is stored as it is, which is exact and compresses well. Any other key is hashed. */
     private long key(Row row) {
         if (key.length == 1 && !row.isNull(key[0]) && CheckValueOrdinals.isSmallInteger(row, key[0])) {
             return CheckValueOrdinals.smallInteger(row, key[0]);
@@ -89,7 +88,7 @@ final class RowHasher {
         return hash;
     }
 
-    /** Two different CRCs make one of 64 bits, and the processor computes both. */
+    /** Joins two different CRCs into 64 bits. Both are fast, as the processor has instructions for them. */
     private long hash(Row row, int column) {
         if (row.isNull(column)) {
             return NULL_HASH;

@@ -9,10 +9,10 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /**
- * The columns by which a row is known again, beside its check value.
+ * The columns that, with the check value, identify a row from one run to the next. It is stored as JSON.
  *
- * @param key the primary or merge key if that is declared, and else the one column that most likely names a row
- * @param content the columns that tell rows with one key apart or, under a declared key, the versions of a row
+ * @param key the primary key or merge key if one is declared, or else the column that is guessed to be a key
+ * @param content the columns that tell apart rows with the same guessed key, or the versions of a row
  */
 public record RowIdentity(List<String> key, boolean declared, List<String> content) {
     private static final String ID = "id";
@@ -23,13 +23,13 @@ public record RowIdentity(List<String> key, boolean declared, List<String> conte
         content = List.copyOf(content);
     }
 
-    /** An append delivers each row once, and {@code lastmodified} each version of it. */
+    /** An append with a declared key needs no content, since it delivers each row once and not each version. */
     static RowIdentity of(SourceSession source, CheckColumn check, List<String> mergeKeys) {
         List<String> declared = source.primaryKey().isEmpty()
                 ? mergeKeys.stream().map(name -> source.column(name).name()).toList()
                 : source.primaryKey();
         List<String> key = declared.isEmpty() ? likelyKey(source, check) : declared;
-        // Rows that differ only in their split column go to different tasks, which could not share out a count.
+        // The split column is included so that rows with equal entries all go to the same task, and so the same filter.
         List<String> content = Stream.concat(source.schema().names().stream(), source.splitColumn().stream())
                 .distinct()
                 .filter(name -> !key.contains(name) && !name.equals(check.name()))
@@ -37,7 +37,7 @@ public record RowIdentity(List<String> key, boolean declared, List<String> conte
         return new RowIdentity(key, !declared.isEmpty(), declared.isEmpty() || check.byClock() ? content : List.of());
     }
 
-    /** The column named id or, by the usual habit, the first that holds exact numbers or text. */
+    /** The column named id or, as keys usually come first, the first column of exact numbers or text. */
     private static List<String> likelyKey(SourceSession source, CheckColumn check) {
         List<Column> columns =
                 source.schema().names().stream().map(source::column).toList();
@@ -50,7 +50,7 @@ public record RowIdentity(List<String> key, boolean declared, List<String> conte
                 .toList();
     }
 
-    /** Whether entries that were made under this identity can go on being used, now that a fresh one would be the other. */
+    /** Whether entries made with this identity are still usable, given the one that a new cursor would choose. */
     boolean servesAs(RowIdentity fresh, SourceSession source) {
         boolean sameKey = key.equals(fresh.key) && declared == fresh.declared;
         return (sameKey || (fresh.declared && !declared))
@@ -58,7 +58,7 @@ public record RowIdentity(List<String> key, boolean declared, List<String> conte
                         .allMatch(source::hasColumn);
     }
 
-    /** This identity with the versions that a source's present columns can tell apart. */
+    /** This identity with the source's current content columns, if the import merges or a column has been dropped. */
     RowIdentity updatedBy(RowIdentity fresh, SourceSession source, boolean merged) {
         boolean lostColumns = !content.stream().allMatch(source::hasColumn);
         return declared && (merged || lostColumns) ? new RowIdentity(key, true, fresh.content) : this;
@@ -73,7 +73,7 @@ public record RowIdentity(List<String> key, boolean declared, List<String> conte
         return key.equals(List.of(check.name()));
     }
 
-    /** What must be read to make a row's entry. */
+    /** The columns that are needed to compute a row's entry. */
     List<String> columns(CheckColumn check, boolean withContent) {
         return Stream.of(List.of(check.name()), key, withContent ? content : List.<String>of())
                 .flatMap(List::stream)

@@ -9,10 +9,10 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Pairs the rows that a source has with those that were delivered. Both come sorted, so little is held in memory.
+ * Joins the source's rows with the delivered ones. Both are sorted, so little is held in memory.
  *
- * <p>A declared key settles everything, and a merge takes whatever differs. Otherwise a row that has appeared where another
- * has vanished may be that row, changed. {@link KeylessMatchRules} decides that.
+ * <p>With a declared key the join is exact, and a merge simply takes every row that differs. Otherwise a row that appears where
+ * another has vanished may be the same row after an update, and {@link KeylessMatchRules} decides.
  */
 final class RowMatcher {
     private static final int MOST_WAITING = 100_000;
@@ -23,11 +23,11 @@ final class RowMatcher {
     private final boolean filtered;
     private final Listener listener;
 
-    // The rows of one check value and key that are on one side only.
+    // The unmatched rows of the current check value and key.
     private final List<IndexEntry> appeared = new ArrayList<>();
     private final List<IndexEntry> vanished = new ArrayList<>();
 
-    // The rows of one check value whose keys are on one side only. A likely key may be a column that changes.
+    // The rows of the current check value whose key is unmatched. They wait here, as a guessed key can be updated.
     private final List<IndexEntry> newKeys = new ArrayList<>();
     private final List<IndexEntry> lostKeys = new ArrayList<>();
     private boolean waiting;
@@ -113,7 +113,7 @@ final class RowMatcher {
     private void decideKey(long value, boolean someKept) {
         vanished.stream().filter(IndexEntry::gone).forEach(entry -> listener.vanished(entry, true));
         vanished.removeIf(IndexEntry::gone);
-        // If no row is left as it was, the key alone names the rows, even those whose content differs at each reading.
+        // If no row with this key is unchanged, the key is enough to find them, even if their content differs at each read.
         boolean byKey = !someKept || declared;
         if (appeared.isEmpty() || vanished.isEmpty()) {
             vanished.forEach(entry -> listener.vanished(entry, someKept || !filtered));
@@ -141,7 +141,7 @@ final class RowMatcher {
         }
     }
 
-    /** Takes rows for the delivered ones, changed. */
+    /** Reports the rows as updated versions of the delivered ones. */
     private void pair(List<IndexEntry> rows, List<IndexEntry> delivered, boolean byKey) {
         for (int i = 0; i < rows.size(); i++) {
             listener.known(rows.get(i), byKey, i < delivered.size() ? delivered.get(i) : null);
@@ -183,23 +183,23 @@ final class RowMatcher {
     }
 
     /**
-     * Hears what became of each row, in order of check value. Where {@code byKey} is set, the row's check value and key
-     * are enough to find it again.
+     * Receives the result for each row, in order of check value. If {@code byKey} is true, the row's check value and key are
+     * enough to find it again.
      */
     interface Listener {
-        /** Comes before a segment's rows. */
+        /** Called before the rows of each segment. */
         default void segment(int number) {}
 
         /** A row that has not been delivered. */
         default void missing(IndexEntry row, boolean byKey) {}
 
-        /** A row that counts as delivered, though it may have changed since. A doubtful one may have no entry. */
+        /** A row that counts as delivered, though it may have changed. It has no entry if only the doubt policy says so. */
         default void known(IndexEntry row, boolean byKey, @Nullable IndexEntry delivered) {}
 
-        /** A delivered row that is not there. Unless it is gone for good, a query or condition may only be hiding it. */
+        /** A delivered row that is not in the source. Unless it is {@code deleted}, a query or condition may be hiding it. */
         default void vanished(IndexEntry delivered, boolean forGood) {}
 
-        /** A delivered row whose place another has taken. */
+        /** A delivered row that a new row has replaced. */
         default void replaced(IndexEntry delivered) {}
     }
 }

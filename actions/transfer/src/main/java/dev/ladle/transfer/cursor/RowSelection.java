@@ -10,10 +10,10 @@ import java.util.List;
  *
  * @param settled see {@link CursorState#settled}
  * @param ranges the check values to read
- * @param nulls whether the rows with no check value are read too
- * @param sparse the first and last ordinal of each span in which only the picked rows are delivered, in rising order
- * @param picked an {@link EntrySet}
- * @param excluded an {@link EntrySet} of rows that are not delivered, wherever they lie
+ * @param nulls whether to read the rows with a NULL check value too
+ * @param sparse the first and last ordinal of each span in which only the picked rows are delivered, ascending
+ * @param picked the rows to deliver from the sparse spans, as an {@link EntrySet}
+ * @param excluded the rows not to deliver from anywhere, as an {@link EntrySet}
  */
 public record RowSelection(
         CheckColumn column,
@@ -29,7 +29,7 @@ public record RowSelection(
         sparse = List.copyOf(sparse);
     }
 
-    /** Holds the rows to deliver, and perhaps others, which a {@link DeliveryFilter} turns away. */
+    /** Matches all rows to deliver, and perhaps others, which a {@link DeliveryFilter} then drops. */
     public RowCondition condition() {
         return column.within(ranges, nulls);
     }
@@ -38,12 +38,12 @@ public record RowSelection(
         return ranges.isEmpty() && !nulls;
     }
 
-    /** The parts in which to read it: none if it selects nothing. */
+    /** The splits in which to read the selection, or none if it is empty. */
     public List<KeyRangeSplit> splits(SourceSession source) {
         return selectsNothing() ? List.of() : source.splits(condition(), extraColumns(source));
     }
 
-    /** What a filter needs besides the columns that are written as the source has them. */
+    /** The columns that the filter needs but that the import leaves out or converts. */
     private List<String> extraColumns(SourceSession source) {
         return identity.columns(column, true).stream()
                 .filter(name -> !source.schema().columns().contains(source.column(name)))

@@ -14,8 +14,9 @@ import java.util.PriorityQueue;
 import java.util.Queue;
 
 /**
- * Turns single rows, given in order of check value, into a {@link RowSelection}. The tasks read each stretch that holds such
- * rows, and know them by a list. A long stretch that holds no other rows needs no list.
+ * Builds a {@link RowSelection} from rows that are picked or skipped in order of check value. Picked rows that lie near each
+ * other form a stretch, which the tasks read as one range and filter by a list of the rows. A long streak of picked rows with
+ * no skipped row among them needs no list.
  */
 final class RowSelectionBuilder implements Closeable {
     private static final int LEAST_UNLISTED = 1000;
@@ -48,13 +49,13 @@ final class RowSelectionBuilder implements Closeable {
         this.ordinals = indexed.check().ordinals();
     }
 
-    /** Has every row with these values delivered. Call it before any row with a value is picked, and pick none of these. */
+    /** Selects every row with these values. Call it before picking any row that has a value, and pick none of these. */
     void takeWhole(CheckValueRanges values) {
         whole = values;
         wholeEdges = values.edges().stream().mapToLong(ordinals::of).toArray();
     }
 
-    /** Has the tasks take no row besides the picked ones, even if they see newer ones, unless the list gets too long. */
+    /** Lists the rows of long streaks too, up to a limit, so that the tasks take no row that has appeared since. */
     void listAll() {
         listsAll = true;
     }
@@ -83,7 +84,7 @@ final class RowSelectionBuilder implements Closeable {
         pickedAtValue++;
     }
 
-    /** Notes that a value has, or had, a row that is not to be delivered. */
+    /** Records a row that must not be delivered, even if it has left the source for now. */
     void pass(IndexEntry row) {
         long value = row.value();
         endRun(value);
@@ -97,7 +98,7 @@ final class RowSelectionBuilder implements Closeable {
         }
     }
 
-    /** Takes a row out again, or keeps it out of the values that are read whole. */
+    /** Excludes a row that was picked, or that lies among the values that are selected whole. */
     void exclude(IndexEntry row, boolean byKey) {
         excluded.add(byKey ? row.withoutContent() : row);
     }
@@ -123,7 +124,7 @@ final class RowSelectionBuilder implements Closeable {
                 .toList();
     }
 
-    /** @param limit no stretch is read beyond these values */
+    /** The stretches are clipped to {@code limit}. */
     RowSelection build(CheckValueRanges limit, boolean allNulls, long settled) throws IOException {
         endRun(Long.MAX_VALUE);
         moveTo(Long.MAX_VALUE);
@@ -177,7 +178,7 @@ final class RowSelectionBuilder implements Closeable {
         return !inStretch && (stretches.size() < MOST_RANGES || last == IndexEntry.NULL);
     }
 
-    /** @param passed a value that has other rows too, or any value above the run's */
+    /** Ends the current streak below the given ordinal, and leaves it unlisted if it is long enough. */
     private void endRun(long passed) {
         if (runRows >= LEAST_UNLISTED && runStart < passed) {
             unlisted.add(new IndexSegment.Span(runStart, Math.min(current().last, passed - 1)));
@@ -185,7 +186,7 @@ final class RowSelectionBuilder implements Closeable {
         runRows = 0;
     }
 
-    /** Where one value has gained very many rows and had few, as a day does, the few are listed instead. */
+    /** If the finished value has very many picked rows and few skipped ones, as a day may, lists the skipped instead. */
     private void moveTo(long next) {
         if (next == currentValue) {
             return;
@@ -203,7 +204,7 @@ final class RowSelectionBuilder implements Closeable {
         return stretches.get(stretches.size() - 1);
     }
 
-    /** The ordinals of the first and last picked row, and the one below which reading must go on to get the last. */
+    /** The ordinals of a stretch's first and last picked row, and the exclusive end of the range that is read for it. */
     private static final class Stretch {
         final long first;
         long last;

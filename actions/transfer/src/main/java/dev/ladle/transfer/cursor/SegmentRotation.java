@@ -8,12 +8,12 @@ import java.util.TreeSet;
 import java.util.function.IntToLongFunction;
 
 /**
- * Decides which segments of the index a run compares with the source: the newest, and older ones in turn.
+ * The stored state by which each run continues comparing older segments where the one before stopped.
  *
- * @param next the turn goes on with the segment that holds this ordinal, and then downwards
- * @param credit the rows that earlier runs have saved up for a segment that is too large for one run
- * @param lateAt ordinals at which late rows were last found, since more tend to follow there
- * @param weight how many ordinary rows one row of this source counts as, by the bytes that a comparison reads of it
+ * @param next the rotation continues with the segment that holds this ordinal, and moves down from there
+ * @param credit the unspent budget of earlier runs, which adds up for a segment that is too large for one run
+ * @param lateAt the ordinals at which late rows were last found, since more tend to follow there
+ * @param weight how many ordinary rows one row of this source counts as, going by the bytes that a comparison reads
  */
 public record SegmentRotation(long next, long credit, List<Long> lateAt, int weight) {
     static final SegmentRotation START = new SegmentRotation(Long.MAX_VALUE, 0, List.of(), 1);
@@ -26,7 +26,7 @@ public record SegmentRotation(long next, long credit, List<Long> lateAt, int wei
         lateAt = List.copyOf(lateAt);
     }
 
-    /** The rows of this source that one run compares in its turn. */
+    /** How many older rows of this source one run compares. */
     int budget(CursorLimits limits) {
         return Math.max(SEGMENTS_IN_A_TURN, limits.comparedRows() / weight);
     }
@@ -69,9 +69,9 @@ public record SegmentRotation(long next, long credit, List<Long> lateAt, int wei
         return new SegmentRotation(next, 0, lateAt, weight);
     }
 
-    /** This rotation after a run that found late rows at some ordinals, in rising order, and delivered so many in all. */
+    /** The state after a run that found late rows at the given ascending ordinals, and delivered {@code rows} in all. */
     SegmentRotation after(List<Long> late, long rows, long bytesHashed, long rowsBefore) {
-        // A few rows say little about all that came before them.
+        // The weight is measured again only if this run's rows are at least 1% of the index.
         boolean telling = rows > 0 && rows * 100 >= rowsBefore;
         return new SegmentRotation(
                 next,

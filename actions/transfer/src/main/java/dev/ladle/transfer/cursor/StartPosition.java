@@ -3,13 +3,13 @@ package dev.ladle.transfer.cursor;
 import java.util.Optional;
 
 /**
- * Where an incremental import sets out from.
+ * Where an incremental import starts.
  *
- * @param name the cursor's, if it is kept
+ * @param name the cursor's name; absent if the cursor is not stored
  * @param origin see {@link CursorState#origin}
- * @param wanted the values of which every row is to be read, up to whatever bound the import finds
- * @param continued whether the next run is sure to go on from this one's cursor
- * @param wholeDays whether the rows of a date that is not over wait for a later run
+ * @param wanted the check values for which every row is to be read, up to the limit that the run finds
+ * @param continued whether the next run is sure to continue from this run's cursor
+ * @param wholeDays whether the rows of an unfinished day are left for a later run
  */
 public record StartPosition(
         CursorState cursor,

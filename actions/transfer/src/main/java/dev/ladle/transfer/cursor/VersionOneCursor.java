@@ -15,14 +15,13 @@ import java.util.function.Consumer;
 import java.util.function.ObjLongConsumer;
 
 /**
- * A cursor in the first stored format, which listed only the rows near its position. Its next run makes an index of it.
+ * A cursor of stored version 1, which listed only the rows near its position. Its next run builds an index from it.
  *
  * @param heldBack whether rows above the position were left for a later run
- * @param holes ranges of integers below the position from which no row has come
- * @param fringe ranges below the position in which only the listed rows have been delivered
- * @param seen those rows
- * @param crowd a value at the fringe's lower end that had too many rows to list
- * @param nulls the rows with no check value that have been delivered; absent before the first run
+ * @param holes ranges of integers below the position from which no row has been delivered
+ * @param fringe ranges below the position in which only the rows in {@code seen} have been delivered
+ * @param crowd a value at the lower end of the fringe that had too many rows to list
+ * @param nulls the delivered rows whose check value is NULL; absent before the first run
  */
 public record VersionOneCursor(
         String epoch,
@@ -55,7 +54,7 @@ public record VersionOneCursor(
                 Optional.of(this));
     }
 
-    /** Reads the entries of the source's rows that this cursor counts as delivered. */
+    /** Computes the index entries of those rows in the source that this cursor counts as delivered. */
     void listDelivered(IndexedSource indexed, Consumer<IndexEntry> each) throws IOException {
         CursorContext context = indexed.context();
         CheckValueRanges listed = fringe.minus(holes);
@@ -88,7 +87,7 @@ public record VersionOneCursor(
                 : CheckValueRanges.NONE;
     }
 
-    /** A listed row that has a value now stays on the list, so that it is known when it turns up among the new rows. */
+    /** A listed row that has since got a value is still entered under NULL, so that it is not delivered again. */
     private void listNulls(
             IndexedSource indexed, NullRows delivered, CheckValueRanges elsewhere, Consumer<IndexEntry> each)
             throws IOException {
@@ -122,7 +121,7 @@ public record VersionOneCursor(
                                 + " Ladle kept only their number.");
     }
 
-    /** The columns of a fingerprint, and whether another fingerprint always means a row to deliver. */
+    /** The columns that are hashed. If they are {@code keyed}, a new fingerprint always means a row to deliver. */
     public record Identity(List<String> columns, boolean keyed) {}
 
     /** The {@link Fingerprinter fingerprints} of rows, by check value. A row that occurs twice is listed twice. */
@@ -136,14 +135,14 @@ public record VersionOneCursor(
         }
     }
 
-    /** How many rows with one value have been delivered. */
+    /** A check value with the number of its rows that have been delivered. */
     public record Crowd(BigDecimal value, long rows) {}
 
     /**
-     * Rows that have no check value.
+     * Rows whose check value is NULL.
      *
-     * @param rows their fingerprints; none if they were too many to list
-     * @param sum that of all their fingerprints
+     * @param rows their fingerprints, or none if they were too many to list
+     * @param sum the sum of all their fingerprints
      */
     public record NullRows(Identity identity, List<Long> rows, long count, long sum) {
         boolean listed() {

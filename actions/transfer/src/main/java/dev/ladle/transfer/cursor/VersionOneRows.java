@@ -10,7 +10,7 @@ import java.util.Set;
 import java.util.function.ObjLongConsumer;
 import java.util.stream.Stream;
 
-/** Rows that the first stored format lists by fingerprint, to be struck off as the source shows them. */
+/** The rows that stored version 1 lists by fingerprint. Each is removed as it is found in the source. */
 final class VersionOneRows {
     private final IndexedSource indexed;
     private final List<String> fingerprinted;
@@ -18,7 +18,7 @@ final class VersionOneRows {
     private final Set<Long> wholeValues = new HashSet<>();
     private Map<Listed, Integer> left = new HashMap<>();
 
-    /** The lists go by the ordinals of check values. */
+    /** The keys of {@code lists} are ordinals. */
     VersionOneRows(IndexedSource indexed, VersionOneCursor.Identity identity, Map<Long, List<Long>> lists)
             throws IOException {
         this.indexed = indexed;
@@ -34,7 +34,7 @@ final class VersionOneRows {
         }
     }
 
-    /** Gives each row's entry and fingerprint. */
+    /** Reads rows from the source, and passes on the index entry and fingerprint of each. */
     void read(CheckValueRanges ranges, boolean nulls, ObjLongConsumer<IndexEntry> each) throws IOException {
         List<String> columns = Stream.concat(
                         indexed.identity().columns(indexed.check(), true).stream(), fingerprinted.stream())
@@ -49,7 +49,7 @@ final class VersionOneRows {
         return lists.containsKey(value);
     }
 
-    /** Whether a row is listed, or has taken the place of one that is. */
+    /** Removes a row from the list. Returns whether it was listed, or counts as an updated version of a listed row. */
     boolean take(long value, long fingerprint) {
         Listed row = new Listed(value, fingerprint);
         boolean listed = left.containsKey(row);
@@ -66,7 +66,7 @@ final class VersionOneRows {
         lists.forEach((value, list) -> list.forEach(row -> left.merge(new Listed(value, row), 1, Integer::sum)));
     }
 
-    /** Without a key, a value that has as many rows as before has the same ones, changed or not. */
+    /** Without a key, a value that has as many rows as before is taken to have the same rows, perhaps updated. */
     private void findChangedValues() throws IOException {
         CheckValueOrdinals ordinals = indexed.check().ordinals();
         long lowest = lists.keySet().stream()

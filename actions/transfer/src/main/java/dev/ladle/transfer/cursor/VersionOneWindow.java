@@ -9,13 +9,13 @@ import java.util.Map;
 import java.util.Set;
 
 /**
- * The lists by which windows of the first stored format share a check value. A window of today's format has none.
+ * Interprets the lists with which version 1 recorded how windows share a check value. Newer windows have none.
  *
- * @param later the windows that its cursor has committed since, oldest first
+ * @param later the windows that the same cursor has committed since, oldest first
  */
 public record VersionOneWindow(DeliveredWindow window, List<DeliveredWindow> later) {
 
-    /** The values below its ranges to which it added rows. */
+    /** The values below the window's ranges to which it added rows. */
     CheckValueRanges sharedValues() {
         return CheckValueRanges.points(
                 window.shared().map(ties -> ties.rows().keySet()).orElse(Set.of()));
@@ -25,7 +25,7 @@ public record VersionOneWindow(DeliveredWindow window, List<DeliveredWindow> lat
         return window.nullShare().filter(share -> share.delivered().count() > 0).isPresent();
     }
 
-    /** Excludes the rows in some ranges that were delivered by other commits of the first format. */
+    /** Excludes the rows in the ranges that other version 1 commits delivered. */
     void excludeOthers(IndexedSource indexed, CheckValueRanges ranges, boolean nulls, RowSelectionBuilder selection)
             throws IOException {
         if (window.shared().isEmpty()) {
@@ -35,7 +35,7 @@ public record VersionOneWindow(DeliveredWindow window, List<DeliveredWindow> lat
         VersionOneCursor.Identity identity = window.shared().get().identity();
         VersionOneRows before =
                 new VersionOneRows(indexed, identity, window.shared().get().byOrdinal(check));
-        // The first list of a value's rows that was made after the window holds just those delivered up to its end.
+        // The first later window that lists a value's rows lists exactly those that were delivered by the end of this one.
         Map<Long, List<Long>> lists = new HashMap<>();
         later.stream()
                 .flatMap(next -> next.shared().stream())
@@ -56,9 +56,9 @@ public record VersionOneWindow(DeliveredWindow window, List<DeliveredWindow> lat
     }
 
     /**
-     * The rows that a window delivered without a value.
+     * What a window did with NULL check values.
      *
-     * @param strayed the rows in its ranges that it left out, as an earlier commit had delivered them without one
+     * @param strayed the rows in its ranges that it left out, as an earlier commit had delivered them with a NULL
      */
     public record Nulls(VersionOneCursor.NullRows delivered, List<Long> strayed) {}
 }

@@ -12,16 +12,16 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Selects the rows of an earlier window again, and none that an earlier or later commit delivered or will deliver.
+ * Selects the rows of an earlier window again, and none that another commit has delivered or will deliver.
  *
- * @param later the windows that its cursor has committed since, oldest first
- * @param present the check values whose rows have come back into the destination in another way
- * @param nullsPresent whether the rows with no check value have
+ * @param later the windows that the same cursor has committed since, oldest first
+ * @param present the check values whose rows are already back in the destination
+ * @param nullsPresent whether the rows with a NULL check value are already back
  */
 public record WindowReplay(
         DeliveredWindow window, List<DeliveredWindow> later, CheckValueRanges present, boolean nullsPresent) {
 
-    /** Plans the reading, given where the window's cursor stands now. */
+    /** Selects the rows, given the current state of the window's cursor. */
     public RowSelection select(CursorContext context, Optional<CursorState> cursor) throws IOException {
         Optional<CursorState> own = cursor.filter(found -> found.epoch().equals(window.epoch()));
         IndexedSource indexed = IndexedSource.open(
@@ -62,7 +62,7 @@ public record WindowReplay(
         return window.batch() > 0 && segment.batches().holds(window.batch());
     }
 
-    /** Only the index tells which commit brought a late row. */
+    /** Fails if late rows are involved, since only the lost index could tell which commit delivered them. */
     private void requireNoSingleRows(CursorContext context) {
         if (!window.ranges().minus(present).isEmpty() || present.isEmpty()) {
             long late = window.singleRows()
@@ -80,7 +80,7 @@ public record WindowReplay(
         }
     }
 
-    /** Picks the rows that the index lists under the window's commit. */
+    /** Picks the rows that the index lists under the window's batch number. */
     private final class OwnRows implements RowMatcher.Listener {
         private final CheckValueOrdinals ordinals;
         private final RowSelectionBuilder selection;

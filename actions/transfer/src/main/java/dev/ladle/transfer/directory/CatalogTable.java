@@ -11,31 +11,31 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * A table whose rows are the files in and below an import's destination, and whose definition a catalog such as Hive's
- * keeps. The import commits as one that appends does. The table says how files are written and named, and the commit is
- * done only once the catalog knows of them.
+ * A table whose rows are the files in and below an import's destination, and whose definition is in a catalog such as Hive's.
+ * The import commits like an append. The table decides how files are written and named, and the commit is done only once the
+ * catalog knows of them.
  */
 public interface CatalogTable {
     /**
-     * How the tasks write their parts. It is asked under the lease, before a row is read.
+     * Chooses how the tasks write their files. It is called under the lease, before any row is read.
      *
      * @param wanted the source's columns, and the format that the command's flags ask for
-     * @param last the same of the newest commit that the directory remembers
+     * @param last the layout of the newest commit that is recorded in the directory
      */
     Encoder encoder(Layout wanted, Optional<Layout> last) throws IOException;
 
     /**
-     * Refuses to have a commit's window read again while the table may hold its rows in other files.
+     * Throws if a commit's window must not be read again, because the table may hold its rows in other files.
      *
      * @param files the names that the commit published
      */
     void admitReplay(String commit, List<String> files) throws IOException;
 
     /**
-     * Says where the staged files belong. It changes nothing that a reader sees.
+     * Decides where the staged files belong in the table. It changes nothing that a reader sees.
      *
      * @param parts the directory that each {@link Encoder} has written
-     * @param commit an id that no other commit has, for the files' names
+     * @param commit the commit's unique id, for use in file names
      */
     Filing file(List<Location> parts, String commit) throws IOException;
 
@@ -50,7 +50,7 @@ public interface CatalogTable {
     /** Writes a task's rows as the table wants them. An implementation is a record, which travels to the tasks as JSON. */
     @JsonTypeInfo(use = JsonTypeInfo.Id.CLASS)
     interface Encoder {
-        /** The directory is this attempt's alone, and does not exist yet. */
+        /** The directory belongs to this task attempt alone, and does not exist yet. */
         RowWriter open(Location directory, Storage storage) throws IOException;
     }
 

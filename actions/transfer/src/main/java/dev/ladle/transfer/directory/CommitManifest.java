@@ -14,16 +14,16 @@ import dev.ladle.transfer.work.Json;
 import java.util.Optional;
 
 /**
- * What a directory knows of the last commit that a cursor, or any import without one, made to it. The manual calls it
- * the hidden record.
+ * The record, kept in a directory, of the last commit to it by one cursor, or by any import that has no cursor. The manual
+ * calls it the hidden record.
  *
  * @param subject see {@link Source.Identity#subject}
  * @param cursor see {@link Checkpoint#state}
  * @param covered see {@link Checkpoint#coverage}
- * @param nextPart numbers are not used twice, even when their files have been moved away
- * @param layout what the files hold
- * @param earlier the files of earlier commits that the directory should still hold. The first release did not
- *     record them. Nor does a table, which would have to list all its partitions to learn which are gone
+ * @param nextPart the next file number. Numbers are never reused, even after their files have been moved away
+ * @param layout the columns and format of the files
+ * @param earlier the files of earlier commits that the directory should still hold. Absent in version 1, and for a table, which
+ *     would have to list all its partitions to learn which are gone
  */
 record CommitManifest(
         int version,
@@ -81,7 +81,7 @@ record CommitManifest(
                 new Checkpoint(intent.lastValue(), cursor, intent.window(), covered, true));
     }
 
-    /** The commit as the commit log had it before it was done. */
+    /** The commit as the commit log held it just before it was marked done. */
     CommitRecord asIntended(Location directory) {
         return new CommitRecord(
                 commit,

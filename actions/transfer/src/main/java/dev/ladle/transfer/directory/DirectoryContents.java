@@ -10,7 +10,7 @@ import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
 
-/** What a directory holds, as an incremental source asks for it. */
+/** Answers an incremental source's questions about what a directory holds. */
 final class DirectoryContents implements DestinationContents {
     private final DirectoryDestination destination;
     private final DirectoryState state;

@@ -16,7 +16,7 @@ import dev.ladle.transfer.storage.Location;
 import java.io.IOException;
 import java.util.Optional;
 
-/** A directory on any file system that renames in one step, or the directory of a {@link CatalogTable}. */
+/** A directory on any file system with an atomic rename, or the directory of a {@link CatalogTable}. */
 public final class DirectoryDestination implements Destination {
     final TransferEnvironment environment;
     final DirectoryTarget target;
@@ -40,7 +40,7 @@ public final class DirectoryDestination implements Destination {
         this.table = table;
     }
 
-    /** The checks say how far the files that are merged or added to are held to their record. */
+    /** The checks decide how strictly existing files must match their hidden record in a merge or an append. */
     public static DirectoryDestination of(
             TransferEnvironment environment,
             DirectoryTarget target,
@@ -72,7 +72,7 @@ public final class DirectoryDestination implements Destination {
         return new DirectoryHistory(environment, target, table);
     }
 
-    /** Makes this directory, which must not exist, in one commit from files that the caller writes. */
+    /** Creates this directory, which must not exist, in one commit from files that the caller writes. */
     public TransferResult createFrom(Filler filler) throws IOException {
         return Transfer.run(
                 environment,
@@ -107,7 +107,7 @@ public final class DirectoryDestination implements Destination {
         };
     }
 
-    /** Without the link that it followed, an import would land where its readers no longer look. */
+    /** Fails if {@code <prepare>} deleted a link to the directory, since readers would no longer find the new files. */
     void requireSameLinks() throws IOException {
         if (!asNamed.equals(target) && !asNamed.canonical(environment.storage()).equals(target)) {
             throw new TransferException(
@@ -120,7 +120,7 @@ public final class DirectoryDestination implements Destination {
         Load begin(Request request) throws IOException;
     }
 
-    /** Writes files into a directory that nobody sees yet. */
+    /** Writes files into a staging directory. */
     public interface Filler {
         Filled fill(Location directory) throws IOException;
     }

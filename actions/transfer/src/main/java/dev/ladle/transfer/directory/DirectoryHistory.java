@@ -15,7 +15,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
-/** What a directory's hidden records tell of the commits to it. */
+/** The history of the commits to a directory, as its hidden records show it. */
 record DirectoryHistory(TransferEnvironment environment, DirectoryTarget target, Optional<CatalogTable> table)
         implements DestinationHistory {
     @Override
@@ -26,7 +26,7 @@ record DirectoryHistory(TransferEnvironment environment, DirectoryTarget target,
                 manifests.newest().filter(newest -> !own.equals(Optional.of(newest)) && isLost(newest));
         List<LostCommit> lost = new ArrayList<>();
         if (other.isPresent() && other.get().cursorName().isPresent()) {
-            // Its cursor is not under this lease. Its own import adopts it; until then its files must be whole.
+            // This lease does not cover that cursor, so its own import must adopt the commit. Only publish its files.
             finishPublishing(other.get());
         } else if (other.isPresent()) {
             lost.add(new LostCommit(other.get().asIntended(target.directory()), Optional.empty()));
@@ -41,7 +41,7 @@ record DirectoryHistory(TransferEnvironment environment, DirectoryTarget target,
     @Override
     public Repetition onRepeat(CommitRecord earlier, Source.Identity source, boolean retry) throws IOException {
         if (DirectoryIntent.publicationOf(earlier).isEmpty()) {
-            // The step wrote to another kind of destination then.
+            // That time, the step wrote to another kind of destination.
             return Repetition.RUN;
         }
         PublishedFiles files = new PublishedFiles(environment.storage(), target.directory());
@@ -49,7 +49,7 @@ record DirectoryHistory(TransferEnvironment environment, DirectoryTarget target,
         boolean keepsWindow = source.incremental()
                 && target.mode() != DirectoryTarget.Mode.MERGE
                 && intent.window().isPresent();
-        // After an attempt that never succeeded, no later node has moved the directory on. If that is gone, it is lost.
+        // On a retry no later node has run, so none can have moved the directory away. If it is gone, it is lost.
         boolean stands = retry
                 ? files.sameGeneration(intent.publication())
                         && !files.fate(earlier, environment.log()).displaced()
@@ -57,7 +57,7 @@ record DirectoryHistory(TransferEnvironment environment, DirectoryTarget target,
         if (!stands) {
             return keepsWindow ? Repetition.REPLAY : Repetition.RUN;
         }
-        // An external table's files outlive their partition, and then hold rows that no reader sees.
+        // Dropping a partition of an external table leaves its files, whose rows no reader sees until it is registered.
         table.flatMap(catalog -> intent.publication().entry().flatMap(catalog::register))
                 .ifPresent(obstacle -> {
                     throw new TransferException("The files of commit " + earlier.id() + " are in "
@@ -96,7 +96,7 @@ record DirectoryHistory(TransferEnvironment environment, DirectoryTarget target,
         return prepare.deletesFrom(target.directory()) ? Optional.of("which <prepare> would delete") : Optional.empty();
     }
 
-    /** Going on would add to half a commit, or replace the directory together with the files that are still staged. */
+    /** Otherwise this import would add to half a commit, or replace the directory with that commit's staged files in it. */
     private void finishPublishing(CommitManifest manifest) throws IOException {
         Location directory = target.directory();
         PublishPlan plan = manifest.intent().publication();

@@ -12,9 +12,9 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * What the commit log keeps of a commit to a directory. The last three components are those of {@link CommitSummary}.
+ * What the commit log stores for a commit to a directory. The last three components are {@link CommitSummary}'s.
  *
- * @param merged whether later commits carry its rows on in files of their own
+ * @param merged whether the import merges, so that later commits rewrite its rows into files of their own
  * @param cleared see {@link RemovalRecord}
  */
 record DirectoryIntent(
@@ -51,7 +51,7 @@ record DirectoryIntent(
         return Json.readStored(commit.detail(), DirectoryIntent.class, VERSION, "Commit " + commit.id());
     }
 
-    /** Absent for a commit that never got as far as its intent, or that went to another kind of destination. */
+    /** Absent for a commit that never stored its intent, or that went to another kind of destination. */
     static Optional<PublishPlan> publicationOf(CommitRecord commit) {
         return commit.detail().isEmpty()
                 ? Optional.empty()

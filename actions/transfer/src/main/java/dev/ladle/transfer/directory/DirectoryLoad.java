@@ -84,7 +84,7 @@ final class DirectoryLoad implements Load {
         PartFiles files = new PartFiles(
                 destination, staging, state.files(), last, rows.table().schema());
         parts = files;
-        // A first import has nothing to merge with, and would let a wrong key pass until the second.
+        // Check the key now. A first import merges nothing, so a wrong key would otherwise fail only the second.
         List<String> columns = files.layout().schema().names();
         for (String key : target.mergeKeys()) {
             if (columns.stream().noneMatch(key::equalsIgnoreCase)) {
@@ -150,7 +150,7 @@ final class DirectoryLoad implements Load {
         return Optional.empty();
     }
 
-    /** A writer that has lost its lease cannot settle its commit, and nobody else knows what it has staged since. */
+    /** Removes uncommitted files here, since a writer that has lost its lease cannot abort, and nobody else knows of them. */
     @Override
     public void close() throws IOException {
         if (!intended
@@ -172,7 +172,7 @@ final class DirectoryLoad implements Load {
         return state;
     }
 
-    /** A variable that came out empty must not make a target of the directory that the command runs in. */
+    /** Guards against an empty variable in the path, which could make the working directory the one to be replaced. */
     private void requireNotAroundWork() throws IOException {
         Location directory = target.directory();
         Location work = Location.of(destination.environment.context().workingDirectory());
@@ -184,7 +184,7 @@ final class DirectoryLoad implements Load {
         }
     }
 
-    /** Notes beforehand whose files it may delete, so that their run learns of it even if this one then dies. */
+    /** First records which files {@code <prepare>} may delete, so that their run finds out even if this one then dies. */
     private Optional<RemovalRecord.Stock> runPrepare() throws IOException {
         PublishedFiles published = new PublishedFiles(storage, target.directory());
         Optional<RemovalRecord.Stock> before = published.stock();

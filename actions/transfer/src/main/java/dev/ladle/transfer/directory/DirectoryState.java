@@ -17,10 +17,10 @@ import java.util.stream.Stream;
 /**
  * The destination as an import finds it.
  *
- * @param mode what the plan comes to
- * @param files those that stay, to be added to or merged with
- * @param retired what is left of an earlier reading of the same window
- * @param newest the last hidden record, if the directory lives on
+ * @param mode the mode in effect, which for a replay may be an append
+ * @param files the existing files that are added to or merged with
+ * @param retired the files that remain of an earlier read of the same window
+ * @param newest the newest hidden record, unless the directory is being replaced
  * @param recorded the recorded files that the directory should still hold once new ones are added
  */
 record DirectoryState(
@@ -35,8 +35,8 @@ record DirectoryState(
     private static final Pattern NUMBERED = Pattern.compile("[^/]*-(\\d{5,9})(\\..*)?");
 
     /**
-     * Refuses a directory that the plan may not write to, or whose damaged files it would merge. The files of a {@link
-     * CatalogTable} are not listed, since its definition speaks for them.
+     * Fails if the import may not write to the directory, or would merge damaged files. The files of a {@link CatalogTable} are
+     * not listed, since the table's definition gives their layout.
      */
     static DirectoryState inspect(DirectoryDestination destination, Destination.Request request) throws IOException {
         Optional<PublishPlan> replayed = request.replayed().flatMap(DirectoryIntent::publicationOf);
@@ -121,7 +121,7 @@ record DirectoryState(
         return Math.max(afterFiles, newest.map(CommitManifest::nextPart).orElse(0));
     }
 
-    /** The numbers of those files that are named as parts. A large object's is in a directory, and has none. */
+    /** The numbers in the names of part files. Large objects are in a subdirectory, and are skipped. */
     static IntStream partNumbers(Stream<String> names) {
         return names.map(NUMBERED::matcher).filter(Matcher::matches).mapToInt(name -> Integer.parseInt(name.group(1)));
     }

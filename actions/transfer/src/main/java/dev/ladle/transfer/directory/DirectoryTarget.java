@@ -34,7 +34,7 @@ public record DirectoryTarget(Location directory, Mode mode, List<String> mergeK
         return new DirectoryTarget(directory, mode, List.of(), DEFAULT_BASENAME);
     }
 
-    /** Leases and commits know a directory by one name. A link that is to be replaced is not followed. */
+    /** Resolves links, so that leases and commits use one name for a directory. A link that is to be replaced is kept. */
     DirectoryTarget canonical(Storage storage) throws IOException {
         Location real = mode == Mode.REPLACE
                 ? storage.canonical(directory.parent()).child(directory.name())
@@ -50,14 +50,14 @@ public record DirectoryTarget(Location directory, Mode mode, List<String> mergeK
                 Set.of(Destination.Capability.ATOMIC));
     }
 
-    /** What becomes of a directory that exists. */
+    /** What happens to a directory that already exists. */
     public enum Mode {
-        /** It is refused. */
+        /** The import fails. */
         CREATE,
         APPEND,
-        /** It is swapped for the new one once that is whole. */
+        /** It is swapped for the new one once that is complete. */
         REPLACE,
-        /** New rows take the place of those with the same key. */
+        /** New rows replace those with the same key. */
         MERGE
     }
 }

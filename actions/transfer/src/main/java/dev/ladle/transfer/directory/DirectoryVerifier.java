@@ -32,11 +32,11 @@ import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Compares a directory with the rows that its import should have brought by now. Those are staged as an import would
- * write them, so that what the format changes on purpose is no difference.
+ * Compares a directory with the rows that its import should have brought by now. Those rows are first written as an import
+ * would write them, so that changes which the format makes on purpose do not count as differences.
  */
 public final class DirectoryVerifier {
-    /** Damaged files stop neither job, since those are to tell which rows they lack and to bring the rows back. */
+    /** Damaged files stop neither verify nor repair, whose purpose is to find and restore the missing rows. */
     private static final InputChecks LENIENT = new InputChecks(false, true);
 
     private final TransferEnvironment environment;
@@ -49,7 +49,7 @@ public final class DirectoryVerifier {
             throws IOException {
         this.environment = environment;
         boolean merges = target.mode() == DirectoryTarget.Mode.MERGE;
-        // A repair adds to what the job has made, whatever its flags say about a directory that exists.
+        // A repair adds to the directory, whatever the job's flags say to do with one that exists.
         DirectoryTarget adding = merges
                 ? target
                 : new DirectoryTarget(
@@ -61,7 +61,7 @@ public final class DirectoryVerifier {
         versioned = deliversChangedRows && !merges;
     }
 
-    /** Lists up to so many keys of each difference. Imports into the directory wait meanwhile. */
+    /** Lists up to {@code listed} keys for each kind of difference. Imports into the directory wait meanwhile. */
     public Verification verify(Source due, int listed) throws IOException {
         CompletableFuture<Verification> result = new CompletableFuture<>();
         try (Transfer transfer = Transfer.open(environment, due, destination)) {
@@ -70,11 +70,7 @@ public final class DirectoryVerifier {
         return result.join();
     }
 
-    /**
-     * Imports the rows that are new or late, and then those that were delivered and that the files lack.
-     *
-     * @return how many rows that was
-     */
+    /** Imports the new and late rows, then the delivered rows that the files lack. Returns how many there were. */
     public long repair(Source newAndLate, Source delivered) throws IOException {
         if (newAndLate.identify(destination.traits()).cursor().isEmpty()) {
             throw new TransferException("Only an incremental import can be repaired. Run this job again instead.");
@@ -100,7 +96,7 @@ public final class DirectoryVerifier {
                         1,
                         checksum -> found.add(entry(checksum)));
         List<String> names = parts.layout().schema().names();
-        // Where whole rows are the keys, a row that has changed since it was delivered looks like a missing one.
+        // Without a key, a row that has changed since it was delivered looks like a missing one, so add nothing.
         if (result.key().equals(names)
                 && !result.key().equals(rows.table().primaryKey())
                 && result.findings().containsKey(Verification.Difference.ONLY_IN_DESTINATION)) {
@@ -119,7 +115,7 @@ public final class DirectoryVerifier {
         return new ChecksumComparison(parts.layout().schema(), buckets(rows), versioned);
     }
 
-    /** By the merge key, the primary key, or a column named id. Without one in the files, a row is its own key. */
+    /** Uses the merge key, the primary key, or a column named id. If the files lack it, the whole row is the key. */
     private KeyBuckets buckets(RowFeed rows) throws IOException {
         Schema schema = rows.table().schema();
         List<String> declared =

@@ -16,8 +16,8 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
- * The files that imports have put into a directory, with their lengths. It leaves out empty files, which anyone may
- * delete, and large objects, whose references have lengths of their own.
+ * The files that imports have put into a directory, with their lengths. It omits empty files, which anyone may delete, and
+ * large objects, whose lengths are recorded in the references to them.
  *
  * @param batches the files of each commit, oldest first
  */
@@ -31,15 +31,15 @@ record FileInventory(List<List<DataFile>> batches) {
                 .toList();
     }
 
-    /** What a directory and those below it should hold, going by its newest record. */
+    /** The files that a directory and its subdirectories should hold, according to its newest hidden record. */
     static FileInventory of(CommitManifest record, CommitLog log) {
         FileInventory earlier = record.earlier().orElseGet(() -> earlierInJournal(record, log));
-        // The file of an incremental import that found no rows is empty, though it may have a header.
+        // The file of an incremental import that found no rows counts as empty, even if it has a header.
         boolean rowless = record.rows() == 0 && record.intent().window().isPresent();
         return rowless ? earlier : earlier.plus(record.intent().publication());
     }
 
-    /** Where a record lists only its own commit's files, the commit log has the others until it is purged. */
+    /** For a hidden record that lists only its own files, finds the earlier ones in the commit log, unless that was purged. */
     private static FileInventory earlierInJournal(CommitManifest record, CommitLog log) {
         Optional<CommitRecord> first = log.find(record.generation());
         if (first.isEmpty() || record.intent().publication().style() != PublishPlan.Style.ADD) {
@@ -49,7 +49,7 @@ record FileInventory(List<List<DataFile>> batches) {
                 .takeWhile(commit -> !commit.id().equals(record.commit()))
                 .filter(commit -> commit.state() == CommitState.DONE)
                 .toList();
-        // A window that was read again has only its last batch, and a merge takes the place of all before it.
+        // Of a replayed window only the last batch counts, and a merge replaces all batches before it.
         Map<String, List<DataFile>> byWindow = new LinkedHashMap<>();
         for (CommitRecord commit : commits) {
             if (DirectoryIntent.publicationOf(commit)
@@ -80,7 +80,7 @@ record FileInventory(List<List<DataFile>> batches) {
         return new FileInventory(all);
     }
 
-    /** A table's files by their directories, whose paths are empty or end with a slash. Names are relative to those. */
+    /** Groups a table's files by directory, with names relative to it. A directory's path is empty or ends with a slash. */
     Map<String, FileInventory> byDirectory() {
         Map<String, List<List<DataFile>>> directories = new HashMap<>();
         for (List<DataFile> batch : batches) {
@@ -105,8 +105,8 @@ record FileInventory(List<List<DataFile>> batches) {
     }
 
     /**
-     * Leaves out the oldest batches as far as they are wholly gone. That is what is left behind by a workflow that moves
-     * its files on, and by a clean-up of old data.
+     * Leaves out the oldest batches, up to the first that still has a file. Their absence is normal when a workflow moves its
+     * files elsewhere, or when old data is purged.
      *
      * @param present the lengths of the directory's files, by name
      */
@@ -115,7 +115,7 @@ record FileInventory(List<List<DataFile>> batches) {
                 batches.stream().dropWhile(batch -> removed(batch, present)).toList());
     }
 
-    /** Leaves out every batch that is wholly gone. */
+    /** Leaves out every batch that has no file left. */
     FileInventory withoutRemoved(Map<String, Long> present) {
         return new FileInventory(
                 batches.stream().filter(batch -> !removed(batch, present)).toList());

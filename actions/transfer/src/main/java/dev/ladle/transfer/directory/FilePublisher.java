@@ -7,8 +7,8 @@ import java.io.IOException;
 import java.util.Optional;
 
 /**
- * Carries a publication out. Each step renames something that exists once, so it can be repeated from any point, even
- * beside a stalled writer that wakes up and does the same.
+ * Carries out a {@link PublishPlan}. Each step renames something that exists only once, so the plan can be resumed from any
+ * point, even while a stalled writer wakes up and does the same.
  */
 final class FilePublisher {
     private final Storage storage;
@@ -32,7 +32,7 @@ final class FilePublisher {
         return publication.style() == PublishPlan.Style.ADD ? add() : moveDirectory();
     }
 
-    /** Undoes what was done of a publication that has been given up. */
+    /** Undoes the steps that were taken for a commit that has failed. */
     void withdraw() throws IOException {
         if (publication.style() != PublishPlan.Style.ADD) {
             if (exists(staging.outgoing()) && !exists(destination)) {
@@ -67,7 +67,7 @@ final class FilePublisher {
             if (exists(destination)) {
                 storage.rename(destination, staging.outgoing());
             } else {
-                // This takes the name, or a stalled writer could yet move the new directory there.
+                // Occupy the name, or a stalled writer could still move the newly published directory there.
                 storage.createDirectories(staging.outgoing());
             }
         }
@@ -107,7 +107,7 @@ final class FilePublisher {
     }
 
     private Optional<String> obstacle(PublishPlan.DataFile file, boolean untouched) throws IOException {
-        // In this order, a file that another settler moves between the two looks is not taken for an intruder.
+        // Checked in this order, a file that another process publishes in between is not mistaken for a name clash.
         boolean nameTaken = exists(destination.child(file.name()));
         Optional<Storage.Entry> staged = storage.find(staging.incoming().child(file.name()));
         if (staged.isPresent() && nameTaken) {

@@ -65,7 +65,7 @@ public record FileSource(
         }
     }
 
-    /** It lists the files as the planner found them, so that a machine which sees others at that path fails. */
+    /** All the input files. It carries the planner's listing, so that a machine which sees other files at that path fails. */
     record FilesSplit(FormatOptions format, boolean byPosition, InputChecks checks, RecordedInput input)
             implements Split, ValueProvenance {
         @Override

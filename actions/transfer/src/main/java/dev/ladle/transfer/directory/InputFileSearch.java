@@ -23,7 +23,7 @@ import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
-/** One walk through a reader's input, which holds each directory to its hidden record. */
+/** Lists the files of an input, and checks each directory against its hidden record. */
 final class InputFileSearch {
     private final InputChecks checks;
     private final TransferContext context;
@@ -49,7 +49,7 @@ final class InputFileSearch {
             if (match.directory()) {
                 addDirectory(match.location());
             } else {
-                // A wildcard matches no file that is missing, so it is taken to mean all of the directory's.
+                // A wildcard cannot match a missing file, so all of the directory's recorded files are checked for it.
                 boolean named = match.location().name().equals(input.name());
                 addFile(match, name -> !named || name.equals(input.name()));
             }
@@ -59,7 +59,7 @@ final class InputFileSearch {
         return new RecordedInput(files, layouts, List.copyOf(batches));
     }
 
-    /** Files and record come from one listing, so that an import which appends meanwhile cannot come between. */
+    /** Takes the files and the hidden record from one listing, so that a concurrent append cannot make them disagree. */
     private void addDirectory(Location directory) throws IOException {
         List<Storage.Entry> listing = storage.list(directory);
         TableDirectoryGuard.requirePlain(directory, listing);
@@ -112,7 +112,7 @@ final class InputFileSearch {
                 : tableAbove(directory).map(table -> table.partition(directory, listing));
         if (recorded.isPresent() && checks.files()) {
             recorded.get().requireIntact(read);
-            // The flags of a user who sets the recorded layout aside may rightly find another number of records.
+            // A user who overrides the recorded layout may rightly get another number of records, so rows are not counted then.
             if (own.isPresent() && checks.layout()) {
                 recorded.get().newestBatch().ifPresent(batches::add);
             }
@@ -125,7 +125,7 @@ final class InputFileSearch {
         return recorded;
     }
 
-    /** The record of a partition such as {@code year=2024/day=2} lies in the directory of its table. */
+    /** The hidden record of a partition such as {@code year=2024/day=2} is in the directory of its table. */
     private Optional<Table> tableAbove(Location partition) throws IOException {
         Location root = partition;
         while (root.name().indexOf('=') > 0) {
@@ -146,7 +146,7 @@ final class InputFileSearch {
         return tables.getOrDefault(root, Optional.empty());
     }
 
-    /** Lists a directory above what the reader has named. The reader needs no right to do so. */
+    /** Lists a directory above the input. The user need not have permission to, so a refusal is only a warning. */
     private List<Storage.Entry> listAbove(Location directory) throws IOException {
         try {
             return storage.list(directory);

@@ -20,11 +20,11 @@ import java.util.Set;
 import java.util.regex.Pattern;
 
 /**
- * The hidden records of a directory, as they stood when it was listed.
+ * The hidden records of a directory, as of when it was listed.
  *
  * <p>Hadoop's globs match hidden names, so {@code hadoop fs -cat dir/*} would print a hidden file and fail on a hidden
- * directory. A record is therefore attached to an empty file. Where that cannot be done it lies in a directory, and the
- * ending {@code .crc} keeps that out of the listings of Hadoop's local file system.
+ * directory. A record is therefore stored in the extended attributes of an empty file. Where that is not possible it goes in a
+ * directory, whose ending {@code .crc} hides it from Hadoop's local file system.
  */
 final class ManifestFiles {
     private static final Pattern NAME = Pattern.compile("\\.ladle-(\\d{10})-(\\w+)\\.crc");
@@ -67,12 +67,12 @@ final class ManifestFiles {
         return entries.isEmpty();
     }
 
-    /** Absent also if it was lost when the directory was copied. */
+    /** Also absent if the record lost its extended attributes when the directory was copied. */
     Optional<CommitManifest> newest() throws IOException {
         return entries.isEmpty() ? Optional.empty() : load(entries.get(entries.size() - 1));
     }
 
-    /** Fails if a cursor's record was lost: starting afresh would bring the directory's rows again. */
+    /** Fails if a cursor's record has lost its content, since starting over would import the directory's rows again. */
     private Optional<CommitManifest> newestOf(Optional<String> cursor) throws IOException {
         Optional<Storage.Entry> last = ownedBy(owner(cursor)).stream().reduce((older, newer) -> newer);
         Optional<CommitManifest> record = last.isPresent() ? load(last.get()) : Optional.empty();
@@ -84,7 +84,7 @@ final class ManifestFiles {
         return record;
     }
 
-    /** A source's last record. Another job that once had its name does not count. */
+    /** The newest record of a source. One left by a different job of the same name does not count. */
     Optional<CommitManifest> newestOf(Source.Identity source) throws IOException {
         return newestOf(source.recordKey()).filter(record -> record.subject().equals(source.subject()));
     }
@@ -105,7 +105,7 @@ final class ManifestFiles {
         return newest().map(CommitManifest::generation);
     }
 
-    /** Whether a publication's record is here, or has been superseded by that of a later one. */
+    /** Whether the directory has this plan's hidden record, or a later one that supersedes it. */
     boolean reached(PublishPlan publication) throws IOException {
         return generation().equals(Optional.of(publication.generation()))
                 && ownedBy(owner(publication.record())).stream()
@@ -128,7 +128,7 @@ final class ManifestFiles {
         }
     }
 
-    /** Carries the records over to a directory that is to take this one's place. */
+    /** Copies the records to a directory that is going to replace this one. */
     void copyTo(Location destination) throws IOException {
         for (Storage.Entry entry : entries) {
             Optional<String> json = text(entry);

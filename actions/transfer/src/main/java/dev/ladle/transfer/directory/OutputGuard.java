@@ -18,13 +18,13 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 
-/** Watches over the files that a run has imported, for the nodes that follow the import. */
+/** Checks that the files which a run has imported are still there for the nodes that follow the import. */
 public record OutputGuard(Storage storage, CommitLog log) {
     /**
-     * Whether this step's last import need not be made again. Ask also when its run stops unfinished: files that are
-     * gone by then were moved on by that run, and those that go afterwards were not.
+     * Returns false if this step's last import must be made again. Also call it when a run stops unfinished: it records whether
+     * the files are there, which later shows whether the run itself moved them away.
      *
-     * @throws TransferException if that cannot be told
+     * @throws TransferException if the files are gone and it is unknown who removed them
      */
     public boolean isIntact(Source source, DirectoryTarget target) throws IOException {
         Destination.Traits directory = target.canonical(storage).traits();
@@ -33,7 +33,7 @@ public record OutputGuard(Storage storage, CommitLog log) {
         return earlier.isEmpty() || accountsFor(earlier.get());
     }
 
-    /** As {@link #isIntact}, for this step's last import to each directory, wherever those are. */
+    /** Like {@link #isIntact}, for this step's last import to each directory that it wrote to. */
     public boolean allIntact() throws IOException {
         Map<String, CommitRecord> last = new HashMap<>();
         log.ofRun().stream()
@@ -94,8 +94,8 @@ public record OutputGuard(Storage storage, CommitLog log) {
     }
 
     /**
-     * Notes whether the files are there, as a commit that changes nothing. It has a step of its own, so that it follows
-     * the one it tells of.
+     * Records whether a commit's files are there, as a failed commit that changes nothing. That gets a step name of its own, so
+     * that the commit log lists it after the commit that it describes.
      */
     private void note(CommitRecord commit) throws IOException {
         Optional<Lease> free = log.leaseIfFree(commit.destination(), Optional.empty());

@@ -30,7 +30,7 @@ import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Predicate;
 
-/** The files that tasks write into a staging directory. Each attempt has a directory of its own, which is its fragment. */
+/** The files that tasks write into a staging directory. Each attempt reports a directory of its own as its fragment. */
 final class PartFiles {
     private static final String DATA = "data";
 
@@ -42,7 +42,7 @@ final class PartFiles {
     private final Layout layout;
     private final String extension;
 
-    /** The new files get the layout that agrees with those that are there, and with what was recorded of them. */
+    /** The new files get a layout that agrees with the existing files and their recorded layout. */
     PartFiles(
             DirectoryDestination destination,
             StagingDirectory staging,
@@ -72,7 +72,7 @@ final class PartFiles {
         return rows.writeInParallel(new Writers(staging.attempts(), layout, encoder));
     }
 
-    /** Writes some rows of other files as a part, without a task. With no files, the part is empty. */
+    /** Copies the wanted rows of some files into a new part, in this process. Given no files, it writes an empty part. */
     Fragment write(List<InputFile> files, Predicate<Row> wanted) throws IOException {
         WriterFactory.Output output =
                 new Writers(staging.attempts(), layout, Optional.empty()).open(layout.schema(), environment.context());
@@ -93,7 +93,7 @@ final class PartFiles {
         return formats.reader(files, layout, environment.context()::info);
     }
 
-    /** How many rows of the parts equal one of other files in every column. */
+    /** How many rows of the parts are equal, in every column, to a row of the other files. */
     long countEqualRows(List<Fragment> parts, List<InputFile> others) throws IOException {
         Schema schema = layout.schema();
         List<InputFile> staged = files(parts);
@@ -104,7 +104,7 @@ final class PartFiles {
         return found.sourceRows() - (absent == null ? 0 : absent.rows());
     }
 
-    /** The files that the tasks have written, where they lie before they are collected. */
+    /** The files that the tasks have written, still in their attempts' directories. */
     List<InputFile> files(List<Fragment> parts) throws IOException {
         List<InputFile> files = new ArrayList<>();
         for (Fragment part : parts) {
@@ -121,7 +121,7 @@ final class PartFiles {
                 .get(0);
     }
 
-    /** Moves a part's file and its large objects to where they await publishing. The file is named as Hadoop names it. */
+    /** Moves a part's file and its large objects among the files to publish, and names the file as Hadoop would. */
     List<PublishPlan.DataFile> collect(Fragment part, String prefix, int number) throws IOException {
         String name = String.format(Locale.ROOT, "%s-%05d%s", prefix, number, extension);
         Location directory = dataOf(part).parent();
@@ -144,7 +144,7 @@ final class PartFiles {
         return files;
     }
 
-    /** Moves a staged file to where it awaits publishing under the given name. */
+    /** Moves a staged file among the files to publish, under the given name. */
     PublishPlan.DataFile move(Storage.Entry file, String name) throws IOException {
         Location to = staging.incoming().child(name);
         storage.createDirectories(to.parent());

@@ -6,9 +6,9 @@ import java.util.Optional;
 /**
  * How a commit's staged files become visible. Names are relative to the destination.
  *
- * @param generation shared by the commits that built one directory. It tells their files from later ones of the same name
+ * @param generation the id of the commit that created the directory. It tells its files from later ones of the same name
  * @param record the hidden record's name
- * @param retired what is left of the files that these replace
+ * @param retired the existing files that these replace
  * @param entry for a {@link CatalogTable}, what its catalog is told once the files are in place
  */
 record PublishPlan(

@@ -9,7 +9,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
-/** Tells what has become of the files that a commit published. */
+/** Finds out what has happened to the files that a commit published. */
 final class PublishedFiles {
     private final Storage storage;
     private final Location directory;
@@ -19,7 +19,7 @@ final class PublishedFiles {
         this.directory = directory;
     }
 
-    /** Those of a publication's files that are still there, changed or not. */
+    /** Those of a plan's files that are still there, changed or not. */
     List<PublishPlan.DataFile> remains(PublishPlan publication) throws IOException {
         List<PublishPlan.DataFile> found = new ArrayList<>();
         if (sameGeneration(publication)) {
@@ -39,7 +39,7 @@ final class PublishedFiles {
         return new ManifestFiles(storage, directory).generation().equals(Optional.of(publication.generation()));
     }
 
-    /** The directory's files. Absent if it has none, or none that Ladle wrote. */
+    /** The directory's part files. Absent if it has no files, or no hidden record. */
     Optional<RemovalRecord.Stock> stock() throws IOException {
         Optional<String> generation = new ManifestFiles(storage, directory).generation();
         List<String> names = generation.isPresent() ? visibleNames() : List.of();
@@ -65,7 +65,7 @@ final class PublishedFiles {
         if (seen.filter(sighting -> !sighting.there()).isPresent()) {
             return occupied ? Fate.HANDED_ON : Fate.GONE;
         }
-        // Neither a merge nor an empty batch repeats a row when it is made again, whoever removed it.
+        // Running a merge or an empty import again repeats no row, so it does not matter who removed the files.
         boolean harmless = intent.merged() || commit.rows() == 0;
         if (later.stream().anyMatch(next -> deleted(next, publication, harmless))) {
             return Fate.DELETED;
@@ -76,14 +76,14 @@ final class PublishedFiles {
         boolean leftThere = seen.filter(
                         sighting -> sighting.pass().equals(log.origin().pass()))
                 .isPresent();
-        // A later run that added to them may have moved them on with its own.
+        // A later run that added to the same directory may have moved these files away together with its own.
         boolean joined = later.stream()
                 .flatMap(next -> DirectoryIntent.publicationOf(next).stream())
                 .anyMatch(next -> next.generation().equals(publication.generation()));
         return harmless || (leftThere && !joined) ? Fate.DELETED : Fate.DOUBTFUL;
     }
 
-    /** Whether a commit's {@code <prepare>} or its publication took away these files or, if that will do, any of their generation. */
+    /** Whether a later commit, or its {@code <prepare>}, removed these files or, with {@code anyWillDo}, their generation. */
     private static boolean deleted(CommitRecord later, PublishPlan files, boolean anyWillDo) {
         Optional<RemovalRecord.Stock> cleared = RemovalRecord.of(later)
                 .cleared()
@@ -103,7 +103,7 @@ final class PublishedFiles {
                 .reduce((older, newer) -> newer);
     }
 
-    /** Whether any of these commits is more than a sighting. */
+    /** Whether any of these commits is a real one, and not just a presence check. */
     static boolean byOtherRuns(List<CommitRecord> later) {
         return later.stream().anyMatch(next -> RemovalRecord.of(next).seen().isEmpty());
     }
@@ -123,19 +123,19 @@ final class PublishedFiles {
                 .toList();
     }
 
-    /** What has become of a commit's files. */
+    /** What has happened to a commit's files. */
     enum Fate {
         THERE,
-        /** They are gone, and no other run's lie in their place. */
+        /** They are gone, and no other run has put files in their place. */
         GONE,
-        /** Their own run moved them on, and another's lie in their place. */
+        /** Their own run moved them away, and another run has put files in their place. */
         HANDED_ON,
         /** A later run deleted them. */
         DELETED,
-        /** Another run's lie in their place, and nobody saw who removed them. */
+        /** Another run has put files in their place, and it is unknown who removed them. */
         DOUBTFUL;
 
-        /** Whether a reader of the directory would miss the rows through another run's doing, or get that run's. */
+        /** Whether another run has deleted these files, or put its own where a reader would expect these. */
         boolean displaced() {
             return this != THERE && this != GONE;
         }

@@ -19,12 +19,12 @@ import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 
-/** Compares the files that lie in a directory with those that its newest hidden record says it should hold. */
+/** Compares the files in a directory with those that its newest hidden record says it should hold. */
 final class RecordedDirectory {
     private static final int PROBLEMS_SHOWN = 5;
     private static final Pattern PART = Pattern.compile("part-[mr]-\\d{5,}.*");
 
-    /** What Hive's LOAD DATA adds to the name of a different file, when that name is taken. */
+    /** The suffix that Hive's LOAD DATA gives a file whose name is taken. Such a file is not a copy. */
     private static final Pattern HIVE_SUFFIX = Pattern.compile("(?:_copy_\\d++)++");
 
     private final Location directory;
@@ -32,7 +32,7 @@ final class RecordedDirectory {
     private final FileInventory manifest;
     private final Map<String, Long> recorded;
 
-    /** The lengths of the files that are there. One that was renamed stands under its recorded name. */
+    /** The lengths of the files that are there. A renamed file is listed under its recorded name. */
     private final Map<String, Long> present = new HashMap<>();
 
     /** The recorded names of renamed files, by their present names. */
@@ -41,11 +41,11 @@ final class RecordedDirectory {
     private final boolean publishing;
 
     /**
-     * Takes the directory as it was listed.
+     * Uses a listing that has already been made.
      *
      * @param listing the directory's own entries, hidden ones included
-     * @param record its own or, for a partition, its table's
-     * @param manifest the files that it should hold itself
+     * @param record the directory's hidden record or, for a partition, its table's
+     * @param inventory the files that it should hold directly
      */
     RecordedDirectory(Location directory, List<Storage.Entry> listing, CommitManifest record, FileInventory manifest) {
         this.directory = directory;
@@ -67,8 +67,8 @@ final class RecordedDirectory {
     }
 
     /**
-     * Takes an unrecorded file for a missing one of the same length, unless it is named as another part. The newest are
-     * matched first, since the oldest may have been removed.
+     * Treats an unrecorded file as a renamed one if a file of the same length is missing, unless it is named like another part.
+     * The newest are matched first, since the oldest may have been removed on purpose.
      */
     private void findRenamed() {
         Map<Long, List<String>> unrecorded = new HashMap<>();
@@ -137,23 +137,19 @@ final class RecordedDirectory {
     }
 
     /**
-     * What the next record is to list before its own files. A loss stays on record until a user accepts it, so that an
-     * import which only adds files does not hide it from later readers.
+     * The earlier files that the next hidden record must list. A lost file stays listed until a user accepts the loss, so that
+     * an import which only adds files does not hide it from later readers.
      */
     FileInventory carriedOver(InputChecks checks) {
         return checks.files() ? manifest.withoutOldestRemoved(present) : manifest.intactIn(present);
     }
 
-    /** How many recorded files have gone in the ordinary way, as the oldest whole batches. */
+    /** How many recorded files are gone because the oldest batches were removed whole, which is normal. */
     int removed() {
         return ofTable() ? 0 : recorded.size() - expected().size();
     }
 
-    /**
-     * Stops if files are missing or have changed.
-     *
-     * @param read tells by a file's name whether the reader means to read it
-     */
+    /** Fails if files are missing or have changed. Only the names that {@code read} accepts are checked. */
     void requireIntact(Predicate<String> read) {
         List<String> problems = new ArrayList<>();
         expected().forEach((name, length) -> {
@@ -178,8 +174,8 @@ final class RecordedDirectory {
     }
 
     /**
-     * Batches that were appended may all be gone, but a directory that was written as a whole has lost its data then. A
-     * table may lose any batch to its own overwrites and compactions.
+     * The files that must be there. All appended batches may have been removed, but not the files of a directory that was
+     * written in one go. A table may lose any batch to its own overwrites and compactions.
      */
     private Map<String, Long> expected() {
         if (ofTable()) {
@@ -193,7 +189,7 @@ final class RecordedDirectory {
         return remaining.isEmpty() && !appended ? recorded : remaining;
     }
 
-    /** An editor's backup, a packed copy or an unfinished upload adds to the name of the file whose rows it repeats. */
+    /** The file that this one seems to be a copy of. Backups, archives and unfinished uploads add a suffix to its name. */
     private Optional<String> originalOf(String name) {
         for (int end = name.length() - 1; end > 0; end--) {
             String start = name.substring(0, end);

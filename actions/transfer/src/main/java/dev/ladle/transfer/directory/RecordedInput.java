@@ -15,11 +15,11 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * The files that a reader names, checked against what imports have recorded in their directories.
+ * The files of an input, checked against what imports have recorded in their directories.
  *
  * @param files in order of name
- * @param layouts the recorded layouts, by the text of their directories' locations
- * @param batches the groups among the files whose number of rows is recorded
+ * @param layouts the recorded layouts, by directory
+ * @param batches the groups of files whose row count is recorded
  */
 public record RecordedInput(List<InputFile> files, Map<String, Layout> layouts, List<Batch> batches) {
     public static final RecordedInput NONE = new RecordedInput(List.of(), Map.of(), List.of());
@@ -48,7 +48,7 @@ public record RecordedInput(List<InputFile> files, Map<String, Layout> layouts, 
         return Optional.ofNullable(layouts.get(file.location().parent().text()));
     }
 
-    /** Reads all the files. The reader fails once a batch has yielded another number of rows than is recorded. */
+    /** Reads all the files. It fails if a batch has the wrong row count, which finds changes that keep a file's length. */
     public RowReader reader(ChainedReader.Opener opener) {
         return new ChainedReader(files, new RowCountCheck(batches, opener));
     }

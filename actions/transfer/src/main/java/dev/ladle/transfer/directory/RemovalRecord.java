@@ -8,11 +8,11 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * What a commit tells of the files of earlier ones. It is the part of the detail that a commit has from before its
- * {@code <prepare>} on, even if it fails.
+ * What a commit records about the files of earlier commits. It is stored before {@code <prepare>} runs, and stays even if the
+ * commit fails.
  *
- * @param cleared the files that it deleted or replaced
- * @param seen what an earlier commit's own run saw of its files, before any other run came
+ * @param cleared the files that the commit deleted or replaced
+ * @param seen whether an earlier commit's own run found its files there, before any other run came
  */
 record RemovalRecord(int version, Optional<Stock> cleared, Optional<Sighting> seen) {
     private static final RemovalRecord NONE =
@@ -34,19 +34,19 @@ record RemovalRecord(int version, Optional<Stock> cleared, Optional<Sighting> se
     }
 
     /**
-     * Whether a commit's files were there.
+     * Whether a commit's files were there when its run checked.
      *
-     * @param pass how far its run had come. The run may have moved them in any later step
+     * @param pass the run's idempotency key at the time. If that has changed, the run may have moved the files since
      */
     record Sighting(String commit, boolean there, String pass) {}
 
     /**
-     * The files of one generation that lie in a directory.
+     * The part files of one generation that are in a directory.
      *
-     * @param parts their numbers, as the first and last of each unbroken run
+     * @param parts their numbers, as the first and last of each consecutive range
      */
     record Stock(String generation, List<Integer> parts) {
-        /** The numbers must be in rising order, and each there once. */
+        /** The numbers must be ascending and distinct. */
         static Stock of(String generation, int[] numbers) {
             List<Integer> parts = new ArrayList<>();
             for (int at = 0; at < numbers.length; at++) {

@@ -11,7 +11,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
- * What the tasks wrote, under the names that it gets and ready to be published.
+ * The files that the tasks wrote, under their final names and ready to be published.
  *
  * @param retired the files that these replace
  * @param entry what a {@link CatalogTable}'s catalog is to be told
@@ -22,7 +22,7 @@ record StagedFiles(
         List<String> retired,
         Optional<String> entry,
         int nextPart) {
-    /** Numbers the parts on from those that are there, or merges them with those. */
+    /** Numbers the parts after the existing ones, or merges them with those. */
     static StagedFiles inDirectory(
             String basename, Source.Identity source, DirectoryState state, PartFiles parts, List<Fragment> written)
             throws IOException {
@@ -32,7 +32,7 @@ record StagedFiles(
         int number = state.nextPart();
         if (source.incremental() && written.stream().allMatch(part -> part.rows() == 0)) {
             style = state.merges() ? PublishPlan.Style.ADD : style;
-            // A step that follows, such as Hive's LOAD DATA, fails on a directory that holds no file.
+            // Write an empty file, since a later step such as Hive's LOAD DATA fails on a directory that has none.
             if (state.files().size() <= state.retired().size()) {
                 files.addAll(parts.collect(parts.write(List.of(), row -> false), basename + "-m", number++));
             }

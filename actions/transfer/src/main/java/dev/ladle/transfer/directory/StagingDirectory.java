@@ -7,20 +7,20 @@ import dev.ladle.transfer.storage.Storage;
 import java.io.IOException;
 import java.util.List;
 
-/** A commit's private directory, which readers of the destination and of its parent pass over. */
+/** A commit's private directory. Its name is hidden, so readers of the destination and of its parent skip it. */
 record StagingDirectory(Location root) {
     private static final String PREFIX = ".ladle-staging-";
 
     /**
-     * Files that join a directory are staged inside it: its parent may be read-only, or another volume or encryption
-     * zone. A whole directory is staged beside its place.
+     * Files that are added to a directory are staged inside it, since its parent may be read-only, or in another volume or
+     * encryption zone. A whole new directory is staged beside its destination.
      */
     static StagingDirectory of(Location destination, String commit, PublishPlan.Style style) {
         Location parent = style == PublishPlan.Style.ADD ? destination : destination.parent();
         return new StagingDirectory(parent.child(PREFIX + commit));
     }
 
-    /** Refuses to swap a directory for one that would be staged outside its encryption zone, and stay outside. */
+    /** Refuses to replace the root of an encryption zone, since the new directory would be outside the zone. */
     static void requireSameEncryptionZone(Storage storage, DirectoryTarget destination) throws IOException {
         boolean swaps =
                 destination.mode() == DirectoryTarget.Mode.REPLACE || destination.mode() == DirectoryTarget.Mode.MERGE;
@@ -40,19 +40,19 @@ record StagingDirectory(Location root) {
             Location spent = parent.child(PREFIX + commit + "-spent");
             storage.delete(spent);
             if (storage.find(root).isPresent()) {
-                // It goes in one step, so that a writer who wakes up too late finds nothing to move, and nowhere to.
+                // Rename it first, so that it vanishes at once. A stalled writer then cannot move files out of it or into it.
                 storage.rename(root, spent);
                 storage.delete(spent);
             }
         }
     }
 
-    /** Where each attempt at a part makes a directory of its own. */
+    /** The parent of the directories of all task attempts. */
     Location attempts() {
         return root.child("attempts");
     }
 
-    /** What is to be published, laid out as it will be. */
+    /** The files to publish, laid out as they will be in the destination. */
     Location incoming() {
         return root.child("new");
     }

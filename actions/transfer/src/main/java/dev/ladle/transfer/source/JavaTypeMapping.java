@@ -30,7 +30,7 @@ enum JavaTypeMapping {
     TIMESTAMP(Kind.TIMESTAMP, Types.TIMESTAMP, "java.sql.Timestamp", "Timestamp"),
     BYTES(Kind.BINARY, Types.VARBINARY, "BytesWritable", "org.apache.hadoop.io.BytesWritable");
 
-    /** More than any database's decimal holds before or after its point, and far less than would fill the heap. */
+    /** More digits than any database's decimal has on either side of its point, yet too few to fill the heap. */
     private static final int LONGEST_DECIMAL = 200_000;
 
     private final Kind kind;

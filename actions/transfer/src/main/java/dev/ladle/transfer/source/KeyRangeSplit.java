@@ -15,14 +15,14 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * A part of a source, with all that another process needs to read it. As JSON it holds the password.
+ * One split of a source, with all that another process needs to read it. Its JSON includes the password.
  *
- * @param table the source's table as the planner found it
- * @param columns the row's values: those of the schema, and then the extra ones
- * @param condition what all splits of the plan ask of a row
- * @param key what the source is split on, or else its primary key
- * @param range this split's values of the key
- * @param snapshot what the dialect needs to see the rows that the planner saw
+ * @param table the source's table, as the planning session resolved its name
+ * @param columns the schema's columns, and then any extra ones
+ * @param condition the condition that all splits share
+ * @param key the split column, which by default is the first of the primary key
+ * @param range the values of the key that belong to this split
+ * @param snapshot what the dialect needs to join the planning session's snapshot
  */
 public record KeyRangeSplit(
         ConnectionOptions connection,

@@ -12,8 +12,8 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * Divides a source into ranges of its key. The first range is open below and takes the NULLs, the last is open above,
- * and each starts where the one before it ends. So the cuts decide only how even the work is, never which rows are read.
+ * Divides a source into ranges of its key. The first range has no lower limit and takes the NULLs, the last has no upper limit,
+ * and each starts where the one before ends. So the cuts affect only the balance, never which rows are read.
  */
 final class KeyRangeSplitter {
     static final int MOST_SPLITS = 10_000;
@@ -25,7 +25,7 @@ final class KeyRangeSplitter {
     private final boolean mayBeNull;
     private final TransferContext context;
 
-    /** Only a primary key is taken at its word: a view's or a foreign table's NOT NULL may be wrong. */
+    /** Only a primary key is trusted to have no NULLs, since the NOT NULL of a view or foreign table may be wrong. */
     KeyRangeSplitter(SourceRelation relation, String name, List<String> primaryKey, TransferContext context)
             throws SQLException {
         this.relation = relation;
@@ -37,7 +37,7 @@ final class KeyRangeSplitter {
         this.context = context;
     }
 
-    /** The ranges for the rows that meet a condition. They name the key as the user did. */
+    /** The ranges for the rows that meet a condition. They refer to the key by the name that the user typed. */
     List<RowCondition> ranges(Optional<Sql> where) throws SQLException {
         Optional<RelationStatistics.Bounds> stated = statedBounds();
         if (stated.isPresent()
@@ -138,7 +138,7 @@ final class KeyRangeSplitter {
         if (even.isEmpty() || key.inside()) {
             return even;
         }
-        // The highest value may be the last that its type has, so the top range ends with it and not after it.
+        // The highest value may be the maximum of its type, so the last range is inclusive instead of adding one.
         return new SplitBalancer((from, to) -> rows.where(
                                 key.field().compare(">=", axis.spelling().apply(from)))
                         .where(key.field()
@@ -150,7 +150,7 @@ final class KeyRangeSplitter {
                 .improve(axis, even);
     }
 
-    /** Each cut is looked for above the one before, so they rise in the database's order, whatever its collation. */
+    /** Each cut is searched for above the previous one, so that they ascend in the database's own collation. */
     private List<String> quantiles(RelationStatistics rows) throws SQLException {
         long count = rows.where(Sql.of(key.field().sql() + " IS NOT NULL")).count();
         long share = Math.max(1, (count + options.mappers() / 2) / Math.max(options.mappers(), 1));

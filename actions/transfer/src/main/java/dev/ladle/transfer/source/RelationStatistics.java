@@ -15,9 +15,9 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Questions about the rows of a relation that meet a condition. The database does all the ordering. */
+/** Counts, extremes and quantiles of the rows that meet a condition. The database does all the sorting. */
 final class RelationStatistics {
-    /** MIN and MAX are missing for some types of the other kinds, or order them in another way. */
+    /** The kinds that can use MIN and MAX. Some other types lack those, or sort differently in them. */
     private static final Set<Kind> AGGREGATED = EnumSet.of(
             Kind.INT, Kind.LONG, Kind.DECIMAL, Kind.FLOAT, Kind.DOUBLE, Kind.DATE, Kind.TIME, Kind.TIMESTAMP);
 
@@ -56,7 +56,7 @@ final class RelationStatistics {
         return isAggregated(field) ? aggregates(field, "MAX").get(0) : sorted(field, " DESC", 0);
     }
 
-    /** In one pass, where the type allows it. */
+    /** Finds both in one query, if the type allows it. */
     Bounds bounds(SourceField field) throws SQLException {
         if (!isAggregated(field)) {
             return new Bounds(min(field), max(field));
@@ -65,7 +65,7 @@ final class RelationStatistics {
         return new Bounds(both.get(0), both.get(1));
     }
 
-    /** The value that so many others precede. */
+    /** The value at an offset in ascending order. */
     Optional<String> valueAt(SourceField field, long skipped) throws SQLException {
         return sorted(field, "", skipped);
     }
@@ -82,7 +82,7 @@ final class RelationStatistics {
     }
 
     private Optional<String> sorted(SourceField field, String direction, long skipped) throws SQLException {
-        // Without an alias of its own, the selected text would take the column's name, and be sorted in its place.
+        // Without an alias, the selected text would get the column's name, and ORDER BY would sort by that text.
         Sql ordered = where(Sql.of(field.sql() + " IS NOT NULL"))
                 .select(field.selection() + " AS ladle_value")
                 .plus(" ORDER BY " + field.sql() + direction);
@@ -94,7 +94,7 @@ final class RelationStatistics {
                 .findFirst();
     }
 
-    /** Always with a condition, which tells the relation that the order of its rows is of no interest. */
+    /** There is always a condition, because that tells the relation that the order of its rows does not matter. */
     private Sql select(String expressions) {
         return relation.select(List.of(expressions), where.or(() -> Optional.of(Sql.of("1 = 1"))), Optional.empty());
     }

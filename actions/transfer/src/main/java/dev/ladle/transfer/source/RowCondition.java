@@ -4,8 +4,8 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * A test on a source's rows. Values are spelled as a row would carry them, and reach the database as parameters of the
- * column's own type. Use the factory methods.
+ * A condition on a source's rows, made with the factory methods. Values are given as rows hold them, and reach the database as
+ * parameters of the column's own type.
  */
 public record RowCondition(
         Operator operator, Optional<String> column, Optional<String> value, List<RowCondition> parts) {

@@ -13,7 +13,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
-/** The values of a row: where each comes from, and the type that it is given. */
+/** The columns that a query selects, each with the conversion that is applied to it. */
 record SelectList(List<Value> values) {
     SelectList {
         values = List.copyOf(values);
@@ -50,7 +50,7 @@ record SelectList(List<Value> values) {
         return new SelectList(values);
     }
 
-    /** Adds columns as the database has them. */
+    /** Adds columns that are not converted. */
     SelectList plus(SourceRelation relation, List<String> names) {
         List<Value> all = new ArrayList<>(values);
         names.forEach(name -> all.add(new Value(relation.field(name), Optional.empty())));

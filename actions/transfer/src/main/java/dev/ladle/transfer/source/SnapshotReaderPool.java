@@ -12,7 +12,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReferenceArray;
 import java.util.stream.IntStream;
 
-/** Threads of this process that read splits on connections which were opened beforehand, in one snapshot. */
+/** Reads splits on threads of this process, over connections that are opened in advance to share one snapshot. */
 final class SnapshotReaderPool implements AutoCloseable {
     private final List<Database> readers = new ArrayList<>();
     private final TransferContext context;
@@ -21,7 +21,7 @@ final class SnapshotReaderPool implements AutoCloseable {
         this.context = context;
     }
 
-    /** The planner takes part, so that what it counts afterwards is what was read. */
+    /** Opens the connections. The planning session joins their snapshot, so that it later counts the rows that they read. */
     void gather(SourceRelation planner, int size, Alignment alignment) throws SQLException {
         while (readers.size() < size) {
             Database reader = Database.connect(planner.database().options(), context);
@@ -36,7 +36,7 @@ final class SnapshotReaderPool implements AutoCloseable {
         }
     }
 
-    /** Returns the results in the order of the splits. The first failure stops the others, and none outlives the call. */
+    /** Returns the results in split order. The first failure cancels the other readers, and all end before this returns. */
     <T> List<T> read(List<KeyRangeSplit> splits, SplitTask<T> task) throws IOException {
         AtomicReferenceArray<T> results = new AtomicReferenceArray<>(splits.size());
         AtomicInteger next = new AtomicInteger();

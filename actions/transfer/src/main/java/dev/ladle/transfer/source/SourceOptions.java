@@ -6,7 +6,7 @@ import java.util.Optional;
 import java.util.OptionalLong;
 
 /**
- * What to read, and in how many parts. Exactly one of table and query is present.
+ * What to read, and in how many splits. Exactly one of table and query is present.
  *
  * @param query may hold {@code $CONDITIONS}
  * @param columns empty for all
@@ -63,12 +63,12 @@ public record SourceOptions(
                 Map.of());
     }
 
-    /** How many tasks run at once, each on a connection of its own beside the planner's. */
+    /** How many tasks run at once. Each has a connection of its own, besides that of the planning session. */
     public int parallelism() {
         return Math.max(1, Math.min(mappers, throttle.readersBeside(1)));
     }
 
-    /** For messages. */
+    /** Names the source in messages. */
     String label() {
         return table.map(name -> "the table " + name).orElse("the query");
     }

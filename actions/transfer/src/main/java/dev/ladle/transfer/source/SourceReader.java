@@ -12,7 +12,7 @@ import java.util.Optional;
 import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
 
-/** The rows of a running query. A reader never resumes: after a failure its rows are to be read again from the start. */
+/** Reads the rows of a running query. It cannot resume: after a failure, the rows must be read from the start. */
 final class SourceReader implements RowReader {
     private static final int LONGEST_KEY = 80;
 
@@ -26,10 +26,7 @@ final class SourceReader implements RowReader {
     private long count;
     private boolean failed;
 
-    /**
-     * @param key the column that helps to find a row again
-     * @param release runs when the reader is closed
-     */
+    /** Error messages identify a row by its value of {@code key}. Closing the reader runs {@code release}. */
     SourceReader(
             SourceRelation relation, SelectList selectList, RowCursor cursor, Optional<String> key, Runnable release) {
         this.relation = relation;
@@ -64,7 +61,7 @@ final class SourceReader implements RowReader {
         } catch (SQLException e) {
             failed = true;
             int column = read.size();
-            // Values are added from left to right, so a row that is partly there says which one failed.
+            // Values are added from left to right, so the size of a partly read row shows which column failed.
             String where = column > 0 && column < selectList.values().size()
                     ? " at " + place() + ", column "
                             + selectList.types().get(column).name()

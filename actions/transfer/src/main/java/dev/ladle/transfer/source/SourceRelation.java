@@ -68,14 +68,14 @@ final class SourceRelation {
                 database, options, Optional.of(table.name()), "", table.columns(), table.invisibleColumns());
     }
 
-    /** The table as a split reads it. A planner that took the user's locking hints would block its own readers. */
+    /** Splits read with the user's table hints. The planning session must not, as its locks would block its readers. */
     static SourceRelation ofHintedTable(Database database, SourceOptions options, Table table) throws SQLException {
         String hints = database.dialect().reading().tableHints(database);
         return new SourceRelation(
                 database, options, Optional.of(table.name()), hints, table.columns(), table.invisibleColumns());
     }
 
-    /** Drivers take a column's word for it that it is never NULL, even on the far side of an outer join. */
+    /** All columns count as nullable, since drivers report NOT NULL even on the optional side of an outer join. */
     static SourceRelation ofQuery(Database database, SourceOptions options) throws SQLException {
         List<DeclaredColumn> columns = database.describe(query(options, FALSE).text());
         return new SourceRelation(
@@ -87,7 +87,7 @@ final class SourceRelation {
                 List.of());
     }
 
-    /** The first row of a query that is not the source, with each value as {@link ColumnType#text} gives it. */
+    /** Runs any query, and returns its first row with each value as {@link ColumnType#text} gives it. */
     static List<Optional<String>> firstRow(Database database, String query) throws SQLException {
         SourceRelation result = ofQuery(database, SourceOptions.ofQuery(query));
         Sql sql = result.select(
@@ -132,7 +132,6 @@ final class SourceRelation {
         return names.names().subList(0, visibleColumns);
     }
 
-    /** For messages. */
     String label() {
         return options.label();
     }
@@ -141,7 +140,7 @@ final class SourceRelation {
         return fields.get(names.indexOf(name));
     }
 
-    /** The column, read as the database's own text for it. */
+    /** The column, read as the text that the database itself makes of it. */
     SourceField textField(String name) throws SQLException {
         int index = names.indexOf(name);
         return SourceField.of(
@@ -188,16 +187,17 @@ final class SourceRelation {
     }
 
     /**
-     * Conditions go around a user's query, where neither an OR nor a LIMIT in it can change their meaning.
+     * Selects from the table or query. A user's query becomes a subquery with the condition outside it, where neither an OR nor
+     * a LIMIT in the query can change what the condition means.
      *
-     * @param inside takes the place of {@code $CONDITIONS}, for a column that cannot be seen from outside
+     * @param inside replaces {@code $CONDITIONS}, for a split column that the query does not select
      */
     Sql select(List<String> expressions, Optional<Sql> where, Optional<Sql> inside) {
         Sql from;
         Optional<Sql> filter = where;
         if (table.isPresent()) {
             from = Sql.of(tableSql);
-            // The line break ends a comment.
+            // The line break ends any SQL comment at the end of the user's text.
             filter = both(options.where().map(text -> Sql.of("(" + text + "\n)")), where);
         } else {
             Sql query = query(options, inside.orElse(TRUE));
@@ -225,7 +225,7 @@ final class SourceRelation {
         return Sql.join("", parts);
     }
 
-    /** The values of the row that follows so many others; none if the result is shorter. */
+    /** The values of the row at an offset, or an empty list if the result has fewer rows. */
     List<Optional<String>> rowAt(List<ColumnType> types, Sql query, long skipped) throws SQLException {
         try (RowCursor cursor = new JdbcCursor(database, types, query)) {
             Row row = new Row(types.size());

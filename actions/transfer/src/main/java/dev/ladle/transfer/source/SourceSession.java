@@ -26,7 +26,7 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** A table or query, seen in one snapshot. Values are spelled as rows carry them, binary ones in hexadecimal. */
+/** A table or query, seen in one snapshot. Values are given as rows hold them, and binary ones in hexadecimal. */
 public final class SourceSession implements AutoCloseable {
     private final Database database;
     private final SourceRelation relation;
@@ -53,7 +53,7 @@ public final class SourceSession implements AutoCloseable {
     }
 
     private void warnOfRowSecurity() throws SQLException {
-        // In some of its modes the driver runs a query that it is asked to describe.
+        // The query selects no rows, because in some modes the driver runs a query that it is asked to describe.
         Sql none = relation.select(selected.selections(), relation.where(RowCondition.or(List.of())), Optional.empty());
         database.dialect()
                 .reading()
@@ -84,7 +84,7 @@ public final class SourceSession implements AutoCloseable {
         return new Schema(relation.options().table(), selected.columns());
     }
 
-    /** Any column of the table or query, selected or not, and whatever type it is mapped to. */
+    /** Any column of the table or query, even if it is not selected, with the type that it has in the database. */
     public Column column(String name) {
         return relation.field(name).type().column();
     }
@@ -93,7 +93,7 @@ public final class SourceSession implements AutoCloseable {
         return relation.names().names().contains(name);
     }
 
-    /** The column that {@code --split-by} names, unless that is an expression or lies inside a query. */
+    /** The column that {@code --split-by} names, unless that is an expression or a column that the query hides. */
     public Optional<String> splitColumn() {
         return relation.options()
                 .splitBy()
@@ -101,7 +101,7 @@ public final class SourceSession implements AutoCloseable {
                 .map(name -> column(name).name());
     }
 
-    /** Whether a query, view or condition decides which rows it has, so that a row may leave it and come back. */
+    /** Whether a query, view or condition filters the rows, so that a row may disappear and come back. */
     public boolean filtered() {
         return relation.options().where().isPresent() || derived();
     }
@@ -137,7 +137,7 @@ public final class SourceSession implements AutoCloseable {
     }
 
     /**
-     * Fails if the job may be one that Sqoop ran, and would now write other values.
+     * Fails if the job may have run under Sqoop before, and would now write different values.
      *
      * @param foreignFiles whether the destination holds files that Ladle did not write
      */
@@ -166,17 +166,17 @@ public final class SourceSession implements AutoCloseable {
         return ask(() -> rows(condition).max(relation.field(column)));
     }
 
-    /** Takes no account of a boundary query. */
+    /** The boundary query does not limit this count. */
     public long count(RowCondition condition) {
         return ask(() -> rows(condition).count());
     }
 
-    /** The database's clock, cut to what this date or timestamp column keeps, so that no later row lies below it. */
+    /** The database's clock, rounded down to the column's precision, so that no later row gets a lower value. */
     public String now(String name) {
         ColumnType type = relation.field(name).type();
         Syntax syntax = database.dialect().syntax();
         String clock = type.kind() == Kind.INSTANT ? syntax.instantClock() : syntax.wallClock();
-        // Counting nothing is the one way to a single row that all databases have.
+        // Selecting from a COUNT of no rows is the only way to get a single row that works on every database.
         Sql oneRow = relation.select(
                 List.of("COUNT(*) AS ladle_rows"), relation.where(RowCondition.or(List.of())), Optional.empty());
         String query = oneRow.within("SELECT " + clock + " AS ladle_clock FROM (", ") ladle_once")
@@ -187,9 +187,9 @@ public final class SourceSession implements AutoCloseable {
     }
 
     /**
-     * At least one split. Together they hold each row that meets the condition once.
+     * At least one split. Each row that meets the condition is in exactly one of them.
      *
-     * @param extraColumns read after those of the schema, and never mapped to another type
+     * @param extraColumns are read after the schema's columns, and are never converted
      */
     public List<KeyRangeSplit> splits(RowCondition condition, List<String> extraColumns) {
         SourceOptions options = relation.options();
@@ -211,9 +211,10 @@ public final class SourceSession implements AutoCloseable {
     }
 
     /**
-     * Reads the splits on threads of this process, if that is the only way for them to share a snapshot, as on MariaDB.
-     * The session moves to that snapshot too. A throttle that leaves no room for two readers has them
-     * read in turn on the session itself. Absent, with nothing read, if they may as well be opened one by one.
+     * Reads the splits on threads of this process, if only so can they share a snapshot, as on MariaDB. This session then joins
+     * that snapshot. If the throttle allows fewer than two readers, this session reads the splits one by one.
+     *
+     * @return absent, with nothing read, if the splits can just as well be opened separately
      */
     public <T> Optional<List<T>> readTogether(List<KeyRangeSplit> splits, SplitTask<T> task) throws IOException {
         Optional<Alignment> alignment = splits.size() < 2
@@ -242,10 +243,7 @@ public final class SourceSession implements AutoCloseable {
         }
     }
 
-    /**
-     * Reads columns, never mapped to another type, on the session's own connection. That can do nothing else until the
-     * reader is closed.
-     */
+    /** Reads unconverted columns on this session's connection, which can do nothing else until the reader is closed. */
     public RowReader read(List<String> columns, RowCondition condition) {
         SelectList selectList = new SelectList(List.of()).plus(relation, columns);
         Sql query = relation.select(selectList.selections(), relation.where(condition), Optional.empty());

@@ -16,10 +16,10 @@ import java.util.Optional;
 import java.util.function.Function;
 
 /**
- * The range of a number or a time as whole steps, so that it can be divided without overflow or rounding.
+ * Maps a range of numbers or times to integer steps, so that it can be divided without overflow or rounding.
  *
  * @param stepsPerUnit the steps in one unit of {@code --split-limit}, which for times is a second
- * @param spelling the key's value at a step. A higher step never gives a lower value
+ * @param spelling gives the key's value at a step. A higher step never gives a lower value
  */
 record SplitAxis(BigInteger low, BigInteger high, BigDecimal stepsPerUnit, Function<BigInteger, String> spelling) {
     private static final BigDecimal DAYS_PER_SECOND =
@@ -29,7 +29,7 @@ record SplitAxis(BigInteger low, BigInteger high, BigDecimal stepsPerUnit, Funct
         return !EnumSet.of(Kind.STRING, Kind.BINARY, Kind.BOOLEAN, Kind.TIME).contains(kind);
     }
 
-    /** Absent for bounds that have no place on a line, such as NaN, infinity and zero dates. */
+    /** Absent for bounds that cannot be mapped to steps, such as NaN, infinity and zero dates. */
     static Optional<SplitAxis> between(Kind kind, String low, String high) {
         try {
             return switch (kind) {
@@ -84,7 +84,7 @@ record SplitAxis(BigInteger low, BigInteger high, BigDecimal stepsPerUnit, Funct
         return span().add(steps).subtract(BigInteger.ONE).divide(steps);
     }
 
-    /** The steps at which all ranges but the first start. They are Sqoop's, so that the same rows share a file. */
+    /** The steps at which all ranges but the first start. They match Sqoop's, so that the same rows share a file. */
     List<BigInteger> evenCuts(int ranges) {
         boolean oneForEachValue = ranges > 1 && span().compareTo(BigInteger.valueOf(ranges)) <= 0;
         int count = oneForEachValue ? span().intValueExact() : ranges - 1;

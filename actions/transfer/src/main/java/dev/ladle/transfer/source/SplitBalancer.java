@@ -7,15 +7,15 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.PriorityQueue;
 
-/** Moves the cuts of a skewed key, going by the database's estimates for ranges, which cost no scan. */
+/** Evens out the splits of a skewed key, using the database's row estimates, which need no scan. */
 final class SplitBalancer {
-    /** Fewer rows than this are read in no time however they are divided. */
+    /** Fewer rows than this are read quickly however they are divided. */
     private static final long WORTH_BALANCING = 10_000;
 
     private static final double TOLERATED_EXCESS = 1.3;
     private static final int PIECES_PER_RANGE = 24;
 
-    /** Enough halvings to close in on a cluster anywhere in 128 bits. */
+    /** Enough bisections to find a cluster of rows anywhere in a range of 128 bits. */
     private static final int SEARCH_STEPS = 128;
 
     private final Estimator estimator;
@@ -24,7 +24,7 @@ final class SplitBalancer {
         this.estimator = estimator;
     }
 
-    /** The cuts as they are if they share the rows out well enough, or if there are no estimates. */
+    /** Returns better cuts, or the same ones if they are even enough or the database has no estimates. */
     List<BigInteger> improve(SplitAxis axis, List<BigInteger> cuts) throws SQLException {
         int ranges = cuts.size() + 1;
         PriorityQueue<Piece> pieces =
@@ -59,7 +59,7 @@ final class SplitBalancer {
         return cutsBetween(settled, total, ranges);
     }
 
-    /** Cuts before the piece whose middle lies beyond each share. Every range gets at least one piece. */
+    /** Cuts before each piece whose middle is past the next equal share of the rows. Every range gets a piece. */
     private static List<BigInteger> cutsBetween(List<Piece> pieces, long total, int ranges) {
         List<BigInteger> cuts = new ArrayList<>();
         long before = pieces.get(0).rows();
@@ -78,7 +78,7 @@ final class SplitBalancer {
         return new Piece(from, to, estimator.rows(from, to));
     }
 
-    /** Guesses the rows from one step up to another that is not included. Zero if it cannot. */
+    /** Estimates the rows from one step up to, but excluding, another. It returns zero if it cannot. */
     interface Estimator {
         long rows(BigInteger from, BigInteger to) throws SQLException;
     }

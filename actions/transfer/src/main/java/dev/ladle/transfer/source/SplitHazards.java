@@ -9,7 +9,7 @@ final class SplitHazards {
     private static final String FRESH_VALUES = "(?:RAND|RANDOM|NEWID|UUID|UUID_SHORT|SYS_GUID|GEN_RANDOM_UUID"
             + "|UUID_GENERATE_V\\d)(?=\\s*\\()|DBMS_RANDOM|NEXTVAL|NEXT\\s+VALUE|(?<=@)\\w+(?=\\s*:=)";
 
-    /** These pick or number rows by an order that may have ties, which each execution breaks in its own way. */
+    /** These pick or number rows by an order that may have ties, which each execution may break differently. */
     private static final String BY_POSITION = "LIMIT|OFFSET|FETCH\\s+(?:FIRST|NEXT)|(?:SELECT|DISTINCT|ALL)\\s+TOP"
             + "|DISTINCT\\s+ON|ROWNUM|TABLESAMPLE|(?:ROW_NUMBER|NTILE|SAMPLE)(?=\\s*\\()";
 
@@ -19,7 +19,7 @@ final class SplitHazards {
 
     private SplitHazards() {}
 
-    /** Why ranges of the key could hold a row twice or not at all, if they could. */
+    /** The reason why splitting on this key could repeat or miss rows, if it could. A false alarm only costs time. */
     static Optional<String> of(SplitKey key, SourceOptions options) {
         if (isUnrepeatable(key.field().sql())) {
             return Optional.of("it may give a row another value each time");
@@ -38,7 +38,7 @@ final class SplitHazards {
         return new QueryKeywords(sql).has(FRESH_VALUES + "|" + BY_POSITION);
     }
 
-    /** In a subquery or an outer join's ON, a range would leave rows that every part returns. */
+    /** Whether $CONDITIONS is a plain filter in the main WHERE. In a subquery or an ON, every split could return a row. */
     private static boolean onlyFilters(QueryKeywords query) {
         return query.hasAtTop("(?s)WHERE\\b(?!.*\\|\\|)(?:.*\\bAND)?\\s*\\$CONDITIONS")
                 && !query.has("(?s)CONDITIONS\\b.*\\$CONDITIONS|" + ACROSS_ROWS);

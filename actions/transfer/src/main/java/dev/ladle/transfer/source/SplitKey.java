@@ -11,19 +11,19 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 
 /**
- * What a source is split on.
+ * The column or expression that a source is split on.
  *
- * @param inside whether only the user's query can see it, so that its ranges take the place of {@code $CONDITIONS}
+ * @param inside whether it is visible only inside the user's query, so that its ranges replace {@code $CONDITIONS}
  */
 record SplitKey(SourceField field, boolean inside) {
     private static final Pattern NAME = Pattern.compile("[\\p{L}_\"`\\[][\\p{L}\\d_$#. \"`\\[\\]]*");
 
-    /** A column, or else SQL that the database takes as an expression. */
+    /** Resolves what the user typed as a column or, failing that, as an SQL expression. */
     static SplitKey of(SourceRelation relation, String typed) throws SQLException {
         Database database = relation.database();
         SourceOptions options = relation.options();
         boolean bounded = options.query().isPresent() && options.boundaryQuery().isPresent();
-        // Any column can divide the rows, but the bounds of b.id must not be put on an id that came from another table.
+        // The bounds of b.id must not be applied to a selected column named id, which may come from another table.
         boolean qualified = TableName.parts(typed.strip(), part -> part).size() > 1
                 && !relation.names().names().contains(typed);
         if (relation.names().find(typed).isPresent() && !(bounded && qualified)) {

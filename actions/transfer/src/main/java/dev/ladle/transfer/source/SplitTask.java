@@ -3,7 +3,7 @@ package dev.ladle.transfer.source;
 import dev.ladle.transfer.row.RowReader;
 import java.io.IOException;
 
-/** What is done with one split's rows. It is called on several threads at once, and must close the reader. */
+/** Processes the rows of one split. It is called on several threads at once, and must close the reader. */
 @FunctionalInterface
 public interface SplitTask<T> {
     T run(KeyRangeSplit split, RowReader reader) throws IOException;

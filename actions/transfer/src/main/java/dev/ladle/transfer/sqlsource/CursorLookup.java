@@ -26,7 +26,7 @@ import java.util.stream.Stream;
 
 /** Names the cursor of an import into one destination, and finds it in the job store. */
 record CursorLookup(CommitLog log, SqlSourceSpec spec, Destination.Traits destination) {
-    /** The name under which the import's cursor is kept, if it is. */
+    /** The name under which the cursor is stored; absent if it is not stored. */
     Optional<String> name() {
         if (spec.owner() instanceof CursorOwner.Saved saved) {
             return Optional.of(saved.cursor());
@@ -45,7 +45,7 @@ record CursorLookup(CommitLog log, SqlSourceSpec spec, Destination.Traits destin
         return Fingerprinter.of(spec.connection().address() + "\0" + subject());
     }
 
-    /** Stands for what is read, without showing a query's text. */
+    /** A digest of what is read, which does not reveal a query's text. */
     String subject() {
         return Fingerprinter.of(String.join(
                 "\0",
@@ -59,12 +59,12 @@ record CursorLookup(CommitLog log, SqlSourceSpec spec, Destination.Traits destin
                         .toLowerCase(Locale.ROOT)));
     }
 
-    /** Whether the cursor goes with the destination, as opposed to a saved job. */
+    /** Whether the cursor belongs to the destination, and not to a saved job. */
     boolean inline() {
         return spec.owner() instanceof CursorOwner.Inline || spec.owner() instanceof CursorOwner.Bare;
     }
 
-    /** The cursor as the job store has it, unless a person has set it. */
+    /** The cursor in the job store. Absent if a user has set its last value since its last run. */
     Optional<CursorState> stored() {
         return name().flatMap(this::stored);
     }
@@ -73,7 +73,7 @@ record CursorLookup(CommitLog log, SqlSourceSpec spec, Destination.Traits destin
         return name().flatMap(log::cursor).flatMap(CursorValue::lastValue);
     }
 
-    /** The last value to which a person has set the cursor since its last run. */
+    /** The last value that a user has set with {@code ladle cursors set} since the cursor's last run. */
     Optional<String> setByHand() {
         return name().flatMap(log::cursor)
                 .filter(stored -> stored.state().isEmpty())
@@ -81,8 +81,9 @@ record CursorLookup(CommitLog log, SqlSourceSpec spec, Destination.Traits destin
     }
 
     /**
-     * The cursors of imports like this one, from the newest back to those that stand at its last value. If some wrote to a
-     * directory whose name differs from this one's only in its digits, the others belong to other pipelines.
+     * The cursors of other imports of the same rows, from the newest back to the oldest that has this import's last value. If
+     * some wrote to a directory whose name differs from this one's only in digits, only those count, since the others belong to
+     * other pipelines.
      */
     Stream<CursorState> ofSameSeries() {
         List<CursorMove> all = log.lastMoves(inlinePrefix());
@@ -100,7 +101,7 @@ record CursorLookup(CommitLog log, SqlSourceSpec spec, Destination.Traits destin
                 .filter(cursor -> cursor.origin().equals(origin()));
     }
 
-    /** Whether a move's destination differs from this name at most in its digits, as the directories of two days do. */
+    /** Whether a move's destination differs from this name at most in digits, as the directories of two days do. */
     static boolean isOfSameSeries(CursorMove move, String name) {
         return move.destination()
                 .filter(other -> other.replaceAll("\\d+", "0").equals(name.replaceAll("\\d+", "0")))
@@ -126,7 +127,7 @@ record CursorLookup(CommitLog log, SqlSourceSpec spec, Destination.Traits destin
         return stateOf(stored.commit(), stored.checkpoint());
     }
 
-    /** The check values that the cursor has read into the destination which holds this copy. */
+    /** The check values that the cursor has read into the destination where this checkpoint is stored. */
     static CheckValueRanges coverageOf(StoredCheckpoint stored) {
         return stored.checkpoint()
                 .coverage()

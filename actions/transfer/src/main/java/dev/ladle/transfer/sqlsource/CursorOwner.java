@@ -1,11 +1,11 @@
 package dev.ladle.transfer.sqlsource;
 
-/** Who keeps an incremental import's cursor. */
+/** What an incremental import's cursor belongs to. */
 public sealed interface CursorOwner {
-    /** Nobody, since each run replaces what the one before it wrote. */
+    /** No cursor is stored, since each run replaces what the previous one wrote. */
     record None() implements CursorOwner {}
 
-    /** An import written in a workflow. Its cursor holds for as long as the destination keeps its hidden record. */
+    /** An import written in a workflow. Its cursor is valid for as long as the destination keeps its hidden record. */
     record Inline() implements CursorOwner {}
 
     /**

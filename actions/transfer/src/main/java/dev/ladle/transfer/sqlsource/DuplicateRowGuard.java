@@ -12,15 +12,15 @@ import java.io.IOException;
 import java.util.Optional;
 
 /**
- * Keeps an import that starts afresh from adding rows that its directory holds already. That happens when the server,
- * table or condition is spelled in another way, and when the files were joined into a new directory by hand.
+ * Keeps a new cursor from adding rows that its directory already holds. That could happen when the server, table or condition
+ * is written differently, or when someone has combined the files in a new directory.
  */
 record DuplicateRowGuard(CursorLookup cursors, CursorContext context) {
 
     /**
-     * The cursor that has brought some of the rows that a start wants, if the user has chosen to go on from there.
+     * Finds another cursor that has delivered some of the wanted rows here, if the doubt policy is to continue from it.
      *
-     * @param established whether the import has its own cursor. Only one that has gone on from that one is then suspect
+     * @param established whether the import has its own cursor. Only a newer one of the same epoch is then checked
      */
     Optional<CursorState> cursorThatBrought(StartPosition start, boolean established, DestinationContents contents)
             throws IOException {
@@ -55,7 +55,7 @@ record DuplicateRowGuard(CursorLookup cursors, CursorContext context) {
         return Optional.empty();
     }
 
-    /** Stops an import from the very beginning, if only the rows themselves can show that it repeats some. */
+    /** Fails if an import from the very beginning has staged rows that equal some in files which no cursor accounts for. */
     void requireNoEqualRows(StartPosition start, DestinationContents contents, long rows) throws IOException {
         boolean vouchedFor = !contents.all().isEmpty()
                 && contents.all().stream()

@@ -28,7 +28,7 @@ import java.util.stream.Stream;
 
 /** Chooses the rows of an incremental import: the new ones, those of an earlier commit, or those that are to be verified. */
 record IncrementalPlanner(CommitLog log, CursorLookup cursors, CursorContext context, Source.Request request) {
-    /** The new rows and the late ones. A thorough run seeks late rows at any depth. */
+    /** Selects the new rows and the late ones. A thorough run compares the whole index. */
     RowSelector forward(boolean thorough) throws IOException {
         StartRules rules = new StartRules(cursors, context);
         Optional<DestinationContents> contents = request.contents();
@@ -75,7 +75,7 @@ record IncrementalPlanner(CommitLog log, CursorLookup cursors, CursorContext con
         }
     }
 
-    /** The rows of an earlier commit's window. */
+    /** Selects the rows of an earlier commit's window again. */
     RowSelector replay(CommitRecord earlier) throws IOException {
         Optional<CursorState> cursor = own().flatMap(CursorLookup::stateOf)
                 .filter(any -> cursors.inline())
@@ -109,7 +109,7 @@ record IncrementalPlanner(CommitLog log, CursorLookup cursors, CursorContext con
 
     /** See {@link SqlSource.Rows#DELIVERED}. */
     RowSelector delivered() throws IOException {
-        // A later directory may hold late rows from this one's ranges.
+        // If the job has delivered to another directory since, late rows from this one's ranges may be there instead.
         Optional<String> here = Optional.of(request.destination().name());
         boolean wentOnElsewhere = log.moves(cursors.name().orElseThrow()).stream()
                 .dropWhile(move -> move.destination().equals(here))
@@ -127,7 +127,7 @@ record IncrementalPlanner(CommitLog log, CursorLookup cursors, CursorContext con
                 .due(values.intersect(CheckValueRanges.above(rules.seed())), deliveredOnly);
     }
 
-    /** Leaves out what has come back into the destination since, by a fresh start or a lower last value. */
+    /** Leaves out the rows that a new cursor or a lower last value has since brought back into the destination. */
     private WindowReplay replayOf(CommitRecord earlier, List<CommitRecord> later) {
         DeliveredWindow window = CursorLookup.windowOf(earlier).orElseThrow();
         List<DeliveredWindow> following = windowsOf(later.stream());
@@ -136,7 +136,7 @@ record IncrementalPlanner(CommitLog log, CursorLookup cursors, CursorContext con
         }
         Predicate<CommitRecord> stillThere = commit ->
                 request.contents().orElseThrow().generationOf(commit).equals(own().map(StoredCheckpoint::generation));
-        // Other windows that were read again are not among the later ones, and show only in what is covered.
+        // Replays of other windows are not among the later commits, so they show only in the covered values.
         boolean coveredAnew = !stillThere.test(earlier)
                 && !covered().intersect(window.ranges()).isEmpty();
         List<DeliveredWindow> brought = windowsOf(later.stream().filter(stillThere));

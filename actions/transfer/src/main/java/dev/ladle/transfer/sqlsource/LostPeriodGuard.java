@@ -15,9 +15,9 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 
 /**
- * Keeps a saved job from losing a period's rows when that period is run a second time, as a new run. The second run would
- * delete the period's directory, and then find no rows above the cursor. A landing directory, which every run empties on
- * purpose, is told from a period's by its name.
+ * Keeps a saved job from losing the rows of a period, such as a day, when a new run repeats that period. That run would delete
+ * the period's directory, and then find no rows above the cursor. The directory's name tells it from a landing directory, which
+ * every run empties on purpose.
  */
 record LostPeriodGuard(CommitLog log, SqlSourceSpec spec, Destination destination, CursorLimits limits) {
     private static final Pattern PERIOD = Pattern.compile("""
@@ -55,7 +55,7 @@ record LostPeriodGuard(CommitLog log, SqlSourceSpec spec, Destination destinatio
         }
     }
 
-    /** By its name, or because the job has just come from another directory whose name differs only in its digits. */
+    /** Whether the name looks like a date, or the job has just come from a directory that differs only in digits. */
     private boolean isPeriod(List<CursorMove> moves) {
         return PERIOD.matcher(directory()).matches()
                 || (moves.stream().takeWhile(this::wentHere).count() < 2
@@ -64,7 +64,7 @@ record LostPeriodGuard(CommitLog log, SqlSourceSpec spec, Destination destinatio
                                 .anyMatch(move -> CursorLookup.isOfSameSeries(move, directory())));
     }
 
-    /** A lower last value reads up to the present, and no rows below itself. It suits only the job's latest directory. */
+    /** Suggests a lower last value only for the job's latest directory, since that would read all rows up to the present. */
     private String advice(List<CursorMove> moves, CursorMove first, String cursor) {
         int number = moves.lastIndexOf(first);
         boolean wholeHistory = log.cursor(cursor)

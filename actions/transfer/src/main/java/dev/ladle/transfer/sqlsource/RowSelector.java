@@ -8,7 +8,7 @@ import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
 
-/** Which rows a scan reads, and what reading them does to the cursor. */
+/** Decides which rows a scan reads, and computes the checkpoint afterwards. */
 interface RowSelector extends Closeable {
     RowSelector ALL = new RowSelector() {};
 

@@ -32,7 +32,7 @@ final class SqlScan implements Scan, SourcePreview {
     private List<KeyRangeSplit> ranges = List.of();
     private boolean closed;
 
-    /** The planner is called only once the destination has accepted the columns, since it may take long. */
+    /** The planner may take long, so it is called only after the destination has accepted the columns. */
     SqlScan(
             TransferContext context,
             SqlSourceSpec spec,
@@ -119,7 +119,7 @@ final class SqlScan implements Scan, SourcePreview {
             }
         }
         Optional<Checkpoint> next = selector.finish(rows, reports, context.storage());
-        // What follows, such as a merge, may take long, and a snapshot keeps the database from reclaiming space.
+        // The next step, such as a merge, may take long, and an open snapshot keeps the database from reclaiming space.
         close();
         return next;
     }

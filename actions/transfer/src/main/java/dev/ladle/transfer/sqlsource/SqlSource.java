@@ -21,13 +21,13 @@ public final class SqlSource implements Source {
 
     /** Which rows of an incremental import are read. */
     public enum Rows {
-        /** The new ones, and the late ones that this run's share of the comparison finds. */
+        /** The new rows, and the late ones that this run's share of the comparison finds. */
         NEW,
-        /** The new ones, and the late ones at any depth. */
+        /** The new rows and all late ones. */
         NEW_AND_ALL_LATE,
-        /** All that the cursor has passed, and so should have delivered by now. The cursor stays where it is. */
+        /** All rows below the cursor's position, which should have been delivered by now. The cursor does not move. */
         PASSED,
-        /** Those that the cursor has delivered to this destination. The cursor stays where it is. */
+        /** The rows that the cursor has delivered to this destination. The cursor does not move. */
         DELIVERED
     }
 
@@ -90,7 +90,7 @@ public final class SqlSource implements Source {
         }
     }
 
-    /** It does, unless the cursor in the job store is further on. */
+    /** Adopts the checkpoint unless the cursor in the job store is ahead of it. */
     @Override
     public boolean adopts(String commit, Checkpoint found, Destination.Traits destination) {
         Optional<String> known = cursors(destination).storedLastValue();

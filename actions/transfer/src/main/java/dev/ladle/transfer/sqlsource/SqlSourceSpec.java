@@ -8,7 +8,7 @@ import java.util.Optional;
 /**
  * What to read from a database.
  *
- * @param zone the one in which files and last values give their times, unless the connection has a session zone
+ * @param zone the time zone of values in files and of last values, unless the connection has a session zone
  * @param validate whether to compare the rows read with the source's own count before committing
  */
 public record SqlSourceSpec(

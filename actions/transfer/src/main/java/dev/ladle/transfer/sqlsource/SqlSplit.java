@@ -25,10 +25,10 @@ import java.util.UUID;
 import java.util.function.Consumer;
 
 /**
- * A range of a table's key, less the rows in it that an incremental import has delivered before.
+ * A range of a table's key, without the rows that an incremental import has already delivered.
  *
  * @param selection present for an incremental import without a scratch directory
- * @param scratch holds the selection, which may be large, and takes the index entries of the rows that are delivered
+ * @param scratch holds the selection, which may be large, and receives the index entries of the delivered rows
  */
 record SqlSplit(KeyRangeSplit range, Optional<RowSelection> selection, Optional<Location> scratch) implements Split {
     private static final String SELECTION = "selection.json";
@@ -42,7 +42,7 @@ record SqlSplit(KeyRangeSplit range, Optional<RowSelection> selection, Optional<
         return filtered(range.open(context), columns, context.storage());
     }
 
-    /** Takes the reader over, and closes it if this fails. */
+    /** Wraps a reader in the selection's filter. The reader is closed if this fails. */
     RowReader filtered(RowReader reader, Schema columns, Storage storage) throws IOException {
         try {
             if (scratch.isPresent()) {
@@ -62,9 +62,9 @@ record SqlSplit(KeyRangeSplit range, Optional<RowSelection> selection, Optional<
     }
 
     /**
-     * What a reader has seen.
+     * What the reader of a split reports when it is done.
      *
-     * @param read the rows that the database sent, of which the filter may have turned some away
+     * @param read how many rows the database sent, including those that the filter dropped
      * @param bytesHashed see {@link DeliveryFilter#bytesHashed}
      */
     record Report(long read, long bytesHashed, Optional<Location> entries) {
@@ -76,7 +76,7 @@ record SqlSplit(KeyRangeSplit range, Optional<RowSelection> selection, Optional<
         }
     }
 
-    /** Passes on the rows that the filter admits, less the columns that only the filter needs. */
+    /** Passes on the rows that the filter accepts, without the columns that only the filter needs. */
     private static final class FilteredReader implements ReportingReader {
         private final RowReader reader;
         private final int columnsRead;

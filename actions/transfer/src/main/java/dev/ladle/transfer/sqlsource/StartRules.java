@@ -13,7 +13,7 @@ import java.io.IOException;
 import java.util.Optional;
 import java.util.function.Predicate;
 
-/** Decides from which cursor an incremental import goes on, and which values it reads whole. */
+/** Decides which cursor an incremental import continues from, and for which check values it reads every row. */
 final class StartRules {
     private final CursorLookup cursors;
     private final CursorContext context;
@@ -35,12 +35,12 @@ final class StartRules {
         return kept.map(cursor -> from(cursor, CheckValueRanges.NONE)).orElseGet(() -> fresh(!bare));
     }
 
-    /** The cursor of a saved job, which may have yet to run. */
+    /** The cursor of a saved job, or a new one if the job has never run. */
     CursorState cursorOfJob(Optional<StoredCheckpoint> own) {
         return kept(own, true).orElseGet(() -> fresh(true).cursor());
     }
 
-    /** Fails where going on could repeat or skip rows that the directory holds. */
+    /** For a destination with hidden records. Fails if continuing could repeat or skip rows. */
     StartPosition in(DestinationContents contents) throws IOException {
         if (cursors.name().isEmpty()) {
             return fresh(false);
@@ -74,7 +74,7 @@ final class StartRules {
                 .orElse(start);
     }
 
-    /** A last value that an import of the same table has printed goes on from that import's cursor. */
+    /** If an import of the same table printed this last value, continues from that import's cursor. */
     private StartPosition withoutOwnCursor(DestinationContents contents) {
         Optional<CursorState> inDirectory = contents.all().stream()
                 .filter(stored -> stored.subject().equals(cursors.subject()))
@@ -91,7 +91,7 @@ final class StartRules {
         StartPosition start = predecessor()
                 .map(before -> from(before, check.readsLastDayAgain() ? CheckValueRanges.NONE : before.covered()))
                 .orElseGet(() -> fresh(!cursors.inline() || spec.lastValue().isEmpty()));
-        // The next such command may have a directory of its own, and a last value cannot stand inside a day.
+        // The next command may write to another directory with only a last value, which cannot mark part of a day.
         boolean wholeDays = spec.owner() instanceof CursorOwner.Bare
                 && !context.merged()
                 && (check.byClock() || !check.isBeginning(seed()));
@@ -107,7 +107,7 @@ final class StartRules {
         return start(cursor, CheckValueRanges.above(cursor.position()), continued);
     }
 
-    /** @param present the values whose rows are in the destination, and are not read again for a lower last value */
+    /** The rows of the {@code present} values are in the destination, so a lower last value does not read them again. */
     private StartPosition from(CursorState cursor, CheckValueRanges present) {
         check.requireScaleOf(cursor.column(), cursors.name().orElseThrow());
         boolean redirected = spec.owner() instanceof CursorOwner.Saved saved
@@ -116,7 +116,7 @@ final class StartRules {
         if (!redirected) {
             return start(cursor, CheckValueRanges.above(cursor.position()), true);
         }
-        // A last value means what it meant to the run that printed it, even if the time zone has changed since.
+        // A last value keeps the meaning that it had when it was printed, even if the time zone has changed since.
         Bound seed = stoppedAtLastValue(cursor)
                 ? cursor.column().start(spec.lastValue().orElseThrow())
                 : seed();
@@ -133,7 +133,7 @@ final class StartRules {
         return new StartPosition(cursor, cursors.name(), cursors.origin(), wanted, continued, false);
     }
 
-    /** An inline cursor describes its directory, which may itself have come back from a backup, or been emptied. */
+    /** An inline cursor is read from its directory, since that may have been emptied or restored from a backup. */
     private Optional<CursorState> kept(Optional<StoredCheckpoint> own, boolean occupied) {
         Optional<CursorState> beside = own.flatMap(CursorLookup::stateOf);
         if (cursors.inline()) {
@@ -142,7 +142,7 @@ final class StartRules {
         return setByHand(beside).or(cursors::stored).or(() -> beside.filter(this::stoppedAtLastValue));
     }
 
-    /** A person who sets a last value says nothing of the rows that have none, unless it is the very beginning. */
+    /** Setting a last value does not forget the delivered rows with a NULL check value, unless it is the very beginning. */
     private Optional<CursorState> setByHand(Optional<CursorState> former) {
         return cursors.setByHand().map(check::start).map(position -> {
             CursorState set = CursorState.startingAt(check, position, spec.lastValue());
@@ -153,8 +153,8 @@ final class StartRules {
     }
 
     /**
-     * The run that printed this import's last value, wherever it wrote. Its late rows arrive with this one, unless a run
-     * with another last value has gone on since. Runs that were given the same value are earlier tries of this one.
+     * The cursor of the run that printed this import's last value, wherever that wrote. This import then brings its late rows,
+     * unless a run with another last value has continued since. Runs with the same value count as earlier tries.
      */
     private Optional<CursorState> predecessor() {
         if (!cursors.inline() || check.isBeginning(seed())) {
@@ -171,7 +171,7 @@ final class StartRules {
                 .filter(printedIt);
     }
 
-    /** Whether this is a command that asks for rows which its cursor has passed. */
+    /** Whether this is an ad hoc command whose last value is below its cursor's position. */
     private boolean asksForPassedRows(CursorState cursor) {
         return spec.owner() instanceof CursorOwner.Bare
                 && cursors.setByHand().isEmpty()

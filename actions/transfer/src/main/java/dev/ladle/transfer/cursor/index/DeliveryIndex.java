@@ -14,10 +14,10 @@ import org.jspecify.annotations.Nullable;
 /**
  * The rows that a cursor has delivered, in order of check value.
  *
- * @param segments the one for NULL, and then at least one more. Together they span all ordinals
+ * @param segments first the segment for NULL, then at least one more. Together they span all ordinals
  */
 public record DeliveryIndex(List<IndexSegment> segments) {
-    /** The number of the segment that holds the rows with no check value. */
+    /** The number of the segment for rows whose check value is NULL. */
     public static final int NULLS = 0;
 
     public static final DeliveryIndex EMPTY =
@@ -56,7 +56,7 @@ public record DeliveryIndex(List<IndexSegment> segments) {
         return segments.stream().flatMap(segment -> segment.pages().stream()).collect(Collectors.toSet());
     }
 
-    /** This index with no rows in some segments. */
+    /** This index with the given segments emptied. */
     public DeliveryIndex emptied(Set<Integer> numbers) {
         List<IndexSegment> left = new ArrayList<>(segments);
         numbers.forEach(

@@ -20,11 +20,12 @@ import java.util.zip.DeflaterOutputStream;
 import java.util.zip.InflaterInputStream;
 
 /**
- * Entries as bytes. This is a stored format.
+ * Encodes index entries as bytes. This is a stored format.
  *
- * <p>A block is a count and four columns: the differences between neighbouring values and between neighbouring keys, the
- * contents and the marks. All but the contents are zigzag-coded. A column is a mask of the byte positions that are not
- * zero throughout, and then each such position's bytes for all entries. Similar bytes so lie together, and compress well.
+ * <p>A block is a count and four columns: the differences between consecutive values, the differences between consecutive keys,
+ * the contents, and the marks. All but the contents are zigzag-coded. A column starts with a mask of the byte positions that
+ * are non-zero in any entry. For each such position, that byte of every entry follows. This puts similar bytes together, so
+ * that they compress well.
  */
 public final class EntryCodec {
     private static final int BLOCK = 4096;
@@ -47,7 +48,7 @@ public final class EntryCodec {
         });
     }
 
-    /** Entries as compressed text. */
+    /** Encodes entries, compresses them, and returns the result in Base64. */
     static String pack(List<IndexEntry> entries) {
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
         Deflater deflater = new Deflater(Deflater.BEST_SPEED);

@@ -7,7 +7,7 @@ import java.util.Base64;
 import java.util.BitSet;
 import java.util.stream.LongStream;
 
-/** Some rows, as eight bytes each, to be struck off as they are met. A row that occurs twice is listed twice. */
+/** A multiset of rows, as a digest of eight bytes each, from which rows are removed as they are found. */
 public final class EntrySet {
     private final long[] digests;
     private final BitSet taken = new BitSet();
@@ -19,7 +19,7 @@ public final class EntrySet {
         numbers.get(digests);
     }
 
-    /** Strikes a row off. Returns false if it is not, or no longer, in the set. */
+    /** Removes one occurrence of a row. Returns false if there is none left. */
     public boolean take(IndexEntry row) {
         return digests.length > 0 && (take(digest(row)) || take(digest(row.withoutContent())));
     }
@@ -49,11 +49,11 @@ public final class EntrySet {
         return IndexEntry.mix(IndexEntry.mix(IndexEntry.mix(row.value()) + row.key()) + row.content());
     }
 
-    /** Collects a set as text. */
+    /** Collects rows, and encodes them as text that can be sent to a task. */
     public static final class Builder {
         private final LongStream.Builder digests = LongStream.builder();
 
-        /** An entry without content stands for any one row with its check value and key. */
+        /** An entry without content matches any one row with the same check value and key. */
         public void add(IndexEntry row) {
             digests.add(digest(row));
         }

@@ -13,7 +13,7 @@ import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Sorts any number of entries in little memory, through temporary files that leave no name behind. */
+/** Sorts any number of entries in bounded memory, spilling to temporary files. */
 public final class EntrySorter implements Closeable {
     private static final int MOST_IN_MEMORY = 400_000;
 
@@ -41,7 +41,7 @@ public final class EntrySorter implements Closeable {
         }
     }
 
-    /** All entries so far. The stream is valid until this sorter is used again. */
+    /** All entries so far, in order. The stream is valid until this sorter is used again. */
     public EntryStream sorted() throws IOException {
         Collections.sort(buffer);
         List<EntryStream> streams = new ArrayList<>(List.of(EntryStream.of(buffer)));
@@ -58,7 +58,7 @@ public final class EntrySorter implements Closeable {
         }
     }
 
-    /** Rows often come in order, and then all go into one run. */
+    /** Rows often arrive in order, so the last file is continued if that keeps it sorted. */
     private void spill() throws IOException {
         Collections.sort(buffer);
         if (lastSpilled == null || buffer.get(0).compareTo(lastSpilled) < 0) {

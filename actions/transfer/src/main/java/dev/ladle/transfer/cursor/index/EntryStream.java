@@ -11,12 +11,12 @@ import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Entries, one after another, with a look at the next. A failure to read is an {@link UncheckedIOException}. */
+/** An iterator over entries that can peek at the next. A failed read throws {@link UncheckedIOException}. */
 public final class EntryStream {
     private final Supplier<@Nullable IndexEntry> source;
     private @Nullable IndexEntry next;
 
-    /** The source gives null at its end. */
+    /** The supplier returns null when it has no more. */
     EntryStream(Supplier<@Nullable IndexEntry> source) {
         this.source = source;
         next = source.get();
@@ -88,7 +88,7 @@ public final class EntryStream {
         });
     }
 
-    /** Skips to a segment's values, and takes those from this sorted stream as the result is read. */
+    /** A view of the entries with {@code from <= value < to}. Reading it advances this stream, which must be sorted. */
     public EntryStream slice(long from, long to) {
         while (hasBelow(from)) {
             next();

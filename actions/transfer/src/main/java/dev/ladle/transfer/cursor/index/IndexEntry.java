@@ -1,22 +1,22 @@
 package dev.ladle.transfer.cursor.index;
 
 /**
- * One row, as a cursor knows it.
+ * One row in the index.
  *
  * @param value the ordinal of its check value
- * @param key its key: the number itself, or a hash
+ * @param key its key if that is an integer, or else a hash of the key
  * @param content a hash of its other columns, or {@link #ANY_CONTENT}
- * @param mark the number of the commit that delivered it, or the complement of that if the row has left the source
+ * @param mark its batch number, with all bits flipped if the row has been deleted from the source
  */
 public record IndexEntry(long value, long key, long content, int mark) implements Comparable<IndexEntry> {
     /** The ordinal of NULL. */
     public static final long NULL = Long.MIN_VALUE;
     /** The ordinal of the values below all others, such as {@code -infinity} and {@code 0000-00-00}. */
     public static final long LOWEST = NULL + 1;
-    /** The content of a row that is known by its key alone. */
+    /** The content of a row that is identified by its key alone. It matches any other content. */
     public static final long ANY_CONTENT = 0;
 
-    /** The number of the commit that delivered the row; 0 if that is not known. */
+    /** The number of the commit that delivered the row, or 0 if that is unknown. */
     public int batch() {
         return gone() ? ~mark : mark;
     }
@@ -37,14 +37,14 @@ public record IndexEntry(long value, long key, long content, int mark) implement
         return new IndexEntry(value, key, ANY_CONTENT, mark);
     }
 
-    /** Whether both stand for equal rows, whichever commit delivered them. */
+    /** Whether both entries describe equal rows, whichever commit delivered them. */
     public boolean sameRow(IndexEntry other) {
         return value == other.value
                 && key == other.key
                 && (content == other.content || content == ANY_CONTENT || other.content == ANY_CONTENT);
     }
 
-    /** Of equal rows, those that have left the source come last. */
+    /** Among equal rows, the deleted ones sort last. */
     @Override
     public int compareTo(IndexEntry other) {
         if (value != other.value) {
@@ -56,7 +56,7 @@ public record IndexEntry(long value, long key, long content, int mark) implement
         return content != other.content ? Long.compare(content, other.content) : Integer.compare(other.mark, mark);
     }
 
-    /** Spreads each bit of a number over all 64, as SplitMix64 does. The results are stored: never change it. */
+    /** The SplitMix64 hash of a number. The results are stored, so it must never change. */
     public static long mix(long number) {
         long mixed = number + 0x9e3779b97f4a7c15L;
         mixed = (mixed ^ (mixed >>> 30)) * 0xbf58476d1ce4e5b9L;

@@ -9,10 +9,10 @@ import java.util.Optional;
  * The delivered rows of one range of check values, which ends where the next segment starts.
  *
  * @param from the ordinal at which the range starts
- * @param checksum the sum of the {@link IndexEntry#mix mixed} ordinals of its rows
+ * @param checksum the sum of the {@link IndexEntry#mix hashes} of its rows' ordinals
  * @param distinct whether no two of its rows share a check value
- * @param pages the names of the pages that hold its entries, unless they are inline
- * @param inline its entries, if they are small enough to stay in the cursor
+ * @param pages the names of the pages in the job store that hold its entries, unless those are inline
+ * @param inline its encoded entries, if they are small enough to store in the cursor itself
  */
 public record IndexSegment(
         long from,
@@ -33,7 +33,7 @@ public record IndexSegment(
         return new IndexSegment(from, 0, 0, true, Span.NONE, Span.NONE, Span.NONE, List.of(), Optional.empty());
     }
 
-    /** Whether it has each ordinal from its first to its last, once. */
+    /** Whether it has exactly one row for each ordinal from its first to its last. */
     public boolean dense() {
         return rows > 0 && distinct && values.greatest() - values.least() == rows - 1;
     }

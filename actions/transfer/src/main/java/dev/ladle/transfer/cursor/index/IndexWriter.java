@@ -16,12 +16,11 @@ import java.util.function.UnaryOperator;
 /** Makes a new index from an old one and its changes. Only the segments that change are written again. */
 public final class IndexWriter {
     private static final int MOST_IN_A_PAGE = 100_000;
-    // The lengths, as text, up to which entries stay in the cursor: those of dense keys, and those that change in most
-    // runs.
+    // Encoded entries up to these lengths stay in the cursor. The longer is for segments that change in most runs.
     private static final int SHORT_INLINE = 200;
     private static final int LONG_INLINE = 64_000;
 
-    /** Each transaction of a store also rewrites the neighbours of what it adds, so pages go several at a time. */
+    /** Pages are written this many characters at a time, since each transaction also rewrites neighbouring data. */
     private static final int WRITTEN_AT_ONCE = 3_000_000;
 
     private final CheckpointPages pages;
@@ -31,7 +30,7 @@ public final class IndexWriter {
     private long unwrittenLength;
     private int written;
 
-    /** A segment gets about so many rows, or all that share a check value. */
+    /** A segment gets about {@code segmentRows} rows, but the rows of one check value are never divided. */
     public IndexWriter(CheckpointPages pages, int segmentRows) {
         this.pages = pages;
         this.segmentRows = segmentRows;
@@ -50,12 +49,12 @@ public final class IndexWriter {
             }
         }
         flush();
-        // The range of an empty segment falls to the one before it.
+        // The segment before an empty one takes over its range.
         segments.removeIf(segment -> segment.rows() == 0 && segment.from() > IndexEntry.LOWEST);
         return new DeliveryIndex(segments);
     }
 
-    /** Looks ahead, so that a late row in a full segment does not split off a tiny one. */
+    /** Divides entries into segments. It looks ahead, so that one late row does not split a tiny segment off a full one. */
     private void cut(EntryStream entries, long from, boolean changesOften, List<IndexSegment> segments) {
         int least = Math.max(1, segmentRows / 2);
         Queue<IndexEntry> ahead = new ArrayDeque<>();
@@ -94,10 +93,10 @@ public final class IndexWriter {
     }
 
     /**
-     * What a run has changed. Both streams are sorted.
+     * The changes of one run. Both streams are sorted.
      *
-     * @param readAgain the ordinals at which an added row may be in the index already, and is then not listed twice
-     * @param kept gives the form in which an entry is kept
+     * @param readAgain tests for the ordinals at which an added row may already be in the index, and is not listed twice
+     * @param toStored converts an entry to the form in which it is stored
      */
     public record Changes(
             EntryStream added, EntryStream removed, LongPredicate readAgain, UnaryOperator<IndexEntry> kept) {

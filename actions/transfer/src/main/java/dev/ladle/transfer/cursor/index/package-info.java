@@ -1,4 +1,4 @@
-/** The sorted, compressed list of the rows that a cursor has delivered. It knows rows only as numbers. */
+/** The sorted, compressed index of the rows that a cursor has delivered. The parent package defines its terms. */
 @NullMarked
 package dev.ladle.transfer.cursor.index;
 
