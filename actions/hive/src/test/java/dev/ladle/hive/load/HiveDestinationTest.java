@@ -21,7 +21,6 @@ import dev.ladle.transfer.format.FormatOptions;
 import dev.ladle.transfer.format.InputChecks;
 import dev.ladle.transfer.pipeline.Destination;
 import dev.ladle.transfer.pipeline.TransferEnvironment;
-import dev.ladle.transfer.source.SourceOptions;
 import dev.ladle.transfer.sqlsource.SqlSourceSpec;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -83,11 +82,7 @@ class HiveDestinationTest extends DestinationSuite {
     @Override
     protected Destination open(TransferEnvironment environment) throws IOException {
         SqlSourceSpec any = new SqlSourceSpec(
-                ConnectionOptions.of("jdbc:any"),
-                SourceOptions.ofTable("t", 1),
-                Optional.empty(),
-                ZoneOffset.UTC,
-                false);
+                ConnectionOptions.of("jdbc:any"), tableOptions("t", 1), Optional.empty(), ZoneOffset.UTC, false);
         TableLoad load = new TableLoad(
                 table,
                 any,

@@ -14,6 +14,7 @@ import dev.ladle.transfer.pipeline.PrepareAction;
 import dev.ladle.transfer.pipeline.Transfer;
 import dev.ladle.transfer.pipeline.TransferEnvironment;
 import dev.ladle.transfer.pipeline.TransferResult;
+import dev.ladle.transfer.source.ReadThrottle;
 import dev.ladle.transfer.source.SourceOptions;
 import dev.ladle.transfer.sqlsource.CursorOwner;
 import dev.ladle.transfer.sqlsource.IncrementalOptions;
@@ -197,7 +198,8 @@ final class Pull {
                 boundaryQuery,
                 mappers,
                 OptionalLong.empty(),
-                javaTypes);
+                javaTypes,
+                ReadThrottle.NONE);
 
         SqlSourceSpec spec = new SqlSourceSpec(
                 connection,

@@ -82,7 +82,7 @@ final class Rig implements AutoCloseable {
     }
 
     void inDoubt(DoubtPolicy answer) {
-        limits = limits.inDoubt(answer);
+        limits = limits.withDoubtPolicy(answer);
     }
 
     /** Makes a user who may only read the table {@code t}, and returns the name. */

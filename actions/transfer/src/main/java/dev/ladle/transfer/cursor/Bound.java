@@ -28,7 +28,7 @@ public record Bound(Side side, BigDecimal value) implements Comparable<Bound> {
         return new Bound(Side.valueOf(words[0]), words.length > 1 ? new BigDecimal(words[1]) : BigDecimal.ZERO);
     }
 
-    public boolean finite() {
+    boolean finite() {
         return side == Side.BEFORE || side == Side.AFTER;
     }
 

@@ -45,7 +45,7 @@ public record CheckColumn(String name, CheckValueScale scale, boolean byClock, Z
 
     public static CheckColumn of(Column column, boolean byClock, ZoneId zone) {
         CheckValueScale scale = CheckValueScale.of(column)
-                .filter(found -> found.dated() || !byClock)
+                .filter(found -> found.hasDate() || !byClock)
                 .orElseThrow(() -> new TransferException("--check-column " + column.name() + " is of type "
                         + column.typeName() + ". Name "
                         + (byClock ? "a date or timestamp column" : "a column of numbers, dates or timestamps") + "."));
@@ -55,7 +55,7 @@ public record CheckColumn(String name, CheckValueScale scale, boolean byClock, Z
     /** The bound at which an import with this {@code --last-value} starts to read. */
     public Bound start(String lastValue) {
         String text = lastValue.strip();
-        if (!scale.dated()) {
+        if (!scale.hasDate()) {
             return scale.parse(text)
                     .filter(value -> Math.abs(value.scale()) <= MOST_DIGITS)
                     .filter(value -> scale != CheckValueScale.INTEGER || value.scale() <= 0)
@@ -78,13 +78,13 @@ public record CheckColumn(String name, CheckValueScale scale, boolean byClock, Z
             return Optional.empty();
         }
         if (scale != CheckValueScale.INSTANT) {
-            return Optional.of(scale.spell(position.value()));
+            return Optional.of(scale.format(position.value()));
         }
         ZonedDateTime local =
                 CheckValueScale.time(position.value()).atOffset(ZoneOffset.UTC).atZoneSameInstant(zone);
         boolean repeatedHour =
                 zone.getRules().getValidOffsets(local.toLocalDateTime()).size() > 1;
-        return Optional.of(scale.spell(CheckValueScale.seconds(local.toLocalDateTime()))
+        return Optional.of(scale.format(CheckValueScale.seconds(local.toLocalDateTime()))
                 + (repeatedHour ? local.getOffset() : ""));
     }
 
@@ -97,7 +97,7 @@ public record CheckColumn(String name, CheckValueScale scale, boolean byClock, Z
     }
 
     /** Matches the rows whose value lies in the ranges. */
-    public RowCondition within(CheckValueRanges ranges) {
+    RowCondition within(CheckValueRanges ranges) {
         if (ranges.count() <= RANGES_PER_GROUP) {
             return anyOf(ranges, 0, ranges.count());
         }
@@ -117,12 +117,12 @@ public record CheckColumn(String name, CheckValueScale scale, boolean byClock, Z
     }
 
     /** Whether a bound is one that people use for "from the start": none, 0, -1, or a day up to 1970-01-01. */
-    public boolean isBeginning(Bound cut) {
-        return !cut.finite()
-                || (scale.dated()
-                        ? scale.earlier(cut.value(), Duration.ofDays(1)).signum() < 0
-                        : cut.value().signum() == 0
-                                || cut.value().add(BigDecimal.ONE).signum() == 0);
+    public boolean isBeginning(Bound bound) {
+        return !bound.finite()
+                || (scale.hasDate()
+                        ? scale.earlier(bound.value(), Duration.ofDays(1)).signum() < 0
+                        : bound.value().signum() == 0
+                                || bound.value().add(BigDecimal.ONE).signum() == 0);
     }
 
     /** Fails if the column's type has changed so that the values in the stored cursor no longer apply. */
@@ -130,7 +130,8 @@ public record CheckColumn(String name, CheckValueScale scale, boolean byClock, Z
         if (before.scale != scale) {
             throw new TransferException("The check column " + name + " has changed its type from "
                     + before.scale.name().toLowerCase(Locale.ROOT) + " to "
-                    + scale.name().toLowerCase(Locale.ROOT) + ". Say where to go on with 'ladle cursors set " + cursor
+                    + scale.name().toLowerCase(Locale.ROOT) + ". Set the value"
+                    + " to continue from with 'ladle cursors set " + cursor
                     + " VALUE'.");
         }
     }
@@ -150,21 +151,21 @@ public record CheckColumn(String name, CheckValueScale scale, boolean byClock, Z
     }
 
     /** Parses a value of the column, and fails for one that cannot end a window, such as {@code infinity}. */
-    BigDecimal bound(String text) {
+    BigDecimal parseOrFail(String text) {
         return scale.parse(text)
                 .orElseThrow(() -> new TransferException("--check-column " + name + " holds " + text
-                        + ", from which no later import could go on. Leave such rows out with --where."));
+                        + ", which cannot serve as a last value. Leave such rows out with --where."));
     }
 
     private RowCondition within(Bound from, Bound to) {
         List<RowCondition> limits = new ArrayList<>();
         if (from.finite()) {
-            String low = scale.spell(from.value());
+            String low = scale.format(from.value());
             limits.add(
                     from.side() == Bound.Side.BEFORE ? RowCondition.atLeast(name, low) : RowCondition.above(name, low));
         }
         if (to.finite()) {
-            String high = scale.spell(to.value());
+            String high = scale.format(to.value());
             limits.add(
                     to.side() == Bound.Side.BEFORE ? RowCondition.below(name, high) : RowCondition.atMost(name, high));
         }

@@ -1,6 +1,7 @@
 package dev.ladle.transfer.cursor;
 
 import dev.ladle.transfer.cursor.index.IndexEntry;
+import dev.ladle.transfer.cursor.index.IndexSegment;
 import dev.ladle.transfer.row.Row;
 import java.math.BigDecimal;
 import java.math.MathContext;
@@ -21,10 +22,10 @@ record CheckValueOrdinals(CheckValueScale scale) {
     private static final int FRACTION_START = "2024-02-29 13:14:15.".length();
 
     /** An integer of smaller magnitude is its own ordinal. Larger ones are rounded to a double. */
-    private static final long WIDE = 4_000_000_000_000_000_000L;
+    private static final long EXACT_LIMIT = 4_000_000_000_000_000_000L;
 
-    private static final BigDecimal WIDE_DECIMAL = BigDecimal.valueOf(WIDE);
-    private static final long WIDE_BITS = Double.doubleToLongBits((double) WIDE);
+    private static final BigDecimal EXACT_LIMIT_DECIMAL = BigDecimal.valueOf(EXACT_LIMIT);
+    private static final long EXACT_LIMIT_BITS = Double.doubleToLongBits((double) EXACT_LIMIT);
 
     /** The ordinal of a row's value. This runs for every row, so integers and dates are parsed from their bytes. */
     long of(Row row, int column) {
@@ -37,18 +38,18 @@ record CheckValueOrdinals(CheckValueScale scale) {
         if (scale == CheckValueScale.INTEGER && isSmallInteger(row, column)) {
             return smallInteger(row, column);
         }
-        if (scale.dated() && length >= DATE_LENGTH && bytes[at + 4] == '-' && isDigit(bytes[at + length - 1])) {
+        if (scale.hasDate() && length >= DATE_LENGTH && bytes[at + 4] == '-' && isDigit(bytes[at + length - 1])) {
             return ofDate(bytes, at, length);
         }
         return scale.parse(row.text(column)).map(this::of).orElse(IndexEntry.LOWEST);
     }
 
     /** The ordinal of the bound's value, whichever side of that value the bound is on. */
-    long of(Bound cut) {
-        if (!cut.finite()) {
-            return cut.equals(Bound.LOWEST) ? IndexEntry.LOWEST : Long.MAX_VALUE;
+    long of(Bound bound) {
+        if (!bound.finite()) {
+            return bound.equals(Bound.LOWEST) ? IndexEntry.LOWEST : Long.MAX_VALUE;
         }
-        return of(cut.value());
+        return of(bound.value());
     }
 
     long of(BigDecimal value) {
@@ -57,14 +58,14 @@ record CheckValueOrdinals(CheckValueScale scale) {
             case TIME, TIMESTAMP, INSTANT ->
                 value.movePointRight(MICROSECOND_DIGITS)
                         .setScale(0, RoundingMode.FLOOR)
-                        .max(WIDE_DECIMAL.negate())
-                        .min(WIDE_DECIMAL)
+                        .max(EXACT_LIMIT_DECIMAL.negate())
+                        .min(EXACT_LIMIT_DECIMAL)
                         .longValueExact();
             case NUMBER -> value.signum() * bits(value);
             case INTEGER ->
-                value.abs().compareTo(WIDE_DECIMAL) <= 0
+                value.abs().compareTo(EXACT_LIMIT_DECIMAL) <= 0
                         ? value.longValue()
-                        : value.signum() * (WIDE + (bits(value) - WIDE_BITS));
+                        : value.signum() * (EXACT_LIMIT + (bits(value) - EXACT_LIMIT_BITS));
         };
     }
 
@@ -80,9 +81,9 @@ record CheckValueOrdinals(CheckValueScale scale) {
                     case TIME, TIMESTAMP, INSTANT -> BigDecimal.valueOf(ordinal, MICROSECOND_DIGITS);
                     case NUMBER -> ofBits(Long.signum(ordinal), size);
                     case INTEGER ->
-                        size <= WIDE
+                        size <= EXACT_LIMIT
                                 ? BigDecimal.valueOf(ordinal)
-                                : ofBits(Long.signum(ordinal), size - WIDE + WIDE_BITS);
+                                : ofBits(Long.signum(ordinal), size - EXACT_LIMIT + EXACT_LIMIT_BITS);
                 });
     }
 
@@ -93,13 +94,13 @@ record CheckValueOrdinals(CheckValueScale scale) {
 
     /** Whether the ranges contain the lowest value that has this ordinal. */
     boolean within(CheckValueRanges ranges, long ordinal) {
-        return ordinal != IndexEntry.NULL && ranges.holdsAbove(start(ordinal));
+        return ordinal != IndexEntry.NULL && ranges.containsJustAbove(start(ordinal));
     }
 
     /** Whether another value could have the same ordinal as this row's. */
     boolean mayShare(long ordinal, Row row, int column) {
         return switch (scale) {
-            case INTEGER -> !isOwnOrdinal(ordinal);
+            case INTEGER -> ordinal <= -EXACT_LIMIT || EXACT_LIMIT <= ordinal;
             case DATE -> ordinal == IndexEntry.LOWEST;
             case TIMESTAMP, INSTANT ->
                 ordinal == IndexEntry.LOWEST || row.length(column) > FRACTION_START + MICROSECOND_DIGITS;
@@ -107,15 +108,15 @@ record CheckValueOrdinals(CheckValueScale scale) {
         };
     }
 
-    /** Whether this ordinal of an integer column equals the value itself. */
-    static boolean isOwnOrdinal(long ordinal) {
-        return -WIDE < ordinal && ordinal < WIDE;
+    /** Whether these ordinals of an integer column equal the values themselves. */
+    static boolean areExact(IndexSegment.Span ordinals) {
+        return -EXACT_LIMIT < ordinals.least() && ordinals.greatest() < EXACT_LIMIT;
     }
 
     /** The ordinal's value, for a message. */
-    String spell(long ordinal) {
+    String format(long ordinal) {
         Bound start = start(ordinal);
-        return start.finite() ? scale.spell(start.value()) : ordinal == IndexEntry.NULL ? "NULL" : "its lowest value";
+        return start.finite() ? scale.format(start.value()) : ordinal == IndexEntry.NULL ? "NULL" : "its lowest value";
     }
 
     /** Whether a non-NULL value is an integer of at most 18 digits, with no plus sign or leading zero. */

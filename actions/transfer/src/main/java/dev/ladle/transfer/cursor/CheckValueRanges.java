@@ -34,6 +34,11 @@ public record CheckValueRanges(List<Bound> edges) {
         return between(Bound.LOWEST, to);
     }
 
+    /** The values from one integer to another, both included. */
+    static CheckValueRanges closed(long least, long greatest) {
+        return between(Bound.before(BigDecimal.valueOf(least)), Bound.after(BigDecimal.valueOf(greatest)));
+    }
+
     static CheckValueRanges points(Collection<BigDecimal> values) {
         return new CheckValueRanges(new TreeSet<>(values)
                 .stream()
@@ -65,7 +70,7 @@ public record CheckValueRanges(List<Bound> edges) {
     }
 
     public boolean contains(BigDecimal value) {
-        return holdsAbove(Bound.before(value));
+        return containsJustAbove(Bound.before(value));
     }
 
     public CheckValueRanges union(CheckValueRanges other) {
@@ -93,7 +98,7 @@ public record CheckValueRanges(List<Bound> edges) {
     }
 
     /** Drops each range that lies between two consecutive integers, and so contains none. */
-    CheckValueRanges holdingIntegers() {
+    CheckValueRanges containingIntegers() {
         return new CheckValueRanges(IntStream.range(0, count())
                 .filter(range -> !(from(range).side() == Bound.Side.AFTER
                         && to(range).equals(Bound.before(from(range).value().add(BigDecimal.ONE)))))
@@ -102,20 +107,20 @@ public record CheckValueRanges(List<Bound> edges) {
                 .toList());
     }
 
-    boolean holdsAbove(Bound cut) {
-        int found = Collections.binarySearch(edges, cut);
+    boolean containsJustAbove(Bound bound) {
+        int found = Collections.binarySearch(edges, bound);
         int edgesPassed = found >= 0 ? found + 1 : -found - 1;
         return edgesPassed % 2 == 1;
     }
 
     private CheckValueRanges combine(CheckValueRanges other, BinaryOperator<Boolean> rule) {
-        TreeSet<Bound> cuts = new TreeSet<>(edges);
-        cuts.addAll(other.edges);
+        TreeSet<Bound> bounds = new TreeSet<>(edges);
+        bounds.addAll(other.edges);
         List<Bound> result = new ArrayList<>();
-        for (Bound cut : cuts) {
+        for (Bound bound : bounds) {
             boolean inside = result.size() % 2 == 1;
-            if (rule.apply(holdsAbove(cut), other.holdsAbove(cut)) != inside) {
-                result.add(cut);
+            if (rule.apply(containsJustAbove(bound), other.containsJustAbove(bound)) != inside) {
+                result.add(bound);
             }
         }
         return new CheckValueRanges(result);

@@ -45,7 +45,7 @@ enum CheckValueScale {
     }
 
     /** Whether its values include a date, and so can be compared with the database's clock. */
-    boolean dated() {
+    boolean hasDate() {
         return this == DATE || this == TIMESTAMP || this == INSTANT;
     }
 
@@ -65,7 +65,7 @@ enum CheckValueScale {
     }
 
     /** The inverse of {@link #parse}. */
-    String spell(BigDecimal value) {
+    String format(BigDecimal value) {
         return switch (this) {
             case INTEGER, NUMBER -> value.toPlainString();
             case DATE -> LocalDate.ofEpochDay(value.longValueExact()).toString();

@@ -20,7 +20,7 @@ final class ComparisonPlan {
     private final IndexedSource indexed;
     private final DeliveryIndex index;
     private final CheckValueRanges within;
-    private final Map<Integer, CheckValueRanges> parts = new HashMap<>();
+    private final Map<Integer, CheckValueRanges> rangesBySegment = new HashMap<>();
     private final NavigableSet<Integer> chosen = new TreeSet<>();
 
     /** Only check values in {@code within} are compared. */
@@ -41,22 +41,42 @@ final class ComparisonPlan {
     void addRecent(Optional<BigDecimal> now, long budget) {
         List<Long> anchors = new ArrayList<>(List.of(Long.MAX_VALUE));
         now.map(indexed.check().ordinals()::of).ifPresent(anchors::add);
-        indexed.cursor().rotation().recent(index, anchors, budget, this::cost).stream()
-                .filter(number -> cost(number) <= budget || mayHaveChanged(number))
-                .forEach(chosen::add);
+        NavigableSet<Integer> recent = new TreeSet<>();
+        for (long anchor : anchors) {
+            long spent = 0;
+            for (int number = index.segmentOf(anchor); number > DeliveryIndex.NULLS && spent < budget / 2; number--) {
+                spent += cost(number);
+                recent.add(number);
+            }
+        }
+        indexed.cursor().rotation().lateAt().forEach(value -> recent.add(index.segmentOf(value)));
+        recent.removeIf(number -> cost(number) > budget && !mayHaveChanged(number));
+        chosen.addAll(recent);
     }
 
     /** Adds older segments in rotation until the budget is spent, and returns where the next run continues. */
-    SegmentRotation addTurn(long budget) {
-        return indexed.cursor().rotation().turn(index, chosen, budget, this::cost);
+    SegmentRotation addInRotation(long budget) {
+        SegmentRotation rotation = indexed.cursor().rotation();
+        long left = rotation.credit() + budget;
+        int number = index.segmentOf(rotation.next());
+        for (int visited = 0; visited < index.top(); visited++) {
+            long price = chosen.contains(number) ? 0 : cost(number);
+            if (price > left) {
+                return new SegmentRotation(index.segment(number).from(), left, rotation.lateAt(), rotation.weight());
+            }
+            left -= price;
+            chosen.add(number);
+            number = number == DeliveryIndex.NULLS + 1 ? index.top() : number - 1;
+        }
+        return new SegmentRotation(rotation.next(), 0, rotation.lateAt(), rotation.weight());
     }
 
     CheckValueRanges ranges() {
-        return CheckValueRanges.joined(chosen.stream().map(this::part).toList());
+        return CheckValueRanges.joined(chosen.stream().map(this::rangesOf).toList());
     }
 
     void compare(RowMatcher.Listener listener) throws IOException {
-        indexed.compare(chosen, this::part, listener);
+        indexed.compare(chosen, this::rangesOf, listener);
     }
 
     /**
@@ -74,36 +94,33 @@ final class ComparisonPlan {
                 return true;
             }
         }
-        return indexed.context().count(part(number)) != segment.rows();
+        return indexed.context().count(rangesOf(number)) != segment.rows();
     }
 
     private long cost(int number) {
         long rows = index.segment(number).rows();
-        return part(number).isEmpty() ? 0 : isFull(number) ? rows / DENSE_DISCOUNT : rows;
+        return rangesOf(number).isEmpty() ? 0 : hasNoGaps(number) ? rows / DENSE_DISCOUNT : rows;
     }
 
-    private CheckValueRanges part(int number) {
-        return parts.computeIfAbsent(number, any -> {
+    private CheckValueRanges rangesOf(int number) {
+        return rangesBySegment.computeIfAbsent(number, any -> {
             CheckValueRanges range = indexed.range(number).intersect(within);
-            if (!isFull(number)) {
+            if (!hasNoGaps(number)) {
                 return range;
             }
             IndexSegment.Span values = index.segment(number).values();
-            return range.minus(CheckValueRanges.between(
-                            Bound.before(BigDecimal.valueOf(values.least())),
-                            Bound.after(BigDecimal.valueOf(values.greatest()))))
-                    .holdingIntegers();
+            return range.minus(CheckValueRanges.closed(values.least(), values.greatest()))
+                    .containingIntegers();
         });
     }
 
     /** Whether the segment has every key from its first to its last, so that no late row can appear among them. */
-    private boolean isFull(int number) {
+    private boolean hasNoGaps(int number) {
         IndexSegment segment = index.segment(number);
         return indexed.identity().declared()
                 && indexed.identity().isCheckColumn(indexed.check())
                 && indexed.check().scale() == CheckValueScale.INTEGER
                 && segment.dense()
-                && CheckValueOrdinals.isOwnOrdinal(segment.values().least())
-                && CheckValueOrdinals.isOwnOrdinal(segment.values().greatest());
+                && CheckValueOrdinals.areExact(segment.values());
     }
 }

@@ -2,6 +2,7 @@ package dev.ladle.transfer.cursor;
 
 import dev.ladle.engine.task.Monitor;
 import dev.ladle.transfer.commit.CheckpointPages;
+import dev.ladle.transfer.error.TransferException;
 import dev.ladle.transfer.row.Row;
 import dev.ladle.transfer.row.RowReader;
 import dev.ladle.transfer.source.SourceSession;
@@ -30,18 +31,28 @@ public record CursorContext(
         return mergeKeys.isPresent();
     }
 
+    /**
+     * Returns whether to import the doubtful rows.
+     *
+     * @param problem describes the doubt in whole sentences
+     * @throws TransferException if the policy is to stop, the default
+     */
+    public boolean importsOrStops(String problem) {
+        if (limits.doubt() == DoubtPolicy.STOP) {
+            throw new TransferException(problem + " Nothing was imported. To go on, give -D " + DoubtPolicy.SETTING
+                    + "=skip if the rows have been imported, or -D " + DoubtPolicy.SETTING
+                    + "=import if they are new.");
+        }
+        return limits.doubt() == DoubtPolicy.IMPORT;
+    }
+
     public long count(CheckValueRanges ranges) {
         return ranges.isEmpty() ? 0 : source.count(check.within(ranges));
     }
 
-    /** The identity that a new cursor would choose for the source as it is now. */
-    RowIdentity identity() {
-        return RowIdentity.of(source, check, mergeKeys.orElse(List.of()));
-    }
-
     /** The database's clock, if the check column holds dates or timestamps. */
     Optional<BigDecimal> now() {
-        return check.scale().dated() ? Optional.of(check.bound(source.now(check.name()))) : Optional.empty();
+        return check.scale().hasDate() ? Optional.of(check.parseOrFail(source.now(check.name()))) : Optional.empty();
     }
 
     boolean nullable() {

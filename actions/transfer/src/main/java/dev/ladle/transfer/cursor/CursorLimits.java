@@ -37,7 +37,7 @@ public record CursorLimits(
                         new LadleException(DoubtPolicy.SETTING + " is '" + given + "'. Give stop, skip or import"));
     }
 
-    public CursorLimits inDoubt(DoubtPolicy answer) {
-        return new CursorLimits(overlap, comparedRows, answer, stopAtNulls, landing);
+    public CursorLimits withDoubtPolicy(DoubtPolicy policy) {
+        return new CursorLimits(overlap, comparedRows, policy, stopAtNulls, landing);
     }
 }

@@ -66,7 +66,7 @@ public record CursorState(
     }
 
     /** This cursor after its import was given another {@code --last-value}. The position never goes down. */
-    public CursorState reseeded(Optional<String> given, Bound start) {
+    public CursorState withSeed(Optional<String> given, Bound start) {
         return new CursorState(
                 version,
                 epoch,
@@ -85,7 +85,7 @@ public record CursorState(
     }
 
     /** This new cursor with another's entries for NULL check values, unless those are in pages of the other's epoch. */
-    public CursorState knowingNullsOf(CursorState other) {
+    public CursorState withNullRowsOf(CursorState other) {
         IndexSegment nulls = other.index.segment(DeliveryIndex.NULLS);
         if (other.identity.isEmpty() || !nulls.pages().isEmpty()) {
             return this;

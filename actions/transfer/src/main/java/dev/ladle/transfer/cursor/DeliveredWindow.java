@@ -21,31 +21,11 @@ public record DeliveredWindow(
         int batch,
         Optional<CheckValueRanges> again,
         long singleRows,
-        Optional<VersionOneCursor.Ties> shared,
-        Optional<VersionOneWindow.Nulls> nullShare) {
-
-    static DeliveredWindow of(
-            String epoch,
-            CheckColumn column,
-            CheckValueRanges ranges,
-            boolean nulls,
-            int batch,
-            CheckValueRanges again,
-            long singleRows) {
-        return new DeliveredWindow(
-                epoch,
-                column,
-                ranges,
-                nulls,
-                batch,
-                Optional.of(again),
-                singleRows,
-                Optional.empty(),
-                Optional.empty());
-    }
+        Optional<VersionOneCursor.RowsByValue> shared,
+        Optional<VersionOneWindow.NullShare> nullShare) {
 
     /** The check values at which this window has delivered the rows of an earlier window a second time. */
-    public CheckValueRanges takenAgain(DeliveredWindow earlier) {
+    public CheckValueRanges rangesReadAgain(DeliveredWindow earlier) {
         return epoch.equals(earlier.epoch) ? again.orElse(ranges) : ranges;
     }
 }

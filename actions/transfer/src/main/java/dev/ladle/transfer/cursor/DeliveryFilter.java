@@ -24,13 +24,13 @@ public final class DeliveryFilter {
         this.delivered = delivered;
     }
 
-    public boolean admits(Row row) {
-        IndexEntry entry = hasher.entry(row, 0);
-        boolean admitted = !excluded.take(entry) && (!isSparse(entry.value()) || picked.take(entry));
-        if (admitted) {
+    public boolean accepts(Row row) {
+        IndexEntry entry = hasher.entry(row);
+        boolean accepted = !excluded.take(entry) && (!isSparse(entry.value()) || picked.take(entry));
+        if (accepted) {
             delivered.accept(entry);
         }
-        return admitted;
+        return accepted;
     }
 
     /** The bytes hashed so far, which is what a later comparison would have to read of these rows. */

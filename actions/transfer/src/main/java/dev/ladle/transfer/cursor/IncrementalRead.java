@@ -12,10 +12,11 @@ import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** One run of an incremental import: it selects the rows, records those delivered, and returns the next cursor. */
 public final class IncrementalRead implements Closeable {
-    private static final ZoneOffset WESTMOST = ZoneOffset.ofHours(-12);
+    private static final ZoneOffset LAST_TIME_ZONE = ZoneOffset.ofHours(-12);
 
     private final CursorContext context;
     private final CheckColumn check;
@@ -47,7 +48,7 @@ public final class IncrementalRead implements Closeable {
         }
         indexed = IndexedSource.open(context, cursor);
         sinceBatch =
-                cursor.sample().map(sample -> sample.sinceBatchNow(indexed)).orElse(0);
+                cursor.sample().map(sample -> sample.firstTrustedBatch(indexed)).orElse(0);
         moved = new MovedRowTracker(indexed, sinceBatch);
         rotation = cursor.rotation();
         now = context.now();
@@ -60,7 +61,7 @@ public final class IncrementalRead implements Closeable {
         Bound reach = check.byClock() ? limit : highest.map(Bound::after).orElse(Bound.LOWEST);
         position = cursor.position().max(reach);
         wanted = start.wanted().intersect(CheckValueRanges.below(position));
-        settled = Math.max(cursor.settled(), highest.map(this::settledBelow).orElse(IndexEntry.LOWEST));
+        settled = Math.max(cursor.settled(), highest.map(this::settledOrdinal).orElse(IndexEntry.LOWEST));
         hasNewRows = highest.filter(wanted::contains).isPresent()
                 || context.count(wanted.intersect(CheckValueRanges.below(cursor.position()))) > 0;
     }
@@ -72,31 +73,34 @@ public final class IncrementalRead implements Closeable {
      */
     public RowSelection select(boolean thorough) throws IOException {
         if (cursor.sample().isPresent() && context.limits().doubt() != DoubtPolicy.SKIP) {
-            unchangedSample = cursor.sample().get().check(indexed, start.name().orElse(""));
+            unchangedSample = cursor.sample()
+                    .get()
+                    .requireKeysNotReused(indexed, start.name().orElse(""));
         }
         try (RowSelectionBuilder selection = new RowSelectionBuilder(indexed)) {
             if (cursor.fresh()) {
                 startWithNulls();
             } else {
-                indexed.compareNulls(new LateRowCollector(indexed, selection, changes, moved, CheckValueRanges.NONE));
+                indexed.compareNulls(new LateRowCollector(selection, CheckValueRanges.NONE));
             }
             // If delivered rows have lost their NULL, any new row may be one of them, so new rows are compared too.
-            CheckValueRanges alsoCompared = moved.expected() ? wanted.minus(cursor.covered()) : CheckValueRanges.NONE;
-            if (moved.expected()) {
+            CheckValueRanges alsoCompared =
+                    moved.nullsVanished() ? wanted.minus(cursor.covered()) : CheckValueRanges.NONE;
+            if (moved.nullsVanished()) {
                 selection.listAll();
             }
-            selection.takeWhole(hasNewRows ? wanted.minus(alsoCompared) : CheckValueRanges.NONE);
+            selection.selectAll(hasNewRows ? wanted.minus(alsoCompared) : CheckValueRanges.NONE);
 
             ComparisonPlan plan =
                     new ComparisonPlan(indexed, cursor.covered().minus(wanted).union(alsoCompared));
             plan.addAll(thorough || indexed.rebuilt() ? cursor.covered().union(alsoCompared) : alsoCompared);
             long budget = budget();
             plan.addRecent(now, budget);
-            rotation = plan.addTurn(budget);
-            plan.compare(new LateRowCollector(indexed, selection, changes, moved, plan.ranges()));
+            rotation = plan.addInRotation(budget);
+            plan.compare(new LateRowCollector(selection, plan.ranges()));
 
             moved.exclude(selection, changes);
-            latePlaces = selection.places();
+            latePlaces = selection.stretchEnds();
             lateRows = selection.rows();
             return selection.build(cursor.covered().union(wanted), allNulls, settled);
         }
@@ -123,7 +127,7 @@ public final class IncrementalRead implements Closeable {
             indexed.read(selection.ranges(), selection.nulls(), settled, columns -> {
                 DeliveryFilter filter = new DeliveryFilter(selection, columns, this::delivered);
                 filters.add(filter);
-                return filter::admits;
+                return filter::accepts;
             });
         }
         return filters.stream().mapToLong(DeliveryFilter::bytesHashed).sum();
@@ -137,8 +141,18 @@ public final class IncrementalRead implements Closeable {
         SegmentRotation next = rotation.after(
                 latePlaces, delivered, bytesHashed, indexed.index().rows());
         DeliveryIndex index = indexed.writer(next, delivered)
-                .apply(indexed.index(), changes.sorted(value -> check.ordinals().within(again, value), this::kept));
+                .apply(indexed.index(), changes.sorted(value -> check.ordinals().within(again, value), this::toStored));
         int batch = cursor.batch() + 1;
+        DeliveredWindow window = new DeliveredWindow(
+                cursor.epoch(),
+                check,
+                wanted,
+                allNulls,
+                batch,
+                Optional.of(again),
+                lateRows,
+                Optional.empty(),
+                Optional.empty());
         return new Outcome(
                 new CursorState(
                         CursorState.VERSION,
@@ -155,7 +169,7 @@ public final class IncrementalRead implements Closeable {
                         next,
                         sample(index, covered),
                         Optional.empty()),
-                DeliveredWindow.of(cursor.epoch(), check, wanted, allNulls, batch, again, lateRows));
+                window);
     }
 
     @Override
@@ -186,12 +200,12 @@ public final class IncrementalRead implements Closeable {
         // For lastmodified the clock is the limit, so a value such as 0000-00-00 need only show that there are rows.
         return check.byClock()
                 ? highest.map(text -> check.scale().parse(text).orElse(limit.value()))
-                : highest.map(check::bound);
+                : highest.map(check::parseOrFail);
     }
 
     /** The bound before the first unfinished day. A day is over once a later day has a row, or in every time zone. */
     private Bound beforeOpenDay(BigDecimal today, Bound limit) {
-        BigDecimal everywhere = BigDecimal.valueOf(LocalDate.now(WESTMOST).toEpochDay());
+        BigDecimal everywhere = BigDecimal.valueOf(LocalDate.now(LAST_TIME_ZONE).toEpochDay());
         Bound open = Bound.before(highestBelow(Bound.after(today))
                 .orElse(everywhere)
                 .max(everywhere)
@@ -199,15 +213,16 @@ public final class IncrementalRead implements Closeable {
         long waiting = context.count(start.wanted().intersect(CheckValueRanges.between(open, limit)));
         if (waiting > 0) {
             context.monitor()
-                    .warn(waiting + " rows have a date in " + check.name() + " that may not be over where they are"
-                            + " written. A last value could not tell them from those yet to come, so they wait for a later run. A"
-                            + " saved job takes them at once.");
+                    .warn(
+                            waiting + " rows have a date in " + check.name()
+                                    + " that may not be over where they are written. A last"
+                                    + " value cannot mark part of a day, so they are left for a later run. A saved job imports them at once.");
         }
         return open;
     }
 
     /** The overlap counts back from the newest row, not from the clock, since a writer's clock or a replica may lag. */
-    private long settledBelow(BigDecimal highest) {
+    private long settledOrdinal(BigDecimal highest) {
         return check.ordinals()
                 .of(now.map(clock -> check.scale()
                                 .earlier(clock.min(highest), context.limits().overlap()))
@@ -235,7 +250,7 @@ public final class IncrementalRead implements Closeable {
             throw new TransferException(having + ", and --last-value cannot tell whether they have been imported. Use a"
                     + " saved job, which remembers them, merge them with --merge-key, or leave them out with --where '"
                     + check.name()
-                    + " IS NOT NULL'. With ladle.cursor.hold-back=false they are passed over, as under Sqoop.");
+                    + " IS NOT NULL'. With ladle.cursor.hold-back=false they are skipped, as under Sqoop.");
         }
         context.monitor().warn(having + ". They count as lying below the last value, and are not imported.");
         if (start.name().isPresent()) {
@@ -244,7 +259,7 @@ public final class IncrementalRead implements Closeable {
     }
 
     /** With a declared key, the content hash is needed only for recent rows, so it is dropped from older entries. */
-    private IndexEntry kept(IndexEntry entry) {
+    private IndexEntry toStored(IndexEntry entry) {
         boolean old = entry.value() < settled && entry.value() != IndexEntry.NULL;
         return old && indexed.identity().declared() && entry.content() != IndexEntry.ANY_CONTENT
                 ? entry.withoutContent()
@@ -253,4 +268,60 @@ public final class IncrementalRead implements Closeable {
 
     /** The cursor and the window to commit together with the rows. */
     public record Outcome(CursorState cursor, DeliveredWindow window) {}
+
+    /** Selects the rows that a comparison finds undelivered, and updates the index for those that changed or vanished. */
+    private final class LateRowCollector implements RowMatcher.Listener {
+        private final RowSelectionBuilder selection;
+        private final CheckValueRanges compared;
+
+        LateRowCollector(RowSelectionBuilder selection, CheckValueRanges compared) {
+            this.selection = selection;
+            this.compared = compared;
+        }
+
+        @Override
+        public void segment(int number) {
+            selection.segment(number);
+        }
+
+        @Override
+        public void missing(IndexEntry row, boolean byKey) {
+            selection.pick(row, byKey);
+        }
+
+        @Override
+        public void known(IndexEntry row, boolean byKey, @Nullable IndexEntry delivered) {
+            selection.skip(row);
+            moved.present(row);
+            if (delivered == null) {
+                changes.add(row);
+            } else if (delivered.gone() || !row.sameRow(delivered)) {
+                changes.replace(delivered, row.inBatch(delivered.batch()));
+            }
+        }
+
+        @Override
+        public void vanished(IndexEntry delivered, boolean deleted) {
+            selection.skip(delivered);
+            if (moved.trackVanished(delivered)) {
+                return;
+            }
+            if (context.merged() && wasSought(delivered)) {
+                // A merge must deliver this version again if it reappears, so the index forgets it.
+                changes.remove(delivered);
+            } else if (deleted && !indexed.identity().declared() && !delivered.gone() && wasSought(delivered)) {
+                changes.replace(delivered, delivered.asGone());
+            }
+        }
+
+        @Override
+        public void replaced(IndexEntry delivered) {
+            changes.remove(delivered);
+        }
+
+        /** Only part of a segment may have been read from the source, so an entry outside that part proves nothing. */
+        private boolean wasSought(IndexEntry delivered) {
+            return delivered.value() == IndexEntry.NULL || check.ordinals().within(compared, delivered.value());
+        }
+    }
 }

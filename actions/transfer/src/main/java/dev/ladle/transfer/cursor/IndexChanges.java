@@ -28,8 +28,8 @@ final class IndexChanges implements Closeable {
         }
     }
 
-    IndexWriter.Changes sorted(LongPredicate readAgain, UnaryOperator<IndexEntry> kept) throws IOException {
-        return new IndexWriter.Changes(added.sorted(), removed.sorted(), readAgain, kept);
+    IndexWriter.Changes sorted(LongPredicate readAgain, UnaryOperator<IndexEntry> toStored) throws IOException {
+        return new IndexWriter.Changes(added.sorted(), removed.sorted(), readAgain, toStored);
     }
 
     @Override

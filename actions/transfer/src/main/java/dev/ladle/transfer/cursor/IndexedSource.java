@@ -26,10 +26,16 @@ import org.jspecify.annotations.Nullable;
 /**
  * A source together with its cursor's index, and the means to compare the two.
  *
+ * @param keyChanged whether the index was made from other columns than those that identify a row now
  * @param rebuilt whether part of the index was just rebuilt from the source, and so has no batch numbers
  */
 record IndexedSource(
-        CursorContext context, CursorState cursor, RowIdentity identity, DeliveryIndex index, boolean rebuilt) {
+        CursorContext context,
+        CursorState cursor,
+        RowIdentity identity,
+        DeliveryIndex index,
+        boolean keyChanged,
+        boolean rebuilt) {
     private static final int SEGMENTS_IN_A_QUERY = 200;
     private static final int USUAL_SEGMENTS = 2000;
     private static final int MOST_SEGMENT_ROWS = 500_000;
@@ -44,7 +50,7 @@ record IndexedSource(
             }
         }
         NavigableSet<Integer> unusable = stored.unusableSegments();
-        return unusable.isEmpty() ? stored : stored.relisted(unusable);
+        return unusable.isEmpty() ? stored : stored.withSegmentsRebuilt(unusable);
     }
 
     /** Like {@link #open}, but absent if the index would have to be rebuilt. */
@@ -55,12 +61,10 @@ record IndexedSource(
     }
 
     private static IndexedSource asStored(CursorContext context, CursorState cursor) {
-        RowIdentity fresh = context.identity();
-        RowIdentity identity = cursor.identity()
-                .filter(former -> former.servesAs(fresh, context.source()))
-                .map(former -> former.updatedBy(fresh, context.source(), context.merged()))
-                .orElse(fresh);
-        return new IndexedSource(context, cursor, identity, cursor.index(), false);
+        RowIdentity fresh = RowIdentity.of(context);
+        Optional<RowIdentity> kept = cursor.identity().flatMap(former -> former.continuedAs(fresh, context));
+        boolean keyChanged = cursor.identity().isPresent() && kept.isEmpty();
+        return new IndexedSource(context, cursor, kept.orElse(fresh), cursor.index(), keyChanged, false);
     }
 
     CheckColumn check() {
@@ -98,7 +102,7 @@ record IndexedSource(
     void scan(CheckValueRanges ranges, boolean nulls, Consumer<IndexEntry> each) throws IOException {
         read(ranges, nulls, cursor.settled(), columns -> {
             RowHasher hasher = hasher(columns);
-            return row -> each.accept(hasher.entry(row, 0));
+            return row -> each.accept(hasher.entry(row));
         });
     }
 
@@ -144,7 +148,8 @@ record IndexedSource(
             for (int number : segments) {
                 IndexSegment segment = index.segment(number);
                 EntryStream slice = rows.slice(segment.from(), index.end(number));
-                // A segment with no source rows matters unless this is an append with a declared key, which ignores deletes.
+                // A segment with no source rows matters unless this is an append with a declared key, which ignores
+                // deletes.
                 if (slice.hasNext() || number == DeliveryIndex.NULLS || !identity.declared() || context.merged()) {
                     listener.segment(number);
                     matcher.match(slice, index.entries(number, pages()));
@@ -166,14 +171,12 @@ record IndexedSource(
     }
 
     private NavigableSet<Integer> unusableSegments() {
-        boolean otherColumns = cursor.identity()
-                .filter(former -> !former.servesAs(context.identity(), context.source()))
-                .isPresent();
+
         Set<String> kept = index.pageNames().isEmpty() ? Set.of() : pages().names();
         NavigableSet<Integer> unusable = new TreeSet<>();
         for (int number = 0; number <= index.top(); number++) {
             IndexSegment segment = index.segment(number);
-            if (segment.rows() > 0 && (otherColumns || !kept.containsAll(segment.pages()))) {
+            if (segment.rows() > 0 && (keyChanged || !kept.containsAll(segment.pages()))) {
                 unusable.add(number);
             }
         }
@@ -181,7 +184,7 @@ record IndexedSource(
     }
 
     /** Rebuilds segments from the source. Its rows count as delivered if their check values are the recorded ones. */
-    private IndexedSource relisted(NavigableSet<Integer> segments) throws IOException {
+    private IndexedSource withSegmentsRebuilt(NavigableSet<Integer> segments) throws IOException {
         CheckValueRanges ranges = CheckValueRanges.joined(segments.tailSet(DeliveryIndex.NULLS + 1).stream()
                 .map(this::range)
                 .toList());
@@ -206,19 +209,17 @@ record IndexedSource(
 
     private boolean importsOrStops(IndexSegment segment, long present) {
         CheckValueOrdinals ordinals = check().ordinals();
-        return context.limits()
-                .doubt()
-                .importsOrStops(
-                        () -> "The cursor's list of the " + segment.rows() + " rows with " + check().name() + " from "
-                                + ordinals.spell(segment.values().least()) + " to "
-                                + ordinals.spell(segment.values().greatest())
-                                + " cannot be used: it is not in this job store, or the source's key or columns have changed."
-                                + " The " + present + " rows that the source has there now are not the same ones. After"
-                                + " skipping them, 'ladle verify --repair' brings any that a saved job's directory lacks.");
+        return context.importsOrStops(
+                "The cursor's list of the " + segment.rows() + " rows with " + check().name() + " from "
+                        + ordinals.format(segment.values().least()) + " to "
+                        + ordinals.format(segment.values().greatest())
+                        + " cannot be used: it is not in this job store, or the source's key or columns have changed."
+                        + " The " + present + " rows that the source has there now are not the same ones. After"
+                        + " skipping them, 'ladle verify --repair' brings any that a saved job's directory lacks.");
     }
 
     private IndexedSource rebuiltWith(DeliveryIndex rest, EntryStream delivered) {
         DeliveryIndex whole = writer(cursor.rotation(), 0).apply(rest, IndexWriter.Changes.adding(delivered));
-        return new IndexedSource(context, cursor, identity, whole, true);
+        return new IndexedSource(context, cursor, identity, whole, false, true);
     }
 }

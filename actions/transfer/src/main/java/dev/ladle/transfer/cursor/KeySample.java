@@ -34,7 +34,7 @@ import java.util.zip.CRC32;
  * @param storage see {@link SourceSession#storageId}
  * @param sinceBatch the first batch since the table was last emptied. The keys of earlier ones may have been reused
  */
-public record KeySample(
+record KeySample(
         CheckColumn key,
         Optional<IndexSegment.Span> extent,
         CheckValueRanges ends,
@@ -63,9 +63,7 @@ public record KeySample(
         boolean byCheck = indexed.identity().isCheckColumn(indexed.check());
         Optional<IndexSegment.Span> extent =
                 byCheck ? extentOfCheck(indexed, index, covered) : extent(source, key.get());
-        if (extent.filter(span -> !CheckValueOrdinals.isOwnOrdinal(span.least())
-                        || !CheckValueOrdinals.isOwnOrdinal(span.greatest()))
-                .isPresent()) {
+        if (extent.isPresent() && !CheckValueOrdinals.areExact(extent.get())) {
             return Optional.empty();
         }
         CheckValueRanges ends = extent.map(span -> byCheck ? deliveredEnds(indexed, index, span) : ends(span))
@@ -77,7 +75,7 @@ public record KeySample(
                 .limit(MOST_COLUMNS)
                 .toList();
         KeySample plan = new KeySample(key.get(), extent, ends, columns, new TreeMap<>(), Optional.empty(), sinceBatch);
-        return Optional.of(plan.readAgain(indexed.context(), covered));
+        return Optional.of(plan.resample(indexed.context(), covered));
     }
 
     /**
@@ -86,27 +84,27 @@ public record KeySample(
      * @param cursor the cursor's name, for the message
      * @return the sample with current values, if it still has the same keys
      */
-    Optional<KeySample> check(IndexedSource indexed, String cursor) throws IOException {
+    Optional<KeySample> requireKeysNotReused(IndexedSource indexed, String cursor) throws IOException {
         CursorContext context = indexed.context();
         CheckValueRanges covered = indexed.cursor().covered();
         if (indexed.identity().declared()
                 && indexed.identity().isCheckColumn(indexed.check())
                 && !context.source().filtered()) {
-            CheckValueRanges present =
-                    extent.map(span -> span(span.least(), span.greatest())).orElse(CheckValueRanges.NONE);
-            CheckValueRanges vacant = covered.minus(present).holdingIntegers();
+            CheckValueRanges present = extent.map(span -> CheckValueRanges.closed(span.least(), span.greatest()))
+                    .orElse(CheckValueRanges.NONE);
+            CheckValueRanges vacant = covered.minus(present).containingIntegers();
             if (context.count(vacant) > 0 && indexed.hasDeliveredRows(vacant)) {
-                throw startedOver(
+                throw keysReused(
                         "values of " + key.name() + " that were imported and then deleted are in use again", cursor);
             }
         }
-        KeySample now = readAgain(context, covered);
+        KeySample now = resample(context, covered);
         List<Long> changed = now.rows.descendingKeySet().stream()
                 .filter(rows::containsKey)
                 .takeWhile(each -> !Objects.equals(rows.get(each), now.rows.get(each)))
                 .toList();
         if (!changed.isEmpty() && !keepsAnyColumn(changed, now) && areReplaced(context.source(), changed.size(), now)) {
-            throw startedOver(
+            throw keysReused(
                     "the values of " + key.name() + " up to " + changed.get(0) + " hold other rows now", cursor);
         }
         return Optional.of(now)
@@ -117,7 +115,7 @@ public record KeySample(
      * The first batch whose keys still identify the same rows. A table may be emptied and renumbered before each load. That is
      * harmless while its check values keep rising, but its keys then say nothing about earlier batches.
      */
-    int sinceBatchNow(IndexedSource indexed) {
+    int firstTrustedBatch(IndexedSource indexed) {
         SourceSession source = indexed.context().source();
         if (indexed.identity().isCheckColumn(indexed.check()) || !source.hasColumn(key.name())) {
             return sinceBatch;
@@ -131,7 +129,7 @@ public record KeySample(
 
     /** Whether the source has entirely different rows under the sampled keys, as another shard would. */
     boolean isOfAnotherSource(CursorContext context, CheckValueRanges covered) throws IOException {
-        KeySample now = readAgain(context, covered);
+        KeySample now = resample(context, covered);
         List<Long> shared = now.rows.keySet().stream().filter(rows::containsKey).toList();
         return !shared.isEmpty()
                 && shared.stream().noneMatch(each -> Objects.equals(rows.get(each), now.rows.get(each)))
@@ -156,9 +154,9 @@ public record KeySample(
         return columnsChanged >= FEW_COLUMNS || (!source.derived() && !storageKnown && changed == now.rows.size());
     }
 
-    private static TransferException startedOver(String sign, String cursor) {
+    private static TransferException keysReused(String sign, String cursor) {
         return new TransferException("The source seems to have started over, as after a TRUNCATE or a restore: " + sign
-                + ". Nothing was imported. Say above which value its rows are new with 'ladle cursors set " + cursor
+                + ". Nothing was imported. Set the value above which its rows are new with 'ladle cursors set " + cursor
                 + " VALUE' or, for a new directory, with --last-value. If they are the old rows, changed or put back,"
                 + " give -D " + DoubtPolicy.SETTING + "=skip.");
     }
@@ -188,7 +186,7 @@ public record KeySample(
     }
 
     /** Reads the sampled keys again. Rows outside the covered values are left out, since they arrive anyway. */
-    private KeySample readAgain(CursorContext context, CheckValueRanges covered) throws IOException {
+    private KeySample resample(CursorContext context, CheckValueRanges covered) throws IOException {
         SourceSession source = context.source();
         NavigableMap<Long, String> found = new TreeMap<>();
         List<String> names =
@@ -254,8 +252,10 @@ public record KeySample(
     }
 
     private static CheckValueRanges ends(IndexSegment.Span extent) {
-        return span(extent.least(), Math.min(extent.greatest(), extent.least() + KEYS_AT_EACH_END - 1))
-                .union(span(Math.max(extent.least(), extent.greatest() - KEYS_AT_EACH_END + 1), extent.greatest()));
+        return CheckValueRanges.closed(
+                        extent.least(), Math.min(extent.greatest(), extent.least() + KEYS_AT_EACH_END - 1))
+                .union(CheckValueRanges.closed(
+                        Math.max(extent.least(), extent.greatest() - KEYS_AT_EACH_END + 1), extent.greatest()));
     }
 
     /** The ranges that hold the first and last few delivered keys, however sparse the keys are. */
@@ -276,16 +276,11 @@ public record KeySample(
                         last.remove();
                     }
                 });
-        return span(extent.least(), lowEnd)
-                .union(span(last.isEmpty() ? extent.greatest() : last.element(), extent.greatest()));
+        return CheckValueRanges.closed(extent.least(), lowEnd)
+                .union(CheckValueRanges.closed(last.isEmpty() ? extent.greatest() : last.element(), extent.greatest()));
     }
 
     private static Optional<Long> ordinal(CheckColumn key, Optional<String> text) {
-        return text.map(found -> key.ordinals().of(key.bound(found)));
-    }
-
-    private static CheckValueRanges span(long least, long greatest) {
-        return CheckValueRanges.between(
-                Bound.before(BigDecimal.valueOf(least)), Bound.after(BigDecimal.valueOf(greatest)));
+        return text.map(found -> key.ordinals().of(key.parseOrFail(found)));
     }
 }

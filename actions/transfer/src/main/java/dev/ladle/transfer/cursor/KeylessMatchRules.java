@@ -38,10 +38,11 @@ final class KeylessMatchRules {
     }
 
     /** Whether a row is new although it equals one that was delivered and later found to be deleted. */
-    boolean isNewThoughEqual(long value) {
+    boolean isReappearedRowNew(long value) {
         return !indexed.context().source().filtered()
-                && doubt().importsOrStops(() -> "Rows with " + place(value) + " were imported and deleted, and equal"
-                        + " ones are there now. Without a primary key Ladle cannot tell whether they are new.");
+                && indexed.context()
+                        .importsOrStops("Rows with " + place(value) + " were imported and deleted, and equal"
+                                + " ones are there now. Without a primary key Ladle cannot tell whether they are new.");
     }
 
     /**
@@ -49,11 +50,11 @@ final class KeylessMatchRules {
      *
      * @param someKept whether other rows with that value and key are unchanged, which shows that the key is not unique
      */
-    boolean areNewUnderOneKey(long value, int rows, int gone, boolean someKept) {
-        boolean keyNamesThem =
+    boolean areNewWithSameKey(long value, int rows, int gone, boolean someKept) {
+        boolean keyIsUnique =
                 !someKept && (derived || indexed.identity().isCheckColumn(indexed.check()) || keyLooksUnique(value));
-        boolean changed = rows <= gone && (keyNamesThem || (isSettled(value) && (derived || !someKept)));
-        return !changed && inDoubt(value, rows, gone);
+        boolean changed = rows <= gone && (keyIsUnique || (isSettled(value) && (derived || !someKept)));
+        return !changed && askDoubtPolicy(value, rows, gone);
     }
 
     /**
@@ -62,7 +63,7 @@ final class KeylessMatchRules {
      * @param anyKeyKept whether other rows with that value still have their keys
      * @param sameContent whether one of the rows differs from a row that is gone only in its key
      */
-    boolean areNewUnderOtherKeys(long value, long rows, long gone, boolean anyKeyKept, boolean sameContent) {
+    boolean areNewWithOtherKeys(long value, long rows, long gone, boolean anyKeyKept, boolean sameContent) {
         IndexSegment segment = indexed.index().segment(indexed.index().segmentOf(value));
         boolean alone = !anyKeyKept && rows == 1 && gone == 1;
         // A query's check column is often its true key. For a table, it must have been unique over many rows.
@@ -71,7 +72,7 @@ final class KeylessMatchRules {
         }
         // The guessed key of a query may be computed, and differ each time that the query runs.
         if (!anyKeyKept && (derived ? gone > 1 && rows >= gone : gone >= MANY_ROWS && rows == gone)) {
-            return inDoubt(value, rows, gone);
+            return askDoubtPolicy(value, rows, gone);
         }
         if (keyLooksUnique(value)) {
             return true;
@@ -79,7 +80,7 @@ final class KeylessMatchRules {
         if (alone && sameContent && indexed.check().scale() != CheckValueScale.DATE) {
             return false;
         }
-        return !(sameContent || isSettled(value)) || inDoubt(value, rows, gone);
+        return !(sameContent || isSettled(value)) || askDoubtPolicy(value, rows, gone);
     }
 
     /** Whether the key is at least 99% unique in a sample of this value's segment, the newest and the one for NULL. */
@@ -98,29 +99,25 @@ final class KeylessMatchRules {
     }
 
     /** Lets the {@link DoubtPolicy} decide whether rows that appeared where others vanished are new. */
-    boolean inDoubt(long value, long rows, long gone) {
-        return doubt().importsOrStops(
-                        () -> "Of the imported rows with " + place(value) + ", " + gone + " are gone, and "
-                                + rows
-                                + " others are there. Without a primary key Ladle cannot tell changed rows from new ones. It can if"
-                                + " the first column, or one named id, identifies a row.");
+    boolean askDoubtPolicy(long value, long rows, long gone) {
+        return indexed.context()
+                .importsOrStops("Of the imported rows with " + place(value) + ", " + gone + " are gone, and "
+                        + rows
+                        + " others are there. Without a primary key Ladle cannot tell changed rows from new ones. It can if"
+                        + " the first column, or one named id, identifies a row.");
     }
 
     TransferException tooManyToPair(long value) {
         return new TransferException(
-                "The rows with " + place(value) + " have all changed, and are too many to skip one by"
-                        + " one. Nothing was imported. Select a column that identifies a row, and name it id.");
+                "The rows with " + place(value) + " have all changed, and are"
+                        + " too many to match with the imported ones. Nothing was imported. Select a column that identifies a row, and name it id.");
     }
 
     private boolean isSettled(long value) {
         return value != IndexEntry.NULL && value < indexed.cursor().settled();
     }
 
-    private DoubtPolicy doubt() {
-        return indexed.context().limits().doubt();
-    }
-
     private String place(long value) {
-        return indexed.check().name() + " = " + indexed.check().ordinals().spell(value);
+        return indexed.check().name() + " = " + indexed.check().ordinals().format(value);
     }
 }

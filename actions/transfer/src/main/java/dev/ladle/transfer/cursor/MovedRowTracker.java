@@ -39,16 +39,16 @@ final class MovedRowTracker implements Closeable {
     private final KeylessMatchRules rules;
     private final boolean declared;
     private final boolean applies;
-    private final int sinceBatch;
+    private final int firstTrustedBatch;
     private final EntrySorter former = new EntrySorter();
     private final EntrySorter stillNull = new EntrySorter();
     private final EntrySorter delivered = new EntrySorter();
     private boolean anyStillNull;
-    private boolean expected;
+    private boolean nullsVanished;
 
     /** Entries from before the given batch are ignored, since their keys may have been reused. */
-    MovedRowTracker(IndexedSource indexed, int sinceBatch) {
-        this.sinceBatch = sinceBatch;
+    MovedRowTracker(IndexedSource indexed, int firstTrustedBatch) {
+        this.firstTrustedBatch = firstTrustedBatch;
         this.indexed = indexed;
         rules = new KeylessMatchRules(indexed);
         declared = indexed.identity().declared();
@@ -66,18 +66,18 @@ final class MovedRowTracker implements Closeable {
     }
 
     /** Records a delivered row that has vanished. Returns true if {@link #exclude} will update its entry. */
-    boolean awaits(IndexEntry entry) {
-        boolean awaited = applies && entry.value() == IndexEntry.NULL;
-        if (awaited) {
+    boolean trackVanished(IndexEntry entry) {
+        boolean tracked = applies && entry.value() == IndexEntry.NULL;
+        if (tracked) {
             former.add(swapped(entry));
-            expected |= !entry.gone();
+            nullsVanished |= !entry.gone();
         }
-        return awaited;
+        return tracked;
     }
 
     /** Whether rows with a NULL check value have vanished since the last run. Any new row may then be one of them. */
-    boolean expected() {
-        return expected;
+    boolean nullsVanished() {
+        return nullsVanished;
     }
 
     /** Excludes the picked rows that were delivered under another check value. Call it once, after the comparison. */
@@ -136,7 +136,7 @@ final class MovedRowTracker implements Closeable {
         long[] backdated = keys(selection.picked().slice(IndexEntry.NULL, cursor.settled()));
         long position = indexed.check().ordinals().of(cursor.position());
         long[] all = keys(selection.picked().slice(IndexEntry.NULL, position + 1));
-        List<IndexEntry> unproven = new ArrayList<>();
+        List<IndexEntry> unconfirmed = new ArrayList<>();
         for (int number = DeliveryIndex.NULLS + 1; number <= index.top(); number++) {
             IndexSegment.Span span = index.segment(number).keys();
             boolean numbered = (double) span.greatest() - span.least() < WIDEST_NUMBERED_SPAN;
@@ -145,13 +145,14 @@ final class MovedRowTracker implements Closeable {
             int first = place >= 0 ? place : -place - 1;
             if (first < sought.length && span.holds(sought[first])) {
                 index.entries(number, indexed.pages())
-                        .filter(entry -> entry.batch() >= sinceBatch && Arrays.binarySearch(sought, entry.key()) >= 0)
+                        .filter(entry ->
+                                entry.batch() >= firstTrustedBatch && Arrays.binarySearch(sought, entry.key()) >= 0)
                         .filter(entry -> declared || (!entry.gone() && rules.keyLooksUnique(entry.value())))
-                        .forEach(declared ? entry -> former.add(swapped(entry)) : unproven::add);
+                        .forEach(declared ? entry -> former.add(swapped(entry)) : unconfirmed::add);
             }
         }
-        for (int from = 0; from < unproven.size(); from += MOST_VALUES_IN_A_QUERY) {
-            addIfGone(unproven.subList(from, Math.min(unproven.size(), from + MOST_VALUES_IN_A_QUERY)));
+        for (int from = 0; from < unconfirmed.size(); from += MOST_VALUES_IN_A_QUERY) {
+            addIfGone(unconfirmed.subList(from, Math.min(unconfirmed.size(), from + MOST_VALUES_IN_A_QUERY)));
         }
     }
 
@@ -212,10 +213,10 @@ final class MovedRowTracker implements Closeable {
         if (value != IndexEntry.NULL && !indexed.identity().namedId()) {
             return true;
         }
-        boolean keyNamesIt =
+        boolean keyIsUnique =
                 indexed.identity().namedId() || (indexed.index().rows() > 1 && rules.keyLooksUnique(value));
-        return !(entries.size() == 1 && rows.size() == 1 && keyNamesIt)
-                && rules.inDoubt(value, rows.size(), entries.size());
+        return !(entries.size() == 1 && rows.size() == 1 && keyIsUnique)
+                && rules.askDoubtPolicy(value, rows.size(), entries.size());
     }
 
     private static long[] keys(EntryStream rows) {

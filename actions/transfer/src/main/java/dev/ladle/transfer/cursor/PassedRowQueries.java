@@ -16,7 +16,7 @@ public record PassedRowQueries(CursorContext context, CursorState cursor) {
         IndexedSource indexed = IndexedSource.open(context, cursor);
         CheckValueRanges passed = values.intersect(CheckValueRanges.below(cursor.position()));
         try (RowSelectionBuilder selection = new RowSelectionBuilder(indexed)) {
-            selection.takeWhole(passed);
+            selection.selectAll(passed);
             RowMatcher.Listener coming = new RowMatcher.Listener() {
                 @Override
                 public void missing(IndexEntry row, boolean byKey) {
@@ -39,7 +39,7 @@ public record PassedRowQueries(CursorContext context, CursorState cursor) {
     }
 
     /** Whether the cursor, which belongs to another import, may have delivered any of this source's rows in the ranges. */
-    public boolean includeAnyOf(CheckValueRanges wanted) throws IOException {
+    public boolean mayIncludeAnyOf(CheckValueRanges wanted) throws IOException {
         CheckValueRanges shared = wanted.intersect(cursor.covered());
         if (context.count(shared) == 0
                 || (cursor.sample().isPresent()
@@ -51,7 +51,7 @@ public record PassedRowQueries(CursorContext context, CursorState cursor) {
                 context.source(),
                 context.check(),
                 context.mergeKeys(),
-                context.limits().inDoubt(DoubtPolicy.SKIP),
+                context.limits().withDoubtPolicy(DoubtPolicy.SKIP),
                 context.pages(),
                 context.monitor());
         Optional<IndexedSource> indexed = IndexedSource.ifUsable(lenient, cursor);

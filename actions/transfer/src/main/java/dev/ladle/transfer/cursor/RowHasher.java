@@ -16,7 +16,7 @@ final class RowHasher {
     // Hashes are short to keep the index small. They only have to tell apart rows that share a check value.
     private static final int CONTENT_BITS_AMONG_FEW = 32;
     private static final int CONTENT_BITS_AMONG_MANY = 48;
-    private static final int LIKELY_KEY_BITS = 40;
+    private static final int GUESSED_KEY_BITS = 40;
 
     private final CheckValueOrdinals ordinals;
     private final int check;
@@ -46,15 +46,15 @@ final class RowHasher {
         content = columns.containsAll(identity.content())
                 ? identity.content().stream().mapToInt(columns::lastIndexOf).toArray()
                 : new int[0];
-        keyBits = identity.declared() || identity.content().isEmpty() ? Long.SIZE : LIKELY_KEY_BITS;
+        keyBits = identity.declared() || identity.content().isEmpty() ? Long.SIZE : GUESSED_KEY_BITS;
         boolean few = identity.declared()
                 || identity.isCheckColumn(column)
-                || (column.scale().dated() && column.scale() != CheckValueScale.DATE);
+                || (column.scale().hasDate() && column.scale() != CheckValueScale.DATE);
         contentBits = few ? CONTENT_BITS_AMONG_FEW : CONTENT_BITS_AMONG_MANY;
         contentFrom = identity.declared() ? settled : IndexEntry.NULL;
     }
 
-    IndexEntry entry(Row row, int batch) {
+    IndexEntry entry(Row row) {
         long value = ordinals.of(row, check);
         long hashedKey = key(row);
         if (checkInKey && value != IndexEntry.NULL && ordinals.mayShare(value, row, check)) {
@@ -65,7 +65,7 @@ final class RowHasher {
                 value,
                 hashedKey,
                 withContent ? Math.max(1, hash(row, content) >>> (Long.SIZE - contentBits)) : IndexEntry.ANY_CONTENT,
-                batch);
+                0);
     }
 
     long bytesHashed() {

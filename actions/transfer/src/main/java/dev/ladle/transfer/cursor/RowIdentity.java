@@ -5,6 +5,7 @@ import dev.ladle.transfer.row.Kind;
 import dev.ladle.transfer.source.SourceSession;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
@@ -14,7 +15,7 @@ import java.util.stream.Stream;
  * @param key the primary key or merge key if one is declared, or else the column that is guessed to be a key
  * @param content the columns that tell apart rows with the same guessed key, or the versions of a row
  */
-public record RowIdentity(List<String> key, boolean declared, List<String> content) {
+record RowIdentity(List<String> key, boolean declared, List<String> content) {
     private static final String ID = "id";
     private static final Set<Kind> KEY_KINDS = EnumSet.of(Kind.INT, Kind.LONG, Kind.DECIMAL, Kind.STRING, Kind.BINARY);
 
@@ -24,11 +25,14 @@ public record RowIdentity(List<String> key, boolean declared, List<String> conte
     }
 
     /** An append with a declared key needs no content, since it delivers each row once and not each version. */
-    static RowIdentity of(SourceSession source, CheckColumn check, List<String> mergeKeys) {
+    static RowIdentity of(CursorContext context) {
+        SourceSession source = context.source();
+        CheckColumn check = context.check();
+        List<String> mergeKeys = context.mergeKeys().orElse(List.of());
         List<String> declared = source.primaryKey().isEmpty()
                 ? mergeKeys.stream().map(name -> source.column(name).name()).toList()
                 : source.primaryKey();
-        List<String> key = declared.isEmpty() ? likelyKey(source, check) : declared;
+        List<String> key = declared.isEmpty() ? guessKey(source, check) : declared;
         // The split column is included so that rows with equal entries all go to the same task, and so the same filter.
         List<String> content = Stream.concat(source.schema().names().stream(), source.splitColumn().stream())
                 .distinct()
@@ -38,7 +42,7 @@ public record RowIdentity(List<String> key, boolean declared, List<String> conte
     }
 
     /** The column named id or, as keys usually come first, the first column of exact numbers or text. */
-    private static List<String> likelyKey(SourceSession source, CheckColumn check) {
+    private static List<String> guessKey(SourceSession source, CheckColumn check) {
         List<Column> columns =
                 source.schema().names().stream().map(source::column).toList();
         return Stream.concat(
@@ -50,18 +54,18 @@ public record RowIdentity(List<String> key, boolean declared, List<String> conte
                 .toList();
     }
 
-    /** Whether entries made with this identity are still usable, given the one that a new cursor would choose. */
-    boolean servesAs(RowIdentity fresh, SourceSession source) {
-        boolean sameKey = key.equals(fresh.key) && declared == fresh.declared;
-        return (sameKey || (fresh.declared && !declared))
-                && Stream.concat(key.stream(), declared ? Stream.empty() : content.stream())
-                        .allMatch(source::hasColumn);
-    }
-
-    /** This identity with the source's current content columns, if the import merges or a column has been dropped. */
-    RowIdentity updatedBy(RowIdentity fresh, SourceSession source, boolean merged) {
-        boolean lostColumns = !content.stream().allMatch(source::hasColumn);
-        return declared && (merged || lostColumns) ? new RowIdentity(key, true, fresh.content) : this;
+    /**
+     * The identity to continue with, given the one that a new cursor would choose. Absent if entries that were made with
+     * this one are no longer usable.
+     */
+    Optional<RowIdentity> continuedAs(RowIdentity fresh, CursorContext context) {
+        boolean keyServes = (key.equals(fresh.key) && declared == fresh.declared) || (fresh.declared && !declared);
+        boolean lostContent = !content.stream().allMatch(context.source()::hasColumn);
+        if (!keyServes || !key.stream().allMatch(context.source()::hasColumn) || (lostContent && !declared)) {
+            return Optional.empty();
+        }
+        return Optional.of(
+                declared && (context.merged() || lostContent) ? new RowIdentity(key, true, fresh.content) : this);
     }
 
     boolean namedId() {

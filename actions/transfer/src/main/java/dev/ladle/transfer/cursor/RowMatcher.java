@@ -15,11 +15,11 @@ import org.jspecify.annotations.Nullable;
  * another has vanished may be the same row after an update, and {@link KeylessMatchRules} decides.
  */
 final class RowMatcher {
-    private static final int MOST_WAITING = 100_000;
+    private static final int MOST_DEFERRED = 100_000;
 
     private final KeylessMatchRules rules;
     private final boolean declared;
-    private final boolean guesses;
+    private final boolean keyIsGuessed;
     private final boolean filtered;
     private final Listener listener;
 
@@ -30,7 +30,7 @@ final class RowMatcher {
     // The rows of the current check value whose key is unmatched. They wait here, as a guessed key can be updated.
     private final List<IndexEntry> newKeys = new ArrayList<>();
     private final List<IndexEntry> lostKeys = new ArrayList<>();
-    private boolean waiting;
+    private boolean deferring;
     private boolean anyKeyKept;
     private long newKeyCount;
     private long lostKeyCount;
@@ -38,7 +38,7 @@ final class RowMatcher {
     RowMatcher(IndexedSource indexed, Listener listener) {
         rules = new KeylessMatchRules(indexed);
         declared = indexed.identity().declared();
-        guesses = !declared && !indexed.context().merged();
+        keyIsGuessed = !declared && !indexed.context().merged();
         filtered = indexed.context().source().filtered();
         this.listener = listener;
     }
@@ -46,8 +46,9 @@ final class RowMatcher {
     void match(EntryStream source, EntryStream delivered) {
         while (source.hasNext() || delivered.hasNext()) {
             long value = lower(source, delivered).value();
-            boolean keyMayChange = guesses && rules.keyMayChange(value) && source.isAt(value) && delivered.isAt(value);
-            waiting = keyMayChange;
+            boolean keyMayChange =
+                    keyIsGuessed && rules.keyMayChange(value) && source.isAt(value) && delivered.isAt(value);
+            deferring = keyMayChange;
             anyKeyKept = false;
             newKeyCount = 0;
             lostKeyCount = 0;
@@ -57,7 +58,7 @@ final class RowMatcher {
             if (keyMayChange && newKeyCount > 0 && lostKeyCount > 0) {
                 decideValue(value);
             }
-            stopWaiting();
+            flushDeferred();
         }
     }
 
@@ -70,12 +71,12 @@ final class RowMatcher {
     private void matchKey(EntryStream source, EntryStream delivered, long value, long key) {
         if (!delivered.isAt(value, key)) {
             newKeyCount++;
-            hasNewKey(source.next());
+            onNewKey(source.next());
             return;
         }
         if (!source.isAt(value, key)) {
             lostKeyCount += delivered.peek().gone() ? 0 : 1;
-            hasLostKey(delivered.next());
+            onLostKey(delivered.next());
             return;
         }
         anyKeyKept = true;
@@ -83,7 +84,7 @@ final class RowMatcher {
         while (source.isAt(value, key) && delivered.isAt(value, key)) {
             if (source.peek().sameRow(delivered.peek())) {
                 someKept = true;
-                isEqual(source.next(), delivered.next());
+                onEqualRows(source.next(), delivered.next());
             } else if (source.peek().content() < delivered.peek().content()) {
                 appeared.add(source.next());
             } else {
@@ -101,8 +102,8 @@ final class RowMatcher {
         }
     }
 
-    private void isEqual(IndexEntry row, IndexEntry delivered) {
-        if (guesses && delivered.gone() && rules.isNewThoughEqual(row.value())) {
+    private void onEqualRows(IndexEntry row, IndexEntry delivered) {
+        if (keyIsGuessed && delivered.gone() && rules.isReappearedRowNew(row.value())) {
             listener.replaced(delivered);
             listener.missing(row, false);
         } else {
@@ -113,12 +114,13 @@ final class RowMatcher {
     private void decideKey(long value, boolean someKept) {
         vanished.stream().filter(IndexEntry::gone).forEach(entry -> listener.vanished(entry, true));
         vanished.removeIf(IndexEntry::gone);
-        // If no row with this key is unchanged, the key is enough to find them, even if their content differs at each read.
+        // If no row with this key is unchanged, the key is enough to find them, even if their content differs at each
+        // read.
         boolean byKey = !someKept || declared;
         if (appeared.isEmpty() || vanished.isEmpty()) {
             vanished.forEach(entry -> listener.vanished(entry, someKept || !filtered));
             appeared.forEach(row -> listener.missing(row, byKey));
-        } else if (!guesses || rules.areNewUnderOneKey(value, appeared.size(), vanished.size(), someKept)) {
+        } else if (!keyIsGuessed || rules.areNewWithSameKey(value, appeared.size(), vanished.size(), someKept)) {
             appeared.forEach(row -> listener.missing(row, byKey));
             vanished.forEach(listener::replaced);
         } else {
@@ -131,8 +133,8 @@ final class RowMatcher {
     private void decideValue(long value) {
         Set<Long> lostContents = lostKeys.stream().map(IndexEntry::content).collect(Collectors.toSet());
         boolean sameContent = newKeys.stream().anyMatch(row -> lostContents.contains(row.content()));
-        if (!rules.areNewUnderOtherKeys(value, newKeyCount, lostKeyCount, anyKeyKept, sameContent)) {
-            if (!waiting) {
+        if (!rules.areNewWithOtherKeys(value, newKeyCount, lostKeyCount, anyKeyKept, sameContent)) {
+            if (!deferring) {
                 throw rules.tooManyToPair(value);
             }
             pair(newKeys, lostKeys, true);
@@ -149,34 +151,34 @@ final class RowMatcher {
         delivered.stream().skip(rows.size()).forEach(listener::replaced);
     }
 
-    private void hasNewKey(IndexEntry row) {
-        if (waiting) {
-            await(row, newKeys);
+    private void onNewKey(IndexEntry row) {
+        if (deferring) {
+            defer(row, newKeys);
         } else {
             listener.missing(row, true);
         }
     }
 
-    private void hasLostKey(IndexEntry delivered) {
-        if (waiting && !delivered.gone()) {
-            await(delivered, lostKeys);
+    private void onLostKey(IndexEntry delivered) {
+        if (deferring && !delivered.gone()) {
+            defer(delivered, lostKeys);
         } else {
             listener.vanished(delivered, !filtered);
         }
     }
 
-    private void await(IndexEntry entry, List<IndexEntry> list) {
+    private void defer(IndexEntry entry, List<IndexEntry> list) {
         list.add(entry);
-        if (list.size() > MOST_WAITING) {
-            stopWaiting();
+        if (list.size() > MOST_DEFERRED) {
+            flushDeferred();
         }
     }
 
-    private void stopWaiting() {
-        if (waiting) {
-            waiting = false;
-            newKeys.forEach(this::hasNewKey);
-            lostKeys.forEach(this::hasLostKey);
+    private void flushDeferred() {
+        if (deferring) {
+            deferring = false;
+            newKeys.forEach(this::onNewKey);
+            lostKeys.forEach(this::onLostKey);
             newKeys.clear();
             lostKeys.clear();
         }
@@ -197,7 +199,7 @@ final class RowMatcher {
         default void known(IndexEntry row, boolean byKey, @Nullable IndexEntry delivered) {}
 
         /** A delivered row that is not in the source. Unless it is {@code deleted}, a query or condition may be hiding it. */
-        default void vanished(IndexEntry delivered, boolean forGood) {}
+        default void vanished(IndexEntry delivered, boolean deleted) {}
 
         /** A delivered row that a new row has replaced. */
         default void replaced(IndexEntry delivered) {}

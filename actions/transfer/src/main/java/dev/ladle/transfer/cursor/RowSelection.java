@@ -34,19 +34,15 @@ public record RowSelection(
         return column.within(ranges, nulls);
     }
 
-    public boolean selectsNothing() {
-        return ranges.isEmpty() && !nulls;
-    }
-
     /** The splits in which to read the selection, or none if it is empty. */
     public List<KeyRangeSplit> splits(SourceSession source) {
-        return selectsNothing() ? List.of() : source.splits(condition(), extraColumns(source));
-    }
-
-    /** The columns that the filter needs but that the import leaves out or converts. */
-    private List<String> extraColumns(SourceSession source) {
-        return identity.columns(column, true).stream()
+        if (ranges.isEmpty() && !nulls) {
+            return List.of();
+        }
+        // The filter may need columns that the import leaves out or converts.
+        List<String> extraColumns = identity.columns(column, true).stream()
                 .filter(name -> !source.schema().columns().contains(source.column(name)))
                 .toList();
+        return source.splits(condition(), extraColumns);
     }
 }

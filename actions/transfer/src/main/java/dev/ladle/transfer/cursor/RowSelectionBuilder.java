@@ -34,14 +34,14 @@ final class RowSelectionBuilder implements Closeable {
     private CheckValueRanges whole = CheckValueRanges.NONE;
     private long[] wholeEdges = new long[0];
     private boolean listsAll;
-    private final List<IndexEntry> passedAtValue = new ArrayList<>();
+    private final List<IndexEntry> skippedAtValue = new ArrayList<>();
     private long currentValue = IndexEntry.NULL;
     private long pickedAtValue;
     private long segmentEnd;
     private boolean inStretch;
-    private long lastPassed = IndexEntry.NULL;
-    private long runStart;
-    private long runRows;
+    private long lastSkipped = IndexEntry.NULL;
+    private long streakStart;
+    private long streakRows;
     private long rows;
 
     RowSelectionBuilder(IndexedSource indexed) {
@@ -50,7 +50,7 @@ final class RowSelectionBuilder implements Closeable {
     }
 
     /** Selects every row with these values. Call it before picking any row that has a value, and pick none of these. */
-    void takeWhole(CheckValueRanges values) {
+    void selectAll(CheckValueRanges values) {
         whole = values;
         wholeEdges = values.edges().stream().mapToLong(ordinals::of).toArray();
     }
@@ -61,7 +61,7 @@ final class RowSelectionBuilder implements Closeable {
     }
 
     void segment(int number) {
-        endRun(Long.MAX_VALUE);
+        endStreak(Long.MAX_VALUE);
         inStretch = false;
         segmentEnd = indexed.index().end(number);
     }
@@ -70,14 +70,14 @@ final class RowSelectionBuilder implements Closeable {
         long value = row.value();
         moveTo(value);
         if (stretches.isEmpty() || startsStretch(value)) {
-            endRun(Long.MAX_VALUE);
+            endStreak(Long.MAX_VALUE);
             stretches.add(new Stretch(value));
         }
         inStretch = true;
         current().last = value;
         current().end = segmentEnd;
-        if (value > lastPassed && runRows++ == 0) {
-            runStart = value;
+        if (value > lastSkipped && streakRows++ == 0) {
+            streakStart = value;
         }
         picked.add(row.inBatch(byKey ? BY_KEY : 0));
         rows++;
@@ -85,16 +85,16 @@ final class RowSelectionBuilder implements Closeable {
     }
 
     /** Records a row that must not be delivered, even if it has left the source for now. */
-    void pass(IndexEntry row) {
+    void skip(IndexEntry row) {
         long value = row.value();
-        endRun(value);
-        lastPassed = value;
+        endStreak(value);
+        lastSkipped = value;
         if (inStretch && value > current().last) {
             current().end = Math.min(current().end, value);
         }
         moveTo(value);
-        if (indexed.identity().declared() && passedAtValue.size() <= MOST_EXCLUDED) {
-            passedAtValue.add(row);
+        if (indexed.identity().declared() && skippedAtValue.size() <= MOST_EXCLUDED) {
+            skippedAtValue.add(row);
         }
     }
 
@@ -117,7 +117,7 @@ final class RowSelectionBuilder implements Closeable {
     }
 
     /** The highest ordinal of each stretch. */
-    List<Long> places() {
+    List<Long> stretchEnds() {
         return stretches.stream()
                 .map(stretch -> stretch.last)
                 .filter(value -> value != IndexEntry.NULL)
@@ -126,7 +126,7 @@ final class RowSelectionBuilder implements Closeable {
 
     /** The stretches are clipped to {@code limit}. */
     RowSelection build(CheckValueRanges limit, boolean allNulls, long settled) throws IOException {
-        endRun(Long.MAX_VALUE);
+        endStreak(Long.MAX_VALUE);
         moveTo(Long.MAX_VALUE);
         Queue<IndexSegment.Span> gaps = new PriorityQueue<>(Comparator.comparingLong(IndexSegment.Span::least));
         if (!listsAll || rows > MOST_LISTED_BY_CHOICE) {
@@ -179,11 +179,11 @@ final class RowSelectionBuilder implements Closeable {
     }
 
     /** Ends the current streak below the given ordinal, and leaves it unlisted if it is long enough. */
-    private void endRun(long passed) {
-        if (runRows >= LEAST_UNLISTED && runStart < passed) {
-            unlisted.add(new IndexSegment.Span(runStart, Math.min(current().last, passed - 1)));
+    private void endStreak(long below) {
+        if (streakRows >= LEAST_UNLISTED && streakStart < below) {
+            unlisted.add(new IndexSegment.Span(streakStart, Math.min(current().last, below - 1)));
         }
-        runRows = 0;
+        streakRows = 0;
     }
 
     /** If the finished value has very many picked rows and few skipped ones, as a day may, lists the skipped instead. */
@@ -191,13 +191,13 @@ final class RowSelectionBuilder implements Closeable {
         if (next == currentValue) {
             return;
         }
-        if (pickedAtValue > MOST_EXCLUDED && !passedAtValue.isEmpty() && passedAtValue.size() <= MOST_EXCLUDED) {
+        if (pickedAtValue > MOST_EXCLUDED && !skippedAtValue.isEmpty() && skippedAtValue.size() <= MOST_EXCLUDED) {
             unlisted.add(new IndexSegment.Span(currentValue, currentValue));
-            passedAtValue.forEach(row -> exclude(row, true));
+            skippedAtValue.forEach(row -> exclude(row, true));
         }
         currentValue = next;
         pickedAtValue = 0;
-        passedAtValue.clear();
+        skippedAtValue.clear();
     }
 
     private Stretch current() {

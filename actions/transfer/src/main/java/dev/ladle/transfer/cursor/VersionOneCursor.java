@@ -31,8 +31,8 @@ public record VersionOneCursor(
         boolean heldBack,
         CheckValueRanges holes,
         CheckValueRanges fringe,
-        Ties seen,
-        Optional<Crowd> crowd,
+        RowsByValue seen,
+        Optional<CountedValue> crowd,
         Optional<NullRows> nulls) {
 
     CursorState upgraded() {
@@ -59,7 +59,7 @@ public record VersionOneCursor(
         CursorContext context = indexed.context();
         CheckValueRanges listed = fringe.minus(holes);
         CheckValueRanges whole =
-                indexed.cursor().covered().minus(holes).minus(fringe).minus(changedCrowd(context));
+                indexed.cursor().covered().minus(holes).minus(fringe).minus(crowdToDeliverAgain(context));
         indexed.scan(whole, false, each);
 
         VersionOneRows rows = new VersionOneRows(indexed, seen.identity(), seen.byOrdinal(column));
@@ -73,14 +73,14 @@ public record VersionOneCursor(
         }
     }
 
-    private CheckValueRanges changedCrowd(CursorContext context) {
+    private CheckValueRanges crowdToDeliverAgain(CursorContext context) {
         if (crowd.isEmpty()) {
             return CheckValueRanges.NONE;
         }
         CheckValueRanges value = CheckValueRanges.points(List.of(crowd.get().value()));
         boolean wasFilling =
                 column.byClock() && position.equals(Bound.after(crowd.get().value()));
-        String place = column.name() + " = " + column.scale().spell(crowd.get().value());
+        String place = column.name() + " = " + column.scale().format(crowd.get().value());
         return (context.merged() && wasFilling)
                         || (context.count(value) > crowd.get().rows() && deliversAgain(context, place))
                 ? value
@@ -115,17 +115,16 @@ public record VersionOneCursor(
 
     private static boolean deliversAgain(CursorContext context, String place) {
         return context.merged()
-                || context.limits()
-                        .doubt()
-                        .importsOrStops(() -> "The rows with " + place + " have changed, and an earlier version of"
-                                + " Ladle kept only their number.");
+                || context.importsOrStops("The rows with " + place + " have changed, and an earlier version of"
+                        + " Ladle recorded only"
+                        + " how many there were.");
     }
 
     /** The columns that are hashed. If they are {@code keyed}, a new fingerprint always means a row to deliver. */
-    public record Identity(List<String> columns, boolean keyed) {}
+    record FingerprintColumns(List<String> columns, boolean keyed) {}
 
     /** The {@link Fingerprinter fingerprints} of rows, by check value. A row that occurs twice is listed twice. */
-    public record Ties(Identity identity, SortedMap<BigDecimal, List<Long>> rows) {
+    record RowsByValue(FingerprintColumns identity, SortedMap<BigDecimal, List<Long>> rows) {
         Map<Long, List<Long>> byOrdinal(CheckColumn column) {
             Map<Long, List<Long>> lists = new HashMap<>();
             rows.forEach((value, fingerprints) -> lists.computeIfAbsent(
@@ -136,7 +135,7 @@ public record VersionOneCursor(
     }
 
     /** A check value with the number of its rows that have been delivered. */
-    public record Crowd(BigDecimal value, long rows) {}
+    record CountedValue(BigDecimal value, long rows) {}
 
     /**
      * Rows whose check value is NULL.
@@ -144,7 +143,7 @@ public record VersionOneCursor(
      * @param rows their fingerprints, or none if they were too many to list
      * @param sum the sum of all their fingerprints
      */
-    public record NullRows(Identity identity, List<Long> rows, long count, long sum) {
+    record NullRows(FingerprintColumns identity, List<Long> rows, long count, long sum) {
         boolean listed() {
             return rows.size() == count;
         }

@@ -19,7 +19,7 @@ final class VersionOneRows {
     private Map<Listed, Integer> left = new HashMap<>();
 
     /** The keys of {@code lists} are ordinals. */
-    VersionOneRows(IndexedSource indexed, VersionOneCursor.Identity identity, Map<Long, List<Long>> lists)
+    VersionOneRows(IndexedSource indexed, VersionOneCursor.FingerprintColumns identity, Map<Long, List<Long>> lists)
             throws IOException {
         this.indexed = indexed;
         this.lists = lists;
@@ -42,7 +42,7 @@ final class VersionOneRows {
                 .toList();
         RowHasher hasher = indexed.hasher(columns);
         Fingerprinter fingerprinter = new Fingerprinter(fingerprinted, columns);
-        indexed.context().read(columns, ranges, nulls, row -> each.accept(hasher.entry(row, 0), fingerprinter.of(row)));
+        indexed.context().read(columns, ranges, nulls, row -> each.accept(hasher.entry(row), fingerprinter.of(row)));
     }
 
     boolean hasList(long value) {
@@ -87,7 +87,7 @@ final class VersionOneRows {
         left.forEach((row, count) -> gone.merge(row.value(), count, Integer::sum));
         gone.forEach((value, count) -> {
             int found = others.getOrDefault(value, 0);
-            if (found == count || (found > 0 && !importsOrStops(ordinals.spell(value), count, found))) {
+            if (found == count || (found > 0 && !importsOrStops(ordinals.format(value), count, found))) {
                 wholeValues.add(value);
             }
         });
@@ -95,11 +95,10 @@ final class VersionOneRows {
 
     private boolean importsOrStops(String value, int gone, int found) {
         return indexed.context()
-                .limits()
-                .doubt()
-                .importsOrStops(() -> "Of the rows with " + indexed.check().name() + " = " + value
-                        + " that the former release"
-                        + " imported, " + gone + " are gone, and " + found + " others are there. Without a primary key"
+                .importsOrStops("Of the rows with " + indexed.check().name() + " = " + value
+                        + " that an earlier"
+                        + " version of Ladle imported, " + gone + " are gone, and " + found
+                        + " others are there. Without a primary key"
                         + " Ladle cannot tell changed rows from new ones.");
     }
 

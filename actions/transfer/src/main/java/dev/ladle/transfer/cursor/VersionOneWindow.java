@@ -13,7 +13,7 @@ import java.util.Set;
  *
  * @param later the windows that the same cursor has committed since, oldest first
  */
-public record VersionOneWindow(DeliveredWindow window, List<DeliveredWindow> later) {
+record VersionOneWindow(DeliveredWindow window, List<DeliveredWindow> later) {
 
     /** The values below the window's ranges to which it added rows. */
     CheckValueRanges sharedValues() {
@@ -32,21 +32,22 @@ public record VersionOneWindow(DeliveredWindow window, List<DeliveredWindow> lat
             return;
         }
         CheckColumn check = indexed.check();
-        VersionOneCursor.Identity identity = window.shared().get().identity();
+        VersionOneCursor.FingerprintColumns identity = window.shared().get().identity();
         VersionOneRows before =
                 new VersionOneRows(indexed, identity, window.shared().get().byOrdinal(check));
-        // The first later window that lists a value's rows lists exactly those that were delivered by the end of this one.
+        // The first later window that lists a value's rows lists exactly those that were delivered by the end of this
+        // one.
         Map<Long, List<Long>> lists = new HashMap<>();
         later.stream()
                 .flatMap(next -> next.shared().stream())
                 .forEach(ties -> ties.byOrdinal(check).forEach(lists::putIfAbsent));
         window.nullShare()
-                .map(Nulls::delivered)
+                .map(NullShare::delivered)
                 .filter(VersionOneCursor.NullRows::listed)
                 .ifPresent(rows -> lists.put(IndexEntry.NULL, rows.rows()));
         VersionOneRows after = new VersionOneRows(indexed, identity, lists);
         Set<Long> formerNulls =
-                new HashSet<>(window.nullShare().map(Nulls::strayed).orElse(List.of()));
+                new HashSet<>(window.nullShare().map(NullShare::strayed).orElse(List.of()));
         before.read(ranges, nulls, (row, fingerprint) -> {
             boolean cameLater = after.hasList(row.value()) && !after.take(row.value(), fingerprint);
             if (cameLater || before.take(row.value(), fingerprint) || formerNulls.contains(fingerprint)) {
@@ -60,5 +61,5 @@ public record VersionOneWindow(DeliveredWindow window, List<DeliveredWindow> lat
      *
      * @param strayed the rows in its ranges that it left out, as an earlier commit had delivered them with a NULL
      */
-    public record Nulls(VersionOneCursor.NullRows delivered, List<Long> strayed) {}
+    record NullShare(VersionOneCursor.NullRows delivered, List<Long> strayed) {}
 }

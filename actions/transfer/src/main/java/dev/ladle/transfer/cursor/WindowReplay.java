@@ -35,7 +35,7 @@ public record WindowReplay(
         try (RowSelectionBuilder selection = new RowSelectionBuilder(indexed)) {
             first.excludeOthers(indexed, ranges, nulls, selection);
             if (own.isEmpty()) {
-                selection.takeWhole(ranges);
+                selection.selectAll(ranges);
                 return selection.build(CheckValueRanges.NONE, nulls, IndexEntry.LOWEST);
             }
             CheckValueRanges sought = own.get().covered().union(ranges).minus(present);
@@ -43,7 +43,7 @@ public record WindowReplay(
             IntStream.rangeClosed(DeliveryIndex.NULLS + 1, indexed.index().top())
                     .filter(number -> holdsBatch(indexed.index().segment(number)))
                     .forEach(segments::add);
-            RowMatcher.Listener listener = new OwnRows(indexed.check().ordinals(), selection, ranges, nulls);
+            RowMatcher.Listener listener = new OwnRows(window, indexed.check().ordinals(), selection, ranges, nulls);
             if (!nullsPresent) {
                 indexed.compareNulls(listener);
             }
@@ -73,7 +73,7 @@ public record WindowReplay(
                 throw new TransferException("This import and those after it brought " + late
                         + " rows that were late, and"
                         + " the cursor has since been set or lost, so Ladle cannot tell which of them to read again."
-                        + " To read all rows with the check values that this import passed, give -D "
+                        + " To read all rows in the ranges of check values that this import read, give -D "
                         + DoubtPolicy.SETTING
                         + "=import, which may repeat or miss late rows.");
             }
@@ -81,18 +81,13 @@ public record WindowReplay(
     }
 
     /** Picks the rows that the index lists under the window's batch number. */
-    private final class OwnRows implements RowMatcher.Listener {
-        private final CheckValueOrdinals ordinals;
-        private final RowSelectionBuilder selection;
-        private final CheckValueRanges ranges;
-        private final boolean nulls;
-
-        OwnRows(CheckValueOrdinals ordinals, RowSelectionBuilder selection, CheckValueRanges ranges, boolean nulls) {
-            this.ordinals = ordinals;
-            this.selection = selection;
-            this.ranges = ranges;
-            this.nulls = nulls;
-        }
+    private record OwnRows(
+            DeliveredWindow window,
+            CheckValueOrdinals ordinals,
+            RowSelectionBuilder selection,
+            CheckValueRanges ranges,
+            boolean nulls)
+            implements RowMatcher.Listener {
 
         @Override
         public void segment(int number) {
@@ -101,7 +96,7 @@ public record WindowReplay(
 
         @Override
         public void missing(IndexEntry row, boolean byKey) {
-            selection.pass(row);
+            selection.skip(row);
         }
 
         @Override
@@ -109,13 +104,13 @@ public record WindowReplay(
             if (isOwn(row.value(), delivered == null ? 0 : delivered.batch())) {
                 selection.pick(row, byKey);
             } else {
-                selection.pass(row);
+                selection.skip(row);
             }
         }
 
         @Override
-        public void vanished(IndexEntry delivered, boolean forGood) {
-            selection.pass(delivered);
+        public void vanished(IndexEntry delivered, boolean deleted) {
+            selection.skip(delivered);
         }
 
         private boolean isOwn(long value, int batch) {

@@ -52,7 +52,7 @@ record DirectoryHistory(TransferEnvironment environment, DirectoryTarget target,
         // On a retry no later node has run, so none can have moved the directory away. If it is gone, it is lost.
         boolean stands = retry
                 ? files.sameGeneration(intent.publication())
-                        && !files.fate(earlier, environment.log()).displaced()
+                        && !files.stateOf(earlier, environment.log()).displaced()
                 : keepsWindow && files.intact(intent.publication());
         if (!stands) {
             return keepsWindow ? Repetition.REPLAY : Repetition.RUN;

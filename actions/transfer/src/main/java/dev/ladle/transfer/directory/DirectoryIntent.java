@@ -21,7 +21,7 @@ record DirectoryIntent(
         int version,
         PublishPlan publication,
         boolean merged,
-        Optional<RemovalRecord.Stock> cleared,
+        Optional<RemovalRecord.PartSet> cleared,
         Optional<JsonNode> window,
         Optional<String> replayOf,
         Optional<String> lastValue) {
@@ -34,7 +34,7 @@ record DirectoryIntent(
     static DirectoryIntent of(
             PublishPlan plan,
             boolean merged,
-            Optional<RemovalRecord.Stock> cleared,
+            Optional<RemovalRecord.PartSet> cleared,
             Destination.Request request,
             Optional<Checkpoint> next) {
         return new DirectoryIntent(

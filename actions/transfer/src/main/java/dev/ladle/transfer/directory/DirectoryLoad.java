@@ -26,7 +26,7 @@ final class DirectoryLoad implements Load {
     private final Destination.Request request;
     private final PartFilter filter;
     private final Storage storage;
-    private final Optional<RemovalRecord.Stock> cleared;
+    private final Optional<RemovalRecord.PartSet> cleared;
     private final DirectoryState state;
     private final DirectoryContents contents;
     private final StagingDirectory staging;
@@ -48,7 +48,7 @@ final class DirectoryLoad implements Load {
         this.filter = filter;
         target = destination.target;
         storage = destination.environment.storage();
-        requireNotAroundWork();
+        requireWorkingDirectoryOutside();
         StagingDirectory.requireSameEncryptionZone(storage, target);
         cleared = runPrepare();
         if (request.replayed().isPresent() && destination.table.isPresent()) {
@@ -173,28 +173,28 @@ final class DirectoryLoad implements Load {
     }
 
     /** Guards against an empty variable in the path, which could make the working directory the one to be replaced. */
-    private void requireNotAroundWork() throws IOException {
+    private void requireWorkingDirectoryOutside() throws IOException {
         Location directory = target.directory();
         Location work = Location.of(destination.environment.context().workingDirectory());
         if (target.mode() == DirectoryTarget.Mode.REPLACE
                 && directory.local()
                 && storage.canonical(work).toPath().startsWith(directory.toPath())) {
             throw new TransferException("--delete-target-dir would delete " + directory
-                    + ", which holds the working directory. Name a directory of the import's own.");
+                    + ", which holds the working directory. Name a directory that only this import uses.");
         }
     }
 
     /** First records which files {@code <prepare>} may delete, so that their run finds out even if this one then dies. */
-    private Optional<RemovalRecord.Stock> runPrepare() throws IOException {
+    private Optional<RemovalRecord.PartSet> runPrepare() throws IOException {
         PublishedFiles published = new PublishedFiles(storage, target.directory());
-        Optional<RemovalRecord.Stock> before = published.stock();
-        before.ifPresent(stock -> request.lease().note(request.commit(), RemovalRecord.clearing(stock)));
+        Optional<RemovalRecord.PartSet> before = published.currentParts();
+        before.ifPresent(parts -> request.lease().note(request.commit(), RemovalRecord.ofRemoval(parts)));
         request.prepare().run();
         destination.requireSameLinks();
-        if (before.isEmpty() || !published.stock().equals(before)) {
+        if (before.isEmpty() || !published.currentParts().equals(before)) {
             return before;
         }
         request.lease().note(request.commit(), "");
-        return before.filter(stock -> target.mode() == DirectoryTarget.Mode.REPLACE);
+        return before.filter(parts -> target.mode() == DirectoryTarget.Mode.REPLACE);
     }
 }

@@ -33,14 +33,14 @@ record FileInventory(List<List<DataFile>> batches) {
 
     /** The files that a directory and its subdirectories should hold, according to its newest hidden record. */
     static FileInventory of(CommitManifest record, CommitLog log) {
-        FileInventory earlier = record.earlier().orElseGet(() -> earlierInJournal(record, log));
+        FileInventory earlier = record.earlier().orElseGet(() -> earlierInCommitLog(record, log));
         // The file of an incremental import that found no rows counts as empty, even if it has a header.
         boolean rowless = record.rows() == 0 && record.intent().window().isPresent();
         return rowless ? earlier : earlier.plus(record.intent().publication());
     }
 
     /** For a hidden record that lists only its own files, finds the earlier ones in the commit log, unless that was purged. */
-    private static FileInventory earlierInJournal(CommitManifest record, CommitLog log) {
+    private static FileInventory earlierInCommitLog(CommitManifest record, CommitLog log) {
         Optional<CommitRecord> first = log.find(record.generation());
         if (first.isEmpty() || record.intent().publication().style() != PublishPlan.Style.ADD) {
             return EMPTY;

@@ -78,10 +78,10 @@ final class FilePublisher {
         if (!exists(staging.incoming())) {
             return Outcome.DONE;
         }
-        String intruder = "something else made " + destination + " meanwhile";
+        String clash = "something else made " + destination + " meanwhile";
         return publication.style() == PublishPlan.Style.CREATE
-                ? Outcome.failed(intruder)
-                : Outcome.unknown(intruder + ". The old files are in " + staging.outgoing() + " and the new in "
+                ? Outcome.failed(clash)
+                : Outcome.unknown(clash + ". The old files are in " + staging.outgoing() + " and the new in "
                         + staging.incoming() + "; move the ones you want into its place");
     }
 

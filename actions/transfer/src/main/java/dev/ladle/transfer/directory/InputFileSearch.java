@@ -112,7 +112,8 @@ final class InputFileSearch {
                 : tableAbove(directory).map(table -> table.partition(directory, listing));
         if (recorded.isPresent() && checks.files()) {
             recorded.get().requireIntact(read);
-            // A user who overrides the recorded layout may rightly get another number of records, so rows are not counted then.
+            // A user who overrides the recorded layout may rightly get another number of records, so rows are not
+            // counted then.
             if (own.isPresent() && checks.layout()) {
                 recorded.get().newestBatch().ifPresent(batches::add);
             }

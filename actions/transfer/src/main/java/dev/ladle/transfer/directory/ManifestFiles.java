@@ -77,9 +77,10 @@ final class ManifestFiles {
         Optional<Storage.Entry> last = ownedBy(owner(cursor)).stream().reduce((older, newer) -> newer);
         Optional<CommitManifest> record = last.isPresent() ? load(last.get()) : Optional.empty();
         if (cursor.isPresent() && last.isPresent() && record.isEmpty()) {
-            throw new TransferException("The hidden record " + last.get().location() + " has lost its extended"
-                    + " attributes, which tell what this directory holds. Copy the directory again with -px, or delete"
-                    + " that file: a saved job then goes on from its cursor, any other import from --last-value.");
+            throw new TransferException(
+                    "The hidden record " + last.get().location() + " has lost its extended"
+                            + " attributes, which tell what this directory holds. Copy the directory again with -px, or delete"
+                            + " that file: a saved job then continues from its cursor, and any other import from --last-value.");
         }
         return record;
     }

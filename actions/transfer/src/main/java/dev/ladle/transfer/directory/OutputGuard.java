@@ -4,7 +4,7 @@ import dev.ladle.metastore.jobs.CommitRecord;
 import dev.ladle.metastore.jobs.CommitState;
 import dev.ladle.transfer.commit.CommitLog;
 import dev.ladle.transfer.commit.Lease;
-import dev.ladle.transfer.directory.PublishedFiles.Fate;
+import dev.ladle.transfer.directory.PublishedFiles.FileState;
 import dev.ladle.transfer.error.TransferException;
 import dev.ladle.transfer.pipeline.Destination;
 import dev.ladle.transfer.pipeline.Source;
@@ -30,7 +30,7 @@ public record OutputGuard(Storage storage, CommitLog log) {
         Destination.Traits directory = target.canonical(storage).traits();
         Optional<CommitRecord> earlier =
                 log.lastOfStep(directory.name(), source.identify(directory).cursor());
-        return earlier.isEmpty() || accountsFor(earlier.get());
+        return earlier.isEmpty() || isAccountedFor(earlier.get());
     }
 
     /** Like {@link #isIntact}, for this step's last import to each directory that it wrote to. */
@@ -41,25 +41,27 @@ public record OutputGuard(Storage storage, CommitLog log) {
                 .forEach(commit -> last.put(commit.destination(), commit));
         boolean intact = true;
         for (CommitRecord commit : last.values()) {
-            intact &= accountsFor(commit);
+            intact &= isAccountedFor(commit);
         }
         return intact;
     }
 
-    private boolean accountsFor(CommitRecord commit) throws IOException {
-        Fate fate = fate(commit);
-        if (fate == Fate.DOUBTFUL) {
+    private boolean isAccountedFor(CommitRecord commit) throws IOException {
+        FileState state = stateOf(commit);
+        if (state == FileState.REMOVER_UNKNOWN) {
 
             throw new TransferException("The files that " + commit.node() + " imported to " + commit.destination()
-                    + " are gone, another run's lie there, and no import deleted them. If their " + commit.rows()
+                    + " are gone, another run's files"
+                    + " are in their place, and no import deleted them. If their " + commit.rows()
                     + " rows were lost, read them again with 'ladle rerun " + commit.run() + " --from " + commit.node()
-                    + "'. If they were moved on, go on with 'ladle rerun " + commit.run()
+                    + "'. If the workflow"
+                    + " moved them away, continue with 'ladle rerun " + commit.run()
                     + " -D ladle.rerun.check-output=false'.");
         }
-        if (!fate.displaced()) {
-            note(commit);
+        if (!state.displaced()) {
+            recordPresence(commit);
         }
-        return fate != Fate.DELETED;
+        return state != FileState.DELETED_BY_LATER_RUN;
     }
 
     /**
@@ -78,12 +80,12 @@ public record OutputGuard(Storage storage, CommitLog log) {
         }
         Lease lease = log.lease(batch.get().destination(), Optional.empty());
         try {
-            Fate fate = fate(batch.get());
-            if (fate.displaced()) {
+            FileState state = stateOf(batch.get());
+            if (state.displaced()) {
                 CommitRecord commit = batch.get();
                 throw new TransferException("Another run has replaced the files that " + commit.node() + " imported to "
                         + commit.destination() + ". 'ladle rerun " + commit.run()
-                        + (fate == Fate.DELETED ? "" : " --from " + commit.node())
+                        + (state == FileState.DELETED_BY_LATER_RUN ? "" : " --from " + commit.node())
                         + "' imports them again first. Runs that overlap need a directory each.");
             }
             return lease::close;
@@ -97,17 +99,19 @@ public record OutputGuard(Storage storage, CommitLog log) {
      * Records whether a commit's files are there, as a failed commit that changes nothing. That gets a step name of its own, so
      * that the commit log lists it after the commit that it describes.
      */
-    private void note(CommitRecord commit) throws IOException {
+    private void recordPresence(CommitRecord commit) throws IOException {
         Optional<Lease> free = log.leaseIfFree(commit.destination(), Optional.empty());
         if (free.isEmpty()) {
             return;
         }
         try (Lease lease = free.get()) {
             List<CommitRecord> later = log.following(commit);
-            RemovalRecord.Sighting sighting = new RemovalRecord.Sighting(
-                    commit.id(), fate(commit) == Fate.THERE, log.origin().pass());
+            RemovalRecord.PresenceCheck check = new RemovalRecord.PresenceCheck(
+                    commit.id(),
+                    stateOf(commit) == FileState.PRESENT,
+                    log.origin().pass());
             if (!PublishedFiles.byOtherRuns(later)
-                    && !PublishedFiles.lastSighting(commit, later).equals(Optional.of(sighting))) {
+                    && !PublishedFiles.lastPresenceCheck(commit, later).equals(Optional.of(check))) {
                 String id = UUID.randomUUID().toString();
 
                 lease.adopt(
@@ -121,7 +125,7 @@ public record OutputGuard(Storage storage, CommitLog log) {
                                 commit.destination(),
                                 Optional.empty(),
                                 0,
-                                RemovalRecord.seeing(sighting),
+                                RemovalRecord.ofPresence(check),
                                 Optional.empty()),
                         Optional.empty());
                 lease.cleanedUp(id);
@@ -129,7 +133,7 @@ public record OutputGuard(Storage storage, CommitLog log) {
         }
     }
 
-    private Fate fate(CommitRecord commit) throws IOException {
-        return new PublishedFiles(storage, new Location(commit.destination())).fate(commit, log);
+    private FileState stateOf(CommitRecord commit) throws IOException {
+        return new PublishedFiles(storage, new Location(commit.destination())).stateOf(commit, log);
     }
 }

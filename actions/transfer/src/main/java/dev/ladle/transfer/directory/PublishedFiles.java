@@ -10,14 +10,7 @@ import java.util.List;
 import java.util.Optional;
 
 /** Finds out what has happened to the files that a commit published. */
-final class PublishedFiles {
-    private final Storage storage;
-    private final Location directory;
-
-    PublishedFiles(Storage storage, Location directory) {
-        this.storage = storage;
-        this.directory = directory;
-    }
+record PublishedFiles(Storage storage, Location directory) {
 
     /** Those of a plan's files that are still there, changed or not. */
     List<PublishPlan.DataFile> remains(PublishPlan publication) throws IOException {
@@ -40,12 +33,12 @@ final class PublishedFiles {
     }
 
     /** The directory's part files. Absent if it has no files, or no hidden record. */
-    Optional<RemovalRecord.Stock> stock() throws IOException {
+    Optional<RemovalRecord.PartSet> currentParts() throws IOException {
         Optional<String> generation = new ManifestFiles(storage, directory).generation();
         List<String> names = generation.isPresent() ? visibleNames() : List.of();
         return generation
                 .filter(any -> !names.isEmpty())
-                .map(found -> RemovalRecord.Stock.of(
+                .map(found -> RemovalRecord.PartSet.of(
                         found,
                         DirectoryState.partNumbers(names.stream())
                                 .sorted()
@@ -53,42 +46,41 @@ final class PublishedFiles {
                                 .toArray()));
     }
 
-    Fate fate(CommitRecord commit, CommitLog log) throws IOException {
+    FileState stateOf(CommitRecord commit, CommitLog log) throws IOException {
         DirectoryIntent intent = DirectoryIntent.of(commit);
         PublishPlan publication = intent.publication();
         if (intent.merged() ? sameGeneration(publication) : intact(publication)) {
-            return Fate.THERE;
+            return FileState.PRESENT;
         }
         List<CommitRecord> later = log.following(commit);
-        Optional<RemovalRecord.Sighting> seen = lastSighting(commit, later);
+        Optional<RemovalRecord.PresenceCheck> seen = lastPresenceCheck(commit, later);
         boolean occupied = byOtherRuns(later) && (!visibleNames().isEmpty() || holdsEmptyBatchInPlaceOf(publication));
-        if (seen.filter(sighting -> !sighting.there()).isPresent()) {
-            return occupied ? Fate.HANDED_ON : Fate.GONE;
+        if (seen.filter(check -> !check.there()).isPresent()) {
+            return occupied ? FileState.MOVED_BY_OWN_RUN : FileState.GONE;
         }
         // Running a merge or an empty import again repeats no row, so it does not matter who removed the files.
         boolean harmless = intent.merged() || commit.rows() == 0;
         if (later.stream().anyMatch(next -> deleted(next, publication, harmless))) {
-            return Fate.DELETED;
+            return FileState.DELETED_BY_LATER_RUN;
         }
         if (!occupied) {
-            return Fate.GONE;
+            return FileState.GONE;
         }
-        boolean leftThere = seen.filter(
-                        sighting -> sighting.pass().equals(log.origin().pass()))
-                .isPresent();
+        boolean leftThere =
+                seen.filter(check -> check.pass().equals(log.origin().pass())).isPresent();
         // A later run that added to the same directory may have moved these files away together with its own.
         boolean joined = later.stream()
                 .flatMap(next -> DirectoryIntent.publicationOf(next).stream())
                 .anyMatch(next -> next.generation().equals(publication.generation()));
-        return harmless || (leftThere && !joined) ? Fate.DELETED : Fate.DOUBTFUL;
+        return harmless || (leftThere && !joined) ? FileState.DELETED_BY_LATER_RUN : FileState.REMOVER_UNKNOWN;
     }
 
     /** Whether a later commit, or its {@code <prepare>}, removed these files or, with {@code anyWillDo}, their generation. */
     private static boolean deleted(CommitRecord later, PublishPlan files, boolean anyWillDo) {
-        Optional<RemovalRecord.Stock> cleared = RemovalRecord.of(later)
+        Optional<RemovalRecord.PartSet> cleared = RemovalRecord.of(later)
                 .cleared()
-                .filter(stock -> stock.generation().equals(files.generation()));
-        return cleared.filter(stock -> anyWillDo || stock.holds(files)).isPresent()
+                .filter(parts -> parts.generation().equals(files.generation()));
+        return cleared.filter(parts -> anyWillDo || parts.holds(files)).isPresent()
                 || DirectoryIntent.publicationOf(later)
                         .filter(next -> next.generation().equals(files.generation()))
                         .filter(next -> files.files().stream()
@@ -96,10 +88,10 @@ final class PublishedFiles {
                         .isPresent();
     }
 
-    static Optional<RemovalRecord.Sighting> lastSighting(CommitRecord commit, List<CommitRecord> later) {
+    static Optional<RemovalRecord.PresenceCheck> lastPresenceCheck(CommitRecord commit, List<CommitRecord> later) {
         return later.stream()
                 .flatMap(next -> RemovalRecord.of(next).seen().stream())
-                .filter(sighting -> sighting.commit().equals(commit.id()))
+                .filter(check -> check.commit().equals(commit.id()))
                 .reduce((older, newer) -> newer);
     }
 
@@ -124,20 +116,20 @@ final class PublishedFiles {
     }
 
     /** What has happened to a commit's files. */
-    enum Fate {
-        THERE,
+    enum FileState {
+        PRESENT,
         /** They are gone, and no other run has put files in their place. */
         GONE,
         /** Their own run moved them away, and another run has put files in their place. */
-        HANDED_ON,
-        /** A later run deleted them. */
-        DELETED,
+        MOVED_BY_OWN_RUN,
+
+        DELETED_BY_LATER_RUN,
         /** Another run has put files in their place, and it is unknown who removed them. */
-        DOUBTFUL;
+        REMOVER_UNKNOWN;
 
         /** Whether another run has deleted these files, or put its own where a reader would expect these. */
         boolean displaced() {
-            return this != THERE && this != GONE;
+            return this != PRESENT && this != GONE;
         }
     }
 }

@@ -29,7 +29,7 @@ final class RecordedDirectory {
 
     private final Location directory;
     private final CommitManifest record;
-    private final FileInventory manifest;
+    private final FileInventory inventory;
     private final Map<String, Long> recorded;
 
     /** The lengths of the files that are there. A renamed file is listed under its recorded name. */
@@ -47,11 +47,11 @@ final class RecordedDirectory {
      * @param record the directory's hidden record or, for a partition, its table's
      * @param inventory the files that it should hold directly
      */
-    RecordedDirectory(Location directory, List<Storage.Entry> listing, CommitManifest record, FileInventory manifest) {
+    RecordedDirectory(Location directory, List<Storage.Entry> listing, CommitManifest record, FileInventory inventory) {
         this.directory = directory;
         this.record = record;
-        this.manifest = manifest;
-        recorded = manifest.lengths();
+        this.inventory = inventory;
+        recorded = inventory.lengths();
         for (Storage.Entry entry : listing) {
             if (!entry.directory() && !entry.location().hidden()) {
                 present.put(entry.location().name(), entry.length());
@@ -141,7 +141,7 @@ final class RecordedDirectory {
      * an import which only adds files does not hide it from later readers.
      */
     FileInventory carriedOver(InputChecks checks) {
-        return checks.files() ? manifest.withoutOldestRemoved(present) : manifest.intactIn(present);
+        return checks.files() ? inventory.withoutOldestRemoved(present) : inventory.intactIn(present);
     }
 
     /** How many recorded files are gone because the oldest batches were removed whole, which is normal. */
@@ -179,13 +179,13 @@ final class RecordedDirectory {
      */
     private Map<String, Long> expected() {
         if (ofTable()) {
-            return manifest.withoutRemoved(present).lengths();
+            return inventory.withoutRemoved(present).lengths();
         }
         DirectoryIntent intent = record.intent();
         boolean appended = !intent.merged()
                 && (intent.publication().style() == PublishPlan.Style.ADD
                         || intent.window().isPresent());
-        Map<String, Long> remaining = manifest.withoutOldestRemoved(present).lengths();
+        Map<String, Long> remaining = inventory.withoutOldestRemoved(present).lengths();
         return remaining.isEmpty() && !appended ? recorded : remaining;
     }
 

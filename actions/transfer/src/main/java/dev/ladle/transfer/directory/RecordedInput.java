@@ -6,13 +6,17 @@ import dev.ladle.transfer.format.ChainedReader;
 import dev.ladle.transfer.format.InputChecks;
 import dev.ladle.transfer.format.InputFile;
 import dev.ladle.transfer.format.Layout;
+import dev.ladle.transfer.row.Row;
 import dev.ladle.transfer.row.RowReader;
 import dev.ladle.transfer.storage.Location;
 import dev.ladle.transfer.work.TransferContext;
 import java.io.IOException;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 
 /**
  * The files of an input, checked against what imports have recorded in their directories.
@@ -50,6 +54,57 @@ public record RecordedInput(List<InputFile> files, Map<String, Layout> layouts, 
 
     /** Reads all the files. It fails if a batch has the wrong row count, which finds changes that keep a file's length. */
     public RowReader reader(ChainedReader.Opener opener) {
-        return new ChainedReader(files, new RowCountCheck(batches, opener));
+        Map<Location, BatchCount> counts = new HashMap<>();
+        for (Batch batch : batches) {
+            BatchCount count = new BatchCount(batch);
+            batch.files().forEach(file -> counts.put(file, count));
+        }
+        return new ChainedReader(files, file -> {
+            RowReader reader = opener.open(file);
+            BatchCount count = counts.remove(file.location());
+            return count == null ? reader : new CountingReader(reader, file.location(), count);
+        });
+    }
+
+    private static final class BatchCount {
+        private final long recorded;
+        private final Set<Location> unread;
+        private long rows;
+
+        BatchCount(Batch batch) {
+            recorded = batch.rows();
+            unread = new HashSet<>(batch.files());
+        }
+
+        void finish(Location file) {
+            if (unread.remove(file) && unread.isEmpty() && rows != recorded) {
+                throw new TransferException("The last import into " + file.parent() + " wrote " + recorded
+                        + " rows, but its files hold " + rows + " records. Either they have been changed, or values"
+                        + " contain the line delimiter and were imported without --escaped-by or --enclosed-by."
+                        + " Import them again. To read them as they are, give -D " + InputChecks.FILES + "=false.");
+            }
+        }
+    }
+
+    private record CountingReader(RowReader reader, Location file, BatchCount count) implements RowReader {
+        @Override
+        public boolean next(Row row) throws IOException {
+            if (!reader.next(row)) {
+                count.finish(file);
+                return false;
+            }
+            count.rows++;
+            return true;
+        }
+
+        @Override
+        public String place() {
+            return reader.place();
+        }
+
+        @Override
+        public void close() throws IOException {
+            reader.close();
+        }
     }
 }

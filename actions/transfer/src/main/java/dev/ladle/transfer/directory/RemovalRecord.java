@@ -14,7 +14,7 @@ import java.util.Optional;
  * @param cleared the files that the commit deleted or replaced
  * @param seen whether an earlier commit's own run found its files there, before any other run came
  */
-record RemovalRecord(int version, Optional<Stock> cleared, Optional<Sighting> seen) {
+record RemovalRecord(int version, Optional<PartSet> cleared, Optional<PresenceCheck> seen) {
     private static final RemovalRecord NONE =
             new RemovalRecord(DirectoryIntent.VERSION, Optional.empty(), Optional.empty());
 
@@ -25,12 +25,12 @@ record RemovalRecord(int version, Optional<Stock> cleared, Optional<Sighting> se
                         commit.detail(), RemovalRecord.class, DirectoryIntent.VERSION, "Commit " + commit.id());
     }
 
-    static String clearing(Stock stock) {
-        return Json.write(new RemovalRecord(DirectoryIntent.VERSION, Optional.of(stock), Optional.empty()));
+    static String ofRemoval(PartSet parts) {
+        return Json.write(new RemovalRecord(DirectoryIntent.VERSION, Optional.of(parts), Optional.empty()));
     }
 
-    static String seeing(Sighting sighting) {
-        return Json.write(new RemovalRecord(DirectoryIntent.VERSION, Optional.empty(), Optional.of(sighting)));
+    static String ofPresence(PresenceCheck check) {
+        return Json.write(new RemovalRecord(DirectoryIntent.VERSION, Optional.empty(), Optional.of(check)));
     }
 
     /**
@@ -38,16 +38,16 @@ record RemovalRecord(int version, Optional<Stock> cleared, Optional<Sighting> se
      *
      * @param pass the run's idempotency key at the time. If that has changed, the run may have moved the files since
      */
-    record Sighting(String commit, boolean there, String pass) {}
+    record PresenceCheck(String commit, boolean there, String pass) {}
 
     /**
      * The part files of one generation that are in a directory.
      *
      * @param parts their numbers, as the first and last of each consecutive range
      */
-    record Stock(String generation, List<Integer> parts) {
+    record PartSet(String generation, List<Integer> parts) {
         /** The numbers must be ascending and distinct. */
-        static Stock of(String generation, int[] numbers) {
+        static PartSet of(String generation, int[] numbers) {
             List<Integer> parts = new ArrayList<>();
             for (int at = 0; at < numbers.length; at++) {
                 if (at == 0 || numbers[at - 1] + 1 != numbers[at]) {
@@ -57,7 +57,7 @@ record RemovalRecord(int version, Optional<Stock> cleared, Optional<Sighting> se
                     parts.add(numbers[at]);
                 }
             }
-            return new Stock(generation, parts);
+            return new PartSet(generation, parts);
         }
 
         boolean holds(PublishPlan publication) {

@@ -40,7 +40,8 @@ record StagingDirectory(Location root) {
             Location spent = parent.child(PREFIX + commit + "-spent");
             storage.delete(spent);
             if (storage.find(root).isPresent()) {
-                // Rename it first, so that it vanishes at once. A stalled writer then cannot move files out of it or into it.
+                // Rename it first, so that it vanishes at once. A stalled writer then cannot move files out of it or
+                // into it.
                 storage.rename(root, spent);
                 storage.delete(spent);
             }

@@ -76,9 +76,9 @@ enum JavaTypeMapping {
                 case LONG -> Long.toString(number(value, from).longValueExact());
                 case FLOAT -> Float.toString((float) inRange(value, from, number -> number.floatValue()));
                 case DOUBLE -> Double.toString(inRange(value, from, BigDecimal::doubleValue));
-                case BOOLEAN -> truth(value);
+                case BOOLEAN -> toBoolean(value);
                 case DECIMAL -> isSpecial(value) ? value : number(value, from).toPlainString();
-                case DATE -> TimeConversions.spell(day(TimeConversions.parse(value)));
+                case DATE -> TimeConversions.spell(toDate(TimeConversions.parse(value)));
                 case TIME -> TimeConversions.spell(LocalTime.parse(value));
                 case TIMESTAMP -> TimeConversions.spell(TimeConversions.parse(value));
             };
@@ -117,7 +117,7 @@ enum JavaTypeMapping {
         return value.equals("NaN") || value.equals("Infinity") || value.equals("-Infinity");
     }
 
-    private static String truth(String value) {
+    private static String toBoolean(String value) {
         return switch (value.strip().toLowerCase(Locale.ROOT)) {
             case "1", "true", "t", "yes", "y" -> "true";
             case "0", "false", "f", "no", "n" -> "false";
@@ -125,7 +125,7 @@ enum JavaTypeMapping {
         };
     }
 
-    private static LocalDate day(LocalDateTime time) {
+    private static LocalDate toDate(LocalDateTime time) {
         if (!time.toLocalTime().equals(LocalTime.MIDNIGHT)) {
             throw new ArithmeticException();
         }

@@ -10,6 +10,7 @@ import dev.ladle.transfer.error.TransferException;
 import dev.ladle.transfer.row.Column;
 import dev.ladle.transfer.row.RowReader;
 import dev.ladle.transfer.work.TransferContext;
+import java.io.IOException;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
@@ -72,8 +73,11 @@ public record KeyRangeSplit(
 
     private RowReader query(Database database, Runnable release) throws SQLException {
         SourceRelation relation = table.isPresent()
-                ? SourceRelation.ofHintedTable(
-                        database, source, database.dialect().catalog().table(database, table.get()))
+                ? SourceRelation.ofTable(
+                        database,
+                        source,
+                        database.dialect().catalog().table(database, table.get()),
+                        database.dialect().reading().tableHints(database))
                 : SourceRelation.ofQuery(database, source);
         SelectList selected = SelectList.selected(relation);
         SelectList selectList = selected.plus(
@@ -107,5 +111,11 @@ public record KeyRangeSplit(
                 : JdbcCursor.owning(
                         database, selectList.types(), relation.select(selectList.selections(), where, inside));
         return new SourceReader(relation, selectList, cursor, key, release);
+    }
+
+    /** Processes the rows of one split. It is called on several threads at once, and must close the reader. */
+    @FunctionalInterface
+    public interface Task<T> {
+        T run(KeyRangeSplit split, RowReader reader) throws IOException;
     }
 }

@@ -77,7 +77,7 @@ final class KeyRangeSplitter {
         }
         Optional<String> hazard = key.field().type().comparison().isEmpty()
                 ? Optional.of("its values have no order")
-                : SplitHazards.of(key, options);
+                : key.hazard(options);
         hazard.ifPresent(reason -> context.warn("Reading in one part and not split by " + name + ": " + reason + "."));
         return hazard.isEmpty();
     }

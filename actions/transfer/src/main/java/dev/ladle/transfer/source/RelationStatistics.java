@@ -16,18 +16,10 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Counts, extremes and quantiles of the rows that meet a condition. The database does all the sorting. */
-final class RelationStatistics {
+record RelationStatistics(SourceRelation relation, Optional<Sql> where) {
     /** The kinds that can use MIN and MAX. Some other types lack those, or sort differently in them. */
     private static final Set<Kind> AGGREGATED = EnumSet.of(
             Kind.INT, Kind.LONG, Kind.DECIMAL, Kind.FLOAT, Kind.DOUBLE, Kind.DATE, Kind.TIME, Kind.TIMESTAMP);
-
-    private final SourceRelation relation;
-    private final Optional<Sql> where;
-
-    RelationStatistics(SourceRelation relation, Optional<Sql> where) {
-        this.relation = relation;
-        this.where = where;
-    }
 
     RelationStatistics where(Sql more) {
         return new RelationStatistics(relation, SourceRelation.both(where, Optional.of(more)));

@@ -22,7 +22,7 @@ final class SnapshotReaderPool implements AutoCloseable {
     }
 
     /** Opens the connections. The planning session joins their snapshot, so that it later counts the rows that they read. */
-    void gather(SourceRelation planner, int size, Alignment alignment) throws SQLException {
+    void connect(SourceRelation planner, int size, Alignment alignment) throws SQLException {
         while (readers.size() < size) {
             Database reader = Database.connect(planner.database().options(), context);
             readers.add(reader);
@@ -37,7 +37,7 @@ final class SnapshotReaderPool implements AutoCloseable {
     }
 
     /** Returns the results in split order. The first failure cancels the other readers, and all end before this returns. */
-    <T> List<T> read(List<KeyRangeSplit> splits, SplitTask<T> task) throws IOException {
+    <T> List<T> read(List<KeyRangeSplit> splits, KeyRangeSplit.Task<T> task) throws IOException {
         AtomicReferenceArray<T> results = new AtomicReferenceArray<>(splits.size());
         AtomicInteger next = new AtomicInteger();
         CompletableFuture<Throwable> failure = new CompletableFuture<>();

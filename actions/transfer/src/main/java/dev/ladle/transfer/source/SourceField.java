@@ -24,7 +24,8 @@ record SourceField(String sql, ColumnType type, Sql isNull) {
             return comparison.sql(type, sql, operator, value);
         } catch (IllegalArgumentException | DateTimeException e) {
             throw new TransferException(
-                    "'" + value + "' is no value of the column " + type.name() + ", which has the type "
+                    "'" + value + "' is not a valid"
+                            + " value for the column " + type.name() + ", which has the type "
                             + type.column().typeName() + ".",
                     e);
         }

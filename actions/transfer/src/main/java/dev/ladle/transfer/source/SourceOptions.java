@@ -35,20 +35,6 @@ public record SourceOptions(
         javaTypes = Map.copyOf(javaTypes);
     }
 
-    /** Without a throttle. */
-    public SourceOptions(
-            Optional<String> table,
-            Optional<String> query,
-            List<String> columns,
-            Optional<String> where,
-            Optional<String> splitBy,
-            Optional<String> boundaryQuery,
-            int mappers,
-            OptionalLong splitLimit,
-            Map<String, String> javaTypes) {
-        this(table, query, columns, where, splitBy, boundaryQuery, mappers, splitLimit, javaTypes, ReadThrottle.NONE);
-    }
-
     /** A query that is read in one part. */
     public static SourceOptions ofQuery(String query) {
         return new SourceOptions(
@@ -60,7 +46,8 @@ public record SourceOptions(
                 Optional.empty(),
                 1,
                 OptionalLong.empty(),
-                Map.of());
+                Map.of(),
+                ReadThrottle.NONE);
     }
 
     /** How many tasks run at once. Each has a connection of its own, besides that of the planning session. */
@@ -71,18 +58,5 @@ public record SourceOptions(
     /** Names the source in messages. */
     String label() {
         return table.map(name -> "the table " + name).orElse("the query");
-    }
-
-    public static SourceOptions ofTable(String table, int mappers) {
-        return new SourceOptions(
-                Optional.of(table),
-                Optional.empty(),
-                List.of(),
-                Optional.empty(),
-                Optional.empty(),
-                Optional.empty(),
-                mappers,
-                OptionalLong.empty(),
-                Map.of());
     }
 }

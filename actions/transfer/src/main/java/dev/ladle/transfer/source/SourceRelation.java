@@ -63,14 +63,9 @@ final class SourceRelation {
         }
     }
 
-    static SourceRelation ofTable(Database database, SourceOptions options, Table table) throws SQLException {
-        return new SourceRelation(
-                database, options, Optional.of(table.name()), "", table.columns(), table.invisibleColumns());
-    }
-
-    /** Splits read with the user's table hints. The planning session must not, as its locks would block its readers. */
-    static SourceRelation ofHintedTable(Database database, SourceOptions options, Table table) throws SQLException {
-        String hints = database.dialect().reading().tableHints(database);
+    /** Only splits give the user's table hints. The locks that those take would let the planning session block its readers. */
+    static SourceRelation ofTable(Database database, SourceOptions options, Table table, String hints)
+            throws SQLException {
         return new SourceRelation(
                 database, options, Optional.of(table.name()), hints, table.columns(), table.invisibleColumns());
     }
@@ -211,6 +206,11 @@ final class SourceRelation {
         }
         Sql select = from.within("SELECT " + String.join(", ", expressions) + " FROM ", "");
         return filter.isPresent() ? select.plus(" WHERE ").plus(filter.get()) : select;
+    }
+
+    /** Selects no rows, for when only the form of the result matters. */
+    Sql selectNothing(List<String> expressions) {
+        return select(expressions, Optional.of(FALSE), Optional.empty());
     }
 
     private static Sql query(SourceOptions options, Sql conditions) {

@@ -40,7 +40,7 @@ public final class SourceSession implements AutoCloseable {
         this.context = context;
         if (options.table().isPresent()) {
             Table table = database.table(options.table().get());
-            relation = SourceRelation.ofTable(database, options, table);
+            relation = SourceRelation.ofTable(database, options, table, "");
             primaryKey = database.dialect().catalog().primaryKey(database, table.name());
         } else {
             relation = SourceRelation.ofQuery(database, options);
@@ -54,7 +54,7 @@ public final class SourceSession implements AutoCloseable {
 
     private void warnOfRowSecurity() throws SQLException {
         // The query selects no rows, because in some modes the driver runs a query that it is asked to describe.
-        Sql none = relation.select(selected.selections(), relation.where(RowCondition.or(List.of())), Optional.empty());
+        Sql none = relation.selectNothing(selected.selections());
         database.dialect()
                 .reading()
                 .rowSecurity(database, none.text())
@@ -177,9 +177,8 @@ public final class SourceSession implements AutoCloseable {
         Syntax syntax = database.dialect().syntax();
         String clock = type.kind() == Kind.INSTANT ? syntax.instantClock() : syntax.wallClock();
         // Selecting from a COUNT of no rows is the only way to get a single row that works on every database.
-        Sql oneRow = relation.select(
-                List.of("COUNT(*) AS ladle_rows"), relation.where(RowCondition.or(List.of())), Optional.empty());
-        String query = oneRow.within("SELECT " + clock + " AS ladle_clock FROM (", ") ladle_once")
+        String query = relation.selectNothing(List.of("COUNT(*) AS ladle_rows"))
+                .within("SELECT " + clock + " AS ladle_clock FROM (", ") ladle_once")
                 .text();
         LocalDateTime now = TimeConversions.parse(
                 ask(() -> SourceRelation.firstRow(database, query)).get(0).orElseThrow());
@@ -216,7 +215,8 @@ public final class SourceSession implements AutoCloseable {
      *
      * @return absent, with nothing read, if the splits can just as well be opened separately
      */
-    public <T> Optional<List<T>> readTogether(List<KeyRangeSplit> splits, SplitTask<T> task) throws IOException {
+    public <T> Optional<List<T>> readTogether(List<KeyRangeSplit> splits, KeyRangeSplit.Task<T> task)
+            throws IOException {
         Optional<Alignment> alignment = splits.size() < 2
                 ? Optional.empty()
                 : ask(() -> database.dialect().reading().alignment(database, relation.table()));
@@ -232,12 +232,12 @@ public final class SourceSession implements AutoCloseable {
         if (alignment.isEmpty()) {
             return Optional.empty();
         }
-        try (SnapshotReaderPool crew = new SnapshotReaderPool(context)) {
-            crew.gather(
+        try (SnapshotReaderPool pool = new SnapshotReaderPool(context)) {
+            pool.connect(
                     relation,
                     Math.min(readers, Math.min(relation.options().parallelism(), splits.size())),
                     alignment.get());
-            return Optional.of(crew.read(splits, task));
+            return Optional.of(pool.read(splits, task));
         } catch (SQLException e) {
             throw failure(e);
         }
@@ -256,9 +256,9 @@ public final class SourceSession implements AutoCloseable {
         return new RelationStatistics(relation, relation.where(condition));
     }
 
-    private <T> T ask(Question<T> question) {
+    private <T> T ask(Database.Query<T> query) {
         try {
-            return question.answer();
+            return query.run();
         } catch (SQLException e) {
             throw failure(e);
         }
@@ -271,9 +271,5 @@ public final class SourceSession implements AutoCloseable {
     @Override
     public void close() {
         database.close();
-    }
-
-    private interface Question<T> {
-        T answer() throws SQLException;
     }
 }

@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.PriorityQueue;
 
 /** Evens out the splits of a skewed key, using the database's row estimates, which need no scan. */
-final class SplitBalancer {
+record SplitBalancer(Estimator estimator) {
     /** Fewer rows than this are read quickly however they are divided. */
     private static final long WORTH_BALANCING = 10_000;
 
@@ -17,12 +17,6 @@ final class SplitBalancer {
 
     /** Enough bisections to find a cluster of rows anywhere in a range of 128 bits. */
     private static final int SEARCH_STEPS = 128;
-
-    private final Estimator estimator;
-
-    SplitBalancer(Estimator estimator) {
-        this.estimator = estimator;
-    }
 
     /** Returns better cuts, or the same ones if they are even enough or the database has no estimates. */
     List<BigInteger> improve(SplitAxis axis, List<BigInteger> cuts) throws SQLException {

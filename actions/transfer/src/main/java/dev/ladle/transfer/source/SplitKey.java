@@ -9,6 +9,7 @@ import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /**
  * The column or expression that a source is split on.
@@ -17,6 +18,17 @@ import java.util.regex.Pattern;
  */
 record SplitKey(SourceField field, boolean inside) {
     private static final Pattern NAME = Pattern.compile("[\\p{L}_\"`\\[][\\p{L}\\d_$#. \"`\\[\\]]*");
+
+    private static final String FRESH_VALUES = "(?:RAND|RANDOM|NEWID|UUID|UUID_SHORT|SYS_GUID|GEN_RANDOM_UUID"
+            + "|UUID_GENERATE_V\\d)(?=\\s*\\()|DBMS_RANDOM|NEXTVAL|NEXT\\s+VALUE|(?<=@)\\w+(?=\\s*:=)";
+
+    /** These pick or number rows by an order that may have ties, which each execution may break differently. */
+    private static final String BY_POSITION = "LIMIT|OFFSET|FETCH\\s+(?:FIRST|NEXT)|(?:SELECT|DISTINCT|ALL)\\s+TOP"
+            + "|DISTINCT\\s+ON|ROWNUM|TABLESAMPLE|(?:ROW_NUMBER|NTILE|SAMPLE)(?=\\s*\\()";
+
+    private static final String ACROSS_ROWS =
+            "OR|XOR|UNION|EXCEPT|MINUS|INTERSECT|GROUP\\s+BY|DISTINCT|OVER|CONNECT\\s+BY"
+                    + "|(?:COUNT|SUM|AVG|MIN|MAX|GROUP_CONCAT|\\w+AGG)(?=\\s*\\()";
 
     /** Resolves what the user typed as a column or, failing that, as an SQL expression. */
     static SplitKey of(SourceRelation relation, String typed) throws SQLException {
@@ -37,8 +49,7 @@ record SplitKey(SourceField field, boolean inside) {
         }
         DeclaredColumn declared;
         try {
-            declared = database.describe(relation.select(List.of(sql), Optional.of(Sql.of("1 = 0")), Optional.empty())
-                            .text())
+            declared = database.describe(relation.selectNothing(List.of(sql)).text())
                     .get(0);
         } catch (SQLException e) {
             if (NAME.matcher(typed).matches()) {
@@ -56,5 +67,30 @@ record SplitKey(SourceField field, boolean inside) {
 
     Optional<Sql> where(RowCondition range) {
         return SourceRelation.where(range, name -> field);
+    }
+
+    /** The reason why splitting on this key could repeat or miss rows, if it could. A false alarm only costs time. */
+    Optional<String> hazard(SourceOptions options) {
+        if (isUnrepeatable(field.sql())) {
+            return Optional.of("it may give a row another value each time");
+        }
+        if (Stream.concat(options.query().stream(), options.where().stream()).anyMatch(SplitKey::isUnrepeatable)) {
+            return Optional.of("the SQL limits, numbers or samples its rows, or generates values, so"
+                    + " each reader could get a different result");
+        }
+        if (inside && !onlyFilters(new QueryKeywords(options.query().orElseThrow()))) {
+            return Optional.of("the query does not select it, and may give other rows in parts than as a whole");
+        }
+        return Optional.empty();
+    }
+
+    private static boolean isUnrepeatable(String sql) {
+        return new QueryKeywords(sql).has(FRESH_VALUES + "|" + BY_POSITION);
+    }
+
+    /** Whether $CONDITIONS is a plain filter in the main WHERE. In a subquery or an ON, every split could return a row. */
+    private static boolean onlyFilters(QueryKeywords query) {
+        return query.hasAtTop("(?s)WHERE\\b(?!.*\\|\\|)(?:.*\\bAND)?\\s*\\$CONDITIONS")
+                && !query.has("(?s)CONDITIONS\\b.*\\$CONDITIONS|" + ACROSS_ROWS);
     }
 }

@@ -32,7 +32,7 @@ record DuplicateRowGuard(CursorLookup cursors, CursorContext context) {
                     .filter(stored ->
                             !stored.covered().intersect(start.wanted()).isEmpty());
             if (own.isPresent() && contents.hasData()) {
-                return goOnFrom(own.get(), "has files, but has lost the hidden record of this import's rows", "");
+                return continueFrom(own.get(), "has files, but has lost the hidden record of this import's rows", "");
             }
         }
         for (StoredCheckpoint record : contents.all()) {
@@ -44,9 +44,9 @@ record DuplicateRowGuard(CursorLookup cursors, CursorContext context) {
                     .filter(cursor ->
                             !established || cursor.epoch().equals(start.cursor().epoch()));
             if (other.isPresent()
-                    && new PassedRowQueries(context, other.get()).includeAnyOf(start.wanted())
+                    && new PassedRowQueries(context, other.get()).mayIncludeAnyOf(start.wanted())
                     && contents.hasData()) {
-                return goOnFrom(
+                return continueFrom(
                         other.get(),
                         "seems to hold this import's rows already, under another job, server, table or condition",
                         " The rows of another shard are new.");
@@ -57,7 +57,7 @@ record DuplicateRowGuard(CursorLookup cursors, CursorContext context) {
 
     /** Fails if an import from the very beginning has staged rows that equal some in files which no cursor accounts for. */
     void requireNoEqualRows(StartPosition start, DestinationContents contents, long rows) throws IOException {
-        boolean vouchedFor = !contents.all().isEmpty()
+        boolean accountedFor = !contents.all().isEmpty()
                 && contents.all().stream()
                         .allMatch(record -> CursorLookup.stateOf(record)
                                 .filter(this::comparable)
@@ -68,7 +68,7 @@ record DuplicateRowGuard(CursorLookup cursors, CursorContext context) {
                 && cursors.setByHand().isEmpty()
                 && !context.merged()
                 && context.limits().doubt() != DoubtPolicy.IMPORT
-                && !vouchedFor;
+                && !accountedFor;
         long equal = suspect ? contents.countRepeatedRows() : 0;
         if (equal > 0) {
             throw new TransferException(cursors.destination().name() + " already holds " + equal + " of the "
@@ -83,11 +83,9 @@ record DuplicateRowGuard(CursorLookup cursors, CursorContext context) {
         return other.column().matches(context.check());
     }
 
-    private Optional<CursorState> goOnFrom(CursorState other, String problem, String hint) {
-        boolean again = context.limits()
-                .doubt()
-                .importsOrStops(() -> cursors.destination().name() + " " + problem + ", up to the last value "
-                        + other.lastValue().orElse("none") + "." + hint);
+    private Optional<CursorState> continueFrom(CursorState other, String problem, String hint) {
+        boolean again = context.importsOrStops(cursors.destination().name() + " " + problem + ", up to the last value "
+                + other.lastValue().orElse("none") + "." + hint);
         return again ? Optional.empty() : Optional.of(other);
     }
 }

@@ -17,7 +17,6 @@ import dev.ladle.transfer.pipeline.CommitSummary;
 import dev.ladle.transfer.pipeline.DestinationContents;
 import dev.ladle.transfer.pipeline.DestinationContents.StoredCheckpoint;
 import dev.ladle.transfer.pipeline.Source;
-import dev.ladle.transfer.storage.Storage;
 import dev.ladle.transfer.work.Json;
 import java.io.IOException;
 import java.util.List;
@@ -38,36 +37,23 @@ record IncrementalPlanner(CommitLog log, CursorLookup cursors, CursorContext con
             RowSelection selection = read.select(thorough);
             boolean reported = request.scratch().isPresent();
             long assumedBytes = reported ? 0 : read.assumeDelivered(selection);
-            return new RowSelector() {
-                @Override
-                public Optional<RowSelection> selection() {
-                    return Optional.of(selection);
+            RowSelector.Checkpointer checkpointer = (rows, reports, storage) -> {
+                if (rows > 0 && contents.isPresent()) {
+                    new DuplicateRowGuard(cursors, context).requireNoEqualRows(start, contents.get(), rows);
                 }
-
-                @Override
-                public Optional<Checkpoint> finish(long rows, List<SqlSplit.Report> reports, Storage storage)
-                        throws IOException {
-                    if (rows > 0 && contents.isPresent()) {
-                        new DuplicateRowGuard(cursors, context).requireNoEqualRows(start, contents.get(), rows);
-                    }
-                    long bytesHashed = assumedBytes;
-                    for (SqlSplit.Report report : reported ? reports : List.<SqlSplit.Report>of()) {
-                        report.forEachEntry(storage, read::delivered);
-                        bytesHashed += report.bytesHashed();
-                    }
-                    IncrementalRead.Outcome outcome = read.finish(bytesHashed);
-                    return checkpoint(
-                            Optional.of(outcome.cursor()),
-                            Optional.of(outcome.window()),
-                            outcome.window().ranges(),
-                            true);
+                long bytesHashed = assumedBytes;
+                for (SqlSplit.Report report : reported ? reports : List.<SqlSplit.Report>of()) {
+                    report.forEachEntry(storage, read::delivered);
+                    bytesHashed += report.bytesHashed();
                 }
-
-                @Override
-                public void close() throws IOException {
-                    read.close();
-                }
+                IncrementalRead.Outcome outcome = read.finish(bytesHashed);
+                return checkpoint(
+                        Optional.of(outcome.cursor()),
+                        Optional.of(outcome.window()),
+                        outcome.window().ranges(),
+                        true);
             };
+            return new RowSelector(Optional.of(selection), checkpointer, read);
         } catch (IOException | RuntimeException e) {
             try (read) {
                 throw e;
@@ -141,7 +127,7 @@ record IncrementalPlanner(CommitLog log, CursorLookup cursors, CursorContext con
                 && !covered().intersect(window.ranges()).isEmpty();
         List<DeliveredWindow> brought = windowsOf(later.stream().filter(stillThere));
         CheckValueRanges present = brought.stream()
-                .map(next -> next.takenAgain(window))
+                .map(next -> next.rangesReadAgain(window))
                 .reduce(coveredAnew ? covered() : CheckValueRanges.NONE, CheckValueRanges::union);
         return new WindowReplay(window, following, present, brought.stream().anyMatch(DeliveredWindow::nulls));
     }
@@ -170,16 +156,6 @@ record IncrementalPlanner(CommitLog log, CursorLookup cursors, CursorContext con
 
     /** A selection that adds nothing to the cursor's index. */
     private static RowSelector fixed(RowSelection selection, LongFunction<Optional<Checkpoint>> afterRows) {
-        return new RowSelector() {
-            @Override
-            public Optional<RowSelection> selection() {
-                return Optional.of(selection);
-            }
-
-            @Override
-            public Optional<Checkpoint> finish(long rows, List<SqlSplit.Report> reports, Storage storage) {
-                return afterRows.apply(rows);
-            }
-        };
+        return new RowSelector(Optional.of(selection), (rows, reports, storage) -> afterRows.apply(rows), () -> {});
     }
 }

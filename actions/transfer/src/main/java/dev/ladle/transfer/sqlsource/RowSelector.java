@@ -8,19 +8,17 @@ import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
 
-/** Decides which rows a scan reads, and computes the checkpoint afterwards. */
-interface RowSelector extends Closeable {
-    RowSelector ALL = new RowSelector() {};
+/**
+ * Which rows a scan reads, and how its checkpoint is computed afterwards.
+ *
+ * @param selection absent for all rows
+ * @param resources must stay open until the checkpoint has been computed
+ */
+record RowSelector(Optional<RowSelection> selection, Checkpointer checkpointer, Closeable resources) {
+    static final RowSelector ALL =
+            new RowSelector(Optional.empty(), (rows, reports, storage) -> Optional.empty(), () -> {});
 
-    /** Absent for all rows. */
-    default Optional<RowSelection> selection() {
-        return Optional.empty();
+    interface Checkpointer {
+        Optional<Checkpoint> after(long rows, List<SqlSplit.Report> reports, Storage storage) throws IOException;
     }
-
-    default Optional<Checkpoint> finish(long rows, List<SqlSplit.Report> reports, Storage storage) throws IOException {
-        return Optional.empty();
-    }
-
-    @Override
-    default void close() throws IOException {}
 }

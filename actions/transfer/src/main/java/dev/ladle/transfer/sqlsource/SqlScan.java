@@ -118,7 +118,7 @@ final class SqlScan implements Scan, SourcePreview {
                         + request.destination().name() + ".");
             }
         }
-        Optional<Checkpoint> next = selector.finish(rows, reports, context.storage());
+        Optional<Checkpoint> next = selector.checkpointer().after(rows, reports, context.storage());
         // The next step, such as a merge, may take long, and an open snapshot keeps the database from reclaiming space.
         close();
         return next;
@@ -129,7 +129,7 @@ final class SqlScan implements Scan, SourcePreview {
         if (!closed) {
             closed = true;
             try (session) {
-                selector.close();
+                selector.resources().close();
             }
         }
     }

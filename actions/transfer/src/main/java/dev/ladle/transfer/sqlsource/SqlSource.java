@@ -101,7 +101,7 @@ public final class SqlSource implements Source {
                 .context()
                 .warn("The metastore does not know commit " + commit + " in "
                         + destination.name()
-                        + ", as if it were restored from a backup. The cursor goes on from that commit's last value, "
+                        + ", as if it were restored from a backup. The cursor continues from that commit's last value, "
                         + cursor.lastValue().orElse("none") + "."));
         return ahead.isPresent();
     }

@@ -107,7 +107,7 @@ record SqlSplit(KeyRangeSplit range, Optional<RowSelection> selection, Optional<
             try {
                 while (reader.next(row)) {
                     read++;
-                    if (filter.admits(row)) {
+                    if (filter.accepts(row)) {
                         row.truncate(columnsKept);
                         return true;
                     }

@@ -37,7 +37,7 @@ final class StartRules {
 
     /** The cursor of a saved job, or a new one if the job has never run. */
     CursorState cursorOfJob(Optional<StoredCheckpoint> own) {
-        return kept(own, true).orElseGet(() -> fresh(true).cursor());
+        return storedCursor(own, true).orElseGet(() -> fresh(true).cursor());
     }
 
     /** For a destination with hidden records. Fails if continuing could repeat or skip rows. */
@@ -47,7 +47,7 @@ final class StartRules {
         }
         Optional<StoredCheckpoint> own = contents.own();
         Optional<CursorState> kept =
-                kept(own, own.isPresent() || (cursors.setByHand().isPresent() && contents.hasData()));
+                storedCursor(own, own.isPresent() || (cursors.setByHand().isPresent() && contents.hasData()));
         if (kept.isPresent()
                 && asksForPassedRows(kept.get())
                 && contents.lostLastBatch(kept.get().index().rows() > 0)) {
@@ -55,7 +55,7 @@ final class StartRules {
                 return fresh(false);
             }
             if (!context.merged() && readsPassedRowsAgain()) {
-                return start(kept.get().reseeded(spec.lastValue(), seed()), CheckValueRanges.above(seed()), true);
+                return start(kept.get().withSeed(spec.lastValue(), seed()), CheckValueRanges.above(seed()), true);
             }
         }
         StartPosition start = kept.isPresent()
@@ -110,10 +110,10 @@ final class StartRules {
     /** The rows of the {@code present} values are in the destination, so a lower last value does not read them again. */
     private StartPosition from(CursorState cursor, CheckValueRanges present) {
         check.requireScaleOf(cursor.column(), cursors.name().orElseThrow());
-        boolean redirected = spec.owner() instanceof CursorOwner.Saved saved
+        boolean lastValueChanged = spec.owner() instanceof CursorOwner.Saved saved
                 ? saved.overridden()
                 : !cursor.seed().equals(spec.lastValue());
-        if (!redirected) {
+        if (!lastValueChanged) {
             return start(cursor, CheckValueRanges.above(cursor.position()), true);
         }
         // A last value keeps the meaning that it had when it was printed, even if the time zone has changed since.
@@ -124,7 +124,7 @@ final class StartRules {
             seed = seed.min(cursor.position());
         }
         return start(
-                cursors.inline() ? cursor.reseeded(spec.lastValue(), seed) : cursor,
+                cursors.inline() ? cursor.withSeed(spec.lastValue(), seed) : cursor,
                 CheckValueRanges.above(seed).minus(present.intersect(CheckValueRanges.below(cursor.position()))),
                 true);
     }
@@ -134,12 +134,12 @@ final class StartRules {
     }
 
     /** An inline cursor is read from its directory, since that may have been emptied or restored from a backup. */
-    private Optional<CursorState> kept(Optional<StoredCheckpoint> own, boolean occupied) {
-        Optional<CursorState> beside = own.flatMap(CursorLookup::stateOf);
+    private Optional<CursorState> storedCursor(Optional<StoredCheckpoint> own, boolean occupied) {
+        Optional<CursorState> inDirectory = own.flatMap(CursorLookup::stateOf);
         if (cursors.inline()) {
-            return setByHand(beside).filter(any -> occupied).or(() -> beside);
+            return setByHand(inDirectory).filter(any -> occupied).or(() -> inDirectory);
         }
-        return setByHand(beside).or(cursors::stored).or(() -> beside.filter(this::stoppedAtLastValue));
+        return setByHand(inDirectory).or(cursors::stored).or(() -> inDirectory.filter(this::stoppedAtLastValue));
     }
 
     /** Setting a last value does not forget the delivered rows with a NULL check value, unless it is the very beginning. */
@@ -147,7 +147,7 @@ final class StartRules {
         return cursors.setByHand().map(check::start).map(position -> {
             CursorState set = CursorState.startingAt(check, position, spec.lastValue());
             return former.filter(any -> !check.isBeginning(position))
-                    .map(set::knowingNullsOf)
+                    .map(set::withNullRowsOf)
                     .orElse(set);
         });
     }
@@ -180,12 +180,10 @@ final class StartRules {
     }
 
     private boolean readsPassedRowsAgain() {
-        return context.limits()
-                .doubt()
-                .importsOrStops(() -> "An earlier run imported rows above this last value into "
-                        + cursors.destination().name()
-                        + ", and its files are no longer as it left them. Ladle cannot tell whether those rows were"
-                        + " deleted, or moved into other files.");
+        return context.importsOrStops("An earlier run imported rows above this last value into "
+                + cursors.destination().name()
+                + ", and its files are no longer as it left them. Ladle cannot tell whether those rows were"
+                + " deleted, or moved into other files.");
     }
 
     private boolean stoppedAtLastValue(CursorState former) {

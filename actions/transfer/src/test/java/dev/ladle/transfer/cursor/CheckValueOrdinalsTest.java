@@ -36,7 +36,7 @@ class CheckValueOrdinalsTest {
         long previous = IndexEntry.LOWEST;
         Bound below = Bound.LOWEST;
         for (BigDecimal value : values) {
-            long ordinal = ordinal(scale, scale.spell(value));
+            long ordinal = ordinal(scale, scale.format(value));
 
             assertThat(ordinal).as("%s", value).isEqualTo(ordinals.of(value)).isGreaterThanOrEqualTo(previous);
             assertThat(ordinals.start(ordinal)).isLessThanOrEqualTo(Bound.before(value));
@@ -85,7 +85,8 @@ class CheckValueOrdinalsTest {
                 IndexEntry.LOWEST,
                 List.of("c", "k", "v"));
 
-        assertThat(hasher.entry(row, 1)).isEqualTo(new IndexEntry(1709212455500000L, 495865492122L, 4084887126L, 1));
+        assertThat(hasher.entry(row).inBatch(1))
+                .isEqualTo(new IndexEntry(1709212455500000L, 495865492122L, 4084887126L, 1));
     }
 
     @Test
@@ -106,7 +107,7 @@ class CheckValueOrdinalsTest {
             streamed.add("1");
             streamed.addLarge(large);
 
-            assertThat(hasher.entry(streamed, 0)).isEqualTo(hasher.entry(inHeap, 0));
+            assertThat(hasher.entry(streamed)).isEqualTo(hasher.entry(inHeap));
         }
     }
 }

@@ -7,6 +7,7 @@ import dev.ladle.transfer.row.Kind;
 import dev.ladle.transfer.row.Row;
 import dev.ladle.transfer.row.RowReader;
 import dev.ladle.transfer.source.KeyRangeSplit;
+import dev.ladle.transfer.source.ReadThrottle;
 import dev.ladle.transfer.source.RowCondition;
 import dev.ladle.transfer.source.SourceOptions;
 import dev.ladle.transfer.source.SourceSession;
@@ -20,6 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.OptionalLong;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
@@ -117,5 +119,19 @@ public final class Fixtures {
         return column.kind() == Kind.BINARY
                 ? HexFormat.of().formatHex(row.bytes(), row.offset(index), row.offset(index) + row.length(index))
                 : row.text(index);
+    }
+
+    public static SourceOptions tableOptions(String table, int mappers) {
+        return new SourceOptions(
+                Optional.of(table),
+                Optional.empty(),
+                List.of(),
+                Optional.empty(),
+                Optional.empty(),
+                Optional.empty(),
+                mappers,
+                OptionalLong.empty(),
+                Map.of(),
+                ReadThrottle.NONE);
     }
 }

@@ -7,7 +7,6 @@ import dev.ladle.transfer.load.TestExport;
 import dev.ladle.transfer.row.Column;
 import dev.ladle.transfer.row.Kind;
 import dev.ladle.transfer.row.Schema;
-import dev.ladle.transfer.source.SourceOptions;
 import dev.ladle.transfer.storage.Location;
 import dev.ladle.transfer.work.TestSite;
 import java.io.IOException;
@@ -53,7 +52,7 @@ final class RandomTable {
 
     void importTo(Path directory, FormatOptions options) throws IOException {
         TestSite site = new TestSite(directory);
-        site.importTo(Location.of(directory), Fixtures.options(database), SourceOptions.ofTable(name, 2), options);
+        site.importTo(Location.of(directory), Fixtures.options(database), Fixtures.tableOptions(name, 2), options);
     }
 
     /** Exports to a second table, and returns its content. */

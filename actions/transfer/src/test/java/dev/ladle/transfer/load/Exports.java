@@ -10,7 +10,6 @@ import dev.ladle.transfer.database.Database;
 import dev.ladle.transfer.database.Fixtures;
 import dev.ladle.transfer.format.FormatOptions;
 import dev.ladle.transfer.pipeline.TransferResult;
-import dev.ladle.transfer.source.SourceOptions;
 import dev.ladle.transfer.storage.Location;
 import dev.ladle.transfer.work.TestSite;
 import java.io.IOException;
@@ -126,7 +125,7 @@ record Exports(TestSite site, ConnectionOptions connection) {
     }
 
     List<String> rows(String table) {
-        return Fixtures.rows(connection, SourceOptions.ofTable(table, 1), site).stream()
+        return Fixtures.rows(connection, Fixtures.tableOptions(table, 1), site).stream()
                 .sorted()
                 .toList();
     }

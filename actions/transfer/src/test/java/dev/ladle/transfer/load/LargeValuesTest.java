@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.ladle.testing.OnDatabases;
 import dev.ladle.testing.TestDatabase;
 import dev.ladle.transfer.database.Fixtures;
-import dev.ladle.transfer.source.SourceOptions;
 import dev.ladle.transfer.storage.Location;
 import dev.ladle.transfer.work.TestSite;
 import java.io.IOException;
@@ -106,7 +105,7 @@ class LargeValuesTest {
     private Location importAs(String format) throws IOException {
         Location files = Location.of(directory.resolve(format));
         exports.site()
-                .importTo(files, exports.connection(), SourceOptions.ofTable("t", 1), Exports.CSV.withFormat(format));
+                .importTo(files, exports.connection(), Fixtures.tableOptions("t", 1), Exports.CSV.withFormat(format));
         return files;
     }
 }

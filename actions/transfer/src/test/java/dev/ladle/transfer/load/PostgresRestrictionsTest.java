@@ -149,7 +149,7 @@ class PostgresRestrictionsTest {
         exports.run("t", "1", "2");
         exports.run(exports.plan(Exports.updating("t", true, "id"), "2", "3"), exports.remote(), new TestCommits());
 
-        assertThat(Fixtures.rows(exports.connection(), SourceOptions.ofTable("t", 2), site))
+        assertThat(Fixtures.rows(exports.connection(), Fixtures.tableOptions("t", 2), site))
                 .containsExactlyInAnyOrder("1", "2", "3");
         assertThat(unsupported.happened()).isFalse();
     }
@@ -175,7 +175,7 @@ class PostgresRestrictionsTest {
     }
 
     private List<String> rows(ConnectionOptions login, String table) {
-        return Fixtures.rows(login, SourceOptions.ofTable(table, 1), site);
+        return Fixtures.rows(login, Fixtures.tableOptions(table, 1), site);
     }
 
     private ConnectionOptions login() {

@@ -11,6 +11,7 @@ import dev.ladle.transfer.database.Surroundings;
 import dev.ladle.transfer.error.TransferException;
 import dev.ladle.transfer.format.FormatOptions;
 import dev.ladle.transfer.format.TypeMode;
+import dev.ladle.transfer.source.ReadThrottle;
 import dev.ladle.transfer.source.SourceOptions;
 import dev.ladle.transfer.storage.Location;
 import dev.ladle.transfer.work.TestSite;
@@ -123,7 +124,7 @@ class RoundTripTest {
                         "INSERT INTO t VALUES ('', 'wren'), ('', '雪')");
         site = new TestSite(directory);
         Location files = Location.of(directory.resolve("files"));
-        site.importTo(files, Fixtures.options(database), SourceOptions.ofTable("t", 1), Exports.CSV);
+        site.importTo(files, Fixtures.options(database), Fixtures.tableOptions("t", 1), Exports.CSV);
         Exports exports = new Exports(site, Fixtures.options(database));
 
         assertThatThrownBy(() -> exports.run(
@@ -232,7 +233,8 @@ class RoundTripTest {
                     Optional.empty(),
                     1,
                     OptionalLong.empty(),
-                    mapped);
+                    mapped,
+                    ReadThrottle.NONE);
             try {
                 site.importTo(files, connection, source, format);
                 return files;

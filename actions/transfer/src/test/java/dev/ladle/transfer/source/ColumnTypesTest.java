@@ -147,7 +147,7 @@ class ColumnTypesTest {
                         time '00:00' + random() * interval '24 hours' AS clock
                     FROM generate_series(1, 3000) id""");
             TestSite site = new TestSite(directory);
-            SourceOptions all = SourceOptions.ofTable("t", 1);
+            SourceOptions all = Fixtures.tableOptions("t", 1);
             assertThat(Fixtures.rows(Fixtures.options(database), all, site))
                     .hasSize(3000)
                     .isEqualTo(Fixtures.rows(Fixtures.options(database, Fixtures.PLAIN_JDBC), all, site));

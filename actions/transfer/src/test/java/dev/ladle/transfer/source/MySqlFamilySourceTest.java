@@ -97,7 +97,7 @@ abstract class MySqlFamilySourceTest extends SourceBehaviourTest {
                 "CREATE TABLE stamps (at timestamp NULL, local datetime(3))",
                 "INSERT INTO stamps (at) VALUES (FROM_UNIXTIME(1700000000))");
         ConnectionOptions tokyo = Fixtures.options(database, Map.of("sessionVariables", "time_zone='+09:00'"));
-        try (SourceSession source = SourceSession.open(tokyo, SourceOptions.ofTable("stamps", 1), site)) {
+        try (SourceSession source = SourceSession.open(tokyo, Fixtures.tableOptions("stamps", 1), site)) {
             assertThat(source.max("at", RowCondition.ALL)).contains("2023-11-14 22:13:20.0");
             assertThat(source.count(RowCondition.atLeast("at", "2023-11-14 22:13:20.0")))
                     .isOne();

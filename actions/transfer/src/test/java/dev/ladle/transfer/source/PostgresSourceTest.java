@@ -96,7 +96,7 @@ class PostgresSourceTest extends SourceBehaviourTest {
     @Test
     void aTableCannotBeEmptiedUnderTheSnapshot() {
         execute("CREATE TABLE kept AS SELECT 1 AS id", "CREATE MATERIALIZED VIEW unlockable AS SELECT 1 AS id");
-        try (SourceSession source = SourceSession.open(connection, SourceOptions.ofTable("kept", 1), site)) {
+        try (SourceSession source = SourceSession.open(connection, Fixtures.tableOptions("kept", 1), site)) {
             assertThatThrownBy(() -> execute("SET lock_timeout = 50", "TRUNCATE kept"))
                     .hasMessageContaining("lock timeout");
             assertThat(source.count(RowCondition.ALL)).isOne();
@@ -171,7 +171,7 @@ class PostgresSourceTest extends SourceBehaviourTest {
     void aColumnThatChangesAfterPlanningStopsTheReader() {
         execute("CREATE TABLE drifting (id int)");
         KeyRangeSplit planned;
-        try (SourceSession source = SourceSession.open(connection, SourceOptions.ofTable("drifting", 1), site)) {
+        try (SourceSession source = SourceSession.open(connection, Fixtures.tableOptions("drifting", 1), site)) {
             planned = source.splits(RowCondition.ALL, List.of()).get(0);
         }
         execute("ALTER TABLE drifting ALTER id TYPE text");

@@ -1,5 +1,6 @@
 package dev.ladle.transfer.source;
 
+import dev.ladle.transfer.database.Fixtures;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -8,7 +9,7 @@ import java.util.OptionalLong;
 /** Builds the options of a source. */
 record Reads(SourceOptions options) {
     static Reads table(String name, int mappers) {
-        return new Reads(SourceOptions.ofTable(name, mappers));
+        return new Reads(Fixtures.tableOptions(name, mappers));
     }
 
     static Reads query(String sql, int mappers) {
@@ -21,7 +22,8 @@ record Reads(SourceOptions options) {
                 Optional.empty(),
                 mappers,
                 OptionalLong.empty(),
-                Map.of()));
+                Map.of(),
+                ReadThrottle.NONE));
     }
 
     Reads columns(String... names) {
@@ -92,6 +94,15 @@ record Reads(SourceOptions options) {
             OptionalLong limit,
             Map<String, String> types) {
         return new Reads(new SourceOptions(
-                options.table(), options.query(), columns, where, key, bounds, options.mappers(), limit, types));
+                options.table(),
+                options.query(),
+                columns,
+                where,
+                key,
+                bounds,
+                options.mappers(),
+                limit,
+                types,
+                ReadThrottle.NONE));
     }
 }

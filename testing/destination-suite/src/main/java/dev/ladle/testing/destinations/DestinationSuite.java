@@ -22,6 +22,7 @@ import dev.ladle.transfer.pipeline.Source;
 import dev.ladle.transfer.pipeline.Transfer;
 import dev.ladle.transfer.pipeline.TransferEnvironment;
 import dev.ladle.transfer.pipeline.TransferResult;
+import dev.ladle.transfer.source.ReadThrottle;
 import dev.ladle.transfer.source.SourceOptions;
 import dev.ladle.transfer.sqlsource.CursorOwner;
 import dev.ladle.transfer.sqlsource.IncrementalOptions;
@@ -37,7 +38,9 @@ import java.time.Duration;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
@@ -269,7 +272,7 @@ public abstract class DestinationSuite {
                 IncrementalOptions.Mode.APPEND, "id", Optional.empty(), new CursorOwner.Saved(JOB, false));
         SqlSourceSpec spec = new SqlSourceSpec(
                 ConnectionOptions.of(source.url(), source.user(), source.password()),
-                SourceOptions.ofTable("t", 2),
+                tableOptions("t", 2),
                 Optional.of(incremental),
                 ZoneOffset.UTC,
                 false);
@@ -291,5 +294,20 @@ public abstract class DestinationSuite {
                 .as(what)
                 .isEmpty();
         assertThat(leftovers()).as(what).isEmpty();
+    }
+
+    /** Reads the whole of a table. */
+    protected static SourceOptions tableOptions(String table, int mappers) {
+        return new SourceOptions(
+                Optional.of(table),
+                Optional.empty(),
+                List.of(),
+                Optional.empty(),
+                Optional.empty(),
+                Optional.empty(),
+                mappers,
+                OptionalLong.empty(),
+                Map.of(),
+                ReadThrottle.NONE);
     }
 }

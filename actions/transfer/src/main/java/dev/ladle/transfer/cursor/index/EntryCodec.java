@@ -68,8 +68,8 @@ public final class EntryCodec {
             return read(new ByteArrayInputStream(in.readAllBytes()));
         } catch (IOException | IllegalArgumentException e) {
             throw new TransferException(
-                    "The cursor's list of delivered rows is damaged. Restore the job store from a backup, or say where"
-                            + " to go on with 'ladle cursors set'.",
+                    "The cursor's list of delivered rows is damaged. Restore the job store from a backup, or set the value"
+                            + " to continue from with 'ladle cursors set'.",
                     e);
         }
     }

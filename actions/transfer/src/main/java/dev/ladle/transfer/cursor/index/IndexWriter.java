@@ -43,7 +43,7 @@ public final class IndexWriter {
             long end = index.end(number);
             if (changes.added().hasBelow(end) || changes.removed().hasBelow(end)) {
                 EntryStream entries = changes.appliedTo(index.entries(number, pages), old.from(), end);
-                cut(entries, old.from(), number == DeliveryIndex.NULLS || number == index.top(), segments);
+                divide(entries, old.from(), number == DeliveryIndex.NULLS || number == index.top(), segments);
             } else {
                 segments.add(old);
             }
@@ -55,7 +55,7 @@ public final class IndexWriter {
     }
 
     /** Divides entries into segments. It looks ahead, so that one late row does not split a tiny segment off a full one. */
-    private void cut(EntryStream entries, long from, boolean changesOften, List<IndexSegment> segments) {
+    private void divide(EntryStream entries, long from, boolean changesOften, List<IndexSegment> segments) {
         int least = Math.max(1, segmentRows / 2);
         Queue<IndexEntry> ahead = new ArrayDeque<>();
         Builder builder = new Builder(from);
@@ -99,7 +99,7 @@ public final class IndexWriter {
      * @param toStored converts an entry to the form in which it is stored
      */
     public record Changes(
-            EntryStream added, EntryStream removed, LongPredicate readAgain, UnaryOperator<IndexEntry> kept) {
+            EntryStream added, EntryStream removed, LongPredicate readAgain, UnaryOperator<IndexEntry> toStored) {
 
         public static Changes adding(EntryStream added) {
             return new Changes(added, EntryStream.of(List.of()), value -> false, UnaryOperator.identity());
@@ -115,12 +115,14 @@ public final class IndexWriter {
                     }
                 }
                 if (!old.hasNext() || !more.hasNext()) {
-                    return old.hasNext() ? kept.apply(old.next()) : more.hasNext() ? kept.apply(more.next()) : null;
+                    return old.hasNext()
+                            ? toStored.apply(old.next())
+                            : more.hasNext() ? toStored.apply(more.next()) : null;
                 }
                 if (old.peek().sameRow(more.peek()) && readAgain.test(old.peek().value())) {
-                    return kept.apply(more.next().inBatch(old.next().batch()));
+                    return toStored.apply(more.next().inBatch(old.next().batch()));
                 }
-                return kept.apply(old.peek().compareTo(more.peek()) <= 0 ? old.next() : more.next());
+                return toStored.apply(old.peek().compareTo(more.peek()) <= 0 ? old.next() : more.next());
             });
         }
     }
