@@ -40,6 +40,8 @@ class CassandraDestinationTest extends DestinationSuite {
 
     @Override
     protected List<String> rows() {
-        return keyspace.rows("SELECT id, v FROM copied");
+        return keyspace.rows("SELECT id, v FROM copied").stream()
+                .map(row -> row.replace("'", ""))
+                .toList();
     }
 }

@@ -78,7 +78,12 @@ record CommitManifest(
                 commit,
                 subject,
                 generation(),
-                new Checkpoint(intent.lastValue(), cursor, intent.window(), covered, true));
+                new Checkpoint(
+                        intent.lastValue(),
+                        cursor,
+                        intent.window(),
+                        covered,
+                        cursor.filter(JsonNode::isObject).isPresent()));
     }
 
     /** The commit as the commit log held it just before it was marked done. */

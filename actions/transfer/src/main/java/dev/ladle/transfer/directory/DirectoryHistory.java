@@ -46,16 +46,21 @@ record DirectoryHistory(TransferEnvironment environment, DirectoryTarget target,
         }
         PublishedFiles files = new PublishedFiles(environment.storage(), target.directory());
         DirectoryIntent intent = DirectoryIntent.of(earlier);
-        boolean keepsWindow = source.incremental()
-                && target.mode() != DirectoryTarget.Mode.MERGE
-                && intent.window().isPresent();
+        boolean appends = source.incremental() && target.mode() != DirectoryTarget.Mode.MERGE;
+        boolean keepsWindow =
+                appends && (intent.window().isPresent() || earlier.cursor().isPresent());
         // On a retry no later node has run, so none can have moved the directory away. If it is gone, it is lost.
         boolean stands = retry
                 ? files.sameGeneration(intent.publication())
                         && !files.stateOf(earlier, environment.log()).displaced()
                 : keepsWindow && files.intact(intent.publication());
+        if (!stands && keepsWindow && intent.window().isEmpty() && earlier.rows() > 0) {
+            throw new TransferException("The files of commit " + earlier.id() + " are gone from "
+                    + earlier.destination() + ", and the source cannot deliver its " + earlier.rows()
+                    + " rows again. Put the files back, or start a new run to go on without them.");
+        }
         if (!stands) {
-            return keepsWindow ? Repetition.REPLAY : Repetition.RUN;
+            return keepsWindow && intent.window().isPresent() ? Repetition.REPLAY : Repetition.RUN;
         }
         // Dropping a partition of an external table leaves its files, whose rows no reader sees until it is registered.
         table.flatMap(catalog -> intent.publication().entry().flatMap(catalog::register))

@@ -32,7 +32,6 @@ final class DirectoryLoad implements Load {
     private final StagingDirectory staging;
     private @Nullable PartFiles parts;
     private List<Fragment> fragments = List.of();
-    private boolean intended;
 
     /** May replace what the tasks wrote with fewer rows. */
     interface PartFilter {
@@ -142,26 +141,6 @@ final class DirectoryLoad implements Load {
                         layout,
                         earlier));
         return intent.toStore(rows);
-    }
-
-    @Override
-    public Optional<Intent> commit() {
-        intended = true;
-        return Optional.empty();
-    }
-
-    /** Removes uncommitted files here, since a writer that has lost its lease cannot abort, and nobody else knows of them. */
-    @Override
-    public void close() throws IOException {
-        if (!intended
-                && destination
-                        .environment
-                        .log()
-                        .find(request.commit())
-                        .flatMap(DirectoryIntent::publicationOf)
-                        .isEmpty()) {
-            StagingDirectory.remove(storage, target.directory(), request.commit());
-        }
     }
 
     private PartFiles parts() {

@@ -135,7 +135,12 @@ final class RemoteLoadTransaction implements PendingLoad {
     record LoadTask(LoadPlan plan, String id) implements PortableTask<Report> {
         @Override
         public Report run(TransferContext context) {
-            LoadTransaction transaction = new LoadTransaction(plan, id, context);
+            LoadTransaction transaction;
+            try {
+                transaction = new LoadTransaction(plan, id, context);
+            } catch (TransferException e) {
+                return new Report(Optional.empty(), Effect.NONE, Optional.of(String.valueOf(e.getMessage())));
+            }
             try (transaction) {
                 transaction.awaitPermission(transaction.load());
                 LoadResult result = transaction.commit();

@@ -17,9 +17,11 @@ import java.nio.file.Path;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.Set;
 
 /** Finds out what became of a load's transaction, and ends one that the database has kept prepared. */
 final class TableCommitter implements Committer {
@@ -29,6 +31,7 @@ final class TableCommitter implements Committer {
     private final ConnectionOptions connection;
     private final TransferContext context;
     private final Map<String, PendingLoad> ownLoads = new HashMap<>();
+    private final Set<String> untouched = new HashSet<>();
 
     /** It carries on when the work is cancelled, since a transaction that is left prepared keeps its locks. */
     TableCommitter(ConnectionOptions connection, TransferContext context) {
@@ -43,7 +46,13 @@ final class TableCommitter implements Committer {
 
     /** A load of this process may know its outcome, and the database is then not asked. */
     void follow(String commit, PendingLoad load) {
+        untouched.remove(commit);
         ownLoads.put(commit, load);
+    }
+
+    /** Until a commit of this process has a load, the database knows nothing of it. */
+    void begun(String commit) {
+        untouched.add(commit);
     }
 
     @Override
@@ -74,6 +83,10 @@ final class TableCommitter implements Committer {
 
     @Override
     public void cleanUp(CommitRecord found, boolean done) throws IOException {
+        context.storage().delete(scratchOf(found.id()));
+        if (untouched.contains(found.id())) {
+            return;
+        }
         boolean own = ownLoads.containsKey(found.id());
         try {
             if (!done) {
@@ -91,7 +104,6 @@ final class TableCommitter implements Committer {
         if (!own && OpenExports.mayHoldLocks(found.destination())) {
             context.info("Commit " + found.id() + " holds no locks now.");
         }
-        context.storage().delete(scratchOf(found.id()));
     }
 
     private static Outcome known(boolean committed) {

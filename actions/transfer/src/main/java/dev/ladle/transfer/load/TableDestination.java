@@ -1,7 +1,5 @@
 package dev.ladle.transfer.load;
 
-import dev.ladle.metastore.jobs.CommitRecord;
-import dev.ladle.metastore.jobs.CommitState;
 import dev.ladle.transfer.database.ConnectionOptions;
 import dev.ladle.transfer.database.Database;
 import dev.ladle.transfer.pipeline.Checkpoint;
@@ -67,6 +65,7 @@ public final class TableDestination implements Destination {
 
     @Override
     public Load begin(Request request) {
+        committer.begun(request.commit());
         return new TableLoad(request.commit());
     }
 
@@ -121,15 +120,9 @@ public final class TableDestination implements Destination {
         }
 
         @Override
-        public void close() throws IOException {
+        public void close() {
             if (pending != null) {
                 pending.close();
-                // A writer that has lost its lease may have prepared its transaction after the next one cleaned up.
-                Optional<CommitRecord> discarded =
-                        environment.log().find(id).filter(commit -> commit.state() == CommitState.FAILED);
-                if (discarded.isPresent()) {
-                    committer.cleanUp(discarded.get(), false);
-                }
             }
         }
     }

@@ -25,6 +25,9 @@ public record Checkpoint(
         state = state.filter(json -> !json.isNull());
         window = window.filter(json -> !json.isNull());
         coverage = coverage.filter(json -> !json.isNull());
+        if (movesCursor && state.isEmpty()) {
+            throw new IllegalArgumentException("A checkpoint that moves the cursor needs a state");
+        }
     }
 
     /** A new position, whose rows cannot be read again. */

@@ -28,6 +28,11 @@ public record CommitSummary(
         return Json.read(commit.detail().isEmpty() ? "{}" : commit.detail(), CommitSummary.class);
     }
 
+    /** Whether a commit that this release began got as far as its intent. */
+    boolean intended() {
+        return counters.isPresent();
+    }
+
     /** One JSON object with these components and the destination's own, which may give a higher version. */
     String joinedWith(Object detail) {
         ObjectNode json = JsonNodeFactory.instance.objectNode().put("version", 1);

@@ -4,7 +4,11 @@ import dev.ladle.metastore.jobs.CommitRecord;
 import dev.ladle.metastore.jobs.CommitState;
 import java.io.IOException;
 
-/** Brings commits to their end from what the commit log holds. Each method may be called again, and by another process. */
+/**
+ * Brings commits to their end from what the commit log holds. Each method may be called again, and by another process. A
+ * writer that has stalled may still call {@link #commit} while or after its successor settles the commit, so a commit
+ * must take effect at most once, and not at all after {@link #abort}.
+ */
 public interface Committer {
     /** Makes the rows of an intended or unknown commit visible, or finds out whether they are. It never guesses. */
     Outcome commit(CommitRecord commit) throws IOException;

@@ -43,8 +43,8 @@ public interface Load extends Closeable {
     /**
      * A load that is ready.
      *
-     * @param detail a record with all that the committer needs after a crash, and no password. It is stored as JSON
-     *     together with the components of {@link CommitSummary}
+     * @param detail a record with all that the committer needs after a crash, and no password. It is stored as one JSON
+     *     object with the components of {@link CommitSummary}, whose names it must leave to them
      * @param counters see {@link TransferResult}
      */
     record Intent(long rows, Object detail, Map<String, Long> counters) {

@@ -139,7 +139,7 @@ final class ParallelReader implements RowReader {
 
     private List<Optional<String>> readAll(List<Split> splits, TransferContext context) throws IOException {
         Optional<List<Optional<String>>> together =
-                splits.isEmpty() ? Optional.of(List.of()) : scan.readTogether((split, reader) -> read(reader));
+                splits.isEmpty() ? Optional.of(List.of()) : scan.readTogether(context, (split, reader) -> read(reader));
         if (together.isPresent()) {
             return together.get();
         }

@@ -50,7 +50,9 @@ public final class RowFeed {
                 split -> new CopyTask(split, tables.get(split.table()).schema(), writers);
         Optional<List<CopyTask.Result>> together = environment.tasks().remote()
                 ? Optional.empty()
-                : scan.readTogether((split, reader) -> task.apply(split).copy(reader, environment.context()));
+                : scan.readTogether(
+                        environment.context(),
+                        (split, reader) -> task.apply(split).copy(reader, environment.context()));
         List<CopyTask.Result> results = together.isPresent()
                 ? together.get()
                 : environment.run(
@@ -72,6 +74,9 @@ public final class RowFeed {
         List<Split> all = splits();
         if (scan.tables().isEmpty()) {
             return all.get(0);
+        }
+        if (scan.tables().size() > 1) {
+            throw new IllegalStateException("The rows of several tables cannot be one stream");
         }
         return (columns, context) -> new ParallelReader(scan, all, context, (count, told) -> {
             rows = count;

@@ -1,6 +1,7 @@
 package dev.ladle.transfer.pipeline;
 
 import dev.ladle.transfer.row.RowReader;
+import dev.ladle.transfer.work.TransferContext;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.List;
@@ -48,7 +49,7 @@ public interface Scan extends Closeable {
      * Reads all splits on threads of this process, if that is the only way for them to share a snapshot or to keep within
      * a limit on sessions. Otherwise it reads nothing, and they are opened one by one.
      */
-    default <T> Optional<List<T>> readTogether(SplitConsumer<T> consumer) throws IOException {
+    default <T> Optional<List<T>> readTogether(TransferContext context, SplitConsumer<T> consumer) throws IOException {
         return Optional.empty();
     }
 

@@ -1,7 +1,6 @@
 package dev.ladle.transfer.pipeline;
 
 import dev.ladle.metastore.jobs.CommitRecord;
-import dev.ladle.metastore.jobs.CursorValue;
 import dev.ladle.transfer.commit.Lease;
 import dev.ladle.transfer.storage.Location;
 import java.io.IOException;
@@ -25,8 +24,8 @@ public interface Source {
         return true;
     }
 
-    /** Says that all rows up to here are committed, so a database's log may let go of them. It may be said twice. */
-    default void acknowledge(CursorValue committed) throws IOException {}
+    /** Says that all rows up to here are committed, so a database's log may let go of them. After a crash it may not be said. */
+    default void acknowledge(Checkpoint committed) throws IOException {}
 
     /**
      * How a source is known in the commit log and in a destination's own records. No part holds a password.

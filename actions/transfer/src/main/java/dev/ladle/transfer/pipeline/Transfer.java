@@ -124,7 +124,7 @@ public final class Transfer implements AutoCloseable {
         }
         CommitRecord made = earlier.orElseThrow();
         context.info("Commit " + made.id() + " has already delivered these " + made.rows() + " rows; nothing is read");
-        acknowledge(source, made);
+
         return TransferResult.of(made);
     }
 
@@ -139,9 +139,10 @@ public final class Transfer implements AutoCloseable {
                 prepare.run();
             }
         };
+        Optional<Checkpoint> next = Optional.empty();
         Outcome outcome;
         try {
-            load(
+            next = load(
                     source,
                     destination,
                     new Destination.Request(id, source.identify(destination.traits()), lease, prepareOnce, replayed),
@@ -160,12 +161,12 @@ public final class Transfer implements AutoCloseable {
             throw new TransferException(
                     "Nothing was published to " + commit.destination() + ": " + outcome.reason() + ".");
         }
-        acknowledge(source, commit);
+        next.filter(Checkpoint::movesCursor).ifPresent(committed -> acknowledge(source, committed, id));
         return TransferResult.of(commit);
     }
 
-    private void load(Source source, Destination destination, Destination.Request request, boolean toCommit)
-            throws IOException {
+    private Optional<Checkpoint> load(
+            Source source, Destination destination, Destination.Request request, boolean toCommit) throws IOException {
         Destination.Traits traits = destination.traits();
         try (Load load = destination.begin(request)) {
             request.prepare().run();
@@ -186,6 +187,7 @@ public final class Transfer implements AutoCloseable {
                     store(intent, next, request);
                     load.commit().ifPresent(recounted -> store(recounted, next, request));
                 }
+                return next;
             }
         }
     }
@@ -211,6 +213,7 @@ public final class Transfer implements AutoCloseable {
             outcome = settle(commit);
         } catch (IOException | RuntimeException e) {
             if (commit != null && commit.state() == CommitState.FAILED) {
+                abandon(commit);
                 // If another writer has taken over and removed what was staged, that is the failure to report.
                 lease.renew();
             }
@@ -219,6 +222,18 @@ public final class Transfer implements AutoCloseable {
         }
         requireKnown(commit, outcome, describe(failure) + " ");
         return outcome.state() == CommitState.DONE;
+    }
+
+    /** A writer that has lost its lease may have written more since its successor cleaned up, and only it knows that. */
+    private void abandon(CommitRecord discarded) {
+        try {
+            if (!CommitSummary.of(discarded).intended()) {
+                committer.cleanUp(discarded, false);
+            }
+        } catch (IOException | RuntimeException e) {
+            context.warn("Cannot remove what commit " + discarded.id() + " has left at " + discarded.destination()
+                    + ": " + describe(e));
+        }
     }
 
     private void recover(Predicate<CommitRecord> chosen) throws IOException {
@@ -280,14 +295,11 @@ public final class Transfer implements AutoCloseable {
         }
     }
 
-    private void acknowledge(Source source, CommitRecord done) {
+    private void acknowledge(Source source, Checkpoint committed, String id) {
         try {
-            Optional<CursorValue> committed = done.cursor().flatMap(log::cursor);
-            if (committed.isPresent()) {
-                source.acknowledge(committed.get());
-            }
+            source.acknowledge(committed);
         } catch (IOException | RuntimeException e) {
-            context.warn("The source could not be told of commit " + done.id() + ": " + describe(e));
+            context.warn("The source could not be told of commit " + id + ": " + describe(e));
         }
     }
 

@@ -19,7 +19,8 @@ public interface WriterFactory {
     /**
      * One attempt at a split.
      *
-     * @param fragment gives a short text that tells the load what was written, once the writer is closed
+     * @param fragment gives a short text that tells the load what was written, once the writer is closed. If there is
+     *     much to tell, it names a file
      */
     record Output(RowWriter writer, Supplier<String> fragment) {}
 

@@ -215,8 +215,8 @@ public final class SourceSession implements AutoCloseable {
      *
      * @return absent, with nothing read, if the splits can just as well be opened separately
      */
-    public <T> Optional<List<T>> readTogether(List<KeyRangeSplit> splits, KeyRangeSplit.Task<T> task)
-            throws IOException {
+    public <T> Optional<List<T>> readTogether(
+            List<KeyRangeSplit> splits, TransferContext poolContext, KeyRangeSplit.Task<T> task) throws IOException {
         Optional<Alignment> alignment = splits.size() < 2
                 ? Optional.empty()
                 : ask(() -> database.dialect().reading().alignment(database, relation.table()));
@@ -232,7 +232,7 @@ public final class SourceSession implements AutoCloseable {
         if (alignment.isEmpty()) {
             return Optional.empty();
         }
-        try (SnapshotReaderPool pool = new SnapshotReaderPool(context)) {
+        try (SnapshotReaderPool pool = new SnapshotReaderPool(poolContext)) {
             pool.connect(
                     relation,
                     Math.min(readers, Math.min(relation.options().parallelism(), splits.size())),

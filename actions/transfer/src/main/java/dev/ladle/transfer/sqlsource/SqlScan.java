@@ -68,8 +68,8 @@ final class SqlScan implements Scan, SourcePreview {
     }
 
     @Override
-    public <T> Optional<List<T>> readTogether(SplitConsumer<T> consumer) throws IOException {
-        return session.readTogether(ranges, (range, reader) -> {
+    public <T> Optional<List<T>> readTogether(TransferContext readers, SplitConsumer<T> consumer) throws IOException {
+        return session.readTogether(ranges, readers, (range, reader) -> {
             SqlSplit split = split(range);
             return consumer.accept(split, split.filtered(reader, session.schema(), context.storage()));
         });

@@ -3,6 +3,8 @@ package dev.ladle.transfer.load;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.ladle.engine.task.TaskJob;
+import dev.ladle.engine.task.TaskRunner;
 import dev.ladle.metastore.jobs.CommitRecord;
 import dev.ladle.metastore.jobs.CommitState;
 import dev.ladle.testing.OnDatabases;
@@ -15,6 +17,7 @@ import dev.ladle.transfer.database.Fixtures;
 import dev.ladle.transfer.database.Transactions;
 import dev.ladle.transfer.error.TransferException;
 import dev.ladle.transfer.pipeline.Load;
+import dev.ladle.transfer.work.PortableTask;
 import dev.ladle.transfer.work.TestSite;
 import java.nio.file.Path;
 import java.sql.SQLException;
@@ -146,6 +149,21 @@ class ExportFaultTest {
                     .isEmpty();
             assertThat(transactions.complete(session, "b", aborted ^ otherLife)).contains(false);
         }
+    }
+
+    @Test
+    void aTaskThatCannotConnectLeavesNoDoubt() {
+        TestExport plan = start(TestDatabase.Kind.H2);
+        TaskRunner refused = Mockito.mock(TaskRunner.class);
+        Mockito.when(refused.remote()).thenReturn(true);
+        Mockito.when(refused.run(Mockito.any())).thenAnswer(call -> {
+            String input = call.<TaskJob>getArgument(0).inputs().get(0).replace("jdbc:h2:", "jdbc:nodriver:");
+            return List.of(PortableTask.EntryPoint.run(input, exports.site()));
+        });
+
+        assertThatThrownBy(() -> exports.run(plan, refused, journal)).hasMessageContaining("nodriver");
+
+        assertThat(journal.commits()).extracting(CommitRecord::state).containsExactly(CommitState.FAILED);
     }
 
     @Test

@@ -136,6 +136,7 @@ abstract class MySqlFamilySourceTest extends SourceBehaviourTest {
                         site)) {
                     List<List<String>> parts = source.readTogether(
                                     source.splits(RowCondition.ALL, List.of()),
+                                    site,
                                     (split, reader) -> Fixtures.lines(reader, split.columns()))
                             .orElseThrow();
                     assertThat(parts).hasSize(4);
@@ -165,7 +166,7 @@ abstract class MySqlFamilySourceTest extends SourceBehaviourTest {
             writer.setAutoCommit(false);
             statement.execute("UPDATE birds SET name = 'unseen'");
             List<KeyRangeSplit> splits = source.splits(RowCondition.ALL, List.of());
-            assertThat(source.readTogether(splits, (split, reader) -> Fixtures.lines(reader, split.columns()))
+            assertThat(source.readTogether(splits, site, (split, reader) -> Fixtures.lines(reader, split.columns()))
                             .orElseThrow())
                     .hasSize(4)
                     .allSatisfy(rows -> assertThat(rows).hasSize(2).doesNotContain("unseen"));
@@ -175,7 +176,7 @@ abstract class MySqlFamilySourceTest extends SourceBehaviourTest {
                                     "The readers of the table birds could not get one snapshot, so each has its own."))
                     .isEqualTo(kind() == TestDatabase.Kind.MARIADB);
             writer.rollback();
-            assertThatThrownBy(() -> source.readTogether(splits, (split, reader) -> {
+            assertThatThrownBy(() -> source.readTogether(splits, site, (split, reader) -> {
                         reader.close();
                         throw new IOException("disk full");
                     }))

@@ -235,7 +235,8 @@ public abstract class DestinationSuite {
         return run(step, noFaults, this::table, PrepareAction.NONE);
     }
 
-    private void runList(String step, int tables, String... lines) throws IOException {
+    /** A step whose name ends in "again" is a rerun of the step without that ending. */
+    protected void runList(String step, int tables, String... lines) throws IOException {
         run(
                 step,
                 noFaults,
@@ -261,7 +262,7 @@ public abstract class DestinationSuite {
                 new Cancellation());
         CommitLog log = new CommitLog(
                 new JobStore(faults.around(metastore), Clock.systemUTC()),
-                new Origin("run of " + step, "import", step, step),
+                new Origin("run of " + step, "import", step.replace(" again", ""), step),
                 new LeaseTerms(Duration.ofHours(1), Optional.of(Duration.ZERO)),
                 context);
         return new TransferEnvironment(context, runner.apply(new SameThreadRunner(context)), log);

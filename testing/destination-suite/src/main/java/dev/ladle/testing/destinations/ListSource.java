@@ -1,6 +1,5 @@
 package dev.ladle.testing.destinations;
 
-import dev.ladle.metastore.jobs.CursorValue;
 import dev.ladle.transfer.pipeline.Checkpoint;
 import dev.ladle.transfer.pipeline.Destination;
 import dev.ladle.transfer.pipeline.Scan;
@@ -72,7 +71,7 @@ record ListSource(int tables, List<String> lines, Consumer<String> acknowledged)
     }
 
     @Override
-    public void acknowledge(CursorValue committed) {
+    public void acknowledge(Checkpoint committed) {
         acknowledged.accept(committed.lastValue().orElseThrow());
     }
 

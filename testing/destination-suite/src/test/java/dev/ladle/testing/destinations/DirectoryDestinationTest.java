@@ -1,5 +1,8 @@
 package dev.ladle.testing.destinations;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.ladle.transfer.directory.DirectoryDestination;
 import dev.ladle.transfer.directory.DirectoryTarget;
 import dev.ladle.transfer.format.FormatOptions;
@@ -18,6 +21,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class DirectoryDestinationTest extends DestinationSuite {
@@ -47,5 +51,17 @@ class DirectoryDestinationTest extends DestinationSuite {
                     .filter(name -> name.contains(".ladle-staging"))
                     .toList();
         }
+    }
+
+    @Test
+    void aRerunStopsIfItsFilesAreGoneAndTheSourceCannotReplayThem() throws IOException {
+        runList("monday", 1, "INSERT|1|a");
+        runList("monday again", 1, "INSERT|2|b");
+        assertThat(rows()).containsExactly("1|a");
+
+        Files.delete(root.resolve("out/part-m-00000"));
+
+        assertThatThrownBy(() -> runList("monday again", 1, "INSERT|2|b"))
+                .hasMessageContaining("cannot deliver its 1 rows again");
     }
 }
