@@ -30,7 +30,7 @@ final class ImportTool {
             TransferResult result = command.tool().kind() == Tool.Kind.CREATES_TABLE
                     ? importer.run(request)
                     : importTable(call, importer, request);
-            if (command.has(Flag.INCREMENTAL) && call.tracking() instanceof CursorOwner.Bare) {
+            if (command.has(Flag.INCREMENTAL) && call.tracking() instanceof CursorOwner.AdHoc) {
                 call.console().println("To continue from here, run the import with:");
                 call.console().println("  --incremental " + command.required(Flag.INCREMENTAL));
                 call.console().println("  --check-column " + command.required(Flag.CHECK_COLUMN));

@@ -75,7 +75,7 @@ final class JobExecution {
             boolean sameColumn = job.text(Flag.CHECK_COLUMN).equals(run.text(Flag.CHECK_COLUMN));
             run = ImportFlags.startingAt(run, sameColumn ? saved.lastValue(name, job) : Optional.empty());
         }
-        ToolInvocation detached = call.running(run, new CursorOwner.Bare());
+        ToolInvocation detached = call.running(run, new CursorOwner.AdHoc());
         refuseOwnDestination(job, detached, selecting.get());
         return detached;
     }

@@ -68,7 +68,7 @@ public record ToolInvocation(
                 console,
                 action.map(ActionContext::origin),
                 action.<PrepareAction>map(ActionPreparation::new).orElse(PrepareAction.NONE),
-                action.isPresent() ? new CursorOwner.Inline() : new CursorOwner.Bare());
+                action.isPresent() ? new CursorOwner.Inline() : new CursorOwner.AdHoc());
         return call.running(command, call.tracking());
     }
 

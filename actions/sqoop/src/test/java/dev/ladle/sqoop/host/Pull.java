@@ -154,7 +154,7 @@ final class Pull {
     }
 
     Pull bare() {
-        tracking = new CursorOwner.Bare();
+        tracking = new CursorOwner.AdHoc();
         return this;
     }
 

@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Supplier;
 
 /**
  * The source, settings and storage that an incremental import works with.
@@ -37,11 +38,12 @@ public record CursorContext(
      * @param problem describes the doubt in whole sentences
      * @throws TransferException if the policy is to stop, the default
      */
-    public boolean importsOrStops(String problem) {
+    public boolean importsOrStops(Supplier<String> problem) {
         if (limits.doubt() == DoubtPolicy.STOP) {
-            throw new TransferException(problem + " Nothing was imported. To go on, give -D " + DoubtPolicy.SETTING
-                    + "=skip if the rows have been imported, or -D " + DoubtPolicy.SETTING
-                    + "=import if they are new.");
+            throw new TransferException(
+                    problem.get() + " Nothing was imported. To go on, give -D " + DoubtPolicy.SETTING
+                            + "=skip if the rows have been imported, or -D " + DoubtPolicy.SETTING
+                            + "=import if they are new.");
         }
         return limits.doubt() == DoubtPolicy.IMPORT;
     }

@@ -210,7 +210,7 @@ record IndexedSource(
     private boolean importsOrStops(IndexSegment segment, long present) {
         CheckValueOrdinals ordinals = check().ordinals();
         return context.importsOrStops(
-                "The cursor's list of the " + segment.rows() + " rows with " + check().name() + " from "
+                () -> "The cursor's list of the " + segment.rows() + " rows with " + check().name() + " from "
                         + ordinals.format(segment.values().least()) + " to "
                         + ordinals.format(segment.values().greatest())
                         + " cannot be used: it is not in this job store, or the source's key or columns have changed."

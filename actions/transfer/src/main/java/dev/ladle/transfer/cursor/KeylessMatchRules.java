@@ -41,7 +41,7 @@ final class KeylessMatchRules {
     boolean isReappearedRowNew(long value) {
         return !indexed.context().source().filtered()
                 && indexed.context()
-                        .importsOrStops("Rows with " + place(value) + " were imported and deleted, and equal"
+                        .importsOrStops(() -> "Rows with " + place(value) + " were imported and deleted, and equal"
                                 + " ones are there now. Without a primary key Ladle cannot tell whether they are new.");
     }
 
@@ -101,7 +101,7 @@ final class KeylessMatchRules {
     /** Lets the {@link DoubtPolicy} decide whether rows that appeared where others vanished are new. */
     boolean askDoubtPolicy(long value, long rows, long gone) {
         return indexed.context()
-                .importsOrStops("Of the imported rows with " + place(value) + ", " + gone + " are gone, and "
+                .importsOrStops(() -> "Of the imported rows with " + place(value) + ", " + gone + " are gone, and "
                         + rows
                         + " others are there. Without a primary key Ladle cannot tell changed rows from new ones. It can if"
                         + " the first column, or one named id, identifies a row.");

@@ -115,7 +115,7 @@ public record VersionOneCursor(
 
     private static boolean deliversAgain(CursorContext context, String place) {
         return context.merged()
-                || context.importsOrStops("The rows with " + place + " have changed, and an earlier version of"
+                || context.importsOrStops(() -> "The rows with " + place + " have changed, and an earlier version of"
                         + " Ladle recorded only"
                         + " how many there were.");
     }

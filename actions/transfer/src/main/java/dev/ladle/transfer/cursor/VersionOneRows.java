@@ -95,7 +95,7 @@ final class VersionOneRows {
 
     private boolean importsOrStops(String value, int gone, int found) {
         return indexed.context()
-                .importsOrStops("Of the rows with " + indexed.check().name() + " = " + value
+                .importsOrStops(() -> "Of the rows with " + indexed.check().name() + " = " + value
                         + " that an earlier"
                         + " version of Ladle imported, " + gone + " are gone, and " + found
                         + " others are there. Without a primary key"

@@ -61,7 +61,7 @@ record CursorLookup(CommitLog log, SqlSourceSpec spec, Destination.Traits destin
 
     /** Whether the cursor belongs to the destination, and not to a saved job. */
     boolean inline() {
-        return spec.owner() instanceof CursorOwner.Inline || spec.owner() instanceof CursorOwner.Bare;
+        return spec.owner() instanceof CursorOwner.Inline || spec.owner() instanceof CursorOwner.AdHoc;
     }
 
     /** The cursor in the job store. Absent if a user has set its last value since its last run. */

@@ -12,7 +12,7 @@ public sealed interface CursorOwner {
      * A command on its own, or a saved job run on another table, query, condition or check column. It is like {@link
      * Inline}, but reads its rows again once their files are gone.
      */
-    record Bare() implements CursorOwner {}
+    record AdHoc() implements CursorOwner {}
 
     /**
      * A saved job, which owns its cursor wherever it writes.

@@ -84,8 +84,8 @@ record DuplicateRowGuard(CursorLookup cursors, CursorContext context) {
     }
 
     private Optional<CursorState> continueFrom(CursorState other, String problem, String hint) {
-        boolean again = context.importsOrStops(cursors.destination().name() + " " + problem + ", up to the last value "
-                + other.lastValue().orElse("none") + "." + hint);
+        boolean again = context.importsOrStops(() -> cursors.destination().name() + " " + problem
+                + ", up to the last value " + other.lastValue().orElse("none") + "." + hint);
         return again ? Optional.empty() : Optional.of(other);
     }
 }

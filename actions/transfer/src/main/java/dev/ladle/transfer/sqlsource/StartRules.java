@@ -29,10 +29,10 @@ final class StartRules {
 
     /** For a destination that keeps no hidden record, so that the job store alone knows the cursor. */
     StartPosition byJobStore() {
-        boolean bare = spec.owner() instanceof CursorOwner.Bare;
+        boolean adHoc = spec.owner() instanceof CursorOwner.AdHoc;
         Optional<CursorState> kept = setByHand(Optional.empty())
-                .or(() -> bare ? cursors.stored().filter(this::stoppedAtLastValue) : cursors.stored());
-        return kept.map(cursor -> from(cursor, CheckValueRanges.NONE)).orElseGet(() -> fresh(!bare));
+                .or(() -> adHoc ? cursors.stored().filter(this::stoppedAtLastValue) : cursors.stored());
+        return kept.map(cursor -> from(cursor, CheckValueRanges.NONE)).orElseGet(() -> fresh(!adHoc));
     }
 
     /** The cursor of a saved job, or a new one if the job has never run. */
@@ -92,7 +92,7 @@ final class StartRules {
                 .map(before -> from(before, check.readsLastDayAgain() ? CheckValueRanges.NONE : before.covered()))
                 .orElseGet(() -> fresh(!cursors.inline() || spec.lastValue().isEmpty()));
         // The next command may write to another directory with only a last value, which cannot mark part of a day.
-        boolean wholeDays = spec.owner() instanceof CursorOwner.Bare
+        boolean wholeDays = spec.owner() instanceof CursorOwner.AdHoc
                 && !context.merged()
                 && (check.byClock() || !check.isBeginning(seed()));
         return wholeDays ? start.inWholeDays() : start;
@@ -173,14 +173,14 @@ final class StartRules {
 
     /** Whether this is an ad hoc command whose last value is below its cursor's position. */
     private boolean asksForPassedRows(CursorState cursor) {
-        return spec.owner() instanceof CursorOwner.Bare
+        return spec.owner() instanceof CursorOwner.AdHoc
                 && cursors.setByHand().isEmpty()
                 && !stoppedAtLastValue(cursor)
                 && cursor.position().above(seed());
     }
 
     private boolean readsPassedRowsAgain() {
-        return context.importsOrStops("An earlier run imported rows above this last value into "
+        return context.importsOrStops(() -> "An earlier run imported rows above this last value into "
                 + cursors.destination().name()
                 + ", and its files are no longer as it left them. Ladle cannot tell whether those rows were"
                 + " deleted, or moved into other files.");
