@@ -67,6 +67,11 @@
     </dependency>
     <dependency>
       <groupId>dev.ladle</groupId>
+      <artifactId>ladle-destination-suite</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.ladle</groupId>
       <artifactId>ladle-test-support</artifactId>
       <scope>test</scope>
     </dependency>
