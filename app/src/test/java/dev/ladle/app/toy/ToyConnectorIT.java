@@ -24,6 +24,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** Adds a connector as a user would: compiled against the contracts alone, and put in a jar where Ladle looks for jars. */
 @Tag("servers")
+@Tag("slow")
 class ToyConnectorIT {
     private static final String TOKEN = "open-canary";
 
