@@ -78,7 +78,7 @@ public final class ToolDispatcher {
     public static void settleExport(ToolInvocation call, String commit) {
         UserErrors.explained(() -> {
             CommandRules.check(call.command(), call.connectors());
-            new OpenExports(call.environment()).settle(commit, call.connection());
+            new OpenExports(call.environment()).settle(commit, call.loggingIn().connection());
             return commit;
         });
     }

@@ -293,6 +293,38 @@ class TransferClientTest {
         assertThatThrownBy(() -> transfers.discard("c1")).hasMessage("there is no commit c1 whose outcome is unknown");
     }
 
+    @Test
+    void anAbandonedExportIsSettledOnlyOverItsOwnDatabase() {
+        JobStore store = Engine.of(ladle).installation().jobs();
+        String destination = "jdbc:h2:mem:other t";
+        store.leases()
+                .acquire(new LeaseRequest(
+                        "token", destination, Optional.empty(), ProcessId.current(), "test", Duration.ofHours(1)));
+        store.commits()
+                .put(
+                        "token",
+                        new CommitRecord(
+                                "c1",
+                                CommitState.INTENDED,
+                                "",
+                                "",
+                                "",
+                                "",
+                                destination,
+                                Optional.empty(),
+                                7,
+                                "{}",
+                                Optional.empty()),
+                        Optional.empty());
+        store.leases().releaseAll();
+        transfers.saveConnection("shop", login);
+
+        assertThat(transfers.unresolvedCommits())
+                .containsExactly(new UnresolvedCommit("c1", "", "", 7, destination, Optional.empty(), true));
+        assertThatThrownBy(() -> transfers.settleExport("c1", DatabaseLogin.named("shop")))
+                .hasMessageContainingAll("went to " + destination, database.name());
+    }
+
     private void awaitSleepingQuery() {
         try {
             Eventually.holds(
