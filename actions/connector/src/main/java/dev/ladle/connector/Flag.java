@@ -1,5 +1,6 @@
 package dev.ladle.connector;
 
+import static dev.ladle.connector.FlagGroup.COPY;
 import static dev.ladle.connector.FlagGroup.FORMAT;
 import static dev.ladle.connector.FlagGroup.GENERAL;
 import static dev.ladle.connector.FlagGroup.INCREMENT;
@@ -92,8 +93,12 @@ public record Flag(
             SOURCE.flag("query", SQL, "The statement; for an import it holds $CONDITIONS", IMPORTS, EVAL, CODEGEN);
     public static final Flag COLUMNS = SOURCE.flag(
             "columns", FlagValueType.LIST, "The columns, in the order of the files' fields", IMPORTS, EXPORT);
-    public static final Flag WHERE =
-            SOURCE.flag("where", TEXT, "Take only the table's rows that meet this SQL condition");
+    public static final Flag WHERE = SOURCE.flag(
+            "where",
+            TEXT,
+            "Take only the table's rows that meet this SQL condition; for an export, replace only those",
+            IMPORTS,
+            EXPORTS);
     public static final Flag SPLIT_BY =
             SOURCE.flag("split-by", COLUMN, "Divide the rows among tasks by this column, not by the primary key");
     public static final Flag SPLIT_LIMIT =
@@ -119,6 +124,20 @@ public record Flag(
     public static final Flag APPEND = TARGET.flag("append", NONE, "Add files to the directory if it exists");
     public static final Flag DELETE_TARGET_DIR =
             TARGET.flag("delete-target-dir", NONE, "Replace the directory, once the new data is whole");
+
+    public static final Flag TARGET_CONNECTION =
+            COPY.flag("target-connection", NAME, "Write into the database of this named connection (Ladle only)");
+    public static final Flag TARGET_TABLE =
+            COPY.flag("target-table", NAME, "The table to write (default: the source's name)", IMPORT);
+    public static final Flag CREATE_TARGET_TABLE =
+            COPY.flag("create-target-table", NONE, "Create the table if it is missing");
+    public static final Flag REPLACE_ROWS = COPY.flag(
+            "replace-rows",
+            NONE,
+            "Delete the table's rows in the transaction that loads the new ones (Ladle only)",
+            IMPORT,
+            IMPORT_ALL_TABLES,
+            EXPORTS);
 
     public static final Flag EXPORT_DIR = LOAD.flag("export-dir", PATH, "The directory, file or glob to load", EXPORT);
     public static final Flag UPDATE_KEY =

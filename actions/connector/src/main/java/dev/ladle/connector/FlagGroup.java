@@ -35,6 +35,7 @@ public record FlagGroup(String title, Support support, List<Scope> tools) {
     public static final FlagGroup SOURCE = of("Tables and rows", IMPORTS);
     public static final FlagGroup INCREMENT = of("Incremental imports", IMPORTS);
     public static final FlagGroup TARGET = of("Where files go", IMPORT);
+    public static final FlagGroup COPY = of("Copying to a database", IMPORT, IMPORT_ALL_TABLES);
     public static final FlagGroup LOAD = of("Loading", EXPORTS);
     public static final FlagGroup FORMAT = of("File format", IMPORT, IMPORT_ALL_TABLES);
     public static final FlagGroup TEXT_OUT =

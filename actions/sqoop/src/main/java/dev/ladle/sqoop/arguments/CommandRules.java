@@ -255,6 +255,7 @@ public final class CommandRules {
         }
         if (command.runs(Tool.IMPORT)
                 && command.has(Flag.MERGE_KEY)
+                && !command.has(Flag.TARGET_CONNECTION)
                 && (!command.chooses(Flag.INCREMENTAL, "lastmodified") || command.has(Flag.APPEND))) {
             check.warn("--merge-key merges only with --incremental lastmodified and without --append");
         }

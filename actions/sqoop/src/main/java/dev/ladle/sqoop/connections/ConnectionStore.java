@@ -1,6 +1,7 @@
 package dev.ladle.sqoop.connections;
 
 import dev.ladle.connector.Flag;
+import dev.ladle.connector.SqoopCommand;
 import dev.ladle.engine.action.Workplace;
 import dev.ladle.engine.error.LadleException;
 import dev.ladle.metastore.access.AuditEntry;
@@ -14,6 +15,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Keeps each named connection as one secret of the job store, so that its address and password change together. */
 public final class ConnectionStore {
@@ -79,7 +81,11 @@ public final class ConnectionStore {
             if (!changed.name().equals(name)) {
                 requireFree(changed.name());
                 for (JobName job : jobsOf(name)) {
-                    jobs.replace(job, jobs.get(job).with(Flag.CONNECTION, changed.name()), jobs.note(job));
+                    SqoopCommand command = jobs.get(job);
+                    for (Flag flag : flagsNaming(name, command)) {
+                        command = command.with(flag, changed.name());
+                    }
+                    jobs.replace(job, command, jobs.note(job));
                 }
                 store.secrets().delete(PREFIX + name);
             }
@@ -118,7 +124,13 @@ public final class ConnectionStore {
 
     private List<JobName> jobsOf(String name) {
         return store.all().stream()
-                .filter(job -> jobs.get(job).text(Flag.CONNECTION).equals(Optional.of(name)))
+                .filter(job -> !flagsNaming(name, jobs.get(job)).isEmpty())
+                .toList();
+    }
+
+    private static List<Flag> flagsNaming(String name, SqoopCommand command) {
+        return Stream.of(Flag.CONNECTION, Flag.TARGET_CONNECTION)
+                .filter(flag -> command.text(flag).equals(Optional.of(name)))
                 .toList();
     }
 

@@ -14,7 +14,7 @@ public record SessionDemand(int least, int most) {
         if (!Flag.NUM_MAPPERS.belongsTo(command.tool())) {
             return new SessionDemand(1, 1);
         }
-        int least = workplace.tasks().remote() ? 2 : 1;
+        int least = workplace.tasks().remote() && !command.has(Flag.TARGET_CONNECTION) ? 2 : 1;
         long readers =
                 Math.min(command.mappers(), command.number(Flag.MAX_READERS).orElse(Long.MAX_VALUE));
         long useful =

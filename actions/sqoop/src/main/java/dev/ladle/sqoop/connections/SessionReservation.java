@@ -2,6 +2,7 @@ package dev.ladle.sqoop.connections;
 
 import dev.ladle.connector.Flag;
 import dev.ladle.connector.SqoopCommand;
+import dev.ladle.engine.error.LadleException;
 import dev.ladle.transfer.commit.CommitLog;
 import dev.ladle.transfer.commit.Lease;
 import dev.ladle.transfer.work.TransferContext;
@@ -12,7 +13,7 @@ import java.util.Optional;
 import java.util.concurrent.ThreadLocalRandom;
 
 /**
- * One command's part of a connection's limit. Each session that it may open is a lease, so the limit holds for all
+ * One command's part of its connections' limits. Each session that it may open is a lease, so the limit holds for all
  * processes on the job store, and the sessions of a process that died are released.
  */
 public final class SessionReservation implements AutoCloseable {
@@ -20,25 +21,39 @@ public final class SessionReservation implements AutoCloseable {
     private static final long LONGEST_PAUSE_MILLIS = 2000;
 
     private final List<Lease> leases = new ArrayList<>();
+    private final List<Lease> targetLeases = new ArrayList<>();
 
     private SessionReservation() {}
 
-    /** Takes as many sessions as are free and wanted, and waits while fewer are free than it needs. */
+    /**
+     * Takes as many sessions as are free and wanted, and one of a copy's target. It waits while fewer are free than it needs,
+     * and holds none meanwhile, so that two copies in opposite directions cannot block each other.
+     */
     public static SessionReservation take(
-            NamedConnection connection, SessionDemand demand, CommitLog log, TransferContext context) {
-        SessionReservation share = new SessionReservation();
-        if (connection.access().limit().isEmpty()) {
-            return share;
+            Optional<NamedConnection> connection,
+            SessionDemand demand,
+            Optional<NamedConnection> target,
+            CommitLog log,
+            TransferContext context) {
+        Optional<NamedConnection> source =
+                connection.filter(found -> found.access().limit().isPresent());
+        source.ifPresent(found -> demand.requireWithin(limitOf(found), "The connection " + found.name()));
+        if (source.isPresent() && source.equals(target) && limitOf(source.get()) == 1) {
+            throw new LadleException("The connection " + source.get().name()
+                    + " allows one session, and a copy needs one for its source and one for its target");
         }
-        int limit = connection.access().limit().getAsInt();
-        demand.requireWithin(limit, "The connection " + connection.name());
+        SessionReservation share = new SessionReservation();
         for (long millis = FIRST_PAUSE_MILLIS; ; millis = Math.min(2 * millis, LONGEST_PAUSE_MILLIS)) {
-            if (share.gather(connection.id(), limit, demand, log)) {
+            Optional<NamedConnection> busy = target.filter(
+                            found -> found.access().limit().isPresent()
+                                    && !share.gather(found, new SessionDemand(1, 1), share.targetLeases, log))
+                    .or(() -> source.filter(found -> !share.gather(found, demand, share.leases, log)));
+            if (busy.isEmpty()) {
                 return share;
             }
             if (millis == FIRST_PAUSE_MILLIS) {
-                context.info(
-                        "Waiting: other commands use the " + limit + " sessions of connection " + connection.name());
+                context.info("Waiting: other commands use the " + limitOf(busy.get()) + " sessions of connection "
+                        + busy.get().name());
             }
             // The pause is random, so that two commands which each need two sessions do not keep taking one each.
             context.sleep(Duration.ofMillis(ThreadLocalRandom.current().nextLong(millis / 2, millis)));
@@ -52,18 +67,24 @@ public final class SessionReservation implements AutoCloseable {
 
     @Override
     public void close() {
-        leases.forEach(Lease::close);
-        leases.clear();
+        for (List<Lease> held : List.of(leases, targetLeases)) {
+            held.forEach(Lease::close);
+            held.clear();
+        }
     }
 
-    private boolean gather(long connection, int limit, SessionDemand demand, CommitLog log) {
+    private static int limitOf(NamedConnection connection) {
+        return connection.access().limit().orElseThrow();
+    }
+
+    private boolean gather(NamedConnection connection, SessionDemand demand, List<Lease> taken, CommitLog log) {
         boolean enough = false;
         try {
-            for (int session = 0; session < limit && leases.size() < demand.most(); session++) {
-                log.leaseIfFree("session " + session + " of connection " + connection, Optional.empty())
-                        .ifPresent(leases::add);
+            for (int session = 0; session < limitOf(connection) && taken.size() < demand.most(); session++) {
+                log.leaseIfFree("session " + session + " of connection " + connection.id(), Optional.empty())
+                        .ifPresent(taken::add);
             }
-            enough = leases.size() >= demand.least();
+            enough = taken.size() >= demand.least();
             return enough;
         } finally {
             if (!enough) {

@@ -2,6 +2,7 @@ package dev.ladle.sqoop.options;
 
 import dev.ladle.connector.Flag;
 import dev.ladle.connector.SqoopCommand;
+import dev.ladle.connector.Tool;
 import dev.ladle.engine.error.LadleException;
 import dev.ladle.transfer.load.TargetTable;
 import dev.ladle.transfer.source.ReadThrottle;
@@ -43,7 +44,15 @@ public final class TableFlags {
                 command.has(Flag.UPDATE_KEY) && command.chooses(Flag.UPDATE_MODE, "allowinsert"),
                 command.text(Flag.STAGING_TABLE),
                 command.has(Flag.CLEAR_STAGING_TABLE),
-                javaTypes(command));
+                javaTypes(command),
+                replaced(command));
+    }
+
+    /** The condition for the target's rows that are deleted. An import's {@code --where} is about its source. */
+    public static Optional<String> replaced(SqoopCommand command) {
+        Optional<String> chosen =
+                command.tool().kind() == Tool.Kind.EXPORTS ? command.text(Flag.WHERE) : Optional.empty();
+        return Optional.of(chosen.orElse(TargetTable.ALL_ROWS)).filter(any -> command.has(Flag.REPLACE_ROWS));
     }
 
     private static int limit(SqoopCommand command, Flag flag) {

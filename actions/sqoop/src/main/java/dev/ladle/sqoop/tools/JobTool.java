@@ -86,6 +86,7 @@ final class JobTool {
 
     private void store(JobName name, SqoopCommand job, boolean recordPassword) {
         job.text(Flag.CONNECTION).ifPresent(new ConnectionStore(call.workplace())::get);
+        job.text(Flag.TARGET_CONNECTION).ifPresent(new ConnectionStore(call.workplace())::get);
         if (!saved.create(name, job, recordPassword)) {
             throw new LadleException("There is already a job " + name.name() + " in " + saved.place(name.group())
                     + ". 'sqoop job --delete' removes it, with its last value");

@@ -30,7 +30,7 @@ public final class ToolDispatcher {
 
     /** Every error that a user can fix is thrown as a {@link LadleException}. */
     public static ActionResult run(ToolInvocation call) {
-        return UserErrors.explained(() -> dispatch(call));
+        return UserErrors.explained(() -> dispatch(call, false));
     }
 
     /** Whether the files of an import that succeeded are still as it left them. Other tools have none to lose. */
@@ -83,7 +83,8 @@ public final class ToolDispatcher {
         });
     }
 
-    private static ActionResult dispatch(ToolInvocation call) throws IOException {
+    /** @param reserved whether the sessions of the command's named connections have been reserved */
+    private static ActionResult dispatch(ToolInvocation call, boolean reserved) throws IOException {
         SqoopCommand command = call.command();
         if (command.has(Flag.HELP)) {
             new HelpTool(call.console(), call.connectors()).describe(command.tool());
@@ -93,7 +94,7 @@ public final class ToolDispatcher {
         command.number(Flag.MAX_CONNECTIONS)
                 .ifPresent(limit -> SessionDemand.of(command, call.workplace())
                         .requireWithin(limit, Flag.MAX_CONNECTIONS.toString()));
-        if (command.has(Flag.CONNECTION)) {
+        if (!reserved && (command.has(Flag.CONNECTION) || command.has(Flag.TARGET_CONNECTION))) {
             return dispatchWithinLimit(call);
         }
         if (command.has(Flag.CONNECT)) {
@@ -128,13 +129,20 @@ public final class ToolDispatcher {
 
     private static ActionResult dispatchWithinLimit(ToolInvocation call) throws IOException {
         SqoopCommand command = call.command();
-        NamedConnection connection = new ConnectionStore(call.workplace())
-                .get(command.required(Flag.CONNECTION))
-                .requireEnabled();
+        ConnectionStore store = new ConnectionStore(call.workplace());
+        Function<Flag, Optional<NamedConnection>> named =
+                flag -> command.text(flag).map(store::get).map(NamedConnection::requireEnabled);
+        Optional<NamedConnection> connection = named.apply(Flag.CONNECTION);
         TransferEnvironment environment = call.environment();
         try (SessionReservation share = SessionReservation.take(
-                connection, SessionDemand.of(command, call.workplace()), environment.log(), environment.context())) {
-            return dispatch(call.with(share.applyTo(connection.access().applyTo(command))));
+                connection,
+                SessionDemand.of(command, call.workplace()),
+                named.apply(Flag.TARGET_CONNECTION),
+                environment.log(),
+                environment.context())) {
+            SqoopCommand loggingIn =
+                    connection.map(found -> found.access().applyTo(command)).orElse(command);
+            return dispatch(call.with(share.applyTo(loggingIn)), true);
         }
     }
 

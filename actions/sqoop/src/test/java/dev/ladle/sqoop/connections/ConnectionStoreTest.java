@@ -162,8 +162,9 @@ class ConnectionStoreTest {
             SessionReservation all = shell.with(workplace -> {
                 TransferEnvironment transfers = TransferEnvironment.of(workplace, CommitLog.commandOrigin());
                 return SessionReservation.take(
-                        new ConnectionStore(workplace).get("c"),
+                        new ConnectionStore(workplace).find("c"),
                         new SessionDemand(1, 9),
+                        Optional.empty(),
                         transfers.log(),
                         transfers.context());
             });

@@ -152,6 +152,20 @@ public interface Catalog {
         return List.copyOf(columns.values());
     }
 
+    /** False only if no table of this name has an index that starts with one of the columns. */
+    default boolean mayHaveIndex(Database database, TableName table, List<String> columns) throws SQLException {
+        if (primaryKey(database, table).stream().limit(1).anyMatch(columns::contains)) {
+            return true;
+        }
+        ResultSet indexes = database.connection().getMetaData().getIndexInfo(null, null, table.name(), false, true);
+        return Database.rows(
+                                indexes,
+                                row -> row.getInt("ORDINAL_POSITION") == 1
+                                        && columns.contains(String.valueOf(row.getString("COLUMN_NAME"))))
+                        .contains(true)
+                || isView(database, table);
+    }
+
     /** The tables in which a foreign key deletes or changes rows when rows of this table are deleted. */
     default List<String> changedByDeleting(Database database, TableName table) throws SQLException {
         DatabaseMetaData metadata = database.connection().getMetaData();

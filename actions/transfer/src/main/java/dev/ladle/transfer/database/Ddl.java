@@ -32,6 +32,21 @@ public interface Ddl {
                 + database.connection().getMetaData().getDatabaseProductName() + ". Create " + name + " yourself.");
     }
 
+    /** Drops a table unless it has rows, and returns whether it did. The connection is of no further use. */
+    default boolean dropIfEmpty(Database database, TableName table) throws SQLException {
+        database.connection().setAutoCommit(false);
+        lockExclusively(database, table);
+        if (!database.strings("SELECT COUNT(*) FROM " + database.sql(table)).contains("0")) {
+            return false;
+        }
+        database.execute("DROP TABLE " + database.sql(table));
+        database.connection().commit();
+        return true;
+    }
+
+    /** Keeps all other sessions from the table until this one commits or ends, if the database can. It waits only briefly. */
+    default void lockExclusively(Database database, TableName table) throws SQLException {}
+
     /** The timestamp columns that have no time zone, but are declared to hold times in UTC. */
     default Set<String> utcColumns(Database database, TableName table) throws SQLException {
         return Set.of();

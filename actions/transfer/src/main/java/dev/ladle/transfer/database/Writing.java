@@ -20,7 +20,7 @@ public interface Writing {
      * @param types the columns that are sent
      * @param imported tells those whose values an import read from a column of the same type
      */
-    default LenientValues admitOddities(Database database, List<ColumnType> types, Predicate<Column> imported)
+    default LenientValues lenientValues(Database database, List<ColumnType> types, Predicate<Column> imported)
             throws SQLException {
         return LenientValues.NONE;
     }

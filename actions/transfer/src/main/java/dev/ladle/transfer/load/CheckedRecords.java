@@ -23,7 +23,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** One reading of an export's files, in batches, with every value checked against its column. */
+/** One reading of a load's input, in batches, with every value checked against its column. */
 final class CheckedRecords implements Closeable {
     /** Drivers hold a batch in memory, several times over. */
     private static final int BATCH_BYTES = 8 << 20;
@@ -39,7 +39,7 @@ final class CheckedRecords implements Closeable {
     private final ValueCheck[] checks;
     private final boolean[] refusesNull;
     private final Set<Integer> keyColumns;
-    private final LenientValues oddities;
+    private final LenientValues lenientValues;
     private final boolean rounds;
     private final Row row;
     private boolean ahead;
@@ -57,9 +57,9 @@ final class CheckedRecords implements Closeable {
             Database database,
             ColumnMapping mapping,
             Set<String> refusingNull,
-            LenientValues oddities,
+            LenientValues lenientValues,
             boolean rounds) {
-        this.oddities = oddities;
+        this.lenientValues = lenientValues;
         this.rounds = rounds;
         this.reader = reader;
         this.database = database;
@@ -85,9 +85,9 @@ final class CheckedRecords implements Closeable {
         return ahead;
     }
 
-    /** Whether the record that {@link #hasMore} found needs a statement of its own, beside a loader of this kind. */
+    /** Whether the record that {@link #hasMore} found needs a statement of its own, because the usual loader cannot take it. */
     boolean goesAlone(boolean takesLargeValues) {
-        return oddities.needsLeniency(row) || (row.holdsLargeValues() && !takesLargeValues);
+        return lenientValues.needsLeniency(row) || (row.holdsLargeValues() && !takesLargeValues);
     }
 
     /** The next records, up to so many. They end before one that {@link #goesAlone}. */
@@ -180,7 +180,7 @@ final class CheckedRecords implements Closeable {
         int length = row.length(column);
         bytesInBatch += length;
         Optional<String> problem = checks[column].problem(row.bytes(), start, start + length);
-        if (problem.isEmpty() || oddities.needsLeniency(row, column)) {
+        if (problem.isEmpty() || lenientValues.needsLeniency(row, column)) {
             return;
         }
         ColumnType type = types.get(column);

@@ -12,8 +12,10 @@ import dev.ladle.transfer.error.TransferException;
 import dev.ladle.transfer.pipeline.ValueProvenance;
 import dev.ladle.transfer.row.Column;
 import dev.ladle.transfer.row.Kind;
+import dev.ladle.transfer.row.Row;
 import dev.ladle.transfer.row.RowReader;
 import dev.ladle.transfer.row.Schema;
+import java.io.IOException;
 import java.sql.SQLException;
 import java.sql.Types;
 import java.util.ArrayList;
@@ -38,8 +40,13 @@ record ColumnMapping(
         Schema input,
         List<String> generated,
         Optional<Staging> staging) {
-    /** Looks the target up. This must be done outside a transaction. */
-    static ColumnMapping of(Database database, TargetTable target, ValueProvenance provenance) throws SQLException {
+    /**
+     * Looks the target up. This must be done outside a transaction.
+     *
+     * @param exactKey whether records are matched on the update key even where Sqoop matched them on all unique keys
+     */
+    static ColumnMapping of(Database database, TargetTable target, ValueProvenance provenance, boolean exactKey)
+            throws SQLException {
         Table table = target.table().isPresent() ? database.table(target.name()) : database.procedure(target.name());
         List<ColumnType> fields =
                 types(database, table, target.procedure().isPresent() ? List.of() : target.columns(), provenance);
@@ -53,6 +60,7 @@ record ColumnMapping(
                 .toList();
         Optional<UniqueKeyUpsert> upsert = target.allowInsert()
                         && target.table().isPresent()
+                        && !exactKey
                 ? database.dialect().writing().uniqueKeyUpsert(database, table.name(), written, target.updateKey())
                 : Optional.empty();
         List<String> keys = upsert.isPresent()
@@ -69,7 +77,7 @@ record ColumnMapping(
             Table stage = database.table(target.stagingTable().get());
             if (!target.updateKey().isEmpty()
                     || target.procedure().isPresent()
-                    || mayBeOne(database, stage.name(), table.name())) {
+                    || mayBeSameTable(database, stage.name(), table.name())) {
                 throw new TransferException("--staging-table needs an export that inserts into another table.");
             }
             staging = Optional.of(new Staging(stage.name(), types(database, stage, names(types), provenance)));
@@ -114,8 +122,8 @@ record ColumnMapping(
         return types.stream().map(ColumnType::name).toList();
     }
 
-    /** Emptying the staging table must never empty the target, under whichever name. */
-    private static boolean mayBeOne(Database database, TableName one, TableName other) throws SQLException {
+    /** Whether two names may mean one table. Emptying the staging table must never empty the target. */
+    private static boolean mayBeSameTable(Database database, TableName one, TableName other) throws SQLException {
         String usual = database.dialect().catalog().defaultSchema(database);
         return one.name().equalsIgnoreCase(other.name())
                 && (usual.isEmpty()
@@ -197,6 +205,41 @@ record ColumnMapping(
                         case DOUBLE, DECIMAL, TIME, TIMESTAMP -> staged == Kind.STRING;
                         case BOOLEAN, FLOAT, STRING, BINARY, INSTANT -> false;
                     };
+        }
+    }
+
+    /** Passes on some of the fields of each record. */
+    private static final class FieldSubsetReader implements RowReader {
+        private final RowReader records;
+        private final int[] fields;
+        private final Row record;
+
+        FieldSubsetReader(RowReader records, int width, List<Integer> fields) {
+            this.records = records;
+            this.fields = fields.stream().mapToInt(Integer::intValue).toArray();
+            record = Row.streaming(width);
+        }
+
+        @Override
+        public boolean next(Row row) throws IOException {
+            row.clear();
+            if (!records.next(record)) {
+                return false;
+            }
+            for (int field : fields) {
+                row.addFrom(record, field);
+            }
+            return true;
+        }
+
+        @Override
+        public String place() {
+            return records.place();
+        }
+
+        @Override
+        public void close() throws IOException {
+            records.close();
         }
     }
 }

@@ -9,9 +9,9 @@ import java.util.Optional;
 import java.util.OptionalLong;
 
 /**
- * Holds back the commit of a load in another process, which cannot reach the commit log. The two sides talk through the one thing that
- * both can reach, the database: the load says that it is ready, the planner records the intent and says go. If the
- * planner's signal falls first, the load gives up.
+ * Holds back the commit of a load in another process, which cannot reach the commit log. The two sides signal through
+ * the database: the load says that it is ready, and the planner stores the intent and says go. If the planner's signal is
+ * cleared first, the load gives up.
  */
 final class CommitHandshake {
     private static final Duration POLL = Duration.ofMillis(100);

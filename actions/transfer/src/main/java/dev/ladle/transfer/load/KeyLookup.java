@@ -17,6 +17,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
@@ -100,13 +101,27 @@ final class KeyLookup {
                 }
                 continue;
             }
-            int step = Math.max(1, VALUES_PER_QUERY / key.size());
-            for (int from = 0; from < keyed.size(); from += step) {
-                Sql query = query(key, keyed.subList(from, Math.min(from + step, keyed.size())), condition);
-                try (RowCursor rows = new JdbcCursor(statements.database(), identity, query)) {
-                    while (rows.next(row)) {
-                        found.add(fingerprint(row));
-                    }
+            found.addAll(storedKeys(key, keyed, condition, this::fingerprint));
+        }
+        return found;
+    }
+
+    /** What a function makes of the stored key of each row that has the only key of one of these records. */
+    <T> Set<T> storedKeys(List<Row> records, Function<Row, T> function) throws SQLException {
+        return storedKeys(keys.get(0), records, Optional.empty(), function);
+    }
+
+    private <T> Set<T> storedKeys(
+            List<Integer> key, List<Row> records, Optional<String> condition, Function<Row, T> function)
+            throws SQLException {
+        Set<T> found = new HashSet<>();
+        Row row = new Row(identity.size());
+        int step = Math.max(1, VALUES_PER_QUERY / key.size());
+        for (int from = 0; from < records.size(); from += step) {
+            Sql query = query(key, records.subList(from, Math.min(from + step, records.size())), condition);
+            try (RowCursor rows = new JdbcCursor(statements.database(), identity, query)) {
+                while (rows.next(row)) {
+                    found.add(function.apply(row));
                 }
             }
         }
@@ -148,6 +163,10 @@ final class KeyLookup {
             digest.update(ByteBuffer.allocate(Integer.BYTES).putInt(length).array());
             digest.update(row.bytes(), row.offset(column), Math.max(length, 0));
         }
-        return ByteBuffer.wrap(digest.digest()).getLong();
+        return fingerprint(new byte[0]);
+    }
+
+    long fingerprint(byte[] bytes) {
+        return ByteBuffer.wrap(digest.digest(bytes)).getLong();
     }
 }

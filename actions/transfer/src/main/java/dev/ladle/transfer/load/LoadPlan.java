@@ -9,4 +9,14 @@ import dev.ladle.transfer.pipeline.Split;
  * @param validate whether every record must become, or find, a row
  * @param rounds whether a number or a time with more digits than its column is rounded, and not refused
  */
-record LoadPlan(ConnectionOptions connection, TargetTable target, Split input, boolean validate, boolean rounds) {}
+record LoadPlan(ConnectionOptions connection, TargetTable target, Split input, boolean validate, boolean rounds) {
+    /** Whether the input is another table's rows. Those come in no fixed order, and are merged on exactly the update key. */
+    boolean isCopy() {
+        return input instanceof CopiedRows;
+    }
+
+    /** The start of the message for a failure. */
+    String failed() {
+        return "Cannot " + (isCopy() ? "copy" : "export") + " to " + target.name();
+    }
+}

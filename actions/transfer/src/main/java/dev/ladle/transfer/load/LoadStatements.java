@@ -19,8 +19,12 @@ import java.util.stream.Stream;
  * @param generated the columns that may find a row, but are never written
  */
 record LoadStatements(
-        Database database, TableName table, List<ColumnType> types, List<String> generated, LenientValues oddities) {
-    /** The ending follows the values. */
+        Database database,
+        TableName table,
+        List<ColumnType> types,
+        List<String> generated,
+        LenientValues lenientValues) {
+    /** The ending is SQL that follows the values. */
     RecordStatement insert(String ending) throws SQLException {
         return prepare(insertInto() + " VALUES (" + placeholders() + ")" + ending, written());
     }
@@ -52,7 +56,7 @@ record LoadStatements(
 
     RecordStatement call() throws SQLException {
         String sql = writing().call(database, table, placeholders());
-        return new RecordStatement(database.connection().prepareCall(sql), types, written(), oddities);
+        return new RecordStatement(database.connection().prepareCall(sql), types, written(), lenientValues);
     }
 
     String insertInto() throws SQLException {
@@ -104,6 +108,6 @@ record LoadStatements(
     }
 
     private RecordStatement prepare(String sql, List<Integer> columns) throws SQLException {
-        return new RecordStatement(database.prepare(Sql.of(sql)), types, columns, oddities);
+        return new RecordStatement(database.prepare(Sql.of(sql)), types, columns, lenientValues);
     }
 }

@@ -8,6 +8,7 @@ import dev.ladle.transfer.database.Transactions;
 import dev.ladle.transfer.database.UniqueKeyUpsert;
 import dev.ladle.transfer.database.Writing;
 import dev.ladle.transfer.error.TransferException;
+import dev.ladle.transfer.load.RowCounts.LoadCounts;
 import dev.ladle.transfer.work.TransferContext;
 import java.io.IOException;
 import java.sql.SQLException;
@@ -35,7 +36,7 @@ final class LoadTransaction implements PendingLoad {
         database = Database.connect(plan.connection(), context);
     }
 
-    /** The signal that is up for as long as a commit's transaction has a session. */
+    /** The signal that is set for as long as a commit's transaction has a session. */
     static String sessionSignal(String id) {
         return "ladle-" + id;
     }
@@ -51,13 +52,18 @@ final class LoadTransaction implements PendingLoad {
             Writing writing = database.dialect().writing();
             writing.prepare(database);
             ColumnMapping mapping =
-                    ColumnMapping.of(database, plan.target(), plan.input().provenance());
+                    ColumnMapping.of(database, plan.target(), plan.input().provenance(), plan.isCopy());
             if (!mapping.generated().isEmpty()) {
                 context.info(plan.target().name() + " computes " + String.join(", ", mapping.generated())
                         + " itself, so the input's values for that are not stored.");
             }
             mapping.matching().flatMap(KeyMatching::upsert).ifPresent(this::explain);
-            requireSqoopParity(mapping);
+            if (!plan.isCopy()) {
+                requireSqoopParity(mapping);
+            }
+            if (plan.target().replaced().isPresent()) {
+                requireReplaceable(mapping.table());
+            }
             TableLoader loader = new TableLoader(database, plan, mapping, context);
             return plan.target().procedure().isPresent() || writing.rollsBack(database, mapping.table())
                     ? inTransaction(mapping, loader)
@@ -90,7 +96,7 @@ final class LoadTransaction implements PendingLoad {
         try {
             return step.run();
         } catch (SQLException e) {
-            throw database.failure("Cannot export to " + plan.target().name(), e);
+            throw database.failure(plan.failed(), e);
         }
     }
 
@@ -102,7 +108,7 @@ final class LoadTransaction implements PendingLoad {
                 !plan.input().provenance().knowsInstants(mapping.input()));
         Optional<String> difference = database.dialect().sqoopParity().difference(database, transfer);
         if (difference.isPresent()) {
-            throw new TransferException("Cannot export to " + plan.target().name() + ". " + difference.get());
+            throw new TransferException(plan.failed() + ". " + difference.get());
         }
     }
 
@@ -116,7 +122,7 @@ final class LoadTransaction implements PendingLoad {
             }
             preferred.rollBack(database, id);
             context.info(plan.target().name()
-                    + " cannot be loaded in a two-phase transaction, so the export starts again in a plain one.");
+                    + " cannot be loaded in a two-phase transaction, so the load starts again in a plain one.");
             return loadWith(new Transactions() {}, mapping, loader);
         }
     }
@@ -124,15 +130,19 @@ final class LoadTransaction implements PendingLoad {
     private LoadResult loadWith(Transactions transactions, ColumnMapping mapping, TableLoader loader)
             throws SQLException, IOException {
         transactions.begin(database, id);
-        announce();
+        raiseSessionSignal();
+        deleteReplaced(mapping.table())
+                .ifPresent(rows -> context.info(
+                        "Replacing " + rows + " rows of " + plan.target().name() + "."));
         TableLoader.Undo undo = () -> {
             transactions.rollBack(database, id);
             transactions.begin(database, id);
+            deleteReplaced(mapping.table());
         };
         LoadCounts counts = mapping.staging().isPresent()
                 ? new StagingTable(database, mapping, plan.target().clearStagingTable()).load(loader, undo)
                 : loader.load(mapping.table(), mapping.types(), undo);
-        review(counts, mapping);
+        checkCounts(counts, mapping);
         LoadResult result = result(counts, transactions.ready(database, id));
         lastStep = () -> {
             database.checkNotCancelled();
@@ -140,7 +150,8 @@ final class LoadTransaction implements PendingLoad {
             try {
                 transactions.commit(database, id);
             } catch (SQLException e) {
-                // A broken constraint or a lost race is an answer. Anything else may have come after the commit.
+                // A violated constraint or a serialisation failure means a rollback. Any other error may follow the
+                // commit.
                 effect = String.valueOf(e.getSQLState()).matches("23...|4000[012]") ? Effect.NONE : Effect.IN_DOUBT;
                 throw e;
             }
@@ -150,10 +161,37 @@ final class LoadTransaction implements PendingLoad {
         return result;
     }
 
-    /** A staging table would add nothing here: the move from it could no more be undone than the load. */
+    private void requireReplaceable(TableName table) throws SQLException {
+        if (!database.dialect().writing().rollsBack(database, table)) {
+            throw new TransferException(
+                    "The rows of " + table + " cannot be replaced, because the table cannot roll back and a failure"
+                            + " would lose them. Give it a transactional engine, such as InnoDB.");
+        }
+        List<String> others = new ArrayList<>(database.dialect().catalog().changedByDeleting(database, table));
+        if (plan.target().replaced().equals(Optional.of(TargetTable.ALL_ROWS))) {
+            others.remove(table.name());
+        }
+        if (!others.isEmpty()) {
+            throw new TransferException("Replacing the rows of " + table + " would also delete or change rows of "
+                    + String.join(", ", others)
+                    + ", through a foreign key's ON DELETE action. Merge the rows on their key instead.");
+        }
+    }
+
+    /** Unlike TRUNCATE, a DELETE rolls back everywhere, and readers see the old rows until it commits. */
+    private OptionalLong deleteReplaced(TableName table) throws SQLException {
+        Optional<String> condition = plan.target().replaced();
+        // The line break ends a comment.
+        return condition.isEmpty()
+                ? OptionalLong.empty()
+                : OptionalLong.of(
+                        database.execute("DELETE FROM " + database.sql(table) + " WHERE (" + condition.get() + "\n)"));
+    }
+
+    /** For a table that cannot roll back. A staging table would not help, since the move from it could not be undone either. */
     private LoadResult afterChecking(ColumnMapping mapping, TableLoader loader) throws SQLException, IOException {
         context.warn(plan.target().name() + " cannot roll back, so the whole input is checked before it is loaded.");
-        announce();
+        raiseSessionSignal();
         Writing writing = database.dialect().writing();
         Optional<TableName> scratch = writing.scratchCopy(database, mapping.table());
         if (scratch.isEmpty() && plan.validate() && mapping.matching().isPresent()) {
@@ -165,21 +203,21 @@ final class LoadTransaction implements PendingLoad {
         LoadCounts tried = scratch.isPresent()
                 ? loader.load(scratch.get(), mapping.types(), () -> writing.scratchCopy(database, mapping.table()))
                 : loader.check();
-        // The copy holds all of the table's rows or none. If no record found a row, only the load itself can tell why.
+        // The scratch table of a large table starts empty. So if no record found a row, only the real load can tell.
         if (plan.validate() && tried.rows().total() > 0) {
-            review(tried, mapping);
+            checkCounts(tried, mapping);
         }
         lastStep = () -> {
             effect = Effect.IN_DOUBT;
-            LoadCounts counts = loader.loadForGood(mapping.table());
-            review(counts, mapping);
+            LoadCounts counts = loader.loadIrreversibly(mapping.table());
+            checkCounts(counts, mapping);
             effect = Effect.COMMITTED;
             return result(counts, OptionalLong.empty());
         };
         return new LoadResult(tried.records(), Optional.empty(), OptionalLong.empty());
     }
 
-    private void announce() throws SQLException {
+    private void raiseSessionSignal() throws SQLException {
         Optional<Signals> signals = database.dialect().writing().signals(database);
         if (signals.isPresent()) {
             signals.get().raise(database, sessionSignal(id));
@@ -202,7 +240,7 @@ final class LoadTransaction implements PendingLoad {
         return new LoadResult(counts.records(), plan.target().table().map(table -> counts.rows()), evidence);
     }
 
-    private void review(LoadCounts counts, ColumnMapping mapping) {
+    private void checkCounts(LoadCounts counts, ColumnMapping mapping) {
         long missed = counts.records() - counts.rows().total();
         List<String> findings = new ArrayList<>();
         if (missed > 0) {
@@ -212,12 +250,12 @@ final class LoadTransaction implements PendingLoad {
                             : "matched no row of ")
                     + plan.target().name() + ".");
         }
-        findings.addAll(collapsed(counts, mapping));
+        findings.addAll(sharedRows(counts, mapping));
         report(findings);
     }
 
-    /** The findings about records that shared a row. */
-    private List<String> collapsed(LoadCounts counts, ColumnMapping mapping) {
+    /** The findings about records that went to the same row. */
+    private List<String> sharedRows(LoadCounts counts, ColumnMapping mapping) {
         String ofAll = " of " + counts.records() + " records ";
         List<String> findings = new ArrayList<>();
         if (counts.rows().superseded() > 0) {

@@ -3,6 +3,7 @@ package dev.ladle.transfer.load;
 import dev.ladle.metastore.jobs.CommitRecord;
 import dev.ladle.transfer.commit.Lease;
 import dev.ladle.transfer.database.ConnectionOptions;
+import dev.ladle.transfer.database.Database;
 import dev.ladle.transfer.error.TransferException;
 import dev.ladle.transfer.pipeline.Transfer;
 import dev.ladle.transfer.pipeline.TransferEnvironment;
@@ -10,32 +11,35 @@ import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
 
-/** The exports whose writer is gone and has not cleared up. The next export to their table would do that too. */
+/** The exports and copies whose process died before it cleaned up. The next load of their table settles them too. */
 public record OpenExports(TransferEnvironment environment) {
 
     /** Whether the database may keep the commit's transaction, with its row locks, after its session has ended. */
     public static boolean mayHoldLocks(String destination) {
-        return destination.startsWith("jdbc:mysql:") || destination.startsWith("jdbc:mariadb:");
+        return Database.dialectOf(destination, OpenExports.class.getClassLoader())
+                .writing()
+                .keepsPreparedTransactions();
     }
 
     /** Their ids, oldest first. */
     public List<String> list() {
         return environment.log().pendingBelow("jdbc:").stream()
-                .filter(this::deserted)
+                .filter(this::isAbandoned)
                 .map(CommitRecord::id)
                 .toList();
     }
 
     /** Asks the database what became of one, unless a person has said so, and ends its transaction accordingly. */
     public void settle(String id, ConnectionOptions connection) throws IOException {
-        String destination = environment.log().find(id).orElseThrow().destination();
+        CommitRecord commit = environment.log().find(id).orElseThrow();
+        String destination = commit.destination();
         if (!destination.startsWith(connection.address() + " ")) {
             throw new TransferException("Commit " + id + " went to " + destination + ", and --connect names "
                     + connection.address() + ". Give the URL that the export used.");
         }
         Lease lease = environment
                 .log()
-                .leaseIfFree(destination, Optional.empty())
+                .leaseIfFree(destination, commit.cursor())
                 .orElseThrow(() -> new TransferException(
                         "An export to " + destination + " is running. It settles commit " + id + " by itself."));
         try (Transfer transfer =
@@ -47,7 +51,7 @@ public record OpenExports(TransferEnvironment environment) {
         }
     }
 
-    private boolean deserted(CommitRecord commit) {
+    private boolean isAbandoned(CommitRecord commit) {
         Optional<Lease> free = environment.log().leaseIfFree(commit.destination(), Optional.empty());
         free.ifPresent(Lease::close);
         return free.isPresent();

@@ -1,10 +1,12 @@
 package dev.ladle.transfer.load;
 
 import dev.ladle.transfer.database.LenientValues;
+import dev.ladle.transfer.database.Loader;
 import dev.ladle.transfer.database.column.ColumnType;
 import dev.ladle.transfer.row.LargeValue;
 import dev.ladle.transfer.row.Row;
 import dev.ladle.transfer.row.ValueException;
+import java.io.IOException;
 import java.sql.BatchUpdateException;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
@@ -18,14 +20,14 @@ final class RecordStatement implements AutoCloseable {
     private final PreparedStatement statement;
     private final List<ColumnType> types;
     private final int[] columnOfParameter;
-    private final LenientValues oddities;
+    private final LenientValues lenientValues;
     private int waiting;
     private boolean lenient;
 
     /** The statement has the placeholders of these columns, in this order. */
     RecordStatement(
-            PreparedStatement statement, List<ColumnType> types, List<Integer> columns, LenientValues oddities) {
-        this.oddities = oddities;
+            PreparedStatement statement, List<ColumnType> types, List<Integer> columns, LenientValues lenientValues) {
+        this.lenientValues = lenientValues;
         this.statement = statement;
         this.types = types;
         columnOfParameter = columns.stream()
@@ -59,15 +61,16 @@ final class RecordStatement implements AutoCloseable {
         }
         statement.addBatch();
         waiting++;
-        lenient = oddities.needsLeniency(row);
+        lenient = lenientValues.needsLeniency(row);
     }
 
     /** Runs what was added. Returns for each record the rows that it changed, or {@link Statement#SUCCESS_NO_INFO}. */
     int[] run() throws SQLException {
         int added = waiting;
         waiting = 0;
-        int[] counts =
-                added == 0 ? new int[0] : lenient ? oddities.executeLeniently(statement) : statement.executeBatch();
+        int[] counts = added == 0
+                ? new int[0]
+                : lenient ? lenientValues.executeLeniently(statement) : statement.executeBatch();
         if (counts.length != added || IntStream.of(counts).anyMatch(count -> count == Statement.EXECUTE_FAILED)) {
             throw new BatchUpdateException("the driver did not run every statement of a batch", counts);
         }
@@ -77,5 +80,39 @@ final class RecordStatement implements AutoCloseable {
     @Override
     public void close() throws SQLException {
         statement.close();
+    }
+
+    /** Runs one statement for each record. */
+    static final class BatchLoader implements Loader {
+        static final int BATCH_SIZE = 1000;
+
+        private final RecordStatement statement;
+        private final boolean countsRows;
+
+        /** A call says nothing about rows, so each one that succeeds is counted. */
+        BatchLoader(RecordStatement statement, boolean countsRows) {
+            this.statement = statement;
+            this.countsRows = countsRows;
+        }
+
+        @Override
+        public int batchSize() {
+            return BATCH_SIZE;
+        }
+
+        @Override
+        public long load(Records records) throws SQLException, IOException {
+            for (Row row = records.next(); row != null; row = records.next()) {
+                statement.add(row);
+            }
+            return IntStream.of(statement.run())
+                    .filter(count -> count != 0 || !countsRows)
+                    .count();
+        }
+
+        @Override
+        public void close() throws SQLException {
+            statement.close();
+        }
     }
 }

@@ -4,6 +4,7 @@ import dev.ladle.transfer.database.Database;
 import dev.ladle.transfer.database.LenientValues;
 import dev.ladle.transfer.database.Writing;
 import dev.ladle.transfer.error.TransferException;
+import dev.ladle.transfer.load.RowCounts.LoadCounts;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.util.List;

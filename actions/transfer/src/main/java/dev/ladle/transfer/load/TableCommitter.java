@@ -6,6 +6,7 @@ import dev.ladle.metastore.jobs.CommitState;
 import dev.ladle.transfer.database.ConnectionOptions;
 import dev.ladle.transfer.database.Database;
 import dev.ladle.transfer.database.Signals;
+import dev.ladle.transfer.database.TableName;
 import dev.ladle.transfer.database.Transactions;
 import dev.ladle.transfer.database.Writing;
 import dev.ladle.transfer.error.TransferException;
@@ -50,7 +51,7 @@ final class TableCommitter implements Committer {
         ownLoads.put(commit, load);
     }
 
-    /** Until a commit of this process has a load, the database knows nothing of it. */
+    /** Until a commit of this process has a load, it has no transaction in the database. */
     void begun(String commit) {
         untouched.add(commit);
     }
@@ -61,7 +62,7 @@ final class TableCommitter implements Committer {
         if (own != null && own.effect() != PendingLoad.Effect.IN_DOUBT) {
             return known(own.effect() == PendingLoad.Effect.COMMITTED);
         }
-        OptionalLong evidence = LoadResult.evidenceOf(commit);
+        OptionalLong evidence = LoadDetail.of(commit).evidence();
         try {
             return complete(commit, evidence)
                     .map(TableCommitter::known)
@@ -85,24 +86,45 @@ final class TableCommitter implements Committer {
     public void cleanUp(CommitRecord found, boolean done) throws IOException {
         context.storage().delete(scratchOf(found.id()));
         if (untouched.contains(found.id())) {
+            LoadDetail.of(found).created().ifPresent(this::drop);
             return;
         }
         boolean own = ownLoads.containsKey(found.id());
         try {
             if (!done) {
-                afterItsSession(found, (database, transactions) -> {
-                    transactions.abandon(database, found.id());
-                    return true;
-                });
+                abandon(found);
+                LoadDetail.of(found).created().ifPresent(this::drop);
             } else if (found.state() == CommitState.DONE) {
                 // A person may have called it done while it was still prepared.
-                complete(found, LoadResult.evidenceOf(found));
+                complete(found, LoadDetail.of(found).evidence());
             }
         } catch (TransferException e) {
             throw new TransferException(e.getMessage() + " It is tried again then" + locks(found) + ".", e);
         }
         if (!own && OpenExports.mayHoldLocks(found.destination())) {
             context.info("Commit " + found.id() + " holds no locks now.");
+        }
+    }
+
+    /** Ends the transaction of a commit that has failed, if the database still has it. */
+    private void abandon(CommitRecord commit) {
+        afterItsSession(commit, (database, transactions) -> {
+            transactions.abandon(database, commit.id());
+            return true;
+        });
+    }
+
+    /** A table that was created for a load which failed may not suit the next one. */
+    private void drop(TableName table) {
+        try (Database database = Database.connect(connection, context)) {
+            try {
+                if (database.exists(table) && database.dialect().ddl().dropIfEmpty(database, table)) {
+                    context.info("Dropped the empty table " + table + ", which was created for a copy that failed.");
+                }
+            } catch (SQLException e) {
+                context.warn("The empty table " + table + " was created for a copy that failed, and cannot be dropped: "
+                        + database.answer(e));
+            }
         }
     }
 
@@ -118,7 +140,7 @@ final class TableCommitter implements Committer {
                         (database, transactions) -> transactions.complete(database, commit.id(), evidence.getAsLong()));
     }
 
-    /** The server may not have noticed that the writer is gone, or the writer may only be asleep. */
+    /** Ends the writer's session first. The server may not have noticed that it died, or it may only have stalled. */
     private <T> T afterItsSession(CommitRecord commit, Step<T> step) {
         try (Database database = Database.connect(connection, context)) {
             try {

@@ -1,7 +1,9 @@
 package dev.ladle.transfer.load;
 
+import dev.ladle.transfer.cursor.DoubtPolicy;
 import dev.ladle.transfer.database.ConnectionOptions;
 import dev.ladle.transfer.database.Database;
+import dev.ladle.transfer.database.TableName;
 import dev.ladle.transfer.pipeline.Checkpoint;
 import dev.ladle.transfer.pipeline.Committer;
 import dev.ladle.transfer.pipeline.Destination;
@@ -11,22 +13,51 @@ import dev.ladle.transfer.pipeline.TransferEnvironment;
 import dev.ladle.transfer.pipeline.ValueProvenance;
 import dev.ladle.transfer.storage.Location;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** A table or a procedure, which one writer loads in one transaction. That stays open until the intent is stored. */
+/**
+ * A table or a procedure, which one writer loads in one transaction. That stays open until the intent is stored. Records
+ * without columns of their own are exported by position. A table's or a query's rows are copied by name, in this process
+ * and over one session at a time.
+ */
 public final class TableDestination implements Destination {
     private final TransferEnvironment environment;
     private final ConnectionOptions connection;
     private final TargetTable target;
     private final boolean validate;
     private final boolean rounds;
-    private final String name;
+    private final CopyOptions copying;
+    private final TableName table;
     private final TableCommitter committer;
+
+    /**
+     * How the rows of a table or query are copied.
+     *
+     * @param create whether the table is created if it is missing
+     * @param keepsVersions whether a row that changes in the source is added once more, so that its key repeats
+     * @param fromBeginning whether an incremental source that has no cursor yet starts at its first row
+     * @param doubt what to do if the table may have lost delivered rows, or may hold the new ones already
+     */
+    public record CopyOptions(boolean create, boolean keepsVersions, boolean fromBeginning, DoubtPolicy doubt) {
+        public static final CopyOptions DEFAULT = new CopyOptions(false, false, true, DoubtPolicy.STOP);
+    }
+
+    public TableDestination(
+            TransferEnvironment environment,
+            ConnectionOptions connection,
+            TargetTable target,
+            boolean validate,
+            boolean rounds) {
+        this(environment, connection, target, validate, rounds, CopyOptions.DEFAULT);
+    }
 
     /**
      * Looks the target up, which is also the quickest way to a clear error for a wrong login, table or column.
@@ -39,34 +70,45 @@ public final class TableDestination implements Destination {
             ConnectionOptions connection,
             TargetTable target,
             boolean validate,
-            boolean rounds) {
+            boolean rounds,
+            CopyOptions copying) {
         this.environment = environment;
         this.connection = connection;
         this.target = target;
         this.validate = validate;
         this.rounds = rounds;
+        this.copying = copying;
         committer = new TableCommitter(connection, environment.context());
         try (Database database = Database.connect(connection, environment.context())) {
-            try {
-                name = connection.address() + " "
-                        + ColumnMapping.of(database, target, new ValueProvenance() {})
-                                .table();
-            } catch (SQLException e) {
-                throw database.failure("Cannot export to " + target.name(), e);
-            }
+            table = database.explained(
+                    "Cannot export to " + target.name(),
+                    () -> copying.create()
+                            ? database.existingOrNewName(target.name())
+                            : ColumnMapping.of(database, target, new ValueProvenance() {}, false)
+                                    .table());
         }
     }
 
     @Override
     public Traits traits() {
         Optional<List<String>> mergeKey = Optional.of(target.updateKey()).filter(key -> !key.isEmpty());
-        return new Traits(name, Optional.empty(), mergeKey, Set.of(Capability.ATOMIC, Capability.DEFINES_COLUMNS));
+        return new Traits(
+                connection.address() + " " + table,
+                Optional.empty(),
+                mergeKey,
+                Set.of(Capability.ATOMIC, Capability.DEFINES_COLUMNS));
     }
 
     @Override
-    public Load begin(Request request) {
+    public Load begin(Request request) throws IOException {
         committer.begun(request.commit());
-        return new TableLoad(request.commit());
+        if (request.source().incremental()) {
+            // It will hold the keys of the source's rows.
+            Files.createDirectory(
+                    TableCommitter.scratchOf(request.commit()).toPath(),
+                    PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
+        }
+        return new TableLoad(request);
     }
 
     @Override
@@ -76,11 +118,13 @@ public final class TableDestination implements Destination {
 
     private final class TableLoad implements Load {
         private final String id;
+        private final TableCopy copy;
         private @Nullable PendingLoad pending;
         private @Nullable LoadResult loaded;
 
-        TableLoad(String id) {
-            this.id = id;
+        TableLoad(Request request) {
+            id = request.commit();
+            copy = new TableCopy(environment, request, table, copying);
         }
 
         /** A source with a cursor is read in this process, so the local disk will do. */
@@ -91,14 +135,10 @@ public final class TableDestination implements Destination {
 
         @Override
         public void write(RowFeed rows) throws IOException {
-            boolean typed = !rows.tables().isEmpty();
-            LoadPlan plan = new LoadPlan(
-                    connection,
-                    typed ? target.withColumns(rows.table().schema().names()) : target,
-                    rows.asOneSplit(),
-                    validate,
-                    rounds);
-            PendingLoad load = environment.tasks().remote() && !typed
+            LoadPlan plan = rows.tables().isEmpty()
+                    ? new LoadPlan(connection, target, rows.asOneSplit(), validate, rounds)
+                    : planCopy(rows);
+            PendingLoad load = environment.tasks().remote() && !plan.isCopy()
                     ? new RemoteLoadTransaction(plan, id, environment)
                     : new LoadTransaction(plan, id, environment.context());
             pending = load;
@@ -108,7 +148,7 @@ public final class TableDestination implements Destination {
 
         @Override
         public Intent prepare(Optional<Checkpoint> next) {
-            return Objects.requireNonNull(loaded).toStore();
+            return intent(Objects.requireNonNull(loaded));
         }
 
         @Override
@@ -116,7 +156,7 @@ public final class TableDestination implements Destination {
             LoadResult committed = Objects.requireNonNull(pending).commit();
             return Optional.of(committed)
                     .filter(result -> !result.equals(loaded))
-                    .map(LoadResult::toStore);
+                    .map(this::intent);
         }
 
         @Override
@@ -124,6 +164,29 @@ public final class TableDestination implements Destination {
             if (pending != null) {
                 pending.close();
             }
+        }
+
+        private LoadPlan planCopy(RowFeed rows) throws IOException {
+            try (Database database = Database.connect(connection, environment.context())) {
+                try {
+                    CopiedRows input = copy.open(database, target, rows);
+                    return new LoadPlan(
+                            connection,
+                            target.withColumns(input.columns()).upserting(input.mergeKey()),
+                            input,
+                            validate,
+                            rounds);
+                } catch (SQLException e) {
+                    throw database.failure("Cannot copy to " + target.name(), e);
+                }
+            }
+        }
+
+        private Intent intent(LoadResult result) {
+            return new Intent(
+                    result.records(),
+                    copy.detail(result),
+                    result.rows().map(RowCounts::asCounters).orElse(Map.of()));
         }
     }
 }

@@ -9,6 +9,9 @@ import dev.ladle.transfer.database.TableName;
 import dev.ladle.transfer.database.Writing;
 import dev.ladle.transfer.database.column.ColumnType;
 import dev.ladle.transfer.error.TransferException;
+import dev.ladle.transfer.load.RecordStatement.BatchLoader;
+import dev.ladle.transfer.load.RowCounts.LoadCounts;
+import dev.ladle.transfer.pipeline.Split;
 import dev.ladle.transfer.row.Row;
 import dev.ladle.transfer.row.RowReader;
 import dev.ladle.transfer.row.RowTooLargeException;
@@ -23,7 +26,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
 
-/** Takes an export's input to a table. If the database refuses a batch, it finds the record. */
+/** Sends a load's input to a table. If the database refuses a batch, it finds the record. */
 final class TableLoader {
     /** Classes of SQLSTATE that are no record's fault: connection, feature, transaction, rights, resources, operator. */
     private static final Pattern NOT_A_RECORDS_FAULT = Pattern.compile("(08|0A|25|28|40|42|53|55|57|58|70|XA).*");
@@ -34,7 +37,7 @@ final class TableLoader {
     private final LoadPlan plan;
     private final ColumnMapping mapping;
     private final Set<String> refusingNull;
-    private final LenientValues oddities;
+    private final LenientValues lenientValues;
     private final Optional<Writing.SizeLimit> sizeLimit;
     private final TransferContext context;
 
@@ -47,17 +50,17 @@ final class TableLoader {
         refusingNull = plan.target().table().isPresent()
                 ? database.dialect().writing().refusingNull(database, mapping.table())
                 : Set.of();
-        oddities = database.dialect()
+        lenientValues = database.dialect()
                 .writing()
-                .admitOddities(
+                .lenientValues(
                         database,
                         mapping.types(),
                         column -> plan.input().provenance().importedAs(column).isPresent());
     }
 
-    /** Only reads and checks. */
+    /** Reads and checks the input, and loads nothing. */
     LoadCounts check() throws SQLException, IOException {
-        try (CheckedRecords input = open(true)) {
+        try (CheckedRecords input = open(plan.input(), true)) {
             while (input.hasMore()) {
                 Loader.Records batch = input.batch(BatchLoader.BATCH_SIZE, true);
                 try {
@@ -80,64 +83,102 @@ final class TableLoader {
      */
     LoadCounts load(TableName table, List<ColumnType> types, Undo undo) throws SQLException, IOException {
         try {
-            return pass(table, types, new Manner(true, true, NEVER, NEVER));
+            return run(table, types, Pass.whole(plan.input(), true, true));
         } catch (RefusedBatch refused) {
             if (refused.last > refused.first
                     && !NOT_A_RECORDS_FAULT.matcher(refused.state).matches()) {
                 // A record may be wrong only because of an earlier one, so the search starts from the beginning.
                 try {
                     undo.run();
-                    pass(table, types, new Manner(true, false, refused.first, refused.last));
+                    if (plan.isCopy()) {
+                        searchInAnyOrder(table, types, undo);
+                    } else {
+                        run(
+                                table,
+                                types,
+                                new Pass(plan.input(), true, false, refused.first, refused.last, Integer.MAX_VALUE));
+                    }
                 } catch (RefusedBatch again) {
-                    throw again.first == again.last && again.first >= refused.first ? again : refused;
+                    throw again.first == again.last && (plan.isCopy() || again.first >= refused.first)
+                            ? again
+                            : refused;
                 } catch (SQLException e) {
                     refused.addSuppressed(database.failure("Cannot look for the record", e));
+                } catch (TransferException e) {
+                    if (e.getCause() instanceof ValueException) {
+                        throw e;
+                    }
+                    refused.addSuppressed(e);
                 }
             }
             throw refused;
         }
     }
 
-    /** Loads what cannot be undone. A bulk load would go on past a record that it refuses. */
-    LoadCounts loadForGood(TableName table) throws SQLException, IOException {
-        return pass(table, mapping.types(), new Manner(false, false, NEVER, NEVER));
+    /** Loads small batches until one is refused, and then sends that one's records one by one. */
+    private void searchInAnyOrder(TableName table, List<ColumnType> types, Undo undo) throws SQLException, IOException {
+        RecentRows recent = new RecentRows(plan.input());
+        try {
+            run(table, types, new Pass(recent, true, false, NEVER, NEVER, RecentRows.BATCH_SIZE));
+        } catch (RefusedBatch refused) {
+            undo.run();
+            run(table, types, new Pass(recent.remembered(), false, false, 1, NEVER, 1));
+            throw refused;
+        }
     }
 
-    private LoadCounts pass(TableName table, List<ColumnType> types, Manner manner) throws SQLException, IOException {
-        LoadStatements statements = new LoadStatements(database, table, types, mapping.generated(), oddities);
-        Optional<Loader> bulk = manner.bulk()
-                        && plan.target().table().isPresent()
-                        && mapping.matching().isEmpty()
-                        && database.allowsBulk()
+    /** Loads what cannot be undone. A bulk load would go on past a record that it refuses. */
+    LoadCounts loadIrreversibly(TableName table) throws SQLException, IOException {
+        return run(table, mapping.types(), Pass.whole(plan.input(), false, false));
+    }
+
+    private LoadCounts run(TableName table, List<ColumnType> types, Pass pass) throws SQLException, IOException {
+        LoadStatements statements = new LoadStatements(database, table, types, mapping.generated(), lenientValues);
+        Optional<KeyMatching> mergeKey = mapping.matching().filter(any -> plan.isCopy());
+        boolean onlyInserts = mapping.matching().isEmpty() || mergeKey.isPresent();
+        Optional<Loader> bulk = pass.bulk() && plan.target().table().isPresent() && onlyInserts && database.allowsBulk()
                 ? database.dialect().writing().bulk(database, table, types)
                 : Optional.empty();
-        long accepted = 0;
         boolean inserts = plan.target().table().isPresent()
                 && (mapping.matching().isEmpty() || plan.target().allowInsert());
         Writing.Inserting inserting = inserts ? statements.startInserting() : () -> {};
         try (inserting;
-                CheckedRecords input = open(manner.reports());
-                Loader single = loader(statements)) {
-            while (input.taken() < manner.last() && input.hasMore()) {
-                long beforeSuspects = manner.firstSuspect() - 1 - input.taken();
-                Loader usual = bulk.orElse(single);
-                boolean alone = beforeSuspects <= 0 || input.goesAlone(usual.takesLargeValues());
-                Loader loader = alone ? single : usual;
-                long before = input.taken();
-                accepted += send(input, loader, alone ? 1 : (int) Math.min(loader.batchSize(), beforeSuspects));
-                context.monitor().rows(manner.reports() ? input.taken() - before : 0);
+                CheckedRecords input = open(pass.input(), pass.reports());
+                Loader single = loader(statements);
+                KeyMerger merger = mergeKey.isEmpty() ? null : new KeyMerger(statements, mergeKey.get())) {
+            if (merger != null) {
+                long merged =
+                        sendAll(input, merger.insertingWith(bulk.orElse(single)), merger.insertingWith(single), pass);
+                return new LoadCounts(input.taken(), new RowCounts(merged - merger.updated(), merger.updated(), 0), 0);
             }
+            long accepted = sendAll(input, bulk.orElse(single), single, pass);
             return single instanceof UpsertLoader keyed
-                    ? keyed.tally(input.taken())
+                    ? keyed.counts(input.taken())
                     : LoadCounts.ofInserts(input.taken(), accepted);
         }
+    }
+
+    /** Returns how many records the database took. Those that need a statement of their own go to the second loader. */
+    private long sendAll(CheckedRecords input, Loader usual, Loader single, Pass pass)
+            throws SQLException, IOException {
+        long accepted = 0;
+        while (input.taken() < pass.last() && input.hasMore()) {
+            long before = input.taken();
+            long beforeSuspects = pass.firstSuspect() - 1 - before;
+            accepted += beforeSuspects <= 0 || input.goesAlone(usual.takesLargeValues())
+                    ? send(input, single, 1)
+                    : send(input, usual, (int)
+                            Math.min(Math.min(usual.batchSize(), pass.largestBatch()), beforeSuspects));
+            context.monitor().rows(pass.reports() ? input.taken() - before : 0);
+        }
+        return accepted;
     }
 
     private Loader loader(LoadStatements statements) throws SQLException {
         if (plan.target().procedure().isPresent()) {
             return new BatchLoader(statements.call(), false);
         }
-        return mapping.matching().isPresent()
+        return mapping.matching().isPresent() && !plan.isCopy()
                 ? new UpsertLoader(statements, mapping.matching().get(), isScratchCopy(statements.table()))
                 : new BatchLoader(statements.insert(""), true);
     }
@@ -164,7 +205,7 @@ final class TableLoader {
             String name = plan.target().name();
             String message;
             if (NOT_A_RECORDS_FAULT.matcher(state).matches() || input.taken() < first) {
-                message = database.failure("Cannot export to " + name, e).getMessage();
+                message = database.failure(plan.failed(), e).getMessage();
             } else if (size == 1) {
                 message = firstPlace + ": " + name + " refused the record (" + input.shownRecord() + "): "
                         + database.answer(e);
@@ -196,20 +237,30 @@ final class TableLoader {
         }
     }
 
-    private CheckedRecords open(boolean reports) throws IOException {
+    private CheckedRecords open(Split input, boolean reports) throws IOException {
         Schema fields = new Schema(
                 mapping.input().table(),
-                mapping.input().columns().stream().map(oddities::input).toList());
-        RowReader reader = plan.input().open(fields, reports ? context : context.with(Monitor.ofLines(line -> {})));
-        return new CheckedRecords(mapping.sentValues(reader), database, mapping, refusingNull, oddities, plan.rounds());
+                mapping.input().columns().stream().map(lenientValues::input).toList());
+        RowReader reader = input.open(fields, reports ? context : context.with(Monitor.ofLines(line -> {})));
+        return new CheckedRecords(
+                mapping.sentValues(reader), database, mapping, refusingNull, lenientValues, plan.rounds());
     }
 
     interface Undo {
         void run() throws SQLException;
     }
 
-    /** Records count from 1. Those from the first suspect on are sent one by one, and none after the last. */
-    private record Manner(boolean bulk, boolean reports, long firstSuspect, long last) {}
+    /**
+     * One reading of an input. Records count from 1. Those from the first suspect on are sent one by one, and none after the
+     * last.
+     *
+     * @param reports whether the user sees its progress and notices
+     */
+    private record Pass(Split input, boolean bulk, boolean reports, long firstSuspect, long last, int largestBatch) {
+        static Pass whole(Split input, boolean bulk, boolean reports) {
+            return new Pass(input, bulk, reports, NEVER, NEVER, Integer.MAX_VALUE);
+        }
+    }
 
     /** The database refused one of the records from the first to the last. */
     static final class RefusedBatch extends TransferException {

@@ -2,6 +2,8 @@ package dev.ladle.transfer.load;
 
 import dev.ladle.transfer.database.Database;
 import dev.ladle.transfer.database.Loader;
+import dev.ladle.transfer.load.RecordStatement.BatchLoader;
+import dev.ladle.transfer.load.RowCounts.LoadCounts;
 import dev.ladle.transfer.row.Row;
 import java.io.IOException;
 import java.sql.SQLException;
@@ -106,7 +108,7 @@ final class UpsertLoader implements Loader {
     }
 
     /** The counts for all batches so far, which held so many records. */
-    LoadCounts tally(long records) throws SQLException {
+    LoadCounts counts(long records) throws SQLException {
         long matched = matched();
         // A trigger that changes a key hides the row from the lookup, which must not make an insert look superseded.
         long overwritten = Math.min(superseded, matched);
@@ -167,10 +169,10 @@ final class UpsertLoader implements Loader {
         return missed(rows, statement.run());
     }
 
-    private static List<Row> missed(List<Row> rows, int[] counts) throws SQLException {
+    static List<Row> missed(List<Row> rows, int[] counts) throws SQLException {
         if (IntStream.of(counts).anyMatch(count -> count == Statement.SUCCESS_NO_INFO)) {
             throw new SQLFeatureNotSupportedException(
-                    "the driver does not say which statements of a batch found a row, which allowinsert must know",
+                    "the driver does not say which statements of a batch found a row, which an upsert must know",
                     "0A000");
         }
         return IntStream.range(0, counts.length)
@@ -179,7 +181,7 @@ final class UpsertLoader implements Loader {
                 .toList();
     }
 
-    private static Row copy(Row row) {
+    static Row copy(Row row) {
         Row copy = Row.streaming(row.size());
         for (int column = 0; column < row.size(); column++) {
             copy.addFrom(row, column);

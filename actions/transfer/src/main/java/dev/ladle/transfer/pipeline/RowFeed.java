@@ -1,5 +1,6 @@
 package dev.ladle.transfer.pipeline;
 
+import dev.ladle.transfer.database.TableDefinition;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
@@ -28,6 +29,11 @@ public final class RowFeed {
     /** The only table, for a destination that takes no more and does not define the columns itself. */
     public SourceTable table() {
         return scan.tables().get(0);
+    }
+
+    /** See {@link Scan#definition}. */
+    public TableDefinition definition() {
+        return scan.definition();
     }
 
     /** Whether the source knows already that it has no row to deliver. */

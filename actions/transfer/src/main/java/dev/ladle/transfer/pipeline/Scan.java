@@ -1,11 +1,14 @@
 package dev.ladle.transfer.pipeline;
 
+import dev.ladle.transfer.database.ColumnDefinition;
+import dev.ladle.transfer.database.TableDefinition;
 import dev.ladle.transfer.row.RowReader;
 import dev.ladle.transfer.work.TransferContext;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
 /** One bounded read of a source. */
 public interface Scan extends Closeable {
@@ -31,6 +34,13 @@ public interface Scan extends Closeable {
 
     /** Empty if the records take their columns from the destination, as a text file's do. There is then one split. */
     List<SourceTable> tables();
+
+    /** What a database needs to create a table for the rows of the only table. */
+    default TableDefinition definition() {
+        SourceTable table = tables().get(0);
+        return new TableDefinition(
+                table.schema().columns().stream().map(ColumnDefinition::of).toList(), Set.of(), table.primaryKey());
+    }
 
     /** Whether rows may be updates and deletes, whose order within a split matters. */
     default boolean hasChanges() {

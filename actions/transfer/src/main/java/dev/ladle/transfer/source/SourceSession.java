@@ -1,13 +1,16 @@
 package dev.ladle.transfer.source;
 
 import dev.ladle.transfer.database.Alignment;
+import dev.ladle.transfer.database.ColumnDefinition;
 import dev.ladle.transfer.database.ConnectionOptions;
 import dev.ladle.transfer.database.Database;
+import dev.ladle.transfer.database.Ddl;
 import dev.ladle.transfer.database.JdbcCursor;
 import dev.ladle.transfer.database.RowCursor;
 import dev.ladle.transfer.database.SqoopParity;
 import dev.ladle.transfer.database.Syntax;
 import dev.ladle.transfer.database.Table;
+import dev.ladle.transfer.database.TableDefinition;
 import dev.ladle.transfer.database.column.ColumnType;
 import dev.ladle.transfer.database.column.TimeConversions;
 import dev.ladle.transfer.database.sql.Sql;
@@ -22,8 +25,10 @@ import java.sql.SQLException;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** A table or query, seen in one snapshot. Values are given as rows hold them, and binary ones in hexadecimal. */
@@ -82,6 +87,33 @@ public final class SourceSession implements AutoCloseable {
     /** The columns that an import writes. */
     public Schema schema() {
         return new Schema(relation.options().table(), selected.columns());
+    }
+
+    /** The selected columns as another database should define them, with the constraints that are sure to hold. */
+    public TableDefinition definition() {
+        Ddl ddl = database.dialect().ddl();
+        boolean constrained = !derived()
+                && ask(() -> ddl.constrainsAllRows(database, relation.table().orElseThrow()));
+        List<ColumnDefinition> columns = new ArrayList<>();
+        Set<String> notNull = new HashSet<>();
+        List<String> unmapped = new ArrayList<>();
+        for (Column column : selected.columns()) {
+            ColumnDefinition standard = ColumnDefinition.of(column);
+            boolean mapped = !column.equals(column(column.name()));
+            columns.add(mapped ? standard : ask(() -> ddl.describe(database, relation.table(), standard)));
+            if (!mapped) {
+                unmapped.add(column.name());
+            }
+            if (constrained && !column.nullable()) {
+                notNull.add(column.name());
+            }
+        }
+        return new TableDefinition(
+                columns,
+                notNull,
+                constrained && notNull.containsAll(primaryKey) && unmapped.containsAll(primaryKey)
+                        ? primaryKey
+                        : List.of());
     }
 
     /** Any column of the table or query, even if it is not selected, with the type that it has in the database. */

@@ -1,6 +1,7 @@
 package dev.ladle.transfer.sqlsource;
 
 import dev.ladle.transfer.cursor.RowSelection;
+import dev.ladle.transfer.database.TableDefinition;
 import dev.ladle.transfer.error.TransferException;
 import dev.ladle.transfer.pipeline.Checkpoint;
 import dev.ladle.transfer.pipeline.Scan;
@@ -49,6 +50,11 @@ final class SqlScan implements Scan, SourcePreview {
     @Override
     public List<SourceTable> tables() {
         return List.of(new SourceTable(session.schema(), session.primaryKey()));
+    }
+
+    @Override
+    public TableDefinition definition() {
+        return session.definition();
     }
 
     @Override

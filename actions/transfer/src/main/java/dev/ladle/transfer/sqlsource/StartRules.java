@@ -10,6 +10,7 @@ import dev.ladle.transfer.cursor.VersionOneCursor;
 import dev.ladle.transfer.pipeline.DestinationContents;
 import dev.ladle.transfer.pipeline.DestinationContents.StoredCheckpoint;
 import java.io.IOException;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
 
@@ -29,10 +30,21 @@ final class StartRules {
 
     /** For a destination that keeps no hidden record, so that the job store alone knows the cursor. */
     StartPosition byJobStore() {
-        boolean adHoc = spec.owner() instanceof CursorOwner.AdHoc;
+        // A repeated command writes its rows again only into a store that has its own key.
+        boolean restarts = spec.owner() instanceof CursorOwner.AdHoc
+                && cursors.destination().mergeKey().filter(List::isEmpty).isPresent();
         Optional<CursorState> kept = setByHand(Optional.empty())
-                .or(() -> adHoc ? cursors.stored().filter(this::stoppedAtLastValue) : cursors.stored());
-        return kept.map(cursor -> from(cursor, CheckValueRanges.NONE)).orElseGet(() -> fresh(!adHoc));
+                .or(() -> restarts ? cursors.stored().filter(this::stoppedAtLastValue) : cursors.stored());
+        // Where rows are added and not merged, a lower last value must not bring them twice.
+        return kept.map(cursor ->
+                        from(cursor, !context.merged() && wroteOnlyHere() ? cursor.covered() : CheckValueRanges.NONE))
+                .orElseGet(() -> fresh(!restarts));
+    }
+
+    private boolean wroteOnlyHere() {
+        return cursors.log().moves(cursors.name().orElseThrow()).stream()
+                .flatMap(move -> move.destination().stream())
+                .allMatch(cursors.destination().name()::equals);
     }
 
     /** The cursor of a saved job, or a new one if the job has never run. */

@@ -70,7 +70,7 @@ public record TestExport(
             }
 
             @Override
-            public Load begin(Request request) {
+            public Load begin(Request request) throws IOException {
                 commits.ids().add(request.commit());
                 return around.apply(table.begin(request));
             }

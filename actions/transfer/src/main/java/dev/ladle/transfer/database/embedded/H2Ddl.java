@@ -18,16 +18,12 @@ final class H2Ddl implements Ddl {
     @Override
     public ColumnDefinition describe(Database database, Optional<TableName> table, ColumnDefinition standard) {
         String typeName = standard.column().typeName();
+        String size = standard.size() == 0 ? "" : "(" + standard.size() + ")";
         return switch (typeName.split("\\(", 2)[0]) {
             case "UUID" -> standard.as(PortableType.UUID);
             case "JSON" -> standard.as(PortableType.JSON).declaredAs(database, typeName, "", "");
-            case "CHARACTER", "BINARY" -> standard.declaredAs(database, typeName + "(" + standard.size() + ")", "", "");
-            case "CHARACTER VARYING" ->
-                standard.declaredAs(
-                        database,
-                        "VARCHAR_CASESENSITIVE" + (standard.size() == 0 ? "" : "(" + standard.size() + ")"),
-                        "",
-                        "");
+            case "CHARACTER", "BINARY", "BINARY VARYING" -> standard.declaredAs(database, typeName + size, "", "");
+            case "CHARACTER VARYING" -> standard.declaredAs(database, "VARCHAR_CASESENSITIVE" + size, "", "");
             case "TINYINT", "ENUM", "CHARACTER LARGE OBJECT", "BINARY LARGE OBJECT" ->
                 typeName.endsWith("ARRAY") ? standard : standard.declaredAs(database, typeName, "", "");
             default -> standard;

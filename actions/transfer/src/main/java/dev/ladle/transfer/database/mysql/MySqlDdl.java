@@ -41,6 +41,12 @@ final class MySqlDdl implements Ddl {
     /** The characters that fit an index key of 3,072 bytes. */
     private static final int LONGEST_KEY = 768;
 
+    private static final Set<Integer> NO_RIGHT_TO_LOCK = Set.of(1044, 1142);
+    private static final int HALF_PAGE = 7900;
+
+    /** The most that any other value takes within a row. */
+    private static final long BYTES_OF_OTHER_VALUES = 42;
+
     private static final int ROW_TOO_LARGE = 1118;
 
     /** The key is too long, or has a {@code TEXT} or {@code BLOB} column. */
@@ -104,7 +110,7 @@ final class MySqlDdl implements Ddl {
     @Override
     public void createTable(Database database, TableName name, TableDefinition table) throws SQLException {
         Creation creation = new Creation(database, name, table);
-        Iterator<Integer> limits = LONGEST_IN_ROW.iterator();
+        Iterator<Integer> limits = (fitsPage(table) ? LONGEST_IN_ROW : List.of(0)).iterator();
         int longestInRow = limits.next();
         boolean primaryKey = true;
         while (true) {
@@ -119,6 +125,31 @@ final class MySqlDdl implements Ddl {
                 } else {
                     throw e;
                 }
+            }
+        }
+    }
+
+    /**
+     * InnoDB keeps a {@code VARCHAR} of up to 255 bytes within the row, which must fit half a page. MySQL says so only when
+     * such a row is inserted.
+     */
+    private static boolean fitsPage(TableDefinition table) {
+        return table.columns().stream()
+                        .mapToLong(column -> column.size() * (column.type() == PortableType.TEXT ? 4L : 1L))
+                        .map(bytes -> bytes < 256 ? Math.max(bytes, BYTES_OF_OTHER_VALUES) : BYTES_OF_OTHER_VALUES)
+                        .sum()
+                <= HALF_PAGE;
+    }
+
+    @Override
+    public void lockExclusively(Database database, TableName table) throws SQLException {
+        database.execute("SET SESSION lock_wait_timeout = 30");
+        try {
+
+            database.execute("LOCK TABLES " + database.sql(table) + " WRITE");
+        } catch (SQLException e) {
+            if (!NO_RIGHT_TO_LOCK.contains(e.getErrorCode())) {
+                throw e;
             }
         }
     }

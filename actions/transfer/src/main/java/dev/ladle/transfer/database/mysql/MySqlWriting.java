@@ -45,7 +45,7 @@ final class MySqlWriting implements Writing {
     }
 
     @Override
-    public LenientValues admitOddities(Database database, List<ColumnType> types, Predicate<Column> imported)
+    public LenientValues lenientValues(Database database, List<ColumnType> types, Predicate<Column> imported)
             throws SQLException {
         return new MySqlLenientValues(database, types, imported);
     }

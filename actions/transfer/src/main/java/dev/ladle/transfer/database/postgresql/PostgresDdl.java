@@ -82,6 +82,13 @@ final class PostgresDdl implements Ddl {
         database.execute(table.createSql(database, name, column -> typeOf(database, column, encoding)));
     }
 
+    @Override
+    public void lockExclusively(Database database, TableName table) throws SQLException {
+        if (PostgresDialect.isModern(database)) {
+            database.execute("SET LOCAL lock_timeout = '30s'; LOCK TABLE " + database.sql(table));
+        }
+    }
+
     private static String typeOf(Database database, ColumnDefinition column, String encoding) throws SQLException {
         if (isCut(database, column.column().name())) {
             throw new ValueException(column.column(), "PostgreSQL would shorten its name.");

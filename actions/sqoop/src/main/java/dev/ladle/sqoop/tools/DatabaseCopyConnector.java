@@ -1,0 +1,176 @@
+package dev.ladle.sqoop.tools;
+
+import dev.ladle.connector.CommandCheck;
+import dev.ladle.connector.CommandContext;
+import dev.ladle.connector.Flag;
+import dev.ladle.connector.FlagGroup;
+import dev.ladle.connector.ImportRequest;
+import dev.ladle.connector.SqoopCommand;
+import dev.ladle.connector.TableImporter;
+import dev.ladle.connector.Tool;
+import dev.ladle.connector.TransferConnector;
+import dev.ladle.engine.action.Workplace;
+import dev.ladle.engine.error.LadleException;
+import dev.ladle.engine.settings.Settings;
+import dev.ladle.sqoop.connections.ConnectionStore;
+import dev.ladle.sqoop.options.FormatFlags;
+import dev.ladle.sqoop.options.ImportFlags;
+import dev.ladle.sqoop.options.TableFlags;
+import dev.ladle.transfer.cursor.CursorLimits;
+import dev.ladle.transfer.database.ConnectionOptions;
+import dev.ladle.transfer.database.Database;
+import dev.ladle.transfer.database.TableName;
+import dev.ladle.transfer.format.TypeMode;
+import dev.ladle.transfer.load.TableDestination;
+import dev.ladle.transfer.load.TargetTable;
+import dev.ladle.transfer.pipeline.TransferResult;
+import dev.ladle.transfer.work.TransferContext;
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Pattern;
+
+/** Runs the imports that have {@code --target-connection}, and so write into another database. */
+public final class DatabaseCopyConnector implements TransferConnector {
+    private static final Set<FlagGroup> FILE_GROUPS =
+            Set.of(FlagGroup.TARGET, FlagGroup.FORMAT, FlagGroup.TEXT_OUT, FlagGroup.TEXT_IN, FlagGroup.RECORD);
+    private static final Set<Flag> ALSO_FOR_TABLES = Set.of(Flag.APPEND, Flag.SQOOP_TYPES, Flag.MAP_COLUMN_JAVA);
+
+    /** The last values with which scripts ask for all rows. */
+    private static final Pattern BEGINNING = Pattern.compile("0|-1|(0\\d{3}|1[0-8]\\d\\d|19[0-6]\\d)-.*|1970-01-01.*");
+
+    /** Its flags are standard ones, since named connections and exports use them too. */
+    @Override
+    public List<Flag> flags() {
+        return List.of();
+    }
+
+    @Override
+    public boolean handles(SqoopCommand command) {
+        return command.has(Flag.TARGET_CONNECTION);
+    }
+
+    @Override
+    public void check(CommandCheck check) {
+        SqoopCommand command = check.command();
+        check.need(Flag.TARGET_TABLE, Flag.TARGET_CONNECTION);
+        check.need(Flag.CREATE_TARGET_TABLE, Flag.TARGET_CONNECTION);
+        check.exclude(Flag.REPLACE_ROWS, Flag.INCREMENTAL, Flag.MERGE_KEY, Flag.APPEND, Flag.UPDATE_KEY, Flag.CALL);
+        if (command.tool().kind() == Tool.Kind.EXPORTS) {
+            check.need(Flag.WHERE, Flag.REPLACE_ROWS);
+            if (command.has(Flag.WHERE) && command.filled(Flag.WHERE).isEmpty()) {
+                throw new LadleException(
+                        Flag.WHERE + " has an empty value, and all rows would go. Is a variable unset?");
+            }
+        } else {
+            check.need(Flag.REPLACE_ROWS, Flag.TARGET_CONNECTION);
+        }
+        if (!handles(command)) {
+            return;
+        }
+        command.flags().keySet().stream()
+                .filter(flag -> FILE_GROUPS.contains(flag.group()) && !ALSO_FOR_TABLES.contains(flag))
+                .forEach(flag -> check.exclude(Flag.TARGET_CONNECTION, flag));
+        check.exclude(Flag.APPEND, Flag.MERGE_KEY);
+        check.need(Flag.QUERY, Flag.TARGET_TABLE);
+        if (command.chooses(Flag.INCREMENTAL, "lastmodified")) {
+            check.atLeastOne(Flag.MERGE_KEY, Flag.APPEND);
+        }
+    }
+
+    @Override
+    public Optional<String> sharedDestination(SqoopCommand one, SqoopCommand other) {
+        boolean same = one.text(Flag.TARGET_CONNECTION).equals(other.text(Flag.TARGET_CONNECTION))
+                && targetOf(one).equalsIgnoreCase(targetOf(other));
+        return Optional.of(targetOf(one)).filter(table -> same && !other.has(Flag.MERGE_KEY));
+    }
+
+    @Override
+    public TableImporter importer(CommandContext context) {
+        Workplace workplace = context.workplace();
+        ConnectionOptions target = new ConnectionStore(workplace)
+                .get(context.command().required(Flag.TARGET_CONNECTION))
+                .access()
+                .options();
+        target.secrets().forEach(workplace::conceal);
+        SandboxWriteGuard.permit(target, workplace, "copy to a table");
+        return new CopyImporter(target);
+    }
+
+    /** By default it is the source's name, without its schema. A plain one takes the case that the target prefers. */
+    private static String targetOf(SqoopCommand command) {
+        return command.text(Flag.TARGET_TABLE).orElseGet(() -> {
+            String typed = command.required(Flag.TABLE);
+            List<String> parts = command.runs(Tool.IMPORT) ? TableName.parts(typed, part -> part) : List.of();
+            String name = parts.isEmpty() ? typed : parts.get(parts.size() - 1);
+            return TableName.isPlain(name) ? name : '"' + name.replace("\"", "\"\"") + '"';
+        });
+    }
+
+    private record CopyImporter(ConnectionOptions target) implements TableImporter {
+        @Override
+        public void checkTables(List<SqoopCommand> tables) {
+            Map<String, String> names = new HashMap<>();
+            for (SqoopCommand table : tables) {
+                String name = table.required(Flag.TABLE);
+                String other = names.put(name.toLowerCase(Locale.ROOT), name);
+                if (other != null) {
+                    throw new LadleException(
+                            "The tables " + other + " and " + name + " differ only in case, and could go to one"
+                                    + " table. Exclude one, and import it with " + Flag.TARGET_TABLE);
+                }
+            }
+        }
+
+        @Override
+        public Optional<String> batchName(SqoopCommand command) {
+            return Optional.of(target.address()).filter(any -> !command.has(Flag.REPLACE_ROWS));
+        }
+
+        @Override
+        public TransferResult run(ImportRequest request) throws IOException {
+            SqoopCommand command = request.context().command();
+            TransferContext context = request.environment().context();
+            ConnectionOptions source = request.source().connection();
+            String table = targetOf(command);
+            if (command.has(Flag.TABLE)
+                    && source.address().equals(target.address())
+                    && qualified(source, command.required(Flag.TABLE), context)
+                            .equals(qualified(target, table, context))) {
+                throw new LadleException(
+                        table + " is both the source and the target. Name another " + Flag.TARGET_TABLE);
+            }
+            Settings settings = request.context().workplace().settings();
+            TransferResult result = request.writeTo(new TableDestination(
+                    request.environment(),
+                    target,
+                    TargetTable.ofTable(table)
+                            .upserting(command.list(Flag.MERGE_KEY))
+                            .replacing(TableFlags.replaced(command)),
+                    command.has(Flag.VALIDATE),
+                    FormatFlags.types(command, settings) == TypeMode.SQOOP,
+                    new TableDestination.CopyOptions(
+                            command.has(Flag.CREATE_TARGET_TABLE),
+                            command.chooses(Flag.INCREMENTAL, "lastmodified"),
+                            ImportFlags.lastValue(command).stream().allMatch(BEGINNING.asMatchPredicate()),
+                            CursorLimits.of(settings).doubt())));
+            context.info("Rows inserted: " + result.count(TransferResult.INSERTED) + ", updated: "
+                    + result.count(TransferResult.UPDATED) + ".");
+            return result;
+        }
+
+        private static String qualified(ConnectionOptions connection, String typed, TransferContext context) {
+            try (Database database = Database.connect(connection, context)) {
+                return database.explained("Cannot open the table " + typed, () -> {
+                    TableName name = database.existingOrNewName(typed);
+                    return name.schema().orElse(database.dialect().catalog().defaultSchema(database)) + "."
+                            + name.name();
+                });
+            }
+        }
+    }
+}

@@ -1,0 +1,127 @@
+package dev.ladle.transfer.load;
+
+import dev.ladle.transfer.database.column.ColumnType;
+import dev.ladle.transfer.pipeline.Split;
+import dev.ladle.transfer.pipeline.ValueProvenance;
+import dev.ladle.transfer.row.Column;
+import dev.ladle.transfer.row.Row;
+import dev.ladle.transfer.row.RowReader;
+import dev.ladle.transfer.row.Schema;
+import dev.ladle.transfer.row.ValueException;
+import dev.ladle.transfer.work.TransferContext;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** A source's rows, spelled for the columns that they are copied to. Each reading may give them in another order. */
+final class CopiedRows implements Split, ValueProvenance {
+    private static final int LONGEST_SAMPLED_VALUE = 200;
+
+    private final Split source;
+    private final CopiedColumns columns;
+    private final RowConverter converter;
+    private final Optional<String> checkColumn;
+    private final List<Map<String, String>> sampled = new ArrayList<>();
+
+    /** The check column goes by the source's name. */
+    CopiedRows(Split source, CopiedColumns columns, Optional<String> checkColumn) {
+        this.source = source;
+        this.columns = columns;
+        converter = new RowConverter(columns.pairs());
+        this.checkColumn = checkColumn
+                .map(columns.source().names()::indexOf)
+                .filter(position -> position >= 0)
+                .map(columns.names()::get);
+    }
+
+    List<String> columns() {
+        return columns.names();
+    }
+
+    List<String> mergeKey() {
+        return columns.mergeKey();
+    }
+
+    /** A few of the rows of the last reading. */
+    RowSample sample() {
+        return new RowSample(checkColumn, sampled);
+    }
+
+    @Override
+    public ValueProvenance provenance() {
+        return this;
+    }
+
+    @Override
+    public Optional<Column> importedAs(Column column) {
+        return columns.pairs().stream()
+                .filter(pair -> pair.target().name().equals(column.name()) && pair.hasOneType())
+                .map(RowConverter.Pair::source)
+                .findFirst();
+    }
+
+    @Override
+    public RowReader open(Schema target, TransferContext context) throws IOException {
+        RowReader reader = source.open(columns.source(), context);
+        Row unconverted = Row.streaming(columns.pairs().size());
+        boolean converts = converter.changesValues();
+        sampled.clear();
+        return new RowReader() {
+            private long count;
+            private long nextSampled = 1;
+
+            @Override
+            public boolean next(Row row) throws IOException {
+                if (!reader.next(converts ? unconverted : row)) {
+                    return false;
+                }
+                try {
+                    converter.check(converts ? unconverted : row);
+                    if (converts) {
+                        converter.convert(unconverted, row);
+                    }
+                } catch (ValueException e) {
+                    throw e.at(place());
+                }
+                if (++count == nextSampled) {
+                    nextSampled *= 4;
+                    addToSample(row);
+                }
+                return true;
+            }
+
+            @Override
+            public String place() {
+                return reader.place();
+            }
+
+            @Override
+            public void close() throws IOException {
+                reader.close();
+            }
+        };
+    }
+
+    /** A value that the table will round, or cannot compare, would not find the row again. */
+    private void addToSample(Row row) {
+        Map<String, String> values = new LinkedHashMap<>();
+        for (int at = 0; at < row.size(); at++) {
+            ColumnType type = columns.pairs().get(at).target();
+            if ((columns.rowKey().contains(type.name()) || checkColumn.equals(Optional.of(type.name())))
+                    && !row.isNull(at)
+                    && row.length(at) <= LONGEST_SAMPLED_VALUE
+                    && type.comparison().isPresent()
+                    && type.check()
+                            .problem(row.bytes(), row.offset(at), row.offset(at) + row.length(at))
+                            .isEmpty()) {
+                values.put(type.name(), type.text(row, at));
+            }
+        }
+        if (!values.isEmpty()) {
+            sampled.add(values);
+        }
+    }
+}
