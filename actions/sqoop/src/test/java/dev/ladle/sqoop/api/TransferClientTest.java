@@ -28,6 +28,7 @@ import dev.ladle.sqoop.api.TransferRequest.Incremental;
 import dev.ladle.testing.Eventually;
 import dev.ladle.testing.TestDatabase;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -45,6 +46,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 @Tag("servers")
+@Tag("slow")
 class TransferClientTest {
     @TempDir
     Path directory;
@@ -113,6 +115,36 @@ class TransferClientTest {
                 .toDirectory(out()));
 
         assertThat(directory.resolve("out/part-m-00000")).hasContent(value + "\n");
+    }
+
+    @Test
+    void rowsGoToAnotherDatabase() {
+        try (TestDatabase other = TestDatabase.postgresql()) {
+            transfers.saveConnection(
+                    "other", DatabaseLogin.url(other.url()).user(other.user()).password(other.password()));
+            Import copy = importTable(login, "t").toTable("other", "u");
+            String rows = "SELECT id || coalesce(name, '-') FROM u ORDER BY id";
+
+            assertThat(transfers.run(copy.createTargetTable()).rows()).isEqualTo(3);
+            database.execute("UPDATE t SET name = 'new' WHERE id = 1", "DELETE FROM t WHERE id = 2");
+            transfers.run(copy.mergeKey("id"));
+            assertThat(other.query(rows)).containsExactly("1new", "2b", "3-");
+
+            transfers.run(copy.replaceRows());
+            assertThat(other.query(rows)).containsExactly("1new", "3-");
+        }
+    }
+
+    @Test
+    void anExportReplacesTheChosenRows() throws IOException {
+        Path records = Files.writeString(directory.resolve("records"), "9,z\n");
+
+        transfers.run(export(login, "t")
+                .fromDirectory(records.toString())
+                .replaceRows()
+                .where("id > 1"));
+
+        assertThat(database.query("SELECT id FROM t ORDER BY id")).containsExactly("1", "9");
     }
 
     @Test
