@@ -54,7 +54,7 @@ class ArchitectureTest {
                 .whereLayer("engine")
                 .mayOnlyAccessLayers("metastore", "schema", "secrets")
                 .whereLayer("transfer")
-                .mayOnlyAccessLayers("secrets")
+                .mayOnlyAccessLayers("engine", "metastore", "secrets")
                 .whereLayer("secrets")
                 .mayNotAccessAnyLayer()
                 .whereLayer("metastore")

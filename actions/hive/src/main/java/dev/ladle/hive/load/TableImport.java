@@ -234,7 +234,7 @@ final class TableImport {
                 .text("mapreduce.output.basename")
                 .orElse(DirectoryTarget.DEFAULT_BASENAME);
         SqlSourceSpec plan = overwrite ? withoutOwnCursor(request.source()) : request.source();
-        Runnable guard = overwrite ? () -> {} : RepeatedImportGuard.guard(plan, target, request.environment());
+        Runnable guard = overwrite ? () -> {} : TableLoad.repetitionGuard(plan, target, request.environment());
         TableLoad.Admission unlessRepeated = used -> {
             guard.run();
             admission.check(used);

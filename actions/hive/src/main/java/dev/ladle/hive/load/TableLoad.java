@@ -9,11 +9,16 @@ import dev.ladle.hive.encode.WrittenFileIndex;
 import dev.ladle.hive.table.HiveCatalog;
 import dev.ladle.hive.table.PartitionName;
 import dev.ladle.hive.table.TableDescription;
+import dev.ladle.metastore.jobs.CommitRecord;
+import dev.ladle.metastore.jobs.CommitState;
+import dev.ladle.transfer.cursor.Fingerprinter;
 import dev.ladle.transfer.directory.CatalogTable;
 import dev.ladle.transfer.format.InputFile;
 import dev.ladle.transfer.format.InputFiles;
 import dev.ladle.transfer.format.Layout;
+import dev.ladle.transfer.pipeline.TransferEnvironment;
 import dev.ladle.transfer.row.Kind;
+import dev.ladle.transfer.sqlsource.IncrementalOptions;
 import dev.ladle.transfer.sqlsource.SqlSourceSpec;
 import dev.ladle.transfer.storage.Location;
 import dev.ladle.transfer.storage.Storage;
@@ -74,7 +79,7 @@ final class TableLoad implements CatalogTable {
         this.target = target;
         this.overwrite = overwrite;
         this.basename = basename;
-        this.selection = RepeatedImportGuard.digest(plan, target);
+        this.selection = digest(plan, target);
         this.admission = admission;
         this.catalog = catalog;
         this.context = context;
@@ -249,5 +254,47 @@ final class TableLoad implements CatalogTable {
             throw new LadleException("The Hive table " + target.name() + " shows its instants in the time zone "
                     + before + ", and this run's is " + now + ". Run it with TZ=" + before);
         }
+    }
+
+    /** A hash of what an import reads and of its partition. It does not reveal the query. */
+    private static String digest(SqlSourceSpec plan, WritableHiveTable target) {
+        return Fingerprinter.of(Json.write(List.of(
+                plan.connection().address(),
+                plan.connection().schema(),
+                plan.rows().table(),
+                plan.rows().query(),
+                plan.rows().where(),
+                plan.incremental().flatMap(IncrementalOptions::lastValue),
+                target.keys())));
+    }
+
+    /**
+     * Keeps an import without a cursor, started again after a crash, from finishing the open commit and then adding the
+     * same rows again. Call this before open commits are settled, and its result afterwards. That throws if one of them
+     * was the same import and is now done.
+     */
+    static Runnable repetitionGuard(SqlSourceSpec plan, WritableHiveTable target, TransferEnvironment environment)
+            throws IOException {
+        if (plan.incremental().isPresent()) {
+            return () -> {};
+        }
+        Location directory = environment.storage().canonical(target.directory());
+        String digest = digest(plan, target);
+        Optional<CommitRecord> open = environment
+                .log()
+                .pendingBelow(directory.parent().child("").text())
+                .stream()
+                .filter(commit -> commit.state() == CommitState.INTENDED
+                        && commit.destination().equals(directory.text()))
+                .filter(commit -> commit.detail().contains(digest))
+                .findFirst();
+        return () -> open.flatMap(commit -> environment.log().find(commit.id()))
+                .filter(commit -> commit.state() == CommitState.DONE)
+                .ifPresent(commit -> {
+                    throw new LadleException("The same import was interrupted before, and its commit " + commit.id()
+                            + " has now been finished: its " + commit.rows() + " rows are in the Hive table "
+                            + target.name()
+                            + ". Nothing more was read. Run the import again only to add its rows a second time");
+                });
     }
 }

@@ -4,15 +4,27 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.ladle.connector.Argument;
+import dev.ladle.connector.Flag;
 import dev.ladle.connector.SqoopCommand;
 import dev.ladle.connector.Tool;
+import dev.ladle.engine.Engine;
+import dev.ladle.engine.Ladle;
+import dev.ladle.engine.task.Monitor;
+import dev.ladle.metastore.jobs.JobName;
 import dev.ladle.sqoop.arguments.CommandParser;
 import dev.ladle.sqoop.arguments.CommandRules;
 import dev.ladle.sqoop.arguments.ConnectorRegistry;
+import dev.ladle.sqoop.migrate.JobMigration;
+import dev.ladle.sqoop.migrate.SqoopMetastoreLogin;
+import dev.ladle.sqoop.saved.SavedCommands;
 import dev.ladle.sqoop.saved.SqoopJobProperties;
+import java.nio.file.Path;
+import java.time.Clock;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -65,6 +77,24 @@ class HiveFlagsTest {
     void aHiveTypeMayHoldAComma() {
         assertThat(HiveFlags.types(parse("import --map-column-hive P=DECIMAL(10,5),q=STRING,r=DECIMAL(1%2C%201)")))
                 .isEqualTo(Map.of("p", "DECIMAL(10,5)", "q", "STRING", "r", "DECIMAL(1, 1)"));
+    }
+
+    @Test
+    void sqoopsSavedJobIsMigrated(@TempDir Path home) {
+        String metastore = Path.of("../sqoop/src/test/resources/metastore")
+                .toAbsolutePath()
+                .toString();
+        try (Ladle ladle = Ladle.open(home, Map.of(), Clock.systemUTC(), List.of())) {
+            SqoopCommand job = Engine.of(ladle).command(Monitor.ofLines(line -> {}), workplace -> {
+                new JobMigration(workplace).run(metastore, Optional.empty(), SqoopMetastoreLogin.FROM_SETTINGS);
+                return new SavedCommands(workplace).get(new JobName("", "to-hive"));
+            });
+
+            assertThat(job.flags())
+                    .containsEntry(HiveFlags.HIVE_IMPORT, "")
+                    .containsEntry(HiveFlags.HIVE_TABLE, "sales.orders")
+                    .containsEntry(Flag.LAST_VALUE, "41");
+        }
     }
 
     @Test

@@ -2,8 +2,8 @@ package dev.ladle.sqoop.tools;
 
 import dev.ladle.connector.Flag;
 import dev.ladle.connector.SqoopCommand;
+import dev.ladle.sqoop.options.FormatFlags;
 import dev.ladle.sqoop.options.TableFlags;
-import dev.ladle.sqoop.options.TextFlags;
 import dev.ladle.transfer.codegen.RecordJar;
 import dev.ladle.transfer.format.Layout;
 import dev.ladle.transfer.format.TextDialect;
@@ -30,7 +30,7 @@ final class CodegenTool {
         Path sources = call.localFiles().forWriting(command.text(Flag.OUTDIR).orElse("."));
         RecordJar generated = RecordJar.generate(
                 new Layout(schema, RecordFormats.output(call)),
-                TextFlags.input(command, TextDialect.defaults()),
+                FormatFlags.inputDialect(command, TextDialect.defaults()),
                 sources,
                 command.text(Flag.BINDIR).map(call.localFiles()::forWriting).orElse(sources));
         call.console().println("Wrote " + generated.source());

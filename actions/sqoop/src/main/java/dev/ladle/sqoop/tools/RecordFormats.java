@@ -3,7 +3,6 @@ package dev.ladle.sqoop.tools;
 import dev.ladle.connector.Flag;
 import dev.ladle.engine.error.LadleException;
 import dev.ladle.sqoop.options.FormatFlags;
-import dev.ladle.sqoop.options.TextFlags;
 import dev.ladle.transfer.codegen.RecordJar;
 import dev.ladle.transfer.format.FormatOptions;
 import dev.ladle.transfer.format.Layout;
@@ -17,11 +16,13 @@ final class RecordFormats {
     private RecordFormats() {}
 
     static FormatOptions output(ToolInvocation call) throws IOException {
-        return options(call, TextFlags.output(call.command(), baseDialect(call)));
+        return call.format(baseDialect(call));
     }
 
     static FormatOptions input(ToolInvocation call) throws IOException {
-        return options(call, TextFlags.input(call.command(), baseDialect(call)));
+        TextDialect text = FormatFlags.inputDialect(call.command(), baseDialect(call));
+        return FormatFlags.of(
+                call.command(), text, call.workplace().settings(), call.zones().files());
     }
 
     static Layout recordClass(ToolInvocation call) throws IOException {
@@ -49,10 +50,5 @@ final class RecordFormats {
                 .info("Taking the delimiters from " + call.command().required(Flag.CLASS_NAME)
                         + ". Its code is not run");
         return recordClass(call).options().text();
-    }
-
-    private static FormatOptions options(ToolInvocation call, TextDialect text) {
-        return FormatFlags.of(
-                call.command(), text, call.workplace().settings(), call.zones().files());
     }
 }

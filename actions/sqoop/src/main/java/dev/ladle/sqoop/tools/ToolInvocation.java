@@ -23,7 +23,6 @@ import dev.ladle.sqoop.options.ImportFlags;
 import dev.ladle.sqoop.options.LocalPathResolver;
 import dev.ladle.sqoop.options.PasswordResolver;
 import dev.ladle.sqoop.options.TableFlags;
-import dev.ladle.sqoop.options.TextFlags;
 import dev.ladle.sqoop.options.UserConsole;
 import dev.ladle.transfer.database.ConnectionOptions;
 import dev.ladle.transfer.format.FormatOptions;
@@ -147,7 +146,8 @@ public record ToolInvocation(
 
     @Override
     public FormatOptions format(TextDialect defaults) {
-        return FormatFlags.of(command, TextFlags.output(command, defaults), workplace.settings(), zones().files());
+        return FormatFlags.of(
+                command, FormatFlags.outputDialect(command, defaults), workplace.settings(), zones().files());
     }
 
     @Override

@@ -1,4 +1,4 @@
-package dev.ladle.cassandra.importing;
+package dev.ladle.cassandra.connector;
 
 import static java.nio.file.StandardOpenOption.DELETE_ON_CLOSE;
 import static java.nio.file.StandardOpenOption.READ;

@@ -1,4 +1,4 @@
-package dev.ladle.cassandra.importing;
+package dev.ladle.cassandra.connector;
 
 import com.datastax.oss.driver.api.core.DefaultConsistencyLevel;
 import dev.ladle.cassandra.table.ColumnPairing;
@@ -29,9 +29,9 @@ import java.util.UUID;
  * @param name holds the cluster's own name, so that all spellings of its hosts lead to one lease
  * @param generation the table's id
  * @param mapping empty to pair all of the source's columns by name
- * @param overwrites whether rows of the source may take each other's place
+ * @param overwrites whether rows of the source may overwrite each other
  */
-public record CassandraDestination(
+record CassandraDestination(
         TableAddress address,
         String name,
         String generation,
@@ -39,9 +39,8 @@ public record CassandraDestination(
         DefaultConsistencyLevel consistency,
         boolean overwrites)
         implements Destination {
-    static final String OVERWRITE_FLAG = "--cassandra-overwrite-duplicates";
 
-    public static CassandraDestination of(
+    static CassandraDestination of(
             TableAddress address,
             List<ColumnPairing> mapping,
             DefaultConsistencyLevel consistency,
@@ -120,15 +119,15 @@ public record CassandraDestination(
                     table,
                     InsertStatement.of(table, mapping, schema),
                     consistency,
-                    new WriteTimestamps(begun, Instant.now(), overwrites));
+                    new CqlRowWriter.Timestamps(begun, Instant.now(), overwrites));
         });
     }
 
     /**
      * Opens the tasks' writers.
      *
-     * @param begun a time after the import got its lease and before it read anything. A task may outlive that lease, and its
-     *     rows must then not replace those of an import that began later
+     * @param begun a time after the import got its lease and before it read anything. A task may outlive that lease,
+     *     and its rows must then not replace those of an import that began later
      */
     record Writers(CassandraDestination destination, Instant begun) implements WriterFactory {
         @Override

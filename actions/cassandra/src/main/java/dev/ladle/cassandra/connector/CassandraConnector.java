@@ -1,9 +1,6 @@
-package dev.ladle.cassandra.tools;
+package dev.ladle.cassandra.connector;
 
 import com.datastax.oss.driver.api.core.DefaultConsistencyLevel;
-import dev.ladle.cassandra.exporting.CassandraSource;
-import dev.ladle.cassandra.exporting.CqlScanOptions;
-import dev.ladle.cassandra.importing.CassandraDestination;
 import dev.ladle.cassandra.table.ColumnPairing;
 import dev.ladle.connector.CommandCheck;
 import dev.ladle.connector.CommandContext;
@@ -89,7 +86,7 @@ public final class CassandraConnector implements TransferConnector {
         CassandraFlags flags = new CassandraFlags(request.context());
         List<ColumnPairing> mapping =
                 flags.mapping(command.list(CassandraFlags.CASSANDRA_SELECT_COLUMNS), pairing -> List.of(pairing.cql()));
-        CqlScanOptions scan = new CqlScanOptions(
+        CassandraSource.ScanOptions scan = new CassandraSource.ScanOptions(
                 command.filled(CassandraFlags.CASSANDRA_WHERE_CLAUSE),
                 flags.consistency(),
                 flags.pageSize(),

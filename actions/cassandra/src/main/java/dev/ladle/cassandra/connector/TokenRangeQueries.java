@@ -1,4 +1,4 @@
-package dev.ladle.cassandra.exporting;
+package dev.ladle.cassandra.connector;
 
 import com.datastax.oss.driver.api.core.cql.BoundStatement;
 import com.datastax.oss.driver.api.core.cql.PreparedStatement;
@@ -21,14 +21,14 @@ final class TokenRangeQueries {
     private final String select;
     private final Optional<String> condition;
 
-    private TokenRangeQueries(TableSession table, List<ColumnMetadata> columns, CqlScanOptions scan) {
+    private TokenRangeQueries(TableSession table, List<ColumnMetadata> columns, CassandraSource.ScanOptions scan) {
         this.table = table;
         select = "SELECT " + TableSession.cql(columns) + " FROM " + table.cql();
         // The line end closes a comment, which would otherwise swallow the token range.
         condition = scan.where().map(where -> ENDING.matcher(where).replaceFirst("") + "\n");
     }
 
-    static List<BoundStatement> of(TableSession table, List<ColumnMetadata> columns, CqlScanOptions scan) {
+    static List<BoundStatement> of(TableSession table, List<ColumnMetadata> columns, CassandraSource.ScanOptions scan) {
         TokenRangeQueries queries = new TokenRangeQueries(table, columns, scan);
         Optional<TokenMap> ring = table.session().getMetadata().getTokenMap();
         List<BoundStatement> all = ring.isEmpty() || queries.namesPartitions()

@@ -1,6 +1,6 @@
-package dev.ladle.cassandra.exporting;
+package dev.ladle.cassandra.connector;
 
-import dev.ladle.cassandra.exporting.SelectedColumns.Output;
+import dev.ladle.cassandra.connector.SelectedColumns.Output;
 import dev.ladle.cassandra.table.ColumnShape;
 import dev.ladle.cassandra.table.CqlValueFormatter;
 import dev.ladle.cassandra.table.TableSession;

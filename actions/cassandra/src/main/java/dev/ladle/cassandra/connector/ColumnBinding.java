@@ -1,4 +1,4 @@
-package dev.ladle.cassandra.importing;
+package dev.ladle.cassandra.connector;
 
 import dev.ladle.cassandra.table.ColumnPairing;
 import dev.ladle.cassandra.table.ColumnShape;

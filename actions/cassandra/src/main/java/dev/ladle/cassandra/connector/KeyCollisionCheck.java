@@ -1,4 +1,4 @@
-package dev.ladle.cassandra.importing;
+package dev.ladle.cassandra.connector;
 
 import dev.ladle.cassandra.table.ColumnShape;
 import dev.ladle.cassandra.table.CqlValueFormatter;
@@ -59,7 +59,7 @@ final class KeyCollisionCheck {
             if (binding.shape().column().isStatic()) {
                 throw new TransferException("The Cassandra column " + binding.name() + " is static, so the rows of a"
                         + " partition would overwrite each other's values. Leave it out of the mapping, or add "
-                        + CassandraDestination.OVERWRITE_FLAG + ".");
+                        + CassandraFlags.CASSANDRA_OVERWRITE_DUPLICATES + ".");
             }
         }
         if (primaryKey.isEmpty() || !primaryKey.stream().allMatch(this::distinguishes)) {
@@ -101,7 +101,7 @@ final class KeyCollisionCheck {
                 throw new TransferException("The source's " + earlier + " and " + reader.place()
                         + " would become one row of " + insertion.table() + ", with " + insertion.shownKey(key)
                         + ". Nothing was written. Map a key that tells them apart, or keep only the last with "
-                        + CassandraDestination.OVERWRITE_FLAG + ".");
+                        + CassandraFlags.CASSANDRA_OVERWRITE_DUPLICATES + ".");
             }
         });
     }
@@ -109,7 +109,7 @@ final class KeyCollisionCheck {
     private SourcePreview source() {
         return preview.orElseThrow(() -> new TransferException(
                 "The keys of this source cannot be checked for repeats. Map its primary key, or add "
-                        + CassandraDestination.OVERWRITE_FLAG + "."));
+                        + CassandraFlags.CASSANDRA_OVERWRITE_DUPLICATES + "."));
     }
 
     private void read(Visitor visitor) throws IOException {

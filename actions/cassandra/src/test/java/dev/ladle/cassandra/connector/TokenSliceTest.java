@@ -1,4 +1,4 @@
-package dev.ladle.cassandra.exporting;
+package dev.ladle.cassandra.connector;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -7,7 +7,7 @@ import com.datastax.oss.driver.api.core.metadata.token.TokenRange;
 import com.datastax.oss.driver.internal.core.metadata.token.Murmur3Token;
 import com.datastax.oss.driver.internal.core.metadata.token.Murmur3TokenFactory;
 import com.datastax.oss.driver.internal.core.metadata.token.Murmur3TokenRange;
-import dev.ladle.cassandra.exporting.TokenRangeQueries.TokenSlice;
+import dev.ladle.cassandra.connector.TokenRangeQueries.TokenSlice;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;

@@ -1,5 +1,6 @@
-package dev.ladle.cassandra.exporting;
+package dev.ladle.cassandra.connector;
 
+import com.datastax.oss.driver.api.core.DefaultConsistencyLevel;
 import com.datastax.oss.driver.api.core.metadata.schema.ColumnMetadata;
 import com.datastax.oss.driver.api.core.type.ListType;
 import com.datastax.oss.driver.api.core.type.SetType;
@@ -15,16 +16,16 @@ import dev.ladle.transfer.row.RowReader;
 import dev.ladle.transfer.row.Schema;
 import dev.ladle.transfer.work.TransferContext;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * A Cassandra table as the input of an export.
  *
  * @param mapping its SQL columns, in order, are those of a record
  */
-public record CassandraSource(TableAddress address, List<ColumnPairing> mapping, CqlScanOptions scan)
-        implements Source, Split {
+record CassandraSource(TableAddress address, List<ColumnPairing> mapping, ScanOptions scan) implements Source, Split {
     /** Checks the mapping and the condition against the table. An empty mapping pairs all columns by name. */
-    public static CassandraSource of(TableAddress address, List<ColumnPairing> given, CqlScanOptions scan) {
+    static CassandraSource of(TableAddress address, List<ColumnPairing> given, ScanOptions scan) {
         return TableSession.with(address, table -> {
             List<ColumnPairing> mapping = given.isEmpty()
                     ? table.columns().stream().map(CassandraSource::byName).toList()
@@ -65,4 +66,12 @@ public record CassandraSource(TableAddress address, List<ColumnPairing> mapping,
             return new CqlRowReader(table, pages, selection, columns, context::info);
         });
     }
+
+    /**
+     * Which rows of a table to read, and how.
+     *
+     * @param where a condition in CQL
+     * @param readers how many token ranges are read at once
+     */
+    record ScanOptions(Optional<String> where, DefaultConsistencyLevel consistency, int pageSize, int readers) {}
 }

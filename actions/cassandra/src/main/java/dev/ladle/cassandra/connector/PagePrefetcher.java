@@ -1,4 +1,4 @@
-package dev.ladle.cassandra.exporting;
+package dev.ladle.cassandra.connector;
 
 import com.datastax.oss.driver.api.core.cql.AsyncResultSet;
 import com.datastax.oss.driver.api.core.cql.BoundStatement;

@@ -1,4 +1,4 @@
-package dev.ladle.cassandra.importing;
+package dev.ladle.cassandra.connector;
 
 import com.datastax.oss.driver.api.core.ConsistencyLevel;
 import com.datastax.oss.driver.api.core.cql.BoundStatementBuilder;
@@ -12,6 +12,8 @@ import dev.ladle.transfer.error.TransferException;
 import dev.ladle.transfer.row.Row;
 import dev.ladle.transfer.row.RowWriter;
 import java.nio.ByteBuffer;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Semaphore;
@@ -26,14 +28,14 @@ final class CqlRowWriter implements RowWriter {
     private final TableSession table;
     private final InsertStatement insertion;
     private final ConsistencyLevel consistency;
-    private final WriteTimestamps stamps;
+    private final Timestamps stamps;
     private final PreparedStatement statement;
     private final List<TypeCodec<Object>> codecs;
     private final boolean mayResend;
     private final Semaphore room = new Semaphore(BYTES_IN_FLIGHT);
     private final AtomicReference<@Nullable Refusal> refusal = new AtomicReference<>();
 
-    CqlRowWriter(TableSession table, InsertStatement insertion, ConsistencyLevel consistency, WriteTimestamps stamps) {
+    CqlRowWriter(TableSession table, InsertStatement insertion, ConsistencyLevel consistency, Timestamps stamps) {
         this.table = table;
         this.insertion = insertion;
         this.consistency = consistency;
@@ -97,4 +99,28 @@ final class CqlRowWriter implements RowWriter {
     }
 
     private record Refusal(List<@Nullable Object> values, Throwable cause) {}
+
+    /**
+     * The write times of one task, by which Cassandra decides between two versions of a row.
+     *
+     * <p>They stay close to the start of the import, so a task that stalls with old rows cannot overwrite a later import. A
+     * task adds one microsecond for each millisecond that it starts late, so that two attempts differ: with equal
+     * timestamps, a list's elements would be doubled instead of replaced.
+     */
+    static final class Timestamps {
+        private final int step;
+        private long next;
+
+        /** With {@code rising}, each row wins over those that the task wrote before it. */
+        Timestamps(Instant importBegan, Instant taskBegan, boolean rising) {
+            next = ChronoUnit.MICROS.between(Instant.EPOCH, importBegan)
+                    + ChronoUnit.MILLIS.between(importBegan, taskBegan);
+            step = rising ? 1 : 0;
+        }
+
+        long next() {
+            next += step;
+            return next;
+        }
+    }
 }

@@ -1,4 +1,4 @@
-package dev.ladle.cassandra.importing;
+package dev.ladle.cassandra.connector;
 
 import com.datastax.oss.driver.api.core.DefaultConsistencyLevel;
 import dev.ladle.cassandra.cluster.ClusterAddress;

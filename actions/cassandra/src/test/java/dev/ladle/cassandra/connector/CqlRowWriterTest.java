@@ -1,4 +1,4 @@
-package dev.ladle.cassandra.importing;
+package dev.ladle.cassandra.connector;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -88,7 +88,7 @@ class CqlRowWriterTest {
                 table,
                 InsertStatement.of(table, ColumnPairing.parseAll("id,l:[v]"), source),
                 DefaultConsistencyLevel.ONE,
-                new WriteTimestamps(importBegan, taskBegan, false));
+                new CqlRowWriter.Timestamps(importBegan, taskBegan, false));
     }
 
     private static Row row(String id, String value) {

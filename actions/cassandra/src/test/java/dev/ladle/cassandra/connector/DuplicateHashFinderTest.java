@@ -1,4 +1,4 @@
-package dev.ladle.cassandra.importing;
+package dev.ladle.cassandra.connector;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

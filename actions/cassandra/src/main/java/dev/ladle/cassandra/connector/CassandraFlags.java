@@ -1,4 +1,4 @@
-package dev.ladle.cassandra.tools;
+package dev.ladle.cassandra.connector;
 
 import static dev.ladle.connector.FlagValueType.CLASS;
 import static dev.ladle.connector.FlagValueType.LIST;

@@ -1,4 +1,4 @@
-package dev.ladle.cassandra.tools;
+package dev.ladle.cassandra.connector;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
