@@ -64,6 +64,39 @@ class ArchitectureTest {
                 .check(MAIN);
     }
 
+    /** A checkpoint is opaque to all but its source, and neither end of a transfer knows the other. */
+    @Test
+    void thePipelineKnowsNoSourceOrDestinationAndTheyDoNotKnowEachOther() {
+        String[] sources = {"..transfer.sqlsource..", "..transfer.source.."};
+        String[] destinations = {"..transfer.directory..", "..transfer.load.."};
+        noClasses()
+                .that()
+                .resideInAnyPackage("..transfer.pipeline..", "..transfer.commit..")
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage(
+                        "..transfer.sqlsource..",
+                        "..transfer.source..",
+                        "..transfer.cursor..",
+                        "..transfer.directory..",
+                        "..transfer.load..")
+                .check(MAIN);
+        noClasses()
+                .that()
+                .resideInAnyPackage(sources)
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage(destinations)
+                .check(MAIN);
+        noClasses()
+                .that()
+                .resideInAnyPackage(destinations)
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage(sources)
+                .check(MAIN);
+    }
+
     @Test
     void packagesHaveNoCycles() {
         slices().matching("dev.ladle.(**)").should().beFreeOfCycles().check(MAIN);
