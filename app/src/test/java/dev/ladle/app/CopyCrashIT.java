@@ -32,7 +32,17 @@ class CopyCrashIT {
                 TestDatabase target = TestDatabase.create(kind)) {
             source.execute("CREATE TABLE t (id bigserial, v text)");
             Bin bin = new Bin(directory);
-            bin.ladle("connections", "set", "mart", login(target)).succeeded();
+            bin.ladle(
+                            "connections",
+                            "set",
+                            "mart",
+                            "--connect",
+                            target.url(),
+                            "--username",
+                            target.user(),
+                            "--param",
+                            "password=" + target.password())
+                    .succeeded();
             String copy = "--table t --split-by id -m 2 --target-connection mart --create-target-table"
                     + " --incremental append --check-column id";
             bin.sqoop("job", "--create", "pull", "--", "import", login(source), List.of(copy.split(" ")))
@@ -43,6 +53,18 @@ class CopyCrashIT {
                 source.execute(
                         "INSERT INTO t (v) SELECT md5(n::text) FROM generate_series(1, " + ROWS_PER_ROUND + ") n");
                 killed += runAndKill(bin, target, Stage.values()[round % Stage.values().length], random) ? 1 : 0;
+                if (round % 2 == 1) {
+                    // Otherwise the next run settles the commit.
+                    for (String line : bin.ladle("resolve")
+                            .succeeded()
+                            .out()
+                            .lines()
+                            .skip(1)
+                            .toList()) {
+                        bin.ladle("resolve", line.split(" ", 2)[0], "--", "--connection", "mart")
+                                .succeeded();
+                    }
+                }
             }
             bin.sqoop("job", "--exec", "pull").succeeded();
 

@@ -11,6 +11,8 @@ import dev.ladle.engine.run.Step;
 import dev.ladle.metastore.runs.RunStatus;
 import dev.ladle.sqoop.DataFiles;
 import dev.ladle.sqoop.Shell;
+import dev.ladle.sqoop.api.DatabaseLogin;
+import dev.ladle.sqoop.api.TransferClient;
 import dev.ladle.testing.Eventually;
 import dev.ladle.testing.OnDatabases;
 import dev.ladle.testing.TestDatabase;
@@ -285,5 +287,26 @@ class SqoopActionTest {
         assertThat(step(report, "a4").message().orElseThrow()).contains("--live");
         assertThat(DataFiles.lines(root.resolve("landing"))).containsExactly("1", "2");
         assertThat(database.query("SELECT id FROM copy")).isEmpty();
+    }
+
+    @Test
+    void aWorkflowCopiesEachRowOnceAndASandboxRunCopiesNone() throws IOException {
+        TransferClient.of(ladle)
+                .saveConnection(
+                        "mart",
+                        DatabaseLogin.url(database.url()).user(database.user()).password(database.password()));
+        Request copy = workflow(command("import ${login} --table t --target-connection mart --target-table copy"
+                + " --incremental append --check-column id"));
+
+        assertThat(step(run(copy.rehearsedIn(directory.resolve("root"))), "a1")
+                        .message()
+                        .orElseThrow())
+                .contains("--live");
+        assertThat(database.query("SELECT id FROM copy")).isEmpty();
+        succeed(copy);
+        database.execute("INSERT INTO t VALUES (3)");
+
+        assertThat(step(succeed(copy), "a1").rows()).hasValue(1);
+        assertThat(database.query("SELECT id FROM copy")).containsExactlyInAnyOrder("1", "2", "3");
     }
 }

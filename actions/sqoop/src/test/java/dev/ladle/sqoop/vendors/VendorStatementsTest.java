@@ -1,18 +1,27 @@
 package dev.ladle.sqoop.vendors;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.ladle.sqoop.Sqoop;
+import dev.ladle.sqoop.connections.ConnectionProfile;
+import dev.ladle.sqoop.connections.ConnectionStore;
 import dev.ladle.sqoop.options.UserConsole;
+import dev.ladle.sqoop.saved.Sqoop2Metadata.Stamp;
 import dev.ladle.testing.vendors.Vendor;
+import dev.ladle.testing.vendors.VendorDatabase;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.sql.Timestamp;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Tag;
@@ -152,6 +161,8 @@ public class VendorStatementsTest {
             {"UPDATE target SET name = 'changed', made = NULL", "--update-key ID --validate"},
             {"DELETE FROM target WHERE id < 5", "--update-key ID --update-mode allowinsert"},
             {"DELETE FROM target WHERE id < 5 OR made IS NULL", "--update-key MADE,CODE --update-mode allowinsert"},
+            {"UPDATE target SET name = 'changed'", "--replace-rows"},
+            {"UPDATE target SET name = 'changed' WHERE id < 5", "--replace-rows --where id>=0"},
             {"DELETE FROM target", "--staging-table STAGE --clear-staging-table"}
         };
 
@@ -163,6 +174,31 @@ public class VendorStatementsTest {
                     .as(step[1])
                     .isEqualTo(all);
         }
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void copiesIntoATableThatExists(Vendor vendor) {
+        start(vendor);
+        sqoop.database.execute("CREATE TABLE target AS SELECT * FROM sightings WHERE id < 3");
+        ConnectionProfile profile = new ConnectionProfile(
+                sqoop.database.url(),
+                Optional.of(VendorDatabase.DRIVER),
+                Optional.empty(),
+                Optional.empty(),
+                Map.of(),
+                OptionalInt.empty());
+        sqoop.shell.with(workplace ->
+                new ConnectionStore(workplace).create(Optional.of("to"), profile, new Stamp("etl", Instant.EPOCH)));
+        String copy = "--table SIGHTINGS --target-connection to --target-table ";
+
+        sqoop.run("import", copy + "TARGET --incremental append --check-column ID --merge-key ID");
+        sqoop.run("import", copy + "TARGET --incremental append --check-column ID --merge-key ID");
+
+        assertThat(sqoop.database.rows("SELECT * FROM target ORDER BY id"))
+                .isEqualTo(sqoop.database.rows("SELECT * FROM sightings ORDER BY id"));
+        assertThatThrownBy(() -> sqoop.run("import", copy + "OTHER --create-target-table"))
+                .hasMessageContaining("Ladle cannot create tables in");
     }
 
     @ParameterizedTest

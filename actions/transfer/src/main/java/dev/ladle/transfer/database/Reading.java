@@ -87,4 +87,12 @@ public interface Reading {
             throws SQLException {
         return Optional.empty();
     }
+
+    /**
+     * Names the form in which a {@link #bulk} cursor can pass on rows of these columns without decoding them, if it can. The name
+     * covers the columns' types and sizes.
+     */
+    default Optional<String> encoding(Database database, List<ColumnType> types) throws SQLException {
+        return Optional.empty();
+    }
 }

@@ -11,6 +11,11 @@ public interface RowCursor extends AutoCloseable {
     /** Clears the row and fills it with the next one. Returns false at the end. */
     boolean next(Row row) throws SQLException;
 
+    /** As {@link #next}, but adds the whole row as one value, in the {@link Reading#encoding} of its columns. */
+    default boolean nextEncoded(Row row) throws SQLException {
+        throw new UnsupportedOperationException("These rows have no encoding");
+    }
+
     @Override
     void close() throws SQLException;
 }

@@ -120,6 +120,12 @@ public interface Writing {
         return Optional.empty();
     }
 
+    /** As {@link #bulk}, for records that are one value in a {@link Reading#encoding}. Absent unless the columns have just that. */
+    default Optional<Loader> bulkEncoded(Database database, TableName table, List<ColumnType> types, String encoding)
+            throws SQLException {
+        return Optional.empty();
+    }
+
     /** A setting that limits the bytes in one statement or value. */
     record SizeLimit(String setting, long bytes) {}
 

@@ -1,6 +1,8 @@
 package dev.ladle.transfer.load;
 
 import dev.ladle.transfer.database.column.ColumnType;
+import dev.ladle.transfer.pipeline.RowFeed;
+import dev.ladle.transfer.pipeline.SourcePreview;
 import dev.ladle.transfer.pipeline.Split;
 import dev.ladle.transfer.pipeline.ValueProvenance;
 import dev.ladle.transfer.row.Column;
@@ -20,18 +22,20 @@ import java.util.Optional;
 final class CopiedRows implements Split, ValueProvenance {
     private static final int LONGEST_SAMPLED_VALUE = 200;
 
+    private final RowFeed feed;
     private final Split source;
     private final CopiedColumns columns;
     private final RowConverter converter;
     private final Optional<String> checkColumn;
     private final List<Map<String, String>> sampled = new ArrayList<>();
 
-    /** The check column goes by the source's name. */
-    CopiedRows(Split source, CopiedColumns columns, Optional<String> checkColumn) {
-        this.source = source;
+    CopiedRows(RowFeed feed, CopiedColumns columns) throws IOException {
+        this.feed = feed;
+        source = feed.asOneSplit();
         this.columns = columns;
         converter = new RowConverter(columns.pairs());
-        this.checkColumn = checkColumn
+        checkColumn = feed.preview()
+                .flatMap(SourcePreview::checkColumn)
                 .map(columns.source().names()::indexOf)
                 .filter(position -> position >= 0)
                 .map(columns.names()::get);
@@ -43,6 +47,15 @@ final class CopiedRows implements Split, ValueProvenance {
 
     List<String> mergeKey() {
         return columns.mergeKey();
+    }
+
+    /** See {@link RowFeed#encoding}. */
+    Optional<String> encoding() {
+        return feed.encoding();
+    }
+
+    RowReader openEncoded(TransferContext context) throws IOException {
+        return feed.asOneEncodedSplit().open(columns.source(), context);
     }
 
     /** A few of the rows of the last reading. */

@@ -10,7 +10,6 @@ import dev.ladle.transfer.error.TransferException;
 import dev.ladle.transfer.load.TableDestination.CopyOptions;
 import dev.ladle.transfer.pipeline.Destination;
 import dev.ladle.transfer.pipeline.RowFeed;
-import dev.ladle.transfer.pipeline.SourcePreview;
 import dev.ladle.transfer.pipeline.TransferEnvironment;
 import dev.ladle.transfer.row.Schema;
 import dev.ladle.transfer.work.Json;
@@ -67,7 +66,7 @@ final class TableCopy {
         if (!mergeKey.isEmpty() && !database.dialect().catalog().mayHaveIndex(database, table, columns.mergeKey())) {
             environment.context().warn(table + " has no index on its merge key, so each changed row costs a scan.");
         }
-        input = new CopiedRows(rows.asOneSplit(), columns, rows.preview().flatMap(SourcePreview::checkColumn));
+        input = new CopiedRows(rows, columns);
         return input;
     }
 

@@ -31,6 +31,7 @@ final class TableLoader {
     /** Classes of SQLSTATE that are no record's fault: connection, feature, transaction, rights, resources, operator. */
     private static final Pattern NOT_A_RECORDS_FAULT = Pattern.compile("(08|0A|25|28|40|42|53|55|57|58|70|XA).*");
 
+    private static final String AWAITED = "a batch of records to be taken";
     private static final long NEVER = Long.MAX_VALUE;
 
     private final Database database;
@@ -83,7 +84,9 @@ final class TableLoader {
      */
     LoadCounts load(TableName table, List<ColumnType> types, Undo undo) throws SQLException, IOException {
         try {
-            return run(table, types, Pass.whole(plan.input(), true, true));
+            Optional<LoadCounts> undecoded =
+                    plan.input() instanceof CopiedRows rows ? passThrough(rows, table, types) : Optional.empty();
+            return undecoded.isPresent() ? undecoded.get() : run(table, types, Pass.whole(plan.input(), true, true));
         } catch (RefusedBatch refused) {
             if (refused.last > refused.first
                     && !NOT_A_RECORDS_FAULT.matcher(refused.state).matches()) {
@@ -113,6 +116,47 @@ final class TableLoader {
             }
             throw refused;
         }
+    }
+
+    /** Passes rows from one server to the other undecoded, if both have the same types for them. They then need no check. */
+    private Optional<LoadCounts> passThrough(CopiedRows rows, TableName table, List<ColumnType> types)
+            throws SQLException, IOException {
+        Optional<String> encoding = rows.encoding()
+                .filter(any ->
+                        mapping.matching().isEmpty() && mapping.generated().isEmpty() && database.allowsBulk());
+        Optional<Loader> loader = encoding.isEmpty()
+                ? Optional.empty()
+                : database.dialect().writing().bulkEncoded(database, table, types, encoding.get());
+        if (loader.isEmpty()) {
+            return Optional.empty();
+        }
+        Row row = Row.streaming(1);
+        long[] read = {0};
+        long accepted = 0;
+        ConnectionWatchdog watchdog = database.watchdog();
+        try (RowReader reader = rows.openEncoded(context)) {
+            for (long batchEnd = 0; read[0] == batchEnd; ) {
+                long start = batchEnd;
+                long end = start + loader.get().batchSize();
+                Loader.Records batch = watchdog.unwatched(() -> {
+                    boolean more = read[0] < end && reader.next(row);
+                    read[0] += more ? 1 : 0;
+                    return more ? row : null;
+                });
+                accepted += Objects.requireNonNull(
+                        watchdog.awaiting(AWAITED, () -> loader.get().load(batch)));
+                context.monitor().rows(read[0] - start);
+                batchEnd = end;
+            }
+        } catch (SQLException e) {
+            throw new RefusedBatch(
+                    String.valueOf(database.failure(plan.failed(), e).getMessage()),
+                    String.valueOf(e.getSQLState()),
+                    e.getErrorCode(),
+                    1,
+                    NEVER);
+        }
+        return Optional.of(LoadCounts.ofInserts(read[0], accepted));
     }
 
     /** Loads small batches until one is refused, and then sends that one's records one by one. */
@@ -193,8 +237,7 @@ final class TableLoader {
         Loader.Records batch = input.batch(size, loader.takesLargeValues());
         try {
             ConnectionWatchdog watchdog = database.watchdog();
-            return Objects.requireNonNull(
-                    watchdog.awaiting("a batch of records to be taken", () -> loader.load(watchdog.unwatched(batch))));
+            return Objects.requireNonNull(watchdog.awaiting(AWAITED, () -> loader.load(watchdog.unwatched(batch))));
         } catch (ValueException e) {
             throw e.at(input.place());
         } catch (OutOfMemoryError e) {

@@ -41,6 +41,7 @@ final class ParallelReader implements RowReader {
 
     private final Scan scan;
     private final Schema schema;
+    private final boolean encoded;
     private final int key;
     private final Cancellation stop = new Cancellation();
     private final Cancellation.Registration forwarding;
@@ -54,12 +55,18 @@ final class ParallelReader implements RowReader {
     private long count;
 
     /** At the end of the rows, {@code onEnd} gets their number and the readers' reports. */
-    ParallelReader(Scan scan, List<Split> splits, TransferContext context, BiConsumer<Long, List<String>> onEnd) {
+    ParallelReader(
+            Scan scan,
+            List<Split> splits,
+            boolean encoded,
+            TransferContext context,
+            BiConsumer<Long, List<String>> onEnd) {
+        this.encoded = encoded;
         this.scan = scan;
         this.onEnd = onEnd;
         SourceTable table = scan.tables().get(0);
         schema = table.schema();
-        key = table.primaryKey().isEmpty()
+        key = encoded || table.primaryKey().isEmpty()
                 ? -1
                 : schema.names().indexOf(table.primaryKey().get(0));
         forwarding = context.cancellation().onRequest(stop::request);
@@ -172,7 +179,7 @@ final class ParallelReader implements RowReader {
         try (reader) {
             for (boolean more = true; more; ) {
                 Batch batch = Objects.requireNonNullElseGet(emptied.poll(), Batch::new);
-                more = batch.fill(reader, schema.columns().size());
+                more = batch.fill(reader, encoded ? 1 : schema.columns().size(), encoded);
                 do {
                     stop.throwIfRequested();
                 } while (!filled.offer(batch, POLL_MILLIS, TimeUnit.MILLISECONDS));
@@ -190,13 +197,13 @@ final class ParallelReader implements RowReader {
         private int size;
 
         /** Returns false once the reader has ended. */
-        boolean fill(RowReader reader, int columns) throws IOException {
+        boolean fill(RowReader reader, int columns, boolean encoded) throws IOException {
             for (long bytes = 0; size < BATCH_ROWS && bytes < BATCH_BYTES; ) {
                 if (size == rows.size()) {
                     rows.add(Row.streaming(columns));
                 }
                 Row row = rows.get(size);
-                if (!reader.next(row)) {
+                if (!(encoded ? reader.nextEncoded(row) : reader.next(row))) {
                     return false;
                 }
                 size++;

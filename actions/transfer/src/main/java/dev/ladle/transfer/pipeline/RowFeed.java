@@ -84,7 +84,21 @@ public final class RowFeed {
         if (scan.tables().size() > 1) {
             throw new IllegalStateException("The rows of several tables cannot be one stream");
         }
-        return (columns, context) -> new ParallelReader(scan, all, context, (count, told) -> {
+        return inParallel(all, false);
+    }
+
+    /** See {@link Scan#encoding}. */
+    public Optional<String> encoding() {
+        return scan.encoding();
+    }
+
+    /** As {@link #asOneSplit}, with each row as one value in the {@link #encoding}. */
+    public Split asOneEncodedSplit() throws IOException {
+        return inParallel(splits(), true);
+    }
+
+    private Split inParallel(List<Split> all, boolean encoded) {
+        return (columns, context) -> new ParallelReader(scan, all, encoded, context, (count, told) -> {
             rows = count;
             reports = told;
         });

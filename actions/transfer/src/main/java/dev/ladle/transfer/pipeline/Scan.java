@@ -42,6 +42,11 @@ public interface Scan extends Closeable {
                 table.schema().columns().stream().map(ColumnDefinition::of).toList(), Set.of(), table.primaryKey());
     }
 
+    /** Names the database's own form in which the splits' readers can also give their rows, undecoded. */
+    default Optional<String> encoding() {
+        return Optional.empty();
+    }
+
     /** Whether rows may be updates and deletes, whose order within a split matters. */
     default boolean hasChanges() {
         return false;

@@ -71,6 +71,17 @@ final class SourceReader implements RowReader {
     }
 
     @Override
+    public boolean nextEncoded(Row row) {
+        try {
+            relation.database().checkNotCancelled();
+            return cursor.nextEncoded(row);
+        } catch (SQLException e) {
+            failed = true;
+            throw relation.database().failure("Cannot read " + relation.label(), e);
+        }
+    }
+
+    @Override
     public String place() {
         Row row = last;
         int index = key.orElse(Integer.MAX_VALUE);

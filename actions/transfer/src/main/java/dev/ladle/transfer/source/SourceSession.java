@@ -89,6 +89,13 @@ public final class SourceSession implements AutoCloseable {
         return new Schema(relation.options().table(), selected.columns());
     }
 
+    /** See {@link dev.ladle.transfer.database.Reading#encoding}. It holds for splits without extra columns. */
+    public Optional<String> encoding() {
+        return database.allowsBulk() && !selected.converts()
+                ? ask(() -> database.dialect().reading().encoding(database, selected.types()))
+                : Optional.empty();
+    }
+
     /** The selected columns as another database should define them, with the constraints that are sure to hold. */
     public TableDefinition definition() {
         Ddl ddl = database.dialect().ddl();

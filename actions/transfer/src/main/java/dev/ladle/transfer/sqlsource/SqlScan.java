@@ -57,6 +57,12 @@ final class SqlScan implements Scan, SourcePreview {
         return session.definition();
     }
 
+    /** An incremental import must look into its rows. */
+    @Override
+    public Optional<String> encoding() {
+        return spec.incremental().isEmpty() ? session.encoding() : Optional.empty();
+    }
+
     @Override
     public List<Split> splits() throws IOException {
         selector = planner.run();

@@ -278,6 +278,29 @@ class CopiedTypesTest {
                 .hasMessageContaining("The source's column extra has no place in t");
     }
 
+    @Test
+    @Tag("servers")
+    void rowsBetweenEqualPostgresColumnsArriveUndecodedAndOthersAreChecked() throws IOException {
+        String columns = " (id serial PRIMARY KEY, n numeric, at timestamptz, big text, cut varchar(%d))";
+        TestDatabase from = create(POSTGRESQL)
+                .execute(
+                        "CREATE TABLE t" + columns.formatted(3),
+                        "INSERT INTO t (n, at) SELECT n / 7.0, now() FROM generate_series(1, 50000) n",
+                        "INSERT INTO t VALUES (0, 'NaN', '-infinity', repeat('é', 700000), 'a  ')");
+        TestDatabase to = create(POSTGRESQL);
+        String digest = "SELECT count(*), md5(string_agg(t::text, '' ORDER BY id)) FROM t";
+
+        copy(from, to, "t");
+        assertThat(to.query(digest)).isEqualTo(from.query(digest));
+
+        to.execute("TRUNCATE t", "ALTER TABLE t ADD CHECK (id <> 77)");
+        assertThatThrownBy(() -> copy(from, to, "t")).hasMessageContaining("(id = 77): t refused the record");
+        // The server would drop the blanks without an error.
+        to.execute("DROP TABLE t", "CREATE TABLE t" + columns.formatted(2));
+        assertThatThrownBy(() -> copy(from, to, "t"))
+                .hasMessageContaining("(id = 0), column cut: 'a  ' has 3 characters");
+    }
+
     private static boolean isRefused(String type, TestDatabase.Kind target) {
         return (type.equals("numeric") && target.speaksMySql()) || (type.matches("time.*\\(9\\)") && target != H2);
     }

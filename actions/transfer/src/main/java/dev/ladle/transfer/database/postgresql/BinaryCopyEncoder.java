@@ -52,11 +52,11 @@ final class BinaryCopyEncoder {
         return Optional.of(new BinaryCopyEncoder(forms));
     }
 
-    void begin(ByteBuilder out) {
+    static void begin(ByteBuilder out) {
         out.add(HEADER);
     }
 
-    void end(ByteBuilder out) {
+    static void end(ByteBuilder out) {
         out.addBigEndian(BinaryCopyFormat.END, Short.BYTES);
     }
 

@@ -1,8 +1,14 @@
 package dev.ladle.transfer.database.postgresql;
 
+import dev.ladle.transfer.database.column.ColumnType;
+import dev.ladle.transfer.row.Kind;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
 
 /** The numbers and constants of {@code COPY}'s binary format. */
 final class BinaryCopyFormat {
@@ -30,7 +36,45 @@ final class BinaryCopyFormat {
     private static final VarHandle INT = MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.BIG_ENDIAN);
     private static final VarHandle LONG = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.BIG_ENDIAN);
 
+    /** The built-in types whose columns are selected as they are, by the driver's names for them. */
+    private static final Map<String, Integer> TYPE_IDS = Map.ofEntries(
+            Map.entry("bool", 16),
+            Map.entry("bytea", 17),
+            Map.entry("int8", 20),
+            Map.entry("bigserial", 20),
+            Map.entry("int2", 21),
+            Map.entry("smallserial", 21),
+            Map.entry("int4", 23),
+            Map.entry("serial", 23),
+            Map.entry("text", 25),
+            Map.entry("float4", 700),
+            Map.entry("float8", 701),
+            Map.entry("bpchar", 1042),
+            Map.entry("varchar", 1043),
+            Map.entry("date", 1082),
+            Map.entry("time", 1083),
+            Map.entry("timestamp", 1114),
+            Map.entry("timestamptz", 1184),
+            Map.entry("numeric", 1700));
+
     private BinaryCopyFormat() {}
+
+    /** The {@code atttypid} of a column, or 0 if its rows are never passed on undecoded. */
+    static int typeId(ColumnType type) {
+        int id = TYPE_IDS.getOrDefault(type.column().typeName(), 0);
+        // A column that is read as a String has its type's name too.
+        return type.kind() != Kind.STRING || type.selection().apply("").isEmpty() ? id : 0;
+    }
+
+    /** Columns with equal encodings can take each other's binary rows, and neither round nor cut a value. */
+    static Optional<String> encoding(List<ColumnType> types) {
+        return Optional.of(types)
+                .filter(all -> all.stream().allMatch(type -> typeId(type) != 0))
+                .map(all -> all.stream()
+                        .map(type -> typeId(type) + "(" + type.column().precision() + ","
+                                + type.column().scale() + ")")
+                        .collect(Collectors.joining(" ", "postgresql ", "")));
+    }
 
     static short shortAt(byte[] bytes, int at) {
         return (short) SHORT.get(bytes, at);

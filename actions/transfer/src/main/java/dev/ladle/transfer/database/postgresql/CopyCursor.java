@@ -9,8 +9,10 @@ import dev.ladle.transfer.row.BulkInputStream;
 import dev.ladle.transfer.row.Kind;
 import dev.ladle.transfer.row.LargeValue;
 import dev.ladle.transfer.row.Row;
+import java.io.ByteArrayInputStream;
 import java.io.EOFException;
 import java.io.IOException;
+import java.io.SequenceInputStream;
 import java.nio.ByteBuffer;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -60,17 +62,26 @@ final class CopyCursor implements RowCursor {
 
     @Override
     public boolean next(Row row) throws SQLException {
+        return next(row, false);
+    }
+
+    @Override
+    public boolean nextEncoded(Row row) throws SQLException {
+        return next(row, true);
+    }
+
+    private boolean next(Row row, boolean encoded) throws SQLException {
         row.clear();
         return Objects.requireNonNull(watchdog.awaiting(AWAITED, () -> {
             try {
-                return read(row);
+                return read(row, encoded);
             } catch (IOException e) {
                 throw new SQLException("the connection to the database failed", "08006", e);
             }
         }));
     }
 
-    private boolean read(Row row) throws SQLException, IOException {
+    private boolean read(Row row, boolean encoded) throws SQLException, IOException {
         int length = ended ? -1 : messages.next();
         if (length < 0) {
             ended = true;
@@ -88,12 +99,17 @@ final class CopyCursor implements RowCursor {
         int count = BinaryCopyFormat.shortAt(message, 0);
         if (count == BinaryCopyFormat.END) {
             // Only the next answer says that the statement succeeded.
-            return read(row);
+            return read(row, encoded);
         }
         if (count != kinds.length) {
             throw new SQLException("the columns changed during the import");
         }
-        if (small) {
+        if (encoded && small) {
+            row.add(message, 0, length);
+        } else if (encoded) {
+            row.addLarge(LargeValue.copyOf(
+                    new SequenceInputStream(new ByteArrayInputStream(message, 0, Short.BYTES), messages), length));
+        } else if (small) {
             addFields(message, row);
         } else {
             streamFields(row);

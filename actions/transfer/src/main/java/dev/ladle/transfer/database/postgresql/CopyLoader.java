@@ -5,6 +5,7 @@ import dev.ladle.transfer.database.Loader;
 import dev.ladle.transfer.database.TabSeparatedWriter;
 import dev.ladle.transfer.database.column.ColumnType;
 import dev.ladle.transfer.format.value.ByteBuilder;
+import dev.ladle.transfer.row.LargeValue;
 import dev.ladle.transfer.row.Row;
 import java.io.IOException;
 import java.sql.SQLException;
@@ -25,6 +26,7 @@ final class CopyLoader implements Loader {
     private final String sql;
     private final TabSeparatedWriter text;
     private final Optional<BinaryCopyEncoder> binary;
+    private final boolean hasBuiltInTypes;
     private final ByteBuilder block = new ByteBuilder(2 * BLOCK_BYTES);
 
     /** The row at which a binary copy ended, and with which a text copy starts. */
@@ -34,8 +36,27 @@ final class CopyLoader implements Loader {
         this.database = database;
         sql = "COPY " + table + " (" + String.join(", ", database.quote(types)) + ") FROM STDIN";
         text = new TabSeparatedWriter(types, "\\x");
-        binary = BinaryCopyEncoder.of(
-                types.stream().map(ColumnType::kind).toList(), lockedTypeIds(database, table, types));
+        List<String> ids = lockedTypeIds(database, table, types);
+        binary = BinaryCopyEncoder.of(types.stream().map(ColumnType::kind).toList(), ids);
+        hasBuiltInTypes = ids.equals(types.stream()
+                .map(type -> String.valueOf(BinaryCopyFormat.typeId(type)))
+                .toList());
+    }
+
+    /** A loader of rows that are in the binary format already. Absent if a column's type is not the one that it seemed. */
+    Optional<Loader> forEncodedRows() {
+        return Optional.<Loader>of(new Loader() {
+                    @Override
+                    public int batchSize() {
+                        return CopyLoader.this.batchSize();
+                    }
+
+                    @Override
+                    public long load(Records records) throws SQLException, IOException {
+                        return copy(sql + " (FORMAT binary)", copy -> sendEncoded(records, copy));
+                    }
+                })
+                .filter(any -> hasBuiltInTypes);
     }
 
     /**
@@ -77,7 +98,7 @@ final class CopyLoader implements Loader {
     }
 
     private void sendBinary(BinaryCopyEncoder rows, Records records, CopyIn copy) throws SQLException, IOException {
-        rows.begin(block.clear());
+        BinaryCopyEncoder.begin(block.clear());
         Row row = records.next();
         for (; row != null && rows.add(row, block); row = records.next()) {
             if (block.length() >= BLOCK_BYTES) {
@@ -86,7 +107,28 @@ final class CopyLoader implements Loader {
             }
         }
         unusual = row;
-        rows.end(block);
+        BinaryCopyEncoder.end(block);
+        copy.writeToCopy(block.array(), 0, block.length());
+    }
+
+    private void sendEncoded(Records records, CopyIn copy) throws SQLException, IOException {
+        BinaryCopyEncoder.begin(block.clear());
+        for (Row row = records.next(); row != null; row = records.next()) {
+            LargeValue large = row.large(0);
+            if (large == null) {
+                block.add(row.bytes(), row.offset(0), row.offset(0) + row.length(0));
+            }
+            if (large != null || block.length() >= BLOCK_BYTES) {
+                copy.writeToCopy(block.array(), 0, block.length());
+                block.clear();
+            }
+            for (long at = 0; large != null && at < large.length(); at += BLOCK_BYTES) {
+                int length = (int) Math.min(BLOCK_BYTES, large.length() - at);
+                large.read(at, block.array(), 0, length);
+                copy.writeToCopy(block.array(), 0, length);
+            }
+        }
+        BinaryCopyEncoder.end(block);
         copy.writeToCopy(block.array(), 0, block.length());
     }
 

@@ -132,6 +132,13 @@ final class PostgresReading implements Reading {
         return Optional.of(new CopyCursor(database, types, select));
     }
 
+    @Override
+    public Optional<String> encoding(Database database, List<ColumnType> types) throws SQLException {
+        return PostgresDialect.isModern(database) && database.connection().isWrapperFor(PGConnection.class)
+                ? BinaryCopyFormat.encoding(types)
+                : Optional.empty();
+    }
+
     /** An escape string means the same whatever {@code standard_conforming_strings} says. */
     private static String literal(String text) {
         return " E'" + text.replace("\\", "\\\\").replace("'", "''") + "'";

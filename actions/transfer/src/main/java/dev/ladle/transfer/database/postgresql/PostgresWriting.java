@@ -47,6 +47,15 @@ final class PostgresWriting implements Writing {
         };
     }
 
+    @Override
+    public Optional<Loader> bulkEncoded(Database database, TableName table, List<ColumnType> types, String encoding)
+            throws SQLException {
+        return BinaryCopyFormat.encoding(types).equals(Optional.of(encoding))
+                        && bulk(database, table, types).orElse(null) instanceof CopyLoader copy
+                ? copy.forEncodedRows()
+                : Optional.empty();
+    }
+
     private static Optional<String> findNul(byte[] text, int start, int end) {
         for (int at = start; at < end; at++) {
             if (text[at] == 0) {
