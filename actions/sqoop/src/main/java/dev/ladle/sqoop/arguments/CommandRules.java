@@ -183,8 +183,8 @@ public final class CommandRules {
     /** Demands one of the flags or of their alternatives, if the tool takes any. */
     private void requireOne(Flag... wanted) {
         List<Flag> choices = List.of(wanted);
-        Flag[] taken = connectors.flagsOf(command.tool()).stream()
-                .filter(flag -> choices.contains(flag.alternative().orElse(flag)))
+        Flag[] taken = connectors.flags().stream()
+                .filter(flag -> choices.contains(flag.alternative().orElse(flag)) && flag.belongsTo(command.tool()))
                 .toArray(Flag[]::new);
         if (taken.length > 0) {
             check.atLeastOne(taken);

@@ -15,11 +15,17 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.ServiceConfigurationError;
 import java.util.ServiceLoader;
+import org.jspecify.annotations.Nullable;
 
 /** The connectors that a class loader sees, and all tools and flags: the standard ones and theirs. */
 public final class ConnectorRegistry {
+    private static final List<Flag> STANDARD_FLAGS = Flag.constantsOf(Flag.class);
+
     /** Without any connector. */
     public static final ConnectorRegistry STANDARD = new ConnectorRegistry(List.of());
+
+    /** A command asks several times, and without jars of the user's the answer never changes. */
+    private static volatile @Nullable ConnectorRegistry builtIn;
 
     private final List<TransferConnector> connectors;
     private final Map<String, Tool> tools = new LinkedHashMap<>();
@@ -27,8 +33,8 @@ public final class ConnectorRegistry {
 
     ConnectorRegistry(List<TransferConnector> connectors) {
         this.connectors = connectors;
-        Map<String, String> owners = new HashMap<>();
-        add("Ladle", Tool.STANDARD, Flag.constantsOf(Flag.class), owners);
+        Map<Object, String> owners = new HashMap<>();
+        add("Ladle", Tool.STANDARD, STANDARD_FLAGS, owners);
         for (TransferConnector connector : connectors) {
             String owner = connector.getClass().getName();
             add(owner, connector.tools(), connector.flags(), owners);
@@ -44,6 +50,10 @@ public final class ConnectorRegistry {
     }
 
     public static ConnectorRegistry of(ClassLoader loader) {
+        return loader.equals(ConnectorRegistry.class.getClassLoader()) ? builtIn() : load(loader);
+    }
+
+    private static ConnectorRegistry load(ClassLoader loader) {
         try {
             // The order of the jars in a directory is arbitrary, and help must not vary with it.
             return new ConnectorRegistry(ServiceLoader.load(TransferConnector.class, loader).stream()
@@ -57,7 +67,12 @@ public final class ConnectorRegistry {
 
     /** With the connectors that lie beside Ladle's own jars, and none from the user's. */
     public static ConnectorRegistry builtIn() {
-        return of(ConnectorRegistry.class.getClassLoader());
+        ConnectorRegistry known = builtIn;
+        if (known == null) {
+            known = load(ConnectorRegistry.class.getClassLoader());
+            builtIn = known;
+        }
+        return known;
     }
 
     public List<TransferConnector> connectors() {
@@ -110,18 +125,18 @@ public final class ConnectorRegistry {
                 .toList();
     }
 
-    private void add(String owner, List<Tool> ownTools, List<Flag> ownFlags, Map<String, String> owners) {
+    private void add(String owner, List<Tool> ownTools, List<Flag> ownFlags, Map<Object, String> owners) {
         for (Tool tool : ownTools) {
-            claim("the tool " + tool, owner, owners);
+            claim(tool, owner, owners);
             tools.put(tool.name(), tool);
         }
         for (Flag flag : ownFlags) {
-            claim("the flag " + flag, owner, owners);
+            claim(flag, owner, owners);
             flags.put(flag.name(), flag);
         }
     }
 
-    private static void claim(String what, String owner, Map<String, String> owners) {
+    private static void claim(Object what, String owner, Map<Object, String> owners) {
         String earlier = owners.putIfAbsent(what, owner);
         if (earlier != null) {
             throw new LadleException(earlier + " and " + owner + " both have " + what + ". Remove the jar of one");

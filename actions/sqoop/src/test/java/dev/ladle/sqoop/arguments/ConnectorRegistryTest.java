@@ -52,7 +52,7 @@ class ConnectorRegistryTest {
 
         assertThatThrownBy(() -> new ConnectorRegistry(List.of(bucket, bucket)))
                 .hasMessageContaining(
-                        Claiming.class.getName() + " and " + Claiming.class.getName() + " both have the flag --bucket");
+                        Claiming.class.getName() + " and " + Claiming.class.getName() + " both have --bucket");
         assertThatThrownBy(() -> new ConnectorRegistry(List.of(new Claiming("table", FlagValueType.NAME))))
                 .hasMessageContainingAll("Ladle and ", "--table");
     }
