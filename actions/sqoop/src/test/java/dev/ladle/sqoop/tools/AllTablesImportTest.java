@@ -11,6 +11,7 @@ import dev.ladle.sqoop.DataFiles;
 import dev.ladle.sqoop.Shell;
 import dev.ladle.testing.TestDatabase;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
@@ -71,6 +72,17 @@ class AllTablesImportTest {
                     .as("a new run, since the last has finished")
                     .hasMessageContainingAll("Imported 0 of 4 tables", "already exists");
         }
+    }
+
+    @Test
+    void aPackageNameGivesEachTableItsOwnRecordClass() {
+        try (Shell shell = new Shell(directory)) {
+            shell.sqoop("import-all-tables", login, "--exclude-tables a,c --package-name shop --as-sequencefile");
+        }
+
+        assertThat(directory.resolve("b/part-m-00000"))
+                .content(StandardCharsets.ISO_8859_1)
+                .contains("shop.b");
     }
 
     @Test
