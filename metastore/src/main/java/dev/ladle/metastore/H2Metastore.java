@@ -55,10 +55,6 @@ public final class H2Metastore extends SerialMetastore {
         file = new H2DatabaseFile(directory);
     }
 
-    /** Does nothing, because each commit has waited for the disk. */
-    @Override
-    public void sync() {}
-
     /** Keeps the file open, for its cache. Compaction normally happens at closing, so it runs when idle instead. */
     @Override
     public void expectLongUse() {

@@ -77,10 +77,6 @@ public final class PostgresMetastore extends SerialMetastore {
         source.setSocketTimeout(Math.toIntExact(2 * patience.toSeconds() + 10));
     }
 
-    /** Does nothing, because each commit has waited for the disk. */
-    @Override
-    public void sync() {}
-
     @Override
     public String location() {
         return location;
@@ -98,7 +94,7 @@ public final class PostgresMetastore extends SerialMetastore {
 
     @Override
     public void notifyChange() {
-        update(open -> open.execute("UPDATE counter SET last_value = last_value + 1 WHERE name = 'doorbell'"));
+        execute("UPDATE counter SET last_value = last_value + 1 WHERE name = 'doorbell'");
     }
 
     @Override
@@ -160,14 +156,10 @@ public final class PostgresMetastore extends SerialMetastore {
     /** By the database's clock, so that the hosts' clocks need not agree. */
     @Override
     boolean heartbeatExpired(ProcessId process) {
-        return transaction(open -> open.select(
-                        "SELECT seen < now() - make_interval(secs => ?) FROM heartbeat WHERE owner = ?",
-                        HEARTBEAT_TIMEOUT.toSeconds(),
-                        process.stored())
-                .mapTo(Boolean.class)
-                .findOne()
+        String sql = "SELECT seen < now() - make_interval(secs => ?) FROM heartbeat WHERE owner = ?";
+        return value(Boolean.class, sql, HEARTBEAT_TIMEOUT.toSeconds(), process.stored())
                 .map(late -> late && !inGrace())
-                .orElse(true));
+                .orElse(true);
     }
 
     /** Nobody can store a heartbeat while the database is away, so after an outage no process counts as dead for a while. */

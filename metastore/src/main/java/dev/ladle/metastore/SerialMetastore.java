@@ -105,7 +105,7 @@ public abstract sealed class SerialMetastore implements Metastore permits H2Meta
             KeyRing current = transaction(this::keys);
             AesKey next = masterKey.beginRotation();
             keys = transaction(handle -> current.extended().storedUnder(next, handle));
-            sync();
+
             masterKey.finishRotation();
             return true;
         });

@@ -75,12 +75,10 @@ public final class TokensCommand implements Runnable {
     private String audited(String action, String name, String detail, Function<TokenService, String> change) {
         Metastore metastore = invocation.ladle().metastore();
         TokenService tokens = tokens();
-        String result = metastore.transaction(handle -> {
+        return metastore.transaction(handle -> {
             new AuditStore(metastore).add(AuditEntry.local(Instant.now(), action, name, detail));
             return change.apply(tokens);
         });
-        metastore.sync();
-        return result;
     }
 
     private TokenService tokens() {

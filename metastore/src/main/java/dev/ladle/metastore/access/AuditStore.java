@@ -10,13 +10,13 @@ import java.util.List;
 public record AuditStore(Metastore metastore) {
 
     public void add(AuditEntry entry) {
-        metastore.update(handle -> handle.execute(
+        metastore.execute(
                 "INSERT INTO audit (happened, caller, action, subject, detail) VALUES (?, ?, ?, ?, ?)",
                 utc(entry.time()),
                 entry.caller(),
                 entry.action(),
                 entry.subject(),
-                entry.detail()));
+                entry.detail());
     }
 
     /** Newest first. */

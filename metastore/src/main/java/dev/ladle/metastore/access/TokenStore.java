@@ -12,14 +12,10 @@ public record TokenStore(Metastore metastore) {
 
     /** Returns false if the name is taken. */
     public boolean add(StoredToken token) {
+        String sql = "INSERT INTO access_token (name, token_role, hash, created) VALUES (?, ?, ?, ?)";
         return metastore.transaction(
                 handle -> all().stream().map(StoredToken::name).noneMatch(token.name()::equals)
-                        && handle.execute(
-                                        "INSERT INTO access_token (name, token_role, hash, created) VALUES (?, ?, ?, ?)",
-                                        token.name(),
-                                        token.role().name(),
-                                        token.hash(),
-                                        utc(token.created()))
+                        && handle.execute(sql, token.name(), token.role().name(), token.hash(), utc(token.created()))
                                 == 1);
     }
 
@@ -36,7 +32,7 @@ public record TokenStore(Metastore metastore) {
 
     /** Returns false if there is no such token. */
     public boolean delete(String name) {
-        return metastore.transaction(handle -> handle.execute("DELETE FROM access_token WHERE name = ?", name) == 1);
+        return metastore.execute("DELETE FROM access_token WHERE name = ?", name) == 1;
     }
 
     /**

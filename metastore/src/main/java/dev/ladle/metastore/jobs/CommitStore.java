@@ -117,10 +117,8 @@ public final class CommitStore {
                 () -> entries.save(moved(id, CommitState.UNKNOWN).withState(CommitState.UNKNOWN, Optional.of(reason))));
     }
 
-    /** Is not synced to disk: if a power cut loses it, the next writer cleans up again. */
     public void cleanedUp(String token, String id) {
-        storage.update(() -> {
-            leases.require(token);
+        fenced(token, () -> {
             if (entries.find(id).filter(entry -> entry.state().ended()).isPresent()) {
                 entries.cleanedUp(id);
             }
@@ -135,7 +133,7 @@ public final class CommitStore {
 
     /** Gives an unknown commit the outcome that an operator has found. Returns false if it is not unknown. */
     public boolean resolve(String id, boolean committed) {
-        return storage.durably(() -> {
+        return storage.atomically(() -> {
             if (find(id).filter(commit -> commit.state() == CommitState.UNKNOWN).isEmpty()) {
                 return false;
             }
@@ -180,10 +178,9 @@ public final class CommitStore {
     }
 
     private void fenced(String token, Runnable change) {
-        storage.durably(() -> {
+        storage.update(() -> {
             leases.require(token);
             change.run();
-            return true;
         });
     }
 }

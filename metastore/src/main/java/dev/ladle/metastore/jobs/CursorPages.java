@@ -56,7 +56,6 @@ public final class CursorPages {
         return pages.of(epoch).get(name).map(Page::page);
     }
 
-    /** Is not synced to disk. That happens when the commit that needs the pages stores its intent. */
     public void put(String token, User user, Map<String, String> contents) {
         storage.update(() -> {
             leases.require(token);

@@ -55,10 +55,9 @@ public final class CursorStore {
     /** Puts a cursor where a person says, up or down, and forgets which rows it has delivered. */
     public void set(String name, String lastValue) {
         Instant now = clock.instant();
-        storage.durably(() -> {
+        storage.update(() -> {
             leases.requireIdle(name);
             place(name, new CursorValue(Optional.of(lastValue), Optional.empty()));
-            return true;
         });
         pages.forget(name, now);
     }
@@ -66,11 +65,10 @@ public final class CursorStore {
     /** Forgets where a cursor stands, and which rows it has delivered. Its history stays. */
     public void reset(String name) {
         Instant now = clock.instant();
-        storage.durably(() -> {
+        storage.update(() -> {
             leases.requireIdle(name);
             place(name, new CursorValue(Optional.empty(), Optional.empty()));
             cursors.delete(name);
-            return true;
         });
         pages.forget(name, now);
     }

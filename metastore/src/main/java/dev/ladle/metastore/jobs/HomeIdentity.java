@@ -46,11 +46,10 @@ final class HomeIdentity {
         if (shares && id().isEmpty()) {
             String made = ProcessId.current().host() + "-"
                     + UUID.randomUUID().toString().substring(0, 8);
-            local.storage().durably(() -> {
+            local.storage().update(() -> {
                 if (local.get(KEY).isEmpty()) {
                     local.put(KEY, new Identity(made));
                 }
-                return true;
             });
         }
         return id();
@@ -62,8 +61,7 @@ final class HomeIdentity {
     }
 
     Set<String> runs() {
-        return new HashSet<>(metastore.transaction(handle ->
-                handle.select("SELECT id FROM run").mapTo(String.class).list()));
+        return new HashSet<>(metastore.values(String.class, "SELECT id FROM run"));
     }
 
     private record Identity(String id) {}

@@ -15,7 +15,8 @@ public interface JobStorage extends AutoCloseable {
     /**
      * Runs work as if nobody else used the storage meanwhile. The calls that it makes here, nested ones included, see
      * each other's changes, and take effect together or not at all. Work may run on another thread and more than once,
-     * so it must be short, take no lock and have no other effect.
+     * so it must be short, take no lock and have no other effect. When this returns, the changes are as safe from a power
+     * cut as the storage can make them.
      */
     <T> T atomically(Supplier<T> work);
 
@@ -27,13 +28,6 @@ public interface JobStorage extends AutoCloseable {
         });
     }
 
-    /** As {@link #atomically}, for a change that must survive a power cut. */
-    default <T> T durably(Supplier<T> work) {
-        T result = atomically(work);
-        sync();
-        return result;
-    }
-
     Optional<String> get(Namespace namespace, String key);
 
     /** The first entries whose keys follow one. Digit strings of one length are in numeric order, others in any fixed one. */
@@ -42,9 +36,6 @@ public interface JobStorage extends AutoCloseable {
     void put(Namespace namespace, String key, String content);
 
     void delete(Namespace namespace, String key);
-
-    /** Waits until the changes made so far are as safe from a power cut as the storage can make them. */
-    void sync();
 
     /** The time on the storage's own clock. */
     Instant now();

@@ -86,26 +86,26 @@ public final class JobStore {
         return leases;
     }
 
-    /** Makes one durable transaction of the calls that work makes on these stores; see {@link JobStorage#atomically}. */
+    /** Makes one transaction of the calls that work makes on these stores; see {@link JobStorage#atomically}. */
     public <T> T atomically(Supplier<T> work) {
-        return storage.durably(work);
+        return storage.atomically(work);
     }
 
     /** Saves a job with its password, if that is to be recorded. Returns false if the name is taken. */
     public boolean create(SavedJob job, Optional<String> password) {
-        return storage.durably(() -> {
+        return storage.atomically(() -> {
             if (taken(job.name())) {
                 return false;
             }
             put(job);
-            password.ifPresent(value -> secrets.put(job.name().key(), value));
+            password.ifPresent(value -> secrets.set(job.name().key(), value));
             return true;
         });
     }
 
     /** Replaces a job's arguments and settings, and keeps its cursor and history. Returns false if there is none. */
     public boolean replace(SavedJob job) {
-        return storage.durably(() -> {
+        return storage.atomically(() -> {
             boolean found = exists(job.name());
             if (found) {
                 put(job);
@@ -148,7 +148,7 @@ public final class JobStore {
             return false;
         }
         cursors.forgetHistory(name.key());
-        boolean deleted = storage.durably(() -> {
+        boolean deleted = storage.atomically(() -> {
             if (!deletable(name)) {
                 return false;
             }
@@ -188,7 +188,7 @@ public final class JobStore {
             find(name).ifPresent(job -> sandbox.receive(job, cursor));
         }
         for (String name : secrets.names()) {
-            secrets.find(name).ifPresent(value -> sandbox.secrets.put(name, value));
+            secrets.find(name).ifPresent(value -> sandbox.secrets.set(name, value));
         }
     }
 

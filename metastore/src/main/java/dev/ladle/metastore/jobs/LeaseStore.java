@@ -40,7 +40,8 @@ public final class LeaseStore {
      */
     public Optional<String> acquire(LeaseRequest request) {
         return storage.atomically(() -> {
-            Instant now = now();
+            // By the storage's clock, so that the clocks of the hosts that share it need not agree.
+            Instant now = storage.now();
             Resources needed = needed(request);
             List<GrantedLease> others = allBut(request.token());
             Optional<GrantedLease> rival = activeOn(needed, others);
@@ -66,7 +67,7 @@ public final class LeaseStore {
             List<GrantedLease> leases = all();
             boolean held = holds(leases, request.token());
             if (held) {
-                Instant expiry = now().plus(request.term());
+                Instant expiry = storage.now().plus(request.term());
                 leases.replaceAll(lease -> lease.token().equals(request.token()) ? lease.until(expiry) : lease);
                 save(leases);
             }
@@ -111,11 +112,6 @@ public final class LeaseStore {
         }
     }
 
-    /** By the storage's clock, so that the clocks of the hosts that share it need not agree. */
-    private Instant now() {
-        return storage.now();
-    }
-
     /** The writer recovers the commits that earlier ones left open, so it needs their destinations and cursors as well. */
     private Resources needed(LeaseRequest request) {
         Resources asked = Resources.of(request.destination(), request.cursor());
@@ -127,7 +123,7 @@ public final class LeaseStore {
 
     private Optional<GrantedLease> activeOn(Resources wanted, List<GrantedLease> leases) {
         return leases.stream()
-                .filter(lease -> lease.resources().overlaps(wanted) && lease.activeAt(now()))
+                .filter(lease -> lease.resources().overlaps(wanted) && lease.activeAt(storage.now()))
                 .findFirst();
     }
 

@@ -25,8 +25,7 @@ public final class SecretStore {
     }
 
     public void set(String name, String value) {
-        put(name, value);
-        secrets.storage().sync();
+        secrets.put(name, new Secret(name, cipher.encrypt(value)));
     }
 
     /** Returns false if there is no such secret. */
@@ -38,10 +37,6 @@ public final class SecretStore {
             }
             return found;
         });
-    }
-
-    void put(String name, String value) {
-        secrets.put(name, new Secret(name, cipher.encrypt(value)));
     }
 
     @SuppressWarnings("ArrayRecordComponent")

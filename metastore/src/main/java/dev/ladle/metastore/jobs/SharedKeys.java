@@ -40,7 +40,7 @@ final class SharedKeys implements TextCipher {
     void rotate() {
         KeyRing current = ring();
         AesKey next = withKeyFile(masterKey::beginRotation);
-        entries.storage().durably(() -> {
+        entries.storage().atomically(() -> {
             if (stored().orElseThrow().size() != current.keys().size()) {
                 throw new MetastoreException("somebody else has just replaced the job store's key");
             }

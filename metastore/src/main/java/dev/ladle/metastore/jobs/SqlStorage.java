@@ -16,21 +16,15 @@ public record SqlStorage(Metastore metastore) implements JobStorage {
 
     @Override
     public Optional<String> get(Namespace namespace, String key) {
-        return metastore.transaction(handle -> handle.select(
-                        "SELECT content FROM job_entry WHERE shelf = ? AND name = ?", namespace.name(), key)
-                .mapTo(String.class)
-                .findOne());
+        return metastore.value(
+                String.class, "SELECT content FROM job_entry WHERE shelf = ? AND name = ?", namespace.name(), key);
     }
 
     @Override
     public List<Entry> page(Namespace namespace, String after, int limit) {
-        return metastore.transaction(handle -> handle.select(
-                        "SELECT name, content FROM job_entry WHERE shelf = ? AND name > ? ORDER BY shelf, name LIMIT ?",
-                        namespace.name(),
-                        after,
-                        limit)
-                .map((row, context) -> new Entry(row.getString(1), row.getString(2)))
-                .list());
+        String sql = "SELECT name, content FROM job_entry WHERE shelf = ? AND name > ? ORDER BY shelf, name LIMIT ?";
+        return metastore.rows(
+                (row, context) -> new Entry(row.getString(1), row.getString(2)), sql, namespace.name(), after, limit);
     }
 
     @Override
@@ -45,13 +39,7 @@ public record SqlStorage(Metastore metastore) implements JobStorage {
 
     @Override
     public void delete(Namespace namespace, String key) {
-        metastore.update(
-                handle -> handle.execute("DELETE FROM job_entry WHERE shelf = ? AND name = ?", namespace.name(), key));
-    }
-
-    @Override
-    public void sync() {
-        metastore.sync();
+        metastore.execute("DELETE FROM job_entry WHERE shelf = ? AND name = ?", namespace.name(), key);
     }
 
     @Override

@@ -21,29 +21,21 @@ public record AttemptOutcome(
     }
 
     public static AttemptOutcome error(Instant ended, String transition, Failure failure) {
-        return new AttemptOutcome(
-                AttemptStatus.ERROR,
-                ended,
-                Optional.of(transition),
-                Optional.empty(),
-                Optional.of(failure),
-                Optional.empty());
+        return failed(AttemptStatus.ERROR, ended, Optional.of(transition), Optional.empty(), failure);
     }
 
     public static AttemptOutcome retry(Instant ended, Instant retryAt, Failure failure) {
-        return new AttemptOutcome(
-                AttemptStatus.USER_RETRY,
-                ended,
-                Optional.empty(),
-                Optional.of(retryAt),
-                Optional.of(failure),
-                Optional.empty());
+        return failed(AttemptStatus.USER_RETRY, ended, Optional.empty(), Optional.of(retryAt), failure);
     }
 
     /** An outcome after which the workflow follows no transition. */
     public static AttemptOutcome stop(AttemptStatus status, Instant ended, Failure failure) {
-        return new AttemptOutcome(
-                status, ended, Optional.empty(), Optional.empty(), Optional.of(failure), Optional.empty());
+        return failed(status, ended, Optional.empty(), Optional.empty(), failure);
+    }
+
+    private static AttemptOutcome failed(
+            AttemptStatus status, Instant ended, Optional<String> to, Optional<Instant> retryAt, Failure failure) {
+        return new AttemptOutcome(status, ended, to, retryAt, Optional.of(failure), Optional.empty());
     }
 
     @Override

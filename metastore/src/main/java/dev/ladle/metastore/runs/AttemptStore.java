@@ -9,16 +9,14 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
+import org.jdbi.v3.core.statement.StatementContext;
 
 /** The attempts at workflows' nodes. Each method is one transaction, or joins the caller's. */
 public record AttemptStore(Metastore metastore) {
 
     /** In order of starting. */
     public List<NodeAttempt> of(String runId) {
-        return metastore.transaction(
-                handle -> handle.select("SELECT * FROM attempt WHERE run_id = ? ORDER BY position", runId)
-                        .map((row, context) -> read(row))
-                        .list());
+        return metastore.rows(this::read, "SELECT * FROM attempt WHERE run_id = ? ORDER BY position", runId);
     }
 
     /** Stores the new state of an attempt that was running. */
@@ -58,11 +56,10 @@ public record AttemptStore(Metastore metastore) {
 
     /** Marks a node's attempts as superseded, so that it runs again. */
     public void supersede(String runId, String node) {
-        metastore.update(handle ->
-                handle.execute("UPDATE attempt SET superseded = TRUE WHERE run_id = ? AND node = ?", runId, node));
+        metastore.execute("UPDATE attempt SET superseded = TRUE WHERE run_id = ? AND node = ?", runId, node);
     }
 
-    private NodeAttempt read(ResultSet row) throws SQLException {
+    private NodeAttempt read(ResultSet row, StatementContext context) throws SQLException {
         AttemptStatus status = AttemptStatus.valueOf(row.getString("status"));
         return new NodeAttempt(
                 row.getInt("position"),

@@ -28,9 +28,7 @@ public record RunChangeNotices(SerialMetastore metastore) {
 
     /** Oldest first. */
     public List<Notice> after(long number) {
-        return metastore.transaction(
-                handle -> handle.select("SELECT number, run_id FROM notice WHERE number > ? ORDER BY number", number)
-                        .map((row, context) -> new Notice(row.getLong(1), row.getString(2)))
-                        .list());
+        String sql = "SELECT number, run_id FROM notice WHERE number > ? ORDER BY number";
+        return metastore.rows((row, context) -> new Notice(row.getLong(1), row.getString(2)), sql, number);
     }
 }

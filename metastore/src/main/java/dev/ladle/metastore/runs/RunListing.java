@@ -40,20 +40,15 @@ public record RunListing(Metastore metastore, RunStore runs) {
         return metastore.transaction(handle -> {
             List<Object> arguments = new ArrayList<>();
             String from = " FROM run WHERE " + condition(criteria, arguments);
-            int total = handle.select("SELECT COUNT(*)" + from, arguments.toArray())
-                    .mapTo(Integer.class)
-                    .one();
+            int total = metastore
+                    .value(Integer.class, "SELECT COUNT(*)" + from, arguments.toArray())
+                    .orElseThrow();
             String order = criteria.lastChangedFirst() ? "COALESCE(ended, started) DESC" : "kind";
             // The total tells where to stop, so that a short list does not cost a second walk through all runs.
             int size = Math.min(most, Math.max(0, total - skip));
-            List<String> numbers = size == 0
-                    ? List.of()
-                    : handle.select(
-                                    "SELECT number" + from + " ORDER BY " + order + ", number DESC LIMIT " + size
-                                            + " OFFSET " + skip,
-                                    arguments.toArray())
-                            .mapTo(String.class)
-                            .list();
+            String sql =
+                    "SELECT number" + from + " ORDER BY " + order + ", number DESC LIMIT " + size + " OFFSET " + skip;
+            List<String> numbers = size == 0 ? List.of() : metastore.values(String.class, sql, arguments.toArray());
             return new ResultPage<>(numbers.stream().map(runs::get).toList(), total);
         });
     }
@@ -98,9 +93,7 @@ public record RunListing(Metastore metastore, RunStore runs) {
     }
 
     private Optional<String> idUpTo(long number) {
-        return metastore.transaction(
-                handle -> handle.select("SELECT id FROM run WHERE number <= ? ORDER BY number DESC LIMIT 1", number)
-                        .mapTo(String.class)
-                        .findOne());
+        return metastore.value(
+                String.class, "SELECT id FROM run WHERE number <= ? ORDER BY number DESC LIMIT 1", number);
     }
 }

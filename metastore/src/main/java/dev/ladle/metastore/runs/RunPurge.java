@@ -35,21 +35,14 @@ public record RunPurge(Metastore metastore, Instant before) {
 
     private int deleteAll(String condition, Consumer<String> deleted) {
         int count = 0;
-        long newest = metastore.transaction(handle -> handle.select("SELECT COALESCE(MAX(number), 0) FROM run")
-                .mapTo(Long.class)
-                .one());
+        long newest = metastore
+                .value(Long.class, "SELECT COALESCE(MAX(number), 0) FROM run")
+                .orElseThrow();
+        String sql = "SELECT id FROM run r WHERE number > ? AND number <= ? AND ended < ? AND " + condition;
         for (long passed = 0; passed < newest; passed += BATCH) {
             long above = passed;
-            List<String> ids = metastore.transaction(handle -> delete(
-                    handle,
-                    handle.select(
-                                    "SELECT id FROM run r WHERE number > ? AND number <= ? AND ended < ? AND "
-                                            + condition,
-                                    above,
-                                    above + BATCH,
-                                    utc(before))
-                            .mapTo(String.class)
-                            .list()));
+            List<String> ids = metastore.transaction(
+                    handle -> delete(handle, metastore.values(String.class, sql, above, above + BATCH, utc(before))));
             ids.forEach(deleted);
             count += ids.size();
         }

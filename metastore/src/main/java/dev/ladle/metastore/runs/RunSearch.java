@@ -62,7 +62,7 @@ public record RunSearch(Metastore metastore, RunStore runs) {
 
     /** The workflows that no other run started and that have not succeeded, latest end first. */
     public List<Run> failedWorkflows(Instant endedSince, int most) {
-        String rest = "AND ended >= ? AND COALESCE(parent_id, '') = ''" + " ORDER BY status, ended DESC LIMIT ?";
+        String rest = "AND ended >= ? AND COALESCE(parent_id, '') = '' ORDER BY status, ended DESC LIMIT ?";
         return Stream.of(RunStatus.KILLED, RunStatus.FAILED)
                 .flatMap(status -> workflows(status, rest, utc(endedSince), most).stream())
                 .sorted(Comparator.comparing((Run run) -> run.ended().orElseThrow())
@@ -100,14 +100,10 @@ public record RunSearch(Metastore metastore, RunStore runs) {
     }
 
     private List<Run> select(String condition, List<Object> arguments) {
-        return metastore.transaction(
-                handle -> handle
-                        .select("SELECT id FROM run WHERE " + condition, arguments.toArray())
-                        .mapTo(String.class)
-                        .list()
-                        .stream()
-                        .map(runs::get)
-                        .toList());
+        String sql = "SELECT id FROM run WHERE " + condition;
+        return metastore.transaction(handle -> metastore.values(String.class, sql, arguments.toArray()).stream()
+                .map(runs::get)
+                .toList());
     }
 
     /**

@@ -12,6 +12,8 @@ import java.sql.SQLException;
 import java.time.Clock;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
@@ -109,10 +111,9 @@ public final class RunStore {
     }
 
     public String definition(String id) {
-        return metastore.transaction(
-                handle -> metastore.decrypt(handle.select("SELECT sealed FROM run_definition WHERE run_id = ?", id)
-                        .mapTo(byte[].class)
-                        .one()));
+        String sql = "SELECT sealed FROM run_definition WHERE run_id = ?";
+        return metastore.transaction(handle ->
+                metastore.decrypt(handle.select(sql, id).mapTo(byte[].class).one()));
     }
 
     public void redefine(String id, String definition) {
@@ -140,13 +141,12 @@ public final class RunStore {
 
     /** Gives up a run that has not ended, so that it can be resumed. */
     public void release(String id) {
-        metastore.update(
-                handle -> handle.execute("UPDATE run SET owner = NULL WHERE id = ? AND owner = ?", id, storedSelf));
+        metastore.execute("UPDATE run SET owner = NULL WHERE id = ? AND owner = ?", id, storedSelf);
     }
 
     /** Makes a run wait for {@link #start}. Call it in the transaction that creates the run. */
     public Run hold(String id) {
-        metastore.update(handle -> handle.execute("UPDATE run SET status = 'PREP', owner = NULL WHERE id = ?", id));
+        metastore.execute("UPDATE run SET status = 'PREP', owner = NULL WHERE id = ?", id);
         return get(id);
     }
 
@@ -157,8 +157,7 @@ public final class RunStore {
             if (run.status() != RunStatus.PREP || run.killRequested()) {
                 throw new MetastoreException("run " + id + " is " + run.status() + ", and does not wait to be started");
             }
-            change(run, RunStatus.RUNNING);
-            handle.execute("UPDATE run SET started = ? WHERE id = ?", utc(clock.instant()), id);
+            change(run, RunStatus.RUNNING, ", started = ?", utc(clock.instant()));
             return get(id);
         });
     }
@@ -177,11 +176,10 @@ public final class RunStore {
 
     /** Whether the run, or one above it, was handed to the servers. */
     public boolean served(String id) {
-        return metastore.transaction(handle -> handle.select("SELECT 1 FROM served_run WHERE run_id = ?", id)
-                        .mapTo(Integer.class)
-                        .findOne()
-                        .isPresent()
-                || get(id).parentId().filter(this::served).isPresent());
+        String sql = "SELECT 1 FROM served_run WHERE run_id = ?";
+        return metastore.transaction(
+                handle -> metastore.value(Integer.class, sql, id).isPresent()
+                        || get(id).parentId().filter(this::served).isPresent());
     }
 
     /** The runs that a server should take over, oldest first. */
@@ -194,8 +192,7 @@ public final class RunStore {
 
     /** Asks the run's owner, present or next, to kill it. */
     public void requestKill(String id) {
-        metastore.update(
-                handle -> handle.execute("UPDATE run SET kill_requested = TRUE WHERE id = ? AND ended IS NULL", id));
+        metastore.execute("UPDATE run SET kill_requested = TRUE WHERE id = ? AND ended IS NULL", id);
     }
 
     /** Suspends or continues a run and all below it that have not ended. */
@@ -210,7 +207,7 @@ public final class RunStore {
                 throw new MetastoreException("run " + id + " has not been started");
             }
             if (run.status() != status) {
-                change(run, status);
+                change(run, status, "");
             }
             liveChildren(id).forEach(child -> setSuspended(child.id(), suspended));
         });
@@ -220,16 +217,12 @@ public final class RunStore {
         metastore.update(handle -> {
             Run run = owned(id);
             handle.execute("DELETE FROM served_run WHERE run_id = ?", id);
-            requireChanged(
+            change(
                     run,
                     status,
-                    handle.execute(
-                            "UPDATE run SET status = ?, ended = ?, error = ?, owner = NULL, kill_requested = FALSE WHERE id = ? AND status = ?",
-                            status.name(),
-                            utc(clock.instant()),
-                            error.orElse(null),
-                            id,
-                            run.status().name()));
+                    ", ended = ?, error = ?, owner = NULL, kill_requested = FALSE",
+                    utc(clock.instant()),
+                    error.orElse(null));
         });
     }
 
@@ -243,12 +236,12 @@ public final class RunStore {
                                 ? ", but its process is gone. Continue it with 'ladle resume " + id + "'"
                                 : ". Wait for it, or end it with 'ladle kill " + id + "'"));
             }
-            change(run, RunStatus.RUNNING);
-            handle.execute(
-                    "UPDATE run SET reruns = reruns + 1, started = ?, ended = NULL, error = NULL, owner = ? WHERE id = ?",
+            change(
+                    run,
+                    RunStatus.RUNNING,
+                    ", reruns = reruns + 1, started = ?, ended = NULL, error = NULL, owner = ?",
                     utc(clock.instant()),
-                    owner(),
-                    id);
+                    owner());
         });
     }
 
@@ -269,37 +262,27 @@ public final class RunStore {
                 throw new IllegalStateException(
                         "run " + id + " cannot be restated from " + run.status() + " to " + status);
             }
-            change(run, status);
-            handle.execute("UPDATE run SET error = ? WHERE id = ?", error.orElse(null), id);
+            change(run, status, ", error = ?", error.orElse(null));
         });
     }
 
     private void define(String id, String definition) {
-        metastore.update(handle ->
-                handle.execute("INSERT INTO run_definition VALUES (?, ?)", id, metastore.encrypt(definition)));
+        metastore.execute("INSERT INTO run_definition VALUES (?, ?)", id, metastore.encrypt(definition));
     }
 
-    private void change(Run run, RunStatus next) {
-        metastore.update(handle -> requireChanged(
-                run,
-                next,
-                handle.execute(
-                        "UPDATE run SET status = ? WHERE id = ? AND status = ?",
-                        next.name(),
-                        run.id(),
-                        run.status().name())));
-    }
-
-    private static void requireChanged(Run run, RunStatus next, int rows) {
-        if (rows != 1 || !run.status().mayBecome(next)) {
+    /** Sets a run's status and the further columns that {@code assignments} names, if it still has the status that it was read with. */
+    private void change(Run run, RunStatus next, String assignments, @Nullable Object... values) {
+        List<@Nullable Object> arguments = new ArrayList<>(Arrays.asList(values));
+        arguments.add(0, next.name());
+        arguments.addAll(List.of(run.id(), run.status().name()));
+        String sql = "UPDATE run SET status = ?" + assignments + " WHERE id = ? AND status = ?";
+        if (!run.status().mayBecome(next) || metastore.execute(sql, arguments.toArray()) != 1) {
             throw new IllegalStateException("run " + run.id() + " cannot go from " + run.status() + " to " + next);
         }
     }
 
     private List<Run> select(String condition, @Nullable Object... arguments) {
-        return metastore.transaction(handle -> handle.select("SELECT * FROM run WHERE " + condition, arguments)
-                .map(this::read)
-                .list());
+        return metastore.rows(this::read, "SELECT * FROM run WHERE " + condition, arguments);
     }
 
     /** This process as a run's owner. From here on it stores heartbeats. */

@@ -11,17 +11,10 @@ public record SlaStore(Metastore metastore) {
 
     /** Returns false if the miss was already recorded. */
     public boolean record(String runId, SlaMiss miss) {
-        return metastore.transaction(handle -> handle.execute(
-                        "INSERT INTO sla_miss SELECT ?, ?, ?, ? WHERE NOT EXISTS"
-                                + " (SELECT 1 FROM sla_miss WHERE run_id = ? AND subject = ? AND event = ?)",
-                        runId,
-                        miss.subject(),
-                        miss.event().name(),
-                        utc(miss.due()),
-                        runId,
-                        miss.subject(),
-                        miss.event().name())
-                == 1);
+        String sql = "INSERT INTO sla_miss SELECT ?, ?, ?, ? WHERE NOT EXISTS"
+                + " (SELECT 1 FROM sla_miss WHERE run_id = ? AND subject = ? AND event = ?)";
+        String event = miss.event().name();
+        return metastore.execute(sql, runId, miss.subject(), event, utc(miss.due()), runId, miss.subject(), event) == 1;
     }
 
     public List<SlaMiss> of(String runId) {

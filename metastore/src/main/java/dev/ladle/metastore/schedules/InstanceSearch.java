@@ -6,12 +6,13 @@ import dev.ladle.metastore.Metastore;
 import dev.ladle.metastore.runs.SqlColumns;
 import java.time.Instant;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jdbi.v3.core.mapper.RowMapper;
 
 /**
  * Finds the latest attempts at instances among many. H2 follows an index's order only if ORDER BY names its leading
@@ -59,36 +60,23 @@ public record InstanceSearch(Metastore metastore) {
     /** The first instance whose nominal time is not before a time. */
     public Optional<CoordinatorInstance> firstFrom(String coordinatorId, Instant time) {
         return new InstanceStore(metastore, coordinatorId)
-                        .select(
-                                "AND nominal_time >= ? AND NOT superseded ORDER BY run_id, nominal_time LIMIT 1",
-                                utc(time))
-                        .stream()
-                        .findFirst();
+                .first("AND nominal_time >= ? AND NOT superseded ORDER BY run_id, nominal_time LIMIT 1", utc(time));
     }
 
     /** The instance that a workflow runs for, unless a rerun has given the instance another. */
     public Optional<CoordinatorInstance> running(String coordinatorId, String workflowId) {
-        return new InstanceStore(metastore, coordinatorId)
-                .select("AND workflow_id = ? AND NOT superseded", workflowId).stream()
-                        .findFirst();
+        return new InstanceStore(metastore, coordinatorId).first("AND workflow_id = ? AND NOT superseded", workflowId);
     }
 
     /** For each coordinator that has any, the one that failed last first. */
     public List<Failures> failures(Instant since) {
-        Map<String, Failures> found = new HashMap<>();
-        unsuccessful()
-                .forEach(status -> metastore
-                        .transaction(handle -> handle.select(
-                                        "SELECT run_id, COUNT(*) AS failed, MAX(ended) AS latest FROM instance WHERE "
-                                                + FAILED_SINCE + " GROUP BY run_id",
-                                        status.name(),
-                                        utc(since))
-                                .map((row, context) -> new Failures(
-                                        row.getString("run_id"),
-                                        row.getInt("failed"),
-                                        SqlColumns.time(row, "latest").orElseThrow()))
-                                .list())
-                        .forEach(failures -> found.merge(failures.coordinatorId(), failures, Failures::plus)));
+        String sql = "SELECT run_id, COUNT(*), MAX(ended) AS latest FROM instance WHERE " + FAILED_SINCE
+                + " GROUP BY run_id";
+        RowMapper<Failures> mapper = (row, context) -> new Failures(
+                row.getString(1), row.getInt(2), SqlColumns.time(row, "latest").orElseThrow());
+        Map<String, Failures> found = unsuccessful()
+                .flatMap(status -> metastore.rows(mapper, sql, status.name(), utc(since)).stream())
+                .collect(Collectors.toMap(Failures::coordinatorId, failures -> failures, Failures::plus));
         return found.values().stream()
                 .sorted(Comparator.comparing(Failures::latest).reversed().thenComparing(Failures::coordinatorId))
                 .toList();
@@ -97,14 +85,9 @@ public record InstanceSearch(Metastore metastore) {
     /** Those that {@link #failures} counts for one coordinator, highest number first. */
     public List<CoordinatorInstance> failed(String coordinatorId, Instant since, int most) {
         InstanceStore store = new InstanceStore(metastore, coordinatorId);
+        String rest = "AND " + FAILED_SINCE + " ORDER BY run_id DESC, status DESC, number DESC LIMIT ?";
         return unsuccessful()
-                .flatMap(status -> store
-                        .select(
-                                "AND " + FAILED_SINCE + " ORDER BY run_id DESC, status DESC, number DESC LIMIT ?",
-                                status.name(),
-                                utc(since),
-                                most)
-                        .stream())
+                .flatMap(status -> store.select(rest, status.name(), utc(since), most).stream())
                 .sorted(Comparator.comparingInt(CoordinatorInstance::number).reversed())
                 .limit(most)
                 .toList();
@@ -115,17 +98,12 @@ public record InstanceSearch(Metastore metastore) {
         InstanceStore store = new InstanceStore(metastore, coordinatorId);
         String bound = "AND number " + side + " ? AND NOT superseded ORDER BY run_id " + order;
         String last = ", number " + order + " LIMIT ?";
+        String ofStatus = "AND status = ? " + bound + ", status " + order + last;
         // One transaction, or an instance that changes its status could be found twice.
         List<CoordinatorInstance> found = metastore.transaction(handle -> statuses.equals(ANY_STATUS)
                 ? store.select(bound + last, number, most)
                 : statuses.stream()
-                        .flatMap(status -> store
-                                .select(
-                                        "AND status = ? " + bound + ", status " + order + last,
-                                        status.name(),
-                                        number,
-                                        most)
-                                .stream())
+                        .flatMap(status -> store.select(ofStatus, status.name(), number, most).stream())
                         .toList());
         return found.stream()
                 .sorted(Comparator.comparingInt(CoordinatorInstance::number))

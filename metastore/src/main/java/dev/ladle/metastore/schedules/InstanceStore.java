@@ -17,6 +17,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jdbi.v3.core.statement.StatementContext;
 import org.jspecify.annotations.Nullable;
 
 /** The instances of one coordinator. Each method is one transaction, or joins the caller's. */
@@ -56,7 +57,7 @@ public record InstanceStore(Metastore metastore, String runId) {
 
     /** Every attempt at one instance, in order of making. */
     public List<CoordinatorInstance> attempts(int number) {
-        return select("AND number = ? ORDER BY attempt", number);
+        return history(number, number);
     }
 
     /** Some of the latest attempts, by number. */
@@ -89,13 +90,12 @@ public record InstanceStore(Metastore metastore, String runId) {
 
     /** An attempt at the instance with the latest nominal time. */
     public Optional<CoordinatorInstance> last() {
-        return select("ORDER BY run_id DESC, number DESC LIMIT 1").stream().findFirst();
+        return first("ORDER BY run_id DESC, number DESC LIMIT 1");
     }
 
     /** The workflow of the latest instance that has one. */
     public Optional<String> lastWorkflow() {
-        return select("AND workflow_id IS NOT NULL ORDER BY run_id DESC, number DESC LIMIT 1").stream()
-                .findFirst()
+        return first("AND workflow_id IS NOT NULL ORDER BY run_id DESC, number DESC LIMIT 1")
                 .flatMap(CoordinatorInstance::workflowId);
     }
 
@@ -112,14 +112,9 @@ public record InstanceStore(Metastore metastore, String runId) {
     public void add(CoordinatorInstance instance) {
         metastore.update(handle -> {
             if (instance.attempt() > 1) {
-                requireOne(
-                        instance,
-                        handle.execute(
-                                "UPDATE instance SET superseded = TRUE"
-                                        + " WHERE run_id = ? AND number = ? AND attempt = ? AND ended IS NOT NULL AND NOT superseded",
-                                runId,
-                                instance.number(),
-                                instance.attempt() - 1));
+                String sql = "UPDATE instance SET superseded = TRUE"
+                        + " WHERE run_id = ? AND number = ? AND attempt = ? AND ended IS NOT NULL AND NOT superseded";
+                requireOne(instance, handle.execute(sql, runId, instance.number(), instance.attempt() - 1));
             }
             handle.execute(
                     "INSERT INTO instance (run_id, number, attempt, nominal_time, actual_time, created, status, workflow_id,"
@@ -164,23 +159,19 @@ public record InstanceStore(Metastore metastore, String runId) {
     /** Deletes the last instances, as far as they are for this nominal time or later and have never started. */
     public void dropUnstartedFrom(Instant time) {
         metastore.update(handle -> {
-            int kept = handle.select(
-                            "SELECT COALESCE(MAX(number), 0) FROM instance WHERE run_id = ?"
-                                    + " AND (nominal_time < ? OR attempt > 1 OR status NOT IN ('WAITING', 'READY'))",
-                            runId,
-                            utc(time))
-                    .mapTo(Integer.class)
-                    .one();
+            String sql = "SELECT COALESCE(MAX(number), 0) FROM instance WHERE run_id = ?"
+                    + " AND (nominal_time < ? OR attempt > 1 OR status NOT IN ('WAITING', 'READY'))";
+            int kept = metastore.value(Integer.class, sql, runId, utc(time)).orElseThrow();
             handle.execute("DELETE FROM instance WHERE run_id = ? AND number > ?", runId, kept);
         });
     }
 
     /** Ends every attempt that has not started as KILLED. */
     public void killUnstarted(Instant now) {
-        metastore.update(handle -> handle.execute(
+        metastore.execute(
                 "UPDATE instance SET status = 'KILLED', ended = ?, message = NULL WHERE run_id = ? AND status IN ('WAITING', 'READY')",
                 utc(now),
-                runId));
+                runId);
     }
 
     private void requireOne(CoordinatorInstance instance, int changed) {
@@ -193,14 +184,16 @@ public record InstanceStore(Metastore metastore, String runId) {
         return instance.details().isEmpty() ? null : metastore.encrypt(instance.details());
     }
 
-    List<CoordinatorInstance> select(String rest, Object... arguments) {
-        Object[] all = Stream.concat(Stream.of(runId), Arrays.stream(arguments)).toArray();
-        return metastore.transaction(handle -> handle.select("SELECT * FROM instance WHERE run_id = ? " + rest, all)
-                .map((row, context) -> read(row))
-                .list());
+    Optional<CoordinatorInstance> first(String rest, Object... arguments) {
+        return select(rest, arguments).stream().findFirst();
     }
 
-    private CoordinatorInstance read(ResultSet row) throws SQLException {
+    List<CoordinatorInstance> select(String rest, Object... arguments) {
+        Object[] all = Stream.concat(Stream.of(runId), Arrays.stream(arguments)).toArray();
+        return metastore.rows(this::read, "SELECT * FROM instance WHERE run_id = ? " + rest, all);
+    }
+
+    private CoordinatorInstance read(ResultSet row, StatementContext context) throws SQLException {
         return new CoordinatorInstance(
                 row.getInt("number"),
                 row.getInt("attempt"),

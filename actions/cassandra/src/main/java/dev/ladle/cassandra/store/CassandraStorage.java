@@ -71,10 +71,6 @@ final class CassandraStorage implements JobStorage {
         change(namespace, key, Optional.empty());
     }
 
-    /** Does nothing: the replicas have each change, and their own settings say when it reaches their disks. */
-    @Override
-    public void sync() {}
-
     @Override
     public Instant now() {
         return locked(retries -> {

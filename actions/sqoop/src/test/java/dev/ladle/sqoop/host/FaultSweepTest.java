@@ -177,7 +177,7 @@ class FaultSweepTest {
         }
     }
 
-    /** A power cut takes what the metastore has not synced. */
+    /** Recovery needs only the commit records: this cut takes all that was stored since one of them last changed. */
     @ParameterizedTest
     @EnumSource(names = {"APPEND_BY_KEY", "REPLACE", "MERGE"})
     void aPowerCutAtEveryCall(Scenario scenario) throws Exception {
@@ -186,10 +186,10 @@ class FaultSweepTest {
             for (int call = 0; ; call++) {
                 start.restore();
                 AtomicReference<Runnable> synced = new AtomicReference<>(rig.metastore.backUp());
-                rig.metastore.onSync(() -> synced.set(rig.metastore.backUp()));
+                rig.metastore.onCommitChange(Optional.of(() -> synced.set(rig.metastore.backUp())));
                 Faults faults = Faults.atCall(call, Faults.Kind.CRASH, () -> {});
                 attempt(rig, scenario, faults);
-                rig.metastore.onSync(() -> {});
+                rig.metastore.onCommitChange(Optional.empty());
                 if (faults.struck().isEmpty()) {
                     break;
                 }

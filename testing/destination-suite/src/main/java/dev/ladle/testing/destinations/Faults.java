@@ -42,7 +42,6 @@ public final class Faults {
             "write",
             "close",
             "transaction",
-            "sync",
             "prepare",
             "commit",
             "abort",
@@ -102,14 +101,6 @@ public final class Faults {
             @Override
             public <T> T transaction(Function<Handle, T> work) {
                 return unchecked("transaction", () -> metastore.transaction(work));
-            }
-
-            @Override
-            public void sync() {
-                unchecked("sync", () -> {
-                    metastore.sync();
-                    return true;
-                });
             }
 
             @Override

@@ -5,6 +5,7 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Function;
 import org.jdbi.v3.core.Handle;
@@ -14,14 +15,15 @@ import org.jdbi.v3.core.Jdbi;
 public final class MemoryMetastore implements Metastore {
     private final Handle handle = Jdbi.open("jdbc:h2:mem:" + UUID.randomUUID());
 
-    private Runnable onSync = () -> {};
+    private Optional<Runnable> onCommitChange = Optional.empty();
 
     public MemoryMetastore() {
         handle.execute("RUNSCRIPT FROM 'classpath:/dev/ladle/metastore/migrations/V2__jobs.sql'");
     }
 
-    public void onSync(Runnable action) {
-        onSync = action;
+    /** Has an action run after each transaction that changes a commit record. */
+    public void onCommitChange(Optional<Runnable> action) {
+        onCommitChange = action;
     }
 
     /** Lets every lease run out, as it does some time after its process has died. */
@@ -56,12 +58,21 @@ public final class MemoryMetastore implements Metastore {
 
     @Override
     public synchronized <T> T transaction(Function<Handle, T> work) {
-        return handle.inTransaction(work::apply);
+        if (onCommitChange.isEmpty() || handle.isInTransaction()) {
+            return handle.inTransaction(work::apply);
+        }
+        List<String> before = commitRecords();
+        T result = handle.inTransaction(work::apply);
+        if (!commitRecords().equals(before)) {
+            onCommitChange.get().run();
+        }
+        return result;
     }
 
-    @Override
-    public void sync() {
-        onSync.run();
+    private List<String> commitRecords() {
+        return handle.select("SELECT content FROM job_entry WHERE shelf = 'commit' ORDER BY name")
+                .mapTo(String.class)
+                .list();
     }
 
     @Override
