@@ -14,11 +14,9 @@ import dev.ladle.engine.error.LadleException;
 import dev.ladle.engine.settings.Settings;
 import dev.ladle.sqoop.connections.ConnectionStore;
 import dev.ladle.sqoop.options.FormatFlags;
-import dev.ladle.sqoop.options.ImportFlags;
 import dev.ladle.sqoop.options.TableFlags;
 import dev.ladle.transfer.cursor.CursorLimits;
 import dev.ladle.transfer.database.ConnectionOptions;
-import dev.ladle.transfer.database.Database;
 import dev.ladle.transfer.database.TableName;
 import dev.ladle.transfer.format.TypeMode;
 import dev.ladle.transfer.load.TableDestination;
@@ -32,16 +30,12 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.regex.Pattern;
 
 /** Runs the imports that have {@code --target-connection}, and so write into another database. */
 public final class DatabaseCopyConnector implements TransferConnector {
     private static final Set<FlagGroup> FILE_GROUPS =
             Set.of(FlagGroup.TARGET, FlagGroup.FORMAT, FlagGroup.TEXT_OUT, FlagGroup.TEXT_IN, FlagGroup.RECORD);
     private static final Set<Flag> ALSO_FOR_TABLES = Set.of(Flag.APPEND, Flag.SQOOP_TYPES, Flag.MAP_COLUMN_JAVA);
-
-    /** The last values with which scripts ask for all rows. */
-    private static final Pattern BEGINNING = Pattern.compile("0|-1|(0\\d{3}|1[0-8]\\d\\d|19[0-6]\\d)-.*|1970-01-01.*");
 
     /** Its flags are standard ones, since named connections and exports use them too. */
     @Override
@@ -76,6 +70,8 @@ public final class DatabaseCopyConnector implements TransferConnector {
                 .filter(flag -> FILE_GROUPS.contains(flag.group()) && !ALSO_FOR_TABLES.contains(flag))
                 .forEach(flag -> check.exclude(Flag.TARGET_CONNECTION, flag));
         check.exclude(Flag.APPEND, Flag.MERGE_KEY);
+        // A query that reads the target would see the copy's own changes.
+        check.exclude(Flag.TARGET_CONNECTION, Flag.RELAXED_ISOLATION);
         check.need(Flag.QUERY, Flag.TARGET_TABLE);
         if (command.chooses(Flag.INCREMENTAL, "lastmodified")) {
             check.atLeastOne(Flag.MERGE_KEY, Flag.APPEND);
@@ -135,42 +131,22 @@ public final class DatabaseCopyConnector implements TransferConnector {
         public TransferResult run(ImportRequest request) throws IOException {
             SqoopCommand command = request.context().command();
             TransferContext context = request.environment().context();
-            ConnectionOptions source = request.source().connection();
-            String table = targetOf(command);
-            if (command.has(Flag.TABLE)
-                    && source.address().equals(target.address())
-                    && qualified(source, command.required(Flag.TABLE), context)
-                            .equals(qualified(target, table, context))) {
-                throw new LadleException(
-                        table + " is both the source and the target. Name another " + Flag.TARGET_TABLE);
-            }
             Settings settings = request.context().workplace().settings();
             TransferResult result = request.writeTo(new TableDestination(
                     request.environment(),
                     target,
-                    TargetTable.ofTable(table)
+                    TargetTable.ofTable(targetOf(command))
                             .upserting(command.list(Flag.MERGE_KEY))
                             .replacing(TableFlags.replaced(command)),
                     command.has(Flag.VALIDATE),
                     FormatFlags.types(command, settings) == TypeMode.SQOOP,
-                    new TableDestination.CopyOptions(
+                    Optional.of(new TableDestination.CopyOptions(
                             command.has(Flag.CREATE_TARGET_TABLE),
                             command.chooses(Flag.INCREMENTAL, "lastmodified"),
-                            ImportFlags.lastValue(command).stream().allMatch(BEGINNING.asMatchPredicate()),
-                            CursorLimits.of(settings).doubt())));
+                            CursorLimits.of(settings).doubt()))));
             context.info("Rows inserted: " + result.count(TransferResult.INSERTED) + ", updated: "
                     + result.count(TransferResult.UPDATED) + ".");
             return result;
-        }
-
-        private static String qualified(ConnectionOptions connection, String typed, TransferContext context) {
-            try (Database database = Database.connect(connection, context)) {
-                return database.explained("Cannot open the table " + typed, () -> {
-                    TableName name = database.existingOrNewName(typed);
-                    return name.schema().orElse(database.dialect().catalog().defaultSchema(database)) + "."
-                            + name.name();
-                });
-            }
         }
     }
 }

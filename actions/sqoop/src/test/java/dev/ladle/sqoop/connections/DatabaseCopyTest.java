@@ -21,6 +21,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
@@ -80,8 +81,11 @@ class DatabaseCopyTest {
         shell.sqoop(COPY + INCREMENTAL);
         shell.sqoop(COPY + INCREMENTAL + " --last-value 10");
 
-        assertThatThrownBy(() -> shell.sqoop(COPY + INCREMENTAL + " --target-table PUBLIC.birds"))
-                .hasMessageContaining("has rows already, and this copy starts from the beginning");
+        shell.sqoop(COPY + INCREMENTAL + " --target-table PUBLIC.birds");
+
+        assertThatThrownBy(() -> shell.sqoop(COPY + INCREMENTAL + " --where id>0 --last-value 10"))
+                .hasMessageContaining("has rows that this copy may add again");
+        shell.sqoop(COPY + INCREMENTAL + " --where id>0 --last-value 22");
         assertThat(rows(to)).isEqualTo(rows(from));
     }
 
@@ -197,9 +201,16 @@ class DatabaseCopyTest {
         shell.sqoop(export + "good");
         assertThat(rows(to)).containsExactly("3|wren");
 
+        to.execute("UPDATE birds SET id = 1", "CREATE VIEW seen AS SELECT * FROM birds");
+        assertThatThrownBy(() -> shell.sqoop(export + "good --where id<3"))
+                .hasMessageContaining("1 of the 1 records do not meet the condition");
+        assertThatThrownBy(() -> shell.sqoop(export.replace("birds", "seen") + "good"))
+                .hasMessageContaining("cannot be replaced");
+        assertThat(rows(to)).containsExactly("1|wren");
+
         to.execute("CREATE TABLE eggs (bird INT, FOREIGN KEY (bird) REFERENCES birds (id) ON DELETE CASCADE)");
         assertThatThrownBy(() -> shell.sqoop(export + "good"))
-                .hasMessageMatching("(?is).*would also delete or change rows of eggs.*");
+                .hasMessageMatching("(?is).*would also delete or change rows of \\S*eggs.*");
     }
 
     @OnDatabases(postgresql = false)
@@ -226,7 +237,16 @@ class DatabaseCopyTest {
 
         assertThat(both.query("SELECT COUNT(*), MIN(id) FROM twins")).containsExactly("3000|1");
         assertThat(both.query("SELECT COUNT(*), MIN(id) FROM birds")).containsExactly("3000|2");
-        assertThatThrownBy(() -> shell.sqoop(copy + "--table birds --replace-rows --where id<3"))
+        ConnectionProfile alias = new ConnectionProfile(
+                both.url().replace("127.0.0.1", "localhost"),
+                Optional.empty(),
+                Optional.of(both.user()),
+                Optional.of(both.password()),
+                Map.of(),
+                OptionalInt.empty());
+        change(store -> store.create(Optional.of("alias"), alias, new Stamp("etl", Instant.EPOCH)));
+        assertThatThrownBy(() -> shell.sqoop(
+                        "import --connection db --target-connection alias --table birds --replace-rows --where id<3"))
                 .hasMessageContaining("is both the source and the target");
     }
 
@@ -271,6 +291,93 @@ class DatabaseCopyTest {
     }
 
     @Test
+    void aRetryOfAllTablesCopiesAgainThoseThatHaveGone() {
+        source(1, 5).execute("CREATE TABLE nests (id INT)");
+        TestDatabase to = connect("to", TestDatabase.Kind.H2).execute("CREATE TABLE nests (other INT)");
+        String all = "import-all-tables --connection from --target-connection to --create-target-table";
+        assertThatThrownBy(() -> shell.sqoop(all)).hasMessageContaining("Imported 1 of 2 tables");
+
+        to.execute("DROP ALL OBJECTS");
+        shell.sqoop(all);
+
+        assertThat(rows(to)).hasSize(5);
+    }
+
+    @OnDatabases
+    void aTableWithoutAKeyNeitherGetsRowsTwiceNorLosesALateOneUnnoticed(TestDatabase.Kind kind) {
+        TestDatabase from = source(1, 5).execute(insert(10, 12));
+        TestDatabase to = connect("to", kind).execute("CREATE TABLE birds (id INT, name VARCHAR(20))");
+        shell.sqoop("job --create pull --", COPY + INCREMENTAL);
+        shell.sqoop("job --exec pull");
+        from.execute(insert(7, 7));
+        shell.sqoop("job --exec pull");
+
+        to.execute("DELETE FROM birds WHERE id = 7");
+        assertThatThrownBy(() -> shell.sqoop("job --exec pull")).hasMessageContaining("no longer has the rows");
+        // The table is ahead of the cursor, as after a restore of the job store.
+        to.execute(insert(7, 7), insert(13, 14));
+        from.execute(insert(13, 15));
+        assertThatThrownBy(() -> shell.sqoop("job --exec pull")).hasMessageContaining("may add again");
+        shell.sqoop("job --exec pull -- --target-table other");
+        assertThatThrownBy(() -> shell.sqoop("job --exec pull -- --last-value 0"))
+                .hasMessageContaining("and elsewhere");
+
+        assertThat(rows(to)).hasSize(11).doesNotHaveDuplicates();
+    }
+
+    @Test
+    void aCommandWithALastValueStopsAtRowsWithoutACheckValue() {
+        source(1, 2).execute("ALTER TABLE birds ADD seen INT", "UPDATE birds SET seen = 200 WHERE id = 1");
+        connect("to", TestDatabase.Kind.H2);
+
+        assertThatThrownBy(() -> shell.sqoop(
+                        COPY + " --create-target-table --incremental append --check-column seen --last-value 100"))
+                .hasMessageContaining("NULL");
+    }
+
+    @Test
+    @Tag("servers")
+    void onPostgresReplacingSparesOtherTablesAndAWriterBesideItsReadersWaitsOnlyBriefly() {
+        TestDatabase both = connect("db", TestDatabase.Kind.POSTGRESQL)
+                .execute(
+                        BIRDS,
+                        insert(1, 2),
+                        "CREATE SCHEMA old",
+                        "CREATE TABLE kept (id int PRIMARY KEY, parent int REFERENCES kept ON DELETE CASCADE, waits text DEFAULT current_setting('lock_timeout'))",
+                        "CREATE TABLE parted (id int PRIMARY KEY) PARTITION BY RANGE (id)",
+                        "CREATE TABLE part PARTITION OF parted DEFAULT",
+                        "CREATE TABLE eggs (id int REFERENCES part ON DELETE SET NULL)");
+        String replace = "import --connection db --target-connection db --replace-rows -m 1 --target-table ";
+        List<String> query = List.of("--query", "SELECT id FROM birds WHERE $CONDITIONS");
+
+        shell.sqoop(replace + "kept", query);
+        assertThat(both.query("SELECT DISTINCT waits FROM kept")).containsExactly("30s");
+
+        both.execute("CREATE TABLE old.kept (id int REFERENCES public.kept ON DELETE CASCADE)");
+        assertThatThrownBy(() -> shell.sqoop(replace + "kept", query)).hasMessageContaining("rows of old.kept,");
+        assertThatThrownBy(() -> shell.sqoop(replace + "parted", query)).hasMessageContaining("rows of eggs,");
+    }
+
+    @Test
+    @Tag("servers")
+    void twoExportsThatReplaceOneTableUnderTwoNamesLeaveOneSetOfRows() throws IOException {
+        TestDatabase to = connect("to", TestDatabase.Kind.POSTGRESQL)
+                .execute("CREATE TABLE birds (id int, name text, slow text DEFAULT pg_sleep(1))");
+        Files.writeString(directory.resolve("in"), "3,wren\n");
+
+        Stream.of("birds", "public.birds")
+                .map(table -> CompletableFuture.runAsync(
+                        () -> shell.sqoop(
+                                "export --connection to --columns id,name --replace-rows --export-dir in --table",
+                                table),
+                        task -> new Thread(task).start()))
+                .toList()
+                .forEach(CompletableFuture::join);
+
+        assertThat(rows(to)).containsExactly("3|wren");
+    }
+
+    @Test
     void aSavedJobFollowsItsTargetConnection() {
         source(1, 2);
         TestDatabase to = connect("to", TestDatabase.Kind.H2);
@@ -298,6 +405,7 @@ class DatabaseCopyTest {
             value = {
                 "import --table t --target-table u | --target-table needs --target-connection",
                 "import --table t --create-target-table | --create-target-table needs --target-connection",
+                "import --target-connection to --table t --relaxed-isolation | --target-connection and --relaxed-isolation",
                 "import --table t --replace-rows | --replace-rows needs --target-connection",
                 "import --target-connection to --query $CONDITIONS -m 1 | --query needs --target-table",
                 "import --target-connection to --table t --target-dir d | --target-connection and --target-dir",

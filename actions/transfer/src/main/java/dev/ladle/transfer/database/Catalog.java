@@ -14,6 +14,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -166,18 +167,41 @@ public interface Catalog {
                 || isView(database, table);
     }
 
-    /** The tables in which a foreign key deletes or changes rows when rows of this table are deleted. */
-    default List<String> changedByDeleting(Database database, TableName table) throws SQLException {
+    /** The name with the schema in which it is found or, if there is no such table, in which it would be created. */
+    default TableName qualified(Database database, TableName table) throws SQLException {
+        Optional<String> schema = table.schema().isPresent() ? table.schema() : Optional.of(defaultSchema(database));
+        return new TableName(table.catalog(), schema.filter(name -> !name.isEmpty()), table.name());
+    }
+
+    /** A text that is equal for two connections if their {@link #qualified} names mean the same tables. */
+    default String identity(Database database) throws SQLException {
+        return database.options().address();
+    }
+
+    /**
+     * The tables in which a foreign key deletes or changes rows when rows of this table are deleted.
+     *
+     * @param allRows whether all rows are deleted, so that the table's references to itself do not matter
+     */
+    default List<String> changedByDeleting(Database database, TableName table, boolean allRows) throws SQLException {
         DatabaseMetaData metadata = database.connection().getMetaData();
-        String schema = table.schema().orElse(defaultSchema(database));
+        String schema = qualified(database, table).schema().orElse(null);
         // MySQL's drivers call its schemas catalogs.
-        ResultSet keys = metadata.supportsSchemasInDataManipulation()
-                ? metadata.getExportedKeys(table.catalog().orElse(null), schema.isEmpty() ? null : schema, table.name())
+        boolean hasSchemas = metadata.supportsSchemasInDataManipulation();
+        ResultSet keys = hasSchemas
+                ? metadata.getExportedKeys(table.catalog().orElse(null), schema, table.name())
                 : metadata.getExportedKeys(schema, null, table.name());
         Set<Integer> refusing = Set.of(DatabaseMetaData.importedKeyRestrict, DatabaseMetaData.importedKeyNoAction);
-        return Database.rows(keys, row -> Map.entry(row.getString("FKTABLE_NAME"), row.getInt("DELETE_RULE"))).stream()
+        return Database.rows(
+                        keys,
+                        row -> Map.entry(
+                                row.getString(hasSchemas ? "FKTABLE_SCHEM" : "FKTABLE_CAT") + "."
+                                        + row.getString("FKTABLE_NAME"),
+                                row.getInt("DELETE_RULE")))
+                .stream()
                 .filter(key -> !refusing.contains(key.getValue()))
                 .map(Map.Entry::getKey)
+                .filter(name -> !allRows || !name.equals(schema + "." + table.name()))
                 .distinct()
                 .toList();
     }

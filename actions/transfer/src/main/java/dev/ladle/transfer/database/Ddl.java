@@ -2,6 +2,7 @@ package dev.ladle.transfer.database;
 
 import dev.ladle.transfer.error.TransferException;
 import java.sql.SQLException;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 
@@ -25,18 +26,25 @@ public interface Ddl {
     /**
      * Creates a table whose columns hold every value of the described ones, and keep distinct keys distinct.
      *
+     * @param comment for the table. It has only letters, digits, blanks and hyphens
      * @throws TransferException naming each column for which this database has no such type
      */
-    default void createTable(Database database, TableName name, TableDefinition table) throws SQLException {
+    default void createTable(Database database, TableName name, TableDefinition table, String comment)
+            throws SQLException {
         throw new TransferException("Ladle cannot create tables in "
                 + database.connection().getMetaData().getDatabaseProductName() + ". Create " + name + " yourself.");
     }
 
-    /** Drops a table unless it has rows, and returns whether it did. The connection is of no further use. */
-    default boolean dropIfEmpty(Database database, TableName table) throws SQLException {
+    /**
+     * Drops a table if it has no rows and was created with this comment, and returns whether it did. The connection is of no
+     * further use.
+     */
+    default boolean dropIfUnused(Database database, TableName table, String comment) throws SQLException {
         database.connection().setAutoCommit(false);
-        lockExclusively(database, table);
-        if (!database.strings("SELECT COUNT(*) FROM " + database.sql(table)).contains("0")) {
+        database.dialect().writing().limitLockWaits(database);
+        if (!lockAndReadComment(database, table).contains(comment)
+                || !database.strings("SELECT COUNT(*) FROM " + database.sql(table))
+                        .contains("0")) {
             return false;
         }
         database.execute("DROP TABLE " + database.sql(table));
@@ -44,8 +52,10 @@ public interface Ddl {
         return true;
     }
 
-    /** Keeps all other sessions from the table until this one commits or ends, if the database can. It waits only briefly. */
-    default void lockExclusively(Database database, TableName table) throws SQLException {}
+    /** Keeps other sessions from a table until this one commits or ends, and returns its comment if it has one. */
+    default List<String> lockAndReadComment(Database database, TableName table) throws SQLException {
+        return List.of();
+    }
 
     /** The timestamp columns that have no time zone, but are declared to hold times in UTC. */
     default Set<String> utcColumns(Database database, TableName table) throws SQLException {

@@ -95,4 +95,9 @@ public interface Reading {
     default Optional<String> encoding(Database database, List<ColumnType> types) throws SQLException {
         return Optional.empty();
     }
+
+    /** Whether a reader never waits for rows that another transaction has changed and not yet committed. */
+    default boolean readsPastWriters() {
+        return false;
+    }
 }

@@ -70,4 +70,12 @@ public record TableName(Optional<String> catalog, Optional<String> schema, Strin
                 + schema.map(part -> part + ".").orElse("")
                 + name;
     }
+
+    /** Whether a source reads the table that is written. */
+    public enum TableOverlap {
+        NONE,
+        /** The source is a query or a view in the same database. */
+        POSSIBLE,
+        SAME_TABLE
+    }
 }

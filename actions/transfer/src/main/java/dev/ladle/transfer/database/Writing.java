@@ -33,6 +33,15 @@ public interface Writing {
         return ValueCheck.NONE;
     }
 
+    /** Has the open transaction fail after half a minute's wait for a lock, unless the user has set a limit. */
+    default void limitLockWaits(Database database) throws SQLException {}
+
+    /**
+     * Waits until no other transaction of Ladle's is replacing the table's rows, where a DELETE would miss the rows that such
+     * a one inserts.
+     */
+    default void awaitOtherReplacements(Database database, TableName table) throws SQLException {}
+
     /** Whether a transaction can outlive its session, and keep its row locks until someone ends it. */
     default boolean keepsPreparedTransactions() {
         return false;

@@ -6,6 +6,7 @@ import dev.ladle.transfer.pipeline.SourcePreview;
 import dev.ladle.transfer.pipeline.Split;
 import dev.ladle.transfer.pipeline.ValueProvenance;
 import dev.ladle.transfer.row.Column;
+import dev.ladle.transfer.row.Kind;
 import dev.ladle.transfer.row.Row;
 import dev.ladle.transfer.row.RowReader;
 import dev.ladle.transfer.row.Schema;
@@ -22,6 +23,9 @@ import java.util.Optional;
 final class CopiedRows implements Split, ValueProvenance {
     private static final int LONGEST_SAMPLED_VALUE = 200;
 
+    private static final int MOST_SAMPLED_COLUMNS = 8;
+
+    private final TableCopy copy;
     private final RowFeed feed;
     private final Split source;
     private final CopiedColumns columns;
@@ -29,7 +33,8 @@ final class CopiedRows implements Split, ValueProvenance {
     private final Optional<String> checkColumn;
     private final List<Map<String, String>> sampled = new ArrayList<>();
 
-    CopiedRows(RowFeed feed, CopiedColumns columns) throws IOException {
+    CopiedRows(TableCopy copy, RowFeed feed, CopiedColumns columns) throws IOException {
+        this.copy = copy;
         this.feed = feed;
         source = feed.asOneSplit();
         this.columns = columns;
@@ -59,8 +64,19 @@ final class CopiedRows implements Split, ValueProvenance {
     }
 
     /** A few of the rows of the last reading. */
-    RowSample sample() {
-        return new RowSample(checkColumn, sampled);
+    RowSample sample(Optional<String> highest) {
+        return new RowSample(checkColumn.filter(any -> !columns.rowKey().isEmpty()), sampled, highest);
+    }
+
+    TableCopy copy() {
+        return copy;
+    }
+
+    /** The table's column that takes an incremental source's check values, if they are copied and have an order there. */
+    Optional<ColumnType> checkType() {
+        return checkColumn
+                .map(name -> columns.pairs().get(columns.names().indexOf(name)).target())
+                .filter(type -> type.kind() != Kind.STRING && type.comparison().isPresent());
     }
 
     @Override
@@ -123,7 +139,10 @@ final class CopiedRows implements Split, ValueProvenance {
         Map<String, String> values = new LinkedHashMap<>();
         for (int at = 0; at < row.size(); at++) {
             ColumnType type = columns.pairs().get(at).target();
-            if ((columns.rowKey().contains(type.name()) || checkColumn.equals(Optional.of(type.name())))
+            boolean identifies = columns.rowKey().isEmpty()
+                    ? (type.kind() == Kind.INT || type.kind() == Kind.LONG) && values.size() < MOST_SAMPLED_COLUMNS
+                    : columns.rowKey().contains(type.name());
+            if ((identifies || checkColumn.equals(Optional.of(type.name())))
                     && !row.isNull(at)
                     && row.length(at) <= LONGEST_SAMPLED_VALUE
                     && type.comparison().isPresent()

@@ -1,5 +1,6 @@
 package dev.ladle.transfer.load;
 
+import dev.ladle.transfer.database.Catalog;
 import dev.ladle.transfer.database.Database;
 import dev.ladle.transfer.database.Signals;
 import dev.ladle.transfer.database.SqoopParity;
@@ -12,6 +13,7 @@ import dev.ladle.transfer.load.RowCounts.LoadCounts;
 import dev.ladle.transfer.work.TransferContext;
 import java.io.IOException;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -131,6 +133,9 @@ final class LoadTransaction implements PendingLoad {
             throws SQLException, IOException {
         transactions.begin(database, id);
         raiseSessionSignal();
+        if (plan.input() instanceof CopiedRows rows) {
+            rows.copy().beforeLoad(database);
+        }
         deleteReplaced(mapping.table())
                 .ifPresent(rows -> context.info(
                         "Replacing " + rows + " rows of " + plan.target().name() + "."));
@@ -143,6 +148,10 @@ final class LoadTransaction implements PendingLoad {
                 ? new StagingTable(database, mapping, plan.target().clearStagingTable()).load(loader, undo)
                 : loader.load(mapping.table(), mapping.types(), undo);
         checkCounts(counts, mapping);
+        requireWithinReplaced(mapping.table(), counts.rows().inserted());
+        if (plan.input() instanceof CopiedRows rows) {
+            rows.copy().afterLoad(database);
+        }
         LoadResult result = result(counts, transactions.ready(database, id));
         lastStep = () -> {
             database.checkNotCancelled();
@@ -167,10 +176,14 @@ final class LoadTransaction implements PendingLoad {
                     "The rows of " + table + " cannot be replaced, because the table cannot roll back and a failure"
                             + " would lose them. Give it a transactional engine, such as InnoDB.");
         }
-        List<String> others = new ArrayList<>(database.dialect().catalog().changedByDeleting(database, table));
-        if (plan.target().replaced().equals(Optional.of(TargetTable.ALL_ROWS))) {
-            others.remove(table.name());
+        Catalog catalog = database.dialect().catalog();
+        if (catalog.isView(database, catalog.qualified(database, table))) {
+            throw new TransferException("The rows of the view " + table
+                    + " cannot be replaced, because Ladle cannot tell what deleting them would"
+                    + " do to other tables. Name the table.");
         }
+        List<String> others = catalog.changedByDeleting(
+                database, table, plan.target().replaced().equals(Optional.of(TargetTable.ALL_ROWS)));
         if (!others.isEmpty()) {
             throw new TransferException("Replacing the rows of " + table + " would also delete or change rows of "
                     + String.join(", ", others)
@@ -180,12 +193,38 @@ final class LoadTransaction implements PendingLoad {
 
     /** Unlike TRUNCATE, a DELETE rolls back everywhere, and readers see the old rows until it commits. */
     private OptionalLong deleteReplaced(TableName table) throws SQLException {
-        Optional<String> condition = plan.target().replaced();
+        if (plan.target().replaced().isEmpty()) {
+            return OptionalLong.empty();
+        }
+        database.dialect().writing().awaitOtherReplacements(database, table);
+        return OptionalLong.of(database.execute("DELETE" + fromReplaced(table)));
+    }
+
+    /** The next run would not delete a row that lies outside the condition, and would add it again. */
+    private void requireWithinReplaced(TableName table, long inserted) throws SQLException {
+        if (plan.target()
+                .replaced()
+                .filter(condition -> !condition.equals(TargetTable.ALL_ROWS))
+                .isEmpty()) {
+            return;
+        }
+        try (Statement statement = database.createStatement()) {
+            String count = "SELECT " + database.dialect().syntax().countRows() + fromReplaced(table);
+            long outside = inserted
+                    - Database.rows(statement.executeQuery(count), row -> row.getLong(1))
+                            .get(0);
+            if (outside > 0) {
+                throw new TransferException(
+                        outside + " of the " + inserted + " records do not meet the condition for the rows of " + table
+                                + " that are replaced, so the next run would add them again. Widen the condition, or leave them out.");
+            }
+        }
+    }
+
+    private String fromReplaced(TableName table) throws SQLException {
         // The line break ends a comment.
-        return condition.isEmpty()
-                ? OptionalLong.empty()
-                : OptionalLong.of(
-                        database.execute("DELETE FROM " + database.sql(table) + " WHERE (" + condition.get() + "\n)"));
+        return " FROM " + database.sql(table) + " WHERE ("
+                + plan.target().replaced().orElseThrow() + "\n)";
     }
 
     /** For a table that cannot roll back. A staging table would not help, since the move from it could not be undone either. */

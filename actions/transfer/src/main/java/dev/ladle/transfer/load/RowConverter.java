@@ -127,6 +127,12 @@ final class RowConverter {
         if (from == to || (from == Kind.INSTANT && pair.utc())) {
             return COPY;
         }
+        if (to == Kind.STRING
+                && from == Kind.BOOLEAN
+                && !pair.source().typeName().matches("(?i)bool(ean)?")) {
+            // A bit or a tinyint(1) is read as a boolean, but its own text is a number.
+            return spelled(pair.source(), value -> value.asBigInteger().toString());
+        }
         if (to == Kind.STRING) {
             return from == Kind.BINARY ? parsed(pair) : from == Kind.INSTANT ? withOffset(pair.source()) : COPY;
         }
@@ -200,10 +206,12 @@ final class RowConverter {
     }
 
     private static Conversion withOffset(Column source) {
-        return printed(source, value -> {
-            MutableDateTime time = value.asDateTime();
-            return text -> time.printTimestamp(0, text);
-        });
+        MutableDateTime time = new MutableDateTime();
+        return printed(
+                source,
+                value -> time.parse(value.bytes(), value.from(), value.to()) == MutableDateTime.Form.REGULAR
+                        ? text -> time.printTimestamp(0, text)
+                        : text -> text.add(value.bytes(), value.from(), value.to()));
     }
 
     private static Conversion printed(Column source, Function<TypedValue, Consumer<ByteBuilder>> printer) {

@@ -15,11 +15,12 @@ import java.util.Optional;
 /**
  * A few of the rows that an incremental copy delivered last, by which the next run tells that the table still has them.
  *
- * @param checkColumn a row counts as present if this column has the sampled value or a later one
- * @param rows the values of each row's key and check column. Without any, every row of the table counts
+ * @param checkColumn present if the rows have a key. A row then counts as present also with a later value in this column
+ * @param rows the values of each row's check column, and of its key or else its whole numbers. Without any, every row counts
+ * @param highest for a table without a key, its highest check value after that delivery
  */
-record RowSample(Optional<String> checkColumn, List<Map<String, String>> rows) {
-    static final RowSample ANY_ROW = new RowSample(Optional.empty(), List.of());
+record RowSample(Optional<String> checkColumn, List<Map<String, String>> rows, Optional<String> highest) {
+    static final RowSample ANY_ROW = new RowSample(Optional.empty(), List.of(), Optional.empty());
 
     RowSample {
         rows = List.copyOf(rows);

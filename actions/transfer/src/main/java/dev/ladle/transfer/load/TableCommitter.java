@@ -86,14 +86,14 @@ final class TableCommitter implements Committer {
     public void cleanUp(CommitRecord found, boolean done) throws IOException {
         context.storage().delete(scratchOf(found.id()));
         if (untouched.contains(found.id())) {
-            LoadDetail.of(found).created().ifPresent(this::drop);
+            dropCreatedTable(found);
             return;
         }
         boolean own = ownLoads.containsKey(found.id());
         try {
             if (!done) {
                 abandon(found);
-                LoadDetail.of(found).created().ifPresent(this::drop);
+                dropCreatedTable(found);
             } else if (found.state() == CommitState.DONE) {
                 // A person may have called it done while it was still prepared.
                 complete(found, LoadDetail.of(found).evidence());
@@ -115,10 +115,15 @@ final class TableCommitter implements Committer {
     }
 
     /** A table that was created for a load which failed may not suit the next one. */
-    private void drop(TableName table) {
+    private void dropCreatedTable(CommitRecord failed) {
+        TableName table = LoadDetail.of(failed).created().orElse(null);
+        if (table == null) {
+            return;
+        }
         try (Database database = Database.connect(connection, context)) {
             try {
-                if (database.exists(table) && database.dialect().ddl().dropIfEmpty(database, table)) {
+                if (database.exists(table)
+                        && database.dialect().ddl().dropIfUnused(database, table, TableCopy.commentOf(failed.id()))) {
                     context.info("Dropped the empty table " + table + ", which was created for a copy that failed.");
                 }
             } catch (SQLException e) {

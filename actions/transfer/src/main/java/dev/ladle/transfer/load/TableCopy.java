@@ -6,6 +6,8 @@ import dev.ladle.transfer.database.ColumnNames;
 import dev.ladle.transfer.database.Database;
 import dev.ladle.transfer.database.TableDefinition;
 import dev.ladle.transfer.database.TableName;
+import dev.ladle.transfer.database.TableName.TableOverlap;
+import dev.ladle.transfer.database.column.ColumnType;
 import dev.ladle.transfer.error.TransferException;
 import dev.ladle.transfer.load.TableDestination.CopyOptions;
 import dev.ladle.transfer.pipeline.Destination;
@@ -32,6 +34,8 @@ final class TableCopy {
     private Optional<TableName> created = Optional.empty();
     private Optional<RowSample> delivered = Optional.empty();
     private @Nullable CopiedRows input;
+    private @Nullable RepeatedRowsCheck repeats;
+    private boolean mayReadTable;
 
     TableCopy(TransferEnvironment environment, Destination.Request request, TableName table, CopyOptions options) {
         this.environment = environment;
@@ -42,6 +46,7 @@ final class TableCopy {
 
     /** Returns the source's rows, spelled for the table. The target's update key goes by the source's names. */
     CopiedRows open(Database database, TargetTable target, RowFeed rows) throws SQLException, IOException {
+        requireOtherSource(database, rows.overlapWith(database, table));
         List<CursorMove> moves =
                 request.source().cursor().map(environment.log()::moves).orElse(List.of());
         requireDeliveredRows(database, moves);
@@ -60,44 +65,89 @@ final class TableCopy {
                     table + " cannot roll back, so a copy that fails would leave a part of its rows."
                             + " Give it a transactional engine, such as InnoDB.");
         }
-        if (request.source().incremental() && moves.isEmpty()) {
-            requireNoRepeatedRows(database, columns);
-        }
+
         if (!mergeKey.isEmpty() && !database.dialect().catalog().mayHaveIndex(database, table, columns.mergeKey())) {
             environment.context().warn(table + " has no index on its merge key, so each changed row costs a scan.");
         }
-        input = new CopiedRows(rows, columns);
+        input = new CopiedRows(this, rows, columns);
+        // A table with a key refuses a row that it has already. One without would take it again.
+        if (request.source().incremental() && columns.rowKey().isEmpty() && options.doubt() != DoubtPolicy.IMPORT) {
+            Optional<ColumnType> check = input.checkType();
+            if (check.isPresent()) {
+                repeats = new RepeatedRowsCheck(table, check.get(), delivered.flatMap(RowSample::highest));
+            } else if (moves.isEmpty() && RowSample.ANY_ROW.isFoundIn(database, table)) {
+                throw RepeatedRowsCheck.failure(table);
+            }
+        }
         return input;
+    }
+
+    /** Runs at the start of the load's transaction. */
+    void beforeLoad(Database database) throws SQLException {
+        if (mayReadTable) {
+            // DDL that waits for the readers also holds up the writer, which they wait for. The server cannot see that
+            // deadlock.
+            database.dialect().writing().limitLockWaits(database);
+        }
+        if (repeats != null) {
+            repeats.beforeLoad(database);
+        }
+    }
+
+    /** Runs in the load's transaction, once it has all rows. */
+    void afterLoad(Database database) throws SQLException {
+        if (repeats != null) {
+            repeats.afterLoad(database);
+        }
+    }
+
+    /** The comment by which a table is known as the one that a commit created. */
+    static String commentOf(String commit) {
+        return "Created by Ladle in commit " + commit;
     }
 
     /** What the commit log keeps of a load. A load without rows passes on the sample of the one before. */
     LoadDetail detail(LoadResult loaded) {
         CopiedRows read = request.source().incremental() && loaded.records() > 0 ? input : null;
-        return LoadDetail.of(loaded.evidence(), created, read == null ? delivered : Optional.of(read.sample()));
+        return LoadDetail.of(
+                loaded.evidence(),
+                created,
+                read == null
+                        ? delivered
+                        : Optional.of(read.sample(Optional.ofNullable(repeats).flatMap(RepeatedRowsCheck::highest))));
+    }
+
+    private void requireOtherSource(Database database, TableOverlap overlap) {
+        if (overlap == TableOverlap.SAME_TABLE) {
+            throw new TransferException(table + " is both the source and the target. Name another target table.");
+        }
+        mayReadTable = overlap == TableOverlap.POSSIBLE;
+        if (mayReadTable && !database.dialect().reading().readsPastWriters()) {
+            throw new TransferException("A query or view cannot be copied within this database: if it reads " + table
+                    + ", it waits for ever for the rows that the copy writes. Use INSERT ... SELECT.");
+        }
     }
 
     /** Most databases commit a CREATE TABLE. So it is noted first, and the table is dropped if the commit fails. */
     private void create(Database database, TableDefinition source, List<String> mergeKey) throws SQLException {
         List<String> key = mergeKey.isEmpty() && !options.keepsVersions() ? source.key() : mergeKey;
         database.dialect().writing().prepare(database);
-        note(Optional.of(table));
+        created = Optional.of(database.dialect().catalog().qualified(database, table));
+        request.lease()
+                .note(request.commit(), Json.write(LoadDetail.of(OptionalLong.empty(), created, Optional.empty())));
         try {
             database.dialect()
                     .ddl()
-                    .createTable(database, table, new TableDefinition(source.columns(), source.notNull(), key));
+                    .createTable(
+                            database,
+                            table,
+                            new TableDefinition(source.columns(), source.notNull(), key),
+                            commentOf(request.commit()));
         } catch (SQLException e) {
-            if (!Database.isConnectionFailure(e)) {
-                // If a table of this name exists now, it is someone else's.
-                note(Optional.empty());
-            }
+
             throw database.failure("Cannot create " + table, e);
         }
         environment.context().info("Created the table " + table);
-    }
-
-    private void note(Optional<TableName> made) {
-        created = made;
-        request.lease().note(request.commit(), Json.write(LoadDetail.of(OptionalLong.empty(), made, Optional.empty())));
     }
 
     /** Fails if the table has been dropped, emptied or restored since the cursor last delivered rows to it. */
@@ -129,18 +179,6 @@ final class TableCopy {
                     + last.orElseThrow().name()
                     + " VALUE' with the highest check value that the table still has, or one below the source's lowest."
                     + " To go on without them, give -D " + DoubtPolicy.SETTING + "=skip.");
-        }
-    }
-
-    /** A table with a key refuses a row that it has already. One without would take it again. */
-    private void requireNoRepeatedRows(Database database, CopiedColumns columns) throws SQLException {
-        if (options.fromBeginning()
-                && options.doubt() != DoubtPolicy.IMPORT
-                && columns.rowKey().isEmpty()
-                && RowSample.ANY_ROW.isFoundIn(database, table)) {
-            throw new TransferException(table + " has rows already, and this copy starts from the beginning, so it may"
-                    + " add them again. Nothing was copied. Give the table's highest check value as the last value, or"
-                    + " -D " + DoubtPolicy.SETTING + "=import if the source's rows are all new.");
         }
     }
 }

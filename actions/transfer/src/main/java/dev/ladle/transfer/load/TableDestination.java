@@ -1,5 +1,6 @@
 package dev.ladle.transfer.load;
 
+import dev.ladle.metastore.jobs.CommitRecord;
 import dev.ladle.transfer.cursor.DoubtPolicy;
 import dev.ladle.transfer.database.ConnectionOptions;
 import dev.ladle.transfer.database.Database;
@@ -7,8 +8,10 @@ import dev.ladle.transfer.database.TableName;
 import dev.ladle.transfer.pipeline.Checkpoint;
 import dev.ladle.transfer.pipeline.Committer;
 import dev.ladle.transfer.pipeline.Destination;
+import dev.ladle.transfer.pipeline.DestinationHistory;
 import dev.ladle.transfer.pipeline.Load;
 import dev.ladle.transfer.pipeline.RowFeed;
+import dev.ladle.transfer.pipeline.Source;
 import dev.ladle.transfer.pipeline.TransferEnvironment;
 import dev.ladle.transfer.pipeline.ValueProvenance;
 import dev.ladle.transfer.storage.Location;
@@ -34,7 +37,8 @@ public final class TableDestination implements Destination {
     private final TargetTable target;
     private final boolean validate;
     private final boolean rounds;
-    private final CopyOptions copying;
+    private final Optional<CopyOptions> copying;
+    private final String name;
     private final TableName table;
     private final TableCommitter committer;
 
@@ -43,11 +47,10 @@ public final class TableDestination implements Destination {
      *
      * @param create whether the table is created if it is missing
      * @param keepsVersions whether a row that changes in the source is added once more, so that its key repeats
-     * @param fromBeginning whether an incremental source that has no cursor yet starts at its first row
      * @param doubt what to do if the table may have lost delivered rows, or may hold the new ones already
      */
-    public record CopyOptions(boolean create, boolean keepsVersions, boolean fromBeginning, DoubtPolicy doubt) {
-        public static final CopyOptions DEFAULT = new CopyOptions(false, false, true, DoubtPolicy.STOP);
+    public record CopyOptions(boolean create, boolean keepsVersions, DoubtPolicy doubt) {
+        public static final CopyOptions DEFAULT = new CopyOptions(false, false, DoubtPolicy.STOP);
     }
 
     public TableDestination(
@@ -56,7 +59,7 @@ public final class TableDestination implements Destination {
             TargetTable target,
             boolean validate,
             boolean rounds) {
-        this(environment, connection, target, validate, rounds, CopyOptions.DEFAULT);
+        this(environment, connection, target, validate, rounds, Optional.empty());
     }
 
     /**
@@ -71,7 +74,7 @@ public final class TableDestination implements Destination {
             TargetTable target,
             boolean validate,
             boolean rounds,
-            CopyOptions copying) {
+            Optional<CopyOptions> copying) {
         this.environment = environment;
         this.connection = connection;
         this.target = target;
@@ -82,21 +85,24 @@ public final class TableDestination implements Destination {
         try (Database database = Database.connect(connection, environment.context())) {
             table = database.explained(
                     "Cannot export to " + target.name(),
-                    () -> copying.create()
+                    () -> copying.filter(CopyOptions::create).isPresent()
                             ? database.existingOrNewName(target.name())
                             : ColumnMapping.of(database, target, new ValueProvenance() {}, false)
                                     .table());
+            // An export keeps the name under which earlier releases recorded its commits.
+            name = connection.address() + " "
+                    + (copying.isEmpty()
+                            ? table
+                            : database.explained(
+                                    "Cannot copy to " + target.name(),
+                                    () -> database.dialect().catalog().qualified(database, table)));
         }
     }
 
     @Override
     public Traits traits() {
         Optional<List<String>> mergeKey = Optional.of(target.updateKey()).filter(key -> !key.isEmpty());
-        return new Traits(
-                connection.address() + " " + table,
-                Optional.empty(),
-                mergeKey,
-                Set.of(Capability.ATOMIC, Capability.DEFINES_COLUMNS));
+        return new Traits(name, Optional.empty(), mergeKey, Set.of(Capability.ATOMIC, Capability.DEFINES_COLUMNS));
     }
 
     @Override
@@ -116,6 +122,26 @@ public final class TableDestination implements Destination {
         return committer;
     }
 
+    /** A retry of a copy keeps what its earlier attempt committed, unless the table has since been dropped or emptied. */
+    @Override
+    public DestinationHistory history() {
+        return new DestinationHistory() {
+            @Override
+            public Repetition onRepeat(CommitRecord earlier, Source.Identity source, boolean retry) {
+                return retry && (copying.isEmpty() || stillHolds(earlier)) ? Repetition.SKIP : Repetition.RUN;
+            }
+        };
+    }
+
+    private boolean stillHolds(CommitRecord earlier) {
+        try (Database database = Database.connect(connection, environment.context())) {
+            return database.explained(
+                    "Cannot copy to " + target.name(),
+                    () -> database.exists(table)
+                            && (earlier.rows() == 0 || RowSample.ANY_ROW.isFoundIn(database, table)));
+        }
+    }
+
     private final class TableLoad implements Load {
         private final String id;
         private final TableCopy copy;
@@ -124,7 +150,7 @@ public final class TableDestination implements Destination {
 
         TableLoad(Request request) {
             id = request.commit();
-            copy = new TableCopy(environment, request, table, copying);
+            copy = new TableCopy(environment, request, table, copying.orElse(CopyOptions.DEFAULT));
         }
 
         /** A source with a cursor is read in this process, so the local disk will do. */

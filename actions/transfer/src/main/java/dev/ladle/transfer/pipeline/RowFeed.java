@@ -1,6 +1,9 @@
 package dev.ladle.transfer.pipeline;
 
+import dev.ladle.transfer.database.Database;
 import dev.ladle.transfer.database.TableDefinition;
+import dev.ladle.transfer.database.TableName;
+import dev.ladle.transfer.database.TableName.TableOverlap;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
@@ -29,6 +32,11 @@ public final class RowFeed {
     /** The only table, for a destination that takes no more and does not define the columns itself. */
     public SourceTable table() {
         return scan.tables().get(0);
+    }
+
+    /** See {@link Scan#overlapWith}. */
+    public TableOverlap overlapWith(Database database, TableName table) {
+        return scan.overlapWith(database, table);
     }
 
     /** See {@link Scan#definition}. */

@@ -1,7 +1,10 @@
 package dev.ladle.transfer.pipeline;
 
 import dev.ladle.transfer.database.ColumnDefinition;
+import dev.ladle.transfer.database.Database;
 import dev.ladle.transfer.database.TableDefinition;
+import dev.ladle.transfer.database.TableName;
+import dev.ladle.transfer.database.TableName.TableOverlap;
 import dev.ladle.transfer.row.RowReader;
 import dev.ladle.transfer.work.TransferContext;
 import java.io.Closeable;
@@ -45,6 +48,11 @@ public interface Scan extends Closeable {
     /** Names the database's own form in which the splits' readers can also give their rows, undecoded. */
     default Optional<String> encoding() {
         return Optional.empty();
+    }
+
+    /** Whether the scan reads a table of this database. */
+    default TableOverlap overlapWith(Database database, TableName table) {
+        return TableOverlap.NONE;
     }
 
     /** Whether rows may be updates and deletes, whose order within a split matters. */

@@ -1,6 +1,7 @@
 package dev.ladle.transfer.source;
 
 import dev.ladle.transfer.database.Alignment;
+import dev.ladle.transfer.database.Catalog;
 import dev.ladle.transfer.database.ColumnDefinition;
 import dev.ladle.transfer.database.ConnectionOptions;
 import dev.ladle.transfer.database.Database;
@@ -11,6 +12,8 @@ import dev.ladle.transfer.database.SqoopParity;
 import dev.ladle.transfer.database.Syntax;
 import dev.ladle.transfer.database.Table;
 import dev.ladle.transfer.database.TableDefinition;
+import dev.ladle.transfer.database.TableName;
+import dev.ladle.transfer.database.TableName.TableOverlap;
 import dev.ladle.transfer.database.column.ColumnType;
 import dev.ladle.transfer.database.column.TimeConversions;
 import dev.ladle.transfer.database.sql.Sql;
@@ -94,6 +97,21 @@ public final class SourceSession implements AutoCloseable {
         return database.allowsBulk() && !selected.converts()
                 ? ask(() -> database.dialect().reading().encoding(database, selected.types()))
                 : Optional.empty();
+    }
+
+    /** How the rows that are read relate to a table that another connection is about to write. */
+    public TableOverlap overlapWith(Database other, TableName table) {
+        Catalog catalog = database.dialect().catalog();
+        if (!database.dialectName().equals(other.dialectName())
+                || !ask(() -> catalog.identity(database).equals(catalog.identity(other)))) {
+            return TableOverlap.NONE;
+        }
+        if (relation.table().isPresent()
+                && ask(() -> catalog.qualified(database, relation.table().orElseThrow())
+                        .equals(catalog.qualified(other, table)))) {
+            return TableOverlap.SAME_TABLE;
+        }
+        return derived() ? TableOverlap.POSSIBLE : TableOverlap.NONE;
     }
 
     /** The selected columns as another database should define them, with the constraints that are sure to hold. */

@@ -1,7 +1,10 @@
 package dev.ladle.transfer.sqlsource;
 
 import dev.ladle.transfer.cursor.RowSelection;
+import dev.ladle.transfer.database.Database;
 import dev.ladle.transfer.database.TableDefinition;
+import dev.ladle.transfer.database.TableName;
+import dev.ladle.transfer.database.TableName.TableOverlap;
 import dev.ladle.transfer.error.TransferException;
 import dev.ladle.transfer.pipeline.Checkpoint;
 import dev.ladle.transfer.pipeline.Scan;
@@ -61,6 +64,11 @@ final class SqlScan implements Scan, SourcePreview {
     @Override
     public Optional<String> encoding() {
         return spec.incremental().isEmpty() ? session.encoding() : Optional.empty();
+    }
+
+    @Override
+    public TableOverlap overlapWith(Database database, TableName table) {
+        return session.overlapWith(database, table);
     }
 
     @Override

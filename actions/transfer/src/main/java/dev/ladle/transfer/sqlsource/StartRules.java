@@ -12,7 +12,9 @@ import dev.ladle.transfer.pipeline.DestinationContents.StoredCheckpoint;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 
 /** Decides which cursor an incremental import continues from, and for which check values it reads every row. */
 final class StartRules {
@@ -31,20 +33,36 @@ final class StartRules {
     /** For a destination that keeps no hidden record, so that the job store alone knows the cursor. */
     StartPosition byJobStore() {
         // A repeated command writes its rows again only into a store that has its own key.
-        boolean restarts = spec.owner() instanceof CursorOwner.AdHoc
-                && cursors.destination().mergeKey().filter(List::isEmpty).isPresent();
+        boolean ownKey = cursors.destination().mergeKey().filter(List::isEmpty).isPresent();
+        boolean restarts = ownKey && spec.owner() instanceof CursorOwner.AdHoc;
         Optional<CursorState> kept = setByHand(Optional.empty())
                 .or(() -> restarts ? cursors.stored().filter(this::stoppedAtLastValue) : cursors.stored());
-        // Where rows are added and not merged, a lower last value must not bring them twice.
-        return kept.map(cursor ->
-                        from(cursor, !context.merged() && wroteOnlyHere() ? cursor.covered() : CheckValueRanges.NONE))
-                .orElseGet(() -> fresh(!restarts));
+        return kept.map(cursor -> from(cursor, presentHere(cursor)))
+                .orElseGet(() -> fresh(
+                        ownKey
+                                ? !restarts
+                                : !cursors.inline() || spec.lastValue().isEmpty()));
     }
 
-    private boolean wroteOnlyHere() {
-        return cursors.log().moves(cursors.name().orElseThrow()).stream()
+    /** Where rows are added and not merged, these are the values that a lower last value must not bring twice. */
+    private CheckValueRanges presentHere(CursorState cursor) {
+        String here = cursors.destination().name();
+        Set<String> written = cursors.log().moves(cursors.name().orElseThrow()).stream()
                 .flatMap(move -> move.destination().stream())
-                .allMatch(cursors.destination().name()::equals);
+                .collect(Collectors.toSet());
+        if (context.merged() || !written.contains(here)) {
+            return CheckValueRanges.NONE;
+        }
+        boolean doubtful = written.size() > 1
+                && spec.owner() instanceof CursorOwner.Saved saved
+                && saved.overridden()
+                && cursor.position().above(seed());
+        return doubtful
+                        && context.importsOrStops(
+                                () -> "This job has written to " + here
+                                        + " and elsewhere, so Ladle cannot tell which of the rows above this last value are there already.")
+                ? CheckValueRanges.NONE
+                : cursor.covered();
     }
 
     /** The cursor of a saved job, or a new one if the job has never run. */

@@ -13,7 +13,9 @@ import dev.ladle.transfer.commit.CommitLog;
 import dev.ladle.transfer.commit.TestCommits;
 import dev.ladle.transfer.cursor.CursorLimits;
 import dev.ladle.transfer.cursor.DoubtPolicy;
+import dev.ladle.transfer.database.Database;
 import dev.ladle.transfer.database.Fixtures;
+import dev.ladle.transfer.database.TableName;
 import dev.ladle.transfer.database.TypeSamples;
 import dev.ladle.transfer.pipeline.PrepareAction;
 import dev.ladle.transfer.pipeline.Transfer;
@@ -27,6 +29,7 @@ import dev.ladle.transfer.work.TestSite;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.file.Path;
+import java.sql.SQLException;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
@@ -243,6 +246,10 @@ class CopiedTypesTest {
                 float | 0.1 | numeric | 0.1
                 tinyint(1) | 1 | boolean | true
                 tinyint(1) | 4 | boolean | is neither true nor false
+                tinyint(1) | 1 | text | 1
+                time | '10:00' | timetz | is not a time with an offset
+                timestamp | FROM_UNIXTIME(60) | timetz | is not a time with an offset
+                varchar(30) | '10:00:00+02' | timetz | 10:00:00+02
                 int | 0 | boolean | false
                 varchar(9) | '' | boolean | is no value of the type bool
                 varchar(9) | '' | int | is not a number
@@ -299,6 +306,40 @@ class CopiedTypesTest {
         to.execute("DROP TABLE t", "CREATE TABLE t" + columns.formatted(2));
         assertThatThrownBy(() -> copy(from, to, "t"))
                 .hasMessageContaining("(id = 0), column cut: 'a  ' has 3 characters");
+    }
+
+    @OnDatabases(h2 = true)
+    void onlyAnEmptyTableWithItsCommitsCommentIsDropped(TestDatabase.Kind kind) throws IOException, SQLException {
+        TestDatabase from = create(H2).execute("CREATE TABLE t (id int)");
+        TestDatabase to = create(kind);
+        copy(from, to, "t");
+        String comment = commentOf(to);
+
+        assertThat(drops(to, TableCopy.commentOf("another"))).isFalse();
+        to.execute("INSERT INTO t VALUES (1)");
+        assertThat(drops(to, comment)).isFalse();
+        to.execute("DELETE FROM t");
+        assertThat(drops(to, comment)).isTrue();
+    }
+
+    private String commentOf(TestDatabase to) throws SQLException {
+        try (Database database = Database.connect(Fixtures.options(to), site)) {
+            database.connection().setAutoCommit(false);
+            return database.dialect()
+                    .ddl()
+                    .lockAndReadComment(database, tableIn(database))
+                    .get(0);
+        }
+    }
+
+    private boolean drops(TestDatabase to, String comment) throws SQLException {
+        try (Database database = Database.connect(Fixtures.options(to), site)) {
+            return database.dialect().ddl().dropIfUnused(database, tableIn(database), comment);
+        }
+    }
+
+    private static TableName tableIn(Database database) throws SQLException {
+        return database.dialect().catalog().qualified(database, database.existingOrNewName("t"));
     }
 
     private static boolean isRefused(String type, TestDatabase.Kind target) {
@@ -377,7 +418,7 @@ class CopiedTypesTest {
                         TargetTable.ofTable(table),
                         true,
                         false,
-                        new TableDestination.CopyOptions(true, false, true, DoubtPolicy.STOP)),
+                        Optional.of(new TableDestination.CopyOptions(true, false, DoubtPolicy.STOP))),
                 PrepareAction.NONE);
     }
 }

@@ -8,6 +8,7 @@ import dev.ladle.transfer.database.Ddl;
 import dev.ladle.transfer.database.TableDefinition;
 import dev.ladle.transfer.database.TableName;
 import java.sql.SQLException;
+import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
 
@@ -31,11 +32,22 @@ final class H2Ddl implements Ddl {
     }
 
     @Override
-    public void createTable(Database database, TableName name, TableDefinition table) throws SQLException {
+    public void createTable(Database database, TableName name, TableDefinition table, String comment)
+            throws SQLException {
         database.execute(table.createSql(
                 database,
                 name,
                 column -> column.nativeTypeIn(database).map(NativeType::sql).orElseGet(() -> typeOf(column))));
+        database.execute("COMMENT ON TABLE " + database.sql(name) + " IS '" + comment + "'");
+    }
+
+    /** H2 cannot lock a table. */
+    @Override
+    public List<String> lockAndReadComment(Database database, TableName table) throws SQLException {
+        return database.strings(
+                "SELECT REMARKS FROM INFORMATION_SCHEMA.TABLES WHERE TABLE_SCHEMA = ? AND TABLE_NAME = ?",
+                table.schema().orElseThrow(),
+                table.name());
     }
 
     private static String typeOf(ColumnDefinition column) {

@@ -129,6 +129,11 @@ public final class H2Dialect implements Dialect {
     public Reading reading() {
         return new Reading() {
             @Override
+            public boolean readsPastWriters() {
+                return true;
+            }
+
+            @Override
             public void begin(Database database, Optional<TableName> table) throws SQLException {
                 database.connection()
                         .setTransactionIsolation(

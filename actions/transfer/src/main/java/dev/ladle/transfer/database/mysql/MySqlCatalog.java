@@ -47,6 +47,20 @@ final class MySqlCatalog implements Catalog {
     }
 
     @Override
+    public String identity(Database database) throws SQLException {
+        return database.strings("SELECT CONCAT_WS(' ', @@hostname, @@port, @@server_id, @@datadir)")
+                .get(0);
+    }
+
+    @Override
+    public boolean isView(Database database, TableName name) throws SQLException {
+        return !database.strings(
+                        "SELECT 1 FROM information_schema.tables WHERE table_schema = ? AND table_name = ? AND table_type LIKE '%VIEW'",
+                        qualified(database, name).schema().orElse(""), name.name())
+                .isEmpty();
+    }
+
+    @Override
     public List<DeclaredColumn> columns(Database database, TableName table) throws SQLException {
         return table(database, table).columns();
     }

@@ -41,7 +41,6 @@ final class MySqlDdl implements Ddl {
     /** The characters that fit an index key of 3,072 bytes. */
     private static final int LONGEST_KEY = 768;
 
-    private static final Set<Integer> NO_RIGHT_TO_LOCK = Set.of(1044, 1142);
     private static final int HALF_PAGE = 7900;
 
     /** The most that any other value takes within a row. */
@@ -108,14 +107,16 @@ final class MySqlDdl implements Ddl {
      * that is too long for a primary key gets an ordinary index on the start of its values.
      */
     @Override
-    public void createTable(Database database, TableName name, TableDefinition table) throws SQLException {
+    public void createTable(Database database, TableName name, TableDefinition table, String comment)
+            throws SQLException {
         Creation creation = new Creation(database, name, table);
         Iterator<Integer> limits = (fitsPage(table) ? LONGEST_IN_ROW : List.of(0)).iterator();
         int longestInRow = limits.next();
         boolean primaryKey = true;
         while (true) {
             try {
-                database.execute(creation.sql(longestInRow, primaryKey) + " ENGINE = InnoDB");
+                database.execute(
+                        creation.sql(longestInRow, primaryKey) + " ENGINE = InnoDB COMMENT = '" + comment + "'");
                 return;
             } catch (SQLException e) {
                 if (e.getErrorCode() == ROW_TOO_LARGE && limits.hasNext()) {
@@ -142,16 +143,12 @@ final class MySqlDdl implements Ddl {
     }
 
     @Override
-    public void lockExclusively(Database database, TableName table) throws SQLException {
-        database.execute("SET SESSION lock_wait_timeout = 30");
-        try {
-
-            database.execute("LOCK TABLES " + database.sql(table) + " WRITE");
-        } catch (SQLException e) {
-            if (!NO_RIGHT_TO_LOCK.contains(e.getErrorCode())) {
-                throw e;
-            }
-        }
+    public List<String> lockAndReadComment(Database database, TableName table) throws SQLException {
+        database.execute("LOCK TABLES " + database.sql(table) + " WRITE");
+        return database.strings(
+                "SELECT table_comment FROM information_schema.tables WHERE table_schema = ? AND table_name = ?",
+                table.schema().orElseThrow(),
+                table.name());
     }
 
     /** The statement for one table. */

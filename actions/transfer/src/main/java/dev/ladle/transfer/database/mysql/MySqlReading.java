@@ -56,6 +56,11 @@ final class MySqlReading implements Reading {
     }
 
     @Override
+    public boolean readsPastWriters() {
+        return true;
+    }
+
+    @Override
     public boolean drainsOnClose() {
         return true;
     }

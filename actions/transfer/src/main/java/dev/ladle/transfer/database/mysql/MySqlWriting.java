@@ -11,6 +11,7 @@ import dev.ladle.transfer.database.Writing;
 import dev.ladle.transfer.database.column.ColumnType;
 import dev.ladle.transfer.row.Column;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -120,6 +121,14 @@ final class MySqlWriting implements Writing {
     public Optional<UniqueKeyUpsert> uniqueKeyUpsert(
             Database database, TableName table, List<String> columns, List<String> updateKey) throws SQLException {
         return OnDuplicateKey.of(database, table, columns, updateKey);
+    }
+
+    @Override
+    public void limitLockWaits(Database database) throws SQLException {
+        if (Long.parseLong(database.strings("SELECT @@lock_wait_timeout").get(0))
+                >= Duration.ofDays(1).toSeconds()) {
+            database.execute("SET SESSION lock_wait_timeout = 30");
+        }
     }
 
     @Override

@@ -101,10 +101,32 @@ final class PostgresCatalog implements Catalog {
     }
 
     @Override
-    public List<String> changedByDeleting(Database database, TableName table) throws SQLException {
+    public TableName qualified(Database database, TableName table) throws SQLException {
+        List<String> found =
+                !PostgresDialect.isModern(database) ? List.of() : database.strings("""
+                SELECT nspname FROM pg_catalog.pg_namespace n JOIN pg_catalog.pg_class c ON relnamespace = n.oid
+                WHERE c.oid = to_regclass(?)""", database.sql(table));
+        return found.isEmpty()
+                ? Catalog.super.qualified(database, table)
+                : new TableName(Optional.empty(), Optional.of(found.get(0)), table.name());
+    }
+
+    @Override
+    public String identity(Database database) throws SQLException {
+        return PostgresDialect.isModern(database)
+                ? database.strings("SELECT extract(epoch FROM pg_postmaster_start_time()) || ' ' || current_database()")
+                        .get(0)
+                : Catalog.super.identity(database);
+    }
+
+    /** A DELETE reaches the table's partitions and children too. */
+    @Override
+    public List<String> changedByDeleting(Database database, TableName table, boolean allRows) throws SQLException {
         return database.strings("""
-                SELECT DISTINCT relname FROM pg_catalog.pg_constraint JOIN pg_catalog.pg_class c ON c.oid = conrelid
-                WHERE confrelid = CAST(? AS regclass) AND confdeltype IN ('c', 'n', 'd')""", database.sql(table));
+                WITH RECURSIVE tree (member) AS (SELECT CAST(CAST(? AS regclass) AS oid)
+                  UNION SELECT inhrelid FROM pg_catalog.pg_inherits JOIN tree ON inhparent = member)
+                SELECT DISTINCT CAST(conrelid AS regclass) FROM pg_catalog.pg_constraint
+                WHERE confrelid IN (TABLE tree) AND confdeltype IN ('c', 'n', 'd')""" + (allRows ? " AND conrelid NOT IN (TABLE tree)" : ""), database.sql(table));
     }
 
     /** Functions and procedures alike. A parameter has no declared size, so the server keeps all it is given. */

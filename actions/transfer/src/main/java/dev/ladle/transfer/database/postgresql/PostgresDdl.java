@@ -74,19 +74,20 @@ final class PostgresDdl implements Ddl {
     }
 
     @Override
-    public void createTable(Database database, TableName name, TableDefinition table) throws SQLException {
+    public void createTable(Database database, TableName name, TableDefinition table, String comment)
+            throws SQLException {
         if (isCut(database, name.name())) {
             throw new TransferException("Cannot create " + name + ": PostgreSQL would shorten its name.");
         }
         String encoding = encoding(database);
-        database.execute(table.createSql(database, name, column -> typeOf(database, column, encoding)));
+        database.execute(table.createSql(database, name, column -> typeOf(database, column, encoding))
+                + "; COMMENT ON TABLE " + database.sql(name) + " IS '" + comment + "'");
     }
 
     @Override
-    public void lockExclusively(Database database, TableName table) throws SQLException {
-        if (PostgresDialect.isModern(database)) {
-            database.execute("SET LOCAL lock_timeout = '30s'; LOCK TABLE " + database.sql(table));
-        }
+    public List<String> lockAndReadComment(Database database, TableName table) throws SQLException {
+        database.execute("LOCK TABLE " + database.sql(table));
+        return database.strings("SELECT obj_description(CAST(? AS regclass), 'pg_class')", database.sql(table));
     }
 
     private static String typeOf(Database database, ColumnDefinition column, String encoding) throws SQLException {

@@ -133,6 +133,11 @@ final class PostgresReading implements Reading {
     }
 
     @Override
+    public boolean readsPastWriters() {
+        return true;
+    }
+
+    @Override
     public Optional<String> encoding(Database database, List<ColumnType> types) throws SQLException {
         return PostgresDialect.isModern(database) && database.connection().isWrapperFor(PGConnection.class)
                 ? BinaryCopyFormat.encoding(types)

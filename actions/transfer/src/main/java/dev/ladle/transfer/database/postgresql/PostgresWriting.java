@@ -39,9 +39,28 @@ final class PostgresWriting implements Writing {
     }
 
     @Override
+    public void limitLockWaits(Database database) throws SQLException {
+        database.strings("SELECT set_config('lock_timeout', '30s', true) WHERE current_setting('lock_timeout') = '0'");
+    }
+
+    @Override
+    public void awaitOtherReplacements(Database database, TableName table) throws SQLException {
+        if (PostgresDialect.isModern(database)) {
+            database.strings(
+                    "SELECT pg_advisory_xact_lock(hashtext('ladle-replace'), CAST(CAST(? AS regclass) AS int))",
+                    database.sql(table));
+        }
+    }
+
+    @Override
     public ValueCheck foreignValueCheck(Column column) {
         return switch (column.kind()) {
-            case STRING -> PostgresWriting::findNul;
+            // The server would take the session's zone for a time without an offset, and drop a date.
+            case STRING ->
+                column.typeName().equals("timetz")
+                        ? ValueChecks.that(
+                                text -> text.matches("\\d+:[\\d:.]+ ?(Z|[-+][\\d:]+)"), "is not a time with an offset")
+                        : PostgresWriting::findNul;
             case TIME -> ValueChecks.that(text -> text.matches("([01]\\d|2[0-3]):.*|24:00:00"), "is not a time of day");
             default -> ValueCheck.NONE;
         };
