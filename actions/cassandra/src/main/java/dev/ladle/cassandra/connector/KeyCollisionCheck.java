@@ -3,10 +3,10 @@ package dev.ladle.cassandra.connector;
 import dev.ladle.cassandra.table.ColumnShape;
 import dev.ladle.cassandra.table.CqlValueFormatter;
 import dev.ladle.transfer.error.TransferException;
+import dev.ladle.transfer.load.FingerprintSet;
 import dev.ladle.transfer.pipeline.RowFeed;
 import dev.ladle.transfer.pipeline.SourcePreview;
 import dev.ladle.transfer.row.Column;
-import dev.ladle.transfer.row.Kind;
 import dev.ladle.transfer.row.Row;
 import dev.ladle.transfer.row.RowReader;
 import dev.ladle.transfer.row.ValueException;
@@ -14,10 +14,12 @@ import java.io.IOException;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.SplittableRandom;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -26,6 +28,7 @@ import org.jspecify.annotations.Nullable;
  * Rows that an earlier run delivered count too.
  */
 final class KeyCollisionCheck {
+    private static final int MOST_SUSPECTS = 1000;
     private static final long FNV_BASIS = 0xcbf29ce484222325L;
     private static final long FNV_PRIME = 0x100000001b3L;
 
@@ -67,29 +70,26 @@ final class KeyCollisionCheck {
         }
     }
 
-    /**
-     * Whether different values of a source column always make different keys. Text may not: "1" and "01" are the same
-     * number.
-     */
+    /** Whether different values of a source column always make different keys. */
     private boolean distinguishes(String name) {
         return insertion.key().stream()
                 .filter(binding -> binding.shape().form() == ColumnShape.Form.SCALAR)
-                .anyMatch(binding -> {
-                    Column column = binding.sources().get(0);
-                    return column.name().equals(name)
-                            && (column.kind() != Kind.STRING
-                                    || column.typeName().equalsIgnoreCase("uuid")
-                                    || binding.shape().element().textual());
-                });
+                .filter(binding -> binding.sources().get(0).name().equals(name))
+                .anyMatch(binding -> binding.shape()
+                        .element()
+                        .distinguishes(binding.sources().get(0)));
     }
 
     /** Compares hashes first, and then the keys behind those that occur twice. */
     private void compare() throws IOException {
-        Set<Long> suspects;
-        try (DuplicateHashFinder hashes = new DuplicateHashFinder(source().count(includesEarlierRuns))) {
-            read((key, reader) -> hashes.add(hash(identity(key))));
-            suspects = hashes.find();
-        }
+        FingerprintSet seen = new FingerprintSet();
+        Set<Long> suspects = new HashSet<>();
+        read((key, reader) -> {
+            long hash = hash(identity(key));
+            if (!seen.add(hash) && suspects.size() < MOST_SUSPECTS) {
+                suspects.add(hash);
+            }
+        });
         if (suspects.isEmpty()) {
             return;
         }
@@ -156,7 +156,8 @@ final class KeyCollisionCheck {
         for (int at = 0; at < identity.length(); at++) {
             hash = (hash ^ identity.charAt(at)) * FNV_PRIME;
         }
-        return hash;
+        // The set needs all bits to vary, which FNV's highest do not for short keys.
+        return new SplittableRandom(hash).nextLong();
     }
 
     private interface Visitor {

@@ -2,9 +2,11 @@ package dev.ladle.cassandra.table;
 
 import com.datastax.oss.driver.api.core.data.CqlDuration;
 import com.datastax.oss.driver.api.core.type.DataType;
-import com.datastax.oss.driver.api.core.type.DataTypes;
 import dev.ladle.transfer.format.value.MutableDateTime;
+import dev.ladle.transfer.format.value.TimeOfDay;
 import dev.ladle.transfer.format.value.TypedValue;
+import dev.ladle.transfer.row.Column;
+import dev.ladle.transfer.row.Kind;
 import io.netty.util.NetUtil;
 import java.net.Inet4Address;
 import java.net.InetAddress;
@@ -20,48 +22,52 @@ import java.util.regex.Pattern;
 
 /** CQL's types that hold one value. Values are the objects that the driver has for them. */
 public enum CqlScalarType {
-    ASCII(DataTypes.ASCII),
-    TEXT(DataTypes.TEXT),
-    BLOB(DataTypes.BLOB),
-    BOOLEAN(DataTypes.BOOLEAN),
-    TINYINT(DataTypes.TINYINT),
-    SMALLINT(DataTypes.SMALLINT),
-    INT(DataTypes.INT),
-    BIGINT(DataTypes.BIGINT),
-    COUNTER(DataTypes.COUNTER),
-    VARINT(DataTypes.VARINT),
-    DECIMAL(DataTypes.DECIMAL),
-    FLOAT(DataTypes.FLOAT),
-    DOUBLE(DataTypes.DOUBLE),
-    DATE(DataTypes.DATE),
-    TIME(DataTypes.TIME),
-    TIMESTAMP(DataTypes.TIMESTAMP),
-    DURATION(DataTypes.DURATION),
-    UUID(DataTypes.UUID),
-    TIMEUUID(DataTypes.TIMEUUID),
-    INET(DataTypes.INET);
+    ASCII,
+    TEXT,
+    BLOB,
+    BOOLEAN,
+    TINYINT,
+    SMALLINT,
+    INT,
+    BIGINT,
+    COUNTER,
+    VARINT,
+    DECIMAL,
+    FLOAT,
+    DOUBLE,
+    DATE,
+    TIME,
+    TIMESTAMP,
+    DURATION,
+    UUID,
+    TIMEUUID,
+    INET;
 
-    private static final int NANOS_PER_MILLI = 1_000_000;
     private static final int UUID_BYTES = 16;
     private static final Pattern UUID_TEXT = Pattern.compile("\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}");
     private static final Pattern ONE_HOST = Pattern.compile("([\\d.]+)/32|(.*:.*)/128");
 
-    @SuppressWarnings("ImmutableEnumChecker") // the driver's primitive types are immutable
-    private final DataType type;
-
-    CqlScalarType(DataType type) {
-        this.type = type;
-    }
-
+    /** Each constant is named as CQL names its type. */
     public static Optional<CqlScalarType> of(DataType type) {
         return Arrays.stream(values())
-                .filter(scalar -> scalar.type.equals(type))
+                .filter(scalar -> scalar.name().equalsIgnoreCase(type.asCql(false, false)))
                 .findFirst();
     }
 
     /** Whether it stores text unchanged. */
     public boolean textual() {
         return this == ASCII || this == TEXT || this == BLOB;
+    }
+
+    /**
+     * Whether a column's different values are always different values of this type. Text may not be: "1" and "01" are the
+     * same number. Nor may numbers that are read as dates: 20240229 and 20240229000000 are the same time.
+     */
+    public boolean distinguishes(Column source) {
+        if (source.kind() == Kind.STRING) {
+            return textual() || source.typeName().equalsIgnoreCase("uuid");
+        }
+        return source.kind().isTemporal() || (this != DATE && this != TIMESTAMP);
     }
 
     /** Whether it can be paired with a binary SQL column. */
@@ -123,7 +129,7 @@ public enum CqlScalarType {
 
     private static Instant timestamp(TypedValue value) {
         MutableDateTime time = value.asDateTime();
-        if (time.nano() % NANOS_PER_MILLI != 0) {
+        if (time.nano() % TimeOfDay.NANOS_PER_MILLI != 0) {
             throw value.refuse("is more exact than a millisecond. Round it in a --query, or keep it as text");
         }
         if (Math.abs(time.epochSecond()) >= Long.MAX_VALUE / 1000) {

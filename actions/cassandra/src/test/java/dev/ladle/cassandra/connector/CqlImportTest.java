@@ -67,6 +67,16 @@ class CqlImportTest extends WithCassandra {
     }
 
     @Test
+    void refusesNumericKeysThatSpellTheSameTime() {
+        mariadb.execute(
+                "CREATE TABLE days (id BIGINT PRIMARY KEY)", "INSERT INTO days VALUES (20240229), (20240229000000)");
+        keyspace.execute("CREATE TABLE days (id timestamp PRIMARY KEY)");
+
+        refused("cql-import --table days", between(mariadb, "days")).hasMessageContaining("would become one row");
+        assertThat(keyspace.rows("SELECT * FROM days")).isEmpty();
+    }
+
+    @Test
     void refusesRowsThatWouldOverwriteEachOther() {
         mariadb.execute(
                 "CREATE TABLE visits (id INT PRIMARY KEY, who VARCHAR(9), page TEXT)",

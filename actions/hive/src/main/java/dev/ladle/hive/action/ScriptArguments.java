@@ -11,72 +11,52 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
 
-/** An action's {@code <param>} and {@code <argument>} elements, which were meant for Hive's command line. */
-final class ScriptArguments {
+/**
+ * An action's {@code <param>} and {@code <argument>} elements, which were meant for Hive's command line.
+ *
+ * @param refused the first argument that Ladle does not implement. What follows it has not been read
+ */
+record ScriptArguments(
+        Map<String, String> variables,
+        Map<String, String> settings,
+        List<Element> firstScripts,
+        Optional<String> database,
+        Optional<Element> refused) {
     /** These change only how Hive's clients print. */
     private static final Pattern DISPLAY = Pattern.compile("(?i)-[vs]|--?(verbose|silent|color|showHeader|showWarnings"
             + "|showNestedErrs|showElapsedTime|showDbInPrompt|headerInterval|outputformat|numberFormat|delimiterForDSV"
             + "|nullemptystring|truncateTable|maxWidth|maxColumnWidth|incremental|fastConnect|autosave)");
 
-    private final Map<String, String> variables = new LinkedHashMap<>();
-    private final Map<String, String> settings = new LinkedHashMap<>();
-    private final List<Element> firstScripts = new ArrayList<>();
-    private final List<Element> refused = new ArrayList<>();
-    private Optional<String> database = Optional.empty();
-
-    private ScriptArguments() {}
-
     /** @throws DefinitionException for an element that Hive's clients would reject too */
     static ScriptArguments of(List<Element> params, List<Element> arguments) {
-        ScriptArguments read = new ScriptArguments();
-        params.forEach(param -> assign(param, read.variables));
-        Deque<Element> rest = new ArrayDeque<>(arguments);
-        while (!rest.isEmpty() && read.refused.isEmpty()) {
-            read.take(rest.remove(), rest);
+        Map<String, String> variables = new LinkedHashMap<>();
+        Map<String, String> settings = new LinkedHashMap<>();
+        List<Element> firstScripts = new ArrayList<>();
+        Optional<String> database = Optional.empty();
+        Optional<Element> refused = Optional.empty();
+        params.forEach(param -> assign(param, variables));
+        for (Deque<Element> rest = new ArrayDeque<>(arguments); !rest.isEmpty() && refused.isEmpty(); ) {
+            Element argument = rest.remove();
+            switch (flag(argument).replaceFirst("^--", "-")) {
+                case "-hivevar", "-define", "-d" -> assign(value(argument, rest), variables);
+                case "-hiveconf" -> assign(value(argument, rest), settings);
+                case "-i" -> firstScripts.add(value(argument, rest));
+                case "-database" -> database = Optional.of(value(argument, rest).text());
+                default -> refused = isHarmless(argument) ? Optional.empty() : Optional.of(argument);
+            }
         }
-        return read;
+        return new ScriptArguments(variables, settings, firstScripts, database, refused);
     }
 
     static String flag(Element argument) {
         return argument.text().split("[=\\s]", 2)[0];
     }
 
-    Map<String, String> variables() {
-        return variables;
-    }
-
-    Map<String, String> settings() {
-        return settings;
-    }
-
-    List<Element> firstScripts() {
-        return firstScripts;
-    }
-
-    Optional<String> database() {
-        return database;
-    }
-
-    /** The first argument that Ladle does not implement. What follows it has not been read. */
-    Optional<Element> refused() {
-        return refused.stream().findFirst();
-    }
-
-    private void take(Element argument, Deque<Element> rest) {
+    private static boolean isHarmless(Element argument) {
         String flag = flag(argument);
-        switch (flag.replaceFirst("^--", "-")) {
-            case "-hivevar", "-define", "-d" -> assign(value(argument, rest), variables);
-            case "-hiveconf" -> assign(value(argument, rest), settings);
-            case "-i" -> firstScripts.add(value(argument, rest));
-            case "-database" -> database = Optional.of(value(argument, rest).text());
-            default -> {
-                if (!flag.isEmpty()
-                        && !DISPLAY.matcher(flag).matches()
-                        && !argument.text().equals("--force=false")) {
-                    refused.add(argument);
-                }
-            }
-        }
+        return flag.isEmpty()
+                || DISPLAY.matcher(flag).matches()
+                || argument.text().equals("--force=false");
     }
 
     /** The rest of the flag's own element, or else the next element. */

@@ -22,7 +22,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Sends statements to Hive in order, and stops at the first that fails. */
-final class ScriptRunner {
+record ScriptRunner(HiveSession hive, Workplace workplace, ToIntFunction<HiveException> errorCode) {
     private static final int LOGGED_ROWS = 1000;
     private static final Pattern HIVES_LINE = Pattern.compile("(?i)\\bline (\\d{1,9}):-?\\d+ ");
 
@@ -31,33 +31,22 @@ final class ScriptRunner {
             Pattern.compile("(?is)^set\\s([^=]++)=(.+)"),
             Pattern.compile("(?<![\\w.-])([\\w.-]++)['\"]\\s*=\\s*('[^']+'|\"[^\"]+\")"));
 
-    private final HiveSession hive;
-    private final Workplace workplace;
-    private final ToIntFunction<HiveException> errorCode;
-    private final UnsetVariableCheck variables;
-
-    ScriptRunner(HiveSession hive, Workplace workplace, ToIntFunction<HiveException> errorCode) {
-        this.hive = hive;
-        this.workplace = workplace;
-        this.errorCode = errorCode;
-        this.variables = new UnsetVariableCheck(hive);
-    }
-
     void run(List<ScriptStatement> statements) {
+        UnsetVariableCheck variables = new UnsetVariableCheck(hive);
         for (ScriptStatement statement : statements) {
             ASSIGNMENTS.stream()
                     .flatMap(assignment -> assignment.matcher(statement.text()).results())
                     .filter(found -> SecretNames.isSecret(found.group(1), found.group(2)))
                     .forEach(found -> workplace.conceal(found.group(2)));
             try {
-                run(statement);
+                run(statement, variables);
             } catch (HiveException e) {
                 throw new ActionException(Integer.toString(errorCode.applyAsInt(e)), message(statement, e));
             }
         }
     }
 
-    private void run(ScriptStatement statement) {
+    private void run(ScriptStatement statement, UnsetVariableCheck variables) {
         if (statement.verb().equals("!echo")) {
             workplace.monitor().info(statement.operand());
             return;

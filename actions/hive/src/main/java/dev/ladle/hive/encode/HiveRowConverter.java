@@ -70,8 +70,7 @@ final class HiveRowConverter {
     private static HiveValueConverter[] converters(
             List<ColumnAssignment> columns, TableWriteSpec spec, HiveFileLayout.Format format) {
         return columns.stream()
-                .map(column -> new HiveValueConverter(
-                        column, spec.replacement(), spec.zone(), spec.files().hive(), format))
+                .map(column -> new HiveValueConverter(column, spec, format))
                 .toArray(HiveValueConverter[]::new);
     }
 }

@@ -16,8 +16,6 @@ import dev.ladle.transfer.row.Kind;
 import dev.ladle.transfer.row.Row;
 import dev.ladle.transfer.row.ValueException;
 import java.time.LocalDate;
-import java.time.ZoneId;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,7 +27,6 @@ final class HiveValueConverter {
     private static final long LAST_DAY = LocalDate.of(9999, 12, 31).toEpochDay();
     private static final long LAST_JULIAN_DAY = LocalDate.of(1582, 10, 4).toEpochDay();
     private static final long FIRST_GREGORIAN_DAY = LocalDate.of(1582, 10, 15).toEpochDay();
-    private static final int NANOS_PER_MILLI = 1_000_000;
     private static final int NANOS_PER_MICRO = 1_000;
 
     private final ColumnAssignment column;
@@ -45,16 +42,11 @@ final class HiveValueConverter {
     private final ByteBuilder out = new ByteBuilder();
 
     /** The format is that of the files which are to hold the values. Partition keys are text. */
-    HiveValueConverter(
-            ColumnAssignment column,
-            Optional<String> replacement,
-            ZoneId zone,
-            HiveGeneration hive,
-            HiveFileLayout.Format format) {
+    HiveValueConverter(ColumnAssignment column, TableWriteSpec spec, HiveFileLayout.Format format) {
         this.column = column;
-        this.replacement = replacement.map(text -> text.getBytes(UTF_8)).orElse(null);
-        this.zone = new Zone(zone);
-        this.hive = hive;
+        replacement = spec.replacement().map(text -> text.getBytes(UTF_8)).orElse(null);
+        zone = new Zone(spec.zone());
+        hive = spec.files().hive();
         this.format = format;
         type = column.type();
         position = column.feed().map(ColumnAssignment.Feed::position).orElse(-1);
@@ -155,11 +147,11 @@ final class HiveValueConverter {
             return;
         }
         String advice = " Store the table as Parquet, or make the column a STRING.";
-        if (time.epochSecond() == -1 && nano >= NANOS_PER_MILLI) {
+        if (time.epochSecond() == -1 && nano >= TimeOfDay.NANOS_PER_MILLI) {
             throw column.refusal(
                     "'" + out + "' lies in the last second of 1969, which ORC reads back a second later." + advice);
         }
-        if (hive != HiveGeneration.HIVE_4 && nano > 0 && nano < NANOS_PER_MILLI) {
+        if (hive != HiveGeneration.HIVE_4 && nano > 0 && nano < TimeOfDay.NANOS_PER_MILLI) {
             throw column.refusal("'" + out + "' lies before 1970 and less than a millisecond after a full second, which"
                     + " Hive before version 4 may read from ORC a second early." + advice);
         }
@@ -177,7 +169,7 @@ final class HiveValueConverter {
         if (time.epochDay() < FIRST_GREGORIAN_DAY) {
             throw refusal("readers of milliseconds count days before 15 October 1582 in the Julian calendar");
         }
-        if (time.nano() % NANOS_PER_MILLI != 0) {
+        if (time.nano() % TimeOfDay.NANOS_PER_MILLI != 0) {
             throw refusal("it holds whole milliseconds");
         }
         // A date whose midnight was skipped starts a little later, and is still that date.
@@ -189,7 +181,7 @@ final class HiveValueConverter {
         if (second == Zone.SKIPPED) {
             throw refusal("the clocks of " + zone + " skipped that time");
         }
-        return second * 1000 + time.nano() / NANOS_PER_MILLI;
+        return second * 1000 + time.nano() / TimeOfDay.NANOS_PER_MILLI;
     }
 
     private MutableDateTime wallClock() {

@@ -2,6 +2,7 @@ package dev.ladle.hive.encode;
 
 import dev.ladle.hive.table.HiveGeneration;
 import dev.ladle.transfer.format.value.MutableDateTime;
+import dev.ladle.transfer.format.value.TimeOfDay;
 import dev.ladle.transfer.format.value.TypedValue;
 import dev.ladle.transfer.row.Row;
 import dev.ladle.transfer.row.RowWriter;
@@ -36,7 +37,6 @@ import org.apache.orc.impl.writer.WriterEncryptionVariant;
 /** ORC files, written with the table's {@code orc.} properties. */
 final class OrcTableFormat implements TableFormat {
     private static final int BATCH_BYTES = 4 << 20;
-    private static final int NANOS_PER_MILLI = 1_000_000;
 
     private final List<ColumnAssignment> columns;
     private final HiveGeneration hive;
@@ -93,7 +93,7 @@ final class OrcTableFormat implements TableFormat {
                 MutableDateTime time = value.asDateTime();
                 TimestampColumnVector times = ((TimestampColumnVector) vector).setUsingProlepticCalendar(true);
                 times.setIsUTC(true);
-                times.time[at] = time.epochSecond() * 1000 + time.nano() / NANOS_PER_MILLI;
+                times.time[at] = time.epochSecond() * 1000 + time.nano() / TimeOfDay.NANOS_PER_MILLI;
                 times.nanos[at] = time.nano();
             }
             case STRING, VARCHAR, CHAR, BINARY ->

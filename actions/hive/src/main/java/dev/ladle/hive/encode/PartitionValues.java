@@ -5,12 +5,15 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.ladle.engine.error.LadleException;
 import dev.ladle.hive.table.HiveGeneration;
 import dev.ladle.hive.table.HiveType;
+import dev.ladle.transfer.format.codec.Codec;
 import dev.ladle.transfer.row.Column;
 import dev.ladle.transfer.row.Kind;
 import dev.ladle.transfer.row.Row;
 import dev.ladle.transfer.row.ValueException;
 import java.sql.Types;
 import java.time.ZoneOffset;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /** Checks that a value can name a partition. */
@@ -23,23 +26,22 @@ public final class PartitionValues {
     /** A value from the command line, spelled as Hive spells it for a key of this type. */
     public static String fixed(String key, HiveType type, String given) {
         Row row = new Row(1);
-        Row converted = new Row(1);
+
         row.add(given);
         ColumnAssignment.Feed feed =
                 new ColumnAssignment.Feed(0, new Column(key, Kind.STRING, Types.VARCHAR, "", 0, 0, false));
+        ColumnAssignment column = new ColumnAssignment(key, type, Optional.of(feed), Optional.empty());
+        HiveFileLayout text =
+                new HiveFileLayout(HiveFileLayout.Format.TEXT, Codec.NONE, Map.of(), HiveGeneration.HIVE_4);
+        TableWriteSpec spec = new TableWriteSpec(List.of(column), List.of(), text, Optional.empty(), ZoneOffset.UTC);
+        String value;
         try {
-            new HiveValueConverter(
-                            new ColumnAssignment(key, type, Optional.of(feed), Optional.empty()),
-                            Optional.empty(),
-                            ZoneOffset.UTC,
-                            HiveGeneration.HIVE_4,
-                            HiveFileLayout.Format.TEXT)
-                    .add(row, converted);
+            value = new HiveRowConverter(spec).columns(row).text(0);
         } catch (ValueException e) {
             throw new LadleException(
                     "The partition value '" + given + "' does not suit " + key + ", which is a " + type, e);
         }
-        String value = converted.text(0);
+
         problem(value).ifPresent(problem -> {
             throw new LadleException("The value '" + given + "' of " + key + " " + problem);
         });

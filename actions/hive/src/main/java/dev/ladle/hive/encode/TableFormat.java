@@ -49,6 +49,7 @@ interface TableFormat {
                 .withInlineLobLimit(Long.MAX_VALUE);
         // Without this entry Hive shifts times by its own zone.
         Map<String, String> footer = Map.of(Provenance.HIVE_ZONE_KEY, "UTC");
-        return (storage, file) -> ParquetFormat.tableWriter(storage, file, new Layout(schema, options), times, footer);
+        return (storage, file) ->
+                new ParquetFormat().tableWriter(storage, file, new Layout(schema, options), times, footer);
     }
 }

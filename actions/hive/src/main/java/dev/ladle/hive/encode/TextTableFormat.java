@@ -19,6 +19,12 @@ import java.util.Base64;
 /** Lines as Hive's LazySimpleSerDe reads them. It knows no quotes, and undoes escapes only in text columns. */
 final class TextTableFormat implements TableFormat {
     private static final int FLUSH_BYTES = 128 * 1024;
+    private static final String NOT_ESCAPED = "holds a delimiter, line end or byte-order mark that the Hive table does"
+            + " not escape. Give the table the SerDe properties '" + SerdeDelimiters.ESCAPE + "'='\\\\' and '"
+            + SerdeDelimiters.ESCAPE_LINE_ENDS + "'='true', store it as ORC or Parquet, or drop line ends with"
+            + " --hive-drop-import-delims.";
+    private static final String READ_AS_NULL =
+            "is how the Hive table spells NULL. Give it a '" + SerdeDelimiters.NULL_MARKER + "' that the data lacks.";
 
     private final ColumnAssignment[] columns;
     private final Codec codec;
@@ -90,16 +96,12 @@ final class TextTableFormat implements TableFormat {
 
     private void printBare(int column, byte[] value, int from, int to, ByteBuilder out) {
         if (nextSpecial(value, from, to) < to) {
-            throw refusal(
-                    column,
-                    value,
-                    from,
-                    to,
-                    "holds the table's delimiter or escape character, which Hive cannot escape in a "
-                            + columns[column].type() + ". Give the table another.");
+            String problem = "holds the table's delimiter or escape character, which Hive cannot escape in a "
+                    + columns[column].type() + ". Give the table another.";
+            throw refusal(column, value, from, to, problem);
         }
         if (Utf8.equal(value, from, to, nullMarker)) {
-            throw readAsNull(column, value, from, to);
+            throw refusal(column, value, from, to, READ_AS_NULL);
         }
         out.add(value, from, to);
     }
@@ -111,17 +113,7 @@ final class TextTableFormat implements TableFormat {
         int done = from;
         for (int at = marked ? from : nextSpecial(value, from, to); at < to; at = nextSpecial(value, done, to)) {
             if (!escapable(value[at])) {
-                throw refusal(
-                        column,
-                        value,
-                        from,
-                        to,
-                        "holds a delimiter, line end or byte-order mark that the Hive table does"
-                                + " not escape. Give the table the SerDe properties '" + SerdeDelimiters.ESCAPE
-                                + "'='\\\\' and '"
-                                + SerdeDelimiters.ESCAPE_LINE_ENDS
-                                + "'='true', store it as ORC or Parquet, or drop line ends with"
-                                + " --hive-drop-import-delims.");
+                throw refusal(column, value, from, to, NOT_ESCAPED);
             }
             out.add(value, done, at);
             out.add(delimiters.escape().orElseThrow());
@@ -142,7 +134,7 @@ final class TextTableFormat implements TableFormat {
             at++;
         }
         if (at == to || nextSpecial(value, from, to) < to) {
-            throw readAsNull(column, value, from, to);
+            throw refusal(column, value, from, to, READ_AS_NULL);
         }
         out.add(value, from, at);
         out.add(delimiters.escape().orElseThrow());
@@ -162,16 +154,6 @@ final class TextTableFormat implements TableFormat {
             at++;
         }
         return at;
-    }
-
-    private ValueException readAsNull(int column, byte[] value, int from, int to) {
-        return refusal(
-                column,
-                value,
-                from,
-                to,
-                "is how the Hive table spells NULL. Give it a '" + SerdeDelimiters.NULL_MARKER
-                        + "' that the data lacks.");
     }
 
     private ValueException refusal(int column, byte[] value, int from, int to, String problem) {

@@ -78,7 +78,7 @@ final class TableSnapshotWriter {
                 new Schema(Optional.of(name.table()), columns),
                 FormatOptions.defaults(zone).withFormat(FormatOptions.PARQUET).withInlineLobLimit(Long.MAX_VALUE));
         try (RowWriter writer =
-                ParquetFormat.tableWriter(storage, file, layout, ParquetTimeEncoding.STANDARD, Map.of())) {
+                new ParquetFormat().tableWriter(storage, file, layout, ParquetTimeEncoding.STANDARD, Map.of())) {
             return session.query(query, rows -> copy(session, rows, writer));
         }
     }

@@ -15,13 +15,11 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Hive's definitions of tables, as one session sees them. No statement here runs a job. */
-public final class HiveCatalog {
+public record HiveCatalog(Session hive) {
     private static final int NO_SUCH_TABLE = 10_001;
     private static final int PARTITIONS_AT_ONCE = 100;
     private static final String STRICT_REFUSAL = "failed strict managed table checks";
     private static final Pattern BLANK_PROPERTY = Pattern.compile("\\s*'([^']+)'='( +)'[,)]\\s*");
-
-    private final Session hive;
 
     /** Runs a statement, and returns its rows. */
     public interface Session {
@@ -33,10 +31,6 @@ public final class HiveCatalog {
         ManagedTableRefused(String message, Throwable cause) {
             super(message, cause);
         }
-    }
-
-    public HiveCatalog(Session hive) {
-        this.hive = hive;
     }
 
     /** A table of the given database, or of the session's. */

@@ -26,15 +26,15 @@ public final class HqlQuoting {
 
     /** All that could end the text, start a comment or name a variable is spelled in octal. */
     public static String text(String value) {
-        StringBuilder quoted = new StringBuilder("'");
-        for (int i = 0; i < value.length(); i++) {
-            char c = value.charAt(i);
-            if (c < ' ' || "'\"`\\$;".indexOf(c) >= 0) {
-                quoted.append(String.format(Locale.ROOT, "\\%03o", (int) c));
-            } else {
-                quoted.append(c);
-            }
-        }
-        return quoted.append('\'').toString();
+        return "'" + escape(value, "'\"`\\$;", "\\%03o") + "'";
+    }
+
+    /** Replaces control characters and the given special ones with their codes, in the given format. */
+    static String escape(String text, String special, String format) {
+        return text.chars()
+                .mapToObj(c -> c < ' ' || special.indexOf(c) >= 0
+                        ? String.format(Locale.ROOT, format, c)
+                        : String.valueOf((char) c))
+                .collect(joining());
     }
 }

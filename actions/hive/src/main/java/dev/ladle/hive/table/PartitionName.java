@@ -3,7 +3,6 @@ package dev.ladle.hive.table;
 import static java.util.stream.Collectors.joining;
 
 import java.util.List;
-import java.util.Locale;
 import java.util.stream.IntStream;
 
 /** A value for each of a table's partition keys, in their order. An unpartitioned table has a name with no values. */
@@ -32,15 +31,6 @@ public record PartitionName(List<String> keys, List<String> values) {
     }
 
     private static String escape(String text) {
-        StringBuilder escaped = new StringBuilder();
-        for (int i = 0; i < text.length(); i++) {
-            char c = text.charAt(i);
-            if (c < ' ' || ESCAPED.indexOf(c) >= 0) {
-                escaped.append(String.format(Locale.ROOT, "%%%02X", (int) c));
-            } else {
-                escaped.append(c);
-            }
-        }
-        return escaped.toString();
+        return HqlQuoting.escape(text, ESCAPED, "%%%02X");
     }
 }

@@ -17,16 +17,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** The layout that an import has recorded for a directory. It takes precedence over a reader's flags. */
-public final class RecordedLayout {
-    private final Location directory;
-    private final Layout recorded;
-    private final InputChecks checks;
-
-    public RecordedLayout(Location directory, Layout recorded, InputChecks checks) {
-        this.directory = directory;
-        this.recorded = recorded;
-        this.checks = checks;
-    }
+public record RecordedLayout(Location directory, Layout recorded, InputChecks checks) {
 
     /**
      * Reads one of the directory's files as rows of the given layout's columns.

@@ -10,9 +10,9 @@ import java.util.Arrays;
 
 /**
  * A set of 64-bit hashes. Large tables lie in temporary files that are mapped into memory, so that the heap does not
- * limit the size of an export.
+ * limit the size of a transfer.
  */
-final class FingerprintSet {
+public final class FingerprintSet {
     /** One mapping holds at most 2 GiB, so the hashes are divided among several tables by their highest bits. */
     private static final int TABLE_BITS = 6;
 
@@ -22,12 +22,12 @@ final class FingerprintSet {
     private final LongBuffer[] tables = new LongBuffer[1 << TABLE_BITS];
     private final int[] sizes = new int[tables.length];
 
-    FingerprintSet() {
+    public FingerprintSet() {
         Arrays.setAll(tables, index -> LongBuffer.allocate(16));
     }
 
     /** Returns false if the set had it already. */
-    boolean add(long fingerprint) throws IOException {
+    public boolean add(long fingerprint) throws IOException {
         int index = tableOf(fingerprint);
         LongBuffer table = tables[index];
         long stored = fingerprint | 1;

@@ -1,13 +1,10 @@
 package dev.ladle.transfer.merge;
 
 import dev.ladle.transfer.format.value.ByteBuilder;
-import dev.ladle.transfer.row.TemporaryFiles;
-import java.io.BufferedInputStream;
+import dev.ladle.transfer.format.value.SpillFile;
 import java.io.Closeable;
-import java.io.DataInputStream;
+import java.io.DataInput;
 import java.io.IOException;
-import java.nio.channels.Channels;
-import java.nio.channels.SeekableByteChannel;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -24,7 +21,7 @@ final class KeyJoin implements Closeable {
     private final RowNumberSet replaced;
     private final long budget;
     private final int depth;
-    private final List<KeySpillFile> files = new ArrayList<>();
+    private final List<SpillFile> files = new ArrayList<>();
     private KeyTable table = new KeyTable();
 
     KeyJoin(RowNumberSet replaced, long budget) {
@@ -44,7 +41,7 @@ final class KeyJoin implements Closeable {
 
     void addNewer(ByteBuilder key, long row) throws IOException {
         if (spilled()) {
-            fileOf(key).add(key, row, true);
+            addToFile(key, row, true);
             return;
         }
         long before = table.put(key, row);
@@ -57,17 +54,17 @@ final class KeyJoin implements Closeable {
 
     void addOlder(ByteBuilder key, long row) throws IOException {
         if (spilled()) {
-            fileOf(key).add(key, row, false);
+            addToFile(key, row, false);
         } else if (table.contains(key)) {
             replaced.add(row);
         }
     }
 
     void finish() throws IOException {
-        for (KeySpillFile file : files) {
-            try (file;
-                    KeyJoin part = new KeyJoin(replaced, budget, depth + 1)) {
-                file.replay(part);
+        ByteBuilder key = new ByteBuilder();
+        for (SpillFile file : files) {
+            try (KeyJoin part = new KeyJoin(replaced, budget, depth + 1)) {
+                file.replay(record -> part.addFromFile(record, key));
                 part.finish();
             }
         }
@@ -75,73 +72,41 @@ final class KeyJoin implements Closeable {
 
     @Override
     public void close() throws IOException {
-        for (KeySpillFile file : files) {
+        for (SpillFile file : files) {
             file.close();
         }
     }
 
     private void spill() throws IOException {
         while (files.size() < FILES) {
-            files.add(new KeySpillFile());
+            files.add(new SpillFile());
         }
         ByteBuilder key = new ByteBuilder();
         for (int number = 1; number <= table.size(); number++) {
             long row = table.entry(number, key);
-            fileOf(key).add(key, row, true);
+            addToFile(key, row, true);
         }
         table = new KeyTable();
     }
 
-    private KeySpillFile fileOf(ByteBuilder key) {
-        return files.get((int) (KeyTable.hash(key.array(), 0, key.length(), depth << 16) % FILES));
+    private void addToFile(ByteBuilder key, long row, boolean newer) throws IOException {
+        int file = (int) (KeyTable.hash(key.array(), 0, key.length(), depth << 16) % FILES);
+        ByteBuilder record = files.get(file).newRecord();
+        record.addBigEndian(key.length(), Integer.BYTES);
+        record.add(key);
+        record.addBigEndian(row, Long.BYTES);
+        record.add(newer ? 1 : 0);
     }
 
-    /** Keys that wait in a temporary file. */
-    private static final class KeySpillFile implements Closeable {
-        private static final int BUFFER_BYTES = 32 * 1024;
-
-        private final SeekableByteChannel channel;
-        private final ByteBuilder pending = new ByteBuilder();
-        private long count;
-
-        KeySpillFile() throws IOException {
-            channel = TemporaryFiles.open();
-        }
-
-        void add(ByteBuilder key, long row, boolean newer) throws IOException {
-            pending.add(newer ? 1 : 0);
-            pending.addBigEndian(row, Long.BYTES);
-            pending.addBigEndian(key.length(), Integer.BYTES);
-            pending.add(key.array(), 0, key.length());
-            count++;
-            if (pending.length() >= BUFFER_BYTES) {
-                pending.drainTo(Channels.newOutputStream(channel));
-            }
-        }
-
-        /** Hands the keys on in the order in which they came. */
-        void replay(KeyJoin join) throws IOException {
-            pending.drainTo(Channels.newOutputStream(channel));
-            DataInputStream in = new DataInputStream(
-                    new BufferedInputStream(Channels.newInputStream(channel.position(0)), BUFFER_BYTES));
-            ByteBuilder key = new ByteBuilder();
-            for (long left = count; left > 0; left--) {
-                boolean newer = in.readBoolean();
-                long row = in.readLong();
-                int length = in.readInt();
-                in.readFully(key.clear().reserve(length), 0, length);
-                key.resize(length);
-                if (newer) {
-                    join.addNewer(key, row);
-                } else {
-                    join.addOlder(key, row);
-                }
-            }
-        }
-
-        @Override
-        public void close() throws IOException {
-            channel.close();
+    private void addFromFile(DataInput record, ByteBuilder key) throws IOException {
+        int length = record.readInt();
+        record.readFully(key.clear().reserve(length), 0, length);
+        key.resize(length);
+        long row = record.readLong();
+        if (record.readBoolean()) {
+            addNewer(key, row);
+        } else {
+            addOlder(key, row);
         }
     }
 
@@ -200,7 +165,7 @@ final class KeyJoin implements Closeable {
                 rows[slots[slot]] = row;
                 return before;
             }
-            keys.add(key.array(), 0, key.length());
+            keys.add(key);
             slots[slot] = ++size;
             ends[size] = keys.length();
             rows[size] = row;

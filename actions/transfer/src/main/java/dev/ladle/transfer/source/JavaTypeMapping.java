@@ -2,14 +2,12 @@ package dev.ladle.transfer.source;
 
 import dev.ladle.transfer.database.column.TimeConversions;
 import dev.ladle.transfer.error.TransferException;
+import dev.ladle.transfer.format.value.TypedValue;
 import dev.ladle.transfer.row.Column;
 import dev.ladle.transfer.row.Kind;
 import dev.ladle.transfer.row.ValueException;
 import java.math.BigDecimal;
 import java.sql.Types;
-import java.time.DateTimeException;
-import java.time.LocalDate;
-import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.util.Locale;
 import java.util.function.ToDoubleFunction;
@@ -29,9 +27,6 @@ enum JavaTypeMapping {
     TIME(Kind.TIME, Types.TIME, "java.sql.Time", "Time"),
     TIMESTAMP(Kind.TIMESTAMP, Types.TIMESTAMP, "java.sql.Timestamp", "Timestamp"),
     BYTES(Kind.BINARY, Types.VARBINARY, "BytesWritable", "org.apache.hadoop.io.BytesWritable");
-
-    /** More digits than any database's decimal has on either side of its point, yet too few to fill the heap. */
-    private static final int LONGEST_DECIMAL = 200_000;
 
     private final Kind kind;
     private final int sqlType;
@@ -68,67 +63,55 @@ enum JavaTypeMapping {
                 column.name(), kind, sqlType, column.typeName(), 0, this == TIMESTAMP ? 9 : 0, column.nullable());
     }
 
-    String convert(String value, Column from) {
+    /** A cursor for the values that are to be {@link #convert converted}. One serves all columns. */
+    static TypedValue newCursor() {
+        return new TypedValue(Kind.STRING, (shown, problem) -> new IllegalArgumentException(problem));
+    }
+
+    String convert(TypedValue value, Column from) {
         try {
             return switch (this) {
-                case STRING, BYTES -> value;
-                case INTEGER -> Integer.toString(number(value, from).intValueExact());
-                case LONG -> Long.toString(number(value, from).longValueExact());
-                case FLOAT -> Float.toString((float) inRange(value, from, number -> number.floatValue()));
-                case DOUBLE -> Double.toString(inRange(value, from, BigDecimal::doubleValue));
-                case BOOLEAN -> toBoolean(value);
-                case DECIMAL -> isSpecial(value) ? value : number(value, from).toPlainString();
-                case DATE -> TimeConversions.spell(toDate(TimeConversions.parse(value)));
-                case TIME -> TimeConversions.spell(LocalTime.parse(value));
-                case TIMESTAMP -> TimeConversions.spell(TimeConversions.parse(value));
+                case STRING, BYTES -> value.asText();
+                case INTEGER -> Long.toString(value.asLong(Integer.SIZE));
+                case LONG -> Long.toString(value.asLong(Long.SIZE));
+                case FLOAT -> Float.toString((float) rounded(value, BigDecimal::floatValue));
+                case DOUBLE -> Double.toString(rounded(value, BigDecimal::doubleValue));
+                case BOOLEAN -> truth(value);
+                case DECIMAL ->
+                    value.isNotFinite()
+                            ? value.asText().strip()
+                            : value.asDecimal().toPlainString();
+                case DATE ->
+                    TimeConversions.spell(value.asDate().toLocalDateTime().toLocalDate());
+                case TIME -> TimeConversions.spell(LocalTime.ofNanoOfDay(value.asNanoOfDay()));
+                case TIMESTAMP -> TimeConversions.spell(value.asDateTime().toLocalDateTime());
             };
-        } catch (ArithmeticException | IllegalArgumentException | DateTimeException e) {
+        } catch (IllegalArgumentException e) {
+            String text = value.asText();
             throw new ValueException(
                     from,
                     "--map-column-java asks for " + javaName + ", which cannot hold "
-                            + (value.length() > 80 ? value.substring(0, 80) + "..." : value) + " exactly.");
+                            + (text.length() > 80 ? text.substring(0, 80) + "..." : text) + " exactly.");
         }
     }
 
-    private static BigDecimal number(String value, Column from) {
-        if (from.kind() == Kind.BOOLEAN && (value.equals("true") || value.equals("false"))) {
-            return value.equals("true") ? BigDecimal.ONE : BigDecimal.ZERO;
+    private static double rounded(TypedValue value, ToDoubleFunction<BigDecimal> rounding) {
+        if (value.isNotFinite()) {
+            return value.asDouble();
         }
-        BigDecimal number = new BigDecimal(value.strip());
-        if (number.scale() > LONGEST_DECIMAL || number.scale() < -LONGEST_DECIMAL) {
-            throw new ArithmeticException();
-        }
-        return number;
-    }
-
-    private static double inRange(String value, Column from, ToDoubleFunction<BigDecimal> rounding) {
-        if (isSpecial(value)) {
-            return Double.parseDouble(value);
-        }
-        BigDecimal number = number(value, from);
+        BigDecimal number = value.asDecimal();
         double rounded = rounding.applyAsDouble(number);
         if (Double.isInfinite(rounded) || (rounded == 0 && number.signum() != 0)) {
-            throw new ArithmeticException();
+            throw value.refuse("is out of range");
         }
         return rounded;
     }
 
-    private static boolean isSpecial(String value) {
-        return value.equals("NaN") || value.equals("Infinity") || value.equals("-Infinity");
-    }
-
-    private static String toBoolean(String value) {
-        return switch (value.strip().toLowerCase(Locale.ROOT)) {
+    private static String truth(TypedValue value) {
+        return switch (value.asText().strip().toLowerCase(Locale.ROOT)) {
             case "1", "true", "t", "yes", "y" -> "true";
             case "0", "false", "f", "no", "n" -> "false";
-            default -> throw new IllegalArgumentException();
+            default -> throw value.refuse("is no boolean");
         };
-    }
-
-    private static LocalDate toDate(LocalDateTime time) {
-        if (!time.toLocalTime().equals(LocalTime.MIDNIGHT)) {
-            throw new ArithmeticException();
-        }
-        return time.toLocalDate();
     }
 }

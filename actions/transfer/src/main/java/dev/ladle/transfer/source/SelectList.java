@@ -2,6 +2,7 @@ package dev.ladle.transfer.source;
 
 import dev.ladle.transfer.database.column.ColumnType;
 import dev.ladle.transfer.error.TransferException;
+import dev.ladle.transfer.format.value.TypedValue;
 import dev.ladle.transfer.row.Column;
 import dev.ladle.transfer.row.Row;
 import java.sql.SQLException;
@@ -77,14 +78,14 @@ record SelectList(List<Value> values) {
         return values.stream().anyMatch(value -> value.conversion().isPresent());
     }
 
-    void convert(Row read, Row converted) {
+    void convert(Row read, TypedValue cursor, Row converted) {
         converted.clear();
         for (int index = 0; index < values.size(); index++) {
             Value value = values.get(index);
             if (value.conversion().isPresent() && !read.isNull(index)) {
                 converted.add(value.conversion()
                         .get()
-                        .convert(read.text(index), value.field().type().column()));
+                        .convert(cursor.at(read, index), value.field().type().column()));
             } else {
                 converted.addFrom(read, index);
             }

@@ -3,6 +3,7 @@ package dev.ladle.transfer.source;
 import dev.ladle.transfer.database.ColumnNames;
 import dev.ladle.transfer.database.RowCursor;
 import dev.ladle.transfer.database.column.ColumnType;
+import dev.ladle.transfer.format.value.TypedValue;
 import dev.ladle.transfer.row.Column;
 import dev.ladle.transfer.row.Row;
 import dev.ladle.transfer.row.RowReader;
@@ -22,6 +23,7 @@ final class SourceReader implements RowReader {
     private final OptionalInt key;
     private final Runnable release;
     private final @Nullable Row unconverted;
+    private final TypedValue value = JavaTypeMapping.newCursor();
     private @Nullable Row last;
     private long count;
     private boolean failed;
@@ -53,7 +55,7 @@ final class SourceReader implements RowReader {
                 return false;
             }
             if (unconverted != null) {
-                selectList.convert(unconverted, row);
+                selectList.convert(unconverted, value, row);
             }
             return true;
         } catch (ValueException e) {

@@ -30,7 +30,7 @@ import org.apache.hadoop.hdfs.DistributedFileSystem;
 import org.jspecify.annotations.Nullable;
 
 /** Files in any of Hadoop's file systems. Those are cached for the whole process, so none is closed here. */
-final class HadoopStorage implements Storage {
+record HadoopStorage(Supplier<Configuration> configuration) implements Storage {
     private static final String HDFS = "hdfs";
     private static final Set<String> SERVED_BY_HDFS = Set.of(HDFS, "webhdfs", "swebhdfs");
     private static final int NAME_NODE_PORT = 8020;
@@ -42,12 +42,6 @@ final class HadoopStorage implements Storage {
 
     /** Azure's second connector, which renames atomically if the account has a hierarchical namespace. */
     private static final Set<String> AZURE_DATA_LAKE = Set.of("abfs", "abfss");
-
-    private final Supplier<Configuration> configuration;
-
-    HadoopStorage(Supplier<Configuration> configuration) {
-        this.configuration = configuration;
-    }
 
     @Override
     public Optional<Entry> find(Location location) throws IOException {

@@ -1,14 +1,10 @@
 package dev.ladle.transfer.verify;
 
-import dev.ladle.transfer.row.TemporaryFiles;
-import java.io.BufferedInputStream;
-import java.io.BufferedOutputStream;
+import dev.ladle.transfer.format.value.ByteBuilder;
+import dev.ladle.transfer.format.value.SpillFile;
+import dev.ladle.transfer.format.value.Writables;
 import java.io.Closeable;
-import java.io.DataInputStream;
-import java.io.DataOutputStream;
 import java.io.IOException;
-import java.nio.channels.Channels;
-import java.nio.channels.FileChannel;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -20,50 +16,42 @@ final class ChecksumJoin implements Closeable {
     private static final int ROWS_PER_FILE = 200_000;
     private static final int LONGEST_KEY_SHOWN = 120;
 
-    private final List<FileChannel> channels = new ArrayList<>();
-    private final List<DataOutputStream> files = new ArrayList<>();
-    private final long[] sizes;
+    private final List<SpillFile> files = new ArrayList<>();
 
     ChecksumJoin(long rows) throws IOException {
-        sizes = new long[(int) (rows / ROWS_PER_FILE) + 1];
-        for (int file = 0; file < sizes.length; file++) {
-            channels.add(TemporaryFiles.open());
-            files.add(new DataOutputStream(new BufferedOutputStream(Channels.newOutputStream(channels.get(file)))));
+        while (files.size() <= rows / ROWS_PER_FILE) {
+            files.add(new SpillFile());
         }
     }
 
     void add(long key, String shown, boolean fromSource, long checksum) throws IOException {
-        int file = Math.floorMod(key >> Integer.SIZE, sizes.length);
-        DataOutputStream out = files.get(file);
-        out.writeLong(key);
-        out.writeUTF(shown.length() > LONGEST_KEY_SHOWN ? shown.substring(0, LONGEST_KEY_SHOWN) + "..." : shown);
-        out.writeBoolean(fromSource);
-        out.writeLong(checksum);
-        sizes[file]++;
+        ByteBuilder record =
+                files.get(Math.floorMod(key >> Integer.SIZE, files.size())).newRecord();
+        record.addBigEndian(key, Long.BYTES);
+        Writables.writeString(
+                shown.length() > LONGEST_KEY_SHOWN ? shown.substring(0, LONGEST_KEY_SHOWN) + "..." : shown, record);
+        record.add(fromSource ? 1 : 0);
+        record.addBigEndian(checksum, Long.BYTES);
     }
 
     void forEachKey(Consumer<Pair> action) throws IOException {
-        for (int file = 0; file < sizes.length; file++) {
-            files.get(file).flush();
+        for (SpillFile file : files) {
             Map<Long, Pair> pairs = new HashMap<>();
-            try (DataInputStream in = new DataInputStream(new BufferedInputStream(
-                    Channels.newInputStream(channels.get(file).position(0))))) {
-                for (long row = 0; row < sizes[file]; row++) {
-                    long key = in.readLong();
-                    String shown = in.readUTF();
-                    Pair pair = pairs.computeIfAbsent(
-                            key, absent -> new Pair(shown, new ArrayList<>(1), new ArrayList<>(1)));
-                    (in.readBoolean() ? pair.source() : pair.destination()).add(in.readLong());
-                }
-            }
+            file.replay(in -> {
+                long key = in.readLong();
+                String shown = Writables.readString(in);
+                Pair pair =
+                        pairs.computeIfAbsent(key, absent -> new Pair(shown, new ArrayList<>(1), new ArrayList<>(1)));
+                (in.readBoolean() ? pair.source() : pair.destination()).add(in.readLong());
+            });
             pairs.values().forEach(action);
         }
     }
 
     @Override
     public void close() throws IOException {
-        for (FileChannel channel : channels) {
-            channel.close();
+        for (SpillFile file : files) {
+            file.close();
         }
     }
 

@@ -1,6 +1,5 @@
 package dev.ladle.transfer.format.avro;
 
-import dev.ladle.transfer.format.FormatOptions;
 import dev.ladle.transfer.format.codec.Codec;
 import dev.ladle.transfer.format.codec.CompressionStreams;
 import dev.ladle.transfer.format.typed.Provenance;
@@ -13,6 +12,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
+import java.time.ZoneId;
 import org.apache.avro.Schema;
 import org.apache.avro.file.CodecFactory;
 import org.apache.avro.file.DataFileWriter;
@@ -25,9 +25,9 @@ final class AvroOutput implements RecordOutput {
     private final OutputStream out;
     private final ByteBuilder record = new ByteBuilder(1024);
 
-    AvroOutput(Storage storage, Location file, Schema schema, FormatOptions options) throws IOException {
-        container.setCodec(factory(AvroFormat.codec(options)));
-        container.setMeta(Provenance.ZONE_KEY, options.zone().getId());
+    AvroOutput(Storage storage, Location file, Schema schema, Codec codec, ZoneId zone) throws IOException {
+        container.setCodec(factory(codec));
+        container.setMeta(Provenance.ZONE_KEY, zone.getId());
         container.setFlushOnEveryBlock(false);
         out = storage.create(file);
         try {

@@ -2,6 +2,7 @@ package dev.ladle.transfer.format.codec;
 
 import com.github.luben.zstd.ZstdInputStreamNoFinalizer;
 import com.github.luben.zstd.ZstdOutputStreamNoFinalizer;
+import dev.ladle.transfer.row.BulkInputStream;
 import io.airlift.compress.lz4.Lz4HadoopStreams;
 import io.airlift.compress.lzo.LzoHadoopStreams;
 import io.airlift.compress.lzo.LzopHadoopStreams;
@@ -84,19 +85,13 @@ public final class CompressionStreams {
     }
 
     /** Several decompressors throw unchecked exceptions at damage, or allocate whatever length a block claims. */
-    private static final class DamageReporting extends InputStream {
+    private static final class DamageReporting extends BulkInputStream {
         private final InputStream plain;
         private final Codec codec;
 
         DamageReporting(InputStream plain, Codec codec) {
             this.plain = plain;
             this.codec = codec;
-        }
-
-        @Override
-        public int read() throws IOException {
-            byte[] one = new byte[1];
-            return readNBytes(one, 0, 1) == 0 ? -1 : one[0] & 0xff;
         }
 
         @Override

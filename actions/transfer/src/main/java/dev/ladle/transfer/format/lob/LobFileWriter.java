@@ -74,10 +74,10 @@ final class LobFileWriter implements Closeable {
                 Writables.writeNumber(segment.firstOffset, table);
                 Writables.writeNumber(segment.lastOffset, table);
                 Writables.writeNumber(segment.lengths.length(), pending);
-                pending.add(segment.lengths.array(), 0, segment.lengths.length());
+                pending.add(segment.lengths);
             }
             long tableOffset = open(TABLE_ID);
-            pending.add(table.array(), 0, table.length());
+            pending.add(table);
             open(FINALE_ID);
             Writables.writeNumber(tableOffset, pending);
             pending.drainTo(out);
@@ -95,7 +95,7 @@ final class LobFileWriter implements Closeable {
     private void addProperty(String key, ByteBuilder value) {
         Writables.writeString(key, pending);
         pending.addBigEndian(value.length(), Integer.BYTES);
-        pending.add(value.array(), 0, value.length());
+        pending.add(value);
     }
 
     interface Content {

@@ -76,7 +76,7 @@ final class BinaryValueBuffer extends ValueBuffer {
 
     @Override
     void encodePlain(ByteBuilder out) {
-        out.add(plain.array(), 0, plain.length());
+        out.add(plain);
     }
 
     @Override

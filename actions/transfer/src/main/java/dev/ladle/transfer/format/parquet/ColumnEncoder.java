@@ -167,7 +167,7 @@ final class ColumnEncoder implements ValueSink {
         ByteBuilder packed = new ByteBuilder();
         BitPacking.encode(levels, rows, 1, packed);
         out.addLittleEndian(packed.length(), Integer.BYTES);
-        out.add(packed.array(), 0, packed.length());
+        out.add(packed);
     }
 
     private Encoding encodeValues(int[] scratch, Statistics<?> statistics, ByteBuilder out) {

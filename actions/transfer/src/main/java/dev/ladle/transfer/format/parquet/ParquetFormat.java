@@ -8,11 +8,9 @@ import dev.ladle.transfer.format.RecordCopier;
 import dev.ladle.transfer.format.codec.Codec;
 import dev.ladle.transfer.format.typed.EncodingWriter;
 import dev.ladle.transfer.format.typed.Provenance;
-import dev.ladle.transfer.format.typed.RecordInput;
 import dev.ladle.transfer.format.typed.SelfDescribingFormat;
 import dev.ladle.transfer.format.typed.StoredField;
 import dev.ladle.transfer.format.typed.StoredType;
-import dev.ladle.transfer.format.value.Utf8;
 import dev.ladle.transfer.row.Column;
 import dev.ladle.transfer.row.RowWriter;
 import dev.ladle.transfer.storage.Location;
@@ -20,7 +18,6 @@ import dev.ladle.transfer.storage.Storage;
 import java.io.IOException;
 import java.time.ZoneId;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -29,21 +26,22 @@ import java.util.function.Function;
 import org.apache.parquet.schema.MessageType;
 
 /** Parquet files, compressed with Snappy unless another codec is named. */
-public final class ParquetFormat extends SelfDescribingFormat {
+public final class ParquetFormat extends SelfDescribingFormat<ParquetInput> {
     /** The magic number, then the first field of a page header or footer: text may well start with PAR1. */
-    private static final byte[] HEAD = {'P', 'A', 'R', '1', 0x15};
+    private static final String HEAD = "PAR1\025";
 
     public ParquetFormat() {
-        super("Parquet");
+        super("Parquet", HEAD);
     }
 
-    private static Codec codec(FormatOptions options) {
+    @Override
+    protected Codec codec(FormatOptions options) {
         return options.codecOr(Codec.SNAPPY, Codec.SNAPPY)
                 .requireAmong(Set.of(Codec.NONE, Codec.GZIP, Codec.DEFLATE, Codec.SNAPPY, Codec.ZSTD), "Parquet files");
     }
 
     /** A writer for a table that finds its columns by their exact names, which therefore are not made safe for Java. */
-    public static RowWriter tableWriter(
+    public RowWriter tableWriter(
             Storage storage, Location file, Layout layout, ParquetTimeEncoding times, Map<String, String> footer)
             throws IOException {
         Function<Column, StoredType> types = column -> times.adapt(StoredType.of(column, layout.options()));
@@ -60,22 +58,6 @@ public final class ParquetFormat extends SelfDescribingFormat {
     }
 
     @Override
-    public String name() {
-        return FormatOptions.PARQUET;
-    }
-
-    @Override
-    public String extension(FormatOptions options) {
-        codec(options);
-        return ".parquet";
-    }
-
-    @Override
-    public boolean recognises(byte[] head) {
-        return Utf8.startsWith(head, 0, head.length, HEAD);
-    }
-
-    @Override
     public RowWriter writer(Storage storage, Location file, Layout layout) throws IOException {
         FormatOptions options = layout.options();
         ParquetOutput output = new ParquetOutput(
@@ -84,7 +66,7 @@ public final class ParquetFormat extends SelfDescribingFormat {
     }
 
     @Override
-    protected RecordInput open(Storage storage, InputFile file, ZoneId readersZone) {
+    protected ParquetInput open(Storage storage, InputFile file, ZoneId readersZone) {
         return ParquetInput.open(storage, file, readersZone);
     }
 
@@ -92,24 +74,17 @@ public final class ParquetFormat extends SelfDescribingFormat {
     @Override
     public Optional<RecordCopier> copier(Storage storage, CopyPlan plan) throws IOException {
         FormatOptions options = plan.layout().options();
-        Set<MessageType> schemas = new HashSet<>();
         Map<String, String> metadata = new HashMap<>();
-        for (InputFile file : plan.inputs()) {
-            try (ParquetInput input = ParquetInput.open(storage, file, options.zone())) {
-                if (!input.layout().copiesAs(plan.layout())) {
-                    return Optional.empty();
-                }
-                schemas.add(input.schema());
-                metadata.putAll(input.metadata());
-            }
-        }
-        if (schemas.size() != 1) {
+        Optional<MessageType> schema = commonSchema(storage, plan, input -> {
+            metadata.putAll(input.metadata());
+            return input.schema();
+        });
+        if (schema.isEmpty()) {
             return Optional.empty();
         }
         metadata.put(Provenance.ZONE_KEY, options.zone().getId());
         metadata.put(Provenance.HIVE_GREGORIAN_KEY, "true");
-        ParquetOutput output =
-                new ParquetOutput(storage, plan.output(), schemas.iterator().next(), metadata, codec(options));
+        ParquetOutput output = new ParquetOutput(storage, plan.output(), schema.get(), metadata, codec(options));
         return Optional.of(RecordCopier.of(output, file -> {
             ParquetInput input =
                     ParquetInput.open(storage, file, options.zone()).forCopying();

@@ -35,7 +35,7 @@ public final class KeyLineFile implements Closeable {
 
     public void append(ByteBuilder line) throws IOException {
         Writables.writeNumber(line.length(), key.clear());
-        key.add(line.array(), 0, line.length());
+        key.add(line);
         output.append(key, noValue);
     }
 

@@ -35,16 +35,16 @@ final class SequenceOutput implements Closeable {
         sync.addBigEndian(random.getMostSignificantBits(), Long.BYTES);
         sync.addBigEndian(random.getLeastSignificantBits(), Long.BYTES);
         header.write(pending);
-        pending.add(sync.array(), 0, sync.length());
+        pending.add(sync);
     }
 
     void append(ByteBuilder key, ByteBuilder value) throws IOException {
         if (header.blocks()) {
             Writables.writeNumber(key.length(), keyLengths);
-            keys.add(key.array(), 0, key.length());
+            keys.add(key);
             recordsInBlock++;
             Writables.writeNumber(value.length(), valueLengths);
-            values.add(value.array(), 0, value.length());
+            values.add(value);
             if (keys.length() + values.length() >= BLOCK_BYTES) {
                 writeBlock();
             }
@@ -56,8 +56,8 @@ final class SequenceOutput implements Closeable {
         }
         pending.addBigEndian(Math.addExact(key.length(), value.length()), Integer.BYTES);
         pending.addBigEndian(key.length(), Integer.BYTES);
-        pending.add(key.array(), 0, key.length());
-        pending.add(value.array(), 0, value.length());
+        pending.add(key);
+        pending.add(value);
     }
 
     @Override
@@ -87,6 +87,6 @@ final class SequenceOutput implements Closeable {
 
     private void addSync() {
         pending.addBigEndian(SequenceHeader.SYNC_ESCAPE, Integer.BYTES);
-        pending.add(sync.array(), 0, sync.length());
+        pending.add(sync);
     }
 }

@@ -44,10 +44,9 @@ final class AmbiguousQuoteCheck {
      * @param all the columns of a whole record
      * @param fields the column of each field that this file's records have
      */
-    AmbiguousQuoteCheck(
-            RecordScanner scanner, DelimiterBytes marks, List<Column> all, List<Column> fields, boolean hasHeader) {
+    AmbiguousQuoteCheck(RecordScanner scanner, List<Column> all, List<Column> fields, boolean hasHeader) {
         this.scanner = scanner;
-        this.marks = marks;
+        this.marks = scanner.marks;
         this.all = all;
         this.fields = fields;
         this.hasHeader = hasHeader;

@@ -31,10 +31,9 @@ final class BadRecordDiagnosis {
     private final String place;
     private final ByteBuilder record = new ByteBuilder();
 
-    BadRecordDiagnosis(
-            RecordScanner scanner, DelimiterBytes marks, HeaderDetector header, int expected, boolean firstRecord) {
+    BadRecordDiagnosis(RecordScanner scanner, HeaderDetector header, int expected, boolean firstRecord) {
         this.scanner = scanner;
-        this.marks = marks;
+        this.marks = scanner.marks;
         this.header = header;
         this.expected = expected;
         this.firstRecord = firstRecord;

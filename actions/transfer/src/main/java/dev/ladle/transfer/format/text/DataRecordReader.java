@@ -25,7 +25,7 @@ final class DataRecordReader {
     static final int MISSING = -2;
 
     private final RecordScanner scanner;
-    private final DelimiterBytes marks;
+
     private final InputFile file;
     private final List<Column> columns;
     private final Consumer<String> notices;
@@ -50,14 +50,9 @@ final class DataRecordReader {
      *     where it could be a row, and records may lack trailing columns.
      */
     DataRecordReader(
-            RecordScanner scanner,
-            DelimiterBytes marks,
-            InputFile file,
-            List<Column> columns,
-            boolean decodes,
-            Consumer<String> notices) {
+            RecordScanner scanner, InputFile file, List<Column> columns, boolean decodes, Consumer<String> notices) {
         this.scanner = scanner;
-        this.marks = marks;
+
         this.file = file;
         this.columns = columns;
         this.notices = notices;
@@ -149,7 +144,7 @@ final class DataRecordReader {
                 return false;
             }
         }
-        return !marks.dialect.nullNonString().isEmpty()
+        return !scanner.marks.dialect.nullNonString().isEmpty()
                 && (!headerLine.isEmpty()
                         || inFile.stream()
                                 .anyMatch(column -> column.kind() != Kind.STRING && column.kind() != Kind.BINARY));
@@ -195,7 +190,7 @@ final class DataRecordReader {
                     .mapToObj(
                             field -> inFile.get(named.isPresent() ? named.get().indexOf(field) : field))
                     .toList();
-            quotes = new AmbiguousQuoteCheck(scanner, marks, whole, byField, named.isPresent());
+            quotes = new AmbiguousQuoteCheck(scanner, whole, byField, named.isPresent());
         }
         if (named.isPresent()) {
             headerLine = scanner.texts();
@@ -243,7 +238,7 @@ final class DataRecordReader {
         if (!decodes) {
             return true;
         }
-        FieldPrinter printer = new FieldPrinter(marks);
+        FieldPrinter printer = new FieldPrinter(scanner.marks);
         for (int field = 1; field < inFile.size(); field++) {
             scanner.select(field);
             if (scanner.quoted(field)
@@ -326,8 +321,7 @@ final class DataRecordReader {
 
     private BadRecordDiagnosis diagnosis(boolean firstRow) {
         HeaderDetector whole = missing.isEmpty() ? header : new HeaderDetector(withoutPartition());
-        return new BadRecordDiagnosis(
-                scanner, marks, whole, inFile.size() + missing.size(), firstRow && headerLine.isEmpty());
+        return new BadRecordDiagnosis(scanner, whole, inFile.size() + missing.size(), firstRow && headerLine.isEmpty());
     }
 
     private void reportSkips() {

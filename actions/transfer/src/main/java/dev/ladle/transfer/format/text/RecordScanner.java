@@ -26,9 +26,11 @@ final class RecordScanner implements Closeable {
     /** The most bytes that a decision looks at: two delimiters, or a delimiter and a line break. */
     private static final int LOOKAHEAD = 8;
 
+    final DelimiterBytes marks;
+
     private final InputStream in;
     private final String file;
-    private final DelimiterBytes marks;
+
     private final int[] starts;
     private final int[] ends;
     private final boolean[] quoted;

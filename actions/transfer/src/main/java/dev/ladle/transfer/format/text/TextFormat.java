@@ -108,11 +108,10 @@ public final class TextFormat implements FileFormat {
             Consumer<String> notices)
             throws IOException {
         try {
-            DelimiterBytes marks = new DelimiterBytes(written.options().text());
             RecordScanner scanner =
-                    scanner(text, file, marks, target.schema().columns().size());
-            LobReader lobs = new LobReader(storage, file.location());
-            return new TextReader(scanner, marks, lobs, file, written, target, key, notices);
+                    scanner(text, file, written, target.schema().columns().size());
+            return new TextReader(
+                    scanner, new LobReader(storage, file.location()), file, written, target, key, notices);
         } catch (TransferException e) {
             text.close();
             throw e;
@@ -127,11 +126,7 @@ public final class TextFormat implements FileFormat {
     public FormatOptions continuing(Storage storage, InputFile existing, Layout wanted) throws IOException {
         int columns = wanted.schema().columns().size();
         int found = 0;
-        try (RecordScanner scanner = scanner(
-                open(storage, existing),
-                existing,
-                new DelimiterBytes(wanted.options().text()),
-                columns)) {
+        try (RecordScanner scanner = scanner(open(storage, existing), existing, wanted, columns)) {
             scanner.longFields().allowFor(wanted.schema().columns());
             for (int i = 0; i < RECORDS_COMPARED && scanner.next(); i++) {
                 if (scanner.count() == columns) {
@@ -176,7 +171,8 @@ public final class TextFormat implements FileFormat {
         }));
     }
 
-    private static RecordScanner scanner(InputStream text, InputFile file, DelimiterBytes marks, int columns) {
+    private static RecordScanner scanner(InputStream text, InputFile file, Layout written, int columns) {
+        DelimiterBytes marks = new DelimiterBytes(written.options().text());
         return new RecordScanner(text, file.location().toString(), marks, columns + SPARE_FIELDS, BUFFER_BYTES);
     }
 

@@ -27,6 +27,9 @@ import java.util.stream.IntStream;
 /** Reads delimited text as rows. */
 final class TextReader implements RowReader {
     private final RecordScanner scanner;
+    private final DelimiterBytes marks;
+    private final FieldPrinter printer;
+    private final LobReader lobs;
     private final DataRecordReader records;
     private final List<String> names;
     private final int[] wanted;
@@ -40,7 +43,6 @@ final class TextReader implements RowReader {
      */
     TextReader(
             RecordScanner scanner,
-            DelimiterBytes marks,
             LobReader lobs,
             InputFile file,
             Layout written,
@@ -52,18 +54,21 @@ final class TextReader implements RowReader {
         Zone writtenZone = new Zone(written.options().zone());
         List<Column> sources = written.schema().columns();
         this.scanner = scanner;
+        this.lobs = lobs;
+        marks = scanner.marks;
+        printer = new FieldPrinter(marks);
         names = target.schema().names();
         needsOrderCheck = key.isPresent();
         wanted = key.map(positions -> positions.stream().mapToInt(Integer::intValue))
                 .orElseGet(() -> IntStream.range(0, columns.size()))
                 .toArray();
-        records = new DataRecordReader(scanner, marks, file, columns, key.isEmpty(), notices);
+        records = new DataRecordReader(scanner, file, columns, key.isEmpty(), notices);
         readers = new FieldReader[columns.size()];
         for (int i : wanted) {
             Column source = i < sources.size() ? sources.get(i) : columns.get(i);
             // Only instants were printed in the writer's zone. A wall-clock time has none.
             Zone printedIn = source.kind() == Kind.INSTANT ? writtenZone : zone;
-            readers[i] = new FieldReader(source, columns.get(i), scanner, marks, lobs, printedIn);
+            readers[i] = new FieldReader(source, columns.get(i), printedIn);
         }
         // A record that is to be copied must lie whole in the scanner's buffer, and must hold all of its columns.
         List<Column> decoded = key.isEmpty() ? columns : List.of();
@@ -129,27 +134,18 @@ final class TextReader implements RowReader {
     }
 
     /** Turns one column's fields into values, NULLs and large objects. */
-    private static final class FieldReader {
+    private final class FieldReader {
         private final Column source;
         private final Column column;
-        private final RecordScanner scanner;
-        private final DelimiterBytes marks;
-        private final FieldPrinter printer;
-        private final LobReader lobs;
         private final ValueParser parser;
         private final byte[] marker;
         private final boolean mayBeLarge;
         private final boolean quoteRequired;
 
         /** The source is the column that the fields were written from. Its type decided how NULL is spelled. */
-        FieldReader(
-                Column source, Column column, RecordScanner scanner, DelimiterBytes marks, LobReader lobs, Zone zone) {
+        FieldReader(Column source, Column column, Zone zone) {
             this.source = source;
             this.column = column;
-            this.scanner = scanner;
-            this.marks = marks;
-            this.lobs = lobs;
-            printer = new FieldPrinter(marks);
             parser = new ValueParser(column, zone);
             marker = marks.nullMarker(source).getBytes(UTF_8);
             mayBeLarge = holdsAnyBytes(column);

@@ -22,7 +22,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Converts one column's values to the type that a file stores, and refuses a value that the type cannot hold. */
 public final class FieldEncoder {
-    private static final int NANOS_PER_MILLI = 1_000_000;
 
     private final Column column;
     private final StoredType type;
@@ -189,7 +188,7 @@ public final class FieldEncoder {
                 throw needsLogicalType("the clocks of " + zone + " skipped that time");
             }
         }
-        putMillis(second * 1000 + dateTime.nano() / NANOS_PER_MILLI, dateTime.nano());
+        putMillis(second * 1000 + dateTime.nano() / TimeOfDay.NANOS_PER_MILLI, dateTime.nano());
     }
 
     /** Sqoop stored a zero date as NULL, and an infinity as the number that the driver gave it. */

@@ -5,23 +5,52 @@ import dev.ladle.transfer.format.FileFormat;
 import dev.ladle.transfer.format.FormatOptions;
 import dev.ladle.transfer.format.InputFile;
 import dev.ladle.transfer.format.Layout;
+import dev.ladle.transfer.format.codec.Codec;
+import dev.ladle.transfer.format.value.Utf8;
 import dev.ladle.transfer.row.RowReader;
 import dev.ladle.transfer.storage.Storage;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.time.ZoneId;
+import java.util.HashSet;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Function;
 
 /** What Avro and Parquet share: each file names its columns and records their types. */
-public abstract class SelfDescribingFormat implements FileFormat {
+public abstract class SelfDescribingFormat<I extends RecordInput> implements FileFormat {
     private final String label;
+    private final byte[] magic;
 
-    /** The label is the format's name in messages. */
-    protected SelfDescribingFormat(String label) {
+    /** The label is the format's name in messages. In lower case it is also its name and its files' extension. */
+    protected SelfDescribingFormat(String label, String magic) {
         this.label = label;
+        this.magic = magic.getBytes(StandardCharsets.US_ASCII);
     }
 
+    /** The codec for new files. It refuses one that the format cannot have. */
+    protected abstract Codec codec(FormatOptions options);
+
     /** A file that records no time zone is taken to be in the reader's. */
-    protected abstract RecordInput open(Storage storage, InputFile file, ZoneId readersZone) throws IOException;
+    protected abstract I open(Storage storage, InputFile file, ZoneId readersZone) throws IOException;
+
+    @Override
+    public String name() {
+        return label.toLowerCase(Locale.ROOT);
+    }
+
+    @Override
+    public String extension(FormatOptions options) {
+        codec(options);
+        return "." + name();
+    }
+
+    @Override
+    public boolean recognises(byte[] head) {
+        return Utf8.startsWith(head, 0, head.length, magic);
+    }
 
     @Override
     public boolean namesColumns() {
@@ -46,6 +75,20 @@ public abstract class SelfDescribingFormat implements FileFormat {
         try (RecordInput input = open(storage, existing, wanted.options().zone())) {
             return input.layout().continuing(existing.location(), wanted);
         }
+    }
+
+    /** The one schema of the plan's inputs. Absent if they have several, or if their values cannot be copied as they are. */
+    protected <S> Optional<S> commonSchema(Storage storage, CopyPlan plan, Function<I, S> schemaOf) throws IOException {
+        Set<S> schemas = new HashSet<>();
+        for (InputFile file : plan.inputs()) {
+            try (I input = open(storage, file, plan.layout().options().zone())) {
+                if (!input.layout().copiesAs(plan.layout())) {
+                    return Optional.empty();
+                }
+                schemas.add(schemaOf.apply(input));
+            }
+        }
+        return schemas.stream().findAny().filter(any -> schemas.size() == 1);
     }
 
     /** Reads only the key of each record, for a {@link RecordCopier}. */

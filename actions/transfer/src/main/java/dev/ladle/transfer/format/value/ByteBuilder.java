@@ -70,6 +70,10 @@ public final class ByteBuilder {
         length += to - from;
     }
 
+    public void add(ByteBuilder other) {
+        add(other.array, 0, other.length);
+    }
+
     public void add(String text) {
         add(text.getBytes(UTF_8));
     }

@@ -62,15 +62,17 @@ public final class MutableDateTime {
 
     /**
      * Reads a real date or timestamp that states no offset, and returns false for any other text. It also takes the years
-     * of eight or nine digits that {@code java.time} has, which {@link #parse} would take for a compact date.
+     * of {@code java.time} that {@link #parse} does not: 0, which is 1 BC, and those of eight or nine digits.
      */
     public boolean parseRegular(byte[] text, int from, int to) {
         if (parse(text, from, to) == Form.INVALID) {
-            cursor.reset(text, from, to);
-            year = cursor.digits(8, 9);
-            form = year != TimeTextScanner.NONE && parseAfterYear() == Form.REGULAR && cursor.atEnd()
-                    ? Form.REGULAR
-                    : Form.INVALID;
+            cursor.reset(text, from, TimeOfDay.withoutBarePoint(text, from, to));
+            year = cursor.digits(4, 9);
+            form = year == TimeTextScanner.NONE ? Form.INVALID : parseAfterYear();
+            form = cursor.atEnd() ? form : Form.INVALID;
+        }
+        if (form == Form.ZERO_PART && month > 0 && day > 0 && dayExists()) {
+            form = Form.REGULAR;
         }
         return form == Form.REGULAR && offset == NO_OFFSET;
     }

@@ -2,6 +2,7 @@ package dev.ladle.transfer.format.value;
 
 /** Parses and prints times, as nanoseconds since midnight. MySQL's may be negative or exceed a day. */
 public final class TimeOfDay {
+    public static final int NANOS_PER_MILLI = 1_000_000;
     public static final long NANOS_PER_SECOND = 1_000_000_000L;
     public static final long NANOS_PER_DAY = 86_400 * NANOS_PER_SECOND;
     public static final long INVALID = Long.MIN_VALUE;
@@ -21,6 +22,11 @@ public final class TimeOfDay {
             return INVALID;
         }
         return negative ? -nanos : nanos;
+    }
+
+    /** Where a text ends without a point that follows its seconds and has no digits. {@code java.time} allows one. */
+    static int withoutBarePoint(byte[] text, int from, int to) {
+        return to - from > 7 && text[to - 1] == '.' && text[to - 4] == ':' && text[to - 7] == ':' ? to - 1 : to;
     }
 
     /** Prints a fraction only if there is one. */

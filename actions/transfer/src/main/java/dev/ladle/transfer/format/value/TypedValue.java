@@ -209,7 +209,7 @@ public final class TypedValue {
 
     /** The nanoseconds since midnight. MySQL's times that are negative or exceed a day are refused. */
     public long asNanoOfDay() {
-        long nanos = timeOfDay.parse(bytes, from, to);
+        long nanos = timeOfDay.parse(bytes, from, TimeOfDay.withoutBarePoint(bytes, from, to));
         if (nanos < 0 || nanos >= TimeOfDay.NANOS_PER_DAY) {
             throw refuse("is not a time of day, from 00:00:00 to 23:59:59");
         }

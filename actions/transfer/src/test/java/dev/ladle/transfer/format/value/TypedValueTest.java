@@ -33,6 +33,9 @@ class TypedValueTest {
             DATE      | 20240229-02-28             | date      | +20240229-02-28T00:00
             INSTANT   | 2024-02-29 13:14:15.000001 | timestamp | 2024-02-29T13:14:15.000001
             TIME      | 23:59:59.999999999         | time      | 86399999999999
+            DATE      | 0000-02-29                 | date      | 0000-02-29T00:00
+            STRING    | 2024-02-29 13:14:15.       | timestamp | 2024-02-29T13:14:15
+            STRING    | 00:00:01.                  | time      | 1000000000
             """)
     void readsAValueExactly(Kind kind, String text, String getter, String expected) {
         assertThat(get(value(kind, text), getter)).hasToString(expected);
@@ -53,6 +56,8 @@ class TypedValueTest {
             LONG      | 9007199254740993          | double    | would become 9.007199254740992E15 as a double
             TIMESTAMP | 2024-02-29 00:00:01.0     | date      | has a time of day
             DATE      | 0000-00-00                | date      | is not a date
+            DATE      | 0000-02-30                | date      | is not a date
+            STRING    | 2024-02-29.               | date      | is not a date
             DATE      | 2023-02-29                | date      | is not a date
             TIMESTAMP | infinity                  | timestamp | is not a date
             STRING    | 2024-02-29 13:14:15+01:00 | timestamp | is not a date
