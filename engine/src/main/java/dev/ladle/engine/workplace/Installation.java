@@ -109,4 +109,10 @@ public record Installation(
     public String toString() {
         return home.toString();
     }
+
+    /** The jar or directory from which a class was loaded. */
+    public static Path locationOf(Class<?> type) {
+        return Path.of(URI.create(
+                type.getProtectionDomain().getCodeSource().getLocation().toString()));
+    }
 }

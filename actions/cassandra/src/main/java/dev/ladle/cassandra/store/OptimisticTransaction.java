@@ -17,6 +17,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.UUID;
@@ -123,8 +124,7 @@ final class OptimisticTransaction {
         }
 
         Optional<String> get(Namespace namespace, String key, Supplier<Optional<String>> stored) {
-            Optional<String> changed = of(namespace).getOrDefault(key, Optional.empty());
-            return of(namespace).containsKey(key) ? changed : stored.get();
+            return Objects.requireNonNullElseGet(of(namespace).get(key), stored);
         }
 
         /** The last argument reads up to so many stored entries of the page. */

@@ -4,7 +4,6 @@ import dev.ladle.engine.error.LadleException;
 import dev.ladle.engine.settings.Settings;
 import dev.ladle.engine.workplace.Installation;
 import java.net.MalformedURLException;
-import java.net.URISyntaxException;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Files;
@@ -25,7 +24,9 @@ final class HiveDriver {
     private HiveDriver() {}
 
     static Driver load(Settings settings) {
-        Path place = settings.text(JARS).map(Path::of).orElseGet(HiveDriver::shipped);
+        Path place = settings.text(JARS)
+                .map(Path::of)
+                .orElseGet(() -> Installation.locationOf(HiveDriver.class).resolveSibling("hive"));
         List<Path> jars = Files.isRegularFile(place) ? List.of(place) : Installation.jarsIn(place);
         try {
             return Class.forName(CLASS, true, LOADERS.computeIfAbsent(jars, DriverLoader::new))
@@ -39,20 +40,6 @@ final class HiveDriver {
                     e);
         } catch (ReflectiveOperationException | LinkageError e) {
             throw new LadleException("cannot load Hive's JDBC driver from " + place + ": " + e, e);
-        }
-    }
-
-    /** The directory {@code hive} beside this module's jar. */
-    private static Path shipped() {
-        try {
-            return Path.of(HiveDriver.class
-                            .getProtectionDomain()
-                            .getCodeSource()
-                            .getLocation()
-                            .toURI())
-                    .resolveSibling("hive");
-        } catch (URISyntaxException e) {
-            throw new IllegalStateException(e);
         }
     }
 

@@ -2,13 +2,13 @@ package dev.ladle.transfer.codegen;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.ladle.engine.workplace.Installation;
 import dev.ladle.transfer.error.TransferException;
 import dev.ladle.transfer.storage.Location;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.StringWriter;
-import java.net.URISyntaxException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
@@ -37,8 +37,9 @@ final class SourceCompiler {
         }
         Map<String, byte[]> classes = new TreeMap<>();
         StringWriter messages = new StringWriter();
+        String hadoop = Installation.locationOf(Writable.class).toString();
         List<String> options =
-                List.of("--release", "8", "-nowarn", "-proc:none", "-implicit:none", "-classpath", hadoopJar());
+                List.of("--release", "8", "-nowarn", "-proc:none", "-implicit:none", "-classpath", hadoop);
         try (StandardJavaFileManager files = compiler.getStandardFileManager(null, Locale.ROOT, UTF_8)) {
             JavaFileManager collecting = new Collecting(files, classes);
             if (!compiler.getTask(messages, collecting, null, options, null, files.getJavaFileObjects(source))
@@ -47,19 +48,6 @@ final class SourceCompiler {
             }
         }
         return classes;
-    }
-
-    private static String hadoopJar() throws IOException {
-        try {
-            return Path.of(Writable.class
-                            .getProtectionDomain()
-                            .getCodeSource()
-                            .getLocation()
-                            .toURI())
-                    .toString();
-        } catch (URISyntaxException e) {
-            throw new IOException("Cannot find Hadoop's jar", e);
-        }
     }
 
     /** Keeps the output in memory, so that a jar gets this class and no older one from the same directory. */

@@ -33,22 +33,17 @@ public record TextDialect(
     /** As {@code --enclosed-by} or {@code --optionally-enclosed-by}: the character {@code \000} turns enclosing off. */
     public TextDialect withQuote(char character, boolean required) {
         Quoting stated = required ? Quoting.REQUIRED : Quoting.OPTIONAL;
-        return new TextDialect(
-                fieldDelimiter,
-                lineDelimiter,
-                character == 0 ? Quoting.NONE : stated,
-                character,
-                escape,
-                nullString,
-                nullNonString,
-                hiveReplacement);
+        return withQuoting(character == 0 ? Quoting.NONE : stated, character, escape);
     }
 
     /** As {@code --escaped-by}: the character {@code \000} turns escaping off. */
     public TextDialect withEscape(char character) {
-        Optional<Character> stated = character == 0 ? Optional.empty() : Optional.of(character);
+        return withQuoting(quoting, quote, character == 0 ? Optional.empty() : Optional.of(character));
+    }
+
+    private TextDialect withQuoting(Quoting when, char encloser, Optional<Character> escaper) {
         return new TextDialect(
-                fieldDelimiter, lineDelimiter, quoting, quote, stated, nullString, nullNonString, hiveReplacement);
+                fieldDelimiter, lineDelimiter, when, encloser, escaper, nullString, nullNonString, hiveReplacement);
     }
 
     public TextDialect withNulls(String string, String nonString) {

@@ -74,13 +74,6 @@ public final class LargeValue implements AutoCloseable {
         }
     }
 
-    /** The whole value on the heap. */
-    public byte[] toArray() {
-        byte[] whole = new byte[(int) Math.min(length, Integer.MAX_VALUE)];
-        read(0, whole, 0, whole.length);
-        return whole;
-    }
-
     /** The stream need not be closed. */
     public InputStream open() {
         return new BulkInputStream() {

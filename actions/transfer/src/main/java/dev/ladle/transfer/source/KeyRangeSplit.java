@@ -64,11 +64,7 @@ public record KeyRangeSplit(
 
     /** Reads on a connection whose transaction has begun. */
     RowReader read(Database database, Runnable release) {
-        try {
-            return query(database, release);
-        } catch (SQLException e) {
-            throw database.failure("Cannot read " + source.label(), e);
-        }
+        return database.explained("Cannot read " + source.label(), () -> query(database, release));
     }
 
     private RowReader query(Database database, Runnable release) throws SQLException {

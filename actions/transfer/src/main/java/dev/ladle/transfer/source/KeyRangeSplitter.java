@@ -1,5 +1,6 @@
 package dev.ladle.transfer.source;
 
+import dev.ladle.transfer.database.Database;
 import dev.ladle.transfer.database.sql.Sql;
 import dev.ladle.transfer.error.TransferException;
 import dev.ladle.transfer.row.Column;
@@ -91,17 +92,15 @@ final class KeyRangeSplitter {
     }
 
     private Optional<RelationStatistics.Bounds> statedBounds() {
+        Database database = relation.database();
         return options.boundaryQuery().map(query -> {
-            try {
-                List<Optional<String>> row = SourceRelation.firstRow(relation.database(), query);
-                if (row.size() != 2) {
-                    throw new TransferException("--boundary-query must give one row with the lowest and highest " + name
-                            + ", but it gave " + (row.isEmpty() ? "no row." : row.size() + " columns."));
-                }
-                return new RelationStatistics.Bounds(row.get(0), row.get(1));
-            } catch (SQLException e) {
-                throw relation.database().failure("Cannot run --boundary-query", e);
+            List<Optional<String>> row =
+                    database.explained("Cannot run --boundary-query", () -> SourceRelation.firstRow(database, query));
+            if (row.size() != 2) {
+                throw new TransferException("--boundary-query must give one row with the lowest and highest " + name
+                        + ", but it gave " + (row.isEmpty() ? "no row." : row.size() + " columns."));
             }
+            return new RelationStatistics.Bounds(row.get(0), row.get(1));
         });
     }
 

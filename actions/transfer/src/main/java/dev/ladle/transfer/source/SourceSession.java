@@ -77,10 +77,8 @@ public final class SourceSession implements AutoCloseable {
         }
         Database database = Database.connect(connection, context);
         try {
-            return new SourceSession(database, options, context);
-        } catch (SQLException e) {
-            database.close();
-            throw database.failure("Cannot read " + options.label(), e);
+            return database.explained(
+                    "Cannot read " + options.label(), () -> new SourceSession(database, options, context));
         } catch (RuntimeException e) {
             database.close();
             throw e;
@@ -296,7 +294,7 @@ public final class SourceSession implements AutoCloseable {
                     alignment.get());
             return Optional.of(pool.read(splits, task));
         } catch (SQLException e) {
-            throw failure(e);
+            throw database.failure("Cannot read " + relation.label(), e);
         }
     }
 
@@ -314,15 +312,7 @@ public final class SourceSession implements AutoCloseable {
     }
 
     private <T> T ask(Database.Query<T> query) {
-        try {
-            return query.run();
-        } catch (SQLException e) {
-            throw failure(e);
-        }
-    }
-
-    private TransferException failure(SQLException cause) {
-        return database.failure("Cannot read " + relation.label(), cause);
+        return database.explained("Cannot read " + relation.label(), query);
     }
 
     @Override

@@ -5,9 +5,9 @@ import dev.ladle.transfer.format.value.Writables;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.security.SecureRandom;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.UUID;
 
 /**
  * Writes one LobFile: a header, the objects, an index of their lengths in segments, a table of the segments, and where
@@ -24,7 +24,7 @@ final class LobFileWriter implements Closeable {
 
     private final String name;
     private final OutputStream out;
-    private final ByteBuilder mark = new ByteBuilder();
+    private final byte[] mark = new byte[MARK_LENGTH];
     private final ByteBuilder pending = new ByteBuilder();
     private final List<Segment> segments = new ArrayList<>();
     private long written;
@@ -33,11 +33,9 @@ final class LobFileWriter implements Closeable {
     LobFileWriter(String name, OutputStream out, boolean characters) {
         this.name = name;
         this.out = out;
-        UUID random = UUID.randomUUID();
-        mark.addBigEndian(random.getMostSignificantBits(), Long.BYTES);
-        mark.addBigEndian(random.getLeastSignificantBits(), Long.BYTES);
+        new SecureRandom().nextBytes(mark);
         pending.add(MAGIC);
-        pending.add(mark.array(), 0, MARK_LENGTH);
+        pending.add(mark);
         Writables.writeNumber(2, pending);
         ByteBuilder value = new ByteBuilder();
         Writables.writeNumber(ENTRIES_PER_SEGMENT, value);
@@ -87,7 +85,7 @@ final class LobFileWriter implements Closeable {
     /** Starts a part, and returns its offset. */
     private long open(long id) {
         long offset = written + pending.length();
-        pending.add(mark.array(), 0, MARK_LENGTH);
+        pending.add(mark);
         Writables.writeNumber(id, pending);
         return offset;
     }

@@ -7,8 +7,8 @@ import java.io.ByteArrayOutputStream;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.security.SecureRandom;
 import java.util.List;
-import java.util.UUID;
 
 /**
  * A new SequenceFile. Hadoop's own writer would need the value's class, and a native
@@ -20,7 +20,7 @@ final class SequenceOutput implements Closeable {
 
     private final OutputStream out;
     private final SequenceHeader header;
-    private final ByteBuilder sync = new ByteBuilder();
+    private final byte[] sync = new byte[SequenceHeader.SYNC_LENGTH];
     private final ByteBuilder pending = new ByteBuilder();
     private final ByteBuilder keyLengths = new ByteBuilder();
     private final ByteBuilder keys = new ByteBuilder();
@@ -31,9 +31,7 @@ final class SequenceOutput implements Closeable {
     SequenceOutput(OutputStream out, SequenceHeader header) {
         this.out = out;
         this.header = header;
-        UUID random = UUID.randomUUID();
-        sync.addBigEndian(random.getMostSignificantBits(), Long.BYTES);
-        sync.addBigEndian(random.getLeastSignificantBits(), Long.BYTES);
+        new SecureRandom().nextBytes(sync);
         header.write(pending);
         pending.add(sync);
     }

@@ -16,7 +16,6 @@ import dev.ladle.transfer.storage.Location;
 import dev.ladle.transfer.storage.Storage;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.OutputStream;
 import java.util.List;
 import java.util.function.Consumer;
@@ -24,10 +23,7 @@ import java.util.function.Consumer;
 /** Sqoop 2's record files. Their first bytes are like those of Sqoop 1's, so they are read only if the options say so. */
 public abstract sealed class Sqoop2Format implements FileFormat {
 
-    abstract InputStream lines(Storage storage, InputFile file) throws IOException;
-
-    /** What comes between a file's name and a line's number in messages. */
-    abstract String beforeNumber();
+    abstract Sqoop2FieldScanner scanner(Storage storage, InputFile file) throws IOException;
 
     @Override
     public boolean recognises(byte[] head) {
@@ -66,10 +62,6 @@ public abstract sealed class Sqoop2Format implements FileFormat {
         return wanted.options();
     }
 
-    private Sqoop2FieldScanner scanner(Storage storage, InputFile file) throws IOException {
-        return new Sqoop2FieldScanner(lines(storage, file), file.location() + beforeNumber());
-    }
-
     private static Codec codec(FormatOptions options) {
         return options.codecOr(Codec.GZIP, Codec.NONE);
     }
@@ -102,13 +94,8 @@ public abstract sealed class Sqoop2Format implements FileFormat {
         }
 
         @Override
-        InputStream lines(Storage storage, InputFile file) throws IOException {
-            return TextFormat.open(storage, file);
-        }
-
-        @Override
-        String beforeNumber() {
-            return ":";
+        Sqoop2FieldScanner scanner(Storage storage, InputFile file) throws IOException {
+            return new Sqoop2FieldScanner(TextFormat.open(storage, file), file.location() + ":");
         }
     }
 
@@ -133,13 +120,8 @@ public abstract sealed class Sqoop2Format implements FileFormat {
         }
 
         @Override
-        InputStream lines(Storage storage, InputFile file) throws IOException {
-            return KeyLineFile.read(storage, file.location());
-        }
-
-        @Override
-        String beforeNumber() {
-            return ", line ";
+        Sqoop2FieldScanner scanner(Storage storage, InputFile file) throws IOException {
+            return new Sqoop2FieldScanner(KeyLineFile.read(storage, file.location()), file.location() + ", line ");
         }
     }
 }
