@@ -87,7 +87,4 @@ public final class TestKeyspace implements AutoCloseable {
             execute("DROP KEYSPACE IF EXISTS " + name);
         }
     }
-
-/** A cluster that wants neither a login nor TLS. */
-public static ClusterAddress clusterAt(String host, int port) { return new ClusterAddress(List.of(host), port, Optional.empty(), Optional.empty()); }
 }

@@ -25,6 +25,11 @@ public record ClusterAddress(List<String> hosts, int port, Optional<Login> login
         hosts = List.copyOf(hosts);
     }
 
+    /** A cluster that wants neither a login nor TLS. */
+    public static ClusterAddress at(String host, int port) {
+        return new ClusterAddress(List.of(host), port, Optional.empty(), Optional.empty());
+    }
+
     /** The hosts and the port, for messages. */
     public String address() {
         return hosts.stream().collect(Collectors.joining(",", "", ":" + port));

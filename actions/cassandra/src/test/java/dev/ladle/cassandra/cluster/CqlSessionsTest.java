@@ -30,7 +30,7 @@ class CqlSessionsTest {
         try (TestKeyspace keyspace = TestKeyspace.create()) {
             keyspace.execute("CREATE TABLE t (id int PRIMARY KEY)");
             try (CqlSession session =
-                    CqlSessions.open(TestKeyspace.clusterAt(TestKeyspace.HOST, TestKeyspace.port()), keyspace.name())) {
+                    CqlSessions.open(ClusterAddress.at(TestKeyspace.HOST, TestKeyspace.port()), keyspace.name())) {
                 assertThat(session.getMetadata().getKeyspace(keyspace.name()).flatMap(k -> k.getTable("t")))
                         .isPresent();
             }
@@ -72,7 +72,7 @@ class CqlSessionsTest {
         try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
             port = free.getLocalPort();
         }
-        refusal(TestKeyspace.clusterAt("127.0.0.1", port))
+        refusal(ClusterAddress.at("127.0.0.1", port))
                 .hasMessageStartingWith("Cannot connect to Cassandra at 127.0.0.1:" + port + ": connection refused.");
     }
 

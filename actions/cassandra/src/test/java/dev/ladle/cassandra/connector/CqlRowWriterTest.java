@@ -78,7 +78,7 @@ class CqlRowWriterTest {
 
     private CqlRowWriter writer(Instant importBegan, Instant taskBegan) {
         TableSession table = TableSession.at(
-                new TableAddress(TestKeyspace.clusterAt(TestKeyspace.HOST, TestKeyspace.port()), keyspace.name(), "t"));
+                new TableAddress(ClusterAddress.at(TestKeyspace.HOST, TestKeyspace.port()), keyspace.name(), "t"));
         Schema source = new Schema(
                 Optional.empty(),
                 Stream.of("id", "v")

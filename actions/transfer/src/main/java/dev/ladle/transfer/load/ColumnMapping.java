@@ -9,13 +9,13 @@ import dev.ladle.transfer.database.column.ColumnType;
 import dev.ladle.transfer.database.column.DeclaredColumn;
 import dev.ladle.transfer.database.column.ValueCheck;
 import dev.ladle.transfer.error.TransferException;
+import dev.ladle.transfer.format.ProjectingReader;
 import dev.ladle.transfer.pipeline.ValueProvenance;
 import dev.ladle.transfer.row.Column;
 import dev.ladle.transfer.row.Kind;
 import dev.ladle.transfer.row.Row;
 import dev.ladle.transfer.row.RowReader;
 import dev.ladle.transfer.row.Schema;
-import java.io.IOException;
 import java.sql.SQLException;
 import java.sql.Types;
 import java.util.ArrayList;
@@ -99,9 +99,9 @@ record ColumnMapping(
         List<String> fields = input.columns().stream().map(Column::name).toList();
         return fields.size() == types.size()
                 ? records
-                : new FieldSubsetReader(
+                : new ProjectingReader(
                         records,
-                        fields.size(),
+                        Row.streaming(fields.size()),
                         names(types).stream().map(fields::indexOf).toList());
     }
 
@@ -205,41 +205,6 @@ record ColumnMapping(
                         case DOUBLE, DECIMAL, TIME, TIMESTAMP -> staged == Kind.STRING;
                         case BOOLEAN, FLOAT, STRING, BINARY, INSTANT -> false;
                     };
-        }
-    }
-
-    /** Passes on some of the fields of each record. */
-    private static final class FieldSubsetReader implements RowReader {
-        private final RowReader records;
-        private final int[] fields;
-        private final Row record;
-
-        FieldSubsetReader(RowReader records, int width, List<Integer> fields) {
-            this.records = records;
-            this.fields = fields.stream().mapToInt(Integer::intValue).toArray();
-            record = Row.streaming(width);
-        }
-
-        @Override
-        public boolean next(Row row) throws IOException {
-            row.clear();
-            if (!records.next(record)) {
-                return false;
-            }
-            for (int field : fields) {
-                row.addFrom(record, field);
-            }
-            return true;
-        }
-
-        @Override
-        public String place() {
-            return records.place();
-        }
-
-        @Override
-        public void close() throws IOException {
-            records.close();
         }
     }
 }
