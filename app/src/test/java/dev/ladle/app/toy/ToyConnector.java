@@ -46,7 +46,6 @@ public final class ToyConnector implements TransferConnector {
         context.requireReachable(root);
         return request -> request.writeTo(new ToyDestination(
                 request.environment().storage(),
-                request.environment().log(),
                 root.child(request.source().rows().table().orElse("query"))));
     }
 }

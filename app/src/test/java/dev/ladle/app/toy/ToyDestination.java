@@ -3,8 +3,6 @@ package dev.ladle.app.toy;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.ladle.metastore.jobs.CommitRecord;
-import dev.ladle.metastore.jobs.CommitState;
-import dev.ladle.transfer.commit.CommitLog;
 import dev.ladle.transfer.pipeline.Checkpoint;
 import dev.ladle.transfer.pipeline.Committer;
 import dev.ladle.transfer.pipeline.Destination;
@@ -30,7 +28,7 @@ import java.util.UUID;
  * A directory with one file for each commit, and in it a line such as {@code orders|UPDATE|1|pan} for each row. A load
  * writes the file in a hidden directory, and the commit renames it into sight.
  */
-record ToyDestination(Storage storage, CommitLog log, Location directory) implements Destination, Committer {
+record ToyDestination(Storage storage, Location directory) implements Destination, Committer {
     @Override
     public Traits traits() {
         return new Traits(
@@ -66,16 +64,6 @@ record ToyDestination(Storage storage, CommitLog log, Location directory) implem
             public Intent prepare(Optional<Checkpoint> next) throws IOException {
                 String file = "%05d-%s".formatted(storage.list(directory).size(), request.commit());
                 return new Intent(written, new Batch(file), Map.of());
-            }
-
-            /** A writer that has lost its lease may have written after the next one cleaned up. */
-            @Override
-            public void close() throws IOException {
-                if (log.find(request.commit())
-                        .filter(commit -> commit.state() == CommitState.FAILED)
-                        .isPresent()) {
-                    storage.delete(staging);
-                }
             }
         };
     }

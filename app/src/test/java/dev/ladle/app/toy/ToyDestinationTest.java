@@ -18,7 +18,7 @@ class ToyDestinationTest extends DestinationSuite {
 
     @Override
     protected Destination open(TransferEnvironment environment) {
-        return new ToyDestination(environment.storage(), environment.log(), Location.of(directory));
+        return new ToyDestination(environment.storage(), Location.of(directory));
     }
 
     @Override

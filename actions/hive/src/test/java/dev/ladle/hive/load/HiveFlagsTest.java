@@ -54,6 +54,7 @@ class HiveFlagsTest {
                     import @ --table t --sqoop2-records --hive-import    | cannot be used together
                     import @ --table t --hive-import --map-column-hive x | takes column=TYPE pairs
                     import @ --table t --hive-tabel h                    | Did you mean --hive-table?
+                    import @ --table t -- --schema s --hive-import       | Move --hive-import before it
                     """)
     void refusesWhatCannotRun(String line, String message) {
         assertThatThrownBy(() -> CommandRules.check(parse(line), CONNECTORS)).hasMessageContaining(message);

@@ -143,7 +143,7 @@ public final class UnsupportedFeatures {
     }
 
     private static UnsupportedException trailingArgument(Argument word, Tool tool) {
-        String advice = FlagToken.of(word.text())
+        String advice = FlagToken.of(word.text(), ConnectorRegistry.builtIn())
                 .filter(spelling -> spelling.flag().belongsTo(tool))
                 .map(spelling -> ". Move " + spelling.flag() + " before it")
                 .orElse("");
