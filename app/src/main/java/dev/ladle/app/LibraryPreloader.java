@@ -1,6 +1,6 @@
 package dev.ladle.app;
 
-import dev.ladle.transfer.directory.ImportRecords;
+import dev.ladle.transfer.directory.DirectoryDestination;
 import java.security.GeneralSecurityException;
 import javax.crypto.Cipher;
 import jdk.jfr.FlightRecorder;
@@ -31,6 +31,6 @@ final class LibraryPreloader {
         } catch (GeneralSecurityException e) {
             throw new IllegalStateException(e);
         }
-        ImportRecords.prepare();
+        DirectoryDestination.preload();
     }
 }

@@ -292,18 +292,22 @@ public record Flag(
 
     /** The flags that a class declares as constants, in their order there. */
     public static List<Flag> constantsOf(Class<?> holder) {
-        List<Flag> flags = new ArrayList<>();
+        return constantsOf(holder, Flag.class);
+    }
+
+    static <T> List<T> constantsOf(Class<?> holder, Class<T> type) {
+        List<T> constants = new ArrayList<>();
         for (Field field : holder.getDeclaredFields()) {
-            if (field.getType() == Flag.class) {
+            if (field.getType() == type) {
                 try {
                     field.setAccessible(true);
-                    flags.add((Flag) field.get(null));
+                    constants.add(type.cast(field.get(null)));
                 } catch (IllegalAccessException e) {
                     throw new IllegalArgumentException(field.toString(), e);
                 }
             }
         }
-        return flags;
+        return constants;
     }
 
     /**

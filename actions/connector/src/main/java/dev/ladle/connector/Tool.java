@@ -48,20 +48,6 @@ public record Tool(String name, Kind kind, String summary, String example) imple
     public static final Tool VERSION =
             other("version", "Print the Sqoop version that Ladle stands in for, and its own", "");
 
-    public static final List<Tool> STANDARD = List.of(
-            IMPORT,
-            IMPORT_ALL_TABLES,
-            EXPORT,
-            EVAL,
-            JOB,
-            MERGE,
-            CODEGEN,
-            LIST_DATABASES,
-            LIST_TABLES,
-            METASTORE,
-            HELP,
-            VERSION);
-
     /** What a tool does, which decides the standard flags that a connector's tool takes. */
     public enum Kind implements FlagGroup.Scope {
         /** Copies one table or query out of a database. */
@@ -76,6 +62,11 @@ public record Tool(String name, Kind kind, String summary, String example) imple
         public boolean includes(Tool tool) {
             return tool.kind == this;
         }
+    }
+
+    /** The constants, in their order here. */
+    public static List<Tool> standard() {
+        return Flag.constantsOf(Tool.class, Tool.class);
     }
 
     private static Tool other(String name, String summary, String example) {

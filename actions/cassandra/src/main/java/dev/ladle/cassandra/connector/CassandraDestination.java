@@ -38,7 +38,7 @@ record CassandraDestination(
         List<ColumnPairing> mapping,
         DefaultConsistencyLevel consistency,
         boolean overwrites)
-        implements Destination {
+        implements Destination, Committer {
 
     static CassandraDestination of(
             TableAddress address,
@@ -97,17 +97,17 @@ record CassandraDestination(
 
     @Override
     public Committer committer() {
-        return new Committer() {
-            @Override
-            public Outcome commit(CommitRecord commit) {
-                return Outcome.DONE;
-            }
+        return this;
+    }
 
-            @Override
-            public boolean reaches(String destination) {
-                return destination.startsWith("cassandra:");
-            }
-        };
+    @Override
+    public Outcome commit(CommitRecord commit) {
+        return Outcome.DONE;
+    }
+
+    @Override
+    public boolean reaches(String destination) {
+        return destination.startsWith("cassandra:");
     }
 
     private RowWriter writer(Schema schema, Instant begun) {

@@ -68,22 +68,12 @@ final class CreateTableStatement {
         return Pattern.compile("(?i)\\b" + keyword + "\\b").matcher(unquoted).find();
     }
 
-    /** The statement for a managed table, or for an external one in the given directory. */
-    String statement(HiveTableName name, Optional<String> comment, Optional<Location> directory) {
-        return statement(name, comment, directory.isPresent(), directory, "");
-    }
-
-    /** The statement for an external table in the directory that Hive chooses, marked as {@link #UNCHECKED}. */
-    String externalStatement(HiveTableName name, Optional<String> comment) {
-        return statement(name, comment, true, Optional.empty(), ", " + property(UNCHECKED, "true"));
-    }
-
-    private String statement(
-            HiveTableName name,
-            Optional<String> comment,
-            boolean external,
-            Optional<Location> directory,
-            String moreProperties) {
+    /**
+     * The statement for a managed table, or for an external one in the given directory.
+     *
+     * @param unchecked whether it is external in the directory that Hive chooses, and marked as {@link #UNCHECKED}
+     */
+    String statement(HiveTableName name, Optional<String> comment, Optional<Location> directory, boolean unchecked) {
         for (String column : mapped.keySet()) {
             if (!keys.contains(column)
                     && source.stream().noneMatch(each -> each.name().equalsIgnoreCase(column))) {
@@ -92,6 +82,7 @@ final class CreateTableStatement {
                                 + source.stream().map(Column::name).collect(joining(", ")));
             }
         }
+        boolean external = unchecked || directory.isPresent();
         StringBuilder sql = new StringBuilder("CREATE " + (external ? "EXTERNAL " : "") + "TABLE " + name.sql());
         sql.append(source.stream()
                 .filter(column -> !keys.contains(column.name().toLowerCase(Locale.ROOT)))
@@ -108,7 +99,8 @@ final class CreateTableStatement {
                 .orElse("");
         String history = ", " + property(ColumnHistory.IMPORTED, ColumnHistory.format(names)) + ", "
                 + property(AWAITS_IMPORT, "true");
-        return sql + " " + notTransactional(storage() + location, history + moreProperties);
+        String mark = unchecked ? ", " + property(UNCHECKED, "true") : "";
+        return sql + " " + notTransactional(storage() + location, history + mark);
     }
 
     /** Some installations make tables transactional unless told otherwise. Of two values, the stanza's later one counts. */

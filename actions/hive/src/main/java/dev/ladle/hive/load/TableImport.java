@@ -5,6 +5,7 @@ import dev.ladle.connector.Flag;
 import dev.ladle.connector.ImportRequest;
 import dev.ladle.connector.SqoopCommand;
 import dev.ladle.engine.error.LadleException;
+import dev.ladle.engine.files.FileSystems;
 import dev.ladle.engine.task.Monitor;
 import dev.ladle.hive.table.HiveCatalog;
 import dev.ladle.hive.table.HiveGeneration;
@@ -23,6 +24,7 @@ import dev.ladle.transfer.sqlsource.IncrementalOptions;
 import dev.ladle.transfer.sqlsource.SqlSourceSpec;
 import dev.ladle.transfer.storage.Location;
 import dev.ladle.transfer.storage.Storage;
+import dev.ladle.transfer.work.TransferContext;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
@@ -85,15 +87,14 @@ final class TableImport {
 
     TableDescription create(HiveTableName name, Optional<String> comment) throws IOException {
         Layout wanted;
+        SqlSourceSpec spec = request.source();
         try (SourceSession source = SourceSession.open(
-                request.source().connection(),
-                request.source().rows(),
-                request.environment().context())) {
+                spec.connection(), spec.rows(), request.environment().context())) {
             wanted = new Layout(source.schema(), format);
         }
         Optional<Location> external = externalDirectory();
         CreateTableStatement definition = new CreateTableStatement(command, wanted);
-        String statement = definition.statement(name, comment, external);
+        String statement = definition.statement(name, comment, external, false);
         // Hive would make the directory as its own user. It must make a local one, to show that both see the same disk.
         if (external.isPresent() && !external.get().local()) {
             storage.createDirectories(external.get());
@@ -102,7 +103,7 @@ final class TableImport {
         try {
             created = catalog.create(name, statement);
         } catch (HiveCatalog.ManagedTableRefused e) {
-            created = createInPlaceOfManaged(name, definition.externalStatement(name, comment));
+            created = createInPlaceOfManaged(name, definition.statement(name, comment, Optional.empty(), true));
         }
         monitor.info("Created the Hive table " + name + " in " + created.location());
         return created;
@@ -229,25 +230,16 @@ final class TableImport {
         requireShared(target);
         boolean overwrite = overwrites(target);
 
-        String basename = context.workplace()
-                .settings()
-                .text("mapreduce.output.basename")
-                .orElse(DirectoryTarget.DEFAULT_BASENAME);
+        String basename = DirectoryTarget.basename(context.workplace().settings());
         SqlSourceSpec plan = overwrite ? withoutOwnCursor(request.source()) : request.source();
         Runnable guard = overwrite ? () -> {} : TableLoad.repetitionGuard(plan, target, request.environment());
         TableLoad.Admission unlessRepeated = used -> {
             guard.run();
             admission.check(used);
         };
-        TableLoad load = new TableLoad(
-                target,
-                plan,
-                basename,
-                overwrite,
-                unlessRepeated,
-                catalog,
-                request.environment().context(),
-                context.workplace().files());
+        FileSystems files = context.workplace().files();
+        TransferContext transfer = request.environment().context();
+        TableLoad load = new TableLoad(target, plan, basename, overwrite, unlessRepeated, catalog, transfer, files);
         DirectoryTarget directory =
                 new DirectoryTarget(target.directory(), DirectoryTarget.Mode.APPEND, List.of(), basename);
         return new ImportRequest(context, request.environment(), plan, request.prepare()::run)

@@ -11,6 +11,7 @@ import dev.ladle.hive.table.PartitionName;
 import dev.ladle.hive.table.TableDescription;
 import dev.ladle.metastore.jobs.CommitRecord;
 import dev.ladle.metastore.jobs.CommitState;
+import dev.ladle.transfer.commit.CommitLog;
 import dev.ladle.transfer.cursor.Fingerprinter;
 import dev.ladle.transfer.directory.CatalogTable;
 import dev.ladle.transfer.format.InputFile;
@@ -155,12 +156,8 @@ final class TableLoad implements CatalogTable {
                     files.size(),
                     commit,
                     target.files().extension());
-            files.put(
-                    name,
-                    context.storage()
-                            .find(file.getKey())
-                            .orElseThrow(
-                                    () -> new NoSuchFileException(file.getKey().text())));
+            Location staged = file.getKey();
+            files.put(name, context.storage().find(staged).orElseThrow(() -> new NoSuchFileException(staged.text())));
         }
         PartitionRegistration registration = new PartitionRegistration(
                 PartitionRegistration.VERSION,
@@ -280,15 +277,15 @@ final class TableLoad implements CatalogTable {
         }
         Location directory = environment.storage().canonical(target.directory());
         String digest = digest(plan, target);
-        Optional<CommitRecord> open = environment
-                .log()
+        CommitLog log = environment.log();
+        Optional<CommitRecord> open = log
                 .pendingBelow(directory.parent().child("").text())
                 .stream()
                 .filter(commit -> commit.state() == CommitState.INTENDED
                         && commit.destination().equals(directory.text()))
                 .filter(commit -> commit.detail().contains(digest))
                 .findFirst();
-        return () -> open.flatMap(commit -> environment.log().find(commit.id()))
+        return () -> open.flatMap(commit -> log.find(commit.id()))
                 .filter(commit -> commit.state() == CommitState.DONE)
                 .ifPresent(commit -> {
                     throw new LadleException("The same import was interrupted before, and its commit " + commit.id()

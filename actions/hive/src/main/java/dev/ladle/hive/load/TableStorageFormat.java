@@ -17,7 +17,7 @@ import java.util.TreeMap;
 import java.util.function.Predicate;
 
 /** Reads from a table's definition how its files must be written. */
-final class TableStorageFormat {
+record TableStorageFormat(HiveTableName name, TableDescription table, Map<String, String> settings) {
     private static final String ORC_CODEC = "orc.compress";
 
     /** Hive has these only if someone added a library. Without it, Hive may take a text file's bytes for its rows. */
@@ -39,16 +39,6 @@ final class TableStorageFormat {
             "textinputformat.record.delimiter", "\n",
             "hive.serialization.decode.binary.as.base64", "true",
             "orc.encrypt", ""));
-
-    private final HiveTableName name;
-    private final TableDescription table;
-    private final Map<String, String> settings;
-
-    TableStorageFormat(HiveTableName name, TableDescription table, Map<String, String> settings) {
-        this.name = name;
-        this.table = table;
-        this.settings = settings;
-    }
 
     static LadleException refusal(HiveTableName name, String reason) {
         return new LadleException("Ladle cannot write the Hive table " + name + ": " + reason

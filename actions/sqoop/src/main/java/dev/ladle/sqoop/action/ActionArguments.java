@@ -15,23 +15,15 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
 
-/** Turns an action's {@code <command>} or {@code <arg>} elements into words. */
-final class ActionArguments {
+/**
+ * Turns an action's {@code <command>} or {@code <arg>} elements into words.
+ *
+ * @param text applied to each element's text before it is split
+ * @param expansion applied to the words, as options files are
+ */
+record ActionArguments(
+        UnaryOperator<String> text, UnaryOperator<List<Argument>> expansion, ConnectorRegistry connectors) {
     private static final String SHELLSPLITTER = "oozie.action.sqoop.shellsplitter";
-
-    private final ConnectorRegistry connectors;
-    private final UnaryOperator<String> text;
-    private final UnaryOperator<List<Argument>> expansion;
-
-    /**
-     * @param text applied to each element's text before it is split
-     * @param expansion applied to the words, as options files are
-     */
-    ActionArguments(UnaryOperator<String> text, UnaryOperator<List<Argument>> expansion, ConnectorRegistry connectors) {
-        this.connectors = connectors;
-        this.text = text;
-        this.expansion = expansion;
-    }
 
     static Place place(Element body) {
         return body.child("command").orElse(body).place();

@@ -62,13 +62,11 @@ public final class SqoopAction implements ActionType {
         List<String> directories = new ArrayList<>();
         boolean deletes = false;
         for (int index = 0; index < words.size(); index++) {
-            Optional<FlagToken> spelling = FlagToken.of(words.get(index));
-            deletes |= spelling.filter(found -> found.flag().equals(Flag.DELETE_TARGET_DIR))
-                    .isPresent();
-            if (spelling.filter(found ->
-                            found.flag().equals(Flag.TARGET_DIR) || found.flag().equals(Flag.WAREHOUSE_DIR))
-                    .isPresent()) {
-                directories.add(spelling.get().attached().orElse(index + 1 < words.size() ? words.get(index + 1) : ""));
+            Optional<FlagToken> token = FlagToken.of(words.get(index));
+            Flag flag = token.map(FlagToken::flag).orElse(null);
+            deletes |= Flag.DELETE_TARGET_DIR.equals(flag);
+            if (Flag.TARGET_DIR.equals(flag) || Flag.WAREHOUSE_DIR.equals(flag)) {
+                directories.add(token.get().attached().orElse(index + 1 < words.size() ? words.get(index + 1) : ""));
             }
         }
         return deletes ? directories : List.of();

@@ -107,9 +107,7 @@ public final class CommandRules {
         checkRange(Flag.NUM_MAPPERS, 0, MOST_MAPPERS);
         checkRange(Flag.MAX_READERS, 1, MOST_MAPPERS);
         checkRange(Flag.MAX_CONNECTIONS, 1, Integer.MAX_VALUE);
-        if (command.text(Flag.CONNECT)
-                .filter(url -> !url.strip().startsWith("jdbc:"))
-                .isPresent()) {
+        if (command.has(Flag.CONNECT) && !command.required(Flag.CONNECT).strip().startsWith("jdbc:")) {
             throw new LadleException(Flag.CONNECT + " takes a JDBC URL, which starts with jdbc:");
         }
         if (command.tool().kind() == Tool.Kind.IMPORTS) {
@@ -164,12 +162,9 @@ public final class CommandRules {
                 throw new LadleException(
                         Flag.QUERY + " needs " + Flag.TARGET_DIR + ", as no table names the directory");
             }
-            if (command.filled(Flag.SPLIT_BY).isEmpty()
-                    && connector
-                                    .map(own -> own.withImpliedFlags(command))
-                                    .orElse(command)
-                                    .mappers()
-                            > 1) {
+            SqoopCommand implied =
+                    connector.map(own -> own.withImpliedFlags(command)).orElse(command);
+            if (command.filled(Flag.SPLIT_BY).isEmpty() && implied.mappers() > 1) {
                 throw new LadleException(
                         Flag.QUERY + " needs " + Flag.SPLIT_BY + " to run in parallel. Name a column, or add -m 1");
             }

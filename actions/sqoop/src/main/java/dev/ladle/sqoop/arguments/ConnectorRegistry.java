@@ -15,6 +15,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.ServiceConfigurationError;
 import java.util.ServiceLoader;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The connectors that a class loader sees, and all tools and flags: the standard ones and theirs. */
@@ -34,7 +35,7 @@ public final class ConnectorRegistry {
     ConnectorRegistry(List<TransferConnector> connectors) {
         this.connectors = connectors;
         Map<Object, String> owners = new HashMap<>();
-        add("Ladle", Tool.STANDARD, STANDARD_FLAGS, owners);
+        add("Ladle", Tool.standard(), STANDARD_FLAGS, owners);
         for (TransferConnector connector : connectors) {
             String owner = connector.getClass().getName();
             add(owner, connector.tools(), connector.flags(), owners);
@@ -126,20 +127,15 @@ public final class ConnectorRegistry {
     }
 
     private void add(String owner, List<Tool> ownTools, List<Flag> ownFlags, Map<Object, String> owners) {
-        for (Tool tool : ownTools) {
-            claim(tool, owner, owners);
-            tools.put(tool.name(), tool);
+        for (Object claimed :
+                Stream.concat(ownTools.stream(), ownFlags.stream()).toList()) {
+            String earlier = owners.putIfAbsent(claimed, owner);
+            if (earlier != null) {
+                throw new LadleException(
+                        earlier + " and " + owner + " both have " + claimed + ". Remove the jar of one");
+            }
         }
-        for (Flag flag : ownFlags) {
-            claim(flag, owner, owners);
-            flags.put(flag.name(), flag);
-        }
-    }
-
-    private static void claim(Object what, String owner, Map<Object, String> owners) {
-        String earlier = owners.putIfAbsent(what, owner);
-        if (earlier != null) {
-            throw new LadleException(earlier + " and " + owner + " both have " + what + ". Remove the jar of one");
-        }
+        ownTools.forEach(tool -> tools.put(tool.name(), tool));
+        ownFlags.forEach(flag -> flags.put(flag.name(), flag));
     }
 }

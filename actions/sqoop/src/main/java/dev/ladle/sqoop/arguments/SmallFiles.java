@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.ladle.engine.error.LadleException;
 import dev.ladle.schema.text.InvisibleSpaces;
+import dev.ladle.transfer.work.UserErrors;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -26,8 +27,8 @@ public final class SmallFiles {
     }
 
     /** Returns UTF-8 text without its byte-order mark. */
-    public static String read(String description, Source source) {
-        try (InputStream in = source.open()) {
+    public static String read(String description, UserErrors.FileWork<InputStream> source) {
+        try (InputStream in = source.run()) {
             byte[] bytes = in.readNBytes(LIMIT_BYTES + 1);
             if (bytes.length > LIMIT_BYTES) {
                 throw new LadleException("The " + description + " is over the limit of 1 MiB");
@@ -47,10 +48,5 @@ public final class SmallFiles {
         } catch (IOException e) {
             throw new LadleException("Cannot read the " + description + ": " + e.getMessage(), e);
         }
-    }
-
-    /** Opens a file on any file system. */
-    public interface Source {
-        InputStream open() throws IOException;
     }
 }

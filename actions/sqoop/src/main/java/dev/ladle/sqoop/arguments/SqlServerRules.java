@@ -7,7 +7,6 @@ import dev.ladle.engine.error.LadleException;
 import dev.ladle.transfer.database.sqlserver.JtdsDialect;
 import dev.ladle.transfer.database.sqlserver.SqlServerDialect;
 import dev.ladle.transfer.database.sqlserver.TableHints;
-import dev.ladle.transfer.error.TransferException;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -28,11 +27,7 @@ public final class SqlServerRules {
     }
 
     static void checkHints(SqoopCommand command) {
-        try {
-            usedHints(command).ifPresent(hints -> parse(command, hints));
-        } catch (TransferException e) {
-            throw new LadleException(String.valueOf(e.getMessage()), e);
-        }
+        usedHints(command).ifPresent(hints -> parse(command, hints));
     }
 
     /** The hints, if the command is of a kind in which Sqoop uses them. */

@@ -18,17 +18,11 @@ import org.apache.commons.text.similarity.LevenshteinDistance;
  * Explains a word that the parser does not recognise. Such a word may be a password or part of one, so only what is
  * recognisably a flag's or tool's name is repeated.
  */
-final class TypoDiagnosis {
+record TypoDiagnosis(ConnectorRegistry connectors) {
     private static final Pattern FLAG_NAME = Pattern.compile("-+([A-Za-z][\\w-]*)");
     private static final Pattern PASTED_DASH = Pattern.compile("^-?([\\p{Pd}\\u2212\\u00AD&&[^-]])");
     private static final Pattern PASTED_BLANK = Pattern.compile("([\\p{Z}\\p{Cf}&&[^ ]])");
     private static final Pattern PASTED_QUOTE = Pattern.compile("^([\\u2018-\\u201F])");
-
-    private final ConnectorRegistry connectors;
-
-    TypoDiagnosis(ConnectorRegistry connectors) {
-        this.connectors = connectors;
-    }
 
     LadleException unknownTool(Argument word) {
         String text = word.text();

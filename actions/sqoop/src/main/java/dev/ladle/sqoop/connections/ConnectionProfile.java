@@ -39,8 +39,7 @@ public record ConnectionProfile(
     }
 
     public ConnectionOptions options() {
-        return new ConnectionOptions(
-                url, user, password, driver, parameters, Optional.empty(), OptionalInt.empty(), false);
+        return ConnectionOptions.of(url, user, password, driver, parameters);
     }
 
     /** The URL with its passwords masked. */
@@ -52,8 +51,7 @@ public record ConnectionProfile(
 
     /** The parameters in order, with their passwords masked. */
     public Map<String, String> shownParameters() {
-        List<String> secrets = new ConnectionProfile("jdbc:", driver, user, Optional.empty(), parameters, limit)
-                .options()
+        List<String> secrets = ConnectionOptions.of("jdbc:", user, Optional.empty(), driver, parameters)
                 .secrets();
         Map<String, String> shown = new TreeMap<>();
         parameters.forEach((name, value) ->
@@ -69,8 +67,8 @@ public record ConnectionProfile(
 
     /** The command with these flags in place of its {@code --connection}. */
     public SqoopCommand applyTo(SqoopCommand command) {
-        Map<Flag, String> flags = new LinkedHashMap<>();
-        flags.putAll(command.without(Flag.CONNECTION).flags());
+        Map<Flag, String> flags =
+                new LinkedHashMap<>(command.without(Flag.CONNECTION).flags());
         flags.put(Flag.CONNECT, url);
         driver.ifPresent(name -> flags.put(Flag.DRIVER, name));
         user.ifPresent(name -> flags.put(Flag.USERNAME, name));

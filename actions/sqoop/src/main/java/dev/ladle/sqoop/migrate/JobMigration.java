@@ -27,7 +27,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.OptionalInt;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -67,11 +66,7 @@ public final class JobMigration {
             List<SqoopStoredJob> jobs = server.isPresent()
                     ? onServer(location, login)
                     : SqoopMetastoreFiles.at(location, workplace.workingDirectory())
-                            .jobs(
-                                    login.user(workplace),
-                                    login.password(workplace),
-                                    workplace.settings(),
-                                    TransferContext.of(workplace));
+                            .jobs(login, workplace);
             return jobs.stream()
                     .map(job -> migrate(new JobName(group, job.name()), job))
                     .toList();
@@ -79,15 +74,8 @@ public final class JobMigration {
     }
 
     private List<SqoopStoredJob> onServer(String url, SqoopMetastoreLogin login) {
-        ConnectionOptions options = new ConnectionOptions(
-                url,
-                login.user(workplace),
-                login.password(workplace),
-                Optional.empty(),
-                Map.of(),
-                Optional.empty(),
-                OptionalInt.empty(),
-                false);
+        ConnectionOptions options =
+                ConnectionOptions.of(url, login.user(workplace), login.password(workplace), Optional.empty(), Map.of());
         options.secrets().forEach(workplace::conceal);
         try (Database database = Database.connect(options, TransferContext.of(workplace))) {
             return new SqoopJobTables(database, options.address(), workplace.settings()).jobs();

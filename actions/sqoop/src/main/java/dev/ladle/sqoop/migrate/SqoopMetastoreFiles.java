@@ -2,6 +2,7 @@ package dev.ladle.sqoop.migrate;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import dev.ladle.engine.action.Workplace;
 import dev.ladle.engine.error.LadleException;
 import dev.ladle.engine.settings.Settings;
 import dev.ladle.transfer.database.ConnectionOptions;
@@ -16,23 +17,16 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.OptionalInt;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** The files of a Sqoop metastore. HSQLDB rewrites what it opens, so it is only ever given a private copy. */
-final class SqoopMetastoreFiles {
+record SqoopMetastoreFiles(Path base) {
     /** The log holds what a running or crashed server has not yet written to the script. */
     private static final List<String> SUFFIXES = List.of(".script", ".properties", ".log", ".data", ".backup");
 
     private static final Pattern VERSION = Pattern.compile("(?m)^version=(\\S+)");
-
-    private final Path base;
-
-    private SqoopMetastoreFiles(Path base) {
-        this.base = base;
-    }
 
     /** Takes the metastore's directory, one of its files, their common stem, or its {@code jdbc:hsqldb:file:} URL. */
     static SqoopMetastoreFiles at(String location, Path workingDirectory) throws IOException {
@@ -54,9 +48,9 @@ final class SqoopMetastoreFiles {
     }
 
     /** The jobs in order of name. */
-    List<SqoopStoredJob> jobs(
-            Optional<String> user, Optional<String> password, Settings settings, TransferContext context)
-            throws IOException {
+    List<SqoopStoredJob> jobs(SqoopMetastoreLogin login, Workplace workplace) throws IOException {
+        Optional<String> password = login.password(workplace);
+        TransferContext context = TransferContext.of(workplace);
         Path copy = Files.createTempDirectory("ladle-migrate");
         try {
             for (String suffix : SUFFIXES) {
@@ -64,16 +58,10 @@ final class SqoopMetastoreFiles {
                     Files.write(copy.resolve("copy" + suffix), Files.readAllBytes(Path.of(base + suffix)));
                 }
             }
-            ConnectionOptions login = new ConnectionOptions(
-                    "jdbc:hsqldb:file:" + copy.resolve("copy") + ";ifexists=true;shutdown=true",
-                    user,
-                    password,
-                    Optional.of(driver()),
-                    Map.of(),
-                    Optional.empty(),
-                    OptionalInt.empty(),
-                    false);
-            return read(login, settings, context);
+            String url = "jdbc:hsqldb:file:" + copy.resolve("copy") + ";ifexists=true;shutdown=true";
+            ConnectionOptions options =
+                    ConnectionOptions.of(url, login.user(workplace), password, Optional.of(driver()), Map.of());
+            return read(options, workplace.settings(), context);
         } finally {
             context.storage().delete(Location.of(copy));
         }

@@ -95,10 +95,8 @@ record SqoopStoredJob(String name, String tool, Map<String, String> options, Map
 
     List<String> settingsLeftBehind() {
         return configuration.keySet().stream()
-                .filter(WORTH_KEEPING
-                        .asMatchPredicate()
-                        .or(BOOKKEEPING.asMatchPredicate())
-                        .negate())
+                .filter(key -> !WORTH_KEEPING.matcher(key).matches())
+                .filter(key -> !BOOKKEEPING.matcher(key).matches())
                 .sorted()
                 .toList();
     }

@@ -3,6 +3,7 @@ package dev.ladle.sqoop.options;
 import dev.ladle.connector.Flag;
 import dev.ladle.connector.SqoopCommand;
 import dev.ladle.engine.action.Workplace;
+import dev.ladle.engine.task.Monitor;
 import dev.ladle.sqoop.arguments.SqlServerRules;
 import dev.ladle.transfer.database.ConnectionOptions;
 import dev.ladle.transfer.database.sqlserver.SqlServerDialect;
@@ -31,11 +32,10 @@ public final class ConnectionFlags {
                         .findFirst(),
                 command.has(Flag.RELAXED_ISOLATION));
         options.secrets().forEach(workplace::conceal);
+        Monitor monitor = workplace.monitor();
         options.properties().forEach((name, value) -> {
             if (value.matches("\".*\"|'.*'")) {
-                workplace
-                        .monitor()
-                        .warn("The quotes around the connection parameter " + name + " are part of its value");
+                monitor.warn("The quotes around the connection parameter " + name + " are part of its value");
             }
         });
         return options;
@@ -48,14 +48,13 @@ public final class ConnectionFlags {
         if (command.has(Flag.IDENTITY_INSERT)) {
             properties.put(SqlServerDialect.IDENTITY_INSERT, "true");
         }
+        Monitor monitor = workplace.monitor();
         new CommandTimeZones(command, workplace.settings()).session().ifPresent(zone -> {
             properties.put(ConnectionOptions.SESSION_ZONE, zone.getId());
             if (!CommandTimeZones.agree(zone, ZoneId.systemDefault())) {
-                workplace
-                        .monitor()
-                        .info("Oracle's sessions are in the time zone " + zone
-                                + ", and so are CURRENT_DATE and last values with a zone. This JVM's is "
-                                + ZoneId.systemDefault());
+                monitor.info("Oracle's sessions are in the time zone " + zone
+                        + ", and so are CURRENT_DATE and last values with a zone. This JVM's is "
+                        + ZoneId.systemDefault());
             }
         });
         return properties;

@@ -51,11 +51,8 @@ public final class ImportFlags {
             SqoopCommand command, Settings settings, Function<String, Location> locate) {
         Location directory = directory(command, locate);
         DirectoryTarget.Mode mode = mode(command);
-        return new DirectoryTarget(
-                directory,
-                mode,
-                mode == DirectoryTarget.Mode.MERGE ? command.list(Flag.MERGE_KEY) : List.of(),
-                settings.text("mapreduce.output.basename").orElse(DirectoryTarget.DEFAULT_BASENAME));
+        List<String> keys = mode == DirectoryTarget.Mode.MERGE ? command.list(Flag.MERGE_KEY) : List.of();
+        return new DirectoryTarget(directory, mode, keys, DirectoryTarget.basename(settings));
     }
 
     public static boolean contains(Location outer, Location inner) {

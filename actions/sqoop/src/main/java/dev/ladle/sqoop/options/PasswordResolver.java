@@ -25,17 +25,8 @@ import org.apache.hadoop.security.alias.CredentialProvider;
 import org.apache.hadoop.security.alias.CredentialProviderFactory;
 
 /** Gets a command's password from wherever its flags point, and has it masked from then on. */
-public final class PasswordResolver {
-
+public record PasswordResolver(Workplace workplace, UserConsole console) {
     private static final Pattern KEY_STORE = Pattern.compile("jceks://(\\w+)(?:@([^/]*))?(/.*)");
-
-    private final Workplace workplace;
-    private final UserConsole console;
-
-    public PasswordResolver(Workplace workplace, UserConsole console) {
-        this.workplace = workplace;
-        this.console = console;
-    }
 
     public Optional<String> of(SqoopCommand command) {
         return command.text(Flag.P)

@@ -2,6 +2,7 @@ package dev.ladle.sqoop.tools;
 
 import dev.ladle.engine.action.Origin;
 import dev.ladle.engine.action.Workplace;
+import dev.ladle.engine.task.Monitor;
 import dev.ladle.metastore.jobs.CommitRecord;
 import dev.ladle.transfer.commit.CommitLog;
 import dev.ladle.transfer.commit.Lease;
@@ -17,21 +18,11 @@ import java.util.UUID;
  * the same until the command has succeeded. The commit log keeps it as the detail of a commit that stands for the
  * source and destination.
  */
-final class AllTablesCheckpoint implements AutoCloseable {
+record AllTablesCheckpoint(Workplace workplace, Lease lease, String key) implements AutoCloseable {
     private static final String FINISHED = "";
 
     /** A command that comes later than this is the next night's run and no retry, so it must read all tables again. */
     private static final Duration LONGEST_RETRY = Duration.ofHours(18);
-
-    private final Workplace workplace;
-    private final Lease lease;
-    private final String key;
-
-    private AllTablesCheckpoint(Workplace workplace, Lease lease, String key) {
-        this.workplace = workplace;
-        this.lease = lease;
-        this.key = key;
-    }
 
     /** Takes over the key of an unfinished command with this source and destination, or makes a new one. */
     static AllTablesCheckpoint open(Workplace workplace, String source, String destination) {
@@ -47,10 +38,9 @@ final class AllTablesCheckpoint implements AutoCloseable {
             AllTablesCheckpoint opened = new AllTablesCheckpoint(
                     workplace, lease, unfinished.orElse(now.toEpochMilli() + " " + UUID.randomUUID()));
             if (unfinished.isPresent()) {
-                workplace
-                        .monitor()
-                        .info(
-                                "The last import of these tables did not finish. Those that arrived are kept as they are.");
+                Monitor monitor = workplace.monitor();
+                monitor.info(
+                        "The last import of these tables did not finish. Those that arrived are kept as they are.");
             } else {
                 opened.store(opened.key);
             }

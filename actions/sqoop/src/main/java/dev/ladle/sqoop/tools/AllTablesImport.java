@@ -9,6 +9,7 @@ import dev.ladle.engine.error.LadleException;
 import dev.ladle.engine.task.Monitor;
 import dev.ladle.metastore.jobs.CommitRecord;
 import dev.ladle.transfer.commit.CommitLog;
+import dev.ladle.transfer.database.Catalog;
 import dev.ladle.transfer.database.ConnectionOptions;
 import dev.ladle.transfer.database.Database;
 import dev.ladle.transfer.database.TableCoverage;
@@ -18,7 +19,6 @@ import dev.ladle.transfer.pipeline.TransferResult;
 import dev.ladle.transfer.sqlsource.SqlSourceSpec;
 import dev.ladle.transfer.work.UserErrors;
 import java.io.IOException;
-import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -57,7 +57,7 @@ final class AllTablesImport {
         if (tables.isEmpty()) {
             monitor.warn(connection.address() + " has no table to import");
             call.prepare().run();
-            return ToolResults.ofTransfer(0, 0, Optional.empty());
+            return ToolResults.ofImports(List.of());
         }
         if (call.origin().isPresent()) {
             return importEach(arrivedFirst(tables), call.environment(), true);
@@ -80,11 +80,8 @@ final class AllTablesImport {
 
     private String defaultSchema() {
         try (Database database = Database.connect(connection, call.transferContext())) {
-            try {
-                return database.dialect().catalog().defaultSchema(database);
-            } catch (SQLException e) {
-                throw database.failure("Cannot find the session's schema", e);
-            }
+            Catalog catalog = database.dialect().catalog();
+            return database.explained("Cannot find the session's schema", () -> catalog.defaultSchema(database));
         }
     }
 
@@ -100,12 +97,7 @@ final class AllTablesImport {
         if (!failures.isEmpty()) {
             throw new LadleException(summary(tables.size(), results.size(), resumable));
         }
-        return ToolResults.ofTransfer(
-                results.stream().mapToLong(TransferResult::rows).sum(),
-                results.stream()
-                        .mapToLong(result -> result.count(TransferResult.BYTES))
-                        .sum(),
-                Optional.empty());
+        return ToolResults.ofImports(results);
     }
 
     private Optional<TransferResult> attempt(SqoopCommand table, TransferEnvironment environment) {

@@ -13,13 +13,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 
 /** {@code codegen}. */
-final class CodegenTool {
-    private final ToolInvocation call;
-
-    CodegenTool(ToolInvocation call) {
-        this.call = call;
-    }
-
+record CodegenTool(ToolInvocation call) {
     void run() throws IOException {
         SqoopCommand command = call.command();
         Schema schema;

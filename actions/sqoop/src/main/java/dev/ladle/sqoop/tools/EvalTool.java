@@ -19,7 +19,6 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.regex.Pattern;
-import java.util.stream.IntStream;
 
 /** {@code eval}. A result of one row becomes the action's data. */
 final class EvalTool {
@@ -48,7 +47,7 @@ final class EvalTool {
             } catch (SQLException e) {
                 call.workplace().cancellation().throwIfRequested();
                 // A statement whose connection was lost may have been committed.
-                boolean inDoubt = String.valueOf(e.getSQLState()).startsWith("08") && !ReadOnlySql.onlyReads(sql);
+                boolean inDoubt = Database.isConnectionFailure(e) && !ReadOnlySql.onlyReads(sql);
                 throw database.failure(
                         inDoubt ? "It is unknown whether the statement took effect" : "The statement failed", e);
             }
@@ -112,10 +111,9 @@ final class EvalTool {
             List<Optional<String>> row = List.of();
             while (result.next()) {
                 row = values(result, labels.size());
-                call.console()
-                        .println(table.line(row.stream()
-                                .map(value -> value.orElse("(null)"))
-                                .toList()));
+                List<String> cells =
+                        row.stream().map(value -> value.orElse("(null)")).toList();
+                call.console().println(table.line(cells));
                 printed++;
             }
             call.console().println(table.rule());
@@ -167,12 +165,12 @@ final class EvalTool {
         /** A value that is wider than its column is not cut. */
         String line(List<String> cells) {
             StringBuilder line = new StringBuilder("| ");
-            IntStream.range(0, cells.size()).forEach(column -> {
+            for (int column = 0; column < cells.size(); column++) {
                 String cell = cells.get(column);
                 line.append(cell)
                         .append(" ".repeat(Math.max(0, widths.get(column) - cell.length())))
                         .append(" | ");
-            });
+            }
             return line.toString();
         }
     }

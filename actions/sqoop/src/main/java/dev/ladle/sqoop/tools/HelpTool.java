@@ -13,16 +13,8 @@ import java.util.Objects;
 import java.util.stream.Collectors;
 
 /** {@code help} and {@code version}, which need nothing but a console. */
-final class HelpTool {
+record HelpTool(UserConsole console, ConnectorRegistry connectors) {
     private static final String ROW = "  %-43s %s";
-
-    private final UserConsole console;
-    private final ConnectorRegistry connectors;
-
-    HelpTool(UserConsole console, ConnectorRegistry connectors) {
-        this.connectors = connectors;
-        this.console = console;
-    }
 
     /** Scripts look for Sqoop's own first line. */
     void version() {

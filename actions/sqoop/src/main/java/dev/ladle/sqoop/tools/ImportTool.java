@@ -11,6 +11,7 @@ import dev.ladle.transfer.database.ConnectionOptions;
 import dev.ladle.transfer.pipeline.TransferResult;
 import dev.ladle.transfer.sqlsource.CursorOwner;
 import java.io.IOException;
+import java.util.List;
 import java.util.Optional;
 
 /** {@code import}, {@code import-all-tables}, and the connectors' tools that import or create a table. */
@@ -36,7 +37,7 @@ final class ImportTool {
                 call.console().println("  --check-column " + command.required(Flag.CHECK_COLUMN));
                 result.lastValue().ifPresent(value -> call.console().println("  --last-value " + value));
             }
-            return ToolResults.ofTransfer(result.rows(), result.count(TransferResult.BYTES), result.lastValue());
+            return ToolResults.ofImports(List.of(result));
         }
     }
 

@@ -95,19 +95,15 @@ final class JobExecution {
     /** A job that has committed must not fail over its history. */
     private void addToHistory(Instant started, Optional<ActionResult> result) {
         Workplace workplace = call.workplace();
+        JobExecutionRecord record = new JobExecutionRecord(
+                started,
+                workplace.clock().instant(),
+                result.isPresent(),
+                result.map(ActionResult::rows).orElse(OptionalLong.empty()),
+                call.origin().map(Origin::runId),
+                call.origin().map(Origin::node));
         try {
-            workplace
-                    .jobs()
-                    .executions()
-                    .add(
-                            name,
-                            new JobExecutionRecord(
-                                    started,
-                                    workplace.clock().instant(),
-                                    result.isPresent(),
-                                    result.map(ActionResult::rows).orElse(OptionalLong.empty()),
-                                    call.origin().map(Origin::runId),
-                                    call.origin().map(Origin::node)));
+            workplace.jobs().executions().add(name, record);
         } catch (MetastoreException e) {
             // A run that failed has an error of its own, which for a fault in the metastore is this very one.
             if (result.isPresent()) {

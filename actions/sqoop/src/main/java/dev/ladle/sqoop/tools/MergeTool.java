@@ -43,15 +43,12 @@ final class MergeTool {
         // Checked first, or <prepare> would delete a directory that the merge then cannot replace.
         context.storage().requireAtomicRename(target);
         call.prepare().run();
+        DirectoryTarget created = DirectoryTarget.of(target, DirectoryTarget.Mode.CREATE);
         TransferResult result = DirectoryDestination.of(
-                        environment,
-                        DirectoryTarget.of(target, DirectoryTarget.Mode.CREATE),
-                        declared.options(),
-                        checks,
-                        Optional.empty())
+                        environment, created, declared.options(), checks, Optional.empty())
                 .createFrom(staged -> merge(declared, staged));
         call.workplace().monitor().info("Merged into " + result.rows() + " records.");
-        return ToolResults.ofTransfer(result.rows(), result.count(TransferResult.BYTES), Optional.empty());
+        return ToolResults.ofImports(List.of(result));
     }
 
     private DirectoryDestination.Filled merge(Layout declared, Location directory) throws IOException {
@@ -60,7 +57,7 @@ final class MergeTool {
         List<RecordedInput> inputs = List.of(older, newer);
         List<InputFile> all = inputs.stream().flatMap(MergeTool::filled).toList();
         FormatRegistry formats = new FormatRegistry(context.storage(), context.classLoader());
-        Layout layout = formats.continuing(all, Optional.empty(), inputLayout(declared, inputs, formats));
+        Layout layout = formats.continuing(all, Optional.empty(), inputLayout(declared, inputs, all, formats));
         for (RecordedInput input : inputs) {
             for (InputFile file : filled(input).toList()) {
                 if (input.layoutOf(file).isPresent()) {
@@ -78,8 +75,8 @@ final class MergeTool {
     }
 
     /** The layout that the newest import among the inputs has recorded. Failing that, the jar's in the files' format. */
-    private Layout inputLayout(Layout declared, List<RecordedInput> inputs, FormatRegistry formats) throws IOException {
-        List<InputFile> all = inputs.stream().flatMap(MergeTool::filled).toList();
+    private Layout inputLayout(Layout declared, List<RecordedInput> inputs, List<InputFile> all, FormatRegistry formats)
+            throws IOException {
         Optional<Layout> recorded = inputs.stream()
                 .flatMap(input -> filled(input).flatMap(file -> input.layoutOf(file).stream()))
                 .reduce((earlier, later) -> later);

@@ -26,7 +26,7 @@ final class RecordFormats {
     }
 
     static Layout recordClass(ToolInvocation call) throws IOException {
-        Path jar = call.localFiles().forReading(call.command().required(Flag.JAR_FILE));
+        Path jar = call.localFile(call.command().required(Flag.JAR_FILE));
         if (!Files.isRegularFile(jar)) {
             throw new LadleException(Flag.JAR_FILE + " names " + jar + ", which does not exist."
                     + " 'sqoop codegen' writes one; imports generate no code");
@@ -37,7 +37,7 @@ final class RecordFormats {
 
     static boolean statesNullMarkers(ToolInvocation call) throws IOException {
         return RecordJar.isLadles(
-                call.localFiles().forReading(call.command().required(Flag.JAR_FILE)),
+                call.localFile(call.command().required(Flag.JAR_FILE)),
                 call.command().required(Flag.CLASS_NAME));
     }
 

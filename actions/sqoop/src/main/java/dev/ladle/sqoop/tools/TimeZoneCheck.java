@@ -22,7 +22,6 @@ import dev.ladle.transfer.sqlsource.SqlSourceSpec;
 import dev.ladle.transfer.storage.Location;
 import dev.ladle.transfer.work.TransferContext;
 import java.io.IOException;
-import java.sql.SQLException;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
@@ -96,17 +95,15 @@ final class TimeZoneCheck {
                     table.columns().stream().map(DeclaredColumn::name).toList());
             List<String> exported =
                     target.columns().isEmpty() || target.procedure().isPresent() ? names.names() : target.columns();
-            List<Column> columns = new ArrayList<>();
-            try {
+            return database.explained("Cannot export to " + target.name(), () -> {
+                List<Column> columns = new ArrayList<>();
                 for (String name : exported) {
-                    columns.add(database.dialect()
-                            .columnType(table.columns().get(names.indexOf(name)), database)
-                            .column());
+                    DeclaredColumn declared = table.columns().get(names.indexOf(name));
+                    columns.add(
+                            database.dialect().columnType(declared, database).column());
                 }
-            } catch (SQLException e) {
-                throw database.failure("Cannot export to " + target.name(), e);
-            }
-            return columns;
+                return columns;
+            });
         }
     }
 }

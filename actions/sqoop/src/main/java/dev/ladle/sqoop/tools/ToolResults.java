@@ -22,8 +22,14 @@ final class ToolResults {
 
     private ToolResults() {}
 
-    static ActionResult ofTransfer(long rows, long bytesWritten, Optional<String> cursor) {
-        return new ActionResult(Map.of(), counters(rows, bytesWritten), OptionalLong.of(rows), cursor);
+    /** The sum over tables. Only the import of a single table has a last value. */
+    static ActionResult ofImports(List<TransferResult> results) {
+        long rows = results.stream().mapToLong(TransferResult::rows).sum();
+        long bytes = results.stream()
+                .mapToLong(result -> result.count(TransferResult.BYTES))
+                .sum();
+        Optional<String> cursor = results.size() == 1 ? results.get(0).lastValue() : Optional.empty();
+        return new ActionResult(Map.of(), counters(rows, bytes), OptionalLong.of(rows), cursor);
     }
 
     static ActionResult ofExport(TransferResult result) {

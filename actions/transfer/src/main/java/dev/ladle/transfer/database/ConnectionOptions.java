@@ -32,16 +32,21 @@ public record ConnectionOptions(
     }
 
     public static ConnectionOptions of(String url) {
-        return of(url, Optional.empty(), Optional.empty());
+        return of(url, Optional.empty(), Optional.empty(), Optional.empty(), Map.of());
     }
 
     public static ConnectionOptions of(String url, String user, String password) {
-        return of(url, Optional.of(user), Optional.of(password));
+        return of(url, Optional.of(user), Optional.of(password), Optional.empty(), Map.of());
     }
 
-    private static ConnectionOptions of(String url, Optional<String> user, Optional<String> password) {
+    public static ConnectionOptions of(
+            String url,
+            Optional<String> user,
+            Optional<String> password,
+            Optional<String> driver,
+            Map<String, String> properties) {
         return new ConnectionOptions(
-                url, user, password, Optional.empty(), Map.of(), Optional.empty(), OptionalInt.empty(), false);
+                url, user, password, driver, properties, Optional.empty(), OptionalInt.empty(), false);
     }
 
     /** The URL without credentials and parameters. It is safe to show, and names the database in keys. */

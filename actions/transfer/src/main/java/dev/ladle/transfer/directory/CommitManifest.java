@@ -7,7 +7,6 @@ import dev.ladle.metastore.jobs.CommitRecord;
 import dev.ladle.metastore.jobs.CommitState;
 import dev.ladle.transfer.format.Layout;
 import dev.ladle.transfer.pipeline.Checkpoint;
-import dev.ladle.transfer.pipeline.Destination;
 import dev.ladle.transfer.pipeline.DestinationContents;
 import dev.ladle.transfer.storage.Location;
 import dev.ladle.transfer.work.Json;
@@ -39,30 +38,6 @@ record CommitManifest(
         Optional<Layout> layout,
         Optional<FileInventory> earlier) {
     static final int VERSION = 2;
-
-    static CommitManifest of(
-            Destination.Request request,
-            Origin origin,
-            long rows,
-            DirectoryIntent intent,
-            Optional<Checkpoint> next,
-            int nextPart,
-            Optional<Layout> layout,
-            Optional<FileInventory> earlier) {
-        return new CommitManifest(
-                VERSION,
-                request.commit(),
-                new Author(origin.runId(), origin.node(), origin.step(), origin.pass()),
-                rows,
-                intent,
-                request.source().cursor(),
-                request.source().subject(),
-                next.flatMap(Checkpoint::state),
-                next.flatMap(Checkpoint::coverage),
-                nextPart,
-                layout,
-                earlier);
-    }
 
     /** Whether the directory is a {@link CatalogTable}'s. */
     boolean ofTable() {

@@ -5,6 +5,7 @@ import dev.ladle.transfer.format.InputFile;
 import dev.ladle.transfer.format.InputFiles;
 import dev.ladle.transfer.pipeline.DestinationContents;
 import dev.ladle.transfer.pipeline.Source;
+import dev.ladle.transfer.storage.Location;
 import dev.ladle.transfer.work.UserErrors;
 import java.io.IOException;
 import java.util.List;
@@ -50,8 +51,8 @@ final class DirectoryContents implements DestinationContents {
     @Override
     public boolean hasData() throws IOException {
         return hasBytes(
-                destination.table.isPresent() && state.exists()
-                        ? InputFiles.below(destination.environment.storage(), state.directory())
+                destination.table().isPresent() && state.exists()
+                        ? InputFiles.below(destination.storage(), state.directory())
                         : state.files());
     }
 
@@ -61,16 +62,13 @@ final class DirectoryContents implements DestinationContents {
             return false;
         }
         List<List<PublishPlan.DataFile>> batches =
-                FileInventory.of(own.get(), destination.environment.log()).batches();
+                FileInventory.of(own.get(), destination.environment().log()).batches();
         if (batches.isEmpty()) {
-            return destination.table.isEmpty() && (!hasData() || anyDelivered);
+            return destination.table().isEmpty() && (!hasData() || anyDelivered);
         }
         for (PublishPlan.DataFile file : batches.get(batches.size() - 1)) {
-            if (destination
-                    .environment
-                    .storage()
-                    .find(state.directory().child(file.name()))
-                    .isEmpty()) {
+            Location location = state.directory().child(file.name());
+            if (destination.storage().find(location).isEmpty()) {
                 return true;
             }
         }

@@ -1,9 +1,11 @@
 package dev.ladle.transfer.directory;
 
+import dev.ladle.transfer.cursor.CursorState;
 import dev.ladle.transfer.error.TransferException;
 import dev.ladle.transfer.format.FormatOptions;
 import dev.ladle.transfer.format.InputChecks;
 import dev.ladle.transfer.format.Layout;
+import dev.ladle.transfer.pipeline.CommitSummary;
 import dev.ladle.transfer.pipeline.Committer;
 import dev.ladle.transfer.pipeline.Destination;
 import dev.ladle.transfer.pipeline.DestinationHistory;
@@ -13,34 +15,28 @@ import dev.ladle.transfer.pipeline.Transfer;
 import dev.ladle.transfer.pipeline.TransferEnvironment;
 import dev.ladle.transfer.pipeline.TransferResult;
 import dev.ladle.transfer.storage.Location;
+import dev.ladle.transfer.storage.Storage;
+import dev.ladle.transfer.work.Json;
 import java.io.IOException;
 import java.util.Optional;
+import java.util.stream.Stream;
 
-/** A directory on any file system with an atomic rename, or the directory of a {@link CatalogTable}. */
-public final class DirectoryDestination implements Destination {
-    final TransferEnvironment environment;
-    final DirectoryTarget target;
-    final FormatOptions format;
-    final InputChecks checks;
-    final Optional<CatalogTable> table;
-    private final DirectoryTarget asNamed;
+/**
+ * A directory on any file system with an atomic rename, or the directory of a {@link CatalogTable}. Make one with {@link #of}.
+ *
+ * @param target with its links resolved, unlike {@code asNamed}
+ * @param checks how strictly existing files must match their hidden record in a merge or an append
+ */
+public record DirectoryDestination(
+        TransferEnvironment environment,
+        DirectoryTarget asNamed,
+        DirectoryTarget target,
+        FormatOptions format,
+        InputChecks checks,
+        Optional<CatalogTable> table,
+        LoadFactory loads)
+        implements Destination {
 
-    private DirectoryDestination(
-            TransferEnvironment environment,
-            DirectoryTarget asNamed,
-            FormatOptions format,
-            InputChecks checks,
-            Optional<CatalogTable> table)
-            throws IOException {
-        this.environment = environment;
-        this.asNamed = asNamed;
-        this.target = asNamed.canonical(environment.storage());
-        this.format = format;
-        this.checks = checks;
-        this.table = table;
-    }
-
-    /** The checks decide how strictly existing files must match their hidden record in a merge or an append. */
     public static DirectoryDestination of(
             TransferEnvironment environment,
             DirectoryTarget target,
@@ -49,7 +45,14 @@ public final class DirectoryDestination implements Destination {
             Optional<CatalogTable> table)
             throws IOException {
         environment.storage().requireAtomicRename(target.directory());
-        return new DirectoryDestination(environment, target, format, checks, table);
+        DirectoryTarget real = target.canonical(environment.storage());
+        return new DirectoryDestination(environment, target, real, format, checks, table, DirectoryLoad::new);
+    }
+
+    /** Has Jackson inspect the records that an import writes, in the order of their use, so that the first need not wait. */
+    public static void preload() {
+        Stream.of(CommitManifest.class, CursorState.class, PartFiles.Writers.class, CommitSummary.class)
+                .forEach(Json::prepare);
     }
 
     @Override
@@ -59,12 +62,12 @@ public final class DirectoryDestination implements Destination {
 
     @Override
     public Load begin(Request request) throws IOException {
-        return new DirectoryLoad(this, request, DirectoryLoad.PartFilter.NONE);
+        return loads.begin(this, request);
     }
 
     @Override
     public Committer committer() {
-        return new DirectoryCommitter(environment.storage(), table);
+        return new DirectoryCommitter(storage(), table);
     }
 
     @Override
@@ -74,50 +77,31 @@ public final class DirectoryDestination implements Destination {
 
     /** Creates this directory, which must not exist, in one commit from files that the caller writes. */
     public TransferResult createFrom(Filler filler) throws IOException {
-        return Transfer.run(
-                environment,
-                FilledDirectoryLoad.NO_SOURCE,
-                loadedBy(request -> new FilledDirectoryLoad(this, request, filler)),
-                PrepareAction.NONE);
+        Destination filled = loadedBy((directory, request) -> new FilledDirectoryLoad(directory, request, filler));
+        return Transfer.run(environment, new FilledDirectoryLoad.NoRows(), filled, PrepareAction.NONE);
     }
 
     /** This directory with another kind of load. */
-    Destination loadedBy(LoadFactory loads) {
-        DirectoryDestination directory = this;
-        return new Destination() {
-            @Override
-            public Traits traits() {
-                return directory.traits();
-            }
+    Destination loadedBy(LoadFactory other) {
+        return new DirectoryDestination(environment, asNamed, target, format, checks, table, other);
+    }
 
-            @Override
-            public Load begin(Request request) throws IOException {
-                return loads.begin(request);
-            }
-
-            @Override
-            public Committer committer() {
-                return directory.committer();
-            }
-
-            @Override
-            public DestinationHistory history() {
-                return directory.history();
-            }
-        };
+    Storage storage() {
+        return environment.storage();
     }
 
     /** Fails if {@code <prepare>} deleted a link to the directory, since readers would no longer find the new files. */
     void requireSameLinks() throws IOException {
-        if (!asNamed.equals(target) && !asNamed.canonical(environment.storage()).equals(target)) {
+        if (!asNamed.equals(target) && !asNamed.canonical(storage()).equals(target)) {
             throw new TransferException(
                     "<prepare> deleted the link through which " + asNamed.directory() + " led to " + target.directory()
                             + ". Delete what the directory holds instead, or run the import again to make a new one.");
         }
     }
 
-    interface LoadFactory {
-        Load begin(Request request) throws IOException;
+    /** Begins the load of one commit. */
+    public interface LoadFactory {
+        Load begin(DirectoryDestination destination, Request request) throws IOException;
     }
 
     /** Writes files into a staging directory. */

@@ -73,18 +73,14 @@ record DirectoryHistory(TransferEnvironment environment, DirectoryTarget target,
 
     @Override
     public List<CommitRecord> pendingNearby() {
-        return environment
-                .log()
-                .pendingBelow(target.directory().parent().child("").text());
+        String siblings = target.directory().parent().child("").text();
+        return environment.log().pendingBelow(siblings);
     }
 
     @Override
     public boolean holdsForeignData() throws IOException {
         Storage storage = environment.storage();
-        if (storage.find(target.directory()).filter(Storage.Entry::directory).isEmpty()) {
-            return false;
-        }
-        List<Storage.Entry> listing = storage.list(target.directory());
+        List<Storage.Entry> listing = ManifestFiles.listing(storage, target.directory());
         return new ManifestFiles(storage, listing).newest().isEmpty()
                 && listing.stream().anyMatch(entry -> !entry.location().hidden());
     }
@@ -118,10 +114,7 @@ record DirectoryHistory(TransferEnvironment environment, DirectoryTarget target,
     }
 
     private boolean isLost(CommitManifest manifest) {
-        return environment
-                .log()
-                .find(manifest.commit())
-                .filter(commit -> commit.state() != CommitState.BEGUN)
-                .isEmpty();
+        Optional<CommitRecord> logged = environment.log().find(manifest.commit());
+        return logged.isEmpty() || logged.get().state() == CommitState.BEGUN;
     }
 }

@@ -2,13 +2,7 @@ package dev.ladle.transfer.directory;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.ladle.metastore.jobs.CommitRecord;
-import dev.ladle.transfer.pipeline.Checkpoint;
-import dev.ladle.transfer.pipeline.Destination;
-import dev.ladle.transfer.pipeline.Load;
-import dev.ladle.transfer.pipeline.TransferResult;
 import dev.ladle.transfer.work.Json;
-import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 
 /**
@@ -31,22 +25,6 @@ record DirectoryIntent(
         window = window.filter(json -> !json.isNull());
     }
 
-    static DirectoryIntent of(
-            PublishPlan plan,
-            boolean merged,
-            Optional<RemovalRecord.PartSet> cleared,
-            Destination.Request request,
-            Optional<Checkpoint> next) {
-        return new DirectoryIntent(
-                VERSION,
-                plan,
-                merged,
-                cleared,
-                next.flatMap(Checkpoint::window),
-                request.replayOf(),
-                next.flatMap(Checkpoint::lastValue));
-    }
-
     static DirectoryIntent of(CommitRecord commit) {
         return Json.readStored(commit.detail(), DirectoryIntent.class, VERSION, "Commit " + commit.id());
     }
@@ -57,13 +35,6 @@ record DirectoryIntent(
                 ? Optional.empty()
                 : Json.readStored(commit.detail(), PlanOnly.class, VERSION, "Commit " + commit.id())
                         .publication();
-    }
-
-    Load.Intent toStore(long rows) {
-        List<PublishPlan.DataFile> files = publication.files();
-        long bytes = files.stream().mapToLong(PublishPlan.DataFile::length).sum();
-        return new Load.Intent(
-                rows, this, Map.of(TransferResult.BYTES, bytes, TransferResult.FILES, (long) files.size()));
     }
 
     record PlanOnly(Optional<PublishPlan> publication) {}

@@ -19,7 +19,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Writes a scan's files into a staging directory, gives them their names, and adds the commit's hidden record. */
 final class DirectoryLoad implements Load {
-    static final String SUCCESS = "_SUCCESS";
 
     private final DirectoryDestination destination;
     private final DirectoryTarget target;
@@ -35,35 +34,31 @@ final class DirectoryLoad implements Load {
 
     /** May replace what the tasks wrote with fewer rows. */
     interface PartFilter {
-        PartFilter NONE = (written, parts, rows, state) -> written;
 
         List<Fragment> apply(List<Fragment> written, PartFiles parts, RowFeed rows, DirectoryState state)
                 throws IOException;
+    }
+
+    DirectoryLoad(DirectoryDestination destination, Destination.Request request) throws IOException {
+        this(destination, request, (written, parts, rows, state) -> written);
     }
 
     DirectoryLoad(DirectoryDestination destination, Destination.Request request, PartFilter filter) throws IOException {
         this.destination = destination;
         this.request = request;
         this.filter = filter;
-        target = destination.target;
-        storage = destination.environment.storage();
+        target = destination.target();
+        storage = destination.storage();
         requireWorkingDirectoryOutside();
         StagingDirectory.requireSameEncryptionZone(storage, target);
         cleared = runPrepare();
-        if (request.replayed().isPresent() && destination.table.isPresent()) {
+        if (request.replayed().isPresent() && destination.table().isPresent()) {
             CommitRecord replayed = request.replayed().get();
-            destination
-                    .table
-                    .get()
-                    .admitReplay(
-                            replayed.id(),
-                            DirectoryIntent.of(replayed).publication().files().stream()
-                                    .map(PublishPlan.DataFile::name)
-                                    .toList());
+            List<String> names = DirectoryIntent.of(replayed).publication().names();
+            destination.table().get().admitReplay(replayed.id(), names);
         }
         state = DirectoryState.inspect(destination, request);
-        contents = new DirectoryContents(
-                destination, state, request.source(), () -> parts().countEqualRows(fragments, state().files()));
+        contents = new DirectoryContents(destination, state, request.source(), this::countRepeatedRows);
         staging = StagingDirectory.of(state.directory(), request.commit(), state.style());
     }
 
@@ -91,8 +86,8 @@ final class DirectoryLoad implements Load {
                         + String.join(", ", columns) + ".");
             }
         }
-        Optional<CatalogTable.Encoder> encoder = destination.table.isPresent()
-                ? Optional.of(destination.table.get().encoder(files.layout(), last))
+        Optional<CatalogTable.Encoder> encoder = destination.table().isPresent()
+                ? Optional.of(destination.table().get().encoder(files.layout(), last))
                 : Optional.empty();
         fragments = filter.apply(files.write(rows, encoder), files, rows, state);
     }
@@ -100,61 +95,28 @@ final class DirectoryLoad implements Load {
     @Override
     public Intent prepare(Optional<Checkpoint> next) throws IOException {
         long rows = fragments.stream().mapToLong(Fragment::rows).sum();
-        StagedFiles staged = destination.table.isPresent()
-                ? StagedFiles.inTable(destination.table.get(), request.commit(), state, parts(), fragments)
+        StagedFiles staged = destination.table().isPresent()
+                ? StagedFiles.inTable(destination.table().get(), request.commit(), state, parts(), fragments)
                 : StagedFiles.inDirectory(target.basename(), request.source(), state, parts(), fragments);
-        PublishPlan plan = new PublishPlan(
-                staged.style(),
-                state.newest().map(CommitManifest::generation).orElse(request.commit()),
-                state.records().nextName(request.source().recordKey()),
-                staged.files(),
-                staged.retired(),
-                staged.entry());
-        DirectoryIntent intent =
-                DirectoryIntent.of(plan, state.mode() == DirectoryTarget.Mode.MERGE, cleared, request, next);
+
         boolean addsNothing = staged.files().isEmpty() && !state.files().isEmpty();
         Optional<Layout> layout =
                 addsNothing ? state.newest().flatMap(CommitManifest::layout) : Optional.of(parts().layout());
-        Optional<FileInventory> earlier = Optional.of(
-                        plan.style() == PublishPlan.Style.ADD ? state.recorded() : FileInventory.EMPTY)
-                .filter(any -> destination.table.isEmpty());
-
-        Location incoming = StagingDirectory.of(state.directory(), request.commit(), plan.style())
-                .incoming();
-        if (plan.style() == PublishPlan.Style.SWAP && state.merges()) {
-            state.records().copyTo(incoming);
-        }
-        // As under Sqoop, a directory that is appended to gets no _SUCCESS.
-        if (plan.style() != PublishPlan.Style.ADD && state.mode() != DirectoryTarget.Mode.APPEND) {
-            storage.writeText(incoming.child(SUCCESS), "");
-        }
-        ManifestFiles.write(
-                storage,
-                incoming,
-                CommitManifest.of(
-                        request,
-                        destination.environment.log().origin(),
-                        rows,
-                        intent,
-                        next,
-                        staged.nextPart(),
-                        layout,
-                        earlier));
-        return intent.toStore(rows);
+        return staged.writeManifest(destination, request, state, cleared, rows, layout, next);
     }
 
     private PartFiles parts() {
         return Objects.requireNonNull(parts);
     }
 
-    private DirectoryState state() {
-        return state;
+    private long countRepeatedRows() throws IOException {
+        return parts().countEqualRows(fragments, state.files());
     }
 
     /** Guards against an empty variable in the path, which could make the working directory the one to be replaced. */
     private void requireWorkingDirectoryOutside() throws IOException {
         Location directory = target.directory();
-        Location work = Location.of(destination.environment.context().workingDirectory());
+        Location work = Location.of(destination.environment().context().workingDirectory());
         if (target.mode() == DirectoryTarget.Mode.REPLACE
                 && directory.local()
                 && storage.canonical(work).toPath().startsWith(directory.toPath())) {

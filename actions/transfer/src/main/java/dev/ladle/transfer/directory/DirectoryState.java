@@ -1,5 +1,6 @@
 package dev.ladle.transfer.directory;
 
+import dev.ladle.transfer.commit.CommitLog;
 import dev.ladle.transfer.error.TransferException;
 import dev.ladle.transfer.format.InputFile;
 import dev.ladle.transfer.format.InputFiles;
@@ -40,32 +41,26 @@ record DirectoryState(
      */
     static DirectoryState inspect(DirectoryDestination destination, Destination.Request request) throws IOException {
         Optional<PublishPlan> replayed = request.replayed().flatMap(DirectoryIntent::publicationOf);
-        Storage storage = destination.environment.storage();
-        Location directory = destination.target.directory();
+        Storage storage = destination.storage();
+        Location directory = destination.target().directory();
         PublishedFiles batches = new PublishedFiles(storage, directory);
-        DirectoryTarget.Mode mode = destination.target.mode();
+        DirectoryTarget.Mode mode = destination.target().mode();
 
         if (mode == DirectoryTarget.Mode.CREATE && replayed.isPresent() && batches.sameGeneration(replayed.get())) {
             mode = DirectoryTarget.Mode.APPEND;
         }
         Optional<Storage.Entry> found = storage.find(directory);
-        if (found.isPresent() && mode == DirectoryTarget.Mode.CREATE) {
+        boolean exists = found.isPresent();
+        if (exists && mode == DirectoryTarget.Mode.CREATE) {
             throw new TransferException(directory + " already exists. Name another directory, or give "
                     + (request.source().incremental()
                             ? "--append or --merge-key."
                             : "--append or --delete-target-dir."));
         }
         ManifestFiles records = new ManifestFiles(storage, directory);
-        if (found.isEmpty() || mode == DirectoryTarget.Mode.REPLACE) {
+        if (!exists || mode == DirectoryTarget.Mode.REPLACE) {
             return new DirectoryState(
-                    directory,
-                    mode,
-                    found.isPresent(),
-                    List.of(),
-                    List.of(),
-                    records,
-                    Optional.empty(),
-                    FileInventory.EMPTY);
+                    directory, mode, exists, List.of(), List.of(), records, Optional.empty(), FileInventory.EMPTY);
         }
         if (!found.get().directory()) {
             throw new TransferException(directory + " is a file. Name a directory.");
@@ -76,28 +71,21 @@ record DirectoryState(
                         .map(PublishPlan.DataFile::name)
                         .toList();
         Optional<CommitManifest> newest = records.newest();
-        List<InputFile> files = destination.table.isPresent() ? List.of() : InputFiles.below(storage, directory);
-        if (newest.isEmpty() || destination.table.isPresent()) {
-            return new DirectoryState(directory, mode, true, files, retired, records, newest, FileInventory.EMPTY);
+        List<InputFile> files = destination.table().isPresent() ? List.of() : InputFiles.below(storage, directory);
+        FileInventory kept = FileInventory.EMPTY;
+        if (newest.isPresent() && destination.table().isEmpty()) {
+            CommitLog log = destination.environment().log();
+            RecordedDirectory recorded = RecordedDirectory.of(directory, storage.list(directory), newest.get(), log);
+            if (mode == DirectoryTarget.Mode.MERGE && destination.checks().files()) {
+                recorded.requireIntact(name -> true);
+            }
+            kept = recorded.carriedOver(destination.checks());
+            if (replayed.isPresent() && batches.sameGeneration(replayed.get())) {
+                kept = kept.without(replayed.get());
+            }
+            files = files.stream().map(recorded::recognise).toList();
         }
-        RecordedDirectory recorded =
-                RecordedDirectory.of(directory, storage.list(directory), newest.get(), destination.environment.log());
-        if (mode == DirectoryTarget.Mode.MERGE && destination.checks.files()) {
-            recorded.requireIntact(name -> true);
-        }
-        FileInventory kept = recorded.carriedOver(destination.checks);
-        if (replayed.isPresent() && batches.sameGeneration(replayed.get())) {
-            kept = kept.without(replayed.get());
-        }
-        return new DirectoryState(
-                directory,
-                mode,
-                true,
-                files.stream().map(recorded::recognise).toList(),
-                retired,
-                records,
-                newest,
-                kept);
+        return new DirectoryState(directory, mode, true, files, retired, records, newest, kept);
     }
 
     /** Whether new rows are merged with old ones. */

@@ -1,5 +1,6 @@
 package dev.ladle.transfer.directory;
 
+import dev.ladle.engine.settings.Settings;
 import dev.ladle.transfer.error.TransferException;
 import dev.ladle.transfer.pipeline.Destination;
 import dev.ladle.transfer.storage.Location;
@@ -32,6 +33,10 @@ public record DirectoryTarget(Location directory, Mode mode, List<String> mergeK
 
     public static DirectoryTarget of(Location directory, Mode mode) {
         return new DirectoryTarget(directory, mode, List.of(), DEFAULT_BASENAME);
+    }
+
+    public static String basename(Settings settings) {
+        return settings.text("mapreduce.output.basename").orElse(DEFAULT_BASENAME);
     }
 
     /** Resolves links, so that leases and commits use one name for a directory. A link that is to be replaced is kept. */

@@ -7,6 +7,7 @@ import dev.ladle.transfer.error.TransferException;
 import dev.ladle.transfer.format.FormatOptions;
 import dev.ladle.transfer.format.InputChecks;
 import dev.ladle.transfer.format.InputFile;
+import dev.ladle.transfer.format.Layout;
 import dev.ladle.transfer.pipeline.Checkpoint;
 import dev.ladle.transfer.pipeline.Destination;
 import dev.ladle.transfer.pipeline.DestinationContents;
@@ -65,7 +66,7 @@ public final class DirectoryVerifier {
     public Verification verify(Source due, int listed) throws IOException {
         CompletableFuture<Verification> result = new CompletableFuture<>();
         try (Transfer transfer = Transfer.open(environment, due, destination)) {
-            transfer.dryRun(due, destination.loadedBy(request -> new Comparing(request, listed, result)));
+            transfer.dryRun(due, destination.loadedBy((same, request) -> new Comparing(request, listed, result)));
         }
         return result.join();
     }
@@ -76,12 +77,10 @@ public final class DirectoryVerifier {
             throw new TransferException("Only an incremental import can be repaired. Run this job again instead.");
         }
         try (Transfer transfer = Transfer.open(environment, newAndLate, destination)) {
-            return transfer.commit(newAndLate, destination).rows()
-                    + transfer.commit(
-                                    delivered,
-                                    destination.loadedBy(
-                                            request -> new DirectoryLoad(destination, request, this::missing)))
-                            .rows();
+            Destination onlyMissing =
+                    destination.loadedBy((same, request) -> new DirectoryLoad(same, request, this::missing));
+            long rows = transfer.commit(newAndLate, destination).rows();
+            return rows + transfer.commit(delivered, onlyMissing).rows();
         }
     }
 
@@ -118,8 +117,9 @@ public final class DirectoryVerifier {
     /** Uses the merge key, the primary key, or a column named id. If the files lack it, the whole row is the key. */
     private KeyBuckets buckets(RowFeed rows) throws IOException {
         Schema schema = rows.table().schema();
-        List<String> declared =
-                destination.target.mergeKeys().isEmpty() ? rows.table().primaryKey() : destination.target.mergeKeys();
+        List<String> declared = destination.target().mergeKeys().isEmpty()
+                ? rows.table().primaryKey()
+                : destination.target().mergeKeys();
         List<String> wanted = declared.isEmpty() ? List.of("id") : declared;
         List<Column> key = schema.columns().stream()
                 .filter(column -> wanted.stream().anyMatch(column.name()::equalsIgnoreCase))
@@ -149,7 +149,7 @@ public final class DirectoryVerifier {
         Comparing(Destination.Request request, int listed, CompletableFuture<Verification> result) throws IOException {
             this.listed = listed;
             this.result = result;
-            Location directory = destination.target.directory();
+            Location directory = destination.target().directory();
             published = RecordedInput.find(directory, LENIENT, environment.context(), environment.log())
                     .files();
             state = DirectoryState.inspect(destination, request);
@@ -169,12 +169,9 @@ public final class DirectoryVerifier {
 
         @Override
         public void write(RowFeed rows) throws IOException {
+            Optional<Layout> last = state.newest().flatMap(CommitManifest::layout);
             PartFiles parts = new PartFiles(
-                    destination,
-                    staging,
-                    published,
-                    state.newest().flatMap(CommitManifest::layout),
-                    rows.table().schema());
+                    destination, staging, published, last, rows.table().schema());
             ChecksumComparison comparison = comparison(rows, parts);
             List<InputFile> staged = parts.files(parts.write(rows, Optional.empty()));
             compare = () ->

@@ -51,13 +51,8 @@ public record FileSource(
     public Scan plan(Request request) throws IOException {
         Closeable held = new OutputGuard(environment.storage(), environment.log()).hold(location);
         try {
-            return Scan.ofRecords(
-                    new FilesSplit(
-                            format,
-                            byPosition,
-                            checks,
-                            RecordedInput.find(location, checks, environment.context(), environment.log())),
-                    held);
+            RecordedInput input = RecordedInput.find(location, checks, environment.context(), environment.log());
+            return Scan.ofRecords(new FilesSplit(format, byPosition, checks, input), held);
         } catch (IOException | RuntimeException e) {
             try (held) {
                 throw e;
@@ -96,13 +91,11 @@ public record FileSource(
                                     && source.typeName().equals(column.typeName()))
                             .findFirst())
                     .toList();
-            return sources.stream()
-                                    .map(source -> source.map(Column::kind))
-                                    .distinct()
-                                    .count()
-                            == 1
-                    ? sources.get(0)
-                    : Optional.empty();
+            long kinds = sources.stream()
+                    .map(source -> source.map(Column::kind))
+                    .distinct()
+                    .count();
+            return kinds == 1 ? sources.get(0) : Optional.empty();
         }
 
         private static long instants(Schema schema) {
@@ -113,14 +106,14 @@ public record FileSource(
 
         @Override
         public RowReader open(Schema columns, TransferContext context) {
-            Consumer<String> notices = context::info;
+
             FormatRegistry formats = new FormatRegistry(context.storage(), context.classLoader());
             Layout given = new Layout(columns, format);
             // Every file of a directory gives the same notice about its layout.
             Set<String> told = new HashSet<>();
             Consumer<String> once = notice -> {
                 if (told.add(notice)) {
-                    notices.accept(notice);
+                    context.info(notice);
                 }
             };
             boolean oneFile =
@@ -128,7 +121,7 @@ public record FileSource(
             return input.reader(file -> {
                 Optional<Layout> recorded = input.layoutOf(file);
                 RowReader reader = recorded.isEmpty()
-                        ? formats.reader(file, given, notices)
+                        ? formats.reader(file, given, context::info)
                         : new RecordedLayout(file.location().parent(), recorded.get(), checks)
                                 .reader(formats, context.storage(), file, given, byPosition, once);
                 if (oneFile) {

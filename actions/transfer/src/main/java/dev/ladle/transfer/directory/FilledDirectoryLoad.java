@@ -20,7 +20,8 @@ import java.util.Optional;
 record FilledDirectoryLoad(
         DirectoryDestination destination, Destination.Request request, DirectoryDestination.Filler filler)
         implements Load {
-    static final Source NO_SOURCE = new Source() {
+    /** The source of such a load: one table without columns or rows. */
+    record NoRows() implements Source, Scan {
         @Override
         public Identity identify(Destination.Traits destination) {
             return Identity.withoutCursor("files");
@@ -28,33 +29,34 @@ record FilledDirectoryLoad(
 
         @Override
         public Scan plan(Request request) {
-            return new Scan() {
-                @Override
-                public List<SourceTable> tables() {
-                    return List.of(new SourceTable(new Schema(Optional.empty(), List.of()), List.of()));
-                }
-
-                @Override
-                public List<Split> splits() {
-                    return List.of();
-                }
-
-                @Override
-                public void close() {}
-            };
+            return this;
         }
-    };
+
+        @Override
+        public List<SourceTable> tables() {
+            return List.of(new SourceTable(new Schema(Optional.empty(), List.of()), List.of()));
+        }
+
+        @Override
+        public List<Split> splits() {
+            return List.of();
+        }
+
+        @Override
+        public void close() {}
+    }
 
     @Override
     public void write(RowFeed rows) {}
 
     @Override
     public Intent prepare(Optional<Checkpoint> next) throws IOException {
-        Storage storage = destination.environment.storage();
-        Location directory = destination.target.directory();
+        Storage storage = destination.storage();
+        Location directory = destination.target().directory();
         if (storage.find(directory).isPresent()) {
             throw new TransferException(directory + " already exists. Name another directory.");
         }
+        DirectoryState state = DirectoryState.inspect(destination, request);
         Location incoming = StagingDirectory.of(directory, request.commit(), PublishPlan.Style.CREATE)
                 .incoming();
         storage.createDirectories(incoming);
@@ -63,23 +65,7 @@ record FilledDirectoryLoad(
                 .filter(entry -> !entry.directory())
                 .map(entry -> new PublishPlan.DataFile(entry.location().name(), entry.length()))
                 .toList();
-        String name = new ManifestFiles(storage, directory).nextName(Optional.empty());
-        PublishPlan plan =
-                new PublishPlan(PublishPlan.Style.CREATE, request.commit(), name, files, List.of(), Optional.empty());
-        DirectoryIntent intent = DirectoryIntent.of(plan, false, Optional.empty(), request, next);
-        storage.writeText(incoming.child(DirectoryLoad.SUCCESS), "");
-        ManifestFiles.write(
-                storage,
-                incoming,
-                CommitManifest.of(
-                        request,
-                        destination.environment.log().origin(),
-                        filled.rows(),
-                        intent,
-                        next,
-                        0,
-                        filled.layout(),
-                        Optional.of(FileInventory.EMPTY)));
-        return intent.toStore(filled.rows());
+        return new StagedFiles(PublishPlan.Style.CREATE, files, List.of(), Optional.empty(), 0)
+                .writeManifest(destination, request, state, Optional.empty(), filled.rows(), filled.layout(), next);
     }
 }

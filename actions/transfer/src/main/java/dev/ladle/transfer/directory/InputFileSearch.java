@@ -136,15 +136,16 @@ final class InputFileSearch {
             return Optional.empty();
         }
         if (!tables.containsKey(root)) {
-            Location found = root;
-            tables.put(
-                    root,
-                    newestRecord(root, listAbove(root))
-                            .filter(CommitManifest::ofTable)
-                            .map(record -> new Table(
-                                    found, record, FileInventory.of(record, log).byDirectory())));
+            tables.put(root, tableAt(root));
         }
         return tables.getOrDefault(root, Optional.empty());
+    }
+
+    private Optional<Table> tableAt(Location root) throws IOException {
+        return newestRecord(root, listAbove(root))
+                .filter(CommitManifest::ofTable)
+                .map(record ->
+                        new Table(root, record, FileInventory.of(record, log).byDirectory()));
     }
 
     /** Lists a directory above the input. The user need not have permission to, so a refusal is only a warning. */

@@ -46,7 +46,8 @@ final class ManifestFiles {
                 .toList();
     }
 
-    private static List<Storage.Entry> listing(Storage storage, Location destination) throws IOException {
+    /** Empty for what is missing or is no directory. */
+    static List<Storage.Entry> listing(Storage storage, Location destination) throws IOException {
         boolean directory =
                 storage.find(destination).filter(Storage.Entry::directory).isPresent();
         return directory ? storage.list(destination) : List.of();

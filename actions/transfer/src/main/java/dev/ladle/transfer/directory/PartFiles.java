@@ -51,11 +51,11 @@ final class PartFiles {
             Schema schema)
             throws IOException {
         this.staging = staging;
-        environment = destination.environment;
+        environment = destination.environment();
         storage = environment.storage();
         formats = new FormatRegistry(storage, environment.context().classLoader());
-        mergeKeys = destination.target.mergeKeys();
-        layout = formats.continuing(present, recorded, new Layout(schema, destination.format));
+        mergeKeys = destination.target().mergeKeys();
+        layout = formats.continuing(present, recorded, new Layout(schema, destination.format()));
         extension = formats.extension(layout.options());
     }
 

@@ -23,6 +23,10 @@ record PublishPlan(
         retired = List.copyOf(retired);
     }
 
+    List<String> names() {
+        return files.stream().map(DataFile::name).toList();
+    }
+
     enum Style {
         /** One rename makes the directory. */
         CREATE,

@@ -36,14 +36,7 @@ record PublishedFiles(Storage storage, Location directory) {
     Optional<RemovalRecord.PartSet> currentParts() throws IOException {
         Optional<String> generation = new ManifestFiles(storage, directory).generation();
         List<String> names = generation.isPresent() ? visibleNames() : List.of();
-        return generation
-                .filter(any -> !names.isEmpty())
-                .map(found -> RemovalRecord.PartSet.of(
-                        found,
-                        DirectoryState.partNumbers(names.stream())
-                                .sorted()
-                                .distinct()
-                                .toArray()));
+        return generation.filter(any -> !names.isEmpty()).map(found -> RemovalRecord.PartSet.of(found, names));
     }
 
     FileState stateOf(CommitRecord commit, CommitLog log) throws IOException {
@@ -83,8 +76,7 @@ record PublishedFiles(Storage storage, Location directory) {
         return cleared.filter(parts -> anyWillDo || parts.holds(files)).isPresent()
                 || DirectoryIntent.publicationOf(later)
                         .filter(next -> next.generation().equals(files.generation()))
-                        .filter(next -> files.files().stream()
-                                .anyMatch(file -> next.retired().contains(file.name())))
+                        .filter(next -> files.names().stream().anyMatch(next.retired()::contains))
                         .isPresent();
     }
 

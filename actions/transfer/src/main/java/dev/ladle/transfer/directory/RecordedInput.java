@@ -26,7 +26,6 @@ import java.util.Set;
  * @param batches the groups of files whose row count is recorded
  */
 public record RecordedInput(List<InputFile> files, Map<String, Layout> layouts, List<Batch> batches) {
-    public static final RecordedInput NONE = new RecordedInput(List.of(), Map.of(), List.of());
 
     public RecordedInput {
         files = List.copyOf(files);

@@ -46,8 +46,11 @@ record RemovalRecord(int version, Optional<PartSet> cleared, Optional<PresenceCh
      * @param parts their numbers, as the first and last of each consecutive range
      */
     record PartSet(String generation, List<Integer> parts) {
-        /** The numbers must be ascending and distinct. */
-        static PartSet of(String generation, int[] numbers) {
+        static PartSet of(String generation, List<String> names) {
+            int[] numbers = DirectoryState.partNumbers(names.stream())
+                    .sorted()
+                    .distinct()
+                    .toArray();
             List<Integer> parts = new ArrayList<>();
             for (int at = 0; at < numbers.length; at++) {
                 if (at == 0 || numbers[at - 1] + 1 != numbers[at]) {
@@ -61,8 +64,7 @@ record RemovalRecord(int version, Optional<PartSet> cleared, Optional<PresenceCh
         }
 
         boolean holds(PublishPlan publication) {
-            return DirectoryState.partNumbers(publication.files().stream().map(PublishPlan.DataFile::name))
-                    .allMatch(this::holds);
+            return DirectoryState.partNumbers(publication.names().stream()).allMatch(this::holds);
         }
 
         private boolean holds(int part) {

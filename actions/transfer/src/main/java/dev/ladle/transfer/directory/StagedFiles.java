@@ -1,7 +1,14 @@
 package dev.ladle.transfer.directory;
 
+import dev.ladle.engine.action.Origin;
+import dev.ladle.transfer.format.Layout;
+import dev.ladle.transfer.pipeline.Checkpoint;
+import dev.ladle.transfer.pipeline.Destination;
+import dev.ladle.transfer.pipeline.Load;
 import dev.ladle.transfer.pipeline.Source;
+import dev.ladle.transfer.pipeline.TransferResult;
 import dev.ladle.transfer.pipeline.WriterFactory.Fragment;
+import dev.ladle.transfer.storage.Location;
 import dev.ladle.transfer.storage.Storage;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -61,5 +68,56 @@ record StagedFiles(
                 .distinct()
                 .toList();
         return new StagedFiles(state.style(), files, retired, Optional.of(filing.entry()), state.nextPart());
+    }
+
+    /** Adds the commit's hidden record to these files, and returns what the commit log is to store. */
+    Load.Intent writeManifest(
+            DirectoryDestination destination,
+            Destination.Request request,
+            DirectoryState state,
+            Optional<RemovalRecord.PartSet> cleared,
+            long rows,
+            Optional<Layout> layout,
+            Optional<Checkpoint> next)
+            throws IOException {
+        String generation = state.newest().map(CommitManifest::generation).orElse(request.commit());
+        String name = state.records().nextName(request.source().recordKey());
+        DirectoryIntent intent = new DirectoryIntent(
+                DirectoryIntent.VERSION,
+                new PublishPlan(style, generation, name, files, retired, entry),
+                state.mode() == DirectoryTarget.Mode.MERGE,
+                cleared,
+                next.flatMap(Checkpoint::window),
+                request.replayOf(),
+                next.flatMap(Checkpoint::lastValue));
+        FileInventory earlier = style == PublishPlan.Style.ADD ? state.recorded() : FileInventory.EMPTY;
+        Origin origin = destination.environment().log().origin();
+        CommitManifest manifest = new CommitManifest(
+                CommitManifest.VERSION,
+                request.commit(),
+                new CommitManifest.Author(origin.runId(), origin.node(), origin.step(), origin.pass()),
+                rows,
+                intent,
+                request.source().cursor(),
+                request.source().subject(),
+                next.flatMap(Checkpoint::state),
+                next.flatMap(Checkpoint::coverage),
+                nextPart,
+                layout,
+                Optional.of(earlier).filter(any -> destination.table().isEmpty()));
+
+        Location incoming =
+                StagingDirectory.of(state.directory(), request.commit(), style).incoming();
+        if (style == PublishPlan.Style.SWAP && state.merges()) {
+            state.records().copyTo(incoming);
+        }
+        // As under Sqoop, a directory that is appended to gets no _SUCCESS.
+        if (style != PublishPlan.Style.ADD && state.mode() != DirectoryTarget.Mode.APPEND) {
+            destination.storage().writeText(incoming.child("_SUCCESS"), "");
+        }
+        ManifestFiles.write(destination.storage(), incoming, manifest);
+        long bytes = files.stream().mapToLong(PublishPlan.DataFile::length).sum();
+        return new Load.Intent(
+                rows, intent, Map.of(TransferResult.BYTES, bytes, TransferResult.FILES, (long) files.size()));
     }
 }
