@@ -14,6 +14,7 @@ import dev.ladle.app.store.ResolveCommand;
 import dev.ladle.app.store.RestoreCommand;
 import dev.ladle.app.store.SecretsCommand;
 import dev.ladle.app.terminal.CliInvocation;
+import dev.ladle.app.terminal.Subcommand;
 import dev.ladle.engine.error.Failures;
 import dev.ladle.engine.secrets.SecretMasker;
 import dev.ladle.sqoop.arguments.ConnectorRegistry;
@@ -22,6 +23,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -44,7 +46,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
             "State lives in $LADLE_HOME, by default ~/.ladle. 'ladle COMMAND --help' says more."
         })
 @SuppressWarnings("UnusedVariable") // Picocli acts on the options.
-public final class LadleCommand {
+public final class LadleCommand implements Supplier<CliInvocation> {
     private static final int BAD_USAGE = 2;
     private static final Set<String> OOZIE_COMMANDS = Set.of("job", "jobs", "admin");
     private static final int FAILED = 1;
@@ -65,14 +67,24 @@ public final class LadleCommand {
     @Option(names = "--verbose", scope = ScopeType.INHERIT, description = "Show a stack trace with an error.")
     private boolean verbose;
 
-    private LadleCommand() {}
+    private final CliInvocation invocation;
+
+    private LadleCommand(CliInvocation invocation) {
+        this.invocation = invocation;
+    }
+
+    /** How each {@link Subcommand} gets the invocation. */
+    @Override
+    public CliInvocation get() {
+        return invocation;
+    }
 
     /** Returns the exit code. */
     public static int execute(CliInvocation invocation, String... arguments) {
         if (arguments.length > 0 && arguments[0].equals(SqoopLauncher.NAME)) {
             return new SqoopLauncher(invocation).execute(List.of(arguments).subList(1, arguments.length));
         }
-        LadleCommand root = new LadleCommand();
+        LadleCommand root = new LadleCommand(invocation);
         CommandLine line = with(root, needed(commands(invocation), arguments));
         line.getCommandSpec().version("Ladle " + LadleCommand.class.getPackage().getImplementationVersion());
         SecretMasker masker = new SecretMasker();
@@ -85,10 +97,8 @@ public final class LadleCommand {
                 .setParameterExceptionHandler((misuse, given) -> explainMisuse(misuse, masker))
                 .setExecutionExceptionHandler((failure, command, parsed) -> {
                     boolean trace = root.verbose || !Failures.expected(failure);
-                    invocation
-                            .err()
-                            .println(masker.mask("ladle: " + Failures.message(failure)
-                                    + (trace ? "\n" + Failures.trace(failure) : "")));
+                    String message = Failures.message(failure) + (trace ? "\n" + Failures.trace(failure) : "");
+                    invocation.err().println(masker.mask("ladle: " + message));
                     return FAILED;
                 })
                 .execute(withOptionForWord(arguments));
@@ -101,47 +111,44 @@ public final class LadleCommand {
     }
 
     private static List<Object> commands(CliInvocation invocation) {
-        RunControlCommands control = new RunControlCommands(invocation);
-        RunHistoryCommands history = new RunHistoryCommands(invocation);
+
         return List.of(
-                control.new RunCommand(),
-                new ValidateCommand(invocation),
-                control.new PlanCommand(),
+                new RunControlCommands.RunCommand(),
+                new ValidateCommand(),
+                new RunControlCommands.PlanCommand(),
                 new SqoopLauncher(invocation),
-                new MigrateCommand(invocation),
-                history.new RunsCommand(),
-                history.new ShowCommand(),
-                history.new LogsCommand(),
-                control.new RerunCommand(),
-                control.new BackfillCommand(),
-                control.new KillCommand(),
-                control.new SuspendCommand(),
-                control.new ResumeCommand(),
-                history.new PurgeCommand(),
-                new ServerCommand(invocation),
-                control.new SubmitCommand(),
-                new TokensCommand(invocation),
-                new ConnectionsCommand(invocation),
-                new CursorsCommand(invocation),
-                new SecretsCommand(invocation),
-                new VerifyCommand(invocation),
-                new ResolveCommand(invocation),
-                new BackupCommand(invocation),
-                new RestoreCommand(invocation),
-                new CompletionCommand(invocation, () -> with(new LadleCommand(), commands(invocation))));
+                new MigrateCommand(),
+                new RunHistoryCommands.RunsCommand(),
+                new RunHistoryCommands.ShowCommand(),
+                new RunHistoryCommands.LogsCommand(),
+                new RunControlCommands.RerunCommand(),
+                new RunControlCommands.BackfillCommand(),
+                new RunControlCommands.KillCommand(),
+                new RunControlCommands.SuspendCommand(),
+                new RunControlCommands.ResumeCommand(),
+                new RunHistoryCommands.PurgeCommand(),
+                new ServerCommand(),
+                new RunControlCommands.SubmitCommand(),
+                new TokensCommand(),
+                new ConnectionsCommand(),
+                new CursorsCommand(),
+                new SecretsCommand(),
+                new VerifyCommand(),
+                new ResolveCommand(),
+                new BackupCommand(),
+                new RestoreCommand(),
+                new CompletionCommand(invocation, () -> with(new LadleCommand(invocation), commands(invocation))));
     }
 
     /** Picocli takes a noticeable time over each command, so it gets them all only when none of them is named. */
     private static List<Object> needed(List<Object> commands, String[] arguments) {
-        return commands.stream()
-                .filter(command -> arguments.length > 0
-                        && command.getClass()
-                                .getAnnotation(Command.class)
-                                .name()
-                                .equals(arguments[0]))
-                .findFirst()
-                .map(List::of)
-                .orElse(commands);
+        for (Object command : commands) {
+            String name = command.getClass().getAnnotation(Command.class).name();
+            if (arguments.length > 0 && name.equals(arguments[0])) {
+                return List.of(command);
+            }
+        }
+        return commands;
     }
 
     /** "ladle help run" is "ladle run --help", and "ladle version" is "ladle --version". */

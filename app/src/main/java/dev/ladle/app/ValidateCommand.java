@@ -3,13 +3,12 @@ package dev.ladle.app;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.ladle.app.terminal.CliInvocation;
+import dev.ladle.app.terminal.Subcommand;
 import dev.ladle.app.terminal.TerminalFormat;
 import dev.ladle.app.terminal.TextTable;
 import dev.ladle.engine.action.Finding;
 import dev.ladle.engine.error.LadleException;
 import dev.ladle.engine.validation.Verdict;
-import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -31,10 +30,8 @@ import picocli.CommandLine.Parameters;
             "Check definitions, or whole trees, without touching a database or cluster.",
             "Exits 0 when all are valid. What this installation cannot run is a warning."
         },
-        footerHeading = "%nExamples:%n",
         footer = {"  ladle validate ~/oozie-apps", "  ladle validate orders/workflow.xml -D table=orders"})
-final class ValidateCommand implements Callable<Integer> {
-    private final CliInvocation invocation;
+final class ValidateCommand extends Subcommand implements Callable<Integer> {
 
     @Parameters(arity = "1..*", paramLabel = "PATH", description = "A file, or a directory to search.")
     private List<Path> paths = new ArrayList<>();
@@ -45,36 +42,31 @@ final class ValidateCommand implements Callable<Integer> {
     @Option(names = "--json", description = "Print a list with one object for each file.")
     private boolean json;
 
-    ValidateCommand(CliInvocation invocation) {
-        this.invocation = invocation;
-    }
-
     @Override
     public Integer call() {
         List<Verdict> verdicts = paths.stream()
-                .flatMap(path -> invocation.ladle().validate(path, properties).stream())
+                .flatMap(path -> ladle().validate(path, properties).stream())
                 .toList();
         if (verdicts.isEmpty()) {
             throw new LadleException("found no workflow, coordinator or bundle in "
                     + paths.stream().map(Path::toString).collect(Collectors.joining(", ")));
         }
         if (json) {
-            invocation.print(json(verdicts));
+            invocation().print(json(verdicts));
         } else {
-            print(verdicts, invocation.out());
+            print(verdicts);
         }
         return verdicts.stream().allMatch(Verdict::valid) ? 0 : 1;
     }
 
-    private static void print(List<Verdict> verdicts, PrintWriter out) {
+    private void print(List<Verdict> verdicts) {
         Map<String, Set<Path>> unsupported = new TreeMap<>();
         for (Verdict verdict : verdicts) {
             if (verdict.findings().isEmpty()) {
-                out.println(TerminalFormat.printable(verdict.file() + ": valid"));
+                println(verdict.file() + ": valid");
             }
             for (Finding finding : verdict.findings()) {
-                out.println(TerminalFormat.printable(
-                        finding.place() + ": " + severity(finding) + ": " + finding.message()));
+                println(finding.place() + ": " + severity(finding) + ": " + finding.message());
                 if (finding.severity() == Finding.Severity.WARNING) {
                     unsupported
                             .computeIfAbsent(finding.subject(), subject -> new HashSet<>())
@@ -83,12 +75,12 @@ final class ValidateCommand implements Callable<Integer> {
             }
         }
         long valid = verdicts.stream().filter(Verdict::valid).count();
-        out.println();
-        out.println(TerminalFormat.count(verdicts.size(), "file") + ": " + valid + " valid, "
-                + (verdicts.size() - valid) + " invalid");
+        println("");
+        println(TerminalFormat.count(verdicts.size(), "file") + ": " + valid + " valid, " + (verdicts.size() - valid)
+                + " invalid");
         TextTable summary = new TextTable("WOULD NOT RUN HERE", "FILES");
         unsupported.forEach((subject, files) -> summary.add(subject, TerminalFormat.count(files.size())));
-        summary.print(out);
+        print(summary);
     }
 
     private static ArrayNode json(List<Verdict> verdicts) {

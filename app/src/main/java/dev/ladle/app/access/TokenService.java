@@ -124,10 +124,15 @@ public final class TokenService {
         }
     }
 
-    private static String newToken() {
+    /** 256 random bits in hexadecimal, which nobody can guess. */
+    public static String randomText() {
         byte[] random = new byte[RANDOM_BYTES];
         new SecureRandom().nextBytes(random);
-        return "ladle_" + HexFormat.of().formatHex(random);
+        return HexFormat.of().formatHex(random);
+    }
+
+    private static String newToken() {
+        return "ladle_" + randomText();
     }
 
     /** A token is 256 random bits, so a fast hash without salt gives nothing away. */

@@ -1,6 +1,6 @@
 package dev.ladle.app.access;
 
-import dev.ladle.app.terminal.CliInvocation;
+import dev.ladle.app.terminal.Subcommand;
 import dev.ladle.app.terminal.TerminalFormat;
 import dev.ladle.app.terminal.TextTable;
 import dev.ladle.metastore.Metastore;
@@ -18,18 +18,12 @@ import picocli.CommandLine.Parameters;
 @Command(
         name = "tokens",
         description = "List, make or revoke the server's tokens. A running server follows at once.",
-        footerHeading = "%nExamples:%n",
         footer = {
             "  ladle tokens create grafana",
             "  ladle tokens create deploy --operator",
             "  ladle tokens revoke deploy"
         })
-public final class TokensCommand implements Runnable {
-    private final CliInvocation invocation;
-
-    public TokensCommand(CliInvocation invocation) {
-        this.invocation = invocation;
-    }
+public final class TokensCommand extends Subcommand implements Runnable {
 
     @Override
     public void run() {
@@ -41,11 +35,9 @@ public final class TokensCommand implements Runnable {
         List<StoredToken> named = tokens().named();
         TextTable table = new TextTable("NAME", "ROLE", "CREATED");
         named.forEach(token -> table.add(token.name(), describe(token.role()), TerminalFormat.time(token.created())));
-        table.print(invocation.out());
+        print(table);
         if (named.isEmpty()) {
-            invocation
-                    .err()
-                    .println("There is no named token. The server keeps the admin's in " + tokens().adminFile() + ".");
+            remark("There is no named token. The server keeps the admin's in " + tokens().adminFile() + ".");
         }
     }
 
@@ -60,8 +52,7 @@ public final class TokensCommand implements Runnable {
                             description = "Let it submit and change jobs, and so run any command as the server's user.")
                     boolean operator) {
         Role role = operator ? Role.OPERATOR : Role.READER;
-        String token = audited("create-token", name, describe(role), tokens -> tokens.create(name, role));
-        invocation.out().println(token);
+        println(audited("create-token", name, describe(role), tokens -> tokens.create(name, role)));
     }
 
     @Command(name = "revoke", description = "Revoke a token, so that it no longer logs in.")
@@ -73,7 +64,7 @@ public final class TokensCommand implements Runnable {
     }
 
     private String audited(String action, String name, String detail, Function<TokenService, String> change) {
-        Metastore metastore = invocation.ladle().metastore();
+        Metastore metastore = ladle().metastore();
         TokenService tokens = tokens();
         return metastore.transaction(handle -> {
             new AuditStore(metastore).add(AuditEntry.local(Instant.now(), action, name, detail));
@@ -82,7 +73,7 @@ public final class TokensCommand implements Runnable {
     }
 
     private TokenService tokens() {
-        return new TokenService(invocation.ladle().installation());
+        return new TokenService(ladle().installation());
     }
 
     private static String describe(Role role) {

@@ -11,7 +11,6 @@ import dev.ladle.engine.RunInspector;
 import dev.ladle.engine.run.Rerun;
 import dev.ladle.engine.run.RunDescription;
 import dev.ladle.metastore.access.AuditEntry;
-import dev.ladle.metastore.access.AuditStore;
 import dev.ladle.metastore.access.Role;
 import dev.ladle.metastore.jobs.JobStore;
 import dev.ladle.metastore.runs.Run;
@@ -92,7 +91,7 @@ public final class ConsoleRoutes {
         page("/schedules", context -> schedules.view(query(context)));
         page("/jobs", context -> jobPages.list(query(context)));
         page("/job", (context, caller) -> jobPages.one(query(context), caller));
-        page("/activity", context -> ActivityView.of(services.audit()));
+        page("/activity", context -> new ActivityView(services.audit().newest(ActivityView.MOST)));
     }
 
     private void addChanges() {
@@ -123,13 +122,9 @@ public final class ConsoleRoutes {
 
     private Run run(Context context) {
         String id = context.pathParam("id");
-        return inspector
-                .runs()
-                .find(id)
-                .orElseThrow(() -> new HttpException(
-                        404,
-                        "There is no run " + DisplayFormat.shortened(id, 60)
-                                + ". Old runs are purged with their logs."));
+        String missing =
+                "There is no run " + DisplayFormat.shortened(id, 60) + ". Old runs are purged with their logs.";
+        return inspector.runs().find(id).orElseThrow(() -> new HttpException(404, missing));
     }
 
     private static RequestParameters query(Context context) {
@@ -140,10 +135,6 @@ public final class ConsoleRoutes {
     public record ActivityView(List<AuditEntry> entries) implements PageView {
 
         public static final int MOST = 200;
-
-        public static ActivityView of(AuditStore audit) {
-            return new ActivityView(audit.newest(MOST));
-        }
     }
 
     /** A run's definition as it was last read, with passwords masked. */

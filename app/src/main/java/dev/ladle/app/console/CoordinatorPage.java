@@ -39,24 +39,19 @@ public record CoordinatorPage(
                 .forEach((status, count) -> counts.merge(StatusGroup.of(status), count, Integer::sum));
 
         PageLink address = query.keep(PageLink.run(run.id()), "status");
-        Optional<Integer> first =
-                shown.stream().map(CoordinatorInstance::number).min(Comparator.naturalOrder());
-        Optional<Integer> last = shown.stream().map(CoordinatorInstance::number).max(Comparator.naturalOrder());
-        return new CoordinatorView(
-                headers.of(run),
-                outlook,
-                counts,
-                group,
-                address,
-                InstanceGrid.of(shown.stream()
-                        .map(instance -> column(instance, outlook))
-                        .toList()),
-                first.filter(number ->
-                                !instances.below(run.id(), statuses, number, 1).isEmpty())
-                        .map(number -> address.with("before", number)),
-                last.filter(number ->
-                                !instances.above(run.id(), statuses, number, 1).isEmpty())
-                        .map(number -> address.with("after", number)));
+        Optional<PageLink> older = shown.stream()
+                .map(CoordinatorInstance::number)
+                .min(Comparator.naturalOrder())
+                .filter(first -> !instances.below(run.id(), statuses, first, 1).isEmpty())
+                .map(first -> address.with("before", first));
+        Optional<PageLink> newer = shown.stream()
+                .map(CoordinatorInstance::number)
+                .max(Comparator.naturalOrder())
+                .filter(last -> !instances.above(run.id(), statuses, last, 1).isEmpty())
+                .map(last -> address.with("after", last));
+        InstanceGrid grid = InstanceGrid.of(
+                shown.stream().map(instance -> column(instance, outlook)).toList());
+        return new CoordinatorView(headers.of(run), outlook, counts, group, address, grid, older, newer);
     }
 
     /** The newest instances, unless the address names a position that has some. */
@@ -137,17 +132,11 @@ public record CoordinatorPage(
 
     /** The statuses that the grid can be narrowed to. */
     public enum StatusGroup {
-        FAILED(StatusBadge.FAILED),
-        WAITING(StatusBadge.WAITING),
-        RUNNING(StatusBadge.RUNNING),
-        SUCCEEDED(StatusBadge.SUCCEEDED),
-        SKIPPED(StatusBadge.SKIPPED);
-
-        private final StatusBadge state;
-
-        StatusGroup(StatusBadge state) {
-            this.state = state;
-        }
+        FAILED,
+        WAITING,
+        RUNNING,
+        SUCCEEDED,
+        SKIPPED;
 
         static StatusGroup of(InstanceStatus status) {
             return switch (StatusBadge.of(status)) {
@@ -160,7 +149,7 @@ public record CoordinatorPage(
         }
 
         public StatusBadge state() {
-            return state;
+            return StatusBadge.valueOf(name());
         }
 
         Set<InstanceStatus> statuses() {

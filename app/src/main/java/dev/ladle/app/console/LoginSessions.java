@@ -1,14 +1,13 @@
 package dev.ladle.app.console;
 
+import static dev.ladle.app.access.TokenService.randomText;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.security.MessageDigest;
-import java.security.SecureRandom;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
-import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -23,10 +22,8 @@ final class LoginSessions {
     static final Duration LIFETIME = Duration.ofHours(12);
     static final int MOST_PER_TOKEN = 100;
 
-    private static final int RANDOM_BYTES = 32;
-
     private final Clock clock;
-    private final SecureRandom random = new SecureRandom();
+
     private final Map<String, Login> byId = new LinkedHashMap<>();
     private final Map<String, String> notices = new HashMap<>();
 
@@ -85,11 +82,5 @@ final class LoginSessions {
 
     private boolean expired(Login login) {
         return !clock.instant().isBefore(login.expires());
-    }
-
-    private String randomText() {
-        byte[] bytes = new byte[RANDOM_BYTES];
-        random.nextBytes(bytes);
-        return HexFormat.of().formatHex(bytes);
     }
 }

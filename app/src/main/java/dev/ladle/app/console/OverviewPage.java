@@ -58,20 +58,14 @@ public record OverviewPage(RunInspector inspector, RunLine.Factory summaries, Co
     private Optional<FailureSummary> ofCoordinator(InstanceSearch.Failures failures, Instant since) {
         List<CoordinatorInstance> instances =
                 inspector.instances().failed(failures.coordinatorId(), since, MOST_INSTANCES);
-        return inspector
-                .runs()
-                .find(failures.coordinatorId())
-                .filter(coordinator -> !instances.isEmpty())
-                .map(coordinator -> new FailureSummary(
-                        coordinator,
-                        failures.latest(),
-                        instances,
-                        failures.count(),
-                        instances
-                                .get(0)
-                                .workflowId()
-                                .flatMap(inspector.runs()::find)
-                                .map(summaries::of)));
+        if (instances.isEmpty()) {
+            return Optional.empty();
+        }
+        RunSearch runs = inspector.runs();
+        Optional<RunLine> workflow =
+                instances.get(0).workflowId().flatMap(runs::find).map(summaries::of);
+        return runs.find(failures.coordinatorId())
+                .map(run -> new FailureSummary(run, failures.latest(), instances, failures.count(), workflow));
     }
 
     /**

@@ -55,16 +55,12 @@ record RequestParameters(Map<String, List<String>> fields) {
 
     <E extends Enum<E>> Optional<E> choice(String name, Class<E> type) {
         List<E> choices = List.of(type.getEnumConstants());
+        String expected = choices.stream().map(DisplayFormat::lower).collect(Collectors.joining(", ", "one of ", ""));
         return text(name)
                 .map(value -> choices.stream()
                         .filter(choice -> choice.name().equalsIgnoreCase(value))
                         .findFirst()
-                        .orElseThrow(() -> malformed(
-                                name,
-                                choices.stream()
-                                        .map(DisplayFormat::lower)
-                                        .collect(Collectors.joining(", ", "one of ", "")),
-                                value)));
+                        .orElseThrow(() -> malformed(name, expected, value)));
     }
 
     /** The address of a page with the named parameters as they were given. */

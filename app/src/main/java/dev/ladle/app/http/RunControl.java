@@ -1,6 +1,7 @@
 package dev.ladle.app.http;
 
 import dev.ladle.app.access.Caller;
+import dev.ladle.engine.Engine;
 import dev.ladle.engine.run.AuditedChange;
 import dev.ladle.engine.run.BackgroundRunner;
 import dev.ladle.engine.run.Rerun;
@@ -9,6 +10,7 @@ import dev.ladle.metastore.Metastore;
 import dev.ladle.metastore.access.AuditEntry;
 import dev.ladle.metastore.access.AuditStore;
 import dev.ladle.metastore.runs.Run;
+import dev.ladle.metastore.runs.RunStore;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.concurrent.locks.LockSupport;
@@ -22,14 +24,16 @@ public final class RunControl {
     private static final Duration KILL_TIMEOUT = Duration.ofSeconds(15);
     private static final Duration PAUSE = Duration.ofMillis(100);
     private final BackgroundRunner background;
+    private final RunStore runs;
     private final Metastore metastore;
     private final Clock clock;
     private volatile boolean safeMode;
 
-    public RunControl(BackgroundRunner background, Metastore metastore, Clock clock) {
+    public RunControl(BackgroundRunner background, Engine ladle) {
         this.background = background;
-        this.metastore = metastore;
-        this.clock = clock;
+        this.runs = ladle.runStore();
+        this.metastore = ladle.metastore();
+        this.clock = ladle.installation().clock();
     }
 
     /** A workflow then waits to be started. */
@@ -51,6 +55,12 @@ public final class RunControl {
 
     public Run kill(Caller caller, String id) {
         return background.kill(id, admit(caller, "kill", ""));
+    }
+
+    /** See {@link #awaitKill}. */
+    public void killAndWait(Caller caller, String id) {
+        kill(caller, id);
+        awaitKill(() -> runs.get(id).status().ended());
     }
 
     public Run suspend(Caller caller, String id) {

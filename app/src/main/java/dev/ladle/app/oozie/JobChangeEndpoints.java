@@ -1,11 +1,13 @@
 package dev.ladle.app.oozie;
 
+import static dev.ladle.app.http.JsonReplies.object;
 import static dev.ladle.engine.run.Rerun.FAILED_ONLY;
 import static dev.ladle.engine.run.Rerun.SKIP;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.github.difflib.DiffUtils;
 import com.github.difflib.UnifiedDiffUtils;
+import com.github.difflib.patch.Patch;
 import dev.ladle.app.http.RunControl;
 import dev.ladle.engine.Engine;
 import dev.ladle.engine.files.ScopedFiles;
@@ -38,15 +40,15 @@ record JobChangeEndpoints(Engine ladle, RunControl control, OozieJobLookup jobs)
     void change(OozieRequest call) {
         control.requireChangesAllowed(call.caller());
         Run run = jobs.whole(call);
-        RerunEndpoints reruns = new RerunEndpoints(ladle, control);
+
         switch (call.required("action")) {
             case "start" -> start(call, run);
             case "suspend" -> control.suspend(call.caller(), run.id());
             case "resume" -> control.resume(call.caller(), run.id());
             case "kill" -> kill(call, run);
-            case "rerun" -> reruns.workflow(call, run);
-            case "coord-rerun" -> reruns.coordinator(call, run);
-            case "bundle-rerun" -> reruns.bundle(call, run);
+            case "rerun" -> rerunWorkflow(call, run);
+            case "coord-rerun" -> rerunCoordinator(call, run);
+            case "bundle-rerun" -> rerunBundle(call, run);
             case "change" -> amend(call, run);
             case "update" -> update(call, run);
             case "ignore" -> ignore(call, run);
@@ -67,8 +69,7 @@ record JobChangeEndpoints(Engine ladle, RunControl control, OozieJobLookup jobs)
     private void kill(OozieRequest call, Run run) {
         // A type with a blank scope comes from an empty variable, and must not kill the whole coordinator.
         if (call.text("type").isEmpty() && call.text("scope").isEmpty()) {
-            control.kill(call.caller(), run.id());
-            RunControl.awaitKill(() -> ladle.runStore().get(run.id()).status().ended());
+            control.killAndWait(call.caller(), run.id());
         } else {
             ladle.scheduleChanges().kill(run, call.scope(), ofInstances(call, "kill"));
             RunControl.awaitKill(() -> chosen(call, run).stream()
@@ -126,7 +127,7 @@ record JobChangeEndpoints(Engine ladle, RunControl control, OozieJobLookup jobs)
                         "properties",
                         OozieJson.configuration(update.before().properties()),
                         OozieJson.configuration(update.after().properties()));
-        ObjectNode json = OozieJson.object();
+        ObjectNode json = object();
         json.putObject("update").put("diff", showDiff ? diff : "");
         call.reply(json);
     }
@@ -150,90 +151,79 @@ record JobChangeEndpoints(Engine ladle, RunControl control, OozieJobLookup jobs)
         if (before.equals(after)) {
             return "No change in the " + part + "\n";
         }
-        return String.join(
-                        "\n",
-                        UnifiedDiffUtils.generateUnifiedDiff(
-                                "old " + part,
-                                "new " + part,
-                                lines,
-                                DiffUtils.diff(lines, after.lines().toList()),
-                                DIFF_CONTEXT))
-                + "\n";
+        Patch<String> patch = DiffUtils.diff(lines, after.lines().toList());
+        List<String> diff =
+                UnifiedDiffUtils.generateUnifiedDiff("old " + part, "new " + part, lines, patch, DIFF_CONTEXT);
+        return String.join("\n", diff) + "\n";
     }
 
-    /** Oozie's three reruns. Unlike {@code ladle rerun}, each starts from scratch unless it is told to take only failures. */
-    private record RerunEndpoints(Engine ladle, RunControl control) {
-
-        void workflow(OozieRequest call, Run run) {
-            if (run.kind() != RunKind.WORKFLOW) {
-                throw call.invalid("action", "coord-rerun or bundle-rerun for " + run.id());
-            }
-            RunDescription stored = ladle.definitions().describe(run);
-            Map<String, String> properties = new HashMap<>(OozieRequest.withoutMasked(call.properties(), stored));
-            // Whoever reruns it, the run keeps its user, and so its paths below /user.
-            properties.put(JobProperties.USER, run.user());
-            if (properties.containsKey(JobProperties.WORKFLOW_PATH)) {
-                requireSameDefinition(
-                        stored,
-                        ladle.definitions().namedBy(JobProperties.merge(List.of(stored.properties(), properties))));
-            }
-            if (!properties.containsKey(FAILED_ONLY) && !properties.containsKey(SKIP)) {
-                Stream.of(FAILED_ONLY, SKIP)
-                        .filter(stored.properties()::containsKey)
-                        .forEach(
-                                name -> properties.put(name, stored.properties().get(name)));
-            }
-            boolean all = !JobProperties.isTrue(properties, FAILED_ONLY, false);
-            control.rerun(call.caller(), run.id(), (all ? Rerun.ALL : Rerun.FAILED).with(properties));
+    /** Unlike {@code ladle rerun}, each of Oozie's three reruns starts from scratch unless it is told to take only failures. */
+    private void rerunWorkflow(OozieRequest call, Run run) {
+        if (run.kind() != RunKind.WORKFLOW) {
+            throw call.invalid("action", "coord-rerun or bundle-rerun for " + run.id());
         }
-
-        void coordinator(OozieRequest call, Run run) {
-            call.required("scope");
-            Rerun.Instances choice = call.scope();
-            List<CoordinatorInstance> before = ladle.scheduleChanges().chosen(run, choice);
-            Map<String, String> properties = OozieRequest.withoutMasked(
-                    call.properties(), ladle.definitions().describe(run));
-            control.rerun(
-                    call.caller(),
-                    run.id(),
-                    new Rerun(!call.flag("failed", false), Optional.empty(), choice, properties));
-            Map<Integer, Integer> attempts = before.stream()
-                    .collect(Collectors.toMap(CoordinatorInstance::number, CoordinatorInstance::attempt));
-            call.reply(ScheduleJson.instances(
-                    run,
-                    ladle.scheduleChanges().chosen(run, choice).stream()
-                            .filter(instance ->
-                                    instance.attempt() > attempts.getOrDefault(instance.number(), instance.attempt()))
-                            .toList()));
+        RunDescription stored = ladle.definitions().describe(run);
+        Map<String, String> properties = new HashMap<>(OozieRequest.withoutMasked(call.properties(), stored));
+        // Whoever reruns it, the run keeps its user, and so its paths below /user.
+        properties.put(JobProperties.USER, run.user());
+        if (properties.containsKey(JobProperties.WORKFLOW_PATH)) {
+            requireSameDefinition(
+                    stored, ladle.definitions().namedBy(JobProperties.merge(List.of(stored.properties(), properties))));
         }
-
-        void bundle(OozieRequest call, Run run) {
-            // Absent means all. Blank comes from an empty variable, and must not wipe the output of everything.
-            Stream.of("coord-scope", "date-scope")
-                    .filter(name -> call.context().queryParam(name) != null)
-                    .forEach(call::required);
-            Set<String> names = call.text("coord-scope").stream()
-                    .flatMap(list -> Arrays.stream(list.split(",", -1)))
-                    .map(String::strip)
-                    .collect(Collectors.toCollection(TreeSet::new));
-            Optional<String> dates = call.text("date-scope");
-            Rerun rerun = new Rerun(
-                    true,
-                    Optional.empty(),
-                    new Rerun.Instances(
-                            Optional.empty(), dates, call.flag("refresh", false), call.flag("nocleanup", false)),
-                    Map.of());
-            String detail = "all" + (names.isEmpty() ? "" : "; coordinators " + String.join(",", names))
-                    + dates.map("; dates "::concat).orElse("");
-            ladle.scheduleChanges().rerunMembers(run, names, rerun, control.admit(call.caller(), "rerun", detail));
+        if (!properties.containsKey(FAILED_ONLY) && !properties.containsKey(SKIP)) {
+            Map<String, String> earlier = stored.properties();
+            Stream.of(FAILED_ONLY, SKIP)
+                    .filter(earlier::containsKey)
+                    .forEach(name -> properties.put(name, earlier.get(name)));
         }
+        boolean all = !JobProperties.isTrue(properties, FAILED_ONLY, false);
+        control.rerun(call.caller(), run.id(), (all ? Rerun.ALL : Rerun.FAILED).with(properties));
+    }
 
-        private static void requireSameDefinition(RunDescription stored, Submission named) {
-            String file = stored.masker().mask(ScopedFiles.shown(new Path(named.definition())));
-            if (!file.equals(stored.file())) {
-                throw OozieErrorCode.BAD_PARAMETER.refusal("a rerun reads the workflow from " + stored.file()
-                        + ", not from " + file + ". Mend it there, or submit a new job");
-            }
+    private void rerunCoordinator(OozieRequest call, Run run) {
+        call.required("scope");
+        Rerun.Instances choice = call.scope();
+        List<CoordinatorInstance> before = ladle.scheduleChanges().chosen(run, choice);
+        Map<String, String> properties = OozieRequest.withoutMasked(
+                call.properties(), ladle.definitions().describe(run));
+        control.rerun(
+                call.caller(), run.id(), new Rerun(!call.flag("failed", false), Optional.empty(), choice, properties));
+        Map<Integer, Integer> attempts =
+                before.stream().collect(Collectors.toMap(CoordinatorInstance::number, CoordinatorInstance::attempt));
+        call.reply(ScheduleJson.instances(
+                run,
+                ladle.scheduleChanges().chosen(run, choice).stream()
+                        .filter(instance ->
+                                instance.attempt() > attempts.getOrDefault(instance.number(), instance.attempt()))
+                        .toList()));
+    }
+
+    private void rerunBundle(OozieRequest call, Run run) {
+        // Absent means all. Blank comes from an empty variable, and must not wipe the output of everything.
+        Stream.of("coord-scope", "date-scope")
+                .filter(name -> call.context().queryParam(name) != null)
+                .forEach(call::required);
+        Set<String> names = call.text("coord-scope").stream()
+                .flatMap(list -> Arrays.stream(list.split(",", -1)))
+                .map(String::strip)
+                .collect(Collectors.toCollection(TreeSet::new));
+        Optional<String> dates = call.text("date-scope");
+        Rerun rerun = new Rerun(
+                true,
+                Optional.empty(),
+                new Rerun.Instances(
+                        Optional.empty(), dates, call.flag("refresh", false), call.flag("nocleanup", false)),
+                Map.of());
+        String detail = "all" + (names.isEmpty() ? "" : "; coordinators " + String.join(",", names))
+                + dates.map("; dates "::concat).orElse("");
+        ladle.scheduleChanges().rerunMembers(run, names, rerun, control.admit(call.caller(), "rerun", detail));
+    }
+
+    private static void requireSameDefinition(RunDescription stored, Submission named) {
+        String file = stored.masker().mask(ScopedFiles.shown(new Path(named.definition())));
+        if (!file.equals(stored.file())) {
+            throw OozieErrorCode.BAD_PARAMETER.refusal("a rerun reads the workflow from " + stored.file()
+                    + ", not from " + file + ". Mend it there, or submit a new job");
         }
     }
 }

@@ -1,5 +1,7 @@
 package dev.ladle.app.oozie;
 
+import static dev.ladle.app.http.JsonReplies.listOf;
+
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.ladle.app.http.RunControl;
 import dev.ladle.engine.Engine;
@@ -31,12 +33,11 @@ record JobListEndpoints(Engine ladle, RunControl control, OozieJobLookup jobs) {
     private static final int MOST = 10_000;
 
     void list(OozieRequest call) {
-        Stream.of("bulk", "external-id")
-                .filter(name -> call.text(name).isPresent())
-                .findFirst()
-                .ifPresent(name -> {
-                    throw OozieErrorCode.UNSUPPORTED.refusal("Ladle does not list jobs by " + name + "; use a filter");
-                });
+        for (String name : List.of("bulk", "external-id")) {
+            if (call.text(name).isPresent()) {
+                throw OozieErrorCode.UNSUPPORTED.refusal("Ladle does not list jobs by " + name + "; use a filter");
+            }
+        }
         reply(call, page(call, filter(call)));
     }
 
@@ -96,9 +97,9 @@ record JobListEndpoints(Engine ladle, RunControl control, OozieJobLookup jobs) {
         Stream<Run> runs = page.items().stream();
         ScheduleJson schedules = new ScheduleJson(jobs);
         ObjectNode json = switch (kind(call)) {
-            case WORKFLOW -> OozieJson.listOf("workflows", runs.map(WorkflowJson::summary));
-            case COORDINATOR -> OozieJson.listOf("coordinatorjobs", runs.map(schedules::coordinator));
-            case BUNDLE -> OozieJson.listOf("bundlejobs", runs.map(schedules::bundle));
+            case WORKFLOW -> listOf("workflows", runs.map(WorkflowJson::summary));
+            case COORDINATOR -> listOf("coordinatorjobs", runs.map(schedules::coordinator));
+            case BUNDLE -> listOf("bundlejobs", runs.map(schedules::bundle));
         };
         call.reply(
                 json.put("total", page.total()).put("offset", call.skip() + 1).put("len", length(call)));
@@ -152,20 +153,17 @@ record JobListEndpoints(Engine ladle, RunControl control, OozieJobLookup jobs) {
             this.jobs = jobs;
             List<String> known = Stream.concat(Arrays.stream(RunStatus.values()).map(Enum::name), Stream.of(PAUSED))
                     .toList();
-            statuses.stream()
-                    .filter(status -> !known.contains(status) && !status.matches(NEVER_HELD))
-                    .findFirst()
-                    .ifPresent(status -> {
-                        throw terms.refusal("the status " + status + " is none of " + String.join(", ", known));
-                    });
-            // A blank comes from an empty variable. As text it would match every job, and a bulk kill would take them
-            // all.
-            NAMES.stream()
-                    .filter(name -> terms.values(name).contains(""))
-                    .findFirst()
-                    .ifPresent(name -> {
-                        throw terms.refusal(name + " has no value");
-                    });
+            for (String status : statuses) {
+                if (!known.contains(status) && !status.matches(NEVER_HELD)) {
+                    throw terms.refusal("the status " + status + " is none of " + String.join(", ", known));
+                }
+            }
+            // A blank comes from an empty variable. As text it would let a bulk kill match every job.
+            for (String name : NAMES) {
+                if (terms.values(name).contains("")) {
+                    throw terms.refusal(name + " has no value");
+                }
+            }
             if (terms.value("unit").isPresent() && terms.values("frequency").isEmpty()) {
                 throw terms.refusal("unit needs a frequency");
             }

@@ -14,7 +14,6 @@ import dev.ladle.metastore.runs.RunKind;
 import dev.ladle.schema.time.ProcessingZone;
 import java.io.PrintWriter;
 import java.time.Instant;
-import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -47,13 +46,8 @@ record JobLogStream(Engine ladle, AuditStore audit, OozieJobLookup jobs) {
         List<AuditEntry> entries = new ArrayList<>(audit.of(run.id(), MOST_AUDIT_ENTRIES));
         Collections.reverse(entries);
         call.reply(entries.stream()
-                .map(entry -> String.join(
-                        " ",
-                        TerminalFormat.time(entry.time()),
-                        entry.caller(),
-                        entry.action(),
-                        entry.subject(),
-                        entry.detail()))
+                .map(entry -> TerminalFormat.time(entry.time()) + " "
+                        + String.join(" ", entry.caller(), entry.action(), entry.subject(), entry.detail()))
                 .map(line -> TerminalFormat.printable(line).replace('\n', ' ').strip() + "\n")
                 .collect(Collectors.joining()));
     }
@@ -104,6 +98,7 @@ record JobLogStream(Engine ladle, AuditStore audit, OozieJobLookup jobs) {
         /** Passes on the lines that match, and under them their headings. */
         RunLogReader.Lines before(Consumer<String> out) {
             boolean everything = levels.isEmpty() && text.isEmpty() && from.equals(Instant.MIN);
+            String earliest = from.equals(Instant.MIN) ? "" : TerminalFormat.time(from);
             return new RunLogReader.Lines() {
                 private Optional<String> heading = Optional.empty();
                 private boolean entryMatches;
@@ -125,11 +120,7 @@ record JobLogStream(Engine ladle, AuditStore audit, OozieJobLookup jobs) {
                     if (entry.lookingAt()) {
                         // Times of this one form sort as text, and a child's output may only look like a time.
                         entryMatches = (levels.isEmpty() || levels.contains(entry.group(2)))
-                                && (from.equals(Instant.MIN)
-                                        || entry.group(1)
-                                                        .compareTo(from.truncatedTo(ChronoUnit.SECONDS)
-                                                                .toString())
-                                                >= 0);
+                                && entry.group(1).compareTo(earliest) >= 0;
                     }
                     if (entryMatches && line.contains(text) && sent++ < limit) {
                         flushHeading();

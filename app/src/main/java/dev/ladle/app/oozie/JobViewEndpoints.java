@@ -1,5 +1,8 @@
 package dev.ladle.app.oozie;
 
+import static dev.ladle.app.http.JsonReplies.listOf;
+import static dev.ladle.app.http.JsonReplies.object;
+
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.ladle.app.access.RunRedactor;
 import dev.ladle.app.oozie.JobLogStream.LogFilter;
@@ -23,10 +26,12 @@ import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** {@code GET job/ID?show=...} */
 record JobViewEndpoints(Engine ladle, OozieJobLookup jobs, JobLogStream logs) {
@@ -39,7 +44,7 @@ record JobViewEndpoints(Engine ladle, OozieJobLookup jobs, JobLogStream logs) {
         switch (call.text("show").orElse("info")) {
             case "info" ->
                 call.reply(target.part().isPresent() ? action(target, redactor) : job(call, target.run(), redactor));
-            case "status" -> call.reply(OozieJson.object().put("status", status(target, redactor)));
+            case "status" -> call.reply(object().put("status", status(target, redactor)));
             case "definition" -> call.reply(redactor.describe(target.run()).xml());
             case "log" ->
                 logs.send(call, target, LogFilter.parse(call.text("logfilter").orElse(""), jobs.now()));
@@ -47,8 +52,7 @@ record JobViewEndpoints(Engine ladle, OozieJobLookup jobs, JobLogStream logs) {
             case "auditlog" -> logs.sendAudit(call, target.run());
             case "allruns" -> call.reply(allRuns(target));
             case "retries" ->
-                call.reply(OozieJson.listOf(
-                        "retries", jobs.attempts(target).stream().map(WorkflowJson::retry)));
+                call.reply(listOf("retries", jobs.attempts(target).stream().map(WorkflowJson::retry)));
             case "missing-dependencies" -> call.reply(missingInputs(call, target, redactor));
             default ->
                 throw call.invalid(
@@ -105,7 +109,7 @@ record JobViewEndpoints(Engine ladle, OozieJobLookup jobs, JobLogStream logs) {
     }
 
     private ObjectNode allRuns(Target target) {
-        return OozieJson.listOf(
+        return listOf(
                 "workflows",
                 jobs.instances(target).stream()
                         .flatMap(instance -> instance.workflowId().stream())
@@ -121,18 +125,14 @@ record JobViewEndpoints(Engine ladle, OozieJobLookup jobs, JobLogStream logs) {
                         .chosen(
                                 target.run(),
                                 new Rerun.Instances(call.text("action-list"), call.text("date"), false, false));
-        return OozieJson.listOf(
-                "missingDependencies",
-                chosen.stream()
-                        .filter(instance -> instance.status() == InstanceStatus.WAITING)
-                        .map(instance -> OozieJson.object()
-                                .put("id", target.run().id() + "@" + instance.number())
-                                .put(
-                                        "blockedOn",
-                                        instance.message()
-                                                .map(text -> redactor.redact(
-                                                        target.run().id(), text))
-                                                .orElse(null))));
+        String id = target.run().id();
+        Stream<ObjectNode> waiting = chosen.stream()
+                .filter(instance -> instance.status() == InstanceStatus.WAITING)
+                .map(instance -> {
+                    Optional<String> reason = instance.message().map(text -> redactor.redact(id, text));
+                    return object().put("id", id + "@" + instance.number()).put("blockedOn", reason.orElse(null));
+                });
+        return listOf("missingDependencies", waiting);
     }
 
     private static <T> T latest(List<T> attempts) {

@@ -32,20 +32,14 @@ final class NameValueList {
         this.error = error;
         for (String part : text.split(";", -1)) {
             Matcher term = TERM.matcher(part);
-            if (term.matches() && known.contains(term.group(1).toLowerCase(Locale.ROOT))) {
-                terms.add(new Term(
-                        term.group(1).toLowerCase(Locale.ROOT),
-                        term.group(2),
-                        term.group(3).strip()));
+            String name = term.matches() ? term.group(1).toLowerCase(Locale.ROOT) : "";
+            if (known.contains(name)) {
+                terms.add(new Term(name, term.group(2), term.group(3).strip()));
             } else if (!part.isBlank()) {
                 throw error.refusal(
                         "'" + part + "' is not NAME=VALUE with one of the names " + String.join(", ", known));
             }
         }
-    }
-
-    boolean isEmpty() {
-        return terms.isEmpty();
     }
 
     List<Term> named(String name) {

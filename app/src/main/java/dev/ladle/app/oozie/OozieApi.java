@@ -1,8 +1,9 @@
 package dev.ladle.app.oozie;
 
+import static dev.ladle.app.http.JsonReplies.object;
+
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.ladle.app.access.Caller;
-import dev.ladle.app.access.TokenService;
 import dev.ladle.app.http.Authenticator;
 import dev.ladle.app.http.HttpException;
 import dev.ladle.app.http.RouteRegistry;
@@ -34,7 +35,7 @@ public final class OozieApi {
         JobChangeEndpoints changes = new JobChangeEndpoints(ladle, services.control(), jobs);
         AdminEndpoints admin = new AdminEndpoints(services.control());
         // The stock client sends OPTIONS ahead of each call, to the call's own URL and without its login.
-        RouteRegistry routes = new RouteRegistry(new OozieAuthenticator(services.tokens()))
+        RouteRegistry routes = new RouteRegistry(new OozieAuthenticator(new TokenAuthenticator(services.tokens())))
                 .open(HandlerType.OPTIONS, "/oozie/*", context -> context.status(200))
                 .read("/oozie/versions", (context, caller) -> context.json(VERSIONS));
         for (int version : VERSIONS) {
@@ -61,7 +62,7 @@ public final class OozieApi {
     private record AdminEndpoints(RunControl control) {
 
         void status(OozieRequest call) {
-            call.reply(OozieJson.object().put("systemMode", control.safeMode() ? "SAFEMODE" : "NORMAL"));
+            call.reply(object().put("systemMode", control.safeMode() ? "SAFEMODE" : "NORMAL"));
         }
 
         void setMode(OozieRequest call) {
@@ -79,21 +80,15 @@ public final class OozieApi {
             String version = "Ladle "
                     + Objects.requireNonNullElse(
                             AdminEndpoints.class.getPackage().getImplementationVersion(), "(not packaged)");
-            ObjectNode json = OozieJson.object().put("buildVersion", version);
+            ObjectNode json = object().put("buildVersion", version);
             json.putObject("buildInfo").put("build.version", version);
             call.reply(json);
         }
     }
 
     /** Checks tokens, and puts errors into the two headers from which Oozie's client reads them. */
-    private static final class OozieAuthenticator implements Authenticator {
+    private record OozieAuthenticator(TokenAuthenticator tokens) implements Authenticator {
         private static final int LONGEST_HEADER = 3000;
-
-        private final Authenticator tokens;
-
-        OozieAuthenticator(TokenService tokens) {
-            this.tokens = new TokenAuthenticator(tokens);
-        }
 
         @Override
         public Optional<Caller> caller(Context context) {
@@ -109,7 +104,7 @@ public final class OozieApi {
                     : error.prefix() + refusal.message();
             context.header("oozie-error-code", error.code())
                     .header("oozie-error-message", headerText(message))
-                    .json(OozieJson.object().put("errorMessage", message).put("httpStatusCode", refusal.status()));
+                    .json(object().put("errorMessage", message).put("httpStatusCode", refusal.status()));
         }
 
         /** One line of ASCII. The body has the message as it is. */

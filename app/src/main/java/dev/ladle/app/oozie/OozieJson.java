@@ -1,8 +1,5 @@
 package dev.ladle.app.oozie;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.JsonNodeFactory;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
@@ -10,7 +7,6 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.apache.commons.text.StringEscapeUtils;
 import org.jspecify.annotations.Nullable;
 
@@ -22,19 +18,6 @@ final class OozieJson {
             .withZone(ZoneOffset.UTC);
 
     private OozieJson() {}
-
-    static ObjectNode object() {
-        return JsonNodeFactory.instance.objectNode();
-    }
-
-    static ObjectNode listOf(String name, Stream<? extends JsonNode> items) {
-        return with(object(), name, items);
-    }
-
-    static ObjectNode with(ObjectNode json, String name, Stream<? extends JsonNode> items) {
-        items.forEach(json.putArray(name)::add);
-        return json;
-    }
 
     static String time(Instant time) {
         return TIME.format(time);

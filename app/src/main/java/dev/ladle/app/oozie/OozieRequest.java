@@ -20,27 +20,18 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 
-/** One request of a caller who has logged in. */
-final class OozieRequest {
+/** One request of a caller who has logged in. The masker learns the passwords in its body. */
+record OozieRequest(Context context, Caller caller, SecretMasker masker) {
     private static final String BODY = "the submitted properties";
-
-    private final Context context;
-    private final Caller caller;
-    private final SecretMasker masker = new SecretMasker();
 
     interface Handler {
         void handle(OozieRequest call) throws IOException;
     }
 
-    private OozieRequest(Context context, Caller caller) {
-        this.context = context;
-        this.caller = caller;
-    }
-
     /** An error may quote what was submitted, so it is masked with the passwords of this very request. */
     static RouteRegistry.Endpoint to(Handler handler) {
         return (context, caller) -> {
-            OozieRequest call = new OozieRequest(context, caller);
+            OozieRequest call = new OozieRequest(context, caller, new SecretMasker());
             try {
                 handler.handle(call);
             } catch (DefinitionException e) {
@@ -49,14 +40,6 @@ final class OozieRequest {
                 throw OozieErrorCode.OTHER.refusal(call.masker.mask(Failures.message(e)));
             }
         };
-    }
-
-    Context context() {
-        return context;
-    }
-
-    Caller caller() {
-        return caller;
     }
 
     /** The client sends what is not set as blank. */

@@ -1,5 +1,10 @@
 package dev.ladle.app.oozie;
 
+import static dev.ladle.app.http.JsonReplies.listOf;
+import static dev.ladle.app.http.JsonReplies.object;
+import static dev.ladle.app.http.JsonReplies.with;
+import static dev.ladle.app.oozie.OozieJson.time;
+
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.ladle.app.access.RunRedactor;
 import dev.ladle.engine.run.RunDescription;
@@ -31,11 +36,11 @@ record ScheduleJson(OozieJobLookup jobs) {
                 .put("mat_throttling", times.controls().throttle())
                 .put("timeOut", times.controls().timeout().toMinutes())
                 .put("executionPolicy", times.controls().execution().name())
-                .put("startTime", OozieJson.time(times.start()))
-                .put("endTime", OozieJson.time(times.end()))
-                .put("pauseTime", OozieJson.time(times.pause()))
-                .put("lastAction", OozieJson.time(times.last()))
-                .put("nextMaterializedTime", OozieJson.time(times.next()))
+                .put("startTime", time(times.start()))
+                .put("endTime", time(times.end()))
+                .put("pauseTime", time(times.pause()))
+                .put("lastAction", time(times.last()))
+                .put("nextMaterializedTime", time(times.next()))
                 .put("toString", "Coordinator application id[" + run.id() + "] status[" + status + "]");
         json.putArray("actions");
         return json;
@@ -46,13 +51,12 @@ record ScheduleJson(OozieJobLookup jobs) {
         ObjectNode json = coordinator(run)
                 .put("conf", OozieJson.configuration(description.properties()))
                 .put("total", page.total());
-        return OozieJson.with(
-                json, "actions", page.items().stream().map(instance -> instance(run, instance, redactor)));
+        return with(json, "actions", page.items().stream().map(instance -> instance(run, instance, redactor)));
     }
 
     /** For the reply to a change, which only an operator can make. */
     static ObjectNode instances(Run coordinator, List<CoordinatorInstance> instances) {
-        return OozieJson.listOf(
+        return listOf(
                 "actions", instances.stream().map(instance -> instance(coordinator, instance, instance.message())));
     }
 
@@ -64,25 +68,22 @@ record ScheduleJson(OozieJobLookup jobs) {
     }
 
     private static ObjectNode instance(Run coordinator, CoordinatorInstance instance, Optional<String> message) {
+        String id = coordinator.id() + "@" + instance.number();
         boolean waiting = instance.status() == InstanceStatus.WAITING;
         boolean lacksInput = waiting || instance.status() == InstanceStatus.TIMEDOUT;
-        return OozieJson.object()
-                .put("id", coordinator.id() + "@" + instance.number())
+        return object().put("id", id)
                 .put("coordJobId", coordinator.id())
                 .put("actionNumber", instance.number())
                 .put("status", instance.status().name())
-                .put("nominalTime", OozieJson.time(instance.nominalTime()))
-                .put("createdTime", OozieJson.time(instance.created()))
+                .put("nominalTime", time(instance.nominalTime()))
+                .put("createdTime", time(instance.created()))
                 .put(
                         "lastModifiedTime",
-                        OozieJson.time(instance.ended().or(instance::started).orElse(instance.created())))
+                        time(instance.ended().or(instance::started).orElse(instance.created())))
                 .put("externalId", instance.workflowId().orElse(null))
                 .put("missingDependencies", message.filter(any -> lacksInput).orElse(null))
                 .put("errorMessage", message.filter(any -> !waiting).orElse(null))
-                .put(
-                        "toString",
-                        "CoordinatorAction name[" + coordinator.id() + "@" + instance.number() + "] status["
-                                + instance.status() + "]");
+                .put("toString", "CoordinatorAction name[" + id + "] status[" + instance.status() + "]");
     }
 
     /** What lists show. */
@@ -91,8 +92,8 @@ record ScheduleJson(OozieJobLookup jobs) {
         ObjectNode json = common(run, status)
                 .put("bundleJobId", run.id())
                 .put("bundleJobName", run.name())
-                .put("startTime", OozieJson.time(run.started()))
-                .put("endTime", OozieJson.time(run.ended()))
+                .put("startTime", time(run.started()))
+                .put("endTime", time(run.ended()))
                 .put("toString", "Bundle id[" + run.id() + "] status[" + status + "]");
         json.putArray("bundleCoordJobs");
         return json;
@@ -101,16 +102,12 @@ record ScheduleJson(OozieJobLookup jobs) {
     ObjectNode bundle(Run run, RunDescription description) {
         ObjectNode json = bundle(run)
                 .put("bundleJobPath", description.file())
-                .put("kickoffTime", OozieJson.time(description.kickOff()))
+                .put("kickoffTime", time(description.kickOff()))
                 .put("conf", OozieJson.configuration(description.properties()));
-        return OozieJson.with(
-                json, "bundleCoordJobs", jobs.members(run).stream().map(this::coordinator));
+        return with(json, "bundleCoordJobs", jobs.members(run).stream().map(this::coordinator));
     }
 
     private static ObjectNode common(Run run, String status) {
-        return OozieJson.object()
-                .put("status", status)
-                .put("user", run.user())
-                .put("createdTime", OozieJson.time(run.created()));
+        return object().put("status", status).put("user", run.user()).put("createdTime", time(run.created()));
     }
 }

@@ -1,5 +1,7 @@
 package dev.ladle.app.oozie;
 
+import static dev.ladle.app.http.JsonReplies.object;
+
 import dev.ladle.app.http.HttpException;
 import dev.ladle.app.http.RunControl;
 import dev.ladle.engine.application.DefinitionService;
@@ -33,7 +35,7 @@ record SubmitEndpoints(DefinitionService definitions, RunControl control) {
             default -> throw call.invalid("action", "start or dryrun");
         };
         call.context().status(201);
-        call.reply(OozieJson.object().put("id", id));
+        call.reply(object().put("id", id));
     }
 
     /** The client sends a local file as the body, and only the name of one that is on a cluster. */
@@ -45,7 +47,7 @@ record SubmitEndpoints(DefinitionService definitions, RunControl control) {
                     403, "a read-only token cannot make the server open " + file + ". Validate a local copy");
         }
         definitions.checkSchema(xml.length == 0 && file.contains("://") ? definitions.read(file) : xml, file);
-        call.reply(OozieJson.object().put("validate", "Valid workflow-app"));
+        call.reply(object().put("validate", "Valid workflow-app"));
     }
 
     private String dryRun(Submission submission) {

@@ -1,5 +1,9 @@
 package dev.ladle.app.oozie;
 
+import static dev.ladle.app.http.JsonReplies.object;
+import static dev.ladle.app.http.JsonReplies.with;
+import static dev.ladle.app.oozie.OozieJson.time;
+
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.ladle.engine.action.ActionResult;
 import dev.ladle.engine.run.RunDescription;
@@ -12,6 +16,7 @@ import dev.ladle.metastore.runs.RunStatus;
 import dev.ladle.schema.properties.JobProperties;
 import dev.ladle.schema.text.NamedValues;
 import java.util.List;
+import java.util.Optional;
 
 /** Workflows and their nodes, under the keys that the client reads. */
 final class WorkflowJson {
@@ -19,17 +24,16 @@ final class WorkflowJson {
 
     /** What lists show. */
     static ObjectNode summary(Run run) {
-        ObjectNode json = OozieJson.object()
-                .put("id", run.id())
+        ObjectNode json = object().put("id", run.id())
                 .put("appName", run.name())
                 .put("status", run.status().name())
                 .put("user", run.user())
                 .put("run", run.reruns())
                 .put("parentId", run.parentId().orElse(null))
-                .put("createdTime", OozieJson.time(run.created()))
-                .put("startTime", run.status() == RunStatus.PREP ? null : OozieJson.time(run.started()))
-                .put("endTime", OozieJson.time(run.ended()))
-                .put("lastModTime", OozieJson.time(run.ended().orElse(run.started())))
+                .put("createdTime", time(run.created()))
+                .put("startTime", run.status() == RunStatus.PREP ? null : time(run.started()))
+                .put("endTime", time(run.ended()))
+                .put("lastModTime", time(run.ended().orElse(run.started())))
                 .put("toString", "Workflow id[" + run.id() + "] status[" + run.status() + "]");
         json.putArray("actions");
         return json;
@@ -42,35 +46,27 @@ final class WorkflowJson {
         if (run.parentId().filter(parent -> parent.endsWith("-C")).isPresent()) {
             json.put("parentId", description.step().orElse(null));
         }
-        return OozieJson.with(json, "actions", actions.stream().map(attempt -> action(run, description, attempt)));
+        return with(json, "actions", actions.stream().map(attempt -> action(run, description, attempt)));
     }
 
     static ObjectNode action(Run run, RunDescription description, NodeAttempt attempt) {
         ActionResult result = AttemptSteps.resultOf(attempt);
+        Optional<AttemptOutcome.Failure> failure = attempt.failure();
+        Optional<String> message = failure.map(found -> description.masker().mask(found.message()));
+        String data = NamedValues.asProperties(description.masker().mask(result.data())) + "\n";
 
-        return OozieJson.object()
-                .put("id", run.id() + "@" + attempt.node())
+        return object().put("id", run.id() + "@" + attempt.node())
                 .put("name", attempt.node())
                 .put("type", attempt.type())
                 .put("status", attempt.status().name())
                 .put("transition", attempt.transition().orElse(null))
-                .put("startTime", OozieJson.time(attempt.started()))
-                .put("endTime", OozieJson.time(attempt.outcome().map(AttemptOutcome::ended)))
-                .put(
-                        "errorCode",
-                        attempt.failure().map(AttemptOutcome.Failure::code).orElse(null))
-                .put(
-                        "errorMessage",
-                        attempt.failure()
-                                .map(failure -> description.masker().mask(failure.message()))
-                                .orElse(null))
+                .put("startTime", time(attempt.started()))
+                .put("endTime", time(attempt.outcome().map(AttemptOutcome::ended)))
+                .put("errorCode", failure.map(AttemptOutcome.Failure::code).orElse(null))
+                .put("errorMessage", message.orElse(null))
                 .put("externalId", attempt.externalId().orElse(null))
                 .put("externalStatus", externalStatus(attempt.status()))
-                .put(
-                        "data",
-                        result.data().isEmpty()
-                                ? null
-                                : NamedValues.asProperties(description.masker().mask(result.data())) + "\n")
+                .put("data", result.data().isEmpty() ? null : data)
                 .put("stats", result.counters().isEmpty() ? null : counters(result))
                 .put("retries", 0)
                 .put("userRetryCount", attempt.retries())
@@ -79,10 +75,9 @@ final class WorkflowJson {
 
     /** The client takes only text here. */
     static ObjectNode retry(NodeAttempt attempt) {
-        return OozieJson.object()
-                .put("attempt", Integer.toString(attempt.number()))
-                .put("startTime", OozieJson.time(attempt.started()))
-                .put("endTime", OozieJson.time(attempt.outcome().map(AttemptOutcome::ended)))
+        return object().put("attempt", Integer.toString(attempt.number()))
+                .put("startTime", time(attempt.started()))
+                .put("endTime", time(attempt.outcome().map(AttemptOutcome::ended)))
                 .put("externalChildIDs", attempt.externalId().orElse(null));
     }
 
@@ -95,7 +90,7 @@ final class WorkflowJson {
     }
 
     private static String counters(ActionResult result) {
-        ObjectNode groups = OozieJson.object();
+        ObjectNode groups = object();
         result.counters().forEach((group, counters) -> counters.forEach(groups.putObject(group)::put));
         return groups.toString();
     }

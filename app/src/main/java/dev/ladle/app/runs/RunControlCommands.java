@@ -1,9 +1,7 @@
 package dev.ladle.app.runs;
 
 import dev.ladle.app.terminal.ApplicationOptions;
-import dev.ladle.app.terminal.CliInvocation;
-import dev.ladle.app.terminal.TerminalFormat;
-import dev.ladle.engine.Engine;
+import dev.ladle.app.terminal.Subcommand;
 import dev.ladle.engine.error.LadleException;
 import dev.ladle.engine.run.Rerun;
 import dev.ladle.engine.run.RunReport;
@@ -22,32 +20,24 @@ import picocli.CommandLine.Option;
 
 /** The commands that start, continue and stop runs. */
 public final class RunControlCommands {
-    private final CliInvocation invocation;
-
-    public RunControlCommands(CliInvocation invocation) {
-        this.invocation = invocation;
-    }
+    private RunControlCommands() {}
 
     @Command(
             name = "run",
             description = {"Run a workflow, coordinator or bundle to its end.", "Exits 0 only if it SUCCEEDED."},
-            footerHeading = "%nExamples:%n",
             footer = {
                 "  ladle run examples/workflows/quickstart",
                 "  ladle run nightly/job.properties -D table=orders",
                 "  ladle run cluster-app --local-root /tmp/trial"
             })
-    public final class RunCommand implements Callable<Integer> {
+    public static final class RunCommand extends ReportingCommand implements Callable<Integer> {
 
         @Mixin
         private ApplicationOptions application = new ApplicationOptions();
 
-        @Mixin
-        private ReportOptions report = new ReportOptions();
-
         @Override
         public Integer call() {
-            return report.follow(invocation, listener -> invocation.ladle().run(application.request(), listener));
+            return follow(listener -> ladle().run(application.request(), listener));
         }
     }
 
@@ -56,18 +46,14 @@ public final class RunControlCommands {
             description = "Print what 'run' would do: instances, nodes and resolved arguments.",
             footerHeading = "%nExample:%n",
             footer = "  ladle plan nightly/job.properties -D table=orders")
-    public final class PlanCommand implements Runnable {
+    public static final class PlanCommand extends Subcommand implements Runnable {
 
         @Mixin
         private ApplicationOptions application = new ApplicationOptions();
 
         @Override
         public void run() {
-            invocation
-                    .ladle()
-                    .explain(application.request())
-                    .lines()
-                    .forEach(line -> invocation.out().println(TerminalFormat.printable(line)));
+            ladle().explain(application.request()).lines().forEach(this::println);
         }
     }
 
@@ -79,36 +65,31 @@ public final class RunControlCommands {
             },
             footerHeading = "%nExample:%n",
             footer = "  ladle submit nightly/job.properties")
-    public final class SubmitCommand implements Callable<Integer> {
+    public static final class SubmitCommand extends ReportingCommand implements Callable<Integer> {
         private static final Duration PATIENCE = Duration.ofSeconds(5);
         private static final Duration PAUSE = Duration.ofMillis(700);
 
         @Mixin
         private ApplicationOptions application = new ApplicationOptions();
 
-        @Option(names = "--json", description = "Print the run as one JSON object.")
-        private boolean json;
-
         @Override
         public Integer call() throws InterruptedException {
-            Engine ladle = invocation.ladle();
-            Run run = ladle.submit(application.request());
+
+            Run run = ladle().submit(application.request());
 
             Instant deadline = Instant.now().plus(PATIENCE);
             while (run.abandoned() && Instant.now().isBefore(deadline)) {
                 Thread.sleep(PAUSE.toMillis());
-                run = ladle.runStore().get(run.id());
+                run = ladle().runStore().get(run.id());
             }
             if (json) {
-                invocation.print(RunJson.of(run));
+                invocation().print(RunJson.of(run));
             } else {
-                invocation.out().println(run.id());
+                println(run.id());
             }
             if (run.abandoned()) {
-                invocation
-                        .err()
-                        .println(
-                                "No server has taken it yet. It is stored, and starts once 'ladle server' runs on this metastore.");
+                remark(
+                        "No server has taken it yet. It is stored, and starts once 'ladle server' runs on this metastore.");
             }
             return 0;
         }
@@ -120,19 +101,12 @@ public final class RunControlCommands {
                 "Run again what did not succeed in a workflow, coordinator or bundle.",
                 "A workflow is read anew, with the stored properties. Exits 0 only if the run then SUCCEEDED, or is a coordinator that goes on with no failed instance."
             },
-            footerHeading = "%nExamples:%n",
             footer = {
                 "  ladle rerun 12",
                 "  ladle rerun 12 --from export -D table=orders_2",
                 "  ladle rerun 7 --action 3,8-11"
             })
-    public final class RerunCommand implements Callable<Integer> {
-
-        @Mixin
-        private RunIdParameter id = new RunIdParameter();
-
-        @Mixin
-        private ReportOptions report = new ReportOptions();
+    public static final class RerunCommand extends StoredRunCommand implements Callable<Integer> {
 
         @Option(
                 names = "--from",
@@ -178,8 +152,7 @@ public final class RunControlCommands {
                     Optional.ofNullable(from),
                     new Rerun.Instances(Optional.ofNullable(numbers), Optional.ofNullable(dates), refresh, keepOutput),
                     properties);
-            RunReport after =
-                    report.watch(invocation, listener -> invocation.ladle().rerun(id.value(), rerun, listener));
+            RunReport after = watch(listener -> ladle().rerun(id, rerun, listener));
             boolean goesOnWell =
                     after.status() == RunStatus.RUNNING && !after.run().abandoned() && !after.hasFailedInstances();
             return after.succeeded() || goesOnWell ? 0 : 1;
@@ -192,18 +165,14 @@ public final class RunControlCommands {
                 "Run a coordinator's instances for a range in the past, as a run of their own.",
                 "The range may lie before the coordinator's start. Exits 0 only if every instance SUCCEEDED."
             },
-            footerHeading = "%nExamples:%n",
             footer = {
                 "  ladle backfill nightly --start 2024-01-01 --end 2024-02-01",
                 "  ladle backfill nightly --start 2024-01-01T06:00Z --end 2024-01-02T00:00Z --plan"
             })
-    public final class BackfillCommand implements Callable<Integer> {
+    public static final class BackfillCommand extends ReportingCommand implements Callable<Integer> {
 
         @Mixin
         private ApplicationOptions application = new ApplicationOptions();
-
-        @Mixin
-        private ReportOptions report = new ReportOptions();
 
         @Option(
                 names = "--start",
@@ -225,15 +194,12 @@ public final class RunControlCommands {
         @Override
         public Integer call() {
             if (plan) {
-                invocation
-                        .ladle()
-                        .explainBackfill(application.request(), start, end)
+                ladle().explainBackfill(application.request(), start, end)
                         .lines()
-                        .forEach(line -> invocation.out().println(TerminalFormat.printable(line)));
+                        .forEach(this::println);
                 return 0;
             }
-            return report.follow(
-                    invocation, listener -> invocation.ladle().backfill(application.request(), start, end, listener));
+            return follow(listener -> ladle().backfill(application.request(), start, end, listener));
         }
     }
 
@@ -242,17 +208,11 @@ public final class RunControlCommands {
             description = "End a run, with its processes and YARN applications.",
             footerHeading = "%nExample:%n",
             footer = "  ladle kill 12")
-    public final class KillCommand implements Runnable {
-
-        @Mixin
-        private RunIdParameter id = new RunIdParameter();
-
-        @Mixin
-        private ReportOptions report = new ReportOptions();
+    public static final class KillCommand extends StoredRunCommand implements Runnable {
 
         @Override
         public void run() {
-            report.print(invocation, invocation.ladle().kill(id.value()), false);
+            print(ladle().kill(id), false);
         }
     }
 
@@ -261,17 +221,11 @@ public final class RunControlCommands {
             description = "Let a run's running actions finish, and start no others.",
             footerHeading = "%nExample:%n",
             footer = "  ladle suspend 12")
-    public final class SuspendCommand implements Runnable {
-
-        @Mixin
-        private RunIdParameter id = new RunIdParameter();
-
-        @Mixin
-        private ReportOptions report = new ReportOptions();
+    public static final class SuspendCommand extends StoredRunCommand implements Runnable {
 
         @Override
         public void run() {
-            report.print(invocation, invocation.ladle().suspend(id.value()), false);
+            print(ladle().suspend(id), false);
         }
     }
 
@@ -283,18 +237,11 @@ public final class RunControlCommands {
             },
             footerHeading = "%nExample:%n",
             footer = "  ladle resume 12")
-    public final class ResumeCommand implements Callable<Integer> {
-
-        @Mixin
-        private RunIdParameter id = new RunIdParameter();
-
-        @Mixin
-        private ReportOptions report = new ReportOptions();
+    public static final class ResumeCommand extends StoredRunCommand implements Callable<Integer> {
 
         @Override
         public Integer call() {
-            RunReport resumed =
-                    report.watch(invocation, listener -> invocation.ladle().resume(id.value(), listener));
+            RunReport resumed = watch(listener -> ladle().resume(id, listener));
             boolean goesOnElsewhere =
                     !resumed.status().ended() && !resumed.run().abandoned();
             return resumed.succeeded() || goesOnElsewhere ? 0 : 1;

@@ -1,7 +1,7 @@
 package dev.ladle.app.runs;
 
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
-import dev.ladle.app.terminal.CliInvocation;
+import dev.ladle.app.terminal.Subcommand;
 import dev.ladle.app.terminal.TerminalFormat;
 import dev.ladle.app.terminal.TextTable;
 import dev.ladle.engine.error.LadleException;
@@ -12,27 +12,20 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 /** The commands that list, show and delete stored runs. */
 public final class RunHistoryCommands {
-    private final CliInvocation invocation;
-
-    public RunHistoryCommands(CliInvocation invocation) {
-        this.invocation = invocation;
-    }
+    private RunHistoryCommands() {}
 
     @Command(
             name = "runs",
             description = "List runs, newest first.",
-            footerHeading = "%nExamples:%n",
             footer = {"  ladle runs", "  ladle runs --status killed --name orders -n 200"})
-    public final class RunsCommand implements Runnable {
+    public static final class RunsCommand extends Subcommand implements Runnable {
 
         @Option(
                 names = {"-n", "--limit"},
@@ -51,16 +44,13 @@ public final class RunHistoryCommands {
 
         @Override
         public void run() {
-            if (limit < 1) {
-                throw new LadleException("--limit must be 1 or more");
-            }
-            List<Run> runs = invocation
-                    .ladle()
-                    .runs(new RunFilter(Optional.ofNullable(status), Optional.ofNullable(name), limit));
+            requireLimit(limit);
+            List<Run> runs = ladle().runs(new RunFilter(Optional.ofNullable(status), Optional.ofNullable(name), limit));
             if (json) {
-                invocation.print(JsonNodeFactory.instance
-                        .arrayNode()
-                        .addAll(runs.stream().map(RunJson::of).toList()));
+                invocation()
+                        .print(JsonNodeFactory.instance
+                                .arrayNode()
+                                .addAll(runs.stream().map(RunJson::of).toList()));
                 return;
             }
             TextTable table = new TextTable("ID", "NAME", "STATUS", "STARTED", "TIME", "STARTED BY");
@@ -73,11 +63,9 @@ public final class RunHistoryCommands {
                             .map(end -> TerminalFormat.duration(run.started(), end))
                             .orElse(""),
                     run.parentId().map(RunSummary::number).orElse("")));
-            table.print(invocation.out());
+            print(table);
             if (runs.isEmpty() || runs.size() == limit) {
-                invocation
-                        .err()
-                        .println(runs.isEmpty() ? "No runs." : "These are the newest " + limit + "; -n lists more.");
+                remark(runs.isEmpty() ? "No runs." : "These are the newest " + limit + "; -n lists more.");
             }
         }
     }
@@ -85,51 +73,42 @@ public final class RunHistoryCommands {
     @Command(
             name = "show",
             description = "Show a run's steps, errors and what it waits for.",
-            footerHeading = "%nExamples:%n",
             footer = {"  ladle show 12", "  ladle show 12 --all"})
-    public final class ShowCommand implements Runnable {
-
-        @Mixin
-        private RunIdParameter id = new RunIdParameter();
-
-        @Mixin
-        private ReportOptions report = new ReportOptions();
+    public static final class ShowCommand extends StoredRunCommand implements Runnable {
 
         @Option(names = "--all", description = "Also show control nodes and earlier attempts.")
         private boolean everyStep;
 
         @Override
         public void run() {
-            report.print(invocation, invocation.ladle().show(id.value()), everyStep);
+            print(ladle().show(id), everyStep);
         }
     }
 
     @Command(
             name = "logs",
             description = "Print the logs of a run's attempts, and of the runs that it started.",
-            footerHeading = "%nExamples:%n",
             footer = {"  ladle logs 12", "  ladle logs 12 export"})
-    public final class LogsCommand implements Callable<Integer> {
+    public static final class LogsCommand extends Subcommand implements Runnable {
 
-        @Mixin
-        private RunIdParameter id = new RunIdParameter();
+        @Parameters(index = "0", paramLabel = "ID", description = StoredRunCommand.ID)
+        private String id = "";
 
         @Parameters(index = "1", arity = "0..1", paramLabel = "NODE", description = "Only this step.")
         private @Nullable String node;
 
         @Override
-        public Integer call() {
-            Run run = invocation.ladle().runStore().get(id.value());
-            RunLogReader log = new RunLogReader(invocation.ladle(), (runId, line) -> line, invocation.out()::println);
+        public void run() {
+            Run run = ladle().runStore().get(id);
+            RunLogReader log = new RunLogReader(
+                    ladle(), (runId, line) -> line, invocation().out()::println);
             if (node == null) {
                 log.print(run);
             } else if (!log.print(run, node)) {
 
-                throw new LadleException("run " + run.id() + " has not come to a step " + node + ". 'ladle show "
-                        + id.value() + "' lists its steps");
+                throw new LadleException("run " + run.id() + " has not come to a step " + node + ". 'ladle show " + id
+                        + "' lists its steps");
             }
-
-            return 0;
         }
     }
 
@@ -138,7 +117,7 @@ public final class RunHistoryCommands {
             description = "Delete old runs and their logs. Saved jobs and cursors stay.",
             footerHeading = "%nExample:%n",
             footer = "  ladle purge --older-than 90")
-    public final class PurgeCommand implements Runnable {
+    public static final class PurgeCommand extends Subcommand implements Runnable {
 
         @Option(
                 names = "--older-than",
@@ -152,8 +131,8 @@ public final class RunHistoryCommands {
             if (days < 0) {
                 throw new LadleException("--older-than cannot be negative");
             }
-            int purged = invocation.ladle().purge(Instant.now().minus(Duration.ofDays(days)));
-            invocation.out().println("Deleted " + TerminalFormat.count(purged, "run") + ".");
+            int purged = ladle().purge(Instant.now().minus(Duration.ofDays(days)));
+            println("Deleted " + TerminalFormat.count(purged, "run") + ".");
         }
     }
 }

@@ -10,10 +10,8 @@ import dev.ladle.engine.settings.Settings;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
-import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
-import org.jspecify.annotations.Nullable;
 
 /** Deletes old logs and runs, at the start and then every hour. Nothing is deleted unless a setting asks for it. */
 final class RetentionTask implements AutoCloseable {
@@ -25,7 +23,6 @@ final class RetentionTask implements AutoCloseable {
     private final Optional<Duration> logs;
     private final Optional<Duration> runs;
     private final ScheduledExecutorService timer = TimerThreads.named("ladle-retention");
-    private @Nullable Future<?> sweeping;
 
     RetentionTask(Engine ladle, ServerLog serverLog) {
         this.ladle = ladle;
@@ -34,10 +31,9 @@ final class RetentionTask implements AutoCloseable {
         this.runs = age(ladle.installation().settings(), RUN_DAYS);
     }
 
+    @SuppressWarnings("FutureReturnValueIgnored") // It repeats until the timer is shut down.
     void start() {
-        if (sweeping == null) {
-            sweeping = timer.scheduleWithFixedDelay(this::sweep, 0, 1, TimeUnit.HOURS);
-        }
+        timer.scheduleWithFixedDelay(this::sweep, 0, 1, TimeUnit.HOURS);
     }
 
     void sweep() {

@@ -56,13 +56,12 @@ public final class Server implements AutoCloseable {
         ServerLog serverLog = new ServerLog(log, installation.clock());
         this.retention = new RetentionTask(ladle, serverLog);
         BackgroundRunner background = ladle.background(metrics.and(serverLog));
-        AuditStore audit = new AuditStore(installation.metastore());
         this.services = new ServerServices(
                 ladle,
                 background,
-                new RunControl(background, installation.metastore(), installation.clock()),
+                new RunControl(background, ladle),
                 new TokenService(installation),
-                audit);
+                new AuditStore(ladle.metastore()));
         this.listener = listener;
         this.routes = parts().stream().flatMap(part -> part.all().stream()).toList();
         this.javalin = Javalin.create(this::configure);

@@ -1,6 +1,6 @@
 package dev.ladle.app.server;
 
-import dev.ladle.app.terminal.CliInvocation;
+import dev.ladle.app.terminal.Subcommand;
 import dev.ladle.engine.Engine;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -15,8 +15,7 @@ import picocli.CommandLine.Option;
         },
         footerHeading = "%nExample:%n",
         footer = "  ladle server --port 11000")
-public final class ServerCommand implements Runnable {
-    private final CliInvocation invocation;
+public final class ServerCommand extends Subcommand implements Runnable {
 
     @Option(names = "--port", paramLabel = "PORT", description = "Listen here; 0 takes any free port. Default: 11000.")
     private @Nullable Integer port;
@@ -27,28 +26,20 @@ public final class ServerCommand implements Runnable {
             description = "Listen on this address. Default: 127.0.0.1, which only this machine reaches.")
     private @Nullable String host;
 
-    public ServerCommand(CliInvocation invocation) {
-        this.invocation = invocation;
-    }
-
     @Override
     public void run() {
-        Engine ladle = invocation.ladle();
+        Engine ladle = ladle();
         ListenAddress listener =
                 ListenAddress.of(Optional.ofNullable(host), Optional.ofNullable(port), ladle.installation());
-        try (Server server = Server.start(ladle, listener, invocation.err()::println)) {
-            invocation
-                    .err()
-                    .println("The token of the user admin is in "
-                            + server.services().tokens().adminFile());
+        try (Server server = Server.start(ladle, listener, invocation().err()::println)) {
+            remark("The token of the user admin is in "
+                    + server.services().tokens().adminFile());
             if (listener.exposesTokens()) {
-                invocation
-                        .err()
-                        .println("warning: without TLS, tokens cross the network as plain text. Set "
-                                + ListenAddress.KEY_STORE + ", or put a TLS proxy in front");
+                remark("warning: without TLS, tokens cross the network as plain text. Set " + ListenAddress.KEY_STORE
+                        + ", or put a TLS proxy in front");
             }
             server.warmUp();
-            invocation.out().println("Listening on " + server.address());
+            println("Listening on " + server.address());
             server.services().background().awaitClose();
         }
     }

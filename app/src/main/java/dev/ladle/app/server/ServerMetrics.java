@@ -9,6 +9,7 @@ import dev.ladle.metastore.runs.RunStatus;
 import io.javalin.http.Context;
 import io.javalin.http.Handler;
 import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.Tags;
 import io.micrometer.core.instrument.Timer;
 import io.micrometer.core.instrument.binder.jvm.JvmMemoryMetrics;
 import io.micrometer.core.instrument.binder.jvm.JvmThreadMetrics;
@@ -91,14 +92,10 @@ final class ServerMetrics implements RunListener {
             try {
                 route.guarded().handle(context);
             } finally {
-                sample.stop(registry.timer(
-                        "ladle.http.requests",
-                        "method",
-                        route.method().name(),
-                        "route",
-                        route.path(),
-                        "status",
-                        Integer.toString(context.statusCode())));
+                Tags tags = Tags.of("method", route.method().name())
+                        .and("route", route.path())
+                        .and("status", Integer.toString(context.statusCode()));
+                sample.stop(registry.timer("ladle.http.requests", tags));
             }
         };
     }

@@ -1,6 +1,6 @@
 package dev.ladle.app.sqoop;
 
-import dev.ladle.app.terminal.CliInvocation;
+import dev.ladle.app.terminal.Subcommand;
 import dev.ladle.app.terminal.TerminalFormat;
 import dev.ladle.app.terminal.TextTable;
 import dev.ladle.sqoop.migrate.JobMigration;
@@ -20,14 +20,12 @@ import picocli.CommandLine.Parameters;
             "Bring saved jobs, last values and recorded passwords over from Sqoop's metastore.",
             "That metastore is only read. Repeating it never moves a last value back."
         },
-        footerHeading = "%nExamples:%n",
         footer = {
             "  ladle migrate ~/.sqoop",
             "  ladle migrate shared-metastore --meta-connect jdbc:hsqldb:hsql://meta:16000/sqoop",
             "  ladle migrate jdbc:mysql://meta/sqoop --meta-username sqoop --password-file secret"
         })
-public final class MigrateCommand implements Callable<Integer> {
-    private final CliInvocation invocation;
+public final class MigrateCommand extends Subcommand implements Callable<Integer> {
 
     @Parameters(
             paramLabel = "SQOOP_METASTORE",
@@ -52,31 +50,24 @@ public final class MigrateCommand implements Callable<Integer> {
     @Option(names = "--password-file", paramLabel = "FILE", description = "A file that holds that password.")
     private Optional<String> passwordFile = Optional.empty();
 
-    public MigrateCommand(CliInvocation invocation) {
-        this.invocation = invocation;
-    }
-
     @Override
     public Integer call() {
-        List<MigratedJob> jobs = invocation.command(
-                "migrate",
-                workplace -> new JobMigration(workplace)
-                        .run(location, metaConnect, new SqoopMetastoreLogin(user, password, passwordFile)));
+        List<MigratedJob> jobs = invocation()
+                .command(
+                        "migrate",
+                        workplace -> new JobMigration(workplace)
+                                .run(location, metaConnect, new SqoopMetastoreLogin(user, password, passwordFile)));
         TextTable table = new TextTable("JOB", "RESULT", "LAST VALUE");
         jobs.forEach(job -> table.add(
                 job.name(),
                 job.outcome().name().toLowerCase(Locale.ROOT),
                 job.lastValue().orElse("")));
-        table.print(invocation.out());
-        jobs.forEach(job -> job.notes()
-                .forEach(note -> invocation.out().println(TerminalFormat.printable(job.name() + ": " + note))));
+        print(table);
+        jobs.forEach(job -> job.notes().forEach(note -> println(job.name() + ": " + note)));
         long skipped = jobs.stream()
                 .filter(job -> job.outcome() == MigratedJob.Outcome.SKIPPED)
                 .count();
-        invocation
-                .out()
-                .println("Migrated " + (jobs.size() - skipped) + " of " + TerminalFormat.count(jobs.size(), "job")
-                        + ".");
+        println("Migrated " + (jobs.size() - skipped) + " of " + TerminalFormat.count(jobs.size(), "job") + ".");
         return skipped == 0 ? 0 : 1;
     }
 }

@@ -2,14 +2,12 @@ package dev.ladle.app.sqoop;
 
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.ladle.app.terminal.CliInvocation;
+import dev.ladle.app.terminal.Subcommand;
 import dev.ladle.app.terminal.TerminalFormat;
-import dev.ladle.engine.error.LadleException;
 import dev.ladle.sqoop.Sqoop;
 import dev.ladle.transfer.verify.Verification;
 import dev.ladle.transfer.verify.Verification.Difference;
 import dev.ladle.transfer.verify.Verification.Findings;
-import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -23,14 +21,12 @@ import picocli.CommandLine.Parameters;
         name = "verify",
         description =
                 "Compare a saved import's files with its source. Exit 1 if a row is missing, repeated or changed.",
-        footerHeading = "%nExamples:%n",
         footer = {
             "  ladle verify orders",
             "  ladle verify orders --repair",
             "  ladle verify orders -n 1000 --json -- --target-dir /data/orders"
         })
-public final class VerifyCommand implements Callable<Integer> {
-    private final CliInvocation invocation;
+public final class VerifyCommand extends Subcommand implements Callable<Integer> {
 
     @Parameters(index = "0", paramLabel = "JOB", description = "The saved job.")
     private String job = "";
@@ -53,15 +49,9 @@ public final class VerifyCommand implements Callable<Integer> {
     @Option(names = "--json", description = "Print one object.")
     private boolean json;
 
-    public VerifyCommand(CliInvocation invocation) {
-        this.invocation = invocation;
-    }
-
     @Override
     public Integer call() {
-        if (limit < 1) {
-            throw new LadleException("--limit must be 1 or more");
-        }
+        requireLimit(limit);
         List<String> arguments = new ArrayList<>(List.of(job));
         if (group != null) {
             arguments.addAll(List.of("--meta-connect", group));
@@ -70,12 +60,13 @@ public final class VerifyCommand implements Callable<Integer> {
             arguments.add("--");
             arguments.addAll(overrides);
         }
-        Verification result = invocation.command("verify", workplace -> {
-            Sqoop sqoop = new Sqoop(workplace, new SqoopLauncher.Terminal(invocation.out()));
+        Verification result = invocation().command("verify", workplace -> {
+            Sqoop sqoop =
+                    new Sqoop(workplace, new SqoopLauncher.Terminal(invocation().out()));
             return repair ? sqoop.repair(arguments, limit) : sqoop.verify(arguments, limit);
         });
         if (json) {
-            invocation.print(toJson(result));
+            invocation().print(toJson(result));
         } else {
             print(result);
         }
@@ -83,20 +74,20 @@ public final class VerifyCommand implements Callable<Integer> {
     }
 
     private void print(Verification result) {
-        PrintWriter out = invocation.out();
-        out.println(TerminalFormat.printable(TerminalFormat.count(result.sourceRows(), "row") + " due from the source, "
+
+        println(TerminalFormat.count(result.sourceRows(), "row") + " due from the source, "
                 + TerminalFormat.count(result.destinationRows()) + " in the destination. "
                 + TerminalFormat.count(result.differingRanges())
                 + " of "
                 + TerminalFormat.count(result.ranges(), "range") + " of (" + String.join(", ", result.key())
-                + ") differ."));
+                + ") differ.");
         for (Difference difference : Difference.values()) {
             Findings found = result.findings().get(difference);
             if (found != null) {
-                out.println(label(difference) + ": " + TerminalFormat.count(found.rows(), "row"));
+                println(label(difference) + ": " + TerminalFormat.count(found.rows(), "row"));
                 found.keys()
                         .forEach(key ->
-                                out.println("  " + TerminalFormat.printable(key).replace('\n', ' ')));
+                                println("  " + TerminalFormat.printable(key).replace('\n', ' ')));
             }
         }
     }

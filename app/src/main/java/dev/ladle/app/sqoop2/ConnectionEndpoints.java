@@ -1,5 +1,8 @@
 package dev.ladle.app.sqoop2;
 
+import static dev.ladle.app.http.JsonReplies.listOf;
+import static dev.ladle.app.http.JsonReplies.object;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.ladle.app.http.HttpException;
@@ -10,13 +13,10 @@ import dev.ladle.sqoop.connections.NamedConnection;
 import java.util.Optional;
 
 /** The calls below {@code v1/connection}. */
-final class ConnectionEndpoints implements CrudEndpoints {
-    private final Sqoop2Request call;
-    private final ConnectionStore connections;
+record ConnectionEndpoints(Sqoop2Request call, ConnectionStore connections) implements CrudEndpoints {
 
     ConnectionEndpoints(Sqoop2Request call) {
-        this.call = call;
-        this.connections = new ConnectionStore(call.workplace());
+        this(call, new ConnectionStore(call.workplace()));
     }
 
     NamedConnection get(long id) {
@@ -28,21 +28,23 @@ final class ConnectionEndpoints implements CrudEndpoints {
 
     @Override
     public JsonNode read() {
-        return Sqoop2Replies.all(call.chosen(this::get, connections::all).stream()
-                .map(connection -> ConnectionForm.write(
-                        call.caller().mayChange()
-                                ? connection.access()
-                                : connection.access().restricted(),
-                        Sqoop2Replies.registered(connection.name(), connection.registration()))));
+        return listOf(
+                "all",
+                call.chosen(this::get, connections::all).stream()
+                        .map(connection -> ConnectionForm.write(
+                                call.caller().mayChange()
+                                        ? connection.access()
+                                        : connection.access().restricted(),
+                                MetadataEndpoints.registered(connection.name(), connection.registration()))));
     }
 
     @Override
     public JsonNode create() {
         JsonNode sent = call.sent();
-        MetadataEndpoints.requireConnector(sent.path("connector-id").asLong(Sqoop2Replies.CONNECTOR_ID));
+        MetadataEndpoints.requireConnector(sent.path("connector-id").asLong(MetadataEndpoints.CONNECTOR_ID));
         ConnectionForm form =
                 new ConnectionForm(sent, Optional.empty(), call.transfers().context());
-        ObjectNode reply = Sqoop2Replies.object();
+        ObjectNode reply = object();
         form.verdict().proceed(() -> {
             NamedConnection created = connections.create(Sqoop2Request.nameOf(sent), form.access(), call.stamp());
             reply.put("id", created.id());
@@ -74,7 +76,7 @@ final class ConnectionEndpoints implements CrudEndpoints {
         connections.replace(
                 before, before.with(before.registration().updated(call.stamp()).enabled(on)));
         record(on ? "enable" : "disable", before);
-        return Sqoop2Replies.object();
+        return object();
     }
 
     @Override
@@ -82,7 +84,7 @@ final class ConnectionEndpoints implements CrudEndpoints {
         NamedConnection connection = get(call.id());
         connections.delete(connection.name());
         record("delete", connection);
-        return Sqoop2Replies.object();
+        return object();
     }
 
     private void record(String action, NamedConnection connection) {

@@ -1,5 +1,8 @@
 package dev.ladle.app.sqoop2;
 
+import static dev.ladle.app.http.JsonReplies.listOf;
+import static dev.ladle.app.http.JsonReplies.object;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.ladle.app.sqoop2.NumberedJobLookup.NumberedJob;
@@ -9,35 +12,27 @@ import dev.ladle.sqoop.connections.ConnectionStore;
 import dev.ladle.sqoop.saved.Sqoop2Metadata;
 
 /** The calls below {@code v1/job}. */
-final class JobEndpoints implements CrudEndpoints {
-    private final Sqoop2Request call;
-    private final NumberedJobLookup jobs;
-    private final SubmissionRuns submissions;
+record JobEndpoints(Sqoop2Request call, NumberedJobLookup jobs, SubmissionRuns submissions) implements CrudEndpoints {
 
     JobEndpoints(Sqoop2Request call) {
-        this.call = call;
-        this.jobs = new NumberedJobLookup(call.workplace());
-        this.submissions = new SubmissionRuns(call);
+        this(call, new NumberedJobLookup(call.workplace()), new SubmissionRuns(call));
     }
 
     @Override
     public JsonNode read() {
         ConnectionStore connections = new ConnectionStore(call.workplace());
-        return Sqoop2Replies.all(call.chosen(jobs::get, jobs::all).stream()
-                .map(job -> JobForm.write(
-                        job.command(),
-                        job.remarks(),
-                        Sqoop2Replies.registered(job.name().name(), job.registration())
-                                .put(
-                                        "connection-id",
-                                        connections.get(job.connection()).id()))));
+        return listOf("all", call.chosen(jobs::get, jobs::all).stream().map(job -> {
+            ObjectNode json = MetadataEndpoints.registered(job.name().name(), job.registration());
+            json.put("connection-id", connections.get(job.connection()).id());
+            return JobForm.write(job.command(), job.remarks(), json);
+        }));
     }
 
     @Override
     public JsonNode create() {
         JsonNode sent = call.sent();
         JobForm form = form(sent);
-        ObjectNode reply = Sqoop2Replies.object();
+        ObjectNode reply = object();
         form.verdict().proceed(() -> {
             NumberedJob created = jobs.create(Sqoop2Request.nameOf(sent), form.command(), form.remarks(), call.stamp());
             reply.put("id", created.id());
@@ -73,7 +68,7 @@ final class JobEndpoints implements CrudEndpoints {
         Sqoop2Metadata registration = job.registration().updated(call.stamp()).enabled(on);
         jobs.replace(job, new NumberedJob(job.name(), registration, job.command(), job.remarks()));
         record(on ? "enable" : "disable", job);
-        return Sqoop2Replies.object();
+        return object();
     }
 
     @Override
@@ -81,15 +76,12 @@ final class JobEndpoints implements CrudEndpoints {
         NumberedJob job = jobs.get(call.id());
         submissions.whileIdle(job, () -> jobs.delete(job));
         record("delete", job);
-        return Sqoop2Replies.object();
+        return object();
     }
 
     private JobForm form(JsonNode sent) {
-        return new JobForm(
-                sent,
-                new ConnectionEndpoints(call)
-                        .get(sent.path("connection-id").asLong())
-                        .name());
+        long connection = sent.path("connection-id").asLong();
+        return new JobForm(sent, new ConnectionEndpoints(call).get(connection).name());
     }
 
     private void record(String action, NumberedJob job) {

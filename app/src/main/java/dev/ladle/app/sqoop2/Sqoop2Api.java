@@ -1,9 +1,10 @@
 package dev.ladle.app.sqoop2;
 
+import static dev.ladle.app.http.JsonReplies.object;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.ladle.app.access.Caller;
-import dev.ladle.app.access.TokenService;
 import dev.ladle.app.http.Authenticator;
 import dev.ladle.app.http.HttpException;
 import dev.ladle.app.http.RouteRegistry;
@@ -25,7 +26,7 @@ public final class Sqoop2Api {
 
     private Sqoop2Api(ServerServices services) {
         this.services = services;
-        this.routes = new RouteRegistry(new Sqoop2Authenticator(services.tokens()));
+        this.routes = new RouteRegistry(new Sqoop2Authenticator(new TokenAuthenticator(services.tokens())));
     }
 
     public static RouteRegistry routes(ServerServices services) {
@@ -97,22 +98,14 @@ public final class Sqoop2Api {
     }
 
     /** Takes the token from the path, since the stock client sends no login, or else from the usual header. */
-    private static final class Sqoop2Authenticator implements Authenticator {
+    private record Sqoop2Authenticator(TokenAuthenticator header) implements Authenticator {
         private static final String LOG_IN = "log in with a token in the base URL, which must end with a slash:"
                 + " http://HOST:PORT/sqoop/TOKEN/. The first token is in the server's $LADLE_HOME/admin-token";
-
-        private final TokenService tokens;
-        private final Authenticator header;
-
-        Sqoop2Authenticator(TokenService tokens) {
-            this.tokens = tokens;
-            this.header = new TokenAuthenticator(tokens);
-        }
 
         @Override
         public Optional<Caller> caller(Context context) {
             String[] segments = context.path().split("/", 4);
-            return tokens.check(segments.length > 2 ? segments[2] : "").or(() -> header.caller(context));
+            return header.tokens().check(segments.length > 2 ? segments[2] : "").or(() -> header.caller(context));
         }
 
         /**
@@ -122,8 +115,7 @@ public final class Sqoop2Api {
         @Override
         public void refuse(Context context, HttpException refusal) {
             header.refuse(context, refusal);
-            ObjectNode error = Sqoop2Replies.object()
-                    .put("class", RuntimeException.class.getName())
+            ObjectNode error = object().put("class", RuntimeException.class.getName())
                     .put("message", refusal.status() == 401 ? LOG_IN : refusal.message());
             error.putArray("stack-trace");
             context.status(context.header("sqoop-user-name") == null ? refusal.status() : 500)

@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.ladle.app.access.Caller;
 import dev.ladle.app.http.HttpException;
 import dev.ladle.app.http.ServerServices;
+import dev.ladle.engine.Engine;
 import dev.ladle.engine.action.Workplace;
 import dev.ladle.metastore.access.AuditEntry;
 import dev.ladle.sqoop.saved.Sqoop2Metadata.Stamp;
@@ -53,6 +54,10 @@ record Sqoop2Request(Context context, byte[] body, Caller caller, Workplace work
         return Optional.ofNullable(sent.path("name").textValue())
                 .map(String::strip)
                 .filter(name -> !name.isEmpty());
+    }
+
+    Engine ladle() {
+        return services.ladle();
     }
 
     Stamp stamp() {

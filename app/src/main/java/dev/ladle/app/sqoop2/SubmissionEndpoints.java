@@ -1,10 +1,12 @@
 package dev.ladle.app.sqoop2;
 
+import static dev.ladle.app.http.JsonReplies.listOf;
+import static dev.ladle.app.http.JsonReplies.object;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.ladle.app.access.RunRedactor;
 import dev.ladle.app.http.HttpException;
-import dev.ladle.app.http.RunControl;
 import dev.ladle.app.sqoop2.NumberedJobLookup.NumberedJob;
 import dev.ladle.engine.RunInspector;
 import dev.ladle.engine.action.ActionResult;
@@ -14,32 +16,32 @@ import dev.ladle.metastore.runs.NodeAttempt;
 import dev.ladle.metastore.runs.Run;
 import dev.ladle.metastore.runs.RunStatus;
 import dev.ladle.sqoop.connections.ConnectionStore;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** The calls below {@code v1/submission}. */
-final class SubmissionEndpoints {
+record SubmissionEndpoints(Sqoop2Request call, NumberedJobLookup jobs, SubmissionRuns submissions) {
     private static final int LONGEST_HISTORY = 1000;
-
-    private final Sqoop2Request call;
-    private final NumberedJobLookup jobs;
-    private final SubmissionRuns submissions;
-    private final SubmissionJson json;
+    private static final String COUNTERS = "org.apache.sqoop.submission.counter.SqoopCounters";
+    private static final int EXECUTIONS_SEARCHED = 20;
+    private static final double ALMOST_DONE = 0.99;
 
     SubmissionEndpoints(Sqoop2Request call) {
-        this.call = call;
-        this.jobs = new NumberedJobLookup(call.workplace());
-        this.submissions = new SubmissionRuns(call);
-        this.json = new SubmissionJson(call);
+        this(call, new NumberedJobLookup(call.workplace()), new SubmissionRuns(call));
     }
 
     JsonNode status() {
         NumberedJob job = jobs.get(call.id());
-        Optional<ObjectNode> latest = submissions.latest(job).map(run -> json.of(job, run));
-        return Sqoop2Replies.all(latest.or(() -> Optional.of(SubmissionJson.neverExecuted(job))).stream());
+        ObjectNode latest = submissions
+                .latest(job)
+                .map(run -> json(job, run))
+                .orElseGet(() -> submission(job, "NEVER_EXECUTED", -1));
+        return listOf("all", Stream.of(latest));
     }
 
     JsonNode start() {
@@ -57,9 +59,7 @@ final class SubmissionEndpoints {
         Run run = submissions
                 .running(job)
                 .orElseThrow(() -> new HttpException(409, "job " + job.id() + " is not running"));
-        call.services().control().kill(call.caller(), run.id());
-        RunControl.awaitKill(
-                () -> call.services().ladle().runStore().get(run.id()).status().ended());
+        call.services().control().killAndWait(call.caller(), run.id());
         return status();
     }
 
@@ -69,101 +69,74 @@ final class SubmissionEndpoints {
         List<Run> runs = chosen.size() == 1
                 ? submissions.of(chosen.get(0), LONGEST_HISTORY)
                 : submissions.ofAny(LONGEST_HISTORY);
-        return Sqoop2Replies.all(runs.stream()
-                .flatMap(run -> SubmissionRuns.jobOf(run).map(byId::get).map(job -> json.of(job, run)).stream()));
+        return listOf(
+                "all",
+                runs.stream()
+                        .flatMap(run -> SubmissionRuns.jobOf(run).map(byId::get).map(job -> json(job, run)).stream()));
     }
 
     /** Shows a run as a submission. */
-    private static final class SubmissionJson {
-        private static final String COUNTERS = "org.apache.sqoop.submission.counter.SqoopCounters";
-        private static final int EXECUTIONS_SEARCHED = 20;
-        private static final double ALMOST_DONE = 0.99;
-
-        private final Sqoop2Request call;
-        private final RunInspector inspector;
-
-        SubmissionJson(Sqoop2Request call) {
-            this.call = call;
-            this.inspector = call.services().ladle().inspector();
+    private ObjectNode json(NumberedJob job, Run run) {
+        RunInspector inspector = call.ladle().inspector();
+        Optional<NodeAttempt> attempt = inspector.attempts(run.id()).stream()
+                .filter(found -> found.type().equals("sqoop"))
+                .reduce((earlier, later) -> later);
+        ObjectNode json;
+        // A stop that comes after the transfer kills the run, but the rows have moved.
+        if (run.status().ended()
+                && attempt.filter(found -> found.status() == AttemptStatus.OK).isPresent()) {
+            json = succeeded(job, inspector.result(attempt.get()));
+        } else if (run.status().ended()) {
+            String reason = new RunRedactor(call.ladle(), call.caller()).redact(run.id(), reason(run, attempt));
+            json = submission(job, "FAILED", -1).put("exception", reason);
+        } else {
+            json = attempt.map(found -> running(job, run, found)).orElseGet(() -> submission(job, "BOOTING", 0));
         }
+        Instant updated = run.ended().orElseGet(call.workplace().clock()::instant);
+        String link = call.context().scheme() + "://" + call.context().host() + "/runs/" + run.id();
+        return json.put("creation-user", run.user())
+                .put("creation-date", run.created().toEpochMilli())
+                .put("last-update-date", updated.toEpochMilli())
+                .put("external-id", run.id())
+                .put("external-link", link);
+    }
 
-        static ObjectNode neverExecuted(NumberedJob job) {
-            return submission(job, "NEVER_EXECUTED", -1);
-        }
+    private static ObjectNode succeeded(NumberedJob job, ActionResult result) {
+        ObjectNode json = submission(job, "SUCCEEDED", 1);
+        ObjectNode groups = counters(json, result.rows().orElse(0));
+        result.counters().forEach((group, counters) -> counters.forEach(groups.putObject(group)::put));
+        return json;
+    }
 
-        ObjectNode of(NumberedJob job, Run run) {
-            Optional<NodeAttempt> attempt = inspector.attempts(run.id()).stream()
-                    .filter(found -> found.type().equals("sqoop"))
-                    .reduce((earlier, later) -> later);
-            ObjectNode json;
-            // A stop that comes after the transfer kills the run, but the rows have moved.
-            if (run.status().ended()
-                    && attempt.filter(found -> found.status() == AttemptStatus.OK)
-                            .isPresent()) {
-                json = succeeded(job, inspector.result(attempt.get()));
-            } else if (run.status().ended()) {
-                json = submission(job, "FAILED", -1)
-                        .put(
-                                "exception",
-                                new RunRedactor(call.services().ladle(), call.caller())
-                                        .redact(run.id(), reason(run, attempt)));
-            } else {
-                json = attempt.map(found -> running(job, run, found)).orElseGet(() -> submission(job, "BOOTING", 0));
-            }
-            return json.put("creation-user", run.user())
-                    .put("creation-date", run.created().toEpochMilli())
-                    .put(
-                            "last-update-date",
-                            run.ended()
-                                    .orElseGet(call.workplace().clock()::instant)
-                                    .toEpochMilli())
-                    .put("external-id", run.id())
-                    .put(
-                            "external-link",
-                            call.context().scheme() + "://" + call.context().host() + "/runs/" + run.id());
-        }
+    /** Rows are not counted beforehand, so progress is measured against the job's last success. */
+    private ObjectNode running(NumberedJob job, Run run, NodeAttempt attempt) {
+        long rows = call.services().background().rows(run.id(), attempt.node()).orElse(0);
+        long expected = call.workplace().jobs().executions().of(job.name(), EXECUTIONS_SEARCHED).stream()
+                .flatMapToLong(execution -> execution.rows().stream())
+                .findFirst()
+                .orElse(0);
+        ObjectNode json =
+                submission(job, "RUNNING", expected == 0 ? 0 : Math.min(ALMOST_DONE, (double) rows / expected));
+        counters(json, rows);
+        return json;
+    }
 
-        private static ObjectNode succeeded(NumberedJob job, ActionResult result) {
-            ObjectNode json = submission(job, "SUCCEEDED", 1);
-            ObjectNode groups = counters(json, result.rows().orElse(0));
-            result.counters().forEach((group, counters) -> counters.forEach(groups.putObject(group)::put));
-            return json;
-        }
+    private static String reason(Run run, Optional<NodeAttempt> attempt) {
+        return attempt.filter(found -> found.transition().isPresent())
+                .flatMap(NodeAttempt::failure)
+                .map(AttemptOutcome.Failure::message)
+                .or(() -> run.error().filter(error -> run.status() == RunStatus.FAILED))
+                .orElse("The submission was stopped");
+    }
 
-        /** Rows are not counted beforehand, so progress is measured against the job's last success. */
-        private ObjectNode running(NumberedJob job, Run run, NodeAttempt attempt) {
-            long rows =
-                    call.services().background().rows(run.id(), attempt.node()).orElse(0);
-            long expected = call.workplace().jobs().executions().of(job.name(), EXECUTIONS_SEARCHED).stream()
-                    .flatMapToLong(execution -> execution.rows().stream())
-                    .findFirst()
-                    .orElse(0);
-            ObjectNode json =
-                    submission(job, "RUNNING", expected == 0 ? 0 : Math.min(ALMOST_DONE, (double) rows / expected));
-            counters(json, rows);
-            return json;
-        }
+    private static ObjectNode counters(ObjectNode submission, long rows) {
+        ObjectNode groups = submission.putObject("counters");
+        groups.putObject(COUNTERS).put("ROWS_READ", rows);
+        return groups;
+    }
 
-        private static String reason(Run run, Optional<NodeAttempt> attempt) {
-            return attempt.filter(found -> found.transition().isPresent())
-                    .flatMap(NodeAttempt::failure)
-                    .map(AttemptOutcome.Failure::message)
-                    .or(() -> run.error().filter(error -> run.status() == RunStatus.FAILED))
-                    .orElse("The submission was stopped");
-        }
-
-        private static ObjectNode counters(ObjectNode submission, long rows) {
-            ObjectNode groups = submission.putObject("counters");
-            groups.putObject(COUNTERS).put("ROWS_READ", rows);
-            return groups;
-        }
-
-        /** The client takes a progress of -1 for unknown. */
-        private static ObjectNode submission(NumberedJob job, String status, double progress) {
-            return Sqoop2Replies.object()
-                    .put("job", job.id())
-                    .put("status", status)
-                    .put("progress", progress);
-        }
+    /** The client takes a progress of -1 for unknown. */
+    private static ObjectNode submission(NumberedJob job, String status, double progress) {
+        return object().put("job", job.id()).put("status", status).put("progress", progress);
     }
 }

@@ -13,7 +13,6 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
-import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -39,9 +38,7 @@ record SubmissionRuns(Sqoop2Request call) {
                 "oozie.wf.application.path", "file:" + workflow(),
                 "job", job.name().name(),
                 "title", job.name().name() + " " + MARK + job.id() + ")");
-        call.services()
-                .control()
-                .run(call.caller(), call.services().ladle().definitions().namedBy(properties));
+        call.services().control().run(call.caller(), call.ladle().definitions().namedBy(properties));
     }
 
     /** Does work unless the job is running, and lets no server start it meanwhile. */
@@ -87,20 +84,16 @@ record SubmissionRuns(Sqoop2Request call) {
     }
 
     private List<Run> page(String partOfName, long belowNumber, int size) {
-        RunQuery query = new RunQuery(
-                Set.of(RunKind.WORKFLOW),
-                EnumSet.allOf(RunStatus.class),
-                partOfName,
-                Optional.empty(),
-                belowNumber,
-                size);
-        return call.services().ladle().inspector().runs().matching(query);
+        Set<RunKind> kinds = Set.of(RunKind.WORKFLOW);
+        RunQuery query =
+                new RunQuery(kinds, Set.of(RunStatus.values()), partOfName, Optional.empty(), belowNumber, size);
+        return call.ladle().inspector().runs().matching(query);
     }
 
     /** The engine reads definitions from files, and reads them again for a rerun. */
     private Path workflow() {
         try (InputStream xml = Objects.requireNonNull(SubmissionRuns.class.getResourceAsStream("workflow.xml"))) {
-            Path home = call.services().ladle().installation().home();
+            Path home = call.ladle().installation().home();
             Path file = PrivateFiles.createDirectories(home.resolve("sqoop2")).resolve("workflow.xml");
             byte[] content = xml.readAllBytes();
             synchronized (SubmissionRuns.class) {

@@ -1,6 +1,5 @@
 package dev.ladle.app.store;
 
-import dev.ladle.app.terminal.CliInvocation;
 import dev.ladle.engine.error.LadleException;
 import dev.ladle.metastore.SerialMetastore;
 import java.nio.file.Files;
@@ -12,10 +11,8 @@ import picocli.CommandLine.Parameters;
 @Command(
         name = "backup",
         description = "Copy the metastore to a file. Runs may go on meanwhile. The key is not copied.",
-        footerHeading = "%nExamples:%n",
         footer = "  ladle backup /backups/ladle-monday.db")
-public final class BackupCommand implements Runnable {
-    private final CliInvocation invocation;
+public final class BackupCommand extends StoreCommand implements Runnable {
 
     @Parameters(paramLabel = "FILE", description = "The file to write.")
     private Path file = Path.of("");
@@ -23,14 +20,10 @@ public final class BackupCommand implements Runnable {
     @Option(names = "--overwrite", description = "Replace the file if it exists.")
     private boolean overwrite;
 
-    public BackupCommand(CliInvocation invocation) {
-        this.invocation = invocation;
-    }
-
     @Override
     public void run() {
         Path backup = file.toAbsolutePath().normalize();
-        SerialMetastore metastore = invocation.ladle().metastore();
+        SerialMetastore metastore = ladle().metastore();
         if (Files.isDirectory(backup) || !Files.isDirectory(backup.resolveSibling("."))) {
             throw new LadleException(backup + " is not the name of a file in a directory that exists");
         }
@@ -41,8 +34,7 @@ public final class BackupCommand implements Runnable {
             throw new LadleException(backup + " exists. Name another file, or give --overwrite");
         }
         metastore.backUpTo(backup);
-        invocation.err().println("Wrote " + backup + ". Restoring it also takes the present key; keep a copy of that.");
-        JobStoreAccess.noteShared(
-                invocation, "are not in this backup. Use 'nodetool snapshot', and keep a copy of their key.");
+        remark("Wrote " + backup + ". Restoring it also takes the present key; keep a copy of that.");
+        noteShared("are not in this backup. Use 'nodetool snapshot', and keep a copy of their key.");
     }
 }

@@ -1,7 +1,6 @@
 package dev.ladle.app.store;
 
-import dev.ladle.app.terminal.CliInvocation;
-import dev.ladle.app.terminal.TerminalFormat;
+import dev.ladle.app.terminal.Subcommand;
 import dev.ladle.app.terminal.TextTable;
 import dev.ladle.engine.error.LadleException;
 import dev.ladle.sqoop.connections.ConnectionProfile;
@@ -23,18 +22,12 @@ import picocli.CommandLine.Parameters;
 @Command(
         name = "connections",
         description = "List or change the logins that 'sqoop --connection NAME' uses. No password is ever shown.",
-        footerHeading = "%nExamples:%n",
         footer = {
             "  ladle connections set shop --connect jdbc:postgresql://db/shop --username etl -P",
             "  ladle connections set shop -P < new-password.txt",
             "  ladle connections set shop --max-connections 8"
         })
-public final class ConnectionsCommand implements Runnable {
-    private final CliInvocation invocation;
-
-    public ConnectionsCommand(CliInvocation invocation) {
-        this.invocation = invocation;
-    }
+public final class ConnectionsCommand extends Subcommand implements Runnable {
 
     @Override
     public void run() {
@@ -61,9 +54,9 @@ public final class ConnectionsCommand implements Runnable {
                             : Integer.toString(access.limit().getAsInt()),
                     connection.registration().enabled() ? "" : "disabled");
         }
-        table.print(invocation.out());
+        print(table);
         if (all.isEmpty()) {
-            invocation.err().println("There is no connection. 'ladle connections set' makes one.");
+            remark("There is no connection. 'ladle connections set' makes one.");
         }
     }
 
@@ -75,19 +68,17 @@ public final class ConnectionsCommand implements Runnable {
         Optional<String> password = changes.askPassword ? Optional.of(SecretsCommand.password(name)) : Optional.empty();
         NamedConnection saved =
                 with(connections -> connections.save(name, before -> changes.over(before, password), changes.enabled));
-        invocation.ladle().audit("set", "connection " + name, "");
-        invocation
-                .err()
-                .println(TerminalFormat.printable("Saved the connection " + name + " to " + saved.access() + "."));
+        ladle().audit("set", "connection " + name, "");
+        remark("Saved the connection " + name + " to " + saved.access() + ".");
     }
 
     @Command(name = "delete", description = "Forget a connection that no saved job uses.")
     void delete(@Parameters(paramLabel = "NAME") String name) {
-        invocation.transfers().deleteConnection(name);
+        invocation().transfers().deleteConnection(name);
     }
 
     private <T> T with(Function<ConnectionStore, T> work) {
-        return invocation.command("connections", workplace -> work.apply(new ConnectionStore(workplace)));
+        return invocation().command("connections", workplace -> work.apply(new ConnectionStore(workplace)));
     }
 
     @SuppressWarnings("FieldCanBeFinal") // Picocli sets the options.

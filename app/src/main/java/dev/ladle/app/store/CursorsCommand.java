@@ -2,10 +2,9 @@ package dev.ladle.app.store;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
-import dev.ladle.app.terminal.CliInvocation;
+import dev.ladle.app.terminal.Subcommand;
 import dev.ladle.app.terminal.TerminalFormat;
 import dev.ladle.app.terminal.TextTable;
-import dev.ladle.engine.error.LadleException;
 import dev.ladle.metastore.jobs.CursorMove;
 import dev.ladle.sqoop.api.TransferClient;
 import java.util.List;
@@ -17,23 +16,16 @@ import picocli.CommandLine.ScopeType;
 @Command(
         name = "cursors",
         description = "List the cursors of incremental imports, show their history, or set one.",
-        footerHeading = "%nExamples:%n",
         footer = {
             "  ladle cursors",
             "  ladle cursors history orders",
             "  ladle cursors set orders '2024-02-29 00:00:00'"
         })
-public final class CursorsCommand implements Runnable {
+public final class CursorsCommand extends Subcommand implements Runnable {
     private static final String NAME = "A cursor's name, or a saved job's.";
-
-    private final CliInvocation invocation;
 
     @Option(names = "--json", scope = ScopeType.INHERIT, description = "Print a list of objects.")
     private boolean json;
-
-    public CursorsCommand(CliInvocation invocation) {
-        this.invocation = invocation;
-    }
 
     @Override
     public void run() {
@@ -42,7 +34,7 @@ public final class CursorsCommand implements Runnable {
 
     @Command(name = "list", description = "List each cursor with its last value.")
     void list() {
-        print(invocation.transfers().cursors());
+        print(invocation().transfers().cursors());
     }
 
     @Command(name = "history", description = "List a cursor's moves, newest first.")
@@ -54,10 +46,8 @@ public final class CursorsCommand implements Runnable {
                             defaultValue = "100",
                             description = "List at most this many (default: ${DEFAULT-VALUE}).")
                     int limit) {
-        if (limit < 1) {
-            throw new LadleException("--limit must be 1 or more");
-        }
-        print(invocation.transfers().cursorHistory(given, limit));
+        requireLimit(limit);
+        print(invocation().transfers().cursorHistory(given, limit));
     }
 
     @Command(
@@ -67,11 +57,11 @@ public final class CursorsCommand implements Runnable {
     void set(
             @Parameters(paramLabel = "NAME", description = NAME) String given,
             @Parameters(paramLabel = "VALUE", description = "As --last-value would be written.") String value) {
-        TransferClient transfers = invocation.transfers();
+        TransferClient transfers = invocation().transfers();
         String before = transfers.cursor(given).flatMap(CursorMove::lastValue).orElse("its start");
         transfers.setCursor(given, value);
         String name = transfers.cursor(given).orElseThrow().name();
-        invocation.err().println(TerminalFormat.printable(name + " moved from " + before + " to " + value + "."));
+        remark(name + " moved from " + before + " to " + value + ".");
     }
 
     private void print(List<CursorMove> moves) {
@@ -85,7 +75,7 @@ public final class CursorsCommand implements Runnable {
                     .put("commit", move.commit().orElse(null))
                     .put("run", move.run().orElse(null))
                     .put("destination", move.destination().orElse(null)));
-            invocation.print(list);
+            invocation().print(list);
             return;
         }
         TextTable table = new TextTable("NAME", "LAST VALUE", "CHANGED", "ROWS", "BY", "DESTINATION");
@@ -96,9 +86,9 @@ public final class CursorsCommand implements Runnable {
                 move.commit().isPresent() ? TerminalFormat.count(move.rows()) : "",
                 move.run().orElse(move.commit().isPresent() ? "sqoop" : "set"),
                 move.destination().orElse("")));
-        table.print(invocation.out());
+        print(table);
         if (moves.isEmpty()) {
-            invocation.err().println("No cursor has moved yet.");
+            remark("No cursor has moved yet.");
         }
     }
 }

@@ -1,7 +1,7 @@
 package dev.ladle.app.store;
 
 import dev.ladle.app.sqoop.SqoopLauncher;
-import dev.ladle.app.terminal.CliInvocation;
+import dev.ladle.app.terminal.Subcommand;
 import dev.ladle.app.terminal.TerminalFormat;
 import dev.ladle.app.terminal.TextTable;
 import dev.ladle.engine.error.LadleException;
@@ -21,17 +21,14 @@ import picocli.CommandLine.Parameters;
         name = "resolve",
         description =
                 "Settle a commit whose outcome is unknown, or an export whose process is gone. Without an ID, list them.",
-        footerHeading = "%nExamples:%n",
         footer = {
             "  ladle resolve",
             "  ladle resolve 3f2a9c1e --committed",
             "  ladle resolve 3f2a9c1e --discard",
             "  ladle resolve 3f2a9c1e -- --connect jdbc:mariadb://db/shop --username ladle -P"
         })
-public final class ResolveCommand implements Runnable {
+public final class ResolveCommand extends Subcommand implements Runnable {
     private static final int SHORTEST_PREFIX = 8;
-
-    private final CliInvocation invocation;
 
     @Parameters(
             index = "0",
@@ -52,13 +49,9 @@ public final class ResolveCommand implements Runnable {
     @Option(names = "--discard", description = "Its rows are not there. The next attempt writes them.")
     private boolean discard;
 
-    public ResolveCommand(CliInvocation invocation) {
-        this.invocation = invocation;
-    }
-
     @Override
     public void run() {
-        TransferClient transfers = invocation.transfers();
+        TransferClient transfers = invocation().transfers();
         List<UnresolvedCommit> open = transfers.unresolvedCommits();
         String given = id;
         if (given == null && !committed && !discard) {
@@ -83,16 +76,14 @@ public final class ResolveCommand implements Runnable {
             } else {
                 transfers.discard(commit.id());
             }
-            invocation
-                    .err()
-                    .println("Commit " + commit.id() + (committed ? " counts as done." : " is discarded.")
-                            + advice(commit.run()));
+            remark("Commit " + commit.id() + (committed ? " counts as done." : " is discarded.")
+                    + advice(commit.run()));
         }
         if (login.isEmpty()) {
             warnOfLocks(commit);
         } else {
-            invocation.command("resolve", workplace -> {
-                new Sqoop(workplace, new SqoopLauncher.Terminal(invocation.out())).settleExport(commit.id(), login);
+            invocation().command("resolve", workplace -> {
+                new Sqoop(workplace, new SqoopLauncher.Terminal(invocation().out())).settleExport(commit.id(), login);
                 return commit;
             });
         }
@@ -140,19 +131,16 @@ public final class ResolveCommand implements Runnable {
                 commit.reason()
                         .orElse("its process is gone"
                                 + (OpenExports.mayHoldLocks(commit.destination()) ? "; it may hold row locks" : ""))));
-        table.print(invocation.out());
+        print(table);
         open.forEach(this::warnOfLocks);
         if (open.isEmpty()) {
-            invocation.err().println("No commit has an unknown outcome.");
+            remark("No commit has an unknown outcome.");
         }
     }
 
     private void warnOfLocks(UnresolvedCommit commit) {
         if (OpenExports.mayHoldLocks(commit.destination())) {
-            invocation
-                    .err()
-                    .println("Any row locks stay until the next export to the table, a resume or rerun, or: "
-                            + settling(commit));
+            remark("Any row locks stay until the next export to the table, a resume or rerun, or: " + settling(commit));
         }
     }
 

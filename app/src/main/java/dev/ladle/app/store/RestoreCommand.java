@@ -1,6 +1,5 @@
 package dev.ladle.app.store;
 
-import dev.ladle.app.terminal.CliInvocation;
 import dev.ladle.engine.error.LadleException;
 import dev.ladle.metastore.SerialMetastore;
 import dev.ladle.metastore.jobs.JobStore;
@@ -13,17 +12,11 @@ import picocli.CommandLine.Parameters;
 @Command(
         name = "restore",
         description = "Put a backup in the metastore's place. The store that it replaces is kept beside it.",
-        footerHeading = "%nExamples:%n",
         footer = "  ladle restore /backups/ladle-monday.db")
-public final class RestoreCommand implements Runnable {
-    private final CliInvocation invocation;
+public final class RestoreCommand extends StoreCommand implements Runnable {
 
     @Parameters(paramLabel = "FILE", description = "A file that 'ladle backup' wrote.")
     private Path file = Path.of("");
-
-    public RestoreCommand(CliInvocation invocation) {
-        this.invocation = invocation;
-    }
 
     @Override
     public void run() {
@@ -31,17 +24,15 @@ public final class RestoreCommand implements Runnable {
         if (!Files.isRegularFile(backup)) {
             throw new LadleException("there is no file " + backup);
         }
-        SerialMetastore metastore = invocation.ladle().metastore();
+        SerialMetastore metastore = ladle().metastore();
         metastore.restoreFrom(backup);
         // Only the leases that the backup brought back: those in a shared job store are live.
         new JobStore(metastore, Clock.systemUTC()).leases().releaseAll();
-        invocation.err().println("Restored " + metastore.location() + " from " + backup + ".");
-        JobStoreAccess.noteShared(invocation, "were not restored, and are as they were.");
-        if (!JobStoreAccess.jobs(invocation).isShared()) {
-            invocation
-                    .err()
-                    .println("Imports catch up from the hidden records beside their data. Exports made since the backup"
-                            + " are forgotten, and a rerun would repeat them.");
+        remark("Restored " + metastore.location() + " from " + backup + ".");
+        noteShared("were not restored, and are as they were.");
+        if (!jobs().isShared()) {
+            remark("Imports catch up from the hidden records beside their data. Exports made since the backup"
+                    + " are forgotten, and a rerun would repeat them.");
         }
     }
 }

@@ -2,16 +2,15 @@ package dev.ladle.app.store;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.ladle.app.terminal.CliInvocation;
-import dev.ladle.app.terminal.TerminalFormat;
 import dev.ladle.engine.error.LadleException;
 import dev.ladle.metastore.jobs.JobName;
-import dev.ladle.metastore.jobs.JobStore;
 import java.io.Console;
 import java.io.IOException;
+import java.util.Collection;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -19,17 +18,10 @@ import picocli.CommandLine.Parameters;
 @Command(
         name = "secrets",
         description = "List or change the recorded passwords, or replace the key. No password is ever shown.",
-        footerHeading = "%nExamples:%n",
         footer = {"  ladle secrets", "  ladle secrets set orders < new-password.txt", "  ladle secrets rotate"})
-public final class SecretsCommand implements Runnable {
+public final class SecretsCommand extends StoreCommand implements Runnable {
     private static final String NAME = "A saved job's name, or a name from the list.";
     private static final int LONGEST_PASSWORD = 64 * 1024;
-
-    private final CliInvocation invocation;
-
-    public SecretsCommand(CliInvocation invocation) {
-        this.invocation = invocation;
-    }
 
     @Override
     public void run() {
@@ -38,51 +30,59 @@ public final class SecretsCommand implements Runnable {
 
     @Command(name = "list", description = "List the names of the recorded passwords.")
     void list() {
-        List<String> names = recorded(JobStoreAccess.jobs(invocation));
-        names.forEach(name -> invocation.out().println(TerminalFormat.printable(name)));
+        List<String> names = recorded();
+        names.forEach(this::println);
         if (names.isEmpty()) {
-            invocation.err().println("No password is recorded.");
+            remark("No password is recorded.");
         }
     }
 
     @Command(name = "set", description = "Record a saved job's password, from the terminal or standard input.")
     void set(@Parameters(paramLabel = "NAME", description = NAME) String given) throws IOException {
-        JobStore jobs = JobStoreAccess.jobs(invocation);
-        String name = JobStoreAccess.known(
-                given, jobs.all().stream().map(JobName::key).toList(), "saved job", "sqoop job --list");
-        jobs.secrets().set(name, password(name));
-        invocation.err().println(TerminalFormat.printable("Recorded the password of " + name + "."));
+
+        String name = known(given, jobKeys(), "saved job", "sqoop job --list");
+        jobs().secrets().set(name, password(name));
+        remark("Recorded the password of " + name + ".");
     }
 
     @Command(name = "delete", description = "Forget a recorded password.")
     void delete(@Parameters(paramLabel = "NAME", description = NAME) String given) {
-        JobStore jobs = JobStoreAccess.jobs(invocation);
-        jobs.secrets().delete(JobStoreAccess.known(given, recorded(jobs), "recorded password", "secrets"));
+
+        jobs().secrets().delete(known(given, recorded(), "recorded password", "secrets"));
     }
 
     @Command(name = "rotate", description = "Replace the key that protects what the metastore holds encrypted.")
     void rotate(
             @Option(names = "--job-store", description = "Replace the key of the job store in Cassandra instead.")
                     boolean jobStore) {
-        JobStore jobs = JobStoreAccess.jobs(invocation);
+
         if (jobStore) {
-            jobs.rotateKey();
-            invocation
-                    .err()
-                    .println(
-                            "The job store's key is replaced. Every other home that uses the store needs the new one now.");
+            jobs().rotateKey();
+            remark("The job store's key is replaced. Every other home that uses the store needs the new one now.");
             return;
         }
-        invocation.ladle().metastore().rotateKey();
-        invocation.err().println("The key is replaced. Earlier backups still need the key that they were made under.");
-        JobStoreAccess.noteShared(
-                invocation, "have a key of their own, which 'ladle secrets rotate --job-store' replaces.");
+        ladle().metastore().rotateKey();
+        remark("The key is replaced. Earlier backups still need the key that they were made under.");
+        noteShared("have a key of their own, which 'ladle secrets rotate --job-store' replaces.");
+    }
+
+    /** A job of the default group may be named without its prefix. */
+    private static String known(String given, Collection<String> names, String kind, String command) {
+        return Stream.of(given, new JobName("", given).key())
+                .filter(names::contains)
+                .findFirst()
+                .orElseThrow(() -> new LadleException(
+                        "there is no " + kind + " '" + given + "'. 'ladle " + command + "' lists them"));
+    }
+
+    private Set<String> jobKeys() {
+        return jobs().all().stream().map(JobName::key).collect(Collectors.toSet());
     }
 
     /** The store's other secrets are named connections and their numbers. */
-    private static List<String> recorded(JobStore jobs) {
-        Set<String> ofJobs = jobs.all().stream().map(JobName::key).collect(Collectors.toSet());
-        return jobs.secrets().names().stream().filter(ofJobs::contains).toList();
+    private List<String> recorded() {
+
+        return jobs().secrets().names().stream().filter(jobKeys()::contains).toList();
     }
 
     /** It is never an argument, which other users and the shell's history would see. */

@@ -6,6 +6,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.ladle.metastore.H2Metastore;
+import dev.ladle.metastore.KeyRing;
+import dev.ladle.metastore.MasterKey;
 import dev.ladle.metastore.Metastore;
 import dev.ladle.metastore.ProcessId;
 import java.io.IOException;
@@ -35,6 +37,40 @@ class StoredEntriesTest {
             fill(new JobStore(metastore, Clock.fixed(NOON, ZoneOffset.UTC)));
             assertThat(entries(metastore)).isEqualTo(JSON.readTree(expected));
         }
+    }
+
+    /** Only a shared store has these entries and fields. The texts are as the first release wrote them. */
+    @Test
+    void theEntriesOfASharedStoreOpen(@TempDir Path home) throws IOException {
+        try (H2Metastore metastore = new H2Metastore(home, Map.of())) {
+            MasterKey key = MasterKey.ofJobStore(home, Map.of());
+            KeyRing ring = KeyRing.first();
+            Base64.Encoder base64 = Base64.getEncoder();
+            String wrapped = base64.encodeToString(ring.wrappedBy(key.obtain()).get(0));
+            String secret = base64.encodeToString(ring.encrypt("tiger"));
+            SqlStorage storage = new SqlStorage(metastore);
+            put(storage, "keys", "ring", "'wrapped':['" + wrapped + "']");
+            put(storage, "secret", "login", "'name':'login','sealed':'" + secret + "'");
+            put(storage, "home", "id", "'id':'here'");
+            String fields =
+                    "'number':1,'state':'DONE','run':'run','node':'','step':'','pass':'','destination':'/out','rows':0,'detail':''";
+            put(storage, "commit", "own", "'home':'here','id':'own'," + fields);
+            put(storage, "commit", "other", "'home':'there','id':'other','runGone':true," + fields);
+
+            JobStore store = JobStore.shared(storage, metastore, key, Clock.systemUTC());
+
+            assertThat(store.secrets().find("login")).contains("tiger");
+            assertThat(store.commits().find("own").map(CommitRecord::run)).contains("run");
+            assertThat(store.commits().find("other").map(CommitRecord::run)).contains("run@there");
+            assertThat(new CommitEntries(storage, new HomeIdentity(metastore, true))
+                            .find("other")
+                            .flatMap(CommitEntries.CommitEntry::runGone))
+                    .contains(true);
+        }
+    }
+
+    private static void put(JobStorage storage, String namespace, String key, String fields) {
+        storage.put(new Namespace(namespace, true), key, ("{" + fields + ",'version':1}").replace('\'', '"'));
     }
 
     static void fill(JobStore store) {

@@ -44,7 +44,7 @@ public record Coordinator(
      */
     public static Coordinator of(
             Element root, Map<String, String> properties, TimeSettings settings, IncludeReader includes) {
-        return new CoordinatorParser(root, properties, settings).parse(includes);
+        return new CoordinatorParser(root, properties, settings, includes).parse();
     }
 
     public Optional<Instant> firstTime() {

@@ -109,13 +109,9 @@ public record CoordinatorOccurrence(
         ExpressionEvaluator evaluator = evaluator();
         var uris = new LinkedHashMap<String, List<String>>();
         for (DataEvent event : coordinator.inputs()) {
-            List<Instant> instances = inputs.found().get(event.name());
-            uris.put(
-                    event.name(),
-                    uris(
-                            event,
-                            instances != null ? instances : fixed(DatasetInstanceResolver.of(this, evaluator, event)),
-                            templates));
+            List<Instant> found = inputs.found().get(event.name());
+            List<Instant> instances = found != null ? found : fixed(DatasetInstanceResolver.of(this, evaluator, event));
+            uris.put(event.name(), uris(event, instances, templates));
         }
         return uris;
     }
@@ -246,14 +242,8 @@ public record CoordinatorOccurrence(
             if (selection instanceof DatasetInstances.Latest latest) {
                 long newest = series.floor(occurrence.actualTime());
                 long oldest = Math.max(0, newest - InstanceFunctions.MAX_INSTANCES + 1);
-                return take(
-                        newest,
-                        -1,
-                        newest - oldest + 1,
-                        -(long) latest.newest(),
-                        1L - latest.oldest(),
-                        "or earlier",
-                        into);
+                long probes = newest - oldest + 1;
+                return take(newest, -1, probes, -(long) latest.newest(), 1L - latest.oldest(), "or earlier", into);
             }
             if (selection instanceof DatasetInstances.Future future) {
                 long first = Math.max(0, series.floor(occurrence.nominalTime()));

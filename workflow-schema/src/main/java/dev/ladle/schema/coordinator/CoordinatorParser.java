@@ -21,19 +21,25 @@ import java.util.Set;
 
 /** Builds the model from a {@code <coordinator-app>}. */
 final class CoordinatorParser {
+    private static final int MAX_INCLUDES = 100;
+
     private final Element root;
     private final Map<String, String> properties;
     private final TimeSettings settings;
     private final ExpressionEvaluator evaluator;
+    private final IncludeReader includes;
+    private final Set<String> includedFiles = new HashSet<>();
+    private final Map<String, Element> includedDatasets = new HashMap<>();
 
-    CoordinatorParser(Element root, Map<String, String> properties, TimeSettings settings) {
+    CoordinatorParser(Element root, Map<String, String> properties, TimeSettings settings, IncludeReader includes) {
+        this.includes = includes;
         this.root = root;
         this.properties = properties;
         this.settings = settings;
         this.evaluator = CoordinatorExpressions.general(properties, settings.processing());
     }
 
-    Coordinator parse(IncludeReader includes) {
+    Coordinator parse() {
         Place place = root.place();
         CoordinatorValidator.unsupportedElements(root).stream().findFirst().ifPresent(problem -> {
             throw problem.exception();
@@ -42,7 +48,7 @@ final class CoordinatorParser {
         Instant end = settings.processing().parse(attribute("end"), place);
         requireOrdered(start, end, place);
         ZoneId zone = OozieTimeZones.parse(attribute("timezone"), place);
-        Map<String, Element> datasets = DatasetElements.of(root, evaluator, includes);
+        Map<String, Element> datasets = datasets();
         Schedule schedule = Frequency.evaluate(root.requiredAttribute("frequency"), evaluator, place)
                 .schedule(start, zone, settings);
         var coordinator = new Coordinator(
@@ -101,57 +107,41 @@ final class CoordinatorParser {
         return dataset;
     }
 
-    /** Gathers a coordinator's {@code <dataset>} elements, its own and those of the files that it includes. */
-    private static final class DatasetElements {
-        static final int MAX_INCLUDES = 100;
+    /** The {@code <dataset>} elements by name. A coordinator's own replaces one from a file that it includes. */
+    private Map<String, Element> datasets() {
+        var own = new HashMap<String, Element>();
+        root.child("datasets").ifPresent(datasets -> gather(datasets, own));
+        includedDatasets.forEach(own::putIfAbsent);
+        return own;
+    }
 
-        private final ExpressionEvaluator evaluator;
-        private final IncludeReader includes;
-        private final Set<String> files = new HashSet<>();
-        private final Map<String, Element> included = new HashMap<>();
-
-        private DatasetElements(ExpressionEvaluator evaluator, IncludeReader includes) {
-            this.evaluator = evaluator;
-            this.includes = includes;
-        }
-
-        /** By name. A coordinator's own dataset replaces an included one. */
-        static Map<String, Element> of(Element root, ExpressionEvaluator evaluator, IncludeReader includes) {
-            var gathering = new DatasetElements(evaluator, includes);
-            var own = new HashMap<String, Element>();
-            root.child("datasets").ifPresent(datasets -> gathering.gather(datasets, own));
-            gathering.included.forEach(own::putIfAbsent);
-            return own;
-        }
-
-        private void gather(Element datasets, Map<String, Element> into) {
-            for (Element dataset : datasets.children("dataset")) {
-                String name = dataset.requiredAttribute("name");
-                Element earlier = into.putIfAbsent(name, dataset);
-                if (earlier != null) {
-                    throw new DefinitionException(
-                            dataset.place(), "the dataset " + name + " is already defined at " + earlier.place());
-                }
-            }
-            for (Element include : datasets.children("include")) {
-                String path = evaluator.resolve(include).text();
-                if (files.add(path)) {
-                    gather(read(path, include.place()), included);
-                }
-            }
-        }
-
-        private Element read(String path, Place place) {
-            if (files.size() > MAX_INCLUDES) {
+    private void gather(Element datasets, Map<String, Element> into) {
+        for (Element dataset : datasets.children("dataset")) {
+            String name = dataset.requiredAttribute("name");
+            Element earlier = into.putIfAbsent(name, dataset);
+            if (earlier != null) {
                 throw new DefinitionException(
-                        place, "the coordinator includes more than the limit of " + MAX_INCLUDES + " files");
+                        dataset.place(), "the dataset " + name + " is already defined at " + earlier.place());
             }
-            Element root = includes.read(path, place);
-            if (!root.name().equals("datasets")) {
-                throw new DefinitionException(
-                        root.place(), "expected <datasets> in an included file, but found <" + root.name() + ">");
-            }
-            return root;
         }
+        for (Element include : datasets.children("include")) {
+            String path = evaluator.resolve(include).text();
+            if (includedFiles.add(path)) {
+                gather(read(path, include.place()), includedDatasets);
+            }
+        }
+    }
+
+    private Element read(String path, Place place) {
+        if (includedFiles.size() > MAX_INCLUDES) {
+            throw new DefinitionException(
+                    place, "the coordinator includes more than the limit of " + MAX_INCLUDES + " files");
+        }
+        Element file = includes.read(path, place);
+        if (!file.name().equals("datasets")) {
+            throw new DefinitionException(
+                    file.place(), "expected <datasets> in an included file, but found <" + file.name() + ">");
+        }
+        return file;
     }
 }

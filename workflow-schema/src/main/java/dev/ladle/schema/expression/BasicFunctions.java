@@ -16,6 +16,15 @@ public final class BasicFunctions {
     /** In minutes, for SLAs and timeouts. */
     public static final Map<String, Object> DURATIONS = Map.of("MINUTES", 1, "HOURS", 60, "DAYS", 24 * 60);
 
+    public static final String OLD_TASK_COUNTERS = "org.apache.hadoop.mapred.Task$Counter";
+    public static final Map<String, Object> COUNTER_NAMES = Map.of(
+            "RECORDS", OLD_TASK_COUNTERS,
+            "MAP_IN", "MAP_INPUT_RECORDS",
+            "MAP_OUT", "MAP_OUTPUT_RECORDS",
+            "REDUCE_IN", "REDUCE_INPUT_RECORDS",
+            "REDUCE_OUT", "REDUCE_OUTPUT_RECORDS",
+            "GROUPS", "REDUCE_INPUT_GROUPS");
+
     public static final FunctionRegistry ALL = FunctionRegistry.builder()
             .add("firstNotNull", 2, call -> call.value(0) != null ? call.value(0) : call.value(1))
             .add("concat", 2, call -> call.text(0) + call.text(1))
@@ -32,6 +41,10 @@ public final class BasicFunctions {
             .build();
 
     private BasicFunctions() {}
+
+    public static boolean isConstant(String name) {
+        return SIZES.containsKey(name) || DURATIONS.containsKey(name) || COUNTER_NAMES.containsKey(name);
+    }
 
     /** The body of {@code wf:conf} and its namesakes. */
     public static FunctionRegistry.Body property(Map<String, String> properties) {

@@ -13,7 +13,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
-import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -98,7 +97,9 @@ public final class ExpressionEvaluator {
     /** Finds syntax errors and wrong calls in an element and below it, without evaluating anything. */
     public List<Problem> check(Element element) {
         var problems = new ArrayList<Problem>();
-        forEachText(element, (text, place) -> problems.addAll(check(text, place)));
+        new TreeMap<>(element.attributes()).values().forEach(value -> problems.addAll(check(value, element.place())));
+        problems.addAll(check(element.text(), element.place()));
+        element.children().forEach(child -> problems.addAll(check(child)));
         return problems;
     }
 
@@ -122,12 +123,6 @@ public final class ExpressionEvaluator {
         if (characters > MAX_RESULT) {
             throw new ExpressionException("the result is longer than the limit of " + MAX_RESULT + " characters");
         }
-    }
-
-    private static void forEachText(Element element, BiConsumer<String, Place> visitor) {
-        new TreeMap<>(element.attributes()).values().forEach(value -> visitor.accept(value, element.place()));
-        visitor.accept(element.text(), element.place());
-        element.children().forEach(child -> forEachText(child, visitor));
     }
 
     private Element resolve(Element element, Budget budget) {

@@ -1,5 +1,6 @@
 package dev.ladle.schema.properties;
 
+import dev.ladle.schema.expression.BasicFunctions;
 import dev.ladle.schema.expression.EmptyPathSegmentCheck;
 import dev.ladle.schema.xml.DefinitionException;
 import dev.ladle.schema.xml.DocumentKind;
@@ -8,9 +9,9 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /** Oozie's rules for the properties that a job is submitted with. */
 public final class JobProperties {
@@ -24,21 +25,6 @@ public final class JobProperties {
 
     private static final int MAX_CHARACTERS = 16 * 1024 * 1024;
     private static final Pattern REFERENCE = Pattern.compile("\\$\\{([^}$ ]++)}");
-    private static final Set<String> RESERVED = Set.of(
-            "KB",
-            "MB",
-            "GB",
-            "TB",
-            "PB",
-            "RECORDS",
-            "MAP_IN",
-            "MAP_OUT",
-            "REDUCE_IN",
-            "REDUCE_OUT",
-            "GROUPS",
-            "MINUTES",
-            "HOURS",
-            "DAYS");
 
     private JobProperties() {}
 
@@ -83,20 +69,17 @@ public final class JobProperties {
                 .filter(parameter -> parameter.defaultValue().isEmpty() && !values.containsKey(parameter.name()))
                 .toList();
         if (!missing.isEmpty()) {
+            String names = missing.stream().map(DeclaredParameter::name).collect(Collectors.joining(", "));
             throw new DefinitionException(
                     missing.get(0).place(),
                     "no value for the " + (missing.size() == 1 ? "parameter " : "parameters ")
-                            + String.join(
-                                    ", ",
-                                    missing.stream()
-                                            .map(DeclaredParameter::name)
-                                            .toList())
+                            + names
                             + "; give one in job.properties or with -D NAME=VALUE");
         }
         parameters.forEach(
                 parameter -> parameter.defaultValue().ifPresent(value -> values.putIfAbsent(parameter.name(), value)));
         for (String name : values.keySet()) {
-            if (RESERVED.contains(name)) {
+            if (BasicFunctions.isConstant(name)) {
                 throw new DefinitionException(
                         Place.of(source), "the property " + name + " has the name of a built-in constant; rename it");
             }

@@ -54,7 +54,8 @@ public final class NamedValues {
                         .collect(Collectors.joining("", "<configuration>\n", "</configuration>"));
     }
 
-    private static String escape(String text) {
+    /** Text as the content of an XML element. */
+    public static String escape(String text) {
         return text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;");
     }
 }

@@ -22,19 +22,11 @@ import org.quartz.CronExpression;
  *
  * <p>When the clocks change, a schedule for every hour follows elapsed time. Any other fires once for a time that
  * occurs twice, at its first occurrence, and fires for a time that is skipped at the moment of the change.
+ *
+ * @param text the five fields
  */
-public final class CronSchedule implements Schedule {
-    private final String text;
-    private final ZoneId zone;
-    private final List<CronExpression> alternatives;
-    private final boolean everyHour;
-
-    private CronSchedule(String text, ZoneId zone, List<CronExpression> alternatives, boolean everyHour) {
-        this.text = text;
-        this.zone = zone;
-        this.alternatives = alternatives;
-        this.everyHour = everyHour;
-    }
+public record CronSchedule(String text, ZoneId zone, List<CronExpression> alternatives, boolean everyHour)
+        implements Schedule {
 
     public static CronSchedule parse(String text, ZoneId zone, Place place) {
         String[] fields = text.trim().split("\\s+", -1);
@@ -68,11 +60,6 @@ public final class CronSchedule implements Schedule {
         var expression = new CronExpression(String.join(" ", "0", fields[0], fields[1], date, fields[3], weekday));
         expression.setTimeZone(TimeZone.getTimeZone(ZoneOffset.UTC));
         return expression;
-    }
-
-    /** The five fields. */
-    public String text() {
-        return text;
     }
 
     @Override

@@ -1,5 +1,7 @@
 package dev.ladle.schema.workflow;
 
+import static dev.ladle.schema.expression.BasicFunctions.OLD_TASK_COUNTERS;
+
 import dev.ladle.schema.expression.BasicFunctions;
 import dev.ladle.schema.expression.ExpressionEvaluator;
 import dev.ladle.schema.expression.ExpressionException;
@@ -20,15 +22,8 @@ import java.util.function.Supplier;
 
 /** The variables, constants and functions of a workflow. */
 public final class WorkflowExpressions {
-    private static final String OLD_TASK_COUNTERS = "org.apache.hadoop.mapred.Task$Counter";
+
     private static final String TASK_COUNTERS = "org.apache.hadoop.mapreduce.TaskCounter";
-    private static final Map<String, Object> COUNTER_NAMES = Map.of(
-            "RECORDS", OLD_TASK_COUNTERS,
-            "MAP_IN", "MAP_INPUT_RECORDS",
-            "MAP_OUT", "MAP_OUTPUT_RECORDS",
-            "REDUCE_IN", "REDUCE_INPUT_RECORDS",
-            "REDUCE_OUT", "REDUCE_OUTPUT_RECORDS",
-            "GROUPS", "REDUCE_INPUT_GROUPS");
 
     private WorkflowExpressions() {}
 
@@ -72,7 +67,7 @@ public final class WorkflowExpressions {
         return ExpressionEvaluator.of(properties)
                 .withConstants(BasicFunctions.SIZES)
                 .withConstants(BasicFunctions.DURATIONS)
-                .withConstants(COUNTER_NAMES)
+                .withConstants(BasicFunctions.COUNTER_NAMES)
                 .with(BasicFunctions.ALL.and(functions).and(runFunctions(run)).and(fileFunctions(files)));
     }
 
@@ -89,13 +84,7 @@ public final class WorkflowExpressions {
                 .add("wf:actionExternalId", 1, nodeText(run, NodeFacts::externalId))
                 .add("wf:actionExternalStatus", 1, nodeText(run, NodeFacts::externalStatus))
                 .add("wf:actionTrackerUri", 1, nodeText(run, NodeFacts::trackerUri))
-                .add(
-                        "wf:actionData",
-                        1,
-                        call -> run.get()
-                                .node(call.text(0))
-                                .map(NodeFacts::data)
-                                .orElse(Map.of()))
+                .add("wf:actionData", 1, call -> data(run.get(), call.text(0)))
                 .add("hadoop:counters", 1, call -> counters(run.get(), call.text(0)))
                 .build();
     }
@@ -107,6 +96,10 @@ public final class WorkflowExpressions {
                 .map(field)
                 .filter(text -> !text.isEmpty())
                 .orElse(null);
+    }
+
+    private static Map<String, String> data(RunFacts run, String node) {
+        return run.node(node).map(NodeFacts::data).orElse(Map.of());
     }
 
     private static Map<String, Map<String, Long>> counters(RunFacts run, String node) {

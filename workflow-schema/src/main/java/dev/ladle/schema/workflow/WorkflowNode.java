@@ -12,8 +12,10 @@ public sealed interface WorkflowNode {
 
     Place place();
 
-    /** The names of the nodes that can come next. */
-    List<String> targets();
+    /** The names of the nodes that can come next; none after a node that ends the run. */
+    default List<String> targets() {
+        return List.of();
+    }
 
     /** Where a run begins. */
     record Start(String to, Place place) implements WorkflowNode {
@@ -102,18 +104,8 @@ public sealed interface WorkflowNode {
     }
 
     /** Ends the run as KILLED. */
-    record Kill(String name, String message, Place place) implements WorkflowNode {
-        @Override
-        public List<String> targets() {
-            return List.of();
-        }
-    }
+    record Kill(String name, String message, Place place) implements WorkflowNode {}
 
     /** Ends the run as SUCCEEDED. */
-    record End(String name, Place place) implements WorkflowNode {
-        @Override
-        public List<String> targets() {
-            return List.of();
-        }
-    }
+    record End(String name, Place place) implements WorkflowNode {}
 }

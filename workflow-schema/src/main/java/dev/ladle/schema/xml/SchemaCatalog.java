@@ -32,10 +32,6 @@ final class SchemaCatalog {
 
     private SchemaCatalog() {}
 
-    static boolean has(String namespace) {
-        return namespaces(family(namespace)).contains(namespace);
-    }
-
     /** The {@code sqoop-action} of {@code uri:oozie:sqoop-action:0.2}; empty for a namespace of another form. */
     static String family(String namespace) {
         var matcher = NAMESPACE.matcher(namespace);

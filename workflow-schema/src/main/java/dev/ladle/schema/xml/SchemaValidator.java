@@ -89,7 +89,7 @@ public final class SchemaValidator {
         }
         if (!namespaces.contains(namespace)) {
             List<String> siblings = SchemaCatalog.namespaces(SchemaCatalog.family(namespace));
-            if (SchemaCatalog.has(namespace)) {
+            if (siblings.contains(namespace)) {
                 namespaces.add(namespace);
             } else if (!siblings.isEmpty()) {
                 problems.add(wrongNamespace(element, siblings));
@@ -110,15 +110,10 @@ public final class SchemaValidator {
     }
 
     private static Element inNamespace(Element element, String namespace) {
-        return new Element(
-                namespace,
-                element.name(),
-                element.attributes(),
-                element.text(),
-                element.children().stream()
-                        .map(child -> inNamespace(child, namespace))
-                        .toList(),
-                element.place());
+        List<Element> children = element.children().stream()
+                .map(child -> inNamespace(child, namespace))
+                .toList();
+        return new Element(namespace, element.name(), element.attributes(), element.text(), children, element.place());
     }
 
     private static Schema compile(Set<String> namespaces) {

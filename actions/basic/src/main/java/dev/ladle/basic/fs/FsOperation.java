@@ -132,7 +132,7 @@ interface FsOperation {
                     throw new ActionException(
                             "FS005",
                             "cannot move " + ScopedFiles.shown(match.getPath())
-                                    + " to the trash, so it stays. The trash is" + " off while fs.trash.interval is 0");
+                                    + " to the trash, so it stays. The trash is off while fs.trash.interval is 0");
                 }
             }
         }

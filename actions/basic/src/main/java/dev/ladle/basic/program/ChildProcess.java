@@ -53,8 +53,8 @@ record ChildProcess(Monitor monitor, Cancellation cancellation) {
         Process process = shell.start();
         ProcessOutput output = new ProcessOutput(monitor, capture);
         CompletableFuture<Void> read = CompletableFuture.allOf(
-                inBackground(() -> output.readStandardOutput(process.getInputStream())),
-                inBackground(() -> output.readStandardError(process.getErrorStream())));
+                inBackground(() -> output.read(process.getInputStream(), output::printed)),
+                inBackground(() -> output.read(process.getErrorStream(), output::printedError)));
         CompletableFuture<Void> sent = inBackground(() -> send(script, process));
         boolean finished = false;
         try {
@@ -149,14 +149,6 @@ record ChildProcess(Monitor monitor, Cancellation cancellation) {
             holding = capture.wanted();
         }
 
-        void readStandardOutput(InputStream stream) {
-            read(stream, this::printed);
-        }
-
-        void readStandardError(InputStream stream) {
-            read(stream, this::printedError);
-        }
-
         synchronized ProcessExit exit(int status) {
             if (status != 0) {
                 release();
@@ -164,7 +156,7 @@ record ChildProcess(Monitor monitor, Cancellation cancellation) {
             return new ProcessExit(status, captured.toString(), List.copyOf(lastErrors));
         }
 
-        private synchronized void printed(String line) {
+        synchronized void printed(String line) {
             if (holding) {
                 captured.append(line);
                 if (captured.length() > capture.limit()) {
@@ -175,7 +167,7 @@ record ChildProcess(Monitor monitor, Cancellation cancellation) {
             }
         }
 
-        private synchronized void printedError(String line) {
+        synchronized void printedError(String line) {
             log(line);
             if (!line.isBlank() && line.length() <= LONGEST_ERROR_KEPT) {
                 lastErrors.addLast(line.strip());
@@ -197,7 +189,7 @@ record ChildProcess(Monitor monitor, Cancellation cancellation) {
         }
 
         /** Hands over lines with their ends. An endless one comes in pieces, so that it cannot fill the heap. */
-        private void read(InputStream stream, Consumer<String> lines) {
+        void read(InputStream stream, Consumer<String> lines) {
             StringBuilder line = new StringBuilder();
             try (Reader reader = new BufferedReader(new InputStreamReader(stream, UTF_8))) {
                 for (int next = reader.read(); next >= 0; next = reader.read()) {

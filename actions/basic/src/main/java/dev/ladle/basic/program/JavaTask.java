@@ -52,7 +52,7 @@ public final class JavaTask implements Task {
 
     @Override
     public String run(String json, TaskContext task) throws IOException, URISyntaxException {
-        Input input = ProgramRunner.read(json, Input.class);
+        Input input = ProgramRunner.JSON.readValue(json, Input.class);
         ProgramEnvironment environment = input.environment();
         try (ScratchDirectory scratch = ScratchDirectory.in(task.workingDirectory())) {
             Path output = scratch.path().resolve("output.properties");
@@ -73,7 +73,7 @@ public final class JavaTask implements Task {
             ProcessExit exit = environment.run(command, Map.of(), OutputCapture.NONE, task);
             String properties =
                     input.capture().wanted() ? head(output, input.capture().limit() + 1) : "";
-            return ProgramRunner.write(new Result(exit, head(thrown, LONGEST_FAILURE), properties));
+            return ProgramRunner.JSON.writeValueAsString(new Result(exit, head(thrown, LONGEST_FAILURE), properties));
         }
     }
 

@@ -20,7 +20,7 @@ import java.util.stream.Stream;
 
 /** Hands an action's program to a task runner. Input and result travel as JSON. */
 final class ProgramRunner {
-    private static final ObjectMapper JSON = new ObjectMapper();
+    static final ObjectMapper JSON = new ObjectMapper();
 
     private final ActionContext context;
     private final LauncherSettings launcher;
@@ -59,23 +59,9 @@ final class ProgramRunner {
     <R> R run(Class<? extends Task> task, Object input, Class<R> result) {
         context.prepare().run();
         String name = context.origin().runId() + "@" + context.origin().node();
-        return read(
-                runner.run(new TaskJob(name, task, List.of(write(input)), 1, false))
-                        .get(0),
-                result);
-    }
-
-    static String write(Object value) {
         try {
-            return JSON.writeValueAsString(value);
-        } catch (JsonProcessingException e) {
-            throw new IllegalStateException(e);
-        }
-    }
-
-    static <T> T read(String json, Class<T> type) {
-        try {
-            return JSON.readValue(json, type);
+            TaskJob job = new TaskJob(name, task, List.of(JSON.writeValueAsString(input)), 1, false);
+            return JSON.readValue(runner.run(job).get(0), result);
         } catch (JsonProcessingException e) {
             throw new IllegalStateException(e);
         }

@@ -40,22 +40,21 @@ public final class ShellTask implements Task {
 
     @Override
     public String run(String json, TaskContext task) throws IOException {
-        Input input = ProgramRunner.read(json, Input.class);
+        Input input = ProgramRunner.JSON.readValue(json, Input.class);
         List<String> command = new ArrayList<>();
         command.add(locate(input, task.workingDirectory()).toString());
         command.addAll(input.arguments());
         try (ScratchDirectory scratch = ScratchDirectory.in(task.workingDirectory())) {
             Map<String, String> variables = new HashMap<>();
-            variables.put(
-                    "OOZIE_ACTION_CONF_XML",
-                    scratch.writeConfiguration(input.environment().configuration())
-                            .toString());
+            Path configuration = scratch.writeConfiguration(input.environment().configuration());
+            variables.put("OOZIE_ACTION_CONF_XML", configuration.toString());
             if (input.ownHadoopFiles()) {
                 writeSiteFiles(task.hadoop().get(), input.environment(), scratch.path());
                 variables.put("HADOOP_CONF_DIR", scratch.path().toString());
                 variables.put("YARN_CONF_DIR", scratch.path().toString());
             }
-            return ProgramRunner.write(input.environment().run(command, variables, input.capture(), task));
+            return ProgramRunner.JSON.writeValueAsString(
+                    input.environment().run(command, variables, input.capture(), task));
         }
     }
 

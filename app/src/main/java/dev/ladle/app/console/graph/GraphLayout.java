@@ -100,7 +100,7 @@ public final class GraphLayout {
         List<Integer> found = RowSpacing.centres(ordered.stream()
                 .map(slot -> new RowSpacing.Wish(
                         wanted.getOrDefault(slot, 0.0),
-                        across(slot) + direction.gapAcross(),
+                        across(slot) + direction.gapAcross,
                         slot.aside() ? ASIDE_WEIGHT : 1))
                 .toList());
         for (int index = 0; index < ordered.size(); index++) {
@@ -118,7 +118,7 @@ public final class GraphLayout {
                 .mapToInt(link -> Math.abs(centre(link.from()) - centre(link.to())))
                 .max()
                 .orElse(0);
-        return direction.gapAlong() + Math.min(direction.gapAlong(), widestBend / 16);
+        return direction.gapAlong + Math.min(direction.gapAlong, widestBend / 16);
     }
 
     private double wantedCentre(Slot slot) {
@@ -139,7 +139,7 @@ public final class GraphLayout {
         int from = centre(link.from());
         int to = centre(link.to());
         int bendStart = band(link.from()).end();
-        int bendEnd = band(link.to()).start() - direction.gapAlong() / 4;
+        int bendEnd = band(link.to()).start() - direction.gapAlong / 4;
         int bendMiddle = (bendStart + bendEnd) / 2;
         boolean head = !link.to().lane();
         String path = "M" + direction.point(from, entry(link.from()) + along(link.from()))
@@ -176,20 +176,12 @@ public final class GraphLayout {
         DOWN(26, 24),
         RIGHT(12, 36);
 
-        private final int gapAcross;
-        private final int gapAlong;
+        final int gapAcross;
+        final int gapAlong;
 
         LayoutDirection(int gapAcross, int gapAlong) {
             this.gapAcross = gapAcross;
             this.gapAlong = gapAlong;
-        }
-
-        int gapAcross() {
-            return gapAcross;
-        }
-
-        int gapAlong() {
-            return gapAlong;
         }
 
         int across(NodeShape shape) {

@@ -1,5 +1,6 @@
 package dev.ladle.app.sqoop2.forms;
 
+import static dev.ladle.app.http.JsonReplies.object;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -9,6 +10,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.ladle.engine.error.LadleException;
 import java.net.URLDecoder;
 import java.net.URLEncoder;
+import java.util.Arrays;
 import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
@@ -16,49 +18,16 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 
-/** The inputs of a connection and of each type of job. Programs may count on their order, which is Sqoop 2's. */
+/** The inputs of a connection and of each type of job.  */
 enum FormCatalog {
-    CONNECTION(
-            FormInput.DRIVER,
-            FormInput.URL,
-            FormInput.USER,
-            FormInput.PASSWORD,
-            FormInput.PROPERTIES,
-            FormInput.MAX_CONNECTIONS),
-    IMPORT(
-            FormInput.SCHEMA,
-            FormInput.TABLE,
-            FormInput.SQL,
-            FormInput.COLUMNS,
-            FormInput.PARTITION_COLUMN,
-            FormInput.PARTITION_COLUMN_NULL,
-            FormInput.BOUNDARY_QUERY,
-            FormInput.STORAGE_TYPE,
-            FormInput.OUTPUT_FORMAT,
-            FormInput.COMPRESSION,
-            FormInput.OUTPUT_DIRECTORY,
-            FormInput.EXTRACTORS,
-            FormInput.LOADERS),
-    EXPORT(
-            FormInput.SCHEMA,
-            FormInput.TABLE,
-            FormInput.SQL,
-            FormInput.COLUMNS,
-            FormInput.STAGE_TABLE,
-            FormInput.CLEAR_STAGE_TABLE,
-            FormInput.INPUT_DIRECTORY,
-            FormInput.EXTRACTORS,
-            FormInput.LOADERS);
-
-    @SuppressWarnings("ImmutableEnumChecker") // List.of is immutable
-    private final List<FormInput> inputs;
-
-    FormCatalog(FormInput... inputs) {
-        this.inputs = List.of(inputs);
-    }
+    CONNECTION,
+    IMPORT,
+    EXPORT;
 
     List<FormInput> inputs() {
-        return inputs;
+        return Arrays.stream(FormInput.values())
+                .filter(input -> input.isIn(this))
+                .toList();
     }
 
     /** Puts both parts into a connection or job. */
@@ -72,7 +41,7 @@ enum FormCatalog {
     ArrayNode json(FormOwner part, FormValues values) {
         ArrayNode forms = JsonNodeFactory.instance.arrayNode();
         Map<String, ArrayNode> inputsOfForm = new HashMap<>();
-        inputs.stream()
+        inputs().stream()
                 .filter(input -> input.part() == part)
                 .forEach(input -> inputsOfForm
                         .computeIfAbsent(
@@ -111,9 +80,7 @@ enum FormCatalog {
 
     private ObjectNode json(FormInput input, FormValues values) {
         FormInput.Type type = input.type();
-        ObjectNode json = JsonNodeFactory.instance
-                .objectNode()
-                .put("id", id(input))
+        ObjectNode json = object().put("id", id(input))
                 .put("name", input.key())
                 .put("type", type.string() ? "STRING" : type.name())
                 .put("sensitive", input == FormInput.PASSWORD);
@@ -129,16 +96,16 @@ enum FormCatalog {
     }
 
     private int id(FormInput input) {
-        return inputs.indexOf(input) + 1;
+        return inputs().indexOf(input) + 1;
     }
 
     private FormInput named(String key) {
-        return inputs.stream()
+        return inputs().stream()
                 .filter(input -> input.key().equals(key))
                 .findFirst()
                 .orElseThrow(() -> new LadleException(
                         "the request fills in an input that the " + this + " forms do not have. They have "
-                                + inputs.stream().map(FormInput::key).toList()));
+                                + inputs().stream().map(FormInput::key).toList()));
     }
 
     private static Map<String, String> map(JsonNode value) {

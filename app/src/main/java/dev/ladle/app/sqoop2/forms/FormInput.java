@@ -2,7 +2,7 @@ package dev.ladle.app.sqoop2.forms;
 
 import java.util.List;
 
-/** Every input of every form. */
+/** Every input of every form. Programs may count on their order, which is Sqoop 2's. */
 enum FormInput {
     DRIVER("connection.jdbcDriver", Type.NAME),
     URL("connection.connectionString", Type.TEXT),
@@ -75,6 +75,15 @@ enum FormInput {
 
     List<String> choices() {
         return choices;
+    }
+
+    boolean isIn(FormCatalog forms) {
+        return switch (this) {
+            case DRIVER, URL, USER, PASSWORD, PROPERTIES, MAX_CONNECTIONS -> forms == FormCatalog.CONNECTION;
+            case SCHEMA, TABLE, SQL, COLUMNS, EXTRACTORS, LOADERS -> forms != FormCatalog.CONNECTION;
+            case STAGE_TABLE, CLEAR_STAGE_TABLE, INPUT_DIRECTORY -> forms == FormCatalog.EXPORT;
+            default -> forms == FormCatalog.IMPORT;
+        };
     }
 
     FormOwner part() {

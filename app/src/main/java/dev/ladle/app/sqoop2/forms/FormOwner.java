@@ -1,6 +1,7 @@
 package dev.ladle.app.sqoop2.forms;
 
-import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import static dev.ladle.app.http.JsonReplies.object;
+
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.ladle.app.sqoop2.forms.FormCatalog.FormValues;
 import java.util.Arrays;
@@ -25,7 +26,7 @@ public enum FormOwner {
     /** The label and help of each form and input. */
     public ObjectNode labels() {
         ResourceBundle bundle = ResourceBundle.getBundle(FormOwner.class.getPackageName() + ".labels");
-        ObjectNode labels = JsonNodeFactory.instance.objectNode();
+        ObjectNode labels = object();
         Arrays.stream(FormInput.values())
                 .filter(input -> input.part() == this)
                 .flatMap(input -> Stream.of(input.form(), input.key()))

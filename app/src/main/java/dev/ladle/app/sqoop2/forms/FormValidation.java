@@ -1,6 +1,7 @@
 package dev.ladle.app.sqoop2.forms;
 
-import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import static dev.ladle.app.http.JsonReplies.object;
+
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.ladle.engine.error.LadleException;
 import java.util.ArrayList;
@@ -36,7 +37,7 @@ public final class FormValidation {
     }
 
     public ObjectNode json() {
-        ObjectNode json = JsonNodeFactory.instance.objectNode();
+        ObjectNode json = object();
         for (FormOwner part : FormOwner.values()) {
             List<Message> worstFirst = messages.stream()
                     .filter(message -> message.part() == part)

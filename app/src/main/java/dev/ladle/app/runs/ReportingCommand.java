@@ -1,7 +1,7 @@
 package dev.ladle.app.runs;
 
-import dev.ladle.app.terminal.CliInvocation;
 import dev.ladle.app.terminal.ProgressDisplay;
+import dev.ladle.app.terminal.Subcommand;
 import dev.ladle.app.terminal.TerminalFormat;
 import dev.ladle.engine.run.RunListener;
 import dev.ladle.engine.run.RunReport;
@@ -13,30 +13,30 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
-/** How a command shows a run: live while it goes, then as a summary or as JSON. */
-final class ReportOptions {
+/** A command that shows a run: live while it goes, then as a summary or as JSON. */
+abstract class ReportingCommand extends Subcommand {
     @Option(names = "--json", description = "Print the run as one JSON object.")
-    private boolean json;
+    boolean json;
 
     /** Drives a run with live progress, prints it, and returns the exit code. */
-    int follow(CliInvocation invocation, Function<RunListener, RunReport> drive) {
-        return watch(invocation, drive).succeeded() ? 0 : 1;
+    int follow(Function<RunListener, RunReport> drive) {
+        return watch(drive).succeeded() ? 0 : 1;
     }
 
-    RunReport watch(CliInvocation invocation, Function<RunListener, RunReport> drive) {
+    RunReport watch(Function<RunListener, RunReport> drive) {
         RunReport report;
-        try (ProgressDisplay progress = invocation.progress()) {
+        try (ProgressDisplay progress = invocation().progress()) {
             report = drive.apply(new RunProgressPrinter(progress));
         }
-        print(invocation, report, false);
+        print(report, false);
         return report;
     }
 
-    void print(CliInvocation invocation, RunReport report, boolean everyStep) {
+    void print(RunReport report, boolean everyStep) {
         if (json) {
-            invocation.print(RunJson.of(report));
+            invocation().print(RunJson.of(report));
         } else {
-            RunSummary.print(report, everyStep, invocation.out());
+            RunSummary.print(report, everyStep, invocation().out());
         }
     }
 
