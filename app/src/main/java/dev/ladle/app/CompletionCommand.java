@@ -1,6 +1,6 @@
 package dev.ladle.app;
 
-import dev.ladle.app.terminal.CliInvocation;
+import dev.ladle.app.terminal.Subcommand;
 import dev.ladle.connector.Flag;
 import dev.ladle.connector.FlagGroup;
 import dev.ladle.connector.Tool;
@@ -19,20 +19,20 @@ import picocli.CommandLine.Model.OptionSpec;
         description = "Print a script with which bash or zsh completes the words of ladle and sqoop.",
         footerHeading = "%nExample:%n",
         footer = {"  ladle completion > ~/.ladle-completion", "  echo '. ~/.ladle-completion' >> ~/.bashrc"})
-final class CompletionCommand implements Runnable {
-    private final CliInvocation invocation;
+final class CompletionCommand extends Subcommand implements Runnable {
+
     private final Supplier<CommandLine> ladle;
 
     /** {@code ladle} gives the command line with all its commands. */
-    CompletionCommand(CliInvocation invocation, Supplier<CommandLine> ladle) {
-        this.invocation = invocation;
+    CompletionCommand(Supplier<CommandLine> ladle) {
+
         this.ladle = ladle;
     }
 
     @Override
     public void run() {
-        invocation.out().println(AutoComplete.bash("ladle", ladle.get()));
-        invocation.out().println(AutoComplete.bash("sqoop", sqoop()));
+        invocation().out().println(AutoComplete.bash("ladle", ladle.get()));
+        invocation().out().println(AutoComplete.bash("sqoop", sqoop()));
     }
 
     /** Picocli never parses Sqoop's words. This only describes them to it. */

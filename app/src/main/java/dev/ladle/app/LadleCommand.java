@@ -137,7 +137,7 @@ public final class LadleCommand implements Supplier<CliInvocation> {
                 new ResolveCommand(),
                 new BackupCommand(),
                 new RestoreCommand(),
-                new CompletionCommand(invocation, () -> with(new LadleCommand(invocation), commands(invocation))));
+                new CompletionCommand(() -> with(new LadleCommand(invocation), commands(invocation))));
     }
 
     /** Picocli takes a noticeable time over each command, so it gets them all only when none of them is named. */

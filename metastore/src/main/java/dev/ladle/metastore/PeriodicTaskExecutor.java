@@ -4,6 +4,7 @@ import java.util.concurrent.ScheduledFuture;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.slf4j.LoggerFactory;
 
 /**
@@ -17,39 +18,29 @@ public final class PeriodicTaskExecutor extends ScheduledThreadPoolExecutor {
 
     @Override
     public ScheduledFuture<?> scheduleWithFixedDelay(Runnable task, long first, long period, TimeUnit unit) {
-        return super.scheduleWithFixedDelay(new Guarded(task), first, period, unit);
-    }
-
-    private static final class Guarded implements Runnable {
-        private final Runnable task;
-        private boolean failing;
-
-        Guarded(Runnable task) {
-            this.task = task;
-        }
-
-        @Override
-        public void run() {
+        AtomicBoolean failing = new AtomicBoolean();
+        Runnable guarded = () -> {
             try {
                 task.run();
-                failing = false;
+                failing.set(false);
             } catch (RuntimeException | Error e) {
                 // A task that keeps failing, as on a full disk, is reported once.
-                failing = failing || report(e);
+                failing.set(failing.get() || report(e));
             }
-        }
+        };
+        return super.scheduleWithFixedDelay(guarded, first, period, unit);
+    }
 
-        private static boolean report(Throwable failure) {
-            try {
-                LoggerFactory.getLogger(PeriodicTaskExecutor.class)
-                        .warn(
-                                "A task of {} failed, and is tried again: {}",
-                                Thread.currentThread().getName(),
-                                failure instanceof MetastoreException ? failure.getMessage() : failure.toString());
-                return true;
-            } catch (RuntimeException | Error heapIsStillFull) {
-                return false;
-            }
+    private static boolean report(Throwable failure) {
+        try {
+            LoggerFactory.getLogger(PeriodicTaskExecutor.class)
+                    .warn(
+                            "A task of {} failed, and is tried again: {}",
+                            Thread.currentThread().getName(),
+                            failure instanceof MetastoreException ? failure.getMessage() : failure.toString());
+            return true;
+        } catch (RuntimeException | Error heapIsStillFull) {
+            return false;
         }
     }
 }

@@ -124,7 +124,7 @@ public final class ConsoleRoutes {
         String id = context.pathParam("id");
         String missing =
                 "There is no run " + DisplayFormat.shortened(id, 60) + ". Old runs are purged with their logs.";
-        return inspector.runs().find(id).orElseThrow(() -> new HttpException(404, missing));
+        return inspector.store().find(id).orElseThrow(() -> new HttpException(404, missing));
     }
 
     private static RequestParameters query(Context context) {

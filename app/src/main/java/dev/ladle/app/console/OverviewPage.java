@@ -9,6 +9,7 @@ import dev.ladle.metastore.jobs.CommitStore;
 import dev.ladle.metastore.runs.NodeAttempt;
 import dev.ladle.metastore.runs.Run;
 import dev.ladle.metastore.runs.RunSearch;
+import dev.ladle.metastore.runs.RunStore;
 import dev.ladle.metastore.schedules.CoordinatorInstance;
 import dev.ladle.metastore.schedules.InstanceSearch;
 import java.time.Clock;
@@ -61,7 +62,7 @@ public record OverviewPage(RunInspector inspector, RunLine.Factory summaries, Co
         if (instances.isEmpty()) {
             return Optional.empty();
         }
-        RunSearch runs = inspector.runs();
+        RunStore runs = inspector.store();
         Optional<RunLine> workflow =
                 instances.get(0).workflowId().flatMap(runs::find).map(summaries::of);
         return runs.find(failures.coordinatorId())

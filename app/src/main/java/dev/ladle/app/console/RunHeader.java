@@ -91,7 +91,7 @@ public record RunHeader(
         }
 
         private Optional<Run> parent(Run run) {
-            return run.parentId().flatMap(inspector.runs()::find);
+            return run.parentId().flatMap(inspector.store()::find);
         }
     }
 

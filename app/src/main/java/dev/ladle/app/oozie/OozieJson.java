@@ -1,12 +1,12 @@
 package dev.ladle.app.oozie;
 
+import dev.ladle.schema.text.NamedValues;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Collectors;
 import org.apache.commons.text.StringEscapeUtils;
 import org.jspecify.annotations.Nullable;
 
@@ -28,11 +28,6 @@ final class OozieJson {
     }
 
     static String configuration(Map<String, String> properties) {
-        return properties.entrySet().stream()
-                .map(property -> "  <property>\n    <name>%s</name>\n    <value>%s</value>\n  </property>\n"
-                        .formatted(
-                                StringEscapeUtils.escapeXml10(property.getKey()),
-                                StringEscapeUtils.escapeXml10(property.getValue())))
-                .collect(Collectors.joining("", "<configuration>\n", "</configuration>"));
+        return NamedValues.asConfiguration(properties, StringEscapeUtils::escapeXml10);
     }
 }

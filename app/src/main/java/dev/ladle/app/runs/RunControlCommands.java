@@ -2,6 +2,7 @@ package dev.ladle.app.runs;
 
 import dev.ladle.app.terminal.ApplicationOptions;
 import dev.ladle.app.terminal.Subcommand;
+import dev.ladle.engine.application.Request;
 import dev.ladle.engine.error.LadleException;
 import dev.ladle.engine.run.Rerun;
 import dev.ladle.engine.run.RunReport;
@@ -74,7 +75,6 @@ public final class RunControlCommands {
 
         @Override
         public Integer call() throws InterruptedException {
-
             Run run = ladle().submit(application.request());
 
             Instant deadline = Instant.now().plus(PATIENCE);
@@ -194,9 +194,8 @@ public final class RunControlCommands {
         @Override
         public Integer call() {
             if (plan) {
-                ladle().explainBackfill(application.request(), start, end)
-                        .lines()
-                        .forEach(this::println);
+                Request request = application.request();
+                ladle().explainBackfill(request, start, end).lines().forEach(this::println);
                 return 0;
             }
             return follow(listener -> ladle().backfill(application.request(), start, end, listener));

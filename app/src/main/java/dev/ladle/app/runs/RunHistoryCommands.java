@@ -1,5 +1,6 @@
 package dev.ladle.app.runs;
 
+import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import dev.ladle.app.terminal.Subcommand;
 import dev.ladle.app.terminal.TerminalFormat;
@@ -47,10 +48,9 @@ public final class RunHistoryCommands {
             requireLimit(limit);
             List<Run> runs = ladle().runs(new RunFilter(Optional.ofNullable(status), Optional.ofNullable(name), limit));
             if (json) {
-                invocation()
-                        .print(JsonNodeFactory.instance
-                                .arrayNode()
-                                .addAll(runs.stream().map(RunJson::of).toList()));
+                ArrayNode list = JsonNodeFactory.instance.arrayNode();
+                runs.forEach(run -> list.add(RunJson.of(run)));
+                invocation().print(list);
                 return;
             }
             TextTable table = new TextTable("ID", "NAME", "STATUS", "STARTED", "TIME", "STARTED BY");

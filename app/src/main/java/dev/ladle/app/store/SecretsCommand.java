@@ -39,7 +39,6 @@ public final class SecretsCommand extends StoreCommand implements Runnable {
 
     @Command(name = "set", description = "Record a saved job's password, from the terminal or standard input.")
     void set(@Parameters(paramLabel = "NAME", description = NAME) String given) throws IOException {
-
         String name = known(given, jobKeys(), "saved job", "sqoop job --list");
         jobs().secrets().set(name, password(name));
         remark("Recorded the password of " + name + ".");
@@ -47,7 +46,6 @@ public final class SecretsCommand extends StoreCommand implements Runnable {
 
     @Command(name = "delete", description = "Forget a recorded password.")
     void delete(@Parameters(paramLabel = "NAME", description = NAME) String given) {
-
         jobs().secrets().delete(known(given, recorded(), "recorded password", "secrets"));
     }
 
@@ -55,7 +53,6 @@ public final class SecretsCommand extends StoreCommand implements Runnable {
     void rotate(
             @Option(names = "--job-store", description = "Replace the key of the job store in Cassandra instead.")
                     boolean jobStore) {
-
         if (jobStore) {
             jobs().rotateKey();
             remark("The job store's key is replaced. Every other home that uses the store needs the new one now.");
@@ -81,7 +78,6 @@ public final class SecretsCommand extends StoreCommand implements Runnable {
 
     /** The store's other secrets are named connections and their numbers. */
     private List<String> recorded() {
-
         return jobs().secrets().names().stream().filter(jobKeys()::contains).toList();
     }
 

@@ -54,21 +54,22 @@ public final class CursorStore {
 
     /** Puts a cursor where a person says, up or down, and forgets which rows it has delivered. */
     public void set(String name, String lastValue) {
-        Instant now = clock.instant();
-        storage.update(() -> {
-            leases.requireIdle(name);
-            place(name, new CursorValue(Optional.of(lastValue), Optional.empty()));
-        });
-        pages.forget(name, now);
+        override(name, Optional.of(lastValue));
     }
 
     /** Forgets where a cursor stands, and which rows it has delivered. Its history stays. */
     public void reset(String name) {
+        override(name, Optional.empty());
+    }
+
+    private void override(String name, Optional<String> lastValue) {
         Instant now = clock.instant();
         storage.update(() -> {
             leases.requireIdle(name);
-            place(name, new CursorValue(Optional.empty(), Optional.empty()));
-            cursors.delete(name);
+            place(name, new CursorValue(lastValue, Optional.empty()));
+            if (lastValue.isEmpty()) {
+                cursors.delete(name);
+            }
         });
         pages.forget(name, now);
     }

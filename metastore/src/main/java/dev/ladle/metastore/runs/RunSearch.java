@@ -23,11 +23,6 @@ public record RunSearch(Metastore metastore, RunStore runs) {
         return RunIds.number(run.id());
     }
 
-    /** By its id, or by the number that starts the id. */
-    public Optional<Run> find(String id) {
-        return runs.find(id);
-    }
-
     public boolean any() {
         return !select("number > 0 ORDER BY number DESC LIMIT 1", List.of()).isEmpty();
     }

@@ -57,9 +57,9 @@ class RunSearchTest {
                 .containsExactly("d", "b");
         assertThat(names(new RunQuery(Set.of(RunKind.WORKFLOW), STATUSES, "", Optional.of(NOW.plusSeconds(2)), 9, 9)))
                 .containsExactly("a");
-        assertThat(search.find("3")).contains(third);
-        assertThat(search.find(third.id())).contains(third);
-        assertThat(search.find("5")).isEmpty();
+        assertThat(search.runs().find("3")).contains(third);
+        assertThat(search.runs().find(third.id())).contains(third);
+        assertThat(search.runs().find("5")).isEmpty();
     }
 
     @Test

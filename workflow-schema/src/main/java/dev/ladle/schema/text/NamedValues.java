@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
 import java.util.TreeMap;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 
 /** Named values as Java properties, and as Hadoop's XML. */
@@ -47,11 +48,15 @@ public final class NamedValues {
 
     /** A {@code <configuration>}, sorted by name. */
     public static String asConfiguration(Map<String, String> values) {
-        return new TreeMap<>(values)
-                .entrySet().stream()
-                        .map(entry -> "  <property>\n    <name>" + escape(entry.getKey()) + "</name>\n    <value>"
-                                + escape(entry.getValue()) + "</value>\n  </property>\n")
-                        .collect(Collectors.joining("", "<configuration>\n", "</configuration>"));
+        return asConfiguration(new TreeMap<>(values), NamedValues::escape);
+    }
+
+    /** A {@code <configuration>} in the order of the map. */
+    public static String asConfiguration(Map<String, String> values, UnaryOperator<String> escaping) {
+        return values.entrySet().stream()
+                .map(entry -> "  <property>\n    <name>%s</name>\n    <value>%s</value>\n  </property>\n"
+                        .formatted(escaping.apply(entry.getKey()), escaping.apply(entry.getValue())))
+                .collect(Collectors.joining("", "<configuration>\n", "</configuration>"));
     }
 
     /** Text as the content of an XML element. */
