@@ -67,10 +67,12 @@ public final class ServerLoad {
     /** A coordinator goes on from its last instance, so a skipped one leaves it nothing to catch up on. */
     private void skipToFirstMinute() {
         try (Engine ladle = Engine.of(Ladle.open(home))) {
-            List<Run> running = ladle.runs(new RunFilter(Optional.of(RunStatus.RUNNING), Optional.empty(), 100_000));
+            List<Run> running =
+                    ladle.api().runs(new RunFilter(Optional.of(RunStatus.RUNNING), Optional.empty(), 100_000));
             ladle.metastore()
                     .update(handle -> running.forEach(run -> {
                         Schedule schedule = EffectiveSchedule.of(run, ladle.runStore(), ladle.installation())
+                                .model()
                                 .schedule();
                         InstanceStore instances = new InstanceStore(ladle.metastore(), run.id());
                         CoordinatorInstance stored = instances.last().orElseThrow();
@@ -179,7 +181,7 @@ public final class ServerLoad {
                 }
                 for (CoordinatorInstance instance : ran) {
                     Instant due = instance.nominalTime();
-                    RunReport workflow = ladle.show(instance.workflowId().orElseThrow());
+                    RunReport workflow = ladle.api().show(instance.workflowId().orElseThrow());
                     Path made = out.resolve(coordinator.run().name()).resolve(Long.toString(due.getEpochSecond()));
                     String minute = "minute " + (Duration.between(from, due).toMinutes() + 1) + ": from due to ";
                     Map.of(

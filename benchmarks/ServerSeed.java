@@ -72,8 +72,8 @@ public final class ServerSeed {
         for (int n = 0; n < count; n++) {
             coordinators.add(submit(n, first.plus(Duration.ofMinutes(n % period.toMinutes()))));
         }
-        String original = ladle.run(
-                        directory.resolve("apps/0/workflow.xml"), Map.of("out", "file://" + directory, "due", "0"))
+        String original = ladle.api()
+                .run(directory.resolve("apps/0/workflow.xml"), Map.of("out", "file://" + directory, "due", "0"))
                 .id();
         String definition = ladle.runStore().definition(original);
         List<NodeAttempt> steps = new AttemptStore(ladle.metastore()).of(original);
@@ -99,7 +99,8 @@ public final class ServerSeed {
                 start.toString().replace(":00Z", "Z"),
                 "out",
                 "file://" + directory.resolve("out/table-" + n));
-        return new Coordinator(ladle.submit(Request.of(definition, properties)).id(), start);
+        return new Coordinator(
+                ladle.api().submit(Request.of(definition, properties)).id(), start);
     }
 
     /** Adds an instance whose workflow is a copy of a real run, which is quicker than running it. */

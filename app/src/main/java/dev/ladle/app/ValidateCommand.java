@@ -45,7 +45,7 @@ final class ValidateCommand extends Subcommand implements Callable<Integer> {
     @Override
     public Integer call() {
         List<Verdict> verdicts = paths.stream()
-                .flatMap(path -> ladle().validate(path, properties).stream())
+                .flatMap(path -> ladle().api().validate(path, properties).stream())
                 .toList();
         if (verdicts.isEmpty()) {
             throw new LadleException("found no workflow, coordinator or bundle in "

@@ -5,20 +5,12 @@ import static dev.ladle.engine.run.ForwardingListener.guarded;
 import dev.ladle.engine.action.ActionType;
 import dev.ladle.engine.action.Workplace;
 import dev.ladle.engine.application.DefinitionService;
-import dev.ladle.engine.application.Request;
 import dev.ladle.engine.files.HadoopSiteSettings;
 import dev.ladle.engine.files.PathScope;
-import dev.ladle.engine.run.AuditedChange;
 import dev.ladle.engine.run.BackgroundRunner;
-import dev.ladle.engine.run.Plan;
-import dev.ladle.engine.run.Rerun;
 import dev.ladle.engine.run.RunDriver;
-import dev.ladle.engine.run.RunFiles;
 import dev.ladle.engine.run.RunListener;
-import dev.ladle.engine.run.RunReport;
 import dev.ladle.engine.run.RunSupervisor;
-import dev.ladle.engine.run.Step;
-import dev.ladle.engine.run.Submission;
 import dev.ladle.engine.schedule.BundleDriver;
 import dev.ladle.engine.schedule.CoordinatorDriver;
 import dev.ladle.engine.schedule.ScheduleChanges;
@@ -28,8 +20,6 @@ import dev.ladle.engine.settings.MetastoreFactory;
 import dev.ladle.engine.settings.SettingSources;
 import dev.ladle.engine.settings.Settings;
 import dev.ladle.engine.task.Monitor;
-import dev.ladle.engine.validation.DefinitionValidator;
-import dev.ladle.engine.validation.Verdict;
 import dev.ladle.engine.workflow.WorkflowDriver;
 import dev.ladle.engine.workplace.Installation;
 import dev.ladle.engine.workplace.SandboxStores;
@@ -39,22 +29,15 @@ import dev.ladle.metastore.SerialMetastore;
 import dev.ladle.metastore.access.AuditEntry;
 import dev.ladle.metastore.access.AuditStore;
 import dev.ladle.metastore.jobs.JobStore;
-import dev.ladle.metastore.runs.Run;
 import dev.ladle.metastore.runs.RunChangeNotices;
-import dev.ladle.metastore.runs.RunFilter;
 import dev.ladle.metastore.runs.RunKind;
-import dev.ladle.metastore.runs.RunPurge;
 import dev.ladle.metastore.runs.RunStore;
-import dev.ladle.metastore.runs.SlaStore;
 import dev.ladle.schema.xml.SchemaValidator;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.EnumMap;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -70,9 +53,6 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The wiring behind {@link Ladle}, for Ladle's own modules. It is not part of the API, and may change in any version.
- * Methods that {@link Ladle} has too are described there.
- *
- * <p>A listener that is given here is called on the run's own threads, so the command line's output loses no line.
  */
 public final class Engine implements AutoCloseable {
     private static final Duration COMMAND_STOP_TIMEOUT = Duration.ofSeconds(30);
@@ -83,13 +63,13 @@ public final class Engine implements AutoCloseable {
             System.getProperty("user.name"), Path.of("").toAbsolutePath().toString(), Optional.empty());
     private final SchemaValidator schemas = new SchemaValidator();
     private final RunStore runs;
-    private final RunSupervisor supervisor;
-    private final CoordinatorDriver coordinators;
+    final RunSupervisor supervisor;
+    final CoordinatorDriver coordinators;
     private final Duration listenerTimeout;
     private final Set<StandaloneCommand> commands = ConcurrentHashMap.newKeySet();
 
     /** Each run holds a permit until it has been reported. Closing takes them all. */
-    private final Semaphore inUse = new Semaphore(Integer.MAX_VALUE);
+    final Semaphore inUse = new Semaphore(Integer.MAX_VALUE);
 
     private volatile boolean stopped;
     private volatile @Nullable BackgroundRunner background;
@@ -134,108 +114,9 @@ public final class Engine implements AutoCloseable {
         return ladle.engine;
     }
 
-    public RunReport run(Path application, Map<String, String> properties) {
-        return run(Request.of(application, properties), RunListener.SILENT);
-    }
-
-    public RunReport run(Request request, RunListener listener) {
-        return drive(prepare(request), listener);
-    }
-
-    RunHandle start(Request request, RunListener listener) {
-        Supplier<Run> create = prepare(request);
-        // Taken on the caller's thread, so that a close which follows at once waits for this run.
-        inUse.acquireUninterruptibly();
-        try {
-            Run run = create.get();
-            CompletableFuture<RunReport> ended = new CompletableFuture<>();
-            return new RunHandle(this, run.id(), ended, onNewThread(run.id(), listener, queue -> {
-                try {
-                    ended.complete(report(supervisor.drive(run, queue)));
-                    return ended.join();
-                } finally {
-                    inUse.release();
-                }
-            }));
-        } catch (RuntimeException | Error e) {
-            inUse.release();
-            throw e;
-        }
-    }
-
-    public Run submit(Request request) {
-        Supplier<Run> create = prepare(request);
-        return audit("run", "").with(() -> {
-            String id = create.get().id();
-            runs.release(id);
-            return runs.serve(id);
-        });
-    }
-
-    public RunReport backfill(Request request, String start, String end, RunListener listener) {
-        return drive(coordinators.prepareBackfill(definitions().locate(request), start, end), listener);
-    }
-
-    public RunReport rerun(String id, Rerun rerun, RunListener listener) {
-        return reportAfter(() -> supervisor.rerun(id, rerun, audit("rerun", rerun.toString()), guarded(listener)));
-    }
-
-    public RunReport kill(String id) {
-        return reportAfter(() -> supervisor.follow(requestKill(id).id(), RunListener.SILENT));
-    }
-
-    Run requestKill(String id) {
-        return supervisor.requestKill(id, audit("kill", ""));
-    }
-
-    public RunReport suspend(String id) {
-        return report(supervisor.setSuspended(id, true, audit("suspend", "")));
-    }
-
-    public RunReport resume(String id, RunListener listener) {
-        return reportAfter(() -> supervisor.resume(id, audit("resume", ""), guarded(listener)));
-    }
-
-    public List<Run> runs(RunFilter filter) {
-        return runs.list(filter);
-    }
-
-    public RunReport show(String id) {
-        return report(runs.get(id));
-    }
-
-    public Optional<Path> log(RunReport report, Step step) {
-        return Optional.of(runFiles().log(report.id(), step.name(), step.attempt()))
-                .filter(Files::exists);
-    }
-
-    public int purge(Instant before) {
-        int purged = new RunPurge(metastore, before).run(runFiles()::deleteAll);
-        installation.jobs().purge(before);
-        return purged;
-    }
-
-    public int purgeLogs(Instant before) {
-        List<String> old = runFiles().withLogsBefore(before).stream()
-                .filter(id -> runs.find(id)
-                        .map(run -> run.ended().filter(before::isAfter).isPresent())
-                        .orElse(true))
-                .toList();
-        old.forEach(runFiles()::deleteAll);
-        return old.size();
-    }
-
-    public Plan explain(Request request) {
-        Submission submission = definitions().locate(request);
-        return supervisor.driver(submission.kind()).plan(submission);
-    }
-
-    public Plan explainBackfill(Request request, String start, String end) {
-        return coordinators.planBackfill(definitions().locate(request), start, end);
-    }
-
-    public List<Verdict> validate(Path path, Map<String, String> properties) {
-        return new DefinitionValidator(definitions(), properties).validate(path);
+    /** The API, with listeners that are called on the run's own threads, so that the command line loses no line. */
+    public Ladle api() {
+        return new Ladle(this, false);
     }
 
     /** Does work outside any workflow, in the current directory. Messages and failures come back masked. */
@@ -316,6 +197,16 @@ public final class Engine implements AutoCloseable {
         }
     }
 
+    /** Keeps the stores from being closed while the work runs. */
+    <T> T whileOpen(Supplier<T> work) {
+        inUse.acquireUninterruptibly();
+        try {
+            return work.get();
+        } finally {
+            inUse.release();
+        }
+    }
+
     /** Runs work whose events reach the listener through a queue, and then lets the listener catch up. */
     <T> T queued(RunListener listener, Function<RunListener, T> work) {
         try (ListenerQueue queue = new ListenerQueue(guarded(listener), listenerTimeout)) {
@@ -323,7 +214,7 @@ public final class Engine implements AutoCloseable {
         }
     }
 
-    private <T> CompletableFuture<T> onNewThread(String name, RunListener listener, Function<RunListener, T> work) {
+    <T> CompletableFuture<T> onNewThread(String name, RunListener listener, Function<RunListener, T> work) {
         return CompletableFuture.supplyAsync(() -> queued(listener, work), task -> {
             Thread thread = new Thread(task, "ladle-" + name);
             thread.setDaemon(false);
@@ -348,39 +239,9 @@ public final class Engine implements AutoCloseable {
         }
     }
 
-    private Supplier<Run> prepare(Request request) {
-        Submission submission = definitions().locate(request);
-        return supervisor.driver(submission.kind()).prepare(submission, Optional.empty());
-    }
-
-    private RunReport drive(Supplier<Run> create, RunListener listener) {
-        return reportAfter(() -> supervisor.drive(create.get(), guarded(listener)));
-    }
-
-    private RunReport reportAfter(Supplier<Run> work) {
-        inUse.acquireUninterruptibly();
-        try {
-            return report(work.get());
-        } finally {
-            inUse.release();
-        }
-    }
-
-    private RunReport report(Run run) {
-        return new RunReport(run, supervisor.driver(run.kind()).steps(run), new SlaStore(metastore).of(run.id()));
-    }
-
     /** Records a change that this process's user has made to something other than a run. */
     public void audit(String action, String subject, String detail) {
         new AuditStore(metastore)
                 .add(new AuditEntry(installation.clock().instant(), AuditEntry.localCaller(), action, subject, detail));
-    }
-
-    private AuditedChange audit(String action, String detail) {
-        return new AuditedChange(metastore, installation.clock(), AuditEntry.localCaller(), action, detail);
-    }
-
-    private RunFiles runFiles() {
-        return new RunFiles(installation.home());
     }
 }

@@ -3,16 +3,26 @@ package dev.ladle.engine;
 import dev.ladle.engine.action.ActionType;
 import dev.ladle.engine.application.Request;
 import dev.ladle.engine.error.LadleException;
+import dev.ladle.engine.run.AuditedChange;
+import dev.ladle.engine.run.ForwardingListener;
 import dev.ladle.engine.run.Plan;
 import dev.ladle.engine.run.Rerun;
+import dev.ladle.engine.run.RunFiles;
 import dev.ladle.engine.run.RunListener;
 import dev.ladle.engine.run.RunReport;
+import dev.ladle.engine.run.RunSupervisor;
 import dev.ladle.engine.run.Step;
+import dev.ladle.engine.run.Submission;
+import dev.ladle.engine.validation.DefinitionValidator;
 import dev.ladle.engine.validation.Verdict;
 import dev.ladle.metastore.AesKey;
 import dev.ladle.metastore.MasterKey;
+import dev.ladle.metastore.access.AuditEntry;
 import dev.ladle.metastore.runs.Run;
 import dev.ladle.metastore.runs.RunFilter;
+import dev.ladle.metastore.runs.RunPurge;
+import dev.ladle.metastore.runs.RunStore;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
@@ -23,7 +33,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
+import java.util.function.Supplier;
 
 /**
  * The embedded engine. One instance serves any number of threads, and any number of processes may share a home.
@@ -39,9 +51,17 @@ import java.util.function.Function;
  */
 public final class Ladle implements AutoCloseable {
     final Engine engine;
+    private final RunStore runs;
+    private final RunSupervisor supervisor;
+    private final RunFiles files;
+    private final boolean queueEvents;
 
-    private Ladle(Engine engine) {
+    Ladle(Engine engine, boolean queueEvents) {
         this.engine = engine;
+        this.runs = engine.runStore();
+        this.supervisor = engine.supervisor;
+        this.files = new RunFiles(engine.installation().home());
+        this.queueEvents = queueEvents;
     }
 
     /** Opens the engine on a home directory, which is made on first use. */
@@ -62,12 +82,12 @@ public final class Ladle implements AutoCloseable {
 
     /** Runs a workflow, coordinator or bundle to its end, on the calling thread. */
     public RunReport run(Path application, Map<String, String> properties) {
-        return engine.run(application, properties);
+        return run(Request.of(application, properties), RunListener.SILENT);
     }
 
     /** As {@link #run(Path, Map)}, with a listener, and for a request that may name a properties file or a sandbox. */
     public RunReport run(Request request, RunListener listener) {
-        return engine.queued(listener, queue -> engine.run(request, queue));
+        return drive(prepare(request), listener);
     }
 
     /** Checks and stores a run, and returns while a thread of its own drives it. */
@@ -76,12 +96,34 @@ public final class Ladle implements AutoCloseable {
     }
 
     public RunHandle start(Request request, RunListener listener) {
-        return engine.start(request, listener);
+        Supplier<Run> create = prepare(request);
+        // Taken on the caller's thread, so that a close which follows at once waits for this run.
+        engine.inUse.acquireUninterruptibly();
+        try {
+            Run run = create.get();
+            CompletableFuture<RunReport> ended = new CompletableFuture<>();
+            return new RunHandle(this, run.id(), ended, engine.onNewThread(run.id(), listener, events -> {
+                try {
+                    ended.complete(report(supervisor.drive(run, events)));
+                    return ended.join();
+                } finally {
+                    engine.inUse.release();
+                }
+            }));
+        } catch (RuntimeException | Error e) {
+            engine.inUse.release();
+            throw e;
+        }
     }
 
     /** Stores an application for a server to run, whether one is up or starts later. */
     public Run submit(Request request) {
-        return engine.submit(request);
+        Supplier<Run> create = prepare(request);
+        return audit("run", "").with(() -> {
+            String id = create.get().id();
+            runs.release(id);
+            return runs.serve(id);
+        });
     }
 
     /**
@@ -91,62 +133,72 @@ public final class Ladle implements AutoCloseable {
      * @param end the first time after the range
      */
     public RunReport backfill(Request request, String start, String end, RunListener listener) {
-        return engine.queued(listener, queue -> engine.backfill(request, start, end, queue));
+        return drive(engine.coordinators.prepareBackfill(locate(request), start, end), listener);
     }
 
     /** Runs parts of a run again, under the same id. Only a coordinator need not have ended. */
     public RunReport rerun(String id, Rerun rerun, RunListener listener) {
-        return engine.queued(listener, queue -> engine.rerun(id, rerun, queue));
+        return reportAfter(listener, events -> supervisor.rerun(id, rerun, audit("rerun", rerun.toString()), events));
     }
 
     /** Returns once the run has ended, whichever process drives it. */
     public RunReport kill(String id) {
-        return engine.kill(id);
+        return reportAfter(
+                RunListener.SILENT, events -> supervisor.follow(requestKill(id).id(), events));
     }
 
     /** Lets running actions finish, and starts no others. */
     public RunReport suspend(String id) {
-        return engine.suspend(id);
+        return report(supervisor.setSuspended(id, true, audit("suspend", "")));
     }
 
     /** Lets a suspended run go on. A run whose process has died is taken over, and driven to its end. */
     public RunReport resume(String id, RunListener listener) {
-        return engine.queued(listener, queue -> engine.resume(id, queue));
+        return reportAfter(listener, events -> supervisor.resume(id, audit("resume", ""), events));
     }
 
     /** Newest first. */
     public List<Run> runs(RunFilter filter) {
-        return engine.runs(filter);
+        return runs.list(filter);
     }
 
     /** A run as it stands now, whichever process drives it. */
     public RunReport show(String id) {
-        return engine.show(id);
+        return report(runs.get(id));
     }
 
     /** The log of an attempt at a workflow's action, if it wrote one. */
     public Optional<Path> log(RunReport report, Step step) {
-        return engine.log(report, step);
+        return Optional.of(files.log(report.id(), step.name(), step.attempt())).filter(Files::exists);
     }
 
     /** Deletes the runs that ended before a time, with their logs, and returns their number. Cursors stay. */
     public int purge(Instant before) {
-        return engine.purge(before);
+        int purged = new RunPurge(engine.metastore(), before).run(files::deleteAll);
+        engine.installation().jobs().purge(before);
+        return purged;
     }
 
     /** Deletes only the logs of the runs that ended before a time, and returns the number of those runs. */
     public int purgeLogs(Instant before) {
-        return engine.purgeLogs(before);
+        List<String> old = files.withLogsBefore(before).stream()
+                .filter(id -> runs.find(id)
+                        .map(run -> run.ended().filter(before::isAfter).isPresent())
+                        .orElse(true))
+                .toList();
+        old.forEach(files::deleteAll);
+        return old.size();
     }
 
     /** Says what {@link #run} would do, and does nothing. */
     public Plan explain(Request request) {
-        return engine.explain(request);
+        Submission submission = locate(request);
+        return supervisor.driver(submission.kind()).plan(submission);
     }
 
     /** Says what {@link #backfill} would do, and does nothing. */
     public Plan explainBackfill(Request request, String start, String end) {
-        return engine.explainBackfill(request, start, end);
+        return engine.coordinators.planBackfill(locate(request), start, end);
     }
 
     /** {@link #explain} as text. */
@@ -161,7 +213,7 @@ public final class Ladle implements AutoCloseable {
 
     /** Checks a definition, or all below a directory, without touching a database or cluster. */
     public List<Verdict> validate(Path path, Map<String, String> properties) {
-        return engine.validate(path, properties);
+        return new DefinitionValidator(engine.definitions(), properties).validate(path);
     }
 
     /** Kills the workflows and transfers that this instance is running, and waits for them to clean up. */
@@ -173,6 +225,40 @@ public final class Ladle implements AutoCloseable {
     @Override
     public void close() {
         engine.close();
+    }
+
+    Run requestKill(String id) {
+        return supervisor.requestKill(id, audit("kill", ""));
+    }
+
+    private Submission locate(Request request) {
+        return engine.definitions().locate(request);
+    }
+
+    private Supplier<Run> prepare(Request request) {
+        Submission submission = locate(request);
+        return supervisor.driver(submission.kind()).prepare(submission);
+    }
+
+    private RunReport drive(Supplier<Run> create, RunListener listener) {
+        return reportAfter(listener, events -> supervisor.drive(create.get(), events));
+    }
+
+    private RunReport reportAfter(RunListener listener, Function<RunListener, Run> work) {
+        Function<RunListener, RunReport> reported = events -> engine.whileOpen(() -> report(work.apply(events)));
+        return queueEvents ? engine.queued(listener, reported) : reported.apply(ForwardingListener.guarded(listener));
+    }
+
+    private RunReport report(Run run) {
+        return new RunReport(
+                run,
+                supervisor.driver(run.kind()).steps(run),
+                engine.inspector().missedDeadlines(run.id()));
+    }
+
+    private AuditedChange audit(String action, String detail) {
+        return new AuditedChange(
+                engine.metastore(), engine.installation().clock(), AuditEntry.localCaller(), action, detail);
     }
 
     /** Collects the options of an engine. */
@@ -239,7 +325,7 @@ public final class Ladle implements AutoCloseable {
         }
 
         public Ladle open() {
-            return new Ladle(new Engine(this));
+            return new Ladle(new Engine(this), true);
         }
 
         private Builder key(String variable, byte[] key) {

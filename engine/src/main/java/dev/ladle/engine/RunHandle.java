@@ -2,20 +2,22 @@ package dev.ladle.engine;
 
 import dev.ladle.engine.error.LadleException;
 import dev.ladle.engine.run.RunReport;
+import dev.ladle.metastore.runs.Run;
 import dev.ladle.metastore.runs.RunStatus;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
 
 /** A run that {@link Ladle#start} has started. */
 public final class RunHandle extends Handle<RunReport> {
-    private final Engine engine;
+    private final Ladle ladle;
     private final String id;
 
     /** Completes before the result, which also waits for the listener. The engine may be closed by then. */
     private final CompletableFuture<RunReport> ended;
 
-    RunHandle(Engine engine, String id, CompletableFuture<RunReport> ended, CompletableFuture<RunReport> result) {
-        super(() -> killUnlessEnded(engine, id, ended), result);
-        this.engine = engine;
+    RunHandle(Ladle ladle, String id, CompletableFuture<RunReport> ended, CompletableFuture<RunReport> result) {
+        super(() -> killUnlessEnded(ladle, id, ended), result);
+        this.ladle = ladle;
         this.id = id;
         this.ended = ended;
     }
@@ -26,18 +28,21 @@ public final class RunHandle extends Handle<RunReport> {
 
     /** The status now, or the last one once this process has stopped driving the run. */
     public RunStatus status() {
-        return ended.isDone()
-                ? ended.join().status()
-                : engine.runStore().get(id).status();
+        return unlessEnded(ladle, ended, () -> ladle.engine.runStore().get(id)).status();
     }
 
-    private static void killUnlessEnded(Engine engine, String id, CompletableFuture<RunReport> ended) {
+    private static void killUnlessEnded(Ladle ladle, String id, CompletableFuture<RunReport> ended) {
         try {
-            if (!ended.isDone()) {
-                engine.requestKill(id);
-            }
+            unlessEnded(ladle, ended, () -> ladle.requestKill(id));
         } catch (LadleException e) {
             // The run has just ended by itself.
         }
+    }
+
+    /** The engine closes only after the run has ended, so the second look makes the call safe. */
+    private static Run unlessEnded(Ladle ladle, CompletableFuture<RunReport> ended, Supplier<Run> call) {
+        return ended.isDone()
+                ? ended.join().run()
+                : ladle.engine.whileOpen(() -> ended.isDone() ? ended.join().run() : call.get());
     }
 }

@@ -1,11 +1,9 @@
 package dev.ladle.engine;
 
-import dev.ladle.engine.action.ActionResult;
 import dev.ladle.engine.run.RunFiles;
 import dev.ladle.engine.run.Step;
 import dev.ladle.engine.schedule.InstanceSteps;
 import dev.ladle.engine.schedule.ScheduleStatus;
-import dev.ladle.engine.workflow.AttemptSteps;
 import dev.ladle.engine.workflow.WorkflowDriver;
 import dev.ladle.engine.workplace.Installation;
 import dev.ladle.metastore.runs.AttemptStore;
@@ -16,7 +14,6 @@ import dev.ladle.metastore.runs.RunStore;
 import dev.ladle.metastore.runs.SlaMiss;
 import dev.ladle.metastore.runs.SlaStore;
 import dev.ladle.metastore.schedules.InstanceSearch;
-import dev.ladle.metastore.schedules.InstanceStore;
 import dev.ladle.schema.workflow.Workflow;
 import java.nio.file.Path;
 import java.util.List;
@@ -40,10 +37,6 @@ public record RunInspector(Installation installation, RunStore store) {
         return new AttemptStore(installation.metastore()).of(workflowId);
     }
 
-    public ActionResult result(NodeAttempt attempt) {
-        return AttemptSteps.resultOf(attempt);
-    }
-
     /** The definition that the run last started with. Passwords in its elements are not masked. */
     public Workflow graph(String workflowId) {
         return WorkflowDriver.graph(workflowId, store);
@@ -56,8 +49,9 @@ public record RunInspector(Installation installation, RunStore store) {
 
     /** Every attempt at a coordinator's instances from one number to another. */
     public List<Step> instanceSteps(String coordinatorId, int first, int last) {
-        return new InstanceStore(installation.metastore(), coordinatorId)
-                .history(first, last).stream().map(InstanceSteps::of).toList();
+        return installation.instancesOf(coordinatorId).history(first, last).stream()
+                .map(InstanceSteps::of)
+                .toList();
     }
 
     public ScheduleStatus scheduleStatus(Run coordinator) {

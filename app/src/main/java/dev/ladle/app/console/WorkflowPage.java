@@ -48,7 +48,7 @@ public record WorkflowPage(RunInspector inspector, RunHeader.Factory headers, Li
     }
 
     private AttemptView attemptView(Run run, NodeAttempt attempt) {
-        ActionResult result = inspector.result(attempt);
+        ActionResult result = AttemptSteps.resultOf(attempt);
         return new AttemptView(
                 attempt,
                 Duration.between(

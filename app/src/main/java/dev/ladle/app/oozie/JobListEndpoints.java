@@ -188,7 +188,7 @@ record JobListEndpoints(Engine ladle, RunControl control, OozieJobLookup jobs) {
             List<Run> matching = listing.page(criteria(zone), 0, Integer.MAX_VALUE).items().stream()
                     .filter(run -> statuses.isEmpty() || statuses.contains(jobs.status(run)))
                     .filter(run -> terms.values("frequency").isEmpty()
-                            || hasFrequency(jobs.timetable(run).schedule()))
+                            || hasFrequency(jobs.timetable(run).model().schedule()))
                     .toList();
             return ResultPage.of(matching, skip, most);
         }

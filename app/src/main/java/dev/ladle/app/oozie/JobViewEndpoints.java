@@ -90,7 +90,7 @@ record JobViewEndpoints(Engine ladle, OozieJobLookup jobs, JobLogStream logs) {
         }
         InstanceStore.Criteria criteria = InstanceFilter.parse(
                 call.text("filter").orElse(""),
-                () -> jobs.timetable(coordinator).processing(),
+                () -> jobs.timetable(coordinator).model().processing(),
                 jobs.now());
         return jobs.instances(coordinator)
                 .page(criteria, order.equalsIgnoreCase("desc"), call.skip(), length < 0 ? DEFAULT_INSTANCES : length);

@@ -72,7 +72,7 @@ record OozieJobLookup(Engine ladle) {
     }
 
     List<Run> members(Run bundle) {
-        return ladle.show(bundle.id()).steps().stream()
+        return ladle.api().show(bundle.id()).steps().stream()
                 .flatMap(step -> step.externalId().stream())
                 .map(ladle.runStore()::get)
                 .toList();

@@ -13,6 +13,7 @@ import dev.ladle.metastore.runs.ResultPage;
 import dev.ladle.metastore.runs.Run;
 import dev.ladle.metastore.schedules.CoordinatorInstance;
 import dev.ladle.metastore.schedules.InstanceStatus;
+import dev.ladle.schema.coordinator.Coordinator;
 import java.util.List;
 import java.util.Optional;
 
@@ -22,22 +23,23 @@ record ScheduleJson(OozieJobLookup jobs) {
     /** What lists show. */
     ObjectNode coordinator(Run run) {
         EffectiveSchedule times = jobs.timetable(run);
+        Coordinator model = times.model();
         String status = jobs.status(run, times);
-        int concurrency = times.controls().concurrency();
+        int concurrency = model.controls().concurrency();
         ObjectNode json = common(run, status)
                 .put("coordJobId", run.id())
                 .put("coordJobName", run.name())
                 .put("coordJobPath", times.file())
                 .put("bundleId", run.parentId().orElse(null))
-                .put("frequency", EffectiveSchedule.frequency(times.schedule()))
-                .put("timeUnit", EffectiveSchedule.unit(times.schedule()))
-                .put("timeZone", times.zone().getId())
+                .put("frequency", EffectiveSchedule.frequency(model.schedule()))
+                .put("timeUnit", EffectiveSchedule.unit(model.schedule()))
+                .put("timeZone", model.zone().getId())
                 .put("concurrency", concurrency == Integer.MAX_VALUE ? -1 : concurrency)
-                .put("mat_throttling", times.controls().throttle())
-                .put("timeOut", times.controls().timeout().toMinutes())
-                .put("executionPolicy", times.controls().execution().name())
-                .put("startTime", time(times.start()))
-                .put("endTime", time(times.end()))
+                .put("mat_throttling", model.controls().throttle())
+                .put("timeOut", model.controls().timeout().toMinutes())
+                .put("executionPolicy", model.controls().execution().name())
+                .put("startTime", time(model.start()))
+                .put("endTime", time(model.end()))
                 .put("pauseTime", time(times.pause()))
                 .put("lastAction", time(times.last()))
                 .put("nextMaterializedTime", time(times.next()))

@@ -38,7 +38,7 @@ public final class RunControlCommands {
 
         @Override
         public Integer call() {
-            return follow(listener -> ladle().run(application.request(), listener));
+            return follow(listener -> ladle().api().run(application.request(), listener));
         }
     }
 
@@ -54,7 +54,7 @@ public final class RunControlCommands {
 
         @Override
         public void run() {
-            ladle().explain(application.request()).lines().forEach(this::println);
+            ladle().api().explain(application.request()).lines().forEach(this::println);
         }
     }
 
@@ -75,7 +75,7 @@ public final class RunControlCommands {
 
         @Override
         public Integer call() throws InterruptedException {
-            Run run = ladle().submit(application.request());
+            Run run = ladle().api().submit(application.request());
 
             Instant deadline = Instant.now().plus(PATIENCE);
             while (run.abandoned() && Instant.now().isBefore(deadline)) {
@@ -152,7 +152,7 @@ public final class RunControlCommands {
                     Optional.ofNullable(from),
                     new Rerun.Instances(Optional.ofNullable(numbers), Optional.ofNullable(dates), refresh, keepOutput),
                     properties);
-            RunReport after = watch(listener -> ladle().rerun(id, rerun, listener));
+            RunReport after = watch(listener -> ladle().api().rerun(id, rerun, listener));
             boolean goesOnWell =
                     after.status() == RunStatus.RUNNING && !after.run().abandoned() && !after.hasFailedInstances();
             return after.succeeded() || goesOnWell ? 0 : 1;
@@ -195,10 +195,10 @@ public final class RunControlCommands {
         public Integer call() {
             if (plan) {
                 Request request = application.request();
-                ladle().explainBackfill(request, start, end).lines().forEach(this::println);
+                ladle().api().explainBackfill(request, start, end).lines().forEach(this::println);
                 return 0;
             }
-            return follow(listener -> ladle().backfill(application.request(), start, end, listener));
+            return follow(listener -> ladle().api().backfill(application.request(), start, end, listener));
         }
     }
 
@@ -211,7 +211,7 @@ public final class RunControlCommands {
 
         @Override
         public void run() {
-            print(ladle().kill(id), false);
+            print(ladle().api().kill(id), false);
         }
     }
 
@@ -224,7 +224,7 @@ public final class RunControlCommands {
 
         @Override
         public void run() {
-            print(ladle().suspend(id), false);
+            print(ladle().api().suspend(id), false);
         }
     }
 
@@ -240,7 +240,7 @@ public final class RunControlCommands {
 
         @Override
         public Integer call() {
-            RunReport resumed = watch(listener -> ladle().resume(id, listener));
+            RunReport resumed = watch(listener -> ladle().api().resume(id, listener));
             boolean goesOnElsewhere =
                     !resumed.status().ended() && !resumed.run().abandoned();
             return resumed.succeeded() || goesOnElsewhere ? 0 : 1;

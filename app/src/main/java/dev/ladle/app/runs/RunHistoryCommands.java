@@ -46,7 +46,8 @@ public final class RunHistoryCommands {
         @Override
         public void run() {
             requireLimit(limit);
-            List<Run> runs = ladle().runs(new RunFilter(Optional.ofNullable(status), Optional.ofNullable(name), limit));
+            List<Run> runs =
+                    ladle().api().runs(new RunFilter(Optional.ofNullable(status), Optional.ofNullable(name), limit));
             if (json) {
                 ArrayNode list = JsonNodeFactory.instance.arrayNode();
                 runs.forEach(run -> list.add(RunJson.of(run)));
@@ -81,7 +82,7 @@ public final class RunHistoryCommands {
 
         @Override
         public void run() {
-            print(ladle().show(id), everyStep);
+            print(ladle().api().show(id), everyStep);
         }
     }
 
@@ -131,7 +132,7 @@ public final class RunHistoryCommands {
             if (days < 0) {
                 throw new LadleException("--older-than cannot be negative");
             }
-            int purged = ladle().purge(Instant.now().minus(Duration.ofDays(days)));
+            int purged = ladle().api().purge(Instant.now().minus(Duration.ofDays(days)));
             println("Deleted " + TerminalFormat.count(purged, "run") + ".");
         }
     }

@@ -39,7 +39,7 @@ public record RunLogReader(Engine ladle, BinaryOperator<String> redaction, Lines
 
     public void print(Run run) {
         if (run.kind() != RunKind.COORDINATOR) {
-            print(run, ladle.show(run.id()).steps());
+            print(run, ladle.api().show(run.id()).steps());
             return;
         }
         int first = 1;
@@ -55,7 +55,7 @@ public record RunLogReader(Engine ladle, BinaryOperator<String> redaction, Lines
     public boolean print(Run run, String name) {
         List<Step> steps = run.kind() == RunKind.COORDINATOR && name.matches("\\d{1,9}")
                 ? ladle.inspector().instanceSteps(run.id(), Integer.parseInt(name), Integer.parseInt(name))
-                : ladle.show(run.id()).steps().stream()
+                : ladle.api().show(run.id()).steps().stream()
                         .filter(step -> step.name().equals(name))
                         .toList();
         print(run, steps);
@@ -71,7 +71,8 @@ public record RunLogReader(Engine ladle, BinaryOperator<String> redaction, Lines
             }
             out.heading(TerminalFormat.printable(
                     "== " + run.id() + " " + step.name() + ", attempt " + step.attempt() + ": " + step.status()));
-            ladle.log(new RunReport(run, List.of(step), List.of()), step)
+            ladle.api()
+                    .log(new RunReport(run, List.of(step), List.of()), step)
                     .ifPresentOrElse(
                             log -> print(run, log),
                             () -> step.message().stream()

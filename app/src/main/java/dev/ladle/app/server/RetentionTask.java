@@ -39,8 +39,8 @@ final class RetentionTask implements AutoCloseable {
     void sweep() {
         Instant now = ladle.installation().clock().instant();
         try {
-            int purged = runs.map(age -> ladle.purge(now.minus(age))).orElse(0);
-            int emptied = logs.map(age -> ladle.purgeLogs(now.minus(age))).orElse(0);
+            int purged = runs.map(age -> ladle.api().purge(now.minus(age))).orElse(0);
+            int emptied = logs.map(age -> ladle.api().purgeLogs(now.minus(age))).orElse(0);
             if (purged + emptied > 0) {
                 serverLog.write("deleted " + TerminalFormat.count(purged, "old run") + ", and the logs of "
                         + TerminalFormat.count(emptied) + " more");

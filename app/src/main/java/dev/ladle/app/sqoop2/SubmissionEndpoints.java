@@ -10,6 +10,7 @@ import dev.ladle.app.http.HttpException;
 import dev.ladle.app.sqoop2.NumberedJobLookup.NumberedJob;
 import dev.ladle.engine.RunInspector;
 import dev.ladle.engine.action.ActionResult;
+import dev.ladle.engine.workflow.AttemptSteps;
 import dev.ladle.metastore.runs.AttemptOutcome;
 import dev.ladle.metastore.runs.AttemptStatus;
 import dev.ladle.metastore.runs.NodeAttempt;
@@ -85,7 +86,7 @@ record SubmissionEndpoints(Sqoop2Request call, NumberedJobLookup jobs, Submissio
         // A stop that comes after the transfer kills the run, but the rows have moved.
         if (run.status().ended()
                 && attempt.filter(found -> found.status() == AttemptStatus.OK).isPresent()) {
-            json = succeeded(job, inspector.result(attempt.get()));
+            json = succeeded(job, AttemptSteps.resultOf(attempt.get()));
         } else if (run.status().ended()) {
             String reason = new RunRedactor(call.ladle(), call.caller()).redact(run.id(), reason(run, attempt));
             json = submission(job, "FAILED", -1).put("exception", reason);

@@ -46,6 +46,7 @@ class ReadOnlyTokenTest extends WithConsole {
         Path app = Files.createDirectory(directory.resolve("app"));
         Files.writeString(app.resolve("workflow.xml"), WORKFLOW);
         RunReport report = server.ladle()
+                .api()
                 .run(
                         Files.writeString(app.resolve("coordinator.xml"), COORDINATOR),
                         Map.of("login", "HiddenProperty", "day", "2024-01-31", "queueName", "nightly"));

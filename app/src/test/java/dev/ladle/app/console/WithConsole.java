@@ -47,7 +47,7 @@ abstract class WithConsole {
     /** Runs the scene's workflow, coordinator or bundle to its end, and returns the address of its page. */
     String run(Scene scene, String kind) {
         return "/runs/"
-                + server.ladle().run(scene.file(kind), scene.properties()).id();
+                + server.ladle().api().run(scene.file(kind), scene.properties()).id();
     }
 
     /** As {@link #run}, but returns as soon as the run is stored. */
@@ -60,7 +60,7 @@ abstract class WithConsole {
             }
         };
         CompletableFuture.runAsync(
-                        () -> server.ladle().run(Request.of(scene.file(kind), scene.properties()), listener),
+                        () -> server.ladle().api().run(Request.of(scene.file(kind), scene.properties()), listener),
                         work -> new Thread(work).start())
                 .exceptionally(failure -> {
                     id.completeExceptionally(failure);

@@ -121,7 +121,7 @@ class WorkflowPagesTest extends WithConsole {
         Path empty = Files.writeString(
                 directory.resolve("workflow.xml"),
                 "<workflow-app xmlns='uri:oozie:workflow:1.0' name='filler'><start to='end'/><end name='end'/></workflow-app>");
-        IntStream.range(0, 51).forEach(count -> server.ladle().run(empty, Map.of()));
+        IntStream.range(0, 51).forEach(count -> server.ladle().api().run(empty, Map.of()));
 
         assertThat(names("/runs")).hasSize(50).containsOnly("filler");
         assertThat(names(admin.page("/runs").select("[rel=next]").attr("href"))).containsExactly("filler", "Orders");

@@ -182,7 +182,7 @@ class WorkflowCallsTest extends WithClient {
         probe.awaitStart("b");
 
         server.ladle().stop();
-        assertThat(server.ladle().runs(RunFilter.newest(9)))
+        assertThat(server.ladle().api().runs(RunFilter.newest(9)))
                 .hasSize(2)
                 .allMatch(run -> run.status() == RunStatus.RUNNING && run.abandoned() && !run.killRequested());
         server.close();
@@ -191,13 +191,13 @@ class WorkflowCallsTest extends WithClient {
 
         await(id, "SUCCEEDED");
         assertThat(probe.ran).containsExactly("a", "b", "b");
-        assertThat(server.ladle().runs(RunFilter.newest(9))).hasSize(2).allMatch(run -> run.reruns() == 0);
+        assertThat(server.ladle().api().runs(RunFilter.newest(9))).hasSize(2).allMatch(run -> run.reruns() == 0);
     }
 
     @Test
     void takesOverOnlyWhatWasHandedToAServer() throws Exception {
         Engine ladle = server.ladle();
-        String handed = ladle.submit(Request.of(twoSteps(), Map.of())).id();
+        String handed = ladle.api().submit(Request.of(twoSteps(), Map.of())).id();
         await(handed, "SUCCEEDED");
         // As a process leaves it that dies in 'ladle rerun'.
         ladle.metastore().update(handle -> {
@@ -205,7 +205,7 @@ class WorkflowCallsTest extends WithClient {
             ladle.runStore().release(handed);
         });
 
-        await(ladle.submit(Request.of(twoSteps(), Map.of())).id(), "SUCCEEDED");
+        await(ladle.api().submit(Request.of(twoSteps(), Map.of())).id(), "SUCCEEDED");
 
         assertThat(ladle.runStore().get(handed).abandoned()).isTrue();
         oozie.resume(handed);

@@ -85,11 +85,11 @@ class OperationsTest {
             Engine ladle = server.ladle();
             ladle.metastore().update(handle -> handle.execute("ALTER TABLE run ADD CHECK (ended IS NULL)"));
 
-            String id = ladle.submit(Request.of(talker(), Map.of())).id();
+            String id = ladle.api().submit(Request.of(talker(), Map.of())).id();
 
             Eventually.holds(
                     "the run is interrupted",
-                    () -> !ladle.show(id).steps().isEmpty()
+                    () -> !ladle.api().show(id).steps().isEmpty()
                             && ladle.runStore().get(id).abandoned());
             HttpClient client = HttpClient.newHttpClient();
             Eventually.holds(
@@ -111,6 +111,7 @@ class OperationsTest {
                             "ladle_runs_ended_total{kind=\"workflow\",status=\"KILLED\"} 0.0", "jvm_memory_used_bytes");
 
             server.ladle()
+                    .api()
                     .submit(Request.of(
                             new Apps(directory).coordinator("daily", talker(), ""),
                             Map.of("end", "2020-01-03T00:00Z")));
@@ -137,7 +138,7 @@ class OperationsTest {
     void retentionDeletesOnlyWhatASettingAsksFor() {
         String id;
         try (Engine ladle = open(Duration.ZERO)) {
-            id = ladle.run(talker(), Map.of()).id();
+            id = ladle.api().run(talker(), Map.of()).id();
         }
         Path logs = directory.resolve("home/logs").resolve(id);
 
@@ -232,7 +233,7 @@ class OperationsTest {
         try (Engine ladle = open(ahead, variables);
                 RetentionTask retention = new RetentionTask(ladle, new ServerLog(line -> {}, Clock.systemUTC()))) {
             retention.sweep();
-            return ladle.runs(RunFilter.newest(9)).size();
+            return ladle.api().runs(RunFilter.newest(9)).size();
         }
     }
 }

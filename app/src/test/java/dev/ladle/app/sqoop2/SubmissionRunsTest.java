@@ -236,9 +236,9 @@ class SubmissionRunsTest {
     }
 
     private static String log(String run) throws IOException {
-        var report = server.ladle().show(run);
+        var report = server.ladle().api().show(run);
         var file = report.steps().stream()
-                .flatMap(step -> server.ladle().log(report, step).stream())
+                .flatMap(step -> server.ladle().api().log(report, step).stream())
                 .findFirst();
         return file.isPresent() ? Files.readString(file.get()) : "";
     }

@@ -45,13 +45,7 @@ public record DefinitionService(
                 .orElseThrow(() ->
                         new LadleException("the properties name no application. Set " + JobProperties.WORKFLOW_PATH
                                 + ", " + JobProperties.COORDINATOR_PATH + " or " + JobProperties.BUNDLE_PATH));
-        PathScope runScope = new PathScope(
-                        properties
-                                .getOrDefault(JobProperties.USER, scope.user())
-                                .strip(),
-                        scope.directory(),
-                        Optional.empty())
-                .withImplicitDirectory();
+        PathScope runScope = scopeOf(properties, Optional.empty()).withImplicitDirectory();
         FileSystems fileSystems = installation.files(runScope);
         Path definition =
                 new DefinitionFiles(fileSystems).definitionAt(fileSystems.resolve(path.path()), usualName(path.kind()));
@@ -103,16 +97,15 @@ public record DefinitionService(
                 JobProperties.substitute(JobProperties.merge(List.of(properties)), ScopedFiles.shown(source)),
                 ScopedFiles.shown(source));
 
-        PathScope runScope = new PathScope(
-                properties.getOrDefault(JobProperties.USER, scope.user()).strip(),
-                scope.directory(),
-                request.localRoot().map(root -> sandbox(root, folder, declared, request.live())));
+        PathScope runScope =
+                scopeOf(properties, request.localRoot().map(root -> sandbox(root, folder, declared, request.live())));
         Path definition;
         if (declared.isPresent()
                 && ((namesProperties && request.localRoot().isEmpty())
                         || ((directory || namesProperties) && liesIn(folder, declared.get())))) {
             definition = files().definitionAt(
-                            files().resolve(folder, declared.get().path()),
+                            folder,
+                            declared.get().path(),
                             usualName(declared.get().kind()));
         } else {
             definition = directory || namesProperties ? definitionIn(folder, declared) : named;
@@ -131,6 +124,11 @@ public record DefinitionService(
 
     public static boolean namesProperties(String file) {
         return file.toLowerCase(Locale.ROOT).endsWith(".properties");
+    }
+
+    private PathScope scopeOf(Map<String, String> properties, Optional<Sandbox> sandbox) {
+        return new PathScope(
+                properties.getOrDefault(JobProperties.USER, scope.user()).strip(), scope.directory(), sandbox);
     }
 
     /** Whether the path is relative, and exists below the folder. */

@@ -27,12 +27,17 @@ public record DefinitionFiles(FileSystems files) {
         return status(path).filter(FileStatus::isDirectory).isPresent() ? new Path(path, usualName) : path;
     }
 
+    /** As {@link #definitionAt(Path, String)}, for a path that an application names. */
+    public Path definitionAt(Path application, String path, String usualName) {
+        return definitionAt(resolve(application, path), usualName);
+    }
+
     public byte[] read(Path file) {
         return readIfPresent(file)
                 .orElseThrow(() -> new LadleException(ScopedFiles.shown(file) + ": no such file or directory"));
     }
 
-    public Optional<byte[]> readIfPresent(Path file) {
+    private Optional<byte[]> readIfPresent(Path file) {
         return status(file).map(status -> {
             XmlReader.requireWithinLimit(status.getLen(), ScopedFiles.shown(file));
             try (InputStream in = files.of(file).open(file)) {

@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.security.PrivilegedAction;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
@@ -177,16 +178,10 @@ public final class Kerberos {
         }
 
         static Subject of(Optional<Keytab> keytab) {
-            Map<String, String> options = keytab.map(given -> Map.of(
-                            "doNotPrompt",
-                            "true",
-                            "useKeyTab",
-                            "true",
-                            "keyTab",
-                            given.file().toString(),
-                            "principal",
-                            given.checkedPrincipal()))
-                    .orElse(Map.of("doNotPrompt", "true", "useTicketCache", "true"));
+            Map<String, String> options = new HashMap<>(Map.of("doNotPrompt", "true"));
+            options.put(keytab.isPresent() ? "useKeyTab" : "useTicketCache", "true");
+            keytab.ifPresent(given ->
+                    options.putAll(Map.of("keyTab", given.file().toString(), "principal", given.checkedPrincipal())));
             try {
                 LoginContext context = new LoginContext("ladle", new Subject(), null, new IsolatedLogin(options));
                 context.login();

@@ -64,13 +64,13 @@ public final class BackgroundRunner implements AutoCloseable {
         if (submission.kind() != RunKind.WORKFLOW) {
             return run(submission, audit);
         }
-        Supplier<Run> create = supervisor.driver(submission.kind()).prepare(submission, Optional.empty());
+        Supplier<Run> create = supervisor.driver(submission.kind()).prepare(submission);
         return audit.with(() -> runs.hold(create.get().id()));
     }
 
     /** Stores an application and starts it. */
     public Run run(Submission submission, AuditedChange audit) {
-        return serve(supervisor.driver(submission.kind()).prepare(submission, Optional.empty()), audit);
+        return serve(supervisor.driver(submission.kind()).prepare(submission), audit);
     }
 
     /** Starts a workflow that was only submitted. */
@@ -138,8 +138,8 @@ public final class BackgroundRunner implements AutoCloseable {
         }
     }
 
-    /** All are claimed before any is driven, or each claim would queue behind the drivers that are starting. */
     private void takeOverAbandoned() {
+        // All are claimed before any is driven, or each claim would queue behind the drivers that are starting.
         List<Run> claimed = metastore.transaction(handle -> runs.servedAndAbandoned().stream()
                 .filter(run -> !closed.isDone() && !backingOff.contains(run.id()) && runs.claim(run.id()))
                 .map(run -> runs.get(run.id()))

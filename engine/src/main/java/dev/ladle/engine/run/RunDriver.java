@@ -14,7 +14,7 @@ public interface RunDriver {
      * Reads and checks the application. No run is stored until the result is called, which may be done inside the
      * caller's transaction. The run then belongs to this process.
      */
-    Supplier<Run> prepare(Submission submission, Optional<ParentRun> parent);
+    Supplier<Run> prepare(Submission submission);
 
     /** As {@link #prepare}, for a run that has ended: the result makes it ready to be driven again, by this process. */
     Supplier<Run> prepareReopening(Run run, Rerun rerun);

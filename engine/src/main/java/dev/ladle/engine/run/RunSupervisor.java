@@ -9,7 +9,6 @@ import dev.ladle.metastore.runs.RunStatus;
 import dev.ladle.metastore.runs.RunStore;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -31,17 +30,30 @@ public final class RunSupervisor implements AutoCloseable {
     /** A process that dies sends no notification, so whoever waits for its run also polls this often. */
     private static final Duration OWNER_CHECK = Duration.ofSeconds(1);
 
+    private static final Duration NOTICE_CHECK = Duration.ofMillis(200);
+
     private final RunStore runs;
-    private final RunChangeNotifier notifier;
+    private final RunChangeNotices notices;
     private final Function<RunKind, RunDriver> drivers;
-    private final Set<WakeUpSignal> driving = new HashSet<>();
+    /** All who drive or follow a run, each with its id. A change to it wakes them, whichever process makes it. */
+    private final Map<WakeUpSignal, String> driving = new ConcurrentHashMap<>();
+
     private final Set<String> unreleased = ConcurrentHashMap.newKeySet();
+    private final ScheduledExecutorService watcher = TimerThreads.named("ladle-run-changes");
+    private @Nullable Future<?> watch;
+    private String lastPost = "";
+    private long lastNumber;
     private boolean closed;
 
     public RunSupervisor(RunChangeNotices notices, RunStore runs, Function<RunKind, RunDriver> drivers) {
         this.runs = runs;
-        this.notifier = new RunChangeNotifier(notices);
+        this.notices = notices;
         this.drivers = drivers;
+    }
+
+    /** Whether a run may start more work. */
+    public static boolean proceeds(Run run) {
+        return run.status() == RunStatus.RUNNING && !run.killRequested();
     }
 
     public RunDriver driver(RunKind kind) {
@@ -106,7 +118,15 @@ public final class RunSupervisor implements AutoCloseable {
     /** Asks for a run to be killed, without waiting for that. */
     public void requestKill(String id) {
         runs.requestKill(id);
-        notifier.post(Set.of(id));
+        post(Set.of(id));
+    }
+
+    /** Asks for the live children of a run to be killed, unless that has been done. */
+    public void requestKillOfChildren(String id) {
+        runs.liveChildren(id).stream()
+                .filter(child -> !child.killRequested())
+                .map(Run::id)
+                .forEach(this::requestKill);
     }
 
     /** As {@link #requestKill(String)}, with an audit entry. It throws if the run has already ended. */
@@ -144,7 +164,7 @@ public final class RunSupervisor implements AutoCloseable {
             runs.liveChildren(ids.get(next)).forEach(child -> ids.add(child.id()));
         }
         run.parentId().ifPresent(ids::add);
-        notifier.post(Set.copyOf(ids));
+        post(Set.copyOf(ids));
     }
 
     /** Gives up the runs that a fault in the metastore left owned by this process, with no driver. */
@@ -158,7 +178,7 @@ public final class RunSupervisor implements AutoCloseable {
     /** Makes all drivers stop, without waiting for them. */
     public synchronized void requestStop() {
         closed = true;
-        driving.forEach(WakeUpSignal::close);
+        driving.keySet().forEach(WakeUpSignal::close);
     }
 
     /** Makes all drivers stop, and waits for them. */
@@ -172,7 +192,7 @@ public final class RunSupervisor implements AutoCloseable {
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         }
-        notifier.close();
+        watcher.shutdown();
     }
 
     /** Also returns once the run is no longer being driven, as the condition then cannot come true. */
@@ -202,83 +222,50 @@ public final class RunSupervisor implements AutoCloseable {
         }
     }
 
-    private synchronized WakeUpSignal enter(String id) {
+    synchronized WakeUpSignal enter(String id) {
         WakeUpSignal wakeup = new WakeUpSignal();
-        driving.add(wakeup);
+        driving.put(wakeup, id);
         if (closed) {
             wakeup.close();
-        } else {
-            notifier.add(wakeup, id);
+        } else if (watch == null) {
+            long period = NOTICE_CHECK.toMillis();
+            watch = watcher.scheduleWithFixedDelay(this::readNotices, period, period, TimeUnit.MILLISECONDS);
         }
         return wakeup;
     }
 
-    private synchronized void leave(WakeUpSignal wakeup) {
-        notifier.remove(wakeup);
+    synchronized void leave(WakeUpSignal wakeup) {
         driving.remove(wakeup);
         wakeup.restoreInterrupt();
         notifyAll();
     }
 
-    /** Wakes whoever drives or follows a run that has changed, in all processes that share the metastore. */
-    static final class RunChangeNotifier implements AutoCloseable {
-        private static final Duration PERIOD = Duration.ofMillis(200);
+    /** May be called in the transaction of the change, since those who are woken can only read after its commit. */
+    private void post(Set<String> runIds) {
+        notices.post(runIds);
+        wake(runIds);
+    }
 
-        private final RunChangeNotices notices;
-        private final Map<WakeUpSignal, String> sleepers = new ConcurrentHashMap<>();
-        private final ScheduledExecutorService watcher = TimerThreads.named("ladle-run-changes");
-        private @Nullable Future<?> watch;
-        private String lastPost = "";
-        private long lastNumber;
-
-        RunChangeNotifier(RunChangeNotices notices) {
-            this.notices = notices;
-        }
-
-        /** May be called in the transaction of the change, since those who are woken can only read after its commit. */
-        void post(Set<String> runIds) {
-            notices.post(runIds);
-            wake(runIds);
-        }
-
-        synchronized void add(WakeUpSignal sleeper, String runId) {
-            sleepers.put(sleeper, runId);
-            if (watch == null) {
-                watch = watcher.scheduleWithFixedDelay(
-                        this::listen, PERIOD.toMillis(), PERIOD.toMillis(), TimeUnit.MILLISECONDS);
+    private void readNotices() {
+        try {
+            String post = notices.lastPost();
+            if (!post.equals(lastPost)) {
+                List<RunChangeNotices.Notice> news = notices.after(lastNumber);
+                wake(news.stream().map(RunChangeNotices.Notice::runId).collect(Collectors.toSet()));
+                // They are marked as seen only now, so that a failure above does not lose them.
+                news.forEach(notice -> lastNumber = notice.number());
+                lastPost = post;
             }
+        } catch (MetastoreException e) {
+            // The drivers will get the same failure from the metastore, and report it.
         }
+    }
 
-        void remove(WakeUpSignal sleeper) {
-            sleepers.remove(sleeper);
-        }
-
-        @Override
-        public synchronized void close() {
-            watcher.shutdown();
-        }
-
-        private void listen() {
-            try {
-                String post = notices.lastPost();
-                if (!post.equals(lastPost)) {
-                    List<RunChangeNotices.Notice> news = notices.after(lastNumber);
-                    wake(news.stream().map(RunChangeNotices.Notice::runId).collect(Collectors.toSet()));
-                    // They are marked as seen only now, so that a failure above does not lose them.
-                    news.forEach(notice -> lastNumber = notice.number());
-                    lastPost = post;
-                }
-            } catch (MetastoreException e) {
-                // The drivers will get the same failure from the metastore, and report it.
+    private void wake(Set<String> runIds) {
+        driving.forEach((sleeper, runId) -> {
+            if (runIds.contains(runId)) {
+                sleeper.wake();
             }
-        }
-
-        private void wake(Set<String> runIds) {
-            sleepers.forEach((sleeper, runId) -> {
-                if (runIds.contains(runId)) {
-                    sleeper.wake();
-                }
-            });
-        }
+        });
     }
 }

@@ -2,15 +2,13 @@ package dev.ladle.engine.run;
 
 import dev.ladle.engine.action.ActionContext;
 import dev.ladle.engine.action.Origin;
-import dev.ladle.engine.error.Failures;
+import dev.ladle.engine.action.Workplace;
+import dev.ladle.engine.error.LadleException;
 import dev.ladle.engine.files.PathScope;
-import dev.ladle.engine.secrets.SecretMasker;
 import dev.ladle.engine.settings.Settings;
-import dev.ladle.engine.task.Cancellation;
 import dev.ladle.engine.task.Monitor;
 import dev.ladle.engine.workplace.Installation;
-import dev.ladle.engine.workplace.OpenWorkplace;
-import dev.ladle.engine.workplace.WorkScope;
+import dev.ladle.engine.workplace.StandaloneCommand;
 import dev.ladle.metastore.runs.SlaMiss;
 import dev.ladle.metastore.runs.SlaStore;
 import dev.ladle.schema.time.Sla;
@@ -78,15 +76,17 @@ public final class SlaMonitor {
                         "body",
                         "%s missed a deadline.%nEvent: %s%nNominal time: %s%nDue: %s%n%n%s"
                                 .formatted(late, miss.event(), sla.nominalTime(), miss.due(), sla.message())));
-        SecretMasker masker = new SecretMasker();
-        WorkScope workScope = new WorkScope(
-                runId, scope, installation.home(), List.of(), masker, Monitor.ofLines(line -> {}), new Cancellation());
-        try (OpenWorkplace workplace = new OpenWorkplace(installation, workScope, settings, List.of())) {
-            Origin origin = new Origin(runId, miss.subject(), late, late);
-            installation.actionType(email).run(new ActionContext(email, Map.of(), origin, () -> {}, workplace));
-        } catch (RuntimeException e) {
+        Origin origin = new Origin(runId, miss.subject(), late, late);
+        try {
+            new StandaloneCommand(installation, scope).run(Monitor.ofLines(line -> {}), plain -> {
+                Workplace workplace = plain.with(settings.asMap(), List.of());
+                return installation
+                        .actionType(email)
+                        .run(new ActionContext(email, Map.of(), origin, () -> {}, workplace));
+            });
+        } catch (LadleException e) {
             // A mail that cannot be sent must not fail the run.
-            listener.logged(runId, miss.subject(), masker.mask("could not mail the miss: " + Failures.message(e)));
+            listener.logged(runId, miss.subject(), "could not mail the miss: " + e.getMessage());
         }
     }
 

@@ -1,6 +1,7 @@
 package dev.ladle.engine.run;
 
 import dev.ladle.engine.files.PathScope;
+import dev.ladle.engine.files.ScopedFiles;
 import dev.ladle.metastore.runs.RunKind;
 import dev.ladle.schema.expression.EmptyPathSegmentCheck;
 import dev.ladle.schema.properties.DeclaredParameter;
@@ -9,6 +10,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import org.apache.hadoop.fs.Path;
 
 /**
  * An application to run.
@@ -39,6 +41,37 @@ public record Submission(
         Map<String, String> merged = new HashMap<>(properties);
         merged.putAll(stronger);
         return new Submission(kind, definition, merged, scope, markedProperties);
+    }
+
+    public Path file() {
+        return new Path(definition);
+    }
+
+    /** How messages name the definition. */
+    public String shownFile() {
+        return ScopedFiles.shown(file());
+    }
+
+    /** The properties that a run has, with the references between them resolved. */
+    public Map<String, String> resolve(
+            List<DeclaredParameter> parameters, Map<String, String> defaults, Map<String, String> overrides) {
+        return JobProperties.resolve(parameters, layers(defaults, overrides), shownFile());
+    }
+
+    /** As {@link #resolve}, with the marks of {@link EmptyPathSegmentCheck}. */
+    public Map<String, String> marked(
+            List<DeclaredParameter> parameters, Map<String, String> defaults, Map<String, String> overrides) {
+        return JobProperties.marked(parameters, layers(defaults, overrides), markedProperties, shownFile());
+    }
+
+    /** Weakest first. */
+    private List<Map<String, String>> layers(Map<String, String> defaults, Map<String, String> overrides) {
+        String ownPath = switch (kind) {
+            case WORKFLOW -> JobProperties.WORKFLOW_PATH;
+            case COORDINATOR -> JobProperties.COORDINATOR_PATH;
+            case BUNDLE -> JobProperties.BUNDLE_PATH;
+        };
+        return List.of(Map.of(ownPath, file().getParent().toString()), defaults, properties, overrides);
     }
 
     /** The properties for validation. Parameters without a value are left out, as they may still get one at the run. */

@@ -6,7 +6,6 @@ import dev.ladle.engine.files.DefinitionFiles;
 import dev.ladle.engine.files.ScopedFiles;
 import dev.ladle.engine.run.AuditedChange;
 import dev.ladle.engine.run.DryRun;
-import dev.ladle.engine.run.ParentRun;
 import dev.ladle.engine.run.Plan;
 import dev.ladle.engine.run.Rerun;
 import dev.ladle.engine.run.RunDescription;
@@ -28,7 +27,6 @@ import dev.ladle.metastore.runs.RunStore;
 import dev.ladle.schema.coordinator.Bundle;
 import dev.ladle.schema.expression.ExpressionEvaluator;
 import dev.ladle.schema.properties.DeclaredParameter;
-import dev.ladle.schema.properties.JobProperties;
 import dev.ladle.schema.time.ProcessingZone;
 import dev.ladle.schema.time.TimeSettings;
 import dev.ladle.schema.xml.DefinitionException;
@@ -56,7 +54,7 @@ public record BundleDriver(
      * All coordinators are stored with the bundle in one transaction, and with no owner: driving it takes them over.
      */
     @Override
-    public Supplier<Run> prepare(Submission submission, Optional<ParentRun> parent) {
+    public Supplier<Run> prepare(Submission submission) {
         LoadedBundle bundle = LoadedBundle.read(submission, coordinators);
         Map<String, Function<Optional<String>, Run>> creations = new LinkedHashMap<>();
         Map<String, StoredCoordinator> checked = new LinkedHashMap<>();
@@ -70,7 +68,7 @@ public record BundleDriver(
         return () -> installation.metastore().transaction(handle -> {
             String id = runs.newId(RunKind.BUNDLE);
             Run run = runs.create(
-                    id, RunKind.BUNDLE, bundle.name(), submission.scope().user(), parent.map(ParentRun::runId), "");
+                    id, RunKind.BUNDLE, bundle.name(), submission.scope().user(), Optional.empty(), "");
             List<StoredBundle.Member> members = new ArrayList<>();
             creations.forEach((name, create) -> members.add(
                     new StoredBundle.Member(name, create.apply(Optional.of(id)).id())));
@@ -82,7 +80,11 @@ public record BundleDriver(
 
     @Override
     public Supplier<Run> prepareReopening(Run run, Rerun rerun) {
-        List<Runnable> reruns = memberReruns(run, rerun);
+        if (rerun.instances().numbers().isPresent()) {
+            throw new LadleException(
+                    "each coordinator of a bundle numbers its own instances. Use --date, or rerun one coordinator");
+        }
+        List<Runnable> reruns = coordinators.reruns().prepareMembers(run, Set.of(), rerun);
         // Its coordinators may have been rerun one by one, which leaves only the bundle's own status to renew.
         if (reruns.isEmpty() && (run.status() == RunStatus.SUCCEEDED || InstanceSelector.namesAny(rerun.instances()))) {
             throw CoordinatorReruns.nothingToRerun(run, rerun);
@@ -113,12 +115,10 @@ public record BundleDriver(
                 if (live.isEmpty() && children.isEmpty() && end(id, killed)) {
                     return;
                 }
-                for (Run coordinator : live) {
-                    if (killed && !coordinator.killRequested()) {
-                        supervisor.requestKill(coordinator.id());
-                    }
-                    children.follow(coordinator.id());
+                if (killed) {
+                    supervisor.requestKillOfChildren(id);
                 }
+                live.forEach(coordinator -> children.follow(coordinator.id()));
                 wakeup.await(NextWakeUp.LONGEST_SLEEP);
             }
         } finally {
@@ -137,7 +137,7 @@ public record BundleDriver(
                         .orElse(""));
         List<Plan> members = new ArrayList<>();
         bundle.coordinators().forEach((name, stored) -> {
-            Plan member = coordinators.planner(stored).plan();
+            Plan member = coordinators.plan(stored);
             members.add(member);
             lines.addAll(List.of("", name + ":"));
             member.lines().forEach(line -> lines.add(line.isEmpty() ? line : "  " + line));
@@ -160,43 +160,25 @@ public record BundleDriver(
 
     @Override
     public List<Finding> check(Element root, Submission submission) {
-        return CoordinatorDriver.checkWithKnownProperties(
-                root,
-                submission,
-                properties -> Bundle.check(
-                        root,
-                        properties,
-                        TimeSettings.of(installation.settings().with(properties)::text)
-                                .processing()));
+        return coordinators.check(
+                root, submission, (properties, times) -> Bundle.check(root, properties, times.processing()));
     }
 
     @Override
     public List<Step> steps(Run run) {
-        return stored(run.id()).members().stream()
+        return StoredBundle.of(run.id(), runs).members().stream()
                 .map(member -> step(member.name(), runs.get(member.runId())))
                 .toList();
     }
 
     @Override
     public RunDescription describe(Run run) {
-        StoredBundle stored = stored(run.id());
+        StoredBundle stored = StoredBundle.of(run.id(), runs);
         DefinitionMasker masker = new DefinitionMasker();
         stored.members()
                 .forEach(member -> StoredCoordinator.of(member.runId(), runs).teach(masker));
         return RunDescription.of(stored.definition().name(), stored.definition().bytes(), stored.properties(), masker)
                 .with(Optional.empty(), stored.kickOff().map(Instant::ofEpochSecond));
-    }
-
-    private List<Runnable> memberReruns(Run run, Rerun rerun) {
-        if (rerun.instances().numbers().isPresent()) {
-            throw new LadleException(
-                    "each coordinator of a bundle numbers its own instances. Use --date, or rerun one coordinator");
-        }
-        List<Runnable> reruns = new ArrayList<>();
-        for (Run member : members(run.id())) {
-            coordinators.reruns().prepareAnyRerun(member, rerun).ifPresent(reruns::add);
-        }
-        return reruns;
     }
 
     /** Returns false if a coordinator has just been rerun. */
@@ -212,11 +194,7 @@ public record BundleDriver(
     }
 
     private List<Run> members(String id) {
-        return stored(id).coordinators(Set.of(), runs);
-    }
-
-    private StoredBundle stored(String id) {
-        return StoredBundle.of(id, runs);
+        return StoredBundle.coordinators(id, Set.of(), runs);
     }
 
     private static Step step(String name, Run coordinator) {
@@ -253,25 +231,20 @@ public record BundleDriver(
         /** Reads the bundle and all its coordinators, and throws the first fault in any. */
         static LoadedBundle read(Submission submission, CoordinatorDriver driver) {
             Installation installation = driver.installation();
-            Path file = new Path(submission.definition());
-            String shown = ScopedFiles.shown(file);
+            Path file = submission.file();
             var anywhere = new DefinitionFiles(installation.files(submission.scope()));
             StoredFile stored = StoredFile.read(file, anywhere);
-            Element root = driver.schemas().read(stored.bytes(), shown, DocumentKind.BUNDLE);
-            Map<String, String> own =
-                    Map.of(JobProperties.BUNDLE_PATH, file.getParent().toString());
-            List<Map<String, String>> layers =
-                    List.of(own, anywhere.properties(new Path(file.getParent(), DEFAULTS)), submission.properties());
-            Map<String, String> properties = JobProperties.resolve(DeclaredParameter.allIn(root), layers, shown);
-            Map<String, String> marked = JobProperties.marked(DeclaredParameter.allIn(root), layers, Map.of(), shown);
+            Element root = driver.schemas().read(stored.bytes(), stored.name(), DocumentKind.BUNDLE);
+            Map<String, String> defaults = anywhere.properties(new Path(file.getParent(), DEFAULTS));
+            Map<String, String> properties = submission.resolve(DeclaredParameter.allIn(root), defaults, Map.of());
+            Map<String, String> marked = submission.marked(DeclaredParameter.allIn(root), defaults, Map.of());
             Settings settings = installation.settingsFor(file, properties);
             ProcessingZone zone = TimeSettings.of(settings::text).processing();
             Bundle bundle = Bundle.of(root, properties, marked, zone);
             var files = new DefinitionFiles(installation.files(settings, submission.scope()));
             Map<String, StoredCoordinator> coordinators = new LinkedHashMap<>();
             for (Bundle.Member member : bundle.members()) {
-                Path definition = files.definitionAt(
-                        files.resolve(file.getParent(), member.applicationPath()), "coordinator.xml");
+                Path definition = files.definitionAt(file.getParent(), member.applicationPath(), "coordinator.xml");
                 if (files.status(definition).isEmpty()) {
                     throw new DefinitionException(
                             member.place(), "there is no coordinator at " + ScopedFiles.shown(definition));

@@ -4,7 +4,6 @@ import dev.ladle.engine.action.Finding;
 import dev.ladle.engine.error.LadleException;
 import dev.ladle.engine.run.AuditedChange;
 import dev.ladle.engine.run.DryRun;
-import dev.ladle.engine.run.ParentRun;
 import dev.ladle.engine.run.Plan;
 import dev.ladle.engine.run.Rerun;
 import dev.ladle.engine.run.RunDescription;
@@ -18,10 +17,10 @@ import dev.ladle.engine.run.WakeUpSignal;
 import dev.ladle.engine.secrets.DefinitionMasker;
 import dev.ladle.engine.workflow.WorkflowDriver;
 import dev.ladle.engine.workplace.Installation;
+import dev.ladle.metastore.Metastore;
 import dev.ladle.metastore.runs.Run;
 import dev.ladle.metastore.runs.RunKind;
 import dev.ladle.metastore.runs.RunStore;
-import dev.ladle.metastore.schedules.InstanceStore;
 import dev.ladle.schema.coordinator.Coordinator;
 import dev.ladle.schema.coordinator.CoordinatorValidator;
 import dev.ladle.schema.properties.DeclaredParameter;
@@ -36,6 +35,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.BiFunction;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -52,19 +52,17 @@ public record CoordinatorDriver(
     private static final String NO_ID = "ID";
 
     @Override
-    public Supplier<Run> prepare(Submission submission, Optional<ParentRun> parent) {
-        Function<Optional<String>, Run> create = creation(checked(read(submission)));
-        return () -> create.apply(parent.map(ParentRun::runId));
+    public Supplier<Run> prepare(Submission submission) {
+        return withoutParent(read(submission));
     }
 
     /** As {@link #prepare}, for the nominal times from start up to end, which must all have passed. */
     public Supplier<Run> prepareBackfill(Submission submission, String start, String end) {
-        Function<Optional<String>, Run> create = creation(checked(backfill(submission, start, end)));
-        return () -> create.apply(Optional.empty());
+        return withoutParent(backfill(submission, start, end));
     }
 
     public Plan planBackfill(Submission submission, String start, String end) {
-        return planner(backfill(submission, start, end)).plan();
+        return plan(backfill(submission, start, end));
     }
 
     @Override
@@ -92,42 +90,33 @@ public record CoordinatorDriver(
 
     @Override
     public Plan plan(Submission submission) {
-        return planner(read(submission)).plan();
+        return plan(read(submission));
     }
 
     @Override
     public DryRun dryRun(Submission submission) {
         return new CoordinatorDryRun(
-                        new LoadedCoordinator(NO_ID, checked(read(submission)), installation),
+                        unstored(checked(read(submission))),
                         installation.clock().instant())
                 .result();
     }
 
     @Override
     public List<Finding> check(Element root, Submission submission) {
-        return checkWithKnownProperties(
-                root,
-                submission,
-                properties -> CoordinatorValidator.check(
-                        root,
-                        properties,
-                        TimeSettings.of(installation.settings().with(properties)::text)));
+        return check(root, submission, (properties, times) -> CoordinatorValidator.check(root, properties, times));
     }
 
     @Override
     public List<Step> steps(Run run) {
-        return InstanceSteps.of(
-                run,
-                instances(run).history(),
-                () -> LoadedCoordinator.of(run.id(), runs, installation),
-                installation.clock().instant());
+        return InstanceSteps.of(run, installation.instancesOf(run.id()).history(), runs, installation);
     }
 
     @Override
     public RunDescription describe(Run run) {
         // Its workflow may have been edited since it was submitted, or have come to sub-workflows that only a run can
         // find.
-        DefinitionMasker masker = instances(run)
+        DefinitionMasker masker = installation
+                .instancesOf(run.id())
                 .lastWorkflow()
                 .flatMap(runs::find)
                 .map(workflow -> workflows.describe(workflow).masker())
@@ -145,46 +134,45 @@ public record CoordinatorDriver(
 
     /** Returns a function that stores a checked coordinator as a run, given its parent's id. */
     Function<Optional<String>, Run> creation(StoredCoordinator stored) {
-        LoadedCoordinator coordinator = new LoadedCoordinator(NO_ID, stored, installation);
+        LoadedCoordinator coordinator = unstored(stored);
         String name = coordinator.mask(coordinator.model().name());
-
-        return parentId -> installation
-                .metastore()
-                .transaction(handle -> runs.create(
-                        runs.newId(RunKind.COORDINATOR),
-                        RunKind.COORDINATOR,
-                        name,
-                        stored.scope().user(),
-                        parentId,
-                        StoredJson.write(stored)));
+        String user = stored.submission().scope().user();
+        Metastore metastore = installation.metastore();
+        return parentId -> metastore.transaction(handle -> runs.create(
+                runs.newId(RunKind.COORDINATOR), RunKind.COORDINATOR, name, user, parentId, StoredJson.write(stored)));
     }
 
     /** Checks the first workflow, since one error now is better than a failed instance for every nominal time. */
     StoredCoordinator checked(StoredCoordinator stored) {
-        Submission first = planner(stored).firstWorkflow();
-        return stored.knowing(workflows.passwordsAmong(first));
+        return stored.knowing(workflows.passwordsAmong(planner(stored).firstWorkflow(), true));
     }
 
-    CoordinatorPlanner planner(StoredCoordinator stored) {
+    /** The plan also hides the values that only the workflow marks as passwords. */
+    Plan plan(StoredCoordinator stored) {
+        return planner(stored.knowing(workflows.passwordsAmong(planner(stored).firstWorkflow(), false)))
+                .plan();
+    }
+
+    private CoordinatorPlanner planner(StoredCoordinator stored) {
         return new CoordinatorPlanner(
-                new LoadedCoordinator(NO_ID, stored, installation),
-                workflows,
-                installation.clock().instant());
+                unstored(stored), workflows, installation.clock().instant());
     }
 
+    private LoadedCoordinator unstored(StoredCoordinator stored) {
+        return new LoadedCoordinator(NO_ID, stored, installation);
+    }
+
+    private Supplier<Run> withoutParent(StoredCoordinator stored) {
+        Function<Optional<String>, Run> create = creation(checked(stored));
+        return () -> create.apply(Optional.empty());
+    }
+
+    /** Narrows a coordinator to the past times from start up to end. Each is a time as in definitions, or a date. */
     private StoredCoordinator backfill(Submission submission, String start, String end) {
         if (submission.kind() != RunKind.COORDINATOR) {
             throw new LadleException("only a coordinator can be backfilled, and " + submission + " is not one");
         }
-        return narrow(read(submission), start, end, installation.clock().instant());
-    }
-
-    private InstanceStore instances(Run run) {
-        return new InstanceStore(installation.metastore(), run.id());
-    }
-
-    /** Narrows a coordinator to the past times from start up to end. Each is a time as in definitions, or a date. */
-    private static StoredCoordinator narrow(StoredCoordinator whole, String start, String end, Instant now) {
+        StoredCoordinator whole = read(submission);
         ProcessingZone zone = whole.coordinator(Map.of()).processing();
         StoredCoordinator stored =
                 whole.with(MaterializationRange.backfill(time(start, "--start", zone), time(end, "--end", zone)));
@@ -193,7 +181,7 @@ public record CoordinatorDriver(
             throw new LadleException("the coordinator runs " + coordinator.schedule() + ", and so at no time from "
                     + start + " up to, but not including, " + end);
         }
-        coordinator.timeAfter(now).ifPresent(future -> {
+        coordinator.timeAfter(installation.clock().instant()).ifPresent(future -> {
             throw new LadleException("a backfill is for times that have passed, and " + zone.format(future)
                     + " has not. Give an earlier --end");
         });
@@ -209,13 +197,14 @@ public record CoordinatorDriver(
                 Place.of(option));
     }
 
-    /** Runs a check with the properties that are known before a run. */
-    static List<Finding> checkWithKnownProperties(
-            Element root, Submission submission, Function<Map<String, String>, List<Problem>> check) {
+    /** Runs a check with the properties and time settings that are known before a run. */
+    List<Finding> check(
+            Element root, Submission submission, BiFunction<Map<String, String>, TimeSettings, List<Problem>> check) {
         try {
             Map<String, String> properties = submission.knownProperties(
                     DeclaredParameter.allIn(root), Map.of(), root.place().file());
-            return check.apply(properties).stream().map(Finding::of).toList();
+            TimeSettings times = TimeSettings.of(installation.settings().with(properties)::text);
+            return check.apply(properties, times).stream().map(Finding::of).toList();
         } catch (DefinitionException e) {
             return List.of(Finding.of(Problem.of(e)));
         }

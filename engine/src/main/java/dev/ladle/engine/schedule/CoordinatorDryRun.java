@@ -17,7 +17,7 @@ import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
-import java.util.Collections;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -30,20 +30,12 @@ import javax.xml.stream.XMLStreamException;
 import javax.xml.stream.XMLStreamWriter;
 
 /** A coordinator and its first instances in the XML that Oozie makes of them, as if all inputs were there. */
-final class CoordinatorDryRun {
+record CoordinatorDryRun(LoadedCoordinator coordinator, Coordinator model, Element root, Instant now) {
     /** Oozie shows the instances that it would create in one go: those of this span, up to the throttle. */
     private static final Duration WINDOW = Duration.ofHours(1);
 
-    private final LoadedCoordinator coordinator;
-    private final Coordinator model;
-    private final Element root;
-    private final Instant now;
-
     CoordinatorDryRun(LoadedCoordinator coordinator, Instant now) {
-        this.coordinator = coordinator;
-        this.model = coordinator.model();
-        this.root = coordinator.stored().definition().root();
-        this.now = now;
+        this(coordinator, coordinator.model(), coordinator.stored().definition().root(), now);
     }
 
     DryRun result() {
@@ -53,8 +45,7 @@ final class CoordinatorDryRun {
                 .limit(model.controls().throttle())
                 .toList();
         List<byte[]> instances = IntStream.range(0, times.size())
-                .mapToObj(index -> indentedXml(instance(CoordinatorInstance.first(
-                        index + 1, times.get(index), Collections.max(List.of(now, times.get(index)))))))
+                .mapToObj(index -> indentedXml(instance(CoordinatorPlanner.assumed(index + 1, times.get(index), now))))
                 .toList();
         DefinitionMasker masker = coordinator.stored().masker();
         instances.forEach(xml -> masker.learn(xml, model.properties()));
@@ -120,15 +111,13 @@ final class CoordinatorDryRun {
 
     /** Each event holds a copy of its dataset. */
     private Element events(String name, List<DataEvent> events, Function<DataEvent, List<Element>> instances) {
-        return element(
-                name,
-                Map.of(),
-                events.stream()
-                        .map(event -> event.element()
-                                .withChildren(Stream.concat(
-                                                Stream.of(dataset(event.dataset())), instances.apply(event).stream())
-                                        .toList()))
-                        .toList());
+        List<Element> children = new ArrayList<>();
+        for (DataEvent event : events) {
+            List<Element> parts = new ArrayList<>(List.of(dataset(event.dataset())));
+            parts.addAll(instances.apply(event));
+            children.add(event.element().withChildren(parts));
+        }
+        return element(name, Map.of(), children);
     }
 
     private Element dataset(Dataset dataset) {
@@ -144,15 +133,10 @@ final class CoordinatorDryRun {
     }
 
     private static Map<String, String> attributes(String name, Schedule schedule, ZoneId zone) {
-        return new HashMap<>(Map.of(
-                "name",
-                name,
-                "frequency",
-                EffectiveSchedule.frequency(schedule),
-                "freq_timeunit",
-                EffectiveSchedule.unit(schedule),
-                "timezone",
-                zone.getId()));
+        String frequency = EffectiveSchedule.frequency(schedule);
+        String unit = EffectiveSchedule.unit(schedule);
+        return new HashMap<>(
+                Map.of("name", name, "frequency", frequency, "freq_timeunit", unit, "timezone", zone.getId()));
     }
 
     private Element element(String name, Map<String, String> attributes, List<Element> children) {

@@ -40,11 +40,11 @@ record CoordinatorPlanner(LoadedCoordinator coordinator, RunDriver workflows, In
         lines.add("  execution %s, concurrency %d, throttle %d, timeout %d min"
                 .formatted(
                         controls.execution(),
-                        Math.min(controls.concurrency(), InstanceLauncher.MAX_AT_ONCE),
+                        coordinator.concurrency(),
                         controls.throttle(),
                         controls.timeout().toMinutes()));
         List<Plan.Instance> instances = IntStream.range(0, Math.min(times.size(), LISTED))
-                .mapToObj(i -> describe(instance(i + 1, times.get(i)), lines))
+                .mapToObj(i -> describe(assumed(i + 1, times.get(i), now), lines))
                 .toList();
         if (times.size() > LISTED) {
             lines.add("  and so on"
@@ -59,10 +59,11 @@ record CoordinatorPlanner(LoadedCoordinator coordinator, RunDriver workflows, In
 
     Submission firstWorkflow() {
         return coordinator.assumedWorkflow(
-                instance(1, coordinator.model().firstTime().orElseThrow()));
+                assumed(1, coordinator.model().firstTime().orElseThrow(), now));
     }
 
-    private CoordinatorInstance instance(int number, Instant nominalTime) {
+    /** An instance as it is if it is created on time, or now if that time has passed. */
+    static CoordinatorInstance assumed(int number, Instant nominalTime, Instant now) {
         return CoordinatorInstance.first(number, nominalTime, Collections.max(List.of(now, nominalTime)));
     }
 

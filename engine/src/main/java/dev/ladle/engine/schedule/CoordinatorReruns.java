@@ -18,6 +18,7 @@ import dev.ladle.metastore.schedules.InstanceStore;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -58,16 +59,15 @@ record CoordinatorReruns(Installation installation, RunStore runs, RunSupervisor
     /** Prepares to reopen a coordinator that has ended. Run the result in a transaction. Empty if nothing would run. */
     private Optional<Runnable> prepareRerun(Run run, Rerun rerun, boolean strict) {
         List<CoordinatorInstance> attempts = attempts(run, rerun, strict);
-        LoadedCoordinator coordinator = load(run.id());
+
         // Whoever names some instances of a killed coordinator does not mean to set its schedule going again.
-        boolean killed = run.status() == RunStatus.KILLED || run.status() == RunStatus.IGNORED;
-        boolean halted = killed && InstanceSelector.namesAny(rerun.instances());
+        boolean halted = ScheduleChanges.stopped(run) && InstanceSelector.namesAny(rerun.instances());
         // Only a kill leaves nominal times without an instance.
         boolean goesOn = !halted && run.status() == RunStatus.KILLED;
         if (attempts.isEmpty() && !goesOn && run.status().ended()) {
             return Optional.empty();
         }
-        StoredCoordinator stored = coordinator.stored();
+        StoredCoordinator stored = StoredCoordinator.of(run.id(), runs);
         return Optional.of(() -> {
             runs.reopen(run.id());
             runs.redefine(run.id(), StoredJson.write(stored.with(stored.range().withHalted(halted))));
@@ -75,11 +75,15 @@ record CoordinatorReruns(Installation installation, RunStore runs, RunSupervisor
         });
     }
 
-    /**
-     * As {@link #prepareRerun}, for a bundle's coordinator, which need not have ended. It is left for the bundle to
-     * drive.
-     */
-    Optional<Runnable> prepareAnyRerun(Run run, Rerun rerun) {
+    /** Prepares the reruns in a bundle's coordinators of these names, or in all if there is no name. */
+    List<Runnable> prepareMembers(Run bundle, Set<String> names, Rerun rerun) {
+        return StoredBundle.coordinators(bundle.id(), names, runs).stream()
+                .flatMap(member -> prepareMember(member, rerun).stream())
+                .toList();
+    }
+
+    /** As {@link #prepareRerun}, but the coordinator need not have ended. It is left for its bundle to drive. */
+    private Optional<Runnable> prepareMember(Run run, Rerun rerun) {
         if (run.status().ended()) {
             return prepareRerun(run, rerun, false).map(reopen -> () -> {
                 reopen.run();
@@ -98,7 +102,10 @@ record CoordinatorReruns(Installation installation, RunStore runs, RunSupervisor
     }
 
     private List<CoordinatorInstance> attempts(Run run, Rerun rerun, boolean strict) {
-        return new InstanceRerun(load(run.id()), rerun, installation.clock().instant())
+        return new InstanceRerun(
+                        LoadedCoordinator.of(run.id(), runs, installation),
+                        rerun,
+                        installation.clock().instant())
                 .attempts(instances(run), strict);
     }
 
@@ -106,14 +113,11 @@ record CoordinatorReruns(Installation installation, RunStore runs, RunSupervisor
     void cleanUp(String id, RunListener listener) {
         if (runs.claim(id)) {
             try {
-                int revision = runs.get(id).revision();
-                LoadedCoordinator coordinator = load(id);
-                InstanceStateWriter writer =
-                        new InstanceStateWriter(coordinator, revision, installation, runs, listener);
-                new InstanceAdmission(coordinator, writer)
-                        .deleteOldOutput(
-                                writer.instances().oldest(InstanceStatus.WAITING, Integer.MAX_VALUE),
-                                installation.clock().instant());
+                InstanceStateWriter writer = new InstanceStateWriter(id, installation, runs, listener);
+                List<CoordinatorInstance> waiting =
+                        writer.instances().oldest(InstanceStatus.WAITING, Integer.MAX_VALUE);
+                new InstanceAdmission(writer)
+                        .deleteOldOutput(waiting, installation.clock().instant());
             } finally {
                 runs.release(id);
             }
@@ -127,19 +131,18 @@ record CoordinatorReruns(Installation installation, RunStore runs, RunSupervisor
     }
 
     private BooleanSupplier allEnded(Run run, List<CoordinatorInstance> attempts) {
-        Set<Integer> numbers =
-                attempts.stream().map(CoordinatorInstance::number).collect(Collectors.toSet());
+        Set<Integer> numbers = numbers(attempts);
         return () -> Stream.of(InstanceStatus.WAITING, InstanceStatus.READY, InstanceStatus.RUNNING)
                 .flatMap(status -> instances(run).oldest(status, Integer.MAX_VALUE).stream())
                 .noneMatch(instance -> numbers.contains(instance.number()));
     }
 
-    private LoadedCoordinator load(String id) {
-        return LoadedCoordinator.of(id, runs, installation);
+    private static Set<Integer> numbers(List<CoordinatorInstance> instances) {
+        return instances.stream().map(CoordinatorInstance::number).collect(Collectors.toSet());
     }
 
     private InstanceStore instances(Run run) {
-        return new InstanceStore(installation.metastore(), run.id());
+        return installation.instancesOf(run.id());
     }
 
     /**
@@ -161,15 +164,11 @@ record CoordinatorReruns(Installation installation, RunStore runs, RunSupervisor
         List<CoordinatorInstance> attempts(InstanceStore instances, boolean strict) {
             List<CoordinatorInstance> chosen = InstanceSelector.among(
                     instances, rerun.instances(), coordinator.model().processing(), strict);
-            if (rerun.all()) {
-                chosen.stream()
-                        .filter(instance -> !instance.status().ended())
-                        .findFirst()
-                        .ifPresent(instance -> {
-                            throw new LadleException("instance " + instance.number() + " of " + coordinator.id()
-                                    + " is still " + instance.status()
-                                    + ". Choose instances that have ended, with --action or --date");
-                        });
+            for (CoordinatorInstance instance : chosen) {
+                if (rerun.all() && !instance.status().ended()) {
+                    throw new LadleException("instance " + instance.number() + " of " + coordinator.id() + " is still "
+                            + instance.status() + ". Choose instances that have ended, with --action or --date");
+                }
             }
             boolean named = InstanceSelector.namesAny(rerun.instances());
             List<CoordinatorInstance> attempts = chosen.stream()
@@ -181,10 +180,15 @@ record CoordinatorReruns(Installation installation, RunStore runs, RunSupervisor
                     .toList();
             // Resolving each instance now reports bad properties at once, instead of failing the instances later.
             attempts.forEach(coordinator::occurrence);
-            attempts.stream()
-                    .filter(attempt -> InstanceDetails.of(attempt).cleanUp())
-                    .forEach(this::requireDeletableOutput);
-            requireOwnOutput(attempts, instances);
+            Set<String> deleted = new HashSet<>();
+            for (CoordinatorInstance attempt : attempts) {
+                if (InstanceDetails.of(attempt).cleanUp()) {
+                    deletableOutput(attempt).forEach(uri -> deleted.add(withoutLastSlash(uri)));
+                }
+            }
+            if (!deleted.isEmpty()) {
+                requireOwnOutput(deleted, numbers(attempts), instances);
+            }
             return attempts;
         }
 
@@ -202,11 +206,13 @@ record CoordinatorReruns(Installation installation, RunStore runs, RunSupervisor
                     new InstanceDetails(refresh ? Map.of() : before.found(), overrides, cleanUp).stored());
         }
 
-        private void requireDeletableOutput(CoordinatorInstance attempt) {
+        private List<String> deletableOutput(CoordinatorInstance attempt) {
             try {
-                for (String uri : coordinator.occurrence(attempt).urisToCleanUp()) {
+                List<String> uris = coordinator.occurrence(attempt).urisToCleanUp();
+                for (String uri : uris) {
                     coordinator.requireDeletableOutput(uri);
                 }
+                return uris;
             } catch (IOException | LadleException e) {
                 throw new LadleException(coordinator.mask("cannot clean up for instance " + attempt.number() + ": "
                         + Failures.message(e) + ". To rerun without deleting, add --no-cleanup"));
@@ -214,17 +220,7 @@ record CoordinatorReruns(Installation installation, RunStore runs, RunSupervisor
         }
 
         /** An hourly coordinator may write into a daily directory. Deleting that would lose the other hours. */
-        private void requireOwnOutput(List<CoordinatorInstance> attempts, InstanceStore instances) {
-            Set<Integer> rerunNumbers =
-                    attempts.stream().map(CoordinatorInstance::number).collect(Collectors.toSet());
-            Set<String> deleted = attempts.stream()
-                    .filter(attempt -> InstanceDetails.of(attempt).cleanUp())
-                    .flatMap(attempt -> coordinator.occurrence(attempt).urisToCleanUp().stream())
-                    .map(InstanceRerun::withoutLastSlash)
-                    .collect(Collectors.toSet());
-            if (deleted.isEmpty()) {
-                return;
-            }
+        private void requireOwnOutput(Set<String> deleted, Set<Integer> rerunNumbers, InstanceStore instances) {
             for (CoordinatorInstance kept : instances.current()) {
                 if (rerunNumbers.contains(kept.number())
                         || (kept.workflowId().isEmpty() && kept.started().isEmpty())) {

@@ -54,16 +54,15 @@ final class CoordinatorRun {
         Installation installation = driver.installation();
         this.runs = driver.runs();
         this.supervisor = driver.supervisor();
-        int revision = runs.get(id).revision();
-        this.coordinator = LoadedCoordinator.of(id, runs, installation);
+        this.writer = new InstanceStateWriter(id, installation, runs, listener);
+        this.coordinator = writer.coordinator();
 
         this.wakeup = wakeup;
         this.listener = listener;
         this.clock = installation.clock();
-        this.writer = new InstanceStateWriter(coordinator, revision, installation, runs, listener);
         this.children = children;
         this.materializer = new InstanceMaterializer();
-        this.admission = new InstanceAdmission(coordinator, writer);
+        this.admission = new InstanceAdmission(writer);
         this.launcher = new InstanceLauncher(coordinator, writer, driver.workflows(), runs, children);
     }
 
@@ -72,21 +71,16 @@ final class CoordinatorRun {
     /** Returns false if an operator has changed what it had read. The workflows go on, for a new one to take over. */
     boolean drive() {
         try {
-            driveUntilEndOrClose();
+            while (!wakeup.closing()) {
+                if (round()) {
+                    return true;
+                }
+            }
+            children.stop();
+            launcher.settle(read().open().running(), clock.instant(), unended -> {});
             return true;
         } catch (ConcurrentChangeException changed) {
             return false;
-        }
-    }
-
-    private void driveUntilEndOrClose() {
-        boolean ended = false;
-        while (!ended && !wakeup.closing()) {
-            ended = round();
-        }
-        if (!ended) {
-            children.stop();
-            launcher.settle(read().open().running(), clock.instant(), unended -> {});
         }
     }
 
@@ -101,9 +95,7 @@ final class CoordinatorRun {
         NextWakeUp nextWakeUp = new NextWakeUp(clock.instant());
         boolean killed = state.run().killRequested();
         if (killed) {
-            runs.liveChildren(coordinator.id()).stream()
-                    .filter(workflow -> !workflow.killRequested())
-                    .forEach(workflow -> supervisor.requestKill(workflow.id()));
+            supervisor.requestKillOfChildren(coordinator.id());
         }
         if (launcher.settle(open.running(), nextWakeUp.now(), children::follow)) {
             return false;
@@ -111,7 +103,7 @@ final class CoordinatorRun {
         if (killed ? open.running().isEmpty() : open.all().isEmpty() && materializer.done()) {
             return end(killed);
         }
-        boolean proceeds = !killed && state.run().status() == RunStatus.RUNNING;
+        boolean proceeds = RunSupervisor.proceeds(state.run());
         if (proceeds && advance(open, nextWakeUp)) {
             return false;
         }
@@ -206,8 +198,8 @@ final class CoordinatorRun {
             boolean first = lastPrefetched == 0;
             lastPrefetched = upcoming.number();
             try {
-                Supplier<Run> create = launcher.workflows()
-                        .prepare(coordinator.assumedWorkflow(upcoming), Optional.of(coordinator.parentFor(upcoming)));
+                Supplier<Run> create =
+                        coordinator.prepare(upcoming, coordinator.assumedWorkflow(upcoming), launcher.workflows());
                 if (first) {
                     // A write that is rolled back loads the metastore's code and indexes after a restart.
                     writer.tryOut(() ->

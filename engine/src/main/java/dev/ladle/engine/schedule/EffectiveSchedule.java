@@ -4,15 +4,11 @@ import dev.ladle.engine.workplace.Installation;
 import dev.ladle.metastore.runs.Run;
 import dev.ladle.metastore.runs.RunStore;
 import dev.ladle.metastore.schedules.CoordinatorInstance;
-import dev.ladle.metastore.schedules.InstanceStore;
 import dev.ladle.schema.coordinator.Coordinator;
-import dev.ladle.schema.coordinator.CoordinatorControls;
 import dev.ladle.schema.time.CronSchedule;
 import dev.ladle.schema.time.FixedIntervalSchedule;
-import dev.ladle.schema.time.ProcessingZone;
 import dev.ladle.schema.time.Schedule;
 import java.time.Instant;
-import java.time.ZoneId;
 import java.util.Map;
 import java.util.Optional;
 
@@ -23,32 +19,14 @@ import java.util.Optional;
  * @param next the one after it, if the schedule has one
  */
 public record EffectiveSchedule(
-        String file,
-        Schedule schedule,
-        ZoneId zone,
-        ProcessingZone processing,
-        Instant start,
-        Instant end,
-        Optional<Instant> pause,
-        CoordinatorControls controls,
-        Optional<Instant> last,
-        Optional<Instant> next) {
+        String file, Coordinator model, Optional<Instant> pause, Optional<Instant> last, Optional<Instant> next) {
     public static EffectiveSchedule of(Run run, RunStore runs, Installation installation) {
         StoredCoordinator stored = StoredCoordinator.of(run.id(), runs);
         Coordinator model = stored.coordinator(Map.of());
-        Optional<Instant> last =
-                new InstanceStore(installation.metastore(), run.id()).last().map(CoordinatorInstance::nominalTime);
+        Optional<Instant> last = installation.instancesOf(run.id()).last().map(CoordinatorInstance::nominalTime);
+        Optional<Instant> next = last.isPresent() ? model.timeAfter(last.get()) : model.firstTime();
         return new EffectiveSchedule(
-                stored.definition().name(),
-                model.schedule(),
-                model.zone(),
-                model.processing(),
-                model.start(),
-                model.end(),
-                stored.range().amendments().pauseTime(),
-                model.controls(),
-                last,
-                last.isPresent() ? model.timeAfter(last.get()) : model.firstTime());
+                stored.definition().name(), model, stored.range().amendments().pauseTime(), last, next);
     }
 
     /** Only the pause time, which is quicker to read. */

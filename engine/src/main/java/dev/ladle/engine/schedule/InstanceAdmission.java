@@ -26,8 +26,8 @@ final class InstanceAdmission {
     private final InstanceStateWriter writer;
     private final Map<Integer, Instant> nextLook = new HashMap<>();
 
-    InstanceAdmission(LoadedCoordinator coordinator, InstanceStateWriter writer) {
-        this.coordinator = coordinator;
+    InstanceAdmission(InstanceStateWriter writer) {
+        this.coordinator = writer.coordinator();
         this.writer = writer;
     }
 
@@ -105,12 +105,11 @@ final class InstanceAdmission {
 
     /** Deletes the output of instances that are rerun from scratch, and returns whether there were any. */
     boolean deleteOldOutput(List<CoordinatorInstance> waiting, Instant now) {
-        return writer.store(
-                waiting.stream()
-                        .filter(instance -> InstanceDetails.of(instance).cleanUp())
-                        .map(instance -> new Change(instance, clean(instance, now)))
-                        .toList(),
-                List.of());
+        List<Change> changes = waiting.stream()
+                .filter(instance -> InstanceDetails.of(instance).cleanUp())
+                .map(instance -> new Change(instance, clean(instance, now)))
+                .toList();
+        return writer.store(changes, List.of());
     }
 
     private CoordinatorInstance clean(CoordinatorInstance instance, Instant now) {

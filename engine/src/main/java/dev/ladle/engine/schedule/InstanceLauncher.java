@@ -3,9 +3,9 @@ package dev.ladle.engine.schedule;
 import dev.ladle.engine.error.LadleException;
 import dev.ladle.engine.files.ScopedFiles;
 import dev.ladle.engine.run.Rerun;
-import dev.ladle.engine.run.RunDriver;
 import dev.ladle.engine.run.RunSupervisor;
 import dev.ladle.engine.schedule.InstanceStateWriter.Change;
+import dev.ladle.engine.workflow.WorkflowDriver;
 import dev.ladle.metastore.runs.Run;
 import dev.ladle.metastore.runs.RunStatus;
 import dev.ladle.metastore.runs.RunStore;
@@ -29,11 +29,9 @@ import java.util.function.Supplier;
 record InstanceLauncher(
         LoadedCoordinator coordinator,
         InstanceStateWriter writer,
-        RunDriver workflows,
+        WorkflowDriver workflows,
         RunStore runs,
         ChildRuns children) {
-    /** Each running workflow takes threads, so even a concurrency of "no limit" stops here. */
-    static final int MAX_AT_ONCE = 500;
 
     private static final Semaphore PREPARING =
             new Semaphore(Math.max(1, Runtime.getRuntime().availableProcessors() - 1), true);
@@ -74,7 +72,7 @@ record InstanceLauncher(
     }
 
     boolean hasRoom(OpenInstances open) {
-        return open.running().size() < Math.min(coordinator.model().controls().concurrency(), MAX_AT_ONCE);
+        return open.running().size() < coordinator.concurrency();
     }
 
     /**
@@ -114,14 +112,16 @@ record InstanceLauncher(
 
     /** One transaction makes the workflow and links it, so a crash leaves both or neither. Returns whether it did. */
     private boolean startWorkflow(CoordinatorInstance instance, Consumer<CoordinatorInstance> link) {
-        Supplier<Supplier<Run>> preparation = () -> workflows.prepare(
-                coordinator.workflow(launchOf(instance)), Optional.of(coordinator.parentFor(instance)));
+        Supplier<Supplier<Run>> preparation =
+                () -> coordinator.prepare(instance, coordinator.workflow(launchOf(instance)), workflows);
         // Reading files from a cluster mostly waits, so it needs no limit on processor use.
         Supplier<Run> create =
-                ScopedFiles.isLocal(coordinator.stored().file()) ? limited(preparation) : preparation.get();
+                ScopedFiles.isLocal(coordinator.stored().submission().file())
+                        ? limited(preparation)
+                        : preparation.get();
 
         Optional<Run> created = writer.owned(state -> {
-            if (!mayStart(state)) {
+            if (!RunSupervisor.proceeds(state)) {
                 return Optional.empty();
             }
             Run workflow = create.get();
@@ -146,7 +146,7 @@ record InstanceLauncher(
                 : Optional.empty();
         CoordinatorInstance running = instance.running(workflow.id(), now);
         Optional<Run> linked = writer.owned(state -> {
-            if (!mayStart(state) || runs.get(workflow.id()).status() != workflow.status()) {
+            if (!RunSupervisor.proceeds(state) || runs.get(workflow.id()).status() != workflow.status()) {
                 return Optional.empty();
             }
             writer.instances().change(instance, running);
@@ -166,10 +166,6 @@ record InstanceLauncher(
         // Node choices among the job's own properties were not meant for this rerun.
         properties.keySet().removeIf(name -> name.startsWith(Rerun.CHOICE_PREFIX));
         return properties;
-    }
-
-    private static boolean mayStart(Run coordinator) {
-        return coordinator.status() == RunStatus.RUNNING && !coordinator.killRequested();
     }
 
     /**

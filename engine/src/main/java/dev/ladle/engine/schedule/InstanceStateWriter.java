@@ -1,6 +1,7 @@
 package dev.ladle.engine.schedule;
 
 import dev.ladle.engine.error.Failures;
+import dev.ladle.engine.files.PathScope;
 import dev.ladle.engine.run.RunListener;
 import dev.ladle.engine.run.SlaMonitor;
 import dev.ladle.engine.run.Step;
@@ -37,25 +38,20 @@ final class InstanceStateWriter {
     /** An attempt before and after a change. */
     record Change(CoordinatorInstance before, CoordinatorInstance after) {}
 
-    /** The revision is the run's, as it was before the coordinator was loaded. */
-    InstanceStateWriter(
-            LoadedCoordinator coordinator,
-            int revision,
-            Installation installation,
-            RunStore runs,
-            RunListener listener) {
-        this.coordinator = coordinator;
-        this.revision = revision;
+    /** Loads the coordinator. Its revision is read first, so that no later change goes unnoticed. */
+    InstanceStateWriter(String id, Installation installation, RunStore runs, RunListener listener) {
+        this.revision = runs.get(id).revision();
+        this.coordinator = LoadedCoordinator.of(id, runs, installation);
         this.metastore = installation.metastore();
         this.runs = runs;
-        this.instances = new InstanceStore(metastore, coordinator.id());
+        this.instances = installation.instancesOf(id);
         this.listener = listener;
-        this.watch = new SlaMonitor(
-                installation,
-                coordinator.id(),
-                coordinator.settings(),
-                coordinator.stored().scope(),
-                listener);
+        PathScope scope = coordinator.stored().submission().scope();
+        this.watch = new SlaMonitor(installation, id, coordinator.settings(), scope, listener);
+    }
+
+    LoadedCoordinator coordinator() {
+        return coordinator;
     }
 
     InstanceStore instances() {

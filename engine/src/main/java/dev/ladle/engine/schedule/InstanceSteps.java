@@ -1,8 +1,10 @@
 package dev.ladle.engine.schedule;
 
 import dev.ladle.engine.run.Step;
+import dev.ladle.engine.workplace.Installation;
 import dev.ladle.metastore.runs.Run;
 import dev.ladle.metastore.runs.RunStatus;
+import dev.ladle.metastore.runs.RunStore;
 import dev.ladle.metastore.schedules.CoordinatorInstance;
 import dev.ladle.metastore.schedules.InstanceStatus;
 import dev.ladle.schema.coordinator.CoordinatorControls;
@@ -11,12 +13,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
-import java.util.function.Supplier;
 
 /** A coordinator's instances as the lines of its report. */
 public final class InstanceSteps {
-    /** Oozie's word for what has been submitted and is not due yet. */
-    private static final String NOT_CREATED = "PREP";
 
     private InstanceSteps() {}
 
@@ -29,11 +28,17 @@ public final class InstanceSteps {
     }
 
     /** Every attempt and, while the coordinator lives, the instance that comes next. */
-    static List<Step> of(Run run, List<CoordinatorInstance> history, Supplier<LoadedCoordinator> loader, Instant now) {
-        if (run.status().ended()) {
-            return history.stream().map(InstanceSteps::of).toList();
-        }
-        LoadedCoordinator coordinator = loader.get();
+    static List<Step> of(Run run, List<CoordinatorInstance> history, RunStore runs, Installation installation) {
+        return run.status().ended()
+                ? history.stream().map(InstanceSteps::of).toList()
+                : ofLive(
+                        run,
+                        history,
+                        LoadedCoordinator.of(run.id(), runs, installation),
+                        installation.clock().instant());
+    }
+
+    static List<Step> ofLive(Run run, List<CoordinatorInstance> history, LoadedCoordinator coordinator, Instant now) {
         CoordinatorControls controls = coordinator.model().controls();
         Optional<CoordinatorInstance> nextInLine = history.stream()
                 .filter(instance -> instance.status() == InstanceStatus.READY)
@@ -47,8 +52,7 @@ public final class InstanceSteps {
             } else if (nextInLine.equals(Optional.of(instance))) {
                 message = Optional.of(waitReason(
                         run,
-                        "it waits for a running instance to end, under <concurrency> "
-                                + Math.min(controls.concurrency(), InstanceLauncher.MAX_AT_ONCE)));
+                        "it waits for a running instance to end, under <concurrency> " + coordinator.concurrency()));
             }
             steps.add(step(instance, instance.status().name(), message));
         }
@@ -75,11 +79,8 @@ public final class InstanceSteps {
                                     waiting >= throttle
                                             ? "it is held back by <throttle> " + throttle
                                             : "it follows the instances before it");
-            return step(
-                    CoordinatorInstance.first(
-                            last.map(CoordinatorInstance::number).orElse(0) + 1, time, now),
-                    NOT_CREATED,
-                    Optional.of(reason));
+            int number = last.map(CoordinatorInstance::number).orElse(0) + 1;
+            return step(CoordinatorInstance.first(number, time, now), Step.State.PREP.name(), Optional.of(reason));
         });
     }
 

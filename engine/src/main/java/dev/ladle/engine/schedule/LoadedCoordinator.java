@@ -3,12 +3,14 @@ package dev.ladle.engine.schedule;
 import dev.ladle.engine.error.LadleException;
 import dev.ladle.engine.files.DefinitionFiles;
 import dev.ladle.engine.files.FileSystems;
+import dev.ladle.engine.files.PathScope;
 import dev.ladle.engine.files.ScopedFiles;
-import dev.ladle.engine.run.ParentRun;
 import dev.ladle.engine.run.Submission;
 import dev.ladle.engine.secrets.SecretMasker;
 import dev.ladle.engine.settings.Settings;
+import dev.ladle.engine.workflow.WorkflowDriver;
 import dev.ladle.engine.workplace.Installation;
+import dev.ladle.metastore.runs.Run;
 import dev.ladle.metastore.runs.RunKind;
 import dev.ladle.metastore.runs.RunStore;
 import dev.ladle.metastore.schedules.CoordinatorInstance;
@@ -21,12 +23,16 @@ import java.time.Instant;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Supplier;
 import org.apache.hadoop.fs.Path;
 
 /** A stored coordinator with all that follows from it: its model, settings and file systems. One thread uses it. */
 final class LoadedCoordinator {
     /** With this execution order, an instance may start this late. */
     private static final Duration NONE_TOLERANCE = Duration.ofMinutes(1);
+
+    /** Each running workflow takes threads, so even a concurrency of "no limit" stops here. */
+    private static final int MAX_AT_ONCE = 500;
 
     private final String id;
     private final StoredCoordinator stored;
@@ -42,9 +48,9 @@ final class LoadedCoordinator {
         this.stored = stored;
         stored.secrets().forEach(masker::conceal);
         this.model = model(Map.of());
-        this.settings = installation.settingsFor(stored.file(), model.properties());
+        this.settings = installation.settingsFor(stored.submission().file(), model.properties());
         // A dataset's relative URI was not written for the directory where the coordinator happens to be started.
-        this.files = installation.files(settings, stored.scope().withImplicitDirectory());
+        this.files = installation.files(settings, stored.submission().scope().withImplicitDirectory());
     }
 
     static LoadedCoordinator of(String id, RunStore runs, Installation installation) {
@@ -67,6 +73,10 @@ final class LoadedCoordinator {
         return settings;
     }
 
+    int concurrency() {
+        return Math.min(model.controls().concurrency(), MAX_AT_ONCE);
+    }
+
     void conceal(Map<String, String> properties) {
         masker.concealIn(properties);
     }
@@ -84,9 +94,9 @@ final class LoadedCoordinator {
         return id + "@" + instance.number();
     }
 
-    /** This coordinator as the parent of an instance's workflow. */
-    ParentRun parentFor(CoordinatorInstance instance) {
-        return new ParentRun(id, idOf(instance), stored.secrets());
+    /** Prepares an instance's workflow, as a child of this coordinator. */
+    Supplier<Run> prepare(CoordinatorInstance instance, Submission workflow, WorkflowDriver driver) {
+        return driver.prepareChild(workflow, id, idOf(instance), stored.secrets());
     }
 
     CoordinatorOccurrence occurrence(CoordinatorInstance instance) {
@@ -119,18 +129,14 @@ final class LoadedCoordinator {
     Submission workflow(CoordinatorOccurrence.Launch launch) {
         conceal(launch.properties());
         var definitions = new DefinitionFiles(files);
-        Path definition = definitions.definitionAt(
-                definitions.resolve(stored.file().getParent(), launch.applicationPath()), "workflow.xml");
+        Path definition = definitions.definitionAt(directory(), launch.applicationPath(), "workflow.xml");
         if (definitions.status(definition).isEmpty()) {
             throw new DefinitionException(
                     launch.place(), mask("there is no workflow at " + ScopedFiles.shown(definition)));
         }
+        PathScope scope = stored.submission().scope();
         return new Submission(
-                RunKind.WORKFLOW,
-                definition.toString(),
-                launch.properties(),
-                stored.scope(),
-                launch.markedProperties());
+                RunKind.WORKFLOW, definition.toString(), launch.properties(), scope, launch.markedProperties());
     }
 
     /** The workflow that an instance would start if all its inputs were there. */
@@ -145,8 +151,7 @@ final class LoadedCoordinator {
 
     /** Throws what {@link #deleteOutput} would refuse, and deletes nothing. */
     void requireDeletableOutput(String uri) throws IOException {
-        Path application = stored.file().getParent();
-        if ((application + "/").startsWith(files.resolve(uri) + "/")) {
+        if ((directory() + "/").startsWith(files.resolve(uri) + "/")) {
             throw new LadleException("refusing to delete '" + uri + "', which holds the coordinator's definition");
         }
         files.requireReplaceable(uri, true);
@@ -156,6 +161,10 @@ final class LoadedCoordinator {
     void deleteOutput(String uri) throws IOException {
         requireDeletableOutput(uri);
         files.delete(uri.replaceAll("[\\\\*?\\[\\]{}]", "\\\\$0"));
+    }
+
+    private Path directory() {
+        return stored.submission().file().getParent();
     }
 
     private Coordinator model(Map<String, String> overrides) {

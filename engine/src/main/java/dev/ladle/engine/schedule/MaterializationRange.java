@@ -23,11 +23,8 @@ record MaterializationRange(
     record Range(long start, long end) {}
 
     static MaterializationRange backfill(Instant start, Instant end) {
-        return new MaterializationRange(
-                Optional.of(new Range(start.getEpochSecond(), end.getEpochSecond())),
-                Optional.empty(),
-                false,
-                StoredScheduleEdits.NONE);
+        Range range = new Range(start.getEpochSecond(), end.getEpochSecond());
+        return new MaterializationRange(Optional.of(range), Optional.empty(), false, StoredScheduleEdits.NONE);
     }
 
     static MaterializationRange kickedOffAt(Optional<Instant> time) {

@@ -43,7 +43,7 @@ public record ScheduleChanges(
                 amendCoordinator(requireCoordinator(now), amendment);
                 return;
             }
-            StoredBundle.of(now.id(), runs).coordinators(Set.of(), runs).stream()
+            StoredBundle.coordinators(now.id(), Set.of(), runs).stream()
                     .filter(member -> amendment.reactivate() || !stopped(member))
                     .forEach(member -> amendCoordinator(member, amendment));
         });
@@ -94,10 +94,7 @@ public record ScheduleChanges(
         if (bundle.kind() != RunKind.BUNDLE) {
             throw new LadleException("run " + bundle.id() + " is not a bundle");
         }
-        List<Run> members = StoredBundle.of(bundle.id(), runs).coordinators(names, runs);
-        List<Runnable> reruns = members.stream()
-                .flatMap(member -> coordinators.reruns().prepareAnyRerun(member, rerun).stream())
-                .toList();
+        List<Runnable> reruns = coordinators.reruns().prepareMembers(bundle, names, rerun);
         if (reruns.isEmpty()) {
             throw CoordinatorReruns.nothingToRerun(bundle, rerun);
         }
@@ -133,7 +130,7 @@ public record ScheduleChanges(
             throw new LadleException("with the end " + zone.format(model.end()) + ", coordinator " + run.id()
                     + " would have no nominal time. Kill it instead");
         }
-        InstanceStore instances = instances(run);
+        InstanceStore instances = installation.instancesOf(run.id());
         instances.dropUnstartedFrom(
                 range.amendments().pauseTime().filter(model.end()::isAfter).orElse(model.end()));
         Optional<Instant> last = instances.last().map(CoordinatorInstance::nominalTime);
@@ -171,7 +168,7 @@ public record ScheduleChanges(
         }
     }
 
-    private static boolean stopped(Run run) {
+    static boolean stopped(Run run) {
         return run.status() == RunStatus.KILLED || run.status() == RunStatus.IGNORED;
     }
 
@@ -187,23 +184,23 @@ public record ScheduleChanges(
         StoredCoordinator stored =
                 StoredCoordinator.of(requireCoordinator(coordinator).id(), runs);
         return InstanceSelector.among(
-                instances(coordinator), choice, stored.coordinator(Map.of()).processing(), true);
+                installation.instancesOf(coordinator.id()),
+                choice,
+                stored.coordinator(Map.of()).processing(),
+                true);
     }
 
     /** Kills instances. Those that have ended stay as they are, and one that runs ends when its workflow does. */
     public Run kill(Run coordinator, Rerun.Instances choice, AuditedChange audit) {
+        InstanceStore instances = installation.instancesOf(coordinator.id());
         return audit.with(() -> {
             for (CoordinatorInstance instance : chosen(coordinator, choice)) {
                 if (instance.status() == InstanceStatus.RUNNING) {
                     runs.requestKill(instance.workflowId().orElseThrow());
                 } else if (instance.status().unstarted()) {
-                    instances(coordinator)
-                            .change(
-                                    instance,
-                                    instance.endedAs(
-                                            InstanceStatus.KILLED,
-                                            installation.clock().instant(),
-                                            Optional.of("killed on request")));
+                    Instant now = installation.clock().instant();
+                    instances.change(
+                            instance, instance.endedAs(InstanceStatus.KILLED, now, ScheduleOutcome.KILLED.error()));
                 }
             }
             supervisor.notice(coordinator);
@@ -213,7 +210,7 @@ public record ScheduleChanges(
 
     /** Marks instances that did not succeed as dealt with. They count as successes, and are rerun only by name. */
     public Run ignore(Run coordinator, Rerun.Instances choice, AuditedChange audit) {
-        InstanceStore instances = instances(coordinator);
+        InstanceStore instances = installation.instancesOf(coordinator.id());
         return audit.with(() -> {
             for (CoordinatorInstance instance : chosen(coordinator, choice)) {
                 if (!instance.status().unsuccessful()) {
@@ -233,9 +230,5 @@ public record ScheduleChanges(
             }
             return runs.get(run.id());
         });
-    }
-
-    private InstanceStore instances(Run coordinator) {
-        return new InstanceStore(installation.metastore(), coordinator.id());
     }
 }

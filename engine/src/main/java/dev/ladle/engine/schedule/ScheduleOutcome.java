@@ -52,17 +52,13 @@ record ScheduleOutcome(RunStatus status, Optional<String> error) {
 
     /** Updates the status of a bundle that has ended, after that of one of its coordinators has changed. */
     static void renewBundleOf(Run coordinator, RunStore runs) {
-        coordinator
-                .parentId()
-                .map(runs::get)
-                .filter(ScheduleOutcome::followsFromParts)
-                .ifPresent(bundle -> {
-                    List<Run> members = StoredBundle.of(bundle.id(), runs).coordinators(Set.of(), runs);
-                    if (members.stream().allMatch(member -> member.status().ended())) {
-                        ScheduleOutcome ending = ofCoordinators(members);
-                        runs.restate(bundle.id(), ending.status(), ending.error());
-                    }
-                });
+        coordinator.parentId().filter(id -> followsFromParts(runs.get(id))).ifPresent(id -> {
+            List<Run> members = StoredBundle.coordinators(id, Set.of(), runs);
+            if (members.stream().allMatch(member -> member.status().ended())) {
+                ScheduleOutcome ending = ofCoordinators(members);
+                runs.restate(id, ending.status(), ending.error());
+            }
+        });
     }
 
     /** If all parts ended with the same status, the whole gets that status. */

@@ -45,8 +45,9 @@ public record ScheduleStatus(
     public static ScheduleStatus of(Run run, RunStore runs, Installation installation) {
         LoadedCoordinator coordinator = LoadedCoordinator.of(run.id(), runs, installation);
         Map<Integer, CoordinatorInstance> deciding = new TreeMap<>();
+        List<Step> steps = List.of();
         if (!run.status().ended()) {
-            InstanceStore store = new InstanceStore(installation.metastore(), run.id());
+            InstanceStore store = installation.instancesOf(run.id());
             InstanceSearch search = new InstanceSearch(installation.metastore());
             Stream.of(
                             store.oldest(InstanceStatus.WAITING, MOST_WAITING),
@@ -55,21 +56,18 @@ public record ScheduleStatus(
                             search.newest(run.id(), InstanceSearch.ANY_STATUS, 1))
                     .flatMap(List::stream)
                     .forEach(instance -> deciding.put(instance.number(), instance));
+            steps = InstanceSteps.ofLive(
+                    run,
+                    List.copyOf(deciding.values()),
+                    coordinator,
+                    installation.clock().instant());
         }
-        List<Step> steps = InstanceSteps.of(
-                run,
-                List.copyOf(deciding.values()),
-                () -> coordinator,
-                installation.clock().instant());
+
         Map<Integer, String> reasons = new HashMap<>();
         steps.forEach(step -> step.message().ifPresent(reason -> reasons.put(Integer.valueOf(step.name()), reason)));
         Coordinator model = coordinator.model();
+        Optional<Step> next = steps.stream().skip(deciding.size()).findFirst();
         return new ScheduleStatus(
-                model.schedule().toString(),
-                model.start(),
-                model.end(),
-                model.controls(),
-                reasons,
-                steps.stream().skip(deciding.size()).findFirst());
+                model.schedule().toString(), model.start(), model.end(), model.controls(), reasons, next);
     }
 }

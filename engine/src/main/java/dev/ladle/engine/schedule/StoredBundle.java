@@ -22,8 +22,9 @@ record StoredBundle(
         return StoredJson.read(runs.definition(id), StoredBundle.class);
     }
 
-    /** The coordinators with these names, or of all if there is no name. */
-    List<Run> coordinators(Set<String> names, RunStore runs) {
+    /** A bundle's coordinators with these names, or all if there is no name. */
+    static List<Run> coordinators(String id, Set<String> names, RunStore runs) {
+        List<Member> members = of(id, runs).members();
         List<String> known = members.stream().map(Member::name).toList();
         names.stream().filter(name -> !known.contains(name)).findFirst().ifPresent(name -> {
             throw new LadleException(

@@ -4,7 +4,6 @@ import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.ladle.engine.error.Failures;
 import dev.ladle.engine.error.LadleException;
 import dev.ladle.engine.files.DefinitionFiles;
-import dev.ladle.engine.files.PathScope;
 import dev.ladle.engine.run.RunDescription;
 import dev.ladle.engine.run.StoredJson;
 import dev.ladle.engine.run.Submission;
@@ -15,7 +14,6 @@ import dev.ladle.metastore.runs.RunStore;
 import dev.ladle.schema.coordinator.Coordinator;
 import dev.ladle.schema.expression.EmptyPathSegmentCheck;
 import dev.ladle.schema.properties.DeclaredParameter;
-import dev.ladle.schema.properties.JobProperties;
 import dev.ladle.schema.time.TimeSettings;
 import dev.ladle.schema.xml.DefinitionException;
 import dev.ladle.schema.xml.DocumentKind;
@@ -54,12 +52,12 @@ record StoredCoordinator(
 
     /** Reads an application, and throws the first fault in its definition. */
     static StoredCoordinator read(Submission submission, Installation installation, SchemaValidator schemas) {
-        Path file = new Path(submission.definition());
+        Path file = submission.file();
         var anywhere = new DefinitionFiles(installation.files(submission.scope()));
         StoredFile definition = StoredFile.read(file, anywhere);
         Element root = schemas.read(definition.bytes(), definition.name(), DocumentKind.COORDINATOR);
         Map<String, String> defaults = anywhere.properties(new Path(file.getParent(), DEFAULTS));
-        Map<String, String> properties = properties(root, defaults, submission, Map.of());
+        Map<String, String> properties = submission.resolve(DeclaredParameter.allIn(root), defaults, Map.of());
         Settings settings = installation.settingsFor(file, properties);
         TimeSettings times = TimeSettings.of(settings::text);
         var files = new DefinitionFiles(installation.files(settings, submission.scope()));
@@ -87,23 +85,19 @@ record StoredCoordinator(
     Coordinator coordinator(Map<String, String> overrides) {
         Element root = definition.root();
         TimeSettings settings = TimeSettings.of(name -> Optional.ofNullable(times.get(name)));
-        return range.apply(Coordinator.of(
-                root, properties(root, defaults, submission, overrides), settings, (path, place) -> {
-                    StoredFile file = included.get(path);
-                    if (file == null) {
-                        throw new DefinitionException(place, "a rerun cannot change which files are included");
-                    }
-                    return file.root();
-                }));
+        Map<String, String> properties = submission.resolve(DeclaredParameter.allIn(root), defaults, overrides);
+        return range.apply(Coordinator.of(root, properties, settings, (path, place) -> {
+            StoredFile file = included.get(path);
+            if (file == null) {
+                throw new DefinitionException(place, "a rerun cannot change which files are included");
+            }
+            return file.root();
+        }));
     }
 
     /** See {@link EmptyPathSegmentCheck}. */
     Map<String, String> markedProperties(Map<String, String> overrides) {
-        return JobProperties.marked(
-                DeclaredParameter.allIn(definition.root()),
-                layers(defaults, submission, overrides),
-                submission.markedProperties(),
-                definition.name());
+        return submission.marked(DeclaredParameter.allIn(definition.root()), defaults, overrides);
     }
 
     StoredCoordinator with(MaterializationRange newRange) {
@@ -131,32 +125,8 @@ record StoredCoordinator(
                 definition.name(), definition.bytes(), coordinator(Map.of()).properties(), masker.conceal(secrets));
     }
 
-    Path file() {
-        return new Path(submission.definition());
-    }
-
-    PathScope scope() {
-        return submission.scope();
-    }
-
     @Override
     public String toString() {
         return submission.toString();
-    }
-
-    private static Map<String, String> properties(
-            Element root, Map<String, String> defaults, Submission submission, Map<String, String> overrides) {
-        return JobProperties.resolve(
-                DeclaredParameter.allIn(root),
-                layers(defaults, submission, overrides),
-                root.place().file());
-    }
-
-    private static List<Map<String, String>> layers(
-            Map<String, String> defaults, Submission submission, Map<String, String> overrides) {
-        Map<String, String> own = Map.of(
-                JobProperties.COORDINATOR_PATH,
-                new Path(submission.definition()).getParent().toString());
-        return List.of(own, defaults, submission.properties(), overrides);
     }
 }

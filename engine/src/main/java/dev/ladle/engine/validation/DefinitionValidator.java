@@ -86,11 +86,9 @@ public record DefinitionValidator(DefinitionService definitions, Map<String, Str
             if (!named && (kind == DocumentKind.OTHER || kind == DocumentKind.CONFIGURATION)) {
                 return Optional.empty();
             }
-            return Optional.of(new Verdict(
-                    file,
-                    findings(file, root, kind, propertiesFile).stream()
-                            .sorted(BY_PLACE)
-                            .toList()));
+            List<Finding> findings = findings(file, root, kind, propertiesFile);
+            return Optional.of(
+                    new Verdict(file, findings.stream().sorted(BY_PLACE).toList()));
         } catch (DefinitionException e) {
             return named || seemsOozies(file, bytes)
                     ? Optional.of(new Verdict(file, List.of(Finding.of(Problem.of(e)))))
@@ -114,12 +112,9 @@ public record DefinitionValidator(DefinitionService definitions, Map<String, Str
             Map<String, String> properties = JobProperties.merge(
                     List.of(definitions.supplied(), Files.exists(beside) ? properties(beside) : Map.of(), overrides));
             RunKind runKind = kind == DocumentKind.DATASETS ? RunKind.COORDINATOR : RunKind.valueOf(kind.name());
-            findings.addAll(definitions
-                    .supervisor()
-                    .driver(runKind)
-                    .check(
-                            root,
-                            new Submission(runKind, ScopedFiles.of(file).toString(), properties, definitions.scope())));
+            Submission submission =
+                    new Submission(runKind, ScopedFiles.of(file).toString(), properties, definitions.scope());
+            findings.addAll(definitions.supervisor().driver(runKind).check(root, submission));
         }
         return findings;
     }

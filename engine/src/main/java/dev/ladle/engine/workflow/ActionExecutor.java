@@ -19,6 +19,8 @@ import dev.ladle.engine.workplace.OpenWorkplace;
 import dev.ladle.engine.workplace.WorkScope;
 import dev.ladle.metastore.PrivateFiles;
 import dev.ladle.metastore.runs.AttemptStatus;
+import dev.ladle.metastore.runs.Run;
+import dev.ladle.schema.expression.ExpressionEvaluator;
 import dev.ladle.schema.workflow.WorkflowNode;
 import dev.ladle.schema.xml.Element;
 import java.io.IOException;
@@ -27,10 +29,9 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
-import java.util.function.Supplier;
 
 /** Sets up all that an action of one run needs, calls it, and cleans up after it. Any thread may use it. */
-record ActionExecutor(Installation installation, String runId, LoadedWorkflow workflow) {
+record ActionExecutor(Installation installation, Run run, LoadedWorkflow workflow) {
     ActionResult run(ResolvedAction action, AttemptHistory history, Monitor monitor, Cancellation cancellation) {
         ActionType type = installation.actionType(action.body());
         action.refuseWidenedDeletes(type, workflow);
@@ -38,24 +39,21 @@ record ActionExecutor(Installation installation, String runId, LoadedWorkflow wo
     }
 
     /** An action of a type that leaves no output is not even resolved: its files and values may be long gone. */
-    boolean outputIntact(
-            WorkflowNode.Action node, Supplier<ResolvedAction> action, AttemptHistory history, Monitor monitor) {
+    boolean outputIntact(WorkflowNode.Action node, AttemptHistory history, Monitor monitor) {
         ActionType type = installation.actionType(node.body());
-        String pass = runId + "@" + history.attempts().size();
+        String pass = run.id() + "@" + history.attempts().size();
         return type.outputCheck()
-                .map(check -> with(
-                        action.get(),
-                        type.needsFiles(),
-                        history,
-                        monitor,
-                        new Cancellation(),
-                        context -> check.test(context.inPass(pass))))
+                .map(check -> {
+                    Function<ActionContext, Boolean> intact = context -> check.test(context.inPass(pass));
+                    return with(
+                            resolve(node, history), type.needsFiles(), history, monitor, new Cancellation(), intact);
+                })
                 .orElse(true);
     }
 
     /** Ends what an attempt whose process died has left running on a cluster. */
-    void killLeftovers(ResolvedAction action, AttemptHistory history, Monitor monitor) {
-        with(action, false, history, monitor, new Cancellation(), context -> {
+    void killLeftovers(WorkflowNode.Action node, AttemptHistory history, Monitor monitor) {
+        with(resolve(node, history), false, history, monitor, new Cancellation(), context -> {
             context.workplace().tasks().killLeftovers();
             return true;
         });
@@ -64,6 +62,16 @@ record ActionExecutor(Installation installation, String runId, LoadedWorkflow wo
     /** Names the node's work, the same through all attempts and reruns. */
     String step(String node) {
         return workflow.stored().lineage().step() + "/" + node;
+    }
+
+    ExpressionEvaluator evaluator(AttemptHistory history) {
+        return new WorkflowFacts(
+                        run.id(), workflow.stored().name(), run.reruns(), workflow, history, installation.clock())
+                .evaluator();
+    }
+
+    private ResolvedAction resolve(WorkflowNode.Action node, AttemptHistory history) {
+        return ResolvedAction.of(node, workflow, evaluator(history));
     }
 
     private <T> T with(
@@ -78,7 +86,7 @@ record ActionExecutor(Installation installation, String runId, LoadedWorkflow wo
         Map<String, String> configuration = action.configuration(
                 workflow, new DefinitionFiles(files(workflow.settings().with(cluster))));
         Settings settings = workflow.settings().with(configuration).with(cluster);
-        Path directory = new RunFiles(installation.home()).workingDirectory(runId, node);
+        Path directory = new RunFiles(installation.home()).workingDirectory(run.id(), node);
         try {
             ActionFiles fetched = new ActionFiles(files(settings), workflow.directory(), directory);
             PrivateFiles.createDirectories(directory);
@@ -103,7 +111,7 @@ record ActionExecutor(Installation installation, String runId, LoadedWorkflow wo
         long successes = history.at(node)
                 .filter(attempt -> attempt.status() == AttemptStatus.OK)
                 .count();
-        return new Origin(runId, node, step(node), runId + "/" + node + "#" + (successes + 1));
+        return new Origin(run.id(), node, step(node), run.id() + "/" + node + "#" + (successes + 1));
     }
 
     private FileSystems files(Settings settings) {

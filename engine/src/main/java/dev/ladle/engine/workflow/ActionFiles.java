@@ -114,12 +114,7 @@ final class ActionFiles {
     private java.nio.file.Path onLocalDisk(Path source) throws IOException {
         return ScopedFiles.isLocal(source)
                 ? ScopedFiles.toLocal(source)
-                : copy(
-                        source,
-                        directory
-                                .resolve(DOWNLOADS)
-                                .resolve(Integer.toString(downloads++))
-                                .resolve(source.getName()));
+                : copy(source, directory.resolve(DOWNLOADS + "/" + downloads++).resolve(source.getName()));
     }
 
     private java.nio.file.Path copy(Path source, java.nio.file.Path target) throws IOException {
@@ -151,7 +146,7 @@ final class ActionFiles {
         }
     }
 
-    private static List<String> entries(String commaList) {
+    static List<String> entries(String commaList) {
         return Arrays.stream(commaList.split(",", -1))
                 .map(String::strip)
                 .filter(entry -> !entry.isEmpty())

@@ -53,23 +53,13 @@ final class AttemptHistory {
 
     /** The next attempt at a node, which is not yet part of this history. */
     NodeAttempt next(WorkflowNode node, Instant now) {
-        int number = Optional.ofNullable(latest.get(node.name()))
-                        .map(NodeAttempt::number)
-                        .orElse(0)
-                + 1;
+        int number = at(node.name()).mapToInt(NodeAttempt::number).max().orElse(0) + 1;
         int retries = current(node.name())
                 .map(last -> last.retries() + (last.status() == AttemptStatus.USER_RETRY ? 1 : 0))
                 .orElse(0);
+        String type = AttemptSteps.typeOf(node);
         return new NodeAttempt(
-                attempts.size(),
-                node.name(),
-                AttemptSteps.typeOf(node),
-                number,
-                retries,
-                false,
-                now,
-                Optional.empty(),
-                Optional.empty());
+                attempts.size(), node.name(), type, number, retries, false, now, Optional.empty(), Optional.empty());
     }
 
     /** This history with a new attempt, or with the new state of one in it. */

@@ -9,10 +9,10 @@ import dev.ladle.engine.settings.Settings;
 import dev.ladle.engine.workplace.Installation;
 import dev.ladle.schema.expression.EmptyPathSegmentCheck;
 import dev.ladle.schema.expression.ExpressionEvaluator;
-import dev.ladle.schema.properties.JobProperties;
 import dev.ladle.schema.time.ProcessingZone;
 import dev.ladle.schema.time.Sla;
 import dev.ladle.schema.workflow.Workflow;
+import dev.ladle.schema.workflow.WorkflowExpressions;
 import dev.ladle.schema.xml.Element;
 import java.util.HashMap;
 import java.util.Map;
@@ -35,10 +35,9 @@ record LoadedWorkflow(
 
     static LoadedWorkflow of(StoredWorkflow stored, Workflow graph, Installation installation) {
         Submission submission = stored.submission();
-        Path file = new Path(submission.definition());
 
-        Map<String, String> properties = JobProperties.resolve(graph.parameters(), stored.layers(), stored.shownFile());
-        Settings settings = installation.settingsFor(file, properties);
+        Map<String, String> properties = submission.resolve(graph.parameters(), stored.defaults(), Map.of());
+        Settings settings = installation.settingsFor(submission.file(), properties);
         SecretMasker masker = new SecretMasker();
         stored.lineage().secrets().forEach(masker::conceal);
         masker.concealIn(properties);
@@ -48,12 +47,11 @@ record LoadedWorkflow(
 
     /** See {@link EmptyPathSegmentCheck}. */
     Map<String, String> markedProperties() {
-        return JobProperties.marked(
-                graph.parameters(), stored.layers(), stored.submission().markedProperties(), stored.shownFile());
+        return stored.submission().marked(graph.parameters(), stored.defaults(), Map.of());
     }
 
     Path directory() {
-        return new Path(stored.submission().definition()).getParent();
+        return stored.submission().file().getParent();
     }
 
     PathScope scope() {
@@ -83,6 +81,11 @@ record LoadedWorkflow(
         return graph.global()
                 .map(global -> stored.lineage().global().under(SharedActionElements.in(evaluator.resolve(global))))
                 .orElse(stored.lineage().global());
+    }
+
+    /** An evaluator that leaves as they are the expressions whose value only a run knows. */
+    ExpressionEvaluator beforeRun() {
+        return WorkflowExpressions.beforeRun(properties).lenient();
     }
 
     /** The deadlines by node, the workflow's own under the empty name. */

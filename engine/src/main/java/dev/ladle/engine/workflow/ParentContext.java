@@ -13,18 +13,16 @@ import java.util.stream.Stream;
  */
 record ParentContext(String step, List<String> callers, SharedActionElements global, List<String> secrets) {
     /** For a workflow that no run has started, until it has its id. */
-    static final ParentContext NONE = first("");
+    static final ParentContext NONE = new ParentContext("", List.of(), SharedActionElements.NONE, List.of());
 
-    static ParentContext first(String step) {
-        return new ParentContext(step, List.of(), SharedActionElements.NONE, List.of());
+    ParentContext at(String newStep) {
+        return new ParentContext(newStep, callers, global, secrets);
     }
 
     ParentContext knowing(List<String> moreSecrets) {
-        return new ParentContext(
-                step,
-                callers,
-                global,
-                Stream.concat(secrets.stream(), moreSecrets.stream()).distinct().toList());
+        List<String> all =
+                Stream.concat(secrets.stream(), moreSecrets.stream()).distinct().toList();
+        return new ParentContext(step, callers, global, all);
     }
 
     @Override

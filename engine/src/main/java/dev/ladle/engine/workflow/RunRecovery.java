@@ -7,7 +7,6 @@ import dev.ladle.engine.task.Monitor;
 import dev.ladle.metastore.runs.AttemptOutcome;
 import dev.ladle.metastore.runs.AttemptStatus;
 import dev.ladle.metastore.runs.NodeAttempt;
-import dev.ladle.metastore.runs.Run;
 import dev.ladle.schema.workflow.Workflow;
 import dev.ladle.schema.workflow.WorkflowNode;
 import dev.ladle.schema.xml.DefinitionException;
@@ -19,12 +18,11 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
-import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Repairs the state of a run that continues after a crash, a suspension, the wait for a retry, or a rerun. */
-record RunRecovery(ActionExecutor executor, Run run, SubWorkflows subWorkflows, RunListener listener) {
-    private static final Logger LOG = LoggerFactory.getLogger(RunRecovery.class);
+record RunRecovery(ActionExecutor executor, SubWorkflows subWorkflows, RunListener listener) {
+
     private static final AttemptOutcome.Failure LOST =
             new AttemptOutcome.Failure("LOST", "the process that ran it died");
 
@@ -54,10 +52,12 @@ record RunRecovery(ActionExecutor executor, Run run, SubWorkflows subWorkflows, 
             vanished(history);
         } catch (LadleException | DefinitionException | UncheckedIOException e) {
             // A rerun looks again, and stops if it cannot tell.
-            LOG.debug(
-                    "Cannot look at the output of run {}: {}",
-                    run.id(),
-                    executor.workflow().masker().mask(Failures.message(e)));
+            String cause = executor.workflow().masker().mask(Failures.message(e));
+            LoggerFactory.getLogger(RunRecovery.class)
+                    .debug(
+                            "Cannot look at the output of run {}: {}",
+                            executor.run().id(),
+                            cause);
         }
     }
 
@@ -75,7 +75,7 @@ record RunRecovery(ActionExecutor executor, Run run, SubWorkflows subWorkflows, 
                     .map(child -> subWorkflows.vanishedIn(child, listener).isEmpty())
                     .orElse(true);
         }
-        return executor.outputIntact(action, () -> resolve(action, history), history, monitor(action));
+        return executor.outputIntact(action, history, monitor(action));
     }
 
     private boolean leadsToUnfinishedWork(WorkflowNode.Action action, AttemptHistory history) {
@@ -100,7 +100,7 @@ record RunRecovery(ActionExecutor executor, Run run, SubWorkflows subWorkflows, 
     private void killLeftovers(WorkflowNode.Action action, AttemptHistory history) {
         if (!SubWorkflows.runs(action)) {
             try {
-                executor.killLeftovers(resolve(action, history), history, monitor(action));
+                executor.killLeftovers(action, history, monitor(action));
             } catch (LadleException | DefinitionException | UncheckedIOException e) {
                 // The action's next attempt tries again, and a kill must work while the cluster is down.
                 monitor(action).warn("cannot look for work that it left running: " + Failures.message(e));
@@ -108,21 +108,9 @@ record RunRecovery(ActionExecutor executor, Run run, SubWorkflows subWorkflows, 
         }
     }
 
-    private ResolvedAction resolve(WorkflowNode.Action action, AttemptHistory history) {
-        return ResolvedAction.of(
-                action,
-                executor.workflow(),
-                WorkflowFacts.of(
-                                run,
-                                executor.workflow(),
-                                history,
-                                executor.installation().clock())
-                        .evaluator());
-    }
-
     private Monitor monitor(WorkflowNode.Action action) {
         return Monitor.ofLines(line -> listener.logged(
-                run.id(), action.name(), executor.workflow().masker().mask(line)));
+                executor.run().id(), action.name(), executor.workflow().masker().mask(line)));
     }
 
     private Workflow graph() {

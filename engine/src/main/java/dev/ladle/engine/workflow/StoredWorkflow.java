@@ -1,11 +1,9 @@
 package dev.ladle.engine.workflow;
 
 import dev.ladle.engine.files.DefinitionFiles;
-import dev.ladle.engine.files.ScopedFiles;
 import dev.ladle.engine.run.StoredJson;
 import dev.ladle.engine.run.Submission;
 import dev.ladle.metastore.runs.RunStore;
-import dev.ladle.schema.properties.JobProperties;
 import dev.ladle.schema.workflow.Workflow;
 import dev.ladle.schema.xml.XmlReader;
 import java.util.List;
@@ -44,31 +42,15 @@ record StoredWorkflow(
     }
 
     static StoredWorkflow read(Submission submission, ParentContext lineage, DefinitionFiles files) {
-        Path file = new Path(submission.definition());
-        return new StoredWorkflow(
-                submission,
-                "",
-                files.read(file),
-                files.properties(new Path(file.getParent(), DEFAULTS)),
-                lineage,
-                Map.of(),
-                List.of());
-    }
-
-    /** How messages name the definition. */
-    String shownFile() {
-        return ScopedFiles.shown(new Path(submission.definition()));
-    }
-
-    /** The layers of its properties, weakest first. */
-    List<Map<String, String>> layers() {
-        String directory = new Path(submission.definition()).getParent().toString();
-        return List.of(Map.of(JobProperties.WORKFLOW_PATH, directory), defaults, submission.properties());
+        byte[] xml = files.read(submission.file());
+        Map<String, String> defaults =
+                files.properties(new Path(submission.file().getParent(), DEFAULTS));
+        return new StoredWorkflow(submission, "", xml, defaults, lineage, Map.of(), List.of());
     }
 
     /** The graph, without any check. */
     Workflow parse() {
-        return Workflow.of(XmlReader.read(xml, shownFile()));
+        return Workflow.of(XmlReader.read(xml, submission.shownFile()));
     }
 
     /** The lineage of a workflow that this one calls. */
@@ -81,12 +63,13 @@ record StoredWorkflow(
                 secrets);
     }
 
-    StoredWorkflow with(String newName, ParentContext newLineage, Map<String, Integer> newRedoneFrom) {
-        return new StoredWorkflow(submission, newName, xml, defaults, newLineage, newRedoneFrom, earlierValues);
+    StoredWorkflow with(String newName, ParentContext newLineage) {
+        return new StoredWorkflow(submission, newName, xml, defaults, newLineage, redoneFrom, earlierValues);
     }
 
-    StoredWorkflow withEarlierValues(List<String> values) {
-        return new StoredWorkflow(submission, name, xml, defaults, lineage, redoneFrom, values);
+    /** This definition, as it takes the place of an earlier one at a rerun. */
+    StoredWorkflow replacing(StoredWorkflow earlier, Map<String, Integer> redone, List<String> hidden) {
+        return new StoredWorkflow(submission, earlier.name, xml, defaults, lineage, redone, hidden);
     }
 
     @Override

@@ -72,21 +72,16 @@ final class SubWorkflows {
             Monitor monitor,
             Cancellation cancellation,
             RunListener listener) {
-        Submission submission = submission(parent.workflow(), action.body(), action.markedBody(parent.workflow()));
-        ParentContext lineage = parent.workflow()
-                .stored()
-                .below(
-                        parent.step(action.node().name()),
-                        propagates(action.body())
-                                ? parent.workflow().global(action.evaluator())
-                                : SharedActionElements.NONE,
-                        parent.workflow().masker().secrets());
-        Call call = new Call(parent, action.node().name(), submission, lineage);
+        LoadedWorkflow workflow = parent.workflow();
+        String node = action.node().name();
+        Submission submission = submission(workflow, action.body(), action.markedBody(workflow));
+        SharedActionElements global =
+                propagates(action.body()) ? workflow.global(action.evaluator()) : SharedActionElements.NONE;
+        ParentContext lineage = workflow.stored()
+                .below(parent.step(node), global, workflow.masker().secrets());
+        Call call = new Call(parent, node, submission, lineage);
         Run child = withinRecursionLimits(
-                lineage,
-                submission.definition(),
-                action.body().place(),
-                () -> drive(call, history, monitor, cancellation, listener));
+                call, action.body().place(), () -> drive(call, history, monitor, cancellation, listener));
         if (!child.status().ended()) {
             throw new LadleException("sub-workflow " + child.id() + " was interrupted because Ladle was stopped");
         }
@@ -128,7 +123,8 @@ final class SubWorkflows {
                 linked.filter(attempt -> attempt.position() < redoneFrom).isPresent();
 
         Optional<Supplier<Run>> start = earlier.isEmpty()
-                ? Optional.of(driver.prepare(submission, Optional.of(parent.runId()), call.lineage()))
+                ? Optional.of(
+                        driver.prepare(submission, Optional.of(parent.run().id()), call.lineage()))
                 : again(earlier.get(), call, whole, listener);
         Run child = parent.installation().metastore().transaction(handle -> {
             Run started = start.map(Supplier::get).or(() -> earlier).orElseThrow();
@@ -174,7 +170,7 @@ final class SubWorkflows {
         properties.putAll(PropertyFiles.configurationIn(body));
         DefinitionFiles files = new DefinitionFiles(parent.files());
         Path definition = files.definitionAt(
-                files.resolve(parent.directory(), body.requiredChild("app-path").text()), "workflow.xml");
+                parent.directory(), body.requiredChild("app-path").text(), "workflow.xml");
         Map<String, String> marked = new HashMap<>(parent.markedProperties());
         marked.putAll(PropertyFiles.configurationIn(markedBody));
         return new Submission(RunKind.WORKFLOW, definition.toString(), properties, parent.scope(), marked);
@@ -187,17 +183,19 @@ final class SubWorkflows {
     private record Call(ActionExecutor parent, String node, Submission submission, ParentContext lineage) {}
 
     /** Stops workflows that call themselves without end. */
-    private Run withinRecursionLimits(ParentContext lineage, String definition, Place place, Supplier<Run> call) {
+    private Run withinRecursionLimits(Call call, Place place, Supplier<Run> work) {
+        ParentContext lineage = call.lineage();
         String outermost = lineage.step().substring(0, lineage.step().indexOf('/'));
         AtomicInteger own = new AtomicInteger();
         AtomicInteger count = calls.computeIfAbsent(outermost, step -> own);
         try {
             if (lineage.callers().size() > MAX_DEPTH
-                    || (lineage.callers().contains(definition) && count.incrementAndGet() > MAX_CALLS)) {
+                    || (lineage.callers().contains(call.submission().definition())
+                            && count.incrementAndGet() > MAX_CALLS)) {
                 throw new LadleException(place + ": sub-workflows may nest " + MAX_DEPTH
                         + " deep, and a workflow may call itself " + MAX_CALLS + " times in all");
             }
-            return call.get();
+            return work.get();
         } finally {
             calls.remove(outermost, own);
         }

@@ -6,7 +6,6 @@ import static dev.ladle.engine.run.Rerun.SKIP;
 import dev.ladle.engine.action.Finding;
 import dev.ladle.engine.error.LadleException;
 import dev.ladle.engine.run.DryRun;
-import dev.ladle.engine.run.ParentRun;
 import dev.ladle.engine.run.Plan;
 import dev.ladle.engine.run.Rerun;
 import dev.ladle.engine.run.RunDescription;
@@ -28,12 +27,10 @@ import dev.ladle.metastore.runs.RunStore;
 import dev.ladle.schema.expression.ExpressionEvaluator;
 import dev.ladle.schema.properties.JobProperties;
 import dev.ladle.schema.workflow.Workflow;
-import dev.ladle.schema.workflow.WorkflowExpressions;
 import dev.ladle.schema.workflow.WorkflowGraphValidator;
 import dev.ladle.schema.workflow.WorkflowNode;
 import dev.ladle.schema.xml.Element;
 import dev.ladle.schema.xml.SchemaValidator;
-import java.util.Arrays;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -41,6 +38,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 
@@ -61,12 +59,19 @@ public final class WorkflowDriver implements RunDriver {
     }
 
     @Override
-    public Supplier<Run> prepare(Submission submission, Optional<ParentRun> parent) {
+    public Supplier<Run> prepare(Submission submission) {
+        return prepare(submission, Optional.empty(), ParentContext.NONE);
+    }
+
+    /**
+     * As {@link #prepare}, for the workflow of a coordinator's instance.
+     *
+     * @param step names the instance, the same through all its reruns, such as {@code ID@7}
+     * @param secrets the parent's passwords, which the workflow may get under names that do not mark them as secret
+     */
+    public Supplier<Run> prepareChild(Submission submission, String parentId, String step, List<String> secrets) {
         return prepare(
-                submission,
-                parent.map(ParentRun::runId),
-                parent.map(above -> ParentContext.first(above.step()).knowing(above.secrets()))
-                        .orElse(ParentContext.NONE));
+                submission, Optional.of(parentId), ParentContext.NONE.at(step).knowing(secrets));
     }
 
     /** The definition that a run last started with. */
@@ -75,27 +80,37 @@ public final class WorkflowDriver implements RunDriver {
     }
 
     /**
-     * Makes the checks of {@link #prepare}, and returns the properties' values that it or a sub-workflow uses as
-     * passwords.
+     * The properties' values that a workflow or its sub-workflows use as passwords.
+     *
+     * @param mustRun whether to make all the checks of {@link #prepare}, or only those of {@link #plan}
      */
-    public List<String> passwordsAmong(Submission submission) {
-        LoadedWorkflow workflow = loader.readRunnable(submission, ParentContext.NONE);
+    public List<String> passwordsAmong(Submission submission, boolean mustRun) {
+        LoadedWorkflow workflow =
+                mustRun ? loader.readRunnable(submission, ParentContext.NONE) : readForPlan(submission);
         return maskerOf(workflow).secretsAmong(submission.properties().values());
     }
 
     Supplier<Run> prepare(Submission submission, Optional<String> parentId, ParentContext lineage) {
         LoadedWorkflow workflow = loader.readRunnable(submission, lineage);
         // Only one transaction runs at a time, so all that does not depend on the run's id is done before it.
-        Optional<Entry> early = nameBeforeRun(workflow)
+        Optional<Function<String, Run>> early = nameBeforeRun(workflow)
                 .filter(name -> parentId.isPresent())
-                .map(name -> Entry.of(workflow, name, lineage.step()));
+                .map(name -> creation(workflow, name, lineage.step(), parentId));
         return () -> installation.metastore().transaction(handle -> {
             String id = runs.newId(RunKind.WORKFLOW);
-            Entry entry = early.orElseGet(
-                    () -> Entry.of(workflow, nameOf(workflow, id), parentId.isPresent() ? lineage.step() : id));
-            return runs.create(
-                    id, RunKind.WORKFLOW, entry.shownName(), submission.scope().user(), parentId, entry.definition());
+            String step = parentId.isPresent() ? lineage.step() : id;
+            return early.orElseGet(() -> creation(workflow, nameOf(workflow, id), step, parentId))
+                    .apply(id);
         });
+    }
+
+    /** Returns a function that stores a new run, given its id. */
+    private Function<String, Run> creation(LoadedWorkflow workflow, String name, String step, Optional<String> parent) {
+        String shownName = workflow.masker().mask(name);
+        String definition = StoredJson.write(
+                workflow.stored().with(name, workflow.stored().lineage().at(step)));
+        return id ->
+                runs.create(id, RunKind.WORKFLOW, shownName, workflow.scope().user(), parent, definition);
     }
 
     @Override
@@ -133,11 +148,7 @@ public final class WorkflowDriver implements RunDriver {
             choice.chosen()
                     .forEach(node -> redoneFrom.put(node, history.attempts().size()));
             List<String> earlierValues = maskerOf(loader.load(earlier)).restrictedValues();
-            runs.redefine(
-                    run.id(),
-                    StoredJson.write(workflow.stored()
-                            .with(earlier.name(), workflow.stored().lineage(), redoneFrom)
-                            .withEarlierValues(earlierValues)));
+            runs.redefine(run.id(), StoredJson.write(workflow.stored().replacing(earlier, redoneFrom, earlierValues)));
             return runs.get(run.id());
         });
     }
@@ -148,14 +159,15 @@ public final class WorkflowDriver implements RunDriver {
         State state = installation
                 .metastore()
                 .transaction(handle -> new State(runs.owned(id), runs.definition(id), attempts.of(id)));
-        ActionExecutor executor = executor(id, StoredJson.read(state.definition(), StoredWorkflow.class));
-        new WorkflowRun(executor, state.run(), runs, subWorkflows, wakeup, listener)
-                .drive(new AttemptHistory(state.attempts()));
+        ActionExecutor executor = executor(state.run(), StoredJson.read(state.definition(), StoredWorkflow.class));
+        new WorkflowRun(executor, new AttemptHistory(state.attempts()), runs, subWorkflows, wakeup, listener).drive();
     }
 
     @Override
     public Plan plan(Submission submission) {
-        return new WorkflowPlanner(installation, loader.read(submission, ParentContext.NONE)).plan();
+        LoadedWorkflow workflow = readForPlan(submission);
+        maskerOf(workflow).secretsAmong(workflow.properties().values()).forEach(workflow.masker()::conceal);
+        return new WorkflowPlanner(installation, workflow).plan();
     }
 
     @Override
@@ -184,23 +196,29 @@ public final class WorkflowDriver implements RunDriver {
         // Callers and sub-workflows hand values to each other, so any of them may be the one that uses a password.
         teachTree(masker, outermost(run).id());
         return RunDescription.of(
-                        stored.shownFile(), stored.xml(), loader.load(stored).properties(), masker)
+                        stored.submission().shownFile(),
+                        stored.xml(),
+                        loader.load(stored).properties(),
+                        masker)
                 .with(run.parentId().map(any -> stored.lineage().step()), Optional.empty());
     }
 
     List<String> vanishedIn(Run run, RunListener listener) {
-        return new RunRecovery(executor(run.id(), StoredWorkflow.of(run.id(), runs)), run, subWorkflows, listener)
+        return new RunRecovery(executor(run, StoredWorkflow.of(run.id(), runs)), subWorkflows, listener)
                 .vanished(new AttemptHistory(attempts.of(run.id())), action -> true);
     }
 
-    private ActionExecutor executor(String id, StoredWorkflow stored) {
-        return new ActionExecutor(installation, id, loader.load(stored));
+    private ActionExecutor executor(Run run, StoredWorkflow stored) {
+        return new ActionExecutor(installation, run, loader.load(stored));
+    }
+
+    private LoadedWorkflow readForPlan(Submission submission) {
+        return loader.withSubWorkflowSecrets(loader.read(submission, ParentContext.NONE));
     }
 
     /** Also resolves the deadlines, which like the name must have their values at submission. */
     private String nameOf(LoadedWorkflow workflow, String id) {
-        ExpressionEvaluator evaluator =
-                new WorkflowFacts(id, "", 0, workflow, AttemptHistory.EMPTY, installation.clock()).evaluator();
+        ExpressionEvaluator evaluator = WorkflowFacts.atStart(id, workflow, installation.clock());
         workflow.deadlines(evaluator);
         return evaluator.evaluate(workflow.graph().name(), workflow.graph().place());
     }
@@ -210,26 +228,9 @@ public final class WorkflowDriver implements RunDriver {
         Workflow graph = workflow.graph();
         boolean hasDeadlines = graph.sla().isPresent()
                 || graph.actions().stream().anyMatch(action -> action.sla().isPresent());
-        String name = graph.name().contains("${")
-                ? WorkflowExpressions.beforeRun(workflow.properties()).lenient().evaluate(graph.name(), graph.place())
-                : graph.name();
+        String name =
+                graph.name().contains("${") ? workflow.beforeRun().evaluate(graph.name(), graph.place()) : graph.name();
         return Optional.of(name).filter(known -> !hasDeadlines && !known.contains("${"));
-    }
-
-    /** What the metastore keeps of a new run. */
-    private record Entry(String shownName, String definition) {
-        static Entry of(LoadedWorkflow workflow, String name, String step) {
-            ParentContext known = workflow.stored().lineage();
-            ParentContext lineage = new ParentContext(step, known.callers(), known.global(), known.secrets());
-            return new Entry(
-                    workflow.masker().mask(name),
-                    StoredJson.write(workflow.stored().with(name, lineage, Map.of())));
-        }
-
-        @Override
-        public String toString() {
-            return shownName;
-        }
     }
 
     /** Knows the passwords of a workflow, but not those that its actions produce. */
@@ -338,11 +339,8 @@ public final class WorkflowDriver implements RunDriver {
             if (rerun.properties().containsKey(SKIP) && JobProperties.isTrue(rerun.properties(), FAILED_ONLY, false)) {
                 throw new LadleException("give either " + FAILED_ONLY + " or " + SKIP + ", not both");
             }
-            Set<String> skipped = Arrays.stream(
-                            rerun.properties().getOrDefault(SKIP, "").split(",", -1))
-                    .map(String::strip)
-                    .filter(node -> !node.isEmpty())
-                    .collect(Collectors.toSet());
+            Set<String> skipped =
+                    new HashSet<>(ActionFiles.entries(rerun.properties().getOrDefault(SKIP, "")));
             for (String node : skipped) {
                 if (history.current(node).flatMap(NodeAttempt::transition).isEmpty()) {
                     throw new LadleException(

@@ -6,7 +6,6 @@ import dev.ladle.engine.files.FileSystems;
 import dev.ladle.metastore.runs.AttemptOutcome;
 import dev.ladle.metastore.runs.AttemptStatus;
 import dev.ladle.metastore.runs.NodeAttempt;
-import dev.ladle.metastore.runs.Run;
 import dev.ladle.schema.expression.ExpressionEvaluator;
 import dev.ladle.schema.workflow.FileFacts;
 import dev.ladle.schema.workflow.RunFacts;
@@ -22,8 +21,10 @@ import org.apache.hadoop.fs.Path;
 /** Answers the {@code wf:} functions from a run's history. */
 record WorkflowFacts(String id, String name, int run, LoadedWorkflow workflow, AttemptHistory history, Clock clock)
         implements RunFacts {
-    static WorkflowFacts of(Run run, LoadedWorkflow workflow, AttemptHistory history, Clock clock) {
-        return new WorkflowFacts(run.id(), workflow.stored().name(), run.reruns(), workflow, history, clock);
+
+    /** The evaluator of a run that has taken no step yet. */
+    static ExpressionEvaluator atStart(String id, LoadedWorkflow workflow, Clock clock) {
+        return new WorkflowFacts(id, "", 0, workflow, AttemptHistory.EMPTY, clock).evaluator();
     }
 
     ExpressionEvaluator evaluator() {
@@ -48,12 +49,11 @@ record WorkflowFacts(String id, String name, int run, LoadedWorkflow workflow, A
                 .map(attempt -> {
                     ActionResult result = AttemptSteps.resultOf(attempt);
                     workflow.masker().concealIn(result.data());
+                    Optional<AttemptOutcome.Failure> failure = attempt.failure();
                     return new NodeFacts(
                             attempt.transition().orElse(""),
-                            attempt.failure().map(AttemptOutcome.Failure::code).orElse(""),
-                            attempt.failure()
-                                    .map(AttemptOutcome.Failure::message)
-                                    .orElse(""),
+                            failure.map(AttemptOutcome.Failure::code).orElse(""),
+                            failure.map(AttemptOutcome.Failure::message).orElse(""),
                             result.data(),
                             result.counters(),
                             attempt.externalId().orElse(""),
@@ -63,8 +63,7 @@ record WorkflowFacts(String id, String name, int run, LoadedWorkflow workflow, A
     }
 
     private String resourceManager(String node) {
-        ExpressionEvaluator known =
-                WorkflowExpressions.beforeRun(workflow.properties()).lenient();
+        ExpressionEvaluator known = workflow.beforeRun();
         return workflow.graph().nodes().get(node) instanceof WorkflowNode.Action action
                 ? workflow.global(known)
                         .under(SharedActionElements.in(known.resolve(action.body())))

@@ -51,7 +51,7 @@ final class WorkflowLoader {
         StoredWorkflow stored =
                 StoredWorkflow.read(submission, lineage, new DefinitionFiles(installation.files(submission.scope())));
         Workflow graph = known(stored)
-                .orElseGet(() -> keep(source(stored), Workflow.read(stored.xml(), stored.shownFile(), schemas)));
+                .orElseGet(() -> keep(source(stored), Workflow.read(stored.xml(), submission.shownFile(), schemas)));
         LoadedWorkflow workflow = LoadedWorkflow.of(stored, graph, installation);
         if (ForkJoinValidator.enabled(workflow.properties())) {
             Problem.requireNoErrors(ForkJoinValidator.check(workflow.graph()));
@@ -72,8 +72,15 @@ final class WorkflowLoader {
         }
         workflow.mostAtOnce();
         workflow.mostLogMegabytes();
+        return withSubWorkflowSecrets(workflow);
+    }
+
+    LoadedWorkflow withSubWorkflowSecrets(LoadedWorkflow workflow) {
+        StoredWorkflow stored = workflow.stored();
         List<String> secrets = new SubWorkflowSecrets().of(workflow);
-        return secrets.isEmpty() ? workflow : load(workflow.stored().with("", lineage.knowing(secrets), Map.of()));
+        return secrets.isEmpty()
+                ? workflow
+                : load(stored.with("", stored.lineage().knowing(secrets)));
     }
 
     private synchronized Optional<Workflow> known(StoredWorkflow workflow) {
@@ -91,7 +98,7 @@ final class WorkflowLoader {
     }
 
     private static Source source(StoredWorkflow workflow) {
-        return new Source(workflow.shownFile(), ByteBuffer.wrap(workflow.xml()));
+        return new Source(workflow.submission().shownFile(), ByteBuffer.wrap(workflow.xml()));
     }
 
     /**
@@ -124,10 +131,8 @@ final class WorkflowLoader {
         }
 
         private void visit(LoadedWorkflow caller, WorkflowNode.Action action) {
-            ExpressionEvaluator evaluator = new WorkflowFacts(
-                            "", "", 0, caller, AttemptHistory.EMPTY, installation.clock())
-                    .evaluator()
-                    .lenient();
+            ExpressionEvaluator evaluator =
+                    WorkflowFacts.atStart("", caller, installation.clock()).lenient();
             Element body = evaluator.resolve(action.body());
             Submission submission = SubWorkflows.submission(caller, body, body);
             ParentContext lineage = caller.stored().below("", SharedActionElements.NONE, List.of());

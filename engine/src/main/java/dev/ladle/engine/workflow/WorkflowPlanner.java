@@ -8,7 +8,6 @@ import dev.ladle.engine.workplace.UserJarLoaders;
 import dev.ladle.metastore.runs.RunKind;
 import dev.ladle.schema.expression.ExpressionEvaluator;
 import dev.ladle.schema.workflow.Workflow;
-import dev.ladle.schema.workflow.WorkflowExpressions;
 import dev.ladle.schema.workflow.WorkflowGraphValidator;
 import dev.ladle.schema.workflow.WorkflowNode;
 import dev.ladle.schema.xml.Element;
@@ -19,8 +18,7 @@ import java.util.Locale;
 /** Says what a workflow would do. Expressions whose value only a run knows stay as they are written. */
 record WorkflowPlanner(Installation installation, LoadedWorkflow workflow) {
     Plan plan() {
-        ExpressionEvaluator evaluator =
-                WorkflowExpressions.beforeRun(workflow.properties()).lenient();
+        ExpressionEvaluator evaluator = workflow.beforeRun();
         Workflow graph = workflow.graph();
         List<Plan.Node> unmasked = WorkflowGraphValidator.from(graph, WorkflowNode.Start.NAME).stream()
                 .map(graph::node)

@@ -1,5 +1,7 @@
 package dev.ladle.engine.workflow;
 
+import static dev.ladle.engine.run.RunSupervisor.proceeds;
+
 import dev.ladle.engine.action.ActionException;
 import dev.ladle.engine.action.ActionResult;
 import dev.ladle.engine.error.Failures;
@@ -18,7 +20,6 @@ import dev.ladle.metastore.runs.NodeAttempt;
 import dev.ladle.metastore.runs.Run;
 import dev.ladle.metastore.runs.RunStatus;
 import dev.ladle.metastore.runs.RunStore;
-import dev.ladle.schema.expression.ExpressionEvaluator;
 import dev.ladle.schema.time.Sla;
 import dev.ladle.schema.xml.DefinitionException;
 import java.io.UncheckedIOException;
@@ -53,33 +54,42 @@ final class WorkflowRun {
     private final Clock clock;
     private final List<RunningAttempt> running = new ArrayList<>();
 
-    private AttemptHistory stored = AttemptHistory.EMPTY;
+    private final SlaMonitor slaMonitor;
+
+    /** The {@code <sla:info>} of each action, and the workflow's own under the empty name. */
+    private final Map<String, Sla> slas;
+
+    private AttemptHistory stored;
 
     WorkflowRun(
             ActionExecutor executor,
-            Run run,
+            AttemptHistory stored,
             RunStore runs,
             SubWorkflows subWorkflows,
             WakeUpSignal wakeup,
             RunListener listener) {
         this.executor = executor;
-        this.run = run;
+        this.run = executor.run();
         this.runs = runs;
         this.attempts = new AttemptStore(executor.installation().metastore());
         this.subWorkflows = subWorkflows;
-        this.recovery = new RunRecovery(executor, run, subWorkflows, listener);
+        this.recovery = new RunRecovery(executor, subWorkflows, listener);
         this.wakeup = wakeup;
         this.listener = listener;
         this.clock = executor.installation().clock();
+        this.stored = stored;
+        LoadedWorkflow workflow = executor.workflow();
+        this.slas = workflow.deadlines(executor.evaluator(stored));
+        this.slaMonitor =
+                new SlaMonitor(executor.installation(), run.id(), workflow.settings(), workflow.scope(), listener);
     }
 
-    void drive(AttemptHistory before) {
+    void drive() {
         RunFiles files = new RunFiles(executor.installation().home());
         files.deleteWork(run.id());
-        stored = before;
-        WorkflowSlas deadlines = new WorkflowSlas();
+
         try {
-            Optional<WorkflowOutcome> reached = runToEnding(deadlines);
+            Optional<WorkflowOutcome> reached = runToEnding();
             if (reached.isEmpty() && runs.served(run.id())) {
                 // It stays unfinished, and the next server repeats the actions that are cut short here.
                 running.forEach(RunningAttempt::interrupt);
@@ -97,7 +107,7 @@ final class WorkflowRun {
                     && !runs.get(run.id()).killRequested()) {
                 recovery.noteOutputState(stored);
             }
-            deadlines.check(stored, Optional.of(ending));
+            checkSlas(Optional.of(ending));
             runs.end(run.id(), ending.status(), ending.error());
         } finally {
             // Actions still run here only after a metastore fault. Another process may resume the run, so stop them.
@@ -107,13 +117,13 @@ final class WorkflowRun {
     }
 
     /** Empty if the engine closes first. */
-    private Optional<WorkflowOutcome> runToEnding(WorkflowSlas deadlines) {
+    private Optional<WorkflowOutcome> runToEnding() {
         storeIfChanged(recovery.withoutLostAttempts(stored));
         Run state = run;
         while (!state.killRequested() && !wakeup.closing()) {
             boolean afterBreak = running.isEmpty();
-            AttemptHistory known =
-                    withEnded(running.stream().filter(RunningAttempt::done).toList());
+            AttemptHistory known = withEnded(
+                    running.stream().filter(attempt -> attempt.ended.isDone()).toList());
             SchedulingDecision decision = proceeds(state) ? decide(known, afterBreak) : SchedulingDecision.none(known);
             // After a break, the decision may have superseded stored attempts whose output is gone.
             AttemptHistory halted = afterBreak ? stored : known;
@@ -124,12 +134,12 @@ final class WorkflowRun {
                 if (decision.ending().isPresent()) {
                     return decision.ending();
                 }
-                decision.launches().forEach(this::start);
+                decision.launches().forEach(launch -> running.add(new RunningAttempt(launch).start()));
             }
             if (state.status() != before) {
                 listener.logged(run.id(), "", state.status() == RunStatus.SUSPENDED ? "suspended" : "resumed");
             } else if (!state.killRequested()) {
-                sleep(decision.nextRetry(), deadlines.check(stored, Optional.empty()));
+                sleep(decision.nextRetry(), checkSlas(Optional.empty()));
             }
         }
         return state.killRequested() ? Optional.of(WorkflowOutcome.killed("killed on request")) : Optional.empty();
@@ -137,7 +147,7 @@ final class WorkflowRun {
 
     private SchedulingDecision decide(AttemptHistory known, boolean afterBreak) {
         SchedulingDecision decision =
-                SchedulingDecision.from(known, executor.workflow(), this::evaluator, clock.instant());
+                SchedulingDecision.from(known, executor.workflow(), executor::evaluator, clock.instant());
         if (!afterBreak || decision.history().equals(known)) {
             return decision;
         }
@@ -158,7 +168,7 @@ final class WorkflowRun {
             attempts.supersede(run.id(), node);
         }
         stored = new AttemptHistory(attempts.of(run.id()));
-        return SchedulingDecision.from(stored, executor.workflow(), this::evaluator, clock.instant());
+        return SchedulingDecision.from(stored, executor.workflow(), executor::evaluator, clock.instant());
     }
 
     /** Stores the history chosen for the run's present state, and returns that state. */
@@ -192,12 +202,6 @@ final class WorkflowRun {
         }
     }
 
-    private void start(SchedulingDecision.Launch launch) {
-        RunningAttempt attempt = new RunningAttempt(launch);
-        running.add(attempt);
-        attempt.start();
-    }
-
     private AttemptHistory stopActions() {
         running.forEach(RunningAttempt::cancel);
         return withEnded(List.copyOf(running));
@@ -207,7 +211,7 @@ final class WorkflowRun {
         AttemptHistory history = stored;
         for (RunningAttempt attempt : ending) {
             running.remove(attempt);
-            history = history.with(attempt.await());
+            history = history.with(attempt.ended.join());
         }
         return history;
     }
@@ -221,56 +225,31 @@ final class WorkflowRun {
                 .orElse(LONGEST_SLEEP));
     }
 
-    private ExpressionEvaluator evaluator(AttemptHistory history) {
-        return WorkflowFacts.of(run, executor.workflow(), history, clock).evaluator();
+    /** Records the deadlines that have been missed, and returns when to check again. */
+    private Optional<Instant> checkSlas(Optional<WorkflowOutcome> ending) {
+        List<Instant> next = new ArrayList<>();
+        slas.forEach((node, sla) ->
+                (node.isEmpty() ? checkRunSla(sla, ending) : checkActionSla(node, sla, ending)).ifPresent(next::add));
+        return next.stream().min(Comparator.naturalOrder());
     }
 
-    private static boolean proceeds(Run state) {
-        return state.status() == RunStatus.RUNNING && !state.killRequested();
+    private Optional<Instant> checkRunSla(Sla sla, Optional<WorkflowOutcome> ending) {
+        boolean failed =
+                ending.filter(end -> end.status() != RunStatus.SUCCEEDED).isPresent();
+        return slaMonitor.check("", sla, Optional.of(run.started()), ending.map(end -> clock.instant()), failed);
     }
 
-    /** Checks a workflow and its actions against their {@code <sla:info>}. */
-    private final class WorkflowSlas {
-
-        private final Map<String, Sla> slas;
-        private final SlaMonitor watch;
-
-        WorkflowSlas() {
-            LoadedWorkflow workflow = executor.workflow();
-            this.slas = workflow.deadlines(evaluator(stored));
-            this.watch =
-                    new SlaMonitor(executor.installation(), run.id(), workflow.settings(), workflow.scope(), listener);
+    private Optional<Instant> checkActionSla(String node, Sla sla, Optional<WorkflowOutcome> ending) {
+        Optional<Instant> started = stored.at(node).map(NodeAttempt::started).findFirst();
+        if (started.isEmpty() && ending.isPresent()) {
+            // The run ended without reaching this action.
+            return Optional.empty();
         }
-
-        /** Returns when to check again. */
-        Optional<Instant> check(AttemptHistory history, Optional<WorkflowOutcome> ending) {
-            List<Optional<Instant>> next = new ArrayList<>();
-            slas.forEach((node, sla) ->
-                    next.add(node.isEmpty() ? checkRun(sla, ending) : checkAction(node, sla, history, ending)));
-            return next.stream().flatMap(Optional::stream).min(Comparator.naturalOrder());
-        }
-
-        private Optional<Instant> checkRun(Sla sla, Optional<WorkflowOutcome> ending) {
-            boolean failed =
-                    ending.filter(end -> end.status() != RunStatus.SUCCEEDED).isPresent();
-            return watch.check("", sla, Optional.of(run.started()), ending.map(end -> clock.instant()), failed);
-        }
-
-        private Optional<Instant> checkAction(
-                String node, Sla sla, AttemptHistory history, Optional<WorkflowOutcome> ending) {
-            Optional<Instant> started =
-                    history.at(node).map(NodeAttempt::started).findFirst();
-            if (started.isEmpty() && ending.isPresent()) {
-                // The run ended without reaching this action.
-                return Optional.empty();
-            }
-            Optional<AttemptOutcome> outcome = history.current(node)
-                    .flatMap(NodeAttempt::outcome)
-                    .filter(end -> ending.isPresent() || end.transition().isPresent());
-            boolean failed =
-                    outcome.filter(end -> end.status() != AttemptStatus.OK).isPresent();
-            return watch.check(node, sla, started, outcome.map(AttemptOutcome::ended), failed);
-        }
+        Optional<AttemptOutcome> outcome = stored.current(node)
+                .flatMap(NodeAttempt::outcome)
+                .filter(end -> ending.isPresent() || end.transition().isPresent());
+        boolean failed = outcome.filter(end -> end.status() != AttemptStatus.OK).isPresent();
+        return slaMonitor.check(node, sla, started, outcome.map(AttemptOutcome::ended), failed);
     }
 
     /** An attempt at an action, on a thread of its own. */
@@ -295,8 +274,9 @@ final class WorkflowRun {
             this.thread = new Thread(this::work, "ladle-action-" + attempt.node());
         }
 
-        void start() {
+        RunningAttempt start() {
             thread.start();
+            return this;
         }
 
         void cancel() {
@@ -313,15 +293,6 @@ final class WorkflowRun {
             } else {
                 cancellation.request();
             }
-        }
-
-        boolean done() {
-            return ended.isDone();
-        }
-
-        /** Waits for the attempt to end, and returns it as it ended. */
-        NodeAttempt await() {
-            return ended.join();
         }
 
         private void work() {

@@ -19,7 +19,6 @@ import dev.ladle.schema.xml.Problem;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
@@ -84,7 +83,7 @@ record WorkflowValidator(Installation installation, Submission submission) {
     /** The jars of an action, as far as they lie on local disk. */
     List<Path> jars(Element body) {
         Stream<Path> named = Stream.concat(body.childTexts("file").stream(), body.childTexts("archive").stream())
-                .flatMap(list -> Arrays.stream(list.split(",", -1)))
+                .flatMap(list -> ActionFiles.entries(list).stream())
                 .map(entry -> entry.replaceFirst("#.*", "").strip())
                 .filter(name -> name.endsWith(".jar"))
                 .map(directory()::resolve)
@@ -95,6 +94,6 @@ record WorkflowValidator(Installation installation, Submission submission) {
     }
 
     private Path directory() {
-        return ScopedFiles.toLocal(new org.apache.hadoop.fs.Path(submission.definition()).getParent());
+        return ScopedFiles.toLocal(submission.file().getParent());
     }
 }

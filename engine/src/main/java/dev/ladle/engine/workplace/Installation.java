@@ -9,6 +9,7 @@ import dev.ladle.engine.files.ScopedFiles;
 import dev.ladle.engine.settings.Settings;
 import dev.ladle.metastore.Metastore;
 import dev.ladle.metastore.jobs.JobStore;
+import dev.ladle.metastore.schedules.InstanceStore;
 import dev.ladle.schema.xml.DefinitionException;
 import dev.ladle.schema.xml.Element;
 import java.io.IOException;
@@ -74,6 +75,10 @@ public record Installation(
 
     public FileSystems files(Settings ofRun, PathScope scope) {
         return new ScopedFiles(cluster, ofRun, scope, ProtectedPaths.of(home, environment));
+    }
+
+    public InstanceStore instancesOf(String coordinatorId) {
+        return new InstanceStore(metastore, coordinatorId);
     }
 
     public ActionType actionType(Element body) {

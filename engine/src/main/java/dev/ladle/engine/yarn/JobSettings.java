@@ -23,7 +23,6 @@ record JobSettings(JobConf all, JobConf published, Map<String, String> taskOnly)
     private static final Pattern HADOOPS_OWN =
             Pattern.compile("(mapreduce|mapred|yarn|fs|dfs|hadoop|ipc|io|net|ha)\\..*|tmpfiles|tmparchives");
     private static final Pattern HADOOPS_FILES = Pattern.compile(".*(core|hdfs|yarn|mapred)-(site|default)\\.xml");
-    private static final Pattern DEFAULTS = Pattern.compile(".*-default\\.xml");
 
     static JobSettings of(Configuration hadoop) {
         // Loading JobConf teaches Configuration the old names, such as mapred.job.queue.name.
@@ -55,12 +54,9 @@ record JobSettings(JobConf all, JobConf published, Map<String, String> taskOnly)
         for (Map.Entry<String, String> property : hadoop) {
             String[] sources = hadoop.getPropertySources(property.getKey());
             String source = sources == null || sources.length == 0 ? "" : sources[sources.length - 1];
-            if (!(HADOOPS_FILES.matcher(source).matches()
-                    && DEFAULTS.matcher(source).matches())) {
-                entries.add(new Entry(
-                        property.getKey(),
-                        property.getValue(),
-                        !HADOOPS_FILES.matcher(source).matches()));
+            boolean fromAction = !HADOOPS_FILES.matcher(source).matches();
+            if (fromAction || !source.endsWith("-default.xml")) {
+                entries.add(new Entry(property.getKey(), property.getValue(), fromAction));
             }
         }
         entries.sort(Comparator.comparing(Entry::fromAction)

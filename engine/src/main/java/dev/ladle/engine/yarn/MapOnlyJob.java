@@ -47,7 +47,7 @@ final class MapOnlyJob {
         directory.describeIn(job);
 
         Configuration configuration = job.getConfiguration();
-        TaskNumberInputFormat.setCount(configuration, tasks.inputs().size());
+        configuration.setInt(TaskNumberInputFormat.COUNT, tasks.inputs().size());
         configuration.set(MRConfig.FRAMEWORK_NAME, MRConfig.YARN_FRAMEWORK_NAME);
         configuration.setInt(MRJobConfig.JOB_RUNNING_MAP_LIMIT, tasks.parallelism());
         configuration.setInt(MRJobConfig.MAP_FAILURES_MAX_PERCENT, 0);

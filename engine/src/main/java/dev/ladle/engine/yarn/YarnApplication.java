@@ -36,6 +36,7 @@ final class YarnApplication implements AutoCloseable {
 
     private final ClusterClient cluster;
     private final TaskEnvironment environment;
+    private final Monitor monitor;
     private final TaskJob job;
     private final ApplicationTags tags;
     private final JobDirectory directory;
@@ -47,21 +48,18 @@ final class YarnApplication implements AutoCloseable {
     YarnApplication(ClusterClient cluster, TaskEnvironment environment, TaskJob job) {
         this.cluster = cluster;
         this.environment = environment;
+        this.monitor = environment.monitor();
         this.job = job;
         tags = ApplicationTags.of(environment.owner());
         directory = new JobDirectory(cluster.files(), cluster.newJobDirectory(tags), AesKey.random());
-        attempts = new TaskAttemptTracker(job, environment.monitor());
+        attempts = new TaskAttemptTracker(job, monitor);
     }
 
     void submit(JobSettings settings) throws IOException, InterruptedException {
         Job mapReduce = MapOnlyJob.define(settings.published(), job, tags, directory);
         submitted = mapReduce;
-        LocalResources.ship(
-                environment,
-                job.task(),
-                new JarCache(cluster.files(), cluster.jarCache(), Clock.systemUTC()),
-                directory,
-                mapReduce);
+        JarCache jars = new JarCache(cluster.files(), cluster.jarCache(), Clock.systemUTC());
+        LocalResources.ship(environment, job.task(), jars, directory, mapReduce);
         directory.assign(new JobDirectory.TaskAssignment(
                 job.task().getName(), job.inputs(), job.repeatable(), settings.taskOnly()));
         environment.cancellation().throwIfRequested();
@@ -71,10 +69,8 @@ final class YarnApplication implements AutoCloseable {
             throw new IOException(e.getMessage(), e);
         }
         String id = id().orElseThrow().toString();
-        environment.monitor().submitted(id);
-        environment
-                .monitor()
-                .info("submitted " + id + " to queue " + settings.published().getQueueName());
+        monitor.submitted(id);
+        monitor.info("submitted " + id + " to queue " + settings.published().getQueueName());
     }
 
     /** MapReduce names a job before it submits it, so a submission that was cut short can be killed too. */
@@ -87,7 +83,13 @@ final class YarnApplication implements AutoCloseable {
     List<String> awaitResults() throws IOException, InterruptedException {
         ApplicationId id = id().orElseThrow();
         long start = System.nanoTime();
-        OutageTolerance outage = new OutageTolerance(timeout(), environment.monitor());
+        long longestOutage = environment
+                .hadoop()
+                .get()
+                .getLong(
+                        YarnConfiguration.RESOURCEMANAGER_CONNECT_MAX_WAIT_MS,
+                        YarnConfiguration.DEFAULT_RESOURCEMANAGER_CONNECT_MAX_WAIT_MS);
+        OutageTolerance outage = new OutageTolerance(Duration.ofMillis(longestOutage), monitor);
         while (true) {
             if (environment.cancellation().requested()) {
                 stopTasks();
@@ -111,15 +113,6 @@ final class YarnApplication implements AutoCloseable {
         }
     }
 
-    private Duration timeout() {
-        return Duration.ofMillis(environment
-                .hadoop()
-                .get()
-                .getLong(
-                        YarnConfiguration.RESOURCEMANAGER_CONNECT_MAX_WAIT_MS,
-                        YarnConfiguration.DEFAULT_RESOURCEMANAGER_CONNECT_MAX_WAIT_MS));
-    }
-
     private static boolean ended(ApplicationReport status) {
         return switch (status.getYarnApplicationState()) {
             case FINISHED, FAILED, KILLED -> true;
@@ -132,10 +125,8 @@ final class YarnApplication implements AutoCloseable {
                 && status.getYarnApplicationState() == YarnApplicationState.ACCEPTED
                 && waited.compareTo(EXPLAIN_WAIT_AFTER) > 0) {
             waitExplained = true;
-            environment
-                    .monitor()
-                    .info(status.getApplicationId() + " is still waiting in queue " + status.getQueue() + ": "
-                            + YarnDiagnostics.of(status.getDiagnostics()));
+            monitor.info(status.getApplicationId() + " is still waiting in queue " + status.getQueue() + ": "
+                    + YarnDiagnostics.of(status.getDiagnostics()));
         }
     }
 
@@ -168,7 +159,7 @@ final class YarnApplication implements AutoCloseable {
                     .filter(text -> !text.isEmpty())
                     .findFirst();
         } catch (IOException e) {
-            environment.monitor().warn("the job history cannot say why a container was lost: " + e.getMessage());
+            monitor.warn("the job history cannot say why a container was lost: " + e.getMessage());
             return Optional.empty();
         }
     }
@@ -181,10 +172,8 @@ final class YarnApplication implements AutoCloseable {
             try {
                 cluster.kill(id);
             } catch (IOException e) {
-                environment
-                        .monitor()
-                        .warn(id + " may still be running; end it with `yarn application -kill " + id + "`: "
-                                + e.getMessage());
+                monitor.warn(id + " may still be running; end it with `yarn application -kill " + id + "`: "
+                        + e.getMessage());
             }
         });
         tryTo("remove " + directory.path(), () -> {
@@ -226,7 +215,7 @@ final class YarnApplication implements AutoCloseable {
         try {
             ClusterClient.callWithin(cluster.timeout().plus(TIME_TO_STOP), step);
         } catch (IOException e) {
-            environment.monitor().warn("cannot " + what + ": " + e.getMessage());
+            monitor.warn("cannot " + what + ": " + e.getMessage());
         }
     }
 

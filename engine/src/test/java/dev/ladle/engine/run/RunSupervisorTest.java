@@ -28,39 +28,34 @@ class RunSupervisorTest {
     Path home;
 
     @Test
-    void aRingWakesOnlyThoseWhoWaitForItsRun() {
+    void aChangeWakesOnlyThoseWhoWaitForItsRun() {
         try (H2Metastore here = open();
                 H2Metastore there = open();
-                RunSupervisor.RunChangeNotifier notifier =
-                        new RunSupervisor.RunChangeNotifier(new RunChangeNotices(here))) {
+                RunSupervisor supervisor = supervisor(new RunChangeNotices(here), runs(here))) {
             RunStore runs = runs(there);
-            WakeUpSignal meant = new WakeUpSignal();
-            WakeUpSignal other = new WakeUpSignal();
             String id = create(runs);
-            notifier.add(meant, id);
-            notifier.add(other, create(runs));
+            WakeUpSignal meant = supervisor.enter(id);
+            WakeUpSignal other = supervisor.enter(create(runs));
 
             new RunChangeNotices(there).post(List.of(id));
 
-            assertThat(meant.await(Duration.ofMinutes(1)))
-                    .as("slept through the ring")
-                    .isFalse();
-            assertThat(other.await(Duration.ZERO)).as("slept on").isTrue();
+            List<Boolean> sleptOn = List.of(meant.await(Duration.ofMinutes(1)), other.await(Duration.ZERO));
+            List.of(meant, other).forEach(supervisor::leave);
+            assertThat(sleptOn).containsExactly(false, true);
         }
     }
 
     @Test
-    void theDoorbellStillWorksAfterAnError() {
+    void changeNotificationStillWorksAfterAnError() {
         RunChangeNotices notices = mock(RunChangeNotices.class);
         when(notices.lastPost()).thenThrow(new OutOfMemoryError()).thenReturn("posted");
         when(notices.after(0)).thenReturn(List.of(new RunChangeNotices.Notice(1, "run")));
-        try (RunSupervisor.RunChangeNotifier notifier = new RunSupervisor.RunChangeNotifier(notices)) {
-            WakeUpSignal sleeper = new WakeUpSignal();
-            notifier.add(sleeper, "run");
+        try (RunSupervisor supervisor = supervisor(notices, mock(RunStore.class))) {
+            WakeUpSignal sleeper = supervisor.enter("run");
 
-            assertThat(sleeper.await(Duration.ofMinutes(1)))
-                    .as("slept through the ring")
-                    .isFalse();
+            boolean sleptOn = sleeper.await(Duration.ofMinutes(1));
+            supervisor.leave(sleeper);
+            assertThat(sleptOn).isFalse();
         }
     }
 
@@ -70,9 +65,7 @@ class RunSupervisorTest {
             RunStore runs = runs(store);
             String id = create(runs);
             AuditedChange kill = new AuditedChange(store, Clock.systemUTC(), "deploy", "kill", "");
-            try (RunSupervisor supervisor = new RunSupervisor(new RunChangeNotices(store), runs, kind -> {
-                throw new AssertionError();
-            })) {
+            try (RunSupervisor supervisor = supervisor(new RunChangeNotices(store), runs)) {
                 store.update(handle ->
                         handle.execute("ALTER TABLE audit ADD CONSTRAINT unwritable CHECK (action <> 'kill')"));
                 assertThatThrownBy(() -> supervisor.requestKill(id, kill)).isInstanceOf(MetastoreException.class);
@@ -87,6 +80,12 @@ class RunSupervisorTest {
                     .extracting(AuditEntry::subject)
                     .containsExactly(id);
         }
+    }
+
+    private static RunSupervisor supervisor(RunChangeNotices notices, RunStore runs) {
+        return new RunSupervisor(notices, runs, kind -> {
+            throw new AssertionError();
+        });
     }
 
     private H2Metastore open() {

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.ladle.engine.Engine;
 import dev.ladle.engine.action.Finding;
 import dev.ladle.engine.application.Request;
+import dev.ladle.engine.run.Plan;
 import dev.ladle.engine.run.Rerun;
 import dev.ladle.engine.run.RunReport;
 import dev.ladle.metastore.runs.RunFilter;
@@ -48,6 +49,18 @@ class SubmissionTest extends WithBench {
 
         assertThat(bench.rerun(report.id(), Rerun.FAILED).succeeded()).isTrue();
         assertThat(bench.ran).containsExactly("aT", "bT");
+    }
+
+    @Test
+    void aPlanMasksAValueThatOnlyTheWorkflowUsesAsAPassword() throws IOException {
+        Path workflow = bench.directory.resolve("w/workflow.xml");
+        Files.writeString(workflow, Files.readString(workflow).replace("${v}", "--password ${v}"));
+
+        Plan plan =
+                bench.ladle.explain(Request.of(bench.daily("c", 2, "", "${word}"), Map.of("word", "marker-secret")));
+
+        assertThat(plan.instances().get(0).properties()).containsEntry("v", "****");
+        assertThat(plan.toString()).doesNotContain("marker-secret");
     }
 
     @Test

@@ -68,6 +68,19 @@ class EmbeddingTest extends WithRig {
     }
 
     @Test
+    void aHandleAnswersWhileAnotherThreadClosesTheEngine() throws Exception {
+        RunHandle run = rig.ladle.start(app(), Map.of());
+
+        CompletableFuture<Void> closed = CompletableFuture.runAsync(rig.ladle::close);
+        while (!closed.isDone()) {
+            run.status();
+            run.kill();
+        }
+
+        assertThat(run.status()).isEqualTo(run.await().status());
+    }
+
+    @Test
     void startThrowsWhatCannotStart() {
         Path broken = rig.workflow("app", "a", step("a", "nowhere"));
 

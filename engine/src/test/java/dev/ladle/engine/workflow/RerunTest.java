@@ -202,7 +202,12 @@ class RerunTest extends WithRig {
             }
         };
 
-        assertThat(rig.ladle.rerun(first.id(), Rerun.FAILED, killer).run().error())
+        // The engine's own view calls the listener on the run's thread, so the kill comes at exactly that point.
+        assertThat(Engine.of(rig.ladle)
+                        .api()
+                        .rerun(first.id(), Rerun.FAILED, killer)
+                        .run()
+                        .error())
                 .contains("killed on request");
         assertThat(rig.ran).containsExactly("a", "b");
     }

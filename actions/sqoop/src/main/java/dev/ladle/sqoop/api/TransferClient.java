@@ -35,7 +35,8 @@ import org.slf4j.LoggerFactory;
 
 /**
  * Runs transfers without XML, and manages saved jobs, connections, cursors and commits whose outcome is unknown. Any
- * thread may use it. Failures are thrown as a {@link LadleException} whose message shows no password.
+ * thread may use it. Failures are thrown as a {@link LadleException} whose message shows no password. The calls on
+ * cursors and commits throw a fault in the job store as a {@code MetastoreException}.
  */
 public final class TransferClient {
     private final Engine engine;

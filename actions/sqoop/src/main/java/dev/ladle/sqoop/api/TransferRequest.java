@@ -10,6 +10,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.function.BiFunction;
 import java.util.stream.Stream;
 
 /**
@@ -25,7 +26,11 @@ public abstract sealed class TransferRequest<T extends TransferRequest<T>> {
     /** The rest of the command, by the start of each word. A later value replaces an earlier one. */
     private final Map<String, String> words;
 
-    private TransferRequest(List<String> head, Map<String, String> words) {
+    private final BiFunction<List<String>, Map<String, String>, T> copier;
+
+    private TransferRequest(
+            List<String> head, Map<String, String> words, BiFunction<List<String>, Map<String, String>, T> copier) {
+        this.copier = copier;
         this.head = head;
         this.words = words;
     }
@@ -95,8 +100,6 @@ public abstract sealed class TransferRequest<T extends TransferRequest<T>> {
         return tool() + " " + new TreeSet<>(words.keySet());
     }
 
-    abstract T copy(List<String> newHead, Map<String, String> newWords);
-
     String tool() {
         return head.get(0);
     }
@@ -122,7 +125,7 @@ public abstract sealed class TransferRequest<T extends TransferRequest<T>> {
     T login(DatabaseLogin login) {
         Map<String, String> changed = new HashMap<>(words);
         login.flags().forEach((name, value) -> changed.put(word(name), word(name, value)));
-        return copy(head, changed);
+        return copier.apply(head, changed);
     }
 
     T list(String name, String... items) {
@@ -133,13 +136,13 @@ public abstract sealed class TransferRequest<T extends TransferRequest<T>> {
     }
 
     T forTool(String tool) {
-        return copy(List.of(tool), words);
+        return copier.apply(List.of(tool), words);
     }
 
     T without(Stream<String> names) {
         Map<String, String> changed = new HashMap<>(words);
         names.map(TransferRequest::word).forEach(changed::remove);
-        return copy(head, changed);
+        return copier.apply(head, changed);
     }
 
     /** The parser strips one pair of quotes, so adding a pair keeps every value as it is. */
@@ -155,7 +158,7 @@ public abstract sealed class TransferRequest<T extends TransferRequest<T>> {
     }
 
     private T with(String key, String word) {
-        return copy(head, DatabaseLogin.put(words, key, word));
+        return copier.apply(head, DatabaseLogin.put(words, key, word));
     }
 
     /** The built-in file formats. The setting {@code ladle.format} chooses one from another jar. */
@@ -183,7 +186,7 @@ public abstract sealed class TransferRequest<T extends TransferRequest<T>> {
     /** Copies rows out of a database. */
     public static final class Import extends TransferRequest<Import> {
         private Import(List<String> head, Map<String, String> words) {
-            super(head, words);
+            super(head, words, Import::new);
         }
 
         /** The directory to write, as a path or URI. For all tables, the one that gets a directory for each. */
@@ -237,17 +240,12 @@ public abstract sealed class TransferRequest<T extends TransferRequest<T>> {
         public Import tool(String name) {
             return forTool(name);
         }
-
-        @Override
-        Import copy(List<String> newHead, Map<String, String> newWords) {
-            return new Import(newHead, newWords);
-        }
     }
 
     /** Loads rows into a table, all or nothing. */
     public static final class Export extends TransferRequest<Export> {
         private Export(List<String> head, Map<String, String> words) {
-            super(head, words);
+            super(head, words, Export::new);
         }
 
         /** The directory, file or glob to load, as a path or URI. */
@@ -269,22 +267,12 @@ public abstract sealed class TransferRequest<T extends TransferRequest<T>> {
         public Export tool(String name) {
             return forTool(name);
         }
-
-        @Override
-        Export copy(List<String> newHead, Map<String, String> newWords) {
-            return new Export(newHead, newWords);
-        }
     }
 
     /** One run of a saved job. */
     public static final class Job extends TransferRequest<Job> {
         private Job(List<String> head, Map<String, String> words) {
-            super(head, words);
-        }
-
-        @Override
-        Job copy(List<String> newHead, Map<String, String> newWords) {
-            return new Job(newHead, newWords);
+            super(head, words, Job::new);
         }
     }
 }
