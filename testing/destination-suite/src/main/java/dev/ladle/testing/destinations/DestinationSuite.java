@@ -58,8 +58,8 @@ import org.junit.jupiter.params.provider.EnumSource;
 public abstract class DestinationSuite {
     private static final String JOB = "job/suite";
 
-    /** The calls that change the destination or make the commit log durable. */
-    private static final String STEPS = "^(sync|rename|delete)|\\(step\\)";
+    /** The calls that change the destination or the commit log. */
+    private static final String STEPS = "^(transaction of (adopt|note|intend|done|cleanedUp)|rename|delete)|\\(step\\)";
 
     private final MemoryMetastore metastore = new MemoryMetastore();
     private final JobStore jobs = new JobStore(metastore, Clock.systemUTC());

@@ -2,6 +2,7 @@ package dev.ladle.testing.destinations;
 
 import dev.ladle.metastore.Metastore;
 import dev.ladle.metastore.MetastoreException;
+import dev.ladle.transfer.commit.Lease;
 import dev.ladle.transfer.pipeline.Committer;
 import dev.ladle.transfer.pipeline.Destination;
 import dev.ladle.transfer.pipeline.DestinationHistory;
@@ -153,8 +154,14 @@ public final class Faults {
     }
 
     private <T> T unchecked(String name, Supplier<T> call) {
+        // A transaction is named after the method of the lease that makes it, such as intend or done.
+        String step = StackWalker.getInstance()
+                .walk(frames -> frames.filter(frame -> frame.getClassName().equals(Lease.class.getName()))
+                        .map(frame -> " of " + frame.getMethodName())
+                        .findFirst())
+                .orElse("");
         try {
-            return disturb(name, "", call::get, MetastoreException::new);
+            return disturb(name, step, call::get, MetastoreException::new);
         } catch (RuntimeException e) {
             throw e;
         } catch (Exception e) {
