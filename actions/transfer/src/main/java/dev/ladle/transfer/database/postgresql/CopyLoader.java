@@ -46,9 +46,10 @@ final class CopyLoader implements Loader {
     /** A loader of rows that are in the binary format already. Absent if a column's type is not the one that it seemed. */
     Optional<Loader> forEncodedRows() {
         return Optional.<Loader>of(new Loader() {
+                    /** The readers stand still while the server finishes a batch, and no row is kept in memory. */
                     @Override
                     public int batchSize() {
-                        return CopyLoader.this.batchSize();
+                        return 1_000_000;
                     }
 
                     @Override
