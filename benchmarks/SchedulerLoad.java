@@ -2,7 +2,6 @@ import dev.ladle.engine.Engine;
 import dev.ladle.engine.Ladle;
 import dev.ladle.engine.run.RunReport;
 import dev.ladle.metastore.ProcessId;
-import dev.ladle.metastore.SerialMetastore;
 import dev.ladle.metastore.runs.AttemptStore;
 import dev.ladle.metastore.runs.NodeAttempt;
 import dev.ladle.metastore.runs.RunKind;

@@ -15,7 +15,7 @@ import dev.ladle.app.store.RestoreCommand;
 import dev.ladle.app.store.SecretsCommand;
 import dev.ladle.app.terminal.CliInvocation;
 import dev.ladle.app.terminal.Subcommand;
-import dev.ladle.engine.error.Failures;
+import dev.ladle.engine.error.FailureMessages;
 import dev.ladle.engine.secrets.SecretMasker;
 import dev.ladle.sqoop.arguments.ConnectorRegistry;
 import java.io.PrintWriter;
@@ -96,8 +96,9 @@ public final class LadleCommand implements Supplier<CliInvocation> {
                 .setUsageHelpWidth(100)
                 .setParameterExceptionHandler((misuse, given) -> explainMisuse(misuse, masker))
                 .setExecutionExceptionHandler((failure, command, parsed) -> {
-                    boolean trace = root.verbose || !Failures.expected(failure);
-                    String message = Failures.message(failure) + (trace ? "\n" + Failures.trace(failure) : "");
+                    boolean trace = root.verbose || !FailureMessages.expected(failure);
+                    String message =
+                            FailureMessages.message(failure) + (trace ? "\n" + FailureMessages.trace(failure) : "");
                     invocation.err().println(masker.mask("ladle: " + message));
                     return FAILED;
                 })

@@ -25,7 +25,7 @@ import dev.ladle.engine.workplace.Installation;
 import dev.ladle.engine.workplace.SandboxStores;
 import dev.ladle.engine.workplace.StandaloneCommand;
 import dev.ladle.metastore.ProcessId;
-import dev.ladle.metastore.SerialMetastore;
+import dev.ladle.metastore.SingleThreadMetastore;
 import dev.ladle.metastore.access.AuditEntry;
 import dev.ladle.metastore.access.AuditStore;
 import dev.ladle.metastore.jobs.JobStore;
@@ -57,7 +57,7 @@ import org.jspecify.annotations.Nullable;
 public final class Engine implements AutoCloseable {
     private static final Duration COMMAND_STOP_TIMEOUT = Duration.ofSeconds(30);
 
-    private final SerialMetastore metastore;
+    private final SingleThreadMetastore metastore;
     private final Installation installation;
     private final PathScope scope = new PathScope(
             System.getProperty("user.name"), Path.of("").toAbsolutePath().toString(), Optional.empty());
@@ -172,7 +172,7 @@ public final class Engine implements AutoCloseable {
     }
 
     /** For backups and key rotation. */
-    public SerialMetastore metastore() {
+    public SingleThreadMetastore metastore() {
         return metastore;
     }
 

@@ -96,7 +96,8 @@ final class H2DatabaseFile {
         try {
             PrivateFiles.copy(file(LIVE), backup);
         } catch (IOException e) {
-            throw new MetastoreException("cannot write the backup " + backup + ": " + SerialMetastore.reason(e), e);
+            throw new MetastoreException(
+                    "cannot write the backup " + backup + ": " + SingleThreadMetastore.reason(e), e);
         }
     }
 
@@ -169,13 +170,13 @@ final class H2DatabaseFile {
 
     /** H2 reports some damage as errors of other kinds, so the remedy is given for those too, with a condition. */
     private static MetastoreException cannotOpen(Path file, Exception cause, String remedy) {
-        String advice = SerialMetastore.diskIsFull(cause)
+        String advice = SingleThreadMetastore.diskIsFull(cause)
                 ? ""
                 : (DamagedFileException.explains(cause)
                                 ? ". "
                                 : ". If no other program has the file open and its disk has room, it may be damaged. ")
                         + remedy;
         return new MetastoreException(
-                "cannot open the metastore " + file + ": " + SerialMetastore.reason(cause) + advice, cause);
+                "cannot open the metastore " + file + ": " + SingleThreadMetastore.reason(cause) + advice, cause);
     }
 }

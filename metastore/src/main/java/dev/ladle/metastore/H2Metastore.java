@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * A metastore in a file, which the processes of one machine share by taking turns. A process opens the file on first
  * use, keeps it while it is busy, and closes it when it is idle or has had its turn while another waits.
  */
-public final class H2Metastore extends SerialMetastore {
+public final class H2Metastore extends SingleThreadMetastore {
     private static final Duration TURN = Duration.ofMillis(100);
     private static final Duration IDLE = Duration.ofMillis(500);
     private static final Duration COMPACTION_PERIOD = Duration.ofMillis(700);

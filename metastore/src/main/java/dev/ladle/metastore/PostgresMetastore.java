@@ -35,7 +35,7 @@ import org.postgresql.ds.PGSimpleDataSource;
  *
  * <p>Locks and settings end with each transaction, because a pooler may run the next one in another session.
  */
-public final class PostgresMetastore extends SerialMetastore {
+public final class PostgresMetastore extends SingleThreadMetastore {
     private static final String SCHEMA = "ladle";
 
     /** "ladle" in ASCII. */

@@ -34,7 +34,7 @@ class GroupCommitTest {
 
     @Test
     void aMemberThatFailsIsUndoneAloneAndNobodyHearsBeforeTheCommit() {
-        SerialMetastore store = stores.open(home);
+        SingleThreadMetastore store = stores.open(home);
         GroupCommit group = new GroupCommit(
                 turns::add,
                 work -> {
@@ -60,7 +60,7 @@ class GroupCommitTest {
 
     @Test
     void aMemberThatOverflowsItsStackIsUndoneAloneToo() {
-        SerialMetastore store = stores.open(home);
+        SingleThreadMetastore store = stores.open(home);
         GroupCommit group = new GroupCommit(turns::add, store::update, () -> {});
         Function<Handle, Integer> overflowing = handle -> {
             next(store);
@@ -77,7 +77,7 @@ class GroupCommitTest {
 
     @Test
     void aCommitThatFailsFailsEveryMember() {
-        SerialMetastore store = stores.open(home);
+        SingleThreadMetastore store = stores.open(home);
         GroupCommit group = new GroupCommit(
                 turns::add,
                 work -> store.update(handle -> {
@@ -95,7 +95,7 @@ class GroupCommitTest {
 
     @Test
     void manyThreadsLoseNoUpdateAndKeepNoneThatFailed() {
-        SerialMetastore store = stores.open(home);
+        SingleThreadMetastore store = stores.open(home);
         List<CompletableFuture<Void>> writers = IntStream.range(0, 200)
                 .mapToObj(n -> CompletableFuture.runAsync(
                         () -> store.update(handle -> {
@@ -116,7 +116,7 @@ class GroupCommitTest {
 
     @Test
     void aSnapshotNeitherWaitsForATransactionNorSeesItNorTakesChanges() throws Exception {
-        SerialMetastore store = stores.open(home);
+        SingleThreadMetastore store = stores.open(home);
         store.expectLongUse();
         byte[] ciphertext = store.encrypt("text");
         assertThat(store.onSnapshots(() -> count(store))).isZero();
@@ -147,8 +147,8 @@ class GroupCommitTest {
 
     @Test
     void snapshotsKeepNobodyOutAndSeeWhatOthersWrote() throws Exception {
-        SerialMetastore reader = stores.open(home);
-        SerialMetastore other = stores.open(home);
+        SingleThreadMetastore reader = stores.open(home);
+        SingleThreadMetastore other = stores.open(home);
         assertThat(reader.onSnapshots(() -> count(reader))).isZero();
 
         increment(other);

@@ -24,7 +24,7 @@ class PostgresMetastoreTest {
     @Test
     void lostConnectionsAreMadeAgain() throws Exception {
         try (TestDatabase database = TestDatabase.postgresql();
-                SerialMetastore store = TestStore.on(database, home, SerialMetastore.DEFAULT_PATIENCE)) {
+                SingleThreadMetastore store = TestStore.on(database, home, SingleThreadMetastore.DEFAULT_PATIENCE)) {
             increment(store);
             assertThat(store.onSnapshots(() -> count(store))).isOne();
             database.query("SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity"
@@ -39,7 +39,7 @@ class PostgresMetastoreTest {
     void aProcessThatStallsInATransactionLosesItAndBlocksNobody() {
         try (TestDatabase database = TestDatabase.postgresql();
                 Metastore stalled = TestStore.on(database, home, Duration.ofSeconds(2));
-                Metastore other = TestStore.on(database, home, SerialMetastore.DEFAULT_PATIENCE)) {
+                Metastore other = TestStore.on(database, home, SingleThreadMetastore.DEFAULT_PATIENCE)) {
             assertThatThrownBy(() -> stalled.update(handle -> {
                         increment(stalled);
                         increment(other);
@@ -58,8 +58,8 @@ class PostgresMetastoreTest {
             PostgresMetastore.Login login = new PostgresMetastore.Login(
                     pool.url(), Optional.of(database.user()), Optional.of(database.password()));
             IntStream.range(0, 3).parallel().forEach(process -> {
-                try (SerialMetastore store =
-                        new PostgresMetastore(login, home, Map.of(), SerialMetastore.DEFAULT_PATIENCE)) {
+                try (SingleThreadMetastore store =
+                        new PostgresMetastore(login, home, Map.of(), SingleThreadMetastore.DEFAULT_PATIENCE)) {
                     for (int round = 0; round < 10; round++) {
                         increment(store);
                         store.notifyChange();
@@ -69,7 +69,7 @@ class PostgresMetastoreTest {
                 }
             });
 
-            try (Metastore direct = TestStore.on(database, home, SerialMetastore.DEFAULT_PATIENCE)) {
+            try (Metastore direct = TestStore.on(database, home, SingleThreadMetastore.DEFAULT_PATIENCE)) {
                 assertThat(count(direct)).isEqualTo(30);
             }
             assertThat(pool.leftovers()).isEmpty();
@@ -80,8 +80,9 @@ class PostgresMetastoreTest {
     void afterAnOutageOthersGetTimeToShowThatTheyLive() {
         ProcessId far = new ProcessId("elsewhere", 1, "any");
         try (TestDatabase database = TestDatabase.postgresql();
-                SerialMetastore store = TestStore.on(database, home, SerialMetastore.DEFAULT_PATIENCE);
-                SerialMetastore restartedServer = TestStore.on(database, home, SerialMetastore.DEFAULT_PATIENCE)) {
+                SingleThreadMetastore store = TestStore.on(database, home, SingleThreadMetastore.DEFAULT_PATIENCE);
+                SingleThreadMetastore restartedServer =
+                        TestStore.on(database, home, SingleThreadMetastore.DEFAULT_PATIENCE)) {
             increment(store);
             database.execute("INSERT INTO ladle.heartbeat VALUES ('" + far.stored() + "', now() - interval '2 min')");
             assertThat(store.dead(far)).isTrue();
@@ -99,7 +100,7 @@ class PostgresMetastoreTest {
         }
     }
 
-    private static long looked(SerialMetastore store) {
+    private static long looked(SingleThreadMetastore store) {
         try {
             return store.onSnapshots(() -> count(store));
         } catch (Exception e) {
@@ -115,7 +116,7 @@ class PostgresMetastoreTest {
                                 database.url() + "?password=marker", Optional.of(database.user()), Optional.empty()),
                         home,
                         Map.of(),
-                        SerialMetastore.DEFAULT_PATIENCE)) {
+                        SingleThreadMetastore.DEFAULT_PATIENCE)) {
             assertThatThrownBy(() -> count(store))
                     .hasMessageContaining(database.url())
                     .hasMessageContaining("password authentication failed")

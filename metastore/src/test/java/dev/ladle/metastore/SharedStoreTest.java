@@ -59,8 +59,8 @@ class SharedStoreTest {
 
     @Test
     void oneStoreReadsWhatAnotherEncryptedAfterRotatingTheKey() {
-        SerialMetastore first = stores.open(home);
-        SerialMetastore second = stores.open(home);
+        SingleThreadMetastore first = stores.open(home);
+        SingleThreadMetastore second = stores.open(home);
         byte[] before = first.encrypt("before");
         second.rotateKey();
 
@@ -70,7 +70,7 @@ class SharedStoreTest {
 
     @Test
     void aRingIsHeardByTheOthers() {
-        SerialMetastore listener = stores.open(home);
+        SingleThreadMetastore listener = stores.open(home);
         String before = listener.lastNotification();
         stores.open(home).notifyChange();
 
@@ -80,8 +80,8 @@ class SharedStoreTest {
     @Test
     void aProcessOnAnotherHostLivesUntilItFallsSilent() throws IOException {
         ProcessId far = new ProcessId("elsewhere", 1, "any");
-        SerialMetastore observer = stores.open(home);
-        try (SerialMetastore its = stores.open(home)) {
+        SingleThreadMetastore observer = stores.open(home);
+        try (SingleThreadMetastore its = stores.open(home)) {
             its.keepAlive(far);
         }
         assertThat(observer.dead(far)).isFalse();
@@ -97,7 +97,7 @@ class SharedStoreTest {
     @Test
     void aSignOfLifeThatWasRolledBackIsGivenAgain() {
         ProcessId far = new ProcessId("elsewhere", 1, "any");
-        SerialMetastore its = stores.open(home);
+        SingleThreadMetastore its = stores.open(home);
         assertThatThrownBy(() -> its.update(handle -> {
                     its.keepAlive(far);
                     throw new IllegalStateException("stop");
@@ -113,7 +113,7 @@ class SharedStoreTest {
     void aProcessOnAnotherHostOfTheSameNameIsJudgedByItsSignsOfLife() {
         ProcessId self = ProcessId.current();
         ProcessId namesake = new ProcessId(self.host(), self.pid(), "another-" + self.birth());
-        SerialMetastore observer = stores.open(home);
+        SingleThreadMetastore observer = stores.open(home);
         assertThat(observer.dead(namesake)).isTrue();
 
         stores.open(home).keepAlive(namesake);

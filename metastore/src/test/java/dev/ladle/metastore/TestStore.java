@@ -15,13 +15,13 @@ import org.junit.jupiter.api.extension.ExtensionContext;
 /** Opens metastores of the kind under test, and closes them after each test. */
 public final class TestStore implements AfterEachCallback {
     private final Map<Path, MetastoreUnderTest> places = new HashMap<>();
-    private final List<SerialMetastore> opened = new ArrayList<>();
+    private final List<SingleThreadMetastore> opened = new ArrayList<>();
 
     /** Stores opened on one home share their database. */
-    public synchronized SerialMetastore open(Path home) {
-        SerialMetastore store = places.computeIfAbsent(home, key -> MetastoreUnderTest.create())
+    public synchronized SingleThreadMetastore open(Path home) {
+        SingleThreadMetastore store = places.computeIfAbsent(home, key -> MetastoreUnderTest.create())
                 .postgresql()
-                .<SerialMetastore>map(database -> on(database, home, SerialMetastore.DEFAULT_PATIENCE))
+                .<SingleThreadMetastore>map(database -> on(database, home, SingleThreadMetastore.DEFAULT_PATIENCE))
                 .orElseGet(() -> new H2Metastore(home, Map.of()));
         opened.add(store);
         return store;
@@ -38,7 +38,7 @@ public final class TestStore implements AfterEachCallback {
 
     @Override
     public void afterEach(ExtensionContext context) {
-        opened.forEach(SerialMetastore::close);
+        opened.forEach(SingleThreadMetastore::close);
         places.values().forEach(MetastoreUnderTest::close);
     }
 }

@@ -20,10 +20,10 @@ public final class RunRedactor {
     private static final int MOST_REMEMBERED = 200;
 
     private final Engine ladle;
-    private final Caller caller;
+    private final AuthenticatedCaller caller;
     private final Map<String, UnaryOperator<String>> byRun = new HashMap<>();
 
-    public RunRedactor(Engine ladle, Caller caller) {
+    public RunRedactor(Engine ladle, AuthenticatedCaller caller) {
         this.ladle = ladle;
         this.caller = caller;
     }

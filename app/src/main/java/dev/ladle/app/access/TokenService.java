@@ -6,7 +6,7 @@ import dev.ladle.engine.error.LadleException;
 import dev.ladle.engine.workplace.Installation;
 import dev.ladle.metastore.MetastoreException;
 import dev.ladle.metastore.PrivateFiles;
-import dev.ladle.metastore.access.Role;
+import dev.ladle.metastore.access.TokenRole;
 import dev.ladle.metastore.access.TokenStore;
 import dev.ladle.metastore.access.TokenStore.StoredToken;
 import java.io.IOException;
@@ -63,20 +63,20 @@ public final class TokenService {
     }
 
     /** Whose token this is. The time taken does not depend on how much of a token was right. */
-    public Optional<Caller> check(String token) {
+    public Optional<AuthenticatedCaller> check(String token) {
         byte[] hash = hash(token).getBytes(UTF_8);
         if (admin().filter(admin -> MessageDigest.isEqual(hash, hash(admin).getBytes(UTF_8)))
                 .isPresent()) {
-            return Optional.of(new Caller(ADMIN, Role.OPERATOR));
+            return Optional.of(new AuthenticatedCaller(ADMIN, TokenRole.OPERATOR));
         }
         return stored().stream()
                 .filter(stored -> MessageDigest.isEqual(hash, stored.hash().getBytes(UTF_8)))
-                .map(stored -> new Caller(stored.name(), stored.role()))
+                .map(stored -> new AuthenticatedCaller(stored.name(), stored.role()))
                 .findFirst();
     }
 
     /** Returns the new token, which cannot be shown again. */
-    public String create(String name, Role role) {
+    public String create(String name, TokenRole role) {
         if (!NAME.matcher(name).matches()) {
             throw new LadleException(
                     "a token's name has up to 64 letters, digits and . _ @ -, and starts with a letter or digit");

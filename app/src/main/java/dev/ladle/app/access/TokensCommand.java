@@ -6,7 +6,7 @@ import dev.ladle.app.terminal.TextTable;
 import dev.ladle.metastore.Metastore;
 import dev.ladle.metastore.access.AuditEntry;
 import dev.ladle.metastore.access.AuditStore;
-import dev.ladle.metastore.access.Role;
+import dev.ladle.metastore.access.TokenRole;
 import dev.ladle.metastore.access.TokenStore.StoredToken;
 import java.time.Instant;
 import java.util.List;
@@ -51,7 +51,7 @@ public final class TokensCommand extends Subcommand implements Runnable {
                             names = "--operator",
                             description = "Let it submit and change jobs, and so run any command as the server's user.")
                     boolean operator) {
-        Role role = operator ? Role.OPERATOR : Role.READER;
+        TokenRole role = operator ? TokenRole.OPERATOR : TokenRole.READER;
         println(audited("create-token", name, describe(role), tokens -> tokens.create(name, role)));
     }
 
@@ -76,7 +76,7 @@ public final class TokensCommand extends Subcommand implements Runnable {
         return new TokenService(ladle().installation());
     }
 
-    private static String describe(Role role) {
-        return role == Role.OPERATOR ? "operator" : "read-only";
+    private static String describe(TokenRole role) {
+        return role == TokenRole.OPERATOR ? "operator" : "read-only";
     }
 }

@@ -1,8 +1,8 @@
 package dev.ladle.app.console;
 
-import dev.ladle.app.access.Caller;
+import dev.ladle.app.access.AuthenticatedCaller;
 import dev.ladle.app.access.RunRedactor;
-import dev.ladle.app.console.Templates.PageView;
+import dev.ladle.app.console.PageTemplates.PageView;
 import dev.ladle.app.http.HttpException;
 import dev.ladle.app.http.RouteRegistry;
 import dev.ladle.app.http.RunControl;
@@ -11,7 +11,7 @@ import dev.ladle.engine.RunInspector;
 import dev.ladle.engine.run.Rerun;
 import dev.ladle.engine.run.RunDescription;
 import dev.ladle.metastore.access.AuditEntry;
-import dev.ladle.metastore.access.Role;
+import dev.ladle.metastore.access.TokenRole;
 import dev.ladle.metastore.jobs.JobStore;
 import dev.ladle.metastore.runs.Run;
 import dev.ladle.metastore.runs.RunKind;
@@ -31,7 +31,7 @@ public final class ConsoleRoutes {
     private final ServerServices services;
     private final RunInspector inspector;
     private final Clock clock;
-    private final Templates templates = new Templates();
+    private final PageTemplates templates = new PageTemplates();
     private final CookieAuthenticator authenticator;
     private final RouteRegistry routes;
 
@@ -55,7 +55,7 @@ public final class ConsoleRoutes {
         List.of(StaticAsset.values()).forEach(asset -> routes.open(HandlerType.GET, asset.path(), asset::serve));
         routes.open(HandlerType.GET, "/login", authenticator::showLogin)
                 .open(HandlerType.POST, "/login", authenticator::logIn)
-                .add(HandlerType.POST, "/logout", Role.READER, (context, caller) -> authenticator.logOut(context));
+                .add(HandlerType.POST, "/logout", TokenRole.READER, (context, caller) -> authenticator.logOut(context));
     }
 
     private void addPages() {
@@ -109,14 +109,14 @@ public final class ConsoleRoutes {
         page(path, (context, caller) -> page.apply(context));
     }
 
-    private void page(String path, BiFunction<Context, Caller, PageView> page) {
+    private void page(String path, BiFunction<Context, AuthenticatedCaller, PageView> page) {
         routes.read(path, (context, caller) -> {
             PageView view = page.apply(context, caller);
             templates.render(context, authenticator.visit(context, caller, redactor(caller)), view);
         });
     }
 
-    private RunRedactor redactor(Caller caller) {
+    private RunRedactor redactor(AuthenticatedCaller caller) {
         return new RunRedactor(services.ladle(), caller);
     }
 
@@ -162,7 +162,7 @@ public final class ConsoleRoutes {
             ALL
         }
 
-        String apply(String verb, Caller caller, Run run, RequestParameters form) {
+        String apply(String verb, AuthenticatedCaller caller, Run run, RequestParameters form) {
             return switch (verb) {
                 case "kill" -> "Killing " + control.kill(caller, run.id()).name();
                 case "suspend" ->
@@ -174,7 +174,7 @@ public final class ConsoleRoutes {
             };
         }
 
-        private String rerun(Caller caller, Run run, RequestParameters form) {
+        private String rerun(AuthenticatedCaller caller, Run run, RequestParameters form) {
             Extent extent = form.choice("extent", Extent.class).orElse(Extent.FAILED);
             List<String> chosen = form.all("instance");
             // Without instances a rerun takes them all, which an empty choice does not mean.

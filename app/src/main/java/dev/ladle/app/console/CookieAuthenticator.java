@@ -1,10 +1,10 @@
 package dev.ladle.app.console;
 
-import dev.ladle.app.access.Caller;
+import dev.ladle.app.access.AuthenticatedCaller;
 import dev.ladle.app.access.RunRedactor;
 import dev.ladle.app.access.TokenService;
 import dev.ladle.app.console.LoginSessions.Login;
-import dev.ladle.app.console.Templates.PageView;
+import dev.ladle.app.console.PageTemplates.PageView;
 import dev.ladle.app.http.Authenticator;
 import dev.ladle.app.http.HttpException;
 import dev.ladle.app.http.TokenAuthenticator;
@@ -22,10 +22,10 @@ public final class CookieAuthenticator implements Authenticator {
     private final TokenService tokens;
     private final TokenAuthenticator programs;
     private final LoginSessions logins;
-    private final Templates templates;
+    private final PageTemplates templates;
     private final Clock clock;
 
-    public CookieAuthenticator(TokenService tokens, Templates templates, Clock clock) {
+    public CookieAuthenticator(TokenService tokens, PageTemplates templates, Clock clock) {
         this.tokens = tokens;
         this.programs = new TokenAuthenticator(tokens);
         this.logins = new LoginSessions(clock);
@@ -34,7 +34,7 @@ public final class CookieAuthenticator implements Authenticator {
     }
 
     @Override
-    public Optional<Caller> caller(Context context) {
+    public Optional<AuthenticatedCaller> caller(Context context) {
         return programs.caller(context).or(() -> login(context).flatMap(login -> tokens.check(login.token())));
     }
 
@@ -87,7 +87,7 @@ public final class CookieAuthenticator implements Authenticator {
         login(context).ifPresent(login -> logins.leaveNotice(login, notice));
     }
 
-    public PageContext visit(Context context, Caller caller, RunRedactor redactor) {
+    public PageContext visit(Context context, AuthenticatedCaller caller, RunRedactor redactor) {
         Optional<Login> login = login(context);
         return new PageContext(
                 caller.name(),

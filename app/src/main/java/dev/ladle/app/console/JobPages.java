@@ -1,7 +1,7 @@
 package dev.ladle.app.console;
 
-import dev.ladle.app.access.Caller;
-import dev.ladle.app.console.Templates.PageView;
+import dev.ladle.app.access.AuthenticatedCaller;
+import dev.ladle.app.console.PageTemplates.PageView;
 import dev.ladle.app.http.HttpException;
 import dev.ladle.connector.Argument;
 import dev.ladle.connector.SqoopCommand;
@@ -53,7 +53,7 @@ public record JobPages(JobStore jobs) {
                         : Optional.empty());
     }
 
-    public JobView one(RequestParameters query, Caller caller) {
+    public JobView one(RequestParameters query, AuthenticatedCaller caller) {
         String key = query.required("name");
         Optional<JobName> job = Optional.ofNullable(savedByKey().get(key));
         List<CursorMove> moves = jobs.cursors().history(key, HISTORY);
@@ -85,7 +85,7 @@ public record JobPages(JobStore jobs) {
         return job.map(name -> jobs.executions().of(name, most)).orElse(List.of());
     }
 
-    private static List<String> command(SavedJob job, Caller caller) {
+    private static List<String> command(SavedJob job, AuthenticatedCaller caller) {
         List<Argument> words = Argument.numbered(job.arguments());
         SecretMasker masker = new SecretMasker();
         ArgumentSecrets.in(words).forEach(masker::conceal);

@@ -3,7 +3,7 @@ package dev.ladle.app.console;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.ladle.app.access.RunRedactor;
-import dev.ladle.app.console.Templates.PageView;
+import dev.ladle.app.console.PageTemplates.PageView;
 import dev.ladle.app.http.HttpException;
 import dev.ladle.engine.RunInspector;
 import dev.ladle.metastore.runs.NodeAttempt;

@@ -1,8 +1,8 @@
 package dev.ladle.app.console;
 
 import dev.ladle.app.console.OverviewPage.OverviewView.Period;
+import dev.ladle.app.console.PageTemplates.PageView;
 import dev.ladle.app.console.RunHeader.RerunOffer;
-import dev.ladle.app.console.Templates.PageView;
 import dev.ladle.engine.RunInspector;
 import dev.ladle.metastore.jobs.CommitRecord;
 import dev.ladle.metastore.jobs.CommitStore;

@@ -1,7 +1,7 @@
 package dev.ladle.app.console;
 
+import dev.ladle.app.console.PageTemplates.PageView;
 import dev.ladle.app.console.RunsPage.RunsView.StatusFilter;
-import dev.ladle.app.console.Templates.PageView;
 import dev.ladle.metastore.runs.Run;
 import dev.ladle.metastore.runs.RunKind;
 import dev.ladle.metastore.runs.RunSearch;

@@ -1,7 +1,7 @@
 package dev.ladle.app.console;
 
+import dev.ladle.app.console.PageTemplates.PageView;
 import dev.ladle.app.console.SchedulesPage.SchedulesView.Show;
-import dev.ladle.app.console.Templates.PageView;
 import dev.ladle.engine.RunInspector;
 import dev.ladle.engine.run.Step;
 import dev.ladle.engine.schedule.ScheduleStatus;

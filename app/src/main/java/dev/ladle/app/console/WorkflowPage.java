@@ -1,7 +1,7 @@
 package dev.ladle.app.console;
 
+import dev.ladle.app.console.PageTemplates.PageView;
 import dev.ladle.app.console.RunLine.LiveRowCounts;
-import dev.ladle.app.console.Templates.PageView;
 import dev.ladle.app.console.WorkflowGraphView.GraphNode;
 import dev.ladle.app.http.HttpException;
 import dev.ladle.engine.RunInspector;

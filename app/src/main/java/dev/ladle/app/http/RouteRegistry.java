@@ -1,10 +1,10 @@
 package dev.ladle.app.http;
 
-import dev.ladle.app.access.Caller;
-import dev.ladle.engine.error.Failures;
+import dev.ladle.app.access.AuthenticatedCaller;
+import dev.ladle.engine.error.FailureMessages;
 import dev.ladle.engine.secrets.SecretMasker;
 import dev.ladle.metastore.MetastoreException;
-import dev.ladle.metastore.access.Role;
+import dev.ladle.metastore.access.TokenRole;
 import io.javalin.http.Context;
 import io.javalin.http.Handler;
 import io.javalin.http.HandlerType;
@@ -30,7 +30,7 @@ public final class RouteRegistry {
 
     /** The work behind a route that needs a login. */
     public interface Endpoint {
-        void handle(Context context, Caller caller) throws IOException;
+        void handle(Context context, AuthenticatedCaller caller) throws IOException;
     }
 
     public RouteRegistry(Authenticator authenticator) {
@@ -39,15 +39,15 @@ public final class RouteRegistry {
 
     /** A GET for any caller with a token. It must change nothing. */
     public RouteRegistry read(String path, Endpoint endpoint) {
-        return add(HandlerType.GET, path, Role.READER, endpoint);
+        return add(HandlerType.GET, path, TokenRole.READER, endpoint);
     }
 
     /** A route for operators. */
     public RouteRegistry change(HandlerType method, String path, Endpoint endpoint) {
-        return add(method, path, Role.OPERATOR, endpoint);
+        return add(method, path, TokenRole.OPERATOR, endpoint);
     }
 
-    public RouteRegistry add(HandlerType method, String path, Role role, Endpoint endpoint) {
+    public RouteRegistry add(HandlerType method, String path, TokenRole role, Endpoint endpoint) {
         return register(method, path, Optional.of(role), context -> endpoint.handle(context, admit(context, role)));
     }
 
@@ -60,7 +60,7 @@ public final class RouteRegistry {
         return List.copyOf(routes);
     }
 
-    private RouteRegistry register(HandlerType method, String path, Optional<Role> role, Handler handler) {
+    private RouteRegistry register(HandlerType method, String path, Optional<TokenRole> role, Handler handler) {
         routes.add(new Route(method, path, role, context -> guard(context, handler)));
         return this;
     }
@@ -80,8 +80,8 @@ public final class RouteRegistry {
         }
     }
 
-    private Caller admit(Context context, Role needed) {
-        Caller caller = authenticator
+    private AuthenticatedCaller admit(Context context, TokenRole needed) {
+        AuthenticatedCaller caller = authenticator
                 .caller(context)
                 .orElseThrow(
                         () -> new HttpException(
@@ -119,17 +119,17 @@ public final class RouteRegistry {
                     ? tooLarge(context)
                     : new HttpException(http.getStatus(), masker.mask(String.valueOf(http.getMessage())));
         }
-        if (Failures.expected(failure)) {
+        if (FailureMessages.expected(failure)) {
             // A MetastoreException with a cause is an outage. One without is a refusal of what the caller asked.
             boolean outage = failure instanceof MetastoreException && failure.getCause() != null;
-            return new HttpException(outage ? 503 : 400, masker.mask(Failures.message(failure)));
+            return new HttpException(outage ? 503 : 400, masker.mask(FailureMessages.message(failure)));
         }
         LoggerFactory.getLogger(RouteRegistry.class)
                 .error(
                         "{} {} failed: {}",
                         context.method(),
                         context.endpoint().path,
-                        masker.mask(Failures.trace(failure)));
+                        masker.mask(FailureMessages.trace(failure)));
         return new HttpException(500, "internal error; the server's log has the details");
     }
 
@@ -156,5 +156,5 @@ public final class RouteRegistry {
      * @param role what a caller needs; empty only for a route that reads and changes nothing, or logs in
      * @param guarded checks the request and the caller, and then does the work
      */
-    public record Route(HandlerType method, String path, Optional<Role> role, Handler guarded) {}
+    public record Route(HandlerType method, String path, Optional<TokenRole> role, Handler guarded) {}
 }

@@ -1,6 +1,6 @@
 package dev.ladle.app.http;
 
-import dev.ladle.app.access.Caller;
+import dev.ladle.app.access.AuthenticatedCaller;
 import dev.ladle.engine.Engine;
 import dev.ladle.engine.run.AuditedChange;
 import dev.ladle.engine.run.BackgroundRunner;
@@ -37,47 +37,47 @@ public final class RunControl {
     }
 
     /** A workflow then waits to be started. */
-    public Run submit(Caller caller, Submission submission) {
+    public Run submit(AuthenticatedCaller caller, Submission submission) {
         return background.submit(submission, admit(caller, "submit", ""));
     }
 
-    public Run run(Caller caller, Submission submission) {
+    public Run run(AuthenticatedCaller caller, Submission submission) {
         return background.run(submission, admit(caller, "run", ""));
     }
 
-    public Run start(Caller caller, String id) {
+    public Run start(AuthenticatedCaller caller, String id) {
         return background.start(id, admit(caller, "start", ""));
     }
 
-    public Run rerun(Caller caller, String id, Rerun rerun) {
+    public Run rerun(AuthenticatedCaller caller, String id, Rerun rerun) {
         return background.rerun(id, rerun, admit(caller, "rerun", rerun.toString()));
     }
 
-    public Run kill(Caller caller, String id) {
+    public Run kill(AuthenticatedCaller caller, String id) {
         return background.kill(id, admit(caller, "kill", ""));
     }
 
     /** See {@link #awaitKill}. */
-    public void killAndWait(Caller caller, String id) {
+    public void killAndWait(AuthenticatedCaller caller, String id) {
         kill(caller, id);
         awaitKill(() -> runs.get(id).status().ended());
     }
 
-    public Run suspend(Caller caller, String id) {
+    public Run suspend(AuthenticatedCaller caller, String id) {
         return background.suspend(id, admit(caller, "suspend", ""));
     }
 
-    public Run resume(Caller caller, String id) {
+    public Run resume(AuthenticatedCaller caller, String id) {
         return background.resume(id, admit(caller, "resume", ""));
     }
 
     /** Makes the checks for any change to a run, and returns the entry that is to be stored with it. */
-    public AuditedChange admit(Caller caller, String action, String detail) {
+    public AuditedChange admit(AuthenticatedCaller caller, String action, String detail) {
         requireChangesAllowed(caller);
         return new AuditedChange(metastore, clock, caller.name(), action, detail);
     }
 
-    public void requireChangesAllowed(Caller caller) {
+    public void requireChangesAllowed(AuthenticatedCaller caller) {
         requireOperator(caller);
         if (safeMode) {
             throw new HttpException(503, "the server is in safe mode, and takes no changes");
@@ -89,14 +89,14 @@ public final class RunControl {
         return safeMode;
     }
 
-    public void setSafeMode(Caller caller, boolean on) {
+    public void setSafeMode(AuthenticatedCaller caller, boolean on) {
         requireOperator(caller);
         new AuditStore(metastore)
                 .add(new AuditEntry(clock.instant(), caller.name(), "safe-mode", "server", on ? "on" : "off"));
         safeMode = on;
     }
 
-    private static void requireOperator(Caller caller) {
+    private static void requireOperator(AuthenticatedCaller caller) {
         if (!caller.mayChange()) {
             throw new HttpException(403, "the token " + caller.name() + " is read-only");
         }

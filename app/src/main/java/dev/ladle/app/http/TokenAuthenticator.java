@@ -2,7 +2,7 @@ package dev.ladle.app.http;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.ladle.app.access.Caller;
+import dev.ladle.app.access.AuthenticatedCaller;
 import dev.ladle.app.access.TokenService;
 import io.javalin.http.Context;
 import java.util.Base64;
@@ -16,7 +16,7 @@ public record TokenAuthenticator(TokenService tokens) implements Authenticator {
     private static final Pattern AUTHORIZATION = Pattern.compile("(?i)(Bearer|Basic) +(\\S+) *");
 
     @Override
-    public Optional<Caller> caller(Context context) {
+    public Optional<AuthenticatedCaller> caller(Context context) {
         Matcher given = AUTHORIZATION.matcher(Objects.requireNonNullElse(context.header("Authorization"), ""));
         if (!given.matches()) {
             return Optional.empty();
@@ -33,7 +33,7 @@ public record TokenAuthenticator(TokenService tokens) implements Authenticator {
         context.contentType("text/plain; charset=utf-8").result(refusal.message() + "\n");
     }
 
-    private Optional<Caller> basic(String encoded) {
+    private Optional<AuthenticatedCaller> basic(String encoded) {
         String[] login;
         try {
             login = new String(Base64.getDecoder().decode(encoded), UTF_8).split(":", 2);

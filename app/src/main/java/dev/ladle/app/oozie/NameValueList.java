@@ -1,7 +1,7 @@
 package dev.ladle.app.oozie;
 
 import dev.ladle.app.http.HttpException;
-import dev.ladle.engine.error.Failures;
+import dev.ladle.engine.error.FailureMessages;
 import dev.ladle.schema.time.ProcessingZone;
 import dev.ladle.schema.xml.DefinitionException;
 import dev.ladle.schema.xml.Place;
@@ -84,7 +84,7 @@ final class NameValueList {
         try {
             return zone.parse(text, Place.of("filter"));
         } catch (DefinitionException e) {
-            throw refusal(Failures.message(e));
+            throw refusal(FailureMessages.message(e));
         }
     }
 

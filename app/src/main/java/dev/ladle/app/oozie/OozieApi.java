@@ -3,7 +3,7 @@ package dev.ladle.app.oozie;
 import static dev.ladle.app.http.JsonReplies.object;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.ladle.app.access.Caller;
+import dev.ladle.app.access.AuthenticatedCaller;
 import dev.ladle.app.http.Authenticator;
 import dev.ladle.app.http.HttpException;
 import dev.ladle.app.http.RouteRegistry;
@@ -11,7 +11,7 @@ import dev.ladle.app.http.RunControl;
 import dev.ladle.app.http.ServerServices;
 import dev.ladle.app.http.TokenAuthenticator;
 import dev.ladle.engine.Engine;
-import dev.ladle.metastore.access.Role;
+import dev.ladle.metastore.access.TokenRole;
 import io.javalin.http.Context;
 import io.javalin.http.HandlerType;
 import java.util.List;
@@ -44,7 +44,7 @@ public final class OozieApi {
                     .read(base + "/job/{id}", OozieRequest.to(views::show))
                     .read(base + "/admin/status", OozieRequest.to(admin::status))
                     .read(base + "/admin/build-version", OozieRequest.to(admin::version))
-                    .add(HandlerType.POST, base + "/validate", Role.READER, OozieRequest.to(submissions::validate))
+                    .add(HandlerType.POST, base + "/validate", TokenRole.READER, OozieRequest.to(submissions::validate))
                     .change(HandlerType.POST, base + "/jobs", OozieRequest.to(submissions::submit))
                     .change(HandlerType.PUT, base + "/jobs", OozieRequest.to(lists::change))
                     .change(HandlerType.PUT, base + "/job/{id}", OozieRequest.to(changes::change))
@@ -91,7 +91,7 @@ public final class OozieApi {
         private static final int LONGEST_HEADER = 3000;
 
         @Override
-        public Optional<Caller> caller(Context context) {
+        public Optional<AuthenticatedCaller> caller(Context context) {
             return tokens.caller(context);
         }
 

@@ -1,10 +1,10 @@
 package dev.ladle.app.oozie;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.ladle.app.access.Caller;
+import dev.ladle.app.access.AuthenticatedCaller;
 import dev.ladle.app.http.HttpException;
 import dev.ladle.app.http.RouteRegistry;
-import dev.ladle.engine.error.Failures;
+import dev.ladle.engine.error.FailureMessages;
 import dev.ladle.engine.error.LadleException;
 import dev.ladle.engine.run.Rerun;
 import dev.ladle.engine.run.RunDescription;
@@ -21,7 +21,7 @@ import java.util.Objects;
 import java.util.Optional;
 
 /** One request of a caller who has logged in. The masker learns the passwords in its body. */
-record OozieRequest(Context context, Caller caller, SecretMasker masker) {
+record OozieRequest(Context context, AuthenticatedCaller caller, SecretMasker masker) {
     private static final String BODY = "the submitted properties";
 
     interface Handler {
@@ -35,9 +35,9 @@ record OozieRequest(Context context, Caller caller, SecretMasker masker) {
             try {
                 handler.handle(call);
             } catch (DefinitionException e) {
-                throw OozieErrorCode.BAD_DEFINITION.refusal(call.masker.mask(Failures.message(e)));
+                throw OozieErrorCode.BAD_DEFINITION.refusal(call.masker.mask(FailureMessages.message(e)));
             } catch (LadleException e) {
-                throw OozieErrorCode.OTHER.refusal(call.masker.mask(Failures.message(e)));
+                throw OozieErrorCode.OTHER.refusal(call.masker.mask(FailureMessages.message(e)));
             }
         };
     }

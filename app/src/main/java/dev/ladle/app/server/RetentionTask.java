@@ -3,7 +3,7 @@ package dev.ladle.app.server;
 import dev.ladle.app.server.Server.ServerLog;
 import dev.ladle.app.terminal.TerminalFormat;
 import dev.ladle.engine.Engine;
-import dev.ladle.engine.error.Failures;
+import dev.ladle.engine.error.FailureMessages;
 import dev.ladle.engine.error.LadleException;
 import dev.ladle.engine.run.TimerThreads;
 import dev.ladle.engine.settings.Settings;
@@ -46,7 +46,7 @@ final class RetentionTask implements AutoCloseable {
                         + TerminalFormat.count(emptied) + " more");
             }
         } catch (RuntimeException e) {
-            serverLog.write("cannot delete old runs and logs: " + Failures.message(e));
+            serverLog.write("cannot delete old runs and logs: " + FailureMessages.message(e));
         }
     }
 

@@ -11,11 +11,11 @@ import dev.ladle.app.oozie.OozieApi;
 import dev.ladle.app.sqoop2.Sqoop2Api;
 import dev.ladle.app.terminal.TerminalFormat;
 import dev.ladle.engine.Engine;
-import dev.ladle.engine.error.Failures;
+import dev.ladle.engine.error.FailureMessages;
 import dev.ladle.engine.run.BackgroundRunner;
 import dev.ladle.engine.run.RunListener;
 import dev.ladle.engine.workplace.Installation;
-import dev.ladle.metastore.SerialMetastore;
+import dev.ladle.metastore.SingleThreadMetastore;
 import dev.ladle.metastore.access.AuditStore;
 import dev.ladle.metastore.runs.Run;
 import dev.ladle.metastore.runs.RunKind;
@@ -121,7 +121,7 @@ public final class Server implements AutoCloseable {
 
     /** Requests do not queue behind runs: a GET reads snapshots, and the transactions of any other request go first. */
     private Handler prioritized(Route route) {
-        SerialMetastore metastore = services.ladle().metastore();
+        SingleThreadMetastore metastore = services.ladle().metastore();
         Handler handler = metrics.timed(route);
         return context -> {
             Callable<Boolean> work = () -> {
@@ -198,7 +198,7 @@ public final class Server implements AutoCloseable {
             }
             connector.stop();
         } catch (Exception e) {
-            LoggerFactory.getLogger(Server.class).warn("Cannot prepare the pages: {}", Failures.message(e));
+            LoggerFactory.getLogger(Server.class).warn("Cannot prepare the pages: {}", FailureMessages.message(e));
         }
     }
 

@@ -1,7 +1,7 @@
 package dev.ladle.app.sqoop;
 
 import dev.ladle.app.terminal.CliInvocation;
-import dev.ladle.engine.error.Failures;
+import dev.ladle.engine.error.FailureMessages;
 import dev.ladle.sqoop.Sqoop;
 import dev.ladle.sqoop.options.UserConsole;
 import java.io.PrintWriter;
@@ -42,8 +42,11 @@ public final class SqoopLauncher implements Callable<Integer> {
                 return 0;
             });
         } catch (RuntimeException e) {
-            boolean trace = !Failures.expected(e);
-            invocation.err().println("sqoop: error: " + Failures.message(e) + (trace ? "\n" + Failures.trace(e) : ""));
+            boolean trace = !FailureMessages.expected(e);
+            invocation
+                    .err()
+                    .println("sqoop: error: " + FailureMessages.message(e)
+                            + (trace ? "\n" + FailureMessages.trace(e) : ""));
             return 1;
         }
     }

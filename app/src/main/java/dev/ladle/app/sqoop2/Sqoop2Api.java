@@ -4,7 +4,7 @@ import static dev.ladle.app.http.JsonReplies.object;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.ladle.app.access.Caller;
+import dev.ladle.app.access.AuthenticatedCaller;
 import dev.ladle.app.http.Authenticator;
 import dev.ladle.app.http.HttpException;
 import dev.ladle.app.http.RouteRegistry;
@@ -103,7 +103,7 @@ public final class Sqoop2Api {
                 + " http://HOST:PORT/sqoop/TOKEN/. The first token is in the server's $LADLE_HOME/admin-token";
 
         @Override
-        public Optional<Caller> caller(Context context) {
+        public Optional<AuthenticatedCaller> caller(Context context) {
             String[] segments = context.path().split("/", 4);
             return header.tokens().check(segments.length > 2 ? segments[2] : "").or(() -> header.caller(context));
         }

@@ -2,7 +2,7 @@ package dev.ladle.app.sqoop2;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import dev.ladle.app.access.Caller;
+import dev.ladle.app.access.AuthenticatedCaller;
 import dev.ladle.app.http.HttpException;
 import dev.ladle.app.http.ServerServices;
 import dev.ladle.engine.Engine;
@@ -20,7 +20,8 @@ import java.util.function.Supplier;
 
 /** One request of a caller who has been let in. */
 @SuppressWarnings("ArrayRecordComponent") // Never compared.
-record Sqoop2Request(Context context, byte[] body, Caller caller, Workplace workplace, ServerServices services) {
+record Sqoop2Request(
+        Context context, byte[] body, AuthenticatedCaller caller, Workplace workplace, ServerServices services) {
     private static final ObjectMapper JSON = new ObjectMapper();
 
     /** The number in the path. */

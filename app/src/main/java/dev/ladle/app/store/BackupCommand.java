@@ -1,7 +1,7 @@
 package dev.ladle.app.store;
 
 import dev.ladle.engine.error.LadleException;
-import dev.ladle.metastore.SerialMetastore;
+import dev.ladle.metastore.SingleThreadMetastore;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import picocli.CommandLine.Command;
@@ -23,7 +23,7 @@ public final class BackupCommand extends StoreCommand implements Runnable {
     @Override
     public void run() {
         Path backup = file.toAbsolutePath().normalize();
-        SerialMetastore metastore = ladle().metastore();
+        SingleThreadMetastore metastore = ladle().metastore();
         if (Files.isDirectory(backup) || !Files.isDirectory(backup.resolveSibling("."))) {
             throw new LadleException(backup + " is not the name of a file in a directory that exists");
         }

@@ -1,7 +1,7 @@
 package dev.ladle.app.store;
 
 import dev.ladle.engine.error.LadleException;
-import dev.ladle.metastore.SerialMetastore;
+import dev.ladle.metastore.SingleThreadMetastore;
 import dev.ladle.metastore.jobs.JobStore;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -24,7 +24,7 @@ public final class RestoreCommand extends StoreCommand implements Runnable {
         if (!Files.isRegularFile(backup)) {
             throw new LadleException("there is no file " + backup);
         }
-        SerialMetastore metastore = ladle().metastore();
+        SingleThreadMetastore metastore = ladle().metastore();
         metastore.restoreFrom(backup);
         // Only the leases that the backup brought back: those in a shared job store are live.
         new JobStore(metastore, Clock.systemUTC()).leases().releaseAll();

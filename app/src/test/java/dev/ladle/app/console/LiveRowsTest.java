@@ -2,7 +2,7 @@ package dev.ladle.app.console;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.ladle.app.access.Caller;
+import dev.ladle.app.access.AuthenticatedCaller;
 import dev.ladle.app.server.TestServer;
 import dev.ladle.engine.Engine;
 import dev.ladle.engine.Ladle;
@@ -11,7 +11,7 @@ import dev.ladle.engine.action.ActionResult;
 import dev.ladle.engine.action.ActionType;
 import dev.ladle.engine.application.Request;
 import dev.ladle.engine.run.Submission;
-import dev.ladle.metastore.access.Role;
+import dev.ladle.metastore.access.TokenRole;
 import dev.ladle.schema.xml.Element;
 import dev.ladle.testing.Eventually;
 import java.nio.file.Files;
@@ -65,7 +65,7 @@ class LiveRowsTest {
             String address = "/runs/"
                     + server.services()
                             .control()
-                            .submit(new Caller("ci", Role.OPERATOR), submission)
+                            .submit(new AuthenticatedCaller("ci", TokenRole.OPERATOR), submission)
                             .id();
             Client client = new Client(server.address());
             client.logIn(server.adminToken(), "/");

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.ladle.app.console.Client.Reply;
 import dev.ladle.app.http.RouteRegistry.Route;
-import dev.ladle.metastore.access.Role;
+import dev.ladle.metastore.access.TokenRole;
 import java.io.IOException;
 import java.util.List;
 import org.jsoup.nodes.Document;
@@ -63,11 +63,11 @@ class LoginTest extends WithConsole {
 
     @Test
     void aCookieIsWorthlessAfterLogoutOrRevocation() {
-        Client night = loggedIn(server.services().tokens().create("night", Role.OPERATOR));
+        Client night = loggedIn(server.services().tokens().create("night", TokenRole.OPERATOR));
         assertThat(night.page("/").select("#user").text()).isEqualTo("night");
 
         server.services().tokens().revoke("night");
-        server.services().tokens().create("night", Role.OPERATOR);
+        server.services().tokens().create("night", TokenRole.OPERATOR);
         accepted(admin.press(admin.page("/"), "Log out"));
 
         assertThat(night.get("/").status()).isEqualTo(401);
@@ -79,7 +79,7 @@ class LoginTest extends WithConsole {
         String workflow = run(scene("w").broken("no"), "workflow");
         String bundle = run(scene("b").broken("no").arrived(0), "bundle");
         String coordinator = admin.page(bundle).select("#coordinators a.name").attr("href");
-        Client reader = loggedIn(server.services().tokens().create("viewer", Role.READER));
+        Client reader = loggedIn(server.services().tokens().create("viewer", TokenRole.READER));
 
         for (String address : List.of("/", workflow, bundle, coordinator)) {
             assertThat(admin.page(address).select("main form[method=post]")).isNotEmpty();

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.ladle.engine.run.RunReport;
 import dev.ladle.engine.task.Monitor;
-import dev.ladle.metastore.access.Role;
+import dev.ladle.metastore.access.TokenRole;
 import dev.ladle.sqoop.Sqoop;
 import dev.ladle.sqoop.connections.ConnectionProfile;
 import dev.ladle.sqoop.connections.ConnectionStore;
@@ -112,7 +112,7 @@ class ReadOnlyTokenTest extends WithConsole {
     }
 
     private String seenByReader(List<String> addresses) {
-        String reader = server.services().tokens().create("viewer", Role.READER);
+        String reader = server.services().tokens().create("viewer", TokenRole.READER);
         StringBuilder seen = new StringBuilder();
         for (String address : addresses) {
             assertThat(body(address, server.adminToken())).as(address).contains("Hidden");

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.tuple;
 
 import dev.ladle.engine.Engine;
 import dev.ladle.engine.application.Request;
-import dev.ladle.metastore.access.Role;
+import dev.ladle.metastore.access.TokenRole;
 import dev.ladle.metastore.runs.RunFilter;
 import dev.ladle.metastore.runs.RunStatus;
 import java.net.http.HttpClient;
@@ -218,7 +218,7 @@ class WorkflowCallsTest extends WithClient {
         Path broken = apps.write(
                 "broken.xml",
                 "<workflow-app xmlns='uri:oozie:workflow:0.5' name='x'>\n<end name='end'/></workflow-app>");
-        String readOnly = server.services().tokens().create("viewer", Role.READER);
+        String readOnly = server.services().tokens().create("viewer", TokenRole.READER);
         OozieClient reader = client(readOnly);
 
         assertThat(oozie.dryrun(Apps.properties(twoSteps()))).isEqualTo("OK");

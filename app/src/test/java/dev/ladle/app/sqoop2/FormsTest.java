@@ -10,11 +10,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
-import dev.ladle.app.access.Caller;
+import dev.ladle.app.access.AuthenticatedCaller;
 import dev.ladle.app.server.TestServer;
 import dev.ladle.engine.task.Monitor;
 import dev.ladle.metastore.access.AuditEntry;
-import dev.ladle.metastore.access.Role;
+import dev.ladle.metastore.access.TokenRole;
 import dev.ladle.metastore.jobs.JobName;
 import dev.ladle.sqoop.connections.ConnectionProfile;
 import dev.ladle.sqoop.connections.ConnectionStore;
@@ -252,7 +252,7 @@ class FormsTest {
 
     @Test
     void aRefusalReachesTheClientWithoutItsToken() {
-        String token = server.services().tokens().create("viewer", Role.READER);
+        String token = server.services().tokens().create("viewer", TokenRole.READER);
         StockClient viewer = new StockClient(server.address(), token);
 
         assertThat(viewer.getConnection(shop).getName()).isEqualTo("shop");
@@ -265,7 +265,7 @@ class FormsTest {
 
     @Test
     void safeModeRefusesChanges() {
-        Caller admin = new Caller("admin", Role.OPERATOR);
+        AuthenticatedCaller admin = new AuthenticatedCaller("admin", TokenRole.OPERATOR);
         server.services().control().setSafeMode(admin, true);
         try {
             assertRefused(() -> client.enableConnection(shop, false), "safe mode");

@@ -1,6 +1,6 @@
 package dev.ladle.engine.files;
 
-import dev.ladle.engine.error.Failures;
+import dev.ladle.engine.error.FailureMessages;
 import dev.ladle.engine.error.LadleException;
 import dev.ladle.schema.properties.PropertyFiles;
 import dev.ladle.schema.xml.XmlReader;
@@ -66,6 +66,7 @@ public record DefinitionFiles(FileSystems files) {
     }
 
     private static LadleException unreadable(Path path, IOException cause) {
-        return new LadleException("cannot read " + ScopedFiles.shown(path) + ": " + Failures.message(cause), cause);
+        return new LadleException(
+                "cannot read " + ScopedFiles.shown(path) + ": " + FailureMessages.message(cause), cause);
     }
 }

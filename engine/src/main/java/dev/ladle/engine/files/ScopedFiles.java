@@ -1,6 +1,6 @@
 package dev.ladle.engine.files;
 
-import dev.ladle.engine.error.Failures;
+import dev.ladle.engine.error.FailureMessages;
 import dev.ladle.engine.error.LadleException;
 import dev.ladle.engine.settings.Settings;
 import java.io.IOException;
@@ -191,7 +191,7 @@ public final class ScopedFiles implements FileSystems {
             return Files.exists(toLocal(glob))
                     || (shown(glob).matches(".*[*?\\[{].*") && !matches(glob).isEmpty());
         } catch (IOException e) {
-            throw new LadleException("cannot read " + shown(glob) + ": " + Failures.message(e), e);
+            throw new LadleException("cannot read " + shown(glob) + ": " + FailureMessages.message(e), e);
         }
     }
 

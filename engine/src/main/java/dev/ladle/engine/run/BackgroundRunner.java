@@ -1,6 +1,6 @@
 package dev.ladle.engine.run;
 
-import dev.ladle.engine.error.Failures;
+import dev.ladle.engine.error.FailureMessages;
 import dev.ladle.engine.secrets.SecretMasker;
 import dev.ladle.metastore.Metastore;
 import dev.ladle.metastore.runs.Run;
@@ -182,7 +182,8 @@ public final class BackgroundRunner implements AutoCloseable {
     }
 
     private static void warn(String what, Throwable failure) {
-        String cause = Failures.expected(failure) ? Failures.message(failure) : Failures.trace(failure);
+        String cause =
+                FailureMessages.expected(failure) ? FailureMessages.message(failure) : FailureMessages.trace(failure);
         LoggerFactory.getLogger(BackgroundRunner.class).warn("{}: {}", what, new SecretMasker().mask(cause));
     }
 

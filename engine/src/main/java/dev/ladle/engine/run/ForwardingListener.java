@@ -1,6 +1,6 @@
 package dev.ladle.engine.run;
 
-import dev.ladle.engine.error.Failures;
+import dev.ladle.engine.error.FailureMessages;
 import dev.ladle.engine.secrets.SecretMasker;
 import dev.ladle.metastore.runs.Run;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -21,7 +21,7 @@ public interface ForwardingListener extends RunListener {
             } catch (Throwable e) {
                 // A listener in another JVM language may throw a checked exception too.
                 if (!failedBefore.getAndSet(true)) {
-                    String trace = new SecretMasker().mask(Failures.trace(e));
+                    String trace = new SecretMasker().mask(FailureMessages.trace(e));
                     LoggerFactory.getLogger(RunListener.class)
                             .warn(
                                     "A run's listener failed. The run goes on, and further failures are not logged: {}",

@@ -1,6 +1,6 @@
 package dev.ladle.engine.run;
 
-import dev.ladle.engine.error.Failures;
+import dev.ladle.engine.error.FailureMessages;
 import dev.ladle.metastore.runs.Run;
 import java.io.File;
 import java.io.IOException;
@@ -56,7 +56,7 @@ public record RunFiles(Path home) {
                 Files.delete(path);
             }
         } catch (IOException | UncheckedIOException e) {
-            LoggerFactory.getLogger(RunFiles.class).warn("Cannot delete {}: {}", tree, Failures.message(e));
+            LoggerFactory.getLogger(RunFiles.class).warn("Cannot delete {}: {}", tree, FailureMessages.message(e));
         }
     }
 

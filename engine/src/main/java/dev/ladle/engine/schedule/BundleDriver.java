@@ -221,7 +221,7 @@ public record BundleDriver(
      */
     private record LoadedBundle(
             String name,
-            StoredFile definition,
+            StoredXmlFile definition,
             Map<String, String> properties,
             Optional<Instant> kickOff,
             ProcessingZone zone,
@@ -233,7 +233,7 @@ public record BundleDriver(
             Installation installation = driver.installation();
             Path file = submission.file();
             var anywhere = new DefinitionFiles(installation.files(submission.scope()));
-            StoredFile stored = StoredFile.read(file, anywhere);
+            StoredXmlFile stored = StoredXmlFile.read(file, anywhere);
             Element root = driver.schemas().read(stored.bytes(), stored.name(), DocumentKind.BUNDLE);
             Map<String, String> defaults = anywhere.properties(new Path(file.getParent(), DEFAULTS));
             Map<String, String> properties = submission.resolve(DeclaredParameter.allIn(root), defaults, Map.of());

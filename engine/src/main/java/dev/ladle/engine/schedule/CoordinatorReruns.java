@@ -1,6 +1,6 @@
 package dev.ladle.engine.schedule;
 
-import dev.ladle.engine.error.Failures;
+import dev.ladle.engine.error.FailureMessages;
 import dev.ladle.engine.error.LadleException;
 import dev.ladle.engine.run.AuditedChange;
 import dev.ladle.engine.run.Rerun;
@@ -215,7 +215,7 @@ record CoordinatorReruns(Installation installation, RunStore runs, RunSupervisor
                 return uris;
             } catch (IOException | LadleException e) {
                 throw new LadleException(coordinator.mask("cannot clean up for instance " + attempt.number() + ": "
-                        + Failures.message(e) + ". To rerun without deleting, add --no-cleanup"));
+                        + FailureMessages.message(e) + ". To rerun without deleting, add --no-cleanup"));
             }
         }
 

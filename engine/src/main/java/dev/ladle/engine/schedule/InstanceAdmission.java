@@ -1,6 +1,6 @@
 package dev.ladle.engine.schedule;
 
-import dev.ladle.engine.error.Failures;
+import dev.ladle.engine.error.FailureMessages;
 import dev.ladle.engine.error.LadleException;
 import dev.ladle.engine.schedule.InstanceStateWriter.Change;
 import dev.ladle.metastore.schedules.CoordinatorInstance;
@@ -94,7 +94,7 @@ final class InstanceAdmission {
             return writer.failed(instance, e, now);
         } catch (LadleException e) {
             // A name node that is down for a while must not fail every instance that falls due.
-            return instance.waitingFor(coordinator.mask(Failures.message(e)));
+            return instance.waitingFor(coordinator.mask(FailureMessages.message(e)));
         }
     }
 

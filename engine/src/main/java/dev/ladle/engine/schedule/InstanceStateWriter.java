@@ -1,6 +1,6 @@
 package dev.ladle.engine.schedule;
 
-import dev.ladle.engine.error.Failures;
+import dev.ladle.engine.error.FailureMessages;
 import dev.ladle.engine.files.PathScope;
 import dev.ladle.engine.run.RunListener;
 import dev.ladle.engine.run.SlaMonitor;
@@ -130,7 +130,8 @@ final class InstanceStateWriter {
 
     /** The instance, failed with an error that the user can fix. */
     CoordinatorInstance failed(CoordinatorInstance instance, Exception fault, Instant now) {
-        return instance.endedAs(InstanceStatus.FAILED, now, Optional.of(coordinator.mask(Failures.message(fault))));
+        return instance.endedAs(
+                InstanceStatus.FAILED, now, Optional.of(coordinator.mask(FailureMessages.message(fault))));
     }
 
     private Run unchanged() {

@@ -15,7 +15,7 @@ import java.util.Set;
  * @param kickOff in seconds since 1970
  */
 record StoredBundle(
-        List<Member> members, StoredFile definition, Map<String, String> properties, Optional<Long> kickOff) {
+        List<Member> members, StoredXmlFile definition, Map<String, String> properties, Optional<Long> kickOff) {
     record Member(String name, String runId) {}
 
     static StoredBundle of(String id, RunStore runs) {

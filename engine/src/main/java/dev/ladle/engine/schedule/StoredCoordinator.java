@@ -1,7 +1,7 @@
 package dev.ladle.engine.schedule;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
-import dev.ladle.engine.error.Failures;
+import dev.ladle.engine.error.FailureMessages;
 import dev.ladle.engine.error.LadleException;
 import dev.ladle.engine.files.DefinitionFiles;
 import dev.ladle.engine.run.RunDescription;
@@ -38,8 +38,8 @@ import org.apache.hadoop.fs.Path;
  */
 record StoredCoordinator(
         Submission submission,
-        StoredFile definition,
-        Map<String, StoredFile> included,
+        StoredXmlFile definition,
+        Map<String, StoredXmlFile> included,
         Map<String, String> defaults,
         Map<String, String> times,
         List<String> secrets,
@@ -54,21 +54,21 @@ record StoredCoordinator(
     static StoredCoordinator read(Submission submission, Installation installation, SchemaValidator schemas) {
         Path file = submission.file();
         var anywhere = new DefinitionFiles(installation.files(submission.scope()));
-        StoredFile definition = StoredFile.read(file, anywhere);
+        StoredXmlFile definition = StoredXmlFile.read(file, anywhere);
         Element root = schemas.read(definition.bytes(), definition.name(), DocumentKind.COORDINATOR);
         Map<String, String> defaults = anywhere.properties(new Path(file.getParent(), DEFAULTS));
         Map<String, String> properties = submission.resolve(DeclaredParameter.allIn(root), defaults, Map.of());
         Settings settings = installation.settingsFor(file, properties);
         TimeSettings times = TimeSettings.of(settings::text);
         var files = new DefinitionFiles(installation.files(settings, submission.scope()));
-        Map<String, StoredFile> included = new HashMap<>();
+        Map<String, StoredXmlFile> included = new HashMap<>();
         Coordinator.of(root, properties, times, (path, place) -> {
             try {
                 return included.computeIfAbsent(
-                                path, any -> StoredFile.read(files.resolve(file.getParent(), path), files))
+                                path, any -> StoredXmlFile.read(files.resolve(file.getParent(), path), files))
                         .root();
             } catch (LadleException e) {
-                throw new DefinitionException(place, Failures.message(e));
+                throw new DefinitionException(place, FailureMessages.message(e));
             }
         });
         return new StoredCoordinator(
@@ -87,7 +87,7 @@ record StoredCoordinator(
         TimeSettings settings = TimeSettings.of(name -> Optional.ofNullable(times.get(name)));
         Map<String, String> properties = submission.resolve(DeclaredParameter.allIn(root), defaults, overrides);
         return range.apply(Coordinator.of(root, properties, settings, (path, place) -> {
-            StoredFile file = included.get(path);
+            StoredXmlFile file = included.get(path);
             if (file == null) {
                 throw new DefinitionException(place, "a rerun cannot change which files are included");
             }

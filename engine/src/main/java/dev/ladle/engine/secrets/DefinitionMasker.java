@@ -1,6 +1,6 @@
 package dev.ladle.engine.secrets;
 
-import dev.ladle.schema.text.InvisibleSpaces;
+import dev.ladle.schema.text.InvisibleCharacters;
 import java.io.ByteArrayInputStream;
 import java.nio.charset.Charset;
 import java.util.ArrayList;
@@ -109,7 +109,7 @@ public final class DefinitionMasker {
     public Map<String, String> mask(Map<String, String> values) {
         masker.concealIn(values);
         Map<String, String> masked = new TreeMap<>();
-        (restricted ? HarmlessValues.only(values) : values)
+        (restricted ? NonSecretValues.only(values) : values)
                 .forEach((name, value) -> masked.put(name, masker.mask(value)));
         return Collections.unmodifiableMap(masked);
     }
@@ -176,7 +176,7 @@ public final class DefinitionMasker {
     }
 
     private void note(String name, String value) {
-        if (!HarmlessValues.isHarmless(name, value)) {
+        if (!NonSecretValues.isHarmless(name, value)) {
             doubtful.add(value);
         }
     }
@@ -240,7 +240,7 @@ public final class DefinitionMasker {
                 String encoding = XMLInputFactory.newDefaultFactory()
                         .createXMLStreamReader(new ByteArrayInputStream(xml))
                         .getEncoding();
-                return InvisibleSpaces.withoutByteOrderMark(new String(xml, Charset.forName(encoding)));
+                return InvisibleCharacters.withoutByteOrderMark(new String(xml, Charset.forName(encoding)));
             } catch (XMLStreamException e) {
                 throw new IllegalArgumentException("not XML", e);
             }

@@ -3,7 +3,7 @@ package dev.ladle.engine.settings;
 import dev.ladle.metastore.H2Metastore;
 import dev.ladle.metastore.MasterKey;
 import dev.ladle.metastore.PostgresMetastore;
-import dev.ladle.metastore.SerialMetastore;
+import dev.ladle.metastore.SingleThreadMetastore;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashMap;
@@ -14,7 +14,7 @@ import java.util.Optional;
 public final class MetastoreFactory {
     private MetastoreFactory() {}
 
-    public static SerialMetastore open(Path home, Settings settings, Map<String, String> environment) {
+    public static SingleThreadMetastore open(Path home, Settings settings, Map<String, String> environment) {
         Duration patience = patience(settings);
         Optional<String> url = settings.text("ladle.metastore.url");
         if (url.isEmpty()) {
@@ -28,7 +28,7 @@ public final class MetastoreFactory {
     /** How long a store waits for its turn, or for a server that has gone away. */
     public static Duration patience(Settings settings) {
         return Duration.ofSeconds(
-                settings.number("ladle.metastore.wait", SerialMetastore.DEFAULT_PATIENCE.toSeconds()));
+                settings.number("ladle.metastore.wait", SingleThreadMetastore.DEFAULT_PATIENCE.toSeconds()));
     }
 
     /** The environment without what would let a child process into the metastore. */

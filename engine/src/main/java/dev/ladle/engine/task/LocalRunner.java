@@ -1,6 +1,6 @@
 package dev.ladle.engine.task;
 
-import dev.ladle.engine.error.Failures;
+import dev.ladle.engine.error.FailureMessages;
 import dev.ladle.engine.error.LadleException;
 import java.util.List;
 import java.util.UUID;
@@ -36,7 +36,7 @@ public record LocalRunner(TaskEnvironment environment) implements TaskRunner {
         environment.cancellation().throwIfRequested();
         throw failure instanceof RuntimeException unchecked
                 ? unchecked
-                : new LadleException(Failures.message(failure), failure);
+                : new LadleException(FailureMessages.message(failure), failure);
     }
 
     @Override

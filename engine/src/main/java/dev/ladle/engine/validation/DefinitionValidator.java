@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.ladle.engine.action.Finding;
 import dev.ladle.engine.application.DefinitionService;
-import dev.ladle.engine.error.Failures;
+import dev.ladle.engine.error.FailureMessages;
 import dev.ladle.engine.error.LadleException;
 import dev.ladle.engine.files.ScopedFiles;
 import dev.ladle.engine.run.Submission;
@@ -94,7 +94,7 @@ public record DefinitionValidator(DefinitionService definitions, Map<String, Str
                     ? Optional.of(new Verdict(file, List.of(Finding.of(Problem.of(e)))))
                     : Optional.empty();
         } catch (IOException | LadleException e) {
-            String message = Failures.message(e).replace(file + ": ", "");
+            String message = FailureMessages.message(e).replace(file + ": ", "");
             return Optional.of(new Verdict(file, List.of(Finding.error(Place.of(file.toString()), message))));
         }
     }

@@ -5,7 +5,7 @@ import dev.ladle.engine.action.ActionResult;
 import dev.ladle.engine.action.ActionType;
 import dev.ladle.engine.action.Origin;
 import dev.ladle.engine.action.Workplace;
-import dev.ladle.engine.error.Failures;
+import dev.ladle.engine.error.FailureMessages;
 import dev.ladle.engine.error.LadleException;
 import dev.ladle.engine.files.DefinitionFiles;
 import dev.ladle.engine.files.FileSystems;
@@ -14,9 +14,9 @@ import dev.ladle.engine.run.RunFiles;
 import dev.ladle.engine.settings.Settings;
 import dev.ladle.engine.task.Cancellation;
 import dev.ladle.engine.task.Monitor;
+import dev.ladle.engine.workplace.DefaultWorkplace;
 import dev.ladle.engine.workplace.Installation;
-import dev.ladle.engine.workplace.OpenWorkplace;
-import dev.ladle.engine.workplace.WorkScope;
+import dev.ladle.engine.workplace.WorkplaceScope;
 import dev.ladle.metastore.PrivateFiles;
 import dev.ladle.metastore.runs.AttemptStatus;
 import dev.ladle.metastore.runs.Run;
@@ -65,7 +65,7 @@ record ActionExecutor(Installation installation, Run run, LoadedWorkflow workflo
     }
 
     ExpressionEvaluator evaluator(AttemptHistory history) {
-        return new WorkflowFacts(
+        return new AttemptHistoryLookup(
                         run.id(), workflow.stored().name(), run.reruns(), workflow, history, installation.clock())
                 .evaluator();
     }
@@ -93,9 +93,9 @@ record ActionExecutor(Installation installation, Run run, LoadedWorkflow workflo
             if (withFiles) {
                 fetched.fetch(action.body(), workflow.properties());
             }
-            WorkScope work = new WorkScope(
+            WorkplaceScope work = new WorkplaceScope(
                     step(node), workflow.scope(), directory, fetched.files(), workflow.masker(), monitor, cancellation);
-            try (OpenWorkplace workplace = new OpenWorkplace(installation, work, settings, fetched.jars())) {
+            try (DefaultWorkplace workplace = new DefaultWorkplace(installation, work, settings, fetched.jars())) {
                 Runnable prepare = () -> prepare(action.body(), workplace);
                 return call.apply(
                         new ActionContext(action.body(), configuration, origin(node, history), prepare, workplace));
@@ -132,7 +132,7 @@ record ActionExecutor(Installation installation, Run run, LoadedWorkflow workflo
                     throw new LadleException("cannot make the directory " + ScopedFiles.shown(resolved));
                 }
             } catch (IOException | LadleException e) {
-                throw new LadleException(step.place() + ": <" + step.name() + ">: " + Failures.message(e), e);
+                throw new LadleException(step.place() + ": <" + step.name() + ">: " + FailureMessages.message(e), e);
             }
         }
     }

@@ -2,7 +2,7 @@ package dev.ladle.engine.workflow;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.ladle.engine.error.Failures;
+import dev.ladle.engine.error.FailureMessages;
 import dev.ladle.engine.secrets.SecretMasker;
 import dev.ladle.engine.task.Monitor;
 import dev.ladle.metastore.PrivateFiles;
@@ -136,7 +136,7 @@ final class AttemptLog implements Monitor, AutoCloseable {
     private void cannotWrite(IOException cause) {
         if (!complained) {
             complained = true;
-            lines.accept("warning: cannot write " + file + ": " + Failures.message(cause));
+            lines.accept("warning: cannot write " + file + ": " + FailureMessages.message(cause));
         }
     }
 

@@ -1,6 +1,6 @@
 package dev.ladle.engine.workflow;
 
-import dev.ladle.engine.error.Failures;
+import dev.ladle.engine.error.FailureMessages;
 import dev.ladle.engine.error.LadleException;
 import dev.ladle.engine.run.RunListener;
 import dev.ladle.engine.task.Monitor;
@@ -52,7 +52,7 @@ record RunRecovery(ActionExecutor executor, SubWorkflows subWorkflows, RunListen
             vanished(history);
         } catch (LadleException | DefinitionException | UncheckedIOException e) {
             // A rerun looks again, and stops if it cannot tell.
-            String cause = executor.workflow().masker().mask(Failures.message(e));
+            String cause = executor.workflow().masker().mask(FailureMessages.message(e));
             LoggerFactory.getLogger(RunRecovery.class)
                     .debug(
                             "Cannot look at the output of run {}: {}",
@@ -103,7 +103,7 @@ record RunRecovery(ActionExecutor executor, SubWorkflows subWorkflows, RunListen
                 executor.killLeftovers(action, history, monitor(action));
             } catch (LadleException | DefinitionException | UncheckedIOException e) {
                 // The action's next attempt tries again, and a kill must work while the cluster is down.
-                monitor(action).warn("cannot look for work that it left running: " + Failures.message(e));
+                monitor(action).warn("cannot look for work that it left running: " + FailureMessages.message(e));
             }
         }
     }

@@ -1,7 +1,7 @@
 package dev.ladle.engine.workflow;
 
 import dev.ladle.engine.action.ActionException;
-import dev.ladle.engine.error.Failures;
+import dev.ladle.engine.error.FailureMessages;
 import dev.ladle.engine.error.LadleException;
 import dev.ladle.metastore.runs.AttemptOutcome;
 import dev.ladle.metastore.runs.AttemptStatus;
@@ -140,7 +140,7 @@ record SchedulingDecision(
         return AttemptOutcome.stop(
                 AttemptStatus.FAILED,
                 now,
-                new AttemptOutcome.Failure(code, workflow.masker().mask(Failures.message(cause))));
+                new AttemptOutcome.Failure(code, workflow.masker().mask(FailureMessages.message(cause))));
     }
 
     /**

@@ -1,7 +1,7 @@
 package dev.ladle.engine.workflow;
 
 import dev.ladle.engine.action.ActionResult;
-import dev.ladle.engine.error.Failures;
+import dev.ladle.engine.error.FailureMessages;
 import dev.ladle.engine.error.LadleException;
 import dev.ladle.engine.files.DefinitionFiles;
 import dev.ladle.engine.run.Rerun;
@@ -154,7 +154,7 @@ final class SubWorkflows {
         try {
             supervisor.requestKill(child.id());
         } catch (MetastoreException | UncheckedIOException e) {
-            monitor.warn("cannot kill " + child.id() + ": " + Failures.message(e));
+            monitor.warn("cannot kill " + child.id() + ": " + FailureMessages.message(e));
         }
     }
 

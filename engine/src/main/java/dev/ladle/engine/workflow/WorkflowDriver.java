@@ -218,7 +218,7 @@ public final class WorkflowDriver implements RunDriver {
 
     /** Also resolves the deadlines, which like the name must have their values at submission. */
     private String nameOf(LoadedWorkflow workflow, String id) {
-        ExpressionEvaluator evaluator = WorkflowFacts.atStart(id, workflow, installation.clock());
+        ExpressionEvaluator evaluator = AttemptHistoryLookup.atStart(id, workflow, installation.clock());
         workflow.deadlines(evaluator);
         return evaluator.evaluate(workflow.graph().name(), workflow.graph().place());
     }

@@ -131,8 +131,8 @@ final class WorkflowLoader {
         }
 
         private void visit(LoadedWorkflow caller, WorkflowNode.Action action) {
-            ExpressionEvaluator evaluator =
-                    WorkflowFacts.atStart("", caller, installation.clock()).lenient();
+            ExpressionEvaluator evaluator = AttemptHistoryLookup.atStart("", caller, installation.clock())
+                    .lenient();
             Element body = evaluator.resolve(action.body());
             Submission submission = SubWorkflows.submission(caller, body, body);
             ParentContext lineage = caller.stored().below("", SharedActionElements.NONE, List.of());

@@ -4,7 +4,7 @@ import static dev.ladle.engine.run.RunSupervisor.proceeds;
 
 import dev.ladle.engine.action.ActionException;
 import dev.ladle.engine.action.ActionResult;
-import dev.ladle.engine.error.Failures;
+import dev.ladle.engine.error.FailureMessages;
 import dev.ladle.engine.error.LadleException;
 import dev.ladle.engine.run.RunFiles;
 import dev.ladle.engine.run.RunListener;
@@ -155,7 +155,8 @@ final class WorkflowRun {
         try {
             vanished = recovery.vanished(known);
         } catch (LadleException | DefinitionException | UncheckedIOException e) {
-            String message = "cannot tell whether the output of earlier actions is still there: " + Failures.message(e);
+            String message =
+                    "cannot tell whether the output of earlier actions is still there: " + FailureMessages.message(e);
             WorkflowOutcome failed = new WorkflowOutcome(
                     RunStatus.FAILED, Optional.of(executor.workflow().masker().mask(message)));
             return new SchedulingDecision(known, List.of(), Optional.of(failed), Optional.empty());
@@ -325,7 +326,7 @@ final class WorkflowRun {
                     return AttemptOutcome.ok(
                             clock.instant(), Optional.of(action.node().ok()), Optional.of(StoredJson.write(result)));
                 } catch (RuntimeException | Error e) {
-                    log.error(Failures.expected(e) ? Failures.message(e) : Failures.trace(e));
+                    log.error(FailureMessages.expected(e) ? FailureMessages.message(e) : FailureMessages.trace(e));
                     return failed(e, clock.instant());
                 }
             }
@@ -334,9 +335,9 @@ final class WorkflowRun {
         private AttemptOutcome failed(Throwable cause, Instant now) {
             String code = cause instanceof ActionException coded
                     ? coded.code()
-                    : Failures.expected(cause) ? PROGRAM_FAILED : BUG;
+                    : FailureMessages.expected(cause) ? PROGRAM_FAILED : BUG;
             AttemptOutcome.Failure failure = new AttemptOutcome.Failure(
-                    code, executor.workflow().masker().mask(Failures.message(cause)));
+                    code, executor.workflow().masker().mask(FailureMessages.message(cause)));
             // What fails while the engine closes is not the action's fault, and must not lead down its error path.
             if (cancellation.requested() || wakeup.closing()) {
                 return AttemptOutcome.stop(AttemptStatus.KILLED, now, failure);

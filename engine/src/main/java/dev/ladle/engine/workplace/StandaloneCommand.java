@@ -1,7 +1,7 @@
 package dev.ladle.engine.workplace;
 
 import dev.ladle.engine.action.Workplace;
-import dev.ladle.engine.error.Failures;
+import dev.ladle.engine.error.FailureMessages;
 import dev.ladle.engine.error.LadleException;
 import dev.ladle.engine.files.PathScope;
 import dev.ladle.engine.secrets.SecretMasker;
@@ -30,7 +30,7 @@ public final class StandaloneCommand {
 
     /** The monitor gets masked messages, and so does the caller through a {@link LadleException}. */
     public <T> T run(Monitor monitor, Function<Workplace, T> work) {
-        WorkScope workScope = new WorkScope(
+        WorkplaceScope workScope = new WorkplaceScope(
                 UUID.randomUUID().toString(),
                 scope,
                 Path.of(scope.directory()),
@@ -38,12 +38,15 @@ public final class StandaloneCommand {
                 masker,
                 masking(monitor),
                 cancellation);
-        try (OpenWorkplace workplace = new OpenWorkplace(installation, workScope, installation.settings(), List.of())) {
+        try (DefaultWorkplace workplace =
+                new DefaultWorkplace(installation, workScope, installation.settings(), List.of())) {
             return work.apply(workplace);
         } catch (RuntimeException | OutOfMemoryError e) {
             // The cause is left out, because a driver's own message may hold the password.
-            throw new LadleException(
-                    masker.mask(Failures.expected(e) ? Failures.message(e) : "internal error: " + Failures.trace(e)));
+            throw new LadleException(masker.mask(
+                    FailureMessages.expected(e)
+                            ? FailureMessages.message(e)
+                            : "internal error: " + FailureMessages.trace(e)));
         } finally {
             ended.complete(true);
         }

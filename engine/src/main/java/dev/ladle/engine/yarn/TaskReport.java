@@ -1,6 +1,6 @@
 package dev.ladle.engine.yarn;
 
-import dev.ladle.engine.error.Failures;
+import dev.ladle.engine.error.FailureMessages;
 import java.util.List;
 
 /**
@@ -21,7 +21,7 @@ record TaskReport(int task, String attempt, long rows, List<Event> events) {
         }
 
         static Event failure(Throwable failure) {
-            return new Event(Kind.FAILED, Failures.message(failure), Failures.trace(failure));
+            return new Event(Kind.FAILED, FailureMessages.message(failure), FailureMessages.trace(failure));
         }
     }
 

@@ -24,7 +24,7 @@ public record TokenStore(Metastore metastore) {
         return metastore.transaction(handle -> handle.select("SELECT * FROM access_token ORDER BY name")
                 .map((row, context) -> new StoredToken(
                         row.getString("name"),
-                        Role.valueOf(row.getString("token_role")),
+                        TokenRole.valueOf(row.getString("token_role")),
                         row.getString("hash"),
                         time(row, "created").orElseThrow()))
                 .list());
@@ -40,5 +40,5 @@ public record TokenStore(Metastore metastore) {
      *
      * @param hash its SHA-256, in hexadecimal
      */
-    public record StoredToken(String name, Role role, String hash, Instant created) {}
+    public record StoredToken(String name, TokenRole role, String hash, Instant created) {}
 }

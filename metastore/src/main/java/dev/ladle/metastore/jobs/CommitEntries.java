@@ -14,23 +14,23 @@ final class CommitEntries {
     private static final String PENDING = "untidy";
 
     private final HomeIdentity home;
-    private final Entries<CommitEntry> commits;
-    private final Entries<Link> byStep;
-    private final Entries<Link> byRun;
-    private final Entries<Link> byCursor;
-    private final Entries<Link> byDestination;
-    private final Entries<Counter> counter;
-    private final Entries<PendingList> pending;
+    private final JobStoreEntries<CommitEntry> commits;
+    private final JobStoreEntries<Link> byStep;
+    private final JobStoreEntries<Link> byRun;
+    private final JobStoreEntries<Link> byCursor;
+    private final JobStoreEntries<Link> byDestination;
+    private final JobStoreEntries<Counter> counter;
+    private final JobStoreEntries<PendingList> pending;
 
     CommitEntries(JobStorage storage, HomeIdentity home) {
         this.home = home;
-        commits = Entries.serial(storage, "commit", CommitEntry.class);
-        byStep = Entries.serial(storage, "commit-of-step", Link.class);
-        byRun = Entries.serial(storage, "commit-of-run", Link.class);
-        byCursor = Entries.serial(storage, "commit-of-cursor", Link.class);
-        byDestination = Entries.serial(storage, "commit-of-destination", Link.class);
-        counter = Entries.serial(storage, "commit-summary", Counter.class);
-        pending = Entries.serial(storage, "commit-summary", PendingList.class);
+        commits = JobStoreEntries.serial(storage, "commit", CommitEntry.class);
+        byStep = JobStoreEntries.serial(storage, "commit-of-step", Link.class);
+        byRun = JobStoreEntries.serial(storage, "commit-of-run", Link.class);
+        byCursor = JobStoreEntries.serial(storage, "commit-of-cursor", Link.class);
+        byDestination = JobStoreEntries.serial(storage, "commit-of-destination", Link.class);
+        counter = JobStoreEntries.serial(storage, "commit-summary", Counter.class);
+        pending = JobStoreEntries.serial(storage, "commit-summary", PendingList.class);
     }
 
     Optional<CommitEntry> find(String id) {
@@ -87,7 +87,7 @@ final class CommitEntries {
                 Optional.empty(),
                 Optional.empty());
         save(entry);
-        indexes(entry).forEach(index -> index.put(Entries.key(number), new Link(commit.id())));
+        indexes(entry).forEach(index -> index.put(JobStoreEntries.key(number), new Link(commit.id())));
         Pending added = new Pending(commit.id(), commit.destination(), commit.cursor());
         pending.put(
                 PENDING,
@@ -104,7 +104,7 @@ final class CommitEntries {
     }
 
     void delete(CommitEntry entry) {
-        indexes(entry).forEach(index -> index.delete(Entries.key(entry.number())));
+        indexes(entry).forEach(index -> index.delete(JobStoreEntries.key(entry.number())));
         commits.delete(entry.id());
     }
 
@@ -123,12 +123,12 @@ final class CommitEntries {
                 entry.reason());
     }
 
-    private Stream<CommitEntry> listed(Entries<Link> index, long after) {
-        return index.after(Entries.key(after)).flatMap(link -> find(link.id()).stream());
+    private Stream<CommitEntry> listed(JobStoreEntries<Link> index, long after) {
+        return index.after(JobStoreEntries.key(after)).flatMap(link -> find(link.id()).stream());
     }
 
-    private List<Entries<Link>> indexes(CommitEntry entry) {
-        List<Entries<Link>> indexes = new ArrayList<>();
+    private List<JobStoreEntries<Link>> indexes(CommitEntry entry) {
+        List<JobStoreEntries<Link>> indexes = new ArrayList<>();
         indexes.add(byStep.of(entry.home()).of(entry.step()));
         indexes.add(byDestination.of(entry.destination()));
         entry.cursor().map(byCursor::of).ifPresent(indexes::add);

@@ -19,14 +19,14 @@ public final class CommitStore {
     private final CursorStore cursors;
 
     /** Where each open commit will put its cursor. */
-    private final Entries<CursorEntry> nextCursors;
+    private final JobStoreEntries<CursorEntry> nextCursors;
 
     CommitStore(JobStorage storage, CommitEntries entries, LeaseStore leases, CursorStore cursors) {
         this.storage = storage;
         this.entries = entries;
         this.leases = leases;
         this.cursors = cursors;
-        this.nextCursors = Entries.serial(storage, "next-cursor", CursorEntry.class);
+        this.nextCursors = JobStoreEntries.serial(storage, "next-cursor", CursorEntry.class);
     }
 
     public Optional<CommitRecord> find(String id) {

@@ -31,21 +31,21 @@ public final class CursorPages {
     private final Clock clock;
 
     /** By epoch, and then by name. */
-    private final Entries<Page> pages;
+    private final JobStoreEntries<Page> pages;
 
     /** By epoch, and then by cursor. */
-    private final Entries<PageList> lists;
+    private final JobStoreEntries<PageList> lists;
 
     /** By cursor. */
-    private final Entries<Usage> usages;
+    private final JobStoreEntries<Usage> usages;
 
     CursorPages(JobStorage storage, LeaseStore leases, Clock clock) {
         this.storage = storage;
         this.leases = leases;
         this.clock = clock;
-        pages = Entries.serial(storage, "cursor-page", Page.class);
-        lists = Entries.serial(storage, "cursor-page-list", PageList.class);
-        usages = Entries.serial(storage, "cursor-page-user", Usage.class);
+        pages = JobStoreEntries.serial(storage, "cursor-page", Page.class);
+        lists = JobStoreEntries.serial(storage, "cursor-page-list", PageList.class);
+        usages = JobStoreEntries.serial(storage, "cursor-page-user", Usage.class);
     }
 
     public Set<String> names(String epoch) {

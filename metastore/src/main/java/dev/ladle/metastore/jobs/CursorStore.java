@@ -12,7 +12,7 @@ import java.util.stream.Collectors;
 public final class CursorStore {
 
     private final JobStorage storage;
-    private final Entries<CursorEntry> cursors;
+    private final JobStoreEntries<CursorEntry> cursors;
     private final LeaseStore leases;
     private final HomeIdentity home;
     private final Clock clock;
@@ -21,11 +21,11 @@ public final class CursorStore {
 
     CursorStore(JobStorage storage, LeaseStore leases, HomeIdentity home, Clock clock) {
         this.storage = storage;
-        this.cursors = Entries.serial(storage, "cursor", CursorEntry.class);
+        this.cursors = JobStoreEntries.serial(storage, "cursor", CursorEntry.class);
         this.leases = leases;
         this.home = home;
         this.clock = clock;
-        this.moves = new EventLogs<>(Entries.serial(storage, "cursor-move", Move.class));
+        this.moves = new EventLogs<>(JobStoreEntries.serial(storage, "cursor-move", Move.class));
         this.pages = new CursorPages(storage, leases, clock);
     }
 

@@ -13,12 +13,12 @@ import java.util.stream.Stream;
  * a head entry holds the first and last number, so that no read scans tombstones, which is slow in Cassandra.
  */
 final class EventLogs<E extends Record> {
-    private final Entries<E> events;
-    private final Entries<Head<E>> heads;
+    private final JobStoreEntries<E> events;
+    private final JobStoreEntries<Head<E>> heads;
 
-    EventLogs(Entries<E> events) {
+    EventLogs(JobStoreEntries<E> events) {
         this.events = events;
-        this.heads = new Entries<>(
+        this.heads = new JobStoreEntries<>(
                 events.storage(),
                 events.namespace(),
                 EntryJson.type(Head.class, events.type().getRawClass()));
@@ -30,7 +30,7 @@ final class EventLogs<E extends Record> {
             Head<E> head = heads.get(name)
                     .map(old -> new Head<>(name, old.first(), old.last() + 1, event))
                     .orElseGet(() -> new Head<>(name, 1, 1, event));
-            events.of(name).put(Entries.key(head.last()), event);
+            events.of(name).put(JobStoreEntries.key(head.last()), event);
             heads.put(name, head);
             return head.size();
         });
@@ -49,7 +49,7 @@ final class EventLogs<E extends Record> {
         List<E> found = new ArrayList<>();
         heads.get(name).ifPresent(head -> {
             int count = (int) Math.min(limit, head.size());
-            found.addAll(events.of(name).page(Entries.key(head.last() - count), count));
+            found.addAll(events.of(name).page(JobStoreEntries.key(head.last() - count), count));
         });
         Collections.reverse(found);
         return found;
@@ -57,7 +57,7 @@ final class EventLogs<E extends Record> {
 
     /** Oldest first. */
     Stream<E> all(String name) {
-        return heads.get(name).stream().flatMap(head -> events.of(name).after(Entries.key(head.first() - 1)));
+        return heads.get(name).stream().flatMap(head -> events.of(name).after(JobStoreEntries.key(head.first() - 1)));
     }
 
     /**
@@ -65,8 +65,8 @@ final class EventLogs<E extends Record> {
      * transaction, unless the caller has one.
      */
     void cutAll(String name, long kept, Predicate<E> old) {
-        long deleted = Entries.PAGE;
-        while (deleted == Entries.PAGE) {
+        long deleted = JobStoreEntries.PAGE;
+        while (deleted == JobStoreEntries.PAGE) {
             deleted = events.storage()
                     .atomically(() -> heads.get(name)
                             .filter(head -> head.size() > kept)
@@ -76,12 +76,13 @@ final class EventLogs<E extends Record> {
     }
 
     private long cutPage(Head<E> head, long kept, Predicate<E> old) {
-        Entries<E> log = events.of(head.name());
+        JobStoreEntries<E> log = events.of(head.name());
         long first = head.first();
-        int most = (int) Math.min(Entries.PAGE, head.size() - kept);
-        long count =
-                log.page(Entries.key(first - 1), most).stream().takeWhile(old).count();
-        LongStream.range(first, first + count).mapToObj(Entries::key).forEach(log::delete);
+        int most = (int) Math.min(JobStoreEntries.PAGE, head.size() - kept);
+        long count = log.page(JobStoreEntries.key(first - 1), most).stream()
+                .takeWhile(old)
+                .count();
+        LongStream.range(first, first + count).mapToObj(JobStoreEntries::key).forEach(log::delete);
         if (count == head.size()) {
             heads.delete(head.name());
         } else if (count > 0) {

@@ -19,7 +19,7 @@ public final class ExecutionStore {
         this.storage = storage;
         this.jobExists = jobExists;
         this.home = home;
-        this.executions = new EventLogs<>(Entries.plain(storage, "execution", Execution.class));
+        this.executions = new EventLogs<>(JobStoreEntries.plain(storage, "execution", Execution.class));
     }
 
     /** Does nothing if the job has been deleted meanwhile. */

@@ -17,13 +17,13 @@ final class HomeIdentity {
 
     private final Metastore metastore;
     private final boolean shares;
-    private final Entries<Identity> local;
+    private final JobStoreEntries<Identity> local;
     private volatile String id = "";
 
     HomeIdentity(Metastore metastore, boolean shares) {
         this.metastore = metastore;
         this.shares = shares;
-        this.local = Entries.serial(new SqlStorage(metastore), "home", Identity.class);
+        this.local = JobStoreEntries.serial(new SqlStorage(metastore), "home", Identity.class);
     }
 
     boolean shares() {

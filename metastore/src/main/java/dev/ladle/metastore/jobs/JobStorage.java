@@ -28,14 +28,14 @@ public interface JobStorage extends AutoCloseable {
         });
     }
 
-    Optional<String> get(Namespace namespace, String key);
+    Optional<String> get(EntryNamespace namespace, String key);
 
     /** The first entries whose keys follow one. Digit strings of one length are in numeric order, others in any fixed one. */
-    List<Entry> page(Namespace namespace, String after, int limit);
+    List<Entry> page(EntryNamespace namespace, String after, int limit);
 
-    void put(Namespace namespace, String key, String content);
+    void put(EntryNamespace namespace, String key, String content);
 
-    void delete(Namespace namespace, String key);
+    void delete(EntryNamespace namespace, String key);
 
     /** The time on the storage's own clock. */
     Instant now();

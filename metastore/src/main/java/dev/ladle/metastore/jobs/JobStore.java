@@ -19,7 +19,7 @@ public final class JobStore {
     private final HomeIdentity home;
     private final Optional<SharedKeys> ownKeys;
     private final TextCipher cipher;
-    private final Entries<JobEntry> definitions;
+    private final JobStoreEntries<JobEntry> definitions;
     private final SecretStore secrets;
     private final CommitEntries commitEntries;
     private final LeaseStore leases;
@@ -37,7 +37,7 @@ public final class JobStore {
         home = new HomeIdentity(metastore, ownKey.isPresent());
         ownKeys = ownKey.map(key -> new SharedKeys(storage, key, metastore));
         cipher = ownKeys.isPresent() ? ownKeys.get() : metastore;
-        definitions = Entries.plain(storage, "job", JobEntry.class);
+        definitions = JobStoreEntries.plain(storage, "job", JobEntry.class);
         secrets = new SecretStore(storage, cipher);
         commitEntries = new CommitEntries(storage, home);
         leases = new LeaseStore(storage, commitEntries);

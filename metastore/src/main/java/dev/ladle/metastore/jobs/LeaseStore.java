@@ -23,12 +23,12 @@ public final class LeaseStore {
     private static final Duration ABANDONED = Duration.ofDays(1);
 
     private final JobStorage storage;
-    private final Entries<LeaseList> stored;
+    private final JobStoreEntries<LeaseList> stored;
     private final CommitEntries commits;
 
     LeaseStore(JobStorage storage, CommitEntries commits) {
         this.storage = storage;
-        this.stored = Entries.serial(storage, "lease", LeaseList.class);
+        this.stored = JobStoreEntries.serial(storage, "lease", LeaseList.class);
         this.commits = commits;
     }
 

@@ -7,11 +7,11 @@ import java.util.Optional;
 
 /** Passwords by name, stored encrypted. */
 public final class SecretStore {
-    private final Entries<Secret> secrets;
+    private final JobStoreEntries<Secret> secrets;
     private final TextCipher cipher;
 
     SecretStore(JobStorage storage, TextCipher cipher) {
-        this.secrets = Entries.plain(storage, "secret", Secret.class);
+        this.secrets = JobStoreEntries.plain(storage, "secret", Secret.class);
         this.cipher = cipher;
     }
 

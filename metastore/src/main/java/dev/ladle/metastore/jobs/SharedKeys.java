@@ -17,12 +17,12 @@ import java.util.Optional;
 final class SharedKeys implements TextCipher {
     private static final String KEY = "ring";
 
-    private final Entries<WrappedKeys> entries;
+    private final JobStoreEntries<WrappedKeys> entries;
     private final MasterKey masterKey;
     private final Metastore home;
 
     SharedKeys(JobStorage storage, MasterKey masterKey, Metastore home) {
-        this.entries = Entries.serial(storage, "keys", WrappedKeys.class);
+        this.entries = JobStoreEntries.serial(storage, "keys", WrappedKeys.class);
         this.masterKey = masterKey;
         this.home = home;
     }

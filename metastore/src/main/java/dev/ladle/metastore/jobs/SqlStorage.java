@@ -15,20 +15,20 @@ public record SqlStorage(Metastore metastore) implements JobStorage {
     }
 
     @Override
-    public Optional<String> get(Namespace namespace, String key) {
+    public Optional<String> get(EntryNamespace namespace, String key) {
         return metastore.value(
                 String.class, "SELECT content FROM job_entry WHERE shelf = ? AND name = ?", namespace.name(), key);
     }
 
     @Override
-    public List<Entry> page(Namespace namespace, String after, int limit) {
+    public List<Entry> page(EntryNamespace namespace, String after, int limit) {
         String sql = "SELECT name, content FROM job_entry WHERE shelf = ? AND name > ? ORDER BY shelf, name LIMIT ?";
         return metastore.rows(
                 (row, context) -> new Entry(row.getString(1), row.getString(2)), sql, namespace.name(), after, limit);
     }
 
     @Override
-    public void put(Namespace namespace, String key, String content) {
+    public void put(EntryNamespace namespace, String key, String content) {
         metastore.update(handle -> {
             Object[] row = {content, namespace.name(), key};
             if (handle.execute("UPDATE job_entry SET content = ? WHERE shelf = ? AND name = ?", row) == 0) {
@@ -38,7 +38,7 @@ public record SqlStorage(Metastore metastore) implements JobStorage {
     }
 
     @Override
-    public void delete(Namespace namespace, String key) {
+    public void delete(EntryNamespace namespace, String key) {
         metastore.execute("DELETE FROM job_entry WHERE shelf = ? AND name = ?", namespace.name(), key);
     }
 

@@ -1,11 +1,11 @@
 package dev.ladle.metastore.runs;
 
-import dev.ladle.metastore.SerialMetastore;
+import dev.ladle.metastore.SingleThreadMetastore;
 import java.util.Collection;
 import java.util.List;
 
 /** Tells the processes that share a store which runs an operator has changed, so that only their drivers look. */
-public record RunChangeNotices(SerialMetastore metastore) {
+public record RunChangeNotices(SingleThreadMetastore metastore) {
 
     /** The latest notice of a run. Later notices have higher numbers. */
     public record Notice(long number, String runId) {}

@@ -6,7 +6,7 @@ import static dev.ladle.metastore.runs.SqlColumns.utc;
 
 import dev.ladle.metastore.MetastoreException;
 import dev.ladle.metastore.ProcessId;
-import dev.ladle.metastore.SerialMetastore;
+import dev.ladle.metastore.SingleThreadMetastore;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Clock;
@@ -25,12 +25,12 @@ public final class RunStore {
 
     private static final Pattern NUMBER = Pattern.compile("[0-9]{1,18}");
 
-    private final SerialMetastore metastore;
+    private final SingleThreadMetastore metastore;
     private final Clock clock;
     private final ProcessId self;
     private final String storedSelf;
 
-    public RunStore(SerialMetastore metastore, Clock clock, ProcessId self) {
+    public RunStore(SingleThreadMetastore metastore, Clock clock, ProcessId self) {
         this.metastore = metastore;
         this.clock = clock;
         this.self = self;

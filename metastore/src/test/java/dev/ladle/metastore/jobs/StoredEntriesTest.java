@@ -70,7 +70,7 @@ class StoredEntriesTest {
     }
 
     private static void put(JobStorage storage, String namespace, String key, String fields) {
-        storage.put(new Namespace(namespace, true), key, ("{" + fields + ",'version':1}").replace('\'', '"'));
+        storage.put(new EntryNamespace(namespace, true), key, ("{" + fields + ",'version':1}").replace('\'', '"'));
     }
 
     static void fill(JobStore store) {

@@ -3,7 +3,7 @@ package dev.ladle.metastore.runs;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.ladle.metastore.ProcessId;
-import dev.ladle.metastore.SerialMetastore;
+import dev.ladle.metastore.SingleThreadMetastore;
 import dev.ladle.metastore.TestStore;
 import dev.ladle.metastore.runs.RunSearch.RunQuery;
 import java.nio.file.Path;
@@ -31,7 +31,7 @@ class RunSearchTest {
     @RegisterExtension
     final TestStore stores = new TestStore();
 
-    private SerialMetastore metastore;
+    private SingleThreadMetastore metastore;
     private RunSearch search;
 
     @BeforeEach

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.ladle.metastore.MetastoreException;
 import dev.ladle.metastore.ProcessId;
-import dev.ladle.metastore.SerialMetastore;
+import dev.ladle.metastore.SingleThreadMetastore;
 import dev.ladle.metastore.TestStore;
 import dev.ladle.metastore.schedules.CoordinatorInstance;
 import dev.ladle.metastore.schedules.InstanceStore;
@@ -33,7 +33,7 @@ class RunStoreTest {
     @RegisterExtension
     final TestStore stores = new TestStore();
 
-    private SerialMetastore metastore;
+    private SingleThreadMetastore metastore;
     private RunStore runs;
 
     @BeforeEach

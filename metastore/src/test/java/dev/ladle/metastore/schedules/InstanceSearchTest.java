@@ -4,7 +4,7 @@ import static dev.ladle.metastore.schedules.InstanceSearch.ANY_STATUS;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.ladle.metastore.ProcessId;
-import dev.ladle.metastore.SerialMetastore;
+import dev.ladle.metastore.SingleThreadMetastore;
 import dev.ladle.metastore.TestStore;
 import dev.ladle.metastore.runs.RunKind;
 import dev.ladle.metastore.runs.RunStore;
@@ -36,7 +36,7 @@ class InstanceSearchTest {
 
     @BeforeEach
     void open() {
-        SerialMetastore metastore = stores.open(home);
+        SingleThreadMetastore metastore = stores.open(home);
         RunStore runs = new RunStore(metastore, Clock.systemUTC(), ProcessId.current());
         id = runs.create(runs.newId(RunKind.COORDINATOR), RunKind.COORDINATOR, "c", "u", Optional.empty(), "")
                 .id();

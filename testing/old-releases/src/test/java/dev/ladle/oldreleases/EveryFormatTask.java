@@ -3,7 +3,7 @@ package dev.ladle.oldreleases;
 import dev.ladle.engine.task.Task;
 import dev.ladle.engine.task.TaskContext;
 import dev.ladle.hive.encode.HiveFileLayout;
-import dev.ladle.hive.table.HiveGeneration;
+import dev.ladle.hive.table.HiveVersionFamily;
 import dev.ladle.transfer.format.FormatOptions;
 import dev.ladle.transfer.format.FormatRegistry;
 import dev.ladle.transfer.format.InputFile;
@@ -47,7 +47,7 @@ public final class EveryFormatTask implements Task {
         Location orc = table.writeForHive(
                 storage,
                 directory.child("orc"),
-                new HiveFileLayout(HiveFileLayout.Format.ORC, Codec.NONE, Map.of(), HiveGeneration.HIVE_2));
+                new HiveFileLayout(HiveFileLayout.Format.ORC, Codec.NONE, Map.of(), HiveVersionFamily.HIVE_2));
         said.add(firstValue(storage, formats, orc, table.layout(FormatOptions.defaults(ZoneOffset.UTC))));
         return said.toString();
     }

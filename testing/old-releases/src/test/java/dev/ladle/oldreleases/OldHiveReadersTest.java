@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.ladle.hive.encode.HiveFileLayout;
 import dev.ladle.hive.encode.HiveFileLayout.Format;
-import dev.ladle.hive.table.HiveGeneration;
+import dev.ladle.hive.table.HiveVersionFamily;
 import dev.ladle.transfer.format.FormatOptions;
 import dev.ladle.transfer.format.TypeMode;
 import dev.ladle.transfer.format.codec.Codec;
@@ -54,10 +54,10 @@ class OldHiveReadersTest {
         "hive-3.1, hadoop-3.3, HIVE_3, America/Los_Angeles",
         "hive-3.1, hadoop-3.3, HIVE_3, Europe/Berlin"
     })
-    void everyValueReadsBack(String hive, String hadoop, HiveGeneration generation, ZoneId zone) throws Exception {
+    void everyValueReadsBack(String hive, String hadoop, HiveVersionFamily generation, ZoneId zone) throws Exception {
         SampleTable table = withTimes(withDecimals(simpleTypes()), generation, zone);
         List<String> parquetReaders =
-                generation == HiveGeneration.HIVE_2 ? List.of("parquet") : List.of("parquet", "vectorized");
+                generation == HiveVersionFamily.HIVE_2 ? List.of("parquet") : List.of("parquet", "vectorized");
         for (Codec codec : List.of(Codec.SNAPPY, Codec.GZIP)) {
             Location file = table.writeForHive(
                     storage,
@@ -143,7 +143,7 @@ class OldHiveReadersTest {
                 .toArray(String[]::new);
     }
 
-    private static SampleTable withTimes(SampleTable table, HiveGeneration generation, ZoneId readersZone) {
+    private static SampleTable withTimes(SampleTable table, HiveVersionFamily generation, ZoneId readersZone) {
         List<String> times = new ArrayList<>(List.of(
                 "0001-01-01 00:00:00",
                 "0100-02-28 23:59:59.999999",
@@ -164,7 +164,7 @@ class OldHiveReadersTest {
                 "2024-10-27 02:30:00",
                 "2024-11-03 01:30:00",
                 "9999-12-31 23:59:59.999999"));
-        if (generation != HiveGeneration.HIVE_2) {
+        if (generation != HiveVersionFamily.HIVE_2) {
             // Hive 2's own types lack these days, and the hours that its zone skips.
             times.addAll(List.of("1582-10-10 12:00:00", "2024-03-10 02:30:00", "2024-03-31 02:30:00"));
         }

@@ -1,8 +1,8 @@
 package dev.ladle.oldreleases;
 
 import dev.ladle.hive.encode.ColumnAssignment;
+import dev.ladle.hive.encode.HiveFileEncoder;
 import dev.ladle.hive.encode.HiveFileLayout;
-import dev.ladle.hive.encode.TableEncoder;
 import dev.ladle.hive.encode.TableWriteSpec;
 import dev.ladle.hive.table.HiveType;
 import dev.ladle.transfer.format.FormatOptions;
@@ -62,7 +62,7 @@ final class SampleTable {
     /** Writes the file of a Hive table into a directory, and returns it. */
     Location writeForHive(Storage storage, Location directory, HiveFileLayout files) throws IOException {
         TableWriteSpec instructions = new TableWriteSpec(slots, List.of(), files, Optional.empty(), ZoneOffset.UTC);
-        fill(new TableEncoder().open(Json.write(instructions), directory, storage));
+        fill(new HiveFileEncoder().open(Json.write(instructions), directory, storage));
         return directory.child("0");
     }
 

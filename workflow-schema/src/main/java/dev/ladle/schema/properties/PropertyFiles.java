@@ -1,6 +1,6 @@
 package dev.ladle.schema.properties;
 
-import dev.ladle.schema.text.InvisibleSpaces;
+import dev.ladle.schema.text.InvisibleCharacters;
 import dev.ladle.schema.text.NamedValues;
 import dev.ladle.schema.xml.DefinitionException;
 import dev.ladle.schema.xml.Element;
@@ -20,7 +20,7 @@ public final class PropertyFiles {
     private static final char UNDECODABLE = '\uFFFD';
 
     /** The start of a line that is neither blank nor a comment, up to the end of its name. */
-    private static final Pattern NAME = Pattern.compile("[\\s" + InvisibleSpaces.ONE + "]*+[^#!][^=:\\s]*+");
+    private static final Pattern NAME = Pattern.compile("[\\s" + InvisibleCharacters.ONE + "]*+[^#!][^=:\\s]*+");
 
     private PropertyFiles() {}
 
@@ -34,7 +34,7 @@ public final class PropertyFiles {
     /** Reads Java properties in UTF-8. */
     public static Map<String, String> properties(byte[] bytes, String file) {
         XmlReader.requireWithinLimit(bytes.length, file);
-        String text = InvisibleSpaces.withoutByteOrderMark(new String(bytes, StandardCharsets.UTF_8));
+        String text = InvisibleCharacters.withoutByteOrderMark(new String(bytes, StandardCharsets.UTF_8));
         Map<String, String> values = NamedValues.fromProperties(text)
                 .orElseThrow(() -> new DefinitionException(
                         firstLine(text, file, ".*\\\\u(?![0-9a-fA-F]{4}).*"),
@@ -59,7 +59,7 @@ public final class PropertyFiles {
             number++;
             Matcher name = NAME.matcher(line);
             Optional<String> space =
-                    !continued && name.lookingAt() ? InvisibleSpaces.in(name.group()) : Optional.empty();
+                    !continued && name.lookingAt() ? InvisibleCharacters.in(name.group()) : Optional.empty();
             if (space.isPresent()) {
                 throw new DefinitionException(
                         new Place(file, number, 0), "a property's name holds " + space.get() + "; type it again");

@@ -9,7 +9,7 @@ import dev.ladle.schema.expression.FunctionRegistry;
 import dev.ladle.schema.expression.FunctionRegistry.FunctionArguments;
 import dev.ladle.schema.expression.PropertyText;
 import dev.ladle.schema.time.ProcessingZone;
-import dev.ladle.schema.workflow.RunFacts.NodeFacts;
+import dev.ladle.schema.workflow.RunLookup.NodeFacts;
 import dev.ladle.schema.xml.Element;
 import dev.ladle.schema.xml.Problem;
 import java.io.IOException;
@@ -29,7 +29,7 @@ public final class WorkflowExpressions {
 
     /** For a run. Facts are asked for when an expression needs them, so one evaluator can serve the whole run. */
     public static ExpressionEvaluator of(
-            Map<String, String> properties, RunFacts run, FileFacts files, Clock clock, ProcessingZone zone) {
+            Map<String, String> properties, RunLookup run, FileLookup files, Clock clock, ProcessingZone zone) {
         return evaluator(properties, () -> run, () -> files, () -> zone.format(clock.instant()));
     }
 
@@ -54,7 +54,7 @@ public final class WorkflowExpressions {
     }
 
     private static ExpressionEvaluator evaluator(
-            Map<String, String> properties, Supplier<RunFacts> run, Supplier<FileFacts> files, Supplier<String> now) {
+            Map<String, String> properties, Supplier<RunLookup> run, Supplier<FileLookup> files, Supplier<String> now) {
         String group = properties.containsKey("oozie.job.acl") ? "oozie.job.acl" : "group.name";
         FunctionRegistry functions = FunctionRegistry.builder()
                 .add("timestamp", 0, call -> now.get())
@@ -71,7 +71,7 @@ public final class WorkflowExpressions {
                 .with(BasicFunctions.ALL.and(functions).and(runFunctions(run)).and(fileFunctions(files)));
     }
 
-    private static FunctionRegistry runFunctions(Supplier<RunFacts> run) {
+    private static FunctionRegistry runFunctions(Supplier<RunLookup> run) {
         return FunctionRegistry.builder()
                 .add("wf:id", 0, call -> run.get().id())
                 .add("wf:name", 0, call -> run.get().name())
@@ -90,7 +90,7 @@ public final class WorkflowExpressions {
     }
 
     /** Null where there is none, which is what {@code firstNotNull} and {@code == null} look for. */
-    private static FunctionRegistry.Body nodeText(Supplier<RunFacts> run, Function<NodeFacts, String> field) {
+    private static FunctionRegistry.Body nodeText(Supplier<RunLookup> run, Function<NodeFacts, String> field) {
         return call -> run.get()
                 .node(call.text(0))
                 .map(field)
@@ -98,11 +98,11 @@ public final class WorkflowExpressions {
                 .orElse(null);
     }
 
-    private static Map<String, String> data(RunFacts run, String node) {
+    private static Map<String, String> data(RunLookup run, String node) {
         return run.node(node).map(NodeFacts::data).orElse(Map.of());
     }
 
-    private static Map<String, Map<String, Long>> counters(RunFacts run, String node) {
+    private static Map<String, Map<String, Long>> counters(RunLookup run, String node) {
         var groups = new HashMap<>(run.node(node)
                 .orElseThrow(
                         () -> new ExpressionException("the action " + node + " has not run, so it has no counters"))
@@ -115,13 +115,13 @@ public final class WorkflowExpressions {
         return groups;
     }
 
-    private static FunctionRegistry fileFunctions(Supplier<FileFacts> files) {
+    private static FunctionRegistry fileFunctions(Supplier<FileLookup> files) {
         return FunctionRegistry.builder()
-                .add("fs:exists", 1, call -> ask(files, call, FileFacts::exists))
-                .add("fs:isDir", 1, call -> ask(files, call, FileFacts::isDirectory))
-                .add("fs:dirSize", 1, call -> ask(files, call, FileFacts::directorySize))
-                .add("fs:fileSize", 1, call -> ask(files, call, FileFacts::fileSize))
-                .add("fs:blockSize", 1, call -> ask(files, call, FileFacts::blockSize))
+                .add("fs:exists", 1, call -> ask(files, call, FileLookup::exists))
+                .add("fs:isDir", 1, call -> ask(files, call, FileLookup::isDirectory))
+                .add("fs:dirSize", 1, call -> ask(files, call, FileLookup::directorySize))
+                .add("fs:fileSize", 1, call -> ask(files, call, FileLookup::fileSize))
+                .add("fs:blockSize", 1, call -> ask(files, call, FileLookup::blockSize))
                 .add(
                         "hadoop:conf",
                         2,
@@ -132,10 +132,10 @@ public final class WorkflowExpressions {
     }
 
     private interface FileQuestion {
-        Object ask(FileFacts files, String path) throws IOException;
+        Object ask(FileLookup files, String path) throws IOException;
     }
 
-    private static Object ask(Supplier<FileFacts> files, FunctionArguments call, FileQuestion question) {
+    private static Object ask(Supplier<FileLookup> files, FunctionArguments call, FileQuestion question) {
         String path = call.text(0).trim();
         if (path.isEmpty()) {
             throw new ExpressionException("the path is empty");

@@ -1,6 +1,6 @@
 package dev.ladle.schema.xml;
 
-import dev.ladle.schema.text.InvisibleSpaces;
+import dev.ladle.schema.text.InvisibleCharacters;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -89,7 +89,7 @@ final class SchemaValidation extends DefaultHandler {
                     case "cvc-complex-type.2.2", "cvc-type.3.1.2" -> tag + " holds text only, not elements";
                     case "cvc-complex-type.2.3" ->
                         tag + " holds elements only, but has text between them"
-                                + InvisibleSpaces.in(current.text())
+                                + InvisibleCharacters.in(current.text())
                                         .map(". It holds "::concat)
                                         .orElse("");
                     case "cvc-complex-type.3.2.2" ->

@@ -1,6 +1,6 @@
 package dev.ladle.schema.xml;
 
-import dev.ladle.schema.text.InvisibleSpaces;
+import dev.ladle.schema.text.InvisibleCharacters;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.UnsupportedEncodingException;
@@ -110,11 +110,11 @@ public final class XmlReader {
     }
 
     private static String invisibleSpace(byte[] bytes, int line) {
-        return InvisibleSpaces.withoutByteOrderMark(new String(bytes, StandardCharsets.UTF_8))
+        return InvisibleCharacters.withoutByteOrderMark(new String(bytes, StandardCharsets.UTF_8))
                 .lines()
                 .skip(Math.max(0, line - 1))
                 .findFirst()
-                .flatMap(InvisibleSpaces::in)
+                .flatMap(InvisibleCharacters::in)
                 .map(" The line holds "::concat)
                 .orElse("");
     }

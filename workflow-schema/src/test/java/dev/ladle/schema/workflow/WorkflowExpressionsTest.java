@@ -7,7 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.ladle.schema.Definitions;
 import dev.ladle.schema.expression.ExpressionEvaluator;
 import dev.ladle.schema.time.ProcessingZone;
-import dev.ladle.schema.workflow.RunFacts.NodeFacts;
+import dev.ladle.schema.workflow.RunLookup.NodeFacts;
 import dev.ladle.schema.xml.Problem;
 import java.io.IOException;
 import java.time.Clock;
@@ -23,7 +23,7 @@ class WorkflowExpressionsTest {
     private static final Map<String, String> PROPERTIES = Map.of("user.name", "etl", "group.name", "ops");
 
     private record Run(String id, String name, String applicationPath, int run, Optional<String> lastErrorNode)
-            implements RunFacts {
+            implements RunLookup {
         @Override
         public Optional<NodeFacts> node(String node) {
             var counters = Map.of("org.apache.hadoop.mapreduce.TaskCounter", Map.of("MAP_OUTPUT_RECORDS", 42L));
@@ -43,7 +43,7 @@ class WorkflowExpressionsTest {
         }
     }
 
-    private static final class Disk implements FileFacts {
+    private static final class Disk implements FileLookup {
         @Override
         public boolean exists(String glob) {
             return glob.startsWith("/in");

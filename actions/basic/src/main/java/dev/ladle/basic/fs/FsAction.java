@@ -7,7 +7,7 @@ import dev.ladle.engine.action.ActionResult;
 import dev.ladle.engine.action.ActionType;
 import dev.ladle.engine.action.Finding;
 import dev.ladle.engine.action.Workplace;
-import dev.ladle.engine.error.Failures;
+import dev.ladle.engine.error.FailureMessages;
 import dev.ladle.engine.error.LadleException;
 import dev.ladle.engine.files.FileSystems;
 import dev.ladle.schema.xml.DefinitionException;
@@ -91,7 +91,7 @@ public final class FsAction implements ActionType {
 
     /** The name node appends its stack trace to a message. */
     private static ActionException failure(String code, Step step, Exception cause) {
-        String reason = Failures.message(cause).lines().findFirst().orElse("");
+        String reason = FailureMessages.message(cause).lines().findFirst().orElse("");
         return new ActionException(
                 code, step.element().place() + ": <" + step.element().name() + ">: " + reason);
     }

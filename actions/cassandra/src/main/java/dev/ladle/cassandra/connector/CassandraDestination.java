@@ -2,8 +2,8 @@ package dev.ladle.cassandra.connector;
 
 import com.datastax.oss.driver.api.core.DefaultConsistencyLevel;
 import dev.ladle.cassandra.table.ColumnPairing;
-import dev.ladle.cassandra.table.TableAddress;
-import dev.ladle.cassandra.table.TableSession;
+import dev.ladle.cassandra.table.CqlTableAddress;
+import dev.ladle.cassandra.table.CqlTableSession;
 import dev.ladle.metastore.jobs.CommitRecord;
 import dev.ladle.transfer.error.TransferException;
 import dev.ladle.transfer.pipeline.Checkpoint;
@@ -32,7 +32,7 @@ import java.util.UUID;
  * @param overwrites whether rows of the source may overwrite each other
  */
 record CassandraDestination(
-        TableAddress address,
+        CqlTableAddress address,
         String name,
         String generation,
         List<ColumnPairing> mapping,
@@ -41,11 +41,11 @@ record CassandraDestination(
         implements Destination, Committer {
 
     static CassandraDestination of(
-            TableAddress address,
+            CqlTableAddress address,
             List<ColumnPairing> mapping,
             DefaultConsistencyLevel consistency,
             boolean overwrites) {
-        return TableSession.with(address, table -> {
+        return CqlTableSession.with(address, table -> {
             String cluster = table.session().getMetadata().getClusterName().orElse("");
             return new CassandraDestination(
                     address,
@@ -57,7 +57,7 @@ record CassandraDestination(
         });
     }
 
-    private static String generation(TableSession table) {
+    private static String generation(CqlTableSession table) {
         return table.definition().getId().map(UUID::toString).orElse("");
     }
 
@@ -75,7 +75,7 @@ record CassandraDestination(
             @Override
             public void write(RowFeed rows) throws IOException {
                 if (!rows.isEmpty()) {
-                    InsertStatement insertion = TableSession.with(
+                    InsertStatement insertion = CqlTableSession.with(
                             address,
                             table -> InsertStatement.of(
                                     table, mapping, rows.table().schema()));
@@ -111,7 +111,7 @@ record CassandraDestination(
     }
 
     private RowWriter writer(Schema schema, Instant begun) {
-        return TableSession.handedTo(address, table -> {
+        return CqlTableSession.handedTo(address, table -> {
             if (!generation(table).equals(generation)) {
                 throw new TransferException(table.name() + " was created anew during the import. Run it again.");
             }

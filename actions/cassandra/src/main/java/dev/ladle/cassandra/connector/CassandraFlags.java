@@ -13,7 +13,7 @@ import com.datastax.oss.driver.api.core.DefaultConsistencyLevel;
 import dev.ladle.cassandra.cluster.ClusterAddress;
 import dev.ladle.cassandra.cluster.TlsSettings;
 import dev.ladle.cassandra.table.ColumnPairing;
-import dev.ladle.cassandra.table.TableAddress;
+import dev.ladle.cassandra.table.CqlTableAddress;
 import dev.ladle.connector.CommandContext;
 import dev.ladle.connector.Flag;
 import dev.ladle.connector.FlagGroup;
@@ -111,7 +111,7 @@ final class CassandraFlags {
     }
 
     /** Reads or asks for the password, so call it once for a command. */
-    TableAddress table() {
+    CqlTableAddress table() {
         List<String> hosts = command.list(CASSANDRA_HOST);
         for (String host : hosts) {
             if (host.matches("[^:]*:\\d+")) {
@@ -124,7 +124,7 @@ final class CassandraFlags {
                 number(CASSANDRA_PORT, ClusterAddress.DEFAULT_PORT, HIGHEST_PORT),
                 command.text(CASSANDRA_USERNAME).map(user -> new ClusterAddress.Login(user, password())),
                 tls());
-        return new TableAddress(cluster, name(CASSANDRA_KEYSPACE), name(CASSANDRA_TABLE));
+        return new CqlTableAddress(cluster, name(CASSANDRA_KEYSPACE), name(CASSANDRA_TABLE));
     }
 
     /** For a command that names a user. */

@@ -5,8 +5,8 @@ import com.datastax.oss.driver.api.core.metadata.schema.ColumnMetadata;
 import com.datastax.oss.driver.api.core.type.ListType;
 import com.datastax.oss.driver.api.core.type.SetType;
 import dev.ladle.cassandra.table.ColumnPairing;
-import dev.ladle.cassandra.table.TableAddress;
-import dev.ladle.cassandra.table.TableSession;
+import dev.ladle.cassandra.table.CqlTableAddress;
+import dev.ladle.cassandra.table.CqlTableSession;
 import dev.ladle.transfer.error.TransferException;
 import dev.ladle.transfer.pipeline.Destination;
 import dev.ladle.transfer.pipeline.Scan;
@@ -23,10 +23,11 @@ import java.util.Optional;
  *
  * @param mapping its SQL columns, in order, are those of a record
  */
-record CassandraSource(TableAddress address, List<ColumnPairing> mapping, ScanOptions scan) implements Source, Split {
+record CassandraSource(CqlTableAddress address, List<ColumnPairing> mapping, ScanOptions scan)
+        implements Source, Split {
     /** Checks the mapping and the condition against the table. An empty mapping pairs all columns by name. */
-    static CassandraSource of(TableAddress address, List<ColumnPairing> given, ScanOptions scan) {
-        return TableSession.with(address, table -> {
+    static CassandraSource of(CqlTableAddress address, List<ColumnPairing> given, ScanOptions scan) {
+        return CqlTableSession.with(address, table -> {
             List<ColumnPairing> mapping = given.isEmpty()
                     ? table.columns().stream().map(CassandraSource::byName).toList()
                     : List.copyOf(given);
@@ -37,7 +38,7 @@ record CassandraSource(TableAddress address, List<ColumnPairing> mapping, ScanOp
 
     /** A row for each element would repeat the other columns, which nobody should get without asking. */
     private static ColumnPairing byName(ColumnMetadata column) {
-        String name = TableSession.name(column);
+        String name = CqlTableSession.name(column);
         if (column.getType() instanceof ListType || column.getType() instanceof SetType) {
             throw new TransferException("The Cassandra column " + name + " is a collection. In"
                     + " --cassandra-column-mapping, " + name + ":column gives a row for each element, and " + name
@@ -58,7 +59,7 @@ record CassandraSource(TableAddress address, List<ColumnPairing> mapping, ScanOp
 
     @Override
     public RowReader open(Schema columns, TransferContext context) {
-        return TableSession.handedTo(address, table -> {
+        return CqlTableSession.handedTo(address, table -> {
             SelectedColumns selection = SelectedColumns.of(table, mapping);
             selection.requireFit(columns);
             PagePrefetcher pages = new PagePrefetcher(

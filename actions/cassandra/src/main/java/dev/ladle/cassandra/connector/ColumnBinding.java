@@ -2,8 +2,8 @@ package dev.ladle.cassandra.connector;
 
 import dev.ladle.cassandra.table.ColumnPairing;
 import dev.ladle.cassandra.table.ColumnShape;
+import dev.ladle.cassandra.table.CqlTableSession;
 import dev.ladle.cassandra.table.CqlValueFormatter;
-import dev.ladle.cassandra.table.TableSession;
 import dev.ladle.transfer.database.ColumnNames;
 import dev.ladle.transfer.format.value.TypedValue;
 import dev.ladle.transfer.row.Column;
@@ -53,7 +53,7 @@ record ColumnBinding(ColumnShape shape, List<Column> sources, List<Integer> posi
     }
 
     String name() {
-        return TableSession.name(shape.column());
+        return CqlTableSession.name(shape.column());
     }
 
     /** A collection leaves NULLs out, and is NULL if nothing remains. */

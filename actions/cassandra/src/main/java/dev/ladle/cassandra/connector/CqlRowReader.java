@@ -2,8 +2,8 @@ package dev.ladle.cassandra.connector;
 
 import dev.ladle.cassandra.connector.SelectedColumns.Output;
 import dev.ladle.cassandra.table.ColumnShape;
+import dev.ladle.cassandra.table.CqlTableSession;
 import dev.ladle.cassandra.table.CqlValueFormatter;
-import dev.ladle.cassandra.table.TableSession;
 import dev.ladle.transfer.error.TransferException;
 import dev.ladle.transfer.row.Column;
 import dev.ladle.transfer.row.Row;
@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns a table's rows into records: one for each row, or one for each element of a collection. */
 final class CqlRowReader implements RowReader {
-    private final TableSession table;
+    private final CqlTableSession table;
     private final PagePrefetcher pages;
     private final SelectedColumns selection;
     private final Optional<Output> multiplier;
@@ -37,7 +37,7 @@ final class CqlRowReader implements RowReader {
     private long withoutElements;
 
     CqlRowReader(
-            TableSession table,
+            CqlTableSession table,
             PagePrefetcher pages,
             SelectedColumns selection,
             Schema record,
@@ -149,7 +149,7 @@ final class CqlRowReader implements RowReader {
                 ? table.name()
                 : IntStream.range(0, keyColumns)
                         .mapToObj(position ->
-                                TableSession.name(selection.columns().get(position)) + " = "
+                                CqlTableSession.name(selection.columns().get(position)) + " = "
                                         + CqlValueFormatter.shown(values.get(position)))
                         .collect(Collectors.joining(", ", table.name() + " (", ")"));
     }

@@ -7,7 +7,7 @@ import com.datastax.oss.driver.api.core.type.ListType;
 import com.datastax.oss.driver.api.core.type.codec.TypeCodec;
 import com.datastax.oss.driver.api.core.type.codec.registry.CodecRegistry;
 import dev.ladle.cassandra.cluster.DriverFailures;
-import dev.ladle.cassandra.table.TableSession;
+import dev.ladle.cassandra.table.CqlTableSession;
 import dev.ladle.transfer.error.TransferException;
 import dev.ladle.transfer.row.Row;
 import dev.ladle.transfer.row.RowWriter;
@@ -25,7 +25,7 @@ final class CqlRowWriter implements RowWriter {
     private static final int BYTES_IN_FLIGHT = 16 << 20;
     private static final int WRITES_IN_FLIGHT = 128;
 
-    private final TableSession table;
+    private final CqlTableSession table;
     private final InsertStatement insertion;
     private final ConsistencyLevel consistency;
     private final Timestamps stamps;
@@ -35,7 +35,7 @@ final class CqlRowWriter implements RowWriter {
     private final Semaphore room = new Semaphore(BYTES_IN_FLIGHT);
     private final AtomicReference<@Nullable Refusal> refusal = new AtomicReference<>();
 
-    CqlRowWriter(TableSession table, InsertStatement insertion, ConsistencyLevel consistency, Timestamps stamps) {
+    CqlRowWriter(CqlTableSession table, InsertStatement insertion, ConsistencyLevel consistency, Timestamps stamps) {
         this.table = table;
         this.insertion = insertion;
         this.consistency = consistency;

@@ -4,8 +4,8 @@ import com.datastax.oss.driver.api.core.metadata.schema.ColumnMetadata;
 import com.datastax.oss.driver.api.core.type.DataTypes;
 import dev.ladle.cassandra.table.ColumnPairing;
 import dev.ladle.cassandra.table.ColumnShape;
+import dev.ladle.cassandra.table.CqlTableSession;
 import dev.ladle.cassandra.table.CqlValueFormatter;
-import dev.ladle.cassandra.table.TableSession;
 import dev.ladle.transfer.error.TransferException;
 import dev.ladle.transfer.row.Schema;
 import java.util.ArrayList;
@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * @param bindings the columns of the primary key come first
  */
 record InsertStatement(String table, String statement, List<ColumnBinding> bindings, int keyColumns) {
-    static InsertStatement of(TableSession table, List<ColumnPairing> mapping, Schema source) {
+    static InsertStatement of(CqlTableSession table, List<ColumnPairing> mapping, Schema source) {
         if (table.columns().stream().anyMatch(column -> column.getType().equals(DataTypes.COUNTER))) {
             throw new TransferException(table.name() + " is a table of counters. Cassandra can only add to them, so"
                     + " a retry would count twice. Import into a table with bigint columns.");
@@ -32,8 +32,8 @@ record InsertStatement(String table, String statement, List<ColumnBinding> bindi
         for (ColumnPairing pairing : mapping.isEmpty() ? byName(table, source) : mapping) {
             ColumnMetadata column = table.column(pairing.cql());
             if (columns.contains(column)) {
-                throw new TransferException("Two source columns go to the Cassandra column " + TableSession.name(column)
-                        + ". Name it once in the column mapping.");
+                throw new TransferException("Two source columns go to the Cassandra column "
+                        + CqlTableSession.name(column) + ". Name it once in the column mapping.");
             }
             int at = key.contains(column)
                     ? (int) columns.stream().filter(key::contains).count()
@@ -43,17 +43,17 @@ record InsertStatement(String table, String statement, List<ColumnBinding> bindi
         }
         for (ColumnMetadata column : key) {
             if (!columns.contains(column)) {
-                throw new TransferException("No source column goes to " + TableSession.name(column)
-                        + ", which is in the primary key of " + table.name() + ". Add " + TableSession.name(column)
+                throw new TransferException("No source column goes to " + CqlTableSession.name(column)
+                        + ", which is in the primary key of " + table.name() + ". Add " + CqlTableSession.name(column)
                         + ":COLUMN to --cassandra-column-mapping.");
             }
         }
-        String statement = "INSERT INTO " + table.cql() + " (" + TableSession.cql(columns) + ") VALUES ("
+        String statement = "INSERT INTO " + table.cql() + " (" + CqlTableSession.cql(columns) + ") VALUES ("
                 + String.join(", ", Collections.nCopies(columns.size(), "?")) + ")";
         return new InsertStatement(table.name(), statement, List.copyOf(bindings), key.size());
     }
 
-    private static List<ColumnPairing> byName(TableSession table, Schema source) {
+    private static List<ColumnPairing> byName(CqlTableSession table, Schema source) {
         for (String name : source.names()) {
             if (table.columnNames().find(name).isEmpty()) {
                 throw new TransferException(table.columnNames().missing(name).getMessage()

@@ -4,7 +4,7 @@ import com.datastax.oss.driver.api.core.cql.AsyncResultSet;
 import com.datastax.oss.driver.api.core.cql.BoundStatement;
 import com.datastax.oss.driver.api.core.cql.Row;
 import dev.ladle.cassandra.cluster.DriverFailures;
-import dev.ladle.cassandra.table.TableSession;
+import dev.ladle.cassandra.table.CqlTableSession;
 import dev.ladle.engine.task.Cancellation;
 import dev.ladle.transfer.error.TransferException;
 import dev.ladle.transfer.work.TransferContext;
@@ -26,13 +26,13 @@ import org.jspecify.annotations.Nullable;
 final class PagePrefetcher {
     static final int MOST_READERS = 64;
 
-    private final TableSession table;
+    private final CqlTableSession table;
     private final Iterator<BoundStatement> waiting;
     private final TransferContext context;
     private final Queue<CompletionStage<AsyncResultSet>> asked = new ArrayDeque<>();
     private Iterator<Row> rows = Collections.emptyIterator();
 
-    PagePrefetcher(TableSession table, List<BoundStatement> queries, int readers, TransferContext context) {
+    PagePrefetcher(CqlTableSession table, List<BoundStatement> queries, int readers, TransferContext context) {
         this.table = table;
         this.waiting = queries.iterator();
         this.context = context;

@@ -4,7 +4,7 @@ import com.datastax.oss.driver.api.core.metadata.schema.ColumnMetadata;
 import dev.ladle.cassandra.table.ColumnPairing;
 import dev.ladle.cassandra.table.ColumnShape;
 import dev.ladle.cassandra.table.CqlScalarType;
-import dev.ladle.cassandra.table.TableSession;
+import dev.ladle.cassandra.table.CqlTableSession;
 import dev.ladle.transfer.error.TransferException;
 import dev.ladle.transfer.row.Column;
 import dev.ladle.transfer.row.Kind;
@@ -38,7 +38,7 @@ record SelectedColumns(List<ColumnMetadata> columns, List<Output> outputs) {
         }
     }
 
-    static SelectedColumns of(TableSession table, List<ColumnPairing> mapping) {
+    static SelectedColumns of(CqlTableSession table, List<ColumnPairing> mapping) {
         List<ColumnMetadata> columns = new ArrayList<>(table.definition().getPrimaryKey());
         List<Output> outputs = new ArrayList<>();
         Set<String> taken = new HashSet<>();

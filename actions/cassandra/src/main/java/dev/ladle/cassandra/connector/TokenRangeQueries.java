@@ -6,7 +6,7 @@ import com.datastax.oss.driver.api.core.metadata.TokenMap;
 import com.datastax.oss.driver.api.core.metadata.schema.ColumnMetadata;
 import com.datastax.oss.driver.api.core.metadata.token.Token;
 import com.datastax.oss.driver.api.core.metadata.token.TokenRange;
-import dev.ladle.cassandra.table.TableSession;
+import dev.ladle.cassandra.table.CqlTableSession;
 import dev.ladle.transfer.error.TransferException;
 import java.util.Collection;
 import java.util.List;
@@ -17,18 +17,19 @@ import java.util.regex.Pattern;
 final class TokenRangeQueries {
     private static final Pattern ENDING = Pattern.compile("(?i)(\\sALLOW\\s++FILTERING\\s*+)?;?\\s*+$");
 
-    private final TableSession table;
+    private final CqlTableSession table;
     private final String select;
     private final Optional<String> condition;
 
-    private TokenRangeQueries(TableSession table, List<ColumnMetadata> columns, CassandraSource.ScanOptions scan) {
+    private TokenRangeQueries(CqlTableSession table, List<ColumnMetadata> columns, CassandraSource.ScanOptions scan) {
         this.table = table;
-        select = "SELECT " + TableSession.cql(columns) + " FROM " + table.cql();
+        select = "SELECT " + CqlTableSession.cql(columns) + " FROM " + table.cql();
         // The line end closes a comment, which would otherwise swallow the token range.
         condition = scan.where().map(where -> ENDING.matcher(where).replaceFirst("") + "\n");
     }
 
-    static List<BoundStatement> of(TableSession table, List<ColumnMetadata> columns, CassandraSource.ScanOptions scan) {
+    static List<BoundStatement> of(
+            CqlTableSession table, List<ColumnMetadata> columns, CassandraSource.ScanOptions scan) {
         TokenRangeQueries queries = new TokenRangeQueries(table, columns, scan);
         Optional<TokenMap> ring = table.session().getMetadata().getTokenMap();
         List<BoundStatement> all = ring.isEmpty() || queries.namesPartitions()
@@ -45,7 +46,7 @@ final class TokenRangeQueries {
     private boolean namesPartitions() {
         return condition.stream()
                 .anyMatch(where -> table.definition().getPartitionKey().stream()
-                        .map(column -> "(?i)(?<!\\w)" + Pattern.quote(TableSession.name(column)) + "(?!\\w)")
+                        .map(column -> "(?i)(?<!\\w)" + Pattern.quote(CqlTableSession.name(column)) + "(?!\\w)")
                         .anyMatch(name -> Pattern.compile(name).matcher(where).find()));
     }
 
@@ -55,7 +56,7 @@ final class TokenRangeQueries {
     }
 
     private List<BoundStatement> byRange(Collection<TokenRange> ring, int readers) {
-        String token = "token(" + TableSession.cql(table.definition().getPartitionKey()) + ")";
+        String token = "token(" + CqlTableSession.cql(table.definition().getPartitionKey()) + ")";
         // The user's condition comes first, so that a LIMIT in it is refused and not applied to each range.
         String above =
                 select + " WHERE " + condition.map(where -> where + "AND ").orElse("") + token + " > ?";

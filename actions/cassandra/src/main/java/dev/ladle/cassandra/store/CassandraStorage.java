@@ -7,8 +7,8 @@ import com.datastax.oss.driver.api.core.CqlSession;
 import com.datastax.oss.driver.api.core.DriverException;
 import dev.ladle.cassandra.cluster.DriverFailures;
 import dev.ladle.metastore.MetastoreException;
+import dev.ladle.metastore.jobs.EntryNamespace;
 import dev.ladle.metastore.jobs.JobStorage;
-import dev.ladle.metastore.jobs.Namespace;
 import dev.ladle.transfer.error.TransferException;
 import java.time.Instant;
 import java.util.List;
@@ -43,12 +43,12 @@ final class CassandraStorage implements JobStorage {
     }
 
     @Override
-    public Optional<String> get(Namespace namespace, String key) {
+    public Optional<String> get(EntryNamespace namespace, String key) {
         return read(namespace, open -> open.get(namespace, key), (table, level) -> table.get(namespace, key, level));
     }
 
     @Override
-    public List<Entry> page(Namespace namespace, String after, int limit) {
+    public List<Entry> page(EntryNamespace namespace, String after, int limit) {
         return read(
                 namespace,
                 open -> open.page(namespace, after, limit),
@@ -56,7 +56,7 @@ final class CassandraStorage implements JobStorage {
     }
 
     @Override
-    public void put(Namespace namespace, String key, String content) {
+    public void put(EntryNamespace namespace, String key, String content) {
         int size = content.getBytes(UTF_8).length;
         if (size > LARGEST_ENTRY) {
             throw new MetastoreException("the entry '" + key + "' of '" + namespace.name() + "' has " + size
@@ -67,7 +67,7 @@ final class CassandraStorage implements JobStorage {
     }
 
     @Override
-    public void delete(Namespace namespace, String key) {
+    public void delete(EntryNamespace namespace, String key) {
         change(namespace, key, Optional.empty());
     }
 
@@ -93,7 +93,7 @@ final class CassandraStorage implements JobStorage {
         });
     }
 
-    private void change(Namespace namespace, String key, Optional<String> content) {
+    private void change(EntryNamespace namespace, String key, Optional<String> content) {
         atomically(() -> {
             Objects.requireNonNull(current).set(namespace, key, content);
             return true;
@@ -101,7 +101,7 @@ final class CassandraStorage implements JobStorage {
     }
 
     private <T> T read(
-            Namespace namespace,
+            EntryNamespace namespace,
             Function<OptimisticTransaction, T> within,
             BiFunction<EntryStatements, ConsistencyLevel, T> alone) {
         ConsistencyLevel level = namespace.serial() ? ConsistencyLevel.SERIAL : settings.reads();

@@ -9,8 +9,8 @@ import com.datastax.oss.driver.api.core.cql.BoundStatement;
 import com.datastax.oss.driver.api.core.cql.PreparedStatement;
 import com.datastax.oss.driver.api.core.cql.Row;
 import dev.ladle.cassandra.store.OptimisticTransaction.PendingWrites.Change;
+import dev.ladle.metastore.jobs.EntryNamespace;
 import dev.ladle.metastore.jobs.JobStorage.Entry;
-import dev.ladle.metastore.jobs.Namespace;
 import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
@@ -49,14 +49,14 @@ final class EntryStatements {
         return row == null ? 0 : row.getLong(0);
     }
 
-    Optional<String> get(Namespace namespace, String key, ConsistencyLevel level) {
+    Optional<String> get(EntryNamespace namespace, String key, ConsistencyLevel level) {
         return Optional.ofNullable(
                         session.execute(get.bind(namespace.name(), key).setConsistencyLevel(level))
                                 .one())
                 .map(row -> row.getString(0));
     }
 
-    List<Entry> page(Namespace namespace, String after, int limit, ConsistencyLevel level) {
+    List<Entry> page(EntryNamespace namespace, String after, int limit, ConsistencyLevel level) {
         return session.execute(page.bind(namespace.name(), after, limit).setConsistencyLevel(level))
                 .map(row ->
                         new Entry(Objects.requireNonNull(row.getString(0)), Objects.requireNonNull(row.getString(1))))

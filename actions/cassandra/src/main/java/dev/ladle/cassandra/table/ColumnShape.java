@@ -78,7 +78,7 @@ public record ColumnShape(ColumnMetadata column, Form form, CqlScalarType elemen
     }
 
     private static TransferException refusal(ColumnMetadata column, String consequence) {
-        return new TransferException("The Cassandra column " + TableSession.name(column) + " is of type "
+        return new TransferException("The Cassandra column " + CqlTableSession.name(column) + " is of type "
                 + column.getType().asCql(true, true) + ", " + consequence + ".");
     }
 }

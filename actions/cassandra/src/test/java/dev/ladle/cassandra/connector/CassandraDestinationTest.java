@@ -2,7 +2,7 @@ package dev.ladle.cassandra.connector;
 
 import com.datastax.oss.driver.api.core.DefaultConsistencyLevel;
 import dev.ladle.cassandra.cluster.ClusterAddress;
-import dev.ladle.cassandra.table.TableAddress;
+import dev.ladle.cassandra.table.CqlTableAddress;
 import dev.ladle.testing.TestKeyspace;
 import dev.ladle.testing.destinations.DestinationSuite;
 import dev.ladle.transfer.pipeline.Destination;
@@ -32,7 +32,7 @@ class CassandraDestinationTest extends DestinationSuite {
         ClusterAddress cluster = new ClusterAddress(
                 List.of(ClusterAddress.DEFAULT_HOST), TestKeyspace.port(), Optional.empty(), Optional.empty());
         return CassandraDestination.of(
-                new TableAddress(cluster, keyspace.name(), "copied"),
+                new CqlTableAddress(cluster, keyspace.name(), "copied"),
                 List.of(),
                 DefaultConsistencyLevel.LOCAL_ONE,
                 false);

@@ -6,8 +6,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.datastax.oss.driver.api.core.DefaultConsistencyLevel;
 import dev.ladle.cassandra.cluster.ClusterAddress;
 import dev.ladle.cassandra.table.ColumnPairing;
-import dev.ladle.cassandra.table.TableAddress;
-import dev.ladle.cassandra.table.TableSession;
+import dev.ladle.cassandra.table.CqlTableAddress;
+import dev.ladle.cassandra.table.CqlTableSession;
 import dev.ladle.testing.TestKeyspace;
 import dev.ladle.transfer.row.Column;
 import dev.ladle.transfer.row.Kind;
@@ -77,8 +77,8 @@ class CqlRowWriterTest {
     }
 
     private CqlRowWriter writer(Instant importBegan, Instant taskBegan) {
-        TableSession table = TableSession.at(
-                new TableAddress(ClusterAddress.at(TestKeyspace.HOST, TestKeyspace.port()), keyspace.name(), "t"));
+        CqlTableSession table = CqlTableSession.at(
+                new CqlTableAddress(ClusterAddress.at(TestKeyspace.HOST, TestKeyspace.port()), keyspace.name(), "t"));
         Schema source = new Schema(
                 Optional.empty(),
                 Stream.of("id", "v")

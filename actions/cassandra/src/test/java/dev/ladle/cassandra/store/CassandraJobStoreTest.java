@@ -5,7 +5,7 @@ import com.datastax.oss.driver.api.core.cql.BatchStatement;
 import com.datastax.oss.driver.api.core.cql.ResultSet;
 import dev.ladle.metastore.H2Metastore;
 import dev.ladle.metastore.MasterKey;
-import dev.ladle.metastore.SerialMetastore;
+import dev.ladle.metastore.SingleThreadMetastore;
 import dev.ladle.metastore.jobs.JobStorage;
 import dev.ladle.metastore.jobs.JobStore;
 import dev.ladle.testing.TestKeyspace;
@@ -39,7 +39,7 @@ class CassandraJobStoreTest extends JobStoreSuite {
     @Override
     protected Backend create(Path home) {
         keyspace.execute("TRUNCATE ladle_job_store");
-        SerialMetastore runs = new H2Metastore(home, Map.of());
+        SingleThreadMetastore runs = new H2Metastore(home, Map.of());
         List<JobStorage> opened = new ArrayList<>();
         return new Backend() {
             @Override
@@ -48,7 +48,7 @@ class CassandraJobStoreTest extends JobStoreSuite {
             }
 
             @Override
-            public SerialMetastore runs() {
+            public SingleThreadMetastore runs() {
                 return runs;
             }
 

@@ -11,10 +11,10 @@ import dev.ladle.metastore.H2Metastore;
 import dev.ladle.metastore.MasterKey;
 import dev.ladle.metastore.MetastoreException;
 import dev.ladle.metastore.ProcessId;
+import dev.ladle.metastore.jobs.EntryNamespace;
 import dev.ladle.metastore.jobs.JobStorage;
 import dev.ladle.metastore.jobs.JobStore;
 import dev.ladle.metastore.jobs.LeaseRequest;
-import dev.ladle.metastore.jobs.Namespace;
 import dev.ladle.testing.Servers;
 import dev.ladle.testing.TestKeyspace;
 import java.nio.file.Path;
@@ -40,14 +40,15 @@ class CassandraStorageTest {
     private static TestKeyspace keyspace;
     private static JobStorage rival;
 
-    private final Namespace namespace = new Namespace(UUID.randomUUID().toString(), true);
+    private final EntryNamespace namespace =
+            new EntryNamespace(UUID.randomUUID().toString(), true);
 
     @BeforeAll
     static void letTheStoreCreateItsKeyspace() {
         keyspace = TestKeyspace.create();
         keyspace.execute("DROP KEYSPACE " + keyspace.name());
         rival = Wire.CLEAR.to(keyspace.name(), Map.of());
-        rival.get(new Namespace("any", true), "any");
+        rival.get(new EntryNamespace("any", true), "any");
     }
 
     @AfterAll

@@ -12,7 +12,7 @@ public final class HiveAction extends ScriptAction {
 
     @Override
     Map<String, String> sessionSettings(Map<String, String> configuration) {
-        return SessionSettings.among(configuration);
+        return HiveSessionSettings.among(configuration);
     }
 
     @Override

@@ -44,7 +44,7 @@ abstract class ScriptAction implements ActionType {
         if (statements.isEmpty()) {
             workplace.monitor().warn("the script holds no statement");
         }
-        SessionSettings settings = settings(context, arguments);
+        HiveSessionSettings settings = settings(context, arguments);
         Map<String, String> variables = new HashMap<>(arguments.variables());
         variables.putAll(settings.asVariables());
         try (HiveSession hive = HiveSession.open(address(body, workplace), workplace, variables)) {
@@ -93,13 +93,13 @@ abstract class ScriptAction implements ActionType {
         return scripts.statements();
     }
 
-    private SessionSettings settings(ActionContext context, ScriptArguments arguments) {
+    private HiveSessionSettings settings(ActionContext context, ScriptArguments arguments) {
         Map<String, String> values = new HashMap<>(sessionSettings(context.configuration()));
         values.putAll(arguments.settings());
         Set<String> required =
                 new HashSet<>(PropertyFiles.configurationIn(context.body()).keySet());
         required.addAll(arguments.settings().keySet());
-        return new SessionSettings(values, required);
+        return new HiveSessionSettings(values, required);
     }
 
     private static HiveAddress address(Element body, Workplace workplace) {

@@ -2,8 +2,8 @@ package dev.ladle.hive.action;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.ladle.engine.error.Failures;
-import dev.ladle.schema.text.InvisibleSpaces;
+import dev.ladle.engine.error.FailureMessages;
+import dev.ladle.schema.text.InvisibleCharacters;
 import dev.ladle.schema.xml.XmlReader;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -31,7 +31,7 @@ final class ScriptLoader {
 
     /** The statements of a script by itself. Files that it includes are not opened. */
     static List<ScriptStatement> parse(String script, String text) {
-        List<ScriptStatement> found = StatementSplitter.split(script, InvisibleSpaces.withoutByteOrderMark(text));
+        List<ScriptStatement> found = StatementSplitter.split(script, InvisibleCharacters.withoutByteOrderMark(text));
         for (ScriptStatement statement : found) {
             String verb = statement.verb();
             if (verb.startsWith("!") && !verb.matches("!(echo|run|quit|q|exit)")) {
@@ -50,7 +50,7 @@ final class ScriptLoader {
             XmlReader.requireWithinLimit(Files.size(file), script);
             return new String(Files.readAllBytes(file), UTF_8);
         } catch (IOException e) {
-            throw new ScriptException(script, "cannot read the script: " + Failures.message(e));
+            throw new ScriptException(script, "cannot read the script: " + FailureMessages.message(e));
         }
     }
 

@@ -1,6 +1,6 @@
 package dev.ladle.hive.encode;
 
-import dev.ladle.hive.table.HiveGeneration;
+import dev.ladle.hive.table.HiveVersionFamily;
 import dev.ladle.transfer.format.codec.Codec;
 import java.util.Map;
 
@@ -11,7 +11,7 @@ import java.util.Map;
  * @param properties those of the table and its SerDe that bear on the format
  * @param hive the server that is to read them
  */
-public record HiveFileLayout(Format format, Codec codec, Map<String, String> properties, HiveGeneration hive) {
+public record HiveFileLayout(Format format, Codec codec, Map<String, String> properties, HiveVersionFamily hive) {
     public HiveFileLayout {
         properties = Map.copyOf(properties);
     }

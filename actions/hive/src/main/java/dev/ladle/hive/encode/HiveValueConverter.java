@@ -2,8 +2,8 @@ package dev.ladle.hive.encode;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.ladle.hive.table.HiveGeneration;
 import dev.ladle.hive.table.HiveType;
+import dev.ladle.hive.table.HiveVersionFamily;
 import dev.ladle.transfer.format.value.ByteBuilder;
 import dev.ladle.transfer.format.value.HexText;
 import dev.ladle.transfer.format.value.MutableDateTime;
@@ -35,7 +35,7 @@ final class HiveValueConverter {
     private final Kind kind;
     private final byte @Nullable [] replacement;
     private final Zone zone;
-    private final HiveGeneration hive;
+    private final HiveVersionFamily hive;
     private final HiveFileLayout.Format format;
     private final TypedValue value;
     private final MutableDateTime instant = new MutableDateTime();
@@ -151,7 +151,7 @@ final class HiveValueConverter {
             throw column.refusal(
                     "'" + out + "' lies in the last second of 1969, which ORC reads back a second later." + advice);
         }
-        if (hive != HiveGeneration.HIVE_4 && nano > 0 && nano < TimeOfDay.NANOS_PER_MILLI) {
+        if (hive != HiveVersionFamily.HIVE_4 && nano > 0 && nano < TimeOfDay.NANOS_PER_MILLI) {
             throw column.refusal("'" + out + "' lies before 1970 and less than a millisecond after a full second, which"
                     + " Hive before version 4 may read from ORC a second early." + advice);
         }
@@ -197,7 +197,7 @@ final class HiveValueConverter {
         if (day < FIRST_DAY || day > LAST_DAY) {
             throw refusal("Hive's years run from 1 to 9999");
         }
-        if (hive == HiveGeneration.HIVE_2 && day > LAST_JULIAN_DAY && day < FIRST_GREGORIAN_DAY) {
+        if (hive == HiveVersionFamily.HIVE_2 && day > LAST_JULIAN_DAY && day < FIRST_GREGORIAN_DAY) {
             throw refusal("before version 3.1, Hive's calendar lacks 5 to 14 October 1582");
         }
         return time;

@@ -1,6 +1,6 @@
 package dev.ladle.hive.encode;
 
-import dev.ladle.hive.table.HiveGeneration;
+import dev.ladle.hive.table.HiveVersionFamily;
 import dev.ladle.transfer.format.value.MutableDateTime;
 import dev.ladle.transfer.format.value.TimeOfDay;
 import dev.ladle.transfer.format.value.TypedValue;
@@ -39,7 +39,7 @@ final class OrcTableFormat implements TableFormat {
     private static final int BATCH_BYTES = 4 << 20;
 
     private final List<ColumnAssignment> columns;
-    private final HiveGeneration hive;
+    private final HiveVersionFamily hive;
     private final Properties properties = new Properties();
     private final TypedValue[] values;
 
@@ -61,14 +61,14 @@ final class OrcTableFormat implements TableFormat {
         OrcFile.WriterOptions options = OrcFile.writerOptions(properties, new Configuration(false))
                 .setSchema(schema)
                 .useUTCTimestamp(true)
-                .setProlepticGregorian(hive != HiveGeneration.HIVE_2)
+                .setProlepticGregorian(hive != HiveVersionFamily.HIVE_2)
                 .blockPadding(false)
                 .fileSystem(new RawLocalFileSystem());
         OutputStream out = new BufferedOutputStream(storage.create(file));
         try {
             FSDataOutputStream counted = new FSDataOutputStream(out, null);
             options.physicalWriter(
-                    hive == HiveGeneration.HIVE_4
+                    hive == HiveVersionFamily.HIVE_4
                             ? new PhysicalFsWriter(counted, options, new WriterEncryptionVariant[0])
                             : new OldReadersOrcWriter(counted, options));
             return new Batches(OrcFile.createWriter(new Path(file.text()), options), schema.createRowBatch(), out);

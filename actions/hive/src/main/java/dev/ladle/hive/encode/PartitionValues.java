@@ -3,8 +3,8 @@ package dev.ladle.hive.encode;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.ladle.engine.error.LadleException;
-import dev.ladle.hive.table.HiveGeneration;
 import dev.ladle.hive.table.HiveType;
+import dev.ladle.hive.table.HiveVersionFamily;
 import dev.ladle.transfer.format.codec.Codec;
 import dev.ladle.transfer.row.Column;
 import dev.ladle.transfer.row.Kind;
@@ -32,7 +32,7 @@ public final class PartitionValues {
                 new ColumnAssignment.Feed(0, new Column(key, Kind.STRING, Types.VARCHAR, "", 0, 0, false));
         ColumnAssignment column = new ColumnAssignment(key, type, Optional.of(feed), Optional.empty());
         HiveFileLayout text =
-                new HiveFileLayout(HiveFileLayout.Format.TEXT, Codec.NONE, Map.of(), HiveGeneration.HIVE_4);
+                new HiveFileLayout(HiveFileLayout.Format.TEXT, Codec.NONE, Map.of(), HiveVersionFamily.HIVE_4);
         TableWriteSpec spec = new TableWriteSpec(List.of(column), List.of(), text, Optional.empty(), ZoneOffset.UTC);
         String value;
         try {

@@ -138,7 +138,7 @@ final class ColumnMatcher {
 
     /** A table that the first release created has no history, but its columns had the source's names then. */
     private boolean sourceHasChanged() {
-        boolean namedAfterSource = history.imported().isEmpty() && TableImport.created(target.description());
+        boolean namedAfterSource = history.imported().isEmpty() && HiveTableImport.created(target.description());
         return namedAfterSource
                 || earlier.filter(names -> !names.equals(imported)).isPresent();
     }

@@ -11,7 +11,7 @@ import dev.ladle.connector.TransferConnector;
 import dev.ladle.hive.session.HiveAddress;
 import dev.ladle.hive.session.ReconnectingSession;
 import dev.ladle.hive.table.HiveCatalog;
-import dev.ladle.hive.table.HiveGeneration;
+import dev.ladle.hive.table.HiveVersionFamily;
 import dev.ladle.transfer.directory.OutputGuard;
 import dev.ladle.transfer.pipeline.TransferEnvironment;
 import java.io.IOException;
@@ -51,8 +51,8 @@ public final class HiveConnector implements TransferConnector {
         ReconnectingSession session = new ReconnectingSession(address(context), context.workplace());
         try {
             HiveCatalog catalog = new HiveCatalog(session::lookUp);
-            HiveGeneration hive = HiveGeneration.of(
-                    session.current().serverVersion(), catalog.hasSetting(HiveGeneration.HIVE_4_SETTING));
+            HiveVersionFamily hive = HiveVersionFamily.of(
+                    session.current().serverVersion(), catalog.hasSetting(HiveVersionFamily.HIVE_4_SETTING));
             return new HiveImporter(catalog, hive, session::close);
         } catch (RuntimeException e) {
             session.close();

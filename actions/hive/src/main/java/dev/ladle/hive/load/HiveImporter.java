@@ -6,9 +6,9 @@ import dev.ladle.connector.SqoopCommand;
 import dev.ladle.connector.TableImporter;
 import dev.ladle.engine.error.LadleException;
 import dev.ladle.hive.table.HiveCatalog;
-import dev.ladle.hive.table.HiveGeneration;
+import dev.ladle.hive.table.HiveTableDescription;
 import dev.ladle.hive.table.HiveTableName;
-import dev.ladle.hive.table.TableDescription;
+import dev.ladle.hive.table.HiveVersionFamily;
 import dev.ladle.transfer.pipeline.TransferResult;
 import dev.ladle.transfer.storage.Location;
 import java.io.Closeable;
@@ -19,12 +19,12 @@ import java.util.Map;
 import java.util.Optional;
 
 /** {@code import} and {@code import-all-tables} into Hive, and {@code create-hive-table}, over one session. */
-record HiveImporter(HiveCatalog catalog, HiveGeneration hive, Closeable session) implements TableImporter {
+record HiveImporter(HiveCatalog catalog, HiveVersionFamily hive, Closeable session) implements TableImporter {
     @Override
     public TransferResult run(ImportRequest request) throws IOException {
         SqoopCommand command = request.context().command();
         HiveTableName name = name(command);
-        TableImport table = new TableImport(request, catalog, hive);
+        HiveTableImport table = new HiveTableImport(request, catalog, hive);
         if (!command.runs(HiveFlags.CREATE_TOOL)) {
             return table.run(name);
         }
@@ -32,7 +32,7 @@ record HiveImporter(HiveCatalog catalog, HiveGeneration hive, Closeable session)
         if (catalog.describe(name).isEmpty()) {
             table.create(name, Optional.empty());
         } else if (command.has(HiveFlags.CREATE_HIVE_TABLE)) {
-            throw TableImport.alreadyThere(name, HiveFlags.CREATE_HIVE_TABLE);
+            throw HiveTableImport.alreadyThere(name, HiveFlags.CREATE_HIVE_TABLE);
         } else {
             request.environment().context().info("The Hive table " + name + " exists, and is left as it is");
         }
@@ -68,7 +68,7 @@ record HiveImporter(HiveCatalog catalog, HiveGeneration hive, Closeable session)
     @Override
     public Optional<Location> directory(SqoopCommand table) {
         return catalog.describe(name(table))
-                .map(TableDescription::location)
+                .map(HiveTableDescription::location)
                 .filter(location -> !location.isEmpty())
                 .map(Location::new);
     }

@@ -7,8 +7,8 @@ import dev.ladle.engine.error.LadleException;
 import dev.ladle.hive.session.HiveAddress;
 import dev.ladle.hive.session.ReconnectingSession;
 import dev.ladle.hive.table.HiveCatalog;
+import dev.ladle.hive.table.HiveTableDescription;
 import dev.ladle.hive.table.HiveTableName;
-import dev.ladle.hive.table.TableDescription;
 import dev.ladle.metastore.jobs.CommitRecord;
 import dev.ladle.metastore.jobs.CommitState;
 import dev.ladle.transfer.commit.CommitLog;
@@ -71,8 +71,8 @@ record HiveSource(ExportRequest export, HiveAddress address) implements Source {
             List<String> wanted = targetColumns();
             Location file = scratch.child(name.toString());
             storage.delete(file);
-            try (Lease unchanging = TableImport.lease(export.environment().log(), name)) {
-                TableDescription table =
+            try (Lease unchanging = HiveTableImport.lease(export.environment().log(), name)) {
+                HiveTableDescription table =
                         catalog.describe(name).orElseThrow(() -> new LadleException("There is no Hive table " + name));
                 TableSnapshotWriter copy = new TableSnapshotWriter(name, table, wanted, HiveFlags.partition(command));
                 try (Closeable ignored = holdWhole(name, table)) {
@@ -85,7 +85,7 @@ record HiveSource(ExportRequest export, HiveAddress address) implements Source {
     }
 
     /** Refuses a table that an import has left half loaded, and keeps other runs from replacing this run's rows. */
-    private Closeable holdWhole(HiveTableName name, TableDescription table) throws IOException {
+    private Closeable holdWhole(HiveTableName name, HiveTableDescription table) throws IOException {
         CommitLog log = export.environment().log();
         List<CommitRecord> open = log.pendingBelow("").stream()
                 .filter(commit -> commit.state() == CommitState.INTENDED || commit.state() == CommitState.UNKNOWN)
@@ -107,7 +107,7 @@ record HiveSource(ExportRequest export, HiveAddress address) implements Source {
     }
 
     /** Absent where no import can have written: for a view, and for a table whose files only Hive can reach. */
-    private Optional<Location> directory(HiveTableName name, TableDescription table) {
+    private Optional<Location> directory(HiveTableName name, HiveTableDescription table) {
         try {
             return Optional.of(table.location())
                     .filter(location -> !location.isEmpty())

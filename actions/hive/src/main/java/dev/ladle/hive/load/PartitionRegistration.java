@@ -3,9 +3,9 @@ package dev.ladle.hive.load;
 import dev.ladle.engine.error.LadleException;
 import dev.ladle.hive.session.HiveException;
 import dev.ladle.hive.table.HiveCatalog;
+import dev.ladle.hive.table.HiveTableDescription;
 import dev.ladle.hive.table.HiveTableName;
 import dev.ladle.hive.table.PartitionName;
-import dev.ladle.hive.table.TableDescription;
 import dev.ladle.transfer.storage.Location;
 import dev.ladle.transfer.storage.Storage;
 import dev.ladle.transfer.work.Json;
@@ -42,13 +42,13 @@ record PartitionRegistration(
     /** Can be repeated from any point. Returns why Hive will never show the files, if that is so. */
     Optional<String> applyTo(HiveCatalog catalog, Storage storage) {
         try {
-            if (!catalog.describe(table).map(TableDescription::location).equals(Optional.of(location))) {
+            if (!catalog.describe(table).map(HiveTableDescription::location).equals(Optional.of(location))) {
                 return Optional.of(
                         "the Hive table " + table + " has been dropped or moved since its files were written");
             }
             properties.ifPresent(changed -> catalog.setProperties(table, changed));
             if (columns.isPresent()) {
-                new FileColumns(storage, new Location(location)).write(columns.get());
+                new ColumnListFile(storage, new Location(location)).write(columns.get());
             }
             Set<PartitionName> existing = catalog.existing(table, partitions);
             existing.forEach(partition -> catalog.distrustStatistics(table, partition));

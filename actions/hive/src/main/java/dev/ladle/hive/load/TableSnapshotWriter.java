@@ -7,10 +7,10 @@ import dev.ladle.engine.error.LadleException;
 import dev.ladle.hive.encode.PartitionValues;
 import dev.ladle.hive.session.HiveSession;
 import dev.ladle.hive.table.HiveColumn;
+import dev.ladle.hive.table.HiveTableDescription;
 import dev.ladle.hive.table.HiveTableName;
 import dev.ladle.hive.table.HiveType;
 import dev.ladle.hive.table.HqlQuoting;
-import dev.ladle.hive.table.TableDescription;
 import dev.ladle.transfer.format.FormatOptions;
 import dev.ladle.transfer.format.Layout;
 import dev.ladle.transfer.format.parquet.ParquetFormat;
@@ -44,7 +44,7 @@ final class TableSnapshotWriter {
     private final String query;
 
     TableSnapshotWriter(
-            HiveTableName name, TableDescription table, List<String> wanted, Map<String, String> partition) {
+            HiveTableName name, HiveTableDescription table, List<String> wanted, Map<String, String> partition) {
         this.name = name;
         List<HiveColumn> all =
                 Stream.concat(table.columns().stream(), table.keys().stream()).toList();

@@ -4,9 +4,9 @@ import dev.ladle.engine.error.LadleException;
 import dev.ladle.hive.encode.HiveFileLayout;
 import dev.ladle.hive.encode.SerdeDelimiters;
 import dev.ladle.hive.table.HiveColumn;
-import dev.ladle.hive.table.HiveGeneration;
+import dev.ladle.hive.table.HiveTableDescription;
 import dev.ladle.hive.table.HiveTableName;
-import dev.ladle.hive.table.TableDescription;
+import dev.ladle.hive.table.HiveVersionFamily;
 import dev.ladle.transfer.format.FormatOptions;
 import dev.ladle.transfer.format.codec.Codec;
 import java.util.HashMap;
@@ -17,7 +17,7 @@ import java.util.TreeMap;
 import java.util.function.Predicate;
 
 /** Reads from a table's definition how its files must be written. */
-record TableStorageFormat(HiveTableName name, TableDescription table, Map<String, String> settings) {
+record TableStorageFormat(HiveTableName name, HiveTableDescription table, Map<String, String> settings) {
     private static final String ORC_CODEC = "orc.compress";
 
     /** Hive has these only if someone added a library. Without it, Hive may take a text file's bytes for its rows. */
@@ -46,7 +46,7 @@ record TableStorageFormat(HiveTableName name, TableDescription table, Map<String
     }
 
     /** The flags choose only the codec. */
-    HiveFileLayout layout(FormatOptions flags, HiveGeneration hive) {
+    HiveFileLayout layout(FormatOptions flags, HiveVersionFamily hive) {
         requirePlainDirectory();
         String serde = table.fact("SerDe Library");
         String input = table.fact("InputFormat");
@@ -67,7 +67,7 @@ record TableStorageFormat(HiveTableName name, TableDescription table, Map<String
             Codec usual = Codec.named(stated.matches("uncompressed|gzip|zstd") ? stated : "snappy");
             Codec codec = flags.codecOr(usual, usual);
             boolean unreadable =
-                    ADD_ON_CODECS.contains(codec) || (codec == Codec.ZSTD && hive != HiveGeneration.HIVE_4);
+                    ADD_ON_CODECS.contains(codec) || (codec == Codec.ZSTD && hive != HiveVersionFamily.HIVE_4);
             return new HiveFileLayout(HiveFileLayout.Format.PARQUET, unreadable ? Codec.SNAPPY : codec, Map.of(), hive);
         }
         if (serde.endsWith(".OrcSerde") && input.endsWith(".OrcInputFormat")) {
@@ -117,11 +117,11 @@ record TableStorageFormat(HiveTableName name, TableDescription table, Map<String
     }
 
     /** Each file names its own codec, so one that Ladle or this Hive lacks is replaced by Hive's usual one. */
-    private String orcCodec(FormatOptions flags, HiveGeneration hive) {
+    private String orcCodec(FormatOptions flags, HiveVersionFamily hive) {
         String stated = settings.getOrDefault(
                         ORC_CODEC, flags.codec().map(Codec::name).orElse(""))
                 .toUpperCase(Locale.ROOT);
-        return stated.matches(hive == HiveGeneration.HIVE_4 ? "NONE|SNAPPY|ZSTD" : "NONE|SNAPPY") ? stated : "ZLIB";
+        return stated.matches(hive == HiveVersionFamily.HIVE_4 ? "NONE|SNAPPY|ZSTD" : "NONE|SNAPPY") ? stated : "ZLIB";
     }
 
     private Map<String, String> only(Predicate<String> wanted) {

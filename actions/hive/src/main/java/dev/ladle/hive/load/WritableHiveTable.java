@@ -8,12 +8,12 @@ import dev.ladle.hive.encode.HiveFileLayout;
 import dev.ladle.hive.encode.PartitionValues;
 import dev.ladle.hive.encode.SerdeDelimiters;
 import dev.ladle.hive.table.HiveColumn;
-import dev.ladle.hive.table.HiveGeneration;
+import dev.ladle.hive.table.HiveTableDescription;
 import dev.ladle.hive.table.HiveTableName;
 import dev.ladle.hive.table.HiveType;
 import dev.ladle.hive.table.HiveType.Base;
+import dev.ladle.hive.table.HiveVersionFamily;
 import dev.ladle.hive.table.PartitionName;
-import dev.ladle.hive.table.TableDescription;
 import dev.ladle.transfer.format.FormatOptions;
 import dev.ladle.transfer.storage.Location;
 import java.util.ArrayList;
@@ -30,7 +30,7 @@ import java.util.Set;
  */
 record WritableHiveTable(
         HiveTableName name,
-        TableDescription description,
+        HiveTableDescription description,
         List<ColumnAssignment> columns,
         List<ColumnAssignment> keys,
         HiveFileLayout files,
@@ -45,11 +45,11 @@ record WritableHiveTable(
     /** Refuses a table whose definition Ladle cannot follow. */
     static WritableHiveTable of(
             HiveTableName name,
-            TableDescription table,
+            HiveTableDescription table,
             Map<String, String> settings,
             SqoopCommand command,
             FormatOptions flags,
-            HiveGeneration hive) {
+            HiveVersionFamily hive) {
         HiveFileLayout files = new TableStorageFormat(name, table, settings).layout(flags, hive);
         Map<String, String> fixed = HiveFlags.partition(command);
         List<String> keyNames = table.keys().stream().map(HiveColumn::name).toList();

@@ -3,7 +3,7 @@ package dev.ladle.hive.session;
 import static java.util.stream.Collectors.joining;
 
 import dev.ladle.engine.action.Workplace;
-import dev.ladle.engine.error.Failures;
+import dev.ladle.engine.error.FailureMessages;
 import dev.ladle.engine.error.LadleException;
 import dev.ladle.engine.settings.Settings;
 import dev.ladle.schema.properties.PropertyFiles;
@@ -80,7 +80,7 @@ final class HiveSite {
         try {
             return Files.exists(file) ? PropertyFiles.read(Files.readAllBytes(file), file.toString()) : Map.of();
         } catch (IOException e) {
-            throw new LadleException("cannot read " + file + ": " + Failures.message(e), e);
+            throw new LadleException("cannot read " + file + ": " + FailureMessages.message(e), e);
         }
     }
 }

@@ -46,9 +46,9 @@ public record HiveCatalog(Session hive) {
         return firstColumn("SET " + name).stream().anyMatch(line -> line.startsWith(name + "="));
     }
 
-    public Optional<TableDescription> describe(HiveTableName table) {
+    public Optional<HiveTableDescription> describe(HiveTableName table) {
         try {
-            return Optional.of(TableDescription.parse(hive.run("DESCRIBE FORMATTED " + table.sql())));
+            return Optional.of(HiveTableDescription.parse(hive.run("DESCRIBE FORMATTED " + table.sql())));
         } catch (HiveException e) {
             if (e.code() == NO_SUCH_TABLE) {
                 return Optional.empty();
@@ -57,12 +57,12 @@ public record HiveCatalog(Session hive) {
         }
     }
 
-    public TableDescription describe(HiveTableName table, PartitionName partition) {
-        return TableDescription.parse(hive.run("DESCRIBE FORMATTED " + table.sql() + partition.sql()));
+    public HiveTableDescription describe(HiveTableName table, PartitionName partition) {
+        return HiveTableDescription.parse(hive.run("DESCRIBE FORMATTED " + table.sql() + partition.sql()));
     }
 
     /** All that the table's SerDe is given. DESCRIBE shows a blank value as empty, so such values are looked up again. */
-    public Map<String, String> serdeSettings(HiveTableName table, TableDescription described) {
+    public Map<String, String> serdeSettings(HiveTableName table, HiveTableDescription described) {
         Map<String, String> settings = new HashMap<>(described.serdeProperties());
         settings.putAll(described.properties());
         if (settings.containsValue("")) {
@@ -103,7 +103,7 @@ public record HiveCatalog(Session hive) {
     }
 
     /** Runs a CREATE TABLE statement, and returns what Hive made of it. */
-    public TableDescription create(HiveTableName table, String statement) {
+    public HiveTableDescription create(HiveTableName table, String statement) {
         try {
             hive.run(statement);
         } catch (HiveException e) {

@@ -3,8 +3,8 @@ package dev.ladle.hive.encode;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.ladle.hive.table.HiveGeneration;
 import dev.ladle.hive.table.HiveType;
+import dev.ladle.hive.table.HiveVersionFamily;
 import dev.ladle.transfer.format.codec.Codec;
 import dev.ladle.transfer.row.Column;
 import dev.ladle.transfer.row.Kind;
@@ -113,7 +113,7 @@ class EncodingTest {
         TableWriteSpec instructions = new TableWriteSpec(
                 List.of(slot(0, kind, type)),
                 List.of(),
-                new HiveFileLayout(format, Codec.NONE, Map.of(), HiveGeneration.HIVE_2),
+                new HiveFileLayout(format, Codec.NONE, Map.of(), HiveVersionFamily.HIVE_2),
                 Optional.empty(),
                 ZONE);
 
@@ -161,7 +161,7 @@ class EncodingTest {
         return new TableWriteSpec(
                 List.of(column),
                 List.of(keys),
-                new HiveFileLayout(format, Codec.NONE, properties, HiveGeneration.HIVE_4),
+                new HiveFileLayout(format, Codec.NONE, properties, HiveVersionFamily.HIVE_4),
                 Optional.empty(),
                 ZONE);
     }

@@ -2,8 +2,8 @@ package dev.ladle.hive.encode;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.ladle.hive.table.HiveGeneration;
 import dev.ladle.hive.table.HiveType;
+import dev.ladle.hive.table.HiveVersionFamily;
 import dev.ladle.testing.TestHive;
 import dev.ladle.transfer.format.FormatOptions;
 import dev.ladle.transfer.format.FormatRegistry;
@@ -56,7 +56,8 @@ class OtherGenerationsTest {
 
     @ParameterizedTest
     @CsvSource({"HIVE_2, PARQUET", "HIVE_2, ORC", "HIVE_3, ORC"})
-    void aTableReadsTheSameAfterHivesUpgrade(HiveGeneration generation, HiveFileLayout.Format format) throws Exception {
+    void aTableReadsTheSameAfterHivesUpgrade(HiveVersionFamily generation, HiveFileLayout.Format format)
+            throws Exception {
         write(generation, format);
 
         assertThat(inHive(format)).isEqualTo(ROWS);
@@ -71,7 +72,7 @@ class OtherGenerationsTest {
 
     @ParameterizedTest
     @EnumSource
-    void ladleReadsATablesParquetAsWallClockTimes(HiveGeneration generation) throws IOException {
+    void ladleReadsATablesParquetAsWallClockTimes(HiveVersionFamily generation) throws IOException {
         write(generation, HiveFileLayout.Format.PARQUET);
 
         assertThat(inLadle(columns)).isEqualTo(ROWS);
@@ -79,7 +80,7 @@ class OtherGenerationsTest {
                 .endsWith("2024-03-10|2024-03-09 17:30:00.123456");
     }
 
-    private void write(HiveGeneration generation, HiveFileLayout.Format format) throws IOException {
+    private void write(HiveVersionFamily generation, HiveFileLayout.Format format) throws IOException {
         List<ColumnAssignment> slots = new ArrayList<>();
         for (Column column : columns) {
             HiveType type = HiveType.parse(column.kind().name()).orElseThrow();

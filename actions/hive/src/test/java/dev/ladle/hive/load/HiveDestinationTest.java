@@ -9,8 +9,8 @@ import dev.ladle.engine.task.Monitor;
 import dev.ladle.hive.session.HiveAddress;
 import dev.ladle.hive.session.HiveSession;
 import dev.ladle.hive.table.HiveCatalog;
-import dev.ladle.hive.table.HiveGeneration;
 import dev.ladle.hive.table.HiveTableName;
+import dev.ladle.hive.table.HiveVersionFamily;
 import dev.ladle.sqoop.tools.ToolInvocation;
 import dev.ladle.testing.TestHive;
 import dev.ladle.testing.destinations.DestinationSuite;
@@ -66,7 +66,7 @@ class HiveDestinationTest extends DestinationSuite {
                     Map.of(),
                     command,
                     FormatOptions.defaults(ZoneOffset.UTC),
-                    HiveGeneration.HIVE_4);
+                    HiveVersionFamily.HIVE_4);
             return true;
         });
     }
@@ -83,7 +83,7 @@ class HiveDestinationTest extends DestinationSuite {
     protected Destination open(TransferEnvironment environment) throws IOException {
         SqlSourceSpec any = new SqlSourceSpec(
                 ConnectionOptions.of("jdbc:any"), tableOptions("t", 1), Optional.empty(), ZoneOffset.UTC, false);
-        TableLoad load = new TableLoad(
+        HiveCatalogTable load = new HiveCatalogTable(
                 table,
                 any,
                 DirectoryTarget.DEFAULT_BASENAME,

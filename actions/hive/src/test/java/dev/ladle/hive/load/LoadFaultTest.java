@@ -11,9 +11,9 @@ import dev.ladle.engine.action.Workplace;
 import dev.ladle.hive.session.HiveAddress;
 import dev.ladle.hive.session.HiveSession;
 import dev.ladle.hive.table.HiveCatalog;
-import dev.ladle.hive.table.HiveGeneration;
+import dev.ladle.hive.table.HiveTableDescription;
 import dev.ladle.hive.table.HiveTableName;
-import dev.ladle.hive.table.TableDescription;
+import dev.ladle.hive.table.HiveVersionFamily;
 import dev.ladle.metastore.jobs.CommitRecord;
 import dev.ladle.metastore.jobs.JobStore;
 import dev.ladle.sqoop.options.ConnectionFlags;
@@ -214,10 +214,10 @@ class LoadFaultTest extends WithHive {
         return attempt(flags, pass, last, (call, catalog, crash) -> {
             TransferEnvironment transfers = call.environment();
             HiveTableName name = new HiveTableName(hive.name(), call.command().required(Flag.TABLE));
-            TableDescription table = catalog.describe(name).orElseThrow();
+            HiveTableDescription table = catalog.describe(name).orElseThrow();
             FormatOptions format = FormatOptions.defaults(ZoneOffset.UTC);
             WritableHiveTable target =
-                    WritableHiveTable.of(name, table, Map.of(), call.command(), format, HiveGeneration.HIVE_4);
+                    WritableHiveTable.of(name, table, Map.of(), call.command(), format, HiveVersionFamily.HIVE_4);
             TransferContext site = crash.around(TransferContext.class, transfers.context(), Storage.class);
             SqlSourceSpec plan = new SqlSourceSpec(
                     ConnectionFlags.of(call.command(), call.workplace(), call.console()),
@@ -227,7 +227,7 @@ class LoadFaultTest extends WithHive {
                     false);
             TransferEnvironment environment = new TransferEnvironment(
                     site, call.workplace().tasks(), crash.around(CommitLog.class, transfers.log(), Lease.class));
-            TableLoad load = new TableLoad(
+            HiveCatalogTable load = new HiveCatalogTable(
                     target,
                     plan,
                     DirectoryTarget.DEFAULT_BASENAME,
@@ -255,7 +255,7 @@ class LoadFaultTest extends WithHive {
                 flags,
                 pass,
                 last,
-                (call, catalog, crash) -> new HiveImporter(catalog, HiveGeneration.HIVE_4, () -> {})
+                (call, catalog, crash) -> new HiveImporter(catalog, HiveVersionFamily.HIVE_4, () -> {})
                         .run(new ImportRequest(
                                 call,
                                 call.environment(),

@@ -3,9 +3,9 @@ package dev.ladle.hive.load;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.ladle.hive.table.HiveGeneration;
+import dev.ladle.hive.table.HiveTableDescription;
 import dev.ladle.hive.table.HiveTableName;
-import dev.ladle.hive.table.TableDescription;
+import dev.ladle.hive.table.HiveVersionFamily;
 import dev.ladle.transfer.format.FormatOptions;
 import dev.ladle.transfer.format.codec.Codec;
 import java.time.ZoneOffset;
@@ -18,7 +18,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 class TableStorageFormatTest {
     @ParameterizedTest
     @CsvSource({"HIVE_2, SNAPPY, ZLIB", "HIVE_3, SNAPPY, ZLIB", "HIVE_4, ZSTD, ZSTD"})
-    void zstandardIsWrittenOnlyForAHiveThatReadsIt(HiveGeneration hive, Codec parquet, String orc) {
+    void zstandardIsWrittenOnlyForAHiveThatReadsIt(HiveVersionFamily hive, Codec parquet, String orc) {
         FormatOptions flags = FormatOptions.defaults(ZoneOffset.UTC).withCodec(Codec.ZSTD);
 
         assertThat(storage(".ParquetHiveSerDe", ".MapredParquetInputFormat")
@@ -35,7 +35,7 @@ class TableStorageFormatTest {
         FormatOptions flags = FormatOptions.defaults(ZoneOffset.UTC).withCodec(codec);
 
         assertThat(storage(WritableHiveTable.TEXT_SERDE, "org.apache.hadoop.mapred.TextInputFormat")
-                        .layout(flags, HiveGeneration.HIVE_4)
+                        .layout(flags, HiveVersionFamily.HIVE_4)
                         .codec())
                 .isEqualTo(Codec.GZIP);
     }
@@ -44,7 +44,7 @@ class TableStorageFormatTest {
         Map<String, String> facts = Map.of("Table Type", "MANAGED_TABLE", "SerDe Library", serde, "InputFormat", input);
         return new TableStorageFormat(
                 new HiveTableName("d", "t"),
-                new TableDescription(List.of(), List.of(), facts, Map.of(), Map.of()),
+                new HiveTableDescription(List.of(), List.of(), facts, Map.of(), Map.of()),
                 Map.of());
     }
 
@@ -59,7 +59,7 @@ class TableStorageFormatTest {
             MANAGED_TABLE  | escape.delim              | N          | cannot be told apart
             """)
     void refuses(String type, String property, String value, String reason) {
-        TableDescription table = new TableDescription(
+        HiveTableDescription table = new HiveTableDescription(
                 List.of(),
                 List.of(),
                 Map.of(
@@ -73,7 +73,7 @@ class TableStorageFormatTest {
                 Map.of());
 
         assertThatThrownBy(() -> new TableStorageFormat(new HiveTableName("d", "t"), table, Map.of(property, value))
-                        .layout(FormatOptions.defaults(ZoneOffset.UTC), HiveGeneration.HIVE_4))
+                        .layout(FormatOptions.defaults(ZoneOffset.UTC), HiveVersionFamily.HIVE_4))
                 .hasMessageContainingAll("cannot write the Hive table d.t", reason);
     }
 }

@@ -33,7 +33,7 @@ public final class OptionsFiles {
                 throw new ArgumentException(word, "--options-file needs a file name");
             }
             String name = flag.group(1) == null ? rest.next().text() : flag.group(1);
-            expanded.addAll(parse(name, SmallFiles.read("options file", locate.apply(name))));
+            expanded.addAll(parse(name, SmallTextFiles.read("options file", locate.apply(name))));
         }
         return expanded;
     }

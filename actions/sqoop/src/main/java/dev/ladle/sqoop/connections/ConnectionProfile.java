@@ -3,7 +3,7 @@ package dev.ladle.sqoop.connections;
 import dev.ladle.connector.Flag;
 import dev.ladle.connector.SqoopCommand;
 import dev.ladle.engine.error.LadleException;
-import dev.ladle.engine.secrets.HarmlessValues;
+import dev.ladle.engine.secrets.NonSecretValues;
 import dev.ladle.engine.secrets.SecretMasker;
 import dev.ladle.sqoop.options.DriverParameters;
 import dev.ladle.transfer.database.ConnectionOptions;
@@ -62,7 +62,7 @@ public record ConnectionProfile(
     /** For read-only users: no password, and no parameter's value unless it is known to be harmless. */
     public ConnectionProfile restricted() {
         return new ConnectionProfile(
-                options().address(), driver, user, Optional.empty(), HarmlessValues.only(parameters), limit);
+                options().address(), driver, user, Optional.empty(), NonSecretValues.only(parameters), limit);
     }
 
     /** The command with these flags in place of its {@code --connection}. */

@@ -4,7 +4,7 @@ import dev.ladle.connector.Argument;
 import dev.ladle.connector.Flag;
 import dev.ladle.connector.FlagValueType;
 import dev.ladle.connector.SqoopCommand;
-import dev.ladle.engine.secrets.HarmlessValues;
+import dev.ladle.engine.secrets.NonSecretValues;
 import dev.ladle.engine.secrets.SecretMasker;
 import dev.ladle.secrets.SecretNames;
 import dev.ladle.sqoop.arguments.FlagToken;
@@ -82,7 +82,7 @@ public final class ArgumentSecrets {
                 restricted = restricted.with(given.getKey(), SecretMasker.MASK);
             }
         }
-        return describe(restricted, HarmlessValues.only(command.generic().settings()));
+        return describe(restricted, NonSecretValues.only(command.generic().settings()));
     }
 
     private static List<String> describe(SqoopCommand command, Map<String, String> settings) {

@@ -7,7 +7,7 @@ import dev.ladle.schema.properties.PropertyFiles;
 import dev.ladle.schema.text.NamedValues;
 import dev.ladle.schema.xml.DefinitionException;
 import dev.ladle.secrets.SecretNames;
-import dev.ladle.sqoop.arguments.SmallFiles;
+import dev.ladle.sqoop.arguments.SmallTextFiles;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -26,7 +26,7 @@ public final class DriverParameters {
     }
 
     private static String read(Path file) {
-        String text = SmallFiles.read("connection parameter file", file);
+        String text = SmallTextFiles.read("connection parameter file", file);
         try {
             return spell(PropertyFiles.properties(text.getBytes(StandardCharsets.UTF_8), file.toString()));
         } catch (DefinitionException e) {

@@ -5,8 +5,8 @@ import dev.ladle.connector.SqoopCommand;
 import dev.ladle.engine.action.Workplace;
 import dev.ladle.engine.error.LadleException;
 import dev.ladle.engine.files.ScopedFiles;
-import dev.ladle.schema.text.InvisibleSpaces;
-import dev.ladle.sqoop.arguments.SmallFiles;
+import dev.ladle.schema.text.InvisibleCharacters;
+import dev.ladle.sqoop.arguments.SmallTextFiles;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -48,7 +48,7 @@ public record PasswordResolver(Workplace workplace, UserConsole console) {
     public String fromFile(String name) {
         Path file = workplace.files().resolveForReading(name);
         String description = "password file " + ScopedFiles.shown(file);
-        String text = SmallFiles.read(description, () -> open(file, name));
+        String text = SmallTextFiles.read(description, () -> open(file, name));
         // Editors and echo end the line, but blanks on it may be part of the password.
         List<String> lines = text.lines().filter(line -> !line.isBlank()).toList();
         if (lines.size() > 1) {
@@ -61,7 +61,7 @@ public record PasswordResolver(Workplace workplace, UserConsole console) {
         if (!password.equals(password.strip())) {
             workplace.monitor().warn("The " + description + " starts or ends with a blank, which is sent too");
         }
-        InvisibleSpaces.in(password)
+        InvisibleCharacters.in(password)
                 .ifPresent(space -> workplace.monitor().warn("The " + description + " holds " + space));
         return concealed(password);
     }

@@ -4,7 +4,7 @@ import dev.ladle.connector.Flag;
 import dev.ladle.connector.SqoopCommand;
 import dev.ladle.sqoop.options.FormatFlags;
 import dev.ladle.sqoop.options.TableFlags;
-import dev.ladle.transfer.codegen.RecordJar;
+import dev.ladle.transfer.codegen.RecordClassJar;
 import dev.ladle.transfer.format.Layout;
 import dev.ladle.transfer.format.TextDialect;
 import dev.ladle.transfer.row.Schema;
@@ -22,7 +22,7 @@ record CodegenTool(ToolInvocation call) {
             schema = source.schema();
         }
         Path sources = call.localFiles().forWriting(command.text(Flag.OUTDIR).orElse("."));
-        RecordJar generated = RecordJar.generate(
+        RecordClassJar generated = RecordClassJar.generate(
                 new Layout(schema, RecordFormats.output(call)),
                 FormatFlags.inputDialect(command, TextDialect.defaults()),
                 sources,

@@ -3,7 +3,7 @@ package dev.ladle.sqoop.tools;
 import dev.ladle.connector.Flag;
 import dev.ladle.engine.error.LadleException;
 import dev.ladle.sqoop.options.FormatFlags;
-import dev.ladle.transfer.codegen.RecordJar;
+import dev.ladle.transfer.codegen.RecordClassJar;
 import dev.ladle.transfer.format.FormatOptions;
 import dev.ladle.transfer.format.Layout;
 import dev.ladle.transfer.format.TextDialect;
@@ -31,12 +31,12 @@ final class RecordFormats {
             throw new LadleException(Flag.JAR_FILE + " names " + jar + ", which does not exist."
                     + " 'sqoop codegen' writes one; imports generate no code");
         }
-        return RecordJar.describe(
+        return RecordClassJar.describe(
                 jar, call.command().required(Flag.CLASS_NAME), call.zones().files());
     }
 
     static boolean statesNullMarkers(ToolInvocation call) throws IOException {
-        return RecordJar.isLadles(
+        return RecordClassJar.isLadles(
                 call.localFile(call.command().required(Flag.JAR_FILE)),
                 call.command().required(Flag.CLASS_NAME));
     }

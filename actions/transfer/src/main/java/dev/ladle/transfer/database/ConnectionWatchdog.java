@@ -67,7 +67,7 @@ public final class ConnectionWatchdog {
         Thread thread = new Thread(() -> watch(connection), "ladle-watchdog");
         thread.setDaemon(true);
         thread.start();
-        return WatchedCalls.of(connection, this);
+        return WatchdogProxies.of(connection, this);
     }
 
     void probeWith(SessionProbe identified) {

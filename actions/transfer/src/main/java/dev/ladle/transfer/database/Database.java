@@ -276,7 +276,7 @@ public final class Database implements AutoCloseable {
 
     /** As {@link #prepare}, for a second thread. The watchdog follows only the first, which must wait for this one. */
     public PreparedStatement prepareInBackground(Sql sql) throws SQLException {
-        return prepare(WatchedCalls.unwatched(Connection.class, connection), sql);
+        return prepare(WatchdogProxies.unwatched(Connection.class, connection), sql);
     }
 
     private PreparedStatement prepare(Connection through, Sql sql) throws SQLException {

@@ -1,6 +1,6 @@
 package dev.ladle.transfer.pipeline;
 
-import dev.ladle.engine.error.Failures;
+import dev.ladle.engine.error.FailureMessages;
 import dev.ladle.engine.error.LadleException;
 import dev.ladle.engine.task.Cancellation;
 import dev.ladle.transfer.row.Kind;
@@ -125,7 +125,7 @@ final class ParallelReader implements RowReader {
                 } else if (failure != null) {
                     throw failure instanceof RuntimeException unchecked
                             ? unchecked
-                            : new LadleException(Failures.message(failure), failure);
+                            : new LadleException(FailureMessages.message(failure), failure);
                 }
                 Batch next = filled.poll(ended ? 0 : POLL_MILLIS, TimeUnit.MILLISECONDS);
                 if (next != null) {

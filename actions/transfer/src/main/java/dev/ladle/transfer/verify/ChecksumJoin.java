@@ -2,7 +2,7 @@ package dev.ladle.transfer.verify;
 
 import dev.ladle.transfer.format.value.ByteBuilder;
 import dev.ladle.transfer.format.value.SpillFile;
-import dev.ladle.transfer.format.value.Writables;
+import dev.ladle.transfer.format.value.WritableEncoding;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -28,7 +28,7 @@ final class ChecksumJoin implements Closeable {
         ByteBuilder record =
                 files.get(Math.floorMod(key >> Integer.SIZE, files.size())).newRecord();
         record.addBigEndian(key, Long.BYTES);
-        Writables.writeString(
+        WritableEncoding.writeString(
                 shown.length() > LONGEST_KEY_SHOWN ? shown.substring(0, LONGEST_KEY_SHOWN) + "..." : shown, record);
         record.add(fromSource ? 1 : 0);
         record.addBigEndian(checksum, Long.BYTES);
@@ -39,7 +39,7 @@ final class ChecksumJoin implements Closeable {
             Map<Long, Pair> pairs = new HashMap<>();
             file.replay(in -> {
                 long key = in.readLong();
-                String shown = Writables.readString(in);
+                String shown = WritableEncoding.readString(in);
                 Pair pair =
                         pairs.computeIfAbsent(key, absent -> new Pair(shown, new ArrayList<>(1), new ArrayList<>(1)));
                 (in.readBoolean() ? pair.source() : pair.destination()).add(in.readLong());

@@ -1,6 +1,6 @@
 package dev.ladle.testing.jobs;
 
-import dev.ladle.metastore.SerialMetastore;
+import dev.ladle.metastore.SingleThreadMetastore;
 import dev.ladle.metastore.jobs.JobStorage;
 import dev.ladle.metastore.jobs.JobStore;
 import java.time.Clock;
@@ -11,7 +11,7 @@ public interface Backend extends AutoCloseable {
     JobStorage connect();
 
     /** The metastore with the runs of the home under test. */
-    SerialMetastore runs();
+    SingleThreadMetastore runs();
 
     /** The job store as that home opens it, over a connection from {@link #connect}. */
     JobStore open(JobStorage storage, Clock clock);

@@ -1,6 +1,6 @@
 package dev.ladle.testing.jobs;
 
-import dev.ladle.metastore.SerialMetastore;
+import dev.ladle.metastore.SingleThreadMetastore;
 import dev.ladle.metastore.jobs.JobStorage;
 import dev.ladle.metastore.jobs.JobStore;
 import java.nio.file.Path;
@@ -17,7 +17,7 @@ interface Bench {
     JobStorage storage();
 
     /** The metastore of a further home, in the directory of that name. */
-    SerialMetastore metastoreOf(String home);
+    SingleThreadMetastore metastoreOf(String home);
 
     default JobStore store() {
         return at(Steps.NOON);

@@ -11,11 +11,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.ladle.metastore.H2Metastore;
+import dev.ladle.metastore.jobs.EntryNamespace;
 import dev.ladle.metastore.jobs.ExecutionStore;
 import dev.ladle.metastore.jobs.JobExecutionRecord;
 import dev.ladle.metastore.jobs.JobName;
 import dev.ladle.metastore.jobs.JobStore;
-import dev.ladle.metastore.jobs.Namespace;
 import dev.ladle.metastore.jobs.SavedJob;
 import java.util.Base64;
 import java.util.List;
@@ -106,7 +106,7 @@ interface JobBehaviour extends Bench {
         store().delete(PULL);
         assertThat(Stream.of("cursor-move", "execution"))
                 .allMatch(kind -> storage()
-                        .page(new Namespace(kind, true).of(PULL.key()), "", 1)
+                        .page(new EntryNamespace(kind, true).of(PULL.key()), "", 1)
                         .isEmpty());
     }
 
@@ -128,7 +128,7 @@ interface JobBehaviour extends Bench {
 
     @Test
     default void anEntryOfVersionOneIsReadAndANewerOrDamagedOneRefused() {
-        Namespace cursors = new Namespace("cursor", true);
+        EntryNamespace cursors = new EntryNamespace("cursor", true);
         storage().put(cursors, "old", "{\"lastValue\":\"7\",\"changed\":1709208000000,\"version\":1}");
         storage().put(cursors, "new", "{\"version\":2}");
         storage().put(cursors, "torn", "{\"vers");
@@ -143,9 +143,9 @@ interface JobBehaviour extends Bench {
 
     @Test
     default void anEntryThatLacksARequiredFieldIsRefusedByName() {
-        storage().put(new Namespace("cursor", true), "timeless", "{\"lastValue\":\"7\",\"version\":1}");
+        storage().put(new EntryNamespace("cursor", true), "timeless", "{\"lastValue\":\"7\",\"version\":1}");
         String key = "%019d".formatted(1);
-        Namespace executions = new Namespace("execution", false);
+        EntryNamespace executions = new EntryNamespace("execution", false);
         String execution = "{\"home\":\"\",\"started\":1,\"ended\":2,\"succeeded\":true,\"version\":1}";
         String head = "{\"name\":\"n\",\"first\":1,\"last\":1,\"newest\":" + execution + ",\"version\":1}";
 
@@ -162,7 +162,8 @@ interface JobBehaviour extends Bench {
 
     /** The job's entry on a namespace, followed by the bytes of its encrypted field. */
     private String stored(String namespace) {
-        String json = storage().get(new Namespace(namespace, true), PULL.key()).orElseThrow();
+        String json =
+                storage().get(new EntryNamespace(namespace, true), PULL.key()).orElseThrow();
         return json
                 + new String(
                         Base64.getDecoder().decode(json.replaceFirst(".*\"sealed\":\"([^\"]+).*", "$1")), ISO_8859_1);

@@ -1,7 +1,7 @@
 package dev.ladle.testing.jobs;
 
 import dev.ladle.metastore.H2Metastore;
-import dev.ladle.metastore.SerialMetastore;
+import dev.ladle.metastore.SingleThreadMetastore;
 import dev.ladle.metastore.jobs.JobStorage;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -14,7 +14,7 @@ import org.junit.jupiter.api.io.TempDir;
 @SuppressWarnings("NullAway.Init")
 public abstract class JobStoreSuite
         implements StorageBehaviour, JobBehaviour, CommitBehaviour, PageBehaviour, LeaseBehaviour, SharingBehaviour {
-    private final Map<String, SerialMetastore> homes = new HashMap<>();
+    private final Map<String, SingleThreadMetastore> homes = new HashMap<>();
     private Path directory;
     private Backend backend;
     private JobStorage storage;
@@ -31,7 +31,7 @@ public abstract class JobStoreSuite
 
     @AfterEach
     protected void close() {
-        homes.values().forEach(SerialMetastore::close);
+        homes.values().forEach(SingleThreadMetastore::close);
         backend.close();
     }
 
@@ -51,7 +51,7 @@ public abstract class JobStoreSuite
     }
 
     @Override
-    public SerialMetastore metastoreOf(String home) {
+    public SingleThreadMetastore metastoreOf(String home) {
         return homes.computeIfAbsent(home, name -> new H2Metastore(directory.resolve(name), Map.of()));
     }
 }

@@ -4,9 +4,9 @@ import static dev.ladle.testing.jobs.Steps.together;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.ladle.metastore.jobs.EntryNamespace;
 import dev.ladle.metastore.jobs.JobStorage;
 import dev.ladle.metastore.jobs.JobStorage.Entry;
-import dev.ladle.metastore.jobs.Namespace;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -14,7 +14,7 @@ import org.junit.jupiter.api.Test;
 
 /** The contract of {@link JobStorage}. */
 interface StorageBehaviour extends Bench {
-    Namespace NAMESPACE = new Namespace("test", true);
+    EntryNamespace NAMESPACE = new EntryNamespace("test", true);
 
     @Test
     default void aTransactionSeesItsOwnChangesAndAFailedOneLeavesNone() {

@@ -1,7 +1,7 @@
 package dev.ladle.testing.jobs;
 
 import dev.ladle.metastore.PostgresMetastore;
-import dev.ladle.metastore.SerialMetastore;
+import dev.ladle.metastore.SingleThreadMetastore;
 import dev.ladle.testing.TestDatabase;
 import java.nio.file.Path;
 import java.util.Map;
@@ -29,7 +29,7 @@ class PostgresJobStoreTest extends JobStoreSuite {
         PostgresMetastore.Login login = new PostgresMetastore.Login(
                 database.url(), Optional.of(database.user()), Optional.of(database.password()));
         return new SqlBackend(
-                () -> new PostgresMetastore(login, home, Map.of(), SerialMetastore.DEFAULT_PATIENCE),
+                () -> new PostgresMetastore(login, home, Map.of(), SingleThreadMetastore.DEFAULT_PATIENCE),
                 () -> database.execute(
                         "DELETE FROM ladle.job_entry", "DELETE FROM ladle.data_key", "DELETE FROM ladle.run"));
     }

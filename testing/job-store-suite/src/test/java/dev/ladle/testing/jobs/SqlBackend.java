@@ -7,7 +7,7 @@ import static org.mockito.Mockito.mock;
 
 import dev.ladle.metastore.Metastore;
 import dev.ladle.metastore.MetastoreException;
-import dev.ladle.metastore.SerialMetastore;
+import dev.ladle.metastore.SingleThreadMetastore;
 import dev.ladle.metastore.jobs.JobStorage;
 import dev.ladle.metastore.jobs.JobStore;
 import dev.ladle.metastore.jobs.SqlStorage;
@@ -19,24 +19,24 @@ import java.util.function.Supplier;
 
 /** The job store in a metastore. */
 final class SqlBackend implements Backend {
-    private final Supplier<SerialMetastore> metastores;
+    private final Supplier<SingleThreadMetastore> metastores;
     private final Runnable empty;
-    private final List<SerialMetastore> opened = new ArrayList<>();
+    private final List<SingleThreadMetastore> opened = new ArrayList<>();
 
-    SqlBackend(Supplier<SerialMetastore> metastores, Runnable empty) {
+    SqlBackend(Supplier<SingleThreadMetastore> metastores, Runnable empty) {
         this.metastores = metastores;
         this.empty = empty;
     }
 
     @Override
     public JobStorage connect() {
-        SerialMetastore metastore = metastores.get();
+        SingleThreadMetastore metastore = metastores.get();
         opened.add(metastore);
         return new SqlStorage(metastore);
     }
 
     @Override
-    public SerialMetastore runs() {
+    public SingleThreadMetastore runs() {
         return opened.get(0);
     }
 

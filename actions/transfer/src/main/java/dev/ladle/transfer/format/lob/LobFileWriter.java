@@ -1,7 +1,7 @@
 package dev.ladle.transfer.format.lob;
 
 import dev.ladle.transfer.format.value.ByteBuilder;
-import dev.ladle.transfer.format.value.Writables;
+import dev.ladle.transfer.format.value.WritableEncoding;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -36,9 +36,9 @@ final class LobFileWriter implements Closeable {
         new SecureRandom().nextBytes(mark);
         pending.add(MAGIC);
         pending.add(mark);
-        Writables.writeNumber(2, pending);
+        WritableEncoding.writeNumber(2, pending);
         ByteBuilder value = new ByteBuilder();
-        Writables.writeNumber(ENTRIES_PER_SEGMENT, value);
+        WritableEncoding.writeNumber(ENTRIES_PER_SEGMENT, value);
         addProperty("EntriesPerSegment", value);
         value.clear().add(characters ? "CLOB" : "BLOB");
         addProperty("EntryEncoding", value);
@@ -47,7 +47,7 @@ final class LobFileWriter implements Closeable {
     /** The content writes so many bytes. The claimed length is in characters for a CLOB. */
     LobReference add(long bytes, long claimedLength, Content content) throws IOException {
         long offset = open(objects);
-        Writables.writeNumber(claimedLength, pending);
+        WritableEncoding.writeNumber(claimedLength, pending);
         written += pending.length() + bytes;
         pending.drainTo(out);
         content.writeTo(out);
@@ -56,7 +56,7 @@ final class LobFileWriter implements Closeable {
         }
         Segment segment = segments.get(segments.size() - 1);
         segment.lastOffset = offset;
-        Writables.writeNumber(written - offset, segment.lengths);
+        WritableEncoding.writeNumber(written - offset, segment.lengths);
         objects++;
         return new LobReference(name, offset, claimedLength);
     }
@@ -65,19 +65,19 @@ final class LobFileWriter implements Closeable {
     public void close() throws IOException {
         try (out) {
             ByteBuilder table = new ByteBuilder();
-            Writables.writeNumber(segments.size(), table);
+            WritableEncoding.writeNumber(segments.size(), table);
             for (Segment segment : segments) {
-                Writables.writeNumber(open(SEGMENT_ID), table);
-                Writables.writeNumber(segment.firstId, table);
-                Writables.writeNumber(segment.firstOffset, table);
-                Writables.writeNumber(segment.lastOffset, table);
-                Writables.writeNumber(segment.lengths.length(), pending);
+                WritableEncoding.writeNumber(open(SEGMENT_ID), table);
+                WritableEncoding.writeNumber(segment.firstId, table);
+                WritableEncoding.writeNumber(segment.firstOffset, table);
+                WritableEncoding.writeNumber(segment.lastOffset, table);
+                WritableEncoding.writeNumber(segment.lengths.length(), pending);
                 pending.add(segment.lengths);
             }
             long tableOffset = open(TABLE_ID);
             pending.add(table);
             open(FINALE_ID);
-            Writables.writeNumber(tableOffset, pending);
+            WritableEncoding.writeNumber(tableOffset, pending);
             pending.drainTo(out);
         }
     }
@@ -86,12 +86,12 @@ final class LobFileWriter implements Closeable {
     private long open(long id) {
         long offset = written + pending.length();
         pending.add(mark);
-        Writables.writeNumber(id, pending);
+        WritableEncoding.writeNumber(id, pending);
         return offset;
     }
 
     private void addProperty(String key, ByteBuilder value) {
-        Writables.writeString(key, pending);
+        WritableEncoding.writeString(key, pending);
         pending.addBigEndian(value.length(), Integer.BYTES);
         pending.add(value);
     }

@@ -3,7 +3,7 @@ package dev.ladle.transfer.format.lob;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.ladle.transfer.format.value.Utf8;
-import dev.ladle.transfer.format.value.Writables;
+import dev.ladle.transfer.format.value.WritableEncoding;
 import dev.ladle.transfer.row.Column;
 import dev.ladle.transfer.row.Kind;
 import dev.ladle.transfer.row.LargeValue;
@@ -77,8 +77,8 @@ public final class LobReader {
         }
         byte[] mark = header.readNBytes(LobFileWriter.MARK_LENGTH);
         boolean characters = false;
-        for (long left = Writables.readNumber(header); left > 0; left--) {
-            String key = Writables.readString(header);
+        for (long left = WritableEncoding.readNumber(header); left > 0; left--) {
+            String key = WritableEncoding.readString(header);
             String value = new String(header.readNBytes(Math.max(0, header.readInt())), ISO_8859_1);
             characters |= key.equals("EntryEncoding") && value.equals("CLOB");
         }
@@ -87,8 +87,8 @@ public final class LobReader {
         }
         DataInputStream in = streamAt(channel, reference.offset());
         if (!Arrays.equals(in.readNBytes(mark.length), mark)
-                || Writables.readNumber(in) < 0
-                || Writables.readNumber(in) != reference.length()) {
+                || WritableEncoding.readNumber(in) < 0
+                || WritableEncoding.readNumber(in) != reference.length()) {
             return false;
         }
         LargeValue large = reference.length() < LargeValue.LEAST_BYTES ? null : new LargeValue();

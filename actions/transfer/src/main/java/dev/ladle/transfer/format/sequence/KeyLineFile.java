@@ -3,7 +3,7 @@ package dev.ladle.transfer.format.sequence;
 import dev.ladle.transfer.error.TransferException;
 import dev.ladle.transfer.format.codec.Codec;
 import dev.ladle.transfer.format.value.ByteBuilder;
-import dev.ladle.transfer.format.value.Writables;
+import dev.ladle.transfer.format.value.WritableEncoding;
 import dev.ladle.transfer.storage.Location;
 import dev.ladle.transfer.storage.Storage;
 import java.io.Closeable;
@@ -34,7 +34,7 @@ public final class KeyLineFile implements Closeable {
     }
 
     public void append(ByteBuilder line) throws IOException {
-        Writables.writeNumber(line.length(), key.clear());
+        WritableEncoding.writeNumber(line.length(), key.clear());
         key.add(line);
         output.append(key, noValue);
     }

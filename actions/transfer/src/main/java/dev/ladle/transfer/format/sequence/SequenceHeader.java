@@ -6,7 +6,7 @@ import dev.ladle.transfer.format.codec.Codec;
 import dev.ladle.transfer.format.typed.JavaNames;
 import dev.ladle.transfer.format.typed.Provenance;
 import dev.ladle.transfer.format.value.ByteBuilder;
-import dev.ladle.transfer.format.value.Writables;
+import dev.ladle.transfer.format.value.WritableEncoding;
 import java.io.DataInputStream;
 import java.io.IOException;
 import java.time.DateTimeException;
@@ -59,18 +59,18 @@ record SequenceHeader(String keyClass, String valueClass, Codec codec, boolean b
 
     static SequenceHeader read(DataInputStream in) throws IOException {
         in.skipNBytes(MAGIC.length());
-        String keyClass = Writables.readString(in);
-        String valueClass = Writables.readString(in);
+        String keyClass = WritableEncoding.readString(in);
+        String valueClass = WritableEncoding.readString(in);
         if (keyClass.endsWith(".RCFile$KeyBuffer")) {
             throw new TransferException(
                     "It is an RCFile, which Ladle does not read. Store the table as ORC or Parquet.");
         }
         boolean compressed = in.readBoolean();
         boolean blocks = in.readBoolean();
-        Codec codec = compressed ? Codec.named(Writables.readString(in)) : Codec.NONE;
+        Codec codec = compressed ? Codec.named(WritableEncoding.readString(in)) : Codec.NONE;
         Map<String, String> metadata = new HashMap<>();
         for (int left = in.readInt(); left > 0; left--) {
-            metadata.put(Writables.readString(in), Writables.readString(in));
+            metadata.put(WritableEncoding.readString(in), WritableEncoding.readString(in));
         }
         SequenceHeader header = new SequenceHeader(keyClass, valueClass, codec, blocks, metadata);
         try {
@@ -84,17 +84,17 @@ record SequenceHeader(String keyClass, String valueClass, Codec codec, boolean b
 
     void write(ByteBuilder out) {
         out.add(MAGIC);
-        Writables.writeString(keyClass, out);
-        Writables.writeString(valueClass, out);
+        WritableEncoding.writeString(keyClass, out);
+        WritableEncoding.writeString(valueClass, out);
         out.add(codec == Codec.NONE ? 0 : 1);
         out.add(blocks ? 1 : 0);
         if (codec != Codec.NONE) {
-            Writables.writeString(codec.hadoopClassName(), out);
+            WritableEncoding.writeString(codec.hadoopClassName(), out);
         }
         out.addBigEndian(metadata.size(), Integer.BYTES);
         new TreeMap<>(metadata).forEach((key, value) -> {
-            Writables.writeString(key, out);
-            Writables.writeString(value, out);
+            WritableEncoding.writeString(key, out);
+            WritableEncoding.writeString(value, out);
         });
     }
 

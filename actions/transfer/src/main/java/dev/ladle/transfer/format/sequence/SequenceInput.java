@@ -4,7 +4,7 @@ import dev.ladle.transfer.error.TransferException;
 import dev.ladle.transfer.format.UnreadableFileException;
 import dev.ladle.transfer.format.codec.Codec;
 import dev.ladle.transfer.format.codec.CompressionStreams;
-import dev.ladle.transfer.format.value.Writables;
+import dev.ladle.transfer.format.value.WritableEncoding;
 import dev.ladle.transfer.storage.Location;
 import dev.ladle.transfer.storage.Storage;
 import java.io.BufferedInputStream;
@@ -72,7 +72,7 @@ final class SequenceInput implements Closeable {
             }
         }
         leftInBlock--;
-        int length = Math.toIntExact(Writables.readNumber(valueLengths));
+        int length = Math.toIntExact(WritableEncoding.readNumber(valueLengths));
         ByteBuffer value = values.slice(values.position(), length);
         values.position(values.position() + length);
         return value;
@@ -95,12 +95,12 @@ final class SequenceInput implements Closeable {
     }
 
     private void readBlock() throws IOException {
-        leftInBlock = Writables.readNumber(in);
+        leftInBlock = WritableEncoding.readNumber(in);
         if (!header.holdsTextKeys()) {
             skipHalfOfBlock();
         }
-        valueLengths = decompress(take(Writables.readNumber(in)));
-        values = decompress(take(Writables.readNumber(in)));
+        valueLengths = decompress(take(WritableEncoding.readNumber(in)));
+        values = decompress(take(WritableEncoding.readNumber(in)));
         if (header.holdsTextKeys()) {
             skipHalfOfBlock();
         }
@@ -108,8 +108,8 @@ final class SequenceInput implements Closeable {
 
     /** The lengths and bytes of a block's keys, or of its values. */
     private void skipHalfOfBlock() throws IOException {
-        in.skipNBytes(Writables.readNumber(in));
-        in.skipNBytes(Writables.readNumber(in));
+        in.skipNBytes(WritableEncoding.readNumber(in));
+        in.skipNBytes(WritableEncoding.readNumber(in));
     }
 
     private ByteBuffer decompress(byte[] stored) throws IOException {

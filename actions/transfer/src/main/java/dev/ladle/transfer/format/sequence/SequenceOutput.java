@@ -2,7 +2,7 @@ package dev.ladle.transfer.format.sequence;
 
 import dev.ladle.transfer.format.codec.CompressionStreams;
 import dev.ladle.transfer.format.value.ByteBuilder;
-import dev.ladle.transfer.format.value.Writables;
+import dev.ladle.transfer.format.value.WritableEncoding;
 import java.io.ByteArrayOutputStream;
 import java.io.Closeable;
 import java.io.IOException;
@@ -38,10 +38,10 @@ final class SequenceOutput implements Closeable {
 
     void append(ByteBuilder key, ByteBuilder value) throws IOException {
         if (header.blocks()) {
-            Writables.writeNumber(key.length(), keyLengths);
+            WritableEncoding.writeNumber(key.length(), keyLengths);
             keys.add(key);
             recordsInBlock++;
-            Writables.writeNumber(value.length(), valueLengths);
+            WritableEncoding.writeNumber(value.length(), valueLengths);
             values.add(value);
             if (keys.length() + values.length() >= BLOCK_BYTES) {
                 writeBlock();
@@ -70,14 +70,14 @@ final class SequenceOutput implements Closeable {
 
     private void writeBlock() throws IOException {
         addSync();
-        Writables.writeNumber(recordsInBlock, pending);
+        WritableEncoding.writeNumber(recordsInBlock, pending);
         recordsInBlock = 0;
         for (ByteBuilder part : List.of(keyLengths, keys, valueLengths, values)) {
             ByteArrayOutputStream compressed = new ByteArrayOutputStream();
             try (OutputStream compressing = CompressionStreams.compress(header.codec(), compressed)) {
                 part.drainTo(compressing);
             }
-            Writables.writeNumber(compressed.size(), pending);
+            WritableEncoding.writeNumber(compressed.size(), pending);
             pending.add(compressed.toByteArray());
         }
         pending.drainTo(out);

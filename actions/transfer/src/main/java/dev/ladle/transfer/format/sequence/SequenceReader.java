@@ -10,7 +10,7 @@ import dev.ladle.transfer.format.lob.LobReference;
 import dev.ladle.transfer.format.typed.FieldDecoder;
 import dev.ladle.transfer.format.typed.Provenance;
 import dev.ladle.transfer.format.typed.ValueSink;
-import dev.ladle.transfer.format.value.Writables;
+import dev.ladle.transfer.format.value.WritableEncoding;
 import dev.ladle.transfer.row.Column;
 import dev.ladle.transfer.row.Row;
 import dev.ladle.transfer.row.RowReader;
@@ -166,12 +166,12 @@ final class SequenceReader implements RowReader {
     }
 
     private void readBytes(ByteBuffer in, boolean text, ValueSink sink) {
-        byte[] value = take(in, text ? Writables.readNumber(in) : in.getInt());
+        byte[] value = take(in, text ? WritableEncoding.readNumber(in) : in.getInt());
         sink.putBytes(value, 0, value.length);
     }
 
     private String string(ByteBuffer in) {
-        return new String(take(in, Writables.readNumber(in)), UTF_8);
+        return new String(take(in, WritableEncoding.readNumber(in)), UTF_8);
     }
 
     private byte[] take(ByteBuffer in, long length) {

@@ -1,7 +1,7 @@
 package dev.ladle.transfer.format.sequence;
 
 import dev.ladle.transfer.format.value.ByteBuilder;
-import dev.ladle.transfer.format.value.Writables;
+import dev.ladle.transfer.format.value.WritableEncoding;
 import dev.ladle.transfer.row.BulkInputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -50,7 +50,7 @@ final class TextValueStream extends BulkInputStream {
         if (value == null) {
             return false;
         }
-        Writables.readNumber(value);
+        WritableEncoding.readNumber(value);
         int length = value.remaining();
         value.get(line.clear().reserve(length), 0, length);
         line.resize(length);

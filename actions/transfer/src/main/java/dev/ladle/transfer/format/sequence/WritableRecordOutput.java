@@ -5,7 +5,7 @@ import dev.ladle.transfer.format.lob.LobReference;
 import dev.ladle.transfer.format.typed.RecordOutput;
 import dev.ladle.transfer.format.typed.ValueSink;
 import dev.ladle.transfer.format.value.ByteBuilder;
-import dev.ladle.transfer.format.value.Writables;
+import dev.ladle.transfer.format.value.WritableEncoding;
 import dev.ladle.transfer.row.Column;
 import dev.ladle.transfer.storage.Location;
 import dev.ladle.transfer.storage.Storage;
@@ -89,7 +89,7 @@ final class WritableRecordOutput implements RecordOutput {
                 flag(false);
             }
             if (type == WritableFieldType.STRING || type == WritableFieldType.CLOB) {
-                Writables.writeNumber(to - from, out);
+                WritableEncoding.writeNumber(to - from, out);
             } else {
                 out.addBigEndian(to - from, Integer.BYTES);
             }
@@ -110,7 +110,7 @@ final class WritableRecordOutput implements RecordOutput {
             } else {
                 putInt(scale);
                 flag(false);
-                Writables.writeString(unscaled.toString(), out);
+                WritableEncoding.writeString(unscaled.toString(), out);
             }
         }
 
@@ -127,8 +127,8 @@ final class WritableRecordOutput implements RecordOutput {
                 return;
             }
             putBoolean(true);
-            Writables.writeString("lf", out);
-            Writables.writeString(reference.path(), out);
+            WritableEncoding.writeString("lf", out);
+            WritableEncoding.writeString(reference.path(), out);
             out.addBigEndian(reference.offset(), Long.BYTES);
             out.addBigEndian(reference.length(), Long.BYTES);
         }

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Splits a stream into records and fields. The current record lies whole and unchanged in a buffer; one that runs past
- * the buffer's end is scanned again once more has been read. Only very long fields may leave it: see {@link LongFields}.
+ * the buffer's end is scanned again once more has been read. Only very long fields may leave it: see {@link SpilledFields}.
  */
 final class RecordScanner implements Closeable {
     static final int RECORD_LIMIT = 64 << 20;
@@ -36,7 +36,7 @@ final class RecordScanner implements Closeable {
     private final boolean[] quoted;
     private final boolean[] escaped;
     private final ByteBuilder unescaped = new ByteBuilder();
-    private final LongFields longFields;
+    private final SpilledFields longFields;
 
     /** One byte longer than what it holds, for a sentinel that stops the innermost loop. */
     private byte[] buffer;
@@ -68,7 +68,7 @@ final class RecordScanner implements Closeable {
         this.in = in;
         this.file = file;
         this.marks = marks;
-        longFields = new LongFields(marks);
+        longFields = new SpilledFields(marks);
         starts = new int[capacity];
         ends = new int[capacity];
         quoted = new boolean[capacity];
@@ -112,7 +112,7 @@ final class RecordScanner implements Closeable {
     }
 
     /** The parts of the current record that have been moved out of the buffer. */
-    LongFields longFields() {
+    SpilledFields longFields() {
         return longFields;
     }
 
