@@ -6,11 +6,13 @@ import dev.ladle.connector.Flag;
 import dev.ladle.connector.FlagGroup;
 import dev.ladle.connector.Tool;
 import dev.ladle.sqoop.arguments.ConnectorRegistry;
+import dev.ladle.transfer.error.TransferOption;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** Keeps the manual's flag tables equal to the code's. */
@@ -31,6 +33,16 @@ class FlagTablesTest {
         assertThat(manual.substring(manual.indexOf("### " + FlagGroup.LOGIN.title())) + "\n")
                 .as("the end of the manual, which %s has as it should be", copy.toAbsolutePath())
                 .isEqualTo(expected);
+    }
+
+    @Test
+    void everyOptionThatTheMessagesOfTransfersNameIsAFlag() {
+        List<String> ofLadlesOwnCommands = List.of("--committed", "--discard", "--from", "--repair");
+
+        assertThat(Stream.of(TransferOption.values())
+                        .map(TransferOption::toString)
+                        .filter(name -> !ofLadlesOwnCommands.contains(name)))
+                .isSubsetOf(CONNECTORS.flags().stream().map(Flag::toString).toList());
     }
 
     private static String section(FlagGroup topic) {

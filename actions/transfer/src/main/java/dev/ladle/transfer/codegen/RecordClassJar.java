@@ -3,6 +3,7 @@ package dev.ladle.transfer.codegen;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.ladle.transfer.error.TransferException;
+import dev.ladle.transfer.error.TransferOption;
 import dev.ladle.transfer.format.Layout;
 import dev.ladle.transfer.format.TextDialect;
 import dev.ladle.transfer.format.typed.JavaNames;
@@ -35,8 +36,8 @@ public record RecordClassJar(String className, Path source, Path jar) {
             throws IOException {
         String className = JavaNames.className(layout);
         if (!SourceVersion.isName(className)) {
-            throw new TransferException(
-                    "'" + className + "' cannot name a Java class. Check --class-name and --package-name.");
+            throw new TransferException("'" + className + "' cannot name a Java class. Check "
+                    + TransferOption.CLASS_NAME + " and " + TransferOption.PACKAGE_NAME + ".");
         }
         Path source = sourceDirectory.resolve(path(className) + ".java");
         save(source, new RecordClassSource(className, layout, input).text().getBytes(UTF_8));
@@ -60,8 +61,8 @@ public record RecordClassJar(String className, Path source, Path jar) {
     /** The columns, text dialect and name of a class that Ladle or Sqoop generated. None of its code is run. */
     public static Layout describe(Path jar, String className, ZoneId zone) throws IOException {
         if (!Files.isRegularFile(jar)) {
-            throw new TransferException(
-                    jar + " does not exist. Name the jar that the codegen tool made in --jar-file.");
+            throw new TransferException(jar + " does not exist. Name the jar that the codegen tool made in "
+                    + TransferOption.JAR_FILE + ".");
         }
         try (JarFile file = new JarFile(jar.toFile())) {
             Optional<byte[]> description = read(file, description(className));
@@ -70,11 +71,12 @@ public record RecordClassJar(String className, Path source, Path jar) {
                 return layout.with(layout.options().withZone(zone));
             }
             byte[] classFile = read(file, path(className) + ".class")
-                    .orElseThrow(() -> new TransferException(jar + " has no class " + className
-                            + ". Give --class-name with its package; the jar has " + classNames(file) + "."));
+                    .orElseThrow(() -> new TransferException(jar + " has no class " + className + ". Give "
+                            + TransferOption.CLASS_NAME + " with its package; the jar has " + classNames(file) + "."));
             return GeneratedClassReader.describe(classFile, className, zone);
         } catch (ZipException e) {
-            throw new TransferException(jar + " is no jar. Name the one that the codegen tool made in --jar-file.", e);
+            throw new TransferException(
+                    jar + " is no jar. Name the one that the codegen tool made in " + TransferOption.JAR_FILE + ".", e);
         }
     }
 

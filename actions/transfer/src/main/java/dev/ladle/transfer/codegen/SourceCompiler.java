@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.ladle.engine.workplace.Installation;
 import dev.ladle.transfer.error.TransferException;
+import dev.ladle.transfer.error.TransferOption;
 import dev.ladle.transfer.storage.Location;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -44,7 +45,8 @@ final class SourceCompiler {
             JavaFileManager collecting = new Collecting(files, classes);
             if (!compiler.getTask(messages, collecting, null, options, null, files.getJavaFileObjects(source))
                     .call()) {
-                throw new TransferException(source + " does not compile. Try another --class-name.\n" + messages);
+                throw new TransferException(
+                        source + " does not compile. Try another " + TransferOption.CLASS_NAME + ".\n" + messages);
             }
         }
         return classes;

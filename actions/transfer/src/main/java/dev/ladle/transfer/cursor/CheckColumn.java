@@ -1,6 +1,7 @@
 package dev.ladle.transfer.cursor;
 
 import dev.ladle.transfer.error.TransferException;
+import dev.ladle.transfer.error.TransferOption;
 import dev.ladle.transfer.row.Column;
 import dev.ladle.transfer.source.RowCondition;
 import java.math.BigDecimal;
@@ -46,13 +47,14 @@ public record CheckColumn(String name, CheckValueScale scale, boolean byClock, Z
     public static CheckColumn of(Column column, boolean byClock, ZoneId zone) {
         CheckValueScale scale = CheckValueScale.of(column)
                 .filter(found -> found.hasDate() || !byClock)
-                .orElseThrow(() -> new TransferException("--check-column " + column.name() + " is of type "
+                .orElseThrow(() -> new TransferException(TransferOption.CHECK_COLUMN + " " + column.name()
+                        + " is of type "
                         + column.typeName() + ". Name "
                         + (byClock ? "a date or timestamp column" : "a column of numbers, dates or timestamps") + "."));
         return new CheckColumn(column.name(), scale, byClock, zone);
     }
 
-    /** The bound at which an import with this {@code --last-value} starts to read. */
+    /** The bound at which an import with this last value starts to read. */
     public Bound start(String lastValue) {
         String text = lastValue.strip();
         if (!scale.hasDate()) {
@@ -72,7 +74,7 @@ public record CheckColumn(String name, CheckValueScale scale, boolean byClock, Z
         }
     }
 
-    /** The {@code --last-value} with which the next import would continue from this position. */
+    /** The last value with which the next import would continue from this position. */
     public Optional<String> lastValue(Bound position) {
         if (!position.finite()) {
             return Optional.empty();
@@ -153,8 +155,9 @@ public record CheckColumn(String name, CheckValueScale scale, boolean byClock, Z
     /** Parses a value of the column, and fails for one that cannot end a window, such as {@code infinity}. */
     BigDecimal parseOrFail(String text) {
         return scale.parse(text)
-                .orElseThrow(() -> new TransferException("--check-column " + name + " holds " + text
-                        + ", which cannot serve as a last value. Leave such rows out with --where."));
+                .orElseThrow(() -> new TransferException(TransferOption.CHECK_COLUMN + " " + name + " holds " + text
+                        + ", which cannot serve as a last value. Leave such rows out with " + TransferOption.WHERE
+                        + "."));
     }
 
     private RowCondition within(Bound from, Bound to) {

@@ -12,7 +12,7 @@ import java.util.UUID;
  * How far an incremental import has read, and which rows it has delivered. It is stored as JSON.
  *
  * @param origin a digest of the server's address and of what is read from it
- * @param seed the {@code --last-value} that an import without a saved job was last given
+ * @param seed the last value that an import without a saved job was last given
  * @param position no value above this has been read
  * @param covered the check values that have been read. A row that appears among them afterwards is late
  * @param batch the number of the last commit, or 0 before the first
@@ -65,7 +65,7 @@ public record CursorState(
                 : Json.readStored(json, CursorState.class, VERSION, what);
     }
 
-    /** This cursor after its import was given another {@code --last-value}. The position never goes down. */
+    /** This cursor after its import was given another last value. The position never goes down. */
     public CursorState withSeed(Optional<String> given, Bound start) {
         return new CursorState(
                 version,

@@ -3,6 +3,7 @@ package dev.ladle.transfer.cursor;
 import dev.ladle.transfer.cursor.index.DeliveryIndex;
 import dev.ladle.transfer.cursor.index.IndexEntry;
 import dev.ladle.transfer.error.TransferException;
+import dev.ladle.transfer.error.TransferOption;
 import dev.ladle.transfer.source.RowCondition;
 import java.io.Closeable;
 import java.io.IOException;
@@ -247,8 +248,10 @@ public final class IncrementalRead implements Closeable {
         }
         String having = rows + " rows have a NULL " + check.name();
         if (!start.continued() && context.limits().stopAtNulls()) {
-            throw new TransferException(having + ", and --last-value cannot tell whether they have been imported. Use a"
-                    + " saved job, which remembers them, merge them with --merge-key, or leave them out with --where '"
+            throw new TransferException(having + ", and " + TransferOption.LAST_VALUE
+                    + " cannot tell whether they have been imported. Use a"
+                    + " saved job, which remembers them, merge them with " + TransferOption.MERGE_KEY
+                    + ", or leave them out with " + TransferOption.WHERE + " '"
                     + check.name()
                     + " IS NOT NULL'. With ladle.cursor.hold-back=false they are skipped, as under Sqoop.");
         }

@@ -7,6 +7,7 @@ import dev.ladle.transfer.cursor.index.EntryStream;
 import dev.ladle.transfer.cursor.index.IndexEntry;
 import dev.ladle.transfer.cursor.index.IndexSegment;
 import dev.ladle.transfer.cursor.index.IndexWriter;
+import dev.ladle.transfer.error.TransferOption;
 import dev.ladle.transfer.row.Row;
 import java.io.IOException;
 import java.util.HashSet;
@@ -215,7 +216,8 @@ record IndexedSource(
                         + ordinals.format(segment.values().greatest())
                         + " cannot be used: it is not in this job store, or the source's key or columns have changed."
                         + " The " + present + " rows that the source has there now are not the same ones. After"
-                        + " skipping them, 'ladle verify --repair' brings any that a saved job's directory lacks.");
+                        + " skipping them, 'ladle verify " + TransferOption.REPAIR
+                        + "' brings any that a saved job's directory lacks.");
     }
 
     private IndexedSource rebuiltWith(DeliveryIndex rest, EntryStream delivered) {

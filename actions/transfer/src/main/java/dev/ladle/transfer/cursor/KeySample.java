@@ -4,6 +4,7 @@ import dev.ladle.transfer.cursor.index.DeliveryIndex;
 import dev.ladle.transfer.cursor.index.EntryStream;
 import dev.ladle.transfer.cursor.index.IndexSegment;
 import dev.ladle.transfer.error.TransferException;
+import dev.ladle.transfer.error.TransferOption;
 import dev.ladle.transfer.row.Kind;
 import dev.ladle.transfer.row.Row;
 import dev.ladle.transfer.row.RowReader;
@@ -157,7 +158,8 @@ record KeySample(
     private static TransferException keysReused(String sign, String cursor) {
         return new TransferException("The source seems to have started over, as after a TRUNCATE or a restore: " + sign
                 + ". Nothing was imported. Set the value above which its rows are new with 'ladle cursors set " + cursor
-                + " VALUE' or, for a new directory, with --last-value. If they are the old rows, changed or put back,"
+                + " VALUE' or, for a new directory, with " + TransferOption.LAST_VALUE
+                + ". If they are the old rows, changed or put back,"
                 + " give -D " + DoubtPolicy.SETTING + "=skip.");
     }
 

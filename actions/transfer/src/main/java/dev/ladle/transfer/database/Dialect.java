@@ -18,7 +18,7 @@ public interface Dialect {
         return StandardTypes.of(declared);
     }
 
-    /** The column read as the database spells it, for {@code --map-column-java name=String}. */
+    /** The column read as the database spells it, for a user who maps it to String. */
     default ColumnType textType(DeclaredColumn declared, Database database) throws SQLException {
         return StandardTypes.text(declared);
     }

@@ -1,6 +1,7 @@
 package dev.ladle.transfer.database;
 
 import dev.ladle.transfer.error.TransferException;
+import dev.ladle.transfer.error.TransferOption;
 import java.sql.Connection;
 import java.sql.Driver;
 import java.sql.SQLException;
@@ -40,7 +41,7 @@ public final class Drivers {
         throw new TransferException(
                 options.url().startsWith("jdbc:")
                         ? "No JDBC driver takes " + options.address() + ". " + WHERE_JARS_GO
-                                + " An old driver also needs --driver."
+                                + " An old driver also needs " + TransferOption.DRIVER + "."
                         : "'" + options.address() + "' is not a JDBC URL. One looks like jdbc:postgresql://host/name.");
     }
 

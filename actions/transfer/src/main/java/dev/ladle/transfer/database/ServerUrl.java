@@ -3,6 +3,7 @@ package dev.ladle.transfer.database;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.ladle.transfer.error.TransferException;
+import dev.ladle.transfer.error.TransferOption;
 import java.net.URLDecoder;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -21,7 +22,7 @@ public record ServerUrl(String base, Map<String, String> parameters) {
         if (UrlCredentials.hasLoginBeforeHost(options.url())) {
             throw new TransferException("The URL of " + options.address()
                     + " has a login before the host, which the driver does not understand."
-                    + " Give it with --username and --password-file.");
+                    + " Give it with " + TransferOption.USERNAME + " and " + TransferOption.PASSWORD_FILE + ".");
         }
         String[] halves = options.url().split("\\?", 2);
         Map<String, String> parameters = new LinkedHashMap<>();

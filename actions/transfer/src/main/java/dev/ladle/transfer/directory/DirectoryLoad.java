@@ -2,6 +2,7 @@ package dev.ladle.transfer.directory;
 
 import dev.ladle.metastore.jobs.CommitRecord;
 import dev.ladle.transfer.error.TransferException;
+import dev.ladle.transfer.error.TransferOption;
 import dev.ladle.transfer.format.Layout;
 import dev.ladle.transfer.pipeline.Checkpoint;
 import dev.ladle.transfer.pipeline.Destination;
@@ -82,8 +83,8 @@ final class DirectoryLoad implements Load {
         List<String> columns = files.layout().schema().names();
         for (String key : target.mergeKeys()) {
             if (columns.stream().noneMatch(key::equalsIgnoreCase)) {
-                throw new TransferException("--merge-key " + key + " is not among the imported columns: "
-                        + String.join(", ", columns) + ".");
+                throw new TransferException(TransferOption.MERGE_KEY + " " + key
+                        + " is not among the imported columns: " + String.join(", ", columns) + ".");
             }
         }
         Optional<CatalogTable.Encoder> encoder = destination.table().isPresent()
@@ -120,7 +121,7 @@ final class DirectoryLoad implements Load {
         if (target.mode() == DirectoryTarget.Mode.REPLACE
                 && directory.local()
                 && storage.canonical(work).toPath().startsWith(directory.toPath())) {
-            throw new TransferException("--delete-target-dir would delete " + directory
+            throw new TransferException(TransferOption.DELETE_TARGET_DIR + " would delete " + directory
                     + ", which holds the working directory. Name a directory that only this import uses.");
         }
     }

@@ -2,6 +2,7 @@ package dev.ladle.transfer.directory;
 
 import dev.ladle.transfer.commit.CommitLog;
 import dev.ladle.transfer.error.TransferException;
+import dev.ladle.transfer.error.TransferOption;
 import dev.ladle.transfer.format.InputFile;
 import dev.ladle.transfer.format.InputFiles;
 import dev.ladle.transfer.pipeline.Destination;
@@ -54,8 +55,8 @@ record DirectoryState(
         if (exists && mode == DirectoryTarget.Mode.CREATE) {
             throw new TransferException(directory + " already exists. Name another directory, or give "
                     + (request.source().incremental()
-                            ? "--append or --merge-key."
-                            : "--append or --delete-target-dir."));
+                            ? TransferOption.APPEND + " or " + TransferOption.MERGE_KEY + "."
+                            : TransferOption.APPEND + " or " + TransferOption.DELETE_TARGET_DIR + "."));
         }
         ManifestFiles records = new ManifestFiles(storage, directory);
         if (!exists || mode == DirectoryTarget.Mode.REPLACE) {

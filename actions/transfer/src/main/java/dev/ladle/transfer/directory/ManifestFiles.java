@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.ladle.transfer.cursor.Fingerprinter;
 import dev.ladle.transfer.error.TransferException;
+import dev.ladle.transfer.error.TransferOption;
 import dev.ladle.transfer.pipeline.Source;
 import dev.ladle.transfer.storage.Location;
 import dev.ladle.transfer.storage.Storage;
@@ -78,10 +79,10 @@ final class ManifestFiles {
         Optional<Storage.Entry> last = ownedBy(owner(cursor)).stream().reduce((older, newer) -> newer);
         Optional<CommitManifest> record = last.isPresent() ? load(last.get()) : Optional.empty();
         if (cursor.isPresent() && last.isPresent() && record.isEmpty()) {
-            throw new TransferException(
-                    "The hidden record " + last.get().location() + " has lost its extended"
-                            + " attributes, which tell what this directory holds. Copy the directory again with -px, or delete"
-                            + " that file: a saved job then continues from its cursor, and any other import from --last-value.");
+            throw new TransferException("The hidden record " + last.get().location() + " has lost its extended"
+                    + " attributes, which tell what this directory holds. Copy the directory again with -px, or delete"
+                    + " that file: a saved job then continues from its cursor, and any other import from "
+                    + TransferOption.LAST_VALUE + ".");
         }
         return record;
     }

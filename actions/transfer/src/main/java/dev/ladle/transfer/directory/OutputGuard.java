@@ -6,6 +6,7 @@ import dev.ladle.transfer.commit.CommitLog;
 import dev.ladle.transfer.commit.Lease;
 import dev.ladle.transfer.directory.PublishedFiles.FileState;
 import dev.ladle.transfer.error.TransferException;
+import dev.ladle.transfer.error.TransferOption;
 import dev.ladle.transfer.pipeline.Destination;
 import dev.ladle.transfer.pipeline.Source;
 import dev.ladle.transfer.storage.Location;
@@ -53,7 +54,8 @@ public record OutputGuard(Storage storage, CommitLog log) {
             throw new TransferException("The files that " + commit.node() + " imported to " + commit.destination()
                     + " are gone, another run's files"
                     + " are in their place, and no import deleted them. If their " + commit.rows()
-                    + " rows were lost, read them again with 'ladle rerun " + commit.run() + " --from " + commit.node()
+                    + " rows were lost, read them again with 'ladle rerun " + commit.run() + " " + TransferOption.FROM
+                    + " " + commit.node()
                     + "'. If the workflow"
                     + " moved them away, continue with 'ladle rerun " + commit.run()
                     + " -D ladle.rerun.check-output=false'.");
@@ -85,7 +87,9 @@ public record OutputGuard(Storage storage, CommitLog log) {
                 CommitRecord commit = batch.get();
                 throw new TransferException("Another run has replaced the files that " + commit.node() + " imported to "
                         + commit.destination() + ". 'ladle rerun " + commit.run()
-                        + (state == FileState.DELETED_BY_LATER_RUN ? "" : " --from " + commit.node())
+                        + (state == FileState.DELETED_BY_LATER_RUN
+                                ? ""
+                                : " " + TransferOption.FROM + " " + commit.node())
                         + "' imports them again first. Runs that overlap need a directory each.");
             }
             return lease::close;

@@ -2,6 +2,7 @@ package dev.ladle.transfer.directory;
 
 import dev.ladle.transfer.commit.CommitLog;
 import dev.ladle.transfer.error.TransferException;
+import dev.ladle.transfer.error.TransferOption;
 import dev.ladle.transfer.format.ChainedReader;
 import dev.ladle.transfer.format.InputChecks;
 import dev.ladle.transfer.format.InputFile;
@@ -79,7 +80,8 @@ public record RecordedInput(List<InputFile> files, Map<String, Layout> layouts, 
             if (unread.remove(file) && unread.isEmpty() && rows != recorded) {
                 throw new TransferException("The last import into " + file.parent() + " wrote " + recorded
                         + " rows, but its files hold " + rows + " records. Either they have been changed, or values"
-                        + " contain the line delimiter and were imported without --escaped-by or --enclosed-by."
+                        + " contain the line delimiter and were imported without " + TransferOption.ESCAPED_BY + " or "
+                        + TransferOption.ENCLOSED_BY + "."
                         + " Import them again. To read them as they are, give -D " + InputChecks.FILES + "=false.");
             }
         }

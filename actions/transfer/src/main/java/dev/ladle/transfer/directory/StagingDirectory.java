@@ -2,6 +2,7 @@ package dev.ladle.transfer.directory;
 
 import dev.ladle.transfer.cursor.Fingerprinter;
 import dev.ladle.transfer.error.TransferException;
+import dev.ladle.transfer.error.TransferOption;
 import dev.ladle.transfer.storage.Location;
 import dev.ladle.transfer.storage.Storage;
 import java.io.IOException;
@@ -27,7 +28,7 @@ record StagingDirectory(Location root) {
         if (swaps && storage.startsEncryptionZone(destination.directory())) {
             throw new TransferException(destination.directory() + " is the root of an encryption zone. Replacing or"
                     + " merging it would put a directory in its place that lies outside the zone. Import into a"
-                    + " directory inside it, or give --append.");
+                    + " directory inside it, or give " + TransferOption.APPEND + ".");
         }
     }
 

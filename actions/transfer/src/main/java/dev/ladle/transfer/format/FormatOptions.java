@@ -10,7 +10,7 @@ import java.util.Optional;
  * @param format a {@link FileFormat#name()}
  * @param compress {@code -z}: use the format's usual codec, unless one is named
  * @param avroDecimals {@code sqoop.avro.logical_types.decimal.enable}
- * @param className {@code --class-name}, with its package; by default the table's name
+ * @param className the record class's name, with its package; by default the table's name
  * @param inlineLobLimit the bytes above which a BLOB or CLOB goes to a file of its own
  * @param zone the zone in which instants print and wall-clock times become milliseconds. It is the launching JVM's,
  *     wherever the task runs.

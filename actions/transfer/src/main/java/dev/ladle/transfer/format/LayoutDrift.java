@@ -1,6 +1,7 @@
 package dev.ladle.transfer.format;
 
 import dev.ladle.transfer.error.TransferException;
+import dev.ladle.transfer.error.TransferOption;
 import dev.ladle.transfer.row.Column;
 import dev.ladle.transfer.row.Kind;
 import dev.ladle.transfer.row.Schema;
@@ -17,13 +18,14 @@ public final class LayoutDrift {
     public static TransferException refusal(Location existing, List<String> differences) {
         return new TransferException("New files would disagree with " + existing + ": "
                 + String.join("; ", differences)
-                + ". Import into a new directory, or use the columns (--columns) and flags of the earlier imports.");
+                + ". Import into a new directory, or use the columns (" + TransferOption.COLUMNS
+                + ") and flags of the earlier imports.");
     }
 
     static void check(Location existing, Layout recorded, Layout wanted, boolean namesColumns) {
         List<String> differences = columns(recorded.schema(), wanted.schema(), namesColumns);
         if (recorded.options().sqoop2() != wanted.options().sqoop2()) {
-            differences.add("--sqoop2-records has changed");
+            differences.add(TransferOption.SQOOP2_RECORDS + " has changed");
         }
         if (wanted.options().format().equals(FormatOptions.TEXT)
                 || wanted.options().sqoop2()) {
@@ -79,13 +81,14 @@ public final class LayoutDrift {
     private static List<String> dialects(TextDialect before, TextDialect now) {
         List<String> differences = new ArrayList<>();
         if (!before.sameDelimiters(now)) {
-            differences.add("--fields-terminated-by or --lines-terminated-by has changed");
+            differences.add(
+                    TransferOption.FIELDS_TERMINATED_BY + " or " + TransferOption.LINES_TERMINATED_BY + " has changed");
         }
         if (!before.sameQuoting(now)) {
             differences.add("the enclosing or escaping flags have changed");
         }
         if (!before.sameNulls(now)) {
-            differences.add("--null-string or --null-non-string has changed");
+            differences.add(TransferOption.NULL_STRING + " or " + TransferOption.NULL_NON_STRING + " has changed");
         }
         return differences;
     }

@@ -1,6 +1,7 @@
 package dev.ladle.transfer.format;
 
 import dev.ladle.transfer.error.TransferException;
+import dev.ladle.transfer.error.TransferOption;
 import dev.ladle.transfer.format.value.Utf8;
 import dev.ladle.transfer.row.Column;
 import dev.ladle.transfer.row.Kind;
@@ -138,7 +139,7 @@ public record RecordedLayout(Location directory, Layout recorded, InputChecks ch
                 + String.join(", ", recorded.schema().names())
                 + ". The target has some of these names in other places: "
                 + String.join(", ", columns.stream().map(Column::name).toList())
-                + ". Give --columns with the target's columns in the order of the files' fields.");
+                + ". Give " + TransferOption.COLUMNS + " with the target's columns in the order of the files' fields.");
     }
 
     private static boolean hasName(String name, List<Column> columns) {

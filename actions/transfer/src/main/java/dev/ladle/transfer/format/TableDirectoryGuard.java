@@ -1,6 +1,7 @@
 package dev.ladle.transfer.format;
 
 import dev.ladle.transfer.error.TransferException;
+import dev.ladle.transfer.error.TransferOption;
 import dev.ladle.transfer.storage.Location;
 import dev.ladle.transfer.storage.Storage.Entry;
 import java.util.List;
@@ -38,8 +39,8 @@ public final class TableDirectoryGuard {
     }
 
     private static TransferException refusal(Location place, String table) {
-        return new TransferException(
-                place + " belongs to " + table + ", whose files also hold rows that were changed or"
-                        + " deleted. Export a Hive table with --hcatalog-table, or copy the current rows into plain files first.");
+        return new TransferException(place + " belongs to " + table
+                + ", whose files also hold rows that were changed or" + " deleted. Export a Hive table with "
+                + TransferOption.HCATALOG_TABLE + ", or copy the current rows into plain files first.");
     }
 }

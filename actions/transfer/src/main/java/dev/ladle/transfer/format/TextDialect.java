@@ -30,13 +30,13 @@ public record TextDialect(
         return new TextDialect(field, line, quoting, quote, escape, nullString, nullNonString, hiveReplacement);
     }
 
-    /** As {@code --enclosed-by} or {@code --optionally-enclosed-by}: the character {@code \000} turns enclosing off. */
+    /** The character {@code \000} turns enclosing off. */
     public TextDialect withQuote(char character, boolean required) {
         Quoting stated = required ? Quoting.REQUIRED : Quoting.OPTIONAL;
         return withQuoting(character == 0 ? Quoting.NONE : stated, character, escape);
     }
 
-    /** As {@code --escaped-by}: the character {@code \000} turns escaping off. */
+    /** The character {@code \000} turns escaping off. */
     public TextDialect withEscape(char character) {
         return withQuoting(quoting, quote, character == 0 ? Optional.empty() : Optional.of(character));
     }

@@ -4,8 +4,8 @@ package dev.ladle.transfer.format;
 public enum TypeMode {
     /** Sqoop's types; a value that they cannot hold is an error. */
     DEFAULT,
-    /** {@code --logical-types}: dates, microseconds and decimals as the format's own types. */
+    /** Dates, microseconds and decimals as the format's own types. */
     LOGICAL,
-    /** {@code --sqoop-types}: Sqoop's types; a value that they cannot hold is cut as Sqoop cut it. */
+    /** Sqoop's types; a value that they cannot hold is cut as Sqoop cut it. */
     SQOOP
 }

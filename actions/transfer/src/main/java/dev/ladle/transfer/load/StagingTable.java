@@ -9,7 +9,7 @@ import java.io.IOException;
 import java.sql.SQLException;
 import java.util.List;
 
-/** Takes the records through {@code --staging-table}, all within the export's transaction. */
+/** Takes the records through a staging table, all within the export's transaction. */
 final class StagingTable {
     private final Database database;
     private final ColumnMapping mapping;

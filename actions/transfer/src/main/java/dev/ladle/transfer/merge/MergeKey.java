@@ -1,6 +1,7 @@
 package dev.ladle.transfer.merge;
 
 import dev.ladle.transfer.error.TransferException;
+import dev.ladle.transfer.error.TransferOption;
 import dev.ladle.transfer.format.typed.JavaNames;
 import dev.ladle.transfer.format.value.ByteBuilder;
 import dev.ladle.transfer.format.value.NumberText;
@@ -70,7 +71,7 @@ final class MergeKey {
                         || columns.get(i).equalsIgnoreCase(JavaNames.identifier(name)))
                 .findFirst()
                 .orElseThrow(() -> new TransferException("The merge key " + name + " is not among the columns "
-                        + String.join(", ", columns) + ". Check --merge-key."));
+                        + String.join(", ", columns) + ". Check " + TransferOption.MERGE_KEY + "."));
     }
 
     @Override

@@ -6,6 +6,7 @@ import dev.ladle.metastore.jobs.CursorValue;
 import dev.ladle.transfer.commit.CommitLog;
 import dev.ladle.transfer.commit.Lease;
 import dev.ladle.transfer.error.TransferException;
+import dev.ladle.transfer.error.TransferOption;
 import dev.ladle.transfer.pipeline.Committer.Outcome;
 import dev.ladle.transfer.pipeline.Destination.Capability;
 import dev.ladle.transfer.pipeline.DestinationHistory.Repetition;
@@ -334,7 +335,8 @@ public final class Transfer implements AutoCloseable {
             throw new TransferException(
                     cause + "It is unknown whether commit " + commit.id() + " reached " + commit.destination() + ": "
                             + outcome.reason() + ". If all of its rows are there, run 'ladle resolve " + commit.id()
-                            + " --committed'. If none are, give --discard instead, and the next run reads them again.");
+                            + " " + TransferOption.COMMITTED + "'. If none are, give " + TransferOption.DISCARD
+                            + " instead, and the next run reads them again.");
         }
     }
 

@@ -2,6 +2,7 @@ package dev.ladle.transfer.source;
 
 import dev.ladle.transfer.database.column.TimeConversions;
 import dev.ladle.transfer.error.TransferException;
+import dev.ladle.transfer.error.TransferOption;
 import dev.ladle.transfer.format.value.TypedValue;
 import dev.ladle.transfer.row.Column;
 import dev.ladle.transfer.row.Kind;
@@ -14,7 +15,7 @@ import java.util.function.ToDoubleFunction;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** The types of {@code --map-column-java}. A value is converted exactly or refused; only Float and Double round. */
+/** The Java types to which users may map columns. A value is converted exactly or refused; only Float and Double round. */
 enum JavaTypeMapping {
     STRING(Kind.STRING, Types.VARCHAR, "String", "java.lang.String"),
     INTEGER(Kind.INT, Types.INTEGER, "Integer", "java.lang.Integer"),
@@ -44,7 +45,8 @@ enum JavaTypeMapping {
         return Stream.of(values())
                 .filter(type -> type.javaName.equals(name) || type.otherName.equals(name))
                 .findFirst()
-                .orElseThrow(() -> new TransferException("--map-column-java maps " + column + " to " + name
+                .orElseThrow(() -> new TransferException(TransferOption.MAP_COLUMN_JAVA + " maps " + column + " to "
+                        + name
                         + ", which is none of "
                         + Stream.of(values()).map(type -> type.javaName).collect(Collectors.joining(", ")) + "."));
     }
@@ -56,8 +58,8 @@ enum JavaTypeMapping {
 
     Column applyTo(Column column) {
         if (column.kind() == Kind.BINARY || (this == BYTES && column.kind() != Kind.STRING)) {
-            throw new TransferException("--map-column-java cannot make a " + javaName + " of the column "
-                    + column.name() + ", which has the type " + column.typeName() + ".");
+            throw new TransferException(TransferOption.MAP_COLUMN_JAVA + " cannot make a " + javaName
+                    + " of the column " + column.name() + ", which has the type " + column.typeName() + ".");
         }
         return new Column(
                 column.name(), kind, sqlType, column.typeName(), 0, this == TIMESTAMP ? 9 : 0, column.nullable());
@@ -90,7 +92,7 @@ enum JavaTypeMapping {
             String text = value.asText();
             throw new ValueException(
                     from,
-                    "--map-column-java asks for " + javaName + ", which cannot hold "
+                    TransferOption.MAP_COLUMN_JAVA + " asks for " + javaName + ", which cannot hold "
                             + (text.length() > 80 ? text.substring(0, 80) + "..." : text) + " exactly.");
         }
     }

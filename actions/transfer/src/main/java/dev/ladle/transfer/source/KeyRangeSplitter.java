@@ -3,6 +3,7 @@ package dev.ladle.transfer.source;
 import dev.ladle.transfer.database.Database;
 import dev.ladle.transfer.database.sql.Sql;
 import dev.ladle.transfer.error.TransferException;
+import dev.ladle.transfer.error.TransferOption;
 import dev.ladle.transfer.row.Column;
 import dev.ladle.transfer.row.Kind;
 import dev.ladle.transfer.work.TransferContext;
@@ -94,11 +95,12 @@ final class KeyRangeSplitter {
     private Optional<RelationStatistics.Bounds> statedBounds() {
         Database database = relation.database();
         return options.boundaryQuery().map(query -> {
-            List<Optional<String>> row =
-                    database.explained("Cannot run --boundary-query", () -> SourceRelation.firstRow(database, query));
+            List<Optional<String>> row = database.explained(
+                    "Cannot run " + TransferOption.BOUNDARY_QUERY, () -> SourceRelation.firstRow(database, query));
             if (row.size() != 2) {
-                throw new TransferException("--boundary-query must give one row with the lowest and highest " + name
-                        + ", but it gave " + (row.isEmpty() ? "no row." : row.size() + " columns."));
+                throw new TransferException(
+                        TransferOption.BOUNDARY_QUERY + " must give one row with the lowest and highest " + name
+                                + ", but it gave " + (row.isEmpty() ? "no row." : row.size() + " columns."));
             }
             return new RelationStatistics.Bounds(row.get(0), row.get(1));
         });
@@ -127,9 +129,9 @@ final class KeyRangeSplitter {
         if (options.splitLimit().orElse(0) > 0) {
             BigInteger needed = axis.rangesWithin(options.splitLimit().getAsLong());
             if (needed.compareTo(BigInteger.valueOf(MOST_SPLITS)) > 0) {
-                throw new TransferException(
-                        "--split-limit " + options.splitLimit().getAsLong() + " would make " + needed + " splits of "
-                                + name + ", and an import has at most " + MOST_SPLITS + ". Raise the limit.");
+                throw new TransferException(TransferOption.SPLIT_LIMIT + " "
+                        + options.splitLimit().getAsLong() + " would make " + needed + " splits of " + name
+                        + ", and an import has at most " + MOST_SPLITS + ". Raise the limit.");
             }
             return axis.evenCuts(Math.max(needed.intValueExact(), Math.max(options.mappers(), 1)));
         }

@@ -2,6 +2,7 @@ package dev.ladle.transfer.source;
 
 import dev.ladle.transfer.database.column.ColumnType;
 import dev.ladle.transfer.error.TransferException;
+import dev.ladle.transfer.error.TransferOption;
 import dev.ladle.transfer.format.value.TypedValue;
 import dev.ladle.transfer.row.Column;
 import dev.ladle.transfer.row.Row;
@@ -33,7 +34,9 @@ record SelectList(List<Value> values) {
             int index = relation.names().indexOf(name);
             if (!taken.add(index)) {
                 throw new TransferException("Two columns of " + relation.label() + " are called " + name + ". "
-                        + (options.columns().isEmpty() ? "Give one of them an alias." : "Name it once in --columns."));
+                        + (options.columns().isEmpty()
+                                ? "Give one of them an alias."
+                                : "Name it once in " + TransferOption.COLUMNS + "."));
             }
             SourceField field = relation.field(name);
             JavaTypeMapping type = mapped.get(index);

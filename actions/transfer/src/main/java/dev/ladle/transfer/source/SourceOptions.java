@@ -14,7 +14,7 @@ import java.util.OptionalLong;
  * @param splitBy by default the first column of the primary key; a table with neither is read in one split
  * @param boundaryQuery gives the lowest and highest value to read
  * @param splitLimit the widest range of one split
- * @param javaTypes {@code --map-column-java}: column to type, such as {@code String} or {@code Double}
+ * @param javaTypes the Java type to which the user maps a column, such as {@code String} or {@code Double}
  */
 public record SourceOptions(
         Optional<String> table,

@@ -18,6 +18,7 @@ import dev.ladle.transfer.database.column.ColumnType;
 import dev.ladle.transfer.database.column.TimeConversions;
 import dev.ladle.transfer.database.sql.Sql;
 import dev.ladle.transfer.error.TransferException;
+import dev.ladle.transfer.error.TransferOption;
 import dev.ladle.transfer.row.Column;
 import dev.ladle.transfer.row.Kind;
 import dev.ladle.transfer.row.RowReader;
@@ -148,7 +149,7 @@ public final class SourceSession implements AutoCloseable {
         return relation.names().names().contains(name);
     }
 
-    /** The column that {@code --split-by} names, unless that is an expression or a column that the query hides. */
+    /** The column that the user splits by, unless that is an expression or a column that the query hides. */
     public Optional<String> splitColumn() {
         return relation.options()
                 .splitBy()
@@ -249,8 +250,8 @@ public final class SourceSession implements AutoCloseable {
         SourceOptions options = relation.options();
         Optional<String> key = options.splitBy().or(() -> primaryKey.stream().findFirst());
         if (key.isEmpty() && options.boundaryQuery().isPresent()) {
-            throw new TransferException(
-                    "--boundary-query needs --split-by, since " + options.label() + " has no primary key.");
+            throw new TransferException(TransferOption.BOUNDARY_QUERY + " needs " + TransferOption.SPLIT_BY + ", since "
+                    + options.label() + " has no primary key.");
         }
         Optional<Sql> where = relation.where(condition);
         Optional<String> snapshot = ask(() -> database.dialect().reading().share(database));

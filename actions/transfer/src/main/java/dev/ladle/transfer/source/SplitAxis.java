@@ -18,7 +18,7 @@ import java.util.function.Function;
 /**
  * Maps a range of numbers or times to integer steps, so that it can be divided without overflow or rounding.
  *
- * @param stepsPerUnit the steps in one unit of {@code --split-limit}, which for times is a second
+ * @param stepsPerUnit the steps in one unit of the split limit, which for times is a second
  * @param spelling gives the key's value at a step. A higher step never gives a lower value
  */
 record SplitAxis(BigInteger low, BigInteger high, BigDecimal stepsPerUnit, Function<BigInteger, String> spelling) {

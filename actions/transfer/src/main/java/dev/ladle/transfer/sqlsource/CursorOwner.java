@@ -17,7 +17,7 @@ public sealed interface CursorOwner {
     /**
      * A saved job, which owns its cursor wherever it writes.
      *
-     * @param overridden whether this run was given a {@code --last-value} of its own
+     * @param overridden whether this run was given a last value of its own
      */
     record Saved(String cursor, boolean overridden) implements CursorOwner {}
 }

@@ -1,6 +1,7 @@
 package dev.ladle.transfer.database.column;
 
 import dev.ladle.transfer.database.sql.Sql;
+import dev.ladle.transfer.error.TransferOption;
 import dev.ladle.transfer.row.Column;
 import dev.ladle.transfer.row.Kind;
 import dev.ladle.transfer.row.ValueException;
@@ -64,8 +65,8 @@ public final class StandardTypes {
             if (value == null && !result.wasNull()) {
                 throw new ValueException(
                         column,
-                        "the driver has no text for the type " + column.typeName()
-                                + ". Convert it in a --query, or leave it out with --columns.");
+                        "the driver has no text for the type " + column.typeName() + ". Convert it in a "
+                                + TransferOption.QUERY + ", or leave it out with " + TransferOption.COLUMNS + ".");
             }
             row.add(value);
         };

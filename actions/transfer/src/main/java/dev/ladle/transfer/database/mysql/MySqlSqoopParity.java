@@ -5,6 +5,7 @@ import dev.ladle.transfer.database.Database;
 import dev.ladle.transfer.database.SqoopParity;
 import dev.ladle.transfer.database.sql.Sql;
 import dev.ladle.transfer.error.TransferException;
+import dev.ladle.transfer.error.TransferOption;
 import dev.ladle.transfer.row.Column;
 import dev.ladle.transfer.row.Kind;
 import java.sql.SQLException;
@@ -78,12 +79,12 @@ final class MySqlSqoopParity implements SqoopParity {
         if (!same(assumed, Optional.of(files))) {
             return wallClock
                     .or(() -> misread)
-                    .map(
-                            column -> "The URL names the time zone " + named.orElseThrow()
-                                    + ", and Ladle runs in " + files
-                                    + ". Under Sqoop, Connector/J 8 moved the times in " + column.name()
-                                    + " from one to the other, and Connector/J 5.1 did not. To take them as the server shows them, add"
-                                    + " preserveInstants=false to the URL. To go on with moved times, also convert them in a --query or a view, with CONVERT_TZ.");
+                    .map(column -> "The URL names the time zone " + named.orElseThrow()
+                            + ", and Ladle runs in " + files
+                            + ". Under Sqoop, Connector/J 8 moved the times in " + column.name()
+                            + " from one to the other, and Connector/J 5.1 did not. To take them as the server shows them, add"
+                            + " preserveInstants=false to the URL. To go on with moved times, also convert them in a "
+                            + TransferOption.QUERY + " or a view, with CONVERT_TZ.");
         }
         return misread.filter(column -> undecided)
                 .map(column -> "The files do not record the time zone of "
@@ -125,7 +126,8 @@ final class MySqlSqoopParity implements SqoopParity {
                 .map(at ->
                         "The column " + dated.get(Integer.parseInt(at)).name() + " holds zero dates, which Ladle keeps."
                                 + " It did not write the files that are there, and Sqoop wrote such dates as NULL. Add"
-                                + " zeroDateTimeBehavior=convertToNull to the URL to go on so. To keep them, as Sqoop did with --direct,"
+                                + " zeroDateTimeBehavior=convertToNull to the URL to go on so. To keep them, as Sqoop did with "
+                                + TransferOption.DIRECT + ","
                                 + " give zeroDateTimeBehavior=exception.");
     }
 

@@ -6,6 +6,7 @@ import dev.ladle.transfer.database.Database;
 import dev.ladle.transfer.database.Drivers;
 import dev.ladle.transfer.database.ServerUrl;
 import dev.ladle.transfer.database.SessionProbe;
+import dev.ladle.transfer.error.TransferOption;
 import dev.ladle.transfer.work.Site;
 import java.sql.Connection;
 import java.sql.Driver;
@@ -97,9 +98,9 @@ final class PostgresConnector implements Connector {
         try (Statement statement = connection.createStatement();
                 ResultSet path = statement.executeQuery("SHOW search_path")) {
             if (path.next() && !withoutQuoting(path.getString(1)).equalsIgnoreCase(withoutQuoting(wanted))) {
-                throw new SQLException(
-                        "currentSchema=" + wanted + " did not reach the server, as happens behind a"
-                                + " pooler such as PgBouncer. Leave it out, and name the schema with '-- --schema' or in the SQL");
+                throw new SQLException("currentSchema=" + wanted + " did not reach the server, as happens behind a"
+                        + " pooler such as PgBouncer. Leave it out, and name the schema with '-- "
+                        + TransferOption.SCHEMA + "' or in the SQL");
             }
         }
     }

@@ -31,10 +31,10 @@ import java.util.stream.Stream;
 
 /** SQL Server 2012 or later, through Microsoft's driver. */
 public final class SqlServerDialect implements Dialect {
-    /** The connection property that holds {@code --table-hints}. */
+    /** The connection property that holds the user's table hints. */
     public static final String TABLE_HINTS = "ladle.sqlserver.table-hints";
 
-    /** The connection property that is true for {@code --identity-insert}. */
+    /** The connection property that is true if identity columns take the records' own values. */
     public static final String IDENTITY_INSERT = "ladle.sqlserver.identity-insert";
 
     @Override

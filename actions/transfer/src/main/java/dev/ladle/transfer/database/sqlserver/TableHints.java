@@ -1,6 +1,7 @@
 package dev.ladle.transfer.database.sqlserver;
 
 import dev.ladle.transfer.error.TransferException;
+import dev.ladle.transfer.error.TransferOption;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -9,7 +10,7 @@ import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** The value of {@code --table-hints}. It becomes part of a statement, so nothing but Transact-SQL's table hints is accepted. */
+/** The table hints that a user gives. They become part of a statement, so nothing but Transact-SQL's table hints is accepted. */
 public final class TableHints {
     /** A question mark in a name could be taken for a parameter. */
     private static final String NAME = "(?:[\\p{L}\\d_@#$]++|\\[(?:[^]?]|]])++])";
@@ -114,6 +115,6 @@ public final class TableHints {
     }
 
     private static TransferException refusal(String reason) {
-        return new TransferException("--table-hints: " + reason + ".");
+        return new TransferException(TransferOption.TABLE_HINTS + ": " + reason + ".");
     }
 }

@@ -1,6 +1,7 @@
 package dev.ladle.transfer.format.avro;
 
 import dev.ladle.transfer.error.TransferException;
+import dev.ladle.transfer.error.TransferOption;
 import dev.ladle.transfer.format.Layout;
 import dev.ladle.transfer.format.typed.JavaNames;
 import dev.ladle.transfer.format.typed.StoredField;
@@ -69,7 +70,8 @@ public final class AvroSchemas {
             record.addProp("tableName", table);
             return record;
         } catch (SchemaParseException e) {
-            throw new TransferException(className + " cannot name an Avro record. Choose another --class-name.", e);
+            throw new TransferException(
+                    className + " cannot name an Avro record. Choose another " + TransferOption.CLASS_NAME + ".", e);
         }
     }
 

@@ -1,6 +1,7 @@
 package dev.ladle.transfer.format.codec;
 
 import dev.ladle.transfer.error.TransferException;
+import dev.ladle.transfer.error.TransferOption;
 import java.util.Arrays;
 import java.util.Locale;
 import java.util.Optional;
@@ -29,7 +30,7 @@ public enum Codec {
         this.hadoopClassName = hadoopClassName;
     }
 
-    /** Takes what {@code --compression-codec} takes: a short name, or the name of Hadoop's class. */
+    /** Takes a short name, or the name of Hadoop's class. */
     public static Codec named(String name) {
         String label = name.toLowerCase(Locale.ROOT)
                 .replaceFirst("^(org\\.apache\\.hadoop\\.io\\.compress|com\\.hadoop\\.compression\\.lzo)\\.", "")
@@ -57,8 +58,8 @@ public enum Codec {
     /** Returns this codec, or refuses it by name if it is not among those with which a format is written. */
     public Codec requireAmong(Set<Codec> supported, String format) {
         if (!supported.contains(this)) {
-            throw new TransferException("Ladle writes no " + label() + " into " + format
-                    + ". Give --compression-codec one of " + labels(supported) + ".");
+            throw new TransferException("Ladle writes no " + label() + " into " + format + ". Give "
+                    + TransferOption.COMPRESSION_CODEC + " one of " + labels(supported) + ".");
         }
         return this;
     }

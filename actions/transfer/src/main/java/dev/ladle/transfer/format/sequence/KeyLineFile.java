@@ -1,6 +1,7 @@
 package dev.ladle.transfer.format.sequence;
 
 import dev.ladle.transfer.error.TransferException;
+import dev.ladle.transfer.error.TransferOption;
 import dev.ladle.transfer.format.codec.Codec;
 import dev.ladle.transfer.format.value.ByteBuilder;
 import dev.ladle.transfer.format.value.WritableEncoding;
@@ -28,7 +29,7 @@ public final class KeyLineFile implements Closeable {
         if (!input.header().holdsTextKeys()) {
             input.close();
             throw new TransferException(file + " is not a SequenceFile of Sqoop 2: its values are of the class "
-                    + input.header().valueClass() + ". Read it without --sqoop2-records.");
+                    + input.header().valueClass() + ". Read it without " + TransferOption.SQOOP2_RECORDS + ".");
         }
         return new TextValueStream(input, '\n');
     }

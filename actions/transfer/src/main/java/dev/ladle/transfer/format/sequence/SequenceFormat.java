@@ -3,6 +3,7 @@ package dev.ladle.transfer.format.sequence;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.ladle.transfer.error.TransferException;
+import dev.ladle.transfer.error.TransferOption;
 import dev.ladle.transfer.format.FileFormat;
 import dev.ladle.transfer.format.FormatOptions;
 import dev.ladle.transfer.format.InputFile;
@@ -70,7 +71,8 @@ public final class SequenceFormat implements FileFormat {
         SequenceInput input = SequenceInput.open(storage, file.location());
         if (input.header().holdsTextKeys()) {
             input.close();
-            throw new TransferException(file.location() + " holds Sqoop 2's records. Read it with --sqoop2-records.");
+            throw new TransferException(
+                    file.location() + " holds Sqoop 2's records. Read it with " + TransferOption.SQOOP2_RECORDS + ".");
         }
         if (input.header().holdsText()) {
             TextDialect given = target.options().text();

@@ -3,6 +3,7 @@ package dev.ladle.transfer.format.sequence;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.ladle.transfer.error.TransferException;
+import dev.ladle.transfer.error.TransferOption;
 import dev.ladle.transfer.format.Layout;
 import dev.ladle.transfer.format.UnreadableFileException;
 import dev.ladle.transfer.format.lob.LobReader;
@@ -54,7 +55,7 @@ final class SequenceReader implements RowReader {
         width = types.size();
         if (width > columns.size() || !nullableFrom(width)) {
             throw new TransferException(file + " has " + types.size() + " fields where " + columns.size()
-                    + " are expected. Name the file's columns, in its order, with --columns.");
+                    + " are expected. Name the file's columns, in its order, with " + TransferOption.COLUMNS + ".");
         }
         Provenance provenance = input.header().provenance(target.options().zone());
         LobReader lobs = new LobReader(storage, file);
@@ -197,7 +198,8 @@ final class SequenceReader implements RowReader {
                 .collect(Collectors.joining(", "));
         return new TransferException(place() + ": the record of class "
                 + input.header().valueClass()
-                + " does not have the fields " + expected + ". A SequenceFile is read by position: use the --columns"
-                + " and --map-column-java of its import.");
+                + " does not have the fields " + expected + ". A SequenceFile is read by position: use the "
+                + TransferOption.COLUMNS
+                + " and " + TransferOption.MAP_COLUMN_JAVA + " of its import.");
     }
 }

@@ -1,6 +1,7 @@
 package dev.ladle.transfer.format.text;
 
 import dev.ladle.transfer.error.TransferException;
+import dev.ladle.transfer.error.TransferOption;
 import dev.ladle.transfer.format.TextDialect;
 import dev.ladle.transfer.format.value.ByteBuilder;
 import dev.ladle.transfer.format.value.ValueParser;
@@ -20,8 +21,9 @@ import org.jspecify.annotations.Nullable;
  */
 final class AmbiguousQuoteCheck {
     private static final String REMEDY =
-            " If quotes enclose fields, as in CSV, add --input-optionally-enclosed-by '\"'."
-                    + " If they are ordinary text, as in Hive's and Sqoop's files, add --input-enclosed-by '\\000'. On an import,"
+            " If quotes enclose fields, as in CSV, add " + TransferOption.INPUT_OPTIONALLY_ENCLOSED_BY + " '\"'."
+                    + " If they are ordinary text, as in Hive's and Sqoop's files, add "
+                    + TransferOption.INPUT_ENCLOSED_BY + " '\\000'. On an import,"
                     + " these flags lack the 'input-'.";
 
     private static final String SPREADSHEET_DELIMITERS = ";\t|";

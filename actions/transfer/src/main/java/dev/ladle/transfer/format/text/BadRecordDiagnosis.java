@@ -1,6 +1,7 @@
 package dev.ladle.transfer.format.text;
 
 import dev.ladle.transfer.error.TransferException;
+import dev.ladle.transfer.error.TransferOption;
 import dev.ladle.transfer.format.value.ByteBuilder;
 import dev.ladle.transfer.format.value.Utf8;
 import dev.ladle.transfer.row.ValueException;
@@ -46,15 +47,17 @@ final class BadRecordDiagnosis {
         String problem = place + ": the record " + Utf8.shown(record.array(), 0, record.length()) + " has "
                 + fields(found) + " where " + expected + " are expected (" + header + "). ";
         String usual = found > expected
-                ? "Enclose values that hold the delimiter, or name the file's columns with --columns."
-                : "If the file has fewer columns, name them with --columns.";
+                ? "Enclose values that hold the delimiter, or name the file's columns with " + TransferOption.COLUMNS
+                        + "."
+                : "If the file has fewer columns, name them with " + TransferOption.COLUMNS + ".";
         if (found > expected && record.toString().matches("(?s).*\\d,\\d.*")) {
             usual += " A decimal comma or a thousands separator splits a number in two.";
         }
         if (found < expected && marks.dialect.csv() && record.toString().contains("\"")) {
-            usual += " If quotes are ordinary text in this file, add --input-enclosed-by '\\000'.";
+            usual += " If quotes are ordinary text in this file, add " + TransferOption.INPUT_ENCLOSED_BY + " '\\000'.";
         } else if (marks.quote.length == 0 && record.toString().contains("\"")) {
-            usual += " If quotes enclose fields in this file, add --input-optionally-enclosed-by '\"'.";
+            usual += " If quotes enclose fields in this file, add " + TransferOption.INPUT_OPTIONALLY_ENCLOSED_BY
+                    + " '\"'.";
         }
         return new TransferException(problem
                 + encoding()
@@ -139,7 +142,7 @@ final class BadRecordDiagnosis {
     }
 
     private static String nameSeparator(char separator) {
-        return "add --input-fields-terminated-by '" + Utf8.visible(separator) + "'.";
+        return "add " + TransferOption.INPUT_FIELDS_TERMINATED_BY + " '" + Utf8.visible(separator) + "'.";
     }
 
     private Optional<String> heading() {
@@ -152,7 +155,7 @@ final class BadRecordDiagnosis {
         }
         if (header.resembles(fields)) {
             return Optional.of("The line looks like a header, but a header must name just these columns: " + header
-                    + ". Mend or remove it, or choose the columns with --columns.");
+                    + ". Mend or remove it, or choose the columns with " + TransferOption.COLUMNS + ".");
         }
         boolean lone = expected > 1 && fields.size() == 1;
         if (belowTitle(lone)) {

@@ -1,6 +1,7 @@
 package dev.ladle.transfer.format.text;
 
 import dev.ladle.transfer.error.TransferException;
+import dev.ladle.transfer.error.TransferOption;
 import dev.ladle.transfer.format.InputFile;
 import dev.ladle.transfer.format.PartitionValue;
 import dev.ladle.transfer.format.value.ValueParser;
@@ -82,7 +83,7 @@ final class DataRecordReader {
             throw new TransferException(file.location() + ":" + firstLine + ": the only record has no field for "
                     + new HeaderDetector(missing)
                     + ", and may have been cut short. If it is whole, name its columns with"
-                    + " --columns.");
+                    + " " + TransferOption.COLUMNS + ".");
         }
         reportSkips();
         return false;
@@ -335,7 +336,8 @@ final class DataRecordReader {
         }
         if (emptyRows > 0) {
             notices.accept(file.location() + ": skipped " + blank(emptyRows)
-                    + " of nothing but delimiters. To load such lines as rows, add --input-null-non-string ''.");
+                    + " of nothing but delimiters. To load such lines as rows, add "
+                    + TransferOption.INPUT_NULL_NON_STRING + " ''.");
         }
         blankLines = 0;
         emptyRows = 0;

@@ -1,6 +1,7 @@
 package dev.ladle.transfer.format.text;
 
 import dev.ladle.transfer.error.TransferException;
+import dev.ladle.transfer.error.TransferOption;
 import dev.ladle.transfer.format.UnreadableFileException;
 import dev.ladle.transfer.format.lob.LobReference;
 import dev.ladle.transfer.format.value.ByteBuilder;
@@ -380,7 +381,7 @@ final class RecordScanner implements Closeable {
                 + (inQuotes
                         ? " Field " + (count + 1) + " opens a quote that may never be closed."
                                 + StrayQuoteException.REMEDY
-                        : " Check --input-lines-terminated-by."));
+                        : " Check " + TransferOption.INPUT_LINES_TERMINATED_BY + "."));
     }
 
     private TransferException failure(String problem) {

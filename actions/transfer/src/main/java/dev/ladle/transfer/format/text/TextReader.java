@@ -3,6 +3,7 @@ package dev.ladle.transfer.format.text;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.ladle.transfer.error.TransferException;
+import dev.ladle.transfer.error.TransferOption;
 import dev.ladle.transfer.format.InputFile;
 import dev.ladle.transfer.format.Layout;
 import dev.ladle.transfer.format.PartitionValue;
@@ -164,8 +165,9 @@ final class TextReader implements RowReader {
             if (quoteRequired && !scanner.quoted(field) && from < to) {
                 throw new ValueException(
                         column,
-                        Utf8.shown(value, from, to) + " is not enclosed, as --input-enclosed-by demands. If only some"
-                                + " fields are, use --input-optionally-enclosed-by.");
+                        Utf8.shown(value, from, to) + " is not enclosed, as " + TransferOption.INPUT_ENCLOSED_BY
+                                + " demands. If only some" + " fields are, use "
+                                + TransferOption.INPUT_OPTIONALLY_ENCLOSED_BY + ".");
             }
             LargeValue large = scanner.takeLong(field);
             if (large != null) {
@@ -198,7 +200,7 @@ final class TextReader implements RowReader {
                     && !everythingIsEnclosed();
         }
 
-        /** A file written with {@code --enclosed-by} encloses its NULLs too. It shows by quotes that its values do not need. */
+        /** A file whose fields are all enclosed encloses its NULLs too. It shows by quotes that its values do not need. */
         private boolean everythingIsEnclosed() {
             boolean needless = false;
             for (int field = 0; field < scanner.visibleCount(); field++) {

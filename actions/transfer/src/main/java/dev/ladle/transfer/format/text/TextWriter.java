@@ -3,6 +3,7 @@ package dev.ladle.transfer.format.text;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.ladle.transfer.error.TransferException;
+import dev.ladle.transfer.error.TransferOption;
 import dev.ladle.transfer.format.Layout;
 import dev.ladle.transfer.format.TextDialect;
 import dev.ladle.transfer.format.lob.LobReference;
@@ -76,8 +77,9 @@ final class TextWriter implements RowWriter {
         byte[] text = marker.getBytes(UTF_8);
         ByteBuilder printed = new ByteBuilder();
         if (!new FieldPrinter(marks).print(text, 0, text.length, false, printed)) {
-            throw new TransferException("The NULL marker " + Utf8.shown(text, 0, text.length)
-                    + " holds a delimiter. Choose another with --null-string and --null-non-string.");
+            throw new TransferException(
+                    "The NULL marker " + Utf8.shown(text, 0, text.length) + " holds a delimiter. Choose another with "
+                            + TransferOption.NULL_STRING + " and " + TransferOption.NULL_NON_STRING + ".");
         }
         return printed.toString().getBytes(UTF_8);
     }
@@ -152,8 +154,10 @@ final class TextWriter implements RowWriter {
                     column,
                     Utf8.shown(value, from, to)
                             + " holds a delimiter or line end, which this file cannot tell from its own."
-                            + " Add --escaped-by '\\\\' or --optionally-enclosed-by '\"', drop line ends with"
-                            + " --hive-drop-import-delims, or choose another --fields-terminated-by.");
+                            + " Add " + TransferOption.ESCAPED_BY + " '\\\\' or "
+                            + TransferOption.OPTIONALLY_ENCLOSED_BY + " '\"', drop line ends with"
+                            + " " + TransferOption.HIVE_DROP_IMPORT_DELIMS + ", or choose another "
+                            + TransferOption.FIELDS_TERMINATED_BY + ".");
         }
     }
 
@@ -236,8 +240,9 @@ final class TextWriter implements RowWriter {
             if (!printer.canForceQuotes()) {
                 throw new ValueException(
                         column,
-                        "the text 'null' would be read as NULL. Choose a marker that the data lacks, such as"
-                                + " --null-string '\\\\N', or use --optionally-enclosed-by '\"'.");
+                        "the text 'null' would be read as NULL. Choose a marker that the data lacks, such as" + " "
+                                + TransferOption.NULL_STRING + " '\\\\N', or use "
+                                + TransferOption.OPTIONALLY_ENCLOSED_BY + " '\"'.");
             }
             return true;
         }
@@ -253,7 +258,7 @@ final class TextWriter implements RowWriter {
             throw new ValueException(
                     column,
                     Utf8.shown(value, from, to) + " starts a record with a byte-order mark or a line break, which"
-                            + " readers skip. Add --optionally-enclosed-by '\"'.");
+                            + " readers skip. Add " + TransferOption.OPTIONALLY_ENCLOSED_BY + " '\"'.");
         }
         return swallowed;
     }

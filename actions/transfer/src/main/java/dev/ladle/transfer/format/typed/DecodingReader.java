@@ -1,6 +1,7 @@
 package dev.ladle.transfer.format.typed;
 
 import dev.ladle.transfer.error.TransferException;
+import dev.ladle.transfer.error.TransferOption;
 import dev.ladle.transfer.format.InputFile;
 import dev.ladle.transfer.format.Layout;
 import dev.ladle.transfer.format.PartitionValue;
@@ -61,7 +62,8 @@ public final class DecodingReader implements RowReader {
             StoredField field = fields.get(positions[i]);
             if (field.type().form() == StoredType.Form.UNSUPPORTED) {
                 throw new TransferException(file.location() + ": field " + field.name() + " is a list, a map, a record"
-                        + " or of another type that no column can take. Leave it out with --columns.");
+                        + " or of another type that no column can take. Leave it out with " + TransferOption.COLUMNS
+                        + ".");
             }
             FieldDecoder decoder = new FieldDecoder(column, field.type(), stored.provenance(), target.options(), lobs);
             decoders[positions[i]] = decoder;
@@ -134,7 +136,7 @@ public final class DecodingReader implements RowReader {
         if (!column.nullable() || !spare.isEmpty()) {
             throw new TransferException(file.location() + " has no field for column " + column.name()
                     + (spare.isEmpty() ? "" : ", while no column takes " + String.join(", ", spare))
-                    + ". Fields are matched by name; name the columns to fill with --columns.");
+                    + ". Fields are matched by name; name the columns to fill with " + TransferOption.COLUMNS + ".");
         }
         notices.accept(file.location() + " has no field for column " + column.name() + ", which is NULL in its rows.");
         return Row::addNull;

@@ -1,5 +1,6 @@
 package dev.ladle.transfer.format.typed;
 
+import dev.ladle.transfer.error.TransferOption;
 import dev.ladle.transfer.format.FormatOptions;
 import dev.ladle.transfer.format.TypeMode;
 import dev.ladle.transfer.format.lob.LobReader;
@@ -233,7 +234,8 @@ public final class FieldDecoder implements ValueSink {
                     column,
                     "'" + spelled + "' is no midnight in the time zone " + writersZone
                             + ", so its date is in doubt. Run in the"
-                            + " zone that the file was written in (TZ), or drop the time of day with --sqoop-types.");
+                            + " zone that the file was written in (TZ), or drop the time of day with "
+                            + TransferOption.SQOOP_TYPES + ".");
         }
         return midnight;
     }

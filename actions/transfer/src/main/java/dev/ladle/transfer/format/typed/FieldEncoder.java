@@ -1,5 +1,6 @@
 package dev.ladle.transfer.format.typed;
 
+import dev.ladle.transfer.error.TransferOption;
 import dev.ladle.transfer.format.FormatOptions;
 import dev.ladle.transfer.format.TypeMode;
 import dev.ladle.transfer.format.lob.LobReference;
@@ -37,7 +38,7 @@ public final class FieldEncoder {
     /** The stored form, except that all times are TIME, and all dates and timestamps are TIMESTAMP. */
     private final Form encoding;
 
-    /** With {@code --sqoop-types}, a value that does not fit is cut as Sqoop cut it. */
+    /** With Sqoop's types, a value that does not fit is cut as Sqoop cut it. */
     private final boolean cuts;
 
     // Sqoop's types also take infinite dates and times beyond a day, which TypedValue refuses.
@@ -222,18 +223,21 @@ public final class FieldEncoder {
         return new ValueException(
                 column,
                 value.shown() + " does not fit Sqoop's type: " + reason
-                        + ". Keep it with --logical-types (Avro or Parquet; a directory keeps the types it has), or"
-                        + " cut it as Sqoop did with --sqoop-types.");
+                        + ". Keep it with " + TransferOption.LOGICAL_TYPES
+                        + " (Avro or Parquet; a directory keeps the types it has), or"
+                        + " cut it as Sqoop did with " + TransferOption.SQOOP_TYPES + ".");
     }
 
     /** Sqoop cut times and booleans that did not fit, but it failed on numbers. */
     private ValueException cannotStore() {
-        String mapping = " --map-column-java " + column.name() + (type.form() == Form.BOOLEAN ? "=Integer" : "=String");
+        String mapping = " " + TransferOption.MAP_COLUMN_JAVA + " " + column.name()
+                + (type.form() == Form.BOOLEAN ? "=Integer" : "=String");
         String advice = temporal || type.form() == Form.BOOLEAN
-                ? "with or without --logical-types. Keep it with" + mapping
-                        + ", or let --sqoop-types cut it where Sqoop did."
-                : "even with --sqoop-types. Keep it with"
-                        + (type.form() == Form.LONG ? " --logical-types (Avro or Parquet) or" : "") + mapping + ".";
+                ? "with or without " + TransferOption.LOGICAL_TYPES + ". Keep it with" + mapping + ", or let "
+                        + TransferOption.SQOOP_TYPES + " cut it where Sqoop did."
+                : "even with " + TransferOption.SQOOP_TYPES + ". Keep it with"
+                        + (type.form() == Form.LONG ? " " + TransferOption.LOGICAL_TYPES + " (Avro or Parquet) or" : "")
+                        + mapping + ".";
         return new ValueException(column, value.shown() + " cannot be stored as a " + type + ", " + advice);
     }
 }

@@ -1,5 +1,6 @@
 package dev.ladle.transfer.format.value;
 
+import dev.ladle.transfer.error.TransferOption;
 import dev.ladle.transfer.row.Column;
 import dev.ladle.transfer.row.Kind;
 import dev.ladle.transfer.row.ValueException;
@@ -53,7 +54,8 @@ final class ParseErrorDiagnosis {
 
     private static String cause(Column column, String value) {
         if (NULL_LIKE.matcher(value).matches()) {
-            return " If it stands for NULL, add --input-null-non-string '" + value.replace("\\", "\\\\") + "'.";
+            return " If it stands for NULL, add " + TransferOption.INPUT_NULL_NON_STRING + " '"
+                    + value.replace("\\", "\\\\") + "'.";
         }
         if (ERROR_CELL.matcher(value).matches()) {
             return " It is a spreadsheet's failed formula.";
