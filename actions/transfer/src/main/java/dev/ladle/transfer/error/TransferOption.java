@@ -11,9 +11,11 @@ public enum TransferOption {
     BOUNDARY_QUERY,
     CHECK_COLUMN,
     CLASS_NAME,
+    CLEAR_STAGING_TABLE,
     COLUMNS,
     COMMITTED,
     COMPRESSION_CODEC,
+    CONNECT,
     DELETE_TARGET_DIR,
     DIRECT,
     DISCARD,
@@ -48,8 +50,11 @@ public enum TransferOption {
     SPLIT_LIMIT,
     SQOOP2_RECORDS,
     SQOOP_TYPES,
+    STAGING_TABLE,
     TABLE_HINTS,
+    UPDATE_KEY,
     USERNAME,
+    VALIDATE,
     WHERE;
 
     @Override

@@ -7,6 +7,7 @@ import dev.ladle.transfer.database.LenientValues;
 import dev.ladle.transfer.database.Loader;
 import dev.ladle.transfer.database.column.ColumnType;
 import dev.ladle.transfer.database.column.ValueCheck;
+import dev.ladle.transfer.error.TransferOption;
 import dev.ladle.transfer.row.Kind;
 import dev.ladle.transfer.row.LargeValue;
 import dev.ladle.transfer.row.Row;
@@ -199,8 +200,8 @@ final class CheckedRecords implements Closeable {
                     shown(type, row, column) + " " + problem.get() + "."
                             + (rounded.isEmpty()
                                     ? ""
-                                    : " To have it rounded, as it was under Sqoop, add --sqoop-types, or set"
-                                            + " ladle.types=sqoop for all jobs."));
+                                    : " To have it rounded, as it was under Sqoop, add " + TransferOption.SQOOP_TYPES
+                                            + ", or set" + " ladle.types=sqoop for all jobs."));
         }
         row.replace(column, rounded.get());
     }

@@ -9,6 +9,7 @@ import dev.ladle.transfer.database.column.ColumnType;
 import dev.ladle.transfer.database.column.DeclaredColumn;
 import dev.ladle.transfer.database.column.ValueCheck;
 import dev.ladle.transfer.error.TransferException;
+import dev.ladle.transfer.error.TransferOption;
 import dev.ladle.transfer.format.ProjectingReader;
 import dev.ladle.transfer.pipeline.ValueProvenance;
 import dev.ladle.transfer.row.Column;
@@ -50,9 +51,11 @@ record ColumnMapping(
         Table table = target.table().isPresent() ? database.table(target.name()) : database.procedure(target.name());
         List<ColumnType> fields =
                 types(database, table, target.procedure().isPresent() ? List.of() : target.columns(), provenance);
-        ColumnNames exported = new ColumnNames(target.columns().isEmpty() ? target.name() : "--columns", names(fields));
+        ColumnNames exported = new ColumnNames(
+                target.columns().isEmpty() ? target.name() : TransferOption.COLUMNS.toString(), names(fields));
         if (Set.copyOf(exported.names()).size() < fields.size()) {
-            throw new TransferException("--columns names a column twice: " + String.join(",", target.columns()) + ".");
+            throw new TransferException(
+                    TransferOption.COLUMNS + " names a column twice: " + String.join(",", target.columns()) + ".");
         }
         List<String> generated = generated(database, target, table.name(), exported.names());
         List<String> written = exported.names().stream()
@@ -78,7 +81,8 @@ record ColumnMapping(
             if (!target.updateKey().isEmpty()
                     || target.procedure().isPresent()
                     || mayBeSameTable(database, stage.name(), table.name())) {
-                throw new TransferException("--staging-table needs an export that inserts into another table.");
+                throw new TransferException(
+                        TransferOption.STAGING_TABLE + " needs an export that inserts into another table.");
             }
             staging = Optional.of(new Staging(stage.name(), types(database, stage, names(types), provenance)));
             staging.get().requireCarries(types);
@@ -190,7 +194,7 @@ record ColumnMapping(
                     throw new TransferException("The column " + own.name() + " is " + own.typeName()
                             + " in the staging table " + table + " and " + wanted.typeName()
                             + " in the target, which could change its values. Give it the target's type, or leave"
-                            + " --staging-table out: an export is all or nothing without it.");
+                            + " " + TransferOption.STAGING_TABLE + " out: an export is all or nothing without it.");
                 }
             }
         }

@@ -9,6 +9,7 @@ import dev.ladle.transfer.database.Transactions;
 import dev.ladle.transfer.database.UniqueKeyUpsert;
 import dev.ladle.transfer.database.Writing;
 import dev.ladle.transfer.error.TransferException;
+import dev.ladle.transfer.error.TransferOption;
 import dev.ladle.transfer.load.RowCounts.LoadCounts;
 import dev.ladle.transfer.work.TransferContext;
 import java.io.IOException;
@@ -234,10 +235,11 @@ final class LoadTransaction implements PendingLoad {
         Writing writing = database.dialect().writing();
         Optional<TableName> scratch = writing.scratchCopy(database, mapping.table());
         if (scratch.isEmpty() && plan.validate() && mapping.matching().isPresent()) {
-            throw new TransferException(plan.target().name() + " cannot roll back, so --validate with --update-key must"
+            throw new TransferException(plan.target().name() + " cannot roll back, so " + TransferOption.VALIDATE
+                    + " with " + TransferOption.UPDATE_KEY + " must"
                     + " try the load on a temporary copy first, and the database did not make one. That needs the rights"
                     + " CREATE TEMPORARY TABLES and SELECT, and a table without partitions."
-                    + " Otherwise, leave --validate out.");
+                    + " Otherwise, leave " + TransferOption.VALIDATE + " out.");
         }
         LoadCounts tried = scratch.isPresent()
                 ? loader.load(scratch.get(), mapping.types(), () -> writing.scratchCopy(database, mapping.table()))
@@ -267,7 +269,8 @@ final class LoadTransaction implements PendingLoad {
         String name = plan.target().name();
         if (upsert.keys().isEmpty()) {
             context.warn("As in Sqoop, allowinsert matches records on the unique keys of " + name + " and not on"
-                    + " --update-key. Each of them has an AUTO_INCREMENT column that is not exported, so every record is"
+                    + " " + TransferOption.UPDATE_KEY
+                    + ". Each of them has an AUTO_INCREMENT column that is not exported, so every record is"
                     + " inserted. To update rows, give the table a unique index on the columns that identify them.");
         } else {
             context.info("Records are matched on the unique keys of " + name + ": "

@@ -5,6 +5,7 @@ import dev.ladle.transfer.commit.Lease;
 import dev.ladle.transfer.database.ConnectionOptions;
 import dev.ladle.transfer.database.Database;
 import dev.ladle.transfer.error.TransferException;
+import dev.ladle.transfer.error.TransferOption;
 import dev.ladle.transfer.pipeline.Transfer;
 import dev.ladle.transfer.pipeline.TransferEnvironment;
 import java.io.IOException;
@@ -34,8 +35,8 @@ public record OpenExports(TransferEnvironment environment) {
         CommitRecord commit = environment.log().find(id).orElseThrow();
         String destination = commit.destination();
         if (!destination.startsWith(connection.address() + " ")) {
-            throw new TransferException("Commit " + id + " went to " + destination + ", and --connect names "
-                    + connection.address() + ". Give the URL that the export used.");
+            throw new TransferException("Commit " + id + " went to " + destination + ", and " + TransferOption.CONNECT
+                    + " names " + connection.address() + ". Give the URL that the export used.");
         }
         Lease lease = environment
                 .log()

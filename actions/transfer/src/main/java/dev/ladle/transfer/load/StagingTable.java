@@ -4,6 +4,7 @@ import dev.ladle.transfer.database.Database;
 import dev.ladle.transfer.database.LenientValues;
 import dev.ladle.transfer.database.Writing;
 import dev.ladle.transfer.error.TransferException;
+import dev.ladle.transfer.error.TransferOption;
 import dev.ladle.transfer.load.RowCounts.LoadCounts;
 import java.io.IOException;
 import java.sql.SQLException;
@@ -60,7 +61,7 @@ final class StagingTable {
         }
         if (!mayClear) {
             throw new TransferException("The staging table " + stage.table() + " holds " + rows
-                    + " rows. Empty it, or add --clear-staging-table.");
+                    + " rows. Empty it, or add " + TransferOption.CLEAR_STAGING_TABLE + ".");
         }
         database.execute("DELETE FROM " + name);
     }

@@ -10,6 +10,7 @@ import dev.ladle.transfer.database.TableName;
 import dev.ladle.transfer.database.Transactions;
 import dev.ladle.transfer.database.Writing;
 import dev.ladle.transfer.error.TransferException;
+import dev.ladle.transfer.error.TransferOption;
 import dev.ladle.transfer.pipeline.Committer;
 import dev.ladle.transfer.storage.Location;
 import dev.ladle.transfer.work.TransferContext;
@@ -168,8 +169,9 @@ final class TableCommitter implements Committer {
 
     private String locks(CommitRecord commit) {
         return OpenExports.mayHoldLocks(commit.destination())
-                ? ". Until then its transaction may hold row locks; 'ladle resolve " + commit.id() + " -- --connect "
-                        + connection.address() + " --username USER -P' also ends it"
+                ? ". Until then its transaction may hold row locks; 'ladle resolve " + commit.id() + " -- "
+                        + TransferOption.CONNECT + " " + connection.address() + " " + TransferOption.USERNAME
+                        + " USER -P' also ends it"
                 : "";
     }
 

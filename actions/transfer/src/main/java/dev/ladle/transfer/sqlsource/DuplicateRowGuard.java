@@ -6,6 +6,7 @@ import dev.ladle.transfer.cursor.DoubtPolicy;
 import dev.ladle.transfer.cursor.PassedRowQueries;
 import dev.ladle.transfer.cursor.StartPosition;
 import dev.ladle.transfer.error.TransferException;
+import dev.ladle.transfer.error.TransferOption;
 import dev.ladle.transfer.pipeline.DestinationContents;
 import dev.ladle.transfer.pipeline.DestinationContents.StoredCheckpoint;
 import java.io.IOException;
@@ -74,7 +75,8 @@ record DuplicateRowGuard(CursorLookup cursors, CursorContext context) {
             throw new TransferException(cursors.destination().name() + " already holds " + equal + " of the "
                     + rows
                     + " rows that this import would add, since it starts from the beginning. Nothing"
-                    + " was imported. Give the highest " + context.check().name() + " in the directory as --last-value,"
+                    + " was imported. Give the highest " + context.check().name() + " in the directory as "
+                    + TransferOption.LAST_VALUE + ","
                     + " or -D " + DoubtPolicy.SETTING + "=import to add them again.");
         }
     }

@@ -6,6 +6,7 @@ import dev.ladle.transfer.commit.CommitLog;
 import dev.ladle.transfer.cursor.CursorLimits;
 import dev.ladle.transfer.cursor.CursorState;
 import dev.ladle.transfer.error.TransferException;
+import dev.ladle.transfer.error.TransferOption;
 import dev.ladle.transfer.pipeline.Destination;
 import dev.ladle.transfer.pipeline.PrepareAction;
 import java.io.IOException;
@@ -78,9 +79,11 @@ record LostPeriodGuard(CommitLog log, SqlSourceSpec spec, Destination destinatio
         first.run().ifPresent(run -> ways.add("use 'ladle rerun " + run + "'"));
         before.filter(any ->
                         moves.stream().limit(number + 1L).allMatch(move -> wentHere(move) && broughtNoLateRows(move)))
-                .ifPresent(value -> ways.add("run the job with --last-value '" + value + "'"));
+                .ifPresent(value -> ways.add("run the job with " + TransferOption.LAST_VALUE + " '" + value + "'"));
         return "To import them again, "
-                + (ways.isEmpty() ? "select them with --where in an import of their own" : String.join(", or ", ways))
+                + (ways.isEmpty()
+                        ? "select them with " + TransferOption.WHERE + " in an import of their own"
+                        : String.join(", or ", ways))
                 + ".";
     }
 

@@ -6,6 +6,7 @@ import dev.ladle.transfer.database.TableDefinition;
 import dev.ladle.transfer.database.TableName;
 import dev.ladle.transfer.database.TableName.TableOverlap;
 import dev.ladle.transfer.error.TransferException;
+import dev.ladle.transfer.error.TransferOption;
 import dev.ladle.transfer.pipeline.Checkpoint;
 import dev.ladle.transfer.pipeline.Scan;
 import dev.ladle.transfer.pipeline.Source;
@@ -133,9 +134,10 @@ final class SqlScan implements Scan, SourcePreview {
                     : reports.stream().mapToLong(SqlSplit.Report::read).sum();
             long counted = count(false);
             if (read != counted) {
-                throw new TransferException("--validate: the source has " + counted + " rows, but " + read
-                        + " were read. Nothing was published to "
-                        + request.destination().name() + ".");
+                throw new TransferException(
+                        TransferOption.VALIDATE + ": the source has " + counted + " rows, but " + read
+                                + " were read. Nothing was published to "
+                                + request.destination().name() + ".");
             }
         }
         Optional<Checkpoint> next = selector.checkpointer().after(rows, reports, context.storage());
