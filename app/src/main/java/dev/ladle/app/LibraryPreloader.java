@@ -1,6 +1,9 @@
 package dev.ladle.app;
 
+import dev.ladle.metastore.jobs.JobStore;
 import dev.ladle.transfer.directory.DirectoryDestination;
+import dev.ladle.transfer.pipeline.Transfer;
+import dev.ladle.transfer.sqlsource.SqlSource;
 import java.security.GeneralSecurityException;
 import javax.crypto.Cipher;
 import jdk.jfr.FlightRecorder;
@@ -31,6 +34,9 @@ final class LibraryPreloader {
         } catch (GeneralSecurityException e) {
             throw new IllegalStateException(e);
         }
+        JobStore.preload();
         DirectoryDestination.preload();
+        SqlSource.preload();
+        Transfer.preload();
     }
 }

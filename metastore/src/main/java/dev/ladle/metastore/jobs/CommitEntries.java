@@ -148,11 +148,11 @@ final class CommitEntries {
         }
     }
 
-    private record PendingList(List<Pending> commits) {}
+    record PendingList(List<Pending> commits) {}
 
-    private record Counter(long last) {}
+    record Counter(long last) {}
 
-    private record Link(String id) {}
+    record Link(String id) {}
 
     /**
      * A commit as it is stored.

@@ -83,8 +83,10 @@ final class EntryJson {
         throw new MetastoreException(place + " is damaged: it is not a JSON object");
     }
 
-    static JavaType type(Class<? extends Record> type, Class<?>... parameters) {
-        return MAPPER.getTypeFactory().constructParametricType(type, parameters);
+    /** Has Jackson inspect a type now, and not at its first use. */
+    static void prepare(Class<?> type) {
+        MAPPER.readerFor(type);
+        MAPPER.writerFor(type);
     }
 
     private static final class InstantToMillis extends JsonSerializer<Instant> {

@@ -21,7 +21,7 @@ final class EventLogs<E extends Record> {
         this.heads = new JobStoreEntries<>(
                 events.storage(),
                 events.namespace(),
-                EntryJson.type(Head.class, events.type().getRawClass()));
+                JobStoreEntries.typeOf(Head.class, events.type().getRawClass()));
     }
 
     /** Returns how many events the name now has. */

@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Saved jobs, with access to the stores of secrets, cursors, commits and leases. It opens its storage on first use. */
 public final class JobStore {
@@ -66,6 +67,16 @@ public final class JobStore {
         return storage.location();
     }
 
+    /** Has Jackson inspect the entries that every transfer uses, so that the first need not wait. */
+    public static void preload() {
+        Stream.of(
+                        LeaseStore.LeaseList.class,
+                        CommitEntries.PendingList.class,
+                        CommitEntries.Link.class,
+                        CommitEntries.CommitEntry.class)
+                .forEach(EntryJson::prepare);
+    }
+
     public SecretStore secrets() {
         return secrets;
     }
@@ -116,8 +127,8 @@ public final class JobStore {
 
     public Optional<SavedJob> find(JobName name) {
         return entry(name).map(entry -> {
-            Command command =
-                    EntryJson.read(cipher.decrypt(entry.ciphertext()), EntryJson.type(Command.class), name.key());
+            Command command = EntryJson.read(
+                    cipher.decrypt(entry.ciphertext()), JobStoreEntries.typeOf(Command.class), name.key());
             return new SavedJob(
                     name,
                     command.arguments(),

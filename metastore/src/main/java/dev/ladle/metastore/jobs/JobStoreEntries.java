@@ -1,6 +1,7 @@
 package dev.ladle.metastore.jobs;
 
 import com.fasterxml.jackson.databind.JavaType;
+import com.fasterxml.jackson.databind.type.TypeFactory;
 import dev.ladle.metastore.jobs.JobStorage.Entry;
 import java.util.List;
 import java.util.Locale;
@@ -14,11 +15,11 @@ record JobStoreEntries<T extends Record>(JobStorage storage, EntryNamespace name
 
     /** See {@link EntryNamespace#serial()}. */
     static <T extends Record> JobStoreEntries<T> serial(JobStorage storage, String name, Class<T> type) {
-        return new JobStoreEntries<>(storage, new EntryNamespace(name, true), EntryJson.type(type));
+        return new JobStoreEntries<>(storage, new EntryNamespace(name, true), typeOf(type));
     }
 
     static <T extends Record> JobStoreEntries<T> plain(JobStorage storage, String name, Class<T> type) {
-        return new JobStoreEntries<>(storage, new EntryNamespace(name, false), EntryJson.type(type));
+        return new JobStoreEntries<>(storage, new EntryNamespace(name, false), typeOf(type));
     }
 
     /** A key that sorts as its number does. */
@@ -68,5 +69,10 @@ record JobStoreEntries<T extends Record>(JobStorage storage, EntryNamespace name
                 entry.content(),
                 type,
                 "the entry '" + entry.key() + "' of '" + namespace.name() + "' in " + storage.location());
+    }
+
+    /** It leaves the mapper alone, which takes long to set up and which many commands never need. */
+    static JavaType typeOf(Class<? extends Record> type, Class<?>... parameters) {
+        return TypeFactory.defaultInstance().constructParametricType(type, parameters);
     }
 }

@@ -179,7 +179,7 @@ public final class LeaseStore {
         }
     }
 
-    private record LeaseList(List<GrantedLease> leases) {}
+    record LeaseList(List<GrantedLease> leases) {}
 
     private record GrantedLease(
             String token,

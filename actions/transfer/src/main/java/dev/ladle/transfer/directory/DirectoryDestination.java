@@ -1,11 +1,9 @@
 package dev.ladle.transfer.directory;
 
-import dev.ladle.transfer.cursor.CursorState;
 import dev.ladle.transfer.error.TransferException;
 import dev.ladle.transfer.format.FormatOptions;
 import dev.ladle.transfer.format.InputChecks;
 import dev.ladle.transfer.format.Layout;
-import dev.ladle.transfer.pipeline.CommitSummary;
 import dev.ladle.transfer.pipeline.Committer;
 import dev.ladle.transfer.pipeline.Destination;
 import dev.ladle.transfer.pipeline.DestinationHistory;
@@ -51,8 +49,7 @@ public record DirectoryDestination(
 
     /** Has Jackson inspect the records that an import writes, in the order of their use, so that the first need not wait. */
     public static void preload() {
-        Stream.of(CommitManifest.class, CursorState.class, PartFiles.Writers.class, CommitSummary.class)
-                .forEach(Json::prepare);
+        Stream.of(CommitManifest.class, PartFiles.Writers.class).forEach(Json::prepare);
     }
 
     @Override

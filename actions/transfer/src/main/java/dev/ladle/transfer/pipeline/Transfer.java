@@ -11,12 +11,15 @@ import dev.ladle.transfer.pipeline.Committer.Outcome;
 import dev.ladle.transfer.pipeline.Destination.Capability;
 import dev.ladle.transfer.pipeline.DestinationHistory.Repetition;
 import dev.ladle.transfer.storage.FileErrors;
+import dev.ladle.transfer.work.Json;
+import dev.ladle.transfer.work.PortableTask;
 import dev.ladle.transfer.work.TransferContext;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /**
  * The commit protocol, which lands each row once whatever fails and whoever else is at work.
@@ -56,6 +59,12 @@ public final class Transfer implements AutoCloseable {
         }
         cleanUpNearby(environment, destination);
         return result;
+    }
+
+    /** Has Jackson inspect the records that a transfer writes, so that the first need not wait. */
+    public static void preload() {
+        Stream.of(PortableTask.class, CopyTask.class, CopyTask.Result.class, CommitSummary.class)
+                .forEach(Json::prepare);
     }
 
     /** Takes the first step, for a caller that makes several commits under one lease, or none. */

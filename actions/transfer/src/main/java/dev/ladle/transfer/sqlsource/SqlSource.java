@@ -9,8 +9,10 @@ import dev.ladle.transfer.pipeline.Scan;
 import dev.ladle.transfer.pipeline.Source;
 import dev.ladle.transfer.pipeline.TransferEnvironment;
 import dev.ladle.transfer.source.SourceSession;
+import dev.ladle.transfer.work.Json;
 import java.io.IOException;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** A table or query, read in parallel from one snapshot: all its rows, or those that a check column shows to be new. */
 public final class SqlSource implements Source {
@@ -40,6 +42,11 @@ public final class SqlSource implements Source {
         this.spec = spec;
         this.limits = limits;
         this.rows = rows;
+    }
+
+    /** Has Jackson inspect the records that an import writes, so that the first need not wait. */
+    public static void preload() {
+        Stream.of(CursorState.class, SqlSplit.class).forEach(Json::prepare);
     }
 
     public SqlSource reading(Rows other) {
