@@ -6,9 +6,7 @@ import dev.ladle.transfer.pipeline.Transfer;
 import dev.ladle.transfer.sqlsource.SqlSource;
 import java.security.GeneralSecurityException;
 import javax.crypto.Cipher;
-import jdk.jfr.FlightRecorder;
 import org.jdbi.v3.core.Jdbi;
-import org.jdbi.v3.core.statement.JdbiStatementEvent;
 
 /**
  * Sets up libraries on a second core while the command reads its settings and opens the metastore. A short import spends
@@ -27,7 +25,7 @@ final class LibraryPreloader {
 
     /** In the order in which a command needs them. */
     static void run() {
-        FlightRecorder.register(JdbiStatementEvent.class);
+
         Jdbi.create("jdbc:never-opened");
         try {
             Cipher.getInstance("AES/GCM/NoPadding");
