@@ -33,10 +33,15 @@ record JobStorePurge(JobStorage storage, CommitEntries entries, CursorStore curs
                 .map(entry -> summary(entry, pending, runs))
                 .sorted(Comparator.comparingLong(Commit::number))
                 .toList();
-        Set<String> named = new HashSet<>(cursors.purge(before));
-        named.addAll(newestOfEachWriter(commits));
+        Set<String> moved = cursors.purge(before);
+        Set<String> newest = newestOfEachWriter(commits);
+        Set<String> named = new HashSet<>(moved);
+        named.addAll(newest);
 
-        List<Commit> obsolete = obsolete(commits);
+        // A cursor's next run reads the detail of its last move to the same destination.
+        List<Commit> obsolete = obsolete(commits).stream()
+                .filter(commit -> !moved.contains(commit.id()) || !newest.contains(commit.id()))
+                .toList();
         change(obsolete.stream().filter(commit -> !named.contains(commit.id())).toList(), entries::delete);
         change(
                 obsolete.stream()

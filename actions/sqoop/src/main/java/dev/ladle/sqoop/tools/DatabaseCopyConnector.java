@@ -143,6 +143,7 @@ public final class DatabaseCopyConnector implements TransferConnector {
                     Optional.of(new TableDestination.CopyOptions(
                             command.has(Flag.CREATE_TARGET_TABLE),
                             command.chooses(Flag.INCREMENTAL, "lastmodified"),
+                            command.runs(Tool.IMPORT_ALL_TABLES) || command.has(Flag.REPLACE_ROWS),
                             CursorLimits.of(settings).doubt()))));
             context.info("Rows inserted: " + result.count(TransferResult.INSERTED) + ", updated: "
                     + result.count(TransferResult.UPDATED) + ".");

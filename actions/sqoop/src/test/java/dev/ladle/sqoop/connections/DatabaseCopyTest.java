@@ -3,56 +3,27 @@ package dev.ladle.sqoop.connections;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.ladle.sqoop.Shell;
 import dev.ladle.sqoop.saved.Sqoop2Metadata.Stamp;
 import dev.ladle.testing.OnDatabases;
 import dev.ladle.testing.TestDatabase;
 import dev.ladle.testing.TestFiles;
 import java.io.IOException;
 import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.Consumer;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** {@code import --target-connection} and {@code --replace-rows}. The source is H2 wherever its make does not matter. */
-class DatabaseCopyTest {
-    private static final String COPY = "import --connection from --target-connection to --table birds";
-    private static final String INCREMENTAL = " --create-target-table --incremental append --check-column id";
-    private static final String BIRDS = "CREATE TABLE birds (id INT PRIMARY KEY, name VARCHAR(20))";
-
-    @TempDir
-    Path directory;
-
-    private final List<TestDatabase> databases = new ArrayList<>();
-    private Shell shell;
-
-    @BeforeEach
-    void open() {
-        shell = new Shell(directory);
-    }
-
-    @AfterEach
-    void close() {
-        shell.close();
-        databases.forEach(TestDatabase::close);
-    }
-
+class DatabaseCopyTest extends CopyFixture {
     @OnDatabases(h2 = true)
     void anIncrementalJobBringsEachRowOnce(TestDatabase.Kind kind) throws IOException {
         TestDatabase from = source(1, 50);
@@ -424,44 +395,5 @@ class DatabaseCopyTest {
             })
     void refusesFlagsThatCannotWork(String command, String message) {
         assertThatThrownBy(() -> shell.sqoop(command, "--connect jdbc:h2:mem:")).hasMessageContaining(message);
-    }
-
-    private TestDatabase source(int first, int last) {
-        return connect("from", TestDatabase.Kind.H2).execute(BIRDS, insert(first, last));
-    }
-
-    private TestDatabase connect(String name, TestDatabase.Kind kind) {
-        TestDatabase database = TestDatabase.create(kind);
-        databases.add(database);
-        save(name, database, Optional.empty(), OptionalInt.empty());
-        return database;
-    }
-
-    private void save(String name, TestDatabase database, Optional<String> driver, OptionalInt limit) {
-        ConnectionProfile access = new ConnectionProfile(
-                database.url(),
-                driver,
-                Optional.of(database.user()),
-                Optional.of(database.password()),
-                Map.of(),
-                limit);
-        change(store -> store.create(Optional.of(name), access, new Stamp("etl", Instant.EPOCH)));
-    }
-
-    private void change(Consumer<ConnectionStore> change) {
-        shell.with(workplace -> {
-            change.accept(new ConnectionStore(workplace));
-            return true;
-        });
-    }
-
-    private static String insert(int first, int last) {
-        return IntStream.rangeClosed(first, last)
-                .mapToObj(id -> "(" + id + ", 'bird " + id + "')")
-                .collect(Collectors.joining(", ", "INSERT INTO birds (id, name) VALUES ", ""));
-    }
-
-    private static List<String> rows(TestDatabase database) {
-        return database.query("SELECT id, name FROM birds ORDER BY id");
     }
 }

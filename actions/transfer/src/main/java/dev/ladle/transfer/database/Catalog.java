@@ -178,6 +178,11 @@ public interface Catalog {
         return database.options().address();
     }
 
+    /** Whether the {@link #qualified} names of two connections mean the same tables. The second is about to be closed. */
+    default boolean isSameDatabase(Database one, Database other) throws SQLException {
+        return identity(one).equals(identity(other));
+    }
+
     /**
      * The tables in which a foreign key deletes or changes rows when rows of this table are deleted.
      *

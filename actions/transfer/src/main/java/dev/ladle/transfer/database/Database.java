@@ -36,6 +36,7 @@ public final class Database implements AutoCloseable {
     private final ConnectionWatchdog watchdog;
     private final Cancellation.Registration watch;
     private volatile boolean cancelled;
+    private boolean inLookups;
     private volatile @Nullable Statement latest;
 
     private Database(
@@ -203,10 +204,35 @@ public final class Database implements AutoCloseable {
             try {
                 return lookup.find(this, name);
             } catch (SQLException e) {
+                if (dialect.writing().isLockTimeout(e)) {
+                    throw e;
+                }
                 refusals.add(e);
+                if (inLookups) {
+                    connection.rollback();
+                    beginLookups();
+                }
             }
         }
         throw refusals.get(0);
+    }
+
+    /**
+     * Limits the waits for locks until {@link #endLookups}. That takes a transaction, in which {@link #table} may be called all
+     * the same: a name that is not found rolls it back and begins another.
+     */
+    public void beginLookups() throws SQLException {
+        connection.setAutoCommit(false);
+        dialect.writing().limitLockWaits(this);
+        inLookups = true;
+    }
+
+    /** Commits the transaction of {@link #beginLookups}, if there is one. */
+    public void endLookups() throws SQLException {
+        if (inLookups) {
+            inLookups = false;
+            connection.setAutoCommit(true);
+        }
     }
 
     /** What the database does to the case of a name that is not quoted. */

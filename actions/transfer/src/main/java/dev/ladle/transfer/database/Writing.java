@@ -36,6 +36,11 @@ public interface Writing {
     /** Has the open transaction fail after half a minute's wait for a lock, unless the user has set a limit. */
     default void limitLockWaits(Database database) throws SQLException {}
 
+    /** Whether a statement is known to have given up its wait for a lock. */
+    default boolean isLockTimeout(SQLException failure) {
+        return false;
+    }
+
     /**
      * Waits until no other transaction of Ladle's is replacing the table's rows, where a DELETE would miss the rows that such
      * a one inserts.

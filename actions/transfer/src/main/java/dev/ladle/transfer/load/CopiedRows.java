@@ -64,8 +64,8 @@ final class CopiedRows implements Split, ValueProvenance {
     }
 
     /** A few of the rows of the last reading. */
-    RowSample sample(Optional<String> highest) {
-        return new RowSample(checkColumn.filter(any -> !columns.rowKey().isEmpty()), sampled, highest);
+    RowSample sample(Optional<String> highest, Optional<String> foreignUpTo) {
+        return new RowSample(checkColumn.filter(any -> !columns.rowKey().isEmpty()), sampled, highest, foreignUpTo);
     }
 
     TableCopy copy() {

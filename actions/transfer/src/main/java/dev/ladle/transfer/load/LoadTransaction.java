@@ -54,6 +54,9 @@ final class LoadTransaction implements PendingLoad {
         return explained(() -> {
             Writing writing = database.dialect().writing();
             writing.prepare(database);
+            if (plan.input() instanceof CopiedRows rows) {
+                rows.copy().beforeLookups(database);
+            }
             ColumnMapping mapping =
                     ColumnMapping.of(database, plan.target(), plan.input().provenance(), plan.isCopy());
             if (!mapping.generated().isEmpty()) {
@@ -68,9 +71,9 @@ final class LoadTransaction implements PendingLoad {
                 requireReplaceable(mapping.table());
             }
             TableLoader loader = new TableLoader(database, plan, mapping, context);
-            return plan.target().procedure().isPresent() || writing.rollsBack(database, mapping.table())
-                    ? inTransaction(mapping, loader)
-                    : afterChecking(mapping, loader);
+            boolean rollsBack = plan.target().procedure().isPresent() || writing.rollsBack(database, mapping.table());
+            database.endLookups();
+            return rollsBack ? inTransaction(mapping, loader) : afterChecking(mapping, loader);
         });
     }
 
@@ -132,7 +135,7 @@ final class LoadTransaction implements PendingLoad {
 
     private LoadResult loadWith(Transactions transactions, ColumnMapping mapping, TableLoader loader)
             throws SQLException, IOException {
-        transactions.begin(database, id);
+        begin(transactions);
         raiseSessionSignal();
         if (plan.input() instanceof CopiedRows rows) {
             rows.copy().beforeLoad(database);
@@ -142,7 +145,7 @@ final class LoadTransaction implements PendingLoad {
                         "Replacing " + rows + " rows of " + plan.target().name() + "."));
         TableLoader.Undo undo = () -> {
             transactions.rollBack(database, id);
-            transactions.begin(database, id);
+            begin(transactions);
             deleteReplaced(mapping.table());
         };
         LoadCounts counts = mapping.staging().isPresent()
@@ -169,6 +172,13 @@ final class LoadTransaction implements PendingLoad {
             return result;
         };
         return result;
+    }
+
+    private void begin(Transactions transactions) throws SQLException {
+        transactions.begin(database, id);
+        if (plan.input() instanceof CopiedRows rows) {
+            rows.copy().limitLockWaits(database);
+        }
     }
 
     private void requireReplaceable(TableName table) throws SQLException {

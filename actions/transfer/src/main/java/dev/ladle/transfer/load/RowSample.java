@@ -18,9 +18,14 @@ import java.util.Optional;
  * @param checkColumn present if the rows have a key. A row then counts as present also with a later value in this column
  * @param rows the values of each row's check column, and of its key or else its whole numbers. Without any, every row counts
  * @param highest for a table without a key, its highest check value after that delivery
+ * @param foreignUpTo for a table without a key, its highest check value before the cursor's first delivery
  */
-record RowSample(Optional<String> checkColumn, List<Map<String, String>> rows, Optional<String> highest) {
-    static final RowSample ANY_ROW = new RowSample(Optional.empty(), List.of(), Optional.empty());
+record RowSample(
+        Optional<String> checkColumn,
+        List<Map<String, String>> rows,
+        Optional<String> highest,
+        Optional<String> foreignUpTo) {
+    static final RowSample ANY_ROW = new RowSample(Optional.empty(), List.of(), Optional.empty(), Optional.empty());
 
     RowSample {
         rows = List.copyOf(rows);

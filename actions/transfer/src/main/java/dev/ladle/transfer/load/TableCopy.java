@@ -75,25 +75,42 @@ final class TableCopy {
             environment.context().warn(table + " has no index on its merge key, so each changed row costs a scan.");
         }
         input = new CopiedRows(this, rows, columns);
+        beforeLookups(database);
         // A table with a key refuses a row that it has already. One without would take it again.
-        if (request.source().incremental() && columns.rowKey().isEmpty() && options.doubt() != DoubtPolicy.IMPORT) {
+        if (request.source().incremental() && columns.rowKey().isEmpty()) {
+            boolean stops = options.doubt() != DoubtPolicy.IMPORT;
             Optional<ColumnType> check = input.checkType();
             if (check.isPresent()) {
-                repeats = new RepeatedRowsCheck(table, check.get(), delivered.flatMap(RowSample::highest));
-            } else if (moves.isEmpty() && RowSample.ANY_ROW.isFoundIn(database, table)) {
-                throw RepeatedRowsCheck.failure(table);
+                repeats = new RepeatedRowsCheck(table, check.get(), delivered, stops);
+            } else if (stops && moves.isEmpty() && RowSample.ANY_ROW.isFoundIn(database, table)) {
+                throw new TransferException(table
+                        + " has rows but no key, and its check column is missing or is text, so Ladle"
+                        + " cannot tell whether this copy would add them again. Nothing was copied. If the rows after the"
+                        + " last value are all new, give -D " + DoubtPolicy.SETTING + "=import for this first run.");
             }
         }
+        database.endLookups();
         return input;
     }
 
-    /** Runs at the start of the load's transaction. */
-    void beforeLoad(Database database) throws SQLException {
+    /** Runs before a session touches the table once the source is being read, since even a lookup waits behind DDL. */
+    void beforeLookups(Database database) throws SQLException {
+        if (mayReadTable) {
+            database.beginLookups();
+        }
+    }
+
+    /** Runs at the start of each of the load's transactions. */
+    void limitLockWaits(Database database) throws SQLException {
         if (mayReadTable) {
             // DDL that waits for the readers also holds up the writer, which they wait for. The server cannot see that
             // deadlock.
             database.dialect().writing().limitLockWaits(database);
         }
+    }
+
+    /** Runs in the load's transaction, before it has any rows. */
+    void beforeLoad(Database database) throws SQLException {
         if (repeats != null) {
             repeats.beforeLoad(database);
         }
@@ -119,7 +136,10 @@ final class TableCopy {
                 created,
                 read == null
                         ? delivered
-                        : Optional.of(read.sample(Optional.ofNullable(repeats).flatMap(RepeatedRowsCheck::highest))));
+                        : Optional.of(
+                                repeats == null
+                                        ? read.sample(Optional.empty(), Optional.empty())
+                                        : repeats.sampleOf(read)));
     }
 
     private void requireOtherSource(Database database, TableOverlap overlap) {
@@ -170,9 +190,10 @@ final class TableCopy {
         Optional<CursorMove> last = sinceSet.stream()
                 .filter(move -> move.destination().equals(here))
                 .findFirst();
-        // If the commit has been purged, all that is known is that the table should not be empty.
+        // If the commit or its detail has been purged, all that is known is that the table should not be empty.
         Optional<RowSample> sample = last.flatMap(move -> move.commit()
                 .flatMap(environment.log()::find)
+                .filter(commit -> !commit.detail().isEmpty())
                 .map(commit -> LoadDetail.of(commit).sample())
                 .orElse(Optional.of(RowSample.ANY_ROW)));
         if (sample.isEmpty() || (database.exists(table) && sample.get().isFoundIn(database, table))) {
@@ -194,43 +215,44 @@ final class TableCopy {
     private static final class RepeatedRowsCheck {
         private final TableName table;
         private final ColumnType check;
-        private final Optional<String> known;
+        private final Optional<RowSample> delivered;
+        private final boolean stops;
         private Optional<String> highest = Optional.empty();
+        private Optional<String> foreignUpTo = Optional.empty();
         private long unknownRows;
 
-        /** The cursor knows of the rows up to a check value, or of none. */
-        RepeatedRowsCheck(TableName table, ColumnType check, Optional<String> known) {
+        /** A check that never stops the copy still finds the values that the next run's check needs. */
+        RepeatedRowsCheck(TableName table, ColumnType check, Optional<RowSample> delivered, boolean stops) {
             this.table = table;
             this.check = check;
-            this.known = known;
-        }
-
-        static TransferException failure(TableName table) {
-            return new TransferException(
-                    table + " has no key, and has rows that this copy may add again, since its cursor did not bring"
-                            + " them. Nothing was copied. Give the table's highest check value as the last value, or -D "
-                            + DoubtPolicy.SETTING + "=import if the source's rows are all new.");
+            this.delivered = delivered;
+            this.stops = stops;
         }
 
         void beforeLoad(Database database) throws SQLException {
             highest = findHighest(database);
-            unknownRows = countUnknown(database);
+            foreignUpTo = delivered.map(RowSample::foreignUpTo).orElse(highest);
+            unknownRows = stops ? countUnknown(database) : 0;
         }
 
         void afterLoad(Database database) throws SQLException {
             if (unknownRows > 0 && countUnknown(database) > unknownRows) {
-                throw failure(table);
+                throw new TransferException(
+                        table + " has no key, and has rows that this copy may add again, since its cursor did not bring"
+                                + " them. Nothing was copied. Give the table's highest check value as the last value, or -D "
+                                + DoubtPolicy.SETTING + "=import if the source's rows are all new.");
             }
             highest = findHighest(database);
         }
 
-        /** The table's highest check value. */
-        Optional<String> highest() {
-            return highest;
+        RowSample sampleOf(CopiedRows read) {
+            return read.sample(highest, foreignUpTo);
         }
 
+        /** The cursor knows of the rows above those that it first found in the table, up to its last delivery. */
         private long countUnknown(Database database) throws SQLException {
-            if (highest.isEmpty() || highest.equals(known)) {
+            Optional<String> known = delivered.flatMap(RowSample::highest);
+            if (highest.isEmpty() || (highest.equals(known) && foreignUpTo.isEmpty())) {
                 return 0;
             }
             String name = database.quote(check.name());
@@ -240,9 +262,14 @@ final class TableCopy {
                             "SELECT " + database.dialect().syntax().countRows() + " FROM " + database.sql(table)
                                     + " WHERE ",
                             "");
-            try (PreparedStatement statement =
-                    database.prepare(known.map(value -> query.plus(" AND ").plus(test.sql(check, name, ">", value)))
-                            .orElse(query))) {
+            if (known.isPresent()) {
+                Sql later = test.sql(check, name, ">", known.get());
+                Sql unknown = foreignUpTo
+                        .map(value -> later.plus(" OR ").plus(test.sql(check, name, "<=", value)))
+                        .orElse(later);
+                query = query.plus(unknown.within(" AND (", ")"));
+            }
+            try (PreparedStatement statement = database.prepare(query)) {
                 return Database.rows(statement.executeQuery(), row -> row.getLong(1))
                         .get(0);
             }

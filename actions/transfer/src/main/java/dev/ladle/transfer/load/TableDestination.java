@@ -47,10 +47,11 @@ public final class TableDestination implements Destination {
      *
      * @param create whether the table is created if it is missing
      * @param keepsVersions whether a row that changes in the source is added once more, so that its key repeats
+     * @param refills whether a retry copies again if the table has since been dropped or emptied
      * @param doubt what to do if the table may have lost delivered rows, or may hold the new ones already
      */
-    public record CopyOptions(boolean create, boolean keepsVersions, DoubtPolicy doubt) {
-        public static final CopyOptions DEFAULT = new CopyOptions(false, false, DoubtPolicy.STOP);
+    public record CopyOptions(boolean create, boolean keepsVersions, boolean refills, DoubtPolicy doubt) {
+        public static final CopyOptions DEFAULT = new CopyOptions(false, false, false, DoubtPolicy.STOP);
     }
 
     public TableDestination(
@@ -122,13 +123,15 @@ public final class TableDestination implements Destination {
         return committer;
     }
 
-    /** A retry of a copy keeps what its earlier attempt committed, unless the table has since been dropped or emptied. */
+    /** A retry keeps what its earlier attempt committed. An empty table may only mean that a consumer has taken the rows. */
     @Override
     public DestinationHistory history() {
         return new DestinationHistory() {
             @Override
             public Repetition onRepeat(CommitRecord earlier, Source.Identity source, boolean retry) {
-                return retry && (copying.isEmpty() || stillHolds(earlier)) ? Repetition.SKIP : Repetition.RUN;
+                return retry && (!copying.orElse(CopyOptions.DEFAULT).refills() || stillHolds(earlier))
+                        ? Repetition.SKIP
+                        : Repetition.RUN;
             }
         };
     }

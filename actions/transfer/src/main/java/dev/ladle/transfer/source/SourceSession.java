@@ -102,7 +102,7 @@ public final class SourceSession implements AutoCloseable {
     public TableOverlap overlapWith(Database other, TableName table) {
         Catalog catalog = database.dialect().catalog();
         if (!database.dialectName().equals(other.dialectName())
-                || !ask(() -> catalog.identity(database).equals(catalog.identity(other)))) {
+                || !ask(() -> catalog.isSameDatabase(database, other))) {
             return TableOverlap.NONE;
         }
         if (relation.table().isPresent()

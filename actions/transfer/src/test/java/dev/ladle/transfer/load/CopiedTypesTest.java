@@ -7,6 +7,7 @@ import static dev.ladle.testing.TestDatabase.Kind.POSTGRESQL;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.ladle.engine.action.Origin;
 import dev.ladle.testing.OnDatabases;
 import dev.ladle.testing.TestDatabase;
 import dev.ladle.transfer.commit.CommitLog;
@@ -392,8 +393,28 @@ class CopiedTypesTest {
         return databases.get(databases.size() - 1);
     }
 
+    @OnDatabases
+    void aRetryDoesNotRefillATableThatWasDrained(TestDatabase.Kind kind) throws IOException {
+        TestDatabase from = create(TestDatabase.Kind.H2)
+                .execute("CREATE TABLE queue (id int PRIMARY KEY)", "INSERT INTO queue VALUES (1)");
+        TestDatabase to = create(kind);
+        Origin step = new Origin("run", "node", "run/node", "run/node#1");
+        copy(step, from, to, "queue");
+        assertThat(to.query("SELECT id FROM queue")).containsExactly("1");
+        to.execute("DELETE FROM queue");
+
+        copy(step, from, to, "queue");
+
+        assertThat(to.query("SELECT id FROM queue")).isEmpty();
+    }
+
     private void copy(TestDatabase from, TestDatabase to, String table, String... columns) throws IOException {
-        TransferEnvironment environment = commits.as(CommitLog.commandOrigin()).environment(site, site);
+        copy(CommitLog.commandOrigin(), from, to, table, columns);
+    }
+
+    private void copy(Origin origin, TestDatabase from, TestDatabase to, String table, String... columns)
+            throws IOException {
+        TransferEnvironment environment = commits.as(origin).environment(site, site);
         Optional<String> none = Optional.empty();
         SourceOptions rows = new SourceOptions(
                 Optional.of(table),
@@ -418,7 +439,7 @@ class CopiedTypesTest {
                         TargetTable.ofTable(table),
                         true,
                         false,
-                        Optional.of(new TableDestination.CopyOptions(true, false, DoubtPolicy.STOP))),
+                        Optional.of(new TableDestination.CopyOptions(true, false, false, DoubtPolicy.STOP))),
                 PrepareAction.NONE);
     }
 }

@@ -129,12 +129,12 @@ interface CommitBehaviour extends Bench {
         commit(store(), "5", "", "/c");
 
         store().purge(NOON);
-        assertThat(remaining(store(), "1", "2", "3", "4", "5")).containsExactly("1", "2", "3{}", "4{}", "5{}");
+        assertThat(remaining(store(), "1", "2", "3", "4", "5")).containsExactly("1", "2{}", "3{}", "4{}", "5{}");
         store().purge(NOON.plusSeconds(1));
         assertThat(remaining(store(), "1", "2", "3", "4", "5")).containsExactly("2", "3{}", "4{}", "5{}");
         backend().runs().update(handle -> handle.execute("DELETE FROM run"));
         store().purge(NOON.plusSeconds(1));
-        assertThat(remaining(store(), "1", "2", "3", "4", "5")).containsExactly("2", "3", "5");
+        assertThat(remaining(store(), "1", "2", "3", "4", "5")).containsExactly("2", "3", "5{}");
         assertThat(history(store())).containsExactly("5");
     }
 }

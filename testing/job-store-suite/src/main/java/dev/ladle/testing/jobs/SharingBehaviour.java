@@ -53,7 +53,7 @@ interface SharingBehaviour extends Bench {
         assertThat(remaining(west, "1", "2", "3")).containsExactly("1{}", "2{}", "3{}");
         metastoreOf("east").update(handle -> handle.execute("DELETE FROM run"));
         east.purge(NOON.plusSeconds(1));
-        assertThat(remaining(west, "1", "2", "3")).containsExactly("3");
+        assertThat(remaining(west, "1", "2", "3")).containsExactly("3{}");
     }
 
     @Test

@@ -33,11 +33,15 @@ public enum Vendor {
     String forH2(String sql) {
         if (this == ORACLE) {
             return sql.replace("ALTER SESSION SET TIME_ZONE =", "SET TIME ZONE")
-                    .replace("XMLSERIALIZE(CONTENT ", "CAST(");
+                    .replace("XMLSERIALIZE(CONTENT ", "CAST(")
+                    .replace("SYS_CONTEXT('USERENV', 'SERVER_HOST')", "'host'")
+                    .replace("global_name FROM global_name", "CURRENT_CATALOG");
         }
         return sql.replaceFirst("^SET IDENTITY_INSERT .*", "SET @identity_insert = 1")
                 .replaceAll(" WITH \\((?:[^()]|\\([^()]*\\))+\\)", "")
                 .replace("COUNT_BIG(", "COUNT(")
+                .replace("@@SERVERNAME", "'host'")
+                .replace("DB_NAME()", "CURRENT_CATALOG")
                 .replace("SCHEMA_NAME()", "CURRENT_SCHEMA")
                 .replace("CURRENT_TIMESTAMP", "LOCALTIMESTAMP(3)")
                 .replace(

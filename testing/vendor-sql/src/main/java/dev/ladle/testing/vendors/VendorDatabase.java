@@ -37,6 +37,7 @@ public final class VendorDatabase implements AutoCloseable {
     public static VendorDatabase create(Vendor vendor) {
         VendorDatabase database = new VendorDatabase(vendor);
         OPEN.put(database.url(), database);
+        OPEN.put(database.aliasUrl(), database);
         return database;
     }
 
@@ -51,6 +52,11 @@ public final class VendorDatabase implements AutoCloseable {
     /** Nothing connects to the host in it, as long as {@link #DRIVER} is named as the driver. */
     public String url() {
         return vendor.url(name);
+    }
+
+    /** The same database under another host name. */
+    public String aliasUrl() {
+        return url().replace("//", "//alias.");
     }
 
     /** What has been sent or prepared, in order. */
@@ -117,6 +123,7 @@ public final class VendorDatabase implements AutoCloseable {
     @Override
     public void close() {
         OPEN.remove(url());
+        OPEN.remove(aliasUrl());
         execute("SHUTDOWN");
     }
 }

@@ -2,6 +2,7 @@ package dev.ladle.transfer.database.mysql;
 
 import dev.ladle.transfer.database.Catalog;
 import dev.ladle.transfer.database.Database;
+import dev.ladle.transfer.database.Signals;
 import dev.ladle.transfer.database.Table;
 import dev.ladle.transfer.database.TableName;
 import dev.ladle.transfer.database.column.DeclaredColumn;
@@ -16,6 +17,7 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 import java.util.StringJoiner;
+import java.util.UUID;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -50,6 +52,19 @@ final class MySqlCatalog implements Catalog {
     public String identity(Database database) throws SQLException {
         return database.strings("SELECT CONCAT_WS(' ', @@hostname, @@port, @@server_id, @@datadir)")
                 .get(0);
+    }
+
+    @Override
+    public boolean isSameDatabase(Database one, Database other) throws SQLException {
+        boolean alike = Catalog.super.isSameDatabase(one, other);
+        Optional<Signals> signals = alike ? other.dialect().writing().signals(other) : Optional.empty();
+        if (signals.isEmpty()) {
+            return alike;
+        }
+        // Servers that were made from one image describe themselves alike, but share no locks.
+        String name = "ladle-" + UUID.randomUUID();
+        signals.get().raise(other, name);
+        return signals.get().isRaised(one, name);
     }
 
     @Override

@@ -156,6 +156,20 @@ public final class OracleDialect implements Dialect {
     @Override
     public Catalog catalog() {
         return new Catalog() {
+            @Override
+            public String identity(Database database) throws SQLException {
+                return database.strings(
+                                "SELECT SYS_CONTEXT('USERENV', 'SERVER_HOST') || ' ' || global_name FROM global_name")
+                        .get(0);
+            }
+
+            /** One address can lead to several hosts of a cluster. */
+            @Override
+            public boolean isSameDatabase(Database one, Database other) throws SQLException {
+                return one.options().address().equals(other.options().address())
+                        || Catalog.super.isSameDatabase(one, other);
+            }
+
             /** As in Sqoop, each user counts as a database. */
             @Override
             public List<String> databases(Database database) throws SQLException {

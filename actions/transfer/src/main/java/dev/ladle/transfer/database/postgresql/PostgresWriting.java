@@ -39,6 +39,11 @@ final class PostgresWriting implements Writing {
     }
 
     @Override
+    public boolean isLockTimeout(SQLException failure) {
+        return "55P03".equals(failure.getSQLState());
+    }
+
+    @Override
     public void limitLockWaits(Database database) throws SQLException {
         database.strings("SELECT set_config('lock_timeout', '30s', true) WHERE current_setting('lock_timeout') = '0'");
     }

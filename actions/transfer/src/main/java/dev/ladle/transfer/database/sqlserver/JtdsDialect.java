@@ -94,6 +94,11 @@ public final class JtdsDialect implements Dialect {
     public Catalog catalog() {
         return new Catalog() {
             @Override
+            public String identity(Database database) throws SQLException {
+                return server.catalog().identity(database);
+            }
+
+            @Override
             public String defaultSchema(Database database) throws SQLException {
                 return database.strings("SELECT SCHEMA_NAME()").stream()
                         .findFirst()

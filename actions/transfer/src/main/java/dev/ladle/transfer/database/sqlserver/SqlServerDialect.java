@@ -1,5 +1,6 @@
 package dev.ladle.transfer.database.sqlserver;
 
+import dev.ladle.transfer.database.Catalog;
 import dev.ladle.transfer.database.ConnectionOptions;
 import dev.ladle.transfer.database.Connector;
 import dev.ladle.transfer.database.Database;
@@ -102,6 +103,17 @@ public final class SqlServerDialect implements Dialect {
         if (!stated) {
             properties.setProperty(name, value);
         }
+    }
+
+    @Override
+    public Catalog catalog() {
+        return new Catalog() {
+            @Override
+            public String identity(Database database) throws SQLException {
+                return database.strings("SELECT CONCAT(@@SERVERNAME, ' ', DB_NAME())")
+                        .get(0);
+            }
+        };
     }
 
     @Override
