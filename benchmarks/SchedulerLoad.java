@@ -2,8 +2,9 @@ import dev.ladle.engine.Engine;
 import dev.ladle.engine.Ladle;
 import dev.ladle.engine.run.RunReport;
 import dev.ladle.metastore.ProcessId;
-import dev.ladle.metastore.runs.AttemptStore;
+import dev.ladle.metastore.SingleThreadMetastore;
 import dev.ladle.metastore.runs.NodeAttempt;
+import dev.ladle.metastore.runs.NodeAttemptStore;
 import dev.ladle.metastore.runs.RunKind;
 import dev.ladle.metastore.runs.RunStatus;
 import dev.ladle.metastore.runs.RunStore;
@@ -77,9 +78,9 @@ public final class SchedulerLoad {
     }
 
     /** Stores copies of a real run, which is quicker than running them all. */
-    private static void copy(String original, int count, SerialMetastore metastore) {
+    private static void copy(String original, int count, SingleThreadMetastore metastore) {
         RunStore runs = new RunStore(metastore, Clock.systemUTC(), ProcessId.current());
-        AttemptStore attempts = new AttemptStore(metastore);
+        NodeAttemptStore attempts = new NodeAttemptStore(metastore);
         String definition = runs.definition(original);
         List<NodeAttempt> steps = attempts.of(original);
         for (int done = 0; done < count; done += BATCH) {

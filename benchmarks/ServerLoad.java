@@ -6,9 +6,9 @@ import dev.ladle.metastore.runs.Run;
 import dev.ladle.metastore.runs.RunFilter;
 import dev.ladle.metastore.runs.RunStatus;
 import dev.ladle.metastore.schedules.CoordinatorInstance;
-import dev.ladle.metastore.schedules.InstanceStatus;
-import dev.ladle.metastore.schedules.InstanceStore;
-import dev.ladle.schema.time.Schedule;
+import dev.ladle.metastore.schedules.CoordinatorInstanceStatus;
+import dev.ladle.metastore.schedules.CoordinatorInstanceStore;
+import dev.ladle.schema.time.NominalTimeSchedule;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
@@ -71,10 +71,10 @@ public final class ServerLoad {
                     ladle.api().runs(new RunFilter(Optional.of(RunStatus.RUNNING), Optional.empty(), 100_000));
             ladle.metastore()
                     .update(handle -> running.forEach(run -> {
-                        Schedule schedule = EffectiveSchedule.of(run, ladle.runStore(), ladle.installation())
+                        NominalTimeSchedule schedule = EffectiveSchedule.of(run, ladle.runStore(), ladle.installation())
                                 .model()
                                 .schedule();
-                        InstanceStore instances = new InstanceStore(ladle.metastore(), run.id());
+                        CoordinatorInstanceStore instances = new CoordinatorInstanceStore(ladle.metastore(), run.id());
                         CoordinatorInstance stored = instances.last().orElseThrow();
                         List<Instant> times = Stream.iterate(
                                         stored.nominalTime(),
@@ -86,7 +86,7 @@ public final class ServerLoad {
                                 .toList();
                         instances.add(CoordinatorInstance.first(
                                         stored.number() + 1, times.get(times.size() - due.size() - 1), from)
-                                .endedAs(InstanceStatus.SKIPPED, from, Optional.empty()));
+                                .endedAs(CoordinatorInstanceStatus.SKIPPED, from, Optional.empty()));
                         coordinators.add(new Coordinator(run, stored.number() + 1, due));
                         someWorkflow = stored.workflowId().orElseThrow();
                     }));
@@ -172,11 +172,12 @@ public final class ServerLoad {
         Map<String, List<Double>> late = new TreeMap<>();
         try (Engine ladle = Engine.of(Ladle.open(home))) {
             for (Coordinator coordinator : coordinators) {
-                InstanceStore instances =
-                        new InstanceStore(ladle.metastore(), coordinator.run().id());
+                CoordinatorInstanceStore instances = new CoordinatorInstanceStore(
+                        ladle.metastore(), coordinator.run().id());
                 List<CoordinatorInstance> ran = instances.current(coordinator.lastNumber() + 1, Integer.MAX_VALUE);
                 if (!ran.stream().map(CoordinatorInstance::nominalTime).toList().equals(coordinator.due())
-                        || !ran.stream().allMatch(instance -> instance.status() == InstanceStatus.SUCCEEDED)) {
+                        || !ran.stream()
+                                .allMatch(instance -> instance.status() == CoordinatorInstanceStatus.SUCCEEDED)) {
                     throw new IllegalStateException("due at " + coordinator.due() + ", but the server left " + ran);
                 }
                 for (CoordinatorInstance instance : ran) {

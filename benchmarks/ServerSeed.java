@@ -1,14 +1,14 @@
 import dev.ladle.engine.Engine;
 import dev.ladle.engine.Ladle;
 import dev.ladle.engine.application.Request;
-import dev.ladle.metastore.runs.AttemptStore;
 import dev.ladle.metastore.runs.NodeAttempt;
+import dev.ladle.metastore.runs.NodeAttemptStore;
 import dev.ladle.metastore.runs.RunKind;
 import dev.ladle.metastore.runs.RunStatus;
 import dev.ladle.metastore.runs.RunStore;
 import dev.ladle.metastore.schedules.CoordinatorInstance;
-import dev.ladle.metastore.schedules.InstanceStatus;
-import dev.ladle.metastore.schedules.InstanceStore;
+import dev.ladle.metastore.schedules.CoordinatorInstanceStatus;
+import dev.ladle.metastore.schedules.CoordinatorInstanceStore;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -76,7 +76,7 @@ public final class ServerSeed {
                 .run(directory.resolve("apps/0/workflow.xml"), Map.of("out", "file://" + directory, "due", "0"))
                 .id();
         String definition = ladle.runStore().definition(original);
-        List<NodeAttempt> steps = new AttemptStore(ladle.metastore()).of(original);
+        List<NodeAttempt> steps = new NodeAttemptStore(ladle.metastore()).of(original);
         for (int next = 1; next <= instances; next += ROUNDS_PER_TRANSACTION) {
             IntStream numbers = IntStream.rangeClosed(next, instances).limit(ROUNDS_PER_TRANSACTION);
             ladle.metastore()
@@ -110,12 +110,15 @@ public final class ServerSeed {
         boolean failed = Math.floorMod(id.hashCode(), FAILURE_RATE) == 0;
         Optional<String> error = Optional.of("connection refused").filter(any -> failed);
         runs.create(id, RunKind.WORKFLOW, "load", "etl", Optional.of(coordinator.id()), definition);
-        steps.forEach(step -> new AttemptStore(ladle.metastore()).add(id, step));
+        steps.forEach(step -> new NodeAttemptStore(ladle.metastore()).add(id, step));
         runs.end(id, failed ? RunStatus.KILLED : RunStatus.SUCCEEDED, error);
         Instant time = coordinator.start().plus(period.multipliedBy(number - 1));
-        new InstanceStore(ladle.metastore(), coordinator.id())
+        new CoordinatorInstanceStore(ladle.metastore(), coordinator.id())
                 .add(CoordinatorInstance.first(number, time, time)
                         .running(id, time)
-                        .endedAs(failed ? InstanceStatus.FAILED : InstanceStatus.SUCCEEDED, time, error));
+                        .endedAs(
+                                failed ? CoordinatorInstanceStatus.FAILED : CoordinatorInstanceStatus.SUCCEEDED,
+                                time,
+                                error));
     }
 }

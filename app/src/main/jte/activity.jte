@@ -1,6 +1,6 @@
 @import dev.ladle.app.console.ConsoleRoutes.ActivityView
 @import dev.ladle.app.console.*
-@param PageContext visit
+@param PageRequestContext visit
 @param ActivityView view
 @template.parts.frame(visit = visit, title = "Activity", section = "activity", refresh = 10, content = @`
   <h1>Activity</h1>

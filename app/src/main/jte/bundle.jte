@@ -1,6 +1,6 @@
 @import dev.ladle.app.console.*
 @import dev.ladle.app.console.SchedulesPage.BundleView
-@param PageContext visit
+@param PageRequestContext visit
 @param BundleView view
 !{var run = view.header().run();}
 @template.parts.frame(visit = visit, title = run.name(), section = "schedules", refresh = 5, content = @`

@@ -1,9 +1,9 @@
-@import dev.ladle.app.console.RunHeader.RerunOffer
+@import dev.ladle.app.console.RunPageHeader.RerunOffer
 @import dev.ladle.app.console.CoordinatorPage.CoordinatorView
 @import dev.ladle.app.console.CoordinatorPage.StatusGroup
 @import dev.ladle.app.console.*
 @import dev.ladle.metastore.runs.*
-@param PageContext visit
+@param PageRequestContext visit
 @param CoordinatorView view
 !{Run run = view.header().run();}
 !{var outlook = view.outlook();}

@@ -1,6 +1,6 @@
 @import dev.ladle.app.console.ConsoleRoutes.DefinitionView
 @import dev.ladle.app.console.*
-@param PageContext visit
+@param PageRequestContext visit
 @param DefinitionView view
 @template.parts.frame(visit = visit, title = "Definition of " + view.run().name(), content = @`
   <div class="stack">

@@ -1,6 +1,6 @@
-@import dev.ladle.app.console.PageContext
+@import dev.ladle.app.console.PageRequestContext
 @import dev.ladle.app.console.CookieAuthenticator.ErrorView
-@param PageContext visit
+@param PageRequestContext visit
 @param ErrorView view
 @template.parts.frame(visit = visit, title = view.title(), content = @`
   <div class="card stack alone">

@@ -1,8 +1,8 @@
-@import dev.ladle.app.console.JobPages.ExecutionRows
-@import dev.ladle.app.console.JobPages.JobView
+@import dev.ladle.app.console.SavedJobPages.ExecutionRows
+@import dev.ladle.app.console.SavedJobPages.JobView
 @import dev.ladle.app.console.*
 @import dev.ladle.metastore.jobs.*
-@param PageContext visit
+@param PageRequestContext visit
 @param JobView view
 @template.parts.frame(visit = visit, title = view.title(), section = "jobs", refresh = 15, content = @`
   <div class="stack">
@@ -22,7 +22,7 @@
     <section class="card empty" id="unused"><h2>It has not run yet</h2><p>Rows and durations show here after the first <code>sqoop job --exec</code>.</p></section>
   @else
     <div class="halves" id="charts">
-      @for(ExecutionChart chart : view.charts())
+      @for(RunHistoryBarChart chart : view.charts())
         @template.job.chart(chart)
       @endfor
     </div>
@@ -38,7 +38,7 @@
           <table class="list">
             <thead><tr><th>Started</th><th class="number">Result</th><th class="number">Duration</th><th>By</th></tr></thead>
             <tbody>
-            @for(JobExecutionRecord execution : view.executions())
+            @for(SavedJobExecution execution : view.executions())
               <tr>
                 <td class="nowrap">@template.parts.icon(ExecutionRows.state(execution)) ${DisplayFormat.second(execution.started())}</td>
                 <td class="number">${ExecutionRows.outcome(execution)}</td>

@@ -1,8 +1,8 @@
-@import dev.ladle.app.console.JobPages.ExecutionRows
-@import dev.ladle.app.console.JobPages.JobsView
+@import dev.ladle.app.console.SavedJobPages.ExecutionRows
+@import dev.ladle.app.console.SavedJobPages.JobsView
 @import dev.ladle.app.console.*
 @import dev.ladle.metastore.jobs.*
-@param PageContext visit
+@param PageRequestContext visit
 @param JobsView view
 @template.parts.frame(visit = visit, title = "Saved jobs", section = "jobs", refresh = 15, content = @`
   <h1>Saved jobs</h1>
@@ -22,14 +22,14 @@
           @for(JobsView.Line line : view.lines())
             <tr data-key="${line.key()}">
               <td>
-                <a class="name" data-item href="${PageLink.job(line.key()).href()}">${line.job().map(JobName::name).orElse(DisplayFormat.shortened(line.key(), 48))}</a>
-                <span class="quiet">${line.job().map(JobName::group).orElse("")}</span>
+                <a class="name" data-item href="${PageLink.job(line.key()).href()}">${line.job().map(SavedJobName::name).orElse(DisplayFormat.shortened(line.key(), 48))}</a>
+                <span class="quiet">${line.job().map(SavedJobName::group).orElse("")}</span>
               </td>
               <td><code>${DisplayFormat.shortened(line.cursor().flatMap(cursor -> cursor.value().lastValue()).orElse(""), 60)}</code></td>
               <td class="quiet optional">@if(line.cursor().isPresent())@template.parts.ago(visit, line.cursor().get().changed())@endif</td>
               <td>
                 <div class="strip">
-                  @for(JobExecutionRecord execution : line.latest())
+                  @for(SavedJobExecution execution : line.latest())
                     !{String said = DisplayFormat.second(execution.started()) + ": " + ExecutionRows.outcome(execution);}
                     <a href="${ExecutionRows.link(execution).orElse(PageLink.job(line.key())).href()}" title="${said}" aria-label="${said}" tabindex="-1">@template.parts.icon(ExecutionRows.state(execution))</a>
                   @endfor

@@ -1,6 +1,6 @@
 @import dev.ladle.app.console.LogPage.LogView
 @import dev.ladle.app.console.*
-@param PageContext visit
+@param PageRequestContext visit
 @param LogView view
 !{var attempt = view.attempt();}
 !{LogExcerpt log = view.excerpt();}

@@ -1,6 +1,6 @@
 @import dev.ladle.app.console.CookieAuthenticator.LoginView
 @import dev.ladle.app.console.*
-@param PageContext visit
+@param PageRequestContext visit
 @param LoginView view
 @template.parts.frame(visit = visit, title = "Log in", content = @`
   <form class="card stack alone" method="post" action="/login">

@@ -4,7 +4,7 @@
 @import dev.ladle.metastore.jobs.CommitRecord
 @import dev.ladle.metastore.runs.Run
 @import dev.ladle.metastore.jobs.JobStore
-@param PageContext visit
+@param PageRequestContext visit
 @param OverviewView view
 @template.parts.frame(visit = visit, title = view.title(), section = "overview", refresh = 5, content = @`
   <h1>Overview</h1>
@@ -47,7 +47,7 @@
       <section class="card" id="live">
         <header><h2>Running now</h2>@if(view.moreLive())<a class="push" href="/runs?status=active">See all</a>@endif</header>
         <table class="list">
-          @for(RunLine summary : view.live())
+          @for(RunListRow summary : view.live())
             !{Run run = summary.run();}
             <tr data-key="${run.id()}">
               <td class="tight" title="${run.status()}">@template.parts.icon(StatusBadge.of(run.status()))<span class="unseen">${run.status()}</span></td>

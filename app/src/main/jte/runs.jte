@@ -1,7 +1,7 @@
 @import dev.ladle.app.console.*
 @import dev.ladle.app.console.RunsPage.RunsView
 @import dev.ladle.metastore.runs.*
-@param PageContext visit
+@param PageRequestContext visit
 @param RunsView view
 <%-- A search reads through all names, so it is not repeated unasked. --%>
 @template.parts.frame(visit = visit, title = "Runs", section = "runs", refresh = view.parameter("q").isEmpty() ? 5 : 0, content = @`
@@ -40,7 +40,7 @@
         <table class="list wraps" id="runs">
           <thead><tr><th>Status</th><th>Name</th><th class="optional">Kind</th><th>Started</th><th class="number optional">Duration</th><th class="optional">User</th></tr></thead>
           <tbody>
-          @for(RunLine summary : view.runs())
+          @for(RunListRow summary : view.runs())
             !{Run run = summary.run();}
             <tr data-key="${run.id()}">
               <td class="tight">@template.parts.badge(StatusBadge.of(run.status()), run.status().name())</td>

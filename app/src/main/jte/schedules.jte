@@ -1,6 +1,6 @@
 @import dev.ladle.app.console.*
 @import dev.ladle.app.console.SchedulesPage.SchedulesView
-@param PageContext visit
+@param PageRequestContext visit
 @param SchedulesView view
 @template.parts.frame(visit = visit, title = "Schedules", section = "schedules", refresh = 10, content = @`
   <h1>Schedules</h1>

@@ -1,7 +1,7 @@
 @import dev.ladle.app.console.*
 @import dev.ladle.app.console.WorkflowPage.WorkflowView
 @import dev.ladle.metastore.runs.*
-@param PageContext visit
+@param PageRequestContext visit
 @param WorkflowView view
 !{Run run = view.run();}
 @template.parts.frame(visit = visit, title = run.name() + " " + run.status(), section = "runs", refresh = view.header().refresh(), content = @`
@@ -34,14 +34,14 @@
       <div class="stack">
         @for(NodeAttempt failure : view.failures().stream().limit(3).toList())
           <h2><a data-in-place href="${view.href(failure.node())}">${failure.node()}</a> failed</h2>
-          <pre>${DisplayFormat.shortened(visit.redact(run, NodeAttempts.error(failure)), 400)}</pre>
+          <pre>${DisplayFormat.shortened(visit.redact(run, NodeAttemptFilters.error(failure)), 400)}</pre>
         @else
           <pre>${DisplayFormat.shortened(visit.redact(run, run.error().orElse(run.status().name())), 2000)}</pre>
         @endfor
         @if(view.failures().size() > 3)
           <p class="quiet">and ${DisplayFormat.count(view.failures().size() - 3, "more action")}</p>
         @endif
-        @if(!view.failures().isEmpty() && run.error().filter(error -> !error.contains(NodeAttempts.error(view.failures().get(0)))).isPresent())
+        @if(!view.failures().isEmpty() && run.error().filter(error -> !error.contains(NodeAttemptFilters.error(view.failures().get(0)))).isPresent())
           <p class="quiet">The run ended with: ${DisplayFormat.shortened(visit.redact(run, run.error().get()), 400)}</p>
         @endif
       </div>

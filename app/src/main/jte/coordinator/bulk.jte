@@ -1,6 +1,6 @@
 @import dev.ladle.app.console.*
 @import dev.ladle.metastore.runs.Run
-@param PageContext visit
+@param PageRequestContext visit
 @param Run run
 <form class="foot row" id="bulk" method="post" action="${PageLink.run(run.id()).href()}/rerun">
   <input type="hidden" name="key" value="${visit.formKey()}">

@@ -1,10 +1,10 @@
-@import dev.ladle.app.console.InstanceGrid.InstanceColumn
+@import dev.ladle.app.console.CoordinatorInstanceGrid.InstanceColumn
 @import dev.ladle.app.console.*
 @import dev.ladle.metastore.runs.NodeAttempt
 @import dev.ladle.metastore.runs.Run
-@param PageContext visit
+@param PageRequestContext visit
 @param Run coordinator
-@param InstanceGrid grid
+@param CoordinatorInstanceGrid grid
 <div class="scroll" data-start-right>
   <table class="grid">
     <caption class="unseen">A column for each instance, oldest first, and a row for each action</caption>

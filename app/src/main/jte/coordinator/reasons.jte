@@ -1,7 +1,7 @@
 @import dev.ladle.app.console.CoordinatorPage.CoordinatorView
-@import dev.ladle.app.console.InstanceGrid.InstanceColumn
+@import dev.ladle.app.console.CoordinatorInstanceGrid.InstanceColumn
 @import dev.ladle.app.console.*
-@param PageContext visit
+@param PageRequestContext visit
 @param CoordinatorView view
 !{var notable = view.grid().notable();}
 !{var next = view.outlook().next().filter(step -> view.newer().isEmpty() && view.group().isEmpty());}

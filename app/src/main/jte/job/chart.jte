@@ -1,5 +1,5 @@
 @import dev.ladle.app.console.*
-@param ExecutionChart chart
+@param RunHistoryBarChart chart
 <section class="card">
   <header><h2>${chart.title()}</h2></header>
   <div class="chart">
@@ -11,7 +11,7 @@
         <text class="tick" x="-8" y="${y}" dy="4" text-anchor="end">${tick.label()}</text>
       @endfor
       @for(int index = 0; index < chart.bars().size(); index++)
-        !{ExecutionChart.Bar bar = chart.bars().get(index);}
+        !{RunHistoryBarChart.Bar bar = chart.bars().get(index);}
         <a class="${bar.state().style()}" href="${bar.link().map(PageLink::href).orElse(null)}" tabindex="-1">
           <title>${bar.description()}</title>
           <rect class="reach" x="${chart.left(index)}" width="${chart.width()}" height="100%"/>

@@ -1,7 +1,7 @@
 @import dev.ladle.app.console.OverviewPage.FailureSummary
 @import dev.ladle.app.console.*
 @import dev.ladle.metastore.runs.NodeAttempt
-@param PageContext visit
+@param PageRequestContext visit
 @param FailureSummary trouble
 <article class="trouble" data-key="${trouble.run().id()}">
   @template.parts.icon(StatusBadge.FAILED)
@@ -18,7 +18,7 @@
       </span>
     </div>
     @for(NodeAttempt failure : trouble.failures().stream().limit(2).toList())
-      <pre class="error-text"><a href="${PageLink.node(trouble.workflow().orElseThrow().run().id(), failure.node()).href()}"><b>${failure.node()}</b></a>  ${DisplayFormat.shortened(visit.redact(trouble.workflow().orElseThrow().run(), NodeAttempts.error(failure)), 400)}</pre>
+      <pre class="error-text"><a href="${PageLink.node(trouble.workflow().orElseThrow().run().id(), failure.node()).href()}"><b>${failure.node()}</b></a>  ${DisplayFormat.shortened(visit.redact(trouble.workflow().orElseThrow().run(), NodeAttemptFilters.error(failure)), 400)}</pre>
     @else
       <pre class="error-text">${DisplayFormat.shortened(trouble.error(visit), 400)}</pre>
     @endfor

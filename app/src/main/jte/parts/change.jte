@@ -1,7 +1,7 @@
 @import dev.ladle.app.console.*
 @import gg.jte.Content
 <%-- A form that changes a run, and comes back to this page unless told where to go. --%>
-@param PageContext visit
+@param PageRequestContext visit
 @param String runId
 @param String verb
 @param String back = null

@@ -1,7 +1,7 @@
 @import dev.ladle.app.console.*
 @import dev.ladle.app.console.SchedulesPage.ScheduleLine
 @import dev.ladle.metastore.schedules.CoordinatorInstance
-@param PageContext visit
+@param PageRequestContext visit
 @param java.util.List<ScheduleLine> lines
 <div class="scroll">
   <table class="list wraps">

@@ -1,6 +1,6 @@
 @import dev.ladle.app.console.*
 @import gg.jte.Content
-@param PageContext visit
+@param PageRequestContext visit
 @param String title
 @param String section = ""
 <%-- Seconds until the script fetches the page again; 0 for never. --%>

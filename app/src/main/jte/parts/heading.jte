@@ -2,8 +2,8 @@
 @import dev.ladle.metastore.runs.*
 @import gg.jte.Content
 <%-- The top of a run's page. Each kind of run adds its own buttons and facts. --%>
-@param PageContext visit
-@param RunHeader header
+@param PageRequestContext visit
+@param RunPageHeader header
 @param Content buttons
 @param Content facts
 !{Run run = header.run();}

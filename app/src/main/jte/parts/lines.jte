@@ -1,7 +1,7 @@
 @import dev.ladle.app.console.LogExcerpt
-@import dev.ladle.app.console.PageContext
+@import dev.ladle.app.console.PageRequestContext
 @import dev.ladle.metastore.runs.Run
-@param PageContext visit
+@param PageRequestContext visit
 @param Run run
 @param LogExcerpt excerpt
 @param String key

@@ -1,6 +1,6 @@
-@import dev.ladle.app.console.RunHeader.RerunOffer
+@import dev.ladle.app.console.RunPageHeader.RerunOffer
 @import dev.ladle.app.console.*
-@param PageContext visit
+@param PageRequestContext visit
 @param RerunOffer offer
 @param String label
 @param String back = null

@@ -1,6 +1,6 @@
 @import dev.ladle.app.console.*
 @import dev.ladle.metastore.runs.*
-@param PageContext visit
+@param PageRequestContext visit
 @param Run run
 @if(!run.status().ended() && !run.killRequested())
   @if(run.status() == RunStatus.PREP)

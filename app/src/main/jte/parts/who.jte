@@ -1,5 +1,5 @@
-@import dev.ladle.app.console.RunHeader
-@param RunHeader header
+@import dev.ladle.app.console.RunPageHeader
+@param RunPageHeader header
 @if(!header.activity().isEmpty())
   <section class="card" id="activity">
     <header><h2>Who did what</h2></header>

@@ -1,4 +1,4 @@
-@import dev.ladle.app.console.graph.GraphDrawing
+@import dev.ladle.app.console.graph.PositionedGraph
 @import dev.ladle.app.console.*
 @import dev.ladle.app.console.WorkflowGraphView.GraphNode
 @import dev.ladle.app.console.WorkflowPage.WorkflowView
@@ -9,7 +9,7 @@
     <p class="empty">This workflow has more than ${WorkflowGraphView.MOST_NODES} nodes, which is too many to draw. The timeline lists its actions.</p>
   @else
     !{WorkflowGraphView graph = view.graph().get();}
-    !{GraphDrawing drawing = graph.drawing();}
+    !{PositionedGraph drawing = graph.drawing();}
     !{PageLink here = view.address().with("node", view.panel().name());}
     <header>
       <h2>Graph</h2>
@@ -28,11 +28,11 @@
           @endfor
         </defs>
         <g id="edges">
-          @for(GraphDrawing.Line line : drawing.lines())
+          @for(PositionedGraph.Line line : drawing.lines())
             <path class="edge${line.error() ? " error" : ""}${line.taken() ? " taken" : ""}${line.head() ? " head" : ""}" d="${line.path()}"/>
           @endfor
         </g>
-        @for(GraphDrawing.Box box : drawing.boxes())
+        @for(PositionedGraph.Box box : drawing.boxes())
           !{GraphNode node = graph.node(box);}
           !{int width = box.shape().width();}
           !{int height = box.shape().height();}

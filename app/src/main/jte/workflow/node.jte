@@ -3,8 +3,8 @@
 @import dev.ladle.app.console.WorkflowPage.NodePanel
 @import dev.ladle.app.console.WorkflowPage.WorkflowView
 @import dev.ladle.metastore.runs.*
-@import dev.ladle.engine.workflow.AttemptSteps
-@param PageContext visit
+@import dev.ladle.engine.workflow.WorkflowReportSteps
+@param PageRequestContext visit
 @param WorkflowView view
 !{NodePanel panel = view.panel();}
 !{Run run = view.run();}
@@ -42,7 +42,7 @@
         !{AttemptView tried = panel.shown().get();}
         !{NodeAttempt attempt = tried.attempt();}
         <div><dt>Started</dt><dd>${DisplayFormat.second(attempt.started())}</dd></div>
-        @if(AttemptSteps.isAction(attempt))<div><dt>Duration</dt><dd>${DisplayFormat.duration(tried.taken())}</dd></div>@endif
+        @if(WorkflowReportSteps.isAction(attempt))<div><dt>Duration</dt><dd>${DisplayFormat.duration(tried.taken())}</dd></div>@endif
         @if(tried.rows().isPresent())<div><dt>${attempt.outcome().isPresent() ? "Rows" : "Rows so far"}</dt><dd>${tried.rowsText()}</dd></div>@endif
         @if(tried.cursor().isPresent())<div><dt>Cursor</dt><dd>${tried.cursor().get()}</dd></div>@endif
         @if(attempt.outcome().flatMap(AttemptOutcome::retryAt).isPresent())
@@ -70,7 +70,7 @@
       !{NodeAttempt attempt = panel.shown().get().attempt();}
       @if(attempt.failure().isPresent())
         <h3 id="error-title">${panel.kind().equals("kill") ? "Message" : "Error"} <span class="quiet">code ${attempt.failure().get().code()}</span></h3>
-        <pre class="error-text" id="error" tabindex="0">${DisplayFormat.shortened(visit.redact(run, NodeAttempts.error(attempt)), 20_000)}</pre>
+        <pre class="error-text" id="error" tabindex="0">${DisplayFormat.shortened(visit.redact(run, NodeAttemptFilters.error(attempt)), 20_000)}</pre>
       @endif
       @if(panel.log().isPresent())
         !{var log = panel.log().get();}

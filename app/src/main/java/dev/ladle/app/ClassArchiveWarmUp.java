@@ -3,7 +3,7 @@ package dev.ladle.app;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.ladle.app.terminal.CliInvocation;
-import dev.ladle.engine.run.RunFiles;
+import dev.ladle.engine.run.RunLogAndWorkDirs;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
@@ -48,7 +48,7 @@ public final class ClassArchiveWarmUp {
                 run(command, directory);
             }
         } finally {
-            RunFiles.deleteTree(directory);
+            RunLogAndWorkDirs.deleteTree(directory);
         }
         for (String entry : System.getProperty("java.class.path").split(File.pathSeparator, -1)) {
             if (WHOLE_JARS.matcher(String.valueOf(Path.of(entry).getFileName())).matches()) {
@@ -70,7 +70,7 @@ public final class ClassArchiveWarmUp {
         PrintWriter out = new PrintWriter(System.out, true, UTF_8);
         try (CliInvocation invocation =
                 new CliInvocation(Map.of("LADLE_HOME", directory.toString()), out, out, false)) {
-            if (LadleCommand.execute(invocation, words) != 0) {
+            if (LadleRootCommand.execute(invocation, words) != 0) {
                 throw new IllegalStateException("failed: " + command);
             }
         }

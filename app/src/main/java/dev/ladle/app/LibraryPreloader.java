@@ -3,7 +3,7 @@ package dev.ladle.app;
 import dev.ladle.metastore.jobs.JobStore;
 import dev.ladle.transfer.directory.DirectoryDestination;
 import dev.ladle.transfer.pipeline.Transfer;
-import dev.ladle.transfer.sqlsource.SqlSource;
+import dev.ladle.transfer.sqlsource.DatabaseTableSource;
 import java.security.GeneralSecurityException;
 import javax.crypto.Cipher;
 import org.jdbi.v3.core.Jdbi;
@@ -34,7 +34,7 @@ final class LibraryPreloader {
         }
         JobStore.preload();
         DirectoryDestination.preload();
-        SqlSource.preload();
+        DatabaseTableSource.preload();
         Transfer.preload();
     }
 }

@@ -32,7 +32,7 @@ public final class Main {
         }));
         int exitCode;
         try (invocation) {
-            exitCode = LadleCommand.execute(invocation, arguments);
+            exitCode = LadleRootCommand.execute(invocation, arguments);
         } finally {
             finished.complete(true);
         }

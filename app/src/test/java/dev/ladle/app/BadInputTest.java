@@ -124,7 +124,7 @@ class BadInputTest {
         PrintWriter both = new PrintWriter(output);
         try (CliInvocation invocation =
                 new CliInvocation(Map.of("LADLE_HOME", directory.resolve("home").toString()), both, both, false)) {
-            return LadleCommand.execute(invocation, arguments);
+            return LadleRootCommand.execute(invocation, arguments);
         }
     }
 }

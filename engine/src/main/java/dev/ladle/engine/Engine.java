@@ -1,38 +1,38 @@
 package dev.ladle.engine;
 
-import static dev.ladle.engine.run.ForwardingListener.guarded;
+import static dev.ladle.engine.run.UniformRunListener.guarded;
 
 import dev.ladle.engine.action.ActionType;
 import dev.ladle.engine.action.Workplace;
-import dev.ladle.engine.application.DefinitionService;
+import dev.ladle.engine.application.AppDefinitionService;
 import dev.ladle.engine.files.HadoopSiteSettings;
-import dev.ladle.engine.files.PathScope;
-import dev.ladle.engine.run.BackgroundRunner;
+import dev.ladle.engine.files.PathResolutionContext;
+import dev.ladle.engine.run.AsyncRunController;
 import dev.ladle.engine.run.RunDriver;
 import dev.ladle.engine.run.RunListener;
 import dev.ladle.engine.run.RunSupervisor;
 import dev.ladle.engine.schedule.BundleDriver;
+import dev.ladle.engine.schedule.CoordinatorChangeService;
 import dev.ladle.engine.schedule.CoordinatorDriver;
-import dev.ladle.engine.schedule.ScheduleChanges;
-import dev.ladle.engine.secrets.DriverLogFilter;
-import dev.ladle.engine.settings.JobStoreFactory;
+import dev.ladle.engine.secrets.PostgresUrlLogFilter;
 import dev.ladle.engine.settings.MetastoreFactory;
-import dev.ladle.engine.settings.SettingSources;
+import dev.ladle.engine.settings.SavedJobStoreFactory;
 import dev.ladle.engine.settings.Settings;
+import dev.ladle.engine.settings.SettingsLoader;
 import dev.ladle.engine.task.Monitor;
 import dev.ladle.engine.workflow.WorkflowDriver;
-import dev.ladle.engine.workplace.Installation;
-import dev.ladle.engine.workplace.SandboxStores;
-import dev.ladle.engine.workplace.StandaloneCommand;
+import dev.ladle.engine.workplace.SandboxJobStoreCopies;
+import dev.ladle.engine.workplace.SharedInstallationServices;
+import dev.ladle.engine.workplace.StandaloneCommandRun;
 import dev.ladle.metastore.ProcessId;
 import dev.ladle.metastore.SingleThreadMetastore;
 import dev.ladle.metastore.access.AuditEntry;
 import dev.ladle.metastore.access.AuditStore;
 import dev.ladle.metastore.jobs.JobStore;
-import dev.ladle.metastore.runs.RunChangeNotices;
+import dev.ladle.metastore.runs.RunChangeNotifier;
 import dev.ladle.metastore.runs.RunKind;
 import dev.ladle.metastore.runs.RunStore;
-import dev.ladle.schema.xml.SchemaValidator;
+import dev.ladle.schema.xml.OozieXsdValidator;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
@@ -58,43 +58,43 @@ public final class Engine implements AutoCloseable {
     private static final Duration COMMAND_STOP_TIMEOUT = Duration.ofSeconds(30);
 
     private final SingleThreadMetastore metastore;
-    private final Installation installation;
-    private final PathScope scope = new PathScope(
+    private final SharedInstallationServices installation;
+    private final PathResolutionContext scope = new PathResolutionContext(
             System.getProperty("user.name"), Path.of("").toAbsolutePath().toString(), Optional.empty());
-    private final SchemaValidator schemas = new SchemaValidator();
+    private final OozieXsdValidator schemas = new OozieXsdValidator();
     private final RunStore runs;
     final RunSupervisor supervisor;
     final CoordinatorDriver coordinators;
     private final Duration listenerTimeout;
-    private final Set<StandaloneCommand> commands = ConcurrentHashMap.newKeySet();
+    private final Set<StandaloneCommandRun> commands = ConcurrentHashMap.newKeySet();
 
     /** Each run holds a permit until it has been reported. Closing takes them all. */
     final Semaphore inUse = new Semaphore(Integer.MAX_VALUE);
 
     private volatile boolean stopped;
-    private volatile @Nullable BackgroundRunner background;
+    private volatile @Nullable AsyncRunController background;
 
     Engine(Ladle.Builder options) {
-        DriverLogFilter.maskUrls();
+        PostgresUrlLogFilter.maskUrls();
         Path home = options.home;
         Clock clock = options.clock;
         Map<String, String> environment = new HashMap<>(options.environment);
         environment.putAll(options.keys);
-        Settings settings = SettingSources.load(home, environment, options.settings);
+        Settings settings = SettingsLoader.load(home, environment, options.settings);
         metastore = MetastoreFactory.open(home, settings, environment);
-        JobStore jobs = JobStoreFactory.open(home, settings, environment, metastore, clock);
+        JobStore jobs = SavedJobStoreFactory.open(home, settings, environment, metastore, clock);
         Map<String, ActionType> types = new HashMap<>();
         ServiceLoader.load(ActionType.class, Engine.class.getClassLoader())
                 .forEach(type -> types.put(type.name(), type));
         options.actionTypes.forEach(type -> types.put(type.name(), type));
-        installation = new Installation(
+        installation = new SharedInstallationServices(
                 home,
                 MetastoreFactory.withoutSecrets(environment),
                 settings,
                 clock,
                 metastore,
                 jobs,
-                new SandboxStores(jobs, environment, clock),
+                new SandboxJobStoreCopies(jobs, environment, clock),
                 new HadoopSiteSettings(environment, settings),
                 types,
                 options.secrets);
@@ -102,7 +102,7 @@ public final class Engine implements AutoCloseable {
         runs = new RunStore(metastore, clock, ProcessId.current());
         Map<RunKind, RunDriver> drivers = new EnumMap<>(RunKind.class);
         supervisor = new RunSupervisor(
-                new RunChangeNotices(metastore), runs, kind -> Objects.requireNonNull(drivers.get(kind)));
+                new RunChangeNotifier(metastore), runs, kind -> Objects.requireNonNull(drivers.get(kind)));
         WorkflowDriver workflows = new WorkflowDriver(installation, runs, supervisor, schemas);
         coordinators = new CoordinatorDriver(installation, runs, supervisor, schemas, workflows);
         drivers.put(RunKind.WORKFLOW, workflows);
@@ -126,7 +126,7 @@ public final class Engine implements AutoCloseable {
 
     /** As {@link #command}, on a new thread. The listener hears its messages and rows as those of a step. */
     public <T> Handle<T> startCommand(String step, RunListener listener, Function<Workplace, T> work) {
-        StandaloneCommand command = newCommand();
+        StandaloneCommandRun command = newCommand();
         AtomicLong rows = new AtomicLong();
         return new Handle<>(command::cancel, onNewThread(step, listener, queue -> {
             Monitor monitor = Monitor.of(
@@ -138,22 +138,23 @@ public final class Engine implements AutoCloseable {
     /**
      * Drives runs without making the caller wait, as a server does. It can be started once, and stops with the engine.
      */
-    public synchronized BackgroundRunner background(RunListener listener) {
+    public synchronized AsyncRunController background(RunListener listener) {
         if (background != null) {
             throw new IllegalStateException("the engine already drives runs in the background");
         }
         metastore.expectLongUse();
-        BackgroundRunner started = new BackgroundRunner(installation.metastore(), runs, supervisor, guarded(listener));
+        AsyncRunController started =
+                new AsyncRunController(installation.metastore(), runs, supervisor, guarded(listener));
         background = started;
         return started;
     }
 
-    public DefinitionService definitions() {
-        return new DefinitionService(installation, scope, supervisor, schemas);
+    public AppDefinitionService definitions() {
+        return new AppDefinitionService(installation, scope, supervisor, schemas);
     }
 
-    public ScheduleChanges scheduleChanges() {
-        return new ScheduleChanges(installation, runs, supervisor, coordinators);
+    public CoordinatorChangeService scheduleChanges() {
+        return new CoordinatorChangeService(installation, runs, supervisor, coordinators);
     }
 
     /** For reading runs without their steps. */
@@ -167,7 +168,7 @@ public final class Engine implements AutoCloseable {
     }
 
     /** The home directory, settings, clock and stores. */
-    public Installation installation() {
+    public SharedInstallationServices installation() {
         return installation;
     }
 
@@ -178,8 +179,8 @@ public final class Engine implements AutoCloseable {
 
     public void stop() {
         stopped = true;
-        Optional.ofNullable(background).ifPresent(BackgroundRunner::close);
-        commands.forEach(StandaloneCommand::cancel);
+        Optional.ofNullable(background).ifPresent(AsyncRunController::close);
+        commands.forEach(StandaloneCommandRun::cancel);
         supervisor.close();
         commands.forEach(command -> command.awaitEnd(COMMAND_STOP_TIMEOUT));
     }
@@ -209,7 +210,7 @@ public final class Engine implements AutoCloseable {
 
     /** Runs work whose events reach the listener through a queue, and then lets the listener catch up. */
     <T> T queued(RunListener listener, Function<RunListener, T> work) {
-        try (ListenerQueue queue = new ListenerQueue(guarded(listener), listenerTimeout)) {
+        try (ListenerEventQueue queue = new ListenerEventQueue(guarded(listener), listenerTimeout)) {
             return work.apply(RunListener.SILENT.equals(listener) ? listener : guarded(queue));
         }
     }
@@ -222,8 +223,8 @@ public final class Engine implements AutoCloseable {
         });
     }
 
-    private StandaloneCommand newCommand() {
-        StandaloneCommand command = new StandaloneCommand(installation, scope);
+    private StandaloneCommandRun newCommand() {
+        StandaloneCommandRun command = new StandaloneCommandRun(installation, scope);
         commands.add(command);
         if (stopped) {
             command.cancel();
@@ -231,7 +232,7 @@ public final class Engine implements AutoCloseable {
         return command;
     }
 
-    private <T> T run(StandaloneCommand command, Monitor monitor, Function<Workplace, T> work) {
+    private <T> T run(StandaloneCommandRun command, Monitor monitor, Function<Workplace, T> work) {
         try {
             return command.run(monitor, work);
         } finally {

@@ -3,16 +3,16 @@ package dev.ladle.engine;
 import dev.ladle.engine.action.ActionType;
 import dev.ladle.engine.application.Request;
 import dev.ladle.engine.error.LadleException;
-import dev.ladle.engine.run.AuditedChange;
-import dev.ladle.engine.run.ForwardingListener;
+import dev.ladle.engine.run.ApplicationSubmission;
 import dev.ladle.engine.run.Plan;
 import dev.ladle.engine.run.Rerun;
-import dev.ladle.engine.run.RunFiles;
+import dev.ladle.engine.run.RunChangeAuditEntry;
 import dev.ladle.engine.run.RunListener;
+import dev.ladle.engine.run.RunLogAndWorkDirs;
 import dev.ladle.engine.run.RunReport;
 import dev.ladle.engine.run.RunSupervisor;
 import dev.ladle.engine.run.Step;
-import dev.ladle.engine.run.Submission;
+import dev.ladle.engine.run.UniformRunListener;
 import dev.ladle.engine.validation.DefinitionValidator;
 import dev.ladle.engine.validation.Verdict;
 import dev.ladle.metastore.AesKey;
@@ -53,14 +53,14 @@ public final class Ladle implements AutoCloseable {
     final Engine engine;
     private final RunStore runs;
     private final RunSupervisor supervisor;
-    private final RunFiles files;
+    private final RunLogAndWorkDirs files;
     private final boolean queueEvents;
 
     Ladle(Engine engine, boolean queueEvents) {
         this.engine = engine;
         this.runs = engine.runStore();
         this.supervisor = engine.supervisor;
-        this.files = new RunFiles(engine.installation().home());
+        this.files = new RunLogAndWorkDirs(engine.installation().home());
         this.queueEvents = queueEvents;
     }
 
@@ -192,7 +192,7 @@ public final class Ladle implements AutoCloseable {
 
     /** Says what {@link #run} would do, and does nothing. */
     public Plan explain(Request request) {
-        Submission submission = locate(request);
+        ApplicationSubmission submission = locate(request);
         return supervisor.driver(submission.kind()).plan(submission);
     }
 
@@ -231,12 +231,12 @@ public final class Ladle implements AutoCloseable {
         return supervisor.requestKill(id, audit("kill", ""));
     }
 
-    private Submission locate(Request request) {
+    private ApplicationSubmission locate(Request request) {
         return engine.definitions().locate(request);
     }
 
     private Supplier<Run> prepare(Request request) {
-        Submission submission = locate(request);
+        ApplicationSubmission submission = locate(request);
         return supervisor.driver(submission.kind()).prepare(submission);
     }
 
@@ -246,7 +246,7 @@ public final class Ladle implements AutoCloseable {
 
     private RunReport reportAfter(RunListener listener, Function<RunListener, Run> work) {
         Function<RunListener, RunReport> reported = events -> engine.whileOpen(() -> report(work.apply(events)));
-        return queueEvents ? engine.queued(listener, reported) : reported.apply(ForwardingListener.guarded(listener));
+        return queueEvents ? engine.queued(listener, reported) : reported.apply(UniformRunListener.guarded(listener));
     }
 
     private RunReport report(Run run) {
@@ -256,8 +256,8 @@ public final class Ladle implements AutoCloseable {
                 engine.inspector().missedDeadlines(run.id()));
     }
 
-    private AuditedChange audit(String action, String detail) {
-        return new AuditedChange(
+    private RunChangeAuditEntry audit(String action, String detail) {
+        return new RunChangeAuditEntry(
                 engine.metastore(), engine.installation().clock(), AuditEntry.localCaller(), action, detail);
     }
 

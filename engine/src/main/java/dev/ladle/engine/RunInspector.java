@@ -1,19 +1,19 @@
 package dev.ladle.engine;
 
-import dev.ladle.engine.run.RunFiles;
+import dev.ladle.engine.run.RunLogAndWorkDirs;
 import dev.ladle.engine.run.Step;
-import dev.ladle.engine.schedule.InstanceSteps;
-import dev.ladle.engine.schedule.ScheduleStatus;
+import dev.ladle.engine.schedule.CoordinatorReportSteps;
+import dev.ladle.engine.schedule.CoordinatorScheduleStatus;
 import dev.ladle.engine.workflow.WorkflowDriver;
-import dev.ladle.engine.workplace.Installation;
-import dev.ladle.metastore.runs.AttemptStore;
+import dev.ladle.engine.workplace.SharedInstallationServices;
 import dev.ladle.metastore.runs.NodeAttempt;
+import dev.ladle.metastore.runs.NodeAttemptStore;
 import dev.ladle.metastore.runs.Run;
 import dev.ladle.metastore.runs.RunSearch;
 import dev.ladle.metastore.runs.RunStore;
 import dev.ladle.metastore.runs.SlaMiss;
-import dev.ladle.metastore.runs.SlaStore;
-import dev.ladle.metastore.schedules.InstanceSearch;
+import dev.ladle.metastore.runs.SlaMissStore;
+import dev.ladle.metastore.schedules.CoordinatorInstanceSearch;
 import dev.ladle.schema.workflow.Workflow;
 import java.nio.file.Path;
 import java.util.List;
@@ -22,19 +22,19 @@ import java.util.List;
  * Reads what is known of runs, and changes nothing. Where a report holds all of a run, this reads only what is asked
  * for, so it also serves a coordinator with years of instances. Messages come with their passwords masked.
  */
-public record RunInspector(Installation installation, RunStore store) {
+public record RunInspector(SharedInstallationServices installation, RunStore store) {
 
     public RunSearch runs() {
         return new RunSearch(installation.metastore(), store);
     }
 
-    public InstanceSearch instances() {
-        return new InstanceSearch(installation.metastore());
+    public CoordinatorInstanceSearch instances() {
+        return new CoordinatorInstanceSearch(installation.metastore());
     }
 
     /** A workflow's attempts, in order of starting. */
     public List<NodeAttempt> attempts(String workflowId) {
-        return new AttemptStore(installation.metastore()).of(workflowId);
+        return new NodeAttemptStore(installation.metastore()).of(workflowId);
     }
 
     /** The definition that the run last started with. Passwords in its elements are not masked. */
@@ -44,21 +44,21 @@ public record RunInspector(Installation installation, RunStore store) {
 
     /** Where an attempt's log is, if it wrote one. */
     public Path log(String workflowId, NodeAttempt attempt) {
-        return new RunFiles(installation.home()).log(workflowId, attempt.node(), attempt.number());
+        return new RunLogAndWorkDirs(installation.home()).log(workflowId, attempt.node(), attempt.number());
     }
 
     /** Every attempt at a coordinator's instances from one number to another. */
     public List<Step> instanceSteps(String coordinatorId, int first, int last) {
         return installation.instancesOf(coordinatorId).history(first, last).stream()
-                .map(InstanceSteps::of)
+                .map(CoordinatorReportSteps::of)
                 .toList();
     }
 
-    public ScheduleStatus scheduleStatus(Run coordinator) {
-        return ScheduleStatus.of(coordinator, store, installation);
+    public CoordinatorScheduleStatus scheduleStatus(Run coordinator) {
+        return CoordinatorScheduleStatus.of(coordinator, store, installation);
     }
 
     public List<SlaMiss> missedDeadlines(String id) {
-        return new SlaStore(installation.metastore()).of(id);
+        return new SlaMissStore(installation.metastore()).of(id);
     }
 }

@@ -9,7 +9,7 @@ import org.h2.jdbcx.JdbcDataSource;
 import org.h2.mvstore.MVStore;
 import org.h2.mvstore.MVStoreException;
 
-/** The H2 file: making, upgrading, copying and opening it. Callers hold the {@link StoreLock}. */
+/** The H2 file: making, upgrading, copying and opening it. Callers hold the {@link MetastoreFileLock}. */
 final class H2DatabaseFile {
     private static final String LIVE = "ladle";
     private static final String NEXT = "next";
@@ -30,7 +30,7 @@ final class H2DatabaseFile {
         this.directory = directory;
     }
 
-    /** Holds the last {@link StoreVersion} that was acknowledged. */
+    /** Holds the last {@link H2FileVersionTracker} that was acknowledged. */
     Path versionFile() {
         return directory.resolve(LIVE + ".version");
     }
@@ -44,25 +44,25 @@ final class H2DatabaseFile {
             }
             Files.deleteIfExists(file(NEXT));
             migrateAndPublish();
-            PrivateFiles.write(marker, new byte[0]);
+            OwnerOnlyFiles.write(marker, new byte[0]);
         }
         try {
-            Connection connection = recoverAndConnect(LIVE, StoreVersion.read(versionFile()));
+            Connection connection = recoverAndConnect(LIVE, H2FileVersionTracker.read(versionFile()));
             if (upToDate(connection, file(LIVE))) {
                 return connection;
             }
             connection.close();
-            PrivateFiles.copy(file(LIVE), file(NEXT));
-            CrashRecovery.prepare(file(NEXT), StoreVersion.NONE);
+            OwnerOnlyFiles.copy(file(LIVE), file(NEXT));
+            H2CrashRecovery.prepare(file(NEXT), H2FileVersionTracker.NONE);
             migrateAndPublish();
-            return recoverAndConnect(LIVE, StoreVersion.NONE);
-        } catch (CrashRecovery.OutdatedFileException e) {
+            return recoverAndConnect(LIVE, H2FileVersionTracker.NONE);
+        } catch (H2CrashRecovery.OutdatedFileException e) {
             throw new MetastoreException(
                     "the metastore " + file(LIVE) + " lacks its latest commits: it is an older copy, or is cut short or"
                             + " damaged. Put the right file back, or bring back a backup with 'ladle restore'. To go on"
                             + " without those commits, run 'ladle restore " + file(LIVE) + "'",
                     e);
-        } catch (SQLException | DamagedFileException | MVStoreException e) {
+        } catch (SQLException | CorruptH2FileException | MVStoreException e) {
             throw cannotOpen(file(LIVE), e, remedy());
         }
     }
@@ -94,7 +94,7 @@ final class H2DatabaseFile {
 
     void copyTo(Path backup) {
         try {
-            PrivateFiles.copy(file(LIVE), backup);
+            OwnerOnlyFiles.copy(file(LIVE), backup);
         } catch (IOException e) {
             throw new MetastoreException(
                     "cannot write the backup " + backup + ": " + SingleThreadMetastore.reason(e), e);
@@ -103,23 +103,23 @@ final class H2DatabaseFile {
 
     /** The store that was in place stays beside the new one. */
     void replaceWith(Path backup, long stamp) throws IOException {
-        PrivateFiles.copy(backup, file(NEXT));
-        StoreVersion restored;
-        try (Connection connection = recoverAndConnect(NEXT, StoreVersion.NONE)) {
+        OwnerOnlyFiles.copy(backup, file(NEXT));
+        H2FileVersionTracker restored;
+        try (Connection connection = recoverAndConnect(NEXT, H2FileVersionTracker.NONE)) {
             upToDate(connection, backup);
-            MVStore store = H2Session.storeOf(connection);
-            int generation = StoreVersion.read(versionFile()).generation();
+            MVStore store = OpenH2Database.storeOf(connection);
+            int generation = H2FileVersionTracker.read(versionFile()).generation();
             store.setStoreVersion(Math.max(generation, store.getStoreVersion()) + 1);
             store.commit();
-            restored = StoreVersion.of(store);
-        } catch (SQLException | DamagedFileException | MVStoreException e) {
+            restored = H2FileVersionTracker.of(store);
+        } catch (SQLException | CorruptH2FileException | MVStoreException e) {
             Files.delete(file(NEXT));
             throw cannotOpen(backup, e, "Nothing was replaced. Restore another backup");
         }
         if (Files.exists(file(LIVE))) {
-            PrivateFiles.copy(file(LIVE), file("replaced-" + stamp));
+            OwnerOnlyFiles.copy(file(LIVE), file("replaced-" + stamp));
         }
-        PrivateFiles.publish(file(NEXT), file(LIVE));
+        OwnerOnlyFiles.publish(file(NEXT), file(LIVE));
         restored.write(versionFile());
     }
 
@@ -132,7 +132,7 @@ final class H2DatabaseFile {
         } catch (SQLException e) {
             throw new IOException(e);
         }
-        PrivateFiles.publish(file(NEXT), file(LIVE));
+        OwnerOnlyFiles.publish(file(NEXT), file(LIVE));
     }
 
     /** Closes the connection if the store cannot be used. */
@@ -145,13 +145,14 @@ final class H2DatabaseFile {
         }
     }
 
-    private Connection recoverAndConnect(String name, StoreVersion acknowledged) throws SQLException, IOException {
-        CrashRecovery.prepare(file(name), acknowledged);
+    private Connection recoverAndConnect(String name, H2FileVersionTracker acknowledged)
+            throws SQLException, IOException {
+        H2CrashRecovery.prepare(file(name), acknowledged);
         return synced(name).getConnection();
     }
 
     private JdbcDataSource synced(String name) {
-        return source(SyncedFilePath.nameOf(directory.resolve(name)));
+        return source(H2FsyncFileSystem.nameOf(directory.resolve(name)));
     }
 
     private static JdbcDataSource source(String database) {
@@ -172,7 +173,7 @@ final class H2DatabaseFile {
     private static MetastoreException cannotOpen(Path file, Exception cause, String remedy) {
         String advice = SingleThreadMetastore.diskIsFull(cause)
                 ? ""
-                : (DamagedFileException.explains(cause)
+                : (CorruptH2FileException.explains(cause)
                                 ? ". "
                                 : ". If no other program has the file open and its disk has room, it may be damaged. ")
                         + remedy;

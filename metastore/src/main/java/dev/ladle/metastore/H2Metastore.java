@@ -29,12 +29,12 @@ public final class H2Metastore extends SingleThreadMetastore {
     private static final Duration WATCH = Duration.ofMillis(20);
 
     private final Path directory;
-    private final StoreLock lock;
+    private final MetastoreFileLock lock;
     private final H2DatabaseFile file;
 
     private @Nullable Jdbi jdbi;
     private @Nullable Connection connection;
-    private volatile @Nullable H2Session database;
+    private volatile @Nullable OpenH2Database database;
     private @Nullable Future<?> watch;
     private long openedAt;
     private long usedAt;
@@ -51,7 +51,7 @@ public final class H2Metastore extends SingleThreadMetastore {
     public H2Metastore(Path home, Map<String, String> environment, Duration patience) {
         super(home, environment);
         directory = home.toAbsolutePath().resolve("metastore");
-        lock = new StoreLock(directory, patience);
+        lock = new MetastoreFileLock(directory, patience);
         file = new H2DatabaseFile(directory);
     }
 
@@ -59,7 +59,7 @@ public final class H2Metastore extends SingleThreadMetastore {
     @Override
     public void expectLongUse() {
         compaction = every(COMPACTION_PERIOD, () -> {
-            H2Session open = database;
+            OpenH2Database open = database;
             if (open != null && System.nanoTime() - usedAt > TURN.toNanos()) {
                 try {
                     open.compactALittle();
@@ -98,7 +98,7 @@ public final class H2Metastore extends SingleThreadMetastore {
     @Override
     public void notifyChange() {
         onStoreThread(() -> Files.writeString(
-                PrivateFiles.createDirectories(directory).resolve("doorbell"),
+                OwnerOnlyFiles.createDirectories(directory).resolve("doorbell"),
                 UUID.randomUUID().toString()));
     }
 
@@ -124,7 +124,7 @@ public final class H2Metastore extends SingleThreadMetastore {
     /** Containers that share the directory cannot see each other's processes. A heartbeat file needs no lock. */
     @Override
     void storeHeartbeat(ProcessId self) throws IOException {
-        Path signs = PrivateFiles.createDirectories(directory.resolve("alive"));
+        Path signs = OwnerOnlyFiles.createDirectories(directory.resolve("alive"));
         Files.writeString(heartbeatFile(self), self.stored());
         try (Stream<Path> all = Files.list(signs)) {
             for (Path sign : all.filter(H2Metastore::stale).toList()) {
@@ -154,7 +154,7 @@ public final class H2Metastore extends SingleThreadMetastore {
 
     @Override
     String describe(Exception failure) {
-        return DamagedFileException.explains(failure)
+        return CorruptH2FileException.explains(failure)
                 ? "its file is damaged (" + reason(failure) + "). " + file.remedy()
                 : reason(failure);
     }
@@ -183,15 +183,15 @@ public final class H2Metastore extends SingleThreadMetastore {
         return System.currentTimeMillis() - sign.toFile().lastModified() > HEARTBEAT_TIMEOUT.toMillis();
     }
 
-    private H2Session open() throws IOException {
+    private OpenH2Database open() throws IOException {
         acquire();
         closeIfFailed();
-        H2Session open = database;
+        OpenH2Database open = database;
         if (open == null) {
             connection = file.open();
             // One Jdbi outlives the connections, as it is costly to set up and keeps parsed statements.
             jdbi = jdbi != null ? jdbi : Jdbi.create(() -> Objects.requireNonNull(connection));
-            open = new H2Session(jdbi.open(), file);
+            open = new OpenH2Database(jdbi.open(), file);
             database = open;
         }
         return open;
@@ -199,7 +199,7 @@ public final class H2Metastore extends SingleThreadMetastore {
 
     private void acquire() throws IOException {
         if (!lock.held()) {
-            PrivateFiles.createDirectories(directory);
+            OwnerOnlyFiles.createDirectories(directory);
             watch = watch != null ? watch : every(WATCH, this::yieldIfDue);
             lock.acquire();
             openedAt = System.nanoTime();
@@ -216,7 +216,7 @@ public final class H2Metastore extends SingleThreadMetastore {
 
     /** The next use opens the file again, and works if the fault is over. */
     private void closeIfFailed() {
-        H2Session open = database;
+        OpenH2Database open = database;
         if (open != null && open.failed()) {
             closeDatabase();
         }
@@ -224,7 +224,7 @@ public final class H2Metastore extends SingleThreadMetastore {
 
     private void closeDatabase() {
         closeSnapshots();
-        H2Session open = database;
+        OpenH2Database open = database;
         database = null;
         // Another process may restore a backup, with other keys, before this one's next turn.
         forgetKeys();

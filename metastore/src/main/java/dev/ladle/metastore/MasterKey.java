@@ -58,7 +58,7 @@ public final class MasterKey {
     /** The key for a store that has encrypted nothing yet. */
     public AesKey obtain() throws IOException {
         if (!fromEnvironment() && !Files.exists(file)) {
-            PrivateFiles.createDirectories(file.resolveSibling("."));
+            OwnerOnlyFiles.createDirectories(file.resolveSibling("."));
             save(file, AesKey.random());
         }
         return find(key -> true);
@@ -94,7 +94,7 @@ public final class MasterKey {
 
     public void finishRotation() throws IOException {
         if (!fromEnvironment()) {
-            PrivateFiles.publish(nextFile, file);
+            OwnerOnlyFiles.publish(nextFile, file);
         }
     }
 
@@ -107,7 +107,7 @@ public final class MasterKey {
     }
 
     private static void save(Path file, AesKey key) throws IOException {
-        PrivateFiles.write(file, (Base64.getEncoder().encodeToString(key.bytes()) + "\n").getBytes(US_ASCII));
+        OwnerOnlyFiles.write(file, (Base64.getEncoder().encodeToString(key.bytes()) + "\n").getBytes(US_ASCII));
     }
 
     private static AesKey read(Path file) throws IOException {

@@ -320,7 +320,7 @@ public abstract sealed class SingleThreadMetastore implements Metastore permits 
         Throwable cause = deepestCause(failure);
         boolean standsAlone = cause instanceof SQLException
                 || cause instanceof MVStoreException
-                || cause instanceof DamagedFileException;
+                || cause instanceof CorruptH2FileException;
         String text = standsAlone ? String.valueOf(cause.getMessage()) : cause.toString();
         return text.lines().findFirst().orElse(text);
     }

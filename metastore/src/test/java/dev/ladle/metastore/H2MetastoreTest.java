@@ -6,8 +6,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.ladle.metastore.schedules.InstanceStatus;
-import dev.ladle.metastore.schedules.InstanceStore;
+import dev.ladle.metastore.schedules.CoordinatorInstanceStatus;
+import dev.ladle.metastore.schedules.CoordinatorInstanceStore;
 import dev.ladle.testing.Eventually;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -169,8 +169,8 @@ class H2MetastoreTest {
                         queries.add(context.getRawSql());
                     }
                 });
-                new InstanceStore(store, "7").oldest(InstanceStatus.READY, 100);
-                new InstanceStore(store, "7").newest(InstanceStatus.READY, 100);
+                new CoordinatorInstanceStore(store, "7").oldest(CoordinatorInstanceStatus.READY, 100);
+                new CoordinatorInstanceStore(store, "7").newest(CoordinatorInstanceStatus.READY, 100);
 
                 assertThat(List.copyOf(queries))
                         .hasSize(2)

@@ -11,8 +11,8 @@ import org.h2.mvstore.DataUtils;
 import org.h2.store.fs.FileBaseDefault;
 import org.h2.store.fs.FilePath;
 
-/** Lies below {@link SyncedFilePath}, and lets a test see or fail what is done to a real file. */
-public final class WatchedDisk extends SyncedFilePath {
+/** Lies below {@link H2FsyncFileSystem}, and lets a test see or fail what is done to a real file. */
+public final class WatchedDisk extends H2FsyncFileSystem {
     private static final Map<String, Watcher> WATCHERS = new ConcurrentHashMap<>();
 
     static {

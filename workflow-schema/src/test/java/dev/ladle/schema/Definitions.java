@@ -3,15 +3,15 @@ package dev.ladle.schema;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.ladle.schema.coordinator.Coordinator;
-import dev.ladle.schema.time.ProcessingZone;
-import dev.ladle.schema.time.TimeSettings;
+import dev.ladle.schema.time.CoordinatorTimeSettings;
+import dev.ladle.schema.time.OozieProcessingTimeZone;
 import dev.ladle.schema.workflow.Workflow;
 import dev.ladle.schema.xml.DefinitionException;
-import dev.ladle.schema.xml.DocumentKind;
 import dev.ladle.schema.xml.Element;
+import dev.ladle.schema.xml.OozieXmlDocumentKind;
+import dev.ladle.schema.xml.OozieXsdValidator;
 import dev.ladle.schema.xml.Place;
 import dev.ladle.schema.xml.Problem;
-import dev.ladle.schema.xml.SchemaValidator;
 import dev.ladle.schema.xml.XmlReader;
 import java.time.Instant;
 import java.util.List;
@@ -19,7 +19,7 @@ import java.util.Map;
 
 /** Builds small definitions for tests. */
 public final class Definitions {
-    public static final SchemaValidator SCHEMAS = new SchemaValidator();
+    public static final OozieXsdValidator SCHEMAS = new OozieXsdValidator();
     public static final Place HERE = new Place("test.xml", 3, 7);
 
     private Definitions() {}
@@ -62,9 +62,10 @@ public final class Definitions {
                 </coordinator-app>""".formatted(frequency, start, end, zone, inside, value);
     }
 
-    public static Coordinator coordinator(String xml, Map<String, String> properties, TimeSettings settings) {
+    public static Coordinator coordinator(
+            String xml, Map<String, String> properties, CoordinatorTimeSettings settings) {
         return Coordinator.of(
-                SCHEMAS.read(xml.getBytes(UTF_8), "test.xml", DocumentKind.COORDINATOR),
+                SCHEMAS.read(xml.getBytes(UTF_8), "test.xml", OozieXmlDocumentKind.COORDINATOR),
                 properties,
                 settings,
                 (path, place) -> {
@@ -72,7 +73,8 @@ public final class Definitions {
                 });
     }
 
-    public static List<String> times(String frequency, String start, String end, String zone, TimeSettings settings) {
+    public static List<String> times(
+            String frequency, String start, String end, String zone, CoordinatorTimeSettings settings) {
         return coordinator(coordinatorXml(frequency, start, end, zone, "", "x"), Map.of(), settings)
                 .times()
                 .map(settings.processing()::format)
@@ -80,7 +82,7 @@ public final class Definitions {
     }
 
     public static Instant time(String text) {
-        return ProcessingZone.UTC.parse(text, HERE);
+        return OozieProcessingTimeZone.UTC.parse(text, HERE);
     }
 
     public static List<String> messages(List<Problem> problems) {

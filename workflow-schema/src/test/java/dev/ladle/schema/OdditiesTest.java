@@ -15,18 +15,18 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.ladle.schema.expression.ExpressionEvaluator;
-import dev.ladle.schema.properties.JobProperties;
-import dev.ladle.schema.properties.PropertyFiles;
-import dev.ladle.schema.time.ProcessingZone;
-import dev.ladle.schema.time.TimeSettings;
+import dev.ladle.schema.properties.OozieJobPropertyRules;
+import dev.ladle.schema.properties.PropertyFileReader;
+import dev.ladle.schema.time.CoordinatorTimeSettings;
+import dev.ladle.schema.time.OozieProcessingTimeZone;
 import dev.ladle.schema.workflow.ForkJoinValidator;
 import dev.ladle.schema.workflow.Workflow;
-import dev.ladle.schema.workflow.WorkflowExpressions;
+import dev.ladle.schema.workflow.WorkflowElFunctions;
 import dev.ladle.schema.workflow.WorkflowGraphValidator;
 import dev.ladle.schema.workflow.WorkflowNode;
-import dev.ladle.schema.xml.DocumentKind;
 import dev.ladle.schema.xml.Element;
-import dev.ladle.schema.xml.SchemaValidator;
+import dev.ladle.schema.xml.OozieXmlDocumentKind;
+import dev.ladle.schema.xml.OozieXsdValidator;
 import dev.ladle.schema.xml.XmlReader;
 import java.nio.charset.Charset;
 import java.util.List;
@@ -39,7 +39,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** The untidy things that published Oozie applications hold. */
 class OdditiesTest {
     private static final ExpressionEvaluator EVALUATOR =
-            WorkflowExpressions.beforeRun(Map.of("a", "A", "n", "1", "a.b", "dotted"));
+            WorkflowElFunctions.beforeRun(Map.of("a", "A", "n", "1", "a.b", "dotted"));
 
     private static String command(String text) {
         return EVALUATOR
@@ -52,8 +52,8 @@ class OdditiesTest {
     }
 
     private static Map<String, String> properties(String text) {
-        return JobProperties.resolve(
-                List.of(), List.of(PropertyFiles.read(text.getBytes(UTF_8), "job.properties")), "job.properties");
+        return OozieJobPropertyRules.resolve(
+                List.of(), List.of(PropertyFileReader.read(text.getBytes(UTF_8), "job.properties")), "job.properties");
     }
 
     @Test
@@ -68,8 +68,8 @@ class OdditiesTest {
 
     @Test
     void aFileIsKnownByItsContentNotItsName() {
-        assertThat(DocumentKind.of(XmlReader.read(workflowXml("").getBytes(UTF_8), "nightly-load.xml")))
-                .isEqualTo(DocumentKind.WORKFLOW);
+        assertThat(OozieXmlDocumentKind.of(XmlReader.read(workflowXml("").getBytes(UTF_8), "nightly-load.xml")))
+                .isEqualTo(OozieXmlDocumentKind.WORKFLOW);
     }
 
     @Test
@@ -113,7 +113,7 @@ class OdditiesTest {
                 .replace("<start", "<global/><credentials/><start")
                 .replace("name='a'", "name='a' cred=''"));
         assertThat(workflow.actions().get(0).credentials()).isEmpty();
-        assertThat(PropertyFiles.configurationIn(workflow.actions().get(0).body()))
+        assertThat(PropertyFileReader.configurationIn(workflow.actions().get(0).body()))
                 .isEmpty();
     }
 
@@ -188,12 +188,13 @@ class OdditiesTest {
     void aSitesOwnActionIsValidAndMarked() {
         Workflow workflow = workflow(
                 "<action name='a'><command xmlns='uri:custom:command-action:0.1'><x/></command><ok to='end'/><error to='fail'/></action>");
-        assertThat(SchemaValidator.isForeign(workflow.actions().get(0).body())).isTrue();
+        assertThat(OozieXsdValidator.isForeign(workflow.actions().get(0).body()))
+                .isTrue();
     }
 
     @Test
     void anUnsetVariableFailsOnlyWhenItIsEvaluated() {
-        assertThat(WorkflowExpressions.check(element(workflowXml(sqoop("<command>${table}</command>")))))
+        assertThat(WorkflowElFunctions.check(element(workflowXml(sqoop("<command>${table}</command>")))))
                 .isEmpty();
         assertThatThrownBy(() -> command("${table}"))
                 .hasMessageContainingAll("test.xml:3", "variable table is not set", "-D table=");
@@ -246,9 +247,10 @@ class OdditiesTest {
     @Test
     void theUserNameComesFromTheCallerNotFromSystemProperties() {
         Map<String, String> file = Map.of("home", "/user/${user.name}");
-        assertThat(JobProperties.resolve(List.of(), List.of(Map.of("user.name", "etl"), file), "f"))
+        assertThat(OozieJobPropertyRules.resolve(List.of(), List.of(Map.of("user.name", "etl"), file), "f"))
                 .containsEntry("home", "/user/etl");
-        assertThat(JobProperties.resolve(List.of(), List.of(file), "f")).containsEntry("home", "/user/${user.name}");
+        assertThat(OozieJobPropertyRules.resolve(List.of(), List.of(file), "f"))
+                .containsEntry("home", "/user/${user.name}");
     }
 
     @Test
@@ -274,7 +276,7 @@ class OdditiesTest {
         "x>1,x>1"
     })
     void markupInAPropertyStaysText(String value, String expected) {
-        Element resolved = WorkflowExpressions.beforeRun(Map.of("v", value)).resolve(element("<arg>${v}</arg>"));
+        Element resolved = WorkflowElFunctions.beforeRun(Map.of("v", value)).resolve(element("<arg>${v}</arg>"));
         assertThat(resolved.text()).isEqualTo(expected);
         assertThat(resolved.children()).isEmpty();
     }
@@ -303,25 +305,31 @@ class OdditiesTest {
 
     @Test
     void twoApplicationPathsAreRefused() {
-        Map<String, String> both = Map.of(JobProperties.WORKFLOW_PATH, "/a", JobProperties.COORDINATOR_PATH, "/b");
-        assertThatThrownBy(() -> JobProperties.applicationPath(both, "f"))
+        Map<String, String> both =
+                Map.of(OozieJobPropertyRules.WORKFLOW_PATH, "/a", OozieJobPropertyRules.COORDINATOR_PATH, "/b");
+        assertThatThrownBy(() -> OozieJobPropertyRules.applicationPath(both, "f"))
                 .hasMessageContaining("only one application path");
     }
 
     @Test
     void datesWithAnOffsetNeedThatProcessingZone() {
-        var shanghai = new TimeSettings(ProcessingZone.of("GMT+0800"), false);
+        var shanghai = new CoordinatorTimeSettings(OozieProcessingTimeZone.of("GMT+0800"), false);
         assertThat(times("0 2 * * *", "2019-01-01T00:00+0800", "2019-01-02T00:00+0800", "Asia/Shanghai", shanghai))
                 .containsExactly("2019-01-01T02:00+0800");
-        assertThatThrownBy(() ->
-                        times("60", "2019-01-01T00:00+0800", "2019-01-02T00:00+0800", "UTC", TimeSettings.DEFAULT))
+        assertThatThrownBy(() -> times(
+                        "60", "2019-01-01T00:00+0800", "2019-01-02T00:00+0800", "UTC", CoordinatorTimeSettings.DEFAULT))
                 .hasMessageContaining("set oozie.processing.timezone=GMT+0800");
     }
 
     @ParameterizedTest
     @CsvSource({"GMT+0800,16:00", "GMT+09:00,15:00", "Universal,00:00", "Etc/UTC,00:00", "PST,08:00"})
     void zonesHaveManySpellings(String zone, String midnight) {
-        assertThat(times("${coord:endOfDays(1)}", "2019-01-01T00:00Z", "2019-01-03T00:00Z", zone, TimeSettings.DEFAULT))
+        assertThat(times(
+                        "${coord:endOfDays(1)}",
+                        "2019-01-01T00:00Z",
+                        "2019-01-03T00:00Z",
+                        zone,
+                        CoordinatorTimeSettings.DEFAULT))
                 .isNotEmpty()
                 .allMatch(time -> time.endsWith("T" + midnight + "Z"));
     }
@@ -333,7 +341,7 @@ class OdditiesTest {
                         "2024-03-09T00:00Z",
                         "2024-03-12T00:00Z",
                         "America/New_York",
-                        TimeSettings.DEFAULT))
+                        CoordinatorTimeSettings.DEFAULT))
                 .containsExactly("2024-03-09T02:00Z", "2024-03-10T02:00Z", "2024-03-11T02:00Z");
     }
 }

@@ -1,9 +1,9 @@
 package dev.ladle.connector;
 
 import dev.ladle.transfer.database.ConnectionOptions;
-import dev.ladle.transfer.directory.FileSource;
+import dev.ladle.transfer.directory.FileExportSource;
 import dev.ladle.transfer.format.FormatOptions;
-import dev.ladle.transfer.format.InputChecks;
+import dev.ladle.transfer.format.ManifestCheckOptions;
 import dev.ladle.transfer.load.TargetTable;
 import dev.ladle.transfer.pipeline.Source;
 import dev.ladle.transfer.pipeline.TransferEnvironment;
@@ -23,11 +23,11 @@ public record ExportRequest(
     public Source files(Location location, FormatOptions format) {
         context.requireReachable(location);
         boolean byPosition = target.procedure().isPresent() || !target.columns().isEmpty();
-        return new FileSource(
+        return new FileExportSource(
                 environment,
                 location,
                 format,
                 byPosition,
-                InputChecks.of(context.workplace().settings()));
+                ManifestCheckOptions.of(context.workplace().settings()));
     }
 }

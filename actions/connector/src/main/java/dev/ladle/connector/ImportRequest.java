@@ -3,17 +3,17 @@ package dev.ladle.connector;
 import dev.ladle.transfer.cursor.CursorLimits;
 import dev.ladle.transfer.directory.CatalogTable;
 import dev.ladle.transfer.directory.DirectoryDestination;
-import dev.ladle.transfer.directory.DirectoryTarget;
+import dev.ladle.transfer.directory.ImportTargetDirectory;
 import dev.ladle.transfer.format.FormatOptions;
-import dev.ladle.transfer.format.InputChecks;
+import dev.ladle.transfer.format.ManifestCheckOptions;
 import dev.ladle.transfer.pipeline.Destination;
 import dev.ladle.transfer.pipeline.PrepareAction;
 import dev.ladle.transfer.pipeline.Transfer;
 import dev.ladle.transfer.pipeline.TransferEnvironment;
 import dev.ladle.transfer.pipeline.TransferResult;
-import dev.ladle.transfer.source.SourceOptions;
-import dev.ladle.transfer.sqlsource.SqlSource;
-import dev.ladle.transfer.sqlsource.SqlSourceSpec;
+import dev.ladle.transfer.source.TableReadOptions;
+import dev.ladle.transfer.sqlsource.DatabaseTableSource;
+import dev.ladle.transfer.sqlsource.DatabaseTableSourceSpec;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
@@ -26,29 +26,36 @@ import java.util.Optional;
  * @param prepare the action's {@code <prepare>}, which {@link #writeTo} runs at the right moment
  */
 public record ImportRequest(
-        CommandContext context, TransferEnvironment environment, SqlSourceSpec source, PrepareAction prepare) {
+        CommandContext context,
+        TransferEnvironment environment,
+        DatabaseTableSourceSpec source,
+        PrepareAction prepare) {
     /** Runs the transfer, and commits the rows together with the cursor. */
     public TransferResult writeTo(Destination destination) throws IOException {
         return Transfer.run(environment, sqlSource(), destination, prepare);
     }
 
-    public SqlSource sqlSource() {
-        return new SqlSource(
+    public DatabaseTableSource sqlSource() {
+        return new DatabaseTableSource(
                 environment, source, CursorLimits.of(context.workplace().settings()));
     }
 
     /** A directory of files as the destination, for a connector that keeps its tables in such directories. */
-    public Destination directory(DirectoryTarget target, FormatOptions format, Optional<CatalogTable> table)
+    public Destination directory(ImportTargetDirectory target, FormatOptions format, Optional<CatalogTable> table)
             throws IOException {
         context.requireReachable(target.directory());
         return DirectoryDestination.of(
-                environment, target, format, InputChecks.of(context.workplace().settings()), table);
+                environment,
+                target,
+                format,
+                ManifestCheckOptions.of(context.workplace().settings()),
+                table);
     }
 
     /** This import of only some columns, or of all if the list is empty. */
     public ImportRequest withColumns(List<String> columns) {
-        SourceOptions all = source.rows();
-        SourceOptions rows = new SourceOptions(
+        TableReadOptions all = source.rows();
+        TableReadOptions rows = new TableReadOptions(
                 all.table(),
                 all.query(),
                 columns,
@@ -62,7 +69,8 @@ public record ImportRequest(
         return new ImportRequest(
                 context,
                 environment,
-                new SqlSourceSpec(source.connection(), rows, source.incremental(), source.zone(), source.validate()),
+                new DatabaseTableSourceSpec(
+                        source.connection(), rows, source.incremental(), source.zone(), source.validate()),
                 prepare);
     }
 }

@@ -17,7 +17,8 @@ import java.util.OptionalLong;
  * @param trailing what follows a lone {@code --}: for {@code job} another command's words, for other tools the
  *     arguments that Ladle does not know
  */
-public record SqoopCommand(Tool tool, GenericArguments generic, Map<Flag, String> flags, List<Argument> trailing) {
+public record SqoopCommand(
+        Tool tool, HadoopGenericArguments generic, Map<Flag, String> flags, List<Argument> trailing) {
     private static final int DEFAULT_MAPPERS = 4;
 
     public SqoopCommand {
@@ -80,7 +81,7 @@ public record SqoopCommand(Tool tool, GenericArguments generic, Map<Flag, String
         return new SqoopCommand(tool, generic, changed, trailing);
     }
 
-    public SqoopCommand withGeneric(GenericArguments replacement) {
+    public SqoopCommand withGeneric(HadoopGenericArguments replacement) {
         return new SqoopCommand(tool, replacement, flags, trailing);
     }
 

@@ -4,15 +4,15 @@ import dev.ladle.connector.Argument;
 import dev.ladle.engine.action.ActionResult;
 import dev.ladle.engine.action.Workplace;
 import dev.ladle.engine.error.LadleException;
-import dev.ladle.sqoop.arguments.OptionsFiles;
+import dev.ladle.sqoop.arguments.OptionsFileExpander;
 import dev.ladle.sqoop.options.LocalPathResolver;
 import dev.ladle.sqoop.options.UserConsole;
 import dev.ladle.sqoop.tools.ToolDispatcher;
 import dev.ladle.sqoop.tools.ToolInvocation;
 import dev.ladle.transfer.commit.CommitLog;
-import dev.ladle.transfer.load.OpenExports;
+import dev.ladle.transfer.load.AbandonedExportRegistry;
 import dev.ladle.transfer.pipeline.TransferEnvironment;
-import dev.ladle.transfer.verify.Verification;
+import dev.ladle.transfer.verify.TransferVerificationResult;
 import dev.ladle.transfer.work.UserErrors;
 import java.util.List;
 import java.util.Optional;
@@ -36,7 +36,7 @@ public final class Sqoop {
      */
     public void run(List<String> arguments) {
         List<Argument> words =
-                OptionsFiles.expand(Argument.numbered(arguments), new LocalPathResolver(workplace)::forReading);
+                OptionsFileExpander.expand(Argument.numbered(arguments), new LocalPathResolver(workplace)::forReading);
         ToolDispatcher.run(ToolInvocation.of(words, workplace, console, Optional.empty()));
     }
 
@@ -52,16 +52,16 @@ public final class Sqoop {
      * @param arguments what would follow {@code sqoop job --exec}
      * @param listed the most keys to list for each kind of difference
      */
-    public Verification verify(List<String> arguments, int listed) {
+    public TransferVerificationResult verify(List<String> arguments, int listed) {
         return verify(arguments, listed, false);
     }
 
     /** As {@link #verify}, after importing the rows that are new or missing. */
-    public Verification repair(List<String> arguments, int listed) {
+    public TransferVerificationResult repair(List<String> arguments, int listed) {
         return verify(arguments, listed, true);
     }
 
-    private Verification verify(List<String> arguments, int listed, boolean repair) {
+    private TransferVerificationResult verify(List<String> arguments, int listed, boolean repair) {
         List<String> command =
                 Stream.concat(Stream.of("job", "--exec"), arguments.stream()).toList();
         return ToolDispatcher.verify(
@@ -71,7 +71,7 @@ public final class Sqoop {
     /** The ids of the exports whose process is gone, and whose transaction may not have ended. */
     public List<String> openExports() {
         TransferEnvironment environment = TransferEnvironment.of(workplace, CommitLog.commandOrigin());
-        return UserErrors.explained(() -> new OpenExports(environment).list());
+        return UserErrors.explained(() -> new AbandonedExportRegistry(environment).list());
     }
 
     /**
@@ -86,7 +86,7 @@ public final class Sqoop {
         List<String> command =
                 Stream.concat(Stream.of("list-tables"), login.stream()).toList();
         List<Argument> words =
-                OptionsFiles.expand(Argument.numbered(command), new LocalPathResolver(workplace)::forReading);
+                OptionsFileExpander.expand(Argument.numbered(command), new LocalPathResolver(workplace)::forReading);
         ToolDispatcher.settleExport(ToolInvocation.of(words, workplace, console, Optional.empty()), commit);
     }
 }

@@ -2,12 +2,12 @@ package dev.ladle.sqoop;
 
 import dev.ladle.engine.action.Workplace;
 import dev.ladle.engine.files.HadoopSiteSettings;
-import dev.ladle.engine.files.PathScope;
+import dev.ladle.engine.files.PathResolutionContext;
 import dev.ladle.engine.settings.Settings;
 import dev.ladle.engine.task.Monitor;
-import dev.ladle.engine.workplace.Installation;
-import dev.ladle.engine.workplace.SandboxStores;
-import dev.ladle.engine.workplace.StandaloneCommand;
+import dev.ladle.engine.workplace.SandboxJobStoreCopies;
+import dev.ladle.engine.workplace.SharedInstallationServices;
+import dev.ladle.engine.workplace.StandaloneCommandRun;
 import dev.ladle.metastore.H2Metastore;
 import dev.ladle.metastore.jobs.JobStore;
 import dev.ladle.sqoop.options.UserConsole;
@@ -101,14 +101,14 @@ public final class Shell implements AutoCloseable {
     public <T> T with(Function<Workplace, T> work) {
         Map<String, String> environment = Map.of("HOME", directory.toString());
         Clock clock = Clock.offset(Clock.systemUTC(), ahead);
-        Installation installation = new Installation(
+        SharedInstallationServices installation = new SharedInstallationServices(
                 home(),
                 environment,
                 new Settings(settings),
                 clock,
                 metastore,
                 jobs(),
-                new SandboxStores(jobs(), environment, clock),
+                new SandboxJobStoreCopies(jobs(), environment, clock),
                 new HadoopSiteSettings(environment, new Settings(Map.of())),
                 Map.of(),
                 alias -> Optional.empty());
@@ -126,7 +126,8 @@ public final class Shell implements AutoCloseable {
             @Override
             public void rows(long added) {}
         };
-        return new StandaloneCommand(installation, new PathScope("etl", directory.toString(), Optional.empty()))
+        return new StandaloneCommandRun(
+                        installation, new PathResolutionContext("etl", directory.toString(), Optional.empty()))
                 .run(monitor, work);
     }
 

@@ -4,10 +4,10 @@ import dev.ladle.app.terminal.Subcommand;
 import dev.ladle.app.terminal.TerminalFormat;
 import dev.ladle.app.terminal.TextTable;
 import dev.ladle.metastore.Metastore;
+import dev.ladle.metastore.access.ApiTokenStore.StoredToken;
 import dev.ladle.metastore.access.AuditEntry;
 import dev.ladle.metastore.access.AuditStore;
 import dev.ladle.metastore.access.TokenRole;
-import dev.ladle.metastore.access.TokenStore.StoredToken;
 import java.time.Instant;
 import java.util.List;
 import java.util.function.Function;
@@ -63,17 +63,17 @@ public final class TokensCommand extends Subcommand implements Runnable {
         });
     }
 
-    private String audited(String action, String name, String detail, Function<TokenService, String> change) {
+    private String audited(String action, String name, String detail, Function<ApiTokenService, String> change) {
         Metastore metastore = ladle().metastore();
-        TokenService tokens = tokens();
+        ApiTokenService tokens = tokens();
         return metastore.transaction(handle -> {
             new AuditStore(metastore).add(AuditEntry.local(Instant.now(), action, name, detail));
             return change.apply(tokens);
         });
     }
 
-    private TokenService tokens() {
-        return new TokenService(ladle().installation());
+    private ApiTokenService tokens() {
+        return new ApiTokenService(ladle().installation());
     }
 
     private static String describe(TokenRole role) {

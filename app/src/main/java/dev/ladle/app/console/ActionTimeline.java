@@ -1,7 +1,7 @@
 package dev.ladle.app.console;
 
 import dev.ladle.app.console.WorkflowPage.AttemptView;
-import dev.ladle.engine.workflow.AttemptSteps;
+import dev.ladle.engine.workflow.WorkflowReportSteps;
 import dev.ladle.schema.workflow.WorkflowNode;
 import java.time.Duration;
 import java.time.Instant;
@@ -42,7 +42,7 @@ public record ActionTimeline(List<Round> rounds, ChartAxis scale, int leftOut) {
 
     static ActionTimeline of(List<AttemptView> views) {
         List<AttemptView> actions = views.stream()
-                .filter(tried -> AttemptSteps.isAction(tried.attempt()))
+                .filter(tried -> WorkflowReportSteps.isAction(tried.attempt()))
                 .toList();
         // What did not succeed is kept first, and then the latest.
         Set<AttemptView> shown = actions.stream()

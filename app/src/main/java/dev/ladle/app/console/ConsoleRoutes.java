@@ -1,15 +1,15 @@
 package dev.ladle.app.console;
 
 import dev.ladle.app.access.AuthenticatedCaller;
-import dev.ladle.app.access.RunRedactor;
+import dev.ladle.app.access.RunDetailsRedactor;
 import dev.ladle.app.console.PageTemplates.PageView;
 import dev.ladle.app.http.HttpException;
+import dev.ladle.app.http.HttpServerDependencies;
 import dev.ladle.app.http.RouteRegistry;
-import dev.ladle.app.http.RunControl;
-import dev.ladle.app.http.ServerServices;
+import dev.ladle.app.http.RunControlService;
 import dev.ladle.engine.RunInspector;
+import dev.ladle.engine.run.MaskedRunInputs;
 import dev.ladle.engine.run.Rerun;
-import dev.ladle.engine.run.RunDescription;
 import dev.ladle.metastore.access.AuditEntry;
 import dev.ladle.metastore.access.TokenRole;
 import dev.ladle.metastore.jobs.JobStore;
@@ -28,14 +28,14 @@ import java.util.function.Function;
 /** The routes of the console's pages and forms. */
 public final class ConsoleRoutes {
 
-    private final ServerServices services;
+    private final HttpServerDependencies services;
     private final RunInspector inspector;
     private final Clock clock;
     private final PageTemplates templates = new PageTemplates();
     private final CookieAuthenticator authenticator;
     private final RouteRegistry routes;
 
-    private ConsoleRoutes(ServerServices services) {
+    private ConsoleRoutes(HttpServerDependencies services) {
         this.services = services;
         this.inspector = services.ladle().inspector();
         this.clock = services.ladle().installation().clock();
@@ -43,7 +43,7 @@ public final class ConsoleRoutes {
         this.routes = new RouteRegistry(authenticator);
     }
 
-    public static RouteRegistry routes(ServerServices services) {
+    public static RouteRegistry routes(HttpServerDependencies services) {
         ConsoleRoutes console = new ConsoleRoutes(services);
         console.addLogin();
         console.addPages();
@@ -60,15 +60,15 @@ public final class ConsoleRoutes {
 
     private void addPages() {
         JobStore jobs = services.ladle().installation().jobs();
-        RunLine.Factory summaries = new RunLine.Factory(inspector, services.background()::rows);
-        RunHeader.Factory headers = new RunHeader.Factory(inspector, services.audit());
+        RunListRow.Factory summaries = new RunListRow.Factory(inspector, services.background()::rows);
+        RunPageHeader.Factory headers = new RunPageHeader.Factory(inspector, services.audit());
         OverviewPage overview = new OverviewPage(inspector, summaries, jobs.commits(), clock);
         RunsPage runs = new RunsPage(inspector.runs(), summaries);
         SchedulesPage schedules = new SchedulesPage(inspector, headers);
         WorkflowPage workflow = new WorkflowPage(inspector, headers, services.background()::rows, clock);
         CoordinatorPage coordinator = new CoordinatorPage(inspector, inspector.instances(), headers, clock);
         LogPage log = new LogPage(inspector);
-        JobPages jobPages = new JobPages(jobs);
+        SavedJobPages jobPages = new SavedJobPages(jobs);
 
         page("/", context -> overview.view(query(context)));
         page("/runs", context -> runs.view(query(context)));
@@ -116,8 +116,8 @@ public final class ConsoleRoutes {
         });
     }
 
-    private RunRedactor redactor(AuthenticatedCaller caller) {
-        return new RunRedactor(services.ladle(), caller);
+    private RunDetailsRedactor redactor(AuthenticatedCaller caller) {
+        return new RunDetailsRedactor(services.ladle(), caller);
     }
 
     private Run run(Context context) {
@@ -141,7 +141,7 @@ public final class ConsoleRoutes {
     public record DefinitionView(Run run, String file, List<String> lines, Map<String, String> properties)
             implements PageView {
 
-        public static DefinitionView of(Run run, RunDescription description) {
+        public static DefinitionView of(Run run, MaskedRunInputs description) {
             return new DefinitionView(
                     run,
                     description.file(),
@@ -151,7 +151,7 @@ public final class ConsoleRoutes {
     }
 
     /** Makes the change that a form asks for, and returns what to tell the operator. */
-    private record FormActions(RunControl control) {
+    private record FormActions(RunControlService control) {
 
         static final List<String> VERBS = List.of("rerun", "kill", "suspend", "resume", "start");
 

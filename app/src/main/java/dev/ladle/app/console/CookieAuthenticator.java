@@ -1,8 +1,8 @@
 package dev.ladle.app.console;
 
+import dev.ladle.app.access.ApiTokenService;
 import dev.ladle.app.access.AuthenticatedCaller;
-import dev.ladle.app.access.RunRedactor;
-import dev.ladle.app.access.TokenService;
+import dev.ladle.app.access.RunDetailsRedactor;
 import dev.ladle.app.console.LoginSessions.Login;
 import dev.ladle.app.console.PageTemplates.PageView;
 import dev.ladle.app.http.Authenticator;
@@ -19,13 +19,13 @@ public final class CookieAuthenticator implements Authenticator {
 
     private static final PageLink FRONT_PAGE = PageLink.of("/");
 
-    private final TokenService tokens;
+    private final ApiTokenService tokens;
     private final TokenAuthenticator programs;
     private final LoginSessions logins;
     private final PageTemplates templates;
     private final Clock clock;
 
-    public CookieAuthenticator(TokenService tokens, PageTemplates templates, Clock clock) {
+    public CookieAuthenticator(ApiTokenService tokens, PageTemplates templates, Clock clock) {
         this.tokens = tokens;
         this.programs = new TokenAuthenticator(tokens);
         this.logins = new LoginSessions(clock);
@@ -87,9 +87,9 @@ public final class CookieAuthenticator implements Authenticator {
         login(context).ifPresent(login -> logins.leaveNotice(login, notice));
     }
 
-    public PageContext visit(Context context, AuthenticatedCaller caller, RunRedactor redactor) {
+    public PageRequestContext visit(Context context, AuthenticatedCaller caller, RunDetailsRedactor redactor) {
         Optional<Login> login = login(context);
-        return new PageContext(
+        return new PageRequestContext(
                 caller.name(),
                 caller.mayChange(),
                 login.map(Login::formKey).orElse(""),
@@ -104,8 +104,8 @@ public final class CookieAuthenticator implements Authenticator {
         templates.render(context, anonymous(), new LoginView(next, wrongToken));
     }
 
-    private PageContext anonymous() {
-        return PageContext.anonymous(clock.instant());
+    private PageRequestContext anonymous() {
+        return PageRequestContext.anonymous(clock.instant());
     }
 
     private Optional<Login> login(Context context) {

@@ -1,15 +1,15 @@
 package dev.ladle.app.console;
 
-import dev.ladle.app.console.InstanceGrid.InstanceColumn;
+import dev.ladle.app.console.CoordinatorInstanceGrid.InstanceColumn;
 import dev.ladle.app.console.PageTemplates.PageView;
 import dev.ladle.engine.RunInspector;
-import dev.ladle.engine.schedule.ScheduleStatus;
-import dev.ladle.engine.workflow.AttemptSteps;
+import dev.ladle.engine.schedule.CoordinatorScheduleStatus;
+import dev.ladle.engine.workflow.WorkflowReportSteps;
 import dev.ladle.metastore.runs.NodeAttempt;
 import dev.ladle.metastore.runs.Run;
 import dev.ladle.metastore.schedules.CoordinatorInstance;
-import dev.ladle.metastore.schedules.InstanceSearch;
-import dev.ladle.metastore.schedules.InstanceStatus;
+import dev.ladle.metastore.schedules.CoordinatorInstanceSearch;
+import dev.ladle.metastore.schedules.CoordinatorInstanceStatus;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.ZoneOffset;
@@ -24,15 +24,16 @@ import java.util.stream.Collectors;
 
 /** Builds the view of a coordinator's page. It reads the instances of one page, and only counts the others. */
 public record CoordinatorPage(
-        RunInspector inspector, InstanceSearch instances, RunHeader.Factory headers, Clock clock) {
+        RunInspector inspector, CoordinatorInstanceSearch instances, RunPageHeader.Factory headers, Clock clock) {
 
     static final int COLUMNS = 40;
 
     public CoordinatorView view(Run run, RequestParameters query) {
         Optional<StatusGroup> group = query.choice("status", StatusGroup.class);
-        Set<InstanceStatus> statuses = group.map(StatusGroup::statuses).orElse(InstanceSearch.ANY_STATUS);
+        Set<CoordinatorInstanceStatus> statuses =
+                group.map(StatusGroup::statuses).orElse(CoordinatorInstanceSearch.ANY_STATUS);
         List<CoordinatorInstance> shown = page(run.id(), statuses, query);
-        ScheduleStatus outlook = inspector.scheduleStatus(run);
+        CoordinatorScheduleStatus outlook = inspector.scheduleStatus(run);
         Map<StatusGroup, Integer> counts = new EnumMap<>(StatusGroup.class);
         instances
                 .counts(run.id())
@@ -49,13 +50,14 @@ public record CoordinatorPage(
                 .max(Comparator.naturalOrder())
                 .filter(last -> !instances.above(run.id(), statuses, last, 1).isEmpty())
                 .map(last -> address.with("after", last));
-        InstanceGrid grid = InstanceGrid.of(
+        CoordinatorInstanceGrid grid = CoordinatorInstanceGrid.of(
                 shown.stream().map(instance -> column(instance, outlook)).toList());
         return new CoordinatorView(headers.of(run), outlook, counts, group, address, grid, older, newer);
     }
 
     /** The newest instances, unless the address names a position that has some. */
-    private List<CoordinatorInstance> page(String id, Set<InstanceStatus> statuses, RequestParameters query) {
+    private List<CoordinatorInstance> page(
+            String id, Set<CoordinatorInstanceStatus> statuses, RequestParameters query) {
         Optional<Integer> after = number(query, "after")
                 .or(() -> query.day("from")
                         .flatMap(day -> instances.firstFrom(
@@ -67,11 +69,11 @@ public record CoordinatorPage(
                 .orElseGet(() -> instances.newest(id, statuses, COLUMNS));
     }
 
-    private InstanceColumn column(CoordinatorInstance instance, ScheduleStatus outlook) {
+    private InstanceColumn column(CoordinatorInstance instance, CoordinatorScheduleStatus outlook) {
         List<NodeAttempt> attempts =
                 instance.workflowId().map(inspector::attempts).orElse(List.of());
-        Map<String, NodeAttempt> actions = new LinkedHashMap<>(AttemptSteps.current(attempts));
-        actions.values().removeIf(attempt -> !AttemptSteps.isAction(attempt));
+        Map<String, NodeAttempt> actions = new LinkedHashMap<>(WorkflowReportSteps.current(attempts));
+        actions.values().removeIf(attempt -> !WorkflowReportSteps.isAction(attempt));
         return new InstanceColumn(
                 instance,
                 actions,
@@ -81,22 +83,22 @@ public record CoordinatorPage(
     }
 
     private static Optional<String> reason(
-            CoordinatorInstance instance, List<NodeAttempt> attempts, ScheduleStatus outlook) {
+            CoordinatorInstance instance, List<NodeAttempt> attempts, CoordinatorScheduleStatus outlook) {
         if (instance.status().unstarted()) {
             return Optional.ofNullable(outlook.reasons().get(instance.number()))
                     .or(instance::message)
                     .or(() -> Optional.of("it waits for its turn"));
         }
-        if (instance.status() == InstanceStatus.RUNNING) {
-            return NodeAttempts.unfinished(attempts).stream()
+        if (instance.status() == CoordinatorInstanceStatus.RUNNING) {
+            return NodeAttemptFilters.unfinished(attempts).stream()
                     .map(NodeAttempt::node)
                     .reduce((some, next) -> some + ", " + next);
         }
-        return NodeAttempts.failures(attempts).stream()
+        return NodeAttemptFilters.failures(attempts).stream()
                 .findFirst()
                 .filter(failure ->
                         instance.started().isPresent() && instance.status().unsuccessful())
-                .map(failure -> failure.node() + ": " + NodeAttempts.error(failure))
+                .map(failure -> failure.node() + ": " + NodeAttemptFilters.error(failure))
                 .or(instance::message);
     }
 
@@ -111,12 +113,12 @@ public record CoordinatorPage(
      * @param address this page's, with its filter and without its position
      */
     public record CoordinatorView(
-            RunHeader header,
-            ScheduleStatus outlook,
+            RunPageHeader header,
+            CoordinatorScheduleStatus outlook,
             Map<StatusGroup, Integer> counts,
             Optional<StatusGroup> group,
             PageLink address,
-            InstanceGrid grid,
+            CoordinatorInstanceGrid grid,
             Optional<PageLink> older,
             Optional<PageLink> newer)
             implements PageView {
@@ -138,7 +140,7 @@ public record CoordinatorPage(
         SUCCEEDED,
         SKIPPED;
 
-        static StatusGroup of(InstanceStatus status) {
+        static StatusGroup of(CoordinatorInstanceStatus status) {
             return switch (StatusBadge.of(status)) {
                 case FAILED, TIMEDOUT -> FAILED;
                 case RUNNING, RETRYING, SUSPENDED -> RUNNING;
@@ -152,8 +154,8 @@ public record CoordinatorPage(
             return StatusBadge.valueOf(name());
         }
 
-        Set<InstanceStatus> statuses() {
-            return InstanceSearch.ANY_STATUS.stream()
+        Set<CoordinatorInstanceStatus> statuses() {
+            return CoordinatorInstanceSearch.ANY_STATUS.stream()
                     .filter(status -> of(status) == this)
                     .collect(Collectors.toSet());
         }

@@ -2,7 +2,7 @@ package dev.ladle.app.console;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.ladle.app.access.RunRedactor;
+import dev.ladle.app.access.RunDetailsRedactor;
 import dev.ladle.app.console.PageTemplates.PageView;
 import dev.ladle.app.http.HttpException;
 import dev.ladle.engine.RunInspector;
@@ -33,7 +33,8 @@ public record LogPage(RunInspector inspector) {
     }
 
     /** Streams the file. */
-    public void download(Run run, RequestParameters query, RunRedactor redactor, Context context) throws IOException {
+    public void download(Run run, RequestParameters query, RunDetailsRedactor redactor, Context context)
+            throws IOException {
         NodeAttempt attempt = attempt(run, query);
         Path file = inspector.log(run.id(), attempt);
         String name = (run.id() + "." + attempt.node() + "." + attempt.number()).replaceAll("[^\\w.-]", "_");

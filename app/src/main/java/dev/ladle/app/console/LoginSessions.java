@@ -1,6 +1,6 @@
 package dev.ladle.app.console;
 
-import static dev.ladle.app.access.TokenService.randomText;
+import static dev.ladle.app.access.ApiTokenService.randomText;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.security.MessageDigest;

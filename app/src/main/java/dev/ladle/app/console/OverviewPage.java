@@ -2,7 +2,7 @@ package dev.ladle.app.console;
 
 import dev.ladle.app.console.OverviewPage.OverviewView.Period;
 import dev.ladle.app.console.PageTemplates.PageView;
-import dev.ladle.app.console.RunHeader.RerunOffer;
+import dev.ladle.app.console.RunPageHeader.RerunOffer;
 import dev.ladle.engine.RunInspector;
 import dev.ladle.metastore.jobs.CommitRecord;
 import dev.ladle.metastore.jobs.CommitStore;
@@ -11,7 +11,7 @@ import dev.ladle.metastore.runs.Run;
 import dev.ladle.metastore.runs.RunSearch;
 import dev.ladle.metastore.runs.RunStore;
 import dev.ladle.metastore.schedules.CoordinatorInstance;
-import dev.ladle.metastore.schedules.InstanceSearch;
+import dev.ladle.metastore.schedules.CoordinatorInstanceSearch;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
@@ -21,7 +21,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Builds the view of the front page. */
-public record OverviewPage(RunInspector inspector, RunLine.Factory summaries, CommitStore commits, Clock clock) {
+public record OverviewPage(RunInspector inspector, RunListRow.Factory summaries, CommitStore commits, Clock clock) {
 
     private static final int MOST_FAILURES = 20;
     private static final int MOST_INSTANCES = 50;
@@ -56,14 +56,14 @@ public record OverviewPage(RunInspector inspector, RunLine.Factory summaries, Co
     }
 
     /** Empty if the instances were rerun, or the coordinator purged, since they were counted. */
-    private Optional<FailureSummary> ofCoordinator(InstanceSearch.Failures failures, Instant since) {
+    private Optional<FailureSummary> ofCoordinator(CoordinatorInstanceSearch.Failures failures, Instant since) {
         List<CoordinatorInstance> instances =
                 inspector.instances().failed(failures.coordinatorId(), since, MOST_INSTANCES);
         if (instances.isEmpty()) {
             return Optional.empty();
         }
         RunStore runs = inspector.store();
-        Optional<RunLine> workflow =
+        Optional<RunListRow> workflow =
                 instances.get(0).workflowId().flatMap(runs::find).map(summaries::of);
         return runs.find(failures.coordinatorId())
                 .map(run -> new FailureSummary(run, failures.latest(), instances, failures.count(), workflow));
@@ -81,7 +81,7 @@ public record OverviewPage(RunInspector inspector, RunLine.Factory summaries, Co
             List<FailureSummary> failures,
             boolean moreFailures,
             List<CommitRecord> unknownCommits,
-            List<RunLine> live,
+            List<RunListRow> live,
             boolean moreLive,
             List<Run> succeeded,
             boolean anyRun)
@@ -124,14 +124,14 @@ public record OverviewPage(RunInspector inspector, RunLine.Factory summaries, Co
      * @param workflow the failed workflow itself, or that of the first instance
      */
     public record FailureSummary(
-            Run run, Instant when, List<CoordinatorInstance> instances, int count, Optional<RunLine> workflow) {
+            Run run, Instant when, List<CoordinatorInstance> instances, int count, Optional<RunListRow> workflow) {
 
         public List<NodeAttempt> failures() {
-            return workflow.map(RunLine::failures).orElse(List.of());
+            return workflow.map(RunListRow::failures).orElse(List.of());
         }
 
         /** What is known when no node failed. */
-        public String error(PageContext visit) {
+        public String error(PageRequestContext visit) {
             return instances.stream()
                     .findFirst()
                     .map(instance -> instance.message()

@@ -16,7 +16,7 @@ public final class PageTemplates {
 
     private final TemplateEngine engine = TemplateEngine.createPrecompiled(ContentType.Html);
 
-    public void render(Context context, PageContext visit, PageView view) {
+    public void render(Context context, PageRequestContext visit, PageView view) {
         String template =
                 view.getClass().getSimpleName().replace("View", ".jte").toLowerCase(Locale.ROOT);
         StringOutput html = new StringOutput();

@@ -15,7 +15,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Builds the view of the list of runs. Pages are cut at a run's number, so new runs do not shift the older pages. */
-public record RunsPage(RunSearch search, RunLine.Factory summaries) {
+public record RunsPage(RunSearch search, RunListRow.Factory summaries) {
 
     static final int PAGE_SIZE = 50;
 
@@ -64,7 +64,7 @@ public record RunsPage(RunSearch search, RunLine.Factory summaries) {
             PageLink address,
             Optional<StatusFilter> filter,
             Optional<RunKind> kind,
-            List<RunLine> runs,
+            List<RunListRow> runs,
             boolean firstPage,
             Optional<PageLink> older)
             implements PageView {

@@ -4,14 +4,14 @@ import dev.ladle.app.console.PageTemplates.PageView;
 import dev.ladle.app.console.SchedulesPage.SchedulesView.Show;
 import dev.ladle.engine.RunInspector;
 import dev.ladle.engine.run.Step;
-import dev.ladle.engine.schedule.ScheduleStatus;
+import dev.ladle.engine.schedule.CoordinatorScheduleStatus;
 import dev.ladle.metastore.runs.Run;
 import dev.ladle.metastore.runs.RunKind;
 import dev.ladle.metastore.runs.RunSearch;
 import dev.ladle.metastore.runs.RunSearch.RunQuery;
 import dev.ladle.metastore.runs.RunStatus;
 import dev.ladle.metastore.schedules.CoordinatorInstance;
-import dev.ladle.metastore.schedules.InstanceSearch;
+import dev.ladle.metastore.schedules.CoordinatorInstanceSearch;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -20,7 +20,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Builds the view of lists of coordinators. */
-public record SchedulesPage(RunInspector inspector, RunHeader.Factory headers) {
+public record SchedulesPage(RunInspector inspector, RunPageHeader.Factory headers) {
 
     private static final int PAGE_SIZE = 25;
     private static final int LATEST_INSTANCES = 14;
@@ -67,7 +67,7 @@ public record SchedulesPage(RunInspector inspector, RunHeader.Factory headers) {
                 : new ScheduleLine(
                         run,
                         Optional.of(inspector.scheduleStatus(run)),
-                        inspector.instances().newest(run.id(), InstanceSearch.ANY_STATUS, LATEST_INSTANCES));
+                        inspector.instances().newest(run.id(), CoordinatorInstanceSearch.ANY_STATUS, LATEST_INSTANCES));
     }
 
     private static Optional<PageLink> nextPage(List<Run> found, PageLink address, String parameter) {
@@ -97,7 +97,7 @@ public record SchedulesPage(RunInspector inspector, RunHeader.Factory headers) {
     }
 
     /** A bundle with its coordinators. */
-    public record BundleView(RunHeader header, List<ScheduleLine> coordinators, Optional<PageLink> more)
+    public record BundleView(RunPageHeader header, List<ScheduleLine> coordinators, Optional<PageLink> more)
             implements PageView {}
 
     /**
@@ -106,10 +106,10 @@ public record SchedulesPage(RunInspector inspector, RunHeader.Factory headers) {
      * @param outlook a coordinator's
      * @param latest a coordinator's latest instances, oldest first
      */
-    public record ScheduleLine(Run run, Optional<ScheduleStatus> outlook, List<CoordinatorInstance> latest) {
+    public record ScheduleLine(Run run, Optional<CoordinatorScheduleStatus> outlook, List<CoordinatorInstance> latest) {
 
         public Optional<Instant> next() {
-            return outlook.flatMap(ScheduleStatus::next).flatMap(Step::nominalTime);
+            return outlook.flatMap(CoordinatorScheduleStatus::next).flatMap(Step::nominalTime);
         }
     }
 }

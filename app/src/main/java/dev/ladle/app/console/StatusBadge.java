@@ -2,7 +2,7 @@ package dev.ladle.app.console;
 
 import dev.ladle.metastore.runs.AttemptStatus;
 import dev.ladle.metastore.runs.RunStatus;
-import dev.ladle.metastore.schedules.InstanceStatus;
+import dev.ladle.metastore.schedules.CoordinatorInstanceStatus;
 import java.util.Locale;
 
 /** How a run, instance or attempt looks. Each state has a colour and, for those who cannot tell colours, an icon. */
@@ -41,7 +41,7 @@ public enum StatusBadge {
         };
     }
 
-    public static StatusBadge of(InstanceStatus status) {
+    public static StatusBadge of(CoordinatorInstanceStatus status) {
         return switch (status) {
             case WAITING -> WAITING;
             case READY -> READY;

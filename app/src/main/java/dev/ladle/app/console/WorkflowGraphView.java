@@ -1,10 +1,10 @@
 package dev.ladle.app.console;
 
 import dev.ladle.app.console.WorkflowPage.AttemptView;
-import dev.ladle.app.console.graph.GraphDrawing;
-import dev.ladle.app.console.graph.GraphDrawing.GraphEdge;
-import dev.ladle.app.console.graph.GraphDrawing.NodeShape;
 import dev.ladle.app.console.graph.GraphLayout;
+import dev.ladle.app.console.graph.PositionedGraph;
+import dev.ladle.app.console.graph.PositionedGraph.GraphEdge;
+import dev.ladle.app.console.graph.PositionedGraph.NodeShape;
 import dev.ladle.metastore.runs.AttemptStatus;
 import dev.ladle.metastore.runs.NodeAttempt;
 import dev.ladle.schema.workflow.Workflow;
@@ -27,7 +27,7 @@ import java.util.stream.Collectors;
  *
  * @param hiddenErrors how many are left out
  */
-public record WorkflowGraphView(GraphDrawing drawing, Map<String, GraphNode> nodes, int hiddenErrors) {
+public record WorkflowGraphView(PositionedGraph drawing, Map<String, GraphNode> nodes, int hiddenErrors) {
 
     /** A larger drawing is too large to find anything in, and the timeline serves better. */
     public static final int MOST_NODES = 400;
@@ -69,7 +69,7 @@ public record WorkflowGraphView(GraphDrawing drawing, Map<String, GraphNode> nod
                 hidden.values().stream().mapToInt(Integer::intValue).sum()));
     }
 
-    public GraphNode node(GraphDrawing.Box box) {
+    public GraphNode node(PositionedGraph.Box box) {
         return Objects.requireNonNull(nodes.get(box.shape().name()));
     }
 

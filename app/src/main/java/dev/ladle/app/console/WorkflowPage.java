@@ -1,12 +1,12 @@
 package dev.ladle.app.console;
 
 import dev.ladle.app.console.PageTemplates.PageView;
-import dev.ladle.app.console.RunLine.LiveRowCounts;
+import dev.ladle.app.console.RunListRow.LiveRowCounts;
 import dev.ladle.app.console.WorkflowGraphView.GraphNode;
 import dev.ladle.app.http.HttpException;
 import dev.ladle.engine.RunInspector;
 import dev.ladle.engine.action.ActionResult;
-import dev.ladle.engine.workflow.AttemptSteps;
+import dev.ladle.engine.workflow.WorkflowReportSteps;
 import dev.ladle.metastore.runs.AttemptOutcome;
 import dev.ladle.metastore.runs.NodeAttempt;
 import dev.ladle.metastore.runs.Run;
@@ -24,7 +24,7 @@ import java.util.OptionalLong;
 import java.util.stream.Stream;
 
 /** Builds the view of a workflow's page. */
-public record WorkflowPage(RunInspector inspector, RunHeader.Factory headers, LiveRowCounts liveRows, Clock clock) {
+public record WorkflowPage(RunInspector inspector, RunPageHeader.Factory headers, LiveRowCounts liveRows, Clock clock) {
 
     private static final int LOG_BYTES = 32 * 1024;
     private static final int LOG_LINES = 200;
@@ -35,12 +35,13 @@ public record WorkflowPage(RunInspector inspector, RunHeader.Factory headers, Li
         List<AttemptView> views =
                 attempts.stream().map(attempt -> attemptView(run, attempt)).toList();
         Map<String, AttemptView> current = new HashMap<>();
-        AttemptSteps.current(attempts).forEach((node, attempt) -> current.put(node, views.get(attempt.position())));
+        WorkflowReportSteps.current(attempts)
+                .forEach((node, attempt) -> current.put(node, views.get(attempt.position())));
         String chosen = query.text("node").orElseGet(() -> defaultNode(run, attempts));
         return new WorkflowView(
                 headers.of(run),
                 query.keep(PageLink.run(run.id()), "errors"),
-                NodeAttempts.failures(attempts),
+                NodeAttemptFilters.failures(attempts),
                 progress(current.values()),
                 WorkflowGraphView.of(workflow, current, query.text("errors").isPresent()),
                 panel(run, workflow, chosen, views, query.number("attempt")),
@@ -48,7 +49,7 @@ public record WorkflowPage(RunInspector inspector, RunHeader.Factory headers, Li
     }
 
     private AttemptView attemptView(Run run, NodeAttempt attempt) {
-        ActionResult result = AttemptSteps.resultOf(attempt);
+        ActionResult result = WorkflowReportSteps.resultOf(attempt);
         return new AttemptView(
                 attempt,
                 Duration.between(
@@ -61,10 +62,11 @@ public record WorkflowPage(RunInspector inspector, RunHeader.Factory headers, Li
     /** The node that someone who opens the page wants to see. */
     private static String defaultNode(Run run, List<NodeAttempt> attempts) {
         Stream<NodeAttempt> failed =
-                run.status() == RunStatus.SUCCEEDED ? Stream.of() : NodeAttempts.failures(attempts).stream();
-        return Stream.concat(failed, NodeAttempts.unfinished(attempts).stream())
+                run.status() == RunStatus.SUCCEEDED ? Stream.of() : NodeAttemptFilters.failures(attempts).stream();
+        return Stream.concat(failed, NodeAttemptFilters.unfinished(attempts).stream())
                 .findFirst()
-                .or(() -> attempts.stream().filter(AttemptSteps::isAction).reduce((earlier, later) -> later))
+                .or(() ->
+                        attempts.stream().filter(WorkflowReportSteps::isAction).reduce((earlier, later) -> later))
                 .map(NodeAttempt::node)
                 .orElse(WorkflowNode.Start.NAME);
     }
@@ -73,7 +75,7 @@ public record WorkflowPage(RunInspector inspector, RunHeader.Factory headers, Li
         return new WorkflowView.Progress(
                 current.stream()
                         .filter(tried ->
-                                AttemptSteps.isAction(tried.attempt()) && tried.state() == StatusBadge.SUCCEEDED)
+                                WorkflowReportSteps.isAction(tried.attempt()) && tried.state() == StatusBadge.SUCCEEDED)
                         .count(),
                 current.stream().flatMapToLong(tried -> tried.rows().stream()).reduce(Long::sum));
     }
@@ -96,7 +98,7 @@ public record WorkflowPage(RunInspector inspector, RunHeader.Factory headers, Li
                 own,
                 shown,
                 shown.map(AttemptView::attempt)
-                        .filter(AttemptSteps::isAction)
+                        .filter(WorkflowReportSteps::isAction)
                         .map(attempt -> LogExcerpt.read(
                                 inspector.log(run.id(), attempt), Long.MAX_VALUE, LOG_BYTES, LOG_LINES)));
     }
@@ -108,7 +110,7 @@ public record WorkflowPage(RunInspector inspector, RunHeader.Factory headers, Li
      * @param graph absent if it is too large to draw
      */
     public record WorkflowView(
-            RunHeader header,
+            RunPageHeader header,
             PageLink address,
             List<NodeAttempt> failures,
             Progress progress,

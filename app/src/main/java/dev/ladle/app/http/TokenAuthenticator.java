@@ -2,8 +2,8 @@ package dev.ladle.app.http;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.ladle.app.access.ApiTokenService;
 import dev.ladle.app.access.AuthenticatedCaller;
-import dev.ladle.app.access.TokenService;
 import io.javalin.http.Context;
 import java.util.Base64;
 import java.util.Objects;
@@ -12,7 +12,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Authenticates programs that send a token: as a Bearer token, or as the Basic password of the token's name. */
-public record TokenAuthenticator(TokenService tokens) implements Authenticator {
+public record TokenAuthenticator(ApiTokenService tokens) implements Authenticator {
     private static final Pattern AUTHORIZATION = Pattern.compile("(?i)(Bearer|Basic) +(\\S+) *");
 
     @Override

@@ -2,7 +2,7 @@ package dev.ladle.app.oozie;
 
 import dev.ladle.app.http.HttpException;
 import dev.ladle.engine.error.FailureMessages;
-import dev.ladle.schema.time.ProcessingZone;
+import dev.ladle.schema.time.OozieProcessingTimeZone;
 import dev.ladle.schema.xml.DefinitionException;
 import dev.ladle.schema.xml.Place;
 import java.time.Instant;
@@ -70,7 +70,7 @@ final class NameValueList {
     }
 
     /** A time as definitions write it, or days, hours or minutes ago, as in {@code -2d}. */
-    Instant time(String text, ProcessingZone zone, Instant now) {
+    Instant time(String text, OozieProcessingTimeZone zone, Instant now) {
         Matcher ago = AGO.matcher(text);
         if (ago.matches()) {
             return now.minus(

@@ -6,9 +6,9 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.ladle.app.access.AuthenticatedCaller;
 import dev.ladle.app.http.Authenticator;
 import dev.ladle.app.http.HttpException;
+import dev.ladle.app.http.HttpServerDependencies;
 import dev.ladle.app.http.RouteRegistry;
-import dev.ladle.app.http.RunControl;
-import dev.ladle.app.http.ServerServices;
+import dev.ladle.app.http.RunControlService;
 import dev.ladle.app.http.TokenAuthenticator;
 import dev.ladle.engine.Engine;
 import dev.ladle.metastore.access.TokenRole;
@@ -26,13 +26,14 @@ public final class OozieApi {
 
     private OozieApi() {}
 
-    public static RouteRegistry routes(ServerServices services) {
+    public static RouteRegistry routes(HttpServerDependencies services) {
         Engine ladle = services.ladle();
         OozieJobLookup jobs = new OozieJobLookup(ladle);
-        SubmitEndpoints submissions = new SubmitEndpoints(ladle.definitions(), services.control());
-        JobListEndpoints lists = new JobListEndpoints(ladle, services.control(), jobs);
-        JobViewEndpoints views = new JobViewEndpoints(ladle, jobs, new JobLogStream(ladle, services.audit(), jobs));
-        JobChangeEndpoints changes = new JobChangeEndpoints(ladle, services.control(), jobs);
+        OozieSubmitEndpoints submissions = new OozieSubmitEndpoints(ladle.definitions(), services.control());
+        OozieJobListEndpoints lists = new OozieJobListEndpoints(ladle, services.control(), jobs);
+        OozieJobViewEndpoints views =
+                new OozieJobViewEndpoints(ladle, jobs, new OozieJobLogStream(ladle, services.audit(), jobs));
+        OozieJobChangeEndpoints changes = new OozieJobChangeEndpoints(ladle, services.control(), jobs);
         AdminEndpoints admin = new AdminEndpoints(services.control());
         // The stock client sends OPTIONS ahead of each call, to the call's own URL and without its login.
         RouteRegistry routes = new RouteRegistry(new OozieAuthenticator(new TokenAuthenticator(services.tokens())))
@@ -40,15 +41,19 @@ public final class OozieApi {
                 .read("/oozie/versions", (context, caller) -> context.json(VERSIONS));
         for (int version : VERSIONS) {
             String base = "/oozie/v" + version;
-            routes.read(base + "/jobs", OozieRequest.to(lists::list))
-                    .read(base + "/job/{id}", OozieRequest.to(views::show))
-                    .read(base + "/admin/status", OozieRequest.to(admin::status))
-                    .read(base + "/admin/build-version", OozieRequest.to(admin::version))
-                    .add(HandlerType.POST, base + "/validate", TokenRole.READER, OozieRequest.to(submissions::validate))
-                    .change(HandlerType.POST, base + "/jobs", OozieRequest.to(submissions::submit))
-                    .change(HandlerType.PUT, base + "/jobs", OozieRequest.to(lists::change))
-                    .change(HandlerType.PUT, base + "/job/{id}", OozieRequest.to(changes::change))
-                    .change(HandlerType.PUT, base + "/admin/status", OozieRequest.to(admin::setMode));
+            routes.read(base + "/jobs", OozieHttpRequest.to(lists::list))
+                    .read(base + "/job/{id}", OozieHttpRequest.to(views::show))
+                    .read(base + "/admin/status", OozieHttpRequest.to(admin::status))
+                    .read(base + "/admin/build-version", OozieHttpRequest.to(admin::version))
+                    .add(
+                            HandlerType.POST,
+                            base + "/validate",
+                            TokenRole.READER,
+                            OozieHttpRequest.to(submissions::validate))
+                    .change(HandlerType.POST, base + "/jobs", OozieHttpRequest.to(submissions::submit))
+                    .change(HandlerType.PUT, base + "/jobs", OozieHttpRequest.to(lists::change))
+                    .change(HandlerType.PUT, base + "/job/{id}", OozieHttpRequest.to(changes::change))
+                    .change(HandlerType.PUT, base + "/admin/status", OozieHttpRequest.to(admin::setMode));
         }
         RouteRegistry.Endpoint unsupported = (context, caller) -> {
             throw OozieErrorCode.UNSUPPORTED.refusal("Ladle does not serve " + context.method() + " " + context.path());
@@ -59,13 +64,13 @@ public final class OozieApi {
     }
 
     /** The server's mode and version. */
-    private record AdminEndpoints(RunControl control) {
+    private record AdminEndpoints(RunControlService control) {
 
-        void status(OozieRequest call) {
+        void status(OozieHttpRequest call) {
             call.reply(object().put("systemMode", control.safeMode() ? "SAFEMODE" : "NORMAL"));
         }
 
-        void setMode(OozieRequest call) {
+        void setMode(OozieHttpRequest call) {
             control.setSafeMode(
                     call.caller(),
                     switch (call.required("systemmode")) {
@@ -76,7 +81,7 @@ public final class OozieApi {
                     });
         }
 
-        void version(OozieRequest call) {
+        void version(OozieHttpRequest call) {
             String version = "Ladle "
                     + Objects.requireNonNullElse(
                             AdminEndpoints.class.getPackage().getImplementationVersion(), "(not packaged)");

@@ -7,7 +7,7 @@ import dev.ladle.metastore.runs.Run;
 import dev.ladle.metastore.runs.RunKind;
 import dev.ladle.metastore.runs.RunStatus;
 import dev.ladle.metastore.schedules.CoordinatorInstance;
-import dev.ladle.metastore.schedules.InstanceStore;
+import dev.ladle.metastore.schedules.CoordinatorInstanceStore;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
@@ -23,7 +23,7 @@ record OozieJobLookup(Engine ladle) {
         }
     }
 
-    Target target(OozieRequest call) {
+    Target target(OozieHttpRequest call) {
         String[] parts = call.context().pathParam("id").split("@", 2);
         Run run = ladle.runStore()
                 .find(parts[0])
@@ -32,7 +32,7 @@ record OozieJobLookup(Engine ladle) {
     }
 
     /** For calls that make no sense on a part of a run, and must not hit the whole of it instead. */
-    Run whole(OozieRequest call) {
+    Run whole(OozieHttpRequest call) {
         Target target = target(call);
         if (target.part().isPresent()) {
             throw OozieErrorCode.BAD_PARAMETER.refusal("this call takes a job's id, not the action " + target.id());
@@ -63,8 +63,8 @@ record OozieJobLookup(Engine ladle) {
                         .orElse(List.of()));
     }
 
-    InstanceStore instances(Run coordinator) {
-        return new InstanceStore(ladle.metastore(), coordinator.id());
+    CoordinatorInstanceStore instances(Run coordinator) {
+        return new CoordinatorInstanceStore(ladle.metastore(), coordinator.id());
     }
 
     EffectiveSchedule timetable(Run coordinator) {

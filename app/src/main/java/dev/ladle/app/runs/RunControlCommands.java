@@ -31,7 +31,7 @@ public final class RunControlCommands {
                 "  ladle run nightly/job.properties -D table=orders",
                 "  ladle run cluster-app --local-root /tmp/trial"
             })
-    public static final class RunCommand extends ReportingCommand implements Callable<Integer> {
+    public static final class RunCommand extends RunReportingCommand implements Callable<Integer> {
 
         @Mixin
         private ApplicationOptions application = new ApplicationOptions();
@@ -66,7 +66,7 @@ public final class RunControlCommands {
             },
             footerHeading = "%nExample:%n",
             footer = "  ladle submit nightly/job.properties")
-    public static final class SubmitCommand extends ReportingCommand implements Callable<Integer> {
+    public static final class SubmitCommand extends RunReportingCommand implements Callable<Integer> {
         private static final Duration PATIENCE = Duration.ofSeconds(5);
         private static final Duration PAUSE = Duration.ofMillis(700);
 
@@ -106,7 +106,7 @@ public final class RunControlCommands {
                 "  ladle rerun 12 --from export -D table=orders_2",
                 "  ladle rerun 7 --action 3,8-11"
             })
-    public static final class RerunCommand extends StoredRunCommand implements Callable<Integer> {
+    public static final class RerunCommand extends ExistingRunCommand implements Callable<Integer> {
 
         @Option(
                 names = "--from",
@@ -169,7 +169,7 @@ public final class RunControlCommands {
                 "  ladle backfill nightly --start 2024-01-01 --end 2024-02-01",
                 "  ladle backfill nightly --start 2024-01-01T06:00Z --end 2024-01-02T00:00Z --plan"
             })
-    public static final class BackfillCommand extends ReportingCommand implements Callable<Integer> {
+    public static final class BackfillCommand extends RunReportingCommand implements Callable<Integer> {
 
         @Mixin
         private ApplicationOptions application = new ApplicationOptions();
@@ -207,7 +207,7 @@ public final class RunControlCommands {
             description = "End a run, with its processes and YARN applications.",
             footerHeading = "%nExample:%n",
             footer = "  ladle kill 12")
-    public static final class KillCommand extends StoredRunCommand implements Runnable {
+    public static final class KillCommand extends ExistingRunCommand implements Runnable {
 
         @Override
         public void run() {
@@ -220,7 +220,7 @@ public final class RunControlCommands {
             description = "Let a run's running actions finish, and start no others.",
             footerHeading = "%nExample:%n",
             footer = "  ladle suspend 12")
-    public static final class SuspendCommand extends StoredRunCommand implements Runnable {
+    public static final class SuspendCommand extends ExistingRunCommand implements Runnable {
 
         @Override
         public void run() {
@@ -236,7 +236,7 @@ public final class RunControlCommands {
             },
             footerHeading = "%nExample:%n",
             footer = "  ladle resume 12")
-    public static final class ResumeCommand extends StoredRunCommand implements Callable<Integer> {
+    public static final class ResumeCommand extends ExistingRunCommand implements Callable<Integer> {
 
         @Override
         public Integer call() {

@@ -58,12 +58,12 @@ public final class RunHistoryCommands {
             runs.forEach(run -> table.add(
                     run.id(),
                     run.name(),
-                    RunSummary.status(run),
+                    RunSummaryPrinter.status(run),
                     TerminalFormat.time(run.started()),
                     run.ended()
                             .map(end -> TerminalFormat.duration(run.started(), end))
                             .orElse(""),
-                    run.parentId().map(RunSummary::number).orElse("")));
+                    run.parentId().map(RunSummaryPrinter::number).orElse("")));
             print(table);
             if (runs.isEmpty() || runs.size() == limit) {
                 remark(runs.isEmpty() ? "No runs." : "These are the newest " + limit + "; -n lists more.");
@@ -75,7 +75,7 @@ public final class RunHistoryCommands {
             name = "show",
             description = "Show a run's steps, errors and what it waits for.",
             footer = {"  ladle show 12", "  ladle show 12 --all"})
-    public static final class ShowCommand extends StoredRunCommand implements Runnable {
+    public static final class ShowCommand extends ExistingRunCommand implements Runnable {
 
         @Option(names = "--all", description = "Also show control nodes and earlier attempts.")
         private boolean everyStep;
@@ -92,7 +92,7 @@ public final class RunHistoryCommands {
             footer = {"  ladle logs 12", "  ladle logs 12 export"})
     public static final class LogsCommand extends Subcommand implements Runnable {
 
-        @Parameters(index = "0", paramLabel = "ID", description = StoredRunCommand.ID)
+        @Parameters(index = "0", paramLabel = "ID", description = ExistingRunCommand.ID)
         private String id = "";
 
         @Parameters(index = "1", arity = "0..1", paramLabel = "NODE", description = "Only this step.")

@@ -2,7 +2,7 @@ package dev.ladle.app.server;
 
 import dev.ladle.engine.error.LadleException;
 import dev.ladle.engine.settings.Settings;
-import dev.ladle.engine.workplace.Installation;
+import dev.ladle.engine.workplace.SharedInstallationServices;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.URI;
@@ -50,7 +50,7 @@ public record ListenAddress(String host, int port, Optional<Tls> tls) {
     }
 
     /** What the command line does not say comes from the settings. */
-    static ListenAddress of(Optional<String> host, Optional<Integer> port, Installation installation) {
+    static ListenAddress of(Optional<String> host, Optional<Integer> port, SharedInstallationServices installation) {
         Settings settings = installation.settings();
         Optional<String> password = settings.text(KEY_STORE_PASSWORD);
         if (password.isPresent() != settings.text(KEY_STORE).isPresent()) {

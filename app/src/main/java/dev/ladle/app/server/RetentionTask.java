@@ -1,11 +1,11 @@
 package dev.ladle.app.server;
 
-import dev.ladle.app.server.Server.ServerLog;
+import dev.ladle.app.server.LadleHttpServer.ServerLog;
 import dev.ladle.app.terminal.TerminalFormat;
 import dev.ladle.engine.Engine;
 import dev.ladle.engine.error.FailureMessages;
 import dev.ladle.engine.error.LadleException;
-import dev.ladle.engine.run.TimerThreads;
+import dev.ladle.engine.run.DaemonThreadFactory;
 import dev.ladle.engine.settings.Settings;
 import java.time.Duration;
 import java.time.Instant;
@@ -22,7 +22,7 @@ final class RetentionTask implements AutoCloseable {
     private final ServerLog serverLog;
     private final Optional<Duration> logs;
     private final Optional<Duration> runs;
-    private final ScheduledExecutorService timer = TimerThreads.named("ladle-retention");
+    private final ScheduledExecutorService timer = DaemonThreadFactory.named("ladle-retention");
 
     RetentionTask(Engine ladle, ServerLog serverLog) {
         this.ladle = ladle;

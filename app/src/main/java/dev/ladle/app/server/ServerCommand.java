@@ -31,7 +31,8 @@ public final class ServerCommand extends Subcommand implements Runnable {
         Engine ladle = ladle();
         ListenAddress listener =
                 ListenAddress.of(Optional.ofNullable(host), Optional.ofNullable(port), ladle.installation());
-        try (Server server = Server.start(ladle, listener, invocation().err()::println)) {
+        try (LadleHttpServer server =
+                LadleHttpServer.start(ladle, listener, invocation().err()::println)) {
             remark("The token of the user admin is in "
                     + server.services().tokens().adminFile());
             if (listener.exposesTokens()) {

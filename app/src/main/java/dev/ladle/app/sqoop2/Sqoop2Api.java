@@ -7,8 +7,8 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.ladle.app.access.AuthenticatedCaller;
 import dev.ladle.app.http.Authenticator;
 import dev.ladle.app.http.HttpException;
+import dev.ladle.app.http.HttpServerDependencies;
 import dev.ladle.app.http.RouteRegistry;
-import dev.ladle.app.http.ServerServices;
 import dev.ladle.app.http.TokenAuthenticator;
 import dev.ladle.engine.task.Monitor;
 import dev.ladle.metastore.MetastoreException;
@@ -21,15 +21,15 @@ import java.util.function.Supplier;
 
 /** The routes below {@code /sqoop}. A path may hold a token, so no reply and no log repeats one. */
 public final class Sqoop2Api {
-    private final ServerServices services;
+    private final HttpServerDependencies services;
     private final RouteRegistry routes;
 
-    private Sqoop2Api(ServerServices services) {
+    private Sqoop2Api(HttpServerDependencies services) {
         this.services = services;
         this.routes = new RouteRegistry(new Sqoop2Authenticator(new TokenAuthenticator(services.tokens())));
     }
 
-    public static RouteRegistry routes(ServerServices services) {
+    public static RouteRegistry routes(HttpServerDependencies services) {
         Sqoop2Api api = new Sqoop2Api(services);
         List.of("/sqoop", "/sqoop/{token}").forEach(api::serve);
         RouteRegistry.Endpoint unknown = (context, caller) -> {
@@ -41,16 +41,16 @@ public final class Sqoop2Api {
     }
 
     private void serve(String base) {
-        read(base + "/version", call -> MetadataEndpoints.version());
-        read(base + "/v1/connector/{id}", MetadataEndpoints::connector);
-        read(base + "/v1/framework", call -> MetadataEndpoints.framework());
-        serve(base + "/v1/connection", ConnectionEndpoints::new);
-        serve(base + "/v1/job", JobEndpoints::new);
+        read(base + "/version", call -> Sqoop2MetadataEndpoints.version());
+        read(base + "/v1/connector/{id}", Sqoop2MetadataEndpoints::connector);
+        read(base + "/v1/framework", call -> Sqoop2MetadataEndpoints.framework());
+        serve(base + "/v1/connection", Sqoop2ConnectionEndpoints::new);
+        serve(base + "/v1/job", Sqoop2JobEndpoints::new);
         String submission = base + "/v1/submission/action/{id}";
-        read(submission, call -> new SubmissionEndpoints(call).status());
-        change(HandlerType.POST, submission, call -> new SubmissionEndpoints(call).start());
-        change(HandlerType.DELETE, submission, call -> new SubmissionEndpoints(call).stop());
-        read(base + "/v1/submission/history/{id}", call -> new SubmissionEndpoints(call).history());
+        read(submission, call -> new Sqoop2SubmissionEndpoints(call).status());
+        change(HandlerType.POST, submission, call -> new Sqoop2SubmissionEndpoints(call).start());
+        change(HandlerType.DELETE, submission, call -> new Sqoop2SubmissionEndpoints(call).stop());
+        read(base + "/v1/submission/history/{id}", call -> new Sqoop2SubmissionEndpoints(call).history());
     }
 
     private void serve(String path, Function<Sqoop2Request, CrudEndpoints> resource) {

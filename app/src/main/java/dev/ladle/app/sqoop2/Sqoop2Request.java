@@ -4,11 +4,11 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.ladle.app.access.AuthenticatedCaller;
 import dev.ladle.app.http.HttpException;
-import dev.ladle.app.http.ServerServices;
+import dev.ladle.app.http.HttpServerDependencies;
 import dev.ladle.engine.Engine;
 import dev.ladle.engine.action.Workplace;
 import dev.ladle.metastore.access.AuditEntry;
-import dev.ladle.sqoop.saved.Sqoop2Metadata.Stamp;
+import dev.ladle.sqoop.saved.Sqoop2IdAndHistory.Stamp;
 import dev.ladle.transfer.commit.CommitLog;
 import dev.ladle.transfer.pipeline.TransferEnvironment;
 import io.javalin.http.Context;
@@ -21,7 +21,11 @@ import java.util.function.Supplier;
 /** One request of a caller who has been let in. */
 @SuppressWarnings("ArrayRecordComponent") // Never compared.
 record Sqoop2Request(
-        Context context, byte[] body, AuthenticatedCaller caller, Workplace workplace, ServerServices services) {
+        Context context,
+        byte[] body,
+        AuthenticatedCaller caller,
+        Workplace workplace,
+        HttpServerDependencies services) {
     private static final ObjectMapper JSON = new ObjectMapper();
 
     /** The number in the path. */

@@ -12,7 +12,7 @@ import picocli.CommandLine.Parameters;
         name = "backup",
         description = "Copy the metastore to a file. Runs may go on meanwhile. The key is not copied.",
         footer = "  ladle backup /backups/ladle-monday.db")
-public final class BackupCommand extends StoreCommand implements Runnable {
+public final class BackupCommand extends MetastoreSubcommand implements Runnable {
 
     @Parameters(paramLabel = "FILE", description = "The file to write.")
     private Path file = Path.of("");

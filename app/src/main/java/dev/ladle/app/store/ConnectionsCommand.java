@@ -4,9 +4,9 @@ import dev.ladle.app.terminal.Subcommand;
 import dev.ladle.app.terminal.TextTable;
 import dev.ladle.engine.error.LadleException;
 import dev.ladle.sqoop.connections.ConnectionProfile;
-import dev.ladle.sqoop.connections.ConnectionStore;
 import dev.ladle.sqoop.connections.NamedConnection;
-import dev.ladle.sqoop.saved.Sqoop2Metadata;
+import dev.ladle.sqoop.connections.NamedConnectionStore;
+import dev.ladle.sqoop.saved.Sqoop2IdAndHistory;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.List;
@@ -36,7 +36,7 @@ public final class ConnectionsCommand extends Subcommand implements Runnable {
 
     @Command(name = "list", description = "List the connections.")
     void list() {
-        List<NamedConnection> all = with(ConnectionStore::all);
+        List<NamedConnection> all = with(NamedConnectionStore::all);
         TextTable table = new TextTable("ID", "NAME", "URL", "USER", "DRIVER", "PARAMETERS", "LIMIT", "STATE");
         for (NamedConnection connection : all) {
             ConnectionProfile access = connection.access();
@@ -64,7 +64,7 @@ public final class ConnectionsCommand extends Subcommand implements Runnable {
             name = "set",
             description = "Make a connection, or change the parts that are given. Empty text clears one.")
     void set(@Parameters(paramLabel = "NAME") String name, @Mixin Changes changes) throws IOException {
-        Sqoop2Metadata.requireValidName(name);
+        Sqoop2IdAndHistory.requireValidName(name);
         Optional<String> password = changes.askPassword ? Optional.of(SecretsCommand.password(name)) : Optional.empty();
         NamedConnection saved =
                 with(connections -> connections.save(name, before -> changes.over(before, password), changes.enabled));
@@ -77,8 +77,8 @@ public final class ConnectionsCommand extends Subcommand implements Runnable {
         invocation().transfers().deleteConnection(name);
     }
 
-    private <T> T with(Function<ConnectionStore, T> work) {
-        return invocation().command("connections", workplace -> work.apply(new ConnectionStore(workplace)));
+    private <T> T with(Function<NamedConnectionStore, T> work) {
+        return invocation().command("connections", workplace -> work.apply(new NamedConnectionStore(workplace)));
     }
 
     @SuppressWarnings("FieldCanBeFinal") // Picocli sets the options.

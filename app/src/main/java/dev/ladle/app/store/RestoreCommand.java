@@ -13,7 +13,7 @@ import picocli.CommandLine.Parameters;
         name = "restore",
         description = "Put a backup in the metastore's place. The store that it replaces is kept beside it.",
         footer = "  ladle restore /backups/ladle-monday.db")
-public final class RestoreCommand extends StoreCommand implements Runnable {
+public final class RestoreCommand extends MetastoreSubcommand implements Runnable {
 
     @Parameters(paramLabel = "FILE", description = "A file that 'ladle backup' wrote.")
     private Path file = Path.of("");

@@ -3,7 +3,7 @@ package dev.ladle.app.store;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.ladle.engine.error.LadleException;
-import dev.ladle.metastore.jobs.JobName;
+import dev.ladle.metastore.jobs.SavedJobName;
 import java.io.Console;
 import java.io.IOException;
 import java.util.Collection;
@@ -19,7 +19,7 @@ import picocli.CommandLine.Parameters;
         name = "secrets",
         description = "List or change the recorded passwords, or replace the key. No password is ever shown.",
         footer = {"  ladle secrets", "  ladle secrets set orders < new-password.txt", "  ladle secrets rotate"})
-public final class SecretsCommand extends StoreCommand implements Runnable {
+public final class SecretsCommand extends MetastoreSubcommand implements Runnable {
     private static final String NAME = "A saved job's name, or a name from the list.";
     private static final int LONGEST_PASSWORD = 64 * 1024;
 
@@ -65,7 +65,7 @@ public final class SecretsCommand extends StoreCommand implements Runnable {
 
     /** A job of the default group may be named without its prefix. */
     private static String known(String given, Collection<String> names, String kind, String command) {
-        return Stream.of(given, new JobName("", given).key())
+        return Stream.of(given, new SavedJobName("", given).key())
                 .filter(names::contains)
                 .findFirst()
                 .orElseThrow(() -> new LadleException(
@@ -73,7 +73,7 @@ public final class SecretsCommand extends StoreCommand implements Runnable {
     }
 
     private Set<String> jobKeys() {
-        return jobs().all().stream().map(JobName::key).collect(Collectors.toSet());
+        return jobs().all().stream().map(SavedJobName::key).collect(Collectors.toSet());
     }
 
     /** The store's other secrets are named connections and their numbers. */

@@ -3,7 +3,7 @@ package dev.ladle.app.cluster;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.ladle.app.Bin;
-import dev.ladle.schema.properties.PropertyFiles;
+import dev.ladle.schema.properties.PropertyFileReader;
 import dev.ladle.testing.Servers;
 import dev.ladle.testing.TestDatabase;
 import dev.ladle.testing.TestHadoop;
@@ -141,7 +141,8 @@ class KerberosIT {
 
     private String nameNode() throws IOException {
         Path file = Path.of(siteFiles, "core-site.xml");
-        return PropertyFiles.read(Files.readAllBytes(file), file.toString()).get("fs.defaultFS");
+        return PropertyFileReader.read(Files.readAllBytes(file), file.toString())
+                .get("fs.defaultFS");
     }
 
     private String mkdir(String name) throws IOException {

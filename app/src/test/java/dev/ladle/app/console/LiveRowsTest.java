@@ -10,7 +10,7 @@ import dev.ladle.engine.action.ActionContext;
 import dev.ladle.engine.action.ActionResult;
 import dev.ladle.engine.action.ActionType;
 import dev.ladle.engine.application.Request;
-import dev.ladle.engine.run.Submission;
+import dev.ladle.engine.run.ApplicationSubmission;
 import dev.ladle.metastore.access.TokenRole;
 import dev.ladle.schema.xml.Element;
 import dev.ladle.testing.Eventually;
@@ -61,7 +61,7 @@ class LiveRowsTest {
                 """);
         Engine ladle = Engine.of(Ladle.open(directory.resolve("home"), Map.of(), Clock.systemUTC(), List.of(copy)));
         try (TestServer server = new TestServer(ladle)) {
-            Submission submission = ladle.definitions().locate(Request.of(file, Map.of()));
+            ApplicationSubmission submission = ladle.definitions().locate(Request.of(file, Map.of()));
             String address = "/runs/"
                     + server.services()
                             .control()

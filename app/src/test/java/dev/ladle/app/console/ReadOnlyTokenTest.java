@@ -7,8 +7,8 @@ import dev.ladle.engine.task.Monitor;
 import dev.ladle.metastore.access.TokenRole;
 import dev.ladle.sqoop.Sqoop;
 import dev.ladle.sqoop.connections.ConnectionProfile;
-import dev.ladle.sqoop.connections.ConnectionStore;
-import dev.ladle.sqoop.saved.Sqoop2Metadata.Stamp;
+import dev.ladle.sqoop.connections.NamedConnectionStore;
+import dev.ladle.sqoop.saved.Sqoop2IdAndHistory.Stamp;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -79,7 +79,7 @@ class ReadOnlyTokenTest extends WithConsole {
     void noRouteShowsAReaderTheParametersOfAConnectionOrSavedJob() {
         String url = "jdbc:postgresql://localhost/shop?options=HiddenInUrl";
         server.ladle().command(Monitor.ofLines(line -> {}), workplace -> {
-            new ConnectionStore(workplace)
+            new NamedConnectionStore(workplace)
                     .create(
                             Optional.of("shop"),
                             new ConnectionProfile(

@@ -3,7 +3,7 @@ package dev.ladle.app.install;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.ladle.app.LadleCommand;
+import dev.ladle.app.LadleRootCommand;
 import dev.ladle.app.terminal.CliInvocation;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -23,7 +23,7 @@ class CompletionTest {
     static void writeScript() throws IOException {
         try (PrintWriter script = new PrintWriter(directory.resolve("script").toFile(), UTF_8);
                 CliInvocation invocation = new CliInvocation(Map.of(), script, script, false)) {
-            assertThat(LadleCommand.execute(invocation, "completion")).isZero();
+            assertThat(LadleRootCommand.execute(invocation, "completion")).isZero();
         }
     }
 

@@ -1,6 +1,6 @@
 package dev.ladle.app.oozie;
 
-import dev.ladle.schema.properties.PropertyFiles;
+import dev.ladle.schema.properties.PropertyFileReader;
 import dev.ladle.schema.xml.XmlReader;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -85,8 +85,8 @@ public final class Apps {
     /** The properties in a job's {@code conf}, as a script reads them to send them back. */
     static Properties shown(String configuration) {
         Properties properties = new Properties();
-        properties.putAll(
-                PropertyFiles.configuration(XmlReader.read(configuration.getBytes(StandardCharsets.UTF_8), "conf")));
+        properties.putAll(PropertyFileReader.configuration(
+                XmlReader.read(configuration.getBytes(StandardCharsets.UTF_8), "conf")));
         return properties;
     }
 

@@ -2,7 +2,7 @@ package dev.ladle.app.oozie;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.ladle.schema.properties.PropertyFiles;
+import dev.ladle.schema.properties.PropertyFileReader;
 import dev.ladle.schema.xml.Element;
 import dev.ladle.schema.xml.XmlReader;
 import java.nio.charset.StandardCharsets;
@@ -59,7 +59,8 @@ class CoordinatorCallsTest extends WithClient {
                 .doesNotContainKeys("start", "end");
         assertThat(second.requiredChild("input-events").requiredChild("data-in").childText("uris"))
                 .contains(directory + "/in/01");
-        assertThat(PropertyFiles.configurationIn(second.requiredChild("action").requiredChild("workflow")))
+        assertThat(PropertyFileReader.configurationIn(
+                        second.requiredChild("action").requiredChild("workflow")))
                 .containsEntry("day", "1");
         assertThat(oozie.getCoordJobsInfo("", 1, 9)).isEmpty();
     }

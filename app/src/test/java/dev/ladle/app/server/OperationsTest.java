@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.ladle.app.oozie.Apps;
-import dev.ladle.app.server.Server.ServerLog;
+import dev.ladle.app.server.LadleHttpServer.ServerLog;
 import dev.ladle.engine.Engine;
 import dev.ladle.engine.Ladle;
 import dev.ladle.engine.application.Request;
@@ -186,7 +186,7 @@ class OperationsTest {
                         file.toString(),
                         "LADLE_SERVER_KEYSTORE_PASSWORD",
                         "key-store-word");
-                Server server = start(ladle, 0)) {
+                LadleHttpServer server = start(ladle, 0)) {
             assertThat(server.address()).hasScheme("https");
             String token = server.services().tokens().admin().orElseThrow();
             assertThat(get(
@@ -224,8 +224,8 @@ class OperationsTest {
         }
     }
 
-    private static Server start(Engine ladle, int port) {
-        return Server.start(
+    private static LadleHttpServer start(Engine ladle, int port) {
+        return LadleHttpServer.start(
                 ladle, ListenAddress.of(Optional.empty(), Optional.of(port), ladle.installation()), line -> {});
     }
 

@@ -6,8 +6,8 @@ import dev.ladle.app.Bin;
 import dev.ladle.metastore.H2Metastore;
 import dev.ladle.metastore.ProcessId;
 import dev.ladle.metastore.runs.AttemptStatus;
-import dev.ladle.metastore.runs.AttemptStore;
 import dev.ladle.metastore.runs.NodeAttempt;
+import dev.ladle.metastore.runs.NodeAttemptStore;
 import dev.ladle.metastore.runs.RunStatus;
 import dev.ladle.metastore.runs.RunStore;
 import dev.ladle.testing.Eventually;
@@ -176,7 +176,7 @@ class ServerCrashIT {
                     if (toldSucceeded.contains(id)) {
                         assertThat(status).as("%s, seed %d", id, SEED).isEqualTo(RunStatus.SUCCEEDED);
                     }
-                    assertThat(new AttemptStore(store).of(id))
+                    assertThat(new NodeAttemptStore(store).of(id))
                             .as("the actions of %s, seed %d", id, SEED)
                             .filteredOn(attempt -> attempt.status() == AttemptStatus.OK)
                             .map(NodeAttempt::node)

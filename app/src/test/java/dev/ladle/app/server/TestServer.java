@@ -1,7 +1,7 @@
 package dev.ladle.app.server;
 
+import dev.ladle.app.http.HttpServerDependencies;
 import dev.ladle.app.http.RouteRegistry.Route;
-import dev.ladle.app.http.ServerServices;
 import dev.ladle.engine.Engine;
 import dev.ladle.engine.Ladle;
 import java.net.URI;
@@ -13,7 +13,7 @@ import java.util.Map;
 /** An engine and its server in the test's own process, on a free loopback port. */
 public final class TestServer implements AutoCloseable {
     private final Engine ladle;
-    private final Server server;
+    private final LadleHttpServer server;
 
     public TestServer(Path home) {
         this(Engine.of(Ladle.open(home, Map.of("PATH", System.getenv("PATH")), Clock.systemUTC(), List.of())));
@@ -21,14 +21,14 @@ public final class TestServer implements AutoCloseable {
 
     public TestServer(Engine ladle) {
         this.ladle = ladle;
-        this.server = Server.start(ladle, ListenAddress.loopback(0), line -> {});
+        this.server = LadleHttpServer.start(ladle, ListenAddress.loopback(0), line -> {});
     }
 
     public Engine ladle() {
         return ladle;
     }
 
-    public ServerServices services() {
+    public HttpServerDependencies services() {
         return server.services();
     }
 

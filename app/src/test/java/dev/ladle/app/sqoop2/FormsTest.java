@@ -15,9 +15,9 @@ import dev.ladle.app.server.TestServer;
 import dev.ladle.engine.task.Monitor;
 import dev.ladle.metastore.access.AuditEntry;
 import dev.ladle.metastore.access.TokenRole;
-import dev.ladle.metastore.jobs.JobName;
+import dev.ladle.metastore.jobs.SavedJobName;
 import dev.ladle.sqoop.connections.ConnectionProfile;
-import dev.ladle.sqoop.connections.ConnectionStore;
+import dev.ladle.sqoop.connections.NamedConnectionStore;
 import dev.ladle.testing.TestDatabase;
 import java.nio.file.Path;
 import java.util.List;
@@ -241,7 +241,7 @@ class FormsTest {
     @Test
     void aJobThatIsDeletedElsewhereLosesItsNumber() {
         long old = client.created(client.job("gone", shop, IMPORT, TABLE, "t", OUTPUT, "o"));
-        server.ladle().installation().jobs().delete(new JobName("", "gone"));
+        server.ladle().installation().jobs().delete(new SavedJobName("", "gone"));
         long fresh = client.created(client.job("gone", shop, IMPORT, TABLE, "t", OUTPUT, "o"));
 
         assertThat(client.getJobs())
@@ -307,6 +307,7 @@ class FormsTest {
         return server.ladle()
                 .command(
                         Monitor.ofLines(line -> {}),
-                        workplace -> new ConnectionStore(workplace).get(name).access());
+                        workplace ->
+                                new NamedConnectionStore(workplace).get(name).access());
     }
 }

@@ -3,7 +3,7 @@ package dev.ladle.app.store;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.ladle.app.LadleCommand;
+import dev.ladle.app.LadleRootCommand;
 import dev.ladle.app.terminal.CliInvocation;
 import dev.ladle.testing.TestDatabase;
 import java.io.ByteArrayInputStream;
@@ -99,7 +99,7 @@ class ConnectionsCommandTest {
         PrintWriter both = new PrintWriter(output);
         try (CliInvocation invocation =
                 new CliInvocation(Map.of("LADLE_HOME", directory.resolve("home").toString()), both, both, false)) {
-            assertThat(LadleCommand.execute(invocation, command.split(" ")))
+            assertThat(LadleRootCommand.execute(invocation, command.split(" ")))
                     .as("%s: %s", command, output)
                     .isEqualTo(exitCode);
         }

@@ -41,8 +41,8 @@ record DestructivePathGuard(
         }
         if (!emptied.equals(resolved)) {
             refuseProtected(emptied);
-            if (ScopedFiles.isLocal(emptied)) {
-                refuseProtected(ScopedFiles.of(ProtectedPaths.real(ScopedFiles.toLocal(emptied))));
+            if (RunScopedFileSystems.isLocal(emptied)) {
+                refuseProtected(RunScopedFileSystems.of(ProtectedPaths.real(RunScopedFileSystems.toLocal(emptied))));
             }
             if (relative) {
                 checkPath(emptied);
@@ -53,7 +53,7 @@ record DestructivePathGuard(
     /** Checks what a glob has matched. */
     void checkMatch(Path pattern, Path match) throws IOException {
         checkPath(match);
-        if (!ScopedFiles.isLocal(match)) {
+        if (!RunScopedFileSystems.isLocal(match)) {
             return;
         }
         Path fixed = pattern;
@@ -61,8 +61,8 @@ record DestructivePathGuard(
             fixed = fixed.getParent();
         }
         for (Path above = match.getParent(); above.depth() > fixed.depth(); above = above.getParent()) {
-            if (Files.isSymbolicLink(ScopedFiles.toLocal(above))) {
-                throw refusal("leads through the link " + ScopedFiles.shown(above)
+            if (Files.isSymbolicLink(RunScopedFileSystems.toLocal(above))) {
+                throw refusal("leads through the link " + RunScopedFileSystems.shown(above)
                         + " that a wildcard matched. Name the directory that is meant");
             }
         }
@@ -71,9 +71,9 @@ record DestructivePathGuard(
     /** Checks one path, in which no character is a wildcard. */
     void checkPath(Path path) throws IOException {
         refuseRoot(path);
-        boolean local = ScopedFiles.isLocal(path) && ScopedFiles.isLocal(start);
+        boolean local = RunScopedFileSystems.isLocal(path) && RunScopedFileSystems.isLocal(start);
         boolean holdsStart = local
-                ? ProtectedPaths.holds(ScopedFiles.toLocal(path), ScopedFiles.toLocal(start))
+                ? ProtectedPaths.holds(RunScopedFileSystems.toLocal(path), RunScopedFileSystems.toLocal(start))
                 : (start + "/").startsWith(path + "/");
         if (holdsStart) {
             throw refusal("takes in the whole working directory. Is a variable in the path empty?");
@@ -90,11 +90,11 @@ record DestructivePathGuard(
 
     /** For a relative local path whose base directory the author did not choose, such as a server's. */
     void requireOnlyJobOutput(Path path) throws IOException {
-        java.nio.file.Path top = ScopedFiles.toLocal(path);
+        java.nio.file.Path top = RunScopedFileSystems.toLocal(path);
         if (!Files.exists(top, LinkOption.NOFOLLOW_LINKS)) {
             return;
         }
-        java.nio.file.Path parent = ScopedFiles.toLocal(path.getParent());
+        java.nio.file.Path parent = RunScopedFileSystems.toLocal(path.getParent());
         Optional<java.nio.file.Path> other;
         try (Stream<java.nio.file.Path> tree = Files.walk(top)) {
             other = tree.filter(file -> !Files.isDirectory(file, LinkOption.NOFOLLOW_LINKS))
@@ -111,8 +111,8 @@ record DestructivePathGuard(
 
     private void refuseProtected(Path path) throws IOException {
         refuseRoot(path);
-        Optional<String> objection = ScopedFiles.isLocal(path)
-                ? protectedPaths.objectionTo(ScopedFiles.toLocal(path))
+        Optional<String> objection = RunScopedFileSystems.isLocal(path)
+                ? protectedPaths.objectionTo(RunScopedFileSystems.toLocal(path))
                 : objectionOnCluster(path);
         if (objection.isPresent()) {
             throw refusal(objection.get() + ". Is a variable in the path empty?");

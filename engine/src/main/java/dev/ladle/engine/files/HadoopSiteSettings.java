@@ -60,7 +60,7 @@ public final class HadoopSiteSettings {
     }
 
     /** Whether work with these settings runs on YARN, and not on threads. */
-    public boolean runsOnYarn(Settings settings, PathScope scope) {
+    public boolean runsOnYarn(Settings settings, PathResolutionContext scope) {
         Optional<String> chosen = settings.text(RUNNER).map(name -> name.toLowerCase(Locale.ROOT));
         if (chosen.isPresent() && !List.of("local", "yarn").contains(chosen.get())) {
             throw new LadleException(RUNNER + " must be local or yarn, not '" + chosen.get() + "'");

@@ -14,7 +14,7 @@ public interface RunDriver {
      * Reads and checks the application. No run is stored until the result is called, which may be done inside the
      * caller's transaction. The run then belongs to this process.
      */
-    Supplier<Run> prepare(Submission submission);
+    Supplier<Run> prepare(ApplicationSubmission submission);
 
     /** As {@link #prepare}, for a run that has ended: the result makes it ready to be driven again, by this process. */
     Supplier<Run> prepareReopening(Run run, Rerun rerun);
@@ -23,7 +23,7 @@ public interface RunDriver {
      * Stores a rerun for the process that still drives the run. The result tells whether the rerun has ended. It is
      * empty if the run has ended meanwhile, or is of a kind that must end first.
      */
-    default Optional<BooleanSupplier> rerunLive(Run run, Rerun rerun, AuditedChange audit) {
+    default Optional<BooleanSupplier> rerunLive(Run run, Rerun rerun, RunChangeAuditEntry audit) {
         return Optional.empty();
     }
 
@@ -33,20 +33,20 @@ public interface RunDriver {
      */
     void drive(String id, WakeUpSignal wakeup, RunListener listener);
 
-    Plan plan(Submission submission);
+    Plan plan(ApplicationSubmission submission);
 
     /** Makes the checks of {@link #prepare}, and shows what it would store. */
-    DryRun dryRun(Submission submission);
+    DryRunOutput dryRun(ApplicationSubmission submission);
 
     /**
      * Checks a definition that has passed its XSD, without touching a database or cluster. The submission's properties
      * may be incomplete.
      */
-    List<Finding> check(Element root, Submission submission);
+    List<Finding> check(Element root, ApplicationSubmission submission);
 
     /** The run's attempts, instances or coordinators. */
     List<Step> steps(Run run);
 
     /** What the run was given. It opens no file. */
-    RunDescription describe(Run run);
+    MaskedRunInputs describe(Run run);
 }

@@ -25,7 +25,7 @@ public interface RunListener {
 
     /** Tells this listener, and then the other. */
     default RunListener and(RunListener other) {
-        return (ForwardingListener) (runId, event) -> {
+        return (UniformRunListener) (runId, event) -> {
             event.accept(this);
             event.accept(other);
         };

@@ -3,7 +3,7 @@ package dev.ladle.engine.run;
 import dev.ladle.engine.error.LadleException;
 import dev.ladle.metastore.MetastoreException;
 import dev.ladle.metastore.runs.Run;
-import dev.ladle.metastore.runs.RunChangeNotices;
+import dev.ladle.metastore.runs.RunChangeNotifier;
 import dev.ladle.metastore.runs.RunKind;
 import dev.ladle.metastore.runs.RunStatus;
 import dev.ladle.metastore.runs.RunStore;
@@ -33,19 +33,19 @@ public final class RunSupervisor implements AutoCloseable {
     private static final Duration NOTICE_CHECK = Duration.ofMillis(200);
 
     private final RunStore runs;
-    private final RunChangeNotices notices;
+    private final RunChangeNotifier notices;
     private final Function<RunKind, RunDriver> drivers;
     /** All who drive or follow a run, each with its id. A change to it wakes them, whichever process makes it. */
     private final Map<WakeUpSignal, String> driving = new ConcurrentHashMap<>();
 
     private final Set<String> unreleased = ConcurrentHashMap.newKeySet();
-    private final ScheduledExecutorService watcher = TimerThreads.named("ladle-run-changes");
+    private final ScheduledExecutorService watcher = DaemonThreadFactory.named("ladle-run-changes");
     private @Nullable Future<?> watch;
     private String lastPost = "";
     private long lastNumber;
     private boolean closed;
 
-    public RunSupervisor(RunChangeNotices notices, RunStore runs, Function<RunKind, RunDriver> drivers) {
+    public RunSupervisor(RunChangeNotifier notices, RunStore runs, Function<RunKind, RunDriver> drivers) {
         this.runs = runs;
         this.notices = notices;
         this.drivers = drivers;
@@ -82,7 +82,7 @@ public final class RunSupervisor implements AutoCloseable {
     }
 
     /** Drives a run that has ended again. For a live coordinator, waits until the rerun instances have ended. */
-    public Run rerun(String id, Rerun rerun, AuditedChange audit, RunListener listener) {
+    public Run rerun(String id, Rerun rerun, RunChangeAuditEntry audit, RunListener listener) {
         Run run = runs.get(id);
         RunDriver driver = driver(run.kind());
         Optional<BooleanSupplier> handedOver =
@@ -130,7 +130,7 @@ public final class RunSupervisor implements AutoCloseable {
     }
 
     /** As {@link #requestKill(String)}, with an audit entry. It throws if the run has already ended. */
-    public Run requestKill(String id, AuditedChange audit) {
+    public Run requestKill(String id, RunChangeAuditEntry audit) {
         return audit.with(() -> {
             Run run = runs.get(id);
             if (run.status().ended()) {
@@ -142,7 +142,7 @@ public final class RunSupervisor implements AutoCloseable {
     }
 
     /** Only stores the change, and tells the drivers. */
-    public Run setSuspended(String id, boolean suspended, AuditedChange audit) {
+    public Run setSuspended(String id, boolean suspended, RunChangeAuditEntry audit) {
         return audit.with(() -> {
             Run run = runs.get(id);
             runs.setSuspended(run.id(), suspended);
@@ -152,7 +152,7 @@ public final class RunSupervisor implements AutoCloseable {
     }
 
     /** Lets a suspended run go on. If no process drives it, this one does, to its end. */
-    public Run resume(String id, AuditedChange audit, RunListener listener) {
+    public Run resume(String id, RunChangeAuditEntry audit, RunListener listener) {
         Run run = setSuspended(id, false, audit);
         return runs.claim(run.id()) ? drive(runs.get(id), listener) : run;
     }
@@ -250,8 +250,8 @@ public final class RunSupervisor implements AutoCloseable {
         try {
             String post = notices.lastPost();
             if (!post.equals(lastPost)) {
-                List<RunChangeNotices.Notice> news = notices.after(lastNumber);
-                wake(news.stream().map(RunChangeNotices.Notice::runId).collect(Collectors.toSet()));
+                List<RunChangeNotifier.Notice> news = notices.after(lastNumber);
+                wake(news.stream().map(RunChangeNotifier.Notice::runId).collect(Collectors.toSet()));
                 // They are marked as seen only now, so that a failure above does not lose them.
                 news.forEach(notice -> lastNumber = notice.number());
                 lastPost = post;

@@ -4,13 +4,13 @@ import dev.ladle.engine.action.ActionContext;
 import dev.ladle.engine.action.Origin;
 import dev.ladle.engine.action.Workplace;
 import dev.ladle.engine.error.LadleException;
-import dev.ladle.engine.files.PathScope;
+import dev.ladle.engine.files.PathResolutionContext;
 import dev.ladle.engine.settings.Settings;
 import dev.ladle.engine.task.Monitor;
-import dev.ladle.engine.workplace.Installation;
-import dev.ladle.engine.workplace.StandaloneCommand;
+import dev.ladle.engine.workplace.SharedInstallationServices;
+import dev.ladle.engine.workplace.StandaloneCommandRun;
 import dev.ladle.metastore.runs.SlaMiss;
-import dev.ladle.metastore.runs.SlaStore;
+import dev.ladle.metastore.runs.SlaMissStore;
 import dev.ladle.schema.time.Sla;
 import dev.ladle.schema.xml.Element;
 import dev.ladle.schema.xml.Place;
@@ -23,15 +23,19 @@ import java.util.Set;
 
 /** Watches the deadlines of one run. Each miss is recorded once, and mailed at most once. */
 public final class SlaMonitor {
-    private final Installation installation;
+    private final SharedInstallationServices installation;
     private final String runId;
     private final Settings settings;
-    private final PathScope scope;
+    private final PathResolutionContext scope;
     private final RunListener listener;
     private final Set<SlaMiss> known = new HashSet<>();
 
     public SlaMonitor(
-            Installation installation, String runId, Settings settings, PathScope scope, RunListener listener) {
+            SharedInstallationServices installation,
+            String runId,
+            Settings settings,
+            PathResolutionContext scope,
+            RunListener listener) {
         this.installation = installation;
         this.runId = runId;
         this.settings = settings;
@@ -55,7 +59,7 @@ public final class SlaMonitor {
                     started.orElseThrow().plus(sla.maxDuration().orElseThrow());
             };
             SlaMiss miss = new SlaMiss(subject, SlaMiss.Event.valueOf(event.name()), due);
-            if (known.add(miss) && new SlaStore(installation.metastore()).record(runId, miss)) {
+            if (known.add(miss) && new SlaMissStore(installation.metastore()).record(runId, miss)) {
                 listener.logged(runId, subject, "missed a deadline: " + event + ", due " + due);
                 if (sla.alerts().contains(event) && !sla.contacts().isEmpty()) {
                     mail(miss, sla);
@@ -78,7 +82,7 @@ public final class SlaMonitor {
                                 .formatted(late, miss.event(), sla.nominalTime(), miss.due(), sla.message())));
         Origin origin = new Origin(runId, miss.subject(), late, late);
         try {
-            new StandaloneCommand(installation, scope).run(Monitor.ofLines(line -> {}), plain -> {
+            new StandaloneCommandRun(installation, scope).run(Monitor.ofLines(line -> {}), plain -> {
                 Workplace workplace = plain.with(settings.asMap(), List.of());
                 return installation
                         .actionType(email)

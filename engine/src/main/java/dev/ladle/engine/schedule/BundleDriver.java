@@ -2,24 +2,24 @@ package dev.ladle.engine.schedule;
 
 import dev.ladle.engine.action.Finding;
 import dev.ladle.engine.error.LadleException;
-import dev.ladle.engine.files.DefinitionFiles;
-import dev.ladle.engine.files.ScopedFiles;
-import dev.ladle.engine.run.AuditedChange;
-import dev.ladle.engine.run.DryRun;
+import dev.ladle.engine.files.DefinitionFileReader;
+import dev.ladle.engine.files.RunScopedFileSystems;
+import dev.ladle.engine.run.ApplicationSubmission;
+import dev.ladle.engine.run.DryRunOutput;
+import dev.ladle.engine.run.MaskedRunInputs;
 import dev.ladle.engine.run.Plan;
 import dev.ladle.engine.run.Rerun;
-import dev.ladle.engine.run.RunDescription;
+import dev.ladle.engine.run.RunChangeAuditEntry;
 import dev.ladle.engine.run.RunDriver;
 import dev.ladle.engine.run.RunListener;
+import dev.ladle.engine.run.RunStateJsonCodec;
 import dev.ladle.engine.run.RunSupervisor;
 import dev.ladle.engine.run.Step;
-import dev.ladle.engine.run.StoredJson;
-import dev.ladle.engine.run.Submission;
 import dev.ladle.engine.run.WakeUpSignal;
 import dev.ladle.engine.secrets.DefinitionMasker;
 import dev.ladle.engine.secrets.SecretMasker;
 import dev.ladle.engine.settings.Settings;
-import dev.ladle.engine.workplace.Installation;
+import dev.ladle.engine.workplace.SharedInstallationServices;
 import dev.ladle.metastore.runs.Run;
 import dev.ladle.metastore.runs.RunKind;
 import dev.ladle.metastore.runs.RunStatus;
@@ -27,11 +27,11 @@ import dev.ladle.metastore.runs.RunStore;
 import dev.ladle.schema.coordinator.Bundle;
 import dev.ladle.schema.expression.ExpressionEvaluator;
 import dev.ladle.schema.properties.DeclaredParameter;
-import dev.ladle.schema.time.ProcessingZone;
-import dev.ladle.schema.time.TimeSettings;
+import dev.ladle.schema.time.CoordinatorTimeSettings;
+import dev.ladle.schema.time.OozieProcessingTimeZone;
 import dev.ladle.schema.xml.DefinitionException;
-import dev.ladle.schema.xml.DocumentKind;
 import dev.ladle.schema.xml.Element;
+import dev.ladle.schema.xml.OozieXmlDocumentKind;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -47,14 +47,17 @@ import org.apache.hadoop.fs.Path;
 
 /** Starts, reruns and drives bundles. */
 public record BundleDriver(
-        Installation installation, RunStore runs, RunSupervisor supervisor, CoordinatorDriver coordinators)
+        SharedInstallationServices installation,
+        RunStore runs,
+        RunSupervisor supervisor,
+        CoordinatorDriver coordinators)
         implements RunDriver {
 
     /**
      * All coordinators are stored with the bundle in one transaction, and with no owner: driving it takes them over.
      */
     @Override
-    public Supplier<Run> prepare(Submission submission) {
+    public Supplier<Run> prepare(ApplicationSubmission submission) {
         LoadedBundle bundle = LoadedBundle.read(submission, coordinators);
         Map<String, Function<Optional<String>, Run>> creations = new LinkedHashMap<>();
         Map<String, StoredCoordinator> checked = new LinkedHashMap<>();
@@ -73,7 +76,7 @@ public record BundleDriver(
             creations.forEach((name, create) -> members.add(
                     new StoredBundle.Member(name, create.apply(Optional.of(id)).id())));
             members.forEach(member -> runs.release(member.runId()));
-            runs.redefine(id, StoredJson.write(bundle.stored(members)));
+            runs.redefine(id, RunStateJsonCodec.write(bundle.stored(members)));
             return run;
         });
     }
@@ -86,7 +89,8 @@ public record BundleDriver(
         }
         List<Runnable> reruns = coordinators.reruns().prepareMembers(run, Set.of(), rerun);
         // Its coordinators may have been rerun one by one, which leaves only the bundle's own status to renew.
-        if (reruns.isEmpty() && (run.status() == RunStatus.SUCCEEDED || InstanceSelector.namesAny(rerun.instances()))) {
+        if (reruns.isEmpty()
+                && (run.status() == RunStatus.SUCCEEDED || CoordinatorInstanceSelector.namesAny(rerun.instances()))) {
             throw CoordinatorReruns.nothingToRerun(run, rerun);
         }
         return () -> installation.metastore().transaction(handle -> {
@@ -97,7 +101,7 @@ public record BundleDriver(
     }
 
     @Override
-    public Optional<BooleanSupplier> rerunLive(Run run, Rerun rerun, AuditedChange audit) {
+    public Optional<BooleanSupplier> rerunLive(Run run, Rerun rerun, RunChangeAuditEntry audit) {
         throw new LadleException("the bundle " + run.id() + " is still " + run.status()
                 + ". Rerun its coordinators one by one; 'ladle show " + run.id() + "' names them");
     }
@@ -119,7 +123,7 @@ public record BundleDriver(
                     supervisor.requestKillOfChildren(id);
                 }
                 live.forEach(coordinator -> children.follow(coordinator.id()));
-                wakeup.await(NextWakeUp.LONGEST_SLEEP);
+                wakeup.await(CoordinatorWakeUpTime.LONGEST_SLEEP);
             }
         } finally {
             children.stop();
@@ -127,7 +131,7 @@ public record BundleDriver(
     }
 
     @Override
-    public Plan plan(Submission submission) {
+    public Plan plan(ApplicationSubmission submission) {
         LoadedBundle bundle = LoadedBundle.read(submission, coordinators);
         List<String> lines = new ArrayList<>();
         lines.add("bundle " + bundle.name() + " (" + bundle.definition().name() + ")"
@@ -146,7 +150,7 @@ public record BundleDriver(
     }
 
     @Override
-    public DryRun dryRun(Submission submission) {
+    public DryRunOutput dryRun(ApplicationSubmission submission) {
         LoadedBundle bundle = LoadedBundle.read(submission, coordinators);
         byte[] xml = CoordinatorDryRun.indentedXml(ExpressionEvaluator.of(bundle.properties())
                 .lenient()
@@ -155,11 +159,11 @@ public record BundleDriver(
         bundle.coordinators()
                 .values()
                 .forEach(stored -> coordinators.checked(stored).teach(masker));
-        return new DryRun(masker.maskXml(xml), List.of());
+        return new DryRunOutput(masker.maskXml(xml), List.of());
     }
 
     @Override
-    public List<Finding> check(Element root, Submission submission) {
+    public List<Finding> check(Element root, ApplicationSubmission submission) {
         return coordinators.check(
                 root, submission, (properties, times) -> Bundle.check(root, properties, times.processing()));
     }
@@ -172,12 +176,13 @@ public record BundleDriver(
     }
 
     @Override
-    public RunDescription describe(Run run) {
+    public MaskedRunInputs describe(Run run) {
         StoredBundle stored = StoredBundle.of(run.id(), runs);
         DefinitionMasker masker = new DefinitionMasker();
         stored.members()
                 .forEach(member -> StoredCoordinator.of(member.runId(), runs).teach(masker));
-        return RunDescription.of(stored.definition().name(), stored.definition().bytes(), stored.properties(), masker)
+        return MaskedRunInputs.of(
+                        stored.definition().name(), stored.definition().bytes(), stored.properties(), masker)
                 .with(Optional.empty(), stored.kickOff().map(Instant::ofEpochSecond));
     }
 
@@ -187,7 +192,8 @@ public record BundleDriver(
             if (!runs.liveChildren(id).isEmpty()) {
                 return false;
             }
-            ScheduleOutcome ending = killed ? ScheduleOutcome.KILLED : ScheduleOutcome.ofCoordinators(members(id));
+            CoordinatorOrBundleOutcome ending =
+                    killed ? CoordinatorOrBundleOutcome.KILLED : CoordinatorOrBundleOutcome.ofCoordinators(members(id));
             runs.end(id, ending.status(), ending.error());
             return true;
         });
@@ -221,35 +227,36 @@ public record BundleDriver(
      */
     private record LoadedBundle(
             String name,
-            StoredXmlFile definition,
+            SubmittedXmlSnapshot definition,
             Map<String, String> properties,
             Optional<Instant> kickOff,
-            ProcessingZone zone,
+            OozieProcessingTimeZone zone,
             Map<String, StoredCoordinator> coordinators) {
         static final String DEFAULTS = "bundle-config-default.xml";
 
         /** Reads the bundle and all its coordinators, and throws the first fault in any. */
-        static LoadedBundle read(Submission submission, CoordinatorDriver driver) {
-            Installation installation = driver.installation();
+        static LoadedBundle read(ApplicationSubmission submission, CoordinatorDriver driver) {
+            SharedInstallationServices installation = driver.installation();
             Path file = submission.file();
-            var anywhere = new DefinitionFiles(installation.files(submission.scope()));
-            StoredXmlFile stored = StoredXmlFile.read(file, anywhere);
-            Element root = driver.schemas().read(stored.bytes(), stored.name(), DocumentKind.BUNDLE);
+            var anywhere = new DefinitionFileReader(installation.files(submission.scope()));
+            SubmittedXmlSnapshot stored = SubmittedXmlSnapshot.read(file, anywhere);
+            Element root = driver.schemas().read(stored.bytes(), stored.name(), OozieXmlDocumentKind.BUNDLE);
             Map<String, String> defaults = anywhere.properties(new Path(file.getParent(), DEFAULTS));
             Map<String, String> properties = submission.resolve(DeclaredParameter.allIn(root), defaults, Map.of());
             Map<String, String> marked = submission.marked(DeclaredParameter.allIn(root), defaults, Map.of());
             Settings settings = installation.settingsFor(file, properties);
-            ProcessingZone zone = TimeSettings.of(settings::text).processing();
+            OozieProcessingTimeZone zone =
+                    CoordinatorTimeSettings.of(settings::text).processing();
             Bundle bundle = Bundle.of(root, properties, marked, zone);
-            var files = new DefinitionFiles(installation.files(settings, submission.scope()));
+            var files = new DefinitionFileReader(installation.files(settings, submission.scope()));
             Map<String, StoredCoordinator> coordinators = new LinkedHashMap<>();
             for (Bundle.Member member : bundle.members()) {
                 Path definition = files.definitionAt(file.getParent(), member.applicationPath(), "coordinator.xml");
                 if (files.status(definition).isEmpty()) {
                     throw new DefinitionException(
-                            member.place(), "there is no coordinator at " + ScopedFiles.shown(definition));
+                            member.place(), "there is no coordinator at " + RunScopedFileSystems.shown(definition));
                 }
-                var coordinator = new Submission(
+                var coordinator = new ApplicationSubmission(
                         RunKind.COORDINATOR,
                         definition.toString(),
                         member.properties(),

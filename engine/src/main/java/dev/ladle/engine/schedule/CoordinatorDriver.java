@@ -2,21 +2,21 @@ package dev.ladle.engine.schedule;
 
 import dev.ladle.engine.action.Finding;
 import dev.ladle.engine.error.LadleException;
-import dev.ladle.engine.run.AuditedChange;
-import dev.ladle.engine.run.DryRun;
+import dev.ladle.engine.run.ApplicationSubmission;
+import dev.ladle.engine.run.DryRunOutput;
+import dev.ladle.engine.run.MaskedRunInputs;
 import dev.ladle.engine.run.Plan;
 import dev.ladle.engine.run.Rerun;
-import dev.ladle.engine.run.RunDescription;
+import dev.ladle.engine.run.RunChangeAuditEntry;
 import dev.ladle.engine.run.RunDriver;
 import dev.ladle.engine.run.RunListener;
+import dev.ladle.engine.run.RunStateJsonCodec;
 import dev.ladle.engine.run.RunSupervisor;
 import dev.ladle.engine.run.Step;
-import dev.ladle.engine.run.StoredJson;
-import dev.ladle.engine.run.Submission;
 import dev.ladle.engine.run.WakeUpSignal;
 import dev.ladle.engine.secrets.DefinitionMasker;
 import dev.ladle.engine.workflow.WorkflowDriver;
-import dev.ladle.engine.workplace.Installation;
+import dev.ladle.engine.workplace.SharedInstallationServices;
 import dev.ladle.metastore.Metastore;
 import dev.ladle.metastore.runs.Run;
 import dev.ladle.metastore.runs.RunKind;
@@ -24,13 +24,13 @@ import dev.ladle.metastore.runs.RunStore;
 import dev.ladle.schema.coordinator.Coordinator;
 import dev.ladle.schema.coordinator.CoordinatorValidator;
 import dev.ladle.schema.properties.DeclaredParameter;
-import dev.ladle.schema.time.ProcessingZone;
-import dev.ladle.schema.time.TimeSettings;
+import dev.ladle.schema.time.CoordinatorTimeSettings;
+import dev.ladle.schema.time.OozieProcessingTimeZone;
 import dev.ladle.schema.xml.DefinitionException;
 import dev.ladle.schema.xml.Element;
+import dev.ladle.schema.xml.OozieXsdValidator;
 import dev.ladle.schema.xml.Place;
 import dev.ladle.schema.xml.Problem;
-import dev.ladle.schema.xml.SchemaValidator;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -42,26 +42,26 @@ import java.util.function.Supplier;
 
 /** Starts, reruns and drives coordinators. */
 public record CoordinatorDriver(
-        Installation installation,
+        SharedInstallationServices installation,
         RunStore runs,
         RunSupervisor supervisor,
-        SchemaValidator schemas,
+        OozieXsdValidator schemas,
         WorkflowDriver workflows)
         implements RunDriver {
     /** Stands for a run's id where none exists yet. */
     private static final String NO_ID = "ID";
 
     @Override
-    public Supplier<Run> prepare(Submission submission) {
+    public Supplier<Run> prepare(ApplicationSubmission submission) {
         return withoutParent(read(submission));
     }
 
     /** As {@link #prepare}, for the nominal times from start up to end, which must all have passed. */
-    public Supplier<Run> prepareBackfill(Submission submission, String start, String end) {
+    public Supplier<Run> prepareBackfill(ApplicationSubmission submission, String start, String end) {
         return withoutParent(backfill(submission, start, end));
     }
 
-    public Plan planBackfill(Submission submission, String start, String end) {
+    public Plan planBackfill(ApplicationSubmission submission, String start, String end) {
         return plan(backfill(submission, start, end));
     }
 
@@ -71,7 +71,7 @@ public record CoordinatorDriver(
     }
 
     @Override
-    public Optional<BooleanSupplier> rerunLive(Run run, Rerun rerun, AuditedChange audit) {
+    public Optional<BooleanSupplier> rerunLive(Run run, Rerun rerun, RunChangeAuditEntry audit) {
         return reruns().rerunLive(run, rerun, audit);
     }
 
@@ -81,7 +81,7 @@ public record CoordinatorDriver(
         try {
             boolean over = false;
             while (!over) {
-                over = new CoordinatorRun(this, id, children, wakeup, listener).drive();
+                over = new CoordinatorRunLoop(this, id, children, wakeup, listener).drive();
             }
         } finally {
             children.stop();
@@ -89,12 +89,12 @@ public record CoordinatorDriver(
     }
 
     @Override
-    public Plan plan(Submission submission) {
+    public Plan plan(ApplicationSubmission submission) {
         return plan(read(submission));
     }
 
     @Override
-    public DryRun dryRun(Submission submission) {
+    public DryRunOutput dryRun(ApplicationSubmission submission) {
         return new CoordinatorDryRun(
                         unstored(checked(read(submission))),
                         installation.clock().instant())
@@ -102,17 +102,17 @@ public record CoordinatorDriver(
     }
 
     @Override
-    public List<Finding> check(Element root, Submission submission) {
+    public List<Finding> check(Element root, ApplicationSubmission submission) {
         return check(root, submission, (properties, times) -> CoordinatorValidator.check(root, properties, times));
     }
 
     @Override
     public List<Step> steps(Run run) {
-        return InstanceSteps.of(run, installation.instancesOf(run.id()).history(), runs, installation);
+        return CoordinatorReportSteps.of(run, installation.instancesOf(run.id()).history(), runs, installation);
     }
 
     @Override
-    public RunDescription describe(Run run) {
+    public MaskedRunInputs describe(Run run) {
         // Its workflow may have been edited since it was submitted, or have come to sub-workflows that only a run can
         // find.
         DefinitionMasker masker = installation
@@ -128,7 +128,7 @@ public record CoordinatorDriver(
         return new CoordinatorReruns(installation, runs, supervisor);
     }
 
-    StoredCoordinator read(Submission submission) {
+    StoredCoordinator read(ApplicationSubmission submission) {
         return StoredCoordinator.read(submission, installation, schemas);
     }
 
@@ -139,7 +139,12 @@ public record CoordinatorDriver(
         String user = stored.submission().scope().user();
         Metastore metastore = installation.metastore();
         return parentId -> metastore.transaction(handle -> runs.create(
-                runs.newId(RunKind.COORDINATOR), RunKind.COORDINATOR, name, user, parentId, StoredJson.write(stored)));
+                runs.newId(RunKind.COORDINATOR),
+                RunKind.COORDINATOR,
+                name,
+                user,
+                parentId,
+                RunStateJsonCodec.write(stored)));
     }
 
     /** Checks the first workflow, since one error now is better than a failed instance for every nominal time. */
@@ -168,12 +173,12 @@ public record CoordinatorDriver(
     }
 
     /** Narrows a coordinator to the past times from start up to end. Each is a time as in definitions, or a date. */
-    private StoredCoordinator backfill(Submission submission, String start, String end) {
+    private StoredCoordinator backfill(ApplicationSubmission submission, String start, String end) {
         if (submission.kind() != RunKind.COORDINATOR) {
             throw new LadleException("only a coordinator can be backfilled, and " + submission + " is not one");
         }
         StoredCoordinator whole = read(submission);
-        ProcessingZone zone = whole.coordinator(Map.of()).processing();
+        OozieProcessingTimeZone zone = whole.coordinator(Map.of()).processing();
         StoredCoordinator stored =
                 whole.with(MaterializationRange.backfill(time(start, "--start", zone), time(end, "--end", zone)));
         Coordinator coordinator = stored.coordinator(Map.of());
@@ -189,7 +194,7 @@ public record CoordinatorDriver(
     }
 
     /** A date alone means its first minute. */
-    private static Instant time(String text, String option, ProcessingZone zone) {
+    private static Instant time(String text, String option, OozieProcessingTimeZone zone) {
         return zone.parse(
                 text.matches("\\d{4}-\\d\\d-\\d\\d")
                         ? text + "T00:00" + zone.offset().getId()
@@ -199,11 +204,14 @@ public record CoordinatorDriver(
 
     /** Runs a check with the properties and time settings that are known before a run. */
     List<Finding> check(
-            Element root, Submission submission, BiFunction<Map<String, String>, TimeSettings, List<Problem>> check) {
+            Element root,
+            ApplicationSubmission submission,
+            BiFunction<Map<String, String>, CoordinatorTimeSettings, List<Problem>> check) {
         try {
             Map<String, String> properties = submission.knownProperties(
                     DeclaredParameter.allIn(root), Map.of(), root.place().file());
-            TimeSettings times = TimeSettings.of(installation.settings().with(properties)::text);
+            CoordinatorTimeSettings times =
+                    CoordinatorTimeSettings.of(installation.settings().with(properties)::text);
             return check.apply(properties, times).stream().map(Finding::of).toList();
         } catch (DefinitionException e) {
             return List.of(Finding.of(Problem.of(e)));

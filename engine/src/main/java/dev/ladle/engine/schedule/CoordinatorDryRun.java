@@ -1,16 +1,16 @@
 package dev.ladle.engine.schedule;
 
-import dev.ladle.engine.run.DryRun;
+import dev.ladle.engine.run.DryRunOutput;
 import dev.ladle.engine.secrets.DefinitionMasker;
 import dev.ladle.metastore.schedules.CoordinatorInstance;
 import dev.ladle.schema.coordinator.Coordinator;
 import dev.ladle.schema.coordinator.Coordinator.DataEvent;
 import dev.ladle.schema.coordinator.CoordinatorControls;
-import dev.ladle.schema.coordinator.CoordinatorOccurrence;
 import dev.ladle.schema.coordinator.Dataset;
-import dev.ladle.schema.coordinator.InputAvailability;
+import dev.ladle.schema.coordinator.InputDatasetAvailability;
+import dev.ladle.schema.coordinator.MaterializedCoordAction;
 import dev.ladle.schema.expression.ExpressionEvaluator;
-import dev.ladle.schema.time.Schedule;
+import dev.ladle.schema.time.NominalTimeSchedule;
 import dev.ladle.schema.xml.Element;
 import java.io.StringWriter;
 import java.nio.charset.StandardCharsets;
@@ -38,7 +38,7 @@ record CoordinatorDryRun(LoadedCoordinator coordinator, Coordinator model, Eleme
         this(coordinator, coordinator.model(), coordinator.stored().definition().root(), now);
     }
 
-    DryRun result() {
+    DryRunOutput result() {
         Instant until = model.firstTime().orElseThrow().plus(WINDOW);
         List<Instant> times = model.times()
                 .takeWhile(until::isAfter)
@@ -49,7 +49,7 @@ record CoordinatorDryRun(LoadedCoordinator coordinator, Coordinator model, Eleme
                 .toList();
         DefinitionMasker masker = coordinator.stored().masker();
         instances.forEach(xml -> masker.learn(xml, model.properties()));
-        return new DryRun(
+        return new DryRunOutput(
                 masker.maskXml(indentedXml(whole())),
                 instances.stream().map(masker::maskXml).toList());
     }
@@ -63,8 +63,8 @@ record CoordinatorDryRun(LoadedCoordinator coordinator, Coordinator model, Eleme
     }
 
     private Element instance(CoordinatorInstance instance) {
-        CoordinatorOccurrence occurrence = coordinator.occurrence(instance);
-        InputAvailability.Ready inputs = occurrence.assumedInputs();
+        MaterializedCoordAction occurrence = coordinator.occurrence(instance);
+        InputDatasetAvailability.Ready inputs = occurrence.assumedInputs();
         return application(
                 Map.of(
                         "instance-number", Integer.toString(instance.number()),
@@ -132,7 +132,7 @@ record CoordinatorDryRun(LoadedCoordinator coordinator, Coordinator model, Eleme
                 "dataset", attributes, List.of(text("uri-template", template), text("done-flag", dataset.doneFlag())));
     }
 
-    private static Map<String, String> attributes(String name, Schedule schedule, ZoneId zone) {
+    private static Map<String, String> attributes(String name, NominalTimeSchedule schedule, ZoneId zone) {
         String frequency = EffectiveSchedule.frequency(schedule);
         String unit = EffectiveSchedule.unit(schedule);
         return new HashMap<>(

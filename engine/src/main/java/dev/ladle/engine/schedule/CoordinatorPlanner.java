@@ -1,15 +1,15 @@
 package dev.ladle.engine.schedule;
 
+import dev.ladle.engine.run.ApplicationSubmission;
 import dev.ladle.engine.run.Plan;
 import dev.ladle.engine.run.RunDriver;
-import dev.ladle.engine.run.Submission;
 import dev.ladle.metastore.runs.RunKind;
 import dev.ladle.metastore.schedules.CoordinatorInstance;
 import dev.ladle.schema.coordinator.Coordinator;
 import dev.ladle.schema.coordinator.CoordinatorControls;
-import dev.ladle.schema.coordinator.CoordinatorOccurrence;
-import dev.ladle.schema.coordinator.InputAvailability;
-import dev.ladle.schema.properties.JobProperties;
+import dev.ladle.schema.coordinator.InputDatasetAvailability;
+import dev.ladle.schema.coordinator.MaterializedCoordAction;
+import dev.ladle.schema.properties.OozieJobPropertyRules;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -57,7 +57,7 @@ record CoordinatorPlanner(LoadedCoordinator coordinator, RunDriver workflows, In
                 RunKind.COORDINATOR, coordinator.mask(model.name()), List.of(), instances, List.of(first), mask(lines));
     }
 
-    Submission firstWorkflow() {
+    ApplicationSubmission firstWorkflow() {
         return coordinator.assumedWorkflow(
                 assumed(1, coordinator.model().firstTime().orElseThrow(), now));
     }
@@ -74,12 +74,12 @@ record CoordinatorPlanner(LoadedCoordinator coordinator, RunDriver workflows, In
             lines.add(heading + " is skipped");
             return new Plan.Instance(instance.number(), instance.nominalTime(), true, Map.of(), Map.of(), Map.of());
         }
-        CoordinatorOccurrence occurrence = coordinator.occurrence(instance);
-        InputAvailability.Ready inputs = occurrence.assumedInputs();
+        MaterializedCoordAction occurrence = coordinator.occurrence(instance);
+        InputDatasetAvailability.Ready inputs = occurrence.assumedInputs();
         Map<String, String> properties = new TreeMap<>(occurrence.launch(inputs).properties());
         coordinator.conceal(properties);
         properties.entrySet().removeAll(coordinator.model().properties().entrySet());
-        properties.remove(JobProperties.WORKFLOW_PATH);
+        properties.remove(OozieJobPropertyRules.WORKFLOW_PATH);
         lines.add(heading);
         occurrence
                 .inputUris(inputs)

@@ -2,19 +2,19 @@ package dev.ladle.engine.schedule;
 
 import dev.ladle.engine.error.FailureMessages;
 import dev.ladle.engine.error.LadleException;
-import dev.ladle.engine.run.AuditedChange;
 import dev.ladle.engine.run.Rerun;
+import dev.ladle.engine.run.RunChangeAuditEntry;
 import dev.ladle.engine.run.RunListener;
+import dev.ladle.engine.run.RunStateJsonCodec;
 import dev.ladle.engine.run.RunSupervisor;
-import dev.ladle.engine.run.StoredJson;
-import dev.ladle.engine.workplace.Installation;
+import dev.ladle.engine.workplace.SharedInstallationServices;
 import dev.ladle.metastore.runs.Run;
 import dev.ladle.metastore.runs.RunStatus;
 import dev.ladle.metastore.runs.RunStore;
 import dev.ladle.metastore.schedules.ConcurrentChangeException;
 import dev.ladle.metastore.schedules.CoordinatorInstance;
-import dev.ladle.metastore.schedules.InstanceStatus;
-import dev.ladle.metastore.schedules.InstanceStore;
+import dev.ladle.metastore.schedules.CoordinatorInstanceStatus;
+import dev.ladle.metastore.schedules.CoordinatorInstanceStore;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.HashMap;
@@ -29,7 +29,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Stores reruns of a coordinator's instances, whether or not the coordinator has ended. */
-record CoordinatorReruns(Installation installation, RunStore runs, RunSupervisor supervisor) {
+record CoordinatorReruns(SharedInstallationServices installation, RunStore runs, RunSupervisor supervisor) {
     Supplier<Run> prepareReopening(Run run, Rerun rerun) {
         Runnable reopening = prepareRerun(run, rerun, true).orElseThrow(() -> nothingToRerun(run, rerun));
         return () -> installation.metastore().transaction(handle -> {
@@ -38,7 +38,7 @@ record CoordinatorReruns(Installation installation, RunStore runs, RunSupervisor
         });
     }
 
-    Optional<BooleanSupplier> rerunLive(Run run, Rerun rerun, AuditedChange audit) {
+    Optional<BooleanSupplier> rerunLive(Run run, Rerun rerun, RunChangeAuditEntry audit) {
         List<CoordinatorInstance> attempts = attempts(run, rerun, true);
         if (attempts.isEmpty()) {
             throw nothingToRerun(run, rerun);
@@ -61,7 +61,8 @@ record CoordinatorReruns(Installation installation, RunStore runs, RunSupervisor
         List<CoordinatorInstance> attempts = attempts(run, rerun, strict);
 
         // Whoever names some instances of a killed coordinator does not mean to set its schedule going again.
-        boolean halted = ScheduleChanges.stopped(run) && InstanceSelector.namesAny(rerun.instances());
+        boolean halted =
+                CoordinatorChangeService.stopped(run) && CoordinatorInstanceSelector.namesAny(rerun.instances());
         // Only a kill leaves nominal times without an instance.
         boolean goesOn = !halted && run.status() == RunStatus.KILLED;
         if (attempts.isEmpty() && !goesOn && run.status().ended()) {
@@ -70,7 +71,8 @@ record CoordinatorReruns(Installation installation, RunStore runs, RunSupervisor
         StoredCoordinator stored = StoredCoordinator.of(run.id(), runs);
         return Optional.of(() -> {
             runs.reopen(run.id());
-            runs.redefine(run.id(), StoredJson.write(stored.with(stored.range().withHalted(halted))));
+            runs.redefine(
+                    run.id(), RunStateJsonCodec.write(stored.with(stored.range().withHalted(halted))));
             attempts.forEach(instances(run)::add);
         });
     }
@@ -113,10 +115,10 @@ record CoordinatorReruns(Installation installation, RunStore runs, RunSupervisor
     void cleanUp(String id, RunListener listener) {
         if (runs.claim(id)) {
             try {
-                InstanceStateWriter writer = new InstanceStateWriter(id, installation, runs, listener);
+                CoordinatorInstanceUpdater writer = new CoordinatorInstanceUpdater(id, installation, runs, listener);
                 List<CoordinatorInstance> waiting =
-                        writer.instances().oldest(InstanceStatus.WAITING, Integer.MAX_VALUE);
-                new InstanceAdmission(writer)
+                        writer.instances().oldest(CoordinatorInstanceStatus.WAITING, Integer.MAX_VALUE);
+                new CoordinatorAdmissionPolicy(writer)
                         .deleteOldOutput(waiting, installation.clock().instant());
             } finally {
                 runs.release(id);
@@ -125,14 +127,17 @@ record CoordinatorReruns(Installation installation, RunStore runs, RunSupervisor
     }
 
     static LadleException nothingToRerun(Run run, Rerun rerun) {
-        return new LadleException(
-                "no " + (InstanceSelector.namesAny(rerun.instances()) ? "chosen " : "") + "instance of " + run.id()
-                        + (rerun.all() ? " exists" : " has failed. To run instances again from scratch, add --all"));
+        return new LadleException("no " + (CoordinatorInstanceSelector.namesAny(rerun.instances()) ? "chosen " : "")
+                + "instance of " + run.id()
+                + (rerun.all() ? " exists" : " has failed. To run instances again from scratch, add --all"));
     }
 
     private BooleanSupplier allEnded(Run run, List<CoordinatorInstance> attempts) {
         Set<Integer> numbers = numbers(attempts);
-        return () -> Stream.of(InstanceStatus.WAITING, InstanceStatus.READY, InstanceStatus.RUNNING)
+        return () -> Stream.of(
+                        CoordinatorInstanceStatus.WAITING,
+                        CoordinatorInstanceStatus.READY,
+                        CoordinatorInstanceStatus.RUNNING)
                 .flatMap(status -> instances(run).oldest(status, Integer.MAX_VALUE).stream())
                 .noneMatch(instance -> numbers.contains(instance.number()));
     }
@@ -141,7 +146,7 @@ record CoordinatorReruns(Installation installation, RunStore runs, RunSupervisor
         return instances.stream().map(CoordinatorInstance::number).collect(Collectors.toSet());
     }
 
-    private InstanceStore instances(Run run) {
+    private CoordinatorInstanceStore instances(Run run) {
         return installation.instancesOf(run.id());
     }
 
@@ -161,8 +166,8 @@ record CoordinatorReruns(Installation installation, RunStore runs, RunSupervisor
         }
 
         /** The attempts to add. None if no chosen instance needs one. */
-        List<CoordinatorInstance> attempts(InstanceStore instances, boolean strict) {
-            List<CoordinatorInstance> chosen = InstanceSelector.among(
+        List<CoordinatorInstance> attempts(CoordinatorInstanceStore instances, boolean strict) {
+            List<CoordinatorInstance> chosen = CoordinatorInstanceSelector.among(
                     instances, rerun.instances(), coordinator.model().processing(), strict);
             for (CoordinatorInstance instance : chosen) {
                 if (rerun.all() && !instance.status().ended()) {
@@ -170,19 +175,19 @@ record CoordinatorReruns(Installation installation, RunStore runs, RunSupervisor
                             + instance.status() + ". Choose instances that have ended, with --action or --date");
                 }
             }
-            boolean named = InstanceSelector.namesAny(rerun.instances());
+            boolean named = CoordinatorInstanceSelector.namesAny(rerun.instances());
             List<CoordinatorInstance> attempts = chosen.stream()
                     .filter(instance -> rerun.all()
                             || instance.status().unsuccessful()
-                            || (named && instance.status() == InstanceStatus.SKIPPED)
-                            || (named && instance.status() == InstanceStatus.IGNORED))
+                            || (named && instance.status() == CoordinatorInstanceStatus.SKIPPED)
+                            || (named && instance.status() == CoordinatorInstanceStatus.IGNORED))
                     .map(this::next)
                     .toList();
             // Resolving each instance now reports bad properties at once, instead of failing the instances later.
             attempts.forEach(coordinator::occurrence);
             Set<String> deleted = new HashSet<>();
             for (CoordinatorInstance attempt : attempts) {
-                if (InstanceDetails.of(attempt).cleanUp()) {
+                if (CoordinatorInstanceDetails.of(attempt).cleanUp()) {
                     deletableOutput(attempt).forEach(uri -> deleted.add(withoutLastSlash(uri)));
                 }
             }
@@ -193,7 +198,7 @@ record CoordinatorReruns(Installation installation, RunStore runs, RunSupervisor
         }
 
         private CoordinatorInstance next(CoordinatorInstance instance) {
-            InstanceDetails before = InstanceDetails.of(instance);
+            CoordinatorInstanceDetails before = CoordinatorInstanceDetails.of(instance);
             boolean refresh = rerun.instances().refresh();
             Map<String, String> overrides = new HashMap<>(before.overrides());
             overrides.putAll(rerun.properties());
@@ -203,7 +208,7 @@ record CoordinatorReruns(Installation installation, RunStore runs, RunSupervisor
                     refresh ? now : instance.actualTime(),
                     now,
                     rerun.all() ? Optional.empty() : instance.workflowId(),
-                    new InstanceDetails(refresh ? Map.of() : before.found(), overrides, cleanUp).stored());
+                    new CoordinatorInstanceDetails(refresh ? Map.of() : before.found(), overrides, cleanUp).stored());
         }
 
         private List<String> deletableOutput(CoordinatorInstance attempt) {
@@ -220,7 +225,8 @@ record CoordinatorReruns(Installation installation, RunStore runs, RunSupervisor
         }
 
         /** An hourly coordinator may write into a daily directory. Deleting that would lose the other hours. */
-        private void requireOwnOutput(Set<String> deleted, Set<Integer> rerunNumbers, InstanceStore instances) {
+        private void requireOwnOutput(
+                Set<String> deleted, Set<Integer> rerunNumbers, CoordinatorInstanceStore instances) {
             for (CoordinatorInstance kept : instances.current()) {
                 if (rerunNumbers.contains(kept.number())
                         || (kept.workflowId().isEmpty() && kept.started().isEmpty())) {

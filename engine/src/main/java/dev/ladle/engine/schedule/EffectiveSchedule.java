@@ -1,13 +1,13 @@
 package dev.ladle.engine.schedule;
 
-import dev.ladle.engine.workplace.Installation;
+import dev.ladle.engine.workplace.SharedInstallationServices;
 import dev.ladle.metastore.runs.Run;
 import dev.ladle.metastore.runs.RunStore;
 import dev.ladle.metastore.schedules.CoordinatorInstance;
 import dev.ladle.schema.coordinator.Coordinator;
 import dev.ladle.schema.time.CronSchedule;
 import dev.ladle.schema.time.FixedIntervalSchedule;
-import dev.ladle.schema.time.Schedule;
+import dev.ladle.schema.time.NominalTimeSchedule;
 import java.time.Instant;
 import java.util.Map;
 import java.util.Optional;
@@ -20,7 +20,7 @@ import java.util.Optional;
  */
 public record EffectiveSchedule(
         String file, Coordinator model, Optional<Instant> pause, Optional<Instant> last, Optional<Instant> next) {
-    public static EffectiveSchedule of(Run run, RunStore runs, Installation installation) {
+    public static EffectiveSchedule of(Run run, RunStore runs, SharedInstallationServices installation) {
         StoredCoordinator stored = StoredCoordinator.of(run.id(), runs);
         Coordinator model = stored.coordinator(Map.of());
         Optional<Instant> last = installation.instancesOf(run.id()).last().map(CoordinatorInstance::nominalTime);
@@ -35,14 +35,14 @@ public record EffectiveSchedule(
     }
 
     /** As Oozie gives it: the number of units, or the cron text. */
-    public static String frequency(Schedule schedule) {
+    public static String frequency(NominalTimeSchedule schedule) {
         return schedule instanceof FixedIntervalSchedule series
                 ? Integer.toString(series.step())
                 : ((CronSchedule) schedule).text();
     }
 
     /** As Oozie names it. */
-    public static String unit(Schedule schedule) {
+    public static String unit(NominalTimeSchedule schedule) {
         return schedule instanceof FixedIntervalSchedule series ? series.unit().name() : "CRON";
     }
 

@@ -1,21 +1,21 @@
 package dev.ladle.engine.schedule;
 
 import dev.ladle.engine.error.LadleException;
-import dev.ladle.engine.files.DefinitionFiles;
+import dev.ladle.engine.files.DefinitionFileReader;
 import dev.ladle.engine.files.FileSystems;
-import dev.ladle.engine.files.PathScope;
-import dev.ladle.engine.files.ScopedFiles;
-import dev.ladle.engine.run.Submission;
+import dev.ladle.engine.files.PathResolutionContext;
+import dev.ladle.engine.files.RunScopedFileSystems;
+import dev.ladle.engine.run.ApplicationSubmission;
 import dev.ladle.engine.secrets.SecretMasker;
 import dev.ladle.engine.settings.Settings;
 import dev.ladle.engine.workflow.WorkflowDriver;
-import dev.ladle.engine.workplace.Installation;
+import dev.ladle.engine.workplace.SharedInstallationServices;
 import dev.ladle.metastore.runs.Run;
 import dev.ladle.metastore.runs.RunKind;
 import dev.ladle.metastore.runs.RunStore;
 import dev.ladle.metastore.schedules.CoordinatorInstance;
 import dev.ladle.schema.coordinator.Coordinator;
-import dev.ladle.schema.coordinator.CoordinatorOccurrence;
+import dev.ladle.schema.coordinator.MaterializedCoordAction;
 import dev.ladle.schema.xml.DefinitionException;
 import java.io.IOException;
 import java.time.Duration;
@@ -43,7 +43,7 @@ final class LoadedCoordinator {
     private final Map<Map<String, String>, Coordinator> byOverrides = new HashMap<>();
     private final Map<Map<String, String>, Map<String, String>> markedByOverrides = new HashMap<>();
 
-    LoadedCoordinator(String id, StoredCoordinator stored, Installation installation) {
+    LoadedCoordinator(String id, StoredCoordinator stored, SharedInstallationServices installation) {
         this.id = id;
         this.stored = stored;
         stored.secrets().forEach(masker::conceal);
@@ -53,7 +53,7 @@ final class LoadedCoordinator {
         this.files = installation.files(settings, stored.submission().scope().withImplicitDirectory());
     }
 
-    static LoadedCoordinator of(String id, RunStore runs, Installation installation) {
+    static LoadedCoordinator of(String id, RunStore runs, SharedInstallationServices installation) {
         return new LoadedCoordinator(id, StoredCoordinator.of(id, runs), installation);
     }
 
@@ -95,13 +95,13 @@ final class LoadedCoordinator {
     }
 
     /** Prepares an instance's workflow, as a child of this coordinator. */
-    Supplier<Run> prepare(CoordinatorInstance instance, Submission workflow, WorkflowDriver driver) {
+    Supplier<Run> prepare(CoordinatorInstance instance, ApplicationSubmission workflow, WorkflowDriver driver) {
         return driver.prepareChild(workflow, id, idOf(instance), stored.secrets());
     }
 
-    CoordinatorOccurrence occurrence(CoordinatorInstance instance) {
-        Map<String, String> overrides = InstanceDetails.of(instance).overrides();
-        return new CoordinatorOccurrence(
+    MaterializedCoordAction occurrence(CoordinatorInstance instance) {
+        Map<String, String> overrides = CoordinatorInstanceDetails.of(instance).overrides();
+        return new MaterializedCoordAction(
                 model(overrides),
                 idOf(instance),
                 instance.nominalTime(),
@@ -126,27 +126,29 @@ final class LoadedCoordinator {
         };
     }
 
-    Submission workflow(CoordinatorOccurrence.Launch launch) {
+    ApplicationSubmission workflow(MaterializedCoordAction.Launch launch) {
         conceal(launch.properties());
-        var definitions = new DefinitionFiles(files);
+        var definitions = new DefinitionFileReader(files);
         Path definition = definitions.definitionAt(directory(), launch.applicationPath(), "workflow.xml");
         if (definitions.status(definition).isEmpty()) {
             throw new DefinitionException(
-                    launch.place(), mask("there is no workflow at " + ScopedFiles.shown(definition)));
+                    launch.place(), mask("there is no workflow at " + RunScopedFileSystems.shown(definition)));
         }
-        PathScope scope = stored.submission().scope();
-        return new Submission(
+        PathResolutionContext scope = stored.submission().scope();
+        return new ApplicationSubmission(
                 RunKind.WORKFLOW, definition.toString(), launch.properties(), scope, launch.markedProperties());
     }
 
     /** The workflow that an instance would start if all its inputs were there. */
-    Submission assumedWorkflow(CoordinatorInstance instance) {
-        CoordinatorOccurrence occurrence = occurrence(instance);
+    ApplicationSubmission assumedWorkflow(CoordinatorInstance instance) {
+        MaterializedCoordAction occurrence = occurrence(instance);
         return workflow(occurrence.launch(occurrence.assumedInputs()));
     }
 
     boolean exists(String uri) {
-        return new DefinitionFiles(files).status(files.resolveForReading(uri)).isPresent();
+        return new DefinitionFileReader(files)
+                .status(files.resolveForReading(uri))
+                .isPresent();
     }
 
     /** Throws what {@link #deleteOutput} would refuse, and deletes nothing. */

@@ -2,7 +2,7 @@ package dev.ladle.engine.schedule;
 
 import dev.ladle.schema.coordinator.Coordinator;
 import dev.ladle.schema.coordinator.CoordinatorControls;
-import dev.ladle.schema.time.ProcessingZone;
+import dev.ladle.schema.time.OozieProcessingTimeZone;
 import dev.ladle.schema.xml.Place;
 import java.time.Instant;
 import java.util.Optional;
@@ -51,12 +51,12 @@ record MaterializationRange(
         return kickOff.map(Instant::ofEpochSecond).filter(nominalTime::isBefore).orElse(nominalTime);
     }
 
-    /** The sum of the {@link ScheduleEdit}s to a coordinator, as it is stored. Times are in seconds since 1970. */
+    /** The sum of the {@link CoordinatorChangeRequest}s to a coordinator, as it is stored. Times are in seconds since 1970. */
     record StoredScheduleEdits(Optional<Long> end, Optional<Long> pause, Optional<Integer> concurrency) {
         static final StoredScheduleEdits NONE =
                 new StoredScheduleEdits(Optional.empty(), Optional.empty(), Optional.empty());
 
-        StoredScheduleEdits and(ScheduleEdit next, ProcessingZone zone) {
+        StoredScheduleEdits and(CoordinatorChangeRequest next, OozieProcessingTimeZone zone) {
             Optional<Long> nextPause =
                     next.pause().filter(time -> !time.isBlank()).map(time -> seconds(time, "pausetime", zone));
             return new StoredScheduleEdits(
@@ -99,7 +99,7 @@ record MaterializationRange(
                     model.processing());
         }
 
-        private static long seconds(String time, String name, ProcessingZone zone) {
+        private static long seconds(String time, String name, OozieProcessingTimeZone zone) {
             return zone.parse(time.strip(), Place.of(name)).getEpochSecond();
         }
     }

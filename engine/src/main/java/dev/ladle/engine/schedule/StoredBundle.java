@@ -1,7 +1,7 @@
 package dev.ladle.engine.schedule;
 
 import dev.ladle.engine.error.LadleException;
-import dev.ladle.engine.run.StoredJson;
+import dev.ladle.engine.run.RunStateJsonCodec;
 import dev.ladle.metastore.runs.Run;
 import dev.ladle.metastore.runs.RunStore;
 import java.util.List;
@@ -15,11 +15,11 @@ import java.util.Set;
  * @param kickOff in seconds since 1970
  */
 record StoredBundle(
-        List<Member> members, StoredXmlFile definition, Map<String, String> properties, Optional<Long> kickOff) {
+        List<Member> members, SubmittedXmlSnapshot definition, Map<String, String> properties, Optional<Long> kickOff) {
     record Member(String name, String runId) {}
 
     static StoredBundle of(String id, RunStore runs) {
-        return StoredJson.read(runs.definition(id), StoredBundle.class);
+        return RunStateJsonCodec.read(runs.definition(id), StoredBundle.class);
     }
 
     /** A bundle's coordinators with these names, or all if there is no name. */

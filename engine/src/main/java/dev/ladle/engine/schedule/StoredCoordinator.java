@@ -3,22 +3,22 @@ package dev.ladle.engine.schedule;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.ladle.engine.error.FailureMessages;
 import dev.ladle.engine.error.LadleException;
-import dev.ladle.engine.files.DefinitionFiles;
-import dev.ladle.engine.run.RunDescription;
-import dev.ladle.engine.run.StoredJson;
-import dev.ladle.engine.run.Submission;
+import dev.ladle.engine.files.DefinitionFileReader;
+import dev.ladle.engine.run.ApplicationSubmission;
+import dev.ladle.engine.run.MaskedRunInputs;
+import dev.ladle.engine.run.RunStateJsonCodec;
 import dev.ladle.engine.secrets.DefinitionMasker;
 import dev.ladle.engine.settings.Settings;
-import dev.ladle.engine.workplace.Installation;
+import dev.ladle.engine.workplace.SharedInstallationServices;
 import dev.ladle.metastore.runs.RunStore;
 import dev.ladle.schema.coordinator.Coordinator;
-import dev.ladle.schema.expression.EmptyPathSegmentCheck;
+import dev.ladle.schema.expression.EmptyPathSegmentDeleteGuard;
 import dev.ladle.schema.properties.DeclaredParameter;
-import dev.ladle.schema.time.TimeSettings;
+import dev.ladle.schema.time.CoordinatorTimeSettings;
 import dev.ladle.schema.xml.DefinitionException;
-import dev.ladle.schema.xml.DocumentKind;
 import dev.ladle.schema.xml.Element;
-import dev.ladle.schema.xml.SchemaValidator;
+import dev.ladle.schema.xml.OozieXmlDocumentKind;
+import dev.ladle.schema.xml.OozieXsdValidator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -37,9 +37,9 @@ import org.apache.hadoop.fs.Path;
  *     mark as such
  */
 record StoredCoordinator(
-        Submission submission,
-        StoredXmlFile definition,
-        Map<String, StoredXmlFile> included,
+        ApplicationSubmission submission,
+        SubmittedXmlSnapshot definition,
+        Map<String, SubmittedXmlSnapshot> included,
         Map<String, String> defaults,
         Map<String, String> times,
         List<String> secrets,
@@ -47,25 +47,26 @@ record StoredCoordinator(
     static final String DEFAULTS = "coord-config-default.xml";
 
     static StoredCoordinator of(String id, RunStore runs) {
-        return StoredJson.read(runs.definition(id), StoredCoordinator.class);
+        return RunStateJsonCodec.read(runs.definition(id), StoredCoordinator.class);
     }
 
     /** Reads an application, and throws the first fault in its definition. */
-    static StoredCoordinator read(Submission submission, Installation installation, SchemaValidator schemas) {
+    static StoredCoordinator read(
+            ApplicationSubmission submission, SharedInstallationServices installation, OozieXsdValidator schemas) {
         Path file = submission.file();
-        var anywhere = new DefinitionFiles(installation.files(submission.scope()));
-        StoredXmlFile definition = StoredXmlFile.read(file, anywhere);
-        Element root = schemas.read(definition.bytes(), definition.name(), DocumentKind.COORDINATOR);
+        var anywhere = new DefinitionFileReader(installation.files(submission.scope()));
+        SubmittedXmlSnapshot definition = SubmittedXmlSnapshot.read(file, anywhere);
+        Element root = schemas.read(definition.bytes(), definition.name(), OozieXmlDocumentKind.COORDINATOR);
         Map<String, String> defaults = anywhere.properties(new Path(file.getParent(), DEFAULTS));
         Map<String, String> properties = submission.resolve(DeclaredParameter.allIn(root), defaults, Map.of());
         Settings settings = installation.settingsFor(file, properties);
-        TimeSettings times = TimeSettings.of(settings::text);
-        var files = new DefinitionFiles(installation.files(settings, submission.scope()));
-        Map<String, StoredXmlFile> included = new HashMap<>();
+        CoordinatorTimeSettings times = CoordinatorTimeSettings.of(settings::text);
+        var files = new DefinitionFileReader(installation.files(settings, submission.scope()));
+        Map<String, SubmittedXmlSnapshot> included = new HashMap<>();
         Coordinator.of(root, properties, times, (path, place) -> {
             try {
                 return included.computeIfAbsent(
-                                path, any -> StoredXmlFile.read(files.resolve(file.getParent(), path), files))
+                                path, any -> SubmittedXmlSnapshot.read(files.resolve(file.getParent(), path), files))
                         .root();
             } catch (LadleException e) {
                 throw new DefinitionException(place, FailureMessages.message(e));
@@ -84,10 +85,10 @@ record StoredCoordinator(
     /** The model, with a rerun's properties overriding the stored ones. */
     Coordinator coordinator(Map<String, String> overrides) {
         Element root = definition.root();
-        TimeSettings settings = TimeSettings.of(name -> Optional.ofNullable(times.get(name)));
+        CoordinatorTimeSettings settings = CoordinatorTimeSettings.of(name -> Optional.ofNullable(times.get(name)));
         Map<String, String> properties = submission.resolve(DeclaredParameter.allIn(root), defaults, overrides);
         return range.apply(Coordinator.of(root, properties, settings, (path, place) -> {
-            StoredXmlFile file = included.get(path);
+            SubmittedXmlSnapshot file = included.get(path);
             if (file == null) {
                 throw new DefinitionException(place, "a rerun cannot change which files are included");
             }
@@ -95,7 +96,7 @@ record StoredCoordinator(
         }));
     }
 
-    /** See {@link EmptyPathSegmentCheck}. */
+    /** See {@link EmptyPathSegmentDeleteGuard}. */
     Map<String, String> markedProperties(Map<String, String> overrides) {
         return submission.marked(DeclaredParameter.allIn(definition.root()), defaults, overrides);
     }
@@ -120,8 +121,8 @@ record StoredCoordinator(
                 .learn(definition.bytes(), coordinator(Map.of()).properties());
     }
 
-    RunDescription describe(DefinitionMasker masker) {
-        return RunDescription.of(
+    MaskedRunInputs describe(DefinitionMasker masker) {
+        return MaskedRunInputs.of(
                 definition.name(), definition.bytes(), coordinator(Map.of()).properties(), masker.conceal(secrets));
     }
 

@@ -109,7 +109,7 @@ public final class DefinitionMasker {
     public Map<String, String> mask(Map<String, String> values) {
         masker.concealIn(values);
         Map<String, String> masked = new TreeMap<>();
-        (restricted ? NonSecretValues.only(values) : values)
+        (restricted ? VisiblePropertyPolicy.only(values) : values)
                 .forEach((name, value) -> masked.put(name, masker.mask(value)));
         return Collections.unmodifiableMap(masked);
     }
@@ -176,7 +176,7 @@ public final class DefinitionMasker {
     }
 
     private void note(String name, String value) {
-        if (!NonSecretValues.isHarmless(name, value)) {
+        if (!VisiblePropertyPolicy.isHarmless(name, value)) {
             doubtful.add(value);
         }
     }

@@ -2,8 +2,8 @@ package dev.ladle.engine.secrets;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.ladle.secrets.SecretFinder;
-import dev.ladle.secrets.SecretNames;
+import dev.ladle.secrets.PasswordInTextFinder;
+import dev.ladle.secrets.SecretNameClassifier;
 import java.net.URLEncoder;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -56,10 +56,10 @@ public final class SecretMasker {
 
     /** Conceals the passwords in a URL or a command line. */
     public void concealIn(String text) {
-        SecretFinder.IN_TEXT.find(text).forEach(found -> conceal(found.of(text)));
+        PasswordInTextFinder.IN_TEXT.find(text).forEach(found -> conceal(found.of(text)));
         String url = text.strip();
         if (url.startsWith("jdbc:")) {
-            SecretFinder.IN_URL.find(url).forEach(found -> conceal(found.of(url)));
+            PasswordInTextFinder.IN_URL.find(url).forEach(found -> conceal(found.of(url)));
         }
         FLAG_AND_VALUE.matcher(text).results().forEach(found -> concealIfNamedSo(found.group(1), found.group(2)));
     }
@@ -85,7 +85,7 @@ public final class SecretMasker {
         BitSet hidden = new BitSet();
         String plain = KnownSecret.withoutQuoting(text);
         spellings.forEach(secret -> secret.markIn(text, plain, hidden));
-        SecretFinder.IN_TEXT.find(text).forEach(found -> hidden.set(found.start(), found.end()));
+        PasswordInTextFinder.IN_TEXT.find(text).forEach(found -> hidden.set(found.start(), found.end()));
         StringBuilder masked = new StringBuilder();
         int shownFrom = 0;
         for (int at = hidden.nextSetBit(0); at >= 0; at = hidden.nextSetBit(shownFrom)) {
@@ -96,7 +96,7 @@ public final class SecretMasker {
     }
 
     private void concealIfNamedSo(String name, String value) {
-        if (SecretNames.isSecret(name, value)) {
+        if (SecretNameClassifier.isSecret(name, value)) {
             conceal(value);
         }
     }

@@ -3,17 +3,17 @@ package dev.ladle.engine.validation;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.ladle.engine.action.Finding;
-import dev.ladle.engine.application.DefinitionService;
+import dev.ladle.engine.application.AppDefinitionService;
 import dev.ladle.engine.error.FailureMessages;
 import dev.ladle.engine.error.LadleException;
-import dev.ladle.engine.files.ScopedFiles;
-import dev.ladle.engine.run.Submission;
+import dev.ladle.engine.files.RunScopedFileSystems;
+import dev.ladle.engine.run.ApplicationSubmission;
 import dev.ladle.metastore.runs.RunKind;
-import dev.ladle.schema.properties.JobProperties;
-import dev.ladle.schema.properties.PropertyFiles;
+import dev.ladle.schema.properties.OozieJobPropertyRules;
+import dev.ladle.schema.properties.PropertyFileReader;
 import dev.ladle.schema.xml.DefinitionException;
-import dev.ladle.schema.xml.DocumentKind;
 import dev.ladle.schema.xml.Element;
+import dev.ladle.schema.xml.OozieXmlDocumentKind;
 import dev.ladle.schema.xml.Place;
 import dev.ladle.schema.xml.Problem;
 import dev.ladle.schema.xml.XmlReader;
@@ -36,7 +36,7 @@ import java.util.stream.Stream;
  *
  * @param overrides these override the properties in the {@code job.properties} beside each definition
  */
-public record DefinitionValidator(DefinitionService definitions, Map<String, String> overrides) {
+public record DefinitionValidator(AppDefinitionService definitions, Map<String, String> overrides) {
     private static final Comparator<Finding> BY_PLACE = Comparator.comparingInt(
                     (Finding found) -> found.place().line())
             .thenComparingInt(found -> found.place().column());
@@ -47,11 +47,11 @@ public record DefinitionValidator(DefinitionService definitions, Map<String, Str
      */
     public List<Verdict> validate(Path path) {
         if (Files.isDirectory(path)) {
-            return below(path, Integer.MAX_VALUE, DefinitionService.PROPERTIES_FILE);
+            return below(path, Integer.MAX_VALUE, AppDefinitionService.PROPERTIES_FILE);
         }
-        List<Verdict> verdicts = new ArrayList<>(
-                verdict(path, true, DefinitionService.PROPERTIES_FILE).stream().toList());
-        if (DefinitionService.namesProperties(path.toString())
+        List<Verdict> verdicts = new ArrayList<>(verdict(path, true, AppDefinitionService.PROPERTIES_FILE).stream()
+                .toList());
+        if (AppDefinitionService.namesProperties(path.toString())
                 && verdicts.stream().allMatch(Verdict::valid)) {
             verdicts.addAll(
                     below(path.resolveSibling("."), 1, path.getFileName().toString()));
@@ -76,14 +76,14 @@ public record DefinitionValidator(DefinitionService definitions, Map<String, Str
     private Optional<Verdict> verdict(Path file, boolean named, String propertiesFile) {
         byte[] bytes = {};
         try {
-            if (named && DefinitionService.namesProperties(file.toString())) {
+            if (named && AppDefinitionService.namesProperties(file.toString())) {
                 properties(file);
                 return Optional.of(new Verdict(file, List.of()));
             }
             bytes = read(file);
             Element root = XmlReader.read(bytes, file.toString());
-            DocumentKind kind = DocumentKind.of(root);
-            if (!named && (kind == DocumentKind.OTHER || kind == DocumentKind.CONFIGURATION)) {
+            OozieXmlDocumentKind kind = OozieXmlDocumentKind.of(root);
+            if (!named && (kind == OozieXmlDocumentKind.OTHER || kind == OozieXmlDocumentKind.CONFIGURATION)) {
                 return Optional.empty();
             }
             List<Finding> findings = findings(file, root, kind, propertiesFile);
@@ -99,28 +99,29 @@ public record DefinitionValidator(DefinitionService definitions, Map<String, Str
         }
     }
 
-    private List<Finding> findings(Path file, Element root, DocumentKind kind, String propertiesFile)
+    private List<Finding> findings(Path file, Element root, OozieXmlDocumentKind kind, String propertiesFile)
             throws IOException {
-        if (kind == DocumentKind.CONFIGURATION) {
-            PropertyFiles.configuration(root);
+        if (kind == OozieXmlDocumentKind.CONFIGURATION) {
+            PropertyFileReader.configuration(root);
             return List.of();
         }
         List<Finding> findings = new ArrayList<>(
                 definitions.schemas().check(root).stream().map(Finding::of).toList());
         if (new Verdict(file, findings).valid()) {
             Path beside = file.resolveSibling(propertiesFile);
-            Map<String, String> properties = JobProperties.merge(
+            Map<String, String> properties = OozieJobPropertyRules.merge(
                     List.of(definitions.supplied(), Files.exists(beside) ? properties(beside) : Map.of(), overrides));
-            RunKind runKind = kind == DocumentKind.DATASETS ? RunKind.COORDINATOR : RunKind.valueOf(kind.name());
-            Submission submission =
-                    new Submission(runKind, ScopedFiles.of(file).toString(), properties, definitions.scope());
+            RunKind runKind =
+                    kind == OozieXmlDocumentKind.DATASETS ? RunKind.COORDINATOR : RunKind.valueOf(kind.name());
+            ApplicationSubmission submission = new ApplicationSubmission(
+                    runKind, RunScopedFileSystems.of(file).toString(), properties, definitions.scope());
             findings.addAll(definitions.supervisor().driver(runKind).check(root, submission));
         }
         return findings;
     }
 
     private static Map<String, String> properties(Path file) throws IOException {
-        return PropertyFiles.read(read(file), file.toString());
+        return PropertyFileReader.read(read(file), file.toString());
     }
 
     private static byte[] read(Path file) throws IOException {

@@ -7,17 +7,17 @@ import dev.ladle.engine.action.Origin;
 import dev.ladle.engine.action.Workplace;
 import dev.ladle.engine.error.FailureMessages;
 import dev.ladle.engine.error.LadleException;
-import dev.ladle.engine.files.DefinitionFiles;
+import dev.ladle.engine.files.DefinitionFileReader;
 import dev.ladle.engine.files.FileSystems;
-import dev.ladle.engine.files.ScopedFiles;
-import dev.ladle.engine.run.RunFiles;
+import dev.ladle.engine.files.RunScopedFileSystems;
+import dev.ladle.engine.run.RunLogAndWorkDirs;
 import dev.ladle.engine.settings.Settings;
 import dev.ladle.engine.task.Cancellation;
 import dev.ladle.engine.task.Monitor;
-import dev.ladle.engine.workplace.DefaultWorkplace;
-import dev.ladle.engine.workplace.Installation;
-import dev.ladle.engine.workplace.WorkplaceScope;
-import dev.ladle.metastore.PrivateFiles;
+import dev.ladle.engine.workplace.AttemptScopedResources;
+import dev.ladle.engine.workplace.DefaultActionWorkplace;
+import dev.ladle.engine.workplace.SharedInstallationServices;
+import dev.ladle.metastore.OwnerOnlyFiles;
 import dev.ladle.metastore.runs.AttemptStatus;
 import dev.ladle.metastore.runs.Run;
 import dev.ladle.schema.expression.ExpressionEvaluator;
@@ -31,15 +31,16 @@ import java.util.Map;
 import java.util.function.Function;
 
 /** Sets up all that an action of one run needs, calls it, and cleans up after it. Any thread may use it. */
-record ActionExecutor(Installation installation, Run run, LoadedWorkflow workflow) {
-    ActionResult run(ResolvedAction action, AttemptHistory history, Monitor monitor, Cancellation cancellation) {
+record ActionExecutor(SharedInstallationServices installation, Run run, LoadedWorkflow workflow) {
+    ActionResult run(
+            ResolvedAction action, WorkflowAttemptHistory history, Monitor monitor, Cancellation cancellation) {
         ActionType type = installation.actionType(action.body());
         action.refuseWidenedDeletes(type, workflow);
         return with(action, type.needsFiles(), history, monitor, cancellation, type::run);
     }
 
     /** An action of a type that leaves no output is not even resolved: its files and values may be long gone. */
-    boolean outputIntact(WorkflowNode.Action node, AttemptHistory history, Monitor monitor) {
+    boolean outputIntact(WorkflowNode.Action node, WorkflowAttemptHistory history, Monitor monitor) {
         ActionType type = installation.actionType(node.body());
         String pass = run.id() + "@" + history.attempts().size();
         return type.outputCheck()
@@ -52,7 +53,7 @@ record ActionExecutor(Installation installation, Run run, LoadedWorkflow workflo
     }
 
     /** Ends what an attempt whose process died has left running on a cluster. */
-    void killLeftovers(WorkflowNode.Action node, AttemptHistory history, Monitor monitor) {
+    void killLeftovers(WorkflowNode.Action node, WorkflowAttemptHistory history, Monitor monitor) {
         with(resolve(node, history), false, history, monitor, new Cancellation(), context -> {
             context.workplace().tasks().killLeftovers();
             return true;
@@ -64,38 +65,39 @@ record ActionExecutor(Installation installation, Run run, LoadedWorkflow workflo
         return workflow.stored().lineage().step() + "/" + node;
     }
 
-    ExpressionEvaluator evaluator(AttemptHistory history) {
-        return new AttemptHistoryLookup(
+    ExpressionEvaluator evaluator(WorkflowAttemptHistory history) {
+        return new WfFunctionHistoryLookup(
                         run.id(), workflow.stored().name(), run.reruns(), workflow, history, installation.clock())
                 .evaluator();
     }
 
-    private ResolvedAction resolve(WorkflowNode.Action node, AttemptHistory history) {
+    private ResolvedAction resolve(WorkflowNode.Action node, WorkflowAttemptHistory history) {
         return ResolvedAction.of(node, workflow, evaluator(history));
     }
 
     private <T> T with(
             ResolvedAction action,
             boolean withFiles,
-            AttemptHistory history,
+            WorkflowAttemptHistory history,
             Monitor monitor,
             Cancellation cancellation,
             Function<ActionContext, T> call) {
         String node = action.node().name();
         Map<String, String> cluster = action.shared().cluster();
         Map<String, String> configuration = action.configuration(
-                workflow, new DefinitionFiles(files(workflow.settings().with(cluster))));
+                workflow, new DefinitionFileReader(files(workflow.settings().with(cluster))));
         Settings settings = workflow.settings().with(configuration).with(cluster);
-        Path directory = new RunFiles(installation.home()).workingDirectory(run.id(), node);
+        Path directory = new RunLogAndWorkDirs(installation.home()).workingDirectory(run.id(), node);
         try {
-            ActionFiles fetched = new ActionFiles(files(settings), workflow.directory(), directory);
-            PrivateFiles.createDirectories(directory);
+            ActionFileLocalizer fetched = new ActionFileLocalizer(files(settings), workflow.directory(), directory);
+            OwnerOnlyFiles.createDirectories(directory);
             if (withFiles) {
                 fetched.fetch(action.body(), workflow.properties());
             }
-            WorkplaceScope work = new WorkplaceScope(
+            AttemptScopedResources work = new AttemptScopedResources(
                     step(node), workflow.scope(), directory, fetched.files(), workflow.masker(), monitor, cancellation);
-            try (DefaultWorkplace workplace = new DefaultWorkplace(installation, work, settings, fetched.jars())) {
+            try (DefaultActionWorkplace workplace =
+                    new DefaultActionWorkplace(installation, work, settings, fetched.jars())) {
                 Runnable prepare = () -> prepare(action.body(), workplace);
                 return call.apply(
                         new ActionContext(action.body(), configuration, origin(node, history), prepare, workplace));
@@ -103,11 +105,11 @@ record ActionExecutor(Installation installation, Run run, LoadedWorkflow workflo
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         } finally {
-            RunFiles.deleteTree(directory);
+            RunLogAndWorkDirs.deleteTree(directory);
         }
     }
 
-    private Origin origin(String node, AttemptHistory history) {
+    private Origin origin(String node, WorkflowAttemptHistory history) {
         long successes = history.at(node)
                 .filter(attempt -> attempt.status() == AttemptStatus.OK)
                 .count();
@@ -125,11 +127,11 @@ record ActionExecutor(Installation installation, Run run, LoadedWorkflow workflo
             try {
                 String path = step.requiredAttribute("path");
                 var resolved = files.resolve(path);
-                workplace.monitor().info("prepare: " + step.name() + " " + ScopedFiles.shown(resolved));
+                workplace.monitor().info("prepare: " + step.name() + " " + RunScopedFileSystems.shown(resolved));
                 if (step.name().equals("delete")) {
                     files.delete(path);
                 } else if (!files.of(resolved).mkdirs(resolved)) {
-                    throw new LadleException("cannot make the directory " + ScopedFiles.shown(resolved));
+                    throw new LadleException("cannot make the directory " + RunScopedFileSystems.shown(resolved));
                 }
             } catch (IOException | LadleException e) {
                 throw new LadleException(step.place() + ": <" + step.name() + ">: " + FailureMessages.message(e), e);

@@ -2,17 +2,17 @@ package dev.ladle.engine.workflow;
 
 import dev.ladle.engine.error.LadleException;
 import dev.ladle.engine.files.FileSystems;
-import dev.ladle.engine.files.PathScope;
-import dev.ladle.engine.run.Submission;
+import dev.ladle.engine.files.PathResolutionContext;
+import dev.ladle.engine.run.ApplicationSubmission;
 import dev.ladle.engine.secrets.SecretMasker;
 import dev.ladle.engine.settings.Settings;
-import dev.ladle.engine.workplace.Installation;
-import dev.ladle.schema.expression.EmptyPathSegmentCheck;
+import dev.ladle.engine.workplace.SharedInstallationServices;
+import dev.ladle.schema.expression.EmptyPathSegmentDeleteGuard;
 import dev.ladle.schema.expression.ExpressionEvaluator;
-import dev.ladle.schema.time.ProcessingZone;
+import dev.ladle.schema.time.OozieProcessingTimeZone;
 import dev.ladle.schema.time.Sla;
 import dev.ladle.schema.workflow.Workflow;
-import dev.ladle.schema.workflow.WorkflowExpressions;
+import dev.ladle.schema.workflow.WorkflowElFunctions;
 import dev.ladle.schema.xml.Element;
 import java.util.HashMap;
 import java.util.Map;
@@ -33,8 +33,8 @@ record LoadedWorkflow(
     private static final String PARALLEL = "ladle.actions.parallel";
     private static final int DEFAULT_PARALLEL = 100;
 
-    static LoadedWorkflow of(StoredWorkflow stored, Workflow graph, Installation installation) {
-        Submission submission = stored.submission();
+    static LoadedWorkflow of(StoredWorkflow stored, Workflow graph, SharedInstallationServices installation) {
+        ApplicationSubmission submission = stored.submission();
 
         Map<String, String> properties = submission.resolve(graph.parameters(), stored.defaults(), Map.of());
         Settings settings = installation.settingsFor(submission.file(), properties);
@@ -45,7 +45,7 @@ record LoadedWorkflow(
                 stored, graph, properties, settings, installation.files(settings, submission.scope()), masker);
     }
 
-    /** See {@link EmptyPathSegmentCheck}. */
+    /** See {@link EmptyPathSegmentDeleteGuard}. */
     Map<String, String> markedProperties() {
         return stored.submission().marked(graph.parameters(), stored.defaults(), Map.of());
     }
@@ -54,7 +54,7 @@ record LoadedWorkflow(
         return stored.submission().file().getParent();
     }
 
-    PathScope scope() {
+    PathResolutionContext scope() {
         return stored.submission().scope();
     }
 
@@ -72,20 +72,21 @@ record LoadedWorkflow(
         return settings.number(LOG_LIMIT, DEFAULT_LOG_MEGABYTES, 1, Integer.MAX_VALUE);
     }
 
-    ProcessingZone zone() {
-        return ProcessingZone.of(settings.text(ProcessingZone.SETTING).orElse("UTC"));
+    OozieProcessingTimeZone zone() {
+        return OozieProcessingTimeZone.of(
+                settings.text(OozieProcessingTimeZone.SETTING).orElse("UTC"));
     }
 
     /** The workflow's {@code <global>}, merged with the one that it inherits. */
-    SharedActionElements global(ExpressionEvaluator evaluator) {
+    GlobalActionElements global(ExpressionEvaluator evaluator) {
         return graph.global()
-                .map(global -> stored.lineage().global().under(SharedActionElements.in(evaluator.resolve(global))))
+                .map(global -> stored.lineage().global().under(GlobalActionElements.in(evaluator.resolve(global))))
                 .orElse(stored.lineage().global());
     }
 
     /** An evaluator that leaves as they are the expressions whose value only a run knows. */
     ExpressionEvaluator beforeRun() {
-        return WorkflowExpressions.beforeRun(properties).lenient();
+        return WorkflowElFunctions.beforeRun(properties).lenient();
     }
 
     /** The deadlines by node, the workflow's own under the empty name. */

@@ -2,14 +2,14 @@ package dev.ladle.engine.workflow;
 
 import dev.ladle.engine.action.ActionException;
 import dev.ladle.engine.action.ActionType;
-import dev.ladle.engine.files.DefinitionFiles;
+import dev.ladle.engine.files.DefinitionFileReader;
 import dev.ladle.engine.files.HadoopSiteSettings;
-import dev.ladle.engine.files.ScopedFiles;
+import dev.ladle.engine.files.RunScopedFileSystems;
 import dev.ladle.engine.secrets.SecretMasker;
-import dev.ladle.schema.expression.EmptyPathSegmentCheck;
+import dev.ladle.schema.expression.EmptyPathSegmentDeleteGuard;
 import dev.ladle.schema.expression.ExpressionEvaluator;
-import dev.ladle.schema.properties.JobProperties;
-import dev.ladle.schema.properties.PropertyFiles;
+import dev.ladle.schema.properties.OozieJobPropertyRules;
+import dev.ladle.schema.properties.PropertyFileReader;
 import dev.ladle.schema.workflow.RetryAttributes;
 import dev.ladle.schema.workflow.WorkflowNode;
 import dev.ladle.schema.xml.Element;
@@ -31,12 +31,12 @@ import org.apache.hadoop.fs.Path;
 record ResolvedAction(
         WorkflowNode.Action node,
         Element body,
-        SharedActionElements shared,
+        GlobalActionElements shared,
         RetryAttributes.Policy retry,
         ExpressionEvaluator evaluator) {
     /** Oozie refuses these, because the action's own elements set them. */
     private static final Set<String> FIXED = Set.of(
-            JobProperties.USER,
+            OozieJobPropertyRules.USER,
             "fs.default.name",
             "mapred.job.tracker",
             "mapreduce.jobtracker.address",
@@ -47,10 +47,10 @@ record ResolvedAction(
 
     static ResolvedAction of(WorkflowNode.Action node, LoadedWorkflow workflow, ExpressionEvaluator evaluator) {
         Element body = evaluator.resolve(node.body());
-        SharedActionElements shared = workflow.global(evaluator).under(SharedActionElements.in(body));
+        GlobalActionElements shared = workflow.global(evaluator).under(GlobalActionElements.in(body));
         conceal(body, shared, workflow.masker());
         for (String name : shared.configuration().keySet()) {
-            if (FIXED.contains(name) && !SubWorkflows.runs(node)) {
+            if (FIXED.contains(name) && !SubWorkflowRunner.runs(node)) {
                 throw new ActionException(
                         "JA010",
                         body.place() + ": an action's configuration may not set " + name
@@ -60,7 +60,7 @@ record ResolvedAction(
         return new ResolvedAction(node, body, shared, node.retry().resolve(evaluator), evaluator);
     }
 
-    static void conceal(Element body, SharedActionElements shared, SecretMasker masker) {
+    static void conceal(Element body, GlobalActionElements shared, SecretMasker masker) {
         masker.concealIn(shared.configuration());
         body.childTexts("password").forEach(masker::conceal);
         // Joined, so that a flag and its value in two <args> elements are seen together.
@@ -71,7 +71,7 @@ record ResolvedAction(
                 .toList());
     }
 
-    /** The body with the marks of {@link EmptyPathSegmentCheck}. */
+    /** The body with the marks of {@link EmptyPathSegmentDeleteGuard}. */
     Element markedBody(LoadedWorkflow workflow) {
         // Leniently, since this second evaluation must not fail an action that the first one let through.
         return evaluator.lenient().markingEmpty(workflow.markedProperties()).resolve(node.body());
@@ -85,28 +85,29 @@ record ResolvedAction(
         }
         for (Element prepare : marked.children("prepare")) {
             for (Element delete : prepare.children("delete")) {
-                EmptyPathSegmentCheck.requireWholePath(delete.attribute("path").orElse(""), delete.place());
+                EmptyPathSegmentDeleteGuard.requireWholePath(
+                        delete.attribute("path").orElse(""), delete.place());
             }
         }
-        type.deletedPaths(marked).forEach(path -> EmptyPathSegmentCheck.requireWholePath(path, body.place()));
+        type.deletedPaths(marked).forEach(path -> EmptyPathSegmentDeleteGuard.requireWholePath(path, body.place()));
     }
 
     /**
      * Weakest first: the job-xml files, config-default.xml, the global and the action's own configuration, its
      * credentials.
      */
-    Map<String, String> configuration(LoadedWorkflow workflow, DefinitionFiles files) {
+    Map<String, String> configuration(LoadedWorkflow workflow, DefinitionFileReader files) {
         List<Map<String, String>> layers = new ArrayList<>();
         for (String name : shared.jobXml()) {
             Path file = files.resolve(workflow.directory(), name);
             // Leniently, because site files hold references such as ${system:user.name} that are not Oozie's.
-            layers.add(PropertyFiles.configuration(
-                    evaluator.lenient().resolve(XmlReader.read(files.read(file), ScopedFiles.shown(file)))));
+            layers.add(PropertyFileReader.configuration(
+                    evaluator.lenient().resolve(XmlReader.read(files.read(file), RunScopedFileSystems.shown(file)))));
         }
         layers.add(defaults(workflow));
         layers.add(shared.configuration());
         return new WorkflowCredentials(workflow.graph(), workflow.properties())
-                .over(JobProperties.merge(layers), node, evaluator);
+                .over(OozieJobPropertyRules.merge(layers), node, evaluator);
     }
 
     private static Map<String, String> defaults(LoadedWorkflow workflow) {

@@ -21,14 +21,14 @@ import java.util.function.Predicate;
 import org.slf4j.LoggerFactory;
 
 /** Repairs the state of a run that continues after a crash, a suspension, the wait for a retry, or a rerun. */
-record RunRecovery(ActionExecutor executor, SubWorkflows subWorkflows, RunListener listener) {
+record RunRecovery(ActionExecutor executor, SubWorkflowRunner subWorkflows, RunListener listener) {
 
     private static final AttemptOutcome.Failure LOST =
             new AttemptOutcome.Failure("LOST", "the process that ran it died");
 
     /** Closes the attempts that a dead process left open, once what they started is stopped. */
-    AttemptHistory withoutLostAttempts(AttemptHistory stored) {
-        AttemptHistory history = stored;
+    WorkflowAttemptHistory withoutLostAttempts(WorkflowAttemptHistory stored) {
+        WorkflowAttemptHistory history = stored;
         for (NodeAttempt attempt : stored.attempts()) {
             if (attempt.status() == AttemptStatus.RUNNING) {
                 killLeftovers((WorkflowNode.Action) graph().node(attempt.node()), stored);
@@ -40,14 +40,14 @@ record RunRecovery(ActionExecutor executor, SubWorkflows subWorkflows, RunListen
     }
 
     /** The actions that succeeded, but whose output is gone although later nodes still need it. */
-    List<String> vanished(AttemptHistory history) {
+    List<String> vanished(WorkflowAttemptHistory history) {
         return executor.workflow().settings().flag("ladle.rerun.check-output", true)
                 ? vanished(history, action -> leadsToUnfinishedWork(action, history))
                 : List.of();
     }
 
     /** Lets the actions note the state in which this run leaves their output, so that they can tell who removed it. */
-    void noteOutputState(AttemptHistory history) {
+    void noteOutputState(WorkflowAttemptHistory history) {
         try {
             vanished(history);
         } catch (LadleException | DefinitionException | UncheckedIOException e) {
@@ -61,15 +61,15 @@ record RunRecovery(ActionExecutor executor, SubWorkflows subWorkflows, RunListen
         }
     }
 
-    List<String> vanished(AttemptHistory history, Predicate<WorkflowNode.Action> needed) {
+    List<String> vanished(WorkflowAttemptHistory history, Predicate<WorkflowNode.Action> needed) {
         return graph().actions().stream()
                 .filter(action -> history.succeeded(action.name()) && needed.test(action) && !intact(action, history))
                 .map(WorkflowNode::name)
                 .toList();
     }
 
-    private boolean intact(WorkflowNode.Action action, AttemptHistory history) {
-        if (SubWorkflows.runs(action)) {
+    private boolean intact(WorkflowNode.Action action, WorkflowAttemptHistory history) {
+        if (SubWorkflowRunner.runs(action)) {
             return history.current(action.name())
                     .flatMap(NodeAttempt::externalId)
                     .map(child -> subWorkflows.vanishedIn(child, listener).isEmpty())
@@ -78,7 +78,7 @@ record RunRecovery(ActionExecutor executor, SubWorkflows subWorkflows, RunListen
         return executor.outputIntact(action, history, monitor(action));
     }
 
-    private boolean leadsToUnfinishedWork(WorkflowNode.Action action, AttemptHistory history) {
+    private boolean leadsToUnfinishedWork(WorkflowNode.Action action, WorkflowAttemptHistory history) {
         Set<String> seen = new HashSet<>();
         Deque<String> pending = new ArrayDeque<>(List.of(action.ok()));
         while (!pending.isEmpty()) {
@@ -97,8 +97,8 @@ record RunRecovery(ActionExecutor executor, SubWorkflows subWorkflows, RunListen
         return false;
     }
 
-    private void killLeftovers(WorkflowNode.Action action, AttemptHistory history) {
-        if (!SubWorkflows.runs(action)) {
+    private void killLeftovers(WorkflowNode.Action action, WorkflowAttemptHistory history) {
+        if (!SubWorkflowRunner.runs(action)) {
             try {
                 executor.killLeftovers(action, history, monitor(action));
             } catch (LadleException | DefinitionException | UncheckedIOException e) {

@@ -1,8 +1,8 @@
 package dev.ladle.engine.workflow;
 
-import dev.ladle.engine.files.DefinitionFiles;
-import dev.ladle.engine.run.StoredJson;
-import dev.ladle.engine.run.Submission;
+import dev.ladle.engine.files.DefinitionFileReader;
+import dev.ladle.engine.run.ApplicationSubmission;
+import dev.ladle.engine.run.RunStateJsonCodec;
 import dev.ladle.metastore.runs.RunStore;
 import dev.ladle.schema.workflow.Workflow;
 import dev.ladle.schema.xml.XmlReader;
@@ -23,11 +23,11 @@ import org.apache.hadoop.fs.Path;
  */
 @SuppressWarnings("ArrayRecordComponent") // Never compared, and JSON carries the bytes as they are.
 record StoredWorkflow(
-        Submission submission,
+        ApplicationSubmission submission,
         String name,
         byte[] xml,
         Map<String, String> defaults,
-        ParentContext lineage,
+        ParentRunContext lineage,
         Map<String, Integer> redoneFrom,
         List<String> earlierValues) {
     static final String DEFAULTS = "config-default.xml";
@@ -38,10 +38,10 @@ record StoredWorkflow(
     }
 
     static StoredWorkflow of(String id, RunStore runs) {
-        return StoredJson.read(runs.definition(id), StoredWorkflow.class);
+        return RunStateJsonCodec.read(runs.definition(id), StoredWorkflow.class);
     }
 
-    static StoredWorkflow read(Submission submission, ParentContext lineage, DefinitionFiles files) {
+    static StoredWorkflow read(ApplicationSubmission submission, ParentRunContext lineage, DefinitionFileReader files) {
         byte[] xml = files.read(submission.file());
         Map<String, String> defaults =
                 files.properties(new Path(submission.file().getParent(), DEFAULTS));
@@ -54,8 +54,8 @@ record StoredWorkflow(
     }
 
     /** The lineage of a workflow that this one calls. */
-    ParentContext below(String step, SharedActionElements global, List<String> secrets) {
-        return new ParentContext(
+    ParentRunContext below(String step, GlobalActionElements global, List<String> secrets) {
+        return new ParentRunContext(
                 step,
                 Stream.concat(lineage.callers().stream(), Stream.of(submission.definition()))
                         .toList(),
@@ -63,7 +63,7 @@ record StoredWorkflow(
                 secrets);
     }
 
-    StoredWorkflow with(String newName, ParentContext newLineage) {
+    StoredWorkflow with(String newName, ParentRunContext newLineage) {
         return new StoredWorkflow(submission, newName, xml, defaults, newLineage, redoneFrom, earlierValues);
     }
 

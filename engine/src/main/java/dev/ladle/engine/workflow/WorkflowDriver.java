@@ -5,32 +5,32 @@ import static dev.ladle.engine.run.Rerun.SKIP;
 
 import dev.ladle.engine.action.Finding;
 import dev.ladle.engine.error.LadleException;
-import dev.ladle.engine.run.DryRun;
+import dev.ladle.engine.run.ApplicationSubmission;
+import dev.ladle.engine.run.DryRunOutput;
+import dev.ladle.engine.run.MaskedRunInputs;
 import dev.ladle.engine.run.Plan;
 import dev.ladle.engine.run.Rerun;
-import dev.ladle.engine.run.RunDescription;
 import dev.ladle.engine.run.RunDriver;
 import dev.ladle.engine.run.RunListener;
+import dev.ladle.engine.run.RunStateJsonCodec;
 import dev.ladle.engine.run.RunSupervisor;
 import dev.ladle.engine.run.Step;
-import dev.ladle.engine.run.StoredJson;
-import dev.ladle.engine.run.Submission;
 import dev.ladle.engine.run.WakeUpSignal;
 import dev.ladle.engine.secrets.DefinitionMasker;
-import dev.ladle.engine.workplace.Installation;
-import dev.ladle.metastore.runs.AttemptStore;
+import dev.ladle.engine.workplace.SharedInstallationServices;
 import dev.ladle.metastore.runs.NodeAttempt;
+import dev.ladle.metastore.runs.NodeAttemptStore;
 import dev.ladle.metastore.runs.Run;
 import dev.ladle.metastore.runs.RunKind;
 import dev.ladle.metastore.runs.RunStatus;
 import dev.ladle.metastore.runs.RunStore;
 import dev.ladle.schema.expression.ExpressionEvaluator;
-import dev.ladle.schema.properties.JobProperties;
+import dev.ladle.schema.properties.OozieJobPropertyRules;
 import dev.ladle.schema.workflow.Workflow;
 import dev.ladle.schema.workflow.WorkflowGraphValidator;
 import dev.ladle.schema.workflow.WorkflowNode;
 import dev.ladle.schema.xml.Element;
-import dev.ladle.schema.xml.SchemaValidator;
+import dev.ladle.schema.xml.OozieXsdValidator;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -44,23 +44,27 @@ import java.util.stream.Collectors;
 
 /** Starts, reruns and drives workflows. */
 public final class WorkflowDriver implements RunDriver {
-    private final Installation installation;
+    private final SharedInstallationServices installation;
     private final RunStore runs;
-    private final AttemptStore attempts;
+    private final NodeAttemptStore attempts;
     private final WorkflowLoader loader;
-    private final SubWorkflows subWorkflows;
+    private final SubWorkflowRunner subWorkflows;
 
-    public WorkflowDriver(Installation installation, RunStore runs, RunSupervisor supervisor, SchemaValidator schemas) {
+    public WorkflowDriver(
+            SharedInstallationServices installation,
+            RunStore runs,
+            RunSupervisor supervisor,
+            OozieXsdValidator schemas) {
         this.installation = installation;
         this.runs = runs;
-        this.attempts = new AttemptStore(installation.metastore());
+        this.attempts = new NodeAttemptStore(installation.metastore());
         this.loader = new WorkflowLoader(installation, schemas);
-        this.subWorkflows = new SubWorkflows(this, supervisor, runs);
+        this.subWorkflows = new SubWorkflowRunner(this, supervisor, runs);
     }
 
     @Override
-    public Supplier<Run> prepare(Submission submission) {
-        return prepare(submission, Optional.empty(), ParentContext.NONE);
+    public Supplier<Run> prepare(ApplicationSubmission submission) {
+        return prepare(submission, Optional.empty(), ParentRunContext.NONE);
     }
 
     /**
@@ -69,9 +73,12 @@ public final class WorkflowDriver implements RunDriver {
      * @param step names the instance, the same through all its reruns, such as {@code ID@7}
      * @param secrets the parent's passwords, which the workflow may get under names that do not mark them as secret
      */
-    public Supplier<Run> prepareChild(Submission submission, String parentId, String step, List<String> secrets) {
+    public Supplier<Run> prepareChild(
+            ApplicationSubmission submission, String parentId, String step, List<String> secrets) {
         return prepare(
-                submission, Optional.of(parentId), ParentContext.NONE.at(step).knowing(secrets));
+                submission,
+                Optional.of(parentId),
+                ParentRunContext.NONE.at(step).knowing(secrets));
     }
 
     /** The definition that a run last started with. */
@@ -84,13 +91,13 @@ public final class WorkflowDriver implements RunDriver {
      *
      * @param mustRun whether to make all the checks of {@link #prepare}, or only those of {@link #plan}
      */
-    public List<String> passwordsAmong(Submission submission, boolean mustRun) {
+    public List<String> passwordsAmong(ApplicationSubmission submission, boolean mustRun) {
         LoadedWorkflow workflow =
-                mustRun ? loader.readRunnable(submission, ParentContext.NONE) : readForPlan(submission);
+                mustRun ? loader.readRunnable(submission, ParentRunContext.NONE) : readForPlan(submission);
         return maskerOf(workflow).secretsAmong(submission.properties().values());
     }
 
-    Supplier<Run> prepare(Submission submission, Optional<String> parentId, ParentContext lineage) {
+    Supplier<Run> prepare(ApplicationSubmission submission, Optional<String> parentId, ParentRunContext lineage) {
         LoadedWorkflow workflow = loader.readRunnable(submission, lineage);
         // Only one transaction runs at a time, so all that does not depend on the run's id is done before it.
         Optional<Function<String, Run>> early = nameBeforeRun(workflow)
@@ -107,7 +114,7 @@ public final class WorkflowDriver implements RunDriver {
     /** Returns a function that stores a new run, given its id. */
     private Function<String, Run> creation(LoadedWorkflow workflow, String name, String step, Optional<String> parent) {
         String shownName = workflow.masker().mask(name);
-        String definition = StoredJson.write(
+        String definition = RunStateJsonCodec.write(
                 workflow.stored().with(name, workflow.stored().lineage().at(step)));
         return id ->
                 runs.create(id, RunKind.WORKFLOW, shownName, workflow.scope().user(), parent, definition);
@@ -126,14 +133,15 @@ public final class WorkflowDriver implements RunDriver {
     }
 
     /** As {@link #prepare}, for a run that has ended. The definition is read anew, so that it can be fixed first. */
-    Supplier<Run> prepareRerun(Run run, Submission submission, ParentContext lineage, Rerun rerun, List<String> also) {
+    Supplier<Run> prepareRerun(
+            Run run, ApplicationSubmission submission, ParentRunContext lineage, Rerun rerun, List<String> also) {
         LoadedWorkflow workflow = loader.readRunnable(submission, lineage);
         return () -> installation.metastore().transaction(handle -> {
             RunStatus before = runs.get(run.id()).status();
             runs.reopen(run.id());
             // Called for its checks, which would otherwise stop the run after it was reopened.
             nameOf(workflow, run.id());
-            AttemptHistory history = new AttemptHistory(attempts.of(run.id()));
+            WorkflowAttemptHistory history = new WorkflowAttemptHistory(attempts.of(run.id()));
             RerunSelection choice = RerunSelection.of(rerun, also, workflow.graph(), history);
             if (before == RunStatus.SUCCEEDED
                     && workflow.graph().actions().stream()
@@ -148,7 +156,8 @@ public final class WorkflowDriver implements RunDriver {
             choice.chosen()
                     .forEach(node -> redoneFrom.put(node, history.attempts().size()));
             List<String> earlierValues = maskerOf(loader.load(earlier)).restrictedValues();
-            runs.redefine(run.id(), StoredJson.write(workflow.stored().replacing(earlier, redoneFrom, earlierValues)));
+            runs.redefine(
+                    run.id(), RunStateJsonCodec.write(workflow.stored().replacing(earlier, redoneFrom, earlierValues)));
             return runs.get(run.id());
         });
     }
@@ -159,43 +168,46 @@ public final class WorkflowDriver implements RunDriver {
         State state = installation
                 .metastore()
                 .transaction(handle -> new State(runs.owned(id), runs.definition(id), attempts.of(id)));
-        ActionExecutor executor = executor(state.run(), StoredJson.read(state.definition(), StoredWorkflow.class));
-        new WorkflowRun(executor, new AttemptHistory(state.attempts()), runs, subWorkflows, wakeup, listener).drive();
+        ActionExecutor executor =
+                executor(state.run(), RunStateJsonCodec.read(state.definition(), StoredWorkflow.class));
+        new WorkflowRunLoop(
+                        executor, new WorkflowAttemptHistory(state.attempts()), runs, subWorkflows, wakeup, listener)
+                .drive();
     }
 
     @Override
-    public Plan plan(Submission submission) {
+    public Plan plan(ApplicationSubmission submission) {
         LoadedWorkflow workflow = readForPlan(submission);
         maskerOf(workflow).secretsAmong(workflow.properties().values()).forEach(workflow.masker()::conceal);
-        return new WorkflowPlanner(installation, workflow).plan();
+        return new WorkflowDryRunPlanner(installation, workflow).plan();
     }
 
     @Override
-    public DryRun dryRun(Submission submission) {
-        LoadedWorkflow workflow = loader.readRunnable(submission, ParentContext.NONE);
+    public DryRunOutput dryRun(ApplicationSubmission submission) {
+        LoadedWorkflow workflow = loader.readRunnable(submission, ParentRunContext.NONE);
         nameOf(workflow, "");
         // Planning resolves every action, as far as can be before the run.
-        new WorkflowPlanner(installation, workflow).plan();
-        return new DryRun(maskerOf(workflow).maskXml(workflow.stored().xml()), List.of());
+        new WorkflowDryRunPlanner(installation, workflow).plan();
+        return new DryRunOutput(maskerOf(workflow).maskXml(workflow.stored().xml()), List.of());
     }
 
     @Override
-    public List<Finding> check(Element root, Submission submission) {
+    public List<Finding> check(Element root, ApplicationSubmission submission) {
         return new WorkflowValidator(installation, submission).findings(root);
     }
 
     @Override
     public List<Step> steps(Run run) {
-        return attempts.of(run.id()).stream().map(AttemptSteps::of).toList();
+        return attempts.of(run.id()).stream().map(WorkflowReportSteps::of).toList();
     }
 
     @Override
-    public RunDescription describe(Run run) {
+    public MaskedRunInputs describe(Run run) {
         StoredWorkflow stored = StoredWorkflow.of(run.id(), runs);
         DefinitionMasker masker = new DefinitionMasker();
         // Callers and sub-workflows hand values to each other, so any of them may be the one that uses a password.
         teachTree(masker, outermost(run).id());
-        return RunDescription.of(
+        return MaskedRunInputs.of(
                         stored.submission().shownFile(),
                         stored.xml(),
                         loader.load(stored).properties(),
@@ -205,20 +217,20 @@ public final class WorkflowDriver implements RunDriver {
 
     List<String> vanishedIn(Run run, RunListener listener) {
         return new RunRecovery(executor(run, StoredWorkflow.of(run.id(), runs)), subWorkflows, listener)
-                .vanished(new AttemptHistory(attempts.of(run.id())), action -> true);
+                .vanished(new WorkflowAttemptHistory(attempts.of(run.id())), action -> true);
     }
 
     private ActionExecutor executor(Run run, StoredWorkflow stored) {
         return new ActionExecutor(installation, run, loader.load(stored));
     }
 
-    private LoadedWorkflow readForPlan(Submission submission) {
-        return loader.withSubWorkflowSecrets(loader.read(submission, ParentContext.NONE));
+    private LoadedWorkflow readForPlan(ApplicationSubmission submission) {
+        return loader.withSubWorkflowSecrets(loader.read(submission, ParentRunContext.NONE));
     }
 
     /** Also resolves the deadlines, which like the name must have their values at submission. */
     private String nameOf(LoadedWorkflow workflow, String id) {
-        ExpressionEvaluator evaluator = AttemptHistoryLookup.atStart(id, workflow, installation.clock());
+        ExpressionEvaluator evaluator = WfFunctionHistoryLookup.atStart(id, workflow, installation.clock());
         workflow.deadlines(evaluator);
         return evaluator.evaluate(workflow.graph().name(), workflow.graph().place());
     }
@@ -256,9 +268,10 @@ public final class WorkflowDriver implements RunDriver {
         teach(masker, loader.load(StoredWorkflow.of(id, runs)));
 
         List<NodeAttempt> made = attempts.of(id);
-        made.forEach(attempt -> masker.learn(AttemptSteps.resultOf(attempt).data()));
+        made.forEach(
+                attempt -> masker.learn(WorkflowReportSteps.resultOf(attempt).data()));
         made.stream()
-                .filter(SubWorkflows::ran)
+                .filter(SubWorkflowRunner::ran)
                 .flatMap(attempt -> attempt.externalId().stream())
                 .distinct()
                 .forEach(child -> teachTree(masker, child));
@@ -275,12 +288,13 @@ public final class WorkflowDriver implements RunDriver {
         /**
          * Oozie's two properties count only when given for this rerun: a stored "false" would repeat finished exports.
          */
-        static RerunSelection of(Rerun rerun, Collection<String> also, Workflow workflow, AttemptHistory history) {
+        static RerunSelection of(
+                Rerun rerun, Collection<String> also, Workflow workflow, WorkflowAttemptHistory history) {
             Set<String> skipped = skipped(rerun, history);
             Set<String> chosen = new HashSet<>();
             if (rerun.all()
                     || rerun.properties().containsKey(SKIP)
-                    || !JobProperties.isTrue(rerun.properties(), FAILED_ONLY, true)) {
+                    || !OozieJobPropertyRules.isTrue(rerun.properties(), FAILED_ONLY, true)) {
                 chosen.addAll(workflow.nodes().keySet());
             }
             rerun.from().ifPresent(node -> {
@@ -314,13 +328,14 @@ public final class WorkflowDriver implements RunDriver {
          * Whether a node's result is kept. A decision's is kept too, unless it came after a failure, which it may have
          * tested for, or chose a branch that cannot reach the end node.
          */
-        private static boolean stands(String name, Workflow workflow, AttemptHistory history, Set<String> afterRedone) {
+        private static boolean stands(
+                String name, Workflow workflow, WorkflowAttemptHistory history, Set<String> afterRedone) {
             WorkflowNode node = workflow.nodes().get(name);
             if (node == null || !history.succeeded(name)) {
                 return false;
             }
             NodeAttempt attempt = history.current(name).orElseThrow();
-            return attempt.type().equals(AttemptSteps.typeOf(node))
+            return attempt.type().equals(WorkflowReportSteps.typeOf(node))
                     && (node instanceof WorkflowNode.Action
                             || (node instanceof WorkflowNode.Decision
                                     && !afterRedone.contains(name)
@@ -335,12 +350,13 @@ public final class WorkflowDriver implements RunDriver {
                     .anyMatch(name -> workflow.node(name) instanceof WorkflowNode.End);
         }
 
-        private static Set<String> skipped(Rerun rerun, AttemptHistory history) {
-            if (rerun.properties().containsKey(SKIP) && JobProperties.isTrue(rerun.properties(), FAILED_ONLY, false)) {
+        private static Set<String> skipped(Rerun rerun, WorkflowAttemptHistory history) {
+            if (rerun.properties().containsKey(SKIP)
+                    && OozieJobPropertyRules.isTrue(rerun.properties(), FAILED_ONLY, false)) {
                 throw new LadleException("give either " + FAILED_ONLY + " or " + SKIP + ", not both");
             }
             Set<String> skipped =
-                    new HashSet<>(ActionFiles.entries(rerun.properties().getOrDefault(SKIP, "")));
+                    new HashSet<>(ActionFileLocalizer.entries(rerun.properties().getOrDefault(SKIP, "")));
             for (String node : skipped) {
                 if (history.current(node).flatMap(NodeAttempt::transition).isEmpty()) {
                     throw new LadleException(

@@ -1,10 +1,10 @@
 package dev.ladle.engine.workflow;
 
 import dev.ladle.engine.error.LadleException;
-import dev.ladle.engine.files.DefinitionFiles;
-import dev.ladle.engine.run.Submission;
+import dev.ladle.engine.files.DefinitionFileReader;
+import dev.ladle.engine.run.ApplicationSubmission;
 import dev.ladle.engine.secrets.DefinitionMasker;
-import dev.ladle.engine.workplace.Installation;
+import dev.ladle.engine.workplace.SharedInstallationServices;
 import dev.ladle.schema.expression.ExpressionEvaluator;
 import dev.ladle.schema.workflow.ForkJoinValidator;
 import dev.ladle.schema.workflow.Workflow;
@@ -12,8 +12,8 @@ import dev.ladle.schema.workflow.WorkflowGraphValidator;
 import dev.ladle.schema.workflow.WorkflowNode;
 import dev.ladle.schema.xml.DefinitionException;
 import dev.ladle.schema.xml.Element;
+import dev.ladle.schema.xml.OozieXsdValidator;
 import dev.ladle.schema.xml.Problem;
-import dev.ladle.schema.xml.SchemaValidator;
 import java.nio.ByteBuffer;
 import java.util.HashSet;
 import java.util.Iterator;
@@ -27,8 +27,8 @@ import java.util.Set;
 final class WorkflowLoader {
     private static final int CACHED_BYTES = 4 * 1024 * 1024;
 
-    private final Installation installation;
-    private final SchemaValidator schemas;
+    private final SharedInstallationServices installation;
+    private final OozieXsdValidator schemas;
 
     /** The graphs that were checked, least recently used first. A coordinator starts the same one again and again. */
     private final Map<Source, Workflow> checked = new LinkedHashMap<>(16, 0.75f, true);
@@ -37,7 +37,7 @@ final class WorkflowLoader {
 
     private record Source(String file, ByteBuffer xml) {}
 
-    WorkflowLoader(Installation installation, SchemaValidator schemas) {
+    WorkflowLoader(SharedInstallationServices installation, OozieXsdValidator schemas) {
         this.installation = installation;
         this.schemas = schemas;
     }
@@ -47,9 +47,9 @@ final class WorkflowLoader {
     }
 
     /** Throws the first fault in the definition. */
-    LoadedWorkflow read(Submission submission, ParentContext lineage) {
-        StoredWorkflow stored =
-                StoredWorkflow.read(submission, lineage, new DefinitionFiles(installation.files(submission.scope())));
+    LoadedWorkflow read(ApplicationSubmission submission, ParentRunContext lineage) {
+        StoredWorkflow stored = StoredWorkflow.read(
+                submission, lineage, new DefinitionFileReader(installation.files(submission.scope())));
         Workflow graph = known(stored)
                 .orElseGet(() -> keep(source(stored), Workflow.read(stored.xml(), submission.shownFile(), schemas)));
         LoadedWorkflow workflow = LoadedWorkflow.of(stored, graph, installation);
@@ -63,10 +63,10 @@ final class WorkflowLoader {
      * Also refuses what cannot run here, before the actions ahead of it have changed anything. The result knows the
      * passwords of its sub-workflows.
      */
-    LoadedWorkflow readRunnable(Submission submission, ParentContext lineage) {
+    LoadedWorkflow readRunnable(ApplicationSubmission submission, ParentRunContext lineage) {
         LoadedWorkflow workflow = read(submission, lineage);
         for (WorkflowNode node : WorkflowGraphValidator.reachable(workflow.graph())) {
-            if (node instanceof WorkflowNode.Action action && !SubWorkflows.runs(action)) {
+            if (node instanceof WorkflowNode.Action action && !SubWorkflowRunner.runs(action)) {
                 installation.actionType(action.body());
             }
         }
@@ -120,7 +120,7 @@ final class WorkflowLoader {
 
         private void visitCallsOf(LoadedWorkflow caller) {
             for (WorkflowNode.Action action : caller.graph().actions()) {
-                if (SubWorkflows.runs(action) && visits++ < MOST) {
+                if (SubWorkflowRunner.runs(action) && visits++ < MOST) {
                     try {
                         visit(caller, action);
                     } catch (DefinitionException | LadleException e) {
@@ -131,11 +131,11 @@ final class WorkflowLoader {
         }
 
         private void visit(LoadedWorkflow caller, WorkflowNode.Action action) {
-            ExpressionEvaluator evaluator = AttemptHistoryLookup.atStart("", caller, installation.clock())
+            ExpressionEvaluator evaluator = WfFunctionHistoryLookup.atStart("", caller, installation.clock())
                     .lenient();
             Element body = evaluator.resolve(action.body());
-            Submission submission = SubWorkflows.submission(caller, body, body);
-            ParentContext lineage = caller.stored().below("", SharedActionElements.NONE, List.of());
+            ApplicationSubmission submission = SubWorkflowRunner.submission(caller, body, body);
+            ParentRunContext lineage = caller.stored().below("", GlobalActionElements.NONE, List.of());
             LoadedWorkflow callee = read(submission, lineage);
             masker.learn(callee.stored().xml(), callee.properties());
             values.addAll(callee.properties().values());

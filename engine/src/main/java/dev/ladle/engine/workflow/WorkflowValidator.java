@@ -2,16 +2,16 @@ package dev.ladle.engine.workflow;
 
 import dev.ladle.engine.action.ActionType;
 import dev.ladle.engine.action.Finding;
-import dev.ladle.engine.files.DefinitionFiles;
-import dev.ladle.engine.files.ScopedFiles;
-import dev.ladle.engine.run.Submission;
+import dev.ladle.engine.files.DefinitionFileReader;
+import dev.ladle.engine.files.RunScopedFileSystems;
+import dev.ladle.engine.run.ApplicationSubmission;
 import dev.ladle.engine.secrets.SecretMasker;
-import dev.ladle.engine.workplace.Installation;
+import dev.ladle.engine.workplace.SharedInstallationServices;
 import dev.ladle.engine.workplace.UserJarLoaders;
 import dev.ladle.schema.expression.ExpressionEvaluator;
 import dev.ladle.schema.workflow.ForkJoinValidator;
 import dev.ladle.schema.workflow.Workflow;
-import dev.ladle.schema.workflow.WorkflowExpressions;
+import dev.ladle.schema.workflow.WorkflowElFunctions;
 import dev.ladle.schema.workflow.WorkflowGraphValidator;
 import dev.ladle.schema.workflow.WorkflowNode;
 import dev.ladle.schema.xml.Element;
@@ -25,7 +25,7 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** Finds what is wrong with a workflow on local disk, and what in it this installation cannot run. */
-record WorkflowValidator(Installation installation, Submission submission) {
+record WorkflowValidator(SharedInstallationServices installation, ApplicationSubmission submission) {
     List<Finding> findings(Element root) {
         Workflow graph = Workflow.of(root);
         Map<String, String> properties = properties(graph);
@@ -33,23 +33,23 @@ record WorkflowValidator(Installation installation, Submission submission) {
         if (problems.isEmpty() && ForkJoinValidator.enabled(properties)) {
             problems.addAll(ForkJoinValidator.check(graph));
         }
-        problems.addAll(WorkflowExpressions.check(root));
+        problems.addAll(WorkflowElFunctions.check(root));
         List<Finding> findings =
                 new ArrayList<>(problems.stream().map(Finding::of).toList());
 
         SecretMasker masker = new SecretMasker();
         masker.concealIn(properties);
         ExpressionEvaluator evaluator =
-                WorkflowExpressions.beforeRun(properties).lenient();
-        SharedActionElements global = graph.global()
+                WorkflowElFunctions.beforeRun(properties).lenient();
+        GlobalActionElements global = graph.global()
                 .map(evaluator::resolve)
-                .map(SharedActionElements::in)
-                .orElse(SharedActionElements.NONE);
+                .map(GlobalActionElements::in)
+                .orElse(GlobalActionElements.NONE);
         try (UserJarLoaders loaders = new UserJarLoaders()) {
             for (WorkflowNode node : WorkflowGraphValidator.reachable(graph)) {
-                if (node instanceof WorkflowNode.Action action && !SubWorkflows.runs(action)) {
+                if (node instanceof WorkflowNode.Action action && !SubWorkflowRunner.runs(action)) {
                     Element body = evaluator.resolve(action.body());
-                    SharedActionElements shared = global.under(SharedActionElements.in(body));
+                    GlobalActionElements shared = global.under(GlobalActionElements.in(body));
                     ResolvedAction.conceal(body, shared, masker);
                     findings.addAll(
                             new WorkflowCredentials(graph, properties).findings(action, shared.configuration()));
@@ -63,7 +63,7 @@ record WorkflowValidator(Installation installation, Submission submission) {
                 .toList();
     }
 
-    private List<Finding> check(Element body, SharedActionElements shared, UserJarLoaders loaders) {
+    private List<Finding> check(Element body, GlobalActionElements shared, UserJarLoaders loaders) {
         ActionType type = installation.actionTypes().get(body.name());
         if (type == null) {
             return List.of(Finding.unsupported(
@@ -74,8 +74,8 @@ record WorkflowValidator(Installation installation, Submission submission) {
 
     private Map<String, String> properties(Workflow graph) {
         Path defaults = directory().resolve(StoredWorkflow.DEFAULTS);
-        Map<String, String> fromFile =
-                new DefinitionFiles(installation.files(submission.scope())).properties(ScopedFiles.of(defaults));
+        Map<String, String> fromFile = new DefinitionFileReader(installation.files(submission.scope()))
+                .properties(RunScopedFileSystems.of(defaults));
         return submission.knownProperties(
                 graph.parameters(), fromFile, graph.place().file());
     }
@@ -83,17 +83,20 @@ record WorkflowValidator(Installation installation, Submission submission) {
     /** The jars of an action, as far as they lie on local disk. */
     List<Path> jars(Element body) {
         Stream<Path> named = Stream.concat(body.childTexts("file").stream(), body.childTexts("archive").stream())
-                .flatMap(list -> ActionFiles.entries(list).stream())
+                .flatMap(list -> ActionFileLocalizer.entries(list).stream())
                 .map(entry -> entry.replaceFirst("#.*", "").strip())
                 .filter(name -> name.endsWith(".jar"))
                 .map(directory()::resolve)
                 .filter(Files::isRegularFile);
-        return Stream.of(named, Installation.jarsIn(directory().resolve("lib")).stream(), installation.jars().stream())
+        return Stream.of(
+                        named,
+                        SharedInstallationServices.jarsIn(directory().resolve("lib")).stream(),
+                        installation.jars().stream())
                 .flatMap(Function.identity())
                 .toList();
     }
 
     private Path directory() {
-        return ScopedFiles.toLocal(submission.file().getParent());
+        return RunScopedFileSystems.toLocal(submission.file().getParent());
     }
 }

@@ -30,14 +30,15 @@ final class MapOnlyJob {
 
     private MapOnlyJob() {}
 
-    static Job define(Configuration published, TaskJob tasks, ApplicationTags tags, JobDirectory directory)
+    static Job define(
+            Configuration published, TaskJob tasks, YarnApplicationTags tags, YarnTaskMessageDirectory directory)
             throws IOException {
         Job job = Job.getInstance(published);
         if (job.getJobName().isBlank()) {
             job.setJobName(tasks.name());
         }
         job.setInputFormatClass(TaskNumberInputFormat.class);
-        job.setMapperClass(TaskMapper.class);
+        job.setMapperClass(TaskRunningMapper.class);
         job.setNumReduceTasks(0);
         job.setOutputFormatClass(NullOutputFormat.class);
         job.setOutputKeyClass(NullWritable.class);

@@ -19,18 +19,18 @@ final class TaskAttemptTracker {
     private final Set<Integer> started = new HashSet<>();
     private final Map<Integer, String> running = new HashMap<>();
     private final Map<Integer, String> results = new TreeMap<>();
-    private TaskReport.@Nullable Event failure;
+    private TaskProgressReport.@Nullable Event failure;
 
     TaskAttemptTracker(TaskJob job, Monitor monitor) {
         this.job = job;
         this.monitor = monitor;
     }
 
-    void accept(TaskReport report) {
+    void accept(TaskProgressReport report) {
         if (report.rows() != 0) {
             monitor.rows(report.rows());
         }
-        for (TaskReport.Event event : report.events()) {
+        for (TaskProgressReport.Event event : report.events()) {
             switch (event.kind()) {
                 case STARTED -> start(report);
                 case INFO -> monitor.info(event.text());
@@ -40,7 +40,7 @@ final class TaskAttemptTracker {
         }
     }
 
-    private void start(TaskReport report) {
+    private void start(TaskProgressReport report) {
         running.put(report.task(), report.attempt());
         if (!started.add(report.task())) {
             monitor.warn("task " + (report.task() + 1) + " of " + job.name()
@@ -48,11 +48,13 @@ final class TaskAttemptTracker {
         }
     }
 
-    private void end(TaskReport report, TaskReport.Event event) {
+    private void end(TaskProgressReport report, TaskProgressReport.Event event) {
         running.remove(report.task(), report.attempt());
-        if (event.kind() == TaskReport.Kind.SUCCEEDED) {
+        if (event.kind() == TaskProgressReport.Kind.SUCCEEDED) {
             results.putIfAbsent(report.task(), event.text());
-        } else if (event.kind() == TaskReport.Kind.FAILED && failure == null && !results.containsKey(report.task())) {
+        } else if (event.kind() == TaskProgressReport.Kind.FAILED
+                && failure == null
+                && !results.containsKey(report.task())) {
             failure = event;
         }
     }

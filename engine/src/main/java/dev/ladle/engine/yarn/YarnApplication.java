@@ -2,8 +2,8 @@ package dev.ladle.engine.yarn;
 
 import dev.ladle.engine.error.LadleException;
 import dev.ladle.engine.task.Monitor;
-import dev.ladle.engine.task.TaskEnvironment;
 import dev.ladle.engine.task.TaskJob;
+import dev.ladle.engine.task.TaskRunnerEnvironment;
 import dev.ladle.metastore.AesKey;
 import java.io.IOException;
 import java.time.Clock;
@@ -34,33 +34,33 @@ final class YarnApplication implements AutoCloseable {
     private static final String JAVA_ADVICE =
             "No task started. Tasks need Java 17 or newer: name it with JAVA_HOME=... in mapreduce.map.env";
 
-    private final ClusterClient cluster;
-    private final TaskEnvironment environment;
+    private final YarnClusterClient cluster;
+    private final TaskRunnerEnvironment environment;
     private final Monitor monitor;
     private final TaskJob job;
-    private final ApplicationTags tags;
-    private final JobDirectory directory;
+    private final YarnApplicationTags tags;
+    private final YarnTaskMessageDirectory directory;
     private final TaskAttemptTracker attempts;
     private @Nullable Job submitted;
     private boolean waitExplained;
     private boolean stopped;
 
-    YarnApplication(ClusterClient cluster, TaskEnvironment environment, TaskJob job) {
+    YarnApplication(YarnClusterClient cluster, TaskRunnerEnvironment environment, TaskJob job) {
         this.cluster = cluster;
         this.environment = environment;
         this.monitor = environment.monitor();
         this.job = job;
-        tags = ApplicationTags.of(environment.owner());
-        directory = new JobDirectory(cluster.files(), cluster.newJobDirectory(tags), AesKey.random());
+        tags = YarnApplicationTags.of(environment.owner());
+        directory = new YarnTaskMessageDirectory(cluster.files(), cluster.newJobDirectory(tags), AesKey.random());
         attempts = new TaskAttemptTracker(job, monitor);
     }
 
-    void submit(JobSettings settings) throws IOException, InterruptedException {
+    void submit(PublicAndSecretHadoopConf settings) throws IOException, InterruptedException {
         Job mapReduce = MapOnlyJob.define(settings.published(), job, tags, directory);
         submitted = mapReduce;
-        JarCache jars = new JarCache(cluster.files(), cluster.jarCache(), Clock.systemUTC());
-        LocalResources.ship(environment, job.task(), jars, directory, mapReduce);
-        directory.assign(new JobDirectory.TaskAssignment(
+        ClusterJarCache jars = new ClusterJarCache(cluster.files(), cluster.jarCache(), Clock.systemUTC());
+        YarnLocalResources.ship(environment, job.task(), jars, directory, mapReduce);
+        directory.assign(new YarnTaskMessageDirectory.TaskAssignment(
                 job.task().getName(), job.inputs(), job.repeatable(), settings.taskOnly()));
         environment.cancellation().throwIfRequested();
         try {
@@ -152,8 +152,8 @@ final class YarnApplication implements AutoCloseable {
     private Optional<String> taskDiagnostics() {
         Job mapReduce = Objects.requireNonNull(submitted);
         try {
-            return Arrays.stream(
-                            ClusterClient.callWithin(cluster.timeout(), () -> mapReduce.getTaskReports(TaskType.MAP)))
+            return Arrays.stream(YarnClusterClient.callWithin(
+                            cluster.timeout(), () -> mapReduce.getTaskReports(TaskType.MAP)))
                     .filter(task -> task.getCurrentStatus() == TIPStatus.FAILED)
                     .map(task -> YarnDiagnostics.of(String.join("\n", task.getDiagnostics())))
                     .filter(text -> !text.isEmpty())
@@ -213,7 +213,7 @@ final class YarnApplication implements AutoCloseable {
 
     private void tryTo(String what, Callable<Boolean> step) {
         try {
-            ClusterClient.callWithin(cluster.timeout().plus(TIME_TO_STOP), step);
+            YarnClusterClient.callWithin(cluster.timeout().plus(TIME_TO_STOP), step);
         } catch (IOException e) {
             monitor.warn("cannot " + what + ": " + e.getMessage());
         }

@@ -35,7 +35,7 @@ class HadoopSiteSettingsTest {
         HadoopSiteSettings cluster =
                 new HadoopSiteSettings(Map.of("HADOOP_CONF_DIR", site.toString()), new Settings(Map.of()));
 
-        assertThat(cluster.runsOnYarn(settings, new PathScope("etl", "/", Optional.empty())))
+        assertThat(cluster.runsOnYarn(settings, new PathResolutionContext("etl", "/", Optional.empty())))
                 .isEqualTo(onYarn);
     }
 }

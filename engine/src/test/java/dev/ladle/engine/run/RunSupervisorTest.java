@@ -10,7 +10,7 @@ import dev.ladle.metastore.MetastoreException;
 import dev.ladle.metastore.ProcessId;
 import dev.ladle.metastore.access.AuditEntry;
 import dev.ladle.metastore.access.AuditStore;
-import dev.ladle.metastore.runs.RunChangeNotices;
+import dev.ladle.metastore.runs.RunChangeNotifier;
 import dev.ladle.metastore.runs.RunKind;
 import dev.ladle.metastore.runs.RunStatus;
 import dev.ladle.metastore.runs.RunStore;
@@ -31,13 +31,13 @@ class RunSupervisorTest {
     void aChangeWakesOnlyThoseWhoWaitForItsRun() {
         try (H2Metastore here = open();
                 H2Metastore there = open();
-                RunSupervisor supervisor = supervisor(new RunChangeNotices(here), runs(here))) {
+                RunSupervisor supervisor = supervisor(new RunChangeNotifier(here), runs(here))) {
             RunStore runs = runs(there);
             String id = create(runs);
             WakeUpSignal meant = supervisor.enter(id);
             WakeUpSignal other = supervisor.enter(create(runs));
 
-            new RunChangeNotices(there).post(List.of(id));
+            new RunChangeNotifier(there).post(List.of(id));
 
             List<Boolean> sleptOn = List.of(meant.await(Duration.ofMinutes(1)), other.await(Duration.ZERO));
             List.of(meant, other).forEach(supervisor::leave);
@@ -47,9 +47,9 @@ class RunSupervisorTest {
 
     @Test
     void changeNotificationStillWorksAfterAnError() {
-        RunChangeNotices notices = mock(RunChangeNotices.class);
+        RunChangeNotifier notices = mock(RunChangeNotifier.class);
         when(notices.lastPost()).thenThrow(new OutOfMemoryError()).thenReturn("posted");
-        when(notices.after(0)).thenReturn(List.of(new RunChangeNotices.Notice(1, "run")));
+        when(notices.after(0)).thenReturn(List.of(new RunChangeNotifier.Notice(1, "run")));
         try (RunSupervisor supervisor = supervisor(notices, mock(RunStore.class))) {
             WakeUpSignal sleeper = supervisor.enter("run");
 
@@ -64,8 +64,8 @@ class RunSupervisorTest {
         try (H2Metastore store = open()) {
             RunStore runs = runs(store);
             String id = create(runs);
-            AuditedChange kill = new AuditedChange(store, Clock.systemUTC(), "deploy", "kill", "");
-            try (RunSupervisor supervisor = supervisor(new RunChangeNotices(store), runs)) {
+            RunChangeAuditEntry kill = new RunChangeAuditEntry(store, Clock.systemUTC(), "deploy", "kill", "");
+            try (RunSupervisor supervisor = supervisor(new RunChangeNotifier(store), runs)) {
                 store.update(handle ->
                         handle.execute("ALTER TABLE audit ADD CONSTRAINT unwritable CHECK (action <> 'kill')"));
                 assertThatThrownBy(() -> supervisor.requestKill(id, kill)).isInstanceOf(MetastoreException.class);
@@ -82,7 +82,7 @@ class RunSupervisorTest {
         }
     }
 
-    private static RunSupervisor supervisor(RunChangeNotices notices, RunStore runs) {
+    private static RunSupervisor supervisor(RunChangeNotifier notices, RunStore runs) {
         return new RunSupervisor(notices, runs, kind -> {
             throw new AssertionError();
         });

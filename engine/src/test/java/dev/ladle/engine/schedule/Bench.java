@@ -12,10 +12,10 @@ import dev.ladle.engine.run.Rerun;
 import dev.ladle.engine.run.RunListener;
 import dev.ladle.engine.run.RunReport;
 import dev.ladle.metastore.runs.Run;
-import dev.ladle.metastore.runs.RunChangeNotices;
+import dev.ladle.metastore.runs.RunChangeNotifier;
 import dev.ladle.metastore.runs.RunFilter;
 import dev.ladle.metastore.runs.RunStatus;
-import dev.ladle.schema.time.ProcessingZone;
+import dev.ladle.schema.time.OozieProcessingTimeZone;
 import dev.ladle.schema.xml.Element;
 import dev.ladle.schema.xml.Place;
 import dev.ladle.testing.Eventually;
@@ -74,7 +74,7 @@ final class Bench implements ActionType, AutoCloseable {
     }
 
     static Instant time(String text) {
-        return ProcessingZone.UTC.parse(text, Place.of("test"));
+        return OozieProcessingTimeZone.UTC.parse(text, Place.of("test"));
     }
 
     static String controls(String name, Object value) {
@@ -102,7 +102,8 @@ final class Bench implements ActionType, AutoCloseable {
     }
 
     Path daily(String name, int days, String inside, String value) {
-        String end = ProcessingZone.UTC.format(time("2024-01-01T00:00Z").plus(Duration.ofDays(days)));
+        String end =
+                OozieProcessingTimeZone.UTC.format(time("2024-01-01T00:00Z").plus(Duration.ofDays(days)));
         return coordinator(
                 name,
                 "frequency='${coord:days(1)}' start='2024-01-01T00:00Z' end='" + end + "' timezone='UTC'",
@@ -183,7 +184,7 @@ final class Bench implements ActionType, AutoCloseable {
     void setClock(String time) {
         now.set(time.matches(".*:.*:.*") ? Instant.parse(time) : time(time));
         // Sleepers cannot know that the clock was set. The doorbell wakes them.
-        new RunChangeNotices(Engine.of(ladle).metastore())
+        new RunChangeNotifier(Engine.of(ladle).metastore())
                 .post(ladle.runs(new RunFilter(Optional.of(RunStatus.RUNNING), Optional.empty(), 1000)).stream()
                         .map(Run::id)
                         .toList());

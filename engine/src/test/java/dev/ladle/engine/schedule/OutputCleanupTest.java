@@ -4,11 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.ladle.engine.Engine;
-import dev.ladle.engine.files.PathScope;
-import dev.ladle.engine.run.AuditedChange;
+import dev.ladle.engine.files.PathResolutionContext;
+import dev.ladle.engine.run.ApplicationSubmission;
 import dev.ladle.engine.run.Rerun;
+import dev.ladle.engine.run.RunChangeAuditEntry;
 import dev.ladle.engine.run.RunListener;
-import dev.ladle.engine.run.Submission;
 import dev.ladle.metastore.runs.RunKind;
 import dev.ladle.testing.Eventually;
 import java.nio.file.Files;
@@ -85,14 +85,16 @@ class OutputCleanupTest extends WithBench {
     /** Runs a coordinator as if it had been started in the directory {@code start}. */
     private String runWithOutput(String template) throws Exception {
         Path app = bench.daily(1, bench.output("@").replace(bench.directory + "/data/@", template));
-        PathScope scope = new PathScope("etl", bench.directory.resolve("start").toString(), Optional.empty());
-        Submission submission =
-                new Submission(RunKind.COORDINATOR, "file:" + app.resolve("coordinator.xml"), Map.of(), scope);
+        PathResolutionContext scope = new PathResolutionContext(
+                "etl", bench.directory.resolve("start").toString(), Optional.empty());
+        ApplicationSubmission submission = new ApplicationSubmission(
+                RunKind.COORDINATOR, "file:" + app.resolve("coordinator.xml"), Map.of(), scope);
         String id = Engine.of(bench.ladle)
                 .background(RunListener.SILENT)
                 .run(
                         submission,
-                        new AuditedChange(Engine.of(bench.ladle).metastore(), Clock.systemUTC(), "test", "run", ""))
+                        new RunChangeAuditEntry(
+                                Engine.of(bench.ladle).metastore(), Clock.systemUTC(), "test", "run", ""))
                 .id();
         bench.awaitStatuses(id, "SUCCEEDED");
         Eventually.holds("the coordinator ends", () -> bench.ladle.show(id).succeeded());

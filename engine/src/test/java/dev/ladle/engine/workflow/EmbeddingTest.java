@@ -15,7 +15,7 @@ import dev.ladle.engine.run.Step;
 import dev.ladle.metastore.runs.AttemptStatus;
 import dev.ladle.metastore.runs.RunFilter;
 import dev.ladle.metastore.runs.RunStatus;
-import dev.ladle.metastore.schedules.InstanceStatus;
+import dev.ladle.metastore.schedules.CoordinatorInstanceStatus;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -124,7 +124,7 @@ class EmbeddingTest extends WithRig {
 
     @Test
     void everyStoredStatusIsAState() {
-        assertThat(Stream.of(AttemptStatus.values(), InstanceStatus.values(), RunStatus.values())
+        assertThat(Stream.of(AttemptStatus.values(), CoordinatorInstanceStatus.values(), RunStatus.values())
                         .flatMap(Arrays::stream)
                         .map(status -> Step.State.valueOf(status.name()))
                         .distinct())

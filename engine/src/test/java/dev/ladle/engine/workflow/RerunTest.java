@@ -15,7 +15,7 @@ import dev.ladle.engine.action.Origin;
 import dev.ladle.engine.run.Rerun;
 import dev.ladle.engine.run.RunListener;
 import dev.ladle.engine.run.RunReport;
-import dev.ladle.engine.run.StoredJson;
+import dev.ladle.engine.run.RunStateJsonCodec;
 import dev.ladle.metastore.runs.RunStatus;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -67,7 +67,7 @@ class RerunTest extends WithRig {
                 new ObjectMapper().readTree(Engine.of(rig.ladle).runStore().definition(first.id()));
         stored.retain("submission", "name", "xml", "defaults", "lineage", "redoneFrom");
 
-        assertThat(StoredJson.write(StoredJson.read(stored.toString(), StoredWorkflow.class)))
+        assertThat(RunStateJsonCodec.write(RunStateJsonCodec.read(stored.toString(), StoredWorkflow.class)))
                 .isEqualTo(Engine.of(rig.ladle).runStore().definition(first.id()));
     }
 

@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.ladle.engine.task.TaskJob;
-import dev.ladle.engine.yarn.TaskReport.Event;
-import dev.ladle.engine.yarn.TaskReport.Kind;
+import dev.ladle.engine.yarn.TaskProgressReport.Event;
+import dev.ladle.engine.yarn.TaskProgressReport.Kind;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -38,6 +38,6 @@ class TaskAttemptTrackerTest {
     }
 
     private void report(int task, String attempt, Kind kind, String text) {
-        attempts.accept(new TaskReport(task, attempt, 0, List.of(Event.of(kind, text))));
+        attempts.accept(new TaskProgressReport(task, attempt, 0, List.of(Event.of(kind, text))));
     }
 }

@@ -1,7 +1,7 @@
 package dev.ladle.metastore.access;
 
-import static dev.ladle.metastore.runs.SqlColumns.time;
-import static dev.ladle.metastore.runs.SqlColumns.utc;
+import static dev.ladle.metastore.runs.JdbcColumnAccessors.time;
+import static dev.ladle.metastore.runs.JdbcColumnAccessors.utc;
 
 import dev.ladle.metastore.Metastore;
 import java.util.List;

@@ -1,9 +1,9 @@
 package dev.ladle.metastore.jobs;
 
 import dev.ladle.metastore.MetastoreException;
-import dev.ladle.metastore.jobs.CommitEntries.CommitEntry;
-import dev.ladle.metastore.jobs.CommitEntries.Pending;
-import dev.ladle.metastore.jobs.CursorStore.CursorEntry;
+import dev.ladle.metastore.jobs.IncrementalCursorStore.CursorEntry;
+import dev.ladle.metastore.jobs.IndexedCommitRecords.CommitEntry;
+import dev.ladle.metastore.jobs.IndexedCommitRecords.Pending;
 import dev.ladle.metastore.jobs.LeaseStore.Resources;
 import java.util.List;
 import java.util.Optional;
@@ -13,20 +13,21 @@ import java.util.stream.Stream;
 /** Commit records. A change needs the token of a lease that is still held, and can be repeated. */
 public final class CommitStore {
 
-    private final JobStorage storage;
-    private final CommitEntries entries;
+    private final KeyValueStorage storage;
+    private final IndexedCommitRecords entries;
     private final LeaseStore leases;
-    private final CursorStore cursors;
+    private final IncrementalCursorStore cursors;
 
     /** Where each open commit will put its cursor. */
-    private final JobStoreEntries<CursorEntry> nextCursors;
+    private final TypedKeyValueMap<CursorEntry> nextCursors;
 
-    CommitStore(JobStorage storage, CommitEntries entries, LeaseStore leases, CursorStore cursors) {
+    CommitStore(
+            KeyValueStorage storage, IndexedCommitRecords entries, LeaseStore leases, IncrementalCursorStore cursors) {
         this.storage = storage;
         this.entries = entries;
         this.leases = leases;
         this.cursors = cursors;
-        this.nextCursors = JobStoreEntries.serial(storage, "next-cursor", CursorEntry.class);
+        this.nextCursors = TypedKeyValueMap.serial(storage, "next-cursor", CursorEntry.class);
     }
 
     public Optional<CommitRecord> find(String id) {

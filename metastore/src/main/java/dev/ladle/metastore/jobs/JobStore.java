@@ -16,39 +16,39 @@ import java.util.stream.Stream;
 
 /** Saved jobs, with access to the stores of secrets, cursors, commits and leases. It opens its storage on first use. */
 public final class JobStore {
-    private final JobStorage storage;
-    private final HomeIdentity home;
-    private final Optional<SharedKeys> ownKeys;
+    private final KeyValueStorage storage;
+    private final LadleHomeId home;
+    private final Optional<JobStoreEncryptionKeys> ownKeys;
     private final TextCipher cipher;
-    private final JobStoreEntries<JobEntry> definitions;
+    private final TypedKeyValueMap<JobEntry> definitions;
     private final SecretStore secrets;
-    private final CommitEntries commitEntries;
+    private final IndexedCommitRecords commitEntries;
     private final LeaseStore leases;
-    private final CursorStore cursors;
+    private final IncrementalCursorStore cursors;
     private final CommitStore commits;
-    private final ExecutionStore executions;
+    private final SavedJobExecutionStore executions;
 
     /** The store in the metastore, beside the runs and under the same key. */
     public JobStore(Metastore metastore, Clock clock) {
-        this(new SqlStorage(metastore), metastore, Optional.empty(), clock);
+        this(new SqlKeyValueStorage(metastore), metastore, Optional.empty(), clock);
     }
 
-    private JobStore(JobStorage storage, Metastore metastore, Optional<MasterKey> ownKey, Clock clock) {
+    private JobStore(KeyValueStorage storage, Metastore metastore, Optional<MasterKey> ownKey, Clock clock) {
         this.storage = storage;
-        home = new HomeIdentity(metastore, ownKey.isPresent());
-        ownKeys = ownKey.map(key -> new SharedKeys(storage, key, metastore));
+        home = new LadleHomeId(metastore, ownKey.isPresent());
+        ownKeys = ownKey.map(key -> new JobStoreEncryptionKeys(storage, key, metastore));
         cipher = ownKeys.isPresent() ? ownKeys.get() : metastore;
-        definitions = JobStoreEntries.plain(storage, "job", JobEntry.class);
+        definitions = TypedKeyValueMap.plain(storage, "job", JobEntry.class);
         secrets = new SecretStore(storage, cipher);
-        commitEntries = new CommitEntries(storage, home);
+        commitEntries = new IndexedCommitRecords(storage, home);
         leases = new LeaseStore(storage, commitEntries);
-        cursors = new CursorStore(storage, leases, home, clock);
+        cursors = new IncrementalCursorStore(storage, leases, home, clock);
         commits = new CommitStore(storage, commitEntries, leases, cursors);
-        executions = new ExecutionStore(storage, this::exists, home);
+        executions = new SavedJobExecutionStore(storage, this::exists, home);
     }
 
     /** A store that several homes may share, with a key of its own. This home's runs are in the given metastore. */
-    public static JobStore shared(JobStorage storage, Metastore runs, MasterKey key, Clock clock) {
+    public static JobStore shared(KeyValueStorage storage, Metastore runs, MasterKey key, Clock clock) {
         return new JobStore(storage, runs, Optional.of(key), clock);
     }
 
@@ -59,7 +59,7 @@ public final class JobStore {
 
     /** Whether a run that a commit, move or execution names belongs to another home. It then reads {@code ID@HOME}. */
     public static boolean ofAnotherHome(String run) {
-        return run.contains(HomeIdentity.SEPARATOR);
+        return run.contains(LadleHomeId.SEPARATOR);
     }
 
     /** Where the store is, for messages. */
@@ -71,17 +71,17 @@ public final class JobStore {
     public static void preload() {
         Stream.of(
                         LeaseStore.LeaseList.class,
-                        CommitEntries.PendingList.class,
-                        CommitEntries.Link.class,
-                        CommitEntries.CommitEntry.class)
-                .forEach(EntryJson::prepare);
+                        IndexedCommitRecords.PendingList.class,
+                        IndexedCommitRecords.Link.class,
+                        IndexedCommitRecords.CommitEntry.class)
+                .forEach(JobStoreJsonCodec::prepare);
     }
 
     public SecretStore secrets() {
         return secrets;
     }
 
-    public CursorStore cursors() {
+    public IncrementalCursorStore cursors() {
         return cursors;
     }
 
@@ -89,7 +89,7 @@ public final class JobStore {
         return commits;
     }
 
-    public ExecutionStore executions() {
+    public SavedJobExecutionStore executions() {
         return executions;
     }
 
@@ -97,7 +97,7 @@ public final class JobStore {
         return leases;
     }
 
-    /** Makes one transaction of the calls that work makes on these stores; see {@link JobStorage#atomically}. */
+    /** Makes one transaction of the calls that work makes on these stores; see {@link KeyValueStorage#atomically}. */
     public <T> T atomically(Supplier<T> work) {
         return storage.atomically(work);
     }
@@ -125,10 +125,10 @@ public final class JobStore {
         });
     }
 
-    public Optional<SavedJob> find(JobName name) {
+    public Optional<SavedJob> find(SavedJobName name) {
         return entry(name).map(entry -> {
-            Command command = EntryJson.read(
-                    cipher.decrypt(entry.ciphertext()), JobStoreEntries.typeOf(Command.class), name.key());
+            Command command = JobStoreJsonCodec.read(
+                    cipher.decrypt(entry.ciphertext()), TypedKeyValueMap.typeOf(Command.class), name.key());
             return new SavedJob(
                     name,
                     command.arguments(),
@@ -140,21 +140,21 @@ public final class JobStore {
     public List<String> names(String group) {
         return all().stream()
                 .filter(name -> name.group().equals(group))
-                .map(JobName::name)
+                .map(SavedJobName::name)
                 .toList();
     }
 
     /** The jobs of all groups, in order. */
-    public List<JobName> all() {
+    public List<SavedJobName> all() {
         return definitions
                 .all()
                 .map(JobEntry::jobName)
-                .sorted(Comparator.comparing(JobName::group).thenComparing(JobName::name))
+                .sorted(Comparator.comparing(SavedJobName::group).thenComparing(SavedJobName::name))
                 .toList();
     }
 
     /** Deletes a job with its password, cursor and history. Returns false if there is none. */
-    public boolean delete(JobName name) {
+    public boolean delete(SavedJobName name) {
         if (!storage.atomically(() -> deletable(name))) {
             return false;
         }
@@ -176,7 +176,7 @@ public final class JobStore {
 
     /** Deletes the cursors' moves before a time, and the commits that no stored run can need. Cursors stay. */
     public void purge(Instant before) {
-        new JobStorePurge(storage, commitEntries, cursors, home).run(before);
+        new CommitAndCursorHistoryPurge(storage, commitEntries, cursors, home).run(before);
     }
 
     /** Replaces the master key of a shared store. */
@@ -191,8 +191,8 @@ public final class JobStore {
      * outside any transaction.
      */
     public void copyTo(JobStore sandbox) {
-        for (JobName name : all()) {
-            Optional<StoredCursor> cursor = cursors.find(name.key());
+        for (SavedJobName name : all()) {
+            Optional<NamedIncrementalCursor> cursor = cursors.find(name.key());
             if (cursor.isPresent() && sandbox.cursors.find(name.key()).isEmpty()) {
                 cursors.pages().copyTo(sandbox.cursors.pages(), name.key());
             }
@@ -209,12 +209,12 @@ public final class JobStore {
     }
 
     /** A cursor may be there without its job, if that was deleted just as a run began. */
-    private boolean deletable(JobName name) {
+    private boolean deletable(SavedJobName name) {
         leases.requireIdle(name.key());
         return exists(name) || !taken(name);
     }
 
-    private void receive(SavedJob job, Optional<StoredCursor> cursor) {
+    private void receive(SavedJob job, Optional<NamedIncrementalCursor> cursor) {
         storage.update(() -> {
             put(job);
             if (cursors.find(job.name().key()).isEmpty()) {
@@ -224,15 +224,15 @@ public final class JobStore {
     }
 
     /** Also true for a job of another group with the same key, as the two would share password and cursor. */
-    private boolean taken(JobName name) {
+    private boolean taken(SavedJobName name) {
         return definitions.get(name.key()).isPresent();
     }
 
-    private boolean exists(JobName name) {
+    private boolean exists(SavedJobName name) {
         return entry(name).isPresent();
     }
 
-    private Optional<JobEntry> entry(JobName name) {
+    private Optional<JobEntry> entry(SavedJobName name) {
         return definitions.get(name.key()).filter(entry -> entry.jobName().equals(name));
     }
 
@@ -240,7 +240,7 @@ public final class JobStore {
         List<Setting> settings = job.settings().entrySet().stream()
                 .map(setting -> new Setting(setting.getKey(), setting.getValue()))
                 .toList();
-        byte[] command = cipher.encrypt(EntryJson.write(new Command(job.arguments(), settings)));
+        byte[] command = cipher.encrypt(JobStoreJsonCodec.write(new Command(job.arguments(), settings)));
         definitions.put(
                 job.name().key(), new JobEntry(job.name().group(), job.name().name(), command));
     }
@@ -251,8 +251,8 @@ public final class JobStore {
             String group,
             String name,
             @JsonProperty("sealed") byte[] ciphertext) {
-        JobName jobName() {
-            return new JobName(group, name);
+        SavedJobName jobName() {
+            return new SavedJobName(group, name);
         }
     }
 

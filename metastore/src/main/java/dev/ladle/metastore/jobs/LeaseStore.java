@@ -2,8 +2,8 @@ package dev.ladle.metastore.jobs;
 
 import dev.ladle.metastore.MetastoreException;
 import dev.ladle.metastore.ProcessId;
-import dev.ladle.metastore.jobs.CommitEntries.CommitEntry;
-import dev.ladle.metastore.jobs.CommitEntries.Pending;
+import dev.ladle.metastore.jobs.IndexedCommitRecords.CommitEntry;
+import dev.ladle.metastore.jobs.IndexedCommitRecords.Pending;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -22,13 +22,13 @@ public final class LeaseStore {
     /** A lease that expired this long ago is dropped although nobody wants its resources, to keep the list short. */
     private static final Duration ABANDONED = Duration.ofDays(1);
 
-    private final JobStorage storage;
-    private final JobStoreEntries<LeaseList> stored;
-    private final CommitEntries commits;
+    private final KeyValueStorage storage;
+    private final TypedKeyValueMap<LeaseList> stored;
+    private final IndexedCommitRecords commits;
 
-    LeaseStore(JobStorage storage, CommitEntries commits) {
+    LeaseStore(KeyValueStorage storage, IndexedCommitRecords commits) {
         this.storage = storage;
-        this.stored = JobStoreEntries.serial(storage, "lease", LeaseList.class);
+        this.stored = TypedKeyValueMap.serial(storage, "lease", LeaseList.class);
         this.commits = commits;
     }
 

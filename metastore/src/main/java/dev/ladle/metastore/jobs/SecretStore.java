@@ -7,11 +7,11 @@ import java.util.Optional;
 
 /** Passwords by name, stored encrypted. */
 public final class SecretStore {
-    private final JobStoreEntries<Secret> secrets;
+    private final TypedKeyValueMap<Secret> secrets;
     private final TextCipher cipher;
 
-    SecretStore(JobStorage storage, TextCipher cipher) {
-        this.secrets = JobStoreEntries.plain(storage, "secret", Secret.class);
+    SecretStore(KeyValueStorage storage, TextCipher cipher) {
+        this.secrets = TypedKeyValueMap.plain(storage, "secret", Secret.class);
         this.cipher = cipher;
     }
 

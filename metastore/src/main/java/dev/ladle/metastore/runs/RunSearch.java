@@ -1,6 +1,6 @@
 package dev.ladle.metastore.runs;
 
-import static dev.ladle.metastore.runs.SqlColumns.utc;
+import static dev.ladle.metastore.runs.JdbcColumnAccessors.utc;
 
 import dev.ladle.metastore.Metastore;
 import java.time.Instant;

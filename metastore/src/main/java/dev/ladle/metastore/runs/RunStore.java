@@ -1,8 +1,8 @@
 package dev.ladle.metastore.runs;
 
-import static dev.ladle.metastore.runs.SqlColumns.text;
-import static dev.ladle.metastore.runs.SqlColumns.time;
-import static dev.ladle.metastore.runs.SqlColumns.utc;
+import static dev.ladle.metastore.runs.JdbcColumnAccessors.text;
+import static dev.ladle.metastore.runs.JdbcColumnAccessors.time;
+import static dev.ladle.metastore.runs.JdbcColumnAccessors.utc;
 
 import dev.ladle.metastore.MetastoreException;
 import dev.ladle.metastore.ProcessId;

@@ -20,7 +20,7 @@ public record CoordinatorInstance(
         Instant nominalTime,
         Instant actualTime,
         Instant created,
-        InstanceStatus status,
+        CoordinatorInstanceStatus status,
         Optional<String> workflowId,
         Optional<Instant> started,
         Optional<Instant> ended,
@@ -36,19 +36,21 @@ public record CoordinatorInstance(
     }
 
     public CoordinatorInstance waitingFor(String reason) {
-        return with(InstanceStatus.WAITING, workflowId, started, Optional.empty(), Optional.of(reason), details);
+        return with(
+                CoordinatorInstanceStatus.WAITING, workflowId, started, Optional.empty(), Optional.of(reason), details);
     }
 
     public CoordinatorInstance ready() {
-        return with(InstanceStatus.READY, workflowId, started, Optional.empty(), Optional.empty(), details);
+        return with(CoordinatorInstanceStatus.READY, workflowId, started, Optional.empty(), Optional.empty(), details);
     }
 
     public CoordinatorInstance running(String workflow, Instant now) {
         Optional<String> id = Optional.of(workflow);
-        return with(InstanceStatus.RUNNING, id, Optional.of(now), Optional.empty(), Optional.empty(), details);
+        return with(
+                CoordinatorInstanceStatus.RUNNING, id, Optional.of(now), Optional.empty(), Optional.empty(), details);
     }
 
-    public CoordinatorInstance endedAs(InstanceStatus end, Instant now, Optional<String> reason) {
+    public CoordinatorInstance endedAs(CoordinatorInstanceStatus end, Instant now, Optional<String> reason) {
         return with(end, workflowId, started, Optional.of(now), reason, details);
     }
 
@@ -75,7 +77,7 @@ public record CoordinatorInstance(
                 nominalTime,
                 actualTime,
                 now,
-                InstanceStatus.WAITING,
+                CoordinatorInstanceStatus.WAITING,
                 workflowId,
                 Optional.empty(),
                 Optional.empty(),
@@ -84,7 +86,7 @@ public record CoordinatorInstance(
     }
 
     private CoordinatorInstance with(
-            InstanceStatus next,
+            CoordinatorInstanceStatus next,
             Optional<String> workflow,
             Optional<Instant> start,
             Optional<Instant> end,

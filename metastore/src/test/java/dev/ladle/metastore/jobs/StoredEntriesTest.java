@@ -48,7 +48,7 @@ class StoredEntriesTest {
             Base64.Encoder base64 = Base64.getEncoder();
             String wrapped = base64.encodeToString(ring.wrappedBy(key.obtain()).get(0));
             String secret = base64.encodeToString(ring.encrypt("tiger"));
-            SqlStorage storage = new SqlStorage(metastore);
+            SqlKeyValueStorage storage = new SqlKeyValueStorage(metastore);
             put(storage, "keys", "ring", "'wrapped':['" + wrapped + "']");
             put(storage, "secret", "login", "'name':'login','sealed':'" + secret + "'");
             put(storage, "home", "id", "'id':'here'");
@@ -62,32 +62,34 @@ class StoredEntriesTest {
             assertThat(store.secrets().find("login")).contains("tiger");
             assertThat(store.commits().find("own").map(CommitRecord::run)).contains("run");
             assertThat(store.commits().find("other").map(CommitRecord::run)).contains("run@there");
-            assertThat(new CommitEntries(storage, new HomeIdentity(metastore, true))
+            assertThat(new IndexedCommitRecords(storage, new LadleHomeId(metastore, true))
                             .find("other")
-                            .flatMap(CommitEntries.CommitEntry::runGone))
+                            .flatMap(IndexedCommitRecords.CommitEntry::runGone))
                     .contains(true);
         }
     }
 
-    private static void put(JobStorage storage, String namespace, String key, String fields) {
-        storage.put(new EntryNamespace(namespace, true), key, ("{" + fields + ",'version':1}").replace('\'', '"'));
+    private static void put(KeyValueStorage storage, String namespace, String key, String fields) {
+        storage.put(new KeyValueNamespace(namespace, true), key, ("{" + fields + ",'version':1}").replace('\'', '"'));
     }
 
     static void fill(JobStore store) {
-        JobName job = new JobName("group", "pull");
+        SavedJobName job = new SavedJobName("group", "pull");
         Optional<String> cursor = Optional.of(job.key());
         Optional<String> none = Optional.empty();
         store.create(new SavedJob(job, List.of("import", "é"), Map.of("a", "b")), Optional.of("secret"));
-        store.executions().add(job, new JobExecutionRecord(NOON, NOON, false, OptionalLong.empty(), none, none));
+        store.executions().add(job, new SavedJobExecution(NOON, NOON, false, OptionalLong.empty(), none, none));
         store.executions()
                 .add(
                         job,
-                        new JobExecutionRecord(
+                        new SavedJobExecution(
                                 NOON, NOON, true, OptionalLong.of(3), Optional.of("run"), Optional.of("node")));
         store.cursors().set("by-hand", "5");
         ProcessId owner = new ProcessId("elsewhere", 1, "birth");
         store.leases().acquire(new LeaseRequest("token", "/out", cursor, owner, "import", Duration.ofHours(1)));
-        store.cursors().pages().put("token", new CursorPages.User(job.key(), "epoch", true), Map.of("page", "text"));
+        store.cursors()
+                .pages()
+                .put("token", new CursorPageStore.User(job.key(), "epoch", true), Map.of("page", "text"));
         for (String id : List.of("done", "unknown")) {
             store.commits()
                     .put(

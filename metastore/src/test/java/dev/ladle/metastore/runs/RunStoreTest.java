@@ -8,7 +8,7 @@ import dev.ladle.metastore.ProcessId;
 import dev.ladle.metastore.SingleThreadMetastore;
 import dev.ladle.metastore.TestStore;
 import dev.ladle.metastore.schedules.CoordinatorInstance;
-import dev.ladle.metastore.schedules.InstanceStore;
+import dev.ladle.metastore.schedules.CoordinatorInstanceStore;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Instant;
@@ -78,16 +78,17 @@ class RunStoreTest {
         assertThat(runs.get(child.id()).status()).isEqualTo(RunStatus.SUSPENDED);
 
         runs.end(child.id(), RunStatus.KILLED, Optional.empty());
-        new AttemptStore(metastore)
+        new NodeAttemptStore(metastore)
                 .add(child.id(), new NodeAttempt(0, "a", "fs", 1, 0, false, NOW, Optional.empty(), Optional.empty()));
-        new InstanceStore(metastore, parent.id()).add(CoordinatorInstance.first(1, NOW, NOW));
+        new CoordinatorInstanceStore(metastore, parent.id()).add(CoordinatorInstance.first(1, NOW, NOW));
         assertThat(purge(NOW.plusSeconds(1))).isEmpty();
         runs.end(parent.id(), RunStatus.KILLED, Optional.empty());
         assertThat(purge(NOW)).isEmpty();
         assertThat(purge(NOW.plusSeconds(1))).containsExactly(parent.id(), child.id());
         assertThat(runs.list(RunFilter.newest(9))).isEmpty();
-        assertThat(new AttemptStore(metastore).of(child.id())).isEmpty();
-        assertThat(new InstanceStore(metastore, parent.id()).history()).isEmpty();
+        assertThat(new NodeAttemptStore(metastore).of(child.id())).isEmpty();
+        assertThat(new CoordinatorInstanceStore(metastore, parent.id()).history())
+                .isEmpty();
     }
 
     @Test
@@ -109,7 +110,7 @@ class RunStoreTest {
     @Test
     void anAttemptThatHasEndedCannotChange() {
         String id = create(runs, Optional.empty()).id();
-        AttemptStore attempts = new AttemptStore(metastore);
+        NodeAttemptStore attempts = new NodeAttemptStore(metastore);
         NodeAttempt running = new NodeAttempt(0, "a", "sqoop", 1, 0, false, NOW, Optional.empty(), Optional.empty());
         NodeAttempt ended = running.endedWith(AttemptOutcome.ok(NOW, Optional.of("end"), Optional.of("data")));
         attempts.add(id, running);
@@ -122,7 +123,7 @@ class RunStoreTest {
     @Test
     void aMissIsRecordedOnce() {
         String id = create(runs, Optional.empty()).id();
-        SlaStore slas = new SlaStore(metastore);
+        SlaMissStore slas = new SlaMissStore(metastore);
         SlaMiss miss = new SlaMiss("a", SlaMiss.Event.END_MISS, NOW);
 
         assertThat(List.of(slas.record(id, miss), slas.record(id, miss))).containsExactly(true, false);

@@ -4,8 +4,8 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.ladle.engine.task.Task;
-import dev.ladle.engine.yarn.TaskMapper;
 import dev.ladle.engine.yarn.TaskNumberInputFormat;
+import dev.ladle.engine.yarn.TaskRunningMapper;
 import dev.ladle.oldreleases.ClassFiles.Reference;
 import dev.ladle.transfer.database.Dialect;
 import dev.ladle.transfer.directory.CatalogTable;
@@ -41,7 +41,7 @@ import org.objectweb.asm.Type;
 class ContainerLinkageTest {
     /** What a container instantiates by name: these classes, and those of Ladle's that implement them. */
     private static final List<String> ENTRY_POINTS = Stream.of(
-                    TaskMapper.class,
+                    TaskRunningMapper.class,
                     TaskNumberInputFormat.class,
                     Task.class,
                     PortableTask.class,
@@ -77,8 +77,8 @@ class ContainerLinkageTest {
 
         assertThat(Set.copyOf(callers))
                 .contains(
-                        "dev/ladle/engine/yarn/JobDirectory",
-                        "dev/ladle/transfer/storage/HadoopStorage",
+                        "dev/ladle/engine/yarn/YarnTaskMessageDirectory",
+                        "dev/ladle/transfer/storage/HadoopFileStorage",
                         "org/apache/orc/impl/PhysicalFsWriter",
                         "org/apache/parquet/hadoop/CodecFactory");
     }

@@ -4,8 +4,8 @@ import dev.ladle.engine.task.Task;
 import dev.ladle.engine.task.TaskContext;
 import dev.ladle.hive.encode.HiveFileLayout;
 import dev.ladle.hive.table.HiveVersionFamily;
+import dev.ladle.transfer.format.FileFormatRegistry;
 import dev.ladle.transfer.format.FormatOptions;
-import dev.ladle.transfer.format.FormatRegistry;
 import dev.ladle.transfer.format.InputFile;
 import dev.ladle.transfer.format.Layout;
 import dev.ladle.transfer.format.codec.Codec;
@@ -13,7 +13,7 @@ import dev.ladle.transfer.row.Kind;
 import dev.ladle.transfer.row.Row;
 import dev.ladle.transfer.row.RowReader;
 import dev.ladle.transfer.storage.Location;
-import dev.ladle.transfer.storage.SchemeStorage;
+import dev.ladle.transfer.storage.SchemeRoutingFileStorage;
 import dev.ladle.transfer.storage.Storage;
 import java.io.IOException;
 import java.time.ZoneOffset;
@@ -26,8 +26,8 @@ import org.apache.hadoop.util.VersionInfo;
 public final class EveryFormatTask implements Task {
     @Override
     public String run(String input, TaskContext context) throws IOException {
-        Storage storage = new SchemeStorage(context.hadoop());
-        FormatRegistry formats = new FormatRegistry(storage, context.classLoader());
+        Storage storage = new SchemeRoutingFileStorage(context.hadoop());
+        FileFormatRegistry formats = new FileFormatRegistry(storage, context.classLoader());
         Location directory = new Location(input);
         SampleTable table = new SampleTable().with(Kind.STRING, "string", "spoon");
         StringJoiner said = new StringJoiner("\n")
@@ -52,7 +52,7 @@ public final class EveryFormatTask implements Task {
         return said.toString();
     }
 
-    private static String firstValue(Storage storage, FormatRegistry formats, Location file, Layout layout)
+    private static String firstValue(Storage storage, FileFormatRegistry formats, Location file, Layout layout)
             throws IOException {
         InputFile written = new InputFile(file, storage.find(file).orElseThrow().length(), Map.of());
         Row row = new Row(1);

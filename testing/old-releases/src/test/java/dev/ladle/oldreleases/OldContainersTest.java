@@ -5,9 +5,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.ladle.engine.task.Cancellation;
 import dev.ladle.engine.task.Monitor;
-import dev.ladle.engine.task.TaskEnvironment;
 import dev.ladle.engine.task.TaskJob;
-import dev.ladle.engine.yarn.YarnRunner;
+import dev.ladle.engine.task.TaskRunnerEnvironment;
+import dev.ladle.engine.yarn.YarnTaskRunner;
 import dev.ladle.testing.TestHadoop;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -69,7 +69,7 @@ class OldContainersTest {
             classPath.append(',').append(OldJars.directory(release)).append("/*");
         }
         hadoop.set("mapreduce.application.classpath", classPath.toString());
-        TaskEnvironment site = new TaskEnvironment(
+        TaskRunnerEnvironment site = new TaskRunnerEnvironment(
                 "test " + UUID.randomUUID(),
                 work,
                 List.of(),
@@ -78,7 +78,7 @@ class OldContainersTest {
                 () -> hadoop,
                 Monitor.ofLines(line -> {}),
                 new Cancellation());
-        return new YarnRunner(site)
+        return new YarnTaskRunner(site)
                 .run(new TaskJob("formats", EveryFormatTask.class, List.of(directory.toString()), 1, false))
                 .get(0);
     }

@@ -9,7 +9,7 @@ import dev.ladle.transfer.format.FormatOptions;
 import dev.ladle.transfer.format.TypeMode;
 import dev.ladle.transfer.format.codec.Codec;
 import dev.ladle.transfer.row.Kind;
-import dev.ladle.transfer.storage.LocalStorage;
+import dev.ladle.transfer.storage.LocalFileStorage;
 import dev.ladle.transfer.storage.Location;
 import dev.ladle.transfer.storage.Storage;
 import java.io.File;
@@ -38,7 +38,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 class OldHiveReadersTest {
     private static final DateTimeFormatter SECONDS = DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss");
 
-    private final Storage storage = new LocalStorage();
+    private final Storage storage = new LocalFileStorage();
     private final List<Reading> readings = new ArrayList<>();
 
     @TempDir

@@ -1,12 +1,12 @@
 package dev.ladle.oldreleases;
 
-import dev.ladle.hive.encode.ColumnAssignment;
-import dev.ladle.hive.encode.HiveFileEncoder;
+import dev.ladle.hive.encode.HiveColumnAssignment;
 import dev.ladle.hive.encode.HiveFileLayout;
-import dev.ladle.hive.encode.TableWriteSpec;
+import dev.ladle.hive.encode.HivePartitionFilesWriter;
+import dev.ladle.hive.encode.HiveTableWriteSpec;
 import dev.ladle.hive.table.HiveType;
+import dev.ladle.transfer.format.FileFormatRegistry;
 import dev.ladle.transfer.format.FormatOptions;
-import dev.ladle.transfer.format.FormatRegistry;
 import dev.ladle.transfer.format.Layout;
 import dev.ladle.transfer.row.Column;
 import dev.ladle.transfer.row.Kind;
@@ -15,7 +15,6 @@ import dev.ladle.transfer.row.RowWriter;
 import dev.ladle.transfer.row.Schema;
 import dev.ladle.transfer.storage.Location;
 import dev.ladle.transfer.storage.Storage;
-import dev.ladle.transfer.work.Json;
 import java.io.IOException;
 import java.sql.Types;
 import java.time.ZoneOffset;
@@ -26,15 +25,18 @@ import java.util.Optional;
 
 /** Columns and their values, to be written as an import writes them. A column is NULL after its last value. */
 final class SampleTable {
-    private final List<ColumnAssignment> slots = new ArrayList<>();
+    private final List<HiveColumnAssignment> slots = new ArrayList<>();
     private final List<List<String>> values = new ArrayList<>();
 
     SampleTable with(Kind kind, String hiveType, String... column) {
         HiveType type = HiveType.parse(hiveType).orElseThrow();
         int sqlType = kind == Kind.DATE ? Types.DATE : kind == Kind.TIMESTAMP ? Types.TIMESTAMP : Types.OTHER;
         Column source = new Column("c" + slots.size(), kind, sqlType, "", type.size(), type.scale(), true);
-        slots.add(new ColumnAssignment(
-                source.name(), type, Optional.of(new ColumnAssignment.Feed(slots.size(), source)), Optional.empty()));
+        slots.add(new HiveColumnAssignment(
+                source.name(),
+                type,
+                Optional.of(new HiveColumnAssignment.Feed(slots.size(), source)),
+                Optional.empty()));
         values.add(Arrays.asList(column));
         return this;
     }
@@ -61,14 +63,15 @@ final class SampleTable {
 
     /** Writes the file of a Hive table into a directory, and returns it. */
     Location writeForHive(Storage storage, Location directory, HiveFileLayout files) throws IOException {
-        TableWriteSpec instructions = new TableWriteSpec(slots, List.of(), files, Optional.empty(), ZoneOffset.UTC);
-        fill(new HiveFileEncoder().open(Json.write(instructions), directory, storage));
+        HiveTableWriteSpec instructions =
+                new HiveTableWriteSpec(slots, List.of(), files, Optional.empty(), ZoneOffset.UTC);
+        fill(new HivePartitionFilesWriter(instructions).open(directory, storage));
         return directory.child("0");
     }
 
     /** Writes a file of an import into a plain directory. */
     Location write(Storage storage, Location file, FormatOptions options) throws IOException {
-        fill(new FormatRegistry(storage, getClass().getClassLoader()).writer(file, layout(options)));
+        fill(new FileFormatRegistry(storage, getClass().getClassLoader()).writer(file, layout(options)));
         return file;
     }
 

@@ -1,12 +1,12 @@
 package dev.ladle.schema.coordinator;
 
-import dev.ladle.schema.expression.BasicFunctions;
-import dev.ladle.schema.expression.EmptyPathSegmentCheck;
+import dev.ladle.schema.expression.BasicElFunctions;
+import dev.ladle.schema.expression.ElFunctionRegistry;
+import dev.ladle.schema.expression.EmptyPathSegmentDeleteGuard;
 import dev.ladle.schema.expression.ExpressionEvaluator;
-import dev.ladle.schema.expression.FunctionRegistry;
-import dev.ladle.schema.properties.JobProperties;
-import dev.ladle.schema.properties.PropertyFiles;
-import dev.ladle.schema.time.ProcessingZone;
+import dev.ladle.schema.properties.OozieJobPropertyRules;
+import dev.ladle.schema.properties.PropertyFileReader;
+import dev.ladle.schema.time.OozieProcessingTimeZone;
 import dev.ladle.schema.xml.DefinitionException;
 import dev.ladle.schema.xml.Element;
 import dev.ladle.schema.xml.Place;
@@ -52,19 +52,19 @@ public record Bundle(String name, Optional<Instant> kickOff, List<Member> member
     /**
      * Builds the model of an element that passed its XSD, with the job's resolved properties.
      *
-     * @param markedProperties see {@link EmptyPathSegmentCheck}
+     * @param markedProperties see {@link EmptyPathSegmentDeleteGuard}
      */
     public static Bundle of(
             Element root,
             Map<String, String> properties,
             Map<String, String> markedProperties,
-            ProcessingZone processing) {
+            OozieProcessingTimeZone processing) {
         ExpressionEvaluator evaluator = evaluator(properties);
         var members = new LinkedHashMap<String, Member>();
         for (Element written : root.children("coordinator")) {
             if (enabled(written, evaluator)) {
                 var marked = new HashMap<>(markedProperties);
-                marked.putAll(PropertyFiles.configurationIn(
+                marked.putAll(PropertyFileReader.configurationIn(
                         evaluator.markingEmpty(markedProperties).resolve(written)));
                 Member member = member(evaluator.resolve(written), properties, marked);
                 if (members.put(member.name(), member) != null) {
@@ -82,7 +82,8 @@ public record Bundle(String name, Optional<Instant> kickOff, List<Member> member
     }
 
     /** Checks a {@code <bundle-app>} that passed its XSD, as far as that is possible with the given properties. */
-    public static List<Problem> check(Element root, Map<String, String> properties, ProcessingZone processing) {
+    public static List<Problem> check(
+            Element root, Map<String, String> properties, OozieProcessingTimeZone processing) {
         ExpressionEvaluator lenient = evaluator(properties).lenient();
         var problems = new ArrayList<>(lenient.check(root.without("parameters")));
         kickOff(root, lenient)
@@ -99,12 +100,12 @@ public record Bundle(String name, Optional<Instant> kickOff, List<Member> member
     }
 
     private static ExpressionEvaluator evaluator(Map<String, String> properties) {
-        FunctionRegistry own = FunctionRegistry.builder()
-                .add("bundle:conf", 1, BasicFunctions.property(properties))
+        ElFunctionRegistry own = ElFunctionRegistry.builder()
+                .add("bundle:conf", 1, BasicElFunctions.property(properties))
                 .build();
         return ExpressionEvaluator.of(properties)
-                .withConstants(BasicFunctions.SIZES)
-                .with(BasicFunctions.ALL.and(own));
+                .withConstants(BasicElFunctions.SIZES)
+                .with(BasicElFunctions.ALL.and(own));
     }
 
     private static Optional<Element> kickOff(Element root, ExpressionEvaluator evaluator) {
@@ -127,14 +128,14 @@ public record Bundle(String name, Optional<Instant> kickOff, List<Member> member
             Element coordinator, Map<String, String> bundleProperties, Map<String, String> marked) {
         Element path = coordinator.requiredChild("app-path");
         var properties = new HashMap<>(bundleProperties);
-        properties.putAll(PropertyFiles.configurationIn(coordinator));
-        properties.keySet().removeAll(Set.of(JobProperties.BUNDLE_PATH, JobProperties.WORKFLOW_PATH));
-        properties.put(JobProperties.COORDINATOR_PATH, path.text());
+        properties.putAll(PropertyFileReader.configurationIn(coordinator));
+        properties.keySet().removeAll(Set.of(OozieJobPropertyRules.BUNDLE_PATH, OozieJobPropertyRules.WORKFLOW_PATH));
+        properties.put(OozieJobPropertyRules.COORDINATOR_PATH, path.text());
         return new Member(
                 coordinator.requiredAttribute("name"),
                 path.text(),
                 properties,
-                EmptyPathSegmentCheck.markedAmong(marked, properties),
+                EmptyPathSegmentDeleteGuard.markedAmong(marked, properties),
                 path.place());
     }
 

@@ -1,8 +1,8 @@
 package dev.ladle.schema.coordinator;
 
-import dev.ladle.schema.time.ProcessingZone;
-import dev.ladle.schema.time.Schedule;
-import dev.ladle.schema.time.TimeSettings;
+import dev.ladle.schema.time.CoordinatorTimeSettings;
+import dev.ladle.schema.time.NominalTimeSchedule;
+import dev.ladle.schema.time.OozieProcessingTimeZone;
 import dev.ladle.schema.xml.Element;
 import dev.ladle.schema.xml.Place;
 import java.time.Instant;
@@ -20,7 +20,7 @@ import java.util.stream.Stream;
  */
 public record Coordinator(
         String name,
-        Schedule schedule,
+        NominalTimeSchedule schedule,
         Instant start,
         Instant end,
         ZoneId zone,
@@ -29,7 +29,7 @@ public record Coordinator(
         List<DataEvent> outputs,
         Element action,
         Map<String, String> properties,
-        ProcessingZone processing) {
+        OozieProcessingTimeZone processing) {
     public Coordinator {
         inputs = List.copyOf(inputs);
         outputs = List.copyOf(outputs);
@@ -43,7 +43,7 @@ public record Coordinator(
      * @throws DefinitionException also for what is valid but cannot run here
      */
     public static Coordinator of(
-            Element root, Map<String, String> properties, TimeSettings settings, IncludeReader includes) {
+            Element root, Map<String, String> properties, CoordinatorTimeSettings settings, IncludeReader includes) {
         return new CoordinatorParser(root, properties, settings, includes).parse();
     }
 

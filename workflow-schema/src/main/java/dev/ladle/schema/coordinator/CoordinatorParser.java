@@ -3,10 +3,10 @@ package dev.ladle.schema.coordinator;
 import dev.ladle.schema.coordinator.Coordinator.DataEvent;
 import dev.ladle.schema.coordinator.Coordinator.IncludeReader;
 import dev.ladle.schema.expression.ExpressionEvaluator;
+import dev.ladle.schema.time.CoordinatorTimeSettings;
 import dev.ladle.schema.time.FixedIntervalSchedule;
+import dev.ladle.schema.time.NominalTimeSchedule;
 import dev.ladle.schema.time.OozieTimeZones;
-import dev.ladle.schema.time.Schedule;
-import dev.ladle.schema.time.TimeSettings;
 import dev.ladle.schema.xml.DefinitionException;
 import dev.ladle.schema.xml.Element;
 import dev.ladle.schema.xml.Place;
@@ -25,18 +25,19 @@ final class CoordinatorParser {
 
     private final Element root;
     private final Map<String, String> properties;
-    private final TimeSettings settings;
+    private final CoordinatorTimeSettings settings;
     private final ExpressionEvaluator evaluator;
     private final IncludeReader includes;
     private final Set<String> includedFiles = new HashSet<>();
     private final Map<String, Element> includedDatasets = new HashMap<>();
 
-    CoordinatorParser(Element root, Map<String, String> properties, TimeSettings settings, IncludeReader includes) {
+    CoordinatorParser(
+            Element root, Map<String, String> properties, CoordinatorTimeSettings settings, IncludeReader includes) {
         this.includes = includes;
         this.root = root;
         this.properties = properties;
         this.settings = settings;
-        this.evaluator = CoordinatorExpressions.general(properties, settings.processing());
+        this.evaluator = CoordinatorElFunctions.general(properties, settings.processing());
     }
 
     Coordinator parse() {
@@ -49,7 +50,7 @@ final class CoordinatorParser {
         requireOrdered(start, end, place);
         ZoneId zone = OozieTimeZones.parse(attribute("timezone"), place);
         Map<String, Element> datasets = datasets();
-        Schedule schedule = Frequency.evaluate(root.requiredAttribute("frequency"), evaluator, place)
+        NominalTimeSchedule schedule = Frequency.evaluate(root.requiredAttribute("frequency"), evaluator, place)
                 .schedule(start, zone, settings);
         var coordinator = new Coordinator(
                 attribute("name"),
@@ -67,7 +68,7 @@ final class CoordinatorParser {
         Instant first = coordinator
                 .firstTime()
                 .orElseThrow(() -> new DefinitionException(place, "the frequency gives no time between start and end"));
-        var trial = new CoordinatorOccurrence(coordinator, "", first, first);
+        var trial = new MaterializedCoordAction(coordinator, "", first, first);
         trial.launch(trial.assumedInputs());
         trial.sla();
         return coordinator;

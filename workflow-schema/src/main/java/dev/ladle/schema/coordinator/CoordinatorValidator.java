@@ -3,9 +3,9 @@ package dev.ladle.schema.coordinator;
 import dev.ladle.schema.expression.ExpressionEvaluator;
 import dev.ladle.schema.expression.ExpressionException;
 import dev.ladle.schema.time.CalendarUnit;
+import dev.ladle.schema.time.CoordinatorTimeSettings;
 import dev.ladle.schema.time.FixedIntervalSchedule;
 import dev.ladle.schema.time.OozieTimeZones;
-import dev.ladle.schema.time.TimeSettings;
 import dev.ladle.schema.xml.DefinitionException;
 import dev.ladle.schema.xml.Element;
 import dev.ladle.schema.xml.Place;
@@ -24,14 +24,14 @@ import java.util.stream.Stream;
 
 /** Finds what is wrong with a coordinator or a datasets file, as far as that is possible with the given properties. */
 public final class CoordinatorValidator {
-    private final TimeSettings settings;
+    private final CoordinatorTimeSettings settings;
     private final ExpressionEvaluator general;
     private final ExpressionEvaluator lenient;
     private final List<Problem> problems = new ArrayList<>();
 
-    private CoordinatorValidator(Map<String, String> properties, TimeSettings settings) {
+    private CoordinatorValidator(Map<String, String> properties, CoordinatorTimeSettings settings) {
         this.settings = settings;
-        this.general = CoordinatorExpressions.general(properties, settings.processing());
+        this.general = CoordinatorElFunctions.general(properties, settings.processing());
         this.lenient = general.lenient();
     }
 
@@ -40,7 +40,7 @@ public final class CoordinatorValidator {
      *
      * @param properties whichever are known; a value that needs another is not checked
      */
-    public static List<Problem> check(Element root, Map<String, String> properties, TimeSettings settings) {
+    public static List<Problem> check(Element root, Map<String, String> properties, CoordinatorTimeSettings settings) {
         var check = new CoordinatorValidator(properties, settings);
         if (root.name().equals("datasets")) {
             check.datasets(root);
@@ -94,12 +94,12 @@ public final class CoordinatorValidator {
             controls.children().forEach(control -> control(root, controls, control));
         }
         root.children("datasets").forEach(this::datasets);
-        ExpressionEvaluator withOccurrence = general.with(CoordinatorExpressions.occurrence(() -> {
+        ExpressionEvaluator withOccurrence = general.with(CoordinatorElFunctions.occurrence(() -> {
             throw new ExpressionException("it has no value before the instance exists");
         }));
         events(root, withOccurrence);
         problems.addAll(withOccurrence
-                .with(CoordinatorExpressions.data(Map.of(), Map.of()))
+                .with(CoordinatorElFunctions.data(Map.of(), Map.of()))
                 .check(root.requiredChild("action")));
     }
 
@@ -138,7 +138,8 @@ public final class CoordinatorValidator {
     private void events(Element root, ExpressionEvaluator evaluator) {
         var anySeries = new FixedIntervalSchedule(Instant.EPOCH, 1, CalendarUnit.DAY, ZoneOffset.UTC);
         ExpressionEvaluator instances = evaluator.with(
-                new InstanceFunctions(anySeries, Instant.EPOCH, ZoneOffset.UTC, settings.processing()).functions());
+                new DatasetInstanceElFunctions(anySeries, Instant.EPOCH, ZoneOffset.UTC, settings.processing())
+                        .functions());
         List<Element> declared = root.child("datasets").map(Element::children).orElse(List.of());
         boolean complete = declared.stream().noneMatch(child -> child.name().equals("include"));
         Set<String> names = declared.stream()

@@ -2,8 +2,8 @@ package dev.ladle.schema.coordinator;
 
 import dev.ladle.schema.expression.ExpressionEvaluator;
 import dev.ladle.schema.time.FixedIntervalSchedule;
+import dev.ladle.schema.time.OozieProcessingTimeZone;
 import dev.ladle.schema.time.OozieTimeZones;
-import dev.ladle.schema.time.ProcessingZone;
 import dev.ladle.schema.xml.Element;
 import dev.ladle.schema.xml.Place;
 import java.time.Instant;
@@ -18,7 +18,7 @@ import java.util.function.UnaryOperator;
  * @param doneFlag the file that marks an instance as complete; empty when the directory itself does
  */
 public record Dataset(String name, FixedIntervalSchedule series, Element template, String doneFlag) {
-    static Dataset of(Element dataset, ExpressionEvaluator evaluator, ProcessingZone processing) {
+    static Dataset of(Element dataset, ExpressionEvaluator evaluator, OozieProcessingTimeZone processing) {
         Place place = dataset.place();
         UnaryOperator<String> attribute = name -> evaluator.evaluate(dataset.requiredAttribute(name), place);
         FixedIntervalSchedule series = Frequency.evaluate(dataset.requiredAttribute("frequency"), evaluator, place)
@@ -38,7 +38,7 @@ public record Dataset(String name, FixedIntervalSchedule series, Element templat
         return uri.regionMatches(true, 0, "hcat:", 0, "hcat:".length());
     }
 
-    String uri(Instant instance, ExpressionEvaluator evaluator, ProcessingZone processing) {
+    String uri(Instant instance, ExpressionEvaluator evaluator, OozieProcessingTimeZone processing) {
         OffsetDateTime time = instance.atOffset(processing.offset());
         var fields = Map.of(
                 "YEAR", String.valueOf(time.getYear()),
@@ -46,7 +46,7 @@ public record Dataset(String name, FixedIntervalSchedule series, Element templat
                 "DAY", twoDigits(time.getDayOfMonth()),
                 "HOUR", twoDigits(time.getHour()),
                 "MINUTE", twoDigits(time.getMinute()));
-        return CoordinatorExpressions.evaluateTwice(evaluator.withConstants(fields), template.text(), template.place());
+        return CoordinatorElFunctions.evaluateTwice(evaluator.withConstants(fields), template.text(), template.place());
     }
 
     /** What must exist for the instance at a URI to be complete. */

@@ -1,11 +1,11 @@
 package dev.ladle.schema.coordinator;
 
 import dev.ladle.schema.coordinator.Coordinator.DataEvent;
-import dev.ladle.schema.coordinator.InstanceFunctions.DatasetInstances;
+import dev.ladle.schema.coordinator.DatasetInstanceElFunctions.DatasetInstances;
 import dev.ladle.schema.expression.ExpressionEvaluator;
 import dev.ladle.schema.expression.ExpressionException;
 import dev.ladle.schema.time.FixedIntervalSchedule;
-import dev.ladle.schema.time.ProcessingZone;
+import dev.ladle.schema.time.OozieProcessingTimeZone;
 import dev.ladle.schema.xml.DefinitionException;
 import dev.ladle.schema.xml.Element;
 import dev.ladle.schema.xml.Place;
@@ -14,9 +14,10 @@ import java.util.Arrays;
 import java.util.List;
 
 /** Works out which instances the expressions of one data event name at one nominal time. */
-record DatasetInstanceResolver(CoordinatorOccurrence occurrence, ExpressionEvaluator evaluator, DataEvent event) {
+record DatasetInstanceResolver(MaterializedCoordAction occurrence, ExpressionEvaluator evaluator, DataEvent event) {
 
-    static List<DatasetInstances> of(CoordinatorOccurrence occurrence, ExpressionEvaluator evaluator, DataEvent event) {
+    static List<DatasetInstances> of(
+            MaterializedCoordAction occurrence, ExpressionEvaluator evaluator, DataEvent event) {
         var selections = new DatasetInstanceResolver(occurrence, evaluator, event);
         List<Element> instances = event.element().children("instance");
         try {
@@ -28,7 +29,7 @@ record DatasetInstanceResolver(CoordinatorOccurrence occurrence, ExpressionEvalu
         }
     }
 
-    private record Evaluated(String text, InstanceFunctions calls, Place place) {}
+    private record Evaluated(String text, DatasetInstanceElFunctions calls, Place place) {}
 
     private Evaluated evaluate(Element instance) {
         if (instance.text().isEmpty()) {
@@ -36,9 +37,9 @@ record DatasetInstanceResolver(CoordinatorOccurrence occurrence, ExpressionEvalu
                     instance.place(), "<" + instance.name() + "> is empty; write one such as ${coord:current(0)}");
         }
         Coordinator coordinator = occurrence.coordinator();
-        var calls = new InstanceFunctions(
+        var calls = new DatasetInstanceElFunctions(
                 event.dataset().series(), occurrence.nominalTime(), coordinator.zone(), coordinator.processing());
-        String text = CoordinatorExpressions.evaluateTwice(
+        String text = CoordinatorElFunctions.evaluateTwice(
                 evaluator.with(calls.functions()), instance.text(), instance.place());
         if (calls.search().isPresent() && !text.isEmpty()) {
             throw new DefinitionException(
@@ -67,16 +68,16 @@ record DatasetInstanceResolver(CoordinatorOccurrence occurrence, ExpressionEvalu
             return new DatasetInstances.Fixed(start.calls().between(time(start), time(end)));
         }
         if (from instanceof DatasetInstances.Latest oldest && to instanceof DatasetInstances.Latest newest) {
-            return InstanceFunctions.latest(oldest.oldest(), newest.newest());
+            return DatasetInstanceElFunctions.latest(oldest.oldest(), newest.newest());
         }
         if (from instanceof DatasetInstances.Future first && to instanceof DatasetInstances.Future last) {
-            return InstanceFunctions.future(first.first(), last.last(), last.limit());
+            return DatasetInstanceElFunctions.future(first.first(), last.last(), last.limit());
         }
         throw new ExpressionException("a range with latest or future needs the same function at both ends");
     }
 
     private Instant time(Evaluated bound) {
-        ProcessingZone processing = occurrence.coordinator().processing();
+        OozieProcessingTimeZone processing = occurrence.coordinator().processing();
         FixedIntervalSchedule series = event.dataset().series();
         // The unrounded time counts only if the expression yielded it unchanged, and not through dateOffset.
         return bound.calls()

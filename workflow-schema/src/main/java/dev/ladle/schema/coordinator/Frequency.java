@@ -1,14 +1,14 @@
 package dev.ladle.schema.coordinator;
 
+import dev.ladle.schema.expression.ElFunctionRegistry;
+import dev.ladle.schema.expression.ElFunctionRegistry.FunctionArguments;
 import dev.ladle.schema.expression.ExpressionEvaluator;
 import dev.ladle.schema.expression.ExpressionException;
-import dev.ladle.schema.expression.FunctionRegistry;
-import dev.ladle.schema.expression.FunctionRegistry.FunctionArguments;
 import dev.ladle.schema.time.CalendarUnit;
+import dev.ladle.schema.time.CoordinatorTimeSettings;
 import dev.ladle.schema.time.CronSchedule;
 import dev.ladle.schema.time.FixedIntervalSchedule;
-import dev.ladle.schema.time.Schedule;
-import dev.ladle.schema.time.TimeSettings;
+import dev.ladle.schema.time.NominalTimeSchedule;
 import dev.ladle.schema.xml.DefinitionException;
 import dev.ladle.schema.xml.Place;
 import java.time.Instant;
@@ -28,13 +28,13 @@ record Frequency(String text, CalendarUnit unit, boolean fromBoundary, Place pla
     static Frequency evaluate(String written, ExpressionEvaluator evaluator, Place place) {
         // As in Oozie, the functions yield a plain number that can be calculated with, and set the unit on the side.
         var last = new AtomicReference<>(new Frequency("", CalendarUnit.MINUTE, false, place));
-        String text = CoordinatorExpressions.evaluateTwice(evaluator.with(functions(last::set, place)), written, place);
+        String text = CoordinatorElFunctions.evaluateTwice(evaluator.with(functions(last::set, place)), written, place);
         Frequency called = Objects.requireNonNull(last.get());
         return new Frequency(text, called.unit, called.fromBoundary, place);
     }
 
-    static FunctionRegistry functions(Consumer<Frequency> called, Place place) {
-        var functions = FunctionRegistry.builder();
+    static ElFunctionRegistry functions(Consumer<Frequency> called, Place place) {
+        var functions = ElFunctionRegistry.builder();
         functions.add("coord:minutes", 1, call -> positive(call));
         functions.add("coord:hours", 1, call -> positive(call) * 60L);
         Map.of(
@@ -57,7 +57,7 @@ record Frequency(String text, CalendarUnit unit, boolean fromBoundary, Place pla
         return call.integer(0);
     }
 
-    Schedule schedule(Instant start, ZoneId zone, TimeSettings settings) {
+    NominalTimeSchedule schedule(Instant start, ZoneId zone, CoordinatorTimeSettings settings) {
         return text.matches("-?[\\d.]+")
                 ? series(start, zone)
                 : CronSchedule.parse(text, settings.cronZone(zone), place);

@@ -1,6 +1,6 @@
 package dev.ladle.schema.expression;
 
-import dev.ladle.schema.expression.FunctionRegistry.FunctionArguments;
+import dev.ladle.schema.expression.ElFunctionRegistry.FunctionArguments;
 import jakarta.el.ELContext;
 import jakarta.el.ELException;
 import jakarta.el.ELResolver;
@@ -56,7 +56,7 @@ final class Expression {
     record Call(String name, int arity) {}
 
     /** Gives an expression its variables and functions. */
-    record Names(Function<String, @Nullable Object> variables, Function<Call, FunctionRegistry.Body> functions) {}
+    record Names(Function<String, @Nullable Object> variables, Function<Call, ElFunctionRegistry.Body> functions) {}
 
     List<Call> calls() {
         return List.copyOf(calls);
@@ -179,7 +179,7 @@ final class Expression {
 
         @Override
         public @Nullable Object getValue(EvaluationContext context) {
-            FunctionRegistry.Body body = names(context).functions().apply(call);
+            ElFunctionRegistry.Body body = names(context).functions().apply(call);
             List<@Nullable Object> values = new ArrayList<>();
             arguments.forEach(argument -> values.add(argument.getValue(context)));
             Object result = body.apply(new FunctionArguments(values));

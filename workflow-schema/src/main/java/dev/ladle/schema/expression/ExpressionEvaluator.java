@@ -26,7 +26,7 @@ public final class ExpressionEvaluator {
 
     private final Map<String, String> properties;
     private final Map<String, Object> constants;
-    private final FunctionRegistry functions;
+    private final ElFunctionRegistry functions;
     private final boolean lenient;
 
     /** Null unless this evaluator marks empty values. */
@@ -35,7 +35,7 @@ public final class ExpressionEvaluator {
     private ExpressionEvaluator(
             Map<String, String> properties,
             Map<String, Object> constants,
-            FunctionRegistry functions,
+            ElFunctionRegistry functions,
             boolean lenient,
             @Nullable Map<String, String> markedProperties) {
         this.properties = Map.copyOf(properties);
@@ -47,7 +47,7 @@ public final class ExpressionEvaluator {
 
     /** Knows job properties as variables, and nothing else. */
     public static ExpressionEvaluator of(Map<String, String> properties) {
-        return new ExpressionEvaluator(properties, Map.of(), FunctionRegistry.NONE, false, null);
+        return new ExpressionEvaluator(properties, Map.of(), ElFunctionRegistry.NONE, false, null);
     }
 
     /** Whether text is the same under any evaluator. */
@@ -55,7 +55,7 @@ public final class ExpressionEvaluator {
         return ExpressionTemplate.isPlain(text);
     }
 
-    public ExpressionEvaluator with(FunctionRegistry more) {
+    public ExpressionEvaluator with(ElFunctionRegistry more) {
         return new ExpressionEvaluator(properties, constants, functions.and(more), lenient, markedProperties);
     }
 
@@ -72,7 +72,7 @@ public final class ExpressionEvaluator {
     }
 
     /**
-     * An evaluator that leaves a mark for {@link EmptyPathSegmentCheck} in place of each blank value, also within {@code concat},
+     * An evaluator that leaves a mark for {@link EmptyPathSegmentDeleteGuard} in place of each blank value, also within {@code concat},
      * and keeps the marks of the job's marked properties.
      */
     public ExpressionEvaluator markingEmpty(Map<String, String> marked) {
@@ -166,12 +166,12 @@ public final class ExpressionEvaluator {
 
     /** Marks could change a comparison or a sum, so they count only if the value is otherwise the same. */
     private String markedWithinConcat(Part part, String unmarked) {
-        FunctionRegistry.Body concat = arguments -> marked(arguments.text(0), part) + marked(arguments.text(1), part);
+        ElFunctionRegistry.Body concat = arguments -> marked(arguments.text(0), part) + marked(arguments.text(1), part);
         try {
             String text = text(parse(part)
                     .value(new Expression.Names(
                             this::variable, call -> call.name().equals(CONCAT) ? concat : function(call))));
-            return EmptyPathSegmentCheck.withoutMarks(text).equals(unmarked) ? text : unmarked;
+            return EmptyPathSegmentDeleteGuard.withoutMarks(text).equals(unmarked) ? text : unmarked;
         } catch (ExpressionException e) {
             return unmarked;
         }
@@ -182,10 +182,10 @@ public final class ExpressionEvaluator {
         Map<String, String> marked = Objects.requireNonNull(markedProperties);
         return marked.keySet().stream()
                 .filter(part.text()::contains)
-                .filter(name -> PropertyText.in(properties, name).equals(Optional.of(value)))
-                .flatMap(name -> PropertyText.in(marked, name).stream())
+                .filter(name -> PropertyXmlInterpretation.in(properties, name).equals(Optional.of(value)))
+                .flatMap(name -> PropertyXmlInterpretation.in(marked, name).stream())
                 .findFirst()
-                .orElseGet(() -> EmptyPathSegmentCheck.markIfBlank(value));
+                .orElseGet(() -> EmptyPathSegmentDeleteGuard.markIfBlank(value));
     }
 
     private static String text(@Nullable Object value) {
@@ -212,13 +212,13 @@ public final class ExpressionEvaluator {
             throw new ExpressionException(
                     "a name with dots is not a variable; write ${" + reader + "('" + name + "')}");
         }
-        return PropertyText.in(properties, name)
+        return PropertyXmlInterpretation.in(properties, name)
                 .orElseThrow(() -> new ExpressionException("the variable " + name
                         + " is not set, or is empty; set it in job.properties or with -D " + name + "=VALUE"));
     }
 
-    private FunctionRegistry.Body function(Expression.Call call) {
-        FunctionRegistry.Entry entry = functions
+    private ElFunctionRegistry.Body function(Expression.Call call) {
+        ElFunctionRegistry.Entry entry = functions
                 .find(call.name())
                 .orElseThrow(() -> new ExpressionException("there is no function " + call.name() + " here"));
         if (entry.arity() != call.arity()) {
@@ -240,7 +240,7 @@ public final class ExpressionEvaluator {
         }
         return functions
                 .find(call.name())
-                .flatMap(FunctionRegistry.Entry::refusal)
+                .flatMap(ElFunctionRegistry.Entry::refusal)
                 .map(reason -> Problem.unsupported(place, subject, reason));
     }
 

@@ -26,7 +26,7 @@ import org.quartz.CronExpression;
  * @param text the five fields
  */
 public record CronSchedule(String text, ZoneId zone, List<CronExpression> alternatives, boolean everyHour)
-        implements Schedule {
+        implements NominalTimeSchedule {
 
     public static CronSchedule parse(String text, ZoneId zone, Place place) {
         String[] fields = text.trim().split("\\s+", -1);

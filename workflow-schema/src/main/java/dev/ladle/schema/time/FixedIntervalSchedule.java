@@ -7,7 +7,8 @@ import java.util.Locale;
 import java.util.Optional;
 
 /** Times a fixed number of units apart. Each is measured from the origin, so 31 January leads to 28 February and 31 March. */
-public record FixedIntervalSchedule(Instant origin, int step, CalendarUnit unit, ZoneId zone) implements Schedule {
+public record FixedIntervalSchedule(Instant origin, int step, CalendarUnit unit, ZoneId zone)
+        implements NominalTimeSchedule {
     /** Index 0 is the origin; earlier times have negative indexes. */
     public Instant at(long index) {
         return unit.add(origin, Math.multiplyExact(index, step), zone);

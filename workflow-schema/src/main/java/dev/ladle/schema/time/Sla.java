@@ -44,7 +44,7 @@ public record Sla(
     }
 
     /** Reads an element whose expressions are resolved. */
-    public static Sla of(Element info, ProcessingZone zone) {
+    public static Sla of(Element info, OozieProcessingTimeZone zone) {
         Element nominal = info.requiredChild("nominal-time");
         Instant nominalTime = zone.parse(nominal.text(), nominal.place());
         return new Sla(

@@ -1,6 +1,6 @@
 package dev.ladle.schema.workflow;
 
-import dev.ladle.schema.properties.JobProperties;
+import dev.ladle.schema.properties.OozieJobPropertyRules;
 import dev.ladle.schema.xml.DefinitionException;
 import dev.ladle.schema.xml.Problem;
 import java.util.ArrayDeque;
@@ -30,7 +30,7 @@ public final class ForkJoinValidator {
 
     /** False when the job's properties turn these checks off. */
     public static boolean enabled(Map<String, String> properties) {
-        return JobProperties.isTrue(properties, PROPERTY, true);
+        return OozieJobPropertyRules.isTrue(properties, PROPERTY, true);
     }
 
     /** The first fault in a workflow that passed {@link WorkflowGraphValidator#check}, or none. */

@@ -3,11 +3,11 @@ package dev.ladle.schema.workflow;
 import dev.ladle.schema.properties.DeclaredParameter;
 import dev.ladle.schema.time.Sla;
 import dev.ladle.schema.xml.DefinitionException;
-import dev.ladle.schema.xml.DocumentKind;
 import dev.ladle.schema.xml.Element;
+import dev.ladle.schema.xml.OozieXmlDocumentKind;
+import dev.ladle.schema.xml.OozieXsdValidator;
 import dev.ladle.schema.xml.Place;
 import dev.ladle.schema.xml.Problem;
-import dev.ladle.schema.xml.SchemaValidator;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashMap;
@@ -41,13 +41,13 @@ public record Workflow(
     public record Credential(String name, String type, Element element) {}
 
     /** Reads a workflow that passes its XSDs and {@link WorkflowGraphValidator}. {@link ForkJoinValidator} is left to the caller. */
-    public static Workflow read(byte[] bytes, String file, SchemaValidator schemas) {
-        Workflow workflow = of(schemas.read(bytes, file, DocumentKind.WORKFLOW));
+    public static Workflow read(byte[] bytes, String file, OozieXsdValidator schemas) {
+        Workflow workflow = of(schemas.read(bytes, file, OozieXmlDocumentKind.WORKFLOW));
         Problem.requireNoErrors(WorkflowGraphValidator.check(workflow));
         return workflow;
     }
 
-    /** Builds the model of an element that passed {@link SchemaValidator#check}. A name used twice is an error. */
+    /** Builds the model of an element that passed {@link OozieXsdValidator#check}. A name used twice is an error. */
     public static Workflow of(Element root) {
         var nodes = new LinkedHashMap<String, WorkflowNode>();
         for (Element child : root.children()) {

@@ -10,11 +10,11 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.ladle.schema.Definitions;
 import dev.ladle.schema.expression.ExpressionEvaluator;
-import dev.ladle.schema.properties.JobProperties;
+import dev.ladle.schema.properties.OozieJobPropertyRules;
 import dev.ladle.schema.time.CalendarUnit;
+import dev.ladle.schema.time.CoordinatorTimeSettings;
 import dev.ladle.schema.time.FixedIntervalSchedule;
-import dev.ladle.schema.time.ProcessingZone;
-import dev.ladle.schema.time.TimeSettings;
+import dev.ladle.schema.time.OozieProcessingTimeZone;
 import dev.ladle.schema.xml.Problem;
 import java.time.Duration;
 import java.time.ZoneId;
@@ -35,7 +35,7 @@ class CoordinatorTest {
             "/d/${MONTH}${DAY}",
             "now",
             "${coord:current(0)}",
-            JobProperties.COORDINATOR_PATH,
+            OozieJobPropertyRules.COORDINATOR_PATH,
             "/apps/c");
     private static final String DATASET =
             "<dataset name='d' frequency='${coord:days(1)}' initial-instance='2024-07-01T00:00Z' timezone='UTC'><uri-template>${path}</uri-template></dataset>";
@@ -55,20 +55,20 @@ class CoordinatorTest {
                 : "<start-instance>" + first + "</start-instance><end-instance>" + last + "</end-instance>";
     }
 
-    private static CoordinatorOccurrence occurrence(String xml) {
-        return new CoordinatorOccurrence(
-                coordinator(xml, PROPERTIES, TimeSettings.DEFAULT),
+    private static MaterializedCoordAction occurrence(String xml) {
+        return new MaterializedCoordAction(
+                coordinator(xml, PROPERTIES, CoordinatorTimeSettings.DEFAULT),
                 "7-C@1",
                 time("2024-07-10T06:00Z"),
                 time("2024-07-20T12:00Z"));
     }
 
-    private static String value(CoordinatorOccurrence occurrence, Predicate<String> exists) {
-        InputAvailability inputs = occurrence.inputs(Map.of(), exists);
-        return inputs instanceof InputAvailability.Waiting waiting
+    private static String value(MaterializedCoordAction occurrence, Predicate<String> exists) {
+        InputDatasetAvailability inputs = occurrence.inputs(Map.of(), exists);
+        return inputs instanceof InputDatasetAvailability.Waiting waiting
                 ? waiting.reason()
                 : occurrence
-                        .launch((InputAvailability.Ready) inputs)
+                        .launch((InputDatasetAvailability.Ready) inputs)
                         .properties()
                         .getOrDefault("v", "none");
     }
@@ -113,9 +113,9 @@ class CoordinatorTest {
 
     @Test
     void whatLatestFoundEarlierIsKept() {
-        CoordinatorOccurrence occurrence = occurrence(xml(input("<instance>${coord:latest(0)}</instance>"), "x"));
+        MaterializedCoordAction occurrence = occurrence(xml(input("<instance>${coord:latest(0)}</instance>"), "x"));
         var earlier = Map.of("in", List.of(time("2024-07-02T00:00Z")));
-        assertThat(occurrence.inputs(earlier, path -> true)).isEqualTo(new InputAvailability.Ready(earlier));
+        assertThat(occurrence.inputs(earlier, path -> true)).isEqualTo(new InputDatasetAvailability.Ready(earlier));
     }
 
     @ParameterizedTest
@@ -130,7 +130,8 @@ class CoordinatorTest {
     void tzOffsetFollowsDaylightSaving() {
         var series = new FixedIntervalSchedule(
                 time("2024-01-01T00:00Z"), 1, CalendarUnit.DAY, ZoneId.of("America/Los_Angeles"));
-        var functions = new InstanceFunctions(series, time("2024-07-10T00:00Z"), ZoneOffset.UTC, ProcessingZone.UTC)
+        var functions = new DatasetInstanceElFunctions(
+                        series, time("2024-07-10T00:00Z"), ZoneOffset.UTC, OozieProcessingTimeZone.UTC)
                 .functions();
         assertThat(ExpressionEvaluator.of(Map.of()).with(functions).evaluate("${coord:tzOffset()}", Definitions.HERE))
                 .isEqualTo("-420");
@@ -138,7 +139,7 @@ class CoordinatorTest {
 
     @Test
     void theWorkflowGetsTheCoordinatorsPropertiesAndTheActions() {
-        CoordinatorOccurrence occurrence = occurrence(
+        MaterializedCoordAction occurrence = occurrence(
                 xml(
                         "",
                         "${coord:formatTime(coord:dateOffset(coord:nominalTime(), -1, 'MONTH'), 'yyyyMMdd EEE')} "
@@ -146,8 +147,8 @@ class CoordinatorTest {
         assertThat(occurrence.launch(occurrence.assumedInputs()).properties())
                 .containsEntry("v", "20240610 Mon 2024-07-20T12:00Z 1720591200 7-C@1 c etl etl")
                 .containsEntry("user.name", "etl")
-                .containsEntry(JobProperties.WORKFLOW_PATH, "/apps/w")
-                .doesNotContainKey(JobProperties.COORDINATOR_PATH);
+                .containsEntry(OozieJobPropertyRules.WORKFLOW_PATH, "/apps/w")
+                .doesNotContainKey(OozieJobPropertyRules.COORDINATOR_PATH);
     }
 
     @Test
@@ -170,8 +171,11 @@ class CoordinatorTest {
                         "<instance>${now}</instance></data-in><data-in name='other' dataset='e'><instance>${now}</instance>")
                 .replace("<datasets>", "<datasets><include>a.xml</include>");
         Coordinator coordinator = Coordinator.of(
-                element(xml(inside, "x")), PROPERTIES, TimeSettings.DEFAULT, (path, place) -> element(files.get(path)));
-        var occurrence = new CoordinatorOccurrence(coordinator, "", coordinator.start(), coordinator.start());
+                element(xml(inside, "x")),
+                PROPERTIES,
+                CoordinatorTimeSettings.DEFAULT,
+                (path, place) -> element(files.get(path)));
+        var occurrence = new MaterializedCoordAction(coordinator, "", coordinator.start(), coordinator.start());
         assertThat(occurrence.inputUris(occurrence.assumedInputs()))
                 .isEqualTo(Map.of("in", List.of("/d/0710"), "other", List.of("/nested")));
     }
@@ -222,7 +226,7 @@ class CoordinatorTest {
         for (String inside : List.of(
                 events + "<input-logic><data-in dataset='in'/></input-logic>",
                 events.replace("${path}", "hcat://h/db/t/d=${DAY}"))) {
-            assertThat(CoordinatorValidator.check(element(xml(inside, "x")), Map.of(), TimeSettings.DEFAULT))
+            assertThat(CoordinatorValidator.check(element(xml(inside, "x")), Map.of(), CoordinatorTimeSettings.DEFAULT))
                     .hasSize(1)
                     .noneMatch(Problem::isError);
             assertThatThrownBy(() -> occurrence(xml(inside, "x"))).hasMessageContaining("not supported");
@@ -238,7 +242,7 @@ class CoordinatorTest {
                 "${zone}",
                 "<controls><timeout>${t}</timeout></controls>" + input("<instance>${coord:latest(0)}</instance>"),
                 "${coord:dataIn('in')}");
-        assertThat(CoordinatorValidator.check(element(unknown), Map.of(), TimeSettings.DEFAULT))
+        assertThat(CoordinatorValidator.check(element(unknown), Map.of(), CoordinatorTimeSettings.DEFAULT))
                 .isEmpty();
         String wrong = coordinatorXml(
                 "${coord:days(0)}",
@@ -248,7 +252,7 @@ class CoordinatorTest {
                 "<controls><execution>ANY</execution></controls>"
                         + input("<instance>${coord:curent(0)}</instance>").replace("dataset='d'", "dataset='x'"),
                 "${coord:current(0)}");
-        assertThat(messages(CoordinatorValidator.check(element(wrong), Map.of(), TimeSettings.DEFAULT)))
+        assertThat(messages(CoordinatorValidator.check(element(wrong), Map.of(), CoordinatorTimeSettings.DEFAULT)))
                 .zipSatisfy(
                         List.of(
                                 "not a date",

@@ -6,9 +6,9 @@ import static dev.ladle.schema.Definitions.times;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.ladle.schema.expression.ExpressionEvaluator;
+import dev.ladle.schema.time.CoordinatorTimeSettings;
 import dev.ladle.schema.time.FixedIntervalSchedule;
-import dev.ladle.schema.time.ProcessingZone;
-import dev.ladle.schema.time.TimeSettings;
+import dev.ladle.schema.time.OozieProcessingTimeZone;
 import java.time.ZoneId;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -47,20 +47,21 @@ class OozieVectorsTest {
             String expression,
             String expected) {
         if (expression.equals("firstNominalTime")) {
-            assertThat(times(frequency, nominal, "2018-01-01T00:00Z", zone, TimeSettings.DEFAULT)
+            assertThat(times(frequency, nominal, "2018-01-01T00:00Z", zone, CoordinatorTimeSettings.DEFAULT)
                             .get(0))
                     .isEqualTo(expected);
         } else if (expression.startsWith("nominalTimesBefore")) {
             String end = expression.replaceAll(".*\\(|\\)", "");
-            assertThat(String.join(",", times(frequency, nominal, end, zone, TimeSettings.DEFAULT)))
+            assertThat(String.join(",", times(frequency, nominal, end, zone, CoordinatorTimeSettings.DEFAULT)))
                     .isEqualTo(UNSHIFTED.getOrDefault(frequency, expected));
         } else {
-            ExpressionEvaluator evaluator = CoordinatorExpressions.general(Map.of(), ProcessingZone.UTC);
+            ExpressionEvaluator evaluator = CoordinatorElFunctions.general(Map.of(), OozieProcessingTimeZone.UTC);
             if (!period.equals("-")) {
                 FixedIntervalSchedule series =
                         Frequency.evaluate(period, evaluator, HERE).series(time(initial), ZoneId.of(datasetZone));
-                evaluator = evaluator.with(
-                        new InstanceFunctions(series, time(nominal), ZoneId.of(zone), ProcessingZone.UTC).functions());
+                evaluator = evaluator.with(new DatasetInstanceElFunctions(
+                                series, time(nominal), ZoneId.of(zone), OozieProcessingTimeZone.UTC)
+                        .functions());
             }
             assertThat(evaluator.evaluate(expression, HERE)).isEqualTo(expected.replace("(empty)", ""));
         }

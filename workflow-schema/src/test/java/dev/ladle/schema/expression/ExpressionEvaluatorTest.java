@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.ladle.schema.Definitions;
-import dev.ladle.schema.properties.PropertyFiles;
+import dev.ladle.schema.properties.PropertyFileReader;
 import dev.ladle.schema.xml.DefinitionException;
 import dev.ladle.schema.xml.Problem;
 import java.util.Map;
@@ -23,9 +23,9 @@ import org.junit.jupiter.params.provider.ValueSource;
 class ExpressionEvaluatorTest {
     private final ExpressionEvaluator evaluator = ExpressionEvaluator.of(
                     Map.of("p", "hunter2", "again", "${p}", "n", "7"))
-            .withConstants(BasicFunctions.SIZES)
-            .with(BasicFunctions.ALL)
-            .with(FunctionRegistry.builder()
+            .withConstants(BasicElFunctions.SIZES)
+            .with(BasicElFunctions.ALL)
+            .with(ElFunctionRegistry.builder()
                     .add("map", 0, call -> Map.of("k", "a<\"b", "j", "1"))
                     .build());
 
@@ -53,7 +53,7 @@ class ExpressionEvaluatorTest {
     @Test
     void mapsAreWrittenAsPropertiesAndConfiguration() {
         assertThat(evaluator.evaluate("${toPropertiesStr(map())}", HERE)).isEqualTo("j=1\nk=a<\"b\n");
-        assertThat(PropertyFiles.configuration(
+        assertThat(PropertyFileReader.configuration(
                         Definitions.element(evaluator.evaluate("${toConfigurationStr(map())}", HERE))))
                 .isEqualTo(Map.of("k", "a<\"b", "j", "1"));
     }

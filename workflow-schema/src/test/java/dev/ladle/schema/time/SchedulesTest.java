@@ -22,7 +22,8 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class SchedulesTest {
-    private static final TimeSettings LOCAL_CRON = new TimeSettings(ProcessingZone.UTC, true);
+    private static final CoordinatorTimeSettings LOCAL_CRON =
+            new CoordinatorTimeSettings(OozieProcessingTimeZone.UTC, true);
 
     private static List<Instant> year(String frequency, String zone, String clock) {
         Instant start = LocalDate.of(2018, 1, 1)
@@ -31,8 +32,8 @@ class SchedulesTest {
                 .toInstant();
         return times(
                         frequency,
-                        ProcessingZone.UTC.format(start),
-                        ProcessingZone.UTC.format(start.plus(Duration.ofDays(365))),
+                        OozieProcessingTimeZone.UTC.format(start),
+                        OozieProcessingTimeZone.UTC.format(start.plus(Duration.ofDays(365))),
                         zone,
                         LOCAL_CRON)
                 .stream()
@@ -77,7 +78,12 @@ class SchedulesTest {
 
     @Test
     void monthsAreMeasuredFromTheStart() {
-        assertThat(times("${coord:months(1)}", "2023-01-31T00:00Z", "2023-04-01T00:00Z", "UTC", TimeSettings.DEFAULT))
+        assertThat(times(
+                        "${coord:months(1)}",
+                        "2023-01-31T00:00Z",
+                        "2023-04-01T00:00Z",
+                        "UTC",
+                        CoordinatorTimeSettings.DEFAULT))
                 .containsExactly("2023-01-31T00:00Z", "2023-02-28T00:00Z", "2023-03-31T00:00Z");
     }
 
@@ -92,7 +98,7 @@ class SchedulesTest {
             0  0 */10 * * | 01 11 21
             """)
     void cronSpeaksQuartzsDialect(String cron, String days) {
-        assertThat(times(cron, "2024-02-01T00:00Z", "2024-03-01T00:00Z", "UTC", TimeSettings.DEFAULT))
+        assertThat(times(cron, "2024-02-01T00:00Z", "2024-03-01T00:00Z", "UTC", CoordinatorTimeSettings.DEFAULT))
                 .map(time -> time.substring(8, 10))
                 .containsExactly(days.split(" "));
     }
@@ -109,8 +115,8 @@ class SchedulesTest {
             ${coord:months(999999)} | 100 years
             """)
     void wrongFrequenciesAreRefused(String frequency, String message) {
-        assertThatThrownBy(
-                        () -> times(frequency, "2024-02-01T00:00Z", "2024-03-01T00:00Z", "UTC", TimeSettings.DEFAULT))
+        assertThatThrownBy(() -> times(
+                        frequency, "2024-02-01T00:00Z", "2024-03-01T00:00Z", "UTC", CoordinatorTimeSettings.DEFAULT))
                 .hasMessageContainingAll("test.xml:1", message);
     }
 

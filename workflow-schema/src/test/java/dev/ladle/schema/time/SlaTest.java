@@ -12,7 +12,7 @@ class SlaTest {
     private final Sla sla = Sla.of(element("""
             <info><nominal-time>2024-01-01T00:00Z</nominal-time><should-start>10</should-start><should-end>60</should-end>
             <max-duration>30</max-duration><alert-events>start_miss, Duration_Miss</alert-events>
-            <alert-contact>a@example.com, b@example.com</alert-contact></info>"""), ProcessingZone.UTC);
+            <alert-contact>a@example.com, b@example.com</alert-contact></info>"""), OozieProcessingTimeZone.UTC);
 
     private static Optional<Instant> at(String clock) {
         return Optional.of(time("2024-01-01T" + clock + "Z"));

@@ -56,8 +56,8 @@ class XmlReaderTest {
         "<configuration><appender/></configuration>,OTHER",
         "<project/>,OTHER"
     })
-    void kindsAreToldApart(String xml, DocumentKind kind) {
-        assertThat(DocumentKind.of(element(xml))).isEqualTo(kind);
+    void kindsAreToldApart(String xml, OozieXmlDocumentKind kind) {
+        assertThat(OozieXmlDocumentKind.of(element(xml))).isEqualTo(kind);
     }
 
     @ParameterizedTest

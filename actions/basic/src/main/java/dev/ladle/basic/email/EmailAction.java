@@ -2,7 +2,7 @@ package dev.ladle.basic.email;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.ladle.basic.check.FindingCollector;
+import dev.ladle.basic.check.ActionErrorCollector;
 import dev.ladle.engine.action.ActionContext;
 import dev.ladle.engine.action.ActionException;
 import dev.ladle.engine.action.ActionResult;
@@ -150,7 +150,7 @@ public final class EmailAction implements ActionType {
 
     @Override
     public List<Finding> check(Element body, Map<String, String> configuration, ClassLoader classLoader) {
-        return new FindingCollector()
+        return new ActionErrorCollector()
                 .each(body.children("to"), to -> {
                     if (EmailHeaders.addresses(to).isEmpty()) {
                         throw new DefinitionException(to.place(), "<to> names no recipient");

@@ -1,6 +1,6 @@
 package dev.ladle.basic.fs;
 
-import dev.ladle.basic.check.FindingCollector;
+import dev.ladle.basic.check.ActionErrorCollector;
 import dev.ladle.engine.action.ActionContext;
 import dev.ladle.engine.action.ActionException;
 import dev.ladle.engine.action.ActionResult;
@@ -98,7 +98,7 @@ public final class FsAction implements ActionType {
 
     @Override
     public List<Finding> check(Element body, Map<String, String> configuration, ClassLoader classLoader) {
-        FindingCollector checks = new FindingCollector().each(body.children(), FsOperation::of);
+        ActionErrorCollector checks = new ActionErrorCollector().each(body.children(), FsOperation::of);
         for (Element delete : body.children("delete")) {
             String path = delete.attribute("path").orElse("").strip();
             if (ROOT.matcher(path).matches()) {

@@ -4,7 +4,7 @@ import dev.ladle.basic.fs.FsOperation.ChangeAttribute.FsAttribute;
 import dev.ladle.engine.action.ActionException;
 import dev.ladle.engine.error.LadleException;
 import dev.ladle.engine.files.FileSystems;
-import dev.ladle.engine.files.ScopedFiles;
+import dev.ladle.engine.files.RunScopedFileSystems;
 import dev.ladle.schema.xml.DefinitionException;
 import dev.ladle.schema.xml.Element;
 import java.io.IOException;
@@ -78,7 +78,8 @@ interface FsOperation {
         public void run(FileSystems files) throws IOException {
             Path directory = files.resolve(path);
             if (!files.of(directory).mkdirs(directory)) {
-                throw new ActionException("FS004", "cannot make the directory " + ScopedFiles.shown(directory));
+                throw new ActionException(
+                        "FS004", "cannot make the directory " + RunScopedFileSystems.shown(directory));
             }
         }
 
@@ -102,7 +103,7 @@ interface FsOperation {
             if (system.exists(file)) {
                 FileStatus existing = system.getFileStatus(file);
                 if (existing.isDirectory() || existing.getLen() > 0) {
-                    throw new LadleException(ScopedFiles.shown(file) + " exists and is not an empty file");
+                    throw new LadleException(RunScopedFileSystems.shown(file) + " exists and is not an empty file");
                 }
             }
             system.create(file).close();
@@ -131,7 +132,7 @@ interface FsOperation {
                 if (!Trash.moveToAppropriateTrash(files.of(match.getPath()), match.getPath(), files.hadoop())) {
                     throw new ActionException(
                             "FS005",
-                            "cannot move " + ScopedFiles.shown(match.getPath())
+                            "cannot move " + RunScopedFileSystems.shown(match.getPath())
                                     + " to the trash, so it stays. The trash is off while fs.trash.interval is 0");
                 }
             }
@@ -156,7 +157,8 @@ interface FsOperation {
         public void run(FileSystems files) throws IOException {
             List<FileStatus> matches = files.matchesToChange(pattern);
             if (matches.isEmpty()) {
-                throw new ActionException("FS009", ScopedFiles.shown(files.resolve(pattern)) + " does not exist");
+                throw new ActionException(
+                        "FS009", RunScopedFileSystems.shown(files.resolve(pattern)) + " does not exist");
             }
             for (FileStatus match : matches) {
                 change(files.of(match.getPath()), match, reach);
@@ -177,7 +179,8 @@ interface FsOperation {
 
         /** Following one would change files outside the tree. */
         private static boolean isLocalLink(FileStatus entry) {
-            return ScopedFiles.isLocal(entry.getPath()) && Files.isSymbolicLink(ScopedFiles.toLocal(entry.getPath()));
+            return RunScopedFileSystems.isLocal(entry.getPath())
+                    && Files.isSymbolicLink(RunScopedFileSystems.toLocal(entry.getPath()));
         }
 
         @Override

@@ -2,7 +2,7 @@ package dev.ladle.basic.fs;
 
 import dev.ladle.engine.action.ActionException;
 import dev.ladle.engine.files.FileSystems;
-import dev.ladle.engine.files.ScopedFiles;
+import dev.ladle.engine.files.RunScopedFileSystems;
 import java.io.IOException;
 import java.net.URI;
 import java.util.LinkedHashMap;
@@ -35,7 +35,7 @@ record MoveOperation(String source, String target) implements FsOperation {
     List<FileStatus> sources(FileSystems files) throws IOException {
         List<FileStatus> matches = files.matchesToChange(source);
         if (matches.isEmpty()) {
-            throw new ActionException("FS006", ScopedFiles.shown(files.resolve(source)) + " does not exist");
+            throw new ActionException("FS006", RunScopedFileSystems.shown(files.resolve(source)) + " does not exist");
         }
         return matches;
     }
@@ -53,7 +53,8 @@ record MoveOperation(String source, String target) implements FsOperation {
         boolean into = isDirectory(system, target);
         if (sources.size() > 1 && !into) {
             throw new ActionException(
-                    "FS012", sources.size() + " paths match, but " + ScopedFiles.shown(target) + " is not a directory");
+                    "FS012",
+                    sources.size() + " paths match, but " + RunScopedFileSystems.shown(target) + " is not a directory");
         }
         Map<Path, Path> sourceByNewName = new LinkedHashMap<>();
         for (FileStatus match : sources) {
@@ -79,7 +80,9 @@ record MoveOperation(String source, String target) implements FsOperation {
 
     private static ActionException refusal(Path from, Path to, String reason) {
         return new ActionException(
-                "FS008", "cannot move " + ScopedFiles.shown(from) + " to " + ScopedFiles.shown(to) + ": " + reason);
+                "FS008",
+                "cannot move " + RunScopedFileSystems.shown(from) + " to " + RunScopedFileSystems.shown(to) + ": "
+                        + reason);
     }
 
     /** Whether the source could match something at or below a path that another step creates. */

@@ -1,6 +1,6 @@
 package dev.ladle.basic.program;
 
-import dev.ladle.schema.text.ShellWords;
+import dev.ladle.schema.text.ShellWordSplitter;
 import dev.ladle.schema.xml.DefinitionException;
 import dev.ladle.schema.xml.Place;
 import java.util.List;
@@ -12,9 +12,9 @@ final class CommandWords {
 
     /** A quote that is left open is an error at the given place. */
     static List<String> split(String text, Place place) {
-        return ShellWords.split(
+        return ShellWordSplitter.split(
                 text,
-                ShellWords.POSIX,
+                ShellWordSplitter.POSIX,
                 quote -> new DefinitionException(
                         place, "a " + quote + " is not closed. Put a backslash before one that is meant as text"));
     }

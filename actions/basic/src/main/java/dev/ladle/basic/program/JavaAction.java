@@ -1,6 +1,6 @@
 package dev.ladle.basic.program;
 
-import dev.ladle.basic.check.FindingCollector;
+import dev.ladle.basic.check.ActionErrorCollector;
 import dev.ladle.engine.action.ActionContext;
 import dev.ladle.engine.action.ActionException;
 import dev.ladle.engine.action.ActionResult;
@@ -27,7 +27,7 @@ public final class JavaAction implements ActionType {
     public ActionResult run(ActionContext context) {
         Element body = context.body();
         OutputCapture capture = OutputCapture.of(body, context.workplace().settings());
-        ProgramRunner programs = new ProgramRunner(context);
+        ProgramTaskSubmitter programs = new ProgramTaskSubmitter(context);
         String mainClass = mainClass(body.requiredChild("main-class"));
         List<String> options = new ArrayList<>();
         if (programs.inContainer()) {
@@ -52,7 +52,7 @@ public final class JavaAction implements ActionType {
 
     @Override
     public List<Finding> check(Element body, Map<String, String> configuration, ClassLoader classLoader) {
-        FindingCollector checks = new FindingCollector().each(optionElements(body), JavaAction::options);
+        ActionErrorCollector checks = new ActionErrorCollector().each(optionElements(body), JavaAction::options);
         return checks.each(body.children("main-class"), element -> {
                     String name = mainClass(element);
                     if (classLoader.getResource(name.replace('.', '/') + ".class") == null) {

@@ -52,7 +52,7 @@ public final class JavaTask implements Task {
 
     @Override
     public String run(String json, TaskContext task) throws IOException, URISyntaxException {
-        Input input = ProgramRunner.JSON.readValue(json, Input.class);
+        Input input = ProgramTaskSubmitter.JSON.readValue(json, Input.class);
         ProgramEnvironment environment = input.environment();
         try (ScratchDirectory scratch = ScratchDirectory.in(task.workingDirectory())) {
             Path output = scratch.path().resolve("output.properties");
@@ -66,14 +66,15 @@ public final class JavaTask implements Task {
                 command.add("-D" + name + "=" + environment.configuration().get(name));
             }
             command.addAll(input.options());
-            command.addAll(List.of("-cp", classPath(task, environment), JavaMain.class.getName()));
+            command.addAll(List.of("-cp", classPath(task, environment), JavaActionJvmMain.class.getName()));
             Stream.concat(Stream.of(thrown.toString(), input.mainClass()), input.arguments().stream())
                     .forEach(argument -> command.add(URLEncoder.encode(argument, UTF_8)));
 
             ProcessExit exit = environment.run(command, Map.of(), OutputCapture.NONE, task);
             String properties =
                     input.capture().wanted() ? head(output, input.capture().limit() + 1) : "";
-            return ProgramRunner.JSON.writeValueAsString(new Result(exit, head(thrown, LONGEST_FAILURE), properties));
+            return ProgramTaskSubmitter.JSON.writeValueAsString(
+                    new Result(exit, head(thrown, LONGEST_FAILURE), properties));
         }
     }
 
@@ -87,7 +88,7 @@ public final class JavaTask implements Task {
         Arrays.stream(System.getProperty("java.class.path").split(File.pathSeparator, -1))
                 .filter(entry -> !entry.isEmpty())
                 .forEach(entry -> entries.add(Path.of(entry)));
-        entries.add(Path.of(JavaMain.class
+        entries.add(Path.of(JavaActionJvmMain.class
                 .getProtectionDomain()
                 .getCodeSource()
                 .getLocation()

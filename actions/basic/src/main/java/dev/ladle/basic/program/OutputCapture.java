@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.ladle.engine.action.ActionException;
 import dev.ladle.engine.settings.Settings;
-import dev.ladle.schema.text.NamedValues;
+import dev.ladle.schema.text.PropertiesAndXmlFormats;
 import dev.ladle.schema.xml.Element;
 import java.util.Map;
 
@@ -33,7 +33,7 @@ record OutputCapture(boolean wanted, int limit) {
                     "the captured output is longer than " + limit
                             + " bytes. Print other text to standard error, or raise " + LIMIT);
         }
-        return NamedValues.fromProperties(output)
+        return PropertiesAndXmlFormats.fromProperties(output)
                 .orElseThrow(
                         () -> new ActionException(
                                 errorCode,

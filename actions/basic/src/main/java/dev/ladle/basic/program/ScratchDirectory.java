@@ -1,7 +1,7 @@
 package dev.ladle.basic.program;
 
-import dev.ladle.engine.run.RunFiles;
-import dev.ladle.schema.text.NamedValues;
+import dev.ladle.engine.run.RunLogAndWorkDirs;
+import dev.ladle.schema.text.PropertiesAndXmlFormats;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -16,7 +16,7 @@ record ScratchDirectory(Path path) implements AutoCloseable {
 
     @Override
     public void close() {
-        RunFiles.deleteTree(path);
+        RunLogAndWorkDirs.deleteTree(path);
     }
 
     /** Writes the action's configuration in Hadoop's format, one property to a line so that scripts can grep it. */
@@ -24,7 +24,7 @@ record ScratchDirectory(Path path) implements AutoCloseable {
         StringBuilder xml = new StringBuilder("<?xml version=\"1.0\" encoding=\"UTF-8\"?><configuration>\n");
         new TreeMap<>(configuration)
                 .forEach((name, value) -> xml.append("<property><name>%s</name><value>%s</value></property>\n"
-                        .formatted(NamedValues.escape(name), NamedValues.escape(value))));
+                        .formatted(PropertiesAndXmlFormats.escape(name), PropertiesAndXmlFormats.escape(value))));
         return Files.writeString(path.resolve("action.xml"), xml.append("</configuration>\n"));
     }
 }

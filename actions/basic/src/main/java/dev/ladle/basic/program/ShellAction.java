@@ -1,6 +1,6 @@
 package dev.ladle.basic.program;
 
-import dev.ladle.basic.check.FindingCollector;
+import dev.ladle.basic.check.ActionErrorCollector;
 import dev.ladle.engine.action.ActionContext;
 import dev.ladle.engine.action.ActionException;
 import dev.ladle.engine.action.ActionResult;
@@ -27,7 +27,7 @@ public final class ShellAction implements ActionType {
         Element body = context.body();
         Settings settings = context.workplace().settings();
         OutputCapture capture = OutputCapture.of(body, settings);
-        ProgramRunner programs = new ProgramRunner(context);
+        ProgramTaskSubmitter programs = new ProgramTaskSubmitter(context);
         String exec = exec(body.requiredChild("exec"));
         ShellTask.Input input = new ShellTask.Input(
                 exec,
@@ -48,7 +48,7 @@ public final class ShellAction implements ActionType {
 
     @Override
     public List<Finding> check(Element body, Map<String, String> configuration, ClassLoader classLoader) {
-        return new FindingCollector()
+        return new ActionErrorCollector()
                 .each(body.children("exec"), ShellAction::exec)
                 .each(body.children("env-var"), ShellAction::variable)
                 .findings();
@@ -70,6 +70,6 @@ public final class ShellAction implements ActionType {
     }
 
     private static String variable(Element variable) {
-        return ProgramRunner.variable(variable.text(), variable.place());
+        return ProgramTaskSubmitter.variable(variable.text(), variable.place());
     }
 }

@@ -40,7 +40,7 @@ public final class ShellTask implements Task {
 
     @Override
     public String run(String json, TaskContext task) throws IOException {
-        Input input = ProgramRunner.JSON.readValue(json, Input.class);
+        Input input = ProgramTaskSubmitter.JSON.readValue(json, Input.class);
         List<String> command = new ArrayList<>();
         command.add(locate(input, task.workingDirectory()).toString());
         command.addAll(input.arguments());
@@ -53,7 +53,7 @@ public final class ShellTask implements Task {
                 variables.put("HADOOP_CONF_DIR", scratch.path().toString());
                 variables.put("YARN_CONF_DIR", scratch.path().toString());
             }
-            return ProgramRunner.JSON.writeValueAsString(
+            return ProgramTaskSubmitter.JSON.writeValueAsString(
                     input.environment().run(command, variables, input.capture(), task));
         }
     }

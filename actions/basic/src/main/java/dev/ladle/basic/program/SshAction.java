@@ -1,6 +1,6 @@
 package dev.ladle.basic.program;
 
-import dev.ladle.basic.check.FindingCollector;
+import dev.ladle.basic.check.ActionErrorCollector;
 import dev.ladle.basic.program.ChildProcess.SupervisedCommand;
 import dev.ladle.engine.action.ActionContext;
 import dev.ladle.engine.action.ActionException;
@@ -99,7 +99,7 @@ public final class SshAction implements ActionType {
 
     @Override
     public List<Finding> check(Element body, Map<String, String> configuration, ClassLoader classLoader) {
-        return new FindingCollector()
+        return new ActionErrorCollector()
                 .each(body.children("host"), SshAction::host)
                 .each(body.children("command"), RemoteCommand::line)
                 .each(body.children("args"), RemoteCommand::split)

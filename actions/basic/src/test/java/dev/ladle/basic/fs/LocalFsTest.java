@@ -2,7 +2,7 @@ package dev.ladle.basic.fs;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.ladle.engine.files.ScopedFiles;
+import dev.ladle.engine.files.RunScopedFileSystems;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -16,7 +16,7 @@ class LocalFsTest extends FsBehaviour {
     @Override
     void choose() throws IOException {
         system = FileSystem.getLocal(new Configuration()).getRaw();
-        base = ScopedFiles.of(Files.createDirectory(directory.resolve("data")));
+        base = RunScopedFileSystems.of(Files.createDirectory(directory.resolve("data")));
     }
 
     @Test

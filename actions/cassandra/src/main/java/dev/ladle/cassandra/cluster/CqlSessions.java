@@ -23,7 +23,7 @@ public final class CqlSessions {
     private CqlSessions() {}
 
     /** A session that knows no schema, which makes it quick to open and to create tables with. */
-    public static CqlSession open(ClusterAddress cluster) {
+    public static CqlSession open(CassandraClusterAddress cluster) {
         return open(cluster, settings().withBoolean(DefaultDriverOption.METADATA_SCHEMA_ENABLED, false));
     }
 
@@ -31,7 +31,7 @@ public final class CqlSessions {
      * A session that knows the tables of one keyspace, named as given or in lower case, and sends each request to a node
      * that has the data.
      */
-    public static CqlSession open(ClusterAddress cluster, String keyspace) {
+    public static CqlSession open(CassandraClusterAddress cluster, String keyspace) {
         return open(
                 cluster,
                 settings()
@@ -40,7 +40,7 @@ public final class CqlSessions {
                                 List.of(keyspace, keyspace.toLowerCase(Locale.ROOT))));
     }
 
-    private static CqlSession open(ClusterAddress cluster, ProgrammaticDriverConfigLoaderBuilder settings) {
+    private static CqlSession open(CassandraClusterAddress cluster, ProgrammaticDriverConfigLoaderBuilder settings) {
         String failed = "Cannot connect to Cassandra at " + cluster.address()
                 + cluster.login().map(login -> " as " + login.user()).orElse("") + ": ";
         List<InetSocketAddress> nodes = cluster.hosts().stream()
@@ -60,7 +60,7 @@ public final class CqlSessions {
         try {
             return builder.build();
         } catch (DriverException | IllegalStateException e) {
-            throw new TransferException(failed + DriverFailures.ofConnecting(e, cluster), e);
+            throw new TransferException(failed + CqlFailureMessages.ofConnecting(e, cluster), e);
         }
     }
 

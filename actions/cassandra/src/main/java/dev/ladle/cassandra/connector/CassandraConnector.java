@@ -1,7 +1,7 @@
 package dev.ladle.cassandra.connector;
 
 import com.datastax.oss.driver.api.core.DefaultConsistencyLevel;
-import dev.ladle.cassandra.table.ColumnPairing;
+import dev.ladle.cassandra.table.CqlToSqlColumnMapping;
 import dev.ladle.connector.CommandCheck;
 import dev.ladle.connector.CommandContext;
 import dev.ladle.connector.ExportRequest;
@@ -10,7 +10,7 @@ import dev.ladle.connector.SqoopCommand;
 import dev.ladle.connector.TableImporter;
 import dev.ladle.connector.Tool;
 import dev.ladle.connector.TransferConnector;
-import dev.ladle.transfer.database.ColumnNames;
+import dev.ladle.transfer.database.ColumnNameMatcher;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -72,7 +72,8 @@ public final class CassandraConnector implements TransferConnector {
     public TableImporter importer(CommandContext context) {
         SqoopCommand command = context.command();
         CassandraFlags flags = new CassandraFlags(context);
-        List<ColumnPairing> mapping = flags.mapping(command.list(Flag.COLUMNS), ColumnPairing::sqlColumns);
+        List<CqlToSqlColumnMapping> mapping =
+                flags.mapping(command.list(Flag.COLUMNS), CqlToSqlColumnMapping::sqlColumns);
         DefaultConsistencyLevel consistency = flags.consistency();
         context.workplace().requireLive("write to the Cassandra table " + flags.tableName());
         boolean overwrites = command.has(CassandraFlags.CASSANDRA_OVERWRITE_DUPLICATES);
@@ -84,7 +85,7 @@ public final class CassandraConnector implements TransferConnector {
     public ExportRequest.Input exportInput(ExportRequest request) {
         SqoopCommand command = request.context().command();
         CassandraFlags flags = new CassandraFlags(request.context());
-        List<ColumnPairing> mapping =
+        List<CqlToSqlColumnMapping> mapping =
                 flags.mapping(command.list(CassandraFlags.CASSANDRA_SELECT_COLUMNS), pairing -> List.of(pairing.cql()));
         CassandraSource.ScanOptions scan = new CassandraSource.ScanOptions(
                 command.filled(CassandraFlags.CASSANDRA_WHERE_CLAUSE),
@@ -93,11 +94,11 @@ public final class CassandraConnector implements TransferConnector {
                 command.mappers());
         CassandraSource source = CassandraSource.of(flags.table(), mapping, scan);
         List<String> columns = sqlColumns(source.mapping()).toList();
-        command.list(Flag.UPDATE_KEY).forEach(new ColumnNames("what is exported", columns)::indexOf);
+        command.list(Flag.UPDATE_KEY).forEach(new ColumnNameMatcher("what is exported", columns)::indexOf);
         return new ExportRequest.Input(source, request.target().withColumns(columns));
     }
 
-    private static Stream<String> sqlColumns(List<ColumnPairing> mapping) {
+    private static Stream<String> sqlColumns(List<CqlToSqlColumnMapping> mapping) {
         return mapping.stream().flatMap(pairing -> pairing.sqlColumns().stream());
     }
 }

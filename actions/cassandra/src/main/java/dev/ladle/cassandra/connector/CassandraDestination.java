@@ -1,9 +1,9 @@
 package dev.ladle.cassandra.connector;
 
 import com.datastax.oss.driver.api.core.DefaultConsistencyLevel;
-import dev.ladle.cassandra.table.ColumnPairing;
 import dev.ladle.cassandra.table.CqlTableAddress;
 import dev.ladle.cassandra.table.CqlTableSession;
+import dev.ladle.cassandra.table.CqlToSqlColumnMapping;
 import dev.ladle.metastore.jobs.CommitRecord;
 import dev.ladle.transfer.error.TransferException;
 import dev.ladle.transfer.pipeline.Checkpoint;
@@ -35,14 +35,14 @@ record CassandraDestination(
         CqlTableAddress address,
         String name,
         String generation,
-        List<ColumnPairing> mapping,
+        List<CqlToSqlColumnMapping> mapping,
         DefaultConsistencyLevel consistency,
         boolean overwrites)
         implements Destination, Committer {
 
     static CassandraDestination of(
             CqlTableAddress address,
-            List<ColumnPairing> mapping,
+            List<CqlToSqlColumnMapping> mapping,
             DefaultConsistencyLevel consistency,
             boolean overwrites) {
         return CqlTableSession.with(address, table -> {
@@ -75,12 +75,12 @@ record CassandraDestination(
             @Override
             public void write(RowFeed rows) throws IOException {
                 if (!rows.isEmpty()) {
-                    InsertStatement insertion = CqlTableSession.with(
+                    CqlInsertStatement insertion = CqlTableSession.with(
                             address,
-                            table -> InsertStatement.of(
+                            table -> CqlInsertStatement.of(
                                     table, mapping, rows.table().schema()));
                     if (!overwrites) {
-                        new KeyCollisionCheck(insertion, rows).run();
+                        new CqlKeyCollisionGuard(insertion, rows).run();
                     }
                     written = rows.writeInParallel(writers).stream()
                             .mapToLong(WriterFactory.Fragment::rows)
@@ -117,7 +117,7 @@ record CassandraDestination(
             }
             return new CqlRowWriter(
                     table,
-                    InsertStatement.of(table, mapping, schema),
+                    CqlInsertStatement.of(table, mapping, schema),
                     consistency,
                     new CqlRowWriter.Timestamps(begun, Instant.now(), overwrites));
         });

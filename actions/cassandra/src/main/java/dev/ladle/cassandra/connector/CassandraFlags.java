@@ -10,10 +10,10 @@ import static dev.ladle.connector.FlagValueType.SECRET;
 import static dev.ladle.connector.FlagValueType.TEXT;
 
 import com.datastax.oss.driver.api.core.DefaultConsistencyLevel;
-import dev.ladle.cassandra.cluster.ClusterAddress;
-import dev.ladle.cassandra.cluster.TlsSettings;
-import dev.ladle.cassandra.table.ColumnPairing;
+import dev.ladle.cassandra.cluster.CassandraClusterAddress;
+import dev.ladle.cassandra.cluster.CassandraTlsSettings;
 import dev.ladle.cassandra.table.CqlTableAddress;
+import dev.ladle.cassandra.table.CqlToSqlColumnMapping;
 import dev.ladle.connector.CommandContext;
 import dev.ladle.connector.Flag;
 import dev.ladle.connector.FlagGroup;
@@ -119,10 +119,10 @@ final class CassandraFlags {
                         + "'. Give the port with " + CASSANDRA_PORT);
             }
         }
-        ClusterAddress cluster = new ClusterAddress(
-                hosts.isEmpty() ? List.of(ClusterAddress.DEFAULT_HOST) : hosts,
-                number(CASSANDRA_PORT, ClusterAddress.DEFAULT_PORT, HIGHEST_PORT),
-                command.text(CASSANDRA_USERNAME).map(user -> new ClusterAddress.Login(user, password())),
+        CassandraClusterAddress cluster = new CassandraClusterAddress(
+                hosts.isEmpty() ? List.of(CassandraClusterAddress.DEFAULT_HOST) : hosts,
+                number(CASSANDRA_PORT, CassandraClusterAddress.DEFAULT_PORT, HIGHEST_PORT),
+                command.text(CASSANDRA_USERNAME).map(user -> new CassandraClusterAddress.Login(user, password())),
                 tls());
         return new CqlTableAddress(cluster, name(CASSANDRA_KEYSPACE), name(CASSANDRA_TABLE));
     }
@@ -137,7 +137,7 @@ final class CassandraFlags {
     }
 
     /** Any of these flags turns TLS on, so that a forgotten one does not send the password in clear. */
-    private Optional<TlsSettings> tls() {
+    private Optional<CassandraTlsSettings> tls() {
         if (Stream.of(
                         CASSANDRA_ENABLE_SSL,
                         CASSANDRA_TRUSTSTORE_LOCATION,
@@ -146,10 +146,10 @@ final class CassandraFlags {
                 .noneMatch(command::has)) {
             return Optional.empty();
         }
-        TlsSettings usual = TlsSettings.trusting(
+        CassandraTlsSettings usual = CassandraTlsSettings.trusting(
                 command.text(CASSANDRA_TRUSTSTORE_LOCATION).map(call::localFile),
                 command.text(CASSANDRA_TRUSTSTORE_PASSWORD));
-        return Optional.of(new TlsSettings(
+        return Optional.of(new CassandraTlsSettings(
                 usual.trusted(),
                 command.text(CASSANDRA_SSL_PROTOCOL).map(String::strip).orElse(usual.protocol()),
                 command.list(CASSANDRA_TRUSTSTORE_CIPHERS)));
@@ -160,16 +160,16 @@ final class CassandraFlags {
      *
      * @param side the names in a pairing that columns are chosen by
      */
-    List<ColumnPairing> mapping(List<String> chosen, Function<ColumnPairing, List<String>> side) {
-        List<ColumnPairing> mapping = new ArrayList<>(command.text(CASSANDRA_COLUMN_MAPPING)
+    List<CqlToSqlColumnMapping> mapping(List<String> chosen, Function<CqlToSqlColumnMapping, List<String>> side) {
+        List<CqlToSqlColumnMapping> mapping = new ArrayList<>(command.text(CASSANDRA_COLUMN_MAPPING)
                 .or(() -> command.text(CQL_COLUMN_MAPPING))
-                .map(ColumnPairing::parseAll)
+                .map(CqlToSqlColumnMapping::parseAll)
                 .orElse(List.of()));
         List<String> mentioned =
                 mapping.stream().map(side).flatMap(List::stream).toList();
         chosen.stream()
                 .filter(name -> mentioned.stream().noneMatch(name::equalsIgnoreCase))
-                .map(ColumnPairing::byName)
+                .map(CqlToSqlColumnMapping::byName)
                 .forEach(mapping::add);
         return mapping;
     }

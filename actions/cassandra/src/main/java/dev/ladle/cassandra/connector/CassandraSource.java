@@ -4,9 +4,9 @@ import com.datastax.oss.driver.api.core.DefaultConsistencyLevel;
 import com.datastax.oss.driver.api.core.metadata.schema.ColumnMetadata;
 import com.datastax.oss.driver.api.core.type.ListType;
 import com.datastax.oss.driver.api.core.type.SetType;
-import dev.ladle.cassandra.table.ColumnPairing;
 import dev.ladle.cassandra.table.CqlTableAddress;
 import dev.ladle.cassandra.table.CqlTableSession;
+import dev.ladle.cassandra.table.CqlToSqlColumnMapping;
 import dev.ladle.transfer.error.TransferException;
 import dev.ladle.transfer.pipeline.Destination;
 import dev.ladle.transfer.pipeline.Scan;
@@ -23,28 +23,28 @@ import java.util.Optional;
  *
  * @param mapping its SQL columns, in order, are those of a record
  */
-record CassandraSource(CqlTableAddress address, List<ColumnPairing> mapping, ScanOptions scan)
+record CassandraSource(CqlTableAddress address, List<CqlToSqlColumnMapping> mapping, ScanOptions scan)
         implements Source, Split {
     /** Checks the mapping and the condition against the table. An empty mapping pairs all columns by name. */
-    static CassandraSource of(CqlTableAddress address, List<ColumnPairing> given, ScanOptions scan) {
+    static CassandraSource of(CqlTableAddress address, List<CqlToSqlColumnMapping> given, ScanOptions scan) {
         return CqlTableSession.with(address, table -> {
-            List<ColumnPairing> mapping = given.isEmpty()
+            List<CqlToSqlColumnMapping> mapping = given.isEmpty()
                     ? table.columns().stream().map(CassandraSource::byName).toList()
                     : List.copyOf(given);
-            TokenRangeQueries.of(table, SelectedColumns.of(table, mapping).columns(), scan);
+            TokenRangeQueries.of(table, CqlExportColumns.of(table, mapping).columns(), scan);
             return new CassandraSource(address, mapping, scan);
         });
     }
 
     /** A row for each element would repeat the other columns, which nobody should get without asking. */
-    private static ColumnPairing byName(ColumnMetadata column) {
+    private static CqlToSqlColumnMapping byName(ColumnMetadata column) {
         String name = CqlTableSession.name(column);
         if (column.getType() instanceof ListType || column.getType() instanceof SetType) {
             throw new TransferException("The Cassandra column " + name + " is a collection. In"
                     + " --cassandra-column-mapping, " + name + ":column gives a row for each element, and " + name
                     + ":[column,column] a column for each.");
         }
-        return ColumnPairing.byName(name);
+        return CqlToSqlColumnMapping.byName(name);
     }
 
     @Override
@@ -60,9 +60,9 @@ record CassandraSource(CqlTableAddress address, List<ColumnPairing> mapping, Sca
     @Override
     public RowReader open(Schema columns, TransferContext context) {
         return CqlTableSession.handedTo(address, table -> {
-            SelectedColumns selection = SelectedColumns.of(table, mapping);
+            CqlExportColumns selection = CqlExportColumns.of(table, mapping);
             selection.requireFit(columns);
-            PagePrefetcher pages = new PagePrefetcher(
+            CqlPagePrefetcher pages = new CqlPagePrefetcher(
                     table, TokenRangeQueries.of(table, selection.columns(), scan), scan.readers(), context);
             return new CqlRowReader(table, pages, selection, columns, context::info);
         });

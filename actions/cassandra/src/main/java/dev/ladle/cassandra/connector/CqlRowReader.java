@@ -1,7 +1,7 @@
 package dev.ladle.cassandra.connector;
 
-import dev.ladle.cassandra.connector.SelectedColumns.Output;
-import dev.ladle.cassandra.table.ColumnShape;
+import dev.ladle.cassandra.connector.CqlExportColumns.Output;
+import dev.ladle.cassandra.table.CqlColumnType;
 import dev.ladle.cassandra.table.CqlTableSession;
 import dev.ladle.cassandra.table.CqlValueFormatter;
 import dev.ladle.transfer.error.TransferException;
@@ -26,8 +26,8 @@ import org.jspecify.annotations.Nullable;
 /** Turns a table's rows into records: one for each row, or one for each element of a collection. */
 final class CqlRowReader implements RowReader {
     private final CqlTableSession table;
-    private final PagePrefetcher pages;
-    private final SelectedColumns selection;
+    private final CqlPagePrefetcher pages;
+    private final CqlExportColumns selection;
     private final Optional<Output> multiplier;
     private final List<Column> columns;
     private final Consumer<String> notices;
@@ -38,8 +38,8 @@ final class CqlRowReader implements RowReader {
 
     CqlRowReader(
             CqlTableSession table,
-            PagePrefetcher pages,
-            SelectedColumns selection,
+            CqlPagePrefetcher pages,
+            CqlExportColumns selection,
             Schema record,
             Consumer<String> notices) {
         this.table = table;
@@ -94,10 +94,10 @@ final class CqlRowReader implements RowReader {
     }
 
     private void add(Output output, @Nullable Object value, Row row) {
-        ColumnShape shape = output.shape();
-        if (shape.form() == ColumnShape.Form.SCALAR) {
+        CqlColumnType shape = output.shape();
+        if (shape.form() == CqlColumnType.Form.SCALAR) {
             addValue(value, row);
-        } else if (shape.form() == ColumnShape.Form.MAP) {
+        } else if (shape.form() == CqlColumnType.Form.MAP) {
             shape.keys().forEach(key -> addValue(value instanceof Map<?, ?> map ? entry(map, key) : null, row));
         } else if (output.multiplies()) {
             addValue(elements.next(), row);

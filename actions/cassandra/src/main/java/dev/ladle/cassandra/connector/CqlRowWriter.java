@@ -6,7 +6,7 @@ import com.datastax.oss.driver.api.core.cql.PreparedStatement;
 import com.datastax.oss.driver.api.core.type.ListType;
 import com.datastax.oss.driver.api.core.type.codec.TypeCodec;
 import com.datastax.oss.driver.api.core.type.codec.registry.CodecRegistry;
-import dev.ladle.cassandra.cluster.DriverFailures;
+import dev.ladle.cassandra.cluster.CqlFailureMessages;
 import dev.ladle.cassandra.table.CqlTableSession;
 import dev.ladle.transfer.error.TransferException;
 import dev.ladle.transfer.row.Row;
@@ -26,7 +26,7 @@ final class CqlRowWriter implements RowWriter {
     private static final int WRITES_IN_FLIGHT = 128;
 
     private final CqlTableSession table;
-    private final InsertStatement insertion;
+    private final CqlInsertStatement insertion;
     private final ConsistencyLevel consistency;
     private final Timestamps stamps;
     private final PreparedStatement statement;
@@ -35,7 +35,7 @@ final class CqlRowWriter implements RowWriter {
     private final Semaphore room = new Semaphore(BYTES_IN_FLIGHT);
     private final AtomicReference<@Nullable Refusal> refusal = new AtomicReference<>();
 
-    CqlRowWriter(CqlTableSession table, InsertStatement insertion, ConsistencyLevel consistency, Timestamps stamps) {
+    CqlRowWriter(CqlTableSession table, CqlInsertStatement insertion, ConsistencyLevel consistency, Timestamps stamps) {
         this.table = table;
         this.insertion = insertion;
         this.consistency = consistency;
@@ -84,7 +84,7 @@ final class CqlRowWriter implements RowWriter {
         if (first != null) {
             throw new TransferException(
                     "Cassandra did not take the row " + insertion.shownKey(first.values()) + " into " + table.name()
-                            + ": " + DriverFailures.of(first.cause()),
+                            + ": " + CqlFailureMessages.of(first.cause()),
                     first.cause());
         }
     }

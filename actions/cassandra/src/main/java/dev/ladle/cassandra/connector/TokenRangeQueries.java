@@ -34,7 +34,8 @@ final class TokenRangeQueries {
         Optional<TokenMap> ring = table.session().getMetadata().getTokenMap();
         List<BoundStatement> all = ring.isEmpty() || queries.namesPartitions()
                 ? List.of(queries.whole())
-                : queries.byRange(ring.get().getTokenRanges(), Math.min(scan.readers(), PagePrefetcher.MOST_READERS));
+                : queries.byRange(
+                        ring.get().getTokenRanges(), Math.min(scan.readers(), CqlPagePrefetcher.MOST_READERS));
         return all.stream()
                 .map(query -> query.setConsistencyLevel(scan.consistency())
                         .setPageSize(scan.pageSize())

@@ -5,11 +5,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.datastax.oss.driver.api.core.ConsistencyLevel;
 import com.datastax.oss.driver.api.core.DriverException;
 import com.datastax.oss.driver.api.core.servererrors.QueryValidationException;
-import dev.ladle.cassandra.cluster.DriverFailures;
+import dev.ladle.cassandra.cluster.CqlFailureMessages;
 import dev.ladle.cassandra.store.OptimisticTransaction.PendingWrites.Change;
 import dev.ladle.metastore.MetastoreException;
-import dev.ladle.metastore.jobs.EntryNamespace;
-import dev.ladle.metastore.jobs.JobStorage.Entry;
+import dev.ladle.metastore.jobs.KeyValueNamespace;
+import dev.ladle.metastore.jobs.KeyValueStorage.Entry;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -27,29 +27,29 @@ import java.util.function.Supplier;
 /** One attempt at a transaction. It takes no lock: it commits only if the store's revision has not changed meanwhile. */
 final class OptimisticTransaction {
     /** Which transaction made each of the latest revisions. Keys are reused, so there is no growth and no tombstone. */
-    private static final EntryNamespace RECEIPTS = new EntryNamespace("receipt", true);
+    private static final KeyValueNamespace RECEIPTS = new KeyValueNamespace("receipt", true);
 
     private static final int RECEIPTS_KEPT = 10_000;
 
-    private final EntryStatements partition;
-    private final StoreSettings settings;
+    private final KeyValueCqlStatements partition;
+    private final CassandraStoreSettings settings;
     private final RetryBudget retries;
     private final long revision;
     private final PendingWrites changes = new PendingWrites();
 
-    OptimisticTransaction(EntryStatements partition, StoreSettings settings, RetryBudget retries) {
+    OptimisticTransaction(KeyValueCqlStatements partition, CassandraStoreSettings settings, RetryBudget retries) {
         this.partition = partition;
         this.settings = settings;
         this.retries = retries;
         this.revision = retries.retry(partition::revision);
     }
 
-    Optional<String> get(EntryNamespace namespace, String key) {
+    Optional<String> get(KeyValueNamespace namespace, String key) {
         return changes.get(
                 namespace, key, () -> retries.retry(() -> partition.get(namespace, key, ConsistencyLevel.QUORUM)));
     }
 
-    List<Entry> page(EntryNamespace namespace, String after, int limit) {
+    List<Entry> page(KeyValueNamespace namespace, String after, int limit) {
         return changes.page(
                 namespace,
                 after,
@@ -57,7 +57,7 @@ final class OptimisticTransaction {
                 most -> retries.retry(() -> partition.page(namespace, after, most, ConsistencyLevel.QUORUM)));
     }
 
-    void set(EntryNamespace namespace, String key, Optional<String> content) {
+    void set(KeyValueNamespace namespace, String key, Optional<String> content) {
         changes.set(namespace, key, content);
     }
 
@@ -84,7 +84,7 @@ final class OptimisticTransaction {
         } catch (QueryValidationException refused) {
             throw refused;
         } catch (DriverException e) {
-            throw unknown(DriverFailures.of(e));
+            throw unknown(CqlFailureMessages.of(e));
         }
     }
 
@@ -114,21 +114,21 @@ final class OptimisticTransaction {
         private static final Comparator<String> BY_BYTES =
                 Comparator.comparing(text -> text.getBytes(UTF_8), Arrays::compareUnsigned);
 
-        private final Map<EntryNamespace, NavigableMap<String, Optional<String>>> namespaces = new HashMap<>();
+        private final Map<KeyValueNamespace, NavigableMap<String, Optional<String>>> namespaces = new HashMap<>();
 
         /** Without content, the entry is deleted. */
-        void set(EntryNamespace namespace, String key, Optional<String> content) {
+        void set(KeyValueNamespace namespace, String key, Optional<String> content) {
             namespaces
                     .computeIfAbsent(namespace, any -> new TreeMap<>(BY_BYTES))
                     .put(key, content);
         }
 
-        Optional<String> get(EntryNamespace namespace, String key, Supplier<Optional<String>> stored) {
+        Optional<String> get(KeyValueNamespace namespace, String key, Supplier<Optional<String>> stored) {
             return Objects.requireNonNullElseGet(of(namespace).get(key), stored);
         }
 
         /** The last argument reads up to so many stored entries of the page. */
-        List<Entry> page(EntryNamespace namespace, String after, int limit, IntFunction<List<Entry>> stored) {
+        List<Entry> page(KeyValueNamespace namespace, String after, int limit, IntFunction<List<Entry>> stored) {
             Map<String, Optional<String>> changed = of(namespace).tailMap(after, false);
             NavigableMap<String, Optional<String>> merged = new TreeMap<>(BY_BYTES);
             stored.apply(limit + changed.size())
@@ -147,10 +147,10 @@ final class OptimisticTransaction {
                     .toList();
         }
 
-        private NavigableMap<String, Optional<String>> of(EntryNamespace namespace) {
+        private NavigableMap<String, Optional<String>> of(KeyValueNamespace namespace) {
             return namespaces.getOrDefault(namespace, new TreeMap<>(BY_BYTES));
         }
 
-        record Change(EntryNamespace namespace, String key, Optional<String> content) {}
+        record Change(KeyValueNamespace namespace, String key, Optional<String> content) {}
     }
 }

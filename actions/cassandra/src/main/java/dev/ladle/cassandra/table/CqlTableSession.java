@@ -7,9 +7,9 @@ import com.datastax.oss.driver.api.core.cql.PreparedStatement;
 import com.datastax.oss.driver.api.core.metadata.schema.ColumnMetadata;
 import com.datastax.oss.driver.api.core.metadata.schema.KeyspaceMetadata;
 import com.datastax.oss.driver.api.core.metadata.schema.TableMetadata;
+import dev.ladle.cassandra.cluster.CqlFailureMessages;
 import dev.ladle.cassandra.cluster.CqlSessions;
-import dev.ladle.cassandra.cluster.DriverFailures;
-import dev.ladle.transfer.database.ColumnNames;
+import dev.ladle.transfer.database.ColumnNameMatcher;
 import dev.ladle.transfer.error.TransferException;
 import java.util.List;
 import java.util.Locale;
@@ -92,8 +92,8 @@ public record CqlTableSession(CqlSession session, TableMetadata definition) impl
         return List.copyOf(definition.getColumns().values());
     }
 
-    public ColumnNames columnNames() {
-        return new ColumnNames(
+    public ColumnNameMatcher columnNames() {
+        return new ColumnNameMatcher(
                 "the Cassandra table " + name(),
                 columns().stream().map(CqlTableSession::name).toList());
     }
@@ -107,7 +107,7 @@ public record CqlTableSession(CqlSession session, TableMetadata definition) impl
             return session.prepare(statement);
         } catch (DriverException e) {
             throw new TransferException(
-                    "Cassandra did not accept " + statement.replace('\n', ' ') + ": " + DriverFailures.of(e), e);
+                    "Cassandra did not accept " + statement.replace('\n', ' ') + ": " + CqlFailureMessages.of(e), e);
         }
     }
 

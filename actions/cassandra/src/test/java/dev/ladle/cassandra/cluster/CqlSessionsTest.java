@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.datastax.oss.driver.api.core.CqlSession;
-import dev.ladle.cassandra.cluster.ClusterAddress.Login;
+import dev.ladle.cassandra.cluster.CassandraClusterAddress.Login;
 import dev.ladle.testing.Servers;
 import dev.ladle.testing.TestKeyspace;
 import dev.ladle.transfer.error.TransferException;
@@ -22,15 +22,15 @@ import org.junit.jupiter.api.Test;
 class CqlSessionsTest {
     private final Path truststore = Path.of(variable("TRUSTSTORE"));
     private final Login login = new Login(variable("USER"), variable("PASSWORD"));
-    private final TlsSettings tls =
-            TlsSettings.trusting(Optional.of(truststore), Optional.of(variable("TRUSTSTORE_PASSWORD")));
+    private final CassandraTlsSettings tls =
+            CassandraTlsSettings.trusting(Optional.of(truststore), Optional.of(variable("TRUSTSTORE_PASSWORD")));
 
     @Test
     void knowsTheTablesOfItsKeyspace() {
         try (TestKeyspace keyspace = TestKeyspace.create()) {
             keyspace.execute("CREATE TABLE t (id int PRIMARY KEY)");
-            try (CqlSession session =
-                    CqlSessions.open(ClusterAddress.at(TestKeyspace.HOST, TestKeyspace.port()), keyspace.name())) {
+            try (CqlSession session = CqlSessions.open(
+                    CassandraClusterAddress.at(TestKeyspace.HOST, TestKeyspace.port()), keyspace.name())) {
                 assertThat(session.getMetadata().getKeyspace(keyspace.name()).flatMap(k -> k.getTable("t")))
                         .isPresent();
             }
@@ -56,7 +56,7 @@ class CqlSessionsTest {
 
     @Test
     void refusesACertificateThatIsUntrustedOrForAnotherHost() {
-        refusal(guarded("127.0.0.1", login, TlsSettings.trusting(Optional.empty(), Optional.empty())))
+        refusal(guarded("127.0.0.1", login, CassandraTlsSettings.trusting(Optional.empty(), Optional.empty())))
                 .hasMessageContaining("TLS failed: unable to find valid certification path");
         refusal(guarded("127.0.0.2", login, tls)).hasMessageContainingAll("TLS failed", "127.0.0.2 found");
     }
@@ -72,24 +72,24 @@ class CqlSessionsTest {
         try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
             port = free.getLocalPort();
         }
-        refusal(ClusterAddress.at("127.0.0.1", port))
+        refusal(CassandraClusterAddress.at("127.0.0.1", port))
                 .hasMessageStartingWith("Cannot connect to Cassandra at 127.0.0.1:" + port + ": connection refused.");
     }
 
     @Test
     void explainsATruststoreThatCannotBeRead() {
-        assertThatThrownBy(() -> TlsSettings.trusting(Optional.of(truststore), Optional.of("wrong")))
+        assertThatThrownBy(() -> CassandraTlsSettings.trusting(Optional.of(truststore), Optional.of("wrong")))
                 .hasMessageContainingAll(truststore.toString(), "password was incorrect");
-        assertThatThrownBy(() -> TlsSettings.trusting(Optional.of(truststore), Optional.empty()))
+        assertThatThrownBy(() -> CassandraTlsSettings.trusting(Optional.of(truststore), Optional.empty()))
                 .hasMessageContaining("Give its password");
     }
 
-    private static AbstractThrowableAssert<?, ?> refusal(ClusterAddress cluster) {
+    private static AbstractThrowableAssert<?, ?> refusal(CassandraClusterAddress cluster) {
         return assertThatThrownBy(() -> CqlSessions.open(cluster).close()).isInstanceOf(TransferException.class);
     }
 
-    private static ClusterAddress guarded(String host, Login login, TlsSettings tls) {
-        return new ClusterAddress(
+    private static CassandraClusterAddress guarded(String host, Login login, CassandraTlsSettings tls) {
+        return new CassandraClusterAddress(
                 List.of(host),
                 Integer.parseInt(variable("TLS_PORT")),
                 Optional.ofNullable(login),

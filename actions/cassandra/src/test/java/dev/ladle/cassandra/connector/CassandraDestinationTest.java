@@ -1,7 +1,7 @@
 package dev.ladle.cassandra.connector;
 
 import com.datastax.oss.driver.api.core.DefaultConsistencyLevel;
-import dev.ladle.cassandra.cluster.ClusterAddress;
+import dev.ladle.cassandra.cluster.CassandraClusterAddress;
 import dev.ladle.cassandra.table.CqlTableAddress;
 import dev.ladle.testing.TestKeyspace;
 import dev.ladle.testing.destinations.DestinationSuite;
@@ -29,8 +29,8 @@ class CassandraDestinationTest extends DestinationSuite {
 
     @Override
     protected Destination open(TransferEnvironment environment) {
-        ClusterAddress cluster = new ClusterAddress(
-                List.of(ClusterAddress.DEFAULT_HOST), TestKeyspace.port(), Optional.empty(), Optional.empty());
+        CassandraClusterAddress cluster = new CassandraClusterAddress(
+                List.of(CassandraClusterAddress.DEFAULT_HOST), TestKeyspace.port(), Optional.empty(), Optional.empty());
         return CassandraDestination.of(
                 new CqlTableAddress(cluster, keyspace.name(), "copied"),
                 List.of(),

@@ -6,10 +6,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.ladle.connector.Argument;
 import dev.ladle.connector.Flag;
 import dev.ladle.connector.SqoopCommand;
-import dev.ladle.sqoop.arguments.CommandParser;
-import dev.ladle.sqoop.arguments.CommandRules;
 import dev.ladle.sqoop.arguments.ConnectorRegistry;
-import dev.ladle.sqoop.saved.JobOverrides;
+import dev.ladle.sqoop.arguments.SqoopCommandParser;
+import dev.ladle.sqoop.arguments.SqoopFlagRules;
+import dev.ladle.sqoop.saved.SavedJobFlagOverrides;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -20,7 +20,7 @@ class CassandraFlagsTest {
 
     private static SqoopCommand parse(String line) {
         String words = line.replace("@", "--connect jdbc:h2:mem: --cassandra-keyspace k --cassandra-table t");
-        return CommandParser.parse(Argument.numbered(List.of(words.split(" "))), CONNECTORS);
+        return SqoopCommandParser.parse(Argument.numbered(List.of(words.split(" "))), CONNECTORS);
     }
 
     @ParameterizedTest
@@ -34,26 +34,26 @@ class CassandraFlagsTest {
                     cql-import @ --cassandra-password canary --cassandra-password-file f | cannot be used together
                     """)
     void refusesWhatCannotRun(String line, String message) {
-        assertThatThrownBy(() -> CommandRules.check(parse(line), CONNECTORS))
+        assertThatThrownBy(() -> SqoopFlagRules.check(parse(line), CONNECTORS))
                 .hasMessageContaining(message)
                 .hasMessageNotContaining("canary");
     }
 
     @Test
     void overwritingDuplicatesImpliesOneReader() {
-        assertThat(CommandRules.check(
+        assertThat(SqoopFlagRules.check(
                         parse("cql-import @ -e $CONDITIONS --cassandra-overwrite-duplicates"), CONNECTORS))
                 .isEmpty();
     }
 
     @Test
     void anOverrideFindsItsToolAndReplacesItsAlternative() {
-        SqoopCommand overrides = CommandParser.parseNested(
+        SqoopCommand overrides = SqoopCommandParser.parseNested(
                         parse("job --exec j -- --cassandra-password-file f --where 1=1"), CONNECTORS)
                 .orElseThrow();
 
         assertThat(overrides.tool()).isEqualTo(CassandraFlags.CQL_IMPORT);
-        assertThat(JobOverrides.apply(parse("cql-import --cassandra-password old"), overrides, CONNECTORS)
+        assertThat(SavedJobFlagOverrides.apply(parse("cql-import --cassandra-password old"), overrides, CONNECTORS)
                         .flags())
                 .containsOnlyKeys(CassandraFlags.CASSANDRA_PASSWORD_FILE, Flag.WHERE);
     }

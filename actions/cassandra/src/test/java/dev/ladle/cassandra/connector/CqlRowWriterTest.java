@@ -4,10 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.datastax.oss.driver.api.core.DefaultConsistencyLevel;
-import dev.ladle.cassandra.cluster.ClusterAddress;
-import dev.ladle.cassandra.table.ColumnPairing;
+import dev.ladle.cassandra.cluster.CassandraClusterAddress;
 import dev.ladle.cassandra.table.CqlTableAddress;
 import dev.ladle.cassandra.table.CqlTableSession;
+import dev.ladle.cassandra.table.CqlToSqlColumnMapping;
 import dev.ladle.testing.TestKeyspace;
 import dev.ladle.transfer.row.Column;
 import dev.ladle.transfer.row.Kind;
@@ -77,8 +77,8 @@ class CqlRowWriterTest {
     }
 
     private CqlRowWriter writer(Instant importBegan, Instant taskBegan) {
-        CqlTableSession table = CqlTableSession.at(
-                new CqlTableAddress(ClusterAddress.at(TestKeyspace.HOST, TestKeyspace.port()), keyspace.name(), "t"));
+        CqlTableSession table = CqlTableSession.at(new CqlTableAddress(
+                CassandraClusterAddress.at(TestKeyspace.HOST, TestKeyspace.port()), keyspace.name(), "t"));
         Schema source = new Schema(
                 Optional.empty(),
                 Stream.of("id", "v")
@@ -86,7 +86,7 @@ class CqlRowWriterTest {
                         .toList());
         return new CqlRowWriter(
                 table,
-                InsertStatement.of(table, ColumnPairing.parseAll("id,l:[v]"), source),
+                CqlInsertStatement.of(table, CqlToSqlColumnMapping.parseAll("id,l:[v]"), source),
                 DefaultConsistencyLevel.ONE,
                 new CqlRowWriter.Timestamps(importBegan, taskBegan, false));
     }

@@ -6,8 +6,8 @@ import com.datastax.oss.driver.api.core.cql.ResultSet;
 import dev.ladle.metastore.H2Metastore;
 import dev.ladle.metastore.MasterKey;
 import dev.ladle.metastore.SingleThreadMetastore;
-import dev.ladle.metastore.jobs.JobStorage;
 import dev.ladle.metastore.jobs.JobStore;
+import dev.ladle.metastore.jobs.KeyValueStorage;
 import dev.ladle.testing.TestKeyspace;
 import dev.ladle.testing.jobs.Backend;
 import dev.ladle.testing.jobs.JobStoreSuite;
@@ -28,7 +28,7 @@ class CassandraJobStoreTest extends JobStoreSuite {
     @BeforeAll
     static void createTable() {
         keyspace = TestKeyspace.create();
-        StoreSchema.ensure(keyspace.session(), keyspace.name(), new RetryBudget(Duration.ofMinutes(1)));
+        CassandraStoreSchemaCreator.ensure(keyspace.session(), keyspace.name(), new RetryBudget(Duration.ofMinutes(1)));
     }
 
     @AfterAll
@@ -40,11 +40,11 @@ class CassandraJobStoreTest extends JobStoreSuite {
     protected Backend create(Path home) {
         keyspace.execute("TRUNCATE ladle_job_store");
         SingleThreadMetastore runs = new H2Metastore(home, Map.of());
-        List<JobStorage> opened = new ArrayList<>();
+        List<KeyValueStorage> opened = new ArrayList<>();
         return new Backend() {
             @Override
-            public JobStorage connect() {
-                return keep(new CassandraStorageType().open(Wire.settings(keyspace.name(), Map.of())));
+            public KeyValueStorage connect() {
+                return keep(new CassandraStorageProvider().open(Wire.settings(keyspace.name(), Map.of())));
             }
 
             @Override
@@ -53,7 +53,7 @@ class CassandraJobStoreTest extends JobStoreSuite {
             }
 
             @Override
-            public JobStore open(JobStorage storage, Clock clock) {
+            public JobStore open(KeyValueStorage storage, Clock clock) {
                 return JobStore.shared(storage, runs, MasterKey.ofJobStore(home, Map.of()), clock);
             }
 
@@ -71,11 +71,11 @@ class CassandraJobStoreTest extends JobStoreSuite {
 
             @Override
             public void close() {
-                opened.forEach(JobStorage::close);
+                opened.forEach(KeyValueStorage::close);
                 runs.close();
             }
 
-            private JobStorage keep(JobStorage storage) {
+            private KeyValueStorage keep(KeyValueStorage storage) {
                 opened.add(storage);
                 return storage;
             }

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.ladle.engine.error.LadleException;
-import dev.ladle.engine.settings.JobStoreFactory;
+import dev.ladle.engine.settings.SavedJobStoreFactory;
 import dev.ladle.engine.settings.Settings;
 import dev.ladle.metastore.H2Metastore;
 import dev.ladle.metastore.MetastoreException;
@@ -67,10 +67,12 @@ class StoreChoiceTest {
         Settings local = parse("ladle.format=text");
         Settings shared = parse("sqoop.cassandra.host=a");
 
-        assertThatThrownBy(() -> JobStoreFactory.requireSame(local, shared)).hasMessageContaining("another job store");
-        assertThatThrownBy(() -> JobStoreFactory.requireSame(shared, parse("sqoop.cassandra.host=b")))
+        assertThatThrownBy(() -> SavedJobStoreFactory.requireSame(local, shared))
                 .hasMessageContaining("another job store");
-        assertThatCode(() -> JobStoreFactory.requireSame(shared, shared.with(Map.of("sqoop.cassandra.tls", "false"))))
+        assertThatThrownBy(() -> SavedJobStoreFactory.requireSame(shared, parse("sqoop.cassandra.host=b")))
+                .hasMessageContaining("another job store");
+        assertThatCode(() ->
+                        SavedJobStoreFactory.requireSame(shared, shared.with(Map.of("sqoop.cassandra.tls", "false"))))
                 .doesNotThrowAnyException();
     }
 
@@ -88,7 +90,7 @@ class StoreChoiceTest {
     }
 
     private JobStore open(String settings) {
-        return JobStoreFactory.open(
+        return SavedJobStoreFactory.open(
                 home, parse(settings), Map.of(), new H2Metastore(home, Map.of()), Clock.systemUTC());
     }
 

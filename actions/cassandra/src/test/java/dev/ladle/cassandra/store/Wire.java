@@ -27,9 +27,9 @@ interface Wire {
                 .with(more);
     }
 
-    default CassandraStorage to(String keyspace, Map<String, String> more) {
-        StoreSettings settings = StoreSettings.of(settings(keyspace, more));
-        return new CassandraStorage(settings, () -> around(CqlSessions.open(settings.cluster())));
+    default CassandraKeyValueStorage to(String keyspace, Map<String, String> more) {
+        CassandraStoreSettings settings = CassandraStoreSettings.of(settings(keyspace, more));
+        return new CassandraKeyValueStorage(settings, () -> around(CqlSessions.open(settings.cluster())));
     }
 
     private CqlSession around(CqlSession real) {

@@ -4,7 +4,7 @@ import dev.ladle.hive.session.HiveException;
 import java.util.Map;
 
 /** The action that Oozie runs with Beeline, which passes none of the action's configuration on. */
-public final class Hive2Action extends ScriptAction {
+public final class Hive2Action extends HiveScriptAction {
     @Override
     public String name() {
         return "hive2";

@@ -4,7 +4,7 @@ import dev.ladle.hive.session.HiveException;
 import java.util.Map;
 
 /** The action that Oozie runs with Hive's old client, for which the action's configuration is Hive's own. */
-public final class HiveAction extends ScriptAction {
+public final class HiveAction extends HiveScriptAction {
     @Override
     public String name() {
         return "hive";

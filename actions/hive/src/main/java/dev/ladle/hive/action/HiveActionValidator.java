@@ -24,8 +24,8 @@ final class HiveActionValidator {
                 HiveAddress.requireUrl(url.text());
             }
         });
-        check.each(body, "param", param -> ScriptArguments.of(List.of(param), List.of()));
-        check.each(body, "query", query -> ScriptLoader.parse(ScriptAction.QUERY, query.text()));
+        check.each(body, "param", param -> HiveScriptArguments.of(List.of(param), List.of()));
+        check.each(body, "query", query -> HiveScriptLoader.parse(HiveScriptAction.QUERY, query.text()));
         check.each(body, "script", HiveActionValidator::script);
         if (body.children("argument").stream().allMatch(HiveActionValidator::known)) {
             check.attempt(body, check::arguments);
@@ -34,14 +34,14 @@ final class HiveActionValidator {
     }
 
     static String refusal(Element argument) {
-        return "Ladle does not support the Hive argument " + ScriptArguments.flag(argument);
+        return "Ladle does not support the Hive argument " + HiveScriptArguments.flag(argument);
     }
 
     private void arguments(Element body) {
-        ScriptArguments.of(List.of(), body.children("argument"))
+        HiveScriptArguments.of(List.of(), body.children("argument"))
                 .refused()
                 .ifPresent(argument -> findings.add(Finding.unsupported(
-                        argument.place(), "Hive argument " + ScriptArguments.flag(argument), refusal(argument))));
+                        argument.place(), "Hive argument " + HiveScriptArguments.flag(argument), refusal(argument))));
     }
 
     /** A script that is not beside the workflow may yet be there on the cluster. */
@@ -51,7 +51,7 @@ final class HiveActionValidator {
         }
         Path file = Path.of(script.place().file()).resolveSibling(script.text());
         if (!script.text().startsWith("/") && Files.isRegularFile(file)) {
-            ScriptLoader.parse(script.text(), ScriptLoader.read(script.text(), file));
+            HiveScriptLoader.parse(script.text(), HiveScriptLoader.read(script.text(), file));
         }
     }
 
@@ -64,7 +64,7 @@ final class HiveActionValidator {
             reader.accept(element);
         } catch (DefinitionException e) {
             findings.add(Finding.error(e.place(), e.problem()));
-        } catch (ScriptException e) {
+        } catch (HiveScriptException e) {
             String message = String.valueOf(e.getMessage());
             findings.add(e.unsupported()
                     .map(subject -> Finding.unsupported(element.place(), subject, message))

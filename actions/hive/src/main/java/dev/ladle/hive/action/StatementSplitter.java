@@ -13,7 +13,7 @@ final class StatementSplitter {
 
     private final String script;
     private final String text;
-    private final List<ScriptStatement> statements = new ArrayList<>();
+    private final List<HiveScriptStatement> statements = new ArrayList<>();
     private final StringBuilder current = new StringBuilder();
     private int at;
     private int line = 1;
@@ -26,7 +26,7 @@ final class StatementSplitter {
         this.text = text.replaceAll("\r\n?", "\n");
     }
 
-    static List<ScriptStatement> split(String script, String text) {
+    static List<HiveScriptStatement> split(String script, String text) {
         StatementSplitter splitter = new StatementSplitter(script, text);
         while (splitter.at < splitter.text.length()) {
             splitter.step();
@@ -119,8 +119,8 @@ final class StatementSplitter {
 
     private void endStatement() {
         if (!current.isEmpty()) {
-            statements.add(
-                    new ScriptStatement(script, firstLine, current.toString().stripTrailing()));
+            statements.add(new HiveScriptStatement(
+                    script, firstLine, current.toString().stripTrailing()));
         }
         current.setLength(0);
         command = false;
@@ -131,7 +131,7 @@ final class StatementSplitter {
         return end < 0 ? text.length() : end;
     }
 
-    private ScriptException problem(String problem) {
-        return new ScriptException(script + ":" + line, problem);
+    private HiveScriptException problem(String problem) {
+        return new HiveScriptException(script + ":" + line, problem);
     }
 }

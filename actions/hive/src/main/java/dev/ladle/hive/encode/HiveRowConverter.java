@@ -8,13 +8,13 @@ import java.util.Optional;
 
 /** Converts a source's rows to a Hive table's order of columns and to its types, and finds their partitions. */
 final class HiveRowConverter {
-    private final List<ColumnAssignment> keys;
+    private final List<HiveColumnAssignment> keys;
     private final HiveValueConverter[] columnConverters;
     private final HiveValueConverter[] keyConverters;
     private final Row converted;
     private final Row key = new Row(1);
 
-    HiveRowConverter(TableWriteSpec spec) {
+    HiveRowConverter(HiveTableWriteSpec spec) {
         keys = spec.keys();
         columnConverters = converters(spec.columns(), spec, spec.files().format());
         keyConverters = converters(keys, spec, HiveFileLayout.Format.TEXT);
@@ -41,7 +41,7 @@ final class HiveRowConverter {
         }
         List<String> values = new ArrayList<>(keyConverters.length);
         for (int i = 0; i < keyConverters.length; i++) {
-            ColumnAssignment column = keys.get(i);
+            HiveColumnAssignment column = keys.get(i);
             values.add(
                     column.feed().isEmpty()
                             ? column.fixed().orElseThrow()
@@ -50,14 +50,14 @@ final class HiveRowConverter {
         return values;
     }
 
-    private String keyValue(ColumnAssignment column, HiveValueConverter converter, Row source) {
+    private String keyValue(HiveColumnAssignment column, HiveValueConverter converter, Row source) {
         key.clear();
         converter.add(source, key);
         if (key.isNull(0)) {
             throw column.refusal("NULL cannot name a partition. Give such rows a value in a --query.");
         }
         String value = key.text(0);
-        Optional<String> problem = PartitionValues.problem(value)
+        Optional<String> problem = PartitionValueValidator.problem(value)
                 .or(() -> column.fixed()
                         .filter(fixed -> !fixed.equals(value))
                         .map(fixed -> "is not '" + fixed + "', the partition that the command names"));
@@ -68,7 +68,7 @@ final class HiveRowConverter {
     }
 
     private static HiveValueConverter[] converters(
-            List<ColumnAssignment> columns, TableWriteSpec spec, HiveFileLayout.Format format) {
+            List<HiveColumnAssignment> columns, HiveTableWriteSpec spec, HiveFileLayout.Format format) {
         return columns.stream()
                 .map(column -> new HiveValueConverter(column, spec, format))
                 .toArray(HiveValueConverter[]::new);

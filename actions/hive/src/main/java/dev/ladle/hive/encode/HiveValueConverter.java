@@ -29,7 +29,7 @@ final class HiveValueConverter {
     private static final long FIRST_GREGORIAN_DAY = LocalDate.of(1582, 10, 15).toEpochDay();
     private static final int NANOS_PER_MICRO = 1_000;
 
-    private final ColumnAssignment column;
+    private final HiveColumnAssignment column;
     private final HiveType type;
     private final int position;
     private final Kind kind;
@@ -42,14 +42,14 @@ final class HiveValueConverter {
     private final ByteBuilder out = new ByteBuilder();
 
     /** The format is that of the files which are to hold the values. Partition keys are text. */
-    HiveValueConverter(ColumnAssignment column, TableWriteSpec spec, HiveFileLayout.Format format) {
+    HiveValueConverter(HiveColumnAssignment column, HiveTableWriteSpec spec, HiveFileLayout.Format format) {
         this.column = column;
         replacement = spec.replacement().map(text -> text.getBytes(UTF_8)).orElse(null);
         zone = new Zone(spec.zone());
         hive = spec.files().hive();
         this.format = format;
         type = column.type();
-        position = column.feed().map(ColumnAssignment.Feed::position).orElse(-1);
+        position = column.feed().map(HiveColumnAssignment.Feed::position).orElse(-1);
         kind = column.feed().map(feed -> feed.column().kind()).orElse(Kind.STRING);
         value = new TypedValue(kind, (shown, problem) -> refusal("it " + problem));
     }

@@ -36,7 +36,8 @@ record ColumnListFile(Storage storage, Location directory) {
         }
         try (InputStream content = Channels.newInputStream(storage.read(file()))) {
             byte[] names = storage.attachment(file()).orElse(content.readAllBytes());
-            return Optional.of(ColumnHistory.parse(new String(names, UTF_8))).filter(list -> !list.isEmpty());
+            return Optional.of(HiveImportColumnHistory.parse(new String(names, UTF_8)))
+                    .filter(list -> !list.isEmpty());
         }
     }
 
@@ -45,7 +46,7 @@ record ColumnListFile(Storage storage, Location directory) {
         if (read().equals(Optional.of(columns))) {
             return;
         }
-        byte[] names = ColumnHistory.format(columns).getBytes(UTF_8);
+        byte[] names = HiveImportColumnHistory.format(columns).getBytes(UTF_8);
         storage.delete(file());
         if (!storage.attach(file(), names)) {
             try (OutputStream out = storage.create(file())) {

@@ -55,7 +55,7 @@ final class CreateTableStatement {
     CreateTableStatement(SqoopCommand command, Layout wanted) {
         this.command = command;
         source = wanted.schema().columns();
-        names = ColumnHistory.names(wanted);
+        names = HiveImportColumnHistory.names(wanted);
         options = wanted.options();
         mapped = HiveFlags.types(command);
         keys = HiveFlags.partition(command).keySet();
@@ -97,7 +97,7 @@ final class CreateTableStatement {
         String location = directory
                 .map(given -> " LOCATION " + HqlQuoting.text(given.text()))
                 .orElse("");
-        String history = ", " + property(ColumnHistory.IMPORTED, ColumnHistory.format(names)) + ", "
+        String history = ", " + property(HiveImportColumnHistory.IMPORTED, HiveImportColumnHistory.format(names)) + ", "
                 + property(AWAITS_IMPORT, "true");
         String mark = unchecked ? ", " + property(UNCHECKED, "true") : "";
         return sql + " " + notTransactional(storage() + location, history + mark);

@@ -9,7 +9,7 @@ import dev.ladle.connector.TableImporter;
 import dev.ladle.connector.Tool;
 import dev.ladle.connector.TransferConnector;
 import dev.ladle.hive.session.HiveAddress;
-import dev.ladle.hive.session.ReconnectingSession;
+import dev.ladle.hive.session.ReconnectingHiveSession;
 import dev.ladle.hive.table.HiveCatalog;
 import dev.ladle.hive.table.HiveVersionFamily;
 import dev.ladle.transfer.directory.OutputGuard;
@@ -48,7 +48,7 @@ public final class HiveConnector implements TransferConnector {
     /** Hive is reached first, so that no row is read without it. */
     @Override
     public TableImporter importer(CommandContext context) {
-        ReconnectingSession session = new ReconnectingSession(address(context), context.workplace());
+        ReconnectingHiveSession session = new ReconnectingHiveSession(address(context), context.workplace());
         try {
             HiveCatalog catalog = new HiveCatalog(session::lookUp);
             HiveVersionFamily hive = HiveVersionFamily.of(
@@ -62,7 +62,7 @@ public final class HiveConnector implements TransferConnector {
 
     @Override
     public ExportRequest.Input exportInput(ExportRequest request) {
-        return new ExportRequest.Input(new HiveSource(request, address(request.context())), request.target());
+        return new ExportRequest.Input(new HiveExportSource(request, address(request.context())), request.target());
     }
 
     @Override

@@ -13,15 +13,15 @@ import dev.ladle.hive.table.HiveTableName;
 import dev.ladle.hive.table.HiveVersionFamily;
 import dev.ladle.transfer.commit.CommitLog;
 import dev.ladle.transfer.commit.Lease;
-import dev.ladle.transfer.directory.DirectoryTarget;
+import dev.ladle.transfer.directory.ImportTargetDirectory;
 import dev.ladle.transfer.format.FormatOptions;
 import dev.ladle.transfer.format.Layout;
 import dev.ladle.transfer.format.TextDialect;
 import dev.ladle.transfer.pipeline.TransferResult;
-import dev.ladle.transfer.source.SourceSession;
-import dev.ladle.transfer.sqlsource.CursorOwner;
+import dev.ladle.transfer.source.SourceSnapshotSession;
+import dev.ladle.transfer.sqlsource.DatabaseTableSourceSpec;
+import dev.ladle.transfer.sqlsource.IncrementalCursorOwner;
 import dev.ladle.transfer.sqlsource.IncrementalOptions;
-import dev.ladle.transfer.sqlsource.SqlSourceSpec;
 import dev.ladle.transfer.storage.Location;
 import dev.ladle.transfer.storage.Storage;
 import dev.ladle.transfer.work.TransferContext;
@@ -87,8 +87,8 @@ final class HiveTableImport {
 
     HiveTableDescription create(HiveTableName name, Optional<String> comment) throws IOException {
         Layout wanted;
-        SqlSourceSpec spec = request.source();
-        try (SourceSession source = SourceSession.open(
+        DatabaseTableSourceSpec spec = request.source();
+        try (SourceSnapshotSession source = SourceSnapshotSession.open(
                 spec.connection(), spec.rows(), request.environment().context())) {
             wanted = new Layout(source.schema(), format);
         }
@@ -163,7 +163,7 @@ final class HiveTableImport {
                     + table.location());
         }
         // This check runs after earlier commits are settled, and is skipped if this step has already committed.
-        HiveCatalogTable.Admission admission = used -> {
+        HiveTableCommitHooks.Admission admission = used -> {
             if (command.has(creating) && (used || !created(table))) {
                 throw alreadyThere(name, creating);
             }
@@ -221,7 +221,8 @@ final class HiveTableImport {
         return result;
     }
 
-    private TransferResult fill(HiveTableName name, HiveTableDescription table, HiveCatalogTable.Admission admission)
+    private TransferResult fill(
+            HiveTableName name, HiveTableDescription table, HiveTableCommitHooks.Admission admission)
             throws IOException {
         WritableHiveTable target =
                 WritableHiveTable.of(name, table, catalog.serdeSettings(name, table), command, format, hive);
@@ -230,19 +231,20 @@ final class HiveTableImport {
         requireShared(target);
         boolean overwrite = overwrites(target);
 
-        String basename = DirectoryTarget.basename(context.workplace().settings());
-        SqlSourceSpec plan = overwrite ? withoutOwnCursor(request.source()) : request.source();
-        Runnable guard = overwrite ? () -> {} : HiveCatalogTable.repetitionGuard(plan, target, request.environment());
-        HiveCatalogTable.Admission unlessRepeated = used -> {
+        String basename = ImportTargetDirectory.basename(context.workplace().settings());
+        DatabaseTableSourceSpec plan = overwrite ? withoutOwnCursor(request.source()) : request.source();
+        Runnable guard =
+                overwrite ? () -> {} : HiveTableCommitHooks.repetitionGuard(plan, target, request.environment());
+        HiveTableCommitHooks.Admission unlessRepeated = used -> {
             guard.run();
             admission.check(used);
         };
         FileSystems files = context.workplace().files();
         TransferContext transfer = request.environment().context();
-        HiveCatalogTable load =
-                new HiveCatalogTable(target, plan, basename, overwrite, unlessRepeated, catalog, transfer, files);
-        DirectoryTarget directory =
-                new DirectoryTarget(target.directory(), DirectoryTarget.Mode.APPEND, List.of(), basename);
+        HiveTableCommitHooks load =
+                new HiveTableCommitHooks(target, plan, basename, overwrite, unlessRepeated, catalog, transfer, files);
+        ImportTargetDirectory directory =
+                new ImportTargetDirectory(target.directory(), ImportTargetDirectory.Mode.APPEND, List.of(), basename);
         return new ImportRequest(context, request.environment(), plan, request.prepare()::run)
                 .writeTo(request.directory(directory, format.withText(TextDialect.defaults()), Optional.of(load)));
     }
@@ -251,13 +253,17 @@ final class HiveTableImport {
      * Outside a saved job, only --last-value decides what an overwrite reads, as for a directory that {@code <prepare>}
      * empties.
      */
-    private static SqlSourceSpec withoutOwnCursor(SqlSourceSpec source) {
+    private static DatabaseTableSourceSpec withoutOwnCursor(DatabaseTableSourceSpec source) {
         Optional<IncrementalOptions> incremental = source.incremental()
-                .map(given -> given.tracking() instanceof CursorOwner.Saved
+                .map(given -> given.tracking() instanceof IncrementalCursorOwner.Saved
                         ? given
                         : new IncrementalOptions(
-                                given.mode(), given.checkColumn(), given.lastValue(), new CursorOwner.None()));
-        return new SqlSourceSpec(source.connection(), source.rows(), incremental, source.zone(), source.validate());
+                                given.mode(),
+                                given.checkColumn(),
+                                given.lastValue(),
+                                new IncrementalCursorOwner.None()));
+        return new DatabaseTableSourceSpec(
+                source.connection(), source.rows(), incremental, source.zone(), source.validate());
     }
 
     /**

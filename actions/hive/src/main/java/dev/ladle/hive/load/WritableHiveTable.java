@@ -3,9 +3,9 @@ package dev.ladle.hive.load;
 import dev.ladle.connector.Flag;
 import dev.ladle.connector.SqoopCommand;
 import dev.ladle.engine.error.LadleException;
-import dev.ladle.hive.encode.ColumnAssignment;
+import dev.ladle.hive.encode.HiveColumnAssignment;
 import dev.ladle.hive.encode.HiveFileLayout;
-import dev.ladle.hive.encode.PartitionValues;
+import dev.ladle.hive.encode.PartitionValueValidator;
 import dev.ladle.hive.encode.SerdeDelimiters;
 import dev.ladle.hive.table.HiveColumn;
 import dev.ladle.hive.table.HiveTableDescription;
@@ -31,8 +31,8 @@ import java.util.Set;
 record WritableHiveTable(
         HiveTableName name,
         HiveTableDescription description,
-        List<ColumnAssignment> columns,
-        List<ColumnAssignment> keys,
+        List<HiveColumnAssignment> columns,
+        List<HiveColumnAssignment> keys,
         HiveFileLayout files,
         boolean byNameOnly,
         Optional<String> replacement) {
@@ -50,7 +50,7 @@ record WritableHiveTable(
             SqoopCommand command,
             FormatOptions flags,
             HiveVersionFamily hive) {
-        HiveFileLayout files = new TableStorageFormat(name, table, settings).layout(flags, hive);
+        HiveFileLayout files = new HiveFileLayoutResolver(name, table, settings).layout(flags, hive);
         Map<String, String> fixed = HiveFlags.partition(command);
         List<String> keyNames = table.keys().stream().map(HiveColumn::name).toList();
         for (String key : fixed.keySet()) {
@@ -59,19 +59,19 @@ record WritableHiveTable(
                         + (keyNames.isEmpty() ? ", nor by anything else" : ", but by " + String.join(", ", keyNames)));
             }
         }
-        List<ColumnAssignment> keys = new ArrayList<>();
+        List<HiveColumnAssignment> keys = new ArrayList<>();
         for (HiveColumn key : table.keys()) {
             HiveType type = type(name, key);
             if (!KEY_TYPES.contains(type.base())) {
-                throw TableStorageFormat.refusal(name, "its partition key " + key.name() + " is a " + type);
+                throw HiveFileLayoutResolver.refusal(name, "its partition key " + key.name() + " is a " + type);
             }
             Optional<String> value = Optional.ofNullable(fixed.get(key.name()))
-                    .map(given -> PartitionValues.fixed(key.name(), type, given));
-            keys.add(new ColumnAssignment(key.name(), type, Optional.empty(), value));
+                    .map(given -> PartitionValueValidator.fixed(key.name(), type, given));
+            keys.add(new HiveColumnAssignment(key.name(), type, Optional.empty(), value));
         }
-        List<ColumnAssignment> columns = table.columns().stream()
+        List<HiveColumnAssignment> columns = table.columns().stream()
                 .map(column ->
-                        new ColumnAssignment(column.name(), type(name, column), Optional.empty(), Optional.empty()))
+                        new HiveColumnAssignment(column.name(), type(name, column), Optional.empty(), Optional.empty()))
                 .toList();
         return new WritableHiveTable(
                 name,
@@ -88,7 +88,7 @@ record WritableHiveTable(
     }
 
     PartitionName partition(List<String> values) {
-        return new PartitionName(keys.stream().map(ColumnAssignment::name).toList(), values);
+        return new PartitionName(keys.stream().map(HiveColumnAssignment::name).toList(), values);
     }
 
     /** The partition that all rows go to, unless their own values choose it. */
@@ -128,7 +128,7 @@ record WritableHiveTable(
 
     private static HiveType type(HiveTableName name, HiveColumn column) {
         return HiveType.parse(column.type())
-                .orElseThrow(() -> TableStorageFormat.refusal(
+                .orElseThrow(() -> HiveFileLayoutResolver.refusal(
                         name, "its column " + column.name() + " has the type " + column.type()));
     }
 }

@@ -46,7 +46,7 @@ public final class OrcFormat implements FileFormat {
     @Override
     public RowReader reader(Storage storage, InputFile file, Layout target, Consumer<String> notices)
             throws IOException {
-        return OrcInput.reader(storage, file, target, notices);
+        return OrcFileInput.reader(storage, file, target, notices);
     }
 
     @Override

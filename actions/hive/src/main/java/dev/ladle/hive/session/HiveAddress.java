@@ -36,10 +36,10 @@ public record HiveAddress(String url, String user, Optional<String> password, Op
                 .filter(given -> !given.isEmpty())
                 .or(() -> settings.text(URL))
                 .or(() -> settings.text("hive2.jdbc.url"))
-                .or(() -> HiveSite.url(workplace))
+                .or(() -> HiveSiteUrlResolver.url(workplace))
                 .orElseThrow(() -> new LadleException("no HiveServer2 is configured. Set " + URL
                         + " to its address, such as jdbc:hive2://HOST:10000/default, or supply a hive-site.xml that sets "
-                        + HiveSite.HOST + " in HIVE_CONF_DIR, <job-xml> or <file>"));
+                        + HiveSiteUrlResolver.HOST + " in HIVE_CONF_DIR, <job-xml> or <file>"));
         return new HiveAddress(
                 url, settings.text(USER).orElse(workplace.user()), settings.text(PASSWORD), Optional.empty());
     }

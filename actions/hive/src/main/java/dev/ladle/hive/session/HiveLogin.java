@@ -28,7 +28,7 @@ final class HiveLogin {
     private HiveLogin() {}
 
     static Callable<Connection> to(HiveAddress address, Workplace workplace, Map<String, String> variables) {
-        Driver driver = HiveDriver.load(workplace.settings());
+        Driver driver = HiveJdbcDriverLoader.load(workplace.settings());
         Properties login = new Properties();
         login.setProperty("user", address.user());
         address.password().ifPresent(password -> {

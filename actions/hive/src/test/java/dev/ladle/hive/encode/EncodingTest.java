@@ -11,7 +11,7 @@ import dev.ladle.transfer.row.Kind;
 import dev.ladle.transfer.row.Row;
 import dev.ladle.transfer.row.RowWriter;
 import dev.ladle.transfer.row.ValueException;
-import dev.ladle.transfer.storage.LocalStorage;
+import dev.ladle.transfer.storage.LocalFileStorage;
 import dev.ladle.transfer.storage.Location;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -56,7 +56,7 @@ class EncodingTest {
             INSTANT   | 2024-11-03 05:30:00.0   | string       | 2024-11-03 01:30:00.0-04:00
             """)
     void aValueThatFitsIsSpelledForItsType(Kind kind, String value, String type, String spelled) {
-        TableWriteSpec instructions = instructions(HiveFileLayout.Format.TEXT, Map.of(), slot(0, kind, type));
+        HiveTableWriteSpec instructions = instructions(HiveFileLayout.Format.TEXT, Map.of(), slot(0, kind, type));
 
         assertThat(new HiveRowConverter(instructions).columns(row(value)).text(0))
                 .isEqualTo(spelled);
@@ -92,11 +92,11 @@ class EncodingTest {
             ORC     | TIMESTAMP | 1969-12-31 23:59:59.5         | timestamp
             """)
     void aValueThatHiveWouldChangeIsRefused(HiveFileLayout.Format format, Kind kind, String value, String type) {
-        TableWriteSpec instructions =
+        HiveTableWriteSpec instructions =
                 instructions(format, Map.of(SerdeDelimiters.NULL_MARKER, "-1"), slot(0, kind, type));
 
         assertThatThrownBy(() ->
-                        TableFormat.of(instructions).check(new HiveRowConverter(instructions).columns(row(value))))
+                        HiveFormatWriter.of(instructions).check(new HiveRowConverter(instructions).columns(row(value))))
                 .isInstanceOf(ValueException.class)
                 .hasMessageStartingWith("column c0: '" + value + "'");
     }
@@ -110,7 +110,7 @@ class EncodingTest {
             """)
     void aValueThatOnlyHive2WouldChangeIsRefusedForIt(
             HiveFileLayout.Format format, Kind kind, String value, String type) {
-        TableWriteSpec instructions = new TableWriteSpec(
+        HiveTableWriteSpec instructions = new HiveTableWriteSpec(
                 List.of(slot(0, kind, type)),
                 List.of(),
                 new HiveFileLayout(format, Codec.NONE, Map.of(), HiveVersionFamily.HIVE_2),
@@ -118,22 +118,22 @@ class EncodingTest {
                 ZONE);
 
         assertThatThrownBy(() ->
-                        TableFormat.of(instructions).check(new HiveRowConverter(instructions).columns(row(value))))
+                        HiveFormatWriter.of(instructions).check(new HiveRowConverter(instructions).columns(row(value))))
                 .isInstanceOf(ValueException.class)
                 .hasMessageStartingWith("column c0: '" + value + "'");
     }
 
     @Test
     void rowsThatOutgrowTheMemoryReachTheirPartitionsInOrder(@TempDir Path directory) throws IOException {
-        TableWriteSpec instructions = instructions(
+        HiveTableWriteSpec instructions = instructions(
                 HiveFileLayout.Format.TEXT, Map.of(), slot(0, Kind.STRING, "string"), slot(1, Kind.INT, "int"));
         Random random = new Random(8);
         Map<List<String>, List<String>> expected = new HashMap<>();
 
-        try (RowWriter writer = new PartitionSorter(
+        try (RowWriter writer = new PartitionRowSorter(
                 new HiveRowConverter(instructions),
-                TableFormat.of(instructions),
-                new LocalStorage(),
+                HiveFormatWriter.of(instructions),
+                new LocalFileStorage(),
                 Location.of(directory),
                 500)) {
             for (int i = 0; i < 2000; i++) {
@@ -146,19 +146,19 @@ class EncodingTest {
         }
 
         Map<List<String>, List<String>> written = new HashMap<>();
-        for (WrittenFileIndex.File file : WrittenFileIndex.read(new LocalStorage(), Location.of(directory))
+        for (WrittenFileIndex.File file : WrittenFileIndex.read(new LocalFileStorage(), Location.of(directory))
                 .files()) {
             written.put(file.partition(), Files.readAllLines(directory.resolve(file.name())));
         }
         assertThat(written).isEqualTo(expected);
     }
 
-    private static TableWriteSpec instructions(
+    private static HiveTableWriteSpec instructions(
             HiveFileLayout.Format format,
             Map<String, String> properties,
-            ColumnAssignment column,
-            ColumnAssignment... keys) {
-        return new TableWriteSpec(
+            HiveColumnAssignment column,
+            HiveColumnAssignment... keys) {
+        return new HiveTableWriteSpec(
                 List.of(column),
                 List.of(keys),
                 new HiveFileLayout(format, Codec.NONE, properties, HiveVersionFamily.HIVE_4),
@@ -166,12 +166,12 @@ class EncodingTest {
                 ZONE);
     }
 
-    private static ColumnAssignment slot(int position, Kind kind, String type) {
+    private static HiveColumnAssignment slot(int position, Kind kind, String type) {
         Column column = new Column("c" + position, kind, Types.OTHER, "", 0, 0, true);
-        return new ColumnAssignment(
+        return new HiveColumnAssignment(
                 column.name(),
                 HiveType.parse(type).orElseThrow(),
-                Optional.of(new ColumnAssignment.Feed(position, column)),
+                Optional.of(new HiveColumnAssignment.Feed(position, column)),
                 Optional.empty());
     }
 

@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.ladle.hive.table.HiveType;
 import dev.ladle.hive.table.HiveVersionFamily;
 import dev.ladle.testing.TestHive;
+import dev.ladle.transfer.format.FileFormatRegistry;
 import dev.ladle.transfer.format.FormatOptions;
-import dev.ladle.transfer.format.FormatRegistry;
 import dev.ladle.transfer.format.InputFile;
 import dev.ladle.transfer.format.Layout;
 import dev.ladle.transfer.format.TypeMode;
@@ -17,7 +17,7 @@ import dev.ladle.transfer.row.Row;
 import dev.ladle.transfer.row.RowReader;
 import dev.ladle.transfer.row.RowWriter;
 import dev.ladle.transfer.row.Schema;
-import dev.ladle.transfer.storage.LocalStorage;
+import dev.ladle.transfer.storage.LocalFileStorage;
 import dev.ladle.transfer.storage.Location;
 import dev.ladle.transfer.storage.Storage;
 import java.io.IOException;
@@ -46,9 +46,9 @@ class OtherGenerationsTest {
             "1582-10-04|1582-10-04 23:59:59.999999",
             "2024-03-10|2024-03-10 02:30:00.123456");
 
-    private final Storage storage = new LocalStorage();
-    private final FormatRegistry formats =
-            new FormatRegistry(storage, getClass().getClassLoader());
+    private final Storage storage = new LocalFileStorage();
+    private final FileFormatRegistry formats =
+            new FileFormatRegistry(storage, getClass().getClassLoader());
     private final List<Column> columns = List.of(column("day", Kind.DATE), column("stamp", Kind.TIMESTAMP));
 
     @TempDir
@@ -81,17 +81,17 @@ class OtherGenerationsTest {
     }
 
     private void write(HiveVersionFamily generation, HiveFileLayout.Format format) throws IOException {
-        List<ColumnAssignment> slots = new ArrayList<>();
+        List<HiveColumnAssignment> slots = new ArrayList<>();
         for (Column column : columns) {
             HiveType type = HiveType.parse(column.kind().name()).orElseThrow();
-            slots.add(new ColumnAssignment(
+            slots.add(new HiveColumnAssignment(
                     column.name(),
                     type,
-                    Optional.of(new ColumnAssignment.Feed(slots.size(), column)),
+                    Optional.of(new HiveColumnAssignment.Feed(slots.size(), column)),
                     Optional.empty()));
         }
         HiveFileLayout files = new HiveFileLayout(format, Codec.SNAPPY, Map.of(), generation);
-        fill(TableFormat.of(new TableWriteSpec(slots, List.of(), files, Optional.empty(), ZONE))
+        fill(HiveFormatWriter.of(new HiveTableWriteSpec(slots, List.of(), files, Optional.empty(), ZONE))
                 .writer(storage, Location.of(directory.resolve("0"))));
     }
 

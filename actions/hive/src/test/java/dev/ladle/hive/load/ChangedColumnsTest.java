@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.ladle.hive.session.HiveAddress;
 import dev.ladle.hive.session.HiveSession;
 import dev.ladle.hive.table.HiveCatalog;
-import dev.ladle.transfer.storage.LocalStorage;
+import dev.ladle.transfer.storage.LocalFileStorage;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.List;
@@ -234,7 +234,8 @@ class ChangedColumnsTest extends WithHive {
         Optional<String> problem = with(workplace -> {
             try (HiveSession session =
                     HiveSession.open(HiveAddress.find(Optional.of(hive.url()), workplace), workplace)) {
-                return PartitionRegistration.read(entry).applyTo(new HiveCatalog(session::lookUp), new LocalStorage());
+                return PartitionRegistration.read(entry)
+                        .applyTo(new HiveCatalog(session::lookUp), new LocalFileStorage());
             }
         });
 

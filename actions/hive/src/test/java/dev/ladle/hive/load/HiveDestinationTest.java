@@ -16,12 +16,12 @@ import dev.ladle.testing.TestHive;
 import dev.ladle.testing.destinations.DestinationSuite;
 import dev.ladle.transfer.database.ConnectionOptions;
 import dev.ladle.transfer.directory.DirectoryDestination;
-import dev.ladle.transfer.directory.DirectoryTarget;
+import dev.ladle.transfer.directory.ImportTargetDirectory;
 import dev.ladle.transfer.format.FormatOptions;
-import dev.ladle.transfer.format.InputChecks;
+import dev.ladle.transfer.format.ManifestCheckOptions;
 import dev.ladle.transfer.pipeline.Destination;
 import dev.ladle.transfer.pipeline.TransferEnvironment;
-import dev.ladle.transfer.sqlsource.SqlSourceSpec;
+import dev.ladle.transfer.sqlsource.DatabaseTableSourceSpec;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -81,12 +81,12 @@ class HiveDestinationTest extends DestinationSuite {
 
     @Override
     protected Destination open(TransferEnvironment environment) throws IOException {
-        SqlSourceSpec any = new SqlSourceSpec(
+        DatabaseTableSourceSpec any = new DatabaseTableSourceSpec(
                 ConnectionOptions.of("jdbc:any"), tableOptions("t", 1), Optional.empty(), ZoneOffset.UTC, false);
-        HiveCatalogTable load = new HiveCatalogTable(
+        HiveTableCommitHooks load = new HiveTableCommitHooks(
                 table,
                 any,
-                DirectoryTarget.DEFAULT_BASENAME,
+                ImportTargetDirectory.DEFAULT_BASENAME,
                 false,
                 used -> {},
                 catalog,
@@ -94,9 +94,9 @@ class HiveDestinationTest extends DestinationSuite {
                 Mockito.mock(FileSystems.class));
         return DirectoryDestination.of(
                 environment,
-                DirectoryTarget.of(table.directory(), DirectoryTarget.Mode.APPEND),
+                ImportTargetDirectory.of(table.directory(), ImportTargetDirectory.Mode.APPEND),
                 FormatOptions.defaults(ZoneOffset.UTC),
-                InputChecks.ALL,
+                ManifestCheckOptions.ALL,
                 Optional.of(load));
     }
 

@@ -10,13 +10,13 @@ import dev.ladle.connector.Tool;
 import dev.ladle.engine.Engine;
 import dev.ladle.engine.Ladle;
 import dev.ladle.engine.task.Monitor;
-import dev.ladle.metastore.jobs.JobName;
-import dev.ladle.sqoop.arguments.CommandParser;
-import dev.ladle.sqoop.arguments.CommandRules;
+import dev.ladle.metastore.jobs.SavedJobName;
 import dev.ladle.sqoop.arguments.ConnectorRegistry;
-import dev.ladle.sqoop.migrate.JobMigration;
+import dev.ladle.sqoop.arguments.SqoopCommandParser;
+import dev.ladle.sqoop.arguments.SqoopFlagRules;
+import dev.ladle.sqoop.migrate.SavedJobMigration;
 import dev.ladle.sqoop.migrate.SqoopMetastoreLogin;
-import dev.ladle.sqoop.saved.SavedCommands;
+import dev.ladle.sqoop.saved.SavedJobManager;
 import dev.ladle.sqoop.saved.SqoopJobProperties;
 import java.nio.file.Path;
 import java.time.Clock;
@@ -33,7 +33,7 @@ class HiveFlagsTest {
     private static final ConnectorRegistry CONNECTORS = ConnectorRegistry.builtIn();
 
     private static SqoopCommand parse(String line) {
-        return CommandParser.parse(
+        return SqoopCommandParser.parse(
                 Argument.numbered(
                         List.of(line.replace("@", "--connect jdbc:h2:mem:").split(" +"))),
                 CONNECTORS);
@@ -57,18 +57,18 @@ class HiveFlagsTest {
                     import @ --table t -- --schema s --hive-import       | Move --hive-import before it
                     """)
     void refusesWhatCannotRun(String line, String message) {
-        assertThatThrownBy(() -> CommandRules.check(parse(line), CONNECTORS)).hasMessageContaining(message);
+        assertThatThrownBy(() -> SqoopFlagRules.check(parse(line), CONNECTORS)).hasMessageContaining(message);
     }
 
     @ParameterizedTest
     @ValueSource(strings = {"import @ -e $CONDITIONS -m 1 --hcatalog-table h", "export @ --table t --hcatalog-table h"})
     void acceptsWhatSqoopAccepts(String line) {
-        assertThat(CommandRules.check(parse(line), CONNECTORS)).isEmpty();
+        assertThat(SqoopFlagRules.check(parse(line), CONNECTORS)).isEmpty();
     }
 
     @Test
     void warnsOfFlagsThatHaveNoEffect() {
-        assertThat(CommandRules.check(parse("import @ --table t --hcatalog-database d --hive-table h"), CONNECTORS))
+        assertThat(SqoopFlagRules.check(parse("import @ --table t --hcatalog-database d --hive-table h"), CONNECTORS))
                 .containsExactly(
                         "--hive-table has no effect without --hive-import",
                         "--hcatalog-database has no effect without --hcatalog-table");
@@ -87,8 +87,8 @@ class HiveFlagsTest {
                 .toString();
         try (Ladle ladle = Ladle.open(home, Map.of(), Clock.systemUTC(), List.of())) {
             SqoopCommand job = Engine.of(ladle).command(Monitor.ofLines(line -> {}), workplace -> {
-                new JobMigration(workplace).run(metastore, Optional.empty(), SqoopMetastoreLogin.FROM_SETTINGS);
-                return new SavedCommands(workplace).get(new JobName("", "to-hive"));
+                new SavedJobMigration(workplace).run(metastore, Optional.empty(), SqoopMetastoreLogin.FROM_SETTINGS);
+                return new SavedJobManager(workplace).get(new SavedJobName("", "to-hive"));
             });
 
             assertThat(job.flags())

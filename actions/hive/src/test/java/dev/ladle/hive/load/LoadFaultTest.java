@@ -24,15 +24,15 @@ import dev.ladle.transfer.commit.CommitLog;
 import dev.ladle.transfer.commit.Lease;
 import dev.ladle.transfer.cursor.CursorLimits;
 import dev.ladle.transfer.directory.DirectoryDestination;
-import dev.ladle.transfer.directory.DirectoryTarget;
+import dev.ladle.transfer.directory.ImportTargetDirectory;
 import dev.ladle.transfer.format.FormatOptions;
-import dev.ladle.transfer.format.InputChecks;
+import dev.ladle.transfer.format.ManifestCheckOptions;
 import dev.ladle.transfer.pipeline.PrepareAction;
 import dev.ladle.transfer.pipeline.Transfer;
 import dev.ladle.transfer.pipeline.TransferEnvironment;
-import dev.ladle.transfer.sqlsource.CursorOwner;
-import dev.ladle.transfer.sqlsource.SqlSource;
-import dev.ladle.transfer.sqlsource.SqlSourceSpec;
+import dev.ladle.transfer.sqlsource.DatabaseTableSource;
+import dev.ladle.transfer.sqlsource.DatabaseTableSourceSpec;
+import dev.ladle.transfer.sqlsource.IncrementalCursorOwner;
 import dev.ladle.transfer.storage.Storage;
 import dev.ladle.transfer.work.TransferContext;
 import dev.ladle.transfer.work.UserErrors;
@@ -219,18 +219,19 @@ class LoadFaultTest extends WithHive {
             WritableHiveTable target =
                     WritableHiveTable.of(name, table, Map.of(), call.command(), format, HiveVersionFamily.HIVE_4);
             TransferContext site = crash.around(TransferContext.class, transfers.context(), Storage.class);
-            SqlSourceSpec plan = new SqlSourceSpec(
+            DatabaseTableSourceSpec plan = new DatabaseTableSourceSpec(
                     ConnectionFlags.of(call.command(), call.workplace(), call.console()),
                     TableFlags.source(call.command()),
-                    ImportFlags.incremental(call.command(), new CursorOwner.Saved("job/" + name.table(), false)),
+                    ImportFlags.incremental(
+                            call.command(), new IncrementalCursorOwner.Saved("job/" + name.table(), false)),
                     format.zone(),
                     false);
             TransferEnvironment environment = new TransferEnvironment(
                     site, call.workplace().tasks(), crash.around(CommitLog.class, transfers.log(), Lease.class));
-            HiveCatalogTable load = new HiveCatalogTable(
+            HiveTableCommitHooks load = new HiveTableCommitHooks(
                     target,
                     plan,
-                    DirectoryTarget.DEFAULT_BASENAME,
+                    ImportTargetDirectory.DEFAULT_BASENAME,
                     call.command().has(HiveFlags.HIVE_OVERWRITE),
                     used -> {},
                     catalog,
@@ -238,12 +239,12 @@ class LoadFaultTest extends WithHive {
                     call.workplace().files());
             return Transfer.run(
                     environment,
-                    new SqlSource(environment, plan, CursorLimits.DEFAULT),
+                    new DatabaseTableSource(environment, plan, CursorLimits.DEFAULT),
                     DirectoryDestination.of(
                             environment,
-                            DirectoryTarget.of(target.directory(), DirectoryTarget.Mode.APPEND),
+                            ImportTargetDirectory.of(target.directory(), ImportTargetDirectory.Mode.APPEND),
                             format,
-                            InputChecks.ALL,
+                            ManifestCheckOptions.ALL,
                             Optional.of(load)),
                     PrepareAction.NONE);
         });
@@ -259,7 +260,7 @@ class LoadFaultTest extends WithHive {
                         .run(new ImportRequest(
                                 call,
                                 call.environment(),
-                                new SqlSourceSpec(
+                                new DatabaseTableSourceSpec(
                                         ConnectionFlags.of(call.command(), call.workplace(), call.console()),
                                         TableFlags.source(call.command()),
                                         Optional.empty(),

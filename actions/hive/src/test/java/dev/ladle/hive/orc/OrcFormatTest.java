@@ -5,16 +5,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.ladle.transfer.error.TransferException;
+import dev.ladle.transfer.format.DataFileFinder;
+import dev.ladle.transfer.format.FileFormatRegistry;
 import dev.ladle.transfer.format.FormatOptions;
-import dev.ladle.transfer.format.FormatRegistry;
-import dev.ladle.transfer.format.InputFiles;
 import dev.ladle.transfer.format.Layout;
 import dev.ladle.transfer.row.Column;
 import dev.ladle.transfer.row.Kind;
 import dev.ladle.transfer.row.Row;
 import dev.ladle.transfer.row.RowReader;
 import dev.ladle.transfer.row.Schema;
-import dev.ladle.transfer.storage.LocalStorage;
+import dev.ladle.transfer.storage.LocalFileStorage;
 import dev.ladle.transfer.storage.Location;
 import dev.ladle.transfer.storage.Storage;
 import java.io.IOException;
@@ -221,11 +221,11 @@ class OrcFormatTest {
                 .toList();
         Layout layout = new Layout(
                 new Schema(Optional.empty(), columns), FormatOptions.defaults(ZoneId.of("America/New_York")));
-        Storage storage = new LocalStorage();
+        Storage storage = new LocalFileStorage();
         List<String> rows = new ArrayList<>();
         Row row = new Row(columns.size());
-        try (RowReader reader = new FormatRegistry(storage, getClass().getClassLoader())
-                .reader(InputFiles.find(storage, Location.of(root)), layout, notice -> {})) {
+        try (RowReader reader = new FileFormatRegistry(storage, getClass().getClassLoader())
+                .reader(DataFileFinder.find(storage, Location.of(root)), layout, notice -> {})) {
             while (reader.next(row)) {
                 rows.add(IntStream.range(0, row.size())
                         .mapToObj(column -> row.isNull(column) ? "null" : row.text(column))

@@ -10,10 +10,10 @@ import dev.ladle.engine.action.Finding;
 import dev.ladle.engine.action.Workplace;
 import dev.ladle.engine.error.LadleException;
 import dev.ladle.schema.xml.Element;
-import dev.ladle.sqoop.arguments.CommandRules;
 import dev.ladle.sqoop.arguments.ConnectorRegistry;
 import dev.ladle.sqoop.arguments.FlagToken;
-import dev.ladle.sqoop.arguments.OptionsFiles;
+import dev.ladle.sqoop.arguments.OptionsFileExpander;
+import dev.ladle.sqoop.arguments.SqoopFlagRules;
 import dev.ladle.sqoop.options.ArgumentSecrets;
 import dev.ladle.sqoop.options.LocalPathResolver;
 import dev.ladle.sqoop.tools.ToolDispatcher;
@@ -36,9 +36,9 @@ public final class SqoopAction implements ActionType {
         ToolInvocation call = call(context);
         // The tool checks the command again, but only here can an error name its place in the workflow.
         try {
-            CommandRules.check(call.command(), call.connectors());
+            SqoopFlagRules.check(call.command(), call.connectors());
         } catch (LadleException e) {
-            throw new LadleException(ActionArguments.place(context.body()) + ": " + e.getMessage(), e);
+            throw new LadleException(SqoopActionArguments.place(context.body()) + ": " + e.getMessage(), e);
         }
         return ToolDispatcher.run(call);
     }
@@ -80,7 +80,7 @@ public final class SqoopAction implements ActionType {
     @Override
     public List<String> describe(Element body, Map<String, String> configuration, ClassLoader classLoader) {
         ConnectorRegistry connectors = ConnectorRegistry.of(classLoader);
-        Optional<PartialCommand> partial = PartialCommand.of(body, configuration, connectors);
+        Optional<UnresolvedSqoopCommand> partial = UnresolvedSqoopCommand.of(body, configuration, connectors);
         List<String> lines = new ArrayList<>();
         partial.ifPresent(known -> {
             SqoopCommand command = known.command();
@@ -90,7 +90,7 @@ public final class SqoopAction implements ActionType {
                             .skip(command.has(Flag.EXEC) ? 1 : 0)
                             .forEach(line -> lines.add("  " + line)));
         });
-        if (partial.filter(PartialCommand::allWordsKnown).isEmpty()) {
+        if (partial.filter(UnresolvedSqoopCommand::allWordsKnown).isEmpty()) {
             lines.add((partial.isEmpty() ? "sqoop" : " ") + " with arguments that are read when the action starts");
         }
         return lines;
@@ -98,9 +98,9 @@ public final class SqoopAction implements ActionType {
 
     private static ToolInvocation call(ActionContext context) {
         Workplace workplace = context.workplace();
-        List<Argument> words = new ActionArguments(
+        List<Argument> words = new SqoopActionArguments(
                         text -> text,
-                        given -> OptionsFiles.expand(given, new LocalPathResolver(workplace)::forReading),
+                        given -> OptionsFileExpander.expand(given, new LocalPathResolver(workplace)::forReading),
                         ConnectorRegistry.of(workplace.classLoader()))
                 .of(context.body(), context.configuration());
         return ToolInvocation.of(words, workplace, workplace.monitor()::info, Optional.of(context));

@@ -8,9 +8,9 @@ import dev.ladle.engine.error.LadleException;
 import dev.ladle.schema.xml.Element;
 import dev.ladle.schema.xml.Place;
 import dev.ladle.sqoop.arguments.ArgumentException;
-import dev.ladle.sqoop.arguments.CommandRules;
 import dev.ladle.sqoop.arguments.ConnectorRegistry;
-import dev.ladle.sqoop.arguments.UnsupportedException;
+import dev.ladle.sqoop.arguments.SqoopFlagRules;
+import dev.ladle.sqoop.arguments.UnsupportedCommandException;
 import dev.ladle.sqoop.arguments.UnsupportedFeatures;
 import dev.ladle.sqoop.options.TableFlags;
 import dev.ladle.transfer.database.Drivers;
@@ -32,7 +32,7 @@ final class SqoopActionValidator {
 
     SqoopActionValidator(Element body, ClassLoader classLoader) {
         this.body = body;
-        this.place = ActionArguments.place(body);
+        this.place = SqoopActionArguments.place(body);
         this.classLoader = classLoader;
     }
 
@@ -40,8 +40,8 @@ final class SqoopActionValidator {
         try {
             UnsupportedFeatures.in(configuration).forEach(this::warn);
             ConnectorRegistry connectors = ConnectorRegistry.of(classLoader);
-            PartialCommand.of(body, configuration, connectors).ifPresent(partial -> check(partial, connectors));
-        } catch (UnsupportedException e) {
+            UnresolvedSqoopCommand.of(body, configuration, connectors).ifPresent(partial -> check(partial, connectors));
+        } catch (UnsupportedCommandException e) {
             warn(e);
         } catch (ArgumentException e) {
             findings.add(Finding.error(placeOf(e.word()), e.problem()));
@@ -51,18 +51,18 @@ final class SqoopActionValidator {
         return List.copyOf(findings);
     }
 
-    private void check(PartialCommand partial, ConnectorRegistry connectors) {
+    private void check(UnresolvedSqoopCommand partial, ConnectorRegistry connectors) {
         SqoopCommand command = partial.assumed();
         if (command.has(Flag.HELP)) {
             return;
         }
-        List<UnsupportedException> unsupported = UnsupportedFeatures.in(command);
+        List<UnsupportedCommandException> unsupported = UnsupportedFeatures.in(command);
         unsupported.forEach(this::warn);
         checkDriver(command);
         checkCodec(command);
         TableFlags.javaTypes(command);
         // A refused flag such as --hbase-table may replace a required one such as --target-dir.
-        CommandRules.checkFlags(command, connectors, partial.whole() && unsupported.isEmpty());
+        SqoopFlagRules.checkFlags(command, connectors, partial.whole() && unsupported.isEmpty());
         partial.nested(connectors).ifPresent(nested -> check(nested, connectors));
     }
 
@@ -80,15 +80,15 @@ final class SqoopActionValidator {
         Optional<String> driver = command.text(Flag.DRIVER).map(String::strip);
         String url = command.text(Flag.CONNECT).orElse("").strip();
         Matcher scheme = Pattern.compile("jdbc:\\w+:").matcher(url);
-        boolean known = scheme.lookingAt() && !driver.orElse("").contains(PartialCommand.UNKNOWN);
+        boolean known = scheme.lookingAt() && !driver.orElse("").contains(UnresolvedSqoopCommand.UNKNOWN);
         if (known && command.generic().jars().isEmpty()) {
-            Drivers.missing(url.replace(PartialCommand.UNKNOWN, "1"), driver, classLoader)
+            Drivers.missing(url.replace(UnresolvedSqoopCommand.UNKNOWN, "1"), driver, classLoader)
                     .ifPresent(message -> findings.add(Finding.unsupported(
                             place, "JDBC driver " + driver.orElse("for " + scheme.group()), message)));
         }
     }
 
-    private void warn(UnsupportedException refusal) {
+    private void warn(UnsupportedCommandException refusal) {
         findings.add(Finding.unsupported(place, refusal.subject(), String.valueOf(refusal.getMessage())));
     }
 

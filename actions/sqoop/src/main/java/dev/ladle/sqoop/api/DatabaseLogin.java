@@ -2,7 +2,7 @@ package dev.ladle.sqoop.api;
 
 import dev.ladle.engine.error.LadleException;
 import dev.ladle.sqoop.connections.ConnectionProfile;
-import dev.ladle.sqoop.options.DriverParameters;
+import dev.ladle.sqoop.options.JdbcDriverProperties;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -52,7 +52,7 @@ public final class DatabaseLogin {
     }
 
     Map<String, String> flags() {
-        return properties.isEmpty() ? flags : put(flags, "connection-params", DriverParameters.spell(properties));
+        return properties.isEmpty() ? flags : put(flags, "connection-params", JdbcDriverProperties.spell(properties));
     }
 
     ConnectionProfile profile(OptionalInt limit) {

@@ -11,16 +11,16 @@ import dev.ladle.engine.run.RunListener;
 import dev.ladle.engine.task.Monitor;
 import dev.ladle.metastore.jobs.CommitState;
 import dev.ladle.metastore.jobs.CursorMove;
-import dev.ladle.metastore.jobs.JobName;
 import dev.ladle.metastore.jobs.JobStore;
+import dev.ladle.metastore.jobs.SavedJobName;
 import dev.ladle.sqoop.Sqoop;
 import dev.ladle.sqoop.connections.ConnectionProfile;
-import dev.ladle.sqoop.connections.ConnectionStore;
 import dev.ladle.sqoop.connections.NamedConnection;
+import dev.ladle.sqoop.connections.NamedConnectionStore;
 import dev.ladle.sqoop.options.ArgumentSecrets;
-import dev.ladle.sqoop.saved.JobGroups;
-import dev.ladle.sqoop.saved.SavedCommands;
-import dev.ladle.transfer.cursor.CursorState;
+import dev.ladle.sqoop.saved.SavedJobGroups;
+import dev.ladle.sqoop.saved.SavedJobManager;
+import dev.ladle.transfer.cursor.IncrementalCursorState;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -131,13 +131,13 @@ public final class TransferClient {
 
     /** The names of the saved jobs, in order. */
     public List<String> jobs() {
-        return call(workplace -> new SavedCommands(workplace).names(group(workplace)));
+        return call(workplace -> new SavedJobManager(workplace).names(group(workplace)));
     }
 
     public JobDescription job(String name) {
         return call(workplace -> {
-            SavedCommands saved = new SavedCommands(workplace);
-            JobName job = new JobName(group(workplace), name);
+            SavedJobManager saved = new SavedJobManager(workplace);
+            SavedJobName job = new SavedJobName(group(workplace), name);
             SqoopCommand command = saved.get(job);
             Map<String, String> flags = new HashMap<>();
             command.flags().forEach((flag, value) -> flags.put(flag.name(), ArgumentSecrets.shown(flag, value)));
@@ -159,7 +159,7 @@ public final class TransferClient {
 
     /** Saves a login under a name, in place of any earlier one. The connection keeps its limit and stays disabled if it is. */
     public void saveConnection(String name, DatabaseLogin login) {
-        call(workplace -> new ConnectionStore(workplace)
+        call(workplace -> new NamedConnectionStore(workplace)
                 .save(
                         name,
                         old -> login.profile(old.map(ConnectionProfile::limit).orElse(OptionalInt.empty())),
@@ -169,14 +169,14 @@ public final class TransferClient {
 
     /** The names of the saved connections, oldest first. */
     public List<String> connections() {
-        return call(workplace -> new ConnectionStore(workplace)
+        return call(workplace -> new NamedConnectionStore(workplace)
                 .all().stream().map(NamedConnection::name).toList());
     }
 
     /** Deletes a connection that no saved job uses. */
     public void deleteConnection(String name) {
         call(workplace -> {
-            new ConnectionStore(workplace).delete(name);
+            new NamedConnectionStore(workplace).delete(name);
             return name;
         });
         engine.audit("delete", "connection " + name, "");
@@ -203,7 +203,8 @@ public final class TransferClient {
         store().cursors()
                 .find(cursor)
                 .flatMap(stored -> stored.value().state())
-                .ifPresent(state -> CursorState.read(state, cursor).column().start(lastValue));
+                .ifPresent(state ->
+                        IncrementalCursorState.read(state, cursor).column().start(lastValue));
         store().cursors().set(cursor, lastValue);
     }
 
@@ -262,9 +263,9 @@ public final class TransferClient {
     private String cursorName(String given) {
         List<String> names = Stream.concat(
                         store().cursors().names().stream(),
-                        store().all().stream().map(JobName::key))
+                        store().all().stream().map(SavedJobName::key))
                 .toList();
-        return Stream.of(given, new JobName("", given).key())
+        return Stream.of(given, new SavedJobName("", given).key())
                 .filter(names::contains)
                 .findFirst()
                 .orElseThrow(() -> new LadleException(
@@ -288,7 +289,7 @@ public final class TransferClient {
     }
 
     private static String group(Workplace workplace) {
-        return JobGroups.chosen(Optional.empty(), workplace);
+        return SavedJobGroups.chosen(Optional.empty(), workplace);
     }
 
     private static OptionalLong counter(ActionResult result, String name) {

@@ -6,7 +6,7 @@ import dev.ladle.connector.SqoopCommand;
 import dev.ladle.connector.Tool;
 import dev.ladle.connector.TransferConnector;
 import dev.ladle.engine.error.LadleException;
-import dev.ladle.secrets.SecretNames;
+import dev.ladle.secrets.SecretNameClassifier;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -41,7 +41,7 @@ public final class ConnectorRegistry {
             add(owner, connector.tools(), connector.flags(), owners);
             // The engine and the console mask a value by its flag's name, also where the connector is not loaded.
             for (Flag flag : connector.flags()) {
-                if (flag.type() == FlagValueType.SECRET && !SecretNames.isSecret(flag.name())) {
+                if (flag.type() == FlagValueType.SECRET && !SecretNameClassifier.isSecret(flag.name())) {
                     throw new LadleException("The flag " + flag + " of " + owner
                             + " takes a secret, so its name must end in a word such as password, secret or token");
                 }

@@ -26,7 +26,7 @@ record TypoDiagnosis(ConnectorRegistry connectors) {
 
     LadleException unknownTool(Argument word) {
         String text = word.text();
-        if (GenericParser.isGeneric(text)
+        if (GenericArgumentsParser.isGeneric(text)
                 || (FlagToken.of(text, connectors).isPresent()
                         && connectors.tool(bare(text)).isEmpty())) {
             return new ArgumentException(word, "the tool's name must come first. 'sqoop help' lists the tools");
@@ -93,7 +93,7 @@ record TypoDiagnosis(ConnectorRegistry connectors) {
     }
 
     private Optional<String> misplaced(String text, Tool tool) {
-        if (GenericParser.isGeneric(text)) {
+        if (GenericArgumentsParser.isGeneric(text)) {
             return Optional.of("-D and Hadoop's other generic arguments must come straight after '" + tool + "'");
         }
         String first = text.strip().split("\\s", 2)[0];

@@ -70,19 +70,19 @@ public final class UnsupportedFeatures {
 
     private UnsupportedFeatures() {}
 
-    public static void refuseAny(List<UnsupportedException> found) {
+    public static void refuseAny(List<UnsupportedCommandException> found) {
         if (!found.isEmpty()) {
             throw found.get(0);
         }
     }
 
-    public static List<UnsupportedException> in(Map<String, String> settings) {
+    public static List<UnsupportedCommandException> in(Map<String, String> settings) {
         return HARMLESS_VALUES.entrySet().stream()
                 .filter(harmless -> !settings.getOrDefault(harmless.getKey(), "")
                         .matches("(?i)\\s*(" + harmless.getValue() + ")?\\s*"))
                 .map(Map.Entry::getKey)
                 .sorted()
-                .map(name -> new UnsupportedException(
+                .map(name -> new UnsupportedCommandException(
                         "sqoop setting " + name,
                         "Ladle does not support the setting " + name + ", and without it the result could differ"))
                 .toList();
@@ -91,8 +91,8 @@ public final class UnsupportedFeatures {
     /** The refusal of a tool that Sqoop has and this installation lacks. */
     public static Optional<LadleException> ofTool(String name, ConnectorRegistry connectors) {
         return TOOLS.contains(name)
-                ? Optional.of(
-                        new UnsupportedException("sqoop tool " + name, "Ladle does not support the " + name + " tool"))
+                ? Optional.of(new UnsupportedCommandException(
+                        "sqoop tool " + name, "Ladle does not support the " + name + " tool"))
                 : ofMissingModule(name, connectors);
     }
 
@@ -103,7 +103,7 @@ public final class UnsupportedFeatures {
                 .map(Map.Entry::getKey)
                 .filter(module -> connectors.flag(module + "-table").isEmpty())
                 .findFirst()
-                .map(module -> new UnsupportedException(
+                .map(module -> new UnsupportedCommandException(
                         "module ladle-" + module,
                         "This command needs dev.ladle:ladle-" + module + " on the class path"));
     }
@@ -124,8 +124,9 @@ public final class UnsupportedFeatures {
                 });
     }
 
-    public static List<UnsupportedException> in(SqoopCommand command) {
-        List<UnsupportedException> found = new ArrayList<>(in(command.generic().settings()));
+    public static List<UnsupportedCommandException> in(SqoopCommand command) {
+        List<UnsupportedCommandException> found =
+                new ArrayList<>(in(command.generic().settings()));
         command.flags().forEach((flag, value) -> {
             Pattern builtIn = BUILT_IN_CLASSES.get(flag);
             if (flag.group().support() == FlagGroup.Support.REFUSED) {
@@ -142,7 +143,7 @@ public final class UnsupportedFeatures {
         return found;
     }
 
-    private static UnsupportedException trailingArgument(Argument word, Tool tool) {
+    private static UnsupportedCommandException trailingArgument(Argument word, Tool tool) {
         String advice = FlagToken.of(word.text(), ConnectorRegistry.builtIn())
                 .filter(spelling -> spelling.flag().belongsTo(tool))
                 .map(spelling -> ". Move " + spelling.flag() + " before it")
@@ -150,8 +151,8 @@ public final class UnsupportedFeatures {
         return flag(TypoDiagnosis.flagName(word.text()).orElse(word.place()), " after a lone --" + advice);
     }
 
-    private static UnsupportedException flag(String name, String detail) {
-        return new UnsupportedException("sqoop flag " + name, "Ladle does not support " + name + detail);
+    private static UnsupportedCommandException flag(String name, String detail) {
+        return new UnsupportedCommandException("sqoop flag " + name, "Ladle does not support " + name + detail);
     }
 
     private static Pattern validation(String name) {

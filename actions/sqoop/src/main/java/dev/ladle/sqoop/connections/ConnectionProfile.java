@@ -3,9 +3,9 @@ package dev.ladle.sqoop.connections;
 import dev.ladle.connector.Flag;
 import dev.ladle.connector.SqoopCommand;
 import dev.ladle.engine.error.LadleException;
-import dev.ladle.engine.secrets.NonSecretValues;
 import dev.ladle.engine.secrets.SecretMasker;
-import dev.ladle.sqoop.options.DriverParameters;
+import dev.ladle.engine.secrets.VisiblePropertyPolicy;
+import dev.ladle.sqoop.options.JdbcDriverProperties;
 import dev.ladle.transfer.database.ConnectionOptions;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -62,7 +62,7 @@ public record ConnectionProfile(
     /** For read-only users: no password, and no parameter's value unless it is known to be harmless. */
     public ConnectionProfile restricted() {
         return new ConnectionProfile(
-                options().address(), driver, user, Optional.empty(), NonSecretValues.only(parameters), limit);
+                options().address(), driver, user, Optional.empty(), VisiblePropertyPolicy.only(parameters), limit);
     }
 
     /** The command with these flags in place of its {@code --connection}. */
@@ -74,7 +74,7 @@ public record ConnectionProfile(
         user.ifPresent(name -> flags.put(Flag.USERNAME, name));
         password.ifPresent(text -> flags.put(Flag.PASSWORD, text));
         if (!parameters.isEmpty()) {
-            flags.put(Flag.CONNECTION_PARAMS, DriverParameters.spell(parameters));
+            flags.put(Flag.CONNECTION_PARAMS, JdbcDriverProperties.spell(parameters));
         }
         return new SqoopCommand(command.tool(), command.generic(), flags, command.trailing());
     }

@@ -1,20 +1,20 @@
 package dev.ladle.sqoop.connections;
 
 import dev.ladle.engine.error.LadleException;
-import dev.ladle.sqoop.saved.Sqoop2Metadata;
+import dev.ladle.sqoop.saved.Sqoop2IdAndHistory;
 
 /** What {@code --connection NAME} stands for. */
-public record NamedConnection(String name, Sqoop2Metadata registration, ConnectionProfile access) {
+public record NamedConnection(String name, Sqoop2IdAndHistory registration, ConnectionProfile access) {
 
     public NamedConnection {
-        Sqoop2Metadata.requireValidName(name);
+        Sqoop2IdAndHistory.requireValidName(name);
     }
 
     public long id() {
         return registration.id();
     }
 
-    public NamedConnection with(Sqoop2Metadata other) {
+    public NamedConnection with(Sqoop2IdAndHistory other) {
         return new NamedConnection(name, other, access);
     }
 

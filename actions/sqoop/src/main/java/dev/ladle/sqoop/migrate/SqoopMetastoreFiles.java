@@ -69,7 +69,7 @@ record SqoopMetastoreFiles(Path base) {
 
     private List<SqoopStoredJob> read(ConnectionOptions login, Settings settings, TransferContext context) {
         try (Database database = Database.connect(login, context)) {
-            return new SqoopJobTables(database, base.toString(), settings).jobs();
+            return new SqoopMetastoreTables(database, base.toString(), settings).jobs();
         } catch (TransferException e) {
             // HSQLDB's own message quotes the broken line, which may be the one with a password.
             Matcher line = Pattern.compile("line:? (\\d+)").matcher(String.valueOf(e.getMessage()));

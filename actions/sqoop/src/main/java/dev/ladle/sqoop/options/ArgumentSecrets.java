@@ -4,9 +4,9 @@ import dev.ladle.connector.Argument;
 import dev.ladle.connector.Flag;
 import dev.ladle.connector.FlagValueType;
 import dev.ladle.connector.SqoopCommand;
-import dev.ladle.engine.secrets.NonSecretValues;
 import dev.ladle.engine.secrets.SecretMasker;
-import dev.ladle.secrets.SecretNames;
+import dev.ladle.engine.secrets.VisiblePropertyPolicy;
+import dev.ladle.secrets.SecretNameClassifier;
 import dev.ladle.sqoop.arguments.FlagToken;
 import dev.ladle.transfer.database.ConnectionOptions;
 import java.util.ArrayList;
@@ -36,13 +36,15 @@ public final class ArgumentSecrets {
             String text = word.text();
             Matcher flag = FLAG.matcher(text);
             boolean secretFlag = flag.matches()
-                    && (SecretNames.isSecret(flag.group(1)) || flag.group(1).equals(Flag.CONNECTION_PARAMS.name()));
+                    && (SecretNameClassifier.isSecret(flag.group(1))
+                            || flag.group(1).equals(Flag.CONNECTION_PARAMS.name()));
             Matcher definition = DEFINITION.matcher(Argument.unquoted(text.replaceFirst("^--?D=?\\s*", "")));
             if (awaited && FlagToken.of(text).isEmpty()) {
                 secrets.add(text);
             } else if (text.contains("jdbc:")) {
                 secrets.addAll(inUrl(text.substring(text.indexOf("jdbc:")).replaceFirst("\"$", "")));
-            } else if (definition.matches() && SecretNames.isSecret(definition.group(1), definition.group(2))) {
+            } else if (definition.matches()
+                    && SecretNameClassifier.isSecret(definition.group(1), definition.group(2))) {
                 secrets.add(definition.group(2));
             }
             awaited = secretFlag && flag.group(2) == null;
@@ -63,7 +65,7 @@ public final class ArgumentSecrets {
 
     /** A setting's or driver parameter's value as it may be shown. */
     public static String shown(String name, String value) {
-        return SecretNames.isSecret(name, value) ? SecretMasker.MASK : withoutUrlSecrets(value);
+        return SecretNameClassifier.isSecret(name, value) ? SecretMasker.MASK : withoutUrlSecrets(value);
     }
 
     /** One line for the tool, and one for each setting and flag. Words that were not understood are left out. */
@@ -82,7 +84,7 @@ public final class ArgumentSecrets {
                 restricted = restricted.with(given.getKey(), SecretMasker.MASK);
             }
         }
-        return describe(restricted, NonSecretValues.only(command.generic().settings()));
+        return describe(restricted, VisiblePropertyPolicy.only(command.generic().settings()));
     }
 
     private static List<String> describe(SqoopCommand command, Map<String, String> settings) {

@@ -4,7 +4,7 @@ import dev.ladle.connector.Flag;
 import dev.ladle.connector.SqoopCommand;
 import dev.ladle.engine.action.Workplace;
 import dev.ladle.engine.task.Monitor;
-import dev.ladle.sqoop.arguments.SqlServerRules;
+import dev.ladle.sqoop.arguments.SqlServerFlagRules;
 import dev.ladle.transfer.database.ConnectionOptions;
 import dev.ladle.transfer.database.sqlserver.SqlServerDialect;
 import java.time.ZoneId;
@@ -17,7 +17,7 @@ public final class ConnectionFlags {
 
     /** Reads or asks for the password, so call it once for a command. */
     public static ConnectionOptions of(SqoopCommand command, Workplace workplace, UserConsole console) {
-        SqlServerRules.checkDatabase(command);
+        SqlServerFlagRules.checkDatabase(command);
         ConnectionOptions options = new ConnectionOptions(
                 command.required(Flag.CONNECT).strip(),
                 command.text(Flag.USERNAME),
@@ -43,8 +43,9 @@ public final class ConnectionFlags {
 
     /** The driver's parameters, and those that are meant for the dialect. They reach a task on a cluster together. */
     private static Map<String, String> properties(SqoopCommand command, Workplace workplace) {
-        Map<String, String> properties = new HashMap<>(DriverParameters.of(command, new LocalPathResolver(workplace)));
-        SqlServerRules.usedHints(command).ifPresent(hints -> properties.put(SqlServerDialect.TABLE_HINTS, hints));
+        Map<String, String> properties =
+                new HashMap<>(JdbcDriverProperties.of(command, new LocalPathResolver(workplace)));
+        SqlServerFlagRules.usedHints(command).ifPresent(hints -> properties.put(SqlServerDialect.TABLE_HINTS, hints));
         if (command.has(Flag.IDENTITY_INSERT)) {
             properties.put(SqlServerDialect.IDENTITY_INSERT, "true");
         }

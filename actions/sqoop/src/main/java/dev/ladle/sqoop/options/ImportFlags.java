@@ -5,8 +5,8 @@ import dev.ladle.connector.SqoopCommand;
 import dev.ladle.engine.error.LadleException;
 import dev.ladle.engine.files.FileSystems;
 import dev.ladle.engine.settings.Settings;
-import dev.ladle.transfer.directory.DirectoryTarget;
-import dev.ladle.transfer.sqlsource.CursorOwner;
+import dev.ladle.transfer.directory.ImportTargetDirectory;
+import dev.ladle.transfer.sqlsource.IncrementalCursorOwner;
 import dev.ladle.transfer.sqlsource.IncrementalOptions;
 import dev.ladle.transfer.storage.Location;
 import java.io.IOException;
@@ -33,8 +33,8 @@ public final class ImportFlags {
 
     /** Refuses to replace a protected directory, such as a home directory. A merge replaces its directory too. */
     public static void requireReplaceable(SqoopCommand command, FileSystems files) throws IOException {
-        DirectoryTarget.Mode mode = mode(command);
-        if (mode == DirectoryTarget.Mode.REPLACE || mode == DirectoryTarget.Mode.MERGE) {
+        ImportTargetDirectory.Mode mode = mode(command);
+        if (mode == ImportTargetDirectory.Mode.REPLACE || mode == ImportTargetDirectory.Mode.MERGE) {
             String directory = command.text(Flag.TARGET_DIR)
                     .orElseGet(
                             () -> command.text(Flag.WAREHOUSE_DIR).orElse(".").replaceFirst("/?$", "/")
@@ -42,24 +42,24 @@ public final class ImportFlags {
             // A merge keeps the rows that it finds, and refuses files that are not rows.
             boolean named = command.has(Flag.TARGET_DIR)
                     || command.has(Flag.WAREHOUSE_DIR)
-                    || mode == DirectoryTarget.Mode.MERGE;
+                    || mode == ImportTargetDirectory.Mode.MERGE;
             files.requireReplaceable(directory, named);
         }
     }
 
-    public static DirectoryTarget destination(
+    public static ImportTargetDirectory destination(
             SqoopCommand command, Settings settings, Function<String, Location> locate) {
         Location directory = directory(command, locate);
-        DirectoryTarget.Mode mode = mode(command);
-        List<String> keys = mode == DirectoryTarget.Mode.MERGE ? command.list(Flag.MERGE_KEY) : List.of();
-        return new DirectoryTarget(directory, mode, keys, DirectoryTarget.basename(settings));
+        ImportTargetDirectory.Mode mode = mode(command);
+        List<String> keys = mode == ImportTargetDirectory.Mode.MERGE ? command.list(Flag.MERGE_KEY) : List.of();
+        return new ImportTargetDirectory(directory, mode, keys, ImportTargetDirectory.basename(settings));
     }
 
     public static boolean contains(Location outer, Location inner) {
         return inner.child("").text().startsWith(outer.child("").text());
     }
 
-    public static Optional<IncrementalOptions> incremental(SqoopCommand command, CursorOwner tracking) {
+    public static Optional<IncrementalOptions> incremental(SqoopCommand command, IncrementalCursorOwner tracking) {
         return incrementalMode(command)
                 .map(mode -> new IncrementalOptions(
                         mode, command.required(Flag.CHECK_COLUMN), lastValue(command), tracking));
@@ -78,17 +78,17 @@ public final class ImportFlags {
     }
 
     /** As in Sqoop, a merge key counts only for lastmodified, and {@code --append} outweighs it. */
-    static DirectoryTarget.Mode mode(SqoopCommand command) {
+    static ImportTargetDirectory.Mode mode(SqoopCommand command) {
         if (command.has(Flag.DELETE_TARGET_DIR)) {
-            return DirectoryTarget.Mode.REPLACE;
+            return ImportTargetDirectory.Mode.REPLACE;
         }
         Optional<IncrementalOptions.Mode> incremental = incrementalMode(command);
         if (command.has(Flag.APPEND) || incremental.equals(Optional.of(IncrementalOptions.Mode.APPEND))) {
-            return DirectoryTarget.Mode.APPEND;
+            return ImportTargetDirectory.Mode.APPEND;
         }
         return incremental.isPresent() && command.has(Flag.MERGE_KEY)
-                ? DirectoryTarget.Mode.MERGE
-                : DirectoryTarget.Mode.CREATE;
+                ? ImportTargetDirectory.Mode.MERGE
+                : ImportTargetDirectory.Mode.CREATE;
     }
 
     private static Optional<IncrementalOptions.Mode> incrementalMode(SqoopCommand command) {

@@ -2,7 +2,7 @@ package dev.ladle.sqoop.options;
 
 import dev.ladle.engine.action.Workplace;
 import dev.ladle.engine.error.LadleException;
-import dev.ladle.engine.files.ScopedFiles;
+import dev.ladle.engine.files.RunScopedFileSystems;
 import java.nio.file.Path;
 import java.util.function.Function;
 
@@ -29,6 +29,6 @@ public record LocalPathResolver(Workplace workplace) {
         }
         Path directory = workplace.workingDirectory();
         Path file = directory.resolve(name.replaceFirst("^file:(//)?", "")).normalize();
-        return file.startsWith(directory) ? file : ScopedFiles.toLocal(resolver.apply("file:" + file));
+        return file.startsWith(directory) ? file : RunScopedFileSystems.toLocal(resolver.apply("file:" + file));
     }
 }

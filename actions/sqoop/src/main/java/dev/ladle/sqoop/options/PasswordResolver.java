@@ -4,9 +4,9 @@ import dev.ladle.connector.Flag;
 import dev.ladle.connector.SqoopCommand;
 import dev.ladle.engine.action.Workplace;
 import dev.ladle.engine.error.LadleException;
-import dev.ladle.engine.files.ScopedFiles;
+import dev.ladle.engine.files.RunScopedFileSystems;
 import dev.ladle.schema.text.InvisibleCharacters;
-import dev.ladle.sqoop.arguments.SmallTextFiles;
+import dev.ladle.sqoop.arguments.FlagFileReader;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -47,8 +47,8 @@ public record PasswordResolver(Workplace workplace, UserConsole console) {
     /** The one line of a password file. */
     public String fromFile(String name) {
         Path file = workplace.files().resolveForReading(name);
-        String description = "password file " + ScopedFiles.shown(file);
-        String text = SmallTextFiles.read(description, () -> open(file, name));
+        String description = "password file " + RunScopedFileSystems.shown(file);
+        String text = FlagFileReader.read(description, () -> open(file, name));
         // Editors and echo end the line, but blanks on it may be part of the password.
         List<String> lines = text.lines().filter(line -> !line.isBlank()).toList();
         if (lines.size() > 1) {
@@ -80,8 +80,8 @@ public record PasswordResolver(Workplace workplace, UserConsole console) {
 
     private InputStream open(Path file, String name) throws IOException {
         try {
-            return ScopedFiles.isLocal(file)
-                    ? Files.newInputStream(ScopedFiles.toLocal(file))
+            return RunScopedFileSystems.isLocal(file)
+                    ? Files.newInputStream(RunScopedFileSystems.toLocal(file))
                     : workplace.files().of(file).open(file);
         } catch (NoSuchFileException | FileNotFoundException e) {
             // A bare name may also be one that the action's <file> has put in its directory.

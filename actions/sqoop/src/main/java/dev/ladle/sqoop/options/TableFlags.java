@@ -6,7 +6,7 @@ import dev.ladle.connector.Tool;
 import dev.ladle.engine.error.LadleException;
 import dev.ladle.transfer.load.TargetTable;
 import dev.ladle.transfer.source.ReadThrottle;
-import dev.ladle.transfer.source.SourceOptions;
+import dev.ladle.transfer.source.TableReadOptions;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -16,9 +16,9 @@ import java.util.OptionalLong;
 public final class TableFlags {
     private TableFlags() {}
 
-    public static SourceOptions source(SqoopCommand command) {
+    public static TableReadOptions source(SqoopCommand command) {
         OptionalLong splitLimit = command.number(Flag.SPLIT_LIMIT);
-        return new SourceOptions(
+        return new TableReadOptions(
                 command.text(Flag.TABLE),
                 command.text(Flag.QUERY),
                 command.list(Flag.COLUMNS),

@@ -6,15 +6,15 @@ import dev.ladle.connector.Argument;
 import dev.ladle.connector.Flag;
 import dev.ladle.connector.FlagGroup;
 import dev.ladle.connector.FlagValueType;
-import dev.ladle.connector.GenericArguments;
+import dev.ladle.connector.HadoopGenericArguments;
 import dev.ladle.connector.SqoopCommand;
 import dev.ladle.connector.Tool;
 import dev.ladle.engine.error.LadleException;
-import dev.ladle.sqoop.arguments.CommandParser;
 import dev.ladle.sqoop.arguments.ConnectorRegistry;
 import dev.ladle.sqoop.arguments.DelimiterEscapes;
+import dev.ladle.sqoop.arguments.SqoopCommandParser;
 import dev.ladle.sqoop.options.ArgumentSecrets;
-import dev.ladle.sqoop.options.DriverParameters;
+import dev.ladle.sqoop.options.JdbcDriverProperties;
 import dev.ladle.sqoop.options.TableFlags;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -139,7 +139,7 @@ public final class SqoopJobProperties {
         List<String> trailing = new ArrayList<>();
         command.flags().forEach((flag, value) -> {
             if (flag.equals(Flag.CONNECTION_PARAMS)) {
-                DriverParameters.parse(value)
+                JdbcDriverProperties.parse(value)
                         .forEach((name, text) -> shown.put(PARAMETERS + name, ArgumentSecrets.shown(name, text)));
             } else if (flag.equals(Flag.MAP_COLUMN_JAVA)) {
                 TableFlags.javaTypes(command).forEach((column, type) -> shown.put(JAVA_TYPES + column, type));
@@ -167,7 +167,7 @@ public final class SqoopJobProperties {
         for (int index = 0; options.containsKey("tool.arguments." + index); index++) {
             trailing.add(options.get("tool.arguments." + index));
         }
-        SqoopCommand extra = CommandParser.parse(tool, Argument.numbered(trailing), connectors);
+        SqoopCommand extra = SqoopCommandParser.parse(tool, Argument.numbered(trailing), connectors);
         Map<Flag, String> flags = new LinkedHashMap<>(extra.flags());
         for (Flag flag : connectors.flagsOf(tool)) {
             String name = flag.storedName().orElse(NAMES.get(flag));
@@ -189,14 +189,14 @@ public final class SqoopJobProperties {
                 flags.put(flag, "");
             }
         });
-        putUnlessEmpty(flags, Flag.CONNECTION_PARAMS, DriverParameters.spell(nested(options, PARAMETERS)));
+        putUnlessEmpty(flags, Flag.CONNECTION_PARAMS, JdbcDriverProperties.spell(nested(options, PARAMETERS)));
         putUnlessEmpty(flags, Flag.MAP_COLUMN_JAVA, pairs(nested(options, JAVA_TYPES)));
 
         if (Boolean.parseBoolean(options.get("codegen.auto.compile.dir"))) {
             flags.remove(Flag.BINDIR);
         }
         flags.keySet().removeIf(flag -> !flag.belongsTo(tool));
-        return new SqoopCommand(tool, GenericArguments.ofSettings(settings), flags, extra.trailing());
+        return new SqoopCommand(tool, HadoopGenericArguments.ofSettings(settings), flags, extra.trailing());
     }
 
     private static String name(Flag flag) {

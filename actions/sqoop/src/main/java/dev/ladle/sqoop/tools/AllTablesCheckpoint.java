@@ -6,7 +6,7 @@ import dev.ladle.engine.task.Monitor;
 import dev.ladle.metastore.jobs.CommitRecord;
 import dev.ladle.transfer.commit.CommitLog;
 import dev.ladle.transfer.commit.Lease;
-import dev.ladle.transfer.cursor.Fingerprinter;
+import dev.ladle.transfer.cursor.RowFingerprinter;
 import dev.ladle.transfer.pipeline.TransferEnvironment;
 import java.time.Duration;
 import java.time.Instant;
@@ -26,7 +26,7 @@ record AllTablesCheckpoint(Workplace workplace, Lease lease, String key) impleme
 
     /** Takes over the key of an unfinished command with this source and destination, or makes a new one. */
     static AllTablesCheckpoint open(Workplace workplace, String source, String destination) {
-        String subject = "import-all-tables " + Fingerprinter.of(source + "\n" + destination);
+        String subject = "import-all-tables " + RowFingerprinter.of(source + "\n" + destination);
         CommitLog log = withKey(workplace, subject).log();
         Lease lease = log.lease(subject, Optional.empty());
         try {
@@ -66,7 +66,7 @@ record AllTablesCheckpoint(Workplace workplace, Lease lease, String key) impleme
     }
 
     private void store(String detail) {
-        IdempotentChange.record(workplace, lease, detail, () -> {});
+        IdempotentJobStoreChange.record(workplace, lease, detail, () -> {});
     }
 
     private static Instant begun(String key) {

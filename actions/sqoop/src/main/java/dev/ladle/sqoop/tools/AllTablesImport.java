@@ -12,11 +12,11 @@ import dev.ladle.transfer.commit.CommitLog;
 import dev.ladle.transfer.database.Catalog;
 import dev.ladle.transfer.database.ConnectionOptions;
 import dev.ladle.transfer.database.Database;
-import dev.ladle.transfer.database.TableCoverage;
+import dev.ladle.transfer.database.InheritedTableReadScope;
 import dev.ladle.transfer.error.TransferException;
 import dev.ladle.transfer.pipeline.TransferEnvironment;
 import dev.ladle.transfer.pipeline.TransferResult;
-import dev.ladle.transfer.sqlsource.SqlSourceSpec;
+import dev.ladle.transfer.sqlsource.DatabaseTableSourceSpec;
 import dev.ladle.transfer.work.UserErrors;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -57,7 +57,7 @@ final class AllTablesImport {
         if (tables.isEmpty()) {
             monitor.warn(connection.address() + " has no table to import");
             call.prepare().run();
-            return ToolResults.ofImports(List.of());
+            return SqoopActionOutputs.ofImports(List.of());
         }
         if (call.origin().isPresent()) {
             return importEach(arrivedFirst(tables), call.environment(), true);
@@ -97,14 +97,14 @@ final class AllTablesImport {
         if (!failures.isEmpty()) {
             throw new LadleException(summary(tables.size(), results.size(), resumable));
         }
-        return ToolResults.ofImports(results);
+        return SqoopActionOutputs.ofImports(results);
     }
 
     private Optional<TransferResult> attempt(SqoopCommand table, TransferEnvironment environment) {
         String name = table.required(Flag.TABLE);
         monitor.info("Importing " + name);
         try {
-            SqlSourceSpec source =
+            DatabaseTableSourceSpec source =
                     call.with(table).importRequest(connection, environment).source();
             ImportRequest request = new ImportRequest(call.with(table), environment, source, this::prepareOnce);
             TransferResult result = UserErrors.explained(() -> ImportTool.importTable(call, importer, request));
@@ -180,7 +180,7 @@ final class AllTablesImport {
 
     /** The import of each table that {@code import-all-tables} reads. No row is part of two of them. */
     List<SqoopCommand> tables() {
-        List<TableCoverage> shares;
+        List<InheritedTableReadScope> shares;
         List<String> chosen;
         try (Database database = Database.connect(connection, call.transferContext())) {
             chosen = withoutExcluded(database.tables());
@@ -188,7 +188,7 @@ final class AllTablesImport {
         }
         Set<String> chosenNames = Set.copyOf(chosen);
         List<SqoopCommand> commands = new ArrayList<>();
-        for (TableCoverage share : shares) {
+        for (InheritedTableReadScope share : shares) {
             reportIncluded(share, chosenNames);
             SqoopCommand command = call.command().with(Flag.TABLE, share.table());
             commands.add(share.where().map(sql -> command.with(Flag.WHERE, sql)).orElse(command));
@@ -207,7 +207,7 @@ final class AllTablesImport {
         return tables;
     }
 
-    private void reportIncluded(TableCoverage share, Set<String> chosen) {
+    private void reportIncluded(InheritedTableReadScope share, Set<String> chosen) {
         if (share.includes().isEmpty()) {
             return;
         }

@@ -8,7 +8,7 @@ import dev.ladle.transfer.codegen.RecordClassJar;
 import dev.ladle.transfer.format.Layout;
 import dev.ladle.transfer.format.TextDialect;
 import dev.ladle.transfer.row.Schema;
-import dev.ladle.transfer.source.SourceSession;
+import dev.ladle.transfer.source.SourceSnapshotSession;
 import java.io.IOException;
 import java.nio.file.Path;
 
@@ -17,13 +17,13 @@ record CodegenTool(ToolInvocation call) {
     void run() throws IOException {
         SqoopCommand command = call.command();
         Schema schema;
-        try (SourceSession source =
-                SourceSession.open(call.connection(), TableFlags.source(command), call.transferContext())) {
+        try (SourceSnapshotSession source =
+                SourceSnapshotSession.open(call.connection(), TableFlags.source(command), call.transferContext())) {
             schema = source.schema();
         }
         Path sources = call.localFiles().forWriting(command.text(Flag.OUTDIR).orElse("."));
         RecordClassJar generated = RecordClassJar.generate(
-                new Layout(schema, RecordFormats.output(call)),
+                new Layout(schema, FormatOptionsResolver.output(call)),
                 FormatFlags.inputDialect(command, TextDialect.defaults()),
                 sources,
                 command.text(Flag.BINDIR).map(call.localFiles()::forWriting).orElse(sources));

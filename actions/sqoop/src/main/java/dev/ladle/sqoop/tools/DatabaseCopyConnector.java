@@ -12,7 +12,7 @@ import dev.ladle.connector.TransferConnector;
 import dev.ladle.engine.action.Workplace;
 import dev.ladle.engine.error.LadleException;
 import dev.ladle.engine.settings.Settings;
-import dev.ladle.sqoop.connections.ConnectionStore;
+import dev.ladle.sqoop.connections.NamedConnectionStore;
 import dev.ladle.sqoop.options.FormatFlags;
 import dev.ladle.sqoop.options.TableFlags;
 import dev.ladle.transfer.cursor.CursorLimits;
@@ -88,12 +88,12 @@ public final class DatabaseCopyConnector implements TransferConnector {
     @Override
     public TableImporter importer(CommandContext context) {
         Workplace workplace = context.workplace();
-        ConnectionOptions target = new ConnectionStore(workplace)
+        ConnectionOptions target = new NamedConnectionStore(workplace)
                 .get(context.command().required(Flag.TARGET_CONNECTION))
                 .access()
                 .options();
         target.secrets().forEach(workplace::conceal);
-        SandboxWriteGuard.permit(target, workplace, "copy to a table");
+        SandboxDatabaseWriteGuard.permit(target, workplace, "copy to a table");
         return new CopyImporter(target);
     }
 

@@ -7,20 +7,20 @@ import dev.ladle.connector.TableImporter;
 import dev.ladle.connector.Tool;
 import dev.ladle.sqoop.options.ImportFlags;
 import dev.ladle.transfer.database.ConnectionOptions;
-import dev.ladle.transfer.directory.DirectoryTarget;
-import dev.ladle.transfer.directory.DirectoryVerifier;
+import dev.ladle.transfer.directory.ImportTargetDirectory;
+import dev.ladle.transfer.directory.ImportedDirectoryVerifier;
 import dev.ladle.transfer.directory.OutputGuard;
+import dev.ladle.transfer.format.DataFileFinder;
 import dev.ladle.transfer.format.FormatOptions;
 import dev.ladle.transfer.format.InputFile;
-import dev.ladle.transfer.format.InputFiles;
 import dev.ladle.transfer.format.TextDialect;
 import dev.ladle.transfer.format.TypeMode;
 import dev.ladle.transfer.pipeline.TransferEnvironment;
 import dev.ladle.transfer.pipeline.TransferResult;
-import dev.ladle.transfer.sqlsource.SqlSource;
-import dev.ladle.transfer.storage.FileErrors;
+import dev.ladle.transfer.sqlsource.DatabaseTableSource;
+import dev.ladle.transfer.storage.FileErrorMessages;
 import dev.ladle.transfer.storage.Location;
-import dev.ladle.transfer.verify.Verification;
+import dev.ladle.transfer.verify.TransferVerificationResult;
 import dev.ladle.transfer.work.TransferContext;
 import java.io.IOException;
 import java.io.InputStream;
@@ -38,8 +38,8 @@ record DirectoryImporter(ToolInvocation call) implements TableImporter {
     @Override
     public TransferResult run(ImportRequest request) throws IOException {
         ToolInvocation table = call.with(request.context().command());
-        DirectoryTarget target = target(table.command());
-        FormatOptions format = RecordFormats.output(table);
+        ImportTargetDirectory target = target(table.command());
+        FormatOptions format = FormatOptionsResolver.output(table);
         TransferResult result = request.writeTo(request.directory(target, format, Optional.empty()));
         // An action's directory is thrown away, and its schema file would be too.
         if (format.format().equals(FormatOptions.AVRO) && call.origin().isEmpty()) {
@@ -83,24 +83,26 @@ record DirectoryImporter(ToolInvocation call) implements TableImporter {
         return true;
     }
 
-    Verification verify(int listed, boolean repair) throws IOException {
+    TransferVerificationResult verify(int listed, boolean repair) throws IOException {
         ImportRequest request = call.importRequest(call.connection(), call.environment());
-        DirectoryTarget target = target(call.command());
-        SqlSource source = request.sqlSource();
-        DirectoryVerifier verifier = new DirectoryVerifier(
-                request.environment(), target, RecordFormats.output(call), source.deliversChangedRows());
+        ImportTargetDirectory target = target(call.command());
+        DatabaseTableSource source = request.sqlSource();
+        ImportedDirectoryVerifier verifier = new ImportedDirectoryVerifier(
+                request.environment(), target, FormatOptionsResolver.output(call), source.deliversChangedRows());
         if (repair) {
             call.requireReachable(target.directory());
-            new TimeZoneCheck(call).beforeImport(request.source());
+            new UnknownTimeZoneGuard(call).beforeImport(request.source());
             long rows = verifier.repair(
-                    source.reading(SqlSource.Rows.NEW_AND_ALL_LATE), source.reading(SqlSource.Rows.DELIVERED));
+                    source.reading(DatabaseTableSource.Rows.NEW_AND_ALL_LATE),
+                    source.reading(DatabaseTableSource.Rows.DELIVERED));
             call.workplace().monitor().info("Retrieved " + rows + " records.");
         }
-        return verifier.verify(source.reading(SqlSource.Rows.PASSED), listed);
+        return verifier.verify(source.reading(DatabaseTableSource.Rows.PASSED), listed);
     }
 
-    private DirectoryTarget target(SqoopCommand table) throws IOException {
-        DirectoryTarget target = ImportFlags.destination(table, call.workplace().settings(), call::locate);
+    private ImportTargetDirectory target(SqoopCommand table) throws IOException {
+        ImportTargetDirectory target =
+                ImportFlags.destination(table, call.workplace().settings(), call::locate);
         ImportFlags.requireReplaceable(table, call.workplace().files());
         return target;
     }
@@ -108,14 +110,15 @@ record DirectoryImporter(ToolInvocation call) implements TableImporter {
     /** Scripts hand this {@code .avsc} file to Hive. The import is committed by now, so a failure here is only a warning. */
     private static void writeAvroSchema(Location imported, Path directory, TransferContext context) {
         try {
-            List<InputFile> files = InputFiles.below(context.storage(), imported);
+            List<InputFile> files = DataFileFinder.below(context.storage(), imported);
             if (!files.isEmpty()) {
                 Schema schema = schemaOf(files.get(files.size() - 1).location(), context);
                 Files.createDirectories(directory);
                 Files.writeString(directory.resolve(schema.getName() + ".avsc"), schema.toString());
             }
         } catch (IOException e) {
-            context.warn("The import succeeded, but its Avro schema could not be saved: " + FileErrors.describe(e));
+            context.warn(
+                    "The import succeeded, but its Avro schema could not be saved: " + FileErrorMessages.describe(e));
         }
     }
 

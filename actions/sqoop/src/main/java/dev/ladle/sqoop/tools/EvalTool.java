@@ -37,8 +37,8 @@ final class EvalTool {
     ActionResult run() {
         String sql = call.command().required(Flag.QUERY);
         ConnectionOptions options = call.connection();
-        if (!ReadOnlySql.onlyReads(sql)) {
-            SandboxWriteGuard.permit(options, call.workplace(), "run a statement that may change data");
+        if (!ReadOnlySqlClassifier.onlyReads(sql)) {
+            SandboxDatabaseWriteGuard.permit(options, call.workplace(), "run a statement that may change data");
         }
         call.prepare().run();
         try (Database database = Database.connect(options, call.transferContext())) {
@@ -47,12 +47,12 @@ final class EvalTool {
             } catch (SQLException e) {
                 call.workplace().cancellation().throwIfRequested();
                 // A statement whose connection was lost may have been committed.
-                boolean inDoubt = Database.isConnectionFailure(e) && !ReadOnlySql.onlyReads(sql);
+                boolean inDoubt = Database.isConnectionFailure(e) && !ReadOnlySqlClassifier.onlyReads(sql);
                 throw database.failure(
                         inDoubt ? "It is unknown whether the statement took effect" : "The statement failed", e);
             }
         }
-        return ToolResults.ofStatement(data, rows);
+        return SqoopActionOutputs.ofStatement(data, rows);
     }
 
     private void execute(Database database, String sql) throws SQLException {

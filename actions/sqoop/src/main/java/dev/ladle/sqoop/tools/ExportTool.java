@@ -28,8 +28,8 @@ final class ExportTool {
         Optional<TransferConnector> connector = call.connector();
         ExportRequest.Input input = connector.isPresent() ? connector.get().exportInput(request) : files(call, request);
         TargetTable target = input.target();
-        new TimeZoneCheck(call).beforeExport(connection, target);
-        SandboxWriteGuard.permit(connection, call.workplace(), "export to " + target.name());
+        new UnknownTimeZoneGuard(call).beforeExport(connection, target);
+        SandboxDatabaseWriteGuard.permit(connection, call.workplace(), "export to " + target.name());
         boolean rounds = FormatFlags.types(call.command(), call.workplace().settings()) == TypeMode.SQOOP;
         TableDestination table = new TableDestination(
                 request.environment(), connection, target, call.command().has(Flag.VALIDATE), rounds);
@@ -42,11 +42,11 @@ final class ExportTool {
                     + result.count(TransferResult.UPDATED) + ". Records superseded: "
                     + result.count(TransferResult.SUPERSEDED) + ".");
         }
-        return ToolResults.ofExport(result);
+        return SqoopActionOutputs.ofExport(result);
     }
 
     private static ExportRequest.Input files(ToolInvocation call, ExportRequest request) throws IOException {
         Location directory = call.locateInput(call.command().required(Flag.EXPORT_DIR));
-        return new ExportRequest.Input(request.files(directory, RecordFormats.input(call)), request.target());
+        return new ExportRequest.Input(request.files(directory, FormatOptionsResolver.input(call)), request.target());
     }
 }

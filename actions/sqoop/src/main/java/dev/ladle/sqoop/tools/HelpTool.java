@@ -4,8 +4,8 @@ import dev.ladle.connector.Argument;
 import dev.ladle.connector.Flag;
 import dev.ladle.connector.FlagGroup;
 import dev.ladle.connector.Tool;
-import dev.ladle.sqoop.arguments.CommandParser;
 import dev.ladle.sqoop.arguments.ConnectorRegistry;
+import dev.ladle.sqoop.arguments.SqoopCommandParser;
 import dev.ladle.sqoop.options.UserConsole;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -27,7 +27,7 @@ record HelpTool(UserConsole console, ConnectorRegistry connectors) {
         if (topic.isEmpty()) {
             overview();
         } else {
-            describe(CommandParser.parse(topic.subList(0, 1), connectors).tool());
+            describe(SqoopCommandParser.parse(topic.subList(0, 1), connectors).tool());
         }
     }
 

@@ -9,7 +9,7 @@ import dev.ladle.connector.TransferConnector;
 import dev.ladle.engine.action.ActionResult;
 import dev.ladle.transfer.database.ConnectionOptions;
 import dev.ladle.transfer.pipeline.TransferResult;
-import dev.ladle.transfer.sqlsource.CursorOwner;
+import dev.ladle.transfer.sqlsource.IncrementalCursorOwner;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
@@ -31,19 +31,19 @@ final class ImportTool {
             TransferResult result = command.tool().kind() == Tool.Kind.CREATES_TABLE
                     ? importer.run(request)
                     : importTable(call, importer, request);
-            if (command.has(Flag.INCREMENTAL) && call.tracking() instanceof CursorOwner.AdHoc) {
+            if (command.has(Flag.INCREMENTAL) && call.tracking() instanceof IncrementalCursorOwner.AdHoc) {
                 call.console().println("To continue from here, run the import with:");
                 call.console().println("  --incremental " + command.required(Flag.INCREMENTAL));
                 call.console().println("  --check-column " + command.required(Flag.CHECK_COLUMN));
                 result.lastValue().ifPresent(value -> call.console().println("  --last-value " + value));
             }
-            return ToolResults.ofImports(List.of(result));
+            return SqoopActionOutputs.ofImports(List.of(result));
         }
     }
 
     static TransferResult importTable(ToolInvocation call, TableImporter importer, ImportRequest request)
             throws IOException {
-        new TimeZoneCheck(call).beforeImport(request.source());
+        new UnknownTimeZoneGuard(call).beforeImport(request.source());
         TransferResult result = importer.run(request);
         // Scripts take their row counts from these words of Sqoop's.
         call.workplace().monitor().info("Retrieved " + result.rows() + " records.");

@@ -3,17 +3,17 @@ package dev.ladle.sqoop.tools;
 import dev.ladle.connector.Flag;
 import dev.ladle.engine.action.ActionResult;
 import dev.ladle.transfer.directory.DirectoryDestination;
-import dev.ladle.transfer.directory.DirectoryTarget;
-import dev.ladle.transfer.directory.RecordedInput;
+import dev.ladle.transfer.directory.ImportTargetDirectory;
+import dev.ladle.transfer.directory.ManifestCheckedInputFiles;
+import dev.ladle.transfer.format.FileFormatRegistry;
 import dev.ladle.transfer.format.FormatOptions;
-import dev.ladle.transfer.format.FormatRegistry;
-import dev.ladle.transfer.format.InputChecks;
 import dev.ladle.transfer.format.InputFile;
 import dev.ladle.transfer.format.Layout;
-import dev.ladle.transfer.format.RecordedLayout;
+import dev.ladle.transfer.format.ManifestCheckOptions;
+import dev.ladle.transfer.format.ManifestFileLayout;
 import dev.ladle.transfer.format.TextDialect;
-import dev.ladle.transfer.merge.FileMerger;
-import dev.ladle.transfer.merge.MergePlan;
+import dev.ladle.transfer.merge.FileMergeSpec;
+import dev.ladle.transfer.merge.KeyedFileMerger;
 import dev.ladle.transfer.pipeline.TransferEnvironment;
 import dev.ladle.transfer.pipeline.TransferResult;
 import dev.ladle.transfer.storage.Location;
@@ -27,38 +27,38 @@ import java.util.stream.Stream;
 final class MergeTool {
     private final ToolInvocation call;
     private final TransferEnvironment environment;
-    private final InputChecks checks;
+    private final ManifestCheckOptions checks;
     private final TransferContext context;
 
     MergeTool(ToolInvocation call) {
         this.call = call;
         this.environment = call.environment();
-        this.checks = InputChecks.of(call.workplace().settings());
+        this.checks = ManifestCheckOptions.of(call.workplace().settings());
         this.context = environment.context();
     }
 
     ActionResult run() throws IOException {
-        Layout declared = RecordFormats.recordClass(call);
+        Layout declared = FormatOptionsResolver.recordClass(call);
         Location target = call.locate(call.command().required(Flag.TARGET_DIR));
         // Checked first, or <prepare> would delete a directory that the merge then cannot replace.
         context.storage().requireAtomicRename(target);
         call.prepare().run();
-        DirectoryTarget created = DirectoryTarget.of(target, DirectoryTarget.Mode.CREATE);
+        ImportTargetDirectory created = ImportTargetDirectory.of(target, ImportTargetDirectory.Mode.CREATE);
         TransferResult result = DirectoryDestination.of(
                         environment, created, declared.options(), checks, Optional.empty())
                 .createFrom(staged -> merge(declared, staged));
         call.workplace().monitor().info("Merged into " + result.rows() + " records.");
-        return ToolResults.ofImports(List.of(result));
+        return SqoopActionOutputs.ofImports(List.of(result));
     }
 
     private DirectoryDestination.Filled merge(Layout declared, Location directory) throws IOException {
-        RecordedInput older = input(Flag.ONTO);
-        RecordedInput newer = input(Flag.NEW_DATA);
-        List<RecordedInput> inputs = List.of(older, newer);
+        ManifestCheckedInputFiles older = input(Flag.ONTO);
+        ManifestCheckedInputFiles newer = input(Flag.NEW_DATA);
+        List<ManifestCheckedInputFiles> inputs = List.of(older, newer);
         List<InputFile> all = inputs.stream().flatMap(MergeTool::filled).toList();
-        FormatRegistry formats = new FormatRegistry(context.storage(), context.classLoader());
+        FileFormatRegistry formats = new FileFormatRegistry(context.storage(), context.classLoader());
         Layout layout = formats.continuing(all, Optional.empty(), inputLayout(declared, inputs, all, formats));
-        for (RecordedInput input : inputs) {
+        for (ManifestCheckedInputFiles input : inputs) {
             for (InputFile file : filled(input).toList()) {
                 if (input.layoutOf(file).isPresent()) {
                     formats.continuing(List.of(file), input.layoutOf(file), layout);
@@ -66,8 +66,8 @@ final class MergeTool {
             }
         }
         Location output = directory.child("part-r-00000" + formats.extension(layout.options()));
-        long rows = FileMerger.run(
-                new MergePlan(older.files(), newer.files(), call.command().list(Flag.MERGE_KEY), output, layout),
+        long rows = KeyedFileMerger.run(
+                new FileMergeSpec(older.files(), newer.files(), call.command().list(Flag.MERGE_KEY), output, layout),
                 context);
         // Records are copied as they are, so a jar's NULL markers need not be those of files that no import recorded.
         boolean certain = !all.isEmpty() && all.stream().allMatch(InputFile::imported);
@@ -75,7 +75,8 @@ final class MergeTool {
     }
 
     /** The layout that the newest import among the inputs has recorded. Failing that, the jar's in the files' format. */
-    private Layout inputLayout(Layout declared, List<RecordedInput> inputs, List<InputFile> all, FormatRegistry formats)
+    private Layout inputLayout(
+            Layout declared, List<ManifestCheckedInputFiles> inputs, List<InputFile> all, FileFormatRegistry formats)
             throws IOException {
         Optional<Layout> recorded = inputs.stream()
                 .flatMap(input -> filled(input).flatMap(file -> input.layoutOf(file).stream()))
@@ -88,12 +89,12 @@ final class MergeTool {
         }
         FormatOptions written = recorded.get().options();
         TextDialect stated = declared.options().text();
-        if (!RecordFormats.statesNullMarkers(call)) {
+        if (!FormatOptionsResolver.statesNullMarkers(call)) {
             stated =
                     stated.withNulls(written.text().nullString(), written.text().nullNonString());
         }
         for (InputFile file : all) {
-            RecordedLayout layout = new RecordedLayout(file.location().parent(), recorded.get(), checks);
+            ManifestFileLayout layout = new ManifestFileLayout(file.location().parent(), recorded.get(), checks);
             layout.requireKnownLayout(
                     file, layout.differences(declared.options().withText(stated)));
         }
@@ -105,12 +106,12 @@ final class MergeTool {
                         .withZone(written.zone()));
     }
 
-    private static Stream<InputFile> filled(RecordedInput input) {
+    private static Stream<InputFile> filled(ManifestCheckedInputFiles input) {
         return input.files().stream().filter(file -> file.length() > 0);
     }
 
-    private RecordedInput input(Flag flag) throws IOException {
+    private ManifestCheckedInputFiles input(Flag flag) throws IOException {
         Location location = call.locateInput(call.command().required(flag));
-        return RecordedInput.find(location, checks, context, environment.log());
+        return ManifestCheckedInputFiles.find(location, checks, context, environment.log());
     }
 }

@@ -7,17 +7,17 @@ import dev.ladle.connector.TransferConnector;
 import dev.ladle.engine.action.ActionResult;
 import dev.ladle.engine.error.LadleException;
 import dev.ladle.engine.task.Monitor;
-import dev.ladle.sqoop.arguments.CommandRules;
+import dev.ladle.sqoop.arguments.SqoopFlagRules;
 import dev.ladle.sqoop.arguments.UnsupportedFeatures;
-import dev.ladle.sqoop.connections.ConnectionStore;
+import dev.ladle.sqoop.connections.DatabaseSessionDemand;
+import dev.ladle.sqoop.connections.DatabaseSessionReservation;
 import dev.ladle.sqoop.connections.NamedConnection;
-import dev.ladle.sqoop.connections.SessionDemand;
-import dev.ladle.sqoop.connections.SessionReservation;
+import dev.ladle.sqoop.connections.NamedConnectionStore;
 import dev.ladle.sqoop.options.ArgumentSecrets;
 import dev.ladle.transfer.database.Database;
-import dev.ladle.transfer.load.OpenExports;
+import dev.ladle.transfer.load.AbandonedExportRegistry;
 import dev.ladle.transfer.pipeline.TransferEnvironment;
-import dev.ladle.transfer.verify.Verification;
+import dev.ladle.transfer.verify.TransferVerificationResult;
 import dev.ladle.transfer.work.UserErrors;
 import java.io.IOException;
 import java.util.List;
@@ -37,7 +37,7 @@ public final class ToolDispatcher {
     public static boolean outputIntact(ToolInvocation call) {
         return UserErrors.explained(() -> {
             if (call.command().has(Flag.EXEC)) {
-                JobExecution job = new JobExecution(call);
+                SavedJobExecTool job = new SavedJobExecTool(call);
                 // A later node may have deleted the job, and then it cannot be run again anyway.
                 return !job.exists() || outputIntact(job.resolved());
             }
@@ -59,14 +59,14 @@ public final class ToolDispatcher {
      * Compares the destination of the import that a {@code job --exec} would run with its source, after a repair if
      * asked.
      */
-    public static Verification verify(ToolInvocation call, int listed, boolean repair) {
+    public static TransferVerificationResult verify(ToolInvocation call, int listed, boolean repair) {
         return UserErrors.explained(() -> {
-            ToolInvocation job = new JobExecution(call).resolved();
+            ToolInvocation job = new SavedJobExecTool(call).resolved();
             if (!job.command().runs(Tool.IMPORT)) {
                 throw new LadleException("Only an import can be verified, and this job runs "
                         + job.command().tool());
             }
-            CommandRules.check(job.command(), job.connectors());
+            SqoopFlagRules.check(job.command(), job.connectors());
             if (job.connector().isPresent()) {
                 throw new LadleException("Only an import into a directory can be verified, and this job fills a table");
             }
@@ -77,8 +77,9 @@ public final class ToolDispatcher {
     /** Ends the transaction of an export whose process is gone, over the call's connection. */
     public static void settleExport(ToolInvocation call, String commit) {
         UserErrors.explained(() -> {
-            CommandRules.check(call.command(), call.connectors());
-            new OpenExports(call.environment()).settle(commit, call.loggingIn().connection());
+            SqoopFlagRules.check(call.command(), call.connectors());
+            new AbandonedExportRegistry(call.environment())
+                    .settle(commit, call.loggingIn().connection());
             return commit;
         });
     }
@@ -90,9 +91,9 @@ public final class ToolDispatcher {
             new HelpTool(call.console(), call.connectors()).describe(command.tool());
             return ActionResult.NONE;
         }
-        List<String> warnings = CommandRules.check(command, call.connectors());
+        List<String> warnings = SqoopFlagRules.check(command, call.connectors());
         command.number(Flag.MAX_CONNECTIONS)
-                .ifPresent(limit -> SessionDemand.of(command, call.workplace())
+                .ifPresent(limit -> DatabaseSessionDemand.of(command, call.workplace())
                         .requireWithin(limit, Flag.MAX_CONNECTIONS.toString()));
         if (!reserved && (command.has(Flag.CONNECTION) || command.has(Flag.TARGET_CONNECTION))) {
             return dispatchWithinLimit(call);
@@ -107,7 +108,7 @@ public final class ToolDispatcher {
             ArgumentSecrets.describe(command).forEach(monitor::info);
         }
         if (command.has(Flag.EXEC)) {
-            JobExecution job = new JobExecution(call);
+            SavedJobExecTool job = new SavedJobExecTool(call);
             ToolInvocation execution = job.resolved();
             return job.recorded(() -> run(execution));
         }
@@ -122,21 +123,21 @@ public final class ToolDispatcher {
             default -> {
                 call.prepare().run();
                 runWithoutRows(call);
-                yield ToolResults.NO_ROWS;
+                yield SqoopActionOutputs.NO_ROWS;
             }
         };
     }
 
     private static ActionResult dispatchWithinLimit(ToolInvocation call) throws IOException {
         SqoopCommand command = call.command();
-        ConnectionStore store = new ConnectionStore(call.workplace());
+        NamedConnectionStore store = new NamedConnectionStore(call.workplace());
         Function<Flag, Optional<NamedConnection>> named =
                 flag -> command.text(flag).map(store::get).map(NamedConnection::requireEnabled);
         Optional<NamedConnection> connection = named.apply(Flag.CONNECTION);
         TransferEnvironment environment = call.environment();
-        try (SessionReservation share = SessionReservation.take(
+        try (DatabaseSessionReservation share = DatabaseSessionReservation.take(
                 connection,
-                SessionDemand.of(command, call.workplace()),
+                DatabaseSessionDemand.of(command, call.workplace()),
                 named.apply(Flag.TARGET_CONNECTION),
                 environment.log(),
                 environment.context())) {
@@ -148,8 +149,8 @@ public final class ToolDispatcher {
 
     private static void runWithoutRows(ToolInvocation call) throws IOException {
         switch (call.command().tool().name()) {
-            case "job" -> new JobTool(call).manage();
-            case "metastore" -> new JobTool(call).metastore();
+            case "job" -> new SavedJobTool(call).manage();
+            case "metastore" -> new SavedJobTool(call).metastore();
             case "codegen" -> new CodegenTool(call).run();
             case "list-tables" -> list(call, Database::tables);
             case "list-databases" -> list(call, Database::databases);

@@ -3,7 +3,7 @@ package dev.ladle.sqoop.tools;
 import dev.ladle.connector.Argument;
 import dev.ladle.connector.CommandContext;
 import dev.ladle.connector.Flag;
-import dev.ladle.connector.GenericArguments;
+import dev.ladle.connector.HadoopGenericArguments;
 import dev.ladle.connector.ImportRequest;
 import dev.ladle.connector.SqoopCommand;
 import dev.ladle.connector.TransferConnector;
@@ -11,14 +11,14 @@ import dev.ladle.engine.action.ActionContext;
 import dev.ladle.engine.action.Origin;
 import dev.ladle.engine.action.Workplace;
 import dev.ladle.schema.xml.Element;
-import dev.ladle.sqoop.arguments.CommandParser;
 import dev.ladle.sqoop.arguments.ConnectorRegistry;
-import dev.ladle.sqoop.connections.ConnectionStore;
+import dev.ladle.sqoop.arguments.SqoopCommandParser;
+import dev.ladle.sqoop.connections.NamedConnectionStore;
 import dev.ladle.sqoop.options.ArgumentSecrets;
 import dev.ladle.sqoop.options.CommandTimeZones;
 import dev.ladle.sqoop.options.ConnectionFlags;
 import dev.ladle.sqoop.options.FormatFlags;
-import dev.ladle.sqoop.options.GenericSettings;
+import dev.ladle.sqoop.options.GenericArgumentsApplier;
 import dev.ladle.sqoop.options.ImportFlags;
 import dev.ladle.sqoop.options.LocalPathResolver;
 import dev.ladle.sqoop.options.PasswordResolver;
@@ -29,8 +29,8 @@ import dev.ladle.transfer.format.FormatOptions;
 import dev.ladle.transfer.format.TextDialect;
 import dev.ladle.transfer.pipeline.PrepareAction;
 import dev.ladle.transfer.pipeline.TransferEnvironment;
-import dev.ladle.transfer.sqlsource.CursorOwner;
-import dev.ladle.transfer.sqlsource.SqlSourceSpec;
+import dev.ladle.transfer.sqlsource.DatabaseTableSourceSpec;
+import dev.ladle.transfer.sqlsource.IncrementalCursorOwner;
 import dev.ladle.transfer.storage.Location;
 import dev.ladle.transfer.storage.Storage;
 import dev.ladle.transfer.work.TransferContext;
@@ -55,7 +55,7 @@ public record ToolInvocation(
         UserConsole console,
         Optional<Origin> origin,
         PrepareAction prepare,
-        CursorOwner tracking)
+        IncrementalCursorOwner tracking)
         implements CommandContext {
     /** Parses words whose options files have been expanded. */
     public static ToolInvocation of(
@@ -67,22 +67,24 @@ public record ToolInvocation(
                 console,
                 action.map(ActionContext::origin),
                 action.<PrepareAction>map(ActionPreparation::new).orElse(PrepareAction.NONE),
-                action.isPresent() ? new CursorOwner.Inline() : new CursorOwner.AdHoc());
+                action.isPresent() ? new IncrementalCursorOwner.Inline() : new IncrementalCursorOwner.AdHoc());
         return call.running(command, call.tracking());
     }
 
     /** Parses a command with the connectors in the workplace's jars and in its own {@code -libjars}. */
     static SqoopCommand parse(List<Argument> words, Workplace workplace) {
         ArgumentSecrets.in(words).forEach(workplace::conceal);
-        GenericArguments generic = CommandParser.generic(words.stream().skip(1).toList());
-        return CommandParser.parse(words, UserErrors.explained(() -> GenericSettings.connectors(generic, workplace)));
+        HadoopGenericArguments generic =
+                SqoopCommandParser.generic(words.stream().skip(1).toList());
+        return SqoopCommandParser.parse(
+                words, UserErrors.explained(() -> GenericArgumentsApplier.connectors(generic, workplace)));
     }
 
     /** This call with the flags that its {@code --connection} stands for, if it has one. */
     ToolInvocation loggingIn() {
         return command.text(Flag.CONNECTION)
-                .map(name ->
-                        with(new ConnectionStore(workplace).get(name).access().applyTo(command)))
+                .map(name -> with(
+                        new NamedConnectionStore(workplace).get(name).access().applyTo(command)))
                 .orElse(this);
     }
 
@@ -92,8 +94,8 @@ public record ToolInvocation(
     }
 
     /** Another command in this one's place, under its own generic arguments as well. */
-    ToolInvocation running(SqoopCommand other, CursorOwner keeper) {
-        Workplace place = UserErrors.explained(() -> GenericSettings.apply(other, workplace));
+    ToolInvocation running(SqoopCommand other, IncrementalCursorOwner keeper) {
+        Workplace place = UserErrors.explained(() -> GenericArgumentsApplier.apply(other, workplace));
         return new ToolInvocation(other, place, console, origin, prepare, keeper);
     }
 
@@ -131,7 +133,7 @@ public record ToolInvocation(
 
     /** The import that the command's standard flags describe. */
     ImportRequest importRequest(ConnectionOptions connection, TransferEnvironment environment) {
-        SqlSourceSpec source = new SqlSourceSpec(
+        DatabaseTableSourceSpec source = new DatabaseTableSourceSpec(
                 connection,
                 TableFlags.source(command),
                 ImportFlags.incremental(command, tracking),

@@ -12,8 +12,8 @@ import dev.ladle.engine.Engine;
 import dev.ladle.engine.Handle;
 import dev.ladle.engine.Ladle;
 import dev.ladle.engine.error.LadleException;
-import dev.ladle.engine.run.RunFiles;
 import dev.ladle.engine.run.RunListener;
+import dev.ladle.engine.run.RunLogAndWorkDirs;
 import dev.ladle.metastore.ProcessId;
 import dev.ladle.metastore.jobs.CommitRecord;
 import dev.ladle.metastore.jobs.CommitState;
@@ -210,7 +210,7 @@ class TransferClientTest {
         assertThat(transfers.cursor("pull").flatMap(CursorMove::lastValue)).isEmpty();
         assertThatThrownBy(() -> transfers.run(savedJob("pull"))).hasMessageContaining("rows already");
 
-        RunFiles.deleteTree(Path.of(out()));
+        RunLogAndWorkDirs.deleteTree(Path.of(out()));
         assertThat(transfers.run(savedJob("pull")).rows()).isEqualTo(3);
     }
 

@@ -71,7 +71,7 @@ class AnyWordsTest {
                 "import -- --hs2-passwordhunter2 | Ladle does not support argument 3"
             })
     void anUnsetVariableOrMissingBlankChangesNothingSilently(String words, String message) {
-        assertThatThrownBy(() -> CommandRules.check(parse(words), ConnectorRegistry.STANDARD))
+        assertThatThrownBy(() -> SqoopFlagRules.check(parse(words), ConnectorRegistry.STANDARD))
                 .hasMessageContaining(message)
                 .hasMessageNotContaining("hunter2");
     }
@@ -79,11 +79,11 @@ class AnyWordsTest {
     @ParameterizedTest
     @CsvSource({"--query VACUUM, eval", "--update-key id, export", "-m 2, import"})
     void overridesAreValidatedForAToolThatTakesThem(String overrides, String tool) {
-        SqoopCommand nested = CommandParser.parseNested(
+        SqoopCommand nested = SqoopCommandParser.parseNested(
                         parse("job --exec j -- " + overrides), ConnectorRegistry.STANDARD)
                 .orElseThrow();
 
-        CommandRules.checkFlags(nested, ConnectorRegistry.STANDARD, false);
+        SqoopFlagRules.checkFlags(nested, ConnectorRegistry.STANDARD, false);
         assertThat(nested.tool()).hasToString(tool);
     }
 
@@ -96,15 +96,15 @@ class AnyWordsTest {
             SqoopCommand command;
             try {
                 ArgumentSecrets.in(Argument.numbered(words));
-                command = CommandParser.parse(Argument.numbered(words), ConnectorRegistry.STANDARD);
-                CommandRules.checkFlags(command, ConnectorRegistry.STANDARD, false);
+                command = SqoopCommandParser.parse(Argument.numbered(words), ConnectorRegistry.STANDARD);
+                SqoopFlagRules.checkFlags(command, ConnectorRegistry.STANDARD, false);
                 SqoopJobProperties.show(command);
             } catch (LadleException refused) {
                 assertThat(refused).as("%s", words).message().isNotBlank();
                 continue;
             }
             accepted++;
-            assertThat(CommandParser.parse(Argument.numbered(command.words()), ConnectorRegistry.STANDARD))
+            assertThat(SqoopCommandParser.parse(Argument.numbered(command.words()), ConnectorRegistry.STANDARD))
                     .as("%s", words)
                     .returns(command.flags(), SqoopCommand::flags)
                     .returns(command.generic(), SqoopCommand::generic);
@@ -133,7 +133,7 @@ class AnyWordsTest {
     }
 
     private static SqoopCommand parse(String words) {
-        return CommandParser.parse(words(words), ConnectorRegistry.STANDARD);
+        return SqoopCommandParser.parse(words(words), ConnectorRegistry.STANDARD);
     }
 
     private static List<Argument> words(String text) {

@@ -10,13 +10,13 @@ import dev.ladle.connector.FlagValueType;
 import dev.ladle.connector.SqoopCommand;
 import dev.ladle.connector.Tool;
 import dev.ladle.connector.TransferConnector;
-import dev.ladle.metastore.jobs.JobName;
 import dev.ladle.metastore.jobs.SavedJob;
+import dev.ladle.metastore.jobs.SavedJobName;
 import dev.ladle.sqoop.Shell;
 import dev.ladle.sqoop.connections.ConnectionProfile;
-import dev.ladle.sqoop.connections.ConnectionStore;
 import dev.ladle.sqoop.connections.NamedConnection;
-import dev.ladle.sqoop.saved.Sqoop2Metadata;
+import dev.ladle.sqoop.connections.NamedConnectionStore;
+import dev.ladle.sqoop.saved.Sqoop2IdAndHistory;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
@@ -61,7 +61,7 @@ class ConnectorRegistryTest {
     void aConnectorMayTakeOverAFlagThatLadleRefuses() {
         ConnectorRegistry connectors = new ConnectorRegistry(List.of(new Claiming("hbase-table", FlagValueType.NAME)));
 
-        assertThat(CommandRules.check(parse("--hbase-table h", connectors), connectors))
+        assertThat(SqoopFlagRules.check(parse("--hbase-table h", connectors), connectors))
                 .isEmpty();
     }
 
@@ -70,7 +70,7 @@ class ConnectorRegistryTest {
         ConnectorRegistry connectors = new ConnectorRegistry(
                 List.of(new Claiming("one", FlagValueType.NONE), new Claiming("two", FlagValueType.NONE)));
 
-        assertThatThrownBy(() -> CommandRules.check(parse("--one --two", connectors), connectors))
+        assertThatThrownBy(() -> SqoopFlagRules.check(parse("--one --two", connectors), connectors))
                 .hasMessageContaining("two connectors");
     }
 
@@ -106,15 +106,15 @@ class ConnectorRegistryTest {
                 "--cassandra-enable-ssl",
                 "--",
                 "--schema=\"s\"");
-        JobName name = new JobName("", "cql");
+        SavedJobName name = new SavedJobName("", "cql");
         try (Shell shell = new Shell(directory)) {
             shell.jobs().create(new SavedJob(name, words, Map.of()), Optional.empty());
             shell.jobs()
                     .create(
-                            new SavedJob(new JobName("", "toy"), List.of("import", "--toy"), Map.of()),
+                            new SavedJob(new SavedJobName("", "toy"), List.of("import", "--toy"), Map.of()),
                             Optional.empty());
             shell.with(workplace -> {
-                ConnectionStore connections = new ConnectionStore(workplace);
+                NamedConnectionStore connections = new NamedConnectionStore(workplace);
                 ConnectionProfile profile = new ConnectionProfile(
                         "jdbc:h2:mem:",
                         Optional.empty(),
@@ -122,8 +122,8 @@ class ConnectorRegistryTest {
                         Optional.empty(),
                         Map.of(),
                         OptionalInt.empty());
-                NamedConnection old =
-                        connections.create(Optional.of("old"), profile, new Sqoop2Metadata.Stamp("etl", Instant.EPOCH));
+                NamedConnection old = connections.create(
+                        Optional.of("old"), profile, new Sqoop2IdAndHistory.Stamp("etl", Instant.EPOCH));
                 connections.replace(old, new NamedConnection("new", old.registration(), profile));
                 return old;
             });
@@ -143,7 +143,7 @@ class ConnectorRegistryTest {
     }
 
     private static SqoopCommand parse(String flags, ConnectorRegistry connectors) {
-        return CommandParser.parse(
+        return SqoopCommandParser.parse(
                 Argument.numbered(List.of(("import --connect jdbc:h2:mem: --table t " + flags).split(" "))),
                 connectors);
     }

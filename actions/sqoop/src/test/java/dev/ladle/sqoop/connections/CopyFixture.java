@@ -1,7 +1,7 @@
 package dev.ladle.sqoop.connections;
 
 import dev.ladle.sqoop.Shell;
-import dev.ladle.sqoop.saved.Sqoop2Metadata.Stamp;
+import dev.ladle.sqoop.saved.Sqoop2IdAndHistory.Stamp;
 import dev.ladle.testing.TestDatabase;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -62,9 +62,9 @@ abstract class CopyFixture {
         change(store -> store.create(Optional.of(name), access, new Stamp("etl", Instant.EPOCH)));
     }
 
-    void change(Consumer<ConnectionStore> change) {
+    void change(Consumer<NamedConnectionStore> change) {
         shell.with(workplace -> {
-            change.accept(new ConnectionStore(workplace));
+            change.accept(new NamedConnectionStore(workplace));
             return true;
         });
     }

@@ -3,7 +3,7 @@ package dev.ladle.sqoop.connections;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.ladle.sqoop.saved.Sqoop2Metadata.Stamp;
+import dev.ladle.sqoop.saved.Sqoop2IdAndHistory.Stamp;
 import dev.ladle.testing.OnDatabases;
 import dev.ladle.testing.TestDatabase;
 import dev.ladle.testing.TestFiles;

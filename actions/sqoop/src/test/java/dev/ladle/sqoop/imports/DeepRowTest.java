@@ -3,14 +3,14 @@ package dev.ladle.sqoop.imports;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.ladle.metastore.jobs.CursorPages;
-import dev.ladle.metastore.jobs.JobName;
+import dev.ladle.metastore.jobs.CursorPageStore;
+import dev.ladle.metastore.jobs.SavedJobName;
 import dev.ladle.testing.TestDatabase;
 import dev.ladle.testing.TestDatabase.Kind;
-import dev.ladle.transfer.cursor.CursorState;
-import dev.ladle.transfer.cursor.DoubtPolicy;
-import dev.ladle.transfer.directory.DirectoryTarget.Mode;
-import dev.ladle.transfer.verify.Verification;
+import dev.ladle.transfer.cursor.IncrementalCursorState;
+import dev.ladle.transfer.cursor.UncertainDeliveryPolicy;
+import dev.ladle.transfer.directory.ImportTargetDirectory.Mode;
+import dev.ladle.transfer.verify.TransferVerificationResult;
 import dev.ladle.transfer.work.Json;
 import java.nio.file.Path;
 import java.util.List;
@@ -55,8 +55,8 @@ class DeepRowTest {
                 .formatted(n, second));
     }
 
-    private CursorState cursor() {
-        return CursorState.read(
+    private IncrementalCursorState cursor() {
+        return IncrementalCursorState.read(
                 rig.jobs()
                         .cursors()
                         .find(Pull.JOB)
@@ -68,7 +68,7 @@ class DeepRowTest {
     }
 
     private long storedBytes() {
-        CursorPages pages = rig.jobs().cursors().pages();
+        CursorPageStore pages = rig.jobs().cursors().pages();
         String epoch = cursor().epoch();
         long text = pages.names(epoch).stream()
                 .mapToLong(name -> pages.find(epoch, name).orElseThrow().length())
@@ -97,7 +97,7 @@ class DeepRowTest {
         Pull pull = largeTable();
         pull.run();
         addAt(0, 5);
-        assertThat(pull.verify().findings()).containsOnlyKeys(Verification.Difference.MISSING);
+        assertThat(pull.verify().findings()).containsOnlyKeys(TransferVerificationResult.Difference.MISSING);
 
         assertThat(pull.repair()).isEqualTo(1);
 
@@ -176,7 +176,7 @@ class DeepRowTest {
     void pagesThatNoCursorNeedsAreDeleted() throws Exception {
         Pull pull = largeTable();
         pull.run();
-        CursorPages pages = rig.jobs().cursors().pages();
+        CursorPageStore pages = rig.jobs().cursors().pages();
         addAt(0, 5);
         pull.repair();
         pull.run();
@@ -194,7 +194,7 @@ class DeepRowTest {
     void aJobThatIsMadeAgainGoesOnFromItsPages() throws Exception {
         Pull pull = largeTable();
         String shown = pull.run().lastValue().orElseThrow();
-        rig.jobs().delete(new JobName("", "pull"));
+        rig.jobs().delete(new SavedJobName("", "pull"));
         rig.sql("DELETE FROM t WHERE n < 500");
         addAt(0, 18500);
 
@@ -214,7 +214,7 @@ class DeepRowTest {
         addAt(-1, 5);
         assertThatThrownBy(pull::run).hasMessageContainingAll("cannot be used", "doubtful-rows=skip");
 
-        rig.inDoubt(DoubtPolicy.SKIP);
+        rig.inDoubt(UncertainDeliveryPolicy.SKIP);
         assertThat(pull.repair()).isEqualTo(1);
         assertThat(rig.ids()).hasSize(20002).doesNotHaveDuplicates();
     }

@@ -8,14 +8,14 @@ import dev.ladle.testing.TestHadoop;
 import dev.ladle.testing.destinations.Faults;
 import dev.ladle.testing.destinations.SameThreadRunner;
 import dev.ladle.transfer.commit.CommitLog;
-import dev.ladle.transfer.directory.DirectoryTarget;
-import dev.ladle.transfer.directory.DirectoryTarget.Mode;
+import dev.ladle.transfer.directory.ImportTargetDirectory;
+import dev.ladle.transfer.directory.ImportTargetDirectory.Mode;
 import dev.ladle.transfer.error.TransferException;
 import dev.ladle.transfer.format.FormatOptions;
 import dev.ladle.transfer.pipeline.TransferResult;
 import dev.ladle.transfer.storage.Location;
-import dev.ladle.transfer.storage.SchemeStorage;
-import dev.ladle.transfer.verify.Verification;
+import dev.ladle.transfer.storage.SchemeRoutingFileStorage;
+import dev.ladle.transfer.verify.TransferVerificationResult;
 import java.nio.file.Path;
 import java.time.ZoneOffset;
 import java.util.List;
@@ -104,7 +104,7 @@ class DestinationTest {
 
     @Test
     void neitherTheRootNorAHiddenBasenameIsAccepted() {
-        assertThatThrownBy(() -> DirectoryTarget.of(new Location("hdfs://host:8020/"), Mode.REPLACE))
+        assertThatThrownBy(() -> ImportTargetDirectory.of(new Location("hdfs://host:8020/"), Mode.REPLACE))
                 .hasMessageContaining("root of its file system");
         assertThatThrownBy(rig.pull().basename("_x")::run).hasMessageContaining("mapreduce.output.basename");
     }
@@ -162,7 +162,7 @@ class DestinationTest {
         pull.run();
         rig.sql("DELETE FROM t", "ALTER TABLE t ADD w INT", "INSERT INTO t VALUES (4, 'd', 0)");
         pull.run();
-        Verification verification = pull.verify();
+        TransferVerificationResult verification = pull.verify();
         assertThat(verification.destinationRows()).isEqualTo(4);
         assertThat(verification.faultless()).isTrue();
     }
@@ -184,7 +184,7 @@ class DestinationTest {
     void hdfsServesEveryKindOfCommitAndItsRecovery() throws Exception {
         Configuration cluster = TestHadoop.configuration();
         Location root = new Location(TestHadoop.newDirectory().toString());
-        try (Rig hdfs = new Rig(TestDatabase.h2(), root, new SchemeStorage(() -> cluster))) {
+        try (Rig hdfs = new Rig(TestDatabase.h2(), root, new SchemeRoutingFileStorage(() -> cluster))) {
             hdfs.sql("CREATE TABLE t (id INT PRIMARY KEY)");
             int id = 0;
             for (Mode mode : List.of(Mode.CREATE, Mode.APPEND, Mode.MERGE, Mode.REPLACE)) {

@@ -8,7 +8,7 @@ import dev.ladle.metastore.MetastoreException;
 import dev.ladle.testing.OnDatabases;
 import dev.ladle.testing.TestDatabase;
 import dev.ladle.testing.destinations.Faults;
-import dev.ladle.transfer.directory.DirectoryTarget.Mode;
+import dev.ladle.transfer.directory.ImportTargetDirectory.Mode;
 import dev.ladle.transfer.error.TransferException;
 import dev.ladle.transfer.storage.Location;
 import java.io.IOException;

@@ -5,10 +5,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.ladle.testing.TestDatabase;
 import dev.ladle.testing.TestHadoop;
-import dev.ladle.transfer.directory.DirectoryTarget.Mode;
+import dev.ladle.transfer.directory.ImportTargetDirectory.Mode;
 import dev.ladle.transfer.error.TransferException;
 import dev.ladle.transfer.storage.Location;
-import dev.ladle.transfer.storage.SchemeStorage;
+import dev.ladle.transfer.storage.SchemeRoutingFileStorage;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Path;
@@ -95,7 +95,7 @@ class FileSystemKindsTest {
     @ParameterizedTest
     @ValueSource(strings = {"s3a", "abfs", "adl", "nosuch"})
     void aSchemeWithoutAClassGetsAMessage(String scheme) {
-        assertThatThrownBy(() -> new SchemeStorage(() -> hadoop).list(new Location(scheme + "://bucket/in")))
+        assertThatThrownBy(() -> new SchemeRoutingFileStorage(() -> hadoop).list(new Location(scheme + "://bucket/in")))
                 .isInstanceOf(IOException.class)
                 .hasMessageContainingAll(scheme + "://bucket/in", "no connector for " + scheme);
     }
@@ -133,7 +133,7 @@ class FileSystemKindsTest {
     }
 
     private Rig rig(String root) {
-        return new Rig(TestDatabase.h2(), new Location(root), new SchemeStorage(() -> hadoop))
+        return new Rig(TestDatabase.h2(), new Location(root), new SchemeRoutingFileStorage(() -> hadoop))
                 .sql("CREATE TABLE t (id INT PRIMARY KEY, v VARCHAR(9))", "INSERT INTO t VALUES (1, 'a')");
     }
 

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.ladle.testing.TestDatabase;
 import dev.ladle.testing.destinations.Faults;
 import dev.ladle.transfer.commit.CommitLog;
-import dev.ladle.transfer.directory.DirectoryTarget.Mode;
+import dev.ladle.transfer.directory.ImportTargetDirectory.Mode;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;

@@ -3,7 +3,7 @@ package dev.ladle.sqoop.imports;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.ladle.metastore.jobs.JobName;
+import dev.ladle.metastore.jobs.SavedJobName;
 import dev.ladle.testing.TestDatabase;
 import dev.ladle.transfer.storage.Location;
 import java.nio.file.Files;
@@ -36,7 +36,7 @@ class FreshStartTest {
     }
 
     private void deleteJob() {
-        rig.jobs().delete(new JobName("", "pull"));
+        rig.jobs().delete(new SavedJobName("", "pull"));
     }
 
     @Test

@@ -3,10 +3,10 @@ package dev.ladle.sqoop.imports;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.ladle.testing.TestDatabase;
-import dev.ladle.transfer.directory.DirectoryTarget.Mode;
+import dev.ladle.transfer.directory.ImportTargetDirectory.Mode;
+import dev.ladle.transfer.format.DataFileFinder;
+import dev.ladle.transfer.format.FileFormatRegistry;
 import dev.ladle.transfer.format.FormatOptions;
-import dev.ladle.transfer.format.FormatRegistry;
-import dev.ladle.transfer.format.InputFiles;
 import dev.ladle.transfer.format.Layout;
 import dev.ladle.transfer.row.Column;
 import dev.ladle.transfer.row.Kind;
@@ -91,9 +91,9 @@ class IntegerDecimalsTest {
                 .toList();
         List<String> lines = new ArrayList<>();
         Row row = new Row(columns.size());
-        try (RowReader reader = new FormatRegistry(rig.storage, getClass().getClassLoader())
+        try (RowReader reader = new FileFormatRegistry(rig.storage, getClass().getClassLoader())
                 .reader(
-                        InputFiles.below(rig.storage, rig.out),
+                        DataFileFinder.below(rig.storage, rig.out),
                         new Layout(new Schema(Optional.empty(), columns), PARQUET),
                         notice -> {})) {
             while (reader.next(row)) {

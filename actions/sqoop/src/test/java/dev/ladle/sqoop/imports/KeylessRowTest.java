@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.ladle.testing.OnDatabases;
 import dev.ladle.testing.TestDatabase;
 import dev.ladle.testing.TestDatabase.Kind;
-import dev.ladle.transfer.cursor.DoubtPolicy;
+import dev.ladle.transfer.cursor.UncertainDeliveryPolicy;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -83,7 +83,8 @@ class KeylessRowTest {
 
     @ParameterizedTest
     @CsvSource({"SKIP, 2", "IMPORT, 3"})
-    void rowsThatCannotBeToldApartStopTheImportUntilAPersonDecides(DoubtPolicy answer, int rows) throws Exception {
+    void rowsThatCannotBeToldApartStopTheImportUntilAPersonDecides(UncertainDeliveryPolicy answer, int rows)
+            throws Exception {
         try (Rig rig = rig(Kind.H2, "region INT, d DATE, v VARCHAR(9)")) {
             rig.sql("INSERT INTO t VALUES (1, '2020-01-01', 'a'), (1, '2020-01-01', 'b')");
             Pull pull = rig.pull().append("d");
@@ -94,7 +95,7 @@ class KeylessRowTest {
 
             rig.inDoubt(answer);
             pull.run();
-            rig.inDoubt(DoubtPolicy.STOP);
+            rig.inDoubt(UncertainDeliveryPolicy.STOP);
             pull.run();
             assertThat(rig.lines()).hasSize(rows);
         }

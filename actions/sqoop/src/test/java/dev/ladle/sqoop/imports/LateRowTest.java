@@ -7,8 +7,8 @@ import dev.ladle.testing.Eventually;
 import dev.ladle.testing.OnDatabases;
 import dev.ladle.testing.TestDatabase;
 import dev.ladle.testing.TestDatabase.Kind;
-import dev.ladle.transfer.directory.DirectoryTarget;
-import dev.ladle.transfer.directory.DirectoryTarget.Mode;
+import dev.ladle.transfer.directory.ImportTargetDirectory;
+import dev.ladle.transfer.directory.ImportTargetDirectory.Mode;
 import dev.ladle.transfer.format.FormatOptions;
 import dev.ladle.transfer.pipeline.TransferResult;
 import dev.ladle.transfer.sqlsource.IncrementalOptions;
@@ -205,14 +205,14 @@ class LateRowTest {
         try (Rig rig = rig(kind, "id INT, stamp TIMESTAMP")) {
             rig.sql("INSERT INTO t VALUES (1, LOCALTIMESTAMP - INTERVAL '20' HOUR)");
             String lastValue = rig.pull()
-                    .lastModified("stamp", DirectoryTarget.Mode.APPEND)
+                    .lastModified("stamp", ImportTargetDirectory.Mode.APPEND)
                     .bare()
                     .run()
                     .lastValue()
                     .orElseThrow();
             rig.sql("INSERT INTO t VALUES (2, LOCALTIMESTAMP - INTERVAL '19' HOUR)");
             rig.pull()
-                    .lastModified("stamp", DirectoryTarget.Mode.APPEND)
+                    .lastModified("stamp", ImportTargetDirectory.Mode.APPEND)
                     .bare()
                     .from(lastValue)
                     .run();

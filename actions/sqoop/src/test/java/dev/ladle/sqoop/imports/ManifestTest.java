@@ -5,10 +5,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.ladle.testing.TestDatabase;
 import dev.ladle.transfer.commit.CommitLog;
-import dev.ladle.transfer.commit.LeaseTerms;
-import dev.ladle.transfer.directory.RecordedInput;
-import dev.ladle.transfer.format.InputChecks;
+import dev.ladle.transfer.commit.LeaseTimings;
+import dev.ladle.transfer.directory.ManifestCheckedInputFiles;
 import dev.ladle.transfer.format.InputFile;
+import dev.ladle.transfer.format.ManifestCheckOptions;
 import dev.ladle.transfer.work.TransferContext;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -43,8 +43,9 @@ class ManifestTest {
 
     private static List<InputFile> checkedFiles(Rig rig) throws IOException {
         TransferContext site = rig.site(rig.storage);
-        CommitLog journal =
-                new CommitLog(rig.jobs(), Rig.step("export"), new LeaseTerms(Duration.ofHours(1), rig.patience), site);
-        return RecordedInput.find(rig.out, InputChecks.ALL, site, journal).files();
+        CommitLog journal = new CommitLog(
+                rig.jobs(), Rig.step("export"), new LeaseTimings(Duration.ofHours(1), rig.patience), site);
+        return ManifestCheckedInputFiles.find(rig.out, ManifestCheckOptions.ALL, site, journal)
+                .files();
     }
 }

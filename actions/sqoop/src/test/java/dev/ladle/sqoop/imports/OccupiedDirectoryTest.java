@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.ladle.testing.TestDatabase;
 import dev.ladle.testing.TestDatabase.Kind;
-import dev.ladle.transfer.cursor.DoubtPolicy;
-import dev.ladle.transfer.directory.DirectoryTarget.Mode;
+import dev.ladle.transfer.cursor.UncertainDeliveryPolicy;
+import dev.ladle.transfer.directory.ImportTargetDirectory.Mode;
 import dev.ladle.transfer.format.FormatOptions;
 import dev.ladle.transfer.pipeline.PrepareAction;
 import dev.ladle.transfer.pipeline.TransferResult;
@@ -73,9 +73,9 @@ class OccupiedDirectoryTest {
         assertThatThrownBy(respelled(how)::run)
                 .hasMessageContainingAll("already", "last value 3", "doubtful-rows=skip");
 
-        rig.inDoubt(DoubtPolicy.SKIP);
+        rig.inDoubt(UncertainDeliveryPolicy.SKIP);
         respelled(how).run();
-        rig.inDoubt(DoubtPolicy.STOP);
+        rig.inDoubt(UncertainDeliveryPolicy.STOP);
         add(5);
         respelled(how).run();
         assertThat(rig.ids()).containsExactly(1L, 2L, 3L, 4L, 5L);
@@ -102,7 +102,7 @@ class OccupiedDirectoryTest {
 
         assertThatThrownBy(inline().from(lastValue)::run).hasMessageContaining("has lost the hidden record");
 
-        rig.inDoubt(DoubtPolicy.SKIP);
+        rig.inDoubt(UncertainDeliveryPolicy.SKIP);
         assertThat(inline().from(lastValue).run().rows()).isEqualTo(1);
     }
 
@@ -129,7 +129,7 @@ class OccupiedDirectoryTest {
 
         assertThatThrownBy(pull::run).hasMessageContaining("no longer as it left them");
 
-        rig.inDoubt(DoubtPolicy.IMPORT);
+        rig.inDoubt(UncertainDeliveryPolicy.IMPORT);
         pull.run();
         assertThat(rig.ids()).containsExactly(1L, 2L, 3L, 4L);
     }
@@ -211,9 +211,9 @@ class OccupiedDirectoryTest {
     void aFormerSpellingDoesNotRepeatWhatItsSuccessorBrought() throws Exception {
         inline().run();
         add(4);
-        rig.inDoubt(DoubtPolicy.SKIP);
+        rig.inDoubt(UncertainDeliveryPolicy.SKIP);
         respelled("condition").run();
-        rig.inDoubt(DoubtPolicy.STOP);
+        rig.inDoubt(UncertainDeliveryPolicy.STOP);
 
         assertThatThrownBy(inline()::run).hasMessageContaining("up to the last value 4");
     }

@@ -6,23 +6,23 @@ import dev.ladle.metastore.Metastore;
 import dev.ladle.transfer.commit.CommitLog;
 import dev.ladle.transfer.database.ConnectionOptions;
 import dev.ladle.transfer.directory.DirectoryDestination;
-import dev.ladle.transfer.directory.DirectoryTarget;
-import dev.ladle.transfer.directory.DirectoryVerifier;
+import dev.ladle.transfer.directory.ImportTargetDirectory;
+import dev.ladle.transfer.directory.ImportedDirectoryVerifier;
 import dev.ladle.transfer.format.FormatOptions;
-import dev.ladle.transfer.format.InputChecks;
+import dev.ladle.transfer.format.ManifestCheckOptions;
 import dev.ladle.transfer.pipeline.PrepareAction;
 import dev.ladle.transfer.pipeline.Transfer;
 import dev.ladle.transfer.pipeline.TransferEnvironment;
 import dev.ladle.transfer.pipeline.TransferResult;
 import dev.ladle.transfer.source.ReadThrottle;
-import dev.ladle.transfer.source.SourceOptions;
-import dev.ladle.transfer.sqlsource.CursorOwner;
+import dev.ladle.transfer.source.TableReadOptions;
+import dev.ladle.transfer.sqlsource.DatabaseTableSource;
+import dev.ladle.transfer.sqlsource.DatabaseTableSourceSpec;
+import dev.ladle.transfer.sqlsource.IncrementalCursorOwner;
 import dev.ladle.transfer.sqlsource.IncrementalOptions;
-import dev.ladle.transfer.sqlsource.SqlSource;
-import dev.ladle.transfer.sqlsource.SqlSourceSpec;
 import dev.ladle.transfer.storage.Location;
 import dev.ladle.transfer.storage.Storage;
-import dev.ladle.transfer.verify.Verification;
+import dev.ladle.transfer.verify.TransferVerificationResult;
 import java.io.IOException;
 import java.sql.Driver;
 import java.time.ZoneOffset;
@@ -47,12 +47,12 @@ final class Pull {
     private int mappers = 1;
     private String url;
     private Location directory;
-    private DirectoryTarget.Mode mode = DirectoryTarget.Mode.CREATE;
-    private String basename = DirectoryTarget.DEFAULT_BASENAME;
+    private ImportTargetDirectory.Mode mode = ImportTargetDirectory.Mode.CREATE;
+    private String basename = ImportTargetDirectory.DEFAULT_BASENAME;
     private Optional<IncrementalOptions.Mode> incremental = Optional.empty();
     private String check = "";
     private Optional<String> lastValue = Optional.empty();
-    private CursorOwner tracking = new CursorOwner.Saved(JOB, false);
+    private IncrementalCursorOwner tracking = new IncrementalCursorOwner.Saved(JOB, false);
     private FormatOptions format = FormatOptions.defaults(ZoneOffset.UTC);
     private Optional<String> driver = Optional.empty();
     private Optional<String> user = Optional.empty();
@@ -111,7 +111,7 @@ final class Pull {
         return this;
     }
 
-    Pull mode(DirectoryTarget.Mode chosen) {
+    Pull mode(ImportTargetDirectory.Mode chosen) {
         mode = chosen;
         return this;
     }
@@ -132,7 +132,7 @@ final class Pull {
         return this;
     }
 
-    Pull lastModified(String column, DirectoryTarget.Mode chosen) {
+    Pull lastModified(String column, ImportTargetDirectory.Mode chosen) {
         incremental = Optional.of(IncrementalOptions.Mode.LAST_MODIFIED);
         check = column;
         return mode(chosen);
@@ -144,17 +144,17 @@ final class Pull {
     }
 
     Pull overriding(String value) {
-        tracking = new CursorOwner.Saved(JOB, true);
+        tracking = new IncrementalCursorOwner.Saved(JOB, true);
         return from(value);
     }
 
     Pull inline() {
-        tracking = new CursorOwner.Inline();
+        tracking = new IncrementalCursorOwner.Inline();
         return this;
     }
 
     Pull bare() {
-        tracking = new CursorOwner.AdHoc();
+        tracking = new IncrementalCursorOwner.AdHoc();
         return this;
     }
 
@@ -179,7 +179,7 @@ final class Pull {
         return this;
     }
 
-    private SqlSource source(TransferEnvironment environment) {
+    private DatabaseTableSource source(TransferEnvironment environment) {
         ConnectionOptions connection = new ConnectionOptions(
                 url,
                 user.or(() -> Optional.of(rig.database.user())),
@@ -189,7 +189,7 @@ final class Pull {
                 Optional.empty(),
                 OptionalInt.empty(),
                 false);
-        SourceOptions source = new SourceOptions(
+        TableReadOptions source = new TableReadOptions(
                 query.isPresent() ? Optional.empty() : Optional.of("t"),
                 query,
                 columns,
@@ -201,23 +201,23 @@ final class Pull {
                 javaTypes,
                 ReadThrottle.NONE);
 
-        SqlSourceSpec spec = new SqlSourceSpec(
+        DatabaseTableSourceSpec spec = new DatabaseTableSourceSpec(
                 connection,
                 source,
                 incremental.map(how -> new IncrementalOptions(how, check, lastValue, tracking)),
                 format.zone(),
                 boundaryQuery.isPresent());
-        return new SqlSource(environment, spec, rig.limits);
+        return new DatabaseTableSource(environment, spec, rig.limits);
     }
 
     /** As on the command line, an incremental append adds to a directory that exists. */
-    private DirectoryTarget target() {
-        boolean appends =
-                mode == DirectoryTarget.Mode.CREATE && incremental.equals(Optional.of(IncrementalOptions.Mode.APPEND));
-        return new DirectoryTarget(
+    private ImportTargetDirectory target() {
+        boolean appends = mode == ImportTargetDirectory.Mode.CREATE
+                && incremental.equals(Optional.of(IncrementalOptions.Mode.APPEND));
+        return new ImportTargetDirectory(
                 directory,
-                appends ? DirectoryTarget.Mode.APPEND : mode,
-                mode == DirectoryTarget.Mode.MERGE ? List.of("id") : List.of(),
+                appends ? ImportTargetDirectory.Mode.APPEND : mode,
+                mode == ImportTargetDirectory.Mode.MERGE ? List.of("id") : List.of(),
                 basename);
     }
 
@@ -234,7 +234,7 @@ final class Pull {
         return Transfer.run(
                 environment,
                 source(environment),
-                DirectoryDestination.of(environment, target(), format, InputChecks.ALL, Optional.empty()),
+                DirectoryDestination.of(environment, target(), format, ManifestCheckOptions.ALL, Optional.empty()),
                 prepare);
     }
 
@@ -246,16 +246,18 @@ final class Pull {
     long repair() throws IOException {
         TransferEnvironment environment =
                 rig.environment(CommitLog.commandOrigin(), rig.storage, rig.metastore, workers);
-        SqlSource source = source(environment);
-        return new DirectoryVerifier(environment, target(), format, source.deliversChangedRows())
-                .repair(source.reading(SqlSource.Rows.NEW_AND_ALL_LATE), source.reading(SqlSource.Rows.DELIVERED));
+        DatabaseTableSource source = source(environment);
+        return new ImportedDirectoryVerifier(environment, target(), format, source.deliversChangedRows())
+                .repair(
+                        source.reading(DatabaseTableSource.Rows.NEW_AND_ALL_LATE),
+                        source.reading(DatabaseTableSource.Rows.DELIVERED));
     }
 
-    Verification verify() throws IOException {
+    TransferVerificationResult verify() throws IOException {
         TransferEnvironment environment =
                 rig.environment(CommitLog.commandOrigin(), rig.storage, rig.metastore, workers);
-        SqlSource source = source(environment);
-        return new DirectoryVerifier(environment, target(), format, source.deliversChangedRows())
-                .verify(source.reading(SqlSource.Rows.PASSED), 3);
+        DatabaseTableSource source = source(environment);
+        return new ImportedDirectoryVerifier(environment, target(), format, source.deliversChangedRows())
+                .verify(source.reading(DatabaseTableSource.Rows.PASSED), 3);
     }
 }

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.ladle.engine.action.Origin;
 import dev.ladle.testing.TestDatabase;
-import dev.ladle.transfer.directory.DirectoryTarget.Mode;
+import dev.ladle.transfer.directory.ImportTargetDirectory.Mode;
 import dev.ladle.transfer.directory.OutputGuard;
 import dev.ladle.transfer.error.TransferException;
 import java.io.Closeable;

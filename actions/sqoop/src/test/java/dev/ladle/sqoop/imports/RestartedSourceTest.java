@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.ladle.testing.OnDatabases;
 import dev.ladle.testing.TestDatabase;
 import dev.ladle.testing.TestDatabase.Kind;
-import dev.ladle.transfer.cursor.DoubtPolicy;
+import dev.ladle.transfer.cursor.UncertainDeliveryPolicy;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.stream.Collectors;
@@ -65,9 +65,9 @@ class RestartedSourceTest {
 
         assertThatThrownBy(pull::run).hasMessageContaining("are in use again");
 
-        rig.inDoubt(DoubtPolicy.SKIP);
+        rig.inDoubt(UncertainDeliveryPolicy.SKIP);
         pull.run();
-        rig.inDoubt(DoubtPolicy.STOP);
+        rig.inDoubt(UncertainDeliveryPolicy.STOP);
         assertThat(pull.run().rows()).isZero();
     }
 

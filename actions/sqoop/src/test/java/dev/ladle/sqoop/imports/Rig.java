@@ -12,14 +12,14 @@ import dev.ladle.testing.TestDatabase;
 import dev.ladle.testing.destinations.SameThreadRunner;
 import dev.ladle.testing.jobs.MemoryMetastore;
 import dev.ladle.transfer.commit.CommitLog;
-import dev.ladle.transfer.commit.LeaseTerms;
+import dev.ladle.transfer.commit.LeaseTimings;
 import dev.ladle.transfer.cursor.CursorLimits;
-import dev.ladle.transfer.cursor.DoubtPolicy;
+import dev.ladle.transfer.cursor.UncertainDeliveryPolicy;
 import dev.ladle.transfer.directory.OutputGuard;
+import dev.ladle.transfer.format.DataFileFinder;
 import dev.ladle.transfer.format.InputFile;
-import dev.ladle.transfer.format.InputFiles;
 import dev.ladle.transfer.pipeline.TransferEnvironment;
-import dev.ladle.transfer.storage.LocalStorage;
+import dev.ladle.transfer.storage.LocalFileStorage;
 import dev.ladle.transfer.storage.Location;
 import dev.ladle.transfer.storage.Storage;
 import dev.ladle.transfer.work.TransferContext;
@@ -61,7 +61,7 @@ final class Rig implements AutoCloseable {
     private final List<String> undo = new ArrayList<>();
 
     Rig(TestDatabase database, Path directory) {
-        this(database, Location.of(directory), new LocalStorage());
+        this(database, Location.of(directory), new LocalFileStorage());
     }
 
     Rig(TestDatabase database, Location root, Storage storage) {
@@ -81,7 +81,7 @@ final class Rig implements AutoCloseable {
         limits = new CursorLimits(Duration.ZERO, rows, limits.doubt(), true, false);
     }
 
-    void inDoubt(DoubtPolicy answer) {
+    void inDoubt(UncertainDeliveryPolicy answer) {
         limits = limits.withDoubtPolicy(answer);
     }
 
@@ -140,7 +140,7 @@ final class Rig implements AutoCloseable {
 
     TransferEnvironment environment(Origin origin, Storage files, Metastore store, UnaryOperator<TaskRunner> tasks) {
         TransferContext site = site(files);
-        CommitLog log = new CommitLog(jobs(store), origin, new LeaseTerms(Duration.ofHours(1), patience), site);
+        CommitLog log = new CommitLog(jobs(store), origin, new LeaseTimings(Duration.ofHours(1), patience), site);
         return new TransferEnvironment(site, tasks.apply(new SameThreadRunner(site)), log);
     }
 
@@ -167,7 +167,7 @@ final class Rig implements AutoCloseable {
     /** The lines that a reader of the directory finds, sorted. */
     List<String> lines(Location directory) throws IOException {
         List<String> lines = new ArrayList<>();
-        for (InputFile file : InputFiles.below(storage, directory)) {
+        for (InputFile file : DataFileFinder.below(storage, directory)) {
             try (InputStream in = Channels.newInputStream(storage.read(file.location()))) {
                 lines.addAll(new String(in.readAllBytes(), UTF_8).lines().toList());
             }

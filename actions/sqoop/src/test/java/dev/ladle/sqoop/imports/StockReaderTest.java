@@ -5,9 +5,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.ladle.testing.TestDatabase;
 import dev.ladle.testing.TestHadoop;
-import dev.ladle.transfer.directory.DirectoryTarget.Mode;
+import dev.ladle.transfer.directory.ImportTargetDirectory.Mode;
 import dev.ladle.transfer.storage.Location;
-import dev.ladle.transfer.storage.SchemeStorage;
+import dev.ladle.transfer.storage.SchemeRoutingFileStorage;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -75,7 +75,7 @@ class StockReaderTest {
         Location root = scheme.equals("file")
                 ? Location.of(directory)
                 : new Location(TestHadoop.newDirectory().toString());
-        return new Rig(TestDatabase.h2(), root, new SchemeStorage(() -> cluster))
+        return new Rig(TestDatabase.h2(), root, new SchemeRoutingFileStorage(() -> cluster))
                 .sql("CREATE TABLE t (id INT PRIMARY KEY)", "INSERT INTO t VALUES (1)");
     }
 

@@ -1,6 +1,6 @@
 package dev.ladle.sqoop.imports;
 
-import dev.ladle.transfer.storage.LocalStorage;
+import dev.ladle.transfer.storage.LocalFileStorage;
 import dev.ladle.transfer.storage.Location;
 import dev.ladle.transfer.storage.Storage;
 import java.io.IOException;
@@ -13,7 +13,7 @@ import java.util.Optional;
 
 /** Local files without the syncs, on which a sweep of thousands of commits would spend most of its time. */
 final class UnsyncedStorage implements Storage {
-    private final Storage local = new LocalStorage();
+    private final Storage local = new LocalFileStorage();
 
     @Override
     public Optional<Entry> find(Location location) throws IOException {

@@ -1,15 +1,15 @@
 package dev.ladle.sqoop.imports;
 
-import static dev.ladle.transfer.verify.Verification.Difference.CHANGED;
-import static dev.ladle.transfer.verify.Verification.Difference.MISSING;
-import static dev.ladle.transfer.verify.Verification.Difference.ONLY_IN_DESTINATION;
-import static dev.ladle.transfer.verify.Verification.Difference.REPEATED;
+import static dev.ladle.transfer.verify.TransferVerificationResult.Difference.CHANGED;
+import static dev.ladle.transfer.verify.TransferVerificationResult.Difference.MISSING;
+import static dev.ladle.transfer.verify.TransferVerificationResult.Difference.ONLY_IN_DESTINATION;
+import static dev.ladle.transfer.verify.TransferVerificationResult.Difference.REPEATED;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.ladle.testing.TestDatabase;
-import dev.ladle.transfer.directory.DirectoryTarget.Mode;
-import dev.ladle.transfer.verify.Verification;
-import dev.ladle.transfer.verify.Verification.Findings;
+import dev.ladle.transfer.directory.ImportTargetDirectory.Mode;
+import dev.ladle.transfer.verify.TransferVerificationResult;
+import dev.ladle.transfer.verify.TransferVerificationResult.Findings;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -30,12 +30,13 @@ class VerifyTest {
                     "INSERT INTO t SELECT x, 0 FROM SYSTEM_RANGE(1, 5000)");
             Pull pull = rig.pull().append("id").mappers(2);
             pull.run();
-            assertThat(pull.verify()).isEqualTo(new Verification(List.of("ID"), 5000, 5000, 1024, 0, Map.of()));
+            assertThat(pull.verify())
+                    .isEqualTo(new TransferVerificationResult(List.of("ID"), 5000, 5000, 1024, 0, Map.of()));
 
             rig.storage.delete(rig.out.child("part-m-00001"));
             rig.write(rig.out.child("extra"), "7,0\n8,1\n");
             rig.sql("UPDATE t SET v = 1 WHERE id = 100", "DELETE FROM t WHERE id = 9");
-            Verification found = pull.verify();
+            TransferVerificationResult found = pull.verify();
             assertThat(found.faultless()).isFalse();
             assertThat(found.findings())
                     .isEqualTo(Map.of(

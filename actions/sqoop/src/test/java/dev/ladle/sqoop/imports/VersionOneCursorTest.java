@@ -9,9 +9,9 @@ import dev.ladle.testing.TestDatabase;
 import dev.ladle.testing.TestDatabase.Kind;
 import dev.ladle.transfer.commit.CommitLog;
 import dev.ladle.transfer.commit.Lease;
-import dev.ladle.transfer.commit.LeaseTerms;
-import dev.ladle.transfer.cursor.Fingerprinter;
-import dev.ladle.transfer.directory.DirectoryTarget.Mode;
+import dev.ladle.transfer.commit.LeaseTimings;
+import dev.ladle.transfer.cursor.RowFingerprinter;
+import dev.ladle.transfer.directory.ImportTargetDirectory.Mode;
 import dev.ladle.transfer.row.Row;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -40,7 +40,7 @@ class VersionOneCursorTest {
         Arrays.stream(values).forEach(row::add);
         List<String> names =
                 IntStream.range(0, values.length).mapToObj(Integer::toString).toList();
-        return new Fingerprinter(names, names).of(row);
+        return new RowFingerprinter(names, names).of(row);
     }
 
     private static String identity(boolean keyed) {
@@ -65,7 +65,7 @@ class VersionOneCursorTest {
                         + "'retired':[]},'window':" + window + "}")
                 .replace('\'', '"');
         CommitLog journal = new CommitLog(
-                rig.jobs(), author, new LeaseTerms(Duration.ofHours(1), Optional.empty()), rig.site(rig.storage));
+                rig.jobs(), author, new LeaseTimings(Duration.ofHours(1), Optional.empty()), rig.site(rig.storage));
         try (Lease lease = journal.lease(rig.out.text(), Optional.of(Pull.JOB))) {
             String id = lease.begin().id();
             lease.intend(id, 0, receipt, Optional.of(new CursorValue(Optional.of("5"), Optional.of(cursor))));

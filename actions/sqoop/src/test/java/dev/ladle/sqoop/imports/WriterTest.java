@@ -9,8 +9,8 @@ import dev.ladle.testing.TestDatabase;
 import dev.ladle.testing.destinations.Faults;
 import dev.ladle.transfer.commit.CommitLog;
 import dev.ladle.transfer.commit.Lease;
-import dev.ladle.transfer.commit.LeaseTerms;
-import dev.ladle.transfer.directory.DirectoryTarget.Mode;
+import dev.ladle.transfer.commit.LeaseTimings;
+import dev.ladle.transfer.directory.ImportTargetDirectory.Mode;
 import dev.ladle.transfer.error.TransferException;
 import dev.ladle.transfer.pipeline.PrepareAction;
 import dev.ladle.transfer.pipeline.TransferResult;
@@ -152,7 +152,7 @@ class WriterTest {
     void aLeaseRenewsItselfWhileItsOwnerWorks() throws Exception {
         TransferContext site = Mockito.mock(TransferContext.class);
         CommitLog journal = new CommitLog(
-                rig.jobs(), CommitLog.commandOrigin(), new LeaseTerms(Duration.ofMillis(40), rig.patience), site);
+                rig.jobs(), CommitLog.commandOrigin(), new LeaseTimings(Duration.ofMillis(40), rig.patience), site);
         Supplier<String> expiry = () ->
                 rig.metastore.transaction(handle -> handle.select("SELECT content FROM job_entry WHERE shelf = 'lease'")
                         .mapTo(String.class)

@@ -104,11 +104,11 @@ class OtherMetastoresTest {
         assertThat(directory.resolve("store/sqoop.script")).hasContent(before);
     }
 
-    private List<MigratedJob> migrate(String location, SqoopMetastoreLogin login) {
-        return shell.with(workplace -> new JobMigration(workplace).run(location, Optional.empty(), login));
+    private List<SavedJobMigrationResult> migrate(String location, SqoopMetastoreLogin login) {
+        return shell.with(workplace -> new SavedJobMigration(workplace).run(location, Optional.empty(), login));
     }
 
-    private static void assertMigrated(List<MigratedJob> jobs) {
+    private static void assertMigrated(List<SavedJobMigrationResult> jobs) {
         assertThat(jobs)
                 .map(job ->
                         job.name() + " " + job.outcome() + " " + job.lastValue().orElse("-"))

@@ -5,9 +5,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.ladle.sqoop.Sqoop;
 import dev.ladle.sqoop.connections.ConnectionProfile;
-import dev.ladle.sqoop.connections.ConnectionStore;
+import dev.ladle.sqoop.connections.NamedConnectionStore;
 import dev.ladle.sqoop.options.UserConsole;
-import dev.ladle.sqoop.saved.Sqoop2Metadata.Stamp;
+import dev.ladle.sqoop.saved.Sqoop2IdAndHistory.Stamp;
 import dev.ladle.testing.vendors.Vendor;
 import dev.ladle.testing.vendors.VendorDatabase;
 import java.io.IOException;
@@ -188,8 +188,8 @@ public class VendorStatementsTest {
                 Optional.empty(),
                 Map.of(),
                 OptionalInt.empty());
-        sqoop.shell.with(workplace ->
-                new ConnectionStore(workplace).create(Optional.of("to"), profile, new Stamp("etl", Instant.EPOCH)));
+        sqoop.shell.with(workplace -> new NamedConnectionStore(workplace)
+                .create(Optional.of("to"), profile, new Stamp("etl", Instant.EPOCH)));
         String copy = "--table SIGHTINGS --target-connection to --target-table ";
 
         sqoop.run("import", copy + "TARGET --incremental append --check-column ID --merge-key ID");

@@ -6,7 +6,7 @@ import dev.ladle.transfer.error.TransferException;
 import dev.ladle.transfer.error.TransferOption;
 import dev.ladle.transfer.format.Layout;
 import dev.ladle.transfer.format.TextDialect;
-import dev.ladle.transfer.format.typed.JavaNames;
+import dev.ladle.transfer.format.typed.SqoopJavaIdentifiers;
 import dev.ladle.transfer.work.Json;
 import java.io.IOException;
 import java.io.InputStream;
@@ -34,15 +34,15 @@ public record RecordClassJar(String className, Path source, Path jar) {
      */
     public static RecordClassJar generate(Layout layout, TextDialect input, Path sourceDirectory, Path binaryDirectory)
             throws IOException {
-        String className = JavaNames.className(layout);
+        String className = SqoopJavaIdentifiers.className(layout);
         if (!SourceVersion.isName(className)) {
             throw new TransferException("'" + className + "' cannot name a Java class. Check "
                     + TransferOption.CLASS_NAME + " and " + TransferOption.PACKAGE_NAME + ".");
         }
         Path source = sourceDirectory.resolve(path(className) + ".java");
-        save(source, new RecordClassSource(className, layout, input).text().getBytes(UTF_8));
+        save(source, new RecordClassGenerator(className, layout, input).text().getBytes(UTF_8));
 
-        Map<String, byte[]> entries = new TreeMap<>(SourceCompiler.compile(source));
+        Map<String, byte[]> entries = new TreeMap<>(JavaSourceCompiler.compile(source));
         for (Map.Entry<String, byte[]> classFile : entries.entrySet()) {
             save(binaryDirectory.resolve(classFile.getKey()), classFile.getValue());
         }

@@ -7,7 +7,7 @@ import dev.ladle.metastore.jobs.CursorMove;
 import dev.ladle.metastore.jobs.CursorValue;
 import dev.ladle.metastore.jobs.JobStore;
 import dev.ladle.metastore.jobs.LeaseRequest;
-import dev.ladle.metastore.jobs.StoredCursor;
+import dev.ladle.metastore.jobs.NamedIncrementalCursor;
 import dev.ladle.transfer.error.TransferException;
 import dev.ladle.transfer.work.TransferContext;
 import java.time.Duration;
@@ -24,10 +24,10 @@ public final class CommitLog {
 
     private final JobStore store;
     private final Origin origin;
-    private final LeaseTerms terms;
+    private final LeaseTimings terms;
     private final TransferContext context;
 
-    public CommitLog(JobStore store, Origin origin, LeaseTerms terms, TransferContext context) {
+    public CommitLog(JobStore store, Origin origin, LeaseTimings terms, TransferContext context) {
         this.store = store;
         this.origin = origin;
         this.terms = terms;
@@ -59,7 +59,7 @@ public final class CommitLog {
             if (terms.longestWait()
                     .filter(limit -> System.nanoTime() - start >= limit.toNanos())
                     .isPresent()) {
-                throw new TransferException(busy + ". Try again later, or raise " + LeaseTerms.LONGEST_WAIT + ".");
+                throw new TransferException(busy + ". Try again later, or raise " + LeaseTimings.LONGEST_WAIT + ".");
             }
             if (!busy.equals(announced)) {
                 context.info("Waiting: " + busy);
@@ -114,7 +114,7 @@ public final class CommitLog {
     }
 
     public Optional<CursorValue> cursor(String name) {
-        return store.cursors().find(name).map(StoredCursor::value);
+        return store.cursors().find(name).map(NamedIncrementalCursor::value);
     }
 
     /** The last move of each cursor whose name starts with a prefix, newest first. */

@@ -1,12 +1,12 @@
 package dev.ladle.transfer.commit;
 
 import dev.ladle.engine.action.Origin;
-import dev.ladle.engine.run.TimerThreads;
+import dev.ladle.engine.run.DaemonThreadFactory;
 import dev.ladle.engine.task.Monitor;
 import dev.ladle.metastore.MetastoreException;
 import dev.ladle.metastore.jobs.CommitRecord;
 import dev.ladle.metastore.jobs.CommitState;
-import dev.ladle.metastore.jobs.CursorPages;
+import dev.ladle.metastore.jobs.CursorPageStore;
 import dev.ladle.metastore.jobs.CursorValue;
 import dev.ladle.metastore.jobs.JobStore;
 import dev.ladle.metastore.jobs.LeaseRequest;
@@ -32,7 +32,7 @@ public final class Lease implements AutoCloseable {
     private final LeaseRequest request;
     private final Origin origin;
     private final Monitor monitor;
-    private final ScheduledExecutorService renewer = TimerThreads.named("ladle-lease");
+    private final ScheduledExecutorService renewer = DaemonThreadFactory.named("ladle-lease");
     private final Future<?> renewals;
 
     Lease(JobStore store, LeaseRequest request, Origin origin, Monitor monitor) {
@@ -116,10 +116,10 @@ public final class Lease implements AutoCloseable {
      * @param epoch names the cursor's life since it last started afresh
      * @param savedJob whether the pages are kept however long the cursor is not used
      */
-    public CheckpointPages pages(String epoch, boolean savedJob) {
-        CursorPages pages = store.cursors().pages();
-        CursorPages.User user = new CursorPages.User(request.cursor().orElse(""), epoch, savedJob);
-        return new CheckpointPages() {
+    public CursorStatePageStore pages(String epoch, boolean savedJob) {
+        CursorPageStore pages = store.cursors().pages();
+        CursorPageStore.User user = new CursorPageStore.User(request.cursor().orElse(""), epoch, savedJob);
+        return new CursorStatePageStore() {
             @Override
             public Set<String> names() {
                 return pages.names(epoch);

@@ -3,7 +3,7 @@ package dev.ladle.transfer.cursor;
 import dev.ladle.transfer.error.TransferException;
 import dev.ladle.transfer.error.TransferOption;
 import dev.ladle.transfer.row.Column;
-import dev.ladle.transfer.source.RowCondition;
+import dev.ladle.transfer.source.SqlRowCondition;
 import java.math.BigDecimal;
 import java.time.DateTimeException;
 import java.time.Duration;
@@ -33,7 +33,7 @@ import java.util.stream.IntStream;
  * @param byClock true for {@code lastmodified}, which reads from the last value, inclusive, up to the database's clock
  * @param zone the time zone of the last value, if the column holds instants
  */
-public record CheckColumn(String name, CheckValueScale scale, boolean byClock, ZoneId zone) {
+public record CheckColumn(String name, CheckColumnType scale, boolean byClock, ZoneId zone) {
     private static final int RANGES_PER_GROUP = 40;
     private static final int MOST_DIGITS = 1000;
     private static final Pattern BEGINNING_OF_TIME = Pattern.compile("0|0000-00-00( 00:00:00(\\.0+)?)?");
@@ -45,7 +45,7 @@ public record CheckColumn(String name, CheckValueScale scale, boolean byClock, Z
             .withResolverStyle(ResolverStyle.STRICT);
 
     public static CheckColumn of(Column column, boolean byClock, ZoneId zone) {
-        CheckValueScale scale = CheckValueScale.of(column)
+        CheckColumnType scale = CheckColumnType.of(column)
                 .filter(found -> found.hasDate() || !byClock)
                 .orElseThrow(() -> new TransferException(TransferOption.CHECK_COLUMN + " " + column.name()
                         + " is of type "
@@ -55,17 +55,17 @@ public record CheckColumn(String name, CheckValueScale scale, boolean byClock, Z
     }
 
     /** The bound at which an import with this last value starts to read. */
-    public Bound start(String lastValue) {
+    public CheckValueBound start(String lastValue) {
         String text = lastValue.strip();
         if (!scale.hasDate()) {
             return scale.parse(text)
                     .filter(value -> Math.abs(value.scale()) <= MOST_DIGITS)
-                    .filter(value -> scale != CheckValueScale.INTEGER || value.scale() <= 0)
-                    .map(Bound::after)
+                    .filter(value -> scale != CheckColumnType.INTEGER || value.scale() <= 0)
+                    .map(CheckValueBound::after)
                     .orElseThrow(() -> unreadable(lastValue));
         }
         if (BEGINNING_OF_TIME.matcher(text).matches()) {
-            return Bound.LOWEST;
+            return CheckValueBound.LOWEST;
         }
         try {
             return startAt(GIVEN.parse(text));
@@ -75,51 +75,51 @@ public record CheckColumn(String name, CheckValueScale scale, boolean byClock, Z
     }
 
     /** The last value with which the next import would continue from this position. */
-    public Optional<String> lastValue(Bound position) {
+    public Optional<String> lastValue(CheckValueBound position) {
         if (!position.finite()) {
             return Optional.empty();
         }
-        if (scale != CheckValueScale.INSTANT) {
+        if (scale != CheckColumnType.INSTANT) {
             return Optional.of(scale.format(position.value()));
         }
         ZonedDateTime local =
-                CheckValueScale.time(position.value()).atOffset(ZoneOffset.UTC).atZoneSameInstant(zone);
+                CheckColumnType.time(position.value()).atOffset(ZoneOffset.UTC).atZoneSameInstant(zone);
         boolean repeatedHour =
                 zone.getRules().getValidOffsets(local.toLocalDateTime()).size() > 1;
-        return Optional.of(scale.format(CheckValueScale.seconds(local.toLocalDateTime()))
+        return Optional.of(scale.format(CheckColumnType.seconds(local.toLocalDateTime()))
                 + (repeatedHour ? local.getOffset() : ""));
     }
 
     /** Matches the rows whose value lies in the ranges and, if {@code nulls} is set, those whose value is NULL. */
-    RowCondition within(CheckValueRanges ranges, boolean nulls) {
+    SqlRowCondition within(CheckValueRanges ranges, boolean nulls) {
         if (!nulls) {
             return within(ranges);
         }
-        return ranges.isEmpty() ? RowCondition.isNull(name) : within(ranges).or(RowCondition.isNull(name));
+        return ranges.isEmpty() ? SqlRowCondition.isNull(name) : within(ranges).or(SqlRowCondition.isNull(name));
     }
 
     /** Matches the rows whose value lies in the ranges. */
-    RowCondition within(CheckValueRanges ranges) {
+    SqlRowCondition within(CheckValueRanges ranges) {
         if (ranges.count() <= RANGES_PER_GROUP) {
             return anyOf(ranges, 0, ranges.count());
         }
         // Without an index, the database tests each range on each row. Testing a group's span first skips most of them.
-        List<RowCondition> groups = new ArrayList<>();
+        List<SqlRowCondition> groups = new ArrayList<>();
         for (int first = 0; first < ranges.count(); first += RANGES_PER_GROUP) {
             int end = Math.min(first + RANGES_PER_GROUP, ranges.count());
             groups.add(within(ranges.from(first), ranges.to(end - 1)).and(anyOf(ranges, first, end)));
         }
-        return RowCondition.or(groups);
+        return SqlRowCondition.or(groups);
     }
 
-    private RowCondition anyOf(CheckValueRanges ranges, int first, int end) {
-        return RowCondition.or(IntStream.range(first, end)
+    private SqlRowCondition anyOf(CheckValueRanges ranges, int first, int end) {
+        return SqlRowCondition.or(IntStream.range(first, end)
                 .mapToObj(range -> within(ranges.from(range), ranges.to(range)))
                 .toList());
     }
 
     /** Whether a bound is one that people use for "from the start": none, 0, -1, or a day up to 1970-01-01. */
-    public boolean isBeginning(Bound bound) {
+    public boolean isBeginning(CheckValueBound bound) {
         return !bound.finite()
                 || (scale.hasDate()
                         ? scale.earlier(bound.value(), Duration.ofDays(1)).signum() < 0
@@ -149,7 +149,7 @@ public record CheckColumn(String name, CheckValueScale scale, boolean byClock, Z
 
     /** Whether an import that is given a day as its last value reads all of that day again. */
     public boolean readsLastDayAgain() {
-        return byClock && scale == CheckValueScale.DATE;
+        return byClock && scale == CheckColumnType.DATE;
     }
 
     /** Parses a value of the column, and fails for one that cannot end a window, such as {@code infinity}. */
@@ -160,34 +160,42 @@ public record CheckColumn(String name, CheckValueScale scale, boolean byClock, Z
                         + "."));
     }
 
-    private RowCondition within(Bound from, Bound to) {
-        List<RowCondition> limits = new ArrayList<>();
+    private SqlRowCondition within(CheckValueBound from, CheckValueBound to) {
+        List<SqlRowCondition> limits = new ArrayList<>();
         if (from.finite()) {
             String low = scale.format(from.value());
             limits.add(
-                    from.side() == Bound.Side.BEFORE ? RowCondition.atLeast(name, low) : RowCondition.above(name, low));
+                    from.side() == CheckValueBound.Side.BEFORE
+                            ? SqlRowCondition.atLeast(name, low)
+                            : SqlRowCondition.above(name, low));
         }
         if (to.finite()) {
             String high = scale.format(to.value());
             limits.add(
-                    to.side() == Bound.Side.BEFORE ? RowCondition.below(name, high) : RowCondition.atMost(name, high));
+                    to.side() == CheckValueBound.Side.BEFORE
+                            ? SqlRowCondition.below(name, high)
+                            : SqlRowCondition.atMost(name, high));
         }
-        return limits.isEmpty() ? RowCondition.isNotNull(name) : RowCondition.and(limits);
+        return limits.isEmpty() ? SqlRowCondition.isNotNull(name) : SqlRowCondition.and(limits);
     }
 
-    private Bound startAt(TemporalAccessor given) {
+    private CheckValueBound startAt(TemporalAccessor given) {
         LocalDate date = LocalDate.from(given);
         LocalTime time = Objects.requireNonNullElse(given.query(TemporalQueries.localTime()), LocalTime.MIDNIGHT);
-        if (scale == CheckValueScale.DATE) {
+        if (scale == CheckColumnType.DATE) {
             BigDecimal day = BigDecimal.valueOf(date.toEpochDay());
-            return byClock && time.equals(LocalTime.MIDNIGHT) ? Bound.before(day) : Bound.after(day);
+            return byClock && time.equals(LocalTime.MIDNIGHT)
+                    ? CheckValueBound.before(day)
+                    : CheckValueBound.after(day);
         }
         LocalDateTime moment = date.atTime(time);
-        if (scale == CheckValueScale.INSTANT) {
+        if (scale == CheckColumnType.INSTANT) {
             ZoneId in = Objects.requireNonNullElse(given.query(TemporalQueries.zone()), zone);
             moment = LocalDateTime.ofInstant(moment.atZone(in).toInstant(), ZoneOffset.UTC);
         }
-        return byClock ? Bound.before(CheckValueScale.seconds(moment)) : Bound.after(CheckValueScale.seconds(moment));
+        return byClock
+                ? CheckValueBound.before(CheckColumnType.seconds(moment))
+                : CheckValueBound.after(CheckColumnType.seconds(moment));
     }
 
     private TransferException unreadable(String lastValue) {

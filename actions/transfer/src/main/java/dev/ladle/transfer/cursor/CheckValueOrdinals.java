@@ -1,7 +1,7 @@
 package dev.ladle.transfer.cursor;
 
-import dev.ladle.transfer.cursor.index.IndexEntry;
-import dev.ladle.transfer.cursor.index.IndexSegment;
+import dev.ladle.transfer.cursor.index.DeliveryIndexEntry;
+import dev.ladle.transfer.cursor.index.DeliveryIndexSegment;
 import dev.ladle.transfer.row.Row;
 import java.math.BigDecimal;
 import java.math.MathContext;
@@ -13,7 +13,7 @@ import java.time.LocalDate;
  * than a microsecond, or only after the 15th digit; integers up to 4 * 10^18 never do. Ordinals are stored in the index, so
  * this mapping must never change.
  */
-record CheckValueOrdinals(CheckValueScale scale) {
+record CheckValueOrdinals(CheckColumnType scale) {
     private static final int MICROSECOND_DIGITS = 6;
     private static final long MICROS_IN_A_DAY = 86_400_000_000L;
     private static final int DIGITS_THAT_FIT = 18;
@@ -30,24 +30,24 @@ record CheckValueOrdinals(CheckValueScale scale) {
     /** The ordinal of a row's value. This runs for every row, so integers and dates are parsed from their bytes. */
     long of(Row row, int column) {
         if (row.isNull(column)) {
-            return IndexEntry.NULL;
+            return DeliveryIndexEntry.NULL;
         }
         byte[] bytes = row.bytes();
         int at = row.offset(column);
         int length = row.length(column);
-        if (scale == CheckValueScale.INTEGER && isSmallInteger(row, column)) {
+        if (scale == CheckColumnType.INTEGER && isSmallInteger(row, column)) {
             return smallInteger(row, column);
         }
         if (scale.hasDate() && length >= DATE_LENGTH && bytes[at + 4] == '-' && isDigit(bytes[at + length - 1])) {
             return ofDate(bytes, at, length);
         }
-        return scale.parse(row.text(column)).map(this::of).orElse(IndexEntry.LOWEST);
+        return scale.parse(row.text(column)).map(this::of).orElse(DeliveryIndexEntry.LOWEST);
     }
 
     /** The ordinal of the bound's value, whichever side of that value the bound is on. */
-    long of(Bound bound) {
+    long of(CheckValueBound bound) {
         if (!bound.finite()) {
-            return bound.equals(Bound.LOWEST) ? IndexEntry.LOWEST : Long.MAX_VALUE;
+            return bound.equals(CheckValueBound.LOWEST) ? DeliveryIndexEntry.LOWEST : Long.MAX_VALUE;
         }
         return of(bound.value());
     }
@@ -70,12 +70,12 @@ record CheckValueOrdinals(CheckValueScale scale) {
     }
 
     /** The bound just before the lowest value that has this ordinal. */
-    Bound start(long ordinal) {
-        if (ordinal <= IndexEntry.LOWEST || ordinal == Long.MAX_VALUE) {
-            return ordinal < 0 ? Bound.LOWEST : Bound.HIGHEST;
+    CheckValueBound start(long ordinal) {
+        if (ordinal <= DeliveryIndexEntry.LOWEST || ordinal == Long.MAX_VALUE) {
+            return ordinal < 0 ? CheckValueBound.LOWEST : CheckValueBound.HIGHEST;
         }
         long size = Math.abs(ordinal);
-        return Bound.before(
+        return CheckValueBound.before(
                 switch (scale) {
                     case DATE -> BigDecimal.valueOf(ordinal);
                     case TIME, TIMESTAMP, INSTANT -> BigDecimal.valueOf(ordinal, MICROSECOND_DIGITS);
@@ -94,29 +94,31 @@ record CheckValueOrdinals(CheckValueScale scale) {
 
     /** Whether the ranges contain the lowest value that has this ordinal. */
     boolean within(CheckValueRanges ranges, long ordinal) {
-        return ordinal != IndexEntry.NULL && ranges.containsJustAbove(start(ordinal));
+        return ordinal != DeliveryIndexEntry.NULL && ranges.containsJustAbove(start(ordinal));
     }
 
     /** Whether another value could have the same ordinal as this row's. */
     boolean mayShare(long ordinal, Row row, int column) {
         return switch (scale) {
             case INTEGER -> ordinal <= -EXACT_LIMIT || EXACT_LIMIT <= ordinal;
-            case DATE -> ordinal == IndexEntry.LOWEST;
+            case DATE -> ordinal == DeliveryIndexEntry.LOWEST;
             case TIMESTAMP, INSTANT ->
-                ordinal == IndexEntry.LOWEST || row.length(column) > FRACTION_START + MICROSECOND_DIGITS;
+                ordinal == DeliveryIndexEntry.LOWEST || row.length(column) > FRACTION_START + MICROSECOND_DIGITS;
             case NUMBER, TIME -> true;
         };
     }
 
     /** Whether these ordinals of an integer column equal the values themselves. */
-    static boolean areExact(IndexSegment.Span ordinals) {
+    static boolean areExact(DeliveryIndexSegment.Span ordinals) {
         return -EXACT_LIMIT < ordinals.least() && ordinals.greatest() < EXACT_LIMIT;
     }
 
     /** The ordinal's value, for a message. */
     String format(long ordinal) {
-        Bound start = start(ordinal);
-        return start.finite() ? scale.format(start.value()) : ordinal == IndexEntry.NULL ? "NULL" : "its lowest value";
+        CheckValueBound start = start(ordinal);
+        return start.finite()
+                ? scale.format(start.value())
+                : ordinal == DeliveryIndexEntry.NULL ? "NULL" : "its lowest value";
     }
 
     /** Whether a non-NULL value is an integer of at most 18 digits, with no plus sign or leading zero. */
@@ -148,12 +150,12 @@ record CheckValueOrdinals(CheckValueScale scale) {
         int month = (int) digits(bytes, at + 5, 2);
         int day = (int) digits(bytes, at + 8, 2);
         if (year == 0) {
-            return IndexEntry.LOWEST;
+            return DeliveryIndexEntry.LOWEST;
         }
         LocalDate first = LocalDate.of(year, Math.max(1, month), 1);
         int days = month == 0 ? 0 : Math.min(day, first.lengthOfMonth());
         long epochDay = first.toEpochDay() + days - 1;
-        if (scale == CheckValueScale.DATE) {
+        if (scale == CheckColumnType.DATE) {
             return epochDay;
         }
         if (days != day || day == 0) {

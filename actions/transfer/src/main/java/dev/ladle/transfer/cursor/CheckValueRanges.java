@@ -15,40 +15,41 @@ import java.util.stream.Stream;
  *
  * @param edges the start and end of each range, in ascending order
  */
-public record CheckValueRanges(List<Bound> edges) {
+public record CheckValueRanges(List<CheckValueBound> edges) {
     public static final CheckValueRanges NONE = new CheckValueRanges(List.of());
 
     public CheckValueRanges {
         edges = List.copyOf(edges);
     }
 
-    public static CheckValueRanges between(Bound from, Bound to) {
+    public static CheckValueRanges between(CheckValueBound from, CheckValueBound to) {
         return to.above(from) ? new CheckValueRanges(List.of(from, to)) : NONE;
     }
 
-    public static CheckValueRanges above(Bound from) {
-        return between(from, Bound.HIGHEST);
+    public static CheckValueRanges above(CheckValueBound from) {
+        return between(from, CheckValueBound.HIGHEST);
     }
 
-    public static CheckValueRanges below(Bound to) {
-        return between(Bound.LOWEST, to);
+    public static CheckValueRanges below(CheckValueBound to) {
+        return between(CheckValueBound.LOWEST, to);
     }
 
     /** The values from one integer to another, both included. */
     static CheckValueRanges closed(long least, long greatest) {
-        return between(Bound.before(BigDecimal.valueOf(least)), Bound.after(BigDecimal.valueOf(greatest)));
+        return between(
+                CheckValueBound.before(BigDecimal.valueOf(least)), CheckValueBound.after(BigDecimal.valueOf(greatest)));
     }
 
     static CheckValueRanges points(Collection<BigDecimal> values) {
         return new CheckValueRanges(new TreeSet<>(values)
                 .stream()
-                        .flatMap(value -> Stream.of(Bound.before(value), Bound.after(value)))
+                        .flatMap(value -> Stream.of(CheckValueBound.before(value), CheckValueBound.after(value)))
                         .toList());
     }
 
     /** The union of sets that are in ascending order and do not overlap, in linear time. */
     static CheckValueRanges joined(List<CheckValueRanges> parts) {
-        List<Bound> edges = new ArrayList<>();
+        List<CheckValueBound> edges = new ArrayList<>();
         for (CheckValueRanges part : parts) {
             boolean touches = !part.isEmpty()
                     && !edges.isEmpty()
@@ -70,7 +71,7 @@ public record CheckValueRanges(List<Bound> edges) {
     }
 
     public boolean contains(BigDecimal value) {
-        return containsJustAbove(Bound.before(value));
+        return containsJustAbove(CheckValueBound.before(value));
     }
 
     public CheckValueRanges union(CheckValueRanges other) {
@@ -85,39 +86,41 @@ public record CheckValueRanges(List<Bound> edges) {
         return combine(other, (here, there) -> here && !there);
     }
 
-    Bound from(int range) {
+    CheckValueBound from(int range) {
         return edges.get(2 * range);
     }
 
-    Bound to(int range) {
+    CheckValueBound to(int range) {
         return edges.get(2 * range + 1);
     }
 
-    Bound start() {
-        return isEmpty() ? Bound.HIGHEST : from(0);
+    CheckValueBound start() {
+        return isEmpty() ? CheckValueBound.HIGHEST : from(0);
     }
 
     /** Drops each range that lies between two consecutive integers, and so contains none. */
     CheckValueRanges containingIntegers() {
         return new CheckValueRanges(IntStream.range(0, count())
-                .filter(range -> !(from(range).side() == Bound.Side.AFTER
-                        && to(range).equals(Bound.before(from(range).value().add(BigDecimal.ONE)))))
+                .filter(range -> !(from(range).side() == CheckValueBound.Side.AFTER
+                        && to(range)
+                                .equals(CheckValueBound.before(
+                                        from(range).value().add(BigDecimal.ONE)))))
                 .boxed()
                 .flatMap(range -> Stream.of(from(range), to(range)))
                 .toList());
     }
 
-    boolean containsJustAbove(Bound bound) {
+    boolean containsJustAbove(CheckValueBound bound) {
         int found = Collections.binarySearch(edges, bound);
         int edgesPassed = found >= 0 ? found + 1 : -found - 1;
         return edgesPassed % 2 == 1;
     }
 
     private CheckValueRanges combine(CheckValueRanges other, BinaryOperator<Boolean> rule) {
-        TreeSet<Bound> bounds = new TreeSet<>(edges);
+        TreeSet<CheckValueBound> bounds = new TreeSet<>(edges);
         bounds.addAll(other.edges);
-        List<Bound> result = new ArrayList<>();
-        for (Bound bound : bounds) {
+        List<CheckValueBound> result = new ArrayList<>();
+        for (CheckValueBound bound : bounds) {
             boolean inside = result.size() % 2 == 1;
             if (rule.apply(containsJustAbove(bound), other.containsJustAbove(bound)) != inside) {
                 result.add(bound);

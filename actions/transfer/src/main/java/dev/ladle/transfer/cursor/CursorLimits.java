@@ -14,9 +14,9 @@ import java.util.stream.Stream;
  * @param landing whether a saved job's directory is meant to be emptied before each run, whatever its name
  */
 public record CursorLimits(
-        Duration overlap, int comparedRows, DoubtPolicy doubt, boolean stopAtNulls, boolean landing) {
+        Duration overlap, int comparedRows, UncertainDeliveryPolicy doubt, boolean stopAtNulls, boolean landing) {
     public static final CursorLimits DEFAULT =
-            new CursorLimits(Duration.ofMinutes(10), 200_000, DoubtPolicy.STOP, true, false);
+            new CursorLimits(Duration.ofMinutes(10), 200_000, UncertainDeliveryPolicy.STOP, true, false);
     public static final String LANDING = "ladle.cursor.landing-directory";
 
     public static CursorLimits of(Settings settings) {
@@ -24,20 +24,22 @@ public record CursorLimits(
                 Duration.ofSeconds(settings.number(
                         "ladle.cursor.overlap-seconds", DEFAULT.overlap.toSeconds(), 0, Integer.MAX_VALUE)),
                 settings.number("ladle.cursor.compared-rows", DEFAULT.comparedRows, 1000, 10_000_000),
-                settings.text(DoubtPolicy.SETTING).map(CursorLimits::doubt).orElse(DEFAULT.doubt),
+                settings.text(UncertainDeliveryPolicy.SETTING)
+                        .map(CursorLimits::doubt)
+                        .orElse(DEFAULT.doubt),
                 settings.flag("ladle.cursor.hold-back", DEFAULT.stopAtNulls),
                 settings.flag(LANDING, DEFAULT.landing));
     }
 
-    private static DoubtPolicy doubt(String given) {
-        return Stream.of(DoubtPolicy.values())
+    private static UncertainDeliveryPolicy doubt(String given) {
+        return Stream.of(UncertainDeliveryPolicy.values())
                 .filter(answer -> answer.name().equalsIgnoreCase(given.strip()))
                 .findFirst()
-                .orElseThrow(() ->
-                        new LadleException(DoubtPolicy.SETTING + " is '" + given + "'. Give stop, skip or import"));
+                .orElseThrow(() -> new LadleException(
+                        UncertainDeliveryPolicy.SETTING + " is '" + given + "'. Give stop, skip or import"));
     }
 
-    public CursorLimits withDoubtPolicy(DoubtPolicy policy) {
+    public CursorLimits withDoubtPolicy(UncertainDeliveryPolicy policy) {
         return new CursorLimits(overlap, comparedRows, policy, stopAtNulls, landing);
     }
 }

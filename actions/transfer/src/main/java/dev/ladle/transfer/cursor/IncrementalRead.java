@@ -1,10 +1,10 @@
 package dev.ladle.transfer.cursor;
 
 import dev.ladle.transfer.cursor.index.DeliveryIndex;
-import dev.ladle.transfer.cursor.index.IndexEntry;
+import dev.ladle.transfer.cursor.index.DeliveryIndexEntry;
 import dev.ladle.transfer.error.TransferException;
 import dev.ladle.transfer.error.TransferOption;
-import dev.ladle.transfer.source.RowCondition;
+import dev.ladle.transfer.source.SqlRowCondition;
 import java.io.Closeable;
 import java.io.IOException;
 import java.math.BigDecimal;
@@ -19,27 +19,27 @@ import org.jspecify.annotations.Nullable;
 public final class IncrementalRead implements Closeable {
     private static final ZoneOffset LAST_TIME_ZONE = ZoneOffset.ofHours(-12);
 
-    private final CursorContext context;
+    private final IncrementalImportContext context;
     private final CheckColumn check;
-    private final StartPosition start;
-    private final CursorState cursor;
-    private final IndexedSource indexed;
-    private final MovedRowTracker moved;
-    private final IndexChanges changes = new IndexChanges();
+    private final IncrementalStartPosition start;
+    private final IncrementalCursorState cursor;
+    private final SourceIndexComparer indexed;
+    private final ChangedCheckValueTracker moved;
+    private final DeliveryIndexChanges changes = new DeliveryIndexChanges();
     private final Optional<BigDecimal> now;
-    private final Bound position;
+    private final CheckValueBound position;
     private final CheckValueRanges wanted;
     private final long settled;
     private final int sinceBatch;
     private final boolean hasNewRows;
     private boolean allNulls;
-    private SegmentRotation rotation;
+    private SegmentComparisonPosition rotation;
     private List<Long> latePlaces = List.of();
-    private Optional<KeySample> unchangedSample = Optional.empty();
+    private Optional<SourceKeySample> unchangedSample = Optional.empty();
     private long lateRows;
     private long delivered;
 
-    public IncrementalRead(CursorContext context, StartPosition start) throws IOException {
+    public IncrementalRead(IncrementalImportContext context, IncrementalStartPosition start) throws IOException {
         this.context = context;
         this.check = context.check();
         this.start = start;
@@ -47,22 +47,23 @@ public final class IncrementalRead implements Closeable {
         if (start.name().isPresent()) {
             context.pages().apply(cursor.epoch()).retain(cursor.index().pageNames());
         }
-        indexed = IndexedSource.open(context, cursor);
+        indexed = SourceIndexComparer.open(context, cursor);
         sinceBatch =
                 cursor.sample().map(sample -> sample.firstTrustedBatch(indexed)).orElse(0);
-        moved = new MovedRowTracker(indexed, sinceBatch);
+        moved = new ChangedCheckValueTracker(indexed, sinceBatch);
         rotation = cursor.rotation();
         now = context.now();
 
-        Bound limit = check.byClock() ? Bound.after(now.orElseThrow()) : Bound.HIGHEST;
-        if (start.wholeDays() && check.scale() == CheckValueScale.DATE) {
+        CheckValueBound limit = check.byClock() ? CheckValueBound.after(now.orElseThrow()) : CheckValueBound.HIGHEST;
+        if (start.wholeDays() && check.scale() == CheckColumnType.DATE) {
             limit = beforeOpenDay(now.orElseThrow(), limit);
         }
         Optional<BigDecimal> highest = highestBelow(limit);
-        Bound reach = check.byClock() ? limit : highest.map(Bound::after).orElse(Bound.LOWEST);
+        CheckValueBound reach =
+                check.byClock() ? limit : highest.map(CheckValueBound::after).orElse(CheckValueBound.LOWEST);
         position = cursor.position().max(reach);
         wanted = start.wanted().intersect(CheckValueRanges.below(position));
-        settled = Math.max(cursor.settled(), highest.map(this::settledOrdinal).orElse(IndexEntry.LOWEST));
+        settled = Math.max(cursor.settled(), highest.map(this::settledOrdinal).orElse(DeliveryIndexEntry.LOWEST));
         hasNewRows = highest.filter(wanted::contains).isPresent()
                 || context.count(wanted.intersect(CheckValueRanges.below(cursor.position()))) > 0;
     }
@@ -72,8 +73,8 @@ public final class IncrementalRead implements Closeable {
      *
      * @param thorough whether to compare the whole index instead of this run's share
      */
-    public RowSelection select(boolean thorough) throws IOException {
-        if (cursor.sample().isPresent() && context.limits().doubt() != DoubtPolicy.SKIP) {
+    public IncrementalRowSelection select(boolean thorough) throws IOException {
+        if (cursor.sample().isPresent() && context.limits().doubt() != UncertainDeliveryPolicy.SKIP) {
             unchangedSample = cursor.sample()
                     .get()
                     .requireKeysNotReused(indexed, start.name().orElse(""));
@@ -92,8 +93,8 @@ public final class IncrementalRead implements Closeable {
             }
             selection.selectAll(hasNewRows ? wanted.minus(alsoCompared) : CheckValueRanges.NONE);
 
-            ComparisonPlan plan =
-                    new ComparisonPlan(indexed, cursor.covered().minus(wanted).union(alsoCompared));
+            SegmentComparisonPlan plan = new SegmentComparisonPlan(
+                    indexed, cursor.covered().minus(wanted).union(alsoCompared));
             plan.addAll(thorough || indexed.rebuilt() ? cursor.covered().union(alsoCompared) : alsoCompared);
             long budget = budget();
             plan.addRecent(now, budget);
@@ -108,7 +109,7 @@ public final class IncrementalRead implements Closeable {
     }
 
     /** Records a row that a task has delivered. */
-    public void delivered(IndexEntry row) {
+    public void delivered(DeliveryIndexEntry row) {
         moved.delivered(row);
         delivered++;
         if (start.name().isPresent()) {
@@ -120,18 +121,18 @@ public final class IncrementalRead implements Closeable {
      * For tasks that cannot report their rows, records the selected rows that this session sees as delivered. Call it before
      * the tasks read, so that they see at least these rows.
      *
-     * @return see {@link DeliveryFilter#bytesHashed}
+     * @return see {@link IncrementalRowFilter#bytesHashed}
      */
-    public long assumeDelivered(RowSelection selection) throws IOException {
-        List<DeliveryFilter> filters = new ArrayList<>();
+    public long assumeDelivered(IncrementalRowSelection selection) throws IOException {
+        List<IncrementalRowFilter> filters = new ArrayList<>();
         if (start.name().isPresent()) {
             indexed.read(selection.ranges(), selection.nulls(), settled, columns -> {
-                DeliveryFilter filter = new DeliveryFilter(selection, columns, this::delivered);
+                IncrementalRowFilter filter = new IncrementalRowFilter(selection, columns, this::delivered);
                 filters.add(filter);
                 return filter::accepts;
             });
         }
-        return filters.stream().mapToLong(DeliveryFilter::bytesHashed).sum();
+        return filters.stream().mapToLong(IncrementalRowFilter::bytesHashed).sum();
     }
 
     /** Writes the new pages of the index. They take effect only when the returned cursor is committed. */
@@ -139,12 +140,12 @@ public final class IncrementalRead implements Closeable {
         moved.requireNoneDelivered();
         CheckValueRanges again = wanted.intersect(cursor.covered());
         CheckValueRanges covered = cursor.covered().union(wanted);
-        SegmentRotation next = rotation.after(
+        SegmentComparisonPosition next = rotation.after(
                 latePlaces, delivered, bytesHashed, indexed.index().rows());
         DeliveryIndex index = indexed.writer(next, delivered)
                 .apply(indexed.index(), changes.sorted(value -> check.ordinals().within(again, value), this::toStored));
         int batch = cursor.batch() + 1;
-        DeliveredWindow window = new DeliveredWindow(
+        DeliveredRowWindow window = new DeliveredRowWindow(
                 cursor.epoch(),
                 check,
                 wanted,
@@ -155,8 +156,8 @@ public final class IncrementalRead implements Closeable {
                 Optional.empty(),
                 Optional.empty());
         return new Outcome(
-                new CursorState(
-                        CursorState.VERSION,
+                new IncrementalCursorState(
+                        IncrementalCursorState.VERSION,
                         cursor.epoch(),
                         start.origin(),
                         check,
@@ -180,7 +181,7 @@ public final class IncrementalRead implements Closeable {
         }
     }
 
-    private Optional<KeySample> sample(DeliveryIndex index, CheckValueRanges covered) throws IOException {
+    private Optional<SourceKeySample> sample(DeliveryIndex index, CheckValueRanges covered) throws IOException {
         if (start.name().isEmpty()
                 || (delivered == 0
                         && unchangedSample
@@ -188,11 +189,11 @@ public final class IncrementalRead implements Closeable {
                                 .isPresent())) {
             return unchangedSample;
         }
-        return KeySample.take(indexed, index, covered, sinceBatch);
+        return SourceKeySample.take(indexed, index, covered, sinceBatch);
     }
 
     /** The highest check value below the limit, among the wanted values and those of the newest segment. */
-    private Optional<BigDecimal> highestBelow(Bound limit) {
+    private Optional<BigDecimal> highestBelow(CheckValueBound limit) {
         CheckValueRanges sought = indexed.range(indexed.index().top())
                 .intersect(cursor.covered())
                 .union(start.wanted())
@@ -205,9 +206,9 @@ public final class IncrementalRead implements Closeable {
     }
 
     /** The bound before the first unfinished day. A day is over once a later day has a row, or in every time zone. */
-    private Bound beforeOpenDay(BigDecimal today, Bound limit) {
+    private CheckValueBound beforeOpenDay(BigDecimal today, CheckValueBound limit) {
         BigDecimal everywhere = BigDecimal.valueOf(LocalDate.now(LAST_TIME_ZONE).toEpochDay());
-        Bound open = Bound.before(highestBelow(Bound.after(today))
+        CheckValueBound open = CheckValueBound.before(highestBelow(CheckValueBound.after(today))
                 .orElse(everywhere)
                 .max(everywhere)
                 .min(today));
@@ -242,7 +243,7 @@ public final class IncrementalRead implements Closeable {
             allNulls = context.nullable();
             return;
         }
-        long rows = context.source().count(RowCondition.isNull(check.name()));
+        long rows = context.source().count(SqlRowCondition.isNull(check.name()));
         if (rows == 0) {
             return;
         }
@@ -262,18 +263,18 @@ public final class IncrementalRead implements Closeable {
     }
 
     /** With a declared key, the content hash is needed only for recent rows, so it is dropped from older entries. */
-    private IndexEntry toStored(IndexEntry entry) {
-        boolean old = entry.value() < settled && entry.value() != IndexEntry.NULL;
-        return old && indexed.identity().declared() && entry.content() != IndexEntry.ANY_CONTENT
+    private DeliveryIndexEntry toStored(DeliveryIndexEntry entry) {
+        boolean old = entry.value() < settled && entry.value() != DeliveryIndexEntry.NULL;
+        return old && indexed.identity().declared() && entry.content() != DeliveryIndexEntry.ANY_CONTENT
                 ? entry.withoutContent()
                 : entry;
     }
 
     /** The cursor and the window to commit together with the rows. */
-    public record Outcome(CursorState cursor, DeliveredWindow window) {}
+    public record Outcome(IncrementalCursorState cursor, DeliveredRowWindow window) {}
 
     /** Selects the rows that a comparison finds undelivered, and updates the index for those that changed or vanished. */
-    private final class LateRowCollector implements RowMatcher.Listener {
+    private final class LateRowCollector implements DeliveredRowMatcher.Listener {
         private final RowSelectionBuilder selection;
         private final CheckValueRanges compared;
 
@@ -288,12 +289,12 @@ public final class IncrementalRead implements Closeable {
         }
 
         @Override
-        public void missing(IndexEntry row, boolean byKey) {
+        public void missing(DeliveryIndexEntry row, boolean byKey) {
             selection.pick(row, byKey);
         }
 
         @Override
-        public void known(IndexEntry row, boolean byKey, @Nullable IndexEntry delivered) {
+        public void known(DeliveryIndexEntry row, boolean byKey, @Nullable DeliveryIndexEntry delivered) {
             selection.skip(row);
             moved.present(row);
             if (delivered == null) {
@@ -304,7 +305,7 @@ public final class IncrementalRead implements Closeable {
         }
 
         @Override
-        public void vanished(IndexEntry delivered, boolean deleted) {
+        public void vanished(DeliveryIndexEntry delivered, boolean deleted) {
             selection.skip(delivered);
             if (moved.trackVanished(delivered)) {
                 return;
@@ -318,13 +319,14 @@ public final class IncrementalRead implements Closeable {
         }
 
         @Override
-        public void replaced(IndexEntry delivered) {
+        public void replaced(DeliveryIndexEntry delivered) {
             changes.remove(delivered);
         }
 
         /** Only part of a segment may have been read from the source, so an entry outside that part proves nothing. */
-        private boolean wasSought(IndexEntry delivered) {
-            return delivered.value() == IndexEntry.NULL || check.ordinals().within(compared, delivered.value());
+        private boolean wasSought(DeliveryIndexEntry delivered) {
+            return delivered.value() == DeliveryIndexEntry.NULL
+                    || check.ordinals().within(compared, delivered.value());
         }
     }
 }

@@ -1,9 +1,9 @@
 package dev.ladle.transfer.cursor;
 
 import dev.ladle.transfer.cursor.index.DeliveryIndex;
-import dev.ladle.transfer.cursor.index.EntryStream;
-import dev.ladle.transfer.cursor.index.IndexEntry;
-import dev.ladle.transfer.cursor.index.IndexSegment;
+import dev.ladle.transfer.cursor.index.DeliveryIndexEntry;
+import dev.ladle.transfer.cursor.index.DeliveryIndexIterator;
+import dev.ladle.transfer.cursor.index.DeliveryIndexSegment;
 import dev.ladle.transfer.error.TransferException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -13,8 +13,8 @@ import java.util.Set;
 import java.util.TreeSet;
 
 /**
- * Tells new rows from changed ones when the source declares no key. The {@link RowIdentity#key guessed key} decides where the
- * delivered rows suggest that it is a true key, and the {@link DoubtPolicy} decides the rest.
+ * Tells new rows from changed ones when the source declares no key. The {@link RowIdentityColumns#key guessed key} decides where the
+ * delivered rows suggest that it is a true key, and the {@link UncertainDeliveryPolicy} decides the rest.
  */
 final class KeylessMatchRules {
     /** If this many rows of a table all get new keys at once, they may well have been updated, not replaced. */
@@ -23,18 +23,18 @@ final class KeylessMatchRules {
     private static final int ROWS_THAT_PROVE_A_KEY = 1000;
     private static final int MOST_SAMPLED = 10_000;
 
-    private final IndexedSource indexed;
+    private final SourceIndexComparer indexed;
     private final boolean derived;
     private final Map<Integer, Boolean> unique = new HashMap<>();
 
-    KeylessMatchRules(IndexedSource indexed) {
+    KeylessMatchRules(SourceIndexComparer indexed) {
         this.indexed = indexed;
         derived = indexed.context().source().derived();
     }
 
     /** Whether an update may have changed the guessed key of a row with this check value. */
     boolean keyMayChange(long value) {
-        return value != IndexEntry.NULL && !indexed.identity().namedId();
+        return value != DeliveryIndexEntry.NULL && !indexed.identity().namedId();
     }
 
     /** Whether a row is new although it equals one that was delivered and later found to be deleted. */
@@ -64,7 +64,7 @@ final class KeylessMatchRules {
      * @param sameContent whether one of the rows differs from a row that is gone only in its key
      */
     boolean areNewWithOtherKeys(long value, long rows, long gone, boolean anyKeyKept, boolean sameContent) {
-        IndexSegment segment = indexed.index().segment(indexed.index().segmentOf(value));
+        DeliveryIndexSegment segment = indexed.index().segment(indexed.index().segmentOf(value));
         boolean alone = !anyKeyKept && rows == 1 && gone == 1;
         // A query's check column is often its true key. For a table, it must have been unique over many rows.
         if (alone && segment.distinct() && (derived || segment.rows() >= ROWS_THAT_PROVE_A_KEY)) {
@@ -77,7 +77,7 @@ final class KeylessMatchRules {
         if (keyLooksUnique(value)) {
             return true;
         }
-        if (alone && sameContent && indexed.check().scale() != CheckValueScale.DATE) {
+        if (alone && sameContent && indexed.check().scale() != CheckColumnType.DATE) {
             return false;
         }
         return !(sameContent || isSettled(value)) || askDoubtPolicy(value, rows, gone);
@@ -89,7 +89,8 @@ final class KeylessMatchRules {
         return unique.computeIfAbsent(index.segmentOf(value), near -> {
             List<Long> keys = new ArrayList<>();
             for (int number : new TreeSet<>(List.of(DeliveryIndex.NULLS, near, index.top()))) {
-                EntryStream entries = index.entries(number, indexed.pages()).filter(entry -> !entry.gone());
+                DeliveryIndexIterator entries =
+                        index.entries(number, indexed.pages()).filter(entry -> !entry.gone());
                 for (int taken = 0; taken < MOST_SAMPLED && entries.hasNext(); taken++) {
                     keys.add(entries.next().key());
                 }
@@ -98,7 +99,7 @@ final class KeylessMatchRules {
         });
     }
 
-    /** Lets the {@link DoubtPolicy} decide whether rows that appeared where others vanished are new. */
+    /** Lets the {@link UncertainDeliveryPolicy} decide whether rows that appeared where others vanished are new. */
     boolean askDoubtPolicy(long value, long rows, long gone) {
         return indexed.context()
                 .importsOrStops(() -> "Of the imported rows with " + place(value) + ", " + gone + " are gone, and "
@@ -114,7 +115,7 @@ final class KeylessMatchRules {
     }
 
     private boolean isSettled(long value) {
-        return value != IndexEntry.NULL && value < indexed.cursor().settled();
+        return value != DeliveryIndexEntry.NULL && value < indexed.cursor().settled();
     }
 
     private String place(long value) {

@@ -1,10 +1,10 @@
 package dev.ladle.transfer.cursor;
 
-import dev.ladle.transfer.cursor.index.EntrySet;
-import dev.ladle.transfer.cursor.index.EntrySorter;
-import dev.ladle.transfer.cursor.index.EntryStream;
-import dev.ladle.transfer.cursor.index.IndexEntry;
-import dev.ladle.transfer.cursor.index.IndexSegment;
+import dev.ladle.transfer.cursor.index.DeliveryIndexEntry;
+import dev.ladle.transfer.cursor.index.DeliveryIndexEntrySorter;
+import dev.ladle.transfer.cursor.index.DeliveryIndexIterator;
+import dev.ladle.transfer.cursor.index.DeliveryIndexSegment;
+import dev.ladle.transfer.cursor.index.RowDigestMultiset;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -14,7 +14,7 @@ import java.util.PriorityQueue;
 import java.util.Queue;
 
 /**
- * Builds a {@link RowSelection} from rows that are picked or skipped in order of check value. Picked rows that lie near each
+ * Builds a {@link IncrementalRowSelection} from rows that are picked or skipped in order of check value. Picked rows that lie near each
  * other form a stretch, which the tasks read as one range and filter by a list of the rows. A long streak of picked rows with
  * no skipped row among them needs no list.
  */
@@ -25,26 +25,26 @@ final class RowSelectionBuilder implements Closeable {
     private static final int MOST_RANGES = 500;
     private static final int BY_KEY = 1;
 
-    private final IndexedSource indexed;
+    private final SourceIndexComparer indexed;
     private final CheckValueOrdinals ordinals;
-    private final EntrySorter picked = new EntrySorter();
-    private final EntrySet.Builder excluded = new EntrySet.Builder();
+    private final DeliveryIndexEntrySorter picked = new DeliveryIndexEntrySorter();
+    private final RowDigestMultiset.Builder excluded = new RowDigestMultiset.Builder();
     private final List<Stretch> stretches = new ArrayList<>();
-    private final List<IndexSegment.Span> unlisted = new ArrayList<>();
+    private final List<DeliveryIndexSegment.Span> unlisted = new ArrayList<>();
     private CheckValueRanges whole = CheckValueRanges.NONE;
     private long[] wholeEdges = new long[0];
     private boolean listsAll;
-    private final List<IndexEntry> skippedAtValue = new ArrayList<>();
-    private long currentValue = IndexEntry.NULL;
+    private final List<DeliveryIndexEntry> skippedAtValue = new ArrayList<>();
+    private long currentValue = DeliveryIndexEntry.NULL;
     private long pickedAtValue;
     private long segmentEnd;
     private boolean inStretch;
-    private long lastSkipped = IndexEntry.NULL;
+    private long lastSkipped = DeliveryIndexEntry.NULL;
     private long streakStart;
     private long streakRows;
     private long rows;
 
-    RowSelectionBuilder(IndexedSource indexed) {
+    RowSelectionBuilder(SourceIndexComparer indexed) {
         this.indexed = indexed;
         this.ordinals = indexed.check().ordinals();
     }
@@ -66,7 +66,7 @@ final class RowSelectionBuilder implements Closeable {
         segmentEnd = indexed.index().end(number);
     }
 
-    void pick(IndexEntry row, boolean byKey) {
+    void pick(DeliveryIndexEntry row, boolean byKey) {
         long value = row.value();
         moveTo(value);
         if (stretches.isEmpty() || startsStretch(value)) {
@@ -85,7 +85,7 @@ final class RowSelectionBuilder implements Closeable {
     }
 
     /** Records a row that must not be delivered, even if it has left the source for now. */
-    void skip(IndexEntry row) {
+    void skip(DeliveryIndexEntry row) {
         long value = row.value();
         endStreak(value);
         lastSkipped = value;
@@ -99,16 +99,16 @@ final class RowSelectionBuilder implements Closeable {
     }
 
     /** Excludes a row that was picked, or that lies among the values that are selected whole. */
-    void exclude(IndexEntry row, boolean byKey) {
+    void exclude(DeliveryIndexEntry row, boolean byKey) {
         excluded.add(byKey ? row.withoutContent() : row);
     }
 
     /** The rows that were picked, in order. */
-    EntryStream picked() throws IOException {
+    DeliveryIndexIterator picked() throws IOException {
         return picked.sorted();
     }
 
-    static boolean byKey(IndexEntry picked) {
+    static boolean byKey(DeliveryIndexEntry picked) {
         return picked.mark() == BY_KEY;
     }
 
@@ -120,15 +120,16 @@ final class RowSelectionBuilder implements Closeable {
     List<Long> stretchEnds() {
         return stretches.stream()
                 .map(stretch -> stretch.last)
-                .filter(value -> value != IndexEntry.NULL)
+                .filter(value -> value != DeliveryIndexEntry.NULL)
                 .toList();
     }
 
     /** The stretches are clipped to {@code limit}. */
-    RowSelection build(CheckValueRanges limit, boolean allNulls, long settled) throws IOException {
+    IncrementalRowSelection build(CheckValueRanges limit, boolean allNulls, long settled) throws IOException {
         endStreak(Long.MAX_VALUE);
         moveTo(Long.MAX_VALUE);
-        Queue<IndexSegment.Span> gaps = new PriorityQueue<>(Comparator.comparingLong(IndexSegment.Span::least));
+        Queue<DeliveryIndexSegment.Span> gaps =
+                new PriorityQueue<>(Comparator.comparingLong(DeliveryIndexSegment.Span::least));
         if (!listsAll || rows > MOST_LISTED_BY_CHOICE) {
             gaps.addAll(unlisted);
         }
@@ -138,7 +139,7 @@ final class RowSelectionBuilder implements Closeable {
             Stretch stretch = stretches.get(i);
             long from = stretch.first;
             while (!gaps.isEmpty() && gaps.element().least() <= stretch.last) {
-                IndexSegment.Span gap = gaps.remove();
+                DeliveryIndexSegment.Span gap = gaps.remove();
                 sparse.addAll(from < gap.least() ? List.of(from, gap.least() - 1) : List.of());
                 from = gap.greatest() + 1;
             }
@@ -146,18 +147,18 @@ final class RowSelectionBuilder implements Closeable {
             long next = i + 1 < stretches.size() ? stretches.get(i + 1).first : Long.MAX_VALUE;
             ranges.add(ordinals.between(stretch.first, Math.min(stretch.end, next)));
         }
-        EntrySet.Builder listed = new EntrySet.Builder();
-        EntryStream each = picked();
+        RowDigestMultiset.Builder listed = new RowDigestMultiset.Builder();
+        DeliveryIndexIterator each = picked();
         for (int i = 0; i < sparse.size(); i += 2) {
             each.slice(sparse.get(i), sparse.get(i + 1) + 1)
                     .forEach(row -> listed.add(byKey(row) ? row.withoutContent() : row));
         }
-        return new RowSelection(
+        return new IncrementalRowSelection(
                 indexed.check(),
                 indexed.identity(),
                 settled,
                 CheckValueRanges.joined(ranges).intersect(limit).union(whole),
-                allNulls || stretches.stream().anyMatch(stretch -> stretch.first == IndexEntry.NULL),
+                allNulls || stretches.stream().anyMatch(stretch -> stretch.first == DeliveryIndexEntry.NULL),
                 sparse,
                 listed.build(),
                 excluded.build());
@@ -175,13 +176,13 @@ final class RowSelectionBuilder implements Closeable {
                 return true;
             }
         }
-        return !inStretch && (stretches.size() < MOST_RANGES || last == IndexEntry.NULL);
+        return !inStretch && (stretches.size() < MOST_RANGES || last == DeliveryIndexEntry.NULL);
     }
 
     /** Ends the current streak below the given ordinal, and leaves it unlisted if it is long enough. */
     private void endStreak(long below) {
         if (streakRows >= LEAST_UNLISTED && streakStart < below) {
-            unlisted.add(new IndexSegment.Span(streakStart, Math.min(current().last, below - 1)));
+            unlisted.add(new DeliveryIndexSegment.Span(streakStart, Math.min(current().last, below - 1)));
         }
         streakRows = 0;
     }
@@ -192,7 +193,7 @@ final class RowSelectionBuilder implements Closeable {
             return;
         }
         if (pickedAtValue > MOST_EXCLUDED && !skippedAtValue.isEmpty() && skippedAtValue.size() <= MOST_EXCLUDED) {
-            unlisted.add(new IndexSegment.Span(currentValue, currentValue));
+            unlisted.add(new DeliveryIndexSegment.Span(currentValue, currentValue));
             skippedAtValue.forEach(row -> exclude(row, true));
         }
         currentValue = next;

@@ -2,7 +2,7 @@
  * Decides which rows an incremental import reads, and remembers them so that each arrives once.
  *
  * <ul>
- *   <li>A row's <em>check value</em> is its value in the check column. The <em>cursor</em> ({@code CursorState}) holds the
+ *   <li>A row's <em>check value</em> is its value in the check column. The <em>cursor</em> ({@code IncrementalCursorState}) holds the
  *       position up to which those values have been read, and an <em>index</em> of the rows that were delivered.
  *   <li>A <em>late row</em> becomes visible after the cursor has passed its check value, as when its transaction was slow.
  *   <li>An <em>ordinal</em> is a check value mapped to a long that sorts in the same order. The index holds ordinals.
@@ -16,13 +16,13 @@
  * <p>{@code IncrementalRead} selects all rows above the position, and looks for late rows in a share of the index:
  *
  * <ol>
- *   <li>{@code ComparisonPlan} chooses the newest segments, and older ones in rotation.
- *   <li>{@code IndexedSource} reads the keys that the source has there, and {@code RowMatcher} joins them with the index.
- *   <li>The rows that the index lacks go into a {@code RowSelection}, which each task applies with a {@code DeliveryFilter}.
+ *   <li>{@code SegmentComparisonPlan} chooses the newest segments, and older ones in rotation.
+ *   <li>{@code SourceIndexComparer} reads the keys that the source has there, and {@code DeliveredRowMatcher} joins them with the index.
+ *   <li>The rows that the index lacks go into a {@code IncrementalRowSelection}, which each task applies with a {@code IncrementalRowFilter}.
  *   <li>The rows that the tasks deliver are added to the next index.
  * </ol>
  *
- * <p>{@code WindowReplay} uses the same comparison to find an earlier commit's rows. The {@code VersionOne} classes read
+ * <p>{@code DeliveredRowReplay} uses the same comparison to find an earlier commit's rows. The {@code VersionOne} classes read
  * what the first release stored.
  */
 @NullMarked

@@ -57,8 +57,8 @@ public interface Catalog {
     }
 
     /** What to read of these {@link #tables} to get each row once. A table whose rows another includes is left out. */
-    default List<TableCoverage> shares(Database database, List<String> tables) throws SQLException {
-        return tables.stream().map(TableCoverage::whole).toList();
+    default List<InheritedTableReadScope> shares(Database database, List<String> tables) throws SQLException {
+        return tables.stream().map(InheritedTableReadScope::whole).toList();
     }
 
     /** The schema of names that have none; empty if the driver cannot tell. */

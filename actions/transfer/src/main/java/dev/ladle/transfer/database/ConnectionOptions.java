@@ -51,7 +51,7 @@ public record ConnectionOptions(
 
     /** The URL without credentials and parameters. It is safe to show, and names the database in keys. */
     public String address() {
-        return UrlCredentials.address(url);
+        return JdbcUrlPasswordMasker.address(url);
     }
 
     /** The time zone that Oracle's sessions are given. Last values are then written in it. */
@@ -61,7 +61,7 @@ public record ConnectionOptions(
 
     /** The password, and whatever looks like one in the URL or the properties, the longest first. */
     public List<String> secrets() {
-        return List.copyOf(UrlCredentials.secrets(this));
+        return List.copyOf(JdbcUrlPasswordMasker.secrets(this));
     }
 
     @Override

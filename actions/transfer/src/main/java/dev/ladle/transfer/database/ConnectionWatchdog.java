@@ -1,6 +1,6 @@
 package dev.ladle.transfer.database;
 
-import dev.ladle.transfer.database.SessionProbe.Activity;
+import dev.ladle.transfer.database.DatabaseSessionProbe.Activity;
 import dev.ladle.transfer.error.TransferException;
 import dev.ladle.transfer.work.TransferContext;
 import java.math.BigDecimal;
@@ -42,7 +42,7 @@ public final class ConnectionWatchdog {
     private final AtomicLong progress = new AtomicLong();
 
     /** Until the session has been identified, the only query is the trivial one that does so. */
-    private volatile SessionProbe probe = (other, recently) -> Activity.NOT_WORKING;
+    private volatile DatabaseSessionProbe probe = (other, recently) -> Activity.NOT_WORKING;
 
     private volatile int checksToGiveUp = CHECKS_TO_GIVE_UP;
     private volatile @Nullable String failureReason;
@@ -70,10 +70,10 @@ public final class ConnectionWatchdog {
         Thread thread = new Thread(() -> watch(connection), "ladle-watchdog");
         thread.setDaemon(true);
         thread.start();
-        return WatchdogProxies.of(connection, this);
+        return JdbcWatchdogProxies.of(connection, this);
     }
 
-    void probeWith(SessionProbe identified) {
+    void probeWith(DatabaseSessionProbe identified) {
         probe = identified;
     }
 
@@ -129,7 +129,7 @@ public final class ConnectionWatchdog {
                 long call = progress.get();
                 String what = awaited.get();
                 if (what != null && !isAnswered(call, what)) {
-                    DriverSockets.abort(connection);
+                    JdbcSocketAborter.abort(connection);
                 }
             }
         } catch (InterruptedException e) {
@@ -206,7 +206,7 @@ public final class ConnectionWatchdog {
             this.context = context;
         }
 
-        Activity run(SessionProbe probe, Duration period) {
+        Activity run(DatabaseSessionProbe probe, Duration period) {
             // Further logins with a password that has changed could lock the account.
             if (passwordRefused) {
                 return Activity.UNKNOWN;
@@ -217,7 +217,8 @@ public final class ConnectionWatchdog {
             thread.setDaemon(true);
             thread.setContextClassLoader(context.classLoader());
             thread.start();
-            long limit = Math.max(period.toMillis(), TimeUnit.SECONDS.toMillis(TimedLogin.seconds(options)));
+            long limit =
+                    Math.max(period.toMillis(), TimeUnit.SECONDS.toMillis(JdbcConnectWithTimeout.seconds(options)));
             Activity activity =
                     answer.completeOnTimeout(null, limit, TimeUnit.MILLISECONDS).join();
             if (activity != null) {
@@ -227,11 +228,11 @@ public final class ConnectionWatchdog {
                 return Activity.UNREACHABLE;
             }
             // A pooler accepts the login, and then queues the query while all its sessions are busy.
-            DriverSockets.abort(login.join());
+            JdbcSocketAborter.abort(login.join());
             return Activity.UNKNOWN;
         }
 
-        private Activity ask(SessionProbe probe, Duration period, CompletableFuture<Connection> login) {
+        private Activity ask(DatabaseSessionProbe probe, Duration period, CompletableFuture<Connection> login) {
             try (Connection other = connector.connect(options, context)) {
                 return login.complete(other) ? probe.activity(other, period) : Activity.UNKNOWN;
             } catch (SQLException e) {

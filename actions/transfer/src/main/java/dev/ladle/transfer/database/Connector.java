@@ -16,8 +16,8 @@ public interface Connector {
     }
 
     /** Identifies the session of a new connection, so that another one can tell a slow query from a dead peer. */
-    default SessionProbe probe(Database database) throws SQLException {
-        return SessionProbe.NONE;
+    default DatabaseSessionProbe probe(Database database) throws SQLException {
+        return DatabaseSessionProbe.NONE;
     }
 
     /** Ends what the connection is doing, from another thread. The connection is of no use afterwards. */

@@ -3,7 +3,7 @@ package dev.ladle.transfer.database;
 import dev.ladle.engine.task.Cancellation;
 import dev.ladle.transfer.database.column.ColumnType;
 import dev.ladle.transfer.database.column.DeclaredColumn;
-import dev.ladle.transfer.database.column.LegacyTimeTypes;
+import dev.ladle.transfer.database.column.LegacyJdbcTimeTypes;
 import dev.ladle.transfer.database.sql.Sql;
 import dev.ladle.transfer.error.TransferException;
 import dev.ladle.transfer.work.TransferContext;
@@ -57,7 +57,7 @@ public final class Database implements AutoCloseable {
     public static Database connect(ConnectionOptions options, TransferContext context) {
         Dialect dialect = dialectOf(options.url(), context.classLoader());
         ConnectionWatchdog watchdog = new ConnectionWatchdog(dialect.connector(), options, context);
-        Connection connection = TimedLogin.connect(dialect.connector(), options, context);
+        Connection connection = JdbcConnectWithTimeout.connect(dialect.connector(), options, context);
         if (!watchdog.isNeeded()) {
             return new Database(options, dialect, connection, watchdog, context);
         }
@@ -67,12 +67,12 @@ public final class Database implements AutoCloseable {
     }
 
     /** A failure is only logged. If the connection itself has failed, its next use reports that. */
-    private SessionProbe probe() {
+    private DatabaseSessionProbe probe() {
         try {
             return dialect.connector().probe(this);
         } catch (SQLException e) {
             LOG.debug("Cannot identify the session at {}: {}", options.address(), answer(e));
-            return SessionProbe.NONE;
+            return DatabaseSessionProbe.NONE;
         }
     }
 
@@ -122,7 +122,7 @@ public final class Database implements AutoCloseable {
     }
 
     /** See {@link Catalog#shares}. */
-    public List<TableCoverage> shares(List<String> tables) {
+    public List<InheritedTableReadScope> shares(List<String> tables) {
         return explained(
                 "Cannot list the tables' partitions", () -> dialect.catalog().shares(this, tables));
     }
@@ -302,7 +302,7 @@ public final class Database implements AutoCloseable {
 
     /** As {@link #prepare}, for a second thread. The watchdog follows only the first, which must wait for this one. */
     public PreparedStatement prepareInBackground(Sql sql) throws SQLException {
-        return prepare(WatchdogProxies.unwatched(Connection.class, connection), sql);
+        return prepare(JdbcWatchdogProxies.unwatched(Connection.class, connection), sql);
     }
 
     private PreparedStatement prepare(Connection through, Sql sql) throws SQLException {
@@ -378,7 +378,7 @@ public final class Database implements AutoCloseable {
     public String answer(SQLException cause) {
         return cancelled
                 ? "cancelled."
-                : SqlErrorMessages.shortened(UrlCredentials.hide(SqlErrorMessages.of(cause), options));
+                : SqlErrorMessages.shortened(JdbcUrlPasswordMasker.hide(SqlErrorMessages.of(cause), options));
     }
 
     /** Breaks the connection, from any thread. */
@@ -471,7 +471,7 @@ public final class Database implements AutoCloseable {
 
         @Override
         public ColumnType columnType(DeclaredColumn declared, Database database) {
-            return LegacyTimeTypes.of(declared);
+            return LegacyJdbcTimeTypes.of(declared);
         }
     }
 }

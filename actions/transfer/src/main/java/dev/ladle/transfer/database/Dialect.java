@@ -39,8 +39,8 @@ public interface Dialect {
         return new Reading() {};
     }
 
-    default SqoopParity sqoopParity() {
-        return new SqoopParity() {};
+    default SqoopDifferenceDetector sqoopParity() {
+        return new SqoopDifferenceDetector() {};
     }
 
     default Ddl ddl() {

@@ -60,7 +60,7 @@ public final class Drivers {
             Database.dialectOf(options.url(), loader).connector().driver(options, loader);
             return Optional.empty();
         } catch (TransferException | SQLException e) {
-            return Optional.of(UrlCredentials.hide(String.valueOf(e.getMessage()), options));
+            return Optional.of(JdbcUrlPasswordMasker.hide(String.valueOf(e.getMessage()), options));
         }
     }
 

@@ -45,7 +45,7 @@ public final class JdbcCursor implements RowCursor {
         statement = database.prepare(query);
         try {
             statement.setFetchSize(fetchSize);
-            result = WatchdogProxies.unwatched(ResultSet.class, statement.executeQuery());
+            result = JdbcWatchdogProxies.unwatched(ResultSet.class, statement.executeQuery());
         } catch (SQLException e) {
             Database.closeAfter(e, statement);
             throw e;

@@ -20,9 +20,9 @@ public interface Writing {
      * @param types the columns that are sent
      * @param imported tells those whose values an import read from a column of the same type
      */
-    default LenientValues lenientValues(Database database, List<ColumnType> types, Predicate<Column> imported)
-            throws SQLException {
-        return LenientValues.NONE;
+    default InvalidValueExportSupport lenientValues(
+            Database database, List<ColumnType> types, Predicate<Column> imported) throws SQLException {
+        return InvalidValueExportSupport.NONE;
     }
 
     /**

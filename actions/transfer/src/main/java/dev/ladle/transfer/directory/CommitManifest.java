@@ -29,14 +29,14 @@ record CommitManifest(
         String commit,
         Author author,
         long rows,
-        @JsonProperty("receipt") DirectoryIntent intent,
+        @JsonProperty("receipt") DirectoryCommitIntent intent,
         Optional<String> cursorName,
         String subject,
         Optional<JsonNode> cursor,
         Optional<JsonNode> covered,
         int nextPart,
         Optional<Layout> layout,
-        Optional<FileInventory> earlier) {
+        Optional<ImportedFileInventory> earlier) {
     static final int VERSION = 2;
 
     /** Whether the directory is a {@link CatalogTable}'s. */

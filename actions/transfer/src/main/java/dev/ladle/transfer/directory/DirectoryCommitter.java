@@ -19,7 +19,7 @@ record DirectoryCommitter(Storage storage, Optional<CatalogTable> table) impleme
         if (commit.state() == CommitState.UNKNOWN) {
             return Outcome.unknown("it has not been resolved");
         }
-        PublishPlan plan = DirectoryIntent.of(commit).publication();
+        StagedFilePublishPlan plan = DirectoryCommitIntent.of(commit).publication();
         if (plan.entry().isPresent() && table.isEmpty()) {
             throw new TransferException("Commit " + commit.id() + " into the table at " + commit.destination()
                     + " is still open. Run the import into that table again, which finishes it.");
@@ -36,7 +36,7 @@ record DirectoryCommitter(Storage storage, Optional<CatalogTable> table) impleme
 
     @Override
     public void abort(CommitRecord commit) throws IOException {
-        Optional<PublishPlan> plan = DirectoryIntent.publicationOf(commit);
+        Optional<StagedFilePublishPlan> plan = DirectoryCommitIntent.publicationOf(commit);
         if (plan.isPresent()) {
             publisher(commit, plan.get()).withdraw();
         }
@@ -45,9 +45,10 @@ record DirectoryCommitter(Storage storage, Optional<CatalogTable> table) impleme
     @Override
     public void cleanUp(CommitRecord found, boolean done) throws IOException {
         Location directory = new Location(found.destination());
-        Optional<PublishPlan> published = done ? DirectoryIntent.publicationOf(found) : Optional.empty();
+        Optional<StagedFilePublishPlan> published =
+                done ? DirectoryCommitIntent.publicationOf(found) : Optional.empty();
         if (published.isPresent()) {
-            ManifestFiles manifests = new ManifestFiles(storage, directory);
+            CommitManifestFiles manifests = new CommitManifestFiles(storage, directory);
             if (manifests.reached(published.get())) {
                 manifests.prune(published.get().record());
             }
@@ -60,7 +61,7 @@ record DirectoryCommitter(Storage storage, Optional<CatalogTable> table) impleme
         return LOCATION.matcher(destination).lookingAt();
     }
 
-    private FilePublisher publisher(CommitRecord commit, PublishPlan plan) {
-        return new FilePublisher(storage, new Location(commit.destination()), commit.id(), plan);
+    private StagedFilePublisher publisher(CommitRecord commit, StagedFilePublishPlan plan) {
+        return new StagedFilePublisher(storage, new Location(commit.destination()), commit.id(), plan);
     }
 }

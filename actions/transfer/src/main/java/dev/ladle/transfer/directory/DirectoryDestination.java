@@ -2,11 +2,11 @@ package dev.ladle.transfer.directory;
 
 import dev.ladle.transfer.error.TransferException;
 import dev.ladle.transfer.format.FormatOptions;
-import dev.ladle.transfer.format.InputChecks;
 import dev.ladle.transfer.format.Layout;
+import dev.ladle.transfer.format.ManifestCheckOptions;
 import dev.ladle.transfer.pipeline.Committer;
 import dev.ladle.transfer.pipeline.Destination;
-import dev.ladle.transfer.pipeline.DestinationHistory;
+import dev.ladle.transfer.pipeline.DestinationCommitHistory;
 import dev.ladle.transfer.pipeline.Load;
 import dev.ladle.transfer.pipeline.PrepareAction;
 import dev.ladle.transfer.pipeline.Transfer;
@@ -27,24 +27,24 @@ import java.util.stream.Stream;
  */
 public record DirectoryDestination(
         TransferEnvironment environment,
-        DirectoryTarget asNamed,
-        DirectoryTarget target,
+        ImportTargetDirectory asNamed,
+        ImportTargetDirectory target,
         FormatOptions format,
-        InputChecks checks,
+        ManifestCheckOptions checks,
         Optional<CatalogTable> table,
         LoadFactory loads)
         implements Destination {
 
     public static DirectoryDestination of(
             TransferEnvironment environment,
-            DirectoryTarget target,
+            ImportTargetDirectory target,
             FormatOptions format,
-            InputChecks checks,
+            ManifestCheckOptions checks,
             Optional<CatalogTable> table)
             throws IOException {
         environment.storage().requireAtomicRename(target.directory());
-        DirectoryTarget real = target.canonical(environment.storage());
-        return new DirectoryDestination(environment, target, real, format, checks, table, DirectoryLoad::new);
+        ImportTargetDirectory real = target.canonical(environment.storage());
+        return new DirectoryDestination(environment, target, real, format, checks, table, StagedDirectoryWrite::new);
     }
 
     /** Has Jackson inspect the records that an import writes, in the order of their use, so that the first need not wait. */
@@ -68,14 +68,15 @@ public record DirectoryDestination(
     }
 
     @Override
-    public DestinationHistory history() {
-        return new DirectoryHistory(environment, target, table);
+    public DestinationCommitHistory history() {
+        return new DirectoryCommitHistory(environment, target, table);
     }
 
     /** Creates this directory, which must not exist, in one commit from files that the caller writes. */
     public TransferResult createFrom(Filler filler) throws IOException {
-        Destination filled = loadedBy((directory, request) -> new FilledDirectoryLoad(directory, request, filler));
-        return Transfer.run(environment, new FilledDirectoryLoad.NoRows(), filled, PrepareAction.NONE);
+        Destination filled =
+                loadedBy((directory, request) -> new CustomStagedDirectoryWrite(directory, request, filler));
+        return Transfer.run(environment, new CustomStagedDirectoryWrite.NoRows(), filled, PrepareAction.NONE);
     }
 
     /** This directory with another kind of load. */

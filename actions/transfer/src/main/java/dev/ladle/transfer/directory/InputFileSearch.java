@@ -2,13 +2,13 @@ package dev.ladle.transfer.directory;
 
 import dev.ladle.transfer.commit.CommitLog;
 import dev.ladle.transfer.error.TransferException;
-import dev.ladle.transfer.format.FormatRegistry;
-import dev.ladle.transfer.format.InputChecks;
+import dev.ladle.transfer.format.DataFileFinder;
+import dev.ladle.transfer.format.FileFormatRegistry;
 import dev.ladle.transfer.format.InputFile;
-import dev.ladle.transfer.format.InputFiles;
 import dev.ladle.transfer.format.Layout;
-import dev.ladle.transfer.format.TableDirectoryGuard;
-import dev.ladle.transfer.storage.FileErrors;
+import dev.ladle.transfer.format.ManifestCheckOptions;
+import dev.ladle.transfer.format.TransactionalTableDirGuard;
+import dev.ladle.transfer.storage.FileErrorMessages;
 import dev.ladle.transfer.storage.Location;
 import dev.ladle.transfer.storage.Storage;
 import dev.ladle.transfer.work.TransferContext;
@@ -25,27 +25,27 @@ import java.util.stream.Collectors;
 
 /** Lists the files of an input, and checks each directory against its hidden record. */
 final class InputFileSearch {
-    private final InputChecks checks;
+    private final ManifestCheckOptions checks;
     private final TransferContext context;
     private final Storage storage;
     private final CommitLog log;
-    private final FormatRegistry formats;
+    private final FileFormatRegistry formats;
     private final List<InputFile> files = new ArrayList<>();
     private final Map<String, Layout> layouts = new HashMap<>();
-    private final Set<RecordedInput.Batch> batches = new LinkedHashSet<>();
-    private final Map<Location, Optional<RecordedDirectory>> parents = new HashMap<>();
+    private final Set<ManifestCheckedInputFiles.Batch> batches = new LinkedHashSet<>();
+    private final Map<Location, Optional<DirectoryManifestComparison>> parents = new HashMap<>();
     private final Map<Location, Optional<Table>> tables = new HashMap<>();
 
-    InputFileSearch(InputChecks checks, TransferContext context, CommitLog log) {
+    InputFileSearch(ManifestCheckOptions checks, TransferContext context, CommitLog log) {
         this.checks = checks;
         this.context = context;
         this.storage = context.storage();
         this.log = log;
-        formats = new FormatRegistry(storage, context.classLoader());
+        formats = new FileFormatRegistry(storage, context.classLoader());
     }
 
-    RecordedInput find(Location input) throws IOException {
-        for (Storage.Entry match : InputFiles.matches(storage, input)) {
+    ManifestCheckedInputFiles find(Location input) throws IOException {
+        for (Storage.Entry match : DataFileFinder.matches(storage, input)) {
             if (match.directory()) {
                 addDirectory(match.location());
             } else {
@@ -56,14 +56,14 @@ final class InputFileSearch {
         }
         Set<Location> found = files.stream().map(InputFile::location).collect(Collectors.toSet());
         batches.removeIf(batch -> !found.containsAll(batch.files()));
-        return new RecordedInput(files, layouts, List.copyOf(batches));
+        return new ManifestCheckedInputFiles(files, layouts, List.copyOf(batches));
     }
 
     /** Takes the files and the hidden record from one listing, so that a concurrent append cannot make them disagree. */
     private void addDirectory(Location directory) throws IOException {
         List<Storage.Entry> listing = storage.list(directory);
-        TableDirectoryGuard.requirePlain(directory, listing);
-        Optional<RecordedDirectory> recorded = check(directory, listing, name -> true);
+        TransactionalTableDirGuard.requirePlain(directory, listing);
+        Optional<DirectoryManifestComparison> recorded = check(directory, listing, name -> true);
         for (Storage.Entry entry : listing) {
             if (entry.location().hidden()) {
                 continue;
@@ -84,14 +84,14 @@ final class InputFileSearch {
         add(file, parents.getOrDefault(directory, Optional.empty()));
     }
 
-    private void add(Storage.Entry entry, Optional<RecordedDirectory> recorded) throws IOException {
-        InputFile file = InputFiles.of(entry);
-        TableDirectoryGuard.requireNoAcidPart(file.location().parent());
+    private void add(Storage.Entry entry, Optional<DirectoryManifestComparison> recorded) throws IOException {
+        InputFile file = DataFileFinder.of(entry);
+        TransactionalTableDirGuard.requireNoAcidPart(file.location().parent());
         if (recorded.isEmpty() || !checks.layout()) {
             files.add(file);
             return;
         }
-        RecordedDirectory directory = recorded.get();
+        DirectoryManifestComparison directory = recorded.get();
         directory
                 .layout()
                 .ifPresent(layout -> layouts.put(file.location().parent().text(), layout));
@@ -101,14 +101,14 @@ final class InputFileSearch {
                         : directory.recognise(file));
     }
 
-    private Optional<RecordedDirectory> check(Location directory, List<Storage.Entry> listing, Predicate<String> read)
-            throws IOException {
+    private Optional<DirectoryManifestComparison> check(
+            Location directory, List<Storage.Entry> listing, Predicate<String> read) throws IOException {
         if (!checks.files() && !checks.layout()) {
             return Optional.empty();
         }
         Optional<CommitManifest> own = newestRecord(directory, listing);
-        Optional<RecordedDirectory> recorded = own.isPresent()
-                ? own.map(record -> RecordedDirectory.of(directory, listing, record, log))
+        Optional<DirectoryManifestComparison> recorded = own.isPresent()
+                ? own.map(record -> DirectoryManifestComparison.of(directory, listing, record, log))
                 : tableAbove(directory).map(table -> table.partition(directory, listing));
         if (recorded.isPresent() && checks.files()) {
             recorded.get().requireIntact(read);
@@ -144,8 +144,8 @@ final class InputFileSearch {
     private Optional<Table> tableAt(Location root) throws IOException {
         return newestRecord(root, listAbove(root))
                 .filter(CommitManifest::ofTable)
-                .map(record ->
-                        new Table(root, record, FileInventory.of(record, log).byDirectory()));
+                .map(record -> new Table(
+                        root, record, ImportedFileInventory.of(record, log).byDirectory()));
     }
 
     /** Lists a directory above the input. The user need not have permission to, so a refusal is only a warning. */
@@ -153,16 +153,17 @@ final class InputFileSearch {
         try {
             return storage.list(directory);
         } catch (IOException e) {
-            if (!FileErrors.refused(e)) {
+            if (!FileErrorMessages.refused(e)) {
                 throw e;
             }
-            context.warn("Cannot look for an import's record in " + directory + ": " + FileErrors.describe(e) + ".");
+            context.warn(
+                    "Cannot look for an import's record in " + directory + ": " + FileErrorMessages.describe(e) + ".");
             return List.of();
         }
     }
 
     private Optional<CommitManifest> newestRecord(Location directory, List<Storage.Entry> listing) {
-        ManifestFiles records = new ManifestFiles(storage, listing);
+        CommitManifestFiles records = new CommitManifestFiles(storage, listing);
         try {
             Optional<CommitManifest> newest = records.newest();
             if (newest.isEmpty() && !records.isEmpty()) {
@@ -172,7 +173,8 @@ final class InputFileSearch {
             }
             return newest;
         } catch (IOException e) {
-            throw unreadable("Cannot read the hidden record in " + directory + ": " + FileErrors.describe(e) + ".", e);
+            throw unreadable(
+                    "Cannot read the hidden record in " + directory + ": " + FileErrorMessages.describe(e) + ".", e);
         } catch (TransferException e) {
             throw unreadable(String.valueOf(e.getMessage()), e);
         }
@@ -180,17 +182,17 @@ final class InputFileSearch {
 
     private static TransferException unreadable(String problem, Exception cause) {
         return new TransferException(
-                problem + " To read the files without it, give -D " + InputChecks.FILES + "=false -D "
-                        + InputChecks.LAYOUT + "=false.",
+                problem + " To read the files without it, give -D " + ManifestCheckOptions.FILES + "=false -D "
+                        + ManifestCheckOptions.LAYOUT + "=false.",
                 cause);
     }
 
-    private record Table(Location root, CommitManifest record, Map<String, FileInventory> partitions) {
-        RecordedDirectory partition(Location directory, List<Storage.Entry> listing) {
+    private record Table(Location root, CommitManifest record, Map<String, ImportedFileInventory> partitions) {
+        DirectoryManifestComparison partition(Location directory, List<Storage.Entry> listing) {
             String path =
                     directory.child("").text().substring(root.child("").text().length());
-            return new RecordedDirectory(
-                    directory, listing, record, partitions.getOrDefault(path, FileInventory.EMPTY));
+            return new DirectoryManifestComparison(
+                    directory, listing, record, partitions.getOrDefault(path, ImportedFileInventory.EMPTY));
         }
     }
 }

@@ -4,7 +4,7 @@ import dev.ladle.metastore.jobs.CommitRecord;
 import dev.ladle.metastore.jobs.CommitState;
 import dev.ladle.transfer.commit.CommitLog;
 import dev.ladle.transfer.commit.Lease;
-import dev.ladle.transfer.directory.PublishedFiles.FileState;
+import dev.ladle.transfer.directory.PublishedFileInspector.FileState;
 import dev.ladle.transfer.error.TransferException;
 import dev.ladle.transfer.error.TransferOption;
 import dev.ladle.transfer.pipeline.Destination;
@@ -27,7 +27,7 @@ public record OutputGuard(Storage storage, CommitLog log) {
      *
      * @throws TransferException if the files are gone and it is unknown who removed them
      */
-    public boolean isIntact(Source source, DirectoryTarget target) throws IOException {
+    public boolean isIntact(Source source, ImportTargetDirectory target) throws IOException {
         Destination.Traits directory = target.canonical(storage).traits();
         Optional<CommitRecord> earlier =
                 log.lastOfStep(directory.name(), source.identify(directory).cursor());
@@ -110,12 +110,12 @@ public record OutputGuard(Storage storage, CommitLog log) {
         }
         try (Lease lease = free.get()) {
             List<CommitRecord> later = log.following(commit);
-            RemovalRecord.PresenceCheck check = new RemovalRecord.PresenceCheck(
+            CommitFileRemovals.PresenceCheck check = new CommitFileRemovals.PresenceCheck(
                     commit.id(),
                     stateOf(commit) == FileState.PRESENT,
                     log.origin().pass());
-            if (!PublishedFiles.byOtherRuns(later)
-                    && !PublishedFiles.lastPresenceCheck(commit, later).equals(Optional.of(check))) {
+            if (!PublishedFileInspector.byOtherRuns(later)
+                    && !PublishedFileInspector.lastPresenceCheck(commit, later).equals(Optional.of(check))) {
                 String id = UUID.randomUUID().toString();
 
                 lease.adopt(
@@ -129,7 +129,7 @@ public record OutputGuard(Storage storage, CommitLog log) {
                                 commit.destination(),
                                 Optional.empty(),
                                 0,
-                                RemovalRecord.ofPresence(check),
+                                CommitFileRemovals.ofPresence(check),
                                 Optional.empty()),
                         Optional.empty());
                 lease.cleanedUp(id);
@@ -138,6 +138,6 @@ public record OutputGuard(Storage storage, CommitLog log) {
     }
 
     private FileState stateOf(CommitRecord commit) throws IOException {
-        return new PublishedFiles(storage, new Location(commit.destination())).stateOf(commit, log);
+        return new PublishedFileInspector(storage, new Location(commit.destination())).stateOf(commit, log);
     }
 }

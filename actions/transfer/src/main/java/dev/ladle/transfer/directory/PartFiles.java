@@ -1,12 +1,12 @@
 package dev.ladle.transfer.directory;
 
 import dev.ladle.transfer.error.TransferException;
-import dev.ladle.transfer.format.FormatRegistry;
+import dev.ladle.transfer.format.DataFileFinder;
+import dev.ladle.transfer.format.FileFormatRegistry;
 import dev.ladle.transfer.format.InputFile;
-import dev.ladle.transfer.format.InputFiles;
 import dev.ladle.transfer.format.Layout;
-import dev.ladle.transfer.merge.FileMerger;
-import dev.ladle.transfer.merge.MergePlan;
+import dev.ladle.transfer.merge.FileMergeSpec;
+import dev.ladle.transfer.merge.KeyedFileMerger;
 import dev.ladle.transfer.pipeline.RowFeed;
 import dev.ladle.transfer.pipeline.TransferEnvironment;
 import dev.ladle.transfer.pipeline.WriterFactory;
@@ -19,7 +19,7 @@ import dev.ladle.transfer.storage.Location;
 import dev.ladle.transfer.storage.Storage;
 import dev.ladle.transfer.verify.ChecksumComparison;
 import dev.ladle.transfer.verify.KeyBuckets;
-import dev.ladle.transfer.verify.Verification;
+import dev.ladle.transfer.verify.TransferVerificationResult;
 import dev.ladle.transfer.work.PortableTask;
 import dev.ladle.transfer.work.TransferContext;
 import java.io.IOException;
@@ -36,7 +36,7 @@ final class PartFiles {
 
     private final TransferEnvironment environment;
     private final Storage storage;
-    private final FormatRegistry formats;
+    private final FileFormatRegistry formats;
     private final List<String> mergeKeys;
     private final StagingDirectory staging;
     private final Layout layout;
@@ -53,7 +53,7 @@ final class PartFiles {
         this.staging = staging;
         environment = destination.environment();
         storage = environment.storage();
-        formats = new FormatRegistry(storage, environment.context().classLoader());
+        formats = new FileFormatRegistry(storage, environment.context().classLoader());
         mergeKeys = destination.target().mergeKeys();
         layout = formats.continuing(present, recorded, new Layout(schema, destination.format()));
         extension = formats.extension(layout.options());
@@ -97,10 +97,11 @@ final class PartFiles {
     long countEqualRows(List<Fragment> parts, List<InputFile> others) throws IOException {
         Schema schema = layout.schema();
         List<InputFile> staged = files(parts);
-        Verification found = new ChecksumComparison(
+        TransferVerificationResult found = new ChecksumComparison(
                         schema, new KeyBuckets(schema, schema.names(), Optional.empty()), false)
                 .of(() -> reader(staged), () -> reader(others), 1, checksum -> {});
-        Verification.Findings absent = found.findings().get(Verification.Difference.MISSING);
+        TransferVerificationResult.Findings absent =
+                found.findings().get(TransferVerificationResult.Difference.MISSING);
         return found.sourceRows() - (absent == null ? 0 : absent.rows());
     }
 
@@ -108,7 +109,7 @@ final class PartFiles {
     List<InputFile> files(List<Fragment> parts) throws IOException {
         List<InputFile> files = new ArrayList<>();
         for (Fragment part : parts) {
-            InputFiles.below(storage, dataOf(part).parent())
+            DataFileFinder.below(storage, dataOf(part).parent())
                     .forEach(file -> files.add(file.importedAs(layout.options().format())));
         }
         return files;
@@ -122,10 +123,10 @@ final class PartFiles {
     }
 
     /** Moves a part's file and its large objects among the files to publish, and names the file as Hadoop would. */
-    List<PublishPlan.DataFile> collect(Fragment part, String prefix, int number) throws IOException {
+    List<StagedFilePublishPlan.DataFile> collect(Fragment part, String prefix, int number) throws IOException {
         String name = String.format(Locale.ROOT, "%s-%05d%s", prefix, number, extension);
         Location directory = dataOf(part).parent();
-        List<PublishPlan.DataFile> files = new ArrayList<>();
+        List<StagedFilePublishPlan.DataFile> files = new ArrayList<>();
         for (Storage.Entry entry : storage.list(directory)) {
             if (entry.location().name().equals(DATA)) {
                 files.add(move(entry, name));
@@ -145,11 +146,11 @@ final class PartFiles {
     }
 
     /** Moves a staged file among the files to publish, under the given name. */
-    PublishPlan.DataFile move(Storage.Entry file, String name) throws IOException {
+    StagedFilePublishPlan.DataFile move(Storage.Entry file, String name) throws IOException {
         Location to = staging.incoming().child(name);
         storage.createDirectories(to.parent());
         storage.rename(file.location(), to);
-        return new PublishPlan.DataFile(name, file.length());
+        return new StagedFilePublishPlan.DataFile(name, file.length());
     }
 
     record Writers(Location attempts, Layout layout, Optional<CatalogTable.Encoder> encoder) implements WriterFactory {
@@ -158,7 +159,7 @@ final class PartFiles {
             Location directory = attempts.child(UUID.randomUUID().toString());
             RowWriter writer = encoder.isPresent()
                     ? encoder.get().open(directory.child(DATA), context.storage())
-                    : new FormatRegistry(context.storage(), context.classLoader())
+                    : new FileFormatRegistry(context.storage(), context.classLoader())
                             .writer(directory.child(DATA), layout);
             return new Output(writer, directory::text);
         }
@@ -169,7 +170,8 @@ final class PartFiles {
         @Override
         public Fragment run(TransferContext context) throws IOException {
             Location directory = attempts.child(UUID.randomUUID().toString());
-            long rows = FileMerger.run(new MergePlan(older, newer, keys, directory.child(DATA), layout), context);
+            long rows =
+                    KeyedFileMerger.run(new FileMergeSpec(older, newer, keys, directory.child(DATA), layout), context);
             return new Fragment(0, directory.text(), rows);
         }
     }

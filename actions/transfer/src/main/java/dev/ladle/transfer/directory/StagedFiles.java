@@ -24,21 +24,25 @@ import java.util.stream.Stream;
  * @param entry what a {@link CatalogTable}'s catalog is to be told
  */
 record StagedFiles(
-        PublishPlan.Style style,
-        List<PublishPlan.DataFile> files,
+        StagedFilePublishPlan.Style style,
+        List<StagedFilePublishPlan.DataFile> files,
         List<String> retired,
         Optional<String> entry,
         int nextPart) {
     /** Numbers the parts after the existing ones, or merges them with those. */
     static StagedFiles inDirectory(
-            String basename, Source.Identity source, DirectoryState state, PartFiles parts, List<Fragment> written)
+            String basename,
+            Source.Identity source,
+            TargetDirectoryState state,
+            PartFiles parts,
+            List<Fragment> written)
             throws IOException {
 
-        PublishPlan.Style style = state.style();
-        List<PublishPlan.DataFile> files = new ArrayList<>();
+        StagedFilePublishPlan.Style style = state.style();
+        List<StagedFilePublishPlan.DataFile> files = new ArrayList<>();
         int number = state.nextPart();
         if (source.incremental() && written.stream().allMatch(part -> part.rows() == 0)) {
-            style = state.merges() ? PublishPlan.Style.ADD : style;
+            style = state.merges() ? StagedFilePublishPlan.Style.ADD : style;
             // Write an empty file, since a later step such as Hive's LOAD DATA fails on a directory that has none.
             if (state.files().size() <= state.retired().size()) {
                 files.addAll(parts.collect(parts.write(List.of(), row -> false), basename + "-m", number++));
@@ -56,11 +60,11 @@ record StagedFiles(
 
     /** Puts the files where the table wants them. */
     static StagedFiles inTable(
-            CatalogTable table, String commit, DirectoryState state, PartFiles parts, List<Fragment> written)
+            CatalogTable table, String commit, TargetDirectoryState state, PartFiles parts, List<Fragment> written)
             throws IOException {
         CatalogTable.Filing filing =
                 table.file(written.stream().map(PartFiles::dataOf).toList(), commit);
-        List<PublishPlan.DataFile> files = new ArrayList<>();
+        List<StagedFilePublishPlan.DataFile> files = new ArrayList<>();
         for (Map.Entry<String, Storage.Entry> file : filing.files().entrySet()) {
             files.add(parts.move(file.getValue(), file.getKey()));
         }
@@ -74,23 +78,24 @@ record StagedFiles(
     Load.Intent writeManifest(
             DirectoryDestination destination,
             Destination.Request request,
-            DirectoryState state,
-            Optional<RemovalRecord.PartSet> cleared,
+            TargetDirectoryState state,
+            Optional<CommitFileRemovals.PartSet> cleared,
             long rows,
             Optional<Layout> layout,
             Optional<Checkpoint> next)
             throws IOException {
         String generation = state.newest().map(CommitManifest::generation).orElse(request.commit());
         String name = state.records().nextName(request.source().recordKey());
-        DirectoryIntent intent = new DirectoryIntent(
-                DirectoryIntent.VERSION,
-                new PublishPlan(style, generation, name, files, retired, entry),
-                state.mode() == DirectoryTarget.Mode.MERGE,
+        DirectoryCommitIntent intent = new DirectoryCommitIntent(
+                DirectoryCommitIntent.VERSION,
+                new StagedFilePublishPlan(style, generation, name, files, retired, entry),
+                state.mode() == ImportTargetDirectory.Mode.MERGE,
                 cleared,
                 next.flatMap(Checkpoint::window),
                 request.replayOf(),
                 next.flatMap(Checkpoint::lastValue));
-        FileInventory earlier = style == PublishPlan.Style.ADD ? state.recorded() : FileInventory.EMPTY;
+        ImportedFileInventory earlier =
+                style == StagedFilePublishPlan.Style.ADD ? state.recorded() : ImportedFileInventory.EMPTY;
         Origin origin = destination.environment().log().origin();
         CommitManifest manifest = new CommitManifest(
                 CommitManifest.VERSION,
@@ -108,15 +113,16 @@ record StagedFiles(
 
         Location incoming =
                 StagingDirectory.of(state.directory(), request.commit(), style).incoming();
-        if (style == PublishPlan.Style.SWAP && state.merges()) {
+        if (style == StagedFilePublishPlan.Style.SWAP && state.merges()) {
             state.records().copyTo(incoming);
         }
         // As under Sqoop, a directory that is appended to gets no _SUCCESS.
-        if (style != PublishPlan.Style.ADD && state.mode() != DirectoryTarget.Mode.APPEND) {
+        if (style != StagedFilePublishPlan.Style.ADD && state.mode() != ImportTargetDirectory.Mode.APPEND) {
             destination.storage().writeText(incoming.child("_SUCCESS"), "");
         }
-        ManifestFiles.write(destination.storage(), incoming, manifest);
-        long bytes = files.stream().mapToLong(PublishPlan.DataFile::length).sum();
+        CommitManifestFiles.write(destination.storage(), incoming, manifest);
+        long bytes =
+                files.stream().mapToLong(StagedFilePublishPlan.DataFile::length).sum();
         return new Load.Intent(
                 rows, intent, Map.of(TransferResult.BYTES, bytes, TransferResult.FILES, (long) files.size()));
     }

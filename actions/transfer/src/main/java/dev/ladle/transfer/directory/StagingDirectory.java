@@ -1,6 +1,6 @@
 package dev.ladle.transfer.directory;
 
-import dev.ladle.transfer.cursor.Fingerprinter;
+import dev.ladle.transfer.cursor.RowFingerprinter;
 import dev.ladle.transfer.error.TransferException;
 import dev.ladle.transfer.error.TransferOption;
 import dev.ladle.transfer.storage.Location;
@@ -16,15 +16,15 @@ record StagingDirectory(Location root) {
      * Files that are added to a directory are staged inside it, since its parent may be read-only, or in another volume or
      * encryption zone. A whole new directory is staged beside its destination.
      */
-    static StagingDirectory of(Location destination, String commit, PublishPlan.Style style) {
-        Location parent = style == PublishPlan.Style.ADD ? destination : destination.parent();
+    static StagingDirectory of(Location destination, String commit, StagedFilePublishPlan.Style style) {
+        Location parent = style == StagedFilePublishPlan.Style.ADD ? destination : destination.parent();
         return new StagingDirectory(parent.child(PREFIX + commit));
     }
 
     /** Refuses to replace the root of an encryption zone, since the new directory would be outside the zone. */
-    static void requireSameEncryptionZone(Storage storage, DirectoryTarget destination) throws IOException {
-        boolean swaps =
-                destination.mode() == DirectoryTarget.Mode.REPLACE || destination.mode() == DirectoryTarget.Mode.MERGE;
+    static void requireSameEncryptionZone(Storage storage, ImportTargetDirectory destination) throws IOException {
+        boolean swaps = destination.mode() == ImportTargetDirectory.Mode.REPLACE
+                || destination.mode() == ImportTargetDirectory.Mode.MERGE;
         if (swaps && storage.startsEncryptionZone(destination.directory())) {
             throw new TransferException(destination.directory() + " is the root of an encryption zone. Replacing or"
                     + " merging it would put a directory in its place that lies outside the zone. Import into a"
@@ -62,7 +62,7 @@ record StagingDirectory(Location root) {
     /** Where a file goes that has been taken out of the destination. */
     Location retired(String name) {
         return root.child(
-                "retired-" + Fingerprinter.of(name) + "-" + root.child(name).name());
+                "retired-" + RowFingerprinter.of(name) + "-" + root.child(name).name());
     }
 
     /** The directory that has been swapped out. */

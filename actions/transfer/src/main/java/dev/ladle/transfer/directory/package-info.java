@@ -1,10 +1,10 @@
 /**
  * Directories of files as the destination and as the source of a transfer.
  *
- * <p>A {@code DirectoryLoad} has tasks write into a {@code StagingDirectory}, and plans the renames that publish the files. The
+ * <p>A {@code StagedDirectoryWrite} has tasks write into a {@code StagingDirectory}, and plans the renames that publish the files. The
  * plan goes both to the commit log and into a {@code CommitManifest} beside the data, which the manual calls the hidden record.
  * {@code DirectoryCommitter} carries it out. Readers check a directory against its manifest, and reruns ask
- * {@code PublishedFiles} what has happened to a commit's files.
+ * {@code PublishedFileInspector} what has happened to a commit's files.
  */
 @NullMarked
 package dev.ladle.transfer.directory;

@@ -1,6 +1,6 @@
 package dev.ladle.transfer.load;
 
-import dev.ladle.transfer.database.ColumnNames;
+import dev.ladle.transfer.database.ColumnNameMatcher;
 import dev.ladle.transfer.database.Database;
 import dev.ladle.transfer.database.Table;
 import dev.ladle.transfer.database.TableName;
@@ -37,7 +37,7 @@ import java.util.Set;
 record ColumnMapping(
         TableName table,
         List<ColumnType> types,
-        Optional<KeyMatching> matching,
+        Optional<UpdateKeyMatching> matching,
         Schema input,
         List<String> generated,
         Optional<Staging> staging) {
@@ -51,7 +51,7 @@ record ColumnMapping(
         Table table = target.table().isPresent() ? database.table(target.name()) : database.procedure(target.name());
         List<ColumnType> fields =
                 types(database, table, target.procedure().isPresent() ? List.of() : target.columns(), provenance);
-        ColumnNames exported = new ColumnNames(
+        ColumnNameMatcher exported = new ColumnNameMatcher(
                 target.columns().isEmpty() ? target.name() : TransferOption.COLUMNS.toString(), names(fields));
         if (Set.copyOf(exported.names()).size() < fields.size()) {
             throw new TransferException(
@@ -91,8 +91,8 @@ record ColumnMapping(
                 table.name(),
                 types,
                 keys.isEmpty()
-                        ? upsert.map(own -> KeyMatching.onUniqueKeys(own, written))
-                        : Optional.of(KeyMatching.onUpdateKey(keys, target.allowInsert(), names(types))),
+                        ? upsert.map(own -> UpdateKeyMatching.onUniqueKeys(own, written))
+                        : Optional.of(UpdateKeyMatching.onUpdateKey(keys, target.allowInsert(), names(types))),
                 new Schema(target.table(), inputColumns(fields, target, exported)),
                 generated,
                 staging);
@@ -142,7 +142,7 @@ record ColumnMapping(
         if (!chosen.isEmpty()) {
             columns.addAll(table.invisibleColumns());
         }
-        ColumnNames names = new ColumnNames(
+        ColumnNameMatcher names = new ColumnNameMatcher(
                 table.name().toString(),
                 columns.stream().map(DeclaredColumn::name).toList());
         List<ColumnType> types = new ArrayList<>();
@@ -162,7 +162,7 @@ record ColumnMapping(
     }
 
     /** The table decides what a field must hold. A mapping matters only where it says that bytes were written as text. */
-    private static List<Column> inputColumns(List<ColumnType> types, TargetTable target, ColumnNames exported) {
+    private static List<Column> inputColumns(List<ColumnType> types, TargetTable target, ColumnNameMatcher exported) {
         List<Column> columns =
                 new ArrayList<>(types.stream().map(ColumnType::column).toList());
         target.javaTypes().forEach((name, javaType) -> {

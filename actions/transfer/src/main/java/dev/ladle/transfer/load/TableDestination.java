@@ -1,14 +1,14 @@
 package dev.ladle.transfer.load;
 
 import dev.ladle.metastore.jobs.CommitRecord;
-import dev.ladle.transfer.cursor.DoubtPolicy;
+import dev.ladle.transfer.cursor.UncertainDeliveryPolicy;
 import dev.ladle.transfer.database.ConnectionOptions;
 import dev.ladle.transfer.database.Database;
 import dev.ladle.transfer.database.TableName;
 import dev.ladle.transfer.pipeline.Checkpoint;
 import dev.ladle.transfer.pipeline.Committer;
 import dev.ladle.transfer.pipeline.Destination;
-import dev.ladle.transfer.pipeline.DestinationHistory;
+import dev.ladle.transfer.pipeline.DestinationCommitHistory;
 import dev.ladle.transfer.pipeline.Load;
 import dev.ladle.transfer.pipeline.RowFeed;
 import dev.ladle.transfer.pipeline.Source;
@@ -40,7 +40,7 @@ public final class TableDestination implements Destination {
     private final Optional<CopyOptions> copying;
     private final String name;
     private final TableName table;
-    private final TableCommitter committer;
+    private final TableLoadCommitResolver committer;
 
     /**
      * How the rows of a table or query are copied.
@@ -50,8 +50,8 @@ public final class TableDestination implements Destination {
      * @param refills whether a retry copies again if the table has since been dropped or emptied
      * @param doubt what to do if the table may have lost delivered rows, or may hold the new ones already
      */
-    public record CopyOptions(boolean create, boolean keepsVersions, boolean refills, DoubtPolicy doubt) {
-        public static final CopyOptions DEFAULT = new CopyOptions(false, false, false, DoubtPolicy.STOP);
+    public record CopyOptions(boolean create, boolean keepsVersions, boolean refills, UncertainDeliveryPolicy doubt) {
+        public static final CopyOptions DEFAULT = new CopyOptions(false, false, false, UncertainDeliveryPolicy.STOP);
     }
 
     public TableDestination(
@@ -82,7 +82,7 @@ public final class TableDestination implements Destination {
         this.validate = validate;
         this.rounds = rounds;
         this.copying = copying;
-        committer = new TableCommitter(connection, environment.context());
+        committer = new TableLoadCommitResolver(connection, environment.context());
         try (Database database = Database.connect(connection, environment.context())) {
             table = database.explained(
                     "Cannot export to " + target.name(),
@@ -112,7 +112,7 @@ public final class TableDestination implements Destination {
         if (request.source().incremental()) {
             // It will hold the keys of the source's rows.
             Files.createDirectory(
-                    TableCommitter.scratchOf(request.commit()).toPath(),
+                    TableLoadCommitResolver.scratchOf(request.commit()).toPath(),
                     PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
         }
         return new TableLoad(request);
@@ -125,8 +125,8 @@ public final class TableDestination implements Destination {
 
     /** A retry keeps what its earlier attempt committed. An empty table may only mean that a consumer has taken the rows. */
     @Override
-    public DestinationHistory history() {
-        return new DestinationHistory() {
+    public DestinationCommitHistory history() {
+        return new DestinationCommitHistory() {
             @Override
             public Repetition onRepeat(CommitRecord earlier, Source.Identity source, boolean retry) {
                 return retry && (!copying.orElse(CopyOptions.DEFAULT).refills() || stillHolds(earlier))
@@ -141,35 +141,35 @@ public final class TableDestination implements Destination {
             return database.explained(
                     "Cannot copy to " + target.name(),
                     () -> database.exists(table)
-                            && (earlier.rows() == 0 || RowSample.ANY_ROW.isFoundIn(database, table)));
+                            && (earlier.rows() == 0 || LastCopiedRowSample.ANY_ROW.isFoundIn(database, table)));
         }
     }
 
     private final class TableLoad implements Load {
         private final String id;
-        private final TableCopy copy;
-        private @Nullable PendingLoad pending;
-        private @Nullable LoadResult loaded;
+        private final TableCopyTargetPreparer copy;
+        private @Nullable UncommittedTableLoad pending;
+        private @Nullable TableLoadResult loaded;
 
         TableLoad(Request request) {
             id = request.commit();
-            copy = new TableCopy(environment, request, table, copying.orElse(CopyOptions.DEFAULT));
+            copy = new TableCopyTargetPreparer(environment, request, table, copying.orElse(CopyOptions.DEFAULT));
         }
 
         /** A source with a cursor is read in this process, so the local disk will do. */
         @Override
         public Optional<Location> scratch() {
-            return Optional.of(TableCommitter.scratchOf(id));
+            return Optional.of(TableLoadCommitResolver.scratchOf(id));
         }
 
         @Override
         public void write(RowFeed rows) throws IOException {
-            LoadPlan plan = rows.tables().isEmpty()
-                    ? new LoadPlan(connection, target, rows.asOneSplit(), validate, rounds)
+            TableLoadSpec plan = rows.tables().isEmpty()
+                    ? new TableLoadSpec(connection, target, rows.asOneSplit(), validate, rounds)
                     : planCopy(rows);
-            PendingLoad load = environment.tasks().remote() && !plan.isCopy()
-                    ? new RemoteLoadTransaction(plan, id, environment)
-                    : new LoadTransaction(plan, id, environment.context());
+            UncommittedTableLoad load = environment.tasks().remote() && !plan.isCopy()
+                    ? new RemoteTableLoadTransaction(plan, id, environment)
+                    : new TableLoadTransaction(plan, id, environment.context());
             pending = load;
             committer.follow(id, load);
             loaded = load.load();
@@ -182,7 +182,7 @@ public final class TableDestination implements Destination {
 
         @Override
         public Optional<Intent> commit() throws IOException {
-            LoadResult committed = Objects.requireNonNull(pending).commit();
+            TableLoadResult committed = Objects.requireNonNull(pending).commit();
             return Optional.of(committed)
                     .filter(result -> !result.equals(loaded))
                     .map(this::intent);
@@ -195,11 +195,11 @@ public final class TableDestination implements Destination {
             }
         }
 
-        private LoadPlan planCopy(RowFeed rows) throws IOException {
+        private TableLoadSpec planCopy(RowFeed rows) throws IOException {
             try (Database database = Database.connect(connection, environment.context())) {
                 try {
-                    CopiedRows input = copy.open(database, target, rows);
-                    return new LoadPlan(
+                    TableCopyRows input = copy.open(database, target, rows);
+                    return new TableLoadSpec(
                             connection,
                             target.withColumns(input.columns()).upserting(input.mergeKey()),
                             input,
@@ -211,11 +211,11 @@ public final class TableDestination implements Destination {
             }
         }
 
-        private Intent intent(LoadResult result) {
+        private Intent intent(TableLoadResult result) {
             return new Intent(
                     result.records(),
                     copy.detail(result),
-                    result.rows().map(RowCounts::asCounters).orElse(Map.of()));
+                    result.rows().map(TableLoadRowCounts::asCounters).orElse(Map.of()));
         }
     }
 }

@@ -2,8 +2,8 @@ package dev.ladle.transfer.load;
 
 import dev.ladle.transfer.database.Database;
 import dev.ladle.transfer.database.Loader;
-import dev.ladle.transfer.load.RecordStatement.BatchLoader;
-import dev.ladle.transfer.load.RowCounts.LoadCounts;
+import dev.ladle.transfer.load.BatchedRecordStatement.BatchLoader;
+import dev.ladle.transfer.load.TableLoadRowCounts.LoadCounts;
 import dev.ladle.transfer.row.Row;
 import java.io.IOException;
 import java.sql.SQLException;
@@ -22,11 +22,11 @@ import org.jspecify.annotations.Nullable;
  */
 final class UpsertLoader implements Loader {
     private final Database database;
-    private final KeyMatching matching;
-    private final RecordStatement write;
-    private final @Nullable RecordStatement insert;
+    private final UpdateKeyMatching matching;
+    private final BatchedRecordStatement write;
+    private final @Nullable BatchedRecordStatement insert;
     private final boolean insertChecksKey;
-    private final KeyLookup lookup;
+    private final ExistingRowKeyLookup lookup;
     private final FingerprintSet written = new FingerprintSet();
     private long accepted;
     private long inserted;
@@ -37,10 +37,11 @@ final class UpsertLoader implements Loader {
     private Optional<String> notGenerated = Optional.empty();
 
     /** MySQL lets a statement name a temporary table only once, so an insert into one cannot check the key. */
-    UpsertLoader(LoadStatements statements, KeyMatching matching, boolean temporaryTable) throws SQLException {
+    UpsertLoader(TableLoadSqlBuilder statements, UpdateKeyMatching matching, boolean temporaryTable)
+            throws SQLException {
         this.matching = matching;
         database = statements.database();
-        lookup = new KeyLookup(statements, matching);
+        lookup = new ExistingRowKeyLookup(statements, matching);
         insertChecksKey = !temporaryTable && statements.canInsertIfAbsent();
         if (matching.upsert().isPresent()) {
             database.execute(matching.upsert().get().resetMatches());
@@ -114,7 +115,7 @@ final class UpsertLoader implements Loader {
         long overwritten = Math.min(superseded, matched);
         long updated = matched - overwritten;
         long untraced = matching.untraceableKeys().isEmpty() ? 0 : Math.max(0, updated - olderRowsFound);
-        return new LoadCounts(records, new RowCounts(accepted - matched, updated, overwritten), untraced);
+        return new LoadCounts(records, new TableLoadRowCounts(accepted - matched, updated, overwritten), untraced);
     }
 
     /** The database's own upsert also overwrites keys, so a row that was written is recognised before it changes. */
@@ -162,7 +163,7 @@ final class UpsertLoader implements Loader {
     }
 
     /** Returns the records that changed no row. */
-    private static List<Row> run(RecordStatement statement, List<Row> rows) throws SQLException {
+    private static List<Row> run(BatchedRecordStatement statement, List<Row> rows) throws SQLException {
         for (Row row : rows) {
             statement.add(row);
         }

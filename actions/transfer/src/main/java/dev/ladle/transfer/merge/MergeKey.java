@@ -2,7 +2,7 @@ package dev.ladle.transfer.merge;
 
 import dev.ladle.transfer.error.TransferException;
 import dev.ladle.transfer.error.TransferOption;
-import dev.ladle.transfer.format.typed.JavaNames;
+import dev.ladle.transfer.format.typed.SqoopJavaIdentifiers;
 import dev.ladle.transfer.format.value.ByteBuilder;
 import dev.ladle.transfer.format.value.NumberText;
 import dev.ladle.transfer.row.Kind;
@@ -68,7 +68,7 @@ final class MergeKey {
         }
         return IntStream.range(0, columns.size())
                 .filter(i -> columns.get(i).equalsIgnoreCase(name)
-                        || columns.get(i).equalsIgnoreCase(JavaNames.identifier(name)))
+                        || columns.get(i).equalsIgnoreCase(SqoopJavaIdentifiers.identifier(name)))
                 .findFirst()
                 .orElseThrow(() -> new TransferException("The merge key " + name + " is not among the columns "
                         + String.join(", ", columns) + ". Check " + TransferOption.MERGE_KEY + "."));

@@ -17,8 +17,8 @@ public interface Destination {
     /** What finishes or discards a load, also one that a dead process left. */
     Committer committer();
 
-    default DestinationHistory history() {
-        return new DestinationHistory() {};
+    default DestinationCommitHistory history() {
+        return new DestinationCommitHistory() {};
     }
 
     /**

@@ -49,7 +49,7 @@ public final class RowFeed {
         return splits().isEmpty();
     }
 
-    public Optional<SourcePreview> preview() throws IOException {
+    public Optional<SourceSnapshotQueries> preview() throws IOException {
         splits();
         return scan.preview();
     }
@@ -60,24 +60,24 @@ public final class RowFeed {
             return List.of();
         }
         List<SourceTable> tables = scan.tables();
-        Function<Split, CopyTask> task =
-                split -> new CopyTask(split, tables.get(split.table()).schema(), writers);
-        Optional<List<CopyTask.Result>> together = environment.tasks().remote()
+        Function<Split, SplitCopyTask> task =
+                split -> new SplitCopyTask(split, tables.get(split.table()).schema(), writers);
+        Optional<List<SplitCopyTask.Result>> together = environment.tasks().remote()
                 ? Optional.empty()
                 : scan.readTogether(
                         environment.context(),
                         (split, reader) -> task.apply(split).copy(reader, environment.context()));
-        List<CopyTask.Result> results = together.isPresent()
+        List<SplitCopyTask.Result> results = together.isPresent()
                 ? together.get()
                 : environment.run(
                         "import " + name,
                         splits().stream().map(task).toList(),
-                        CopyTask.Result.class,
+                        SplitCopyTask.Result.class,
                         scan.parallelism(),
                         true);
         rows = results.stream().mapToLong(result -> result.fragment().rows()).sum();
         reports = results.stream().flatMap(result -> result.report().stream()).toList();
-        return results.stream().map(CopyTask.Result::fragment).toList();
+        return results.stream().map(SplitCopyTask.Result::fragment).toList();
     }
 
     /**
@@ -106,7 +106,7 @@ public final class RowFeed {
     }
 
     private Split inParallel(List<Split> all, boolean encoded) {
-        return (columns, context) -> new ParallelReader(scan, all, encoded, context, (count, told) -> {
+        return (columns, context) -> new ParallelSplitReader(scan, all, encoded, context, (count, told) -> {
             rows = count;
             reports = told;
         });

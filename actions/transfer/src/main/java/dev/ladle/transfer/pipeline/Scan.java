@@ -77,7 +77,7 @@ public interface Scan extends Closeable {
     }
 
     /** Lets a destination look at some columns before it writes. Call it after {@link #splits}. */
-    default Optional<SourcePreview> preview() {
+    default Optional<SourceSnapshotQueries> preview() {
         return Optional.empty();
     }
 

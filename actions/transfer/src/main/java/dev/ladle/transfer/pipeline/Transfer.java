@@ -9,8 +9,8 @@ import dev.ladle.transfer.error.TransferException;
 import dev.ladle.transfer.error.TransferOption;
 import dev.ladle.transfer.pipeline.Committer.Outcome;
 import dev.ladle.transfer.pipeline.Destination.Capability;
-import dev.ladle.transfer.pipeline.DestinationHistory.Repetition;
-import dev.ladle.transfer.storage.FileErrors;
+import dev.ladle.transfer.pipeline.DestinationCommitHistory.Repetition;
+import dev.ladle.transfer.storage.FileErrorMessages;
 import dev.ladle.transfer.work.Json;
 import dev.ladle.transfer.work.PortableTask;
 import dev.ladle.transfer.work.TransferContext;
@@ -63,7 +63,7 @@ public final class Transfer implements AutoCloseable {
 
     /** Has Jackson inspect the records that a transfer writes, so that the first need not wait. */
     public static void preload() {
-        Stream.of(PortableTask.class, CopyTask.class, CopyTask.Result.class, CommitSummary.class)
+        Stream.of(PortableTask.class, SplitCopyTask.class, SplitCopyTask.Result.class, CommitSummary.class)
                 .forEach(Json::prepare);
     }
 
@@ -75,7 +75,8 @@ public final class Transfer implements AutoCloseable {
         Transfer transfer = new Transfer(
                 environment, destination.committer(), environment.log().lease(traits.name(), identity.cursor()));
         try {
-            for (DestinationHistory.LostCommit lost : destination.history().lostCommits(identity)) {
+            for (DestinationCommitHistory.LostCommit lost :
+                    destination.history().lostCommits(identity)) {
                 String id = lost.commit().id();
                 // Older commits go first, or they would move the cursor back.
                 transfer.recover(left -> !left.id().equals(id));
@@ -351,7 +352,7 @@ public final class Transfer implements AutoCloseable {
 
     private static String describe(Exception failure) {
         return failure instanceof IOException unreadable
-                ? FileErrors.describe(unreadable)
+                ? FileErrorMessages.describe(unreadable)
                 : String.valueOf(failure.getMessage());
     }
 }

@@ -5,7 +5,7 @@ import dev.ladle.engine.action.Workplace;
 import dev.ladle.engine.task.TaskJob;
 import dev.ladle.engine.task.TaskRunner;
 import dev.ladle.transfer.commit.CommitLog;
-import dev.ladle.transfer.commit.LeaseTerms;
+import dev.ladle.transfer.commit.LeaseTimings;
 import dev.ladle.transfer.storage.Storage;
 import dev.ladle.transfer.work.Json;
 import dev.ladle.transfer.work.PortableTask;
@@ -16,7 +16,7 @@ import java.util.List;
 public record TransferEnvironment(TransferContext context, TaskRunner tasks, CommitLog log) {
     public static TransferEnvironment of(Workplace workplace, Origin origin) {
         TransferContext context = TransferContext.of(workplace);
-        CommitLog log = new CommitLog(workplace.jobs(), origin, LeaseTerms.of(workplace.settings()), context);
+        CommitLog log = new CommitLog(workplace.jobs(), origin, LeaseTimings.of(workplace.settings()), context);
         return new TransferEnvironment(context, workplace.tasks(), log);
     }
 

@@ -76,7 +76,7 @@ public final class LargeValue implements AutoCloseable {
 
     /** The stream need not be closed. */
     public InputStream open() {
-        return new BulkInputStream() {
+        return new BlockReadInputStream() {
             private long position;
 
             @Override

@@ -81,7 +81,7 @@ public final class Row {
 
     public void add(byte[] value, int offset, int length) {
         int at = reserve(length);
-        ShortArrayCopy.copy(value, offset, bytes, at, length);
+        SmallByteRangeCopier.copy(value, offset, bytes, at, length);
         addReserved(at + length);
     }
 

@@ -27,12 +27,12 @@ import java.util.Optional;
  */
 public record KeyRangeSplit(
         ConnectionOptions connection,
-        SourceOptions source,
+        TableReadOptions source,
         Optional<TableName> table,
         List<Column> columns,
-        RowCondition condition,
+        SqlRowCondition condition,
         Optional<String> key,
-        RowCondition range,
+        SqlRowCondition range,
         Optional<String> snapshot) {
     public KeyRangeSplit {
         columns = List.copyOf(columns);
@@ -42,7 +42,7 @@ public record KeyRangeSplit(
         return columns.stream().map(Column::name).toList();
     }
 
-    /** Reads on a new connection. The {@link SourceSession} that planned the split must stay open meanwhile. */
+    /** Reads on a new connection. The {@link SourceSnapshotSession} that planned the split must stay open meanwhile. */
     public RowReader open(TransferContext context) {
         Database database = Database.connect(connection, context);
         try {
@@ -68,13 +68,13 @@ public record KeyRangeSplit(
     }
 
     private RowReader query(Database database, Runnable release) throws SQLException {
-        SourceRelation relation = table.isPresent()
-                ? SourceRelation.ofTable(
+        SourceTableOrQuery relation = table.isPresent()
+                ? SourceTableOrQuery.ofTable(
                         database,
                         source,
                         database.dialect().catalog().table(database, table.get()),
                         database.dialect().reading().tableHints(database))
-                : SourceRelation.ofQuery(database, source);
+                : SourceTableOrQuery.ofQuery(database, source);
         SelectList selected = SelectList.selected(relation);
         SelectList selectList = selected.plus(
                 relation,
@@ -86,11 +86,11 @@ public record KeyRangeSplit(
             throw new TransferException(
                     "The columns of " + source.label() + " changed during the import. Run it again.");
         }
-        Optional<SplitKey> splitKey = range.equals(RowCondition.ALL)
+        Optional<SplitKey> splitKey = range.equals(SqlRowCondition.ALL)
                 ? Optional.empty()
                 : Optional.of(SplitKey.of(relation, key.orElseThrow()));
         Optional<Sql> inside = splitKey.filter(SplitKey::inside).flatMap(found -> found.where(range));
-        Optional<Sql> where = SourceRelation.both(
+        Optional<Sql> where = SourceTableOrQuery.both(
                 relation.where(condition),
                 splitKey.filter(found -> !found.inside()).flatMap(found -> found.where(range)));
         Optional<RowCursor> bulk = database.allowsBulk()
@@ -106,7 +106,7 @@ public record KeyRangeSplit(
                 ? bulk.get()
                 : JdbcCursor.owning(
                         database, selectList.types(), relation.select(selectList.selections(), where, inside));
-        return new SourceReader(relation, selectList, cursor, key, release);
+        return new QueryRowReader(relation, selectList, cursor, key, release);
     }
 
     /** Processes the rows of one split. It is called on several threads at once, and must close the reader. */

@@ -20,15 +20,15 @@ import java.util.Optional;
 final class KeyRangeSplitter {
     static final int MOST_SPLITS = 10_000;
 
-    private final SourceRelation relation;
-    private final SourceOptions options;
+    private final SourceTableOrQuery relation;
+    private final TableReadOptions options;
     private final SplitKey key;
     private final String name;
     private final boolean mayBeNull;
     private final TransferContext context;
 
     /** Only a primary key is trusted to have no NULLs, since the NOT NULL of a view or foreign table may be wrong. */
-    KeyRangeSplitter(SourceRelation relation, String name, List<String> primaryKey, TransferContext context)
+    KeyRangeSplitter(SourceTableOrQuery relation, String name, List<String> primaryKey, TransferContext context)
             throws SQLException {
         this.relation = relation;
         this.options = relation.options();
@@ -40,18 +40,18 @@ final class KeyRangeSplitter {
     }
 
     /** The ranges for the rows that meet a condition. They refer to the key by the name that the user typed. */
-    List<RowCondition> ranges(Optional<Sql> where) throws SQLException {
-        Optional<RelationStatistics.Bounds> stated = statedBounds();
+    List<SqlRowCondition> ranges(Optional<Sql> where) throws SQLException {
+        Optional<SourceTableStatistics.Bounds> stated = statedBounds();
         if (stated.isPresent()
                 && stated.get().low().isEmpty()
                 && stated.get().high().isEmpty()) {
-            return List.of(RowCondition.isNull(name));
+            return List.of(SqlRowCondition.isNull(name));
         }
-        Optional<String> low = stated.flatMap(RelationStatistics.Bounds::low);
-        Optional<String> high = stated.flatMap(RelationStatistics.Bounds::high);
+        Optional<String> low = stated.flatMap(SourceTableStatistics.Bounds::low);
+        Optional<String> high = stated.flatMap(SourceTableStatistics.Bounds::high);
         List<String> cuts = List.of();
         if (isDivided()) {
-            RelationStatistics rows = new RelationStatistics(relation, where);
+            SourceTableStatistics rows = new SourceTableStatistics(relation, where);
             cuts = cuts(
                     key.inside()
                             ? rows
@@ -60,15 +60,15 @@ final class KeyRangeSplitter {
                                     .orElse(rows),
                     stated);
         }
-        List<RowCondition> ranges = new ArrayList<>();
+        List<SqlRowCondition> ranges = new ArrayList<>();
         for (int index = 0; index <= cuts.size(); index++) {
             boolean last = index == cuts.size();
-            RowCondition range = range(
+            SqlRowCondition range = range(
                     index == 0 ? low : Optional.of(cuts.get(index - 1)),
                     last ? Optional.empty() : Optional.of(cuts.get(index)),
                     last ? high : Optional.empty());
             boolean takesNulls = index == 0 && mayBeNull && !range.parts().isEmpty();
-            ranges.add(takesNulls ? range.or(RowCondition.isNull(name)) : range);
+            ranges.add(takesNulls ? range.or(SqlRowCondition.isNull(name)) : range);
         }
         return ranges;
     }
@@ -84,37 +84,38 @@ final class KeyRangeSplitter {
         return hazard.isEmpty();
     }
 
-    private RowCondition range(Optional<String> from, Optional<String> below, Optional<String> upTo) {
-        List<RowCondition> limits = new ArrayList<>();
-        from.ifPresent(value -> limits.add(RowCondition.atLeast(name, value)));
-        below.ifPresent(value -> limits.add(RowCondition.below(name, value)));
-        upTo.ifPresent(value -> limits.add(RowCondition.atMost(name, value)));
-        return RowCondition.and(limits);
+    private SqlRowCondition range(Optional<String> from, Optional<String> below, Optional<String> upTo) {
+        List<SqlRowCondition> limits = new ArrayList<>();
+        from.ifPresent(value -> limits.add(SqlRowCondition.atLeast(name, value)));
+        below.ifPresent(value -> limits.add(SqlRowCondition.below(name, value)));
+        upTo.ifPresent(value -> limits.add(SqlRowCondition.atMost(name, value)));
+        return SqlRowCondition.and(limits);
     }
 
-    private Optional<RelationStatistics.Bounds> statedBounds() {
+    private Optional<SourceTableStatistics.Bounds> statedBounds() {
         Database database = relation.database();
         return options.boundaryQuery().map(query -> {
             List<Optional<String>> row = database.explained(
-                    "Cannot run " + TransferOption.BOUNDARY_QUERY, () -> SourceRelation.firstRow(database, query));
+                    "Cannot run " + TransferOption.BOUNDARY_QUERY, () -> SourceTableOrQuery.firstRow(database, query));
             if (row.size() != 2) {
                 throw new TransferException(
                         TransferOption.BOUNDARY_QUERY + " must give one row with the lowest and highest " + name
                                 + ", but it gave " + (row.isEmpty() ? "no row." : row.size() + " columns."));
             }
-            return new RelationStatistics.Bounds(row.get(0), row.get(1));
+            return new SourceTableStatistics.Bounds(row.get(0), row.get(1));
         });
     }
 
-    private List<String> cuts(RelationStatistics rows, Optional<RelationStatistics.Bounds> stated) throws SQLException {
+    private List<String> cuts(SourceTableStatistics rows, Optional<SourceTableStatistics.Bounds> stated)
+            throws SQLException {
         Kind kind = key.field().type().kind();
-        if (SplitAxis.suits(kind)) {
-            RelationStatistics.Bounds bounds = stated.isPresent() ? stated.get() : rows.bounds(key.field());
+        if (SplitKeyIntegerMapping.suits(kind)) {
+            SourceTableStatistics.Bounds bounds = stated.isPresent() ? stated.get() : rows.bounds(key.field());
             if (bounds.low().isEmpty() || bounds.high().isEmpty()) {
                 return List.of();
             }
-            Optional<SplitAxis> axis =
-                    SplitAxis.between(kind, bounds.low().get(), bounds.high().get());
+            Optional<SplitKeyIntegerMapping> axis = SplitKeyIntegerMapping.between(
+                    kind, bounds.low().get(), bounds.high().get());
             if (axis.isPresent()) {
                 return steps(axis.get(), rows).stream()
                         .map(axis.get().spelling())
@@ -125,7 +126,7 @@ final class KeyRangeSplitter {
         return key.inside() ? List.of() : quantiles(rows);
     }
 
-    private List<BigInteger> steps(SplitAxis axis, RelationStatistics rows) throws SQLException {
+    private List<BigInteger> steps(SplitKeyIntegerMapping axis, SourceTableStatistics rows) throws SQLException {
         if (options.splitLimit().orElse(0) > 0) {
             BigInteger needed = axis.rangesWithin(options.splitLimit().getAsLong());
             if (needed.compareTo(BigInteger.valueOf(MOST_SPLITS)) > 0) {
@@ -152,7 +153,7 @@ final class KeyRangeSplitter {
     }
 
     /** Each cut is searched for above the previous one, so that they ascend in the database's own collation. */
-    private List<String> quantiles(RelationStatistics rows) throws SQLException {
+    private List<String> quantiles(SourceTableStatistics rows) throws SQLException {
         long count = rows.where(Sql.of(key.field().sql() + " IS NOT NULL")).count();
         long share = Math.max(1, (count + options.mappers() / 2) / Math.max(options.mappers(), 1));
         List<String> cuts = new ArrayList<>();

@@ -22,8 +22,8 @@ record SelectList(List<Value> values) {
     }
 
     /** The columns that the source's options select, with the types that they ask for. */
-    static SelectList selected(SourceRelation relation) throws SQLException {
-        SourceOptions options = relation.options();
+    static SelectList selected(SourceTableOrQuery relation) throws SQLException {
+        TableReadOptions options = relation.options();
         Map<Integer, JavaTypeMapping> mapped = new HashMap<>();
         options.javaTypes()
                 .forEach((name, type) -> mapped.put(relation.names().indexOf(name), JavaTypeMapping.named(type, name)));
@@ -38,7 +38,7 @@ record SelectList(List<Value> values) {
                                 ? "Give one of them an alias."
                                 : "Name it once in " + TransferOption.COLUMNS + "."));
             }
-            SourceField field = relation.field(name);
+            SourceColumnExpression field = relation.field(name);
             JavaTypeMapping type = mapped.get(index);
             if (type == null || type.isTypeOf(field.type().column())) {
                 values.add(new Value(field, Optional.empty()));
@@ -55,7 +55,7 @@ record SelectList(List<Value> values) {
     }
 
     /** Adds columns that are not converted. */
-    SelectList plus(SourceRelation relation, List<String> names) {
+    SelectList plus(SourceTableOrQuery relation, List<String> names) {
         List<Value> all = new ArrayList<>(values);
         names.forEach(name -> all.add(new Value(relation.field(name), Optional.empty())));
         return new SelectList(all);
@@ -95,7 +95,7 @@ record SelectList(List<Value> values) {
         }
     }
 
-    record Value(SourceField field, Optional<JavaTypeMapping> conversion) {
+    record Value(SourceColumnExpression field, Optional<JavaTypeMapping> conversion) {
         Column column() {
             return conversion
                     .map(type -> type.applyTo(field.type().column()))

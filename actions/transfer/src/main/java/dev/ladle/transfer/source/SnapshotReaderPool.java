@@ -22,7 +22,7 @@ final class SnapshotReaderPool implements AutoCloseable {
     }
 
     /** Opens the connections. The planning session joins their snapshot, so that it later counts the rows that they read. */
-    void connect(SourceRelation planner, int size, Alignment alignment) throws SQLException {
+    void connect(SourceTableOrQuery planner, int size, Alignment alignment) throws SQLException {
         while (readers.size() < size) {
             Database reader = Database.connect(planner.database().options(), context);
             readers.add(reader);

@@ -19,7 +19,7 @@ record SplitBalancer(Estimator estimator) {
     private static final int SEARCH_STEPS = 128;
 
     /** Returns better cuts, or the same ones if they are even enough or the database has no estimates. */
-    List<BigInteger> improve(SplitAxis axis, List<BigInteger> cuts) throws SQLException {
+    List<BigInteger> improve(SplitKeyIntegerMapping axis, List<BigInteger> cuts) throws SQLException {
         int ranges = cuts.size() + 1;
         PriorityQueue<Piece> pieces =
                 new PriorityQueue<>(Comparator.comparingLong(Piece::rows).reversed());

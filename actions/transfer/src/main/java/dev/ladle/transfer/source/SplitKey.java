@@ -3,8 +3,8 @@ package dev.ladle.transfer.source;
 import dev.ladle.transfer.database.Database;
 import dev.ladle.transfer.database.TableName;
 import dev.ladle.transfer.database.column.DeclaredColumn;
-import dev.ladle.transfer.database.sql.QueryKeywords;
 import dev.ladle.transfer.database.sql.Sql;
+import dev.ladle.transfer.database.sql.SqlKeywordScanner;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
@@ -16,7 +16,7 @@ import java.util.stream.Stream;
  *
  * @param inside whether it is visible only inside the user's query, so that its ranges replace {@code $CONDITIONS}
  */
-record SplitKey(SourceField field, boolean inside) {
+record SplitKey(SourceColumnExpression field, boolean inside) {
     private static final Pattern NAME = Pattern.compile("[\\p{L}_\"`\\[][\\p{L}\\d_$#. \"`\\[\\]]*");
 
     private static final String FRESH_VALUES = "(?:RAND|RANDOM|NEWID|UUID|UUID_SHORT|SYS_GUID|GEN_RANDOM_UUID"
@@ -31,9 +31,9 @@ record SplitKey(SourceField field, boolean inside) {
                     + "|(?:COUNT|SUM|AVG|MIN|MAX|GROUP_CONCAT|\\w+AGG)(?=\\s*\\()";
 
     /** Resolves what the user typed as a column or, failing that, as an SQL expression. */
-    static SplitKey of(SourceRelation relation, String typed) throws SQLException {
+    static SplitKey of(SourceTableOrQuery relation, String typed) throws SQLException {
         Database database = relation.database();
-        SourceOptions options = relation.options();
+        TableReadOptions options = relation.options();
         boolean bounded = options.query().isPresent() && options.boundaryQuery().isPresent();
         // The bounds of b.id must not be applied to a selected column named id, which may come from another table.
         boolean qualified = TableName.parts(typed.strip(), part -> part).size() > 1
@@ -44,7 +44,7 @@ record SplitKey(SourceField field, boolean inside) {
         String sql = "(" + typed + ")";
         if (bounded) {
             String bounds =
-                    QueryKeywords.withoutTerminator(options.boundaryQuery().get());
+                    SqlKeywordScanner.withoutTerminator(options.boundaryQuery().get());
             return new SplitKey(field(database, sql, database.describe(bounds).get(0)), true);
         }
         DeclaredColumn declared;
@@ -60,17 +60,18 @@ record SplitKey(SourceField field, boolean inside) {
         return new SplitKey(field(database, sql, declared), false);
     }
 
-    private static SourceField field(Database database, String sql, DeclaredColumn declared) throws SQLException {
-        return SourceField.of(
+    private static SourceColumnExpression field(Database database, String sql, DeclaredColumn declared)
+            throws SQLException {
+        return SourceColumnExpression.of(
                 database, sql, database.dialect().columnType(declared.named(sql).orNull(), database));
     }
 
-    Optional<Sql> where(RowCondition range) {
-        return SourceRelation.where(range, name -> field);
+    Optional<Sql> where(SqlRowCondition range) {
+        return SourceTableOrQuery.where(range, name -> field);
     }
 
     /** The reason why splitting on this key could repeat or miss rows, if it could. A false alarm only costs time. */
-    Optional<String> hazard(SourceOptions options) {
+    Optional<String> hazard(TableReadOptions options) {
         if (isUnrepeatable(field.sql())) {
             return Optional.of("it may give a row another value each time");
         }
@@ -78,18 +79,18 @@ record SplitKey(SourceField field, boolean inside) {
             return Optional.of("the SQL limits, numbers or samples its rows, or generates values, so"
                     + " each reader could get a different result");
         }
-        if (inside && !onlyFilters(new QueryKeywords(options.query().orElseThrow()))) {
+        if (inside && !onlyFilters(new SqlKeywordScanner(options.query().orElseThrow()))) {
             return Optional.of("the query does not select it, and may give other rows in parts than as a whole");
         }
         return Optional.empty();
     }
 
     private static boolean isUnrepeatable(String sql) {
-        return new QueryKeywords(sql).has(FRESH_VALUES + "|" + BY_POSITION);
+        return new SqlKeywordScanner(sql).has(FRESH_VALUES + "|" + BY_POSITION);
     }
 
     /** Whether $CONDITIONS is a plain filter in the main WHERE. In a subquery or an ON, every split could return a row. */
-    private static boolean onlyFilters(QueryKeywords query) {
+    private static boolean onlyFilters(SqlKeywordScanner query) {
         return query.hasAtTop("(?s)WHERE\\b(?!.*\\|\\|)(?:.*\\bAND)?\\s*\\$CONDITIONS")
                 && !query.has("(?s)CONDITIONS\\b.*\\$CONDITIONS|" + ACROSS_ROWS);
     }

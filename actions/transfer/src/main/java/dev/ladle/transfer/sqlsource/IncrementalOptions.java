@@ -8,7 +8,8 @@ import java.util.Optional;
  * @param lastValue the last value as it was given; for a saved job, the one that it was created with unless this
  *     run overrides it
  */
-public record IncrementalOptions(Mode mode, String checkColumn, Optional<String> lastValue, CursorOwner tracking) {
+public record IncrementalOptions(
+        Mode mode, String checkColumn, Optional<String> lastValue, IncrementalCursorOwner tracking) {
 
     /** How an import tells which rows are new. */
     public enum Mode {

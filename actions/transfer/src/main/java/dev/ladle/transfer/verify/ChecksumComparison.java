@@ -1,11 +1,11 @@
 package dev.ladle.transfer.verify;
 
-import dev.ladle.transfer.cursor.Fingerprinter;
+import dev.ladle.transfer.cursor.RowFingerprinter;
 import dev.ladle.transfer.row.Row;
 import dev.ladle.transfer.row.RowReader;
 import dev.ladle.transfer.row.Schema;
-import dev.ladle.transfer.verify.Verification.Difference;
-import dev.ladle.transfer.verify.Verification.Findings;
+import dev.ladle.transfer.verify.TransferVerificationResult.Difference;
+import dev.ladle.transfer.verify.TransferVerificationResult.Findings;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -25,14 +25,14 @@ public final class ChecksumComparison {
     private final Schema schema;
     private final KeyBuckets ranges;
     private final boolean versioned;
-    private final Fingerprinter checksum;
+    private final RowFingerprinter checksum;
 
     /** In a versioned destination each change of a row is a row of its own. */
     public ChecksumComparison(Schema schema, KeyBuckets ranges, boolean versioned) {
         this.schema = schema;
         this.ranges = ranges;
         this.versioned = versioned;
-        checksum = new Fingerprinter(schema.names(), schema.names());
+        checksum = new RowFingerprinter(schema.names(), schema.names());
     }
 
     /**
@@ -40,7 +40,7 @@ public final class ChecksumComparison {
      *
      * @param missing gets the fingerprint of all the columns of each missing row
      */
-    public Verification of(
+    public TransferVerificationResult of(
             Supplier<RowReader> source, Supplier<RowReader> destination, int listed, LongConsumer missing)
             throws IOException {
         Totals expected = total(source);
@@ -57,13 +57,13 @@ public final class ChecksumComparison {
         }
         DiffCollector differences = new DiffCollector(versioned, listed, missing);
         if (rowsToCompare > 0) {
-            try (ChecksumJoin join = new ChecksumJoin(rowsToCompare)) {
+            try (RowChecksumJoin join = new RowChecksumJoin(rowsToCompare)) {
                 spill(source, true, differing, join);
                 spill(destination, false, differing, join);
                 join.forEachKey(differences::add);
             }
         }
-        return new Verification(
+        return new TransferVerificationResult(
                 ranges.key(),
                 Arrays.stream(expected.rows).sum(),
                 Arrays.stream(found.rows).sum(),
@@ -84,7 +84,7 @@ public final class ChecksumComparison {
         return totals;
     }
 
-    private void spill(Supplier<RowReader> side, boolean fromSource, BitSet differing, ChecksumJoin join)
+    private void spill(Supplier<RowReader> side, boolean fromSource, BitSet differing, RowChecksumJoin join)
             throws IOException {
         try (RowReader reader = side.get()) {
             for (Row row = new Row(schema.columns().size()); reader.next(row); ) {
@@ -118,7 +118,7 @@ public final class ChecksumComparison {
             this.listed = listed;
         }
 
-        void add(ChecksumJoin.Pair pair) {
+        void add(RowChecksumJoin.Pair pair) {
             Map<Long, Integer> balance = new HashMap<>();
             pair.source().forEach(checksum -> balance.merge(checksum, -1, Integer::sum));
             Set<Long> inSource = Set.copyOf(balance.keySet());
@@ -153,7 +153,7 @@ public final class ChecksumComparison {
             return all;
         }
 
-        private void count(Difference difference, ChecksumJoin.Pair pair, long count) {
+        private void count(Difference difference, RowChecksumJoin.Pair pair, long count) {
             if (count > 0) {
                 rows.merge(difference, count, Long::sum);
                 TreeSet<String> first = keys.computeIfAbsent(difference, absent -> new TreeSet<>(KEY_ORDER));

@@ -1,6 +1,6 @@
 package dev.ladle.transfer.verify;
 
-import dev.ladle.transfer.cursor.Fingerprinter;
+import dev.ladle.transfer.cursor.RowFingerprinter;
 import dev.ladle.transfer.row.Kind;
 import dev.ladle.transfer.row.Row;
 import dev.ladle.transfer.row.Schema;
@@ -15,7 +15,7 @@ public final class KeyBuckets {
     static final int COUNT = 1024;
 
     private final List<String> key;
-    private final Fingerprinter fingerprinter;
+    private final RowFingerprinter fingerprinter;
     private final int[] columns;
     private final Schema schema;
     private final Optional<Span> span;
@@ -25,7 +25,7 @@ public final class KeyBuckets {
         this.key = List.copyOf(key);
         this.schema = schema;
         this.span = span;
-        fingerprinter = new Fingerprinter(key, schema.names());
+        fingerprinter = new RowFingerprinter(key, schema.names());
         columns = key.stream().mapToInt(schema.names()::indexOf).toArray();
     }
 

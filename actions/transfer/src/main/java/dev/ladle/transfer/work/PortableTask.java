@@ -3,7 +3,7 @@ package dev.ladle.transfer.work;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import dev.ladle.engine.task.Task;
 import dev.ladle.engine.task.TaskContext;
-import dev.ladle.transfer.storage.SchemeStorage;
+import dev.ladle.transfer.storage.SchemeRoutingFileStorage;
 import dev.ladle.transfer.storage.Storage;
 import java.io.IOException;
 
@@ -19,7 +19,7 @@ public interface PortableTask<R> {
     final class EntryPoint implements Task {
         @Override
         public String run(String input, TaskContext task) {
-            Storage storage = new SchemeStorage(task.hadoop());
+            Storage storage = new SchemeRoutingFileStorage(task.hadoop());
             return run(
                     input,
                     TransferContext.of(

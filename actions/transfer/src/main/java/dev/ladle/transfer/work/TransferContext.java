@@ -3,7 +3,7 @@ package dev.ladle.transfer.work;
 import dev.ladle.engine.action.Workplace;
 import dev.ladle.engine.task.Cancellation;
 import dev.ladle.engine.task.Monitor;
-import dev.ladle.transfer.storage.SchemeStorage;
+import dev.ladle.transfer.storage.SchemeRoutingFileStorage;
 import dev.ladle.transfer.storage.Storage;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -26,7 +26,7 @@ public interface TransferContext extends Site {
     }
 
     static TransferContext of(Workplace workplace) {
-        Storage storage = new SchemeStorage(() -> workplace.files().hadoop());
+        Storage storage = new SchemeRoutingFileStorage(() -> workplace.files().hadoop());
         return of(
                 storage,
                 workplace.classLoader(),

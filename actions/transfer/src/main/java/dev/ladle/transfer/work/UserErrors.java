@@ -2,7 +2,7 @@ package dev.ladle.transfer.work;
 
 import dev.ladle.engine.error.LadleException;
 import dev.ladle.metastore.MetastoreException;
-import dev.ladle.transfer.storage.FileErrors;
+import dev.ladle.transfer.storage.FileErrorMessages;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.Objects;
@@ -17,9 +17,9 @@ public final class UserErrors {
         } catch (MetastoreException e) {
             throw new LadleException(String.valueOf(e.getMessage()), e);
         } catch (IOException e) {
-            throw new LadleException(FileErrors.describe(e), e);
+            throw new LadleException(FileErrorMessages.describe(e), e);
         } catch (UncheckedIOException e) {
-            throw new LadleException(FileErrors.describe(Objects.requireNonNull(e.getCause())), e);
+            throw new LadleException(FileErrorMessages.describe(Objects.requireNonNull(e.getCause())), e);
         }
     }
 

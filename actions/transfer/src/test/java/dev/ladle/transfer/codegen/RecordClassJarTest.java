@@ -160,7 +160,7 @@ class RecordClassJarTest {
         Path jar = root.resolve("Nest.jar");
         try (JarOutputStream out = new JarOutputStream(Files.newOutputStream(jar))) {
             for (Map.Entry<String, byte[]> entry :
-                    SourceCompiler.compile(source).entrySet()) {
+                    JavaSourceCompiler.compile(source).entrySet()) {
                 out.putNextEntry(new JarEntry(entry.getKey()));
                 out.write(entry.getValue());
             }

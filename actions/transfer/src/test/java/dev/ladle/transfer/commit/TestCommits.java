@@ -34,7 +34,7 @@ public record TestCommits(MemoryMetastore metastore, Origin origin, List<String>
     }
 
     public TransferEnvironment environment(TransferContext context, TaskRunner tasks) {
-        LeaseTerms terms = new LeaseTerms(Duration.ofHours(1), Optional.of(Duration.ZERO));
+        LeaseTimings terms = new LeaseTimings(Duration.ofHours(1), Optional.of(Duration.ZERO));
         return new TransferEnvironment(
                 context, tasks, new CommitLog(new JobStore(metastore, Clock.systemUTC()), origin, terms, context));
     }

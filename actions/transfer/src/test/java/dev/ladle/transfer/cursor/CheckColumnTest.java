@@ -9,7 +9,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class CheckColumnTest {
-    private static CheckColumn column(CheckValueScale scale, boolean byClock) {
+    private static CheckColumn column(CheckColumnType scale, boolean byClock) {
         return new CheckColumn("c", scale, byClock, ZoneId.of("Asia/Tokyo"));
     }
 
@@ -30,8 +30,8 @@ class CheckColumnTest {
         "INSTANT, true, 2024-02-29 01:00:00+01, BEFORE, 2024-02-29 09:00:00.0"
     })
     void readsALastValueAndPrintsItAsSqoopWould(
-            CheckValueScale scale, boolean byClock, String given, Bound.Side side, String shown) {
-        Bound start = column(scale, byClock).start(given);
+            CheckColumnType scale, boolean byClock, String given, CheckValueBound.Side side, String shown) {
+        CheckValueBound start = column(scale, byClock).start(given);
         assertThat(start.side()).isEqualTo(side);
         assertThat(column(scale, byClock).lastValue(start)).contains(shown);
     }
@@ -39,12 +39,12 @@ class CheckColumnTest {
     @ParameterizedTest
     @ValueSource(strings = {"0", "0000-00-00", "0000-00-00 00:00:00"})
     void zeroIsTheBeginningOfTime(String given) {
-        assertThat(column(CheckValueScale.TIMESTAMP, true).start(given)).isEqualTo(Bound.LOWEST);
+        assertThat(column(CheckColumnType.TIMESTAMP, true).start(given)).isEqualTo(CheckValueBound.LOWEST);
     }
 
     @ParameterizedTest
     @CsvSource({"INTEGER, 1.5", "INTEGER, ''", "INTEGER, 1E999999999", "DATE, 2023-02-29", "TIMESTAMP, 1709164800"})
-    void refusesWhatTheColumnCannotHold(CheckValueScale scale, String given) {
+    void refusesWhatTheColumnCannotHold(CheckColumnType scale, String given) {
         assertThatThrownBy(() -> column(scale, false).start(given)).hasMessageContaining("'" + given + "'");
     }
 }

@@ -2,7 +2,7 @@ package dev.ladle.transfer.cursor;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.ladle.transfer.cursor.index.IndexEntry;
+import dev.ladle.transfer.cursor.index.DeliveryIndexEntry;
 import dev.ladle.transfer.row.LargeValue;
 import dev.ladle.transfer.row.Row;
 import java.math.BigDecimal;
@@ -20,7 +20,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 class CheckValueOrdinalsTest {
     private static final long SEED = Long.getLong("seed", 20240229);
 
-    private static long ordinal(CheckValueScale scale, String text) {
+    private static long ordinal(CheckColumnType scale, String text) {
         Row row = new Row(1);
         row.add(text);
         return new CheckValueOrdinals(scale).of(row, 0);
@@ -28,27 +28,27 @@ class CheckValueOrdinalsTest {
 
     @ParameterizedTest
     @EnumSource
-    void eachValueLiesBetweenTheStartOfItsOrdinalAndThatOfAnyHigherOne(CheckValueScale scale) {
+    void eachValueLiesBetweenTheStartOfItsOrdinalAndThatOfAnyHigherOne(CheckColumnType scale) {
         Random random = new Random(SEED);
         CheckValueOrdinals ordinals = new CheckValueOrdinals(scale);
         List<BigDecimal> values =
                 Stream.generate(() -> value(scale, random)).limit(5000).sorted().toList();
-        long previous = IndexEntry.LOWEST;
-        Bound below = Bound.LOWEST;
+        long previous = DeliveryIndexEntry.LOWEST;
+        CheckValueBound below = CheckValueBound.LOWEST;
         for (BigDecimal value : values) {
             long ordinal = ordinal(scale, scale.format(value));
 
             assertThat(ordinal).as("%s", value).isEqualTo(ordinals.of(value)).isGreaterThanOrEqualTo(previous);
-            assertThat(ordinals.start(ordinal)).isLessThanOrEqualTo(Bound.before(value));
+            assertThat(ordinals.start(ordinal)).isLessThanOrEqualTo(CheckValueBound.before(value));
             assertThat(ordinal == previous || ordinals.start(ordinal).compareTo(below) >= 0)
                     .as("%s", value)
                     .isTrue();
             previous = ordinal;
-            below = Bound.after(value).min(Bound.before(value.add(new BigDecimal("1E-40"))));
+            below = CheckValueBound.after(value).min(CheckValueBound.before(value.add(new BigDecimal("1E-40"))));
         }
     }
 
-    private static BigDecimal value(CheckValueScale scale, Random random) {
+    private static BigDecimal value(CheckColumnType scale, Random random) {
         BigDecimal digits = new BigDecimal(new BigInteger(1 + random.nextInt(90), random))
                 .multiply(BigDecimal.valueOf(random.nextBoolean() ? 1 : -1));
         return switch (scale) {
@@ -70,7 +70,7 @@ class CheckValueOrdinalsTest {
         "TIMESTAMP, 0000-00-00 00:00:00.0, -infinity",
         "DATE, 0044-03-15 BC, -infinity"
     })
-    void anOddValueSharesTheOrdinalOfTheOneBeforeIt(CheckValueScale scale, String odd, String before) {
+    void anOddValueSharesTheOrdinalOfTheOneBeforeIt(CheckColumnType scale, String odd, String before) {
         assertThat(ordinal(scale, odd)).isEqualTo(ordinal(scale, before));
     }
 
@@ -79,24 +79,24 @@ class CheckValueOrdinalsTest {
     void entriesNeverChange() {
         Row row = new Row(3);
         Stream.of("2024-02-29 13:14:15.5", "key", "content").forEach(row::add);
-        RowHasher hasher = new RowHasher(
-                new CheckColumn("c", CheckValueScale.TIMESTAMP, false, ZoneOffset.UTC),
-                new RowIdentity(List.of("k"), false, List.of("v")),
-                IndexEntry.LOWEST,
+        DeliveryIndexRowHasher hasher = new DeliveryIndexRowHasher(
+                new CheckColumn("c", CheckColumnType.TIMESTAMP, false, ZoneOffset.UTC),
+                new RowIdentityColumns(List.of("k"), false, List.of("v")),
+                DeliveryIndexEntry.LOWEST,
                 List.of("c", "k", "v"));
 
         assertThat(hasher.entry(row).inBatch(1))
-                .isEqualTo(new IndexEntry(1709212455500000L, 495865492122L, 4084887126L, 1));
+                .isEqualTo(new DeliveryIndexEntry(1709212455500000L, 495865492122L, 4084887126L, 1));
     }
 
     @Test
     void aValueInATemporaryFileHashesAsOneInTheHeapDoes() {
         byte[] value = new byte[200_000];
         new Random(SEED).nextBytes(value);
-        RowHasher hasher = new RowHasher(
-                new CheckColumn("c", CheckValueScale.INTEGER, false, ZoneOffset.UTC),
-                new RowIdentity(List.of("c"), false, List.of("v")),
-                IndexEntry.LOWEST,
+        DeliveryIndexRowHasher hasher = new DeliveryIndexRowHasher(
+                new CheckColumn("c", CheckColumnType.INTEGER, false, ZoneOffset.UTC),
+                new RowIdentityColumns(List.of("c"), false, List.of("v")),
+                DeliveryIndexEntry.LOWEST,
                 List.of("c", "v"));
         Row inHeap = new Row(2);
         inHeap.add("1");

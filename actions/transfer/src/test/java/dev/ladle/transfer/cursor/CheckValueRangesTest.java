@@ -13,7 +13,8 @@ import net.jqwik.api.constraints.Size;
 class CheckValueRangesTest {
     private static CheckValueRanges spans(List<Integer> starts) {
         return starts.stream()
-                .map(start -> CheckValueRanges.between(Bound.after(number(start)), Bound.before(number(start + 4))))
+                .map(start -> CheckValueRanges.between(
+                        CheckValueBound.after(number(start)), CheckValueBound.before(number(start + 4))))
                 .reduce(CheckValueRanges.NONE, CheckValueRanges::union);
     }
 

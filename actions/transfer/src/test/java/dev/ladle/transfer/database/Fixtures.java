@@ -8,9 +8,9 @@ import dev.ladle.transfer.row.Row;
 import dev.ladle.transfer.row.RowReader;
 import dev.ladle.transfer.source.KeyRangeSplit;
 import dev.ladle.transfer.source.ReadThrottle;
-import dev.ladle.transfer.source.RowCondition;
-import dev.ladle.transfer.source.SourceOptions;
-import dev.ladle.transfer.source.SourceSession;
+import dev.ladle.transfer.source.SourceSnapshotSession;
+import dev.ladle.transfer.source.SqlRowCondition;
+import dev.ladle.transfer.source.TableReadOptions;
 import dev.ladle.transfer.work.Json;
 import dev.ladle.transfer.work.TransferContext;
 import java.io.IOException;
@@ -79,20 +79,22 @@ public final class Fixtures {
     }
 
     /** The rows of each split, which travels as JSON as it does to a task. */
-    public static List<List<String>> splits(ConnectionOptions connection, SourceOptions options, TransferContext site) {
-        try (SourceSession source = SourceSession.open(connection, options, site)) {
-            return splits(source, RowCondition.ALL, site);
+    public static List<List<String>> splits(
+            ConnectionOptions connection, TableReadOptions options, TransferContext site) {
+        try (SourceSnapshotSession source = SourceSnapshotSession.open(connection, options, site)) {
+            return splits(source, SqlRowCondition.ALL, site);
         }
     }
 
-    public static List<List<String>> splits(SourceSession source, RowCondition condition, TransferContext site) {
+    public static List<List<String>> splits(
+            SourceSnapshotSession source, SqlRowCondition condition, TransferContext site) {
         return source.splits(condition, List.of()).stream()
                 .map(split ->
                         lines(Json.read(Json.write(split), KeyRangeSplit.class).open(site), split.columns()))
                 .toList();
     }
 
-    public static List<String> rows(ConnectionOptions connection, SourceOptions options, TransferContext site) {
+    public static List<String> rows(ConnectionOptions connection, TableReadOptions options, TransferContext site) {
         return splits(connection, options, site).stream().flatMap(List::stream).toList();
     }
 
@@ -121,8 +123,8 @@ public final class Fixtures {
                 : row.text(index);
     }
 
-    public static SourceOptions tableOptions(String table, int mappers) {
-        return new SourceOptions(
+    public static TableReadOptions tableOptions(String table, int mappers) {
+        return new TableReadOptions(
                 Optional.of(table),
                 Optional.empty(),
                 List.of(),

@@ -2,7 +2,7 @@ package dev.ladle.transfer.database;
 
 import dev.ladle.engine.task.Cancellation;
 import dev.ladle.engine.task.Monitor;
-import dev.ladle.transfer.storage.LocalStorage;
+import dev.ladle.transfer.storage.LocalFileStorage;
 import dev.ladle.transfer.storage.Storage;
 import dev.ladle.transfer.work.TransferContext;
 import java.nio.file.Path;
@@ -24,7 +24,7 @@ public final class SteeredSite implements TransferContext {
 
     @Override
     public Storage storage() {
-        return new LocalStorage();
+        return new LocalFileStorage();
     }
 
     @Override

@@ -43,7 +43,7 @@ class AddedFormatTest {
 
         try (URLClassLoader loader =
                 new URLClassLoader(new URL[] {jar.toUri().toURL()}, getClass().getClassLoader())) {
-            FormatRegistry formats = new FormatRegistry(files.storage, loader);
+            FileFormatRegistry formats = new FileFormatRegistry(files.storage, loader);
             Path file = root.resolve("part" + formats.extension(layout.options()));
             Row row = new Row(1);
             row.add("wren");

@@ -8,7 +8,7 @@ import dev.ladle.transfer.row.Row;
 import dev.ladle.transfer.row.RowReader;
 import dev.ladle.transfer.row.RowWriter;
 import dev.ladle.transfer.row.Schema;
-import dev.ladle.transfer.storage.LocalStorage;
+import dev.ladle.transfer.storage.LocalFileStorage;
 import dev.ladle.transfer.storage.Location;
 import dev.ladle.transfer.storage.Storage;
 import java.io.IOException;
@@ -29,8 +29,8 @@ public final class TestFiles {
     public static final FormatOptions UTC = FormatOptions.defaults(ZoneOffset.UTC);
     public static final ZoneId NEW_YORK = ZoneId.of("America/New_York");
 
-    public final Storage storage = new LocalStorage();
-    public final FormatRegistry formats = new FormatRegistry(storage, TestFiles.class.getClassLoader());
+    public final Storage storage = new LocalFileStorage();
+    public final FileFormatRegistry formats = new FileFormatRegistry(storage, TestFiles.class.getClassLoader());
     public final List<String> notices = new ArrayList<>();
 
     private final Path root;
@@ -117,7 +117,7 @@ public final class TestFiles {
     }
 
     public List<InputFile> find(Path path) throws IOException {
-        return InputFiles.find(storage, Location.of(path));
+        return DataFileFinder.find(storage, Location.of(path));
     }
 
     public List<List<String>> read(Path path, Layout layout) throws IOException {

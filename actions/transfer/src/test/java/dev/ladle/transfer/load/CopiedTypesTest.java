@@ -13,7 +13,7 @@ import dev.ladle.testing.TestDatabase;
 import dev.ladle.transfer.commit.CommitLog;
 import dev.ladle.transfer.commit.TestCommits;
 import dev.ladle.transfer.cursor.CursorLimits;
-import dev.ladle.transfer.cursor.DoubtPolicy;
+import dev.ladle.transfer.cursor.UncertainDeliveryPolicy;
 import dev.ladle.transfer.database.Database;
 import dev.ladle.transfer.database.Fixtures;
 import dev.ladle.transfer.database.TableName;
@@ -22,10 +22,10 @@ import dev.ladle.transfer.pipeline.PrepareAction;
 import dev.ladle.transfer.pipeline.Transfer;
 import dev.ladle.transfer.pipeline.TransferEnvironment;
 import dev.ladle.transfer.source.ReadThrottle;
-import dev.ladle.transfer.source.SourceOptions;
-import dev.ladle.transfer.source.SourceSession;
-import dev.ladle.transfer.sqlsource.SqlSource;
-import dev.ladle.transfer.sqlsource.SqlSourceSpec;
+import dev.ladle.transfer.source.SourceSnapshotSession;
+import dev.ladle.transfer.source.TableReadOptions;
+import dev.ladle.transfer.sqlsource.DatabaseTableSource;
+import dev.ladle.transfer.sqlsource.DatabaseTableSourceSpec;
 import dev.ladle.transfer.work.TestSite;
 import java.io.IOException;
 import java.math.BigDecimal;
@@ -316,7 +316,7 @@ class CopiedTypesTest {
         copy(from, to, "t");
         String comment = commentOf(to);
 
-        assertThat(drops(to, TableCopy.commentOf("another"))).isFalse();
+        assertThat(drops(to, TableCopyTargetPreparer.commentOf("another"))).isFalse();
         to.execute("INSERT INTO t VALUES (1)");
         assertThat(drops(to, comment)).isFalse();
         to.execute("DELETE FROM t");
@@ -376,8 +376,8 @@ class CopiedTypesTest {
     }
 
     private List<String> types(TestDatabase database, String table) {
-        try (SourceSession session =
-                SourceSession.open(Fixtures.options(database), Fixtures.tableOptions(table, 1), site)) {
+        try (SourceSnapshotSession session =
+                SourceSnapshotSession.open(Fixtures.options(database), Fixtures.tableOptions(table, 1), site)) {
             return session.schema().columns().stream()
                     .map(column -> column.typeName() + "(" + column.precision() + "," + column.scale() + ")")
                     .toList();
@@ -416,7 +416,7 @@ class CopiedTypesTest {
             throws IOException {
         TransferEnvironment environment = commits.as(origin).environment(site, site);
         Optional<String> none = Optional.empty();
-        SourceOptions rows = new SourceOptions(
+        TableReadOptions rows = new TableReadOptions(
                 Optional.of(table),
                 none,
                 List.of(columns),
@@ -429,9 +429,10 @@ class CopiedTypesTest {
                 ReadThrottle.NONE);
         Transfer.run(
                 environment,
-                new SqlSource(
+                new DatabaseTableSource(
                         environment,
-                        new SqlSourceSpec(Fixtures.options(from), rows, Optional.empty(), ZoneOffset.UTC, true),
+                        new DatabaseTableSourceSpec(
+                                Fixtures.options(from), rows, Optional.empty(), ZoneOffset.UTC, true),
                         CursorLimits.DEFAULT),
                 new TableDestination(
                         environment,
@@ -439,7 +440,8 @@ class CopiedTypesTest {
                         TargetTable.ofTable(table),
                         true,
                         false,
-                        Optional.of(new TableDestination.CopyOptions(true, false, false, DoubtPolicy.STOP))),
+                        Optional.of(
+                                new TableDestination.CopyOptions(true, false, false, UncertainDeliveryPolicy.STOP))),
                 PrepareAction.NONE);
     }
 }

@@ -24,7 +24,7 @@ import dev.ladle.transfer.pipeline.Split;
 import dev.ladle.transfer.row.Row;
 import dev.ladle.transfer.row.RowReader;
 import dev.ladle.transfer.row.Schema;
-import dev.ladle.transfer.source.SourceOptions;
+import dev.ladle.transfer.source.TableReadOptions;
 import dev.ladle.transfer.work.TestSite;
 import dev.ladle.transfer.work.TransferContext;
 import java.io.IOException;
@@ -260,7 +260,7 @@ class DeadPeerTest {
     }
 
     private List<String> read(ConnectionOptions options, String query) {
-        return Fixtures.rows(options, SourceOptions.ofQuery(query), site);
+        return Fixtures.rows(options, TableReadOptions.ofQuery(query), site);
     }
 
     private ConnectionOptions unknownDialect(String url, String loginSeconds) {

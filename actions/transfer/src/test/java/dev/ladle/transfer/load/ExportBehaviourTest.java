@@ -99,7 +99,7 @@ abstract class ExportBehaviourTest {
         for (String key : List.of("k int", "k decimal(4,0) PRIMARY KEY", "k int PRIMARY KEY")) {
             String table = table(key + ", n int");
             assertThat(exports.counts(TargetTable.ofTable(table), "1,0", "2,0", "3,3"))
-                    .isEqualTo(new RowCounts(3, 0, 0));
+                    .isEqualTo(new TableLoadRowCounts(3, 0, 0));
             // The last records repeat keys of an earlier batch and of their own.
             String[] lines = Stream.concat(
                             IntStream.rangeClosed(1, 1100).mapToObj(k -> k + "," + k),
@@ -107,9 +107,9 @@ abstract class ExportBehaviourTest {
                     .toArray(String[]::new);
 
             assertThat(exports.counts(Exports.updating(table, true, "k"), lines))
-                    .isEqualTo(new RowCounts(1097, 3, 3));
+                    .isEqualTo(new TableLoadRowCounts(1097, 3, 3));
             assertThat(exports.counts(Exports.updating(table, false, "k"), "1,8", "1,9", "2,9", "0,0"))
-                    .isEqualTo(new RowCounts(0, 2, 1));
+                    .isEqualTo(new TableLoadRowCounts(0, 2, 1));
             assertThat(exports.rows(table)).hasSize(1100).contains("1|9", "1100|7");
         }
     }
@@ -141,7 +141,7 @@ abstract class ExportBehaviourTest {
 
         for (int attempt = 0; attempt < 2; attempt++) {
             assertThat(Exports.counts(exports.result(plan, exports.remote(), journal)))
-                    .isEqualTo(new RowCounts(1, 2, 3));
+                    .isEqualTo(new TableLoadRowCounts(1, 2, 3));
         }
     }
 

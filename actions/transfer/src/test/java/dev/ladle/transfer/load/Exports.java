@@ -95,7 +95,7 @@ record Exports(TestSite site, ConnectionOptions connection) {
         return result(plan, workers, journal).rows();
     }
 
-    RowCounts counts(TargetTable target, String... lines) {
+    TableLoadRowCounts counts(TargetTable target, String... lines) {
         return counts(result(plan(target, lines)));
     }
 
@@ -103,8 +103,8 @@ record Exports(TestSite site, ConnectionOptions connection) {
         return run(new TestExport(connection, target, plan(target, lines).supply(), true));
     }
 
-    static RowCounts counts(TransferResult result) {
-        return new RowCounts(
+    static TableLoadRowCounts counts(TransferResult result) {
+        return new TableLoadRowCounts(
                 result.counters().get(TransferResult.INSERTED),
                 result.count(TransferResult.UPDATED),
                 result.count(TransferResult.SUPERSEDED));

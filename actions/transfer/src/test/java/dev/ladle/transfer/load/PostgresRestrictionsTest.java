@@ -10,7 +10,7 @@ import dev.ladle.transfer.database.Database;
 import dev.ladle.transfer.database.FaultyDriver.Fault;
 import dev.ladle.transfer.database.Fixtures;
 import dev.ladle.transfer.database.Transactions;
-import dev.ladle.transfer.source.SourceOptions;
+import dev.ladle.transfer.source.TableReadOptions;
 import dev.ladle.transfer.work.TestSite;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -134,7 +134,7 @@ class PostgresRestrictionsTest {
 
         assertThat(rows(login(), "t")).containsExactly("1");
         assertThat(rows(login(), "own")).containsExactly("1");
-        assertThat(Fixtures.rows(login(), SourceOptions.ofQuery("SELECT id + 1 FROM t"), site))
+        assertThat(Fixtures.rows(login(), TableReadOptions.ofQuery("SELECT id + 1 FROM t"), site))
                 .containsExactly("2");
         assertThat(site.messages()).hasSize(3).allMatch(message -> message.matches("Row-level security .*\"t\".*"));
     }

@@ -12,7 +12,7 @@ import dev.ladle.transfer.error.TransferException;
 import dev.ladle.transfer.format.FormatOptions;
 import dev.ladle.transfer.format.TypeMode;
 import dev.ladle.transfer.source.ReadThrottle;
-import dev.ladle.transfer.source.SourceOptions;
+import dev.ladle.transfer.source.TableReadOptions;
 import dev.ladle.transfer.storage.Location;
 import dev.ladle.transfer.work.TestSite;
 import java.io.IOException;
@@ -224,7 +224,7 @@ class RoundTripTest {
     private Location importAll(ConnectionOptions connection, FormatOptions format) throws IOException {
         while (true) {
             Location files = Location.of(directory.resolve("import" + imports++));
-            SourceOptions source = new SourceOptions(
+            TableReadOptions source = new TableReadOptions(
                     Optional.of("t"),
                     Optional.empty(),
                     table.names(),

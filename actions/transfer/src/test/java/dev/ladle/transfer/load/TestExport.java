@@ -3,9 +3,9 @@ package dev.ladle.transfer.load;
 import dev.ladle.engine.task.TaskRunner;
 import dev.ladle.transfer.commit.TestCommits;
 import dev.ladle.transfer.database.ConnectionOptions;
-import dev.ladle.transfer.directory.FileSource;
+import dev.ladle.transfer.directory.FileExportSource;
 import dev.ladle.transfer.format.FormatOptions;
-import dev.ladle.transfer.format.InputChecks;
+import dev.ladle.transfer.format.ManifestCheckOptions;
 import dev.ladle.transfer.pipeline.Committer;
 import dev.ladle.transfer.pipeline.Destination;
 import dev.ladle.transfer.pipeline.Load;
@@ -40,12 +40,12 @@ public record TestExport(
         this(
                 connection,
                 target,
-                environment -> new FileSource(
+                environment -> new FileExportSource(
                         environment,
                         files,
                         format,
                         target.procedure().isPresent() || !target.columns().isEmpty(),
-                        InputChecks.ALL),
+                        ManifestCheckOptions.ALL),
                 validate);
     }
 

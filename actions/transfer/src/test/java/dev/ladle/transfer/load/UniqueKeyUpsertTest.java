@@ -40,9 +40,10 @@ class UniqueKeyUpsertTest {
         create(kind, "(day date, shop varchar(9) COLLATE utf8mb4_general_ci, n int, PRIMARY KEY (day, shop))");
         TargetTable target = Exports.updating("t", true, updateKey);
 
-        assertThat(exports.counts(target, "2020-01-01,a,1", "2020-01-01,b,1")).isEqualTo(new RowCounts(2, 0, 0));
+        assertThat(exports.counts(target, "2020-01-01,a,1", "2020-01-01,b,1"))
+                .isEqualTo(new TableLoadRowCounts(2, 0, 0));
         assertThat(exports.counts(target, "2020-01-01,A,5", "2020-01-01,b,1", "2020-01-01,c,1", "2020-01-01,C,2"))
-                .isEqualTo(new RowCounts(1, 2, 1));
+                .isEqualTo(new TableLoadRowCounts(1, 2, 1));
         assertThat(exports.rows("t")).containsExactly("2020-01-01|A|5", "2020-01-01|C|2", "2020-01-01|b|1");
     }
 
@@ -53,7 +54,7 @@ class UniqueKeyUpsertTest {
         exports.run("t", "1,a,0", "2,b,0");
 
         assertThat(exports.counts(target, "7,a,1", "2,c,1", "8,c,2", "null,null,1", "null,null,1"))
-                .isEqualTo(new RowCounts(2, 2, 1));
+                .isEqualTo(new TableLoadRowCounts(2, 2, 1));
         assertThatThrownBy(() -> exports.run(target, "9,z,9", "7,c,9"))
                 .hasMessageContaining("data:2")
                 .hasMessageContaining("Duplicate entry");
@@ -66,7 +67,8 @@ class UniqueKeyUpsertTest {
         String[] lines = Stream.concat(IntStream.range(0, 1200).mapToObj(n -> "e" + n), Stream.of("É0"))
                 .toArray(String[]::new);
 
-        assertThat(exports.counts(Exports.updating("t", true, "k"), lines)).isEqualTo(new RowCounts(1200, 0, 1));
+        assertThat(exports.counts(Exports.updating("t", true, "k"), lines))
+                .isEqualTo(new TableLoadRowCounts(1200, 0, 1));
     }
 
     @OnDatabases(postgresql = false)
@@ -74,11 +76,11 @@ class UniqueKeyUpsertTest {
         create(kind, "(id int AUTO_INCREMENT PRIMARY KEY, code char(1), n int)");
         TargetTable target = Exports.updating("t", true, "id").withColumns(List.of("code", "n"));
 
-        assertThat(exports.counts(target, "a,1", "b,1")).isEqualTo(new RowCounts(2, 0, 0));
+        assertThat(exports.counts(target, "a,1", "b,1")).isEqualTo(new TableLoadRowCounts(2, 0, 0));
         assertThat(exports.site().messages()).anyMatch(message -> message.contains("every record is inserted"));
 
         database.execute("ALTER TABLE t ADD UNIQUE (code)");
-        assertThat(exports.counts(target, "b,2")).isEqualTo(new RowCounts(0, 1, 0));
+        assertThat(exports.counts(target, "b,2")).isEqualTo(new TableLoadRowCounts(0, 1, 0));
         assertThat(exports.rows("t")).containsExactly("1|a|1", "2|b|2");
     }
 
@@ -94,7 +96,7 @@ class UniqueKeyUpsertTest {
 
         exports.validated(target, "aa,1", "bb,1");
         assertThatThrownBy(() -> exports.validated(target, "cc,1", "cc,2")).hasMessageContaining("through odd");
-        assertThat(exports.counts(target, "aa,2", "cc,1")).isEqualTo(new RowCounts(1, 1, 0));
+        assertThat(exports.counts(target, "aa,2", "cc,1")).isEqualTo(new TableLoadRowCounts(1, 1, 0));
         assertThat(database.query("SELECT code, n FROM t ORDER BY 1")).containsExactly("aa|2", "bb|1", "cc|1");
     }
 
@@ -125,9 +127,9 @@ class UniqueKeyUpsertTest {
         assertThat(exports.rows("t")).isEmpty();
 
         database.execute("TRUNCATE TABLE t");
-        assertThat(exports.counts(target, farApart)).isEqualTo(new RowCounts(1201, 0, 1));
+        assertThat(exports.counts(target, farApart)).isEqualTo(new TableLoadRowCounts(1201, 0, 1));
         assertThat(exports.counts(target, "null,c", "1,d", "7,e", "null,f", "90000,g"))
-                .isEqualTo(new RowCounts(4, 1, 0));
+                .isEqualTo(new TableLoadRowCounts(4, 1, 0));
     }
 
     @OnDatabases(postgresql = false)
@@ -136,7 +138,7 @@ class UniqueKeyUpsertTest {
         exports.run("t", "1,wren,0", "2,coot,0");
         TargetTable target = Exports.updating("t", true, "id").withColumns(List.of("id", "score"));
 
-        assertThat(exports.counts(target, "1,5", "2,6")).isEqualTo(new RowCounts(0, 2, 0));
+        assertThat(exports.counts(target, "1,5", "2,6")).isEqualTo(new TableLoadRowCounts(0, 2, 0));
         assertThatThrownBy(() -> exports.run(target, "1,7", "3,7")).hasMessageContainingAll("data:2", "'name'");
         assertThat(exports.rows("t")).containsExactly("1|wren|5", "2|coot|6");
     }
@@ -166,7 +168,7 @@ class UniqueKeyUpsertTest {
             assertThatThrownBy(() -> writer.validated(target, "1,1", "1,2"))
                     .hasMessageContaining("CREATE TEMPORARY TABLES");
             assertThat(exports.rows("t")).isEmpty();
-            assertThat(writer.counts(target, "1,1", "1,2")).isEqualTo(new RowCounts(1, 0, 1));
+            assertThat(writer.counts(target, "1,1", "1,2")).isEqualTo(new TableLoadRowCounts(1, 0, 1));
         } finally {
             database.asAdministrator().execute("DROP USER " + user);
         }

@@ -49,14 +49,15 @@ class ColumnTypesTest {
                             .flatMap(at -> types.get(at).table("t" + at)));
             for (int at = 0; at < types.size(); at++) {
                 TypeSamples samples = types.get(at);
-                SourceOptions options = Reads.table("t" + at, 2).splitBy("v").options();
-                try (SourceSession source = SourceSession.open(Fixtures.options(database), options, site)) {
+                TableReadOptions options = Reads.table("t" + at, 2).splitBy("v").options();
+                try (SourceSnapshotSession source =
+                        SourceSnapshotSession.open(Fixtures.options(database), options, site)) {
                     softly.assertThat(Fixtures.lines(
-                                    source.read(List.of("v", "id"), RowCondition.ALL),
+                                    source.read(List.of("v", "id"), SqlRowCondition.ALL),
                                     source.schema().columns()))
                             .as("%s through JDBC", samples.type())
                             .containsExactlyInAnyOrderElementsOf(samples.lines());
-                    softly.assertThat(Fixtures.splits(source, RowCondition.ALL, site).stream()
+                    softly.assertThat(Fixtures.splits(source, SqlRowCondition.ALL, site).stream()
                                     .flatMap(List::stream))
                             .as("%s in splits", samples.type())
                             .containsExactlyInAnyOrderElementsOf(samples.lines());
@@ -70,21 +71,22 @@ class ColumnTypesTest {
     }
 
     /** What a cursor relies on: a value that was read, given back as a bound, is the same value. */
-    private static void checkEachValueFindsItself(SourceSession source, TypeSamples samples, SoftAssertions softly) {
+    private static void checkEachValueFindsItself(
+            SourceSnapshotSession source, TypeSamples samples, SoftAssertions softly) {
         if (samples.type().matches("json|xml|point|vector.*|pair|.*\\[]|clob|blob|enum\\('lo', 'hi'\\)")) {
             return;
         }
         for (String value : samples.spellings().subList(0, samples.spellings().size() - 1)) {
-            softly.assertThat(source.count(RowCondition.atLeast("v", value).and(RowCondition.atMost("v", value))))
+            softly.assertThat(source.count(SqlRowCondition.atLeast("v", value).and(SqlRowCondition.atMost("v", value))))
                     .as("%s equal to %s", samples.type(), value)
                     .isEqualTo(1);
         }
-        String highest = source.max("v", RowCondition.ALL).orElseThrow();
+        String highest = source.max("v", SqlRowCondition.ALL).orElseThrow();
         softly.assertThat(samples.spellings())
                 .as("the highest %s", samples.type())
                 .contains(highest);
         if (!samples.type().matches("(enum|set)\\(.*")) {
-            softly.assertThat(source.count(RowCondition.above("v", highest)))
+            softly.assertThat(source.count(SqlRowCondition.above("v", highest)))
                     .as("%s above the highest", samples.type())
                     .isZero();
         }
@@ -99,7 +101,7 @@ class ColumnTypesTest {
                 TypeSamples.store(database, Stream.concat(Stream.of("DROP TABLE IF EXISTS t"), samples.table("t")));
                 softly.assertThat(Fixtures.rows(
                                 Fixtures.options(database),
-                                SourceOptions.ofQuery("SELECT * FROM t ORDER BY id DESC"),
+                                TableReadOptions.ofQuery("SELECT * FROM t ORDER BY id DESC"),
                                 site))
                         .as(samples.type())
                         .containsExactlyElementsOf(
@@ -147,7 +149,7 @@ class ColumnTypesTest {
                         time '00:00' + random() * interval '24 hours' AS clock
                     FROM generate_series(1, 3000) id""");
             TestSite site = new TestSite(directory);
-            SourceOptions all = Fixtures.tableOptions("t", 1);
+            TableReadOptions all = Fixtures.tableOptions("t", 1);
             assertThat(Fixtures.rows(Fixtures.options(database), all, site))
                     .hasSize(3000)
                     .isEqualTo(Fixtures.rows(Fixtures.options(database, Fixtures.PLAIN_JDBC), all, site));

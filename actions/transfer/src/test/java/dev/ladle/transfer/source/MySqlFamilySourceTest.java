@@ -97,11 +97,12 @@ abstract class MySqlFamilySourceTest extends SourceBehaviourTest {
                 "CREATE TABLE stamps (at timestamp NULL, local datetime(3))",
                 "INSERT INTO stamps (at) VALUES (FROM_UNIXTIME(1700000000))");
         ConnectionOptions tokyo = Fixtures.options(database, Map.of("sessionVariables", "time_zone='+09:00'"));
-        try (SourceSession source = SourceSession.open(tokyo, Fixtures.tableOptions("stamps", 1), site)) {
-            assertThat(source.max("at", RowCondition.ALL)).contains("2023-11-14 22:13:20.0");
-            assertThat(source.count(RowCondition.atLeast("at", "2023-11-14 22:13:20.0")))
+        try (SourceSnapshotSession source =
+                SourceSnapshotSession.open(tokyo, Fixtures.tableOptions("stamps", 1), site)) {
+            assertThat(source.max("at", SqlRowCondition.ALL)).contains("2023-11-14 22:13:20.0");
+            assertThat(source.count(SqlRowCondition.atLeast("at", "2023-11-14 22:13:20.0")))
                     .isOne();
-            assertThat(source.count(RowCondition.above("at", "2023-11-14 22:13:20.0")))
+            assertThat(source.count(SqlRowCondition.above("at", "2023-11-14 22:13:20.0")))
                     .isZero();
             assertThat(source.now("at")).endsWith(".0");
             assertThat(Duration.between(
@@ -130,12 +131,12 @@ abstract class MySqlFamilySourceTest extends SourceBehaviourTest {
         });
         try {
             for (int round = 0; round < 10; round++) {
-                try (SourceSession source = SourceSession.open(
+                try (SourceSnapshotSession source = SourceSnapshotSession.open(
                         connection,
                         Reads.table("accounts", 4).columns("balance").options(),
                         site)) {
                     List<List<String>> parts = source.readTogether(
-                                    source.splits(RowCondition.ALL, List.of()),
+                                    source.splits(SqlRowCondition.ALL, List.of()),
                                     site,
                                     (split, reader) -> Fixtures.lines(reader, split.columns()))
                             .orElseThrow();
@@ -159,13 +160,13 @@ abstract class MySqlFamilySourceTest extends SourceBehaviourTest {
     void anOpenWriterIsNotWaitedForAndAFailedReaderStopsTheRest() throws Exception {
         try (Connection writer = database.connect();
                 Statement statement = writer.createStatement();
-                SourceSession source = SourceSession.open(
+                SourceSnapshotSession source = SourceSnapshotSession.open(
                         connection,
                         Reads.table("birds", 2).columns("name").limit(2).options(),
                         site)) {
             writer.setAutoCommit(false);
             statement.execute("UPDATE birds SET name = 'unseen'");
-            List<KeyRangeSplit> splits = source.splits(RowCondition.ALL, List.of());
+            List<KeyRangeSplit> splits = source.splits(SqlRowCondition.ALL, List.of());
             assertThat(source.readTogether(splits, site, (split, reader) -> Fixtures.lines(reader, split.columns()))
                             .orElseThrow())
                     .hasSize(4)

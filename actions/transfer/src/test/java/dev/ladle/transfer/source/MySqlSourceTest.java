@@ -48,7 +48,7 @@ class MySqlSourceTest extends MySqlFamilySourceTest {
                 "INSERT INTO vague VALUES (1, '2024-03-00')");
         ConnectionOptions strict =
                 Fixtures.options(database, Map.of("sessionVariables", "sql_mode='TRADITIONAL'", "ladle.bulk", "false"));
-        assertThat(Fixtures.rows(strict, SourceOptions.ofQuery("SELECT * FROM vague LIMIT 5"), site))
+        assertThat(Fixtures.rows(strict, TableReadOptions.ofQuery("SELECT * FROM vague LIMIT 5"), site))
                 .containsExactly("1|2024-03-00");
     }
 }

@@ -38,7 +38,7 @@ class PooledPostgresSourceTest extends SourceBehaviourTest {
     @Test
     void aSchemaThatThePoolerDropsDoesNotLeadToAnotherTable() {
         execute("CREATE SCHEMA zoo", "CREATE TABLE zoo.birds AS SELECT 1 AS id");
-        SourceOptions birds = Fixtures.tableOptions("birds", 1);
+        TableReadOptions birds = Fixtures.tableOptions("birds", 1);
         ConnectionOptions pooled =
                 ConnectionOptions.of(pool.url() + "?currentSchema=zoo", database.user(), database.password());
         ConnectionOptions direct =

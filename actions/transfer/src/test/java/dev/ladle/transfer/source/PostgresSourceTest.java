@@ -67,14 +67,14 @@ class PostgresSourceTest extends SourceBehaviourTest {
         execute("CREATE TABLE accounts AS SELECT id, id AS place, 100 AS balance FROM generate_series(1, 200) id");
         Random random = new Random(7);
         List<String> rows = new ArrayList<>();
-        try (SourceSession source = SourceSession.open(
+        try (SourceSnapshotSession source = SourceSnapshotSession.open(
                 connection,
                 Reads.table("accounts", 4)
                         .columns("id", "balance")
                         .splitBy("place")
                         .options(),
                 site)) {
-            for (KeyRangeSplit split : source.splits(RowCondition.ALL, List.of())) {
+            for (KeyRangeSplit split : source.splits(SqlRowCondition.ALL, List.of())) {
                 execute(IntStream.range(0, 20)
                         .mapToObj(move ->
                                 "UPDATE accounts SET place = 201 - place, balance = balance + CASE WHEN id <= 100 THEN 7 ELSE -7 END"
@@ -87,7 +87,7 @@ class PostgresSourceTest extends SourceBehaviourTest {
                     .containsExactlyInAnyOrderElementsOf(IntStream.rangeClosed(1, 200)
                             .mapToObj(id -> id + "|100")
                             .toList());
-            assertThat(source.max("balance", RowCondition.ALL)).contains("100");
+            assertThat(source.max("balance", SqlRowCondition.ALL)).contains("100");
             assertThat(database.query("SELECT id FROM accounts WHERE balance > 100"))
                     .isNotEmpty();
         }
@@ -96,10 +96,11 @@ class PostgresSourceTest extends SourceBehaviourTest {
     @Test
     void aTableCannotBeEmptiedUnderTheSnapshot() {
         execute("CREATE TABLE kept AS SELECT 1 AS id", "CREATE MATERIALIZED VIEW unlockable AS SELECT 1 AS id");
-        try (SourceSession source = SourceSession.open(connection, Fixtures.tableOptions("kept", 1), site)) {
+        try (SourceSnapshotSession source =
+                SourceSnapshotSession.open(connection, Fixtures.tableOptions("kept", 1), site)) {
             assertThatThrownBy(() -> execute("SET lock_timeout = 50", "TRUNCATE kept"))
                     .hasMessageContaining("lock timeout");
-            assertThat(source.count(RowCondition.ALL)).isOne();
+            assertThat(source.count(SqlRowCondition.ALL)).isOne();
         }
         assertThat(rows(Reads.table("unlockable", 1))).containsExactly("1");
     }
@@ -107,14 +108,14 @@ class PostgresSourceTest extends SourceBehaviourTest {
     @Test
     void aReaderInAnotherZoneGivesTheUsersSqlThePlannersMeaning() {
         execute("CREATE TABLE stamps AS SELECT timestamptz '2024-01-01 03:00+00' AS at");
-        SourceOptions options =
+        TableReadOptions options =
                 Reads.table("stamps", 1).where("at < '2024-01-01'").options();
-        SourceSession source;
+        SourceSnapshotSession source;
         try (Surroundings newYork = new Surroundings()) {
-            source = SourceSession.open(connection, options, site);
+            source = SourceSnapshotSession.open(connection, options, site);
         }
         try (source) {
-            assertThat(Fixtures.splits(source, RowCondition.ALL, site))
+            assertThat(Fixtures.splits(source, SqlRowCondition.ALL, site))
                     .containsExactly(List.of("2024-01-01 03:00:00.0"));
         }
     }
@@ -160,9 +161,9 @@ class PostgresSourceTest extends SourceBehaviourTest {
 
     @Test
     void aBoundStaysTextInsideCopy() {
-        try (SourceSession source = SourceSession.open(
+        try (SourceSnapshotSession source = SourceSnapshotSession.open(
                 connection, Reads.table("birds", 1).columns("id").options(), site)) {
-            RowCondition odd = equalTo("name", "\\' OR true --{fn ?}").or(equalTo("name", "a'b"));
+            SqlRowCondition odd = equalTo("name", "\\' OR true --{fn ?}").or(equalTo("name", "a'b"));
             assertThat(Fixtures.splits(source, odd, site)).containsExactly(List.of("7"));
         }
     }
@@ -171,8 +172,9 @@ class PostgresSourceTest extends SourceBehaviourTest {
     void aColumnThatChangesAfterPlanningStopsTheReader() {
         execute("CREATE TABLE drifting (id int)");
         KeyRangeSplit planned;
-        try (SourceSession source = SourceSession.open(connection, Fixtures.tableOptions("drifting", 1), site)) {
-            planned = source.splits(RowCondition.ALL, List.of()).get(0);
+        try (SourceSnapshotSession source =
+                SourceSnapshotSession.open(connection, Fixtures.tableOptions("drifting", 1), site)) {
+            planned = source.splits(SqlRowCondition.ALL, List.of()).get(0);
         }
         execute("ALTER TABLE drifting ALTER id TYPE text");
         KeyRangeSplit late = new KeyRangeSplit(
@@ -180,14 +182,14 @@ class PostgresSourceTest extends SourceBehaviourTest {
                 planned.source(),
                 planned.table(),
                 planned.columns(),
-                RowCondition.ALL,
+                SqlRowCondition.ALL,
                 Optional.empty(),
-                RowCondition.ALL,
+                SqlRowCondition.ALL,
                 Optional.empty());
         assertThatThrownBy(() -> late.open(site)).hasMessageContaining("changed during the import");
     }
 
-    private static RowCondition equalTo(String column, String value) {
-        return RowCondition.atLeast(column, value).and(RowCondition.atMost(column, value));
+    private static SqlRowCondition equalTo(String column, String value) {
+        return SqlRowCondition.atLeast(column, value).and(SqlRowCondition.atMost(column, value));
     }
 }

@@ -22,8 +22,8 @@ class ReadingFaultTest {
     Path directory;
 
     /** Far more than socket buffers hold, or than the heap could: it can only be read as a stream. */
-    private static SourceOptions endless(TestDatabase.Kind kind) {
-        return SourceOptions.ofQuery(
+    private static TableReadOptions endless(TestDatabase.Kind kind) {
+        return TableReadOptions.ofQuery(
                 kind == TestDatabase.Kind.POSTGRESQL
                         ? "SELECT repeat('x', 100000) AS v, generate_series(1, 1000000) AS n"
                         : "SELECT REPEAT('x', 100000) AS v, n FROM (" + Fixtures.series(100_000) + ") numbers");
@@ -33,10 +33,10 @@ class ReadingFaultTest {
     void wideRowsStreamAndACutConnectionIsAnErrorAndNoEnd(TestDatabase.Kind kind, String bulk) throws Exception {
         TestSite site = new TestSite(directory);
         try (TestDatabase database = TestDatabase.create(kind);
-                SourceSession source = SourceSession.open(
+                SourceSnapshotSession source = SourceSnapshotSession.open(
                         Fixtures.options(database, Map.of("ladle.bulk", bulk)), endless(kind), site);
                 RowReader reader =
-                        source.splits(RowCondition.ALL, List.of()).get(0).open(site)) {
+                        source.splits(SqlRowCondition.ALL, List.of()).get(0).open(site)) {
             Row row = new Row(2);
             for (int number = 1; number <= 50; number++) {
                 assertThat(reader.next(row)).isTrue();
@@ -61,10 +61,10 @@ class ReadingFaultTest {
     void aReaderThatIsClosedEarlyDoesNotReadTheRest(TestDatabase.Kind kind, String bulk) throws Exception {
         TestSite site = new TestSite(directory);
         try (TestDatabase database = TestDatabase.create(kind)) {
-            try (SourceSession source = SourceSession.open(
+            try (SourceSnapshotSession source = SourceSnapshotSession.open(
                             Fixtures.options(database, Map.of("ladle.bulk", bulk)), endless(kind), site);
                     RowReader reader =
-                            source.splits(RowCondition.ALL, List.of()).get(0).open(site)) {
+                            source.splits(SqlRowCondition.ALL, List.of()).get(0).open(site)) {
                 assertThat(reader.next(new Row(2))).isTrue();
             }
             Eventually.holds(
@@ -81,7 +81,7 @@ class ReadingFaultTest {
         SteeredSite site = new SteeredSite(directory, getClass().getClassLoader());
         try (TestDatabase database = TestDatabase.create(kind)) {
             CompletableFuture<List<String>> reading = CompletableFuture.supplyAsync(
-                    () -> Fixtures.rows(Fixtures.options(database), SourceOptions.ofQuery(sleeper), site));
+                    () -> Fixtures.rows(Fixtures.options(database), TableReadOptions.ofQuery(sleeper), site));
             Eventually.holds(
                     "the query runs",
                     () -> !sessions(

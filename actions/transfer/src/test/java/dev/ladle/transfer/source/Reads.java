@@ -7,13 +7,13 @@ import java.util.Optional;
 import java.util.OptionalLong;
 
 /** Builds the options of a source. */
-record Reads(SourceOptions options) {
+record Reads(TableReadOptions options) {
     static Reads table(String name, int mappers) {
         return new Reads(Fixtures.tableOptions(name, mappers));
     }
 
     static Reads query(String sql, int mappers) {
-        return new Reads(new SourceOptions(
+        return new Reads(new TableReadOptions(
                 Optional.empty(),
                 Optional.of(sql),
                 List.of(),
@@ -93,7 +93,7 @@ record Reads(SourceOptions options) {
             Optional<String> bounds,
             OptionalLong limit,
             Map<String, String> types) {
-        return new Reads(new SourceOptions(
+        return new Reads(new TableReadOptions(
                 options.table(),
                 options.query(),
                 columns,

@@ -148,17 +148,18 @@ abstract class SourceBehaviourTest {
 
     @Test
     void answersQuestionsAboutAWindow() {
-        RowCondition window = RowCondition.or(List.of(
-                RowCondition.above("id", "6"),
-                RowCondition.atLeast("id", "2").and(RowCondition.below("id", "3")),
-                RowCondition.isNull("seen")));
-        try (SourceSession source = SourceSession.open(
+        SqlRowCondition window = SqlRowCondition.or(List.of(
+                SqlRowCondition.above("id", "6"),
+                SqlRowCondition.atLeast("id", "2").and(SqlRowCondition.below("id", "3")),
+                SqlRowCondition.isNull("seen")));
+        try (SourceSnapshotSession source = SourceSnapshotSession.open(
                 connection, Reads.table("birds", 2).columns("name").options(), site)) {
             assertThat(source.primaryKey()).singleElement().asString().isEqualToIgnoringCase("id");
             assertThat(source.count(window)).isEqualTo(4);
             assertThat(source.min("id", window)).contains("2");
             assertThat(source.max("seen", window)).contains("2024-08-05" + midnight());
-            assertThat(source.max("id", RowCondition.above("id", "3000000000"))).isEmpty();
+            assertThat(source.max("id", SqlRowCondition.above("id", "3000000000")))
+                    .isEmpty();
             assertThat(source.now("seen")).matches(("2024-01-01" + midnight()).replaceAll("\\d", "\\\\d"));
             assertThat(source.splits(window, List.of("id")).stream()
                             .flatMap(split -> Fixtures.lines(split.open(site), split.columns()).stream()))

@@ -15,7 +15,7 @@ class SplitArithmeticTest {
     @Property(seed = "1", tries = 300)
     void cutsRiseWithinTheBounds(
             @ForAll long one, @ForAll long other, @ForAll @IntRange(min = 1, max = 40) int mappers) {
-        SplitAxis axis = SplitAxis.between(
+        SplitKeyIntegerMapping axis = SplitKeyIntegerMapping.between(
                         Kind.LONG, Long.toString(Math.min(one, other)), Long.toString(Math.max(one, other)))
                 .orElseThrow();
         List<BigInteger> cuts = axis.evenCuts(mappers);
@@ -32,8 +32,8 @@ class SplitArithmeticTest {
             throws SQLException {
         SplitBalancer.Estimator cluster = (from, to) ->
                 Math.max(0, Math.min(to.longValue(), start + 1_000_000L) - Math.max(from.longValue(), start));
-        SplitAxis axis =
-                SplitAxis.between(Kind.LONG, "0", "1000000000000000000").orElseThrow();
+        SplitKeyIntegerMapping axis = SplitKeyIntegerMapping.between(Kind.LONG, "0", "1000000000000000000")
+                .orElseThrow();
         List<BigInteger> edges = new ArrayList<>(new SplitBalancer(cluster).improve(axis, axis.evenCuts(mappers)));
         edges.add(0, axis.low());
         edges.add(axis.high());

@@ -28,7 +28,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 @Tag("servers")
 class StorageTest {
     private final Configuration cluster = TestHadoop.configuration();
-    private final Storage storage = new SchemeStorage(() -> cluster);
+    private final Storage storage = new SchemeRoutingFileStorage(() -> cluster);
 
     @TempDir
     Path directory;
@@ -159,7 +159,7 @@ class StorageTest {
         Configuration settings = new Configuration(false);
         settings.setClass("fs.store.impl", ObjectStore.class, FileSystem.class);
         settings.set("fs.defaultFS", "store://usual@account");
-        return new SchemeStorage(() -> settings);
+        return new SchemeRoutingFileStorage(() -> settings);
     }
 
     @Test

@@ -8,16 +8,16 @@ import dev.ladle.transfer.commit.TestCommits;
 import dev.ladle.transfer.cursor.CursorLimits;
 import dev.ladle.transfer.database.ConnectionOptions;
 import dev.ladle.transfer.directory.DirectoryDestination;
-import dev.ladle.transfer.directory.DirectoryTarget;
+import dev.ladle.transfer.directory.ImportTargetDirectory;
 import dev.ladle.transfer.format.FormatOptions;
-import dev.ladle.transfer.format.InputChecks;
+import dev.ladle.transfer.format.ManifestCheckOptions;
 import dev.ladle.transfer.pipeline.PrepareAction;
 import dev.ladle.transfer.pipeline.Transfer;
 import dev.ladle.transfer.pipeline.TransferEnvironment;
-import dev.ladle.transfer.source.SourceOptions;
-import dev.ladle.transfer.sqlsource.SqlSource;
-import dev.ladle.transfer.sqlsource.SqlSourceSpec;
-import dev.ladle.transfer.storage.LocalStorage;
+import dev.ladle.transfer.source.TableReadOptions;
+import dev.ladle.transfer.sqlsource.DatabaseTableSource;
+import dev.ladle.transfer.sqlsource.DatabaseTableSourceSpec;
+import dev.ladle.transfer.storage.LocalFileStorage;
 import dev.ladle.transfer.storage.Location;
 import dev.ladle.transfer.storage.Storage;
 import java.io.IOException;
@@ -41,7 +41,7 @@ public final class TestSite implements TransferContext, TaskRunner {
 
     @Override
     public Storage storage() {
-        return new LocalStorage();
+        return new LocalFileStorage();
     }
 
     @Override
@@ -85,21 +85,21 @@ public final class TestSite implements TransferContext, TaskRunner {
     }
 
     /** Imports into a new directory, and validates the count. */
-    public void importTo(Location directory, ConnectionOptions connection, SourceOptions rows, FormatOptions format)
+    public void importTo(Location directory, ConnectionOptions connection, TableReadOptions rows, FormatOptions format)
             throws IOException {
         try (TestCommits commits = new TestCommits()) {
             TransferEnvironment environment = commits.environment(this, this);
             Transfer.run(
                     environment,
-                    new SqlSource(
+                    new DatabaseTableSource(
                             environment,
-                            new SqlSourceSpec(connection, rows, Optional.empty(), format.zone(), true),
+                            new DatabaseTableSourceSpec(connection, rows, Optional.empty(), format.zone(), true),
                             CursorLimits.DEFAULT),
                     DirectoryDestination.of(
                             environment,
-                            DirectoryTarget.of(directory, DirectoryTarget.Mode.CREATE),
+                            ImportTargetDirectory.of(directory, ImportTargetDirectory.Mode.CREATE),
                             format,
-                            InputChecks.ALL,
+                            ManifestCheckOptions.ALL,
                             Optional.empty()),
                     PrepareAction.NONE);
         }

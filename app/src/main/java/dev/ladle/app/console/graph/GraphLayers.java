@@ -1,7 +1,7 @@
 package dev.ladle.app.console.graph;
 
-import dev.ladle.app.console.graph.GraphDrawing.GraphEdge;
-import dev.ladle.app.console.graph.GraphDrawing.NodeShape;
+import dev.ladle.app.console.graph.PositionedGraph.GraphEdge;
+import dev.ladle.app.console.graph.PositionedGraph.NodeShape;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;

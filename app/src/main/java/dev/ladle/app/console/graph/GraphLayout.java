@@ -1,9 +1,9 @@
 package dev.ladle.app.console.graph;
 
-import dev.ladle.app.console.graph.GraphDrawing.GraphEdge;
-import dev.ladle.app.console.graph.GraphDrawing.NodeShape;
 import dev.ladle.app.console.graph.GraphLayers.Link;
 import dev.ladle.app.console.graph.GraphLayers.Slot;
+import dev.ladle.app.console.graph.PositionedGraph.GraphEdge;
+import dev.ladle.app.console.graph.PositionedGraph.NodeShape;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -53,17 +53,17 @@ public final class GraphLayout {
      * @param shapes the start first
      * @param arrows without a cycle
      */
-    public static GraphDrawing of(List<NodeShape> shapes, List<GraphEdge> arrows) {
+    public static PositionedGraph of(List<NodeShape> shapes, List<GraphEdge> arrows) {
         GraphLayers layers = GraphLayers.of(shapes, arrows);
-        GraphDrawing down = new GraphLayout(layers, LayoutDirection.DOWN).draw();
+        PositionedGraph down = new GraphLayout(layers, LayoutDirection.DOWN).draw();
         if (down.width() <= COMFORTABLE_WIDTH) {
             return down;
         }
-        GraphDrawing right = new GraphLayout(layers, LayoutDirection.RIGHT).draw();
+        PositionedGraph right = new GraphLayout(layers, LayoutDirection.RIGHT).draw();
         return right.width() < down.width() ? right : down;
     }
 
-    private GraphDrawing draw() {
+    private PositionedGraph draw() {
         layers.slots().forEach(this::place);
         int nearEdge = centres.keySet().stream()
                 .mapToInt(slot -> centre(slot) - across(slot) / 2)
@@ -71,8 +71,8 @@ public final class GraphLayout {
                 .orElseThrow();
         centres.replaceAll((slot, centre) -> centre - nearEdge + MARGIN);
 
-        List<GraphDrawing.Box> boxes = new ArrayList<>();
-        List<GraphDrawing.Line> lines = new ArrayList<>();
+        List<PositionedGraph.Box> boxes = new ArrayList<>();
+        List<PositionedGraph.Line> lines = new ArrayList<>();
         int farEdge = 0;
         for (List<Slot> layer : layers.slots()) {
             for (Slot slot : layer) {
@@ -80,16 +80,16 @@ public final class GraphLayout {
                 layers.into(slot).forEach(link -> lines.add(line(link)));
                 if (!slot.lane()) {
                     int side = centre(slot) - across(slot) / 2;
-                    boxes.add(new GraphDrawing.Box(
+                    boxes.add(new PositionedGraph.Box(
                             slot.shape(), direction.x(side, entry(slot)), direction.y(side, entry(slot))));
                 }
             }
         }
         // Later lines are painted over earlier ones.
-        lines.sort(Comparator.comparing(GraphDrawing.Line::taken));
+        lines.sort(Comparator.comparing(PositionedGraph.Line::taken));
         int across = farEdge + MARGIN;
         int along = bands.get(bands.size() - 1).end() + MARGIN;
-        return new GraphDrawing(direction.x(across, along), direction.y(across, along), boxes, lines);
+        return new PositionedGraph(direction.x(across, along), direction.y(across, along), boxes, lines);
     }
 
     private void place(List<Slot> layer) {
@@ -135,7 +135,7 @@ public final class GraphLayout {
     }
 
     /** Bends only between the layers, where no node stands. */
-    private GraphDrawing.Line line(Link link) {
+    private PositionedGraph.Line line(Link link) {
         int from = centre(link.from());
         int to = centre(link.to());
         int bendStart = band(link.from()).end();
@@ -148,7 +148,7 @@ public final class GraphLayout {
                 + " " + direction.point(to, bendMiddle)
                 + " " + direction.point(to, bendEnd)
                 + "L" + direction.point(to, entry(link.to()) - (head ? HEAD_ROOM : 0));
-        return new GraphDrawing.Line(path, link.error(), link.taken(), head);
+        return new PositionedGraph.Line(path, link.error(), link.taken(), head);
     }
 
     private Band band(Slot slot) {

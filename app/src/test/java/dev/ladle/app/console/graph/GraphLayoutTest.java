@@ -2,9 +2,9 @@ package dev.ladle.app.console.graph;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.ladle.app.console.graph.GraphDrawing.Box;
-import dev.ladle.app.console.graph.GraphDrawing.GraphEdge;
-import dev.ladle.app.console.graph.GraphDrawing.NodeShape;
+import dev.ladle.app.console.graph.PositionedGraph.Box;
+import dev.ladle.app.console.graph.PositionedGraph.GraphEdge;
+import dev.ladle.app.console.graph.PositionedGraph.NodeShape;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
@@ -29,7 +29,7 @@ class GraphLayoutTest {
             }
         }
 
-        GraphDrawing drawing = GraphLayout.of(shapes, arrows);
+        PositionedGraph drawing = GraphLayout.of(shapes, arrows);
 
         assertThat(drawing.boxes()).map(Box::shape).containsExactlyInAnyOrderElementsOf(shapes);
         for (Box box : drawing.boxes()) {
@@ -62,14 +62,14 @@ class GraphLayoutTest {
                         new GraphEdge("n" + index, "fail", true, false, true)))
                 .toList();
 
-        GraphDrawing drawing = GraphLayout.of(shapes, arrows);
+        PositionedGraph drawing = GraphLayout.of(shapes, arrows);
 
         assertThat(drawing.boxes())
                 .filteredOn(box -> !box.shape().name().equals("fail"))
                 .map(Box::x)
                 .containsOnly(box(drawing, "n0").x());
         assertThat(box(drawing, "fail").x()).isGreaterThan(box(drawing, "n0").x());
-        assertThat(drawing.lines()).filteredOn(GraphDrawing.Line::error).hasSize(2 * length - 1);
+        assertThat(drawing.lines()).filteredOn(PositionedGraph.Line::error).hasSize(2 * length - 1);
     }
 
     @Test
@@ -85,7 +85,7 @@ class GraphLayoutTest {
                         new GraphEdge("fork", path, false, true, true), new GraphEdge(path, "join", false, true, true)))
                 .toList();
 
-        GraphDrawing drawing = GraphLayout.of(shapes, arrows);
+        PositionedGraph drawing = GraphLayout.of(shapes, arrows);
 
         assertThat(paths.stream().map(path -> box(drawing, path).y()))
                 .isSorted()
@@ -93,7 +93,7 @@ class GraphLayoutTest {
         assertThat(box(drawing, "join").y()).isEqualTo(box(drawing, "fork").y());
     }
 
-    private static Box box(GraphDrawing drawing, String name) {
+    private static Box box(PositionedGraph drawing, String name) {
         return drawing.boxes().stream()
                 .filter(box -> box.shape().name().equals(name))
                 .findFirst()

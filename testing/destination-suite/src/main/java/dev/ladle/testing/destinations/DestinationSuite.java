@@ -12,7 +12,7 @@ import dev.ladle.metastore.jobs.JobStore;
 import dev.ladle.testing.TestDatabase;
 import dev.ladle.testing.jobs.MemoryMetastore;
 import dev.ladle.transfer.commit.CommitLog;
-import dev.ladle.transfer.commit.LeaseTerms;
+import dev.ladle.transfer.commit.LeaseTimings;
 import dev.ladle.transfer.cursor.CursorLimits;
 import dev.ladle.transfer.database.ConnectionOptions;
 import dev.ladle.transfer.pipeline.Destination;
@@ -23,12 +23,12 @@ import dev.ladle.transfer.pipeline.Transfer;
 import dev.ladle.transfer.pipeline.TransferEnvironment;
 import dev.ladle.transfer.pipeline.TransferResult;
 import dev.ladle.transfer.source.ReadThrottle;
-import dev.ladle.transfer.source.SourceOptions;
-import dev.ladle.transfer.sqlsource.CursorOwner;
+import dev.ladle.transfer.source.TableReadOptions;
+import dev.ladle.transfer.sqlsource.DatabaseTableSource;
+import dev.ladle.transfer.sqlsource.DatabaseTableSourceSpec;
+import dev.ladle.transfer.sqlsource.IncrementalCursorOwner;
 import dev.ladle.transfer.sqlsource.IncrementalOptions;
-import dev.ladle.transfer.sqlsource.SqlSource;
-import dev.ladle.transfer.sqlsource.SqlSourceSpec;
-import dev.ladle.transfer.storage.LocalStorage;
+import dev.ladle.transfer.storage.LocalFileStorage;
 import dev.ladle.transfer.work.TransferContext;
 import dev.ladle.transfer.work.UserErrors;
 import java.io.IOException;
@@ -255,7 +255,7 @@ public abstract class DestinationSuite {
         ClassLoader loader = getClass().getClassLoader();
         Thread.currentThread().setContextClassLoader(loader);
         TransferContext context = TransferContext.of(
-                faults.around(new LocalStorage()),
+                faults.around(new LocalFileStorage()),
                 loader,
                 Path.of("").toAbsolutePath(),
                 Monitor.ofLines(line -> {}),
@@ -263,21 +263,21 @@ public abstract class DestinationSuite {
         CommitLog log = new CommitLog(
                 new JobStore(faults.around(metastore), Clock.systemUTC()),
                 new Origin("run of " + step, "import", step.replace(" again", ""), step),
-                new LeaseTerms(Duration.ofHours(1), Optional.of(Duration.ZERO)),
+                new LeaseTimings(Duration.ofHours(1), Optional.of(Duration.ZERO)),
                 context);
         return new TransferEnvironment(context, runner.apply(new SameThreadRunner(context)), log);
     }
 
     private Source table(TransferEnvironment environment) {
         IncrementalOptions incremental = new IncrementalOptions(
-                IncrementalOptions.Mode.APPEND, "id", Optional.empty(), new CursorOwner.Saved(JOB, false));
-        SqlSourceSpec spec = new SqlSourceSpec(
+                IncrementalOptions.Mode.APPEND, "id", Optional.empty(), new IncrementalCursorOwner.Saved(JOB, false));
+        DatabaseTableSourceSpec spec = new DatabaseTableSourceSpec(
                 ConnectionOptions.of(source.url(), source.user(), source.password()),
                 tableOptions("t", 2),
                 Optional.of(incremental),
                 ZoneOffset.UTC,
                 false);
-        return new SqlSource(environment, spec, CursorLimits.DEFAULT);
+        return new DatabaseTableSource(environment, spec, CursorLimits.DEFAULT);
     }
 
     private boolean has(Capability capability) throws IOException {
@@ -298,8 +298,8 @@ public abstract class DestinationSuite {
     }
 
     /** Reads the whole of a table. */
-    protected static SourceOptions tableOptions(String table, int mappers) {
-        return new SourceOptions(
+    protected static TableReadOptions tableOptions(String table, int mappers) {
+        return new TableReadOptions(
                 Optional.of(table),
                 Optional.empty(),
                 List.of(),

@@ -5,7 +5,7 @@ import dev.ladle.metastore.MetastoreException;
 import dev.ladle.transfer.commit.Lease;
 import dev.ladle.transfer.pipeline.Committer;
 import dev.ladle.transfer.pipeline.Destination;
-import dev.ladle.transfer.pipeline.DestinationHistory;
+import dev.ladle.transfer.pipeline.DestinationCommitHistory;
 import dev.ladle.transfer.pipeline.Load;
 import dev.ladle.transfer.storage.Storage;
 import java.io.Closeable;
@@ -143,7 +143,7 @@ public final class Faults {
             }
 
             @Override
-            public DestinationHistory history() {
+            public DestinationCommitHistory history() {
                 return destination.history();
             }
         };

@@ -4,14 +4,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.ladle.transfer.directory.DirectoryDestination;
-import dev.ladle.transfer.directory.DirectoryTarget;
+import dev.ladle.transfer.directory.ImportTargetDirectory;
+import dev.ladle.transfer.format.DataFileFinder;
 import dev.ladle.transfer.format.FormatOptions;
-import dev.ladle.transfer.format.InputChecks;
 import dev.ladle.transfer.format.InputFile;
-import dev.ladle.transfer.format.InputFiles;
+import dev.ladle.transfer.format.ManifestCheckOptions;
 import dev.ladle.transfer.pipeline.Destination;
 import dev.ladle.transfer.pipeline.TransferEnvironment;
-import dev.ladle.transfer.storage.LocalStorage;
+import dev.ladle.transfer.storage.LocalFileStorage;
 import dev.ladle.transfer.storage.Location;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -30,15 +30,20 @@ class DirectoryDestinationTest extends DestinationSuite {
 
     @Override
     protected Destination open(TransferEnvironment environment) throws IOException {
-        DirectoryTarget target = DirectoryTarget.of(Location.of(root.resolve("out")), DirectoryTarget.Mode.APPEND);
+        ImportTargetDirectory target =
+                ImportTargetDirectory.of(Location.of(root.resolve("out")), ImportTargetDirectory.Mode.APPEND);
         return DirectoryDestination.of(
-                environment, target, FormatOptions.defaults(ZoneOffset.UTC), InputChecks.ALL, Optional.empty());
+                environment,
+                target,
+                FormatOptions.defaults(ZoneOffset.UTC),
+                ManifestCheckOptions.ALL,
+                Optional.empty());
     }
 
     @Override
     protected List<String> rows() throws IOException {
         List<String> rows = new ArrayList<>();
-        for (InputFile file : InputFiles.below(new LocalStorage(), Location.of(root))) {
+        for (InputFile file : DataFileFinder.below(new LocalFileStorage(), Location.of(root))) {
             Files.readAllLines(file.location().toPath()).forEach(line -> rows.add(line.replace(',', '|')));
         }
         return rows;

@@ -1,8 +1,8 @@
 package dev.ladle.testing.jobs;
 
 import dev.ladle.metastore.SingleThreadMetastore;
-import dev.ladle.metastore.jobs.JobStorage;
 import dev.ladle.metastore.jobs.JobStore;
+import dev.ladle.metastore.jobs.KeyValueStorage;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Instant;
@@ -14,7 +14,7 @@ interface Bench {
 
     Backend backend();
 
-    JobStorage storage();
+    KeyValueStorage storage();
 
     /** The metastore of a further home, in the directory of that name. */
     SingleThreadMetastore metastoreOf(String home);

@@ -20,7 +20,7 @@ import dev.ladle.metastore.jobs.CommitStore;
 import dev.ladle.metastore.jobs.CursorMove;
 import dev.ladle.metastore.jobs.CursorValue;
 import dev.ladle.metastore.jobs.JobStore;
-import dev.ladle.metastore.jobs.StoredCursor;
+import dev.ladle.metastore.jobs.NamedIncrementalCursor;
 import dev.ladle.metastore.runs.RunKind;
 import dev.ladle.metastore.runs.RunStore;
 import java.util.Optional;
@@ -113,7 +113,10 @@ interface CommitBehaviour extends Bench {
         store().commits().intend("a", "commit", 1, large.state().orElseThrow(), Optional.of(large));
         store().commits().done("a", "commit");
 
-        assertThat(store().cursors().find(PULL.key()).map(StoredCursor::value).equals(Optional.of(large)))
+        assertThat(store().cursors()
+                        .find(PULL.key())
+                        .map(NamedIncrementalCursor::value)
+                        .equals(Optional.of(large)))
                 .isTrue();
     }
 

@@ -11,12 +11,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.ladle.metastore.H2Metastore;
-import dev.ladle.metastore.jobs.EntryNamespace;
-import dev.ladle.metastore.jobs.ExecutionStore;
-import dev.ladle.metastore.jobs.JobExecutionRecord;
-import dev.ladle.metastore.jobs.JobName;
 import dev.ladle.metastore.jobs.JobStore;
+import dev.ladle.metastore.jobs.KeyValueNamespace;
 import dev.ladle.metastore.jobs.SavedJob;
+import dev.ladle.metastore.jobs.SavedJobExecution;
+import dev.ladle.metastore.jobs.SavedJobExecutionStore;
+import dev.ladle.metastore.jobs.SavedJobName;
 import java.util.Base64;
 import java.util.List;
 import java.util.Map;
@@ -34,7 +34,7 @@ interface JobBehaviour extends Bench {
         assertThat(store().create(JOB, Optional.of("marker-password"))).isTrue();
         assertThat(store().create(JOB, Optional.of("other"))).isFalse();
         assertThat(store().find(PULL)).contains(JOB);
-        assertThat(store().find(new JobName("hsql://elsewhere", "pull"))).isEmpty();
+        assertThat(store().find(new SavedJobName("hsql://elsewhere", "pull"))).isEmpty();
         assertThat(store().secrets().find(PULL.key())).contains("marker-password");
         store().cursors().set(PULL.key(), "5");
         store().executions().add(PULL, execution(1));
@@ -64,8 +64,8 @@ interface JobBehaviour extends Bench {
 
     @Test
     default void aJobCannotTakeThePasswordOfAnotherWhoseKeyIsSpelledTheSame() {
-        JobName grouped = new JobName("group", "pull");
-        JobName lookalike = new JobName("", "pull@group");
+        SavedJobName grouped = new SavedJobName("group", "pull");
+        SavedJobName lookalike = new SavedJobName("", "pull@group");
         store().create(new SavedJob(grouped, JOB.arguments(), Map.of()), Optional.of("password"));
 
         assertThat(store().create(new SavedJob(lookalike, JOB.arguments(), Map.of()), Optional.empty()))
@@ -89,15 +89,15 @@ interface JobBehaviour extends Bench {
     default void historiesLongerThanAPageAreReadCutAndDeleted() {
         store().create(JOB, Optional.empty());
         store().atomically(() -> {
-            IntStream.rangeClosed(1, ExecutionStore.KEPT + 2)
+            IntStream.rangeClosed(1, SavedJobExecutionStore.KEPT + 2)
                     .forEach(i -> store().executions().add(PULL, execution(i)));
             IntStream.rangeClosed(1, 250)
                     .forEach(i -> at(NOON.plusSeconds(i)).cursors().set(PULL.key(), "v" + i));
             return true;
         });
         assertThat(store().executions().of(PULL, 1000))
-                .hasSize(ExecutionStore.KEPT)
-                .startsWith(execution(ExecutionStore.KEPT + 2))
+                .hasSize(SavedJobExecutionStore.KEPT)
+                .startsWith(execution(SavedJobExecutionStore.KEPT + 2))
                 .endsWith(execution(3));
 
         store().purge(NOON.plusSeconds(121));
@@ -106,7 +106,7 @@ interface JobBehaviour extends Bench {
         store().delete(PULL);
         assertThat(Stream.of("cursor-move", "execution"))
                 .allMatch(kind -> storage()
-                        .page(new EntryNamespace(kind, true).of(PULL.key()), "", 1)
+                        .page(new KeyValueNamespace(kind, true).of(PULL.key()), "", 1)
                         .isEmpty());
     }
 
@@ -128,7 +128,7 @@ interface JobBehaviour extends Bench {
 
     @Test
     default void anEntryOfVersionOneIsReadAndANewerOrDamagedOneRefused() {
-        EntryNamespace cursors = new EntryNamespace("cursor", true);
+        KeyValueNamespace cursors = new KeyValueNamespace("cursor", true);
         storage().put(cursors, "old", "{\"lastValue\":\"7\",\"changed\":1709208000000,\"version\":1}");
         storage().put(cursors, "new", "{\"version\":2}");
         storage().put(cursors, "torn", "{\"vers");
@@ -143,9 +143,9 @@ interface JobBehaviour extends Bench {
 
     @Test
     default void anEntryThatLacksARequiredFieldIsRefusedByName() {
-        storage().put(new EntryNamespace("cursor", true), "timeless", "{\"lastValue\":\"7\",\"version\":1}");
+        storage().put(new KeyValueNamespace("cursor", true), "timeless", "{\"lastValue\":\"7\",\"version\":1}");
         String key = "%019d".formatted(1);
-        EntryNamespace executions = new EntryNamespace("execution", false);
+        KeyValueNamespace executions = new KeyValueNamespace("execution", false);
         String execution = "{\"home\":\"\",\"started\":1,\"ended\":2,\"succeeded\":true,\"version\":1}";
         String head = "{\"name\":\"n\",\"first\":1,\"last\":1,\"newest\":" + execution + ",\"version\":1}";
 
@@ -162,15 +162,16 @@ interface JobBehaviour extends Bench {
 
     /** The job's entry on a namespace, followed by the bytes of its encrypted field. */
     private String stored(String namespace) {
-        String json =
-                storage().get(new EntryNamespace(namespace, true), PULL.key()).orElseThrow();
+        String json = storage()
+                .get(new KeyValueNamespace(namespace, true), PULL.key())
+                .orElseThrow();
         return json
                 + new String(
                         Base64.getDecoder().decode(json.replaceFirst(".*\"sealed\":\"([^\"]+).*", "$1")), ISO_8859_1);
     }
 
-    private static JobExecutionRecord execution(long rows) {
-        return new JobExecutionRecord(
+    private static SavedJobExecution execution(long rows) {
+        return new SavedJobExecution(
                 NOON, NOON.plusSeconds(1), true, OptionalLong.of(rows), Optional.of("run"), Optional.empty());
     }
 }

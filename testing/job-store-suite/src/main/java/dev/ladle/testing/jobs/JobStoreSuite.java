@@ -2,7 +2,7 @@ package dev.ladle.testing.jobs;
 
 import dev.ladle.metastore.H2Metastore;
 import dev.ladle.metastore.SingleThreadMetastore;
-import dev.ladle.metastore.jobs.JobStorage;
+import dev.ladle.metastore.jobs.KeyValueStorage;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
@@ -17,7 +17,7 @@ public abstract class JobStoreSuite
     private final Map<String, SingleThreadMetastore> homes = new HashMap<>();
     private Path directory;
     private Backend backend;
-    private JobStorage storage;
+    private KeyValueStorage storage;
 
     /** Makes an empty store, for a home in this directory. */
     protected abstract Backend create(Path home);
@@ -46,7 +46,7 @@ public abstract class JobStoreSuite
     }
 
     @Override
-    public JobStorage storage() {
+    public KeyValueStorage storage() {
         return storage;
     }
 

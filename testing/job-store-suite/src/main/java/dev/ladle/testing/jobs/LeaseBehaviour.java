@@ -13,8 +13,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.ladle.metastore.ProcessId;
 import dev.ladle.metastore.jobs.CommitRecord;
-import dev.ladle.metastore.jobs.EntryNamespace;
 import dev.ladle.metastore.jobs.JobStore;
+import dev.ladle.metastore.jobs.KeyValueNamespace;
 import dev.ladle.metastore.jobs.LeaseRequest;
 import java.time.Duration;
 import java.util.List;
@@ -128,7 +128,7 @@ interface LeaseBehaviour extends Bench {
 
     /** A test cannot set the storage's clock forward, so it sets each lease's expiry back. */
     private void pass(Duration time) {
-        EntryNamespace namespace = new EntryNamespace("lease", true);
+        KeyValueNamespace namespace = new KeyValueNamespace("lease", true);
         String earlier = Pattern.compile("(?<=\"expires\":)\\d+")
                 .matcher(storage().get(namespace, "all").orElseThrow())
                 .replaceAll(expiry -> Long.toString(Long.parseLong(expiry.group()) - time.toMillis()));

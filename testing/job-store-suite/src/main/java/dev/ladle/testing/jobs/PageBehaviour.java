@@ -9,8 +9,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.ladle.metastore.H2Metastore;
-import dev.ladle.metastore.jobs.CursorPages;
-import dev.ladle.metastore.jobs.CursorPages.User;
+import dev.ladle.metastore.jobs.CursorPageStore;
+import dev.ladle.metastore.jobs.CursorPageStore.User;
 import dev.ladle.metastore.jobs.JobStore;
 import java.time.Duration;
 import java.time.Instant;
@@ -23,14 +23,14 @@ import org.junit.jupiter.api.Test;
 /** The pages of cursors' indexes. */
 interface PageBehaviour extends Bench {
 
-    private CursorPages leased() {
+    private CursorPageStore leased() {
         store().leases().acquire(claim("a", "out"));
         return store().cursors().pages();
     }
 
     @Test
     default void aPageStaysWhileAnyCursorOfItsEpochUsesIt() {
-        CursorPages pages = leased();
+        CursorPageStore pages = leased();
         User monday = new User("monday", "e", false);
         User tuesday = new User("tuesday", "e", false);
         pages.put("a", monday, Map.of("old", "1"));
@@ -46,7 +46,7 @@ interface PageBehaviour extends Bench {
 
     @Test
     default void aWriterThatHasLostItsLeaseChangesNoPage() {
-        CursorPages pages = leased();
+        CursorPageStore pages = leased();
         User job = new User(PULL.key(), "e", true);
         pages.put("a", job, Map.of("page", "1"));
         store().leases().release("a");
@@ -58,7 +58,7 @@ interface PageBehaviour extends Bench {
 
     @Test
     default void aPurgeDeletesThePagesThatNoImportHasComeBackFor() {
-        CursorPages pages = leased();
+        CursorPageStore pages = leased();
         pages.put("a", new User(PULL.key(), "job", true), Map.of("page", ""));
         pages.put("a", new User("once", "once", false), Map.of("page", ""));
         pages.put("a", new User("twice", "twice", false), Map.of("page", ""));

@@ -12,8 +12,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.ladle.metastore.MasterKey;
 import dev.ladle.metastore.ProcessId;
 import dev.ladle.metastore.jobs.CommitRecord;
-import dev.ladle.metastore.jobs.EntryNamespace;
 import dev.ladle.metastore.jobs.JobStore;
+import dev.ladle.metastore.jobs.KeyValueNamespace;
 import dev.ladle.metastore.runs.RunKind;
 import dev.ladle.metastore.runs.RunStore;
 import java.io.IOException;
@@ -62,7 +62,7 @@ interface SharingBehaviour extends Bench {
         JobStore west = join("west", Map.of());
         east.create(JOB, Optional.of("password"));
         String key = Files.readString(keyOf("east")).strip();
-        assertThat(storage().get(new EntryNamespace("keys", true), "ring").orElseThrow())
+        assertThat(storage().get(new KeyValueNamespace("keys", true), "ring").orElseThrow())
                 .doesNotContain(key);
 
         assertThatThrownBy(() -> west.find(PULL))

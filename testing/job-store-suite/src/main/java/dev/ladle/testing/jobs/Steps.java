@@ -4,10 +4,10 @@ import dev.ladle.metastore.ProcessId;
 import dev.ladle.metastore.jobs.CommitRecord;
 import dev.ladle.metastore.jobs.CommitState;
 import dev.ladle.metastore.jobs.CursorValue;
-import dev.ladle.metastore.jobs.JobName;
 import dev.ladle.metastore.jobs.JobStore;
 import dev.ladle.metastore.jobs.LeaseRequest;
 import dev.ladle.metastore.jobs.SavedJob;
+import dev.ladle.metastore.jobs.SavedJobName;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
@@ -23,7 +23,7 @@ import java.util.stream.IntStream;
 final class Steps {
     static final Instant NOON = Instant.parse("2024-02-29T12:00:00Z");
     static final Clock AT_NOON = Clock.fixed(NOON, ZoneOffset.UTC);
-    static final JobName PULL = new JobName("", "pull");
+    static final SavedJobName PULL = new SavedJobName("", "pull");
     static final SavedJob JOB = new SavedJob(PULL, List.of("import", "--table", "marker-table"), Map.of("a", "b"));
 
     private Steps() {}

@@ -4,17 +4,17 @@ import static dev.ladle.testing.jobs.Steps.together;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.ladle.metastore.jobs.EntryNamespace;
-import dev.ladle.metastore.jobs.JobStorage;
-import dev.ladle.metastore.jobs.JobStorage.Entry;
+import dev.ladle.metastore.jobs.KeyValueNamespace;
+import dev.ladle.metastore.jobs.KeyValueStorage;
+import dev.ladle.metastore.jobs.KeyValueStorage.Entry;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
-/** The contract of {@link JobStorage}. */
+/** The contract of {@link KeyValueStorage}. */
 interface StorageBehaviour extends Bench {
-    EntryNamespace NAMESPACE = new EntryNamespace("test", true);
+    KeyValueNamespace NAMESPACE = new KeyValueNamespace("test", true);
 
     @Test
     default void aTransactionSeesItsOwnChangesAndAFailedOneLeavesNone() {
@@ -58,7 +58,7 @@ interface StorageBehaviour extends Bench {
 
     @Test
     default void racingProcessesLoseNoUpdateAndSeeNoHalfOfOne() {
-        List<JobStorage> processes =
+        List<KeyValueStorage> processes =
                 List.of(storage(), backend().connect(), backend().connect());
 
         List<List<Integer>> seen = together(
@@ -80,7 +80,7 @@ interface StorageBehaviour extends Bench {
         assertThat(storage().get(NAMESPACE, "left")).contains("1");
     }
 
-    private static int increment(JobStorage on) {
+    private static int increment(KeyValueStorage on) {
         return on.atomically(() -> {
             int left = Integer.parseInt(on.get(NAMESPACE, "left").orElse("0"));
             if (left != Integer.parseInt(on.get(NAMESPACE, "right").orElse("0"))) {

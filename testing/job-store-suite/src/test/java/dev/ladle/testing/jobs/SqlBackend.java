@@ -8,9 +8,9 @@ import static org.mockito.Mockito.mock;
 import dev.ladle.metastore.Metastore;
 import dev.ladle.metastore.MetastoreException;
 import dev.ladle.metastore.SingleThreadMetastore;
-import dev.ladle.metastore.jobs.JobStorage;
 import dev.ladle.metastore.jobs.JobStore;
-import dev.ladle.metastore.jobs.SqlStorage;
+import dev.ladle.metastore.jobs.KeyValueStorage;
+import dev.ladle.metastore.jobs.SqlKeyValueStorage;
 import java.time.Clock;
 import java.util.ArrayList;
 import java.util.List;
@@ -29,10 +29,10 @@ final class SqlBackend implements Backend {
     }
 
     @Override
-    public JobStorage connect() {
+    public KeyValueStorage connect() {
         SingleThreadMetastore metastore = metastores.get();
         opened.add(metastore);
-        return new SqlStorage(metastore);
+        return new SqlKeyValueStorage(metastore);
     }
 
     @Override
@@ -41,8 +41,8 @@ final class SqlBackend implements Backend {
     }
 
     @Override
-    public JobStore open(JobStorage storage, Clock clock) {
-        return new JobStore(((SqlStorage) storage).metastore(), clock);
+    public JobStore open(KeyValueStorage storage, Clock clock) {
+        return new JobStore(((SqlKeyValueStorage) storage).metastore(), clock);
     }
 
     @Override

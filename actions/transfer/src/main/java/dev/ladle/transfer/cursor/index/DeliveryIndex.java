@@ -1,6 +1,6 @@
 package dev.ladle.transfer.cursor.index;
 
-import dev.ladle.transfer.commit.CheckpointPages;
+import dev.ladle.transfer.commit.CursorStatePageStore;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -16,18 +16,19 @@ import org.jspecify.annotations.Nullable;
  *
  * @param segments first the segment for NULL, then at least one more. Together they span all ordinals
  */
-public record DeliveryIndex(List<IndexSegment> segments) {
+public record DeliveryIndex(List<DeliveryIndexSegment> segments) {
     /** The number of the segment for rows whose check value is NULL. */
     public static final int NULLS = 0;
 
-    public static final DeliveryIndex EMPTY =
-            new DeliveryIndex(List.of(IndexSegment.empty(IndexEntry.NULL), IndexSegment.empty(IndexEntry.LOWEST)));
+    public static final DeliveryIndex EMPTY = new DeliveryIndex(List.of(
+            DeliveryIndexSegment.empty(DeliveryIndexEntry.NULL),
+            DeliveryIndexSegment.empty(DeliveryIndexEntry.LOWEST)));
 
     public DeliveryIndex {
         segments = List.copyOf(segments);
     }
 
-    public IndexSegment segment(int number) {
+    public DeliveryIndexSegment segment(int number) {
         return segments.get(number);
     }
 
@@ -44,12 +45,12 @@ public record DeliveryIndex(List<IndexSegment> segments) {
     /** The number of the segment whose range holds an ordinal. */
     public int segmentOf(long value) {
         int found = Collections.binarySearch(
-                segments, IndexSegment.empty(value), Comparator.comparingLong(IndexSegment::from));
+                segments, DeliveryIndexSegment.empty(value), Comparator.comparingLong(DeliveryIndexSegment::from));
         return found >= 0 ? found : -found - 2;
     }
 
     public long rows() {
-        return segments.stream().mapToLong(IndexSegment::rows).sum();
+        return segments.stream().mapToLong(DeliveryIndexSegment::rows).sum();
     }
 
     public Set<String> pageNames() {
@@ -58,26 +59,26 @@ public record DeliveryIndex(List<IndexSegment> segments) {
 
     /** This index with the given segments emptied. */
     public DeliveryIndex emptied(Set<Integer> numbers) {
-        List<IndexSegment> left = new ArrayList<>(segments);
-        numbers.forEach(
-                number -> left.set(number, IndexSegment.empty(segment(number).from())));
+        List<DeliveryIndexSegment> left = new ArrayList<>(segments);
+        numbers.forEach(number ->
+                left.set(number, DeliveryIndexSegment.empty(segment(number).from())));
         return new DeliveryIndex(left);
     }
 
     /** A segment's entries, in order. One page is in memory at a time. */
-    public EntryStream entries(int number, CheckpointPages pages) {
-        IndexSegment segment = segment(number);
+    public DeliveryIndexIterator entries(int number, CursorStatePageStore pages) {
+        DeliveryIndexSegment segment = segment(number);
         if (segment.inline().isPresent()) {
-            return EntryCodec.unpack(segment.inline().get());
+            return DeliveryIndexCodec.unpack(segment.inline().get());
         }
         Iterator<String> names = segment.pages().iterator();
-        return new EntryStream(new Supplier<@Nullable IndexEntry>() {
-            private EntryStream page = EntryStream.of(List.of());
+        return new DeliveryIndexIterator(new Supplier<@Nullable DeliveryIndexEntry>() {
+            private DeliveryIndexIterator page = DeliveryIndexIterator.of(List.of());
 
             @Override
-            public @Nullable IndexEntry get() {
+            public @Nullable DeliveryIndexEntry get() {
                 if (!page.hasNext() && names.hasNext()) {
-                    page = EntryCodec.unpack(pages.read(names.next()));
+                    page = DeliveryIndexCodec.unpack(pages.read(names.next()));
                 }
                 return page.hasNext() ? page.next() : null;
             }

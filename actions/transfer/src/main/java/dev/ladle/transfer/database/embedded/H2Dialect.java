@@ -85,7 +85,7 @@ public final class H2Dialect implements Dialect {
             public Connection connect(ConnectionOptions options, Site site) throws SQLException {
                 return Drivers.connect(
                         driver(options, site.classLoader()),
-                        FileUrls.resolve(options.url(), SCHEME, site.workingDirectory()),
+                        EmbeddedJdbcUrlResolver.resolve(options.url(), SCHEME, site.workingDirectory()),
                         Drivers.properties(options));
             }
         };

@@ -8,7 +8,7 @@ import dev.ladle.transfer.database.Dialect;
 import dev.ladle.transfer.database.Drivers;
 import dev.ladle.transfer.database.column.ColumnType;
 import dev.ladle.transfer.database.column.DeclaredColumn;
-import dev.ladle.transfer.database.column.LegacyTimeTypes;
+import dev.ladle.transfer.database.column.LegacyJdbcTimeTypes;
 import dev.ladle.transfer.database.column.StandardTypes;
 import dev.ladle.transfer.work.Site;
 import java.io.IOException;
@@ -59,10 +59,10 @@ public final class HsqldbDialect implements Dialect {
         // Version 1.8 enforces no declared size, and its REAL is a double.
         return switch (declared.sqlType()) {
             case Types.REAL -> StandardTypes.doubled(declared);
-            case Types.TIMESTAMP -> LegacyTimeTypes.of(declared.sized(declared.precision(), 9));
+            case Types.TIMESTAMP -> LegacyJdbcTimeTypes.of(declared.sized(declared.precision(), 9));
             case Types.DECIMAL, Types.NUMERIC, Types.CHAR, Types.VARCHAR, Types.BINARY ->
-                LegacyTimeTypes.of(declared.sized(0, 0));
-            default -> LegacyTimeTypes.of(declared);
+                LegacyJdbcTimeTypes.of(declared.sized(0, 0));
+            default -> LegacyJdbcTimeTypes.of(declared);
         };
     }
 
@@ -81,7 +81,7 @@ public final class HsqldbDialect implements Dialect {
 
             @Override
             public Connection connect(ConnectionOptions options, Site site) throws SQLException {
-                String url = FileUrls.resolve(options.url(), SCHEME, site.workingDirectory());
+                String url = EmbeddedJdbcUrlResolver.resolve(options.url(), SCHEME, site.workingDirectory());
                 Properties properties = Drivers.properties(options);
                 properties.putIfAbsent("user", "SA");
                 properties.putIfAbsent("password", "");

@@ -57,7 +57,7 @@ final class FixedWidthRowsSql {
     /** Databases that only imitate MySQL 8 may lack it, so the version does not tell. */
     private static boolean hasJsonTable(Database database) throws SQLException {
         try {
-            return ServerVersion.of(database).isMySqlAtLeast(8, 0)
+            return MySqlServerVersion.of(database).isMySqlAtLeast(8, 0)
                     && database.strings("SELECT r" + from("\"a\"", 1)).equals(List.of("a"));
         } catch (SQLException e) {
             if (Database.isConnectionFailure(e)) {
@@ -124,7 +124,7 @@ final class FixedWidthRowsSql {
         }
 
         private static boolean needsNoEncoding(String value) {
-            return MultiRowLoader.ValuesListSql.isPlain(value)
+            return MultiRowInsertLoader.ValuesListSql.isPlain(value)
                     && value.indexOf('"') < 0
                     && !value.endsWith(" ")
                     && !value.equals(NULL);

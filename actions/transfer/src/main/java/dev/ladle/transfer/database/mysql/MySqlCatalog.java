@@ -115,7 +115,7 @@ final class MySqlCatalog implements Catalog {
         ResultSetMetaData columns = query.executeQuery().getMetaData();
         // After a query with a limit of its own, the driver would go back to the server's limit.
         try (Statement statement = query.getConnection().createStatement()) {
-            statement.execute(SessionSettings.LIFT_ROW_LIMIT);
+            statement.execute(MySqlSessionConfigurer.LIFT_ROW_LIMIT);
         }
         return columns;
     }

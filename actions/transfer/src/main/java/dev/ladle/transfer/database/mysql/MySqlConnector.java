@@ -3,9 +3,9 @@ package dev.ladle.transfer.database.mysql;
 import dev.ladle.transfer.database.ConnectionOptions;
 import dev.ladle.transfer.database.Connector;
 import dev.ladle.transfer.database.Database;
+import dev.ladle.transfer.database.DatabaseSessionProbe;
 import dev.ladle.transfer.database.Drivers;
-import dev.ladle.transfer.database.ServerUrl;
-import dev.ladle.transfer.database.SessionProbe;
+import dev.ladle.transfer.database.ParsedJdbcUrl;
 import dev.ladle.transfer.work.Site;
 import java.sql.Connection;
 import java.sql.Driver;
@@ -31,15 +31,15 @@ final class MySqlConnector implements Connector {
         if (options.driver().filter(name -> !isConnectorJ(name)).isPresent()) {
             return Drivers.find(options, loader);
         }
-        List<String> connectorJ = UrlOptions.forConnectorJ(options) ? CONNECTOR_J : List.of();
-        return Stream.concat(connectorJ.stream(), Stream.of(MariaDbDriver.CLASS_NAME))
+        List<String> connectorJ = MySqlDriverOptions.forConnectorJ(options) ? CONNECTOR_J : List.of();
+        return Stream.concat(connectorJ.stream(), Stream.of(MariaDbDriverExtensions.CLASS_NAME))
                 .flatMap(name -> Drivers.load(name, loader).stream())
                 .findFirst()
                 .orElseThrow();
     }
 
     @Override
-    public SessionProbe probe(Database database) throws SQLException {
+    public DatabaseSessionProbe probe(Database database) throws SQLException {
         return ProcessListProbe.of(database);
     }
 
@@ -52,14 +52,14 @@ final class MySqlConnector implements Connector {
         Driver driver = driver(options, site.classLoader());
         Connection connection;
         try {
-            connection = driver.getClass().getName().equals(MariaDbDriver.CLASS_NAME)
+            connection = driver.getClass().getName().equals(MariaDbDriverExtensions.CLASS_NAME)
                     ? connectWithMariaDb(driver, options)
                     : connectWithAnother(driver, options);
         } catch (SQLException e) {
-            throw TlsOptions.withRemedy(e);
+            throw MySqlTlsOptionTranslator.withRemedy(e);
         }
         try {
-            SessionSettings.restoreDefaults(connection);
+            MySqlSessionConfigurer.restoreDefaults(connection);
             return connection;
         } catch (SQLException e) {
             connection.close();
@@ -78,18 +78,19 @@ final class MySqlConnector implements Connector {
             // An export tells from these counts whether a record matched a row.
             properties.put("useAffectedRows", "false");
         }
-        return Drivers.connect(driver, UrlOptions.url(options), properties);
+        return Drivers.connect(driver, MySqlDriverOptions.url(options), properties);
     }
 
     private static Connection connectWithMariaDb(Driver driver, ConnectionOptions options) throws SQLException {
-        boolean translated = UrlOptions.forConnectorJ(options);
-        String url =
-                ServerUrl.of(options, translated).base().replaceFirst("^" + UrlOptions.MYSQL_SCHEME, "jdbc:mariadb:");
+        boolean translated = MySqlDriverOptions.forConnectorJ(options);
+        String url = ParsedJdbcUrl.of(options, translated)
+                .base()
+                .replaceFirst("^" + MySqlDriverOptions.MYSQL_SCHEME, "jdbc:mariadb:");
         if (url.startsWith("jdbc:mariadb:aurora:")) {
             throw new SQLException(
                     "the aurora mode was part of version 2 of MariaDB's driver, and is gone. Leave 'aurora:' out of the URL, and name the cluster's endpoint");
         }
-        UrlOptions given = new UrlOptions(options);
+        MySqlDriverOptions given = new MySqlDriverOptions(options);
         SortedMap<String, String> settings = given.toMap();
         // An export tells from these counts whether a record matched a row.
         settings.put("useAffectedRows", "false");
@@ -105,15 +106,15 @@ final class MySqlConnector implements Connector {
                 settings.remove("connectionTimeZone");
             }
         }
-        MariaDbDriver.addVectorType();
-        boolean optional = TlsOptions.translate(url, settings, translated);
+        MariaDbDriverExtensions.addVectorType();
+        boolean optional = MySqlTlsOptionTranslator.translate(url, settings, translated);
         try {
             return Drivers.connect(driver, url, properties(settings));
         } catch (SQLException e) {
             if (!optional || !String.valueOf(e.getMessage()).contains("ssl not enabled in the server")) {
                 throw e;
             }
-            settings.put(TlsOptions.MODE, "disable");
+            settings.put(MySqlTlsOptionTranslator.MODE, "disable");
             return Drivers.connect(driver, url, properties(settings));
         }
     }
@@ -125,23 +126,23 @@ final class MySqlConnector implements Connector {
     }
 
     /** Looks a session up in the process list, where each user sees their own. */
-    private record ProcessListProbe(long session, String server) implements SessionProbe {
+    private record ProcessListProbe(long session, String server) implements DatabaseSessionProbe {
         private static final String SERVER = "CONCAT_WS(':', @@hostname, @@port, @@server_id)";
         private static final Set<String> WAITING_FOR_THE_CLIENT =
                 Set.of("Writing to net", "Reading from net", "Sending to client", "Receiving from client");
 
         /** A proxy makes up the id that it gives at the login, and may send each statement to another session. */
-        static SessionProbe of(Database database) throws SQLException {
-            if (!MariaDbDriver.serves(database)) {
-                return SessionProbe.NONE;
+        static DatabaseSessionProbe of(Database database) throws SQLException {
+            if (!MariaDbDriverExtensions.serves(database)) {
+                return DatabaseSessionProbe.NONE;
             }
             long session = database.connection()
                     .unwrap(org.mariadb.jdbc.Connection.class)
                     .getThreadId();
             return database.strings("SELECT " + SERVER + " FROM DUAL WHERE CONNECTION_ID() = " + session).stream()
-                    .<SessionProbe>map(server -> new ProcessListProbe(session, server))
+                    .<DatabaseSessionProbe>map(server -> new ProcessListProbe(session, server))
                     .findFirst()
-                    .orElse(SessionProbe.NONE);
+                    .orElse(DatabaseSessionProbe.NONE);
         }
 
         @Override

@@ -200,7 +200,7 @@ final class MySqlDdl implements Ddl {
 
         /** MySQL and MariaDB, and their versions, each lack some of the other's types and collations. */
         private Optional<String> nativeType(NativeType own) throws SQLException {
-            if (own.sql().contains("\\") && SqlMode.of(database).modes().contains("NO_BACKSLASH_ESCAPES")) {
+            if (own.sql().contains("\\") && MySqlSqlMode.of(database).modes().contains("NO_BACKSLASH_ESCAPES")) {
                 return Optional.empty();
             }
             String declared =

@@ -6,14 +6,14 @@ import dev.ladle.transfer.database.Database;
 import dev.ladle.transfer.database.Ddl;
 import dev.ladle.transfer.database.Dialect;
 import dev.ladle.transfer.database.Reading;
-import dev.ladle.transfer.database.SqoopParity;
+import dev.ladle.transfer.database.SqoopDifferenceDetector;
 import dev.ladle.transfer.database.Syntax;
 import dev.ladle.transfer.database.Writing;
 import dev.ladle.transfer.database.column.ColumnType;
 import dev.ladle.transfer.database.column.DeclaredColumn;
 import dev.ladle.transfer.database.column.ValueCheck;
-import dev.ladle.transfer.database.sql.QueryKeywords;
 import dev.ladle.transfer.database.sql.Sql;
+import dev.ladle.transfer.database.sql.SqlKeywordScanner;
 import dev.ladle.transfer.row.Kind;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -69,7 +69,7 @@ public final class MySqlDialect implements Dialect {
             /** MariaDB ignores a subquery's order unless it has a limit. */
             @Override
             public String subqueryEnding(String query, boolean whole) {
-                QueryKeywords keywords = new QueryKeywords(query);
+                SqlKeywordScanner keywords = new SqlKeywordScanner(query);
                 return whole && keywords.hasAtTop("ORDER\\s+BY") && !keywords.hasAtTop("LIMIT|FETCH|OFFSET|FOR|LOCK")
                         ? "LIMIT " + Long.MAX_VALUE
                         : "";
@@ -104,8 +104,8 @@ public final class MySqlDialect implements Dialect {
     }
 
     @Override
-    public SqoopParity sqoopParity() {
-        return new MySqlSqoopParity();
+    public SqoopDifferenceDetector sqoopParity() {
+        return new MySqlSqoopDifferences();
     }
 
     @Override
@@ -115,11 +115,11 @@ public final class MySqlDialect implements Dialect {
 
     @Override
     public Writing writing() {
-        return new MySqlWriting();
+        return new MySqlWriteStrategy();
     }
 
     @Override
     public Reading reading() {
-        return new MySqlReading();
+        return new MySqlReadStrategy();
     }
 }

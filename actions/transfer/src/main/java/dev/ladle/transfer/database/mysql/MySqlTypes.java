@@ -60,7 +60,7 @@ final class MySqlTypes {
     private final boolean timestampIsInstant;
 
     MySqlTypes(ConnectionOptions options) {
-        UrlOptions given = new UrlOptions(options);
+        MySqlDriverOptions given = new MySqlDriverOptions(options);
         tinyIntIsBoolean = given.tinyIntIsBoolean();
         zeroDatesAreNull = given.zeroDatesAreNull();
         timestampIsInstant = given.preservesInstants().orElse(true);
@@ -154,7 +154,7 @@ final class MySqlTypes {
         }
     }
 
-    /** Whether {@link TextProtocolValue} alone can make the row's value of the bytes that the server sends. */
+    /** Whether {@link MySqlTextValueDecoder} alone can make the row's value of the bytes that the server sends. */
     boolean needsNoReader(ColumnType type) {
         Column column = type.column();
         return column.kind() != Kind.STRING
@@ -163,7 +163,7 @@ final class MySqlTypes {
                         == Kind.STRING;
     }
 
-    /** What to select for {@link TextProtocolValue} to read. */
+    /** What to select for {@link MySqlTextValueDecoder} to read. */
     String expression(Column column, String name) {
         return switch (base(column.typeName())) {
             case "BIT", "BOOLEAN" -> name + " + 0";
@@ -185,7 +185,7 @@ final class MySqlTypes {
     }
 
     private ColumnType viaText(Column column, ValueWriter writer) {
-        TextProtocolValue spelling = TextProtocolValue.of(column.kind());
+        MySqlTextValueDecoder spelling = MySqlTextValueDecoder.of(column.kind());
         ValueReader reader = (result, index, row) -> {
             String value = result.getString(index);
             if (value == null) {
@@ -352,7 +352,7 @@ final class MySqlTypes {
         static ColumnType of(ColumnType type) {
             return type.checkedBy(type.check()
                             .and(ValueChecks.that(
-                                    text -> text.equals(TextProtocolValue.ZERO_TIMESTAMP)
+                                    text -> text.equals(MySqlTextValueDecoder.ZERO_TIMESTAMP)
                                             || (text.matches("\\d{4}-.*\\d")
                                                     && text.compareTo("1970-01-01 00:00:01") >= 0),
                                     "is outside the range of a TIMESTAMP, which starts in 1970")))

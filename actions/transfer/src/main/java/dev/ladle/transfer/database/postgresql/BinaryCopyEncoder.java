@@ -9,7 +9,7 @@ import dev.ladle.transfer.format.value.MutableDateTime;
 import dev.ladle.transfer.format.value.NumberText;
 import dev.ladle.transfer.row.Kind;
 import dev.ladle.transfer.row.Row;
-import dev.ladle.transfer.row.ShortArrayCopy;
+import dev.ladle.transfer.row.SmallByteRangeCopier;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.Optional;
@@ -91,7 +91,7 @@ final class BinaryCopyEncoder {
     private int put(Form form, byte[] text, int from, int to, byte[] fields, int at) {
         return switch (form) {
             case BYTES -> {
-                ShortArrayCopy.copy(text, from, fields, at, to - from);
+                SmallByteRangeCopier.copy(text, from, fields, at, to - from);
                 yield at + to - from;
             }
             case BOOLEAN -> {

@@ -2,7 +2,7 @@ package dev.ladle.transfer.database.postgresql;
 
 import dev.ladle.transfer.database.Catalog;
 import dev.ladle.transfer.database.Database;
-import dev.ladle.transfer.database.TableCoverage;
+import dev.ladle.transfer.database.InheritedTableReadScope;
 import dev.ladle.transfer.database.TableName;
 import dev.ladle.transfer.database.column.DeclaredColumn;
 import java.sql.PreparedStatement;
@@ -43,7 +43,7 @@ final class PostgresCatalog implements Catalog {
     }
 
     @Override
-    public List<TableCoverage> shares(Database database, List<String> tables) throws SQLException {
+    public List<InheritedTableReadScope> shares(Database database, List<String> tables) throws SQLException {
         return PostgresDialect.isModern(database)
                 ? TableInheritance.shares(database, schema(database), tables)
                 : Catalog.super.shares(database, tables);
@@ -179,7 +179,8 @@ final class PostgresCatalog implements Catalog {
         private TableInheritance() {}
 
         /** The tables are of this schema. Their descendants may lie in any. */
-        static List<TableCoverage> shares(Database database, String schema, List<String> tables) throws SQLException {
+        static List<InheritedTableReadScope> shares(Database database, String schema, List<String> tables)
+                throws SQLException {
             Set<String> read = new HashSet<>(tables);
             List<Descent> descents = descents(database, schema);
             descents.removeIf(descent -> !read.contains(descent.ancestor()));
@@ -202,7 +203,8 @@ final class PostgresCatalog implements Catalog {
                     .toList();
         }
 
-        private static TableCoverage share(String table, List<Descent> descendants, Map<Long, String> readWith) {
+        private static InheritedTableReadScope share(
+                String table, List<Descent> descendants, Map<Long, String> readWith) {
             List<String> included = new ArrayList<>();
             List<String> elsewhere = new ArrayList<>();
             for (Descent descendant : descendants) {
@@ -212,7 +214,7 @@ final class PostgresCatalog implements Catalog {
                     elsewhere.add(Long.toString(descendant.oid()));
                 }
             }
-            return new TableCoverage(
+            return new InheritedTableReadScope(
                     table,
                     elsewhere.isEmpty()
                             ? Optional.empty()

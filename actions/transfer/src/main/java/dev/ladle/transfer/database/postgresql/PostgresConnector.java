@@ -3,9 +3,9 @@ package dev.ladle.transfer.database.postgresql;
 import dev.ladle.transfer.database.ConnectionOptions;
 import dev.ladle.transfer.database.Connector;
 import dev.ladle.transfer.database.Database;
+import dev.ladle.transfer.database.DatabaseSessionProbe;
 import dev.ladle.transfer.database.Drivers;
-import dev.ladle.transfer.database.ServerUrl;
-import dev.ladle.transfer.database.SessionProbe;
+import dev.ladle.transfer.database.ParsedJdbcUrl;
 import dev.ladle.transfer.error.TransferOption;
 import dev.ladle.transfer.work.Site;
 import java.sql.Connection;
@@ -38,7 +38,9 @@ final class PostgresConnector implements Connector {
         // A named statement would stay in a pooled session, and clash with one of the pool's next client.
         properties.putIfAbsent(PREPARE_THRESHOLD, "0");
         Connection connection = Drivers.connect(
-                driver(options, site.classLoader()), ServerUrl.of(options, true).base(), properties);
+                driver(options, site.classLoader()),
+                ParsedJdbcUrl.of(options, true).base(),
+                properties);
         try {
             requireSchema(connection, properties.getProperty("currentSchema", ""));
             return connection;
@@ -49,8 +51,8 @@ final class PostgresConnector implements Connector {
     }
 
     @Override
-    public SessionProbe probe(Database database) throws SQLException {
-        return PostgresDialect.isModern(database) ? ActivityProbe.of(database) : SessionProbe.NONE;
+    public DatabaseSessionProbe probe(Database database) throws SQLException {
+        return PostgresDialect.isModern(database) ? ActivityProbe.of(database) : DatabaseSessionProbe.NONE;
     }
 
     @Override
@@ -66,7 +68,7 @@ final class PostgresConnector implements Connector {
     /** What the user gave the driver, as properties or in the URL. */
     static Properties properties(ConnectionOptions options) {
         Properties properties = Drivers.properties(options);
-        properties.putAll(ServerUrl.of(options, true).parameters());
+        properties.putAll(ParsedJdbcUrl.of(options, true).parameters());
         return properties;
     }
 
@@ -115,7 +117,7 @@ final class PostgresConnector implements Connector {
      * @param server the role and start time of the session's server, which tell it from any other
      * @param process absent behind a pooler, where it may be any session of the role that is in a transaction
      */
-    record ActivityProbe(String server, OptionalInt process) implements SessionProbe {
+    record ActivityProbe(String server, OptionalInt process) implements DatabaseSessionProbe {
         private static final String PRIMARY = "primary";
         private static final String SERVER = "concat(CASE WHEN pg_is_in_recovery() THEN 'standby' ELSE '" + PRIMARY
                 + "' END, extract(epoch FROM pg_postmaster_start_time()))";

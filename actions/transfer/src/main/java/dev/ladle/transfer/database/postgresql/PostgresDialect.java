@@ -73,12 +73,12 @@ public final class PostgresDialect implements Dialect {
 
     @Override
     public Writing writing() {
-        return new PostgresWriting();
+        return new PostgresWriteStrategy();
     }
 
     @Override
     public Reading reading() {
-        return new PostgresReading();
+        return new PostgresReadStrategy();
     }
 
     /**

@@ -14,8 +14,8 @@ import dev.ladle.transfer.database.column.ColumnType;
 import dev.ladle.transfer.database.column.DeclaredColumn;
 import dev.ladle.transfer.database.column.StandardTypes;
 import dev.ladle.transfer.database.column.ValueChecks;
-import dev.ladle.transfer.database.sql.QueryKeywords;
 import dev.ladle.transfer.database.sql.Sql;
+import dev.ladle.transfer.database.sql.SqlKeywordScanner;
 import dev.ladle.transfer.work.Site;
 import java.sql.Connection;
 import java.sql.Driver;
@@ -148,7 +148,7 @@ public final class SqlServerDialect implements Dialect {
             /** A subquery may be ordered only for the sake of TOP or OFFSET. */
             @Override
             public String subqueryEnding(String query, boolean whole) {
-                QueryKeywords keywords = new QueryKeywords(query);
+                SqlKeywordScanner keywords = new SqlKeywordScanner(query);
                 return keywords.hasAtTop("ORDER\\s+BY") && !keywords.hasAtTop("TOP|OFFSET") ? "OFFSET 0 ROWS" : "";
             }
 

@@ -6,9 +6,9 @@ import dev.ladle.transfer.format.InputFile;
 import dev.ladle.transfer.format.Layout;
 import dev.ladle.transfer.format.RecordCopier;
 import dev.ladle.transfer.format.codec.Codec;
-import dev.ladle.transfer.format.typed.EncodingWriter;
 import dev.ladle.transfer.format.typed.SelfDescribingFormat;
 import dev.ladle.transfer.format.typed.StoredType;
+import dev.ladle.transfer.format.typed.TypedFileRowWriter;
 import dev.ladle.transfer.row.RowWriter;
 import dev.ladle.transfer.storage.Location;
 import dev.ladle.transfer.storage.Storage;
@@ -19,7 +19,7 @@ import java.util.Optional;
 import org.apache.avro.Schema;
 
 /** Avro data files, compressed block by block under one extension. */
-public final class AvroFormat extends SelfDescribingFormat<AvroInput> {
+public final class AvroFormat extends SelfDescribingFormat<AvroFileInput> {
     public AvroFormat() {
         super("Avro", "Obj\1");
     }
@@ -32,32 +32,33 @@ public final class AvroFormat extends SelfDescribingFormat<AvroInput> {
 
     @Override
     public RowWriter writer(Storage storage, Location file, Layout layout) throws IOException {
-        AvroOutput output = new AvroOutput(
+        AvroFileOutput output = new AvroFileOutput(
                 storage,
                 file,
                 AvroSchemas.of(layout),
                 codec(layout.options()),
                 layout.options().zone());
-        return new EncodingWriter(
+        return new TypedFileRowWriter(
                 storage, file, layout, column -> StoredType.of(column, layout.options()), false, output);
     }
 
     @Override
-    protected AvroInput open(Storage storage, InputFile file, ZoneId readersZone) throws IOException {
-        return AvroInput.open(storage, file.location(), readersZone);
+    protected AvroFileInput open(Storage storage, InputFile file, ZoneId readersZone) throws IOException {
+        return AvroFileInput.open(storage, file.location(), readersZone);
     }
 
     /** Files that all have one schema are merged by copying their encoded records. */
     @Override
     public Optional<RecordCopier> copier(Storage storage, CopyPlan plan) throws IOException {
         FormatOptions options = plan.layout().options();
-        Optional<Schema> schema = commonSchema(storage, plan, AvroInput::schema);
+        Optional<Schema> schema = commonSchema(storage, plan, AvroFileInput::schema);
         if (schema.isEmpty()) {
             return Optional.empty();
         }
-        AvroOutput output = new AvroOutput(storage, plan.output(), schema.get(), codec(options), options.zone());
+        AvroFileOutput output =
+                new AvroFileOutput(storage, plan.output(), schema.get(), codec(options), options.zone());
         return Optional.of(RecordCopier.of(output, file -> {
-            AvroInput input = AvroInput.open(storage, file.location(), options.zone());
+            AvroFileInput input = AvroFileInput.open(storage, file.location(), options.zone());
             return new RecordCopier.Source(keyReader(input, storage, file, plan), () -> input.copyRecord(output));
         }));
     }

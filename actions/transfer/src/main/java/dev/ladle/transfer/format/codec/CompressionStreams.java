@@ -2,7 +2,7 @@ package dev.ladle.transfer.format.codec;
 
 import com.github.luben.zstd.ZstdInputStreamNoFinalizer;
 import com.github.luben.zstd.ZstdOutputStreamNoFinalizer;
-import dev.ladle.transfer.row.BulkInputStream;
+import dev.ladle.transfer.row.BlockReadInputStream;
 import io.airlift.compress.lz4.Lz4HadoopStreams;
 import io.airlift.compress.lzo.LzoHadoopStreams;
 import io.airlift.compress.lzo.LzopHadoopStreams;
@@ -85,7 +85,7 @@ public final class CompressionStreams {
     }
 
     /** Several decompressors throw unchecked exceptions at damage, or allocate whatever length a block claims. */
-    private static final class DamageReporting extends BulkInputStream {
+    private static final class DamageReporting extends BlockReadInputStream {
         private final InputStream plain;
         private final Codec codec;
 

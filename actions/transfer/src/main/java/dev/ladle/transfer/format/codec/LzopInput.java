@@ -1,6 +1,6 @@
 package dev.ladle.transfer.format.codec;
 
-import dev.ladle.transfer.row.BulkInputStream;
+import dev.ladle.transfer.row.BlockReadInputStream;
 import io.airlift.compress.lzo.LzoDecompressor;
 import java.io.DataInputStream;
 import java.io.EOFException;
@@ -16,7 +16,7 @@ import java.util.zip.Checksum;
  * Hands the blocks of an lzop file to the library's decompressor. The library's own stream passes over the checksums,
  * ends silently after the first of several files that were joined, and refuses the output of {@code lzop -9}.
  */
-final class LzopInput extends BulkInputStream {
+final class LzopInput extends BlockReadInputStream {
     private static final byte[] MAGIC = {(byte) 0x89, 'L', 'Z', 'O', 0, '\r', '\n', 0x1a, '\n'};
     private static final int LARGEST_BLOCK = 64 << 20;
     private static final int ADLER_OF_PLAIN = 0x1;

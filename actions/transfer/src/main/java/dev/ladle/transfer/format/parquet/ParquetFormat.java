@@ -6,11 +6,11 @@ import dev.ladle.transfer.format.InputFile;
 import dev.ladle.transfer.format.Layout;
 import dev.ladle.transfer.format.RecordCopier;
 import dev.ladle.transfer.format.codec.Codec;
-import dev.ladle.transfer.format.typed.EncodingWriter;
 import dev.ladle.transfer.format.typed.Provenance;
 import dev.ladle.transfer.format.typed.SelfDescribingFormat;
-import dev.ladle.transfer.format.typed.StoredField;
 import dev.ladle.transfer.format.typed.StoredType;
+import dev.ladle.transfer.format.typed.TypedFileField;
+import dev.ladle.transfer.format.typed.TypedFileRowWriter;
 import dev.ladle.transfer.row.Column;
 import dev.ladle.transfer.row.RowWriter;
 import dev.ladle.transfer.storage.Location;
@@ -26,7 +26,7 @@ import java.util.function.Function;
 import org.apache.parquet.schema.MessageType;
 
 /** Parquet files, compressed with Snappy unless another codec is named. */
-public final class ParquetFormat extends SelfDescribingFormat<ParquetInput> {
+public final class ParquetFormat extends SelfDescribingFormat<ParquetFileInput> {
     /** The magic number, then the first field of a page header or footer: text may well start with PAR1. */
     private static final String HEAD = "PAR1\025";
 
@@ -45,29 +45,29 @@ public final class ParquetFormat extends SelfDescribingFormat<ParquetInput> {
             Storage storage, Location file, Layout layout, ParquetTimeEncoding times, Map<String, String> footer)
             throws IOException {
         Function<Column, StoredType> types = column -> times.adapt(StoredType.of(column, layout.options()));
-        List<StoredField> fields = layout.schema().columns().stream()
-                .map(column -> new StoredField(column.name(), column.name(), types.apply(column)))
+        List<TypedFileField> fields = layout.schema().columns().stream()
+                .map(column -> new TypedFileField(column.name(), column.name(), types.apply(column)))
                 .toList();
-        ParquetOutput output = new ParquetOutput(
+        ParquetFileOutput output = new ParquetFileOutput(
                 storage,
                 file,
                 ParquetSchemas.of("table", fields),
                 ParquetSchemas.metadata(times, footer),
                 codec(layout.options()));
-        return new EncodingWriter(storage, file, layout, types, times == ParquetTimeEncoding.INT96_JULIAN, output);
+        return new TypedFileRowWriter(storage, file, layout, types, times == ParquetTimeEncoding.INT96_JULIAN, output);
     }
 
     @Override
     public RowWriter writer(Storage storage, Location file, Layout layout) throws IOException {
         FormatOptions options = layout.options();
-        ParquetOutput output = new ParquetOutput(
+        ParquetFileOutput output = new ParquetFileOutput(
                 storage, file, ParquetSchemas.of(layout), ParquetSchemas.metadata(layout), codec(options));
-        return new EncodingWriter(storage, file, layout, column -> StoredType.of(column, options), false, output);
+        return new TypedFileRowWriter(storage, file, layout, column -> StoredType.of(column, options), false, output);
     }
 
     @Override
-    protected ParquetInput open(Storage storage, InputFile file, ZoneId readersZone) {
-        return ParquetInput.open(storage, file, readersZone);
+    protected ParquetFileInput open(Storage storage, InputFile file, ZoneId readersZone) {
+        return ParquetFileInput.open(storage, file, readersZone);
     }
 
     /** Files that all have one schema are merged by copying their stored values. */
@@ -84,10 +84,11 @@ public final class ParquetFormat extends SelfDescribingFormat<ParquetInput> {
         }
         metadata.put(Provenance.ZONE_KEY, options.zone().getId());
         metadata.put(Provenance.HIVE_GREGORIAN_KEY, "true");
-        ParquetOutput output = new ParquetOutput(storage, plan.output(), schema.get(), metadata, codec(options));
+        ParquetFileOutput output =
+                new ParquetFileOutput(storage, plan.output(), schema.get(), metadata, codec(options));
         return Optional.of(RecordCopier.of(output, file -> {
-            ParquetInput input =
-                    ParquetInput.open(storage, file, options.zone()).forCopying();
+            ParquetFileInput input =
+                    ParquetFileInput.open(storage, file, options.zone()).forCopying();
             return new RecordCopier.Source(keyReader(input, storage, file, plan), () -> input.copyRecord(output));
         }));
     }

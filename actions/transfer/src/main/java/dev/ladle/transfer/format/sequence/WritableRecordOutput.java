@@ -2,7 +2,7 @@ package dev.ladle.transfer.format.sequence;
 
 import dev.ladle.transfer.format.Layout;
 import dev.ladle.transfer.format.lob.LobReference;
-import dev.ladle.transfer.format.typed.RecordOutput;
+import dev.ladle.transfer.format.typed.TypedFileOutput;
 import dev.ladle.transfer.format.typed.ValueSink;
 import dev.ladle.transfer.format.value.ByteBuilder;
 import dev.ladle.transfer.format.value.WritableEncoding;
@@ -14,17 +14,17 @@ import java.math.BigInteger;
 import java.util.List;
 
 /** Serialises records as Sqoop's generated class would, without that class. The keys count the records from 0. */
-final class WritableRecordOutput implements RecordOutput {
+final class WritableRecordOutput implements TypedFileOutput {
     private final ByteBuilder record = new ByteBuilder(1024);
     private final ByteBuilder key = new ByteBuilder();
     private final List<Column> columns;
-    private final SequenceOutput output;
+    private final SequenceFileOutput output;
     private long records;
 
     WritableRecordOutput(Storage storage, Location file, Layout layout) throws IOException {
-        SequenceHeader header = SequenceHeader.of(layout);
+        SequenceFileHeader header = SequenceFileHeader.of(layout);
         columns = layout.schema().columns();
-        output = new SequenceOutput(storage.create(file), header);
+        output = new SequenceFileOutput(storage.create(file), header);
     }
 
     @Override

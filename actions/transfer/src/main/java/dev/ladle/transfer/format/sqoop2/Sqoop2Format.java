@@ -1,14 +1,14 @@
 package dev.ladle.transfer.format.sqoop2;
 
 import dev.ladle.transfer.format.FileFormat;
+import dev.ladle.transfer.format.FileLayoutDriftDetector;
 import dev.ladle.transfer.format.FormatOptions;
 import dev.ladle.transfer.format.InputFile;
 import dev.ladle.transfer.format.Layout;
-import dev.ladle.transfer.format.LayoutDrift;
 import dev.ladle.transfer.format.codec.Codec;
 import dev.ladle.transfer.format.codec.CompressionStreams;
-import dev.ladle.transfer.format.sequence.KeyLineFile;
-import dev.ladle.transfer.format.sequence.SequenceFormat;
+import dev.ladle.transfer.format.sequence.SequenceFileFormat;
+import dev.ladle.transfer.format.sequence.TextKeySequenceFile;
 import dev.ladle.transfer.format.text.TextFormat;
 import dev.ladle.transfer.row.RowReader;
 import dev.ladle.transfer.row.RowWriter;
@@ -53,7 +53,7 @@ public abstract sealed class Sqoop2Format implements FileFormat {
         int columns = wanted.schema().columns().size();
         try (Sqoop2FieldScanner scanner = scanner(storage, existing)) {
             if (scanner.next(columns) && scanner.count() != columns) {
-                throw LayoutDrift.refusal(
+                throw FileLayoutDriftDetector.refusal(
                         existing.location(),
                         List.of("its records have " + scanner.count() + " fields, and the new ones would have "
                                 + columns));
@@ -109,19 +109,21 @@ public abstract sealed class Sqoop2Format implements FileFormat {
 
         @Override
         public String extension(FormatOptions options) {
-            SequenceFormat.codec(options);
+            SequenceFileFormat.codec(options);
             return ".seq";
         }
 
         @Override
         public RowWriter writer(Storage storage, Location file, Layout layout) throws IOException {
-            KeyLineFile keys = new KeyLineFile(storage.create(file), SequenceFormat.codec(layout.options()));
+            TextKeySequenceFile keys =
+                    new TextKeySequenceFile(storage.create(file), SequenceFileFormat.codec(layout.options()));
             return new Sqoop2RecordWriter(layout, keys::append, keys);
         }
 
         @Override
         Sqoop2FieldScanner scanner(Storage storage, InputFile file) throws IOException {
-            return new Sqoop2FieldScanner(KeyLineFile.read(storage, file.location()), file.location() + ", line ");
+            return new Sqoop2FieldScanner(
+                    TextKeySequenceFile.read(storage, file.location()), file.location() + ", line ");
         }
     }
 }

@@ -29,7 +29,7 @@ final class AmbiguousQuoteCheck {
     private static final String SPREADSHEET_DELIMITERS = ";\t|";
     private static final Pattern LINE_BREAK = Pattern.compile("\r\n?|\n");
 
-    private final RecordScanner scanner;
+    private final DelimitedTextTokenizer scanner;
     private final DelimiterBytes marks;
     private final List<Column> all;
     private final List<Column> fields;
@@ -46,7 +46,7 @@ final class AmbiguousQuoteCheck {
      * @param all the columns of a whole record
      * @param fields the column of each field that this file's records have
      */
-    AmbiguousQuoteCheck(RecordScanner scanner, List<Column> all, List<Column> fields, boolean hasHeader) {
+    AmbiguousQuoteCheck(DelimitedTextTokenizer scanner, List<Column> all, List<Column> fields, boolean hasHeader) {
         this.scanner = scanner;
         this.marks = scanner.marks;
         this.all = all;

@@ -24,15 +24,15 @@ final class BadRecordDiagnosis {
             Pattern.compile("\\s*(\\[\\s*)?\\{\\s*\"[^\"]*\"\\s*:|\\s*(\\[\\s*\\{?|\\{)\\s*$");
     private static final Pattern MARKUP = Pattern.compile("(?i)\\s*<(\\?xml|!doctype|html)");
 
-    private final RecordScanner scanner;
+    private final DelimitedTextTokenizer scanner;
     private final DelimiterBytes marks;
-    private final HeaderDetector header;
+    private final HeaderLineDetector header;
     private final int expected;
     private final boolean firstRecord;
     private final String place;
     private final ByteBuilder record = new ByteBuilder();
 
-    BadRecordDiagnosis(RecordScanner scanner, HeaderDetector header, int expected, boolean firstRecord) {
+    BadRecordDiagnosis(DelimitedTextTokenizer scanner, HeaderLineDetector header, int expected, boolean firstRecord) {
         this.scanner = scanner;
         this.marks = scanner.marks;
         this.header = header;

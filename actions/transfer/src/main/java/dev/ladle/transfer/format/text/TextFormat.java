@@ -3,10 +3,10 @@ package dev.ladle.transfer.format.text;
 import dev.ladle.transfer.error.TransferException;
 import dev.ladle.transfer.format.CopyPlan;
 import dev.ladle.transfer.format.FileFormat;
+import dev.ladle.transfer.format.FileLayoutDriftDetector;
 import dev.ladle.transfer.format.FormatOptions;
 import dev.ladle.transfer.format.InputFile;
 import dev.ladle.transfer.format.Layout;
-import dev.ladle.transfer.format.LayoutDrift;
 import dev.ladle.transfer.format.RecordCopier;
 import dev.ladle.transfer.format.UnreadableFileException;
 import dev.ladle.transfer.format.codec.Codec;
@@ -108,7 +108,7 @@ public final class TextFormat implements FileFormat {
             Consumer<String> notices)
             throws IOException {
         try {
-            RecordScanner scanner =
+            DelimitedTextTokenizer scanner =
                     scanner(text, file, written, target.schema().columns().size());
             return new TextReader(
                     scanner, new LobReader(storage, file.location()), file, written, target, key, notices);
@@ -126,7 +126,7 @@ public final class TextFormat implements FileFormat {
     public FormatOptions continuing(Storage storage, InputFile existing, Layout wanted) throws IOException {
         int columns = wanted.schema().columns().size();
         int found = 0;
-        try (RecordScanner scanner = scanner(open(storage, existing), existing, wanted, columns)) {
+        try (DelimitedTextTokenizer scanner = scanner(open(storage, existing), existing, wanted, columns)) {
             scanner.longFields().allowFor(wanted.schema().columns());
             for (int i = 0; i < RECORDS_COMPARED && scanner.next(); i++) {
                 if (scanner.count() == columns) {
@@ -138,7 +138,7 @@ public final class TextFormat implements FileFormat {
             return wanted.options();
         }
         if (found > 0) {
-            throw LayoutDrift.refusal(
+            throw FileLayoutDriftDetector.refusal(
                     existing.location(),
                     List.of("its records have " + found + (found == 1 ? " field" : " fields")
                             + " under these delimiters, and the new ones would have " + columns));
@@ -171,9 +171,10 @@ public final class TextFormat implements FileFormat {
         }));
     }
 
-    private static RecordScanner scanner(InputStream text, InputFile file, Layout written, int columns) {
+    private static DelimitedTextTokenizer scanner(InputStream text, InputFile file, Layout written, int columns) {
         DelimiterBytes marks = new DelimiterBytes(written.options().text());
-        return new RecordScanner(text, file.location().toString(), marks, columns + SPARE_FIELDS, BUFFER_BYTES);
+        return new DelimitedTextTokenizer(
+                text, file.location().toString(), marks, columns + SPARE_FIELDS, BUFFER_BYTES);
     }
 
     /** A file's text, unpacked as its name says. */
@@ -187,8 +188,8 @@ public final class TextFormat implements FileFormat {
             if (file.imported()) {
                 return text;
             }
-            byte[] head = text.readNBytes(ForeignFormatCheck.HEAD_LENGTH);
-            ForeignFormatCheck.refuse(file.location(), head);
+            byte[] head = text.readNBytes(UnsupportedFileFormatGuard.HEAD_LENGTH);
+            UnsupportedFileFormatGuard.refuse(file.location(), head);
             return new SequenceInputStream(new ByteArrayInputStream(head), text);
         } catch (IOException e) {
             stored.close();

@@ -27,11 +27,11 @@ import java.util.stream.IntStream;
 
 /** Reads delimited text as rows. */
 final class TextReader implements RowReader {
-    private final RecordScanner scanner;
+    private final DelimitedTextTokenizer scanner;
     private final DelimiterBytes marks;
-    private final FieldPrinter printer;
+    private final DelimitedFieldEscaper printer;
     private final LobReader lobs;
-    private final DataRecordReader records;
+    private final TextDataRecordReader records;
     private final List<String> names;
     private final int[] wanted;
     private final FieldReader[] readers;
@@ -43,7 +43,7 @@ final class TextReader implements RowReader {
      * @param key if present, rows have just the columns at these positions, and records can be {@link #copyRecord copied}
      */
     TextReader(
-            RecordScanner scanner,
+            DelimitedTextTokenizer scanner,
             LobReader lobs,
             InputFile file,
             Layout written,
@@ -57,13 +57,13 @@ final class TextReader implements RowReader {
         this.scanner = scanner;
         this.lobs = lobs;
         marks = scanner.marks;
-        printer = new FieldPrinter(marks);
+        printer = new DelimitedFieldEscaper(marks);
         names = target.schema().names();
         needsOrderCheck = key.isPresent();
         wanted = key.map(positions -> positions.stream().mapToInt(Integer::intValue))
                 .orElseGet(() -> IntStream.range(0, columns.size()))
                 .toArray();
-        records = new DataRecordReader(scanner, file, columns, key.isEmpty(), notices);
+        records = new TextDataRecordReader(scanner, file, columns, key.isEmpty(), notices);
         readers = new FieldReader[columns.size()];
         for (int i : wanted) {
             Column source = i < sources.size() ? sources.get(i) : columns.get(i);
@@ -91,9 +91,9 @@ final class TextReader implements RowReader {
         try {
             for (int column : wanted) {
                 int field = records.fieldOf(column);
-                if (field == DataRecordReader.NOT_IN_FILE) {
+                if (field == TextDataRecordReader.NOT_IN_FILE) {
                     partitions.get(column).orElseThrow().addTo(row);
-                } else if (field == DataRecordReader.MISSING) {
+                } else if (field == TextDataRecordReader.MISSING) {
                     row.addNull();
                 } else {
                     readers[column].add(field, row);

@@ -35,8 +35,8 @@ final class TextWriter implements RowWriter {
     private final OutputStream out;
     private final LobWriter lobs;
     private final DelimiterBytes marks;
-    private final FieldPrinter printer;
-    private final HeaderDetector header;
+    private final DelimitedFieldEscaper printer;
+    private final HeaderLineDetector header;
     private final Zone zone;
     private final Column[] columns;
     private final byte[][] nulls;
@@ -51,8 +51,8 @@ final class TextWriter implements RowWriter {
         this.out = out;
         this.lobs = lobs;
         this.marks = marks;
-        printer = new FieldPrinter(marks);
-        header = new HeaderDetector(layout.schema().columns());
+        printer = new DelimitedFieldEscaper(marks);
+        header = new HeaderLineDetector(layout.schema().columns());
         zone = new Zone(layout.options().zone());
         columns = layout.schema().columns().toArray(Column[]::new);
         hiveReplacement = marks.dialect
@@ -76,7 +76,7 @@ final class TextWriter implements RowWriter {
     static byte[] printedMarker(DelimiterBytes marks, String marker) {
         byte[] text = marker.getBytes(UTF_8);
         ByteBuilder printed = new ByteBuilder();
-        if (!new FieldPrinter(marks).print(text, 0, text.length, false, printed)) {
+        if (!new DelimitedFieldEscaper(marks).print(text, 0, text.length, false, printed)) {
             throw new TransferException(
                     "The NULL marker " + Utf8.shown(text, 0, text.length) + " holds a delimiter. Choose another with "
                             + TransferOption.NULL_STRING + " and " + TransferOption.NULL_NON_STRING + ".");
@@ -265,7 +265,7 @@ final class TextWriter implements RowWriter {
 
     private boolean namesColumns(Row row) {
         return IntStream.range(0, columns.length)
-                        .noneMatch(i -> row.isNull(i) || row.length(i) > HeaderDetector.LONGEST_NAME)
+                        .noneMatch(i -> row.isNull(i) || row.length(i) > HeaderLineDetector.LONGEST_NAME)
                 && header.match(IntStream.range(0, columns.length)
                                 .mapToObj(row::text)
                                 .toList())

@@ -201,7 +201,7 @@ public final class FieldDecoder implements ValueSink {
 
     private void putInt96(ByteBuffer parts) {
         long nanoOfDay = parts.getLong();
-        long day = (long) parts.getInt() - HybridCalendar.JULIAN_DAY_OF_1970;
+        long day = (long) parts.getInt() - JulianGregorianCalendar.JULIAN_DAY_OF_1970;
         putSeconds(day * MutableDateTime.SECONDS_PER_DAY + Math.floorDiv(nanoOfDay, TimeOfDay.NANOS_PER_SECOND), (int)
                 Math.floorMod(nanoOfDay, TimeOfDay.NANOS_PER_SECOND));
     }
@@ -209,7 +209,7 @@ public final class FieldDecoder implements ValueSink {
     /** DuckDB and similar writers store infinity as the largest number. */
     private boolean infinite(long stored) {
         if (type.sqoopMillis()) {
-            return stored == HybridCalendar.INFINITY || stored == HybridCalendar.MINUS_INFINITY;
+            return stored == JulianGregorianCalendar.INFINITY || stored == JulianGregorianCalendar.MINUS_INFINITY;
         }
         return Math.abs(stored) == (type.form() == Form.DATE ? Integer.MAX_VALUE : Long.MAX_VALUE);
     }
@@ -259,8 +259,8 @@ public final class FieldDecoder implements ValueSink {
 
     /** Takes seconds since 1970 in the file's calendar. */
     private MutableDateTime gregorian(long second, int nano) {
-        long converted = julian ? HybridCalendar.toGregorian(second) : second;
-        if (converted == HybridCalendar.MISSING) {
+        long converted = julian ? JulianGregorianCalendar.toGregorian(second) : second;
+        if (converted == JulianGregorianCalendar.MISSING) {
             throw new ValueException(column, "the date is a 29 February that only the Julian calendar has.");
         }
         try {

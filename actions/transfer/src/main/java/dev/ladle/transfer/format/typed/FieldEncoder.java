@@ -140,7 +140,7 @@ public final class FieldEncoder {
             sink.putInt(dayNumber());
         } else if (type.form() == Form.LOCAL_INT96) {
             int96.clear().addLittleEndian(dateTime.nanoOfDay(), Long.BYTES);
-            int96.addLittleEndian((long) dayNumber() + HybridCalendar.JULIAN_DAY_OF_1970, Integer.BYTES);
+            int96.addLittleEndian((long) dayNumber() + JulianGregorianCalendar.JULIAN_DAY_OF_1970, Integer.BYTES);
             sink.putBytes(int96.array(), 0, int96.length());
         } else if (type.sqoopMillis()) {
             encodeMillis();
@@ -152,10 +152,11 @@ public final class FieldEncoder {
     private int dayNumber() {
         long day = dateTime.epochDay();
         if (julian) {
-            if (HybridCalendar.dropped(dateTime.epochSecond())) {
+            if (JulianGregorianCalendar.dropped(dateTime.epochSecond())) {
                 throw cannotStore();
             }
-            day = Math.floorDiv(HybridCalendar.fromGregorian(dateTime.epochSecond()), MutableDateTime.SECONDS_PER_DAY);
+            day = Math.floorDiv(
+                    JulianGregorianCalendar.fromGregorian(dateTime.epochSecond()), MutableDateTime.SECONDS_PER_DAY);
         }
         if (day != (int) day) {
             throw cannotStore();
@@ -176,10 +177,10 @@ public final class FieldEncoder {
     private void encodeMillis() {
         requireWholeUnits(dateTime.nano());
         long second = dateTime.epochSecond();
-        if (!cuts && HybridCalendar.dropped(second)) {
+        if (!cuts && JulianGregorianCalendar.dropped(second)) {
             throw needsLogicalType("its calendar lacks 5 to 14 October 1582");
         }
-        second = HybridCalendar.fromGregorian(second);
+        second = JulianGregorianCalendar.fromGregorian(second);
         if (column.kind() != Kind.INSTANT && !zone.utc()) {
             long wallClock = second;
             second = zone.toInstantLeniently(wallClock);
@@ -201,7 +202,10 @@ public final class FieldEncoder {
             sink.putNull();
         } else {
             putMillis(
-                    form == MutableDateTime.Form.INFINITY ? HybridCalendar.INFINITY : HybridCalendar.MINUS_INFINITY, 0);
+                    form == MutableDateTime.Form.INFINITY
+                            ? JulianGregorianCalendar.INFINITY
+                            : JulianGregorianCalendar.MINUS_INFINITY,
+                    0);
         }
     }
 

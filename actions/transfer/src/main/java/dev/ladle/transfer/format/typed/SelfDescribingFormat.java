@@ -20,7 +20,7 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 
 /** What Avro and Parquet share: each file names its columns and records their types. */
-public abstract class SelfDescribingFormat<I extends RecordInput> implements FileFormat {
+public abstract class SelfDescribingFormat<I extends TypedFileInput> implements FileFormat {
     private final String label;
     private final byte[] magic;
 
@@ -60,19 +60,20 @@ public abstract class SelfDescribingFormat<I extends RecordInput> implements Fil
     @Override
     public RowReader reader(Storage storage, InputFile file, Layout target, Consumer<String> notices)
             throws IOException {
-        return DecodingReader.open(open(storage, file, target.options().zone()), label, storage, file, target, notices);
+        return TypedFileRowReader.open(
+                open(storage, file, target.options().zone()), label, storage, file, target, notices);
     }
 
     @Override
     public ZoneId zone(Storage storage, InputFile file, ZoneId readersZone) throws IOException {
-        try (RecordInput input = open(storage, file, readersZone)) {
+        try (TypedFileInput input = open(storage, file, readersZone)) {
             return input.layout().provenance().zone();
         }
     }
 
     @Override
     public FormatOptions continuing(Storage storage, InputFile existing, Layout wanted) throws IOException {
-        try (RecordInput input = open(storage, existing, wanted.options().zone())) {
+        try (TypedFileInput input = open(storage, existing, wanted.options().zone())) {
             return input.layout().continuing(existing.location(), wanted);
         }
     }
@@ -92,8 +93,8 @@ public abstract class SelfDescribingFormat<I extends RecordInput> implements Fil
     }
 
     /** Reads only the key of each record, for a {@link RecordCopier}. */
-    protected RowReader keyReader(RecordInput input, Storage storage, InputFile file, CopyPlan plan)
+    protected RowReader keyReader(TypedFileInput input, Storage storage, InputFile file, CopyPlan plan)
             throws IOException {
-        return DecodingReader.open(input, label, storage, file, plan.keyLayout(), otherFields -> {});
+        return TypedFileRowReader.open(input, label, storage, file, plan.keyLayout(), otherFields -> {});
     }
 }

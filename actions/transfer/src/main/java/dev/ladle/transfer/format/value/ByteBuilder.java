@@ -2,7 +2,7 @@ package dev.ladle.transfer.format.value;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.ladle.transfer.row.ShortArrayCopy;
+import dev.ladle.transfer.row.SmallByteRangeCopier;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.lang.invoke.MethodHandles;
@@ -66,7 +66,7 @@ public final class ByteBuilder {
     }
 
     public void add(byte[] bytes, int from, int to) {
-        ShortArrayCopy.copy(bytes, from, reserve(to - from), length, to - from);
+        SmallByteRangeCopier.copy(bytes, from, reserve(to - from), length, to - from);
         length += to - from;
     }
 

@@ -46,7 +46,7 @@ public final class ValueParser {
     public void add(byte[] text, int start, int end, Row row) {
         if (kind == Kind.STRING) {
             if (!Utf8.valid(text, start, end)) {
-                throw ParseErrorDiagnosis.of(column, text, start, end);
+                throw ValueParseErrorDiagnosis.of(column, text, start, end);
             }
             row.add(text, start, end - start);
             return;
@@ -69,7 +69,7 @@ public final class ValueParser {
                 && ANY_DAY.matcher(Utf8.decode(text, from, to)).matches()) {
             row.add(text, from, to - from);
         } else {
-            throw ParseErrorDiagnosis.of(column, text, from, to);
+            throw ValueParseErrorDiagnosis.of(column, text, from, to);
         }
     }
 
@@ -154,7 +154,7 @@ public final class ValueParser {
 
     private Optional<String> integer(String text) {
         return NumberNormalizer.decimal(text)
-                .filter(plain -> !ParseErrorDiagnosis.mayGroupThousands(text))
+                .filter(plain -> !ValueParseErrorDiagnosis.mayGroupThousands(text))
                 .map(plain -> plain.replaceFirst("\\.0+$", ""))
                 .filter(plain -> plain.length() <= UNSIGNED_LONG_CHARACTERS && plain.matches("-?\\d+"))
                 .filter(plain -> fits(new BigInteger(plain)));

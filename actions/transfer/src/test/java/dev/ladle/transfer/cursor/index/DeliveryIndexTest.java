@@ -2,7 +2,7 @@ package dev.ladle.transfer.cursor.index;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.ladle.transfer.commit.CheckpointPages;
+import dev.ladle.transfer.commit.CursorStatePageStore;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -22,7 +22,7 @@ class DeliveryIndexTest {
 
     private final Random random = new Random(SEED);
     private final Map<String, String> stored = new HashMap<>();
-    private final CheckpointPages pages = new CheckpointPages() {
+    private final CursorStatePageStore pages = new CursorStatePageStore() {
         @Override
         public Set<String> names() {
             return stored.keySet();
@@ -44,13 +44,16 @@ class DeliveryIndexTest {
         }
     };
 
-    private IndexEntry entry() {
-        long value = random.nextInt(20) == 0 ? IndexEntry.NULL : random.nextLong(-300, 300) << random.nextInt(2) * 50;
-        return new IndexEntry(value, random.nextLong() >> random.nextInt(64), random.nextInt(3), random.nextInt(-3, 4));
+    private DeliveryIndexEntry entry() {
+        long value = random.nextInt(20) == 0
+                ? DeliveryIndexEntry.NULL
+                : random.nextLong(-300, 300) << random.nextInt(2) * 50;
+        return new DeliveryIndexEntry(
+                value, random.nextLong() >> random.nextInt(64), random.nextInt(3), random.nextInt(-3, 4));
     }
 
-    private static List<IndexEntry> all(EntryStream stream) {
-        List<IndexEntry> entries = new ArrayList<>();
+    private static List<DeliveryIndexEntry> all(DeliveryIndexIterator stream) {
+        List<DeliveryIndexEntry> entries = new ArrayList<>();
         stream.forEach(entries::add);
         return entries;
     }
@@ -58,9 +61,10 @@ class DeliveryIndexTest {
     @ParameterizedTest
     @ValueSource(booleans = {false, true})
     void aSorterGivesBackMoreEntriesThanItHoldsInMemory(boolean inOrder) throws IOException {
-        List<IndexEntry> entries = Stream.generate(this::entry).limit(20_000).toList();
-        List<IndexEntry> sorted = entries.stream().sorted().toList();
-        try (EntrySorter sorter = new EntrySorter(4500)) {
+        List<DeliveryIndexEntry> entries =
+                Stream.generate(this::entry).limit(20_000).toList();
+        List<DeliveryIndexEntry> sorted = entries.stream().sorted().toList();
+        try (DeliveryIndexEntrySorter sorter = new DeliveryIndexEntrySorter(4500)) {
             (inOrder ? sorted : entries).forEach(sorter::add);
 
             assertThat(all(sorter.sorted())).isEqualTo(sorted);
@@ -70,12 +74,12 @@ class DeliveryIndexTest {
 
     @Test
     void anIndexHoldsWhatWasAddedAndNotRemovedEachInItsSegment() {
-        List<IndexEntry> expected = new ArrayList<>();
+        List<DeliveryIndexEntry> expected = new ArrayList<>();
         DeliveryIndex index = DeliveryIndex.EMPTY;
         for (int round = 0; round < 30; round++) {
-            List<IndexEntry> removed =
+            List<DeliveryIndexEntry> removed =
                     expected.stream().filter(any -> random.nextInt(40) == 0).toList();
-            List<IndexEntry> added = Stream.generate(this::entry)
+            List<DeliveryIndexEntry> added = Stream.generate(this::entry)
                     .limit(random.nextInt(200))
                     .sorted()
                     .toList();
@@ -83,19 +87,19 @@ class DeliveryIndexTest {
             expected.addAll(added);
             Collections.sort(expected);
 
-            index = new IndexWriter(pages, 40)
+            index = new DeliveryIndexWriter(pages, 40)
                     .apply(
                             index,
-                            new IndexWriter.Changes(
-                                    EntryStream.of(added),
-                                    EntryStream.of(removed),
+                            new DeliveryIndexWriter.Changes(
+                                    DeliveryIndexIterator.of(added),
+                                    DeliveryIndexIterator.of(removed),
                                     value -> false,
                                     UnaryOperator.identity()));
             pages.retain(index.pageNames());
 
-            List<IndexEntry> found = new ArrayList<>();
+            List<DeliveryIndexEntry> found = new ArrayList<>();
             for (int number = 0; number <= index.top(); number++) {
-                for (IndexEntry entry : all(index.entries(number, pages))) {
+                for (DeliveryIndexEntry entry : all(index.entries(number, pages))) {
                     assertThat(index.segmentOf(entry.value())).isEqualTo(number);
                     found.add(entry);
                 }
@@ -107,12 +111,12 @@ class DeliveryIndexTest {
 
     @Test
     void aSetGivesUpEachOfEqualRowsOnce() {
-        IndexEntry row = new IndexEntry(1, 2, 3, 0);
-        EntrySet.Builder builder = new EntrySet.Builder();
-        Stream.of(row, row, new IndexEntry(1, 5, 6, 0).withoutContent()).forEach(builder::add);
-        EntrySet set = new EntrySet(builder.build());
+        DeliveryIndexEntry row = new DeliveryIndexEntry(1, 2, 3, 0);
+        RowDigestMultiset.Builder builder = new RowDigestMultiset.Builder();
+        Stream.of(row, row, new DeliveryIndexEntry(1, 5, 6, 0).withoutContent()).forEach(builder::add);
+        RowDigestMultiset set = new RowDigestMultiset(builder.build());
 
-        assertThat(Stream.of(row, row, row, new IndexEntry(1, 5, 7, 0), new IndexEntry(1, 5, 6, 0))
+        assertThat(Stream.of(row, row, row, new DeliveryIndexEntry(1, 5, 7, 0), new DeliveryIndexEntry(1, 5, 6, 0))
                         .map(set::take))
                 .containsExactly(true, true, false, true, false);
     }

@@ -8,7 +8,7 @@ import dev.ladle.testing.TestDatabase;
 import dev.ladle.transfer.database.ConnectionOptions;
 import dev.ladle.transfer.database.Database;
 import dev.ladle.transfer.database.Fixtures;
-import dev.ladle.transfer.source.SourceOptions;
+import dev.ladle.transfer.source.TableReadOptions;
 import dev.ladle.transfer.work.TestSite;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -48,7 +48,7 @@ class MySqlSessionTest {
     private List<String> read(String options, String expression) {
         return Fixtures.rows(
                 options(database.url() + options),
-                SourceOptions.ofQuery("SELECT " + expression + " AS v"),
+                TableReadOptions.ofQuery("SELECT " + expression + " AS v"),
                 new TestSite(directory));
     }
 
@@ -107,7 +107,7 @@ class MySqlSessionTest {
     @Test
     void packetsAreReadOnlyWithADriverThatWasTested() throws SQLException {
         try (Database session = Database.connect(options(database.url()), new TestSite(directory))) {
-            assertThat(PacketCursor.isAvailable(session)).isTrue();
+            assertThat(MySqlPacketRowCursor.isAvailable(session)).isTrue();
 
             DatabaseMetaData newer = Mockito.mock(DatabaseMetaData.class);
             Mockito.when(newer.getDriverVersion()).thenReturn("3.6.0");
@@ -115,7 +115,7 @@ class MySqlSessionTest {
             Mockito.doReturn(newer).when(connection).getMetaData();
             Database embedded = Mockito.mock(Database.class);
             Mockito.when(embedded.connection()).thenReturn(connection);
-            assertThat(PacketCursor.isAvailable(embedded)).isFalse();
+            assertThat(MySqlPacketRowCursor.isAvailable(embedded)).isFalse();
         }
     }
 }

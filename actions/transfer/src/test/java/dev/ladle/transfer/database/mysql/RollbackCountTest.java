@@ -2,7 +2,7 @@ package dev.ladle.transfer.database.mysql;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.ladle.transfer.database.mysql.XaTransactions.RollbackCount;
+import dev.ladle.transfer.database.mysql.MySqlXaTransactions.RollbackCount;
 import org.junit.jupiter.api.Test;
 
 class RollbackCountTest {

@@ -2,7 +2,7 @@ package dev.ladle.transfer.database.postgresql;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.ladle.transfer.database.SessionProbe.Activity;
+import dev.ladle.transfer.database.DatabaseSessionProbe.Activity;
 import dev.ladle.transfer.database.postgresql.PostgresConnector.ActivityProbe;
 import java.util.OptionalInt;
 import org.junit.jupiter.params.ParameterizedTest;

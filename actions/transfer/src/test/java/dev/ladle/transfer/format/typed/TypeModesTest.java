@@ -122,8 +122,8 @@ class TypeModesTest {
         Layout layout = layout("a#b int, a_b decimal 3 1, a$b int, string int", options(TypeMode.LOGICAL));
         Path file = files.write(layout, List.of(row("1", "2.0", "3", "4")));
 
-        assertThat(StoredField.of(layout))
-                .extracting(StoredField::name)
+        assertThat(TypedFileField.of(layout))
+                .extracting(TypedFileField::name)
                 .containsExactly("a_b", "a_b_2", "a_b_3", "string");
         assertThat(files.read(file, layout("a_b decimal, a$b int", UTC))).containsExactly(row("2.0", "3"));
     }
@@ -137,7 +137,7 @@ class TypeModesTest {
             for (TypeMode later : TypeMode.values()) {
                 Layout wanted = layout(columns, UTC.withFormat(format).withTypes(later, false));
                 Layout granted = files.formats.continuing(files.find(old), Optional.empty(), wanted);
-                assertThat(StoredField.of(granted)).isEqualTo(StoredField.of(layout(columns, first)));
+                assertThat(TypedFileField.of(granted)).isEqualTo(TypedFileField.of(layout(columns, first)));
                 assertThat(granted.options().zone()).isEqualTo(NEW_YORK);
             }
         }

@@ -1,0 +1,147 @@
+package dev.ladle.sqoop.tools;
+
+import dev.ladle.connector.Flag;
+import dev.ladle.connector.HadoopGenericArguments;
+import dev.ladle.connector.SqoopCommand;
+import dev.ladle.connector.TransferConnector;
+import dev.ladle.engine.action.ActionResult;
+import dev.ladle.engine.action.Origin;
+import dev.ladle.engine.action.Workplace;
+import dev.ladle.engine.error.LadleException;
+import dev.ladle.metastore.MetastoreException;
+import dev.ladle.metastore.jobs.SavedJobExecution;
+import dev.ladle.metastore.jobs.SavedJobName;
+import dev.ladle.sqoop.arguments.ConnectorRegistry;
+import dev.ladle.sqoop.arguments.SqoopCommandParser;
+import dev.ladle.sqoop.arguments.SqoopFlagRules;
+import dev.ladle.sqoop.arguments.UnsupportedFeatures;
+import dev.ladle.sqoop.options.GenericArgumentsApplier;
+import dev.ladle.sqoop.options.ImportFlags;
+import dev.ladle.sqoop.saved.SavedJobFlagOverrides;
+import dev.ladle.sqoop.saved.SavedJobGroups;
+import dev.ladle.sqoop.saved.SavedJobManager;
+import dev.ladle.transfer.sqlsource.IncrementalCursorOwner;
+import dev.ladle.transfer.storage.Location;
+import java.time.Instant;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.function.Supplier;
+
+/** {@code job --exec}. */
+final class SavedJobExecTool {
+
+    private final ToolInvocation call;
+    private final SqoopCommand command;
+    private final SavedJobManager saved;
+    private final SavedJobName name;
+
+    SavedJobExecTool(ToolInvocation call) {
+        this.call = call;
+        this.command = call.command();
+        this.saved = new SavedJobManager(call.workplace());
+        this.name = new SavedJobName(
+                SavedJobGroups.chosen(command.text(Flag.META_CONNECT), call.workplace()), command.required(Flag.EXEC));
+    }
+
+    boolean exists() {
+        return call.workplace().jobs().find(name).isPresent();
+    }
+
+    /** The call that {@code --exec} stands for. */
+    ToolInvocation resolved() {
+        // The job's own jars and those of the overrides may hold its connector.
+        HadoopGenericArguments generic = saved.get(name, ConnectorRegistry.STANDARD)
+                .generic()
+                .with(SqoopCommandParser.generic(command.trailing()));
+        ConnectorRegistry connectors = GenericArgumentsApplier.connectors(generic, call.workplace());
+        SqoopCommand job = saved.get(name, connectors);
+        UnsupportedFeatures.requireConnectors(job, connectors);
+        SqoopCommand overrides = SqoopCommandParser.parse(job.tool(), command.trailing(), connectors);
+        SqoopCommand run = SavedJobFlagOverrides.apply(
+                job.withGeneric(job.generic().with(command.generic())), overrides, connectors);
+        if (run.has(Flag.P) && !overrides.has(Flag.P)) {
+            run = run.without(Flag.P).with(Flag.PASSWORD, askForUnrecorded());
+        }
+        if (!job.has(Flag.INCREMENTAL)) {
+            return call.running(run, call.tracking());
+        }
+        Optional<Flag> selecting = SavedJobFlagOverrides.selectingOtherRows(job, run);
+        boolean ownStart = ImportFlags.lastValue(overrides).isPresent();
+        if (selecting.isEmpty()) {
+            return call.running(
+                    ImportFlags.startingAt(run, ImportFlags.lastValue(ownStart ? overrides : job)),
+                    new IncrementalCursorOwner.Saved(name.key(), ownStart));
+        }
+        if (!ownStart) {
+            boolean sameColumn = job.text(Flag.CHECK_COLUMN).equals(run.text(Flag.CHECK_COLUMN));
+            run = ImportFlags.startingAt(run, sameColumn ? saved.lastValue(name, job) : Optional.empty());
+        }
+        ToolInvocation detached = call.running(run, new IncrementalCursorOwner.AdHoc());
+        refuseOwnDestination(job, detached, selecting.get());
+        return detached;
+    }
+
+    /** Does the work of {@code --exec}, and adds it to the job's history. */
+    ActionResult recorded(Supplier<ActionResult> work) {
+        Instant started = call.workplace().clock().instant();
+        Optional<ActionResult> result = Optional.empty();
+        try {
+            result = Optional.of(work.get());
+            return result.get();
+        } finally {
+            addToHistory(started, result);
+        }
+    }
+
+    /** A job that has committed must not fail over its history. */
+    private void addToHistory(Instant started, Optional<ActionResult> result) {
+        Workplace workplace = call.workplace();
+        SavedJobExecution record = new SavedJobExecution(
+                started,
+                workplace.clock().instant(),
+                result.isPresent(),
+                result.map(ActionResult::rows).orElse(OptionalLong.empty()),
+                call.origin().map(Origin::runId),
+                call.origin().map(Origin::node));
+        try {
+            workplace.jobs().executions().add(name, record);
+        } catch (MetastoreException e) {
+            // A run that failed has an error of its own, which for a fault in the metastore is this very one.
+            if (result.isPresent()) {
+                workplace.monitor().warn("This run is missing from the job's history: " + e.getMessage());
+            }
+        }
+    }
+
+    private void refuseOwnDestination(SqoopCommand job, ToolInvocation run, Flag selecting) {
+        ConnectorRegistry connectors = run.connectors();
+        SqoopFlagRules.check(run.command(), connectors);
+        Optional<TransferConnector> connector = connectors.handling(run.command());
+        if (connector.isPresent()) {
+            Optional<String> shared =
+                    connector.filter(own -> own.handles(job)).flatMap(own -> own.sharedDestination(job, run.command()));
+            if (shared.isPresent()) {
+                throw wouldRepeat(selecting, shared.get(), "table");
+            }
+            return;
+        }
+        Location own = call.running(job, call.tracking()).targetDirectory();
+        if (ImportFlags.contains(run.canonical(own), run.canonical(run.targetDirectory()))) {
+            throw wouldRepeat(selecting, own.toString(), Flag.TARGET_DIR.toString());
+        }
+    }
+
+    private LadleException wouldRepeat(Flag selecting, String destination, String other) {
+        return new LadleException("This run overrides " + selecting + ", so it leaves the last value of job "
+                + name.name() + " alone, and the job's next run could repeat its rows in " + destination
+                + ". Give it another " + other);
+    }
+
+    private String askForUnrecorded() {
+        return call.console()
+                .askPassword("Password for job " + name.name() + ": ")
+                .orElseThrow(() -> new LadleException("The password of job " + name.name() + " was not recorded ("
+                        + SavedJobManager.RECORD_PASSWORD + " was false), and there is no terminal to ask on. Record it"
+                        + " with 'ladle secrets set " + name.key() + "', or add '-- " + Flag.PASSWORD_FILE + " FILE'"));
+    }
+}

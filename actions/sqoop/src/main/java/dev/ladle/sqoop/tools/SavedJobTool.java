@@ -1,0 +1,113 @@
+package dev.ladle.sqoop.tools;
+
+import dev.ladle.connector.Flag;
+import dev.ladle.connector.SqoopCommand;
+import dev.ladle.engine.action.Workplace;
+import dev.ladle.engine.error.LadleException;
+import dev.ladle.metastore.jobs.SavedJobName;
+import dev.ladle.sqoop.arguments.ConnectorRegistry;
+import dev.ladle.sqoop.arguments.SqoopFlagRules;
+import dev.ladle.sqoop.connections.NamedConnectionStore;
+import dev.ladle.sqoop.options.GenericArgumentsApplier;
+import dev.ladle.sqoop.options.ImportFlags;
+import dev.ladle.sqoop.options.JdbcDriverProperties;
+import dev.ladle.sqoop.options.LocalPathResolver;
+import dev.ladle.sqoop.options.PasswordResolver;
+import dev.ladle.sqoop.saved.SavedJobGroups;
+import dev.ladle.sqoop.saved.SavedJobManager;
+import dev.ladle.sqoop.saved.SqoopJobProperties;
+import java.util.List;
+import java.util.Optional;
+
+/** {@code metastore}, and all of {@code job} but {@code --exec}. */
+final class SavedJobTool {
+
+    private final ToolInvocation call;
+    private final SqoopCommand command;
+    private final SavedJobManager saved;
+
+    SavedJobTool(ToolInvocation call) {
+        this.call = call;
+        this.command = call.command();
+        this.saved = new SavedJobManager(call.workplace());
+    }
+
+    void manage() {
+        if (command.has(Flag.CREATE)) {
+            create(name(Flag.CREATE));
+        } else if (command.has(Flag.SHOW)) {
+            show(name(Flag.SHOW));
+        } else if (command.has(Flag.DELETE)) {
+            SavedJobName name = name(Flag.DELETE);
+            IdempotentJobStoreChange.change(call, "the saved " + name.key(), () -> saved.delete(name));
+        } else {
+            List<String> names = saved.names(group());
+            call.console().println("Available jobs:");
+            names.forEach(name -> call.console().println("  " + name));
+        }
+    }
+
+    void metastore() {
+        call.console()
+                .println("Ladle needs no metastore server, so there is none to "
+                        + (command.has(Flag.SHUTDOWN) ? "stop." : "start."));
+        call.console()
+                .println("Saved jobs are in " + call.workplace().jobs().location()
+                        + ". Each --meta-connect URL names a group of them.");
+    }
+
+    private void create(SavedJobName name) {
+        SqoopCommand given = ToolInvocation.parse(command.trailing(), call.workplace());
+        ConnectorRegistry connectors = GenericArgumentsApplier.connectors(given.generic(), call.workplace());
+        SqoopFlagRules.check(given, connectors).forEach(call.workplace().monitor()::warn);
+        // Sqoop reads these files when the job is made; a workflow that runs it later does not have them.
+        LocalPathResolver files = call.localFiles();
+        SqoopCommand job = given.withGeneric(
+                GenericArgumentsApplier.inlined(command.generic().with(given.generic()), files));
+        if (job.has(Flag.CONNECTION_PARAM_FILE)) {
+            job = job.without(Flag.CONNECTION_PARAM_FILE)
+                    .with(Flag.CONNECTION_PARAMS, JdbcDriverProperties.spell(JdbcDriverProperties.of(given, files)));
+        }
+        Workplace workplace = call.running(job, call.tracking()).workplace();
+        boolean record = SavedJobManager.recordsPasswords(workplace.settings());
+        if (record || !job.has(Flag.P)) {
+            // This also finds a wrong file or alias now, and not on the first night.
+            Optional<String> password = new PasswordResolver(workplace, call.console()).of(job);
+            job = job.has(Flag.P) ? job.without(Flag.P).with(Flag.PASSWORD, password.orElseThrow()) : job;
+        }
+        ToolInvocation saving = call.running(job, call.tracking());
+        SqoopCommand complete = connectors
+                .handling(job)
+                .filter(any -> record)
+                .map(connector -> connector.withPasswords(saving))
+                .orElse(job);
+        IdempotentJobStoreChange.change(call, "the saved " + name.key(), () -> store(name, complete, record));
+    }
+
+    private void store(SavedJobName name, SqoopCommand job, boolean recordPassword) {
+        job.text(Flag.CONNECTION).ifPresent(new NamedConnectionStore(call.workplace())::get);
+        job.text(Flag.TARGET_CONNECTION).ifPresent(new NamedConnectionStore(call.workplace())::get);
+        if (!saved.create(name, job, recordPassword)) {
+            throw new LadleException("There is already a job " + name.name() + " in " + saved.place(name.group())
+                    + ". 'sqoop job --delete' removes it, with its last value");
+        }
+    }
+
+    private void show(SavedJobName name) {
+        SqoopCommand job = saved.get(name);
+        call.console().println("Job: " + name.name());
+        call.console().println("Tool: " + job.tool());
+        call.console().println("Options:");
+        call.console().println("-".repeat(28));
+        SqoopJobProperties.show(ImportFlags.startingAt(job, saved.lastValue(name, job)))
+                .forEach((property, value) -> call.console().println(property + " = " + value));
+    }
+
+    private SavedJobName name(Flag flag) {
+        return new SavedJobName(group(), command.required(flag));
+    }
+
+    private String group() {
+        return SavedJobGroups.chosen(command.text(Flag.META_CONNECT), call.workplace());
+    }
+}

@@ -1,0 +1,46 @@
+package dev.ladle.transfer.cursor;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.ladle.transfer.row.Row;
+import java.nio.ByteBuffer;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.util.HexFormat;
+import java.util.List;
+
+/** Hashes some of a row's values to the first 64 bits of a SHA-256. The results are stored, and must not change. */
+public final class RowFingerprinter {
+    private final int[] columns;
+    private final ByteBuffer length = ByteBuffer.allocate(Integer.BYTES);
+    private final MessageDigest digest = sha256();
+
+    /** Hashes the named columns of rows that have the columns {@code among}. If a name repeats, the last one counts. */
+    public RowFingerprinter(List<String> names, List<String> among) {
+        columns = names.stream().mapToInt(among::lastIndexOf).toArray();
+    }
+
+    /** The hash of a text, as 16 hexadecimal digits. */
+    public static String of(String text) {
+        return HexFormat.of().formatHex(sha256().digest(text.getBytes(UTF_8)), 0, Long.BYTES);
+    }
+
+    public long of(Row row) {
+        for (int column : columns) {
+            boolean absent = row.isNull(column);
+            digest.update(length.putInt(0, absent ? -1 : row.length(column)).array());
+            if (!absent) {
+                digest.update(row.bytes(), row.offset(column), row.length(column));
+            }
+        }
+        return ByteBuffer.wrap(digest.digest()).getLong();
+    }
+
+    private static MessageDigest sha256() {
+        try {
+            return MessageDigest.getInstance("SHA-256");
+        } catch (NoSuchAlgorithmException e) {
+            throw new AssertionError("Every JVM has SHA-256", e);
+        }
+    }
+}

@@ -1,0 +1,41 @@
+package dev.ladle.transfer.directory;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.ladle.metastore.jobs.CommitRecord;
+import dev.ladle.transfer.work.Json;
+import java.util.Optional;
+
+/**
+ * What the commit log stores for a commit to a directory. The last three components are {@link CommitSummary}'s.
+ *
+ * @param merged whether the import merges, so that later commits rewrite its rows into files of their own
+ * @param cleared see {@link CommitFileRemovals}
+ */
+record DirectoryCommitIntent(
+        int version,
+        StagedFilePublishPlan publication,
+        boolean merged,
+        Optional<CommitFileRemovals.PartSet> cleared,
+        Optional<JsonNode> window,
+        Optional<String> replayOf,
+        Optional<String> lastValue) {
+    static final int VERSION = 2;
+
+    DirectoryCommitIntent {
+        window = window.filter(json -> !json.isNull());
+    }
+
+    static DirectoryCommitIntent of(CommitRecord commit) {
+        return Json.readStored(commit.detail(), DirectoryCommitIntent.class, VERSION, "Commit " + commit.id());
+    }
+
+    /** Absent for a commit that never stored its intent, or that went to another kind of destination. */
+    static Optional<StagedFilePublishPlan> publicationOf(CommitRecord commit) {
+        return commit.detail().isEmpty()
+                ? Optional.empty()
+                : Json.readStored(commit.detail(), PlanOnly.class, VERSION, "Commit " + commit.id())
+                        .publication();
+    }
+
+    record PlanOnly(Optional<StagedFilePublishPlan> publication) {}
+}

@@ -1,0 +1,40 @@
+package dev.ladle.transfer.directory;
+
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * How a commit's staged files become visible. Names are relative to the destination.
+ *
+ * @param generation the id of the commit that created the directory. It tells its files from later ones of the same name
+ * @param record the hidden record's name
+ * @param retired the existing files that these replace
+ * @param entry for a {@link CatalogTable}, what its catalog is told once the files are in place
+ */
+record StagedFilePublishPlan(
+        Style style,
+        String generation,
+        String record,
+        List<DataFile> files,
+        List<String> retired,
+        Optional<String> entry) {
+    StagedFilePublishPlan {
+        files = List.copyOf(files);
+        retired = List.copyOf(retired);
+    }
+
+    List<String> names() {
+        return files.stream().map(DataFile::name).toList();
+    }
+
+    enum Style {
+        /** One rename makes the directory. */
+        CREATE,
+        /** One rename takes the old directory away and another brings the new. */
+        SWAP,
+        /** The record, then each file, is renamed into the directory. */
+        ADD
+    }
+
+    record DataFile(String name, long length) {}
+}

@@ -1,0 +1,159 @@
+package dev.ladle.transfer.storage;
+
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+import static java.nio.file.StandardOpenOption.CREATE_NEW;
+import static java.nio.file.StandardOpenOption.WRITE;
+
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.channels.SeekableByteChannel;
+import java.nio.file.DirectoryStream;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import org.apache.hadoop.conf.Configuration;
+
+/** This machine's files. Unlike Hadoop's local file system it syncs what it writes and leaves no checksum files. */
+public final class LocalFileStorage implements Storage {
+    @Override
+    public Optional<Entry> find(Location location) throws IOException {
+        try {
+            BasicFileAttributes file = Files.readAttributes(location.toPath(), BasicFileAttributes.class);
+            return Optional.of(new Entry(location, file.isDirectory(), file.isDirectory() ? 0 : file.size()));
+        } catch (NoSuchFileException e) {
+            return Optional.empty();
+        }
+    }
+
+    @Override
+    public Location canonical(Location location) throws IOException {
+        // As in Hadoop, ".." takes off the name before it even if that is a link.
+        Path path = location.toPath().normalize();
+        Path existing = path;
+        while (!Files.exists(existing) && existing.getParent() != null) {
+            existing = existing.getParent();
+        }
+        return Location.of(existing.toRealPath().resolve(existing.relativize(path)));
+    }
+
+    @Override
+    public List<Entry> list(Location directory) throws IOException {
+        List<Entry> entries = new ArrayList<>();
+        try (DirectoryStream<Path> children = Files.newDirectoryStream(directory.toPath())) {
+            for (Path child : children) {
+                Location location = directory.child(child.getFileName().toString());
+                // A dangling link is listed, so that reading it fails rather than its rows going unnoticed.
+                entries.add(find(location).orElse(new Entry(location, false, 0)));
+            }
+        } catch (NoSuchFileException e) {
+            return List.of();
+        }
+        entries.sort(Comparator.comparing(entry -> entry.location().name()));
+        return entries;
+    }
+
+    @Override
+    public List<Entry> glob(Location pattern) throws IOException {
+        if (pattern.text().chars().noneMatch(c -> "*?[{\\".indexOf(c) >= 0)) {
+            return find(pattern).stream().toList();
+        }
+        return new HadoopFileStorage(() -> new Configuration(false)).glob(pattern);
+    }
+
+    @Override
+    public SeekableByteChannel read(Location file) throws IOException {
+        return FileChannel.open(file.toPath());
+    }
+
+    @Override
+    public OutputStream create(Location file) throws IOException {
+        createDirectories(file.parent());
+        return new SyncedOutput(file.toPath());
+    }
+
+    @Override
+    public void createDirectories(Location directory) throws IOException {
+        Path path = directory.toPath();
+        if (!Files.isDirectory(path)) {
+            createDirectories(directory.parent());
+            Files.createDirectories(path);
+            sync(directory.parent().toPath());
+        }
+    }
+
+    @Override
+    public void rename(Location from, Location to) throws IOException {
+        // An atomic move would replace the destination.
+        if (Files.exists(to.toPath(), NOFOLLOW_LINKS)) {
+            throw new FileAlreadyExistsException(to.text());
+        }
+        Files.move(from.toPath(), to.toPath(), StandardCopyOption.ATOMIC_MOVE);
+        sync(to.parent().toPath());
+        sync(from.parent().toPath());
+    }
+
+    @Override
+    public void delete(Location location) throws IOException {
+        delete(location.toPath());
+    }
+
+    private static void delete(Path path) throws IOException {
+        if (Files.isDirectory(path, NOFOLLOW_LINKS)) {
+            try (DirectoryStream<Path> children = Files.newDirectoryStream(path)) {
+                for (Path child : children) {
+                    delete(child);
+                }
+            }
+        }
+        Files.deleteIfExists(path);
+    }
+
+    private static void sync(Path directory) throws IOException {
+        try (FileChannel channel = FileChannel.open(directory)) {
+            channel.force(true);
+        }
+    }
+
+    /** Unbuffered. Closing syncs the file and its directory entry. */
+    private static final class SyncedOutput extends OutputStream {
+        private final Path path;
+        private final FileChannel channel;
+
+        SyncedOutput(Path path) throws IOException {
+            this.path = path;
+            channel = FileChannel.open(path, CREATE_NEW, WRITE);
+        }
+
+        @Override
+        public void write(int value) throws IOException {
+            write(new byte[] {(byte) value}, 0, 1);
+        }
+
+        @Override
+        public void write(byte[] bytes, int offset, int length) throws IOException {
+            ByteBuffer buffer = ByteBuffer.wrap(bytes, offset, length);
+            while (buffer.hasRemaining()) {
+                channel.write(buffer);
+            }
+        }
+
+        @Override
+        public void close() throws IOException {
+            if (channel.isOpen()) {
+                try (channel) {
+                    channel.force(true);
+                }
+                sync(path.resolveSibling("."));
+            }
+        }
+    }
+}

@@ -1,0 +1,210 @@
+package dev.ladle.app.console;
+
+import dev.ladle.app.access.AuthenticatedCaller;
+import dev.ladle.app.console.PageTemplates.PageView;
+import dev.ladle.app.http.HttpException;
+import dev.ladle.connector.Argument;
+import dev.ladle.connector.SqoopCommand;
+import dev.ladle.engine.secrets.SecretMasker;
+import dev.ladle.metastore.jobs.CursorMove;
+import dev.ladle.metastore.jobs.JobStore;
+import dev.ladle.metastore.jobs.NamedIncrementalCursor;
+import dev.ladle.metastore.jobs.SavedJob;
+import dev.ladle.metastore.jobs.SavedJobExecution;
+import dev.ladle.metastore.jobs.SavedJobName;
+import dev.ladle.sqoop.arguments.ConnectorRegistry;
+import dev.ladle.sqoop.arguments.SqoopCommandParser;
+import dev.ladle.sqoop.options.ArgumentSecrets;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Builds the view of the list of saved jobs, and the page of each. */
+public record SavedJobPages(JobStore jobs) {
+
+    private static final int PAGE_SIZE = 50;
+    private static final int LATEST_EXECUTIONS = 14;
+    private static final int HISTORY = 60;
+
+    public JobsView list(RequestParameters query) {
+        String text = query.text("q").orElse("").strip();
+        long skipped = query.number("skip").orElse(0L);
+        Map<String, SavedJobName> saved = savedByKey();
+        List<String> keys = Stream.concat(saved.keySet().stream(), jobs.cursors().names().stream())
+                .distinct()
+                .filter(key -> key.toLowerCase(Locale.ROOT).contains(text.toLowerCase(Locale.ROOT)))
+                .skip(skipped)
+                .limit(PAGE_SIZE + 1)
+                .toList();
+        return new JobsView(
+                text,
+                keys.stream()
+                        .limit(PAGE_SIZE)
+                        .map(key -> line(key, Optional.ofNullable(saved.get(key))))
+                        .toList(),
+                keys.size() > PAGE_SIZE
+                        ? Optional.of(PageLink.of("/jobs").with("q", text).with("skip", skipped + PAGE_SIZE))
+                        : Optional.empty());
+    }
+
+    public JobView one(RequestParameters query, AuthenticatedCaller caller) {
+        String key = query.required("name");
+        Optional<SavedJobName> job = Optional.ofNullable(savedByKey().get(key));
+        List<CursorMove> moves = jobs.cursors().history(key, HISTORY);
+        if (job.isEmpty() && moves.isEmpty()) {
+            throw new HttpException(404, "There is no saved job or cursor of that name.");
+        }
+        List<SavedJobExecution> executions = executions(job, HISTORY);
+        return new JobView(
+                key,
+                job,
+                job.flatMap(jobs::find).map(saved -> command(saved, caller)).orElse(List.of()),
+                executions,
+                moves,
+                executions.isEmpty() ? chartsOfMoves(oldestFirst(moves)) : charts(oldestFirst(executions)));
+    }
+
+    private Map<String, SavedJobName> savedByKey() {
+        Map<String, SavedJobName> saved = new LinkedHashMap<>();
+        jobs.all().forEach(name -> saved.put(name.key(), name));
+        return saved;
+    }
+
+    private JobsView.Line line(String key, Optional<SavedJobName> job) {
+        Optional<NamedIncrementalCursor> cursor = jobs.cursors().find(key);
+        return new JobsView.Line(key, job, cursor, oldestFirst(executions(job, LATEST_EXECUTIONS)));
+    }
+
+    private List<SavedJobExecution> executions(Optional<SavedJobName> job, int most) {
+        return job.map(name -> jobs.executions().of(name, most)).orElse(List.of());
+    }
+
+    private static List<String> command(SavedJob job, AuthenticatedCaller caller) {
+        List<Argument> words = Argument.numbered(job.arguments());
+        SecretMasker masker = new SecretMasker();
+        ArgumentSecrets.in(words).forEach(masker::conceal);
+        SqoopCommand command = SqoopCommandParser.parseStored(job.arguments(), ConnectorRegistry.builtIn());
+        return (caller.mayChange() ? ArgumentSecrets.describe(command) : ArgumentSecrets.describeRestricted(command))
+                .stream().map(masker::mask).toList();
+    }
+
+    private static List<RunHistoryBarChart> charts(List<SavedJobExecution> executions) {
+        return List.of(
+                RunHistoryBarChart.ofRows(executions.stream()
+                        .map(execution -> bar(execution, execution.rows().orElse(0), ExecutionRows.outcome(execution)))
+                        .toList()),
+                RunHistoryBarChart.ofDurations(executions.stream()
+                        .map(execution -> {
+                            Duration taken = ExecutionRows.taken(execution);
+                            return bar(execution, taken.toMillis(), DisplayFormat.duration(taken));
+                        })
+                        .toList()));
+    }
+
+    private static RunHistoryBarChart.Bar bar(SavedJobExecution execution, long value, String shown) {
+        return new RunHistoryBarChart.Bar(
+                execution.started(), value, shown, ExecutionRows.state(execution), ExecutionRows.link(execution));
+    }
+
+    /** A cursor knows the rows of each import that moved it, but not how long that took. */
+    private static List<RunHistoryBarChart> chartsOfMoves(List<CursorMove> moves) {
+        List<RunHistoryBarChart.Bar> bars = moves.stream()
+                .filter(move -> move.commit().isPresent())
+                .map(move -> new RunHistoryBarChart.Bar(
+                        move.changed(),
+                        move.rows(),
+                        DisplayFormat.count(move.rows(), "row"),
+                        StatusBadge.SUCCEEDED,
+                        move.run().filter(run -> !JobStore.ofAnotherHome(run)).map(PageLink::run)))
+                .toList();
+        return bars.isEmpty() ? List.of() : List.of(RunHistoryBarChart.ofRows(bars));
+    }
+
+    private static <T> List<T> oldestFirst(List<T> newestFirst) {
+        List<T> reversed = new ArrayList<>(newestFirst);
+        Collections.reverse(reversed);
+        return reversed;
+    }
+
+    /**
+     * One page of saved jobs, and of the cursors that imports written inside workflows keep.
+     *
+     * @param text what the names hold
+     */
+    public record JobsView(String text, List<Line> lines, Optional<PageLink> more) implements PageView {
+
+        /**
+         * A saved job, or a cursor without one.
+         *
+         * @param latest oldest first
+         */
+        public record Line(
+                String key,
+                Optional<SavedJobName> job,
+                Optional<NamedIncrementalCursor> cursor,
+                List<SavedJobExecution> latest) {
+
+            public Optional<SavedJobExecution> last() {
+                return latest.stream().reduce((earlier, later) -> later);
+            }
+        }
+    }
+
+    /**
+     * A saved job, or a cursor without one.
+     *
+     * @param command its lines, with passwords masked
+     * @param executions newest first
+     * @param moves newest first
+     */
+    public record JobView(
+            String key,
+            Optional<SavedJobName> job,
+            List<String> command,
+            List<SavedJobExecution> executions,
+            List<CursorMove> moves,
+            List<RunHistoryBarChart> charts)
+            implements PageView {
+
+        public String title() {
+            return job.map(SavedJobName::name).orElse(key);
+        }
+    }
+
+    /** How the executions of a saved job are shown. */
+    public static final class ExecutionRows {
+
+        private ExecutionRows() {}
+
+        public static StatusBadge state(SavedJobExecution execution) {
+            return execution.succeeded() ? StatusBadge.SUCCEEDED : StatusBadge.FAILED;
+        }
+
+        public static Duration taken(SavedJobExecution execution) {
+            return Duration.between(execution.started(), execution.ended());
+        }
+
+        public static String outcome(SavedJobExecution execution) {
+            if (!execution.succeeded()) {
+                return "failed";
+            }
+            return execution.rows().isPresent()
+                    ? DisplayFormat.count(execution.rows().getAsLong(), "row")
+                    : "succeeded";
+        }
+
+        /** The action that executed it, if any did. */
+        public static Optional<PageLink> link(SavedJobExecution execution) {
+            return execution
+                    .run()
+                    .filter(run -> !JobStore.ofAnotherHome(run))
+                    .map(run -> PageLink.node(run, execution.node().orElse("")));
+        }
+    }
+}

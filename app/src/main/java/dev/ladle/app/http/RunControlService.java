@@ -1,0 +1,115 @@
+package dev.ladle.app.http;
+
+import dev.ladle.app.access.AuthenticatedCaller;
+import dev.ladle.engine.Engine;
+import dev.ladle.engine.run.ApplicationSubmission;
+import dev.ladle.engine.run.AsyncRunController;
+import dev.ladle.engine.run.Rerun;
+import dev.ladle.engine.run.RunChangeAuditEntry;
+import dev.ladle.metastore.Metastore;
+import dev.ladle.metastore.access.AuditEntry;
+import dev.ladle.metastore.access.AuditStore;
+import dev.ladle.metastore.runs.Run;
+import dev.ladle.metastore.runs.RunStore;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
+
+/**
+ * Changes runs for a caller. Each method returns once the change is stored and recorded, and otherwise throws a
+ * failure that users can fix, or an {@link HttpException}.
+ */
+public final class RunControlService {
+    private static final Duration KILL_TIMEOUT = Duration.ofSeconds(15);
+    private static final Duration PAUSE = Duration.ofMillis(100);
+    private final AsyncRunController background;
+    private final RunStore runs;
+    private final Metastore metastore;
+    private final Clock clock;
+    private volatile boolean safeMode;
+
+    public RunControlService(AsyncRunController background, Engine ladle) {
+        this.background = background;
+        this.runs = ladle.runStore();
+        this.metastore = ladle.metastore();
+        this.clock = ladle.installation().clock();
+    }
+
+    /** A workflow then waits to be started. */
+    public Run submit(AuthenticatedCaller caller, ApplicationSubmission submission) {
+        return background.submit(submission, admit(caller, "submit", ""));
+    }
+
+    public Run run(AuthenticatedCaller caller, ApplicationSubmission submission) {
+        return background.run(submission, admit(caller, "run", ""));
+    }
+
+    public Run start(AuthenticatedCaller caller, String id) {
+        return background.start(id, admit(caller, "start", ""));
+    }
+
+    public Run rerun(AuthenticatedCaller caller, String id, Rerun rerun) {
+        return background.rerun(id, rerun, admit(caller, "rerun", rerun.toString()));
+    }
+
+    public Run kill(AuthenticatedCaller caller, String id) {
+        return background.kill(id, admit(caller, "kill", ""));
+    }
+
+    /** See {@link #awaitKill}. */
+    public void killAndWait(AuthenticatedCaller caller, String id) {
+        kill(caller, id);
+        awaitKill(() -> runs.get(id).status().ended());
+    }
+
+    public Run suspend(AuthenticatedCaller caller, String id) {
+        return background.suspend(id, admit(caller, "suspend", ""));
+    }
+
+    public Run resume(AuthenticatedCaller caller, String id) {
+        return background.resume(id, admit(caller, "resume", ""));
+    }
+
+    /** Makes the checks for any change to a run, and returns the entry that is to be stored with it. */
+    public RunChangeAuditEntry admit(AuthenticatedCaller caller, String action, String detail) {
+        requireChangesAllowed(caller);
+        return new RunChangeAuditEntry(metastore, clock, caller.name(), action, detail);
+    }
+
+    public void requireChangesAllowed(AuthenticatedCaller caller) {
+        requireOperator(caller);
+        if (safeMode) {
+            throw new HttpException(503, "the server is in safe mode, and takes no changes");
+        }
+    }
+
+    /** Whether changes are refused. Runs go on all the same. */
+    public boolean safeMode() {
+        return safeMode;
+    }
+
+    public void setSafeMode(AuthenticatedCaller caller, boolean on) {
+        requireOperator(caller);
+        new AuditStore(metastore)
+                .add(new AuditEntry(clock.instant(), caller.name(), "safe-mode", "server", on ? "on" : "off"));
+        safeMode = on;
+    }
+
+    private static void requireOperator(AuthenticatedCaller caller) {
+        if (!caller.mayChange()) {
+            throw new HttpException(403, "the token " + caller.name() + " is read-only");
+        }
+    }
+
+    /**
+     * Waits until a killed run has ended, because Oozie answers only then and scripts rerun the job on their next line. It
+     * gives up if an action is slow to stop; the kill is stored, and still takes effect.
+     */
+    public static void awaitKill(BooleanSupplier ended) {
+        long start = System.nanoTime();
+        while (!ended.getAsBoolean() && System.nanoTime() - start < KILL_TIMEOUT.toNanos()) {
+            LockSupport.parkNanos(PAUSE.toNanos());
+        }
+    }
+}

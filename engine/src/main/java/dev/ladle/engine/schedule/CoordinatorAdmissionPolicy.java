@@ -1,0 +1,127 @@
+package dev.ladle.engine.schedule;
+
+import dev.ladle.engine.error.FailureMessages;
+import dev.ladle.engine.error.LadleException;
+import dev.ladle.engine.schedule.CoordinatorInstanceUpdater.Change;
+import dev.ladle.metastore.schedules.CoordinatorInstance;
+import dev.ladle.metastore.schedules.CoordinatorInstanceStatus;
+import dev.ladle.schema.coordinator.InputDatasetAvailability;
+import dev.ladle.schema.xml.DefinitionException;
+import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** Decides which instances that have not started become ready, time out or are skipped. */
+final class CoordinatorAdmissionPolicy {
+    private static final Duration SHORTEST_PAUSE = Duration.ofSeconds(1);
+    private static final Duration LONGEST_PAUSE = Duration.ofSeconds(30);
+
+    private final LoadedCoordinator coordinator;
+    private final CoordinatorInstanceUpdater writer;
+    private final Map<Integer, Instant> nextLook = new HashMap<>();
+
+    CoordinatorAdmissionPolicy(CoordinatorInstanceUpdater writer) {
+        this.coordinator = writer.coordinator();
+        this.writer = writer;
+    }
+
+    /** Call it when a workflow has ended, since that may have written the inputs that other instances wait for. */
+    void lookAgain() {
+        nextLook.clear();
+    }
+
+    /** Returns whether any instance changed. */
+    boolean review(ActiveCoordinatorInstances open, CoordinatorWakeUpTime nextWakeUp) {
+        List<Change> changes = new ArrayList<>();
+        for (CoordinatorInstance instance : open.all()) {
+            CoordinatorInstance after = instance.status().unstarted() ? review(instance, nextWakeUp) : instance;
+            if (after.status() != CoordinatorInstanceStatus.WAITING) {
+                nextLook.remove(instance.number());
+            }
+            if (!after.equals(instance)) {
+                changes.add(new Change(instance, after));
+            }
+        }
+        return writer.store(changes, List.of());
+    }
+
+    private CoordinatorInstance review(CoordinatorInstance instance, CoordinatorWakeUpTime nextWakeUp) {
+        Instant now = nextWakeUp.now();
+        if (coordinator.skipTime(instance).filter(nextWakeUp::reached).isPresent()) {
+            return instance.endedAs(CoordinatorInstanceStatus.SKIPPED, now, Optional.empty());
+        }
+        if (instance.status() == CoordinatorInstanceStatus.READY) {
+            return instance;
+        }
+        Duration timeout = coordinator.model().controls().timeout();
+        boolean late = nextWakeUp.reached(instance.created().plus(timeout));
+        if (!late && !nextWakeUp.reached(nextLook.getOrDefault(instance.number(), now))) {
+            return instance;
+        }
+        // Inputs are checked before the timeout, so that data which arrived while the engine was down still counts.
+        CoordinatorInstance looked = look(instance, now);
+        if (looked.status() != CoordinatorInstanceStatus.WAITING) {
+            return looked;
+        }
+        if (late) {
+            return instance.endedAs(
+                    CoordinatorInstanceStatus.TIMEDOUT,
+                    now,
+                    looked.message().map(reason -> "after " + timeout.toMinutes() + " min, " + reason));
+        }
+        Instant again = now.plus(pause(Duration.between(instance.created(), now)));
+        nextLook.put(instance.number(), again);
+        nextWakeUp.wakeAt(again);
+        return looked;
+    }
+
+    /** Checks a waiting instance's inputs, and returns its new state without storing it. */
+    CoordinatorInstance look(CoordinatorInstance instance, Instant now) {
+        CoordinatorInstanceDetails details = CoordinatorInstanceDetails.of(instance);
+        try {
+            InputDatasetAvailability inputs =
+                    coordinator.occurrence(instance).inputs(details.inputs().found(), coordinator::exists);
+            return inputs instanceof InputDatasetAvailability.Ready ready
+                    ? instance.withDetails(details.with(ready).stored()).ready()
+                    : instance.waitingFor(coordinator.mask(((InputDatasetAvailability.Waiting) inputs).reason()));
+        } catch (DefinitionException e) {
+            return writer.failed(instance, e, now);
+        } catch (LadleException e) {
+            // A name node that is down for a while must not fail every instance that falls due.
+            return instance.waitingFor(coordinator.mask(FailureMessages.message(e)));
+        }
+    }
+
+    /** Polls after a tenth of the wait so far, which finds prompt data soon and spares the name node in long waits. */
+    private static Duration pause(Duration waited) {
+        return Collections.min(List.of(LONGEST_PAUSE, Collections.max(List.of(SHORTEST_PAUSE, waited.dividedBy(10)))));
+    }
+
+    /** Deletes the output of instances that are rerun from scratch, and returns whether there were any. */
+    boolean deleteOldOutput(List<CoordinatorInstance> waiting, Instant now) {
+        List<Change> changes = waiting.stream()
+                .filter(instance -> CoordinatorInstanceDetails.of(instance).cleanUp())
+                .map(instance -> new Change(instance, clean(instance, now)))
+                .toList();
+        return writer.store(changes, List.of());
+    }
+
+    private CoordinatorInstance clean(CoordinatorInstance instance, Instant now) {
+        try {
+            for (String uri : coordinator.occurrence(instance).urisToCleanUp()) {
+                writer.log(instance, "deleting its output " + uri);
+                coordinator.deleteOutput(uri);
+            }
+            return instance.withDetails(
+                    CoordinatorInstanceDetails.of(instance).cleanedUp().stored());
+        } catch (IOException | LadleException | DefinitionException e) {
+            return writer.failed(instance, e, now);
+        }
+    }
+}

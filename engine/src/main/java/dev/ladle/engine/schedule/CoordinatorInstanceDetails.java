@@ -1,0 +1,55 @@
+package dev.ladle.engine.schedule;
+
+import dev.ladle.engine.run.RunStateJsonCodec;
+import dev.ladle.metastore.schedules.CoordinatorInstance;
+import dev.ladle.schema.coordinator.InputDatasetAvailability;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+
+/**
+ * What the engine keeps with an attempt at an instance.
+ *
+ * @param found the dataset instances that latest and future chose, by input
+ * @param overrides the properties that reruns gave this instance
+ * @param cleanUp whether its output directories are still to be deleted
+ */
+record CoordinatorInstanceDetails(Map<String, List<String>> found, Map<String, String> overrides, boolean cleanUp) {
+    private static final CoordinatorInstanceDetails NONE = new CoordinatorInstanceDetails(Map.of(), Map.of(), false);
+
+    static CoordinatorInstanceDetails of(CoordinatorInstance instance) {
+        return instance.details().isEmpty()
+                ? NONE
+                : RunStateJsonCodec.read(instance.details(), CoordinatorInstanceDetails.class);
+    }
+
+    String stored() {
+        return equals(NONE) ? "" : RunStateJsonCodec.write(this);
+    }
+
+    InputDatasetAvailability.Ready inputs() {
+        return new InputDatasetAvailability.Ready(convert(found, Instant::parse));
+    }
+
+    CoordinatorInstanceDetails with(InputDatasetAvailability.Ready inputs) {
+        return new CoordinatorInstanceDetails(convert(inputs.found(), Instant::toString), overrides, cleanUp);
+    }
+
+    CoordinatorInstanceDetails cleanedUp() {
+        return new CoordinatorInstanceDetails(found, overrides, false);
+    }
+
+    @Override
+    public String toString() {
+        return found.toString();
+    }
+
+    private static <A, B> Map<String, List<B>> convert(Map<String, List<A>> lists, Function<A, B> conversion) {
+        return lists.entrySet().stream()
+                .collect(Collectors.toMap(
+                        Map.Entry::getKey,
+                        entry -> entry.getValue().stream().map(conversion).toList()));
+    }
+}

@@ -1,0 +1,154 @@
+package dev.ladle.engine.schedule;
+
+import dev.ladle.engine.error.FailureMessages;
+import dev.ladle.engine.files.PathResolutionContext;
+import dev.ladle.engine.run.RunListener;
+import dev.ladle.engine.run.SlaMonitor;
+import dev.ladle.engine.run.Step;
+import dev.ladle.engine.workplace.SharedInstallationServices;
+import dev.ladle.metastore.Metastore;
+import dev.ladle.metastore.runs.Run;
+import dev.ladle.metastore.runs.RunStore;
+import dev.ladle.metastore.schedules.ConcurrentChangeException;
+import dev.ladle.metastore.schedules.CoordinatorInstance;
+import dev.ladle.metastore.schedules.CoordinatorInstanceStatus;
+import dev.ladle.metastore.schedules.CoordinatorInstanceStore;
+import dev.ladle.schema.time.Sla;
+import dev.ladle.schema.xml.DefinitionException;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+
+/** Stores the state changes of a coordinator's instances, tells the listener of them and checks their SLAs. */
+final class CoordinatorInstanceUpdater {
+    private static final String TRIAL = "trial";
+
+    private final LoadedCoordinator coordinator;
+    private final int revision;
+    private final Metastore metastore;
+    private final RunStore runs;
+    private final CoordinatorInstanceStore instances;
+    private final RunListener listener;
+    private final SlaMonitor watch;
+    private final Map<Integer, Optional<Sla>> slas = new HashMap<>();
+
+    /** An attempt before and after a change. */
+    record Change(CoordinatorInstance before, CoordinatorInstance after) {}
+
+    /** Loads the coordinator. Its revision is read first, so that no later change goes unnoticed. */
+    CoordinatorInstanceUpdater(
+            String id, SharedInstallationServices installation, RunStore runs, RunListener listener) {
+        this.revision = runs.get(id).revision();
+        this.coordinator = LoadedCoordinator.of(id, runs, installation);
+        this.metastore = installation.metastore();
+        this.runs = runs;
+        this.instances = installation.instancesOf(id);
+        this.listener = listener;
+        PathResolutionContext scope = coordinator.stored().submission().scope();
+        this.watch = new SlaMonitor(installation, id, coordinator.settings(), scope, listener);
+    }
+
+    LoadedCoordinator coordinator() {
+        return coordinator;
+    }
+
+    CoordinatorInstanceStore instances() {
+        return instances;
+    }
+
+    /**
+     * Does work in one transaction, provided that this process still owns the coordinator, and it is as it was loaded.
+     */
+    <T> T owned(Function<Run, T> work) {
+        return metastore.transaction(handle -> work.apply(unchanged()));
+    }
+
+    /** As {@link #owned}, and then rolls back all that the work has stored. */
+    void tryOut(Runnable work) {
+        metastore.update(handle -> {
+            unchanged();
+            handle.savepoint(TRIAL);
+            work.run();
+            handle.rollbackToSavepoint(TRIAL);
+        });
+    }
+
+    /** Stores changes and new attempts together, and returns whether there were any. */
+    boolean store(List<Change> changes, List<CoordinatorInstance> added) {
+        if (changes.isEmpty() && added.isEmpty()) {
+            return false;
+        }
+        metastore.update(handle -> {
+            unchanged();
+            changes.forEach(change -> instances.change(change.before(), change.after()));
+            added.forEach(instances::add);
+        });
+        changes.forEach(change -> tell(change.after()));
+        long skipped = added.stream()
+                .filter(instance -> instance.status() == CoordinatorInstanceStatus.SKIPPED)
+                .count();
+        if (skipped > 0) {
+            listener.logged(coordinator.id(), "", "skipped " + skipped + " whose time has passed");
+        }
+        return true;
+    }
+
+    void tell(CoordinatorInstance instance) {
+        Step step = CoordinatorReportSteps.of(instance);
+        if (instance.status().ended()) {
+            listener.stepEnded(coordinator.id(), step);
+            checkSla(instance);
+            slas.remove(instance.number());
+        } else if (instance.status() == CoordinatorInstanceStatus.RUNNING) {
+            listener.stepStarted(coordinator.id(), step);
+            log(instance, "nominal time " + coordinator.format(instance.nominalTime()));
+        } else {
+            instance.message().ifPresent(reason -> log(instance, "waits: " + reason));
+        }
+    }
+
+    void log(CoordinatorInstance instance, String line) {
+        listener.logged(coordinator.id(), CoordinatorReportSteps.name(instance), coordinator.mask(line));
+    }
+
+    /** Records what an instance has missed by now, and returns when to look again. */
+    Optional<Instant> checkSla(CoordinatorInstance instance) {
+        // Deadlines apply to the first attempt only.
+        if (instance.attempt() > 1 || instance.status() == CoordinatorInstanceStatus.SKIPPED) {
+            return Optional.empty();
+        }
+        return slas.computeIfAbsent(instance.number(), number -> sla(instance))
+                .flatMap(sla -> watch.check(
+                        CoordinatorReportSteps.name(instance),
+                        sla,
+                        instance.started(),
+                        instance.ended(),
+                        instance.status().unsuccessful()));
+    }
+
+    /** The instance, failed with an error that the user can fix. */
+    CoordinatorInstance failed(CoordinatorInstance instance, Exception fault, Instant now) {
+        return instance.endedAs(
+                CoordinatorInstanceStatus.FAILED, now, Optional.of(coordinator.mask(FailureMessages.message(fault))));
+    }
+
+    private Run unchanged() {
+        Run run = runs.owned(coordinator.id());
+        if (run.revision() != revision) {
+            throw new ConcurrentChangeException("coordinator " + run.id());
+        }
+        return run;
+    }
+
+    private Optional<Sla> sla(CoordinatorInstance instance) {
+        try {
+            return coordinator.occurrence(instance).sla();
+        } catch (DefinitionException e) {
+            log(instance, "its SLA is not watched: " + e.getMessage());
+            return Optional.empty();
+        }
+    }
+}

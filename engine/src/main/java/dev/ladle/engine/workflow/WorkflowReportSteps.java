@@ -1,0 +1,72 @@
+package dev.ladle.engine.workflow;
+
+import dev.ladle.engine.action.ActionResult;
+import dev.ladle.engine.run.RunStateJsonCodec;
+import dev.ladle.engine.run.Step;
+import dev.ladle.metastore.runs.AttemptOutcome;
+import dev.ladle.metastore.runs.NodeAttempt;
+import dev.ladle.schema.workflow.WorkflowNode;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+
+/** Attempts as reports show them. */
+public final class WorkflowReportSteps {
+    private static final String DECISION = "switch";
+
+    private WorkflowReportSteps() {}
+
+    /** Oozie's name for a node's type. */
+    static String typeOf(WorkflowNode node) {
+        if (node instanceof WorkflowNode.Action action) {
+            return action.type();
+        }
+        return node instanceof WorkflowNode.Decision
+                ? DECISION
+                : ":" + node.getClass().getSimpleName().toUpperCase(Locale.ROOT) + ":";
+    }
+
+    /** Whether the node is an action, as opposed to a control node. */
+    public static boolean isAction(NodeAttempt attempt) {
+        return !attempt.type().startsWith(":") && !attempt.type().equals(DECISION);
+    }
+
+    /** Each node's latest attempt that no rerun has superseded, in the order in which the nodes started. */
+    public static Map<String, NodeAttempt> current(List<NodeAttempt> attempts) {
+        Map<String, NodeAttempt> latest = new LinkedHashMap<>();
+        attempts.stream()
+                .filter(attempt -> !attempt.superseded())
+                .forEach(attempt -> latest.put(attempt.node(), attempt));
+        return latest;
+    }
+
+    public static ActionResult resultOf(NodeAttempt attempt) {
+        return attempt.outcome()
+                .flatMap(AttemptOutcome::result)
+                .map(stored -> RunStateJsonCodec.read(stored, ActionResult.class))
+                .orElse(ActionResult.NONE);
+    }
+
+    static Step of(NodeAttempt attempt) {
+        ActionResult result = resultOf(attempt);
+        Optional<String> retry =
+                attempt.outcome().flatMap(AttemptOutcome::retryAt).map(at -> " (next try at " + at + ")");
+        return new Step(
+                attempt.node(),
+                attempt.type(),
+                !isAction(attempt),
+                attempt.status().name(),
+                attempt.number(),
+                Optional.empty(),
+                Optional.of(attempt.started()),
+                attempt.outcome().map(AttemptOutcome::ended),
+                attempt.externalId(),
+                result.rows(),
+                result.cursor(),
+                attempt.failure().map(AttemptOutcome.Failure::code),
+                attempt.failure().map(failure -> failure.message() + retry.orElse("")),
+                result.counters());
+    }
+}

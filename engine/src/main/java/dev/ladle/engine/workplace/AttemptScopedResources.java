@@ -1,0 +1,27 @@
+package dev.ladle.engine.workplace;
+
+import dev.ladle.engine.files.PathResolutionContext;
+import dev.ladle.engine.secrets.SecretMasker;
+import dev.ladle.engine.task.Cancellation;
+import dev.ladle.engine.task.Monitor;
+import java.nio.file.Path;
+import java.util.List;
+
+/**
+ * What stays the same for one attempt or command, whatever settings and jars it adds.
+ *
+ * @param owner names the work across processes
+ * @param files the entries of the working directory that tasks need
+ */
+public record AttemptScopedResources(
+        String owner,
+        PathResolutionContext scope,
+        Path workingDirectory,
+        List<Path> files,
+        SecretMasker masker,
+        Monitor monitor,
+        Cancellation cancellation) {
+    public AttemptScopedResources {
+        files = List.copyOf(files);
+    }
+}

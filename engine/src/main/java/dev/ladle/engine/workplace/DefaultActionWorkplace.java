@@ -1,0 +1,152 @@
+package dev.ladle.engine.workplace;
+
+import dev.ladle.engine.action.Workplace;
+import dev.ladle.engine.error.LadleException;
+import dev.ladle.engine.files.FileSystems;
+import dev.ladle.engine.kerberos.Kerberos;
+import dev.ladle.engine.settings.SavedJobStoreFactory;
+import dev.ladle.engine.settings.Settings;
+import dev.ladle.engine.task.Cancellation;
+import dev.ladle.engine.task.InProcessTaskRunner;
+import dev.ladle.engine.task.Monitor;
+import dev.ladle.engine.task.TaskRunner;
+import dev.ladle.engine.task.TaskRunnerEnvironment;
+import dev.ladle.engine.yarn.YarnTaskRunner;
+import dev.ladle.metastore.jobs.JobStore;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** The workplace of one attempt or command. Close it when the work is done. */
+public record DefaultActionWorkplace(
+        SharedInstallationServices installation,
+        AttemptScopedResources workScope,
+        Settings settings,
+        List<Path> jars,
+        UserJarLoaders loaders,
+        FileSystems files)
+        implements Workplace, AutoCloseable {
+    public DefaultActionWorkplace {
+        workScope.masker().concealIn(settings.asMap());
+    }
+
+    /** The given jars come before the installation's. */
+    public DefaultActionWorkplace(
+            SharedInstallationServices installation,
+            AttemptScopedResources workScope,
+            Settings settings,
+            List<Path> jars) {
+        this(
+                installation,
+                workScope,
+                settings,
+                joined(jars, installation.jars()),
+                new UserJarLoaders(),
+                installation.files(settings, workScope.scope()));
+    }
+
+    @Override
+    public String user() {
+        return workScope.scope().user();
+    }
+
+    @Override
+    public Map<String, String> environment() {
+        return installation.environment();
+    }
+
+    @Override
+    public Path workingDirectory() {
+        return workScope.workingDirectory();
+    }
+
+    @Override
+    public ClassLoader classLoader() {
+        return loaders.over(jars);
+    }
+
+    @Override
+    public Kerberos kerberos() {
+        return installation.cluster().kerberos();
+    }
+
+    @Override
+    public TaskRunner tasks() {
+        TaskRunnerEnvironment environment = new TaskRunnerEnvironment(
+                workScope.owner(),
+                workingDirectory(),
+                workScope.files(),
+                jars,
+                classLoader(),
+                files::hadoop,
+                monitor(),
+                cancellation());
+        return installation.cluster().runsOnYarn(settings, workScope.scope())
+                ? new YarnTaskRunner(environment)
+                : new InProcessTaskRunner(environment);
+    }
+
+    @Override
+    public JobStore jobs() {
+        SavedJobStoreFactory.requireSame(installation.settings(), settings);
+        return workScope.scope().sandbox().map(installation.sandboxes()::of).orElse(installation.jobs());
+    }
+
+    @Override
+    public Monitor monitor() {
+        return workScope.monitor();
+    }
+
+    @Override
+    public Cancellation cancellation() {
+        return workScope.cancellation();
+    }
+
+    @Override
+    public Clock clock() {
+        return installation.clock();
+    }
+
+    @Override
+    public Optional<String> secret(String alias) {
+        Optional<String> secret = installation.secrets().apply(alias);
+        secret.ifPresent(this::conceal);
+        return secret;
+    }
+
+    @Override
+    public void conceal(String secret) {
+        workScope.masker().conceal(secret);
+    }
+
+    @Override
+    public void requireLive(String effect) {
+        if (workScope.scope().sandbox().filter(sandbox -> !sandbox.live()).isPresent()) {
+            throw new LadleException("a sandbox run does not " + effect + ". Add --live to allow it");
+        }
+    }
+
+    @Override
+    public Workplace with(Map<String, String> moreSettings, List<Path> moreJars) {
+        Settings merged = settings.with(moreSettings);
+        return new DefaultActionWorkplace(
+                installation,
+                workScope,
+                merged,
+                joined(moreJars, jars),
+                loaders,
+                installation.files(merged, workScope.scope()));
+    }
+
+    @Override
+    public void close() {
+        loaders.close();
+    }
+
+    private static List<Path> joined(List<Path> first, List<Path> second) {
+        return Stream.concat(first.stream(), second.stream()).distinct().toList();
+    }
+}
