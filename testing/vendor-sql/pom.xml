@@ -13,6 +13,27 @@
   <artifactId>ladle-vendor-sql</artifactId>
   <description>Grammars of Oracle's and SQL Server's SQL, and a test driver that parses each statement before H2 runs it.</description>
 
+  <dependencyManagement>
+    <!-- Debezium's POM imports these two, and would look for them in another repository first. Importing them here fetches
+         them from Central beforehand. Their versions must be those that Debezium names. -->
+    <dependencies>
+      <dependency>
+        <groupId>dev.langchain4j</groupId>
+        <artifactId>langchain4j-bom</artifactId>
+        <version>1.0.1</version>
+        <type>pom</type>
+        <scope>import</scope>
+      </dependency>
+      <dependency>
+        <groupId>org.testcontainers</groupId>
+        <artifactId>testcontainers-bom</artifactId>
+        <version>2.0.3</version>
+        <type>pom</type>
+        <scope>import</scope>
+      </dependency>
+    </dependencies>
+  </dependencyManagement>
+
   <dependencies>
     <dependency>
       <groupId>dev.ladle</groupId>
