@@ -80,7 +80,7 @@ final class TableCopyUpserter implements AutoCloseable {
     private long merge(Loader.Records records, Loader inserts) throws SQLException, IOException {
         List<Row> batch = new ArrayList<>();
         for (Row row = records.next(); row != null; row = records.next()) {
-            batch.add(UpsertLoader.copy(row));
+            batch.add(row.copyOfValues());
         }
         List<Integer> positions = IntStream.range(0, key.size()).boxed().toList();
         Set<List<String>> stored = lookup.storedKeys(batch, row -> values(row, positions, true));

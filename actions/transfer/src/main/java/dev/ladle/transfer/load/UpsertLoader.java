@@ -67,7 +67,7 @@ final class UpsertLoader implements Loader {
         List<Row> batch = new ArrayList<>();
         for (Row row = records.next(); row != null; row = records.next()) {
             write.add(row);
-            batch.add(copy(row));
+            batch.add(row.copyOfValues());
         }
         if (matching.allowInsert() && notGenerated.isEmpty()) {
             notGenerated = lookup.beforeGeneratedNumbers(batch);
@@ -180,14 +180,6 @@ final class UpsertLoader implements Loader {
                 .filter(index -> counts[index] == 0)
                 .mapToObj(rows::get)
                 .toList();
-    }
-
-    static Row copy(Row row) {
-        Row copy = Row.streaming(row.size());
-        for (int column = 0; column < row.size(); column++) {
-            copy.addFrom(row, column);
-        }
-        return copy;
     }
 
     @Override

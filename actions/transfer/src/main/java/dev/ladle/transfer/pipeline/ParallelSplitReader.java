@@ -86,9 +86,7 @@ final class ParallelSplitReader implements RowReader {
             }
         }
         Row read = current.rows.get(position++);
-        for (int column = 0; column < read.size(); column++) {
-            row.addFrom(read, column);
-        }
+        row.addAllFrom(read);
         row.setOperation(read.operation());
         count++;
         return true;

@@ -170,6 +170,20 @@ public final class Row {
         }
     }
 
+    /** Adds each value of another row, as {@link #addFrom} does. */
+    public void addAllFrom(Row other) {
+        for (int column = 0; column < other.size(); column++) {
+            addFrom(other, column);
+        }
+    }
+
+    /** A streaming row with the same values. It borrows the large ones. */
+    public Row copyOfValues() {
+        Row copy = streaming(size());
+        copy.addAllFrom(this);
+        return copy;
+    }
+
     /** Lengthens the value that was added last. */
     public void extend(byte[] more, int offset, int length) {
         reserve(length);
