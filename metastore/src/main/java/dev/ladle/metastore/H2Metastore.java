@@ -1,7 +1,5 @@
 package dev.ladle.metastore;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -12,7 +10,6 @@ import java.util.Objects;
 import java.util.UUID;
 import java.util.concurrent.Future;
 import java.util.function.Function;
-import java.util.stream.Stream;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.Jdbi;
 import org.jspecify.annotations.Nullable;
@@ -21,24 +18,36 @@ import org.jspecify.annotations.Nullable;
  * A metastore in a file, which the processes of one machine share by taking turns. A process opens the file on first
  * use, keeps it while it is busy, and closes it when it is idle or has had its turn while another waits.
  *
+ * <p>Turns are measured in the time that it took to open the file, which a process must spend again once it has yielded.
+ * So opening takes a small share of the time also in a new JVM or on a busy machine, however many processes wait.
+ *
  * <p>H2's own shared mode is not used, because it fails when the process that hosts the file exits first.
  */
 public final class H2Metastore extends SingleThreadMetastore {
-    private static final Duration TURN = Duration.ofMillis(100);
-    private static final Duration IDLE = Duration.ofMillis(500);
-    private static final Duration COMPACTION_PERIOD = Duration.ofMillis(700);
+    private static final int OPENINGS_PER_TURN = 5;
 
-    private static final Duration WATCH = Duration.ofMillis(20);
+    /** Turns stay within bounds, however quick or slow an opening is, as with a migration. */
+    private static final Duration SHORTEST_OPENING = Duration.ofMillis(50);
+
+    private static final Duration LONGEST_OPENING = Duration.ofSeconds(2);
+
+    private static final Duration WATCH_PERIOD = Duration.ofMillis(20);
+    private static final Duration IDLE_BEFORE_CLOSING = Duration.ofMillis(500);
+
+    private static final Duration COMPACTION_PERIOD = Duration.ofMillis(700);
+    private static final Duration IDLE_BEFORE_COMPACTION = Duration.ofMillis(100);
 
     private final Path directory;
     private final MetastoreFileLock lock;
     private final H2DatabaseFile file;
+    private final HeartbeatFiles heartbeats;
 
     private @Nullable Jdbi jdbi;
     private @Nullable Connection connection;
     private volatile @Nullable OpenH2Database database;
     private @Nullable Future<?> watch;
-    private long openedAt;
+    private long acquiredAt;
+    private long openingNanos;
     private long usedAt;
 
     /** Runs only after {@link #expectLongUse}. */
@@ -49,12 +58,13 @@ public final class H2Metastore extends SingleThreadMetastore {
         this(home, environment, DEFAULT_PATIENCE);
     }
 
-    /** As the other constructor, waiting at most {@code patience} for the lock. */
+    /** As the other constructor, giving up on the lock after {@code patience} in which its holder makes no progress. */
     public H2Metastore(Path home, Map<String, String> environment, Duration patience) {
         super(home, environment);
         directory = home.toAbsolutePath().resolve("metastore");
-        lock = new MetastoreFileLock(directory, patience);
+        lock = new MetastoreFileLock(directory, patience, System::nanoTime);
         file = new H2DatabaseFile(directory);
+        heartbeats = new HeartbeatFiles(directory.resolve("alive"));
     }
 
     /** Keeps the file open, for its cache. Compaction normally happens at closing, so it runs when idle instead. */
@@ -62,7 +72,7 @@ public final class H2Metastore extends SingleThreadMetastore {
     public void expectLongUse() {
         compaction = every(COMPACTION_PERIOD, () -> {
             OpenH2Database open = database;
-            if (open != null && System.nanoTime() - usedAt > TURN.toNanos()) {
+            if (open != null && System.nanoTime() - usedAt > IDLE_BEFORE_COMPACTION.toNanos()) {
                 try {
                     open.compactALittle();
                 } finally {
@@ -123,21 +133,14 @@ public final class H2Metastore extends SingleThreadMetastore {
         }
     }
 
-    /** Containers that share the directory cannot see each other's processes. A heartbeat file needs no lock. */
     @Override
     void storeHeartbeat(ProcessId self) throws IOException {
-        Path signs = OwnerOnlyFiles.createDirectories(directory.resolve("alive"));
-        Files.writeString(heartbeatFile(self), self.stored());
-        try (Stream<Path> all = Files.list(signs)) {
-            for (Path sign : all.filter(H2Metastore::stale).toList()) {
-                Files.deleteIfExists(sign);
-            }
-        }
+        heartbeats.store(self);
     }
 
     @Override
     boolean heartbeatExpired(ProcessId process) {
-        return stale(heartbeatFile(process));
+        return heartbeats.expired(process);
     }
 
     @Override
@@ -174,27 +177,18 @@ public final class H2Metastore extends SingleThreadMetastore {
         }
     }
 
-    private Path heartbeatFile(ProcessId process) {
-        return directory
-                .resolve("alive")
-                .resolve(
-                        UUID.nameUUIDFromBytes(process.stored().getBytes(UTF_8)).toString());
-    }
-
-    private static boolean stale(Path sign) {
-        return System.currentTimeMillis() - sign.toFile().lastModified() > HEARTBEAT_TIMEOUT.toMillis();
-    }
-
     private OpenH2Database open() throws IOException {
         acquire();
         closeIfFailed();
         OpenH2Database open = database;
         if (open == null) {
+            long start = System.nanoTime();
             connection = file.open();
             // One Jdbi outlives the connections, as it is costly to set up and keeps parsed statements.
             jdbi = jdbi != null ? jdbi : Jdbi.create(() -> Objects.requireNonNull(connection));
             open = new OpenH2Database(jdbi.open(), file);
             database = open;
+            openingNanos = Math.min(System.nanoTime() - start, LONGEST_OPENING.toNanos());
         }
         return open;
     }
@@ -202,16 +196,23 @@ public final class H2Metastore extends SingleThreadMetastore {
     private void acquire() throws IOException {
         if (!lock.held()) {
             OwnerOnlyFiles.createDirectories(directory);
-            watch = watch != null ? watch : every(WATCH, this::yieldIfDue);
-            lock.acquire();
-            openedAt = System.nanoTime();
+            watch = watch != null ? watch : every(WATCH_PERIOD, this::yieldIfDue);
+            // The thread that waits here is the one that stores heartbeats.
+            lock.acquire(heartbeats::renew);
+            acquiredAt = System.nanoTime();
         }
     }
 
     private void yieldIfDue() throws IOException {
         long now = System.nanoTime();
-        boolean idle = compaction == null && now - usedAt > IDLE.toNanos();
-        if (idle || (now - openedAt > TURN.toNanos() && lock.wanted())) {
+        long idle = now - usedAt;
+        if (lock.held() && lock.wanted()) {
+            lock.showProgress();
+            long opening = Math.max(openingNanos, SHORTEST_OPENING.toNanos());
+            if (idle > opening || now - acquiredAt > OPENINGS_PER_TURN * opening) {
+                release();
+            }
+        } else if (compaction == null && idle > IDLE_BEFORE_CLOSING.toNanos()) {
             release();
         }
     }
