@@ -1,5 +1,6 @@
 package dev.ladle.app.cluster;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.ladle.app.Bin;
@@ -7,6 +8,7 @@ import dev.ladle.app.server.ServerProcess;
 import dev.ladle.testing.Eventually;
 import dev.ladle.testing.TestHadoop;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -18,7 +20,7 @@ import org.apache.oozie.client.OozieClient;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Shell and java containers outlive Ladle's process, and the next one takes them over. */
+/** Containers and jobs on YARN outlive Ladle's process, and the next one takes them over. */
 class AttachIT {
     /** It knows nothing of tags. Its job runs for ten minutes. */
     private static final String SUBMITS_A_JOB = """
@@ -139,6 +141,49 @@ class AttachIT {
         }
         assertThat(starts).hasContent("started");
         assertThat(directory.resolve("monday")).exists();
+    }
+
+    @Test
+    void aJobThatWasSubmittedWithoutAContainerOutlivesTheServerAndGivesItsCounters() throws Exception {
+        String name = UUID.randomUUID().toString();
+        org.apache.hadoop.fs.Path input = new org.apache.hadoop.fs.Path(TestHadoop.newDirectory(), "input");
+        try (OutputStream lines = TestHadoop.hdfs().create(input)) {
+            lines.write("one\ntwo\n".getBytes(UTF_8));
+        }
+        Path go = directory.resolve("go");
+        Path script =
+                Files.writeString(directory.resolve("wait.sh"), "until [ -e " + go + " ]; do sleep 0.1; done; cat");
+        Path application =
+                Workflows.application(directory, """
+                <map-reduce>
+                  <streaming><mapper>sh %s</mapper></streaming>
+                  <configuration>
+                    <property><name>ladle.runner</name><value>local</value></property>
+                    <property><name>mapreduce.job.name</name><value>%s</value></property>
+                    <property><name>mapreduce.job.maps</name><value>1</value></property>
+                    <property><name>mapreduce.job.reduces</name><value>0</value></property>
+                    <property><name>mapreduce.job.ubertask.enable</name><value>true</value></property>
+                    <property><name>mapred.input.dir</name><value>%s</value></property>
+                    <property><name>mapred.output.dir</name><value>%3$s.out</value></property>
+                  </configuration>
+                </map-reduce>""".formatted(script, name, input), """
+                <fs><touchz path="file://%s/read-${hadoop:counters('step1')[RECORDS][MAP_IN]}"/></fs>""".formatted(directory));
+        Bin bin = OnCluster.bin(directory);
+        String run;
+        try (ServerProcess first = new ServerProcess(bin)) {
+            Properties properties = first.client().createConfiguration();
+            properties.setProperty(OozieClient.APP_PATH, application.toUri().toString());
+            run = first.client().run(properties);
+            Eventually.holds("the job is submitted", () -> !outcomes(name).isEmpty());
+        } finally {
+            Files.createFile(go);
+        }
+
+        try (ServerProcess second = new ServerProcess(bin)) {
+            assertThat(second.awaitEnd(run)).as(second.log()).isEqualTo("SUCCEEDED");
+        }
+        assertThat(outcomes(name)).containsExactly(FinalApplicationStatus.SUCCEEDED);
+        assertThat(directory.resolve("read-2")).exists();
     }
 
     private static List<FinalApplicationStatus> outcomes(String... applicationNames) throws IOException {

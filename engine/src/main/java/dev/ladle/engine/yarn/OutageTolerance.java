@@ -1,5 +1,6 @@
 package dev.ladle.engine.yarn;
 
+import dev.ladle.engine.error.LadleException;
 import dev.ladle.engine.task.Monitor;
 import dev.ladle.engine.task.TaskRunnerEnvironment;
 import java.io.IOException;
@@ -9,6 +10,8 @@ import org.apache.hadoop.yarn.conf.YarnConfiguration;
 
 /** Lets a running job outlast a restart or fail-over of the resource manager or the name node. */
 final class OutageTolerance {
+    private static final Duration RECONNECT_AFTER = Duration.ofSeconds(2);
+
     private final Duration timeout;
     private final Monitor monitor;
     private OptionalLong since = OptionalLong.empty();
@@ -27,6 +30,33 @@ final class OutageTolerance {
                         YarnConfiguration.RESOURCEMANAGER_CONNECT_MAX_WAIT_MS,
                         YarnConfiguration.DEFAULT_RESOURCEMANAGER_CONNECT_MAX_WAIT_MS);
         return new OutageTolerance(Duration.ofMillis(longest), environment.monitor());
+    }
+
+    /**
+     * Connects to the cluster and does work on a running job, and starts over after each failed call. To fail at once
+     * would send the workflow down its error path while the job runs on.
+     */
+    static <T> T connected(String jobName, TaskRunnerEnvironment environment, RepeatableWork<T> work) {
+        return YarnTaskRunner.translatingFailures(jobName, environment, () -> {
+            OutageTolerance outage = of(environment);
+            while (true) {
+                try (YarnClusterClient cluster = reconnect(environment)) {
+                    return work.call(cluster, outage);
+                } catch (IOException e) {
+                    environment.cancellation().throwIfRequested();
+                    outage.tolerate(e);
+                    Thread.sleep(RECONNECT_AFTER.toMillis());
+                }
+            }
+        });
+    }
+
+    private static YarnClusterClient reconnect(TaskRunnerEnvironment environment) throws IOException {
+        try {
+            return YarnClusterClient.connect(environment);
+        } catch (LadleException e) {
+            throw new IOException(e.getMessage(), e);
+        }
     }
 
     /** Throws the failure once calls have failed for too long. A negative timeout never ends, as in YARN. */
@@ -48,5 +78,10 @@ final class OutageTolerance {
             since = OptionalLong.empty();
             monitor.info("the cluster answers again");
         }
+    }
+
+    /** Work that may start over. It calls {@link #over} when the cluster has answered. */
+    interface RepeatableWork<T> {
+        T call(YarnClusterClient cluster, OutageTolerance outage) throws IOException, InterruptedException;
     }
 }

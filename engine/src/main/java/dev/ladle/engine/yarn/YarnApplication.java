@@ -15,7 +15,6 @@ import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.Executor;
-import org.apache.hadoop.mapred.TIPStatus;
 import org.apache.hadoop.mapreduce.Job;
 import org.apache.hadoop.mapreduce.JobID;
 import org.apache.hadoop.security.UserGroupInformation;
@@ -176,24 +175,10 @@ final class YarnApplication implements AutoCloseable {
         }
         // A job that failed leaves its application FINISHED. FAILED means that its master did not run to the end.
         String why = status.get().getYarnApplicationState() == YarnApplicationState.FINISHED
-                ? taskDiagnostics(id).orElse(said) + (attempts.anyStarted() ? "" : "\n" + JAVA_ADVICE)
+                ? cluster.taskFailure(id, monitor).orElse(said) + (attempts.anyStarted() ? "" : "\n" + JAVA_ADVICE)
                 : said + "\nLadle needs the cluster's site files in HADOOP_CONF_DIR, and Java 17 or newer on its nodes";
         return new LadleException(attempts.jobName() + ": " + id + " failed. " + why
                 + "\nFor the containers' logs: yarn logs -applicationId " + id);
-    }
-
-    /** Only the job history knows why a container died. Not every cluster runs one. */
-    private Optional<String> taskDiagnostics(ApplicationId id) {
-        try {
-            return cluster.mapTasks(id).stream()
-                    .filter(task -> task.getCurrentStatus() == TIPStatus.FAILED)
-                    .map(task -> YarnDiagnostics.of(String.join("\n", task.getDiagnostics())))
-                    .filter(text -> !text.isEmpty())
-                    .findFirst();
-        } catch (IOException e) {
-            monitor.warn("the job history cannot say why a container was lost: " + e.getMessage());
-            return Optional.empty();
-        }
     }
 
     /** A failure to clean up must not hide the job's outcome, so it is only reported. */

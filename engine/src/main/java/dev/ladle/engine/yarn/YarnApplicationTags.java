@@ -29,6 +29,11 @@ record YarnApplicationTags(String owner, String current, boolean attachable) {
         return current + "-launcher";
     }
 
+    /** Marks the child that finishes the work of an attempt without a container. */
+    String mainApplication() {
+        return current + "-main";
+    }
+
     List<String> ofJob() {
         return attachable ? List.of(owner, current, launcher()) : List.of(owner, current);
     }

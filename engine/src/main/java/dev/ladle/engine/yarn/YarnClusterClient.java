@@ -9,10 +9,13 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.EnumSet;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.UUID;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
@@ -20,17 +23,22 @@ import java.util.concurrent.CompletionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.mapred.TIPStatus;
 import org.apache.hadoop.mapreduce.Cluster;
+import org.apache.hadoop.mapreduce.CounterGroup;
+import org.apache.hadoop.mapreduce.Counters;
 import org.apache.hadoop.mapreduce.Job;
 import org.apache.hadoop.mapreduce.JobID;
 import org.apache.hadoop.mapreduce.JobSubmissionFiles;
 import org.apache.hadoop.mapreduce.MRConfig;
 import org.apache.hadoop.mapreduce.TaskReport;
 import org.apache.hadoop.mapreduce.TaskType;
+import org.apache.hadoop.mapreduce.v2.jobhistory.JHAdminConfig;
 import org.apache.hadoop.security.UserGroupInformation;
 import org.apache.hadoop.yarn.api.records.ApplicationId;
 import org.apache.hadoop.yarn.api.records.ApplicationReport;
@@ -39,6 +47,7 @@ import org.apache.hadoop.yarn.client.api.YarnClient;
 import org.apache.hadoop.yarn.conf.YarnConfiguration;
 import org.apache.hadoop.yarn.exceptions.ApplicationNotFoundException;
 import org.apache.hadoop.yarn.exceptions.YarnException;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A connection to a resource manager, and the user's private staging directory on its cluster.
@@ -192,6 +201,14 @@ record YarnClusterClient(YarnClient yarn, FileSystem files, Path staging, Durati
                 .toList();
     }
 
+    /** This user's oldest application with a tag. Any user can copy a tag. */
+    Optional<ApplicationReport> firstTagged(String tag) throws IOException {
+        String user = UserGroupInformation.getCurrentUser().getShortUserName();
+        return tagged(tag).stream()
+                .filter(report -> report.getUser().equals(user))
+                .findFirst();
+    }
+
     static boolean ended(ApplicationReport status) {
         return switch (status.getYarnApplicationState()) {
             case FINISHED, FAILED, KILLED -> true;
@@ -199,13 +216,46 @@ record YarnClusterClient(YarnClient yarn, FileSystem files, Path staging, Durati
         };
     }
 
-    /** Asks the job history, once the job has ended. */
-    List<TaskReport> mapTasks(ApplicationId id) throws IOException {
+    /** Why a task of an ended MapReduce job failed. Only the job history knows that, and not every cluster runs one. */
+    Optional<String> taskFailure(ApplicationId id, Monitor monitor) {
+        try {
+            return fromHistory(id, YarnClusterClient::tasks).stream()
+                    .flatMap(List::stream)
+                    .filter(task -> task.getCurrentStatus() == TIPStatus.FAILED)
+                    .map(task -> YarnDiagnostics.of(String.join("\n", task.getDiagnostics())))
+                    .filter(text -> !text.isEmpty())
+                    .findFirst();
+        } catch (IOException e) {
+            monitor.warn("the job history cannot say why a task failed: " + e.getMessage());
+            return Optional.empty();
+        }
+    }
+
+    private static List<TaskReport> tasks(Job job) throws IOException, InterruptedException {
+        return Stream.of(job.getTaskReports(TaskType.MAP), job.getTaskReports(TaskType.REDUCE))
+                .flatMap(Stream::of)
+                .toList();
+    }
+
+    /** The counters of an ended MapReduce job. There are none if the site files name no job history. */
+    Map<String, Map<String, Long>> counters(ApplicationId id) throws IOException {
+        Map<String, Map<String, Long>> groups = new HashMap<>();
+        String history = yarn.getConfig().getTrimmed(JHAdminConfig.MR_HISTORY_ADDRESS, "");
+        if (!history.isEmpty() && !history.equals(JHAdminConfig.DEFAULT_MR_HISTORY_ADDRESS)) {
+            for (CounterGroup group : fromHistory(id, Job::getCounters).orElseGet(Counters::new)) {
+                Map<String, Long> values = groups.computeIfAbsent(group.getName(), name -> new TreeMap<>());
+                group.forEach(counter -> values.put(counter.getName(), counter.getValue()));
+            }
+        }
+        return groups;
+    }
+
+    private <T> Optional<T> fromHistory(ApplicationId id, JobQuery<T> query) throws IOException {
         return callWithin(timeout, () -> {
             Cluster cluster = new Cluster(yarn.getConfig());
             try {
                 Job job = cluster.getJob(jobId(id));
-                return job == null ? List.of() : List.of(job.getTaskReports(TaskType.MAP));
+                return job == null ? Optional.empty() : Optional.ofNullable(query.ask(job));
             } finally {
                 cluster.close();
             }
@@ -269,5 +319,10 @@ record YarnClusterClient(YarnClient yarn, FileSystem files, Path staging, Durati
             }
             throw new IOException(YarnDiagnostics.of(cause), cause);
         }
+    }
+
+    private interface JobQuery<T> {
+        @Nullable
+        T ask(Job job) throws IOException, InterruptedException;
     }
 }

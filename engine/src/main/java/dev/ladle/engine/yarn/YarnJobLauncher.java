@@ -2,6 +2,7 @@ package dev.ladle.engine.yarn;
 
 import dev.ladle.engine.error.LadleException;
 import dev.ladle.engine.launch.ChildApplication;
+import dev.ladle.engine.launch.ClusterUse;
 import dev.ladle.engine.launch.JobLauncher;
 import dev.ladle.engine.launch.LaunchAttempt;
 import dev.ladle.engine.task.TaskJob;
@@ -10,10 +11,8 @@ import dev.ladle.metastore.AesKey;
 import dev.ladle.metastore.Metastore;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
-import org.apache.hadoop.security.UserGroupInformation;
 import org.apache.hadoop.yarn.api.records.ApplicationId;
 import org.apache.hadoop.yarn.api.records.ApplicationReport;
 
@@ -25,8 +24,6 @@ import org.apache.hadoop.yarn.api.records.ApplicationReport;
  * result until the metastore has the attempt's outcome.
  */
 public final class YarnJobLauncher implements JobLauncher {
-    private static final Duration RECONNECT_AFTER = Duration.ofSeconds(2);
-
     private final TaskRunnerEnvironment environment;
     private final LaunchAttempt attempt;
     private final Metastore metastore;
@@ -52,7 +49,7 @@ public final class YarnJobLauncher implements JobLauncher {
     }
 
     @Override
-    public String launch(TaskJob job, List<Path> moreFiles, boolean submits, Runnable prepare) {
+    public String launch(TaskJob job, List<Path> moreFiles, ClusterUse use, Runnable prepare) {
         environment.cancellation().throwIfRequested();
         return YarnTaskRunner.translatingFailures(job.name(), environment, () -> {
             try (YarnClusterClient cluster = YarnClusterClient.connect(environment)) {
@@ -70,19 +67,7 @@ public final class YarnJobLauncher implements JobLauncher {
 
     @Override
     public Optional<String> attach(String jobName) {
-        return YarnTaskRunner.translatingFailures(jobName, environment, () -> {
-            OutageTolerance outage = OutageTolerance.of(environment);
-            while (true) {
-                try (YarnClusterClient cluster = reconnect()) {
-                    return attach(jobName, cluster, outage);
-                } catch (IOException e) {
-                    // Failing now would send the workflow down its error path while the job runs on.
-                    environment.cancellation().throwIfRequested();
-                    outage.tolerate(e);
-                    Thread.sleep(RECONNECT_AFTER.toMillis());
-                }
-            }
-        });
+        return OutageTolerance.connected(jobName, environment, (cluster, outage) -> attach(jobName, cluster, outage));
     }
 
     @Override
@@ -94,14 +79,6 @@ public final class YarnJobLauncher implements JobLauncher {
     public void killChildren() {
         if (!environment.cancellation().detaching()) {
             children.kill();
-        }
-    }
-
-    private YarnClusterClient reconnect() throws IOException {
-        try {
-            return YarnClusterClient.connect(environment);
-        } catch (LadleException e) {
-            throw new IOException(e.getMessage(), e);
         }
     }
 
@@ -136,11 +113,7 @@ public final class YarnJobLauncher implements JobLauncher {
     }
 
     private Optional<ApplicationId> findApplication(YarnClusterClient cluster) throws IOException {
-        String user = UserGroupInformation.getCurrentUser().getShortUserName();
-        return cluster.tagged(tags.launcher()).stream()
-                .filter(report -> report.getUser().equals(user))
-                .findFirst()
-                .map(ApplicationReport::getApplicationId);
+        return cluster.firstTagged(tags.launcher()).map(ApplicationReport::getApplicationId);
     }
 
     private YarnTaskMessageDirectory directory(YarnClusterClient cluster) {

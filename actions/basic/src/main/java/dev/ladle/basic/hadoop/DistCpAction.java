@@ -9,6 +9,7 @@ import dev.ladle.basic.program.ProgramResult;
 import dev.ladle.engine.action.ActionContext;
 import dev.ladle.engine.action.ActionResult;
 import dev.ladle.engine.action.Finding;
+import dev.ladle.engine.launch.ClusterUse;
 import dev.ladle.schema.xml.Element;
 import java.util.List;
 import java.util.Map;
@@ -23,7 +24,7 @@ public final class DistCpAction implements ProgramAction {
     @Override
     public Program program(ProgramLauncher launcher) {
         Element body = launcher.context().body();
-        Program.Builder program = DriverProgram.of(DistCpDriver.class, launcher);
+        Program.Builder program = DriverProgram.of(DistCpDriver.class, ClusterUse.AWAITS_MAIN_APPLICATION, launcher);
         body.child("java-opts").ifPresent(options -> program.javaOptions(launcher.remapped(words(options))));
         return program.arguments(launcher.remapped(body.childTexts("arg"))).build();
     }

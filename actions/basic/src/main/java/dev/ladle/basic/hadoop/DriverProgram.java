@@ -13,6 +13,7 @@ import dev.ladle.engine.action.Finding;
 import dev.ladle.engine.error.LadleException;
 import dev.ladle.engine.files.FileSystems;
 import dev.ladle.engine.files.RunScopedFileSystems;
+import dev.ladle.engine.launch.ClusterUse;
 import dev.ladle.schema.xml.Element;
 import java.util.HashMap;
 import java.util.List;
@@ -49,7 +50,8 @@ final class DriverProgram {
 
     private DriverProgram() {}
 
-    static Program.Builder of(Class<?> driver, ProgramLauncher launcher) {
+    /** @param onYarn what the driver does if there is a cluster */
+    static Program.Builder of(Class<?> driver, ClusterUse onYarn, ProgramLauncher launcher) {
         ActionContext context = launcher.context();
         if (context.configuration().containsKey(MAIN_CLASS)) {
             throw new LadleException(NO_MAIN_CLASS);
@@ -73,11 +75,12 @@ final class DriverProgram {
             settings.putAll(localSettings(context.workplace().files()));
         } else {
             settings.put(DriverSupport.SHIP + "tmpjars", String.join("\n", launcher.jars()));
+            launcher.mainApplicationTag().ifPresent(tag -> settings.put(DriverSupport.MAIN_JOB_TAG, tag));
         }
         return Program.java(driver.getName())
                 .withLadleClasses()
                 .asHadoopClient()
-                .submittingToYarn(!runsLocally(launcher))
+                .clusterUse(runsLocally(launcher) ? ClusterUse.UNKNOWN : onYarn)
                 .javaOptions(JAVA_OPTIONS)
                 .file(LOG4J_FILE, LOG4J)
                 .configuration(settings)
@@ -118,7 +121,7 @@ final class DriverProgram {
     /** @param tool what a message calls the program */
     static ActionResult result(ProgramResult result, String errorCode, String tool) {
         result.requireSuccess(errorCode, tool);
-        Map<String, Map<String, Long>> counters = new HashMap<>();
+        Map<String, Map<String, Long>> counters = new HashMap<>(result.unreportedCounters());
         COUNTERS.parse(result.output(), errorCode).forEach((key, value) -> {
             String[] groupAndName = key.split(DriverSupport.SEPARATOR, 2);
             counters.computeIfAbsent(groupAndName[0], group -> new TreeMap<>())

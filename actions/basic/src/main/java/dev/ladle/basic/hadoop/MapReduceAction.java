@@ -10,6 +10,7 @@ import dev.ladle.engine.action.ActionContext;
 import dev.ladle.engine.action.ActionException;
 import dev.ladle.engine.action.ActionResult;
 import dev.ladle.engine.action.Finding;
+import dev.ladle.engine.launch.ClusterUse;
 import dev.ladle.schema.xml.DefinitionException;
 import dev.ladle.schema.xml.Element;
 import java.util.ArrayList;
@@ -51,7 +52,7 @@ public final class MapReduceAction implements ProgramAction {
         if (namesUberJar(body, launcher.context().configuration())) {
             throw new ActionException("MR003", NO_UBER_JAR);
         }
-        Program.Builder program = DriverProgram.of(MapReduceDriver.class, launcher);
+        Program.Builder program = DriverProgram.of(MapReduceDriver.class, ClusterUse.AWAITS_MAIN_APPLICATION, launcher);
         body.childText("config-class")
                 .ifPresent(name -> program.configuration(Map.of(MapReduceDriver.CONFIG_CLASS, name)));
         // As under Oozie, commands are passed as written. Hadoop decodes them like URLs, so users write + as %2B.

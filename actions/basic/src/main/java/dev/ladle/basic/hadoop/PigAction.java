@@ -13,6 +13,7 @@ import dev.ladle.engine.action.ActionResult;
 import dev.ladle.engine.action.Finding;
 import dev.ladle.engine.action.Workplace;
 import dev.ladle.engine.error.LadleException;
+import dev.ladle.engine.launch.ClusterUse;
 import dev.ladle.engine.settings.Settings;
 import dev.ladle.schema.xml.Element;
 import java.nio.file.Path;
@@ -61,7 +62,7 @@ public final class PigAction implements ProgramAction {
             throw new LadleException(home.directory() + " holds no pig*.jar. " + PigHome.ADVICE);
         }
         String script = body.requiredChild("script").text();
-        Program.Builder program = DriverProgram.of(PigDriver.class, launcher)
+        Program.Builder program = DriverProgram.of(PigDriver.class, ClusterUse.DRIVES_APPLICATIONS, launcher)
                 .classPath(home.classPath(launcher.inContainer(), workplace.workingDirectory()))
                 .configuration(Map.of(
                         "pig.log.trace.id",

@@ -1,5 +1,6 @@
 package dev.ladle.basic.program;
 
+import dev.ladle.engine.launch.ClusterUse;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -23,7 +24,7 @@ public record Program(
         OutputCapture capture,
         boolean siteFiles,
         boolean hadoopClient,
-        boolean submits) {
+        ClusterUse clusterUse) {
 
     /** A command, which is looked for among the action's files by its last name, then as written, then on PATH. */
     public static Builder command(String executable) {
@@ -56,7 +57,7 @@ public record Program(
         private boolean ladleClasses;
         private boolean siteFiles;
         private boolean hadoopClient;
-        private boolean submits;
+        private ClusterUse clusterUse = ClusterUse.UNKNOWN;
 
         private Builder(String executable, boolean mainClass) {
             this.executable = executable;
@@ -132,9 +133,9 @@ public record Program(
             return withSiteFiles();
         }
 
-        /** Such a program starts only once the cluster has said that none of an earlier attempt's applications runs. */
-        public Builder submittingToYarn(boolean certain) {
-            submits = certain;
+        /** A main application must carry {@link ProgramLauncher#mainApplicationTag}, and no application before it may. */
+        public Builder clusterUse(ClusterUse use) {
+            clusterUse = use;
             return this;
         }
 
@@ -153,7 +154,7 @@ public record Program(
                     capture,
                     siteFiles,
                     hadoopClient,
-                    submits);
+                    clusterUse);
         }
     }
 }

@@ -14,6 +14,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
 
@@ -52,6 +53,11 @@ public final class ProgramLauncher {
     /** The tags that its applications must carry, with commas. Its site files set them for MapReduce and Tez. */
     public String childTags() {
         return ProgramEnvironment.withOwnTags(context, jobs.childTags());
+    }
+
+    /** The further tag by which a later process finds the program's main application, if it needs one. */
+    public Optional<String> mainApplicationTag() {
+        return jobs.mainApplicationTag();
     }
 
     /** A text with what {@code ladle.remap} replaces. The parts of a {@link Program} are taken as they are given. */
@@ -140,17 +146,19 @@ public final class ProgramLauncher {
         }
         TaskJob job = new TaskJob(jobName(), ProgramTask.class, List.of(input), 1, false);
         return killingChildrenOnFailure(
-                () -> result(action, jobs.launch(job, packedArchives, program.submits(), context.prepare())));
+                () -> result(action, jobs.launch(job, packedArchives, program.clusterUse(), context.prepare())));
     }
 
     Optional<ActionResult> attach(ProgramAction action) {
-        return killingChildrenOnFailure(() -> jobs.attach(jobName()).map(json -> result(action, json)));
+        return killingChildrenOnFailure(() -> jobs.attachToMainApplication(jobName())
+                .map(ended -> action.result(ProgramResult.of(ended, jobs::children), context))
+                .or(() -> jobs.attach(jobName()).map(json -> result(action, json))));
     }
 
     private ActionResult result(ProgramAction action, String json) {
         try {
             ProgramTask.Result ended = ProgramTask.JSON.readValue(json, ProgramTask.Result.class);
-            return action.result(new ProgramResult(ended, jobs::children), context);
+            return action.result(new ProgramResult(ended, Map.of(), jobs::children), context);
         } catch (JsonProcessingException e) {
             throw new IllegalStateException(e);
         }

@@ -2,6 +2,7 @@ package dev.ladle.basic.program;
 
 import dev.ladle.engine.action.ActionException;
 import dev.ladle.engine.launch.ChildApplication;
+import dev.ladle.engine.launch.MainApplicationResult;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
@@ -13,11 +14,28 @@ public final class ProgramResult {
     public static final String PROGRAM_FAILED = "JA018";
 
     private final ProgramTask.Result ended;
+    private final Map<String, Map<String, Long>> counters;
     private final Supplier<List<ChildApplication>> children;
 
-    ProgramResult(ProgramTask.Result ended, Supplier<List<ChildApplication>> children) {
+    ProgramResult(
+            ProgramTask.Result ended,
+            Map<String, Map<String, Long>> counters,
+            Supplier<List<ChildApplication>> children) {
         this.ended = ended;
+        this.counters = counters;
         this.children = children;
+    }
+
+    /** For a program that ended with an earlier process. It would have ended as its main application did. */
+    static ProgramResult of(MainApplicationResult main, Supplier<List<ChildApplication>> children) {
+        ProcessExit exit = new ProcessExit(main.failure().isPresent() ? 1 : 0, "", List.of());
+        return new ProgramResult(
+                new ProgramTask.Result(main.id(), exit, main.failure().orElse("")), main.counters(), children);
+    }
+
+    /** The counters of its main application, if the program was not there to report them. */
+    public Map<String, Map<String, Long>> unreportedCounters() {
+        return counters;
     }
 
     public int status() {

@@ -8,6 +8,7 @@ import dev.ladle.basic.spark.SparkFileLists.Kind;
 import dev.ladle.engine.action.ActionContext;
 import dev.ladle.engine.action.Workplace;
 import dev.ladle.engine.files.RunScopedFileSystems;
+import dev.ladle.engine.launch.ClusterUse;
 import dev.ladle.engine.settings.Settings;
 import dev.ladle.engine.workplace.SharedInstallationServices;
 import dev.ladle.schema.xml.DefinitionException;
@@ -80,17 +81,19 @@ final class SparkSubmitCommand {
         SparkMaster written = SparkMaster.of(body, options);
         SparkMaster master = reachable(written);
         option("--master", master.url());
-        option("--deploy-mode", master.mode());
+        ClusterUse use = clusterUse(master);
+        // A master in client mode reports a success when it loses its driver, so no default may decide for that mode.
+        option("--deploy-mode", use == ClusterUse.AWAITS_MAIN_APPLICATION ? "cluster" : master.mode());
         option("--name", body.childText("name").orElse(""));
         option("--class", body.childText("class").orElse(""));
-        properties();
+        properties(use);
         List<String> programs = programs(body).stream().map(this::locate).toList();
         dependencies(programs, !written.local());
         environment(written);
         if (master.local()) {
             fileSystems();
         }
-        return program.submittingToYarn(master.onYarn())
+        return program.clusterUse(use)
                 .arguments(options.words())
                 .arguments(List.of(programs.get(0)))
                 .arguments(body.childTexts("arg").stream().map(this::argument).toList())
@@ -109,7 +112,14 @@ final class SparkSubmitCommand {
         return SparkMaster.LOCAL;
     }
 
-    private void properties() {
+    private ClusterUse clusterUse(SparkMaster master) {
+        if (!master.onYarn()) {
+            return ClusterUse.UNKNOWN;
+        }
+        return master.clientMode(defaults) ? ClusterUse.DRIVES_APPLICATIONS : ClusterUse.AWAITS_MAIN_APPLICATION;
+    }
+
+    private void properties(ClusterUse use) {
         // Any user of the machine can read a command line.
         Map<String, String> passed = new TreeMap<>(
                 new Settings(context.configuration()).withoutSecrets().asMap());
@@ -122,6 +132,9 @@ final class SparkSubmitCommand {
         if (launcher.hasCluster()) {
             List<String> tags = new ArrayList<>(options.removeProperty(TAGS));
             tags.add(launcher.childTags());
+            if (use == ClusterUse.AWAITS_MAIN_APPLICATION) {
+                launcher.mainApplicationTag().ifPresent(tags::add);
+            }
             option("--conf", TAGS + "=" + String.join(",", tags));
         }
     }

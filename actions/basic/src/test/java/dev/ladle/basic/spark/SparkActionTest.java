@@ -66,10 +66,10 @@ class SparkActionTest extends TrialTest {
 
         assertThat(call(trial.run(spark(launcher + "<master>yarn-cluster</master>" + rest))))
                 .contains("[--master][yarn][--deploy-mode][cluster]", "[--driver-memory][8g]")
-                .containsPattern("\\[spark.yarn.tags=mine,ladle-[^,]+,ladle-attempt-");
+                .containsPattern("\\[spark.yarn.tags=mine,ladle-[^,]+,ladle-attempt-[^,]+,[^,]+-main]");
         assertThat(call(trial.run(spark(launcher + "<master>yarn-client</master>" + rest))))
                 .contains("[--master][yarn][--deploy-mode][client]", "[--driver-memory][700m]")
-                .doesNotContain("8g");
+                .doesNotContain("8g", "-main]");
     }
 
     @Test

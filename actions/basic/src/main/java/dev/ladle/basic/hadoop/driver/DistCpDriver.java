@@ -24,6 +24,7 @@ public final class DistCpDriver extends DistCp {
     public Job createAndSubmitJob() throws Exception {
         // Keys may also have come with -D.
         DriverSupport.hideKeys(getConf(), getConf());
+        DriverSupport.tagAsMainJob(getConf());
         Job job = super.createAndSubmitJob();
         copied = DriverSupport.await(job);
         return job;

@@ -33,10 +33,14 @@ public final class DriverSupport {
     /** Before one of Hadoop's lists of files for a job: the entries to add, each as PATH#NAME on a line of its own. */
     public static final String SHIP = "ladle.ship.";
 
+    /** The setting for a further tag, which marks the one job that does all of an action's work. */
+    public static final String MAIN_JOB_TAG = "ladle.main.job.tag";
+
     /** Stands between a counter's group and its name in the driver's output. */
     public static final String SEPARATOR = "\n";
 
     private static final int EVENTS_PER_CALL = 1000;
+    private static final String TAGS = "mapreduce.job.tags";
 
     /** An empty value would give way to the site files' when a job's configuration is read again. */
     private static final String MOVED = "(in the job's credentials)";
@@ -127,6 +131,14 @@ public final class DriverSupport {
         URI file =
                 parts[0].contains(":/") ? new org.apache.hadoop.fs.Path(parts[0]).toUri() : new File(parts[0]).toURI();
         return new URI(file.getScheme(), file.getAuthority(), file.getPath(), null, parts.length > 1 ? parts[1] : null);
+    }
+
+    /** Lets a later process of Ladle find the job and wait for it, if this JVM ends first. */
+    static void tagAsMainJob(Configuration job) {
+        String tag = job.get(MAIN_JOB_TAG);
+        if (tag != null) {
+            job.set(TAGS, job.get(TAGS) + "," + tag);
+        }
     }
 
     /** Waits for a job, and reports its counters or why it failed. */

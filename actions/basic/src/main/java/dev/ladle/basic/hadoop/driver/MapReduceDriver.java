@@ -34,6 +34,7 @@ public final class MapReduceDriver {
             // As under Oozie, a job must ask for the new API.
             settings.setBooleanIfUnset("mapred.mapper.new-api", false);
             settings.setBooleanIfUnset("mapred.reducer.new-api", false);
+            DriverSupport.tagAsMainJob(settings);
             Job job = Job.getInstance(settings);
             job.submit();
             return DriverSupport.await(job);
