@@ -3,6 +3,7 @@ package dev.ladle.engine.task;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 
@@ -13,6 +14,7 @@ import org.apache.hadoop.conf.Configuration;
  * @param files the entries of the working directory that tasks need, from {@code <file>} and {@code <archive>}
  * @param jars the user's jars, which the class loader already sees
  * @param hadoop the cluster's settings, overridden by the action's
+ * @param mask hides the run's passwords in a text
  */
 public record TaskRunnerEnvironment(
         String owner,
@@ -21,6 +23,7 @@ public record TaskRunnerEnvironment(
         List<Path> jars,
         ClassLoader classLoader,
         Supplier<Configuration> hadoop,
+        UnaryOperator<String> mask,
         Monitor monitor,
         Cancellation cancellation) {
     public TaskRunnerEnvironment {
@@ -31,6 +34,6 @@ public record TaskRunnerEnvironment(
     public TaskRunnerEnvironment withFiles(List<Path> more) {
         List<Path> all = Stream.concat(files.stream(), more.stream()).toList();
         return new TaskRunnerEnvironment(
-                owner, workingDirectory, all, jars, classLoader, hadoop, monitor, cancellation);
+                owner, workingDirectory, all, jars, classLoader, hadoop, mask, monitor, cancellation);
     }
 }

@@ -117,6 +117,7 @@ public record DefaultActionWorkplace(
                 jars,
                 classLoader(),
                 files::hadoop,
+                this::mask,
                 monitor(),
                 cancellation());
     }

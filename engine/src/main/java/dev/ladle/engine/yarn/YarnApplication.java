@@ -15,6 +15,7 @@ import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.Executor;
+import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.mapreduce.Job;
 import org.apache.hadoop.mapreduce.JobID;
 import org.apache.hadoop.security.UserGroupInformation;
@@ -85,6 +86,9 @@ final class YarnApplication implements AutoCloseable {
             new DelegationTokens(mapReduce.getCredentials(), mapReduce.getConfiguration())
                     .addForSubmitting(cluster, monitor);
         }
+        Configuration published = mapReduce.getConfiguration();
+        ConfigurationRedaction.hiding(ConfigurationRedaction.secretNames(published, environment.mask()), published)
+                .forEach(published::set);
         environment.cancellation().throwIfRequested();
         try {
             mapReduce.submit();

@@ -22,6 +22,7 @@ class InProcessTaskRunnerTest {
             List.of(),
             getClass().getClassLoader(),
             Configuration::new,
+            text -> text,
             Monitor.ofLines(line -> {}),
             cancellation));
 

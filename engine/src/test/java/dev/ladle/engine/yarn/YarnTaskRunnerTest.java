@@ -278,7 +278,15 @@ class YarnTaskRunnerTest {
 
     private YarnTaskRunner runner() {
         return new YarnTaskRunner(new TaskRunnerEnvironment(
-                owner, work, files, jars, getClass().getClassLoader(), () -> hadoop, monitor, cancellation));
+                owner,
+                work,
+                files,
+                jars,
+                getClass().getClassLoader(),
+                () -> hadoop,
+                text -> text,
+                monitor,
+                cancellation));
     }
 
     private TaskJob job(int parallelism, boolean repeatable, String... verbs) {

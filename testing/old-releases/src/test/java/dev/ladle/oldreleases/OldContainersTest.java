@@ -76,6 +76,7 @@ class OldContainersTest {
                 List.of(),
                 getClass().getClassLoader(),
                 () -> hadoop,
+                text -> text,
                 Monitor.ofLines(line -> {}),
                 new Cancellation());
         return new YarnTaskRunner(site)

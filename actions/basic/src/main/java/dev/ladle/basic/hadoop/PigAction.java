@@ -42,6 +42,24 @@ public final class PigAction implements ProgramAction {
             "-P",
             "-propertyFile");
 
+    /** In these settings of each job, Pig keeps its command line, its properties, and the script with its parameters. */
+    private static final List<String> COPIES_OF_INPUT = List.of(
+            "sun.java.command",
+            "pig.cmd.args",
+            "pig.cmd.args.remainders",
+            "pig.command.line",
+            "pig.script",
+            "pig.pigContext",
+            "pig.udf.context",
+            "pig.client.sys.props",
+            "pig.inputs",
+            "pig.inputs.loaders",
+            "pig.mapPlan",
+            "pig.combinePlan",
+            "pig.reducePlan",
+            "pig.map.stores",
+            "pig.reduce.stores");
+
     @Override
     public String name() {
         return "pig";
@@ -64,6 +82,7 @@ public final class PigAction implements ProgramAction {
         String script = body.requiredChild("script").text();
         Program.Builder program = DriverProgram.of(PigDriver.class, ClusterUse.DRIVES_APPLICATIONS, launcher)
                 .classPath(home.classPath(launcher.inContainer(), workplace.workingDirectory()))
+                .redacted(COPIES_OF_INPUT)
                 .configuration(Map.of(
                         "pig.log.trace.id",
                         "oozie:" + launcher.context().origin().runId()))

@@ -20,6 +20,7 @@ public record Program(
         List<String> arguments,
         List<String> variables,
         Map<String, String> configuration,
+        List<String> redacted,
         Map<String, String> files,
         OutputCapture capture,
         boolean siteFiles,
@@ -51,6 +52,7 @@ public record Program(
         private final List<String> arguments = new ArrayList<>();
         private final List<String> variables = new ArrayList<>();
         private final Map<String, String> configuration = new HashMap<>();
+        private final List<String> redacted = new ArrayList<>();
         private final Map<String, String> files = new HashMap<>();
         private OutputCapture capture = OutputCapture.NONE;
         private String javaOptionsVariable = "";
@@ -105,6 +107,12 @@ public record Program(
             return this;
         }
 
+        /** The names of settings that the program itself adds to its jobs, and that may hold passwords. */
+        public Builder redacted(List<String> names) {
+            redacted.addAll(names);
+            return this;
+        }
+
         /** A text file in the working directory. It travels encrypted, so it may hold passwords. */
         public Builder file(String name, String content) {
             files.put(name, content);
@@ -150,6 +158,7 @@ public record Program(
                     List.copyOf(arguments),
                     List.copyOf(variables),
                     Map.copyOf(configuration),
+                    List.copyOf(redacted),
                     Map.copyOf(files),
                     capture,
                     siteFiles,

@@ -10,6 +10,7 @@ import dev.ladle.engine.remap.Remap;
 import dev.ladle.engine.remap.Replacement;
 import dev.ladle.engine.settings.Settings;
 import dev.ladle.engine.task.TaskContext;
+import dev.ladle.engine.yarn.ConfigurationRedaction;
 import dev.ladle.schema.xml.DefinitionException;
 import dev.ladle.schema.xml.Element;
 import dev.ladle.schema.xml.Place;
@@ -28,6 +29,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -83,11 +85,17 @@ record ProgramEnvironment(
         launcherVariables.forEach(variable ->
                 all.add(remap.inText(variable(variable, context.body().place()))));
         all.addAll(program.variables());
+        Map<String, String> configuration = configuration(launcher, program);
+        Map<String, String> clusterSettings =
+                program.siteFiles() ? clusterSettings(context.workplace(), program) : Map.of();
+        if (launcher.hasCluster()) {
+            configuration.putAll(redaction(launcher, program, configuration, clusterSettings));
+        }
         return new ProgramEnvironment(
                 launcher.inContainer() ? null : context.workplace().environment(),
                 all,
-                configuration(launcher, program),
-                program.siteFiles() ? clusterSettings(context.workplace(), program) : Map.of(),
+                configuration,
+                clusterSettings,
                 program.mainClass() || !program.javaOptionsVariable().isEmpty() ? launcher.javaOptions() : List.of(),
                 program.hadoopClient()
                         ? launcher.tokenFile()
@@ -149,6 +157,19 @@ record ProgramEnvironment(
             configuration.put(CANCEL_TOKENS, "false");
         }
         return configuration;
+    }
+
+    /** The settings that keep the passwords in the others out of what the program's MapReduce jobs publish. */
+    private static Map<String, String> redaction(
+            ProgramLauncher launcher,
+            Program program,
+            Map<String, String> configuration,
+            Map<String, String> clusterSettings) {
+        Set<String> names = new TreeSet<>(program.redacted());
+        names.addAll(launcher.secretNames(configuration, program.javaOptions()));
+        names.addAll(launcher.secretNames(clusterSettings, program.hadoopClient() ? program.arguments() : List.of()));
+        return ConfigurationRedaction.hiding(
+                names, launcher.context().workplace().files().hadoop());
     }
 
     /** What Ladle's site files and settings say. A node may have only those files that its own daemons need. */

@@ -9,6 +9,7 @@ import dev.ladle.engine.files.RunScopedFileSystems;
 import dev.ladle.engine.launch.ActionFile;
 import dev.ladle.engine.launch.JobLauncher;
 import dev.ladle.engine.task.TaskJob;
+import dev.ladle.engine.yarn.ConfigurationRedaction;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -16,7 +17,11 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Supplier;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /**
  * Launches, watches and ends the program of one attempt at a {@link ProgramAction}. Its public methods tell the action
@@ -24,6 +29,9 @@ import java.util.function.Supplier;
  */
 public final class ProgramLauncher {
     private static final int HEAP_PERCENT = 65;
+
+    /** Without {@code -D} the name must have a dot, because a password may hold an equals sign too. */
+    private static final Pattern SETTING = Pattern.compile("(?s)(?:-D|(?=[\\w-]+\\.))([\\w.-]+)=(.*)");
 
     private final ActionContext context;
     private final LauncherSettings settings;
@@ -58,6 +66,20 @@ public final class ProgramLauncher {
     /** The further tag by which a later process finds the program's main application, if it needs one. */
     public Optional<String> mainApplicationTag() {
         return jobs.mainApplicationTag();
+    }
+
+    /**
+     * The names of the settings that hold a password, which a job must not show to the cluster's other users.
+     *
+     * @param words the options and arguments of a tool, which may give further settings as {@code NAME=VALUE}
+     */
+    public Set<String> secretNames(Map<String, String> settings, List<String> words) {
+        List<Map.Entry<String, String>> all = new ArrayList<>(settings.entrySet());
+        Stream.concat(javaOptions().stream(), words.stream())
+                .map(SETTING::matcher)
+                .filter(Matcher::matches)
+                .forEach(setting -> all.add(Map.entry(setting.group(1), setting.group(2))));
+        return ConfigurationRedaction.secretNames(all, context.workplace()::mask);
     }
 
     /** A text with what {@code ladle.remap} replaces. The parts of a {@link Program} are taken as they are given. */

@@ -17,18 +17,23 @@ import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Translates one spark action into a call of {@code spark-submit}. */
 final class SparkSubmitCommand {
     private static final String MERGED_DEFAULTS = ".spark-defaults.conf";
     private static final String TAGS = "spark.yarn.tags";
+    private static final String REDACTION = "spark.redaction.regex";
+    private static final String SPARKS_REDACTION = "(?i)secret|password|token|access[.]?key";
     private static final String CLASS_PATH = "SPARK_DIST_CLASSPATH";
 
     /** The part of an action's configuration that Oozie hands to Spark, with {@code spark.} before each name. */
@@ -92,6 +97,8 @@ final class SparkSubmitCommand {
         environment(written);
         if (master.local()) {
             fileSystems();
+        } else {
+            redactPasswords();
         }
         return program.clusterUse(use)
                 .arguments(options.words())
@@ -136,6 +143,27 @@ final class SparkSubmitCommand {
                 launcher.mainApplicationTag().ifPresent(tags::add);
             }
             option("--conf", TAGS + "=" + String.join(",", tags));
+        }
+    }
+
+    /** Spark's pages and event log show its command line and Hadoop's settings, except what matches one pattern. */
+    private void redactPasswords() {
+        List<String> words = new ArrayList<>(options.words());
+        words.addAll(body.childTexts("arg"));
+        Map<String, String> shown = new HashMap<>(workplace.settings().asMap());
+        shown.put("sun.java.command", String.join(" ", words));
+        Set<String> names = launcher.secretNames(shown, words);
+        if (!names.isEmpty()) {
+            String own = options.removeProperty(REDACTION).stream()
+                    .reduce((earlier, later) -> later)
+                    .or(() -> defaults.property(REDACTION))
+                    .orElse(SPARKS_REDACTION);
+            option(
+                    "--conf",
+                    REDACTION + "=" + own
+                            + names.stream()
+                                    .map(name -> "|" + Pattern.quote(name))
+                                    .collect(Collectors.joining()));
         }
     }
 

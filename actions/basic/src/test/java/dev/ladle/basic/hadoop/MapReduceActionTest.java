@@ -11,6 +11,7 @@ import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.UUID;
 import java.util.stream.Collectors;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
@@ -34,9 +35,11 @@ class MapReduceActionTest extends TrialTest {
     private static final String TASK_COUNTERS = "org.apache.hadoop.mapreduce.TaskCounter";
     private static final String S3_KEY = "fs.s3a.secret.key";
     private static final String TASKS_ERROR =
-            "IllegalStateException: line 4 is bad; 8 letters (in the job's credentials)";
+            "IllegalStateException: line 4 is bad; 8 letters (in the job's credentials), and 36";
 
-    /** Of the old API. It reads a {@code <file>} and an {@code <archive>}, and tells where it finds a key to S3. */
+    private final String password = UUID.randomUUID().toString();
+
+    /** Of the old API. It reads a {@code <file>} and an {@code <archive>}, and tells which secrets it finds. */
     public static final class Labelling extends MapReduceBase implements Mapper<LongWritable, Text, Text, Text> {
         private JobConf job;
 
@@ -49,8 +52,9 @@ class MapReduceActionTest extends TrialTest {
         public void map(LongWritable offset, Text line, OutputCollector<Text, Text> out, Reporter task)
                 throws IOException {
             if (line.toString().equals("bad")) {
-                throw new IllegalStateException("line " + offset + " is bad; " + job.getPassword(S3_KEY).length
-                        + " letters " + job.get(S3_KEY));
+                throw new IllegalStateException(
+                        "line " + offset + " is bad; " + job.getPassword(S3_KEY).length + " letters " + job.get(S3_KEY)
+                                + ", and " + job.get("shop.pwd").length());
             }
             task.incrCounter("shop", "labelled lines", 1);
             out.collect(line, new Text(Files.readString(Path.of("label")) + Files.readString(Path.of("more/mark"))));
@@ -124,6 +128,9 @@ class MapReduceActionTest extends TrialTest {
 
         // The task got past the first line, for which it needs the jar, the file and the archive.
         assertThat(message).contains(TASKS_ERROR).containsPattern("application_\\d+_\\d+ failed");
+        assertThat(TestHadoop.filesHolding(password))
+                .as("only the user can read the staging directory, which is about to be removed")
+                .allMatch(file -> file.contains("/.staging/"));
     }
 
     @Test
@@ -156,6 +163,9 @@ class MapReduceActionTest extends TrialTest {
                 + "<launcher><memory.mb>768</memory.mb></launcher>"
                 + settings(
                         S3_KEY + "=abcdefgh",
+                        "shop.pwd=" + password,
+                        "mapred.jdbc.url=jdbc:x://shop/?login=" + password,
+                        "mapreduce.job.note=log in with " + password,
                         "mapred.mapper.class=" + Labelling.class.getName(),
                         "mapreduce.job.reduces=0",
                         "mapreduce.map.maxattempts=1",

@@ -94,6 +94,19 @@ class SparkActionTest extends TrialTest {
     }
 
     @Test
+    @Tag("servers")
+    void hasSparkHidePasswordsOnItsPagesWhateverTheirNames() throws IOException {
+        trial.variable("HADOOP_CONF_DIR", TestHadoop.siteFiles()).property("ladle.runner", "local");
+
+        String call = call(trial.run(spark(Trial.configuration("shop.pwd", "hidden-word") + """
+                <master>yarn</master><name>n</name><jar>app.jar</jar>
+                <spark-opts>--conf spark.redaction.regex=mine --conf spark.login=hidden-word</spark-opts>""")));
+
+        assertThat(call)
+                .contains("[spark.redaction.regex=mine|\\Qshop.pwd\\E|\\Qspark.login\\E|\\Qsun.java.command\\E]");
+    }
+
+    @Test
     void joinsTheActionsFilesWithThoseOfTheOptionsAndTheDefaults() throws IOException {
         Files.writeString(home.resolve("conf/spark-defaults.conf"), "spark.jars /opt/a/*,/opt/b/*\n");
         trial.file("lib/main.py", "")
