@@ -2,10 +2,12 @@ package dev.ladle.app.cluster;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.ladle.app.Bin;
 import dev.ladle.app.server.ServerProcess;
 import dev.ladle.testing.Eventually;
 import dev.ladle.testing.TestDatabase;
+import dev.ladle.testing.TestFiles;
 import dev.ladle.testing.TestHadoop;
 import dev.ladle.testing.TestSpark;
 import java.io.IOException;
@@ -74,6 +76,32 @@ class SparkIT {
             assertThat(shop.query("SELECT concat_ws(' ', region, orders, amount) FROM totals ORDER BY region"))
                     .containsExactly("north 2 20.00", "south 1 5.00");
         }
+    }
+
+    /** The test installation has no PySpark, so a shell stands in for the Python that Spark starts in its container. */
+    @Test
+    void aPythonErrorInClusterModeIsTheActionsError() throws IOException {
+        Path failing = Workflows.application(directory, """
+                <spark xmlns="uri:oozie:spark-action:1.0">
+                  <master>yarn-cluster</master><name>failing</name><jar>main.py</jar>
+                  <spark-opts>--conf spark.pyspark.python=/bin/sh</spark-opts>
+                  <file>main.py</file>
+                </spark>""");
+        Files.writeString(failing.resolve("main.py"), """
+                printf 'Traceback (most recent call last):\\n  File "main.py", line 3\\nshop.Closed: on %s\\n' Sundays >&2
+                exit 1
+                """);
+        Bin bin = OnCluster.bin(directory)
+                .with("SPARK_HOME", TestSpark.home())
+                .with("PYSPARK_ARCHIVES_PATH", "local:/none.zip");
+
+        JsonNode report = bin.ladle("run", failing, "-D", "ladle.runner=local", "--json")
+                .failed()
+                .json();
+
+        assertThat(report.toString()).contains("\"shop.Closed: on Sundays\\n");
+        assertThat(TestFiles.holding("File \"main.py\", line 3", bin.home().resolve("logs")))
+                .hasSize(1);
     }
 
     @Test

@@ -42,7 +42,7 @@ final class YarnChildApplications {
     /** The program's own outcome stands, even if the cluster does not answer. */
     List<ChildApplication> list() {
         try (YarnClusterClient cluster = YarnClusterClient.connect(environment)) {
-            return find(cluster).stream().map(YarnChildApplications::describe).toList();
+            return find(cluster).stream().map(child -> describe(child, cluster)).toList();
         } catch (IOException | LadleException e) {
             monitor.warn("cannot look for the program's applications: " + e.getMessage());
             return List.of();
@@ -65,13 +65,30 @@ final class YarnChildApplications {
         }
     }
 
-    private static ChildApplication describe(ApplicationReport child) {
+    private ChildApplication describe(ApplicationReport child, YarnClusterClient cluster) {
         FinalApplicationStatus status = child.getFinalApplicationStatus();
         Optional<String> failure = switch (status) {
             case FAILED -> Optional.of("failed: " + YarnDiagnostics.of(child.getDiagnostics()));
             case KILLED -> Optional.of("was killed: " + YarnDiagnostics.of(child.getDiagnostics()));
             default -> Optional.empty();
         };
-        return new ChildApplication(child.getApplicationId().toString(), failure);
+        boolean failedSpark = status == FinalApplicationStatus.FAILED
+                && child.getApplicationType().equals("SPARK");
+        return new ChildApplication(
+                child.getApplicationId().toString(), failure, failedSpark ? driverOutput(child, cluster) : List.of());
+    }
+
+    private List<String> driverOutput(ApplicationReport child, YarnClusterClient cluster) {
+        try {
+            List<String> lines = new YarnMasterOutput(cluster, child).lastLines();
+            if (!lines.isEmpty()) {
+                monitor.detail("the output of the driver of " + child.getApplicationId() + " ends with:");
+                lines.forEach(monitor::detail);
+            }
+            return lines;
+        } catch (IOException e) {
+            monitor.warn("cannot read the output of the driver of " + child.getApplicationId() + ": " + e.getMessage());
+            return List.of();
+        }
     }
 }

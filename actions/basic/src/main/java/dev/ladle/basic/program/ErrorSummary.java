@@ -19,6 +19,11 @@ final class ErrorSummary {
     /** The first line of a Java stack trace, the last of one of Python's, or a launcher's own complaint. */
     private static final Pattern EXCEPTION = Pattern.compile("[\\w.$]{0,200}(?:Error|Exception)(?::|$)");
 
+    private static final String TRACEBACK = "Traceback (most recent call last):";
+
+    /** The end of a traceback. The name of an exception in Python need not say that it is one. */
+    private static final Pattern RAISED = Pattern.compile("[A-Za-z_][\\w.]{0,200}(?::|$)");
+
     /** Spark's report that a Python program has failed, which has already said why. */
     private static final String ONLY_A_STATUS = "org.apache.spark.SparkUserAppException";
 
@@ -30,6 +35,7 @@ final class ErrorSummary {
     private String exception = "";
     private String cause = "";
     private boolean uncaught;
+    private boolean inTraceback;
 
     ErrorSummary(boolean writesLog) {
         this.writesLog = writesLog;
@@ -65,7 +71,10 @@ final class ErrorSummary {
             cause = line;
         } else if (exception.startsWith(FROM_JAVA) && cause.isEmpty() && line.startsWith(": ")) {
             cause = line.substring(": ".length());
-        } else if (!uncaught && EXCEPTION.matcher(line).lookingAt()) {
+        } else if (line.equals(TRACEBACK)) {
+            inTraceback = true;
+        } else if (!uncaught && (inTraceback ? RAISED : EXCEPTION).matcher(line).lookingAt()) {
+            inTraceback = false;
             exception = line;
             cause = "";
         }

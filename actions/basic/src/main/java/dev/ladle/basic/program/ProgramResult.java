@@ -3,6 +3,7 @@ package dev.ladle.basic.program;
 import dev.ladle.engine.action.ActionException;
 import dev.ladle.engine.launch.ChildApplication;
 import dev.ladle.engine.launch.MainApplicationResult;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
@@ -60,15 +61,25 @@ public final class ProgramResult {
     /** As {@link #requireSuccess(String)}, with another name for the program in the message. */
     public void requireSuccess(String errorCode, String name) {
         if (status() != 0) {
-            StringBuilder message =
-                    new StringBuilder(ended.thrown().isEmpty() ? ended.exit().describe(name) : ended.thrown());
-            for (ChildApplication child : children.get()) {
+            List<ChildApplication> all = children.get();
+            List<String> message = new ArrayList<>();
+            // What spark-submit says of a failure in cluster mode names only the application.
+            all.forEach(child -> message.addAll(driverError(child)));
+            message.add(ended.thrown().isEmpty() ? ended.exit().describe(name) : ended.thrown());
+            for (ChildApplication child : all) {
                 child.failure()
-                        .ifPresent(why -> message.append("\n" + child.id() + " " + why
-                                + "\nFor its logs: yarn logs -applicationId " + child.id()));
+                        .ifPresent(why -> message.add(
+                                child.id() + " " + why + "\nFor its logs: yarn logs -applicationId " + child.id()));
             }
-            throw new ActionException(errorCode, message.toString());
+            throw new ActionException(errorCode, String.join("\n", message));
         }
+    }
+
+    /** Python's error. One of Java's is in the application's diagnostics. */
+    private static List<String> driverError(ChildApplication child) {
+        ErrorSummary errors = new ErrorSummary(true);
+        child.driverOutput().forEach(errors::printed);
+        return errors.lines();
     }
 
     /** The action data in which Oozie lists the jobs that a program submitted to YARN. Empty if there were none. */

@@ -23,6 +23,19 @@ class ErrorSummaryTest {
     }
 
     @Test
+    void takesTheEndOfATracebackWhateverTheExceptionIsCalled() {
+        """
+        Traceback (most recent call last):
+          File "main.py", line 7, in <module>
+        24/01/01 00:00:00 INFO SparkContext: Invoking stop() from shutdown hook
+        shop.Closed: on Sundays
+        done
+        """.lines().forEach(summary::printed);
+
+        assertThat(summary.lines()).containsExactly("shop.Closed: on Sundays");
+    }
+
+    @Test
     void takesTheJavaExceptionBehindPySparksWrapper() {
         """
         Traceback (most recent call last):
