@@ -102,8 +102,11 @@ public final class TestDatabase implements AutoCloseable {
     public static TestDatabase mariadb() {
         String server = "jdbc:mariadb://" + Servers.variable("mariadb", "MYSQL_HOST") + ":"
                 + Servers.variable("mariadb", "MYSQL_TCP_PORT") + "/";
-        String user = Servers.variable("mariadb", "MYSQL_USER");
-        String password = Servers.variable("mariadb", "MYSQL_PWD");
+        return mariadb(server, Servers.variable("mariadb", "MYSQL_USER"), Servers.variable("mariadb", "MYSQL_PWD"));
+    }
+
+    /** On a server that the test has started itself, whose URL ends with a slash. */
+    public static TestDatabase mariadb(String server, String user, String password) {
         String name = newName();
         Login admin = new Login(server, user, password);
         admin.execute("CREATE DATABASE " + name);

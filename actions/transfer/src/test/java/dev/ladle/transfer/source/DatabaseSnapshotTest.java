@@ -125,10 +125,7 @@ class DatabaseSnapshotTest {
                         }))
                         .hasSize(4);
             }
-            // With its binary log on, MariaDB keeps the locks of a transaction until it ends.
-            if (kind != Kind.MARIADB) {
-                database.execute("DROP TABLE a");
-            }
+            database.execute(kind == Kind.MARIADB ? "DROP TABLE a NOWAIT" : "DROP TABLE a");
         }
     }
 

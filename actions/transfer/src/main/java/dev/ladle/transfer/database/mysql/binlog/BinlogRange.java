@@ -27,6 +27,9 @@ final class BinlogRange implements LogRange {
     /** The command that starts a dump has 32 bits for the position. */
     private static final long LAST_START = 0xFFFF_FFFFL;
 
+    /** In a file's description, the versions of the format and of the server come before the time. */
+    private static final int CREATION_TIME_AT = 2 + 50;
+
     private final BinlogServer server;
     private final Database database;
     private final SourceTables tables;
@@ -42,6 +45,8 @@ final class BinlogRange implements LogRange {
 
     /** For a file, the digest of its first events up to each one's end. */
     private final Map<String, NavigableMap<Long, String>> fileDigests = new HashMap<>();
+
+    private final Map<String, Boolean> madeAtStartup = new HashMap<>();
 
     BinlogRange(BinlogServer server, List<String> names, ChangeLog.SnapshotOpener opener) throws SQLException {
         this.server = server;
@@ -111,6 +116,10 @@ final class BinlogRange implements LogRange {
                 return Optional.of("the binary log " + file.file() + " has been deleted");
             }
         }
+        Optional<String> restart = server.restartRisk();
+        if (restart.isPresent() && hasRestartedAfter(offset)) {
+            return Optional.of("the server has been restarted, and " + restart.get());
+        }
         boolean reaches = !offset.isAfter(end)
                 && files.stream().anyMatch(file -> file.file().equals(offset.file()) && !offset.isAfter(file));
         if (!reaches || !fileDigest(offset).equals(position.fileDigest())) {
@@ -126,6 +135,34 @@ final class BinlogRange implements LogRange {
         return offset.position() > LAST_START
                 ? Optional.of("the server cannot send its binary log from beyond 4 GiB of a file")
                 : Optional.empty();
+    }
+
+    private boolean hasRestartedAfter(BinlogOffset offset) throws SQLException {
+        for (BinlogOffset file : files) {
+            if (file.fileNumber() > offset.fileNumber() && file.fileNumber() <= end.fileNumber()) {
+                Boolean known = madeAtStartup.get(file.file());
+                boolean restarted = known != null ? known : isMadeAtStartup(file.file());
+                madeAtStartup.put(file.file(), restarted);
+                if (restarted) {
+                    return true;
+                }
+            }
+        }
+        return false;
+    }
+
+    /** Each start of the server begins a file, and only such a file's description has a time of creation. */
+    private boolean isMadeAtStartup(String file) throws SQLException {
+        try (BinlogStream stream = new BinlogStream(server, BinlogOffset.startOf(file), end)) {
+            EventReader first = stream.next();
+            if (first == null || first.kind() != EventKind.FORMAT_DESCRIPTION) {
+                throw new IOException(file + " does not start with its description");
+            }
+            ByteBuffer description = first.body();
+            return description.getInt(description.position() + CREATION_TIME_AT) != 0;
+        } catch (IOException e) {
+            throw BinlogDump.asSqlException(e);
+        }
     }
 
     /** The digest of the file's first events, as far as they lie before the offset. The very first always counts. */
@@ -186,7 +223,7 @@ final class BinlogRange implements LogRange {
             try (EventSpool spool = new EventSpool()) {
                 if (scan(
                         start,
-                        new TransactionScanner(server, watched, oldest, end, spool),
+                        new TransactionScanner( watched, oldest, end, spool),
                         start.equals(starts.get(starts.size() - 1)))) {
                     new ChangeReplayer(database, watched, snapshot, sink).replay(spool, end);
                     return;

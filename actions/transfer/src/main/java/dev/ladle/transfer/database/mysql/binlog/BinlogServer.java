@@ -11,6 +11,8 @@ import org.jspecify.annotations.Nullable;
 
 /** What SQL tells of a server's binary log. Nothing here takes a lock or writes. */
 final class BinlogServer {
+    private static final String ALWAYS_ON = "ladle.binlog.always.on";
+
     /** Tells apart the running servers that one address may lead to. */
     private static final String INSTANCE = "SELECT CONCAT_WS(' ', @@hostname, @@port, @@server_id)";
 
@@ -77,10 +79,18 @@ final class BinlogServer {
         return setting("innodb_native_foreign_keys").equals("OFF");
     }
 
-    /** Whether the log and the tables are sure to hold the same transactions after a crash. */
-    boolean isCrashSafe() {
-        return setting("sync_binlog").equals("1")
-                && setting("innodb_flush_log_at_trx_commit").equals("1");
+    /**
+     * Says what the log may lack after a restart, if anything. A server that ran without its log for a while leaves no trace
+     * of that: it writes no file, and gives out no GTID. Nor does the length of the pause tell, since a second is enough.
+     */
+    Optional<String> restartRisk() {
+        if (!"true".equalsIgnoreCase(database.options().properties().get(ALWAYS_ON))) {
+            return Optional.of("may have run without its binary log. If it never does, set the connection property "
+                    + ALWAYS_ON + "=true");
+        }
+        return setting("sync_binlog").equals("1") && setting("innodb_flush_log_at_trx_commit").equals("1")
+                ? Optional.empty()
+                : Optional.of("without sync_binlog=1 and innodb_flush_log_at_trx_commit=1 its log may differ from its tables");
     }
 
     /** A table's name in a form that equals every other spelling of it. */

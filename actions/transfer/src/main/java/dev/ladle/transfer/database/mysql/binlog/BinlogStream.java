@@ -28,8 +28,7 @@ final class BinlogStream implements Closeable {
     private EventReader events = new EventReader(dump);
     private InputStream payload = InputStream.nullInputStream();
     private @Nullable EventReader payloadEvents;
-    private boolean stopped;
-    private boolean crashed;
+    
 
     BinlogStream(BinlogServer server, BinlogOffset start, BinlogOffset end) {
         this.server = server;
@@ -40,7 +39,7 @@ final class BinlogStream implements Closeable {
     /** The next event, which is valid until the one after it. Null at the end. */
     @Nullable
     EventReader next() throws IOException, SQLException {
-        crashed = false;
+        
         if (payloadEvents != null && payloadEvents.next()) {
             return payloadEvents;
         }
@@ -65,11 +64,6 @@ final class BinlogStream implements Closeable {
     /** The offset after the present event. Amid a transaction it may be that of an earlier one. */
     BinlogOffset offset() {
         return offset;
-    }
-
-    /** Whether the present event starts a file after one that the server did not end in order. */
-    boolean followsCrash() {
-        return crashed;
     }
 
     private void awaitEvent() throws IOException, SQLException {
@@ -105,14 +99,14 @@ final class BinlogStream implements Closeable {
 
     private void advance() throws IOException {
         if (events.kind() == EventKind.ROTATE) {
-            crashed = events.hasFlag(ARTIFICIAL) && !stopped;
+            
             offset = rotatedTo();
         } else if (events.nextPosition() != 0) {
             // One large transaction can take a file beyond the 32 bits of a header's position.
             offset = offset.at(
                     offset.position() + Integer.toUnsignedLong((int) (events.nextPosition() - offset.position())));
         }
-        stopped = events.kind() == EventKind.STOP;
+        
     }
 
     private BinlogOffset rotatedTo() throws IOException {

@@ -30,7 +30,7 @@ final class TransactionScanner implements Closeable {
 
     private static final ByteBuffer NOTHING = ByteBuffer.allocate(0);
 
-    private final BinlogServer server;
+    
     private final WatchedTables tables;
     private final BinlogOffset oldest;
     private final BinlogOffset newest;
@@ -48,8 +48,8 @@ final class TransactionScanner implements Closeable {
 
     /** Only transactions that commit after {@code oldest} and up to {@code newest} are copied. */
     TransactionScanner(
-            BinlogServer server, WatchedTables tables, BinlogOffset oldest, BinlogOffset newest, EventSpool committed) {
-        this.server = server;
+            WatchedTables tables, BinlogOffset oldest, BinlogOffset newest, EventSpool committed) {
+        
         this.tables = tables;
         this.oldest = oldest;
         this.newest = newest;
@@ -66,9 +66,6 @@ final class TransactionScanner implements Closeable {
         for (EventReader event = stream.next(); event != null; event = stream.next()) {
             offset = stream.offset();
             timestamp = event.timestamp() == 0 ? timestamp : event.timestamp();
-            if (stream.followsCrash() && !server.isCrashSafe()) {
-                reloadAll("the server has crashed, and may have lost the end of its log");
-            }
             try {
                 accept(event);
             } catch (IndexOutOfBoundsException | IllegalArgumentException | BufferUnderflowException e) {

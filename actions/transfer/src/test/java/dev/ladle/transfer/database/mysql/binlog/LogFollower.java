@@ -47,7 +47,11 @@ final class LogFollower implements AutoCloseable {
     private Database session;
 
     LogFollower(TestDatabase.Kind kind) {
-        database = TestDatabase.create(kind).asAdministrator();
+        this(TestDatabase.create(kind));
+    }
+
+    LogFollower(TestDatabase empty) {
+        database = empty.asAdministrator();
         account = database.name() + "_reader";
         execute(
                 "CREATE USER " + account + " IDENTIFIED BY 'secret'",
