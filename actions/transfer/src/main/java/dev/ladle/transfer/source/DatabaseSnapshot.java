@@ -94,7 +94,7 @@ public final class DatabaseSnapshot implements AutoCloseable {
     /**
      * Opens a table on one of the connections, and waits if all are in use. So a thread must close one table before it opens
      * the next. Closing the session gives the connection back, and lets go of the table's locks, except on
-     * MariaDB with a binary log, which keeps them until the snapshot is closed.
+     * MariaDB with a binary log and an account without {@code BINLOG ADMIN}, where they last until the snapshot is closed.
      *
      * @throws SnapshotLostException here or while rows are read, if the table cannot be read as of this snapshot
      */

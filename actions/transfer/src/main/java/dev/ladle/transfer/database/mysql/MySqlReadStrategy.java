@@ -28,6 +28,7 @@ import java.util.stream.Stream;
 final class MySqlReadStrategy implements Reading {
     private static final String START_SNAPSHOT = "START TRANSACTION WITH CONSISTENT SNAPSHOT";
     private static final int LOCK_IS_TAKEN = 1205;
+    private static final int RIGHT_IS_MISSING = 1227;
     private static final int DEFINITION_CHANGED = 1412;
     private static final int CONNECTION_KILLED = 1927;
 
@@ -49,13 +50,21 @@ final class MySqlReadStrategy implements Reading {
     }
 
     /**
-     * With its binary log on, MariaDB keeps a table's lock until the transaction ends. A session that opens the table again
-     * could then wait for DDL that waits for an idle session of the same snapshot, and the server cannot see that deadlock.
+     * In a session that may log, MariaDB keeps a table's lock until the transaction ends. This one only reads, so it turns its
+     * logging off if it has the right. Otherwise a session that opens the table again could wait for DDL that waits for an
+     * idle session of the same snapshot, and the server cannot see that deadlock.
      */
     @Override
     public void beginForManyTables(Database database) throws SQLException {
         if (MySqlServerVersion.of(database).isMariaDbAtLeast(10, 0)) {
             database.execute("SET SESSION lock_wait_timeout = LEAST(@@lock_wait_timeout, 30)");
+            try {
+                database.execute("SET SESSION sql_log_bin = 0");
+            } catch (SQLException e) {
+                if (e.getErrorCode() != RIGHT_IS_MISSING) {
+                    throw e;
+                }
+            }
         }
         begin(database, Optional.empty());
     }
