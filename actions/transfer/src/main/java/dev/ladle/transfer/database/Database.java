@@ -7,7 +7,6 @@ import dev.ladle.transfer.database.sql.Sql;
 import dev.ladle.transfer.error.TransferException;
 import dev.ladle.transfer.work.TransferContext;
 import java.sql.Connection;
-import java.sql.DatabaseMetaData;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
@@ -16,11 +15,9 @@ import java.sql.Savepoint;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
 import java.util.ServiceLoader;
 import java.util.StringJoiner;
-import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -34,11 +31,11 @@ public final class Database implements AutoCloseable {
     private final Connection connection;
     private final TransferContext context;
     private final ConnectionWatchdog watchdog;
+    private final TableLookup lookup = new TableLookup(this);
+    private final QueryCanceller canceller = new QueryCanceller(this);
     private final Cancellation.Registration watch;
-    private volatile boolean cancelled;
-    private boolean inLookups;
+
     private volatile @Nullable Savepoint inSnapshot;
-    private volatile @Nullable Statement latest;
 
     private Database(
             ConnectionOptions options,
@@ -98,6 +95,14 @@ public final class Database implements AutoCloseable {
         return watchdog;
     }
 
+    public TableLookup lookup() {
+        return lookup;
+    }
+
+    public QueryCanceller canceller() {
+        return canceller;
+    }
+
     public ConnectionOptions options() {
         return options;
     }
@@ -145,36 +150,16 @@ public final class Database implements AutoCloseable {
 
     /** Finds the table or view that a user named. Call it outside a transaction, since trying a wrong spelling could abort one. */
     public Table table(String typed) {
-        return find("table", typed, dialect.catalog()::table);
+        return explained("Cannot open the table " + typed, () -> lookup.table(typed));
     }
 
-    /** The name of the table that a user named or, if there is none, the name that SQL would give to a new one. */
-    public TableName existingOrNewName(String typed) throws SQLException {
-        try {
-            return lookUp(typed, dialect.catalog()::table).name();
-        } catch (SQLException e) {
-            if (isConnectionFailure(e)) {
-                throw e;
-            }
-            // Where quoted names are folded too, a later lookup finds the table as it was typed, and must give this
-            // name.
-            UnaryOperator<String> casing =
-                    connection.getMetaData().storesLowerCaseQuotedIdentifiers() ? UnaryOperator.identity() : folding();
-            return TableName.candidates(typed, options.schema(), casing, casing).get(0);
-        }
+    /** As {@link #table}, for a procedure. */
+    public Table procedure(String typed) {
+        return explained("Cannot open the procedure " + typed, () -> lookup.procedure(typed));
     }
 
-    /** False also for a table that the user may not know of. Call it outside a transaction. */
-    public boolean exists(TableName table) throws SQLException {
-        try {
-            dialect.catalog().table(this, table);
-            return true;
-        } catch (SQLException e) {
-            if (isConnectionFailure(e)) {
-                throw e;
-            }
-            return false;
-        }
+    public boolean hasRows(TableName table) throws SQLException {
+        return hasRows(table, Sql.of("1 = 1"));
     }
 
     /** Whether any row meets a condition. The database stops at the first that does. */
@@ -184,57 +169,6 @@ public final class Database implements AutoCloseable {
         try (PreparedStatement statement =
                 prepare(condition.within(oneRow + " WHERE EXISTS (SELECT 1 FROM " + sql(table) + " WHERE ", ")"))) {
             return !rows(statement.executeQuery(), row -> true).isEmpty();
-        }
-    }
-
-    /** As {@link #table}, for a procedure. */
-    public Table procedure(String typed) {
-        return find(
-                "procedure",
-                typed,
-                (database, name) -> new Table(name, dialect.catalog().parameters(database, name)));
-    }
-
-    private Table find(String what, String typed, Lookup lookup) {
-        return explained("Cannot open the " + what + " " + typed, () -> lookUp(typed, lookup));
-    }
-
-    private Table lookUp(String typed, Lookup lookup) throws SQLException {
-        List<SQLException> refusals = new ArrayList<>();
-        for (TableName name : TableName.candidates(typed, options.schema(), UnaryOperator.identity(), folding())) {
-            try {
-                return lookup.find(this, name);
-            } catch (SQLException e) {
-                if (dialect.writing().isLockTimeout(e)) {
-                    throw e;
-                }
-                refusals.add(e);
-                if (inLookups) {
-                    connection.rollback();
-                    beginLookups();
-                } else if (keepsSnapshot() && !isConnectionFailure(e)) {
-                    rollback();
-                }
-            }
-        }
-        throw refusals.get(0);
-    }
-
-    /**
-     * Limits the waits for locks until {@link #endLookups}. That takes a transaction, in which {@link #table} may be called all
-     * the same: a name that is not found rolls it back and begins another.
-     */
-    public void beginLookups() throws SQLException {
-        connection.setAutoCommit(false);
-        dialect.writing().limitLockWaits(this);
-        inLookups = true;
-    }
-
-    /** Commits the transaction of {@link #beginLookups}, if there is one. */
-    public void endLookups() throws SQLException {
-        if (inLookups) {
-            inLookups = false;
-            connection.setAutoCommit(true);
         }
     }
 
@@ -254,15 +188,6 @@ public final class Database implements AutoCloseable {
         } else {
             connection.rollback(inSnapshot);
         }
-    }
-
-    /** What the database does to the case of a name that is not quoted. */
-    UnaryOperator<String> folding() throws SQLException {
-        DatabaseMetaData rules = connection.getMetaData();
-        if (rules.storesUpperCaseIdentifiers()) {
-            return name -> name.toUpperCase(Locale.ROOT);
-        }
-        return rules.storesLowerCaseIdentifiers() ? name -> name.toLowerCase(Locale.ROOT) : name -> name;
     }
 
     public String quote(String name) throws SQLException {
@@ -328,8 +253,7 @@ public final class Database implements AutoCloseable {
 
     private PreparedStatement prepare(Connection through, Sql sql) throws SQLException {
         checkNotCancelled();
-        PreparedStatement statement = through.prepareStatement(sql.text());
-        latest = statement;
+        PreparedStatement statement = canceller.track(through.prepareStatement(sql.text()));
         try {
             sql.bind(statement);
             return statement;
@@ -342,9 +266,7 @@ public final class Database implements AutoCloseable {
     /** A statement which cancelling the work will stop on the server, before it breaks the connection. */
     public Statement createStatement() throws SQLException {
         checkNotCancelled();
-        Statement statement = connection.createStatement();
-        latest = statement;
-        return statement;
+        return canceller.track(connection.createStatement());
     }
 
     /** Returns the number of rows changed. */
@@ -384,7 +306,7 @@ public final class Database implements AutoCloseable {
 
     /** For loops over rows: an embedded database has no socket for a cancellation to close. */
     public void checkNotCancelled() throws SQLException {
-        if (cancelled) {
+        if (canceller.isCancelled()) {
             throw new SQLException("cancelled");
         }
     }
@@ -397,42 +319,14 @@ public final class Database implements AutoCloseable {
 
     /** What the database said, as a sentence without any password. */
     public String answer(SQLException cause) {
-        return cancelled
+        return canceller.isCancelled()
                 ? "cancelled."
                 : SqlErrorMessages.shortened(JdbcUrlPasswordMasker.hide(SqlErrorMessages.of(cause), options));
     }
 
     /** Breaks the connection, from any thread. */
     public void cancel() {
-        cancelled = true;
-        // Drivers reach the server over a new connection for this, which may take long.
-        Thread thread = new Thread(this::interrupt, "ladle-interrupt");
-        thread.setDaemon(true);
-        thread.start();
-    }
-
-    /** Asks the server, from any thread, to end the running query. The connection and its snapshot stay usable. */
-    public void cancelQuery() {
-        quietly(() -> dialect.reading().cancelQuery(this));
-    }
-
-    /** Cancels through JDBC alone, which some drivers ignore once rows are arriving. */
-    public void cancelStatement() throws SQLException {
-        Statement running = latest;
-        if (running == null) {
-            return;
-        }
-        try {
-            running.cancel();
-        } catch (RuntimeException e) {
-            // Connector/J throws a NullPointerException if another thread closes the statement meanwhile.
-            throw new SQLException("the driver failed to cancel the statement", e);
-        }
-    }
-
-    private void interrupt() {
-        quietly(this::cancelStatement);
-        quietly(() -> dialect.connector().interrupt(connection));
+        canceller.cancel();
     }
 
     /** Rolls back what was not committed. It cannot fail: a connection that is lost has rolled back too. */
@@ -450,7 +344,8 @@ public final class Database implements AutoCloseable {
         watchdog.stop();
     }
 
-    private void quietly(Step step) {
+    /** For a step whose failure changes nothing for the caller. */
+    void quietly(Step step) {
         try {
             step.run();
         } catch (SQLException e) {
@@ -486,11 +381,7 @@ public final class Database implements AutoCloseable {
         T map(ResultSet row) throws SQLException;
     }
 
-    private interface Step {
+    interface Step {
         void run() throws SQLException;
-    }
-
-    private interface Lookup {
-        Table find(Database database, TableName name) throws SQLException;
     }
 }

@@ -92,9 +92,9 @@ public interface Reading {
         return Database.isConnectionFailure(failure);
     }
 
-    /** See {@link Database#cancelQuery}. */
+    /** See {@link QueryCanceller#cancelQuery}. */
     default void cancelQuery(Database database) throws SQLException {
-        database.cancelStatement();
+        database.canceller().cancelStatement();
     }
 
     /** For a database that cannot {@link #share} a snapshot: a way for one process's connections to get the same one. */

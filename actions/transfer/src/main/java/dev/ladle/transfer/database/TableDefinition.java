@@ -77,7 +77,7 @@ public record TableDefinition(List<ColumnDefinition> columns, Set<String> notNul
                                 .filter(other -> other.column().name().equalsIgnoreCase(column))
                                 .count()
                         == 1;
-        UnaryOperator<String> folding = plain ? target.folding() : UnaryOperator.identity();
+        UnaryOperator<String> folding = plain ? target.lookup().folding() : UnaryOperator.identity();
         return target.quote(folding.apply(column));
     }
 }

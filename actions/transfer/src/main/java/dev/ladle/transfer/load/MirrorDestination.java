@@ -69,7 +69,9 @@ public final class MirrorDestination implements Destination {
 
     /** The name, with its schema, of the table that a user means, which need not exist. */
     static TableName resolve(Database database, String typed) throws SQLException {
-        return database.dialect().catalog().qualified(database, database.existingOrNewName(typed));
+        return database.dialect()
+                .catalog()
+                .qualified(database, database.lookup().existingOrNewName(typed));
     }
 
     @Override

@@ -8,7 +8,6 @@ import dev.ladle.transfer.database.Ddl;
 import dev.ladle.transfer.database.Ddl.ForeignKey;
 import dev.ladle.transfer.database.TableDefinition;
 import dev.ladle.transfer.database.TableName;
-import dev.ladle.transfer.database.sql.Sql;
 import dev.ladle.transfer.error.TransferException;
 import dev.ladle.transfer.pipeline.Destination;
 import dev.ladle.transfer.pipeline.RowFeed;
@@ -108,7 +107,7 @@ final class MirrorPreparer {
                     new MirrorState.Entry(
                             name,
                             now.generationOf(name).filter(any -> !(altersLater && remainders.containsKey(name))),
-                            database.hasRows(name, Sql.of("1 = 1")),
+                            database.hasRows(name),
                             target.source().replacesRows() || last == null
                                     ? Optional.ofNullable(matchedDefinitions.get(name))
                                     : last.matchedDefinition()));
@@ -140,7 +139,7 @@ final class MirrorPreparer {
             throw new TransferException(sourceName + " and another table would both go to " + name + ".");
         }
         boolean missing = before.find(name).isEmpty();
-        if (missing && database.exists(name)) {
+        if (missing && database.lookup().exists(name)) {
             throw new TransferException("A mirror cannot be kept in " + name + ", which is not an ordinary table.");
         }
         MirrorState.Entry last = known.get(table.target());
@@ -216,7 +215,7 @@ final class MirrorPreparer {
             throw new TransferException(
                     target.name() + " is written by " + rival + ", and a mirror needs a table of its own." + remedy);
         }
-        if (creator.flatMap(log::find).isEmpty() && database.hasRows(target.name(), Sql.of("1 = 1"))) {
+        if (creator.flatMap(log::find).isEmpty() && database.hasRows(target.name())) {
             throw new TransferException(
                     target.name() + " has rows that this job did not write, and a mirror would delete them." + remedy);
         }

@@ -3,7 +3,6 @@ package dev.ladle.transfer.load;
 import dev.ladle.metastore.jobs.CommitRecord;
 import dev.ladle.transfer.database.Database;
 import dev.ladle.transfer.database.TableName;
-import dev.ladle.transfer.database.sql.Sql;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
@@ -37,7 +36,7 @@ record MirrorState(Map<String, Entry> tables, List<TableName> created, List<Tabl
             Optional<String> now = stored.generationOf(name);
             return now.isEmpty()
                     || (generation.isPresent() && !generation.equals(now))
-                    || (hasRows && !database.hasRows(name, Sql.of("1 = 1")));
+                    || (hasRows && !database.hasRows(name));
         }
     }
 }

@@ -241,14 +241,14 @@ record TableAlteration(Database database, TableName table, Shape wanted) {
 
     /** Runs a statement in a transaction of its own. While it waits for a lock it holds up readers, so the wait is limited. */
     private void commit(String sql) throws SQLException {
-        database.beginLookups();
+        database.lookup().beginLimitedWaits();
         try {
             run(database, table, sql);
         } catch (TransferException e) {
             database.connection().rollback();
             throw e;
         } finally {
-            database.endLookups();
+            database.lookup().endLimitedWaits();
         }
     }
 

@@ -64,7 +64,7 @@ final class TableCopyTargetPreparer implements TableLoadHooks {
         requireDeliveredRows(database, moves);
         Schema source = rows.table().schema();
         List<String> mergeKey = target.updateKeyIn(source);
-        if (options.create() && !database.exists(table)) {
+        if (options.create() && !database.lookup().exists(table)) {
             create(database, rows.definition(), mergeKey);
         }
         TableCopyColumnMapping columns = TableCopyColumnMapping.of(
@@ -81,7 +81,7 @@ final class TableCopyTargetPreparer implements TableLoadHooks {
             Optional<ColumnType> check = input.checkType();
             if (check.isPresent()) {
                 repeats = new RepeatedRowsCheck(table, check.get(), delivered, stops);
-            } else if (stops && moves.isEmpty() && LastCopiedRowSample.ANY_ROW.isFoundIn(database, table)) {
+            } else if (stops && moves.isEmpty() && database.hasRows(table)) {
                 throw new TransferException(table
                         + " has rows but no key, and its check column is missing or is text, so Ladle"
                         + " cannot tell whether this copy would add them again. Nothing was copied. If the rows after the"
@@ -89,7 +89,7 @@ final class TableCopyTargetPreparer implements TableLoadHooks {
                         + "=import for this first run.");
             }
         }
-        database.endLookups();
+        database.lookup().endLimitedWaits();
         return input;
     }
 
@@ -121,7 +121,7 @@ final class TableCopyTargetPreparer implements TableLoadHooks {
     @Override
     public void beforeLookups(Database database) throws SQLException {
         if (mayReadTable) {
-            database.beginLookups();
+            database.lookup().beginLimitedWaits();
         }
     }
 
@@ -224,7 +224,7 @@ final class TableCopyTargetPreparer implements TableLoadHooks {
                 .filter(commit -> !commit.detail().isEmpty())
                 .map(commit -> TableLoadCommitDetail.of(commit).sample())
                 .orElse(Optional.of(LastCopiedRowSample.ANY_ROW)));
-        if (sample.isEmpty() || (database.exists(table) && sample.get().isFoundIn(database, table))) {
+        if (sample.isEmpty() || (database.lookup().exists(table) && sample.get().isFoundIn(database, table))) {
             delivered = sample;
         } else if (options.doubt() != UncertainDeliveryPolicy.SKIP) {
             throw new TransferException(table + " no longer has the rows that were last copied to it, as if it had been"

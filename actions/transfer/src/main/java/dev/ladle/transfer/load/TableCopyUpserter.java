@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.ladle.transfer.database.Loader;
 import dev.ladle.transfer.database.column.ColumnType;
-import dev.ladle.transfer.database.sql.Sql;
 import dev.ladle.transfer.error.TransferException;
 import dev.ladle.transfer.row.Kind;
 import dev.ladle.transfer.row.Row;
@@ -48,7 +47,7 @@ final class TableCopyUpserter implements AutoCloseable {
                 .map(at -> ExistingRowKeyLookup.isText(statements.types().get(at)))
                 .toList();
         lookup = new ExistingRowKeyLookup(statements, matching);
-        wasEmpty = !statements.database().hasRows(statements.table(), Sql.of("1 = 1"));
+        wasEmpty = !statements.database().hasRows(statements.table());
         update = statements.update(key);
     }
 

@@ -90,7 +90,7 @@ public final class TableDestination implements Destination {
             table = database.explained(
                     "Cannot export to " + target.name(),
                     () -> copying.filter(CopyOptions::create).isPresent()
-                            ? database.existingOrNewName(target.name())
+                            ? database.lookup().existingOrNewName(target.name())
                             : ColumnMapping.of(database, target, new ValueProvenance() {}, false)
                                     .table());
             // An export keeps the name under which earlier releases recorded its commits.
@@ -148,8 +148,7 @@ public final class TableDestination implements Destination {
         try (Database database = Database.connect(connection, environment.context())) {
             return database.explained(
                     "Cannot copy to " + target.name(),
-                    () -> database.exists(table)
-                            && (earlier.rows() == 0 || LastCopiedRowSample.ANY_ROW.isFoundIn(database, table)));
+                    () -> database.lookup().exists(table) && (earlier.rows() == 0 || database.hasRows(table)));
         }
     }
 

@@ -120,7 +120,7 @@ final class TableLoadCommitResolver implements Committer {
                     database.dialect().writing().prepare(database);
                     database.dialect().writing().limitLockWaits(database);
                     // A table that has been dropped meanwhile is created anew.
-                    if (database.exists(remainder.table())) {
+                    if (database.lookup().exists(remainder.table())) {
                         remainder.finish(database);
                     }
                 } catch (SQLException e) {
@@ -146,7 +146,7 @@ final class TableLoadCommitResolver implements Committer {
     private void dropCreatedTable(CommitRecord failed, TableName table) {
         try (Database database = Database.connect(connection, context)) {
             try {
-                if (database.exists(table)
+                if (database.lookup().exists(table)
                         && database.dialect()
                                 .ddl()
                                 .dropIfUnused(database, table, TableCopyTargetPreparer.commentOf(failed.id()))) {

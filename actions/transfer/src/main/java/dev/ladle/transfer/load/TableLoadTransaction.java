@@ -66,7 +66,7 @@ final class TableLoadTransaction implements UncommittedTableLoad {
             }
             DatabaseTableLoader loader = new DatabaseTableLoader(database, plan, mapping, context);
             boolean rollsBack = plan.target().procedure().isPresent() || writing.rollsBack(database, mapping.table());
-            database.endLookups();
+            database.lookup().endLimitedWaits();
             return rollsBack ? inTransaction(mapping, loader) : afterChecking(mapping, loader);
         });
     }

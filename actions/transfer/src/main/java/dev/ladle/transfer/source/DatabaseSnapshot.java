@@ -9,6 +9,7 @@ import dev.ladle.transfer.database.TableName;
 import dev.ladle.transfer.database.column.TimeConversions;
 import dev.ladle.transfer.row.Kind;
 import dev.ladle.transfer.work.TransferContext;
+import java.io.IOException;
 import java.sql.SQLException;
 import java.time.LocalDateTime;
 import java.util.List;
@@ -105,7 +106,7 @@ public final class DatabaseSnapshot implements AutoCloseable {
     /** As {@link #table(TableReadOptions)}, with a context of its own for messages about the table. */
     public SourceSnapshotSession table(TableReadOptions options, TransferContext tableContext) {
         SnapshotConnectionPool.Member member = pool.borrow(options.label(), tableContext.cancellation());
-        return SourceSnapshotSession.open(member.database(), Optional.of(new Loan(member)), options, tableContext);
+        return SourceSnapshotSession.open(new Loan(member), options, tableContext);
     }
 
     @Override
@@ -115,29 +116,56 @@ public final class DatabaseSnapshot implements AutoCloseable {
     }
 
     /** The connection that one table's session has borrowed. */
-    final class Loan {
+    private final class Loan implements SessionConnection {
         private final SnapshotConnectionPool.Member member;
 
         private Loan(SnapshotConnectionPool.Member member) {
             this.member = member;
         }
 
-        SnapshotConnectionPool.Member member() {
-            return member;
+        @Override
+        public Database database() {
+            return member.database();
         }
 
-        SnapshotConnectionPool pool() {
-            return pool;
-        }
-
-        /** The database's clock when the snapshot was taken, as a column of this kind would store it. */
-        Optional<LocalDateTime> clock(Kind kind) {
+        @Override
+        public Optional<LocalDateTime> clock(Kind kind) {
             return clocks.map(both -> kind == Kind.INSTANT ? both.instant() : both.wall());
         }
 
-        /** Locks the table, and fails if the snapshot no longer shows it as it was. */
-        void lockUnchanged(TableName table, String label) throws SQLException {
+        @Override
+        public Optional<String> export() {
+            return member.export();
+        }
+
+        /** It always reads the splits, with the help of the snapshot's idle connections. */
+        @Override
+        public <T> Optional<List<T>> readTogether(
+                SourceTableOrQuery relation,
+                List<KeyRangeSplit> splits,
+                TransferContext poolContext,
+                KeyRangeSplit.Task<T> task)
+                throws IOException {
+            TableReadOptions options = relation.options();
+            // The locks that the user's table hints take could let this session block its helpers.
+            int readers = database().dialect().reading().tableHints(database()).isEmpty()
+                    ? Math.min(options.mappers(), options.throttle().readers())
+                    : 1;
+            return Optional.of(new PooledSplitRead<>(pool, member, splits, task)
+                    .run(Math.min(readers, pool.capacity()), poolContext.cancellation()));
+        }
+
+        @Override
+        public void release() {
+            pool.giveBack(member);
+        }
+
+        @Override
+        public void lockUnchanged(TableName table, String label) throws SQLException {
             Database database = member.database();
+            if (!database.keepsSnapshot()) {
+                return;
+            }
             Optional<String> change = database.dialect().reading().lockInSnapshot(database, table);
             if (change.isEmpty() && definitions.hasChanged(database, table)) {
                 change = Optional.of("it was altered or replaced");

@@ -148,7 +148,7 @@ final class PooledSplitRead<T> {
 
     /** No connection can go back to the pool meanwhile, so this never hits another table's query. */
     private synchronized void cancelQueries(Set<Database> set) {
-        set.forEach(Database::cancelQuery);
+        set.forEach(database -> database.canceller().cancelQuery());
     }
 
     private static void rethrow(Throwable failure) throws IOException {

@@ -130,7 +130,7 @@ final class QueryRowReader implements RowReader {
 
     /** Ends the query without breaking the connection, whose snapshot other reads still need. */
     private void skipRest() {
-        relation.database().cancelQuery();
+        relation.database().canceller().cancelQuery();
         Row skipped = Row.streaming(selectList.values().size());
         try {
             do {

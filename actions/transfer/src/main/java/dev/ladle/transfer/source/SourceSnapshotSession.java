@@ -1,7 +1,6 @@
 package dev.ladle.transfer.source;
 
 import dev.ladle.engine.task.Cancellation;
-import dev.ladle.transfer.database.Alignment;
 import dev.ladle.transfer.database.Catalog;
 import dev.ladle.transfer.database.ColumnDefinition;
 import dev.ladle.transfer.database.ConnectionOptions;
@@ -44,21 +43,18 @@ public final class SourceSnapshotSession implements AutoCloseable {
     private final SelectList selected;
     private final List<String> primaryKey;
     private final TransferContext context;
-    private final Optional<DatabaseSnapshot.Loan> loan;
+    private final SessionConnection connection;
     private @Nullable Boolean derived;
     private boolean closed;
 
-    private SourceSnapshotSession(
-            Database database, Optional<DatabaseSnapshot.Loan> loan, TableReadOptions options, TransferContext context)
+    private SourceSnapshotSession(SessionConnection connection, TableReadOptions options, TransferContext context)
             throws SQLException {
-        this.database = database;
-        this.loan = loan;
+        this.connection = connection;
+        database = connection.database();
         this.context = context;
         if (options.table().isPresent()) {
             Table table = database.table(options.table().get());
-            if (database.keepsSnapshot()) {
-                loan.orElseThrow().lockUnchanged(table.name(), options.label());
-            }
+            connection.lockUnchanged(table.name(), options.label());
             relation = SourceTableOrQuery.ofTable(database, options, table, "");
             primaryKey = database.dialect().catalog().primaryKey(database, table.name());
         } else {
@@ -86,25 +82,21 @@ public final class SourceSnapshotSession implements AutoCloseable {
     /** Takes a snapshot of its own, on a new connection. */
     public static SourceSnapshotSession open(
             ConnectionOptions connection, TableReadOptions options, TransferContext context) {
-        return open(Database.connect(connection, context), Optional.empty(), options, context);
+        return open(new OwnConnection(Database.connect(connection, context), context), options, context);
     }
 
-    static SourceSnapshotSession open(
-            Database database,
-            Optional<DatabaseSnapshot.Loan> loan,
-            TableReadOptions options,
-            TransferContext context) {
+    static SourceSnapshotSession open(SessionConnection connection, TableReadOptions options, TransferContext context) {
         try {
             if (options.mappers() > KeyRangeSplitter.MOST_SPLITS) {
                 throw new TransferException("An import has at most " + KeyRangeSplitter.MOST_SPLITS + " mappers, not "
                         + options.mappers() + ".");
             }
             return SnapshotLostException.explained(
-                    database,
+                    connection.database(),
                     "Cannot read " + options.label(),
-                    () -> new SourceSnapshotSession(database, loan, options, context));
+                    () -> new SourceSnapshotSession(connection, options, context));
         } catch (RuntimeException e) {
-            release(database, loan);
+            connection.release();
             throw e;
         }
     }
@@ -257,8 +249,7 @@ public final class SourceSnapshotSession implements AutoCloseable {
      */
     public String now(String name) {
         ColumnType type = relation.field(name).type();
-        return type.roundedDown(
-                loan.flatMap(shared -> shared.clock(type.kind())).orElseGet(() -> readClock(type)));
+        return type.roundedDown(connection.clock(type.kind()).orElseGet(() -> readClock(type)));
     }
 
     private LocalDateTime readClock(ColumnType type) {
@@ -285,9 +276,7 @@ public final class SourceSnapshotSession implements AutoCloseable {
                     + options.label() + " has no primary key.");
         }
         Optional<Sql> where = relation.where(condition);
-        Optional<String> snapshot = loan.isPresent()
-                ? loan.get().member().export()
-                : ask(() -> database.dialect().reading().share(database));
+        Optional<String> snapshot = ask(connection::export);
         List<SqlRowCondition> ranges = key.isPresent()
                 ? ask(() -> new KeyRangeSplitter(relation, key.get(), primaryKey, context).ranges(where))
                 : List.of(SqlRowCondition.ALL);
@@ -299,50 +288,13 @@ public final class SourceSnapshotSession implements AutoCloseable {
     }
 
     /**
-     * Reads the splits on threads of this process, if only so can they share a snapshot, as on MariaDB. This session then joins
-     * that snapshot. If the throttle allows fewer than two readers, this session reads the splits one by one. A session of a
-     * {@link DatabaseSnapshot} always reads them, with the help of that snapshot's idle connections.
+     * Reads the splits on threads of this process, where they need that to share a snapshot or to keep within the throttle.
      *
      * @return absent, with nothing read, if the splits can just as well be opened separately
      */
     public <T> Optional<List<T>> readTogether(
             List<KeyRangeSplit> splits, TransferContext poolContext, KeyRangeSplit.Task<T> task) throws IOException {
-        ReadThrottle throttle = relation.options().throttle();
-        if (loan.isPresent()) {
-            // The locks that the user's table hints take could let this session block its helpers.
-            int readers = database.dialect().reading().tableHints(database).isEmpty()
-                    ? Math.min(relation.options().mappers(), throttle.readers())
-                    : 1;
-            return Optional.of(
-                    new PooledSplitRead<>(loan.get().pool(), loan.get().member(), splits, task)
-                            .run(Math.min(readers, loan.get().pool().capacity()), poolContext.cancellation()));
-        }
-        Optional<Alignment> alignment = splits.size() < 2
-                ? Optional.empty()
-                : ask(() -> database.dialect().reading().alignment(database, relation.table()));
-        int readers = throttle.readersBeside(alignment.isPresent() ? ReadThrottle.SESSIONS_BESIDE_READERS : 1);
-        if (readers < 2) {
-            List<T> results = new ArrayList<>();
-            for (KeyRangeSplit split : splits) {
-                results.add(task.run(split, split.read(database, new Cancellation(), () -> {})));
-            }
-            return Optional.of(results);
-        }
-        if (alignment.isEmpty()) {
-            return Optional.empty();
-        }
-        int size = Math.min(readers, Math.min(relation.options().parallelism(), splits.size()));
-        try (SnapshotConnectionPool pool =
-                SnapshotConnectionPool.around(database, size, alignment.get(), poolContext)) {
-            if (!pool.isOneMoment()) {
-                context.info(
-                        "The readers of " + relation.label() + " could not get one snapshot, so each has its own.");
-            }
-            return Optional.of(new PooledSplitRead<>(pool, pool.firstMember(), splits, task)
-                    .run(size, poolContext.cancellation()));
-        } catch (SQLException e) {
-            throw database.failure("Cannot read " + relation.label(), e);
-        }
+        return connection.readTogether(relation, splits, poolContext, task);
     }
 
     /** Reads unconverted columns on this session's connection, which can do nothing else until the reader is closed. */
@@ -392,11 +344,7 @@ public final class SourceSnapshotSession implements AutoCloseable {
     public void close() {
         if (!closed) {
             closed = true;
-            release(database, loan);
+            connection.release();
         }
-    }
-
-    private static void release(Database database, Optional<DatabaseSnapshot.Loan> loan) {
-        loan.ifPresentOrElse(shared -> shared.pool().giveBack(shared.member()), database::close);
     }
 }

@@ -33,7 +33,7 @@ class QueryCancellationTest {
                 false);
         try (Database database = Database.connect(options, new TestSite(directory));
                 Statement ignored = database.createStatement()) {
-            assertThatCode(database::cancelQuery).doesNotThrowAnyException();
+            assertThatCode(database.canceller()::cancelQuery).doesNotThrowAnyException();
         }
     }
 

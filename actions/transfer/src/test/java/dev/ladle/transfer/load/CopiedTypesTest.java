@@ -342,7 +342,9 @@ class CopiedTypesTest {
     }
 
     private static TableName tableIn(Database database) throws SQLException {
-        return database.dialect().catalog().qualified(database, database.existingOrNewName("t"));
+        return database.dialect()
+                .catalog()
+                .qualified(database, database.lookup().existingOrNewName("t"));
     }
 
     private static boolean isRefused(String type, TestDatabase.Kind target) {

@@ -127,7 +127,7 @@ final class MySqlReadStrategy implements Reading {
         if (MariaDbDriverExtensions.serves(database)) {
             database.connection().unwrap(org.mariadb.jdbc.Connection.class).cancelCurrentQuery();
         } else {
-            database.cancelStatement();
+            database.canceller().cancelStatement();
         }
     }
 

@@ -223,7 +223,7 @@ final class BinlogRange implements LogRange {
             try (EventSpool spool = new EventSpool()) {
                 if (scan(
                         start,
-                        new TransactionScanner( watched, oldest, end, spool),
+                        new TransactionScanner(watched, oldest, end, spool),
                         start.equals(starts.get(starts.size() - 1)))) {
                     new ChangeReplayer(database, watched, snapshot, sink).replay(spool, end);
                     return;

@@ -7,6 +7,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** What SQL tells of a server's binary log. Nothing here takes a lock or writes. */
@@ -88,9 +89,11 @@ final class BinlogServer {
             return Optional.of("may have run without its binary log. If it never does, set the connection property "
                     + ALWAYS_ON + "=true");
         }
-        return setting("sync_binlog").equals("1") && setting("innodb_flush_log_at_trx_commit").equals("1")
+        return setting("sync_binlog").equals("1")
+                        && setting("innodb_flush_log_at_trx_commit").equals("1")
                 ? Optional.empty()
-                : Optional.of("without sync_binlog=1 and innodb_flush_log_at_trx_commit=1 its log may differ from its tables");
+                : Optional.of(
+                        "without sync_binlog=1 and innodb_flush_log_at_trx_commit=1 its log may differ from its tables");
     }
 
     /** A table's name in a form that equals every other spelling of it. */

@@ -28,7 +28,6 @@ final class BinlogStream implements Closeable {
     private EventReader events = new EventReader(dump);
     private InputStream payload = InputStream.nullInputStream();
     private @Nullable EventReader payloadEvents;
-    
 
     BinlogStream(BinlogServer server, BinlogOffset start, BinlogOffset end) {
         this.server = server;
@@ -39,7 +38,7 @@ final class BinlogStream implements Closeable {
     /** The next event, which is valid until the one after it. Null at the end. */
     @Nullable
     EventReader next() throws IOException, SQLException {
-        
+
         if (payloadEvents != null && payloadEvents.next()) {
             return payloadEvents;
         }
@@ -99,14 +98,13 @@ final class BinlogStream implements Closeable {
 
     private void advance() throws IOException {
         if (events.kind() == EventKind.ROTATE) {
-            
+
             offset = rotatedTo();
         } else if (events.nextPosition() != 0) {
             // One large transaction can take a file beyond the 32 bits of a header's position.
             offset = offset.at(
                     offset.position() + Integer.toUnsignedLong((int) (events.nextPosition() - offset.position())));
         }
-        
     }
 
     private BinlogOffset rotatedTo() throws IOException {

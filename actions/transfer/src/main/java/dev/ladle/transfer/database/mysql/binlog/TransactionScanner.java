@@ -30,7 +30,6 @@ final class TransactionScanner implements Closeable {
 
     private static final ByteBuffer NOTHING = ByteBuffer.allocate(0);
 
-    
     private final WatchedTables tables;
     private final BinlogOffset oldest;
     private final BinlogOffset newest;
@@ -47,9 +46,8 @@ final class TransactionScanner implements Closeable {
     private long timestamp;
 
     /** Only transactions that commit after {@code oldest} and up to {@code newest} are copied. */
-    TransactionScanner(
-            WatchedTables tables, BinlogOffset oldest, BinlogOffset newest, EventSpool committed) {
-        
+    TransactionScanner(WatchedTables tables, BinlogOffset oldest, BinlogOffset newest, EventSpool committed) {
+
         this.tables = tables;
         this.oldest = oldest;
         this.newest = newest;
