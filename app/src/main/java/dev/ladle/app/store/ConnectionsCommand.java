@@ -10,6 +10,7 @@ import dev.ladle.sqoop.connections.ConnectionProfile;
 import dev.ladle.sqoop.connections.NamedConnection;
 import dev.ladle.sqoop.connections.NamedConnectionStore;
 import dev.ladle.sqoop.saved.Sqoop2IdAndHistory;
+import dev.ladle.transfer.database.ConnectionOptions;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.List;
@@ -138,6 +139,9 @@ public final class ConnectionsCommand extends Subcommand implements Runnable {
         @Option(names = "--no-password", description = "Forget the password.")
         private boolean noPassword;
 
+        @Option(names = "--keep-password", description = "Let the stored password go to another server.")
+        private boolean keepPassword;
+
         @Option(names = "--driver", paramLabel = "CLASS", description = "The JDBC driver, if the URL does not find it.")
         private Optional<String> driver = Optional.empty();
 
@@ -154,6 +158,19 @@ public final class ConnectionsCommand extends Subcommand implements Runnable {
         private Optional<Boolean> enabled = Optional.empty();
 
         ConnectionProfile over(Optional<ConnectionProfile> before, Optional<String> password) {
+            ConnectionProfile after = merged(before, password);
+            List<String> given = ConnectionOptions.of(url.orElse(""), user, password, driver, parameters)
+                    .secrets();
+            boolean moves =
+                    before.filter(old -> !old.server().equals(after.server())).isPresent();
+            if (moves && !keepPassword && !given.containsAll(after.options().secrets())) {
+                throw new LadleException("this would send a stored password to another server. Give that server's too,"
+                        + " as with -P or --no-password, or add --keep-password");
+            }
+            return after;
+        }
+
+        private ConnectionProfile merged(Optional<ConnectionProfile> before, Optional<String> password) {
             Map<String, String> merged =
                     new HashMap<>(before.map(ConnectionProfile::parameters).orElse(Map.of()));
             parameters.forEach((name, value) -> merged.compute(name, (same, old) -> value.isEmpty() ? null : value));

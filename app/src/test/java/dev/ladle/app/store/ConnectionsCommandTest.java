@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -97,6 +98,28 @@ class ConnectionsCommandTest {
         ladle(0, "sqoop job --delete j");
         ladle(0, "connections delete a");
         assertThat(ladle(0, "connections")).contains("There is no connection");
+    }
+
+    @Test
+    void aStoredPasswordGoesToAnotherServerOnlyOnRequest() {
+        String set = "connections set a ";
+        typing("stored", set + "-P --connect jdbc:postgresql://localhost:1/shop");
+        ladle(0, set + "--connect jdbc:postgresql://LOCALHOST:1/mart?ssl=true --param connectTimeout=5");
+
+        for (String change : List.of(
+                "--connect jdbc:postgresql://localhost:2/mart",
+                "--connect jdbc:postgresql://localhost:1/mart?port=2",
+                "--param PGPORT=2")) {
+            assertThat(ladle(1, set + change)).contains("another server", "--keep-password");
+        }
+        assertThat(ladle(0, "connections")).contains("LOCALHOST:1/mart?ssl=true");
+
+        ladle(0, set + "--connect jdbc:postgresql://localhost:2/mart --keep-password");
+        ladle(1, set + "--connect jdbc:postgresql://localhost:3/mart");
+        typing("other", set + "--connect jdbc:postgresql://localhost:3/mart -P");
+        ladle(0, set + "--connect jdbc:postgresql://localhost:4/mart --no-password --param password=beside");
+        ladle(1, set + "--connect jdbc:postgresql://localhost:5/mart");
+        ladle(0, set + "--connect jdbc:postgresql://localhost:5/mart --param password=");
     }
 
     private void typing(String password, String command) {

@@ -7,6 +7,7 @@ import dev.ladle.engine.error.LadleException;
 import dev.ladle.engine.secrets.SecretMasker;
 import dev.ladle.engine.secrets.VisiblePropertyPolicy;
 import dev.ladle.sqoop.options.JdbcDriverProperties;
+import dev.ladle.sqoop.options.ServerAddress;
 import dev.ladle.transfer.commit.Relocations;
 import dev.ladle.transfer.database.ConnectionOptions;
 import java.util.LinkedHashMap;
@@ -65,6 +66,10 @@ public record ConnectionProfile(
         return shownParameters().equals(other.shownParameters())
                 ? Optional.empty()
                 : Optional.of("set of driver parameters");
+    }
+
+    public ServerAddress server() {
+        return ServerAddress.of(url, parameters);
     }
 
     /** How to connect now that the database may have moved. */

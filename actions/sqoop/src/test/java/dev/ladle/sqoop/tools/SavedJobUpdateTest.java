@@ -102,6 +102,34 @@ class SavedJobUpdateTest {
     }
 
     @Test
+    void aRecordedPasswordGoesToNoOtherServer() {
+        create("j", "");
+        String elsewhere = " -- --connect " + database.url().replace("127.0.0.1", "localhost");
+
+        for (String command : List.of("job --exec j", "job --update j", "job --update *")) {
+            assertThatThrownBy(() -> shell.sqoop(command + elsewhere))
+                    .hasMessageContaining("stored --password is not sent to another server");
+        }
+        shell.sqoop("job --exec j -- --connect", database.url() + "?ApplicationName=same-server");
+        shell.sqoop("job --exec j" + elsewhere, "--password", database.password());
+        shell.type(database.password()).sqoop("job --update j" + elsewhere, "-P");
+        database.execute("INSERT INTO t VALUES (4, 'a')");
+        shell.sqoop("job --exec j");
+
+        assertThat(lines("j")).containsExactly("1,a", "2,b", "3,a", "4,a");
+    }
+
+    @Test
+    void aConnectionsPasswordStaysBehindWhenARunNamesAUrl() {
+        connection("shop");
+        shell.sqoop("job --create j -- list-tables --connection shop");
+
+        assertThatThrownBy(
+                        () -> shell.sqoop("job --exec j -- --username", database.user(), "--connect", database.url()))
+                .hasMessageContaining("no password");
+    }
+
+    @Test
     void followsARenamedTable() {
         create("j", "");
         shell.sqoop("job --exec j");
