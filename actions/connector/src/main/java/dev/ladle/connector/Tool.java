@@ -34,8 +34,7 @@ public record Tool(String name, Kind kind, String summary, String example) imple
     public static final Tool MERGE = other(
             "merge",
             "Combine two imports, keeping the newer record for each key",
-            "--new-data new --onto old --target-dir merged --merge-key id"
-                    + " --jar-file classes/orders.jar --class-name orders");
+            "--new-data new --onto old --target-dir merged --merge-key id");
     public static final Tool COMPACT =
             other("compact", "Join an import's small files, in one commit (Ladle only)", "--target-dir landing/orders");
     public static final Tool CODEGEN = other(

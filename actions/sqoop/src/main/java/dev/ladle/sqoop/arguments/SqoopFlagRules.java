@@ -186,8 +186,7 @@ public final class SqoopFlagRules {
         Optional<TransferConnector> connector = connectors.handling(command);
         requireOne(Flag.CONNECT, Flag.CONNECTION);
         if (tool.equals(Tool.MERGE)) {
-            List.of(Flag.NEW_DATA, Flag.ONTO, Flag.TARGET_DIR, Flag.MERGE_KEY, Flag.JAR_FILE)
-                    .forEach(check::atLeastOne);
+            List.of(Flag.NEW_DATA, Flag.ONTO, Flag.TARGET_DIR, Flag.MERGE_KEY).forEach(check::atLeastOne);
         } else if (tool.equals(Tool.COMPACT)) {
             if (connector.isEmpty()) {
                 check.atLeastOne(Flag.TARGET_DIR, Flag.JOB_NAME);

@@ -5,7 +5,6 @@ import dev.ladle.engine.error.LadleException;
 import dev.ladle.sqoop.options.FormatFlags;
 import dev.ladle.transfer.codegen.RecordClassJar;
 import dev.ladle.transfer.format.FormatOptions;
-import dev.ladle.transfer.format.Layout;
 import dev.ladle.transfer.format.TextDialect;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -25,30 +24,23 @@ final class FormatOptionsResolver {
                 call.command(), text, call.workplace().settings(), call.zones().files());
     }
 
-    static Layout recordClass(ToolInvocation call) throws IOException {
-        Path jar = call.localFile(call.command().required(Flag.JAR_FILE));
-        if (!Files.isRegularFile(jar)) {
-            throw new LadleException(Flag.JAR_FILE + " names " + jar + ", which does not exist."
-                    + " 'sqoop codegen' writes one; imports generate no code");
-        }
-        return RecordClassJar.describe(
-                jar, call.command().required(Flag.CLASS_NAME), call.zones().files());
-    }
-
-    static boolean statesNullMarkers(ToolInvocation call) throws IOException {
-        return RecordClassJar.isLadles(
-                call.localFile(call.command().required(Flag.JAR_FILE)),
-                call.command().required(Flag.CLASS_NAME));
+    static String missingJar(Path jar) {
+        return Flag.JAR_FILE + " names " + jar
+                + ", which does not exist. 'sqoop codegen' writes one; imports generate no code";
     }
 
     private static TextDialect baseDialect(ToolInvocation call) throws IOException {
         if (!call.command().has(Flag.JAR_FILE)) {
             return TextDialect.defaults();
         }
-        call.workplace()
-                .monitor()
-                .info("Taking the delimiters from " + call.command().required(Flag.CLASS_NAME)
-                        + ". Its code is not run");
-        return recordClass(call).options().text();
+        String className = call.command().required(Flag.CLASS_NAME);
+        Path jar = call.localFile(call.command().required(Flag.JAR_FILE));
+        if (!Files.isRegularFile(jar)) {
+            throw new LadleException(missingJar(jar));
+        }
+        call.workplace().monitor().info("Taking the delimiters from " + className + ". Its code is not run");
+        return RecordClassJar.describe(jar, className, call.zones().files())
+                .options()
+                .text();
     }
 }

@@ -17,6 +17,8 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.objectweb.asm.ClassWriter;
 import org.objectweb.asm.Opcodes;
 
@@ -78,6 +80,38 @@ class RecordedMergeTest {
         shell.sqoop(merge, "--new-data new --jar-file sqoop.jar");
 
         assertThat(directory.resolve("out/part-r-00000")).hasContent("1,\\N\n2,\\N\n");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"--fields-terminated-by ; --null-non-string - -z", "--as-sequencefile", "--as-parquetfile"})
+    void recordedImportsNeedNoJar(String format) {
+        run("import", "--table t -m 1 --target-dir old " + format);
+        database.execute("UPDATE t SET amount = NULL WHERE id = 2", "CREATE TABLE copy (LIKE t)");
+        run("import", "--table t -m 1 --target-dir new --where id=2 --bindir classes " + format);
+
+        shell.sqoop("merge --onto old --new-data new --merge-key id --target-dir out");
+        // Sqoop's import would have left this jar.
+        shell.sqoop("merge --onto out --new-data new --merge-key id --target-dir again"
+                + " --class-name t --jar-file classes/t.jar");
+        run("export", "--table copy --export-dir again");
+
+        assertThat(shell.log()).contains("t.jar, which does not exist");
+        assertThat(database.query("SELECT id || ' ' || coalesce(amount, -1) FROM copy ORDER BY id"))
+                .containsExactly("1 0", "2 -1", "3 0", "4 0");
+    }
+
+    @Test
+    void otherFilesNeedARecordClassWhichMayBeOnTheClassPath() throws IOException {
+        Files.writeString(Files.createDirectory(directory.resolve("old")).resolve("part-r-00000"), "1,9\n2,5\n");
+        run("import", "--table t --where id=2 -m 1 --target-dir new");
+        writeJarLikeSqoops("sqoop.jar");
+        String flags = "--onto old --new-data new --merge-key id --target-dir out --class-name T";
+
+        assertThatThrownBy(() -> shell.sqoop("merge", flags))
+                .hasMessageContainingAll("No import has recorded", "old/part-r-00000", "--jar-file");
+        shell.sqoop("merge -libjars sqoop.jar", flags);
+
+        assertThat(directory.resolve("out/part-r-00000")).hasContent("1,9\n2,0\n");
     }
 
     private void run(String tool, String flags) {
