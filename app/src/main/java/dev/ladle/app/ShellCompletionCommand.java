@@ -1,5 +1,6 @@
 package dev.ladle.app;
 
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import dev.ladle.app.terminal.Subcommand;
 import dev.ladle.connector.Flag;
 import dev.ladle.connector.FlagGroup;
@@ -31,8 +32,10 @@ final class ShellCompletionCommand extends Subcommand implements Runnable {
 
     @Override
     public void run() {
-        invocation().out().println(AutoComplete.bash("ladle", ladle.get()));
-        invocation().out().println(AutoComplete.bash("sqoop", sqoop()));
+        String script = AutoComplete.bash("ladle", ladle.get()) + "\n" + AutoComplete.bash("sqoop", sqoop());
+        print(
+                JsonNodeFactory.instance.objectNode().put("script", script),
+                () -> invocation().out().println(script));
     }
 
     /** Picocli never parses Sqoop's words. This only describes them to it. */

@@ -42,9 +42,6 @@ final class ValidateCommand extends Subcommand implements Callable<Integer> {
     @Option(names = "--strict", description = "Exit 1 also for a warning, as a CI job wants.")
     private boolean strict;
 
-    @Option(names = "--json", description = "Print a list with one object for each file.")
-    private boolean json;
-
     @Override
     public Integer call() {
         List<Verdict> verdicts = paths.stream()
@@ -54,11 +51,7 @@ final class ValidateCommand extends Subcommand implements Callable<Integer> {
             throw new LadleException("found no workflow, coordinator or bundle in "
                     + paths.stream().map(Path::toString).collect(Collectors.joining(", ")));
         }
-        if (json) {
-            invocation().print(json(verdicts));
-        } else {
-            print(verdicts);
-        }
+        print(json(verdicts), () -> print(verdicts));
         return verdicts.stream().allMatch(verdict -> strict ? verdict.findings().isEmpty() : verdict.valid()) ? 0 : 1;
     }
 

@@ -1,5 +1,7 @@
 package dev.ladle.app.access;
 
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import dev.ladle.app.terminal.Subcommand;
 import dev.ladle.app.terminal.TerminalFormat;
 import dev.ladle.app.terminal.TextTable;
@@ -34,8 +36,15 @@ public final class TokensCommand extends Subcommand implements Runnable {
     void list() {
         List<StoredToken> named = tokens().named();
         TextTable table = new TextTable("NAME", "ROLE", "CREATED");
-        named.forEach(token -> table.add(token.name(), describe(token.role()), TerminalFormat.time(token.created())));
-        print(table);
+        ArrayNode list = JsonNodeFactory.instance.arrayNode();
+        for (StoredToken token : named) {
+            table.add(token.name(), describe(token.role()), TerminalFormat.time(token.created()));
+            list.addObject()
+                    .put("name", token.name())
+                    .put("role", describe(token.role()))
+                    .put("created", token.created().toString());
+        }
+        print(list, () -> print(table));
         if (named.isEmpty()) {
             remark("There is no named token. The server keeps the admin's in " + tokens().adminFile() + ".");
         }
@@ -52,7 +61,8 @@ public final class TokensCommand extends Subcommand implements Runnable {
                             description = "Let it submit and change jobs, and so run any command as the server's user.")
                     boolean operator) {
         TokenRole role = operator ? TokenRole.OPERATOR : TokenRole.READER;
-        println(audited("create-token", name, describe(role), tokens -> tokens.create(name, role)));
+        String token = audited("create-token", name, describe(role), tokens -> tokens.create(name, role));
+        print(JsonNodeFactory.instance.objectNode().put("token", token), () -> println(token));
     }
 
     @Command(name = "revoke", description = "Revoke a token, so that it no longer logs in.")

@@ -20,9 +20,6 @@ import picocli.CommandLine.ScopeType;
         description = "List or send the alerts that wait, or try their channels.",
         footer = {"  ladle alerts test", "  ladle alerts list --json"})
 public final class AlertsCommand extends Subcommand implements Callable<Integer> {
-    @Option(names = "--json", scope = ScopeType.INHERIT, description = "Print the result as JSON.")
-    private boolean json;
-
     @Option(
             names = "--limit",
             scope = ScopeType.INHERIT,
@@ -51,7 +48,7 @@ public final class AlertsCommand extends Subcommand implements Callable<Integer>
     @Command(name = "test", description = "Send a test alert through each channel. Exit 1 if any fails.")
     int test() {
         Map<Channel, Optional<String>> errors = alerts().test();
-        if (json) {
+        if (wantsJson()) {
             ArrayNode results = JsonNodeFactory.instance.arrayNode();
             errors.forEach((channel, error) -> results.addObject()
                     .put("channel", channel.label())
@@ -67,7 +64,7 @@ public final class AlertsCommand extends Subcommand implements Callable<Integer>
     private List<Alerts.Undelivered> printUndelivered() {
         requireLimit(limit);
         List<Alerts.Undelivered> waiting = alerts().undelivered(limit);
-        if (json) {
+        if (wantsJson()) {
             ArrayNode messages = JsonNodeFactory.instance.arrayNode();
             waiting.forEach(message -> messages.addObject()
                     .put("created", message.created().toString())

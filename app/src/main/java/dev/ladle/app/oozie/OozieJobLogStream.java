@@ -7,6 +7,7 @@ import dev.ladle.app.oozie.OozieJobLookup.Target;
 import dev.ladle.app.runs.RunLogReader;
 import dev.ladle.app.terminal.TerminalFormat;
 import dev.ladle.engine.Engine;
+import dev.ladle.engine.run.Step;
 import dev.ladle.metastore.access.AuditEntry;
 import dev.ladle.metastore.access.AuditStore;
 import dev.ladle.metastore.runs.Run;
@@ -105,8 +106,8 @@ record OozieJobLogStream(Engine ladle, AuditStore audit, OozieJobLookup jobs) {
                 private long sent;
 
                 @Override
-                public void heading(String line) {
-                    heading = Optional.of(line);
+                public void attempt(Run run, Step step) {
+                    heading = Optional.of(RunLogReader.headingOf(run, step));
                     // An error that no log file holds has no level of its own.
                     entryMatches = levels.isEmpty() || levels.contains("ERROR");
                     if (everything && sent < limit) {

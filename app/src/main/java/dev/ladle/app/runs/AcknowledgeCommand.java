@@ -34,9 +34,6 @@ public final class AcknowledgeCommand extends Subcommand implements Runnable {
     @Option(names = "--all", description = "Acknowledge every failure and kill.")
     private boolean all;
 
-    @Option(names = "--json", description = "Print a list with one object for each failure.")
-    private boolean json;
-
     @Override
     public void run() {
         if (all != ids.isEmpty()) {
@@ -68,11 +65,7 @@ public final class AcknowledgeCommand extends Subcommand implements Runnable {
                     name,
                     TerminalFormat.count(failure.count(), failure.killedOnRequest() ? "kill" : "failure"));
         }
-        if (json) {
-            invocation().print(list);
-        } else {
-            print(table);
-        }
+        print(list, () -> print(table));
         if (chosen.isEmpty()) {
             remark("There was no failure to acknowledge.");
         }

@@ -2,8 +2,8 @@ package dev.ladle.app.runs;
 
 import dev.ladle.app.terminal.ApplicationOptions;
 import dev.ladle.app.terminal.Subcommand;
-import dev.ladle.engine.application.Request;
 import dev.ladle.engine.error.LadleException;
+import dev.ladle.engine.run.Plan;
 import dev.ladle.engine.run.Rerun;
 import dev.ladle.engine.run.RunReport;
 import dev.ladle.metastore.runs.RunStatus;
@@ -51,7 +51,8 @@ public final class RunControlCommands {
 
         @Override
         public void run() {
-            ladle().api().explain(application.request()).lines().forEach(this::println);
+            Plan plan = ladle().api().explain(application.request());
+            print(PlanJson.of(plan), () -> plan.lines().forEach(this::println));
         }
     }
 
@@ -154,8 +155,8 @@ public final class RunControlCommands {
         @Override
         public Integer call() {
             if (plan) {
-                Request request = application.request();
-                ladle().api().explainBackfill(request, start, end).lines().forEach(this::println);
+                Plan range = ladle().api().explainBackfill(application.request(), start, end);
+                print(PlanJson.of(range), () -> range.lines().forEach(this::println));
                 return 0;
             }
             return follow(listener -> ladle().api().backfill(application.request(), start, end, listener));

@@ -10,10 +10,12 @@ import dev.ladle.engine.workflow.FailureCauseFinder;
 import dev.ladle.metastore.runs.Run;
 import dev.ladle.metastore.runs.RunFilter;
 import dev.ladle.metastore.runs.RunStatus;
+import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -41,16 +43,13 @@ public final class RunHistoryCommands {
         @Option(names = "--name", paramLabel = "NAME", description = "Only runs of this name.")
         private @Nullable String name;
 
-        @Option(names = "--json", description = "Print a list with one object for each run.")
-        private boolean json;
-
         @Override
         public void run() {
             requireLimit(limit);
             List<Run> runs =
                     ladle().api().runs(new RunFilter(Optional.ofNullable(status), Optional.ofNullable(name), limit));
             FailureCauseFinder causes = ladle().inspector().causes();
-            if (json) {
+            if (wantsJson()) {
                 ArrayNode list = JsonNodeFactory.instance.arrayNode();
                 runs.forEach(run -> list.add(RunJson.of(run, causes.of(run))));
                 invocation().print(list);
@@ -78,7 +77,7 @@ public final class RunHistoryCommands {
             name = "logs",
             description = "Print the logs of a run's attempts, and of the runs that it started.",
             footer = {"  ladle logs 12", "  ladle logs 12 export"})
-    public static final class LogsCommand extends Subcommand implements Runnable {
+    public static final class LogsCommand extends Subcommand implements Callable<Integer> {
 
         @Parameters(index = "0", paramLabel = "ID", description = ExistingRunCommand.ID)
         private String id = "";
@@ -87,10 +86,20 @@ public final class RunHistoryCommands {
         private @Nullable String node;
 
         @Override
-        public void run() {
+        public Integer call() throws IOException {
+            if (wantsJson()) {
+                JsonLogWriter json = new JsonLogWriter(invocation().out());
+                readInto(json);
+                json.finish();
+            } else {
+                readInto(invocation().out()::println);
+            }
+            return 0;
+        }
+
+        private void readInto(RunLogReader.Lines lines) {
             Run run = ladle().runStore().get(id);
-            RunLogReader log = new RunLogReader(
-                    ladle(), (runId, line) -> line, invocation().out()::println);
+            RunLogReader log = new RunLogReader(ladle(), (runId, line) -> line, lines);
             if (node == null) {
                 log.print(run);
             } else if (!log.print(run, node)) {
@@ -125,7 +134,9 @@ public final class RunHistoryCommands {
                             "purge",
                             TerminalFormat.count(purged, "run"),
                             "older than " + TerminalFormat.count(days, "day"));
-            println("Deleted " + TerminalFormat.count(purged, "run") + ".");
+            print(
+                    JsonNodeFactory.instance.objectNode().put("deleted", purged),
+                    () -> println("Deleted " + TerminalFormat.count(purged, "run") + "."));
         }
     }
 }

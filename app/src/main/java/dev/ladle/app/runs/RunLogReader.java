@@ -31,10 +31,15 @@ public record RunLogReader(Engine ladle, BinaryOperator<String> redaction, Lines
     public interface Lines {
         void line(String line);
 
-        /** Names the attempt whose lines follow. */
-        default void heading(String line) {
-            line(line);
+        /** Announces the attempt whose lines follow. */
+        default void attempt(Run run, Step step) {
+            line(headingOf(run, step));
         }
+    }
+
+    public static String headingOf(Run run, Step step) {
+        return TerminalFormat.printable(
+                "== " + run.id() + " " + step.name() + ", attempt " + step.attempt() + ": " + step.status());
     }
 
     public void print(Run run) {
@@ -69,8 +74,7 @@ public record RunLogReader(Engine ladle, BinaryOperator<String> redaction, Lines
             if (step.control() && step.message().isEmpty()) {
                 continue;
             }
-            out.heading(TerminalFormat.printable(
-                    "== " + run.id() + " " + step.name() + ", attempt " + step.attempt() + ": " + step.status()));
+            out.attempt(run, step);
             ladle.api()
                     .log(new RunReport(run, List.of(step), List.of()), step)
                     .ifPresentOrElse(

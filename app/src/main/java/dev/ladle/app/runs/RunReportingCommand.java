@@ -11,13 +11,9 @@ import java.util.Locale;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Option;
 
 /** A command that shows a run: live while it goes, then as a summary or as JSON. */
 abstract class RunReportingCommand extends Subcommand {
-    @Option(names = "--json", description = "Print the run as one JSON object.")
-    boolean json;
-
     /** Drives a run with live progress, prints it, and returns the exit code. */
     int follow(Function<RunListener, RunReport> drive) {
         return watch(drive).succeeded() ? 0 : 1;
@@ -34,7 +30,7 @@ abstract class RunReportingCommand extends Subcommand {
 
     void print(RunReport report, boolean everyStep) {
         ReportedCauses causes = ReportedCauses.of(report, ladle().inspector());
-        if (json) {
+        if (wantsJson()) {
             invocation().print(RunJson.of(report, causes));
         } else {
             RunSummaryPrinter.print(report, causes, everyStep, invocation().out());

@@ -73,7 +73,7 @@ public final class ServerHandOverCommands {
             Ladle api = ladle().api();
             Request request = application.request();
             String id = (allowDuplicate ? api.submit(request) : api.submitUnlessLive(request)).id();
-            if (!json) {
+            if (!wantsJson()) {
                 println(id);
                 invocation().out().flush();
             }
@@ -86,7 +86,7 @@ public final class ServerHandOverCommands {
                 print(report, false);
                 return report.succeeded() ? 0 : 1;
             }
-            if (json) {
+            if (wantsJson()) {
                 invocation().print(RunJson.of(run, Optional.empty()));
             }
             return 0;
@@ -117,9 +117,6 @@ public final class ServerHandOverCommands {
                         "Go ahead although another coordinator of the same name runs, or has run, its nominal times.")
         private boolean allowDuplicate;
 
-        @Option(names = "--json", description = "Print the result as one JSON object.")
-        private boolean json;
-
         @Override
         public Integer call() throws InterruptedException {
             Deployment.Option[] options = Stream.of(Deployment.Option.values())
@@ -129,11 +126,7 @@ public final class ServerHandOverCommands {
                     })
                     .toArray(Deployment.Option[]::new);
             Deployment deployment = ladle().api().deploy(application.request(), options);
-            if (json) {
-                invocation().print(json(deployment));
-            } else {
-                print(deployment);
-            }
+            print(json(deployment), () -> print(deployment));
             invocation().out().flush();
             if (!dryRun) {
                 remarkIfUndriven(deployment.id().orElseThrow(), deployment.outcome());

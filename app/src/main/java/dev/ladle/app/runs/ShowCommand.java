@@ -51,7 +51,7 @@ public final class ShowCommand extends RunReportingCommand implements Runnable {
         Optional<SavedJobExecution> last =
                 jobs().executions().of(key, 1).stream().findFirst();
         Optional<JobTablesReport> tables = jobs().tables().find(key).map(ShowCommand::report);
-        if (json) {
+        if (wantsJson()) {
             ObjectNode object = JsonNodeFactory.instance.objectNode().put("job", key);
             last.ifPresent(execution -> {
                 ObjectNode run = object.putObject("lastRun")
@@ -78,7 +78,7 @@ public final class ShowCommand extends RunReportingCommand implements Runnable {
 
     private void showRun(RunReport report) {
         List<JobTables> ofActions = tablesOf(report);
-        if (json) {
+        if (wantsJson()) {
             ObjectNode run = RunJson.of(report, ReportedCauses.of(report, ladle().inspector()));
             for (JsonNode step : run.path("steps")) {
                 ofActions.stream()

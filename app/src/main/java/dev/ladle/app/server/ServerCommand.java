@@ -1,5 +1,6 @@
 package dev.ladle.app.server;
 
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import dev.ladle.app.terminal.Subcommand;
 import dev.ladle.engine.Engine;
 import java.util.Optional;
@@ -40,7 +41,11 @@ public final class ServerCommand extends Subcommand implements Runnable {
                         + ", or put a TLS proxy in front");
             }
             server.warmUp();
-            println("Listening on " + server.address());
+            print(
+                    JsonNodeFactory.instance
+                            .objectNode()
+                            .put("address", server.address().toString()),
+                    () -> println("Listening on " + server.address()));
             server.services().background().awaitClose();
         }
     }

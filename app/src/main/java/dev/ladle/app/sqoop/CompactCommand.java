@@ -41,9 +41,6 @@ public final class CompactCommand extends Subcommand implements Runnable {
     @Option(names = "-D", paramLabel = "NAME=VALUE", description = "A setting for Ladle or Hadoop.")
     private List<String> settings = List.of();
 
-    @Option(names = "--json", description = "Print one object.")
-    private boolean json;
-
     @Override
     public void run() {
         List<Compactor.Result> results = invocation().command("compact", workplace -> {
@@ -59,11 +56,7 @@ public final class CompactCommand extends Subcommand implements Runnable {
             }
             return new Sqoop(workplace, new SqoopLauncher.Terminal(invocation())).compact(arguments);
         });
-        if (json) {
-            invocation().print(toJson(results));
-        } else {
-            CompactTool.describe(results, dryRun).forEach(this::println);
-        }
+        print(toJson(results), () -> CompactTool.describe(results, dryRun).forEach(this::println));
     }
 
     private ObjectNode toJson(List<Compactor.Result> results) {

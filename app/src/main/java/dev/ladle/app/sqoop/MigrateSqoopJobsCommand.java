@@ -1,5 +1,8 @@
 package dev.ladle.app.sqoop;
 
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.ladle.app.terminal.Subcommand;
 import dev.ladle.app.terminal.TerminalFormat;
 import dev.ladle.app.terminal.TextTable;
@@ -57,6 +60,14 @@ public final class MigrateSqoopJobsCommand extends Subcommand implements Callabl
                         "migrate",
                         workplace -> new SavedJobMigration(workplace)
                                 .run(location, metaConnect, new SqoopMetastoreLogin(user, password, passwordFile)));
+        long migrated = jobs.stream()
+                .filter(job -> job.outcome() != SavedJobMigrationResult.Outcome.SKIPPED)
+                .count();
+        print(json(jobs), () -> print(jobs, migrated));
+        return migrated == jobs.size() ? 0 : 1;
+    }
+
+    private void print(List<SavedJobMigrationResult> jobs, long migrated) {
         TextTable table = new TextTable("JOB", "RESULT", "LAST VALUE");
         jobs.forEach(job -> table.add(
                 job.name(),
@@ -64,10 +75,18 @@ public final class MigrateSqoopJobsCommand extends Subcommand implements Callabl
                 job.lastValue().orElse("")));
         print(table);
         jobs.forEach(job -> job.notes().forEach(note -> println(job.name() + ": " + note)));
-        long skipped = jobs.stream()
-                .filter(job -> job.outcome() == SavedJobMigrationResult.Outcome.SKIPPED)
-                .count();
-        println("Migrated " + (jobs.size() - skipped) + " of " + TerminalFormat.count(jobs.size(), "job") + ".");
-        return skipped == 0 ? 0 : 1;
+        println("Migrated " + migrated + " of " + TerminalFormat.count(jobs.size(), "job") + ".");
+    }
+
+    private static ArrayNode json(List<SavedJobMigrationResult> jobs) {
+        ArrayNode list = JsonNodeFactory.instance.arrayNode();
+        for (SavedJobMigrationResult job : jobs) {
+            ObjectNode entry = list.addObject()
+                    .put("name", job.name())
+                    .put("outcome", job.outcome().name())
+                    .put("lastValue", job.lastValue().orElse(null));
+            job.notes().forEach(entry.putArray("notes")::add);
+        }
+        return list;
     }
 }

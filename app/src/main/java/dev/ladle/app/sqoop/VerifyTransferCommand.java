@@ -52,9 +52,6 @@ public final class VerifyTransferCommand extends Subcommand implements Callable<
     @Option(names = "--repair", description = "First import the rows that are new or missing, however old they are.")
     private boolean repair;
 
-    @Option(names = "--json", description = "Print one object.")
-    private boolean json;
-
     @Override
     public Integer call() {
         requireLimit(limit);
@@ -74,17 +71,15 @@ public final class VerifyTransferCommand extends Subcommand implements Callable<
         VerifiedTable first = tables.get(0);
         if (first.name().isPresent()) {
             printEach(tables);
-        } else if (json) {
-            invocation().print(toJson(first));
         } else {
-            first.result().ifPresent(this::print);
+            print(toJson(first), () -> first.result().ifPresent(this::print));
         }
         return tables.stream().allMatch(VerifiedTable::faultless) ? 0 : 1;
     }
 
     private void printEach(List<VerifiedTable> tables) {
         long faulty = tables.stream().filter(table -> !table.faultless()).count();
-        if (json) {
+        if (wantsJson()) {
             ObjectNode all = JsonNodeFactory.instance.objectNode().put("faultless", faulty == 0);
             all.putArray("tables")
                     .addAll(tables.stream().map(VerifyTransferCommand::toJson).toList());

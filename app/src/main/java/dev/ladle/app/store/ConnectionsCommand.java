@@ -44,8 +44,18 @@ public final class ConnectionsCommand extends Subcommand implements Runnable {
     void list() {
         List<NamedConnection> all = with(NamedConnectionStore::all);
         TextTable table = new TextTable("ID", "NAME", "URL", "USER", "DRIVER", "PARAMETERS", "LIMIT", "STATE");
+        ArrayNode list = JsonNodeFactory.instance.arrayNode();
         for (NamedConnection connection : all) {
             ConnectionProfile access = connection.access();
+            ObjectNode entry = list.addObject()
+                    .put("id", connection.id())
+                    .put("name", connection.name())
+                    .put("url", access.shownUrl())
+                    .put("user", access.user().orElse(null))
+                    .put("driver", access.driver().orElse(null))
+                    .put("maxConnections", access.limit().orElse(0))
+                    .put("enabled", connection.registration().enabled());
+            access.shownParameters().forEach(entry.putObject("parameters")::put);
             table.add(
                     Long.toString(connection.id()),
                     connection.name(),
@@ -60,7 +70,7 @@ public final class ConnectionsCommand extends Subcommand implements Runnable {
                             : Integer.toString(access.limit().getAsInt()),
                     connection.registration().enabled() ? "" : "disabled");
         }
-        print(table);
+        print(list, () -> print(table));
         if (all.isEmpty()) {
             remark("There is no connection. 'ladle connections set' makes one.");
         }
@@ -81,9 +91,7 @@ public final class ConnectionsCommand extends Subcommand implements Runnable {
     @Command(
             name = "test",
             description = "Log in with connections, by default with all that are enabled. Exit 1 if one fails.")
-    int test(
-            @Parameters(paramLabel = "NAME", arity = "0..*") @Nullable List<String> given,
-            @Option(names = "--json", description = "Print a list of objects.") boolean json) {
+    int test(@Parameters(paramLabel = "NAME", arity = "0..*") @Nullable List<String> given) {
         List<String> names = given != null
                 ? given
                 : with(NamedConnectionStore::all).stream()
@@ -103,14 +111,14 @@ public final class ConnectionsCommand extends Subcommand implements Runnable {
                 result.put("ok", false).put("error", e.getMessage());
                 allWork = false;
             }
-            if (!json) {
+            if (!wantsJson()) {
                 println(name
                         + (result.has("error")
                                 ? ": FAILED: " + result.get("error").asText()
                                 : ": OK, " + result.get("server").asText()));
             }
         }
-        if (json) {
+        if (wantsJson()) {
             invocation().print(results);
         }
         return allWork ? 0 : 1;

@@ -15,7 +15,6 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import picocli.CommandLine.ScopeType;
 
 @Command(
         name = "cursors",
@@ -28,9 +27,6 @@ import picocli.CommandLine.ScopeType;
         })
 public final class CursorsCommand extends Subcommand implements Runnable {
     private static final String NAME = "A cursor's name, or a saved job's.";
-
-    @Option(names = "--json", scope = ScopeType.INHERIT, description = "Print a list of objects.")
-    private boolean json;
 
     @Override
     public void run() {
@@ -101,7 +97,7 @@ public final class CursorsCommand extends Subcommand implements Runnable {
     }
 
     private void print(List<CursorMove> moves) {
-        if (json) {
+        if (wantsJson()) {
             ArrayNode list = JsonNodeFactory.instance.arrayNode();
             moves.forEach(move -> list.addObject()
                     .put("name", move.name())

@@ -1,5 +1,7 @@
 package dev.ladle.app.store;
 
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import dev.ladle.app.sqoop.SqoopLauncher;
 import dev.ladle.app.terminal.Subcommand;
 import dev.ladle.app.terminal.TerminalFormat;
@@ -133,7 +135,16 @@ public final class ResolveCommitCommand extends Subcommand implements Runnable {
                                 + (AbandonedExportRegistry.mayHoldLocks(commit.destination())
                                         ? "; it may hold row locks"
                                         : ""))));
-        print(table);
+        ArrayNode list = JsonNodeFactory.instance.arrayNode();
+        open.forEach(commit -> list.addObject()
+                .put("id", commit.id())
+                .put("run", commit.run())
+                .put("node", commit.node())
+                .put("rows", commit.rows())
+                .put("destination", commit.destination())
+                .put("reason", commit.reason().orElse(null))
+                .put("abandonedExport", commit.abandonedExport()));
+        print(list, () -> print(table));
         open.forEach(this::warnOfLocks);
         if (open.isEmpty()) {
             remark("No commit has an unknown outcome.");

@@ -2,6 +2,8 @@ package dev.ladle.app.store;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import dev.ladle.engine.error.LadleException;
 import dev.ladle.metastore.jobs.SavedJobName;
 import java.io.Console;
@@ -31,7 +33,9 @@ public final class SecretsCommand extends MetastoreSubcommand implements Runnabl
     @Command(name = "list", description = "List the names of the recorded passwords.")
     void list() {
         List<String> names = recorded();
-        names.forEach(this::println);
+        ArrayNode list = JsonNodeFactory.instance.arrayNode();
+        names.forEach(name -> list.addObject().put("name", name));
+        print(list, () -> names.forEach(this::println));
         if (names.isEmpty()) {
             remark("No password is recorded.");
         }
