@@ -85,7 +85,7 @@ public final class SchedulerLoad {
         List<NodeAttempt> steps = attempts.of(original);
         for (int done = 0; done < count; done += BATCH) {
             int size = Math.min(BATCH, count - done);
-            metastore.update(handle -> IntStream.range(0, size).forEach(n -> {
+            metastore.update(session -> IntStream.range(0, size).forEach(n -> {
                 String id = runs.newId(RunKind.WORKFLOW);
                 runs.create(id, RunKind.WORKFLOW, "load", "etl", Optional.empty(), definition);
                 steps.forEach(step -> attempts.add(id, step));

@@ -70,7 +70,7 @@ public final class ServerLoad {
             List<Run> running =
                     ladle.api().runs(new RunFilter(Optional.of(RunStatus.RUNNING), Optional.empty(), 100_000));
             ladle.metastore()
-                    .update(handle -> running.forEach(run -> {
+                    .update(session -> running.forEach(run -> {
                         NominalTimeSchedule schedule = EffectiveSchedule.of(run, ladle.runStore(), ladle.installation())
                                 .model()
                                 .schedule();

@@ -80,7 +80,7 @@ public final class ServerSeed {
         for (int next = 1; next <= instances; next += ROUNDS_PER_TRANSACTION) {
             IntStream numbers = IntStream.rangeClosed(next, instances).limit(ROUNDS_PER_TRANSACTION);
             ladle.metastore()
-                    .update(handle -> numbers.forEach(number ->
+                    .update(session -> numbers.forEach(number ->
                             coordinators.forEach(coordinator -> addCopy(coordinator, number, definition, steps))));
         }
     }

@@ -6,7 +6,6 @@ import dev.ladle.transfer.pipeline.Transfer;
 import dev.ladle.transfer.sqlsource.DatabaseTableSource;
 import java.security.GeneralSecurityException;
 import javax.crypto.Cipher;
-import org.jdbi.v3.core.Jdbi;
 
 /**
  * Sets up libraries on a second core while the command reads its settings and opens the metastore. A short import spends
@@ -26,7 +25,6 @@ final class LibraryPreloader {
     /** In the order in which a command needs them. */
     static void run() {
 
-        Jdbi.create("jdbc:never-opened");
         try {
             Cipher.getInstance("AES/GCM/NoPadding");
         } catch (GeneralSecurityException e) {

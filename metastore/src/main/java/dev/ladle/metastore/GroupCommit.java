@@ -15,8 +15,6 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Stream;
-import org.jdbi.v3.core.Handle;
-import org.jdbi.v3.core.transaction.TransactionException;
 
 /**
  * Runs queued transactions one after another under one shared commit, since a commit costs more than most of them
@@ -29,18 +27,18 @@ final class GroupCommit {
     private final Deque<Member<?>> waiting = new ConcurrentLinkedDeque<>();
     private final AtomicBoolean scheduled = new AtomicBoolean();
     private final Executor thread;
-    private final Consumer<Consumer<Handle>> inTransaction;
+    private final Consumer<Consumer<SqlSession>> inTransaction;
     private final Runnable afterRollback;
 
     /** The groups run on the thread, each in the one database transaction that {@code inTransaction} gives it. */
-    GroupCommit(Executor thread, Consumer<Consumer<Handle>> inTransaction, Runnable afterRollback) {
+    GroupCommit(Executor thread, Consumer<Consumer<SqlSession>> inTransaction, Runnable afterRollback) {
         this.thread = thread;
         this.inTransaction = inTransaction;
         this.afterRollback = afterRollback;
     }
 
     /** The answer fails with a {@link RejectedExecutionException} once the thread takes no more work. */
-    <T> CompletableFuture<T> add(Function<Handle, T> work, boolean ahead) {
+    <T> CompletableFuture<T> add(Function<SqlSession, T> work, boolean ahead) {
         Member<T> member = new Member<>(work);
         if (ahead) {
             waiting.addFirst(member);
@@ -79,17 +77,17 @@ final class GroupCommit {
         }
         List<Member<?>> group = new ArrayList<>(List.of(first));
         try {
-            inTransaction.accept(handle -> run(group, handle));
+            inTransaction.accept(session -> run(group, session));
             group.forEach(member -> member.completion.run());
         } catch (RuntimeException | Error e) {
             group.forEach(member -> member.answer.completeExceptionally(e));
         }
     }
 
-    private void run(List<Member<?>> group, Handle handle) {
+    private void run(List<Member<?>> group, SqlSession session) {
         long start = System.nanoTime();
         // It needs no savepoint: nothing else is lost if it takes the transaction with it.
-        group.get(0).run(handle);
+        group.get(0).run(session);
         while (System.nanoTime() - start < LONGEST.toNanos()) {
             Member<?> next = waiting.poll();
             if (next == null) {
@@ -97,37 +95,37 @@ final class GroupCommit {
             }
             group.add(next);
             try {
-                runOrUndo(next, handle);
+                runOrUndo(next, session);
             } catch (SQLException e) {
-                throw new TransactionException(e);
+                throw new UncheckedSqlException(e);
             }
         }
     }
 
-    private void runOrUndo(Member<?> member, Handle handle) throws SQLException {
-        Savepoint before = handle.getConnection().setSavepoint();
+    private void runOrUndo(Member<?> member, SqlSession session) throws SQLException {
+        Savepoint before = session.connection().setSavepoint();
         try {
-            member.run(handle);
+            member.run(session);
         } catch (RuntimeException | Error e) {
-            handle.getConnection().rollback(before);
+            session.connection().rollback(before);
             afterRollback.run();
             member.completion = () -> member.answer.completeExceptionally(e);
         }
     }
 
     private static final class Member<T> {
-        private final Function<Handle, T> work;
+        private final Function<SqlSession, T> work;
         private final CompletableFuture<T> answer = new CompletableFuture<>();
 
         /** Completes the answer, once the group is committed. */
         private Runnable completion = () -> {};
 
-        Member(Function<Handle, T> work) {
+        Member(Function<SqlSession, T> work) {
             this.work = work;
         }
 
-        void run(Handle handle) {
-            T value = work.apply(handle);
+        void run(SqlSession session) {
+            T value = work.apply(session);
             completion = () -> answer.complete(value);
         }
     }

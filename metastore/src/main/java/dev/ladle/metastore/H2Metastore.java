@@ -3,15 +3,13 @@ package dev.ladle.metastore;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.sql.Connection;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.Future;
 import java.util.function.Function;
-import org.jdbi.v3.core.Handle;
-import org.jdbi.v3.core.Jdbi;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -42,8 +40,6 @@ public final class H2Metastore extends SingleThreadMetastore {
     private final H2DatabaseFile file;
     private final HeartbeatFiles heartbeats;
 
-    private @Nullable Jdbi jdbi;
-    private @Nullable Connection connection;
     private volatile @Nullable OpenH2Database database;
     private @Nullable Future<?> watch;
     private long acquiredAt;
@@ -124,7 +120,7 @@ public final class H2Metastore extends SingleThreadMetastore {
     }
 
     @Override
-    <T> T exclusively(Function<Handle, T> work) throws IOException {
+    <T> T exclusively(Function<SqlSession, T> work) throws IOException {
         try {
             return open().inTransaction(work);
         } finally {
@@ -144,12 +140,12 @@ public final class H2Metastore extends SingleThreadMetastore {
     }
 
     @Override
-    Handle connectForSnapshots() throws IOException {
+    SnapshotReadConnection.Reader connectForSnapshots() throws IOException {
         open();
         usedAt = System.nanoTime();
-        Handle reader = Jdbi.open(file.openAgain());
+        SqlSession reader = new SqlSession(file.openAgain());
         reader.execute("SET SESSION CHARACTERISTICS AS TRANSACTION ISOLATION LEVEL SNAPSHOT");
-        return reader;
+        return new SnapshotReadConnection.Reader(reader, Optional.empty());
     }
 
     @Override
@@ -183,10 +179,7 @@ public final class H2Metastore extends SingleThreadMetastore {
         OpenH2Database open = database;
         if (open == null) {
             long start = System.nanoTime();
-            connection = file.open();
-            // One Jdbi outlives the connections, as it is costly to set up and keeps parsed statements.
-            jdbi = jdbi != null ? jdbi : Jdbi.create(() -> Objects.requireNonNull(connection));
-            open = new OpenH2Database(jdbi.open(), file);
+            open = new OpenH2Database(new SqlSession(file.open()), file);
             database = open;
             openingNanos = Math.min(System.nanoTime() - start, LONGEST_OPENING.toNanos());
         }

@@ -7,7 +7,6 @@ import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
-import org.jdbi.v3.core.Handle;
 
 /**
  * The data keys that encrypt values, numbered from 1. An encrypted value is a format byte, the number of its key, and what that
@@ -29,11 +28,9 @@ public record KeyRing(List<AesKey> keys) {
     }
 
     /** The metastore's own keys. */
-    static KeyRing load(Handle handle, MasterKey masterKey) throws IOException {
-        List<byte[]> stored = handle.createQuery("SELECT wrapped FROM data_key ORDER BY id")
-                .mapTo(byte[].class)
-                .list();
-        return stored.isEmpty() ? first().storedUnder(masterKey.obtain(), handle) : unwrap(stored, masterKey);
+    static KeyRing load(SqlSession session, MasterKey masterKey) throws IOException {
+        List<byte[]> stored = session.values(byte[].class, "SELECT wrapped FROM data_key ORDER BY id");
+        return stored.isEmpty() ? first().storedUnder(masterKey.obtain(), session) : unwrap(stored, masterKey);
     }
 
     public KeyRing extended() {
@@ -46,11 +43,11 @@ public record KeyRing(List<AesKey> keys) {
     }
 
     /** Makes these the metastore's own keys. */
-    KeyRing storedUnder(AesKey master, Handle handle) {
-        handle.execute("DELETE FROM data_key");
+    KeyRing storedUnder(AesKey master, SqlSession session) {
+        session.execute("DELETE FROM data_key");
         List<byte[]> wrapped = wrappedBy(master);
         for (int id = 1; id <= wrapped.size(); id++) {
-            handle.execute("INSERT INTO data_key VALUES (?, ?)", id, wrapped.get(id - 1));
+            session.execute("INSERT INTO data_key VALUES (?, ?)", id, wrapped.get(id - 1));
         }
         return this;
     }

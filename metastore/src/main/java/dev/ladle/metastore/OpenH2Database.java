@@ -1,6 +1,7 @@
 package dev.ladle.metastore;
 
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.concurrent.locks.ReentrantLock;
@@ -11,7 +12,6 @@ import org.h2.mvstore.FileStore;
 import org.h2.mvstore.MVStore;
 import org.h2.mvstore.MVStoreException;
 import org.h2.mvstore.RandomAccessStore;
-import org.jdbi.v3.core.Handle;
 
 /** The H2 database from one opening of its file to the closing: it commits, and keeps the file small. */
 final class OpenH2Database {
@@ -23,7 +23,7 @@ final class OpenH2Database {
     private static final long SMALL_FILE_BYTES = 1024 * 1024;
     private static final int BYTES_MOVED_TO_SHRINK = 16 * 1024 * 1024;
 
-    private final Handle handle;
+    private final SqlSession session;
     private final MVStore store;
     private final H2DatabaseFile file;
     private final ReentrantLock committing = new ReentrantLock(true);
@@ -32,9 +32,9 @@ final class OpenH2Database {
     private long compactedAt;
     private boolean diskHadRoom;
 
-    OpenH2Database(Handle handle, H2DatabaseFile file) throws IOException {
-        this.handle = handle;
-        this.store = storeOf(handle.getConnection());
+    OpenH2Database(SqlSession session, H2DatabaseFile file) throws IOException {
+        this.session = session;
+        this.store = storeOf(session.connection());
         this.file = file;
         opened = H2FileVersionTracker.of(store);
         recorded = H2FileVersionTracker.read(file.versionFile());
@@ -48,12 +48,12 @@ final class OpenH2Database {
     }
 
     /** When it returns, the commit is on the disk. */
-    <T> T inTransaction(Function<Handle, T> work) throws IOException {
+    <T> T inTransaction(Function<SqlSession, T> work) throws IOException {
         if (store.getCurrentVersion() - compactedAt >= COMMITS_BETWEEN_COMPACTIONS) {
             compactALittle();
         }
         try {
-            T result = handle.inTransaction(open -> {
+            T result = session.inTransaction(open -> {
                 T value = work.apply(open);
                 requireRoomForFirstChange();
                 committing.lock();
@@ -98,7 +98,7 @@ final class OpenH2Database {
 
     /** Reports no failure: every commit is on the disk already, and the next opening recovers the file. */
     void close() {
-        Connection connection = handle.getConnection();
+        Connection connection = session.connection();
         try (connection) {
             if (!failed() && opened.isBefore(H2FileVersionTracker.of(store)) && mostlyUnused()) {
                 shrink();
@@ -112,11 +112,15 @@ final class OpenH2Database {
      * On a full disk some commits would still fit into gaps in the file. Work would then start, fail half way, and
      * start again, so none starts until there is room.
      */
-    private void requireRoomForFirstChange() throws IOException {
-        if (!diskHadRoom && sessionOf(handle.getConnection()).hasPendingTransaction()) {
-            file.requireRoom();
-            // If this file cannot be written, the change must fail now and not after it has been committed.
-            recorded.write(file.versionFile());
+    private void requireRoomForFirstChange() {
+        if (!diskHadRoom && sessionOf(session.connection()).hasPendingTransaction()) {
+            try {
+                file.requireRoom();
+                // If this file cannot be written, the change must fail now and not after it has been committed.
+                recorded.write(file.versionFile());
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
             diskHadRoom = true;
         }
     }

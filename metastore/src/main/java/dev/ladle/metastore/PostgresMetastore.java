@@ -6,24 +6,12 @@ import java.lang.reflect.Proxy;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.sql.Statement;
-import java.sql.Types;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Function;
-import org.jdbi.v3.core.ConnectionException;
-import org.jdbi.v3.core.Handle;
-import org.jdbi.v3.core.HandleCallback;
-import org.jdbi.v3.core.Jdbi;
-import org.jdbi.v3.core.JdbiException;
-import org.jdbi.v3.core.argument.AbstractArgumentFactory;
-import org.jdbi.v3.core.argument.Argument;
-import org.jdbi.v3.core.config.ConfigRegistry;
-import org.jdbi.v3.core.transaction.DelegatingTransactionHandler;
-import org.jdbi.v3.core.transaction.LocalTransactionHandler;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.Driver;
 import org.postgresql.PGConnection;
@@ -49,12 +37,12 @@ public final class PostgresMetastore extends SingleThreadMetastore {
     private static final Duration RECONNECT_PAUSE = Duration.ofMillis(500);
 
     private final PGSimpleDataSource source = new PGSimpleDataSource();
-    private final Jdbi jdbi = Jdbi.create(source).registerArgument(new TextWithoutNul());
+
     private final String location;
     private final Duration patience;
     private final int prepareThreshold;
     private volatile long graceEnds = System.nanoTime();
-    private @Nullable Handle handle;
+    private @Nullable SqlSession session;
     private boolean reachedOnce;
 
     /** The key lies in {@code home/key} or the environment, and must be the same for all who share the store. */
@@ -99,10 +87,9 @@ public final class PostgresMetastore extends SingleThreadMetastore {
 
     @Override
     public String lastNotification() {
-        return onStoreThread(() -> reconnecting(
-                open -> open.select("SELECT last_value FROM " + SCHEMA + ".counter WHERE name = 'doorbell'")
-                        .mapTo(String.class)
-                        .one()));
+        return onStoreThread(() -> reconnecting(open -> open.value(
+                        String.class, "SELECT last_value FROM " + SCHEMA + ".counter WHERE name = 'doorbell'")
+                .orElseThrow()));
     }
 
     /** A server may start just as an outage ends. It can wait, because it keeps looking for runs to take over. */
@@ -112,10 +99,10 @@ public final class PostgresMetastore extends SingleThreadMetastore {
     }
 
     @Override
-    <T> T exclusively(Function<Handle, T> work) {
+    <T> T exclusively(Function<SqlSession, T> work) {
         // Only this first step is tried again: nothing has been done yet that could then happen twice.
         // A paused process loses the lock and its connection before others give up waiting.
-        Handle locked = reconnecting(open -> lock(open, patience.dividedBy(2)));
+        SqlSession locked = reconnecting(open -> lock(open, patience.dividedBy(2)));
         long start = System.nanoTime();
         try {
             T result = work.apply(locked);
@@ -131,13 +118,13 @@ public final class PostgresMetastore extends SingleThreadMetastore {
     }
 
     /** Begins a transaction, and waits for the lock. */
-    private Handle lock(Handle open, Duration idleLimit) {
-        open.begin()
-                .execute("SET TRANSACTION ISOLATION LEVEL READ COMMITTED; " + SEARCH_PATH
-                        + "; SET LOCAL synchronous_commit = on"
-                        + "; SET LOCAL lock_timeout = " + patience.toMillis()
-                        + "; SET LOCAL idle_in_transaction_session_timeout = " + idleLimit.toMillis()
-                        + "; SELECT pg_advisory_xact_lock(" + LOCK + ")");
+    private SqlSession lock(SqlSession open, Duration idleLimit) {
+        open.begin();
+        open.execute("SET TRANSACTION ISOLATION LEVEL READ COMMITTED; " + SEARCH_PATH
+                + "; SET LOCAL synchronous_commit = on"
+                + "; SET LOCAL lock_timeout = " + patience.toMillis()
+                + "; SET LOCAL idle_in_transaction_session_timeout = " + idleLimit.toMillis()
+                + "; SELECT pg_advisory_xact_lock(" + LOCK + ")");
         return open;
     }
 
@@ -178,10 +165,10 @@ public final class PostgresMetastore extends SingleThreadMetastore {
     }
 
     @Override
-    Handle connectForSnapshots() {
-        return reconnecting(open -> open(Jdbi.create(source)
-                .registerArgument(new TextWithoutNul())
-                .setTransactionHandler(new SnapshotTransactions())));
+    SnapshotReadConnection.Reader connectForSnapshots() {
+        return new SnapshotReadConnection.Reader(
+                reconnecting(main -> open()),
+                Optional.of("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ; " + SEARCH_PATH));
     }
 
     @Override
@@ -191,11 +178,11 @@ public final class PostgresMetastore extends SingleThreadMetastore {
     }
 
     private void disconnect() {
-        Handle open = handle;
-        handle = null;
+        SqlSession open = session;
+        session = null;
         if (open != null) {
             try {
-                open.getConnection().close();
+                open.connection().close();
             } catch (SQLException e) {
                 throw new MetastoreException("cannot disconnect from " + location + ": " + reason(e), e);
             }
@@ -203,13 +190,13 @@ public final class PostgresMetastore extends SingleThreadMetastore {
     }
 
     /** Waits out a restart of the database. One that was never reached is an error at once. */
-    private <T> T reconnecting(Function<Handle, T> step) {
+    private <T> T reconnecting(Function<SqlSession, T> step) {
         long start = System.nanoTime();
         while (true) {
             try {
-                handle = handle != null ? handle : connect();
-                return step.apply(handle);
-            } catch (JdbiException e) {
+                session = session != null ? session : connect();
+                return step.apply(session);
+            } catch (UncheckedSqlException e) {
                 beginGrace();
                 disconnect();
                 if (!reachedOnce || System.nanoTime() - start > patience.toNanos()) {
@@ -222,17 +209,16 @@ public final class PostgresMetastore extends SingleThreadMetastore {
         }
     }
 
-    private Handle connect() {
-        Handle open = open(jdbi);
-        handle = open;
+    private SqlSession connect() {
+        SqlSession open = open();
+        session = open;
         lock(open, Duration.ZERO);
         try {
-            boolean made = open.select("SELECT to_regclass('flyway_schema_history') IS NOT NULL")
-                    .mapTo(Boolean.class)
-                    .one();
-            if (!made || !SchemaMigrations.upToDate(open.getConnection(), location)) {
+            boolean made = open.value(Boolean.class, "SELECT to_regclass('flyway_schema_history') IS NOT NULL")
+                    .orElseThrow();
+            if (!made || !SchemaMigrations.upToDate(open.connection(), location)) {
                 SchemaMigrations.flyway()
-                        .dataSource(new SingleTransaction(open.getConnection()))
+                        .dataSource(new SingleTransaction(open.connection()))
                         .schemas(SCHEMA)
                         .load()
                         .migrate();
@@ -251,17 +237,22 @@ public final class PostgresMetastore extends SingleThreadMetastore {
     }
 
     /** Statements are kept on the server only without a pooler, which makes up the process id that it reports at the login. */
-    private Handle open(Jdbi database) {
-        Handle open = database.open();
+    private SqlSession open() {
         try {
-            PGConnection connection = open.getConnection().unwrap(PGConnection.class);
-            if (open.select("SELECT pg_backend_pid()").mapTo(Integer.class).one() == connection.getBackendPID()) {
-                connection.setPrepareThreshold(prepareThreshold);
+            // An error message may quote a NUL from a user's data, which PostgreSQL's text cannot hold.
+            SqlSession open = new SqlSession(source.getConnection(), text -> text.replace('\0', '\uFFFD'));
+            try {
+                PGConnection connection = open.connection().unwrap(PGConnection.class);
+                if (open.value(Integer.class, "SELECT pg_backend_pid()").orElseThrow() == connection.getBackendPID()) {
+                    connection.setPrepareThreshold(prepareThreshold);
+                }
+                return open;
+            } catch (SQLException | UncheckedSqlException e) {
+                open.close();
+                throw e;
             }
-            return open;
-        } catch (SQLException | JdbiException e) {
-            open.close();
-            throw new ConnectionException(e);
+        } catch (SQLException e) {
+            throw new UncheckedSqlException(e);
         }
     }
 
@@ -270,37 +261,6 @@ public final class PostgresMetastore extends SingleThreadMetastore {
         @Override
         public String toString() {
             return url.replaceFirst("\\?.*", "");
-        }
-    }
-
-    /** Lets each transaction see one state of the database. */
-    private static final class SnapshotTransactions extends DelegatingTransactionHandler {
-        SnapshotTransactions() {
-            super(new LocalTransactionHandler());
-        }
-
-        @Override
-        public <R, X extends Exception> R inTransaction(Handle reader, HandleCallback<R, X> work) throws X {
-            return super.inTransaction(reader, open -> {
-                try (Statement statement = open.getConnection().createStatement()) {
-                    statement.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ; " + SEARCH_PATH);
-                } catch (SQLException e) {
-                    throw new ConnectionException(e);
-                }
-                return work.withHandle(open);
-            });
-        }
-    }
-
-    /** An error message may quote a NUL from a user's data, which PostgreSQL's text cannot hold. */
-    private static final class TextWithoutNul extends AbstractArgumentFactory<String> {
-        TextWithoutNul() {
-            super(Types.OTHER);
-        }
-
-        @Override
-        protected Argument build(String text, ConfigRegistry config) {
-            return (position, statement, context) -> statement.setString(position, text.replace('\0', '\uFFFD'));
         }
     }
 

@@ -17,8 +17,6 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import org.flywaydb.core.api.FlywayException;
 import org.h2.mvstore.MVStoreException;
-import org.jdbi.v3.core.Handle;
-import org.jdbi.v3.core.JdbiException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -42,7 +40,7 @@ public abstract sealed class SingleThreadMetastore implements Metastore permits 
     private final PeriodicTaskExecutor executor;
     private volatile @Nullable Thread storeThread;
     private volatile @Nullable KeyRing keys;
-    private @Nullable Handle underWay;
+    private @Nullable SqlSession underWay;
     private @Nullable Future<?> heartbeat;
     private boolean firstBeatStored;
     private boolean closed;
@@ -59,18 +57,18 @@ public abstract sealed class SingleThreadMetastore implements Metastore permits 
     }
 
     @Override
-    public final <T> T transaction(Function<Handle, T> work) {
+    public final <T> T transaction(Function<SqlSession, T> work) {
         if (Thread.currentThread().equals(storeThread)) {
-            Handle outer = underWay;
+            SqlSession outer = underWay;
             return explained(() -> outer != null ? work.apply(outer) : begin(work));
         }
         if (snapshotReaders.contains(Thread.currentThread())) {
             return translated(() ->
-                    snapshots.read(handle -> readCommitted(work, handle), () -> onStoreThread(this::openSnapshots)));
+                    snapshots.read(session -> readCommitted(work, session), () -> onStoreThread(this::openSnapshots)));
         }
         try {
             return await(transactions.add(
-                    handle -> explained(() -> work.apply(handle)), prioritized.contains(Thread.currentThread())));
+                    session -> explained(() -> work.apply(session)), prioritized.contains(Thread.currentThread())));
         } catch (RejectedExecutionException e) {
             throw closedAlready();
         }
@@ -78,7 +76,7 @@ public abstract sealed class SingleThreadMetastore implements Metastore permits 
 
     @Override
     public final byte[] encrypt(String text) {
-        return transaction(handle -> keys(handle).encrypt(text));
+        return transaction(session -> keys(session).encrypt(text));
     }
 
     @Override
@@ -88,8 +86,8 @@ public abstract sealed class SingleThreadMetastore implements Metastore permits 
             return known.decrypt(ciphertext);
         }
         // The keys have not been read yet, or another process has rotated the key.
-        return transaction(handle -> {
-            KeyRing loaded = load(handle);
+        return transaction(session -> {
+            KeyRing loaded = load(session);
             // A snapshot's keys may be older than those that a transaction has just made.
             if (!snapshots.underWay()) {
                 keys = loaded;
@@ -104,7 +102,7 @@ public abstract sealed class SingleThreadMetastore implements Metastore permits 
             forgetKeys();
             KeyRing current = transaction(this::keys);
             AesKey next = masterKey.beginRotation();
-            keys = transaction(handle -> current.extended().storedUnder(next, handle));
+            keys = transaction(session -> current.extended().storedUnder(next, session));
 
             masterKey.finishRotation();
             return true;
@@ -171,7 +169,7 @@ public abstract sealed class SingleThreadMetastore implements Metastore permits 
     }
 
     /** Runs work in a transaction that no other process overlaps. */
-    abstract <T> T exclusively(Function<Handle, T> work) throws IOException;
+    abstract <T> T exclusively(Function<SqlSession, T> work) throws IOException;
 
     abstract void storeHeartbeat(ProcessId self) throws IOException;
 
@@ -179,7 +177,7 @@ public abstract sealed class SingleThreadMetastore implements Metastore permits 
     abstract boolean heartbeatExpired(ProcessId process);
 
     /** Opens a further connection, each of whose transactions sees one state of the database. */
-    abstract Handle connectForSnapshots() throws IOException;
+    abstract SnapshotReadConnection.Reader connectForSnapshots() throws IOException;
 
     /** Returns once all that a snapshot may have shown would survive a crash. Readers call it on their own threads. */
     void awaitCommit() throws IOException {}
@@ -224,11 +222,11 @@ public abstract sealed class SingleThreadMetastore implements Metastore permits 
         }
     }
 
-    private <T> T begin(Function<Handle, T> work) throws IOException {
+    private <T> T begin(Function<SqlSession, T> work) throws IOException {
         try {
-            return exclusively(handle -> {
-                underWay = handle;
-                return work.apply(handle);
+            return exclusively(session -> {
+                underWay = session;
+                return work.apply(session);
             });
         } catch (RuntimeException | Error e) {
             afterRollback();
@@ -244,7 +242,7 @@ public abstract sealed class SingleThreadMetastore implements Metastore permits 
         firstBeatStored = false;
     }
 
-    private <T> T readCommitted(Function<Handle, T> work, Handle snapshot) {
+    private <T> T readCommitted(Function<SqlSession, T> work, SqlSession snapshot) {
         T seen = work.apply(snapshot);
         return translated(() -> {
             awaitCommit();
@@ -288,7 +286,7 @@ public abstract sealed class SingleThreadMetastore implements Metastore permits 
     private <T> T translated(StoreWork<T> work) {
         try {
             return work.run();
-        } catch (IOException | UncheckedIOException | JdbiException | FlywayException | MVStoreException e) {
+        } catch (IOException | UncheckedIOException | UncheckedSqlException | FlywayException | MVStoreException e) {
             throw new MetastoreException("cannot use the metastore in " + location() + ": " + describe(e), e);
         }
     }
@@ -297,16 +295,16 @@ public abstract sealed class SingleThreadMetastore implements Metastore permits 
         return new MetastoreException("the metastore in " + location() + " has been closed");
     }
 
-    private KeyRing keys(Handle handle) {
+    private KeyRing keys(SqlSession session) {
         KeyRing known = keys;
-        KeyRing ring = known != null ? known : load(handle);
+        KeyRing ring = known != null ? known : load(session);
         keys = ring;
         return ring;
     }
 
-    private KeyRing load(Handle handle) {
+    private KeyRing load(SqlSession session) {
         try {
-            return KeyRing.load(handle, masterKey);
+            return KeyRing.load(session, masterKey);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

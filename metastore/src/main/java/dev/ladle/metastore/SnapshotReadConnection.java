@@ -1,14 +1,11 @@
 package dev.ladle.metastore;
 
-import java.sql.PreparedStatement;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Function;
-import org.jdbi.v3.core.ConnectionException;
-import org.jdbi.v3.core.Handle;
-import org.jdbi.v3.core.statement.StatementContext;
-import org.jdbi.v3.core.statement.StatementCustomizer;
 import org.jspecify.annotations.Nullable;
 
 /** A second connection, on which callers read what was last committed without waiting for the store's lock. */
@@ -16,16 +13,16 @@ final class SnapshotReadConnection {
     private static final int PING_SECONDS = 10;
 
     private final ReentrantLock lock = new ReentrantLock(true);
-    private @Nullable Handle handle;
+    private @Nullable Reader reader;
 
     /**
      * Reads on the calling thread. A call inside another sees the same snapshot.
      *
      * @param opening calls {@link #open} on the store's thread, and waits for it
      */
-    <T> T read(Function<Handle, T> work, Runnable opening) {
+    <T> T read(Function<SqlSession, T> work, Runnable opening) {
         if (underWay()) {
-            return work.apply(Objects.requireNonNull(handle));
+            return work.apply(Objects.requireNonNull(reader).session());
         }
         while (true) {
             boolean interrupted = false;
@@ -33,8 +30,8 @@ final class SnapshotReadConnection {
             try {
                 // An interrupt would close the database's file.
                 interrupted = Thread.interrupted();
-                if (handle != null && answers(handle)) {
-                    return handle.inTransaction(work::apply);
+                if (reader != null && reader.answers()) {
+                    return reader.read(work);
                 }
             } finally {
                 lock.unlock();
@@ -51,9 +48,10 @@ final class SnapshotReadConnection {
         return lock.isHeldByCurrentThread();
     }
 
-    /** Takes a connection whose transactions each see one state of the database. */
-    void open(Handle connection) {
-        replace(connection.addCustomizer(new OnlyQueries()));
+    void open(Reader opened) {
+        // A change made here would overlap the transactions.
+        opened.session().allowOnlyQueries();
+        replace(opened);
     }
 
     /** Waits for the read that is under way. */
@@ -61,35 +59,45 @@ final class SnapshotReadConnection {
         replace(null);
     }
 
-    private void replace(@Nullable Handle next) {
+    private void replace(@Nullable Reader next) {
         lock.lock();
         try {
-            Handle last = handle;
-            handle = next;
+            Reader last = reader;
+            reader = next;
             if (last != null) {
-                last.getConnection().close();
+                last.session().close();
             }
-        } catch (SQLException e) {
-            throw new ConnectionException(e);
         } finally {
             lock.unlock();
         }
     }
 
-    private static boolean answers(Handle handle) {
-        try {
-            return handle.getConnection().isValid(PING_SECONDS);
-        } catch (SQLException e) {
-            throw new ConnectionException(e);
+    /**
+     * A connection whose transactions each see one state of the database.
+     *
+     * @param setUp what each transaction must run first for that
+     */
+    record Reader(SqlSession session, Optional<String> setUp) {
+        private <T> T read(Function<SqlSession, T> work) {
+            return session.inTransaction(open -> {
+                setUp.ifPresent(this::run);
+                return work.apply(open);
+            });
         }
-    }
 
-    /** A change made here would overlap the transactions. H2 has no read-only connections that could refuse it. */
-    private static final class OnlyQueries implements StatementCustomizer {
-        @Override
-        public void beforeExecution(PreparedStatement statement, StatementContext context) {
-            if (!context.getRawSql().startsWith("SELECT")) {
-                throw new IllegalStateException("a snapshot takes only queries, not: " + context.getRawSql());
+        private void run(String sql) {
+            try (Statement statement = session.connection().createStatement()) {
+                statement.execute(sql);
+            } catch (SQLException e) {
+                throw new UncheckedSqlException(e);
+            }
+        }
+
+        private boolean answers() {
+            try {
+                return session.connection().isValid(PING_SECONDS);
+            } catch (SQLException e) {
+                throw new UncheckedSqlException(e);
             }
         }
     }

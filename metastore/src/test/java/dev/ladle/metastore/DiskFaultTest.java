@@ -69,7 +69,7 @@ class DiskFaultTest {
     @Test
     void aPowerCutWhileTheFileShrinksLosesNothing() throws IOException {
         try (H2Metastore store = open(home)) {
-            store.update(handle -> handle.execute(
+            store.update(session -> session.execute(
                     "INSERT INTO job_entry SELECT 'purged', x, REPEAT('z', 10000)" + " FROM SYSTEM_RANGE(1, 120)"));
             commit(store, 6, 40);
         }
@@ -77,7 +77,7 @@ class DiskFaultTest {
         long before = Files.size(databaseIn(home));
         WatchedDisk.watch(databaseIn(home), new PowerCuts());
         try (H2Metastore store = open(home)) {
-            store.update(handle -> handle.execute("DELETE FROM job_entry WHERE shelf = 'purged'"));
+            store.update(session -> session.execute("DELETE FROM job_entry WHERE shelf = 'purged'"));
         }
 
         assertThat(Files.size(databaseIn(home))).isLessThan(before / 2);
@@ -142,7 +142,7 @@ class DiskFaultTest {
         });
         try (H2Metastore store = open(home)) {
             for (int round = 0; round < 8; round++) {
-                assertThatThrownBy(() -> store.update(handle -> {
+                assertThatThrownBy(() -> store.update(session -> {
                             rewriteOneRow(store);
                             failing.set(true);
                         }))
@@ -170,8 +170,8 @@ class DiskFaultTest {
             // The reader's connection must stay open, or the reader would wait for that instead.
             store.expectLongUse();
             assertThat(store.onSnapshots(() -> last(store))).isEqualTo(5);
-            CompletableFuture<Void> writer = CompletableFuture.runAsync(() -> store.update(handle -> {
-                NumberedCommits.write(handle, 6);
+            CompletableFuture<Void> writer = CompletableFuture.runAsync(() -> store.update(session -> {
+                NumberedCommits.write(session, 6);
                 armed.set(true);
             }));
             writing.join();
@@ -189,7 +189,7 @@ class DiskFaultTest {
     }
 
     private static void rewriteOneRow(Metastore store) {
-        store.update(handle -> handle.execute("MERGE INTO access_token VALUES ('t', '', REPEAT('z', 50000), NOW())"));
+        store.update(session -> session.execute("MERGE INTO access_token VALUES ('t', '', REPEAT('z', 50000), NOW())"));
     }
 
     /** Later commits, a closing and another opening would bring to light what a recovery left wrong. */

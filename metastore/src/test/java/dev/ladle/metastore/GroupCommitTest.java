@@ -15,7 +15,6 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.jdbi.v3.core.Handle;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -44,12 +43,12 @@ class GroupCommitTest {
                     assertThat(answers).filteredOn(CompletableFuture::isDone).hasSize((int) told);
                 },
                 () -> {});
-        Function<Handle, Integer> failing = handle -> {
+        Function<SqlSession, Integer> failing = session -> {
             next(store);
-            return handle.execute("INSERT INTO counter VALUES ('run', 0)");
+            return session.execute("INSERT INTO counter VALUES ('run', 0)");
         };
 
-        IntStream.range(0, 4).forEach(n -> answers.add(group.add(n == 1 ? failing : handle -> next(store), false)));
+        IntStream.range(0, 4).forEach(n -> answers.add(group.add(n == 1 ? failing : session -> next(store), false)));
         assertThat(turns).hasSize(1);
         takeTurns();
 
@@ -62,12 +61,13 @@ class GroupCommitTest {
     void aMemberThatOverflowsItsStackIsUndoneAloneToo() {
         SingleThreadMetastore store = stores.open(home);
         GroupCommit group = new GroupCommit(turns::add, store::update, () -> {});
-        Function<Handle, Integer> overflowing = handle -> {
+        Function<SqlSession, Integer> overflowing = session -> {
             next(store);
             throw new StackOverflowError();
         };
 
-        IntStream.range(0, 3).forEach(n -> answers.add(group.add(n == 1 ? overflowing : handle -> next(store), false)));
+        IntStream.range(0, 3)
+                .forEach(n -> answers.add(group.add(n == 1 ? overflowing : session -> next(store), false)));
         takeTurns();
 
         assertThatThrownBy(answers.get(1)::join).hasCauseInstanceOf(StackOverflowError.class);
@@ -80,13 +80,13 @@ class GroupCommitTest {
         SingleThreadMetastore store = stores.open(home);
         GroupCommit group = new GroupCommit(
                 turns::add,
-                work -> store.update(handle -> {
-                    work.accept(handle);
+                work -> store.update(session -> {
+                    work.accept(session);
                     throw new MetastoreException("the disk is full");
                 }),
                 () -> {});
 
-        IntStream.range(0, 3).forEach(n -> answers.add(group.add(handle -> next(store), false)));
+        IntStream.range(0, 3).forEach(n -> answers.add(group.add(session -> next(store), false)));
         takeTurns();
 
         assertThat(answers).allMatch(CompletableFuture::isCompletedExceptionally);
@@ -98,7 +98,7 @@ class GroupCommitTest {
         SingleThreadMetastore store = stores.open(home);
         List<CompletableFuture<Void>> writers = IntStream.range(0, 200)
                 .mapToObj(n -> CompletableFuture.runAsync(
-                        () -> store.update(handle -> {
+                        () -> store.update(session -> {
                             increment(store);
                             if (n % 20 == 0) {
                                 throw new IllegalStateException("stop");
@@ -123,7 +123,7 @@ class GroupCommitTest {
         var begun = new CompletableFuture<Boolean>();
         var release = new CompletableFuture<Boolean>();
         CompletableFuture<Void> writer = CompletableFuture.runAsync(
-                () -> store.update(handle -> {
+                () -> store.update(session -> {
                     increment(store);
                     begun.complete(true);
                     release.orTimeout(1, TimeUnit.MINUTES).join();
@@ -131,7 +131,7 @@ class GroupCommitTest {
                 work -> new Thread(work).start());
         begun.join();
 
-        store.onSnapshots(() -> store.transaction(handle -> {
+        store.onSnapshots(() -> store.transaction(session -> {
             assertThat(count(store)).isZero();
             release.complete(true);
             writer.join();
@@ -141,7 +141,7 @@ class GroupCommitTest {
 
         assertThat(store.onSnapshots(() -> count(store))).isOne();
         assertThatThrownBy(() ->
-                        store.onSnapshots(() -> store.transaction(handle -> handle.execute("DELETE FROM counter"))))
+                        store.onSnapshots(() -> store.transaction(session -> session.execute("DELETE FROM counter"))))
                 .hasMessageContaining("takes only queries");
     }
 

@@ -14,14 +14,14 @@ import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.DriverManager;
+import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
-import org.jdbi.v3.core.Handle;
-import org.jdbi.v3.core.Jdbi;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -63,8 +63,8 @@ class H2CrashRecoveryTest {
         }
         Path version = home.resolve("metastore/ladle.version");
         try (H2Metastore store = open(home)) {
-            assertThatThrownBy(() -> store.update(handle -> {
-                        NumberedCommits.write(handle, 2);
+            assertThatThrownBy(() -> store.update(session -> {
+                        NumberedCommits.write(session, 2);
                         // A link that leads nowhere cannot be written even by root.
                         assertThatCode(() -> {
                                     Files.delete(version);
@@ -80,12 +80,12 @@ class H2CrashRecoveryTest {
     }
 
     @Test
-    void aStoreThatLadle01LeftWhenKilledOpensWhole() throws IOException {
+    void aStoreThatLadle01LeftWhenKilledOpensWhole() throws IOException, SQLException {
         createAsLadle01();
         List<Path> killed = new ArrayList<>();
-        try (Handle handle = openAsLadle01(home)) {
+        try (SqlSession session = openAsLadle01(home)) {
             for (int number = 1; number <= COMMITS; number++) {
-                commitAsLadle01(handle, number);
+                commitAsLadle01(session, number);
                 killed.add(copyOf(home));
             }
         }
@@ -94,17 +94,16 @@ class H2CrashRecoveryTest {
     }
 
     @Test
-    void commitsThatLadle01LostDoNotDisplaceThoseThatItMadeAfterwards() throws IOException {
+    void commitsThatLadle01LostDoNotDisplaceThoseThatItMadeAfterwards() throws IOException, SQLException {
         createAsLadle01();
         int losses = 0;
-        try (Handle handle = openAsLadle01(home)) {
+        try (SqlSession session = openAsLadle01(home)) {
             for (int number = 1; number <= COMMITS; number++) {
-                commitAsLadle01(handle, number);
+                commitAsLadle01(session, number);
                 Path killedOnce = copyOf(home);
-                try (Handle again = openAsLadle01(killedOnce)) {
-                    int kept = again.select("SELECT COUNT(*) FROM job_entry")
-                            .mapTo(Integer.class)
-                            .one();
+                try (SqlSession again = openAsLadle01(killedOnce)) {
+                    int kept = again.value(Integer.class, "SELECT COUNT(*) FROM job_entry")
+                            .orElseThrow();
                     if (kept < number - 1) {
                         losses++;
                         commitAsLadle01(again, kept + 1);
@@ -256,15 +255,18 @@ class H2CrashRecoveryTest {
         Files.deleteIfExists(home.resolve("metastore/ladle.version"));
     }
 
-    private static Handle openAsLadle01(Path home) {
-        Handle handle = Jdbi.open(
-                "jdbc:h2:file:" + home.resolve("metastore/ladle") + ";WRITE_DELAY=0;TRACE_LEVEL_FILE=0", "", "");
-        NumberedCommits.age(handle);
-        return handle;
+    private static SqlSession openAsLadle01(Path home) throws SQLException {
+        SqlSession session = new SqlSession(DriverManager.getConnection(
+                "jdbc:h2:file:" + home.resolve("metastore/ladle") + ";WRITE_DELAY=0;TRACE_LEVEL_FILE=0", "", ""));
+        NumberedCommits.age(session);
+        return session;
     }
 
-    private static void commitAsLadle01(Handle handle, int number) {
-        handle.useTransaction(open -> NumberedCommits.write(open, number));
+    private static void commitAsLadle01(SqlSession session, int number) {
+        session.inTransaction(open -> {
+            NumberedCommits.write(open, number);
+            return true;
+        });
     }
 
     private Path copyOf(Path original) throws IOException {

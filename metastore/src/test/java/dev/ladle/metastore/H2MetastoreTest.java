@@ -5,6 +5,7 @@ import static dev.ladle.metastore.SharedStoreTest.increment;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.mockito.Mockito.mock;
 
 import dev.ladle.metastore.schedules.CoordinatorInstanceStatus;
 import dev.ladle.metastore.schedules.CoordinatorInstanceStore;
@@ -20,8 +21,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
-import org.jdbi.v3.core.statement.SqlLogger;
-import org.jdbi.v3.core.statement.StatementContext;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -37,7 +36,7 @@ class H2MetastoreTest {
     void aWaiterThatGivesUpNamesTheHolder() {
         try (H2Metastore holder = open();
                 H2Metastore waiter = new H2Metastore(home, Map.of(), Duration.ofMillis(100))) {
-            holder.update(handle -> assertThatThrownBy(() -> count(waiter))
+            holder.update(session -> assertThatThrownBy(() -> count(waiter))
                     .isInstanceOf(MetastoreException.class)
                     .hasMessageContaining(
                             "held by process " + ProcessHandle.current().pid()));
@@ -130,55 +129,51 @@ class H2MetastoreTest {
             for (int n = 0; n < 200; n++) {
                 String lasting = n + "x".repeat(5000);
                 String passing = n + "y".repeat(50_000);
-                store.update(handle -> {
-                    handle.execute(
+                store.update(session -> {
+                    session.execute(
                             "INSERT INTO audit (happened, caller, action, subject, detail) VALUES (NOW(), '', '', '', ?)",
                             lasting);
-                    handle.execute("MERGE INTO access_token VALUES ('t', 'READER', ?, NOW())", passing);
+                    session.execute("MERGE INTO access_token VALUES ('t', 'READER', ?, NOW())", passing);
                 });
             }
-            store.update(handle -> handle.execute("SET RETENTION_TIME 0"));
+            store.update(session -> session.execute("SET RETENTION_TIME 0"));
             assertThat(percentInUse(store)).isLessThan(40);
 
             Eventually.holds("the file is compacted", () -> percentInUse(store) >= 40);
 
-            assertThat(store.<Integer>transaction(
-                            handle -> handle.select("SELECT COUNT(*) FROM audit WHERE LENGTH(detail) > 5000")
-                                    .mapTo(Integer.class)
-                                    .one()))
+            assertThat(store.value(Integer.class, "SELECT COUNT(*) FROM audit WHERE LENGTH(detail) > 5000")
+                            .orElseThrow())
                     .isEqualTo(200);
         }
     }
 
     private static int percentInUse(H2Metastore store) throws Exception {
-        return store.onSnapshots(() -> store.transaction(handle -> handle.select(
+        return store.onSnapshots(() -> store.value(
+                        Integer.class,
                         "SELECT setting_value FROM information_schema.settings WHERE setting_name = 'info.CHUNKS_FILL_RATE'")
-                .mapTo(Integer.class)
-                .one()));
+                .orElseThrow());
     }
 
     @Test
     void aCoordinatorFindsItsOpenInstancesWithoutReadingItsHistory() {
         try (H2Metastore store = open()) {
-            store.update(handle -> {
-                handle.execute(
+            store.update(session -> {
+                session.execute(
                         "INSERT INTO instance (run_id, number, attempt, nominal_time, actual_time, created, status)"
                                 + " SELECT MOD(x, 20), x, 1, DATEADD(MINUTE, x, NOW()), NOW(), NOW(), 'SUCCEEDED' FROM SYSTEM_RANGE(1, 4000)");
                 List<String> queries = new ArrayList<>();
-                handle.setSqlLogger(new SqlLogger() {
-                    @Override
-                    public void logAfterExecution(StatementContext context) {
-                        queries.add(context.getRawSql());
-                    }
+                Metastore recording = mock(Metastore.class, call -> {
+                    queries.add(call.getArgument(1));
+                    return List.of();
                 });
-                new CoordinatorInstanceStore(store, "7").oldest(CoordinatorInstanceStatus.READY, 100);
-                new CoordinatorInstanceStore(store, "7").newest(CoordinatorInstanceStatus.READY, 100);
+                new CoordinatorInstanceStore(recording, "7").oldest(CoordinatorInstanceStatus.READY, 100);
+                new CoordinatorInstanceStore(recording, "7").newest(CoordinatorInstanceStatus.READY, 100);
 
-                assertThat(List.copyOf(queries))
+                assertThat(queries)
                         .hasSize(2)
-                        .allSatisfy(query -> assertThat(handle.select("EXPLAIN ANALYZE " + query, "7", "READY", 100)
-                                        .mapTo(String.class)
-                                        .one())
+                        .allSatisfy(query -> assertThat(
+                                        session.value(String.class, "EXPLAIN ANALYZE " + query, "7", "READY", 100)
+                                                .orElseThrow())
                                 .contains("scanCount: 1 "));
             });
         }

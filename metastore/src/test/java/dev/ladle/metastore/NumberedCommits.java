@@ -9,20 +9,19 @@ import java.util.List;
 import java.util.Random;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.jdbi.v3.core.Handle;
 
 /** Commits of varying sizes, each of which leaves a row that lasts and replaces one that does not. */
 final class NumberedCommits {
     private NumberedCommits() {}
 
     /** Makes H2 reuse space at once, as it otherwise does in a process that has been busy for 45 seconds. */
-    static void age(Handle handle) {
-        handle.execute("SET RETENTION_TIME 0");
+    static void age(SqlSession session) {
+        session.execute("SET RETENTION_TIME 0");
     }
 
-    static void write(Handle handle, int number) {
-        handle.execute("INSERT INTO job_entry VALUES ('lasting', ?, ?)", "%06d".formatted(number), content(number));
-        handle.execute(
+    static void write(SqlSession session, int number) {
+        session.execute("INSERT INTO job_entry VALUES ('lasting', ?, ?)", "%06d".formatted(number), content(number));
+        session.execute(
                 "MERGE INTO access_token VALUES (?, 'READER', ?, NOW())",
                 "t" + number % 3,
                 "y".repeat(new Random(number * 7919L).nextInt(12_000)));
@@ -30,15 +29,13 @@ final class NumberedCommits {
 
     /** Makes the commits with the numbers from the first to the last. */
     static void commit(Metastore store, int first, int last) {
-        IntStream.rangeClosed(first, last).forEach(number -> store.update(handle -> write(handle, number)));
+        IntStream.rangeClosed(first, last).forEach(number -> store.update(session -> write(session, number)));
     }
 
     /** The number of the last commit, after a check that the earlier ones are all there and whole. */
     static int last(Metastore store) {
-        List<String> rows = store.transaction(
-                handle -> handle.select("SELECT content FROM job_entry WHERE shelf = 'lasting' ORDER BY name")
-                        .mapTo(String.class)
-                        .list());
+        List<String> rows =
+                store.values(String.class, "SELECT content FROM job_entry WHERE shelf = 'lasting' ORDER BY name");
         assertThat(rows)
                 .isEqualTo(IntStream.rangeClosed(1, rows.size())
                         .mapToObj(NumberedCommits::content)

@@ -40,7 +40,7 @@ class PostgresMetastoreTest {
         try (TestDatabase database = TestDatabase.postgresql();
                 Metastore stalled = TestStore.on(database, home, Duration.ofSeconds(2));
                 Metastore other = TestStore.on(database, home, SingleThreadMetastore.DEFAULT_PATIENCE)) {
-            assertThatThrownBy(() -> stalled.update(handle -> {
+            assertThatThrownBy(() -> stalled.update(session -> {
                         increment(stalled);
                         increment(other);
                     }))
@@ -86,7 +86,7 @@ class PostgresMetastoreTest {
             increment(store);
             database.execute("INSERT INTO ladle.heartbeat VALUES ('" + far.stored() + "', now() - interval '2 min')");
             assertThat(store.dead(far)).isTrue();
-            assertThatThrownBy(() -> store.update(handle -> handle.execute("SELECT 1 / 0")))
+            assertThatThrownBy(() -> store.update(session -> session.execute("SELECT 1 / 0")))
                     .isInstanceOf(MetastoreException.class);
             assertThat(store.dead(far)).as("after a failure that is no outage").isTrue();
 

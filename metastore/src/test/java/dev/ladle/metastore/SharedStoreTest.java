@@ -28,7 +28,7 @@ class SharedStoreTest {
     void aFailedTransactionLeavesNothingAlsoOfItsNestedCalls() {
         Metastore store = stores.open(home);
 
-        assertThatThrownBy(() -> store.update(handle -> {
+        assertThatThrownBy(() -> store.update(session -> {
                     increment(store);
                     throw new IllegalStateException("stop");
                 }))
@@ -87,7 +87,7 @@ class SharedStoreTest {
         }
         assertThat(observer.dead(far)).isFalse();
 
-        observer.update(handle -> handle.execute("UPDATE heartbeat SET seen = seen - INTERVAL '2' MINUTE"));
+        observer.update(session -> session.execute("UPDATE heartbeat SET seen = seen - INTERVAL '2' MINUTE"));
         try (Stream<Path> files = Files.walk(home)) {
             files.filter(file -> file.getParent().endsWith("alive"))
                     .forEach(sign -> sign.toFile().setLastModified(1));
@@ -99,13 +99,13 @@ class SharedStoreTest {
     void aSignOfLifeThatWasRolledBackIsGivenAgain() {
         ProcessId far = new ProcessId("elsewhere", 1, "any");
         SingleThreadMetastore its = stores.open(home);
-        assertThatThrownBy(() -> its.update(handle -> {
+        assertThatThrownBy(() -> its.update(session -> {
                     its.keepAlive(far);
                     throw new IllegalStateException("stop");
                 }))
                 .hasMessage("stop");
 
-        its.update(handle -> its.keepAlive(far));
+        its.update(session -> its.keepAlive(far));
 
         assertThat(its.dead(far)).isFalse();
     }
@@ -125,8 +125,8 @@ class SharedStoreTest {
     @Test
     void aStoreFromANewerVersionIsRefused() {
         try (Metastore store = stores.open(home)) {
-            store.update(handle ->
-                    handle.execute("UPDATE \"flyway_schema_history\" SET \"version\" = '999' WHERE \"version\" = '1'"));
+            store.update(session -> session.execute(
+                    "UPDATE \"flyway_schema_history\" SET \"version\" = '999' WHERE \"version\" = '1'"));
         }
 
         assertThatThrownBy(() -> count(stores.open(home))).hasMessageContaining("written by a newer Ladle");
@@ -135,22 +135,20 @@ class SharedStoreTest {
     @Test
     void theKnownVersionIsThatOfTheNewestScript() {
         int newest = stores.open(home)
-                .transaction(
-                        handle -> handle.select("SELECT MAX(CAST(\"version\" AS INT)) FROM \"flyway_schema_history\"")
-                                .mapTo(Integer.class)
-                                .one());
+                .transaction(session -> session.value(
+                                Integer.class, "SELECT MAX(CAST(\"version\" AS INT)) FROM \"flyway_schema_history\"")
+                        .orElseThrow());
 
         assertThat(newest).isEqualTo(SchemaMigrations.VERSION);
     }
 
     static void increment(Metastore store) {
         store.update(
-                handle -> handle.execute("UPDATE counter SET last_value = ? WHERE name = 'run'", count(store) + 1));
+                session -> session.execute("UPDATE counter SET last_value = ? WHERE name = 'run'", count(store) + 1));
     }
 
     static int count(Metastore store) {
-        return store.transaction(handle -> handle.select("SELECT last_value FROM counter WHERE name = 'run'")
-                .mapTo(Integer.class)
-                .one());
+        return store.value(Integer.class, "SELECT last_value FROM counter WHERE name = 'run'")
+                .orElseThrow();
     }
 }

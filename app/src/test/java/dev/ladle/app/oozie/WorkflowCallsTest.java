@@ -165,7 +165,7 @@ class WorkflowCallsTest extends WithClient {
     void aRerunThatCannotBeHandedToTheServerChangesNothing() throws Exception {
         String id = oozie.run(Apps.properties(twoSteps()));
         await(id, "SUCCEEDED");
-        server.ladle().metastore().update(handle -> handle.execute("ALTER TABLE served_run ADD CHECK (run_id = '')"));
+        server.ladle().metastore().update(session -> session.execute("ALTER TABLE served_run ADD CHECK (run_id = '')"));
 
         assertRefused(() -> oozie.reRun(id, Apps.of()), "E0002", "cannot use the metastore");
 
@@ -200,7 +200,7 @@ class WorkflowCallsTest extends WithClient {
         String handed = ladle.api().submit(Request.of(twoSteps(), Map.of())).id();
         await(handed, "SUCCEEDED");
         // As a process leaves it that dies in 'ladle rerun'.
-        ladle.metastore().update(handle -> {
+        ladle.metastore().update(session -> {
             ladle.runStore().reopen(handed);
             ladle.runStore().release(handed);
         });

@@ -71,7 +71,7 @@ class OperationsTest {
     @Test
     void aFaultInTheMetastoreTellsAStrangerNothingOfIt() throws Exception {
         try (TestServer server = new TestServer(open(Duration.ZERO))) {
-            server.ladle().metastore().update(handle -> handle.execute("DROP TABLE access_token"));
+            server.ladle().metastore().update(session -> session.execute("DROP TABLE access_token"));
 
             HttpResponse<String> reply =
                     get(HttpClient.newHttpClient(), server.address().resolve("/metrics"), "guess");
@@ -85,7 +85,7 @@ class OperationsTest {
     void aRunThatAFaultInterruptsIsNoLongerCountedAsActive() throws Exception {
         try (TestServer server = new TestServer(open(Duration.ZERO))) {
             Engine ladle = server.ladle();
-            ladle.metastore().update(handle -> handle.execute("ALTER TABLE run ADD CHECK (ended IS NULL)"));
+            ladle.metastore().update(session -> session.execute("ALTER TABLE run ADD CHECK (ended IS NULL)"));
 
             String id = ladle.api().submit(Request.of(talker(), Map.of())).id();
 

@@ -21,7 +21,7 @@ record JobStoreAlerts(OutboxWriter writer, Function<String, Optional<Settings>> 
                 .filter(run -> event.type() != JobEvent.Type.SUCCEEDED_AGAIN)
                 .flatMap(runSettings)
                 .orElse(writer.installed());
-        writer.metastore().update(handle -> {
+        writer.metastore().update(session -> {
             // A success that comes twice finds its job mended, so it need not be noted.
             if (event.type() == JobEvent.Type.SUCCEEDED_AGAIN
                     || writer.history().isNew("event " + event.id(), writer.now())) {

@@ -134,7 +134,7 @@ final class OutboxDispatcher {
         unreached.addAll(sending.keySet());
         // The next process must know that these are slow. And an embedding program lives on, so its claims would never
         // lapse.
-        sending.forEach((name, delivery) -> outbox.metastore().update(handle -> {
+        sending.forEach((name, delivery) -> outbox.metastore().update(session -> {
             putOff(delivery, "no answer came before the process ended");
             outbox.release(name, ProcessId.current());
         }));
@@ -191,7 +191,7 @@ final class OutboxDispatcher {
     }
 
     private void trim(Instant now) {
-        int dropped = outbox.metastore().transaction(handle -> {
+        int dropped = outbox.metastore().transaction(session -> {
             // In a transaction, so that no message is being added meanwhile.
             own.retainAll(outbox.receivers().stream().map(Outbox.Receiver::name).collect(Collectors.toSet()));
             return outbox.trim(now.minus(OutboxWriter.LONGEST_WAIT), MOST_OF_EACH_CHANNEL);
@@ -206,7 +206,7 @@ final class OutboxDispatcher {
     private void start(Outbox.Receiver receiver, Instant now) {
         Channel channel = Channel.labelled(receiver.channel());
         doubtful.add(receiver.name());
-        List<Outbox.Message> messages = outbox.metastore().transaction(handle -> {
+        List<Outbox.Message> messages = outbox.metastore().transaction(session -> {
             // Another process may have sent them since the receivers were read.
             List<Outbox.Message> due =
                     outbox.due(receiver.name(), now, channel == Channel.NOTIFICATION ? 1 : MOST_IN_DIGEST);
@@ -225,7 +225,7 @@ final class OutboxDispatcher {
         RuntimeException failure = delivery.failure;
         boolean refused = failure instanceof HttpCall.RefusedException && delivery.channel == Channel.NOTIFICATION;
         String error = failure == null ? "" : FailureMessages.message(failure);
-        boolean givenUp = outbox.metastore().transaction(handle -> {
+        boolean givenUp = outbox.metastore().transaction(session -> {
             boolean last = refused && outbox.refused(delivery.messages.get(0)) >= MOST_REFUSALS;
             if (failure == null) {
                 outbox.delivered(name, delivery.messages);

@@ -86,7 +86,7 @@ final class OutboxWriter {
         String job = alert.job().type() + " " + alert.job().name();
         Map<String, Address> byReceiver = new HashMap<>();
         addresses.forEach(address -> byReceiver.put(OutboxEntry.receiver(address.channel(), own(address)), address));
-        byReceiver.forEach((receiver, address) -> metastore().update(handle -> {
+        byReceiver.forEach((receiver, address) -> metastore().update(session -> {
             Topic topic = new Topic(receiver, job, alert.event());
             Instant due =
                     history.schedule(topic.stored(), now(), new AlertSettings(address.settings()).digestInterval());

@@ -18,7 +18,6 @@ import java.util.function.Function;
 
 /** Stores the state changes of a coordinator's instances, tells the listener of them and checks their SLAs. */
 final class CoordinatorInstanceUpdater {
-    private static final String TRIAL = "trial";
 
     private final LoadedCoordinator coordinator;
     private final int revision;
@@ -57,16 +56,16 @@ final class CoordinatorInstanceUpdater {
      * Does work in one transaction, provided that this process still owns the coordinator, and it is as it was loaded.
      */
     <T> T owned(Function<Run, T> work) {
-        return metastore.transaction(handle -> work.apply(unchanged()));
+        return metastore.transaction(session -> work.apply(unchanged()));
     }
 
     /** As {@link #owned}, and then rolls back all that the work has stored. */
     void tryOut(Runnable work) {
-        metastore.update(handle -> {
+        metastore.update(session -> {
             unchanged();
-            handle.savepoint(TRIAL);
+            session.execute("SAVEPOINT trial");
             work.run();
-            handle.rollbackToSavepoint(TRIAL);
+            session.execute("ROLLBACK TO SAVEPOINT trial");
         });
     }
 
@@ -75,7 +74,7 @@ final class CoordinatorInstanceUpdater {
         if (changes.isEmpty() && added.isEmpty()) {
             return false;
         }
-        metastore.update(handle -> {
+        metastore.update(session -> {
             unchanged();
             changes.forEach(change -> instances.change(change.before(), change.after()));
             added.forEach(instances::add);

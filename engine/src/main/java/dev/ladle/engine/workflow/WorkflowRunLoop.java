@@ -98,7 +98,7 @@ final class WorkflowRunLoop {
                 recovery.noteOutputState(stored);
             }
             events.checkSlas(stored, ending.status(), Optional.of(ending), listener);
-            executor.installation().metastore().update(handle -> {
+            executor.installation().metastore().update(session -> {
                 runs.end(run.id(), ending.status(), ending.error());
                 events.ended(stored);
             });
@@ -189,7 +189,7 @@ final class WorkflowRunLoop {
     /** Stores the history chosen for the run's present state, and returns that state. */
     private Run store(Function<Run, WorkflowAttemptHistory> choice) {
         WorkflowAttemptHistory before = stored;
-        Run state = executor.installation().metastore().transaction(handle -> {
+        Run state = executor.installation().metastore().transaction(session -> {
             Run now = runs.owned(run.id());
             List<NodeAttempt> changed = choice.apply(now).changesSince(before);
             for (NodeAttempt attempt : changed) {

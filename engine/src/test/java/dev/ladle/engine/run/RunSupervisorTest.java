@@ -67,12 +67,12 @@ class RunSupervisorTest {
             String id = create(runs);
             RunChangeAuditEntry kill = new RunChangeAuditEntry(store, Clock.systemUTC(), "deploy", "kill", "");
             try (RunSupervisor supervisor = supervisor(new RunChangeNotifier(store), runs)) {
-                store.update(handle ->
-                        handle.execute("ALTER TABLE audit ADD CONSTRAINT unwritable CHECK (action <> 'kill')"));
+                store.update(session ->
+                        session.execute("ALTER TABLE audit ADD CONSTRAINT unwritable CHECK (action <> 'kill')"));
                 assertThatThrownBy(() -> supervisor.requestKill(id, kill)).isInstanceOf(MetastoreException.class);
                 assertThat(runs.get(id).killRequested()).isFalse();
 
-                store.update(handle -> handle.execute("ALTER TABLE audit DROP CONSTRAINT unwritable"));
+                store.update(session -> session.execute("ALTER TABLE audit DROP CONSTRAINT unwritable"));
                 assertThat(supervisor.requestKill(id, kill).killRequested()).isTrue();
                 runs.end(id, RunStatus.KILLED, Optional.empty());
                 assertThatThrownBy(() -> supervisor.requestKill(id, kill)).hasMessageContaining("has already ended");

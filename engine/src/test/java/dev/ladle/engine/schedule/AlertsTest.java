@@ -358,7 +358,7 @@ class AlertsTest {
                 new JobName(JobName.Type.WORKFLOW, name),
                 start,
                 new JobHealth.Success(start.plusSeconds(second), start, OptionalLong.empty()));
-        store.update(handle -> {
+        store.update(session -> {
             health.failed(new JobName(JobName.Type.WORKFLOW, "failing"), start, start);
             succeed.accept("nightly", 0);
             succeed.accept("nightly", 1);

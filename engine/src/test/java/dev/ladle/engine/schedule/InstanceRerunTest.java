@@ -62,14 +62,14 @@ class InstanceRerunTest extends WithBench {
         RunReport first = bench.run(bench.daily(1, ""));
         String workflow = bench.origins.get("b1").runId();
         Metastore store = Engine.of(bench.ladle).metastore();
-        store.update(handle ->
-                handle.execute("ALTER TABLE instance ADD CONSTRAINT fault CHECK (attempt = 1 OR status <> 'RUNNING')"));
+        store.update(session -> session.execute(
+                "ALTER TABLE instance ADD CONSTRAINT fault CHECK (attempt = 1 OR status <> 'RUNNING')"));
 
         assertThatThrownBy(() -> bench.rerun(first.id(), Rerun.FAILED))
                 .hasMessageContaining("cannot use the metastore");
         assertThat(bench.ladle.show(workflow).status()).isEqualTo(RunStatus.KILLED);
 
-        store.update(handle -> handle.execute("ALTER TABLE instance DROP CONSTRAINT fault"));
+        store.update(session -> session.execute("ALTER TABLE instance DROP CONSTRAINT fault"));
         assertThat(bench.resume(first.id()).end().succeeded()).isTrue();
         assertThat(bench.ran).containsExactly("b1");
     }

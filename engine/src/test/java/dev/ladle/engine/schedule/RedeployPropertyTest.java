@@ -142,7 +142,7 @@ class RedeployPropertyTest extends WithBench {
 
     private void setSuspended(String id, boolean suspended) {
         Engine engine = Engine.of(bench.ladle);
-        engine.metastore().update(handle -> {
+        engine.metastore().update(session -> {
             if (!engine.runStore().get(id).status().ended()) {
                 engine.runStore().setSuspended(id, suspended);
             }

@@ -89,10 +89,10 @@ class ControlTest extends WithRig {
         String pass = rig.seen.get("b").origin().pass();
         ProcessId self = ProcessId.current();
         // As the store stood while b was running.
-        Engine.of(rig.ladle).metastore().update(handle -> {
-            handle.execute("DELETE FROM attempt WHERE node = 'end'");
-            handle.execute("UPDATE attempt SET status = 'RUNNING', ended = NULL, transition = NULL WHERE node = 'b'");
-            handle.execute(
+        Engine.of(rig.ladle).metastore().update(session -> {
+            session.execute("DELETE FROM attempt WHERE node = 'end'");
+            session.execute("UPDATE attempt SET status = 'RUNNING', ended = NULL, transition = NULL WHERE node = 'b'");
+            session.execute(
                     "UPDATE run SET status = 'RUNNING', ended = NULL, owner = ?",
                     new ProcessId(self.host(), self.pid(), "earlier").stored());
         });

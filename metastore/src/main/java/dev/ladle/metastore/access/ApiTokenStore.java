@@ -14,20 +14,20 @@ public record ApiTokenStore(Metastore metastore) {
     public boolean add(StoredToken token) {
         String sql = "INSERT INTO access_token (name, token_role, hash, created) VALUES (?, ?, ?, ?)";
         return metastore.transaction(
-                handle -> all().stream().map(StoredToken::name).noneMatch(token.name()::equals)
-                        && handle.execute(sql, token.name(), token.role().name(), token.hash(), utc(token.created()))
+                session -> all().stream().map(StoredToken::name).noneMatch(token.name()::equals)
+                        && session.execute(sql, token.name(), token.role().name(), token.hash(), utc(token.created()))
                                 == 1);
     }
 
     /** By name. */
     public List<StoredToken> all() {
-        return metastore.transaction(handle -> handle.select("SELECT * FROM access_token ORDER BY name")
-                .map((row, context) -> new StoredToken(
+        return metastore.rows(
+                row -> new StoredToken(
                         row.getString("name"),
                         TokenRole.valueOf(row.getString("token_role")),
                         row.getString("hash"),
-                        time(row, "created").orElseThrow()))
-                .list());
+                        time(row, "created").orElseThrow()),
+                "SELECT * FROM access_token ORDER BY name");
     }
 
     /** Returns false if there is no such token. */

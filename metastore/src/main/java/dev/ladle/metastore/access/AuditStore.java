@@ -31,14 +31,15 @@ public record AuditStore(Metastore metastore) {
     }
 
     private List<AuditEntry> select(String rest, Object... arguments) {
-        return metastore.transaction(handle -> handle.select("SELECT * FROM audit " + rest, arguments)
-                .map((row, context) -> new AuditEntry(
+        return metastore.rows(
+                row -> new AuditEntry(
                         time(row, "happened").orElseThrow(),
                         row.getString("caller"),
                         row.getString("action"),
                         row.getString("subject"),
                         row.getString("detail"),
-                        Optional.ofNullable(row.getString("run_name"))))
-                .list());
+                        Optional.ofNullable(row.getString("run_name"))),
+                "SELECT * FROM audit " + rest,
+                arguments);
     }
 }

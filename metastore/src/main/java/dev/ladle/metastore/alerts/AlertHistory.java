@@ -15,13 +15,13 @@ public record AlertHistory(Metastore metastore) {
      * topic's next digest, one interval after its last message.
      */
     public Instant schedule(String topic, Instant now, Duration interval) {
-        return metastore.transaction(handle -> {
+        return metastore.transaction(session -> {
             Instant due = lastDue(topic)
                     .map(last -> last.isAfter(now) ? last : last.plus(interval))
                     .filter(now::isBefore)
                     .orElse(now);
-            if (handle.execute("UPDATE alert_topic SET due = ? WHERE name = ?", utc(due), topic) == 0) {
-                handle.execute("INSERT INTO alert_topic VALUES (?, ?)", topic, utc(due));
+            if (session.execute("UPDATE alert_topic SET due = ? WHERE name = ?", utc(due), topic) == 0) {
+                session.execute("INSERT INTO alert_topic VALUES (?, ?)", topic, utc(due));
             }
             return due;
         });
@@ -29,19 +29,19 @@ public record AlertHistory(Metastore metastore) {
 
     /** Notes an event, and returns false if it was noted before. */
     public boolean isNew(String event, Instant now) {
-        return metastore.transaction(handle -> lastDue(event).isEmpty()
-                && handle.execute("INSERT INTO alert_topic VALUES (?, ?)", event, utc(now)) == 1);
+        return metastore.transaction(session -> lastDue(event).isEmpty()
+                && session.execute("INSERT INTO alert_topic VALUES (?, ?)", event, utc(now)) == 1);
     }
 
     /** Notes the status that a workflow's notification URL is called with, and returns false if it is the last one. */
     public boolean isNewStatus(String runId, String status) {
-        return metastore.transaction(handle -> {
+        return metastore.transaction(session -> {
             Optional<String> last =
                     metastore.value(String.class, "SELECT status FROM notified_status WHERE run_id = ?", runId);
             String sql = last.isEmpty()
                     ? "INSERT INTO notified_status (status, run_id) VALUES (?, ?)"
                     : "UPDATE notified_status SET status = ? WHERE run_id = ?";
-            return !last.equals(Optional.of(status)) && handle.execute(sql, status, runId) == 1;
+            return !last.equals(Optional.of(status)) && session.execute(sql, status, runId) == 1;
         });
     }
 
@@ -51,9 +51,7 @@ public record AlertHistory(Metastore metastore) {
     }
 
     private Optional<Instant> lastDue(String topic) {
-        return metastore
-                .rows((row, context) -> time(row, "due"), "SELECT due FROM alert_topic WHERE name = ?", topic)
-                .stream()
+        return metastore.rows(row -> time(row, "due"), "SELECT due FROM alert_topic WHERE name = ?", topic).stream()
                 .flatMap(Optional::stream)
                 .findFirst();
     }

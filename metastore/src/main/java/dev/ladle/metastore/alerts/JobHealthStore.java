@@ -10,7 +10,6 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
-import org.jdbi.v3.core.statement.StatementContext;
 
 /** How each job has fared. Each method is one transaction, or joins the caller's. */
 public record JobHealthStore(Metastore metastore) {
@@ -25,9 +24,9 @@ public record JobHealthStore(Metastore metastore) {
     /** Records a success, and returns whether it ends a failure. A run that began before the failed one does not. */
     public boolean succeeded(JobName job, Instant started, JobHealth.Success success) {
         String type = job.type().name();
-        return metastore.transaction(handle -> {
+        return metastore.transaction(session -> {
             boolean known = !addIfMissing(job, success.ended());
-            handle.execute(
+            session.execute(
                     "UPDATE job_health SET lasting = ?, changed = ?, succeeded = ?, row_count = ?,"
                             + " data_time = CASE WHEN data_time > ? THEN data_time ELSE ? END" + OF_JOB,
                     known,
@@ -39,14 +38,14 @@ public record JobHealthStore(Metastore metastore) {
                     type,
                     job.name());
             String recover = "UPDATE job_health SET failed_start = NULL" + OF_JOB + " AND failed_start <= ?";
-            return handle.execute(recover, type, job.name(), utc(started)) == 1;
+            return session.execute(recover, type, job.name(), utc(started)) == 1;
         });
     }
 
     public void failed(JobName job, Instant started, Instant ended) {
-        metastore.update(handle -> {
+        metastore.update(session -> {
             addIfMissing(job, ended);
-            handle.execute(
+            session.execute(
                     "UPDATE job_health SET lasting = TRUE, changed = ?, failed_start = ?" + OF_JOB,
                     utc(ended),
                     utc(started),
@@ -86,7 +85,7 @@ public record JobHealthStore(Metastore metastore) {
         return true;
     }
 
-    private static JobHealth read(ResultSet row, StatementContext context) throws SQLException {
+    private static JobHealth read(ResultSet row) throws SQLException {
         long count = row.getLong("row_count");
         OptionalLong rows = row.wasNull() ? OptionalLong.empty() : OptionalLong.of(count);
         Optional<Instant> dataTime = time(row, "data_time");

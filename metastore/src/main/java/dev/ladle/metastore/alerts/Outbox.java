@@ -11,7 +11,6 @@ import java.sql.SQLException;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
-import org.jdbi.v3.core.statement.StatementContext;
 
 /**
  * The messages that wait to be sent, in a queue for each receiver. One process at a time may send to a receiver, which
@@ -42,14 +41,14 @@ public record Outbox(SingleThreadMetastore metastore) {
 
     /** Queues a message about a job, to be sent once it is due. */
     public void add(String channel, String receiver, String job, Instant now, Instant due, String content) {
-        metastore.update(handle -> {
-            handle.execute(
+        metastore.update(session -> {
+            session.execute(
                     "INSERT INTO outbox_receiver (name, channel) SELECT ?, ?"
                             + " WHERE NOT EXISTS (SELECT 1 FROM outbox_receiver WHERE name = ?)",
                     receiver,
                     channel,
                     receiver);
-            handle.execute(
+            session.execute(
                     "INSERT INTO outbox (receiver, channel, job, created, due, sealed) VALUES (?, ?, ?, ?, ?, ?)",
                     receiver,
                     channel,
@@ -88,7 +87,7 @@ public record Outbox(SingleThreadMetastore metastore) {
 
     /** Lets this process alone send to a receiver. Returns false if a living process does so, even this one. */
     public boolean claim(String receiver, ProcessId self) {
-        return metastore.transaction(handle -> {
+        return metastore.transaction(session -> {
             boolean taken = metastore
                     .value(String.class, "SELECT owner FROM outbox_receiver WHERE name = ? AND owner <> ''", receiver)
                     .filter(owner -> !metastore.dead(ProcessId.parse(owner)))
@@ -97,7 +96,7 @@ public record Outbox(SingleThreadMetastore metastore) {
                 return false;
             }
             metastore.keepAlive(self);
-            return handle.execute("UPDATE outbox_receiver SET owner = ? WHERE name = ?", self.stored(), receiver) == 1;
+            return session.execute("UPDATE outbox_receiver SET owner = ? WHERE name = ?", self.stored(), receiver) == 1;
         });
     }
 
@@ -118,16 +117,16 @@ public record Outbox(SingleThreadMetastore metastore) {
 
     /** Deletes messages that were sent, and forgets their receiver's failures. */
     public void delivered(String receiver, List<Message> messages) {
-        metastore.update(handle -> {
-            messages.forEach(message -> handle.execute("DELETE FROM outbox WHERE number = ?", message.number()));
-            handle.execute(
+        metastore.update(session -> {
+            messages.forEach(message -> session.execute("DELETE FROM outbox WHERE number = ?", message.number()));
+            session.execute(
                     "UPDATE outbox_receiver SET failures = 0, retry_at = NULL, error = NULL WHERE name = ?", receiver);
         });
     }
 
     /** As {@link #delivered}, for messages that are given up. */
     public void drop(String receiver, List<Message> messages) {
-        metastore.update(handle -> {
+        metastore.update(session -> {
             delivered(receiver, messages);
             countAsDropped(messages.size());
         });
@@ -143,8 +142,8 @@ public record Outbox(SingleThreadMetastore metastore) {
 
     /** Counts a refusal of a message by its receiver, and returns how many there have been. */
     public int refused(Message message) {
-        return metastore.transaction(handle -> {
-            handle.execute("UPDATE outbox SET refusals = refusals + 1 WHERE number = ?", message.number());
+        return metastore.transaction(session -> {
+            session.execute("UPDATE outbox SET refusals = refusals + 1 WHERE number = ?", message.number());
             return metastore
                     .value(Integer.class, "SELECT refusals FROM outbox WHERE number = ?", message.number())
                     .orElse(0);
@@ -153,10 +152,10 @@ public record Outbox(SingleThreadMetastore metastore) {
 
     /** Ends this process's {@link #claim}. */
     public void release(String receiver, ProcessId self) {
-        metastore.update(handle -> {
-            handle.execute(
+        metastore.update(session -> {
+            session.execute(
                     "UPDATE outbox_receiver SET owner = NULL WHERE name = ? AND owner = ?", receiver, self.stored());
-            handle.execute(
+            session.execute(
                     "DELETE FROM outbox_receiver WHERE name = ? AND owner IS NULL"
                             + " AND NOT EXISTS (SELECT 1 FROM outbox WHERE receiver = ?)",
                     receiver,
@@ -166,19 +165,19 @@ public record Outbox(SingleThreadMetastore metastore) {
 
     /** Drops the messages that were stored before a time, and each channel's oldest beyond a number. Returns how many. */
     public int trim(Instant before, int mostOfEachChannel) {
-        return metastore.transaction(handle -> {
-            int dropped = handle.execute("DELETE FROM outbox WHERE created < ?", utc(before));
+        return metastore.transaction(session -> {
+            int dropped = session.execute("DELETE FROM outbox WHERE created < ?", utc(before));
             String full = "SELECT channel FROM outbox GROUP BY channel HAVING COUNT(*) > ?";
             String newestToGo = "SELECT number FROM outbox WHERE channel = ? ORDER BY number DESC LIMIT 1 OFFSET ?";
             for (String channel : metastore.values(String.class, full, mostOfEachChannel)) {
                 long last = metastore
                         .value(Long.class, newestToGo, channel, mostOfEachChannel)
                         .orElseThrow();
-                dropped += handle.execute("DELETE FROM outbox WHERE channel = ? AND number <= ?", channel, last);
+                dropped += session.execute("DELETE FROM outbox WHERE channel = ? AND number <= ?", channel, last);
             }
             if (dropped > 0) {
                 countAsDropped(dropped);
-                handle.execute("DELETE FROM outbox_receiver WHERE owner IS NULL"
+                session.execute("DELETE FROM outbox_receiver WHERE owner IS NULL"
                         + " AND NOT EXISTS (SELECT 1 FROM outbox m WHERE m.receiver = outbox_receiver.name)");
             }
             return dropped;
@@ -188,7 +187,7 @@ public record Outbox(SingleThreadMetastore metastore) {
     /** For each channel that has due messages. */
     public List<Backlog> backlog(Instant now) {
         return metastore.rows(
-                (row, context) -> new Backlog(
+                row -> new Backlog(
                         row.getString(1), row.getInt(2), time(row, "since").orElseThrow()),
                 "SELECT channel, COUNT(*), MIN(due) AS since FROM outbox WHERE due <= ? GROUP BY channel",
                 utc(now));
@@ -205,7 +204,7 @@ public record Outbox(SingleThreadMetastore metastore) {
         metastore.execute("UPDATE counter SET last_value = last_value + ? WHERE name = 'dropped-messages'", count);
     }
 
-    private static Receiver receiver(ResultSet row, StatementContext context) throws SQLException {
+    private static Receiver receiver(ResultSet row) throws SQLException {
         return new Receiver(
                 row.getString("name"),
                 row.getString("channel"),
@@ -214,7 +213,7 @@ public record Outbox(SingleThreadMetastore metastore) {
                 text(row, "error"));
     }
 
-    private Message message(ResultSet row, StatementContext context) throws SQLException {
+    private Message message(ResultSet row) throws SQLException {
         return new Message(
                 row.getLong("number"),
                 row.getString("receiver"),

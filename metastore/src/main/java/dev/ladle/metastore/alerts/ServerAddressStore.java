@@ -6,9 +6,9 @@ import java.util.Optional;
 /** Where the server that started last on this metastore is reached, so that any process can link to its console. */
 public record ServerAddressStore(Metastore metastore) {
     public void set(String url) {
-        metastore.update(handle -> {
-            handle.execute("DELETE FROM server_address");
-            handle.execute("INSERT INTO server_address VALUES (?)", url);
+        metastore.update(session -> {
+            session.execute("DELETE FROM server_address");
+            session.execute("INSERT INTO server_address VALUES (?)", url);
         });
     }
 

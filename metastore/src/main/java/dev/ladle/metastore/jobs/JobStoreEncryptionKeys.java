@@ -72,7 +72,7 @@ final class JobStoreEncryptionKeys implements TextCipher {
 
     /** The home's transaction keeps its other processes from writing the key's file at the same time. */
     private <T> T withKeyFile(KeyWork<T> work) {
-        return home.transaction(handle -> {
+        return home.transaction(session -> {
             try {
                 return work.run();
             } catch (IOException e) {

@@ -11,7 +11,7 @@ import java.util.function.Supplier;
 public record SqlKeyValueStorage(Metastore metastore) implements KeyValueStorage {
     @Override
     public <T> T atomically(Supplier<T> work) {
-        return metastore.transaction(handle -> work.get());
+        return metastore.transaction(session -> work.get());
     }
 
     @Override
@@ -24,15 +24,15 @@ public record SqlKeyValueStorage(Metastore metastore) implements KeyValueStorage
     public List<Entry> page(KeyValueNamespace namespace, String after, int limit) {
         String sql = "SELECT name, content FROM job_entry WHERE shelf = ? AND name > ? ORDER BY shelf, name LIMIT ?";
         return metastore.rows(
-                (row, context) -> new Entry(row.getString(1), row.getString(2)), sql, namespace.name(), after, limit);
+                row -> new Entry(row.getString(1), row.getString(2)), sql, namespace.name(), after, limit);
     }
 
     @Override
     public void put(KeyValueNamespace namespace, String key, String content) {
-        metastore.update(handle -> {
+        metastore.update(session -> {
             Object[] row = {content, namespace.name(), key};
-            if (handle.execute("UPDATE job_entry SET content = ? WHERE shelf = ? AND name = ?", row) == 0) {
-                handle.execute("INSERT INTO job_entry (content, shelf, name) VALUES (?, ?, ?)", row);
+            if (session.execute("UPDATE job_entry SET content = ? WHERE shelf = ? AND name = ?", row) == 0) {
+                session.execute("INSERT INTO job_entry (content, shelf, name) VALUES (?, ?, ?)", row);
             }
         });
     }
@@ -44,9 +44,9 @@ public record SqlKeyValueStorage(Metastore metastore) implements KeyValueStorage
 
     @Override
     public Instant now() {
-        return metastore.transaction(handle -> handle.select("SELECT CURRENT_TIMESTAMP")
-                .map((row, context) -> row.getObject(1, OffsetDateTime.class).toInstant())
-                .one());
+        return metastore
+                .rows(row -> row.getObject(1, OffsetDateTime.class).toInstant(), "SELECT CURRENT_TIMESTAMP")
+                .get(0);
     }
 
     @Override

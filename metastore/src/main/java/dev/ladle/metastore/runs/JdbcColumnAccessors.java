@@ -20,7 +20,7 @@ public final class JdbcColumnAccessors {
         return Optional.ofNullable(row.getObject(column, OffsetDateTime.class)).map(OffsetDateTime::toInstant);
     }
 
-    /** A time as an argument. Jdbi would turn an {@link Instant} into a local timestamp. */
+    /** A time as an argument. A driver would turn a timestamp into local time. */
     public static String utc(Instant time) {
         return OffsetDateTime.ofInstant(time, ZoneOffset.UTC).format(DateTimeFormatter.ISO_OFFSET_DATE_TIME);
     }

@@ -9,7 +9,6 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
-import org.jdbi.v3.core.statement.StatementContext;
 
 /** The attempts at workflows' nodes. Each method is one transaction, or joins the caller's. */
 public record NodeAttemptStore(Metastore metastore) {
@@ -21,8 +20,8 @@ public record NodeAttemptStore(Metastore metastore) {
 
     /** Stores the new state of an attempt that was running. */
     public void change(String runId, NodeAttempt attempt) {
-        metastore.update(handle -> {
-            handle.execute(
+        metastore.update(session -> {
+            session.execute(
                     "DELETE FROM attempt WHERE run_id = ? AND position = ? AND status = 'RUNNING'",
                     runId,
                     attempt.position());
@@ -33,7 +32,7 @@ public record NodeAttemptStore(Metastore metastore) {
 
     public void add(String runId, NodeAttempt attempt) {
         Optional<AttemptOutcome> outcome = attempt.outcome();
-        metastore.update(handle -> handle.execute(
+        metastore.update(session -> session.execute(
                 "INSERT INTO attempt (run_id, position, node, type, number, retries, status, superseded, started, ended,"
                         + " external_id, transition, retry_at, error_code, error_message, result, log_home)"
                         + " VALUES (?, ?, ?, ?, ?, ?, ?, FALSE, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
@@ -62,7 +61,7 @@ public record NodeAttemptStore(Metastore metastore) {
         metastore.execute("UPDATE attempt SET superseded = TRUE WHERE run_id = ? AND node = ?", runId, node);
     }
 
-    private NodeAttempt read(ResultSet row, StatementContext context) throws SQLException {
+    private NodeAttempt read(ResultSet row) throws SQLException {
         AttemptStatus status = AttemptStatus.valueOf(row.getString("status"));
         return new NodeAttempt(
                 row.getInt("position"),

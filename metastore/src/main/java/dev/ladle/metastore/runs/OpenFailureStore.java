@@ -4,13 +4,13 @@ import static dev.ladle.metastore.runs.JdbcColumnAccessors.time;
 import static dev.ladle.metastore.runs.JdbcColumnAccessors.utc;
 
 import dev.ladle.metastore.Metastore;
+import dev.ladle.metastore.SqlStatements.RowMapper;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.jdbi.v3.core.mapper.RowMapper;
 
 /**
  * Finds and acknowledges the failures that still wait for an operator. A workflow that another run started counts as a
@@ -25,7 +25,7 @@ public record OpenFailureStore(Metastore metastore) {
         String ofInstances =
                 "SELECT run_id, COUNT(*), MIN(ended) AS earliest, MAX(ended) AS latest FROM instance WHERE "
                         + instances(killedOnRequest) + " AND ended >= ? GROUP BY run_id";
-        RowMapper<OpenFailure> mapper = (row, context) -> new OpenFailure(
+        RowMapper<OpenFailure> mapper = row -> new OpenFailure(
                 row.getString(1),
                 killedOnRequest,
                 row.getInt(2),
@@ -69,9 +69,9 @@ public record OpenFailureStore(Metastore metastore) {
         List<String> updates = List.of(
                 "UPDATE run" + mark + "id = ? AND " + workflows(killed),
                 "UPDATE instance" + mark + "run_id = ? AND " + instances(killed));
-        return metastore.transaction(handle -> statuses(killed)
+        return metastore.transaction(session -> statuses(killed)
                 .flatMap(status -> updates.stream()
-                        .map(sql -> handle.execute(
+                        .map(sql -> session.execute(
                                 sql, utc(failure.earliest()), utc(failure.latest()), failure.runId(), status)))
                 .reduce(0, Integer::sum));
     }

@@ -37,7 +37,7 @@ public record PagedRunListing(Metastore metastore, RunStore runs) {
     }
 
     public ResultPage<Run> page(Criteria criteria, int skip, int most) {
-        return metastore.transaction(handle -> {
+        return metastore.transaction(session -> {
             List<Object> arguments = new ArrayList<>();
             String from = " FROM run WHERE " + condition(criteria, arguments);
             int total = metastore

@@ -12,10 +12,10 @@ public record RunChangeNotifier(SingleThreadMetastore metastore) {
 
     /** Joins the transaction of the change, if there is one. */
     public void post(Collection<String> runIds) {
-        metastore.update(handle -> {
+        metastore.update(session -> {
             for (String id : runIds) {
-                handle.execute("DELETE FROM notice WHERE run_id = ?", id);
-                handle.execute("INSERT INTO notice (run_id) VALUES (?)", id);
+                session.execute("DELETE FROM notice WHERE run_id = ?", id);
+                session.execute("INSERT INTO notice (run_id) VALUES (?)", id);
             }
             metastore.notifyChange();
         });
@@ -29,6 +29,6 @@ public record RunChangeNotifier(SingleThreadMetastore metastore) {
     /** Oldest first. */
     public List<Notice> after(long number) {
         String sql = "SELECT number, run_id FROM notice WHERE number > ? ORDER BY number";
-        return metastore.rows((row, context) -> new Notice(row.getLong(1), row.getString(2)), sql, number);
+        return metastore.rows(row -> new Notice(row.getLong(1), row.getString(2)), sql, number);
     }
 }

@@ -3,11 +3,11 @@ package dev.ladle.metastore.runs;
 import static dev.ladle.metastore.runs.JdbcColumnAccessors.utc;
 
 import dev.ladle.metastore.Metastore;
+import dev.ladle.metastore.SqlSession;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
-import org.jdbi.v3.core.Handle;
 
 /** Deletes the runs that ended before a time, a few in each transaction. */
 public record RunPurge(Metastore metastore, Instant before) {
@@ -42,7 +42,7 @@ public record RunPurge(Metastore metastore, Instant before) {
         for (long passed = 0; passed < newest; passed += BATCH) {
             long above = passed;
             List<String> ids = metastore.transaction(
-                    handle -> delete(handle, metastore.values(String.class, sql, above, above + BATCH, utc(before))));
+                    session -> delete(session, metastore.values(String.class, sql, above, above + BATCH, utc(before))));
             ids.forEach(deleted);
             count += ids.size();
         }
@@ -50,16 +50,15 @@ public record RunPurge(Metastore metastore, Instant before) {
     }
 
     /** A run and all below it; none unless all of those are old. */
-    private List<String> oldFamily(Handle handle, String top) {
+    private List<String> oldFamily(SqlSession session, String top) {
         record Child(String id, boolean old) {}
         List<String> ids = new ArrayList<>(List.of(top));
         for (int next = 0; next < ids.size(); next++) {
-            List<Child> children = handle.select(
-                            "SELECT id, COALESCE(ended < ?, FALSE) FROM run WHERE parent_id = ?",
-                            utc(before),
-                            ids.get(next))
-                    .map((row, context) -> new Child(row.getString(1), row.getBoolean(2)))
-                    .list();
+            List<Child> children = session.rows(
+                    row -> new Child(row.getString(1), row.getBoolean(2)),
+                    "SELECT id, COALESCE(ended < ?, FALSE) FROM run WHERE parent_id = ?",
+                    utc(before),
+                    ids.get(next));
             if (!children.stream().allMatch(Child::old)) {
                 return List.of();
             }
@@ -69,14 +68,14 @@ public record RunPurge(Metastore metastore, Instant before) {
     }
 
     /** Returns the ids of all that it has deleted. */
-    private List<String> delete(Handle handle, List<String> tops) {
+    private List<String> delete(SqlSession session, List<String> tops) {
         List<String> ids =
-                tops.stream().flatMap(top -> oldFamily(handle, top).stream()).toList();
+                tops.stream().flatMap(top -> oldFamily(session, top).stream()).toList();
         for (String id : ids) {
-            handle.execute("UPDATE instance SET workflow_id = NULL WHERE workflow_id = ?", id);
-            handle.execute("DELETE FROM instance WHERE run_id = ?", id);
-            handle.execute("DELETE FROM attempt WHERE run_id = ?", id);
-            handle.execute("DELETE FROM run WHERE id = ?", id);
+            session.execute("UPDATE instance SET workflow_id = NULL WHERE workflow_id = ?", id);
+            session.execute("DELETE FROM instance WHERE run_id = ?", id);
+            session.execute("DELETE FROM attempt WHERE run_id = ?", id);
+            session.execute("DELETE FROM run WHERE id = ?", id);
         }
         return ids;
     }

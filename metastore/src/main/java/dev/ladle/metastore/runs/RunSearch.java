@@ -115,7 +115,7 @@ public record RunSearch(Metastore metastore, RunStore runs) {
 
     private List<Run> select(String condition, List<Object> arguments) {
         String sql = "SELECT id FROM run WHERE " + condition;
-        return metastore.transaction(handle -> metastore.values(String.class, sql, arguments.toArray()).stream()
+        return metastore.transaction(session -> metastore.values(String.class, sql, arguments.toArray()).stream()
                 .map(runs::get)
                 .toList());
     }

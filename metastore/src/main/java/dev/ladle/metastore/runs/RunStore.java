@@ -17,7 +17,6 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
-import org.jdbi.v3.core.statement.StatementContext;
 import org.jspecify.annotations.Nullable;
 
 /** Runs, as one process sees and changes them. Each method is one transaction, or joins the caller's. */
@@ -39,11 +38,10 @@ public final class RunStore {
 
     /** An id in Oozie's shape that no other run has. It comes first because a run's name may depend on it. */
     public String newId(RunKind kind) {
-        long number = metastore.transaction(handle -> {
-            handle.execute("UPDATE counter SET last_value = last_value + 1 WHERE name = 'run'");
-            return handle.select("SELECT last_value FROM counter WHERE name = 'run'")
-                    .mapTo(Long.class)
-                    .one();
+        long number = metastore.transaction(session -> {
+            session.execute("UPDATE counter SET last_value = last_value + 1 WHERE name = 'run'");
+            return session.value(Long.class, "SELECT last_value FROM counter WHERE name = 'run'")
+                    .orElseThrow();
         });
         return RunIds.of(number, clock.instant(), kind);
     }
@@ -55,8 +53,8 @@ public final class RunStore {
      */
     public Run create(String id, RunKind kind, String name, String user, Optional<String> parentId, String definition) {
         Instant now = clock.instant().truncatedTo(ChronoUnit.MILLIS);
-        return metastore.transaction(handle -> {
-            handle.execute(
+        return metastore.transaction(session -> {
+            session.execute(
                     "INSERT INTO run (id, number, kind, name, user_name, parent_id, status, owner, started)"
                             + " VALUES (?, ?, ?, ?, ?, ?, 'RUNNING', ?, ?)",
                     id,
@@ -112,15 +110,15 @@ public final class RunStore {
 
     public String definition(String id) {
         String sql = "SELECT sealed FROM run_definition WHERE run_id = ?";
-        return metastore.transaction(handle ->
-                metastore.decrypt(handle.select(sql, id).mapTo(byte[].class).one()));
+        return metastore.transaction(session ->
+                metastore.decrypt(session.value(byte[].class, sql, id).orElseThrow()));
     }
 
     public void redefine(String id, String definition) {
-        metastore.update(handle -> {
-            handle.execute("DELETE FROM run_definition WHERE run_id = ?", id);
+        metastore.update(session -> {
+            session.execute("DELETE FROM run_definition WHERE run_id = ?", id);
             define(id, definition);
-            handle.execute("UPDATE run SET revision = revision + 1 WHERE id = ?", id);
+            session.execute("UPDATE run SET revision = revision + 1 WHERE id = ?", id);
         });
     }
 
@@ -139,8 +137,8 @@ public final class RunStore {
 
     /** Takes over a run that is {@linkplain Run#abandoned() abandoned}. Returns false if it is not. */
     public boolean claim(String id) {
-        return metastore.transaction(handle ->
-                get(id).abandoned() && handle.execute("UPDATE run SET owner = ? WHERE id = ?", owner(), id) == 1);
+        return metastore.transaction(session ->
+                get(id).abandoned() && session.execute("UPDATE run SET owner = ? WHERE id = ?", owner(), id) == 1);
     }
 
     /** Gives up a run that has not ended, so that it can be resumed. */
@@ -156,7 +154,7 @@ public final class RunStore {
 
     /** Makes a run that was held ready to be claimed. */
     public Run start(String id) {
-        return metastore.transaction(handle -> {
+        return metastore.transaction(session -> {
             Run run = get(id);
             if (run.status() != RunStatus.PREP || run.killRequested()) {
                 throw new MetastoreException("run " + id + " is " + run.status() + ", and does not wait to be started");
@@ -168,8 +166,8 @@ public final class RunStore {
 
     /** Hands a run to the servers until it ends. */
     public Run serve(String id) {
-        return metastore.transaction(handle -> {
-            handle.execute(
+        return metastore.transaction(session -> {
+            session.execute(
                     "INSERT INTO served_run SELECT id FROM run WHERE id = ? AND ended IS NULL"
                             + " AND NOT EXISTS (SELECT 1 FROM served_run WHERE run_id = ?)",
                     id,
@@ -182,7 +180,7 @@ public final class RunStore {
     public boolean served(String id) {
         String sql = "SELECT 1 FROM served_run WHERE run_id = ?";
         return metastore.transaction(
-                handle -> metastore.value(Integer.class, sql, id).isPresent()
+                session -> metastore.value(Integer.class, sql, id).isPresent()
                         || get(id).parentId().filter(this::served).isPresent());
     }
 
@@ -201,7 +199,7 @@ public final class RunStore {
 
     /** Suspends or continues a run and all below it that have not ended. */
     public void setSuspended(String id, boolean suspended) {
-        metastore.update(handle -> {
+        metastore.update(session -> {
             setSuspendedAlone(id, suspended);
             liveChildren(id).forEach(child -> setSuspended(child.id(), suspended));
         });
@@ -210,7 +208,7 @@ public final class RunStore {
     /** As {@link #setSuspended}, but the runs below it stay as they are. */
     public void setSuspendedAlone(String id, boolean suspended) {
         RunStatus status = suspended ? RunStatus.SUSPENDED : RunStatus.RUNNING;
-        metastore.update(handle -> {
+        metastore.update(session -> {
             Run run = get(id);
             if (run.status().ended()) {
                 throw new MetastoreException("run " + id + " has ended as " + run.status());
@@ -225,9 +223,9 @@ public final class RunStore {
     }
 
     public void end(String id, RunStatus status, Optional<String> error) {
-        metastore.update(handle -> {
+        metastore.update(session -> {
             Run run = owned(id);
-            handle.execute("DELETE FROM served_run WHERE run_id = ?", id);
+            session.execute("DELETE FROM served_run WHERE run_id = ?", id);
             change(
                     run,
                     status,
@@ -239,7 +237,7 @@ public final class RunStore {
 
     /** Makes a run that has ended run again, owned by this process. */
     public void reopen(String id) {
-        metastore.update(handle -> {
+        metastore.update(session -> {
             Run run = get(id);
             if (!run.status().ended()) {
                 throw new MetastoreException("run " + id + " is still " + run.status()
@@ -258,7 +256,7 @@ public final class RunStore {
 
     /** As {@link #reopen}, for a server to take over. */
     public void reopenForServers(String id) {
-        metastore.update(handle -> {
+        metastore.update(session -> {
             reopen(id);
             serve(id);
             release(id);
@@ -267,7 +265,7 @@ public final class RunStore {
 
     /** Changes the final status of a run that has ended. */
     public void restate(String id, RunStatus status, Optional<String> error) {
-        metastore.update(handle -> {
+        metastore.update(session -> {
             Run run = get(id);
             if (!run.status().ended() || !status.ended()) {
                 throw new IllegalStateException(
@@ -308,7 +306,7 @@ public final class RunStore {
         return live.isEmpty() || live.stream().anyMatch(Run::abandoned);
     }
 
-    private Run read(ResultSet row, StatementContext context) throws SQLException {
+    private Run read(ResultSet row) throws SQLException {
         RunStatus status = RunStatus.valueOf(row.getString("status"));
         boolean waitsForStart = status == RunStatus.PREP && !row.getBoolean("kill_requested");
         // Most rows are this process's own, and asking the system whether it lives costs more than the query.

@@ -18,12 +18,12 @@ public record SlaMissStore(Metastore metastore) {
     }
 
     public List<SlaMiss> of(String runId) {
-        return metastore.transaction(handle -> handle.select(
-                        "SELECT * FROM sla_miss WHERE run_id = ? ORDER BY due", runId)
-                .map((row, context) -> new SlaMiss(
+        return metastore.rows(
+                row -> new SlaMiss(
                         row.getString("subject"),
                         SlaMiss.Event.valueOf(row.getString("event")),
-                        time(row, "due").orElseThrow()))
-                .list());
+                        time(row, "due").orElseThrow()),
+                "SELECT * FROM sla_miss WHERE run_id = ? ORDER BY due",
+                runId);
     }
 }

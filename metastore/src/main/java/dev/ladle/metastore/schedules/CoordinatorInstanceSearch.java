@@ -115,7 +115,7 @@ public record CoordinatorInstanceSearch(Metastore metastore) {
         String last = ", number " + order + " LIMIT ?";
         String ofStatus = "AND status = ? " + bound + ", status " + order + last;
         // One transaction, or an instance that changes its status could be found twice.
-        List<CoordinatorInstance> found = metastore.transaction(handle -> statuses.equals(ANY_STATUS)
+        List<CoordinatorInstance> found = metastore.transaction(session -> statuses.equals(ANY_STATUS)
                 ? store.select(bound + last, number, most)
                 : statuses.stream()
                         .flatMap(status -> store.select(ofStatus, status.name(), number, most).stream())

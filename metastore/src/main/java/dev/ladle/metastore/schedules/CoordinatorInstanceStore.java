@@ -17,7 +17,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.jdbi.v3.core.statement.StatementContext;
 import org.jspecify.annotations.Nullable;
 
 /** The instances of one coordinator. Each method is one transaction, or joins the caller's. */
@@ -90,9 +89,9 @@ public record CoordinatorInstanceStore(Metastore metastore, String runId, Observ
         String ordered = condition + (newestFirst ? " ORDER BY run_id DESC, number DESC" : " ORDER BY run_id, number");
         String from = utc(criteria.from());
         String until = utc(criteria.until());
-        return metastore.transaction(handle -> new ResultPage<>(
+        return metastore.transaction(session -> new ResultPage<>(
                 select(ordered + " LIMIT ? OFFSET ?", from, until, most, skip),
-                handle.select(count, runId, from, until).mapTo(Integer.class).one()));
+                session.value(Integer.class, count, runId, from, until).orElseThrow()));
     }
 
     /** The latest attempts that have a status, oldest nominal time first. */
@@ -126,22 +125,24 @@ public record CoordinatorInstanceStore(Metastore metastore, String runId, Observ
 
     /** How many instances have each status that any has. */
     public Map<CoordinatorInstanceStatus, Integer> counts() {
-        return metastore.transaction(handle -> handle.select(
+        return metastore
+                .rows(
+                        row -> Map.entry(CoordinatorInstanceStatus.valueOf(row.getString(1)), row.getInt(2)),
                         "SELECT status, COUNT(*) FROM instance WHERE run_id = ? AND NOT superseded GROUP BY status",
                         runId)
-                .map((row, context) -> Map.entry(CoordinatorInstanceStatus.valueOf(row.getString(1)), row.getInt(2)))
-                .collect(Collectors.toUnmodifiableMap(Map.Entry::getKey, Map.Entry::getValue)));
+                .stream()
+                .collect(Collectors.toUnmodifiableMap(Map.Entry::getKey, Map.Entry::getValue));
     }
 
     /** Stores a new attempt, which supersedes the one before. The table refuses a nominal time a second time. */
     public void add(CoordinatorInstance instance) {
-        metastore.update(handle -> {
+        metastore.update(session -> {
             if (instance.attempt() > 1) {
                 String sql = "UPDATE instance SET superseded = TRUE"
                         + " WHERE run_id = ? AND number = ? AND attempt = ? AND ended IS NOT NULL AND NOT superseded";
-                requireOne(instance, handle.execute(sql, runId, instance.number(), instance.attempt() - 1));
+                requireOne(instance, session.execute(sql, runId, instance.number(), instance.attempt() - 1));
             }
-            handle.execute(
+            session.execute(
                     "INSERT INTO instance (run_id, number, attempt, nominal_time, actual_time, created, status, workflow_id,"
                             + " started, ended, message, details) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
                     runId,
@@ -165,10 +166,10 @@ public record CoordinatorInstanceStore(Metastore metastore, String runId, Observ
         if (!before.status().mayBecome(after.status())) {
             throw new IllegalStateException(before + " cannot become " + after.status());
         }
-        metastore.update(handle -> {
+        metastore.update(session -> {
             requireOne(
                     before,
-                    handle.execute(
+                    session.execute(
                             "UPDATE instance SET status = ?, workflow_id = ?, started = ?, ended = ?, message = ?, details = ?"
                                     + " WHERE run_id = ? AND number = ? AND attempt = ? AND status = ?",
                             after.status().name(),
@@ -191,20 +192,20 @@ public record CoordinatorInstanceStore(Metastore metastore, String runId, Observ
     public List<CoordinatorInstance> unstartedTail() {
         String sql = "SELECT COALESCE(MAX(number), 0) FROM instance WHERE run_id = ?"
                 + " AND (attempt > 1 OR status NOT IN ('WAITING', 'READY'))";
-        return metastore.transaction(handle ->
+        return metastore.transaction(session ->
                 current(metastore.value(Integer.class, sql, runId).orElseThrow() + 1, Integer.MAX_VALUE));
     }
 
     /** Deletes the instances of the {@link #unstartedTail} that are for this nominal time or later. */
     public void dropUnstartedFrom(Instant time) {
-        metastore.update(handle -> unstartedTail().stream()
+        metastore.update(session -> unstartedTail().stream()
                 .filter(instance -> !instance.nominalTime().isBefore(time))
                 .forEach(instance -> {
-                    handle.execute("DELETE FROM instance WHERE run_id = ? AND number = ?", runId, instance.number());
+                    session.execute("DELETE FROM instance WHERE run_id = ? AND number = ?", runId, instance.number());
                     // The number may next go to another nominal time.
                     String subject = Integer.toString(instance.number());
-                    handle.execute("DELETE FROM sla_miss WHERE run_id = ? AND subject = ?", runId, subject);
-                    handle.execute("DELETE FROM sla_summary WHERE run_id = ? AND subject = ?", runId, subject);
+                    session.execute("DELETE FROM sla_miss WHERE run_id = ? AND subject = ?", runId, subject);
+                    session.execute("DELETE FROM sla_summary WHERE run_id = ? AND subject = ?", runId, subject);
                 }));
     }
 
@@ -222,7 +223,7 @@ public record CoordinatorInstanceStore(Metastore metastore, String runId, Observ
 
     /** Ends every attempt that has not started as KILLED. Its message goes on to say what it waited for. */
     public void killUnstarted(Instant now) {
-        metastore.update(handle -> {
+        metastore.update(session -> {
             for (CoordinatorInstance instance : select("AND status IN ('WAITING', 'READY') ORDER BY number")) {
                 String message = "killed with its coordinator before it started"
                         + instance.message().map("; "::concat).orElse("");
@@ -250,7 +251,7 @@ public record CoordinatorInstanceStore(Metastore metastore, String runId, Observ
         return metastore.rows(this::read, "SELECT * FROM instance WHERE run_id = ? " + rest, all);
     }
 
-    private CoordinatorInstance read(ResultSet row, StatementContext context) throws SQLException {
+    private CoordinatorInstance read(ResultSet row) throws SQLException {
         return new CoordinatorInstance(
                 row.getInt("number"),
                 row.getInt("attempt"),

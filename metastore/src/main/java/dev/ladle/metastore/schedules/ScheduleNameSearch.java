@@ -23,16 +23,16 @@ public record ScheduleNameSearch(Metastore metastore, RunStore runs) {
     public List<Run> candidates(RunKind kind, String name, String mask, boolean ended) {
         String sql = "SELECT id FROM run WHERE kind = ? AND (name = ? OR POSITION(? IN name) > 0) AND ended IS "
                 + (ended ? "NOT NULL" : "NULL") + " ORDER BY number DESC";
-        return metastore.transaction(handle -> metastore.values(String.class, sql, kind.name(), name, mask).stream()
+        return metastore.transaction(session -> metastore.values(String.class, sql, kind.name(), name, mask).stream()
                 .map(runs::get)
                 .toList());
     }
 
     /** Records the nominal times of a coordinator that ends, if it has had any. */
     public void remember(Run coordinator) {
-        metastore.update(handle -> {
-            handle.execute("DELETE FROM ended_coordinator WHERE run_id = ?", coordinator.id());
-            handle.execute(
+        metastore.update(session -> {
+            session.execute("DELETE FROM ended_coordinator WHERE run_id = ?", coordinator.id());
+            session.execute(
                     "INSERT INTO ended_coordinator SELECT run_id, CAST(? AS VARCHAR), MIN(nominal_time), MAX(nominal_time)"
                             + " FROM instance WHERE run_id = ? GROUP BY run_id",
                     coordinator.name(),
@@ -46,8 +46,7 @@ public record ScheduleNameSearch(Metastore metastore, RunStore runs) {
                 "SELECT run_id, last_time FROM ended_coordinator WHERE name = ? AND last_time >= ? AND first_time < ?"
                         + " AND NOT EXISTS (SELECT 1 FROM run WHERE id = run_id)";
         return metastore.rows(
-                (row, context) ->
-                        new LastTime(row.getString(1), time(row, "last_time").orElseThrow()),
+                row -> new LastTime(row.getString(1), time(row, "last_time").orElseThrow()),
                 sql,
                 name,
                 utc(from),

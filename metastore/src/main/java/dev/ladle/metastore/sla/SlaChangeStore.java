@@ -14,14 +14,14 @@ public record SlaChangeStore(Metastore metastore, String runId) {
 
     /** Stores a change, and deletes the earlier ones that it overrides entirely. */
     public void add(Change change) {
-        metastore.update(handle -> {
-            handle.execute(
+        metastore.update(session -> {
+            session.execute(
                     "DELETE FROM sla_change WHERE run_id = ? AND name = ? AND (instances = ? OR ?)",
                     runId,
                     change.name(),
                     change.instances(),
                     change.instances().isEmpty());
-            handle.execute(
+            session.execute(
                     "INSERT INTO sla_change (run_id, instances, name, new_value) VALUES (?, ?, ?, ?)",
                     runId,
                     change.instances(),
@@ -33,7 +33,7 @@ public record SlaChangeStore(Metastore metastore, String runId) {
     /** Oldest first. */
     public List<Change> all() {
         return metastore.rows(
-                (row, context) -> new Change(row.getString(1), row.getString(2), row.getString(3)),
+                row -> new Change(row.getString(1), row.getString(2), row.getString(3)),
                 "SELECT instances, name, new_value FROM sla_change WHERE run_id = ? ORDER BY number",
                 runId);
     }

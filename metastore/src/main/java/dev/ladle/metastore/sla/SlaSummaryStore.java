@@ -13,7 +13,6 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
-import org.jdbi.v3.core.statement.StatementContext;
 import org.jspecify.annotations.Nullable;
 
 /** The SLA summaries of all runs. Each method is one transaction, or joins the caller's. */
@@ -29,13 +28,18 @@ public record SlaSummaryStore(Metastore metastore) {
         SlaSummary.Expected expected = summary.expected();
         SlaSummary.Actual actual = summary.actual();
         String ofSubject = " FROM sla_summary WHERE run_id = ? AND subject = ?";
-        metastore.update(handle -> {
-            Instant created = handle.select("SELECT created" + ofSubject, summary.runId(), summary.subject())
-                    .map((row, context) -> time(row, "created").orElseThrow())
-                    .findOne()
+        metastore.update(session -> {
+            Instant created = session
+                    .rows(
+                            row -> time(row, "created").orElseThrow(),
+                            "SELECT created" + ofSubject,
+                            summary.runId(),
+                            summary.subject())
+                    .stream()
+                    .findFirst()
                     .orElse(now);
-            handle.execute("DELETE" + ofSubject, summary.runId(), summary.subject());
-            handle.execute(
+            session.execute("DELETE" + ofSubject, summary.runId(), summary.subject());
+            session.execute(
                     "INSERT INTO sla_summary VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
                     summary.runId(),
                     summary.subject(),
@@ -75,7 +79,7 @@ public record SlaSummaryStore(Metastore metastore) {
         return time.map(JdbcColumnAccessors::utc).orElse(null);
     }
 
-    private static Found read(ResultSet row, StatementContext context) throws SQLException {
+    private static Found read(ResultSet row) throws SQLException {
         String events = row.getString("events");
         SlaSummary summary = new SlaSummary(
                 row.getString("run_id"),

@@ -107,10 +107,9 @@ class StoredEntriesTest {
     /** Encrypted fields are decrypted, and a lease's expiry, which follows the database's clock, becomes 0. */
     static JsonNode entries(Metastore metastore) throws IOException {
         ObjectNode entries = JSON.createObjectNode();
-        List<List<String>> rows = metastore.transaction(
-                handle -> handle.select("SELECT shelf, name, content FROM job_entry ORDER BY 1, 2")
-                        .map((row, context) -> List.of(row.getString(1), row.getString(2), row.getString(3)))
-                        .list());
+        List<List<String>> rows = metastore.rows(
+                row -> List.of(row.getString(1), row.getString(2), row.getString(3)),
+                "SELECT shelf, name, content FROM job_entry ORDER BY 1, 2");
         for (List<String> row : rows) {
             ObjectNode entry =
                     (ObjectNode) JSON.readTree(row.get(2).replaceAll("\"expires\":\\d{13}", "\"expires\":0"));

@@ -92,7 +92,7 @@ class FreshStartTest {
     @Test
     void aPurgeLeavesJobsAsTheyWere() throws Exception {
         rig.metastore.update(
-                handle -> handle.execute("RUNSCRIPT FROM 'classpath:/dev/ladle/metastore/migrations/V1__runs.sql'"));
+                session -> session.execute("RUNSCRIPT FROM 'classpath:/dev/ladle/metastore/migrations/V1__runs.sql'"));
         for (int id = 1; id <= 3; id++) {
             add(id);
             rig.pull().append("id").run();

@@ -153,10 +153,9 @@ class WriterTest {
         TransferContext site = Mockito.mock(TransferContext.class);
         CommitLog journal = new CommitLog(
                 rig.jobs(), CommitLog.commandOrigin(), new LeaseTimings(Duration.ofMillis(40), rig.patience), site);
-        Supplier<String> expiry = () ->
-                rig.metastore.transaction(handle -> handle.select("SELECT content FROM job_entry WHERE shelf = 'lease'")
-                        .mapTo(String.class)
-                        .one());
+        Supplier<String> expiry = () -> rig.metastore
+                .value(String.class, "SELECT content FROM job_entry WHERE shelf = 'lease'")
+                .orElseThrow();
         try (Lease ignored = journal.lease("place", Optional.empty())) {
             String first = expiry.get();
             Eventually.holds("the lease is extended", () -> !expiry.get().equals(first));

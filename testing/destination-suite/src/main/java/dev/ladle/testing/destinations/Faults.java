@@ -5,6 +5,7 @@ import dev.ladle.engine.task.Cancellation;
 import dev.ladle.engine.task.Monitor;
 import dev.ladle.metastore.Metastore;
 import dev.ladle.metastore.MetastoreException;
+import dev.ladle.metastore.SqlSession;
 import dev.ladle.metastore.jobs.JobStore;
 import dev.ladle.transfer.commit.CommitLog;
 import dev.ladle.transfer.commit.Lease;
@@ -44,7 +45,6 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
-import org.jdbi.v3.core.Handle;
 
 /** Wraps a file system, a metastore and JDBC connections, and disturbs one of the calls made to them. */
 public final class Faults {
@@ -136,7 +136,7 @@ public final class Faults {
     public Metastore around(Metastore metastore) {
         return new Metastore() {
             @Override
-            public <T> T transaction(Function<Handle, T> work) {
+            public <T> T transaction(Function<SqlSession, T> work) {
                 return unchecked("transaction", () -> metastore.transaction(work));
             }
 

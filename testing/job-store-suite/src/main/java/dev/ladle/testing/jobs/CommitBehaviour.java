@@ -170,7 +170,7 @@ interface CommitBehaviour extends Bench {
         assertThat(remaining(store(), "1", "2", "3", "4", "5")).containsExactly("1", "2{}", "3{}", "4{}", "5{}");
         store().purge(NOON.plusSeconds(1));
         assertThat(remaining(store(), "1", "2", "3", "4", "5")).containsExactly("2", "3{}", "4{}", "5{}");
-        backend().runs().update(handle -> handle.execute("DELETE FROM run"));
+        backend().runs().update(session -> session.execute("DELETE FROM run"));
         store().purge(NOON.plusSeconds(1));
         assertThat(remaining(store(), "1", "2", "3", "4", "5")).containsExactly("2", "3", "5{}");
         assertThat(history(store())).containsExactly("5");

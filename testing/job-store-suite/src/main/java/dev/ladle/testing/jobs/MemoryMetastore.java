@@ -1,6 +1,8 @@
 package dev.ladle.testing.jobs;
 
 import dev.ladle.metastore.Metastore;
+import dev.ladle.metastore.SqlSession;
+import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Instant;
@@ -8,17 +10,16 @@ import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Function;
-import org.jdbi.v3.core.Handle;
-import org.jdbi.v3.core.Jdbi;
 
 /** The real job table in an H2 database in memory, for tests that need hundreds of stores. */
 public final class MemoryMetastore implements Metastore {
-    private final Handle handle = Jdbi.open("jdbc:h2:mem:" + UUID.randomUUID());
+    private final SqlSession session = connect();
 
     private Optional<Runnable> onCommitChange = Optional.empty();
+    private boolean underWay;
 
     public MemoryMetastore() {
-        handle.execute("RUNSCRIPT FROM 'classpath:/dev/ladle/metastore/migrations/V2__jobs.sql'");
+        session.execute("RUNSCRIPT FROM 'classpath:/dev/ladle/metastore/migrations/V2__jobs.sql'");
     }
 
     /** Has an action run after each transaction that changes a commit record. */
@@ -28,7 +29,7 @@ public final class MemoryMetastore implements Metastore {
 
     /** Lets every lease run out, as it does some time after its process has died. */
     public synchronized void expireLeases() {
-        handle.execute(
+        session.execute(
                 "UPDATE job_entry SET content = REGEXP_REPLACE(content, ?, ?) WHERE shelf = 'lease'",
                 "\"expires\":\\d+",
                 "\"expires\":" + Instant.now().minusSeconds(1).toEpochMilli());
@@ -36,12 +37,12 @@ public final class MemoryMetastore implements Metastore {
 
     /** Returns what puts the store back as it is now. */
     public Runnable backUp() {
-        List<String> script = handle.select("SCRIPT").mapTo(String.class).stream()
+        List<String> script = session.values(String.class, "SCRIPT").stream()
                 .filter(line -> line.startsWith("INSERT"))
                 .toList();
         return () -> {
             clear();
-            try (Statement statement = handle.getConnection().createStatement()) {
+            try (Statement statement = session.connection().createStatement()) {
                 for (String line : script) {
                     statement.execute(line);
                 }
@@ -53,26 +54,38 @@ public final class MemoryMetastore implements Metastore {
     }
 
     public void clear() {
-        handle.execute("DELETE FROM job_entry");
+        session.execute("DELETE FROM job_entry");
     }
 
     @Override
-    public synchronized <T> T transaction(Function<Handle, T> work) {
-        if (onCommitChange.isEmpty() || handle.isInTransaction()) {
-            return handle.inTransaction(work::apply);
+    public synchronized <T> T transaction(Function<SqlSession, T> work) {
+        if (underWay) {
+            return work.apply(session);
         }
-        List<String> before = commitRecords();
-        T result = handle.inTransaction(work::apply);
-        if (!commitRecords().equals(before)) {
-            onCommitChange.get().run();
+        Optional<List<String>> before = onCommitChange.map(action -> commitRecords());
+        T result;
+        underWay = true;
+        try {
+            result = session.inTransaction(work);
+        } finally {
+            underWay = false;
+        }
+        if (before.isPresent() && !commitRecords().equals(before.get())) {
+            onCommitChange.ifPresent(Runnable::run);
         }
         return result;
     }
 
+    private static SqlSession connect() {
+        try {
+            return new SqlSession(DriverManager.getConnection("jdbc:h2:mem:" + UUID.randomUUID()));
+        } catch (SQLException e) {
+            throw new AssertionError(e);
+        }
+    }
+
     private List<String> commitRecords() {
-        return handle.select("SELECT content FROM job_entry WHERE shelf = 'commit' ORDER BY name")
-                .mapTo(String.class)
-                .list();
+        return session.values(String.class, "SELECT content FROM job_entry WHERE shelf = 'commit' ORDER BY name");
     }
 
     @Override
@@ -92,6 +105,6 @@ public final class MemoryMetastore implements Metastore {
 
     @Override
     public void close() {
-        handle.close();
+        session.close();
     }
 }

@@ -48,10 +48,10 @@ interface SharingBehaviour extends Bench {
         assertThat(east.cursors().history(PULL.key(), 9).get(1).run().orElseThrow())
                 .startsWith(run + "@");
 
-        metastoreOf("west").update(handle -> handle.execute("DELETE FROM run"));
+        metastoreOf("west").update(session -> session.execute("DELETE FROM run"));
         west.purge(NOON.plusSeconds(1));
         assertThat(remaining(west, "1", "2", "3")).containsExactly("1{}", "2{}", "3{}");
-        metastoreOf("east").update(handle -> handle.execute("DELETE FROM run"));
+        metastoreOf("east").update(session -> session.execute("DELETE FROM run"));
         east.purge(NOON.plusSeconds(1));
         assertThat(remaining(west, "1", "2", "3")).containsExactly("3{}");
     }
