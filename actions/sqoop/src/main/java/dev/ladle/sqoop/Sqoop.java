@@ -40,15 +40,12 @@ public final class Sqoop {
      * @throws LadleException for every error that a user can fix
      */
     public void run(List<String> arguments) {
-        List<Argument> words =
-                OptionsFileExpander.expand(Argument.numbered(arguments), new LocalPathResolver(workplace)::forReading);
-        ToolDispatcher.run(ToolInvocation.of(words, workplace, console, Optional.empty()));
+        ToolDispatcher.run(call(withOptionsFiles(Argument.numbered(arguments))));
     }
 
     /** As {@link #run}, for arguments that a program has made: no options file is read. */
     public ActionResult runExactly(List<String> arguments) {
-        return ToolDispatcher.run(
-                ToolInvocation.of(Argument.numbered(arguments), workplace, console, Optional.empty()));
+        return ToolDispatcher.run(call(Argument.numbered(arguments)));
     }
 
     /**
@@ -70,10 +67,7 @@ public final class Sqoop {
      * @param arguments what would follow {@code sqoop compact}
      */
     public List<Compactor.Result> compact(List<String> arguments) {
-        List<String> command =
-                Stream.concat(Stream.of("compact"), arguments.stream()).toList();
-        return ToolDispatcher.compact(
-                ToolInvocation.of(Argument.numbered(command), workplace, console, Optional.empty()));
+        return ToolDispatcher.compact(call(words(List.of("compact"), arguments)));
     }
 
     /** The ids of the exports whose process is gone, and whose transaction may not have ended. */
@@ -91,18 +85,25 @@ public final class Sqoop {
         if (!openExports().contains(commit)) {
             throw new LadleException("commit " + commit + " is no export whose process is gone, so it takes no login");
         }
-        List<String> command =
-                Stream.concat(Stream.of("list-tables"), login.stream()).toList();
-        List<Argument> words =
-                OptionsFileExpander.expand(Argument.numbered(command), new LocalPathResolver(workplace)::forReading);
-        ToolDispatcher.settleExport(ToolInvocation.of(words, workplace, console, Optional.empty()), commit);
+        // Only the login counts, and list-tables is the tool that takes nothing else.
+        ToolDispatcher.settleExport(call(withOptionsFiles(words(List.of("list-tables"), login))), commit);
     }
 
     NamedImport find(List<String> arguments, Optional<ActionContext> action) {
-        List<String> command =
-                Stream.concat(Stream.of("job", "--exec"), arguments.stream()).toList();
         return NamedImport.find(
-                ToolInvocation.of(Argument.numbered(command), workplace, console, Optional.empty()),
+                call(words(List.of("job", "--exec"), arguments)),
                 action.map(context -> SqoopAction.call(context).command()));
+    }
+
+    private ToolInvocation call(List<Argument> words) {
+        return ToolInvocation.of(words, workplace, console, Optional.empty());
+    }
+
+    private List<Argument> withOptionsFiles(List<Argument> words) {
+        return OptionsFileExpander.expand(words, new LocalPathResolver(workplace)::forReading);
+    }
+
+    private static List<Argument> words(List<String> start, List<String> rest) {
+        return Argument.numbered(Stream.concat(start.stream(), rest.stream()).toList());
     }
 }

@@ -7,9 +7,7 @@ import dev.ladle.connector.HadoopGenericArguments;
 import dev.ladle.connector.SqoopCommand;
 import dev.ladle.engine.error.LadleException;
 import dev.ladle.engine.error.ShellQuoting;
-import dev.ladle.metastore.jobs.SavedJobName;
 import dev.ladle.sqoop.options.ArgumentSecrets;
-import dev.ladle.sqoop.saved.SavedJobGroups;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -91,11 +89,10 @@ final class DriftStop extends LadleException {
         if (newCursor || !remedy.startsOver()) {
             return update;
         }
-        SavedJobName name = new SavedJobName(
-                SavedJobGroups.chosen(command.text(Flag.META_CONNECT), call.workplace()), command.required(Flag.EXEC));
+        String cursor = call.jobName(Flag.EXEC).key();
         return update + " && "
                 + ShellQuoting.command(List.of(
-                        "ladle", "cursors", "set", name.key(), remedy.flags().getOrDefault(Flag.LAST_VALUE, "")));
+                        "ladle", "cursors", "set", cursor, remedy.flags().getOrDefault(Flag.LAST_VALUE, "")));
     }
 
     /** A password that the command held is asked for instead. */

@@ -5,7 +5,6 @@ import dev.ladle.connector.ImportRequest;
 import dev.ladle.connector.SqoopCommand;
 import dev.ladle.connector.TableImporter;
 import dev.ladle.connector.Tool;
-import dev.ladle.connector.TransferConnector;
 import dev.ladle.engine.action.ActionResult;
 import dev.ladle.metastore.jobs.SavedJobExecution;
 import dev.ladle.sqoop.options.ImportFlags;
@@ -15,7 +14,6 @@ import dev.ladle.transfer.sqlsource.IncrementalCursorOwner;
 import dev.ladle.transfer.work.UserErrors;
 import java.io.IOException;
 import java.util.List;
-import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.Consumer;
 
@@ -30,9 +28,7 @@ final class ImportTool {
         if (command.has(Flag.DRY_RUN)) {
             return new TableChoicePrinter(call).dryRun();
         }
-        Optional<TransferConnector> connector = call.connector();
-        try (TableImporter importer =
-                connector.isPresent() ? connector.get().importer(call) : new DirectoryImporter(call)) {
+        try (TableImporter importer = call.importer()) {
             ConnectionOptions connection = call.connection();
             new CursorCommandStore(call.workplace()).recordIfTablesHaveCursors(call, connection);
             if (ImportFlags.followsLog(command)) {

@@ -16,7 +16,6 @@ import dev.ladle.sqoop.arguments.UnsupportedFeatures;
 import dev.ladle.sqoop.options.GenericArgumentsApplier;
 import dev.ladle.sqoop.options.ImportFlags;
 import dev.ladle.sqoop.saved.SavedJobFlagOverrides;
-import dev.ladle.sqoop.saved.SavedJobGroups;
 import dev.ladle.sqoop.saved.SavedJobManager;
 import dev.ladle.transfer.sqlsource.IncrementalCursorOwner;
 import dev.ladle.transfer.storage.Location;
@@ -32,11 +31,7 @@ final class SavedJobExecTool {
     private final SavedJobName name;
 
     SavedJobExecTool(ToolInvocation call) {
-        this(
-                call,
-                new SavedJobName(
-                        SavedJobGroups.chosen(call.command().text(Flag.META_CONNECT), call.workplace()),
-                        call.command().required(Flag.EXEC)));
+        this(call, call.jobName(Flag.EXEC));
     }
 
     SavedJobExecTool(ToolInvocation call, SavedJobName name) {

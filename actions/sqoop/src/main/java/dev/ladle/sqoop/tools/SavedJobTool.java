@@ -14,7 +14,6 @@ import dev.ladle.sqoop.options.ImportFlags;
 import dev.ladle.sqoop.options.JdbcDriverProperties;
 import dev.ladle.sqoop.options.LocalPathResolver;
 import dev.ladle.sqoop.options.PasswordResolver;
-import dev.ladle.sqoop.saved.SavedJobGroups;
 import dev.ladle.sqoop.saved.SavedJobManager;
 import dev.ladle.sqoop.saved.SqoopJobProperties;
 import dev.ladle.sqoop.tables.TableStatusText;
@@ -37,13 +36,13 @@ final class SavedJobTool {
 
     void manage() {
         if (command.has(Flag.CREATE)) {
-            create(name(Flag.CREATE));
+            create(call.jobName(Flag.CREATE));
         } else if (command.has(Flag.SHOW)) {
-            show(name(Flag.SHOW));
+            show(call.jobName(Flag.SHOW));
         } else if (command.has(Flag.DELETE)) {
-            delete(name(Flag.DELETE));
+            delete(call.jobName(Flag.DELETE));
         } else {
-            List<String> names = saved.names(group());
+            List<String> names = saved.names(call.jobGroup());
             call.console().println("Available jobs:");
             names.forEach(name -> call.console().println("  " + name));
         }
@@ -142,13 +141,5 @@ final class SavedJobTool {
             TableStatusText.properties(tables, call.workplace().clock().instant())
                     .forEach(call.console()::println);
         });
-    }
-
-    private SavedJobName name(Flag flag) {
-        return new SavedJobName(group(), command.required(flag));
-    }
-
-    private String group() {
-        return SavedJobGroups.chosen(command.text(Flag.META_CONNECT), call.workplace());
     }
 }

@@ -18,7 +18,6 @@ import dev.ladle.sqoop.options.ImportFlags;
 import dev.ladle.sqoop.options.JdbcDriverProperties;
 import dev.ladle.sqoop.options.PasswordResolver;
 import dev.ladle.sqoop.saved.SavedJobFlagOverrides;
-import dev.ladle.sqoop.saved.SavedJobGroups;
 import dev.ladle.sqoop.saved.SavedJobManager;
 import dev.ladle.sqoop.tables.TablesFile;
 import dev.ladle.transfer.database.ConnectionOptions;
@@ -59,8 +58,7 @@ final class SavedJobUpdateTool {
             throw new LadleException(
                     Flag.UPDATE + " needs the flags to change, as in: job --update NAME -- --target-dir DIR");
         }
-        String group = SavedJobGroups.chosen(command.text(Flag.META_CONNECT), call.workplace());
-        SavedJobName given = new SavedJobName(group, command.required(Flag.UPDATE));
+        SavedJobName given = call.jobName(Flag.UPDATE);
         boolean glob = given.name().matches("(?s).*[*?].*")
                 && call.workplace().jobs().find(given).isEmpty();
         List<Change> changes =

@@ -120,11 +120,7 @@ public final class ToolDispatcher {
             case "eval" -> new EvalTool(call).run();
             case "compact" -> new CompactTool(call).run();
             case "merge" -> new MergeTool(call).run();
-            default -> {
-                call.prepare().run();
-                runWithoutRows(call);
-                yield SqoopActionOutputs.NO_ROWS;
-            }
+            default -> runWithoutRows(call);
         };
     }
 
@@ -147,7 +143,8 @@ public final class ToolDispatcher {
         }
     }
 
-    private static void runWithoutRows(ToolInvocation call) throws IOException {
+    private static ActionResult runWithoutRows(ToolInvocation call) throws IOException {
+        call.prepare().run();
         switch (call.command().tool().name()) {
             case "job" -> {
                 if (call.command().has(Flag.UPDATE)) {
@@ -168,6 +165,7 @@ public final class ToolDispatcher {
                 throw new LadleException(
                         "The connector's tool " + call.command().tool() + " must import, export or create a table");
         }
+        return SqoopActionOutputs.NO_ROWS;
     }
 
     private static void list(ToolInvocation call, Function<Database, List<String>> names) {

@@ -6,6 +6,7 @@ import dev.ladle.connector.Flag;
 import dev.ladle.connector.HadoopGenericArguments;
 import dev.ladle.connector.ImportRequest;
 import dev.ladle.connector.SqoopCommand;
+import dev.ladle.connector.TableImporter;
 import dev.ladle.connector.TransferConnector;
 import dev.ladle.engine.action.ActionContext;
 import dev.ladle.engine.action.Origin;
@@ -26,6 +27,7 @@ import dev.ladle.sqoop.options.LocalPathResolver;
 import dev.ladle.sqoop.options.PasswordResolver;
 import dev.ladle.sqoop.options.TableFlags;
 import dev.ladle.sqoop.options.UserConsole;
+import dev.ladle.sqoop.saved.SavedJobGroups;
 import dev.ladle.transfer.database.ConnectionOptions;
 import dev.ladle.transfer.format.FormatOptions;
 import dev.ladle.transfer.format.TextDialect;
@@ -131,6 +133,22 @@ public record ToolInvocation(
     /** The connector that runs the command. Absent if it involves only a database and files. */
     Optional<TransferConnector> connector() {
         return connectors().handling(command);
+    }
+
+    /** The importer of the command's connector, or else the one for directories. */
+    TableImporter importer() throws IOException {
+        Optional<TransferConnector> connector = connector();
+        return connector.isPresent() ? connector.get().importer(this) : new DirectoryImporter(this);
+    }
+
+    /** The group of saved jobs that a {@code job} command works on. */
+    String jobGroup() {
+        return SavedJobGroups.chosen(command.text(Flag.META_CONNECT), workplace);
+    }
+
+    /** The saved job that a flag such as {@code --exec} names. */
+    SavedJobName jobName(Flag flag) {
+        return new SavedJobName(jobGroup(), command.required(flag));
     }
 
     public ConnectorRegistry connectors() {

@@ -5,7 +5,6 @@ import dev.ladle.connector.ImportRequest;
 import dev.ladle.connector.SqoopCommand;
 import dev.ladle.connector.TableImporter;
 import dev.ladle.connector.Tool;
-import dev.ladle.connector.TransferConnector;
 import dev.ladle.engine.error.LadleException;
 import dev.ladle.sqoop.arguments.SqoopFlagRules;
 import dev.ladle.sqoop.options.ImportFlags;
@@ -49,9 +48,7 @@ public final class VerifyTool {
             throw new LadleException("This job has nothing to repair by a check column. Run it again instead."
                     + " After 'ladle cursors reset JOB#TABLE', that run reloads the table.");
         }
-        Optional<TransferConnector> connector = call.connector();
-        try (TableImporter importer =
-                connector.isPresent() ? connector.get().importer(call) : new DirectoryImporter(call)) {
+        try (TableImporter importer = call.importer()) {
             return wholeTables
                     ? verifyEach(importer)
                     : List.of(new VerifiedTable(
