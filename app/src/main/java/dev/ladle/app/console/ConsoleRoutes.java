@@ -26,6 +26,7 @@ public final class ConsoleRoutes {
 
     private final HttpServerDependencies services;
     private final RunInspector inspector;
+    private final RunPageHeader.Factory headers;
     private final Clock clock;
     private final PageTemplates templates = new PageTemplates();
     private final CookieAuthenticator authenticator;
@@ -35,6 +36,7 @@ public final class ConsoleRoutes {
     private ConsoleRoutes(HttpServerDependencies services) {
         this.services = services;
         this.inspector = services.ladle().inspector();
+        this.headers = new RunPageHeader.Factory(inspector, services.audit());
         this.clock = services.ladle().installation().clock();
         this.authenticator = new CookieAuthenticator(
                 services.tokens(),
@@ -64,7 +66,7 @@ public final class ConsoleRoutes {
     private void addPages() {
         JobStore jobs = services.ladle().installation().jobs();
         RunListRow.Factory summaries = new RunListRow.Factory(inspector, services.background()::rows);
-        RunPageHeader.Factory headers = new RunPageHeader.Factory(inspector, services.audit());
+
         OverviewPage overview = new OverviewPage(inspector, summaries, jobs.commits(), clock);
         RunsPage runs = new RunsPage(inspector.runs(), summaries);
         SchedulesPage schedules = new SchedulesPage(inspector, headers);
@@ -102,7 +104,7 @@ public final class ConsoleRoutes {
     }
 
     private void addChanges() {
-        RunForms runForms = new RunForms(services.control(), new RunPageHeader.Factory(inspector, services.audit()));
+        RunForms runForms = new RunForms(services.control(), headers);
         OverviewForms overviewForms = new OverviewForms(services.control(), inspector.store());
         forms.add("/acknowledge", (context, caller, form) -> overviewForms.acknowledge(caller, form));
         forms.add("/resolve", (context, caller, form) -> overviewForms.resolve(caller, form));

@@ -15,10 +15,14 @@ import dev.ladle.schema.xml.XmlReader;
 import io.javalin.http.Context;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
 
 /** One request of a caller who has logged in. The masker learns the passwords in its body. */
 record OozieHttpRequest(Context context, AuthenticatedCaller caller, SecretMasker masker) {
@@ -55,6 +59,19 @@ record OozieHttpRequest(Context context, AuthenticatedCaller caller, SecretMaske
     String required(String name) {
         return text(name)
                 .orElseThrow(() -> OozieErrorCode.BAD_PARAMETER.refusal("the parameter " + name + " is missing"));
+    }
+
+    /** For a parameter whose absence means all. A blank one comes from an empty variable, and must not mean that. */
+    Optional<String> selection(String name) {
+        return Optional.ofNullable(context.queryParam(name)).map(any -> required(name));
+    }
+
+    /** The names in a {@link #selection}, which commas separate. */
+    Set<String> selectedNames(String name) {
+        return selection(name).stream()
+                .flatMap(list -> Arrays.stream(list.split(",", -1)))
+                .map(String::strip)
+                .collect(Collectors.toCollection(TreeSet::new));
     }
 
     boolean flag(String name, boolean otherwise) {

@@ -19,14 +19,12 @@ import dev.ladle.metastore.runs.Run;
 import dev.ladle.metastore.runs.RunKind;
 import dev.ladle.metastore.schedules.CoordinatorInstance;
 import dev.ladle.schema.properties.OozieJobPropertyRules;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeSet;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.hadoop.fs.Path;
@@ -194,15 +192,8 @@ record OozieJobChangeEndpoints(Engine ladle, RunControlService control, OozieJob
     }
 
     private void rerunBundle(OozieHttpRequest call, Run run) {
-        // Absent means all. Blank comes from an empty variable, and must not wipe the output of everything.
-        Stream.of("coord-scope", "date-scope")
-                .filter(name -> call.context().queryParam(name) != null)
-                .forEach(call::required);
-        Set<String> names = call.text("coord-scope").stream()
-                .flatMap(list -> Arrays.stream(list.split(",", -1)))
-                .map(String::strip)
-                .collect(Collectors.toCollection(TreeSet::new));
-        Optional<String> dates = call.text("date-scope");
+        Set<String> names = call.selectedNames("coord-scope");
+        Optional<String> dates = call.selection("date-scope");
         Rerun rerun = new Rerun(
                 true,
                 Optional.empty(),

@@ -13,7 +13,6 @@ import dev.ladle.metastore.sla.SlaSummaryStore;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.format.DateTimeFormatter;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -77,17 +76,10 @@ record OozieSlaEndpoints(Engine ladle, RunControlService control) {
 
     void change(OozieHttpRequest call, Run run) {
         String action = call.required("action");
-        // Absent means all. Blank comes from an empty variable, and must not silence every instance.
-        Stream.of("action-list", "date", "coordinators")
-                .filter(name -> call.context().queryParam(name) != null)
-                .forEach(call::required);
         String instances = Stream.of("action-list", "date")
-                .flatMap(name -> call.text(name).stream())
+                .flatMap(name -> call.selection(name).stream())
                 .collect(Collectors.joining(","));
-        Set<String> coordinators = call.text("coordinators").stream()
-                .flatMap(list -> Arrays.stream(list.split(",", -1)))
-                .map(String::strip)
-                .collect(Collectors.toCollection(TreeSet::new));
+        Set<String> coordinators = call.selectedNames("coordinators");
         SlaChangeService.Target target = new SlaChangeService.Target(run, coordinators, instances);
         String chosen = (instances.isEmpty() ? "all instances" : "instances " + instances)
                 + (coordinators.isEmpty() ? "" : " of " + String.join(",", coordinators));

@@ -71,7 +71,7 @@ final class OozieSlaFilter {
     }
 
     private void between(Field field, String from, String until) {
-        OozieProcessingTimeZone utc = OozieProcessingTimeZone.of("UTC");
+        OozieProcessingTimeZone utc = OozieProcessingTimeZone.UTC;
         terms.value(from).ifPresent(time -> query.atLeast(field, terms.time(time, utc, now)));
         terms.value(until).ifPresent(time -> query.atMost(field, terms.time(time, utc, now)));
     }

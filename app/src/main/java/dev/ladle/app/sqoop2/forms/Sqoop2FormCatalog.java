@@ -18,7 +18,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 
-/** The inputs of a connection and of each type of job.  */
+/** The inputs of a connection and of each type of job. */
 enum Sqoop2FormCatalog {
     CONNECTION,
     IMPORT,
