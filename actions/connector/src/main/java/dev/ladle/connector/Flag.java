@@ -52,7 +52,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * A flag of the command line. The constants are the standard flags, and a connector makes its own with {@link
  * FlagGroup#flag}. The parser, the help texts and the manual's tables all come from these values. Two flags with one name
- * are equal.
+ * are equal. The constants are found by reflection, so one that no code names is still in use, and their order here is
+ * the order in help.
  *
  * @param name without its dashes
  * @param storedName see {@link #storedAs}

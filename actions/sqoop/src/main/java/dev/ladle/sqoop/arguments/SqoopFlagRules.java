@@ -87,6 +87,7 @@ public final class SqoopFlagRules {
         if (complete) {
             rules.checkCompleteness();
         }
+        rules.checkReplacement();
         rules.collectWarnings();
         connectors.connectors().forEach(connector -> connector.check(rules.check));
         return rules.check.warnings();
@@ -177,6 +178,17 @@ public final class SqoopFlagRules {
                 Flag.RELAXED_ISOLATION)) {
             if (log && command.has(flag)) {
                 throw new LadleException(Flag.INCREMENTAL + " log and " + flag + " cannot be used together");
+            }
+        }
+    }
+
+    private void checkReplacement() {
+        check.exclude(Flag.REPLACE_ROWS, Flag.INCREMENTAL, Flag.MERGE_KEY, Flag.APPEND, Flag.UPDATE_KEY, Flag.CALL);
+        if (command.tool().kind() == Tool.Kind.EXPORTS) {
+            check.need(Flag.WHERE, Flag.REPLACE_ROWS);
+            if (command.has(Flag.WHERE) && command.filled(Flag.WHERE).isEmpty()) {
+                throw new LadleException(
+                        Flag.WHERE + " has an empty value, and all rows would go. Is a variable unset?");
             }
         }
     }

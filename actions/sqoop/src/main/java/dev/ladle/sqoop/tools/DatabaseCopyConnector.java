@@ -63,14 +63,6 @@ public final class DatabaseCopyConnector implements TransferConnector {
         SqoopCommand command = check.command();
         check.need(Flag.TARGET_TABLE, Flag.TARGET_CONNECTION);
         check.need(Flag.CREATE_TARGET_TABLE, Flag.TARGET_CONNECTION);
-        check.exclude(Flag.REPLACE_ROWS, Flag.INCREMENTAL, Flag.MERGE_KEY, Flag.APPEND, Flag.UPDATE_KEY, Flag.CALL);
-        if (command.tool().kind() == Tool.Kind.EXPORTS) {
-            check.need(Flag.WHERE, Flag.REPLACE_ROWS);
-            if (command.has(Flag.WHERE) && command.filled(Flag.WHERE).isEmpty()) {
-                throw new LadleException(
-                        Flag.WHERE + " has an empty value, and all rows would go. Is a variable unset?");
-            }
-        }
         if (!handles(command)) {
             return;
         }
