@@ -3,7 +3,6 @@ package dev.ladle.engine.alerts;
 import dev.ladle.engine.settings.Settings;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Objects;
 import java.util.TreeMap;
 
 /** A way in which messages leave. */
@@ -34,7 +33,7 @@ public enum Channel {
     }
 
     /**
-     * The settings of this channel in which a run differs from the installation. A message carries only those, so that
+     * The settings of this channel that a run has given itself. A message carries only those, so that
      * it follows an installation's setting that is mended while it waits. There are none if the address is the
      * installation's, so that no job can lead those alerts through another mail server.
      */
@@ -45,7 +44,7 @@ public enum Channel {
         Map<String, String> own = new TreeMap<>();
         ofRun.asMap().forEach((name, value) -> {
             boolean applies = name.equals(setting()) || (this == EMAIL && name.startsWith(MAIL_SERVER));
-            if (applies && !Objects.equals(installed.asMap().get(name), value)) {
+            if (applies && ofRun.isOverridden(name)) {
                 own.put(name, value);
             }
         });

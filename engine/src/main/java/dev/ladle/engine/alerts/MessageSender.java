@@ -8,14 +8,12 @@ import dev.ladle.metastore.alerts.ServerAddressStore;
 import java.net.Proxy;
 import java.time.Duration;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 
 /** Sends messages over the network. It throws a {@link LadleException}, without secrets, if they did not arrive. */
 record MessageSender(Settings installed, Optional<MailSender> mail, ServerAddressStore servers) {
     static final String NOTIFICATION_TIMEOUT = "oozie.notification.url.connection.timeout";
 
-    private static final String SMTP = "oozie.email.smtp.";
     private static final Duration TIMEOUT = Duration.ofSeconds(10);
     private static final int LONGEST_TIMEOUT_MILLIS = 600_000;
 
@@ -36,7 +34,7 @@ record MessageSender(Settings installed, Optional<MailSender> mail, ServerAddres
         }
         send(
                 channel,
-                withOverrides(first.settings()),
+                installed.with(first.settings()),
                 messages.stream()
                         .map(message -> {
                             OutboxEntry entry = OutboxEntry.of(message);
@@ -68,15 +66,6 @@ record MessageSender(Settings installed, Optional<MailSender> mail, ServerAddres
 
     Duration notificationTimeout() {
         return Duration.ofMillis(installed.number(NOTIFICATION_TIMEOUT, TIMEOUT.toMillis(), 1, LONGEST_TIMEOUT_MILLIS));
-    }
-
-    /** A mail server that a job names gets a login only if the job gives a password too. */
-    private Settings withOverrides(Map<String, String> ofJob) {
-        boolean otherServer = ofJob.containsKey(SMTP + "host") || ofJob.containsKey(SMTP + "port");
-        Settings merged = installed.with(ofJob);
-        return otherServer && !ofJob.containsKey(SMTP + "password")
-                ? merged.with(Map.of(SMTP + "auth", "false", SMTP + "username", "", SMTP + "password", ""))
-                : merged;
     }
 
     private void call(OutboxEntry.Notification notification) {

@@ -99,6 +99,7 @@ public final class HadoopSiteSettings {
     }
 
     Configuration configuration(Settings settings, Remap remap) {
+        S3SecretGuard.check(settings, () -> configuration(settings.installed(), Remap.NONE));
         Configuration configuration = new Configuration(site.get());
         settings.asMap().forEach((name, value) -> {
             if (HADOOP_SETTING.matcher(name).matches()) {

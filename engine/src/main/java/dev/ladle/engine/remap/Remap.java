@@ -58,6 +58,11 @@ public final class Remap {
                 .orElse(NONE);
     }
 
+    /** The installation's own replacements. Only these may take a password that the installation keeps to a new host. */
+    public static Remap ofInstallation(Settings settings) {
+        return of(settings.installed(), Path.of(""));
+    }
+
     /** These replacements where paths without a scheme are written for this file system. */
     public Remap on(String defaultFileSystem) {
         return new Remap(

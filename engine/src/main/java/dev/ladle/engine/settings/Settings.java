@@ -3,16 +3,31 @@ package dev.ladle.engine.settings;
 import dev.ladle.engine.error.LadleException;
 import dev.ladle.secrets.SecretNameClassifier;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.apache.hadoop.util.StringUtils.TraditionalBinaryPrefix;
 
 /** Immutable named values. The text of an instance shows no value, as some are passwords. */
 public final class Settings {
     private final Map<String, String> values;
+    private final Map<String, String> installed;
+    private final Set<String> overridden;
 
     public Settings(Map<String, String> values) {
         this.values = Map.copyOf(values);
+        this.installed = this.values;
+        this.overridden = Set.of();
+    }
+
+    private Settings(Settings weaker, Map<String, String> stronger) {
+        Map<String, String> merged = new HashMap<>(weaker.values);
+        merged.putAll(stronger);
+        this.values = Map.copyOf(merged);
+        this.installed = weaker.installed;
+        this.overridden = new HashSet<>(weaker.overridden);
+        overridden.addAll(stronger.keySet());
     }
 
     public Optional<String> text(String name) {
@@ -59,9 +74,20 @@ public final class Settings {
 
     /** These settings with some overridden. */
     public Settings with(Map<String, String> stronger) {
-        Map<String, String> merged = new HashMap<>(values);
-        merged.putAll(stronger);
-        return new Settings(merged);
+        return new Settings(this, stronger);
+    }
+
+    /** The installation's settings: these as they were before any {@link #with}. */
+    public Settings installed() {
+        return new Settings(installed);
+    }
+
+    /**
+     * Whether a job, an action or a command has given this setting. A password that none of them has given is the
+     * installation's, and may be sent only to the server that {@link #installed} names.
+     */
+    public boolean isOverridden(String name) {
+        return overridden.contains(name);
     }
 
     /** These settings without passwords and keys, for a place where others can read them. */

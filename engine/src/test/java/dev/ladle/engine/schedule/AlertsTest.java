@@ -282,7 +282,7 @@ class AlertsTest {
     }
 
     @Test
-    void aJobsMailServerGetsNeitherTheInstallationsAlertsNorItsLogin() {
+    void aJobsMailServerGetsOnlyItsOwnAlertsAndItsLoginIsKnownToBeItsOwn() {
         String smtp = "oozie.email.smtp.";
         bench.file("home/ladle.properties", """
                 oozie.email.smtp.host=127.0.0.1
@@ -304,13 +304,17 @@ class AlertsTest {
         assertThat(bench.mails)
                 .map(mail -> mail.to() + " "
                         + Stream.of("host", "auth", "password")
+                                .filter(name -> mail.settings().isOverridden(smtp + name))
                                 .flatMap(name -> mail.settings().text(smtp + name).stream())
                                 .toList())
                 .containsExactlyInAnyOrder(
-                        "ops@example.com [127.0.0.1, true, of-the-installation]",
-                        "a@example.com [localhost, false]",
-                        "b@example.com [localhost, true, own]",
-                        "c@example.com [127.0.0.1, true, of-the-installation]");
+                        "ops@example.com []",
+                        "a@example.com [localhost]",
+                        "b@example.com [localhost, own]",
+                        "c@example.com []");
+        assertThat(bench.mails)
+                .allSatisfy(mail -> assertThat(mail.settings().installed().text(smtp + "host"))
+                        .contains("127.0.0.1"));
     }
 
     @ParameterizedTest

@@ -22,14 +22,20 @@ final class SmtpServer {
     private final String host;
     private final int port;
     private final boolean logIn;
+    private final boolean loginWithheld;
     private final Properties properties = new Properties();
 
     SmtpServer(Settings settings) {
         this.settings = settings;
-        host = settings.text(PREFIX + "host").orElse("localhost");
-        port = settings.number(PREFIX + "port", 25, 1, 65535);
-        logIn = settings.flag(PREFIX + "auth", false);
-        String startTls = Boolean.toString(settings.flag(PREFIX + "starttls.enable", false));
+        host = host(settings);
+        port = port(settings);
+        boolean auth = settings.flag(PREFIX + "auth", false);
+        loginWithheld = auth
+                && password().isPresent()
+                && !settings.isOverridden(PREFIX + "password")
+                && !isInstallationsServer(settings);
+        logIn = auth && !loginWithheld;
+        String startTls = Boolean.toString(requiresTls(settings));
         String timeout = Long.toString(settings.number(PREFIX + "socket.timeout.ms", 10_000));
 
         properties.setProperty("mail.smtp.host", host);
@@ -77,8 +83,31 @@ final class SmtpServer {
             throw new ActionException(
                     "EM007",
                     "cannot send the e-mail through " + host + ":" + port + ": " + reasons(e) + ". The settings "
-                            + PREFIX + "* name the server and the login");
+                            + PREFIX + "* name the server and the login"
+                            + (loginWithheld
+                                    ? ". This job changes the server or turns TLS off, so it must give its own "
+                                            + PREFIX + "password"
+                                    : ""));
         }
+    }
+
+    private static boolean isInstallationsServer(Settings settings) {
+        Settings installed = settings.installed();
+        return host(settings).equalsIgnoreCase(host(installed))
+                && port(settings) == port(installed)
+                && (requiresTls(settings) || !requiresTls(installed));
+    }
+
+    private static String host(Settings settings) {
+        return settings.text(PREFIX + "host").orElse("localhost");
+    }
+
+    private static int port(Settings settings) {
+        return settings.number(PREFIX + "port", 25, 1, 65535);
+    }
+
+    private static boolean requiresTls(Settings settings) {
+        return settings.flag(PREFIX + "starttls.enable", false);
     }
 
     private String required(String name) {

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.icegreen.greenmail.util.GreenMail;
 import com.icegreen.greenmail.util.ServerSetup;
 import dev.ladle.basic.TrialTest;
+import dev.ladle.engine.settings.Settings;
 import dev.ladle.testing.TestFiles;
 import dev.ladle.testing.TestHadoop;
 import jakarta.mail.Message;
@@ -16,6 +17,7 @@ import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
@@ -108,6 +110,50 @@ class EmailActionTest extends TrialTest {
 
         trial.property("oozie.email.attachment.enabled", false).run(action).succeeded();
         assertThat(smtp.getReceivedMessages()[0].getContent().toString()).contains("attachments were left out");
+    }
+
+    @Test
+    void theInstallationsLoginGoesOnlyToItsOwnServer() throws Exception {
+        // Neither server knows the account, so a refused login shows that the password was sent.
+        GreenMail other = new GreenMail(onLoopback());
+        other.start();
+        try {
+            String installed = """
+                    oozie.email.smtp.host=127.0.0.1
+                    oozie.email.smtp.port=%d
+                    oozie.email.smtp.auth=true
+                    oozie.email.smtp.username=ladle
+                    oozie.email.smtp.password=installed-marker""".formatted(smtp.getSmtp().getPort());
+            Files.writeString(Files.createDirectories(trial.home()).resolve("ladle.properties"), installed);
+            assertThat(trial.run(email(PLAIN)).failedWith("EM007")).contains("535");
+
+            trial.property("oozie.email.smtp.port", other.getSmtp().getPort())
+                    .run(email(PLAIN))
+                    .succeeded();
+            assertThat(other.getReceivedMessages()).hasSize(1);
+
+            trial.property("oozie.email.smtp.password", "installed-marker");
+            assertThat(trial.run(email(PLAIN)).failedWith("EM007")).contains("535");
+        } finally {
+            other.stop();
+        }
+    }
+
+    @Test
+    void aJobCannotSendTheInstallationsLoginWithoutTls() {
+        String prefix = "oozie.email.smtp.";
+        Settings installed = new Settings(Map.of(
+                prefix + "host", "127.0.0.1",
+                prefix + "port", Integer.toString(smtp.getSmtp().getPort()),
+                prefix + "starttls.enable", "true",
+                prefix + "auth", "true",
+                prefix + "username", "unknown",
+                prefix + "password", "installed-marker"));
+
+        new EmailAction()
+                .send(installed.with(Map.of(prefix + "starttls.enable", "false")), "ops@example.org", "s", "b");
+
+        assertThat(smtp.getReceivedMessages()).hasSize(1);
     }
 
     @Test

@@ -11,7 +11,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
-import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 
@@ -24,12 +23,15 @@ final class HiveSiteUrlResolver {
 
     /** Weakest first: the file in HIVE_CONF_DIR, the one in the working directory, then the action's settings. */
     static Optional<String> url(Workplace workplace) {
-        Map<String, String> values = new HashMap<>();
-        Optional.ofNullable(workplace.environment().get("HIVE_CONF_DIR"))
-                .filter(directory -> !directory.isBlank())
-                .ifPresent(directory -> values.putAll(read(Path.of(directory, FILE))));
-        values.putAll(read(workplace.workingDirectory().resolve(FILE)));
-        return url(new Settings(values).with(workplace.settings().asMap()));
+        return url(installedFile(workplace)
+                .with(read(workplace.workingDirectory().resolve(FILE)))
+                .with(workplace.settings().asMap()));
+    }
+
+    /** As {@link #url(Workplace)}, without the files and settings that a job has brought. */
+    static Optional<String> installedUrl(Workplace workplace) {
+        return url(
+                installedFile(workplace).with(workplace.settings().installed().asMap()));
     }
 
     static Optional<String> url(Settings site) {
@@ -74,6 +76,11 @@ final class HiveSiteUrlResolver {
                     .ifPresent(protection -> url.append(";saslQop=").append(protection));
         }
         return url.toString();
+    }
+
+    private static Settings installedFile(Workplace workplace) {
+        String directory = workplace.environment().getOrDefault("HIVE_CONF_DIR", "");
+        return new Settings(directory.isBlank() ? Map.of() : read(Path.of(directory, FILE)));
     }
 
     private static Map<String, String> read(Path file) {

@@ -2,10 +2,15 @@ package dev.ladle.iceberg.catalog;
 
 import dev.ladle.engine.error.LadleException;
 import dev.ladle.engine.settings.Settings;
+import dev.ladle.secrets.PasswordInTextFinder;
+import dev.ladle.secrets.SecretNameClassifier;
 import dev.ladle.transfer.database.ConnectionOptions;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /** The {@code ladle.iceberg.NAME.*} settings of one catalog, without that prefix. */
@@ -20,6 +25,10 @@ public record CatalogSettings(String name, Map<String, String> properties) {
             "s3.session-token", "fs.s3a.session.token",
             "s3.path-style-access", "fs.s3a.path.style.access",
             "client.region", "fs.s3a.endpoint.region");
+
+    /** The properties that decide who receives a login. A JDBC driver may take its server from any of its own. */
+    private static final Pattern ADDRESS = Pattern.compile(
+            "uri|oauth2-server-uri|rest\\.client\\.proxy\\.(hostname|port)|jdbc\\.(?!(user|password|schema-version|strict-mode|init-catalog-tables)$).*");
 
     public static CatalogSettings of(String name, Settings settings) {
         String prefix = PREFIX + name + ".";
@@ -41,6 +50,7 @@ public record CatalogSettings(String name, Map<String, String> properties) {
                 throw new LadleException(prefix + key + " is not supported. Give Hadoop's fs.s3a setting for it");
             }
         }
+        catalog.requireSecretsStayWithTheirServer(settings);
         return catalog;
     }
 
@@ -63,6 +73,25 @@ public record CatalogSettings(String name, Map<String, String> properties) {
     /** The URI without credentials. */
     String address() {
         return isJdbc() ? ConnectionOptions.of(uri()).address() : uri().replaceFirst("//[^/]*@", "//");
+    }
+
+    private void requireSecretsStayWithTheirServer(Settings settings) {
+        String prefix = PREFIX + name + ".";
+        Map<String, String> installed = propertiesOf(name, settings.installed());
+        Optional<String> address = properties.keySet().stream()
+                .filter(key ->
+                        ADDRESS.matcher(key).matches() && !Objects.equals(properties.get(key), installed.get(key)))
+                .findFirst();
+        installed.forEach((key, value) -> {
+            boolean secret = SecretNameClassifier.isSecret(key, value)
+                    || key.startsWith("header.")
+                    || !PasswordInTextFinder.IN_URL.find(value).isEmpty();
+            if (address.isPresent() && secret && !key.startsWith("s3.") && !settings.isOverridden(prefix + key)) {
+                throw new LadleException(
+                        "This job changes " + prefix + address.get() + ", but " + prefix + key
+                                + " is only for the installation's server. Give that too, or give the job's catalog another name");
+            }
+        });
     }
 
     /** What a catalog's properties say of its files, as Hadoop's settings. */

@@ -54,6 +54,22 @@ class NamedConnectionStoreTest {
     }
 
     @Test
+    void aJobsOwnRemapFileCannotSendTheStoredPasswordElsewhere() throws IOException {
+        ConnectionProfile access = new ConnectionProfile(
+                "jdbc:h2:mem:own",
+                Optional.empty(),
+                Optional.of("etl"),
+                Optional.of("Pa55word"),
+                Map.of(),
+                OptionalInt.empty());
+        change(connections -> connections.create(Optional.of("shop"), access, NOW));
+        Path remap = Files.writeString(directory.resolve("moved"), "jdbc:h2:mem:own jdbc:h2:mem:other");
+
+        assertThatThrownBy(() -> shell.sqoop("list-tables -D ladle.remap=" + remap + " --connection shop"))
+                .hasMessageContaining("The connection shop holds a password");
+    }
+
+    @Test
     @Tag("servers")
     void oneChangeOfPasswordOrNameReachesEveryJob() throws IOException {
         try (TestDatabase database = birds(TestDatabase.postgresql())) {
