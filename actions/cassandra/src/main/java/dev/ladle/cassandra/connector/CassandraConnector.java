@@ -93,7 +93,7 @@ public final class CassandraConnector implements TransferConnector {
                 command.filled(CassandraFlags.CASSANDRA_WHERE_CLAUSE),
                 flags.consistency(),
                 flags.pageSize(),
-                command.mappers());
+                flags.readers());
         CassandraSource source = CassandraSource.of(flags.table(), mapping, scan);
         List<String> columns = sqlColumns(source.mapping()).toList();
         command.list(Flag.UPDATE_KEY).forEach(new ColumnNameMatcher("what is exported", columns)::indexOf);

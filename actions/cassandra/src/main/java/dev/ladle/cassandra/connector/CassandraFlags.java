@@ -98,6 +98,9 @@ final class CassandraFlags {
     private static final int LARGEST_PAGE_SIZE = 1_000_000;
     private static final int HIGHEST_PORT = 65_535;
 
+    /** Each reader keeps a page in memory. */
+    private static final int MOST_READERS = 64;
+
     private final CommandContext call;
     private final SqoopCommand command;
 
@@ -141,6 +144,7 @@ final class CassandraFlags {
         if (Stream.of(
                         CASSANDRA_ENABLE_SSL,
                         CASSANDRA_TRUSTSTORE_LOCATION,
+                        CASSANDRA_TRUSTSTORE_PASSWORD,
                         CASSANDRA_TRUSTSTORE_CIPHERS,
                         CASSANDRA_SSL_PROTOCOL)
                 .noneMatch(command::has)) {
@@ -190,6 +194,16 @@ final class CassandraFlags {
 
     int pageSize() {
         return number(CASSANDRA_PAGE_SIZE, DEFAULT_PAGE_SIZE, LARGEST_PAGE_SIZE);
+    }
+
+    int readers() {
+        if (command.mappers() > MOST_READERS) {
+            call.workplace()
+                    .monitor()
+                    .warn("An export reads at most " + MOST_READERS + " token ranges at once, not the "
+                            + command.mappers() + " that " + Flag.NUM_MAPPERS + " asks for");
+        }
+        return Math.min(command.mappers(), MOST_READERS);
     }
 
     private int number(Flag flag, int usual, int highest) {

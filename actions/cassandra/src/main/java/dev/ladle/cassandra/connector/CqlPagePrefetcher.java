@@ -24,7 +24,6 @@ import org.jspecify.annotations.Nullable;
  * so that a table which has not changed is read in the same order every time.
  */
 final class CqlPagePrefetcher {
-    static final int MOST_READERS = 64;
 
     private final CqlTableSession table;
     private final Iterator<BoundStatement> waiting;
@@ -36,7 +35,7 @@ final class CqlPagePrefetcher {
         this.table = table;
         this.waiting = queries.iterator();
         this.context = context;
-        for (int reader = 0; reader < Math.min(readers, MOST_READERS); reader++) {
+        for (int reader = 0; reader < readers; reader++) {
             startQuery();
         }
     }

@@ -34,8 +34,7 @@ final class TokenRangeQueries {
         Optional<TokenMap> ring = table.session().getMetadata().getTokenMap();
         List<BoundStatement> all = ring.isEmpty() || queries.namesPartitions()
                 ? List.of(queries.whole())
-                : queries.byRange(
-                        ring.get().getTokenRanges(), Math.min(scan.readers(), CqlPagePrefetcher.MOST_READERS));
+                : queries.byRange(ring.get().getTokenRanges(), scan.readers());
         return all.stream()
                 .map(query -> query.setConsistencyLevel(scan.consistency())
                         .setPageSize(scan.pageSize())

@@ -6,12 +6,24 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.ladle.connector.Argument;
 import dev.ladle.connector.Flag;
 import dev.ladle.connector.SqoopCommand;
+import dev.ladle.engine.Engine;
+import dev.ladle.engine.Ladle;
+import dev.ladle.engine.task.Monitor;
+import dev.ladle.sqoop.Sqoop;
 import dev.ladle.sqoop.arguments.ConnectorRegistry;
 import dev.ladle.sqoop.arguments.SqoopCommandParser;
 import dev.ladle.sqoop.arguments.SqoopFlagRules;
 import dev.ladle.sqoop.saved.SavedJobFlagOverrides;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
+import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.FutureTask;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -56,5 +68,33 @@ class CassandraFlagsTest {
         assertThat(SavedJobFlagOverrides.apply(parse("cql-import --cassandra-password old"), overrides, CONNECTORS)
                         .flags())
                 .containsOnlyKeys(CassandraFlags.CASSANDRA_PASSWORD_FILE, Flag.WHERE);
+    }
+
+    @Test
+    void aTruststoresPasswordImpliesTlsAndTooManyReadersAreReported(@TempDir Path home) throws Exception {
+        List<String> log = new CopyOnWriteArrayList<>();
+        try (ServerSocket node = new ServerSocket(0, 50, InetAddress.getByName("127.0.0.1"));
+                Ladle ladle = Ladle.builder(home).environment(Map.of()).open()) {
+            String line = "cql-export --connect jdbc:h2:mem: --table t -m 65 --cassandra-keyspace k --cassandra-table t"
+                    + " --cassandra-truststore-password canary --cassandra-port " + node.getLocalPort();
+            FutureTask<Integer> firstByte = new FutureTask<>(() -> {
+                try (node;
+                        Socket client = node.accept()) {
+                    return client.getInputStream().read();
+                }
+            });
+            new Thread(firstByte).start();
+
+            assertThatThrownBy(() -> Engine.of(ladle).command(Monitor.ofLines(log::add), workplace -> {
+                        new Sqoop(workplace, log::add).run(List.of(line.split(" ")));
+                        return true;
+                    }))
+                    .hasMessageContaining("Cannot connect to Cassandra");
+
+            assertThat(firstByte.get())
+                    .as("the type of a TLS handshake's record")
+                    .isEqualTo(0x16);
+            assertThat(log).anyMatch(message -> message.contains("at most 64 token ranges at once, not the 65"));
+        }
     }
 }
