@@ -13,7 +13,7 @@
     <dl class="facts">
       <div><dt>Runs</dt><dd>${view.outlook().schedule()}</dd></div>
       <div><dt>Its own range</dt><dd>${DisplayFormat.minute(view.outlook().start())} – ${DisplayFormat.minute(view.outlook().end())}</dd></div>
-      <div><dt>At once</dt><dd>${view.outlook().controls().concurrency()}</dd></div>
+      <div><dt>At once</dt><dd>${view.outlook().controls().mostAtOnce()}</dd></div>
     </dl>
   </div>
   <section class="card">

@@ -31,7 +31,7 @@
   `, facts = @`
     <div><dt>Runs</dt><dd>${outlook.schedule()}</dd></div>
     <div><dt>From, until</dt><dd>${DisplayFormat.minute(outlook.start())} – ${DisplayFormat.minute(outlook.end())}</dd></div>
-    <div><dt>At once</dt><dd>${outlook.controls().concurrency()}, ${outlook.controls().execution()}</dd></div>
+    <div><dt>At once</dt><dd>${outlook.controls().mostAtOnce()}, ${outlook.controls().execution()}</dd></div>
   `)
   <section class="card" id="instances">
     <header>

@@ -25,7 +25,6 @@ record OozieCoordinatorJson(OozieJobLookup jobs) {
         EffectiveSchedule times = jobs.timetable(run);
         Coordinator model = times.model();
         String status = jobs.status(run, times);
-        int concurrency = model.controls().concurrency();
         ObjectNode json = common(run, status)
                 .put("coordJobId", run.id())
                 .put("coordJobName", run.name())
@@ -34,7 +33,7 @@ record OozieCoordinatorJson(OozieJobLookup jobs) {
                 .put("frequency", EffectiveSchedule.frequency(model.schedule()))
                 .put("timeUnit", EffectiveSchedule.unit(model.schedule()))
                 .put("timeZone", model.zone().getId())
-                .put("concurrency", concurrency == Integer.MAX_VALUE ? -1 : concurrency)
+                .put("concurrency", model.controls().writtenConcurrency())
                 .put("mat_throttling", model.controls().throttle())
                 .put("timeOut", model.controls().timeout().toMinutes())
                 .put("executionPolicy", model.controls().execution().name())

@@ -104,7 +104,7 @@ record CoordinatorDryRun(LoadedCoordinator coordinator, Coordinator model, Eleme
                 Map.of(),
                 List.of(
                         text("timeout", controls.timeout().toMinutes()),
-                        text("concurrency", controls.concurrency() == Integer.MAX_VALUE ? -1 : controls.concurrency()),
+                        text("concurrency", controls.writtenConcurrency()),
                         text("execution", controls.execution()),
                         text("throttle", controls.throttle())));
     }

@@ -38,10 +38,10 @@ record CoordinatorPlanner(LoadedCoordinator coordinator, RunDriver workflows, In
                         coordinator.format(model.start()),
                         coordinator.format(model.end()),
                         count(times.size())));
-        lines.add("  execution %s, concurrency %d, throttle %d, timeout %d min"
+        lines.add("  execution %s, concurrency %s, throttle %d, timeout %d min"
                 .formatted(
                         controls.execution(),
-                        coordinator.concurrency(),
+                        controls.shownConcurrency(),
                         controls.throttle(),
                         controls.timeout().toMinutes()));
         model.logic().ifPresent(logic -> lines.add("  of its inputs it needs " + logic));

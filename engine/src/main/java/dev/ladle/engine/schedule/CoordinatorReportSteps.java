@@ -69,7 +69,7 @@ public final class CoordinatorReportSteps {
             } else if (nextInLine.equals(Optional.of(instance))) {
                 message = Optional.of(waitReason(
                         run,
-                        "it waits for a running instance to end, under <concurrency> " + coordinator.concurrency()));
+                        "it waits for a running instance to end, under <concurrency> " + controls.shownConcurrency()));
             }
             boolean held =
                     instance.status() == CoordinatorInstanceStatus.RUNNING && suspended.contains(instance.number());

@@ -72,7 +72,7 @@ record CoordinatorWorkflowLauncher(
     }
 
     boolean hasRoom(ActiveCoordinatorInstances open) {
-        return open.running().size() < coordinator.concurrency();
+        return open.running().size() < coordinator.model().controls().mostAtOnce();
     }
 
     /**

@@ -38,9 +38,6 @@ final class LoadedCoordinator {
     /** With this execution order, an instance may start this late. */
     private static final Duration NONE_TOLERANCE = Duration.ofMinutes(1);
 
-    /** Each running workflow takes threads, so even a concurrency of "no limit" stops here. */
-    private static final int MAX_AT_ONCE = 500;
-
     private final String id;
     private final StoredCoordinator stored;
     private final Coordinator model;
@@ -86,10 +83,6 @@ final class LoadedCoordinator {
 
     Settings settings() {
         return settings;
-    }
-
-    int concurrency() {
-        return Math.min(model.controls().concurrency(), MAX_AT_ONCE);
     }
 
     void conceal(Map<String, String> properties) {

@@ -99,7 +99,7 @@ record MaterializationRange(
                     next.end().map(time -> seconds(time, "endtime", zone)).or(() -> end),
                     next.pause().isPresent() ? nextPause : pause,
                     next.concurrency()
-                            .map(most -> most < 0 ? Integer.MAX_VALUE : most)
+                            .map(most -> most < 0 ? CoordinatorControls.NO_LIMIT : most)
                             .or(() -> concurrency));
         }
 

@@ -104,6 +104,14 @@ class SchedulingTest extends WithBench {
     }
 
     @Test
+    void anyConcurrencyIsHonouredAndTheBoundOfNoLimitIsNamed() {
+        assertThat(bench.ladle.plan(Request.of(bench.daily(1, controls("concurrency", 600)), Map.of())))
+                .anyMatch(line -> line.contains("concurrency 600,"));
+        assertThat(bench.ladle.plan(Request.of(bench.daily(1, controls("concurrency", -1)), Map.of())))
+                .anyMatch(line -> line.contains("concurrency -1 (500 at once unless it is given a number),"));
+    }
+
+    @Test
     void anInstanceWaitsForItsDoneFlagAndSaysSo() throws Exception {
         bench.file("data/01/part-0", "");
         bench.file("data/02/_SUCCESS", "");

@@ -11,10 +11,16 @@ import java.util.Optional;
  * A coordinator's {@code <controls>}. Defaults and bounds are Oozie's.
  *
  * @param timeout how long an instance waits for its inputs
- * @param concurrency how many instances may run at once
+ * @param concurrency how many instances may run at once, or {@link #NO_LIMIT}
  * @param throttle how many instances may wait for their inputs at once
  */
 public record CoordinatorControls(Duration timeout, int concurrency, Execution execution, int throttle) {
+    /** The concurrency that is written as a negative number. */
+    public static final int NO_LIMIT = Integer.MAX_VALUE;
+
+    /** Each running workflow takes threads, so a long backlog without a limit would exhaust the process. */
+    private static final int AT_ONCE_WITHOUT_LIMIT = 500;
+
     private static final long DEFAULT_TIMEOUT_MINUTES = 120;
     private static final long MAX_TIMEOUT_MINUTES = 60 * 24 * 60;
     private static final int DEFAULT_THROTTLE = 12;
@@ -28,6 +34,22 @@ public record CoordinatorControls(Duration timeout, int concurrency, Execution e
         LAST_ONLY,
         /** An instance that has not started a minute after its time is skipped. */
         NONE
+    }
+
+    /** How many instances do run at once. */
+    public int mostAtOnce() {
+        return concurrency == NO_LIMIT ? AT_ONCE_WITHOUT_LIMIT : concurrency;
+    }
+
+    /** As Oozie gives it. */
+    public int writtenConcurrency() {
+        return concurrency == NO_LIMIT ? -1 : concurrency;
+    }
+
+    /** For messages. */
+    public String shownConcurrency() {
+        return writtenConcurrency()
+                + (concurrency == NO_LIMIT ? " (" + mostAtOnce() + " at once unless it is given a number)" : "");
     }
 
     static CoordinatorControls of(Element root, ExpressionEvaluator evaluator) {
@@ -65,7 +87,7 @@ public record CoordinatorControls(Duration timeout, int concurrency, Execution e
             throw new DefinitionException(
                     element.place(), "with <concurrency> 0 nothing would ever run; use -1 for no limit");
         }
-        return concurrency < 0 ? Integer.MAX_VALUE : concurrency;
+        return concurrency < 0 ? NO_LIMIT : concurrency;
     }
 
     private static int number(Element element) {

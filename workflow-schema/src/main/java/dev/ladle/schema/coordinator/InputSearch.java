@@ -77,7 +77,10 @@ record InputSearch(
             long newest = series.floor(occurrence.actualTime());
             long oldest = Math.max(0, newest - DatasetInstanceElFunctions.MAX_INSTANCES + 1);
             long probes = newest - oldest + 1;
-            return take(newest, -1, probes, -(long) latest.newest(), 1L - latest.oldest(), "or earlier", into);
+            String where = oldest > 0
+                    ? "or in the " + (probes - 1) + " before it, which is as far as Ladle looks"
+                    : "or earlier";
+            return take(newest, -1, probes, -(long) latest.newest(), 1L - latest.oldest(), where, into);
         }
         if (selection instanceof DatasetInstances.Future future) {
             long first = Math.max(0, series.floor(occurrence.nominalTime()));
