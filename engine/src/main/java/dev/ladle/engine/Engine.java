@@ -190,11 +190,6 @@ public final class Engine implements AutoCloseable {
         return workflows;
     }
 
-    /** See {@link WorkflowDriver#prepareOverrides}. */
-    public Supplier<Run> prepareOverrides(Run workflow, Map<String, String> properties) {
-        return workflows.prepareOverrides(workflow, properties);
-    }
-
     public SlaChangeService slaChanges() {
         return new SlaChangeService(installation, runs, supervisor);
     }

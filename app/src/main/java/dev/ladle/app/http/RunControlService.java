@@ -77,7 +77,7 @@ public final class RunControlService {
     public Run rerunAbove(
             AuthenticatedCaller caller, String id, Rerun rerun, Run workflow, Map<String, String> properties) {
         RunChangeAuditEntry setting = admit(caller, "set", String.join(", ", new TreeSet<>(properties.keySet())));
-        Supplier<Run> overrides = ladle.prepareOverrides(workflow, properties);
+        Supplier<Run> overrides = ladle.workflows().prepareOverrides(workflow, properties);
         RunChangeAuditEntry audit =
                 admit(caller, "rerun", rerun.describe(runs.get(id).kind()));
         return background.rerun(id, rerun, audit.together(() -> setting.with(overrides)));

@@ -132,8 +132,8 @@ final class OutboxDispatcher {
         }
         Set<String> unreached = new TreeSet<>(failing);
         unreached.addAll(sending.keySet());
-        // The next process must know that these are slow. And an embedding program lives on, so its claims would never
-        // lapse.
+        // The next process must know that these are slow.
+        // The claims are released here, since those of an embedding program that lives on would never lapse.
         sending.forEach((name, delivery) -> outbox.metastore().update(session -> {
             putOff(delivery, "no answer came before the process ended");
             outbox.release(name, ProcessId.current());

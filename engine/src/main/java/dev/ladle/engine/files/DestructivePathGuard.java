@@ -34,8 +34,7 @@ record DestructivePathGuard(
     /** Checks a path before any wildcard in it is expanded. */
     void checkPattern(Path resolved, boolean relative) throws IOException {
         checkPath(resolved);
-        // With empty variables, "${dir}/*" would take all that the root holds, and "${prefix}*" all in the working
-        // directory.
+        // With empty variables, "${dir}/*" would empty the root, and "${prefix}*" the working directory.
         Path emptied = resolved;
         while (ANY_NAME.matcher(emptied.getName()).matches()) {
             emptied = emptied.getParent();

@@ -4,11 +4,9 @@ import dev.ladle.engine.action.Workplace;
 import dev.ladle.engine.error.FailureMessages;
 import dev.ladle.engine.error.LadleException;
 import dev.ladle.engine.files.PathResolutionContext;
-import dev.ladle.engine.launch.LaunchAttempt;
+import dev.ladle.engine.run.DaemonThreadFactory;
 import dev.ladle.engine.secrets.SecretMasker;
 import dev.ladle.engine.settings.Settings;
-import dev.ladle.engine.task.Cancellation;
-import dev.ladle.engine.task.Monitor;
 import dev.ladle.engine.workplace.AttemptScopedResources;
 import dev.ladle.engine.workplace.DefaultActionWorkplace;
 import dev.ladle.engine.workplace.SharedInstallationServices;
@@ -31,11 +29,8 @@ import org.jspecify.annotations.Nullable;
 public final class HCatalogClient implements AutoCloseable {
     private static final String TIMEOUT = "ladle.hive.lookup.timeout.seconds";
     private static final int DEFAULT_TIMEOUT_SECONDS = 60;
-    private static final ScheduledThreadPoolExecutor TIMER = new ScheduledThreadPoolExecutor(1, work -> {
-        Thread thread = new Thread(work, "ladle-hcatalog-timer");
-        thread.setDaemon(true);
-        return thread;
-    });
+    private static final ScheduledThreadPoolExecutor TIMER =
+            new ScheduledThreadPoolExecutor(1, DaemonThreadFactory.daemons("ladle-hcatalog-timer"));
 
     static {
         // A search asks thousands of questions that are answered at once.
@@ -56,15 +51,7 @@ public final class HCatalogClient implements AutoCloseable {
             SecretMasker masker) {
         this.installation = installation;
         this.settings = settings;
-        this.resources = new AttemptScopedResources(
-                "",
-                LaunchAttempt.unrecorded(),
-                scope,
-                Path.of(scope.directory()),
-                List.of(),
-                masker,
-                Monitor.ofLines(line -> {}),
-                new Cancellation());
+        this.resources = AttemptScopedResources.forLookups(scope, Path.of(scope.directory()), masker);
     }
 
     /** Drops a table or its partitions for an action, which can be killed and so has no time limit. */

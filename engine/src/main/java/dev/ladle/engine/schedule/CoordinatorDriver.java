@@ -107,8 +107,7 @@ public record CoordinatorDriver(
 
     @Override
     public MaskedRunInputs describe(Run run) {
-        // Its workflow may have been edited since it was submitted, or have come to sub-workflows that only a run can
-        // find.
+        // Its workflow may have been edited since, or have come to sub-workflows that only a run can find.
         DefinitionMasker masker = installation
                 .instancesOf(run.id())
                 .lastWorkflow()

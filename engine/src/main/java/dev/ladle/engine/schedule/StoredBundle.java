@@ -12,6 +12,7 @@ import java.util.Set;
 
 /**
  * What is stored of a bundle. Its coordinators are runs of their own and hold all that they need; the rest is for display.
+ *
  * @param kickOff in seconds since 1970
  * @param removed the coordinators that deploys have taken out of it
  */

@@ -3,12 +3,9 @@ package dev.ladle.engine.workflow;
 import dev.ladle.engine.files.FileSystems;
 import dev.ladle.engine.files.PathResolutionContext;
 import dev.ladle.engine.files.RunScopedFileSystems;
-import dev.ladle.engine.launch.LaunchAttempt;
 import dev.ladle.engine.remap.Remap;
 import dev.ladle.engine.remap.Replacement;
 import dev.ladle.engine.settings.Settings;
-import dev.ladle.engine.task.Cancellation;
-import dev.ladle.engine.task.Monitor;
 import dev.ladle.engine.workplace.AttemptScopedResources;
 import dev.ladle.engine.workplace.DefaultActionWorkplace;
 import dev.ladle.engine.workplace.SharedInstallationServices;
@@ -83,15 +80,7 @@ record PlannedReplacements(SharedInstallationServices installation, LoadedWorkfl
         java.nio.file.Path directory = RunScopedFileSystems.isLocal(application)
                 ? RunScopedFileSystems.toLocal(application)
                 : java.nio.file.Path.of(scope.directory());
-        AttemptScopedResources work = new AttemptScopedResources(
-                "",
-                LaunchAttempt.unrecorded(),
-                scope,
-                directory,
-                List.of(),
-                workflow.masker(),
-                Monitor.ofLines(line -> {}),
-                new Cancellation());
+        AttemptScopedResources work = AttemptScopedResources.forLookups(scope, directory, workflow.masker());
         return new DefaultActionWorkplace(installation, work, settings, jars);
     }
 

@@ -28,6 +28,7 @@ final class RunningAttempt {
     /** The code that Oozie gives when an action's program fails. */
     private static final String PROGRAM_FAILED = "1";
 
+    /** The code that Oozie gives for an unexpected exception. */
     private static final String BUG = "JA018";
 
     private final ActionExecutor executor;

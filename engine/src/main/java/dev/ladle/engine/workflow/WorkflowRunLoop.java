@@ -103,8 +103,7 @@ final class WorkflowRunLoop {
                 events.ended(stored);
             });
         } finally {
-            // Actions still run here only after a metastore fault. Another process may resume the run, so let go of
-            // them.
+            // Actions still run here only after a metastore fault. They are left to whoever resumes the run.
             running.forEach(RunningAttempt::handOver);
             stopActions();
             files.deleteWork(run.id());

@@ -27,4 +27,17 @@ public record AttemptScopedResources(
     public AttemptScopedResources {
         files = List.copyOf(files);
     }
+
+    /** For work that only looks things up, and so starts no task and keeps no log. */
+    public static AttemptScopedResources forLookups(PathResolutionContext scope, Path directory, SecretMasker masker) {
+        return new AttemptScopedResources(
+                "",
+                LaunchAttempt.unrecorded(),
+                scope,
+                directory,
+                List.of(),
+                masker,
+                Monitor.ofLines(line -> {}),
+                new Cancellation());
+    }
 }

@@ -36,7 +36,7 @@ public final class UserJarLoaders implements AutoCloseable {
         }
     }
 
-    private static URL url(Path jar) {
+    public static URL url(Path jar) {
         try {
             return jar.toUri().toURL();
         } catch (MalformedURLException e) {

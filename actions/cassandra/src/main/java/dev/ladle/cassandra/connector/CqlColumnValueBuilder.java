@@ -43,7 +43,7 @@ record CqlColumnValueBuilder(CqlColumnType shape, List<Column> sources, List<Int
         return new CqlColumnValueBuilder(shape, sources, List.of(), inKey).among(source.names());
     }
 
-    /** This binding for rows that hold the given columns. */
+    /** This builder for rows that hold the given columns. */
     CqlColumnValueBuilder among(List<String> columns) {
         return new CqlColumnValueBuilder(
                 shape,

@@ -17,7 +17,6 @@ public record HiveFileLayout(Format format, Codec codec, Map<String, String> pro
         properties = Map.copyOf(properties);
     }
 
-    /** The formats that Ladle writes for Hive. */
     /**
      * Whether Hive reads files of this layout right after a column's type has been widened.
      *
@@ -31,6 +30,7 @@ public record HiveFileLayout(Format format, Codec codec, Map<String, String> pro
                 || before.base() == HiveType.Base.DECIMAL;
     }
 
+    /** The formats that Ladle writes for Hive. */
     public enum Format {
         TEXT,
         PARQUET,

@@ -13,10 +13,10 @@ import java.util.List;
 public record HivePartitionFilesWriter(HiveTableWriteSpec instructions) implements CatalogTable.Encoder {
     @Override
     public RowWriter open(Location directory, Storage storage) throws IOException {
-        HiveRowConverter fitter = new HiveRowConverter(instructions);
+        HiveRowConverter converter = new HiveRowConverter(instructions);
         HiveFormatWriter format = HiveFormatWriter.of(instructions);
         if (instructions.onlyPartition().isEmpty()) {
-            return new PartitionRowSorter(fitter, format, storage, directory, PartitionedRowBuffer.MEMORY_BYTES);
+            return new PartitionRowSorter(converter, format, storage, directory, PartitionedRowBuffer.MEMORY_BYTES);
         }
         String name = "0";
         RowWriter file = format.writer(storage, directory.child(name));
@@ -25,8 +25,8 @@ public record HivePartitionFilesWriter(HiveTableWriteSpec instructions) implemen
 
             @Override
             public void write(Row row) throws IOException {
-                fitter.partition(row);
-                file.write(fitter.columns(row));
+                converter.partition(row);
+                file.write(converter.columns(row));
                 rows++;
             }
 

@@ -77,8 +77,7 @@ final class HiveTableAlteration {
         if (statements.isEmpty()) {
             return;
         }
-        // After someone else's change, a statement could narrow a column, or put a new one in another place than in the
-        // files.
+        // After someone else's change, a statement could narrow a column, or put a new one in the wrong place.
         if (!catalog.describe(target.name())
                 .map(HiveTableDescription::columns)
                 .equals(Optional.of(target.description().columns()))) {

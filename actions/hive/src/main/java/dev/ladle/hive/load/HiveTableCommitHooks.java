@@ -153,8 +153,7 @@ final class HiveTableCommitHooks implements CatalogTable {
         for (Location part : parts) {
             for (WrittenFileIndex.File file :
                     WrittenFileIndex.read(context.storage(), part).files()) {
-                // An overwrite keeps one file even if it is empty, so that its run can tell later whether it was
-                // replaced.
+                // An overwrite keeps even an empty file, by which its run can tell later whether it was replaced.
                 if (file.rows() > 0 || (overwrite && written.isEmpty())) {
                     written.put(part.child(file.name()), file);
                 }

@@ -259,7 +259,6 @@ final class HiveTableImport {
         ImportTargetDirectory directory =
                 new ImportTargetDirectory(target.directory(), ImportTargetDirectory.Mode.APPEND, List.of(), basename);
         return request.withSource(plan)
-                .withPrepare(request.prepare()::run)
                 .writeTo(request.directory(directory, format.withText(TextDialect.defaults()), Optional.of(load)));
     }
 

@@ -3,7 +3,7 @@ package dev.ladle.hive.session;
 import dev.ladle.engine.error.LadleException;
 import dev.ladle.engine.settings.Settings;
 import dev.ladle.engine.workplace.SharedInstallationServices;
-import java.net.MalformedURLException;
+import dev.ladle.engine.workplace.UserJarLoaders;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Files;
@@ -50,7 +50,7 @@ final class HiveJdbcDriverLoader {
      */
     private static final class DriverLoader extends URLClassLoader {
         DriverLoader(List<Path> jars) {
-            super("hive-jdbc", jars.stream().map(DriverLoader::url).toArray(URL[]::new), getPlatformClassLoader());
+            super("hive-jdbc", jars.stream().map(UserJarLoaders::url).toArray(URL[]::new), getPlatformClassLoader());
         }
 
         @Override
@@ -58,14 +58,6 @@ final class HiveJdbcDriverLoader {
             return name.startsWith("org.slf4j.")
                     ? DriverLoader.class.getClassLoader().loadClass(name)
                     : super.findClass(name);
-        }
-
-        private static URL url(Path jar) {
-            try {
-                return jar.toUri().toURL();
-            } catch (MalformedURLException e) {
-                throw new IllegalArgumentException(e);
-            }
         }
     }
 }

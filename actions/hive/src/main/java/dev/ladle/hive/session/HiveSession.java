@@ -6,6 +6,7 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 import dev.ladle.engine.action.Workplace;
 import dev.ladle.engine.error.LadleException;
 import dev.ladle.engine.files.SandboxPermission;
+import dev.ladle.engine.run.DaemonThreadFactory;
 import dev.ladle.engine.task.Cancellation;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -42,7 +43,8 @@ public final class HiveSession implements AutoCloseable {
     private static final int CLOSE_SECONDS = 15;
 
     private final Workplace workplace;
-    private final ScheduledExecutorService threads = new ScheduledThreadPoolExecutor(3, HiveSession::daemon);
+    private final ScheduledExecutorService threads =
+            new ScheduledThreadPoolExecutor(3, DaemonThreadFactory.daemons("hive"));
     private volatile @Nullable Connection connection;
     private volatile @Nullable Statement running;
 
@@ -260,12 +262,6 @@ public final class HiveSession implements AutoCloseable {
             }
             return open != null;
         }
-    }
-
-    private static Thread daemon(Runnable work) {
-        Thread thread = new Thread(work, "hive");
-        thread.setDaemon(true);
-        return thread;
     }
 
     private interface Outcome<T> {
