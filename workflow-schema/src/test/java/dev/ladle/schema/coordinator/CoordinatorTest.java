@@ -113,6 +113,15 @@ class CoordinatorTest {
     }
 
     @Test
+    void aSearchForTheLatestSaysWhereItGivesUp() {
+        String minutely = input("<instance>${coord:latest(0)}</instance>")
+                .replace("${coord:days(1)}", "1")
+                .replace("2024-07-01", "2024-01-01");
+        assertThat(value(occurrence(xml(minutely, "x")), any -> false))
+                .endsWith("or in the 99999 before it, which is as far as Ladle looks");
+    }
+
+    @Test
     void everyInputThatIsMissingIsNamed() {
         String more =
                 "<data-in name='b' dataset='d'><instance>${coord:latest(0)}</instance></data-in><data-in name='c' dataset='d'>"
