@@ -21,7 +21,8 @@ import org.slf4j.LoggerFactory;
 /** Lists what {@code ladle.remap} would replace in a command, with its saved job and named connections. */
 public final class CommandReplacements {
     /** These name files on local disk, whatever the name node is. */
-    private static final Set<Flag> LOCAL = Set.of(Flag.CONNECTION_PARAM_FILE, Flag.JAR_FILE, Flag.OUTDIR, Flag.BINDIR);
+    private static final Set<Flag> LOCAL =
+            Set.of(Flag.CONNECTION_PARAM_FILE, Flag.TABLES_FILE, Flag.JAR_FILE, Flag.OUTDIR, Flag.BINDIR);
 
     private CommandReplacements() {}
 
