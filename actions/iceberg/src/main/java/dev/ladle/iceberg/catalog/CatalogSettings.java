@@ -1,9 +1,8 @@
 package dev.ladle.iceberg.catalog;
 
 import dev.ladle.engine.error.LadleException;
+import dev.ladle.engine.secrets.SecretMasker;
 import dev.ladle.engine.settings.Settings;
-import dev.ladle.secrets.PasswordInTextFinder;
-import dev.ladle.secrets.SecretNameClassifier;
 import dev.ladle.transfer.database.ConnectionOptions;
 import java.util.ArrayList;
 import java.util.List;
@@ -82,10 +81,11 @@ public record CatalogSettings(String name, Map<String, String> properties) {
                 .filter(key ->
                         ADDRESS.matcher(key).matches() && !Objects.equals(properties.get(key), installed.get(key)))
                 .findFirst();
+        Settings harmless = new Settings(installed).withoutSecrets();
         installed.forEach((key, value) -> {
-            boolean secret = SecretNameClassifier.isSecret(key, value)
+            boolean secret = !harmless.asMap().containsKey(key)
                     || key.startsWith("header.")
-                    || !PasswordInTextFinder.IN_URL.find(value).isEmpty();
+                    || !new SecretMasker().mask(value).equals(value);
             if (address.isPresent() && secret && !key.startsWith("s3.") && !settings.isOverridden(prefix + key)) {
                 throw new LadleException(
                         "This job changes " + prefix + address.get() + ", but " + prefix + key
