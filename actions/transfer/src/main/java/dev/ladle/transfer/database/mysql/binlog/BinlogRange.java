@@ -6,29 +6,20 @@ import dev.ladle.transfer.changelog.LogRange;
 import dev.ladle.transfer.changelog.LoggedTable;
 import dev.ladle.transfer.database.Database;
 import java.io.IOException;
-import java.nio.ByteBuffer;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
-import java.util.NavigableMap;
 import java.util.Optional;
-import java.util.TreeMap;
 
 /** The log up to just after a snapshot. See {@link SnapshotLocator} for how the two are tied. */
 final class BinlogRange implements LogRange {
-    /** Enough to include a transaction or two, since two files can be started within one second. */
-    private static final int DIGESTED_EVENTS = 16;
 
     /** The command that starts a dump has 32 bits for the position. */
     private static final long LAST_START = 0xFFFF_FFFFL;
-
-    /** In a file's description, the versions of the format and of the server come before the time. */
-    private static final int CREATION_TIME_AT = 2 + 50;
 
     private final BinlogServer server;
     private final Database database;
@@ -40,13 +31,9 @@ final class BinlogRange implements LogRange {
     private final BinlogOffset described;
 
     private final List<BinlogOffset> files;
+    private final BinlogFileHeads heads;
     private final String snapshotPosition;
     private final String endPosition;
-
-    /** For a file, the digest of its first events up to each one's end. */
-    private final Map<String, NavigableMap<Long, String>> fileDigests = new HashMap<>();
-
-    private final Map<String, Boolean> madeAtStartup = new HashMap<>();
 
     BinlogRange(BinlogServer server, List<String> names, ChangeLog.SnapshotOpener opener) throws SQLException {
         this.server = server;
@@ -58,6 +45,7 @@ final class BinlogRange implements LogRange {
         tables = new SourceTables(server, names);
         described = server.status().end();
         files = server.files();
+        heads = new BinlogFileHeads(server, end);
         snapshotPosition = position(snapshot);
         endPosition = position(end);
     }
@@ -76,7 +64,7 @@ final class BinlogRange implements LogRange {
         return new BinlogPosition(
                         offset,
                         server.identity(),
-                        fileDigest(offset),
+                        heads.digestBefore(offset),
                         server.unloggedReplication(),
                         tables.newestCreation())
                 .toString();
@@ -122,7 +110,7 @@ final class BinlogRange implements LogRange {
         }
         boolean reaches = !offset.isAfter(end)
                 && files.stream().anyMatch(file -> file.file().equals(offset.file()) && !offset.isAfter(file));
-        if (!reaches || !fileDigest(offset).equals(position.fileDigest())) {
+        if (!reaches || !heads.digestBefore(offset).equals(position.fileDigest())) {
             return Optional.of("the binary log is no longer the one that held " + offset
                     + ", as after a reset, a restore or a failover");
         }
@@ -139,66 +127,13 @@ final class BinlogRange implements LogRange {
 
     private boolean hasRestartedAfter(BinlogOffset offset) throws SQLException {
         for (BinlogOffset file : files) {
-            if (file.fileNumber() > offset.fileNumber() && file.fileNumber() <= end.fileNumber()) {
-                Boolean known = madeAtStartup.get(file.file());
-                boolean restarted = known != null ? known : isMadeAtStartup(file.file());
-                madeAtStartup.put(file.file(), restarted);
-                if (restarted) {
-                    return true;
-                }
+            if (file.fileNumber() > offset.fileNumber()
+                    && file.fileNumber() <= end.fileNumber()
+                    && heads.isMadeAtStartup(file.file())) {
+                return true;
             }
         }
         return false;
-    }
-
-    /** Each start of the server begins a file, and only such a file's description has a time of creation. */
-    private boolean isMadeAtStartup(String file) throws SQLException {
-        try (BinlogStream stream = new BinlogStream(server, BinlogOffset.startOf(file), end)) {
-            EventReader first = stream.next();
-            if (first == null || first.kind() != EventKind.FORMAT_DESCRIPTION) {
-                throw new IOException(file + " does not start with its description");
-            }
-            ByteBuffer description = first.body();
-            return description.getInt(description.position() + CREATION_TIME_AT) != 0;
-        } catch (IOException e) {
-            throw BinlogDump.asSqlException(e);
-        }
-    }
-
-    /** The digest of the file's first events, as far as they lie before the offset. The very first always counts. */
-    private String fileDigest(BinlogOffset offset) throws SQLException {
-        NavigableMap<Long, String> digests = fileDigests.get(offset.file());
-        if (digests == null) {
-            digests = digestStartOf(offset.file());
-            fileDigests.put(offset.file(), digests);
-        }
-        Map.Entry<Long, String> last = digests.floorEntry(offset.position());
-        return last == null ? "0" : last.getValue();
-    }
-
-    private NavigableMap<Long, String> digestStartOf(String file) throws SQLException {
-        NavigableMap<Long, String> digests = new TreeMap<>();
-        try (BinlogStream stream = new BinlogStream(server, BinlogOffset.startOf(file), end)) {
-            String digest = "";
-            for (int count = 0; count < DIGESTED_EVENTS; count++) {
-                EventReader event = stream.next();
-                if (event == null || !stream.offset().file().equals(file)) {
-                    break;
-                }
-                // MySQL's GTID events have the time in microseconds, and a commit has a number that rises with each
-                // query.
-                boolean withBody = event.kind() == EventKind.IGNORED || event.kind() == EventKind.COMMIT;
-                digest = Digests.of(digest + event.header() + (withBody ? hex(event.body()) : ""));
-                digests.put(count == 0 ? 0 : stream.offset().position(), digest);
-            }
-            return digests;
-        } catch (IOException e) {
-            throw BinlogDump.asSqlException(e);
-        }
-    }
-
-    private static String hex(ByteBuffer bytes) {
-        return HexFormat.of().formatHex(EventBytes.array(bytes), bytes.position(), bytes.limit());
     }
 
     @Override

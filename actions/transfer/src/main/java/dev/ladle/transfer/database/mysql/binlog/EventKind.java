@@ -7,7 +7,7 @@ import java.util.List;
 enum EventKind {
     FORMAT_DESCRIPTION(15),
     ROTATE(4),
-    STOP(3),
+
     /** Starts each transaction of MariaDB. Those of MySQL start with the statement {@code BEGIN}. */
     MARIADB_GTID(162),
     QUERY(2, 165),
@@ -23,8 +23,8 @@ enum EventKind {
     INCIDENT(26),
     /** Holds a transaction's other events, compressed. */
     TRANSACTION_PAYLOAD(40),
-    /** Changes no row, as MySQL's GTIDs, heartbeats, checkpoints, and the variables and files that a statement uses. */
-    IGNORED(5, 9, 11, 13, 14, 17, 27, 28, 29, 33, 34, 35, 36, 37, 41, 42, 160, 161, 163, 164),
+    /** Changes no row, as MySQL's GTIDs, a shutdown, heartbeats, checkpoints, and the variables and files that a statement uses. */
+    IGNORED(3, 5, 9, 11, 13, 14, 17, 27, 28, 29, 33, 34, 35, 36, 37, 41, 42, 160, 161, 163, 164),
     UNKNOWN;
 
     private static final EventKind[] BY_CODE = new EventKind[256];

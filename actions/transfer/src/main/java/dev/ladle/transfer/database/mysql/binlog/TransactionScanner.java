@@ -99,7 +99,7 @@ final class TransactionScanner implements Closeable {
                     throw new IOException("the event before " + offset + " has the unknown type " + event.code());
                 }
             }
-            case FORMAT_DESCRIPTION, STOP, TRANSACTION_PAYLOAD, IGNORED -> {}
+            case FORMAT_DESCRIPTION, TRANSACTION_PAYLOAD, IGNORED -> {}
         }
     }
 
