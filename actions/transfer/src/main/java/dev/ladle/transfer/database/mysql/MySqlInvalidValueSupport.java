@@ -9,7 +9,6 @@ import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 
@@ -18,7 +17,7 @@ import java.util.stream.IntStream;
  * which is none of its members. No strict mode stores the last.
  */
 final class MySqlInvalidValueSupport implements InvalidValueExportSupport {
-    private static final Set<String> DATED = Set.of("DATE", "DATETIME", "TIMESTAMP");
+
     private static final int TRUNCATED = 1265;
 
     private static final int DEPRECATED_SYNTAX = 1287;
@@ -49,7 +48,7 @@ final class MySqlInvalidValueSupport implements InvalidValueExportSupport {
     }
 
     private boolean isImportedDate(Column column) {
-        return DATED.contains(column.typeName()) && imported.test(column);
+        return MySqlTypes.hasDate(column) && imported.test(column);
     }
 
     @Override

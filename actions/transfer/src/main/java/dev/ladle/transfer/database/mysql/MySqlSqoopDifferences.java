@@ -18,7 +18,6 @@ import java.time.zone.ZoneOffsetTransition;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.StringJoiner;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -28,7 +27,6 @@ import java.util.stream.Stream;
  * NULL of zero dates. If the URL named a zone, Connector/J 8 moved each time from that zone to the JVM's.
  */
 final class MySqlSqoopDifferences implements SqoopDifferenceDetector {
-    private static final Set<String> DATED = Set.of("DATE", "DATETIME", "TIMESTAMP");
 
     /** Sqoop put the last value into its SQL as text, which the server read on the session's clock. */
     @Override
@@ -98,9 +96,8 @@ final class MySqlSqoopDifferences implements SqoopDifferenceDetector {
     /** A table without zero dates has the same values either way, so only one that has some is refused. */
     private static Optional<String> zeroDates(Database database, MySqlDriverOptions options, Transfer transfer)
             throws SQLException {
-        List<Column> dated = transfer.columns().stream()
-                .filter(column -> DATED.contains(MySqlTypes.base(column.typeName())))
-                .toList();
+        List<Column> dated =
+                transfer.columns().stream().filter(MySqlTypes::hasDate).toList();
         if (dated.isEmpty() || options.zeroDatesAreNull()) {
             return Optional.empty();
         }

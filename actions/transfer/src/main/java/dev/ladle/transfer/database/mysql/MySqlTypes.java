@@ -47,6 +47,16 @@ public final class MySqlTypes {
     private static final Pattern FOUR_BYTES = Pattern.compile("[\\x{10000}-\\x{10FFFF}]");
 
     private static final int MOST_FLOAT_DECIMALS = 30;
+    private static final Set<String> DATED = Set.of("DATE", "DATETIME", "TIMESTAMP");
+    private static final Set<String> SHAPES = Set.of(
+            "POINT",
+            "LINESTRING",
+            "POLYGON",
+            "MULTIPOINT",
+            "MULTILINESTRING",
+            "MULTIPOLYGON",
+            "GEOMETRYCOLLECTION",
+            "GEOMCOLLECTION");
 
     // Connector/J reads a stream of text twice, and sends the second, empty reading.
     private static final ValueWriter STREAMED_TEXT =
@@ -114,16 +124,8 @@ public final class MySqlTypes {
             case "TINYBLOB" -> bytes(declared, Types.VARBINARY).checkedBy(ValueChecks.atMostBytes(255));
             case "BLOB" -> bytes(declared, Types.LONGVARBINARY).checkedBy(ValueChecks.atMostBytes(65_535));
             case "MEDIUMBLOB", "LONGBLOB" -> bytes(declared, Types.LONGVARBINARY);
-            case "GEOMETRY",
-                    "POINT",
-                    "LINESTRING",
-                    "POLYGON",
-                    "MULTIPOINT",
-                    "MULTILINESTRING",
-                    "MULTIPOLYGON",
-                    "GEOMETRYCOLLECTION",
-                    "GEOMCOLLECTION",
-                    "VECTOR" -> bytes(declared.sized(0, 0), Types.BINARY).unordered();
+            case "GEOMETRY", "VECTOR" ->
+                bytes(declared.sized(0, 0), Types.BINARY).unordered();
             default -> text(declared.sized(0, 0), Types.VARCHAR);
         };
     }
@@ -294,8 +296,15 @@ public final class MySqlTypes {
         return ColumnType.of(declared.as(Kind.BINARY, sqlType), ValueReader.BYTES, STREAMED_BYTES);
     }
 
-    static String base(String typeName) {
-        return typeName.split("[ (]", 2)[0].toUpperCase(Locale.ROOT);
+    /** A type without its size, its members or its sign, such as {@code INT}. Each kind of shape is a {@code GEOMETRY}. */
+    public static String base(String typeName) {
+        String base = typeName.split("[ (]", 2)[0].toUpperCase(Locale.ROOT);
+        return SHAPES.contains(base) ? "GEOMETRY" : base;
+    }
+
+    /** Whether the column can hold a zero date. */
+    static boolean hasDate(Column column) {
+        return DATED.contains(base(column.typeName()));
     }
 
     /** Values are checked here, since the server would take a number as a member's position. */

@@ -1,6 +1,7 @@
 package dev.ladle.transfer.database.mysql.binlog;
 
 import dev.ladle.transfer.database.column.DeclaredColumn;
+import dev.ladle.transfer.database.mysql.MySqlTypes;
 import java.util.List;
 import java.util.Optional;
 
@@ -36,9 +37,9 @@ record TableDescription(
      * @param charset empty unless it holds text
      */
     record CatalogColumn(int place, DeclaredColumn declared, String charset, boolean visible) {
-        /** The type without its size, its members or its sign, such as {@code INT}. */
+
         String baseType() {
-            return declared.typeName().split("[ (]", 2)[0];
+            return MySqlTypes.base(declared.typeName());
         }
     }
 }

@@ -84,21 +84,12 @@ final class ValueDecoders {
                     case "TIME" -> ColumnType.TIME_V2;
                     case "DATETIME" -> ColumnType.DATETIME_V2;
                     case "TIMESTAMP" -> ColumnType.TIMESTAMP_V2;
-                    case "FLOAT", "DOUBLE", "BIT", "YEAR", "DATE", "ENUM", "SET", "JSON", "VECTOR" ->
+                    case "FLOAT", "DOUBLE", "BIT", "YEAR", "DATE", "ENUM", "SET", "JSON", "GEOMETRY", "VECTOR" ->
                         ColumnType.valueOf(column.baseType());
                     case "CHAR", "BINARY", "UUID", "INET4", "INET6" -> ColumnType.STRING;
                     case "VARCHAR", "VARBINARY" -> ColumnType.VARCHAR;
                     case "TINYTEXT", "TEXT", "MEDIUMTEXT", "LONGTEXT", "TINYBLOB", "BLOB", "MEDIUMBLOB", "LONGBLOB" ->
                         ColumnType.BLOB;
-                    case "GEOMETRY",
-                            "POINT",
-                            "LINESTRING",
-                            "POLYGON",
-                            "MULTIPOINT",
-                            "MULTILINESTRING",
-                            "MULTIPOLYGON",
-                            "GEOMETRYCOLLECTION",
-                            "GEOMCOLLECTION" -> ColumnType.GEOMETRY;
                     default -> null;
                 });
     }
