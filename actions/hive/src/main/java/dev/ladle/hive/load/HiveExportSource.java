@@ -126,8 +126,7 @@ record HiveExportSource(ExportRequest export, HiveAddress address) implements So
         }
         try (Database database =
                 Database.connect(export.connection(), export.environment().context())) {
-            Table found =
-                    target.table().isPresent() ? database.table(target.name()) : database.procedure(target.name());
+            Table found = target.findIn(database);
             return found.columns().stream().map(DeclaredColumn::name).toList();
         }
     }

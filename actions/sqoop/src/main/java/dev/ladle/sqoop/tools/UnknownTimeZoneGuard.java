@@ -88,8 +88,7 @@ final class UnknownTimeZoneGuard {
 
     private List<Column> columns(ConnectionOptions connection, TargetTable target) {
         try (Database database = Database.connect(connection, call.transferContext())) {
-            Table table =
-                    target.table().isPresent() ? database.table(target.name()) : database.procedure(target.name());
+            Table table = target.findIn(database);
             ColumnNameMatcher names = new ColumnNameMatcher(
                     target.name(),
                     table.columns().stream().map(DeclaredColumn::name).toList());

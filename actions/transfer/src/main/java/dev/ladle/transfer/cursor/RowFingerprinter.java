@@ -9,6 +9,7 @@ import java.security.NoSuchAlgorithmException;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.function.IntUnaryOperator;
+import java.util.stream.IntStream;
 
 /** Hashes some of a row's values to the first 64 bits of a SHA-256. The results are stored, and must not change. */
 public final class RowFingerprinter {
@@ -22,6 +23,11 @@ public final class RowFingerprinter {
     /** Hashes the named columns of rows that have the columns {@code among}. If a name repeats, the last one counts. */
     public RowFingerprinter(List<String> names, List<String> among) {
         columns = names.stream().mapToInt(among::lastIndexOf).toArray();
+    }
+
+    /** Hashes all columns of rows that have so many. */
+    public RowFingerprinter(int width) {
+        columns = IntStream.range(0, width).toArray();
     }
 
     /** The hash of a text, as 16 hexadecimal digits. */

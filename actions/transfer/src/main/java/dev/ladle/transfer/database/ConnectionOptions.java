@@ -54,6 +54,11 @@ public record ConnectionOptions(
         return JdbcUrlPasswordMasker.address(url);
     }
 
+    /** A property of Ladle's own that is {@code true} or {@code false}. */
+    public boolean flag(String name, boolean byDefault) {
+        return Boolean.toString(!byDefault).equalsIgnoreCase(properties.get(name)) ? !byDefault : byDefault;
+    }
+
     /** The time zone that Oracle's sessions are given. Last values are then written in it. */
     public Optional<ZoneId> sessionZone() {
         return Optional.ofNullable(properties.get(SESSION_ZONE)).map(ZoneId::of);

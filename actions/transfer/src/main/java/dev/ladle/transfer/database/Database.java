@@ -118,7 +118,7 @@ public final class Database implements AutoCloseable {
 
     /** Whether the dialect's fast paths may be used. A proxy or a look-alike database may not have them. */
     public boolean allowsBulk() {
-        return !"false".equalsIgnoreCase(options.properties().get("ladle.bulk"));
+        return options.flag("ladle.bulk", true);
     }
 
     public List<String> tables() {

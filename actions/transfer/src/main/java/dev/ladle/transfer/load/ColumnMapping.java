@@ -48,7 +48,7 @@ record ColumnMapping(
      */
     static ColumnMapping of(Database database, TargetTable target, ValueProvenance provenance, boolean exactKey)
             throws SQLException {
-        Table table = target.table().isPresent() ? database.table(target.name()) : database.procedure(target.name());
+        Table table = target.findIn(database);
         List<ColumnType> fields =
                 types(database, table, target.procedure().isPresent() ? List.of() : target.columns(), provenance);
         ColumnNameMatcher exported = new ColumnNameMatcher(

@@ -1,5 +1,6 @@
 package dev.ladle.transfer.load;
 
+import dev.ladle.transfer.cursor.RowFingerprinter;
 import dev.ladle.transfer.database.Database;
 import dev.ladle.transfer.database.JdbcCursor;
 import dev.ladle.transfer.database.RowCursor;
@@ -8,9 +9,6 @@ import dev.ladle.transfer.database.sql.Sql;
 import dev.ladle.transfer.row.Kind;
 import dev.ladle.transfer.row.Row;
 import java.math.BigDecimal;
-import java.nio.ByteBuffer;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.sql.SQLException;
 import java.sql.Types;
 import java.util.ArrayList;
@@ -37,7 +35,7 @@ final class ExistingRowKeyLookup {
     private final List<List<Integer>> keys;
     private final List<ColumnType> identity;
     private final boolean spelledOneWay;
-    private final MessageDigest digest;
+    private final RowFingerprinter fingerprinter;
     private long queries;
 
     ExistingRowKeyLookup(TableLoadSqlBuilder statements, UpdateKeyMatching matching) {
@@ -51,11 +49,7 @@ final class ExistingRowKeyLookup {
         spelledOneWay = keys.size() == 1
                 && matching.untraceableKeys().isEmpty()
                 && identity.stream().allMatch(type -> ONE_SPELLING.contains(type.kind()));
-        try {
-            digest = MessageDigest.getInstance("SHA-256");
-        } catch (NoSuchAlgorithmException e) {
-            throw new IllegalStateException(e);
-        }
+        fingerprinter = new RowFingerprinter(identity.size());
     }
 
     /** Whether a column keeps its values as they were written, and a collation may take different ones for equal. */
@@ -114,11 +108,11 @@ final class ExistingRowKeyLookup {
                 for (Row record : keyed) {
                     row.clear();
                     key.forEach(column -> row.addFrom(record, column));
-                    found.add(fingerprint(row));
+                    found.add(fingerprinter.of(row));
                 }
                 continue;
             }
-            found.addAll(storedKeys(key, keyed, condition, this::fingerprint));
+            found.addAll(storedKeys(key, keyed, condition, fingerprinter::of));
         }
         return found;
     }
@@ -172,18 +166,5 @@ final class ExistingRowKeyLookup {
                         "SELECT " + selected + " /* lookup " + ++queries + " */ FROM "
                                 + database.sql(statements.table()) + " WHERE (",
                         ")" + condition.map(" AND "::concat).orElse("") + " GROUP BY " + String.join(", ", grouped));
-    }
-
-    private long fingerprint(Row row) {
-        for (int column = 0; column < row.size(); column++) {
-            int length = row.isNull(column) ? -1 : row.length(column);
-            digest.update(ByteBuffer.allocate(Integer.BYTES).putInt(length).array());
-            digest.update(row.bytes(), row.offset(column), Math.max(length, 0));
-        }
-        return fingerprint(new byte[0]);
-    }
-
-    long fingerprint(byte[] bytes) {
-        return ByteBuffer.wrap(digest.digest(bytes)).getLong();
     }
 }

@@ -1,7 +1,6 @@
 package dev.ladle.transfer.load;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
+import dev.ladle.transfer.cursor.RowFingerprinter;
 import dev.ladle.transfer.database.Loader;
 import dev.ladle.transfer.database.column.ColumnType;
 import dev.ladle.transfer.error.TransferException;
@@ -38,6 +37,8 @@ final class TableCopyUpserter implements AutoCloseable {
     /** Two keys may share a fingerprint, and would then be taken for one. With a new salt, the next run differs. */
     private final String salt = UUID.randomUUID().toString();
 
+    private final Row saltedKey = new Row(1);
+    private final RowFingerprinter fingerprinter = new RowFingerprinter(1);
     private long updated;
 
     TableCopyUpserter(TableLoadSqlBuilder statements, UpdateKeyMatching matching) throws SQLException {
@@ -113,7 +114,9 @@ final class TableCopyUpserter implements AutoCloseable {
             }
         }
         List<String> values = values(row, key, false);
-        if (!seen.add(lookup.fingerprint((salt + String.join(salt, values)).getBytes(UTF_8)))) {
+        saltedKey.clear();
+        saltedKey.add(salt + String.join(salt, values));
+        if (!seen.add(fingerprinter.of(saltedKey))) {
             throw new ValueException(
                     statements.types().get(key.get(0)).column(),
                     "another row of the source has the merge key " + values

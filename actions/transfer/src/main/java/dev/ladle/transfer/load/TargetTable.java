@@ -1,6 +1,8 @@
 package dev.ladle.transfer.load;
 
 import dev.ladle.transfer.database.ColumnNameMatcher;
+import dev.ladle.transfer.database.Database;
+import dev.ladle.transfer.database.Table;
 import dev.ladle.transfer.row.Schema;
 import java.util.List;
 import java.util.Map;
@@ -87,6 +89,11 @@ public record TargetTable(
                 clearStagingTable,
                 javaTypes,
                 condition);
+    }
+
+    /** The table with its columns, or the procedure with its parameters. */
+    public Table findIn(Database database) {
+        return table.isPresent() ? database.table(name()) : database.procedure(name());
     }
 
     /** The update key as a copy's source spells its columns. */

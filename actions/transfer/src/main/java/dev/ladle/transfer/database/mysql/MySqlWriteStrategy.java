@@ -66,7 +66,7 @@ final class MySqlWriteStrategy implements Writing {
     @Override
     public Transactions transactions(Database database) throws SQLException {
         MySqlServerVersion server = MySqlServerVersion.of(database);
-        boolean xa = !"false".equalsIgnoreCase(database.options().properties().get("ladle.xa"))
+        boolean xa = database.options().flag("ladle.xa", true)
                 && (server.isMariaDbAtLeast(10, 5) || server.isMySqlAtLeast(5, 7))
                 // Galera has no XA.
                 && !isGalera(database);

@@ -91,7 +91,7 @@ public final class PostgresDialect implements Dialect {
      * only speak its protocol, some report a version below 10, and for the others the user sets a property.
      */
     public static boolean isModern(Database database) throws SQLException {
-        return !"false".equalsIgnoreCase(database.options().properties().get("ladle.postgresql.native"))
+        return database.options().flag("ladle.postgresql.native", true)
                 && database.connection().getMetaData().getDatabaseMajorVersion() >= 10;
     }
 }

@@ -198,8 +198,7 @@ public final class SqlServerDialect implements Dialect {
         @Override
         public Inserting startInserting(Database database, TableName table, List<ColumnType> types)
                 throws SQLException {
-            boolean asked = Boolean.parseBoolean(database.options().properties().get(IDENTITY_INSERT));
-            if (!asked || !includeIdentity(database, table, types)) {
+            if (!database.options().flag(IDENTITY_INSERT, false) || !includeIdentity(database, table, types)) {
                 return () -> {};
             }
             // As a prepared statement it would run in a procedure, and the setting would end with that.

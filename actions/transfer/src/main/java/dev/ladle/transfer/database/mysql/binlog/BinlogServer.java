@@ -85,7 +85,7 @@ final class BinlogServer {
      * of that: it writes no file, and gives out no GTID. Nor does the length of the pause tell, since a second is enough.
      */
     Optional<String> restartRisk() {
-        if (!"true".equalsIgnoreCase(database.options().properties().get(ALWAYS_ON))) {
+        if (!database.options().flag(ALWAYS_ON, false)) {
             return Optional.of("may have run without its binary log. If it never does, set the connection property "
                     + ALWAYS_ON + "=true");
         }
