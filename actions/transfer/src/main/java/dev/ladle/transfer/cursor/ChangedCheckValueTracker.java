@@ -26,7 +26,7 @@ import java.util.stream.LongStream;
  * Keeps an append from delivering a row again after its check value has changed from NULL, or has gone down. A row whose value
  * rises above the last value is delivered again, as under Sqoop.
  *
- * <p>It joins the picked rows with older index entries by key. An {@link DeliveryIndexEntrySorter} sorts by check value, so the entries in
+ * <p>It joins the picked rows with older index entries by key. A {@link DeliveryIndexEntrySorter} sorts by check value, so the entries in
  * its sorters have their value and key swapped.
  */
 final class ChangedCheckValueTracker implements Closeable {

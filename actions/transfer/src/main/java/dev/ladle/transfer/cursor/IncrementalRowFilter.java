@@ -7,7 +7,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.function.Consumer;
 
-/** Applies a {@link IncrementalRowSelection} to the rows of one task. Identical rows must all go through the same filter. */
+/** Applies an {@link IncrementalRowSelection} to the rows of one task. Identical rows must all go through the same filter. */
 public final class IncrementalRowFilter {
     private final DeliveryIndexRowHasher hasher;
     private final long[] sparse;

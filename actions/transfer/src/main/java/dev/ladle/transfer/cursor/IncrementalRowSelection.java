@@ -1,5 +1,6 @@
 package dev.ladle.transfer.cursor;
 
+import dev.ladle.transfer.cursor.index.RowDigestMultiset;
 import dev.ladle.transfer.source.KeyRangeSplit;
 import dev.ladle.transfer.source.SourceSnapshotSession;
 import dev.ladle.transfer.source.SqlRowCondition;
@@ -12,8 +13,8 @@ import java.util.List;
  * @param ranges the check values to read
  * @param nulls whether to read the rows with a NULL check value too
  * @param sparse the first and last ordinal of each span in which only the picked rows are delivered, ascending
- * @param picked the rows to deliver from the sparse spans, as an {@link EntrySet}
- * @param excluded the rows not to deliver from anywhere, as an {@link EntrySet}
+ * @param picked the rows to deliver from the sparse spans, as a {@link RowDigestMultiset}
+ * @param excluded the rows not to deliver from anywhere, as a {@link RowDigestMultiset}
  */
 public record IncrementalRowSelection(
         CheckColumn column,
@@ -29,7 +30,7 @@ public record IncrementalRowSelection(
         sparse = List.copyOf(sparse);
     }
 
-    /** Matches all rows to deliver, and perhaps others, which a {@link IncrementalRowFilter} then drops. */
+    /** Matches all rows to deliver, and perhaps others, which an {@link IncrementalRowFilter} then drops. */
     public SqlRowCondition condition() {
         return column.within(ranges, nulls);
     }

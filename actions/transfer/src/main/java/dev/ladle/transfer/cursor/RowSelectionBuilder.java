@@ -14,7 +14,7 @@ import java.util.PriorityQueue;
 import java.util.Queue;
 
 /**
- * Builds a {@link IncrementalRowSelection} from rows that are picked or skipped in order of check value. Picked rows that lie near each
+ * Builds an {@link IncrementalRowSelection} from rows that are picked or skipped in order of check value. Picked rows that lie near each
  * other form a stretch, which the tasks read as one range and filter by a list of the rows. A long streak of picked rows with
  * no skipped row among them needs no list.
  */

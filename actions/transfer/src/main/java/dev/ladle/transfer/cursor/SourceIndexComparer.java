@@ -161,8 +161,7 @@ record SourceIndexComparer(
             for (int number : segments) {
                 DeliveryIndexSegment segment = index.segment(number);
                 DeliveryIndexIterator slice = rows.slice(segment.from(), index.end(number));
-                // A segment with no source rows matters unless this is an append with a declared key, which ignores
-                // deletes.
+                // An append with a declared key ignores deletes, and so a segment without source rows.
                 if (slice.hasNext() || number == DeliveryIndex.NULLS || !identity.declared() || context.merged()) {
                     listener.segment(number);
                     matcher.match(slice, index.entries(number, pages()));

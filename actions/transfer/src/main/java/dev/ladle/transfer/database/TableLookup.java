@@ -33,8 +33,7 @@ public final class TableLookup {
             if (Database.isConnectionFailure(e)) {
                 throw e;
             }
-            // Where quoted names are folded too, a later lookup finds the table as it was typed, and must give this
-            // name.
+            // Where quoted names are folded too, a later lookup finds the table as typed, and must give this name.
             UnaryOperator<String> casing = database.connection().getMetaData().storesLowerCaseQuotedIdentifiers()
                     ? UnaryOperator.identity()
                     : folding();

@@ -39,7 +39,7 @@ public record TableName(Optional<String> catalog, Optional<String> schema, Strin
         return List.copyOf(candidates);
     }
 
-    /** Whether a name has only ASCII casing of one case, digits and underscores. */
+    /** Whether a name has only ASCII letters of one case, digits and underscores. */
     public static boolean isPlain(String name) {
         return name.matches("[a-z_][a-z\\d_]*|[A-Z_][A-Z\\d_]*");
     }

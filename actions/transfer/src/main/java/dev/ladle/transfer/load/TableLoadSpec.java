@@ -10,11 +10,12 @@ import dev.ladle.transfer.pipeline.Split;
  * @param rounds whether a number or a time with more digits than its column is rounded, and not refused
  */
 record TableLoadSpec(ConnectionOptions connection, TargetTable target, Split input, boolean validate, boolean rounds) {
-    /** Whether the input is another table's rows. Those come in no fixed order, and are merged on exactly the update key. */
+
     TableLoadHooks hooks() {
         return input instanceof TableCopyRows rows ? rows.hooks() : TableLoadHooks.NONE;
     }
 
+    /** Whether the input is another table's rows. Those come in no fixed order, and are merged on exactly the update key. */
     boolean isCopy() {
         return input instanceof TableCopyRows;
     }

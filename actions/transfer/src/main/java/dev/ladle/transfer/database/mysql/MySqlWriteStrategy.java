@@ -239,8 +239,7 @@ final class MySqlWriteStrategy implements Writing {
                 quoted.add(database.quote(column));
             }
             // The clause needs the right to read every column, and a value for every required one even if the row
-            // exists.
-            // A match on the update key needs neither.
+            // exists. A match on the update key needs neither.
             if (keys.stream().anyMatch(key -> isNamed(key, updateKey))
                     && (!MySqlCatalog.mayRead(database, table, columns)
                             || !columns.containsAll(MySqlCatalog.requiredColumns(database, table)))) {

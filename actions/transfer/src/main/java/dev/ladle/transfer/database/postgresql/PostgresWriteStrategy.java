@@ -151,8 +151,7 @@ final class PostgresWriteStrategy implements Writing {
         @Override
         public OptionalLong ready(Database database, String id) throws SQLException {
             database.execute("SET CONSTRAINTS ALL IMMEDIATE");
-            // If the writer stalls from here on, the server rolls back. Behind a pooler, no other session may end this
-            // one.
+            // If the writer stalls from here on, the server rolls back. Behind a pooler, no other session may end it.
             database.execute("SET LOCAL idle_in_transaction_session_timeout = '5min'");
             long number =
                     Long.parseLong(database.strings("SELECT txid_current()").get(0));
