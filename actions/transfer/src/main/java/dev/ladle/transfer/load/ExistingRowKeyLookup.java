@@ -10,7 +10,6 @@ import dev.ladle.transfer.row.Kind;
 import dev.ladle.transfer.row.Row;
 import java.math.BigDecimal;
 import java.sql.SQLException;
-import java.sql.Types;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -59,10 +58,7 @@ final class ExistingRowKeyLookup {
 
     /** A value as text, without the blanks that only fill up a {@code CHAR}. */
     static String unpadded(ColumnType type, Row row, int column) {
-        String text = type.text(row, column);
-        return type.column().sqlType() == Types.CHAR || type.column().sqlType() == Types.NCHAR
-                ? text.replaceFirst(" +$", "")
-                : text;
+        return type.unpadded(type.text(row, column));
     }
 
     /** Whether the record has a key without a NULL in it. */

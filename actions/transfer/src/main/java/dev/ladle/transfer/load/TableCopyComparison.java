@@ -17,7 +17,6 @@ import dev.ladle.transfer.verify.TransferVerificationResult;
 import dev.ladle.transfer.work.UserErrors;
 import java.io.IOException;
 import java.sql.SQLException;
-import java.sql.Types;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -31,7 +30,6 @@ import java.util.regex.Pattern;
  * converts them, and both sides then lose what only the table's way of spelling a value adds.
  */
 final class TableCopyComparison {
-    private static final Pattern END_BLANKS = Pattern.compile(" +\\z");
 
     /** A time of day as PostgreSQL's or H2's interval, or as a plain time, with its sign and its digits as groups. */
     private static final Pattern DURATION =
@@ -118,8 +116,8 @@ final class TableCopyComparison {
             return Optional.of(text -> DURATION.matcher(text).replaceFirst("$1$2"));
         } else if (type.column().typeName().equalsIgnoreCase("uuid")) {
             return Optional.of(text -> text.toLowerCase(Locale.ROOT).replace("-", ""));
-        } else if (type.column().sqlType() == Types.CHAR || type.column().sqlType() == Types.NCHAR) {
-            return Optional.of(text -> END_BLANKS.matcher(text).replaceFirst(""));
+        } else if (ColumnType.pads(type.column())) {
+            return Optional.of(type::unpadded);
         }
         return Optional.empty();
     }

@@ -7,6 +7,7 @@ import dev.ladle.transfer.database.sql.Sql;
 import dev.ladle.transfer.row.Column;
 import dev.ladle.transfer.row.Kind;
 import dev.ladle.transfer.row.Row;
+import java.sql.Types;
 import java.time.LocalDateTime;
 import java.time.temporal.ChronoField;
 import java.time.temporal.ChronoUnit;
@@ -89,6 +90,20 @@ public record ColumnType(
         return kind() == Kind.BINARY
                 ? HexFormat.of().formatHex(row.bytes(), row.offset(index), row.offset(index) + row.length(index))
                 : row.text(index);
+    }
+
+    /** Whether the database fills a shorter text up with blanks. */
+    public static boolean pads(Column column) {
+        return column.sqlType() == Types.CHAR || column.sqlType() == Types.NCHAR;
+    }
+
+    /** A text without the blanks that only fill up a {@code CHAR}. */
+    public String unpadded(String value) {
+        int end = value.length();
+        while (pads(column) && end > 0 && value.charAt(end - 1) == ' ') {
+            end--;
+        }
+        return value.substring(0, end);
     }
 
     /** What the writer takes for a value that {@link #text} gave. */

@@ -95,7 +95,7 @@ public final class ValueChecks {
 
     /** Databases cut surplus blanks off silently. That changes nothing only in a column that pads with blanks. */
     private static ValueCheck characters(Column column) {
-        boolean padded = column.sqlType() == Types.CHAR || column.sqlType() == Types.NCHAR;
+        boolean padded = ColumnType.pads(column);
         boolean limited = padded || column.sqlType() == Types.VARCHAR || column.sqlType() == Types.NVARCHAR;
         int limit = column.precision();
         if (!limited || limit == 0) {
