@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.Base64;
 import java.util.Map;
 import java.util.Set;
@@ -68,7 +69,7 @@ public final class MasterKey {
         if (!fromEnvironment()) {
             // A rotation that stopped after the store changed left its key in the second file.
             if (Files.exists(nextFile) && fits.test(read(nextFile))) {
-                finishRotation();
+                OwnerOnlyFiles.publish(nextFile, file);
             }
             if (!Files.exists(file)) {
                 throw new MetastoreException("the " + use.store() + "'s key " + file
@@ -92,10 +93,16 @@ public final class MasterKey {
         return next;
     }
 
-    public void finishRotation() throws IOException {
-        if (!fromEnvironment()) {
+    /** Makes the key that {@link #beginRotation} gave the current one. Returns false if that leaves nothing to do. */
+    public boolean finishRotation(AesKey next) throws IOException {
+        // Another process may have finished this rotation, and even begun its own.
+        boolean waiting = !fromEnvironment()
+                && Files.exists(nextFile)
+                && Arrays.equals(read(nextFile).bytes(), next.bytes());
+        if (waiting) {
             OwnerOnlyFiles.publish(nextFile, file);
         }
+        return waiting;
     }
 
     private boolean fromEnvironment() {

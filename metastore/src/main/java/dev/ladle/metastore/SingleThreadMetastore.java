@@ -98,15 +98,14 @@ public abstract sealed class SingleThreadMetastore implements Metastore permits 
 
     /** Replaces the master key. A backup made before needs the key that it was made under. */
     public final void rotateKey() {
-        onStoreThread(() -> {
-            forgetKeys();
-            KeyRing current = transaction(this::keys);
-            AesKey next = masterKey.beginRotation();
-            keys = transaction(session -> current.extended().storedUnder(next, session));
-
-            masterKey.finishRotation();
-            return true;
-        });
+        // The key's files change only inside transactions, since other processes may read or rotate them too.
+        AesKey next = transaction(session -> translated(() -> {
+            KeyRing current = load(session);
+            AesKey begun = masterKey.beginRotation();
+            keys = current.extended().storedUnder(begun, session);
+            return begun;
+        }));
+        transaction(session -> translated(() -> masterKey.finishRotation(next)));
     }
 
     /** Copies the database, without its key, to a file. */

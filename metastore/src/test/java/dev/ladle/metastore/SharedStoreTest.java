@@ -70,6 +70,25 @@ class SharedStoreTest {
     }
 
     @Test
+    void storesThatRotateTheKeyAtOnceLoseNoKey() {
+        List<CompletableFuture<List<byte[]>>> rotations = Stream.generate(() -> stores.open(home))
+                .limit(2)
+                .map(store -> CompletableFuture.supplyAsync(
+                        () -> Stream.generate(() -> {
+                                    store.rotateKey();
+                                    return store.encrypt("text");
+                                })
+                                .limit(20)
+                                .toList(),
+                        work -> new Thread(work).start()))
+                .toList();
+        List<byte[]> encrypted =
+                rotations.stream().flatMap(each -> each.join().stream()).toList();
+
+        assertThat(encrypted).map(stores.open(home)::decrypt).hasSize(40).containsOnly("text");
+    }
+
+    @Test
     void aRingIsHeardByTheOthers() {
         SingleThreadMetastore listener = stores.open(home);
         String before = listener.lastNotification();

@@ -37,18 +37,18 @@ final class JobStoreEncryptionKeys implements TextCipher {
         return ring().decrypt(ciphertext);
     }
 
+    /** It keeps the home's transaction throughout, or a second rotation could write over the new key's file. */
     void rotate() {
-        KeyRing current = ring();
-        AesKey next = withKeyFile(masterKey::beginRotation);
-        entries.storage().atomically(() -> {
-            if (stored().orElseThrow().size() != current.keys().size()) {
-                throw new MetastoreException("somebody else has just replaced the job store's key");
-            }
-            return store(current.extended(), next);
-        });
         withKeyFile(() -> {
-            masterKey.finishRotation();
-            return true;
+            KeyRing current = ring();
+            AesKey next = masterKey.beginRotation();
+            entries.storage().atomically(() -> {
+                if (stored().orElseThrow().size() != current.keys().size()) {
+                    throw new MetastoreException("somebody else has just replaced the job store's key");
+                }
+                return store(current.extended(), next);
+            });
+            return masterKey.finishRotation(next);
         });
     }
 
