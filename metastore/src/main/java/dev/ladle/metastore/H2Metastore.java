@@ -16,18 +16,18 @@ import org.jspecify.annotations.Nullable;
  * A metastore in a file, which the processes of one machine share by taking turns. A process opens the file on first
  * use, keeps it while it is busy, and closes it when it is idle or has had its turn while another waits.
  *
- * <p>Turns are measured in the time that it took to open the file, which a process must spend again once it has yielded.
- * So opening takes a small share of the time also in a new JVM or on a busy machine, however many processes wait.
+ * <p>A process that yields must open the file again, so turns are measured in the time that this takes. Opening then
+ * has a small share of the time also in a new JVM or on a busy machine, however many processes wait.
  *
  * <p>H2's own shared mode is not used, because it fails when the process that hosts the file exits first.
  */
 public final class H2Metastore extends SingleThreadMetastore {
-    private static final int OPENINGS_PER_TURN = 5;
+    private static final int REOPENINGS_PER_TURN = 8;
 
-    /** Turns stay within bounds, however quick or slow an opening is, as with a migration. */
-    private static final Duration SHORTEST_OPENING = Duration.ofMillis(50);
+    /** These bound a turn, however quick or slow an opening was. */
+    private static final Duration SHORTEST_REOPENING = Duration.ofMillis(50);
 
-    private static final Duration LONGEST_OPENING = Duration.ofSeconds(2);
+    private static final Duration LONGEST_REOPENING = Duration.ofSeconds(1);
 
     private static final Duration WATCH_PERIOD = Duration.ofMillis(20);
     private static final Duration IDLE_BEFORE_CLOSING = Duration.ofMillis(500);
@@ -181,7 +181,7 @@ public final class H2Metastore extends SingleThreadMetastore {
             long start = System.nanoTime();
             open = new OpenH2Database(new SqlSession(file.open()), file);
             database = open;
-            openingNanos = Math.min(System.nanoTime() - start, LONGEST_OPENING.toNanos());
+            openingNanos = System.nanoTime() - start;
         }
         return open;
     }
@@ -201,13 +201,18 @@ public final class H2Metastore extends SingleThreadMetastore {
         long idle = now - usedAt;
         if (lock.held() && lock.wanted()) {
             lock.showProgress();
-            long opening = Math.max(openingNanos, SHORTEST_OPENING.toNanos());
-            if (idle > opening || now - acquiredAt > OPENINGS_PER_TURN * opening) {
+            long reopening = expectedReopeningNanos();
+            if (idle > reopening || now - acquiredAt > REOPENINGS_PER_TURN * reopening) {
                 release();
             }
         } else if (compaction == null && idle > IDLE_BEFORE_CLOSING.toNanos()) {
             release();
         }
+    }
+
+    /** About half of a process's first opening goes to setting H2 up, which it need not repeat. */
+    private long expectedReopeningNanos() {
+        return Math.max(SHORTEST_REOPENING.toNanos(), Math.min(openingNanos / 2, LONGEST_REOPENING.toNanos()));
     }
 
     /** The next use opens the file again, and works if the fault is over. */
