@@ -38,15 +38,15 @@ final class H2CrashRecovery {
     private static final int CHUNKS_THAT_H2_CHECKS = 20;
 
     private final Path file;
-    private final H2FileVersionTracker acknowledged;
+    private final H2FileVersion acknowledged;
 
-    private H2CrashRecovery(Path file, H2FileVersionTracker acknowledged) {
+    private H2CrashRecovery(Path file, H2FileVersion acknowledged) {
         this.file = file;
         this.acknowledged = acknowledged;
     }
 
     /** Call it before each opening. It changes nothing in a sound file that was closed in good order. */
-    static void prepare(Path file, H2FileVersionTracker acknowledged) throws IOException {
+    static void prepare(Path file, H2FileVersion acknowledged) throws IOException {
         new H2CrashRecovery(file, acknowledged).prepare();
     }
 
@@ -95,7 +95,7 @@ final class H2CrashRecovery {
     private Optional<List<Chunk>> openAt(long version) throws IOException {
         try (MVStore store =
                 new MVStore.Builder().fileName(file.toString()).readOnly().open()) {
-            H2FileVersionTracker reached = H2FileVersionTracker.of(store);
+            H2FileVersion reached = H2FileVersion.of(store);
             List<Chunk> listed = MvStoreFormat.listedChunks(store.getLayoutMap());
             long size = Files.size(file);
             if (reached.commit() != version

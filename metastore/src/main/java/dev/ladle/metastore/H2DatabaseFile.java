@@ -30,7 +30,7 @@ final class H2DatabaseFile {
         this.directory = directory;
     }
 
-    /** Holds the last {@link H2FileVersionTracker} that was acknowledged. */
+    /** Holds the last {@link H2FileVersion} that was acknowledged. */
     Path versionFile() {
         return directory.resolve(LIVE + ".version");
     }
@@ -47,15 +47,15 @@ final class H2DatabaseFile {
             OwnerOnlyFiles.write(marker, new byte[0]);
         }
         try {
-            Connection connection = recoverAndConnect(LIVE, H2FileVersionTracker.read(versionFile()));
+            Connection connection = recoverAndConnect(LIVE, H2FileVersion.read(versionFile()));
             if (upToDate(connection, file(LIVE))) {
                 return connection;
             }
             connection.close();
             OwnerOnlyFiles.copy(file(LIVE), file(NEXT));
-            H2CrashRecovery.prepare(file(NEXT), H2FileVersionTracker.NONE);
+            H2CrashRecovery.prepare(file(NEXT), H2FileVersion.NONE);
             migrateAndPublish();
-            return recoverAndConnect(LIVE, H2FileVersionTracker.NONE);
+            return recoverAndConnect(LIVE, H2FileVersion.NONE);
         } catch (H2CrashRecovery.OutdatedFileException e) {
             throw new MetastoreException(
                     "the metastore " + file(LIVE) + " lacks its latest commits: it is an older copy, or is cut short or"
@@ -104,14 +104,14 @@ final class H2DatabaseFile {
     /** The store that was in place stays beside the new one. */
     void replaceWith(Path backup, long stamp) throws IOException {
         OwnerOnlyFiles.copy(backup, file(NEXT));
-        H2FileVersionTracker restored;
-        try (Connection connection = recoverAndConnect(NEXT, H2FileVersionTracker.NONE)) {
+        H2FileVersion restored;
+        try (Connection connection = recoverAndConnect(NEXT, H2FileVersion.NONE)) {
             upToDate(connection, backup);
             MVStore store = OpenH2Database.storeOf(connection);
-            int generation = H2FileVersionTracker.read(versionFile()).generation();
+            int generation = H2FileVersion.read(versionFile()).generation();
             store.setStoreVersion(Math.max(generation, store.getStoreVersion()) + 1);
             store.commit();
-            restored = H2FileVersionTracker.of(store);
+            restored = H2FileVersion.of(store);
         } catch (SQLException | CorruptH2FileException | MVStoreException e) {
             Files.delete(file(NEXT));
             throw cannotOpen(backup, e, "Nothing was replaced. Restore another backup");
@@ -145,8 +145,7 @@ final class H2DatabaseFile {
         }
     }
 
-    private Connection recoverAndConnect(String name, H2FileVersionTracker acknowledged)
-            throws SQLException, IOException {
+    private Connection recoverAndConnect(String name, H2FileVersion acknowledged) throws SQLException, IOException {
         H2CrashRecovery.prepare(file(name), acknowledged);
         return synced(name).getConnection();
     }
@@ -158,7 +157,7 @@ final class H2DatabaseFile {
     private static JdbcDataSource source(String database) {
         JdbcDataSource source = new JdbcDataSource();
         // With H2's default write delay, a killed process loses what it committed in its last half second.
-        // H2Session decides whether to compact at closing.
+        // OpenH2Database decides whether to compact at closing.
         source.setURL("jdbc:h2:file:" + database
                 + ";WRITE_DELAY=0;MAX_COMPACT_TIME=0;DB_CLOSE_ON_EXIT=FALSE;TRACE_LEVEL_FILE=0;QUERY_CACHE_SIZE=128"
                 + ";CACHE_SIZE=" + CACHE_KB);

@@ -27,8 +27,8 @@ final class OpenH2Database {
     private final MVStore store;
     private final H2DatabaseFile file;
     private final ReentrantLock committing = new ReentrantLock(true);
-    private final H2FileVersionTracker opened;
-    private H2FileVersionTracker recorded;
+    private final H2FileVersion opened;
+    private H2FileVersion recorded;
     private long compactedAt;
     private boolean diskHadRoom;
 
@@ -36,8 +36,8 @@ final class OpenH2Database {
         this.session = session;
         this.store = storeOf(session.connection());
         this.file = file;
-        opened = H2FileVersionTracker.of(store);
-        recorded = H2FileVersionTracker.read(file.versionFile());
+        opened = H2FileVersion.of(store);
+        recorded = H2FileVersion.read(file.versionFile());
         compactedAt = opened.commit();
         // H2 keeps replaced chunks for 45 s so that newer ones may reach the disk. Here those have been synced.
         store.setRetentionTime(0);
@@ -100,7 +100,7 @@ final class OpenH2Database {
     void close() {
         Connection connection = session.connection();
         try (connection) {
-            if (!failed() && opened.isBefore(H2FileVersionTracker.of(store)) && mostlyUnused()) {
+            if (!failed() && opened.isBefore(H2FileVersion.of(store)) && mostlyUnused()) {
                 shrink();
             }
         } catch (SQLException | MVStoreException e) {
@@ -126,7 +126,7 @@ final class OpenH2Database {
     }
 
     private void recordVersion() throws IOException {
-        H2FileVersionTracker reached = H2FileVersionTracker.of(store);
+        H2FileVersion reached = H2FileVersion.of(store);
         if (recorded.isBefore(reached)) {
             reached.write(file.versionFile());
             recorded = reached;

@@ -27,10 +27,7 @@ final class SchemaMigrations {
                         "SELECT MAX(CAST(\"version\" AS INT)) FROM \"flyway_schema_history\" WHERE \"success\"")) {
             newest.next();
             int version = newest.getInt(1);
-            if (version > VERSION) {
-                throw new MetastoreException(shown + " was written by a newer Ladle (format " + version
-                        + "; this one reads up to " + VERSION + "). Upgrade Ladle to use it");
-            }
+            MetastoreException.requireKnownFormat(shown, version, VERSION);
             return version == VERSION;
         }
     }

@@ -112,8 +112,7 @@ public final class IncrementalCursorStore {
     private void move(String name, CursorValue value, Optional<CommitEntry> commit) {
         CursorEntry cursor = entry(value);
         cursors.put(name, cursor);
-        // A commit without rows or intent has only moved the cursor, as for a job whose tables have cursors of their
-        // own.
+        // A commit without rows or intent has only moved the cursor, as when a job's tables have their own cursors.
         Optional<CommitEntry> writing =
                 commit.filter(entry -> entry.rows() > 0 || !entry.detail().isEmpty());
         moves.add(

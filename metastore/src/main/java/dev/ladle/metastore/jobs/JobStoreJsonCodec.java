@@ -63,11 +63,7 @@ final class JobStoreJsonCodec {
     static <T> T read(String json, JavaType type, String place) {
         try {
             JsonNode fields = MAPPER.readTree(json);
-            long version = fields.path("version").asLong();
-            if (version > VERSION) {
-                throw new MetastoreException(place + " was written by a newer Ladle (format " + version
-                        + "; this one reads up to " + VERSION + "). Upgrade Ladle to use it");
-            }
+            MetastoreException.requireKnownFormat(place, fields.path("version").asLong(), VERSION);
             if (fields.isObject()) {
                 return MAPPER.treeToValue(fields, type);
             }

@@ -18,22 +18,21 @@ import org.h2.mvstore.MVStore;
  * @param generation rises with each restore, which thereby counts as a step forward
  * @param commit H2's number for the newest chunk
  */
-record H2FileVersionTracker(int generation, long commit) {
-    static final H2FileVersionTracker NONE = new H2FileVersionTracker(0, 0);
+record H2FileVersion(int generation, long commit) {
+    static final H2FileVersion NONE = new H2FileVersion(0, 0);
 
     private static final Pattern STORED = Pattern.compile("(\\d{1,9}) (\\d{1,18}) *\n");
     private static final int STORED_WIDTH = 31;
 
-    static H2FileVersionTracker of(MVStore store) {
-        return new H2FileVersionTracker(
-                store.getStoreVersion(), store.getFileStore().lastChunkVersion());
+    static H2FileVersion of(MVStore store) {
+        return new H2FileVersion(store.getStoreVersion(), store.getFileStore().lastChunkVersion());
     }
 
     /** A store from Ladle 0.1 has no such file, and a full disk or a power cut may leave a new one blank. */
-    static H2FileVersionTracker read(Path file) throws IOException {
+    static H2FileVersion read(Path file) throws IOException {
         Matcher stored = STORED.matcher(Files.exists(file) ? Files.readString(file, ISO_8859_1) : "");
         return stored.lookingAt()
-                ? new H2FileVersionTracker(Integer.parseInt(stored.group(1)), Long.parseLong(stored.group(2)))
+                ? new H2FileVersion(Integer.parseInt(stored.group(1)), Long.parseLong(stored.group(2)))
                 : NONE;
     }
 
@@ -46,7 +45,7 @@ record H2FileVersionTracker(int generation, long commit) {
         Files.writeString(file, text + " ".repeat(STORED_WIDTH - text.length()) + "\n", CREATE, WRITE);
     }
 
-    boolean isBefore(H2FileVersionTracker other) {
+    boolean isBefore(H2FileVersion other) {
         return generation != other.generation ? generation < other.generation : commit < other.commit;
     }
 }
