@@ -1,5 +1,6 @@
 package dev.ladle.basic.hadoop;
 
+import dev.ladle.basic.check.ActionErrorCollector;
 import dev.ladle.basic.hadoop.driver.DistCpDriver;
 import dev.ladle.basic.program.CommandWords;
 import dev.ladle.basic.program.Program;
@@ -35,8 +36,8 @@ public final class DistCpAction implements ProgramAction {
     }
 
     @Override
-    public List<Finding> check(Element body, Map<String, String> configuration, ClassLoader classLoader) {
-        return DriverProgram.check(body, configuration)
+    public List<Finding> checkElements(Element body, Map<String, String> configuration, ClassLoader classLoader) {
+        return new ActionErrorCollector()
                 .each(body.children("java-opts"), DistCpAction::words)
                 .findings();
     }

@@ -1,6 +1,5 @@
 package dev.ladle.basic.hadoop;
 
-import dev.ladle.basic.check.ActionErrorCollector;
 import dev.ladle.basic.hadoop.driver.DriverSupport;
 import dev.ladle.basic.hadoop.driver.LocalJobFileSystem;
 import dev.ladle.basic.program.OutputCapture;
@@ -9,12 +8,9 @@ import dev.ladle.basic.program.ProgramLauncher;
 import dev.ladle.basic.program.ProgramResult;
 import dev.ladle.engine.action.ActionContext;
 import dev.ladle.engine.action.ActionResult;
-import dev.ladle.engine.action.Finding;
-import dev.ladle.engine.error.LadleException;
 import dev.ladle.engine.files.FileSystems;
 import dev.ladle.engine.files.RunScopedFileSystems;
 import dev.ladle.engine.launch.ClusterUse;
-import dev.ladle.schema.xml.Element;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -26,9 +22,6 @@ import java.util.stream.Stream;
 
 /** The part of a program and of its result that is the same for each driver. */
 final class DriverProgram {
-    private static final String MAIN_CLASS = "oozie.launcher.action.main.class";
-    private static final String NO_MAIN_CLASS = MAIN_CLASS
-            + " is not supported, because Ladle does not run Oozie's launchers. Remove it, or use a java action";
     private static final OutputCapture COUNTERS = new OutputCapture(true, 1 << 20);
 
     /** Hadoop logs to standard error, here or in a container, without a line for each use of a setting's old name. */
@@ -53,9 +46,6 @@ final class DriverProgram {
     /** @param onYarn what the driver does if there is a cluster */
     static Program.Builder of(Class<?> driver, ClusterUse onYarn, ProgramLauncher launcher) {
         ActionContext context = launcher.context();
-        if (context.configuration().containsKey(MAIN_CLASS)) {
-            throw new LadleException(NO_MAIN_CLASS);
-        }
         Map<String, String> settings = new HashMap<>();
         if (Stream.of("mapreduce.job.name", "mapred.job.name").noneMatch(context.configuration()::containsKey)) {
             settings.put(
@@ -128,12 +118,5 @@ final class DriverProgram {
                     .put(groupAndName[1], Long.valueOf(value));
         });
         return new ActionResult(result.hadoopJobs(), counters, OptionalLong.empty(), Optional.empty());
-    }
-
-    static ActionErrorCollector check(Element body, Map<String, String> configuration) {
-        ActionErrorCollector checks = new ActionErrorCollector();
-        return configuration.containsKey(MAIN_CLASS)
-                ? checks.add(Finding.unsupported(body.place(), MAIN_CLASS, NO_MAIN_CLASS))
-                : checks;
     }
 }

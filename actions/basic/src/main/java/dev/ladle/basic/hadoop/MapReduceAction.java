@@ -79,8 +79,8 @@ public final class MapReduceAction implements ProgramAction {
     }
 
     @Override
-    public List<Finding> check(Element body, Map<String, String> configuration, ClassLoader classLoader) {
-        ActionErrorCollector checks = DriverProgram.check(body, configuration);
+    public List<Finding> checkElements(Element body, Map<String, String> configuration, ClassLoader classLoader) {
+        ActionErrorCollector checks = new ActionErrorCollector();
         body.child("pipes").ifPresent(pipes -> checks.add(Finding.unsupported(pipes.place(), "<pipes>", NO_PIPES)));
         if (namesUberJar(body, configuration)) {
             checks.add(Finding.unsupported(body.place(), UBER_JAR, NO_UBER_JAR));

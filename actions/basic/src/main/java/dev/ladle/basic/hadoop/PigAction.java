@@ -101,8 +101,8 @@ public final class PigAction implements ProgramAction {
     }
 
     @Override
-    public List<Finding> check(Element body, Map<String, String> configuration, ClassLoader classLoader) {
-        ActionErrorCollector checks = DriverProgram.check(body, configuration);
+    public List<Finding> checkElements(Element body, Map<String, String> configuration, ClassLoader classLoader) {
+        ActionErrorCollector checks = new ActionErrorCollector();
         body.children("argument").stream()
                 .filter(argument -> REFUSED.contains(argument.text()))
                 .forEach(argument -> checks.add(

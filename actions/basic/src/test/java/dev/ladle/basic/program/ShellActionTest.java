@@ -201,6 +201,15 @@ class ShellActionTest extends TrialTest {
         return shell("<exec>sh</exec><argument>-c</argument><argument>" + text + "</argument>" + rest);
     }
 
+    @Test
+    void aClassInPlaceOfOoziesLauncherIsRefusedAndNotIgnored() throws IOException {
+        String action =
+                shell(Trial.configuration("oozie.launcher.action.main.class", "shop.Main") + "<exec>true</exec>");
+
+        assertThat(trial.findings(action)).singleElement().asString().contains("action.main.class is not supported");
+        assertThat(trial.run(action).failedWith("1")).contains("one of Oozie's own launchers");
+    }
+
     private static String shell(String content) {
         return "<shell xmlns=\"uri:oozie:shell-action:1.0\">" + content + "</shell>";
     }
