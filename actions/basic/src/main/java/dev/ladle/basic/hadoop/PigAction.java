@@ -12,14 +12,12 @@ import dev.ladle.engine.action.ActionException;
 import dev.ladle.engine.action.ActionResult;
 import dev.ladle.engine.action.Finding;
 import dev.ladle.engine.action.Workplace;
-import dev.ladle.engine.error.LadleException;
 import dev.ladle.engine.launch.ClusterUse;
 import dev.ladle.engine.settings.Settings;
 import dev.ladle.schema.xml.Element;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
@@ -74,11 +72,7 @@ public final class PigAction implements ProgramAction {
                 throw new ActionException(ProgramResult.PROGRAM_FAILED, refusal(argument));
             }
         }
-        PigHome home = PigHome.find(workplace.settings(), workplace.environment())
-                .orElseThrow(() -> new LadleException(PigHome.ADVICE));
-        if (!launcher.inContainer() && home.missingHere()) {
-            throw new LadleException(home.directory() + " holds no pig*.jar. " + PigHome.ADVICE);
-        }
+        PigHome home = new PigHome(PigHome.TOOL.home(launcher));
         String script = body.requiredChild("script").text();
         Program.Builder program = DriverProgram.of(PigDriver.class, ClusterUse.DRIVES_APPLICATIONS, launcher)
                 .classPath(home.classPath(launcher.inContainer(), workplace.workingDirectory()))
@@ -113,13 +107,7 @@ public final class PigAction implements ProgramAction {
     @Override
     public List<Finding> checkPrograms(
             Element body, Map<String, Path> files, Map<String, String> environment, Settings settings) {
-        Optional<PigHome> home = PigHome.find(settings, environment);
-        if (home.isPresent() && !home.get().missingHere()) {
-            return List.of();
-        }
-        String missing = home.map(found -> found.directory() + " holds no pig*.jar on this machine. ")
-                .orElse("");
-        return List.of(Finding.unsupported(body.place(), "no Pig installation", missing + PigHome.ADVICE));
+        return PigHome.TOOL.check(body, settings, environment);
     }
 
     @Override

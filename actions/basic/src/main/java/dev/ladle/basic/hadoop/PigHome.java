@@ -1,31 +1,21 @@
 package dev.ladle.basic.hadoop;
 
-import dev.ladle.engine.settings.Settings;
+import dev.ladle.basic.program.InstalledTool;
 import java.io.File;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** The user's installation of Pig, or a directory of its jars. A relative one lies in one of the action's archives. */
+/** The user's installation of Pig, or a directory of its jars. */
 record PigHome(Path directory) {
-    private static final String SETTING = "ladle.pig.home";
-    private static final String VARIABLE = "PIG_HOME";
-    static final String ADVICE =
-            "Ladle ships no Pig: set " + VARIABLE + " or " + SETTING + " to the directory of yours";
+    static final InstalledTool TOOL = new InstalledTool("Pig", "ladle.pig.home", "PIG_HOME", PigHome::missing);
 
-    static Optional<PigHome> find(Settings settings, Map<String, String> environment) {
-        return settings.text(SETTING)
-                .or(() -> Optional.ofNullable(environment.get(VARIABLE)))
-                .filter(name -> !name.isBlank())
-                .map(name -> new PigHome(Path.of(name)));
-    }
-
-    boolean missingHere() {
-        return directory.isAbsolute()
-                && entries(directory, "pig.*\\.jar").findAny().isEmpty();
+    private static Optional<String> missing(Path home) {
+        return entries(home, "pig.*\\.jar").findAny().isPresent()
+                ? Optional.empty()
+                : Optional.of(home + " holds no pig*.jar on this machine");
     }
 
     List<String> classPath(boolean inContainer, Path workingDirectory) {

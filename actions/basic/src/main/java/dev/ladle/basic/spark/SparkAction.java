@@ -8,8 +8,6 @@ import dev.ladle.basic.program.ProgramResult;
 import dev.ladle.engine.action.ActionContext;
 import dev.ladle.engine.action.ActionResult;
 import dev.ladle.engine.action.Finding;
-import dev.ladle.engine.action.Workplace;
-import dev.ladle.engine.error.LadleException;
 import dev.ladle.engine.settings.Settings;
 import dev.ladle.schema.xml.DefinitionException;
 import dev.ladle.schema.xml.Element;
@@ -17,7 +15,6 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 
 /** Submits a Spark application, and waits for it. */
 public final class SparkAction implements ProgramAction {
@@ -28,13 +25,7 @@ public final class SparkAction implements ProgramAction {
 
     @Override
     public Program program(ProgramLauncher launcher) {
-        Workplace workplace = launcher.context().workplace();
-        SparkHome home = SparkHome.find(workplace.settings(), workplace.environment())
-                .orElseThrow(() -> new LadleException(SparkHome.ADVICE));
-        if (!launcher.inContainer() && home.missingHere()) {
-            throw new LadleException(home.submit() + " does not exist. " + SparkHome.ADVICE);
-        }
-        return new SparkSubmitCommand(launcher, home).program();
+        return new SparkSubmitCommand(launcher, new SparkHome(SparkHome.TOOL.home(launcher))).program();
     }
 
     @Override
@@ -57,13 +48,7 @@ public final class SparkAction implements ProgramAction {
     @Override
     public List<Finding> checkPrograms(
             Element body, Map<String, Path> files, Map<String, String> environment, Settings settings) {
-        Optional<SparkHome> home = SparkHome.find(settings, environment);
-        if (home.isPresent() && !home.get().missingHere()) {
-            return List.of();
-        }
-        String missing =
-                home.map(found -> found.submit() + " is not on this machine. ").orElse("");
-        return List.of(Finding.unsupported(body.place(), "no Spark installation", missing + SparkHome.ADVICE));
+        return SparkHome.TOOL.check(body, settings, environment);
     }
 
     @Override

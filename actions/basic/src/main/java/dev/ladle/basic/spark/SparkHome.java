@@ -1,24 +1,15 @@
 package dev.ladle.basic.spark;
 
-import dev.ladle.engine.settings.Settings;
+import dev.ladle.basic.program.InstalledTool;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.Optional;
 
-/** The user's installation of Spark. A relative directory lies in one of the action's archives. */
+/** The user's installation of Spark. */
 record SparkHome(Path directory) {
-    static final String SETTING = "ladle.spark.home";
-    static final String VARIABLE = "SPARK_HOME";
-    static final String ADVICE =
-            "Ladle ships no Spark: set " + VARIABLE + " or " + SETTING + " to the directory of yours";
-
-    static Optional<SparkHome> find(Settings settings, Map<String, String> environment) {
-        return settings.text(SETTING)
-                .or(() -> Optional.ofNullable(environment.get(VARIABLE)))
-                .filter(name -> !name.isBlank())
-                .map(name -> new SparkHome(Path.of(name)));
-    }
+    static final InstalledTool TOOL =
+            new InstalledTool("Spark", "ladle.spark.home", "SPARK_HOME", home -> new SparkHome(home).missing());
 
     Path submit() {
         return directory.resolve("bin/spark-submit");
@@ -31,12 +22,12 @@ record SparkHome(Path directory) {
                 .resolve(SparkDefaults.FILE);
     }
 
-    boolean missingHere() {
-        return directory.isAbsolute() && !Files.isExecutable(submit());
+    private Optional<String> missing() {
+        return Files.isExecutable(submit()) ? Optional.empty() : Optional.of(submit() + " is not on this machine");
     }
 
     /** Spark's scripts find their own directory if the variable is empty. */
     String assignment() {
-        return VARIABLE + "=" + (directory.isAbsolute() ? directory : "");
+        return TOOL.variable() + "=" + (directory.isAbsolute() ? directory : "");
     }
 }

@@ -206,11 +206,11 @@ class SparkActionTest extends TrialTest {
 
         assertThat(trial.findings(spark(rest))).singleElement().asString().contains("WARNING", advice);
         assertThat(trial.run(spark(rest)).failedWith("1")).contains(advice);
-        assertThat(trial.findings(spark(Trial.configuration(SparkHome.SETTING, "/nowhere") + rest)))
+        assertThat(trial.findings(spark(Trial.configuration(SparkHome.TOOL.setting(), "/nowhere") + rest)))
                 .singleElement()
                 .asString()
                 .contains("/nowhere/bin/spark-submit is not on this machine", advice);
-        assertThat(trial.findings(spark(Trial.configuration(SparkHome.SETTING, home.toString()) + rest)))
+        assertThat(trial.findings(spark(Trial.configuration(SparkHome.TOOL.setting(), home.toString()) + rest)))
                 .isEmpty();
     }
 
