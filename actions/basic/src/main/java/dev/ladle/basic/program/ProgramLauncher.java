@@ -21,6 +21,7 @@ import java.util.Set;
 import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -48,6 +49,11 @@ public final class ProgramLauncher {
         return context;
     }
 
+    /** The ids of the run and the action, under the names that Oozie gives a program. */
+    public Map<String, String> ids() {
+        return Map.of(ProgramConfiguration.JOB_ID, context.origin().runId(), ProgramConfiguration.ACTION_ID, jobName());
+    }
+
     /** Whether the program runs on one of the cluster's nodes, and not on this machine. */
     public boolean inContainer() {
         return jobs.remote();
@@ -60,7 +66,8 @@ public final class ProgramLauncher {
 
     /** The tags that its applications must carry, with commas. Its site files set them for MapReduce and Tez. */
     public String childTags() {
-        return ProgramEnvironment.withOwnTags(context, jobs.childTags());
+        Optional<String> own = context.workplace().settings().text(ProgramConfiguration.MAPREDUCE_TAGS);
+        return Stream.concat(own.stream(), jobs.childTags().stream()).collect(Collectors.joining(","));
     }
 
     /** The further tag by which a later process finds the program's main application, if it needs one. */

@@ -53,7 +53,8 @@ public final class ProgramTask implements Task {
         Input input = JSON.readValue(json, Input.class);
         addFiles(input, task);
         try (ScratchDirectory scratch = ScratchDirectory.in(task.workingDirectory())) {
-            Path configuration = scratch.writeConfiguration(input.environment().configuration());
+            Path configuration = scratch.writeConfiguration(
+                    input.environment().configuration().action());
             Map<String, String> variables = new HashMap<>(input.environment().forHadoop(input.program(), scratch));
             variables.put("OOZIE_ACTION_CONF_XML", configuration.toString());
             return JSON.writeValueAsString(

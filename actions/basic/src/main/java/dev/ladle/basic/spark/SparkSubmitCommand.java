@@ -131,10 +131,7 @@ final class SparkSubmitCommand {
         Map<String, String> passed = new TreeMap<>(
                 new Settings(context.configuration()).withoutSecrets().asMap());
         passed.keySet().removeIf(name -> !PASSED_ON.matcher(name).matches());
-        passed.put("oozie.job.id", context.origin().runId());
-        passed.put(
-                "oozie.action.id",
-                context.origin().runId() + "@" + context.origin().node());
+        passed.putAll(launcher.ids());
         passed.forEach((name, value) -> option("--conf", "spark." + name + "=" + launcher.remapped(value)));
         if (launcher.hasCluster()) {
             List<String> tags = new ArrayList<>(options.removeProperty(TAGS));
