@@ -40,6 +40,9 @@ public final class PigAction implements ProgramAction {
             "-P",
             "-propertyFile");
 
+    /** Hive's client reaches into {@code URI}, as Java 8 allowed. Here it runs on Ladle's Java, whatever the cluster has. */
+    private static final String FOR_HCATALOG = "--add-opens=java.base/java.net=ALL-UNNAMED";
+
     /** In these settings of each job, Pig keeps its command line, its properties, and the script with its parameters. */
     private static final List<String> COPIES_OF_INPUT = List.of(
             "sun.java.command",
@@ -76,6 +79,7 @@ public final class PigAction implements ProgramAction {
         String script = body.requiredChild("script").text();
         Program.Builder program = DriverProgram.of(PigDriver.class, ClusterUse.DRIVES_APPLICATIONS, launcher)
                 .classPath(home.classPath(launcher.inContainer(), workplace.workingDirectory()))
+                .javaOptions(List.of(FOR_HCATALOG))
                 .redacted(COPIES_OF_INPUT)
                 .configuration(Map.of(
                         "pig.log.trace.id",
