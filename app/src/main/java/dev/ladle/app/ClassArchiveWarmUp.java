@@ -8,6 +8,7 @@ import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.PrintWriter;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -17,16 +18,22 @@ import java.util.Objects;
 import java.util.jar.JarEntry;
 import java.util.jar.JarFile;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
-/**
- * Loads the classes that commands commonly need, so that {@code bin/ladle} can have the JVM archive them.
- *
- * <p>Iceberg's classes are left out, since the JVM would relocate them at the start of every other command.
- */
+/** Loads the classes that commands commonly need, so that {@code bin/ladle} can have the JVM archive them. */
 public final class ClassArchiveWarmUp {
     /** No server is at hand to talk to, so these jars' classes are loaded whole. */
     private static final Pattern WHOLE_JARS =
             Pattern.compile("(ladle-.*|postgresql|mariadb-java-client|scram-.*)\\.jar");
+
+    /** The JDK's part in a login: sockets, TLS, and the hashing of a password. */
+    private static final List<String> WHOLE_PACKAGES = List.of(
+            "sun/nio/ch",
+            "sun/net",
+            "sun/security/ssl",
+            "sun/security/provider",
+            "com/sun/crypto/provider",
+            "jdk/internal/icu");
 
     private static final List<String> COMMANDS = List.of(
             "sqoop eval --connect @db -e CREATE~TABLE~t(id~INT~PRIMARY~KEY,a~VARCHAR,d~DATE,n~DECIMAL(9,2))",
@@ -37,6 +44,8 @@ public final class ClassArchiveWarmUp {
             "sqoop import --connect @db --table t --target-dir @dir/avro --as-avrodatafile --outdir @dir",
             "sqoop import --connect @db --table t --target-dir @dir/parquet --as-parquetfile",
             "sqoop export --connect @db --table t --export-dir @dir/pulled --update-key id",
+            "sqoop import --connect @db --table t --iceberg-table lake.t --warehouse-dir @dir",
+            "sqoop import --connect @db --table t --iceberg-table lake.t --warehouse-dir @dir --merge-key id --where id<3",
             "runs",
             "show 1 --json");
 
@@ -57,11 +66,14 @@ public final class ClassArchiveWarmUp {
         for (String entry : System.getProperty("java.class.path").split(File.pathSeparator, -1)) {
             if (WHOLE_JARS.matcher(String.valueOf(Path.of(entry).getFileName())).matches()) {
                 try (JarFile jar = new JarFile(entry)) {
-                    jar.stream()
-                            .map(JarEntry::getName)
-                            .filter(name -> name.endsWith(".class"))
-                            .forEach(ClassArchiveWarmUp::load);
+                    jar.stream().map(JarEntry::getName).forEach(ClassArchiveWarmUp::load);
                 }
+            }
+        }
+        Path jdk = Path.of(URI.create("jrt:/java.base"));
+        for (String name : WHOLE_PACKAGES) {
+            try (Stream<Path> files = Files.walk(jdk.resolve(name))) {
+                files.forEach(file -> load(jdk.relativize(file).toString()));
             }
         }
     }
@@ -81,6 +93,9 @@ public final class ClassArchiveWarmUp {
     }
 
     private static void load(String entry) {
+        if (!entry.endsWith(".class") || entry.startsWith("META-INF/")) {
+            return;
+        }
         try {
             Class.forName(
                     entry.replace(".class", "").replace('/', '.'), false, ClassArchiveWarmUp.class.getClassLoader());

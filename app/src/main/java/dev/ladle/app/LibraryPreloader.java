@@ -1,6 +1,7 @@
 package dev.ladle.app;
 
 import dev.ladle.metastore.jobs.JobStore;
+import dev.ladle.transfer.database.Database;
 import dev.ladle.transfer.directory.DirectoryDestination;
 import dev.ladle.transfer.pipeline.Transfer;
 import dev.ladle.transfer.sqlsource.DatabaseTableSource;
@@ -24,7 +25,6 @@ final class LibraryPreloader {
 
     /** In the order in which a command needs them. */
     static void run() {
-
         try {
             Cipher.getInstance("AES/GCM/NoPadding");
         } catch (GeneralSecurityException e) {
@@ -32,6 +32,7 @@ final class LibraryPreloader {
         }
         JobStore.preload();
         DirectoryDestination.preload();
+        Database.preload();
         DatabaseTableSource.preload();
         Transfer.preload();
     }

@@ -1,5 +1,5 @@
 <?xml version="1.0" encoding="UTF-8"?>
-<!-- Touches what most commands use. See WarmUp. -->
+<!-- Touches what most commands use. See ClassArchiveWarmUp. -->
 <workflow-app xmlns="uri:oozie:workflow:0.5" name="warm-up">
   <start to="pull"/>
   <action name="pull">

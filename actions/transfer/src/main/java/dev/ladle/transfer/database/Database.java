@@ -384,4 +384,9 @@ public final class Database implements AutoCloseable {
     interface Step {
         void run() throws SQLException;
     }
+
+    /** Prepares what every connection needs, for a caller that has a thread to spare. */
+    public static void preload() {
+        JdbcWatchdogProxies.preload();
+    }
 }

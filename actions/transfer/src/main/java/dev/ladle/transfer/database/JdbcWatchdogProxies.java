@@ -11,6 +11,7 @@ import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.Statement;
+import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -30,6 +31,19 @@ final class JdbcWatchdogProxies implements InvocationHandler {
     private JdbcWatchdogProxies(Object target, ConnectionWatchdog watchdog) {
         this.target = target;
         this.watchdog = watchdog;
+    }
+
+    /** Has the JVM generate the proxies' classes now, and not while a first query waits. */
+    static void preload() {
+        InvocationHandler unused = (proxy, method, arguments) -> null;
+        for (Class<?> type : List.of(
+                Connection.class,
+                DatabaseMetaData.class,
+                PreparedStatement.class,
+                ResultSet.class,
+                ResultSetMetaData.class)) {
+            Proxy.newProxyInstance(JdbcWatchdogProxies.class.getClassLoader(), new Class<?>[] {type}, unused);
+        }
     }
 
     static Connection of(Connection connection, ConnectionWatchdog watchdog) {
