@@ -8,7 +8,7 @@ small_heap=(env LADLE_OPTS=-Xmx256m)
 use_spark_sql() {
   local module=$root/testing/test-spark
   spark_sql=()
-  [ "$peer_repeats" -gt 0 ] || return 0
+  runs_peer Spark || return 0
   quietly mvn --batch-mode --file "$module/pom.xml" compile dependency:build-classpath -Dmdep.outputFile="$scratch/classpath"
   spark_sql=("${spark_java[@]}" -Dspark.sql.catalog.lake=org.apache.iceberg.spark.SparkCatalog
     -Dspark.sql.catalog.lake.type=hadoop -Dspark.sql.catalog.lake.warehouse="$out"

@@ -23,10 +23,17 @@ files_hold() {
     { echo "Wrong output: rows and checksum are $found, not $(cat "$scratch/$1.checksum")" >&2 && exit 1; }
 }
 
+# runs_of PEER: how often that peer runs.
+runs_of() {
+  if [[ " $peers " == *" $1 "* ]]; then echo "$peer_repeats"; else echo 0; fi
+}
+
+runs_peer() { [ "$(runs_of "$1")" -gt 0 ]; }
+
 # measure WORK TOOL RESET CHECK COMMAND...: RESET runs before each timed run, and CHECK after it.
 measure() {
   local work=$1 tool=$2 reset=$3 check=$4 runs=$repeats run
-  case $tool in Sqoop | Spark) runs=$peer_repeats ;; esac
+  case $tool in Sqoop | Spark) runs=$(runs_of "$tool") ;; esac
   for ((run = 1; run <= runs; run++)); do
     $reset
     # So that no run pays for writing out the files of the one before.

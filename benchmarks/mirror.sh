@@ -110,8 +110,8 @@ log_changes() {
   done
 }
 
-work_pg_log() { new_postgresql_source pg_log "$changes"; log_changes "$changes" "$repeats" "$peer_repeats"; }
-work_maria_log() { new_mariadb_source maria_log "$changes"; log_changes "$changes" "$repeats" "$peer_repeats"; }
+work_pg_log() { new_postgresql_source pg_log "$changes"; log_changes "$changes" "$repeats" "$(runs_of Debezium)"; }
+work_maria_log() { new_mariadb_source maria_log "$changes"; log_changes "$changes" "$repeats" "$(runs_of Debezium)"; }
 work_pg_log_tenfold() { new_postgresql_source pg_tenfold "$changes"; log_changes $((10 * changes)) 1 0; }
 work_maria_log_tenfold() { new_mariadb_source maria_tenfold "$changes"; log_changes $((10 * changes)) 1 0; }
 

@@ -48,6 +48,7 @@ pg_table() {
   script=$(sed "s/lineitem/$1/" "$here/lineitem-postgresql.sql")
   case $1 in
     small) script=${script/5000000)/1000)} ;;
+    medium) script=${script/5000000)/500000)} ;;
     # 99% of the keys lie in the first 1% of their range.
     skewed) script=${script/SELECT i,/SELECT CASE WHEN i > $rows * 0.99 THEN $rows + (i - $rows / 100 * 99) * 9900 ELSE i END,} ;;
   esac
