@@ -8,8 +8,8 @@ import static dev.ladle.transfer.format.value.NumberText.putPair;
 
 import dev.ladle.transfer.row.Kind;
 import dev.ladle.transfer.row.Row;
+import dev.ladle.transfer.row.SmallByteRangeCopier;
 import java.time.LocalDate;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Spells PostgreSQL's binary values straight into rows, without making an object for any but floating-point ones. Each
@@ -26,8 +26,15 @@ public final class BinaryCopyDecoder {
     /** The cache of dates holds eleven years, so that a table's dates seldom evict each other. */
     private static final int REMEMBERED_DAYS = 4096;
 
-    private final @Nullable LocalDate[] dates = new LocalDate[REMEMBERED_DAYS];
+    /** The room for one spelled date, without its era. */
+    private static final int DATE_BYTES = 16;
+
+    private static final long FIRST_DAY_AD = LocalDate.of(1, 1, 1).toEpochDay() - BinaryCopyFormat.EPOCH_DAY;
+
+    // The cache has, for each slot, a day, its spelling and that spelling's length. A length of 0 marks an empty slot.
     private final int[] days = new int[REMEMBERED_DAYS];
+    private final byte[] dates = new byte[REMEMBERED_DAYS * DATE_BYTES];
+    private final byte[] dateLengths = new byte[REMEMBERED_DAYS];
 
     void add(Kind kind, byte[] message, int from, int length, Row row) {
         if (kind == Kind.STRING || kind == Kind.BINARY) {
@@ -108,40 +115,39 @@ public final class BinaryCopyDecoder {
         if (day == Integer.MAX_VALUE || day == Integer.MIN_VALUE) {
             return ascii(day > 0 ? "infinity" : "-infinity", text, at);
         }
-        LocalDate date = dateOf(day);
-        return era(date, text, day(date, text, at));
+        return era(day, text, day(day, text, at));
     }
 
     private int timestamp(long micros, byte[] text, int start) {
         if (micros == Long.MAX_VALUE || micros == Long.MIN_VALUE) {
             return ascii(micros > 0 ? "infinity" : "-infinity", text, start);
         }
-        long day = Math.floorDiv(micros, MICROS_PER_DAY);
-        LocalDate date = dateOf((int) day);
-        int at = put(' ', text, day(date, text, start));
-        return era(date, text, time(micros - day * MICROS_PER_DAY, true, text, at));
+        int day = (int) Math.floorDiv(micros, MICROS_PER_DAY);
+        int at = put(' ', text, day(day, text, start));
+        return era(day, text, time(micros - day * MICROS_PER_DAY, true, text, at));
     }
 
-    private LocalDate dateOf(int day) {
+    private int day(int day, byte[] text, int at) {
         int slot = day & (REMEMBERED_DAYS - 1);
-        LocalDate date = dates[slot];
-        if (date == null || days[slot] != day) {
-            date = LocalDate.ofEpochDay((long) BinaryCopyFormat.EPOCH_DAY + day);
-            dates[slot] = date;
-            days[slot] = day;
+        if (days[slot] != day || dateLengths[slot] == 0) {
+            remember(day, slot);
         }
-        return date;
+        SmallByteRangeCopier.copy(dates, slot * DATE_BYTES, text, at, DATE_BYTES);
+        return at + dateLengths[slot];
     }
 
-    private static int day(LocalDate date, byte[] text, int start) {
-        int year = date.getYear() > 0 ? date.getYear() : 1 - date.getYear();
-        int at = year < 10_000 ? quad(year, text, start) : putDigits(year, 4, text, start);
-        at = putPair(date.getMonthValue(), text, put('-', text, at));
-        return putPair(date.getDayOfMonth(), text, put('-', text, at));
+    private void remember(int day, int slot) {
+        LocalDate date = LocalDate.ofEpochDay((long) BinaryCopyFormat.EPOCH_DAY + day);
+        int start = slot * DATE_BYTES;
+        int at = putDigits(date.getYear() > 0 ? date.getYear() : 1 - date.getYear(), 4, dates, start);
+        at = putPair(date.getMonthValue(), dates, put('-', dates, at));
+        at = putPair(date.getDayOfMonth(), dates, put('-', dates, at));
+        days[slot] = day;
+        dateLengths[slot] = (byte) (at - start);
     }
 
-    private static int era(LocalDate date, byte[] text, int at) {
-        return date.getYear() > 0 ? at : ascii(" BC", text, at);
+    private static int era(int day, byte[] text, int at) {
+        return day >= FIRST_DAY_AD ? at : ascii(" BC", text, at);
     }
 
     private static int time(long micros, boolean alwaysFraction, byte[] text, int start) {
