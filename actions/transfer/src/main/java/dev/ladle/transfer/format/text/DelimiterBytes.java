@@ -63,6 +63,16 @@ final class DelimiterBytes {
         return character == '\n' || character == '\r';
     }
 
+    /** Whether a text has one of the bytes in {@link #starts}. */
+    boolean mayOccurIn(byte[] text, int from, int to) {
+        for (int at = from; at < to; at++) {
+            if (starts[text[at] & 0xff]) {
+                return true;
+            }
+        }
+        return false;
+    }
+
     boolean endsRecord(byte[] text, int at, int end) {
         return ordinaryLines ? isLineBreak(text[at]) : isAt(line, text, at, end);
     }

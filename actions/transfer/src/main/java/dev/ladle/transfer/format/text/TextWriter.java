@@ -40,7 +40,16 @@ final class TextWriter implements RowWriter {
     private final Zone zone;
     private final Column[] columns;
     private final byte[][] nulls;
+
+    /** The delimiter that follows each column. */
+    private final byte[][] delimiters;
+
+    /** The columns whose values are written as the rows spell them. */
     private final boolean[] copied;
+
+    /** The text columns whose values are written so if they are {@link #isPlain plain}. */
+    private final boolean[] copiedIfPlain;
+
     private final byte @Nullable [] hiveReplacement;
     private final ByteBuilder buffer = new ByteBuilder(FLUSH_BYTES + 4096);
     private final ByteBuilder spelled = new ByteBuilder();
@@ -60,7 +69,9 @@ final class TextWriter implements RowWriter {
                 .map(text -> text.getBytes(UTF_8))
                 .orElse(null);
         nulls = new byte[columns.length][];
+        delimiters = new byte[columns.length][];
         copied = new boolean[columns.length];
+        copiedIfPlain = new boolean[columns.length];
         boolean numbersAreSafe = !marks.quoteRequired() && !marksOccurInNumbers(marks);
         for (int i = 0; i < columns.length; i++) {
             Kind kind = columns[i].kind();
@@ -69,6 +80,11 @@ final class TextWriter implements RowWriter {
                     && kind != Kind.STRING
                     && kind != Kind.BINARY
                     && (kind != Kind.INSTANT || zone.utc());
+            copiedIfPlain[i] = kind == Kind.STRING
+                    && !marks.quoteRequired()
+                    && hiveReplacement == null
+                    && !LobReference.appliesTo(columns[i]);
+            delimiters[i] = i < columns.length - 1 ? marks.field : marks.line;
         }
     }
 
@@ -92,19 +108,19 @@ final class TextWriter implements RowWriter {
     @Override
     public void write(Row row) throws IOException {
         byte[] bytes = row.bytes();
+        boolean ordinary = !firstRow && !row.holdsLargeValues();
         for (int i = 0; i < columns.length; i++) {
-            if (i > 0) {
-                buffer.add(marks.field);
-            }
+            int from = row.offset(i);
+            int to = from + row.length(i);
             if (row.isNull(i)) {
                 buffer.add(nulls[i]);
-            } else if (copied[i] && !firstRow) {
-                buffer.add(bytes, row.offset(i), row.offset(i) + row.length(i));
+            } else if (ordinary && (copied[i] || (copiedIfPlain[i] && isPlain(bytes, from, to)))) {
+                buffer.add(bytes, from, to);
             } else {
                 writeValue(row, i);
             }
+            buffer.add(delimiters[i]);
         }
-        buffer.add(marks.line);
         firstRow = false;
         if (buffer.length() >= FLUSH_BYTES) {
             buffer.drainTo(out);
@@ -117,6 +133,11 @@ final class TextWriter implements RowWriter {
                 lobs) {
             buffer.drainTo(out);
         }
+    }
+
+    /** Whether a text needs no quote or escape, and no reader could take it for NULL or for a blank line. */
+    private boolean isPlain(byte[] text, int from, int to) {
+        return from < to && !marks.mayOccurIn(text, from, to) && !Utf8.equal(text, from, to, DEFAULT_NULL);
     }
 
     private void writeValue(Row row, int index) throws IOException {

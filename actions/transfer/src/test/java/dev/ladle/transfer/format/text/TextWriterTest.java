@@ -42,6 +42,20 @@ class TextWriterTest {
                         + "1,\"a\nb\"\n1,\"a\rb\"\n");
     }
 
+    /** Plain text takes a shorter path from the second row on. */
+    @Test
+    void writesLaterRowsAsTheFirst() throws IOException {
+        for (TextDialect dialect : List.of(
+                COMMAS,
+                COMMAS.withQuote('\'', true),
+                COMMAS.withQuote('"', false).withEscape('\\'))) {
+            for (String note : NOTES) {
+                assertThat(printed(dialect, note, note))
+                        .isEqualTo(printed(dialect, new String[] {note}).repeat(2));
+            }
+        }
+    }
+
     @Test
     void quotesAQuoteBehindLeadingSpaces() throws IOException {
         assertThat(printed(COMMAS, " \"a", " a\"")).isEqualTo("1,\" \"\"a\"\n1, a\"\n");
