@@ -153,6 +153,33 @@ class DuckDbTest {
                 .containsExactly(row("1234567", "12345678é"));
     }
 
+    /** The dictionary compares short values by their keys alone. The last two long ones have the same hash. */
+    @Test
+    void shortValuesAndCollidingOnesStayApart() throws Exception {
+        List<String> words = List.of(
+                "",
+                "\0",
+                "a",
+                "a\0",
+                "\0a",
+                "123456",
+                "123456\0",
+                "1234567",
+                "1234567\7",
+                "1234567\7\0",
+                "1234567\7\0\0");
+        List<List<String>> rows = IntStream.range(0, 600)
+                .mapToObj(i -> row(words.get(i % words.size())))
+                .toList();
+        Path file = new TestFiles(root).write(layout("word string", UTC.withFormat("parquet")), rows);
+
+        assertThat(query("SELECT word FROM '" + file + "'")).isEqualTo(rows);
+        assertThat(query("SELECT encodings FROM parquet_metadata('" + file + "')")
+                        .get(0)
+                        .get(0))
+                .contains("DICTIONARY");
+    }
+
     /** Readers skip row groups by these bounds. */
     @ParameterizedTest
     @ValueSource(ints = {3, 9, 18, 20, 38})

@@ -1,6 +1,7 @@
 package dev.ladle.transfer.format.parquet;
 
 import dev.ladle.transfer.format.value.ByteBuilder;
+import dev.ladle.transfer.row.SmallByteRangeCopier;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
@@ -36,11 +37,14 @@ final class ParquetBinaryBuffer extends ParquetValueBuffer {
         if (count + 1 == starts.length) {
             starts = Arrays.copyOf(starts, starts.length * 2);
         }
-        plain.addLittleEndian(to - from, prefix);
-        plain.add(value, from, to);
+        int length = to - from;
+        int start = plain.length();
+        // With a word to spare, a whole word can be read at any byte of the value.
+        byte[] bytes = plain.reserve(prefix + length + Long.BYTES);
+        WORD.set(bytes, start, (long) length);
+        SmallByteRangeCopier.copy(value, from, bytes, start + prefix, length);
+        plain.resize(start + prefix + length);
         starts[++count] = plain.length();
-        // So that a whole word can be read at any byte of the value.
-        plain.reserve(Long.BYTES);
     }
 
     @Override
@@ -54,19 +58,24 @@ final class ParquetBinaryBuffer extends ParquetValueBuffer {
         add(source.plain.array(), source.from(index), source.to(index));
     }
 
+    /** The key of a value that is shorter than a word is its bytes and its length. That of a longer one is a negative hash. */
     @Override
-    int hash(int index) {
+    long key(int index) {
+        int start = from(index);
         int end = to(index);
+        if (end - start < Long.BYTES) {
+            return start == end ? 0 : word(start, end) | (long) (end - start) << (Long.SIZE - Byte.SIZE);
+        }
         long hash = 0;
-        for (int at = from(index); at < end; at += Long.BYTES) {
+        for (int at = start; at < end; at += Long.BYTES) {
             hash = hash * 0x9e3779b97f4a7c15L + word(at, end);
         }
-        return spread(hash);
+        return hash | Long.MIN_VALUE;
     }
 
     @Override
-    boolean equal(int index, ParquetValueBuffer other, int otherIndex) {
-        return compare(index, (ParquetBinaryBuffer) other, otherIndex) == 0;
+    boolean equal(long key, int index, ParquetValueBuffer other, int otherIndex) {
+        return key >= 0 || compare(index, (ParquetBinaryBuffer) other, otherIndex) == 0;
     }
 
     @Override

@@ -34,13 +34,13 @@ final class ParquetNumberBuffer extends ParquetValueBuffer {
     }
 
     @Override
-    int hash(int index) {
-        return spread(values[index]);
+    long key(int index) {
+        return values[index];
     }
 
     @Override
-    boolean equal(int index, ParquetValueBuffer other, int otherIndex) {
-        return values[index] == ((ParquetNumberBuffer) other).values[otherIndex];
+    boolean equal(long key, int index, ParquetValueBuffer other, int otherIndex) {
+        return true;
     }
 
     @Override

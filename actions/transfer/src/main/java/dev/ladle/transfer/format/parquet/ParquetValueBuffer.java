@@ -14,9 +14,11 @@ abstract sealed class ParquetValueBuffer permits ParquetNumberBuffer, ParquetBin
 
     abstract void addFrom(ParquetValueBuffer other, int index);
 
-    abstract int hash(int index);
+    /** Equal values have equal keys, and most other values have different ones. */
+    abstract long key(int index);
 
-    abstract boolean equal(int index, ParquetValueBuffer other, int otherIndex);
+    /** Whether two values are equal, which both have the given key. */
+    abstract boolean equal(long key, int index, ParquetValueBuffer other, int otherIndex);
 
     /** The size of the PLAIN encoding. */
     abstract int plainBytes();
@@ -28,9 +30,5 @@ abstract sealed class ParquetValueBuffer permits ParquetNumberBuffer, ParquetBin
 
     void truncate(int newCount) {
         count = newCount;
-    }
-
-    static int spread(long bits) {
-        return (int) (((bits ^ (bits >>> 32)) * 0x9e3779b97f4a7c15L) >>> 33);
     }
 }
