@@ -1,12 +1,20 @@
 package dev.ladle.transfer.format;
 
 import dev.ladle.transfer.error.TransferException;
+import dev.ladle.transfer.storage.Location;
 import java.io.EOFException;
 
 /** A file whose container or compression is broken, or whose storage failed. */
 public final class UnreadableFileException extends TransferException {
     public UnreadableFileException(String place, String format, Exception cause) {
         super(place + " cannot be read as " + format + ": " + reason(cause) + ". Is the file whole?", cause);
+    }
+
+    /** The failure itself if it is worded for users already. */
+    public static TransferException unlessExplained(Location file, String format, Exception failure) {
+        return failure instanceof TransferException explained
+                ? explained
+                : new UnreadableFileException(file.toString(), format, failure);
     }
 
     private static String reason(Exception cause) {

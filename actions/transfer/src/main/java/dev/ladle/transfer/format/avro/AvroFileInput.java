@@ -62,9 +62,7 @@ final class AvroFileInput implements TypedFileInput {
             return new AvroFileInput(file, channel, readersZone);
         } catch (IOException | RuntimeException e) {
             channel.close();
-            throw e instanceof TransferException known
-                    ? known
-                    : new UnreadableFileException(file.toString(), "Avro", e);
+            throw UnreadableFileException.unlessExplained(file, "Avro", e);
         }
     }
 

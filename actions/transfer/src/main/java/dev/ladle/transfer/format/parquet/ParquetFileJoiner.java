@@ -48,9 +48,7 @@ record ParquetFileJoiner(Storage storage) implements FileJoiner {
                         input.copyRecord(joined);
                     }
                 } catch (RuntimeException e) {
-                    throw e instanceof TransferException known
-                            ? known
-                            : new UnreadableFileException(file.location().toString(), "Parquet", e);
+                    throw UnreadableFileException.unlessExplained(file.location(), "Parquet", e);
                 }
             }
         }

@@ -90,7 +90,9 @@ final class SequenceFileInput implements Closeable {
                 valueLengths = readBuffer();
                 values = readBuffer();
                 for (; records > 0; records--) {
-                    output.append(fill(key, nextOf(keyLengths, keys)), fill(value, nextOf(valueLengths, values)));
+                    key.clear().add(nextOf(keyLengths, keys));
+                    value.clear().add(nextOf(valueLengths, values));
+                    output.append(key, value);
                 }
             }
         }
@@ -118,13 +120,6 @@ final class SequenceFileInput implements Closeable {
         ByteBuffer item = items.slice(items.position(), length);
         items.position(items.position() + length);
         return item;
-    }
-
-    private static ByteBuilder fill(ByteBuilder target, ByteBuffer bytes) {
-        int length = bytes.remaining();
-        bytes.get(target.clear().reserve(length), 0, length);
-        target.resize(length);
-        return target;
     }
 
     private ByteBuffer readRecord(int length) throws IOException {

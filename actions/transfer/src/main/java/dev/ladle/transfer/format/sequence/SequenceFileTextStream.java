@@ -51,9 +51,7 @@ final class SequenceFileTextStream extends BlockReadInputStream {
             return false;
         }
         WritableEncoding.readNumber(value);
-        int length = value.remaining();
-        value.get(line.clear().reserve(length), 0, length);
-        line.resize(length);
+        line.clear().add(value);
         if (delimiter != '\n' && line.toString().indexOf(delimiter) >= 0) {
             throw new IOException(String.format(Locale.ROOT, "a record holds U+%04X", (int) delimiter));
         }

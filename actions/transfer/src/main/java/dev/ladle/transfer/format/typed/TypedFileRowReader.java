@@ -100,9 +100,7 @@ public final class TypedFileRowReader implements RowReader {
             return reader;
         } catch (IOException | RuntimeException e) {
             input.close();
-            throw e instanceof TransferException known
-                    ? known
-                    : new UnreadableFileException(file.location().toString(), format, e);
+            throw UnreadableFileException.unlessExplained(file.location(), format, e);
         }
     }
 

@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
+import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Arrays;
 
@@ -72,6 +73,13 @@ public final class ByteBuilder {
 
     public void add(ByteBuilder other) {
         add(other.array, 0, other.length);
+    }
+
+    /** Adds the buffer's remaining bytes, and so uses them up. */
+    public void add(ByteBuffer bytes) {
+        int count = bytes.remaining();
+        bytes.get(reserve(count), length, count);
+        length += count;
     }
 
     public void add(String text) {
