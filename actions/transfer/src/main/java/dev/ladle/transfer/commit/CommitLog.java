@@ -223,7 +223,7 @@ public final class CommitLog {
 
     /** The id of the commit that made a cursor's latest move, unless a person made that. */
     public Optional<String> lastCommit(String cursor) {
-        return store.cursors().history(cursor, 1).stream().findFirst().flatMap(CursorMove::commit);
+        return lastMove(cursor).flatMap(CursorMove::commit);
     }
 
     /** When a cursor last moved, if it exists. */

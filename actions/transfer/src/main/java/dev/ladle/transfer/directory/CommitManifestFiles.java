@@ -52,9 +52,7 @@ final class CommitManifestFiles {
 
     /** Empty for what is missing or is no directory. */
     static List<Storage.Entry> listing(Storage storage, Location destination) throws IOException {
-        boolean directory =
-                storage.find(destination).filter(Storage.Entry::directory).isPresent();
-        return directory ? storage.list(destination) : List.of();
+        return storage.isDirectory(destination) ? storage.list(destination) : List.of();
     }
 
     /** Puts a record into a directory that is not published yet. */

@@ -40,46 +40,48 @@ final class CompactionPublisher {
     }
 
     Outcome publish(StagedFilePublishPlan plan) throws IOException {
-        if (!exists(staging.root())) {
+        if (!storage.exists(staging.root())) {
             return firstMissing(destination, plan.files()).isEmpty()
                     ? Outcome.DONE
                     : Outcome.unknown("its staged files are gone");
         }
         Optional<String> obstacle;
         try {
-            obstacle = exists(staging.incoming()) ? swap(plan) : Optional.empty();
+            obstacle = storage.exists(staging.incoming()) ? swap(plan) : Optional.empty();
         } catch (IOException e) {
             // Nothing is lost by giving up, and a directory that cannot be renamed must not hold up its imports.
             obstacle = Optional.of(FileErrorMessages.describe(e));
         }
-        if (exists(staging.incoming()) || exists(staging.withdrawn()) || !isDirectory(staging.outgoing())) {
+        if (storage.exists(staging.incoming())
+                || storage.exists(staging.withdrawn())
+                || !storage.isDirectory(staging.outgoing())) {
             return Outcome.failed(obstacle.orElse("its staged files are gone"));
         }
-        return exists(destination)
+        return storage.exists(destination)
                 ? Outcome.DONE
                 : Outcome.unknown("the directory is gone. The files that were joined are in " + staging.outgoing());
     }
 
     /** Puts the directory back as it was, and keeps a stalled writer from taking another step. */
     void withdraw() throws IOException {
-        if (exists(staging.incoming())) {
+        if (storage.exists(staging.incoming())) {
             storage.rename(staging.incoming(), staging.withdrawn());
         }
-        if (isDirectory(staging.outgoing())) {
-            if (exists(staging.withdrawn())) {
+        if (storage.isDirectory(staging.outgoing())) {
+            if (storage.exists(staging.withdrawn())) {
                 moveAllBut(Set.copyOf(changes().added()), staging.withdrawn(), staging.outgoing());
-                if (exists(destination)) {
+                if (storage.exists(destination)) {
                     throw new TransferException("Something else made " + destination + " while it was being compacted."
                             + " Move that away. The next run then puts the directory back from " + staging.outgoing()
                             + ".");
                 }
-            } else if (exists(destination)) {
+            } else if (storage.exists(destination)) {
                 // The swap was completed, by a stalled writer or before the metastore was restored.
                 return;
             }
             storage.rename(staging.outgoing(), destination);
         }
-        if (exists(staging.root()) && !exists(staging.outgoing())) {
+        if (storage.exists(staging.root()) && !storage.exists(staging.outgoing())) {
             storage.writeText(staging.outgoing(), "");
         }
     }
@@ -91,7 +93,7 @@ final class CompactionPublisher {
             return Optional.of("its staged file " + unstaged.get() + " is missing or cut short");
         }
         List<DataFile> replaced = changes().replaced();
-        if (!exists(staging.outgoing())) {
+        if (!storage.exists(staging.outgoing())) {
             // Otherwise the rows of a file that was deleted or mended meanwhile would come back.
             Optional<String> changed = firstMissing(destination, replaced);
             if (changed.isPresent()) {
@@ -117,9 +119,8 @@ final class CompactionPublisher {
 
     /** The first of the files that a directory does not hold with its length. */
     private Optional<String> firstMissing(Location directory, List<DataFile> files) throws IOException {
-        Set<DataFile> present = storage.list(directory).stream()
-                .map(entry -> new DataFile(entry.location().name(), entry.length()))
-                .collect(Collectors.toSet());
+        Set<DataFile> present =
+                storage.list(directory).stream().map(DataFile::of).collect(Collectors.toSet());
         return files.stream()
                 .filter(file -> !present.contains(file))
                 .map(DataFile::name)
@@ -132,13 +133,5 @@ final class CompactionPublisher {
                 Changes.class,
                 DirectoryCommitIntent.VERSION,
                 staging.changes().text());
-    }
-
-    private boolean isDirectory(Location location) throws IOException {
-        return storage.find(location).filter(Storage.Entry::directory).isPresent();
-    }
-
-    private boolean exists(Location location) throws IOException {
-        return storage.find(location).isPresent();
     }
 }

@@ -199,9 +199,7 @@ final class CompactionWrite implements Load {
                 files.stream().map(file -> "." + file.name() + ".crc").collect(Collectors.toSet());
         return Stream.concat(
                         files.stream(),
-                        input.listing().stream()
-                                .map(entry -> new DataFile(entry.location().name(), entry.length()))
-                                .filter(file -> checksums.contains(file.name())))
+                        input.listing().stream().map(DataFile::of).filter(file -> checksums.contains(file.name())))
                 .toList();
     }
 
@@ -211,10 +209,7 @@ final class CompactionWrite implements Load {
             Optional<DataFile> listed = Optional.of(part.asDataFile()).filter(any -> part.recorded());
             part.sources().forEach(source -> replacements.put(source.name(), listed));
         }
-        int afterFiles = TargetDirectoryState.partNumbers(replacements.keySet().stream())
-                        .max()
-                        .orElse(-1)
-                + 1;
+        int afterFiles = TargetDirectoryState.numberAfter(replacements.keySet().stream());
         return new CommitManifest(
                 CommitManifest.VERSION,
                 request.commit(),

@@ -24,7 +24,7 @@ record CustomStagedDirectoryWrite(
     public Intent prepare(Optional<Checkpoint> next) throws IOException {
         Storage storage = destination.storage();
         Location directory = destination.target().directory();
-        if (storage.find(directory).isPresent()) {
+        if (storage.exists(directory)) {
             throw new TransferException(directory + " already exists. Name another directory.");
         }
         TargetDirectoryState state = TargetDirectoryState.inspect(destination, request);
@@ -34,8 +34,7 @@ record CustomStagedDirectoryWrite(
         DirectoryDestination.Filled filled = filler.fill(incoming);
         List<StagedFilePublishPlan.DataFile> files = storage.list(incoming).stream()
                 .filter(entry -> !entry.directory())
-                .map(entry ->
-                        new StagedFilePublishPlan.DataFile(entry.location().name(), entry.length()))
+                .map(StagedFilePublishPlan.DataFile::of)
                 .toList();
         return new StagedFiles(StagedFilePublishPlan.Style.CREATE, files, List.of(), Optional.empty(), 0, Map.of())
                 .writeManifest(destination, request, state, Optional.empty(), filled.rows(), filled.layout(), next);

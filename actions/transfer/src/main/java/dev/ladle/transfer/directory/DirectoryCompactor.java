@@ -125,7 +125,7 @@ public record DirectoryCompactor(TransferEnvironment environment, Location direc
 
     private void requireCompactable(Location named) throws IOException {
         Storage storage = environment.storage();
-        if (storage.find(named).filter(Storage.Entry::directory).isEmpty()) {
+        if (!storage.isDirectory(named)) {
             throw new TransferException("There is no directory " + named + ".");
         }
         refuseAny(named, guard().objectionAbove(named));

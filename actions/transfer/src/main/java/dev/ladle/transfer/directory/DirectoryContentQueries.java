@@ -81,7 +81,7 @@ final class DirectoryContentQueries implements DestinationContents {
         for (StagedFilePublishPlan.DataFile file : batches.get(batches.size() - 1)) {
             Location location = state.directory()
                     .child(compactions.holderOf(file.name()).orElse(file).name());
-            if (destination.storage().find(location).isEmpty()) {
+            if (!destination.storage().exists(location)) {
                 return true;
             }
         }

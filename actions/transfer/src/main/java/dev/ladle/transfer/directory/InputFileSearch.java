@@ -85,8 +85,7 @@ final class InputFileSearch {
         List<Storage.Entry> listing = storage.list(directory);
         // A directory that is away for a swap lists as empty. By now it is either still away, or back with its files.
         if (listing.isEmpty()
-                && (storage.find(directory).isEmpty()
-                        || !storage.list(directory).isEmpty())) {
+                && (!storage.exists(directory) || !storage.list(directory).isEmpty())) {
             throw OpenCompactions.interrupted(directory);
         }
         OpenCompactions.requireNoneSwapping(listing, log);
@@ -141,8 +140,7 @@ final class InputFileSearch {
                 : tableAbove(directory).map(table -> table.partition(directory, listing));
         if (recorded.isPresent() && checks.files()) {
             recorded.get().requireIntact(read);
-            // A user who overrides the recorded layout may rightly get another number of records, so rows are not
-            // counted then.
+            // Rows are not counted under another layout than the recorded one, which may rightly give more or fewer.
             if (own.isPresent() && checks.layout()) {
                 recorded.get().newestBatch().ifPresent(batches::add);
             }

@@ -65,11 +65,7 @@ record MovedDirectoryCheck(TransferEnvironment environment, Location directory, 
 
     private boolean holds(StagedFilePublishPlan plan) throws IOException {
         for (StagedFilePublishPlan.DataFile file : ImportedFileInventory.batchOf(plan)) {
-            if (environment
-                    .storage()
-                    .find(directory.child(file.name()))
-                    .filter(entry -> entry.length() == file.length())
-                    .isEmpty()) {
+            if (!file.isIn(environment.storage(), directory)) {
                 return false;
             }
         }
@@ -94,10 +90,7 @@ record MovedDirectoryCheck(TransferEnvironment environment, Location directory, 
                 source.subject(),
                 checkpoint.flatMap(Checkpoint::state),
                 checkpoint.flatMap(Checkpoint::coverage),
-                TargetDirectoryState.partNumbers(intent.publication().names().stream())
-                                .max()
-                                .orElse(-1)
-                        + 1,
+                TargetDirectoryState.numberAfter(intent.publication().names().stream()),
                 Optional.empty(),
                 Optional.empty(),
                 Optional.empty());

@@ -35,7 +35,7 @@ public final class OpenCompactions {
     static void requireNoneSwapping(Storage storage, CommitLog log, Location input) throws IOException {
         for (CommitRecord open : around(storage, log, input)) {
             Location directory = new Location(open.destination());
-            if (open.state() != CommitState.DONE && storage.find(directory).isEmpty()) {
+            if (open.state() != CommitState.DONE && !storage.exists(directory)) {
                 throw interrupted(directory);
             }
         }

@@ -199,8 +199,7 @@ final class PartFiles {
         public Output open(Schema table, TransferContext context) throws IOException {
             Location directory = attempts.child(UUID.randomUUID().toString());
             RowWriter writer = open(directory, table, context);
-            // Deletes are written as whole rows, so that the merge reads their keys exactly as it reads the other
-            // files'.
+            // Deletes are written as whole rows, so that the merge reads their keys as it reads all others.
             return new Output(
                     changes
                             ? new DeleteDivertingWriter(

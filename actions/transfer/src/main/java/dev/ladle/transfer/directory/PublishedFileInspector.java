@@ -38,12 +38,8 @@ record PublishedFileInspector(Storage storage, Location directory) {
         for (StagedFilePublishPlan.DataFile file : publication.files()) {
             StagedFilePublishPlan.DataFile holder =
                     compactions.holderOf(file.name()).orElse(file);
-            // A batch that has been joined cannot be read again, so it must not count as lost for want of an empty
-            // file.
-            if (!(anyJoined && file.length() == 0)
-                    && storage.find(directory.child(holder.name()))
-                            .filter(entry -> entry.length() == holder.length())
-                            .isEmpty()) {
+            // A joined batch cannot be read again, so a missing empty file must not make it count as lost.
+            if (!(anyJoined && file.length() == 0) && !holder.isIn(storage, directory)) {
                 return false;
             }
         }
@@ -59,7 +55,7 @@ record PublishedFileInspector(Storage storage, Location directory) {
         CompactionHistory compactions = new CommitManifestFiles(storage, directory).compactions();
         for (StagedFilePublishPlan.DataFile file : ImportedFileInventory.batchOf(publication)) {
             Optional<Location> holder = compactions.holderOf(file.name()).map(joined -> directory.child(joined.name()));
-            if (holder.isPresent() && storage.find(holder.get()).isPresent()) {
+            if (holder.isPresent() && storage.exists(holder.get())) {
                 throw new TransferException("Files with the rows of commit " + commit.id()
                         + " are gone or have changed, but some of its rows were compacted into " + holder.get()
                         + ", so reading them all again would repeat those. Put the files back, or bring the missing"

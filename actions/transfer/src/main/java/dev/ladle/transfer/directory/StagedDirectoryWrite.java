@@ -133,8 +133,7 @@ final class StagedDirectoryWrite implements Load {
     /** A replacement must not open a private directory to others. Its files inherit the default ACL from the staging directory. */
     private void keepPermissions() throws IOException {
         Location old = state.directory();
-        if (storage.bucketOf(old).isPresent()
-                || storage.find(old).filter(Storage.Entry::directory).isEmpty()) {
+        if (storage.bucketOf(old).isPresent() || !storage.isDirectory(old)) {
             return;
         }
         for (Location place : List.of(staging.root(), staging.incoming())) {

@@ -1,5 +1,8 @@
 package dev.ladle.transfer.directory;
 
+import dev.ladle.transfer.storage.Location;
+import dev.ladle.transfer.storage.Storage;
+import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
 
@@ -38,5 +41,16 @@ record StagedFilePublishPlan(
         COMPACT
     }
 
-    record DataFile(String name, long length) {}
+    record DataFile(String name, long length) {
+        static DataFile of(Storage.Entry file) {
+            return new DataFile(file.location().name(), file.length());
+        }
+
+        /** Whether a directory has a file of this name and length. */
+        boolean isIn(Storage storage, Location directory) throws IOException {
+            return storage.find(directory.child(name))
+                    .filter(found -> found.length() == length)
+                    .isPresent();
+        }
+    }
 }

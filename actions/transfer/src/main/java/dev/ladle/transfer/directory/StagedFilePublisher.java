@@ -24,7 +24,7 @@ final class StagedFilePublisher {
     }
 
     Outcome publish() throws IOException {
-        if (!exists(staging.root())) {
+        if (!storage.exists(staging.root())) {
             return new CommitManifestFiles(storage, destination).reached(publication)
                     ? Outcome.DONE
                     : Outcome.unknown("both its staged files and its hidden record are gone");
@@ -35,17 +35,17 @@ final class StagedFilePublisher {
     /** Undoes the steps that were taken for a commit that has failed. */
     void withdraw() throws IOException {
         if (publication.style() != StagedFilePublishPlan.Style.ADD) {
-            if (exists(staging.outgoing()) && !exists(destination)) {
+            if (storage.exists(staging.outgoing()) && !storage.exists(destination)) {
                 storage.rename(staging.outgoing(), destination);
             }
         } else if (new CommitManifestFiles(storage, destination).reached(publication)) {
             for (StagedFilePublishPlan.DataFile file : publication.files()) {
-                if (!exists(staging.incoming().child(file.name()))) {
+                if (!storage.exists(staging.incoming().child(file.name()))) {
                     storage.delete(destination.child(file.name()));
                 }
             }
             for (String name : publication.retired()) {
-                if (exists(staging.retired(name)) && !exists(destination.child(name))) {
+                if (storage.exists(staging.retired(name)) && !storage.exists(destination.child(name))) {
                     storage.createDirectories(destination.child(name).parent());
                     storage.rename(staging.retired(name), destination.child(name));
                 }
@@ -55,27 +55,28 @@ final class StagedFilePublisher {
     }
 
     private Outcome moveDirectory() throws IOException {
-        if (!exists(staging.incoming())) {
+        if (!storage.exists(staging.incoming())) {
             return Outcome.DONE;
         }
         for (StagedFilePublishPlan.DataFile file : publication.files()) {
-            if (!holds(staging.incoming(), file)) {
+            // Another process may have published the directory since the check above.
+            if (!file.isIn(storage, staging.incoming()) && storage.exists(staging.incoming())) {
                 return Outcome.failed("its staged file " + file.name() + " is missing or cut short");
             }
         }
-        if (publication.style() == StagedFilePublishPlan.Style.SWAP && !exists(staging.outgoing())) {
-            if (exists(destination)) {
+        if (publication.style() == StagedFilePublishPlan.Style.SWAP && !storage.exists(staging.outgoing())) {
+            if (storage.exists(destination)) {
                 storage.rename(destination, staging.outgoing());
             } else {
                 // Occupy the name, or a stalled writer could still move the newly published directory there.
                 storage.createDirectories(staging.outgoing());
             }
         }
-        if (!exists(destination)) {
+        if (!storage.exists(destination)) {
             storage.rename(staging.incoming(), destination);
             return Outcome.DONE;
         }
-        if (!exists(staging.incoming())) {
+        if (!storage.exists(staging.incoming())) {
             return Outcome.DONE;
         }
         String clash = "something else made " + destination + " meanwhile";
@@ -86,7 +87,7 @@ final class StagedFilePublisher {
     }
 
     private Outcome add() throws IOException {
-        boolean untouched = exists(staging.incoming().child(publication.record()));
+        boolean untouched = storage.exists(staging.incoming().child(publication.record()));
         for (StagedFilePublishPlan.DataFile file : publication.files()) {
             Optional<String> obstacle = obstacle(file, untouched);
             if (obstacle.isPresent()) {
@@ -96,7 +97,7 @@ final class StagedFilePublisher {
         // The record goes first, so that no file is ever visible without it.
         moveIn(publication.record());
         for (String name : publication.retired()) {
-            if (exists(destination.child(name))) {
+            if (storage.exists(destination.child(name))) {
                 storage.rename(destination.child(name), staging.retired(name));
             }
         }
@@ -108,32 +109,21 @@ final class StagedFilePublisher {
 
     private Optional<String> obstacle(StagedFilePublishPlan.DataFile file, boolean untouched) throws IOException {
         // Checked in this order, a file that another process publishes in between is not mistaken for a name clash.
-        boolean nameTaken = exists(destination.child(file.name()));
+        boolean nameTaken = storage.exists(destination.child(file.name()));
         Optional<Storage.Entry> staged = storage.find(staging.incoming().child(file.name()));
         if (staged.isPresent() && nameTaken) {
             return Optional.of("something else made " + destination.child(file.name()) + " meanwhile");
         }
         boolean damaged = staged.isPresent()
                 ? staged.get().length() != file.length()
-                : untouched && exists(staging.incoming().child(publication.record()));
+                : untouched && storage.exists(staging.incoming().child(publication.record()));
         return damaged ? Optional.of("its staged file " + file.name() + " is missing or cut short") : Optional.empty();
     }
 
     private void moveIn(String name) throws IOException {
-        if (exists(staging.incoming().child(name))) {
+        if (storage.exists(staging.incoming().child(name))) {
             storage.createDirectories(destination.child(name).parent());
             storage.rename(staging.incoming().child(name), destination.child(name));
         }
-    }
-
-    private boolean holds(Location directory, StagedFilePublishPlan.DataFile file) throws IOException {
-        return storage.find(directory.child(file.name()))
-                        .filter(entry -> entry.length() == file.length())
-                        .isPresent()
-                || !exists(directory);
-    }
-
-    private boolean exists(Location location) throws IOException {
-        return storage.find(location).isPresent();
     }
 }

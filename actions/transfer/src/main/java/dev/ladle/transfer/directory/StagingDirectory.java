@@ -49,15 +49,14 @@ record StagingDirectory(Location root) {
 
     /** Removes a commit's directory, wherever it is. */
     static void remove(Storage storage, Location destination, String commit) throws IOException {
-        boolean directory =
-                storage.find(destination).filter(Storage.Entry::directory).isPresent();
-        for (Location parent : directory ? List.of(destination.parent(), destination) : List.of(destination.parent())) {
+        for (Location parent : storage.isDirectory(destination)
+                ? List.of(destination.parent(), destination)
+                : List.of(destination.parent())) {
             Location root = parent.child(PREFIX + commit);
             Location spent = parent.child(PREFIX + commit + "-spent");
             storage.delete(spent);
-            if (storage.find(root).isPresent()) {
-                // Rename it first, so that it vanishes at once. A stalled writer then cannot move files out of it or
-                // into it.
+            if (storage.exists(root)) {
+                // The rename makes it vanish at once, so that a stalled writer cannot move files in or out.
                 storage.rename(root, spent);
                 storage.delete(spent);
             }

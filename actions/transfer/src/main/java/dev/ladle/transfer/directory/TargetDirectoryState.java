@@ -118,11 +118,13 @@ record TargetDirectoryState(
     }
 
     int nextPart() {
-        int afterFiles = partNumbers(files.stream().map(file -> file.location().name()))
-                        .max()
-                        .orElse(-1)
-                + 1;
+        int afterFiles = numberAfter(files.stream().map(file -> file.location().name()));
         return Math.max(afterFiles, newest.map(CommitManifest::nextPart).orElse(0));
+    }
+
+    /** The lowest part number that is above those of all the names. */
+    static int numberAfter(Stream<String> names) {
+        return partNumbers(names).max().orElse(-1) + 1;
     }
 
     /** The numbers in the names of part files. Large objects are in a subdirectory, and are skipped. */

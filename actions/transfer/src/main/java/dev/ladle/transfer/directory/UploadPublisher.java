@@ -251,7 +251,7 @@ final class UploadPublisher {
 
     /** Why a commit that has changed nothing yet could not be finished, if that is so. */
     private Optional<String> obstacle(UploadPlan plan, boolean creates) throws IOException {
-        if (creates && storage.find(destination).isPresent()) {
+        if (creates && storage.exists(destination)) {
             return Optional.of("something else made " + destination + " meanwhile");
         }
         for (PendingUpload upload : plan.uploads()) {

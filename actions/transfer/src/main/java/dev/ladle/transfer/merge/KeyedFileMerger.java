@@ -68,9 +68,7 @@ public final class KeyedFileMerger {
         for (InputFile file : plan.inputs()) {
             // A file of another format, or with a column that the layout lacks, would lose data.
             formats.continuing(List.of(file), Optional.empty(), plan.layout());
-            largeObjects |= context.storage()
-                    .find(file.location().parent().child(LobReference.DIRECTORY))
-                    .isPresent();
+            largeObjects |= context.storage().exists(file.location().parent().child(LobReference.DIRECTORY));
         }
         Optional<RecordCopier> direct = largeObjects
                 ? Optional.empty()

@@ -14,6 +14,14 @@ import java.util.UUID;
 public interface Storage {
     Optional<Entry> find(Location location) throws IOException;
 
+    default boolean exists(Location location) throws IOException {
+        return find(location).isPresent();
+    }
+
+    default boolean isDirectory(Location location) throws IOException {
+        return find(location).filter(Entry::directory).isPresent();
+    }
+
     /** The canonical form of a location, which need not exist: without links or dots, and with its host's usual name. */
     Location canonical(Location location) throws IOException;
 
@@ -42,7 +50,7 @@ public interface Storage {
             rename(draft, file);
             return true;
         } catch (IOException e) {
-            boolean taken = find(draft).isPresent() && find(file).isPresent();
+            boolean taken = exists(draft) && exists(file);
             delete(draft);
             if (!taken) {
                 throw e;

@@ -41,7 +41,7 @@ public final class LobReader {
             return false;
         }
         Location file = directory.child(reference.get().file());
-        if (storage.find(file).isPresent()) {
+        if (storage.exists(file)) {
             add(column, reference.get(), file, row);
             return true;
         }
