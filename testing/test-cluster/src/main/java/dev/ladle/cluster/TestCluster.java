@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.net.InetSocketAddress;
 import java.net.URI;
+import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.NoSuchAlgorithmException;
@@ -28,6 +29,7 @@ import org.apache.hadoop.yarn.server.MiniYARNCluster;
 public final class TestCluster {
     private static final long START_TIMEOUT_MILLIS = 120_000;
     private static final String KEYS = "ladle.cluster.keys";
+    private static final String JARS = System.getProperty("ladle.cluster.jars") + "/*";
     private static final String ENCRYPTION_KEY = "test-key";
 
     private TestCluster() {}
@@ -89,10 +91,27 @@ public final class TestCluster {
             yarnSite.addResource("timeline-site.xml");
         }
         write(draft.resolve("yarn-site.xml"), yarnSite);
-        write(
-                draft.resolve("mapred-site.xml"),
-                mapredSite(history.getClientService().getBindAddress(), siteFiles, keys));
+        Configuration mapredSite = mapredSite(history.getClientService().getBindAddress(), siteFiles);
+        // Containers get the realm's name, but no keytab and no ticket.
+        keys.ifPresent(directory ->
+                addContainerOption(mapredSite, "-Djava.security.krb5.conf=" + directory.resolve("krb5.conf")));
+        write(draft.resolve("mapred-site.xml"), mapredSite);
+        // Too few jobs run on the secured cluster to pay for an archive.
+        if (keys.isEmpty()) {
+            addContainerOption(mapredSite, ContainerClassArchive.create(read(draft), JARS, data));
+            write(draft.resolve("mapred-site.xml"), mapredSite);
+        }
         Files.move(draft, siteFiles);
+    }
+
+    private static Configuration read(Path siteFiles) throws IOException {
+        Configuration settings = new YarnConfiguration();
+        try (DirectoryStream<Path> files = Files.newDirectoryStream(siteFiles)) {
+            for (Path file : files) {
+                settings.addResource(file.toUri().toURL());
+            }
+        }
+        return settings;
     }
 
     /** Tests make encryption zones with it. The name node tells its clients where the key store is. */
@@ -134,22 +153,23 @@ public final class TestCluster {
         return site;
     }
 
-    private static Configuration mapredSite(InetSocketAddress history, Path siteFiles, Optional<Path> keys) {
+    private static Configuration mapredSite(InetSocketAddress history, Path siteFiles) {
         Configuration site = new Configuration(false);
         site.addResource("cluster-jobs.xml");
         site.set("mapreduce.jobhistory.address", "127.0.0.1:" + history.getPort());
-        site.set("mapreduce.application.classpath", siteFiles + "," + System.getProperty("ladle.cluster.jars") + "/*");
+        // The jars come first, since a class archive allows no directory before them.
+        site.set("mapreduce.application.classpath", JARS + "," + siteFiles);
         String javaHome = "JAVA_HOME=" + System.getProperty("java.home");
         site.set("yarn.app.mapreduce.am.env", javaHome);
         site.set("mapreduce.map.env", javaHome);
-        // Containers get the realm's name, but no keytab and no ticket.
-        keys.ifPresent(directory -> {
-            for (String options :
-                    List.of("yarn.app.mapreduce.am.admin-command-opts", "mapreduce.admin.map.child.java.opts")) {
-                site.set(options, site.get(options) + " -Djava.security.krb5.conf=" + directory.resolve("krb5.conf"));
-            }
-        });
         return site;
+    }
+
+    private static void addContainerOption(Configuration mapredSite, String option) {
+        for (String options :
+                List.of("yarn.app.mapreduce.am.admin-command-opts", "mapreduce.admin.map.child.java.opts")) {
+            mapredSite.set(options, mapredSite.get(options) + " " + option);
+        }
     }
 
     private static Configuration selected(Configuration source, String... names) {
