@@ -24,4 +24,5 @@
   <property><name>yarn.nodemanager.container-monitor.enabled</name><value>false</value></property>
   <property><name>yarn.nodemanager.resource-monitor.interval-ms</name><value>0</value></property>
   <property><name>dfs.datanode.scan.period.hours</name><value>-1</value></property>
+  <property><name>dfs.namenode.block.deletion.unlock.interval.ms</name><value>200</value></property>
 </configuration>
