@@ -9,6 +9,7 @@ import jakarta.servlet.ServletResponse;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.util.EnumSet;
 import java.util.Map;
@@ -41,7 +42,8 @@ public final class TestRestCatalog {
         ServletContextHandler context = new ServletContextHandler();
         context.addFilter(new TokenFilter(variable("ICEBERG_TOKEN")), "/*", EnumSet.of(DispatcherType.REQUEST));
         context.addServlet(new RESTCatalogServlet(new RESTCatalogAdapter(tables)), "/*");
-        Server server = new Server(new InetSocketAddress("127.0.0.1", Integer.parseInt(arguments[0])));
+        Server server =
+                new Server(new InetSocketAddress(InetAddress.getLoopbackAddress(), Integer.parseInt(arguments[0])));
         server.setHandler(context);
         server.start();
     }
