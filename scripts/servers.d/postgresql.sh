@@ -16,14 +16,25 @@ postgresql_programs() {
   return 1
 }
 
+# Prints what the server stores of a password. It is hashed once, where the usual 4,096 times are most of a login's work.
+scram_verifier() {
+  local salt=ladle-test-salt key
+  key=$(printf '%s\0\0\0\1' "$salt" | openssl dgst -sha256 -hmac "$1" -r)
+  local hmac=(openssl dgst -sha256 -binary -mac HMAC -macopt "hexkey:${key%% *}")
+  printf "SCRAM-SHA-256\$1:%s\$%s:%s\n" "$(printf %s "$salt" | base64)" \
+    "$(printf 'Client Key' | "${hmac[@]}" | openssl dgst -sha256 -binary | base64)" \
+    "$(printf 'Server Key' | "${hmac[@]}" | base64)"
+}
+
 start_postgresql() {
   local bin port password
   postgresql_programs >/dev/null || install_packages postgresql postgresql
+  type -p openssl >/dev/null || install_packages openssl openssl
   bin=$(postgresql_programs)
   port=$(free_port)
   password=$(random_password)
   prepare_unprivileged
-  "${unprivileged[@]}" tee "$dir/run/password" <<<"$password" >/dev/null
+  scram_verifier "$password" | "${unprivileged[@]}" tee "$dir/run/password" >/dev/null
   "${unprivileged[@]}" "$bin/initdb" --pgdata="$dir/run/data" --username=postgres --pwfile="$dir/run/password" \
     --auth=scram-sha-256 --encoding=UTF8 --locale=C.UTF-8 --no-sync >>"$dir/log" 2>&1
   # On TERM the server waits for its clients to leave.
