@@ -4,7 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.ladle.app.terminal.CliInvocation;
 import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.StringWriter;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -61,13 +64,34 @@ public final class Bin {
         return start("sqoop", arguments).await();
     }
 
+    /**
+     * Runs {@code ladle} on the same home but in this JVM, which spares a command that only prepares or inspects the
+     * start of its own. Paths must be absolute, and only Ladle's own variables take effect.
+     */
+    public Result inProcess(Object... arguments) {
+        StringWriter out = new StringWriter();
+        StringWriter err = new StringWriter();
+        int exitCode;
+        try (CliInvocation invocation = new CliInvocation(
+                with("LADLE_HOME", home().toString()).environment, new PrintWriter(out), new PrintWriter(err), false)) {
+            exitCode = LadleRootCommand.execute(invocation, words(arguments).toArray(String[]::new));
+        }
+        transcript.append(out).append(err);
+        return new Result(exitCode, out.toString(), err.toString());
+    }
+
     /** An argument that is a list stands for its elements. */
+    private static List<String> words(Object... arguments) {
+        return Arrays.stream(arguments)
+                .flatMap(argument -> argument instanceof List<?> list ? list.stream() : Stream.of(argument))
+                .map(Object::toString)
+                .toList();
+    }
+
     public Started start(String command, Object... arguments) {
         List<String> words =
                 new ArrayList<>(List.of(PROJECT.resolve("bin").resolve(command).toString()));
-        Arrays.stream(arguments)
-                .flatMap(argument -> argument instanceof List<?> list ? list.stream() : Stream.of(argument))
-                .forEach(word -> words.add(word.toString()));
+        words.addAll(words(arguments));
         ProcessBuilder builder = new ProcessBuilder(words).directory(directory.toFile());
         builder.environment().keySet().removeIf(name -> name.matches("(HADOOP|LADLE|SQOOP)_.*"));
         builder.environment().put("LADLE_HOME", home().toString());

@@ -94,12 +94,12 @@ class MirrorCrashIT {
             assertThat(kills).as("kills").isPositive();
             assertThat(looks.get()).as("looks at the balance").isPositive();
             assertThat(bin.transcript()).doesNotContain("\tat ", source.password());
-            assertThat(bin.ladle("resolve").succeeded().err()).contains("No commit has an unknown outcome");
+            assertThat(bin.inProcess("resolve").succeeded().err()).contains("No commit has an unknown outcome");
         }
     }
 
     private void connect(String name, TestDatabase database) {
-        bin.ladle(
+        bin.inProcess(
                         "connections",
                         "set",
                         name,
@@ -113,7 +113,8 @@ class MirrorCrashIT {
     }
 
     private void create(String job, String... destination) {
-        bin.sqoop(
+        bin.inProcess(
+                        "sqoop",
                         "job",
                         "--create",
                         job,
@@ -147,7 +148,7 @@ class MirrorCrashIT {
         long began = System.nanoTime();
         run.await().succeeded();
         millisOfLastRun.put(job, TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - began) + 1);
-        bin.ladle("verify", job).succeeded();
+        bin.inProcess("verify", job).succeeded();
     }
 
     private Bin.Started start(String job) {

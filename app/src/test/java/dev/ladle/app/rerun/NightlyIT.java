@@ -83,12 +83,12 @@ class NightlyIT {
         database.execute("INSERT INTO orders VALUES (6, 'pan')", "ALTER TABLE orders RENAME TO away");
         Bin.Result failedImport = run().failed();
         assertThat(failedImport.step("import").get("message").asText()).contains("orders");
-        assertThat(bin.sqoop("job", "--show", "pull").out()).contains("incremental.last.value = 5\n");
+        assertThat(bin.inProcess("sqoop", "job", "--show", "pull").out()).contains("incremental.last.value = 5\n");
 
         database.execute("ALTER TABLE away RENAME TO orders", "ALTER TABLE report ADD CONSTRAINT small CHECK (id < 6)");
         String id = run().failed().json().get("id").asText();
-        assertThat(bin.ladle("show", id).out()).contains("small", "ladle rerun " + id);
-        assertThat(bin.ladle("logs", id, "export").out()).contains("small");
+        assertThat(bin.inProcess("show", id).out()).contains("small", "ladle rerun " + id);
+        assertThat(bin.inProcess("logs", id, "export").out()).contains("small");
 
         database.execute("ALTER TABLE report DROP CONSTRAINT small");
         Bin.Result rerun = bin.ladle("rerun", id, "--json").succeeded();
@@ -97,7 +97,7 @@ class NightlyIT {
                 .containsExactly(1, 1, 2);
         assertThat(database.query("SELECT count(*) FROM audit")).containsExactly("4");
         assertExportedOnce();
-        assertThat(bin.ladle("runs", "--json").json().findValuesAsText("status"))
+        assertThat(bin.inProcess("runs", "--json").json().findValuesAsText("status"))
                 .containsExactly("SUCCEEDED", "KILLED", "SUCCEEDED", "SUCCEEDED");
         return rerun;
     }
@@ -154,7 +154,8 @@ class NightlyIT {
                 "INSERT INTO orders VALUES (1, 'ladle'), (2, 'pot, large'), (3, 'null')");
         List<String> login =
                 List.of("--connect", database.url(), "--username", database.user(), "--password", database.password());
-        bin.sqoop(
+        bin.inProcess(
+                        "sqoop",
                         "job",
                         "--create",
                         "pull",
@@ -170,7 +171,18 @@ class NightlyIT {
                         "--target-dir",
                         landing)
                 .succeeded();
-        bin.sqoop("job", "--create", "push", "--", "export", login, "--table", "report", "--export-dir", landing)
+        bin.inProcess(
+                        "sqoop",
+                        "job",
+                        "--create",
+                        "push",
+                        "--",
+                        "export",
+                        login,
+                        "--table",
+                        "report",
+                        "--export-dir",
+                        landing)
                 .succeeded();
     }
 
