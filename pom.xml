@@ -771,6 +771,15 @@
   </build>
 
   <profiles>
+    <!-- scripts/test tests app while a second Maven tests the modules below it, which this one must leave as they are. -->
+    <profile>
+      <id>only-app</id>
+      <properties>
+        <maven.main.skip>true</maven.main.skip>
+        <maven.resources.skip>true</maven.resources.skip>
+        <maven.test.skip>true</maven.test.skip>
+      </properties>
+    </profile>
     <!-- scripts/test turns these on. A user's first build does not wait for them. -->
     <profile>
       <id>checks</id>

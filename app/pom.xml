@@ -417,6 +417,13 @@
   </build>
 
   <profiles>
+    <!-- The root's profile of this name skips the other modules' tests. -->
+    <profile>
+      <id>only-app</id>
+      <properties>
+        <maven.test.skip>false</maven.test.skip>
+      </properties>
+    </profile>
     <!-- target/ladle-VERSION.tar.gz. The build that bin/ladle makes for itself passes -DskipArchive. -->
     <profile>
       <id>archive</id>
