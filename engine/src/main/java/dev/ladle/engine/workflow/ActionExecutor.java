@@ -42,7 +42,10 @@ record ActionExecutor(SharedInstallationServices installation, Run run, LoadedWo
     ActionResult run(ResolvedAction action, WorkflowAttemptHistory history, Execution execution) {
         ActionType type = installation.actionType(action.body());
         action.refuseWidenedDeletes(type, workflow);
-        return with(action, configuration(action), type.needsFiles(), history, execution, type::run);
+        return with(action, configuration(action), type.needsFiles(), history, execution, context -> {
+            CustomLauncherClass.refuse(action.body(), context.configuration());
+            return type.run(context);
+        });
     }
 
     boolean launchesJob(WorkflowNode.Action node) {

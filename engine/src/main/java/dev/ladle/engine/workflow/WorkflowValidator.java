@@ -78,6 +78,7 @@ record WorkflowValidator(SharedInstallationServices installation, ApplicationSub
         ActionFileCheck files =
                 ActionFileCheck.of(body, submission.file().getParent(), new DefinitionFileReader(systems));
         return Stream.of(
+                        CustomLauncherClass.check(body, shared.configuration()),
                         type.check(
                                 withUrlsReplaced(body, systems.remap()),
                                 shared.configuration(),

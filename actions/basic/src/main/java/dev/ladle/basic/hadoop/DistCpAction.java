@@ -36,7 +36,7 @@ public final class DistCpAction implements ProgramAction {
     }
 
     @Override
-    public List<Finding> checkElements(Element body, Map<String, String> configuration, ClassLoader classLoader) {
+    public List<Finding> check(Element body, Map<String, String> configuration, ClassLoader classLoader) {
         return new ActionErrorCollector()
                 .each(body.children("java-opts"), DistCpAction::words)
                 .findings();

@@ -79,7 +79,7 @@ public final class MapReduceAction implements ProgramAction {
     }
 
     @Override
-    public List<Finding> checkElements(Element body, Map<String, String> configuration, ClassLoader classLoader) {
+    public List<Finding> check(Element body, Map<String, String> configuration, ClassLoader classLoader) {
         ActionErrorCollector checks = new ActionErrorCollector();
         body.child("pipes").ifPresent(pipes -> checks.add(Finding.unsupported(pipes.place(), "<pipes>", NO_PIPES)));
         if (namesUberJar(body, configuration)) {

@@ -99,7 +99,7 @@ public final class PigAction implements ProgramAction {
     }
 
     @Override
-    public List<Finding> checkElements(Element body, Map<String, String> configuration, ClassLoader classLoader) {
+    public List<Finding> check(Element body, Map<String, String> configuration, ClassLoader classLoader) {
         ActionErrorCollector checks = new ActionErrorCollector();
         body.children("argument").stream()
                 .filter(argument -> REFUSED.contains(argument.text()))

@@ -35,7 +35,7 @@ public final class JavaAction implements ProgramAction {
     }
 
     @Override
-    public List<Finding> checkElements(Element body, Map<String, String> configuration, ClassLoader classLoader) {
+    public List<Finding> check(Element body, Map<String, String> configuration, ClassLoader classLoader) {
         ActionErrorCollector checks = new ActionErrorCollector().each(optionElements(body), JavaAction::options);
         return checks.each(body.children("main-class"), element -> {
                     String name = mainClass(element);

@@ -3,11 +3,9 @@ package dev.ladle.basic.program;
 import dev.ladle.engine.action.ActionContext;
 import dev.ladle.engine.action.ActionResult;
 import dev.ladle.engine.action.ActionType;
-import dev.ladle.engine.action.Finding;
 import dev.ladle.engine.action.Workplace;
 import dev.ladle.engine.remap.Replacement;
 import dev.ladle.schema.xml.Element;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -27,16 +25,6 @@ public interface ProgramAction extends ActionType {
      *     then killed
      */
     ActionResult result(ProgramResult result, ActionContext context);
-
-    /** What {@link #check} finds for this type of action alone. */
-    List<Finding> checkElements(Element body, Map<String, String> configuration, ClassLoader classLoader);
-
-    @Override
-    default List<Finding> check(Element body, Map<String, String> configuration, ClassLoader classLoader) {
-        List<Finding> findings = new ArrayList<>(CustomLauncherClass.check(body, configuration));
-        findings.addAll(checkElements(body, configuration, classLoader));
-        return findings;
-    }
 
     @Override
     default ActionResult run(ActionContext context) {

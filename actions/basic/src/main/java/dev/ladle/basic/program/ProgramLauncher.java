@@ -165,7 +165,7 @@ public final class ProgramLauncher {
 
     /** Runs {@code <prepare>} and then the program, without retries: a user's program may not be safe to repeat. */
     ActionResult run(ProgramAction action) {
-        CustomLauncherClass.refuse(context.configuration());
+
         Program program = action.program(this);
         ProgramEnvironment environment = ProgramEnvironment.of(this, program, settings.variables());
         String input;

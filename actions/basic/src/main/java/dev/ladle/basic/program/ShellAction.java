@@ -42,7 +42,7 @@ public final class ShellAction implements ProgramAction {
     }
 
     @Override
-    public List<Finding> checkElements(Element body, Map<String, String> configuration, ClassLoader classLoader) {
+    public List<Finding> check(Element body, Map<String, String> configuration, ClassLoader classLoader) {
         return new ActionErrorCollector()
                 .each(body.children("exec"), ShellAction::exec)
                 .each(body.children("env-var"), ShellAction::variable)

@@ -35,7 +35,7 @@ public final class SparkAction implements ProgramAction {
     }
 
     @Override
-    public List<Finding> checkElements(Element body, Map<String, String> configuration, ClassLoader classLoader) {
+    public List<Finding> check(Element body, Map<String, String> configuration, ClassLoader classLoader) {
         try {
             SparkMaster.of(body, new SparkOptions(body.childText("spark-opts").orElse("")));
             SparkSubmitCommand.programs(body);

@@ -208,6 +208,10 @@ class ShellActionTest extends TrialTest {
 
         assertThat(trial.findings(action)).singleElement().asString().contains("action.main.class is not supported");
         assertThat(trial.run(action).failedWith("1")).contains("one of Oozie's own launchers");
+
+        String usual = action.replace("shop.Main", "org.apache.oozie.action.hadoop.ShellMain");
+        assertThat(trial.findings(usual)).isEmpty();
+        assertThat(trial.run(usual).step().message()).isEmpty();
     }
 
     private static String shell(String content) {
