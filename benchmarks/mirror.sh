@@ -1,5 +1,5 @@
 # shellcheck shell=bash disable=SC2034,SC2154
-# The works of benchmarks/run in which a saved job follows a database's log into Iceberg. Each has a database of its own.
+# The works of benchmarks/run in which a saved job mirrors a database into Iceberg. Each has a database of its own.
 
 changes=${CHANGES:-1000000}
 columns="orderkey, partkey, suppkey, linenumber, quantity, extendedprice, discount, tax, returnflag, linestatus, shipdate,
@@ -34,10 +34,10 @@ source_checksum() {
   no_output
 }
 
-# start_mirror JOB TABLES: saves a job, and has it make its first copy.
+# start_mirror JOB TABLES [MODE]: saves a job, and has it make its first copy.
 start_mirror() {
   quietly "$ladle" job --create "$1" -- import-all-tables "${source_login[@]}" --password-file "file://$scratch/password" \
-    --include-tables "$2" --incremental log --iceberg-namespace shop --warehouse-dir "$scratch/files/$1"
+    --include-tables "$2" --incremental "${3:-log}" --iceberg-namespace shop --warehouse-dir "$scratch/files/$1"
   quietly "${small_heap[@]}" "$ladle" job --exec "$1"
 }
 
@@ -115,30 +115,32 @@ work_maria_log() { new_mariadb_source maria_log "$changes"; log_changes "$change
 work_pg_log_tenfold() { new_postgresql_source pg_tenfold "$changes"; log_changes $((10 * changes)) 1 0; }
 work_maria_log_tenfold() { new_mariadb_source maria_tenfold "$changes"; log_changes $((10 * changes)) 1 0; }
 
-# log_quiet TOOL TABLES: shares the rows of lineitem out among tables of 100 rows, and measures runs that find nothing new.
-log_quiet() {
+# quiet_runs WORK TOOL TABLES MODE: shares the rows of lineitem out among tables of 100 rows, and measures runs that find nothing
+# new. Without a log, a trigger sets each table's check column.
+quiet_runs() {
   local tables=() table run
-  for ((table = 0; table < $2; table++)); do
+  [ "$4" = log ] || "${source_client[@]}" <<<"CREATE FUNCTION touch() RETURNS trigger LANGUAGE plpgsql
+    AS 'BEGIN NEW.updated_at = now(); RETURN NEW; END';"
+  for ((table = 0; table < $3; table++)); do
     tables+=("quiet$table")
-    "${source_client[@]}" <<<"CREATE TABLE quiet$table AS SELECT * FROM lineitem WHERE id % $2 = $table;
-      ALTER TABLE quiet$table ADD PRIMARY KEY (id);"
-  done
+    echo "CREATE TABLE quiet$table AS SELECT * FROM lineitem WHERE id % $3 = $table; ALTER TABLE quiet$table ADD PRIMARY KEY (id);"
+    [ "$4" = log ] || echo "CREATE TRIGGER touch BEFORE INSERT OR UPDATE ON quiet$table FOR EACH ROW EXECUTE FUNCTION touch();"
+  done >quiet.sql
+  "${source_client[@]}" <quiet.sql
   source_checksum quiet "${tables[@]}"
-  start_mirror "$source_database" 'quiet*'
-  for ((run = 1; run <= repeats; run++)); do measure_mirror "Nothing new in $source_name's log" "$1" "$source_database" quiet; done
+  start_mirror "$source_database" 'quiet*' "$4"
+  for ((run = 1; run <= repeats; run++)); do measure_mirror "$1" "$2" "$source_database" quiet; done
   end_mirror "$source_database"
 }
 
-work_pg_log_quiet() {
-  new_postgresql_source pg_one 100
-  log_quiet Ladle 1
-  new_postgresql_source pg_many 20000
-  log_quiet "Ladle, 200 tables" 200
+# one_and_many WORK NEW_SOURCE PREFIX MODE
+one_and_many() {
+  "$2" "$3_one" 100
+  quiet_runs "$1" Ladle 1 "$4"
+  "$2" "$3_many" 20000
+  quiet_runs "$1" "Ladle, 200 tables" 200 "$4"
 }
 
-work_maria_log_quiet() {
-  new_mariadb_source maria_one 100
-  log_quiet Ladle 1
-  new_mariadb_source maria_many 20000
-  log_quiet "Ladle, 200 tables" 200
-}
+work_pg_log_quiet() { one_and_many "Nothing new in PostgreSQL's log" new_postgresql_source pg log; }
+work_maria_log_quiet() { one_and_many "Nothing new in MariaDB's log" new_mariadb_source maria log; }
+work_pg_auto_quiet() { one_and_many "Nothing new by check columns" new_postgresql_source pg_auto auto; }
