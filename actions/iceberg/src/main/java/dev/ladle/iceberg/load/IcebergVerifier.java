@@ -7,9 +7,8 @@ import dev.ladle.iceberg.read.TableRows;
 import dev.ladle.iceberg.write.IcebergTypes;
 import dev.ladle.transfer.error.TransferException;
 import dev.ladle.transfer.format.Layout;
-import dev.ladle.transfer.pipeline.Committer;
+import dev.ladle.transfer.pipeline.CustomLoadDestination;
 import dev.ladle.transfer.pipeline.Destination;
-import dev.ladle.transfer.pipeline.Load;
 import dev.ladle.transfer.pipeline.RowFeed;
 import dev.ladle.transfer.pipeline.Source;
 import dev.ladle.transfer.pipeline.Transfer;
@@ -63,7 +62,10 @@ public record IcebergVerifier(IcebergDestination destination, boolean deliversCh
                         .open()
                         .orElseThrow(() -> new TransferException("There is no table " + traits().name() + "."));
                 transfer.dryRun(
-                        due, loading(request -> new IcebergLoad(destination, request, Optional.of(table), compare)));
+                        due,
+                        new CustomLoadDestination(
+                                destination,
+                                request -> new IcebergLoad(destination, request, Optional.of(table), compare)));
             }
             return result.join();
         });
@@ -75,7 +77,10 @@ public record IcebergVerifier(IcebergDestination destination, boolean deliversCh
             try (Transfer transfer = Transfer.open(destination.environment(), newAndLate, destination)) {
                 long rows = transfer.commit(newAndLate, destination).rows();
                 return rows
-                        + transfer.commit(delivered, loading(request -> destination.begin(request, this::missing)))
+                        + transfer.commit(
+                                        delivered,
+                                        new CustomLoadDestination(
+                                                destination, request -> destination.begin(request, this::missing)))
                                 .rows();
             }
         });
@@ -134,28 +139,5 @@ public record IcebergVerifier(IcebergDestination destination, boolean deliversCh
         Layout columns = new Layout(rows.table().schema(), IcebergTypes.options());
         return () -> UserErrors.explained(() ->
                 TableRows.open(table, files, columns, destination.environment().storage(), notice -> {}));
-    }
-
-    private Destination loading(LoadFactory loads) {
-        return new Destination() {
-            @Override
-            public Traits traits() {
-                return destination.traits();
-            }
-
-            @Override
-            public Load begin(Request request) throws IOException {
-                return loads.begin(request);
-            }
-
-            @Override
-            public Committer committer() {
-                return destination.committer();
-            }
-        };
-    }
-
-    private interface LoadFactory {
-        Load begin(Destination.Request request) throws IOException;
     }
 }

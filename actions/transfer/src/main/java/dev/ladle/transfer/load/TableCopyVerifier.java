@@ -6,7 +6,7 @@ import dev.ladle.transfer.database.Database;
 import dev.ladle.transfer.database.Table;
 import dev.ladle.transfer.load.TableDestination.CopyOptions;
 import dev.ladle.transfer.pipeline.Checkpoint;
-import dev.ladle.transfer.pipeline.Committer;
+import dev.ladle.transfer.pipeline.CustomLoadDestination;
 import dev.ladle.transfer.pipeline.Destination;
 import dev.ladle.transfer.pipeline.Load;
 import dev.ladle.transfer.pipeline.RowFeed;
@@ -55,7 +55,7 @@ public record TableCopyVerifier(
         };
         TableDestination table = table(options.doubt());
         try (Transfer transfer = Transfer.open(environment, due, table)) {
-            transfer.dryRun(due, new LoadedBy(table, request -> comparing));
+            transfer.dryRun(due, new CustomLoadDestination(table, request -> comparing));
         }
         return result.join();
     }
@@ -74,7 +74,7 @@ public record TableCopyVerifier(
             return rows
                     + transfer.commit(
                                     delivered,
-                                    new LoadedBy(
+                                    new CustomLoadDestination(
                                             amongOldRows, request -> amongOldRows.begin(request, Optional.of(missing))))
                             .rows();
         }
@@ -102,27 +102,5 @@ public record TableCopyVerifier(
 
     private interface Question<T> {
         T ask(TableCopyComparison comparison) throws IOException;
-    }
-
-    private interface LoadFactory {
-        Load begin(Destination.Request request) throws IOException;
-    }
-
-    /** The table, with another kind of load. */
-    private record LoadedBy(TableDestination table, LoadFactory loads) implements Destination {
-        @Override
-        public Traits traits() {
-            return table.traits();
-        }
-
-        @Override
-        public Load begin(Request request) throws IOException {
-            return loads.begin(request);
-        }
-
-        @Override
-        public Committer committer() {
-            return table.committer();
-        }
     }
 }
