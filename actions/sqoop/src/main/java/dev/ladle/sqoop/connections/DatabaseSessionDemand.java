@@ -8,11 +8,25 @@ import dev.ladle.engine.error.LadleException;
 import dev.ladle.transfer.mirror.MirrorSpec;
 import dev.ladle.transfer.source.ReadThrottle;
 
-/** How many database sessions a command needs at least, and how many it can use. */
-public record DatabaseSessionDemand(int least, int most) {
+/**
+ * How many database sessions a command needs at least, and how many it can use.
+ *
+ * @param need a clause that says why it needs more than one, if it does
+ */
+public record DatabaseSessionDemand(int least, int most, String need) {
 
     /** Beside the log's own, one reads tables and one watches for changes of their definitions. */
     private static final int LEAST_FOR_A_LOG = MirrorSpec.LOG_CONNECTIONS + 2;
+
+    private static final String NEED_OF_A_LOG =
+            Flag.INCREMENTAL + " log needs " + LEAST_FOR_A_LOG + ": two for the log, and two for the snapshot";
+    private static final String NEED_OF_A_CLUSTER =
+            "a transfer on a cluster needs two: one for its task and one for its plan. Allow two, or set ladle.runner=local";
+
+    /** For work that can do with one session or none. */
+    public DatabaseSessionDemand(int least, int most) {
+        this(least, most, "");
+    }
 
     public static DatabaseSessionDemand of(SqoopCommand command, Workplace workplace) {
         if (!Flag.NUM_MAPPERS.belongsTo(command.tool())) {
@@ -22,16 +36,18 @@ public record DatabaseSessionDemand(int least, int most) {
                 Math.min(command.mappers(), command.number(Flag.MAX_READERS).orElse(Long.MAX_VALUE));
         long limit = command.number(Flag.MAX_CONNECTIONS).orElse(Long.MAX_VALUE);
         if (command.chooses(Flag.INCREMENTAL, "log")) {
-            return new DatabaseSessionDemand(LEAST_FOR_A_LOG, (int) Math.min(readers + LEAST_FOR_A_LOG - 1, limit));
+            return new DatabaseSessionDemand(
+                    LEAST_FOR_A_LOG, (int) Math.min(readers + LEAST_FOR_A_LOG - 1, limit), NEED_OF_A_LOG);
         }
-        int least = readsOnCluster(command, workplace) ? 2 : 1;
-        if (command.runs(Tool.IMPORT_ALL_TABLES) && least == 1) {
+        boolean remote = readsOnCluster(command, workplace);
+        int least = remote ? 2 : 1;
+        if (command.runs(Tool.IMPORT_ALL_TABLES) && !remote) {
             return new DatabaseSessionDemand(
                     least, AllTablesParallelism.of(command).reads().sessions());
         }
         long useful =
                 command.runs(Tool.EXPORT) || readers == 1 ? least : readers + ReadThrottle.SESSIONS_BESIDE_READERS;
-        return new DatabaseSessionDemand(least, (int) Math.min(useful, limit));
+        return new DatabaseSessionDemand(least, (int) Math.min(useful, limit), remote ? NEED_OF_A_CLUSTER : "");
     }
 
     /** A copy into another database runs in this process, whatever the runner. */
@@ -41,13 +57,9 @@ public record DatabaseSessionDemand(int least, int most) {
 
     /** {@code source} names what sets the limit, and starts the error message. */
     public void requireWithin(long limit, String source) {
-        if (limit < least && least == LEAST_FOR_A_LOG) {
-            throw new LadleException(source + " allows " + limit + " sessions, and " + Flag.INCREMENTAL + " log needs "
-                    + least + ": two for the log, and two for the snapshot");
-        }
         if (limit < least) {
-            throw new LadleException(source + " allows one session, and a transfer on a cluster needs two: one for its"
-                    + " task and one for its plan. Allow two, or set ladle.runner=local");
+            throw new LadleException(
+                    source + " allows " + (limit == 1 ? "one session" : limit + " sessions") + ", and " + need);
         }
     }
 }
