@@ -54,9 +54,10 @@ final class PgOutputStream implements AutoCloseable {
 
     /**
      * The sink may pause for any time, so the server must not expect replies. It learns from TCP that a reader's host is gone.
+     * The timeout is the longest there is, and not 0, with which the server would look for a reply after each message.
      */
     private static final List<String> LIVENESS = List.of(
-            "wal_sender_timeout = 0",
+            "wal_sender_timeout = " + Integer.MAX_VALUE,
             "statement_timeout = 0",
             "tcp_keepalives_idle = 60",
             "tcp_keepalives_interval = 10",
