@@ -96,7 +96,6 @@ final class LogImport {
                     status.save();
                 }
                 subscription.record(log, connection);
-                mirror.subscribe(lease, log);
                 result = mirror.run(
                         lease, log, new ImporterDestinations(call, connection, environment, importer, tables));
             } catch (IOException | LadleException e) {

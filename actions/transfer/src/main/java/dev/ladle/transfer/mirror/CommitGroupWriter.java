@@ -21,8 +21,8 @@ import dev.ladle.transfer.pipeline.TransferResult;
 import java.io.IOException;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
-import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -34,7 +34,8 @@ import java.util.concurrent.atomic.AtomicLong;
 final class CommitGroupWriter {
     private final CommitGroup group;
     private final AlignedSnapshot snapshot;
-    private final List<TableUpdate> updates = new ArrayList<>();
+    private final Map<String, TableUpdate> updates = new LinkedHashMap<>();
+    private final List<TableUpdate> work;
     private final Map<String, Optional<String>> reloadReasons = new HashMap<>();
     private final boolean endsAtSnapshot;
     private final MirrorCursor next;
@@ -53,20 +54,23 @@ final class CommitGroupWriter {
             Optional<String> reload =
                     plan.reloadReason(changes).or(() -> Optional.ofNullable(forcedReloads.get(plan.name())));
             reloadReasons.put(plan.name(), reload);
-            updates.add(new TableUpdate(
-                    plan.table().rows(),
-                    plan.logged().key(),
-                    changes,
-                    reload.isPresent(),
-                    endsAtSnapshot,
-                    history(plan),
-                    new AtomicLong()));
+            updates.put(
+                    plan.name(),
+                    new TableUpdate(
+                            plan.table().rows(),
+                            plan.logged().key(),
+                            changes,
+                            reload.isPresent(),
+                            endsAtSnapshot,
+                            history(plan),
+                            new AtomicLong()));
         }
+        work = updates.values().stream().filter(TableUpdate::hasWork).toList();
         next = nextCursor();
     }
 
     boolean hasWork() {
-        return updates.stream().anyMatch(TableUpdate::hasWork);
+        return !work.isEmpty();
     }
 
     /** The clause that says why a table is reloaded, if it is. */
@@ -88,7 +92,6 @@ final class CommitGroupWriter {
         if (endsAtSnapshot && !snapshot.snapshot().isOneMoment()) {
             throw new InexactSnapshotException(name);
         }
-        List<TableUpdate> work = updates.stream().filter(TableUpdate::hasWork).toList();
         Checkpoint checkpoint = Checkpoint.of(snapshot.range().display(next.logPosition()), next);
         Source source = new MirrorSource(
                 group.cursor(),
@@ -106,7 +109,7 @@ final class CommitGroupWriter {
 
     /** How many rows {@link #commit} has delivered of a table. */
     long rows(TablePlan plan) {
-        return updates.get(group.plans().indexOf(plan)).delivered().get();
+        return Objects.requireNonNull(updates.get(plan.name())).delivered().get();
     }
 
     private MirrorCursor nextCursor() {
@@ -118,7 +121,7 @@ final class CommitGroupWriter {
                             plan.table().options(plan.logged()), plan.logged().version()));
         }
         LogRange range = snapshot.range();
-        long mostChanges = updates.stream()
+        long mostChanges = updates.values().stream()
                 .mapToLong(update -> update.changes().count())
                 .max()
                 .orElse(0);

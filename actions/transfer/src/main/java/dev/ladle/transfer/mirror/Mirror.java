@@ -76,7 +76,11 @@ public final class Mirror {
                 .orElseThrow(() -> new TransferException(
                         "Ladle follows the logs of PostgreSQL, MySQL and MariaDB, but not that of "
                                 + database.options().address() + "."))
-                .open(database, MirrorProgress.findOrStart(jobs, cursor).subscriber());
+                .open(
+                        database,
+                        MirrorProgress.find(jobs, cursor)
+                                .orElseGet(() -> MirrorProgress.start(jobs, cursor))
+                                .subscriber());
     }
 
     /** Keeps other runs of a mirror out, and waits for one that is at work. */
@@ -84,26 +88,12 @@ public final class Mirror {
         return log.lease("the mirror " + cursor, Optional.of(cursor));
     }
 
-    /** Has the server keep its log for the tables. The caller holds the {@link #lease}. */
-    public void subscribe(Lease lease, ChangeLog log) {
-        if (!isSubscribed(jobs, spec.cursor())) {
-            // The name is stored before anything on the server has it.
-            store(lease, Optional.empty(), MirrorProgress.findOrStart(jobs, spec.cursor()));
-        }
-        try {
-            log.subscribe(spec.tableNames());
-        } catch (LogDisabledException e) {
-            store(
-                    lease,
-                    Optional.empty(),
-                    MirrorProgress.findOrStart(jobs, spec.cursor()).afterOutage());
-            throw e;
-        }
-    }
-
-    /** Call it after {@link #subscribe}. A table that fails does not fail the run, but has an error in the result. */
+    /**
+     * Has the server keep its log for the tables, and brings them up to date. The caller holds the {@link #lease}. A table that fails
+     * does not fail the run, but has an error in the result.
+     */
     public MirrorResult run(Lease lease, ChangeLog log, MirrorDestinations destinations) throws IOException {
-        MirrorProgress progress = MirrorProgress.findOrStart(jobs, spec.cursor());
+        MirrorProgress progress = subscribe(lease, log);
         MirrorRunState state = new MirrorRunState(spec);
         Set<Integer> wanted = IntStream.range(0, spec.tables().size()).boxed().collect(Collectors.toSet());
         Set<String> needed = new HashSet<>();
@@ -125,6 +115,22 @@ public final class Mirror {
         all.putAll(state.positions());
         store(lease, Optional.of(end), progress.with(all));
         return new MirrorResult(state.outcomes(), state.commits(), end, acknowledge(log, needed, behind));
+    }
+
+    private MirrorProgress subscribe(Lease lease, ChangeLog log) {
+        Optional<MirrorProgress> stored = MirrorProgress.find(jobs, spec.cursor());
+        MirrorProgress progress = stored.orElseGet(() -> MirrorProgress.start(jobs, spec.cursor()));
+        if (stored.isEmpty()) {
+            // The name is stored before anything on the server has it.
+            store(lease, Optional.empty(), progress);
+        }
+        try {
+            log.subscribe(spec.tableNames());
+            return progress;
+        } catch (LogDisabledException e) {
+            store(lease, Optional.empty(), progress.afterOutage());
+            throw e;
+        }
     }
 
     private static void store(Lease lease, Optional<String> shownPosition, MirrorProgress progress) {

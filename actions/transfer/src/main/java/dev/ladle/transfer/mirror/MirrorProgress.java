@@ -23,11 +23,11 @@ record MirrorProgress(int version, String subscriber, int outages, List<Unchange
     private static final int LONGEST_READABLE_PART = 40;
 
     /** A mirror that has been reset gets its former name, so that it leaves nothing behind on the server. */
-    static MirrorProgress findOrStart(JobStore jobs, String cursor) {
+    static MirrorProgress start(JobStore jobs, String cursor) {
         String readable = cursor.toLowerCase(Locale.ROOT).replaceAll("[^a-z0-9]+", "_");
         String subscriber = "ladle_" + readable.substring(0, Math.min(readable.length(), LONGEST_READABLE_PART)) + "_"
                 + RowFingerprinter.of(String.join("\0", ProcessId.current().host(), jobs.location(), cursor));
-        return find(jobs, cursor).orElse(new MirrorProgress(VERSION, subscriber, 0, List.of()));
+        return new MirrorProgress(VERSION, subscriber, 0, List.of());
     }
 
     static Optional<MirrorProgress> find(JobStore jobs, String cursor) {

@@ -189,8 +189,10 @@ class SnapshotWindowTest {
             ChangeLog disabled = mock(ChangeLog.class, call -> {
                 throw new LogDisabledException("The log is off");
             });
-            mirror.subscribe(lease, logDisabled ? disabled : log);
-            assertThat(mirror.run(lease, interrupted(log, aroundSnapshot), destinations.apply(environment))
+            assertThat(mirror.run(
+                                    lease,
+                                    logDisabled ? disabled : interrupted(log, aroundSnapshot),
+                                    destinations.apply(environment))
                             .tables())
                     .hasSameSizeAs(tables)
                     .allSatisfy(table -> assertThat(table.error()).isEmpty());

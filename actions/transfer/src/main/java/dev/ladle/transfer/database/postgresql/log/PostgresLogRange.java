@@ -26,9 +26,6 @@ final class PostgresLogRange implements LogRange {
     /** Of the tables whose changes are logged. */
     private final Map<Integer, TableVersion> versions = new HashMap<>();
 
-    /** Many tables share a position. */
-    private final Map<String, Optional<String>> gaps = new HashMap<>();
-
     PostgresLogRange(Database database, SlotReader reader, LogPosition end) {
         this.database = database;
         this.reader = reader;
@@ -110,9 +107,7 @@ final class PostgresLogRange implements LogRange {
 
     @Override
     public Optional<String> gapAfter(String position) {
-        return gaps.computeIfAbsent(
-                position,
-                text -> database.explained("Cannot check the log", () -> reader.gap(LogPosition.parse(text), end)));
+        return database.explained("Cannot check the log", () -> reader.gap(LogPosition.parse(position), end));
     }
 
     @Override
