@@ -98,7 +98,7 @@ record IcebergImporter(IcebergTables tables) implements TableImporter {
             String other = names.put(name.toLowerCase(Locale.ROOT), name);
             if (other != null) {
                 throw new LadleException("The tables " + other + " and " + name
-                        + " differ only in case, and could go to one table. Exclude one," + " and import it with "
+                        + " differ only in case, and could go to one table. Exclude one, and import it with "
                         + IcebergFlags.TABLE);
             }
         }

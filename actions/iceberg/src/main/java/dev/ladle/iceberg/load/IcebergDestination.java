@@ -23,7 +23,8 @@ import org.apache.iceberg.Table;
 import org.apache.iceberg.TableOperations;
 import org.apache.iceberg.types.TypeUtil;
 
-/** An Iceberg table as the destination of an import. A load's rows and its cursor are committed in one version of the table.
+/**
+ * An Iceberg table as the destination of an import. A load's rows and its cursor are committed in one version of the table.
  *
  * @param prepareForTasks is given each place that the tasks will write to, and refuses one that they cannot reach
  */

@@ -182,10 +182,8 @@ public final class KeyMatcher {
         SupersededRowFinder.RowNumberSet replaced = new SupersededRowFinder.RowNumberSet();
         try (SupersededRowFinder finder =
                 new SupersededRowFinder(replaced, Runtime.getRuntime().maxMemory() / 8)) {
-            // Deleted keys come first, so that a new row with an equal key stays. Their numbers follow those of all
-            // rows.
-            long unused =
-                    files.stream().mapToLong(file -> file.file().recordCount()).sum();
+            // Deleted keys come first, so that a new row with an equal key stays. Their numbers are no row's.
+            long unused = rowsOf(files);
             for (FileScanTask file : deletedKeys) {
                 addKeys(file, Expressions.alwaysTrue(), unused, finder::addNewer);
             }

@@ -50,7 +50,6 @@ public record DataFileWriters(
      *
      * @param data in the order of their rows
      * @param deletedKeys lie in the scratch directory, and belong to no partition
-     *
      */
     public record WrittenFiles(List<DataFile> data, List<DataFile> deletedKeys, long deletes) {}
 

@@ -13,6 +13,33 @@ import org.junit.jupiter.api.io.TempDir;
 @Tag("servers")
 class IcebergLogImportTest {
     @Test
+    void aLongLogIsWrittenInPartsThatShareTheirKeysAndTheSnapshot(@TempDir Path directory) {
+        try (TestDatabase source = TestDatabase.postgresql();
+                LakeHome home = new LakeHome(directory, "home")) {
+            source.execute(
+                    "CREATE TABLE t (id int PRIMARY KEY, n int, toasted text)",
+                    "ALTER TABLE t ALTER toasted SET STORAGE EXTERNAL",
+                    "INSERT INTO t SELECT id, 0, repeat('x', 3000) FROM generate_series(-2, -1) id");
+            home.sqoop("job --create t -- import --table t --incremental log" + home.table() + LakeHome.login(source));
+            try {
+                home.sqoop("job --exec t");
+                source.execute(
+                        "UPDATE t SET n = 1 WHERE id = -1",
+                        "INSERT INTO t SELECT id, 0, 'y' FROM generate_series(1, 130000) id",
+                        "DELETE FROM t WHERE id BETWEEN 3 AND 129999",
+                        "UPDATE t SET n = 2 WHERE id IN (-2, 2)");
+                home.sqoop("job --exec t");
+            } finally {
+                home.sqoop("job --delete t");
+            }
+
+            String toasted = "x".repeat(3000);
+            assertThat(home.rows())
+                    .containsExactlyInAnyOrder("-2|2|" + toasted, "-1|1|" + toasted, "1|0|y", "2|2|y", "130000|0|y");
+        }
+    }
+
+    @Test
     void twoMirrorsDoNotTakeTurnsInATableThatWasEmpty(@TempDir Path directory) {
         try (TestDatabase source = TestDatabase.mariadb();
                 LakeHome home = new LakeHome(directory, "home")) {

@@ -70,6 +70,7 @@ record AlignedSnapshot(
             if (!wanted.isEmpty()) {
                 range.read(wanted, spool);
             }
+            spool.finish();
             return spool;
         } catch (IOException | RuntimeException | Error e) {
             spool.close();

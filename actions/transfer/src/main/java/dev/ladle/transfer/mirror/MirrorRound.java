@@ -7,8 +7,10 @@ import dev.ladle.transfer.mirror.TableOutcome.Mode;
 import dev.ladle.transfer.mirror.spool.ChangeSpool;
 import dev.ladle.transfer.pipeline.Destination;
 import dev.ladle.transfer.pipeline.TransferEnvironment;
+import dev.ladle.transfer.work.ParallelWork;
 import dev.ladle.transfer.work.UserErrors;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -17,11 +19,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Queue;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
@@ -29,8 +27,8 @@ import java.util.function.Consumer;
 
 /** Brings some tables up to one snapshot. Tables that were altered under it are left for another round. */
 final class MirrorRound {
-    /** A log that has been read by then holds too little for a warm-up to pay. */
-    private static final long WARM_UP_DELAY_MILLIS = 300;
+    /** A shorter log holds too little for a warm-up to pay, and until then the code that reads it is being compiled. */
+    private static final long WARM_UP_DELAY_MILLIS = 1000;
 
     private final TransferEnvironment environment;
     private final MirrorSpec spec;
@@ -152,24 +150,15 @@ final class MirrorRound {
         }
     }
 
-    /** Waits for all the work, also after a failure, since it uses the snapshot. */
-    private <T> void inParallel(List<T> items, Consumer<T> work) {
-        ExecutorService threads = Executors.newFixedThreadPool(
-                snapshot.snapshot().readers(), DaemonThreadFactory.daemons("ladle-mirror"));
-        try {
-            CompletableFuture.allOf(items.stream()
-                            .map(item -> CompletableFuture.runAsync(
-                                    () -> {
-                                        environment.context().cancellation().throwIfRequested();
-                                        work.accept(item);
-                                    },
-                                    threads))
-                            .toArray(CompletableFuture<?>[]::new))
-                    .join();
-        } catch (CompletionException e) {
-            throw e.getCause() instanceof RuntimeException cause ? cause : e;
-        } finally {
-            threads.shutdown();
+    private <T> void inParallel(List<T> items, Consumer<T> work) throws IOException {
+        List<UserErrors.FileWork<T>> pieces = new ArrayList<>();
+        for (T item : items) {
+            pieces.add(() -> {
+                environment.context().cancellation().throwIfRequested();
+                work.accept(item);
+                return item;
+            });
         }
+        ParallelWork.run(pieces, snapshot.snapshot().readers(), "ladle-mirror");
     }
 }

@@ -13,7 +13,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Queue;
-import java.util.function.LongPredicate;
+import java.util.concurrent.locks.Lock;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,26 +22,31 @@ import org.jspecify.annotations.Nullable;
  */
 final class ChangeRowReader implements RowReader {
     private static final int KEYS_PER_LOOKUP = 1000;
-    private static final long KEY_MEMORY_BYTES = Runtime.getRuntime().maxMemory() / 8;
 
     private final TableUpdate update;
     private final SourceSnapshotSession session;
+    private final Lock sessionLock;
     private final Cancellation cancellation;
     private final ColumnProjection projection;
     private final SpooledChangeCursor change;
-    private final LongPredicate overridden;
     private final Map<KeyBytes, Incomplete> incomplete = new HashMap<>();
     private final Queue<Row> absentKeys = new ArrayDeque<>();
     private final Row found;
     private @Nullable RowReader lookup;
 
-    ChangeRowReader(TableUpdate update, SourceSnapshotSession session, Cancellation cancellation) throws IOException {
+    /** The readers of one table share the session, and hold its lock during a lookup. */
+    ChangeRowReader(
+            TableUpdate update,
+            TableUpdate.ChangeRange part,
+            SourceSnapshotSession session,
+            Lock sessionLock,
+            Cancellation cancellation) {
+        this.sessionLock = sessionLock;
         this.update = update;
         this.session = session;
         this.cancellation = cancellation;
         projection = new ColumnProjection(session.schema(), update.changes().columns(), update.key());
-        overridden = update.changes().overridden(update.from(), KEY_MEMORY_BYTES);
-        change = update.changes().read(update.from(), update.to());
+        change = update.changes().read(part.from(), part.to());
         found = new Row(projection.width());
     }
 
@@ -65,9 +70,7 @@ final class ChangeRowReader implements RowReader {
             } else if (incomplete.isEmpty()) {
                 return false;
             } else {
-                lookup = session.readByKeys(
-                        update.key(),
-                        incomplete.values().stream().map(Incomplete::key).toList());
+                startLookup();
             }
         }
     }
@@ -81,14 +84,37 @@ final class ChangeRowReader implements RowReader {
 
     @Override
     public void close() throws IOException {
-        if (lookup != null) {
-            lookup.close();
+        endLookup();
+    }
+
+    private void startLookup() {
+        sessionLock.lock();
+        try {
+            lookup = session.readByKeys(
+                    update.key(),
+                    incomplete.values().stream().map(Incomplete::key).toList());
+        } finally {
+            if (lookup == null) {
+                sessionLock.unlock();
+            }
+        }
+    }
+
+    private void endLookup() throws IOException {
+        RowReader open = lookup;
+        if (open != null) {
+            lookup = null;
+            try {
+                open.close();
+            } finally {
+                sessionLock.unlock();
+            }
         }
     }
 
     /** Returns false if the change gives no row, or none yet. */
     private boolean deliver(Row row) {
-        boolean last = !overridden.test(change.number());
+        boolean last = !update.changes().isOverridden(change);
         boolean complete = projection.isComplete(change);
         Optional<ChangeHistory> history = update.history();
         boolean afterSnapshot = change.transaction().afterSnapshotPosition();
@@ -100,7 +126,7 @@ final class ChangeRowReader implements RowReader {
             return false;
         }
         if (update.reload() || history.isEmpty()) {
-            boolean deletes = change.kind() == ChangeKind.DELETE && !update.reload() && !update.replacesRows();
+            boolean deletes = change.kind() == ChangeKind.DELETE && update.mergesRows();
             if (!last || !(deletes || change.kind().writesRow())) {
                 return false;
             }
@@ -131,8 +157,7 @@ final class ChangeRowReader implements RowReader {
                 return true;
             }
         }
-        reader.close();
-        lookup = null;
+        endLookup();
         for (Incomplete absent : incomplete.values()) {
             if (!absent.mayBeAbsent()) {
                 throw new LogMismatchException(update.name());
@@ -146,7 +171,7 @@ final class ChangeRowReader implements RowReader {
     }
 
     private Row.Operation operation() {
-        if (update.history().isPresent() || update.replacesRows()) {
+        if (!update.mergesRows()) {
             return Row.Operation.INSERT;
         }
         return switch (change.kind()) {

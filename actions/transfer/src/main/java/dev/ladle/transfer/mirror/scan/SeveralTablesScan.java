@@ -40,7 +40,7 @@ public final class SeveralTablesScan implements Scan {
 
     @Override
     public boolean hasChanges() {
-        return updates.stream().anyMatch(update -> update.history().isEmpty() && !update.replacesRows());
+        return updates.stream().anyMatch(TableUpdate::mergesRows);
     }
 
     @Override

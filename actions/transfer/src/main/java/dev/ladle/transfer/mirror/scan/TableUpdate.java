@@ -5,6 +5,7 @@ import dev.ladle.transfer.source.TableReadOptions;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.LongStream;
 
 /**
  * What one commit does to one mirrored table.
@@ -26,6 +27,9 @@ public record TableUpdate(
         Optional<ChangeHistory> history,
         AtomicLong delivered) {
 
+    /** Each part becomes a file, so few changes stay together. */
+    private static final long LEAST_CHANGES_IN_PART = 100_000;
+
     String name() {
         return rows.table().orElseThrow();
     }
@@ -44,12 +48,32 @@ public record TableUpdate(
         return from() < to();
     }
 
+    /** Cuts the changes into parts that can be delivered at once. A history has only one, which keeps its rows in order. */
+    List<ChangeRange> parts() {
+        long count = to() - from();
+        long most = history.isPresent()
+                ? 1
+                : Math.min(rows.parallelism(), Runtime.getRuntime().availableProcessors());
+        long parts = hasChanges() ? Math.max(1, Math.min(most, count / LEAST_CHANGES_IN_PART)) : 0;
+        return LongStream.range(0, parts)
+                .mapToObj(part -> new ChangeRange(from() + count * part / parts, from() + count * (part + 1) / parts))
+                .toList();
+    }
+
     /** Whether the destination's rows give way. A history only grows. */
     boolean replacesRows() {
         return history.isEmpty() && (reload || changes.lastTruncate() >= 0);
     }
 
+    /** Whether the rows update and delete those of the destination. */
+    boolean mergesRows() {
+        return history.isEmpty() && !replacesRows();
+    }
+
     public boolean hasWork() {
         return reload || hasChanges();
     }
+
+    /** The changes from one number up to, but without, another. */
+    record ChangeRange(long from, long to) {}
 }

@@ -16,13 +16,17 @@ import dev.ladle.transfer.source.DatabaseSnapshot;
 import dev.ladle.transfer.source.KeyRangeSplit;
 import dev.ladle.transfer.source.SourceSnapshotSession;
 import dev.ladle.transfer.source.SqlRowCondition;
+import dev.ladle.transfer.work.ParallelWork;
 import dev.ladle.transfer.work.TransferContext;
+import dev.ladle.transfer.work.UserErrors;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 
 /** One {@link TableUpdate} as a scan. It is read in this process, which alone has the changes and the snapshot. */
@@ -64,12 +68,13 @@ public final class TableUpdateScan implements Scan {
 
     @Override
     public boolean hasChanges() {
-        return update.history().isEmpty() && !update.replacesRows();
+        return update.mergesRows();
     }
 
     @Override
     public List<Split> splits() {
-        int count = (truncatesFirst() ? 1 : 0) + ranges().size() + (update.hasChanges() ? 1 : 0);
+        int count =
+                (truncatesFirst() ? 1 : 0) + ranges().size() + update.parts().size();
         return Collections.nCopies(count, LocalSplit.INSTANCE);
     }
 
@@ -103,10 +108,13 @@ public final class TableUpdateScan implements Scan {
                                             : new CopiedRowReader(reader, projection, changed, update.history())))
                     .orElseThrow());
         }
-        if (update.hasChanges()) {
-            results.add(
-                    consumer.accept(LocalSplit.INSTANCE, new ChangeRowReader(update, session, context.cancellation())));
+        Lock lookups = new ReentrantLock();
+        List<UserErrors.FileWork<T>> parts = new ArrayList<>();
+        for (TableUpdate.ChangeRange part : update.parts()) {
+            parts.add(() -> consumer.accept(
+                    LocalSplit.INSTANCE, new ChangeRowReader(update, part, session, lookups, context.cancellation())));
         }
+        results.addAll(ParallelWork.run(parts, Math.max(1, parts.size()), "ladle-changes"));
         return Optional.of(results);
     }
 

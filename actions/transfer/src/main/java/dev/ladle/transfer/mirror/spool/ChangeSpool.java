@@ -21,18 +21,25 @@ public final class ChangeSpool implements ChangeSink, Closeable {
 
     private final FileChannel file;
     private final Map<Integer, SpooledTable> tables = new HashMap<>();
+    private final SupersededChanges superseded;
     private LoggedTransaction transaction = new LoggedTransaction("", Instant.EPOCH, false);
     private long bytesInMemory;
 
     /** @param keys the key of each table whose changes will come */
     public ChangeSpool(Map<Integer, List<String>> keys) throws IOException {
         file = TemporaryFiles.open();
-        keys.forEach((table, key) -> tables.put(table, new SpooledTable(file, key)));
+        superseded = new SupersededChanges();
+        keys.forEach((table, key) -> tables.put(table, new SpooledTable(table, key, file, superseded)));
     }
 
-    /** A table's changes. Several threads may read them once the log has been read. */
+    /** Call it once the log has been read. */
+    public void finish() throws IOException {
+        superseded.finish();
+    }
+
+    /** A table's changes. Several threads may read them after {@link #finish}. */
     public SpooledTable table(int table) {
-        return tables.computeIfAbsent(table, any -> new SpooledTable(file, List.of()));
+        return tables.computeIfAbsent(table, any -> new SpooledTable(table, List.of(), file, superseded));
     }
 
     @Override
@@ -79,7 +86,9 @@ public final class ChangeSpool implements ChangeSink, Closeable {
 
     @Override
     public void close() throws IOException {
-        file.close();
+        try (file) {
+            superseded.close();
+        }
     }
 
     private void add(SpooledTable table, ChangeKind kind, Row row, BitSet unknown) throws IOException {

@@ -30,7 +30,8 @@ public final class SpooledChangeCursor {
     private ByteBuffer buffer = ByteBuffer.allocate(0);
     private LoggedTransaction transaction = new LoggedTransaction("", Instant.EPOCH, false);
     private ChangeKind kind = ChangeKind.TRUNCATE;
-    private long number = -1;
+    private long number;
+    private long id;
 
     SpooledChangeCursor(
             FileChannel file,
@@ -41,7 +42,10 @@ public final class SpooledChangeCursor {
             long from,
             long to) {
         this.file = file;
-        this.spilled = spilled.iterator();
+        int skipped =
+                (int) spilled.stream().takeWhile(chunk -> chunk.end() <= from).count();
+        this.spilled = spilled.listIterator(skipped);
+        this.number = (skipped == 0 ? 0 : spilled.get(skipped - 1).end()) - 1;
         this.recent = ByteBuffer.wrap(recent.array(), 0, recent.length());
         this.keyColumns = keyColumns;
         this.offsets = new int[width];
@@ -95,12 +99,9 @@ public final class SpooledChangeCursor {
         return key;
     }
 
-    ByteBuilder encodeKey(ByteBuilder encoded) {
-        encoded.clear();
-        for (int column : keyColumns) {
-            encoded.add(buffer.array(), offsets[column] - Integer.BYTES, offsets[column] + lengths[column]);
-        }
-        return encoded;
+    /** See {@link SupersededChanges#add}. A truncation has none. */
+    long id() {
+        return id;
     }
 
     private void readChange() throws IOException {
@@ -121,6 +122,7 @@ public final class SpooledChangeCursor {
             Arrays.fill(lengths, SpooledTable.NULL);
             return;
         }
+        id = buffer.getLong();
         int at = buffer.position();
         for (int column = 0; column < lengths.length; column++) {
             lengths[column] = buffer.getInt(at);

@@ -4,8 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.ladle.transfer.database.ColumnNameMatcher;
 import dev.ladle.transfer.format.value.ByteBuilder;
-import dev.ladle.transfer.merge.SupersededRowFinder;
-import dev.ladle.transfer.merge.SupersededRowFinder.RowNumberSet;
 import dev.ladle.transfer.row.Column;
 import dev.ladle.transfer.row.Row;
 import java.io.IOException;
@@ -18,12 +16,11 @@ import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.LongPredicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One table's changes, in the order of the log and numbered from 0. Each is its kind's ordinal and, unless it truncates, a
- * length and a value for each column. A transaction is written before its first change.
+ * One table's changes, in the order of the log and numbered from 0. Each is its kind's ordinal and, unless it truncates, its
+ * id in {@link SupersededChanges}, and a length and a value for each column. A transaction is written before its first change in each chunk.
  */
 public final class SpooledTable {
     static final int TRANSACTION = 127;
@@ -33,8 +30,10 @@ public final class SpooledTable {
     /** Small enough to stay in the processor's cache between being filled and being written or read. */
     private static final int CHUNK_BYTES = 128 << 10;
 
-    private final FileChannel file;
+    private final int index;
     private final List<String> key;
+    private final FileChannel file;
+    private final SupersededChanges superseded;
     private final List<Chunk> spilled = new ArrayList<>();
     private ByteBuilder recent = new ByteBuilder();
     private List<Column> columns = List.of();
@@ -45,13 +44,15 @@ public final class SpooledTable {
     private long count;
     private long countBeforeSnapshot;
     private long lastTruncate = -1;
-    private boolean onlyInserts = true;
+
     private boolean opaqueAfterSnapshot;
     private boolean incompleteAfterSnapshot;
 
-    SpooledTable(FileChannel file, List<String> key) {
-        this.file = file;
+    SpooledTable(int index, List<String> key, FileChannel file, SupersededChanges superseded) {
+        this.index = index;
         this.key = key;
+        this.file = file;
+        this.superseded = superseded;
     }
 
     /** Empty if no row has changed. */
@@ -93,25 +94,10 @@ public final class SpooledTable {
         return new SpooledChangeCursor(file, spilled, recent, keyColumns, columns.size(), from, to);
     }
 
-    /** Which of the changes from one number on a later one overrides, by having the same key or by truncating the table. */
-    public LongPredicate overridden(long from, long memoryBytes) throws IOException {
-        RowNumberSet sameKey = new RowNumberSet();
-        long truncated = -1;
-        if (!onlyInserts) {
-            try (SupersededRowFinder finder = new SupersededRowFinder(sameKey, memoryBytes)) {
-                ByteBuilder encoded = new ByteBuilder();
-                for (SpooledChangeCursor change = read(from, count); change.next(); ) {
-                    if (change.kind() == ChangeKind.TRUNCATE) {
-                        truncated = change.number();
-                    } else {
-                        finder.addNewer(change.encodeKey(encoded), change.number());
-                    }
-                }
-                finder.finish();
-            }
-        }
-        long firstKept = truncated;
-        return number -> number < firstKept || sameKey.contains(number);
+    /** Whether a later change overrides the cursor's, by having the same key or by truncating the table. */
+    public boolean isOverridden(SpooledChangeCursor change) {
+        return change.number() < lastTruncate
+                || (change.kind() != ChangeKind.TRUNCATE && superseded.contains(change.id()));
     }
 
     void describe(List<Column> described) {
@@ -164,10 +150,10 @@ public final class SpooledTable {
         if (kind == ChangeKind.TRUNCATE) {
             lastTruncate = count;
         } else {
+            recent.addLittleEndian(superseded.add(index, kind, row, keyColumns), Long.BYTES);
             addValues(kind, row, unknown);
         }
         incompleteAfterSnapshot |= transaction.afterSnapshotPosition() && !unknown.isEmpty();
-        onlyInserts &= kind == ChangeKind.INSERT;
         count++;
         if (!transaction.afterSnapshotPosition()) {
             countBeforeSnapshot = count;
@@ -186,7 +172,8 @@ public final class SpooledTable {
 
     private void writeChunk() throws IOException {
         if (recent.length() > 0) {
-            spilled.add(new Chunk(file.position(), recent.length()));
+            spilled.add(new Chunk(file.position(), recent.length(), count));
+            lastTransaction = null;
             recent.drainTo(Channels.newOutputStream(file));
         }
     }
@@ -215,6 +202,10 @@ public final class SpooledTable {
         }
     }
 
-    /** A part of the file that holds whole changes. */
-    record Chunk(long start, int length) {}
+    /**
+     * A part of the file that holds whole changes.
+     *
+     * @param end the number after that of its last change
+     */
+    record Chunk(long start, int length, long end) {}
 }
