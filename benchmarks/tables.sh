@@ -5,7 +5,8 @@ start_databases() {
   eval "$("$root/scripts/servers" start postgresql)"
   pg_url=jdbc:postgresql://$PGHOST:$PGPORT/bench
   pg=(--connect "$pg_url" --username "$PGUSER" --password "$PGPASSWORD")
-  psql -qX -d postgres -c "CREATE DATABASE bench"
+  # The test server hashes this password only once. A login must cost here what it costs elsewhere.
+  psql -qX -d postgres -c "ALTER ROLE $PGUSER PASSWORD '$PGPASSWORD'" -c "CREATE DATABASE bench"
 }
 
 use_mariadb() {
