@@ -49,16 +49,17 @@ final class MergeTool {
     ActionResult run() throws IOException {
         Optional<RecordClass> declared = recordClass();
         Location target = call.locate(call.command().required(Flag.TARGET_DIR));
-        // Checked first, or <prepare> would delete a directory that the merge then cannot replace.
+        // The checks come first, or <prepare> would delete a directory that the merge then cannot replace.
         context.storage().requireSafeCommit(target);
-        call.prepare().run();
         for (Flag input : List.of(Flag.ONTO, Flag.NEW_DATA)) {
             OpenCompactions.settle(environment, call.locateInput(call.command().required(input)));
         }
+        RecordClass records = declared.isPresent() ? declared.get() : recordedClass();
+        call.prepare().run();
         ImportTargetDirectory created = ImportTargetDirectory.of(target, ImportTargetDirectory.Mode.CREATE);
         TransferResult result = DirectoryDestination.of(
                         environment, created, call.format(TextDialect.defaults()), checks, Optional.empty())
-                .createFrom(staged -> merge(declared, staged));
+                .createFrom(staged -> merge(records, staged));
         call.workplace().monitor().info("Merged into " + result.rows() + " records.");
         return SqoopActionOutputs.ofImports(List.of(result));
     }
@@ -85,13 +86,13 @@ final class MergeTool {
                 .map(url -> Path.of(URI.create(url.getPath().split("!/", 2)[0])));
     }
 
-    private DirectoryDestination.Filled merge(Optional<RecordClass> declared, Location directory) throws IOException {
+    private DirectoryDestination.Filled merge(RecordClass records, Location directory) throws IOException {
         ManifestCheckedInputFiles older = input(Flag.ONTO);
         ManifestCheckedInputFiles newer = input(Flag.NEW_DATA);
         List<ManifestCheckedInputFiles> inputs = List.of(older, newer);
         List<InputFile> all = inputs.stream().flatMap(MergeTool::filled).toList();
         FileFormatRegistry formats = new FileFormatRegistry(context.storage(), context.classLoader());
-        RecordClass records = declared.orElseGet(() -> recordedClass(inputs, all));
+
         Layout layout = formats.continuing(all, Optional.empty(), inputLayout(records, inputs, all, formats));
         for (ManifestCheckedInputFiles input : inputs) {
             for (InputFile file : filled(input).toList()) {
@@ -111,9 +112,12 @@ final class MergeTool {
     }
 
     /** What stands in for a record class, if imports have recorded every file. The merged file is not compressed, as in Sqoop. */
-    private RecordClass recordedClass(List<ManifestCheckedInputFiles> inputs, List<InputFile> all) {
-        Optional<InputFile> foreign =
-                all.stream().filter(file -> !file.imported()).findFirst();
+    private RecordClass recordedClass() throws IOException {
+        List<ManifestCheckedInputFiles> inputs = List.of(input(Flag.ONTO), input(Flag.NEW_DATA));
+        Optional<InputFile> foreign = inputs.stream()
+                .flatMap(MergeTool::filled)
+                .filter(file -> !file.imported())
+                .findFirst();
         Layout recorded = newestRecord(inputs)
                 .or(() -> inputs.stream()
                         .flatMap(input -> input.layouts().values().stream())

@@ -205,6 +205,21 @@ class SqoopActionTest {
     }
 
     @Test
+    void aMergeWithoutItsRecordClassFailsBeforePrepareDeletesAnything() throws IOException {
+        Path kept = Files.writeString(
+                Files.createDirectories(directory.resolve("out")).resolve("kept"), "");
+        Path input = Files.createDirectories(directory.resolve("input"));
+        Files.writeString(input.resolve("part-m-00000"), "1\n");
+
+        RunReport report = run(workflow("<prepare><delete path='${out}'/></prepare>"
+                + command("merge --onto " + input + " --new-data " + input
+                        + " --target-dir ${out} --merge-key id --jar-file mistyped.jar --class-name T")));
+
+        assertThat(step(report, "a1").message().orElseThrow()).contains("No import has recorded");
+        assertThat(kept).exists();
+    }
+
+    @Test
     void anEmptyExpressionDoesNotWidenTheDirectoryThatIsReplaced() throws IOException {
         Path kept = Files.writeString(
                 Files.createDirectories(directory.resolve("out/day=1")).resolve("part-m-00000"), "");
