@@ -6,11 +6,11 @@ import dev.ladle.connector.SqoopCommand;
 import dev.ladle.connector.Tool;
 import dev.ladle.engine.action.Workplace;
 import dev.ladle.engine.error.LadleException;
-import dev.ladle.engine.remap.Remap;
 import dev.ladle.metastore.access.AuditEntry;
 import dev.ladle.metastore.jobs.JobStore;
 import dev.ladle.metastore.jobs.SavedJobName;
 import dev.ladle.sqoop.options.ConnectionFlags;
+import dev.ladle.sqoop.options.StoredPasswordGuard;
 import dev.ladle.sqoop.saved.SavedJobManager;
 import dev.ladle.sqoop.saved.Sqoop2IdAndHistory;
 import dev.ladle.transfer.database.Database;
@@ -64,16 +64,9 @@ public final class NamedConnectionStore {
         NamedConnection found = find(name)
                 .orElseThrow(() -> new LadleException("There is no connection of that name. 'ladle connections' lists"
                         + " them; a JDBC URL is given with " + Flag.CONNECT));
-        if (workplace.settings().isOverridden(Remap.SETTING)
-                && !found.access().options().secrets().isEmpty()) {
-            String url = found.access().url();
-            String used = workplace.files().remap().url(url);
-            if (!used.equals(url)
-                    && !used.equals(Remap.ofInstallation(workplace.settings()).url(url))) {
-                throw new LadleException("The connection " + name + " holds a password, so a job's own " + Remap.SETTING
-                        + " cannot move it. Set " + Remap.SETTING
-                        + " in ladle.properties, or change the connection's URL");
-            }
+        if (!found.access().options().secrets().isEmpty()) {
+            StoredPasswordGuard.requireNotMoved(
+                    "The connection " + name, found.access().url(), workplace);
         }
         return found;
     }

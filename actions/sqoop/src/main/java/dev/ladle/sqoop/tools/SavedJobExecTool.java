@@ -15,8 +15,10 @@ import dev.ladle.sqoop.arguments.SqoopFlagRules;
 import dev.ladle.sqoop.arguments.UnsupportedFeatures;
 import dev.ladle.sqoop.options.GenericArgumentsApplier;
 import dev.ladle.sqoop.options.ImportFlags;
+import dev.ladle.sqoop.options.StoredPasswordGuard;
 import dev.ladle.sqoop.saved.SavedJobFlagOverrides;
 import dev.ladle.sqoop.saved.SavedJobManager;
+import dev.ladle.transfer.database.ConnectionOptions;
 import dev.ladle.transfer.sqlsource.IncrementalCursorOwner;
 import dev.ladle.transfer.storage.Location;
 import java.util.Optional;
@@ -65,6 +67,19 @@ final class SavedJobExecTool {
         if (run.has(Flag.P) && !overrides.has(Flag.P)) {
             run = run.without(Flag.P).with(Flag.PASSWORD, askForUnrecorded());
         }
+        ToolInvocation resolved = withCursor(job, overrides, run);
+        boolean recordedPassword =
+                job.filled(Flag.PASSWORD).isPresent() && run.has(Flag.PASSWORD) && !overrides.has(Flag.PASSWORD);
+        run.filled(Flag.CONNECT)
+                .filter(url -> recordedPassword
+                        || (!overrides.has(Flag.CONNECT)
+                                && !ConnectionOptions.of(url).secrets().isEmpty()))
+                .ifPresent(url ->
+                        StoredPasswordGuard.requireNotMoved("The saved job " + name.name(), url, resolved.workplace()));
+        return resolved;
+    }
+
+    private ToolInvocation withCursor(SqoopCommand job, SqoopCommand overrides, SqoopCommand run) {
         if (job.runs(Tool.IMPORT_ALL_TABLES) || ImportFlags.followsLog(job)) {
             return withTableCursors(job, run);
         }
@@ -78,11 +93,11 @@ final class SavedJobExecTool {
                     ImportFlags.startingAt(run, ImportFlags.lastValue(ownStart ? overrides : job)),
                     new IncrementalCursorOwner.Saved(name.key(), ownStart));
         }
-        if (!ownStart) {
-            boolean sameColumn = job.text(Flag.CHECK_COLUMN).equals(run.text(Flag.CHECK_COLUMN));
-            run = ImportFlags.startingAt(run, sameColumn ? saved.lastValue(name, job) : Optional.empty());
-        }
-        ToolInvocation detached = call.running(run, new IncrementalCursorOwner.AdHoc());
+        boolean sameColumn = job.text(Flag.CHECK_COLUMN).equals(run.text(Flag.CHECK_COLUMN));
+        SqoopCommand started = ownStart
+                ? run
+                : ImportFlags.startingAt(run, sameColumn ? saved.lastValue(name, job) : Optional.empty());
+        ToolInvocation detached = call.running(started, new IncrementalCursorOwner.AdHoc());
         refuseOwnDestination(job, detached, selecting.get());
         return detached;
     }

@@ -9,6 +9,8 @@ import dev.ladle.sqoop.Shell;
 import dev.ladle.sqoop.connections.ConnectionProfile;
 import dev.ladle.sqoop.connections.NamedConnectionStore;
 import dev.ladle.testing.TestDatabase;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -117,6 +119,17 @@ class SavedJobUpdateTest {
         shell.sqoop("job --exec j");
 
         assertThat(lines("j")).containsExactly("1,a", "2,b", "3,a", "4,a");
+    }
+
+    @Test
+    void aRunsOwnRemapFileCannotMoveARecordedPassword() throws IOException {
+        create("j", "");
+        Path remap = Files.writeString(
+                directory.resolve("moved"),
+                database.url() + " " + database.url().replace("127.0.0.1", "localhost"));
+
+        assertThatThrownBy(() -> shell.sqoop("job -D ladle.remap=" + remap + " --exec j"))
+                .hasMessageContaining("The saved job j holds a password");
     }
 
     @Test
