@@ -38,7 +38,6 @@ import org.apache.hadoop.mapreduce.JobSubmissionFiles;
 import org.apache.hadoop.mapreduce.MRConfig;
 import org.apache.hadoop.mapreduce.TaskReport;
 import org.apache.hadoop.mapreduce.TaskType;
-import org.apache.hadoop.mapreduce.v2.jobhistory.JHAdminConfig;
 import org.apache.hadoop.security.UserGroupInformation;
 import org.apache.hadoop.yarn.api.records.ApplicationId;
 import org.apache.hadoop.yarn.api.records.ApplicationReport;
@@ -237,15 +236,16 @@ record YarnClusterClient(YarnClient yarn, FileSystem files, Path staging, Durati
                 .toList();
     }
 
-    /** The counters of an ended MapReduce job. There are none if the site files name no job history. */
-    Map<String, Map<String, Long>> counters(ApplicationId id) throws IOException {
+    /** The counters of an ended MapReduce job. There are none if the job history cannot give them. */
+    Map<String, Map<String, Long>> counters(ApplicationId id, Monitor monitor) {
         Map<String, Map<String, Long>> groups = new HashMap<>();
-        String history = yarn.getConfig().getTrimmed(JHAdminConfig.MR_HISTORY_ADDRESS, "");
-        if (!history.isEmpty() && !history.equals(JHAdminConfig.DEFAULT_MR_HISTORY_ADDRESS)) {
+        try {
             for (CounterGroup group : fromHistory(id, Job::getCounters).orElseGet(Counters::new)) {
                 Map<String, Long> values = groups.computeIfAbsent(group.getName(), name -> new TreeMap<>());
                 group.forEach(counter -> values.put(counter.getName(), counter.getValue()));
             }
+        } catch (IOException e) {
+            monitor.warn("the job history cannot give the job's counters: " + e.getMessage());
         }
         return groups;
     }

@@ -119,13 +119,15 @@ final class YarnMainApplication {
         }
     }
 
-    private MainApplicationResult result(ApplicationReport report, YarnClusterClient cluster) throws IOException {
+    private MainApplicationResult result(ApplicationReport report, YarnClusterClient cluster) {
         ApplicationId id = report.getApplicationId();
         FinalApplicationStatus status = report.getFinalApplicationStatus();
         boolean mapReduce = report.getApplicationType().equals(MAPREDUCE);
         if (status == FinalApplicationStatus.SUCCEEDED) {
             return new MainApplicationResult(
-                    id.toString(), Optional.empty(), mapReduce ? cluster.counters(id) : Map.of());
+                    id.toString(),
+                    Optional.empty(),
+                    mapReduce ? cluster.counters(id, environment.monitor()) : Map.of());
         }
         Optional<String> ofTask = mapReduce ? cluster.taskFailure(id, environment.monitor()) : Optional.empty();
         return new MainApplicationResult(

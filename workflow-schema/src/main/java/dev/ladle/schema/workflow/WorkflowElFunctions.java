@@ -116,10 +116,15 @@ public final class WorkflowElFunctions {
     }
 
     private static Map<String, Object> counters(WfElFunctionBackend run, String node) {
-        var groups = new HashMap<>(run.node(node)
+        NodeFacts facts = run.node(node)
                 .orElseThrow(
-                        () -> new ExpressionException("the action " + node + " has not run, so it has no counters"))
-                .counters());
+                        () -> new ExpressionException("the action " + node + " has not run, so it has no counters"));
+        // A missing counter reads as 0, so a decision would take the wrong branch.
+        if (facts.counters().isEmpty() && facts.errorCode().isEmpty()) {
+            throw new ExpressionException("the counters of the action " + node
+                    + " are not known. It keeps none, or the cluster's job history did not give them");
+        }
+        var groups = new HashMap<>(facts.counters());
         Map<String, Long> tasks = groups.getOrDefault(TASK_COUNTERS, groups.get(OLD_TASK_COUNTERS));
         if (tasks != null) {
             groups.putIfAbsent(TASK_COUNTERS, tasks);

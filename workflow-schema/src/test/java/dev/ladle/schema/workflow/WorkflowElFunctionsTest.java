@@ -33,16 +33,12 @@ class WorkflowElFunctionsTest {
                     Map.of("RECORD_WRITTEN", 7L));
             return Optional.ofNullable(Map.of(
                             "load",
-                                    new NodeFacts(
-                                            "next",
-                                            "",
-                                            "",
-                                            Map.of("max", "9"),
-                                            counters,
-                                            "job_1",
-                                            "SUCCEEDED",
-                                            "rm:8032"),
-                            "bad", new NodeFacts("fail", "1", "no table", Map.of(), Map.of(), "", "", ""))
+                            new NodeFacts(
+                                    "next", "", "", Map.of("max", "9"), counters, "job_1", "SUCCEEDED", "rm:8032"),
+                            "silent",
+                            new NodeFacts("next", "", "", Map.of(), Map.of(), "job_2", "SUCCEEDED", ""),
+                            "bad",
+                            new NodeFacts("fail", "1", "no table", Map.of(), Map.of(), "", "", ""))
                     .get(node));
         }
     }
@@ -117,6 +113,8 @@ class WorkflowElFunctionsTest {
                 .hasMessageEndingWith("cannot read /in: connection refused");
         assertThatThrownBy(() -> evaluator.evaluate("${hadoop:counters('never')}", HERE))
                 .hasMessageContaining("never has not run");
+        assertThatThrownBy(() -> evaluator.evaluate("${hadoop:counters('silent')[RECORDS][MAP_OUT] gt 0}", HERE))
+                .hasMessageContaining("counters of the action silent are not known");
     }
 
     @Test
