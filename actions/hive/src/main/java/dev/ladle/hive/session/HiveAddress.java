@@ -59,7 +59,7 @@ public record HiveAddress(String url, String user, Optional<String> password, Op
         if (password.isPresent() && !settings.isOverridden(PASSWORD) && !isInstallationsServer(used, workplace)) {
             workplace
                     .monitor()
-                    .info("The installation's " + PASSWORD + " is not sent to " + withoutParameters(used)
+                    .warn("The installation's " + PASSWORD + " is not sent to " + withoutParameters(used)
                             + ", since it is only for the server that the installation's " + URL + " names");
             password = Optional.empty();
         }
